@@ -1,0 +1,67 @@
+"""The forecast: the fight as it stands, played out many times by the quick-resolve policy."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from random import Random
+
+from tracker.analysis.batch import Batches
+from tracker.core.draft import Draft
+from tracker.core.fight import Combatant, Fight
+from tracker.core.prospects import Forecast, Results
+from tracker.core.rolls import Roller
+from tracker.core.system import Attack
+from tracker.core.verbs import attacks, auto
+
+Breathe = Callable[[], None]
+
+
+def run(
+    fight: Fight, fights: int, seed: int, breathe: Breathe = lambda: None
+) -> Iterator[Forecast]:
+    """Yield the forecast so far after each batch. `breathe` is called often, and may raise."""
+    sides = list(dict.fromkeys(who.side for who in fight if who.takes_turns))
+    forecast, started = Forecast(sides), time.perf_counter()
+    batches: Iterator[tuple[int, Results]]
+    if not fight.contested():
+        batches = iter([(fights, _result(fight, 0, fights))])
+    elif fight.system.tabular:
+        batches = Batches(fight, seed, breathe).run(fights)
+    else:
+        batches = _played(fight, fights, seed, breathe)
+    for count, results in batches:
+        forecast = Forecast(
+            sides,
+            forecast.fights + count,
+            time.perf_counter() - started,
+            forecast.results + results,
+        )
+        yield forecast
+
+
+def _result(fight: Fight, rounds: int, times: int = 1) -> Results:
+    winners = [] if fight.contested() else fight.sides_standing()
+    down = [who.id for who in fight if not who.bodies]
+    return Results(
+        Counter(dict.fromkeys(winners, times)),
+        Counter({rounds: times}),
+        Counter(dict.fromkeys(down, times)),
+    )
+
+
+def _played(
+    fight: Fight, fights: int, seed: int, breathe: Breathe
+) -> Iterator[tuple[int, Results]]:
+    """One fight at a time through the real rules, for a system that damage tables cannot hold."""
+    random = Random(f"{seed}/forecast")
+    for _ in range(fights):
+        draft = Draft(fight, Roller(random))
+
+        def strike(
+            attacker: Combatant, target: Combatant, plan: Attack, draft: Draft = draft
+        ) -> int:
+            breathe()
+            return attacks.strike(draft, attacker, target, plan).damage
+
+        auto.play(draft, strike)
+        yield 1, _result(draft.fight, draft.fight.round - max(0, fight.round - 1))

@@ -1,0 +1,113 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tracker import __version__, systems
+from tracker.cli import reports, screens, scripts
+from tracker.core import keys, limits
+from tracker.core.refusal import Refusal
+
+FILE = "an encounter, a save, or the name of a bundled sample"
+
+
+def _number(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        try:
+            return keys.number(low, high)(text)
+        except Refusal as refusal:
+            raise argparse.ArgumentTypeError(str(refusal)) from None
+
+    return read
+
+
+_OPTIONS: dict[str, dict[str, object]] = {
+    "file": {"metavar": "FILE", "help": FILE},
+    "save": {"metavar": "SAVE", "help": "a saved fight"},
+    "--seed": {
+        "type": _number(-(2**63), 2**63 - 1),
+        "metavar": "N",
+        "help": "the same seed and commands give the same fight",
+    },
+    "--save": {
+        "type": Path,
+        "metavar": "PATH",
+        "help": "where the new save goes; never over an existing file",
+    },
+    "--party": {
+        "metavar": "FILE",
+        "help": "bring in the players' characters of a party file or a save",
+    },
+    "--json": {"action": "store_true", "help": "print JSON"},
+    "--players": {"action": "store_true", "help": "only what the players may see"},
+    "--at": {"type": _number(0, limits.SAVE_BYTES), "metavar": "N", "help": "after N commands"},
+    "--fights": {
+        "type": _number(1, limits.FORECAST_FIGHTS),
+        "metavar": "N",
+        "help": "how many to simulate",
+    },
+    "--system": {"default": systems.DEFAULT, "help": " or ".join(systems.NAMES)},
+    "--out": {
+        "type": Path,
+        "metavar": "PATH",
+        "help": "write a new party file, instead of printing it",
+    },
+    "name": {"metavar": "NAME"},
+    "attacker": {"metavar": "ATTACKER"},
+    "target": {"metavar": "TARGET"},
+    "options": {"nargs": "*", "metavar": "OPTION", "help": "as for `attack`, such as bonus=1"},
+    "words": {"nargs": "*", "metavar": "NAME key=value", "help": "with none, the keys are listed"},
+    "maybe_file": {"nargs": "?", "metavar": "FILE", "help": f"{FILE}; with none, the start screen"},
+    "maybe_save": {
+        "nargs": "?",
+        "metavar": "SAVE",
+        "help": "with none, whichever fight the GM has open",
+    },
+}
+
+_CALLS: dict[str, tuple[Callable[[argparse.Namespace], None], str, str]] = {
+    "play": (screens.play, "play, full screen (the default)", "maybe_file --seed --save --party"),
+    "run": (
+        scripts.run,
+        "run command lines from standard input",
+        "file --seed --save --party --json",
+    ),
+    "status": (reports.status, "print the state", "file --at --players --seed --json"),
+    "log": (reports.log, "print the fight as Markdown", "save --players"),
+    "replay": (screens.replay, "step through a saved fight", "save --players"),
+    "watch": (screens.watch, "the live player view", "maybe_save"),
+    "odds": (
+        reports.odds,
+        "the exact odds of one attack",
+        "file attacker target options --seed --json",
+    ),
+    "forecast": (reports.forecast, "who is likely to win", "file --fights --seed --party --json"),
+    "sheet": (reports.sheet, "print a character sheet", "file name --seed --json"),
+    "new": (scripts.new, "make a character", "words --system --seed --out --json"),
+    "check": (reports.check, "list a file's faults", "file"),
+    "recover": (scripts.recover, "copy what is left of a damaged save to a new one", "file --save"),
+}
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    named = bool(argv) and argv[0] in _CALLS
+    call = argv[0] if named else "play"
+    run, summary, options = _CALLS[call]
+    parser = argparse.ArgumentParser(
+        prog=f"tracker {call}" if named else "tracker",
+        description=summary if named else "A full-screen combat tracker for tabletop game masters.",
+        epilog=None if named else _overview(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    for option in options.split():
+        parser.add_argument(option, **_OPTIONS[option])  # type: ignore[arg-type]
+    parser.add_argument("--version", action="version", version=f"tracker {__version__}")
+    parser.set_defaults(run=run)
+    return parser.parse_intermixed_args(argv[named:])
+
+
+def _overview() -> str:
+    calls = (f"  tracker {name:<9} {summary}" for name, (_, summary, _) in _CALLS.items())
+    return "calls (each has its own --help):\n" + "\n".join(calls)

@@ -1,0 +1,104 @@
+"""The calls that only read."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tracker.cli.loading import load, load_save, print_json, warn, words
+from tracker.core import engine, language
+from tracker.core.language import Word
+from tracker.core.prospects import usual_fights
+from tracker.core.refusal import Refusal
+from tracker.core.text import counted, printable
+from tracker.storage import opening
+from tracker.views import lines, markdown, outlook, players, state
+
+
+@contextmanager
+def _in(file: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise refusal.at(file) from None
+
+
+def status(args: Namespace) -> None:
+    history = load(args).history
+    if args.at is not None and args.at > len(history.events):
+        most = len(history.events)
+        raise Refusal(
+            f"{args.file}: it has {counted(most, 'command')}. Give --at from 0 to {most}."
+        )
+    fight = history.fight if args.at is None else history.at(args.at)
+    if args.json:
+        print_json(
+            state.players_json(players.project(fight)) if args.players else state.as_json(fight)
+        )
+    else:
+        print(state.players_text(players.project(fight)) if args.players else state.as_text(fight))
+
+
+def log(args: Namespace) -> None:
+    print(markdown.export(load_save(args.save).history, args.players), end="")
+
+
+def check(args: Namespace) -> None:
+    saved = load(args)
+    warn(*saved.warnings)
+    fight = saved.history.fight
+    holds = [counted(len(fight.combatants), "combatant")]
+    holds += [counted(len(saved.history.events), "command")] * (not saved.fresh)
+    print(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
+
+
+def sheet(args: Namespace) -> None:
+    fight = load(args).history.fight
+    with _in(args.file):
+        who = fight.find(args.name)
+    if args.json:
+        print_json(state.sheet_json(fight, who))
+    else:
+        print(state.sheet_text(fight, who))
+
+
+def odds(args: Namespace) -> None:
+    from tracker.analysis.odds import spread
+
+    fight = load(args).history.fight
+    names = [Word(None, name, True) for name in (args.attacker, args.target)]
+    with _in(args.file):
+        verb = engine.vocabulary(fight.system)["attack"]
+        [(target, plan)] = engine.plans(
+            fight, language.read_words(verb, names + words(args.options))
+        )
+    found = plan.odds(spread)
+    if args.json:
+        print_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
+        return
+    print(f"{fight.find(args.attacker).name} against {target}, with {plan.weapon}")
+    for call in plan.calls:
+        print(f"  {call.label}: {outlook.dice_words(call)}")
+    print(lines.plain(outlook.odds_line(found)))
+
+
+def forecast(args: Namespace) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from tracker.analysis import forecast
+
+    seed = args.seed = opening.new_seed() if args.seed is None else args.seed
+    fight = load(args).history.fight
+    fights = args.fights or usual_fights(fight)
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Simulating", total=fights, visible=False)
+        with _in(args.file):
+            for found in forecast.run(fight, fights, seed):
+                bar.update(task, completed=found.fights, visible=found.seconds > 0.3)
+    if args.json:
+        print_json(outlook.as_json(fight, found))
+    else:
+        print("\n".join(map(lines.plain, outlook.as_lines(fight, found, 78, chart_rows=5))))

@@ -1,0 +1,94 @@
+"""The calls that open a screen. Textual is imported only here, so that scripts start quickly."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tracker.cli.loading import load, load_save, not_a_save, open_save
+from tracker.core.refusal import Refusal
+from tracker.storage import files, opening, places, shelf
+from tracker.storage.save_reader import Damaged
+from tracker.storage.session import Session
+
+if TYPE_CHECKING:
+    from tracker.ui.page import Page
+
+
+def _require_terminal() -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Refusal("This needs a terminal. In a script, use `tracker run` or `tracker status`.")
+
+
+def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
+    from tracker.ui.app import Tracker
+
+    app = Tracker(page, then)
+    try:
+        app.run()
+    finally:
+        app.close_pages()
+    if app.failure:
+        raise Refusal(app.failure, "Every finished command is saved. Run `tracker` to resume.")
+
+
+def play(args: Namespace) -> None:
+    args.file = args.maybe_file
+    if not args.file and (args.save or args.party or args.seed is not None):
+        raise Refusal("--seed, --save and --party need a FILE to play. Name one.")
+    path = places.locate(args.file) if args.file else None
+    saved = load(args, seed=None) if path and not opening.is_save(path) else None
+    _require_terminal()
+    from tracker.ui.screens import routes
+    from tracker.ui.screens.fight import FightPage
+
+    def ask(question: "Callable[[Page], object]") -> None:
+        from tracker.ui.screens.start import StartPage
+
+        page = StartPage()
+        _show(page, lambda: question(page))
+
+    if not path:
+        ask(lambda page: None)
+    elif not saved:
+        try:
+            session = open_save(args, path)
+        except Damaged as damaged:
+            if not damaged.rescue:
+                raise
+            ask(partial(routes.offer_rescue, damaged=damaged))
+        else:
+            _show(FightPage(session))
+    elif paused := _paused(saved.source, args.save):
+        ask(lambda page: routes.start_or_resume(page, saved, paused))
+    else:
+        _show(FightPage(Session.begin(saved, args.save)))
+
+
+def _paused(source: str, save: Path | None) -> shelf.Glance | None:
+    """The unfinished fight to offer. With `--save`, the same call again finds that one."""
+    if not save:
+        return shelf.unfinished(source)
+    glance = shelf.glance(save)
+    return glance if glance.source == source and not glance.finished else None
+
+
+def replay(args: Namespace) -> None:
+    saved = load_save(args.save)
+    _require_terminal()
+    from tracker.ui.screens.replay import ReplayPage
+
+    _show(ReplayPage(saved, args.players))
+
+
+def watch(args: Namespace) -> None:
+    # A save that is not there yet is waited for: either side can start first.
+    path = Path(args.maybe_save) if args.maybe_save else None
+    if path and files.signature(path) and not opening.is_save(path):
+        raise not_a_save(path)
+    _require_terminal()
+    from tracker.ui.screens.watch import WatchPage
+
+    _show(WatchPage(path))

@@ -1,0 +1,85 @@
+"""The calls that make or change files without a screen."""
+
+import sys
+from argparse import Namespace
+
+from tracker.cli.loading import load, open_save, print_json, warn, words
+from tracker.core import language, roster
+from tracker.core.history import History
+from tracker.core.play import Play
+from tracker.core.refusal import Refusal
+from tracker.core.text import counted, one_line
+from tracker.storage import encounter, files, opening, places
+from tracker.storage.save_reader import Damaged
+from tracker.storage.session import Session
+from tracker.views import log, state
+
+
+def _session(args: Namespace) -> Session:
+    path = places.locate(args.file)
+    if opening.is_save(path) and not places.is_bundled(path):
+        return open_save(args, path)
+    saved = load(args, seed=None)
+    warn(*saved.warnings)
+    return Session.begin(saved, args.save) if args.save else Session(saved, None)
+
+
+def _require_saved(session: Session) -> None:
+    if session.trouble:
+        raise Refusal(
+            f"{session.trouble} Free some room or choose another place, and run it again."
+        )
+    if session.notice:
+        warn(session.notice)
+        session.notice = ""
+
+
+def run(args: Namespace) -> None:
+    with _session(args) as session:
+        _require_saved(session)
+        for number, data in enumerate(sys.stdin.buffer, 1):
+            try:
+                if language.is_blank(line := files.decode(data, name_line=False)):
+                    continue
+                said = session.do(session.play.parse(line))
+            except Refusal as refusal:
+                quoted = one_line(data[:80].decode(errors="replace"))
+                raise refusal.at(f"{args.file}: input line {number} ({quoted})") from None
+            _require_saved(session)
+            if not args.json:
+                print("\n".join(map(log.entry_text, said)), flush=True)
+        if args.json:
+            print_json(state.as_json(session.fight))
+
+
+def new(args: Namespace) -> None:
+    empty = encounter.blank(args.system).fight
+    play = Play(History(empty, opening.new_seed() if args.seed is None else args.seed))
+    verb = play.verbs["new"]
+    if not args.words:
+        keys = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
+        raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(keys))
+    said = play.do(language.read_words(verb, words(args.words)))
+    fight = play.history.fight
+    [who] = fight
+    warn(*(entry.text for entry in said if entry.tone == "warning"))
+    text = encounter.write(fight, [roster.describe(fight, who)], who.name)
+    if args.out:
+        files.write_text(args.out, text)
+    if args.json:
+        print_json(state.sheet_json(fight, who))
+    else:
+        print(state.sheet_text(fight, who) if args.out else text.rstrip())
+
+
+def recover(args: Namespace) -> None:
+    try:
+        opening.load(places.locate(args.file))
+    except Damaged as damaged:
+        if not damaged.rescue:
+            raise
+        with Session.begin(damaged.rescue, args.save) as session:
+            _require_saved(session)
+            print(f"Recovered {counted(len(session.history.events), 'command')} to {session.path}")
+    else:
+        print("That file is not damaged, so there is nothing to recover.")

@@ -1,0 +1,1 @@
+"""Dice, the fight, its history and the command language. No files, no screens."""

@@ -1,0 +1,71 @@
+"""What could come next on a half-typed command line."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve, frozen
+
+from tracker.core import language, roster
+from tracker.core.fight import Fight
+from tracker.core.language import FORCE, Asking, Kind, Pairs, Param, Verb, quote
+from tracker.core.refusal import Refusal
+from tracker.core.text import fold, keyword
+
+_LAST_WORD = re.compile(r'((?:(?:"[^"]*"|[^ "])* )*)(.*)', re.DOTALL)
+
+
+@frozen
+class Offers:
+    verb: Verb | None
+    words: Sequence[str]
+    lines: Sequence[str]  # the whole line, with each word in place
+
+
+def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
+    match = _LAST_WORD.fullmatch(line)
+    done, partial = match.groups() if match else ("", line)
+    words = [word for word in language.split(done) if word.text != FORCE]
+    verb = verbs.get(keyword(words[0].text)) if words else None
+    candidates = (
+        _candidates(verb, words[1:], partial, fight) if verb else [] if words else list(verbs)
+    )
+    wanted = fold(partial.replace('"', ""))
+    found = [each for each in candidates if fold(each.replace('"', "")).startswith(wanted)]
+    return Offers(verb, found, [done + each + " " * (not each.endswith("=")) for each in found])
+
+
+def _candidates(
+    verb: Verb, words: Sequence[language.Word], partial: str, fight: Fight
+) -> list[str]:
+    lenient = evolve(verb, params=tuple(evolve(each, required=False) for each in verb.params))
+    try:
+        values = language.read_words(lenient, words).values
+    except Refusal:
+        values = {}
+
+    def choices(param: Param) -> list[str]:
+        if param.kind in (Kind.WHO, Kind.WHOS):
+            return [quote(who.name, verb) for who in fight.lineup()]
+        return (
+            [quote(each) for each in param.choices(Asking(fight, values))] if param.choices else []
+        )
+
+    key, equals, _ = partial.partition("=")
+    if equals:
+        param = verb.param(keyword(key))
+        return [f"{key}={each}" for each in choices(param)] if param else []
+    places = [
+        each
+        for each in verb.params
+        if each.positional and (each.name not in values or each.kind is Kind.WHOS)
+    ]
+    found = choices(places[0]) if places else []
+    if any(each.required and each.name not in values for each in places):
+        return found
+    options = [each for each in verb.params if not each.positional and each.name not in values]
+    found += [each.name + "=" * (each.kind not in (Kind.FLAG, Kind.COUNT)) for each in options]
+    if verb.pairs is Pairs.KEYS:
+        found += [f"{each.name}=" for each in roster.all_keys(fight)]
+    elif verb.pairs is Pairs.ROLLS:
+        found += [f"{quote(who.name, verb)}=" for who in fight if who.takes_turns]
+    return [*found, FORCE]

@@ -1,0 +1,76 @@
+"""Events: what a command changed, and what the log said. Applying one consults no rule."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from attrs import evolve, field, fields, frozen
+
+from tracker.core.fight import CLOCK, Combatant, Fight
+
+Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
+
+
+@frozen
+class Entry:
+    """One item in the log."""
+
+    text: str
+    working: str = ""
+    tone: Tone = "plain"
+    # What the players may read, with `{3}` for combatant 3. `{-3}` is the source of an attack,
+    # which is told even when they cannot see it, and `{0}` is a source that they did not see.
+    told: str = ""
+    details: tuple[str, ...] = ()  # every roll behind a summary
+
+
+@frozen
+class Event:
+    command: str
+    log: tuple[Entry, ...] = ()
+    clock: Mapping[str, Any] = field(factory=dict)
+    changed: Mapping[int, Mapping[str, Any]] = field(factory=dict)
+    added: tuple[Combatant, ...] = ()
+    removed: tuple[int, ...] = ()
+    take: int = 0  # how often the command was rerolled
+
+    @property
+    def headline(self) -> str:
+        """What undo and redo call it."""
+        telling = (entry for entry in self.log if entry.tone not in ("round", "warning"))
+        return next((entry.text for entry in (*telling, *self.log)), self.command)
+
+
+def apply(fight: Fight, event: Event) -> Fight:
+    combatants = dict(fight.combatants)
+    former_names, departed = fight.former_names, fight.departed
+    for who, changes in event.changed.items():
+        if "name" in changes:
+            former_names |= {combatants[who].name}
+        combatants[who] = evolve(combatants[who], **changes)
+    combatants.update((each.id, each) for each in event.added)
+    if event.removed:
+        departed = {**departed, **{who: combatants.pop(who) for who in event.removed}}
+    return evolve(
+        fight, combatants=combatants, former_names=former_names, departed=departed, **event.clock
+    )
+
+
+def difference(before: Fight, after: Fight, command: str, log: tuple[Entry, ...]) -> Event:
+    """The event that turns one state into another."""
+    old, new = before.combatants, after.combatants
+    touched = [each for who, each in new.items() if old.get(who) is not each]
+    names = tuple(attribute.name for attribute in fields(before.system.combatant))
+    changed = {each.id: _changes(old[each.id], each, names) for each in touched if each.id in old}
+    return Event(
+        command,
+        log,
+        clock=_changes(before, after, CLOCK),
+        changed={who: changes for who, changes in changed.items() if changes},
+        added=tuple(each for each in touched if each.id not in old),
+        removed=tuple(sorted(old.keys() - new.keys())),
+    )
+
+
+def _changes(before: object, after: object, names: tuple[str, ...]) -> dict[str, Any]:
+    pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
+    return {name: new for name, old, new in pairs if old is not new and old != new}

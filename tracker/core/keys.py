@@ -1,0 +1,202 @@
+"""Tables of keys as people type them. Files, `add`, `set` and the forms all read through these."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+
+from tracker.core import limits
+from tracker.core.dice import Pool
+from tracker.core.refusal import Faults, Refusal, suggest
+from tracker.core.text import brief, keyword, one_line, printable
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+Table = dict[str, Any]
+
+_YES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@frozen
+class Key:
+    name: str
+    read: Reader[Any]
+    help: str = ""
+    attribute: str = field()  # the field that it sets, if it sets just one
+    present: bool = False  # how things stand now, rather than what is on the sheet
+    rare: bool = False  # a form keeps it below the fold
+    choices: tuple[str, ...] = ()
+    show: Callable[[Any], str] = str  # the value as one line that `read` takes back
+    write: Callable[[Any], Any] = lambda value: value  # the value as a file should have it
+    implied: Callable[[Any], bool] | None = (
+        None  # when a file can leave it out, if not at its default
+    )
+
+    @attribute.default
+    def _same_name(self) -> str:
+        return self.name
+
+
+def read_table(
+    raw: object, keys: Iterable[Key], unknown: Callable[[str], str] = lambda key: ""
+) -> Table:
+    """Read every key, and refuse with every fault. `unknown` may know a better cure."""
+    known = {key.name: key for key in keys}
+    values: Table = {}
+    faults = Faults()
+    for name, value in tidy(raw).items():
+        with faults.at(f"`{name[:60]}`"):
+            if name not in known:
+                raise Refusal(f"unknown key. {unknown(name) or suggest(name, known)}")
+            values[name] = known[name].read(value)
+    faults.refuse()
+    return values
+
+
+def tidy(raw: object) -> Table:
+    """A table with its keys in their plain spelling."""
+    table: Table = {}
+    for name, value in a_table(raw).items():
+        if keyword(name) in table:
+            raise Refusal(f"`{keyword(name)}` is given twice, in two spellings. Keep one.")
+        table[keyword(name)] = value
+    return table
+
+
+def a_table(raw: object) -> Mapping[str, Any]:
+    if not isinstance(raw, Mapping):
+        raise Refusal(f"{brief(raw)} is not a table. Write it as {{ key = value, … }}.")
+    return raw
+
+
+def line(raw: object) -> str:
+    """A name, or another short piece of text. It may be empty."""
+    if isinstance(raw, bool) or not isinstance(raw, str | int):
+        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+    text = one_line(str(raw))
+    if len(text) > limits.NAME:
+        raise Refusal(f"{brief(text)} is {len(text):,} characters, and the limit is {limits.NAME}.")
+    return text
+
+
+def name(raw: object) -> str:
+    if not (text := line(raw)):
+        raise Refusal("It is empty. Type a name.")
+    return text
+
+
+def prose(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+    if len(raw) > limits.TEXT:
+        raise Refusal(f"It is {len(raw):,} characters, and the limit is {limits.TEXT:,}.")
+    lines = [each.rstrip() for each in printable(raw).split("\n")]
+    return "\n".join(lines).strip("\n") if len(lines) > 1 else lines[0].strip()
+
+
+def flag(raw: object) -> bool:
+    if (answer := _YES.get(keyword(str(raw)))) is None:
+        raise Refusal(f"{brief(raw)} is not true or false. Write one of those.")
+    return answer
+
+
+def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
+    def read(raw: object) -> int:
+        match = re.fullmatch(r"([+-]?\d{1,30})(\.0+)?", str(raw).strip(), re.ASCII)
+        if not match:
+            raise Refusal(
+                f"{brief(raw)} is not a whole number. Write one from {low:,} to {high:,}."
+            )
+        value = int(match[1])
+        if value > high:
+            raise Refusal(f"{value:,} is past the limit of {high:,}.")
+        if value < low:
+            raise Refusal(f"{value:,} is too low. The least is {low:,}.")
+        return value
+
+    return read
+
+
+def unquoted(text: str) -> str | int | float:
+    """For a key that keeps a number as text, because it can also be empty or a name."""
+    if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text, re.ASCII):
+        return float(text) if "." in text else int(text)
+    return text
+
+
+def dice(raw: object) -> Pool:
+    return Pool.parse(str(raw))
+
+
+def one_of(words: Iterable[T]) -> Reader[T]:
+    by_keyword = {keyword(str(word)): word for word in words}
+
+    def read(raw: object) -> T:
+        if keyword(str(raw)) not in by_keyword:
+            raise Refusal(
+                f"{brief(raw)} is unknown. {suggest(str(raw), map(str, by_keyword.values()))}"
+            )
+        return by_keyword[keyword(str(raw))]
+
+    return read
+
+
+def choice(name: str, words: Sequence[str], help: str = "", present: bool = False) -> Key:
+    return Key(name, one_of(words), help, present=present, choices=tuple(words))
+
+
+def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
+    """A list, or one line with commas between its items."""
+
+    def read(raw: object) -> tuple[T, ...]:
+        if isinstance(raw, str):
+            raw = [item for item in raw.split(",") if item.strip()]
+        items = raw if isinstance(raw, list | tuple) else [raw]
+        if len(items) > most:
+            raise Refusal(f"It has {len(items):,} items, and the limit is {most:,}.")
+        faults, found = Faults(), []
+        for place, item in enumerate(items, 1):
+            with faults.at(label(item, f"item {place}")):
+                found.append(read_one(item))
+        faults.refuse()
+        return tuple(found)
+
+    return read
+
+
+def rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
+    """A table whose keys are the user's own names."""
+
+    def read(raw: object) -> dict[str, T]:
+        faults, found = Faults(), {}
+        for row, value in a_table(raw).items():
+            with faults.at(brief(row)):
+                found[name(row).casefold()] = read_one(value)
+        faults.refuse()
+        return found
+
+    return read
+
+
+def label(raw: object, otherwise: str) -> str:
+    """What a message calls a table: by its name, if it has one."""
+    if isinstance(raw, Mapping):
+        for key, value in raw.items():
+            if keyword(key) == "name" and one_line(str(value)):
+                return brief(value)
+    return otherwise
+
+
+def require(values: Table, *names: str) -> Table:
+    if missing := [each for each in names if each not in values]:
+        raise Refusal(*(f"`{each}` is missing. Add it." for each in missing))
+    return values
+
+
+def distinct(names: Iterable[str]) -> None:
+    seen = set()
+    for each in names:
+        if each.casefold() in seen:
+            raise Refusal(f"{brief(each)} is there twice. Rename one.")
+        seen.add(each.casefold())

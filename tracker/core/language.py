@@ -1,0 +1,252 @@
+"""The command language. One description of a verb serves parsing, completion, help and its form."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from attrs import evolve, field, frozen
+
+from tracker.core import keys, limits
+from tracker.core.dice import read_roll
+from tracker.core.fight import Combatant, Fight
+from tracker.core.refusal import Refusal, suggest
+from tracker.core.text import brief, keyword, one_line
+
+if TYPE_CHECKING:
+    from tracker.core.draft import Draft
+
+FORCE = "force"
+_WORD = re.compile(r'(?:"[^"]*"|[^ "])+')
+_PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)')
+
+
+Cure = Callable[[str], str]
+
+
+def _no_cure(word: str) -> str:
+    return ""
+
+
+class Kind(Enum):
+    WHO = auto()
+    WHOS = auto()  # several names, one to a line in the command's value
+    NUMBER = auto()
+    COUNT = auto()  # a number, and 1 when the word stands alone
+    WORD = auto()
+    TEXT = auto()  # takes the rest of the line when it is positional
+    FLAG = auto()
+    ROLL = auto()
+    ROLLS = auto()  # A/B/…, one for each attack
+
+
+class Pairs(Enum):
+    """What a verb makes of `something=value` when that is none of its options."""
+
+    NONE = ""
+    ROLLS = "[NAME=ROLL]…"
+    KEYS = "[key=value]…"
+
+
+@frozen
+class Asking:
+    """What a form knows when it offers a value or lists the choices."""
+
+    fight: Fight[Any, Any]
+    values: Mapping[str, str]
+    selected: Combatant | None = None
+
+    def who(self, name: str) -> Any:
+        try:
+            return self.fight.find(self.values[name]) if self.values.get(name) else None
+        except Refusal:
+            return None
+
+
+@frozen
+class Param:
+    name: str
+    kind: Kind
+    help: str = ""
+    positional: bool = False
+    required: bool = False
+    low: int = 0
+    high: int = limits.NUMBER
+    hotkeys: str = ""  # each adds one, or switches it, from a form's roll fields
+    rare: bool = False  # a form keeps it below the fold
+    choices: Callable[[Asking], Sequence[str]] | None = None
+    offer: Callable[[Asking], str] | None = None
+
+    @property
+    def usage(self) -> str:
+        if self.positional:
+            word = self.name.upper() + ("…" if self.kind is Kind.WHOS else "")
+            return word if self.required else f"[{word}]"
+        return f"[{self.name}]" if self.kind in (Kind.FLAG, Kind.COUNT) else f"[{self.name}=]"
+
+    def check(self, value: str) -> str:
+        try:
+            if self.kind in (Kind.NUMBER, Kind.COUNT):
+                return str(keys.number(self.low, self.high)(value))
+            if self.kind is Kind.FLAG:
+                return "yes" if keys.flag(value) else ""
+            if self.kind in (Kind.ROLL, Kind.ROLLS):
+                for roll in filter(None, value.split("/") if self.kind is Kind.ROLLS else [value]):
+                    read_roll(roll)
+            return value if self.kind is Kind.WHOS else keys.prose(value)
+        except Refusal as refusal:
+            raise refusal.at(self.name) from None
+
+
+@frozen
+class Verb:
+    name: str
+    title: str
+    help: str
+    run: Callable[["Draft[Any, Any]", "Command"], None]
+    params: tuple[Param, ...] = ()
+    pairs: Pairs = Pairs.NONE
+    fighting: bool = False  # belongs to a fight that has not ended
+    aims: bool = False  # its first two parameters are an attacker and targets, so it has odds
+    guided: bool = False  # in its form, Enter goes from field to field
+
+    @property
+    def usage(self) -> str:
+        words = [self.name, *(param.usage for param in self.params), self.pairs.value]
+        return " ".join(filter(None, words))
+
+    def param(self, name: str) -> Param | None:
+        return next((param for param in self.params if param.name == name), None)
+
+
+@frozen
+class Command:
+    verb: Verb
+    values: Mapping[str, str] = field(factory=dict)
+    pairs: Mapping[str, str] = field(factory=dict)
+    force: bool = False
+
+    def __getitem__(self, name: str) -> str:
+        return self.values.get(name, "")
+
+    def number(self, name: str, default: int = 0) -> int:
+        return int(self.values.get(name) or default)
+
+    def but(self, **values: str) -> "Command":
+        return evolve(self, values={**self.values, **values})
+
+    def checked(self) -> "Command":
+        values = {}
+        for param in self.verb.params:
+            if given := self[param.name] and param.check(self[param.name]):
+                values[param.name] = given
+            elif param.required:
+                raise Refusal(f"{param.name.upper()} is missing. Write: {self.verb.usage}")
+        return evolve(self, values=values)
+
+    def __str__(self) -> str:
+        """The line that gives this command again."""
+        words, in_place = [self.verb.name], True
+        for param in self.verb.params:
+            value = self[param.name]
+            if not value:
+                in_place = in_place and not param.positional
+            elif param.positional and in_place:
+                parts = value.split("\n") if param.kind is Kind.WHOS else [value]
+                words += [quote(part, self.verb) for part in parts]
+            elif param.kind is Kind.FLAG:
+                words.append(param.name)
+            else:
+                words.append(f"{param.name}={quote(value)}")
+        words += [f"{quote(key, self.verb)}={quote(value)}" for key, value in self.pairs.items()]
+        return " ".join([*words, *[FORCE] * self.force])
+
+
+class Word(NamedTuple):
+    key: str | None
+    text: str
+    quoted: bool  # which keeps it from being read as one of the verb's own words
+
+
+def quote(text: str, verb: Verb | None = None) -> str:
+    reserved = keyword(text) == FORCE or (verb and verb.param(keyword(text)))
+    if text and not reserved and not re.search(r'[\s"=“”]', text):
+        return text
+    return '"' + text.replace('"', '""') + '"'
+
+
+def split(line: str) -> list[Word]:
+    line = one_line(line)
+    if '"' not in line:
+        line = line.replace("“", '"').replace("”", '"')
+    if line.count('"') % 2:
+        raise Refusal('A double quote is not closed. Add the other ".')
+    words = []
+    for word in _WORD.findall(line):
+        pair = _PAIR.fullmatch(word)
+        key = _unquote(pair[1]) if pair else None
+        words.append(Word(key, _unquote(pair[2] if pair else word), word.startswith('"')))
+    return words
+
+
+def _unquote(word: str) -> str:
+    return re.sub(r'"((?:[^"]|"")*)"', lambda match: match[1].replace('""', '"'), word)
+
+
+def is_blank(line: str) -> bool:
+    return one_line(line)[:1] in ("", "#")
+
+
+def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = _no_cure) -> Command:
+    """`foreign` may know that an unknown word is another rule system's."""
+    words = split(line)
+    forced = len(words) > 1 and words[0].text.lower() == FORCE
+    if not words:
+        raise Refusal("The line is empty. Type a command, such as `next`.")
+    first = words[forced]
+    name = keyword(first.key or first.text)
+    if first.key or name not in verbs:
+        raise Refusal(f"There is no command {brief(name)}. {foreign(name) or suggest(name, verbs)}")
+    command = read_words(verbs[name], words[forced + 1 :], foreign)
+    return evolve(command, force=True) if forced else command
+
+
+def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> Command:
+    values: dict[str, str] = {}
+    pairs: dict[str, str] = {}
+    force = False
+    places = [param for param in verb.params if param.positional]
+
+    def give(table: dict[str, str], name: str, value: str) -> None:
+        if name in table:
+            raise Refusal(f"`{name}` is given twice. Keep one.")
+        table[name] = value
+
+    for word in words:
+        plain = keyword(word.text if word.key is None else word.key)
+        option = None if word.quoted else verb.param(plain)
+        free = next((param for param in places if param.name not in values), None)
+        bare = word.key is None and not word.quoted and not (free and free.required)
+        if word.key is not None:
+            if option and not (option.positional and verb.pairs is Pairs.KEYS):
+                give(values, option.name, word.text)
+            elif verb.pairs is not Pairs.NONE:
+                give(pairs, word.key, word.text)
+            else:
+                known = [param.name for param in verb.params]
+                cure = foreign(plain) or suggest(plain, known)
+                raise Refusal(f"`{verb.name}` has no option {brief(plain)}. {cure}")
+        elif bare and plain == FORCE:
+            force = True
+        elif bare and option and option.kind in (Kind.FLAG, Kind.COUNT):
+            give(values, option.name, "1" if option.kind is Kind.COUNT else "yes")
+        elif free:
+            values[free.name] = word.text
+        elif places and places[-1].kind in (Kind.TEXT, Kind.WHOS):
+            values[places[-1].name] += (" " if places[-1].kind is Kind.TEXT else "\n") + word.text
+        else:
+            raise Refusal(
+                f"{brief(word.text)} is one word too many. Put a name with spaces in double "
+                f"quotes, and write: {verb.usage}"
+            )
+    return Command(verb, values, pairs, force).checked()

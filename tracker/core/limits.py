@@ -1,0 +1,12 @@
+"""The sizes past which the tracker refuses at once."""
+
+ENCOUNTER_BYTES = 2_000_000
+SAVE_BYTES = 50_000_000
+COMBATANTS = 2_000
+GROUP = 10_000
+DICE = 50
+SIDES = 1_000
+NAME = 80
+TEXT = 10_000
+NUMBER = 1_000_000
+FORECAST_FIGHTS = 1_000_000

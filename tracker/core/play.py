@@ -1,0 +1,85 @@
+"""Command lines against a history: the rules' own verbs, and undo, redo and reroll."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NoReturn
+
+from attrs import evolve
+
+from tracker.core import engine, language
+from tracker.core.draft import Library
+from tracker.core.events import Entry, Event, apply
+from tracker.core.fight import Fight
+from tracker.core.history import History
+from tracker.core.language import Command, Verb
+from tracker.core.refusal import Refusal
+from tracker.core.system import System
+
+
+def _no_rule(*_: object) -> NoReturn:
+    raise Refusal("That command works on the history, and cannot be part of it.")
+
+
+UNDO = Verb("undo", "Undo", "Take back the last command", _no_rule)
+REDO = Verb("redo", "Redo", "Bring back what was undone, with the same dice", _no_rule)
+REROLL = Verb("reroll", "Reroll", "The last command again, with new dice", _no_rule)
+
+
+def vocabulary(system: System[Any, Any]) -> Mapping[str, Verb]:
+    return {**engine.vocabulary(system), **{verb.name: verb for verb in (UNDO, REDO, REROLL)}}
+
+
+class Play:
+    """`admit` sees each new event, its step and the fight after it, while it can still refuse it."""
+
+    def __init__(
+        self,
+        history: History,
+        library: Library = tuple,
+        admit: Callable[[Event, int, Fight], None] = lambda event, step, after: None,
+    ) -> None:
+        self.history = history
+        self.library = library
+        self.verbs = vocabulary(history.fight.system)
+        self._admit = admit
+
+    def parse(self, line: str) -> Command:
+        return language.parse(line, self.verbs, self.history.fight.system.foreign_key)
+
+    def do(self, command: Command) -> Sequence[Entry]:
+        """Carry out a command, and return what there is to say about it."""
+        history = self.history
+        if command.verb is UNDO:
+            undone = self._last("undo")
+            history.go_to(history.cursor - 1)
+            return [Entry(f"Undid: {undone.headline}")]
+        if command.verb is REDO:
+            if history.cursor == len(history.events):
+                raise Refusal("There is nothing to redo.")
+            history.go_to(history.cursor + 1)
+            return [Entry(f"Redid: {history.events[history.cursor - 1].headline}")]
+        if command.verb is REROLL:
+            last = self._last("reroll")
+            if not last.command:
+                raise Refusal("The last step was not a command, so it has no dice. Use `undo`.")
+            return self._perform(self.parse(last.command), history.cursor - 1, last.take + 1)
+        return self._perform(command.checked(), history.cursor)
+
+    def record(self, event: Event, step: int) -> None:
+        after = apply(self.history.at(step), event)
+        self._admit(event, step, after)
+        self.history.go_to(step)
+        self.history.record(event, after)
+
+    def _perform(self, command: Command, step: int, take: int = 0) -> Sequence[Entry]:
+        history = self.history
+        event = engine.perform(history.at(step), command, history.dice(step, take), self.library)
+        if take:
+            remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
+            event = evolve(event, take=take, log=(*event.log, remark))
+        self.record(event, step)
+        return event.log
+
+    def _last(self, verb: str) -> Event:
+        if not self.history.cursor:
+            raise Refusal(f"There is nothing to {verb}.")
+        return self.history.events[self.history.cursor - 1]

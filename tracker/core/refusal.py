@@ -1,0 +1,68 @@
+"""How the tracker says no: with the place, the cause and the cure."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from tracker.core.text import brief, fold, listed, printable
+
+
+class Refusal(Exception):
+    """One or more faults, each a sentence for the GM. Whatever raised it changed nothing."""
+
+    def __init__(self, *faults: str) -> None:
+        self.faults = tuple(map(printable, faults))
+        super().__init__("\n".join(self.faults))
+
+    def at(self, place: object) -> "Refusal":
+        return Refusal(*(f"{place}: {fault}" for fault in self.faults))
+
+
+class RuleRefusal(Refusal):
+    """A refusal that `force` overrides."""
+
+    def __init__(self, reason: str, cure: str) -> None:
+        super().__init__(f"{reason} {cure}, or add `force`.")
+        self.reason = reason
+        self.cure = cure
+
+
+class Faults:
+    """Gathers refusals, so that a file's faults are all listed at once."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @contextmanager
+    def at(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.found += (refusal.at(place) if place else refusal).faults
+
+    def refuse(self) -> None:
+        if self.found:
+            raise Refusal(*self.found)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for an unknown word: the nearest known one, or else the choices."""
+    by_fold = {fold(each): each for each in known}
+    if close := difflib.get_close_matches(fold(word)[:100], by_fold, n=1):
+        return f"Did you mean `{by_fold[close[0]]}`?"
+    return f"Choose from {listed(list(by_fold.values()), 'or')}." if by_fold else "There is none."
+
+
+def pick(word: str, names: Iterable[str], what: str) -> str:
+    """Match a name without regard to case: whole first, then by a unique prefix."""
+    names = list(names)
+    if word in names:
+        return word
+    wanted = fold(word)
+    starting = [name for name in names if wanted and fold(name).startswith(wanted)]
+    found = [name for name in starting if fold(name) == wanted] or starting
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{brief(word)} could be {listed(found, 'or')}. Type more of the name.")
+    raise Refusal(f"There is no {what} called {brief(word)}. {suggest(word, names)}")

@@ -1,0 +1,49 @@
+"""Users' words: made safe where they enter, and compared as people mean them."""
+
+import re
+import unicodedata
+
+# Control characters, lone surrogates, and the marks that reverse the direction of a line.
+_UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_BLANKS = re.compile("[\t\x0b\x0c\r\u2028\u2029]")
+_SPELLINGS = {"armour": "armor", "defence": "defense"}
+
+
+def printable(text: str) -> str:
+    """Drop whatever a terminal would obey instead of showing. Line feeds stay."""
+    if text.isprintable():
+        return text
+    return _BLANKS.sub(" ", _UNSAFE.sub("", text.replace("\r\n", "\n")))
+
+
+def one_line(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(printable(text).split()))
+
+
+def fold(text: str) -> str:
+    """The form in which two names are the same name."""
+    return one_line(text).casefold()
+
+
+def keyword(text: str) -> str:
+    """The form in which two keys, or two of the tracker's own words, are the same."""
+    word = re.sub("[ -]", "_", fold(text))
+    for british, american in _SPELLINGS.items():
+        word = word.replace(british, american)
+    return word
+
+
+def brief(value: object) -> str:
+    """A value as a message quotes it."""
+    text = one_line(str(value)[:200])
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def listed(words: list[str], last: str = "and", most: int = 12) -> str:
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

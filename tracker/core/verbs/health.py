@@ -1,0 +1,157 @@
+"""Direct damage and healing, conditions, and the GM's notes."""
+
+from tracker.core import keys, turns
+from tracker.core.dice import Pool
+from tracker.core.draft import Draft, Part, Secret, exact
+from tracker.core.events import Tone
+from tracker.core.fight import Combatant, Condition
+from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.rolls import Call
+from tracker.core.text import counted, fold
+from tracker.core.verbs import params
+
+MOST_CONDITIONS = 200
+
+
+def outcome(before: Combatant, after: Combatant) -> list[Part]:
+    """How someone stands after a change, as the end of a log line."""
+    if after.count:
+        change = after.standing - before.standing
+        if not change:
+            return []
+        verb = ("falls", "fall") if change < 0 else ("gets up", "get up")
+        left = f"{after.standing:,} of {after.count:,} stand" if after.standing else "none stands"
+        return [f" {abs(change):,} {verb[abs(change) > 1]}; {left}."]
+    points = f"{after.hp}/{after.max_hp}"
+    if after.status != before.status:
+        return [" ", after, f" is {after.status.words}", exact(after, f" ({points})"), "."]
+    return [exact(after, f" {points} left.")] if after.hp != before.hp else []
+
+
+def tone_of(before: Combatant, after: Combatant) -> Tone:
+    return "fall" if after.bodies < before.bodies else "hit"
+
+
+def damage(draft: Draft, command: Command) -> None:
+    who, amount = draft.fight.find(command["name"]), command.number("n")
+    require_standing(who)
+    brawling = bool(command["brawling"])
+    hurt = draft.put(draft.system.hurt(draft.rules, who, amount, brawling))
+    hurt = draft.update(hurt, taken=who.taken + amount)
+    draft.say(
+        who,
+        " takes ",
+        exact(who, f"{amount} {'brawling ' * brawling}"),
+        "damage.",
+        *outcome(who, hurt),
+        working=draft.system.explain(draft.rules, who, amount),
+        tone=tone_of(who, hurt),
+    )
+
+
+def require_standing(who: Combatant) -> None:
+    if who.count and not who.standing:
+        raise Refusal(f"None of {who.name} is standing. Pick another target.")
+
+
+def heal(draft: Draft, command: Command) -> None:
+    restore(draft, draft.fight.find(command["name"]), command.number("n"))
+
+
+def restore(draft: Draft, who: Combatant, amount: int) -> None:
+    healed = draft.put(draft.system.heal(draft, who, amount))
+    gain = "" if who.count else f" by {healed.hp - who.hp}"
+    draft.say(who, " is healed", exact(who, gain), ".", *outcome(who, healed), tone="heal")
+
+
+def condition(draft: Draft, command: Command) -> None:
+    dice = command.number("bonus") - command.number("penalty")
+    new = turns.lasting(draft.fight, keys.name(command["text"]), command.number("rounds"), dice)
+    afflict(draft, draft.fight.find(command["name"]), new)
+
+
+def afflict(draft: Draft, who: Combatant, new: Condition) -> None:
+    others = tuple(each for each in who.conditions if fold(each.text) != fold(new.text))
+    if len(others) >= MOST_CONDITIONS:
+        raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
+    draft.update(who, conditions=(*others, new))
+    rounds = turns.rounds_left(draft.fight, new)
+    lasts = f" for {counted(rounds, 'round')}" if new.ends_round else ""
+    draft.say(who, f" is {new.text}", Secret(f" ({new.dice:+})" * bool(new.dice) + lasts), ".")
+
+
+def clear(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    text = pick(command["text"], (each.text for each in who.conditions), f"condition on {who.name}")
+    draft.update(who, conditions=tuple(each for each in who.conditions if each.text != text))
+    draft.say(who, f" is no longer {text}.")
+
+
+def note(draft: Draft, command: Command) -> None:
+    draft.note(f"Note: {command['text']}", tone="note")
+
+
+def roll(draft: Draft, command: Command) -> None:
+    pool = Pool.parse(command["dice"])
+    rolled = draft.dice.roll(Call("dice", None, pool))
+    draft.note(f"{pool} rolls {rolled.total}.", str(rolled))
+
+
+def _conditions(asking: Asking) -> list[str]:
+    who = asking.who("name")
+    return [each.text for each in who.conditions] if who else []
+
+
+VERBS = (
+    Verb(
+        "damage",
+        "Damage",
+        "Take points off directly; armor is not applied",
+        damage,
+        (
+            params.someone(),
+            params.amount("on a group: one blow to one member"),
+            Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b"),
+        ),
+    ),
+    Verb(
+        "heal",
+        "Heal",
+        "Give points back, or stand members of a group up",
+        heal,
+        (params.someone(), params.amount("on a group: how many stand up")),
+    ),
+    Verb(
+        "condition",
+        "Condition",
+        "Tag someone, for good or for some rounds",
+        condition,
+        (
+            params.someone(),
+            params.text("such as prone"),
+            Param("rounds", Kind.NUMBER, "empty: until it is cleared", low=1),
+            Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
+            Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
+        ),
+    ),
+    Verb(
+        "clear",
+        "Clear a condition",
+        "Take a tag off",
+        clear,
+        (
+            params.someone(among=lambda who: who.conditions),
+            Param(
+                "text",
+                Kind.TEXT,
+                positional=True,
+                required=True,
+                choices=_conditions,
+                offer=lambda asking: next(iter(_conditions(asking)), ""),
+            ),
+        ),
+    ),
+    Verb("note", "Note", "Write in the log, for the GM alone", note, (params.text("anything"),)),
+    Verb("roll", "Roll dice", "Roll any dice", roll, (params.text("such as 3d6+1", "dice"),)),
+)

@@ -1,0 +1,254 @@
+"""Commands that change who is in the fight, and what is on their sheets."""
+
+import re
+
+from attrs import evolve
+
+from tracker.core import keys, limits, roster, turns
+from tracker.core.corrections import changes
+from tracker.core.draft import Draft
+from tracker.core.fight import Combatant
+from tracker.core.keys import Table
+from tracker.core.language import Command, Kind, Pairs, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.rolls import INITIATIVE
+from tracker.core.roster import Names, read
+from tracker.core.text import brief, counted
+from tracker.core.verbs import params
+from tracker.core.verbs.rounds import require_started
+
+INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
+_SEVERAL = re.compile(r"(\d{1,9}) (\S.*)", re.ASCII)
+
+
+def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
+    if typed := command[INITIATIVE_ROLL.name]:
+        draft.dice.typed.update({(INITIATIVE, who.id): typed for who in those})
+    turns.join(draft, those)
+
+
+def add(draft: Draft, command: Command) -> None:
+    name, raw = command["name"], keys.tidy(command.pairs)
+    if (several := _SEVERAL.fullmatch(name)) and "count" not in raw:
+        name = several[2][0].upper() + several[2][1:]
+        raw["count"] = several[1]
+    if command["from"]:
+        foes = {foe["name"]: foe for foe in draft.library()}
+        foe = dict(foes[pick(command["from"], foes, "foe in the library")])
+        raw = foe | raw
+    create(draft, command, raw | {"name": name})
+
+
+def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
+    """Add whoever a table describes. A name that is in use gets the next number."""
+    values = read(draft, table)
+    names = Names(draft.fight)
+    if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
+        values["name"] = _fresh_name(names, values["name"])
+    _enter(draft, command, roster.create(draft, values, names), working)
+
+
+def _fresh_name(names: Names, name: str) -> str:
+    return names.numbered(roster.series_name(name) if name.casefold() in names.taken else name)
+
+
+def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
+    """Announce newcomers, and give them their places."""
+    for who in made:
+        how = " waits to be called in." if who.waiting else " joins the fight."
+        draft.say(who, f" ({who.count:,})" * bool(who.count), how, working=working)
+    for warning in draft.system.warnings(draft.rules, made[0]):
+        draft.note(f"{made[0].name}: {warning}", tone="warning")
+    _join(draft, command, made)
+
+
+def duplicate(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    values = read(draft, roster.describe(draft.fight, who))
+    names = Names(draft.fight)
+    names.make_room(command.number("copies", 1))
+    made = []
+    for _ in range(command.number("copies", 1)):
+        values["name"] = names.numbered(roster.series_name(who.name))
+        made += roster.create(draft, values, names)
+    _enter(draft, command, made)
+
+
+def remove(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    draft.say(who, " is removed from the fight.")
+    draft.drop(who)
+    turns.leave(draft, who)
+
+
+def reveal(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    if who.unseen:
+        _appear(draft, command, who, hidden=False)
+    elif who.alias:
+        draft.say(f"{who.alias} turns out to be ", draft.update(who, alias=""), ".")
+    else:
+        raise Refusal(f"The players can see {who.name} already. Hide someone with `set`.")
+
+
+def call_in(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    if not who.waiting:
+        raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
+    _appear(draft, command, who, who.hidden)
+
+
+def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
+    here = draft.update(who, hidden=hidden, waiting=False)
+    draft.say(here, " joins the fight." if who.waiting else " appears.")
+    if who.waiting:
+        _join(draft, command, [here])
+
+
+def edit(draft: Draft, command: Command) -> None:
+    before, values = draft.fight.find(command["name"]), read(draft, dict(command.pairs))
+    if not values and not command[INITIATIVE_ROLL.name]:
+        raise Refusal("Nothing is changed. Give a key and its value, such as hp_now=12.")
+    name = values.get("name", before.name)
+    if name.casefold() != before.name.casefold() and name.casefold() in Names(draft.fight).taken:
+        raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
+    if ("count" in values and not before.count) or ("hp_now" in values and before.count):
+        raise Refusal(
+            f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
+        )
+    who = draft.put(roster.amend(draft, before, values))
+    draft.note(f"Correction to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
+    if who.status != before.status:
+        draft.say(who, f" is {who.status.words}.")
+    if typed := command[INITIATIVE_ROLL.name]:
+        require_started(draft)
+        draft.dice.typed[INITIATIVE, who.id] = typed
+        if who.takes_turns and before.takes_turns:
+            turns.roll_initiative(draft, [who])
+    roster.take_place(draft, before)
+
+
+def rename(draft: Draft, command: Command) -> None:
+    edit(draft, evolve(command, pairs={"name": command["to"]}))
+
+
+def _detach(draft: Draft, command: Command, count: int) -> Combatant:
+    """Take members out of a group. They keep its place in the order."""
+    group = draft.fight.find(command["group"])
+    if count > group.standing or count >= group.count:
+        raise Refusal(
+            f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
+            "Take fewer, and leave at least one member."
+        )
+    names = Names(draft.fight)
+    who, name = names.claim(command["name"] or names.numbered(roster.series_name(group.name)))
+    rest, part = draft.system.detach(group, count)
+    draft.put(roster.reconcile(draft.fight, group, rest, status_set=False))
+    order = []
+    for place in draft.fight.order:
+        order += [place, place._replace(who=who)] if place.who == group.id else [place]
+    draft.set_clock(order=tuple(order))
+    # Taken from a group that has yet to act in its turn, they act right after it.
+    early = draft.fight.turn == group.id and not group.acted
+    detached: Combatant = evolve(
+        part, id=who, name=name, dealt=0, taken=0, acted=0, turns_used=group.turns_used - early
+    )
+    return draft.put(detached)
+
+
+def split(draft: Draft, command: Command) -> None:
+    part = _detach(draft, command, command.number("n"))
+    group = draft.fight.find(command["group"])
+    draft.say(group, f" splits: {counted(part.count, 'member')} now ", part, ".")
+
+
+def promote(draft: Draft, command: Command) -> None:
+    group = draft.fight.find(command["group"])
+    if group.count == 1 and group.standing:
+        name = Names(draft.fight).claim(command["name"])[1] if command["name"] else group.name
+        part = evolve(group, name=name)
+    else:
+        part = _detach(draft, command, 1)
+    named, defaults = draft.system.promote(draft.rules, part)
+    values = read(draft, defaults | {"hp": command["hp"]} if command["hp"] else defaults)
+    draft.say(draft.put(roster.amend(draft, named, values)), " steps out from the crowd.")
+
+
+def title(draft: Draft, command: Command) -> None:
+    draft.set_clock(title=keys.name(command["text"]))
+    draft.note(f"The encounter is now called {draft.fight.title}.")
+
+
+_GROUP = params.someone("group", params.is_group)
+_NEW_NAME = Param("name", Kind.TEXT, "empty: the next number", positional=True)
+_FROM = Param(
+    "from",
+    Kind.WORD,
+    "a foe in the library, whose keys are the defaults",
+    rare=True,
+)
+
+VERBS = (
+    Verb(
+        "add",
+        "Add",
+        "Bring someone new in",
+        add,
+        (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
+        Pairs.KEYS,
+    ),
+    Verb(
+        "set",
+        "Edit",
+        "Change the sheet, or correct any present value",
+        edit,
+        (params.someone(), INITIATIVE_ROLL),
+        Pairs.KEYS,
+    ),
+    Verb("rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))),
+    Verb(
+        "duplicate",
+        "Duplicate",
+        "Add fresh copies",
+        duplicate,
+        (
+            params.someone(),
+            Param(
+                "copies", Kind.NUMBER, "empty: 1", positional=True, low=1, high=limits.COMBATANTS
+            ),
+            INITIATIVE_ROLL,
+        ),
+    ),
+    Verb(
+        "remove", "Remove", "Take someone out of the fight altogether", remove, (params.someone(),)
+    ),
+    Verb(
+        "reveal",
+        "Reveal",
+        "Show the players someone hidden or waiting, or the name behind an alias",
+        reveal,
+        (params.someone(among=lambda who: who.unseen or who.alias), INITIATIVE_ROLL),
+    ),
+    Verb(
+        "call",
+        "Call in reinforcements",
+        "Bring someone who is waiting into the order",
+        call_in,
+        (params.someone(among=lambda who: who.waiting), INITIATIVE_ROLL),
+    ),
+    Verb(
+        "split",
+        "Split a group",
+        "Make some of its members a group of their own",
+        split,
+        (_GROUP, params.amount("how many leave", low=1, high=limits.GROUP), _NEW_NAME),
+    ),
+    Verb(
+        "promote",
+        "Promote a mook",
+        "Make one member of a group a named character",
+        promote,
+        (_GROUP, _NEW_NAME, Param("hp", Kind.WORD, "a number or dice; empty: by the rules")),
+    ),
+    Verb("title", "Retitle", "Name the encounter", title, (params.text("the new title"),)),
+)

@@ -1,0 +1,95 @@
+"""Parameters that many verbs share, with what a form offers for each."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from tracker.core import limits
+from tracker.core.fight import Combatant
+from tracker.core.language import Asking, Kind, Param
+
+Filter = Callable[[Combatant], object]
+
+
+def someone(name: str = "name", among: Filter = lambda who: True, acting: bool = False) -> Param:
+    """A combatant. A form offers the selected row (or whose turn it is), if that fits."""
+
+    def choices(asking: Asking) -> list[str]:
+        return [who.name for who in asking.fight.lineup() if among(who)]
+
+    def offer(asking: Asking) -> str:
+        likely = [asking.selected, asking.fight.acting]
+        everyone = [*(reversed(likely) if acting else likely), *asking.fight.lineup()]
+        return _first(who for who in everyone if who and among(who))
+
+    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def target_of(attacker: str, name: str = "target", among: Filter = lambda who: True) -> Param:
+    """The row that the GM moved to, else the last target, else the first enemy standing."""
+
+    def choices(asking: Asking) -> list[str]:
+        striker = asking.who(attacker)
+        others = [who for who in asking.fight.lineup() if who is not striker and among(who)]
+        return [who.name for who in others]
+
+    def offer(asking: Asking) -> str:
+        fight, striker = asking.fight, asking.who(attacker)
+        enemies = [who for who in fight.lineup() if striker and who.side != striker.side]
+        last = [who for who in enemies if who.id == striker.last_target]
+        likely = [
+            asking.selected,
+            *(who for who in last if who.bodies),
+            *(who for who in enemies if who.fighting and not who.hidden),
+            *(who for who in enemies if who.fighting),
+            *fight.lineup(),
+        ]
+        return _first(who for who in likely if who and who is not striker and among(who))
+
+    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def _first(those: Iterable[Combatant]) -> str:
+    return next((who.name for who in those), "")
+
+
+def amount(
+    help: str, name: str = "n", low: int = 0, high: int = limits.NUMBER, offer: str = ""
+) -> Param:
+    return Param(
+        name,
+        Kind.NUMBER,
+        help,
+        positional=True,
+        required=True,
+        low=low,
+        high=high,
+        offer=lambda asking: offer,
+    )
+
+
+def text(help: str, name: str = "text") -> Param:
+    return Param(name, Kind.TEXT, help, positional=True, required=True)
+
+
+def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param:
+    return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
+
+
+def weapon_of(attacker: str) -> Param:
+    def choices(asking: Asking) -> list[str]:
+        who = asking.who(attacker)
+        return list(asking.fight.system.weapons(who)) if who else []
+
+    def offer(asking: Asking) -> str:
+        weapons = choices(asking)
+        last = asking.who(attacker).last_weapon if weapons else ""
+        return last if last in weapons else next(iter(weapons), "")
+
+    return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
+
+
+def is_group(who: Combatant) -> bool:
+    return bool(who.count and who.bodies)
+
+
+BONUS = Param("bonus", Kind.COUNT, high=limits.DICE, hotkeys="b+")
+PENALTY = Param("penalty", Kind.COUNT, high=limits.DICE, hotkeys="p-")

@@ -1,0 +1,126 @@
+"""Commands that move the turn, or change the order."""
+
+from tracker.core import turns
+from tracker.core.draft import Draft
+from tracker.core.fight import Combatant, Place
+from tracker.core.language import Command, Kind, Pairs, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.verbs import params
+
+DIRECTIONS = {"up": -1, "down": 1}
+
+
+def start(draft: Draft, command: Command) -> None:
+    if draft.fight.round:
+        draft.forbid("The fight has already started.", "Use `initiative` to roll again")
+        roll_again(draft, command)
+        return
+    if not any(who.takes_turns for who in draft.fight):
+        raise Refusal("Nobody is here to take a turn. Add someone first.")
+    turns.begin_round(draft)
+
+
+def roll_again(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    turns.roll_initiative(draft, [who for who in draft.fight if who.takes_turns])
+
+
+def require_started(draft: Draft) -> None:
+    if not draft.fight.round:
+        raise Refusal("The fight has not started. Roll initiative with `start`.")
+
+
+def next_turn(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    if not any(who.fighting for who in draft.fight):
+        raise Refusal("Nobody is left to act. Heal or add someone, or `end` the fight.")
+    turns.pass_turn(draft)
+
+
+def hold(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    who = draft.fight.acting
+    if not who or not who.fighting:
+        raise Refusal("Nobody who can act has the turn. Go on with `next`.")
+    draft.say(draft.update(who, holding=True), " holds, and can cut in later this round.")
+    turns.pass_turn(draft)
+
+
+def act(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    fight, who = draft.fight, draft.fight.find(command["name"])
+    if not who.fighting:
+        raise Refusal(f"{who.name} cannot take a turn now. Heal them, or call them in.")
+    if who.id == fight.turn:
+        raise Refusal(f"It is {who.name}'s turn already. Go on with `next`.")
+    if not who.holding:
+        draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn")
+    cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
+    draft.set_clock(turn=who.id, cut_off=cut_off)
+    draft.say(draft.update(who, holding=False), " cuts in.")
+
+
+def _index(draft: Draft, who: Combatant) -> int:
+    require_started(draft)
+    for index, place in enumerate(draft.fight.order):
+        if place.who == who.id:
+            return index
+    raise Refusal(f"{who.name} has no place in the order. Pick someone who takes turns.")
+
+
+def _exchange(draft: Draft, one: int, other: int) -> None:
+    """The counts stay where they are, so the order is still highest first."""
+    order = list(draft.fight.order)
+    first, second = order[one], order[other]
+    order[one], order[other] = Place(second.who, first.at), Place(first.who, second.at)
+    draft.set_clock(order=tuple(order))
+    draft.note(f"{draft[first.who].name} and {draft[second.who].name} change places.")
+
+
+def swap(draft: Draft, command: Command) -> None:
+    one, other = (_index(draft, draft.fight.find(command[key])) for key in ("name", "other"))
+    if one == other:
+        raise Refusal("That is the same combatant twice. Name two.")
+    _exchange(draft, one, other)
+
+
+def move(draft: Draft, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    index = _index(draft, who)
+    other = index + DIRECTIONS[pick(command["way"], DIRECTIONS, "direction")]
+    if not 0 <= other < len(draft.fight.order):
+        raise Refusal(f"{who.name} is at that end of the order already.")
+    _exchange(draft, index, other)
+
+
+def end(draft: Draft, command: Command) -> None:
+    draft.set_clock(finished=True)
+    draft.say("The fight is over.", tone="victory")
+
+
+_PLACED = params.someone(among=lambda who: who.takes_turns)
+_WAY = Param(
+    "way",
+    Kind.WORD,
+    positional=True,
+    required=True,
+    choices=lambda asking: list(DIRECTIONS),
+    offer=lambda asking: "up",
+)
+
+
+def verbs(between: tuple[Param, ...]) -> tuple[Verb, ...]:
+    """`between` gives the rolls that the system makes when a round ends."""
+    holder = params.someone(among=lambda who: who.holding)
+    other = params.target_of("name", "other", lambda who: who.takes_turns)
+    rolls = Pairs.ROLLS
+    return (
+        Verb("start", "Initiative", "Roll initiative and begin round 1", start, (), rolls, True),
+        Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True),
+        Verb("hold", "Hold", "Wait, to cut in later in the round", hold, between, rolls, True),
+        Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True),
+        Verb("initiative", "Roll initiative again", "The turn stays", roll_again, (), rolls),
+        Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
+        Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),
+        Verb("end", "End the fight", "Mark it finished; rests and awards can follow", end),
+    )

@@ -1,0 +1,1 @@
+"""Files: encounters, saves, parties and the library."""

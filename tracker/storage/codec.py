@@ -1,0 +1,128 @@
+"""Fights and events to and from plain tables, strictly: a save holds no surprises."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import attrs
+import cattrs
+
+from tracker.core.dice import Pool
+from tracker.core.events import Entry, Event
+from tracker.core.fight import CLOCK, Combatant, Fight, Place, Status
+from tracker.core.keys import Table, one_of
+from tracker.core.refusal import Refusal
+from tracker.core.text import brief, printable
+
+_converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
+_STATUS = one_of(Status)
+
+
+def _exactly(words: str) -> Callable[[object, type], object]:
+    def hook(value: object, kind: type) -> object:
+        if type(value) is not kind:
+            raise ValueError(f"{brief(value)} is not {words}")
+        return printable(value) if isinstance(value, str) else value
+
+    return hook
+
+
+_converter.register_structure_hook(int, _exactly("a whole number"))
+_converter.register_structure_hook(bool, _exactly("true or false"))
+_converter.register_structure_hook(str, _exactly("text in quotes"))
+_converter.register_structure_hook(Status, lambda value, _: _STATUS(value))
+_converter.register_structure_hook(Pool, lambda value, _: Pool.parse(str(value)))
+_converter.register_unstructure_hook(Pool, str)
+
+
+def _structure(value: object, kind: Any, place: str) -> Any:
+    def words(error: BaseException, _: object) -> str:
+        return f"{error} is missing" if isinstance(error, KeyError) else str(error)
+
+    try:
+        return _converter.structure(value, kind)
+    except Exception as error:  # cattrs passes on whatever a hook raised
+        faults = cattrs.transform_error(error, place, words)
+        raise Refusal(
+            *(f"{each.rpartition(' @ ')[2]}: {each.rpartition(' @ ')[0]}" for each in faults)
+        ) from None
+
+
+@cache
+def _types(kind: Any) -> Mapping[str, Any]:
+    return {each.name: each.type for each in attrs.fields(kind)}
+
+
+def _fields_in(table: Table, kind: Any) -> Table:
+    types = _types(kind)
+    return {name: _structure(value, types[name], name) for name, value in table.items()}
+
+
+def combatant_out(who: Combatant) -> Table:
+    table: Table = _converter.unstructure(who)
+    # Present values are written even at zero, so that a hand edit has a line to change.
+    present = ("standing", "count") if who.count else ("hp", "max_hp")
+    head = {"id": who.id, "name": who.name, "side": who.side, "status": who.status.value}
+    return head | {name: getattr(who, name) for name in present} | table
+
+
+def combatant_in(table: Table, kind: type[Combatant]) -> Combatant:
+    who: Combatant = _structure(table, kind, f"combatant {brief(table.get('name', '?'))}")
+    return who
+
+
+def clock_out(clock: Mapping[str, Any]) -> Table:
+    table = dict(clock)
+    if "order" in table:
+        table["order"] = " ".join(f"{place.who}@{place.at}" for place in table["order"])
+    return table
+
+
+def clock_in(table: Table) -> Table:
+    if unknown := table.keys() - CLOCK:
+        raise Refusal(f"`{min(unknown)}` is not a key of the state")
+    clock = _fields_in({name: value for name, value in table.items() if name != "order"}, Fight)
+    if "order" in table:
+        try:
+            clock["order"] = tuple(
+                Place(*map(int, each.split("@"))) for each in table["order"].split()
+            )
+        except (ValueError, TypeError, AttributeError):
+            raise Refusal('order: write each place as id@initiative, like "2@15 1@9"') from None
+    return clock
+
+
+def event_out(event: Event, kind: Any) -> Table:
+    types = _types(kind)
+    table = {
+        "take": event.take,
+        "removed": event.removed,
+        "clock": clock_out(event.clock),
+        "changed": {
+            str(who): {
+                name: _converter.unstructure(value, types[name]) for name, value in changes.items()
+            }
+            for who, changes in event.changed.items()
+        },
+        "added": [combatant_out(who) for who in event.added],
+        "log": [_converter.unstructure(entry) for entry in event.log],
+    }
+    return {"command": event.command} | {name: value for name, value in table.items() if value}
+
+
+def event_in(table: Table, kind: type[Combatant]) -> Event:
+    try:
+        return Event(
+            _structure(table["command"], str, "command"),
+            tuple(_structure(entry, Entry, "log") for entry in table.get("log", ())),
+            clock_in(table.get("clock", {})),
+            {
+                int(who): _fields_in(fields, kind)
+                for who, fields in table.get("changed", {}).items()
+            },
+            tuple(combatant_in(who, kind) for who in table.get("added", ())),
+            tuple(map(int, table.get("removed", ()))),
+            int(table.get("take", 0)),
+        )
+    except (KeyError, ValueError, TypeError, AttributeError) as error:
+        raise Refusal(f"{error} is not as the tracker wrote it") from None

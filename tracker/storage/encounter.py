@@ -1,0 +1,99 @@
+"""Encounter files, read and written. Party files and library foes have the same format."""
+
+import re
+from collections.abc import Iterable
+from random import Random
+
+import tomli_w
+from attrs import frozen
+
+from tracker import systems
+from tracker.core import keys, limits, roster
+from tracker.core.draft import Draft
+from tracker.core.fight import Fight
+from tracker.core.keys import Key, Table
+from tracker.core.refusal import Faults, Refusal
+from tracker.core.rolls import Roller
+from tracker.storage import files, places
+
+# To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost.
+_HEADER = re.compile(r"(?im)^[ \t]*\[(\[?)[ \t]*combatant[ \t]*(?=[\].])")
+
+
+@frozen
+class Encounter:
+    fight: Fight
+    tables: Table  # the rules in full, for a save to stand alone
+    warnings: tuple[str, ...] = ()
+
+
+def blank(system_name: object = systems.DEFAULT, title: str = "") -> Encounter:
+    system = systems.load(system_name)
+    # The GM's own tables, for every encounter of this system.
+    path = places.folder("rules") / f"{system.name}.toml"
+    try:
+        own = files.read_bytes(path, limits.ENCOUNTER_BYTES) if files.signature(path) else b""
+        rules, tables = system.read_rules(files.parse(files.decode(own)))
+    except Refusal as refusal:
+        raise refusal.at(path) from None
+    return Encounter(Fight(system=system, rules=rules, title=title), tables)
+
+
+def read(data: bytes, seed: int, title: str = "") -> Encounter:
+    if len(data) > limits.ENCOUNTER_BYTES:
+        most = limits.ENCOUNTER_BYTES // 10**6
+        raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
+    raw = keys.tidy(files.parse(_HEADER.sub(r"[\1combatant", files.decode(data))))
+    if not raw:
+        raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
+    try:
+        name = systems.load(raw.get("system", systems.DEFAULT)).name
+    except Refusal as refusal:
+        raise refusal.at("`system`") from None
+    start = blank(name)
+    system, rules, tables = start.fight.system, start.fight.rules, start.tables
+    faults = Faults()
+    with faults.at():
+        others = [Key(name, lambda value: value) for name in ("system", "rules", "combatant")]
+        title = (
+            keys.read_table(raw, [Key("title", keys.prose), *others], _misplaced).get("title")
+            or title
+        )
+    with faults.at("[rules]"):
+        rules, tables = system.read_rules(raw.get("rules", {}), tables)
+    fight = Fight(
+        system=system, rules=rules, house_rules=raw.get("rules", {}), title=" ".join(title.split())
+    )
+    draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
+    warnings = _populate(draft, raw.get("combatant", []), faults)
+    faults.refuse()
+    return Encounter(draft.fight, tables, tuple(warnings))
+
+
+def _misplaced(key: str) -> str:
+    if any(key == each.name for each in roster.COMMON_KEYS):
+        return "It belongs to a combatant: put a [[combatant]] line above it."
+    return ""
+
+
+def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
+    listed = tables if isinstance(tables, list) else [tables]
+    names, warnings = roster.Names(draft.fight), []
+    names.make_room(len(listed))
+    for number, table in enumerate(listed, 1):
+        place = f"combatant {keys.label(table, str(number))}"
+        with faults.at(place):
+            first, *_ = roster.create(draft, roster.read(draft, table), names)
+            warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
+    return warnings
+
+
+def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
+    head: Table = {"title": title or fight.title, "system": fight.system.name}
+    if fight.house_rules:
+        head["rules"] = fight.house_rules
+    items = (files.array_item("combatant", table, multiline=True) for table in combatants)
+    text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{''.join(items).rstrip()}\n"
+    if len(text.encode()) > limits.ENCOUNTER_BYTES:
+        raise Refusal("That would be past the size limit of an encounter file. Remove someone.")
+    return text

@@ -1,0 +1,56 @@
+"""Ready-made foes: those that ship with each system, and the GM's own, one to a file."""
+
+from functools import cache
+from pathlib import Path
+
+from tracker import systems
+from tracker.core import limits, roster
+from tracker.core.fight import Combatant, Fight
+from tracker.core.keys import Table
+from tracker.core.refusal import Faults
+from tracker.storage import encounter, files, places
+
+
+def _read(data: bytes, system: str) -> list[Table]:
+    fight = encounter.read(data, seed=0).fight
+    return [roster.describe(fight, who) for who in fight if fight.system.name == system]
+
+
+@cache
+def _bundled(system: str) -> list[Table]:
+    return _read(systems.library(system), system)
+
+
+def _own(system: str, faults: Faults) -> list[tuple[Table, Path]]:
+    found = []
+    for path in places.toml_files(places.folder("library")):
+        with faults.at(str(path)):
+            found += [
+                (foe, path) for foe in _read(files.read_bytes(path, limits.ENCOUNTER_BYTES), system)
+            ]
+    return found
+
+
+def foes(system: str, faults: Faults | None = None) -> list[Table]:
+    """The GM's own come first, and replace a bundled foe of the same name."""
+    by_name: dict[str, Table] = {}
+    for foe in (*(foe for foe, _ in _own(system, faults or Faults())), *_bundled(system)):
+        by_name.setdefault(foe["name"].casefold(), foe)
+    return list(by_name.values())
+
+
+def keep(fight: Fight, who: Combatant) -> str:
+    """Add someone to the GM's library, whole and rested. Returns the name that they have there."""
+    taken = {foe["name"].casefold() for foe, _ in _own(fight.system.name, Faults())}
+    base = name = roster.series_name(who.name)
+    version = 1
+    while name.casefold() in taken:
+        version += 1
+        name = f"{base[: limits.NAME - 8]} (v{version})"
+    table = roster.describe(fight, who) | {"name": name}
+    for key in ("side", "player", "hidden", "waiting"):
+        table.pop(key, None)
+    files.write_text(
+        places.unused(places.folder("library"), name), encounter.write(fight, [table], name)
+    )
+    return name

@@ -1,0 +1,102 @@
+"""A save as text. Each event and each unchanged combatant is serialised once, and kept."""
+
+from collections.abc import Sequence
+
+import tomli_w
+
+from tracker.core import limits
+from tracker.core.events import Event
+from tracker.core.fight import CLOCK, Combatant, Fight
+from tracker.core.history import History
+from tracker.core.keys import Table
+from tracker.core.refusal import Refusal
+from tracker.storage import codec, files
+
+FORMAT = 1
+_HEADROOM = 100_000  # for the lines at the top and the bottom
+_PREFACE = (
+    "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"
+    "# a correction. `turn` is a combatant's id, and `order` lists id@initiative.\n"
+)
+
+
+class SaveWriter:
+    def __init__(
+        self, history: History, tables: Table, source: str, kept: Sequence[bytes] = ()
+    ) -> None:
+        """`kept` is the text of the events, where they came from a file."""
+        self._history = history
+        self._source = source
+        self._combatants: dict[int, tuple[Combatant, bytes]] = {}
+        self._order: tuple[object, Table] = ((), {"order": ""})
+        self._encounter = self._encounter_text(history.opening, tables)
+        self._largest_state = len(self._encounter)
+        self._events = bytearray()
+        self._offsets = [0]
+        for step, event in enumerate(history.events):
+            self._append(
+                kept[step] if step < len(kept) and kept[step] else self._event_text(event), step
+            )
+
+    def admit(self, event: Event, step: int, after: Fight) -> None:
+        """Take an event in, unless the save would then be too large to open."""
+        text = self._event_text(event)
+        # An undo can bring an earlier, larger state back beside all the events.
+        self._largest_state = max(self._largest_state, len(self.state(after)))
+        size = len(self._encounter) + self._offsets[step] + len(text) + self._largest_state
+        if size > limits.SAVE_BYTES - _HEADROOM:
+            most = limits.SAVE_BYTES // 10**6
+            raise Refusal(f"The save would pass its limit of {most} MB. Go on with Next fight.")
+        self._append(text, step)
+
+    def parts(self) -> tuple[bytes | bytearray, ...]:
+        history = self._history
+        head = {
+            "seed": history.seed,
+            "cursor": history.cursor,
+            "system": history.fight.system.name,
+            "source": self._source,
+        }
+        return (
+            f"format = {FORMAT}\n{_PREFACE}{tomli_w.dumps(head)}\n".encode(),
+            self.state(history.fight),
+            self._encounter,
+            self._events,
+            f"[end]\nevents = {len(history.events)}\n".encode(),
+        )
+
+    def state(self, fight: Fight) -> bytes:
+        if self._order[0] is not fight.order:
+            self._order = fight.order, codec.clock_out({"order": fight.order})
+        clock = {name: getattr(fight, name) for name in CLOCK} | self._order[1]
+        texts = [f"[state]\n{tomli_w.dumps(clock)}\n".encode()]
+        for who in fight:
+            kept = self._combatants.get(who.id)
+            if not kept or kept[0] is not who:
+                kept = self._combatants[who.id] = who, self._combatant_text(who, kept)
+            texts.append(kept[1])
+        return b"".join(texts)
+
+    @staticmethod
+    def _combatant_text(who: Combatant, kept: tuple[Combatant, bytes] | None) -> bytes:
+        if kept and kept[0] == who:  # an undo rebuilds equal values
+            return kept[1]
+        return files.array_item("state.combatant", codec.combatant_out(who)).encode()
+
+    def _append(self, text: bytes, step: int) -> None:
+        del self._offsets[step + 1 :]
+        self._events[self._offsets[step] :] = text
+        self._offsets.append(len(self._events))
+
+    def _event_text(self, event: Event) -> bytes:
+        table = codec.event_out(event, self._history.opening.system.combatant)
+        return files.array_item("event", table).encode()
+
+    @staticmethod
+    def _encounter_text(opening: Fight, tables: Table) -> bytes:
+        table = codec.clock_out({name: getattr(opening, name) for name in CLOCK})
+        table |= {"house_rules": opening.house_rules, "rules": tables}
+        combatants = (
+            files.array_item("encounter.combatant", codec.combatant_out(who)) for who in opening
+        )
+        return f"{tomli_w.dumps({'encounter': table})}\n{''.join(combatants)}".encode()

@@ -1,0 +1,130 @@
+"""The GM's saves at a glance, and which one is open now."""
+
+import shutil
+import time
+from contextlib import suppress
+from itertools import takewhile
+from pathlib import Path
+
+from attrs import frozen
+
+from tracker import systems
+from tracker.core import keys
+from tracker.core.refusal import Refusal
+from tracker.core.text import one_line
+from tracker.storage import files, places
+from tracker.storage.lock import Lock
+
+_HEAD_BYTES = 200_000
+_MOST_REMEMBERED = 100
+
+
+@frozen
+class Glance:
+    """What the top of a file says, without reading the rest."""
+
+    path: Path
+    title: str
+    system: str = ""
+    source: str = ""
+    round: int = 0
+    finished: bool = False
+    modified: float = 0
+    blurb: str = ""  # an encounter's opening comment
+
+    @property
+    def progress(self) -> str:
+        when = time.strftime("%d %b %H:%M", time.localtime(self.modified))
+        return f"round {self.round}, {when}" if self.round else when
+
+
+def glance(path: Path) -> Glance:
+    modified = (files.signature(path) or (0, 0, 0))[1] / 1e9
+    try:
+        text = files.decode(files.read_bytes(path, _HEAD_BYTES).split(b"\n[[")[0])
+        head = keys.tidy(files.parse(text))
+        state = head.get("state", head)
+        comment = takewhile(lambda line: line.startswith("# "), text.split("\n"))
+        return Glance(
+            path,
+            one_line(str(state.get("title") or path.stem)),
+            keys.one_of(systems.NAMES)(head.get("system", systems.DEFAULT)),
+            str(head.get("source", "")),
+            int(state.get("round", 0)),
+            state.get("finished") is True,
+            modified,
+            one_line(" ".join(line[2:] for line in comment if "Written by tracker" not in line)),
+        )
+    except (Refusal, ValueError, TypeError, AttributeError):
+        # Opening it will say what is wrong.
+        return Glance(path, one_line(path.stem), modified=modified)
+
+
+def look_in(folder: Path) -> list[Glance]:
+    return [glance(path) for path in places.toml_files(folder)]
+
+
+def put_away(path: Path) -> None:
+    attic, lock = places.folder("attic"), Lock(path)
+    try:
+        lock.take()
+        attic.mkdir(parents=True, exist_ok=True)
+        shutil.move(path, places.unused(attic, path.stem))
+    except OSError as error:
+        raise Refusal(f"{path} cannot be moved: {files.reason(error)}.") from None
+    finally:
+        lock.release()
+
+
+def _paths(name: str) -> list[Path]:
+    try:
+        lines = (places.home() / name).read_text("utf-8", "surrogateescape").split("\n")
+    except OSError:
+        return []
+    return [Path(line) for line in lines if line]
+
+
+def _remember(name: str, paths: list[Path]) -> None:
+    # These lists are conveniences: failing to write one must not stop a fight.
+    with suppress(OSError):
+        text = "".join(f"{path}\n" for path in paths)
+        files.write_atomically(places.home() / name, text.encode("utf-8", "surrogateescape"))
+
+
+def saves() -> list[Glance]:
+    """The latest first: those in the data folder, and those that were played elsewhere."""
+    paths = {
+        path.resolve() for path in (*places.toml_files(places.folder("saves")), *_paths("recent"))
+    }
+    found = [glance(path) for path in paths if files.signature(path)]
+    return sorted(found, key=lambda each: -each.modified)
+
+
+def unfinished(source: str) -> Glance | None:
+    return next((each for each in saves() if each.source == source and not each.finished), None)
+
+
+def mark_open(path: Path) -> None:
+    _remember("open", [path])
+    _remember("recent", list(dict.fromkeys([path, *_paths("recent")]))[:_MOST_REMEMBERED])
+
+
+def mark_closed(path: Path) -> None:
+    if now_open() == path:
+        _remember("open", [])
+
+
+def now_open() -> Path | None:
+    return next(iter(_paths("open")), None)
+
+
+def prefers_light() -> bool:
+    return files.signature(places.home() / "light-theme") is not None
+
+
+def prefer_light(light: bool) -> None:
+    if light:
+        _remember("light-theme", [])
+    else:
+        with suppress(OSError):
+            (places.home() / "light-theme").unlink()

@@ -1,0 +1,303 @@
+"""An attack: its three pools, what it costs, and how it comes out."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from tracker.core import limits
+from tracker.core.dice import Pool
+from tracker.core.fight import NOBODY, UP, WITHDRAWN
+from tracker.core.language import Asking, Command, Kind, Param
+from tracker.core.refusal import pick
+from tracker.core.rolls import Call
+from tracker.core.system import Blow, Odds, Spread, least_to_drop
+from tracker.core.verbs.params import BONUS, PENALTY
+from tracker.systems.broken_moon import pools, wounds
+from tracker.systems.broken_moon.character import Character, Rules, Scene, Trait, Weapon
+from tracker.systems.broken_moon.pools import UNTRAINED, Handful
+
+SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
+RESISTANCE = ("armor", "penalty")
+
+
+@frozen
+class Side:
+    """Who rolls for one side of an attack, and what that uses up."""
+
+    who: Character
+    trait: Trait
+    pool: Pool
+    magic: int = 0
+    xp: int = 0
+
+
+@frozen
+class Attack:
+    rules: Rules
+    arm: Weapon
+    target: Character
+    offense: Side
+    defense: Side
+    armor: Pool
+    index: int
+    remark: str
+
+    @property
+    def weapon(self) -> str:
+        return self.arm.name
+
+    @cached_property
+    def calls(self) -> tuple[Call, Call, Call]:
+        return (
+            Call("roll", self.offense.who, self.offense.pool, "attack", self.index),
+            Call("defense", self.defense.who, self.defense.pool, "defense", self.index),
+            Call("armor", self.target, self.armor, "armor", self.index, later=True),
+        )
+
+    def commit(self, draft: Scene) -> None:
+        offense, defense = self.offense, self.defense
+        pools.use(draft, offense.who, offense.trait, "attack", offense.magic, offense.xp)
+        pools.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
+        if defense.who.id != self.target.id:
+            draft.update(defense.who, guarding=self.target.id)
+
+    def margin(self, attack: int, defense: int) -> int:
+        return 0 if self.offense.pool.botches(attack) else max(0, attack - defense)
+
+    def resolve(self, draft: Scene) -> Blow:
+        attack_call, defense_call, armor_call = self.calls
+        attack = draft.dice.roll(attack_call)
+        working, remark, against = [f"attack {attack}"], self.remark, 0
+        if self.defense.pool.dice:
+            defense = draft.dice.roll(defense_call)
+            against = defense.total
+            working.append(f"defense {defense}")
+            if defense.botch:
+                remark = f"{remark} The defense is botched.".strip()
+        else:
+            working.append("no defense")
+        margin = self.margin(attack.total, against)
+        if not margin:
+            return Blow(False, 0, " · ".join(working), attack.botch, remark)
+        working.append(f"margin {margin} × {self.arm.factor} = {margin * self.arm.factor}")
+        armor = self.armor.plus
+        # Without armor dice, only a typed total has anything to say.
+        if self.armor.dice or "," not in draft.dice.typed.get(armor_call.slot, ","):
+            context = f"A hit, for {margin * self.arm.factor} before armor."
+            rolled = draft.dice.roll(evolve(armor_call, context=context))
+            armor = max(0, rolled.total)
+            working.append(f"armor {rolled}")
+        elif armor:
+            working.append(f"armor {armor}")
+        taken = wounds.damage_taken(margin, self.arm.factor, armor)
+        target = draft[self.target.id]
+        draft.put(wounds.hurt(self.rules, target, taken, self.arm.kind == "brawling"))
+        working += filter(None, [wounds.explain(self.rules, target, taken)])
+        return Blow(True, taken, " · ".join(working), remark=remark)
+
+    def odds(self, spread: Spread) -> Odds:
+        margins: dict[int, float] = defaultdict(float)
+        defenses = spread(self.defense.pool).items()
+        for attack, chance in spread(self.offense.pool).items():
+            for defense, other in defenses:
+                margins[self.margin(attack, defense)] += chance * other
+        damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
+        for armor, other in spread(self.armor).items():
+            for margin, chance in margins.items():
+                damage[wounds.damage_taken(margin, self.arm.factor, max(0, armor))] += (
+                    chance * other
+                )
+        enough = least_to_drop(self.target, lambda n: wounds.hurt(self.rules, self.target, n))
+        drop = sum(chance for taken, chance in damage.items() if taken >= enough)
+        return Odds(sum(margins.values()), damage, drop)
+
+
+def aim(
+    draft: Scene, attacker: Character, target: Character, options: Command, index: int
+) -> Attack:
+    arsenal = {each.name: each for each in attacker.arsenal}
+    word = options["weapon"] or attacker.arsenal[0].name
+    weapon = arsenal[pick(word, arsenal, f"weapon of {attacker.name}")]
+    resisted = target.resist_magic * (weapon.kind in ("spell", "energy") or weapon.magic)
+    as_penalty = pick(options["resist"] or "armor", RESISTANCE, "way to resist") == "penalty"
+    armor = target.armor
+    if resisted and not as_penalty:
+        armor = Pool(
+            armor.dice + resisted, plus=armor.plus, reasons=(f"{resisted}d6 resists magic",)
+        )
+    unused = not options["range"] and any(options[key] for key in (*SITUATION, "dodge"))
+    return Attack(
+        draft.rules,
+        weapon,
+        target,
+        _offense(draft, attacker, weapon, options, resisted * as_penalty),
+        _defense(draft, target, weapon, options),
+        armor,
+        index,
+        "With no range given, cover, darkness, movement and dodging do not count." * unused,
+    )
+
+
+def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, resisted: int) -> Side:
+    word, spell = options["trait"] or weapon.trait, weapon.kind == "spell"
+    if spell or options["trait"]:
+        trait = pools.spell_trait(draft, who, word) if spell else pools.named(who, word)
+        handful = pools.insist(draft, who, trait, "attack")
+    else:
+        trait, handful = pools.fall_back(draft, who, word or who.attack, "attack")
+    handful.suffer(who)
+    handful.hurry(who)
+    handful.add(-resisted, "resists magic")
+    xp = handful.ask(draft, who, options)
+    return Side(who, trait, handful.pool(), int(spell), xp)
+
+
+def _defense(draft: Scene, target: Character, weapon: Weapon, options: Command) -> Side:
+    who, ward = target, NOBODY
+    ranged = bool(options["range"])
+    helpless = target.status not in UP | WITHDRAWN
+    if options["guard"] and (who := draft.fight.find(options["guard"])).id != target.id:
+        ward = target.id
+    elif helpless or (target.defense == "0" and not options["defend"] and not ranged):
+        return Side(target, UNTRAINED, Pool())
+    rolls_trait = not ranged or options["guard"] or (options["dodge"] and target.defense != "0")
+    trait, handful = (
+        _defending_trait(draft, who, ward, options) if rolls_trait else (UNTRAINED, Handful(0))
+    )
+    if rolls_trait:
+        handful.suffer(who, draft.rules.wounds_hinder_defense)
+        handful.hurry(who)
+    if ranged and not options["guard"]:
+        dodge, handful.dice = handful.dice, 0
+        _situation(draft, handful, weapon, options)
+        handful.add(dodge, "dodging")
+    offset = trait.kind == "magic" or options["waive"] or any(each.magic for each in who.weapons)
+    if weapon.kind == "spell" and not offset:
+        handful.add(-1, "against a spell")
+    xp = handful.ask(draft, who, options, "def_")
+    cost = pools.magic_defense_cost(draft.rules, who) if trait.kind == "magic" else 0
+    return Side(who, trait, handful.pool(), cost, xp)
+
+
+def _defending_trait(
+    draft: Scene, who: Character, ward: int, options: Command
+) -> tuple[Trait, Handful]:
+    if options["defend"]:
+        trait = pools.named(who, options["defend"])
+    elif options["guard"]:
+        trait = next(iter(who.best("magic")), UNTRAINED)
+    else:
+        return pools.fall_back(draft, who, who.defense, "defense")
+    if options["guard"] and trait.kind != "magic":
+        draft.forbid(f"{who.name} has no magic trait to guard with.", "Pick a magician")
+    if options["guard"] and not who.fighting:
+        draft.forbid(f"{who.name} is in no state to guard anyone.", "Pick another magician")
+    handful = pools.insist(draft, who, trait, "defense", ward)
+    if ward:
+        handful.reasons.insert(0, f"{who.name} guards")
+    return trait, handful
+
+
+def _situation(draft: Scene, handful: Handful, weapon: Weapon, options: Command) -> None:
+    """At a distance, these dice replace the defender's trait."""
+    metres = options.number("range")
+    if not weapon.range:
+        draft.forbid(
+            f"{weapon.name} has no `range`.", 'Give it one such as "hurled", leave the distance out'
+        )
+    bands = draft.rules.ranges[weapon.range or "hurled"]
+    if metres > bands[-1]:
+        draft.forbid(
+            f"{metres} m is out of range: {weapon.name} reaches {bands[-1]} m.", "Move closer"
+        )
+    band = min(len(bands), 1 + sum(metres > edge for edge in bands))
+    given = {word: options.number(key) for key, word in SITUATION.items() if options.number(key)}
+    handful.dice = band + sum(given.values())
+    handful.reasons[:0] = [
+        f"{band}d6 for {metres} m",
+        *(f"+{n}d6 {word}" for word, n in given.items()),
+    ]
+
+
+def traits_of(name: str) -> Callable[[Asking], list[str]]:
+    def choices(asking: Asking) -> list[str]:
+        who = asking.who(name) or asking.who("group")
+        return [trait.name for trait in who.traits] if who else []
+
+    return choices
+
+
+def _magicians(asking: Asking) -> list[str]:
+    target = asking.who("target")
+    allies = (
+        who for who in asking.fight if target and who.side == target.side and who is not target
+    )
+    return [who.name for who in allies if who.fighting and who.best("magic")]
+
+
+def _guardian(asking: Asking) -> str:
+    target = asking.who("target")
+    guards = (who for who in asking.fight if target and who.guarding == target.id and who.fighting)
+    return next((who.name for who in guards), "")
+
+
+XP = Param("xp", Kind.COUNT, high=limits.DICE, hotkeys="x*")
+WITH = Param(
+    "with",
+    Kind.WORD,
+    "named modifiers from [rules]",
+    rare=True,
+    choices=lambda asking: list(asking.fight.rules.modifiers),
+)
+OPTIONS = (
+    Param("roll", Kind.ROLL),
+    Param("defense", Kind.ROLL),
+    Param("armor", Kind.ROLL),
+    BONUS,
+    PENALTY,
+    XP,
+    Param("def_bonus", Kind.COUNT, high=limits.DICE, hotkeys="B"),
+    Param("def_penalty", Kind.COUNT, high=limits.DICE, hotkeys="P"),
+    Param("def_xp", Kind.COUNT, high=limits.DICE, hotkeys="X"),
+    Param(
+        "guard",
+        Kind.WHO,
+        "a magician who defends the target",
+        hotkeys="g",
+        rare=True,
+        choices=_magicians,
+        offer=_guardian,
+    ),
+    Param(
+        "trait",
+        Kind.WORD,
+        "what the attacker rolls",
+        hotkeys="t",
+        rare=True,
+        choices=traits_of("attacker"),
+    ),
+    Param(
+        "defend",
+        Kind.WORD,
+        "what the defender rolls",
+        hotkeys="d",
+        rare=True,
+        choices=traits_of("target"),
+    ),
+    Param("range", Kind.NUMBER, "metres", hotkeys="r", rare=True),
+    Param("cover", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
+    Param("dark", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
+    Param("moving", Kind.NUMBER, "1 die for each who moves, at range", high=10, rare=True),
+    Param("dodge", Kind.FLAG, "the target dodges, at range", rare=True),
+    Param(
+        "resist",
+        Kind.WORD,
+        "how resistance to magic counts",
+        rare=True,
+        choices=lambda asking: RESISTANCE,
+    ),
+    Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
+    WITH,
+)

@@ -1,0 +1,113 @@
+"""A Broken Moon combatant, and the rules that it fights under."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from attrs import frozen
+
+from tracker.core.dice import Pool
+from tracker.core.draft import Draft
+from tracker.core.fight import NOBODY, Combatant
+
+TraitKind = Literal["combat", "physical", "magic", "other"]
+WeaponKind = Literal["weapon", "brawling", "energy", "spell"]
+
+UNTRAINED_DICE = 2
+ROUNDS_A_MINUTE = 20
+
+
+@frozen
+class Trait:
+    name: str
+    dice: int
+    kind: TraitKind = "other"
+    central: bool = False
+    sign: str = ""
+
+
+@frozen
+class Weapon:
+    name: str
+    factor: int
+    kind: WeaponKind = "weapon"
+    range: str = ""
+    trait: str = ""
+    magic: bool = False
+
+
+@frozen
+class Flaw:
+    name: str
+    sign: str = ""
+
+
+UNARMED = Weapon("Unarmed", 1, "brawling")
+
+
+@frozen(kw_only=True)
+class Character(Combatant):
+    traits: tuple[Trait, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    armor: Pool = Pool()
+    # Each is a trait's name, a number of dice, or empty for the best fighting trait.
+    attack: str = ""
+    defense: str = ""
+    initiative: str = ""
+    magic: int = 0
+    max_magic: int = 0
+    resist_magic: int = 0
+    vanishes: bool = False
+    experience: int = 0
+    experience_used: int = 0
+    # Damage since the last rest. Whatever else is missing from `hp` has been rested.
+    serious: int = 0
+    brawling: int = 0
+    days_down: int = 0  # toward the next point, at one every two days
+    # Marks for the round: traits that serve one purpose only, and whom magic protects.
+    attacked_with: tuple[str, ...] = ()
+    defended_with: tuple[str, ...] = ()
+    guarding: int = NOBODY
+    # The rest of the sheet.
+    concept: str = ""
+    hp_trait: str = ""
+    flaws: tuple[Flaw, ...] = ()
+    hooks: str = ""
+    background: str = ""
+    equipment: str = ""
+    sketch: str = ""
+
+    @property
+    def arsenal(self) -> tuple[Weapon, ...]:
+        if any(weapon.name.casefold() == "unarmed" for weapon in self.weapons):
+            return self.weapons
+        return (*self.weapons, UNARMED)
+
+    @property
+    def experience_left(self) -> int:
+        return self.experience - self.experience_used
+
+    def trait(self, name: str) -> Trait | None:
+        return next((each for each in self.traits if each.name.casefold() == name.casefold()), None)
+
+    def best(self, *kinds: TraitKind) -> list[Trait]:
+        """Traits of these kinds, the most dice first; on a tie, the kind named first."""
+        found = [trait for trait in self.traits if trait.kind in kinds]
+        return sorted(found, key=lambda trait: (-trait.dice, kinds.index(trait.kind)))
+
+
+@frozen
+class Rules:
+    mook_drops_at: int
+    wounds_hinder_defense: bool
+    magic_defense_cost: int
+    spell_factor: int
+    weapons: Mapping[str, Mapping[str, object]]
+    armor: Mapping[str, Pool]
+    ranges: Mapping[str, tuple[int, ...]]
+    difficulties: Mapping[str, Pool]
+    modifiers: Mapping[str, int]
+    categories: Mapping[str, Mapping[str, int]]
+    improvements: Mapping[str, int]
+
+
+Scene = Draft[Character, Rules]

@@ -1,0 +1,171 @@
+"""Which trait is rolled, and with what extra dice. Every die carries its reason."""
+
+from typing import Literal
+
+from attrs import define, evolve, field
+
+from tracker.core.dice import Pool
+from tracker.core.fight import NOBODY, Status
+from tracker.core.language import Command
+from tracker.core.refusal import Refusal, pick
+from tracker.core.text import counted
+from tracker.systems.broken_moon.character import UNTRAINED_DICE, Character, Rules, Scene, Trait
+
+Purpose = Literal["attack", "defense"]
+UNTRAINED = Trait("", UNTRAINED_DICE, "combat")
+
+
+@define
+class Handful:
+    """A trait roll being put together."""
+
+    dice: int
+    extra: int = 0
+    reasons: list[str] = field(factory=list)
+
+    @classmethod
+    def of(cls, trait: Trait) -> "Handful":
+        return cls(trait.dice, reasons=[trait.name] if trait.name else [])
+
+    def add(self, dice: int, reason: str) -> None:
+        """Bonus dice above zero, penalty dice below. They cancel one for one."""
+        if dice:
+            self.extra += dice
+            kind = "bonus" if dice > 0 else "penalty"
+            many = f"{kind} die" if abs(dice) == 1 else f"{abs(dice)} {kind} dice"
+            self.reasons.append(f"{many}: {reason}")
+
+    def suffer(self, who: Character, wounds: bool = True) -> None:
+        if wounds and who.status is Status.WOUNDED and not who.object:
+            self.add(-1, "wounded")
+        for condition in who.conditions:
+            self.add(condition.dice, condition.text)
+
+    def hurry(self, who: Character) -> None:
+        if who.actions == 2:
+            self.add(-1, "2 actions")
+        elif who.actions > 2:
+            self.dice = max(1, self.dice - (who.actions - 2))
+            self.reasons.append(
+                f"{counted(who.actions - 2, 'die', 'dice')} fewer: {who.actions} actions"
+            )
+
+    def ask(self, draft: Scene, who: Character, options: Command, prefix: str = "") -> int:
+        """The dice that the GM gave. Returns how many of them are experience dice."""
+        self.add(options.number(f"{prefix}bonus"), "GM")
+        self.add(-options.number(f"{prefix}penalty"), "GM")
+        for name in filter(str.strip, options[f"{prefix}with"].split(",")):
+            name = pick(name, draft.rules.modifiers, "modifier in [rules]")
+            self.add(draft.rules.modifiers[name], name)
+        used = options.number(f"{prefix}xp")
+        if used > who.experience_left:
+            left = counted(who.experience_left, "experience die", "experience dice")
+            draft.forbid(f"{who.name} has {left} left in this game session.", "Roll without")
+        self.add(used, "experience")
+        return used
+
+    def pool(self) -> Pool:
+        return Pool(self.dice, extra=self.extra, trait=True, reasons=tuple(self.reasons))
+
+
+def named(who: Character, word: str) -> Trait:
+    """A trait by name or prefix, or a plain number of dice."""
+    if trait := who.trait(word):
+        return trait
+    if word.isascii() and word.isdigit() and len(word) < 6:
+        return evolve(UNTRAINED, dice=int(word))
+    return named(who, pick(word, (each.name for each in who.traits), f"trait of {who.name}"))
+
+
+def defaults(who: Character, role: str) -> list[Trait]:
+    """The trait that the file names, then the best fighting traits, then 2 dice."""
+    first = [named(who, role)] if role else []
+    return [*first, *who.best("combat", "physical"), UNTRAINED]
+
+
+def obstacle(
+    rules: Rules, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
+) -> str:
+    """Why a trait cannot serve now, if it cannot. `ward` is someone else whom it would defend."""
+    if purpose == "attack":
+        return "defended this round" if trait.name in who.defended_with else ""
+    if trait.name in who.attacked_with:
+        return "attacked this round"
+    if trait.kind == "magic" and who.guarding not in (NOBODY, ward):
+        return "protects {ward} this round"
+    if trait.kind == "magic" and who.magic < magic_defense_cost(rules, who):
+        return "has no magic points left"
+    return ""
+
+
+def magic_defense_cost(rules: Rules, who: Character) -> int:
+    paid = any(trait.name in who.defended_with for trait in who.best("magic"))
+    return 0 if paid else rules.magic_defense_cost
+
+
+def _why(draft: Scene, who: Character, trait: Trait, purpose: Purpose, ward: int) -> str:
+    why = obstacle(draft.rules, who, trait, purpose, ward)
+    guarded = draft.fight.combatants.get(who.guarding)
+    return why.replace("{ward}", guarded.name if guarded else "someone else")
+
+
+def insist(
+    draft: Scene, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
+) -> Handful:
+    """A trait that was asked for by name does not fall back."""
+    if trait.dice < 1:
+        raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
+    if why := _why(draft, who, trait, purpose, ward):
+        draft.forbid(
+            f"{who.name}'s {trait.name} {why}, so it cannot serve for {purpose}.",
+            "Use another trait",
+        )
+    return Handful.of(trait)
+
+
+def fall_back(draft: Scene, who: Character, role: str, purpose: Purpose) -> tuple[Trait, Handful]:
+    passed_over = []
+    for trait in defaults(who, role):
+        if not (why := _why(draft, who, trait, purpose, NOBODY)):
+            break
+        passed_over.append(f"{trait.name} {why}")
+    handful = Handful.of(trait)
+    handful.reasons += dict.fromkeys(passed_over)
+    return trait, handful
+
+
+def spell_trait(draft: Scene, who: Character, word: str) -> Trait:
+    if not who.magic:
+        draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`")
+    if word:
+        return named(who, word)
+    # A quick foe's `attack = 3` is all the magic that it has.
+    if magic := who.best("magic") or defaults(who, who.attack)[: bool(who.attack)]:
+        return magic[0]
+    draft.forbid(f"{who.name} has no magic trait.", "Name one with `trait=`")
+    return UNTRAINED
+
+
+def use(
+    draft: Scene, who: Character, trait: Trait, purpose: Purpose, magic: int = 0, xp: int = 0
+) -> None:
+    """Bind a trait that is not a combat trait to one purpose, and pay for the roll."""
+    if trait.kind == "combat" and not magic and not xp:
+        return
+    who = draft[who.id]
+    mark = "attacked_with" if purpose == "attack" else "defended_with"
+    bound: tuple[str, ...] = getattr(who, mark)
+    if trait.kind != "combat" and trait.name not in bound:
+        bound = (*bound, trait.name)
+    draft.update(
+        who,
+        magic=max(0, who.magic - magic),
+        experience_used=min(who.experience, who.experience_used + xp),
+        **{mark: bound},
+    )
+
+
+def initiative(who: Character) -> Pool:
+    handful = Handful.of(defaults(who, who.initiative)[0])
+    handful.suffer(who)
+    return handful.pool()

@@ -1,0 +1,299 @@
+"""The keys of a Broken Moon encounter file."""
+
+import re
+from collections.abc import Sequence
+from typing import get_args
+
+from attrs import evolve
+
+from tracker.core import keys, limits
+from tracker.core.dice import Pool
+from tracker.core.keys import Key, Table
+from tracker.core.refusal import Faults, Refusal, suggest
+from tracker.core.roster import at_most, follow
+from tracker.core.text import brief, fold, keyword
+from tracker.systems.broken_moon import wounds
+from tracker.systems.broken_moon.character import (
+    UNARMED,
+    UNTRAINED_DICE,
+    Character,
+    Flaw,
+    Rules,
+    Scene,
+    Trait,
+    TraitKind,
+    Weapon,
+    WeaponKind,
+)
+
+QUALITIES = ("average", "good", "superior", "monstrous")
+TRAIT_KINDS: tuple[TraitKind, ...] = get_args(TraitKind)
+WEAPON_KINDS: tuple[WeaponKind, ...] = get_args(WeaponKind)
+ROLES = ("attack", "defense", "initiative")
+
+_FACTOR = keys.number(0, 1_000)
+# "Axe 3 hurled magic": a name, a number, and then single words.
+_SHORTHAND = re.compile(r"(.+) [x×]?(\d+)(?:d6)?((?: [^\d]+)?)", re.IGNORECASE)
+_WEAPON_KEYS = (
+    Key("factor", _FACTOR),
+    keys.choice("kind", WEAPON_KINDS),
+    Key("range", lambda raw: keys.line(raw).casefold()),
+    Key("trait", keys.line),
+    Key("magic", keys.flag),
+)
+
+
+def _six_sided(raw: object) -> Pool:
+    pool = keys.dice(raw)
+    if pool.sides != 6:
+        raise Refusal(f'{brief(raw)} is not on six-sided dice. Write it like "2d6+1".')
+    return pool
+
+
+def _bands(raw: object) -> tuple[int, ...]:
+    bands = keys.many(keys.number(1), limits.DICE)(raw)
+    if not bands or list(bands) != sorted(bands):
+        raise Refusal("The distances must rise, as in [2, 4, 8, 16, 32].")
+    return bands
+
+
+def _category(raw: object) -> Table:
+    dice = keys.read_table(raw, [Key(each, keys.number(0, limits.DICE)) for each in QUALITIES])
+    return keys.require(dice, *QUALITIES)
+
+
+def _weapon_row(raw: object) -> Table:
+    row = keys.read_table(raw if isinstance(raw, dict) else {"factor": raw}, _WEAPON_KEYS)
+    return keys.require(row, "factor")
+
+
+RULE_KEYS = (
+    Key("mook_drops_at", keys.number(1)),
+    Key("wounds_hinder_defense", keys.flag),
+    Key("magic_defense_cost", keys.number()),
+    Key("spell_factor", _FACTOR),
+    Key("weapons", keys.rows(_weapon_row)),
+    Key("armor", keys.rows(_six_sided)),
+    Key("ranges", keys.rows(_bands)),
+    Key("difficulties", keys.rows(keys.dice)),
+    Key("modifiers", keys.rows(keys.number(-10, 10))),
+    Key("categories", keys.rows(_category)),
+    Key("improvements", keys.rows(keys.number())),
+)
+
+
+def dice_count(raw: object) -> int:
+    """A trait's score: 3, or "3d6"."""
+    return keys.number(1, limits.DICE)(re.sub(r"(?i)(?<=\d) ?d6$", "", str(raw).strip()))
+
+
+def _trait(raw: object) -> Trait:
+    if isinstance(raw, str):
+        if not (match := _SHORTHAND.fullmatch(keys.prose(raw))):
+            raise Refusal(f'{brief(raw)} has no dice. Write a trait like "Barbarian 4 combat".')
+        words = map(fold, match[3].split())
+        raw = dict(("central", True) if word == "central" else ("kind", word) for word in words)
+        raw |= {"name": match[1], "dice": match[2]}
+    known = (
+        Key("name", keys.name),
+        Key("dice", dice_count),
+        keys.choice("kind", TRAIT_KINDS),
+        Key("central", keys.flag),
+        Key("sign", keys.prose),
+    )
+    return Trait(**keys.require(keys.read_table(raw, known), "name", "dice"))
+
+
+def _show_traits(traits: Sequence[Trait]) -> str:
+    return ", ".join(f"{t.name} {t.dice} {t.kind}" + " central" * t.central for t in traits)
+
+
+def _weapon(rules: Rules, raw: object) -> Weapon:
+    if isinstance(raw, str):
+        match = fold(raw) not in rules.weapons and _SHORTHAND.fullmatch(keys.prose(raw))
+        table: Table = {"name": match[1], "factor": match[2]} if match else {"name": raw}
+        for word in map(fold, match[3].split() if match else ()):
+            key = "magic" if word == "magic" else "kind" if word in WEAPON_KINDS else "range"
+            table[key] = word == "magic" or word
+        raw = table
+    values = keys.read_table(raw, (Key("name", keys.name), *_WEAPON_KEYS))
+    return weapon_from(rules, keys.require(values, "name"))
+
+
+def weapon_from(rules: Rules, values: Table) -> Weapon:
+    """A weapon, with the table's row of the same name filling in what is not given."""
+    name = values["name"]
+    row: Table = dict(rules.weapons.get(name.casefold(), {}))
+    if values.get("kind") == "spell":
+        row = {"factor": rules.spell_factor}
+    elif values.get("kind") == "brawling" or name.casefold() == "unarmed":
+        row = {"factor": UNARMED.factor, "kind": UNARMED.kind} | row
+    values = row | values | {"name": name.capitalize() if row and name.islower() else name}
+    if "factor" not in values:
+        raise Refusal(
+            f"{brief(name)} is not in the weapon table, and has no `factor`. "
+            f"Give it one. {suggest(name, rules.weapons)}"
+        )
+    if values.get("range") and values["range"] not in rules.ranges:
+        raise Refusal(
+            f"`range`: {brief(values['range'])} is unknown. {suggest(values['range'], rules.ranges)}"
+        )
+    return Weapon(**values)
+
+
+def _show_weapons(weapons: Sequence[Weapon]) -> str:
+    def words(each: Weapon) -> list[str]:
+        kind = each.kind * (each.kind != "weapon")
+        return [each.name, str(each.factor), kind, each.range, "magic" * each.magic]
+
+    return ", ".join(" ".join(filter(None, words(each))) for each in weapons)
+
+
+def _armor(rules: Rules, raw: object) -> Pool:
+    named = {keyword(name): pool for name, pool in rules.armor.items()}
+    if keyword(str(raw)) in named:
+        return named[keyword(str(raw))]
+    if isinstance(raw, str) and not re.search(r"\d", raw):
+        raise Refusal(f"{brief(raw)} is not in the armor table. {suggest(raw, rules.armor)}")
+    return _six_sided(raw)
+
+
+def _flaw(raw: object) -> Flaw:
+    known = (Key("name", keys.name), Key("sign", keys.prose))
+    values = keys.read_table({"name": raw} if isinstance(raw, str) else raw, known)
+    return Flaw(**keys.require(values, "name"))
+
+
+def _role(raw: object) -> str:
+    if re.fullmatch(r"(?i)[-+]?[\d.]+ ?(d6)?", text := str(raw).strip()):
+        return "0" if text == "0" else str(dice_count(text))
+    return keys.line(raw)
+
+
+def combatant_keys(rules: Rules) -> tuple[Key, ...]:
+    role = "a trait's name, or a number of dice"
+    return (
+        Key("attack", _role, role, write=keys.unquoted),
+        Key("defense", _role, role, write=keys.unquoted),
+        Key("initiative", _role, role, write=keys.unquoted, rare=True),
+        Key("weapon", keys.name, "a weapon to use first", attribute=""),
+        Key("factor", _FACTOR, "its damage factor", attribute=""),
+        Key("armor", lambda raw: _armor(rules, raw), "1, 1d6, leather…"),
+        Key("traits", keys.many(_trait), "Barbarian 4 combat, Agile 3 physical", show=_show_traits),
+        Key(
+            "weapons",
+            keys.many(lambda raw: _weapon(rules, raw)),
+            "sword, Sling 1 thrown, Bolt 2 spell",
+            show=_show_weapons,
+        ),
+        Key("magic", keys.number(), "spells a day", attribute="max_magic"),
+        Key(
+            "magic_now",
+            keys.number(),
+            "spells left",
+            attribute="magic",
+            present=True,
+            implied=lambda who: who.magic == who.max_magic,
+        ),
+        Key("resist_magic", keys.number(0, limits.DICE), "dice", rare=True),
+        Key("vanishes", keys.flag, "a construct: gone at any damage", rare=True),
+        Key("experience", keys.number(), "dice in the pool"),
+        Key("experience_used", keys.number(), "in this game session", present=True, rare=True),
+        Key(
+            "serious",
+            keys.number(0, 3 * limits.NUMBER),
+            "damage since the last rest",
+            present=True,
+            implied=lambda who: who.hp == who.max_hp,
+        ),
+        Key("brawling", keys.number(0, 3 * limits.NUMBER), "the same, from fists", present=True),
+        Key("concept", keys.prose, rare=True),
+        Key("hp_trait", keys.line, "the trait that keeps them alive", rare=True),
+        Key("flaws", keys.many(_flaw), show=lambda flaws: ", ".join(each.name for each in flaws)),
+        Key("hooks", keys.prose, "plot hooks", rare=True),
+        Key("background", keys.prose, rare=True),
+        Key("equipment", keys.prose, rare=True),
+        Key("sketch", keys.prose, "a picture in text", rare=True),
+    )
+
+
+def amend(draft: Scene, before: Character, who: Character, values: Table) -> Character:
+    if who.count and who.max_hp:
+        raise Refusal("`hp`: a group has no hit points. Use `promote` to name one of them.")
+    if not who.count and not who.max_hp:
+        raise Refusal(
+            "It needs `hp` or `count`: `hp = 14` makes a named character, "
+            "and `count = 5` a group of unnamed ones."
+        )
+    who = _keep_details(before, who)
+    if "weapon" in values or "factor" in values:
+        who = _wield(draft.rules, who, values)
+    if "magic_now" not in values:
+        who = evolve(who, magic=follow(before.magic, before.max_magic, who.max_magic))
+    at_most("magic_now", who.magic, who.max_magic, "magic")
+    if "experience_used" in values:
+        at_most("experience_used", who.experience_used, who.experience, "experience")
+    who = evolve(who, experience_used=min(who.experience_used, who.experience))
+    if "hp_now" in values and not {"serious", "brawling"} & values.keys():
+        who = wounds.corrected(who, min(values["hp_now"], who.max_hp))
+    _check_references(who)
+    return who
+
+
+def _keep_details(before: Character, who: Character) -> Character:
+    """The one-line forms have no room for signs or a weapon's trait, so an edit keeps them."""
+    signs = {
+        each.name: each.sign
+        for each in (*before.traits, *before.flaws)
+        if isinstance(each, Trait | Flaw)
+    }
+    rolled = {each.name: each.trait for each in before.weapons if who.trait(each.trait)}
+    return evolve(
+        who,
+        traits=tuple(evolve(t, sign=t.sign or signs.get(t.name, "")) for t in who.traits),
+        flaws=tuple(evolve(f, sign=f.sign or signs.get(f.name, "")) for f in who.flaws),
+        weapons=tuple(evolve(w, trait=w.trait or rolled.get(w.name, "")) for w in who.weapons),
+    )
+
+
+def _wield(rules: Rules, who: Character, values: Table) -> Character:
+    name = values.get("weapon") or (who.weapons[0].name if who.weapons else "Weapon")
+    given = {"factor": values["factor"]} if "factor" in values else {}
+    others = [each for each in who.weapons if each.name.casefold() != name.casefold()]
+    owned = next((each for each in who.weapons if each not in others), None)
+    first = evolve(owned, **given) if owned else weapon_from(rules, {"name": name} | given)
+    return evolve(who, weapons=(first, *others), last_weapon="")
+
+
+def _check_references(who: Character) -> None:
+    faults = Faults()
+    uses = [(f"`{key}`", getattr(who, key)) for key in (*ROLES, "hp_trait")]
+    uses += [(f"`weapons`: {brief(each.name)}: `trait`", each.trait) for each in who.weapons]
+    for place, name in uses:
+        with faults.at(place):
+            if name == "0" and place != "`defense`":
+                raise Refusal("Only `defense` can be 0, for no roll. Give at least 1 die.")
+            if name and not (name.isascii() and name.isdigit()) and not who.trait(name):
+                known = [trait.name for trait in who.traits]
+                cure = (
+                    suggest(name, known)
+                    if known
+                    else "Add it to `traits`, or give a number of dice."
+                )
+                raise Refusal(f"There is no trait called {brief(name)}. {cure}")
+    for key, items in (("traits", who.traits), ("weapons", who.weapons)):
+        with faults.at(f"`{key}`"):
+            keys.distinct(each.name for each in items)
+    faults.refuse()
+
+
+def warnings(who: Character) -> list[str]:
+    found = []
+    if who.traits and not who.best("combat", "physical") and not (who.attack and who.defense):
+        found.append(
+            f"no trait is combat or physical, so plain attacks and defenses roll {UNTRAINED_DICE} "
+            'dice. If one should fight, give it kind = "combat", or name it in `attack` and `defense`.'
+        )
+    if any(weapon.kind == "spell" for weapon in who.weapons) and not who.max_magic:
+        found.append("has a spell but no `magic` pool, so cannot cast it. Add `magic = 7`.")
+    return found

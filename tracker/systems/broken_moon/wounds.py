@@ -1,0 +1,177 @@
+"""Damage, healing and rest."""
+
+from attrs import evolve
+
+from tracker.core import limits, turns
+from tracker.core.draft import exact
+from tracker.core.fight import UP, WITHDRAWN, Status
+from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.text import counted
+from tracker.core.verbs.health import outcome
+from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Rules, Scene
+
+_WORSENING = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)
+_GAMES_OWN_THRESHOLD = 7
+
+
+def damage_taken(margin: int, factor: int, armor: int) -> int:
+    return max(0, margin * factor - armor)
+
+
+def status_by_numbers(who: Character) -> Status:
+    if who.count:
+        return Status.OK if who.standing else Status.OUT
+    if who.vanishes and who.hp < who.max_hp:
+        return Status.OUT
+    if who.hp <= -who.max_hp:
+        return Status.OUT_OF_GAME
+    if who.hp <= 0:
+        return Status.OUT
+    return Status.WOUNDED if 2 * who.hp <= who.max_hp else Status.OK
+
+
+def settle(who: Character) -> Character:
+    status = status_by_numbers(who)
+    if who.status in WITHDRAWN and status in UP:
+        status = who.status
+    return evolve(_within_wounds(who), status=status)
+
+
+def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
+    if who.count:
+        if amount < (1 if who.vanishes else rules.mook_drops_at):
+            return who
+        after = evolve(who, standing=who.standing - 1)
+    else:
+        hp = max(-limits.NUMBER, who.hp - amount)
+        lost = who.hp - hp
+        serious, bruises = who.serious + lost * (not brawling), who.brawling + lost * brawling
+        after = evolve(who, hp=hp, serious=serious, brawling=bruises)
+    status = status_by_numbers(after)
+    # A blow never improves on a status that the GM set.
+    if who.status in WITHDRAWN:
+        status = who.status if status in UP else status
+    else:
+        status = max(status, who.status, key=_WORSENING.index)
+    return after if status == after.status else evolve(after, status=status)
+
+
+def explain(rules: Rules, who: Character, amount: int) -> str:
+    if not who.count or who.vanishes or not amount:
+        return ""
+    if amount >= rules.mook_drops_at:
+        return f"{rules.mook_drops_at} or more drops one"
+    exactly = "exactly " * (amount == _GAMES_OWN_THRESHOLD)
+    return f"{exactly}{amount} is ignored: it takes {rules.mook_drops_at} to drop one"
+
+
+def _within_wounds(who: Character) -> Character:
+    """Healing takes rested wounds first, then serious ones, then brawling ones."""
+    missing = who.max_hp - who.hp
+    brawling = min(who.brawling, missing)
+    return evolve(who, brawling=brawling, serious=min(who.serious, missing - brawling))
+
+
+def corrected(who: Character, hp: int) -> Character:
+    """Hit points set by the GM. Any that go missing count as a serious wound."""
+    return _within_wounds(evolve(who, hp=hp, serious=who.serious + max(0, who.hp - hp)))
+
+
+def beyond_healing(who: Character) -> bool:
+    return who.status is Status.OUT_OF_GAME or (who.vanishes and who.status is Status.OUT)
+
+
+def heal(draft: Scene, who: Character, amount: int) -> Character:
+    if beyond_healing(who):
+        state = "has vanished" if who.vanishes else "is out of the game"
+        draft.forbid(
+            f"{who.name} {state}, and no healing mends that.",
+            "Bring them back with `set … status=ok`",
+        )
+    if who.count:
+        return settle(evolve(who, standing=min(who.count, who.standing + amount)))
+    return settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
+
+
+def rest_returns(who: Character) -> tuple[int, int]:
+    """Half of the serious damage and two-thirds of the brawling, each rounded up."""
+    return -(-who.serious // 2), -(-2 * who.brawling // 3)
+
+
+def _patients(draft: Scene) -> list[Character]:
+    return [
+        who
+        for who in draft.fight
+        if not (who.count or who.object or beyond_healing(who)) and who.hp < who.max_hp
+    ]
+
+
+def _let_time_pass(draft: Scene, minutes: int) -> None:
+    for who in list(draft.fight):
+        draft.put(draft.system.refresh(evolve(who, actions=1)))
+    turns.let_rounds_pass(draft, minutes * ROUNDS_A_MINUTE)
+
+
+def _recover(draft: Scene, before: Character, after: Character, working: str) -> None:
+    after = draft.put(settle(after))
+    draft.say(
+        after,
+        " recovers",
+        exact(after, f" {after.hp - before.hp}"),
+        ".",
+        *outcome(before, after),
+        working=working,
+        tone="heal",
+    )
+
+
+def rest(draft: Scene, command: Command) -> None:
+    patients = [who for who in _patients(draft) if who.serious or who.brawling]
+    draft.say("Half an hour's rest.", tone="heal")
+    if not patients:
+        draft.note("Nobody has wounds since the last rest.")
+    for who in patients:
+        serious, brawling = rest_returns(who)
+        working = [f"half of {who.serious} serious = {serious}"] * bool(serious)
+        working += [f"two-thirds of {who.brawling} brawling = {brawling}"] * bool(brawling)
+        hp = min(who.max_hp, who.hp + serious + brawling)
+        _recover(draft, who, evolve(who, hp=hp, serious=0, brawling=0), " · ".join(working))
+    _let_time_pass(draft, 30)
+
+
+def after_days(who: Character, days: int, care: bool) -> Character:
+    days_a_point = 1 if care else 2
+    days += who.days_down * (who.hp <= 0 and not care)
+    crawled = min(max(0, 1 - who.hp), days // days_a_point)
+    hp, days = who.hp + crawled, days - crawled * days_a_point
+    if hp <= 0:
+        return evolve(who, hp=hp, days_down=days)
+    return evolve(who, hp=min(who.max_hp, hp + days * (2 if care else 1)), days_down=0)
+
+
+def day(draft: Scene, command: Command) -> None:
+    days, care = command.number("n", 1), bool(command["care"])
+    draft.say(
+        f"{counted(days, 'day')} of rest{', with care' * care}. Magic pools refill.", tone="heal"
+    )
+    rates = "2 a day, or 1 at 0 or less" if care else "1 a day, or 1 in two days at 0 or less"
+    for who in _patients(draft):
+        _recover(draft, who, after_days(who, days, care), rates)
+    for who in list(draft.fight):
+        draft.update(who, magic=who.max_magic)
+    _let_time_pass(draft, days * 24 * 60)
+
+
+VERBS = (
+    Verb("rest", "Rest", "Half an hour's rest for everyone", rest),
+    Verb(
+        "day",
+        "Days pass",
+        "Slow healing, and magic pools refill",
+        day,
+        (
+            Param("n", Kind.NUMBER, "days; empty: 1", positional=True, low=1),
+            Param("care", Kind.FLAG, "medical care", hotkeys="c"),
+        ),
+    ),
+)

@@ -1,0 +1,284 @@
+"""Actions in a fight: attacking, evading, and checks."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from attrs import evolve, frozen
+
+from tracker.core import limits
+from tracker.core.dice import Pool
+from tracker.core.draft import Secret
+from tracker.core.fight import UP
+from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.rolls import Call
+from tracker.core.system import Blow, Odds, Spread
+from tracker.core.verbs import attacks, params
+from tracker.systems.vnv import derived, wounds
+from tracker.systems.vnv.character import Character, Scene, Weapon
+from tracker.systems.vnv.reading import ALIGNMENTS
+from tracker.systems.vnv.wounds import D100, Body
+
+D20 = Pool(1, 20)
+POWER_A_POINT = 10  # of evasion, and of rolling with a blow
+CHECKS = ("hidden", "danger", "reaction")
+
+
+def hits(roll: int, needed: int) -> bool:
+    return roll == 1 or (roll != D20.sides and roll <= needed)
+
+
+def damage_taken(rolled: int, modifier: int, armor: int) -> int:
+    return max(0, rolled + modifier - armor)
+
+
+def price(draft: Scene, who: Character, extra: int = 0) -> int:
+    """The Power that an action costs. In a group, the first to act pays for everyone."""
+    if who.count and who.acted % max(1, who.standing):
+        return 0
+    cost = draft.rules.action_cost * who.has_acted + extra
+    if cost > who.power:
+        draft.forbid(
+            f"That costs {cost} Power, and {who.name} has {who.power}.", "Do something cheaper"
+        )
+    return cost
+
+
+def pay(draft: Scene, who: Character, cost: int) -> None:
+    draft.update(who, power=max(0, draft[who.id].power - cost), has_acted=True)
+
+
+@frozen
+class Attack:
+    attacker: Character
+    target: Character
+    body: Body
+    arm: Weapon
+    needed: int
+    why: str
+    modifier: int
+    basic_hits: int
+    cost: int
+    index: int
+
+    @property
+    def weapon(self) -> str:
+        return self.arm.name
+
+    @property
+    def most_rolled_with(self) -> int:
+        return self.body.power // POWER_A_POINT * (self.body.conscious and not self.target.object)
+
+    @cached_property
+    def calls(self) -> tuple[Call, Call, Call, Call]:
+        to_hit = evolve(D20, reasons=(f"needs {self.needed} or less: {self.why}",))
+        allowance = Pool(plus=self.most_rolled_with)
+        return (
+            Call("roll", self.attacker, to_hit, "to hit", self.index),
+            Call("damage", self.attacker, self.arm.damage, "damage", self.index, later=True),
+            Call(
+                "roll_with",
+                self.target,
+                allowance,
+                "rolls with",
+                self.index,
+                later=True,
+                choice=True,
+            ),
+            Call("knockout", None, D100, "knockout", self.index, later=True),
+        )
+
+    def commit(self, draft: Scene) -> None:
+        pay(draft, self.attacker, self.cost)
+
+    def resolve(self, draft: Scene) -> Blow:
+        to_hit, damage, _, knockout = self.calls
+        roll = draft.dice.roll(to_hit)
+        working = [f"d20 {roll}"] + [f"costs {self.cost} Power"] * bool(self.cost)
+        if not hits(roll.total, self.needed):
+            return Blow(False, 0, " · ".join(working))
+        dice = draft.dice.roll(evolve(damage, context=f"{roll.total} hits."))
+        taken = damage_taken(dice.total, self.modifier, self.target.armor)
+        armor = f" − {self.target.armor} armor" * bool(self.target.armor)
+        working.append(f"damage {dice} {self.modifier:+}{armor} = {taken}")
+        rolled_with = self._rolled_with(draft, taken)
+        after = self.body.struck(taken, rolled_with)
+        lost = self.body.hp - after.hp
+        working += [f"rolls with {rolled_with}"] * bool(rolled_with)
+        working += filter(None, [wounds.explain(self.body, after, bool(self.target.count))])
+        if self._may_knock_out(after):
+            chance = draft.dice.roll(knockout)
+            working.append(f"knockout d100 {chance} against {lost}%")
+            after = evolve(after, conscious=chance.total > lost)
+        if taken:
+            draft.put(wounds.with_body(draft[self.target.id], after))
+        knockback = lost - self.basic_hits
+        return Blow(
+            True, taken, " · ".join(working), remark=f"Knockback {knockback} in." * (knockback > 0)
+        )
+
+    def _rolled_with(self, draft: Scene, taken: int) -> int:
+        call, most = self.calls[2], self.most_rolled_with
+        if not taken or not (most or draft.dice.typed.get(call.slot)):
+            return 0
+        chosen = draft.dice.roll(evolve(call, context=f"The blow does {taken}.")).total
+        if not 0 <= chosen <= most:
+            draft.forbid(
+                f"{self.target.name} can roll with 0 to {most} points, not {chosen}.", "Give fewer"
+            )
+        return max(0, min(chosen, taken))
+
+    def _may_knock_out(self, after: Body) -> bool:
+        return 0 < after.hp < self.body.hp and after.conscious and not self.target.object
+
+    def odds(self, spread: Spread) -> Odds:
+        hit = sum(chance for roll, chance in spread(D20).items() if hits(roll, self.needed))
+        damage: dict[int, float] = defaultdict(float, {0: 1 - hit})
+        drop = 0.0
+        for rolled, chance in spread(self.arm.damage).items():
+            taken = damage_taken(rolled, self.modifier, self.target.armor)
+            damage[taken] += hit * chance
+            after = self.body.struck(taken, min(taken, self.most_rolled_with))
+            knockout = min(1, (self.body.hp - after.hp) / D100.sides) * self._may_knock_out(after)
+            drop += hit * chance * (knockout if after.hp else 1) * bool(self.target.bodies)
+        return Odds(hit, damage, drop)
+
+
+def aim(
+    draft: Scene, attacker: Character, target: Character, options: Command, index: int
+) -> Attack:
+    arsenal = {each.name: each for each in derived.arsenal(draft.rules, attacker)}
+    weapon = arsenal[
+        pick(options["weapon"] or next(iter(arsenal)), arsenal, f"attack of {attacker.name}")
+    ]
+    sheet, body = (
+        derived.of(draft.rules, attacker),
+        wounds.body_of(target, options.number("member", 1)),
+    )
+    evasion = body.power // POWER_A_POINT * (target.evading and target.status in UP)
+    base = options.number("to_hit", weapon.to_hit)
+    modifiers = [
+        (sheet["accuracy"], "Accuracy"),
+        (options.number("bonus") - options.number("penalty"), "GM"),
+        *((each.dice, each.text) for each in attacker.conditions),
+        (-evasion, "evasion"),
+    ]
+    why = " ".join(
+        [f"base {base}", *(f"{amount:+} {word}" for amount, word in modifiers if amount)]
+    )
+    return Attack(
+        attacker,
+        target,
+        body,
+        weapon,
+        base + sum(amount for amount, _ in modifiers),
+        why,
+        sheet["damage_mod"],
+        derived.of(draft.rules, target)["basic_hits"],
+        price(draft, attacker, weapon.cost),
+        index,
+    )
+
+
+def evade(draft: Scene, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    attacks.require_able(draft, who)
+    cost, when = price(draft, who), attacks.timing(draft, who)
+    pay(draft, who, cost)
+    who = draft.update(who, evading=True, acted=who.acted + who.bodies)
+    working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"
+    draft.say(
+        who, " evades", Secret(when), ".", working=working + f" · costs {cost} Power" * bool(cost)
+    )
+
+
+def check(draft: Scene, command: Command) -> None:
+    who = draft.fight.find(command["name"])
+    what = pick(command["what"].lower().removeprefix("detect").strip(" _-"), CHECKS, "check")
+    sheet, modifier = (
+        derived.of(draft.rules, who),
+        command.number("bonus") - command.number("penalty"),
+    )
+    if what != "reaction":
+        needed = sheet[f"detect_{what}"] + modifier
+        roll = draft.dice.roll(
+            Call("roll", who, evolve(D100, reasons=(f"needs {needed} or less",)), "roll")
+        )
+        draft.note(
+            f"{who.name} {'detects' if roll.total <= needed else 'does not detect'} {what}.",
+            f"d100 {roll}",
+        )
+        return
+    theirs = command["vs"].lower() or who.alignment
+    if command["vs"] and theirs not in ALIGNMENTS:
+        theirs = draft.fight.find(command["vs"]).alignment
+    if command["vs"] and not (theirs and who.alignment):
+        raise Refusal(
+            "A reaction needs both alignments. Give each `alignment=good` or `evil` with `set`."
+        )
+    reaction = sheet["reaction"] * (1 if theirs == who.alignment else -1)
+    side = "their own side" if theirs == who.alignment else "the other side"
+    roll = draft.dice.roll(
+        Call("roll", who, evolve(D20, reasons=(f"{reaction:+} from {side}",)), "roll")
+    )
+    total = roll.total + reaction + modifier
+    draft.note(
+        f"The reaction to {who.name} is {total}.",
+        f"d20 {roll}" + f" {modifier:+} GM" * bool(modifier),
+    )
+
+
+_MODIFIERS = (evolve(params.BONUS, high=100), evolve(params.PENALTY, high=100))
+OPTIONS = (
+    *(Param(name, Kind.ROLL) for name in ("roll", "damage", "roll_with", "knockout")),
+    *_MODIFIERS,
+    Param(
+        "to_hit",
+        Kind.NUMBER,
+        "the base, for this roll",
+        low=-1_000,
+        high=1_000,
+        hotkeys="t",
+        rare=True,
+    ),
+    Param(
+        "member",
+        Kind.NUMBER,
+        "which of a group; the hurt come first",
+        low=1,
+        high=limits.GROUP,
+        rare=True,
+    ),
+)
+
+VERBS = (
+    Verb(
+        "evade",
+        "Evade",
+        "Spend an action to be harder to hit this turn",
+        evade,
+        (params.someone(acting=True),),
+        fighting=True,
+    ),
+    Verb(
+        "check",
+        "Check",
+        "Detect hidden, detect danger, or a reaction",
+        check,
+        (
+            params.someone(),
+            Param(
+                "what",
+                Kind.TEXT,
+                positional=True,
+                required=True,
+                hotkeys="t",
+                choices=lambda asking: CHECKS,
+                offer=lambda asking: CHECKS[0],
+            ),
+            Param("roll", Kind.ROLL),
+            Param("vs", Kind.WORD, "who reacts: a name, good or evil"),
+            *_MODIFIERS,
+        ),
+    ),
+)

@@ -1,0 +1,154 @@
+"""Making a character: build, scores and powers first, then weight's effect on Agility."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from tracker.core import keys, limits
+from tracker.core.dice import Pool
+from tracker.core.keys import Table
+from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.rolls import Call
+from tracker.core.verbs import lineup, params
+from tracker.systems.vnv import derived
+from tracker.systems.vnv.character import SCORES, Rules, Scene
+from tracker.systems.vnv.reading import ALIGNMENTS, MOST_SCORE
+
+T = TypeVar("T")
+
+SCORE_DICE, POWER_DICE = Pool(3), Pool(1, plus=2)
+AGES = range(18, 46)  # when none is given
+# What becomes of the weakness, and how many powers that costs.
+WEAKNESS = {"none": 0, "kept": 1, "removed": 2}
+
+
+def agility_change(rules: Rules, weight: int) -> int:
+    for most, change in rules.agility_for_weight:
+        if weight <= most:
+            return change
+    return change * (1 + derived.doublings(most, weight))
+
+
+def _any(draft: Scene, choices: Sequence[T]) -> T:
+    return choices[int(draft.dice.random.random() * len(choices))]
+
+
+def _build(draft: Scene, command: Command) -> Table:
+    builds = draft.rules.builds
+    sex = pick(command["sex"], builds, "sex") if command["sex"] else _any(draft, list(builds))
+    table: Table = {"sex": sex, "age": command.number("age") or _any(draft, AGES)}
+    for key, unit in (("height", "in"), ("weight", "lb")):
+        low, high = min(builds[sex][key]), max(builds[sex][key])
+        table[key] = command.number(key) or _any(draft, range(low, high + 1))
+        if not low <= table[key] <= high:
+            draft.forbid(
+                f"A new {sex} character's {key} is {low} to {high} {unit}, not {table[key]}.",
+                "Choose within that",
+            )
+    return table
+
+
+def _powers(draft: Scene, command: Command, count: int) -> list[Table]:
+    tables = draft.rules.powers
+    every = {entry["name"]: entry for table in tables.values() for entry in table}
+    found = [every[pick(name, every, "power")] for name in keys.many(keys.name)(command["picks"])]
+    wanted = [pick(name, tables, "table") for name in keys.many(keys.name)(command["tables"])]
+    for turn in range(count - len(found)):
+        table = wanted[turn % len(wanted)] if wanted else _any(draft, list(tables))
+        if left := [entry for entry in tables[table] if entry not in found]:
+            found.append(_any(draft, left))
+    return found
+
+
+def _apply(draft: Scene, table: Table, entry: Table) -> str:
+    effects = []
+    for score in (score for score in SCORES if score in entry):
+        change = draft.dice.roll(Call("effect", None, entry[score])).total
+        table[score] += change
+        effects.append(f"{score.capitalize()} {change:+}")
+    if "weight" in entry:
+        table["weight"] = min(limits.NUMBER, max(1, round(table["weight"] * entry["weight"])))
+        effects.append(f"weight ×{derived.decimal(entry['weight'])}")
+    if "armor" in entry:
+        table["armor"] += entry["armor"]
+        effects.append(f"armor {entry['armor']}")
+    if "damage" in entry:
+        attack = {key: entry[key] for key in ("name", "to_hit", "cost") if key in entry}
+        table["weapons"].append(attack | {"damage": str(entry["damage"])})
+    return "; ".join(filter(None, [entry.get("text", ""), *effects]))
+
+
+def new(draft: Scene, command: Command) -> None:
+    calls = [Call(score, None, SCORE_DICE, score) for score in SCORES]
+    calls.append(Call("powers", None, POWER_DICE, "powers"))
+    draft.dice.announce(*calls)
+    player = not command["npc"]
+    alignment = keys.one_of(ALIGNMENTS)(command["alignment"] or "good")
+    table: Table = _build(draft, command) | {
+        "name": command["name"],
+        "player": player,
+        "alignment": alignment,
+    }
+    table |= {
+        "side": command["side"] or ("heroes" if alignment == "good" else "foes"),
+        "armor": 0,
+        "weapons": [],
+    }
+    fate = pick(command["weakness"] or "none", WEAKNESS, "choice of weakness")
+    *scores, count = (draft.dice.roll(call) for call in calls)
+    if not 0 <= count.total <= limits.DICE:
+        raise Refusal(f"powers: {count.total} is not from 0 to the limit of {limits.DICE}.")
+    working = [f"{call.label} {roll}" for call, roll in zip(calls, (*scores, count), strict=True)]
+    table |= {score: roll.total for score, roll in zip(SCORES, scores, strict=True)}
+    powers = _powers(draft, command, count.total)
+    for _ in range(min(len(powers), WEAKNESS[fate])):
+        working.append(f"discards {powers.pop()['name']}")
+    table["powers"] = [
+        {"name": entry["name"], "text": _apply(draft, table, entry), "move": entry.get("move", 0)}
+        for entry in powers
+    ]
+    if fate == "kept":
+        entry = _any(draft, draft.rules.weaknesses)
+        table["weakness"] = f"{entry['name']}: {_apply(draft, table, entry)}"
+        table["powers"] += [
+            {"name": entry["name"], "text": "the weakness", "move": entry.get("move")}
+        ] * ("move" in entry)
+    if change := agility_change(draft.rules, table["weight"]):
+        table["agility"] += change
+        working.append(f"Agility {change:+} for {table['weight']} lb (unconfirmed)")
+    table |= {score: max(0, min(MOST_SCORE, table[score])) for score in SCORES}
+    lineup.create(draft, command, table, " · ".join(working))
+
+
+def session(draft: Scene, command: Command) -> None:
+    draft.say("A new game session begins.")
+
+
+VERBS = (
+    Verb(
+        "new",
+        "New character",
+        "Roll up a character and their powers",
+        new,
+        (
+            params.text("", "name"),
+            params.one_of("alignment", ALIGNMENTS, "good"),
+            Param(
+                "sex",
+                Kind.WORD,
+                "empty: either",
+                choices=lambda asking: list(asking.fight.rules.builds),
+            ),
+            Param("height", Kind.NUMBER, "inches; empty: any in range", low=1),
+            Param("weight", Kind.NUMBER, "pounds, before powers; empty: any in range", low=1),
+            Param("age", Kind.NUMBER, low=1),
+            *(Param(name, Kind.ROLL) for name in (*SCORES, "powers")),
+            params.one_of("weakness", list(WEAKNESS), "none", "kept costs one power; removed, two"),
+            Param("tables", Kind.WORD, "to roll on, in turn: powers, devices, skills…"),
+            Param("picks", Kind.WORD, "powers rolled at the table, by name", rare=True),
+            Param("npc", Kind.FLAG, "not a player's", rare=True),
+            Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
+        ),
+    ),
+    Verb("session", "New game session", "Mark it in the log", session),
+)

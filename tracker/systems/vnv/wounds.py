@@ -1,0 +1,191 @@
+"""Hit Points and Power: losing them, waking, and getting them back."""
+
+import math
+from fractions import Fraction
+
+from attrs import evolve, frozen
+
+from tracker.core import turns
+from tracker.core.dice import Pool
+from tracker.core.draft import exact
+from tracker.core.fight import UP, WITHDRAWN, Status
+from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.rolls import Call
+from tracker.core.text import counted
+from tracker.core.verbs.health import outcome
+from tracker.systems.vnv import derived
+from tracker.systems.vnv.character import Character, Member, Rules, Scene
+
+D100 = Pool(1, 100)
+TURNS_A_MINUTE = 4
+
+
+@frozen
+class Body:
+    """Whoever takes a blow: a named character, or one member of a group."""
+
+    hp: int
+    power: int
+    conscious: bool = True
+    member: int | None = None  # the place in `members`, for one who was hit before
+
+    def struck(self, amount: int, rolled_with: int = 0) -> "Body":
+        """What Hit Points cannot cover comes off Power, as does what was rolled with."""
+        lost = min(self.hp, amount - rolled_with)
+        return evolve(self, hp=self.hp - lost, power=max(0, self.power - (amount - lost)))
+
+
+def body_of(who: Character, nth: int = 1) -> Body:
+    """In a group, the nth who stands: the hurt ones come first."""
+    if not who.count:
+        return Body(max(0, who.hp), who.power, who.status in UP | WITHDRAWN)
+    up = [index for index, member in enumerate(who.members) if not member.unconscious]
+    if nth > len(up):
+        return Body(who.max_hp, who.power)
+    member = who.members[up[nth - 1]]
+    return Body(member.hp, max(0, who.power - member.drained), member=up[nth - 1])
+
+
+def with_body(who: Character, body: Body) -> Character:
+    if not who.count:
+        after = evolve(who, hp=body.hp, power=body.power)
+        if not body.hp:
+            return settle(after)
+        knocked_out = not body.conscious and who.status in UP | WITHDRAWN
+        return evolve(after, status=Status.UNCONSCIOUS) if knocked_out else after
+    members = list(who.members)
+    place = len(members) if body.member is None else body.member
+    members[place : place + 1] = [
+        Member(body.hp, who.power - body.power, not body.conscious)
+    ] * bool(body.hp)
+    down = not body.hp or not body.conscious
+    return settle(evolve(who, members=tuple(members), standing=who.standing - down))
+
+
+def settle(who: Character) -> Character:
+    if who.count:
+        up = [each for each in who.members if not each.unconscious][: who.standing]
+        asleep = [each for each in who.members if each.unconscious][: who.count - who.standing]
+        who = evolve(who, members=(*up, *asleep))
+        status = Status.OK if who.standing else Status.UNCONSCIOUS if asleep else Status.OUT
+    elif who.hp <= 0:
+        who = evolve(who, hp=0)
+        status = Status.OUT if who.power else Status.OUT_OF_GAME
+    else:
+        status = Status.UNCONSCIOUS if who.status is Status.UNCONSCIOUS else Status.OK
+    return evolve(who, status=who.status if who.status in WITHDRAWN and status in UP else status)
+
+
+def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
+    return with_body(who, body_of(who).struck(amount)) if amount else who
+
+
+def explain(before: Body, after: Body, of_group: bool) -> str:
+    parts = [f"one member: {before.hp} → {after.hp} Hit Points"] * of_group
+    parts += [f"Power {before.power} → {after.power}"] * (after.power != before.power)
+    return " · ".join(parts)
+
+
+def heal(draft: Scene, who: Character, amount: int) -> Character:
+    if who.status is Status.OUT_OF_GAME:
+        draft.forbid(f"{who.name} is out of the game.", "Bring them back with `set … status=ok`")
+    if who.count:
+        return settle(evolve(who, standing=min(who.count, who.standing + amount)))
+    return settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
+
+
+def wake(draft: Scene) -> None:
+    """Between turns, each who is unconscious wakes on a d100 at or under Endurance."""
+    sleepers: list[tuple[Character, int | None]] = []
+    for who in draft.fight:
+        sleepers += [(who, None)] * (who.status is Status.UNCONSCIOUS and not who.count)
+        sleepers += [(who, index) for index, member in enumerate(who.members) if member.unconscious]
+    calls = [Call("wake", who, D100, "wakes", index) for index, (who, _) in enumerate(sleepers)]
+    draft.dice.announce(*calls)
+    for (who, member), call in zip(sleepers, calls, strict=True):
+        roll, now = draft.dice.roll(call), draft[who.id]
+        working = f"d100 {roll} · needs {who.endurance} or less"
+        if roll.total > who.endurance:
+            if member is None:
+                draft.note(f"{who.name} stays unconscious.", working)
+        elif member is None:
+            draft.say(draft.update(who, status=Status.OK), " wakes.", working=working, tone="heal")
+        else:
+            members = list(now.members)
+            members[member] = evolve(members[member], unconscious=False)
+            draft.update(who, members=tuple(members), standing=now.standing + 1)
+            draft.say("One of ", who, " wakes.", working=working, tone="heal")
+    for group in {who.id for who, member in sleepers if member is not None}:
+        draft.put(settle(draft[group]))
+
+
+def _rested(who: Character) -> Character:
+    members = tuple(Member(each.hp) for each in who.members)
+    woken = sum(each.unconscious for each in who.members)
+    status = Status.OK if who.status is Status.UNCONSCIOUS else who.status
+    return evolve(
+        who, power=who.max_power, members=members, standing=who.standing + woken, status=status
+    )
+
+
+def _recover(draft: Scene, days: int) -> None:
+    for who in list(draft.fight):
+        if who.status is Status.OUT_OF_GAME or who.object:
+            continue
+        after, working = _rested(who), ""
+        rate = derived.of(draft.rules, who).values["heal"].number
+        whole, part = divmod(rate * days + Fraction(who.healing), 1)
+        if days and who.count:
+            healed = (
+                Member(each.hp + whole) for each in after.members if each.hp + whole < who.max_hp
+            )
+            after = evolve(after, members=tuple(healed))
+        elif days and who.hp < who.max_hp:
+            hp = min(who.max_hp, who.hp + whole)
+            kept = derived.decimal(Fraction(math.floor(part * 1000), 1000) * (hp < who.max_hp))
+            after = evolve(after, hp=hp, healing=kept)
+            after = settle(after) if whole else after
+            working = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
+        draft.put(draft.system.refresh(after))
+        if after != who:
+            gains = (
+                f" {after.hp - who.hp} Hit Points and" * bool(working)
+                + f" {after.power - who.power} Power"
+            )
+            draft.say(
+                after,
+                " recovers",
+                exact(after, gains),
+                ".",
+                *outcome(who, after),
+                working=working,
+                tone="heal",
+            )
+    turns.let_rounds_pass(draft, (days * 24 * 60 or 30) * TURNS_A_MINUTE)
+
+
+def rest(draft: Scene, command: Command) -> None:
+    draft.say("A rest. Power refills, and the unconscious wake.", tone="heal")
+    _recover(draft, days=0)
+
+
+def day(draft: Scene, command: Command) -> None:
+    days = command.number("n", 1)
+    working = "care does not change the healing rate" * bool(command["care"])
+    draft.say(f"{counted(days, 'day')} of rest.", working=working, tone="heal")
+    _recover(draft, days)
+
+
+VERBS = (
+    Verb("rest", "Rest", "Power refills, and the unconscious wake", rest),
+    Verb(
+        "day",
+        "Days pass",
+        "Hit Points return at the healing rate",
+        day,
+        (
+            Param("n", Kind.NUMBER, "days; empty: 1", positional=True, low=1),
+            Param("care", Kind.FLAG, "noted in the log", rare=True),
+        ),
+    ),
+)

@@ -1,0 +1,1 @@
+"""The screens. They hold no rule, and no state of the fight."""

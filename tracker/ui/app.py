@@ -1,0 +1,88 @@
+"""The Textual app: it routes keys to the screen on top, and survives what it did not expect."""
+
+from collections.abc import Callable
+
+from textual import events
+from textual.app import App
+
+from tracker.storage import crash, shelf
+from tracker.ui import theme
+from tracker.ui.page import Page
+from tracker.ui.widgets.panel import Panel
+
+
+class Tracker(App[None]):
+    CSS_PATH = "app.tcss"
+    TITLE = "tracker"
+    ENABLE_COMMAND_PALETTE = False  # each page has its own, built from its actions
+
+    def __init__(self, first: Page, then: Callable[[], object] | None = None) -> None:
+        """`then` is attempted on the first page, as a key would be."""
+        super().__init__()
+        self.failure = ""
+        self._first, self._then = first, then
+        self._pages: list[Page] = []
+        for each in theme.THEMES:
+            self.register_theme(each)
+        self.theme = theme.LIGHT if shelf.prefers_light() else theme.DARK
+
+    @property
+    def page(self) -> Page:
+        return self._pages[-1]
+
+    def on_mount(self) -> None:
+        self.visit(self._first)
+        if self._then:
+            self._first.attempt(self._then)
+
+    def visit(self, page: Page) -> None:
+        """Show a page over this one, which `back` returns to."""
+        self._pages.append(page)
+        self.push_screen(page)
+
+    def back(self) -> None:
+        if len(self._pages) > 1:
+            self._pages.pop().leave()
+            self.pop_screen()
+        else:
+            self.exit()
+
+    def go(self, page: Page) -> None:
+        """Show a page in place of all the others."""
+        while self._pages:
+            self._pages.pop().leave()
+            self.pop_screen()
+        self.visit(page)
+
+    def close_pages(self) -> None:
+        while self._pages:
+            self._pages.pop().leave()
+
+    def on_unmount(self) -> None:
+        self.close_pages()
+
+    def switch_theme(self) -> None:
+        self.theme = theme.LIGHT if self.theme == theme.DARK else theme.DARK
+        shelf.prefer_light(self.theme == theme.LIGHT)
+        for panel in self.page.query(Panel):
+            panel.refresh()
+
+    async def on_event(self, event: events.Event) -> None:
+        # Bindings run after a key has bubbled up, by which time the next key has been sent to the
+        # old screen. Handled here, keys typed in a burst reach the form that the first one opened.
+        if isinstance(event, events.Key) and self._pages:
+            self.page.press(
+                event.character if event.is_printable and event.character else event.key
+            )
+        elif isinstance(event, events.Paste) and self._pages:
+            self.page.paste(event.text)
+        else:
+            await super().on_event(event)
+
+    def _handle_exception(self, error: Exception) -> None:
+        # Textual's own would print a traceback. `_exception` is what a Pilot test raises again.
+        if not self.failure:
+            self.failure = crash.report(getattr(error, "error", error))
+            self._exception = error
+            self._exception_event.set()
+        self._close_messages_no_wait()

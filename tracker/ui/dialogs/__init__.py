@@ -1,0 +1,1 @@
+"""What opens over a screen: forms, lists, pages of text and the command line."""

@@ -1,0 +1,229 @@
+"""A form: one field to a row, filled in from the keyboard."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from typing import TYPE_CHECKING
+
+from attrs import evolve, frozen
+from rich.cells import cell_len
+
+from tracker.ui.dialogs.base import Dialog
+from tracker.ui.widgets.editor import Editor
+from tracker.ui.widgets.panel import hints, window
+from tracker.views import lines
+from tracker.views.lines import Line
+
+if TYPE_CHECKING:
+    from tracker.ui.page import Page
+
+YES = "yes"
+MOST_ROWS = 14
+
+
+class Takes(Enum):
+    TEXT = auto()
+    DIGITS = auto()  # which leaves the letters free to be hotkeys
+    CHOICE = auto()
+    TICK = auto()
+
+
+@frozen
+class Field:
+    name: str
+    label: str
+    takes: Takes = Takes.TEXT
+    value: str = ""
+    hint: Line | str = ""
+    choices: Sequence[str] = ()
+    placeholder: str = ""
+    rare: bool = False  # below the fold, until it has a value
+
+
+class Form(Dialog):
+    cells = 100
+    low = True
+    guided = False  # Enter goes from field to field, and submits on the last
+    verb = "do it"
+
+    def __init__(self, page: "Page") -> None:
+        super().__init__(page)
+        self.typed: dict[str, str] = {}
+        self.unfolded = False
+        self.focus = ""
+        self.editor = Editor()
+        self.fields: list[Field] = []
+        self._first = self._rows = self._box = 0
+
+    def build(self) -> list[Field]:
+        """Every field as things stand. A value in `typed` wins over what would be offered."""
+        raise NotImplementedError
+
+    def submit(self) -> None:
+        raise NotImplementedError
+
+    def notes(self, cells: int) -> list[Line]:
+        return []
+
+    def hotkey(self, key: str) -> None:
+        """A key that the focused field has no use for."""
+
+    def first_field(self) -> str:
+        return self.shown[0].name if self.shown else ""
+
+    @property
+    def shown(self) -> list[Field]:
+        return [
+            each
+            for each in self.fields
+            if self.unfolded or not each.rare or each.name == self.focus
+        ]
+
+    @property
+    def focused(self) -> Field | None:
+        return next((each for each in self.fields if each.name == self.focus), None)
+
+    def rebuild(self) -> None:
+        self.fields = self.build()
+        if not self.focused:
+            self.go_to(self.first_field())
+
+    def go_to(self, name: str) -> None:
+        self.focus = name
+        self.editor = Editor(self.focused.value if self.focused else "", selected=True)
+
+    def put(self, name: str, value: str) -> None:
+        self.typed[name] = value
+        self.rebuild()
+        if name == self.focus and value != self.editor.text:
+            self.editor = Editor(value)
+
+    def cycle(self, field: Field, step: int) -> None:
+        choices = ("", YES) if field.takes is Takes.TICK else field.choices
+        if choices:
+            at = choices.index(field.value) if field.value in choices else -max(0, step)
+            self.put(field.name, choices[(at + step) % len(choices)])
+
+    def move(self, step: int) -> None:
+        if self.shown and step > 0 and self.focus == self.shown[-1].name:
+            self.unfolded = True
+        if names := [each.name for each in self.shown]:
+            self.go_to(names[(names.index(self.focus) + step) % len(names)])
+
+    def enter(self) -> None:
+        if self.guided and self.focus != self.shown[-1].name:
+            self.move(1)
+        else:
+            self.submit()
+
+    def press(self, key: str) -> None:
+        field = self.focused
+        takes = field.takes if field else None
+        moves = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
+        turns = {"right": 1, " ": 1, "left": -1}
+        digits = takes is Takes.DIGITS and (len(key) > 1 or key in "0123456789, ")
+        if key == "enter":
+            self.enter()
+        elif key == "ctrl+s":
+            self.submit()
+        elif key in moves:
+            self.move(moves[key])
+        elif field and takes in (Takes.CHOICE, Takes.TICK) and key in turns:
+            self.cycle(field, turns[key])
+        elif takes is Takes.TEXT and key == "ctrl+n":
+            self.paste("\n")
+        elif (takes is Takes.TEXT or digits) and self.editor.press(key):
+            self.put(self.focus, self.editor.text)
+        else:
+            self.hotkey(key)
+
+    def paste(self, text: str) -> None:
+        if self.focused and self.focused.takes in (Takes.TEXT, Takes.DIGITS):
+            self.editor.insert(text)
+            self.put(self.focus, self.editor.text)
+
+    def click(self, x: int, y: int) -> None:
+        for field in self.shown[self._first + y :][:1] if y < self._rows else ():
+            again = field.name == self.focus
+            self.go_to(field.name)
+            if field.takes is Takes.TICK or (again and field.takes is Takes.CHOICE):
+                self.cycle(field, 1)
+
+    def body(self, cells: int, rows: int) -> list[Line]:
+        shown = self.shown
+        below = self.fault_lines(cells) or self.notes(cells)
+        below = below[: max(1, rows - min(len(shown), 4) - 1)]
+        below = [[("─" * cells, "faint")], *below] if below and shown else below
+        self._rows = room = min(len(shown), max(1, rows - len(below)), max(MOST_ROWS, rows - 12))
+        at = next((index for index, each in enumerate(shown) if each.name == self.focus), 0)
+        self._first = window(self._first, at, len(shown), room)
+        self._box = (
+            14 if all(each.takes is Takes.DIGITS for each in shown) else 18 if cells < 90 else 26
+        )
+        labels = min(24, max((cell_len(each.label) for each in shown), default=0))
+        return [
+            self._row(each, labels, cells) for each in shown[self._first : self._first + room]
+        ] + below
+
+    def _row(self, field: Field, labels: int, cells: int) -> Line:
+        focused, room = field.name == self.focus, cells - labels - 4
+        hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
+        text = field.value.replace("\n", ", " if field.takes is Takes.CHOICE else "¶")
+        if field.takes is Takes.TICK:
+            text = "[x]" if field.value else "[ ]"
+        elif field.takes is Takes.CHOICE:
+            text = f"‹ {text or field.placeholder or 'none'} ›" if focused else text
+        size = min(room, max(cell_len(text) + 1, self._box))
+        if focused and field.takes in (Takes.TEXT, Takes.DIGITS):
+            box = self.editor.line(size)
+        else:
+            role = "field bold" if focused else "bold" if field.value else "faint"
+            box = [(lines.fit(text or field.placeholder or "·", size), role)]
+        label = lines.fit(field.label, labels)
+        return [
+            ("▶ " if focused else "  ", "key"),
+            (label, "acting" if focused else "dim"),
+            (" ", ""),
+            *box,
+            (" ", ""),
+            *hint,
+        ]
+
+    def keys(self) -> list[tuple[str, str]]:
+        takes = self.focused.takes if self.focused else None
+        more = len(self.fields) > self._first + self._rows
+        found = [("←→", "change")] * (takes is Takes.CHOICE) + [("Space", "tick")] * (
+            takes is Takes.TICK
+        )
+        return found + [("↑↓", "fields, more below" if more else "fields")] * (len(self.fields) > 1)
+
+    def foot(self) -> Line:
+        stepping = self.guided and self.focus != self.shown[-1].name
+        finish = [("Enter", "next"), ("^S", self.verb)] if stepping else [("Enter", self.verb)]
+        return hints(*finish, *self.keys(), ("Esc", "cancel"))
+
+
+class Simple(Form):
+    """Fixed fields, handed to a function. If that refuses, the form stays open."""
+
+    def __init__(
+        self,
+        page: "Page",
+        title: str,
+        fields: Sequence[Field],
+        then: Callable[[dict[str, str]], object],
+        verb: str = "do it",
+        text: str = "",
+    ) -> None:
+        super().__init__(page)
+        self.title, self.verb, self._fixed, self._then, self._text = title, verb, fields, then, text
+        self.rebuild()
+
+    def build(self) -> list[Field]:
+        return [evolve(each, value=self.typed.get(each.name, each.value)) for each in self._fixed]
+
+    def notes(self, cells: int) -> list[Line]:
+        return lines.wrap([(self._text, "dim")], cells) if self._text else []
+
+    def submit(self) -> None:
+        self._then({each.name: each.value for each in self.fields})
+        self.close()

@@ -1,0 +1,186 @@
+"""Rolls in forms: checking what a player called, and asking for what they still owe."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from tracker.core import engine
+from tracker.core.draft import Draft
+from tracker.core.language import Command
+from tracker.core.refusal import Refusal
+from tracker.core.rolls import Call, Slot
+from tracker.core.text import counted
+from tracker.storage.session import Session
+from tracker.ui.dialogs.form import Field, Form, Takes
+from tracker.views import lines, outlook
+from tracker.views.lines import Line
+
+if TYPE_CHECKING:
+    from tracker.ui.page import Page
+
+
+def totals(text: str) -> list[str]:
+    """The rolls on one line. `12+4` is a total with its top-off die."""
+    words = re.sub(" *, *", ",", text).split()
+    return [
+        str(sum(int(part or 0) for part in word.split("+")))
+        if re.fullmatch(r"[0-9]{1,6}(\+[0-9]{0,6})+", word)
+        else word
+        for word in words
+    ]
+
+
+def roll_field(name: str, label: str, call: Call, value: str) -> Field:
+    dice, _, reasons = outlook.dice_words(call).partition(" · ")
+    hint = [(dice, "player" if call.owed else "bold"), (f" {reasons}", "dim")]
+    blank = (
+        "the most"
+        if call.choice
+        else "if it hits"
+        if call.later
+        else "their total"
+        if call.owed
+        else "tracker rolls"
+    )
+    return Field(name, label, Takes.DIGITS, value, hint, placeholder=blank)
+
+
+class RollForm(Form):
+    """A form that looks twice at a called total."""
+
+    def __init__(self, page: "Page") -> None:
+        super().__init__(page)
+        self._queried: set[tuple[str, str]] = set()
+
+    def vet(self, name: str, call: Call, several: bool = False) -> None:
+        """Ask for a top-off die, and query a doubtful total once."""
+        text = self.typed.get(name, "")
+        try:
+            if len(totals(text)) > 1 and not several:
+                raise Refusal("Type one total, or faces with commas: 6,5,3.")
+            words = re.finditer(r"(?:[^ ,]| *, *)+", text)
+            for word, total in zip(words, totals(text), strict=False):
+                roll = call.pool.read(total)
+                if roll.faces or call.choice or word[0].endswith("+"):
+                    continue
+                if call.pool.tops_off(roll.total):
+                    self.go_to(name)
+                    self.put(name, f"{text[: word.end()]}+{text[word.end() :]}")
+                    self.editor.cursor = word.end() + 1
+                    raise Refusal(
+                        f"All sixes! Type the top-off die, or press Enter to keep {total}."
+                    )
+                doubt = "" if "+" in word[0] else call.pool.doubt(roll.total)
+                if doubt and (name, total) not in self._queried:
+                    self._queried.add((name, total))
+                    self.go_to(name)
+                    raise Refusal(f"{doubt}. Type it again, or press Enter to keep it.")
+        except Refusal:
+            if self.focus != name:
+                self.go_to(name)
+            raise
+
+
+class _Owed(Exception):
+    def __init__(self, call: Call, coming: int, news: list[str]) -> None:
+        self.call, self.coming, self.news = call, coming, news
+
+
+class Collector:
+    """Plays a command through on a copy, stopping for each roll that a player owes.
+
+    The dice are the same on every pass, so the answers so far lead to the same point again.
+    """
+
+    def __init__(
+        self,
+        page: "Page",
+        session: Session,
+        command: Command,
+        declined: set[Slot],
+        then: Callable[[Command], None],
+    ) -> None:
+        self.page, self._session, self._command, self._then = page, session, command, then
+        self._declined = declined
+        self._answers: dict[tuple[int, str], tuple[Call, list[str]]] = {}
+        self._left_to_us: set[tuple[int, str]] = set()
+        self._statuses = {who.id: who.status for who in session.fight if who.player}
+
+    def run(self) -> None:
+        history = self._session.history
+        try:
+            dice = history.dice(history.cursor)
+            engine.perform(
+                history.fight, self._command, dice, self._session.play.library, self._ask
+            )
+        except _Owed as owed:
+            self.page.open(_Prompt(self, owed))
+        else:
+            self._then(self._command)
+
+    def answer(self, call: Call, rolls: list[str]) -> None:
+        kept = self._command
+        self._answers[_asked(call)] = call, rolls
+        if not rolls:
+            self._left_to_us.add(_asked(call))
+        try:
+            self.run()
+        except Refusal:
+            self._command = kept
+            raise
+
+    def _ask(self, call: Call, draft: Draft) -> str:
+        if (
+            call.slot in self._declined
+            or _asked(call) in self._left_to_us
+            or not engine.takes(self._command.verb, call)
+        ):
+            return ""
+        earlier, rolls = self._answers.get(_asked(call), (call, []))
+        if rolls and earlier.pool == call.pool:
+            self._command = engine.with_roll(self._command, call, rolls[0])
+            return rolls.pop(0)
+        changed = [
+            who for who in draft.fight if self._statuses.get(who.id, who.status) != who.status
+        ]
+        self._statuses |= {who.id: who.status for who in changed}
+        news = [f"{who.name} is {who.status.words} ({who.hp}/{who.max_hp})." for who in changed]
+        news += [f"The dice have changed, which sets aside {counted(len(rolls), 'total')}."] * bool(
+            rolls
+        )
+        raise _Owed(call, 1 if call.later else draft.dice.coming, news)
+
+
+def _asked(call: Call) -> tuple[int, str]:
+    return call.by.id if call.by else 0, call.key
+
+
+class _Prompt(RollForm):
+    verb = "go on"
+
+    def __init__(self, collector: Collector, owed: _Owed) -> None:
+        super().__init__(collector.page)
+        self._collector, self._owed = collector, owed
+        call = owed.call
+        self.title = f"{call.by.name if call.by else ''}: {call.label or call.key}"
+        self.rebuild()
+
+    def build(self) -> list[Field]:
+        label = (
+            counted(self._owed.coming, "total")
+            if self._owed.coming > 1
+            else (self._owed.call.label or "roll").capitalize()
+        )
+        return [roll_field("roll", label, self._owed.call, self.typed.get("roll", ""))]
+
+    def notes(self, cells: int) -> list[Line]:
+        owed = self._owed
+        how = "Type them on one line, with spaces between. " * (owed.coming > 1)
+        how += "Empty: the most." if owed.call.choice else "Empty: the tracker rolls."
+        news = "".join(f"{each} " for each in (*owed.news, owed.call.context) if each)
+        return lines.wrap([(news, "warn bold"), (how, "dim")], cells)
+
+    def submit(self) -> None:
+        self.vet("roll", self._owed.call, several=self._owed.coming > 1)
+        self._collector.answer(self._owed.call, totals(self.typed.get("roll", "")))
+        self.close()

@@ -1,0 +1,216 @@
+"""The encounter builder: a fight that has not started, with its forecast always in view."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from textual.widget import Widget
+
+from tracker.core import roster
+from tracker.core.fight import Fight
+from tracker.core.keys import Table as Keys
+from tracker.core.language import Command
+from tracker.core.prospects import Forecast, usual_fights
+from tracker.core.refusal import Refusal
+from tracker.storage import encounter, opening, places
+from tracker.storage.session import Session
+from tracker.ui.actions import Action
+from tracker.ui.dialogs import forecast
+from tracker.ui.jobs import Job
+from tracker.ui.screens import paths, routes
+from tracker.ui.screens.table import Table
+from tracker.ui.widgets.order import Order
+from tracker.ui.widgets.panel import FRAME, Panel, framed, hints
+from tracker.views import lines, outlook
+from tracker.views.lines import Line
+
+KEYS = {
+    "new": ("c", "Character"),
+    "add": ("+", "Add"),
+    "foe": ("F", ""),
+    "set": ("e", "Edit"),
+    "duplicate": ("d", ""),
+    "remove": ("x", ""),
+    "title": ("t", ""),
+    "undo": ("u", ""),
+    "redo": ("U", ""),
+    "reroll": ("R", ""),
+}
+
+
+class BuilderPage(Table):
+    ABOUT = (
+        "Make or choose the heroes, add foes, and watch the forecast. s saves an encounter file, and g "
+        "begins the fight. Until then your work is kept as a draft, which the start screen offers."
+    )
+    RESERVED = 3
+
+    def __init__(self, session: Session, origin: Path | None = None) -> None:
+        super().__init__(session)
+        empty = "c makes a character, p brings a party in, l opens the library, and + adds anyone."
+        self.order = Order(session.fight, "Who is there", empty)
+        self._origin = origin if origin and not places.is_bundled(origin) else None
+        # The state that is safe somewhere else, so that its draft need not be kept.
+        self._filed = session.fight if origin else None
+        self._forecast: tuple[Fight, Job[Forecast] | None] | None = None
+
+    def parts(self) -> Iterable[Widget]:
+        return self.banner, self.middle, Panel("outlook", self._draw_outlook), self.log_panel
+
+    def own_actions(self) -> Sequence[Action]:
+        first, *others = self.verb_actions(KEYS, others=False)
+        return [
+            first,
+            Action(
+                ("p",),
+                "Choose a party",
+                self._party,
+                "from a party file or an earlier fight",
+                "Party",
+            ),
+            Action(("l", "L"), "Add from the library", self.library, "ready-made foes", "Library"),
+            *others,
+            Action(("s",), "Save the encounter", self._save, "as a file that you can edit", "Save"),
+            Action(("g",), "Begin the fight", self._begin, footer="Fight"),
+            Action(
+                ("right",), "One more", lambda: self._resize(1), "in the selected group", "More"
+            ),
+            Action(("left",), "One fewer", lambda: self._resize(-1), footer="Fewer"),
+            Action(
+                ("h", "H"),
+                "Hidden, or not",
+                lambda: self.toggle(self.selection(), "hidden"),
+                footer="Hidden",
+            ),
+            Action(
+                ("w",),
+                "Reinforcement, or not",
+                lambda: self.toggle(self.selection(), "waiting"),
+                "waits outside the order",
+                "Waiting",
+            ),
+            Action(
+                ("P",), "Write a party file", lambda: paths.write_party(self, self.history.fight)
+            ),
+            Action(
+                ("b",), "Start screen", lambda: routes.home(self), "unsaved work is kept as a draft"
+            ),
+            *self.tools(),
+            *self.looking(),
+        ]
+
+    def do(self, command: Command) -> None:
+        if command.verb.fighting:
+            raise Refusal("This is the builder. Press g to begin the fight.")
+        super().do(command)
+
+    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+        fight = self.history.fight
+        kept = (
+            self.corner()
+            if self.session.trouble
+            else [("saved" if fight is self._filed else "draft kept", "good")]
+        )
+        keys = hints(
+            ("←→", "count"),
+            ("h", "hidden"),
+            ("w", "reinforcement"),
+            ("P", "party file"),
+            ("b", "start screen"),
+        )
+        title = [
+            (" ", ""),
+            (" BUILDER ", "now"),
+            (f" {fight.title}", "bold"),
+            (f"  {fight.system.title}", "dim"),
+        ]
+        return [
+            *[[]] * (rows > 2),
+            lines.spread(title, [*kept, (" ", "")], cells),
+            *[[]] * (rows > 2),
+            [(" ", ""), *keys],
+        ]
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        fight = self.history.fight
+        if not self._forecast or self._forecast[0] is not fight:
+            self._stop_forecast()
+            self._forecast = (
+                fight,
+                forecast.start(self, fight, usual_fights(fight) // 4)
+                if fight.contested()
+                else None,
+            )
+
+    def _stop_forecast(self) -> None:
+        if self._forecast and self._forecast[1]:
+            self._forecast[1].cancel()
+
+    def _draw_outlook(self, cells: int, rows: int) -> list[Line]:
+        fight, job = self._forecast or (self.history.fight, None)
+        line: Line = [
+            (
+                str(job.refusal or "Simulating…")
+                if job
+                else "It appears when there are two sides.",
+                "dim",
+            )
+        ]
+        if job and job.value:
+            line = outlook.headline(fight, job.value)
+        note = [(", without reinforcements", "dim")] * any(who.waiting for who in fight)
+        return framed(
+            [("Forecast", "bold"), *note],
+            lines.wrap(line, cells - FRAME),
+            cells,
+            rows,
+            hints(("f", "in full")),
+        )
+
+    def _resize(self, step: int) -> None:
+        who = self.selection()
+        if who.count + step > 0 and who.count:
+            self.run("set", {"count": str(who.count + step)}, name=who.name)
+        else:
+            self.run("duplicate" if step > 0 else "remove", name=who.name)
+
+    def _party(self) -> None:
+        def join(party: Sequence[Keys], absent: Sequence[int]) -> None:
+            self.session.record(opening.joining(self.history, party, absent))
+
+        fight = self.history.fight
+        routes.choose_party(
+            self, fight.system.name, lambda theirs: routes.tick_party(self, theirs, fight, join)
+        )
+
+    def _save(self) -> None:
+        fight = self.history.fight
+
+        def text() -> str:
+            # Unhurt foes keep their hit point dice, to be rolled anew for each fight.
+            tables = (
+                roster.describe(fight, who, present=not who.hp_dice or who.hp < who.max_hp)
+                for who in fight
+            )
+            return encounter.write(fight, tables)
+
+        def filed(path: Path) -> None:
+            self._origin, self._filed = path, fight
+
+        offered = self._origin or places.unused(places.folder("encounters"), fight.title)
+        paths.write(self, "Save the encounter", offered, text, filed)
+
+    def _begin(self) -> None:
+        source = opening.source_of(self._origin) if self._origin else ""
+        routes.begin(self, opening.from_here(self.session.saved, source))
+
+    def leave(self) -> None:
+        self._stop_forecast()
+        super().leave()
+        fight = self.history.fight
+        if self.session.path and (
+            fight == self._filed or not (fight.combatants or self.history.events)
+        ):
+            with suppress(OSError):
+                self.session.path.unlink()

@@ -1,0 +1,240 @@
+"""The fight."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from tracker.core import engine
+from tracker.core.language import Command, Verb
+from tracker.storage import places, shelf
+from tracker.storage.session import Session
+from tracker.ui.actions import Action
+from tracker.ui.dialogs.base import Reader, faults_reader
+from tracker.ui.dialogs.picker import Choice, Question
+from tracker.ui.screens import paths, routes
+from tracker.ui.screens.table import Table
+from tracker.ui.widgets.panel import hints
+from tracker.views import markdown, summary
+from tracker.views.lines import Line
+
+# Each verb's keys, and its name in the footer. The rest are in the palette.
+KEYS = {
+    "next": ("n", "Next"),
+    "attack": ("a", "Attack"),
+    "swarm": ("s", "Swarm"),
+    "damage": ("d", "Damage"),
+    "heal": ("h", "Heal"),
+    "undo": ("u", "Undo"),
+    "redo": ("U", ""),
+    "reroll": ("R", ""),
+    "condition": ("c", ""),
+    "clear": ("C", ""),
+    "check": ("t", ""),
+    "cast": ("m", ""),
+    "evade": ("E", ""),
+    "actions": ("#", ""),
+    "flurry": ("F", ""),
+    "blast": ("B", ""),
+    "auto": ("A", ""),
+    "hold": ("w", ""),
+    "act": ("i", ""),
+    "add": ("+", ""),
+    "set": ("e", ""),
+    "remove": ("x", ""),
+    "reveal": ("!", ""),
+    "rest": ("r", ""),
+    "roll": ("*", ""),
+    "note": ("N", ""),
+}
+# These need a form only when a new round has a roll that a player owes.
+ONE_KEY = ("next", "hold")
+
+
+class FightPage(Table):
+    ABOUT = (
+        "n passes the turn, and a attacks with whoever has it. Every command is saved at once, and "
+        "u takes it back. Whatever has no key is in the palette (ctrl+p)."
+    )
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        if session.path:
+            shelf.mark_open(session.path)
+        if session.saved.warnings:
+            self.open(faults_reader(self, "Worth a look", session.saved.warnings, "warn"))
+
+    def own_actions(self) -> Sequence[Action]:
+        return [
+            *self.verb_actions(KEYS, others=True),
+            *self.tools(),
+            Action(("L",), "Add from the library", self.library, "ready-made foes", "Library"),
+            Action(
+                ("H",),
+                "Hide or show",
+                lambda: self.toggle(self.selection(), "hidden"),
+                "the selected row, to the players",
+            ),
+            Action(
+                ("K",),
+                "Move up the order",
+                lambda: self.run("move", name=self.selection().name, way="up"),
+            ),
+            Action(
+                ("J",),
+                "Move down the order",
+                lambda: self.run("move", name=self.selection().name, way="down"),
+            ),
+            Action((), "Flee", lambda: self._withdraw("fled"), "the selected row runs away"),
+            Action(
+                (), "Surrender", lambda: self._withdraw("surrendered"), "the selected row gives up"
+            ),
+            Action(
+                (),
+                "Bring back",
+                lambda: self._withdraw("ok"),
+                "the selected row, from fled, out, or out of the game",
+            ),
+            Action(("S",), "Summary", self._summary, "rounds, damage, and who fell"),
+            Action(
+                (">",),
+                "Next fight",
+                self._next_fight,
+                "take the party, as they stand, into another encounter",
+            ),
+            Action(
+                (),
+                "Replay this fight",
+                lambda: routes.replay(self, self.session.saved),
+                "step through it, read-only",
+            ),
+            Action((), "Export the log", lambda: self._export(False), "Markdown, with the working"),
+            Action(
+                (),
+                "Export a recap for the players",
+                lambda: self._export(True),
+                "Markdown, with no secrets",
+            ),
+            Action(
+                (),
+                "Write a party file",
+                lambda: paths.write_party(self, self.history.fight),
+                "the players' characters, as they stand",
+            ),
+            Action((), "Save as", self._save_as, "go on in another file"),
+            Action(
+                (),
+                "Start screen",
+                lambda: self._unless_unsaved(lambda: routes.home(self)),
+                "pause this fight",
+            ),
+            *self.looking(),
+            Action(
+                ("home",), "Log: start", lambda: self.journal.scroll(-(10**9)), in_palette=False
+            ),
+            Action(("end",), "Log: latest", lambda: self.journal.scroll(10**10), in_palette=False),
+        ]
+
+    def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
+        fight = self.history.fight
+        if verb.name == "next" and not fight.round:
+            verb = self.verbs["start"]
+        elif verb.name in ONE_KEY:
+            # Only a system with phases rolls anything when a round ends.
+            calls = engine.rehearse(fight, Command(verb)).calls if fight.system.phased else ()
+            if not any(call.owed for call in calls):
+                self.do(Command(verb))
+                return
+        super().form(verb, given)
+
+    def do(self, command: Command) -> None:
+        before = self.history.fight
+        super().do(command)
+        after = self.history.fight
+        decided = before.contested() and not after.contested() and command.verb.name != "undo"
+        if decided or (after.finished and command.verb.name == "end"):
+            self._summary()
+
+    def status(self) -> Line:
+        fight, said = self.history.fight, super().status()
+        if said or (fight.round and not fight.finished) or not fight.combatants:
+            return said
+        keys = (
+            [("r", "rest"), (">", "next fight"), ("S", "summary")]
+            if fight.finished
+            else [("n", "rolls initiative, and starts round 1")]
+        )
+        return [("» ", "key"), *hints(*keys)]
+
+    def _withdraw(self, status: str) -> None:
+        self.run("set", {"status": status}, name=self.selection().name)
+
+    def _summary(self) -> None:
+        self.open(_Summary(self))
+
+    def _next_fight(self) -> None:
+        def finish() -> None:
+            if not self.history.fight.finished:
+                self.session.do(Command(self.verbs["end"]))
+
+        self._unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
+
+    def _export(self, for_players: bool) -> None:
+        title = self.history.fight.title + " recap" * for_players
+        path = places.unused(places.folder("exports"), title, ".md")
+        paths.write(self, "Export", path, lambda: markdown.export(self.history, for_players))
+
+    def _save_as(self) -> None:
+        def save(path: Path) -> None:
+            self.session.save_as(path)
+            shelf.mark_open(path.resolve())
+            self.say(f"The fight is now saved in {path}.")
+
+        paths.ask(
+            self, "Save as", places.unused(places.folder("saves"), self.history.fight.title), save
+        )
+
+    def quit(self) -> None:
+        self._unless_unsaved(super().quit)
+
+    def _unless_unsaved(self, go: Callable[[], object]) -> None:
+        if self.session.trouble:
+            self.session.save()
+        if not self.session.trouble:
+            go()
+            return
+        choices = [
+            Choice("Save it somewhere else", self._save_as, key="s"),
+            Choice("Leave, and lose what is not saved", go, key="l"),
+        ]
+        self.open(Question(self, "Not saved", choices, self.session.trouble))
+
+    def leave(self) -> None:
+        super().leave()
+        if self.session.path:
+            shelf.mark_closed(self.session.path)
+
+
+class _Summary(Reader):
+    """It opens by itself, so it must not swallow the GM's next key."""
+
+    def __init__(self, page: FightPage) -> None:
+        found = summary.of(page.history.fight)
+        super().__init__(page, "Summary", lambda cells: summary.as_lines(found, cells), 76)
+        self._page = page
+
+    def foot(self) -> Line:
+        end = [("e", "end the fight")] * (not self._page.history.fight.finished)
+        return [
+            *hints(*end, ("r", "rest"), (">", "next fight"), ("u", "undo")),
+            ("  ", ""),
+            *super().foot(),
+        ]
+
+    def press(self, key: str) -> None:
+        if key == "e" and not self._page.history.fight.finished:
+            self.close()
+            self._page.session.do(Command(self._page.verbs["end"]))
+        elif key in ("enter", "up", "down", "pageup", "pagedown", "j", "k"):
+            super().press(key)
+        else:
+            self.close()
+            self._page.take(key)

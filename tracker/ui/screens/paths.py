@@ -1,0 +1,69 @@
+"""Asking where a file should go, and asking again before anything is overwritten."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from tracker.core.fight import Fight
+from tracker.core.refusal import Refusal
+from tracker.core.text import listed
+from tracker.storage import encounter, files, opening, places
+from tracker.ui.dialogs.form import Field, Simple
+from tracker.ui.dialogs.picker import Choice, Question
+from tracker.ui.page import Page
+
+
+def ask(page: Page, title: str, offered: Path, then: Callable[[Path], object]) -> None:
+    def chosen(values: dict[str, str]) -> None:
+        if not (typed := values["file"].strip()):
+            raise Refusal("The name is empty. Type one.")
+        path = offered.parent / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on an unknown user)
+        if not path.name or path.is_dir():
+            raise Refusal(f"{path} is a folder. Add a file name.")
+        then(path if path.suffix else path.with_suffix(offered.suffix))
+
+    where = f"In {offered.parent}, unless you type a whole path."
+    page.open(
+        Simple(page, title, [Field("file", "File", value=offered.name)], chosen, "save", where)
+    )
+
+
+def write(
+    page: Page,
+    title: str,
+    offered: Path,
+    text: Callable[[], str],
+    then: Callable[[Path], object] | None = None,
+) -> None:
+    def put(path: Path, overwrite: bool = False) -> None:
+        words, kept = text(), ""
+        if overwrite:
+            kept = f" The old one is kept as {files.back_up(path).name}."
+        files.write_text(path, words, overwrite)
+        page.say(f"Written to {path}.{kept}")
+        if then:
+            then(path)
+
+    def careful(path: Path) -> None:
+        if not files.signature(path):
+            put(path)
+            return
+        if opening.is_save(path):
+            raise Refusal(f"{path} is a saved fight. Choose another name.")
+        copy = places.unused(path.parent, path.stem, path.suffix)
+        choices = [
+            Choice(f"Keep it, and save as {copy.name}", lambda: put(copy), key="c"),
+            Choice("Replace it", lambda: put(path, overwrite=True), key="r"),
+        ]
+        warning = f"{path.name} exists. Replacing it drops any comments and layout of your own."
+        page.open(Question(page, "Replace the file?", choices, warning))
+
+    ask(page, title, offered, careful)
+
+
+def write_party(page: Page, fight: Fight) -> None:
+    if not (party := opening.party_of(fight)):
+        raise Refusal("There is no player's character here. Make one, or tick Player in Edit.")
+    title = listed([each["name"] for each in party], most=5)
+    path = places.unused(places.folder("parties"), "party")
+    write(page, "Write a party file", path, lambda: encounter.write(fight, party, title))

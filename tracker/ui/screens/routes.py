@@ -1,0 +1,209 @@
+"""The ways from one screen to another, and the questions that are asked on the way.
+
+Screens lead to each other in circles, so each is imported where it is opened.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from tracker import systems
+from tracker.core import keys, roster
+from tracker.core.fight import WITHDRAWN, Fight
+from tracker.core.keys import Table
+from tracker.core.refusal import Refusal
+from tracker.core.text import counted
+from tracker.storage import opening, places, shelf
+from tracker.storage.save_reader import Damaged, Saved
+from tracker.storage.session import Session
+from tracker.storage.shelf import Glance
+from tracker.ui.dialogs.form import YES, Field, Simple, Takes
+from tracker.ui.dialogs.picker import Choice, FilePicker, Picker, Question
+from tracker.ui.page import Page
+from tracker.views import roster as rows
+
+
+def home(page: Page) -> None:
+    from tracker.ui.screens.start import StartPage
+
+    page.tracker.go(StartPage())
+
+
+def play(page: Page, session: Session) -> None:
+    from tracker.ui.screens.fight import FightPage
+
+    page.tracker.go(FightPage(session))
+
+
+def begin(page: Page, saved: Saved, save: Path | None = None) -> None:
+    play(page, Session.begin(saved, save))
+
+
+def replay(page: Page, saved: Saved) -> None:
+    from tracker.ui.screens.replay import ReplayPage
+
+    if not saved.history.cursor:
+        raise Refusal("Nothing has happened in that fight, so there is nothing to replay.")
+    page.tracker.visit(ReplayPage(saved))
+
+
+def build(page: Page, session: Session, origin: Path | None = None) -> None:
+    from tracker.ui.screens.builder import BuilderPage
+
+    page.tracker.go(BuilderPage(session, origin))
+
+
+def build_from(page: Page, saved: Saved, origin: Path | None = None) -> None:
+    draft = places.unused(places.folder("drafts"), saved.history.fight.title)
+    build(page, Session.begin(saved, draft), origin)
+
+
+def build_new(page: Page) -> None:
+    titles = {systems.load(name).title: name for name in systems.NAMES}
+    fields = [
+        Field("title", "Title", value="New encounter"),
+        Field("system", "Game", Takes.CHOICE, next(iter(titles)), choices=list(titles)),
+    ]
+
+    def start(values: dict[str, str]) -> None:
+        build_from(page, opening.blank(titles[values["system"]], keys.name(values["title"])))
+
+    page.open(Simple(page, "Build an encounter", fields, start, "begin"))
+
+
+def open_path(page: Page, path: Path) -> None:
+    """Resume a save, or start an encounter."""
+    try:
+        if opening.is_save(path):
+            play(page, Session.resume(path))
+        else:
+            start_or_resume(page, opening.load(path))
+    except Damaged as damaged:
+        offer_rescue(page, damaged)
+
+
+def offer_rescue(page: Page, damaged: Damaged) -> None:
+    if not (rescue := damaged.rescue):
+        raise damaged
+    title = f"Go on in a new save, with the {counted(len(rescue.history.events), 'command')} that can be read"
+    choices = [
+        Choice(title, lambda: begin(page, rescue), key="r"),
+        Choice("Leave it", lambda: None, key="l"),
+    ]
+    text = "\n".join([*damaged.faults[:-1], "The file is left untouched, whichever you choose."])
+    page.open(Question(page, "This save is damaged", choices, text))
+
+
+def start_or_resume(page: Page, saved: Saved, paused: Glance | None = None) -> None:
+    if not (paused := paused or shelf.unfinished(saved.source)):
+        begin(page, saved)
+        return
+    choices = [
+        Choice("Resume it", partial(open_path, page, paused.path), paused.progress, "r"),
+        Choice("Start another", lambda: begin(page, saved), "the paused one is kept", "s"),
+    ]
+    page.open(Question(page, paused.title, choices, "This encounter has an unfinished fight."))
+
+
+def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> None:
+    def load(path: Path) -> None:
+        then(opening.load(path).history.fight)
+
+    parties = [(each, "party file") for each in shelf.look_in(places.folder("parties"))]
+    parties += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
+    parties += [(each, "a sample's heroes") for each in shelf.look_in(places.SAMPLES)]
+    choices = [
+        Choice(each.title, partial(load, each.path), detail)
+        for each, detail in parties
+        if each.system == system
+    ]
+    choices.append(
+        Choice("Open a file…", lambda: page.open(FilePicker(page, "A party file or a save", load)))
+    )
+    page.open(Picker(page, "Choose a party", choices))
+
+
+def tick_party(
+    page: Page, theirs: Fight, ours: Fight, then: Callable[[Sequence[Table], Sequence[int]], object]
+) -> None:
+    """Ask who is present. `then` gets those who come, and the encounter's own heroes who do not."""
+    opening.require_same_system(theirs, ours)
+    coming = [who for who in theirs if who.player] + [
+        who
+        for who in theirs
+        if not who.player and not who.object and who.bodies + (who.status in WITHDRAWN)
+    ]
+    if not coming:
+        raise Refusal(
+            "Nobody there can come along. Choose a party with a player's character in it."
+        )
+    names = {who.name.casefold() for who in coming if who.player}
+    here = [who for who in ours if who.player and who.name.casefold() not in names]
+    fields = [
+        Field(
+            f"theirs {who.id}",
+            who.name,
+            Takes.TICK,
+            YES * who.player,
+            f"{rows.figures(who)} {who.status.words}, {who.side}",
+        )
+        for who in coming
+    ]
+    fields += [
+        Field(f"ours {who.id}", who.name, Takes.TICK, "", "the encounter's own hero")
+        for who in here
+    ]
+
+    def go(ticks: dict[str, str]) -> None:
+        party = [roster.walking_away(theirs, who) for who in coming if ticks[f"theirs {who.id}"]]
+        then(party, [who.id for who in here if not ticks[f"ours {who.id}"]])
+
+    page.open(
+        Simple(
+            page,
+            "Who is present?",
+            fields,
+            go,
+            "go on",
+            "They come as they stand: wounds, magic and experience.",
+        )
+    )
+
+
+def play_with(
+    page: Page,
+    saved: Saved,
+    theirs: Fight,
+    first: Callable[[], object] = lambda: None,
+    then: Callable[[Page, Saved], None] = begin,
+) -> None:
+    def go(party: Sequence[Table], absent: Sequence[int]) -> None:
+        joined = opening.with_party(saved, party, absent)
+        first()
+        then(page, joined)
+
+    tick_party(page, theirs, saved.history.fight, go)
+
+
+def next_fight(page: Page, theirs: Fight, finish: Callable[[], object]) -> None:
+    def into(path: Path) -> None:
+        saved = opening.load(path)
+        play_with(page, saved if saved.fresh else opening.again(saved), theirs, finish)
+
+    def new() -> None:
+        play_with(
+            page, opening.blank(theirs.system.name, "New encounter"), theirs, finish, build_from
+        )
+
+    shelves = ((places.folder("encounters"), "yours"), (places.SAMPLES, "sample"))
+    found = [(each, word) for folder, word in shelves for each in shelf.look_in(folder)]
+    choices = [
+        Choice(each.title, partial(into, each.path), word)
+        for each, word in found
+        if each.system == theirs.system.name
+    ]
+    choices.append(Choice("Build a new encounter…", new))
+    choices.append(
+        Choice("Open a file…", lambda: page.open(FilePicker(page, "The next encounter", into)))
+    )
+    page.open(Picker(page, "Next fight", choices))

@@ -1,0 +1,160 @@
+"""A board on which the GM gives commands, by key, form or line. Each is saved as it is done."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from tracker.core import play
+from tracker.core.fight import Combatant
+from tracker.core.language import Asking, Command, Kind, Pairs, Verb
+from tracker.core.refusal import Faults, Refusal
+from tracker.storage import library
+from tracker.storage.session import Session
+from tracker.ui.actions import Action
+from tracker.ui.dialogs.base import faults_reader
+from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.command_line import CommandLine
+from tracker.ui.dialogs.forecast import ForecastReader
+from tracker.ui.dialogs.keys_form import KeysForm
+from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.screens.board import Board
+from tracker.views import lines
+from tracker.views.lines import Line
+
+HISTORY_VERBS = (play.UNDO, play.REDO, play.REROLL)
+
+
+class Table(Board):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.history)
+        self.session = session
+        self.verbs = session.play.verbs
+        self.typed_lines: list[str] = []
+        self._verb_of: dict[str, Verb] = {}
+
+    def do(self, command: Command) -> None:
+        said = self.session.do(command)
+        self.journal.back = 0
+        self.order.show(self.history.fight)
+        if command.verb in (play.UNDO, play.REDO):
+            self.say(said[0].text)
+        if self.session.notice:
+            self.say(self.session.notice, "warn bold")
+            self.session.notice = ""
+
+    def run(self, verb: str, pairs: Mapping[str, str] | None = None, **values: str) -> None:
+        self.do(Command(self.verbs[verb], values, pairs or {}))
+
+    def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
+        if verb in HISTORY_VERBS:
+            self.do(Command(verb))
+            return
+        if not self._applies(verb):
+            raise Refusal(f"{verb.title}: there is nobody for that just now.")
+        self.open((KeysForm if verb.pairs is Pairs.KEYS else CommandForm)(self, verb, given))
+
+    def _applies(self, verb: Verb) -> bool:
+        people = (
+            each for each in verb.params if each.required and each.kind in (Kind.WHO, Kind.WHOS)
+        )
+        asking = Asking(self.history.fight, {})
+        return all(each.choices and each.choices(asking) for each in people)
+
+    def verb_actions(self, keys: Mapping[str, tuple[str, str]], others: bool) -> list[Action]:
+        """`keys` gives a verb its key and its name in the footer, if this system has the verb."""
+        names = [name for name in keys if name in self.verbs]
+        names += [name for name in self.verbs if name not in keys] * others
+        found = []
+        for verb in map(self.verbs.__getitem__, names):
+            key, footer = keys.get(verb.name, ("", ""))
+            self._verb_of[verb.title] = verb
+            found.append(
+                Action(tuple(key.split()), verb.title, partial(self.form, verb), verb.help, footer)
+            )
+        return found
+
+    def offers(self, action: Action) -> bool:
+        verb = self._verb_of.get(action.title)
+        return super().offers(action) and (not verb or self._applies(verb))
+
+    def tools(self) -> list[Action]:
+        return [
+            Action(
+                (":",),
+                "Command line",
+                lambda: self.open(CommandLine(self)),
+                "type any command",
+                "Command",
+            ),
+            Action(
+                ("f",),
+                "Forecast",
+                lambda: self.open(ForecastReader(self, self.history.fight)),
+                "who is likely to win",
+                "Forecast",
+            ),
+            Action((), "Save to the library", self._keep, "the selected row, as a foe of your own"),
+        ]
+
+    def library(self) -> None:
+        faults = Faults()
+        foes = library.foes(self.history.fight.system.name, faults)
+
+        def choice(foe: Mapping[str, object]) -> Choice:
+            size = (
+                f"group of {foe['count']}"
+                if "count" in foe
+                else f"{foe['hp']} hp"
+                if "hp" in foe
+                else "named"
+            )
+            given = {"name": str(foe["name"]), "from": str(foe["name"])}
+            notes = " ".join(str(foe.get("notes", "")).split())
+            return Choice(
+                str(foe["name"]), partial(self.form, self.verbs["add"], given), f"{size:<12}{notes}"
+            )
+
+        self.open(Picker(self, "Library", [choice(foe) for foe in foes]))
+        if faults.found:
+            self.open(
+                faults_reader(self, "Some of your library was skipped", tuple(faults.found), "warn")
+            )
+
+    def _keep(self) -> None:
+        self.say(f"{library.keep(self.history.fight, self.selection())} is now in your library.")
+
+    def toggle(self, who: Combatant, key: str) -> None:
+        self.run("set", {key: str(not getattr(who, key)).lower()}, name=who.name)
+
+    def corner(self) -> Line:
+        return [(" NOT SAVED ", "alarm")] if self.session.trouble else [("saved", "good")]
+
+    def status(self) -> Line:
+        if self.session.trouble and not self.message:
+            cure = "Play goes on, and each command tries again; or use Save as, in the palette."
+            return [(f"✕ {self.session.trouble} {cure}", "bad bold")]
+        return self.message
+
+    def more_help(self, cells: int) -> list[Line]:
+        found: list[Line] = [
+            [],
+            *lines.wrap([("In a form  ", "acting"), (FORMS, "")], cells, 2),
+            [],
+            [("Commands, for the : line", "acting")],
+        ]
+        for verb in self.verbs.values():
+            usage = verb.usage.removeprefix(verb.name)
+            found += lines.wrap(
+                [(verb.name, "key"), (f"{usage}  ", "dim"), (verb.help, "")], cells, 4
+            )
+        return found
+
+    def leave(self) -> None:
+        super().leave()
+        self.session.close()
+
+
+FORMS = (
+    "Type a total (14) or the faces (6,5,3), or leave a roll empty for the tracker. / and a tag "
+    "picks the target. b, p and x add a bonus, penalty or experience die (capitals for the "
+    "defender). m shows more fields. ctrl+f overrides a rule. ctrl+n breaks a line. Esc changes nothing."
+)

@@ -1,0 +1,76 @@
+"""The two themes, and the style that each gives to a span's roles."""
+
+from functools import cache
+
+from rich.style import Style
+from textual.theme import Theme
+
+DARK, LIGHT = "moonlight", "parchment"
+
+# Each pair stays apart when a terminal reduces it to 16 colours.
+_COLOURS = {
+    DARK: {
+        "paper": "#12141c",
+        "raised": "#1b1f2b",
+        "lit": "#323b55",
+        "ink": "#e6e6ea",
+        "dim": "#9aa1b5",
+        "faint": "#566080",
+        "accent": "#ffc247",
+        "good": "#4fd675",
+        "warn": "#ff9d42",
+        "bad": "#ff5555",
+        "note": "#d08bff",
+        "power": "#4fc3f0",
+    },
+    LIGHT: {
+        "paper": "#fbf8f0",
+        "raised": "#f1ebdc",
+        "lit": "#ddd2b6",
+        "ink": "#22242c",
+        "dim": "#5d6070",
+        "faint": "#9a937f",
+        "accent": "#8a4b00",
+        "good": "#187a35",
+        "warn": "#b35400",
+        "bad": "#c01818",
+        "note": "#7b2fb0",
+        "power": "#0b6a9c",
+    },
+}
+_ROLES = {
+    "bold": "bold",
+    "player": "bold {power}",
+    "acting": "bold {accent}",
+    "faded": "{dim} strike",
+    "tag": "{dim}",
+    "picked": "bold reverse {ink}",
+    "key": "bold {accent}",
+    "now": "bold reverse {accent}",
+    "chip": "bold reverse {ink}",
+    "alarm": "bold reverse {bad}",
+    "replay": "bold reverse {note}",
+    "selected": "on {lit}",
+    "field": "on {lit}",
+    "cursor": "reverse",
+}
+
+THEMES = [
+    Theme(
+        name,
+        primary=colours["accent"],
+        background=colours["paper"],
+        foreground=colours["ink"],
+        dark=name == DARK,
+    )
+    for name, colours in _COLOURS.items()
+]
+
+
+@cache
+def style(theme: str, ground: str, roles: str) -> Style:
+    colours = _COLOURS[theme]
+    found = Style(color=colours["ink"], bgcolor=colours[ground])
+    for role in roles.split():
+        found += Style.parse((_ROLES[role] if role in _ROLES else f"{{{role}}}").format(**colours))
+    return found

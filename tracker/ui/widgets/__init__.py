@@ -1,0 +1,1 @@
+"""The parts of a screen. Each draws only the lines in view."""

@@ -1,0 +1,60 @@
+"""The log. It is read from the end backwards, so a long fight costs no more than a short one."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from tracker.core.events import Entry
+from tracker.core.history import History
+from tracker.ui.widgets.panel import FRAME, framed, hints
+from tracker.views import lines, log
+from tracker.views.lines import Line
+
+
+class Log:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self.back = 0  # lines scrolled away from the end
+        self.page = 5
+        self._shown: list[Entry | None] = []
+        self._wrapped: dict[tuple[Entry, int], list[Line]] = {}
+
+    def scroll(self, step: int) -> None:
+        self.back = max(0, self.back - step)
+
+    def _entries(self) -> Iterator[Entry]:
+        history = self._history
+        for step in range(history.cursor, 0, -1):
+            for entry in reversed(history.events[step - 1].log):
+                if step == history.cursor or not log.is_chatter(entry):
+                    yield entry
+
+    def _lines(self, cells: int) -> Iterator[tuple[Line, Entry]]:
+        if len(self._wrapped) > 20_000:
+            self._wrapped.clear()
+        for entry in self._entries():
+            if (entry, cells) not in self._wrapped:
+                self._wrapped[entry, cells] = log.entry_lines(entry, cells)
+            yield from ((line, entry) for line in reversed(self._wrapped[entry, cells]))
+
+    def at(self, y: int) -> Entry | None:
+        return self._shown[y - 1] if 0 < y <= len(self._shown) else None
+
+    def summary(self) -> Entry | None:
+        """The last entry in view that opens, or else the last of all."""
+        entries = (*filter(None, reversed(self._shown)), *self._entries())
+        return next((entry for entry in entries if entry.details), None)
+
+    def draw(self, cells: int, rows: int, message: Line) -> list[Line]:
+        inside = cells - FRAME
+        said = lines.wrap(message, inside, 2)[: max(0, rows - 2)] if message else []
+        room = max(0, rows - 2 - len(said))
+        self.page = max(1, room - 1)
+        found = list(islice(self._lines(inside), self.back + room))
+        self.back = max(0, min(self.back, len(found) - room))
+        shown = found[self.back :][::-1]
+        self._shown = [entry for _, entry in shown]
+        body = [line for line, _ in shown]
+        foot = (
+            [(f"{self.back} newer lines  ", "warn"), *hints(("End", "latest"))] if self.back else []
+        )
+        return framed([("Log", "bold")], body + said, cells, rows, foot)

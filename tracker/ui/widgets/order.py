@@ -1,0 +1,88 @@
+"""The order, and the selection in it."""
+
+from tracker.core.fight import NOBODY, Combatant, Fight
+from tracker.ui.widgets.panel import FRAME, framed, window
+from tracker.views import lines, roster
+from tracker.views.lines import Line
+
+
+class Order:
+    def __init__(
+        self, fight: Fight, title: str = "Order", empty: str = "Nobody is here yet. + adds someone."
+    ) -> None:
+        self._title, self._empty = title, empty
+        self._fight = fight
+        self.rows = roster.rows(fight)
+        self._selected = NOBODY
+        self._first = 0
+        self._shown: list[int] = []  # whose row each line is
+        self._columns: tuple[int, roster.Columns] | None = None
+        self._select_acting()
+
+    @property
+    def selected(self) -> Combatant | None:
+        return self._fight.combatants.get(self._selected)
+
+    def show(self, fight: Fight) -> None:
+        """The selection follows the turn, and goes to a newcomer."""
+        old, self._fight = self._fight, fight
+        if fight is old:
+            return
+        index = self._index()
+        if fight.order is not old.order or fight.combatants.keys() != old.combatants.keys():
+            self.rows = roster.rows(fight)
+        self._columns = None
+        if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
+            self._select_acting()
+        elif new := fight.combatants.keys() - old.combatants.keys():
+            self._selected = min(new)
+        if self.rows and not self.selected:
+            self._selected = self.rows[min(index, len(self.rows) - 1)].who
+
+    def _select_acting(self) -> None:
+        self._selected = self._fight.turn or (self.rows[0].who if self.rows else NOBODY)
+
+    def _index(self) -> int:
+        mine = [index for index, row in enumerate(self.rows) if row.who == self._selected]
+        return next(
+            (index for index in mine if roster.is_acting(self._fight, self.rows[index])),
+            mine[0] if mine else 0,
+        )
+
+    def select(self, who: Combatant) -> None:
+        self._selected = who.id
+
+    def move(self, step: int) -> None:
+        ids = [row.who for row in self.rows if not row.again]
+        if self._selected in ids:
+            self._selected = ids[(ids.index(self._selected) + step) % len(ids)]
+
+    def click(self, x: int, y: int) -> None:
+        if 0 < y <= len(self._shown):
+            self._selected = self._shown[y - 1]
+
+    def draw(self, cells: int, rows: int) -> list[Line]:
+        fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
+        if not self._columns or self._columns[0] != inside:
+            self._columns = inside, roster.Columns.fitting(fight, inside)
+        self._first = first = window(self._first, chosen, len(self.rows), room)
+        body: list[Line] = []
+        self._shown = []
+        spare = room - len(self.rows)
+        for index, row in enumerate(self.rows[first : first + room], first):
+            acting = roster.is_acting(fight, row)
+            line, marks = roster.row_parts(fight, row, self._columns[1], acting, index == chosen)
+            drawn = [[*line, (" ", ""), *marks]]
+            # Marks that do not fit get a line of their own, while there are lines to spare.
+            if spare > 0 and lines.width(drawn[0]) > inside:
+                drawn, spare = [line, [(" " * 8, ""), *marks]], spare - 1
+            body += (
+                [lines.shaded(each, "selected", inside) for each in drawn]
+                if index == chosen
+                else drawn
+            )
+            self._shown += [row.who] * len(drawn)
+        below = len(self.rows) - first - room
+        more = "  ".join([f"↑ {first} more"] * (first > 0) + [f"↓ {below} more"] * (below > 0))
+        body = body or lines.wrap([(self._empty, "dim")], inside)
+        return framed([(self._title, "bold")], body, cells, rows, [(more, "dim")])

@@ -1,0 +1,132 @@
+"""The one widget: lines on Textual's Line API, of which only those that changed are repainted."""
+
+from collections.abc import Callable
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tracker.core.text import printable
+from tracker.ui import theme
+from tracker.views import lines
+from tracker.views.lines import Line
+
+Draw = Callable[[int, int], list[Line]]
+FRAME = 4  # the cells that a frame and its padding take from a line
+
+
+class Panel(Widget):
+    ALLOW_SELECT = False
+
+    def __init__(
+        self,
+        id: str,
+        draw: Draw,
+        click: Callable[[int, int], None] | None = None,
+        wheel: Callable[[int], None] | None = None,
+        ground: str = "paper",
+    ) -> None:
+        super().__init__(id=id)
+        self._draw, self._click, self._wheel, self._ground = draw, click, wheel, ground
+        self._lines: list[Line] = []
+        self._drawn_for: tuple[Size, str] | None = None
+
+    def redraw(self) -> None:
+        if not self._drawn_for or not self.display:
+            self._drawn_for = None
+            return
+        old, size = self._lines, self._drawn_for[0]
+        self._lines = self._fresh(size)
+        changed = [y for y, line in enumerate(self._lines) if line != old[y]]
+        if changed:
+            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+
+    def _fresh(self, size: Size) -> list[Line]:
+        drawn = self._draw(*size)[: size.height] if size.width >= 10 and size.height else []
+        return drawn + [[]] * (size.height - len(drawn))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A panel has no CSS border or padding, so the styles' render pass would only cost time.
+        size, name = self.size, self.app.theme
+        if self._drawn_for != (size, name):
+            self._drawn_for, self._lines = (size, name), self._fresh(size)
+        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        for each in self.get_line_filters():
+            strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
+        self._dirty_regions.clear()
+        return strips
+
+    def render_line(self, y: int) -> Strip:
+        size, name = self._drawn_for or (self.size, self.app.theme)
+        line = self._lines[y] if y < len(self._lines) else []
+        # Text is cleaned where it enters; this also covers paths and the system's own messages.
+        safe = [(printable(text).replace("\n", " "), roles) for text, roles in line if text]
+        segments = [Segment(text, theme.style(name, self._ground, roles)) for text, roles in safe]
+        return Strip(segments).adjust_cell_length(size.width, theme.style(name, self._ground, ""))
+
+    def on_click(self, event: events.Click) -> None:
+        if self._click:
+            self.post_message(
+                self.Used(self, lambda: self._click and self._click(event.x, event.y))
+            )
+
+    def on_mouse_scroll_down(self) -> None:
+        self._turn_wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._turn_wheel(-1)
+
+    def _turn_wheel(self, step: int) -> None:
+        if self._wheel:
+            self.post_message(self.Used(self, lambda: self._wheel and self._wheel(step)))
+
+    class Used(Message):
+        """The mouse asks for something. The page decides, as it does for a key."""
+
+        def __init__(self, panel: "Panel", act: Callable[[], object]) -> None:
+            super().__init__()
+            self.panel, self.act = panel, act
+
+
+def framed(
+    title: Line,
+    body: list[Line],
+    cells: int,
+    rows: int,
+    foot: Line | None = None,
+    edge: str = "faint",
+) -> list[Line]:
+    def rim(left: str, words: Line, right: str) -> Line:
+        words = [(" ", ""), *lines.clip(words, cells - 6), (" ", "")] if lines.width(words) else []
+        return [(left + "─", edge), *words, ("─" * (cells - 3 - lines.width(words)) + right, edge)]
+
+    def boxed(line: Line) -> Line:
+        spare = cells - FRAME - lines.width(line)
+        if spare < 0:
+            line, spare = lines.clip(line, cells - FRAME), 0
+        return [("│ ", edge), *line, (" " * spare + " │", edge)]
+
+    inside = max(0, rows - 2)
+    return [
+        rim("╭", title, "╮"),
+        *map(boxed, body[:inside]),
+        *[boxed([])] * (inside - len(body)),
+        rim("╰", foot or [], "╯"),
+    ]
+
+
+def window(first: int, wanted: int, count: int, rows: int) -> int:
+    """The first row to show, moved as little as keeps the wanted one in view, with a neighbour."""
+    margin = int(rows > 4)
+    first = min(max(first, wanted + margin - rows + 1), wanted - margin)
+    return max(0, min(first, count - rows))
+
+
+def hints(*pairs: tuple[str, str]) -> Line:
+    line: Line = []
+    for key, label in pairs:
+        line += [("  " * bool(line), ""), (key, "key"), (f" {label}", "dim")]
+    return line

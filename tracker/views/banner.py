@@ -1,0 +1,35 @@
+"""The top of the GM's screen: the round, whose turn it is, and who is next."""
+
+from tracker.core import turns
+from tracker.core.fight import Fight
+from tracker.views import big, lines
+from tracker.views.lines import Line
+
+
+def _now(fight: Fight) -> tuple[str, Line]:
+    """The words that matter most, and what follows them."""
+    if fight.finished:
+        return "FINISHED", [(f"after round {fight.round}" * bool(fight.round), "dim")]
+    if not fight.acting:
+        return ("NOBODY HERE" if fight.round else "NOT STARTED"), []
+    following = turns.up_next(fight)
+    return fight.acting.name, [
+        ("next: ", "dim"),
+        (following.name if following else "a new round", "bold"),
+    ]
+
+
+def draw(fight: Fight, state: Line, cells: int, rows: int) -> list[Line]:
+    """`state` goes in the corner: saved, not saved, or a replay."""
+    top = lines.spread([(f" {fight.title}", "dim")], [*state, (" ", "")], cells)
+    words, after = _now(fight)
+    playing = bool(fight.acting) and not fight.finished
+    clock = f"ROUND {fight.round}" + f" · PHASE {fight.phase}" * fight.system.phased
+    block = f"  {'NOW ▶ ' * playing}{lines.shorten(words, cells // 2 - 8)}  "
+    now: Line = [(" ", ""), *[(f" {clock} ", "chip")] * playing, (block, "now"), ("  ", ""), *after]
+    if rows < 5:
+        return [top, now]
+    large = big.letters(words)
+    if not large or len(large[0]) > cells - 4:
+        return [top, [], now]
+    return [top, *([("  " + row, "accent")] for row in large), now]

@@ -1,0 +1,32 @@
+"""Small charts made of block characters."""
+
+from collections.abc import Sequence
+
+from tracker.views.lines import Line
+
+_BLOCKS = " ▁▂▃▄▅▆▇█"
+
+
+def columns(values: Sequence[float], most: float, rows: int) -> list[str]:
+    """A column for each value, top row first. Anything above zero shows."""
+    heights = [
+        max(value > 0, round(8 * rows * value / most)) if most > 0 else 0 for value in values
+    ]
+    return [
+        "".join(_BLOCKS[max(0, min(8, height - 8 * row))] for height in heights)
+        for row in reversed(range(rows))
+    ]
+
+
+def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
+    """Shares by whole number, with the thin tails left off and wide ranges binned."""
+    shown = [number for number, share in shares.items() if share >= 0.002] or list(shares)
+    low, high, each = min(shown), max(shown), 5
+    size = -(-(high - low + 1) // max(1, cells // each))
+    starts = range(low, high + 1, size)
+    bins = [sum(shares.get(start + step, 0) for step in range(size)) for start in starts]
+    values = [value for share in bins for value in (share,) * (each - 1) + (0,)]
+    chart: list[Line] = [[(text, "power")] for text in columns(values, max(bins), rows)]
+    chart.append([("".join(f"{f'{start}' + '+' * (size > 1):^4} " for start in starts), "bold")])
+    chart.append([("".join(f"{share:^4.0%} " for share in bins), "dim")])
+    return chart

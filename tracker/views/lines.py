@@ -1,0 +1,98 @@
+"""Lines of styled text. A span's text is never parsed, so users' words stay as they were typed."""
+
+import re
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+Span = tuple[str, str]  # text, and the roles that a theme turns into a style
+Line = list[Span]
+
+
+def width(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def plain(line: Line) -> str:
+    return "".join(text for text, _ in line).rstrip()
+
+
+def fit(text: str, cells: int) -> str:
+    """Exactly so wide: padded, or cut with an ellipsis."""
+    if cell_len(text) <= cells:
+        return set_cell_size(text, cells)
+    return set_cell_size(text, cells - 1) + "…" if cells > 0 else ""
+
+
+def shorten(text: str, cells: int) -> str:
+    return text if cell_len(text) <= cells else fit(text, cells)
+
+
+def fit_name(name: str, cells: int) -> str:
+    """Like `fit`, but a copy keeps its number, which is what tells it from the others."""
+    numbered = re.fullmatch(r"(.+)( \d{1,4})", name)
+    if numbered and cell_len(name) > cells > len(numbered[2]) + 2:
+        return fit(numbered[1], cells - len(numbered[2])) + numbered[2]
+    return fit(name, cells)
+
+
+def clip(line: Line, cells: int) -> Line:
+    clipped: Line = []
+    for text, role in line:
+        if cell_len(text) > cells:
+            return [*clipped, (fit(text, cells), role)]
+        clipped.append((text, role))
+        cells -= cell_len(text)
+    return clipped
+
+
+def spread(left: Line, right: Line, cells: int, role: str = "") -> Line:
+    """One part at each end of a line."""
+    left = clip(left, max(0, cells - width(right) - 1))
+    return [*left, (" " * (cells - width(left) - width(right)), role), *right]
+
+
+def centre(line: Line, cells: int) -> Line:
+    return [(" " * ((cells - width(line)) // 2), ""), *line]
+
+
+def shaded(line: Line, role: str, cells: int) -> Line:
+    """A whole line under one more role, such as the selection's background."""
+    line = clip(line, cells)
+    return [*((text, f"{own} {role}") for text, own in line), (" " * (cells - width(line)), role)]
+
+
+def wrap(line: Line, cells: int, hang: int = 0) -> list[Line]:
+    """Break at spaces; later lines are indented by `hang`."""
+    if width(line) <= cells and not any("\n" in text for text, _ in line):
+        return [line]
+    hang = min(hang, cells // 2)
+    room = max(2, cells - hang)
+    lines: list[Line] = [[]]
+    used = 0
+    for text, role in line:
+        for word in re.findall(r"\n|[^ \n]+ *| +", text):
+            for part in chop_cells(word, room) if cell_len(word.rstrip()) > room else [word]:
+                if part == "\n" or (used + cell_len(part.rstrip()) > cells and used > hang):
+                    lines.append([(" " * hang, "")])
+                    used = hang
+                if part != "\n":
+                    lines[-1].append(
+                        (part if used + cell_len(part) <= cells else part.rstrip(), role)
+                    )
+                    used += cell_len(part)
+    return lines
+
+
+def bar(now: float, most: float, cells: int, role: str) -> Line:
+    """Anything above zero shows, and only the maximum fills it. Short blocks keep rows apart."""
+    thirds = int(3 * cells * max(0, min(now, most)) / most) if most > 0 else 0
+    full, part = divmod(max(thirds, now > 0), 3)
+    filled = "▆" * full + " ▃▄"[part].strip()
+    return [(filled, role), ("▁" * (cells - len(filled)), "faint")]
+
+
+def pips(standing: int, count: int, cells: int, role: str) -> Line:
+    """One for each member, or for each share of a group too large for that."""
+    shown = min(count, cells)
+    up = max(standing * shown // count, standing > 0)
+    return [("●" * up, role), ("○" * (shown - up) + " " * (cells - shown), "dim")]

@@ -1,0 +1,49 @@
+"""Log entries as lines."""
+
+from tracker.core.events import Entry
+from tracker.views import lines
+from tracker.views.lines import Line
+
+TONES = {
+    "plain": "",
+    "quiet": "dim",
+    "round": "accent bold",
+    "hit": "bold",
+    "fall": "bad bold",
+    "heal": "good",
+    "note": "note",
+    "warning": "warn",
+    "victory": "accent bold",
+}
+
+
+def entry_lines(entry: Entry, cells: int) -> list[Line]:
+    if entry.tone == "round":
+        return [
+            [
+                ("── ", "faint"),
+                (entry.text, TONES["round"]),
+                (" " + "─" * (cells - len(entry.text) - 4), "faint"),
+            ]
+        ]
+    line = [(entry.text, TONES[entry.tone]), (" ▸ o opens" * bool(entry.details), "accent")]
+    found = lines.wrap(line, cells, 2)
+    return found + lines.wrap([(f"  {entry.working}", "dim")], cells, 4) * bool(entry.working)
+
+
+def is_chatter(entry: Entry) -> bool:
+    """A line that only says whose turn it is, which is stale as soon as anything follows."""
+    return entry.tone == "quiet" and not entry.working and not entry.details
+
+
+def entry_text(entry: Entry) -> str:
+    return "\n  ".join(filter(None, [entry.text, entry.working, *entry.details]))
+
+
+def detail_lines(entry: Entry, cells: int) -> list[Line]:
+    parts = (detail.partition(" · ") for detail in entry.details)
+    spans = (
+        [(what, "bold" * ("miss" not in what)), (f"  {working}", "dim")]
+        for what, _, working in parts
+    )
+    return [line for each in spans for line in lines.wrap(each, cells, 4)]

@@ -1,0 +1,45 @@
+"""A fight as Markdown, ready for campaign notes."""
+
+import re
+from collections.abc import Iterable
+
+from tracker.core.events import Entry
+from tracker.core.history import History
+from tracker.views import log, players, summary
+
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\w):(?=//)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
+
+
+def escape(text: str) -> str:
+    escaped = _SPECIAL.sub(lambda match: "\\" + match[0], " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped)
+
+
+def export(history: History, for_players: bool = False) -> str:
+    fight = history.fight
+    entries: Iterable[Entry] = (
+        entry for event in history.events[: history.cursor] for entry in event.log
+    )
+    title, closing = fight.title, summary.of(fight)
+    if for_players:
+        view = players.project(fight)
+        title, closing, entries = (
+            view.title,
+            summary.for_players(view),
+            players.told(fight, entries),
+        )
+    blocks: list[list[str]] = [[f"# {escape(title)}"], []]
+    for entry in entries:
+        if entry.tone == "round":
+            blocks += [[f"## {escape(entry.text)}"], []]
+        elif not log.is_chatter(entry):
+            blocks[-1].append(f"- {escape(entry.text)}")
+            blocks[-1] += [
+                f"  - {escape(text)}" for text in (entry.working, *entry.details) if text
+            ]
+    table = [closing.header, *closing.rows]
+    rows = [f"| {' | '.join(map(escape, row))} |" for row in table]
+    rows.insert(1, "|" + "---|" * len(closing.header))
+    blocks += [["## Summary"], [" ".join(map(escape, closing.sentences))], rows]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"

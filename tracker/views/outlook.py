@@ -1,0 +1,110 @@
+"""Odds and forecasts in words."""
+
+from rich.cells import cell_len
+
+from tracker.core.fight import Combatant, Fight
+from tracker.core.keys import Table
+from tracker.core.prospects import Forecast
+from tracker.core.rolls import Call
+from tracker.core.system import Odds
+from tracker.views import charts, lines
+from tracker.views.lines import Line
+
+ASSUMPTIONS = (
+    "Assumes that everyone fights to the end, each attack at a random standing enemy with the "
+    "first weapon allowed. No healing, guarding, experience dice, flight or reinforcements."
+)
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for something that can still happen."""
+    if 1e-9 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def dice_words(call: Call) -> str:
+    pool = call.pool
+    dice = f"up to {pool}" if call.choice else pool.instruction if pool.highest else "none"
+    return " · ".join([dice, *pool.reasons])
+
+
+def odds_line(odds: Odds) -> Line:
+    return [
+        (percent(odds.hit), "accent bold"),
+        (" to hit · ", "dim"),
+        (f"{odds.mean_damage:.1f}", "accent bold"),
+        (" mean damage · ", "dim"),
+        (percent(odds.drop), "accent bold"),
+        (" to drop", "dim"),
+    ]
+
+
+def heroes(fight: Fight) -> list[Combatant]:
+    """The players' characters; with none, the named ones on the first side."""
+    named = [who for who in fight if who.takes_turns and not who.count]
+    side = next((who.side for who in fight if who.side == "heroes"), named[0].side if named else "")
+    return [who for who in named if who.player] or [who for who in named if who.side == side]
+
+
+def as_json(fight: Fight, forecast: Forecast) -> Table:
+    results = forecast.results
+    return {
+        "fights": forecast.fights,
+        "wins": {side: forecast.share(results.wins[side]) for side in forecast.sides},
+        "draws": forecast.share(forecast.draws),
+        "mean_rounds": forecast.mean_rounds,
+        "seconds": forecast.seconds,
+        "margins": {side: forecast.margin(results.wins[side]) for side in forecast.sides},
+        "down": {
+            who.name: forecast.share(results.down[who.id]) for who in fight if who.takes_turns
+        },
+        "rounds": {str(n): forecast.share(count) for n, count in sorted(results.rounds.items())},
+    }
+
+
+def headline(fight: Fight, forecast: Forecast) -> Line:
+    """Such as: heroes win 78%; Korra goes down 31%."""
+    results, ours = forecast.results, heroes(fight)
+    side = ours[0].side if ours else max(forecast.sides, key=lambda side: results.wins[side])
+    line = [(f"{side} win {percent(forecast.share(results.wins[side]))}", "accent bold")]
+    for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
+        line.append((f"; {who.name} goes down {percent(forecast.share(results.down[who.id]))}", ""))
+    return [*line, (f"; about {forecast.mean_rounds:.1f} rounds", "dim")]
+
+
+def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
+    results, ours = forecast.results, heroes(fight)
+    wins = [(side, results.wins[side]) for side in forecast.sides]
+    wins += [("a draw", forecast.draws)] * bool(forecast.draws)
+    downs = [(who.name, results.down[who.id]) for who in ours]
+    names = min(20, max((cell_len(name) for name, _ in wins + downs), default=0))
+
+    def bars(title: str, counts: list[tuple[str, int]], role: str) -> list[Line]:
+        return [
+            [
+                (f"{title * (not index):<11}", "bold"),
+                (lines.fit(name, names) + " ", ""),
+                *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 28)), role),
+                (f"{forecast.share(count):>7.1%}", "bold"),
+                (f" ± {100 * forecast.margin(count):.1f}", "dim"),
+            ]
+            for index, (name, count) in enumerate(counts)
+        ]
+
+    shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}
+    method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
+    return [
+        *bars("Wins", wins, "good"),
+        [],
+        *bars("Goes down", downs, "bad"),
+        *[[]] * bool(downs),
+        [
+            ("Rounds     ", "bold"),
+            (f"{forecast.mean_rounds:.1f} on average", ""),
+            (", counting this one" * bool(fight.round), "dim"),
+        ],
+        *([(" " * 11, ""), *line] for line in charts.histogram(shares, cells - 11, chart_rows)),
+        [],
+        *lines.wrap([(method, "dim")], cells),
+    ]

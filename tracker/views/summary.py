@@ -1,0 +1,81 @@
+"""How a fight went: its rounds, the damage dealt and taken, and who fell."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+from rich.cells import cell_len
+
+from tracker.core.engine import verdict
+from tracker.core.fight import UP, WITHDRAWN, Combatant, Fight
+from tracker.core.text import counted, listed
+from tracker.views import lines, roster
+from tracker.views.lines import Line
+from tracker.views.players import Projection, Seen
+
+
+@frozen
+class Summary:
+    sentences: list[str]
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+
+
+def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
+    names = [
+        f"{who.count - who.standing:,} of {who.name}" if who.count else who.name
+        for who in everyone
+        if who.standing < who.count or who.status not in UP | WITHDRAWN
+    ]
+    return f"Fell: {listed(names)}." if names else "Nobody fell."
+
+
+def of(fight: Fight) -> Summary:
+    everyone = [who for who in (*fight, *fight.departed.values()) if not who.waiting]
+    result = "The fight is undecided." if fight.contested() else verdict(fight)
+    rows: list[tuple[str, ...]] = [
+        (
+            who.name,
+            who.side,
+            f"{who.dealt:,}",
+            f"{who.taken:,}",
+            roster.figures(who),
+            who.status.words,
+        )
+        for who in everyone
+    ]
+    sentences = [f"{result} {counted(fight.round, 'round')}.", _fallen(everyone)]
+    return Summary(sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows)
+
+
+def for_players(view: Projection) -> Summary:
+    """Damage dealt is left out: it would give away the foes' hit points."""
+    rows: list[tuple[str, ...]] = [
+        (
+            who.name,
+            who.side,
+            f"{who.taken:,}" * who.player,
+            f"{who.hp}/{who.max_hp}" * bool(who.max_hp),
+            who.health,
+        )
+        for who in view.everyone
+    ]
+    return Summary(
+        [f"{counted(view.round, 'round')}.", _fallen(view.everyone)],
+        ("Name", "Side", "Taken", "Left", "State"),
+        rows,
+    )
+
+
+def as_lines(summary: Summary, cells: int) -> list[Line]:
+    table = [summary.header, *summary.rows]
+    widths = [min(24, max(map(cell_len, column))) for column in zip(*table, strict=True)]
+    numeric = [title in ("Dealt", "Taken", "Left") for title in summary.header]
+    found = [line for text in summary.sentences for line in lines.wrap([(text, "bold")], cells)]
+    found.append([])
+    for row in table:
+        texts = (
+            text.rjust(width) if right else lines.fit(text, width)
+            for text, width, right in zip(row, widths, numeric, strict=True)
+        )
+        found.append([("  ".join(texts), "dim" if row is summary.header else "")])
+    return found

@@ -1,0 +1,97 @@
+"""The players' screen, drawn from their projection and from nothing else."""
+
+from collections.abc import Sequence
+from itertools import islice, zip_longest
+
+from rich.cells import cell_len
+
+from tracker.core.events import Entry
+from tracker.core.history import History
+from tracker.views import big, lines, log, players, roster
+from tracker.views.lines import Line
+from tracker.views.players import Projection, Seen
+
+
+def of(history: History, cells: int, rows: int) -> list[Line]:
+    backwards = (
+        entry
+        for step in range(history.cursor, 0, -1)
+        for entry in reversed(history.events[step - 1].log)
+    )
+    latest = (each for each in players.told(history.fight, backwards) if each.tone != "round")
+    return draw(players.project(history.fight), list(islice(latest, 8))[::-1], cells, rows)
+
+
+def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> list[Line]:
+    head = _head(view, cells, large=rows >= 34 and cells >= 110)
+    room = rows - len(head) - 2
+    news = min(8, max(3, room - 2 * len(view.everyone) - 1)) if room > 8 else 1
+    room -= news
+    gap = 2 if room >= 2 * len(view.everyone) else 1
+    everyone = list(view.everyone)
+    if len(everyone) > room:
+        place = next((index for index, who in enumerate(everyone) if who is view.now), 0)
+        first = max(0, min(place - 1, len(everyone) - room))
+        everyone = everyone[first : first + max(0, room)]
+    names = min(cells // 3, max((cell_len(who.name) for who in everyone), default=0))
+    order = [line for who in everyone for line in (_row(view, who, names, cells), [])[:gap]]
+    told = [
+        line
+        for each in latest
+        for line in lines.wrap([("  " + each.text, log.TONES[each.tone])], cells, 4)
+    ]
+    rule: Line = [(" " + "─" * (cells - 2), "faint")]
+    return [*head, rule, *order, *[[]] * (room - len(order)), rule, *told[-news:]]
+
+
+def _head(view: Projection, cells: int, large: bool) -> list[Line]:
+    number = big.letters(str(view.round) if view.round else "-", large)
+    left = max(len(number[0]), 8) + 6
+    name = "The end" if view.finished else view.now.name if view.now else "Get ready"
+    playing = view.now and not view.finished
+    sizes = (big.letters(name, size) for size in (large, False))
+    shown = next((each for each in sizes if each and len(each[0]) <= cells - left), [])
+    following: Line = [("next: ", "dim"), (view.next.name, "bold")] if playing and view.next else []
+    phase = f"  phase {view.phase}" * bool(view.phase)
+    return [
+        lines.spread([], [(view.title + " ", "dim")], cells),
+        *(
+            [("  " + digits.ljust(left - 2), "bold"), (letters, "accent")]
+            for digits, letters in zip_longest(number, shown, fillvalue="")
+        ),
+        *[[]] * large,
+        [
+            ("  ROUND".ljust(left), "dim"),
+            (f" {'NOW ▶ ' * bool(playing)}{name} ", "now"),
+            ("  ", ""),
+            *following,
+            (phase, "dim"),
+        ],
+    ]
+
+
+def _row(view: Projection, who: Seen, names: int, cells: int) -> Line:
+    acting, role = who is view.now and not view.finished, roster.health_role(who.status)
+    size = max(8, min(40, (cells - names) // 3))
+    line: Line = [
+        ("  ▶ " if acting else "    ", "accent bold"),
+        (
+            lines.fit_name(who.name, names),
+            "acting" if acting else "player" if who.player else "bold",
+        ),
+        ("  ", ""),
+    ]
+    if who.count:
+        line += [*lines.pips(who.standing, who.count, min(size, who.count), role), ("  ", "")]
+    elif who.player:
+        line += [*lines.bar(who.hp, who.max_hp, size, role), (f"  {who.hp}/{who.max_hp}  ", "bold")]
+    if not who.player or who.count or role != "good":
+        line.append((f"{who.health}  ", f"{role} bold"))
+    line += [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
+    return [*line, (", ".join(who.conditions), "note")]
+
+
+def waiting(cells: int, rows: int) -> list[Line]:
+    words: list[Line] = [[(row, "accent")] for row in big.letters("tracker")]
+    words += [[], [("Waiting for the game master to open a fight…", "dim")]]
+    return [*[[]] * ((rows - len(words)) // 2), *(lines.centre(line, cells) for line in words)]

@@ -15,8 +15,8 @@ from tracker.core.prospects import Results
 from tracker.core.system import least_to_drop
 from tracker.core.verbs.auto import FRUITLESS_ATTACKS, MOST_ROUNDS
 
-# Small enough to stay in the processor's cache, and to keep memory flat however many are run.
-CELLS_A_BATCH = 120_000
+# Large enough to repay numpy's cost per call, and small enough to keep memory flat.
+CELLS_A_BATCH = 500_000
 
 
 class Batches:
@@ -109,48 +109,46 @@ class Batches:
         mine = actors * count + fights
         swings = np.where(self._group[actors], life[mine], 1) * actions[actors] - acted[actors]
         enemies = self._up.take(fights, axis=1) & (self._side[:, None] != self._side[actors])
-        choices = enemies.sum(axis=0)
+        choices = enemies.sum(axis=0, dtype=np.int16)
+        swings = np.maximum(swings, 0)
+        self._fruitless[fights] += swings
         while True:
-            going = (swings > 0) & (choices > 0)
-            if not going.all():
-                keep = np.flatnonzero(going)
+            going = np.minimum(swings, choices).nonzero()[0]
+            if going.size < fights.size:
                 fights, mine, swings, choices = (
-                    fights[keep],
-                    mine[keep],
-                    swings[keep],
-                    choices[keep],
+                    fights[going],
+                    mine[going],
+                    swings[going],
+                    choices[going],
                 )
-                enemies = enemies.take(keep, axis=1)
+                enemies = enemies.take(going, axis=1)
             if not fights.size:
                 return
             self._breathe()
-            luck = self._random.random((2, fights.size))
-            targets = _nth(enemies, (luck[0] * choices).astype(np.int16))
-            dropped = self._attack(fights, mine, targets, luck[1])
+            swings -= 1
+            # One random number does for both: its whole part picks the target, and the rest the damage.
+            luck = self._random.random(fights.size) * choices
+            nth = luck.astype(np.int16)
+            luck -= nth
+            targets = _nth(enemies, nth)
+            theirs = targets * count + fights
+            hits, loss = self._stances.attack(self._stance.ravel(), mine, theirs, luck)
+            self._fruitless[fights[hits]] = swings[hits]
+            dropped = hits[self._hurt_cells(theirs[hits], targets[hits], loss)]
             enemies[targets[dropped], dropped] = False
             choices[dropped] -= 1
-            swings -= 1
 
-    def _attack(self, fights: Ints, mine: Ints, targets: Ints, luck: NDArray[np.float64]) -> Ints:
-        """One attack in each of these fights. Returns the positions at which the target dropped."""
+    def _hurt_cells(self, cells: Ints, rows: Ints, loss: Ints) -> NDArray[np.bool_]:
+        """Take the losses off, and return which of them dropped their target."""
         life, stance = self._life.ravel(), self._stance.ravel()
-        theirs = targets * self._life.shape[1] + fights
-        loss, stance[mine], stance[theirs] = self._stances.attack(
-            stance[mine], stance[theirs], luck
-        )
-        self._fruitless[fights] += 1
-        hits = np.flatnonzero(loss)
-        cells, rows = theirs[hits], targets[hits]
-        self._fruitless[fights[hits]] = 0
         before = life[cells]
-        life[cells] = after = before - loss[hits]
+        life[cells] = after = before - loss
         wounded = cells[(after <= self._wounded_at[rows]) & (before > self._wounded_at[rows])]
         if wounded.size:
             stance[wounded] = self._stances.wounded(stance[wounded])
-        down = after <= self._down_at[rows]
+        down: NDArray[np.bool_] = after <= self._down_at[rows]
         self._up.ravel()[cells[down]] = False
-        dropped: Ints = hits[down]
-        return dropped
+        return down
 
     def _close(self, results: Results, played: int) -> NDArray[np.bool_]:
         """Count the fights that ended in this round, and return which go on."""
@@ -175,8 +173,8 @@ def _nth(marked: NDArray[np.bool_], nth: NDArray[np.int16]) -> Ints:
         rows: Ints = (marked.cumsum(axis=0, dtype=np.int16) <= nth).sum(axis=0)
         return rows
     # With few rows, a loop is several times quicker than `cumsum` down the columns.
-    found = np.zeros(nth.size, np.int8)
+    left, found = nth.astype(np.int8), np.zeros(nth.size, np.int8)
     for row in marked[:-1]:
-        nth -= row
-        found += nth >= 0
+        left -= row.view(np.int8)
+        found += (left >= 0).view(np.int8)
     return found.astype(np.intp)

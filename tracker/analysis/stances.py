@@ -21,6 +21,7 @@ from tracker.core.system import Attack, Chances
 from tracker.core.verbs import auto
 
 Ints = NDArray[np.intp]
+Floats = NDArray[np.float64]
 _UNKNOWN = 0  # the first pair is a placeholder, so that an untouched matrix takes no memory
 
 
@@ -33,8 +34,13 @@ class Stances:
         self._sheet: list[int] = []  # the stance that each one grew from
         self._pair_of = np.zeros((64, 64), np.int32)
         self._pairs = [(0, 0, 0)]
+        self._stances_change = False
+        self._changes: dict[tuple[object, int], int] = {}
+        self._last_ending = max(
+            (each.ends_round for who in fight for each in who.conditions), default=0
+        )
         self._tables: dict[object, int] = {}
-        self._edges: list[NDArray[np.float64]] = []
+        self._edges: list[Floats] = []
         self._losses: list[Ints] = []
         self._table(None, {0: 1.0})
         self._pack()
@@ -68,26 +74,27 @@ class Stances:
         return self._numbers[bare]
 
     def wounded(self, stances: Ints) -> Ints:
-        return self._each(stances, lambda who: evolve(who, status=Status.WOUNDED))
+        return self._each(stances, "wounded", lambda who: evolve(who, status=Status.WOUNDED))
 
     def refreshed(self, stances: Ints, round: int) -> Ints:
         def refresh(who: Combatant) -> Combatant:
             lasting = tuple(each for each in who.conditions if not 0 < each.ends_round <= round)
             return turns.refreshed(self._fight, evolve(who, conditions=lasting))
 
-        return self._each(stances, refresh)
+        return self._each(stances, min(round, self._last_ending), refresh)
 
-    def _each(self, stances: Ints, change: Callable[[Combatant], Combatant]) -> Ints:
+    def _each(self, stances: Ints, what: object, change: Callable[[Combatant], Combatant]) -> Ints:
         counts = np.bincount(stances.ravel())
         mapping = np.zeros(counts.size, np.intp)
         for old in np.flatnonzero(counts).tolist():
-            mapping[old] = self.number(change(self._all[old]), old)
+            if (what, old) not in self._changes:
+                self._changes[what, old] = self.number(change(self._all[old]), old)
+            mapping[old] = self._changes[what, old]
         return mapping[stances]
 
-    def attack(
-        self, attackers: Ints, targets: Ints, luck: NDArray[np.float64]
-    ) -> tuple[Ints, Ints, Ints]:
-        """The life that each target loses, and the stances that the two are left in."""
+    def attack(self, stance: Ints, mine: Ints, theirs: Ints, luck: Floats) -> tuple[Ints, Ints]:
+        """Attacks between these cells of `stance`, which is updated. Returns those that hurt, and by how much."""
+        attackers, targets = stance[mine], stance[theirs]
         if len(self._all) > len(self._pair_of):
             grown = np.zeros((2 * len(self._all),) * 2, np.int32)
             known = np.nonzero(self._pair_of)
@@ -101,9 +108,13 @@ class Stances:
                 self._pairs.append(self._ask_the_rules(*divmod(int(cell), len(self._pair_of))))
             self._pack()
             pairs = matrix[cells]
+        if self._stances_change:
+            stance[mine], stance[theirs] = self._attacker_after[pairs], self._target_after[pairs]
+        # Most attacks do nothing, and that takes one comparison to know.
+        hits = (luck >= self._harmless[pairs]).nonzero()[0]
         # Table n's cumulative chances run from n to n + 1, so one search serves every table.
-        drawn = np.searchsorted(self._all_edges, self._table_of[pairs] + luck, side="right")
-        return self._all_losses[drawn], self._attacker_after[pairs], self._target_after[pairs]
+        drawn = self._all_edges.searchsorted(self._table_of[pairs[hits]] + luck[hits], side="right")
+        return hits, self._all_losses[drawn]
 
     def _ask_the_rules(self, attacker: int, target: int) -> tuple[int, int, int]:
         one, other = self._all[attacker], evolve(self._all[target], id=2)
@@ -119,10 +130,13 @@ class Stances:
             *(call.pool for call in plan.calls),
         )
         table = self._tables.get(key) or self._table(key, _losses(plan, other))
-        return table, self.number(draft[1], attacker), self.number(draft[2], target)
+        after = self.number(draft[1], attacker), self.number(draft[2], target)
+        self._stances_change |= after != (attacker, target)
+        return table, *after
 
     def _table(self, key: object, chances: Chances) -> int:
         number = self._tables[key] = len(self._edges)
+        chances = {0: 0.0, **chances}  # no loss comes first
         edges = np.cumsum(list(chances.values()))
         self._edges.append(number + edges / edges[-1])
         self._losses.append(np.array(list(chances), np.intp))
@@ -132,6 +146,9 @@ class Stances:
         self._table_of, self._attacker_after, self._target_after = np.array(
             self._pairs, np.intp
         ).T.copy()
+        self._harmless = np.array([edges[0] - n for n, edges in enumerate(self._edges)])[
+            self._table_of
+        ]
         self._all_edges = np.concatenate(self._edges)
         # A draw that rounds up to the very end finds this last zero.
         self._all_losses = np.concatenate([*self._losses, np.zeros(1, np.intp)])

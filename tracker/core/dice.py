@@ -9,7 +9,9 @@ from tracker.core import limits
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief, counted
 
-_NOTATION = re.compile(r"(\d{0,7})\s*d\s*(\d{1,7})(?:\s*([+-])\s*(\d{1,6}))?|(\d{1,6})", re.ASCII)
+_NOTATION = re.compile(
+    r"(\d{0,20})\s*d\s*(\d{1,20})(?:\s*([+-])\s*(\d{1,20}))?|(\d{1,20})", re.ASCII
+)
 _TOTAL = re.compile(r"-?\d{1,6}", re.ASCII)
 _FACES = re.compile(r"(\d{1,4} ?, ?)+(\d{1,4})?", re.ASCII)
 
@@ -35,6 +37,8 @@ class Pool:
         if not match:
             raise Refusal(f'{brief(text)} is not dice. Write a number, or dice like "2d6+1".')
         dice, sides, sign, plus, fixed = match.groups()
+        if int(fixed or plus or 0) > limits.NUMBER:
+            raise Refusal(f"{brief(text)} is past the limit of {limits.NUMBER:,}.")
         if fixed:
             return cls(plus=int(fixed))
         if not 2 <= int(sides) <= limits.SIDES:

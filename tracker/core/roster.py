@@ -31,6 +31,7 @@ def _condition(raw: object) -> Condition:
 def _hit_points(raw: object) -> Pool:
     if (pool := keys.dice(raw)).lowest < 1:
         raise Refusal(f"{brief(raw)} can be less than 1. Give at least 1 hit point.")
+    keys.number()(pool.highest)
     return pool
 
 

@@ -28,6 +28,7 @@ class SaveWriter:
         self._history = history
         self._source = source
         self._combatants: dict[int, tuple[Combatant, bytes]] = {}
+        self._state: tuple[Fight | None, bytes] = None, b""
         self._order: tuple[object, Table] = ((), {"order": ""})
         self._encounter = self._encounter_text(history.opening, tables)
         self._largest_state = len(self._encounter)
@@ -66,6 +67,11 @@ class SaveWriter:
         )
 
     def state(self, fight: Fight) -> bytes:
+        if self._state[0] is not fight:
+            self._state = fight, self._state_text(fight)
+        return self._state[1]
+
+    def _state_text(self, fight: Fight) -> bytes:
         if self._order[0] is not fight.order:
             self._order = fight.order, codec.clock_out({"order": fight.order})
         clock = {name: getattr(fight, name) for name in CLOCK} | self._order[1]

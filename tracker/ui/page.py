@@ -159,7 +159,7 @@ class Page(Screen[None]):
         shown = bool(self.dialogs) and wide >= LEAST_CELLS and tall >= LEAST_ROWS
         if shown:
             dialog = self.dialogs[-1]
-            cells = wide if dialog.cells > wide - 8 else dialog.cells
+            cells = wide if dialog.low or dialog.cells > wide - 8 else dialog.cells
             body = dialog.body(cells - FRAME, tall - 4)[: tall - 4]
             rows = len(body) + 2
             self._dialog_lines = framed(

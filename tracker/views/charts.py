@@ -20,7 +20,7 @@ def columns(values: Sequence[float], most: float, rows: int) -> list[str]:
 
 def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
     """Shares by whole number, with the thin tails left off and wide ranges binned."""
-    shown = [number for number, share in shares.items() if share >= 0.002] or list(shares)
+    shown = [number for number, share in shares.items() if share >= 0.005] or list(shares)
     low, high, each = min(shown), max(shown), 5
     size = -(-(high - low + 1) // max(1, cells // each))
     starts = range(low, high + 1, size)

@@ -1,6 +1,7 @@
 """Lines of styled text. A span's text is never parsed, so users' words stay as they were typed."""
 
 import re
+from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -70,25 +71,32 @@ def wrap(line: Line, cells: int, hang: int = 0) -> list[Line]:
     lines: list[Line] = [[]]
     used = 0
     for text, role in line:
-        for word in re.findall(r"\n|[^ \n]+ *| +", text):
-            for part in chop_cells(word, room) if cell_len(word.rstrip()) > room else [word]:
-                if part == "\n" or (used + cell_len(part.rstrip()) > cells and used > hang):
-                    lines.append([(" " * hang, "")])
-                    used = hang
-                if part != "\n":
-                    lines[-1].append(
-                        (part if used + cell_len(part) <= cells else part.rstrip(), role)
-                    )
-                    used += cell_len(part)
+        for part in _pieces(text, room):
+            if part == "\n" or (used + cell_len(part.rstrip()) > cells and used > hang):
+                lines.append([(" " * hang, "")])
+                used = hang
+            if part != "\n":
+                lines[-1].append((part if used + cell_len(part) <= cells else part.rstrip(), role))
+                used += cell_len(part)
     return lines
+
+
+def _pieces(text: str, room: int) -> Iterator[str]:
+    """What should stay on one line: a step of the working, else a word, else what fits."""
+    steps = re.split(r"(?<= · )", text)
+    for step in steps:
+        if len(steps) > 1 and cell_len(step) <= room - 8 and "\n" not in step:
+            yield step
+            continue
+        for word in re.findall(r"\n|[^ \n]+ *| +", step):
+            yield from chop_cells(word, room) if cell_len(word.rstrip()) > room else [word]
 
 
 def bar(now: float, most: float, cells: int, role: str) -> Line:
     """Anything above zero shows, and only the maximum fills it. Short blocks keep rows apart."""
-    thirds = int(3 * cells * max(0, min(now, most)) / most) if most > 0 else 0
-    full, part = divmod(max(thirds, now > 0), 3)
-    filled = "▆" * full + " ▃▄"[part].strip()
-    return [(filled, role), ("▁" * (cells - len(filled)), "faint")]
+    share = max(0, now) / most if most > 0 else 0
+    filled = cells if share >= 1 else min(cells - 1, max(round(share * cells), share > 0))
+    return [("▆" * filled, role), ("▁" * (cells - filled), "faint")]
 
 
 def pips(standing: int, count: int, cells: int, role: str) -> Line:

@@ -48,7 +48,7 @@ def marks(fight: Fight, who: Combatant) -> Line:
     found = [(status, f"{health_role(who.status)} bold")] * (who.status is not Status.OK)
     found += [(word, "accent") for word in ("hidden", "waiting", "holding") if getattr(who, word)]
     if who.actions > 1:
-        found.append((f"{who.actions_left} of {who.bodies * who.actions} actions", "accent"))
+        found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
     found += [(condition_words(fight, each), "note") for each in who.conditions]
     return found
 
@@ -64,6 +64,11 @@ class Columns:
     figures: int
     gauge: int  # a second bar, where everyone has a second gauge and there is room
 
+    @staticmethod
+    def differ(one: Combatant, other: Combatant) -> bool:
+        """Whether a change to someone could change the widths."""
+        return len({(who.name, who.count, who.max_hp, who.hp < 0) for who in (one, other)}) > 1
+
     @classmethod
     def fitting(cls, fight: Fight, cells: int) -> "Columns":
         everyone = list(fight)
@@ -73,13 +78,20 @@ class Columns:
         longest = max((cell_len(who.name) for who in everyone), default=4)
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # What the name and the bars share, once a word of status has its place.
-        room = cells - (tag + at + 2 * most + 7) - (4 if paired else 8)
-        name = min(longest, max(8, room - (12 if paired else 8), room // 3), 32)
+        room = cells - (tag + at + 2 * most + 7) - (4 if paired else 11)
+        name = min(longest, max(8, room - (12 if paired else 6), room // 3), 32)
         spare = room - name
         bar = max(
             5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))
         )
-        return cls(tag, at, name, bar, 2 * most + 2, max(3, bar * 2 // 3) * paired)
+        return cls(
+            tag,
+            at,
+            name,
+            bar,
+            2 * most + 2 + any(who.hp < 0 for who in everyone),
+            max(3, bar * 2 // 3) * paired,
+        )
 
 
 def row_line(

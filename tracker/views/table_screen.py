@@ -34,7 +34,13 @@ def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> li
         first = max(0, min(place - 1, len(everyone) - room))
         everyone = everyone[first : first + max(0, room)]
     names = min(cells // 3, max((cell_len(who.name) for who in everyone), default=0))
-    order = [line for who in everyone for line in (_row(view, who, names, cells), [])[:gap]]
+    order = (
+        _large_rows(view, names, cells) if rows - len(head) - 5 >= 4 * len(view.everyone) else []
+    )
+    if order:
+        news, room = min(news, room + news - len(order)), max(room, len(order))
+    else:
+        order = [line for who in everyone for line in (_row(view, who, names, cells), [])[:gap]]
     told = [
         line
         for each in latest
@@ -68,6 +74,30 @@ def _head(view: Projection, cells: int, large: bool) -> list[Line]:
             (phase, "dim"),
         ],
     ]
+
+
+def _large_rows(view: Projection, names: int, cells: int) -> list[Line]:
+    """Names and health in large letters, above the usual row. None, unless all of them fit."""
+    states = (f"{who.hp}/{who.max_hp}" if who.max_hp else who.health for who in view.everyone)
+    pairs = [
+        (big.letters(who.name), big.letters(state))
+        for who, state in zip(view.everyone, states, strict=True)
+    ]
+    if not pairs or not all(name and state for name, state in pairs):
+        return []
+    left, right = (
+        max(len(letters[0]) for letters in column) for column in zip(*pairs, strict=True)
+    )
+    found: list[Line] = []
+    for who, (name, state) in zip(view.everyone, pairs, strict=True):
+        role = "accent" if who is view.now else "power" if who.player else ""
+        health = roster.health_role(who.status)
+        found.append(_row(view, who, max(names, left + 4), cells))
+        found += [
+            [(f"    {a.ljust(left + 6)}", role), (b, health)]
+            for a, b in zip(name, state, strict=True)
+        ]
+    return found if left + right + 10 <= cells else []
 
 
 def _row(view: Projection, who: Seen, names: int, cells: int) -> Line:

@@ -211,7 +211,7 @@ def _category(name: str) -> Param:
     return Param(
         name,
         Kind.WORD,
-        "empty: technical for magic, else standard",
+        "empty: standard; for magic, technical",
         choices=lambda asking: list(asking.fight.rules.categories),
     )
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Dialog:
     title = ""
     cells = 78  # the width that it would like
-    low = False  # at the foot of the screen, which leaves the order in view
+    low = False  # across the foot of the screen, which leaves the order in view
 
     def __init__(self, page: "Page") -> None:
         self.page = page

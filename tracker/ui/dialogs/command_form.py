@@ -92,7 +92,8 @@ class CommandForm(RollForm):
         if not self.fight.round:
             fields.pop("initiative_roll", None)
         everyday = [field for field in fields.values() if not field.rare]
-        return [*everyday, *rolls, *(field for field in fields.values() if field.rare)]
+        chips = [fields.pop(each.name) for each in self._chips()]
+        return [*everyday, *rolls, *(field for field in fields.values() if field.rare), *chips]
 
     def _field(self, param: Param, asking: Asking, values: dict[str, str]) -> Field:
         choices = list(param.choices(asking)) if param.choices else []

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 class CommandLine(Dialog):
     title = "Command"
-    cells = 1_000
     low = True
 
     def __init__(self, page: "Table") -> None:

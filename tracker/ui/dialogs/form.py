@@ -40,7 +40,6 @@ class Field:
 
 
 class Form(Dialog):
-    cells = 100
     low = True
     guided = False  # Enter goes from field to field, and submits on the last
     verb = "do it"

@@ -8,6 +8,7 @@ from tracker.core.keys import Key, flag
 from tracker.core.language import Verb
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import YES, Field, Takes
+from tracker.views.lines import Line
 
 if TYPE_CHECKING:
     from tracker.ui.screens.table import Table
@@ -92,4 +93,8 @@ class KeysForm(CommandForm):
         ]
         if self._editing():
             return likely[0] if self.fight.round and likely else f"{_PREFIX}name"
-        return "name"
+        return f"{_PREFIX}count" if self.typed.get("from") else "name"
+
+    def notes(self, cells: int) -> list[Line]:
+        untouched = self._editing() and not self.command.pairs and not self.tags.reading
+        return [[(self._verb.help, "dim")]] if untouched else super().notes(cells)

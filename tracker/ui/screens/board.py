@@ -118,7 +118,7 @@ class Board(Page):
         tall = self.app.size.height
         room = tall - (6 if tall >= TALL else 3) - self.RESERVED
         rows = min(
-            max(len(self.order.rows) + 2, 12 if tall >= TALL else 10), room - max(5, room // 3)
+            max(len(self.order.rows) + 4, 12 if tall >= TALL else 10), room - max(5, room // 3)
         )
         if rows != self._middle_rows:
             self.middle.styles.height = self._middle_rows = max(3, rows)

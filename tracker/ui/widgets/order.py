@@ -30,8 +30,12 @@ class Order:
             return
         index = self._index()
         if fight.order is not old.order or fight.combatants.keys() != old.combatants.keys():
-            self.rows = roster.rows(fight)
-        self._columns = None
+            self.rows, self._columns = roster.rows(fight), None
+        elif any(
+            who is not was and roster.Columns.differ(was, who)
+            for was, who in zip(old, fight, strict=True)
+        ):
+            self._columns = None
         if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
             self._select_acting()
         elif new := fight.combatants.keys() - old.combatants.keys():

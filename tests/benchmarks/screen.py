@@ -1,0 +1,112 @@
+"""The screen against the stock baseline, through a pseudo-terminal at 120x40.
+
+python -m tests.benchmarks.screen
+"""
+
+import shutil
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.terminal import TRACKER, Terminal
+from tracker.storage import opening
+from tracker.storage.session import Session
+
+SIZE, LAUNCHES, KEYS = (120, 40), 5, 30
+
+
+def long_fight(folder, rows, commands):
+    """A save in which everyone attacks and passes the turn, and nobody falls."""
+    soldiers = (
+        f'[[combatant]]\nname = "Soldier {row}"\nside = "side {row % 2}"\nhp = 900\nattack = 3\n'
+        'armor = "1d6"\nweapons = ["sword"]\n'
+        for row in range(rows)
+    )
+    encounter, save = folder / f"{rows}.toml", folder / f"{rows}-save.toml"
+    encounter.write_text("".join(soldiers))
+    session = Session(opening.load(encounter, seed=1), None)
+    session.do(session.play.parse("start"))
+    while session.history.cursor < commands:
+        acting = session.fight.acting
+        attack = f'attack "{acting.name}" "Soldier {acting.id % rows}"'
+        session.do(session.play.parse(attack if session.history.cursor % 2 else "next"))
+    session.save_as(save)
+    session.close()
+    return save
+
+
+def play(folder, command, ready, keys):
+    with Terminal(*command, size=SIZE, TRACKER_HOME=str(folder)) as terminal:
+        terminal.wait_for(ready)
+        launch = terminal.last_byte - terminal.launched
+        terminal.drain(0.3)
+        return launch, [terminal.press(key) for key in keys], terminal.peak_megabytes()
+
+
+def fresh(save):
+    return shutil.copy(save, save.with_name("playing.toml"))
+
+
+def watch_delay(folder, save):
+    """From the GM's key to the end of the players' repaint, and their screen's CPU at rest."""
+    home = {"TRACKER_HOME": str(folder)}
+    with (
+        Terminal(*TRACKER, fresh(save), size=SIZE, **home) as gm,
+        Terminal(*TRACKER, "watch", size=SIZE, **home) as table,
+    ):
+        gm.wait_for("NOW")
+        table.wait_for("NOW")
+        delays = []
+        for key in "nnnuu" * 4:
+            table.drain(0.13)
+            pressed = time.perf_counter()
+            gm.send(key)
+            table.press("", quiet=0.05)
+            delays.append(table.last_byte - pressed)
+            gm.drain(0)
+        stat = Path(f"/proc/{table.process.pid}/stat")
+        before = sum(map(int, stat.read_text().split()[13:15]))
+        time.sleep(5)
+        return max(delays), (sum(map(int, stat.read_text().split()[13:15])) - before) / 5
+
+
+def main(folder):
+    small, large = long_fight(folder, 20, 300), long_fight(folder, 200, 3000)
+    runs = {
+        "stock": lambda: play(
+            folder, [sys.executable, "-m", "tests.benchmarks.stock"], "Soldier 12", "n" * KEYS
+        ),
+        "20 rows, 300 commands": lambda: play(folder, [*TRACKER, fresh(small)], "NOW", "n" * KEYS),
+        "200 rows, 3,000 commands": lambda: play(
+            folder, [*TRACKER, fresh(large)], "NOW", "n" * KEYS
+        ),
+        "replay of that, jumping": lambda: play(
+            folder, [*TRACKER, "replay", large], "REPLAY", "G[[[g]]]]G" * 3
+        ),
+    }
+    # Interleaved, so that a slow moment of the machine falls on all alike.
+    rounds = [{name: run() for name, run in runs.items()} for _ in range(LAUNCHES)]
+    figures = []
+    print(f"{'':26}{'launch ms':>10}{'key ms':>8}{'MB':>6}")
+    for name in runs:
+        launches, keys, memory = zip(*(each[name] for each in rounds), strict=True)
+        figures.append((median(launches), median(key for each in keys for key in each)))
+        print(
+            f"{name:26}{figures[-1][0] * 1000:10.0f}{figures[-1][1] * 1000:8.1f}{max(memory):6.0f}"
+        )
+    stock, usual, big, replay = figures
+    print(f"key / stock key:         {usual[1] / stock[1]:.2f} (aim: 0.5 or less)")
+    print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 2 or less)")
+    print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.5 or less)")
+    print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
+    delay, cpu = watch_delay(folder, large)
+    print(
+        f"player view of the large fight: at worst {delay * 1000:.0f} ms behind; {cpu:.1f}% CPU at rest"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        main(Path(name))

@@ -1,0 +1,94 @@
+import math
+from random import Random
+from statistics import mean, pstdev
+
+import pytest
+
+from tests.games import DOCKS, FORD, START, Game
+from tracker.analysis import forecast
+from tracker.core import engine
+from tracker.core.events import apply
+
+PLAYED = 400
+ENCOUNTERS = {
+    "wounds, armor and a group": ["set Chief hp=30 attack=4 armor=1d6", "set Rat count=4"],
+    "a magic pool that runs out": [
+        "remove Ada",
+        "remove Rat",
+        'set Bo magic=2 weapons="Hex 4 spell" defense=Quick',
+    ],
+    "magic that defends": [
+        "remove Rat",
+        "set Bo defense=Witch",
+        "set Chief attack=5 defense=4 hp=30",
+    ],
+    "three sides": ["set Bo side=coven magic=9", "remove Rat", "set Chief attack=4 hp=34"],
+    "a round under way": [
+        "set Rat count=3",
+        START,
+        "actions Ada 3",
+        "attack Ada Chief roll=5 defense=9",
+        "damage Ada 16",
+        "next",
+        "add Shade hp=9 attack=4 vanishes=true factor=3",
+        "condition Chief bold bonus=2",
+    ],
+}
+
+
+def run(fight, fights, seed=1):
+    *_, last = forecast.run(fight, fights, seed)
+    return last
+
+
+@pytest.mark.parametrize("setup", ENCOUNTERS.values(), ids=ENCOUNTERS)
+def test_the_forecast_agrees_with_auto(setup):
+    game = Game(FORD, *setup)
+    fight, auto = game.fight, game.session.play.parse("auto")
+    ends = [apply(fight, engine.perform(fight, auto, Random(seed))) for seed in range(PLAYED)]
+    found = run(fight, 40_000)
+
+    def agrees(samples, expected):
+        return abs(mean(samples) - expected) <= 3.5 * max(pstdev(samples), 0.1) / math.sqrt(PLAYED)
+
+    for side in found.sides:
+        assert agrees(
+            [end.sides_standing() == [side] for end in ends], found.share(found.results.wins[side])
+        )
+    for who in fight:
+        assert agrees(
+            [not end[who.id].bodies for end in ends], found.share(found.results.down[who.id])
+        )
+    assert agrees([end.round for end in ends], found.mean_rounds)
+
+
+def test_a_seed_gives_the_same_forecast_and_leaves_the_fights_dice_alone():
+    game = Game(FORD)
+    assert (
+        run(game.fight, 500).results
+        == run(game.fight, 500).results
+        != run(game.fight, 500, seed=2).results
+    )
+    assert game.do("auto").log == Game(FORD, "auto").log
+
+
+def test_a_stalemate_is_all_draws():
+    game = Game(FORD, *(f"set {name} armor=9999" for name in ("Ada", "Bo", "Chief", "Rat")))
+    assert run(game.fight, 200).draws == 200
+
+
+def test_a_decided_fight_takes_no_rounds():
+    found = run(Game(FORD, "remove Chief", "set Rat status=fled").fight, 10)
+    assert (found.results.wins["heroes"], found.mean_rounds) == (10, 0)
+
+
+def test_many_rows_split_their_attacks_evenly():
+    sides = ["add Red count=20 hp=9 side=red factor=3", "add Blue count=20 hp=9 side=blue factor=3"]
+    found = run(Game('title = "Even"', *sides).fight, 2_000)
+    assert found.share(found.results.wins["red"]) == pytest.approx(0.5, abs=0.05)
+
+
+def test_vnv_is_played_through_its_rules():
+    found = run(Game(DOCKS).fight, 30)
+    assert found.fights == 30
+    assert found.results.wins["heroes"] > found.results.wins["foes"]

@@ -1,0 +1,50 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from tests.games import DOCKS, Game, ford
+from tracker.analysis.odds import spread
+from tracker.core import engine
+from tracker.core.dice import Pool
+
+
+def brute_force(dice, extra):
+    """Every way the dice can fall, with no help from the tracker."""
+    chances = Counter()
+    for faces in product(range(1, 7), repeat=dice + abs(extra)):
+        total, chance = sum(sorted(faces, reverse=extra > 0)[:dice]), 6.0 ** -len(faces)
+        if total < 6 * dice:
+            chances[total] += chance
+            continue
+        for sixes, last in product(range(14), range(1, 6)):
+            chances[total + 6 * sixes + last] += chance / 6 ** (sixes + 1)
+    return chances
+
+
+def odds(game, line):
+    [(_, plan)] = engine.plans(game.fight, game.session.play.parse(line))
+    return plan.odds(spread)
+
+
+@pytest.mark.parametrize(("dice", "extra"), [(1, 0), (2, -1), (2, 2), (3, 0), (4, 1), (3, -2)])
+def test_a_pool_matches_brute_force(dice, extra):
+    exact = spread(Pool(dice, extra=extra, trait=True))
+    for total, chance in brute_force(dice, extra).items():
+        assert exact.get(total, 0) == pytest.approx(chance, abs=1e-9)
+
+
+def test_an_attack_matches_brute_force():
+    hit = mean = drop = 0
+    for (attack, p), (defense, q) in product(brute_force(3, 1).items(), brute_force(3, -1).items()):
+        for armor in range(1, 7) if attack > max(defense, 3) else ():
+            taken, chance = max(0, (attack - defense) * 3 - armor), p * q / 6
+            hit, mean, drop = hit + chance, mean + chance * taken, drop + chance * (taken >= 9)
+    found = odds(ford("damage Bo 11"), "attack Chief Bo bonus=1")
+    assert (found.hit, found.mean_damage, found.drop) == pytest.approx((hit, mean, drop), abs=1e-6)
+
+
+def test_vnv_odds_count_knockouts():
+    found = odds(Game(DOCKS), "attack Ace Brute")
+    # 14 or less hits; 2d6+3 is 10 on average; 5 are rolled with, and each other point is 1%.
+    assert (found.hit, found.mean_damage, found.drop) == pytest.approx((0.7, 7, 0.7 * 0.05))

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees, or touches, the real data folder."""
+    monkeypatch.setenv("TRACKER_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def tracker(capsys, monkeypatch):
+    """Call the CLI in this process. Returns the status, the output and the errors."""
+    import io
+
+    from tracker.cli import main
+
+    def call(*arguments, script=""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(script.encode())))
+        status = main([str(each) for each in arguments])
+        return status, *capsys.readouterr()
+
+    return call

@@ -1,0 +1,101 @@
+import pytest
+
+from tests.games import ford
+from tracker.views import summary
+
+
+def test_one_line_adds_a_group():
+    assert (ford("add 5 bats")["Bats"].standing) == 5
+
+
+def test_no_number_is_used_twice():
+    game = ford("add Imp count=2 hp=5", 'remove "Imp 2"', "add Imp hp=5")
+    game.do('rename "Imp 3" Nibbles', 'duplicate "Imp 1"')
+    assert [who.name for who in game.fight][4:] == ["Imp 1", "Nibbles", "Imp 4"]
+
+
+def test_tags_stay_with_their_rows():
+    game = ford("remove Bo", "add Imp hp=5", "damage /c 4")
+    assert [who.tag for who in game.fight] == ["a", "c", "d", "e"]
+    assert game["Chief"].hp == 20
+
+
+def test_a_duplicate_is_whole():
+    assert ford("damage Chief 20", "duplicate Chief")["Chief 2"].hp == 24
+
+
+def test_a_correction_is_logged_and_settles_the_status():
+    game = ford("set Ada hp_now=12")
+    assert game["Ada"].status == "wounded"
+    assert "hp_now 30 → 12" in game.log
+
+
+@pytest.mark.parametrize(("edit", "left"), [("count=3", 3), ("count=9", 8), ("count=12", 10)])
+def test_a_lower_count_caps_those_standing_and_a_higher_one_adds(edit, left):
+    assert ford("set Rat standing=8", f"set Rat {edit}")["Rat"].standing == left
+
+
+def test_only_the_gm_brings_someone_back_into_the_game():
+    game = ford("damage Bo 40")
+    game.refuses("heal Bo 50", "out of the game")
+    assert game.do("rest", "day 99")["Bo"].hp == -20
+    assert (game.do("set Bo status=ok")["Bo"].hp, game["Bo"].status) == (1, "wounded")
+
+
+def test_reinforcements_wait_outside_the_order():
+    game = ford("add Bat count=4 waiting=true hidden=true")
+    assert "Bat" not in game.order
+    game.do("reveal Bat initiative_roll=11")
+    assert (game.order[2], game.now, game["Bat"].hidden) == ("Bat", (1, "Ada"), False)
+
+
+def test_those_who_fled_are_skipped_and_stay_fled_when_healed():
+    game = ford("damage Chief 3", "set Chief status=fled", "heal Chief 2")
+    assert game.turns(2) == ["Bo", "Rat"]
+
+
+def test_force_overrides_a_rule_and_the_log_says_so():
+    game = ford("damage Ada 30")
+    game.refuses("attack Ada Chief", "Ada is out", "`force`")
+    game.do("attack Ada Chief roll=12 defense=10 force")
+    assert game["Chief"].hp == 18
+    assert "GM override" in game.log
+
+
+def test_split_and_promote_keep_the_groups_place():
+    game = ford("split Rat 4", "promote Rat Whiskers")
+    assert [(name, game[name].standing) for name in game.order[3:]] == [
+        ("Rat", 5),
+        ("Whiskers", 0),
+        ("Rat 2", 4),
+    ]
+    assert game["Whiskers"].hp == 14
+
+
+def test_the_last_side_standing_is_announced_and_summed_up():
+    game = ford("set Rat status=surrendered", "attack Ada Chief roll=20 defense=10")
+    assert "One side is left standing: heroes" in game.log
+    found = summary.of(game.fight)
+    assert found.sentences[1] == "Fell: Chief."
+    assert found.rows[0][:4] == ("Ada", "heroes", "30", "0")
+
+
+def test_the_same_command_after_undo_has_the_same_dice_and_reroll_has_new_ones():
+    game = ford("swarm Rat Ada")
+    first = game.log
+    assert game.do("undo").log.startswith("Undid: Rat attacks")
+    assert game.do("swarm Rat Ada").log == first
+    assert game.do("reroll").log.split("\n")[2:12] != first.split("\n")[2:12]
+    assert game.history.cursor == 2
+
+
+def test_undoing_a_spell_returns_everything():
+    game = ford("damage Chief 20")
+    before = game.fight
+    game.do("attack Bo Chief roll=15 defense=5")
+    assert (game["Chief"].status, game["Bo"].magic, game["Bo"].attacked_with) == (
+        "out",
+        2,
+        ("Witch",),
+    )
+    assert game.do("undo").fight == before

@@ -1,0 +1,25 @@
+"""Files that a release wrote. They are never regenerated: a new format gets a new folder."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tracker.storage import opening
+
+STORED = sorted(Path(__file__).parent.glob("*/*.toml"))
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_stored_file_still_opens_whole(stored, tmp_path, tracker):
+    path = Path(shutil.copy(stored, tmp_path))
+    then = json.loads(stored.with_suffix(".json").read_text("utf-8"))
+    now = json.loads(tracker("status", path, "--json")[1])
+    for old, new in zip(then.pop("combatants"), now["combatants"], strict=True):
+        assert old.items() <= new.items()
+    assert then.items() <= now.items()
+    saved = opening.load(path)
+    assert not saved.corrected
+    script = "undo\n" * saved.history.cursor + "redo\n" * len(saved.history.events) + "rest"
+    assert tracker("run", path, script=script)[0] == 0

@@ -1,0 +1,160 @@
+"""Nothing is lost, shown with real processes."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import termios
+import time
+
+import pytest
+
+from tests.games import FORD, ford
+from tests.terminal import ENTER, ROOT, TRACKER, Terminal
+from tracker.storage import opening
+from tracker.storage.session import Session
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork, prlimit and a pty")
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "saves" / "save.toml"
+    ford(path=path).session.close()
+    return path
+
+
+def commands_in(path):
+    return opening.load(path).history.cursor
+
+
+def play_until_killed(path, report):
+    try:
+        session = Session.resume(path)
+        os.write(report, b"s")
+        while True:
+            session.do(session.play.parse("next"))
+            os.write(report, b".")
+    finally:
+        os._exit(1)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
+    moments = random.Random(1)
+    for _ in range(100):
+        before = commands_in(save)
+        reading, report = os.pipe()
+        if not (child := os.fork()):
+            play_until_killed(save, report)
+        os.close(report)
+        with os.fdopen(reading, "rb", buffering=0) as reports:
+            assert reports.read(1) == b"s", "a stale lock or some litter got in the way"
+            time.sleep(moments.uniform(0, 0.008))
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+            finished = len(reports.read())
+        assert commands_in(save) - before in (finished, finished + 1)
+    assert commands_in(save) > 50
+    assert {path.name for path in save.parent.iterdir()} <= {
+        "save.toml",
+        ".save.toml.lock",
+        ".save.toml.tmp",
+    }
+
+
+def test_a_closed_terminal_comes_back_to_the_same_turn_without_its_encounter_file(tmp_path):
+    encounter = tmp_path / "an encounter.toml"
+    encounter.write_text(FORD)
+    with Terminal(*TRACKER, encounter) as terminal:
+        terminal.wait_for("NOT STARTED")
+        terminal.send("n16\r12\rd9\r")  # in one burst
+        terminal.wait_for("takes 9 damage")
+        banner = terminal.text().split("\n")[1]
+    encounter.unlink()
+    with Terminal(*TRACKER) as terminal:
+        terminal.wait_for("Resume")
+        terminal.send(ENTER)
+        terminal.wait_for("takes 9 damage")
+        assert terminal.text().split("\n")[1] == banner
+
+
+def test_a_full_disk_shows_a_warning_and_the_next_command_tries_again(save):
+    with Terminal(*TRACKER, save) as terminal:
+        terminal.wait_for("NOW")
+        # Past this limit a write fails midway, as it does on a full disk.
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (500, -1))
+        terminal.send("n")
+        terminal.wait_for("NOT SAVED")
+        assert commands_in(save) == 1
+        terminal.send("q")
+        terminal.wait_for("Save it somewhere else")
+        terminal.press("\x1b", quiet=0.3)
+        resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (-1, -1))
+        terminal.send("n")
+        terminal.wait_for("NOW ▶ Chief")
+        assert "NOT SAVED" not in terminal.text()
+    assert commands_in(save) == 3
+
+
+def test_a_folder_that_vanishes_is_made_again(save):
+    with Terminal(*TRACKER, save) as terminal:
+        terminal.wait_for("NOW")
+        shutil.rmtree(save.parent)
+        terminal.send("n")
+        terminal.wait_for("NOW ▶ Bo")
+        assert commands_in(save) == 2
+        assert (
+            b"another tracker"
+            in subprocess.run(
+                [*TRACKER, "run", save], input=b"", capture_output=True, cwd=ROOT
+            ).stderr
+        )
+
+
+def test_a_read_only_folder_opens_under_a_warning(save):
+    # Root ignores permissions, unless it gives up that capability.
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    save.parent.chmod(0o555)
+    with Terminal(*unprivileged, *TRACKER, save) as terminal:
+        terminal.wait_for("NOW")
+        terminal.send("n")
+        terminal.wait_for("NOT SAVED")
+        save.parent.chmod(0o755)
+        terminal.send("n")
+        terminal.wait_for("NOW ▶ Chief")
+    assert commands_in(save) == 3
+
+
+def test_a_second_tracker_is_kept_out_while_a_watcher_follows(save):
+    with Terminal(*TRACKER, "watch") as table:
+        table.wait_for("Waiting for the game master")
+        with Terminal(*TRACKER, save) as gm:
+            table.wait_for("NOW ▶ Ada")
+            second = subprocess.run(
+                [*TRACKER, "run", save], input=b"next", capture_output=True, cwd=ROOT
+            )
+            assert (second.returncode, b"open in another tracker" in second.stderr) == (2, True)
+            for key, seen in (("n", "NOW ▶ Bo"), ("u", "NOW ▶ Ada"), ("q", "Waiting for")):
+                gm.press(key)
+                table.wait_for(seen)
+
+
+def test_an_unexpected_error_leaves_the_terminal_sane_and_the_fight_saved(save, home):
+    program = (
+        "import sys; from tracker import cli; from tracker.core.verbs import health;"
+        "health.outcome = None; sys.exit(cli.main())"
+    )
+    with Terminal(sys.executable, "-c", program, save, size=(200, 24)) as terminal:
+        terminal.wait_for("NOW")
+        terminal.send("nd9\r")
+        terminal.wait_for("Every finished command is saved")
+        assert terminal.process.wait() == 2
+        assert termios.tcgetattr(terminal.process.child_fd)[3] & termios.ECHO
+        assert "errors.log" in terminal.text()
+        assert "Traceback" not in terminal.text()
+    assert "Traceback" in (home / "errors.log").read_text()
+    assert commands_in(save) == 2

@@ -1,0 +1,149 @@
+import tomllib
+
+import pytest
+import tomli_w
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.games import FORD, START, Game, ford
+from tracker.core import limits
+from tracker.core.refusal import Refusal
+from tracker.storage import opening, places, save_reader
+from tracker.storage.follower import Follower
+from tracker.storage.save_reader import Damaged
+from tracker.storage.session import Session
+from tracker.systems.broken_moon import wounds
+
+
+@pytest.fixture
+def save(tmp_path):
+    path = tmp_path / "my fights" / "the ford.toml"
+    ford(
+        "attack Ada Chief roll=14 defense=10", "next", "swarm Rat Ada", "undo", path=path
+    ).session.close()
+    return path
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+def test_undo_and_redo_survive_a_restart(save):
+    with Session.resume(save) as session:
+        assert (session.fight.acting.name, session.history.cursor) == ("Bo", 3)
+        assert session.do(session.play.parse("redo"))[0].text.startswith("Redid: Rat attacks")
+        for _ in range(3):
+            session.do(session.play.parse("undo"))
+    assert opening.load(save).history.fight.find("Chief").hp == 24
+
+
+def test_an_old_save_replays_unchanged_after_a_rule_changes(save, monkeypatch):
+    monkeypatch.setattr(wounds, "damage_taken", lambda margin, factor, armor: 1)
+    assert ford("attack Ada Chief roll=14 defense=10")["Chief"].hp == 23
+    assert opening.load(save).history.at(2).find("Chief").hp == 12
+
+
+def test_a_hand_edit_becomes_one_logged_correction(save):
+    edit(save, "hp = 30", "hp = 9")
+    with Session.resume(save) as session:
+        assert (session.fight.find("Ada").hp, session.fight.find("Ada").status) == (9, "wounded")
+        assert "hp_now 30 → 9" in session.history.events[-1].headline
+    history = opening.load(save).history
+    assert (history.cursor, history.at(3).find("Ada").hp) == (4, 30)
+
+
+def test_a_hand_edit_can_move_the_turn_and_delete_someone(save):
+    table = tomllib.loads(save.read_text("utf-8"))
+    table["state"]["turn"] = 1
+    del table["state"]["combatant"][1]
+    save.write_bytes(b"\xef\xbb\xbf" + tomli_w.dumps(table).replace("\n", "\r\n").encode())
+    with Session.resume(save) as session:
+        session.do(session.play.parse("next"))
+    fight = opening.load(save).history.fight
+    assert (fight.round, fight.acting.name, len(fight.combatants)) == (1, "Chief", 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("hp = 30", 'hp = "lots"', 'combatant "Ada".hp'),
+        ("hp = 30", "hp = 31", "more than the 30"),
+        ("hp = 30", "hpp = 3", "hpp"),
+        ("hp = 30", "hp = = 3", "line 2"),
+        ("turn = 2", "turn = 9", "`turn` is 9"),
+    ],
+)
+def test_a_bad_hand_edit_is_explained_and_loses_nothing(save, old, new, words):
+    edit(save, old, new)
+    before = save.read_bytes()
+    with pytest.raises(Damaged, match=words) as damaged:
+        Session.resume(save)
+    assert save.read_bytes() == before
+    assert len(damaged.value.rescue.history.events) == 4
+
+
+def test_a_save_cut_anywhere_is_never_taken_for_whole(save):
+    data = save.read_bytes()
+    rescued = set()
+    for end in range(12, len(data) - 1, 61):
+        with pytest.raises(Damaged) as damaged:
+            save_reader.read(data[:end])
+        rescued.add(damaged.value.rescue and len(damaged.value.rescue.history.events))
+    assert rescued == {None, 0, 1, 2, 3, 4}
+
+
+GOOD = (places.SAMPLES / "replays/ambush-replay.toml").read_bytes().split(b"\n")
+
+
+@settings(max_examples=120)
+@given(
+    st.integers(0, len(GOOD) - 1),
+    st.sampled_from([b"", b"\xff", b"= 0", b'= "x"', b"= []", b"= {}", b"= -7", b"= [1]"]),
+)
+def test_a_save_with_any_line_spoiled_opens_or_is_refused(line, junk):
+    spoiled = GOOD[line].split(b"=")[0] + junk if junk else b""
+    try:
+        assert save_reader.read(
+            b"\n".join([*GOOD[:line], spoiled, *GOOD[line + 1 :]])
+        ).history.events
+    except Refusal as refusal:
+        assert refusal.faults
+
+
+def test_a_newer_format_says_so(save):
+    edit(save, "format = 1", "format = 2")
+    with pytest.raises(Refusal, match="newer version"):
+        Session.resume(save)
+
+
+def test_a_new_fight_never_overwrites_a_file(save):
+    with pytest.raises(Refusal, match="exists already"):
+        Game(FORD, path=save)
+
+
+def test_an_edit_made_while_the_fight_is_open_is_kept_aside(save):
+    with Session.resume(save) as session:
+        edit(save, "hp = 30", "hp = 9")
+        session.do(session.play.parse("next"))
+        assert "kept as" in session.notice
+    assert opening.load(save.with_name("the-ford-edited.toml")).history.fight.find("Ada").hp == 9
+
+
+def test_a_command_that_would_make_the_save_too_large_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "SAVE_BYTES", 130_000)
+    game = Game(FORD, START, path=tmp_path / "save.toml")
+    with pytest.raises(Refusal, match="limit"):
+        game.do(*[f"note {'x' * 5000}"] * 9)
+    assert opening.load(tmp_path / "save.toml").history.events == game.history.events
+
+
+def test_a_follower_parses_only_what_is_new(save, monkeypatch):
+    follower = Follower(save)
+    follower.poll()
+    with Session.resume(save) as session:
+        monkeypatch.setattr(save_reader, "read", None)
+        session.do(session.play.parse("damage Ada 5"))
+    assert (follower.poll(), follower.poll()) == (True, False)
+    assert follower.history.fight == session.fight

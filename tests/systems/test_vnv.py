@@ -1,0 +1,175 @@
+import pytest
+
+from tests.games import DOCKS, Game
+from tracker.systems.vnv import making
+from tracker.views import state
+
+
+def docks(*lines, **options):
+    """Ace has 52 Hit Points and 70 Power; Brute, 18 and 55; each Goon, 5 and 40."""
+    return Game(DOCKS, "start Ace=8 Brute=7 Goon=1", *lines, **options)
+
+
+def sheet(keys, rules=""):
+    game = Game(DOCKS, f"add Test {keys}", rules=rules)
+    return state.sheet_json(game.fight, game["Test"])
+
+
+def test_a_sheet_is_worked_out_from_the_scores():
+    found = sheet("weight=175 strength=16 endurance=13 agility=12 intelligence=15 charisma=7")
+    expected = {
+        "basic_hits": 3,
+        "hit_points": 10,
+        "heal": 0.9,
+        "carry": 472,
+        "hth": "1d6",
+        "move": 41,
+        "power": 56,
+        "accuracy": 1,
+        "damage_mod": 2,
+        "detect_hidden": 12,
+        "detect_danger": 16,
+        "reaction": -1,
+        "unconfirmed": ["reaction"],
+    }
+    assert {key: found[key] for key in expected} == expected
+
+
+def test_fractions_are_exact():
+    assert 25 * 1.0 * 2.2 > 55  # which floating point would round up to 56
+    assert sheet("weight=1250 endurance=18")["hit_points"] == 55
+
+
+def test_the_tables_go_on_past_their_last_row():
+    found = sheet("weight=500 strength=60 agility=36 intelligence=33")
+    assert (found["accuracy"], found["damage_mod"], found["detect_hidden"], found["hth"]) == (
+        6,
+        9,
+        24,
+        "4d10",
+    )
+
+
+def test_a_printed_value_wins_and_feeds_what_follows():
+    found = sheet("basic_hits=9 carry=1000 power=3")
+    assert (found["hit_points"], found["hth"], found["power"]) == (9, "1d10", 3)
+
+
+def test_printed_hit_points_that_fit_the_other_rounding_get_a_hint():
+    assert "basic_hits_round" in Game(DOCKS, "add Test weight=160 hp=4").log
+    assert sheet("weight=160", 'basic_hits_round = "up"')["hit_points"] == 4
+
+
+def test_the_fast_act_on_every_fifteenth_phase_and_ties_go_to_agility():
+    game = docks()
+    phases = [(game.now[1], game.fight.phase)] + [
+        (game.do("next").now[1], game.fight.phase) for _ in range(5)
+    ]
+    assert phases == [
+        ("Ace", 32),
+        ("Ace", 17),
+        ("Brute", 17),
+        ("Goon", 11),
+        ("Ace", 2),
+        ("Brute", 2),
+    ]
+    assert game.do("next Ace=1 Brute=10 Goon=1").fight.phase == 25
+
+
+def test_later_actions_cost_power():
+    game = docks("attack Ace Brute roll=20")
+    assert game["Ace"].power == 67
+    assert game.do("next", "attack Ace Brute roll=20")["Ace"].power == 62
+    game.do("set Ace power_now=4").refuses("attack Ace Brute", "costs 5 Power")
+
+
+@pytest.mark.parametrize(
+    ("before", "options", "hit"),
+    [
+        ([], "roll=14", True),
+        ([], "roll=15", False),
+        ([], "roll=15 bonus=1", True),
+        ([], "roll=1 to_hit=-20", True),
+        ([], "roll=20 to_hit=40", False),
+        (["evade Brute"], "roll=9", True),
+        (["evade Brute"], "roll=10", False),
+    ],
+)
+def test_to_hit(before, options, hit):
+    assert ("Ace hits" in docks(*before, f"attack Ace Brute {options}").log) is hit
+
+
+def test_a_foe_rolls_with_the_most_and_is_knocked_back():
+    game = docks("attack Ace Brute roll=2 damage=12 knockout=11")
+    assert (game["Brute"].hp, game["Brute"].power, game["Brute"].status) == (8, 50, "ok")
+    assert "Knockback 4 in." in game.log
+    game.refuses("attack Ace Brute roll=2 damage=9 roll_with=6", "0 to 5")
+
+
+def test_the_unconscious_wake_between_turns_on_endurance():
+    game = docks("attack Ace Brute roll=2 damage=12 knockout=10", *["next"] * 3)
+    assert game.do("next wake=17")["Brute"].status == "unconscious"
+    assert game.do("undo", "next wake=16")["Brute"].status == "ok"
+
+
+def test_damage_runs_over_into_power():
+    game = docks("damage Brute 20")
+    assert (game["Brute"].hp, game["Brute"].power, game["Brute"].status) == (0, 53, "out")
+    assert game.do("damage Brute 53")["Brute"].status == "out-of-game"
+
+
+def test_each_member_of_a_group_has_its_own_hit_points():
+    game = docks("damage Goon 3")
+    assert game["Goon"].standing == 3
+    assert game.do("damage Goon 2", "damage Goon 4")["Goon"].standing == 2
+    assert game.do("promote Goon Ned")["Ned"].hp == 5
+
+
+def test_a_group_pays_once_for_its_action():
+    assert docks("swarm Goon Ace", "next", "next", "next", "evade Goon")["Goon"].power == 38
+
+
+def test_rest_refills_power_and_days_heal_with_the_fraction_kept():
+    game = docks("damage Brute 20", "rest")
+    assert (game["Brute"].hp, game["Brute"].power) == (0, 55)
+    assert [game.do("day")["Brute"].hp for _ in range(3)] == [2, 4, 7]
+
+
+def test_checks():
+    assert "detects danger" in docks("check Ace danger roll=14").log
+    assert "does not detect" in docks("check Ace hidden roll=11").log
+    assert "is 8" in docks("check Ace reaction vs=Brute roll=10").log
+
+
+def test_powers_come_first_then_weight_changes_agility():
+    line = 'new Kit sex=male weight=200 agility=12 powers=1 picks="Granite Skin"'
+    kit = Game(DOCKS, line)["Kit"]
+    assert (kit.weight, kit.agility, kit.armor) == (400, 10, 4)
+
+
+@pytest.mark.parametrize(
+    ("weight", "change"), [(90, 2), (91, 0), (240, 0), (480, -2), (481, -4), (961, -6)]
+)
+def test_agility_for_weight(weight, change):
+    assert making.agility_change(Game(DOCKS).fight.rules, weight) == change
+
+
+def test_a_new_character_keeps_to_the_ranges_and_pays_for_a_weakness():
+    game = Game(DOCKS)
+    game.refuses("new Kit sex=female height=72", "55 to 71")
+    kit = game.do("new Kit powers=5 weakness=removed")["Kit"]
+    assert (len(kit.powers), kit.weakness) == (3, "")
+
+
+def test_each_of_the_five_tables_has_a_dozen_powers():
+    assert [len(table) for table in Game(DOCKS).fight.rules.powers.values()] == [12] * 5
+
+
+def test_the_gms_own_tables_replace_ours(home):
+    (home / "rules").mkdir(parents=True)
+    (home / "rules/vnv.toml").write_text('[powers]\nskills = [{ name = "Juggler" }]')
+    assert Game(DOCKS, "new Kit powers=1 tables=skills")["Kit"].powers[0].name == "Juggler"
+
+
+def test_a_broken_moon_key_is_named_as_such():
+    Game(DOCKS).refuses("set Ace magic=3", "Under the Broken Moon")

@@ -1,0 +1,84 @@
+"""The GM's seat: Pilot, with keys written as words and the screen read as text."""
+
+import shlex
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tracker.ui.app import Tracker
+from tracker.ui.screens.fight import FightPage
+
+NAMED = {
+    "enter",
+    "escape",
+    "tab",
+    "up",
+    "down",
+    "left",
+    "right",
+    "home",
+    "end",
+    "pageup",
+    "pagedown",
+    "backspace",
+    "delete",
+}
+
+
+class Seat:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    def send(self, key):
+        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async def press(self, keys):
+        """Named keys, and text to type. Returns how many keys that was."""
+        words = shlex.split(keys)
+        pressed = [
+            key
+            for word in words
+            for key in ([word] if word in NAMED or word.startswith("ctrl+") else word)
+        ]
+        for key in pressed:
+            self.send(key)
+        await self.settle()
+        return len(pressed)
+
+    async def settle(self):
+        # Once for the keys, and once for the layout that they asked for.
+        await self.pilot.pause()
+        await self.pilot.pause()
+
+    async def finish_work(self):
+        for worker in list(self.app.workers):
+            if not worker.is_cancelled:
+                await worker.wait()
+        await self.settle()
+
+    async def click_on(self, words):
+        y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
+        await self.pilot.click(offset=(row.index(words), y))
+        await self.settle()
+
+    @property
+    def rows(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    def row(self, words):
+        return next(row for row in self.rows[2:] if words in row)
+
+
+@asynccontextmanager
+async def seated(page, size=(80, 24)):
+    """`page` may also be a game, to be shown on the fight screen."""
+    async with Tracker(FightPage(page.session) if hasattr(page, "saved") else page).run_test(
+        size=size
+    ) as pilot:
+        seat = Seat(pilot)
+        await seat.settle()
+        yield seat

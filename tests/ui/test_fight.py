@@ -1,0 +1,216 @@
+import pytest
+
+from tests.games import DOCKS, FORD, Game, ford
+from tests.ui.seat import seated
+
+
+def crowd():
+    return ford("add Imp count=16 hp=30 initiative_roll=3")
+
+
+@pytest.mark.parametrize(
+    ("keys", "most", "seen"),
+    [
+        ("n", 1, "NOW ▶ Bo"),
+        ("u", 1, "Undid: Imp 1 joins"),
+        ("d9 enter", 3, "Ada takes 9 damage"),
+        ("a enter", 3, "Chief with Sword"),
+        ("a17 enter", 6, "attack 17 (called"),
+        ("a/t17 enter", 8, "Imp 16 with Sword"),
+        ("/td9 enter", 5, "Imp 16 takes 9 damage"),
+        ("d/t9 enter", 5, "Imp 16 takes 9 damage"),
+        ("s enter", 3, "10 attacks"),
+    ],
+)
+async def test_the_common_things_take_few_keys(keys, most, seen):
+    async with seated(crowd()) as gm:
+        assert await gm.press(keys) <= most
+        assert seen in gm.text
+        assert "Esc cancel" not in gm.text
+
+
+async def test_the_screen_is_complete_at_80_by_24():
+    async with seated(
+        ford("attack Ada Chief roll=14 defense=10", "damage Rat 9", "condition Bo lit rounds=2")
+    ) as gm:
+        assert "ROUND 1" in gm.rows[1] and "NOW ▶ Ada" in gm.rows[1] and "next: Bo" in gm.rows[1]
+        assert "12/24 wounded" in gm.row("Chief")
+        assert "○" in gm.row("Rat") and "9/10" in gm.row("Rat")
+        for words in (
+            "lit 2",
+            "magic 3/3",
+            "Soldier 4d6",
+            "margin 4 × 3 = 12",
+            "n Next",
+            "? Help",
+            "saved",
+        ):
+            assert words in gm.text
+
+
+async def test_initiative_takes_totals_in_any_order_and_rolls_the_blanks():
+    game = Game(FORD)
+    async with seated(game) as gm:
+        await gm.press("n b17 a4 enter")
+        assert (game.order[0], game.history.events[0].command) == ("Bo", "start Ada=4 Bo=17")
+        assert "NOW ▶ Bo" in gm.text
+
+
+async def test_a_foes_attack_waits_for_the_defense_and_asks_for_armor_only_on_a_hit():
+    game = ford("next", "next")
+    async with seated(game) as gm:
+        await gm.press("a/b")
+        assert "▶ Defense" in gm.text
+        await gm.press("up 9 enter 15 enter")
+        assert "Chief misses Bo" in gm.text
+        await gm.press("a up 15 enter 9 enter")
+        assert "Bo: armor" in gm.text and "for 18 before armor" in gm.text
+        await gm.press("escape")
+        assert game["Bo"].hp == 20
+        await gm.press("a up 15 enter 9 enter 5 enter")
+        assert "Chief hits Bo with Axe for 13" in gm.text
+
+
+async def test_each_extra_die_is_one_key_and_shows_its_reason_and_the_odds():
+    async with seated(ford("damage Ada 15"), (120, 30)) as gm:
+        await gm.press("abx")
+        assert (
+            "5d6, keep best 4 Soldier · penalty die: wounded · bonus die: GM · bonus die: exp"
+            in gm.text
+        )
+        await gm.finish_work()
+        assert "85% to hit" in gm.text
+
+
+async def test_all_sixes_ask_for_the_top_off_die_and_an_impossible_total_is_queried():
+    async with seated(ford("set Chief hp=900")) as gm:
+        await gm.press("a24 enter")
+        assert "Type the top-off die" in gm.text
+        await gm.press("6 enter 2 enter")
+        assert "attack 32 (called" in gm.text
+        await gm.press("a2 enter")
+        assert "2 is impossible on 4d6" in gm.text
+        await gm.press("enter")
+        assert "attack 2 (called; unlikely" in gm.text
+
+
+async def test_a_rules_refusal_shows_in_the_form_and_can_be_overridden():
+    game = ford("attack Chief Ada guard=Bo", "next")
+    async with seated(game) as gm:
+        await gm.press("a enter")
+        assert "Witch defended this round" in gm.text
+        await gm.press("ctrl+f enter")
+        assert "GM override" in gm.text
+
+
+async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice():
+    game = ford("set Rat count=6 attack=9", "set Ada hp=900 hp_now=451", "set Bo hp=900 armor=0")
+    async with seated(game) as gm:
+        await gm.press("sa enter")
+        assert "Ada: defense" in gm.text and "3 totals" in gm.text
+        await gm.press("'5 6 7' enter")
+        assert "Bo: defense" in gm.text
+        await gm.press("'8 9 10' enter")
+        assert "Ada is wounded" in gm.text and "keep worst 4" in gm.text and "2 totals" in gm.text
+        await gm.press("'11 12' enter")
+        assert "defense=5/8/11/9/12/10" in game.history.events[-1].command
+        await gm.press("o")
+        assert "Rat → Bo: hit" in gm.text
+
+
+async def test_rest_shows_what_each_will_recover_first():
+    game = ford("damage Ada 9")
+    async with seated(game) as gm:
+        await gm.press("r")
+        assert "Ada recovers 5" in gm.text and game["Ada"].hp == 21
+        await gm.press("enter")
+        assert "26/30" in gm.row("Ada")
+
+
+async def test_the_command_line_completes_recalls_and_keeps_a_refused_line():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press(": dam tab ch tab 4 enter : up enter")
+        assert game["Chief"].hp == 16
+        await gm.press(": 'damage Cheif 1' enter")
+        assert "Did you mean `Chief`" in gm.text and ": damage Cheif 1" in gm.text
+
+
+async def test_add_edit_and_the_palette():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("+ '12 raiders' enter")
+        assert "12/12" in gm.row("Raiders") and "NOW ▶ Ada" in gm.text
+        await gm.press("e7 enter ctrl+p surr enter")
+        assert (game["Raiders"].standing, game["Raiders"].status) == (7, "surrendered")
+        await gm.press("L ogre enter enter")
+        assert "Two-Headed Ogre joins" in gm.text
+
+
+async def test_every_command_has_a_key_or_a_palette_entry():
+    for game in (ford(), Game(DOCKS)):
+        async with seated(game) as gm:
+            titles = {action.title for action in gm.app.page.actions}
+            assert {verb.title for verb in game.session.play.verbs.values()} <= titles
+            keys = [key for action in gm.app.page.actions for key in action.keys]
+            assert len(keys) == len(set(keys))
+
+
+async def test_victory_shows_the_summary_without_swallowing_undo():
+    game = ford("remove Rat")
+    async with seated(game) as gm:
+        await gm.press("/cd30 enter")
+        assert "Fell: Chief." in gm.text and "Dealt" in gm.text
+        await gm.press("u")
+        assert game["Chief"].hp == 24
+
+
+async def test_with_sixty_rows_the_acting_one_stays_in_view():
+    game = ford("add Imp count=56 hp=5")
+    async with seated(game) as gm:
+        for _ in range(9):
+            await gm.press("n" * 7)
+            assert f" {game.now[1]} " in gm.row("▶")
+
+
+async def test_a_group_of_one_and_a_group_of_none_look_different():
+    async with seated(ford("set Rat count=40 standing=1")) as gm:
+        assert "●" in gm.row("Rat")
+        await gm.press("/dd9 enter")
+        assert "●" not in gm.row("Rat") and "all down" in gm.row("Rat")
+
+
+async def test_the_mouse_selects_and_presses_the_footer():
+    async with seated(ford()) as gm:
+        await gm.click_on("Chief")
+        assert "Chief foes" in gm.text
+        await gm.click_on("Next")
+        assert "NOW ▶ Bo" in gm.text
+
+
+async def test_the_forecast_fills_in_and_states_its_assumptions():
+    async with seated(ford()) as gm:
+        await gm.press("f")
+        await gm.finish_work()
+        for words in (
+            "Wins",
+            "±",
+            "Goes down",
+            "on average",
+            "20,000 fights",
+            "random standing enemy",
+        ):
+            assert words in gm.text
+
+
+async def test_vnv_shows_phases_and_asks_the_player_at_each_step():
+    game = Game(DOCKS, "start Ace=8 Brute=7 Goon=1")
+    async with seated(game) as gm:
+        assert "PHASE 32" in gm.text and "acts again" in gm.text
+        await gm.press("a3 enter")
+        assert "Ace: damage" in gm.text
+        await gm.press("4 enter nn a1 enter 8 enter")
+        await gm.press("escape nnnn")
+        assert "a Ace" in gm.row("their total")
+        await gm.press("10 enter")
+        assert "ROUND 2 · PHASE 34" in gm.text

@@ -83,7 +83,7 @@ def test_a_decided_fight_takes_no_rounds():
 
 
 def test_many_rows_split_their_attacks_evenly():
-    sides = ["add Red count=20 hp=9 side=red factor=3", "add Blue count=20 hp=9 side=blue factor=3"]
+    sides = [f"add Imp hp=9 factor=3 side={side}" for side in ("red", "blue", "blue", "red") * 10]
     found = run(Game('title = "Even"', *sides).fight, 2_000)
     assert found.share(found.results.wins["red"]) == pytest.approx(0.5, abs=0.05)
 

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from tests.games import DOCKS, Game, ford
-from tracker.analysis.odds import spread
+from tracker.analysis.odds import of, spread
 from tracker.core import engine
 from tracker.core.dice import Pool
 
@@ -23,8 +23,9 @@ def brute_force(dice, extra):
 
 
 def odds(game, line):
-    [(_, plan)] = engine.plans(game.fight, game.session.play.parse(line))
-    return plan.odds(spread)
+    command = game.session.play.parse(line)
+    [(_, plan)] = engine.plans(game.fight, command)
+    return of(plan, engine.typed_rolls(game.fight, command))
 
 
 @pytest.mark.parametrize(("dice", "extra"), [(1, 0), (2, -1), (2, 2), (3, 0), (4, 1), (3, -2)])
@@ -48,3 +49,12 @@ def test_vnv_odds_count_knockouts():
     found = odds(Game(DOCKS), "attack Ace Brute")
     # 14 or less hits; 2d6+3 is 10 on average; 5 are rolled with, and each other point is 1%.
     assert (found.hit, found.mean_damage, found.drop) == pytest.approx((0.7, 7, 0.7 * 0.05))
+
+
+def test_a_typed_roll_is_certain():
+    assert odds(ford(), "attack Chief Rat roll=4").hit == pytest.approx(3 / 36)
+    assert odds(ford(), "attack Chief Bo roll=12 defense=9 armor=2").mean_damage == 7
+
+
+def test_a_flurrys_odds_count_its_actions():
+    assert odds(ford(), "flurry Ada Rat 2") == odds(ford(), "attack Ada Rat penalty=1")

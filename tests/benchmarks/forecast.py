@@ -81,14 +81,16 @@ def main(path):
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
     print(f"d20 loop: {loop:9,.0f} fights a second; heroes win {wins:.1%} of {LOOP_FIGHTS}")
     print(
-        f"forecast: {rate:9,.0f} fights a second; heroes win {answer['wins']['heroes']:.1%} of {FORECAST_FIGHTS:,}"
+        f"forecast: {rate:9,.0f} fights a second; heroes win {answer['wins']['heroes']:.1%} "
+        f"of {FORECAST_FIGHTS:,}"
     )
     print(
         f"ratio: {rate / loop:,.0f} (aim: 200 or more); peak memory {peak:.0f} MB (aim: under 300)"
     )
     thousand, more = swarm_seconds(path, 1_000), swarm_seconds(path, 10_000)
     print(
-        f"a swarm of 1,000: {thousand * 1000:.0f} ms; one of 10,000: {more / thousand:.1f} times that"
+        f"a swarm of 1,000: {thousand * 1000:.0f} ms; one of 10,000: {more / thousand:.1f} "
+        "times that"
     )
 
 

@@ -103,7 +103,8 @@ def main(folder):
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
     delay, cpu = watch_delay(folder, large)
     print(
-        f"player view of the large fight: at worst {delay * 1000:.0f} ms behind; {cpu:.1f}% CPU at rest"
+        f"player view of the large fight: at worst {delay * 1000:.0f} ms behind; {cpu:.1f}% "
+        "CPU at rest"
     )
 
 

@@ -104,14 +104,18 @@ def test_recover_copies_what_is_left(tracker, files, tmp_path):
     tracker("run", files[0], "--save", files[1], script="damage Ada 1\ndamage Ada 2")
     files[1].write_bytes(files[1].read_bytes().rpartition(b"[[event]]")[0])
     assert "tracker recover" in tracker("check", files[1])[2]
-    assert "Recovered 1 command" in tracker("recover", files[1], "--save", tmp_path / "new.toml")[1]
-    assert "29/30" in tracker("status", tmp_path / "new.toml")[1]
+    assert (
+        "Recovered 1 command and its last state"
+        in tracker("recover", files[1], "--save", tmp_path / "new.toml")[1]
+    )
+    assert "27/30" in tracker("status", tmp_path / "new.toml")[1]
 
 
 def test_a_missing_file_suggests_a_sample(tracker):
     assert tracker("check", "ambsh")[::2] == (
         2,
-        "tracker: ambsh: there is no such file. Check the path, or name a sample. Did you mean `ambush`?\n",
+        "tracker: ambsh: there is no such file. Check the path, or name a sample. Did you "
+        "mean `ambush`?\n",
     )
 
 

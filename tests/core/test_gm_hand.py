@@ -14,6 +14,27 @@ def test_no_number_is_used_twice():
     assert [who.name for who in game.fight][4:] == ["Imp 1", "Nibbles", "Imp 4"]
 
 
+def test_a_number_is_not_used_again_even_when_typed():
+    assert ford("add Imp count=2 hp=5", 'remove "Imp 2"', 'add "Imp 2" hp=5').log.startswith(
+        "Imp 3"
+    )
+
+
+def test_a_capitalised_name_with_hit_points_is_not_a_count():
+    assert ford('add "7 Samurai" hp=5').log.startswith("7 Samurai joins")
+
+
+def test_a_plural_name_takes_a_plural_verb():
+    game = ford("add 5 goblins")
+    assert game.log.startswith("goblins join the fight, 5 strong.")
+    assert game.do("attack goblins Ada roll=3 defense=9").log.startswith("goblins miss Ada")
+    assert game.do("set goblins status=fled").log.startswith("goblins have fled.")
+
+
+def test_the_summary_remembers_who_fell_after_a_rest():
+    assert summary.of(ford("damage Ada 31", "rest").fight).sentences[1] == "Fell: Ada."
+
+
 def test_tags_stay_with_their_rows():
     game = ford("remove Bo", "add Imp hp=5", "damage /c 4")
     assert [who.tag for who in game.fight] == ["a", "c", "d", "e"]
@@ -27,7 +48,7 @@ def test_a_duplicate_is_whole():
 def test_a_correction_is_logged_and_settles_the_status():
     game = ford("set Ada hp_now=12")
     assert game["Ada"].status == "wounded"
-    assert "hp_now 30 → 12" in game.log
+    assert "hit points now 30 → 12" in game.log
 
 
 @pytest.mark.parametrize(("edit", "left"), [("count=3", 3), ("count=9", 8), ("count=12", 10)])

@@ -47,6 +47,12 @@ def test_an_odd_name_survives_the_line_that_a_form_writes(name):
     assert (game[name].name, game[name].hp) == (name, 7)
 
 
+def test_a_note_is_taken_as_it_is():
+    assert ford("note force the gate, odds=2 to 1").log.startswith(
+        "Note: force the gate, odds=2 to 1"
+    )
+
+
 def test_control_characters_stop_at_the_door():
     assert ford('add "Red\x1b[31m\x07 Cap" hp=3')["Red"].name == "Red[31m Cap"
 

@@ -28,6 +28,7 @@ def faults(text):
     [
         ("\ntitle", "\ufefftitle"),
         ("\n", "\r\n"),
+        ("\n", "\r"),
         ("\n", "  \n\n"),
         ('"1d6"', '"1D6"'),
         ('"1d6"', '" d6 + 0"'),
@@ -68,6 +69,8 @@ def test_every_fault_is_listed_at_once():
     ("text", "words"),
     [
         ("", "empty"),
+        (FORD.replace("hp = 30", "hp =\xa030"), "no-break"),
+        (f"```toml{FORD}```", "Markdown"),
         (
             FORD.replace('"Ada"', "“Ada”"),
             'line 5, "name = “Ada”": Invalid value. Replace the curly quotes',
@@ -95,6 +98,15 @@ def test_a_fault_names_its_place_and_cure(text, words):
 def test_traits_that_give_no_default_get_a_warning():
     [warning] = read('[[combatant]]\nname = "Sage"\nhp = 9\ntraits = ["Lore 4"]').warnings
     assert 'kind = "combat"' in warning
+
+
+def test_two_sides_that_look_alike_get_a_warning():
+    [warning] = read(FORD.replace('"heroes"', '"hero"', 1)).warnings
+    assert '"hero" and "heroes"' in warning
+
+
+def test_a_misspelt_key_does_not_hide_the_faults_behind_it():
+    assert len(faults('[[combatant]]\nname = "X"\narmuor = 2\nattack = "zap"')) == 3
 
 
 def test_hit_point_dice_follow_the_seed():
@@ -164,9 +176,9 @@ def test_a_party_arrives_as_it_stood():
     first = ford(
         "damage Ada 12",
         "rest",
-        "damage Ada 6 brawling",
         "damage Bo 8",
         "rest",
+        "damage Ada 6 brawling",
         "attack Ada Chief xp",
     )
     first.do(

@@ -49,7 +49,7 @@ def test_a_hand_edit_becomes_one_logged_correction(save):
     edit(save, "hp = 30", "hp = 9")
     with Session.resume(save) as session:
         assert (session.fight.find("Ada").hp, session.fight.find("Ada").status) == (9, "wounded")
-        assert "hp_now 30 → 9" in session.history.events[-1].headline
+        assert "hit points now 30 → 9" in session.history.events[-1].headline
     history = opening.load(save).history
     assert (history.cursor, history.at(3).find("Ada").hp) == (4, 30)
 
@@ -69,8 +69,9 @@ def test_a_hand_edit_can_move_the_turn_and_delete_someone(save):
     ("old", "new", "words"),
     [
         ("hp = 30", 'hp = "lots"', 'combatant "Ada".hp'),
-        ("hp = 30", "hp = 31", "more than the 30"),
-        ("hp = 30", "hpp = 3", "hpp"),
+        ("hp = 30", "hp = 31", "`hp`: 31 is more than the maximum"),
+        ("hp = 30", "hpp = 3", "Did you mean `hp`"),
+        (" 3@9", " 3@9 3@8", "twice"),
         ("hp = 30", "hp = = 3", "line 2"),
         ("turn = 2", "turn = 9", "`turn` is 9"),
     ],
@@ -90,8 +91,8 @@ def test_a_save_cut_anywhere_is_never_taken_for_whole(save):
     for end in range(12, len(data) - 1, 61):
         with pytest.raises(Damaged) as damaged:
             save_reader.read(data[:end])
-        rescued.add(damaged.value.rescue and len(damaged.value.rescue.history.events))
-    assert rescued == {None, 0, 1, 2, 3, 4}
+        rescued.add(damaged.value.rescue and damaged.value.rescue.history.fight.acting.name)
+    assert rescued == {None, "Bo"}
 
 
 GOOD = (places.SAMPLES / "replays/ambush-replay.toml").read_bytes().split(b"\n")
@@ -147,3 +148,18 @@ def test_a_follower_parses_only_what_is_new(save, monkeypatch):
         session.do(session.play.parse("damage Ada 5"))
     assert (follower.poll(), follower.poll()) == (True, False)
     assert follower.history.fight == session.fight
+
+
+def test_a_hand_edit_is_read_as_a_file_would_be(save):
+    edit(save, 'side = "heroes"', 'Side = "Heroes "\nconditions = ["prone"]')
+    edit(save, 'range = "crossbow"', 'range = "Thrown"')
+    edit(save, "hp = 30", "hp = 20")
+    edit(save, "4@5", "4@50")
+    fight = opening.load(save).history.fight
+    ada = fight.find("Ada")
+    assert (ada.side, ada.weapons[1].range, ada.serious) == ("heroes", "thrown", 10)
+    assert (ada.conditions[0].text, fight.order[0].at) == ("prone", 50)
+
+
+def test_an_encounter_that_mentions_a_format_is_no_save():
+    assert not save_reader.is_save(f'{FORD}notes = """\nformat = big\n"""'.encode())

@@ -238,7 +238,10 @@ def test_house_rules_add_rows_to_the_tables():
     assert "penalty die: uphill" in game.do("attack Ada Chief with=up").log
 
 
-HERO = "new Cy central=Archer second=Sorcery second_kind=magic third=Locks third_category=narrow flaw=Vain"
+HERO = (
+    "new Cy central=Archer second=Sorcery second_kind=magic third=Locks "
+    "third_category=narrow flaw=Vain"
+)
 
 
 def test_a_character_is_made_by_the_book():

@@ -6,7 +6,7 @@ from tracker.views import state
 
 
 def docks(*lines, **options):
-    """Ace has 52 Hit Points and 70 Power; Brute, 18 and 55; each Goon, 5 and 40."""
+    """Ace has 34 Hit Points and 70 Power; Brute, 18 and 55; each Goon, 5 and 40."""
     return Game(DOCKS, "start Ace=8 Brute=7 Goon=1", *lines, **options)
 
 

@@ -70,7 +70,7 @@ class Seat:
         return "\n".join(self.rows)
 
     def row(self, words):
-        return next(row for row in self.rows[2:] if words in row)
+        return next(row for row in self.rows[2:] if words in row and row[0] == "│")
 
 
 @asynccontextmanager

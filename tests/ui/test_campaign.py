@@ -6,8 +6,11 @@ from tracker.ui.screens.start import StartPage
 
 
 def hero(name, hp):
-    traits = "Archer enter enter enter Quiver enter Tracker enter enter enter enter Tough enter enter enter enter"
-    return f"c {name} enter Scout enter {traits} enter Proud enter enter crossbow enter leather enter {hp} enter"
+    traits = "Archer enter enter Tracker enter enter Tough enter p enter enter"
+    return (
+        f"c {name} enter Scout enter {traits} Proud enter crossbow enter leather "
+        f"{'enter ' * 8} {hp} enter"
+    )
 
 
 async def test_a_campaign_from_the_keyboard_alone():
@@ -20,7 +23,7 @@ async def test_a_campaign_from_the_keyboard_alone():
         await gm.press("s enter g n 15 enter 9 enter /a d12 enter A enter")
         assert "One side is left standing: heroes" in gm.text
         await gm.press(
-            "e r enter ctrl+p award enter 5 enter /a ctrl+p spend enter down right enter"
+            "e r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter"
         )
         await gm.press("/b ctrl+p learn enter Herbs enter")
         assert "Ben's Herbs is now 3 dice" in gm.text
@@ -38,9 +41,16 @@ async def test_an_unfinished_fight_is_offered_and_starting_another_keeps_it():
     async with seated(StartPage()) as gm:
         await gm.press("enter n enter ctrl+p 'start scr' enter down enter")
         assert "unfinished fight" in gm.text
-        await gm.press("s")
+        await gm.press("s d1 enter")
         assert "NOT STARTED" in gm.text
     assert sorted(each.round for each in shelf.saves()) == [0, 1]
+
+
+async def test_an_encounter_that_was_only_looked_at_leaves_no_save():
+    async with seated(StartPage()) as gm:
+        await gm.press("enter")
+        assert len(shelf.saves()) == 1
+    assert not shelf.saves()
 
 
 async def test_the_builder_asks_before_replacing_a_hand_written_file():
@@ -60,7 +70,7 @@ async def test_unsaved_building_is_kept_as_a_draft():
         await gm.press("n Cave enter + '5 bats' enter b")
         assert "Drafts" in gm.text
         await gm.press("enter")
-        assert "5/5" in gm.row("Bats")
+        assert "5/5" in gm.row("bats")
 
 
 async def test_a_faulty_file_lists_its_faults_on_the_screen(tmp_path):
@@ -76,9 +86,9 @@ async def test_a_damaged_save_offers_what_can_be_read():
     path.write_bytes(cut := path.read_bytes().rpartition(b"[[event]]")[0])
     async with seated(StartPage()) as gm:
         await gm.press("enter")
-        assert "2 commands that can be read" in gm.text
+        assert "copy 2" in gm.text
         await gm.press("enter")
-        assert "NOW ▶ Bo" in gm.text
+        assert "NOW ▶ Chief" in gm.text
     assert path.read_bytes() == cut
 
 

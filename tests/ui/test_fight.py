@@ -72,14 +72,17 @@ async def test_a_foes_attack_waits_for_the_defense_and_asks_for_armor_only_on_a_
 
 
 async def test_each_extra_die_is_one_key_and_shows_its_reason_and_the_odds():
-    async with seated(ford("damage Ada 15"), (120, 30)) as gm:
+    async with seated(ford("damage Ada 15")) as gm:
         await gm.press("abx")
-        assert (
-            "5d6, keep best 4 Soldier · penalty die: wounded · bonus die: GM · bonus die: exp"
-            in gm.text
-        )
+        for words in (
+            "5d6, keep best 4",
+            "penalty die: wounded",
+            "bonus die: GM",
+            "bonus die: experience",
+        ):
+            assert words in gm.text
         await gm.finish_work()
-        assert "85% to hit" in gm.text
+        assert "86% to hit" in gm.text
 
 
 async def test_all_sixes_ask_for_the_top_off_die_and_an_impossible_total_is_queried():
@@ -140,7 +143,7 @@ async def test_add_edit_and_the_palette():
     game = ford()
     async with seated(game) as gm:
         await gm.press("+ '12 raiders' enter")
-        assert "12/12" in gm.row("Raiders") and "NOW ▶ Ada" in gm.text
+        assert "12/12" in gm.row("raiders") and "NOW ▶ Ada" in gm.text
         await gm.press("e7 enter ctrl+p surr enter")
         assert (game["Raiders"].standing, game["Raiders"].status) == (7, "surrendered")
         await gm.press("L ogre enter enter")
@@ -186,6 +189,9 @@ async def test_the_mouse_selects_and_presses_the_footer():
         assert "Chief foes" in gm.text
         await gm.click_on("Next")
         assert "NOW ▶ Bo" in gm.text
+        await gm.press("a")
+        await gm.click_on("10/10")
+        assert "Rat" in gm.row("Target")
 
 
 async def test_the_forecast_fills_in_and_states_its_assumptions():
@@ -211,6 +217,6 @@ async def test_vnv_shows_phases_and_asks_the_player_at_each_step():
         assert "Ace: damage" in gm.text
         await gm.press("4 enter nn a1 enter 8 enter")
         await gm.press("escape nnnn")
-        assert "a Ace" in gm.row("their total")
+        assert "+24 Agility" in gm.row("▶ a Ace")
         await gm.press("10 enter")
         assert "ROUND 2 · PHASE 34" in gm.text

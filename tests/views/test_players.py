@@ -31,12 +31,13 @@ def everything_shown(game):
 @settings(max_examples=60)
 @given(st.sampled_from(list(SECRETS)), st.data())
 def test_no_secret_reaches_the_players(text, data):
+    secrets = SECRETS[text]
     for name, how in (
         ("Lurker", "hidden = true"),
         ("Reserve", "waiting = true"),
         ("Truename", 'alias = "Mask"'),
     ):
-        text += f'\n[[combatant]]\nname = "{name}"\n{how}\nnotes = "Zznote"\n{SECRETS[DOCKS if "vnv" in text else FORD]}\n'
+        text += f'\n[[combatant]]\nname = "{name}"\n{how}\nnotes = "Zznote"\n{secrets}\n'
     game = Game(
         text.replace('title = "', 'title = "Truename and the Lurker at '), "note Zznote", "start"
     )

@@ -1,1 +1,1 @@
-"""Exact odds, and the forecast. Import these only when they are used: their libraries are slow to load."""
+"""Exact odds, and the forecast. Import these only when used: their libraries load slowly."""

@@ -126,7 +126,7 @@ class Batches:
                 return
             self._breathe()
             swings -= 1
-            # One random number does for both: its whole part picks the target, and the rest the damage.
+            # One random number: its whole part picks the target, and its fraction the damage.
             luck = self._random.random(fights.size) * choices
             nth = luck.astype(np.int16)
             luck -= nth

@@ -1,14 +1,26 @@
 """The exact chance of each total on a pool. An attack combines these by its own rules."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import icepool
 
 from tracker.core.dice import Pool
-from tracker.core.system import Chances
+from tracker.core.rolls import Call, Slot
+from tracker.core.system import Attack, Chances, Odds
 
 # Runs of top-off dice are followed this far, which leaves out less than one chance in 10**9.
 TOP_OFF_DEPTH = 11
+
+
+def of(plan: Attack, typed: Mapping[Slot, str] | None = None) -> Odds:
+    """A roll that has been typed is certain."""
+
+    def chances(call: Call) -> Chances:
+        given = (typed or {}).get(call.slot)
+        return {call.pool.read(given).total: 1.0} if given else spread(call.pool)
+
+    return plan.odds(chances)
 
 
 @lru_cache(maxsize=1024)

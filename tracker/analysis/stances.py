@@ -12,7 +12,7 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from tracker.analysis.odds import spread
+from tracker.analysis import odds
 from tracker.core import turns
 from tracker.core.draft import Draft
 from tracker.core.fight import NOBODY, Combatant, Fight, Status
@@ -93,7 +93,7 @@ class Stances:
         return mapping[stances]
 
     def attack(self, stance: Ints, mine: Ints, theirs: Ints, luck: Floats) -> tuple[Ints, Ints]:
-        """Attacks between these cells of `stance`, which is updated. Returns those that hurt, and by how much."""
+        """Attack between these cells of `stance`. Returns which attacks hurt, and by how much."""
         attackers, targets = stance[mine], stance[theirs]
         if len(self._all) > len(self._pair_of):
             grown = np.zeros((2 * len(self._all),) * 2, np.int32)
@@ -155,5 +155,5 @@ class Stances:
 
 
 def _losses(plan: Attack, target: Combatant) -> Chances:
-    odds = plan.odds(spread)
-    return {0: 1 - odds.drop, 1: odds.drop} if target.count else odds.damage
+    found = odds.of(plan)
+    return {0: 1 - found.drop, 1: found.drop} if target.count else found.damage

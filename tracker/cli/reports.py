@@ -63,16 +63,15 @@ def sheet(args: Namespace) -> None:
 
 
 def odds(args: Namespace) -> None:
-    from tracker.analysis.odds import spread
+    from tracker.analysis import odds as exact
 
     fight = load(args).history.fight
     names = [Word(None, name, True) for name in (args.attacker, args.target)]
     with _in(args.file):
         verb = engine.vocabulary(fight.system)["attack"]
-        [(target, plan)] = engine.plans(
-            fight, language.read_words(verb, names + words(args.options))
-        )
-    found = plan.odds(spread)
+        command = language.read_words(verb, names + words(args.options))
+        [(target, plan)] = engine.plans(fight, command)
+        found = exact.of(plan, engine.typed_rolls(fight, command))
     if args.json:
         print_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return

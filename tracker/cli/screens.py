@@ -85,7 +85,8 @@ def replay(args: Namespace) -> None:
 
 def watch(args: Namespace) -> None:
     # A save that is not there yet is waited for: either side can start first.
-    path = Path(args.maybe_save) if args.maybe_save else None
+    name = args.maybe_save
+    path = name and (places.locate(name) if name in places.samples() else Path(name))
     if path and files.signature(path) and not opening.is_save(path):
         raise not_a_save(path)
     _require_terminal()

@@ -8,7 +8,7 @@ from tracker.core import language, roster
 from tracker.core.history import History
 from tracker.core.play import Play
 from tracker.core.refusal import Refusal
-from tracker.core.text import counted, one_line
+from tracker.core.text import one_line
 from tracker.storage import encounter, files, opening, places
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
@@ -17,7 +17,7 @@ from tracker.views import log, state
 
 def _session(args: Namespace) -> Session:
     path = places.locate(args.file)
-    if opening.is_save(path) and not places.is_bundled(path):
+    if opening.is_save(path) and not places.is_recording(path):
         return open_save(args, path)
     saved = load(args, seed=None)
     warn(*saved.warnings)
@@ -37,7 +37,7 @@ def _require_saved(session: Session) -> None:
 def run(args: Namespace) -> None:
     with _session(args) as session:
         _require_saved(session)
-        for number, data in enumerate(sys.stdin.buffer, 1):
+        for number, data in enumerate(sys.stdin.buffer if sys.stdin else (), 1):
             try:
                 if language.is_blank(line := files.decode(data, name_line=False)):
                     continue
@@ -80,6 +80,6 @@ def recover(args: Namespace) -> None:
             raise
         with Session.begin(damaged.rescue, args.save) as session:
             _require_saved(session)
-            print(f"Recovered {counted(len(session.history.events), 'command')} to {session.path}")
+            print(f"Recovered {damaged.holds} to {session.path}")
     else:
         print("That file is not damaged, so there is nothing to recover.")

@@ -1,9 +1,12 @@
 """The GM's corrections: put into words, and made whole when they come from a hand-edited save."""
 
+import re
 from collections import Counter
 from random import Random
 
-from tracker.core import limits, roster, turns
+from attrs import evolve, fields
+
+from tracker.core import keys, limits, roster, turns
 from tracker.core.draft import Draft
 from tracker.core.events import Entry, Event, difference
 from tracker.core.fight import CLOCK, NOBODY, Combatant, Fight
@@ -12,20 +15,28 @@ from tracker.core.refusal import Faults, Refusal
 from tracker.core.rolls import Roller
 from tracker.core.text import brief, listed
 
+# The keys of a file that set a field in some way of their own.
+_BY_OTHER_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
+
 
 def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
-    def shown(key: Key, value: object) -> str:
-        return (key.show(value) or "none")[: limits.NAME]
+    def words(key: Key, old: object, new: object) -> str:
+        if isinstance(new, bool):
+            return f"{'now' if new else 'no longer'} {key.label}"
+        shown = (
+            (key.show(each) or "none")[: limits.NAME] for each in (old, new) if each is not None
+        )
+        return f"{key.label} {' → '.join(shown)}"
 
+    return listed([words(*each) for each in _changed_keys(fight, before, after)]) or "none"
+
+
+def _changed_keys(
+    fight: Fight, before: Combatant, after: Combatant
+) -> list[tuple[Key, object, object]]:
     old = {key.name: value for key, value in roster.key_values(fight, before)}
-    found = [
-        f"{key.name} {shown(key, old[key.name])} → {shown(key, value)}"
-        if key.name in old
-        else f"{key.name} {shown(key, value)}"
-        for key, value in roster.key_values(fight, after)
-        if value != old.get(key.name)
-    ]
-    return listed(found) or "the sheet is as it was"
+    pairs = ((key, old.get(key.name), new) for key, new in roster.key_values(fight, after))
+    return [(key, was, now) for key, was, now in pairs if was != now]
 
 
 def check_clock(fight: Fight) -> None:
@@ -34,13 +45,15 @@ def check_clock(fight: Fight) -> None:
         raise Refusal(f"`order` has id {min(strangers)}, which no combatant has. Take it out.")
     if not {fight.turn, *fight.cut_off} <= (placed or {NOBODY}):
         raise Refusal(f"`turn` is {fight.turn}, which is not an id in `order`. Pick one that is.")
+    if len(placed) < len(fight.order) and not fight.system.phased:
+        raise Refusal("`order` has an id twice. Give each combatant one place.")
     if fight.round < 0 or (placed and not fight.round):
         raise Refusal(
             f"`round` is {fight.round}, but a fight with an order is in round 1 or later."
         )
 
 
-def correction(before: Fight, edited: Fight) -> Event:
+def correction(before: Fight, edited: Fight, why: str) -> Event:
     """The event for a hand edit, with whatever must follow from it: statuses, and the order."""
     draft = Draft(edited, Roller(Random(0)))
     faults, said = Faults(), []
@@ -48,16 +61,18 @@ def correction(before: Fight, edited: Fight) -> Event:
         old = before.combatants.get(who.id)
         with faults.at(f"combatant {brief(who.name)}"):
             if who != old:
-                now = draft.put(_vetted(draft, old or who, who))
+                now = draft.put(_vetted(draft, old, who))
                 said.append(
                     f"{old.name}: {changes(edited, old, now)}" if old else f"{who.name} added"
                 )
     faults.refuse()
+    keys.distinct(who.name for who in draft.fight)
     gone = [who for who in before if who.id not in edited.combatants]
     said += [f"{who.name} removed" for who in gone]
     said += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
     for who in gone:
         draft.put(who)  # for just long enough to pass the turn on
+    draft.set_clock(order=tuple(sorted(edited.order, key=lambda place: -place.at)))
     check_clock(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
@@ -67,15 +82,44 @@ def correction(before: Fight, edited: Fight) -> Event:
         draft.drop(who)
     placed = {place.who for place in draft.fight.order}
     turns.join(draft, [who for who in draft.fight if who.id not in placed])
-    entry = Entry(f"Correction, from a hand edit of the save: {'; '.join(said)}.", tone="note")
+    entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
     return difference(before, draft.fight, "", (entry, *draft.log))
 
 
-def _vetted(draft: Draft, old: Combatant, who: Combatant) -> Combatant:
-    """Hold an edited combatant to the checks that a file's would meet."""
-    values = roster.read(draft, roster.describe(draft.fight, who, present=True))
-    roster.amend(draft, draft.system.combatant(id=who.id, name=who.name), values)
-    return roster.reconcile(draft.fight, old, who, status_set=who.status != old.status)
+def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
+    """An edited combatant, as if the edits had been given to `set` or `add`."""
+    fight = draft.fight
+    if not old:
+        values = roster.read(draft, roster.describe(fight, who, present=True))
+        made = roster.amend(draft, fight.system.combatant(id=who.id, name=who.name), values)
+        return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
+    # A key cannot say when a condition ends, so conditions are taken as they are.
+    typed = {
+        key.name: roster.plain(new)
+        for key, _, new in _changed_keys(fight, old, who)
+        if key.name != "conditions"
+    }
+    typed |= {"hp": who.max_hp} if who.max_hp != old.max_hp and not who.count else {}
+    keyed = {key.attribute for key in roster.all_keys(fight)} - {"conditions"} | set(
+        _BY_OTHER_KEYS.values()
+    )
+    names = (each.name for each in fields(type(who)) if each.name not in keyed)
+    others = {
+        name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
+    }
+    try:
+        vetted = roster.amend(draft, evolve(old, **others), roster.read(draft, typed))
+    except Refusal as refusal:
+        raise Refusal(*(_in_the_saves_words(fight, fault) for fault in refusal.faults)) from None
+    for name, value in others.items():
+        if getattr(vetted, name) != value:
+            raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
+    return vetted
+
+
+def _in_the_saves_words(fight: Fight, fault: str) -> str:
+    names = {key.name: key.attribute for key in roster.all_keys(fight)} | _BY_OTHER_KEYS
+    return re.sub(r"^`(\w+)`", lambda key: f"`{names.get(key[1]) or key[1]}`", fault)
 
 
 def _jump_to(draft: Draft, turn: int) -> None:

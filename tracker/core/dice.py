@@ -10,7 +10,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import brief, counted
 
 _NOTATION = re.compile(
-    r"(\d{0,20})\s*d\s*(\d{1,20})(?:\s*([+-])\s*(\d{1,20}))?|(\d{1,20})", re.ASCII
+    r"(\d{0,20})\s*d\s*(\d{1,20})(?:\s*([+-])\s*(\d{1,20}))?|(\d{1,20})(?:\.0+)?", re.ASCII
 )
 _TOTAL = re.compile(r"-?\d{1,6}", re.ASCII)
 _FACES = re.compile(r"(\d{1,4} ?, ?)+(\d{1,4})?", re.ASCII)

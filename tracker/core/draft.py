@@ -1,5 +1,6 @@
 """The working copy on which the rules carry out one command. A refusal throws it away."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Generic, TypeVar
@@ -29,6 +30,9 @@ class Source:
 
     who: Combatant
 
+
+_VERB = re.compile(r"^( \w+?(?:ss|ch)?)(?:(?<=ss)es|(?<=ch)es|s)\b")
+_PLURALS = {" is": " are", " has": " have"}
 
 Part = str | Secret | Source | Combatant
 
@@ -93,6 +97,7 @@ class Draft(Generic[C, R]):
         self, *parts: Part, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
     ) -> None:
         """Log something that the table can see. The working stays with the GM."""
+        parts = tuple(map(_agreeing, ("", *parts), parts))
         text = "".join(map(_for_gm, parts))
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_for_players, parts))
@@ -102,6 +107,16 @@ class Draft(Generic[C, R]):
 def exact(who: Combatant, text: str) -> str | Secret:
     """Figures about someone, which the players get only for their own characters."""
     return text if who.player else Secret(text)
+
+
+def _agreeing(before: Part, part: Part) -> Part:
+    """A group with a plural name takes a plural verb: "Goblins attack"."""
+    who = before.who if isinstance(before, Source) else before
+    if not (isinstance(who, Combatant) and isinstance(part, str)) or not who.count or who.unseen:
+        return part
+    if not re.search(r"[^s]s( \d+)?$", who.name):
+        return part
+    return _VERB.sub(lambda verb: _PLURALS.get(verb[0], verb[1]), part)
 
 
 def _for_gm(part: Part) -> str:

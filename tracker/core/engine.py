@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from tracker.core.draft import Draft, Library
 from tracker.core.events import Entry, Event, difference
-from tracker.core.fight import Fight
+from tracker.core.fight import UP, WITHDRAWN, Fight
 from tracker.core.language import Command, Kind, Pairs, Verb
 from tracker.core.refusal import Refusal
 from tracker.core.rolls import INITIATIVE, Call, FirstDie, Rehearsal, Roller, Slot
@@ -34,6 +34,9 @@ def perform(
     dice = Roller(random, typed_rolls(fight, command), ask and (lambda call: ask(call, draft)))
     draft: Draft = Draft(fight, dice, command.force, library)
     _run(draft, command)
+    for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
+        if who.status not in UP | WITHDRAWN:
+            draft.update(who, fell=True)
     if fight.contested() and not draft.fight.contested():
         draft.note(verdict(draft.fight), tone="victory")
     return difference(fight, draft.fight, str(command), tuple(draft.log))
@@ -43,7 +46,13 @@ def _run(draft: Draft, command: Command) -> None:
     if command.verb.fighting and draft.fight.finished:
         draft.forbid("The fight has ended.", "Take that back with `undo`")
         draft.set_clock(finished=False)
+    _declare(draft, command)
     command.verb.run(draft, command)
+
+
+def _declare(draft: Draft, command: Command) -> None:
+    if command.verb.declare:
+        command.verb.declare(draft, command)
 
 
 def verdict(fight: Fight) -> str:
@@ -111,5 +120,6 @@ def rehearse(fight: Fight, command: Command, library: Library = tuple) -> Previe
 def plans(fight: Fight, command: Command, most: int = 1) -> list[tuple[str, Attack]]:
     """The attack that a command would open with against each of its first few targets."""
     draft = Draft(fight, Rehearsal(), command.force)
+    _declare(draft, command)
     attacker, targets = attacks.pairing(draft, command)
     return [(each.name, attacks.aim(draft, attacker, each, command)) for each in targets[:most]]

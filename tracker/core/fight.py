@@ -81,6 +81,7 @@ class Combatant:
     last_target: int = NOBODY
     dealt: int = 0
     taken: int = 0
+    fell: bool = False  # at any point, even if they are up again
 
     @property
     def tag(self) -> str:
@@ -92,6 +93,17 @@ class Combatant:
     def derived_keys(self) -> frozenset[str]:
         """Keys whose values the rules worked out, and which a file should therefore leave out."""
         return frozenset()
+
+    @property
+    def state(self) -> str:
+        if self.object and self.status in (Status.OUT, Status.OUT_OF_GAME):
+            return "destroyed"
+        return "all down" if self.count and self.status is Status.OUT else self.status.words
+
+    @property
+    def is_now(self) -> str:
+        """The rest of a sentence that begins with the name."""
+        return f" {'has' if self.status in WITHDRAWN else 'is'} {self.state}"
 
     @property
     def takes_turns(self) -> bool:

@@ -24,6 +24,7 @@ class Key:
     read: Reader[Any]
     help: str = ""
     attribute: str = field()  # the field that it sets, if it sets just one
+    label: str = field()  # in a form, and in the log
     present: bool = False  # how things stand now, rather than what is on the sheet
     rare: bool = False  # a form keeps it below the fold
     choices: tuple[str, ...] = ()
@@ -36,6 +37,10 @@ class Key:
     @attribute.default
     def _same_name(self) -> str:
         return self.name
+
+    @label.default
+    def _spaced_name(self) -> str:
+        return self.name.replace("_", " ")
 
 
 def read_table(

@@ -72,6 +72,7 @@ class Param:
     required: bool = False
     low: int = 0
     high: int = limits.NUMBER
+    label: str = ""  # in a form, where the name would not do
     hotkeys: str = ""  # each adds one, or switches it, from a form's roll fields
     rare: bool = False  # a form keeps it below the fold
     choices: Callable[[Asking], Sequence[str]] | None = None
@@ -108,6 +109,7 @@ class Verb:
     pairs: Pairs = Pairs.NONE
     fighting: bool = False  # belongs to a fight that has not ended
     aims: bool = False  # its first two parameters are an attacker and targets, so it has odds
+    declare: Callable[["Draft[Any, Any]", "Command"], None] | None = None  # done before aiming
     guided: bool = False  # in its form, Enter goes from field to field
 
     @property
@@ -206,9 +208,14 @@ def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = _no_cure) -> Com
     first = words[forced]
     name = keyword(first.key or first.text)
     if first.key or name not in verbs:
-        raise Refusal(f"There is no command {brief(name)}. {foreign(name) or suggest(name, verbs)}")
+        raise Refusal(f"There is no command {brief(name)}. {foreign(name) or _cure(name, verbs)}")
     command = read_words(verbs[name], words[forced + 1 :], foreign)
     return evolve(command, force=True) if forced else command
+
+
+def _cure(word: str, verbs: Mapping[str, Verb]) -> str:
+    titled = [verb.name for verb in verbs.values() if keyword(verb.title) == word]
+    return f"Did you mean `{titled[0]}`?" if titled else suggest(word, verbs)
 
 
 def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> Command:
@@ -216,6 +223,15 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
     pairs: dict[str, str] = {}
     force = False
     places = [param for param in verb.params if param.positional]
+
+    if [param.kind for param in verb.params] == [Kind.TEXT]:
+        # A note may say "x=1", or "by force".
+        force = len(words) > 1 and words[-1] == Word(None, FORCE, False)
+        texts = (
+            f"{word.key}={word.text}" if word.key else word.text
+            for word in words[: len(words) - force]
+        )
+        return Command(verb, {places[0].name: " ".join(texts)}, force=force).checked()
 
     def give(table: dict[str, str], name: str, value: str) -> None:
         if name in table:

@@ -29,7 +29,7 @@ def vocabulary(system: System[Any, Any]) -> Mapping[str, Verb]:
 
 
 class Play:
-    """`admit` sees each new event, its step and the fight after it, while it can still refuse it."""
+    """`admit` sees each new event, its step and the fight after it, and can refuse it."""
 
     def __init__(
         self,

@@ -1,6 +1,7 @@
 """Combatants to and from tables of keys: made, edited, numbered and written back out."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from enum import Enum
 from typing import Any
@@ -37,14 +38,19 @@ def _hit_points(raw: object) -> Pool:
 
 COMMON_KEYS = (
     Key("name", keys.name),
-    Key("side", lambda raw: keys.name(raw).lower(), "any word; those on a side fight together"),
-    Key("player", keys.flag, "rolls real dice, so the forms wait for a total"),
-    Key("hp", _hit_points, "most hit points: a number, or dice", attribute=""),
+    Key(
+        "side",
+        lambda raw: keys.name(unicodedata.normalize("NFKC", keys.name(raw)).lower()),
+        "any word; empty: foes",
+    ),
+    Key("player", keys.flag, "rolls real dice"),
+    Key("hp", _hit_points, "the most: a number, or dice", label="hit points", attribute=""),
     Key("count", keys.number(1, limits.GROUP), "how many", attribute=""),
     Key(
         "hp_now",
         ANY_NUMBER,
-        "hit points left",
+        "what is left",
+        label="hit points now",
         attribute="",
         present=True,
         implied=lambda who: who.hp == who.max_hp,
@@ -88,7 +94,7 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
     if "hp" in values:
         pool = values["hp"]
-        most = draft.dice.roll(Call("hp", None, pool)).total
+        most = draft.dice.roll(Call("hp_dice", None, pool)).total
         hp = follow(who.hp, who.max_hp, most)
         who = evolve(who, max_hp=most, hp=hp, hp_dice=str(pool) if pool.dice else "")
     if "count" in values:
@@ -98,9 +104,9 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
-        who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp, "hp"))
+        who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp))
     if "standing" in values:
-        who = evolve(who, standing=at_most("standing", values["standing"], who.count, "count"))
+        who = evolve(who, standing=at_most("standing", values["standing"], who.count))
     return reconcile(draft.fight, before, who, "status" in values)
 
 
@@ -120,11 +126,9 @@ def reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool)
     return settled
 
 
-def at_most(key: str, value: int, most: int, most_key: str) -> int:
+def at_most(key: str, value: int, most: int) -> int:
     if value > most:
-        raise Refusal(
-            f"`{key}`: {value:,} is more than the {most:,} of `{most_key}`. Raise that too."
-        )
+        raise Refusal(f"`{key}`: {value:,} is more than the maximum, {most:,}. Raise that too.")
     return value
 
 
@@ -136,11 +140,13 @@ class Names:
         self._room = limits.COMBATANTS - len(fight.combatants)
         self.taken = {each.name.casefold() for each in fight}
         self._highest: dict[str, int] = {}
+        self._ever: set[str] = set()  # numbered names, present or past
         for name in (*self.taken, *fight.former_names, *(e.name for e in fight.departed.values())):
             self._remember(name)
 
     def _remember(self, name: str) -> None:
         if match := _NUMBERED.fullmatch(name.casefold()):
+            self._ever.add(match[0])
             self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
 
     def make_room(self, count: int) -> None:
@@ -158,7 +164,7 @@ class Names:
         return self._last_id, name
 
     def in_use(self, name: str) -> bool:
-        return name.casefold() in self.taken or name.casefold() in self._highest
+        return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))
 
     def numbered(self, name: str) -> str:
         """The next of a series. Someone with the bare name counts as its first."""

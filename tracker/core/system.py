@@ -18,7 +18,7 @@ Who = TypeVar("Who", bound=Combatant)
 Rules = TypeVar("Rules")
 
 Chances = Mapping[int, float]
-Spread = Callable[[Pool], Chances]  # the exact chance of each total
+Spread = Callable[[Call], Chances]  # the exact chance of each total
 
 
 @frozen

@@ -27,7 +27,7 @@ def fold(text: str) -> str:
 
 def keyword(text: str) -> str:
     """The form in which two keys, or two of the tracker's own words, are the same."""
-    word = re.sub("[ -]", "_", fold(text))
+    word = re.sub("[ -]", "_", fold(unicodedata.normalize("NFKC", text)))
     for british, american in _SPELLINGS.items():
         word = word.replace(british, american)
     return word

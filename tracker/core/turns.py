@@ -55,7 +55,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
     ranked, working = [], []
     for who, call in zip(those, calls, strict=True):
         roll = draft.dice.roll(call)
-        working.append(f"{who.name} {roll}")
+        working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
         ranked += [(-at, -rank, who.id) for at in system.places(rules, who, roll.total)]
     # Newcomers are merged in, so ties that the GM has swapped stay swapped.
@@ -134,7 +134,7 @@ def pass_within_round(draft: Draft) -> bool:
         if who.fighting:
             draft.set_clock(turn=who.id, phase=place.at)
             _expire(draft)
-            draft.note(f"{who.name}'s turn.", tone="quiet")
+            draft.note(f"{who.name} to act.", tone="quiet")
             return True
     return False
 

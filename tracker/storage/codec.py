@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import attrs
 import cattrs
 
 from tracker.core.dice import Pool
 from tracker.core.events import Entry, Event
-from tracker.core.fight import CLOCK, Combatant, Fight, Place, Status
+from tracker.core.fight import CLOCK, Combatant, Condition, Fight, Place, Status
 from tracker.core.keys import Table, one_of
-from tracker.core.refusal import Refusal
+from tracker.core.refusal import Refusal, suggest
 from tracker.core.text import brief, printable
 
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
@@ -27,16 +27,33 @@ def _exactly(words: str) -> Callable[[object, type], object]:
     return hook
 
 
+def _is_literal(kind: Any) -> bool:
+    return get_origin(kind) is Literal
+
+
 _converter.register_structure_hook(int, _exactly("a whole number"))
 _converter.register_structure_hook(bool, _exactly("true or false"))
 _converter.register_structure_hook(str, _exactly("text in quotes"))
 _converter.register_structure_hook(Status, lambda value, _: _STATUS(value))
 _converter.register_structure_hook(Pool, lambda value, _: Pool.parse(str(value)))
 _converter.register_unstructure_hook(Pool, str)
+_converter.register_structure_hook_func(
+    _is_literal, lambda value, kind: one_of(get_args(kind))(value)
+)
+_timed = _converter.get_structure_hook(Condition)
+_converter.register_structure_hook(
+    Condition,
+    lambda value, kind: _timed({"text": value} if isinstance(value, str) else value, kind),
+)
 
 
 def _structure(value: object, kind: Any, place: str) -> Any:
     def words(error: BaseException, _: object) -> str:
+        if isinstance(error, cattrs.ForbiddenExtraKeysError):
+            key = min(error.extra_fields)
+            return f"`{key[:60]}` is an unknown key. {suggest(key, _types(error.cl))}"
+        if isinstance(error, AttributeError | TypeError):
+            return "It has the wrong shape. Write it as the others are written."
         return f"{error} is missing" if isinstance(error, KeyError) else str(error)
 
     try:

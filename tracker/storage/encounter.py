@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from itertools import combinations
 from random import Random
 
 import tomli_w
@@ -14,6 +16,7 @@ from tracker.core.fight import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rolls import Roller
+from tracker.core.text import brief, keyword
 from tracker.storage import files, places
 
 # To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost.
@@ -80,20 +83,40 @@ def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings = roster.Names(draft.fight), []
     names.make_room(len(listed))
+    known = {key.name for key in roster.all_keys(draft.fight)}
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
+        if isinstance(table, dict) and (
+            unknown := {key for key in table if keyword(key) not in known}
+        ):
+            # Set apart, so that a misspelt key does not hide the faults behind it.
+            with faults.at(place):
+                roster.read(draft, {key: value for key, value in table.items() if key in unknown})
+            table = {key: value for key, value in table.items() if key not in unknown}
         with faults.at(place):
             first, *_ = roster.create(draft, roster.read(draft, table), names)
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
-    return warnings
+    return warnings + _look_alike_sides(draft.fight)
+
+
+def _look_alike_sides(fight: Fight) -> list[str]:
+    """A slip in a side's name would otherwise start a third side without a word."""
+    sides = list(dict.fromkeys(who.side for who in fight))[:20]
+    return [
+        f"the sides {brief(one)} and {brief(other)} will fight each other. "
+        "If they are one side, spell them alike."
+        for one, other in combinations(sides, 2)
+        if SequenceMatcher(None, one, other).ratio() >= 0.8
+        and not re.search(r"\d| .$", one + other)
+    ]
 
 
 def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
     head: Table = {"title": title or fight.title, "system": fight.system.name}
     if fight.house_rules:
         head["rules"] = fight.house_rules
-    items = (files.array_item("combatant", table, multiline=True) for table in combatants)
-    text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{''.join(items).rstrip()}\n"
+    items = "".join(files.array_item("combatant", table, multiline=True) for table in combatants)
+    text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
     if len(text.encode()) > limits.ENCOUNTER_BYTES:
         raise Refusal("That would be past the size limit of an encounter file. Remove someone.")
     return text

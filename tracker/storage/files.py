@@ -1,5 +1,6 @@
 """Reading and writing files, with every failure put into the GM's words."""
 
+import io
 import os
 import re
 import shutil
@@ -15,6 +16,8 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import brief
 
 _CURES = (
+    (r"^\s*```", "Remove the ``` lines, which are Markdown's and not part of the file."),
+    (r"[^\S \t]|\u200b", "It has a no-break or invisible space. Type that line again."),
     (r"[“”‘’]", 'Replace the curly quotes with straight ones (").'),
     (r"(?i)[=\[,]\s*\d*d\d+", 'Put dice in double quotes: "1d6".'),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true or false in small letters."),
@@ -38,7 +41,7 @@ def reason(error: Exception) -> str:
 
 def decode(data: bytes, name_line: bool = True) -> str:
     try:
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refusal(

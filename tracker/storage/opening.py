@@ -16,7 +16,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.rolls import Roller
 from tracker.core.text import listed, one_line
 from tracker.storage import encounter, files, places, save_reader
-from tracker.storage.save_reader import Damaged, Saved
+from tracker.storage.save_reader import Saved
 
 
 def new_seed() -> int:
@@ -42,15 +42,16 @@ def load(path: Path, seed: int | None = None) -> Saved:
             return save_reader.read(data)
         seed = new_seed() if seed is None else seed
         read = encounter.read(data, seed, one_line(path.stem))
-    except Damaged as damaged:
-        raise Damaged(
-            [f"{path}: {fault}" for fault in damaged.faults[:-1]], damaged.rescue
-        ) from None
     except Refusal as refusal:
         raise refusal.at(path) from None
     warnings = tuple(f"{path}: {each}" for each in read.warnings)
     return Saved(
-        History(read.fight, seed), read.tables, source_of(path), fresh=True, warnings=warnings
+        History(read.fight, seed),
+        read.tables,
+        source_of(path),
+        fresh=True,
+        as_in_its_file=True,
+        warnings=warnings,
     )
 
 
@@ -115,7 +116,7 @@ def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ())
     history, event = saved.history, joining(saved.history, party, absent)
     if saved.fresh:
         fight = evolve(apply(history.fight, event), departed={}, former_names=frozenset())
-        return evolve(saved, history=History(fight, history.seed))
+        return evolve(saved, history=History(fight, history.seed), as_in_its_file=False)
     history.record(event)
     del saved.event_texts[history.cursor - 1 :]
     return evolve(saved, corrected=True)

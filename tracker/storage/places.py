@@ -17,6 +17,7 @@ SAMPLES = (
     if (_PACKAGE / "encounters").is_dir()
     else _PACKAGE.parent / "encounters"
 )
+RECORDINGS = SAMPLES / "replays"
 
 
 def home() -> Path:
@@ -37,7 +38,7 @@ def toml_files(where: Path) -> list[Path]:
 
 
 def samples() -> dict[str, Path]:
-    return {path.stem: path for path in (*toml_files(SAMPLES), *toml_files(SAMPLES / "replays"))}
+    return {path.stem: path for path in (*toml_files(SAMPLES), *toml_files(RECORDINGS))}
 
 
 def locate(name: str) -> Path:
@@ -51,6 +52,11 @@ def locate(name: str) -> Path:
         return sample
     cure = suggest(name, known)
     raise Refusal(f"{name}: there is no such file. Check the path, or name a sample. {cure}")
+
+
+def is_recording(path: Path) -> bool:
+    """A save that ships with the tracker, and so is never written to."""
+    return path.resolve().parent == RECORDINGS.resolve()
 
 
 def is_bundled(path: Path) -> bool:

@@ -17,10 +17,11 @@ from tracker.core.text import brief, counted
 from tracker.storage import codec, files
 from tracker.storage.save_writer import FORMAT
 
-_IS_SAVE = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*format[ \t]*=|^\[\[event\]\]")
+_FORMAT = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*format[ \t]*=")
+_TABLE = re.compile(rb"(?m)^[ \t]*\[")
 # The tracker writes no raw line break inside a string, so these lines are always headers.
 _PIECE = re.compile(rb"\n(?=\[\[event\]\]|\[(?:state|encounter|end)\])")
-_EVENT = b"[[event]]"
+_EVENT, _ENCOUNTER = b"[[event]]", b"\n[encounter]"
 
 
 @define
@@ -31,23 +32,26 @@ class Saved:
     event_texts: list[bytes] = field(factory=list)
     corrected: bool = False  # the last event is not in the file yet: a hand edit, say
     fresh: bool = False  # no save holds it yet
+    as_in_its_file: bool = False  # an encounter, with nothing added
     warnings: tuple[str, ...] = ()
 
 
 class Damaged(Refusal):
     """A save that cannot be opened whole, and as much of it as can."""
 
-    def __init__(self, faults: list[str], rescue: Saved | None) -> None:
-        cure = "Nothing can be recovered from it; restore a backup."
-        if rescue:
-            steps = counted(len(rescue.history.events), "command")
-            cure = f"`tracker recover` can copy the fight, with {steps}, to a new save."
-        super().__init__(*faults, f"The save is damaged, and was left untouched. {cure}")
-        self.rescue = rescue
+    def __init__(self, faults: list[str], rescue: Saved | None, holds: str = "") -> None:
+        cure = f"Mend that, or let `tracker recover` copy {holds} to a new save."
+        cure = cure if rescue else "Nothing can be recovered from it; restore a backup."
+        super().__init__(*faults, f"The save cannot be opened, and was left untouched. {cure}")
+        self.rescue, self.holds = rescue, holds
+
+    def at(self, place: object) -> "Damaged":
+        return Damaged([f"{place}: {fault}" for fault in self.faults[:-1]], self.rescue, self.holds)
 
 
 def is_save(data: bytes) -> bool:
-    return bool(_IS_SAVE.search(data, 0, limits.ENCOUNTER_BYTES))
+    top = _TABLE.split(data[: limits.ENCOUNTER_BYTES], maxsplit=1)[0]
+    return bool(_FORMAT.search(top)) or _ENCOUNTER in data[: limits.ENCOUNTER_BYTES]
 
 
 def pieces(data: bytes) -> list[bytes]:
@@ -62,11 +66,14 @@ def read(data: bytes) -> Saved:
     _check_format(document)
     saved = None
     with faults.at("[encounter]"):
+        # A part that was cut short can still be valid TOML. It is whole only if another follows.
+        if _EVENT not in data and "end" not in document:
+            raise Refusal("It is cut short.")
         saved = start(document, _part(document, "encounter"))
     if not saved:
         with suppress(Refusal):
-            saved = start(document, _part(document, "state"))
-        raise Damaged(faults.found, saved)
+            saved = start(document, _part(document, "state")) if _ENCOUNTER in data else None
+        raise Damaged(faults.found, saved, "its last state, with no history")
     history = saved.history
     for table, text in events:
         with faults.at(f"event {history.cursor + 1}"):
@@ -82,11 +89,18 @@ def read(data: bytes) -> Saved:
         if cursor > history.cursor and not faults.found:
             raise Refusal(f"{cursor} is past the last event. Set it to {history.cursor}.")
         history.go_to(min(cursor, history.cursor))
-    if not faults.found:
-        with faults.at("[state]"):
-            _honour(saved, _part(document, "state"))
+    why = (
+        "Recovered from the damaged save"
+        if faults.found
+        else "Correction, from a hand edit of the save"
+    )
+    steps = counted(history.cursor, "command")
+    holds = f"{steps}, without any edits to [state],"
+    with faults.at("[state]"):
+        _honour(saved, _part(document, "state"), why)
+        holds = f"{steps} and its last state"
     if faults.found:
-        raise Damaged(faults.found, saved)
+        raise Damaged(faults.found, saved, holds)
     return saved
 
 
@@ -125,7 +139,8 @@ def _check_format(document: Table) -> None:
         )
     if number != FORMAT:
         raise Refusal(
-            f"`format`: {brief(number)} is no save format. In a save, write format = {FORMAT}; in an encounter, remove it."
+            f"`format`: {brief(number)} is no save format. In a save, write format = "
+            f"{FORMAT}; in an encounter, remove it."
         )
 
 
@@ -142,6 +157,7 @@ def start(head: Table, encounter: Table) -> Saved:
     rules, tables = system.read_rules({}, dict(keys.a_table(encounter.pop("rules", {}))))
     house = keys.a_table(encounter.pop("house_rules", {}))
     opening = _filled(Fight(system=system, rules=rules, house_rules=house), encounter)
+    check_clock(opening)
     if type(seed := head.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
     return Saved(History(opening, seed), tables, str(head.get("source", "")))
@@ -151,9 +167,7 @@ def _filled(fight: Fight, table: Table) -> Fight:
     listed = table.pop("combatant", [])
     if not isinstance(listed, list) or len(listed) > limits.COMBATANTS:
         raise Refusal(f"`combatant` must be a list, within the limit of {limits.COMBATANTS:,}.")
-    those = [
-        codec.combatant_in(dict(keys.a_table(each)), fight.system.combatant) for each in listed
-    ]
+    those = [codec.combatant_in(keys.tidy(each), fight.system.combatant) for each in listed]
     keys.distinct(who.name for who in those)
     combatants = {who.id: who for who in those}
     if len(combatants) < len(those) or any(who <= NOBODY for who in combatants):
@@ -172,13 +186,13 @@ def extend(history: History, table: Table) -> None:
     history.record(event, after)
 
 
-def _honour(saved: Saved, state: Table) -> None:
+def _honour(saved: Saved, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
     before = saved.history.fight
     edited = _filled(before, state)
     if edited == before:
         return
-    event = correction(before, edited)
+    event = correction(before, edited, why)
     saved.history.record(event)
     del saved.event_texts[saved.history.cursor - 1 :]
     saved.corrected = True

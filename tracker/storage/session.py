@@ -25,6 +25,7 @@ class Session:
         self.trouble = ""  # why the last write failed
         self.notice = ""  # something that the GM should hear once
         self._lock = lock
+        self._disposable = False
         self._seen = path and files.signature(path)
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
@@ -34,7 +35,7 @@ class Session:
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
         """Go on with a save in place. A bundled one is copied first."""
-        if places.is_bundled(path):
+        if places.is_recording(path):
             return cls.begin(opening.load(path))
         lock = _locked(path := path.resolve())
         try:
@@ -50,9 +51,11 @@ class Session:
     @classmethod
     def begin(cls, saved: Saved, path: Path | None = None) -> Self:
         """Start a new save, never over an existing file."""
+        ours = not path
         path = (path or places.unused(places.folder("saves"), saved.history.fight.title)).resolve()
         _require_free(path)
         session = cls(saved, path, _locked(path))
+        session._disposable = ours and saved.as_in_its_file
         session.save()
         return session
 
@@ -101,12 +104,17 @@ class Session:
             lock.release()
             self.path, self._lock, self._seen, self.trouble = before
             raise Refusal(f"{trouble} Choose another place.")
+        self._disposable = False
         if before[1]:
             before[1].release()
 
     def close(self) -> None:
         if self.trouble:
             self.save()
+        if self._lock and self.path and self._disposable and not self.history.events:
+            # Offering to resume it would only hide later edits to the encounter file.
+            with suppress(OSError):
+                self.path.unlink()
         if self._lock:
             self._lock.release()
             self._lock = None

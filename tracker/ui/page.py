@@ -34,6 +34,7 @@ class Page(Screen[None]):
         self.dialogs: list[Dialog] = []
         self.message: Line = []  # shown until the next key
         self.last_key = 0.0
+        self.covered = 0  # rows at the foot that a form is over
         self._panels: list[Panel] = []
         self._overlay = Panel(
             "dialog", self._draw_dialog, self._click_dialog, self._wheel_dialog, "raised"
@@ -103,7 +104,7 @@ class Page(Screen[None]):
         self.redraw()
 
     def on_panel_used(self, used: Panel.Used) -> None:
-        if not self.dialogs or used.panel is self._overlay:
+        if not self.dialogs or used.panel is self._overlay or used.panel.id == "order":
             self.attempt(used.act)
 
     def press(self, key: str) -> None:
@@ -150,13 +151,14 @@ class Page(Screen[None]):
         if not self._panels or not self.is_current:
             return
         self.catch_up()
+        self._place_dialog()
         for panel in self._panels:
             panel.redraw()
-        self._place_dialog()
 
     def _place_dialog(self) -> None:
         overlay, (wide, tall) = self._overlay, self.app.size
         shown = bool(self.dialogs) and wide >= LEAST_CELLS and tall >= LEAST_ROWS
+        self.covered = 0
         if shown:
             dialog = self.dialogs[-1]
             cells = wide if dialog.low or dialog.cells > wide - 8 else dialog.cells
@@ -165,14 +167,13 @@ class Page(Screen[None]):
             self._dialog_lines = framed(
                 [(dialog.title, "acting")], body, cells, rows, dialog.foot(), "accent"
             )
+            top = tall - rows if dialog.low else max(2, (tall - rows) // 3)
+            self.covered = rows * dialog.low
             overlay.styles.width, overlay.styles.height = cells, rows
-            overlay.styles.offset = (wide - cells) // 2, self.dialog_top(dialog, rows, tall)
+            overlay.styles.offset = (wide - cells) // 2, top
         if overlay.display != shown:
             overlay.display = shown
         overlay.redraw()
-
-    def dialog_top(self, dialog: Dialog, rows: int, tall: int) -> int:
-        return tall - rows if dialog.low else max(2, (tall - rows) // 3)
 
     def _draw_dialog(self, cells: int, rows: int) -> list[Line]:
         return self._dialog_lines

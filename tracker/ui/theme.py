@@ -7,7 +7,6 @@ from textual.theme import Theme
 
 DARK, LIGHT = "moonlight", "parchment"
 
-# Each pair stays apart when a terminal reduces it to 16 colours.
 _COLOURS = {
     DARK: {
         "paper": "#12141c",
@@ -72,5 +71,5 @@ def style(theme: str, ground: str, roles: str) -> Style:
     colours = _COLOURS[theme]
     found = Style(color=colours["ink"], bgcolor=colours[ground])
     for role in roles.split():
-        found += Style.parse((_ROLES[role] if role in _ROLES else f"{{{role}}}").format(**colours))
+        found += Style.parse((_ROLES.get(role, f"{{{role}}}")).format(**colours))
     return found

@@ -57,9 +57,12 @@ def centre(line: Line, cells: int) -> Line:
 
 
 def shaded(line: Line, role: str, cells: int) -> Line:
-    """A whole line under one more role, such as the selection's background."""
+    """A whole line under one more role, such as the selection's, on which faint is lost."""
     line = clip(line, cells)
-    return [*((text, f"{own} {role}") for text, own in line), (" " * (cells - width(line)), role)]
+    return [
+        *((text, f"{own.replace('faint', 'dim')} {role}") for text, own in line),
+        (" " * (cells - width(line)), role),
+    ]
 
 
 def wrap(line: Line, cells: int, hang: int = 0) -> list[Line]:

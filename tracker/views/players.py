@@ -7,7 +7,7 @@ from attrs import frozen
 
 from tracker.core import turns
 from tracker.core.events import Entry
-from tracker.core.fight import Combatant, Fight, Place, Status
+from tracker.core.fight import UP, Combatant, Fight, Place, Status
 from tracker.core.keys import Table
 from tracker.core.system import Gauge
 
@@ -24,6 +24,7 @@ class Seen:
     conditions: tuple[str, ...]
     standing: int = 0
     count: int = 0
+    fell: bool = False
     # For the players' own characters only.
     player: bool = False
     hp: int = 0
@@ -45,6 +46,15 @@ class Projection:
     others: tuple[Seen, ...]  # in sight, with no place in the round
 
     @property
+    def result(self) -> str:
+        """How it looks to the players, once only one side in sight is left."""
+        standing = {who.side for who in self.order if who.status in UP}
+        if len(standing) > 1 or len({who.side for who in self.order}) < 2:
+            return ""
+        theirs = {who.side for who in self.order if who.player}
+        return "Victory" if theirs & standing else "Defeat" if theirs else "Decided"
+
+    @property
     def everyone(self) -> tuple[Seen, ...]:
         return (*self.order, *self.others)
 
@@ -60,11 +70,11 @@ def health(who: Combatant) -> str:
         return "unhurt" if who.hp == who.max_hp else "hurt"
     if who.status is Status.WOUNDED and 4 * who.hp <= who.max_hp:
         return "badly wounded"
-    return who.status.words
+    return who.state
 
 
 class _Mask:
-    """Takes secret names out of the GM's free text: the title, conditions, a side."""
+    """Takes secret names out of the GM's free text: such as a condition."""
 
     def __init__(self, fight: Fight) -> None:
         everyone = [*fight, *fight.departed.values()]
@@ -88,12 +98,13 @@ def _seen(fight: Fight, who: Combatant, mask: _Mask) -> Seen:
     conditions = tuple(mask(each.text) for each in who.conditions)
     public = (
         public_name(who),
-        mask(who.side),
+        who.side,
         who.status,
         health(who),
         conditions,
         who.standing,
         who.count,
+        who.fell and not who.object,
     )
     if not who.player:
         return Seen(*public)
@@ -125,7 +136,7 @@ def project(fight: Fight) -> Projection:
     placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
     now, following = _turns(fight)
     return Projection(
-        mask(fight.title),
+        fight.title if mask(fight.title) == fight.title else "The fight",
         fight.round,
         (now.at if now else 0) if fight.system.phased else None,
         fight.finished,

@@ -44,8 +44,7 @@ def condition_words(fight: Fight, condition: Condition) -> str:
 
 def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
-    status = "all down" if who.count and not who.standing else who.status.words
-    found = [(status, f"{health_role(who.status)} bold")] * (who.status is not Status.OK)
+    found = [(who.state, f"{health_role(who.status)} bold")] * (who.status is not Status.OK)
     found += [(word, "accent") for word in ("hidden", "waiting", "holding") if getattr(who, word)]
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
@@ -78,8 +77,8 @@ class Columns:
         longest = max((cell_len(who.name) for who in everyone), default=4)
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # What the name and the bars share, once a word of status has its place.
-        room = cells - (tag + at + 2 * most + 7) - (4 if paired else 11)
-        name = min(longest, max(8, room - (12 if paired else 6), room // 3), 32)
+        room = cells - (tag + at + 2 * most + 7) - (5 if paired else 11)
+        name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
         spare = room - name
         bar = max(
             5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))

@@ -6,7 +6,7 @@ from attrs import frozen
 from rich.cells import cell_len
 
 from tracker.core.engine import verdict
-from tracker.core.fight import UP, WITHDRAWN, Combatant, Fight
+from tracker.core.fight import Combatant, Fight
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line
@@ -22,9 +22,9 @@ class Summary:
 
 def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
     names = [
-        f"{who.count - who.standing:,} of {who.name}" if who.count else who.name
+        f"{who.name} ({who.count - who.standing:,} of {who.count:,})" if who.count else who.name
         for who in everyone
-        if who.standing < who.count or who.status not in UP | WITHDRAWN
+        if who.standing < who.count or who.fell
     ]
     return f"Fell: {listed(names)}." if names else "Nobody fell."
 
@@ -39,11 +39,14 @@ def of(fight: Fight) -> Summary:
             f"{who.dealt:,}",
             f"{who.taken:,}",
             roster.figures(who),
-            who.status.words,
+            who.state,
         )
         for who in everyone
     ]
-    sentences = [f"{result} {counted(fight.round, 'round')}.", _fallen(everyone)]
+    sentences = [
+        f"{result} {counted(fight.round, 'round')}.",
+        _fallen([who for who in everyone if not who.object]),
+    ]
     return Summary(sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows)
 
 

@@ -34,9 +34,7 @@ def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> li
         first = max(0, min(place - 1, len(everyone) - room))
         everyone = everyone[first : first + max(0, room)]
     names = min(cells // 3, max((cell_len(who.name) for who in everyone), default=0))
-    order = (
-        _large_rows(view, names, cells) if rows - len(head) - 5 >= 4 * len(view.everyone) else []
-    )
+    order = _large_rows(view, cells) if rows - len(head) - 5 >= 4 * len(view.everyone) else []
     if order:
         news, room = min(news, room + news - len(order)), max(room, len(order))
     else:
@@ -55,7 +53,7 @@ def _head(view: Projection, cells: int, large: bool) -> list[Line]:
     left = max(len(number[0]), 8) + 6
     name = "The end" if view.finished else view.now.name if view.now else "Get ready"
     playing = view.now and not view.finished
-    sizes = (big.letters(name, size) for size in (large, False))
+    sizes = (big.letters(view.result or name, size) for size in (large, False))
     shown = next((each for each in sizes if each and len(each[0]) <= cells - left), [])
     following: Line = [("next: ", "dim"), (view.next.name, "bold")] if playing and view.next else []
     phase = f"  phase {view.phase}" * bool(view.phase)
@@ -76,8 +74,8 @@ def _head(view: Projection, cells: int, large: bool) -> list[Line]:
     ]
 
 
-def _large_rows(view: Projection, names: int, cells: int) -> list[Line]:
-    """Names and health in large letters, above the usual row. None, unless all of them fit."""
+def _large_rows(view: Projection, cells: int) -> list[Line]:
+    """Names and health in large letters, under a line of small ones. None, unless all fit."""
     states = (f"{who.hp}/{who.max_hp}" if who.max_hp else who.health for who in view.everyone)
     pairs = [
         (big.letters(who.name), big.letters(state))
@@ -92,11 +90,19 @@ def _large_rows(view: Projection, names: int, cells: int) -> list[Line]:
     for who, (name, state) in zip(view.everyone, pairs, strict=True):
         role = "accent" if who is view.now else "power" if who.player else ""
         health = roster.health_role(who.status)
-        found.append(_row(view, who, max(names, left + 4), cells))
-        found += [
+        mark = "  ▶ " if who is view.now else "    "
+        found.append([(mark, "accent bold"), (lines.fit(who.name, left + 6), "dim"), *_words(who)])
+        rows = [
             [(f"    {a.ljust(left + 6)}", role), (b, health)]
             for a, b in zip(name, state, strict=True)
         ]
+        if who.max_hp:
+            size = min(40, cells - left - 42)
+            rows[1] += [
+                (" " * (28 - len(state[1])), ""),
+                *lines.bar(who.hp, who.max_hp, size, health) * (size > 4),
+            ]
+        found += rows
     return found if left + right + 10 <= cells else []
 
 
@@ -115,10 +121,14 @@ def _row(view: Projection, who: Seen, names: int, cells: int) -> Line:
         line += [*lines.pips(who.standing, who.count, min(size, who.count), role), ("  ", "")]
     elif who.player:
         line += [*lines.bar(who.hp, who.max_hp, size, role), (f"  {who.hp}/{who.max_hp}  ", "bold")]
-    if not who.player or who.count or role != "good":
-        line.append((f"{who.health}  ", f"{role} bold"))
-    line += [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
-    return [*line, (", ".join(who.conditions), "note")]
+    return line + _words(who)
+
+
+def _words(who: Seen) -> Line:
+    role = roster.health_role(who.status)
+    health = [(f"{who.health}  ", f"{role} bold")] * (not who.max_hp or role != "good")
+    gauges = [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
+    return [*health, *gauges, (", ".join(who.conditions), "note")]
 
 
 def waiting(cells: int, rows: int) -> list[Line]:

@@ -62,7 +62,7 @@ class Timeline:
         return track
 
     def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Line]:
-        """Life over the whole fight; what is still to come is dim. Begins at `first` if all do not fit."""
+        """Life over the fight, dim for what is to come. If not all fit, it begins at `first`."""
         everyone = fight.lineup()
         start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
         everyone = everyone[max(0, min(start, len(everyone) - rows)) :][:rows]

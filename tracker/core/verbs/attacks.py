@@ -21,7 +21,7 @@ MOST_DETAILS = 300
 
 def require_able(draft: Draft, who: Combatant) -> None:
     if not who.bodies:
-        draft.forbid(f"{who.name} is {who.status.words}, and cannot act.", "Pick someone else")
+        draft.forbid(f"{who.name}{who.is_now}, and cannot act.", "Pick someone else")
     if who.waiting:
         draft.forbid(f"{who.name} is waiting outside the fight.", "Use `call`")
 
@@ -32,8 +32,8 @@ def aim(
     require_able(draft, attacker)
     require_standing(target)
     if target.waiting or target.status in WITHDRAWN:
-        state = "waiting outside the fight" if target.waiting else target.status.words
-        draft.forbid(f"{target.name} is {state}.", "Pick another target")
+        state = " is waiting outside the fight" if target.waiting else target.is_now
+        draft.forbid(f"{target.name}{state}.", "Pick another target")
     if target.id == attacker.id and not target.count:
         draft.forbid(f"{attacker.name} is both attacker and target.", "Pick another target")
     return draft.system.aim(draft, attacker, target, options, index)
@@ -77,7 +77,7 @@ def attack(draft: Draft, command: Command) -> None:
     attacker, (target,) = pairing(draft, command)
     plan = aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
-    when = Secret(f" with {plan.weapon}{timing(draft, attacker)}")
+    when = Secret(timing(draft, attacker))
     blow = strike(draft, attacker, target, plan)
     after = draft[target.id]
     verb = " hits " if blow.hit else " botches against " if blow.botch else " misses "
@@ -86,8 +86,9 @@ def attack(draft: Draft, command: Command) -> None:
         Source(attacker),
         verb,
         target,
-        when,
+        Secret(f" with {plan.weapon}"),
         points,
+        when,
         ".",
         *outcome(target, after),
         Secret(f" {blow.remark}" if blow.remark else ""),

@@ -57,7 +57,7 @@ def play(draft: Draft, strike: Strike, rounds: int = 0, until: str = "end") -> s
                 if not after.fighting:
                     enemies.remove(target.id)
                 if stop(target, after):
-                    return f"It stops because {after.name} is {after.status.words}."
+                    return f"It stops because {after.name}{after.is_now}."
                 if not enemies:
                     break
         if not draft.fight.contested():

@@ -25,7 +25,7 @@ def outcome(before: Combatant, after: Combatant) -> list[Part]:
         return [f" {abs(change):,} {verb[abs(change) > 1]}; {left}."]
     points = f"{after.hp}/{after.max_hp}"
     if after.status != before.status:
-        return [" ", after, f" is {after.status.words}", exact(after, f" ({points})"), "."]
+        return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
     return [exact(after, f" {points} left.")] if after.hp != before.hp else []
 
 

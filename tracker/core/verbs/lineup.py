@@ -29,9 +29,10 @@ def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
 
 def add(draft: Draft, command: Command) -> None:
     name, raw = command["name"], keys.tidy(command.pairs)
-    if (several := _SEVERAL.fullmatch(name)) and "count" not in raw:
-        name = several[2][0].upper() + several[2][1:]
-        raw["count"] = several[1]
+    several = _SEVERAL.fullmatch(name)
+    # With hit points, "3 guards" are copies, but "7 Samurai" is a name.
+    if several and "count" not in raw and not ("hp" in raw and several[2][0].isupper()):
+        raw["count"], name = several.groups()
     if command["from"]:
         foes = {foe["name"]: foe for foe in draft.library()}
         foe = dict(foes[pick(command["from"], foes, "foe in the library")])
@@ -44,19 +45,15 @@ def create(draft: Draft, command: Command, table: Table, working: str = "") -> N
     values = read(draft, table)
     names = Names(draft.fight)
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
-        values["name"] = _fresh_name(names, values["name"])
+        values["name"] = names.numbered(roster.series_name(values["name"]))
     _enter(draft, command, roster.create(draft, values, names), working)
-
-
-def _fresh_name(names: Names, name: str) -> str:
-    return names.numbered(roster.series_name(name) if name.casefold() in names.taken else name)
 
 
 def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
     """Announce newcomers, and give them their places."""
     for who in made:
-        how = " waits to be called in." if who.waiting else " joins the fight."
-        draft.say(who, f" ({who.count:,})" * bool(who.count), how, working=working)
+        how = " waits to be called in" if who.waiting else " joins the fight"
+        draft.say(who, how + f", {who.count:,} strong" * bool(who.count) + ".", working=working)
     for warning in draft.system.warnings(draft.rules, made[0]):
         draft.note(f"{made[0].name}: {warning}", tone="warning")
     _join(draft, command, made)
@@ -108,7 +105,7 @@ def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> Non
 def edit(draft: Draft, command: Command) -> None:
     before, values = draft.fight.find(command["name"]), read(draft, dict(command.pairs))
     if not values and not command[INITIATIVE_ROLL.name]:
-        raise Refusal("Nothing is changed. Give a key and its value, such as hp_now=12.")
+        raise Refusal("Nothing is changed. Give a new value for at least one key.")
     name = values.get("name", before.name)
     if name.casefold() != before.name.casefold() and name.casefold() in Names(draft.fight).taken:
         raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
@@ -117,9 +114,12 @@ def edit(draft: Draft, command: Command) -> None:
             f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
         )
     who = draft.put(roster.amend(draft, before, values))
-    draft.note(f"Correction to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
-    if who.status != before.status:
-        draft.say(who, f" is {who.status.words}.")
+    if who.bodies > before.bodies:
+        who = draft.update(who, fell=False)
+    if values and (list(values) != ["status"] or evolve(who, status=before.status) != before):
+        draft.note(f"Change to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
+    if who.status != before.status or list(values) == ["status"]:
+        draft.say(who, who.is_now + ".")
     if typed := command[INITIATIVE_ROLL.name]:
         require_started(draft)
         draft.dice.typed[INITIATIVE, who.id] = typed

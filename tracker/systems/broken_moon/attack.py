@@ -98,13 +98,14 @@ class Attack:
         return Blow(True, taken, " · ".join(working), remark=remark)
 
     def odds(self, spread: Spread) -> Odds:
+        attack_call, defense_call, armor_call = self.calls
         margins: dict[int, float] = defaultdict(float)
-        defenses = spread(self.defense.pool).items()
-        for attack, chance in spread(self.offense.pool).items():
+        defenses = spread(defense_call).items()
+        for attack, chance in spread(attack_call).items():
             for defense, other in defenses:
                 margins[self.margin(attack, defense)] += chance * other
         damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
-        for armor, other in spread(self.armor).items():
+        for armor, other in spread(armor_call).items():
             for margin, chance in margins.items():
                 damage[wounds.damage_taken(margin, self.arm.factor, max(0, armor))] += (
                     chance * other

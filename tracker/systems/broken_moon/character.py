@@ -41,6 +41,7 @@ class Flaw:
     sign: str = ""
 
 
+NO_ARMOR = Pool()
 UNARMED = Weapon("Unarmed", 1, "brawling")
 
 
@@ -48,7 +49,7 @@ UNARMED = Weapon("Unarmed", 1, "brawling")
 class Character(Combatant):
     traits: tuple[Trait, ...] = ()
     weapons: tuple[Weapon, ...] = ()
-    armor: Pool = Pool()
+    armor: Pool = NO_ARMOR
     # Each is a trait's name, a number of dice, or empty for the best fighting trait.
     attack: str = ""
     defense: str = ""

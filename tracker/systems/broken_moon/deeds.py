@@ -29,9 +29,11 @@ def actions(draft: Scene, command: Command) -> None:
     draft.say(who, taken, working="".join(cost.reasons))
 
 
+def _declare_flurry(draft: Scene, command: Command) -> None:
+    draft.update(draft.fight.find(command["attacker"]), actions=command.number("n"))
+
+
 def flurry(draft: Scene, command: Command) -> None:
-    who = draft.fight.find(command["attacker"])
-    draft.update(who, actions=command.number("n"))
     attacks.volley(
         draft, command, command.number("n"), f" takes {counted(command.number('n'), 'action')}"
     )
@@ -39,9 +41,9 @@ def flurry(draft: Scene, command: Command) -> None:
 
 def _opposition(draft: Scene, against: str, otherwise: Pool) -> Call:
     if not against:
-        return Call("vs_roll", None, otherwise, "against")
+        return Call("vs_roll", None, otherwise, "opposing roll")
     if re.fullmatch(r"[\dd +-]*\d", against, re.IGNORECASE):
-        return Call("vs_roll", None, Pool.parse(against), "against")
+        return Call("vs_roll", None, Pool.parse(against), "opposing roll")
     name, colon, word = against.rpartition(":")
     if not colon:
         row = pick(
@@ -53,7 +55,7 @@ def _opposition(draft: Scene, against: str, otherwise: Pool) -> Call:
     other = draft.fight.find(name)
     handful = _rolling(other, word)
     handful.reasons.insert(0, other.name)
-    return Call("vs_roll", other, handful.pool(), "against")
+    return Call("vs_roll", other, handful.pool(), "opposing roll")
 
 
 def _rolling(who: Character, word: str) -> Handful:
@@ -125,7 +127,7 @@ def cast(draft: Scene, command: Command) -> None:
 
 _ACTIONS = params.amount("actions this round", low=1, high=limits.DICE)
 _CONTEST = (
-    Param("vs", Kind.WORD, "a number, dice, a difficulty (hard) or NAME:TRAIT"),
+    Param("vs", Kind.WORD, "11, 3d6, hard, or NAME:TRAIT", label="Difficulty", hotkeys="v"),
     Param("roll", Kind.ROLL),
     Param("vs_roll", Kind.ROLL),
     BONUS,
@@ -157,6 +159,7 @@ VERBS = (
         ),
         fighting=True,
         aims=True,
+        declare=_declare_flurry,
     ),
     Verb(
         "check",

@@ -136,7 +136,8 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
         )
     if values.get("range") and values["range"] not in rules.ranges:
         raise Refusal(
-            f"`range`: {brief(values['range'])} is unknown. {suggest(values['range'], rules.ranges)}"
+            f"`range`: {brief(values['range'])} is unknown. "
+            + suggest(values["range"], rules.ranges)
         )
     return Weapon(**values)
 
@@ -207,8 +208,17 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             implied=lambda who: who.hp == who.max_hp,
         ),
         Key("brawling", keys.number(0, 3 * limits.NUMBER), "the same, from fists", present=True),
+        Key(
+            "days_down",
+            keys.number(0, 1),
+            "toward the next point, at 0 or less",
+            present=True,
+            rare=True,
+        ),
         Key("concept", keys.prose, rare=True),
-        Key("hp_trait", keys.line, "the trait that keeps them alive", rare=True),
+        Key(
+            "hp_trait", keys.line, "the trait that keeps them alive", label="vital trait", rare=True
+        ),
         Key("flaws", keys.many(_flaw), show=lambda flaws: ", ".join(each.name for each in flaws)),
         Key("hooks", keys.prose, "plot hooks", rare=True),
         Key("background", keys.prose, rare=True),
@@ -220,23 +230,25 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
 def amend(draft: Scene, before: Character, who: Character, values: Table) -> Character:
     if who.count and who.max_hp:
         raise Refusal("`hp`: a group has no hit points. Use `promote` to name one of them.")
+    faults = Faults()
     if not who.count and not who.max_hp:
-        raise Refusal(
-            "It needs `hp` or `count`: `hp = 14` makes a named character, "
-            "and `count = 5` a group of unnamed ones."
+        faults.found.append(
+            "It needs `hp` or `count`: hit points make a named character, "
+            "and a count makes a group of unnamed ones."
         )
     who = _keep_details(before, who)
     if "weapon" in values or "factor" in values:
         who = _wield(draft.rules, who, values)
     if "magic_now" not in values:
         who = evolve(who, magic=follow(before.magic, before.max_magic, who.max_magic))
-    at_most("magic_now", who.magic, who.max_magic, "magic")
+    at_most("magic_now", who.magic, who.max_magic)
     if "experience_used" in values:
-        at_most("experience_used", who.experience_used, who.experience, "experience")
+        at_most("experience_used", who.experience_used, who.experience)
     who = evolve(who, experience_used=min(who.experience_used, who.experience))
     if "hp_now" in values and not {"serious", "brawling"} & values.keys():
         who = wounds.corrected(who, min(values["hp_now"], who.max_hp))
-    _check_references(who)
+    _check_references(who, faults)
+    faults.refuse()
     return who
 
 
@@ -265,8 +277,7 @@ def _wield(rules: Rules, who: Character, values: Table) -> Character:
     return evolve(who, weapons=(first, *others), last_weapon="")
 
 
-def _check_references(who: Character) -> None:
-    faults = Faults()
+def _check_references(who: Character, faults: Faults) -> None:
     uses = [(f"`{key}`", getattr(who, key)) for key in (*ROLES, "hp_trait")]
     uses += [(f"`weapons`: {brief(each.name)}: `trait`", each.trait) for each in who.weapons]
     for place, name in uses:
@@ -284,7 +295,6 @@ def _check_references(who: Character) -> None:
     for key, items in (("traits", who.traits), ("weapons", who.weapons)):
         with faults.at(f"`{key}`"):
             keys.distinct(each.name for each in items)
-    faults.refuse()
 
 
 def warnings(who: Character) -> list[str]:
@@ -292,8 +302,9 @@ def warnings(who: Character) -> list[str]:
     if who.traits and not who.best("combat", "physical") and not (who.attack and who.defense):
         found.append(
             f"no trait is combat or physical, so plain attacks and defenses roll {UNTRAINED_DICE} "
-            'dice. If one should fight, give it kind = "combat", or name it in `attack` and `defense`.'
+            'dice. If one should fight, give it kind = "combat", or name it in `attack` and '
+            "`defense`."
         )
     if any(weapon.kind == "spell" for weapon in who.weapons) and not who.max_magic:
-        found.append("has a spell but no `magic` pool, so cannot cast it. Add `magic = 7`.")
+        found.append("has a spell but no `magic` pool, so cannot cast it. Give it one.")
     return found

@@ -42,7 +42,7 @@ def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
         Fact("Traits", " · ".join(_trait(fight, who, trait) for trait in who.traits)),
         Fact("Weapons", " · ".join(map(_weapon, who.weapons or who.arsenal[: not who.object]))),
         Fact("Armor", " · ".join(armor)),
-        Fact("Wounds", " · ".join(wounds)),
+        Fact("Wounds", " · ".join(wounds) * (not who.object)),
         Fact("XP", experience * bool(who.experience)),
     ]
     return [fact for fact in facts if fact.value]

@@ -10,7 +10,7 @@ from tracker.core.keys import Table
 from tracker.core.language import Param, Verb
 from tracker.core.system import Gauge, System
 from tracker.systems import tables
-from tracker.systems.broken_moon import attack, deeds, growth, pools, reading, sheet, wounds
+from tracker.systems.broken_moon import attack, deeds, growth, making, pools, reading, sheet, wounds
 from tracker.systems.broken_moon.character import Character, Rules, Scene
 
 
@@ -18,7 +18,7 @@ class BrokenMoon(System[Character, Rules]):
     name = "broken-moon"
     title = "Under the Broken Moon"
     combatant = Character
-    verbs: Sequence[Verb] = (*deeds.VERBS, *wounds.VERBS, *growth.VERBS)
+    verbs: Sequence[Verb] = (*deeds.VERBS, *wounds.VERBS, *making.VERBS, *growth.VERBS)
     attack_options: Sequence[Param] = attack.OPTIONS
     round_options: Sequence[Param] = ()
     tabular = True
@@ -70,7 +70,7 @@ class BrokenMoon(System[Character, Rules]):
         return rest, evolve(group, count=count, standing=count)
 
     def promote(self, rules: Rules, group: Character) -> tuple[Character, Table]:
-        return evolve(group, count=0, standing=0), {"hp": growth.LEAST_HP}
+        return evolve(group, count=0, standing=0), {"hp": making.LEAST_HP}
 
     def gauges(self, who: Character) -> list[Gauge]:
         return [Gauge("magic", who.magic, who.max_magic)] * bool(who.max_magic)

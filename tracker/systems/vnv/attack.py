@@ -97,7 +97,7 @@ class Attack:
         working = [f"d20 {roll}"] + [f"costs {self.cost} Power"] * bool(self.cost)
         if not hits(roll.total, self.needed):
             return Blow(False, 0, " · ".join(working))
-        dice = draft.dice.roll(evolve(damage, context=f"{roll.total} hits."))
+        dice = draft.dice.roll(evolve(damage, context=f"The d20 shows {roll.total}: a hit."))
         taken = damage_taken(dice.total, self.modifier, self.target.armor)
         armor = f" − {self.target.armor} armor" * bool(self.target.armor)
         working.append(f"damage {dice} {self.modifier:+}{armor} = {taken}")
@@ -132,15 +132,17 @@ class Attack:
         return 0 < after.hp < self.body.hp and after.conscious and not self.target.object
 
     def odds(self, spread: Spread) -> Odds:
-        hit = sum(chance for roll, chance in spread(D20).items() if hits(roll, self.needed))
+        to_hit, dice, roll_with, knockout = map(spread, self.calls)
+        hit = sum(chance for roll, chance in to_hit.items() if hits(roll, self.needed))
         damage: dict[int, float] = defaultdict(float, {0: 1 - hit})
         drop = 0.0
-        for rolled, chance in spread(self.arm.damage).items():
+        for rolled, chance in dice.items():
             taken = damage_taken(rolled, self.modifier, self.target.armor)
             damage[taken] += hit * chance
-            after = self.body.struck(taken, min(taken, self.most_rolled_with))
-            knockout = min(1, (self.body.hp - after.hp) / D100.sides) * self._may_knock_out(after)
-            drop += hit * chance * (knockout if after.hp else 1) * bool(self.target.bodies)
+            after = self.body.struck(taken, max(0, min(taken, *roll_with)))
+            lost = (self.body.hp - after.hp) * self._may_knock_out(after)
+            out_cold = sum(each for roll, each in knockout.items() if lost and roll <= lost)
+            drop += hit * chance * (out_cold if after.hp else 1) * bool(self.target.bodies)
         return Odds(hit, damage, drop)
 
 

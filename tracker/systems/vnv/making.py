@@ -146,7 +146,7 @@ VERBS = (
             params.one_of("weakness", list(WEAKNESS), "none", "kept costs one power; removed, two"),
             Param("tables", Kind.WORD, "to roll on, in turn: powers, devices, skills…"),
             Param("picks", Kind.WORD, "powers rolled at the table, by name", rare=True),
-            Param("npc", Kind.FLAG, "not a player's", rare=True),
+            Param("npc", Kind.FLAG, label="Not a player's", rare=True),
             Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
         ),
     ),

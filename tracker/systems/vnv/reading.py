@@ -226,7 +226,7 @@ def amend(draft: Scene, before: Character, who: Character, values: Table) -> Cha
         max_hp=most_hp,
         hp=follow(before.hp, before.max_hp, most_hp),
         max_power=most_power,
-        power=at_most("power_now", power, most_power, "power"),
+        power=at_most("power_now", power, most_power),
     )
 
 
@@ -242,6 +242,7 @@ def warnings(rules: Rules, who: Character) -> list[str]:
     if who.max_hp != theirs or ours == theirs:
         return []
     return [
-        f"the printed {who.max_hp} Hit Points fit Basic Hits rounded {other} (the scores give {ours}). "
+        f"the printed {who.max_hp} Hit Points fit Basic Hits rounded {other} (the scores give "
+        f"{ours}). "
         f'If your table rounds that way, put basic_hits_round = "{other}" under [rules].'
     ]

@@ -58,7 +58,8 @@ class VillainsAndVigilantes(System[Character, Rules]):
         first = max(1, rolled + who.agility)
         if first > HIGHEST_PHASE:
             raise Refusal(
-                f"{who.name}'s initiative is past the limit of {HIGHEST_PHASE:,}. Give the bare d10."
+                f"{who.name}'s initiative is past the limit of {HIGHEST_PHASE:,}. Give the "
+                "bare d10."
             )
         return range(first, 0, -PHASES_APART)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from tracker.core.fight import Combatant
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -35,6 +36,9 @@ class Dialog:
 
     def click(self, x: int, y: int) -> None:
         pass
+
+    def pick(self, who: Combatant) -> None:
+        """A click on someone's row, behind the dialog."""
 
     def wheel(self, step: int) -> None:
         self.press("down" if step > 0 else "up")

@@ -1,6 +1,7 @@
 """The form for any verb. Its fields are the verb's parameters and the rolls that the rules call."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from attrs import evolve
@@ -11,11 +12,11 @@ from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.rolls import INITIATIVE, Call
 from tracker.ui.dialogs.form import YES, Field, Takes
+from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field, totals
-from tracker.ui.jobs import Job
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.panel import hints
-from tracker.views import lines, log, outlook
+from tracker.views import lines, log
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
@@ -26,13 +27,14 @@ _LABELS = {
     "n": "amount",
     "xp": "experience",
     "def_xp": "defense experience",
-    "vs": "against",
     "name": "who",
 }
 _PEOPLE = (Kind.WHO, Kind.WHOS)
 
 
 def label_of(param: Param) -> str:
+    if param.label:
+        return param.label
     word = (
         "name"
         if param.name == "name" and param.kind not in _PEOPLE
@@ -57,7 +59,7 @@ class CommandForm(RollForm):
         self._calls: dict[str, Call] = {}
         self._series = verb.aims and any(each.kind is Kind.ROLLS for each in verb.params)
         self._rolls = any(each.kind in (Kind.ROLL, Kind.ROLLS) for each in verb.params)
-        self._odds: dict[str, Job[list[Line]]] = {}
+        self._odds = LiveOdds(page, self.fight, self._series)
         self._moved = False
         self.command = Command(verb)
         self.preview = engine.Preview((), (), None)
@@ -115,7 +117,14 @@ class CommandForm(RollForm):
         hint = [(f"{key} " * bool(key), "key"), (words, "dim")]
         rare = self._is_chip(param) or (param.rare and not value)
         return Field(
-            param.name, label_of(param), takes, value, hint, [""] * optional + choices, rare=rare
+            param.name,
+            label_of(param),
+            takes,
+            value,
+            hint,
+            [""] * optional + choices,
+            lists=not words and len(choices) > 1 and param.kind not in _PEOPLE,
+            rare=rare,
         )
 
     def _is_chip(self, param: Param) -> bool:
@@ -174,11 +183,11 @@ class CommandForm(RollForm):
     def press(self, key: str) -> None:
         if self.tags.reading:
             if who := self.tags.press(key, self.fight):
-                self._pick(who)
+                self.pick(who)
         else:
             super().press(key)
 
-    def _pick(self, who: Combatant) -> None:
+    def pick(self, who: Combatant) -> None:
         param = self._aimed_param()
         if f"{INITIATIVE}/{who.id}" in self._calls:
             self.go_to(f"{INITIATIVE}/{who.id}")
@@ -207,7 +216,7 @@ class CommandForm(RollForm):
         elif key in ("!", "ctrl+f"):
             self.force = not self.force
             self.rebuild()
-        elif key == "m":
+        elif key == "m" and self._verb.aims:
             self.unfolded = not self.unfolded
         elif key == "z" and self._chips():
             self.typed |= {each.name: "" for each in self._chips()}
@@ -221,8 +230,13 @@ class CommandForm(RollForm):
             else:
                 self._moved = True
                 self.go_to(field.name)
-        elif not self._aimed_param() and (who := self.fight.tagged(key)):
-            self._pick(who)
+        elif self._by_tag() and (who := self.fight.tagged(key)):
+            self.pick(who)
+        else:
+            super().hotkey(key)
+
+    def _by_tag(self) -> bool:
+        return any(call.key == INITIATIVE for call in self._calls.values())
 
     def _chips(self) -> list[Param]:
         return [param for param in self._verb.params if self._is_chip(param)]
@@ -232,6 +246,8 @@ class CommandForm(RollForm):
         missing = [name for name in self._missing() if name != self.focus]
         if call and self.typed.get(self.focus) and not self._series and self._owed():
             self.vet(self.focus, call)
+            self.go_to(self._owed()[0])
+        elif self.focused and self.focused.takes is Takes.TEXT and self._owed() and not self.guided:
             self.go_to(self._owed()[0])
         elif missing and not self.guided:
             self.go_to(missing[0])
@@ -258,8 +274,7 @@ class CommandForm(RollForm):
         self.close()
 
     def close(self) -> None:
-        for job in self._odds.values():
-            job.cancel()
+        self._odds.stop()
         super().close()
 
     def _refusal_words(self, refusal: Refusal) -> str:
@@ -281,7 +296,7 @@ class CommandForm(RollForm):
                     (f" {words}{f' ×{count}' * bool(count)}  ", "good bold" if count else "dim"),
                 ]
             found += lines.wrap(
-                line + hints(*[("z", "clears")] * any(self.command[each.name] for each in chips)),
+                line + hints(*[("z", "clear")] * any(self.command[each.name] for each in chips)),
                 cells,
             )
         if self.preview.refusal and not self._missing():
@@ -293,34 +308,22 @@ class CommandForm(RollForm):
                 [(entry.text, log.TONES[entry.tone]), (f"  {entry.working}", "dim")], cells, 2
             )
         if self._verb.aims and not self.preview.refusal:
-            found += self._odds_lines()
+            found += self._odds.lines(self._with_typed_rolls())
         return found or [[(self._verb.help, "dim")]]
 
-    def _odds_lines(self) -> list[Line]:
-        command, fight = self.command, self.fight
+    def _with_typed_rolls(self) -> Command:
+        command = self.command
+        for name, call in self._calls.items() if not self._series else ():
+            with suppress(Refusal):
+                for total in totals(self.typed.get(name, ""))[:1]:
+                    # A total that is only half typed is not one yet.
+                    if call.choice or call.pool.lowest <= call.pool.read(total).total:
+                        command = engine.with_roll(command, call, total)
+        return command
 
-        def work(breathe: Callable[[], None]) -> Iterator[list[Line]]:
-            from tracker.analysis.odds import spread
-
-            found = []
-            for target, plan in engine.plans(fight, command, most=4):
-                breathe()
-                each = [(f"each at {lines.shorten(target, 16)}: ", "dim")] * self._series
-                found.append([*each, *outlook.odds_line(plan.odds(spread))])
-            yield found
-
-        if str(command) not in self._odds:
-            for stale in [line for line, job in self._odds.items() if not job.done]:
-                self._odds.pop(stale).cancel()
-            self._odds[str(command)] = Job(self.page, work)
-        targets = min(4, command[self._verb.params[1].name].count("\n") + 1)
-        return self._odds[str(command)].value or [
-            [("working out the odds…", "faint")],
-            *[[]] * (targets - 1),
-        ]
-
-    def keys(self) -> list[tuple[str, str]]:
-        by_tag = any(call.key == INITIATIVE for call in self._calls.values())
+    def key_hints(self) -> list[tuple[str, str]]:
         folded = self._verb.aims and not self.unfolded
-        keys = [(key, words.removesuffix(", more below" * folded)) for key, words in super().keys()]
-        return [("a-z", "jump to a tag")] * by_tag + keys + [("m", "more")] * folded
+        keys = [
+            (key, words.removesuffix(", more below" * folded)) for key, words in super().key_hints()
+        ]
+        return [("a-z", "jump to a tag")] * self._by_tag() + keys + [("m", "more")] * folded

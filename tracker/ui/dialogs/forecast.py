@@ -21,7 +21,7 @@ def start(page: "Page", fight: Fight, fights: int) -> Job[Forecast]:
     def work(breathe: Callable[[], None]) -> Iterator[Forecast]:
         from tracker.analysis import forecast
 
-        # Its own fixed seed: the same fight gives the same figures, and the GM's dice are untouched.
+        # Its own seed: the same fight gives the same figures, and the GM's dice are untouched.
         return forecast.run(fight, fights, 0, breathe)
 
     return Job(page, work)

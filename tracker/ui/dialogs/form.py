@@ -36,7 +36,15 @@ class Field:
     hint: Line | str = ""
     choices: Sequence[str] = ()
     placeholder: str = ""
+    lists: bool = False  # its choices are its hint
+    spills: bool = False  # a hint that does not fit is given in full under the fields
     rare: bool = False  # below the fold, until it has a value
+
+
+def _hint(field: Field) -> Line:
+    hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
+    options = " · ".join(filter(None, field.choices)) if field.lists else ""
+    return [*hint, (options, "dim")]
 
 
 class Form(Dialog):
@@ -64,7 +72,17 @@ class Form(Dialog):
         return []
 
     def hotkey(self, key: str) -> None:
-        """A key that the focused field has no use for."""
+        """A key that the field has no other use for. A letter picks a choice by its initial."""
+        field = self.focused
+        if (
+            field
+            and len(key) == 1
+            and (found := [each for each in field.choices if each.lower().startswith(key.lower())])
+        ):
+            self.put(
+                field.name,
+                found[(found.index(field.value) + 1) % len(found) if field.value in found else 0],
+            )
 
     def first_field(self) -> str:
         return self.shown[0].name if self.shown else ""
@@ -149,23 +167,32 @@ class Form(Dialog):
 
     def body(self, cells: int, rows: int) -> list[Line]:
         shown = self.shown
-        below = self.fault_lines(cells) or self.notes(cells)
+        labels = min(24, max((cell_len(each.label) for each in shown), default=0))
+        self._box = (
+            14 if all(each.takes is Takes.DIGITS for each in shown) else 18 if cells < 90 else 26
+        )
+        cut = [
+            each
+            for each in shown
+            if each.spills and lines.width(_hint(each)) > cells - labels - self._box - 4
+        ][:3]
+        spilled = [
+            line
+            for each in cut
+            for line in lines.wrap([(f"{each.label} ", "dim"), *_hint(each)], cells, 2)
+        ]
+        below = self.fault_lines(cells) or [*spilled, *self.notes(cells)]
         below = below[: max(1, rows - min(len(shown), 4) - 1)]
         below = [[("─" * cells, "faint")], *below] if below and shown else below
         self._rows = room = min(len(shown), max(1, rows - len(below)), max(MOST_ROWS, rows - 12))
         at = next((index for index, each in enumerate(shown) if each.name == self.focus), 0)
         self._first = window(self._first, at, len(shown), room)
-        self._box = (
-            14 if all(each.takes is Takes.DIGITS for each in shown) else 18 if cells < 90 else 26
-        )
-        labels = min(24, max((cell_len(each.label) for each in shown), default=0))
         return [
             self._row(each, labels, cells) for each in shown[self._first : self._first + room]
         ] + below
 
     def _row(self, field: Field, labels: int, cells: int) -> Line:
         focused, room = field.name == self.focus, cells - labels - 4
-        hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
         text = field.value.replace("\n", ", " if field.takes is Takes.CHOICE else "¶")
         if field.takes is Takes.TICK:
             text = "[x]" if field.value else "[ ]"
@@ -184,10 +211,10 @@ class Form(Dialog):
             (" ", ""),
             *box,
             (" ", ""),
-            *hint,
+            *_hint(field),
         ]
 
-    def keys(self) -> list[tuple[str, str]]:
+    def key_hints(self) -> list[tuple[str, str]]:
         takes = self.focused.takes if self.focused else None
         more = len(self.fields) > self._first + self._rows
         found = [("←→", "change")] * (takes is Takes.CHOICE) + [("Space", "tick")] * (
@@ -198,7 +225,7 @@ class Form(Dialog):
     def foot(self) -> Line:
         stepping = self.guided and self.focus != self.shown[-1].name
         finish = [("Enter", "next"), ("^S", self.verb)] if stepping else [("Enter", self.verb)]
-        return hints(*finish, *self.keys(), ("Esc", "cancel"))
+        return hints(*finish, *self.key_hints(), ("Esc", "cancel"))
 
 
 class Simple(Form):

@@ -14,12 +14,6 @@ if TYPE_CHECKING:
     from tracker.ui.screens.table import Table
 
 _PREFIX = "key:"
-_LABELS = {
-    "hp": "Hit points",
-    "hp_now": "Hit points now",
-    "hp_trait": "Hit point trait",
-    "hth": "HTH",
-}
 
 
 class KeysForm(CommandForm):
@@ -70,7 +64,7 @@ class KeysForm(CommandForm):
         fields = []
         for key, was in self._keys:
             takes = Takes.TICK if key.read is flag else Takes.CHOICE if key.choices else Takes.TEXT
-            label = _LABELS.get(key.name, key.name.replace("_", " ").capitalize())
+            label = key.label.capitalize()
             value = self.typed.get(_PREFIX + key.name, was)
             fields.append(
                 Field(
@@ -80,6 +74,7 @@ class KeysForm(CommandForm):
                     value,
                     key.help,
                     key.choices,
+                    lists=True,
                     rare=key.rare and not value,
                 )
             )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from tracker.core import engine
 from tracker.core.draft import Draft
+from tracker.core.fight import Status
 from tracker.core.language import Command
 from tracker.core.refusal import Refusal
 from tracker.core.rolls import Call, Slot
@@ -32,7 +33,7 @@ def totals(text: str) -> list[str]:
 
 def roll_field(name: str, label: str, call: Call, value: str) -> Field:
     dice, _, reasons = outlook.dice_words(call).partition(" · ")
-    hint = [(dice, "player" if call.owed else "bold"), (f" {reasons}", "dim")]
+    hint = [(dice, "player" if call.owed else "bold"), (f" · {reasons}" * bool(reasons), "dim")]
     blank = (
         "the most"
         if call.choice
@@ -42,7 +43,7 @@ def roll_field(name: str, label: str, call: Call, value: str) -> Field:
         if call.owed
         else "tracker rolls"
     )
-    return Field(name, label, Takes.DIGITS, value, hint, placeholder=blank)
+    return Field(name, label, Takes.DIGITS, value, hint, placeholder=blank, spills=True)
 
 
 class RollForm(Form):
@@ -140,11 +141,13 @@ class Collector:
         if rolls and earlier.pool == call.pool:
             self._command = engine.with_roll(self._command, call, rolls[0])
             return rolls.pop(0)
+        again = call.by if earlier.pool != call.pool else None
         changed = [
             who for who in draft.fight if self._statuses.get(who.id, who.status) != who.status
         ]
         self._statuses |= {who.id: who.status for who in changed}
-        news = [f"{who.name} is {who.status.words} ({who.hp}/{who.max_hp})." for who in changed]
+        changed += [again] if again and again not in changed and again.status != Status.OK else []
+        news = [f"{who.name}{who.is_now} ({who.hp}/{who.max_hp})." for who in changed]
         news += [f"The dice have changed, which sets aside {counted(len(rolls), 'total')}."] * bool(
             rolls
         )

@@ -10,7 +10,7 @@ from tracker.core.fight import Combatant
 from tracker.core.history import History
 from tracker.core.refusal import Refusal
 from tracker.ui.actions import Action
-from tracker.ui.dialogs.base import Dialog, Reader
+from tracker.ui.dialogs.base import Reader
 from tracker.ui.page import TALL, Page
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.log import Log
@@ -33,7 +33,7 @@ class Board(Page):
             Panel(
                 "order",
                 lambda *size: self.order.draw(*size),
-                lambda x, y: self.order.click(x, y),
+                self._click_order,
                 lambda step: self.order.move(step),
             ),
             Panel("card", self._draw_card, lambda x, y: self.show_sheet()),
@@ -109,6 +109,10 @@ class Board(Page):
             raise Refusal("The log has no summary to open. A swarm or a quick-resolve makes one.")
         self.open(Reader(self, entry.text, lambda cells: log.detail_lines(entry, cells), 160))
 
+    def _click_order(self, x: int, y: int) -> None:
+        if who := self.order.at(y):
+            (self.dialogs[-1].pick if self.dialogs else self.order.select)(who)
+
     def _click_log(self, x: int, y: int) -> None:
         if (entry := self.journal.at(y)) and entry.details:
             self._open(entry)
@@ -122,11 +126,6 @@ class Board(Page):
         )
         if rows != self._middle_rows:
             self.middle.styles.height = self._middle_rows = max(3, rows)
-
-    def dialog_top(self, dialog: Dialog, rows: int, tall: int) -> int:
-        top = super().dialog_top(dialog, rows, tall)
-        # On a tall screen a form sits right under the order, where the eye is.
-        return min(top, 5 + self._middle_rows) if dialog.low and tall >= TALL else top
 
     def _draw_card(self, cells: int, rows: int) -> list[Line]:
         who = self.order.selected
@@ -144,4 +143,8 @@ class Board(Page):
 
     def _draw_log(self, cells: int, rows: int) -> list[Line]:
         asking = [("» Press a row's tag.", "accent bold")]
-        return self.journal.draw(cells, rows, asking if self.tags.reading else self.status())
+        # The latest lines move up, to stay in view over a form. The footer is under it too.
+        clear = rows - max(0, self.covered - 1)
+        return self.journal.draw(
+            cells, clear if clear > 2 else rows, asking if self.tags.reading else self.status()
+        )

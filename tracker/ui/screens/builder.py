@@ -40,7 +40,8 @@ KEYS = {
 
 class BuilderPage(Table):
     ABOUT = (
-        "Make or choose the heroes, add foes, and watch the forecast. s saves an encounter file, and g "
+        "Make or choose the heroes, add foes, and watch the forecast. s saves an encounter "
+        "file, and g "
         "begins the fight. Until then your work is kept as a draft, which the start screen offers."
     )
     RESERVED = 3
@@ -72,10 +73,8 @@ class BuilderPage(Table):
             *others,
             Action(("s",), "Save the encounter", self._save, "as a file that you can edit", "Save"),
             Action(("g",), "Begin the fight", self._begin, footer="Fight"),
-            Action(
-                ("right",), "One more", lambda: self._resize(1), "in the selected group", "More"
-            ),
-            Action(("left",), "One fewer", lambda: self._resize(-1), footer="Fewer"),
+            Action(("right",), "One more", lambda: self._resize(1), "in the selected group"),
+            Action(("left",), "One fewer", lambda: self._resize(-1)),
             Action(
                 ("h", "H"),
                 "Hidden, or not",

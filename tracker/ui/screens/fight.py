@@ -9,11 +9,12 @@ from tracker.storage import places, shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import Reader, faults_reader
+from tracker.ui.dialogs.form import YES
 from tracker.ui.dialogs.picker import Choice, Question
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.table import Table
 from tracker.ui.widgets.panel import hints
-from tracker.views import markdown, summary
+from tracker.views import summary
 from tracker.views.lines import Line
 
 # Each verb's keys, and its name in the footer. The rest are in the palette.
@@ -45,6 +46,7 @@ KEYS = {
     "roll": ("*", ""),
     "note": ("N", ""),
 }
+WALL = {"name": "Wall", "key:object": YES, "key:hp": "20", "key:defense": "0"}
 # These need a form only when a new round has a roll that a player owes.
 ONE_KEY = ("next", "hold")
 
@@ -83,6 +85,12 @@ class FightPage(Table):
                 "Move down the order",
                 lambda: self.run("move", name=self.selection().name, way="down"),
             ),
+            Action(
+                (),
+                "Add an object",
+                lambda: self.form(self.verbs["add"], WALL),
+                "a wall, a door or a barrier",
+            ),
             Action((), "Flee", lambda: self._withdraw("fled"), "the selected row runs away"),
             Action(
                 (), "Surrender", lambda: self._withdraw("surrendered"), "the selected row gives up"
@@ -106,13 +114,7 @@ class FightPage(Table):
                 lambda: routes.replay(self, self.session.saved),
                 "step through it, read-only",
             ),
-            Action((), "Export the log", lambda: self._export(False), "Markdown, with the working"),
-            Action(
-                (),
-                "Export a recap for the players",
-                lambda: self._export(True),
-                "Markdown, with no secrets",
-            ),
+            *paths.export_actions(self, lambda: self.history),
             Action(
                 (),
                 "Write a party file",
@@ -176,11 +178,6 @@ class FightPage(Table):
                 self.session.do(Command(self.verbs["end"]))
 
         self._unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
-
-    def _export(self, for_players: bool) -> None:
-        title = self.history.fight.title + " recap" * for_players
-        path = places.unused(places.folder("exports"), title, ".md")
-        paths.write(self, "Export", path, lambda: markdown.export(self.history, for_players))
 
     def _save_as(self) -> None:
         def save(path: Path) -> None:

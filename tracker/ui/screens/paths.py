@@ -5,12 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tracker.core.fight import Fight
+from tracker.core.history import History
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
 from tracker.storage import encounter, files, opening, places
+from tracker.ui.actions import Action
 from tracker.ui.dialogs.form import Field, Simple
 from tracker.ui.dialogs.picker import Choice, Question
 from tracker.ui.page import Page
+from tracker.views import markdown
 
 
 def ask(page: Page, title: str, offered: Path, then: Callable[[Path], object]) -> None:
@@ -67,3 +70,19 @@ def write_party(page: Page, fight: Fight) -> None:
     title = listed([each["name"] for each in party], most=5)
     path = places.unused(places.folder("parties"), "party")
     write(page, "Write a party file", path, lambda: encounter.write(fight, party, title))
+
+
+def export_actions(page: Page, history: Callable[[], History]) -> list[Action]:
+    def export(for_players: bool) -> None:
+        whole = history()
+        path = places.unused(
+            places.folder("exports"), whole.fight.title + " recap" * for_players, ".md"
+        )
+        write(page, "Export", path, lambda: markdown.export(whole, for_players))
+
+    return [
+        Action((), "Export the log", lambda: export(False), "Markdown, with the working"),
+        Action(
+            (), "Export a recap for the players", lambda: export(True), "Markdown, with no secrets"
+        ),
+    ]

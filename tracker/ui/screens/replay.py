@@ -11,7 +11,7 @@ from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 from tracker.ui.actions import Action
 from tracker.ui.page import TALL
-from tracker.ui.screens import routes
+from tracker.ui.screens import paths, routes
 from tracker.ui.screens.board import Board
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines, players, table_screen
@@ -22,7 +22,10 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)  # commands a second
 
 
 class ReplayPage(Board):
-    ABOUT = "This is a recording, with its original dice. Nothing here changes the save. Click the timeline to jump."
+    ABOUT = (
+        "This is a recording, with its original dice. Nothing here changes the save. Click "
+        "the timeline to jump."
+    )
     RESERVED = 2
 
     def __init__(self, saved: Saved, as_players: bool = False) -> None:
@@ -77,6 +80,7 @@ class ReplayPage(Board):
                 "from the start, with new dice",
                 "Again",
             ),
+            *paths.export_actions(self, lambda: self.history.branch(self._timeline.length)),
             *(evolve(each, run=partial(self._gm_only, each)) for each in self.looking()),
         ]
 

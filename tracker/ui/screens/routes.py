@@ -12,7 +12,6 @@ from tracker.core import keys, roster
 from tracker.core.fight import WITHDRAWN, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.core.text import counted
 from tracker.storage import opening, places, shelf
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
@@ -85,13 +84,18 @@ def open_path(page: Page, path: Path) -> None:
 def offer_rescue(page: Page, damaged: Damaged) -> None:
     if not (rescue := damaged.rescue):
         raise damaged
-    title = f"Go on in a new save, with the {counted(len(rescue.history.events), 'command')} that can be read"
+    title = "Go on in a new save"
     choices = [
         Choice(title, lambda: begin(page, rescue), key="r"),
         Choice("Leave it", lambda: None, key="l"),
     ]
-    text = "\n".join([*damaged.faults[:-1], "The file is left untouched, whichever you choose."])
-    page.open(Question(page, "This save is damaged", choices, text))
+    text = "\n".join(
+        [
+            *damaged.faults[:-1],
+            f"The file is left untouched. The tracker can copy {damaged.holds} to a new save.",
+        ]
+    )
+    page.open(Question(page, "This save cannot be opened", choices, text))
 
 
 def start_or_resume(page: Page, saved: Saved, paused: Glance | None = None) -> None:
@@ -145,7 +149,7 @@ def tick_party(
             who.name,
             Takes.TICK,
             YES * who.player,
-            f"{rows.figures(who)} {who.status.words}, {who.side}",
+            f"{rows.figures(who)} {who.state}, {who.side}",
         )
         for who in coming
     ]

@@ -60,8 +60,7 @@ class StartPage(Page):
             DRAFTS: shelf.look_in(places.folder("drafts")),
             YOURS: shelf.look_in(places.folder("encounters")),
             SAMPLES: shelf.look_in(places.SAMPLES),
-            FINISHED: [each for each in saves if each.finished]
-            + shelf.look_in(places.SAMPLES / "replays"),
+            FINISHED: [each for each in saves if each.finished] + shelf.look_in(places.RECORDINGS),
         }
         return [Item(section, each) for section, found in sections.items() for each in found]
 
@@ -207,7 +206,7 @@ class StartPage(Page):
                 continue
             item, chosen = self._items[row], row == self._index
             detail = (
-                item.glance.progress
+                (item.glance.progress if inside > 60 else item.glance.progress.split(",")[0])
                 if item.section in (RESUME, FINISHED) and not places.is_bundled(item.glance.path)
                 else ""
             )

@@ -156,5 +156,6 @@ class Table(Board):
 FORMS = (
     "Type a total (14) or the faces (6,5,3), or leave a roll empty for the tracker. / and a tag "
     "picks the target. b, p and x add a bonus, penalty or experience die (capitals for the "
-    "defender). m shows more fields. ctrl+f overrides a rule. ctrl+n breaks a line. Esc changes nothing."
+    "defender). m shows more fields. ctrl+f overrides a rule. ctrl+n breaks a line. Esc "
+    "changes nothing."
 )

@@ -61,9 +61,8 @@ class Order:
         if self._selected in ids:
             self._selected = ids[(ids.index(self._selected) + step) % len(ids)]
 
-    def click(self, x: int, y: int) -> None:
-        if 0 < y <= len(self._shown):
-            self._selected = self._shown[y - 1]
+    def at(self, y: int) -> Combatant | None:
+        return self._fight.combatants.get(self._shown[y - 1]) if 0 < y <= len(self._shown) else None
 
     def draw(self, cells: int, rows: int) -> list[Line]:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
@@ -78,7 +77,7 @@ class Order:
             line, marks = roster.row_parts(fight, row, self._columns[1], acting, index == chosen)
             drawn = [[*line, (" ", ""), *marks]]
             # Marks that do not fit get a line of their own, while there are lines to spare.
-            if spare > 0 and lines.width(drawn[0]) > inside:
+            if spare > 0 and marks and lines.width(drawn[0]) > inside:
                 drawn, spare = [line, [(" " * 8, ""), *marks]], spare - 1
             body += (
                 [lines.shaded(each, "selected", inside) for each in drawn]

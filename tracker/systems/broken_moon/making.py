@@ -1,0 +1,189 @@
+"""Making a character by the book, or a foe in a moment."""
+
+from attrs import evolve
+
+from tracker.core import keys, roster
+from tracker.core.dice import Pool
+from tracker.core.keys import Table
+from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.rolls import Call
+from tracker.core.text import listed
+from tracker.core.verbs import lineup, params
+from tracker.systems.broken_moon.character import Character, Scene, Trait
+from tracker.systems.broken_moon.reading import QUALITIES, TRAIT_KINDS
+
+LEAST_HP, LEAST_MAGIC = 14, 7
+HP_DICE_A_DIE, MAGIC_DICE_A_DIE = 2, 1
+SLOTS = ("central", "second", "third")
+POOL = "magic"
+
+
+def make_trait(
+    draft: Scene, name: str, kind: str, category: str, quality: str, bound: bool
+) -> Trait:
+    """`bound` holds it to the book, as a player's character is."""
+    the_kind = keys.one_of(TRAIT_KINDS)(kind or "other")
+    category = pick(
+        category or ("technical" if the_kind == "magic" else "standard"),
+        draft.rules.categories,
+        "category",
+    )
+    if bound and the_kind == "combat" and "narrow" in category:
+        draft.forbid(f"{name} is narrow, and a narrow trait is never a combat trait.", "Change one")
+    if bound and the_kind == "magic" and "technical" not in category:
+        draft.forbid(f"{name} is magic, and sorcery is a technical trait.", "Change its category")
+    if not (dice := draft.rules.categories[category][quality]):
+        raise Refusal(f"A {category} trait cannot be {quality}. Choose another category.")
+    return Trait(keys.name(name), dice, the_kind)
+
+
+def _traits(draft: Scene, command: Command, bound: bool) -> list[Trait]:
+    given = [slot for slot in SLOTS if command[slot]]
+    if bound and len(given) < len(SLOTS):
+        draft.forbid(
+            "A player's character has a central trait and two side traits.", "Name all three"
+        )
+    superior = pick(command["superior"] or "central", SLOTS, "trait slot")
+    traits = []
+    for slot in given:
+        quality = "superior" if slot == superior else "good"
+        kind, category = command[f"{slot}_kind"], command[f"{slot}_category"]
+        trait = make_trait(draft, command[slot], kind, category, quality, bound)
+        traits.append(evolve(trait, central=slot == "central", sign=command[f"{slot}_sign"]))
+    return traits
+
+
+def roll_at_least(draft: Scene, call: Call, least: int) -> tuple[int, str]:
+    roll = draft.dice.roll(call)
+    raised = f", raised to {least}" * (roll.total < least)
+    return max(least, roll.total), f"{call.label} {roll}{raised}"
+
+
+def new(draft: Scene, command: Command) -> None:
+    bound = not command["npc"]
+    traits = _traits(draft, command, bound)
+    flaws = [
+        {"name": command[key], "sign": command[f"{key}_sign"]}
+        for key in ("flaw", "flaw2")
+        if command[key]
+    ]
+    who = Character(id=0, name=command["name"], traits=tuple(traits))
+    vital = vital_trait(who, command["hp_trait"])
+    calls = [Call("hp", None, Pool(HP_DICE_A_DIE * (vital.dice if vital else 2)), "hit points")]
+    calls += [
+        Call(POOL, None, Pool(MAGIC_DICE_A_DIE * each.dice), "magic pool")
+        for each in who.best("magic")[:1]
+    ]
+    draft.dice.announce(*calls)
+    if bound and not flaws:
+        draft.forbid("A player's character has at least one flaw.", "Name one")
+    table: Table = {key: command[key] for key in _PLAIN if command[key]}
+    table |= {"name": who.name, "traits": roster.plain(who.traits), "flaws": flaws}
+    table |= {"player": bound, "experience": int(bound), "hp_trait": vital.name if vital else ""}
+    table.setdefault("side", "heroes" if bound else "foes")
+    roster.read(draft, table)  # any fault is found before the first die
+    working = []
+    for call, least in zip(calls, (LEAST_HP, LEAST_MAGIC), strict=False):
+        table[call.key], words = roll_at_least(draft, call, least)
+        working.append(words)
+    if POOL in table and "spell" not in table.get("weapons", ""):
+        table["weapons"] = f"{table.get('weapons', '')}, Spell {draft.rules.spell_factor} spell"
+    lineup.create(draft, command, table, " · ".join(working))
+    unsigned = [each.name for each in traits if not each.sign] + [
+        each["name"] for each in flaws if not each["sign"]
+    ]
+    if bound and unsigned:
+        draft.note(f"The book asks for a visible sign of {listed(unsigned)}.", tone="warning")
+
+
+def vital_trait(who: Character, word: str = "") -> Trait | None:
+    """The trait that keeps a character alive: the one named, or else their best in a fight."""
+    if word := word or who.hp_trait:
+        return who.trait(pick(word, (trait.name for trait in who.traits), "trait"))
+    return next(iter(who.best("combat", "physical") or who.traits), None)
+
+
+def foe(draft: Scene, command: Command) -> None:
+    quality = pick(command["quality"] or "good", QUALITIES, "quality")
+    trait = make_trait(draft, "Fighter", "combat", "standard", quality, bound=False)
+    table: Table = {"name": command["name"], "traits": roster.plain((trait,))}
+    table |= {key: command[key] for key in ("side", "weapons", "armor") if command[key]}
+    roster.read(draft, table)
+    call = Call("hp", None, Pool(HP_DICE_A_DIE * trait.dice), "hit points")
+    table["hp"], working = roll_at_least(draft, call, LEAST_HP)
+    lineup.create(draft, command, table, working)
+
+
+def category_param(name: str) -> Param:
+    return Param(
+        name,
+        Kind.WORD,
+        choices=lambda asking: list(asking.fight.rules.categories),
+    )
+
+
+def _slot(slot: str, help: str, kind: str) -> tuple[Param, ...]:
+    return (
+        Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait"),
+        evolve(params.one_of(f"{slot}_kind", TRAIT_KINDS, kind), label="  its kind"),
+    )
+
+
+_GEAR = (
+    Param("weapons", Kind.WORD, "sword, Sling 1 thrown, Bolt 2 spell"),
+    Param("armor", Kind.WORD, "1, 1d6, leather…"),
+)
+_STORY = ("hooks", "background", "equipment", "sketch")
+_PLAIN = ("concept", "side", "weapons", "armor", *_STORY)
+_SIDE = Param("side", Kind.WORD, "empty: heroes for a player, else foes", rare=True)
+_NAME = params.text("", "name")
+ROLLS = (Param("hp", Kind.ROLL), Param(POOL, Kind.ROLL))
+VERBS = (
+    Verb(
+        "new",
+        "New character",
+        "Make a character by the book",
+        new,
+        (
+            _NAME,
+            Param("concept", Kind.WORD, "who they are, in a line"),
+            *_slot("central", "the trait that sums them up", "combat"),
+            *_slot("second", "a side trait", "other"),
+            *_slot("third", "another side trait", "other"),
+            params.one_of("superior", SLOTS, "central", "the other two are good"),
+            Param("flaw", Kind.WORD, "at least one"),
+            *_GEAR,
+            *(category_param(f"{slot}_category") for slot in SLOTS),
+            *(Param(f"{each}_sign", Kind.WORD, "how it shows") for each in (*SLOTS, "flaw")),
+            *ROLLS,
+            Param("npc", Kind.FLAG, "free of the book's rules", label="Not a player's", rare=True),
+            _SIDE,
+            Param(
+                "hp_trait",
+                Kind.WORD,
+                "empty: their best in a fight",
+                label="Vital trait",
+                rare=True,
+            ),
+            Param("flaw2", Kind.WORD, label="Second flaw", rare=True),
+            Param("flaw2_sign", Kind.WORD, label="  its sign", rare=True),
+            *(Param(key, Kind.WORD, rare=True) for key in _STORY),
+        ),
+        guided=True,
+    ),
+    Verb(
+        "foe",
+        "Quick foe",
+        "A named foe from a name and a quality",
+        foe,
+        (
+            evolve(_NAME, kind=Kind.WORD),
+            evolve(params.one_of("quality", QUALITIES, "good"), positional=True),
+            *_GEAR,
+            ROLLS[0],
+            _SIDE,
+            lineup.INITIATIVE_ROLL,
+        ),
+    ),
+)

@@ -1,0 +1,90 @@
+"""Retakes every picture from the real app, in a real pseudo-terminal.
+
+python -m screenshots.take    (needs the `dev` extra, and the DejaVu Sans Mono font)
+"""
+
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tests.terminal import ROOT, TRACKER, Terminal
+
+WIDE, TALL = 12, 24
+FONTS = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 20) for weight in ("", "-Bold")]
+# Blocks are drawn as rectangles, as terminals do, so that they meet: the top and bottom of each.
+BLOCKS = {"▀": (0, 4), **{block: (7 - eighths, 8) for eighths, block in enumerate("▁▂▃▄▅▆▇█")}}
+
+AMBUSH = """
+start Maren=17 Ghurn=13 Tolliver=11 Captain=14 Tollman=8 Sniper=5
+attack Maren Tollman roll=16
+next
+attack Captain Tolliver roll=17 defense=11 armor=2
+next
+attack Ghurn Captain roll=15 defense=11 armor=2
+next
+attack Tolliver Tollman roll=13 defense=5
+next
+swarm Tollman Maren Ghurn
+next
+attack Sniper Ghurn range=18 roll=14 defense=10
+condition Ghurn pinned rounds=2
+next
+"""
+HORDE = "start Ash=15 Maren=14 Tolliver=9 Ghurn=12\nauto rounds=2"
+HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
+
+# Each picture's sample, the commands already played, the call, the size, the keys, and a last word.
+SHOTS = {
+    "start": ("ambush", AMBUSH, [], (80, 24), "j", "Samples"),
+    "attack": ("ambush", AMBUSH, ["SAVE"], (100, 30), "a/db", "to hit"),
+    "fight": ("ambush", AMBUSH, ["SAVE"], (140, 40), "", "NOW"),
+    "light": ("ambush", AMBUSH, ["SAVE"], (80, 24), "T", "NOW"),
+    "swarm": ("horde", HORDE, ["SAVE"], (100, 36), "s\rs", "to drop"),
+    "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "ten times"),
+    "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (130, 40), "", "NOW"),
+    "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
+    "builder": ("duel", "", [], (100, 28), "kke", "heroes win"),
+    "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
+}
+
+
+def picture(screen):
+    image = Image.new("RGB", (screen.columns * WIDE, screen.lines * TALL))
+    pen = ImageDraw.Draw(image)
+    for row in range(screen.lines):
+        for column in range(screen.columns):
+            cell, x, y = screen.buffer[row][column], column * WIDE, row * TALL
+            ink, paper = (
+                f"#{each}" for each in ((cell.bg, cell.fg) if cell.reverse else (cell.fg, cell.bg))
+            )
+            pen.rectangle((x, y, x + WIDE - 1, y + TALL - 1), paper)
+            if cell.data in BLOCKS:
+                top, bottom = (y + edge * TALL // 8 for edge in BLOCKS[cell.data])
+                pen.rectangle((x, top, x + WIDE - 1, bottom - 1), ink)
+            elif cell.data.strip():
+                pen.text((x, y), cell.data, ink, FONTS[cell.bold])
+    return image.quantize(128, dither=Image.Dither.NONE)
+
+
+def take(name, sample, script, call, size, keys, last_word):
+    with tempfile.TemporaryDirectory(prefix="gm-") as home:
+        save = Path(home, "saves", f"{sample}.toml")
+        run = [*TRACKER, "run", sample, "--seed", "5", "--save", save]
+        subprocess.run(
+            run, input=script, text=True, check=True, stdout=subprocess.DEVNULL, cwd=ROOT
+        )
+        call = [save if word == "SAVE" else word for word in call]
+        with Terminal(*TRACKER, *call, size=size, TRACKER_HOME=home) as terminal:
+            terminal.wait_for("Help")
+            terminal.send(keys)
+            terminal.wait_for(last_word)
+            terminal.drain(0.5)
+            terminal.text()
+            picture(terminal.screen).save(Path(__file__).with_name(f"{name}.png"), optimize=True)
+
+
+if __name__ == "__main__":
+    for name, shot in SHOTS.items():
+        take(name, *shot)

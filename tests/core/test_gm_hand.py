@@ -84,7 +84,7 @@ def test_force_overrides_a_rule_and_the_log_says_so():
 
 
 def test_split_and_promote_keep_the_groups_place():
-    game = ford("split Rat 4", "promote Rat Whiskers")
+    game = ford("split ra 4", "promote Rat Whiskers")
     assert [(name, game[name].standing) for name in game.order[3:]] == [
         ("Rat", 5),
         ("Whiskers", 0),

@@ -85,6 +85,13 @@ async def test_each_extra_die_is_one_key_and_shows_its_reason_and_the_odds():
         assert "86% to hit" in gm.text
 
 
+async def test_an_enemys_card_shows_the_chance_to_hit_them():
+    async with seated(ford()) as gm:
+        await gm.press("/c")
+        await gm.finish_work()
+        assert "Sword: 74% to hit" in gm.text
+
+
 async def test_all_sixes_ask_for_the_top_off_die_and_an_impossible_total_is_queried():
     async with seated(ford("set Chief hp=900")) as gm:
         await gm.press("a24 enter")

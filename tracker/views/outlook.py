@@ -32,7 +32,8 @@ def dice_words(call: Call) -> str:
 def odds_line(odds: Odds) -> Line:
     return [
         (percent(odds.hit), "accent bold"),
-        (" to hit · ", "dim"),
+        (" to hit", "dim"),
+        (" · ", "dim"),
         (f"{odds.mean_damage:.1f}", "accent bold"),
         (" mean damage · ", "dim"),
         (percent(odds.drop), "accent bold"),

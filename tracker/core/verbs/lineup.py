@@ -13,7 +13,7 @@ from tracker.core.language import Command, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rolls import INITIATIVE
 from tracker.core.roster import Names, read
-from tracker.core.text import brief, counted
+from tracker.core.text import brief
 from tracker.core.verbs import params
 from tracker.core.verbs.rounds import require_started
 
@@ -132,16 +132,15 @@ def rename(draft: Draft, command: Command) -> None:
     edit(draft, evolve(command, pairs={"name": command["to"]}))
 
 
-def _detach(draft: Draft, command: Command, count: int) -> Combatant:
+def _detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
     """Take members out of a group. They keep its place in the order."""
-    group = draft.fight.find(command["group"])
     if count > group.standing or count >= group.count:
         raise Refusal(
             f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
             "Take fewer, and leave at least one member."
         )
     names = Names(draft.fight)
-    who, name = names.claim(command["name"] or names.numbered(roster.series_name(group.name)))
+    who, name = names.claim(name or names.numbered(roster.series_name(group.name)))
     rest, part = draft.system.detach(group, count)
     draft.put(roster.reconcile(draft.fight, group, rest, status_set=False))
     order = []
@@ -157,9 +156,9 @@ def _detach(draft: Draft, command: Command, count: int) -> Combatant:
 
 
 def split(draft: Draft, command: Command) -> None:
-    part = _detach(draft, command, command.number("n"))
     group = draft.fight.find(command["group"])
-    draft.say(group, f" splits: {counted(part.count, 'member')} now ", part, ".")
+    part = _detach(draft, group, command.number("n"), command["name"])
+    draft.say(group, f" splits, and {part.count:,} go on as ", part, ".")
 
 
 def promote(draft: Draft, command: Command) -> None:
@@ -168,7 +167,7 @@ def promote(draft: Draft, command: Command) -> None:
         name = Names(draft.fight).claim(command["name"])[1] if command["name"] else group.name
         part = evolve(group, name=name)
     else:
-        part = _detach(draft, command, 1)
+        part = _detach(draft, group, 1, command["name"])
     named, defaults = draft.system.promote(draft.rules, part)
     values = read(draft, defaults | {"hp": command["hp"]} if command["hp"] else defaults)
     draft.say(draft.put(roster.amend(draft, named, values)), " steps out from the crowd.")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from tracker.core import limits
-from tracker.core.fight import Combatant
+from tracker.core.fight import Combatant, Fight
 from tracker.core.language import Asking, Kind, Param
 
 Filter = Callable[[Combatant], object]
@@ -74,15 +74,19 @@ def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param
     return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
 
 
+def offered_weapon(fight: Fight, who: Combatant) -> str:
+    weapons = fight.system.weapons(who)
+    return who.last_weapon if who.last_weapon in weapons else weapons[0]
+
+
 def weapon_of(attacker: str) -> Param:
     def choices(asking: Asking) -> list[str]:
         who = asking.who(attacker)
         return list(asking.fight.system.weapons(who)) if who else []
 
     def offer(asking: Asking) -> str:
-        weapons = choices(asking)
-        last = asking.who(attacker).last_weapon if weapons else ""
-        return last if last in weapons else next(iter(weapons), "")
+        who = asking.who(attacker)
+        return offered_weapon(asking.fight, who) if who else ""
 
     return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
 

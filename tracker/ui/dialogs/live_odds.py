@@ -18,7 +18,7 @@ MOST_TARGETS = 4
 
 class LiveOdds:
     def __init__(self, page: "Page", fight: Fight, series: bool) -> None:
-        self._page, self._fight, self._series = page, fight, series
+        self._page, self.fight, self._series = page, fight, series
         self._jobs: dict[str, Job[list[Line]]] = {}
 
     def lines(self, command: Command) -> list[Line]:
@@ -29,7 +29,7 @@ class LiveOdds:
         targets = min(MOST_TARGETS, command[command.verb.params[1].name].count("\n") + 1)
         # As many lines as the answer will have, so that the form keeps its height.
         return job.value or [
-            [("working out the odds…" * (not job.done), "faint")],
+            [("no odds" if job.done else "working out the odds…", "faint")],
             *[[]] * (targets - 1),
         ]
 
@@ -40,8 +40,8 @@ class LiveOdds:
     def _work(self, command: Command, breathe: Callable[[], None]) -> Iterator[list[Line]]:
         from tracker.analysis import odds
 
-        found, typed = [], engine.typed_rolls(self._fight, command)
-        for target, plan in engine.plans(self._fight, command, MOST_TARGETS):
+        found, typed = [], engine.typed_rolls(self.fight, command)
+        for target, plan in engine.plans(self.fight, command, MOST_TARGETS):
             breathe()
             each = [(f"each at {lines.shorten(target, 16)}: ", "dim")] * self._series
             found.append([*each, *outlook.odds_line(odds.of(plan, typed))])

@@ -131,11 +131,17 @@ class Board(Page):
         who = self.order.selected
         if not who:
             return framed([], [], cells, rows)
-        body = roster.card(self.history.fight, who, cells - FRAME)
+        body = [
+            *self.over_card(who, cells - FRAME),
+            *roster.card(self.history.fight, who, cells - FRAME),
+        ]
         title = [(who.name, "player" if who.player else "bold"), (f" {who.side}", "dim")]
         return framed(
             title, body, cells, rows, hints(("v", "more" if len(body) > rows - 2 else "sheet"))
         )
+
+    def over_card(self, who: Combatant, cells: int) -> list[Line]:
+        return []
 
     def status(self) -> Line:
         """What goes under the log."""

@@ -4,17 +4,20 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from tracker.core import engine
+from tracker.core.fight import Combatant
 from tracker.core.language import Command, Verb
+from tracker.core.verbs import params
 from tracker.storage import places, shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import Reader, faults_reader
 from tracker.ui.dialogs.form import YES
+from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.picker import Choice, Question
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.table import Table
 from tracker.ui.widgets.panel import hints
-from tracker.views import summary
+from tracker.views import lines, summary
 from tracker.views.lines import Line
 
 # Each verb's keys, and its name in the footer. The rest are in the palette.
@@ -59,6 +62,7 @@ class FightPage(Table):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._odds = LiveOdds(self, session.fight, series=False)
         if session.path:
             shelf.mark_open(session.path)
         if session.saved.warnings:
@@ -154,6 +158,19 @@ class FightPage(Table):
         decided = before.contested() and not after.contested() and command.verb.name != "undo"
         if decided or (after.finished and command.verb.name == "end"):
             self._summary()
+
+    def over_card(self, who: Combatant, cells: int) -> list[Line]:
+        """With an enemy selected, the odds of the attack that `a` would offer."""
+        fight = self.history.fight
+        if fight.finished or not fight.acting or who not in fight.enemies(fight.acting):
+            return []
+        if self._odds.fight is not fight:
+            self._odds.stop()
+            self._odds = LiveOdds(self, fight, series=False)
+        values = {"attacker": fight.acting.name, "target": who.name}
+        values["weapon"] = params.offered_weapon(fight, fight.acting)
+        [odds] = self._odds.lines(Command(self.verbs["attack"], values))
+        return [[(f"{lines.shorten(values['weapon'], cells - 13)}: ", "dim"), *odds[:2]]]
 
     def status(self) -> Line:
         fight, said = self.history.fight, super().status()

@@ -132,7 +132,8 @@ def row_parts(
             line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
             line.append((f"{gauge.now:>3}", "power"))
         else:
-            extras.append((f"{gauge.label} {gauge.now}/{gauge.most}", "power"))
+            most = f"/{gauge.most}" * (columns.bar >= 10)  # left to the card where rows are tight
+            extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
     if who.object:
         extras.append(("object", "dim"))
     return line, [part for span in extras for part in ((", ", "dim"), span)][1:]

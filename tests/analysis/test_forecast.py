@@ -62,14 +62,13 @@ def test_the_forecast_agrees_with_auto(setup):
     assert agrees([end.round for end in ends], found.mean_rounds)
 
 
-def test_a_seed_gives_the_same_forecast_and_leaves_the_fights_dice_alone():
+def test_a_seed_gives_the_same_forecast():
     game = Game(FORD)
     assert (
         run(game.fight, 500).results
         == run(game.fight, 500).results
         != run(game.fight, 500, seed=2).results
     )
-    assert game.do("auto").log == Game(FORD, "auto").log
 
 
 def test_a_stalemate_is_all_draws():

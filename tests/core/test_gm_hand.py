@@ -120,3 +120,31 @@ def test_undoing_a_spell_returns_everything():
         ("Witch",),
     )
     assert game.do("undo").fight == before
+
+
+def test_editing_the_conditions_keeps_dice_and_timers():
+    game = ford("condition Ada blessed bonus rounds=2", "set Ada conditions=blessed,wet")
+    assert [(each.dice, each.ends_round) for each in game["Ada"].conditions] == [(1, 3), (0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("edit", "status"),
+    [("hp=26", "unconscious"), ("hp_now=19", "unconscious"), ("hp_now=21", "ok")],
+)
+def test_only_mending_lifts_a_status_that_the_gm_named(edit, status):
+    game = ford("damage Chief 4", "set Chief status=unconscious", f"set Chief {edit}")
+    assert game["Chief"].status == status
+
+
+def test_reroll_keeps_the_lines_of_a_note():
+    assert ford('add Imp hp=2d6 notes="a\n  b"', "reroll")["Imp"].notes == "a\n  b"
+
+
+def test_those_split_off_in_mid_swarm_still_act():
+    game = ford("next", "next", "next", "swarm Rat Ada count=1", "split Rat 5", "next")
+    assert game.now == (1, "Rat 2")
+
+
+def test_force_in_a_name_or_a_note_is_text():
+    assert ford("add Wall of Force hp=9")["Wall"].name == "Wall of Force"
+    assert "taken by force" in ford("note taken by force").log

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker import systems
-from tracker.core import roster
+from tracker.core import describing, roster
 from tracker.core.language import Command
 from tracker.core.refusal import Refusal
 from tracker.storage import encounter, library, opening, places
@@ -164,7 +164,9 @@ def test_a_sample_is_clean_plays_to_an_end_and_writes_back_the_same(path):
     assert not found.warnings
     assert (
         read(
-            encounter.write(found.fight, [roster.describe(found.fight, who) for who in found.fight])
+            encounter.write(
+                found.fight, [describing.describe(found.fight, who) for who in found.fight]
+            )
         ).fight
         == found.fight
     )
@@ -219,3 +221,16 @@ def test_the_gms_own_foe_is_kept_whole_inside_the_library(name, home):
         24,
     )
     assert [path.parent for path in home.parent.rglob("*.toml")] == [home / "library"]
+
+
+def test_a_house_ruled_range_travels_with_its_weapon():
+    first = ford('set Ada weapons="Spear 4 long"', rules="ranges.long = [3, 6, 12]")
+    second = Game(FORD)
+    second.session.record(opening.joining(second.history, opening.party_of(first.fight)))
+    second.refuses("attack Ada Chief range=13", "reaches 12 m")
+
+
+def test_a_vnv_group_takes_its_members_wounds_along():
+    game = Game(DOCKS, "damage Goon 2")
+    written = encounter.write(game.fight, [describing.walking_away(game.fight, game["Goon"])])
+    assert read(written).fight.find("Goon").members == game["Goon"].members != ()

@@ -33,7 +33,7 @@ class Seat:
         self.app.post_message(events.Key(key, key if len(key) == 1 else None))
 
     async def press(self, keys):
-        """Named keys, and text to type. Returns how many keys that was."""
+        """Named keys, and text to type."""
         words = shlex.split(keys)
         pressed = [
             key
@@ -43,7 +43,6 @@ class Seat:
         for key in pressed:
             self.send(key)
         await self.settle()
-        return len(pressed)
 
     async def settle(self):
         # Once for the keys, and once for the layout that they asked for.

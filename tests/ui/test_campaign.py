@@ -125,3 +125,21 @@ async def test_the_export_is_in_the_palette():
     async with seated(ford("damage Chief 3")) as gm:
         await gm.press("ctrl+p 'export a recap' enter enter")
     assert "Chief takes damage." in (places.folder("exports") / "the-ford-recap.md").read_text()
+
+
+async def test_the_builder_saves_present_values_beside_hit_point_dice():
+    path = places.folder("encounters") / "mine.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text('[[combatant]]\nname = "Ox"\nhp = "4d6"\nconditions = ["chained"]')
+    async with seated(StartPage()) as gm:
+        await gm.press("e s enter r")
+    [ox] = opening.load(path).history.fight
+    assert (ox.hp_dice, ox.conditions[0].text) == ("4d6", "chained")
+    assert path.read_text().startswith("# Written by tracker")
+
+
+async def test_a_players_replay_does_not_stop_on_a_hidden_turn():
+    game = ford("add Spy hp=5 hidden=true initiative_roll=14", "next", "next", "next", "note end")
+    async with seated(ReplayPage(game.saved, as_players=True)) as gm:
+        await gm.press("nnn")
+        assert "NOW ▶ Chief" in gm.text

@@ -113,3 +113,23 @@ def test_names_stay_text_in_markdown():
     for name in names:
         assert name in texts
         assert f"{name} joins the fight." in texts
+
+
+def test_a_secret_name_in_a_condition_is_masked_in_part_and_after_a_rename():
+    game = ford(
+        "add Assassin count=2 hp=9 hidden=true", 'add "Vorgath the Cruel" hp=9 alias=Beggar'
+    )
+    game.do(
+        "add Lurker hp=9 hidden=true",
+        "condition Ada marked by Assassin",
+        "condition Bo bitten by Lurker",
+    )
+    shown = everything_shown(game.do("condition Bo charmed by Vorgath", "rename Lurker Ghoul"))
+    assert "marked by something" in shown and "charmed by Beggar" in shown
+    assert not [name for name in ("Assassin", "Vorgath", "Lurker") if name in shown]
+
+
+def test_a_crowded_screen_keeps_the_players_and_counts_the_rest():
+    game = ford("add Imp count=40 hp=5 initiative_roll=11", "next", "next")
+    screen = "\n".join(map(lines.plain, table_screen.of(game.history, 80, 23)))
+    assert "30/30" in screen and "20/20" in screen and " more" in screen

@@ -87,7 +87,7 @@ def forecast(args: Namespace) -> None:
 
     from tracker.analysis import forecast
 
-    seed = args.seed = opening.new_seed() if args.seed is None else args.seed
+    seed = opening.new_seed() if args.seed is None else args.seed
     fight = load(args).history.fight
     fights = args.fights or usual_fights(fight)
     with Progress(

@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from tracker.cli.loading import load, open_save, print_json, warn, words
-from tracker.core import language, roster
+from tracker.core import describing, language
 from tracker.core.history import History
 from tracker.core.play import Play
 from tracker.core.refusal import Refusal
@@ -63,7 +63,7 @@ def new(args: Namespace) -> None:
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in said if entry.tone == "warning"))
-    text = encounter.write(fight, [roster.describe(fight, who)], who.name)
+    text = encounter.write(fight, [describing.describe(fight, who)], who.name)
     if args.out:
         files.write_text(args.out, text)
     if args.json:

@@ -6,7 +6,7 @@ from random import Random
 
 from attrs import evolve, fields
 
-from tracker.core import keys, limits, roster, turns
+from tracker.core import describing, keys, limits, roster, turns
 from tracker.core.draft import Draft
 from tracker.core.events import Entry, Event, difference
 from tracker.core.fight import CLOCK, NOBODY, Combatant, Fight
@@ -34,8 +34,8 @@ def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
 def _changed_keys(
     fight: Fight, before: Combatant, after: Combatant
 ) -> list[tuple[Key, object, object]]:
-    old = {key.name: value for key, value in roster.key_values(fight, before)}
-    pairs = ((key, old.get(key.name), new) for key, new in roster.key_values(fight, after))
+    old = {key.name: value for key, value in describing.key_values(fight, before)}
+    pairs = ((key, old.get(key.name), new) for key, new in describing.key_values(fight, after))
     return [(key, was, now) for key, was, now in pairs if was != now]
 
 
@@ -90,12 +90,12 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
     """An edited combatant, as if the edits had been given to `set` or `add`."""
     fight = draft.fight
     if not old:
-        values = roster.read(draft, roster.describe(fight, who, present=True))
+        values = roster.read(draft, describing.describe(fight, who, present=True))
         made = roster.amend(draft, fight.system.combatant(id=who.id, name=who.name), values)
         return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
-        key.name: roster.plain(new)
+        key.name: describing.plain(new)
         for key, _, new in _changed_keys(fight, old, who)
         if key.name != "conditions"
     }

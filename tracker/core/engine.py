@@ -37,7 +37,8 @@ def perform(
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status not in UP | WITHDRAWN:
             draft.update(who, fell=True)
-    if fight.contested() and not draft.fight.contested():
+    begun = fight.round or any(who.fell or who.taken for who in draft.fight)
+    if begun and fight.contested() and not draft.fight.contested():
         draft.note(verdict(draft.fight), tone="victory")
     return difference(fight, draft.fight, str(command), tuple(draft.log))
 

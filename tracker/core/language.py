@@ -11,14 +11,14 @@ from tracker.core import keys, limits
 from tracker.core.dice import read_roll
 from tracker.core.fight import Combatant, Fight
 from tracker.core.refusal import Refusal, suggest
-from tracker.core.text import brief, keyword, one_line
+from tracker.core.text import brief, keyword, one_line, printable
 
 if TYPE_CHECKING:
     from tracker.core.draft import Draft
 
 FORCE = "force"
-_WORD = re.compile(r'(?:"[^"]*"|[^ "])+')
-_PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)')
+_WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
+_PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)', re.DOTALL)
 
 
 Cure = Callable[[str], str]
@@ -161,7 +161,7 @@ class Command:
             else:
                 words.append(f"{param.name}={quote(value)}")
         words += [f"{quote(key, self.verb)}={quote(value)}" for key, value in self.pairs.items()]
-        return " ".join([*words, *[FORCE] * self.force])
+        return " ".join([*[FORCE] * self.force, *words])
 
 
 class Word(NamedTuple):
@@ -178,7 +178,7 @@ def quote(text: str, verb: Verb | None = None) -> str:
 
 
 def split(line: str) -> list[Word]:
-    line = one_line(line)
+    line = printable(line)
     if '"' not in line:
         line = line.replace("“", '"').replace("”", '"')
     if line.count('"') % 2:
@@ -224,14 +224,12 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
     force = False
     places = [param for param in verb.params if param.positional]
 
-    if [param.kind for param in verb.params] == [Kind.TEXT]:
-        # A note may say "x=1", or "by force".
-        force = len(words) > 1 and words[-1] == Word(None, FORCE, False)
-        texts = (
-            f"{word.key}={word.text}" if word.key else word.text
-            for word in words[: len(words) - force]
-        )
-        return Command(verb, {places[0].name: " ".join(texts)}, force=force).checked()
+    if [param.name for param in verb.params] == ["text"]:
+        # A note is taken as it is, even if it says "x=1" or "by force".
+        texts = (f"{word.key}={word.text}" if word.key else word.text for word in words)
+        return Command(verb, {"text": " ".join(texts)}).checked()
+    # "Wall of Force" is a name.
+    spelling = str if any(param.kind is Kind.TEXT for param in places) else keyword
 
     def give(table: dict[str, str], name: str, value: str) -> None:
         if name in table:
@@ -252,7 +250,7 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
                 known = [param.name for param in verb.params]
                 cure = foreign(plain) or suggest(plain, known)
                 raise Refusal(f"`{verb.name}` has no option {brief(plain)}. {cure}")
-        elif bare and plain == FORCE:
+        elif bare and spelling(word.text) == FORCE:
             force = True
         elif bare and option and option.kind in (Kind.FLAG, Kind.COUNT):
             give(values, option.name, "1" if option.kind is Kind.COUNT else "yes")

@@ -1,25 +1,21 @@
-"""Combatants to and from tables of keys: made, edited, numbered and written back out."""
+"""Combatants made and edited from tables of keys."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
-from enum import Enum
-from typing import Any
 
-import attrs
 from attrs import evolve
 
 from tracker.core import keys, limits, turns
 from tracker.core.dice import Pool
 from tracker.core.draft import Draft
-from tracker.core.fight import NOBODY, UP, WITHDRAWN, Combatant, Condition, Fight, Status
+from tracker.core.fight import UP, Combatant, Condition, Fight, Status
 from tracker.core.keys import Key, Table
+from tracker.core.names import Names
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rolls import Call
 from tracker.core.text import brief
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
-_NUMBERED = re.compile(r"(.+) (\d{1,9})")
 
 
 def _condition(raw: object) -> Condition:
@@ -92,6 +88,10 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
     fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
     before = who
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
+    if "conditions" in values:
+        # The one-line form has only their names, so those that stay keep their dice and timers.
+        had = {Condition(each.text): each for each in before.conditions}
+        who = evolve(who, conditions=tuple(had.get(each, each) for each in who.conditions))
     if "hp" in values:
         pool = values["hp"]
         most = draft.dice.roll(Call("hp_dice", None, pool)).total
@@ -107,22 +107,23 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
         who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp))
     if "standing" in values:
         who = evolve(who, standing=at_most("standing", values["standing"], who.count))
-    return reconcile(draft.fight, before, who, "status" in values)
+    return _reconcile(draft.fight, before, who, "status" in values)
 
 
-def reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool) -> Combatant:
+def _reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool) -> Combatant:
     """Settle the status after a correction. One that the GM named stands, if it can."""
-    if status_set and who.status in UP:
-        who = evolve(
-            who, hp=max(who.hp, min(1, who.max_hp)), standing=who.standing or min(1, who.count)
-        )
-    elif status_set or (who.hp, who.max_hp, who.standing) == (
-        before.hp,
-        before.max_hp,
-        before.standing,
-    ):
+    system = fight.system
+    if status_set and who.status not in UP:
         return who
-    settled: Combatant = fight.system.settle(who)
+    if status_set:
+        standing = who.standing or min(1, who.count)
+        who = evolve(who, hp=max(who.hp, min(1, who.max_hp)), standing=standing)
+    elif before.status not in UP and system.settle(before).status != before.status:
+        # The GM named that status, so only mending someone lifts it.
+        mended = who.max_hp - who.hp < before.max_hp - before.hp or who.standing > before.standing
+        if not mended:
+            return who
+    settled: Combatant = system.settle(who)
     return settled
 
 
@@ -130,50 +131,6 @@ def at_most(key: str, value: int, most: int) -> int:
     if value > most:
         raise Refusal(f"`{key}`: {value:,} is more than the maximum, {most:,}. Raise that too.")
     return value
-
-
-class Names:
-    """Hands out ids and names that this fight has never used."""
-
-    def __init__(self, fight: Fight) -> None:
-        self._last_id = max([NOBODY, *fight.combatants, *fight.departed])
-        self._room = limits.COMBATANTS - len(fight.combatants)
-        self.taken = {each.name.casefold() for each in fight}
-        self._highest: dict[str, int] = {}
-        self._ever: set[str] = set()  # numbered names, present or past
-        for name in (*self.taken, *fight.former_names, *(e.name for e in fight.departed.values())):
-            self._remember(name)
-
-    def _remember(self, name: str) -> None:
-        if match := _NUMBERED.fullmatch(name.casefold()):
-            self._ever.add(match[0])
-            self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
-
-    def make_room(self, count: int) -> None:
-        if count > self._room:
-            raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
-
-    def claim(self, name: str) -> tuple[int, str]:
-        self.make_room(1)
-        if name.casefold() in self.taken:
-            raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
-        self.taken.add(keys.name(name).casefold())
-        self._remember(name)
-        self._room -= 1
-        self._last_id += 1
-        return self._last_id, name
-
-    def in_use(self, name: str) -> bool:
-        return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))
-
-    def numbered(self, name: str) -> str:
-        """The next of a series. Someone with the bare name counts as its first."""
-        last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
-        return f"{name} {last + 1}"
-
-
-def series_name(name: str) -> str:
-    return match[1] if (match := _NUMBERED.fullmatch(name)) else name
 
 
 def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
@@ -187,54 +144,6 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
         who, label = names.claim(names.numbered(name) if copies else name)
         made.append(draft.put(amend(draft, draft.system.combatant(id=who, name=label), values)))
     return made
-
-
-def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
-    """The table that makes someone again: whole and rested, or with `present`, as they stand."""
-    table: Table = {}
-    defaults = {each.name: each.default for each in attrs.fields(type(who))}
-    for key, value in key_values(fight, who):
-        implied = key.implied(who) if key.implied else value == defaults.get(key.attribute)
-        if not implied and (present or not key.present):
-            table[key.name] = plain(key.write(value))
-    if present and who.hp_dice:
-        table["hp"] = who.max_hp
-    return table
-
-
-def key_values(fight: Fight, who: Combatant) -> list[tuple[Key, Any]]:
-    """Each key that applies to someone, with the value that it has."""
-    own: Table = {"count": who.count, "standing": who.standing}
-    if not who.count:
-        own = {"hp": who.hp_dice or who.max_hp, "hp_now": who.hp}
-    own = {name: value for name, value in own.items() if name not in who.derived_keys}
-    return [
-        (key, getattr(who, key.attribute) if key.attribute else own[key.name])
-        for key in all_keys(fight)
-        if key.attribute or key.name in own
-    ]
-
-
-def plain(value: Any) -> Any:
-    """A value as an encounter file writes it."""
-    if isinstance(value, Pool):
-        return str(value) if value.dice else value.plus
-    if isinstance(value, Condition):
-        return {"text": value.text, "dice": value.dice} if value.dice else value.text
-    if isinstance(value, tuple):
-        return [plain(item) for item in value]
-    if attrs.has(type(value)):
-        parts = ((each, getattr(value, each.name)) for each in attrs.fields(type(value)))
-        return {each.name: plain(part) for each, part in parts if part != each.default}
-    return value.value if isinstance(value, Enum) else value
-
-
-def walking_away(fight: Fight, who: Combatant) -> Table:
-    """Someone as they leave for the next fight: wounds and spending kept, its own marks gone."""
-    who = evolve(who, conditions=tuple(each for each in who.conditions if not each.ends_round))
-    if who.status in WITHDRAWN:
-        who = fight.system.settle(evolve(who, status=Status.OK))
-    return describe(fight, who, present=True)
 
 
 def read(draft: Draft, raw: object) -> Table:

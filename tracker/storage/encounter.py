@@ -14,6 +14,7 @@ from tracker.core import keys, limits, roster
 from tracker.core.draft import Draft
 from tracker.core.fight import Fight
 from tracker.core.keys import Key, Table
+from tracker.core.names import Names
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rolls import Roller
 from tracker.core.text import brief, keyword
@@ -81,7 +82,7 @@ def _misplaced(key: str) -> str:
 
 def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
     listed = tables if isinstance(tables, list) else [tables]
-    names, warnings = roster.Names(draft.fight), []
+    names, warnings = Names(draft.fight), []
     names.make_room(len(listed))
     known = {key.name for key in roster.all_keys(draft.fight)}
     for number, table in enumerate(listed, 1):

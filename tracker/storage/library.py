@@ -4,16 +4,17 @@ from functools import cache
 from pathlib import Path
 
 from tracker import systems
-from tracker.core import limits, roster
+from tracker.core import describing, limits
 from tracker.core.fight import Combatant, Fight
 from tracker.core.keys import Table
+from tracker.core.names import series_name
 from tracker.core.refusal import Faults
 from tracker.storage import encounter, files, places
 
 
 def _read(data: bytes, system: str) -> list[Table]:
     fight = encounter.read(data, seed=0).fight
-    return [roster.describe(fight, who) for who in fight if fight.system.name == system]
+    return [describing.describe(fight, who) for who in fight if fight.system.name == system]
 
 
 @cache
@@ -42,12 +43,12 @@ def foes(system: str, faults: Faults | None = None) -> list[Table]:
 def keep(fight: Fight, who: Combatant) -> str:
     """Add someone to the GM's library, whole and rested. Returns the name that they have there."""
     taken = {foe["name"].casefold() for foe, _ in _own(fight.system.name, Faults())}
-    base = name = roster.series_name(who.name)
+    base = name = series_name(who.name)
     version = 1
     while name.casefold() in taken:
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
-    table = roster.describe(fight, who) | {"name": name}
+    table = describing.describe(fight, who) | {"name": name}
     for key in ("side", "player", "hidden", "waiting"):
         table.pop(key, None)
     files.write_text(

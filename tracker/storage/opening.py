@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from tracker.core import limits, roster
+from tracker.core import describing, limits, roster
 from tracker.core.draft import Draft
 from tracker.core.events import Event, apply, difference
 from tracker.core.fight import NOBODY, Fight
@@ -80,7 +80,7 @@ def branch(saved: Saved, step: int) -> Saved:
 
 
 def party_of(fight: Fight) -> list[Table]:
-    return [roster.walking_away(fight, who) for who in fight if who.player]
+    return [describing.walking_away(fight, who) for who in fight if who.player]
 
 
 def with_party_from(saved: Saved, path: Path) -> Saved:
@@ -117,6 +117,5 @@ def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ())
     if saved.fresh:
         fight = evolve(apply(history.fight, event), departed={}, former_names=frozenset())
         return evolve(saved, history=History(fight, history.seed), as_in_its_file=False)
-    history.record(event)
-    del saved.event_texts[history.cursor - 1 :]
-    return evolve(saved, corrected=True)
+    saved.correct(event)
+    return saved

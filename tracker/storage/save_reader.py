@@ -8,7 +8,7 @@ from attrs import define, evolve, field
 from tracker import systems
 from tracker.core import keys, limits
 from tracker.core.corrections import check_clock, correction
-from tracker.core.events import apply
+from tracker.core.events import Event, apply
 from tracker.core.fight import NOBODY, Fight
 from tracker.core.history import History
 from tracker.core.keys import Table
@@ -34,6 +34,11 @@ class Saved:
     fresh: bool = False  # no save holds it yet
     as_in_its_file: bool = False  # an encounter, with nothing added
     warnings: tuple[str, ...] = ()
+
+    def correct(self, event: Event) -> None:
+        self.history.record(event)
+        del self.event_texts[self.history.cursor - 1 :]
+        self.corrected = True
 
 
 class Damaged(Refusal):
@@ -190,9 +195,5 @@ def _honour(saved: Saved, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
     before = saved.history.fight
     edited = _filled(before, state)
-    if edited == before:
-        return
-    event = correction(before, edited, why)
-    saved.history.record(event)
-    del saved.event_texts[saved.history.cursor - 1 :]
-    saved.corrected = True
+    if edited != before:
+        saved.correct(correction(before, edited, why))

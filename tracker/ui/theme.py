@@ -37,6 +37,21 @@ _COLOURS = {
         "power": "#0b6a9c",
     },
 }
+# Reduced to 16 colours, the light theme's own would be cyan and grey on white.
+_LIGHT_IN_16 = {
+    "paper": "#ffffff",
+    "raised": "#ffffff",
+    "lit": "#aaaaaa",
+    "ink": "#000000",
+    "dim": "#555555",
+    "faint": "#555555",
+    "accent": "#0000aa",
+    "good": "#00aa00",
+    "warn": "#aa5500",
+    "bad": "#aa0000",
+    "note": "#aa00aa",
+    "power": "#0000aa",
+}
 _ROLES = {
     "bold": "bold",
     "player": "bold {power}",
@@ -67,8 +82,8 @@ THEMES = [
 
 
 @cache
-def style(theme: str, ground: str, roles: str) -> Style:
-    colours = _COLOURS[theme]
+def style(theme: str, few_colours: bool, ground: str, roles: str) -> Style:
+    colours = _LIGHT_IN_16 if few_colours and theme == LIGHT else _COLOURS[theme]
     found = Style(color=colours["ink"], bgcolor=colours[ground])
     for role in roles.split():
         found += Style.parse((_ROLES.get(role, f"{{{role}}}")).format(**colours))

@@ -29,10 +29,13 @@ def shorten(text: str, cells: int) -> str:
 
 
 def fit_name(name: str, cells: int) -> str:
-    """Like `fit`, but a copy keeps its number, which is what tells it from the others."""
+    """Like `fit`, but a copy keeps its number and a long name its end, to tell them apart."""
     numbered = re.fullmatch(r"(.+)( \d{1,4})", name)
     if numbered and cell_len(name) > cells > len(numbered[2]) + 2:
         return fit(numbered[1], cells - len(numbered[2])) + numbered[2]
+    if cell_len(name) > cells + 10 >= 20:
+        tail = name[-4:]
+        return fit(name, cells - cell_len(tail)) + tail
     return fit(name, cells)
 
 

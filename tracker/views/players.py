@@ -9,6 +9,7 @@ from tracker.core import turns
 from tracker.core.events import Entry
 from tracker.core.fight import UP, Combatant, Fight, Place, Status
 from tracker.core.keys import Table
+from tracker.core.names import series_name
 from tracker.core.system import Gauge
 
 UNSEEN = "something unseen"
@@ -73,18 +74,30 @@ def health(who: Combatant) -> str:
     return who.state
 
 
+def _parts(name: str) -> set[str]:
+    """What would give a name away: all of it, all but its number, or one of its longer words."""
+    words = (word for word in re.findall(r"\w{4,}", name) if word[0].isupper())
+    return {part.casefold() for part in (name, series_name(name), *words) if part}
+
+
 class _Mask:
-    """Takes secret names out of the GM's free text: such as a condition."""
+    """Takes secret names out of the GM's free text, such as a condition."""
 
     def __init__(self, fight: Fight) -> None:
         everyone = [*fight, *fight.departed.values()]
-        shown = {public_name(who).casefold() for who in everyone if not who.unseen}
-        self._masks = {
-            name.casefold(): "something" if who.unseen else who.alias
-            for who in everyone
-            for name in (who.name, who.alias)
-            if (who.unseen or who.alias) and name and name.casefold() not in shown
-        }
+        masks = dict.fromkeys(
+            (part for name in fight.former_names for part in _parts(name)), "someone"
+        )
+        for who in everyone:
+            secrets = (who.name, who.alias) if who.unseen else (who.name,) * bool(who.alias)
+            instead = "something" if who.unseen else who.alias
+            masks |= {part: instead for name in secrets for part in _parts(name)}
+        shown = (
+            {part for who in everyone if not who.unseen for part in _parts(public_name(who))}
+            if masks
+            else set()
+        )
+        self._masks = {part: instead for part, instead in masks.items() if part not in shown}
 
     def __call__(self, text: str) -> str:
         folded = text.casefold()
@@ -151,7 +164,9 @@ def told(fight: Fight, entries: Iterable[Entry]) -> Iterable[Entry]:
     """The log as the players may read it, with names as they stand in this fight."""
     mask = _Mask(fight)
     for entry in entries:
-        if entry.told and (text := _fill(fight, entry.told, mask)):
+        if entry.tone == "round":
+            yield entry
+        elif entry.told and (text := _fill(fight, entry.told, mask)):
             yield Entry(text, tone=entry.tone)
 
 

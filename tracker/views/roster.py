@@ -46,6 +46,7 @@ def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
     found = [(who.state, f"{health_role(who.status)} bold")] * (who.status is not Status.OK)
     found += [(word, "accent") for word in ("hidden", "waiting", "holding") if getattr(who, word)]
+    found += [("disguised", "accent")] * bool(who.alias and not who.unseen)
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
     found += [(condition_words(fight, each), "note") for each in who.conditions]
@@ -149,7 +150,7 @@ def _standing(fight: Fight, who: Combatant) -> list[Fact]:
     state = [text for text, _ in marks(fight, who)]
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
     counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
-    return [Fact("Has", " · ".join(counts)), *[Fact("Is", ", ".join(state))] * bool(state)]
+    return [Fact("Has", " · ".join(counts)), *[Fact("Now", ", ".join(state))] * bool(state)]
 
 
 def _private(who: Combatant) -> list[Fact]:

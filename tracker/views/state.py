@@ -1,6 +1,6 @@
 """The state for `tracker status`: as JSON, whose shape is public, and as text."""
 
-from tracker.core import roster as tables
+from tracker.core import describing
 from tracker.core.fight import Combatant, Fight
 from tracker.core.keys import Table
 from tracker.views import lines, roster
@@ -52,7 +52,7 @@ def players_json(view: Projection) -> Table:
 
 
 def sheet_json(fight: Fight, who: Combatant) -> Table:
-    written = tables.describe(fight, who)
+    written = describing.describe(fight, who)
     return written | _combatant(fight, who) | fight.system.sheet_json(fight.rules, who)
 
 

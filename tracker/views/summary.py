@@ -77,7 +77,7 @@ def as_lines(summary: Summary, cells: int) -> list[Line]:
     found.append([])
     for row in table:
         texts = (
-            text.rjust(width) if right else lines.fit(text, width)
+            text.rjust(width) if right else lines.fit_name(text, width)
             for text, width, right in zip(row, widths, numeric, strict=True)
         )
         found.append([("  ".join(texts), "dim" if row is summary.header else "")])

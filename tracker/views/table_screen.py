@@ -31,14 +31,20 @@ def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> li
     everyone = list(view.everyone)
     if len(everyone) > room:
         place = next((index for index, who in enumerate(everyone) if who is view.now), 0)
-        first = max(0, min(place - 1, len(everyone) - room))
-        everyone = everyone[first : first + max(0, room)]
+        # The players' own characters always show, and then whoever is nearest to acting.
+        nearest = sorted(
+            range(len(everyone)),
+            key=lambda at: (at != place, not everyone[at].player, (at - place) % len(everyone)),
+        )
+        everyone = [everyone[at] for at in sorted(nearest[: max(0, room - 1)])]
     names = min(cells // 3, max((cell_len(who.name) for who in everyone), default=0))
     order = _large_rows(view, cells) if rows - len(head) - 5 >= 4 * len(view.everyone) else []
     if order:
         news, room = min(news, room + news - len(order)), max(room, len(order))
     else:
         order = [line for who in everyone for line in (_row(view, who, names, cells), [])[:gap]]
+    if left_out := len(view.everyone) - len(everyone):
+        order += [[(f"    and {left_out:,} more", "dim")]] * (len(order) < room)
     told = [
         line
         for each in latest
@@ -58,7 +64,7 @@ def _head(view: Projection, cells: int, large: bool) -> list[Line]:
     following: Line = [("next: ", "dim"), (view.next.name, "bold")] if playing and view.next else []
     phase = f"  phase {view.phase}" * bool(view.phase)
     return [
-        lines.spread([], [(view.title + " ", "dim")], cells),
+        lines.spread([], [(lines.shorten(view.title, cells - 2) + " ", "dim")], cells),
         *(
             [("  " + digits.ljust(left - 2), "bold"), (letters, "accent")]
             for digits, letters in zip_longest(number, shown, fillvalue="")

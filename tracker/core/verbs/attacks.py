@@ -148,7 +148,9 @@ class Tally:
                 parts = [after, " is hit", hits, points, ".", *outcome(before, after)]
                 draft.say(*parts, tone=tone_of(before, after))
             else:
-                draft.say(after, " is missed", Secret(f" by all {self._attacks[who]:,}"), ".")
+                draft.say(
+                    after, " is missed", Secret(" " + counted(self._attacks[who], "time")), "."
+                )
 
 
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
@@ -243,7 +245,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
         Verb(
             "attack",
             "Attack",
-            "One attack; it does not pass the turn",
+            "Close, ranged or by spell; with guard, cover and dodge",
             attack,
             (ATTACKER, params.target_of("attacker"), WEAPON, *options),
             fighting=True,

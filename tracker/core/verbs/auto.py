@@ -96,9 +96,9 @@ def auto(draft: Draft, command: Command) -> None:
     passed = draft.log[mark:]
     draft.log[mark:] = [each for each in passed if each.tone not in ("quiet", "round")][-50:]
     tally.report(f"The tracker plays {counted(max(last, first) - first + 1, 'round')}")
+    draft.log += [each for each in passed if each.tone == "round"][-1:]
     if ending:
         draft.note(ending, tone="warning")
-    draft.log += [each for each in passed if each.tone == "round"][-1:]
 
 
 VERB = Verb(
@@ -111,7 +111,7 @@ VERB = Verb(
         Param(
             "until",
             Kind.WORD,
-            "or until a player's character is wounded, or down",
+            label="Until",
             hotkeys="u",
             choices=lambda asking: list(STOPS),
             offer=lambda asking: "end",

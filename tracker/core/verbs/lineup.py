@@ -4,15 +4,16 @@ import re
 
 from attrs import evolve
 
-from tracker.core import keys, limits, roster, turns
+from tracker.core import describing, keys, limits, roster, turns
 from tracker.core.corrections import changes
 from tracker.core.draft import Draft
 from tracker.core.fight import Combatant
 from tracker.core.keys import Table
-from tracker.core.language import Command, Kind, Pairs, Param, Verb
+from tracker.core.language import Asking, Command, Kind, Pairs, Param, Verb
+from tracker.core.names import Names, series_name
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rolls import INITIATIVE
-from tracker.core.roster import Names, read
+from tracker.core.roster import read
 from tracker.core.text import brief
 from tracker.core.verbs import params
 from tracker.core.verbs.rounds import require_started
@@ -45,7 +46,7 @@ def create(draft: Draft, command: Command, table: Table, working: str = "") -> N
     values = read(draft, table)
     names = Names(draft.fight)
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
-        values["name"] = names.numbered(roster.series_name(values["name"]))
+        values["name"] = names.numbered(series_name(values["name"]))
     _enter(draft, command, roster.create(draft, values, names), working)
 
 
@@ -61,12 +62,12 @@ def _enter(draft: Draft, command: Command, made: list[Combatant], working: str =
 
 def duplicate(draft: Draft, command: Command) -> None:
     who = draft.fight.find(command["name"])
-    values = read(draft, roster.describe(draft.fight, who))
+    values = read(draft, describing.describe(draft.fight, who))
     names = Names(draft.fight)
     names.make_room(command.number("copies", 1))
     made = []
     for _ in range(command.number("copies", 1)):
-        values["name"] = names.numbered(roster.series_name(who.name))
+        values["name"] = names.numbered(series_name(who.name))
         made += roster.create(draft, values, names)
     _enter(draft, command, made)
 
@@ -140,15 +141,15 @@ def _detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
             "Take fewer, and leave at least one member."
         )
     names = Names(draft.fight)
-    who, name = names.claim(name or names.numbered(roster.series_name(group.name)))
+    who, name = names.claim(name or names.numbered(series_name(group.name)))
     rest, part = draft.system.detach(group, count)
-    draft.put(roster.reconcile(draft.fight, group, rest, status_set=False))
+    draft.put(draft.system.settle(rest))
     order = []
     for place in draft.fight.order:
         order += [place, place._replace(who=who)] if place.who == group.id else [place]
     draft.set_clock(order=tuple(order))
-    # Taken from a group that has yet to act in its turn, they act right after it.
-    early = draft.fight.turn == group.id and not group.acted
+    # Those who leave in the group's turn, with their action unused, act right after it.
+    early = draft.fight.turn == group.id and group.actions_left >= count
     detached: Combatant = evolve(
         part, id=who, name=name, dealt=0, taken=0, acted=0, turns_used=group.turns_used - early
     )
@@ -176,6 +177,22 @@ def promote(draft: Draft, command: Command) -> None:
 def title(draft: Draft, command: Command) -> None:
     draft.set_clock(title=keys.name(command["text"]))
     draft.note(f"The encounter is now called {draft.fight.title}.")
+
+
+def _to_reveal(asking: Asking) -> str:
+    """An alias is dropped only on purpose: when its row was picked, or nobody is unseen."""
+    picked = [asking.selected] if asking.selected is not asking.fight.acting else []
+    unseen = sorted(
+        (who for who in asking.fight if who.unseen), key=lambda who: who is not asking.selected
+    )
+    return next(
+        (
+            who.name
+            for who in (*picked, *unseen, *asking.fight)
+            if who and (who.unseen or who.alias)
+        ),
+        "",
+    )
 
 
 _GROUP = params.someone("group", params.is_group)
@@ -226,7 +243,10 @@ VERBS = (
         "Reveal",
         "Show the players someone hidden or waiting, or the name behind an alias",
         reveal,
-        (params.someone(among=lambda who: who.unseen or who.alias), INITIATIVE_ROLL),
+        (
+            evolve(params.someone(among=lambda who: who.unseen or who.alias), offer=_to_reveal),
+            INITIATIVE_ROLL,
+        ),
     ),
     Verb(
         "call",

@@ -24,7 +24,7 @@ def someone(name: str = "name", among: Filter = lambda who: True, acting: bool =
 
 
 def target_of(attacker: str, name: str = "target", among: Filter = lambda who: True) -> Param:
-    """The row that the GM moved to, else the last target, else the first enemy standing."""
+    """The enemy that the GM moved to, else the last target, else the first enemy standing."""
 
     def choices(asking: Asking) -> list[str]:
         striker = asking.who(attacker)
@@ -36,7 +36,7 @@ def target_of(attacker: str, name: str = "target", among: Filter = lambda who: T
         enemies = [who for who in fight.lineup() if striker and who.side != striker.side]
         last = [who for who in enemies if who.id == striker.last_target]
         likely = [
-            asking.selected,
+            *(who for who in enemies if who.bodies and who is asking.selected),
             *(who for who in last if who.bodies),
             *(who for who in enemies if who.fighting and not who.hidden),
             *(who for who in enemies if who.fighting),

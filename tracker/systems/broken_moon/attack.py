@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from tracker.core import limits
 from tracker.core.dice import Pool
-from tracker.core.fight import NOBODY, UP, WITHDRAWN
+from tracker.core.fight import UP, WITHDRAWN
 from tracker.core.language import Asking, Command, Kind, Param
 from tracker.core.refusal import pick
 from tracker.core.rolls import Call
@@ -156,24 +156,20 @@ def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, res
 
 
 def _defense(draft: Scene, target: Character, weapon: Weapon, options: Command) -> Side:
-    who, ward = target, NOBODY
-    ranged = bool(options["range"])
-    helpless = target.status not in UP | WITHDRAWN
-    if options["guard"] and (who := draft.fight.find(options["guard"])).id != target.id:
-        ward = target.id
-    elif helpless or (target.defense == "0" and not options["defend"] and not ranged):
+    who = draft.fight.find(options["guard"]) if options["guard"] else target
+    helpless, still = target.status not in UP | WITHDRAWN, target.defense == "0"
+    if options["guard"]:
+        trait, handful = _guarding(draft, who, target, options["defend"])
+    elif helpless or (still and not options["defend"] and not options["range"]):
         return Side(target, UNTRAINED, Pool())
-    rolls_trait = not ranged or options["guard"] or (options["dodge"] and target.defense != "0")
-    trait, handful = (
-        _defending_trait(draft, who, ward, options) if rolls_trait else (UNTRAINED, Handful(0))
-    )
-    if rolls_trait:
-        handful.suffer(who, draft.rules.wounds_hinder_defense)
-        handful.hurry(who)
-    if ranged and not options["guard"]:
-        dodge, handful.dice = handful.dice, 0
+    elif options["range"]:
+        dodging = options["dodge"] and not still
+        trait, handful = _own(draft, who, options["defend"]) if dodging else (UNTRAINED, Handful(0))
+        dodge = handful.dice
         _situation(draft, handful, weapon, options)
         handful.add(dodge, "dodging")
+    else:
+        trait, handful = _own(draft, who, options["defend"])
     offset = trait.kind == "magic" or options["waive"] or any(each.magic for each in who.weapons)
     if weapon.kind == "spell" and not offset:
         handful.add(-1, "against a spell")
@@ -182,23 +178,29 @@ def _defense(draft: Scene, target: Character, weapon: Weapon, options: Command) 
     return Side(who, trait, handful.pool(), cost, xp)
 
 
-def _defending_trait(
-    draft: Scene, who: Character, ward: int, options: Command
-) -> tuple[Trait, Handful]:
-    if options["defend"]:
-        trait = pools.named(who, options["defend"])
-    elif options["guard"]:
-        trait = next(iter(who.best("magic")), UNTRAINED)
-    else:
-        return pools.fall_back(draft, who, who.defense, "defense")
-    if options["guard"] and trait.kind != "magic":
+def _own(draft: Scene, who: Character, word: str) -> tuple[Trait, Handful]:
+    if word:
+        trait = pools.named(who, word)
+        return trait, _hindered(draft, who, pools.insist(draft, who, trait, "defense"))
+    trait, handful = pools.fall_back(draft, who, who.defense, "defense")
+    return trait, _hindered(draft, who, handful)
+
+
+def _guarding(draft: Scene, who: Character, ward: Character, word: str) -> tuple[Trait, Handful]:
+    trait = pools.named(who, word) if word else next(iter(who.best("magic")), UNTRAINED)
+    if trait.kind != "magic":
         draft.forbid(f"{who.name} has no magic trait to guard with.", "Pick a magician")
-    if options["guard"] and not who.fighting:
+    if not who.fighting:
         draft.forbid(f"{who.name} is in no state to guard anyone.", "Pick another magician")
-    handful = pools.insist(draft, who, trait, "defense", ward)
-    if ward:
-        handful.reasons.insert(0, f"{who.name} guards")
-    return trait, handful
+    handful = pools.insist(draft, who, trait, "defense", ward.id)
+    handful.reasons.insert(0, f"{who.name} guards")
+    return trait, _hindered(draft, who, handful)
+
+
+def _hindered(draft: Scene, who: Character, handful: Handful) -> Handful:
+    handful.suffer(who, draft.rules.wounds_hinder_defense)
+    handful.hurry(who)
+    return handful
 
 
 def _situation(draft: Scene, handful: Handful, weapon: Weapon, options: Command) -> None:
@@ -208,7 +210,7 @@ def _situation(draft: Scene, handful: Handful, weapon: Weapon, options: Command)
         draft.forbid(
             f"{weapon.name} has no `range`.", 'Give it one such as "hurled", leave the distance out'
         )
-    bands = draft.rules.ranges[weapon.range or "hurled"]
+    bands = draft.rules.bands(weapon.range or "hurled")
     if metres > bands[-1]:
         draft.forbid(
             f"{metres} m is out of range: {weapon.name} reaches {bands[-1]} m.", "Move closer"

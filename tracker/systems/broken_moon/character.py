@@ -1,5 +1,6 @@
 """A Broken Moon combatant, and the rules that it fights under."""
 
+import re
 from collections.abc import Mapping
 from typing import Literal
 
@@ -109,6 +110,12 @@ class Rules:
     modifiers: Mapping[str, int]
     categories: Mapping[str, Mapping[str, int]]
     improvements: Mapping[str, int]
+
+    def bands(self, name: str) -> tuple[int, ...]:
+        """A row of the range table, or distances that are spelt out, like 3/6/12."""
+        if name in self.ranges or not re.fullmatch(r"([1-9][0-9]{0,6}/){1,50}[0-9]{0,7}", name):
+            return self.ranges.get(name, ())
+        return tuple(sorted(int(each) for each in name.split("/") if each))
 
 
 Scene = Draft[Character, Rules]

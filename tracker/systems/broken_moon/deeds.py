@@ -7,7 +7,7 @@ from attrs import evolve
 from tracker.core import keys, limits, turns
 from tracker.core.dice import Pool
 from tracker.core.draft import Part, Secret
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rolls import Call
 from tracker.core.text import counted
@@ -125,6 +125,10 @@ def cast(draft: Scene, command: Command) -> None:
         health.afflict(draft, draft[target.id], lasting)
 
 
+def _first_trait(asking: Asking) -> str:
+    return next(iter(attack.traits_of("name")(asking)), "")
+
+
 _ACTIONS = params.amount("actions this round", low=1, high=limits.DICE)
 _CONTEST = (
     Param("vs", Kind.WORD, "11, 3d6, hard, or NAME:TRAIT", label="Difficulty", hotkeys="v"),
@@ -166,7 +170,7 @@ VERBS = (
         "Check",
         "Roll a trait against a difficulty, or against someone",
         check,
-        (params.someone(), evolve(_TRAIT, positional=True), *_CONTEST),
+        (params.someone(), evolve(_TRAIT, positional=True, offer=_first_trait), *_CONTEST),
     ),
     Verb(
         "cast",

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tracker.core import keys, roster
+from tracker.core import describing, keys, roster
 from tracker.core.dice import Pool
 from tracker.core.keys import Table
 from tracker.core.language import Command, Kind, Param, Verb
@@ -76,10 +76,13 @@ def new(draft: Scene, command: Command) -> None:
         for each in who.best("magic")[:1]
     ]
     draft.dice.announce(*calls)
+    draft.note(
+        f"{who.name}: {listed([f'{each.name} {each.dice}d6' for each in traits]) or 'no traits'}."
+    )
     if bound and not flaws:
         draft.forbid("A player's character has at least one flaw.", "Name one")
     table: Table = {key: command[key] for key in _PLAIN if command[key]}
-    table |= {"name": who.name, "traits": roster.plain(who.traits), "flaws": flaws}
+    table |= {"name": who.name, "traits": describing.plain(who.traits), "flaws": flaws}
     table |= {"player": bound, "experience": int(bound), "hp_trait": vital.name if vital else ""}
     table.setdefault("side", "heroes" if bound else "foes")
     roster.read(draft, table)  # any fault is found before the first die
@@ -107,7 +110,7 @@ def vital_trait(who: Character, word: str = "") -> Trait | None:
 def foe(draft: Scene, command: Command) -> None:
     quality = pick(command["quality"] or "good", QUALITIES, "quality")
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, bound=False)
-    table: Table = {"name": command["name"], "traits": roster.plain((trait,))}
+    table: Table = {"name": command["name"], "traits": describing.plain((trait,))}
     table |= {key: command[key] for key in ("side", "weapons", "armor") if command[key]}
     roster.read(draft, table)
     call = Call("hp", None, Pool(HP_DICE_A_DIE * trait.dice), "hit points")

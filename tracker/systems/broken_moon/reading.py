@@ -12,6 +12,7 @@ from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal, suggest
 from tracker.core.roster import at_most, follow
 from tracker.core.text import brief, fold, keyword
+from tracker.systems import tables
 from tracker.systems.broken_moon import wounds
 from tracker.systems.broken_moon.character import (
     UNARMED,
@@ -33,7 +34,7 @@ ROLES = ("attack", "defense", "initiative")
 
 _FACTOR = keys.number(0, 1_000)
 # "Axe 3 hurled magic": a name, a number, and then single words.
-_SHORTHAND = re.compile(r"(.+) [x×]?(\d+)(?:d6)?((?: [^\d]+)?)", re.IGNORECASE)
+_SHORTHAND = re.compile(r"(.+) [x×]?(\d+)(?:d6)?((?: (?:[^\d ]+|\d+/[\d/]*))*)", re.IGNORECASE)
 _WEAPON_KEYS = (
     Key("factor", _FACTOR),
     keys.choice("kind", WEAPON_KINDS),
@@ -134,12 +135,20 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
             f"{brief(name)} is not in the weapon table, and has no `factor`. "
             f"Give it one. {suggest(name, rules.weapons)}"
         )
-    if values.get("range") and values["range"] not in rules.ranges:
+    if values.get("range") and not rules.bands(values["range"]):
         raise Refusal(
             f"`range`: {brief(values['range'])} is unknown. "
             + suggest(values["range"], rules.ranges)
         )
     return Weapon(**values)
+
+
+def _portable(rules: Rules, weapon: Weapon) -> Weapon:
+    """A range from house rules is spelt out, since the next encounter may not have that row."""
+    if not weapon.range or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
+        return weapon
+    bands = rules.bands(weapon.range)
+    return evolve(weapon, range="/".join(map(str, bands)) + "/" * (len(bands) == 1))
 
 
 def _show_weapons(weapons: Sequence[Weapon]) -> str:
@@ -186,6 +195,7 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             keys.many(lambda raw: _weapon(rules, raw)),
             "sword, Sling 1 thrown, Bolt 2 spell",
             show=_show_weapons,
+            write=lambda weapons: tuple(_portable(rules, each) for each in weapons),
         ),
         Key("magic", keys.number(), "spells a day", attribute="max_magic"),
         Key(

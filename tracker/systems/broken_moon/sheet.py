@@ -29,6 +29,9 @@ def _rolls(who: Character) -> str:
 
 
 def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
+    extra = pools.Handful(1)
+    extra.suffer(who)
+    extra.hurry(who)
     armor = [str(who.armor)] * bool(who.armor.highest)
     armor += [f"resists magic {who.resist_magic}d6"] * bool(who.resist_magic)
     armor += ["vanishes at any damage"] * who.vanishes
@@ -39,6 +42,7 @@ def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
     experience = f"{who.experience_left} of {counted(who.experience, 'die', 'dice')} unused"
     facts = [
         Fact("Rolls", _rolls(who)),
+        Fact("With", " · ".join(extra.reasons)),
         Fact("Traits", " · ".join(_trait(fight, who, trait) for trait in who.traits)),
         Fact("Weapons", " · ".join(map(_weapon, who.weapons or who.arsenal[: not who.object]))),
         Fact("Armor", " · ".join(armor)),
@@ -55,7 +59,7 @@ def sheet(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
         facts.append(Fact(label, f"{_trait(fight, who, trait)} ({trait.kind})", trait.sign))
     facts += [Fact("Flaw", flaw.name, flaw.sign) for flaw in who.flaws]
     for weapon in who.arsenal:
-        bands = fight.rules.ranges.get(weapon.range, ())
+        bands = fight.rules.bands(weapon.range)
         reach = f"{weapon.range}: {' / '.join(map(str, bands))} m" * bool(bands)
         facts.append(Fact("Weapon", _weapon(weapon), reach))
     facts += [fact for fact in card(fight, who) if fact.label not in ("Traits", "Weapons")]

@@ -237,7 +237,8 @@ OPTIONS = (
     Param(
         "to_hit",
         Kind.NUMBER,
-        "the base, for this roll",
+        "for this roll",
+        label="Base to hit",
         low=-1_000,
         high=1_000,
         hotkeys="t",

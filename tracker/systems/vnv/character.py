@@ -81,6 +81,11 @@ class Character(Combatant):
     printed_reaction: str = ""
 
     @property
+    def lacks_hth(self) -> bool:
+        """Then the rules supply it."""
+        return all(weapon.name.upper() != HTH for weapon in self.weapons)
+
+    @property
     def derived_keys(self) -> frozenset[str]:
         return frozenset(() if self.hp_dice else ("hp",))
 

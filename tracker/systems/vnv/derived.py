@@ -130,6 +130,6 @@ def _work_out(rules: Rules, inputs: tuple[object, ...]) -> Derived:
 
 
 def arsenal(rules: Rules, who: Character) -> tuple[Weapon, ...]:
-    if any(weapon.name.upper() == HTH for weapon in who.weapons):
+    if not who.lacks_hth:
         return who.weapons
     return (*who.weapons, Weapon(HTH, of(rules, who).hth, rules.hth_to_hit))

@@ -149,6 +149,7 @@ VERBS = (
             Param("npc", Kind.FLAG, label="Not a player's", rare=True),
             Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
         ),
+        guided=True,
     ),
     Verb("session", "New game session", "Mark it in the log", session),
 )

@@ -7,14 +7,23 @@ from typing import Any, TypeVar
 
 from attrs import evolve
 
-from tracker.core import keys
+from tracker.core import keys, limits
 from tracker.core.dice import Pool
 from tracker.core.keys import Key, Reader, Table
 from tracker.core.refusal import Refusal
 from tracker.core.roster import at_most, follow
 from tracker.core.text import brief, keyword
 from tracker.systems.vnv import derived
-from tracker.systems.vnv.character import SCORES, Cell, Character, Power, Rules, Scene, Weapon
+from tracker.systems.vnv.character import (
+    SCORES,
+    Cell,
+    Character,
+    Member,
+    Power,
+    Rules,
+    Scene,
+    Weapon,
+)
 
 T = TypeVar("T")
 
@@ -135,6 +144,17 @@ def _power(raw: object) -> Power:
     return Power(**keys.require(values, "name"))
 
 
+def _member(raw: object) -> Member:
+    known = (
+        Key("hp", keys.number(1)),
+        Key("drained", keys.number()),
+        Key("unconscious", keys.flag),
+    )
+    return Member(
+        **keys.require(keys.read_table(raw if isinstance(raw, dict) else {"hp": raw}, known), "hp")
+    )
+
+
 def _printed(name: str, read: Reader[object]) -> Key:
     return Key(
         name,
@@ -189,6 +209,14 @@ def combatant_keys(rules: Rules, foreign: Callable[[str], str]) -> tuple[Key, ..
             present=True,
             write=keys.unquoted,
         ),
+        Key(
+            "members",
+            keys.many(_member, limits.GROUP),
+            "Hit Points of a group's hurt members",
+            present=True,
+            rare=True,
+            show=lambda members: ", ".join(str(each.hp) for each in members),
+        ),
         Key("sex", keys.line, rare=True),
         Key("height", keys.number(), "inches"),
         Key("age", keys.number(), rare=True),
@@ -205,6 +233,8 @@ def amend(draft: Scene, before: Character, who: Character, values: Table) -> Cha
         who = evolve(who, printed_hit_points=str(who.max_hp))
     elif "hit_points" in values:
         who = evolve(who, hp_dice="")
+    if who.members and not who.count:
+        raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
         owned = [each for each in who.weapons if keyword(each.name) == keyword(values["weapon"])]
         first = (

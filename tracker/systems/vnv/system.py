@@ -70,8 +70,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return evolve(who, has_acted=False, evading=False) if who.has_acted or who.evading else who
 
     def weapons(self, who: Character) -> list[str]:
-        names = [weapon.name for weapon in who.weapons]
-        return names + [HTH] * (HTH not in map(str.upper, names))
+        return [weapon.name for weapon in who.weapons] + [HTH] * who.lacks_hth
 
     def explain(self, rules: Rules, who: Character, amount: int) -> str:
         body = wounds.body_of(who)

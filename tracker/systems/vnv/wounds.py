@@ -49,7 +49,7 @@ def body_of(who: Character, nth: int = 1) -> Body:
 def with_body(who: Character, body: Body) -> Character:
     if not who.count:
         after = evolve(who, hp=body.hp, power=body.power)
-        if not body.hp:
+        if not body.hp and who.status is not Status.OUT_OF_GAME:
             return settle(after)
         knocked_out = not body.conscious and who.status in UP | WITHDRAWN
         return evolve(after, status=Status.UNCONSCIOUS) if knocked_out else after

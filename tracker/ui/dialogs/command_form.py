@@ -52,7 +52,7 @@ class CommandForm(RollForm):
             verb.guided,
             "roll" if verb.aims else "do it",
         )
-        self.typed |= given or {}
+        self.typed |= given or page.unfinished.get(verb.name, {})
         self.force = False
         self.tags = TagReader()
         self._selected = page.order.selected
@@ -123,7 +123,7 @@ class CommandForm(RollForm):
             value,
             hint,
             [""] * optional + choices,
-            lists=not words and len(choices) > 1 and param.kind not in _PEOPLE,
+            lists=not words and bool(choices) and param.kind not in _PEOPLE,
             rare=rare,
         )
 
@@ -255,6 +255,9 @@ class CommandForm(RollForm):
             super().enter()
 
     def submit(self) -> None:
+        for name in self._missing():
+            self.go_to(name)
+            raise Refusal(f"{self.focused.label if self.focused else name} is empty. Fill it in.")
         if self.preview.refusal:
             raise Refusal(self._refusal_words(self.preview.refusal))
         command = self.command.checked()
@@ -272,9 +275,12 @@ class CommandForm(RollForm):
         else:
             self.table.do(command)
         self.close()
+        self.table.unfinished.pop(self._verb.name, None)
 
     def close(self) -> None:
         self._odds.stop()
+        if self.guided:
+            self.table.unfinished[self._verb.name] = self.typed
         super().close()
 
     def _refusal_words(self, refusal: Refusal) -> str:

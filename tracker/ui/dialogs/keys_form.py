@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tracker.core import roster
+from tracker.core import describing, roster
 from tracker.core.keys import Key, flag
 from tracker.core.language import Verb
 from tracker.ui.dialogs.command_form import CommandForm
@@ -41,7 +41,7 @@ class KeysForm(CommandForm):
             self.typed = {
                 key: value for key, value in self.typed.items() if not key.startswith(_PREFIX)
             }
-            found = roster.key_values(self.fight, self.fight.find(name))
+            found = describing.key_values(self.fight, self.fight.find(name))
             found.sort(
                 key=lambda pair: (
                     pair[0].name != "name",

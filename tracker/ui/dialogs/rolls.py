@@ -39,7 +39,7 @@ def roll_field(name: str, label: str, call: Call, value: str) -> Field:
         if call.choice
         else "if it hits"
         if call.later
-        else "their total"
+        else "their roll"
         if call.owed
         else "tracker rolls"
     )
@@ -151,6 +151,9 @@ class Collector:
         news += [f"The dice have changed, which sets aside {counted(len(rolls), 'total')}."] * bool(
             rolls
         )
+        news += ["More totals are due."] * (
+            not news and not call.later and _asked(call) in self._answers
+        )
         raise _Owed(call, 1 if call.later else draft.dice.coming, news)
 
 
@@ -184,6 +187,13 @@ class _Prompt(RollForm):
         return lines.wrap([(news, "warn bold"), (how, "dim")], cells)
 
     def submit(self) -> None:
+        text, coming = self.typed.get("roll", ""), self._owed.coming
+        if 1 < coming < len(totals(text)):
+            raise Refusal(
+                f"That is {len(totals(text))} totals, and {coming} are due. Take some off."
+            )
+        if coming > 1 and re.search(r"[0-9]{2},|,[0-9]{2}", text):
+            raise Refusal("Put spaces between totals. Commas are for the faces of one roll.")
         self.vet("roll", self._owed.call, several=self._owed.coming > 1)
         self._collector.answer(self._owed.call, totals(self.typed.get("roll", "")))
         self.close()

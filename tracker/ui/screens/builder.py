@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textual.widget import Widget
 
-from tracker.core import roster
+from tracker.core import describing
 from tracker.core.fight import Fight
 from tracker.core.keys import Table as Keys
 from tracker.core.language import Command
@@ -187,12 +187,9 @@ class BuilderPage(Table):
         fight = self.history.fight
 
         def text() -> str:
-            # Unhurt foes keep their hit point dice, to be rolled anew for each fight.
-            tables = (
-                roster.describe(fight, who, present=not who.hp_dice or who.hp < who.max_hp)
-                for who in fight
+            return encounter.write(
+                fight, (describing.for_an_encounter(fight, who) for who in fight)
             )
-            return encounter.write(fight, tables)
 
         def filed(path: Path) -> None:
             self._origin, self._filed = path, fight

@@ -6,6 +6,7 @@ from pathlib import Path
 from tracker.core import engine
 from tracker.core.fight import Combatant
 from tracker.core.language import Command, Verb
+from tracker.core.refusal import Refusal
 from tracker.core.verbs import params
 from tracker.storage import places, shelf
 from tracker.storage.session import Session
@@ -65,8 +66,11 @@ class FightPage(Table):
         self._odds = LiveOdds(self, session.fight, series=False)
         if session.path:
             shelf.mark_open(session.path)
-        if session.saved.warnings:
-            self.open(faults_reader(self, "Worth a look", session.saved.warnings, "warn"))
+        # One or two go under the log, where they do not swallow the GM's first key.
+        if len(warnings := session.saved.warnings) > 2:
+            self.open(faults_reader(self, "Worth a look", warnings, "warn"))
+        elif warnings:
+            self.say(" ".join(each.partition(": ")[2] for each in warnings), "warn")
 
     def own_actions(self) -> Sequence[Action]:
         return [
@@ -115,7 +119,7 @@ class FightPage(Table):
             Action(
                 (),
                 "Replay this fight",
-                lambda: routes.replay(self, self.session.saved),
+                self._replay,
                 "step through it, read-only",
             ),
             *paths.export_actions(self, lambda: self.history),
@@ -188,6 +192,11 @@ class FightPage(Table):
 
     def _summary(self) -> None:
         self.open(_Summary(self))
+
+    def _replay(self) -> None:
+        if self.session.trouble:  # the replay's own ways out would lose what is not saved
+            raise Refusal("The fight is not saved. Use Save as first.")
+        routes.replay(self, self.session.saved)
 
     def _next_fight(self) -> None:
         def finish() -> None:

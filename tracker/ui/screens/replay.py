@@ -46,7 +46,10 @@ class ReplayPage(Board):
 
     def own_actions(self) -> Sequence[Action]:
         def seek(mark: str, forward: bool) -> None:
-            self._go(self._timeline.seek(mark, self.history.cursor, forward))
+            step = self._timeline.seek(mark, self.history.cursor, forward)
+            while self._is_secret(step):
+                step = self._timeline.seek(mark, step, forward)
+            self._go(step)
 
         marks = (
             ("turn", "n", "N", "Turn"),
@@ -95,21 +98,18 @@ class ReplayPage(Board):
         self.history.go_to(max(0, min(self._timeline.length, step)))
         self.journal.back = 0
 
-    def _step(self, step: int) -> None:
-        """For the players, a step that shows them nothing new would itself be a sign."""
-        history, seen = (
-            self.history,
-            players.project(self.history.fight) if self._as_players else None,
-        )
-        while 0 <= history.cursor + step <= self._timeline.length:
-            event = history.events[history.cursor - (step < 0)]
-            self._go(history.cursor + step)
-            if (
-                not seen
-                or any(entry.told for entry in event.log)
-                or players.project(history.fight) != seen
-            ):
-                break
+    def _is_secret(self, step: int) -> bool:
+        """For the players, a stop that shows them nothing new would itself be a sign."""
+        if not self._as_players or not 0 < step < self._timeline.length:
+            return False
+        before, after = (players.project(self.history.at(each)) for each in (step - 1, step))
+        return before == after and not any(each.told for each in self.history.events[step - 1].log)
+
+    def _step(self, way: int) -> None:
+        step = self.history.cursor + way
+        while self._is_secret(step):
+            step += way
+        self._go(step)
 
     def _toggle(self) -> None:
         if self._timer:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from tracker import systems
-from tracker.core import keys, roster
+from tracker.core import describing, keys
 from tracker.core.fight import WITHDRAWN, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
@@ -159,7 +159,9 @@ def tick_party(
     ]
 
     def go(ticks: dict[str, str]) -> None:
-        party = [roster.walking_away(theirs, who) for who in coming if ticks[f"theirs {who.id}"]]
+        party = [
+            describing.walking_away(theirs, who) for who in coming if ticks[f"theirs {who.id}"]
+        ]
         then(party, [who.id for who in here if not ticks[f"ours {who.id}"]])
 
     page.open(

@@ -237,6 +237,7 @@ def _preview(glance: Glance, cells: int) -> list[Line]:
         except Refusal as refusal:
             return lines.wrap([(refusal.faults[0], "bad")], cells)
         found.append([(fight.system.title, "dim")])
+        found += [[(glance.progress, "dim")]] * bool(glance.round)
         for who in fight.lineup()[:40]:
             size = (
                 f"×{who.standing}"

@@ -29,6 +29,7 @@ class Table(Board):
         self.session = session
         self.verbs = session.play.verbs
         self.typed_lines: list[str] = []
+        self.unfinished: dict[str, dict[str, str]] = {}  # what Esc left in a long form, by verb
         self._verb_of: dict[str, Verb] = {}
 
     def do(self, command: Command) -> None:
@@ -49,7 +50,7 @@ class Table(Board):
             self.do(Command(verb))
             return
         if not self._applies(verb):
-            raise Refusal(f"{verb.title}: there is nobody for that just now.")
+            raise Refusal(f"{verb.title}: nobody in this fight fits it.")
         self.open((KeysForm if verb.pairs is Pairs.KEYS else CommandForm)(self, verb, given))
 
     def _applies(self, verb: Verb) -> bool:

@@ -1,6 +1,7 @@
 """The one widget: lines on Textual's Line API, of which only those that changed are repainted."""
 
 from collections.abc import Callable
+from functools import partial
 
 from rich.segment import Segment
 from textual import events
@@ -61,11 +62,14 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         size, name = self._drawn_for or (self.size, self.app.theme)
+        style = partial(
+            theme.style, name, self.app.console.color_system == "standard", self._ground
+        )
         line = self._lines[y] if y < len(self._lines) else []
         # Text is cleaned where it enters; this also covers paths and the system's own messages.
         safe = [(printable(text).replace("\n", " "), roles) for text, roles in line if text]
-        segments = [Segment(text, theme.style(name, self._ground, roles)) for text, roles in safe]
-        return Strip(segments).adjust_cell_length(size.width, theme.style(name, self._ground, ""))
+        segments = [Segment(text, style(roles)) for text, roles in safe]
+        return Strip(segments).adjust_cell_length(size.width, style(""))
 
     def on_click(self, event: events.Click) -> None:
         if self._click:

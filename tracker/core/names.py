@@ -1,0 +1,54 @@
+"""Ids and names. No id, and no number of a series, is used twice in a fight."""
+
+import re
+
+from tracker.core import keys, limits
+from tracker.core.fight import NOBODY, Fight
+from tracker.core.refusal import Refusal
+from tracker.core.text import brief
+
+_NUMBERED = re.compile(r"(.+) (\d{1,9})")
+
+
+class Names:
+    """Hands out ids and names that this fight has never used."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._last_id = max([NOBODY, *fight.combatants, *fight.departed])
+        self._room = limits.COMBATANTS - len(fight.combatants)
+        self.taken = {each.name.casefold() for each in fight}
+        self._highest: dict[str, int] = {}
+        self._ever: set[str] = set()  # numbered names, present or past
+        for name in (*self.taken, *fight.former_names, *(e.name for e in fight.departed.values())):
+            self._remember(name)
+
+    def _remember(self, name: str) -> None:
+        if match := _NUMBERED.fullmatch(name.casefold()):
+            self._ever.add(match[0])
+            self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
+
+    def make_room(self, count: int) -> None:
+        if count > self._room:
+            raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
+
+    def claim(self, name: str) -> tuple[int, str]:
+        self.make_room(1)
+        if name.casefold() in self.taken:
+            raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
+        self.taken.add(keys.name(name).casefold())
+        self._remember(name)
+        self._room -= 1
+        self._last_id += 1
+        return self._last_id, name
+
+    def in_use(self, name: str) -> bool:
+        return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))
+
+    def numbered(self, name: str) -> str:
+        """The next of a series. Someone with the bare name counts as its first."""
+        last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
+        return f"{name} {last + 1}"
+
+
+def series_name(name: str) -> str:
+    return match[1] if (match := _NUMBERED.fullmatch(name)) else name

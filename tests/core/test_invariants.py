@@ -4,7 +4,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
@@ -43,7 +43,7 @@ class AnyFight(RuleBasedStateMachine):
                 assert (game.fight, self.path.read_bytes()) == before
                 continue
             self.the_turn_is_on_someone_in_the_order()
-            if line.split()[0] not in ("undo", "reroll"):
+            if line.removeprefix("force ") not in ("undo", "reroll"):
                 after = game.fight
                 assert game.do("undo").fight == before[0]
                 assert game.do("redo").fight == after
@@ -75,4 +75,7 @@ class AnyVnvFight(AnyFight):
 
 
 TestBrokenMoon, TestVnv = AnyFight.TestCase, AnyVnvFight.TestCase
-TestBrokenMoon.settings = TestVnv.settings = settings(max_examples=40, stateful_step_count=20)
+# Shrinking a whole fight takes many minutes, so a failure is shown as it was found.
+TestBrokenMoon.settings = TestVnv.settings = settings(
+    max_examples=40, stateful_step_count=20, phases=[Phase.generate]
+)

@@ -27,6 +27,12 @@ def _exactly(words: str) -> Callable[[object, type], object]:
     return hook
 
 
+def _word_of(kind: Any) -> Callable[[object, Any], object]:
+    words = get_args(kind)
+    read = one_of(words)
+    return lambda value, _: value if value in words else read(value)
+
+
 def _is_literal(kind: Any) -> bool:
     return get_origin(kind) is Literal
 
@@ -37,9 +43,7 @@ _converter.register_structure_hook(str, _exactly("text in quotes"))
 _converter.register_structure_hook(Status, lambda value, _: _STATUS(value))
 _converter.register_structure_hook(Pool, lambda value, _: Pool.parse(str(value)))
 _converter.register_unstructure_hook(Pool, str)
-_converter.register_structure_hook_func(
-    _is_literal, lambda value, kind: one_of(get_args(kind))(value)
-)
+_converter.register_structure_hook_factory(_is_literal, _word_of)
 _timed = _converter.get_structure_hook(Condition)
 _converter.register_structure_hook(
     Condition,

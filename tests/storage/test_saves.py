@@ -163,3 +163,9 @@ def test_a_hand_edit_is_read_as_a_file_would_be(save):
 
 def test_an_encounter_that_mentions_a_format_is_no_save():
     assert not save_reader.is_save(f'{FORD}notes = """\nformat = big\n"""'.encode())
+
+
+def test_an_unplayed_save_that_was_edited_by_hand_is_not_discarded():
+    with Session.begin(opening.load(places.locate("duel"))) as session:
+        edit(session.path, "hp = 27", "hp = 9")
+    assert opening.load(session.path).history.fight.find("Maren").hp == 9

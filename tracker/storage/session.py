@@ -111,7 +111,8 @@ class Session:
     def close(self) -> None:
         if self.trouble:
             self.save()
-        if self._lock and self.path and self._disposable and not self.history.events:
+        unplayed = self._disposable and not self.history.events
+        if self._lock and self.path and unplayed and files.signature(self.path) == self._seen:
             # Offering to resume it would only hide later edits to the encounter file.
             with suppress(OSError):
                 self.path.unlink()

@@ -131,6 +131,9 @@ class Combatant:
     def actions_left(self) -> int:
         return max(0, self.bodies * self.actions - self.acted)
 
+    def opposes(self, other: "Combatant") -> bool:
+        return self.side != other.side and self.fighting
+
 
 C = TypeVar("C", bound=Combatant, default=Combatant, covariant=True)
 R = TypeVar("R", default=object, covariant=True)
@@ -178,7 +181,7 @@ class Fight(Generic[C, R]):
         return [self.combatants[who] for who in ids]
 
     def enemies(self, of: Combatant) -> list[C]:
-        return [each for each in self if each.side != of.side and each.fighting]
+        return [each for each in self if each.opposes(of)]
 
     def sides_standing(self) -> list[str]:
         return list(dict.fromkeys(each.side for each in self if each.fighting))

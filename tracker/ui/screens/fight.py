@@ -166,7 +166,7 @@ class FightPage(Table):
     def over_card(self, who: Combatant, cells: int) -> list[Line]:
         """With an enemy selected, the odds of the attack that `a` would offer."""
         fight = self.history.fight
-        if fight.finished or not fight.acting or who not in fight.enemies(fight.acting):
+        if fight.finished or not fight.acting or not who.opposes(fight.acting):
             return []
         if self._odds.fight is not fight:
             self._odds.stop()

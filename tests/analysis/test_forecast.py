@@ -33,6 +33,18 @@ ENCOUNTERS = {
         "add Shade hp=9 attack=4 vanishes=true factor=3",
         "condition Chief bold bonus=2",
     ],
+    "a condition that ends late in the next round": [
+        "set Rat count=1",
+        START,
+        *["next"] * 3,
+        "condition Chief frenzied bonus=9 rounds=1",
+        "set Chief attack=5",
+    ],
+    "a condition from before the start": [
+        "set Rat count=1",
+        "set Chief attack=5",
+        "condition Chief frenzied bonus=9 rounds=1",
+    ],
 }
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 from tracker.analysis.odds import spread
 from tracker.analysis.stances import Ints, Stances
 from tracker.core import turns
-from tracker.core.fight import Combatant, Fight, Status
+from tracker.core.draft import Draft
+from tracker.core.fight import Combatant, Condition, Fight, Status
 from tracker.core.prospects import Results
+from tracker.core.rolls import Roller
 from tracker.core.system import least_to_drop
 from tracker.core.verbs.auto import FRUITLESS_ATTACKS, MOST_ROUNDS
 
@@ -66,17 +69,19 @@ class Batches:
         order, this_round = self._orders(count)
         actions, acted = self._column(lambda who: who.actions), self._column(lambda who: who.acted)
         results = Results(down=Counter({who.id: count for who in self._fight if not who.bodies}))
+        endings = _endings(self._fight)
         for played in range(1, MOST_ROUNDS + 1):
             self._up = self._life > self._down_at[:, None]
             for actors in this_round:
+                if ended := next(endings, None):
+                    self._stance = self._stances.without(self._stance, ended)
                 self._turn(actors, actions, acted)
             going = self._close(results, played)
             if not going.any():
                 break
             self._life, self._fruitless = self._life.compress(going, axis=1), self._fruitless[going]
             this_round = order = order.compress(going, axis=1)
-            next_round = max(1, self._fight.round) + played
-            self._stance = self._stances.refreshed(self._stance.compress(going, axis=1), next_round)
+            self._stance = self._stances.refreshed(self._stance.compress(going, axis=1))
             actions, acted = np.ones_like(actions), np.zeros_like(acted)
         return results
 
@@ -165,6 +170,27 @@ class Batches:
         results.down.update(dict(zip((who.id for who in self._who), down, strict=True)))
         going: NDArray[np.bool_] = ~over
         return going
+
+
+def _endings(fight: Fight) -> Iterator[frozenset[Condition]]:
+    """For each turn from this one on, the conditions with dice that end as it begins.
+
+    They end at the same point in every fight, so one in which nobody attacks can keep the time.
+    """
+
+    def timed(fight: Fight) -> frozenset[Condition]:
+        return frozenset(it for who in fight for it in who.conditions if it.ends_round and it.dice)
+
+    clock, left = Draft(fight, Roller(Random(0))), timed(fight)
+    if not fight.round:
+        turns.begin_round(clock)
+    elif not fight[fight.turn].fighting:
+        turns.pass_turn(clock)
+    while left:
+        ended = left - timed(clock.fight)
+        yield ended
+        left -= ended
+        turns.pass_turn(clock)
 
 
 def _nth(marked: NDArray[np.bool_], nth: NDArray[np.int16]) -> Ints:

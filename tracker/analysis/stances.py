@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tracker.analysis import odds
 from tracker.core import turns
 from tracker.core.draft import Draft
-from tracker.core.fight import NOBODY, Combatant, Fight, Status
+from tracker.core.fight import NOBODY, Combatant, Condition, Fight, Status
 from tracker.core.rolls import Roller
 from tracker.core.system import Attack, Chances
 from tracker.core.verbs import auto
@@ -36,9 +36,6 @@ class Stances:
         self._pairs = [(0, 0, 0)]
         self._stances_change = False
         self._changes: dict[tuple[object, int], int] = {}
-        self._last_ending = max(
-            (each.ends_round for who in fight for each in who.conditions), default=0
-        )
         self._tables: dict[object, int] = {}
         self._edges: list[Floats] = []
         self._losses: list[Ints] = []
@@ -76,12 +73,14 @@ class Stances:
     def wounded(self, stances: Ints) -> Ints:
         return self._each(stances, "wounded", lambda who: evolve(who, status=Status.WOUNDED))
 
-    def refreshed(self, stances: Ints, round: int) -> Ints:
-        def refresh(who: Combatant) -> Combatant:
-            lasting = tuple(each for each in who.conditions if not 0 < each.ends_round <= round)
-            return turns.refreshed(self._fight, evolve(who, conditions=lasting))
+    def refreshed(self, stances: Ints) -> Ints:
+        return self._each(stances, "refreshed", lambda who: turns.refreshed(self._fight, who))
 
-        return self._each(stances, min(round, self._last_ending), refresh)
+    def without(self, stances: Ints, ended: frozenset[Condition]) -> Ints:
+        def clear(who: Combatant) -> Combatant:
+            return evolve(who, conditions=tuple(it for it in who.conditions if it not in ended))
+
+        return self._each(stances, ended, clear)
 
     def _each(self, stances: Ints, what: object, change: Callable[[Combatant], Combatant]) -> Ints:
         counts = np.bincount(stances.ravel())

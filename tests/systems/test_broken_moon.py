@@ -192,6 +192,34 @@ def test_who_shielded_a_friend_can_neither_blast_nor_shield_herself_that_round()
     assert game.do(*NEXT_ROUND, "attack Bo Chief")["Bo"].magic == 1
 
 
+def test_a_guard_holds_for_the_rest_of_the_round():
+    game = ford("attack Chief Ada guard=Bo roll=5 defense=9")
+    assert "Bo guards" in game.do("attack Rat Ada roll=5 defense=4,4,4").log
+    assert "Soldier" in game.do("attack Rat Ada defend=Soldier roll=5 defense=4,4,4,4").log
+    assert game["Bo"].magic == 2
+    assert "Bo guards" not in game.do(*NEXT_ROUND, "attack Chief Ada").log
+
+
+def test_a_guard_ends_when_the_magician_falls_or_turns_on_the_ward():
+    game = ford("attack Chief Ada guard=Bo roll=5 defense=9")
+    assert "Bo guards" not in game.do("attack Bo Ada weapon=Fists").log
+    assert "Bo guards" not in game.do("damage Bo 20", "attack Chief Ada").log
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["swarm Rat Ada Bo guard=Bo"],
+        ["attack Chief Ada guard=Bo roll=5 defense=9", "swarm Rat Bo Ada"],
+    ],
+)
+def test_in_a_swarm_a_guard_covers_one_target_and_the_others_defend_themselves(lines):
+    game = ford("set Ada armor=99", "set Bo armor=99", *lines)
+    attacks = [line for line in game.log.splitlines() if "→" in line]
+    assert len(attacks) == 10
+    assert all(("Bo guards" in line) == ("→ Ada" in line) for line in attacks)
+
+
 def test_an_experience_die_serves_once_in_a_game_session():
     game = ford("attack Chief Ada def_xp")
     game.refuses("check Ada xp", "0 experience dice left")

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from tracker.core import limits
 from tracker.core.dice import Pool
-from tracker.core.fight import UP, WITHDRAWN
+from tracker.core.fight import NOBODY, UP, WITHDRAWN
 from tracker.core.language import Asking, Command, Kind, Param
 from tracker.core.refusal import pick
 from tracker.core.rolls import Call
@@ -128,13 +128,14 @@ def aim(
         armor = Pool(
             armor.dice + resisted, plus=armor.plus, reasons=(f"{resisted}d6 resists magic",)
         )
+    guard = _guard(draft, attacker, target, options, index)
     unused = not options["range"] and any(options[key] for key in (*SITUATION, "dodge"))
     return Attack(
         draft.rules,
         weapon,
         target,
         _offense(draft, attacker, weapon, options, resisted * as_penalty),
-        _defense(draft, target, weapon, options),
+        _defense(draft, target, guard, weapon, options),
         armor,
         index,
         "With no range given, cover, darkness, movement and dodging do not count." * unused,
@@ -155,10 +156,27 @@ def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, res
     return Side(who, trait, handful.pool(), int(spell), xp)
 
 
-def _defense(draft: Scene, target: Character, weapon: Weapon, options: Command) -> Side:
-    who = draft.fight.find(options["guard"]) if options["guard"] else target
-    helpless, still = target.status not in UP | WITHDRAWN, target.defense == "0"
+def _guard(
+    draft: Scene, attacker: Character, target: Character, options: Command, index: int
+) -> Character | None:
+    """The magician who is named, or else one who has guarded the target already this round."""
     if options["guard"]:
+        named = draft.fight.find(options["guard"])
+        # A series may have several targets, and a magician guards only one of them.
+        if not index or named.guarding in (NOBODY, target.id):
+            return named
+    if options["defend"]:
+        return None
+    guards = (who for who in draft.fight if who.guarding == target.id)
+    return next((who for who in guards if who.fighting and who.id != attacker.id), None)
+
+
+def _defense(
+    draft: Scene, target: Character, guard: Character | None, weapon: Weapon, options: Command
+) -> Side:
+    who = guard or target
+    helpless, still = target.status not in UP | WITHDRAWN, target.defense == "0"
+    if guard:
         trait, handful = _guarding(draft, who, target, options["defend"])
     elif helpless or (still and not options["defend"] and not options["range"]):
         return Side(target, UNTRAINED, Pool())
@@ -187,7 +205,8 @@ def _own(draft: Scene, who: Character, word: str) -> tuple[Trait, Handful]:
 
 
 def _guarding(draft: Scene, who: Character, ward: Character, word: str) -> tuple[Trait, Handful]:
-    trait = pools.named(who, word) if word else next(iter(who.best("magic")), UNTRAINED)
+    in_use_first = sorted(who.best("magic"), key=lambda each: each.name not in who.defended_with)
+    trait = pools.named(who, word) if word else next(iter(in_use_first), UNTRAINED)
     if trait.kind != "magic":
         draft.forbid(f"{who.name} has no magic trait to guard with.", "Pick a magician")
     if not who.fighting:
@@ -240,12 +259,6 @@ def _magicians(asking: Asking) -> list[str]:
     return [who.name for who in allies if who.fighting and who.best("magic")]
 
 
-def _guardian(asking: Asking) -> str:
-    target = asking.who("target")
-    guards = (who for who in asking.fight if target and who.guarding == target.id and who.fighting)
-    return next((who.name for who in guards), "")
-
-
 XP = Param("xp", Kind.COUNT, high=limits.DICE, hotkeys="x*")
 WITH = Param(
     "with",
@@ -267,11 +280,10 @@ OPTIONS = (
     Param(
         "guard",
         Kind.WHO,
-        "a magician who defends the target",
+        "a magician who defends the target for this round",
         hotkeys="g",
         rare=True,
         choices=_magicians,
-        offer=_guardian,
     ),
     Param(
         "trait",

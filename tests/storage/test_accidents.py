@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -64,6 +65,22 @@ def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
         ".save.toml.lock",
         ".save.toml.tmp",
     }
+
+
+def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_shown(save):
+    # Each launch takes most of a second, so the hundred moments above go without a screen.
+    moments = random.Random(2)
+    for _ in range(8):
+        with Terminal(*TRACKER, save) as terminal:
+            terminal.wait_for("NOW")
+            for _ in range(moments.randrange(5, 15)):
+                terminal.send("n")
+                time.sleep(moments.uniform(0, 0.02))
+            terminal.process.kill(signal.SIGKILL)
+            terminal.drain()
+            shown = max(map(int, re.findall(r"R(?:OUND|ound) (\d+)", terminal.text())))
+        assert opening.load(save).history.fight.round >= shown
+    assert commands_in(save) > 1
 
 
 def test_a_closed_terminal_comes_back_to_the_same_turn_without_its_encounter_file(tmp_path):

@@ -77,6 +77,14 @@ def test_someone_hidden_later_leaves_the_old_lines_too():
     )
 
 
+def test_the_gm_is_warned_once_when_numbers_hint_at_a_hidden_copy():
+    game = ford("add Guard hp=9 attack=2 count=3 hidden=true")
+    assert "gap" not in game.do('reveal "Guard 1"').log
+    assert "hints at Guard 2" in game.do('reveal "Guard 3"').log
+    assert "gap in the numbers" not in everything_shown(game)
+    assert "gap" not in game.do("next").log
+
+
 def test_players_see_their_own_figures_and_foes_in_words():
     ada, _, chief, rat = state.players_json(players.project(ford("damage Chief 13").fight))[
         "combatants"

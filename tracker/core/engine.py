@@ -10,9 +10,11 @@ from tracker.core.draft import Draft, Library
 from tracker.core.events import Entry, Event, difference
 from tracker.core.fight import UP, WITHDRAWN, Fight
 from tracker.core.language import Command, Kind, Pairs, Verb
+from tracker.core.names import betrayed
 from tracker.core.refusal import Refusal
 from tracker.core.rolls import INITIATIVE, Call, FirstDie, Rehearsal, Roller, Slot
 from tracker.core.system import Attack, System
+from tracker.core.text import listed
 from tracker.core.verbs import attacks, auto, health, lineup, rounds
 
 
@@ -40,6 +42,12 @@ def perform(
     begun = fight.round or any(who.fell or who.taken for who in draft.fight)
     if begun and fight.contested() and not draft.fight.contested():
         draft.note(verdict(draft.fight), tone="victory")
+    if (gaps := betrayed(draft.fight)) and not set(gaps) <= set(betrayed(fight)):
+        draft.note(
+            f"The players see a gap in the numbers, which hints at {listed(gaps)}. "
+            "To close it, rename the higher numbers or give them an alias.",
+            tone="warning",
+        )
     return difference(fight, draft.fight, str(command), tuple(draft.log))
 
 

@@ -50,5 +50,18 @@ class Names:
         return f"{name} {last + 1}"
 
 
+def betrayed(fight: Fight) -> list[str]:
+    """Unseen copies whom players can infer from a higher number that is in sight."""
+    unseen, highest = [], dict[str, int]()
+    for who in fight if any(each.unseen for each in fight) else ():
+        if match := _NUMBERED.fullmatch(who.alias or who.name):
+            series, number = match[1].casefold(), int(match[2])
+            if who.unseen:
+                unseen.append((who.name, series, number))
+            else:
+                highest[series] = max(number, highest.get(series, 0))
+    return [name for name, series, number in unseen if number < highest.get(series, 0)]
+
+
 def series_name(name: str) -> str:
     return match[1] if (match := _NUMBERED.fullmatch(name)) else name

@@ -13,6 +13,7 @@ from tracker.core.names import series_name
 from tracker.core.system import Gauge
 
 UNSEEN = "something unseen"
+HURT = "hurt"
 _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 
 
@@ -68,7 +69,7 @@ def health(who: Combatant) -> str:
     if who.count and who.status in (Status.OK, Status.OUT):
         return f"{who.standing} standing" if who.bodies else "all down"
     if who.status is Status.OK:
-        return "unhurt" if who.hp == who.max_hp else "hurt"
+        return "unhurt" if who.hp == who.max_hp else HURT
     if who.status is Status.WOUNDED and 4 * who.hp <= who.max_hp:
         return "badly wounded"
     return who.state

@@ -95,7 +95,7 @@ def _large_rows(view: Projection, cells: int) -> list[Line]:
     found: list[Line] = []
     for who, (name, state) in zip(view.everyone, pairs, strict=True):
         role = "accent" if who is view.now else "power" if who.player else ""
-        health = roster.health_role(who.status)
+        health = _role(who)
         mark = "  ▶ " if who is view.now else "    "
         found.append([(mark, "accent bold"), (lines.fit(who.name, left + 6), "dim"), *_words(who)])
         rows = [
@@ -113,7 +113,7 @@ def _large_rows(view: Projection, cells: int) -> list[Line]:
 
 
 def _row(view: Projection, who: Seen, names: int, cells: int) -> Line:
-    acting, role = who is view.now and not view.finished, roster.health_role(who.status)
+    acting, role = who is view.now and not view.finished, _role(who)
     size = max(8, min(40, (cells - names) // 3))
     line: Line = [
         ("  ▶ " if acting else "    ", "accent bold"),
@@ -130,8 +130,15 @@ def _row(view: Projection, who: Seen, names: int, cells: int) -> Line:
     return line + _words(who)
 
 
+def _role(who: Seen) -> str:
+    """A foe has no bar, so the colour has to tell hurt from unhurt."""
+    return (
+        "ink" if who.health == players.HURT and not who.player else roster.health_role(who.status)
+    )
+
+
 def _words(who: Seen) -> Line:
-    role = roster.health_role(who.status)
+    role = _role(who)
     health = [(f"{who.health}  ", f"{role} bold")] * (not who.max_hp or role != "good")
     gauges = [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
     return [*health, *gauges, (", ".join(who.conditions), "note")]

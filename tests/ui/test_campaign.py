@@ -46,6 +46,15 @@ async def test_an_unfinished_fight_is_offered_and_starting_another_keeps_it():
     assert sorted(each.round for each in shelf.saves()) == [0, 1]
 
 
+async def test_many_paused_fights_leave_the_samples_in_sight():
+    for number in range(20):
+        ford(path=places.folder("saves") / f"ford-{number}.toml").session.close()
+    async with seated(StartPage()) as gm:
+        assert "Duel on the Cable Bridge" in gm.text and "Resume an older fight" in gm.text
+        await gm.press("up up enter")
+        assert "NOW ▶ Ada" in gm.text
+
+
 async def test_an_encounter_that_was_only_looked_at_leaves_no_save():
     async with seated(StartPage()) as gm:
         await gm.press("enter")

@@ -21,20 +21,17 @@ from tracker.ui.widgets.panel import FRAME, Panel, framed, hints, window
 from tracker.views import big, lines, roster
 from tracker.views.lines import Line
 
-RESUME, DRAFTS, YOURS, SAMPLES, FINISHED = (
-    "Resume",
-    "Drafts",
-    "Your encounters",
-    "Samples",
-    "Replay",
-)
+RESUME, DRAFTS, YOURS, SAMPLES = "Resume", "Drafts", "Your encounters", "Samples"
+OLDER, FINISHED = "Resume an older fight", "Replay"
 _ENTER = {
     RESUME: "resume",
     DRAFTS: "go on building",
     YOURS: "play",
     SAMPLES: "play",
+    OLDER: "resume",
     FINISHED: "replay",
 }
+_RECENT = 4  # paused fights at the top; more would push the encounters out of sight
 _QUICK_TO_READ = 300_000  # bytes
 
 
@@ -55,11 +52,13 @@ class StartPage(Page):
     @cached_property
     def _items(self) -> list[Item]:
         saves = shelf.saves()
+        paused = [each for each in saves if not each.finished]
         sections = {
-            RESUME: [each for each in saves if not each.finished],
+            RESUME: paused[:_RECENT],
             DRAFTS: shelf.look_in(places.folder("drafts")),
             YOURS: shelf.look_in(places.folder("encounters")),
             SAMPLES: shelf.look_in(places.SAMPLES),
+            OLDER: paused[_RECENT:],
             FINISHED: [each for each in saves if each.finished] + shelf.look_in(places.RECORDINGS),
         }
         return [Item(section, each) for section, found in sections.items() for each in found]
@@ -207,7 +206,8 @@ class StartPage(Page):
             item, chosen = self._items[row], row == self._index
             detail = (
                 (item.glance.progress if inside > 60 else item.glance.progress.split(",")[0])
-                if item.section in (RESUME, FINISHED) and not places.is_bundled(item.glance.path)
+                if item.section in (RESUME, OLDER, FINISHED)
+                and not places.is_bundled(item.glance.path)
                 else ""
             )
             line = lines.spread(

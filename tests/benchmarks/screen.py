@@ -3,6 +3,7 @@
 python -m tests.benchmarks.screen
 """
 
+import compileall
 import shutil
 import sys
 import tempfile
@@ -10,6 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
+import tracker
 from tests.terminal import TRACKER, Terminal
 from tracker.storage import opening
 from tracker.storage.session import Session
@@ -73,6 +75,8 @@ def watch_delay(folder, save):
 
 
 def main(folder):
+    # As an install does: otherwise only our side could be timed compiling its source.
+    compileall.compile_dir(tracker.__path__[0], quiet=1)
     small, large = long_fight(folder, 20, 300), long_fight(folder, 200, 3000)
     runs = {
         "stock": lambda: play(

@@ -113,6 +113,21 @@ async def test_a_rules_refusal_shows_in_the_form_and_can_be_overridden():
         assert "GM override" in gm.text
 
 
+@pytest.mark.parametrize(
+    ("commands", "keys", "seen"),
+    [
+        (["end"], "n", "Take that back with `undo` (u),"),
+        (["end"], "a", "Take that back with `undo` (u),"),
+        (["end"], "a enter", "Take that back with `undo` (u),"),
+        ([], ":start enter", "Use `initiative` (ctrl+p) to roll again"),
+    ],
+)
+async def test_a_cure_that_names_a_command_names_its_key_too(commands, keys, seen):
+    async with seated(ford(*commands), size=(160, 45)) as gm:
+        await gm.press(keys)
+        assert seen in gm.text
+
+
 async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice():
     game = ford("set Rat count=6 attack=9", "set Ada hp=900 hp_now=451", "set Bo hp=900 armor=0")
     async with seated(game) as gm:

@@ -306,7 +306,8 @@ class CommandForm(RollForm):
                 cells,
             )
         if self.preview.refusal and not self._missing():
-            return found + lines.wrap([(self._refusal_words(self.preview.refusal), "warn")], cells)
+            words = self.table.with_keys(self._refusal_words(self.preview.refusal))
+            return found + lines.wrap([(words, "warn")], cells)
         for entry in [each for each in self.preview.log if each.tone not in ("round", "quiet")][
             :30
         ]:

@@ -1,5 +1,6 @@
 """A board on which the GM gives commands, by key, form or line. Each is saved as it is done."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -21,6 +22,7 @@ from tracker.views import lines
 from tracker.views.lines import Line
 
 HISTORY_VERBS = (play.UNDO, play.REDO, play.REROLL)
+_CURE = re.compile(r"\b(?:Use|with|or) `(\w+)[^`]*`")  # how a refusal names a command
 
 
 class Table(Board):
@@ -72,6 +74,18 @@ class Table(Board):
                 Action(tuple(key.split()), verb.title, partial(self.form, verb), verb.help, footer)
             )
         return found
+
+    def with_keys(self, words: str) -> str:
+        """The rules name a cure by its command. On the screen, say which key gives it."""
+        keys = {
+            self._verb_of[action.title].name: f" ({action.key_names or 'ctrl+p'})"
+            for action in self.actions
+            if action.title in self._verb_of
+        }
+        return _CURE.sub(lambda cure: cure[0] + keys.get(cure[1], ""), words)
+
+    def refuse(self, refusal: Refusal) -> None:
+        super().refuse(Refusal(*map(self.with_keys, refusal.faults)))
 
     def offers(self, action: Action) -> bool:
         verb = self._verb_of.get(action.title)

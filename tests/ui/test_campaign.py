@@ -1,3 +1,5 @@
+import pytest
+
 from tests.games import FORD, ford
 from tests.ui.seat import seated
 from tracker.storage import opening, places, shelf
@@ -35,6 +37,21 @@ async def test_a_campaign_from_the_keyboard_alone():
     assert [
         who.name for who in opening.load(places.folder("encounters") / "bridge.toml").history.fight
     ] == ["Ann", "Ben", "Cable Rat"]
+
+
+@pytest.mark.parametrize("kind", ["combat", "physical", "magic", "other"])
+async def test_a_choice_can_be_spelled_out(kind):
+    async with seated(StartPage()) as gm:
+        await gm.press(f"n enter c Ann enter enter Archer enter {kind}")
+        assert f"‹ {kind} ›" in gm.text
+
+
+async def test_home_and_end_reach_the_ends_of_the_start_screen():
+    async with seated(StartPage()) as gm:
+        await gm.press("end")
+        assert "Enter replay" in gm.text
+        await gm.press("home")
+        assert "Enter play" in gm.text
 
 
 async def test_an_unfinished_fight_is_offered_and_starting_another_keeps_it():

@@ -128,6 +128,24 @@ async def test_a_cure_that_names_a_command_names_its_key_too(commands, keys, see
         assert seen in gm.text
 
 
+async def test_a_swarm_offers_the_acting_group_and_marks_another_as_out_of_turn():
+    async with seated(ford("next", "next", "next")) as gm:
+        await gm.press("+ '5 Bats' enter s")
+        assert "Rat" in gm.row("Group") and "out of turn" not in gm.text
+        await gm.press("up up right")
+        assert "Bat" in gm.row("Group") and "out of turn" in gm.row("Group")
+
+
+async def test_a_form_says_when_enter_only_moves_on():
+    async with seated(ford()) as gm:
+        await gm.press("tv hard")
+        assert "Enter next" in gm.text
+        await gm.press("enter 14")
+        assert "Enter do it" in gm.text
+        await gm.press("enter")
+        assert "14 (called" in gm.text and not gm.app.page.dialogs
+
+
 async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice():
     game = ford("set Rat count=6 attack=9", "set Ada hp=900 hp_now=451", "set Bo hp=900 armor=0")
     async with seated(game) as gm:

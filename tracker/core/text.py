@@ -44,6 +44,6 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def listed(words: list[str], last: str = "and", most: int = 12) -> str:
-    if len(words) > most:
+    if len(words) > most + 1:  # "1 more" is no shorter than the word itself
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

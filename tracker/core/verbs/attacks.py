@@ -7,7 +7,7 @@ from attrs import evolve
 
 from tracker.core import limits
 from tracker.core.draft import Draft, Part, Secret, Source, exact
-from tracker.core.fight import WITHDRAWN, Combatant
+from tracker.core.fight import WITHDRAWN, Combatant, Fight
 from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.system import Attack, Blow
@@ -64,11 +64,11 @@ def strike(
     return blow
 
 
-def timing(draft: Draft, who: Combatant) -> str:
+def timing(fight: Fight, who: Combatant) -> str:
     """What the log notes about an action that the order did not call for."""
-    if not draft.fight.round:
+    if not fight.round:
         return " (before initiative)"
-    if draft.fight.turn != who.id:
+    if fight.turn != who.id:
         return " (out of turn)"
     return "" if who.actions_left else " (no action left)"
 
@@ -77,7 +77,7 @@ def attack(draft: Draft, command: Command) -> None:
     attacker, (target,) = pairing(draft, command)
     plan = aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
-    when = Secret(timing(draft, attacker))
+    when = Secret(timing(draft.fight, attacker))
     blow = strike(draft, attacker, target, plan)
     after = draft[target.id]
     verb = " hits " if blow.hit else " botches against " if blow.botch else " misses "
@@ -156,7 +156,7 @@ class Tally:
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     """So many attacks, dealt round the targets. Attackers move on from a target that drops."""
     attacker, targets = pairing(draft, command)
-    when = Secret(timing(draft, attacker))
+    when = Secret(timing(draft.fight, attacker))
     tally, turn = Tally(draft), 0
     # A target that was down to begin with is attacked only if nobody named is up.
     circle = [who.id for who in targets if who.bodies] or [who.id for who in targets]
@@ -199,7 +199,7 @@ def blast(draft: Draft, command: Command) -> None:
     if not group.count:
         raise Refusal(f"{group.name} is not a group. Use `attack`.")
     require_standing(group)
-    when, tally = Secret(timing(draft, attacker)), Tally(draft)
+    when, tally = Secret(timing(draft.fight, attacker)), Tally(draft)
     caught = min(command.number("n"), group.standing)
     draft.dice.share("roll")
     for index in range(caught):
@@ -257,7 +257,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
             "A whole group attacks, dealt round the targets",
             swarm,
             (
-                params.someone("group", params.is_group),
+                params.someone("group", params.is_group, acting=True),
                 targets,
                 count,
                 params.weapon_of("group"),

@@ -133,7 +133,7 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
     if "factor" not in values:
         raise Refusal(
             f"{brief(name)} is not in the weapon table, and has no `factor`. "
-            f"Give it one. {suggest(name, rules.weapons)}"
+            f'Give it one, as in "Pike 3". {suggest(name, rules.weapons)}'
         )
     if values.get("range") and not rules.bands(values["range"]):
         raise Refusal(

@@ -185,7 +185,7 @@ def aim(
 def evade(draft: Scene, command: Command) -> None:
     who = draft.fight.find(command["name"])
     attacks.require_able(draft, who)
-    cost, when = price(draft, who), attacks.timing(draft, who)
+    cost, when = price(draft, who), attacks.timing(draft.fight, who)
     pay(draft, who, cost)
     who = draft.update(who, evading=True, acted=who.acted + who.bodies)
     working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"

@@ -11,6 +11,7 @@ from tracker.core.fight import Combatant
 from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.rolls import INITIATIVE, Call
+from tracker.core.verbs import attacks
 from tracker.ui.dialogs.form import YES, Field, Takes
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field, totals
@@ -115,6 +116,8 @@ class CommandForm(RollForm):
             key == LEADER
         )
         hint = [(f"{key} " * bool(key), "key"), (words, "dim")]
+        if self._verb.aims and param is self._verb.params[0] and (who := asking.who(param.name)):
+            hint.append((attacks.timing(self.fight, who).strip(), "warn"))
         rare = self._is_chip(param) or (param.rare and not value)
         return Field(
             param.name,
@@ -241,18 +244,26 @@ class CommandForm(RollForm):
     def _chips(self) -> list[Param]:
         return [param for param in self._verb.params if self._is_chip(param)]
 
-    def enter(self) -> None:
-        call = self._calls.get(self.focus)
+    def _still_due(self) -> list[str]:
+        """The fields that Enter visits before it gives the command."""
+        called = self.focus in self._calls and self.typed.get(self.focus) and not self._series
+        if self.guided:
+            return self._owed() if called else []
+        worded = self.focused and self.focused.takes is Takes.TEXT
         missing = [name for name in self._missing() if name != self.focus]
-        if call and self.typed.get(self.focus) and not self._series and self._owed():
-            self.vet(self.focus, call)
-            self.go_to(self._owed()[0])
-        elif self.focused and self.focused.takes is Takes.TEXT and self._owed() and not self.guided:
-            self.go_to(self._owed()[0])
-        elif missing and not self.guided:
-            self.go_to(missing[0])
-        else:
+        return [*(self._owed() if called or worded else ()), *missing]
+
+    @property
+    def stepping(self) -> bool:
+        return bool(self._still_due()) or super().stepping
+
+    def enter(self) -> None:
+        if not (due := self._still_due()):
             super().enter()
+            return
+        if call := self._calls.get(self.focus):
+            self.vet(self.focus, call, several=self._series)
+        self.go_to(due[0])
 
     def submit(self) -> None:
         for name in self._missing():

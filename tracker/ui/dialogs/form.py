@@ -47,6 +47,11 @@ def _hint(field: Field) -> Line:
     return [*hint, (options, "dim")]
 
 
+def _starting(field: Field | None, letters: str) -> list[str]:
+    choices = field.choices if field else ()
+    return [each for each in choices if each.lower().startswith(letters.lower())]
+
+
 class Form(Dialog):
     low = True
     guided = False  # Enter goes from field to field, and submits on the last
@@ -60,6 +65,7 @@ class Form(Dialog):
         self.editor = Editor()
         self.fields: list[Field] = []
         self._first = self._rows = self._box = 0
+        self._spelled = ""  # the start of a choice, as typed so far
 
     def build(self) -> list[Field]:
         """Every field as things stand. A value in `typed` wins over what would be offered."""
@@ -74,15 +80,12 @@ class Form(Dialog):
     def hotkey(self, key: str) -> None:
         """A key that the field has no other use for. A letter picks a choice by its initial."""
         field = self.focused
-        if (
-            field
-            and len(key) == 1
-            and (found := [each for each in field.choices if each.lower().startswith(key.lower())])
-        ):
+        if field and len(key) == 1 and (found := _starting(field, key)):
             self.put(
                 field.name,
                 found[(found.index(field.value) + 1) % len(found) if field.value in found else 0],
             )
+            self._spelled = key
 
     def first_field(self) -> str:
         return self.shown[0].name if self.shown else ""
@@ -105,7 +108,7 @@ class Form(Dialog):
             self.go_to(self.first_field())
 
     def go_to(self, name: str) -> None:
-        self.focus = name
+        self.focus, self._spelled = name, ""
         self.editor = Editor(self.focused.value if self.focused else "", selected=True)
 
     def put(self, name: str, value: str) -> None:
@@ -126,8 +129,13 @@ class Form(Dialog):
         if names := [each.name for each in self.shown]:
             self.go_to(names[(names.index(self.focus) + step) % len(names)])
 
+    @property
+    def stepping(self) -> bool:
+        """Whether Enter goes on to another field."""
+        return self.guided and self.focus != self.shown[-1].name
+
     def enter(self) -> None:
-        if self.guided and self.focus != self.shown[-1].name:
+        if self.stepping:
             self.move(1)
         else:
             self.submit()
@@ -138,7 +146,11 @@ class Form(Dialog):
         moves = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
         turns = {"right": 1, " ": 1, "left": -1}
         digits = takes is Takes.DIGITS and (len(key) > 1 or key in "0123456789, ")
-        if key == "enter":
+        spelled, self._spelled = self._spelled, ""
+        if spelled and len(key) == 1 and (found := _starting(field, spelled + key)):
+            self.put(self.focus, found[0])
+            self._spelled = spelled + key
+        elif key == "enter":
             self.enter()
         elif key == "ctrl+s":
             self.submit()
@@ -223,8 +235,7 @@ class Form(Dialog):
         return found + [("↑↓", "fields, more below" if more else "fields")] * (len(self.fields) > 1)
 
     def foot(self) -> Line:
-        stepping = self.guided and self.focus != self.shown[-1].name
-        finish = [("Enter", "next"), ("^S", self.verb)] if stepping else [("Enter", self.verb)]
+        finish = [("Enter", "next"), ("^S", self.verb)] if self.stepping else [("Enter", self.verb)]
         return hints(*finish, *self.key_hints(), ("Esc", "cancel"))
 
 

@@ -112,6 +112,8 @@ class StartPage(Page):
             ),
             Action(("down", "j"), "Down", lambda: self._move(1), in_palette=False),
             Action(("up", "k"), "Up", lambda: self._move(-1), in_palette=False),
+            Action(("home",), "First", lambda: self._move(-self._index), in_palette=False),
+            Action(("end",), "Last", lambda: self._move(-self._index - 1), in_palette=False),
         ]
 
     def _move(self, step: int) -> None:

@@ -52,8 +52,10 @@ class Names:
 
 def betrayed(fight: Fight) -> list[str]:
     """Unseen copies whom players can infer from a higher number that is in sight."""
+    if not any(who.unseen for who in fight):  # this runs after every command
+        return []
     unseen, highest = [], dict[str, int]()
-    for who in fight if any(each.unseen for each in fight) else ():
+    for who in fight:
         if match := _NUMBERED.fullmatch(who.alias or who.name):
             series, number = match[1].casefold(), int(match[2])
             if who.unseen:

@@ -112,12 +112,15 @@ class StartPage(Page):
             ),
             Action(("down", "j"), "Down", lambda: self._move(1), in_palette=False),
             Action(("up", "k"), "Up", lambda: self._move(-1), in_palette=False),
-            Action(("home",), "First", lambda: self._move(-self._index), in_palette=False),
-            Action(("end",), "Last", lambda: self._move(-self._index - 1), in_palette=False),
+            Action(("home",), "First", lambda: self._select(0), in_palette=False),
+            Action(("end",), "Last", lambda: self._select(-1), in_palette=False),
         ]
 
+    def _select(self, index: int) -> None:
+        self._index = index % len(self._items)
+
     def _move(self, step: int) -> None:
-        self._index = (self._index + step) % len(self._items)
+        self._select(self._index + step)
 
     def _enter(self) -> None:
         path, section = self._item.glance.path, self._item.section

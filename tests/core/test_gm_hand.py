@@ -32,7 +32,22 @@ def test_a_plural_name_takes_a_plural_verb():
 
 
 def test_the_summary_remembers_who_fell_after_a_rest():
-    assert summary.of(ford("damage Ada 31", "rest").fight).sentences[1] == "Fell: Ada."
+    assert summary.of(ford("damage Ada 31", "rest").history).sentences[1] == "Fell: Ada."
+
+
+@pytest.mark.parametrize(
+    ("after", "result"),
+    [
+        (["rest"], "One side is left standing: heroes."),
+        (["end", "rest", "note Camp", "day"], "One side is left standing: heroes."),
+        (["rest", "next"], "The fight is undecided."),
+        (["add 5 bats"], "The fight is undecided."),
+    ],
+)
+def test_a_win_stands_after_a_rest_unless_the_fight_goes_on(after, result):
+    game = ford("set Rat status=surrendered", "attack Ada Chief roll=20 defense=10", *after)
+    assert game.fight.contested()
+    assert summary.of(game.history).sentences[0].startswith(result)
 
 
 def test_tags_stay_with_their_rows():
@@ -96,7 +111,7 @@ def test_split_and_promote_keep_the_groups_place():
 def test_the_last_side_standing_is_announced_and_summed_up():
     game = ford("set Rat status=surrendered", "attack Ada Chief roll=20 defense=10")
     assert "One side is left standing: heroes" in game.log
-    found = summary.of(game.fight)
+    found = summary.of(game.history)
     assert found.sentences[1] == "Fell: Chief."
     assert found.rows[0][:4] == ("Ada", "heroes", "30", "0")
 

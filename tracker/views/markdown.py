@@ -21,7 +21,7 @@ def export(history: History, for_players: bool = False) -> str:
     entries: Iterable[Entry] = (
         entry for event in history.events[: history.cursor] for entry in event.log
     )
-    title, closing = fight.title, summary.of(fight)
+    title, closing = fight.title, summary.of(history)
     if for_players:
         view = players.project(fight)
         title, closing, entries = (

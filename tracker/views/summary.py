@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from attrs import frozen
 from rich.cells import cell_len
 
-from tracker.core.engine import verdict
+from tracker.core.engine import verdict, vocabulary
 from tracker.core.fight import Combatant, Fight
+from tracker.core.history import History
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line
@@ -29,9 +30,23 @@ def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
     return f"Fell: {listed(names)}." if names else "Nobody fell."
 
 
-def of(fight: Fight) -> Summary:
+def _before_resting(history: History) -> Fight:
+    """The fight before its closing rests. They wake the losers, but do not undo the win."""
+    fighting = {verb.name for verb in vocabulary(history.fight.system).values() if verb.fighting}
+    ended = history.cursor
+    for step in reversed(range(history.cursor)):
+        verb = history.events[step].command.partition(" ")[0]
+        if verb in fighting:
+            break
+        if verb in ("rest", "day"):
+            ended = step
+    return history.at(ended)
+
+
+def of(history: History) -> Summary:
+    fight, ended = history.fight, _before_resting(history)
     everyone = [who for who in (*fight, *fight.departed.values()) if not who.waiting]
-    result = "The fight is undecided." if fight.contested() else verdict(fight)
+    result = "The fight is undecided." if ended.contested() else verdict(ended)
     rows: list[tuple[str, ...]] = [
         (
             who.name,

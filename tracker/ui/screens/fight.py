@@ -240,7 +240,7 @@ class _Summary(Reader):
     """It opens by itself, so it must not swallow the GM's next key."""
 
     def __init__(self, page: FightPage) -> None:
-        found = summary.of(page.history.fight)
+        found = summary.of(page.history)
         super().__init__(page, "Summary", lambda cells: summary.as_lines(found, cells), 76)
         self._page = page
 

@@ -135,6 +135,10 @@ def test_rest_refills_power_and_days_heal_with_the_fraction_kept():
     assert [game.do("day")["Brute"].hp for _ in range(3)] == [2, 4, 7]
 
 
+def test_one_hit_point_is_singular():
+    assert "Ace recovers 1 Hit Point and" in docks("damage Ace 1", "day").log
+
+
 def test_checks():
     assert "detects danger" in docks("check Ace danger roll=14").log
     assert "does not detect" in docks("check Ace hidden roll=11").log

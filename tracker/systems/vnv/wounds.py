@@ -149,7 +149,7 @@ def _recover(draft: Scene, days: int) -> None:
         draft.put(draft.system.refresh(after))
         if after != who:
             gains = (
-                f" {after.hp - who.hp} Hit Points and" * bool(working)
+                f" {counted(after.hp - who.hp, 'Hit Point')} and" * bool(working)
                 + f" {after.power - who.power} Power"
             )
             draft.say(

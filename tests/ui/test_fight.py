@@ -104,6 +104,12 @@ async def test_all_sixes_ask_for_the_top_off_die_and_an_impossible_total_is_quer
         assert "attack 2 (called; unlikely" in gm.text
 
 
+async def test_a_refused_key_says_where_force_can_be_typed():
+    async with seated(ford("end")) as gm:
+        await gm.press("n")
+        assert "The fight has ended." in gm.text and "the : line" in gm.text
+
+
 async def test_a_rules_refusal_shows_in_the_form_and_can_be_overridden():
     game = ford("attack Chief Ada guard=Bo", "next")
     async with seated(game) as gm:

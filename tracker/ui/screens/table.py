@@ -7,7 +7,7 @@ from functools import partial
 from tracker.core import play
 from tracker.core.fight import Combatant
 from tracker.core.language import Asking, Command, Kind, Pairs, Verb
-from tracker.core.refusal import Faults, Refusal
+from tracker.core.refusal import Faults, Refusal, RuleRefusal
 from tracker.storage import library
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
@@ -85,6 +85,8 @@ class Table(Board):
         return _CURE.sub(lambda cure: cure[0] + keys.get(cure[1], ""), words)
 
     def refuse(self, refusal: Refusal) -> None:
+        if isinstance(refusal, RuleRefusal) and not self.dialogs:  # a key has nowhere to add a word
+            refusal = Refusal(f"{refusal.reason} {refusal.cure}, or use the : line with `force`.")
         super().refuse(Refusal(*map(self.with_keys, refusal.faults)))
 
     def offers(self, action: Action) -> bool:

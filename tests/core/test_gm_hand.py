@@ -50,6 +50,12 @@ def test_a_win_stands_after_a_rest_unless_the_fight_goes_on(after, result):
     assert summary.of(game.history).sentences[0].startswith(result)
 
 
+@pytest.mark.parametrize("after", [[], ["rest"]])
+def test_a_rest_before_the_win_does_not_hide_it(after):
+    game = ford("rest", "set Rat status=surrendered", "damage Chief 30", *after)
+    assert summary.of(game.history).sentences[0].startswith("One side is left standing: heroes.")
+
+
 def test_tags_stay_with_their_rows():
     game = ford("remove Bo", "add Imp hp=5", "damage /c 4")
     assert [who.tag for who in game.fight] == ["a", "c", "d", "e"]

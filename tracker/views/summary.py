@@ -6,7 +6,7 @@ from attrs import frozen
 from rich.cells import cell_len
 
 from tracker.core.engine import verdict, vocabulary
-from tracker.core.fight import Combatant, Fight
+from tracker.core.fight import Combatant
 from tracker.core.history import History
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
@@ -30,23 +30,23 @@ def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
     return f"Fell: {listed(names)}." if names else "Nobody fell."
 
 
-def _before_resting(history: History) -> Fight:
-    """The fight before its closing rests. They wake the losers, but do not undo the win."""
+def _result(history: History) -> str:
+    if not history.fight.contested():
+        return verdict(history.fight)
+    # Rest wakes the losers, but the win stands unless the fighting goes on.
     fighting = {verb.name for verb in vocabulary(history.fight.system).values() if verb.fighting}
-    ended = history.cursor
     for step in reversed(range(history.cursor)):
         verb = history.events[step].command.partition(" ")[0]
         if verb in fighting:
             break
-        if verb in ("rest", "day"):
-            ended = step
-    return history.at(ended)
+        if verb in ("rest", "day") and not (before := history.at(step)).contested():
+            return verdict(before)
+    return "The fight is undecided."
 
 
 def of(history: History) -> Summary:
-    fight, ended = history.fight, _before_resting(history)
+    fight = history.fight
     everyone = [who for who in (*fight, *fight.departed.values()) if not who.waiting]
-    result = "The fight is undecided." if ended.contested() else verdict(ended)
     rows: list[tuple[str, ...]] = [
         (
             who.name,
@@ -59,7 +59,7 @@ def of(history: History) -> Summary:
         for who in everyone
     ]
     sentences = [
-        f"{result} {counted(fight.round, 'round')}.",
+        f"{_result(history)} {counted(fight.round, 'round')}.",
         _fallen([who for who in everyone if not who.object]),
     ]
     return Summary(sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows)

@@ -22,9 +22,13 @@ class RuleRefusal(Refusal):
     """A refusal that `force` overrides."""
 
     def __init__(self, reason: str, cure: str) -> None:
-        super().__init__(f"{reason} {cure}, or add `force`.")
         self.reason = reason
         self.cure = cure
+        super().__init__(self.worded("add `force`"))
+
+    def worded(self, override: str) -> str:
+        """How to override depends on where the command was given."""
+        return f"{self.reason} {self.cure}, or {override}."
 
 
 class Faults:

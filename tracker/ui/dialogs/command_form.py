@@ -296,7 +296,7 @@ class CommandForm(RollForm):
 
     def _refusal_words(self, refusal: Refusal) -> str:
         if isinstance(refusal, RuleRefusal):
-            return f"{refusal.reason} {refusal.cure}, or override with ctrl+f."
+            return refusal.worded("override with ctrl+f")
         return " ".join(refusal.faults)
 
     def notes(self, cells: int) -> list[Line]:

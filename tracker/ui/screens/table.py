@@ -86,7 +86,7 @@ class Table(Board):
 
     def refuse(self, refusal: Refusal) -> None:
         if isinstance(refusal, RuleRefusal) and not self.dialogs:  # a key has nowhere to add a word
-            refusal = Refusal(f"{refusal.reason} {refusal.cure}, or use the : line with `force`.")
+            refusal = Refusal(refusal.worded("use the : line with `force`"))
         super().refuse(Refusal(*map(self.with_keys, refusal.faults)))
 
     def offers(self, action: Action) -> bool:

@@ -21,7 +21,6 @@ def export(history: History, for_players: bool = False) -> str:
     entries: Iterable[Entry] = (
         entry for event in history.events[: history.cursor] for entry in event.log
     )
-    title, closing = fight.title, summary.of(history)
     if for_players:
         view = players.project(fight)
         title, closing, entries = (
@@ -29,6 +28,8 @@ def export(history: History, for_players: bool = False) -> str:
             summary.for_players(view),
             players.told(fight, entries),
         )
+    else:
+        title, closing = fight.title, summary.of(history)
     blocks: list[list[str]] = [[f"# {escape(title)}"], []]
     for entry in entries:
         if entry.tone == "round":

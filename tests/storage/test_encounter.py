@@ -10,7 +10,7 @@ from tracker import systems
 from tracker.core import describing, roster
 from tracker.core.language import Command
 from tracker.core.refusal import Refusal
-from tracker.storage import encounter, library, opening, places
+from tracker.storage import encounter, library, parties, places
 
 
 def read(text):
@@ -188,10 +188,10 @@ def test_a_party_arrives_as_it_stood():
         "condition Ada cursed penalty",
         "condition Ada dazed rounds=2",
     )
-    written = encounter.write(first.fight, opening.party_of(first.fight))
-    party = opening.party_of(read(written).fight)
+    written = encounter.write(first.fight, parties.party_of(first.fight))
+    party = parties.party_of(read(written).fight)
     second = Game(FORD)
-    second.session.record(opening.joining(second.history, party))
+    second.session.record(parties.joining(second.history, party))
     ada, bo = second["Ada"], second["Bo"]
     assert (ada.hp, ada.experience_left, [each.text for each in ada.conditions], ada.acted) == (
         18,
@@ -226,7 +226,7 @@ def test_the_gms_own_foe_is_kept_whole_inside_the_library(name, home):
 def test_a_house_ruled_range_travels_with_its_weapon():
     first = ford('set Ada weapons="Spear 4 long"', rules="ranges.long = [3, 6, 12]")
     second = Game(FORD)
-    second.session.record(opening.joining(second.history, opening.party_of(first.fight)))
+    second.session.record(parties.joining(second.history, parties.party_of(first.fight)))
     second.refuses("attack Ada Chief range=13", "reaches 12 m")
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from tracker.core.language import Word
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line, printable
-from tracker.storage import opening, places
+from tracker.storage import opening, parties, places
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
@@ -19,7 +19,7 @@ def load(args: Namespace, seed: int | None = 0) -> Saved:
     given = getattr(args, "seed", None)
     saved = opening.load(places.locate(args.file), seed if given is None else given)
     party = getattr(args, "party", None)
-    return opening.with_party_from(saved, places.locate(party)) if party else saved
+    return parties.with_party_from(saved, places.locate(party)) if party else saved
 
 
 def load_save(name: str) -> Saved:

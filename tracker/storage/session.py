@@ -10,7 +10,7 @@ from tracker.core.fight import Fight
 from tracker.core.language import Command
 from tracker.core.play import Play
 from tracker.core.refusal import Refusal
-from tracker.storage import files, library, opening, places
+from tracker.storage import files, library, opening, parties, places
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
@@ -40,7 +40,7 @@ class Session:
         lock = _locked(path := path.resolve())
         try:
             saved = opening.load(path)
-            session = cls(opening.with_party_from(saved, party) if party else saved, path, lock)
+            session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
         except BaseException:
             lock.release()
             raise

@@ -12,7 +12,7 @@ from tracker.core.keys import Table as Keys
 from tracker.core.language import Command
 from tracker.core.prospects import Forecast, usual_fights
 from tracker.core.refusal import Refusal
-from tracker.storage import encounter, opening, places
+from tracker.storage import encounter, opening, parties, places
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs import forecast
@@ -176,7 +176,7 @@ class BuilderPage(Table):
 
     def _party(self) -> None:
         def join(party: Sequence[Keys], absent: Sequence[int]) -> None:
-            self.session.record(opening.joining(self.history, party, absent))
+            self.session.record(parties.joining(self.history, party, absent))
 
         fight = self.history.fight
         routes.choose_party(

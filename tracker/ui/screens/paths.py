@@ -8,7 +8,7 @@ from tracker.core.fight import Fight
 from tracker.core.history import History
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
-from tracker.storage import encounter, files, opening, places
+from tracker.storage import encounter, files, opening, parties, places
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.form import Field, Simple
 from tracker.ui.dialogs.picker import Choice, Question
@@ -65,7 +65,7 @@ def write(
 
 
 def write_party(page: Page, fight: Fight) -> None:
-    if not (party := opening.party_of(fight)):
+    if not (party := parties.party_of(fight)):
         raise Refusal("There is no player's character here. Make one, or tick Player in Edit.")
     title = listed([each["name"] for each in party], most=5)
     path = places.unused(places.folder("parties"), "party")

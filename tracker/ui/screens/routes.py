@@ -12,7 +12,7 @@ from tracker.core import describing, keys
 from tracker.core.fight import WITHDRAWN, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.storage import opening, places, shelf
+from tracker.storage import opening, parties, places, shelf
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
@@ -113,12 +113,12 @@ def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> No
     def load(path: Path) -> None:
         then(opening.load(path).history.fight)
 
-    parties = [(each, "party file") for each in shelf.look_in(places.folder("parties"))]
-    parties += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
-    parties += [(each, "a sample's heroes") for each in shelf.look_in(places.SAMPLES)]
+    found = [(each, "party file") for each in shelf.look_in(places.folder("parties"))]
+    found += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
+    found += [(each, "a sample's heroes") for each in shelf.look_in(places.SAMPLES)]
     choices = [
         Choice(each.title, partial(load, each.path), detail)
-        for each, detail in parties
+        for each, detail in found
         if each.system == system
     ]
     choices.append(
@@ -131,7 +131,7 @@ def tick_party(
     page: Page, theirs: Fight, ours: Fight, then: Callable[[Sequence[Table], Sequence[int]], object]
 ) -> None:
     """Ask who is present. `then` gets those who come, and the encounter's own heroes who do not."""
-    opening.require_same_system(theirs, ours)
+    parties.require_same_system(theirs, ours)
     coming = [who for who in theirs if who.player] + [
         who
         for who in theirs
@@ -184,7 +184,7 @@ def play_with(
     then: Callable[[Page, Saved], None] = begin,
 ) -> None:
     def go(party: Sequence[Table], absent: Sequence[int]) -> None:
-        joined = opening.with_party(saved, party, absent)
+        joined = parties.with_party(saved, party, absent)
         first()
         then(page, joined)
 

@@ -3,6 +3,7 @@
 import shlex
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
 from textual import events
 
 from tracker.ui.app import Tracker
@@ -59,6 +60,27 @@ class Seat:
         y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
         await self.pilot.click(offset=(row.index(words), y))
         await self.settle()
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.settle()
+
+    async def wheel_over(self, words, notches):
+        """Down for a number above 0, and up for one below."""
+        x, y = self.place_of(words)
+        turn = events.MouseScrollDown if notches > 0 else events.MouseScrollUp
+        for _ in range(abs(notches)):
+            self.app.post_message(turn(None, x, y, 0, 0, 0, False, False, False))
+        await self.settle()
+
+    def place_of(self, words):
+        y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
+        return cell_len(row[: row.index(words)]), y
+
+    def style_of(self, words, cells_on=0):
+        """Where the words begin, or so many cells to the right of that."""
+        x, y = self.place_of(words)
+        return self.app.screen.get_style_at(x + cells_on, y)
 
     @property
     def rows(self):

@@ -11,11 +11,13 @@ from tracker.storage import places
 
 
 def report(error: BaseException) -> str:
+    return record(type(error).__name__, str(error), "".join(traceback.format_exception(error)))
+
+
+def record(kind: str, message: str, trace: str) -> str:
     """Write the details down, and return what to tell the GM."""
-    details = (
-        f"{time.ctime()}, tracker {__version__}\n{''.join(traceback.format_exception(error))}\n"
-    )
-    words = f"Something unexpected went wrong: {type(error).__name__} {brief(error)}."
+    details = f"{time.ctime()}, tracker {__version__}\n{trace}\n"
+    words = f"Something unexpected went wrong: {kind} {brief(message)}."
     for path in (places.home() / "errors.log", Path(tempfile.gettempdir()) / "tracker-errors.log"):
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -1,17 +1,17 @@
-"""The Textual app: it routes keys to the screen on top, and survives what it did not expect."""
+"""The Textual app: it routes keys to the screen on top."""
 
 from collections.abc import Callable
 
 from textual import events
-from textual.app import App
 
-from tracker.storage import crash, shelf
+from tracker.storage import shelf
 from tracker.ui import theme
 from tracker.ui.page import Page
+from tracker.ui.terminal.app import TerminalApp
 from tracker.ui.widgets.panel import Panel
 
 
-class Tracker(App[None]):
+class Tracker(TerminalApp):
     CSS_PATH = "app.tcss"
     TITLE = "tracker"
     ENABLE_COMMAND_PALETTE = False  # each page has its own, built from its actions
@@ -19,10 +19,9 @@ class Tracker(App[None]):
     def __init__(self, first: Page, then: Callable[[], object] | None = None) -> None:
         """`then` is attempted on the first page, as a key would be."""
         super().__init__()
-        self.failure = ""
         self._first, self._then = first, then
         self._pages: list[Page] = []
-        for each in theme.THEMES:
+        for each in theme.themes(self.console.color_system):
             self.register_theme(each)
         self.theme = theme.LIGHT if shelf.prefers_light() else theme.DARK
 
@@ -67,7 +66,7 @@ class Tracker(App[None]):
         for panel in self.page.query(Panel):
             panel.refresh()
 
-    async def on_event(self, event: events.Event) -> None:
+    async def receive(self, event: events.Event) -> None:
         # Bindings run after a key has bubbled up, by which time the next key has been sent to the
         # old screen. Handled here, keys typed in a burst reach the form that the first one opened.
         if isinstance(event, events.Key) and self._pages:
@@ -77,12 +76,4 @@ class Tracker(App[None]):
         elif isinstance(event, events.Paste) and self._pages:
             self.page.paste(event.text)
         else:
-            await super().on_event(event)
-
-    def _handle_exception(self, error: Exception) -> None:
-        # Textual's own would print a traceback. `_exception` is what a Pilot test raises again.
-        if not self.failure:
-            self.failure = crash.report(getattr(error, "error", error))
-            self._exception = error
-            self._exception_event.set()
-        self._close_messages_no_wait()
+            await super().receive(event)

@@ -14,6 +14,7 @@ from tracker.ui import actions
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import Dialog, Reader, faults_reader
 from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.terminal import layouts
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -108,6 +109,8 @@ class Page(Screen[None]):
             self.attempt(used.act)
 
     def press(self, key: str) -> None:
+        if not (self.dialogs and self.dialogs[-1].spells(key)):
+            key = layouts.latin(key)
         if self.dialogs:
             dialog = self.dialogs[-1]
             self.attempt(dialog.close if key in ("escape", "ctrl+c") else lambda: dialog.press(key))
@@ -123,6 +126,8 @@ class Page(Screen[None]):
         key = "q" if key in ("ctrl+c", "ctrl+q") else key
         if action := next((each for each in self.actions if key in each.keys), None):
             action.run()
+        elif hint := layouts.hint(key):
+            raise Refusal(hint)
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Do what the GM asked. A refusal is shown where they are looking."""

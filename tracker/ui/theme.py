@@ -37,20 +37,32 @@ _COLOURS = {
         "power": "#0b6a9c",
     },
 }
-# Reduced to 16 colours, the light theme's own would be cyan and grey on white.
-_LIGHT_IN_16 = {
-    "paper": "#ffffff",
-    "raised": "#ffffff",
-    "lit": "#aaaaaa",
-    "ink": "#000000",
-    "dim": "#555555",
-    "faint": "#555555",
-    "accent": "#0000aa",
-    "good": "#00aa00",
-    "warn": "#aa5500",
-    "bad": "#aa0000",
-    "note": "#aa00aa",
-    "power": "#0000aa",
+# What to use with fewer colours, where the nearest would be a neighbour's, or the wrong hue.
+_REDUCED = {
+    (DARK, "256"): {
+        "paper": "#121212",
+        "raised": "#262626",
+        "lit": "#444444",
+        "dim": "#a8a8a8",
+        "accent": "#ffd75f",
+        "warn": "#ff8700",
+    },
+    (LIGHT, "256"): {"raised": "#f1f1f1", "lit": "#d7d7af", "warn": "#d75f00"},
+    (DARK, "standard"): {"warn": "#aa5500"},
+    (LIGHT, "standard"): {
+        "paper": "#ffffff",
+        "raised": "#ffffff",
+        "lit": "#aaaaaa",
+        "ink": "#000000",
+        "dim": "#555555",
+        "faint": "#555555",
+        "accent": "#0000aa",
+        "good": "#00aa00",
+        "warn": "#aa5500",
+        "bad": "#aa0000",
+        "note": "#aa00aa",
+        "power": "#5555ff",
+    },
 }
 _ROLES = {
     "bold": "bold",
@@ -69,21 +81,29 @@ _ROLES = {
     "cursor": "reverse",
 }
 
-THEMES = [
-    Theme(
-        name,
-        primary=colours["accent"],
-        background=colours["paper"],
-        foreground=colours["ink"],
-        dark=name == DARK,
-    )
-    for name, colours in _COLOURS.items()
-]
+
+def _palette(theme: str, depth: str | None) -> dict[str, str]:
+    """`depth` is the terminal's colour system, as Rich names it."""
+    return _COLOURS[theme] | _REDUCED.get((theme, depth or ""), {})
+
+
+def themes(depth: str | None) -> list[Theme]:
+    palettes = {name: _palette(name, depth) for name in _COLOURS}
+    return [
+        Theme(
+            name,
+            primary=colours["accent"],
+            background=colours["paper"],
+            foreground=colours["ink"],
+            dark=name == DARK,
+        )
+        for name, colours in palettes.items()
+    ]
 
 
 @cache
-def style(theme: str, few_colours: bool, ground: str, roles: str) -> Style:
-    colours = _LIGHT_IN_16 if few_colours and theme == LIGHT else _COLOURS[theme]
+def style(theme: str, depth: str | None, ground: str, roles: str) -> Style:
+    colours = _palette(theme, depth)
     found = Style(color=colours["ink"], bgcolor=colours[ground])
     for role in roles.split():
         found += Style.parse((_ROLES.get(role, f"{{{role}}}")).format(**colours))

@@ -28,6 +28,10 @@ class Dialog:
     def foot(self) -> Line:
         return hints(("Esc", "close"))
 
+    def spells(self, key: str) -> bool:
+        """Whether a letter would be taken as text, and so stays in its own alphabet."""
+        return False
+
     def press(self, key: str) -> None:
         """Any key but Esc, which closes every dialog."""
 

@@ -44,6 +44,9 @@ class CommandLine(Dialog):
     def foot(self) -> Line:
         return hints(("Enter", "run"), ("Tab", "complete"), ("↑↓", "history"), ("Esc", "cancel"))
 
+    def spells(self, key: str) -> bool:
+        return True
+
     def press(self, key: str) -> None:
         cycle, self._cycle = self._cycle, []
         if key == "enter":

@@ -140,6 +140,11 @@ class Form(Dialog):
         else:
             self.submit()
 
+    def spells(self, key: str) -> bool:
+        field = self.focused
+        choices = _starting(field, self._spelled + key) or _starting(field, key)
+        return bool(choices or (field and field.takes is Takes.TEXT))
+
     def press(self, key: str) -> None:
         field = self.focused
         takes = field.takes if field else None

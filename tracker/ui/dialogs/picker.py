@@ -83,6 +83,9 @@ class Picker(Dialog):
             ("Esc", "cancel"),
         )
 
+    def spells(self, key: str) -> bool:
+        return self.searchable
+
     def press(self, key: str) -> None:
         found = self.matches()
         steps = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1, "pagedown": 10, "pageup": -10}

@@ -57,14 +57,11 @@ class Panel(Widget):
         strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
         for each in self.get_line_filters():
             strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
-        self._dirty_regions.clear()
         return strips
 
     def render_line(self, y: int) -> Strip:
         size, name = self._drawn_for or (self.size, self.app.theme)
-        style = partial(
-            theme.style, name, self.app.console.color_system == "standard", self._ground
-        )
+        style = partial(theme.style, name, self.app.console.color_system, self._ground)
         line = self._lines[y] if y < len(self._lines) else []
         # Text is cleaned where it enters; this also covers paths and the system's own messages.
         safe = [(printable(text).replace("\n", " "), roles) for text, roles in line if text]

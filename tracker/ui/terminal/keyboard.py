@@ -1,0 +1,56 @@
+"""What the terminal sends, reworded where Textual would misread it."""
+
+import codecs
+import re
+import sys
+
+from tracker.core.text import printable
+
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+_ESC_KEY = "\x1b[27u"  # as the kitty protocol has it, which nothing that follows can change
+
+_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O[@-~])?")
+_UNFINISHED = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|O)?\Z")
+# Alt+←, Alt+→, Alt+Backspace and the Linux console's Shift+Tab, when they come in one piece.
+_CHORDS = ("b", "f", "\x7f", "\t")
+# The kitty protocol sends text by number, and Shift, Ctrl and the locks as keys of their own.
+_TEXT = re.compile(r"\x1b\[[\d:]*;[\d:]*;(\d{1,7}(?::\d{1,7})*)u")
+_MODIFIER = re.compile(r"\x1b\[57(?:35[89]|360|44[1-9]|45[0-4])(?:;[\d:]*)*u")
+
+
+class Keyboard:
+    def __init__(self) -> None:
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._held = ""  # Esc, or the start of a sequence: only what comes next can tell
+        self._pasting = False
+
+    def hear(self, data: bytes) -> str:
+        text = self._decode(data)
+        # Esc that came by itself was a key, not the start of a chord.
+        before = self.pause() if text.startswith(_CHORDS) and self._held == "\x1b" else ""
+        text, self._held = self._held + text, ""
+        if unfinished := _UNFINISHED.search(text):
+            text, self._held = text[: unfinished.start()], unfinished[0]
+        return before + _SEQUENCE.sub(self._reword, text)
+
+    def pause(self) -> str:
+        """Nothing more has come, so what was held back was typed."""
+        if self._pasting:
+            return ""
+        text, self._held = self._held, ""
+        return text.replace("\x1b", _ESC_KEY)
+
+    def _reword(self, found: re.Match[str]) -> str:
+        sequence = found[0]
+        if sequence in (_PASTE_START, _PASTE_END):
+            self._pasting = sequence == _PASTE_START
+            return sequence
+        # In a paste, Textual would press the text that follows a colour code as keys.
+        if self._pasting or _MODIFIER.fullmatch(sequence):
+            return ""
+        if sequence == "\x1b" and not found.string.startswith(_CHORDS, found.end()):
+            return _ESC_KEY
+        if text := _TEXT.fullmatch(sequence):
+            numbers = (min(int(each), sys.maxunicode) for each in text[1].split(":"))
+            return printable("".join(map(chr, numbers)))
+        return sequence

@@ -36,6 +36,22 @@ name = "Rat"
 count = 3
 """
 
+# Nothing hurts Ada, who wears the Ox down: more quickly once a wound hinders its defense.
+LONG_SLOG = """
+[[combatant]]
+name = "Ada"
+side = "heroes"
+hp = 10
+armor = 9999
+attack = 3
+factor = 1
+
+[[combatant]]
+name = "Ox"
+hp = 200
+defense = 3
+"""
+
 
 @pytest.fixture
 def forecast(tracker, tmp_path):
@@ -76,6 +92,17 @@ def test_an_attack_already_made_this_turn_is_not_made_again(forecast):
 def test_someone_who_is_down_already_is_down_in_every_fight(forecast):
     found = forecast(SURE_THING, "add Bo side=heroes hp=5", "damage Bo 5")
     assert found["down"] == {"Ada": 0, "Rat": 1, "Bo": 1}
+
+
+def test_a_wound_taken_on_the_way_hinders_from_then_on(forecast, tracker, tmp_path):
+    def blow(hp_now):
+        file = tmp_path / "blow.toml"
+        file.write_text(f"{LONG_SLOG}hp_now = {hp_now}")
+        return json.loads(tracker("odds", file, "Ada", "Ox", "--json")[1])["mean_damage"]
+
+    assert blow(100) > 1.4 * blow(200)
+    rounds = 100 / blow(200) + 100 / blow(100)
+    assert forecast(LONG_SLOG)["mean_rounds"] == pytest.approx(rounds, rel=0.05)
 
 
 def test_a_sure_win_still_has_a_margin_of_error(forecast):

@@ -22,27 +22,33 @@ def _bundled(system: str) -> list[Table]:
     return _read(systems.library(system), system)
 
 
-def _own(system: str, faults: Faults) -> list[tuple[Table, Path]]:
+@cache
+def _kept(path: Path, system: str, signatures: tuple[object, ...]) -> list[Table]:
+    """`signatures` is only part of the cache's key: a file is read again when they change."""
+    return _read(files.read_bytes(path, limits.ENCOUNTER_BYTES), system)
+
+
+def _own(system: str, faults: Faults) -> list[Table]:
+    # The GM's own tables decide what a foe's keys mean.
+    rules = tuple(map(files.signature, places.toml_files(places.folder("rules"))))
     found = []
     for path in places.toml_files(places.folder("library")):
         with faults.at(str(path)):
-            found += [
-                (foe, path) for foe in _read(files.read_bytes(path, limits.ENCOUNTER_BYTES), system)
-            ]
+            found += _kept(path, system, (files.signature(path), *rules))
     return found
 
 
 def foes(system: str, faults: Faults | None = None) -> list[Table]:
     """The GM's own come first, and replace a bundled foe of the same name."""
     by_name: dict[str, Table] = {}
-    for foe in (*(foe for foe, _ in _own(system, faults or Faults())), *_bundled(system)):
+    for foe in (*_own(system, faults or Faults()), *_bundled(system)):
         by_name.setdefault(foe["name"].casefold(), foe)
     return list(by_name.values())
 
 
 def keep(fight: Fight, who: Combatant) -> str:
     """Add someone to the GM's library, whole and rested. Returns the name that they have there."""
-    taken = {foe["name"].casefold() for foe, _ in _own(fight.system.name, Faults())}
+    taken = {foe["name"].casefold() for foe in _own(fight.system.name, Faults())}
     base = name = series_name(who.name)
     version = 1
     while name.casefold() in taken:

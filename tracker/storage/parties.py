@@ -1,21 +1,26 @@
 """The players' characters, taken out of one fight and into another."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
-from attrs import evolve
+from attrs import evolve, fields
 
-from tracker.core import describing, roster
+from tracker.core import describing, limits, roster
 from tracker.core.draft import Draft
 from tracker.core.events import Event, apply, difference
-from tracker.core.fight import Fight
+from tracker.core.fight import Combatant, Fight
 from tracker.core.history import History
 from tracker.core.keys import Table
+from tracker.core.names import Names, series_name
 from tracker.core.refusal import Refusal
 from tracker.core.rolls import Roller
-from tracker.core.text import listed
+from tracker.core.text import brief, listed
 from tracker.storage.opening import load
 from tracker.storage.save_reader import Saved
+
+FOES = fields(Combatant).side.default
 
 
 def party_of(fight: Fight) -> list[Table]:
@@ -41,18 +46,73 @@ def require_same_system(theirs: Fight, ours: Fight) -> None:
         )
 
 
+def _namesake(fight: Fight, table: Table) -> Combatant | None:
+    return next((who for who in fight if who.name.casefold() == table["name"].casefold()), None)
+
+
+def _is_double(who: Combatant, table: Table) -> bool:
+    """Whether a namesake in the encounter is the same character, and not a stranger."""
+    return who.player == table.get("player", False) or who.side == _side(table)
+
+
+def doubles(fight: Fight, party: Sequence[Table]) -> list[int]:
+    """Those of the encounter who are these characters, as its file has them."""
+    pairs = ((_namesake(fight, table), table) for table in _on_one_side(fight, party))
+    return [who.id for who, table in pairs if who and _is_double(who, table)]
+
+
+def _side(table: Table) -> str:
+    return str(table.get("side", FOES))
+
+
+def _on_one_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
+    """The party, on the side that this encounter has for its heroes and their allies."""
+    theirs = Counter(_side(each) for each in party if each.get("player"))
+    ours = {who.name.casefold(): who.side for who in fight if who.player}
+    if not theirs or not ours:
+        return list(party)
+    [(old, _)] = theirs.most_common(1)
+    known = [ours[name] for each in party if (name := each["name"].casefold()) in ours]
+    new = old if not known and old in ours.values() else [*known, *ours.values()][0]
+    return [
+        each | {"side": ours.get(each["name"].casefold(), new)} if _side(each) == old else each
+        for each in party
+    ]
+
+
 def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()) -> Event:
     draft = Draft(history.fight, Roller(history.dice(history.cursor)))
     draft.note(f"The party joins: {listed([each['name'] for each in party]) or 'nobody'}.")
+    party, arriving = _on_one_side(history.fight, party), party
+    if moved := [new for new, old in zip(party, arriving, strict=True) if _side(new) != _side(old)]:
+        sides = listed(list(dict.fromkeys(brief(_side(each)) for each in moved)))
+        draft.note(f"They are on {sides}, as this encounter's heroes are.")
     for who in absent:
         draft.drop(draft[who])
+    for table in party:
+        if (other := _namesake(draft.fight, table)) and not _is_double(other, table):
+            _make_way(draft, other, party)
     roster.bring(draft, party)
     return difference(history.fight, draft.fight, "", tuple(draft.log))
+
+
+def _make_way(draft: Draft, who: Combatant, party: Sequence[Table]) -> None:
+    """Number a stranger who has the name of someone in the party."""
+    taken = {each["name"].casefold() for each in party} | Names(draft.fight).taken
+    base = series_name(who.name)[: limits.NAME - 5]
+    name = next(name for n in count(2) if (name := f"{base} {n}").casefold() not in taken)
+    draft.update(who, name=name)
+    draft.note(
+        f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
+        f"If they are one character, remove {name}.",
+        tone="warning",
+    )
 
 
 def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ()) -> Saved:
     """A new fight has the party from its start. One under way gains it as a logged step."""
     history, event = saved.history, joining(saved.history, party, absent)
+    saved.warnings += tuple(f"the party: {e.text}" for e in event.log if e.tone == "warning")
     if saved.fresh:
         fight = evolve(apply(history.fight, event), departed={}, former_names=frozenset())
         return evolve(saved, history=History(fight, history.seed), as_in_its_file=False)

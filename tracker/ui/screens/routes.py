@@ -162,7 +162,13 @@ def tick_party(
         party = [
             describing.walking_away(theirs, who) for who in coming if ticks[f"theirs {who.id}"]
         ]
-        then(party, [who.id for who in here if not ticks[f"ours {who.id}"]])
+        away = [
+            describing.walking_away(theirs, who)
+            for who in coming
+            if who.player and not ticks[f"theirs {who.id}"]
+        ]
+        absent = [who.id for who in here if not ticks[f"ours {who.id}"]]
+        then(party, absent + parties.doubles(ours, away))
 
     page.open(
         Simple(

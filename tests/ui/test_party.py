@@ -1,0 +1,13 @@
+from tests.games import FORD, ford
+from tests.ui.seat import seated
+from tracker.storage import places
+
+
+async def test_an_unticked_hero_is_absent_though_the_next_encounter_lists_him():
+    path = places.folder("encounters") / "mill.toml"
+    path.parent.mkdir(parents=True)
+    path.write_text(FORD.replace("The Ford", "Old Mill"))
+    async with seated(ford("damage Ada 4")) as gm:
+        await gm.press("> 'Old Mill' enter down ' ' ctrl+s")
+        assert "Old Mill" in gm.text and "26/30" in gm.row("Ada")
+        assert [who.name for who in gm.app.page.history.fight] == ["Ada", "Chief", "Rat"]

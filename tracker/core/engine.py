@@ -13,6 +13,7 @@ from tracker.core.language import Command, Kind, Pairs, Verb
 from tracker.core.names import betrayed
 from tracker.core.refusal import Refusal
 from tracker.core.rolls import INITIATIVE, Call, FirstDie, Rehearsal, Roller, Slot
+from tracker.core.secrets import guesses
 from tracker.core.system import Attack, System
 from tracker.core.text import listed
 from tracker.core.verbs import attacks, auto, health, lineup, rounds
@@ -48,6 +49,8 @@ def perform(
             "To close it, rename the higher numbers or give them an alias.",
             tone="warning",
         )
+    for remark in guesses(fight, draft.fight):
+        draft.note(remark, tone="warning")
     return difference(fight, draft.fight, str(command), tuple(draft.log))
 
 

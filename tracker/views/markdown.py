@@ -18,18 +18,13 @@ def escape(text: str) -> str:
 
 def export(history: History, for_players: bool = False) -> str:
     fight = history.fight
-    entries: Iterable[Entry] = (
-        entry for event in history.events[: history.cursor] for entry in event.log
-    )
+    entries: Iterable[Entry]
     if for_players:
         view = players.project(fight)
-        title, closing, entries = (
-            view.title,
-            summary.for_players(view),
-            players.told(fight, entries),
-        )
+        title, closing, entries = view.title, summary.for_players(view), players.told(history)
     else:
         title, closing = fight.title, summary.of(history)
+        entries = (entry for event in history.events[: history.cursor] for entry in event.log)
     blocks: list[list[str]] = [[f"# {escape(title)}"], []]
     for entry in entries:
         if entry.tone == "round":

@@ -1,19 +1,21 @@
 """The one projection of a fight for the players. Whatever they are shown is built from this."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
 from tracker.core import turns
-from tracker.core.events import Entry
+from tracker.core.events import Entry, apply
 from tracker.core.fight import UP, Combatant, Fight, Place, Status
+from tracker.core.history import History
 from tracker.core.keys import Table
-from tracker.core.names import series_name
+from tracker.core.secrets import Mask, changes_mask, mask_of
 from tracker.core.system import Gauge
 
 UNSEEN = "something unseen"
 HURT = "hurt"
+_STRIDE = 16  # commands read at a time, from the end
 _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 
 
@@ -75,44 +77,11 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def _parts(name: str) -> set[str]:
-    """What would give a name away: all of it, all but its number, or one of its longer words."""
-    words = (word for word in re.findall(r"\w{4,}", name) if word[0].isupper())
-    return {part.casefold() for part in (name, series_name(name), *words) if part}
-
-
-class _Mask:
-    """Takes secret names out of the GM's free text, such as a condition."""
-
-    def __init__(self, fight: Fight) -> None:
-        everyone = [*fight, *fight.departed.values()]
-        masks = dict.fromkeys(
-            (part for name in fight.former_names for part in _parts(name)), "someone"
-        )
-        for who in everyone:
-            secrets = (who.name, who.alias) if who.unseen else (who.name,) * bool(who.alias)
-            instead = "something" if who.unseen else who.alias
-            masks |= {part: instead for name in secrets for part in _parts(name)}
-        shown = (
-            {part for who in everyone if not who.unseen for part in _parts(public_name(who))}
-            if masks
-            else set()
-        )
-        self._masks = {part: instead for part, instead in masks.items() if part not in shown}
-
-    def __call__(self, text: str) -> str:
-        folded = text.casefold()
-        for name in sorted((name for name in self._masks if name in folded), key=len, reverse=True):
-            pattern = rf"(?i)(?<!\w){re.escape(name)}(?!\w)"
-            text = re.sub(pattern, self._masks[name].replace("\\", r"\\"), text)
-        return text
-
-
-def _seen(fight: Fight, who: Combatant, mask: _Mask) -> Seen:
+def _seen(fight: Fight, who: Combatant, side: str, mask: Mask) -> Seen:
     conditions = tuple(mask(each.text) for each in who.conditions)
     public = (
         public_name(who),
-        who.side,
+        side,
         who.status,
         health(who),
         conditions,
@@ -145,12 +114,13 @@ def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
 
 
 def project(fight: Fight) -> Projection:
-    mask = _Mask(fight)
-    seen = {who.id: _seen(fight, who, mask) for who in fight if not who.unseen}
+    mask = mask_of(fight)
+    sides = mask.sides(fight)
+    seen = {who.id: _seen(fight, who, sides[who.side], mask) for who in fight if not who.unseen}
     placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
     now, following = _turns(fight)
     return Projection(
-        fight.title if mask(fight.title) == fight.title else "The fight",
+        mask.title(fight.title),
         fight.round,
         (now.at if now else 0) if fight.system.phased else None,
         fight.finished,
@@ -161,30 +131,53 @@ def project(fight: Fight) -> Projection:
     )
 
 
-def told(fight: Fight, entries: Iterable[Entry]) -> Iterable[Entry]:
-    """The log as the players may read it, with names as they stand in this fight."""
-    mask = _Mask(fight)
-    for entry in entries:
-        if entry.tone == "round":
-            yield entry
-        elif entry.told and (text := _fill(fight, entry.told, mask)):
-            yield Entry(text, tone=entry.tone)
+def told(history: History, start: int = 0, stop: int | None = None) -> Iterator[Entry]:
+    """The log as the players knew it at the time, less whatever has been made secret since."""
+    now, then = history.fight, history.at(start)
+    mask_now, mask_then = mask_of(now), mask_of(then)
+    for event in history.events[start : history.cursor if stop is None else stop]:
+        then = apply(then, event)
+        if changes_mask(event):
+            mask_then = mask_of(then)
+        for entry in event.log:
+            if entry.tone == "round":
+                yield Entry(entry.text, tone="round")
+            elif text := _fill(entry.told, then, now, (mask_then, mask_now)):
+                yield Entry(text, tone=entry.tone)
 
 
-def _fill(fight: Fight, template: str, mask: _Mask) -> str:
+def latest(history: History, most: int) -> list[Entry]:
+    """The last few things that happened. Only the end of a long fight is read."""
+    found: list[Entry] = []
+    for stop in range(history.cursor, 0, -_STRIDE):
+        entries = told(history, max(0, stop - _STRIDE), stop)
+        found[:0] = (entry for entry in entries if entry.tone != "round")
+        if len(found) >= most:
+            break
+    return found[-most:]
+
+
+def _anyone(fight: Fight, who: int) -> Combatant | None:
+    return fight.combatants.get(who) or fight.departed.get(who)
+
+
+def _fill(template: str, then: Fight, now: Fight, masks: Sequence[Mask]) -> str:
+    def masked(words: str) -> str:
+        words = words.replace("{{", "{").replace("}}", "}")
+        for mask in masks:
+            words = mask(words)
+        return words
+
     parts, done = [], 0
     for slot in _SLOT.finditer(template):
-        parts.append(mask(template[done : slot.start()]))
-        done = slot.end()
         if slot[1] is None:
-            parts.append(slot[0][0])
             continue
-        number = int(slot[1])
-        who = fight.combatants.get(abs(number)) or fight.departed.get(abs(number))
-        if who and not who.unseen:
-            parts.append(public_name(who))
+        parts.append(masked(template[done : slot.start()]))
+        done, number = slot.end(), int(slot[1])
+        if (who := _anyone(now, abs(number))) and not who.unseen:
+            parts.append((_anyone(then, who.id) or who).alias or public_name(who))
         elif number > 0:
             return ""
         else:
             parts.append(UNSEEN if slot.start() else UNSEEN.capitalize())
-    return "".join(parts) + mask(template[done:])
+    return "".join(parts) + masked(template[done:])

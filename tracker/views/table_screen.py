@@ -1,7 +1,7 @@
 """The players' screen, drawn from their projection and from nothing else."""
 
 from collections.abc import Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 
 from rich.cells import cell_len
 
@@ -13,13 +13,7 @@ from tracker.views.players import Projection, Seen
 
 
 def of(history: History, cells: int, rows: int) -> list[Line]:
-    backwards = (
-        entry
-        for step in range(history.cursor, 0, -1)
-        for entry in reversed(history.events[step - 1].log)
-    )
-    latest = (each for each in players.told(history.fight, backwards) if each.tone != "round")
-    return draw(players.project(history.fight), list(islice(latest, 8))[::-1], cells, rows)
+    return draw(players.project(history.fight), players.latest(history, 8), cells, rows)
 
 
 def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> list[Line]:

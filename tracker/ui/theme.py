@@ -44,6 +44,7 @@ _REDUCED = {
         "raised": "#262626",
         "lit": "#444444",
         "dim": "#a8a8a8",
+        "faint": "#767676",
         "accent": "#ffd75f",
         "warn": "#ff8700",
     },

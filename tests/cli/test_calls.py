@@ -1,11 +1,13 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.games import FORD, START
-from tests.terminal import ROOT
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -96,7 +98,7 @@ def test_odds_and_forecast_as_json(tracker, files):
 def test_new_makes_a_party_file_from_a_seed(tracker, files, words):
     printed = tracker("new", "Cy Young", *words, "--seed", 4)[1]
     tracker("new", "Cy Young", *words, "--seed", 4, "--out", files[1])
-    assert files[1].read_text() == printed
+    assert files[1].read_text("utf-8") == printed
     assert tracker("sheet", files[1], "cy")[1].startswith("Cy Young\n")
 
 

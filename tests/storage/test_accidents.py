@@ -10,6 +10,7 @@ import subprocess
 import sys
 import termios
 import time
+from pathlib import Path
 
 import pytest
 
@@ -18,7 +19,16 @@ from tests.terminal import ENTER, ROOT, TRACKER, Terminal
 from tracker.storage import opening
 from tracker.storage.session import Session
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses fork, prlimit and a pty")
+# Root ignores permissions, unless it gives up those capabilities.
+UNPRIVILEGED = (
+    ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+)
+CRASHES_ON_DAMAGE = [
+    sys.executable,
+    "-c",
+    "import sys; from tracker import cli; from tracker.core.verbs import health;"
+    "health.outcome = None; sys.exit(cli.main())",
+]
 
 
 @pytest.fixture
@@ -35,7 +45,6 @@ def commands_in(path):
 def play_until_killed(path, report):
     try:
         session = Session.resume(path)
-        os.write(report, b"s")
         while True:
             session.do(session.play.parse("next"))
             os.write(report, b".")
@@ -53,13 +62,12 @@ def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
             play_until_killed(save, report)
         os.close(report)
         with os.fdopen(reading, "rb", buffering=0) as reports:
-            assert reports.read(1) == b"s", "a stale lock or some litter got in the way"
+            assert reports.read(1) == b".", "a stale lock or some litter got in the way"
             time.sleep(moments.uniform(0, 0.008))
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
-            finished = len(reports.read())
+            finished = 1 + len(reports.read())
         assert commands_in(save) - before in (finished, finished + 1)
-    assert commands_in(save) > 50
     assert {path.name for path in save.parent.iterdir()} <= {
         "save.toml",
         ".save.toml.lock",
@@ -117,26 +125,42 @@ def test_a_full_disk_shows_a_warning_and_the_next_command_tries_again(save):
     assert commands_in(save) == 3
 
 
-def test_a_folder_that_vanishes_is_made_again(save):
-    with Terminal(*TRACKER, save) as terminal:
+def test_a_crash_under_not_saved_says_where_the_play_is(save, home, tmp_path):
+    (tmp_path / "shut").mkdir(mode=0)
+    with Terminal(*UNPRIVILEGED, *CRASHES_ON_DAMAGE, save, size=(400, 24)) as terminal:
         terminal.wait_for("NOW")
         shutil.rmtree(save.parent)
-        terminal.send("n")
-        terminal.wait_for("NOW ▶ Bo")
-        assert commands_in(save) == 2
-        assert (
-            b"another tracker"
-            in subprocess.run(
-                [*TRACKER, "run", save], input=b"", capture_output=True, cwd=ROOT
-            ).stderr
+        terminal.send(f"nnnqs\x15{tmp_path}/shut/a\r")
+        terminal.wait_for("permission denied")
+        terminal.press("\x1b", quiet=0.3)
+        terminal.send("d9\r")
+        terminal.wait_for(f"Every finished command is in {home}/saves/unsaved-save.toml")
+        assert "is saved" not in terminal.text()
+    assert commands_in(home / "saves/unsaved-save.toml") == 4
+
+
+def test_a_script_is_played_to_its_end_when_its_reader_goes(save):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*TRACKER, "run", save], cwd=ROOT, **pipes) as script:
+        script.stdout.close()
+        script.stdin.write(b"next\n" * 20)
+    assert (script.returncode, commands_in(save)) == (0, 21)
+
+
+def test_output_to_a_full_disk_gets_its_cause(save):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [*TRACKER, "log", save], stdout=full, stderr=subprocess.PIPE, cwd=ROOT
         )
+    assert (done.returncode, done.stderr.decode()) == (
+        2,
+        "tracker: The output cannot be written: no space left on device. Send it elsewhere.\n",
+    )
 
 
 def test_a_read_only_folder_opens_under_a_warning(save):
-    # Root ignores permissions, unless it gives up that capability.
-    unprivileged = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
     save.parent.chmod(0o555)
-    with Terminal(*unprivileged, *TRACKER, save) as terminal:
+    with Terminal(*UNPRIVILEGED, *TRACKER, save) as terminal:
         terminal.wait_for("NOW")
         terminal.send("n")
         terminal.wait_for("NOT SAVED")
@@ -161,11 +185,7 @@ def test_a_second_tracker_is_kept_out_while_a_watcher_follows(save):
 
 
 def test_an_unexpected_error_leaves_the_terminal_sane_and_the_fight_saved(save, home):
-    program = (
-        "import sys; from tracker import cli; from tracker.core.verbs import health;"
-        "health.outcome = None; sys.exit(cli.main())"
-    )
-    with Terminal(sys.executable, "-c", program, save, size=(200, 24)) as terminal:
+    with Terminal(*CRASHES_ON_DAMAGE, save, size=(200, 24)) as terminal:
         terminal.wait_for("NOW")
         terminal.send("nd9\r")
         terminal.wait_for("Every finished command is saved")

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from tests.games import FORD, START, Game, ford
 from tracker.core import limits
 from tracker.core.refusal import Refusal
-from tracker.storage import opening, places, save_reader
+from tracker.storage import opening, places, save_reader, save_text
 from tracker.storage.follower import Follower
 from tracker.storage.save_reader import Damaged
+from tracker.storage.save_writer import SaveWriter
 from tracker.storage.session import Session
 from tracker.systems.broken_moon import wounds
 
@@ -95,6 +96,31 @@ def test_a_save_cut_anywhere_is_never_taken_for_whole(save):
     assert rescued == {None, "Bo"}
 
 
+def test_a_save_cut_at_any_byte_is_recovered_to_one_that_plays_on(tmp_path):
+    duel = '[[combatant]]\nname = "A"\nhp = 30\n[[combatant]]\nname = "B"\ncount = 2'
+    game = Game(duel, "start", "damage A 12", "next", "undo")
+    # Without the rule tables, which are most of a small save.
+    data, rescues, lengths = b"".join(SaveWriter(game.history, {}, "").parts()), [], set()
+    for end in range(len(data) - 1):
+        with pytest.raises(Damaged) as damaged:
+            save_reader.read(data[:end])
+        rescue = damaged.value.rescue
+        assert rescue or end < data.index(b"[encounter]") + len("[encounter]")
+        if not rescue:
+            continue
+        # Most cuts give the very same new save as their neighbours; one trial serves them all.
+        history = rescue.history
+        if (alike := (history.opening, [*history.events], rescue.event_texts)) in rescues:
+            continue
+        rescues.append(alike)
+        with Session.begin(rescue, tmp_path / f"{end}.toml") as session:
+            assert opening.load(session.path).history.fight == game.fight
+            lengths.add(session.history.cursor)
+            session.do(session.play.parse("damage A 1"))
+        assert opening.load(session.path).history.fight.find("A").hp == 17
+    assert lengths >= {0, 1, 2}
+
+
 GOOD = (places.SAMPLES / "replays/ambush-replay.toml").read_bytes().split(b"\n")
 
 
@@ -162,7 +188,7 @@ def test_a_hand_edit_is_read_as_a_file_would_be(save):
 
 
 def test_an_encounter_that_mentions_a_format_is_no_save():
-    assert not save_reader.is_save(f'{FORD}notes = """\nformat = big\n"""'.encode())
+    assert not save_text.is_save(f'{FORD}notes = """\nformat = big\n"""'.encode())
 
 
 def test_an_unplayed_save_that_was_edited_by_hand_is_not_discarded():

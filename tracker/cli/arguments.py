@@ -2,12 +2,12 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from tracker import __version__, systems
 from tracker.cli import reports, screens, scripts
 from tracker.core import keys, limits
 from tracker.core.refusal import Refusal
+from tracker.storage import places
 
 FILE = "an encounter, a save, or the name of a bundled sample"
 
@@ -31,7 +31,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "help": "the same seed and commands give the same fight",
     },
     "--save": {
-        "type": Path,
+        "type": places.given,
         "metavar": "PATH",
         "help": "where the new save goes; never over an existing file",
     },
@@ -49,7 +49,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
     },
     "--system": {"default": systems.DEFAULT, "help": " or ".join(systems.NAMES)},
     "--out": {
-        "type": Path,
+        "type": places.given,
         "metavar": "PATH",
         "help": "write a new party file, instead of printing it",
     },

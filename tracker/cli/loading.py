@@ -1,15 +1,14 @@
-"""What the calls share: the fight that their arguments name, and how they print."""
+"""What the calls share: the fight that their arguments name."""
 
-import json
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from tracker.cli.output import warn
 from tracker.core.language import Word
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line, printable
-from tracker.storage import opening, parties, places
+from tracker.storage import files, opening, parties, places
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
@@ -33,7 +32,7 @@ def open_save(args: Namespace, path: Path) -> Session:
     """Go on with a save in place, or in a copy if `--save` names another file."""
     if args.seed is not None:
         warn("--seed is ignored: a save keeps the seed that it began with.")
-    if args.save and args.save.resolve() != path.resolve():
+    if args.save and files.real(args.save) != files.real(path):
         return Session.begin(load(args), args.save)
     return Session.resume(path, args.party and places.locate(args.party))
 
@@ -50,13 +49,3 @@ def words(arguments: Sequence[str]) -> list[Word]:
         Word(key, value, False) if equals else Word(None, one_line(key), False)
         for key, equals, value in pairs
     ]
-
-
-def print_json(value: object) -> None:
-    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    print(json.dumps(value, indent=2, ensure_ascii=not unicode))
-
-
-def warn(*warnings: str) -> None:
-    for warning in warnings:
-        print(f"tracker: warning: {printable(warning)}", file=sys.stderr)

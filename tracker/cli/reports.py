@@ -5,7 +5,8 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tracker.cli.loading import load, load_save, print_json, warn, words
+from tracker.cli.loading import load, load_save, words
+from tracker.cli.output import show, show_json, warn
 from tracker.core import engine, language
 from tracker.core.language import Word
 from tracker.core.prospects import usual_fights
@@ -32,15 +33,15 @@ def status(args: Namespace) -> None:
         )
     fight = history.fight if args.at is None else history.at(args.at)
     if args.json:
-        print_json(
+        show_json(
             state.players_json(players.project(fight)) if args.players else state.as_json(fight)
         )
     else:
-        print(state.players_text(players.project(fight)) if args.players else state.as_text(fight))
+        show(state.players_text(players.project(fight)) if args.players else state.as_text(fight))
 
 
 def log(args: Namespace) -> None:
-    print(markdown.export(load_save(args.save).history, args.players), end="")
+    show(markdown.export(load_save(args.save).history, args.players), end="")
 
 
 def check(args: Namespace) -> None:
@@ -49,7 +50,7 @@ def check(args: Namespace) -> None:
     fight = saved.history.fight
     holds = [counted(len(fight.combatants), "combatant")]
     holds += [counted(len(saved.history.events), "command")] * (not saved.fresh)
-    print(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
+    show(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
 
 
 def sheet(args: Namespace) -> None:
@@ -57,9 +58,9 @@ def sheet(args: Namespace) -> None:
     with _in(args.file):
         who = fight.find(args.name)
     if args.json:
-        print_json(state.sheet_json(fight, who))
+        show_json(state.sheet_json(fight, who))
     else:
-        print(state.sheet_text(fight, who))
+        show(state.sheet_text(fight, who))
 
 
 def odds(args: Namespace) -> None:
@@ -73,12 +74,12 @@ def odds(args: Namespace) -> None:
         [(target, plan)] = engine.plans(fight, command)
         found = exact.of(plan, engine.typed_rolls(fight, command))
     if args.json:
-        print_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
+        show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return
-    print(f"{fight.find(args.attacker).name} against {target}, with {plan.weapon}")
+    show(f"{fight.find(args.attacker).name} against {target}, with {plan.weapon}")
     for call in plan.calls:
-        print(f"  {call.label}: {outlook.dice_words(call)}")
-    print(lines.plain(outlook.odds_line(found)))
+        show(f"  {call.label}: {outlook.dice_words(call)}")
+    show(lines.plain(outlook.odds_line(found)))
 
 
 def forecast(args: Namespace) -> None:
@@ -98,6 +99,6 @@ def forecast(args: Namespace) -> None:
             for found in forecast.run(fight, fights, seed):
                 bar.update(task, completed=found.fights, visible=found.seconds > 0.3)
     if args.json:
-        print_json(outlook.as_json(fight, found))
+        show_json(outlook.as_json(fight, found))
     else:
-        print("\n".join(map(lines.plain, outlook.as_lines(fight, found, 78, chart_rows=5))))
+        show("\n".join(map(lines.plain, outlook.as_lines(fight, found, 78, chart_rows=5))))

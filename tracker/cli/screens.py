@@ -31,7 +31,7 @@ def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
     finally:
         app.close_pages()
     if app.failure:
-        raise Refusal(app.failure, "Every finished command is saved. Run `tracker` to resume.")
+        raise Refusal(app.failure, *Session.after_a_crash())
 
 
 def play(args: Namespace) -> None:
@@ -86,7 +86,7 @@ def replay(args: Namespace) -> None:
 def watch(args: Namespace) -> None:
     # A save that is not there yet is waited for: either side can start first.
     name = args.maybe_save
-    path = name and (places.locate(name) if name in places.samples() else Path(name))
+    path = name and (places.locate(name) if name in places.samples() else places.given(name))
     if path and files.signature(path) and not opening.is_save(path):
         raise not_a_save(path)
     _require_terminal()

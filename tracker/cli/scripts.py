@@ -3,7 +3,8 @@
 import sys
 from argparse import Namespace
 
-from tracker.cli.loading import load, open_save, print_json, warn, words
+from tracker.cli.loading import load, open_save, words
+from tracker.cli.output import show, show_json, warn
 from tracker.core import describing, language
 from tracker.core.history import History
 from tracker.core.play import Play
@@ -26,9 +27,8 @@ def _session(args: Namespace) -> Session:
 
 def _require_saved(session: Session) -> None:
     if session.trouble:
-        raise Refusal(
-            f"{session.trouble} Free some room or choose another place, and run it again."
-        )
+        session.discard_spare()  # the call can be given again
+        raise Refusal(f"{session.trouble} Mend that, or name another place with --save.")
     if session.notice:
         warn(session.notice)
         session.notice = ""
@@ -42,14 +42,14 @@ def run(args: Namespace) -> None:
                 if language.is_blank(line := files.decode(data, name_line=False)):
                     continue
                 said = session.do(session.play.parse(line))
+                _require_saved(session)
             except Refusal as refusal:
                 quoted = one_line(data[:80].decode(errors="replace"))
                 raise refusal.at(f"{args.file}: input line {number} ({quoted})") from None
-            _require_saved(session)
             if not args.json:
-                print("\n".join(map(log.entry_text, said)), flush=True)
+                show("\n".join(map(log.entry_text, said)))
         if args.json:
-            print_json(state.as_json(session.fight))
+            show_json(state.as_json(session.fight))
 
 
 def new(args: Namespace) -> None:
@@ -67,9 +67,9 @@ def new(args: Namespace) -> None:
     if args.out:
         files.write_text(args.out, text)
     if args.json:
-        print_json(state.sheet_json(fight, who))
+        show_json(state.sheet_json(fight, who))
     else:
-        print(state.sheet_text(fight, who) if args.out else text.rstrip())
+        show(state.sheet_text(fight, who) if args.out else text.rstrip())
 
 
 def recover(args: Namespace) -> None:
@@ -80,6 +80,6 @@ def recover(args: Namespace) -> None:
             raise
         with Session.begin(damaged.rescue, args.save) as session:
             _require_saved(session)
-            print(f"Recovered {damaged.holds} to {session.path}")
+            show(f"Recovered {damaged.holds} to {session.path}")
     else:
-        print("That file is not damaged, so there is nothing to recover.")
+        show("That file is not damaged, so there is nothing to recover.")

@@ -18,10 +18,9 @@ from tracker.core.names import Names
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rolls import Roller
 from tracker.core.text import brief, keyword
-from tracker.storage import files, places
+from tracker.storage import files, places, structure
 
-# To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost.
-_HEADER = re.compile(r"(?im)^[ \t]*\[(\[?)[ \t]*combatant[ \t]*(?=[\].])")
+_COMBATANT = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
 
 
 @frozen
@@ -47,7 +46,7 @@ def read(data: bytes, seed: int, title: str = "") -> Encounter:
     if len(data) > limits.ENCOUNTER_BYTES:
         most = limits.ENCOUNTER_BYTES // 10**6
         raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
-    raw = keys.tidy(files.parse(_HEADER.sub(r"[\1combatant", files.decode(data))))
+    raw = keys.tidy(files.parse(_one_spelling(files.decode(data))))
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
     try:
@@ -72,6 +71,14 @@ def read(data: bytes, seed: int, title: str = "") -> Encounter:
     warnings = _populate(draft, raw.get("combatant", []), faults)
     faults.refuse()
     return Encounter(draft.fight, tables, tuple(warnings))
+
+
+def _one_spelling(text: str) -> str:
+    """To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost."""
+    data = bytearray(original := text.encode())
+    for header in structure.lines_starting(_COMBATANT, original):
+        data[header.start() : header.end()] = header[0].lower()
+    return data.decode()
 
 
 def _misplaced(key: str) -> str:

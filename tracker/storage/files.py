@@ -1,13 +1,17 @@
 """Reading and writing files, with every failure put into the GM's words."""
 
+import errno
 import io
 import os
 import re
-import shutil
+import stat
+import time
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 import tomli_w
 
@@ -15,6 +19,9 @@ from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief
 
+T = TypeVar("T")
+
+_PAUSE = 0.005  # seconds between tries
 _CURES = (
     (r"^\s*```", "Remove the ``` lines, which are Markdown's and not part of the file."),
     (r"[^\S \t]|\u200b", "It has a no-break or invisible space. Type that line again."),
@@ -26,17 +33,31 @@ _CURES = (
 )
 
 
+def _patiently(act: Callable[[], T], tries: int) -> T:
+    """Windows will not replace a file that is being read, nor open one that is being replaced."""
+    for _ in range(tries - 1):
+        with suppress(PermissionError):
+            return act()
+        time.sleep(_PAUSE)
+    return act()
+
+
+def real(path: Path) -> Path:
+    """With its links followed. `Path.resolve` would raise on a loop of them."""
+    return Path(os.path.realpath(path))
+
+
 def read_bytes(path: Path, most: int) -> bytes:
     """At most one byte past the limit, so that a huge file is refused quickly."""
     try:
-        with path.open("rb") as file:
+        with _patiently(lambda: path.open("rb"), tries=5) as file:
             return file.read(most + 1)
     except (OSError, ValueError) as error:
         raise Refusal(f"It cannot be read: {reason(error)}. Check the path.") from None
 
 
 def reason(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error).lower()
+    return str(getattr(error, "strerror", None) or error).lower().rstrip(".")
 
 
 def decode(data: bytes, name_line: bool = True) -> str:
@@ -76,28 +97,61 @@ def array_item(path: str, table: Table, multiline: bool = False) -> str:
     return f"[[{path}]]{text.removeprefix(f'[{path}]')}\n"
 
 
-def write_atomically(path: Path, *parts: bytes | bytearray) -> None:
-    """A reader, or a crash, finds the old file or the new one, and never a part of either."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+def write_atomically(path: Path, *parts: bytes | bytearray, like: Path | None = None) -> None:
+    """A reader, or a crash, finds the old file or the new one, and never a part of either.
+
+    The new file has the mode of the old one, or of `like`.
+    """
+    old = _mode(path)
+    # A rename asks only the folder's leave, and root is given leave for anything.
+    if old is not None and not (old & stat.S_IWUSR and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only")
+    mode = _mode(like) if like else old
     # One fixed name, so that what a killed tracker left behind is used again.
     temporary = path.with_name(f".{path.name}.tmp")
     try:
         with temporary.open("wb") as file:
+            if mode is not None and mode != _mode(temporary):
+                temporary.chmod(mode)
             file.writelines(parts)
             file.flush()
             os.fsync(file.fileno())
-        temporary.replace(path)
+        _patiently(lambda: temporary.replace(path), tries=200)
     except OSError:
-        with suppress(OSError):
-            temporary.unlink()
+        remove(temporary)
         raise
+    _sync_folder(path.parent)
+
+
+def _mode(path: Path) -> int | None:
+    try:
+        return stat.S_IMODE(path.stat().st_mode)
+    except FileNotFoundError:
+        return None
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then a power cut can undo the rename. Windows, and some disks, cannot do it."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove(path: Path) -> None:
+    """Tidy away a file that does no harm if it stays."""
+    with suppress(OSError):
+        _patiently(path.unlink, tries=5)
 
 
 def write_text(path: Path, text: str, overwrite: bool = False) -> None:
     try:
         if not overwrite and path.exists():
             raise Refusal(f"{path} exists already. Choose another name.")
-        write_atomically(path.resolve(), text.encode())
+        real(path).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(real(path), text.encode())
     except (OSError, ValueError) as error:
         raise Refusal(f"{path} cannot be written: {reason(error)}. Choose another place.") from None
 
@@ -105,17 +159,17 @@ def write_text(path: Path, text: str, overwrite: bool = False) -> None:
 def signature(path: Path) -> tuple[int, int, int] | None:
     """What changes whenever the file does."""
     try:
-        stat = path.stat()
+        found = path.stat()
     except (OSError, ValueError):
         return None
-    return stat.st_ino, stat.st_mtime_ns, stat.st_size
+    return found.st_ino, found.st_mtime_ns, found.st_size
 
 
 def back_up(path: Path) -> Path:
     copies = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
     copy = next(each for each in copies if not signature(each))
     try:
-        shutil.copyfile(path, copy)
+        write_atomically(copy, path.read_bytes(), like=path)
     except OSError as error:
         raise Refusal(f"{copy} cannot be written: {reason(error)}. Choose another place.") from None
     return copy

@@ -1,11 +1,17 @@
 """Keeps up with a save that another tracker is writing. It never writes, and takes no lock."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from tracker.core import limits
 from tracker.core.history import History
 from tracker.core.refusal import Refusal
 from tracker.storage import files, save_reader, shelf
+from tracker.storage.save_writer import SaveWriter
+
+_EVENT_OR_END = re.compile(rb"\n(?=\[\[event\]\]|\[end\])")
+_CURSOR = re.compile(rb"\ncursor = (\d{1,9})\n")
 
 
 class Follower:
@@ -13,44 +19,62 @@ class Follower:
         """With no path, it follows whichever fight the GM has open."""
         self._fixed = path
         self._seen: object = None
-        self._pieces: list[bytes] = []
-        self.history: History | None = None
+        self._copy: _Copy | None = None
+
+    @property
+    def history(self) -> History | None:
+        return self._copy.history if self._copy else None
 
     def poll(self) -> bool:
         """Whether anything changed. At rest this costs a `stat` or two."""
         path = self._fixed or shelf.now_open()
-        seen = path, path and files.signature(path)
-        if seen == self._seen:
+        signature = files.signature(path) if path else None
+        if (path, signature) == self._seen:
             return False
-        self._seen = seen
         try:
-            if not path:
-                raise Refusal("No fight is open.")
-            self._read(files.read_bytes(path, limits.SAVE_BYTES))
-        except (Refusal, KeyError):
+            data = files.read_bytes(path, limits.SAVE_BYTES) if path and signature else b""
+        except Refusal:
+            return False  # Windows refuses while the save is replaced; the next poll reads again
+        self._seen = path, signature
+        if not (self._copy and self._copy.catch_up(data)):
+            self._copy = None
             # A fault's message could quote a secret, so the players' screen just waits.
-            self.history, self._pieces = None, []
+            with suppress(Refusal):
+                self._copy = _Copy(save_reader.read(data))
         return True
 
-    def _read(self, data: bytes) -> None:
-        old, new = self._pieces, save_reader.pieces(data)
-        self._pieces = new
-        head, history = files.parse(files.decode(new[0])), self.history
-        # The pieces are: the head, the state, the encounter, each event, and the end.
-        same_fight = history and len(old) == len(history.events) + 4 and old[2:3] == new[2:3]
-        hand_edited = old[:1] + old[2:] == new[:1] + new[2:]
-        if not history or not same_fight or hand_edited:
-            self.history = save_reader.read(data).history
-            return
-        known = 0
-        for ours, theirs in zip(old[3:-1], new[3:-1], strict=False):
+
+class _Copy:
+    """A save as it was last read, and the text that the tracker would write for it."""
+
+    def __init__(self, saved: save_reader.Saved) -> None:
+        self.history = saved.history
+        self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
+        self._events = _event_texts(b"".join(self._writer.parts()))
+
+    def catch_up(self, data: bytes) -> bool:
+        """Parse only the new events. That is trusted if it then writes this very text."""
+        history, events, known = self.history, _event_texts(data), 0
+        if len(self._events) != len(history.events):  # laid out by other hands
+            return False
+        for ours, theirs in zip(self._events, events, strict=False):
             if ours != theirs:
                 break
             known += 1
+        self._events = events
         history.go_to(known)
         history.forget_undone()
-        for text in new[3 + known : -1]:
-            save_reader.extend(history, files.parse(files.decode(text))["event"][0])
-        if head["cursor"] not in range(history.cursor + 1):
-            raise Refusal("The cursor is past the last event.")
-        history.go_to(head["cursor"])
+        try:
+            for step, text in enumerate(events[known:], known):
+                save_reader.extend(history, files.parse(files.decode(text))["event"][0])
+                self._writer.admit(history.events[step], step, history.fight)
+        except Refusal:
+            return False
+        if not (cursor := _CURSOR.search(data)) or int(cursor[1]) > history.cursor:
+            return False
+        history.go_to(int(cursor[1]))
+        return b"".join(self._writer.parts()) == data
+
+
+def _event_texts(data: bytes) -> list[bytes]:
+    return [text for text in _EVENT_OR_END.split(data)[1:] if text.startswith(b"[[event]]")]

@@ -1,5 +1,6 @@
 """One writer to a save. Readers need no lock."""
 
+import errno
 from pathlib import Path
 
 import filelock
@@ -20,7 +21,8 @@ class Lock:
             return
         # If its folder vanished, the lock that we hold is on a file that nobody else can see.
         self._lock.release(force=True)
-        self._file.parent.mkdir(parents=True, exist_ok=True)
+        if not self._file.parent.is_dir():  # `acquire` would make it again
+            raise FileNotFoundError(errno.ENOENT, "its folder is gone")
         try:
             self._lock.acquire()
         except filelock.Timeout:

@@ -10,7 +10,7 @@ from tracker.core.fight import NOBODY
 from tracker.core.history import History
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
-from tracker.storage import encounter, files, places, save_reader
+from tracker.storage import encounter, files, places, save_reader, save_text
 from tracker.storage.save_reader import Saved
 
 
@@ -20,20 +20,20 @@ def new_seed() -> int:
 
 def is_save(path: Path) -> bool:
     try:
-        return save_reader.is_save(files.read_bytes(path, limits.ENCOUNTER_BYTES))
+        return save_text.is_save(files.read_bytes(path, limits.ENCOUNTER_BYTES))
     except Refusal:
         return False
 
 
 def source_of(path: Path) -> str:
     """How a save remembers its encounter. A sample's path changes with each install."""
-    return f"sample:{path.stem}" if places.is_bundled(path) else one_line(str(path.resolve()))
+    return f"sample:{path.stem}" if places.is_bundled(path) else one_line(str(files.real(path)))
 
 
 def load(path: Path, seed: int | None = None) -> Saved:
     try:
         data = files.read_bytes(path, limits.SAVE_BYTES)
-        if save_reader.is_save(data):
+        if save_text.is_save(data):
             return save_reader.read(data)
         seed = new_seed() if seed is None else seed
         read = encounter.read(data, seed, one_line(path.stem))

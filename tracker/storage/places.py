@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from tracker.core.refusal import Refusal, suggest
-from tracker.storage.files import signature
+from tracker.storage.files import real, reason, signature
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package when installed, and beside it in a checkout.
@@ -18,14 +18,12 @@ SAMPLES = (
     else _PACKAGE.parent / "encounters"
 )
 RECORDINGS = SAMPLES / "replays"
+_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # to Windows, with any suffix
 
 
 def home() -> Path:
-    return (
-        Path(os.environ.get("TRACKER_HOME") or platformdirs.user_data_dir("tracker"))
-        .expanduser()
-        .absolute()
-    )
+    chosen = os.environ.get("TRACKER_HOME")
+    return Path(spelled(chosen) if chosen else platformdirs.user_data_dir("tracker")).absolute()
 
 
 def folder(name: str) -> Path:
@@ -41,9 +39,41 @@ def samples() -> dict[str, Path]:
     return {path.stem: path for path in (*toml_files(SAMPLES), *toml_files(RECORDINGS))}
 
 
+def spelled(text: str, inside: Path = Path()) -> str:
+    """A path without the quotes or backslashes that a terminal adds, and with `~` written out."""
+    if text.startswith("~") or not os.path.lexists(inside / text):
+        text = text.strip()
+        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+            text = text[1:-1].replace("'\\''", "'")
+        elif os.sep == "/":
+            text = re.sub(r"\\([^\w/])", r"\1", text)
+    try:
+        return os.path.expanduser(text)  # noqa: PTH111 (Path's version raises on an unknown user)
+    except ValueError:
+        return text
+
+
+def given(text: str, inside: Path = Path()) -> Path:
+    """Every path from a user comes through here. It need not exist, but it can be looked at."""
+    if not (meant := spelled(text, inside)):
+        raise Refusal("The file's name is empty. Type one.")
+    path = inside / meant
+    try:
+        path.stat()
+    except FileNotFoundError:
+        user, *rest = Path(meant).parts
+        if rest and user.startswith("~") and not signature(inside / user):
+            raise Refusal(
+                f"{meant}: there is no user {user[1:]}. Write ~/ for your home."
+            ) from None
+    except (OSError, ValueError) as error:
+        raise Refusal(f"That path cannot be used: {reason(error)}. Check {path}") from None
+    return path
+
+
 def locate(name: str) -> Path:
     """A file, or the name of a bundled sample."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's version raises on an unknown user)
+    path = given(name)
     known = samples()
     sample = known.get(name.strip().lower().removesuffix(".toml"))
     if signature(path) and not (sample and path.is_dir()):
@@ -56,16 +86,17 @@ def locate(name: str) -> Path:
 
 def is_recording(path: Path) -> bool:
     """A save that ships with the tracker, and so is never written to."""
-    return path.resolve().parent == RECORDINGS.resolve()
+    return real(path).parent == real(RECORDINGS)
 
 
 def is_bundled(path: Path) -> bool:
-    return SAMPLES.resolve() in path.resolve().parents
+    return real(SAMPLES) in real(path).parents
 
 
 def slug(title: str) -> str:
     """A file name from a user's words: letters and digits only, so it cannot be a path."""
-    return "-".join(re.findall(r"[^\W_]+", title.casefold()))[:48].strip("-") or "untitled"
+    name = "-".join(re.findall(r"[^\W_]+", title.casefold()))[:48].strip("-") or "untitled"
+    return f"{name}-1" if _DEVICE.fullmatch(name) else name
 
 
 def unused(where: Path, title: str, suffix: str = ".toml") -> Path:

@@ -1,6 +1,5 @@
-"""Reading a save, a piece at a time: damage stays in its piece, and a follower parses only news."""
+"""From the tables of a save to its history, or to as much of it as can be rescued."""
 
-import re
 from contextlib import suppress
 
 from attrs import define, evolve, field
@@ -14,14 +13,10 @@ from tracker.core.history import History
 from tracker.core.keys import Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.text import brief, counted
-from tracker.storage import codec, files
+from tracker.storage import codec, save_text
 from tracker.storage.save_writer import FORMAT
 
-_FORMAT = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*format[ \t]*=")
-_TABLE = re.compile(rb"(?m)^[ \t]*\[")
-# The tracker writes no raw line break inside a string, so these lines are always headers.
-_PIECE = re.compile(rb"\n(?=\[\[event\]\]|\[(?:state|encounter|end)\])")
-_EVENT, _ENCOUNTER = b"[[event]]", b"\n[encounter]"
+_KEYS = {"format", "seed", "cursor", "system", "source", "state", "encounter", "event", "end"}
 
 
 @define
@@ -54,38 +49,32 @@ class Damaged(Refusal):
         return Damaged([f"{place}: {fault}" for fault in self.faults[:-1]], self.rescue, self.holds)
 
 
-def is_save(data: bytes) -> bool:
-    top = _TABLE.split(data[: limits.ENCOUNTER_BYTES], maxsplit=1)[0]
-    return bool(_FORMAT.search(top)) or _ENCOUNTER in data[: limits.ENCOUNTER_BYTES]
-
-
-def pieces(data: bytes) -> list[bytes]:
-    if len(data) > limits.SAVE_BYTES:
-        raise Refusal(f"It is past the limit of {limits.SAVE_BYTES // 10**6} MB for a save.")
-    *cut, last = _PIECE.split(data)
-    return [*(piece + b"\n" for piece in cut), last]
-
-
 def read(data: bytes) -> Saved:
-    document, events, faults = _gather(pieces(data))
+    contents = save_text.read(data)
+    document, faults = contents.document, Faults()
     _check_format(document)
+    faults.found += contents.faults
+    faults.found += [
+        f"`{key[:60]}` is not a key of a save. Remove it."
+        for key in sorted(document.keys() - _KEYS)
+    ]
     saved = None
     with faults.at("[encounter]"):
-        # A part that was cut short can still be valid TOML. It is whole only if another follows.
-        if _EVENT not in data and "end" not in document:
-            raise Refusal("It is cut short.")
         saved = start(document, _part(document, "encounter"))
     if not saved:
         with suppress(Refusal):
-            saved = start(document, _part(document, "state")) if _ENCOUNTER in data else None
+            saved = start(document, _part(document, "state"))
         raise Damaged(faults.found, saved, "its last state, with no history")
-    history = saved.history
-    for table, text in events:
-        with faults.at(f"event {history.cursor + 1}"):
+    history, events = saved.history, document.get("event", [])
+    if not isinstance(events, list):
+        faults.found.append("`event` must be a list. Begin each event with an [[event]] line.")
+        events = []
+    try:
+        for table in events:
             extend(history, table)
-            saved.event_texts.append(text)
-            continue
-        break
+    except Refusal as refusal:
+        faults.found += refusal.at(f"event {history.cursor + 1}").faults
+    saved.event_texts = contents.event_texts[: history.cursor]
     end = document.get("end")
     if not faults.found and end != {"events": len(events)}:
         faults.found.append(f"It is cut short: it stops after {counted(len(events), 'event')}.")
@@ -109,32 +98,6 @@ def read(data: bytes) -> Saved:
     return saved
 
 
-def _gather(texts: list[bytes]) -> tuple[Table, list[tuple[Table, bytes]], Faults]:
-    """All but the events; the events as far as the first that is unreadable; and the faults."""
-    document: Table = {}
-    events: list[tuple[Table, bytes]] = []
-    faults, line, broken = Faults(), 1, False
-    for text in texts:
-        try:
-            table = files.parse(files.decode(text), line)
-        except Refusal as refusal:
-            faults.found += refusal.faults[: len(faults.found) < 5]
-            broken = broken or text.startswith(_EVENT)
-        else:
-            found = table.pop("event", [])
-            alone = text.startswith(_EVENT) and not table and len(found) == 1
-            if isinstance(found, list) and not broken:
-                events += [(each, text * alone) for each in found]
-            document |= table
-        line += text.count(b"\n")
-    known = {"format", "seed", "cursor", "system", "source", "state", "encounter", "end"}
-    faults.found += [
-        f"`{key[:60]}` is not a key of a save. Remove it."
-        for key in sorted(document.keys() - known)
-    ]
-    return document, events, faults
-
-
 def _check_format(document: Table) -> None:
     number = document.get("format", FORMAT)
     if isinstance(number, int) and number > FORMAT:
@@ -151,7 +114,7 @@ def _check_format(document: Table) -> None:
 
 def _part(document: Table, name: str) -> Table:
     if not isinstance(document.get(name), dict):
-        raise Refusal("It is missing.")
+        raise Refusal("It is missing, unreadable or cut short.")
     return dict(document[name])
 
 

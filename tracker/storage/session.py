@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from tracker.core.events import Entry, Event
 from tracker.core.fight import Fight
@@ -14,9 +14,12 @@ from tracker.storage import files, library, opening, parties, places
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
+from tracker.storage.spare import Spare
 
 
 class Session:
+    _unsaved: ClassVar[dict["Session", str]] = {}  # what a crash must say of each
+
     def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
         """With no path, nothing is written. Use `resume` or `begin` for one that is."""
         self.saved = saved
@@ -25,6 +28,7 @@ class Session:
         self.trouble = ""  # why the last write failed
         self.notice = ""  # something that the GM should hear once
         self._lock = lock
+        self._spare = Spare()
         self._disposable = False
         self._seen = path and files.signature(path)
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
@@ -37,7 +41,7 @@ class Session:
         """Go on with a save in place. A bundled one is copied first."""
         if places.is_recording(path):
             return cls.begin(opening.load(path))
-        lock = _locked(path := path.resolve())
+        lock = _locked(path := files.real(path))
         try:
             saved = opening.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
@@ -52,8 +56,10 @@ class Session:
     def begin(cls, saved: Saved, path: Path | None = None) -> Self:
         """Start a new save, never over an existing file."""
         ours = not path
-        path = (path or places.unused(places.folder("saves"), saved.history.fight.title)).resolve()
+        path = files.real(path or places.unused(places.folder("saves"), saved.history.fight.title))
         _require_free(path)
+        with suppress(OSError):  # `save` will say why
+            path.parent.mkdir(parents=True, exist_ok=True)
         session = cls(saved, path, _locked(path))
         session._disposable = ours and saved.as_in_its_file
         session.save()
@@ -77,48 +83,76 @@ class Session:
         """A failure stops nothing: it shows in `trouble`, and the next command tries again."""
         if not self.path or not self._lock:
             return
+        # This stands unless one of the writes below is seen to finish.
+        self._unsaved[self] = f"The latest play is missing from {self.path}."
+        self.trouble = self._write(self.path, self._lock, self._seen)
+        if not self.trouble or not self.history.events:
+            self.discard_spare()
+        elif self._spare.write(self.path.stem, *self._writer.parts()):
+            self._unsaved[self] = (
+                f"{self.trouble} Every finished command is in {self._spare.path} instead. "
+                "Open that to resume."
+            )
+        elif self._spare.path:
+            self._unsaved[self] += f" Some of it is in {self._spare.path}."
+
+    def _write(self, path: Path, lock: Lock, seen: object) -> str:
+        """Returns why it failed. `seen` is the file's signature when it was last ours."""
         try:
-            self._lock.take()
-            if files.signature(self.path) not in (self._seen, None):
-                aside = places.unused(self.path.parent, f"{self.path.stem} edited")
-                self.path.rename(aside)
+            if not seen:  # a folder that goes later was moved on purpose, or is unplugged
+                path.parent.mkdir(parents=True, exist_ok=True)
+            lock.take()
+            if (found := files.signature(path)) not in (seen, None):
+                aside = places.unused(path.parent, f"{path.stem} edited")
+                files.write_atomically(aside, path.read_bytes(), like=path)
+                self._seen = found
                 self.notice = (
                     f"The save was changed by something else. That version is kept as {aside}."
                 )
-            files.write_atomically(self.path, *self._writer.parts())
+            files.write_atomically(path, *self._writer.parts())
         except OSError as error:
-            self.trouble = f"{self.path} cannot be written: {files.reason(error)}."
+            return f"{path} cannot be written: {files.reason(error)}."
         except Refusal as refusal:
-            self.trouble = str(refusal)
-        else:
-            self._seen, self.trouble = files.signature(self.path), ""
+            return str(refusal)
+        self._seen = files.signature(path)
+        return ""
+
+    def discard_spare(self) -> None:
+        """Once all is saved, or the GM has chosen to lose the rest."""
+        self._spare.discard()
+        self._unsaved.pop(self, None)
+
+    @classmethod
+    def after_a_crash(cls) -> list[str]:
+        """Where the play of this process is."""
+        return [*cls._unsaved.values()] or [
+            "Every finished command is saved. Run `tracker` to resume."
+        ]
 
     def save_as(self, path: Path) -> None:
         """Go on in another file. If that cannot be written, nothing changes."""
-        _require_free(path := path.resolve())
-        before = self.path, self._lock, self._seen, self.trouble
-        lock = _locked(path)
-        self.path, self._lock, self._seen = path, lock, None
-        self.save()
-        if trouble := self.trouble:
+        _require_free(path := files.real(path))
+        lock = Lock(path)
+        if trouble := self._write(path, lock, seen=None):
             lock.release()
-            self.path, self._lock, self._seen, self.trouble = before
             raise Refusal(f"{trouble} Choose another place.")
-        self._disposable = False
-        if before[1]:
-            before[1].release()
-
-    def close(self) -> None:
-        if self.trouble:
-            self.save()
-        unplayed = self._disposable and not self.history.events
-        if self._lock and self.path and unplayed and files.signature(self.path) == self._seen:
-            # Offering to resume it would only hide later edits to the encounter file.
-            with suppress(OSError):
-                self.path.unlink()
         if self._lock:
             self._lock.release()
-            self._lock = None
+        self.path, self._lock, self.trouble, self._disposable = path, lock, "", False
+        self.discard_spare()
+
+    def close(self) -> None:
+        if not self.path or not self._lock:
+            return
+        if self.trouble and not self._write(self.path, self._lock, self._seen):
+            self.trouble = ""
+            self.discard_spare()
+        unplayed = self._disposable and not self.history.events
+        if unplayed and files.signature(self.path) == self._seen:
+            # Offering to resume it would only hide later edits to the encounter file.
+            files.remove(self.path)
+        self._lock.release()
+        self._lock = None
 
     def __enter__(self) -> Self:
         return self

@@ -9,10 +9,11 @@ from pathlib import Path
 from attrs import frozen
 
 from tracker import systems
-from tracker.core import keys
+from tracker.core import keys, limits
+from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
-from tracker.storage import files, places
+from tracker.storage import files, places, save_text, structure
 from tracker.storage.lock import Lock
 
 _HEAD_BYTES = 200_000
@@ -38,13 +39,24 @@ class Glance:
         return f"round {self.round}, {when}" if self.round else when
 
 
+def _head(path: Path, data: bytes) -> Table:
+    """As the tracker writes a file, all that a glance needs comes before the first list."""
+    top = next(structure.cut_before(rb"\[\[", data))
+    with suppress(Refusal):
+        head = keys.tidy(files.parse(files.decode(top)))
+        if len(top) <= _HEAD_BYTES and ("format" not in head or "round" in head.get("state", ())):
+            return head
+    most = limits.SAVE_BYTES if save_text.is_save(data) else limits.ENCOUNTER_BYTES
+    return keys.tidy(files.parse(files.decode(files.read_bytes(path, most))))
+
+
 def glance(path: Path) -> Glance:
     modified = (files.signature(path) or (0, 0, 0))[1] / 1e9
     try:
-        text = files.decode(files.read_bytes(path, _HEAD_BYTES).split(b"\n[[")[0])
-        head = keys.tidy(files.parse(text))
+        data = files.read_bytes(path, _HEAD_BYTES)
+        head, lines = _head(path, data), data.decode("utf-8-sig", "replace").split("\n")
         state = head.get("state", head)
-        comment = takewhile(lambda line: line.startswith("# "), text.split("\n"))
+        comment = takewhile(lambda line: line.startswith("# "), lines)
         return Glance(
             path,
             one_line(str(state.get("title") or path.stem)),
@@ -78,9 +90,10 @@ def put_away(path: Path) -> None:
 
 def _paths(name: str) -> list[Path]:
     try:
-        lines = (places.home() / name).read_text("utf-8", "surrogateescape").split("\n")
-    except OSError:
+        data = files.read_bytes(places.home() / name, limits.ENCOUNTER_BYTES)
+    except Refusal:
         return []
+    lines = data.decode("utf-8", "surrogateescape").split("\n")
     return [Path(line) for line in lines if line]
 
 
@@ -88,13 +101,14 @@ def _remember(name: str, paths: list[Path]) -> None:
     # These lists are conveniences: failing to write one must not stop a fight.
     with suppress(OSError):
         text = "".join(f"{path}\n" for path in paths)
+        places.home().mkdir(parents=True, exist_ok=True)
         files.write_atomically(places.home() / name, text.encode("utf-8", "surrogateescape"))
 
 
 def saves() -> list[Glance]:
     """The latest first: those in the data folder, and those that were played elsewhere."""
     paths = {
-        path.resolve() for path in (*places.toml_files(places.folder("saves")), *_paths("recent"))
+        files.real(path) for path in (*places.toml_files(places.folder("saves")), *_paths("recent"))
     }
     found = [glance(path) for path in paths if files.signature(path)]
     return sorted(found, key=lambda each: -each.modified)

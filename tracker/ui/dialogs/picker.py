@@ -127,11 +127,11 @@ class FilePicker(Picker):
         self._then = then
 
     def matches(self) -> list[Choice]:
-        folder, start = os.path.split(self.editor.text)
+        folder, start = os.path.split(places.spelled(self.editor.text))
         try:
-            with os.scandir(Path(folder).expanduser()) as entries:
+            with os.scandir(Path(folder)) as entries:
                 names = [each.name + os.sep * each.is_dir() for each in entries]
-        except (OSError, ValueError, RuntimeError):
+        except (OSError, ValueError):
             names = []
         names = [
             name

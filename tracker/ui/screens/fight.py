@@ -224,9 +224,14 @@ class FightPage(Table):
         if not self.session.trouble:
             go()
             return
+
+        def lose() -> None:
+            self.session.discard_spare()
+            go()
+
         choices = [
             Choice("Save it somewhere else", self._save_as, key="s"),
-            Choice("Leave, and lose what is not saved", go, key="l"),
+            Choice("Leave, and lose what is not saved", lose, key="l"),
         ]
         self.open(Question(self, "Not saved", choices, self.session.trouble))
 

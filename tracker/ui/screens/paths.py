@@ -1,6 +1,5 @@
 """Asking where a file should go, and asking again before anything is overwritten."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,9 +17,7 @@ from tracker.views import markdown
 
 def ask(page: Page, title: str, offered: Path, then: Callable[[Path], object]) -> None:
     def chosen(values: dict[str, str]) -> None:
-        if not (typed := values["file"].strip()):
-            raise Refusal("The name is empty. Type one.")
-        path = offered.parent / os.path.expanduser(typed)  # noqa: PTH111 (Path's raises on an unknown user)
+        path = places.given(values["file"], offered.parent)
         if not path.name or path.is_dir():
             raise Refusal(f"{path} is a folder. Add a file name.")
         then(path if path.suffix else path.with_suffix(offered.suffix))
@@ -75,9 +72,8 @@ def write_party(page: Page, fight: Fight) -> None:
 def export_actions(page: Page, history: Callable[[], History]) -> list[Action]:
     def export(for_players: bool) -> None:
         whole = history()
-        path = places.unused(
-            places.folder("exports"), whole.fight.title + " recap" * for_players, ".md"
-        )
+        title = f"{whole.fight.title} recap" if for_players else whole.fight.title
+        path = places.unused(places.folder("exports"), title, ".md")
         write(page, "Export", path, lambda: markdown.export(whole, for_players))
 
     return [

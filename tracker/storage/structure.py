@@ -1,0 +1,29 @@
+"""Finding headers and keys in TOML that is not parsed, and may be damaged."""
+
+import re
+from collections.abc import Iterator
+
+_TEXT = (
+    rb'"""(?:\\.|[^\\])*?"{3,5}',
+    rb"'''.*?'{3,5}",
+    rb'"(?:\\[^\n]|[^"\\\n])*+"?',
+    rb"'[^'\n]*'?",
+    rb"#[^\n]*",
+    rb"\\[^\n]",
+)
+
+
+def lines_starting(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
+    """Each line that starts with the pattern, unless it is inside a string."""
+    wanted = rb"^(?P<wanted>(?:\xef\xbb\xbf)?[ \t]*(?:%b))" % pattern
+    found = re.finditer(b"|".join([wanted, *_TEXT]), data, re.MULTILINE | re.DOTALL)
+    return (each for each in found if each["wanted"])
+
+
+def cut_before(pattern: bytes, data: bytes) -> Iterator[bytes]:
+    """The data in pieces: all but the first begin with such a line."""
+    start = 0
+    for line in lines_starting(pattern, data):
+        yield data[start : line.start()]
+        start = line.start()
+    yield data[start:]

@@ -103,3 +103,9 @@ def test_vnv_is_played_through_its_rules():
     found = run(Game(DOCKS).fight, 30)
     assert found.fights == 30
     assert found.results.wins["heroes"] > found.results.wins["foes"]
+
+
+def test_a_fight_in_which_nobody_can_be_hurt_is_a_draw_at_once():
+    armored = [f"set {name} armor=1000" for name in ("Ace", "Brute", "Goon")]
+    *_, found = forecast.run(Game(DOCKS, *armored).fight, 50, 0)
+    assert (found.draws, found.mean_rounds) == (50, 1)

@@ -6,7 +6,7 @@ import pytest
 from tests.games import DOCKS, Game, ford
 from tracker.analysis.odds import of, spread
 from tracker.core import engine
-from tracker.core.dice import Pool
+from tracker.systems.broken_moon.dice import trait_pool
 
 
 def brute_force(dice, extra):
@@ -30,7 +30,7 @@ def odds(game, line):
 
 @pytest.mark.parametrize(("dice", "extra"), [(1, 0), (2, -1), (2, 2), (3, 0), (4, 1), (3, -2)])
 def test_a_pool_matches_brute_force(dice, extra):
-    exact = spread(Pool(dice, extra=extra, trait=True))
+    exact = spread(trait_pool(dice, extra))
     for total, chance in brute_force(dice, extra).items():
         assert exact.get(total, 0) == pytest.approx(chance, abs=1e-9)
 

@@ -6,18 +6,19 @@ from hypothesis import strategies as st
 
 from tracker.core.dice import Pool
 from tracker.core.refusal import Refusal
+from tracker.systems.broken_moon.dice import trait_pool
 
 
 @pytest.mark.parametrize(
     ("pool", "typed", "total", "working"),
     [
-        (Pool(3, extra=2, trait=True), "1,4,2,6,5", 15, "(1) 4 (2) 6 5 = 15"),
-        (Pool(3, extra=-1, trait=True), "6,6,2,3", 11, "(6) 6 2 3 = 11"),
-        (Pool(2, extra=-1, trait=True), "1,5,1", 2, "1 (5) 1 = 2 (botch)"),
-        (Pool(2, extra=1, trait=True), "6,1,6,6,3", 21, "6 (1) 6 !6 !3 = 21"),
-        (Pool(2, plus=1), "6,6", 13, "6 6 +1 = 13"),
-        (Pool(3, trait=True), "3", 3, "3 (called; botch)"),
-        (Pool(2), "13", 13, "13 (called; unlikely: 13 is impossible on 2d6)"),
+        (trait_pool(3, 2), "1,4,2,6,5", 15, "(1) 4 (2) 6 5 = 15"),
+        (trait_pool(3, -1), "6,6,2,3", 11, "(6) 6 2 3 = 11"),
+        (trait_pool(2, -1), "1,5,1", 2, "1 (5) 1 = 2 (botch)"),
+        (trait_pool(2, 1), "6,1,6,6,3", 21, "6 (1) 6 !6 !3 = 21"),
+        (Pool.of(2, plus=1), "6,6", 13, "6 6 +1 = 13"),
+        (trait_pool(3), "3", 3, "3 (called; botch)"),
+        (Pool.of(2), "13", 13, "13 (called; unlikely: 13 is impossible on 2d6)"),
     ],
 )
 def test_a_roll_shows_its_working(pool, typed, total, working):
@@ -36,7 +37,7 @@ def test_a_roll_shows_its_working(pool, typed, total, working):
 )
 def test_wrong_faces_are_refused_with_the_number_due(typed, words):
     with pytest.raises(Refusal, match=words):
-        Pool(3, trait=True).read(typed)
+        trait_pool(3).read(typed)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +64,6 @@ def test_any_text_is_dice_or_a_refusal(text):
 
 @given(st.integers(1, 6), st.integers(-3, 3), st.integers())
 def test_a_rolled_pool_reads_back_from_its_faces(dice, extra, seed):
-    pool = Pool(dice, extra=extra, trait=True)
+    pool = trait_pool(dice, extra)
     roll = pool.roll(Random(seed))
     assert pool.read("".join(f"{face}," for face in roll.faces)) == roll

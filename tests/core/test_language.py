@@ -22,7 +22,7 @@ def test_a_whole_name_beats_a_prefix():
         ("attack Ada Chief bonsu=1", "Did you mean `bonus`"),
         ("attack Ada", "TARGET is missing"),
         ('damage "Ada 3', "not closed"),
-        ("damage Ada lots", "not a whole number"),
+        ("damage Ada lots", "not an amount"),
         ("damage Ada -3", "too low"),
         ("attack Ada Chief roll=3 roll=4", "twice"),
         ("damage Ada 3 4", "one word too many"),

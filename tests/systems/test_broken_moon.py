@@ -64,9 +64,9 @@ CHIEF_MAGE = 'set Chief magic=2 traits="Warlock 4 magic" weapons="Bolt 3 spell, 
             id="then serious ones",
         ),
         pytest.param(["damage Ada 2", "heal Ada 50"], "Ada", 30, id="healing stops at the maximum"),
-        pytest.param(["damage Ada 10", "day 3 care"], "Ada", 26, id="care doubles a day"),
+        pytest.param(["damage Ada 20", "day 3 care"], "Ada", 26, id="care doubles a day"),
         pytest.param(
-            ["damage Ada 31", "day", "day", "day 5"],
+            ["set Ada hp_now=-1 serious=0", "day", "day", "day 5"],
             "Ada",
             4,
             id="the fallen heal a point in two days",
@@ -310,3 +310,21 @@ def test_experience_buys_magic_and_new_traits():
     )
     assert (game["Bo"].max_magic, game["Bo"].experience) == (8, 0)
     assert [each.dice for each in game["Bo"].traits] == [4, 3, 3]
+
+
+def test_a_day_begins_with_a_rest():
+    assert ford("damage Ada 10", "day 2")["Ada"].hp == 30 - 5 + 2
+
+
+def test_any_one_roll_can_take_an_experience_die():
+    game = Game(FORD, "start Ada=1,2,3,4,5 xp=Ada")
+    assert "(1) 2 3 4 5 = 14" in game.log
+    game.refuses("initiative xp=Ada", "0 experience dice")
+    assert ford("check Chief vs=Ada:Climber def_xp")["Ada"].experience_left == 0
+
+
+def test_a_check_names_its_opponent_by_tag():
+    assert (
+        "(called; Ada; Climber)"
+        in ford('set Bo traits="Climber 2"', "check Bo Climber vs=/a vs_roll=9").log
+    )

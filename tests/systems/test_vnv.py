@@ -2,7 +2,7 @@ import pytest
 
 from tests.games import DOCKS, Game
 from tracker.systems.vnv import making
-from tracker.views import state
+from tracker.views import state, summary
 
 
 def docks(*lines, **options):
@@ -177,3 +177,14 @@ def test_the_gms_own_tables_replace_ours(home):
 
 def test_a_broken_moon_key_is_named_as_such():
     Game(DOCKS).refuses("set Ace magic=3", "Under the Broken Moon")
+
+
+def test_a_blast_has_one_damage_roll_and_one_cost():
+    game = Game(DOCKS, "blast Ace Goon 3 roll=2 damage=10")
+    assert game.log.count("damage 10 (called)") == 3
+    assert game.log.count("costs 3 Power") == 1
+
+
+def test_a_win_stands_after_a_forced_rest():
+    game = Game(DOCKS, "remove Goon", "start", "set Brute status=unconscious", "force rest")
+    assert "One side is left standing: heroes." in summary.of(game.history).sentences[0]

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
 
+from tracker.analysis import odds
 from tracker.analysis.batch import Batches
 from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Fight
+from tracker.core.fight import Combatant, Fight, Status
+from tracker.core.language import Command
 from tracker.core.prospects import Forecast, Results
+from tracker.core.refusal import Refusal
 from tracker.core.rolls import Roller
 from tracker.core.system import Attack
 from tracker.core.verbs import attacks, auto
@@ -54,6 +57,15 @@ def _played(
 ) -> Iterator[tuple[int, Results]]:
     """One fight at a time through the real rules, for a system that damage tables cannot hold."""
     random = Random(f"{seed}/forecast")
+    known: dict[tuple[int, ...], bool] = {}
+
+    def hopeless(now: Fight) -> bool:
+        left = [who for who in now if who.fighting or who.status is Status.UNCONSCIOUS]
+        key = tuple(who.id for who in left)
+        if key not in known:
+            known[key] = not any(_can_hurt(now, one, other) for one in left for other in left)
+        return known[key]
+
     for _ in range(fights):
         draft = Draft(fight, Roller(random))
 
@@ -63,5 +75,21 @@ def _played(
             breathe()
             return attacks.strike(draft, attacker, target, plan).damage
 
-        auto.play(draft, strike)
+        auto.play(draft, strike, hopeless=hopeless)
         yield 1, _result(draft.fight, draft.fight.round - max(0, fight.round - 1))
+
+
+def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
+    if attacker.side == target.side:
+        return False
+    for weapon in fight.system.weapons(attacker):
+        command = Command(auto.VERB, {"weapon": weapon}, force=True)
+        try:
+            plan = fight.system.aim(
+                Draft(fight, Roller(Random(0)), command), attacker, target, command, 0
+            )
+            if odds.of(plan).mean_damage:
+                return True
+        except Refusal:  # too many totals to tell
+            return True
+    return False

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from functools import lru_cache
 
-import icepool
+import numpy as np
+from numpy.typing import NDArray
 
-from tracker.core.dice import Pool
+from tracker.core import limits
+from tracker.core.dice import Chances, Pool
+from tracker.core.refusal import Refusal
 from tracker.core.rolls import Call, Slot
-from tracker.core.system import Attack, Chances, Odds
-
-# Runs of top-off dice are followed this far, which leaves out less than one chance in 10**9.
-TOP_OFF_DEPTH = 11
+from tracker.core.system import Attack, Odds
 
 
 def of(plan: Attack, typed: Mapping[Slot, str] | None = None) -> Odds:
@@ -25,17 +25,27 @@ def of(plan: Attack, typed: Mapping[Slot, str] | None = None) -> Odds:
 
 @lru_cache(maxsize=1024)
 def spread(pool: Pool) -> Chances:
-    if not pool.dice:
-        return {pool.plus: 1.0}
-    die = icepool.d(pool.sides)
-    if pool.extra:
-        thrown = die.pool(pool.thrown)
-        kept = (thrown.highest if pool.extra > 0 else thrown.lowest)(pool.dice).sum()
-    else:
-        kept = pool.dice @ die
-    chances = {total + pool.plus: ways / kept.denominator() for total, ways in kept.items()}
-    if pool.tops_off(pool.highest):
-        all_sixes, more = chances.pop(pool.highest), die.explode(depth=TOP_OFF_DEPTH)
-        for added, ways in more.items():
-            chances[pool.highest + added] = all_sixes * ways / more.denominator()
-    return chances
+    return pool.chances() or _plain_sum(pool)
+
+
+def _plain_sum(pool: Pool) -> Chances:
+    # Counted from the lowest total, a die that is taken off looks the same as one that is added.
+    chances = np.ones(1)
+    for number, sides, times in pool.dice:
+        for _ in range(number):
+            chances = _with_die(chances, sides, abs(times))
+    possible = np.flatnonzero(chances > 0)
+    if len(possible) > limits.ODDS_TOTALS:
+        raise Refusal(
+            f"{pool} has more than {limits.ODDS_TOTALS:,} possible totals, which is the limit "
+            "for odds. Use fewer or smaller dice."
+        )
+    return dict(zip((possible + pool.lowest).tolist(), chances[possible].tolist(), strict=True))
+
+
+def _with_die(chances: NDArray[np.float64], sides: int, step: int) -> NDArray[np.float64]:
+    """Each total's chance is the mean of a window of the old ones, which running sums give."""
+    rows = -(-len(chances) // step) + sides - 1
+    sums = np.pad(chances, (0, rows * step - len(chances))).reshape(rows, step).cumsum(axis=0)
+    sums[sides:] = sums[sides:] - sums[:-sides]
+    return np.asarray(sums.ravel()[: len(chances) + step * (sides - 1)] / sides)

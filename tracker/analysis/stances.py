@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from tracker.analysis import odds
 from tracker.core import turns
+from tracker.core.dice import Chances
 from tracker.core.draft import Draft
 from tracker.core.fight import NOBODY, Combatant, Condition, Fight, Status
 from tracker.core.rolls import Roller
-from tracker.core.system import Attack, Chances
+from tracker.core.system import Attack
 from tracker.core.verbs import auto
 
 Ints = NDArray[np.intp]

@@ -1,122 +1,188 @@
-"""Pools of dice, and what came of rolling one."""
+"""Amounts: sums of numbers and dice, as they are written, rolled and called."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
+from typing import NamedTuple
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from tracker.core import limits
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief, counted
 
-_NOTATION = re.compile(
-    r"(\d{0,20})\s*d\s*(\d{1,20})(?:\s*([+-])\s*(\d{1,20}))?|(\d{1,20})(?:\.0+)?", re.ASCII
+Chances = Mapping[int, float]
+
+_TERM = re.compile(
+    r" *(?P<sign>[+-]?) *"
+    r"(?:(?P<count>\d{0,20}) *d *(?P<sides>\d{1,20}|%)|(?P<number>\d{1,30})(?:\.0+)?)"
+    r"(?: *[x×*] *(?P<times>\d{1,20}))? *",
+    re.ASCII,
 )
-_TOTAL = re.compile(r"-?\d{1,6}", re.ASCII)
 _FACES = re.compile(r"(\d{1,4} ?, ?)+(\d{1,4})?", re.ASCII)
+
+
+class Dice(NamedTuple):
+    """One term of a sum, such as 2d6x10. `times` is negative for one that is taken off."""
+
+    number: int
+    sides: int
+    times: int = 1
+
+    def __str__(self) -> str:
+        sign = "-" if self.times < 0 else "+"
+        multiplied = f"x{abs(self.times)}" if abs(self.times) != 1 else ""
+        return f"{sign}{self.number}d{self.sides}{multiplied}"
+
+    @property
+    def extremes(self) -> tuple[int, int]:
+        return self.number * self.times, self.number * self.sides * self.times
 
 
 @frozen
 class Pool:
-    """Dice to roll and add. With no dice, it is a fixed number."""
+    """Dice to roll and add. With no dice, it is a fixed number.
 
-    dice: int = 0
-    sides: int = 6
+    A game whose dice do more than add up has a subclass of its own.
+    """
+
+    dice: tuple[Dice, ...] = ()
     plus: int = 0
-    extra: int = 0  # bonus dice above zero, penalty dice below
-    trait: bool = False  # a trait roll can botch, and can blow the top off
-    reasons: tuple[str, ...] = field(default=(), eq=False)
+    reasons: tuple[str, ...] = field(default=(), eq=False)  # why it is these dice
 
     def __attrs_post_init__(self) -> None:
         if self.thrown > limits.DICE:
             raise Refusal(f"That is {self.thrown:,} dice, and the limit is {limits.DICE} a roll.")
 
-    @classmethod
-    def parse(cls, text: str) -> "Pool":
-        match = _NOTATION.fullmatch(text.strip().lower().replace("−", "-"))
-        if not match:
-            raise Refusal(f'{brief(text)} is not dice. Write a number, or dice like "2d6+1".')
-        dice, sides, sign, plus, fixed = match.groups()
-        if int(fixed or plus or 0) > limits.NUMBER:
+    @staticmethod
+    def of(number: int, sides: int = 6, plus: int = 0) -> "Pool":
+        return Pool((Dice(number, sides),) if number else (), plus)
+
+    @staticmethod
+    def parse(text: str) -> "Pool":
+        """The one grammar for amounts: 8, 5+3, 2d6, 1d8+1d4-1, d%, 1d10x10."""
+        pool = Pool()
+        for term in _terms(text):
+            times = int(term["sign"] + (term["times"] or "1"))
+            if term["number"]:
+                pool += Pool(plus=int(term["number"]) * times)
+                continue
+            sides = 100 if term["sides"] == "%" else int(term["sides"])
+            if not 2 <= sides <= limits.SIDES:
+                raise Refusal(f"A die has 2 to {limits.SIDES:,} sides, not {sides}.")
+            if (number := int(term["count"] or 1)) and times:
+                pool += Pool((Dice(number, sides, times),))
+        if pool.dice and max(abs(pool.plus), pool.highest - pool.lowest) > limits.NUMBER:
             raise Refusal(f"{brief(text)} is past the limit of {limits.NUMBER:,}.")
-        if fixed:
-            return cls(plus=int(fixed))
-        if not 2 <= int(sides) <= limits.SIDES:
-            raise Refusal(f"A die has 2 to {limits.SIDES:,} sides, not {sides}.")
-        return cls(int(dice or 1), int(sides), int(sign + plus) if plus else 0)
+        return pool
+
+    def __add__(self, other: "Pool") -> "Pool":
+        numbers: dict[tuple[int, int], int] = {}
+        for number, sides, times in (*self.dice, *other.dice):
+            numbers[sides, times] = numbers.get((sides, times), 0) + number
+        dice = tuple(Dice(number, *kind) for kind, number in numbers.items())
+        return Pool(dice, self.plus + other.plus, self.reasons + other.reasons)
 
     def __str__(self) -> str:
         if not self.dice:
             return str(self.plus)
-        return f"{self.dice}d{self.sides}" + (f"{self.plus:+}" if self.plus else "")
+        plus = f"{self.plus:+}" if self.plus else ""
+        return "".join(map(str, self.dice)).removeprefix("+") + plus
+
+    def because(self, *reasons: str) -> "Pool":
+        return evolve(self, reasons=(*self.reasons, *reasons))
 
     @property
     def thrown(self) -> int:
-        return self.dice + abs(self.extra)
+        return sum(each.number for each in self.dice)
 
     @property
     def lowest(self) -> int:
-        return self.dice + self.plus
+        return self.plus + sum(min(each.extremes) for each in self.dice)
 
     @property
     def highest(self) -> int:
-        """The most that the dice show before any top-off die."""
-        return self.dice * self.sides + self.plus
+        return self.plus + sum(max(each.extremes) for each in self.dice)
 
     @property
     def instruction(self) -> str:
         """What to tell the player to pick up."""
-        if not self.extra:
-            return str(self)
-        return (
-            f"{self.thrown}d{self.sides}, keep {'best' if self.extra > 0 else 'worst'} {self.dice}"
-        )
+        return str(self)
 
-    def botches(self, total: int) -> bool:
-        return self.trait and total == self.lowest
+    def next_die(self, faces: Sequence[int]) -> int:
+        """The sides of the die that is due after these faces; 0 once the roll is whole."""
+        thrown = len(faces)
+        for each in self.dice:
+            if thrown < each.number:
+                return each.sides
+            thrown -= each.number
+        return 0
 
-    def tops_off(self, total: int) -> bool:
-        """Whether a total is one at which another die is still due."""
-        return self.trait and total >= self.highest and (total - self.highest) % self.sides == 0
+    def total(self, faces: Sequence[int]) -> int:
+        return self.plus + sum(sum(own) * each.times for each, own in self._by_term(faces))
+
+    def working(self, faces: Sequence[int]) -> list[str]:
+        """The words before the equals sign."""
+        words: list[str] = []
+        for each, own in self._by_term(faces):
+            shown = " ".join(map(str, own))
+            if each.times != 1 and len(own) > 1:
+                shown = f"[{shown}]"
+            if abs(each.times) != 1:
+                shown += f" ×{abs(each.times)}"
+            if each.times < 0 or words:
+                shown = f"{'-' if each.times < 0 else '+'}{shown}"
+            words += shown.split()
+        return [*words, f"{self.plus:+}"] if self.plus else words
+
+    def _by_term(self, faces: Sequence[int]) -> Iterator[tuple[Dice, Sequence[int]]]:
+        start = 0
+        for each in self.dice:
+            yield each, faces[start : start + each.number]
+            start += each.number
+
+    def remark(self, total: int) -> str:
+        """A word for a total that the game makes something of."""
+        return ""
+
+    def unfinished(self, total: int) -> str:
+        """What to ask for, if a called total is one at which another die is still due."""
+        return ""
 
     def doubt(self, total: int) -> str:
         """Why a called total looks wrong, if it does."""
-        if total < self.lowest or (total > self.highest and not self.trait):
-            return f"{total} is impossible on {self}"
-        if self.tops_off(total):
-            return f"{total} on {self} leaves a top-off die unrolled"
-        return f"{total} on {self} needs top-off dice" if total > self.highest else ""
+        return "" if self.lowest <= total <= self.highest else f"{total} is impossible on {self}"
+
+    def chances(self) -> Chances | None:
+        """The chance of each total, for a pool that is no plain sum."""
+        return None
 
     def roll(self, random: Random) -> "Roll":
-        # Only `random()` is promised to give the same numbers in every version of Python.
-        faces = [int(random.random() * self.sides) + 1 for _ in range(self.thrown)]
-        while self.tops_off(total := self._total(faces)):
-            faces.append(int(random.random() * self.sides) + 1)
-        return Roll(self, total, tuple(faces))
+        faces: list[int] = []
+        while sides := self.next_die(faces):
+            # Only `random()` is promised to give the same numbers in every version of Python.
+            faces.append(int(random.random() * sides) + 1)
+        return Roll(self, self.total(faces), tuple(faces))
 
     def read(self, text: str) -> "Roll":
         """A roll as the GM types it: a called total, or the faces."""
         typed = read_roll(text)
         if isinstance(typed, int):
             return Roll(self, typed)
-        if wrong := [face for face in typed if not 1 <= face <= self.sides]:
-            raise Refusal(f"A d{self.sides} cannot show {wrong[0]}. For a total, type one number.")
-        due = self.thrown
-        while due <= len(typed) and self.tops_off(self._total(typed[:due])):
-            due += 1
-        if len(typed) != due:
+        faces: list[int] = []
+        while sides := self.next_die(faces):
+            face = typed[len(faces)] if len(faces) < len(typed) else 1
+            if not 1 <= face <= sides:
+                raise Refusal(f"A d{sides} cannot show {face}. For a total, type one number.")
+            faces.append(face)
+        if len(faces) != len(typed):
             why = [self.instruction, *self.reasons]
-            why += ["a top-off die after each run of sixes"] if due > self.thrown else []
-            raise Refusal(f"Type {counted(due, 'face')}, not {len(typed)} ({'; '.join(why)}).")
-        return Roll(self, self._total(typed), tuple(typed))
-
-    def dropped(self, faces: list[int] | tuple[int, ...]) -> list[int]:
-        if not self.extra:
-            return []
-        return sorted(faces[: self.thrown], reverse=self.extra < 0)[: abs(self.extra)]
-
-    def _total(self, faces: list[int]) -> int:
-        return sum(faces) - sum(self.dropped(faces)) + self.plus
+            if len(faces) > self.thrown:
+                why.append("those faces earn another die")
+            raise Refusal(
+                f"Type {counted(len(faces), 'face')}, not {len(typed)} ({'; '.join(why)})."
+            )
+        return Roll(self, self.total(faces), tuple(faces))
 
 
 @frozen
@@ -125,35 +191,43 @@ class Roll:
     total: int
     faces: tuple[int, ...] = ()  # none for a called total
 
-    @property
-    def botch(self) -> bool:
-        return self.pool.botches(self.total)
-
     def __str__(self) -> str:
-        """The working: dropped dice in brackets, top-off dice after a `!`."""
-        pool = self.pool
-        remarks = ["botch"] * self.botch + list(pool.reasons)
+        pool, text = self.pool, str(self.total)
+        remarks = [pool.remark(self.total), *pool.reasons]
         if self.faces:
-            dropped, shown = pool.dropped(self.faces), []
-            for face in self.faces[: pool.thrown]:
-                shown.append(f"({face})" if face in dropped else str(face))
-                if face in dropped:
-                    dropped.remove(face)
-            shown += [f"!{face}" for face in self.faces[pool.thrown :]]
-            shown += [f"{pool.plus:+}"] if pool.plus else []
-            text = f"{' '.join(shown)} = {self.total}" if len(shown) > 1 else shown[0]
-        else:
-            text = str(self.total)
-            if pool.dice or self.total != pool.plus:
-                doubt = pool.doubt(self.total)
-                remarks.insert(0, f"called; unlikely: {doubt}" if doubt else "called")
-        return f"{text} ({'; '.join(remarks)})" if remarks else text
+            if len(words := pool.working(self.faces)) > 1:
+                text = f"{' '.join(words)} = {self.total}"
+        elif pool.dice or self.total != pool.plus:
+            doubt = pool.doubt(self.total)
+            remarks.insert(0, f"called; unlikely: {doubt}" if doubt else "called")
+        remarked = "; ".join(filter(None, remarks))
+        return f"{text} ({remarked})" if remarked else text
+
+
+def _terms(text: str) -> Iterator[re.Match[str]]:
+    plain, at = " ".join(text.lower().replace("−", "-").split()), 0
+    while not at or at < len(plain):
+        term = _TERM.match(plain, at)
+        if not term or (at and not term["sign"]):
+            raise Refusal(
+                f"{brief(text)} is not an amount. Write a whole number, a sum or dice: "
+                "8, 5+3 or 2d6+1."
+            )
+        yield term
+        at = term.end()
 
 
 def read_roll(text: str) -> int | list[int]:
+    """A total, which may be a sum, or faces. A total that ends in + has nothing more to add."""
     text = text.strip()
-    if _TOTAL.fullmatch(text):
-        return int(text)
     if _FACES.fullmatch(text):
         return [int(face) for face in text.split(",") if face.strip()]
+    if re.fullmatch(r"-?\d{1,6}( ?[+-] ?\d{1,6}){0,50}\+?", text, re.ASCII):
+        return Pool.parse(text.removesuffix("+")).plus
     raise Refusal(f"{brief(text)} is not a roll. Type the total (14), or the faces (6,5,3).")
+
+
+def split_rolls(text: str) -> list[str]:
+    """A series of rolls, as 9/14/7 or 9 14 7. An empty one is left to the tracker."""
+    joined = re.sub(r" *([,+/]) *| +(-) +", r"\1\2", text.strip())
+    return re.split(r"/| +", joined) if joined else []

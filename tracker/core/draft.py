@@ -10,11 +10,14 @@ from attrs import evolve, frozen
 from tracker.core.events import Entry, Tone
 from tracker.core.fight import C, Combatant, Fight, R
 from tracker.core.keys import Table
+from tracker.core.language import Command
 from tracker.core.refusal import RuleRefusal
-from tracker.core.rolls import Roller
+from tracker.core.rolls import Call, Roller
 
 Someone = TypeVar("Someone", bound=Combatant)
 Library = Callable[[], Sequence[Table]]
+
+MOST_ROLLS_A_LINE = 8
 
 
 @frozen
@@ -39,7 +42,11 @@ Part = str | Secret | Source | Combatant
 
 class Draft(Generic[C, R]):
     def __init__(
-        self, fight: Fight[C, R], dice: Roller, force: bool = False, library: Library = tuple
+        self,
+        fight: Fight[C, R],
+        dice: Roller,
+        command: Command | None = None,
+        library: Library = tuple,
     ) -> None:
         # One copy, changed in place, keeps a swarm's cost apart from the size of the fight.
         self._roster: dict[int, Any] = dict(fight.combatants)
@@ -49,7 +56,9 @@ class Draft(Generic[C, R]):
         self.dice = dice
         self.library = library
         self.log: list[Entry] = []
-        self._force = force
+        self.command = command
+        self._force = bool(command and command.force)
+        self._amounts: list[str] = []  # the working of those that no entry has shown yet
         self._overridden: set[str] = set()
 
     def __getitem__(self, who: int) -> C:
@@ -72,6 +81,14 @@ class Draft(Generic[C, R]):
     def set_clock(self, **changes: Any) -> None:
         self.fight = evolve(self.fight, **changes)
 
+    def amount(self, call: Call, least: int = 0) -> int:
+        """Roll an amount that was typed. The next entry in the log shows its working."""
+        roll = self.dice.roll(call)
+        if call.pool.dice or roll.total != call.pool.plus:
+            raised = f", raised to {least}" if roll.total < least else ""
+            self._amounts.append(f"{call.label} {call.pool}: {roll}{raised}".strip())
+        return max(least, roll.total)
+
     def forbid(self, why: str, cure: str) -> None:
         """Refuse by the rules, unless the GM forces the command."""
         if not self._force:
@@ -91,7 +108,7 @@ class Draft(Generic[C, R]):
         self, text: str, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
     ) -> None:
         """Log something for the GM alone."""
-        self.log.append(Entry(text, working, tone, details=tuple(details)))
+        self._write(Entry(text, working, tone, details=tuple(details)))
 
     def say(
         self, *parts: Part, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
@@ -101,7 +118,15 @@ class Draft(Generic[C, R]):
         text = "".join(map(_for_gm, parts))
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_for_players, parts))
-        self.log.append(Entry(text, working, tone, told, tuple(details)))
+        self._write(Entry(text, working, tone, told, tuple(details)))
+
+    def _write(self, entry: Entry) -> None:
+        amounts, self._amounts = self._amounts, []
+        if len(amounts) > MOST_ROLLS_A_LINE:
+            entry = evolve(entry, details=(*amounts, *entry.details))
+        elif amounts:
+            entry = evolve(entry, working=" · ".join(filter(None, [*amounts, entry.working])))
+        self.log.append(entry)
 
 
 def exact(who: Combatant, text: str) -> str | Secret:

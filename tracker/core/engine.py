@@ -6,6 +6,8 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from tracker.core import keys
+from tracker.core.dice import Pool, split_rolls
 from tracker.core.draft import Draft, Library
 from tracker.core.events import Entry, Event, difference
 from tracker.core.fight import UP, WITHDRAWN, Fight
@@ -18,11 +20,21 @@ from tracker.core.system import Attack, System
 from tracker.core.text import listed
 from tracker.core.verbs import attacks, auto, health, lineup, rounds
 
+# Sees the fight before each roll of a command, and may raise to stop it.
+Pulse = Callable[[Fight], None]
+
 
 def vocabulary(system: System[Any, Any]) -> Mapping[str, Verb]:
     fighting = attacks.verbs(system.attack_options)
-    turning = rounds.verbs(tuple(system.round_options))
-    verbs = (*fighting, *turning, *health.VERBS, auto.VERB, *system.verbs, *lineup.VERBS)
+    turning = rounds.verbs(tuple(system.round_options), tuple(system.initiative_options))
+    verbs = (
+        *fighting,
+        *turning,
+        *health.VERBS,
+        auto.VERB,
+        *system.verbs,
+        *lineup.verbs(tuple(system.initiative_options)),
+    )
     return {verb.name: verb for verb in verbs}
 
 
@@ -32,10 +44,16 @@ def perform(
     random: Random,
     library: Library = tuple,
     ask: Callable[[Call, Draft], str] | None = None,
+    pulse: Pulse = lambda fight: None,
 ) -> Event:
     """`ask` is given each roll that a player owes, and the fight as it stands at that point."""
-    dice = Roller(random, typed_rolls(fight, command), ask and (lambda call: ask(call, draft)))
-    draft: Draft = Draft(fight, dice, command.force, library)
+    dice = Roller(
+        random,
+        typed_rolls(fight, command),
+        ask and (lambda call: ask(call, draft)),
+        lambda: pulse(draft.fight),
+    )
+    draft: Draft = Draft(fight, dice, command, library)
     _run(draft, command)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status not in UP | WITHDRAWN:
@@ -58,8 +76,18 @@ def _run(draft: Draft, command: Command) -> None:
     if command.verb.fighting and draft.fight.finished:
         draft.forbid("The fight has ended.", "Take that back with `undo`")
         draft.set_clock(finished=False)
+    command = _with_amounts_rolled(draft, command)
     _declare(draft, command)
     command.verb.run(draft, command)
+
+
+def _with_amounts_rolled(draft: Draft, command: Command) -> Command:
+    for param in command.verb.params:
+        if param.kind is Kind.AMOUNT and command[param.name]:
+            call = Call(param.called_by or param.name, None, Pool.parse(command[param.name]))
+            total = keys.number(param.low, param.high)(draft.amount(call, param.low))
+            command = command.but(**{param.name: str(total)})
+    return command
 
 
 def _declare(draft: Draft, command: Command) -> None:
@@ -78,7 +106,8 @@ def typed_rolls(fight: Fight, command: Command) -> dict[Slot, str]:
     typed: dict[Slot, str] = {}
     for param in command.verb.params:
         if param.kind in (Kind.ROLL, Kind.ROLLS) and command[param.name]:
-            rolls = command[param.name].split("/")
+            given = command[param.name]
+            rolls = split_rolls(given) if param.kind is Kind.ROLLS else [given]
             typed.update(((param.name, index), roll) for index, roll in enumerate(rolls))
     if command.verb.pairs is Pairs.ROLLS:
         for name, roll in command.pairs.items():
@@ -93,7 +122,8 @@ def takes(verb: Verb, call: Call) -> bool:
     """Whether a verb has a way to be given this roll."""
     if call.key == INITIATIVE:
         return verb.pairs is Pairs.ROLLS
-    return verb.param(call.key) is not None
+    param = verb.param(call.key)
+    return param is not None and param.kind in (Kind.ROLL, Kind.ROLLS)
 
 
 def with_roll(command: Command, call: Call, typed: str) -> Command:
@@ -117,7 +147,7 @@ class Preview:
 
 def rehearse(fight: Fight, command: Command, library: Library = tuple) -> Preview:
     dice = Rehearsal()
-    draft, refusal = Draft(fight, dice, command.force, library), None
+    draft, refusal = Draft(fight, dice, command, library), None
     try:
         _run(draft, command.checked())
     except FirstDie:
@@ -131,7 +161,7 @@ def rehearse(fight: Fight, command: Command, library: Library = tuple) -> Previe
 
 def plans(fight: Fight, command: Command, most: int = 1) -> list[tuple[str, Attack]]:
     """The attack that a command would open with against each of its first few targets."""
-    draft = Draft(fight, Rehearsal(), command.force)
+    draft = Draft(fight, Rehearsal(), command)
     _declare(draft, command)
     attacker, targets = attacks.pairing(draft, command)
     return [(each.name, attacks.aim(draft, attacker, each, command)) for each in targets[:most]]

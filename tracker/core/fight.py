@@ -9,6 +9,7 @@ from attrs import field, frozen
 from typing_extensions import TypeVar
 
 from tracker.core.refusal import pick
+from tracker.core.text import fold
 
 if TYPE_CHECKING:
     from tracker.core.system import System
@@ -171,6 +172,15 @@ class Fight(Generic[C, R]):
         if name.startswith("/") and name not in by_name and (tagged := self.tagged(name[1:])):
             return tagged
         return by_name[pick(name, by_name, "combatant")]
+
+    def find_all(self, names: str) -> list[C]:
+        """Names on separate lines, or with commas between. A whole name wins over its commas."""
+        whole = {fold(each.name) for each in self}
+        return [
+            self.find(name.strip())
+            for line in names.splitlines()
+            for name in ([line] if fold(line) in whole else line.split(","))
+        ]
 
     def tagged(self, tag: str) -> C | None:
         return next((each for each in self if each.tag == tag), None)

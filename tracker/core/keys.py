@@ -8,8 +8,8 @@ from attrs import field, frozen
 
 from tracker.core import limits
 from tracker.core.dice import Pool
-from tracker.core.refusal import Faults, Refusal, suggest
-from tracker.core.text import brief, keyword, one_line, printable
+from tracker.core.refusal import Faults, Refusal, suggest, suggest_key
+from tracker.core.text import brief, is_visible, keyword, one_line, printable
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -28,6 +28,7 @@ class Key:
     present: bool = False  # how things stand now, rather than what is on the sheet
     rare: bool = False  # a form keeps it below the fold
     choices: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()  # what printed sheets call it
     show: Callable[[Any], str] = str  # the value as one line that `read` takes back
     write: Callable[[Any], Any] = lambda value: value  # the value as a file should have it
     implied: Callable[[Any], bool] | None = (
@@ -47,14 +48,19 @@ def read_table(
     raw: object, keys: Iterable[Key], unknown: Callable[[str], str] = lambda key: ""
 ) -> Table:
     """Read every key, and refuse with every fault. `unknown` may know a better cure."""
-    known = {key.name: key for key in keys}
+    keys = list(keys)
+    known = {name: key for key in keys for name in (*key.also, key.name)}
     values: Table = {}
     faults = Faults()
     for name, value in tidy(raw).items():
         with faults.at(f"`{name[:60]}`"):
             if name not in known:
-                raise Refusal(f"unknown key. {unknown(name) or suggest(name, known)}")
-            values[name] = known[name].read(value)
+                cure = unknown(name) or suggest_key(name, (key.name for key in keys))
+                raise Refusal(f"unknown key. {cure}")
+            key = known[name]
+            if key.name in values:
+                raise Refusal(f"`{key.name}` is given twice, under two names. Keep one.")
+            values[key.name] = key.read(value)
     faults.refuse()
     return values
 
@@ -82,6 +88,8 @@ def line(raw: object) -> str:
     text = one_line(str(raw))
     if len(text) > limits.NAME:
         raise Refusal(f"{brief(text)} is {len(text):,} characters, and the limit is {limits.NAME}.")
+    if text and not is_visible(text):
+        raise Refusal("It has only invisible characters. Type it again, with a letter or a digit.")
     return text
 
 
@@ -108,12 +116,15 @@ def flag(raw: object) -> bool:
 
 def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
     def read(raw: object) -> int:
-        match = re.fullmatch(r"([+-]?\d{1,30})(\.0+)?", str(raw).strip(), re.ASCII)
-        if not match:
+        try:
+            pool = Pool.parse(str(raw))
+        except Refusal:
+            pool = None
+        if not pool or pool.dice:
             raise Refusal(
                 f"{brief(raw)} is not a whole number. Write one from {low:,} to {high:,}."
             )
-        value = int(match[1])
+        value = pool.plus
         if value > high:
             raise Refusal(f"{value:,} is past the limit of {high:,}.")
         if value < low:
@@ -130,8 +141,19 @@ def unquoted(text: str) -> str | int | float:
     return text
 
 
-def dice(raw: object) -> Pool:
-    return Pool.parse(str(raw))
+def amount(low: int = 0, high: int = limits.NUMBER) -> Reader[Pool]:
+    """A sum of numbers and dice. Dice that can fall below `low` are for the caller to raise."""
+
+    def read(raw: object) -> Pool:
+        pool = Pool.parse(str(raw))
+        if pool.highest < low or (pool.highest > high and (not pool.dice or high < limits.NUMBER)):
+            number(low, high)(pool.highest)
+        return pool
+
+    return read
+
+
+dice = amount()
 
 
 def one_of(words: Iterable[T]) -> Reader[T]:
@@ -156,7 +178,7 @@ def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
 
     def read(raw: object) -> tuple[T, ...]:
         if isinstance(raw, str):
-            raw = [item for item in raw.split(",") if item.strip()]
+            raw = [item for item in re.findall(r"(?:\([^()]*\)|[^,])+", raw) if item.strip()]
         items = raw if isinstance(raw, list | tuple) else [raw]
         if len(items) > most:
             raise Refusal(f"It has {len(items):,} items, and the limit is {most:,}.")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from attrs import evolve, field, frozen
 
 from tracker.core import keys, limits
-from tracker.core.dice import read_roll
+from tracker.core.dice import read_roll, split_rolls
 from tracker.core.fight import Combatant, Fight
-from tracker.core.refusal import Refusal, suggest
+from tracker.core.refusal import Refusal, suggest, suggest_key
 from tracker.core.text import brief, keyword, one_line, printable
 
 if TYPE_CHECKING:
@@ -21,10 +21,11 @@ _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
 _PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)', re.DOTALL)
 
 
-Cure = Callable[[str], str]
+# Given an unknown word and where it stands, names the other game that has it there.
+Cure = Callable[[str, str], str]
 
 
-def _no_cure(word: str) -> str:
+def _no_cure(word: str, place: str) -> str:
     return ""
 
 
@@ -32,6 +33,7 @@ class Kind(Enum):
     WHO = auto()
     WHOS = auto()  # several names, one to a line in the command's value
     NUMBER = auto()
+    AMOUNT = auto()  # a number, or dice that are rolled before the rule sees it
     COUNT = auto()  # a number, and 1 when the word stands alone
     WORD = auto()
     TEXT = auto()  # takes the rest of the line when it is positional
@@ -74,6 +76,8 @@ class Param:
     high: int = limits.NUMBER
     label: str = ""  # in a form, where the name would not do
     hotkeys: str = ""  # each adds one, or switches it, from a form's roll fields
+    called_by: str = ""  # for an amount: the option that gives its total as called
+    tagged: bool = False  # it is more than a name, but a form's tags can fill it too
     rare: bool = False  # a form keeps it below the fold
     choices: Callable[[Asking], Sequence[str]] | None = None
     offer: Callable[[Asking], str] | None = None
@@ -89,10 +93,14 @@ class Param:
         try:
             if self.kind in (Kind.NUMBER, Kind.COUNT):
                 return str(keys.number(self.low, self.high)(value))
+            if self.kind is Kind.AMOUNT:
+                return str(keys.amount(self.low, self.high)(value))
             if self.kind is Kind.FLAG:
                 return "yes" if keys.flag(value) else ""
             if self.kind in (Kind.ROLL, Kind.ROLLS):
-                for roll in filter(None, value.split("/") if self.kind is Kind.ROLLS else [value]):
+                for roll in filter(
+                    None, split_rolls(value) if self.kind is Kind.ROLLS else [value]
+                ):
                     read_roll(roll)
             return value if self.kind is Kind.WHOS else keys.prose(value)
         except Refusal as refusal:
@@ -208,7 +216,8 @@ def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = _no_cure) -> Com
     first = words[forced]
     name = keyword(first.key or first.text)
     if first.key or name not in verbs:
-        raise Refusal(f"There is no command {brief(name)}. {foreign(name) or _cure(name, verbs)}")
+        cure = foreign(name, "command") or _cure(name, verbs)
+        raise Refusal(f"There is no command {brief(name)}. {cure}")
     command = read_words(verbs[name], words[forced + 1 :], foreign)
     return evolve(command, force=True) if forced else command
 
@@ -248,7 +257,7 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
                 give(pairs, word.key, word.text)
             else:
                 known = [param.name for param in verb.params]
-                cure = foreign(plain) or suggest(plain, known)
+                cure = foreign(plain, f"option of {verb.name}") or suggest_key(plain, known)
                 raise Refusal(f"`{verb.name}` has no option {brief(plain)}. {cure}")
         elif bare and spelling(word.text) == FORCE:
             force = True

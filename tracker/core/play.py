@@ -41,6 +41,7 @@ class Play:
         self.library = library
         self.verbs = vocabulary(history.fight.system)
         self._admit = admit
+        self._ready: tuple[tuple[Command, int, int], Fight, Event] | None = None
 
     def parse(self, line: str) -> Command:
         return language.parse(line, self.verbs, self.history.fight.system.foreign_key)
@@ -57,27 +58,36 @@ class Play:
                 raise Refusal("There is nothing to redo.")
             history.go_to(history.cursor + 1)
             return [Entry(f"Redid: {history.events[history.cursor - 1].headline}")]
+        event, step = self.work_out(command)
+        self.record(event, step)
+        return event.log
+
+    def work_out(
+        self, command: Command, pulse: engine.Pulse = lambda fight: None
+    ) -> tuple[Event, int]:
+        """A command's event and its step. Nothing changes, and `do` need not work it out again."""
+        history, step, take = self.history, self.history.cursor, 0
         if command.verb is REROLL:
             last = self._last("reroll")
             if not last.command:
                 raise Refusal("The last step was not a command, so it has no dice. Use `undo`.")
-            return self._perform(self.parse(last.command), history.cursor - 1, last.take + 1)
-        return self._perform(command.checked(), history.cursor)
+            command, step, take = self.parse(last.command), step - 1, last.take + 1
+        asked, ready = (command.checked(), step, take), self._ready
+        if ready and ready[0] == asked and ready[1] is history.fight:
+            return ready[2], step
+        now, dice = history.fight, history.dice(step, take)
+        event = engine.perform(history.at(step), asked[0], dice, self.library, pulse=pulse)
+        if take:
+            remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
+            event = evolve(event, take=take, log=(*event.log, remark))
+        self._ready = asked, now, event
+        return event, step
 
     def record(self, event: Event, step: int) -> None:
         after = apply(self.history.at(step), event)
         self._admit(event, step, after)
         self.history.go_to(step)
         self.history.record(event, after)
-
-    def _perform(self, command: Command, step: int, take: int = 0) -> Sequence[Entry]:
-        history = self.history
-        event = engine.perform(history.at(step), command, history.dice(step, take), self.library)
-        if take:
-            remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
-            event = evolve(event, take=take, log=(*event.log, remark))
-        self.record(event, step)
-        return event.log
 
     def _last(self, verb: str) -> Event:
         if not self.history.cursor:

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from tracker.core.text import brief, fold, listed, printable
+from tracker.core.text import brief, fold, listed, one_line, printable
 
 
 class Refusal(Exception):
@@ -57,14 +57,26 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from {listed(list(by_fold.values()), 'or')}." if by_fold else "There is none."
 
 
+def suggest_key(word: str, known: Iterable[str]) -> str:
+    """Only a misspelling gets a hint: a key that is merely like another has another meaning."""
+    known = list(known)
+    as_many_words = [each for each in known if each.count("_") == word.count("_")]
+    misspelt = difflib.get_close_matches(word[:100], as_many_words, 1, 0.8)
+    misspelt += difflib.get_close_matches(word[:100], known, 1, 0.92)
+    if misspelt:
+        return f"Did you mean `{misspelt[0]}`?"
+    return f"Choose from {listed(known, 'or', most=60)}." if known else "There is none."
+
+
 def pick(word: str, names: Iterable[str], what: str) -> str:
-    """Match a name without regard to case: whole first, then by a unique prefix."""
+    """Match a name whole, or else by a unique prefix. Accents only settle a tie."""
     names = list(names)
     if word in names:
         return word
-    wanted = fold(word)
+    wanted, accented = fold(word), one_line(word).casefold()
     starting = [name for name in names if wanted and fold(name).startswith(wanted)]
     found = [name for name in starting if fold(name) == wanted] or starting
+    found = [name for name in found if name.casefold().startswith(accented)] or found
     if len(found) == 1:
         return found[0]
     if found:

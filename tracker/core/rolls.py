@@ -25,6 +25,7 @@ class Call:
     index: int = 0  # which of a series
     later: bool = False  # due only if an earlier roll succeeds
     choice: bool = False  # no roll at all: a number up to the pool's, which is the default
+    shared: bool = False  # one roll serves everyone whom a blast catches
     context: str = ""  # what has happened so far, for a form that has to stop and ask
 
     @property
@@ -43,28 +44,35 @@ class Roller:
         random: Random,
         typed: Mapping[Slot, str] | None = None,
         ask: Callable[[Call], str] | None = None,
+        pulse: Callable[[], None] = lambda: None,
     ) -> None:
+        """`pulse` is called before every roll, and may raise to stop long work."""
         self.random = random
         self.typed = dict(typed or {})
         self.coming = 1  # in a series, how many more attacks the present target can expect
         self._ask = ask
-        self._shared: dict[str, Roll | None] = {}
+        self._pulse = pulse
+        self._shared: dict[str, Roll] | None = None
 
-    def share(self, key: str) -> None:
-        """Let the first of these rolls stand for the whole series."""
-        self._shared[key] = None
+    def share(self) -> None:
+        """From now on, the first of each shared roll stands for the whole series."""
+        self._shared = {}
 
     def announce(self, *calls: Call) -> None:
         """Name the rolls that are coming, so that a form can show them first."""
 
     def roll(self, call: Call) -> Roll:
-        roll = self._shared.get(call.key) or self._fresh(call)
-        if call.key in self._shared:
-            self._shared[call.key] = roll
-        return roll
+        self._pulse()
+        typed = self.typed.get(call.slot, "")
+        if self._shared is None or not call.shared:
+            return self._fresh(call, typed)
+        if typed or call.key not in self._shared:
+            roll = self._fresh(call, typed or self.typed.get((call.key, 0), ""))
+            self._shared.setdefault(call.key, roll)
+            return roll
+        return self._shared[call.key]
 
-    def _fresh(self, call: Call) -> Roll:
-        typed = self.typed.get(call.slot)
+    def _fresh(self, call: Call, typed: str) -> Roll:
         if not typed and self._ask and call.owed:
             typed = self._ask(call)
         if not typed:

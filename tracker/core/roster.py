@@ -40,8 +40,15 @@ COMMON_KEYS = (
         "any word; empty: foes",
     ),
     Key("player", keys.flag, "rolls real dice"),
-    Key("hp", _hit_points, "the most: a number, or dice", label="hit points", attribute=""),
-    Key("count", keys.number(1, limits.GROUP), "how many", attribute=""),
+    Key(
+        "hp",
+        _hit_points,
+        "the most: a number, or dice",
+        label="hit points",
+        attribute="",
+        also=("hit_points",),
+    ),
+    Key("count", keys.amount(1, limits.GROUP), "how many: a number, or dice", attribute=""),
     Key(
         "hp_now",
         ANY_NUMBER,
@@ -94,12 +101,12 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
         who = evolve(who, conditions=tuple(had.get(each, each) for each in who.conditions))
     if "hp" in values:
         pool = values["hp"]
-        most = draft.dice.roll(Call("hp_dice", None, pool)).total
+        most = draft.amount(Call("hp_dice", None, pool, f"{who.name}'s hit points"))
         hp = follow(who.hp, who.max_hp, most)
         who = evolve(who, max_hp=most, hp=hp, hp_dice=str(pool) if pool.dice else "")
     if "count" in values:
-        standing = follow(who.standing, who.count, values["count"])
-        who = evolve(who, count=values["count"], standing=standing)
+        count = _how_many(draft, values["count"])
+        who = evolve(who, count=count, standing=follow(who.standing, who.count, count))
     who = draft.system.amend(draft, before, who, values)
     if "hp_now" in values:
         if who.count:
@@ -108,6 +115,10 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "standing" in values:
         who = evolve(who, standing=at_most("standing", values["standing"], who.count))
     return _reconcile(draft.fight, before, who, "status" in values)
+
+
+def _how_many(draft: Draft, pool: Pool) -> int:
+    return draft.amount(Call("count_dice", None, pool, "count"), least=1)
 
 
 def _reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool) -> Combatant:
@@ -137,7 +148,7 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
     """Put into the fight whoever a table describes: one, a group, or numbered copies."""
     values = dict(keys.require(values, "name"))
     name = values.pop("name")
-    copies = values.pop("count") if "count" in values and "hp" in values else 0
+    copies = _how_many(draft, values.pop("count")) if "count" in values and "hp" in values else 0
     names.make_room(copies)
     made = []
     for _ in range(copies or 1):
@@ -147,7 +158,9 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
 
 
 def read(draft: Draft, raw: object) -> Table:
-    return keys.read_table(raw, all_keys(draft.fight), draft.system.foreign_key)
+    return keys.read_table(
+        raw, all_keys(draft.fight), lambda key: draft.system.foreign_key(key, "key")
+    )
 
 
 def bring(draft: Draft, party: Sequence[Table]) -> None:

@@ -1,23 +1,22 @@
 """The protocol behind which a rule system lives. Nothing outside one asks which is in play."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
 from attrs import frozen
 
 from tracker.core import limits
-from tracker.core.dice import Pool
+from tracker.core.dice import Chances, Pool
 from tracker.core.draft import Draft
 from tracker.core.fight import Combatant, Fight
 from tracker.core.keys import Key, Table
-from tracker.core.language import Command, Param, Verb
+from tracker.core.language import Command, Cure, Param, Verb
 from tracker.core.rolls import Call
 
 Who = TypeVar("Who", bound=Combatant)
 Rules = TypeVar("Rules")
 
-Chances = Mapping[int, float]
 Spread = Callable[[Call], Chances]  # the exact chance of each total
 
 
@@ -59,6 +58,15 @@ class Fact:
     working: str = ""
 
 
+@frozen
+class Tip:
+    """An option of an attack that the GM may not have thought of."""
+
+    option: str
+    value: str
+    words: str
+
+
 class Attack(Protocol):
     """An attack with its dice worked out. The form, the odds and the blow all come from this."""
 
@@ -69,8 +77,8 @@ class Attack(Protocol):
     def calls(self) -> Sequence[Call]:
         """The rolls that it may need."""
 
-    def commit(self, draft: Draft[Any, Any]) -> None:
-        """Pay what it costs, hit or miss."""
+    def commit(self, draft: Draft[Any, Any]) -> str:
+        """Pay what it costs, hit or miss, and say so if the working should."""
 
     def resolve(self, draft: Draft[Any, Any]) -> Blow:
         """Roll it, and hurt the target."""
@@ -85,11 +93,12 @@ class System(Protocol[Who, Rules]):
     verbs: Sequence[Verb]  # its own commands; `new`, `rest` and `day` are among them
     attack_options: Sequence[Param]
     round_options: Sequence[Param]  # for the rolls that `between_rounds` calls
+    initiative_options: Sequence[Param]  # which `call_initiative` reads
     # True when a fight hangs only on damage, status and what an attack commits,
     # so that the forecast can draw from damage tables instead of playing each fight.
     tabular: bool
     phased: bool  # initiative is rolled every round, and gives numbered phases
-    foreign_key: Callable[[str], str]  # names the other system that a key or a word belongs to
+    foreign_key: Cure
 
     def read_rules(self, table: object, base: Table | None = None) -> tuple[Rules, Table]:
         """Lay house rules over the base tables (the shipped ones, if none are given)."""
@@ -106,6 +115,15 @@ class System(Protocol[Who, Rules]):
         """Make the status agree with numbers that the GM changed."""
 
     def initiative(self, rules: Rules, who: Who) -> Pool: ...
+
+    def call_initiative(self, draft: Draft[Who, Rules], who: Who) -> Pool:
+        """The dice with whatever the command adds to them, paid for."""
+        return self.initiative(draft.rules, who)
+
+    def tips(
+        self, fight: Fight[Who, Rules], attacker: Who, target: Who, options: Command
+    ) -> Sequence[Tip]:
+        return ()
 
     def places(self, rules: Rules, who: Who, rolled: int) -> Sequence[int]:
         """The counts at which an initiative roll lets them act."""

@@ -6,6 +6,9 @@ import unicodedata
 # Control characters, lone surrogates, and the marks that reverse the direction of a line.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _BLANKS = re.compile("[\t\x0b\x0c\r\u2028\u2029]")
+_BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
+_ACCENTS = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # and spaces of no width
+_STROKES = str.maketrans("øłđħı", "oldhi")  # accents that Unicode does not take apart
 _SPELLINGS = {"armour": "armor", "defence": "defense"}
 
 
@@ -20,9 +23,19 @@ def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(printable(text).split()))
 
 
+def is_visible(text: str) -> bool:
+    return any(
+        unicodedata.category(each)[0] not in "CZM" and each not in _BLANK_LETTERS for each in text
+    )
+
+
 def fold(text: str) -> str:
-    """The form in which two names are the same name."""
-    return one_line(text).casefold()
+    """The form in which two names are the same name: without letter case or accents."""
+    text = one_line(text).casefold()
+    if text.isascii():
+        return text
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", text)).translate(_STROKES)
+    return unicodedata.normalize("NFC", bare)
 
 
 def keyword(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.draft import Draft, Someone
+from tracker.core.draft import MOST_ROLLS_A_LINE, Draft, Someone
 from tracker.core.fight import NOBODY, Combatant, Condition, Fight, Place
 from tracker.core.rolls import INITIATIVE, Call
 
@@ -42,8 +42,10 @@ def up_next(fight: Fight) -> Combatant | None:
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
-    pool = draft.system.initiative
-    calls = [Call(INITIATIVE, who, pool(draft.rules, who), index=who.id) for who in those]
+    calls = [
+        Call(INITIATIVE, who, draft.system.call_initiative(draft, who), index=who.id)
+        for who in those
+    ]
     draft.dice.announce(*calls)
     return calls
 
@@ -66,7 +68,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
             order.append(kept.pop())
         order.append(Place(key[2], -key[0]))
     draft.set_clock(order=(*order, *reversed(kept)))
-    few = len(working) <= 8
+    few = len(working) <= MOST_ROLLS_A_LINE
     rolls = " · ".join(working) if few else ""
     draft.note("Initiative.", rolls, tone="quiet", details=() if few else working)
 

@@ -91,7 +91,7 @@ def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings = Names(draft.fight), []
     names.make_room(len(listed))
-    known = {key.name for key in roster.all_keys(draft.fight)}
+    known = {name for key in roster.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
         if isinstance(table, dict) and (

@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
+from tracker.core.engine import vocabulary
 from tracker.core.keys import one_of
 from tracker.core.system import System
 
@@ -20,13 +21,13 @@ def load(name: object = DEFAULT) -> System[Any, Any]:
 def _load(name: str) -> System[Any, Any]:
     # Imported on demand, so that a fight pays for one system at launch.
     package = import_module(_package(name))
-    system: System[Any, Any] = package.SYSTEM(lambda key: _belongs_elsewhere(key, name))
+    system: System[Any, Any] = package.SYSTEM(lambda word, place: _elsewhere(word, place, name))
     return system
 
 
-def _belongs_elsewhere(key: str, here: str) -> str:
+def _elsewhere(word: str, place: str, here: str) -> str:
     for other in map(_load, NAMES):
-        if key in _words(other.name) and key not in _words(here):
+        if (word, place) in _words(other.name) - _words(here):
             return (
                 f"It belongs to {other.title}, and this is {_load(here).title}. "
                 f'Remove it, or use an encounter with system = "{other.name}".'
@@ -35,11 +36,17 @@ def _belongs_elsewhere(key: str, here: str) -> str:
 
 
 @cache
-def _words(name: str) -> frozenset[str]:
+def _words(name: str) -> frozenset[tuple[str, str]]:
+    """Each word that a system knows, with the place where it can stand."""
     system = _load(name)
     rules, tables = system.read_rules({})
-    kinds = (system.keys(rules), system.verbs, system.attack_options)
-    return frozenset({*tables, *(each.name for kind in kinds for each in kind)})
+    words = {(table, "rule") for table in tables} | {
+        (key.name, "key") for key in system.keys(rules)
+    }
+    for verb in vocabulary(system).values():
+        words.add((verb.name, "command"))
+        words |= {(param.name, f"option of {verb.name}") for param in verb.params}
+    return frozenset(words)
 
 
 def library(name: str) -> bytes:

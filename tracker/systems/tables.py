@@ -1,12 +1,13 @@
 """A system's tables: shipped as TOML, and overlaid by an encounter's `[rules]`."""
 
 import tomllib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
 from tracker.core import keys
 from tracker.core.keys import Key, Table
+from tracker.core.language import Cure
 from tracker.core.text import keyword
 
 
@@ -16,9 +17,7 @@ def shipped(package: str, *names: str) -> Table:
     return {key: value for text in texts for key, value in tomllib.loads(text).items()}
 
 
-def overlay(
-    base: Table, house: object, known: Sequence[Key], foreign: Callable[[str], str]
-) -> tuple[Table, Table]:
+def overlay(base: Table, house: object, known: Sequence[Key], foreign: Cure) -> tuple[Table, Table]:
     """The rules as read, and as they are stored. Rows replace rows; lists replace lists."""
     merged = dict(base)
     for name, value in keys.tidy(house).items():
@@ -27,4 +26,4 @@ def overlay(
             kept = {row: old for row, old in base[name].items() if keyword(row) not in replaced}
             value = {**kept, **value}
         merged[name] = value
-    return keys.read_table(merged, known, foreign), merged
+    return keys.read_table(merged, known, lambda word: foreign(word, "rule")), merged

@@ -135,6 +135,8 @@ def row_parts(
         else:
             most = f"/{gauge.most}" * (columns.bar >= 10)  # left to the card where rows are tight
             extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
+    if who.hp_dice and not fight.round:
+        extras.append((f"rolled on {who.hp_dice}", "dim"))
     if who.object:
         extras.append(("object", "dim"))
     return line, [part for span in extras for part in ((", ", "dim"), span)][1:]

@@ -36,7 +36,7 @@ def _result(history: History) -> str:
     # Rest wakes the losers, but the win stands unless the fighting goes on.
     fighting = {verb.name for verb in vocabulary(history.fight.system).values() if verb.fighting}
     for step in reversed(range(history.cursor)):
-        verb = history.events[step].command.partition(" ")[0]
+        verb = history.events[step].command.removeprefix("force ").partition(" ")[0]
         if verb in fighting:
             break
         if verb in ("rest", "day") and not (before := history.at(step)).contested():

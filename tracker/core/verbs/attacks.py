@@ -48,9 +48,10 @@ def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]
 def strike(
     draft: Draft, attacker: Combatant, target: Combatant, plan: Attack, pay: bool = True
 ) -> Blow:
-    if pay:
-        plan.commit(draft)
+    cost = plan.commit(draft) if pay else ""
     blow = plan.resolve(draft)
+    if cost:
+        blow = evolve(blow, working=f"{blow.working} · {cost}")
     striker = draft[attacker.id]
     draft.update(
         striker,
@@ -71,6 +72,11 @@ def timing(fight: Fight, who: Combatant) -> str:
     if fight.turn != who.id:
         return " (out of turn)"
     return "" if who.actions_left else " (no action left)"
+
+
+def _declare_actions(draft: Draft, command: Command) -> None:
+    if command["actions"]:
+        draft.update(pairing(draft, command)[0], actions=command.number("actions"))
 
 
 def attack(draft: Draft, command: Command) -> None:
@@ -201,7 +207,7 @@ def blast(draft: Draft, command: Command) -> None:
     require_standing(group)
     when, tally = Secret(timing(draft.fight, attacker)), Tally(draft)
     caught = min(command.number("n"), group.standing)
-    draft.dice.share("roll")
+    draft.dice.share()
     for index in range(caught):
         # From the back, so that one who drops does not renumber those still to come.
         options = command.but(member=str(caught - index))
@@ -216,6 +222,7 @@ def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
     return tuple(
         evolve(each, kind=Kind.ROLLS) if each.kind is Kind.ROLL and each.name != but else each
         for each in options
+        if each.name != "actions"
     )
 
 
@@ -239,7 +246,7 @@ WEAPON = params.weapon_of("attacker")
 
 def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
     targets = evolve(params.target_of("group"), kind=Kind.WHOS, offer=_enemies)
-    count = Param("count", Kind.NUMBER, "empty: all who stand", low=1, high=limits.GROUP)
+    count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
     caught = params.amount("how many are caught", low=1, high=limits.GROUP)
     return (
         Verb(
@@ -249,6 +256,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
             attack,
             (ATTACKER, params.target_of("attacker"), WEAPON, *options),
             fighting=True,
+            declare=_declare_actions,
             aims=True,
         ),
         Verb(

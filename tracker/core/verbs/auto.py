@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from tracker.core import turns
 from tracker.core.draft import Draft
-from tracker.core.fight import Combatant
+from tracker.core.fight import Combatant, Fight
 from tracker.core.language import Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
 from tracker.core.system import Attack
@@ -37,8 +37,17 @@ def first_allowed(draft: Draft, attacker: Combatant, target: Combatant) -> Attac
     return None
 
 
-def play(draft: Draft, strike: Strike, rounds: int = 0, until: str = "end") -> str:
-    """Play on until something stops the fight, and say what. A win needs no words."""
+def play(
+    draft: Draft,
+    strike: Strike,
+    rounds: int = 0,
+    until: str = "end",
+    hopeless: Callable[[Fight], bool] = lambda fight: False,
+) -> str:
+    """Play on until something stops the fight, and say what. A win needs no words.
+
+    `hopeless` may know, before the results show it, that nobody can be hurt.
+    """
     if not draft.fight.round:
         turns.begin_round(draft)
     last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
@@ -64,7 +73,7 @@ def play(draft: Draft, strike: Strike, rounds: int = 0, until: str = "end") -> s
             return ""
         if turns.pass_within_round(draft):
             continue
-        if fruitless >= FRUITLESS_ATTACKS:
+        if fruitless >= FRUITLESS_ATTACKS or (fruitless and hopeless(draft.fight)):
             return f"It is a draw: {fruitless:,} attacks in a row have hurt nobody."
         if draft.fight.round == last_round and not 0 < rounds <= MOST_ROUNDS:
             return f"It is a draw after {MOST_ROUNDS:,} rounds."

@@ -1,5 +1,7 @@
 """Direct damage and healing, conditions, and the GM's notes."""
 
+from attrs import evolve
+
 from tracker.core import keys, turns
 from tracker.core.dice import Pool
 from tracker.core.draft import Draft, Part, Secret, exact
@@ -76,9 +78,19 @@ def afflict(draft: Draft, who: Combatant, new: Condition) -> None:
     if len(others) >= MOST_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
     draft.update(who, conditions=(*others, new))
-    rounds = turns.rounds_left(draft.fight, new)
-    lasts = f" for {counted(rounds, 'round')}" if new.ends_round else ""
-    draft.say(who, f" is {new.text}", Secret(f" ({new.dice:+})" * bool(new.dice) + lasts), ".")
+    replaced = [
+        Secret(f" That replaces {old.text}{_terms(draft, old)}.")
+        for old in who.conditions
+        if old not in others
+    ]
+    draft.say(who, f" is {new.text}", Secret(_terms(draft, new)), ".", *replaced)
+
+
+def _terms(draft: Draft, condition: Condition) -> str:
+    words = f" ({condition.dice:+})" if condition.dice else ""
+    if condition.ends_round:
+        words += f" for {counted(turns.rounds_left(draft.fight, condition), 'round')}"
+    return words
 
 
 def clear(draft: Draft, command: Command) -> None:
@@ -103,6 +115,10 @@ def _conditions(asking: Asking) -> list[str]:
     return [each.text for each in who.conditions] if who else []
 
 
+def _points(help: str) -> tuple[Param, Param]:
+    return evolve(params.amount(help), called_by="roll"), Param("roll", Kind.ROLL)
+
+
 VERBS = (
     Verb(
         "damage",
@@ -111,7 +127,7 @@ VERBS = (
         damage,
         (
             params.someone(),
-            params.amount("on a group: one blow to one member"),
+            *_points("9, 5+3 or 2d6; on a group, a blow to one member"),
             Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b"),
         ),
     ),
@@ -120,7 +136,7 @@ VERBS = (
         "Heal",
         "Give points back, or stand members of a group up",
         heal,
-        (params.someone(), params.amount("on a group: how many stand up")),
+        (params.someone(), *_points("9, 5+3 or 2d6; on a group, how many stand up")),
     ),
     Verb(
         "condition",
@@ -130,7 +146,7 @@ VERBS = (
         (
             params.someone(),
             params.text("such as prone"),
-            Param("rounds", Kind.NUMBER, "empty: until it is cleared", low=1),
+            Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
             Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
             Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
         ),

@@ -19,7 +19,7 @@ from tracker.core.verbs import params
 from tracker.core.verbs.rounds import require_started
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
-_SEVERAL = re.compile(r"(\d{1,9}) (\S.*)", re.ASCII)
+_SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
 
 
 def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
@@ -32,18 +32,25 @@ def add(draft: Draft, command: Command) -> None:
     name, raw = command["name"], keys.tidy(command.pairs)
     several = _SEVERAL.fullmatch(name)
     # With hit points, "3 guards" are copies, but "7 Samurai" is a name.
-    if several and "count" not in raw and not ("hp" in raw and several[2][0].isupper()):
+    if several and "count" not in raw and not (_has_hp(raw) and several[2][0].isupper()):
         raw["count"], name = several.groups()
+    values = read(draft, raw | {"name": name})
     if command["from"]:
         foes = {foe["name"]: foe for foe in draft.library()}
-        foe = dict(foes[pick(command["from"], foes, "foe in the library")])
-        raw = foe | raw
-    create(draft, command, raw | {"name": name})
+        values = read(draft, foes[pick(command["from"], foes, "foe in the library")]) | values
+    _create(draft, command, values)
+
+
+def _has_hp(raw: Table) -> bool:
+    return "hp" in raw or "hit_points" in raw
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
     """Add whoever a table describes. A name that is in use gets the next number."""
-    values = read(draft, table)
+    _create(draft, command, read(draft, table), working)
+
+
+def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
     names = Names(draft.fight)
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
         values["name"] = names.numbered(series_name(values["name"]))
@@ -133,7 +140,7 @@ def rename(draft: Draft, command: Command) -> None:
     edit(draft, evolve(command, pairs={"name": command["to"]}))
 
 
-def _detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
+def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
     """Take members out of a group. They keep its place in the order."""
     if count > group.standing or count >= group.count:
         raise Refusal(
@@ -158,7 +165,7 @@ def _detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
 
 def split(draft: Draft, command: Command) -> None:
     group = draft.fight.find(command["group"])
-    part = _detach(draft, group, command.number("n"), command["name"])
+    part = detach(draft, group, command.number("n"), command["name"])
     draft.say(group, f" splits, and {part.count:,} go on as ", part, ".")
 
 
@@ -168,7 +175,7 @@ def promote(draft: Draft, command: Command) -> None:
         name = Names(draft.fight).claim(command["name"])[1] if command["name"] else group.name
         part = evolve(group, name=name)
     else:
-        part = _detach(draft, group, 1, command["name"])
+        part = detach(draft, group, 1, command["name"])
     named, defaults = draft.system.promote(draft.rules, part)
     values = read(draft, defaults | {"hp": command["hp"]} if command["hp"] else defaults)
     draft.say(draft.put(roster.amend(draft, named, values)), " steps out from the crowd.")
@@ -204,70 +211,85 @@ _FROM = Param(
     rare=True,
 )
 
-VERBS = (
-    Verb(
-        "add",
-        "Add",
-        "Bring someone new in",
-        add,
-        (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
-        Pairs.KEYS,
-    ),
-    Verb(
-        "set",
-        "Edit",
-        "Change the sheet, or correct any present value",
-        edit,
-        (params.someone(), INITIATIVE_ROLL),
-        Pairs.KEYS,
-    ),
-    Verb("rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))),
-    Verb(
-        "duplicate",
-        "Duplicate",
-        "Add fresh copies",
-        duplicate,
-        (
-            params.someone(),
-            Param(
-                "copies", Kind.NUMBER, "empty: 1", positional=True, low=1, high=limits.COMBATANTS
+
+def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
+    """`boosts` are the system's options for initiative."""
+    return (
+        Verb(
+            "add",
+            "Add",
+            "Bring someone new in",
+            add,
+            (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
+            Pairs.KEYS,
+        ),
+        Verb(
+            "set",
+            "Edit",
+            "Change the sheet, or correct any present value",
+            edit,
+            (params.someone(), INITIATIVE_ROLL, *boosts),
+            Pairs.KEYS,
+        ),
+        Verb(
+            "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))
+        ),
+        Verb(
+            "duplicate",
+            "Duplicate",
+            "Add fresh copies",
+            duplicate,
+            (
+                params.someone(),
+                Param(
+                    "copies",
+                    Kind.AMOUNT,
+                    "empty: 1",
+                    positional=True,
+                    low=1,
+                    high=limits.COMBATANTS,
+                ),
+                INITIATIVE_ROLL,
             ),
-            INITIATIVE_ROLL,
         ),
-    ),
-    Verb(
-        "remove", "Remove", "Take someone out of the fight altogether", remove, (params.someone(),)
-    ),
-    Verb(
-        "reveal",
-        "Reveal",
-        "Show the players someone hidden or waiting, or the name behind an alias",
-        reveal,
-        (
-            evolve(params.someone(among=lambda who: who.unseen or who.alias), offer=_to_reveal),
-            INITIATIVE_ROLL,
+        Verb(
+            "remove",
+            "Remove",
+            "Take someone out of the fight altogether",
+            remove,
+            (params.someone(),),
         ),
-    ),
-    Verb(
-        "call",
-        "Call in reinforcements",
-        "Bring someone who is waiting into the order",
-        call_in,
-        (params.someone(among=lambda who: who.waiting), INITIATIVE_ROLL),
-    ),
-    Verb(
-        "split",
-        "Split a group",
-        "Make some of its members a group of their own",
-        split,
-        (_GROUP, params.amount("how many leave", low=1, high=limits.GROUP), _NEW_NAME),
-    ),
-    Verb(
-        "promote",
-        "Promote a mook",
-        "Make one member of a group a named character",
-        promote,
-        (_GROUP, _NEW_NAME, Param("hp", Kind.WORD, "a number or dice; empty: by the rules")),
-    ),
-    Verb("title", "Retitle", "Name the encounter", title, (params.text("the new title"),)),
-)
+        Verb(
+            "reveal",
+            "Reveal",
+            "Show the players someone hidden or waiting, or the name behind an alias",
+            reveal,
+            (
+                evolve(params.someone(among=lambda who: who.unseen or who.alias), offer=_to_reveal),
+                INITIATIVE_ROLL,
+                *boosts,
+            ),
+        ),
+        Verb(
+            "call",
+            "Call in reinforcements",
+            "Bring someone who is waiting into the order",
+            call_in,
+            (params.someone(among=lambda who: who.waiting), INITIATIVE_ROLL, *boosts),
+        ),
+        Verb(
+            "split",
+            "Split a group",
+            "Make some of its members a group of their own",
+            split,
+            (_GROUP, params.amount("how many leave", low=1, high=limits.GROUP), _NEW_NAME),
+        ),
+        Verb(
+            "promote",
+            "Promote a mook",
+            "Make one member of a group a named character",
+            promote,
+            (_GROUP, _NEW_NAME, Param("hp", Kind.WORD, "a number or dice; empty: by the rules")),
+        ),
+        Verb("title", "Retitle", "Name the encounter", title, (params.text("the new title"),)),
+    )

@@ -56,7 +56,7 @@ def amount(
 ) -> Param:
     return Param(
         name,
-        Kind.NUMBER,
+        Kind.AMOUNT,
         help,
         positional=True,
         required=True,

@@ -109,17 +109,21 @@ _WAY = Param(
 )
 
 
-def verbs(between: tuple[Param, ...]) -> tuple[Verb, ...]:
-    """`between` gives the rolls that the system makes when a round ends."""
+def verbs(between: tuple[Param, ...], boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
+    """`between` gives the rolls that the system makes when a round ends, and `boosts` its
+    options for initiative.
+    """
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
     rolls = Pairs.ROLLS
     return (
-        Verb("start", "Initiative", "Roll initiative and begin round 1", start, (), rolls, True),
+        Verb(
+            "start", "Initiative", "Roll initiative and begin round 1", start, boosts, rolls, True
+        ),
         Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True),
         Verb("hold", "Hold", "Wait, to cut in later in the round", hold, between, rolls, True),
         Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True),
-        Verb("initiative", "Roll initiative again", "The turn stays", roll_again, (), rolls),
+        Verb("initiative", "Roll initiative again", "The turn stays", roll_again, boosts, rolls),
         Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
         Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),
         Verb("end", "End the fight", "Mark it finished; rests and awards can follow", end),

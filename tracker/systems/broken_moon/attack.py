@@ -13,9 +13,18 @@ from tracker.core.language import Asking, Command, Kind, Param
 from tracker.core.refusal import pick
 from tracker.core.rolls import Call
 from tracker.core.system import Blow, Odds, Spread, least_to_drop
+from tracker.core.text import counted
 from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import pools, wounds
-from tracker.systems.broken_moon.character import Character, Rules, Scene, Trait, Weapon
+from tracker.systems.broken_moon.character import (
+    METRES_A_POINT,
+    Character,
+    Rules,
+    Scene,
+    Trait,
+    Weapon,
+)
+from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.pools import UNTRAINED, Handful
 
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
@@ -33,6 +42,24 @@ class Side:
     xp: int = 0
 
 
+def strength(margin: int) -> str:
+    """What a spell's margin is worth."""
+    return f"It lasts {counted(margin, 'minute')}, and reaches {margin * METRES_A_POINT} m."
+
+
+def falls_short(margin: int, metres: int) -> str:
+    """Words for a spell that does not carry so far, if it does not."""
+    if not 0 < margin * METRES_A_POINT < metres:
+        return ""
+    return f"It falls short: {margin * METRES_A_POINT} m of {metres}."
+
+
+def pay_for_defense(draft: Scene, defense: Side, target: Character) -> None:
+    pools.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
+    if defense.who.id != target.id:
+        draft.update(defense.who, guarding=target.id)
+
+
 @frozen
 class Attack:
     rules: Rules
@@ -43,6 +70,7 @@ class Attack:
     armor: Pool
     index: int
     remark: str
+    metres: int  # how far a spell has to carry by its own strength
 
     @property
     def weapon(self) -> str:
@@ -51,20 +79,19 @@ class Attack:
     @cached_property
     def calls(self) -> tuple[Call, Call, Call]:
         return (
-            Call("roll", self.offense.who, self.offense.pool, "attack", self.index),
+            Call("roll", self.offense.who, self.offense.pool, "attack", self.index, shared=True),
             Call("defense", self.defense.who, self.defense.pool, "defense", self.index),
             Call("armor", self.target, self.armor, "armor", self.index, later=True),
         )
 
-    def commit(self, draft: Scene) -> None:
-        offense, defense = self.offense, self.defense
+    def commit(self, draft: Scene) -> str:
+        offense = self.offense
         pools.use(draft, offense.who, offense.trait, "attack", offense.magic, offense.xp)
-        pools.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
-        if defense.who.id != self.target.id:
-            draft.update(defense.who, guarding=self.target.id)
+        pay_for_defense(draft, self.defense, self.target)
+        return ""
 
     def margin(self, attack: int, defense: int) -> int:
-        return 0 if self.offense.pool.botches(attack) else max(0, attack - defense)
+        return 0 if is_botch(self.offense.pool, attack) else max(0, attack - defense)
 
     def resolve(self, draft: Scene) -> Blow:
         attack_call, defense_call, armor_call = self.calls
@@ -74,13 +101,17 @@ class Attack:
             defense = draft.dice.roll(defense_call)
             against = defense.total
             working.append(f"defense {defense}")
-            if defense.botch:
+            if is_botch(defense.pool, defense.total):
                 remark = f"{remark} The defense is botched.".strip()
         else:
             working.append("no defense")
         margin = self.margin(attack.total, against)
-        if not margin:
-            return Blow(False, 0, " · ".join(working), attack.botch, remark)
+        short = falls_short(margin, self.metres)
+        if not margin or short:
+            botch = is_botch(attack.pool, attack.total)
+            return Blow(False, 0, " · ".join(working), botch, f"{remark} {short}".strip())
+        if self.arm.kind == "spell":
+            remark = f"{remark} {strength(margin)}".strip()
         working.append(f"margin {margin} × {self.arm.factor} = {margin * self.arm.factor}")
         armor = self.armor.plus
         # Without armor dice, only a typed total has anything to say.
@@ -103,7 +134,8 @@ class Attack:
         defenses = spread(defense_call).items()
         for attack, chance in spread(attack_call).items():
             for defense, other in defenses:
-                margins[self.margin(attack, defense)] += chance * other
+                margin = self.margin(attack, defense)
+                margins[0 if falls_short(margin, self.metres) else margin] += chance * other
         damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
         for armor, other in spread(armor_call).items():
             for margin, chance in margins.items():
@@ -125,20 +157,22 @@ def aim(
     as_penalty = pick(options["resist"] or "armor", RESISTANCE, "way to resist") == "penalty"
     armor = target.armor
     if resisted and not as_penalty:
-        armor = Pool(
-            armor.dice + resisted, plus=armor.plus, reasons=(f"{resisted}d6 resists magic",)
-        )
-    guard = _guard(draft, attacker, target, options, index)
-    unused = not options["range"] and any(options[key] for key in (*SITUATION, "dodge"))
+        armor += Pool.of(resisted).because(f"{resisted}d6 resists magic")
+    carried = weapon.kind == "spell" and not weapon.range
+    metres = options.number("range") if carried else 0
+    remark = ""
+    if (carried or not options["range"]) and any(options[key] for key in (*SITUATION, "dodge")):
+        remark = "Cover, darkness, movement and dodging count only in a weapon's range bands."
     return Attack(
         draft.rules,
         weapon,
         target,
         _offense(draft, attacker, weapon, options, resisted * as_penalty),
-        _defense(draft, target, guard, weapon, options),
+        defense_against(draft, attacker, target, weapon, options, index),
         armor,
         index,
-        "With no range given, cover, darkness, movement and dodging do not count." * unused,
+        remark,
+        metres,
     )
 
 
@@ -171,16 +205,23 @@ def _guard(
     return next((who for who in guards if who.fighting and who.id != attacker.id), None)
 
 
-def _defense(
-    draft: Scene, target: Character, guard: Character | None, weapon: Weapon, options: Command
+def defense_against(
+    draft: Scene,
+    attacker: Character,
+    target: Character,
+    weapon: Weapon,
+    options: Command,
+    index: int = 0,
 ) -> Side:
+    guard = _guard(draft, attacker, target, options, index)
     who = guard or target
+    ranged = options["range"] and (weapon.range or weapon.kind != "spell")
     helpless, still = target.status not in UP | WITHDRAWN, target.defense == "0"
     if guard:
         trait, handful = _guarding(draft, who, target, options["defend"])
-    elif helpless or (still and not options["defend"] and not options["range"]):
+    elif helpless or (still and not options["defend"] and not ranged):
         return Side(target, UNTRAINED, Pool())
-    elif options["range"]:
+    elif ranged:
         dodging = options["dodge"] and not still
         trait, handful = _own(draft, who, options["defend"]) if dodging else (UNTRAINED, Handful(0))
         dodge = handful.dice
@@ -312,6 +353,15 @@ OPTIONS = (
         "how resistance to magic counts",
         rare=True,
         choices=lambda asking: RESISTANCE,
+    ),
+    Param(
+        "actions",
+        Kind.NUMBER,
+        "how many this round",
+        low=1,
+        high=limits.DICE,
+        hotkeys="#",
+        rare=True,
     ),
     Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
     WITH,

@@ -15,6 +15,7 @@ WeaponKind = Literal["weapon", "brawling", "energy", "spell"]
 
 UNTRAINED_DICE = 2
 ROUNDS_A_MINUTE = 20
+METRES_A_POINT = 10  # of a spell's margin
 
 
 @frozen

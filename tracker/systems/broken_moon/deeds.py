@@ -10,15 +10,16 @@ from tracker.core.draft import Part, Secret
 from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rolls import Call
-from tracker.core.text import counted
-from tracker.core.verbs import attacks, health, params
+from tracker.core.text import counted, fold
+from tracker.core.verbs import attacks, health, lineup, params
 from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import attack, pools
-from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene
+from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
+from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.pools import Handful
 
-AGAINST_A_SKILL, AGAINST_A_SPELL = Pool(2), Pool(1)
-METRES_A_POINT = 10
+AGAINST_A_SKILL, AGAINST_A_SPELL = Pool.of(2), Pool.of(1)
+ANY_SPELL = Weapon("Spell", 0, "spell")
 
 
 def actions(draft: Scene, command: Command) -> None:
@@ -39,23 +40,35 @@ def flurry(draft: Scene, command: Command) -> None:
     )
 
 
-def _opposition(draft: Scene, against: str, otherwise: Pool) -> Call:
+def _opposition(draft: Scene, command: Command, otherwise: Pool, trait: str = "") -> Call:
+    """What `vs` names: dice, a difficulty, or someone, who rolls the same trait unless told."""
+    against = command["vs"]
     if not against:
-        return Call("vs_roll", None, otherwise, "opposing roll")
-    if re.fullmatch(r"[\dd +-]*\d", against, re.IGNORECASE):
-        return Call("vs_roll", None, Pool.parse(against), "opposing roll")
+        return _opposing(otherwise)
+    if re.fullmatch(r"[\ddx×*% +.-]*[\d%]", against, re.IGNORECASE):
+        return _opposing(Pool.parse(against).because("as given"))
+    difficulties = draft.rules.difficulties
+    words = against.replace("_", " ").replace("-", " ")
     name, colon, word = against.rpartition(":")
     if not colon:
-        row = pick(
-            against.replace("_", " ").replace("-", " "), draft.rules.difficulties, "difficulty"
-        )
-        return Call(
-            "vs_roll", None, evolve(draft.rules.difficulties[row], reasons=(row,)), "against"
-        )
+        known = [*difficulties]
+        if not any(fold(row).startswith(fold(words)) for row in difficulties):
+            known, words = [*known, *(who.name for who in draft.fight)], against
+        name = against if against.startswith("/") else pick(words, known, "difficulty or opponent")
+        if name in difficulties:
+            return _opposing(difficulties[name].because(name))
+        word = trait if draft.fight.find(name).trait(trait) else ""
     other = draft.fight.find(name)
     handful = _rolling(other, word)
     handful.reasons.insert(0, other.name)
-    return Call("vs_roll", other, handful.pool(), "opposing roll")
+    pools.use(
+        draft, other, pools.UNTRAINED, "defense", xp=handful.ask(draft, other, command, "def_")
+    )
+    return _opposing(handful.pool(), other)
+
+
+def _opposing(pool: Pool, by: Character | None = None) -> Call:
+    return Call("vs_roll", by, pool, "opposing roll" if pool.dice else "against")
 
 
 def _rolling(who: Character, word: str) -> Handful:
@@ -67,27 +80,38 @@ def _rolling(who: Character, word: str) -> Handful:
     return handful
 
 
-def _contest(draft: Scene, who: Character, handful: Handful, against: Call) -> tuple[int, str, str]:
+def _contest(
+    draft: Scene, command: Command, who: Character, handful: Handful, against: Call
+) -> tuple[int, str, str]:
     """The margin (0 for a failure), the result in a word, and the working."""
+    if not against.by and any(command[f"def_{each}"] for each in ("bonus", "penalty", "xp")):
+        raise Refusal("Nobody opposes this roll, so it has no defender's dice. Take them off.")
     call = Call("roll", who, handful.pool(), "roll")
-    draft.dice.announce(call, *[against] * bool(against.pool.dice))
+    draft.dice.announce(call, against)
     roll, other = draft.dice.roll(call), draft.dice.roll(against)
-    margin = 0 if roll.botch else max(0, roll.total - other.total)
-    result = "succeeds" if margin else "botches" if roll.botch else "fails"
-    return margin, result, f"{roll} · against {other}" + f" · margin {margin}" * bool(margin)
+    working = f"{roll} · against {other}"
+    if is_botch(roll.pool, roll.total):
+        return 0, "botches", working
+    if roll.total <= other.total:
+        return 0, "fails", working
+    margin = roll.total - other.total
+    return margin, "succeeds", f"{working} · margin {margin}"
 
 
 def check(draft: Scene, command: Command) -> None:
     who = draft.fight.find(command["name"])
+    trait = pools.named(who, command["trait"]).name if command["trait"] else ""
     handful = _rolling(who, command["trait"])
     xp = handful.ask(draft, who, command)
-    _, result, working = _contest(
-        draft, who, handful, _opposition(draft, command["vs"], AGAINST_A_SKILL)
-    )
+    against = _opposition(draft, command, AGAINST_A_SKILL, trait)
+    _, result, working = _contest(draft, command, who, handful, against)
     pools.use(draft, who, pools.UNTRAINED, "attack", xp=xp)
-    trait = pools.named(who, command["trait"]).name if command["trait"] else ""
     draft.say(
-        who, f" {result}", Secret(f" with {trait}" * bool(trait)), " on a check.", working=working
+        who,
+        f" {result}",
+        Secret(f" with {trait}" if trait else ""),
+        " on a check.",
+        working=working,
     )
 
 
@@ -103,41 +127,64 @@ def cast(draft: Scene, command: Command) -> None:
     text = keys.line(command["condition"])
     if command["heal"]:
         draft.system.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
-    margin, result, working = _contest(
-        draft, who, handful, _opposition(draft, command["vs"], AGAINST_A_SPELL)
-    )
+    # Nobody fights off healing.
+    hostile = target.side != who.side and not target.object and (text or not command["heal"])
+    if hostile:
+        health.require_standing(target)
+        handful.add(-target.resist_magic, "resists magic")
+    if hostile and not command["vs"]:
+        defense = attack.defense_against(draft, who, target, ANY_SPELL, command)
+        attack.pay_for_defense(draft, defense, target)
+        against = Call("vs_roll", defense.who, defense.pool, "defense")
+    else:
+        against = _opposition(draft, command, AGAINST_A_SPELL)
+    margin, result, working = _contest(draft, command, who, handful, against)
     pools.use(draft, who, trait, "attack", magic=1, xp=xp)
     draft.update(who, acted=who.acted + 1)
-    reach = f" It lasts {counted(margin, 'minute')}, and reaches {margin * METRES_A_POINT} m."
+    remark = attack.falls_short(margin, command.number("range"))
+    if remark:
+        margin, result = 0, "fails"
+    elif margin:
+        remark = attack.strength(margin)
     on: list[Part] = [" on ", target] if target.id != who.id else []
     draft.say(
         who,
         " casts a spell",
         *on,
         f", and {result}.",
-        Secret(reach * bool(margin)),
+        Secret(f" {remark}".rstrip()),
         working=working,
     )
     if margin and command["heal"]:
         health.restore(draft, draft[target.id], margin)
     if margin and text:
-        lasting = turns.lasting(draft.fight, text, margin * ROUNDS_A_MINUTE)
-        health.afflict(draft, draft[target.id], lasting)
+        victim = draft[target.id]
+        if hostile and victim.standing > 1:
+            victim = draft[lineup.detach(draft, victim, 1, "").id]
+        health.afflict(draft, victim, turns.lasting(draft.fight, text, margin * ROUNDS_A_MINUTE))
 
 
 def _first_trait(asking: Asking) -> str:
     return next(iter(attack.traits_of("name")(asking)), "")
 
 
-_ACTIONS = params.amount("actions this round", low=1, high=limits.DICE)
+_ACTIONS = evolve(params.amount("actions this round", low=1, high=limits.DICE), kind=Kind.NUMBER)
 _CONTEST = (
-    Param("vs", Kind.WORD, "11, 3d6, hard, or NAME:TRAIT", label="Difficulty", hotkeys="v"),
+    Param(
+        "vs",
+        Kind.WORD,
+        "11, 3d6, hard, or NAME:TRAIT",
+        label="Difficulty",
+        hotkeys="v",
+        tagged=True,
+    ),
     Param("roll", Kind.ROLL),
     Param("vs_roll", Kind.ROLL),
     BONUS,
     PENALTY,
     attack.XP,
     attack.WITH,
+    *(each for each in attack.OPTIONS if each.name.startswith("def_")),
 )
 _TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=attack.traits_of("name"))
 
@@ -186,6 +233,11 @@ VERBS = (
             Param("heal", Kind.FLAG, "restores its margin in hit points", hotkeys="h"),
             Param("condition", Kind.WORD, "what it leaves on the target"),
             evolve(_TRAIT, rare=True),
+            *(
+                each
+                for each in attack.OPTIONS
+                if each.name in ("guard", "defend", "waive", "range")
+            ),
         ),
     ),
 )

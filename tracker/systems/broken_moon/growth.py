@@ -99,11 +99,11 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
         if old
         else (*who.traits, trait)
     )
-    calls = [Call("hp", who, Pool(HP_DICE_A_DIE), "hit points")] * (
+    calls = [Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points")] * (
         old is not None and old is vital
     )
     if trait.kind == "magic" and old is next(iter(who.best("magic")), None):
-        calls.append(Call(POOL, who, Pool(MAGIC_DICE_A_DIE * dice), "magic pool"))
+        calls.append(Call(POOL, who, Pool.of(MAGIC_DICE_A_DIE * dice), "magic pool"))
     summary = f"{who.name}'s {trait.name} is now {trait.dice} dice, for {cost} experience dice."
     draft.note(summary, tone="heal")
     draft.dice.announce(*calls)
@@ -139,7 +139,7 @@ VERBS = (
                 required=False,
                 offer=lambda asking: "\n".join(who.name for who in asking.fight if who.player),
             ),
-            Param("dice", Kind.NUMBER, "to each; empty: 1", low=1, high=1_000),
+            Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),
         ),
     ),
     Verb(

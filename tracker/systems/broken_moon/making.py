@@ -70,9 +70,9 @@ def new(draft: Scene, command: Command) -> None:
     ]
     who = Character(id=0, name=command["name"], traits=tuple(traits))
     vital = vital_trait(who, command["hp_trait"])
-    calls = [Call("hp", None, Pool(HP_DICE_A_DIE * (vital.dice if vital else 2)), "hit points")]
+    calls = [Call("hp", None, Pool.of(HP_DICE_A_DIE * (vital.dice if vital else 2)), "hit points")]
     calls += [
-        Call(POOL, None, Pool(MAGIC_DICE_A_DIE * each.dice), "magic pool")
+        Call(POOL, None, Pool.of(MAGIC_DICE_A_DIE * each.dice), "magic pool")
         for each in who.best("magic")[:1]
     ]
     draft.dice.announce(*calls)
@@ -113,7 +113,7 @@ def foe(draft: Scene, command: Command) -> None:
     table: Table = {"name": command["name"], "traits": describing.plain((trait,))}
     table |= {key: command[key] for key in ("side", "weapons", "armor") if command[key]}
     roster.read(draft, table)
-    call = Call("hp", None, Pool(HP_DICE_A_DIE * trait.dice), "hit points")
+    call = Call("hp", None, Pool.of(HP_DICE_A_DIE * trait.dice), "hit points")
     table["hp"], working = roll_at_least(draft, call, LEAST_HP)
     lineup.create(draft, command, table, working)
 

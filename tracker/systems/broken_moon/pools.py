@@ -6,10 +6,11 @@ from attrs import define, evolve, field
 
 from tracker.core.dice import Pool
 from tracker.core.fight import NOBODY, Status
-from tracker.core.language import Command
+from tracker.core.language import Command, Kind, Param
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
 from tracker.systems.broken_moon.character import UNTRAINED_DICE, Character, Rules, Scene, Trait
+from tracker.systems.broken_moon.dice import trait_pool
 
 Purpose = Literal["attack", "defense"]
 UNTRAINED = Trait("", UNTRAINED_DICE, "combat")
@@ -57,7 +58,9 @@ class Handful:
         for name in filter(str.strip, options[f"{prefix}with"].split(",")):
             name = pick(name, draft.rules.modifiers, "modifier in [rules]")
             self.add(draft.rules.modifiers[name], name)
-        used = options.number(f"{prefix}xp")
+        return self.use_experience(draft, who, options.number(f"{prefix}xp"))
+
+    def use_experience(self, draft: Scene, who: Character, used: int) -> int:
         if used > who.experience_left:
             left = counted(who.experience_left, "experience die", "experience dice")
             draft.forbid(f"{who.name} has {left} left in this game session.", "Roll without")
@@ -65,7 +68,7 @@ class Handful:
         return used
 
     def pool(self) -> Pool:
-        return Pool(self.dice, extra=self.extra, trait=True, reasons=tuple(self.reasons))
+        return trait_pool(self.dice, self.extra, self.reasons)
 
 
 def named(who: Character, word: str) -> Trait:
@@ -165,7 +168,29 @@ def use(
     )
 
 
-def initiative(who: Character) -> Pool:
+def _for_initiative(who: Character) -> Handful:
     handful = Handful.of(defaults(who, who.initiative)[0])
     handful.suffer(who)
+    return handful
+
+
+def initiative(who: Character) -> Pool:
+    return _for_initiative(who).pool()
+
+
+def call_initiative(draft: Scene, who: Character) -> Pool:
+    named = draft.fight.find_all(draft.command["xp"]) if draft.command else []
+    handful = _for_initiative(who)
+    used = handful.use_experience(draft, who, sum(each.id == who.id for each in named))
+    use(draft, who, UNTRAINED, "attack", xp=used)
     return handful.pool()
+
+
+XP_ON_INITIATIVE = Param(
+    "xp",
+    Kind.WHOS,
+    "who adds an experience die to initiative",
+    hotkeys="*",
+    rare=True,
+    choices=lambda asking: [who.name for who in asking.fight if who.experience_left],
+)

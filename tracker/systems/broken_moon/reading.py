@@ -11,7 +11,7 @@ from tracker.core.dice import Pool
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal, suggest
 from tracker.core.roster import at_most, follow
-from tracker.core.text import brief, fold, keyword
+from tracker.core.text import brief, fold, keyword, one_line
 from tracker.systems import tables
 from tracker.systems.broken_moon import wounds
 from tracker.systems.broken_moon.character import (
@@ -32,23 +32,30 @@ TRAIT_KINDS: tuple[TraitKind, ...] = get_args(TraitKind)
 WEAPON_KINDS: tuple[WeaponKind, ...] = get_args(WeaponKind)
 ROLES = ("attack", "defense", "initiative")
 
-_FACTOR = keys.number(0, 1_000)
+# A score or a factor, as books print it: 4, 4d, 4d6, 4 dice, x3, or any of those in brackets.
+_SCORE = r"\(? ?[x×]? ?(\d+)(?: ?(?:dice|die|d6|d))? ?\)?"
 # "Axe 3 hurled magic": a name, a number, and then single words.
-_SHORTHAND = re.compile(r"(.+) [x×]?(\d+)(?:d6)?((?: (?:[^\d ]+|\d+/[\d/]*))*)", re.IGNORECASE)
+_SHORTHAND = re.compile(
+    rf"(.*[^ (:]):?(?<! [x×]) {_SCORE}((?: (?:[^\d ]+|\d+/[\d/]*))*)", re.IGNORECASE
+)
+
+
+def _bare(raw: object) -> object:
+    match = re.fullmatch(_SCORE, str(raw).strip(), re.IGNORECASE)
+    return match[1] if match else raw
+
+
+def _factor(raw: object) -> int:
+    return keys.number(0, 1_000)(raw if "d" in str(raw).lower() else _bare(raw))
+
+
 _WEAPON_KEYS = (
-    Key("factor", _FACTOR),
+    Key("factor", _factor),
     keys.choice("kind", WEAPON_KINDS),
     Key("range", lambda raw: keys.line(raw).casefold()),
     Key("trait", keys.line),
     Key("magic", keys.flag),
 )
-
-
-def _six_sided(raw: object) -> Pool:
-    pool = keys.dice(raw)
-    if pool.sides != 6:
-        raise Refusal(f'{brief(raw)} is not on six-sided dice. Write it like "2d6+1".')
-    return pool
 
 
 def _bands(raw: object) -> tuple[int, ...]:
@@ -72,9 +79,9 @@ RULE_KEYS = (
     Key("mook_drops_at", keys.number(1)),
     Key("wounds_hinder_defense", keys.flag),
     Key("magic_defense_cost", keys.number()),
-    Key("spell_factor", _FACTOR),
+    Key("spell_factor", _factor),
     Key("weapons", keys.rows(_weapon_row)),
-    Key("armor", keys.rows(_six_sided)),
+    Key("armor", keys.rows(keys.dice)),
     Key("ranges", keys.rows(_bands)),
     Key("difficulties", keys.rows(keys.dice)),
     Key("modifiers", keys.rows(keys.number(-10, 10))),
@@ -85,7 +92,7 @@ RULE_KEYS = (
 
 def dice_count(raw: object) -> int:
     """A trait's score: 3, or "3d6"."""
-    return keys.number(1, limits.DICE)(re.sub(r"(?i)(?<=\d) ?d6$", "", str(raw).strip()))
+    return keys.number(1, limits.DICE)(_bare(raw))
 
 
 def _trait(raw: object) -> Trait:
@@ -111,9 +118,11 @@ def _show_traits(traits: Sequence[Trait]) -> str:
 
 def _weapon(rules: Rules, raw: object) -> Weapon:
     if isinstance(raw, str):
-        match = fold(raw) not in rules.weapons and _SHORTHAND.fullmatch(keys.prose(raw))
+        match = one_line(raw).casefold() not in rules.weapons and _SHORTHAND.fullmatch(
+            keys.prose(raw)
+        )
         table: Table = {"name": match[1], "factor": match[2]} if match else {"name": raw}
-        for word in map(fold, match[3].split() if match else ()):
+        for word in match[3].casefold().split() if match else ():
             key = "magic" if word == "magic" else "kind" if word in WEAPON_KINDS else "range"
             table[key] = word == "magic" or word
         raw = table
@@ -165,7 +174,7 @@ def _armor(rules: Rules, raw: object) -> Pool:
         return named[keyword(str(raw))]
     if isinstance(raw, str) and not re.search(r"\d", raw):
         raise Refusal(f"{brief(raw)} is not in the armor table. {suggest(raw, rules.armor)}")
-    return _six_sided(raw)
+    return keys.dice(raw)
 
 
 def _flaw(raw: object) -> Flaw:
@@ -175,7 +184,7 @@ def _flaw(raw: object) -> Flaw:
 
 
 def _role(raw: object) -> str:
-    if re.fullmatch(r"(?i)[-+]?[\d.]+ ?(d6)?", text := str(raw).strip()):
+    if re.fullmatch(r"[-+]?[\d.]+", text := str(_bare(raw)).strip()):
         return "0" if text == "0" else str(dice_count(text))
     return keys.line(raw)
 
@@ -187,7 +196,7 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         Key("defense", _role, role, write=keys.unquoted),
         Key("initiative", _role, role, write=keys.unquoted, rare=True),
         Key("weapon", keys.name, "a weapon to use first", attribute=""),
-        Key("factor", _FACTOR, "its damage factor", attribute=""),
+        Key("factor", _factor, "its damage factor", attribute=""),
         Key("armor", lambda raw: _armor(rules, raw), "1, 1d6, leather…"),
         Key("traits", keys.many(_trait), "Barbarian 4 combat, Agile 3 physical", show=_show_traits),
         Key(

@@ -1,16 +1,26 @@
 """Broken Moon behind the protocol."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from tracker.core.dice import Pool
 from tracker.core.fight import NOBODY
 from tracker.core.keys import Table
-from tracker.core.language import Param, Verb
+from tracker.core.language import Cure, Param, Verb
 from tracker.core.system import Gauge, System
 from tracker.systems import tables
-from tracker.systems.broken_moon import attack, deeds, growth, making, pools, reading, sheet, wounds
+from tracker.systems.broken_moon import (
+    attack,
+    deeds,
+    growth,
+    making,
+    pools,
+    reading,
+    sheet,
+    tips,
+    wounds,
+)
 from tracker.systems.broken_moon.character import Character, Rules, Scene
 
 
@@ -21,12 +31,15 @@ class BrokenMoon(System[Character, Rules]):
     verbs: Sequence[Verb] = (*deeds.VERBS, *wounds.VERBS, *making.VERBS, *growth.VERBS)
     attack_options: Sequence[Param] = attack.OPTIONS
     round_options: Sequence[Param] = ()
+    initiative_options: Sequence[Param] = (pools.XP_ON_INITIATIVE,)
     tabular = True
     phased = False
 
     keys = staticmethod(reading.combatant_keys)
     amend = staticmethod(reading.amend)
     aim = staticmethod(attack.aim)
+    tips = staticmethod(tips.on_attack)
+    call_initiative = staticmethod(pools.call_initiative)
     settle = staticmethod(wounds.settle)
     hurt = staticmethod(wounds.hurt)
     explain = staticmethod(wounds.explain)
@@ -34,7 +47,7 @@ class BrokenMoon(System[Character, Rules]):
     card = staticmethod(sheet.card)
     sheet = staticmethod(sheet.sheet)
 
-    def __init__(self, foreign_key: Callable[[str], str]) -> None:
+    def __init__(self, foreign_key: Cure) -> None:
         self.foreign_key = foreign_key
 
     def read_rules(self, table: object, base: Table | None = None) -> tuple[Rules, Table]:

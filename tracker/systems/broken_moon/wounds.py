@@ -112,7 +112,7 @@ def _let_time_pass(draft: Scene, minutes: int) -> None:
     turns.let_rounds_pass(draft, minutes * ROUNDS_A_MINUTE)
 
 
-def _recover(draft: Scene, before: Character, after: Character, working: str) -> None:
+def _recover(draft: Scene, before: Character, after: Character, working: list[str]) -> None:
     after = draft.put(settle(after))
     draft.say(
         after,
@@ -120,7 +120,7 @@ def _recover(draft: Scene, before: Character, after: Character, working: str) ->
         exact(after, f" {after.hp - before.hp}"),
         ".",
         *outcome(before, after),
-        working=working,
+        working=" · ".join(working),
         tone="heal",
     )
 
@@ -131,12 +131,19 @@ def rest(draft: Scene, command: Command) -> None:
     if not patients:
         draft.note("Nobody has wounds since the last rest.")
     for who in patients:
-        serious, brawling = rest_returns(who)
-        working = [f"half of {who.serious} serious = {serious}"] * bool(serious)
-        working += [f"two-thirds of {who.brawling} brawling = {brawling}"] * bool(brawling)
-        hp = min(who.max_hp, who.hp + serious + brawling)
-        _recover(draft, who, evolve(who, hp=hp, serious=0, brawling=0), " · ".join(working))
+        _recover(draft, who, *_after_rest(who))
     _let_time_pass(draft, 30)
+
+
+def _after_rest(who: Character) -> tuple[Character, list[str]]:
+    serious, brawling = rest_returns(who)
+    working = []
+    if serious:
+        working.append(f"half of {who.serious} serious = {serious}")
+    if brawling:
+        working.append(f"two-thirds of {who.brawling} brawling = {brawling}")
+    hp = min(who.max_hp, who.hp + serious + brawling)
+    return evolve(who, hp=hp, serious=0, brawling=0), working
 
 
 def after_days(who: Character, days: int, care: bool) -> Character:
@@ -156,7 +163,8 @@ def day(draft: Scene, command: Command) -> None:
     )
     rates = "2 a day, or 1 at 0 or less" if care else "1 a day, or 1 in two days at 0 or less"
     for who in _patients(draft):
-        _recover(draft, who, after_days(who, days, care), rates)
+        rested, working = _after_rest(who)  # a day begins with a rest
+        _recover(draft, who, after_days(rested, days, care), [*working, rates])
     for who in list(draft.fight):
         draft.update(who, magic=who.max_magic)
     _let_time_pass(draft, days * 24 * 60)
@@ -170,7 +178,7 @@ VERBS = (
         "Slow healing, and magic pools refill",
         day,
         (
-            Param("n", Kind.NUMBER, "days; empty: 1", positional=True, low=1),
+            Param("n", Kind.AMOUNT, "days; empty: 1", positional=True, low=1),
             Param("care", Kind.FLAG, "medical care", hotkeys="c"),
         ),
     ),

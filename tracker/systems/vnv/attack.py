@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import accumulate
 
 from attrs import evolve, frozen
 
@@ -19,13 +20,13 @@ from tracker.systems.vnv.character import Character, Scene, Weapon
 from tracker.systems.vnv.reading import ALIGNMENTS
 from tracker.systems.vnv.wounds import D100, Body
 
-D20 = Pool(1, 20)
+D20 = Pool.of(1, 20)
 POWER_A_POINT = 10  # of evasion, and of rolling with a blow
 CHECKS = ("hidden", "danger", "reaction")
 
 
 def hits(roll: int, needed: int) -> bool:
-    return roll == 1 or (roll != D20.sides and roll <= needed)
+    return roll == 1 or (roll != D20.highest and roll <= needed)
 
 
 def damage_taken(rolled: int, modifier: int, armor: int) -> int:
@@ -74,8 +75,16 @@ class Attack:
         to_hit = evolve(D20, reasons=(f"needs {self.needed} or less: {self.why}",))
         allowance = Pool(plus=self.most_rolled_with)
         return (
-            Call("roll", self.attacker, to_hit, "to hit", self.index),
-            Call("damage", self.attacker, self.arm.damage, "damage", self.index, later=True),
+            Call("roll", self.attacker, to_hit, "to hit", self.index, shared=True),
+            Call(
+                "damage",
+                self.attacker,
+                self.arm.damage,
+                "damage",
+                self.index,
+                later=True,
+                shared=True,
+            ),
             Call(
                 "roll_with",
                 self.target,
@@ -88,13 +97,14 @@ class Attack:
             Call("knockout", None, D100, "knockout", self.index, later=True),
         )
 
-    def commit(self, draft: Scene) -> None:
+    def commit(self, draft: Scene) -> str:
         pay(draft, self.attacker, self.cost)
+        return f"costs {self.cost} Power" if self.cost else ""
 
     def resolve(self, draft: Scene) -> Blow:
         to_hit, damage, _, knockout = self.calls
         roll = draft.dice.roll(to_hit)
-        working = [f"d20 {roll}"] + [f"costs {self.cost} Power"] * bool(self.cost)
+        working = [f"d20 {roll}"]
         if not hits(roll.total, self.needed):
             return Blow(False, 0, " · ".join(working))
         dice = draft.dice.roll(evolve(damage, context=f"The d20 shows {roll.total}: a hit."))
@@ -136,12 +146,13 @@ class Attack:
         hit = sum(chance for roll, chance in to_hit.items() if hits(roll, self.needed))
         damage: dict[int, float] = defaultdict(float, {0: 1 - hit})
         drop = 0.0
+        at_most = list(accumulate(knockout.get(roll, 0.0) for roll in range(D100.highest + 1)))
         for rolled, chance in dice.items():
             taken = damage_taken(rolled, self.modifier, self.target.armor)
             damage[taken] += hit * chance
             after = self.body.struck(taken, max(0, min(taken, *roll_with)))
             lost = (self.body.hp - after.hp) * self._may_knock_out(after)
-            out_cold = sum(each for roll, each in knockout.items() if lost and roll <= lost)
+            out_cold = at_most[min(lost, D100.highest)] if lost else 0.0
             drop += hit * chance * (out_cold if after.hp else 1) * bool(self.target.bodies)
         return Odds(hit, damage, drop)
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from operator import attrgetter
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from tracker.core import limits
 from tracker.core.dice import Pool
@@ -66,8 +66,9 @@ def hth_damage(rules: Rules, carry: Fraction) -> Cell[Pool]:
     for most, cell in rules.hth:
         if carry <= most:
             return cell
-    dice = min(limits.DICE, cell.value.dice + doublings(most, carry))
-    return Cell(evolve(cell.value, dice=dice), unconfirmed=True)
+    more = min(limits.DICE - cell.value.thrown, doublings(most, carry))
+    sides = cell.value.dice[0].sides if cell.value.dice else 6
+    return Cell(cell.value + Pool.of(more, sides), unconfirmed=True)
 
 
 def doublings(start: int, value: Fraction | int) -> int:

@@ -12,11 +12,11 @@ from tracker.core.rolls import Call
 from tracker.core.verbs import lineup, params
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import SCORES, Rules, Scene
-from tracker.systems.vnv.reading import ALIGNMENTS, MOST_SCORE
+from tracker.systems.vnv.reading import ALIGNMENTS, MOST_SCORE, inches
 
 T = TypeVar("T")
 
-SCORE_DICE, POWER_DICE = Pool(3), Pool(1, plus=2)
+SCORE_DICE, POWER_DICE = Pool.of(3), Pool.of(1, plus=2)
 AGES = range(18, 46)  # when none is given
 # What becomes of the weakness, and how many powers that costs.
 WEAKNESS = {"none": 0, "kept": 1, "removed": 2}
@@ -35,11 +35,23 @@ def _any(draft: Scene, choices: Sequence[T]) -> T:
 
 def _build(draft: Scene, command: Command) -> Table:
     builds = draft.rules.builds
-    sex = pick(command["sex"], builds, "sex") if command["sex"] else _any(draft, list(builds))
+    given = {"height": inches(command["height"] or 0), "weight": command.number("weight")}
+
+    def fits(sex: str) -> bool:
+        return all(
+            not value or min(builds[sex][key]) <= value <= max(builds[sex][key])
+            for key, value in given.items()
+        )
+
+    if command["sex"]:
+        sex = pick(command["sex"], builds, "sex")
+    else:
+        drawn = _any(draft, list(builds))
+        sex = next(filter(fits, (drawn, *builds)), drawn)
     table: Table = {"sex": sex, "age": command.number("age") or _any(draft, AGES)}
     for key, unit in (("height", "in"), ("weight", "lb")):
         low, high = min(builds[sex][key]), max(builds[sex][key])
-        table[key] = command.number(key) or _any(draft, range(low, high + 1))
+        table[key] = given[key] or _any(draft, range(low, high + 1))
         if not low <= table[key] <= high:
             draft.forbid(
                 f"A new {sex} character's {key} is {low} to {high} {unit}, not {table[key]}.",
@@ -139,7 +151,7 @@ VERBS = (
                 "empty: either",
                 choices=lambda asking: list(asking.fight.rules.builds),
             ),
-            Param("height", Kind.NUMBER, "inches; empty: any in range", low=1),
+            Param("height", Kind.WORD, "inches, or 6'2; empty: any in range"),
             Param("weight", Kind.NUMBER, "pounds, before powers; empty: any in range", low=1),
             Param("age", Kind.NUMBER, low=1),
             *(Param(name, Kind.ROLL) for name in (*SCORES, "powers")),

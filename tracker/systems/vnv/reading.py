@@ -41,13 +41,32 @@ COLUMNS = (
 )
 _SIGNED = keys.number(-1_000, 1_000)
 # "Flare 2d8 14 4": a name, damage, the base to hit, and a cost in Power.
-_SHORTHAND = re.compile(r"(.+?) (\d*d\d+(?:[+-]\d+)?)(?: (-?\d+))?(?: (\d+))?", re.IGNORECASE)
+_SHORTHAND = re.compile(
+    r"(.+?) \(?((?:\d+[+-])*\d*d[\d%][\dd%x×*+-]*)\)?(?: (-?\d+))?(?: (\d+))?", re.IGNORECASE
+)
 
 
 def fraction(raw: object) -> Fraction:
     if not re.fullmatch(r"[+-]?\d{0,6}\.?\d{1,6}", text := str(raw).strip(), re.ASCII):
         raise Refusal(f"{brief(raw)} is not a number. Write one such as 1.4.")
     return Fraction(text)
+
+
+def inches(raw: object) -> int:
+    """A height: 74, 6'2", or 6 ft 2 in."""
+    feet = re.fullmatch(
+        r"(\d{1,4}) ?(?:['’′]|ft\.?|feet|foot) ?(?:(\d|1[01]) ?(?:[\"”″]|''|in\.?|inches)?)?",
+        str(raw).strip(),
+        re.IGNORECASE,
+    )
+    if feet:
+        return 12 * int(feet[1]) + int(feet[2] or 0)
+    try:
+        return keys.number()(re.sub(r" ?([\"”″]|in\.?|inches)$", "", str(raw).strip()))
+    except Refusal:
+        raise Refusal(
+            f"{brief(raw)} is not a height. Write inches (74), or feet and inches (6'2)."
+        ) from None
 
 
 def _positive(raw: object) -> Fraction:
@@ -162,6 +181,7 @@ def _printed(name: str, read: Reader[object]) -> Key:
         "from a printed sheet; empty: worked out",
         attribute=f"printed_{name}",
         rare=True,
+        also=("healing_rate",) if name == "heal" else (),
         write=keys.unquoted,
         implied=lambda who: (
             not getattr(who, f"printed_{name}") or (name == "hit_points" and bool(who.hp_dice))
@@ -218,7 +238,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str], str]) -> tuple[Key, ..
             show=lambda members: ", ".join(str(each.hp) for each in members),
         ),
         Key("sex", keys.line, rare=True),
-        Key("height", keys.number(), "inches"),
+        Key("height", inches, "inches, or 6'2"),
         Key("age", keys.number(), rare=True),
         Key(
             "powers", keys.many(_power), show=lambda powers: ", ".join(each.name for each in powers)
@@ -237,9 +257,7 @@ def amend(draft: Scene, before: Character, who: Character, values: Table) -> Cha
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
         owned = [each for each in who.weapons if keyword(each.name) == keyword(values["weapon"])]
-        first = (
-            owned[0] if owned else _weapon(draft.rules, values["weapon"], draft.system.foreign_key)
-        )
+        first = owned[0] if owned else _weapon(draft.rules, values["weapon"], lambda key: "")
         others = (each for each in who.weapons if keyword(each.name) != keyword(first.name))
         who = evolve(who, weapons=(first, *others), last_weapon="")
     keys.distinct(each.name for each in who.weapons)

@@ -1,12 +1,12 @@
 """Villains & Vigilantes behind the protocol."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from tracker.core.dice import Pool
 from tracker.core.keys import Key, Table
-from tracker.core.language import Kind, Param, Verb
+from tracker.core.language import Cure, Kind, Param, Verb
 from tracker.core.refusal import Refusal
 from tracker.core.system import Gauge, System
 from tracker.systems import tables
@@ -26,6 +26,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     round_options: Sequence[Param] = (
         Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),
     )
+    initiative_options: Sequence[Param] = ()
     tabular = False
     phased = True
 
@@ -40,7 +41,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     sheet_json = staticmethod(sheet.as_json)
     sheet = staticmethod(sheet.sheet)
 
-    def __init__(self, foreign_key: Callable[[str], str]) -> None:
+    def __init__(self, foreign_key: Cure) -> None:
         self.foreign_key = foreign_key
 
     def read_rules(self, table: object, base: Table | None = None) -> tuple[Rules, Table]:
@@ -49,10 +50,10 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return Rules(**values), merged
 
     def keys(self, rules: Rules) -> Sequence[Key]:
-        return reading.combatant_keys(rules, self.foreign_key)
+        return reading.combatant_keys(rules, lambda key: self.foreign_key(key, "key"))
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
-        return Pool(1, 10, reasons=(f"+{who.agility} Agility",))
+        return Pool.of(1, 10).because(f"+{who.agility} Agility")
 
     def places(self, rules: Rules, who: Character, rolled: int) -> Sequence[int]:
         first = max(1, rolled + who.agility)

@@ -16,7 +16,7 @@ from tracker.core.verbs.health import outcome
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import Character, Member, Rules, Scene
 
-D100 = Pool(1, 100)
+D100 = Pool.of(1, 100)
 TURNS_A_MINUTE = 4
 
 
@@ -184,7 +184,7 @@ VERBS = (
         "Hit Points return at the healing rate",
         day,
         (
-            Param("n", Kind.NUMBER, "days; empty: 1", positional=True, low=1),
+            Param("n", Kind.AMOUNT, "days; empty: 1", positional=True, low=1),
             Param("care", Kind.FLAG, "noted in the log", rare=True),
         ),
     ),

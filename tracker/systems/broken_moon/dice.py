@@ -1,0 +1,92 @@
+"""A trait roll: bonus and penalty dice, botches, and blowing the top off."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from tracker.core.dice import Chances, Dice, Pool
+
+SIDES = 6
+# Runs of top-off dice are followed this far, which leaves out less than one chance in 10**9.
+TOP_OFF_DEPTH = 11
+
+
+@frozen
+class TraitPool(Pool):
+    extra: int = 0  # bonus dice above zero, penalty dice below
+
+    @property
+    def kept(self) -> int:
+        return self.dice[0].number
+
+    @property
+    def thrown(self) -> int:
+        return self.kept + abs(self.extra)
+
+    @property
+    def instruction(self) -> str:
+        if not self.extra:
+            return str(self)
+        return f"{self.thrown}d{SIDES}, keep {'best' if self.extra > 0 else 'worst'} {self.kept}"
+
+    def botches(self, total: int) -> bool:
+        return total == self.kept
+
+    def tops_off(self, total: int) -> bool:
+        """Whether a total is one at which another die is still due."""
+        return total >= self.kept * SIDES and total % SIDES == 0
+
+    def next_die(self, faces: Sequence[int]) -> int:
+        return SIDES if len(faces) < self.thrown or self.tops_off(self.total(faces)) else 0
+
+    def total(self, faces: Sequence[int]) -> int:
+        return sum(faces) - sum(self._dropped(faces))
+
+    def _dropped(self, faces: Sequence[int]) -> list[int]:
+        if not self.extra:
+            return []
+        return sorted(faces[: self.thrown], reverse=self.extra < 0)[: abs(self.extra)]
+
+    def working(self, faces: Sequence[int]) -> list[str]:
+        """Dropped dice in brackets, top-off dice after a `!`."""
+        dropped, words = self._dropped(faces), []
+        for face in faces[: self.thrown]:
+            if face in dropped:
+                dropped.remove(face)
+                words.append(f"({face})")
+            else:
+                words.append(str(face))
+        return words + [f"!{face}" for face in faces[self.thrown :]]
+
+    def remark(self, total: int) -> str:
+        return "botch" if self.botches(total) else ""
+
+    def unfinished(self, total: int) -> str:
+        return "All sixes! Type the top-off die" if self.tops_off(total) else ""
+
+    def doubt(self, total: int) -> str:
+        if self.tops_off(total):
+            return f"{total} on {self} leaves a top-off die unrolled"
+        if total > self.highest:
+            return f"{total} on {self} needs top-off dice"
+        return super().doubt(total)
+
+    def chances(self) -> Chances:
+        import icepool  # slow to load, and only the odds need it
+
+        die = icepool.d(SIDES)
+        thrown = die.pool(self.thrown)
+        kept = (thrown.highest if self.extra > 0 else thrown.lowest)(self.kept).sum()
+        chances = {total: ways / kept.denominator() for total, ways in kept.items()}
+        all_sixes, more = chances.pop(self.highest), die.explode(depth=TOP_OFF_DEPTH)
+        for added, ways in more.items():
+            chances[self.highest + added] = all_sixes * ways / more.denominator()
+        return chances
+
+
+def trait_pool(dice: int, extra: int = 0, reasons: Sequence[str] = ()) -> TraitPool:
+    return TraitPool((Dice(dice, SIDES),), reasons=tuple(reasons), extra=extra)
+
+
+def is_botch(pool: Pool, total: int) -> bool:
+    return isinstance(pool, TraitPool) and pool.botches(total)

@@ -169,3 +169,13 @@ async def test_a_players_replay_does_not_stop_on_a_hidden_turn():
     async with seated(ReplayPage(game.saved, as_players=True)) as gm:
         await gm.press("nnn")
         assert "NOW ▶ Chief" in gm.text
+
+
+async def test_the_builder_asks_before_leaving_a_draft_that_could_not_be_kept(home):
+    home.mkdir()
+    places.folder("drafts").write_text("a file, where the folder should be")
+    async with seated(StartPage()) as gm:
+        await gm.press("n enter + Troll down down down 8d6 enter")
+        assert "rolled on 8d6" in gm.row("Troll")
+        await gm.press("q")
+        assert "Leave, and lose what is not saved" in gm.text

@@ -1,11 +1,14 @@
-"""Slow sums in a worker thread, which steps aside whenever the GM presses a key."""
+"""Slow sums in a thread, which steps aside whenever the GM presses a key."""
 
+import asyncio
 import time
 from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from threading import Thread
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from textual.message import Message
-from textual.worker import get_current_worker
+from textual.worker import Worker
 
 from tracker.core.refusal import Refusal
 
@@ -28,37 +31,60 @@ class _Cancelled(Exception):
 
 
 class Job(Generic[T]):
-    """`work` yields ever better answers, and often calls the function that it is given."""
+    """`work` yields ever better answers, and often calls the function that it is given.
 
-    def __init__(self, page: "Page", work: Callable[[Callable[[], None]], Iterable[T]]) -> None:
+    `then` is called on the screen's own thread when the work is over, unless it was cancelled.
+    """
+
+    def __init__(
+        self,
+        page: "Page",
+        work: Callable[[Callable[[], None]], Iterable[T]],
+        then: Callable[[], None] = lambda: None,
+    ) -> None:
         self.value: T | None = None
         self.refusal: Refusal | None = None
         self.done = False
-        self._page, self._work = page, work
-        self._worker = page.app.run_worker(self._run, thread=True)
+        self._page, self._work, self._then = page, work, then
+        self._worker: Worker[None] = page.app.run_worker(self._watch)
 
     def cancel(self) -> None:
         self._worker.cancel()
         self.done = True
 
+    async def _watch(self) -> None:
+        # Python waits for Textual's own worker threads at exit, but not for a daemon.
+        outcome: Future[None] = Future()
+        outcome.set_running_or_notify_cancel()
+        Thread(target=self._run, args=(outcome,), daemon=True).start()
+        ended = asyncio.wrap_future(outcome)
+        try:
+            while not (await asyncio.wait([ended], timeout=BETWEEN_REPAINTS))[0]:
+                self._page.post_message(Progressed())
+        finally:
+            self.done = True
+            ended.cancel()
+        ended.result()
+        self._then()
+        self._page.post_message(Progressed())
+
     def _breathe(self) -> None:
-        while not get_current_worker().is_cancelled:
+        while not self.done:
             if time.monotonic() - self._page.last_key > AFTER_A_KEY:
                 return
             time.sleep(AFTER_A_KEY / 2)
         raise _Cancelled
 
-    def _run(self) -> None:
-        shown = 0.0
+    def _run(self, outcome: Future[None]) -> None:
         try:
             self._breathe()
-            for self.value in self._work(self._breathe):  # noqa: B020
-                if time.monotonic() - shown > BETWEEN_REPAINTS:
-                    shown = time.monotonic()
-                    self._page.post_message(Progressed())
+            for value in self._work(self._breathe):
+                self.value = value
         except _Cancelled:
-            return
+            pass
         except Refusal as refusal:
             self.refusal = refusal
-        self.done = True
-        self._page.post_message(Progressed())
+        except Exception as error:
+            outcome.set_exception(error)
+            return
+        outcome.set_result(None)

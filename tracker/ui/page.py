@@ -57,6 +57,9 @@ class Page(Screen[None]):
 
     def leave(self) -> None:
         """Let go of files and workers."""
+        self.leave_dialogs()
+
+    def leave_dialogs(self) -> None:
         for dialog in self.dialogs:
             dialog.close()
 

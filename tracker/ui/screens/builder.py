@@ -1,6 +1,6 @@
 """The encounter builder: a fight that has not started, with its forecast always in view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -92,7 +92,10 @@ class BuilderPage(Table):
                 ("P",), "Write a party file", lambda: paths.write_party(self, self.history.fight)
             ),
             Action(
-                ("b",), "Start screen", lambda: routes.home(self), "unsaved work is kept as a draft"
+                ("b",),
+                "Start screen",
+                lambda: self.unless_unsaved(lambda: routes.home(self)),
+                "unsaved work is kept as a draft",
             ),
             *self.tools(),
             *self.looking(),
@@ -196,6 +199,15 @@ class BuilderPage(Table):
 
         offered = self._origin or places.unused(places.folder("encounters"), fight.title)
         paths.write(self, "Save the encounter", offered, text, filed)
+
+    def save_as(self) -> None:
+        self._save()
+
+    def unless_unsaved(self, go: Callable[[], object]) -> None:
+        if self.history.fight == self._filed or not self.history.fight.combatants:
+            go()
+        else:
+            super().unless_unsaved(go)
 
     def _begin(self) -> None:
         source = opening.source_of(self._origin) if self._origin else ""

@@ -1,20 +1,18 @@
 """The fight."""
 
-from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from tracker.core import engine
 from tracker.core.fight import Combatant
 from tracker.core.language import Command, Verb
 from tracker.core.refusal import Refusal
 from tracker.core.verbs import params
-from tracker.storage import places, shelf
+from tracker.storage import shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import Reader, faults_reader
 from tracker.ui.dialogs.form import YES
 from tracker.ui.dialogs.live_odds import LiveOdds
-from tracker.ui.dialogs.picker import Choice, Question
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.table import Table
 from tracker.ui.widgets.panel import hints
@@ -129,11 +127,11 @@ class FightPage(Table):
                 lambda: paths.write_party(self, self.history.fight),
                 "the players' characters, as they stand",
             ),
-            Action((), "Save as", self._save_as, "go on in another file"),
+            Action((), "Save as", self.save_as, "go on in another file"),
             Action(
                 (),
                 "Start screen",
-                lambda: self._unless_unsaved(lambda: routes.home(self)),
+                lambda: self.unless_unsaved(lambda: routes.home(self)),
                 "pause this fight",
             ),
             *self.looking(),
@@ -155,9 +153,9 @@ class FightPage(Table):
                 return
         super().form(verb, given)
 
-    def do(self, command: Command) -> None:
+    def finish(self, command: Command) -> None:
         before = self.history.fight
-        super().do(command)
+        super().finish(command)
         after = self.history.fight
         decided = before.contested() and not after.contested() and command.verb.name != "undo"
         if decided or (after.finished and command.verb.name == "end"):
@@ -203,37 +201,7 @@ class FightPage(Table):
             if not self.history.fight.finished:
                 self.session.do(Command(self.verbs["end"]))
 
-        self._unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
-
-    def _save_as(self) -> None:
-        def save(path: Path) -> None:
-            self.session.save_as(path)
-            shelf.mark_open(path.resolve())
-            self.say(f"The fight is now saved in {path}.")
-
-        paths.ask(
-            self, "Save as", places.unused(places.folder("saves"), self.history.fight.title), save
-        )
-
-    def quit(self) -> None:
-        self._unless_unsaved(super().quit)
-
-    def _unless_unsaved(self, go: Callable[[], object]) -> None:
-        if self.session.trouble:
-            self.session.save()
-        if not self.session.trouble:
-            go()
-            return
-
-        def lose() -> None:
-            self.session.discard_spare()
-            go()
-
-        choices = [
-            Choice("Save it somewhere else", self._save_as, key="s"),
-            Choice("Leave, and lose what is not saved", lose, key="l"),
-        ]
-        self.open(Question(self, "Not saved", choices, self.session.trouble))
+        self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
 
     def leave(self) -> None:
         super().leave()

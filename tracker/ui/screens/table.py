@@ -1,14 +1,15 @@
 """A board on which the GM gives commands, by key, form or line. Each is saved as it is done."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
+from pathlib import Path
 
 from tracker.core import play
 from tracker.core.fight import Combatant
 from tracker.core.language import Asking, Command, Kind, Pairs, Verb
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
-from tracker.storage import library
+from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import faults_reader
@@ -16,7 +17,9 @@ from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.command_line import CommandLine
 from tracker.ui.dialogs.forecast import ForecastReader
 from tracker.ui.dialogs.keys_form import KeysForm
-from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.dialogs.picker import Choice, Picker, Question
+from tracker.ui.dialogs.progress import patiently
+from tracker.ui.screens import paths
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -35,6 +38,14 @@ class Table(Board):
         self._verb_of: dict[str, Verb] = {}
 
     def do(self, command: Command) -> None:
+        if command.verb in (play.UNDO, play.REDO):
+            self.finish(command)
+            return
+        work = partial(self.session.play.work_out, command)
+        patiently(self, command.verb.title, work, lambda _: self.finish(command))
+
+    def finish(self, command: Command) -> None:
+        """Carry out a command that has been worked out."""
         said = self.session.do(command)
         self.journal.back = 0
         self.order.show(self.history.fight)
@@ -164,6 +175,36 @@ class Table(Board):
                 [(verb.name, "key"), (f"{usage}  ", "dim"), (verb.help, "")], cells, 4
             )
         return found
+
+    def save_as(self) -> None:
+        def save(path: Path) -> None:
+            self.session.save_as(path)
+            shelf.mark_open(path.resolve())
+            self.say(f"The fight is now saved in {path}.")
+
+        paths.ask(
+            self, "Save as", places.unused(places.folder("saves"), self.history.fight.title), save
+        )
+
+    def quit(self) -> None:
+        self.unless_unsaved(super().quit)
+
+    def unless_unsaved(self, go: Callable[[], object]) -> None:
+        if self.session.trouble:
+            self.session.save()
+        if not self.session.trouble:
+            go()
+            return
+
+        def lose() -> None:
+            self.session.discard_spare()
+            go()
+
+        choices = [
+            Choice("Save it somewhere else", self.save_as, key="s"),
+            Choice("Leave, and lose what is not saved", lose, key="l"),
+        ]
+        self.open(Question(self, "Not saved", choices, self.session.trouble))
 
     def leave(self) -> None:
         super().leave()

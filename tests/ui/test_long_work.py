@@ -1,0 +1,50 @@
+"""Long work shows its progress, and can be stopped."""
+
+import threading
+
+from tests.games import DOCKS, Game
+from tests.ui.seat import seated
+from tracker.ui.dialogs import progress
+
+ARMIES = """
+[[combatant]]
+name = "Reds"
+side = "red"
+count = {0}
+factor = 3
+
+[[combatant]]
+name = "Blues"
+count = {0}
+factor = 3
+"""
+
+
+async def test_escape_cancels_a_long_command_with_nothing_changed():
+    game = Game(ARMIES.format(10_000), "start")
+    async with seated(game) as seat:
+        await seat.press(":auto enter")
+        assert "rolls so far" in seat.text
+        await seat.press("escape")
+        assert "rolls so far" not in seat.text
+    assert game.history.cursor == 1
+
+
+async def test_a_command_that_took_long_ends_as_a_quick_one_would(monkeypatch):
+    monkeypatch.setattr(progress, "A_MOMENT", -1)
+    game = Game(ARMIES.format(20))
+    async with seated(game) as seat:
+        await seat.press("A enter")
+        await seat.finish_work()
+        assert "One side is left standing" in seat.text
+    assert game.fight == Game(ARMIES.format(20), "auto").fight
+
+
+async def test_quitting_does_not_wait_for_the_odds():
+    game = Game(DOCKS, 'set Ace weapons="Doom 50d1000"', "start Ace=9")
+    async with seated(game) as seat:
+        before = set(threading.enumerate())
+        await seat.press("a")
+        assert "working out the odds" in seat.text
+        started = set(threading.enumerate()) - before
+        assert started and all(thread.daemon for thread in started)

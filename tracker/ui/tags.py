@@ -16,6 +16,9 @@ class TagReader:
     def start(self) -> None:
         self.reading, self._typed = True, ""
 
+    def could_go_on(self, key: str, fight: Fight) -> bool:
+        return any(who.tag.startswith(self._typed + key) for who in fight)
+
     def press(self, key: str, fight: Fight) -> Combatant | None:
         self._typed += key
         self.reading = key in "0123456789" and len(self._typed) < 6

@@ -1,23 +1,25 @@
 """The form for any verb. Its fields are the verb's parameters and the rolls that the rules call."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from attrs import evolve
 
 from tracker.core import engine
+from tracker.core.dice import split_rolls
 from tracker.core.fight import Combatant
 from tracker.core.language import Asking, Command, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.rolls import INITIATIVE, Call
+from tracker.core.system import Tip
 from tracker.core.verbs import attacks
 from tracker.ui.dialogs.form import YES, Field, Takes
 from tracker.ui.dialogs.live_odds import LiveOdds
-from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field, totals
+from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.panel import hints
-from tracker.views import lines, log
+from tracker.views import lines, log, outlook
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
@@ -44,6 +46,11 @@ def label_of(param: Param) -> str:
     return word.replace("def_", "defense ").replace("_", " ").capitalize()
 
 
+def _toggled(names: str, name: str) -> str:
+    others = [each for each in names.splitlines() if each != name]
+    return "\n".join(others if name in names.splitlines() else [*others, name])
+
+
 class CommandForm(RollForm):
     def __init__(self, page: "Table", verb: Verb, given: Mapping[str, str] | None = None) -> None:
         super().__init__(page)
@@ -61,6 +68,7 @@ class CommandForm(RollForm):
         self._series = verb.aims and any(each.kind is Kind.ROLLS for each in verb.params)
         self._rolls = any(each.kind in (Kind.ROLL, Kind.ROLLS) for each in verb.params)
         self._odds = LiveOdds(page, self.fight, self._series)
+        self._tip_odds: dict[str, LiveOdds] = {}
         self._moved = False
         self.command = Command(verb)
         self.preview = engine.Preview((), (), None)
@@ -108,7 +116,7 @@ class CommandForm(RollForm):
         takes = (
             Takes.TICK if param.kind is Kind.FLAG else Takes.CHOICE if param.choices else Takes.TEXT
         )
-        if param.kind in (Kind.NUMBER, Kind.COUNT, Kind.ROLL) and param.low >= 0:
+        if param.kind in (Kind.NUMBER, Kind.AMOUNT, Kind.COUNT, Kind.ROLL) and param.low >= 0:
             takes = Takes.DIGITS
         optional = param.rare or not (param.required or param.offer)
         key = LEADER if param is self._aimed_param() else param.hotkeys[:1]
@@ -144,7 +152,9 @@ class CommandForm(RollForm):
         """What the leader key sets: the target if there is one, unless the focus is on someone."""
         people = [each for each in self._verb.params if each.kind in _PEOPLE and each.positional]
         focused = (
-            each for each in self._verb.params if each.kind in _PEOPLE and each.name == self.focus
+            each
+            for each in self._verb.params
+            if (each.kind in _PEOPLE or each.tagged) and each.name == self.focus
         )
         return (
             next(focused, people[-1] if people else None)
@@ -184,9 +194,19 @@ class CommandForm(RollForm):
         self.rebuild()
 
     def press(self, key: str) -> None:
+        if self.tags.reading and key.isdecimal() and not self.tags.could_go_on(key, self.fight):
+            self.tags.reading = False  # 9/14 is a series, where no tag begins with 1
+            if not self._aside:
+                key = LEADER + key
+                self.paste(key)
+                return
         if self.tags.reading:
+            if self._aside:
+                self._aside = (*self._aside[:2], self._aside[2] + key)
             if who := self.tags.press(key, self.fight):
                 self.pick(who)
+        elif key == LEADER and self._aimed_param() is self._verb.param(self.focus) is not None:
+            self.tags.start()
         else:
             super().press(key)
 
@@ -194,18 +214,36 @@ class CommandForm(RollForm):
         param = self._aimed_param()
         if f"{INITIATIVE}/{who.id}" in self._calls:
             self.go_to(f"{INITIATIVE}/{who.id}")
+        elif param and param.tagged:
+            self.put(param.name, who.name)
         elif param:
-            chosen = self.typed.get(param.name, "").split("\n") if param.kind is Kind.WHOS else []
-            names = [name for name in chosen if name and name != who.name] + [who.name] * (
-                who.name not in chosen
-            )
-            self._adjust(param.name, "\n".join(names))
+            chosen = self.typed.get(param.name, "") if param.kind is Kind.WHOS else ""
+            self._adjust(param.name, _toggled(chosen, who.name))
 
     def _adjust(self, name: str, value: str) -> None:
         """Change a field from afar. That may change who owes a roll, so an idle focus follows."""
         self.put(name, value)
         if not self._moved and not self.typed.get(self.focus):
             self.go_to(self.first_field())
+
+    def is_hotkey(self, key: str) -> bool:
+        param = self._verb.param(self.focus)
+        if param and param.kind is Kind.AMOUNT and key in "dD":
+            return False
+        return bool(
+            key in (LEADER, "!")
+            or any(key in each.hotkeys for each in self._verb.params)
+            or (key == "m" and self._verb.aims)
+            or (key == "z" and self._chips())
+            or (key == "a" and any(each.name == ASK for each in self.fields))
+            or (self._by_tag() and self.fight.tagged(key))
+        )
+
+    def _tips(self) -> Sequence[Tip]:
+        if self._verb.name != "attack" or self.preview.refusal:
+            return ()
+        attacker, target = (self.fight.find(self.command[name]) for name in ("attacker", "target"))
+        return self.fight.system.tips(self.fight, attacker, target, self.command)
 
     def hotkey(self, key: str) -> None:
         param = next(
@@ -214,8 +252,14 @@ class CommandForm(RollForm):
         field = next(
             (each for each in self.fields if each.name == (param.name if param else ASK)), None
         )
+        tip = next((each for each in self._tips() if param and each.option == param.name), None)
+        rolling = self._calls.get(self.focus)
         if key == LEADER:
             self.tags.start()
+        elif tip:
+            self._adjust(tip.option, tip.value)
+        elif param and param.kind is Kind.WHOS and rolling and rolling.by:
+            self.put(param.name, _toggled(self.command[param.name], rolling.by.name))
         elif key in ("!", "ctrl+f"):
             self.force = not self.force
             self.rebuild()
@@ -275,7 +319,7 @@ class CommandForm(RollForm):
         for name, call in self._calls.items():
             param = self._verb.param(call.key)
             self.vet(name, call, several=self._series and bool(param and param.kind is Kind.ROLLS))
-            if rolls := totals(self.typed.get(name, "")):
+            if rolls := split_rolls(self.typed.get(name, "")):
                 command = engine.with_roll(command, call, "/".join(rolls))
         asking = not self._series or any(each.value for each in self.fields if each.name == ASK)
         if asking and any(who.player for who in self.fight) and (self._calls or self._verb.aims):
@@ -327,13 +371,28 @@ class CommandForm(RollForm):
             )
         if self._verb.aims and not self.preview.refusal:
             found += self._odds.lines(self._with_typed_rolls())
+        for call in self._calls.values():
+            if not call.pool.dice and call.pool.reasons:
+                found.append(
+                    [(f"{call.label.capitalize()} ", "dim"), (outlook.dice_words(call), "bold")]
+                )
+        for tip in self._tips():
+            param = self._verb.param(tip.option)
+            better = self._with_typed_rolls().but(**{tip.option: tip.value})
+            [odds] = self._tip_odds.setdefault(
+                tip.option, LiveOdds(self.page, self.fight, False)
+            ).lines(better)
+            key = param.hotkeys[0] if param else ""
+            found += lines.wrap(
+                [(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:2]], cells, 2
+            )
         return found or [[(self._verb.help, "dim")]]
 
     def _with_typed_rolls(self) -> Command:
         command = self.command
         for name, call in self._calls.items() if not self._series else ():
             with suppress(Refusal):
-                for total in totals(self.typed.get(name, ""))[:1]:
+                for total in split_rolls(self.typed.get(name, ""))[:1]:
                     # A total that is only half typed is not one yet.
                     if call.choice or call.pool.lowest <= call.pool.read(total).total:
                         command = engine.with_roll(command, call, total)
@@ -344,4 +403,6 @@ class CommandForm(RollForm):
         keys = [
             (key, words.removesuffix(", more below" * folded)) for key, words in super().key_hints()
         ]
+        if self._by_tag() and self._verb.param("xp"):
+            keys.insert(0, ("*", "experience die"))
         return [("a-z", "jump to a tag")] * self._by_tag() + keys + [("m", "more")] * folded

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 from rich.cells import cell_len
 
+from tracker.core.refusal import Refusal
+from tracker.core.text import brief
 from tracker.ui.dialogs.base import Dialog
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.panel import hints, window
@@ -22,7 +24,7 @@ MOST_ROWS = 14
 
 class Takes(Enum):
     TEXT = auto()
-    DIGITS = auto()  # which leaves the letters free to be hotkeys
+    DIGITS = auto()  # hotkeys work before and after what is typed here
     CHOICE = auto()
     TICK = auto()
 
@@ -66,6 +68,7 @@ class Form(Dialog):
         self.fields: list[Field] = []
         self._first = self._rows = self._box = 0
         self._spelled = ""  # the start of a choice, as typed so far
+        self._aside: tuple[str, dict[str, str], str] | None = None  # a field, the values, hotkeys
 
     def build(self) -> list[Field]:
         """Every field as things stand. A value in `typed` wins over what would be offered."""
@@ -77,6 +80,9 @@ class Form(Dialog):
     def notes(self, cells: int) -> list[Line]:
         return []
 
+    def is_hotkey(self, key: str) -> bool:
+        return False
+
     def hotkey(self, key: str) -> None:
         """A key that the field has no other use for. A letter picks a choice by its initial."""
         field = self.focused
@@ -86,6 +92,8 @@ class Form(Dialog):
                 found[(found.index(field.value) + 1) % len(found) if field.value in found else 0],
             )
             self._spelled = key
+        elif field and len(key) == 1:
+            raise Refusal(f"{field.label} takes no {brief(key)}. Change it with ← and →.")
 
     def first_field(self) -> str:
         return self.shown[0].name if self.shown else ""
@@ -150,7 +158,10 @@ class Form(Dialog):
         takes = field.takes if field else None
         moves = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
         turns = {"right": 1, " ": 1, "left": -1}
-        digits = takes is Takes.DIGITS and (len(key) > 1 or key in "0123456789, ")
+        if takes is Takes.DIGITS and len(key) == 1:
+            self._type_in_number(key)
+            return
+        self._aside = None
         spelled, self._spelled = self._spelled, ""
         if spelled and len(key) == 1 and (found := _starting(field, spelled + key)):
             self.put(self.focus, found[0])
@@ -165,10 +176,25 @@ class Form(Dialog):
             self.cycle(field, turns[key])
         elif takes is Takes.TEXT and key == "ctrl+n":
             self.paste("\n")
-        elif (takes is Takes.TEXT or digits) and self.editor.press(key):
+        elif takes in (Takes.TEXT, Takes.DIGITS) and self.editor.press(key):
             self.put(self.focus, self.editor.text)
         else:
             self.hotkey(key)
+
+    def _type_in_number(self, key: str) -> None:
+        """A hotkey in the middle of a number was none: 5+3 is a sum, and 1b7 will be refused."""
+        aside = self._aside if self._aside and self._aside[0] == self.focus else None
+        if self.is_hotkey(key):
+            if self.editor.text and not self.editor.selected:
+                field, values, keys = aside or (self.focus, dict(self.typed), "")
+                self._aside = field, values, keys + key
+            self.hotkey(key)
+            return
+        self._aside = None
+        if aside:
+            _, self.typed, keys = aside
+            key = keys + key
+        self.paste(key)
 
     def paste(self, text: str) -> None:
         if self.focused and self.focused.takes in (Takes.TEXT, Takes.DIGITS):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from tracker.core import engine
+from tracker.core.dice import split_rolls
 from tracker.core.draft import Draft
 from tracker.core.fight import Status
 from tracker.core.language import Command
@@ -13,22 +14,12 @@ from tracker.core.rolls import Call, Slot
 from tracker.core.text import counted
 from tracker.storage.session import Session
 from tracker.ui.dialogs.form import Field, Form, Takes
+from tracker.ui.dialogs.progress import patiently
 from tracker.views import lines, outlook
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
     from tracker.ui.page import Page
-
-
-def totals(text: str) -> list[str]:
-    """The rolls on one line. `12+4` is a total with its top-off die."""
-    words = re.sub(" *, *", ",", text).split()
-    return [
-        str(sum(int(part or 0) for part in word.split("+")))
-        if re.fullmatch(r"[0-9]{1,6}(\+[0-9]{0,6})+", word)
-        else word
-        for word in words
-    ]
 
 
 def roll_field(name: str, label: str, call: Call, value: str) -> Field:
@@ -57,21 +48,23 @@ class RollForm(Form):
         """Ask for a top-off die, and query a doubtful total once."""
         text = self.typed.get(name, "")
         try:
-            if len(totals(text)) > 1 and not several:
+            if len(split_rolls(text)) > 1 and not several:
                 raise Refusal("Type one total, or faces with commas: 6,5,3.")
-            words = re.finditer(r"(?:[^ ,]| *, *)+", text)
-            for word, total in zip(words, totals(text), strict=False):
-                roll = call.pool.read(total)
-                if roll.faces or call.choice or word[0].endswith("+"):
+            rolls = split_rolls(text)
+            for index, total in enumerate(rolls):
+                if not total or (roll := call.pool.read(total)).faces:
                     continue
-                if call.pool.tops_off(roll.total):
+                if call.choice or total.endswith("+"):
+                    continue
+                if asked := call.pool.unfinished(roll.total):
+                    rolls[index] += "+"
+                    between = " " if all(rolls) and index + 1 == len(rolls) else "/"
                     self.go_to(name)
-                    self.put(name, f"{text[: word.end()]}+{text[word.end() :]}")
-                    self.editor.cursor = word.end() + 1
-                    raise Refusal(
-                        f"All sixes! Type the top-off die, or press Enter to keep {total}."
-                    )
-                doubt = "" if "+" in word[0] else call.pool.doubt(roll.total)
+                    self.put(name, between.join(rolls))
+                    self.editor.cursor = len(between.join(rolls[: index + 1]))
+                    raise Refusal(f"{asked}, or press Enter to keep {roll.total}.")
+                topped_off = "+" in total and call.pool.unfinished(call.pool.highest)
+                doubt = "" if topped_off else call.pool.doubt(roll.total)
                 if doubt and (name, total) not in self._queried:
                     self._queried.add((name, total))
                     self.go_to(name)
@@ -108,13 +101,19 @@ class Collector:
         self._statuses = {who.id: who.status for who in session.fight if who.player}
 
     def run(self) -> None:
-        history = self._session.history
+        patiently(self.page, self._command.verb.title, self._play_through, self._go_on)
+
+    def _play_through(self, pulse: engine.Pulse) -> _Owed | None:
+        history, library = self._session.history, self._session.play.library
         try:
             dice = history.dice(history.cursor)
-            engine.perform(
-                history.fight, self._command, dice, self._session.play.library, self._ask
-            )
+            engine.perform(history.fight, self._command, dice, library, self._ask, pulse)
         except _Owed as owed:
+            return owed
+        return None
+
+    def _go_on(self, owed: _Owed | None) -> None:
+        if owed:
             self.page.open(_Prompt(self, owed))
         else:
             self._then(self._command)
@@ -188,12 +187,12 @@ class _Prompt(RollForm):
 
     def submit(self) -> None:
         text, coming = self.typed.get("roll", ""), self._owed.coming
-        if 1 < coming < len(totals(text)):
+        if 1 < coming < len(split_rolls(text)):
             raise Refusal(
-                f"That is {len(totals(text))} totals, and {coming} are due. Take some off."
+                f"That is {len(split_rolls(text))} totals, and {coming} are due. Take some off."
             )
         if coming > 1 and re.search(r"[0-9]{2},|,[0-9]{2}", text):
             raise Refusal("Put spaces between totals. Commas are for the faces of one roll.")
         self.vet("roll", self._owed.call, several=self._owed.coming > 1)
-        self._collector.answer(self._owed.call, totals(self.typed.get("roll", "")))
+        self._collector.answer(self._owed.call, split_rolls(self.typed.get("roll", "")))
         self.close()

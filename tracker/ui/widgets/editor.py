@@ -6,7 +6,6 @@ them at once, so `d 9 Enter n` does the same however fast it is typed.
 
 from rich.cells import cell_len
 
-from tracker.core import limits
 from tracker.core.text import printable
 from tracker.views.lines import Line
 
@@ -20,7 +19,7 @@ class Editor:
     def insert(self, text: str) -> None:
         if self.selected:
             self._cut(0, len(self.text))
-        text = printable(text)[: max(0, limits.TEXT - len(self.text))]
+        text = printable(text)
         self.text = self.text[: self.cursor] + text + self.text[self.cursor :]
         self.cursor += len(text)
 

@@ -1,0 +1,122 @@
+"""What is typed into a form is read, or refused."""
+
+from random import Random
+
+import pytest
+
+from tests.games import DOCKS, FORD, START, Game, ford
+from tests.ui.seat import seated
+from tracker.core import engine
+from tracker.core.refusal import Refusal
+from tracker.ui.dialogs.form import Takes
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"), [("5+3", 22), ("2d6 down down 9", 21), ("2.5", 30), ("1b7", 30)]
+)
+async def test_the_damage_form_drops_no_character(typed, left):
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press(f"d {typed} enter")
+        assert game["Ada"].hp == left
+        assert ("is not an amount" in seat.text) == (left == 30)
+
+
+async def test_a_hotkey_works_on_either_side_of_a_total_but_not_inside():
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press("a 12+5")
+        assert "bonus ×" not in seat.text
+        await seat.press("b")
+        assert "bonus ×1" in seat.text
+        await seat.press("enter")
+        assert (
+            "attack 17 (called; Soldier; bonus die: GM)" in game.history.events[-1].log[0].working
+        )
+
+
+async def test_a_check_shows_what_it_understood():
+    async with seated(ford()) as seat:
+        await seat.press("t v e")
+        assert "Against 4 · easy" in seat.text
+        await seat.press("backspace /c")
+        assert "Chief opposing roll" in seat.text
+
+
+async def test_the_attack_form_offers_a_further_action():
+    game = ford("attack Ada Chief roll=5 defense=9")
+    async with seated(game) as seat:
+        await seat.press("a")
+        assert "No action left. Take 2 this round" in seat.text
+        await seat.press("'#'")
+        assert "5d6, keep worst 4" in seat.text
+
+
+async def test_the_attack_form_shows_a_better_defense_and_its_price():
+    game = ford('set Chief traits="Sorcery 5 magic" magic=4 defense=2 weapons="Bolt 2 spell"')
+    async with seated(game, (120, 40)) as seat:
+        await seat.press("/c")
+        assert "5d6 attack, 2d6 def" in seat.text
+        await seat.press("a")
+        await seat.finish_work()
+        assert (
+            "defends better, for 1 magic and no attack with it this round: 22% to hit" in seat.text
+        )
+        await seat.press("d 9 enter")
+    assert game["Chief"].magic == 3
+
+
+async def test_an_experience_die_on_initiative():
+    game = Game()
+    async with seated(game) as seat:
+        await seat.press("n *")
+        assert "5d6, keep best 4" in seat.text
+
+
+def outcome(act, game):
+    before = game.history.cursor
+    try:
+        act()
+    except Refusal:
+        return None
+    fight = game.fight if game.history.cursor > before else None
+    game.history.go_to(before)
+    return fight
+
+
+@pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start")])
+async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start):
+    game, random, alike = Game(text.replace("player = true", ""), start), Random(1), 0
+    async with seated(game) as seat:
+        page = seat.app.page
+        for verb in engine.vocabulary(game.fight.system).values():
+            page.redraw()
+            try:
+                page.form(verb)
+            except Refusal:
+                continue
+            typing = (Takes.TEXT, Takes.DIGITS)
+            names = [f.name for each in page.dialogs for f in each.fields if f.takes in typing]
+            for name in names * 3:
+                page.leave_dialogs()
+                page.unfinished.clear()
+                page.redraw()
+                page.form(verb)
+                form = page.dialogs[-1]
+                # It begins and ends with a digit, since a hotkey at either end is a hotkey.
+                middle = "".join(random.choices("0123d+-.,'bx é%", k=random.randrange(3)))
+                typed = f"{random.randrange(1, 4)}{middle}{random.randrange(1, 7)}"
+                key, _, index = name.removeprefix("key:").partition("/")
+                if key == "initiative" and index:
+                    continue  # there, a letter is a jump to another row
+                if name.startswith("key:"):
+                    line = f'{form.command} {key}="{typed}"'
+                else:
+                    line = str(form.command.but(**{key: typed}))
+                form.go_to(name)
+                by_form = outcome(lambda: [page.press(k) for k in (*typed, "ctrl+s")], game)  # noqa: B023
+                if by_form:
+                    assert by_form == outcome(lambda: game.do(line), game), line  # noqa: B023
+                    alike += 1
+            page.leave_dialogs()
+    assert alike > 40

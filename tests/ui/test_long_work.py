@@ -4,6 +4,7 @@ import threading
 
 from tests.games import DOCKS, Game
 from tests.ui.seat import seated
+from tracker.core.refusal import Refusal
 from tracker.ui.dialogs import progress
 
 ARMIES = """
@@ -40,11 +41,18 @@ async def test_a_command_that_took_long_ends_as_a_quick_one_would(monkeypatch):
     assert game.fight == Game(ARMIES.format(20), "auto").fight
 
 
-async def test_quitting_does_not_wait_for_the_odds():
-    game = Game(DOCKS, 'set Ace weapons="Doom 50d1000"', "start Ace=9")
-    async with seated(game) as seat:
-        before = set(threading.enumerate())
+async def test_quitting_does_not_wait_for_the_odds(monkeypatch):
+    workers, released = [], threading.Event()
+
+    def endless(*_):
+        workers.append(threading.current_thread())
+        released.wait()
+        raise Refusal("Too late.")
+
+    monkeypatch.setattr("tracker.analysis.odds.of", endless)
+    async with seated(Game(DOCKS, "start Ace=9")) as seat:
         await seat.press("a")
-        assert "working out the odds" in seat.text
-        started = set(threading.enumerate()) - before
-        assert started and all(thread.daemon for thread in started)
+        while not workers:
+            await seat.settle()
+    assert workers[0].is_alive() and workers[0].daemon
+    released.set()

@@ -2,7 +2,8 @@
 
 from hypothesis import strategies as st
 
-from tracker.core.language import Asking, Command, Kind, Pairs
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Pairs
 
 EDITS = [
     {"hp_now": "1"},

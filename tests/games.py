@@ -2,7 +2,7 @@
 
 import pytest
 
-from tracker.core.history import History
+from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
 from tracker.storage import encounter
 from tracker.storage.save_reader import Saved

@@ -6,8 +6,8 @@ import pytest
 
 from tests.games import DOCKS, FORD, START, Game
 from tracker.analysis import forecast
-from tracker.core import engine
-from tracker.core.events import apply
+from tracker.core.fight.events import apply
+from tracker.core.play import engine
 
 PLAYED = 400
 ENCOUNTERS = {

@@ -5,7 +5,7 @@ import pytest
 
 from tests.games import DOCKS, Game, ford
 from tracker.analysis.odds import of, spread
-from tracker.core import engine
+from tracker.core.play import engine
 from tracker.systems.broken_moon.dice import trait_pool
 
 

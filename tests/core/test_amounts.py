@@ -7,7 +7,7 @@ import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
 from tracker.analysis.odds import spread
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 
 
 @pytest.mark.parametrize(

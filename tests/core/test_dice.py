@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.core.refusal import Refusal
 from tracker.systems.broken_moon.dice import trait_pool
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games import DOCKS, ODD_NAMES, Game, ford
-from tracker.core import completion
-from tracker.core.language import quote
+from tracker.core.language.phrase import quote
+from tracker.core.play import completion
 from tracker.core.refusal import Refusal
 
 

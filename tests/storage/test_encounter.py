@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker import systems
-from tracker.core import describing, roster
-from tracker.core.language import Command
+from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
+from tracker.core.rules import describing, roster
 from tracker.storage import encounter, library, parties, places
 
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tests.terminal import TRACKER, Terminal
 from tests.ui.seat import NAMED, seated
-from tracker.core.language import Command
+from tracker.core.language.phrase import Command
 from tracker.storage import opening
 from tracker.ui.screens.builder import BuilderPage
 from tracker.ui.screens.replay import ReplayPage

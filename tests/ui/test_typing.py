@@ -6,7 +6,7 @@ import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.ui.seat import seated
-from tracker.core import engine
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.ui.dialogs.form import Takes
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests import commands
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
-from tracker.core.language import Command
+from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
 from tracker.views import lines, markdown, players, state, table_screen
 

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from tracker.analysis.odds import spread
 from tracker.analysis.stances import Ints, Stances
-from tracker.core import turns
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Condition, Fight, Status
-from tracker.core.prospects import Results
-from tracker.core.rolls import Roller
-from tracker.core.system import least_to_drop
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.combatant import Combatant, Condition, Status
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Results
+from tracker.core.rules import turns
+from tracker.core.rules.system import least_to_drop
 from tracker.core.verbs.auto import FRUITLESS_ATTACKS, MOST_ROUNDS
 
 # Large enough to repay numpy's cost per call, and small enough to keep memory flat.
@@ -23,8 +24,8 @@ CELLS_A_BATCH = 500_000
 
 
 class Batches:
-    def __init__(self, fight: Fight, seed: int, breathe: Callable[[], None]) -> None:
-        self._fight, self._breathe = fight, breathe
+    def __init__(self, fight: Fight, seed: int, pulse: Callable[[], None]) -> None:
+        self._fight, self._pulse = fight, pulse
         self._random = np.random.default_rng(seed % 2**64)
         self._stances = Stances(fight)
         self._who = [who for who in fight if who.fighting]
@@ -129,7 +130,7 @@ class Batches:
                 enemies = enemies.take(going, axis=1)
             if not fights.size:
                 return
-            self._breathe()
+            self._pulse()
             swings -= 1
             # One random number: its whole part picks the target, and its fraction the damage.
             luck = self._random.random(fights.size) * choices

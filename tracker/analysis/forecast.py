@@ -7,31 +7,30 @@ from random import Random
 
 from tracker.analysis import odds
 from tracker.analysis.batch import Batches
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Fight, Status
-from tracker.core.language import Command
-from tracker.core.prospects import Forecast, Results
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Forecast, Results
+from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
-from tracker.core.rolls import Roller
-from tracker.core.system import Attack
+from tracker.core.rules.system import Attack
 from tracker.core.verbs import attacks, auto
 
-Breathe = Callable[[], None]
+Pause = Callable[[], None]
 
 
-def run(
-    fight: Fight, fights: int, seed: int, breathe: Breathe = lambda: None
-) -> Iterator[Forecast]:
-    """Yield the forecast so far after each batch. `breathe` is called often, and may raise."""
+def run(fight: Fight, fights: int, seed: int, pulse: Pause = lambda: None) -> Iterator[Forecast]:
+    """Yield the forecast so far after each batch. `pulse` is called often, and may raise."""
     sides = list(dict.fromkeys(who.side for who in fight if who.takes_turns))
     forecast, started = Forecast(sides), time.perf_counter()
     batches: Iterator[tuple[int, Results]]
     if not fight.contested():
         batches = iter([(fights, _result(fight, 0, fights))])
     elif fight.system.tabular:
-        batches = Batches(fight, seed, breathe).run(fights)
+        batches = Batches(fight, seed, pulse).run(fights)
     else:
-        batches = _played(fight, fights, seed, breathe)
+        batches = _played(fight, fights, seed, pulse)
     for count, results in batches:
         forecast = Forecast(
             sides,
@@ -52,9 +51,7 @@ def _result(fight: Fight, rounds: int, times: int = 1) -> Results:
     )
 
 
-def _played(
-    fight: Fight, fights: int, seed: int, breathe: Breathe
-) -> Iterator[tuple[int, Results]]:
+def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tuple[int, Results]]:
     """One fight at a time through the real rules, for a system that damage tables cannot hold."""
     random = Random(f"{seed}/forecast")
     known: dict[tuple[int, ...], bool] = {}
@@ -72,7 +69,7 @@ def _played(
         def strike(
             attacker: Combatant, target: Combatant, plan: Attack, draft: Draft = draft
         ) -> int:
-            breathe()
+            pulse()
             return attacks.strike(draft, attacker, target, plan).damage
 
         auto.play(draft, strike, hopeless=hopeless)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.core import limits
-from tracker.core.dice import Chances, Pool
+from tracker.core.dice.pool import Chances, Pool
+from tracker.core.dice.rolls import Call, Slot
 from tracker.core.refusal import Refusal
-from tracker.core.rolls import Call, Slot
-from tracker.core.system import Attack, Odds
+from tracker.core.rules.system import Attack, Odds
 
 
 def of(plan: Attack, typed: Mapping[Slot, str] | None = None) -> Odds:

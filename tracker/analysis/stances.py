@@ -13,12 +13,13 @@ from attrs import evolve
 from numpy.typing import NDArray
 
 from tracker.analysis import odds
-from tracker.core import turns
-from tracker.core.dice import Chances
-from tracker.core.draft import Draft
-from tracker.core.fight import NOBODY, Combatant, Condition, Fight, Status
-from tracker.core.rolls import Roller
-from tracker.core.system import Attack
+from tracker.core.dice.pool import Chances
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.combatant import NOBODY, Combatant, Condition, Status
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
+from tracker.core.rules import turns
+from tracker.core.rules.system import Attack
 from tracker.core.verbs import auto
 
 Ints = NDArray[np.intp]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tracker.cli.output import warn
-from tracker.core.language import Word
+from tracker.core.language.phrase import Word
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line, printable
 from tracker.storage import files, opening, parties, places

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 
 from tracker.cli.loading import load, load_save, words
 from tracker.cli.output import show, show_json, warn
-from tracker.core import engine, language
-from tracker.core.language import Word
-from tracker.core.prospects import usual_fights
+from tracker.core.forecast_results import usual_fights
+from tracker.core.language import phrase
+from tracker.core.language.phrase import Word
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.text import counted, printable
 from tracker.storage import opening
-from tracker.views import lines, markdown, outlook, players, state
+from tracker.views import chances, lines, markdown, players, state
 
 
 @contextmanager
@@ -70,7 +71,7 @@ def odds(args: Namespace) -> None:
     names = [Word(None, name, True) for name in (args.attacker, args.target)]
     with _in(args.file):
         verb = engine.vocabulary(fight.system)["attack"]
-        command = language.read_words(verb, names + words(args.options))
+        command = phrase.read_words(verb, names + words(args.options))
         [(target, plan)] = engine.plans(fight, command)
         found = exact.of(plan, engine.typed_rolls(fight, command))
     if args.json:
@@ -78,8 +79,8 @@ def odds(args: Namespace) -> None:
         return
     show(f"{fight.find(args.attacker).name} against {target}, with {plan.weapon}")
     for call in plan.calls:
-        show(f"  {call.label}: {outlook.dice_words(call)}")
-    show(lines.plain(outlook.odds_line(found)))
+        show(f"  {call.label}: {chances.dice_words(call)}")
+    show(lines.plain(chances.odds_line(found)))
 
 
 def forecast(args: Namespace) -> None:
@@ -99,6 +100,6 @@ def forecast(args: Namespace) -> None:
             for found in forecast.run(fight, fights, seed):
                 bar.update(task, completed=found.fights, visible=found.seconds > 0.3)
     if args.json:
-        show_json(outlook.as_json(fight, found))
+        show_json(chances.as_json(fight, found))
     else:
-        show("\n".join(map(lines.plain, outlook.as_lines(fight, found, 78, chart_rows=5))))
+        show("\n".join(map(lines.plain, chances.as_lines(fight, found, 78, chart_rows=5))))

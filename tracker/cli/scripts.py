@@ -5,10 +5,11 @@ from argparse import Namespace
 
 from tracker.cli.loading import load, open_save, words
 from tracker.cli.output import show, show_json, warn
-from tracker.core import describing, language
-from tracker.core.history import History
-from tracker.core.play import Play
+from tracker.core.fight.history import History
+from tracker.core.language import phrase
+from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
+from tracker.core.rules import describing
 from tracker.core.text import one_line
 from tracker.storage import encounter, files, opening, places
 from tracker.storage.save_reader import Damaged
@@ -39,7 +40,7 @@ def run(args: Namespace) -> None:
         _require_saved(session)
         for number, data in enumerate(sys.stdin.buffer if sys.stdin else (), 1):
             try:
-                if language.is_blank(line := files.decode(data, name_line=False)):
+                if phrase.is_blank(line := files.decode(data, name_line=False)):
                     continue
                 said = session.do(session.play.parse(line))
                 _require_saved(session)
@@ -59,7 +60,7 @@ def new(args: Namespace) -> None:
     if not args.words:
         keys = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
         raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(keys))
-    said = play.do(language.read_words(verb, words(args.words)))
+    said = play.do(phrase.read_words(verb, words(args.words)))
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in said if entry.tone == "warning"))

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from attrs import field, frozen
 
 from tracker.core import limits
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.core.refusal import Faults, Refusal, suggest, suggest_key
 from tracker.core.text import brief, is_visible, keyword, one_line, printable
 

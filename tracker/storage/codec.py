@@ -7,9 +7,11 @@ from typing import Any, Literal, get_args, get_origin
 import attrs
 import cattrs
 
-from tracker.core.dice import Pool
-from tracker.core.events import Entry, Event
-from tracker.core.fight import CLOCK, Combatant, Condition, Fight, Place, Status
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import Combatant, Condition, Status
+from tracker.core.fight.events import Entry, Event
+from tracker.core.fight.order import Place
+from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table, one_of
 from tracker.core.refusal import Refusal, suggest
 from tracker.core.text import brief, printable

@@ -10,13 +10,14 @@ import tomli_w
 from attrs import frozen
 
 from tracker import systems
-from tracker.core import keys, limits, roster
-from tracker.core.draft import Draft
-from tracker.core.fight import Fight
+from tracker.core import keys, limits
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.names import Names
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
-from tracker.core.names import Names
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rolls import Roller
+from tracker.core.rules import roster
 from tracker.core.text import brief, keyword
 from tracker.storage import files, places, structure
 

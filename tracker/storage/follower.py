@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tracker.core import limits
-from tracker.core.history import History
+from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
 from tracker.storage import files, save_reader, shelf
 from tracker.storage.save_writer import SaveWriter

@@ -4,11 +4,13 @@ from functools import cache
 from pathlib import Path
 
 from tracker import systems
-from tracker.core import describing, limits
-from tracker.core.fight import Combatant, Fight
+from tracker.core import limits
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.names import series_name
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.names import series_name
 from tracker.core.refusal import Faults
+from tracker.core.rules import describing
 from tracker.storage import encounter, files, places
 
 

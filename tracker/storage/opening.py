@@ -6,8 +6,8 @@ from pathlib import Path
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.fight import NOBODY
-from tracker.core.history import History
+from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
 from tracker.storage import encounter, files, places, save_reader, save_text

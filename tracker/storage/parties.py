@@ -7,15 +7,17 @@ from pathlib import Path
 
 from attrs import evolve, fields
 
-from tracker.core import describing, limits, roster
-from tracker.core.draft import Draft
-from tracker.core.events import Event, apply, difference
-from tracker.core.fight import Combatant, Fight
-from tracker.core.history import History
+from tracker.core import limits
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.events import Event, apply, difference
+from tracker.core.fight.history import History
+from tracker.core.fight.names import Names, series_name
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.names import Names, series_name
 from tracker.core.refusal import Refusal
-from tracker.core.rolls import Roller
+from tracker.core.rules import describing, roster
 from tracker.core.text import brief, listed
 from tracker.storage.opening import load
 from tracker.storage.save_reader import Saved

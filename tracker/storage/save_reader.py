@@ -6,12 +6,13 @@ from attrs import define, evolve, field
 
 from tracker import systems
 from tracker.core import keys, limits
-from tracker.core.corrections import check_clock, correction
-from tracker.core.events import Event, apply
-from tracker.core.fight import NOBODY, Fight
-from tracker.core.history import History
+from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.events import Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Faults, Refusal
+from tracker.core.rules.corrections import check_clock, correction
 from tracker.core.text import brief, counted
 from tracker.storage import codec, save_text
 from tracker.storage.save_writer import FORMAT

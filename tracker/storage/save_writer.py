@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import tomli_w
 
 from tracker.core import limits
-from tracker.core.events import Event
-from tracker.core.fight import CLOCK, Combatant, Fight
-from tracker.core.history import History
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.events import Event
+from tracker.core.fight.history import History
+from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.storage import codec, files

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
-from tracker.core.events import Entry, Event
-from tracker.core.fight import Fight
-from tracker.core.language import Command
-from tracker.core.play import Play
+from tracker.core.fight.events import Entry, Event
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
 from tracker.storage import files, library, opening, parties, places
 from tracker.storage.lock import Lock

@@ -5,9 +5,9 @@ from importlib import import_module
 from importlib.resources import files
 from typing import Any
 
-from tracker.core.engine import vocabulary
 from tracker.core.keys import one_of
-from tracker.core.system import System
+from tracker.core.play.engine import vocabulary
+from tracker.core.rules.system import System
 
 DEFAULT = "broken-moon"
 NAMES = (DEFAULT, "vnv")

@@ -7,7 +7,7 @@ from importlib.resources import files
 
 from tracker.core import keys
 from tracker.core.keys import Key, Table
-from tracker.core.language import Cure
+from tracker.core.language.phrase import Cure
 from tracker.core.text import keyword
 
 

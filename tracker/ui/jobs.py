@@ -68,7 +68,7 @@ class Job(Generic[T]):
         self._then()
         self._page.post_message(Progressed())
 
-    def _breathe(self) -> None:
+    def _pulse(self) -> None:
         while not self.done:
             if time.monotonic() - self._page.last_key > AFTER_A_KEY:
                 return
@@ -77,8 +77,8 @@ class Job(Generic[T]):
 
     def _run(self, outcome: Future[None]) -> None:
         try:
-            self._breathe()
-            for value in self._work(self._breathe):
+            self._pulse()
+            for value in self._work(self._pulse):
                 self.value = value
         except _Cancelled:
             pass

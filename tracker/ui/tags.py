@@ -1,6 +1,7 @@
 """The leader key, and the tag that follows it."""
 
-from tracker.core.fight import Combatant, Fight
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.views import lines
 from tracker.views.lines import Line

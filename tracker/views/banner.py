@@ -1,7 +1,7 @@
 """The top of the GM's screen: the round, whose turn it is, and who is next."""
 
-from tracker.core import turns
-from tracker.core.fight import Fight
+from tracker.core.fight.state import Fight
+from tracker.core.rules import turns
 from tracker.views import big, lines
 from tracker.views.lines import Line
 

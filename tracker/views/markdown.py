@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from tracker.core.events import Entry
-from tracker.core.history import History
+from tracker.core.fight.events import Entry
+from tracker.core.fight.history import History
 from tracker.views import log, players, summary
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\w):(?=//)")

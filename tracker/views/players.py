@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
-from tracker.core import turns
-from tracker.core.events import Entry, apply
-from tracker.core.fight import UP, Combatant, Fight, Place, Status
-from tracker.core.history import History
+from tracker.core.fight.combatant import UP, Combatant, Status
+from tracker.core.fight.events import Entry, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.order import Place
+from tracker.core.fight.secrets import Mask, changes_mask, mask_of
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.secrets import Mask, changes_mask, mask_of
-from tracker.core.system import Gauge
+from tracker.core.rules import turns
+from tracker.core.rules.system import Gauge
 
 UNSEEN = "something unseen"
 HURT = "hurt"

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from attrs import frozen
 from rich.cells import cell_len
 
-from tracker.core import turns
-from tracker.core.fight import UP, Combatant, Condition, Fight, Status
-from tracker.core.system import Fact
+from tracker.core.fight.combatant import UP, Combatant, Condition, Status
+from tracker.core.fight.state import Fight
+from tracker.core.rules import turns
+from tracker.core.rules.system import Fact
 from tracker.views import lines
 from tracker.views.lines import Line
 

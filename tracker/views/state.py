@@ -1,8 +1,9 @@
 """The state for `tracker status`: as JSON, whose shape is public, and as text."""
 
-from tracker.core import describing
-from tracker.core.fight import Combatant, Fight
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
+from tracker.core.rules import describing
 from tracker.views import lines, roster
 from tracker.views.players import Projection, Seen
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from attrs import frozen
 from rich.cells import cell_len
 
-from tracker.core.engine import verdict, vocabulary
-from tracker.core.fight import Combatant
-from tracker.core.history import History
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.history import History
+from tracker.core.play.engine import verdict, vocabulary
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line

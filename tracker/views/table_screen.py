@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from tracker.core.events import Entry
-from tracker.core.history import History
+from tracker.core.fight.events import Entry
+from tracker.core.fight.history import History
 from tracker.views import big, lines, log, players, roster
 from tracker.views.lines import Line
 from tracker.views.players import Projection, Seen

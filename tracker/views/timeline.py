@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 
 from rich.cells import cell_len
 
-from tracker.core.fight import Fight
-from tracker.core.history import History
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.views import charts, lines, roster
 from tracker.views.lines import Line
 

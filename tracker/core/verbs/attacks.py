@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.draft import Draft, Part, Secret, Source, exact
-from tracker.core.fight import WITHDRAWN, Combatant, Fight
-from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core.fight.combatant import WITHDRAWN, Combatant
+from tracker.core.fight.draft import Draft, Part, Secret, Source, exact
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal
-from tracker.core.system import Attack, Blow
+from tracker.core.rules.system import Attack, Blow
 from tracker.core.text import counted
 from tracker.core.verbs import params
 from tracker.core.verbs.health import outcome, require_standing, tone_of

@@ -6,12 +6,14 @@ random standing enemy, with the first weapon that the rules allow. The forecast 
 
 from collections.abc import Callable
 
-from tracker.core import turns
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Fight
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
-from tracker.core.system import Attack
+from tracker.core.rules import turns
+from tracker.core.rules.system import Attack
 from tracker.core.text import counted, listed
 from tracker.core.verbs.attacks import Tally
 

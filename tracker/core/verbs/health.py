@@ -2,14 +2,16 @@
 
 from attrs import evolve
 
-from tracker.core import keys, turns
-from tracker.core.dice import Pool
-from tracker.core.draft import Draft, Part, Secret, exact
-from tracker.core.events import Tone
-from tracker.core.fight import Combatant, Condition
-from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core import keys
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import Combatant, Condition
+from tracker.core.fight.draft import Draft, Part, Secret, exact
+from tracker.core.fight.events import Tone
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
+from tracker.core.rules import turns
 from tracker.core.text import counted, fold
 from tracker.core.verbs import params
 

@@ -4,16 +4,18 @@ import re
 
 from attrs import evolve
 
-from tracker.core import describing, keys, limits, roster, turns
-from tracker.core.corrections import changes
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant
+from tracker.core import keys, limits
+from tracker.core.dice.rolls import INITIATIVE
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.names import Names, series_name
 from tracker.core.keys import Table
-from tracker.core.language import Asking, Command, Kind, Pairs, Param, Verb
-from tracker.core.names import Names, series_name
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import INITIATIVE
-from tracker.core.roster import read
+from tracker.core.rules import describing, roster, turns
+from tracker.core.rules.corrections import changes
+from tracker.core.rules.roster import read
 from tracker.core.text import brief
 from tracker.core.verbs import params
 from tracker.core.verbs.rounds import require_started

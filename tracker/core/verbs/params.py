@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from tracker.core import limits
-from tracker.core.fight import Combatant, Fight
-from tracker.core.language import Asking, Kind, Param
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.state import Fight
+from tracker.core.language.verb import Asking, Kind, Param
 
 Filter = Callable[[Combatant], object]
 

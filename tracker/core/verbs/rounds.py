@@ -1,10 +1,12 @@
 """Commands that move the turn, or change the order."""
 
-from tracker.core import turns
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Place
-from tracker.core.language import Command, Kind, Pairs, Param, Verb
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.order import Place
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
+from tracker.core.rules import turns
 from tracker.core.verbs import params
 
 DIRECTIONS = {"up": -1, "down": 1}

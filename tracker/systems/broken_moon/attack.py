@@ -7,12 +7,13 @@ from functools import cached_property
 from attrs import evolve, frozen
 
 from tracker.core import limits
-from tracker.core.dice import Pool
-from tracker.core.fight import NOBODY, UP, WITHDRAWN
-from tracker.core.language import Asking, Command, Kind, Param
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param
 from tracker.core.refusal import pick
-from tracker.core.rolls import Call
-from tracker.core.system import Blow, Odds, Spread, least_to_drop
+from tracker.core.rules.system import Blow, Odds, Spread, least_to_drop
 from tracker.core.text import counted
 from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import pools, wounds
@@ -183,8 +184,8 @@ def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, res
         handful = pools.insist(draft, who, trait, "attack")
     else:
         trait, handful = pools.fall_back(draft, who, word or who.attack, "attack")
-    handful.suffer(who)
-    handful.hurry(who)
+    handful.add_hindrances(who)
+    handful.add_several_actions(who)
     handful.add(-resisted, "resists magic")
     xp = handful.ask(draft, who, options)
     return Side(who, trait, handful.pool(), int(spell), xp)
@@ -258,8 +259,8 @@ def _guarding(draft: Scene, who: Character, ward: Character, word: str) -> tuple
 
 
 def _hindered(draft: Scene, who: Character, handful: Handful) -> Handful:
-    handful.suffer(who, draft.rules.wounds_hinder_defense)
-    handful.hurry(who)
+    handful.add_hindrances(who, draft.rules.wounds_hinder_defense)
+    handful.add_several_actions(who)
     return handful
 
 

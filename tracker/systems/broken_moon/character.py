@@ -6,9 +6,9 @@ from typing import Literal
 
 from attrs import frozen
 
-from tracker.core.dice import Pool
-from tracker.core.draft import Draft
-from tracker.core.fight import NOBODY, Combatant
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.draft import Draft
 
 TraitKind = Literal["combat", "physical", "magic", "other"]
 WeaponKind = Literal["weapon", "brawling", "energy", "spell"]

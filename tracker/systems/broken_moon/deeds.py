@@ -4,12 +4,14 @@ import re
 
 from attrs import evolve
 
-from tracker.core import keys, limits, turns
-from tracker.core.dice import Pool
-from tracker.core.draft import Part, Secret
-from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core import keys, limits
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.draft import Part, Secret
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
+from tracker.core.rules import turns
 from tracker.core.text import counted, fold
 from tracker.core.verbs import attacks, health, lineup, params
 from tracker.core.verbs.params import BONUS, PENALTY
@@ -25,7 +27,7 @@ ANY_SPELL = Weapon("Spell", 0, "spell")
 def actions(draft: Scene, command: Command) -> None:
     who = draft.update(draft.fight.find(command["name"]), actions=command.number("n"))
     cost = Handful(1)
-    cost.hurry(who)
+    cost.add_several_actions(who)
     taken = f" takes {counted(who.actions, 'action')} this round."
     draft.say(who, taken, working="".join(cost.reasons))
 
@@ -75,8 +77,8 @@ def _rolling(who: Character, word: str) -> Handful:
     handful = Handful.of(pools.named(who, word) if word else pools.UNTRAINED)
     if handful.dice < 1:
         raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
-    handful.suffer(who)
-    handful.hurry(who)
+    handful.add_hindrances(who)
+    handful.add_several_actions(who)
     return handful
 
 
@@ -121,8 +123,8 @@ def cast(draft: Scene, command: Command) -> None:
     attacks.require_able(draft, who)
     trait = pools.spell_trait(draft, who, command["trait"])
     handful = pools.insist(draft, who, trait, "attack")
-    handful.suffer(who)
-    handful.hurry(who)
+    handful.add_hindrances(who)
+    handful.add_several_actions(who)
     xp = handful.ask(draft, who, command)
     text = keys.line(command["condition"])
     if command["heal"]:

@@ -3,11 +3,12 @@
 from attrs import evolve
 
 from tracker.core import keys, limits
-from tracker.core.dice import Pool
-from tracker.core.fight import Status
-from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import Status
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
 from tracker.core.text import counted
 from tracker.core.verbs import params
 from tracker.systems.broken_moon import wounds

@@ -2,12 +2,14 @@
 
 from attrs import evolve
 
-from tracker.core import describing, keys, roster
-from tracker.core.dice import Pool
+from tracker.core import keys
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
 from tracker.core.keys import Table
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
+from tracker.core.rules import describing, roster
 from tracker.core.text import listed
 from tracker.core.verbs import lineup, params
 from tracker.systems.broken_moon.character import Character, Scene, Trait

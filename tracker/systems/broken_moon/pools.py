@@ -4,9 +4,10 @@ from typing import Literal
 
 from attrs import define, evolve, field
 
-from tracker.core.dice import Pool
-from tracker.core.fight import NOBODY, Status
-from tracker.core.language import Command, Kind, Param
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import NOBODY, Status
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
 from tracker.systems.broken_moon.character import UNTRAINED_DICE, Character, Rules, Scene, Trait
@@ -36,13 +37,13 @@ class Handful:
             many = f"{kind} die" if abs(dice) == 1 else f"{abs(dice)} {kind} dice"
             self.reasons.append(f"{many}: {reason}")
 
-    def suffer(self, who: Character, wounds: bool = True) -> None:
+    def add_hindrances(self, who: Character, wounds: bool = True) -> None:
         if wounds and who.status is Status.WOUNDED and not who.object:
             self.add(-1, "wounded")
         for condition in who.conditions:
             self.add(condition.dice, condition.text)
 
-    def hurry(self, who: Character) -> None:
+    def add_several_actions(self, who: Character) -> None:
         if who.actions == 2:
             self.add(-1, "2 actions")
         elif who.actions > 2:
@@ -170,7 +171,7 @@ def use(
 
 def _for_initiative(who: Character) -> Handful:
     handful = Handful.of(defaults(who, who.initiative)[0])
-    handful.suffer(who)
+    handful.add_hindrances(who)
     return handful
 
 

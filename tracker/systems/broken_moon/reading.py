@@ -7,10 +7,10 @@ from typing import get_args
 from attrs import evolve
 
 from tracker.core import keys, limits
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal, suggest
-from tracker.core.roster import at_most, follow
+from tracker.core.rules.roster import at_most, follow
 from tracker.core.text import brief, fold, keyword, one_line
 from tracker.systems import tables
 from tracker.systems.broken_moon import wounds

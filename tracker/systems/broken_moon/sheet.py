@@ -1,7 +1,7 @@
 """A character in words: the card in a fight, and the whole sheet."""
 
-from tracker.core.fight import Fight
-from tracker.core.system import Fact
+from tracker.core.fight.state import Fight
+from tracker.core.rules.system import Fact
 from tracker.core.text import counted
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character, Rules, Trait, Weapon
@@ -34,8 +34,8 @@ def _rolls(who: Character) -> str:
 
 def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
     extra = pools.Handful(1)
-    extra.suffer(who)
-    extra.hurry(who)
+    extra.add_hindrances(who)
+    extra.add_several_actions(who)
     armor = [str(who.armor)] * bool(who.armor.highest)
     armor += [f"resists magic {who.resist_magic}d6"] * bool(who.resist_magic)
     armor += ["vanishes at any damage"] * who.vanishes

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from tracker.core.dice import Pool
-from tracker.core.fight import NOBODY
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import NOBODY
 from tracker.core.keys import Table
-from tracker.core.language import Cure, Param, Verb
-from tracker.core.system import Gauge, System
+from tracker.core.language.phrase import Cure
+from tracker.core.language.verb import Param, Verb
+from tracker.core.rules.system import Gauge, System
 from tracker.systems import tables
 from tracker.systems.broken_moon import (
     attack,

@@ -1,8 +1,8 @@
 """What the attack form points out: a further action, and a better defense."""
 
-from tracker.core.fight import Fight
-from tracker.core.language import Command
-from tracker.core.system import Tip
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.rules.system import Tip
 from tracker.core.text import counted, listed
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character, Rules

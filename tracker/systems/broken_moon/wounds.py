@@ -2,10 +2,12 @@
 
 from attrs import evolve
 
-from tracker.core import limits, turns
-from tracker.core.draft import exact
-from tracker.core.fight import UP, WITHDRAWN, Status
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core import limits
+from tracker.core.fight.combatant import UP, WITHDRAWN, Status
+from tracker.core.fight.draft import exact
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
+from tracker.core.rules import turns
 from tracker.core.text import counted
 from tracker.core.verbs.health import outcome
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Rules, Scene

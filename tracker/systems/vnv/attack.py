@@ -7,13 +7,14 @@ from itertools import accumulate
 from attrs import evolve, frozen
 
 from tracker.core import limits
-from tracker.core.dice import Pool
-from tracker.core.draft import Secret
-from tracker.core.fight import UP
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import UP
+from tracker.core.fight.draft import Secret
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
-from tracker.core.system import Blow, Odds, Spread
+from tracker.core.rules.system import Blow, Odds, Spread
 from tracker.core.verbs import attacks, params
 from tracker.systems.vnv import derived, wounds
 from tracker.systems.vnv.character import Character, Scene, Weapon

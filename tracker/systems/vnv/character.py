@@ -6,9 +6,9 @@ from typing import Generic, Literal, TypeVar
 
 from attrs import frozen
 
-from tracker.core.dice import Pool
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
 from tracker.core.keys import Table
 
 T = TypeVar("T", covariant=True)

@@ -9,7 +9,7 @@ from operator import attrgetter
 from attrs import frozen
 
 from tracker.core import limits
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.systems.vnv.character import HTH, SCORES, Cell, Character, Rules, Weapon
 
 LABELS = {

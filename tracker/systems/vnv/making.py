@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from tracker.core import keys, limits
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
 from tracker.core.keys import Table
-from tracker.core.language import Command, Kind, Param, Verb
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rolls import Call
 from tracker.core.verbs import lineup, params
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import SCORES, Rules, Scene

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from tracker.core import keys, limits
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.core.keys import Key, Reader, Table
 from tracker.core.refusal import Refusal
-from tracker.core.roster import at_most, follow
+from tracker.core.rules.roster import at_most, follow
 from tracker.core.text import brief, keyword
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import (

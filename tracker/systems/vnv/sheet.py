@@ -1,8 +1,8 @@
 """A character in words: the card in a fight, and the whole sheet with its working."""
 
-from tracker.core.fight import Fight
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.system import Fact
+from tracker.core.rules.system import Fact
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import SCORES, Character, Rules, Weapon
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from tracker.core.dice import Pool
+from tracker.core.dice.pool import Pool
 from tracker.core.keys import Key, Table
-from tracker.core.language import Cure, Kind, Param, Verb
+from tracker.core.language.phrase import Cure
+from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal
-from tracker.core.system import Gauge, System
+from tracker.core.rules.system import Gauge, System
 from tracker.systems import tables
 from tracker.systems.vnv import attack, making, reading, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules

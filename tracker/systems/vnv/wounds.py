@@ -5,12 +5,13 @@ from fractions import Fraction
 
 from attrs import evolve, frozen
 
-from tracker.core import turns
-from tracker.core.dice import Pool
-from tracker.core.draft import exact
-from tracker.core.fight import UP, WITHDRAWN, Status
-from tracker.core.language import Command, Kind, Param, Verb
-from tracker.core.rolls import Call
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import UP, WITHDRAWN, Status
+from tracker.core.fight.draft import exact
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Param, Verb
+from tracker.core.rules import turns
 from tracker.core.text import counted
 from tracker.core.verbs.health import outcome
 from tracker.systems.vnv import derived

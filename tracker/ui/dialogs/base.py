@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tracker.core.fight import Combatant
+from tracker.core.fight.combatant import Combatant
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
 from tracker.views.lines import Line

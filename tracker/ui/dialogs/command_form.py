@@ -6,24 +6,25 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from tracker.core import engine
-from tracker.core.dice import split_rolls
-from tracker.core.fight import Combatant
-from tracker.core.language import Asking, Command, Kind, Param, Verb
+from tracker.core.dice.pool import split_rolls
+from tracker.core.dice.rolls import INITIATIVE, Call
+from tracker.core.fight.combatant import Combatant
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Param, Verb
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal, RuleRefusal
-from tracker.core.rolls import INITIATIVE, Call
-from tracker.core.system import Tip
+from tracker.core.rules.system import Tip
 from tracker.core.verbs import attacks
 from tracker.ui.dialogs.form import YES, Field, Takes
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.panel import hints
-from tracker.views import lines, log, outlook
+from tracker.views import chances, lines, log
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
-    from tracker.ui.screens.table import Table
+    from tracker.ui.screens.playable import Playable
 
 ASK = "ask the players"
 _LABELS = {
@@ -52,7 +53,9 @@ def _toggled(names: str, name: str) -> str:
 
 
 class CommandForm(RollForm):
-    def __init__(self, page: "Table", verb: Verb, given: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, page: "Playable", verb: Verb, given: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(page)
         self.table, self.fight, self._verb = page, page.session.fight, verb
         self.title, self.guided, self.verb = (
@@ -374,7 +377,7 @@ class CommandForm(RollForm):
         for call in self._calls.values():
             if not call.pool.dice and call.pool.reasons:
                 found.append(
-                    [(f"{call.label.capitalize()} ", "dim"), (outlook.dice_words(call), "bold")]
+                    [(f"{call.label.capitalize()} ", "dim"), (chances.dice_words(call), "bold")]
                 )
         for tip in self._tips():
             param = self._verb.param(tip.option)

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from tracker.core import completion, language
+from tracker.core.language import phrase
+from tracker.core.play import completion
 from tracker.core.text import one_line
 from tracker.ui.dialogs.base import Dialog
 from tracker.ui.widgets.editor import Editor
@@ -11,14 +12,14 @@ from tracker.views import lines
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
-    from tracker.ui.screens.table import Table
+    from tracker.ui.screens.playable import Playable
 
 
 class CommandLine(Dialog):
     title = "Command"
     low = True
 
-    def __init__(self, page: "Table") -> None:
+    def __init__(self, page: "Playable") -> None:
         super().__init__(page)
         self._table, self._play = page, page.session.play
         self._editor = Editor()
@@ -51,7 +52,7 @@ class CommandLine(Dialog):
         cycle, self._cycle = self._cycle, []
         if key == "enter":
             line = self._editor.text
-            if not language.is_blank(line):
+            if not phrase.is_blank(line):
                 self._table.typed_lines.append(line)
                 self._table.do(self._play.parse(line))
             self.close()

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from tracker.core import limits
-from tracker.core.fight import Fight
-from tracker.core.prospects import Forecast, usual_fights
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Forecast, usual_fights
 from tracker.core.refusal import Refusal
 from tracker.ui.dialogs.base import Reader
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.panel import hints
-from tracker.views import lines, outlook
+from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
 
 def start(page: "Page", fight: Fight, fights: int) -> Job[Forecast]:
-    def work(breathe: Callable[[], None]) -> Iterator[Forecast]:
+    def work(pulse: Callable[[], None]) -> Iterator[Forecast]:
         from tracker.analysis import forecast
 
         # Its own seed: the same fight gives the same figures, and the GM's dice are untouched.
-        return forecast.run(fight, fights, 0, breathe)
+        return forecast.run(fight, fights, 0, pulse)
 
     return Job(page, work)
 
@@ -46,7 +46,7 @@ class ForecastReader(Reader):
             (f" {done:,} of {self._fights:,}", "dim"),
         ]
         figures = (
-            outlook.as_lines(self._fight, found, cells, 4 if self.page.size.height < 34 else 9)
+            chances.as_lines(self._fight, found, cells, 4 if self.page.size.height < 34 else 9)
             if found
             else []
         )

@@ -3,21 +3,23 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from tracker.core import describing, roster
 from tracker.core.keys import Key, flag
-from tracker.core.language import Verb
+from tracker.core.language.verb import Verb
+from tracker.core.rules import describing, roster
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import YES, Field, Takes
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
-    from tracker.ui.screens.table import Table
+    from tracker.ui.screens.playable import Playable
 
 _PREFIX = "key:"
 
 
 class KeysForm(CommandForm):
-    def __init__(self, page: "Table", verb: Verb, given: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, page: "Playable", verb: Verb, given: Mapping[str, str] | None = None
+    ) -> None:
         self._keys: list[tuple[Key, str]] = []
         self._subject = ""
         super().__init__(page, verb, given)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
-from tracker.core import engine
-from tracker.core.fight import Fight
-from tracker.core.language import Command
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.play import engine
 from tracker.ui.jobs import Job
-from tracker.views import lines, outlook
+from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class LiveOdds:
     def lines(self, command: Command) -> list[Line]:
         if str(command) not in self._jobs:
             self.stop()
-            self._jobs[str(command)] = Job(self._page, lambda breathe: self._work(command, breathe))
+            self._jobs[str(command)] = Job(self._page, lambda pulse: self._work(command, pulse))
         job = self._jobs[str(command)]
         targets = min(MOST_TARGETS, command[command.verb.params[1].name].count("\n") + 1)
         # As many lines as the answer will have, so that the form keeps its height.
@@ -37,12 +37,12 @@ class LiveOdds:
         for line in [line for line, job in self._jobs.items() if not job.done]:
             self._jobs.pop(line).cancel()
 
-    def _work(self, command: Command, breathe: Callable[[], None]) -> Iterator[list[Line]]:
+    def _work(self, command: Command, pulse: Callable[[], None]) -> Iterator[list[Line]]:
         from tracker.analysis import odds
 
         found, typed = [], engine.typed_rolls(self.fight, command)
         for target, plan in engine.plans(self.fight, command, MOST_TARGETS):
-            breathe()
+            pulse()
             each = [(f"each at {lines.shorten(target, 16)}: ", "dim")] * self._series
-            found.append([*each, *outlook.odds_line(odds.of(plan, typed))])
+            found.append([*each, *chances.odds_line(odds.of(plan, typed))])
         yield found

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from tracker.core.engine import Pulse
-from tracker.core.fight import Fight
+from tracker.core.fight.state import Fight
+from tracker.core.play.engine import Pulse
 from tracker.ui.dialogs.base import Dialog
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.panel import hints
@@ -55,9 +55,9 @@ class _Progress(Dialog, Generic[T]):
         self._rolls, self._round, self._standing = 0, 0, Counter[str]()
         self._job = Job(page, self._run, lambda: page.attempt(self._finish))
 
-    def _run(self, breathe: Callable[[], None]) -> Iterator[tuple[T]]:
-        def pulse(fight: Fight) -> None:
-            breathe()
+    def _run(self, pulse: Callable[[], None]) -> Iterator[tuple[T]]:
+        def watch(fight: Fight) -> None:
+            pulse()
             if self._rolls % ROLLS_A_GLANCE == 0:
                 standing = Counter[str]()
                 for who in fight:
@@ -65,7 +65,7 @@ class _Progress(Dialog, Generic[T]):
                 self._round, self._standing = fight.round, standing
             self._rolls += 1
 
-        yield (self._work(pulse),)
+        yield (self._work(watch),)
 
     def _finish(self) -> None:
         super().close()

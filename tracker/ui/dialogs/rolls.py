@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from tracker.core import engine
-from tracker.core.dice import split_rolls
-from tracker.core.draft import Draft
-from tracker.core.fight import Status
-from tracker.core.language import Command
+from tracker.core.dice.pool import split_rolls
+from tracker.core.dice.rolls import Call, Slot
+from tracker.core.fight.combatant import Status
+from tracker.core.fight.draft import Draft
+from tracker.core.language.phrase import Command
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal
-from tracker.core.rolls import Call, Slot
 from tracker.core.text import counted
 from tracker.storage.session import Session
 from tracker.ui.dialogs.form import Field, Form, Takes
 from tracker.ui.dialogs.progress import patiently
-from tracker.views import lines, outlook
+from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 def roll_field(name: str, label: str, call: Call, value: str) -> Field:
-    dice, _, reasons = outlook.dice_words(call).partition(" · ")
+    dice, _, reasons = chances.dice_words(call).partition(" · ")
     hint = [(dice, "player" if call.owed else "bold"), (f" · {reasons}" * bool(reasons), "dim")]
     blank = (
         "the most"

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from tracker.core.events import Entry
-from tracker.core.fight import Combatant
-from tracker.core.history import History
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.events import Entry
+from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.base import Reader

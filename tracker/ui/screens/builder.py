@@ -6,22 +6,22 @@ from pathlib import Path
 
 from textual.widget import Widget
 
-from tracker.core import describing
-from tracker.core.fight import Fight
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Forecast, usual_fights
 from tracker.core.keys import Table as Keys
-from tracker.core.language import Command
-from tracker.core.prospects import Forecast, usual_fights
+from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
+from tracker.core.rules import describing
 from tracker.storage import encounter, opening, parties, places
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
 from tracker.ui.dialogs import forecast
 from tracker.ui.jobs import Job
 from tracker.ui.screens import paths, routes
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.order import Order
 from tracker.ui.widgets.panel import FRAME, Panel, framed, hints
-from tracker.views import lines, outlook
+from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 KEYS = {
@@ -38,7 +38,7 @@ KEYS = {
 }
 
 
-class BuilderPage(Table):
+class BuilderPage(Playable):
     ABOUT = (
         "Make or choose the heroes, add foes, and watch the forecast. s saves an encounter "
         "file, and g "
@@ -160,7 +160,7 @@ class BuilderPage(Table):
             )
         ]
         if job and job.value:
-            line = outlook.headline(fight, job.value)
+            line = chances.headline(fight, job.value)
         note = [(", without reinforcements", "dim")] * any(who.waiting for who in fight)
         return framed(
             [("Forecast", "bold"), *note],

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from tracker.core import engine
-from tracker.core.fight import Combatant
-from tracker.core.language import Command, Verb
+from tracker.core.fight.combatant import Combatant
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Verb
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.verbs import params
 from tracker.storage import shelf
@@ -14,7 +15,7 @@ from tracker.ui.dialogs.base import Reader, faults_reader
 from tracker.ui.dialogs.form import YES
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.screens import paths, routes
-from tracker.ui.screens.table import Table
+from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines, summary
 from tracker.views.lines import Line
@@ -53,7 +54,7 @@ WALL = {"name": "Wall", "key:object": YES, "key:hp": "20", "key:defense": "0"}
 ONE_KEY = ("next", "hold")
 
 
-class FightPage(Table):
+class FightPage(Playable):
     ABOUT = (
         "n passes the turn, and a attacks with whoever has it. Every command is saved at once, and "
         "u takes it back. Whatever has no key is in the palette (ctrl+p)."

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.core.fight import Fight
-from tracker.core.history import History
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
 from tracker.storage import encounter, files, opening, parties, places

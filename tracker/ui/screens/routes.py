@@ -8,10 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from tracker import systems
-from tracker.core import describing, keys
-from tracker.core.fight import WITHDRAWN, Fight
+from tracker.core import keys
+from tracker.core.fight.combatant import WITHDRAWN
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
+from tracker.core.rules import describing
 from tracker.storage import opening, parties, places, shelf
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session

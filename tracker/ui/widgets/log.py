@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from tracker.core.events import Entry
-from tracker.core.history import History
+from tracker.core.fight.events import Entry
+from tracker.core.fight.history import History
 from tracker.ui.widgets.panel import FRAME, framed, hints
 from tracker.views import lines, log
 from tracker.views.lines import Line

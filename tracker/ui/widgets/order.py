@@ -1,6 +1,7 @@
 """The order, and the selection in it."""
 
-from tracker.core.fight import NOBODY, Combatant, Fight
+from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.state import Fight
 from tracker.ui.widgets.panel import FRAME, framed, window
 from tracker.views import lines, roster
 from tracker.views.lines import Line

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from random import Random
 
-from tracker.core.events import Event, apply
-from tracker.core.fight import Fight
+from tracker.core.fight.events import Event, apply
+from tracker.core.fight.state import Fight
 
 # Keeping every state of a large fight takes hundreds of megabytes.
 CHECKPOINT_EVERY = 32

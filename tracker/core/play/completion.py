@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from tracker.core import language, roster
-from tracker.core.fight import Fight
-from tracker.core.language import FORCE, Asking, Kind, Pairs, Param, Verb, quote
+from tracker.core.fight.state import Fight
+from tracker.core.language import phrase
+from tracker.core.language.phrase import FORCE, quote
+from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal
+from tracker.core.rules import roster
 from tracker.core.text import fold, keyword
 
 _LAST_WORD = re.compile(r'((?:(?:"[^"]*"|[^ "])* )*)(.*)', re.DOTALL)
@@ -24,7 +26,7 @@ class Offers:
 def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
     match = _LAST_WORD.fullmatch(line)
     done, partial = match.groups() if match else ("", line)
-    words = [word for word in language.split(done) if word.text != FORCE]
+    words = [word for word in phrase.split(done) if word.text != FORCE]
     verb = verbs.get(keyword(words[0].text)) if words else None
     candidates = (
         _candidates(verb, words[1:], partial, fight) if verb else [] if words else list(verbs)
@@ -34,12 +36,10 @@ def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
     return Offers(verb, found, [done + each + " " * (not each.endswith("=")) for each in found])
 
 
-def _candidates(
-    verb: Verb, words: Sequence[language.Word], partial: str, fight: Fight
-) -> list[str]:
+def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: Fight) -> list[str]:
     lenient = evolve(verb, params=tuple(evolve(each, required=False) for each in verb.params))
     try:
-        values = language.read_words(lenient, words).values
+        values = phrase.read_words(lenient, words).values
     except Refusal:
         values = {}
 

@@ -2,11 +2,12 @@
 
 from rich.cells import cell_len
 
-from tracker.core.fight import Combatant, Fight
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Forecast
 from tracker.core.keys import Table
-from tracker.core.prospects import Forecast
-from tracker.core.rolls import Call
-from tracker.core.system import Odds
+from tracker.core.rules.system import Odds
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 

@@ -5,8 +5,8 @@ from random import Random
 
 from attrs import frozen
 
-from tracker.core.dice import Pool, Roll
-from tracker.core.fight import Combatant
+from tracker.core.dice.pool import Pool, Roll
+from tracker.core.fight.combatant import Combatant
 from tracker.core.refusal import Refusal
 
 INITIATIVE = "initiative"  # its calls are numbered by combatant id

@@ -5,7 +5,7 @@ from collections import Counter
 
 from attrs import field, frozen
 
-from tracker.core.fight import Fight
+from tracker.core.fight.state import Fight
 
 
 def usual_fights(fight: Fight) -> int:

@@ -5,14 +5,16 @@ from typing import Any, NoReturn
 
 from attrs import evolve
 
-from tracker.core import engine, language
-from tracker.core.draft import Library
-from tracker.core.events import Entry, Event, apply
-from tracker.core.fight import Fight
-from tracker.core.history import History
-from tracker.core.language import Command, Verb
+from tracker.core.fight.draft import Library
+from tracker.core.fight.events import Entry, Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
+from tracker.core.language import phrase
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Verb
+from tracker.core.play import engine
 from tracker.core.refusal import Refusal
-from tracker.core.system import System
+from tracker.core.rules.system import System
 
 
 def _no_rule(*_: object) -> NoReturn:
@@ -44,7 +46,7 @@ class Play:
         self._ready: tuple[tuple[Command, int, int], Fight, Event] | None = None
 
     def parse(self, line: str) -> Command:
-        return language.parse(line, self.verbs, self.history.fight.system.foreign_key)
+        return phrase.parse(line, self.verbs, self.history.fight.system.foreign_key)
 
     def do(self, command: Command) -> Sequence[Entry]:
         """Carry out a command, and return what there is to say about it."""

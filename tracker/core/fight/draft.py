@@ -7,12 +7,13 @@ from typing import Any, Generic, TypeVar
 
 from attrs import evolve, frozen
 
-from tracker.core.events import Entry, Tone
-from tracker.core.fight import C, Combatant, Fight, R
+from tracker.core.dice.rolls import Call, Roller
+from tracker.core.fight.combatant import C, Combatant
+from tracker.core.fight.events import Entry, Tone
+from tracker.core.fight.state import Fight, R
 from tracker.core.keys import Table
-from tracker.core.language import Command
+from tracker.core.language.phrase import Command
 from tracker.core.refusal import RuleRefusal
-from tracker.core.rolls import Call, Roller
 
 Someone = TypeVar("Someone", bound=Combatant)
 Library = Callable[[], Sequence[Table]]

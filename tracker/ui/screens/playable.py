@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from tracker.core import play
-from tracker.core.fight import Combatant
-from tracker.core.language import Asking, Command, Kind, Pairs, Verb
+from tracker.core.fight.combatant import Combatant
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Asking, Kind, Pairs, Verb
+from tracker.core.play.commands import REDO, REROLL, UNDO
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
 from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
@@ -24,11 +25,11 @@ from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
 
-HISTORY_VERBS = (play.UNDO, play.REDO, play.REROLL)
+HISTORY_VERBS = (UNDO, REDO, REROLL)
 _CURE = re.compile(r"\b(?:Use|with|or) `(\w+)[^`]*`")  # how a refusal names a command
 
 
-class Table(Board):
+class Playable(Board):
     def __init__(self, session: Session) -> None:
         super().__init__(session.history)
         self.session = session
@@ -38,7 +39,7 @@ class Table(Board):
         self._verb_of: dict[str, Verb] = {}
 
     def do(self, command: Command) -> None:
-        if command.verb in (play.UNDO, play.REDO):
+        if command.verb in (UNDO, REDO):
             self.finish(command)
             return
         work = partial(self.session.play.work_out, command)
@@ -49,7 +50,7 @@ class Table(Board):
         said = self.session.do(command)
         self.journal.back = 0
         self.order.show(self.history.fight)
-        if command.verb in (play.UNDO, play.REDO):
+        if command.verb in (UNDO, REDO):
             self.say(said[0].text)
         if self.session.notice:
             self.say(self.session.notice, "warn bold")

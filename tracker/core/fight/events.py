@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 from attrs import evolve, field, fields, frozen
 
-from tracker.core.fight import CLOCK, Combatant, Fight
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.state import CLOCK, Fight
 
 Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
 

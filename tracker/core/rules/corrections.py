@@ -6,13 +6,15 @@ from random import Random
 
 from attrs import evolve, fields
 
-from tracker.core import describing, keys, limits, roster, turns
-from tracker.core.draft import Draft
-from tracker.core.events import Entry, Event, difference
-from tracker.core.fight import CLOCK, NOBODY, Combatant, Fight
+from tracker.core import keys, limits
+from tracker.core.dice.rolls import Roller
+from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.events import Entry, Event, difference
+from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Key
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rolls import Roller
+from tracker.core.rules import describing, roster, turns
 from tracker.core.text import brief, listed
 
 # The keys of a file that set a field in some way of their own.

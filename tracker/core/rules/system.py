@@ -7,12 +7,14 @@ from typing import Any, Protocol, TypeVar
 from attrs import frozen
 
 from tracker.core import limits
-from tracker.core.dice import Chances, Pool
-from tracker.core.draft import Draft
-from tracker.core.fight import Combatant, Fight
+from tracker.core.dice.pool import Chances, Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
-from tracker.core.language import Command, Cure, Param, Verb
-from tracker.core.rolls import Call
+from tracker.core.language.phrase import Command, Cure
+from tracker.core.language.verb import Param, Verb
 
 Who = TypeVar("Who", bound=Combatant)
 Rules = TypeVar("Rules")

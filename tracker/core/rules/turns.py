@@ -12,9 +12,11 @@ from typing import Any
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.draft import MOST_ROLLS_A_LINE, Draft, Someone
-from tracker.core.fight import NOBODY, Combatant, Condition, Fight, Place
-from tracker.core.rolls import INITIATIVE, Call
+from tracker.core.dice.rolls import INITIATIVE, Call
+from tracker.core.fight.combatant import NOBODY, Combatant, Condition
+from tracker.core.fight.draft import MOST_ROLLS_A_LINE, Draft, Someone
+from tracker.core.fight.order import Place
+from tracker.core.fight.state import Fight
 
 ROUND_START = 10 * limits.NUMBER  # a count above any initiative
 

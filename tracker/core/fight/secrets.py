@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.core.events import Event
-from tracker.core.fight import Fight
-from tracker.core.names import series_name
+from tracker.core.fight.events import Event
+from tracker.core.fight.names import series_name
+from tracker.core.fight.state import Fight
 
 UNTITLED = "The fight"
 _UNSEEN, _UNKNOWN = "something", "someone"

@@ -6,10 +6,11 @@ from typing import Any
 import attrs
 from attrs import evolve
 
-from tracker.core.dice import Pool
-from tracker.core.fight import WITHDRAWN, Combatant, Condition, Fight, Status
+from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import WITHDRAWN, Combatant, Condition, Status
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
-from tracker.core.roster import all_keys
+from tracker.core.rules.roster import all_keys
 
 
 def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:

@@ -3,7 +3,8 @@
 import re
 
 from tracker.core import keys, limits
-from tracker.core.fight import NOBODY, Fight
+from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief
 
@@ -50,7 +51,7 @@ class Names:
         return f"{name} {last + 1}"
 
 
-def betrayed(fight: Fight) -> list[str]:
+def exposed_by_gaps(fight: Fight) -> list[str]:
     """Unseen copies whom players can infer from a higher number that is in sight."""
     if not any(who.unseen for who in fight):  # this runs after every command
         return []

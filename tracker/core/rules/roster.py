@@ -5,14 +5,16 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from tracker.core import keys, limits, turns
-from tracker.core.dice import Pool
-from tracker.core.draft import Draft
-from tracker.core.fight import UP, Combatant, Condition, Fight, Status
+from tracker.core import keys, limits
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import UP, Combatant, Condition, Status
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.names import Names
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
-from tracker.core.names import Names
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rolls import Call
+from tracker.core.rules import turns
 from tracker.core.text import brief
 
 ANY_NUMBER = keys.number(-limits.NUMBER)

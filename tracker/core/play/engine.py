@@ -7,16 +7,18 @@ from typing import Any
 from attrs import evolve, frozen
 
 from tracker.core import keys
-from tracker.core.dice import Pool, split_rolls
-from tracker.core.draft import Draft, Library
-from tracker.core.events import Entry, Event, difference
-from tracker.core.fight import UP, WITHDRAWN, Fight
-from tracker.core.language import Command, Kind, Pairs, Verb
-from tracker.core.names import betrayed
+from tracker.core.dice.pool import Pool, split_rolls
+from tracker.core.dice.rolls import INITIATIVE, Call, FirstDie, Rehearsal, Roller, Slot
+from tracker.core.fight.combatant import UP, WITHDRAWN
+from tracker.core.fight.draft import Draft, Library
+from tracker.core.fight.events import Entry, Event, difference
+from tracker.core.fight.names import exposed_by_gaps
+from tracker.core.fight.secrets import guesses
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Command
+from tracker.core.language.verb import Kind, Pairs, Verb
 from tracker.core.refusal import Refusal
-from tracker.core.rolls import INITIATIVE, Call, FirstDie, Rehearsal, Roller, Slot
-from tracker.core.secrets import guesses
-from tracker.core.system import Attack, System
+from tracker.core.rules.system import Attack, System
 from tracker.core.text import listed
 from tracker.core.verbs import attacks, auto, health, lineup, rounds
 
@@ -61,7 +63,7 @@ def perform(
     begun = fight.round or any(who.fell or who.taken for who in draft.fight)
     if begun and fight.contested() and not draft.fight.contested():
         draft.note(verdict(draft.fight), tone="victory")
-    if (gaps := betrayed(draft.fight)) and not set(gaps) <= set(betrayed(fight)):
+    if (gaps := exposed_by_gaps(draft.fight)) and not set(gaps) <= set(exposed_by_gaps(fight)):
         draft.note(
             f"The players see a gap in the numbers, which hints at {listed(gaps)}. "
             "To close it, rename the higher numbers or give them an alias.",

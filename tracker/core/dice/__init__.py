@@ -1,0 +1,1 @@
+"""Amounts, and where their rolls come from."""

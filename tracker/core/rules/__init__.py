@@ -1,0 +1,1 @@
+"""What all games share, and the base that each builds on."""

@@ -1,8 +1,10 @@
 """Random command lines that mostly make sense, for the property tests."""
 
+from random import Random
+
 from hypothesis import strategies as st
 
-from tracker.core.language.phrase import Command
+from tracker.core.language.phrase import Phrase
 from tracker.core.language.verb import Asking, Kind, Pairs
 
 EDITS = [
@@ -22,34 +24,37 @@ NEWCOMERS = [
 ]
 
 
-def _value(draw, param, asking):
-    if param.kind in (Kind.WHO, Kind.WHOS):
-        return draw(st.sampled_from([who.name for who in asking.fight] or ["nobody"]))
+def _value(random, param, asking):
+    if param.is_people:
+        return random.choice([who.name for who in asking.fight] or ["nobody"])
     if param.choices and (choices := list(param.choices(asking))):
-        return draw(st.sampled_from(choices))
+        return random.choice(choices)
     if param.kind is Kind.FLAG:
         return "yes"
     if param.kind in (Kind.WORD, Kind.TEXT):
-        return draw(st.sampled_from(["Imp", "Orc [Boss]", "2d6", "hard", "龍"]))
-    return str(draw(st.sampled_from([1, 2, 3, 9, 14, 40] if param.name != "rounds" else [1, 2])))
+        return random.choice(["Imp", "Orc [Boss]", "2d6", "hard", "龍"])
+    return str(random.choice([1, 2, 3, 9, 14, 40] if param.name != "rounds" else [1, 2]))
 
 
-@st.composite
-def lines(draw, game, edits=EDITS):
+def line(random, game, edits=EDITS):
     verbs = game.session.play.verbs
     likely = ["next"] * 6 + ["attack"] * 3 + ["set", "damage", "undo"] * 2
-    verb = verbs[
-        draw(st.sampled_from(likely + list(verbs)))
-        if game.fight.round or draw(st.booleans())
-        else "start"
-    ]
-    values = {}
+    started = game.fight.round or random.random() < 0.5
+    verb = verbs[random.choice(likely + list(verbs)) if started else "start"]
+    values, pairs = {}, {}
     for param in verb.params:
-        if param.required or param.name == "rounds" or draw(st.integers(0, 9)) == 9:
-            values[param.name] = _value(draw, param, Asking(game.fight, values))
-    pairs = (
-        draw(st.sampled_from(edits if verb.name == "set" else NEWCOMERS))
-        if verb.pairs is Pairs.KEYS
-        else {}
-    )
-    return str(Command(verb, values, pairs, force=draw(st.integers(0, 5)) == 5))
+        if param.required or param.name == "rounds" or random.random() < 0.1:
+            values[param.name] = _value(random, param, Asking(game.fight, values))
+    if verb.name == "amend":
+        pairs = random.choice([{"roll": "9"}, {"n": "4"}, {}])
+        values = {
+            "step": str(random.randint(0, game.history.cursor)),
+            "drop": "" if pairs else "yes",
+        }
+    elif verb.pairs is Pairs.KEYS:
+        pairs = random.choice(edits if verb.name == "set" else NEWCOMERS)
+    return str(Phrase(verb, values, pairs, force=random.random() < 0.17))
+
+
+def lines(game, edits=EDITS):
+    return st.integers().map(lambda seed: line(Random(seed), game, edits))

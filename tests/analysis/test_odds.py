@@ -24,8 +24,8 @@ def brute_force(dice, extra):
 
 def odds(game, line):
     command = game.session.play.parse(line)
-    [(_, plan)] = engine.plans(game.fight, command)
-    return of(plan, engine.typed_rolls(game.fight, command))
+    [plan] = engine.plans(game.fight, command)
+    return of(plan, command.rolls)
 
 
 @pytest.mark.parametrize(("dice", "extra"), [(1, 0), (2, -1), (2, 2), (3, 0), (4, 1), (3, -2)])

@@ -31,7 +31,7 @@ def test_an_amount_never_heals_by_falling_below_zero():
 
 @pytest.mark.parametrize("amount", ["2.5", "2d", "5+", "2 d", "1e3", "٣", "-4", "2d6d6"])
 def test_anything_else_is_refused(amount):
-    ford().refuses(f'damage Chief "{amount}"', "n: ")
+    ford().refuses(f'damage Chief "{amount}"', "Amount: ")
 
 
 def test_a_count_of_dice_is_rolled_once():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.core.dice.pool import Pool
+from tracker.core.dice.pool import Pool, read_roll, write_roll
 from tracker.core.refusal import Refusal
 from tracker.systems.broken_moon.dice import trait_pool
 
@@ -22,7 +22,7 @@ from tracker.systems.broken_moon.dice import trait_pool
     ],
 )
 def test_a_roll_shows_its_working(pool, typed, total, working):
-    roll = pool.read(typed)
+    roll = pool.read(read_roll(typed))
     assert (roll.total, str(roll)) == (total, working)
 
 
@@ -37,7 +37,7 @@ def test_a_roll_shows_its_working(pool, typed, total, working):
 )
 def test_wrong_faces_are_refused_with_the_number_due(typed, words):
     with pytest.raises(Refusal, match=words):
-        trait_pool(3).read(typed)
+        trait_pool(3).read(read_roll(typed))
 
 
 @pytest.mark.parametrize(
@@ -66,4 +66,4 @@ def test_any_text_is_dice_or_a_refusal(text):
 def test_a_rolled_pool_reads_back_from_its_faces(dice, extra, seed):
     pool = trait_pool(dice, extra)
     roll = pool.roll(Random(seed))
-    assert pool.read("".join(f"{face}," for face in roll.faces)) == roll
+    assert pool.read(read_roll(write_roll(roll.faces))) == roll

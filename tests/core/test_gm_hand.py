@@ -21,14 +21,16 @@ def test_a_number_is_not_used_again_even_when_typed():
 
 
 def test_a_capitalised_name_with_hit_points_is_not_a_count():
-    assert ford('add "7 Samurai" hp=5').log.startswith("7 Samurai joins")
+    assert ford('add "7 Samurai" hp=5').log.startswith("7 Samurai joined")
 
 
-def test_a_plural_name_takes_a_plural_verb():
-    game = ford("add 5 goblins")
-    assert game.log.startswith("goblins join the fight, 5 strong.")
-    assert game.do("attack goblins Ada roll=3 defense=9").log.startswith("goblins miss Ada")
-    assert game.do("set goblins status=fled").log.startswith("goblins have fled.")
+@pytest.mark.parametrize("name", ["Mice", "Cultists of Set", "Raider"])
+def test_the_log_reads_well_whether_a_groups_name_is_plural_or_not(name):
+    game = ford(f'add "{name}" count=5')
+    assert game.log.startswith(f"{name} joined the fight, 5 strong.")
+    assert game.do("attack /e Ada roll=3 defense=9").log.startswith(f"{name} missed Ada")
+    assert game.do("condition /e prone").log.startswith(f"{name}: prone.")
+    assert game.do("set /e status=fled").log.startswith(f"{name} fled.")
 
 
 def test_the_summary_remembers_who_fell_after_a_rest():
@@ -125,7 +127,7 @@ def test_the_last_side_standing_is_announced_and_summed_up():
 def test_the_same_command_after_undo_has_the_same_dice_and_reroll_has_new_ones():
     game = ford("swarm Rat Ada")
     first = game.log
-    assert game.do("undo").log.startswith("Undid: Rat attacks")
+    assert game.do("undo").log.startswith("Undid: Rat attacked")
     assert game.do("swarm Rat Ada").log == first
     assert game.do("reroll").log.split("\n")[2:12] != first.split("\n")[2:12]
     assert game.history.cursor == 2

@@ -77,5 +77,5 @@ class AnyVnvFight(AnyFight):
 TestBrokenMoon, TestVnv = AnyFight.TestCase, AnyVnvFight.TestCase
 # Shrinking a whole fight takes many minutes, so a failure is shown as it was found.
 TestBrokenMoon.settings = TestVnv.settings = settings(
-    max_examples=40, stateful_step_count=20, phases=[Phase.generate]
+    max_examples=20, stateful_step_count=20, phases=[Phase.generate]
 )

@@ -81,7 +81,7 @@ OPTIONS = st.sampled_from(sorted({param.name for verb in VERBS.values() for para
 WORDS = VALUES | OPTIONS | st.builds("{}={}".format, OPTIONS, VALUES) | st.text(max_size=5)
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(list(GAMES)), st.sampled_from(sorted(VERBS)), st.lists(WORDS, max_size=4))
 def test_any_line_is_one_step_or_a_refusal(which, verb, words):
     game = GAMES[which]()

@@ -54,7 +54,7 @@ def test_auto_does_not_repeat_an_action_already_taken():
 
 def test_auto_stops_when_a_players_character_is_wounded():
     game = ford("set Chief hp=900 attack=5", "auto until=wounded")
-    assert "It stops because" in game.log
+    assert "It stopped because" in game.log
     assert sum(who.status != "ok" for who in game.fight if who.player) == 1
 
 

@@ -88,7 +88,7 @@ def test_a_held_turn_cuts_in_and_the_one_cut_off_goes_on():
 
 def test_a_hold_lapses_with_the_round():
     game = ford("hold", "next", "next", "next")
-    assert "lapses" in game.log
+    assert "lapsed" in game.log
     assert not game["Ada"].holding
 
 

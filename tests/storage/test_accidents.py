@@ -97,13 +97,13 @@ def test_a_closed_terminal_comes_back_to_the_same_turn_without_its_encounter_fil
     with Terminal(*TRACKER, encounter) as terminal:
         terminal.wait_for("NOT STARTED")
         terminal.send("n16\r12\rd9\r")  # in one burst
-        terminal.wait_for("takes 9 damage")
+        terminal.wait_for("took 9 damage")
         banner = terminal.text().split("\n")[1]
     encounter.unlink()
     with Terminal(*TRACKER) as terminal:
         terminal.wait_for("Resume")
         terminal.send(ENTER)
-        terminal.wait_for("takes 9 damage")
+        terminal.wait_for("took 9 damage")
         assert terminal.text().split("\n")[1] == banner
 
 

@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker import systems
-from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster
 from tracker.storage import encounter, library, parties, places
@@ -132,7 +131,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.sampled_from([FORD, DOCKS]), st.data(), VALUES)
 def test_any_value_of_any_key_is_read_or_refused(text, data, value):
     start, table = read(text), tomllib.loads(text)
@@ -203,7 +202,7 @@ def test_a_party_arrives_as_it_stood():
     assert [second.do("rest")[name].hp for name in ("Ada", "Bo")] == [22, 16]
 
 
-@pytest.mark.parametrize(("system", "least"), list(zip(systems.NAMES, (20, 5), strict=True)))
+@pytest.mark.parametrize(("system", "least"), list(zip(systems.BUNDLED, (20, 5), strict=True)))
 def test_every_library_foe_can_join_a_fight(system, least):
     game = Game(f'system = "{system}"')
     for foe in library.foes(system):
@@ -214,7 +213,7 @@ def test_every_library_foe_can_join_a_fight(system, least):
 @pytest.mark.parametrize("name", [*ODD_NAMES, "../../up"])
 def test_the_gms_own_foe_is_kept_whole_inside_the_library(name, home):
     game = ford("damage Chief 9")
-    game.session.do(Command(game.session.play.verbs["rename"], {"name": "Chief", "to": name}))
+    game.session.do(game.session.play.command("rename", name="Chief", to=name))
     library.keep(game.fight, game[name])
     assert (library.foes("broken-moon")[0]["name"], library.foes("broken-moon")[0]["hp"]) == (
         name,

@@ -34,7 +34,7 @@ def edit(path, old, new):
 def test_undo_and_redo_survive_a_restart(save):
     with Session.resume(save) as session:
         assert (session.fight.acting.name, session.history.cursor) == ("Bo", 3)
-        assert session.do(session.play.parse("redo"))[0].text.startswith("Redid: Rat attacks")
+        assert session.do(session.play.parse("redo"))[0].text.startswith("Redid: Rat attacked")
         for _ in range(3):
             session.do(session.play.parse("undo"))
     assert opening.load(save).history.fight.find("Chief").hp == 24
@@ -140,7 +140,7 @@ def test_a_save_with_any_line_spoiled_opens_or_is_refused(line, junk):
 
 
 def test_a_newer_format_says_so(save):
-    edit(save, "format = 1", "format = 2")
+    edit(save, "format = 2", "format = 3")
     with pytest.raises(Refusal, match="newer version"):
         Session.resume(save)
 

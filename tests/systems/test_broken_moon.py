@@ -233,11 +233,11 @@ def test_past_the_last_band_is_out_of_range():
 @pytest.mark.parametrize(
     ("options", "result"),
     [
-        ("vs=hard roll=11", "fails"),
-        ("vs=hard roll=12", "succeeds"),
-        ("vs=2 roll=3", "botches"),
-        ("vs=3d6 roll=9 vs_roll=2,2,4", "succeeds"),
-        ("vs=Bo:Quick roll=9 vs_roll=3,3,3", "fails"),
+        ("vs=hard roll=11", "failed"),
+        ("vs=hard roll=12", "succeeded"),
+        ("vs=2 roll=3", "botched"),
+        ("vs=3d6 roll=9 vs_roll=2,2,4", "succeeded"),
+        ("vs=Bo:Quick roll=9 vs_roll=3,3,3", "failed"),
     ],
 )
 def test_a_check_must_beat_what_opposes_it(options, result):

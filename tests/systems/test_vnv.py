@@ -96,7 +96,7 @@ def test_later_actions_cost_power():
     ],
 )
 def test_to_hit(before, options, hit):
-    assert ("Ace hits" in docks(*before, f"attack Ace Brute {options}").log) is hit
+    assert ("Ace hit" in docks(*before, f"attack Ace Brute {options}").log) is hit
 
 
 def test_a_foe_rolls_with_the_most_and_is_knocked_back():
@@ -136,12 +136,12 @@ def test_rest_refills_power_and_days_heal_with_the_fraction_kept():
 
 
 def test_one_hit_point_is_singular():
-    assert "Ace recovers 1 Hit Point and" in docks("damage Ace 1", "day").log
+    assert "Ace recovered 1 hit point." in docks("damage Ace 1", "day").log
 
 
 def test_checks():
-    assert "detects danger" in docks("check Ace danger roll=14").log
-    assert "does not detect" in docks("check Ace hidden roll=11").log
+    assert "detected danger" in docks("check Ace danger roll=14").log
+    assert "did not detect" in docks("check Ace hidden roll=11").log
     assert "is 8" in docks("check Ace reaction vs=Brute roll=10").log
 
 

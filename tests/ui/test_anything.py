@@ -9,7 +9,6 @@ from rich.cells import cell_len
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tests.terminal import TRACKER, Terminal
 from tests.ui.seat import NAMED, seated
-from tracker.core.language.phrase import Command
 from tracker.storage import opening
 from tracker.ui.screens.builder import BuilderPage
 from tracker.ui.screens.replay import ReplayPage
@@ -88,7 +87,7 @@ async def test_every_action_with_nobody_with_one_and_with_everyone_down(game):
 async def test_odd_names_are_shown_as_typed_and_aligned_on_every_screen(tmp_path):
     game = ford(path=(path := tmp_path / "save.toml"))
     for name in ODD_NAMES:
-        game.session.do(Command(game.session.play.verbs["add"], {"name": name}, {"hp": "55"}))
+        game.session.do(game.session.play.command("add", {"hp": "55"}, name=name))
     async with seated(game, (160, 50)) as gm:
         rows = [gm.row(f" {name} ") for name in ODD_NAMES]
         assert len({cell_len(row.partition("55/55")[0]) for row in rows}) == 1

@@ -150,7 +150,7 @@ async def test_replay_steps_jumps_and_plays_on_without_touching_the_save(tmp_pat
 async def test_the_export_is_in_the_palette():
     async with seated(ford("damage Chief 3")) as gm:
         await gm.press("ctrl+p 'export a recap' enter enter")
-    assert "Chief takes damage." in (places.folder("exports") / "the-ford-recap.md").read_text()
+    assert "Chief took damage." in (places.folder("exports") / "the-ford-recap.md").read_text()
 
 
 async def test_the_builder_saves_present_values_beside_hit_point_dice():

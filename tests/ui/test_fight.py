@@ -12,13 +12,13 @@ def crowd():
     ("keys", "seen"),
     [
         ("n", "NOW ▶ Bo"),
-        ("u", "Undid: Imp 1 joins"),
-        ("d9 enter", "Ada takes 9 damage"),
+        ("u", "Undid: Imp 1 joined"),
+        ("d9 enter", "Ada took 9 damage"),
         ("a enter", "Chief with Sword"),
         ("a17 enter", "attack 17 (called"),
         ("a/t17 enter", "Imp 16 with Sword"),
-        ("/td9 enter", "Imp 16 takes 9 damage"),
-        ("d/t9 enter", "Imp 16 takes 9 damage"),
+        ("/td9 enter", "Imp 16 took 9 damage"),
+        ("d/t9 enter", "Imp 16 took 9 damage"),
         ("s enter", "10 attacks"),
     ],
 )
@@ -52,7 +52,7 @@ async def test_initiative_takes_totals_in_any_order_and_rolls_the_blanks():
     game = Game(FORD)
     async with seated(game) as gm:
         await gm.press("n b17 a4 enter")
-        assert (game.order[0], game.history.events[0].command) == ("Bo", "start Ada=4 Bo=17")
+        assert (game.order[0], game.history.events[0].line) == ("Bo", "start Ada=4 Bo=17")
         assert "NOW ▶ Bo" in gm.text
 
 
@@ -62,13 +62,13 @@ async def test_a_foes_attack_waits_for_the_defense_and_asks_for_armor_only_on_a_
         await gm.press("a/b")
         assert "▶ Defense" in gm.text
         await gm.press("up 9 enter 15 enter")
-        assert "Chief misses Bo" in gm.text
+        assert "Chief missed Bo" in gm.text
         await gm.press("a up 15 enter 9 enter")
         assert "Bo: armor" in gm.text and "for 18 before armor" in gm.text
         await gm.press("escape")
         assert game["Bo"].hp == 20
         await gm.press("a up 15 enter 9 enter 5 enter")
-        assert "Chief hits Bo with Axe for 13" in gm.text
+        assert "Chief hit Bo with Axe for 13" in gm.text
 
 
 async def test_each_extra_die_is_one_key_and_shows_its_reason_and_the_odds():
@@ -125,7 +125,7 @@ async def test_a_rules_refusal_shows_in_the_form_and_can_be_overridden():
         (["end"], "n", "Take that back with `undo` (u),"),
         (["end"], "a", "Take that back with `undo` (u),"),
         (["end"], "a enter", "Take that back with `undo` (u),"),
-        ([], ":start enter", "Use `initiative` (ctrl+p) to roll again"),
+        ([], ":start enter", "Use `initiative` to roll again (ctrl+p)"),
     ],
 )
 async def test_a_cure_that_names_a_command_names_its_key_too(commands, keys, seen):
@@ -162,7 +162,7 @@ async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice(
         await gm.press("'8 9 10' enter")
         assert "Ada is wounded" in gm.text and "keep worst 4" in gm.text and "2 totals" in gm.text
         await gm.press("'11 12' enter")
-        assert "defense=5/8/11/9/12/10" in game.history.events[-1].command
+        assert "defense=5/8/11/9/12/10" in game.history.events[-1].line
         await gm.press("o")
         assert "Rat → Bo: hit" in gm.text
 
@@ -171,7 +171,7 @@ async def test_rest_shows_what_each_will_recover_first():
     game = ford("damage Ada 9")
     async with seated(game) as gm:
         await gm.press("r")
-        assert "Ada recovers 5" in gm.text and game["Ada"].hp == 21
+        assert "Ada recovered 5" in gm.text and game["Ada"].hp == 21
         await gm.press("enter")
         assert "26/30" in gm.row("Ada")
 
@@ -193,7 +193,7 @@ async def test_add_edit_and_the_palette():
         await gm.press("e7 enter ctrl+p surr enter")
         assert (game["Raiders"].standing, game["Raiders"].status) == (7, "surrendered")
         await gm.press("L ogre enter enter")
-        assert "Two-Headed Ogre joins" in gm.text
+        assert "Two-Headed Ogre joined" in gm.text
 
 
 async def test_every_command_has_a_key_or_a_palette_entry():

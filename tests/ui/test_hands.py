@@ -53,12 +53,12 @@ async def test_a_paste_goes_where_the_cursor_is_and_is_never_taken_for_keys():
         await gm.press("d")
         await gm.paste("12")
         await gm.press("enter N")
-        assert "Ada takes 12 damage" in gm.text
+        assert "Ada took 12 damage" in gm.text
         await gm.paste("Zoë hides")
         await gm.press("enter ctrl+p")
         await gm.paste("surrender")
         await gm.press("enter")
-        assert "Zoë hides" in gm.text and "Ada has surrendered" in gm.text
+        assert "Zoë hides" in gm.text and "Ada surrendered" in gm.text
 
 
 async def test_the_wheel_moves_whatever_is_under_the_pointer():

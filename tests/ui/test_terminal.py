@@ -124,7 +124,7 @@ def test_it_makes_no_difference_where_the_bytes_are_split(pieces, size):
 async def test_commands_go_by_their_place_and_text_stays_as_typed(turn, damage, note):
     async with seated(ford()) as gm:
         await gm.press(f"{turn} {damage}9 enter {note}{turn}{damage} enter")
-        assert "NOW ▶ Bo" in gm.text and "takes 9 damage" in gm.text
+        assert "NOW ▶ Bo" in gm.text and "took 9 damage" in gm.text
         assert turn + damage in gm.text
         await gm.press(f":{damage}{turn}")
         assert damage + turn in gm.text
@@ -180,7 +180,7 @@ def test_ctrl_z_gives_the_shell_back_and_fg_the_fight(save):
         terminal.wait_for("NOW ▶ Ada")
         assert full_screen(terminal) == {True}
         terminal.send(ENTER)
-        terminal.wait_for("takes 9 damage")
+        terminal.wait_for("took 9 damage")
 
 
 @pytest.mark.parametrize("name", [theme.DARK, theme.LIGHT])

@@ -89,7 +89,7 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
     game, random, alike = Game(text.replace("player = true", ""), start), Random(1), 0
     async with seated(game) as seat:
         page = seat.app.page
-        for verb in engine.vocabulary(game.fight.system).values():
+        for verb in engine.verbs_of(game.fight.system).values():
             page.redraw()
             try:
                 page.form(verb)
@@ -110,9 +110,9 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
                 if key == "initiative" and index:
                     continue  # there, a letter is a jump to another row
                 if name.startswith("key:"):
-                    line = f'{form.command} {key}="{typed}"'
+                    line = f'{form.phrase} {key}="{typed}"'
                 else:
-                    line = str(form.command.but(**{key: typed}))
+                    line = str(form.phrase.but(**{key: typed}))
                 form.go_to(name)
                 by_form = outcome(lambda: [page.press(k) for k in (*typed, "ctrl+s")], game)  # noqa: B023
                 if by_form:

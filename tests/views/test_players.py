@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from tests import commands
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
-from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
 from tracker.views import lines, markdown, players, state, table_screen
 
@@ -68,7 +67,7 @@ def test_a_hidden_attack_comes_from_something_unseen_even_after_the_reveal():
     game = ford(
         "add Lurker hp=9 hidden=true", "attack Lurker Ada roll=11 defense=5", "reveal Lurker"
     )
-    assert "Something unseen hits Ada for 4. 26/30 left." in everything_shown(game)
+    assert "Something unseen hit Ada for 4. 26/30 left." in everything_shown(game)
 
 
 def test_someone_hidden_later_leaves_the_old_lines_too():
@@ -111,7 +110,7 @@ def test_names_stay_text_in_markdown():
 
     names, game = [*ODD_NAMES, "*x*", "<b>", "# h", "1. n", "- m", "`c`", "&amp;", "[l](u)"], ford()
     for name in names:
-        game.session.do(Command(game.session.play.verbs["add"], {"name": name}, {"hp": "5"}))
+        game.session.do(game.session.play.command("add", {"hp": "5"}, name=name))
     tokens = MarkdownIt("commonmark").enable("table").parse(markdown.export(game.history))
     texts = [
         "".join(child.content for child in token.children)
@@ -120,7 +119,7 @@ def test_names_stay_text_in_markdown():
     ]
     for name in names:
         assert name in texts
-        assert f"{name} joins the fight." in texts
+        assert f"{name} joined the fight." in texts
 
 
 def test_a_secret_name_in_a_condition_is_masked_in_part_and_after_a_rename():

@@ -44,7 +44,7 @@ def test_a_hidden_name_is_masked_in_any_script_and_in_part(name, written, read):
 def test_the_logs_own_words_are_left_alone():
     game = ford('add "Hit Man" hp=9 hidden=true', 'add "Left Hand" hp=9 hidden=true')
     game.do("attack Chief Ada roll=11 defense=9")
-    assert "Chief hits Ada for 4. 26/30 left." in everything_shown(game)
+    assert "Chief hit Ada for 4. 26/30 left." in everything_shown(game)
 
 
 def test_a_word_of_two_secret_names_points_to_neither():
@@ -86,11 +86,11 @@ def test_the_recap_is_as_the_players_knew_it():
     game.do("reveal Vorgath", "damage Vorgath 1")
     told = [entry.text for entry in players.told(game.history)][-5:]
     assert told == [
-        "Beggar joins the fight.",
-        "Beggar takes damage.",
+        "Beggar joined the fight.",
+        "Beggar took damage.",
         "Bo is hexed by Beggar.",
-        "Beggar turns out to be Vorgath.",
-        "Vorgath takes damage.",
+        "Beggar turned out to be Vorgath.",
+        "Vorgath took damage.",
     ]
     assert [entry.text for entry in players.latest(game.history, 5)] == told
 

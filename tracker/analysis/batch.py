@@ -16,7 +16,7 @@ from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Results
 from tracker.core.rules import turns
-from tracker.core.rules.system import least_to_drop
+from tracker.core.rules.attack import least_to_drop
 from tracker.core.verbs.auto import FRUITLESS_ATTACKS, MOST_ROUNDS
 
 # Large enough to repay numpy's cost per call, and small enough to keep memory flat.

@@ -3,37 +3,51 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 
 from tracker.analysis import odds
 from tracker.analysis.batch import Batches
+from tracker.analysis.fitness import fits_tables
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast, Results
-from tracker.core.language.phrase import Command
 from tracker.core.refusal import Refusal
-from tracker.core.rules.system import Attack
+from tracker.core.rules.attack import Aim
+from tracker.core.rules.system import system_of
 from tracker.core.verbs import attacks, auto
 
 Pause = Callable[[], None]
 
+USUAL_FROM_TABLES, USUAL_PLAYED = 20_000, 500
 
-def run(fight: Fight, fights: int, seed: int, pulse: Pause = lambda: None) -> Iterator[Forecast]:
-    """Yield the forecast so far after each batch. `pulse` is called often, and may raise."""
+
+def run(
+    fight: Fight, fights: int | None, seed: int, pulse: Pause = lambda: None, seconds: float = 1
+) -> Iterator[Forecast]:
+    """Yield the forecast so far after each batch. `pulse` is called often, and may raise.
+
+    With no number of fights, it plays as many as take about so many seconds.
+    """
     sides = list(dict.fromkeys(who.side for who in fight if who.takes_turns))
-    forecast, started = Forecast(sides), time.perf_counter()
+    started = time.perf_counter()
+    quick = not fight.contested() or fits_tables(fight)
+    fights = fights or int(seconds * (USUAL_FROM_TABLES if quick else USUAL_PLAYED))
+    forecast = Forecast(sides, fights)
     batches: Iterator[tuple[int, Results]]
     if not fight.contested():
         batches = iter([(fights, _result(fight, 0, fights))])
-    elif fight.system.tabular:
+    elif quick:
         batches = Batches(fight, seed, pulse).run(fights)
     else:
         batches = _played(fight, fights, seed, pulse)
     for count, results in batches:
         forecast = Forecast(
             sides,
+            fights,
             forecast.fights + count,
             time.perf_counter() - started,
             forecast.results + results,
@@ -52,7 +66,7 @@ def _result(fight: Fight, rounds: int, times: int = 1) -> Results:
 
 
 def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tuple[int, Results]]:
-    """One fight at a time through the real rules, for a system that damage tables cannot hold."""
+    """One fight at a time through the real rules, for a fight that damage tables cannot hold."""
     random = Random(f"{seed}/forecast")
     known: dict[tuple[int, ...], bool] = {}
 
@@ -64,15 +78,8 @@ def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tupl
         return known[key]
 
     for _ in range(fights):
-        draft = Draft(fight, Roller(random))
-
-        def strike(
-            attacker: Combatant, target: Combatant, plan: Attack, draft: Draft = draft
-        ) -> int:
-            pulse()
-            return attacks.strike(draft, attacker, target, plan).damage
-
-        auto.play(draft, strike, hopeless=hopeless)
+        draft = Draft(fight, Roller(random, pulse=pulse))
+        auto.play(draft, partial(attacks.strike, draft), hopeless=hopeless)
         yield 1, _result(draft.fight, draft.fight.round - max(0, fight.round - 1))
 
 
@@ -80,11 +87,9 @@ def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     if attacker.side == target.side:
         return False
     for weapon in fight.system.weapons(attacker):
-        command = Command(auto.VERB, {"weapon": weapon}, force=True)
+        draft = Draft(fight, Roller(Random(0)), Command(force=True))
         try:
-            plan = fight.system.aim(
-                Draft(fight, Roller(Random(0)), command), attacker, target, command, 0
-            )
+            plan = system_of(fight).aim(draft, Aim(attacker, target, weapon))
             if odds.of(plan).mean_damage:
                 return True
         except Refusal:  # too many totals to tell

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.core import limits
-from tracker.core.dice.pool import Chances, Pool
+from tracker.core.dice.pool import Called, Chances, Pool
 from tracker.core.dice.rolls import Call, Slot
 from tracker.core.refusal import Refusal
-from tracker.core.rules.system import Attack, Odds
+from tracker.core.rules.attack import Attack, Odds
 
 
-def of(plan: Attack, typed: Mapping[Slot, str] | None = None) -> Odds:
+def of(plan: Attack, called: Mapping[Slot, Called] | None = None) -> Odds:
     """A roll that has been typed is certain."""
 
     def chances(call: Call) -> Chances:
-        given = (typed or {}).get(call.slot)
-        return {call.pool.read(given).total: 1.0} if given else spread(call.pool)
+        given = (called or {}).get(call.slot)
+        return {call.pool.read(given).total: 1.0} if given is not None else spread(call.pool)
 
     return plan.odds(chances)
 

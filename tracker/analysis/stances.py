@@ -19,7 +19,7 @@ from tracker.core.fight.combatant import NOBODY, Combatant, Condition, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.rules import turns
-from tracker.core.rules.system import Attack
+from tracker.core.rules.attack import Attack
 from tracker.core.verbs import auto
 
 Ints = NDArray[np.intp]
@@ -45,27 +45,7 @@ class Stances:
         self._pack()
 
     def number(self, who: Combatant, sheet: int | None = None) -> int:
-        size = int(not who.count)
-        bare = evolve(
-            who,
-            id=1,
-            name="",
-            side="",
-            alias="",
-            notes="",
-            hp=size,
-            max_hp=size,
-            hp_dice="",
-            count=1 - size,
-            standing=1 - size,
-            turns_used=0,
-            acted=0,
-            holding=False,
-            last_weapon="",
-            last_target=NOBODY,
-            dealt=0,
-            taken=0,
-        )
+        bare = stance_of(who)
         if bare not in self._numbers:
             self._sheet.append(len(self._all) if sheet is None else self._sheet[sheet])
             self._numbers[bare] = len(self._all)
@@ -127,7 +107,8 @@ class Stances:
         key = (
             self._sheet[attacker],
             self._sheet[target],
-            plan.weapon,
+            plan.aim.weapon,
+            *((who.status, who.conditions) for who in (one, other)),
             *(call.pool for call in plan.calls),
         )
         table = self._tables.get(key) or self._table(key, _losses(plan, other))
@@ -158,3 +139,27 @@ class Stances:
 def _losses(plan: Attack, target: Combatant) -> Chances:
     found = odds.of(plan)
     return {0: 1 - found.drop, 1: found.drop} if target.count else found.damage
+
+
+def stance_of(who: Combatant) -> Combatant:
+    size = 0 if who.count else 1
+    return evolve(
+        who,
+        id=1,
+        name="",
+        side="",
+        alias="",
+        notes="",
+        hp=size,
+        max_hp=size,
+        hp_dice="",
+        count=1 - size,
+        standing=1 - size,
+        turns_used=0,
+        acted=0,
+        holding=False,
+        last_weapon="",
+        last_target=NOBODY,
+        dealt=0,
+        taken=0,
+    )

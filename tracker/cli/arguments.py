@@ -47,7 +47,10 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "metavar": "N",
         "help": "how many to simulate",
     },
-    "--system": {"default": systems.DEFAULT, "help": " or ".join(systems.NAMES)},
+    "--system": {
+        "default": systems.DEFAULT,
+        "help": ", ".join(systems.BUNDLED) + ", or an installed game",
+    },
     "--out": {
         "type": places.given,
         "metavar": "PATH",
@@ -86,6 +89,7 @@ _CALLS: dict[str, tuple[Callable[[argparse.Namespace], None], str, str]] = {
     "sheet": (reports.sheet, "print a character sheet", "file name --seed --json"),
     "new": (scripts.new, "make a character", "words --system --seed --out --json"),
     "check": (reports.check, "list a file's faults", "file"),
+    "contract": (reports.contract, "test the game that an encounter is in", "file"),
     "recover": (scripts.recover, "copy what is left of a damaged save to a new one", "file --save"),
 }
 

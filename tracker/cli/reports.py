@@ -7,11 +7,12 @@ from contextlib import contextmanager
 
 from tracker.cli.loading import load, load_save, words
 from tracker.cli.output import show, show_json, warn
-from tracker.core.forecast_results import usual_fights
 from tracker.core.language import phrase
+from tracker.core.language.binding import bind
 from tracker.core.language.phrase import Word
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
+from tracker.core.rules.system import system_of
 from tracker.core.text import counted, printable
 from tracker.storage import opening
 from tracker.views import chances, lines, markdown, players, state
@@ -32,6 +33,8 @@ def status(args: Namespace) -> None:
         raise Refusal(
             f"{args.file}: it has {counted(most, 'command')}. Give --at from 0 to {most}."
         )
+    if args.at is not None and args.at > history.cursor:
+        history.go_to(args.at)
     fight = history.fight if args.at is None else history.at(args.at)
     if args.json:
         show_json(
@@ -50,7 +53,7 @@ def check(args: Namespace) -> None:
     warn(*saved.warnings)
     fight = saved.history.fight
     holds = [counted(len(fight.combatants), "combatant")]
-    holds += [counted(len(saved.history.events), "command")] * (not saved.fresh)
+    holds += [counted(len(saved.history.events), "command")] if not saved.fresh else []
     show(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
 
 
@@ -70,14 +73,14 @@ def odds(args: Namespace) -> None:
     fight = load(args).history.fight
     names = [Word(None, name, True) for name in (args.attacker, args.target)]
     with _in(args.file):
-        verb = engine.vocabulary(fight.system)["attack"]
-        command = phrase.read_words(verb, names + words(args.options))
-        [(target, plan)] = engine.plans(fight, command)
-        found = exact.of(plan, engine.typed_rolls(fight, command))
+        verb = engine.verbs_of(system_of(fight))["attack"]
+        command = bind(phrase.read_words(verb, names + words(args.options)), fight)
+        [plan] = engine.plans(fight, command)
+        found = exact.of(plan, command.rolls)
     if args.json:
         show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return
-    show(f"{fight.find(args.attacker).name} against {target}, with {plan.weapon}")
+    show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
     for call in plan.calls:
         show(f"  {call.label}: {chances.dice_words(call)}")
     show(lines.plain(chances.odds_line(found)))
@@ -91,15 +94,28 @@ def forecast(args: Namespace) -> None:
 
     seed = opening.new_seed() if args.seed is None else args.seed
     fight = load(args).history.fight
-    fights = args.fights or usual_fights(fight)
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:
-        task = bar.add_task("Simulating", total=fights, visible=False)
+        task = bar.add_task("Simulating", visible=False)
         with _in(args.file):
-            for found in forecast.run(fight, fights, seed):
-                bar.update(task, completed=found.fights, visible=found.seconds > 0.3)
+            for found in forecast.run(fight, args.fights, seed):
+                bar.update(
+                    task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
+                )
     if args.json:
         show_json(chances.as_json(fight, found))
     else:
         show("\n".join(map(lines.plain, chances.as_lines(fight, found, 78, chart_rows=5))))
+
+
+def contract(args: Namespace) -> None:
+    from tracker import contract
+
+    failed = []
+    for check, failure in contract.run(load(args)):
+        show(f"{'FAILED' if failure else 'ok':<7}{check}")
+        if failure:
+            failed.append(f"{check}: {failure}.")
+    if failed:
+        raise Refusal(*failed)

@@ -7,6 +7,7 @@ from tracker.cli.loading import load, open_save, words
 from tracker.cli.output import show, show_json, warn
 from tracker.core.fight.history import History
 from tracker.core.language import phrase
+from tracker.core.language.binding import bind
 from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
@@ -56,11 +57,12 @@ def run(args: Namespace) -> None:
 def new(args: Namespace) -> None:
     empty = encounter.blank(args.system).fight
     play = Play(History(empty, opening.new_seed() if args.seed is None else args.seed))
-    verb = play.verbs["new"]
+    if not (verb := play.verbs.get("new")):
+        raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
     if not args.words:
         keys = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
         raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(keys))
-    said = play.do(phrase.read_words(verb, words(args.words)))
+    said = play.do(bind(phrase.read_words(verb, words(args.words)), empty))
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in said if entry.tone == "warning"))

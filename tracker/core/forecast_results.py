@@ -5,13 +5,6 @@ from collections import Counter
 
 from attrs import field, frozen
 
-from tracker.core.fight.state import Fight
-
-
-def usual_fights(fight: Fight) -> int:
-    """As many as take a second or a few."""
-    return 20_000 if fight.system.tabular else 500
-
 
 @frozen
 class Results:
@@ -26,6 +19,7 @@ class Results:
 @frozen
 class Forecast:
     sides: list[str]
+    wanted: int  # fights in all, of which so many have been played:
     fights: int = 0
     seconds: float = 0
     results: Results = field(factory=Results)

@@ -20,20 +20,36 @@ _YES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off
 
 @frozen
 class Key:
+    """One key of a table in a file. `add`, `set` and their forms follow from it.
+
+    Args:
+        name: As a file spells it.
+        read: Turns what was typed into a value, or raises a `Refusal`. `number(low, high)`,
+            `amount()`, `line` and `flag` are ready-made.
+        help: A few words beside its field.
+        attribute: The combatant's field that it sets. By default, its name.
+        label: What a form and the log call it.
+        present: It is how things stand now, rather than what is on the sheet.
+        rare: A form keeps it below the fold.
+        choices: The words that a form offers.
+        also: What printed sheets call it.
+        show: The value as one line that `read` takes back.
+        write: The value as a file should have it.
+        implied: When a file can leave it out, if that is not just at its default.
+    """
+
     name: str
     read: Reader[Any]
     help: str = ""
-    attribute: str = field()  # the field that it sets, if it sets just one
-    label: str = field()  # in a form, and in the log
-    present: bool = False  # how things stand now, rather than what is on the sheet
-    rare: bool = False  # a form keeps it below the fold
+    attribute: str = field()
+    label: str = field()
+    present: bool = False
+    rare: bool = False
     choices: tuple[str, ...] = ()
-    also: tuple[str, ...] = ()  # what printed sheets call it
-    show: Callable[[Any], str] = str  # the value as one line that `read` takes back
-    write: Callable[[Any], Any] = lambda value: value  # the value as a file should have it
-    implied: Callable[[Any], bool] | None = (
-        None  # when a file can leave it out, if not at its default
-    )
+    also: tuple[str, ...] = ()
+    show: Callable[[Any], str] = str
+    write: Callable[[Any], Any] = lambda value: value
+    implied: Callable[[Any], bool] | None = None
 
     @attribute.default
     def _same_name(self) -> str:
@@ -109,12 +125,15 @@ def prose(raw: object) -> str:
 
 
 def flag(raw: object) -> bool:
+    """True or false, yes or no, on or off."""
     if (answer := _YES.get(keyword(str(raw)))) is None:
         raise Refusal(f"{brief(raw)} is not true or false. Write one of those.")
     return answer
 
 
 def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
+    """A whole number from `low` to `high`."""
+
     def read(raw: object) -> int:
         try:
             pool = Pool.parse(str(raw))

@@ -8,27 +8,31 @@ from tracker.core.text import brief, fold, listed, one_line, printable
 
 
 class Refusal(Exception):
-    """One or more faults, each a sentence for the GM. Whatever raised it changed nothing."""
+    """Says no. Whatever raised it changed nothing.
 
-    def __init__(self, *faults: str) -> None:
-        self.faults = tuple(map(printable, faults))
+    Args:
+        faults: Each is a sentence or two for the GM, with the cause and the cure.
+        verb: The command that would cure it, if one would. A screen then names its key.
+    """
+
+    def __init__(self, *faults: str, verb: str = "") -> None:
+        self.faults, self.verb = tuple(map(printable, faults)), verb
         super().__init__("\n".join(self.faults))
 
     def at(self, place: object) -> "Refusal":
-        return Refusal(*(f"{place}: {fault}" for fault in self.faults))
+        return Refusal(*(f"{place}: {fault}" for fault in self.faults), verb=self.verb)
 
 
 class RuleRefusal(Refusal):
     """A refusal that `force` overrides."""
 
-    def __init__(self, reason: str, cure: str) -> None:
-        self.reason = reason
-        self.cure = cure
-        super().__init__(self.worded("add `force`"))
+    def __init__(self, reason: str, cure: str, verb: str = "") -> None:
+        self.reason, self.cure = reason, cure
+        super().__init__(self.worded("add `force`"), verb=verb)
 
-    def worded(self, override: str) -> str:
+    def worded(self, override: str, key: str = "") -> str:
         """How to override depends on where the command was given."""
-        return f"{self.reason} {self.cure}, or {override}."
+        return f"{self.reason} {self.cure}{f' ({key})' if key else ''}, or {override}."
 
 
 class Faults:
@@ -82,3 +86,7 @@ def pick(word: str, names: Iterable[str], what: str) -> str:
     if found:
         raise Refusal(f"{brief(word)} could be {listed(found, 'or')}. Type more of the name.")
     raise Refusal(f"There is no {what} called {brief(word)}. {suggest(word, names)}")
+
+
+class Interruption(Exception):
+    """Stops the rules part of the way, and is no fault of theirs."""

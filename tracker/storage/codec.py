@@ -1,15 +1,17 @@
 """Fights and events to and from plain tables, strictly: a save holds no surprises."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 import attrs
 import cattrs
 
-from tracker.core.dice.pool import Pool
+from tracker.core.dice.pool import Called, Pool, write_roll
+from tracker.core.dice.rolls import Slot, Throw
 from tracker.core.fight.combatant import Combatant, Condition, Status
-from tracker.core.fight.events import Entry, Event
+from tracker.core.fight.command import Command
+from tracker.core.fight.events import Entry, Event, Fate
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table, one_of
@@ -73,7 +75,7 @@ def _structure(value: object, kind: Any, place: str) -> Any:
 
 @cache
 def _types(kind: Any) -> Mapping[str, Any]:
-    return {each.name: each.type for each in attrs.fields(kind)}
+    return {each.name: each.type for each in attrs.fields(attrs.resolve_types(kind))}
 
 
 def _fields_in(table: Table, kind: Any) -> Table:
@@ -118,8 +120,12 @@ def clock_in(table: Table) -> Table:
 def event_out(event: Event, kind: Any) -> Table:
     types = _types(kind)
     table = {
+        "fate": "" if event.fate in ("as given", "format 1") else event.fate,
         "take": event.take,
         "removed": event.removed,
+        "given": {} if event.fate == "format 1" else _command_out(event.command),
+        "dice": _rolls_out(event.dice),
+        "fetched": event.fetched,
         "clock": clock_out(event.clock),
         "changed": {
             str(who): {
@@ -129,14 +135,77 @@ def event_out(event: Event, kind: Any) -> Table:
         },
         "added": [combatant_out(who) for who in event.added],
         "log": [_converter.unstructure(entry) for entry in event.log],
+        "revised": {str(step): event_out(each, kind) for step, each in event.revised.items()},
     }
-    return {"command": event.command} | {name: value for name, value in table.items() if value}
+    return {"command": event.line} | _filled_in(table)
+
+
+def _filled_in(table: Table) -> Table:
+    return {name: value for name, value in table.items() if value}
+
+
+# tomli_w gives each number of a list a line, which would treble the size of an event.
+
+
+def _numbers(numbers: Sequence[int]) -> str:
+    return ",".join(map(str, numbers))
+
+
+def _rolls_out(rolls: Iterable[tuple[Slot, Called]]) -> str:
+    return "; ".join(f"{key}/{index}={write_roll(called)}" for (key, index), called in rolls)
+
+
+def _items(text: str) -> Iterator[tuple[str, str]]:
+    for item in filter(None, text.split("; ")):
+        name, value = item.split("=")
+        yield name, value
+
+
+def _rolls_in(text: str) -> Iterator[tuple[Slot, Called]]:
+    for slot, roll in _items(text):
+        key, index = slot.split("/")
+        faces = tuple(map(int, roll.rstrip(",").split(",")))
+        yield (key, int(index)), faces if "," in roll else faces[0]
+
+
+def _throws_in(text: str) -> Iterator[Throw]:
+    for slot, faces in _rolls_in(text):
+        yield Throw(slot, (faces,) if isinstance(faces, int) else faces)
+
+
+def _command_out(command: Command) -> Table:
+    table = {
+        "verb": command.verb,
+        "force": command.force,
+        "flags": sorted(command.flags),
+        "people": "; ".join(f"{name}={_numbers(ids)}" for name, ids in command.people.items()),
+        "numbers": command.numbers,
+        "amounts": {name: str(pool) for name, pool in command.amounts.items()},
+        "texts": command.texts,
+        "keys": command.keys,
+        "rolls": _rolls_out(command.rolls.items()),
+    }
+    return _filled_in(table)
+
+
+def _command_in(table: Table) -> Command:
+    people = {
+        name: tuple(map(int, ids.split(","))) for name, ids in _items(table.get("people", ""))
+    }
+    others = {name: value for name, value in table.items() if name not in ("people", "rolls")}
+    rolls = dict(_rolls_in(table.get("rolls", "")))
+    return Command(**_fields_in(others, Command), people=people, rolls=rolls)
 
 
 def event_in(table: Table, kind: type[Combatant]) -> Event:
     try:
+        line = _structure(table["command"], str, "command")
+        command, fate = _command_in(table.get("given", {})), table.get("fate", "as given")
+        if line and not command.verb:
+            command, fate = Command(line.removeprefix("force ").partition(" ")[0]), "format 1"
         return Event(
-            _structure(table["command"], str, "command"),
+            command,
+            line,
             tuple(_structure(entry, Entry, "log") for entry in table.get("log", ())),
             clock_in(table.get("clock", {})),
             {
@@ -146,6 +215,13 @@ def event_in(table: Table, kind: type[Combatant]) -> Event:
             tuple(combatant_in(who, kind) for who in table.get("added", ())),
             tuple(map(int, table.get("removed", ()))),
             int(table.get("take", 0)),
+            tuple(_throws_in(table.get("dice", ""))),
+            {
+                name: [dict(each) for each in found]
+                for name, found in table.get("fetched", {}).items()
+            },
+            {int(step): event_in(each, kind) for step, each in table.get("revised", {}).items()},
+            _structure(fate, Fate, "fate"),
         )
     except (KeyError, ValueError, TypeError, AttributeError) as error:
         raise Refusal(f"{error} is not as the tracker wrote it") from None

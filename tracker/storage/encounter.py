@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import combinations
 from random import Random
+from typing import Any
 
 import tomli_w
 from attrs import frozen
@@ -18,6 +20,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import roster
+from tracker.core.rules.system import System, read_rules, system_of
 from tracker.core.text import brief, keyword
 from tracker.storage import files, places, structure
 
@@ -37,10 +40,15 @@ def blank(system_name: object = systems.DEFAULT, title: str = "") -> Encounter:
     path = places.folder("rules") / f"{system.name}.toml"
     try:
         own = files.read_bytes(path, limits.ENCOUNTER_BYTES) if files.signature(path) else b""
-        rules, tables = system.read_rules(files.parse(files.decode(own)))
+        rules, tables = _with_own_rules(system, own)
     except Refusal as refusal:
         raise refusal.at(path) from None
     return Encounter(Fight(system=system, rules=rules, title=title), tables)
+
+
+@cache  # a library is a thousand small files under the same rules
+def _with_own_rules(system: System[Any, Any], own: bytes) -> tuple[Any, Table]:
+    return read_rules(system, files.parse(files.decode(own)))
 
 
 def read(data: bytes, seed: int, title: str = "") -> Encounter:
@@ -55,7 +63,7 @@ def read(data: bytes, seed: int, title: str = "") -> Encounter:
     except Refusal as refusal:
         raise refusal.at("`system`") from None
     start = blank(name)
-    system, rules, tables = start.fight.system, start.fight.rules, start.tables
+    system, rules, tables = system_of(start.fight), start.fight.rules, start.tables
     faults = Faults()
     with faults.at():
         others = [Key(name, lambda value: value) for name in ("system", "rules", "combatant")]
@@ -64,7 +72,8 @@ def read(data: bytes, seed: int, title: str = "") -> Encounter:
             or title
         )
     with faults.at("[rules]"):
-        rules, tables = system.read_rules(raw.get("rules", {}), tables)
+        if "rules" in raw:
+            rules, tables = read_rules(system, raw["rules"], tables)
     fight = Fight(
         system=system, rules=rules, house_rules=raw.get("rules", {}), title=" ".join(title.split())
     )

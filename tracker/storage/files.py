@@ -66,7 +66,7 @@ def decode(data: bytes, name_line: bool = True) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise Refusal(
-            f"line {line}: " * name_line + "This is not UTF-8 text. Save it as UTF-8."
+            (f"line {line}: " if name_line else "") + "This is not UTF-8 text. Save it as UTF-8."
         ) from None
 
 

@@ -9,7 +9,7 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.names import series_name
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.refusal import Faults
+from tracker.core.refusal import Faults, pick
 from tracker.core.rules import describing
 from tracker.storage import encounter, files, places
 
@@ -21,7 +21,8 @@ def _read(data: bytes, system: str) -> list[Table]:
 
 @cache
 def _bundled(system: str) -> list[Table]:
-    return _read(systems.library(system), system)
+    data = systems.load(system).library
+    return _read(data, system) if data else []
 
 
 @cache
@@ -46,6 +47,12 @@ def foes(system: str, faults: Faults | None = None) -> list[Table]:
     for foe in (*_own(system, faults or Faults()), *_bundled(system)):
         by_name.setdefault(foe["name"].casefold(), foe)
     return list(by_name.values())
+
+
+def fetch(system: str, source: str, name: str) -> list[Table]:
+    """What a command asks for from outside its fight."""
+    by_name = {foe["name"]: foe for foe in foes(system)}
+    return [by_name[pick(name, by_name, f"foe in the {source}")]]
 
 
 def keep(fight: Fight, who: Combatant) -> str:

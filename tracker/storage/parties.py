@@ -84,7 +84,7 @@ def _on_one_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
 
 def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()) -> Event:
     draft = Draft(history.fight, Roller(history.dice(history.cursor)))
-    draft.note(f"The party joins: {listed([each['name'] for each in party]) or 'nobody'}.")
+    draft.note(f"The party joined: {listed([each['name'] for each in party]) or 'nobody'}.")
     party, arriving = _on_one_side(history.fight, party), party
     if moved := [new for new, old in zip(party, arriving, strict=True) if _side(new) != _side(old)]:
         sides = listed(list(dict.fromkeys(brief(_side(each)) for each in moved)))
@@ -95,7 +95,7 @@ def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()
         if (other := _namesake(draft.fight, table)) and not _is_double(other, table):
             _make_way(draft, other, party)
     roster.bring(draft, party)
-    return difference(history.fight, draft.fight, "", tuple(draft.log))
+    return difference(history.fight, draft.fight, draft.log)
 
 
 def _make_way(draft: Draft, who: Combatant, party: Sequence[Table]) -> None:
@@ -103,7 +103,7 @@ def _make_way(draft: Draft, who: Combatant, party: Sequence[Table]) -> None:
     taken = {each["name"].casefold() for each in party} | Names(draft.fight).taken
     base = series_name(who.name)[: limits.NAME - 5]
     name = next(name for n in count(2) if (name := f"{base} {n}").casefold() not in taken)
-    draft.update(who, name=name)
+    draft.put(evolve(draft[who.id], name=name))
     draft.note(
         f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
         f"If they are one character, remove {name}.",

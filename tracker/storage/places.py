@@ -100,5 +100,5 @@ def slug(title: str) -> str:
 
 
 def unused(where: Path, title: str, suffix: str = ".toml") -> Path:
-    names = (f"{slug(title)}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+    names = (f"{slug(title)}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
     return next(where / name for name in names if not signature(where / name))

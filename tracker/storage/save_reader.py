@@ -7,12 +7,13 @@ from attrs import define, evolve, field
 from tracker import systems
 from tracker.core import keys, limits
 from tracker.core.fight.combatant import NOBODY
-from tracker.core.fight.events import Event, apply
+from tracker.core.fight.events import Event
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules.corrections import check_clock, correction
+from tracker.core.rules.system import read_rules
 from tracker.core.text import brief, counted
 from tracker.storage import codec, save_text
 from tracker.storage.save_writer import FORMAT
@@ -54,6 +55,7 @@ def read(data: bytes) -> Saved:
     contents = save_text.read(data)
     document, faults = contents.document, Faults()
     _check_format(document)
+    _check_game(document)
     faults.found += contents.faults
     faults.found += [
         f"`{key[:60]}` is not a key of a save. Remove it."
@@ -106,11 +108,20 @@ def _check_format(document: Table) -> None:
             f"It is a format {number} save, from a newer version of tracker; this one reads "
             f"format {FORMAT}. Upgrade tracker to open it. It was left untouched."
         )
-    if number != FORMAT:
+    if type(number) is not int or number < 1:
         raise Refusal(
             f"`format`: {brief(number)} is no save format. In a save, write format = "
             f"{FORMAT}; in an encounter, remove it."
         )
+
+
+def _check_game(document: Table) -> None:
+    """A game that is missing is no damage, and recovery would not help."""
+    if isinstance(name := document.get("system"), str):
+        try:
+            systems.load(name)
+        except Refusal as refusal:
+            raise Refusal(f"`system`: {refusal} The save was left untouched.") from None
 
 
 def _part(document: Table, name: str) -> Table:
@@ -123,7 +134,7 @@ def start(head: Table, encounter: Table) -> Saved:
     """A save with no events yet."""
     system = systems.load(head.get("system", ""))
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
-    rules, tables = system.read_rules({}, dict(keys.a_table(encounter.pop("rules", {}))))
+    rules, tables = read_rules(system, {}, dict(keys.a_table(encounter.pop("rules", {}))))
     house = keys.a_table(encounter.pop("house_rules", {}))
     opening = _filled(Fight(system=system, rules=rules, house_rules=house), encounter)
     check_clock(opening)
@@ -146,11 +157,18 @@ def _filled(fight: Fight, table: Table) -> Fight:
 
 def extend(history: History, table: Table) -> None:
     event = codec.event_in(table, history.opening.system.combatant)
+    if any(not 0 < step <= history.cursor for step in event.revised):
+        raise Refusal("It amends a step that is not before it.")
     try:
-        after = apply(history.fight, event)
+        after = history.after(event)
     except KeyError as error:
         raise Refusal(f"It changes combatant {error}, who is not in the fight.") from None
-    if event.removed or "order" in event.clock or after.turn not in after.combatants:
+    if (
+        event.removed
+        or event.revised
+        or "order" in event.clock
+        or after.turn not in after.combatants
+    ):
         check_clock(after)
     history.record(event, after)
 

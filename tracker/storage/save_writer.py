@@ -13,7 +13,7 @@ from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.storage import codec, files
 
-FORMAT = 1
+FORMAT = 2
 _HEADROOM = 100_000  # for the lines at the top and the bottom
 _PREFACE = (
     "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"

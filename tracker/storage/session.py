@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
 
+from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.state import Fight
-from tracker.core.language.phrase import Command
 from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
 from tracker.storage import files, library, opening, parties, places
@@ -34,7 +35,7 @@ class Session:
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
         system = saved.history.fight.system
-        self.play = Play(saved.history, lambda: library.foes(system.name), self._writer.admit)
+        self.play = Play(saved.history, partial(library.fetch, system.name), self._writer.admit)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
@@ -76,7 +77,7 @@ class Session:
 
     def record(self, event: Event) -> None:
         """Add a step that no command line could give."""
-        self.play.record(event, self.history.cursor)
+        self.play.record(event, self.history.cursor, self.history.after(event))
         self.save()
 
     def save(self) -> None:

@@ -60,7 +60,7 @@ def glance(path: Path) -> Glance:
         return Glance(
             path,
             one_line(str(state.get("title") or path.stem)),
-            keys.one_of(systems.NAMES)(head.get("system", systems.DEFAULT)),
+            systems.spelled(head.get("system", systems.DEFAULT)),
             str(head.get("source", "")),
             int(state.get("round", 0)),
             state.get("finished") is True,

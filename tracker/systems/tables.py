@@ -1,14 +1,10 @@
-"""A system's tables: shipped as TOML, and overlaid by an encounter's `[rules]`."""
+"""What a bundled game ships beside its code."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 
-from tracker.core import keys
-from tracker.core.keys import Key, Table
-from tracker.core.language.phrase import Cure
-from tracker.core.text import keyword
+from tracker.core.keys import Table
 
 
 @cache
@@ -17,13 +13,5 @@ def shipped(package: str, *names: str) -> Table:
     return {key: value for text in texts for key, value in tomllib.loads(text).items()}
 
 
-def overlay(base: Table, house: object, known: Sequence[Key], foreign: Cure) -> tuple[Table, Table]:
-    """The rules as read, and as they are stored. Rows replace rows; lists replace lists."""
-    merged = dict(base)
-    for name, value in keys.tidy(house).items():
-        if isinstance(value, Mapping) and isinstance(base.get(name), Mapping):
-            replaced = {keyword(row) for row in value}
-            kept = {row: old for row, old in base[name].items() if keyword(row) not in replaced}
-            value = {**kept, **value}
-        merged[name] = value
-    return keys.read_table(merged, known, lambda word: foreign(word, "rule")), merged
+def library(package: str) -> bytes:
+    return (files(package) / "library.toml").read_bytes()

@@ -1,10 +1,13 @@
 """The Textual app: it routes keys to the screen on top."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from textual import events
 
 from tracker.storage import shelf
+from tracker.storage.save_reader import Saved
+from tracker.storage.session import Session
 from tracker.ui import theme
 from tracker.ui.page import Page
 from tracker.ui.terminal.app import TerminalApp
@@ -33,6 +36,28 @@ class Tracker(TerminalApp):
         self.visit(self._first)
         if self._then:
             self._first.attempt(self._then)
+
+    # Each screen is imported as it is needed, so that a launch pays for one.
+
+    def show_start(self) -> None:
+        from tracker.ui.screens.start import StartPage
+
+        self.go(StartPage())
+
+    def show_fight(self, session: Session) -> None:
+        from tracker.ui.screens.fight import FightPage
+
+        self.go(FightPage(session))
+
+    def show_builder(self, session: Session, origin: Path | None) -> None:
+        from tracker.ui.screens.builder import BuilderPage
+
+        self.go(BuilderPage(session, origin))
+
+    def show_replay(self, saved: Saved) -> None:
+        from tracker.ui.screens.replay import ReplayPage
+
+        self.visit(ReplayPage(saved))
 
     def visit(self, page: Page) -> None:
         """Show a page over this one, which `back` returns to."""

@@ -5,15 +5,13 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from textual.message import Message
 from textual.worker import Worker
 
-from tracker.core.refusal import Refusal
-
-if TYPE_CHECKING:
-    from tracker.ui.page import Page
+from tracker.core.refusal import Interruption, Refusal
+from tracker.ui.host import Host
 
 T = TypeVar("T")
 
@@ -26,7 +24,7 @@ class Progressed(Message):
     pass
 
 
-class _Cancelled(Exception):
+class _Cancelled(Interruption):
     pass
 
 
@@ -38,7 +36,7 @@ class Job(Generic[T]):
 
     def __init__(
         self,
-        page: "Page",
+        page: Host,
         work: Callable[[Callable[[], None]], Iterable[T]],
         then: Callable[[], None] = lambda: None,
     ) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -12,15 +12,13 @@ from textual.widget import Widget
 from tracker.core.refusal import Refusal
 from tracker.ui import actions
 from tracker.ui.actions import Action
-from tracker.ui.dialogs.base import Dialog, Reader, faults_reader
 from tracker.ui.dialogs.picker import Choice, Picker
+from tracker.ui.dialogs.reader import Reader, faults_reader
+from tracker.ui.host import Dialog, Navigator
 from tracker.ui.terminal import layouts
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines
 from tracker.views.lines import Line
-
-if TYPE_CHECKING:
-    from tracker.ui.app import Tracker
 
 LEAST_CELLS, LEAST_ROWS, TALL = 60, 16, 38
 
@@ -43,8 +41,8 @@ class Page(Screen[None]):
         self._dialog_lines: list[Line] = []
 
     @property
-    def tracker(self) -> "Tracker":
-        return cast("Tracker", self.app)
+    def tracker(self) -> Navigator:
+        return cast(Navigator, self.app)
 
     def parts(self) -> Iterable[Widget]:
         raise NotImplementedError
@@ -176,7 +174,7 @@ class Page(Screen[None]):
                 [(dialog.title, "acting")], body, cells, rows, dialog.foot(), "accent"
             )
             top = tall - rows if dialog.low else max(2, (tall - rows) // 3)
-            self.covered = rows * dialog.low
+            self.covered = rows if dialog.low else 0
             overlay.styles.width, overlay.styles.height = cells, rows
             overlay.styles.offset = (wide - cells) // 2, top
         if overlay.display != shown:

@@ -9,7 +9,7 @@ from tracker.views.lines import Line
 def _now(fight: Fight) -> tuple[str, Line]:
     """The words that matter most, and what follows them."""
     if fight.finished:
-        return "FINISHED", [(f"after round {fight.round}" * bool(fight.round), "dim")]
+        return "FINISHED", [((f"after round {fight.round}" if fight.round else ""), "dim")]
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), []
     following = turns.up_next(fight)
@@ -24,9 +24,17 @@ def draw(fight: Fight, state: Line, cells: int, rows: int) -> list[Line]:
     top = lines.spread([(f" {fight.title}", "dim")], [*state, (" ", "")], cells)
     words, after = _now(fight)
     playing = bool(fight.acting) and not fight.finished
-    clock = f"ROUND {fight.round}" + f" · PHASE {fight.phase}" * fight.system.phased
-    block = f"  {'NOW ▶ ' * playing}{lines.shorten(words, cells // 2 - 8)}  "
-    now: Line = [(" ", ""), *[(f" {clock} ", "chip")] * playing, (block, "now"), ("  ", ""), *after]
+    clock = f"ROUND {fight.round}"
+    if (phase := fight.shown_phase) is not None:
+        clock += f" · PHASE {phase}"
+    block = f"  {'NOW ▶ ' if playing else ''}{lines.shorten(words, cells // 2 - 8)}  "
+    now: Line = [
+        (" ", ""),
+        *([(f" {clock} ", "chip")] if playing else []),
+        (block, "now"),
+        ("  ", ""),
+        *after,
+    ]
     if rows < 5:
         return [top, now]
     large = big.letters(words)

@@ -7,13 +7,13 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
 from tracker.core.keys import Table
-from tracker.core.rules.system import Odds
+from tracker.core.rules.attack import Odds
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 
 ASSUMPTIONS = (
     "Assumes that everyone fights to the end, each attack at a random standing enemy with the "
-    "first weapon allowed. No healing, guarding, experience dice, flight or reinforcements."
+    "first weapon allowed. No healing, special options, flight or reinforcements."
 )
 
 
@@ -78,14 +78,14 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
 def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
     results, ours = forecast.results, heroes(fight)
     wins = [(side, results.wins[side]) for side in forecast.sides]
-    wins += [("a draw", forecast.draws)] * bool(forecast.draws)
+    wins += [("a draw", forecast.draws)] if forecast.draws else []
     downs = [(who.name, results.down[who.id]) for who in ours]
     names = min(20, max((cell_len(name) for name, _ in wins + downs), default=0))
 
     def bars(title: str, counts: list[tuple[str, int]], role: str) -> list[Line]:
         return [
             [
-                (f"{title * (not index):<11}", "bold"),
+                (f"{'' if index else title:<11}", "bold"),
                 (lines.fit(name, names) + " ", ""),
                 *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 28)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
@@ -100,11 +100,11 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
         *bars("Wins", wins, "good"),
         [],
         *bars("Goes down", downs, "bad"),
-        *[[]] * bool(downs),
+        *([[]] if downs else []),
         [
             ("Rounds     ", "bold"),
             (f"{forecast.mean_rounds:.1f} on average", ""),
-            (", counting this one" * bool(fight.round), "dim"),
+            ((", counting this one" if fight.round else ""), "dim"),
         ],
         *([(" " * 11, ""), *line] for line in charts.histogram(shares, cells - 11, chart_rows)),
         [],

@@ -27,6 +27,7 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
     bins = [sum(shares.get(start + step, 0) for step in range(size)) for start in starts]
     values = [value for share in bins for value in (share,) * (each - 1) + (0,)]
     chart: list[Line] = [[(text, "power")] for text in columns(values, max(bins), rows)]
-    chart.append([("".join(f"{f'{start}' + '+' * (size > 1):^4} " for start in starts), "bold")])
+    labels = [f"{start}+" if size > 1 else str(start) for start in starts]
+    chart.append([("".join(f"{label:^4} " for label in labels), "bold")])
     chart.append([("".join(f"{share:^4.0%} " for share in bins), "dim")])
     return chart

@@ -26,9 +26,11 @@ def entry_lines(entry: Entry, cells: int) -> list[Line]:
                 (" " + "─" * (cells - len(entry.text) - 4), "faint"),
             ]
         ]
-    line = [(entry.text, TONES[entry.tone]), (" ▸ o opens" * bool(entry.details), "accent")]
+    line = [(entry.text, TONES[entry.tone]), ((" ▸ o opens" if entry.details else ""), "accent")]
     found = lines.wrap(line, cells, 2)
-    return found + lines.wrap([(f"  {entry.working}", "dim")], cells, 4) * bool(entry.working)
+    if entry.working:
+        found += lines.wrap([(f"  {entry.working}", "dim")], cells, 4)
+    return found
 
 
 def is_chatter(entry: Entry) -> bool:
@@ -43,7 +45,7 @@ def entry_text(entry: Entry) -> str:
 def detail_lines(entry: Entry, cells: int) -> list[Line]:
     parts = (detail.partition(" · ") for detail in entry.details)
     spans = (
-        [(what, "bold" * ("miss" not in what)), (f"  {working}", "dim")]
+        [(what, ("bold" if "miss" not in what else "")), (f"  {working}", "dim")]
         for what, _, working in parts
     )
     return [line for each in spans for line in lines.wrap(each, cells, 4)]

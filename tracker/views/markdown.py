@@ -24,7 +24,7 @@ def export(history: History, for_players: bool = False) -> str:
         title, closing, entries = view.title, summary.for_players(view), players.told(history)
     else:
         title, closing = fight.title, summary.of(history)
-        entries = (entry for event in history.events[: history.cursor] for entry in event.log)
+        entries = (entry for event in history.story for entry in event.log)
     blocks: list[list[str]] = [[f"# {escape(title)}"], []]
     for entry in entries:
         if entry.tone == "round":

@@ -9,11 +9,11 @@ from tracker.core.fight.combatant import UP, Combatant, Status
 from tracker.core.fight.events import Entry, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.order import Place
+from tracker.core.fight.rulebook import Gauge
 from tracker.core.fight.secrets import Mask, changes_mask, mask_of
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.rules import turns
-from tracker.core.rules.system import Gauge
 
 UNSEEN = "something unseen"
 HURT = "hurt"
@@ -112,7 +112,7 @@ def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
         now = able[-1]
     else:
         return None, None
-    return now, next(iter(ahead + ([] if fight.system.phased else able)), None)
+    return now, next(iter([*ahead, *fight.system.turn_order.carried_over(able)]), None)
 
 
 def project(fight: Fight) -> Projection:
@@ -124,7 +124,7 @@ def project(fight: Fight) -> Projection:
     return Projection(
         mask.title(fight.title),
         fight.round,
-        (now.at if now else 0) if fight.system.phased else None,
+        fight.system.turn_order.phase(now.at if now else 0),
         fight.finished,
         seen[now.who] if now else None,
         seen[following.who] if following else None,
@@ -137,7 +137,9 @@ def told(history: History, start: int = 0, stop: int | None = None) -> Iterator[
     """The log as the players knew it at the time, less whatever has been made secret since."""
     now, then = history.fight, history.at(start)
     mask_now, mask_then = mask_of(now), mask_of(then)
-    for event in history.events[start : history.cursor if stop is None else stop]:
+    for event in map(
+        history.step, range(start + 1, (history.cursor if stop is None else stop) + 1)
+    ):
         then = apply(then, event)
         if changes_mask(event):
             mask_then = mask_of(then)

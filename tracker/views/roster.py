@@ -6,9 +6,9 @@ from attrs import frozen
 from rich.cells import cell_len
 
 from tracker.core.fight.combatant import UP, Combatant, Condition, Status
+from tracker.core.fight.rulebook import Fact
 from tracker.core.fight.state import Fight
 from tracker.core.rules import turns
-from tracker.core.rules.system import Fact
 from tracker.views import lines
 from tracker.views.lines import Line
 
@@ -45,9 +45,9 @@ def condition_words(fight: Fight, condition: Condition) -> str:
 
 def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
-    found = [(who.state, f"{health_role(who.status)} bold")] * (who.status is not Status.OK)
+    found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
     found += [(word, "accent") for word in ("hidden", "waiting", "holding") if getattr(who, word)]
-    found += [("disguised", "accent")] * bool(who.alias and not who.unseen)
+    found += [("disguised", "accent")] if who.alias and not who.unseen else []
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
     found += [(condition_words(fight, each), "note") for each in who.conditions]
@@ -91,7 +91,7 @@ class Columns:
             name,
             bar,
             2 * most + 2 + any(who.hp < 0 for who in everyone),
-            max(3, bar * 2 // 3) * paired,
+            max(3, bar * 2 // 3) if paired else 0,
         )
 
 
@@ -115,8 +115,8 @@ def row_parts(
     line: Line = [
         ("▶" if acting else " ", "accent bold"),
         (f" {who.tag:>{columns.tag}} ", "picked" if selected else "tag"),
-        (f"{at:>{columns.at + 1}} " * bool(columns.at), "dim"),
-        (" " * (not columns.at), ""),
+        ((f"{at:>{columns.at + 1}} " if columns.at else ""), "dim"),
+        ((" " if not columns.at else ""), ""),
         (name.rstrip(), "dim" if row.again and not acting else name_role),
         (" " * (1 + len(name) - len(name.rstrip())), ""),
     ]
@@ -134,7 +134,9 @@ def row_parts(
             line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
             line.append((f"{gauge.now:>3}", "power"))
         else:
-            most = f"/{gauge.most}" * (columns.bar >= 10)  # left to the card where rows are tight
+            most = (
+                f"/{gauge.most}" if columns.bar >= 10 else ""
+            )  # left to the card where rows are tight
             extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
     if who.hp_dice and not fight.round:
         extras.append((f"rolled on {who.hp_dice}", "dim"))
@@ -153,7 +155,7 @@ def _standing(fight: Fight, who: Combatant) -> list[Fact]:
     state = [text for text, _ in marks(fight, who)]
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
     counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
-    return [Fact("Has", " · ".join(counts)), *[Fact("Now", ", ".join(state))] * bool(state)]
+    return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]
 
 
 def _private(who: Combatant) -> list[Fact]:
@@ -161,7 +163,11 @@ def _private(who: Combatant) -> list[Fact]:
 
 
 def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
-    facts = [*_standing(fight, who), *fight.system.card(fight, who), *_private(who)]
+    facts = [
+        *_standing(fight, who),
+        *fight.system.card(fight.rules, who, fight.combatants),
+        *_private(who),
+    ]
     if cells >= 40:
         return table([Fact(fact.label, fact.value) for fact in facts], cells)
     # Too narrow for a column of labels.
@@ -170,9 +176,15 @@ def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
 
 
 def sheet(fight: Fight, who: Combatant, cells: int) -> list[Line]:
-    side = Fact("Side", who.side + ", a player's character" * who.player)
+    side = Fact("Side", who.side + (", a player's character" if who.player else ""))
     return table(
-        [side, *_standing(fight, who), *fight.system.sheet(fight, who), *_private(who)], cells
+        [
+            side,
+            *_standing(fight, who),
+            *fight.system.sheet(fight.rules, who, fight.combatants),
+            *_private(who),
+        ],
+        cells,
     )
 
 
@@ -183,5 +195,7 @@ def table(facts: Sequence[Fact], cells: int) -> list[Line]:
     found = []
     for fact in facts:
         line = [(lines.fit(fact.label, hang - 1) + " ", "dim"), (fact.value, "")]
-        found += lines.wrap(line + [(f"  {fact.working}", "dim")] * bool(fact.working), cells, hang)
+        found += lines.wrap(
+            line + ([(f"  {fact.working}", "dim")] if fact.working else []), cells, hang
+        )
     return found

@@ -24,7 +24,7 @@ def _combatant(fight: Fight, who: Combatant) -> Table:
 def as_json(fight: Fight) -> Table:
     return {
         "round": fight.round,
-        **({"phase": fight.phase} if fight.system.phased else {}),
+        **({} if fight.shown_phase is None else {"phase": fight.shown_phase}),
         "turn": fight.acting.name if fight.acting else None,
         "order": list(dict.fromkeys(fight[place.who].name for place in fight.order)),
         "combatants": [_combatant(fight, who) for who in fight],
@@ -60,7 +60,11 @@ def sheet_json(fight: Fight, who: Combatant) -> Table:
 def moment(round: int, phase: int | None, finished: bool) -> str:
     if not round:
         return "finished" if finished else "not started"
-    return f"round {round}" + f", phase {phase}" * (phase is not None) + ", finished" * finished
+    return (
+        f"round {round}"
+        + (f", phase {phase}" if phase is not None else "")
+        + (", finished" if finished else "")
+    )
 
 
 def as_text(fight: Fight) -> str:
@@ -69,7 +73,7 @@ def as_text(fight: Fight) -> str:
         roster.row_line(fight, row, columns, roster.is_acting(fight, row))
         for row in roster.rows(fight)
     )
-    phase = fight.phase if fight.system.phased else None
+    phase = fight.shown_phase
     return "\n".join(
         [f"{fight.title}: {moment(fight.round, phase, fight.finished)}", *map(lines.plain, rows)]
     )
@@ -78,7 +82,7 @@ def as_text(fight: Fight) -> str:
 def players_text(view: Projection) -> str:
     rows = [f"{view.title}: {moment(view.round, view.phase, view.finished)}"]
     for who in view.everyone:
-        health = [f"{who.hp}/{who.max_hp}"] * (who.player and not who.count) + [who.health]
+        health = ([f"{who.hp}/{who.max_hp}"] if who.player and not who.count else []) + [who.health]
         rows.append(
             f"{'▶' if who is view.now else ' '} {who.name}: {', '.join([*health, *who.conditions])}"
         )

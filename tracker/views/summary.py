@@ -7,7 +7,8 @@ from rich.cells import cell_len
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.history import History
-from tracker.core.play.engine import verdict, vocabulary
+from tracker.core.play.engine import verbs_of, verdict
+from tracker.core.rules.system import system_of
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line
@@ -34,14 +35,23 @@ def _result(history: History) -> str:
     if not history.fight.contested():
         return verdict(history.fight)
     # Rest wakes the losers, but the win stands unless the fighting goes on.
-    fighting = {verb.name for verb in vocabulary(history.fight.system).values() if verb.fighting}
-    for step in reversed(range(history.cursor)):
-        verb = history.events[step].command.removeprefix("force ").partition(" ")[0]
-        if verb in fighting:
+    verbs = verbs_of(system_of(history.fight))
+    for step in range(history.cursor, 0, -1):
+        name = history.step(step).command.verb
+        if name in verbs and verbs[name].fighting:
             break
-        if verb in ("rest", "day") and not (before := history.at(step)).contested():
+        if name in ("rest", "day") and not (before := history.at(step - 1)).contested():
             return verdict(before)
     return "The fight is undecided."
+
+
+def _corrections(history: History) -> list[str]:
+    steps = [
+        str(number)
+        for number, event in enumerate(history.story, 1)
+        if event.fate in ("amended", "dropped")
+    ]
+    return [f"Corrected afterwards: step {listed(steps)}."] if steps else []
 
 
 def of(history: History) -> Summary:
@@ -61,6 +71,7 @@ def of(history: History) -> Summary:
     sentences = [
         f"{_result(history)} {counted(fight.round, 'round')}.",
         _fallen([who for who in everyone if not who.object]),
+        *_corrections(history),
     ]
     return Summary(sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows)
 
@@ -71,8 +82,8 @@ def for_players(view: Projection) -> Summary:
         (
             who.name,
             who.side,
-            f"{who.taken:,}" * who.player,
-            f"{who.hp}/{who.max_hp}" * bool(who.max_hp),
+            (f"{who.taken:,}" if who.player else ""),
+            (f"{who.hp}/{who.max_hp}" if who.max_hp else ""),
             who.health,
         )
         for who in view.everyone

@@ -38,7 +38,7 @@ def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> li
     else:
         order = [line for who in everyone for line in (_row(view, who, names, cells), [])[:gap]]
     if left_out := len(view.everyone) - len(everyone):
-        order += [[(f"    and {left_out:,} more", "dim")]] * (len(order) < room)
+        order += [[(f"    and {left_out:,} more", "dim")]] if len(order) < room else []
     told = [
         line
         for each in latest
@@ -56,17 +56,17 @@ def _head(view: Projection, cells: int, large: bool) -> list[Line]:
     sizes = (big.letters(view.result or name, size) for size in (large, False))
     shown = next((each for each in sizes if each and len(each[0]) <= cells - left), [])
     following: Line = [("next: ", "dim"), (view.next.name, "bold")] if playing and view.next else []
-    phase = f"  phase {view.phase}" * bool(view.phase)
+    phase = f"  phase {view.phase}" if view.phase else ""
     return [
         lines.spread([], [(lines.shorten(view.title, cells - 2) + " ", "dim")], cells),
         *(
             [("  " + digits.ljust(left - 2), "bold"), (letters, "accent")]
             for digits, letters in zip_longest(number, shown, fillvalue="")
         ),
-        *[[]] * large,
+        *([[]] if large else []),
         [
             ("  ROUND".ljust(left), "dim"),
-            (f" {'NOW ▶ ' * bool(playing)}{name} ", "now"),
+            (f" {'NOW ▶ ' if playing else ''}{name} ", "now"),
             ("  ", ""),
             *following,
             (phase, "dim"),
@@ -100,7 +100,7 @@ def _large_rows(view: Projection, cells: int) -> list[Line]:
             size = min(40, cells - left - 42)
             rows[1] += [
                 (" " * (28 - len(state[1])), ""),
-                *lines.bar(who.hp, who.max_hp, size, health) * (size > 4),
+                *(lines.bar(who.hp, who.max_hp, size, health) if size > 4 else []),
             ]
         found += rows
     return found if left + right + 10 <= cells else []
@@ -133,7 +133,7 @@ def _role(who: Seen) -> str:
 
 def _words(who: Seen) -> Line:
     role = _role(who)
-    health = [(f"{who.health}  ", f"{role} bold")] * (not who.max_hp or role != "good")
+    health = [(f"{who.health}  ", f"{role} bold")] if not who.max_hp or role != "good" else []
     gauges = [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
     return [*health, *gauges, (", ".join(who.conditions), "note")]
 

@@ -56,7 +56,7 @@ class Timeline:
         here = self.column(step, cells)
         track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
         for mark, span in (("round", ("┃", "dim")), ("knockout", ("✕", "bad"))):
-            for each in self.marks[mark] * marked:
+            for each in self.marks[mark] if marked else ():
                 track[self.column(each, cells)] = span
         track[here] = ("●", "accent bold")
         return track

@@ -12,6 +12,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import brief, counted
 
 Chances = Mapping[int, float]
+Called = int | tuple[int, ...]  # a roll that was made at the table: its total, or its faces
 
 _TERM = re.compile(
     r" *(?P<sign>[+-]?) *"
@@ -43,7 +44,8 @@ class Dice(NamedTuple):
 class Pool:
     """Dice to roll and add. With no dice, it is a fixed number.
 
-    A game whose dice do more than add up has a subclass of its own.
+    Make one with `Pool.of(2, 6, plus=1)` or `Pool.parse("2d6+1")`, and give its reasons with
+    `because`. A game whose dice do more than add up has a subclass of its own.
     """
 
     dice: tuple[Dice, ...] = ()
@@ -149,38 +151,41 @@ class Pool:
         """What to ask for, if a called total is one at which another die is still due."""
         return ""
 
-    def doubt(self, total: int) -> str:
-        """Why a called total looks wrong, if it does."""
+    def doubt(self, total: int, summed: bool = False) -> str:
+        """Why a called total looks wrong, if it does. `summed`: it was typed as a sum."""
         return "" if self.lowest <= total <= self.highest else f"{total} is impossible on {self}"
 
     def chances(self) -> Chances | None:
         """The chance of each total, for a pool that is no plain sum."""
         return None
 
-    def roll(self, random: Random) -> "Roll":
+    def roll(self, random: Random, kept: Sequence[int] = ()) -> "Roll":
+        """Faces that are `kept` stay, in their order, as far as the pool has room for them."""
         faces: list[int] = []
         while sides := self.next_die(faces):
-            # Only `random()` is promised to give the same numbers in every version of Python.
-            faces.append(int(random.random() * sides) + 1)
+            if len(faces) < len(kept) and kept[len(faces)] <= sides:
+                faces.append(kept[len(faces)])
+            else:
+                # Only `random()` is promised to give the same numbers in every version of Python.
+                faces.append(int(random.random() * sides) + 1)
         return Roll(self, self.total(faces), tuple(faces))
 
-    def read(self, text: str) -> "Roll":
-        """A roll as the GM types it: a called total, or the faces."""
-        typed = read_roll(text)
-        if isinstance(typed, int):
-            return Roll(self, typed)
+    def read(self, called: Called) -> "Roll":
+        """A roll as the GM gave it. Faces must be those that this pool throws."""
+        if isinstance(called, int):
+            return Roll(self, called)
         faces: list[int] = []
         while sides := self.next_die(faces):
-            face = typed[len(faces)] if len(faces) < len(typed) else 1
+            face = called[len(faces)] if len(faces) < len(called) else 1
             if not 1 <= face <= sides:
                 raise Refusal(f"A d{sides} cannot show {face}. For a total, type one number.")
             faces.append(face)
-        if len(faces) != len(typed):
+        if len(faces) != len(called):
             why = [self.instruction, *self.reasons]
             if len(faces) > self.thrown:
                 why.append("those faces earn another die")
             raise Refusal(
-                f"Type {counted(len(faces), 'face')}, not {len(typed)} ({'; '.join(why)})."
+                f"Type {counted(len(faces), 'face')}, not {len(called)} ({'; '.join(why)})."
             )
         return Roll(self, self.total(faces), tuple(faces))
 
@@ -217,14 +222,20 @@ def _terms(text: str) -> Iterator[re.Match[str]]:
         at = term.end()
 
 
-def read_roll(text: str) -> int | list[int]:
+def read_roll(text: str) -> Called:
     """A total, which may be a sum, or faces. A total that ends in + has nothing more to add."""
     text = text.strip()
     if _FACES.fullmatch(text):
-        return [int(face) for face in text.split(",") if face.strip()]
+        return tuple(int(face) for face in text.split(",") if face.strip())
     if re.fullmatch(r"-?\d{1,6}( ?[+-] ?\d{1,6}){0,50}\+?", text, re.ASCII):
         return Pool.parse(text.removesuffix("+")).plus
     raise Refusal(f"{brief(text)} is not a roll. Type the total (14), or the faces (6,5,3).")
+
+
+def write_roll(called: Called) -> str:
+    if isinstance(called, int):
+        return str(called)
+    return f"{called[0]}," if len(called) == 1 else ",".join(map(str, called))
 
 
 def split_rolls(text: str) -> list[str]:

@@ -10,6 +10,8 @@ NOBODY = 0
 
 
 class Status(StrEnum):
+    """Only those who are OK or WOUNDED can act."""
+
     OK = "ok"
     WOUNDED = "wounded"
     UNCONSCIOUS = "unconscious"
@@ -39,7 +41,10 @@ class Condition:
 
 @frozen(kw_only=True)
 class Combatant:
-    """What every rule system's combatant has. Each system adds its own fields."""
+    """What every rule system's combatant has. A game subclasses it, and adds fields with defaults.
+
+    A named character has `hp` of `max_hp`. A group has `standing` of `count`.
+    """
 
     id: int
     name: str
@@ -86,10 +91,14 @@ class Combatant:
             return "destroyed"
         return "all down" if self.count and self.status is Status.OUT else self.status.words
 
+    def being(self, words: str) -> str:
+        """What follows the name in "Ada is prone". A group's name may be plural, or may not."""
+        return f": {words}" if self.count else f" is {words}"
+
     @property
     def is_now(self) -> str:
         """The rest of a sentence that begins with the name."""
-        return f" {'has' if self.status in WITHDRAWN else 'is'} {self.state}"
+        return f" {self.state}" if self.status in WITHDRAWN else self.being(self.state)
 
     @property
     def takes_turns(self) -> bool:

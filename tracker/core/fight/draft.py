@@ -1,22 +1,24 @@
 """The working copy on which the rules carry out one command. A refusal throws it away."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NoReturn, TypeVar
 
 from attrs import evolve, frozen
 
 from tracker.core.dice.rolls import Call, Roller
 from tracker.core.fight.combatant import C, Combatant
+from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.events import Entry, Tone
+from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight, R
 from tracker.core.keys import Table
-from tracker.core.language.phrase import Command
-from tracker.core.refusal import RuleRefusal
+from tracker.core.refusal import Refusal, RuleRefusal
+from tracker.core.text import brief
 
 Someone = TypeVar("Someone", bound=Combatant)
-Library = Callable[[], Sequence[Table]]
+# Tables from outside the fight, by what is asked for: a foe in the library, say.
+Fetch = Callable[[str, str], Sequence[Table]]
 
 MOST_ROLLS_A_LINE = 8
 
@@ -35,30 +37,36 @@ class Source:
     who: Combatant
 
 
-_VERB = re.compile(r"^( \w+?(?:ss|ch)?)(?:(?<=ss)es|(?<=ch)es|s)\b")
-_PLURALS = {" is": " are", " has": " have"}
-
 Part = str | Secret | Source | Combatant
 
 
+def nothing_to_fetch(source: str, name: str) -> NoReturn:
+    raise Refusal(f"There is no {source} here to look for {brief(name)} in.")
+
+
 class Draft(Generic[C, R]):
+    """The fight while a command changes it. `draft[id]` is someone's latest state."""
+
     def __init__(
         self,
         fight: Fight[C, R],
         dice: Roller,
-        command: Command | None = None,
-        library: Library = tuple,
+        command: Command = NO_COMMAND,
+        fetch: Fetch = nothing_to_fetch,
+        ids: Iterator[int] | None = None,
     ) -> None:
+        """`ids` are for newcomers, where a command that is played again must give the same."""
         # One copy, changed in place, keeps a swarm's cost apart from the size of the fight.
         self._roster: dict[int, Any] = dict(fight.combatants)
         self.fight: Fight[C, R] = evolve(fight, combatants=self._roster)
         self.system = fight.system
         self.rules = fight.rules
         self.dice = dice
-        self.library = library
-        self.log: list[Entry] = []
         self.command = command
-        self._force = bool(command and command.force)
+        self.log: list[Entry] = []
+        self.fetched: dict[str, Sequence[Table]] = {}
+        self._fetch, self._ids = fetch, ids
+        self._force = command.force
         self._amounts: list[str] = []  # the working of those that no entry has shown yet
         self._overridden: set[str] = set()
 
@@ -66,21 +74,20 @@ class Draft(Generic[C, R]):
         return self.fight.combatants[who]
 
     def put(self, who: Someone) -> Someone:
+        """Make this someone's latest state: `draft.put(evolve(draft[id], hp=3))`."""
         self._roster[who.id] = who
         return who
-
-    def update(self, who: Combatant, **changes: Any) -> C:
-        """Change some fields of the combatant's latest state."""
-        latest = self._roster[who.id]
-        if any(getattr(latest, name) != value for name, value in changes.items()):
-            self._roster[who.id] = evolve(latest, **changes)
-        return self[who.id]
 
     def drop(self, who: Combatant) -> None:
         del self._roster[who.id]
 
-    def set_clock(self, **changes: Any) -> None:
-        self.fight = evolve(self.fight, **changes)
+    def names(self) -> Names:
+        return Names(self.fight, self._ids)
+
+    def fetch(self, source: str, name: str) -> Sequence[Table]:
+        """The event keeps what was fetched, so that an amendment does not depend on a file."""
+        found = self.fetched[f"{source}: {name}"] = self._fetch(source, name)
+        return found
 
     def amount(self, call: Call, least: int = 0) -> int:
         """Roll an amount that was typed. The next entry in the log shows its working."""
@@ -90,10 +97,10 @@ class Draft(Generic[C, R]):
             self._amounts.append(f"{call.label} {call.pool}: {roll}{raised}".strip())
         return max(least, roll.total)
 
-    def forbid(self, why: str, cure: str) -> None:
+    def forbid(self, why: str, cure: str, verb: str = "") -> None:
         """Refuse by the rules, unless the GM forces the command."""
         if not self._force:
-            raise RuleRefusal(why, cure)
+            raise RuleRefusal(why, cure, verb)
         if why not in self._overridden:
             self._overridden.add(why)
             self.note(f"GM override (force): {why}", tone="warning")
@@ -114,8 +121,11 @@ class Draft(Generic[C, R]):
     def say(
         self, *parts: Part, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
     ) -> None:
-        """Log something that the table can see. The working stays with the GM."""
-        parts = tuple(map(_agreeing, ("", *parts), parts))
+        """Log something that the table can see. The working stays with the GM.
+
+        Give a combatant as a part of its own, so that a secret name stays one. Write in the past
+        tense, which is the same for "Ada" and for "Mice".
+        """
         text = "".join(map(_for_gm, parts))
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_for_players, parts))
@@ -133,16 +143,6 @@ class Draft(Generic[C, R]):
 def exact(who: Combatant, text: str) -> str | Secret:
     """Figures about someone, which the players get only for their own characters."""
     return text if who.player else Secret(text)
-
-
-def _agreeing(before: Part, part: Part) -> Part:
-    """A group with a plural name takes a plural verb: "Goblins attack"."""
-    who = before.who if isinstance(before, Source) else before
-    if not (isinstance(who, Combatant) and isinstance(part, str)) or not who.count or who.unseen:
-        return part
-    if not re.search(r"[^s]s( \d+)?$", who.name):
-        return part
-    return _VERB.sub(lambda verb: _PLURALS.get(verb[0], verb[1]), part)
 
 
 def _for_gm(part: Part) -> str:

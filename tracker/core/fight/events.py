@@ -1,14 +1,21 @@
 """Events: what a command changed, and what the log said. Applying one consults no rule."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any, Literal
 
 from attrs import evolve, field, fields, frozen
 
+from tracker.core.dice.rolls import Throw
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.state import CLOCK, Fight
+from tracker.core.keys import Table
 
 Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
+
+# Of a command from a format 1 save, only the line and the verb are known.
+Fate = Literal["as given", "amended", "dropped", "format 1"]
 
 
 @frozen
@@ -26,19 +33,24 @@ class Entry:
 
 @frozen
 class Event:
-    command: str
+    command: Command = NO_COMMAND
+    line: str = ""  # the command as it could be typed
     log: tuple[Entry, ...] = ()
     clock: Mapping[str, Any] = field(factory=dict)
     changed: Mapping[int, Mapping[str, Any]] = field(factory=dict)
     added: tuple[Combatant, ...] = ()
     removed: tuple[int, ...] = ()
     take: int = 0  # how often the command was rerolled
+    dice: tuple[Throw, ...] = ()  # those that the tracker rolled
+    fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # from the library, say
+    revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
+    fate: Fate = "as given"
 
     @property
     def headline(self) -> str:
         """What undo and redo call it."""
         telling = (entry for entry in self.log if entry.tone not in ("round", "warning"))
-        return next((entry.text for entry in (*telling, *self.log)), self.command)
+        return next((entry.text for entry in (*telling, *self.log)), self.line)
 
 
 def apply(fight: Fight, event: Event) -> Fight:
@@ -56,15 +68,14 @@ def apply(fight: Fight, event: Event) -> Fight:
     )
 
 
-def difference(before: Fight, after: Fight, command: str, log: tuple[Entry, ...]) -> Event:
+def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
     """The event that turns one state into another."""
     old, new = before.combatants, after.combatants
     touched = [each for who, each in new.items() if old.get(who) is not each]
     names = tuple(attribute.name for attribute in fields(before.system.combatant))
     changed = {each.id: _changes(old[each.id], each, names) for each in touched if each.id in old}
     return Event(
-        command,
-        log,
+        log=tuple(log),
         clock=_changes(before, after, CLOCK),
         changed={who: changes for who, changes in changed.items() if changes},
         added=tuple(each for each in touched if each.id not in old),
@@ -73,5 +84,6 @@ def difference(before: Fight, after: Fight, command: str, log: tuple[Entry, ...]
 
 
 def _changes(before: object, after: object, names: tuple[str, ...]) -> dict[str, Any]:
-    pairs = ((name, getattr(before, name), getattr(after, name)) for name in names)
+    values = attrgetter(*names)
+    pairs = zip(names, values(before), values(after), strict=True)
     return {name: new for name, old, new in pairs if old is not new and old != new}

@@ -1,6 +1,8 @@
 """Ids and names. No id, and no number of a series, is used twice in a fight."""
 
 import re
+from collections.abc import Iterator
+from itertools import count
 
 from tracker.core import keys, limits
 from tracker.core.fight.combatant import NOBODY
@@ -14,8 +16,8 @@ _NUMBERED = re.compile(r"(.+) (\d{1,9})")
 class Names:
     """Hands out ids and names that this fight has never used."""
 
-    def __init__(self, fight: Fight) -> None:
-        self._last_id = max([NOBODY, *fight.combatants, *fight.departed])
+    def __init__(self, fight: Fight, ids: Iterator[int] | None = None) -> None:
+        self._ids = ids or count(max([NOBODY, *fight.combatants, *fight.departed]) + 1)
         self._room = limits.COMBATANTS - len(fight.combatants)
         self.taken = {each.name.casefold() for each in fight}
         self._highest: dict[str, int] = {}
@@ -28,8 +30,8 @@ class Names:
             self._ever.add(match[0])
             self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
 
-    def make_room(self, count: int) -> None:
-        if count > self._room:
+    def make_room(self, newcomers: int) -> None:
+        if newcomers > self._room:
             raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
 
     def claim(self, name: str) -> tuple[int, str]:
@@ -39,8 +41,7 @@ class Names:
         self.taken.add(keys.name(name).casefold())
         self._remember(name)
         self._room -= 1
-        self._last_id += 1
-        return self._last_id, name
+        return next(self._ids), name
 
     def in_use(self, name: str) -> bool:
         return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))

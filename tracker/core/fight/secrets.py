@@ -21,7 +21,8 @@ _PLAIN = """
     de du da di del la le el al von van der die das ibn dr mr mrs ms st
     foes heroes side round fight game new over hit hits miss misses missed attack attacks damage
     left out down all standing takes wounded healed magic spell power check rest day days
-    turns holds longer appears joins
+    turns holds longer appears joins took attacked cast held cut joined appeared recovered
+    corrected succeeded failed blasted evaded woke
 """
 # Chinese and Japanese have no spaces, but a change of script ends a word.
 _HAN, _KATAKANA = "\u3400-\u9fff\U00020000-\U0003ffff", "\u30a1-\u30ff"
@@ -211,6 +212,13 @@ def guesses(before: Fight, after: Fight) -> list[str]:
     """Remarks for the GM, where a command makes the mask guess at what would give a name away."""
     old = before.combatants
     renamed = {old[who.id].name for who in after if old.get(who.id, who).name != who.name}
+    if not (
+        renamed
+        or after.former_names
+        or after.departed
+        or any(it.alias or it.unseen for it in after)
+    ):
+        return []
     remarks = list(_remarks(evolve(after, former_names=after.former_names | renamed)))
     # What came with the encounter file was no command's doing, so it is told at the start.
     if not remarks or (after.round and not before.round):

@@ -1,25 +1,23 @@
 """The state of a fight, as an immutable value."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Generic
+from typing import Any, Generic
 
 from attrs import field, frozen
 from typing_extensions import TypeVar
 
 from tracker.core.fight.combatant import NOBODY, C, Combatant
 from tracker.core.fight.order import Place
+from tracker.core.fight.rulebook import Rulebook
 from tracker.core.refusal import pick
 from tracker.core.text import fold
-
-if TYPE_CHECKING:
-    from tracker.core.rules.system import System
 
 R = TypeVar("R", default=object, covariant=True)
 
 
 @frozen(kw_only=True)
 class Fight(Generic[C, R]):
-    system: "System[Any, Any]" = field(repr=False)
+    system: Rulebook[Any, Any] = field(repr=False)
     rules: R = field(repr=False, eq=False)
     house_rules: Mapping[str, Any] = field(factory=dict, eq=False)  # as the file gave them
     title: str = ""
@@ -44,6 +42,11 @@ class Fight(Generic[C, R]):
     def acting(self) -> C | None:
         return self.combatants.get(self.turn)
 
+    @property
+    def shown_phase(self) -> int | None:
+        """In a game that numbers them."""
+        return self.system.turn_order.phase(self.phase)
+
     def find(self, name: str) -> C:
         by_name = {each.name: each for each in self}
         if name.startswith("/") and name not in by_name and (tagged := self.tagged(name[1:])):
@@ -51,13 +54,10 @@ class Fight(Generic[C, R]):
         return by_name[pick(name, by_name, "combatant")]
 
     def find_all(self, names: str) -> list[C]:
-        """Names on separate lines, or with commas between. A whole name wins over its commas."""
-        whole = {fold(each.name) for each in self}
-        return [
-            self.find(name.strip())
-            for line in names.splitlines()
-            for name in ([line] if fold(line) in whole else line.split(","))
-        ]
+        """One name, or several with commas between. A whole name wins over its commas."""
+        if any(fold(each.name) == fold(names) for each in self):
+            return [self.find(names)]
+        return [self.find(name.strip()) for name in names.split(",")]
 
     def tagged(self, tag: str) -> C | None:
         return next((each for each in self if each.tag == tag), None)

@@ -1,17 +1,14 @@
-"""The command language. One description of a verb serves parsing, completion, help and its form."""
+"""A command in words, as a line or a form gives it. `binding` makes it a `Command`."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve, field, frozen
 
-from tracker.core.language.verb import Kind, Pairs, Verb
+from tracker.core.language.verb import Kind, Pairs, Said, Verb
 from tracker.core.refusal import Refusal, suggest, suggest_key
 from tracker.core.text import brief, keyword, one_line, printable
-
-if TYPE_CHECKING:
-    pass
 
 FORCE = "force"
 _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
@@ -22,51 +19,36 @@ _PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)', re.DOTALL)
 Cure = Callable[[str, str], str]
 
 
-def _no_cure(word: str, place: str) -> str:
+def no_cure(word: str, place: str) -> str:
     return ""
 
 
 @frozen
-class Command:
+class Phrase:
     verb: Verb
-    values: Mapping[str, str] = field(factory=dict)
+    values: Mapping[str, Said] = field(factory=dict)
     pairs: Mapping[str, str] = field(factory=dict)
     force: bool = False
 
-    def __getitem__(self, name: str) -> str:
-        return self.values.get(name, "")
-
-    def number(self, name: str, default: int = 0) -> int:
-        return int(self.values.get(name) or default)
-
-    def but(self, **values: str) -> "Command":
+    def but(self, **values: Said) -> "Phrase":
         return evolve(self, values={**self.values, **values})
-
-    def checked(self) -> "Command":
-        values = {}
-        for param in self.verb.params:
-            if given := self[param.name] and param.check(self[param.name]):
-                values[param.name] = given
-            elif param.required:
-                raise Refusal(f"{param.name.upper()} is missing. Write: {self.verb.usage}")
-        return evolve(self, values=values)
 
     def __str__(self) -> str:
         """The line that gives this command again."""
-        words, in_place = [self.verb.name], True
+        words, in_place = [FORCE, self.verb.name] if self.force else [self.verb.name], True
         for param in self.verb.params:
-            value = self[param.name]
-            if not value:
+            said = self.values.get(param.name)
+            parts = [said] if isinstance(said, str) else said or ()
+            if not said:
                 in_place = in_place and not param.positional
             elif param.positional and in_place:
-                parts = value.split("\n") if param.kind is Kind.WHOS else [value]
                 words += [quote(part, self.verb) for part in parts]
             elif param.kind is Kind.FLAG:
                 words.append(param.name)
             else:
-                words.append(f"{param.name}={quote(value)}")
+                words.append(f"{param.name}={quote(','.join(parts))}")
         words += [f"{quote(key, self.verb)}={quote(value)}" for key, value in self.pairs.items()]
-        return " ".join([*[FORCE] * self.force, *words])
+        return " ".join(words)
 
 
 class Word(NamedTuple):
@@ -104,18 +86,18 @@ def is_blank(line: str) -> bool:
     return one_line(line)[:1] in ("", "#")
 
 
-def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = _no_cure) -> Command:
+def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = no_cure) -> Phrase:
     """`foreign` may know that an unknown word is another rule system's."""
     words = split(line)
     forced = len(words) > 1 and words[0].text.lower() == FORCE
     if not words:
         raise Refusal("The line is empty. Type a command, such as `next`.")
-    first = words[forced]
+    first = words[1 if forced else 0]
     name = keyword(first.key or first.text)
     if first.key or name not in verbs:
         cure = foreign(name, "command") or _cure(name, verbs)
         raise Refusal(f"There is no command {brief(name)}. {cure}")
-    command = read_words(verbs[name], words[forced + 1 :], foreign)
+    command = read_words(verbs[name], words[2 if forced else 1 :], foreign)
     return evolve(command, force=True) if forced else command
 
 
@@ -124,8 +106,9 @@ def _cure(word: str, verbs: Mapping[str, Verb]) -> str:
     return f"Did you mean `{titled[0]}`?" if titled else suggest(word, verbs)
 
 
-def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> Command:
+def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Phrase:
     values: dict[str, str] = {}
+    more_names: list[str] = []
     pairs: dict[str, str] = {}
     force = False
     places = [param for param in verb.params if param.positional]
@@ -133,7 +116,7 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
     if [param.name for param in verb.params] == ["text"]:
         # A note is taken as it is, even if it says "x=1" or "by force".
         texts = (f"{word.key}={word.text}" if word.key else word.text for word in words)
-        return Command(verb, {"text": " ".join(texts)}).checked()
+        return Phrase(verb, {"text": " ".join(texts)})
     # "Wall of Force" is a name.
     spelling = str if any(param.kind is Kind.TEXT for param in places) else keyword
 
@@ -162,11 +145,14 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = _no_cure) -> C
             give(values, option.name, "1" if option.kind is Kind.COUNT else "yes")
         elif free:
             values[free.name] = word.text
-        elif places and places[-1].kind in (Kind.TEXT, Kind.WHOS):
-            values[places[-1].name] += (" " if places[-1].kind is Kind.TEXT else "\n") + word.text
+        elif places and places[-1].kind is Kind.TEXT:
+            values[places[-1].name] += f" {word.text}"
+        elif places and places[-1].kind is Kind.WHOS:
+            more_names.append(word.text)
         else:
             raise Refusal(
                 f"{brief(word.text)} is one word too many. Put a name with spaces in double "
                 f"quotes, and write: {verb.usage}"
             )
-    return Command(verb, values, pairs, force).checked()
+    names = {places[-1].name: (values[places[-1].name], *more_names)} if more_names else {}
+    return Phrase(verb, {**values, **names}, pairs, force)

@@ -2,31 +2,33 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import frozen
 
-from tracker.core import keys, limits
-from tracker.core.dice.pool import read_roll, split_rolls
+from tracker.core import limits
+from tracker.core.dice.rolls import INITIATIVE, Call
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 
-if TYPE_CHECKING:
-    from tracker.core.fight.draft import Draft
-    from tracker.core.language.phrase import Command
+Said = str | tuple[str, ...]  # what was typed for a parameter: a text, or several names
 
 
 class Kind(Enum):
-    WHO = auto()
-    WHOS = auto()  # several names, one to a line in the command's value
-    NUMBER = auto()
+    """What a parameter takes, and so how a rule reads it from the command."""
+
+    WHO = auto()  # a combatant: `command.who`
+    WHOS = auto()  # several: `command.those`
+    NUMBER = auto()  # `command.number`
     AMOUNT = auto()  # a number, or dice that are rolled before the rule sees it
     COUNT = auto()  # a number, and 1 when the word stands alone
-    WORD = auto()
-    TEXT = auto()  # takes the rest of the line when it is positional
-    FLAG = auto()
-    ROLL = auto()
+    WORD = auto()  # `command.text`
+    TEXT = auto()  # the same, and takes the rest of the line when it is positional
+    FLAG = auto()  # `command.has`
+    ROLL = auto()  # gives the `Call` of the same key
     ROLLS = auto()  # A/B/…, one for each attack
 
 
@@ -43,18 +45,39 @@ class Asking:
     """What a form knows when it offers a value or lists the choices."""
 
     fight: Fight[Any, Any]
-    values: Mapping[str, str]
+    values: Mapping[str, Said]
     selected: Combatant | None = None
 
     def who(self, name: str) -> Any:
+        """Whom an earlier field names, or the first of them; None if nobody."""
+        said = self.values.get(name)
         try:
-            return self.fight.find(self.values[name]) if self.values.get(name) else None
+            return self.fight.find(said if isinstance(said, str) else said[0]) if said else None
         except Refusal:
             return None
 
 
 @frozen
 class Param:
+    """One parameter of a verb, and its field in the form.
+
+    Args:
+        name: The word before `=` on a command line.
+        kind: What it takes.
+        help: A few words beside its field.
+        positional: It can be given by its place, with no name.
+        required: The command is refused without it.
+        low: The least number.
+        high: The greatest number.
+        label: What a form calls it, where the name would not do.
+        hotkeys: Each adds one, or switches it, from a form's number fields.
+        called_by: For an amount, the option that gives its total as called.
+        tagged: It is more than a name, but a row's tag can fill it too.
+        rare: A form keeps it below the fold.
+        choices: What a form lets the GM choose from.
+        offer: What a form starts with.
+    """
+
     name: str
     kind: Kind
     help: str = ""
@@ -62,13 +85,13 @@ class Param:
     required: bool = False
     low: int = 0
     high: int = limits.NUMBER
-    label: str = ""  # in a form, where the name would not do
-    hotkeys: str = ""  # each adds one, or switches it, from a form's roll fields
-    called_by: str = ""  # for an amount: the option that gives its total as called
-    tagged: bool = False  # it is more than a name, but a form's tags can fill it too
-    rare: bool = False  # a form keeps it below the fold
+    label: str = ""
+    hotkeys: str = ""
+    called_by: str = ""
+    tagged: bool = False
+    rare: bool = False
     choices: Callable[[Asking], Sequence[str]] | None = None
-    offer: Callable[[Asking], str] | None = None
+    offer: Callable[[Asking], Said] | None = None
 
     @property
     def usage(self) -> str:
@@ -77,36 +100,49 @@ class Param:
             return word if self.required else f"[{word}]"
         return f"[{self.name}]" if self.kind in (Kind.FLAG, Kind.COUNT) else f"[{self.name}=]"
 
-    def check(self, value: str) -> str:
-        try:
-            if self.kind in (Kind.NUMBER, Kind.COUNT):
-                return str(keys.number(self.low, self.high)(value))
-            if self.kind is Kind.AMOUNT:
-                return str(keys.amount(self.low, self.high)(value))
-            if self.kind is Kind.FLAG:
-                return "yes" if keys.flag(value) else ""
-            if self.kind in (Kind.ROLL, Kind.ROLLS):
-                for roll in filter(
-                    None, split_rolls(value) if self.kind is Kind.ROLLS else [value]
-                ):
-                    read_roll(roll)
-            return value if self.kind is Kind.WHOS else keys.prose(value)
-        except Refusal as refusal:
-            raise refusal.at(self.name) from None
+    @property
+    def is_roll(self) -> bool:
+        return self.kind in (Kind.ROLL, Kind.ROLLS)
+
+    @property
+    def is_people(self) -> bool:
+        return self.kind in (Kind.WHO, Kind.WHOS)
+
+
+Rule = Callable[[Draft[Any, Any], Command], None]
 
 
 @frozen
 class Verb:
+    """A command. Its line, its completion, its help, its form and its key all come from this.
+
+    Args:
+        name: Its first word on a command line.
+        title: Its name in the palette and on its form.
+        help: A line about it.
+        run: The rule, which changes the draft or raises a `Refusal`.
+        params: Its parameters, in the order of the form.
+        pairs: What it makes of any other `something=value`.
+        fighting: It belongs to a fight that has not ended.
+        aims: Its first two parameters are an attacker and targets, so it has odds.
+        declare: What is done before aiming.
+        guided: In its form, Enter goes from field to field.
+        key: Its default key in a fight. With none, it is in the palette.
+        builder_key: Its default key in the encounter builder.
+    """
+
     name: str
     title: str
     help: str
-    run: Callable[["Draft[Any, Any]", "Command"], None]
+    run: Rule
     params: tuple[Param, ...] = ()
     pairs: Pairs = Pairs.NONE
-    fighting: bool = False  # belongs to a fight that has not ended
-    aims: bool = False  # its first two parameters are an attacker and targets, so it has odds
-    declare: Callable[["Draft[Any, Any]", "Command"], None] | None = None  # done before aiming
-    guided: bool = False  # in its form, Enter goes from field to field
+    fighting: bool = False
+    aims: bool = False
+    declare: Rule | None = None
+    guided: bool = False
+    key: str = ""
+    builder_key: str = ""
 
     @property
     def usage(self) -> str:
@@ -115,3 +151,10 @@ class Verb:
 
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)
+
+    def takes(self, call: Call) -> bool:
+        """Whether it has a way to be given this roll."""
+        if call.key == INITIATIVE:
+            return self.pairs is Pairs.ROLLS
+        param = self.param(call.key)
+        return param is not None and param.is_roll

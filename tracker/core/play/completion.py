@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from tracker.core.fight.state import Fight
 from tracker.core.language import phrase
@@ -33,13 +33,14 @@ def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
     )
     wanted = fold(partial.replace('"', ""))
     found = [each for each in candidates if fold(each.replace('"', "")).startswith(wanted)]
-    return Offers(verb, found, [done + each + " " * (not each.endswith("=")) for each in found])
+    return Offers(
+        verb, found, [done + each + (" " if not each.endswith("=") else "") for each in found]
+    )
 
 
 def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: Fight) -> list[str]:
-    lenient = evolve(verb, params=tuple(evolve(each, required=False) for each in verb.params))
     try:
-        values = phrase.read_words(lenient, words).values
+        values = phrase.read_words(verb, words).values
     except Refusal:
         values = {}
 
@@ -63,7 +64,9 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
     if any(each.required and each.name not in values for each in places):
         return found
     options = [each for each in verb.params if not each.positional and each.name not in values]
-    found += [each.name + "=" * (each.kind not in (Kind.FLAG, Kind.COUNT)) for each in options]
+    found += [
+        each.name + ("=" if each.kind not in (Kind.FLAG, Kind.COUNT) else "") for each in options
+    ]
     if verb.pairs is Pairs.KEYS:
         found += [f"{each.name}=" for each in roster.all_keys(fight)]
     elif verb.pairs is Pairs.ROLLS:

@@ -41,14 +41,20 @@ def _changed_keys(
     return [(key, was, now) for key, was, now in pairs if was != now]
 
 
+def with_tallies_corrected(before: Combatant, who: Combatant) -> Combatant:
+    """A correction of hit points is one of the damage taken, as the summary counts it."""
+    more = (who.max_hp - who.hp) - (before.max_hp - before.hp) if who.max_hp == before.max_hp else 0
+    fell = who.fell and who.bodies <= before.bodies
+    return evolve(who, taken=max(0, who.taken + more), fell=fell)
+
+
 def check_clock(fight: Fight) -> None:
     placed = {place.who for place in fight.order}
     if strangers := placed - fight.combatants.keys():
         raise Refusal(f"`order` has id {min(strangers)}, which no combatant has. Take it out.")
     if not {fight.turn, *fight.cut_off} <= (placed or {NOBODY}):
         raise Refusal(f"`turn` is {fight.turn}, which is not an id in `order`. Pick one that is.")
-    if len(placed) < len(fight.order) and not fight.system.phased:
-        raise Refusal("`order` has an id twice. Give each combatant one place.")
+    fight.system.turn_order.check(fight.order)
     if fight.round < 0 or (placed and not fight.round):
         raise Refusal(
             f"`round` is {fight.round}, but a fight with an order is in round 1 or later."
@@ -74,7 +80,9 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
     said += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
     for who in gone:
         draft.put(who)  # for just long enough to pass the turn on
-    draft.set_clock(order=tuple(sorted(edited.order, key=lambda place: -place.at)))
+    draft.fight = evolve(
+        draft.fight, order=tuple(sorted(edited.order, key=lambda place: -place.at))
+    )
     check_clock(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
@@ -85,7 +93,7 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
     placed = {place.who for place in draft.fight.order}
     turns.join(draft, [who for who in draft.fight if who.id not in placed])
     entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
-    return difference(before, draft.fight, "", (entry, *draft.log))
+    return difference(before, draft.fight, (entry, *draft.log))
 
 
 def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
@@ -93,7 +101,7 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
     fight = draft.fight
     if not old:
         values = roster.read(draft, describing.describe(fight, who, present=True))
-        made = roster.amend(draft, fight.system.combatant(id=who.id, name=who.name), values)
+        made = roster.edited(draft, fight.system.combatant(id=who.id, name=who.name), values)
         return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
@@ -110,13 +118,13 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
         name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
     }
     try:
-        vetted = roster.amend(draft, evolve(old, **others), roster.read(draft, typed))
+        vetted = roster.edited(draft, evolve(old, **others), roster.read(draft, typed))
     except Refusal as refusal:
         raise Refusal(*(_in_the_saves_words(fight, fault) for fault in refusal.faults)) from None
     for name, value in others.items():
         if getattr(vetted, name) != value:
             raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
-    return vetted
+    return vetted if others.keys() & {"taken", "fell"} else with_tallies_corrected(old, vetted)
 
 
 def _in_the_saves_words(fight: Fight, fault: str) -> str:
@@ -129,5 +137,5 @@ def _jump_to(draft: Draft, turn: int) -> None:
     index = next(index for index, place in enumerate(order) if place.who == turn)
     passed = Counter(place.who for place in order[: index + 1])
     for who in list(draft.fight):
-        draft.update(who, turns_used=passed[who.id])
-    draft.set_clock(phase=order[index].at, cut_off=())
+        draft.put(evolve(draft[who.id], turns_used=passed[who.id]))
+    draft.fight = evolve(draft.fight, phase=order[index].at, cut_off=())

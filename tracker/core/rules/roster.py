@@ -15,6 +15,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import turns
+from tracker.core.rules.system import system_of
 from tracker.core.text import brief
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
@@ -92,7 +93,7 @@ def follow(now: int, was: int, most: int) -> int:
     return min(most, now + max(0, most - was))
 
 
-def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
+def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     """Someone with these keys set. The draft is not changed."""
     fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
     before = who
@@ -109,7 +110,7 @@ def amend(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "count" in values:
         count = _how_many(draft, values["count"])
         who = evolve(who, count=count, standing=follow(who.standing, who.count, count))
-    who = draft.system.amend(draft, before, who, values)
+    who = system_of(draft.fight).complete(draft, before, who, values)
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
@@ -155,19 +156,19 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
     made = []
     for _ in range(copies or 1):
         who, label = names.claim(names.numbered(name) if copies else name)
-        made.append(draft.put(amend(draft, draft.system.combatant(id=who, name=label), values)))
+        made.append(draft.put(edited(draft, draft.system.combatant(id=who, name=label), values)))
     return made
 
 
 def read(draft: Draft, raw: object) -> Table:
     return keys.read_table(
-        raw, all_keys(draft.fight), lambda key: draft.system.foreign_key(key, "key")
+        raw, all_keys(draft.fight), lambda key: system_of(draft.fight).foreign(key, "key")
     )
 
 
 def bring(draft: Draft, party: Sequence[Table]) -> None:
     """Bring characters in as they stand. Each replaces anyone of the same name."""
-    names = Names(draft.fight)
+    names = draft.names()
     here = {each.name.casefold(): each for each in draft.fight}
     joining, faults = [], Faults()
     for table in party:
@@ -177,7 +178,7 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
             blank = draft.system.combatant(
                 id=number, name=table["name"], turns_used=old.turns_used if old else 0
             )
-            who = draft.put(amend(draft, blank, read(draft, table)))
+            who = draft.put(edited(draft, blank, read(draft, table)))
             if old:
                 take_place(draft, old)
             else:

@@ -1,176 +1,146 @@
-"""The protocol behind which a rule system lives. Nothing outside one asks which is in play."""
+"""The base of every game. Nothing outside a game asks which one is in play."""
 
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeVar
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from tracker.core import limits
-from tracker.core.dice.pool import Chances, Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import Combatant
+from tracker.core import keys
+from tracker.core.dice.pool import Pool
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.rulebook import Rulebook, Rules, Who
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
-from tracker.core.language.phrase import Command, Cure
+from tracker.core.language.phrase import Cure, no_cure
 from tracker.core.language.verb import Param, Verb
-
-Who = TypeVar("Who", bound=Combatant)
-Rules = TypeVar("Rules")
-
-Spread = Callable[[Call], Chances]  # the exact chance of each total
-
-
-@frozen
-class Blow:
-    """How one attack came out."""
-
-    hit: bool
-    damage: int
-    working: str
-    botch: bool = False
-    remark: str = ""
-
-
-@frozen
-class Odds:
-    hit: float
-    damage: Chances  # taken after armor, with a miss as 0
-    drop: float
-
-    @property
-    def mean_damage(self) -> float:
-        return sum(amount * chance for amount, chance in self.damage.items())
-
-
-@frozen
-class Gauge:
-    label: str
-    now: int
-    most: int
-
-
-@frozen
-class Fact:
-    """One line of a card or a sheet."""
-
-    label: str
-    value: str
-    working: str = ""
+from tracker.core.refusal import Interruption, Refusal
+from tracker.core.rules.attack import Aim, Attack
+from tracker.core.text import keyword
 
 
 @frozen
 class Tip:
-    """An option of an attack that the GM may not have thought of."""
+    """An `option` of an attack, and a `value` for it, that the form points out in these `words`."""
 
     option: str
     value: str
     words: str
 
 
-class Attack(Protocol):
-    """An attack with its dice worked out. The form, the odds and the blow all come from this."""
+class System(Rulebook[Who, Rules]):
+    """A game. Set `name`, `title` and `combatant`, and write `keys`, `initiative` and `aim`.
 
-    @property
-    def weapon(self) -> str: ...
+    Everything else has a default. A method that is given a draft may change it, and log.
+    """
 
-    @property
-    def calls(self) -> Sequence[Call]:
-        """The rolls that it may need."""
+    verbs: Sequence[Verb] = ()  # its own commands
+    attack_options: Sequence[Param] = ()  # among them, a ROLL for each key that `aim` calls
+    damage_options: Sequence[Param] = ()  # which `hurt` reads
+    initiative_options: Sequence[Param] = ()  # which `call_initiative` reads
+    day_options: Sequence[Param] = ()  # which `recover` reads
+    round_options: Sequence[Param] = ()  # for the rolls that the hooks call
+    library: bytes = b""  # ready-made foes, as an encounter file
 
-    def commit(self, draft: Draft[Any, Any]) -> str:
-        """Pay what it costs, hit or miss, and say so if the working should."""
+    def __init__(self, foreign: Cure = no_cure) -> None:
+        """`foreign` names the other game that an unknown word belongs to."""
+        self.foreign = foreign
 
-    def resolve(self, draft: Draft[Any, Any]) -> Blow:
-        """Roll it, and hurt the target."""
+    @abstractmethod
+    def aim(self, draft: Draft[Who, Rules], aim: Aim[Who]) -> Attack:
+        """Work out an attack, and change nothing."""
 
-    def odds(self, spread: Spread) -> Odds: ...
+    def shipped_tables(self) -> Table:
+        """The game's settings and tables, which an encounter's `[rules]` can change."""
+        return {}
 
-
-class System(Protocol[Who, Rules]):
-    name: str  # as an encounter file gives it
-    title: str
-    combatant: type[Who]
-    verbs: Sequence[Verb]  # its own commands; `new`, `rest` and `day` are among them
-    attack_options: Sequence[Param]
-    round_options: Sequence[Param]  # for the rolls that `between_rounds` calls
-    initiative_options: Sequence[Param]  # which `call_initiative` reads
-    # True when a fight hangs only on damage, status and what an attack commits,
-    # so that the forecast can draw from damage tables instead of playing each fight.
-    tabular: bool
-    phased: bool  # initiative is rolled every round, and gives numbered phases
-    foreign_key: Cure
-
-    def read_rules(self, table: object, base: Table | None = None) -> tuple[Rules, Table]:
-        """Lay house rules over the base tables (the shipped ones, if none are given)."""
-
-    def keys(self, rules: Rules) -> Sequence[Key]:
-        """The keys that it adds to a combatant's table."""
-
-    def amend(self, draft: Draft[Who, Rules], before: Who, who: Who, values: Table) -> Who:
-        """Finish a new or edited combatant, whose plain keys are set already."""
-
-    def warnings(self, rules: Rules, who: Who) -> Sequence[str]: ...
-
-    def settle(self, who: Who) -> Who:
-        """Make the status agree with numbers that the GM changed."""
-
-    def initiative(self, rules: Rules, who: Who) -> Pool: ...
-
-    def call_initiative(self, draft: Draft[Who, Rules], who: Who) -> Pool:
-        """The dice with whatever the command adds to them, paid for."""
-        return self.initiative(draft.rules, who)
-
-    def tips(
-        self, fight: Fight[Who, Rules], attacker: Who, target: Who, options: Command
-    ) -> Sequence[Tip]:
+    def rule_keys(self) -> Sequence[Key]:
+        """How to read each of those."""
         return ()
 
-    def places(self, rules: Rules, who: Who, rolled: int) -> Sequence[int]:
-        """The counts at which an initiative roll lets them act."""
+    def rules_from(self, values: Table) -> Rules:
+        """What other methods are given as `rules`. By default, the values as they were read."""
+        return cast(Rules, values)
 
-    def tie_break(self, rules: Rules, who: Who) -> int:
-        """The higher goes first."""
+    def complete(self, draft: Draft[Who, Rules], before: Who, who: Who, values: Table) -> Who:
+        """Finish a new or edited combatant, whose plain keys are set already."""
+        if who.count and who.max_hp:
+            raise Refusal("`hp`: a group has no hit points. Use `promote` to name one of them.")
+        if not who.count and not who.max_hp:
+            raise Refusal(
+                "It needs `hp` or `count`: hit points make a named character, "
+                "and a count makes a group of unnamed ones."
+            )
+        return who
 
-    def refresh(self, who: Who) -> Who:
-        """Clear its own marks for the round."""
+    def call_initiative(self, draft: Draft[Who, Rules], who: Who) -> Pool:
+        """The dice, with whatever the command adds to them, paid for."""
+        return self.initiative(draft.rules, who)
 
-    def between_rounds(self, draft: Draft[Who, Rules]) -> None: ...
+    def heal(self, draft: Draft[Who, Rules], who: Who, amount: int) -> Who:
+        """Someone with so many points back, or a group with so many more standing."""
+        if who.count:
+            return self.settle(evolve(who, standing=min(who.count, who.standing + amount)))
+        return self.settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
 
-    def weapons(self, who: Who) -> Sequence[str]: ...
+    def recover(self, draft: Draft[Who, Rules], who: Who, days: int) -> tuple[Who, str]:
+        """Someone after a rest (0 days) or longer, and the working. By default a day heals all."""
+        if not days or who.count or who.object:
+            return who, ""
+        return self.heal(draft, who, who.max_hp - who.hp), "a day's rest heals all wounds"
 
-    def aim(
-        self, draft: Draft[Who, Rules], attacker: Who, target: Who, options: Command, index: int
-    ) -> Attack:
-        """Work out an attack, changing nothing. `index` is its place in a series."""
+    def new_session(self, who: Who) -> Who:
+        """Someone as a new game session begins."""
+        return who
 
-    def hurt(self, rules: Rules, who: Who, amount: int, brawling: bool = False) -> Who: ...
+    def turn_begins(self, draft: Draft[Who, Rules], who: Who) -> None:
+        """Someone whom this takes down loses the turn."""
 
-    def explain(self, rules: Rules, who: Who, amount: int) -> str:
-        """The working of `hurt`, where it is more than a subtraction."""
+    def turn_ends(self, draft: Draft[Who, Rules], who: Who) -> None:
+        """A held turn ends when it has been taken, or lapses."""
 
-    def heal(self, draft: Draft[Who, Rules], who: Who, amount: int) -> Who: ...
+    def between_rounds(self, draft: Draft[Who, Rules]) -> None:
+        """Before anyone rolls initiative again."""
 
-    def detach(self, group: Who, count: int) -> tuple[Who, Who]:
-        """A group without some of its standing members, and those members as a group."""
-
-    def promote(self, rules: Rules, group: Who) -> tuple[Who, Table]:
-        """A group of one as a named character, and the keys that it then still needs."""
-
-    def gauges(self, who: Who) -> Sequence[Gauge]:
-        """What it counts besides hit points."""
-
-    def card(self, fight: Fight[Who, Rules], who: Who) -> Sequence[Fact]: ...
-
-    def sheet(self, fight: Fight[Who, Rules], who: Who) -> Sequence[Fact]: ...
-
-    def state_json(self, who: Who) -> Table: ...
-
-    def sheet_json(self, rules: Rules, who: Who) -> Table: ...
+    def tips(self, fight: Fight[Who, Rules], aim: Aim[Who]) -> Sequence[Tip]:
+        """Options of an attack that the GM may not have thought of."""
+        return ()
 
 
-def least_to_drop(who: Who, hurt: Callable[[int], Who]) -> int:
-    """The least damage that takes someone down, found by asking the rule itself."""
-    amounts = range(3 * limits.NUMBER)
-    return bisect_left(amounts, True, key=lambda amount: hurt(amount).bodies < who.bodies)
+def system_of(fight: Fight[Any, Any]) -> System[Any, Any]:
+    """A fight knows only its `Rulebook`, since the rest of a game needs fights."""
+    assert isinstance(fight.system, System)
+    return fight.system
+
+
+def read_rules(
+    system: System[Any, Any], house: object, base: Table | None = None
+) -> tuple[Any, Table]:
+    """House rules over the base tables: as read, and as stored. Rows replace rows."""
+    merged = system.shipped_tables() | (base or {})
+    for name, value in keys.tidy(house).items():
+        if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
+            replaced = {keyword(row) for row in value}
+            kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
+            value = {**kept, **value}
+        merged[name] = value
+    values = keys.read_table(merged, system.rule_keys(), lambda word: system.foreign(word, "rule"))
+    return system.rules_from(values), merged
+
+
+@contextmanager
+def blaming(system: Rulebook[Any, Any]) -> Iterator[None]:
+    """An error in another package's game is a refusal that names it, and the fight goes on."""
+    try:
+        yield
+    except (Refusal, Interruption):
+        raise
+    except Exception as error:
+        package = type(system).__module__.partition(".")[0]
+        if package == __name__.partition(".")[0]:
+            raise
+        raise Refusal(
+            f"{system.title}, from the package {package}, failed: {error!r}. Nothing was changed. "
+            "Tell its author."
+        ) from error

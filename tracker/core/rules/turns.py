@@ -17,6 +17,7 @@ from tracker.core.fight.combatant import NOBODY, Combatant, Condition
 from tracker.core.fight.draft import MOST_ROLLS_A_LINE, Draft, Someone
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import Fight
+from tracker.core.rules.system import system_of
 
 ROUND_START = 10 * limits.NUMBER  # a count above any initiative
 
@@ -38,14 +39,14 @@ def rest_of_round(fight: Fight) -> Iterator[Place]:
 
 def up_next(fight: Fight) -> Combatant | None:
     """Nobody, at the end of a round whose successor has yet to roll its order."""
-    later = () if fight.system.phased else fight.order
+    later = fight.system.turn_order.carried_over(fight.order)
     those = (fight[place.who] for place in chain(rest_of_round(fight), later))
     return next((who for who in those if who.fighting), None)
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
     calls = [
-        Call(INITIATIVE, who, draft.system.call_initiative(draft, who), index=who.id)
+        Call(INITIATIVE, who, system_of(draft.fight).call_initiative(draft, who), index=who.id)
         for who in those
     ]
     draft.dice.announce(*calls)
@@ -61,7 +62,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
         roll = draft.dice.roll(call)
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
-        ranked += [(-at, -rank, who.id) for at in system.places(rules, who, roll.total)]
+        ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
     # Newcomers are merged in, so ties that the GM has swapped stay swapped.
     kept = [place for place in reversed(draft.fight.order) if place.who not in ids]
     order = []
@@ -69,7 +70,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
         while kept and _rank(draft, kept[-1]) <= key:
             order.append(kept.pop())
         order.append(Place(key[2], -key[0]))
-    draft.set_clock(order=(*order, *reversed(kept)))
+    draft.fight = evolve(draft.fight, order=(*order, *reversed(kept)))
     few = len(working) <= MOST_ROLLS_A_LINE
     rolls = " · ".join(working) if few else ""
     draft.note("Initiative.", rolls, tone="quiet", details=() if few else working)
@@ -92,7 +93,7 @@ def join(draft: Draft, those: Sequence[Combatant]) -> None:
     else:
         passed = Counter(place.who for place in fight.order if place.at > fight.phase)
     for who in those:
-        draft.update(who, turns_used=max(who.turns_used, passed[who.id]))
+        draft.put(evolve(draft[who.id], turns_used=max(who.turns_used, passed[who.id])))
     if fight.turn == NOBODY:
         _move_on(draft)
 
@@ -100,7 +101,8 @@ def join(draft: Draft, those: Sequence[Combatant]) -> None:
 def leave(draft: Draft, who: Combatant) -> None:
     """Take someone out of the order. If it was their turn, the turn passes."""
     fight = draft.fight
-    draft.set_clock(
+    draft.fight = evolve(
+        draft.fight,
         order=tuple(place for place in fight.order if place.who != who.id),
         cut_off=tuple(each for each in fight.cut_off if each != who.id),
     )
@@ -113,7 +115,12 @@ def _move_on(draft: Draft) -> None:
         pass_turn(draft)
     else:
         first = next(iter(draft.fight.order), Place(NOBODY, draft.fight.phase))
-        draft.set_clock(turn=first.who, cut_off=())
+        draft.fight = evolve(draft.fight, turn=first.who, cut_off=())
+
+
+def end_turn(draft: Draft) -> None:
+    if who := draft.fight.acting:
+        system_of(draft.fight).turn_ends(draft, who)
 
 
 def pass_turn(draft: Draft) -> None:
@@ -125,19 +132,21 @@ def pass_turn(draft: Draft) -> None:
 def pass_within_round(draft: Draft) -> bool:
     while draft.fight.cut_off:
         *others, resumed = draft.fight.cut_off
-        draft.set_clock(cut_off=tuple(others))
+        draft.fight = evolve(draft.fight, cut_off=tuple(others))
         if draft[resumed].fighting:
-            draft.set_clock(turn=resumed)
+            draft.fight = evolve(draft.fight, turn=resumed)
             draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
             return True
     for place in to_come(draft.fight):
         who = draft[place.who]
         # A second place in the round brings a fresh action.
         acted = 0 if who.turns_used else who.acted
-        draft.update(who, turns_used=who.turns_used + 1, acted=acted, holding=False)
+        draft.put(evolve(draft[who.id], turns_used=who.turns_used + 1, acted=acted, holding=False))
         if who.fighting:
-            draft.set_clock(turn=who.id, phase=place.at)
+            draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
             _expire(draft)
+            system_of(draft.fight).turn_begins(draft, draft[who.id])
+        if draft[who.id].fighting:
             draft.note(f"{who.name} to act.", tone="quiet")
             return True
     return False
@@ -147,20 +156,24 @@ def begin_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
         if who.holding:
-            draft.note(f"{who.name}'s held turn lapses.")
-        draft.put(refreshed(draft.fight, who))
-    draft.set_clock(round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
+            draft.note(f"{who.name}'s held turn lapsed.")
+            system_of(draft.fight).turn_ends(draft, who)
+        draft.put(refreshed(draft.fight, draft[who.id]))
+    draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
     # In mid-fight the order says who is in it: someone may be on their way out.
-    placed = {place.who for place in draft.fight.order} if draft.system.phased else set()
+    staying = draft.system.turn_order.carried_over(draft.fight.order)
+    placed = {place.who for place in draft.fight.order} - {place.who for place in staying}
     rolling = [who for who in draft.fight if who.takes_turns and (first or who.id in placed)]
     if not first:
         _call_initiative(draft, rolling)
-        draft.system.between_rounds(draft)
+        system_of(draft.fight).between_rounds(draft)
     if rolling:
         roll_initiative(draft, rolling)
     if not pass_within_round(draft):
-        draft.set_clock(turn=draft.fight.order[0].who, phase=draft.fight.order[0].at)
+        draft.fight = evolve(
+            draft.fight, turn=draft.fight.order[0].who, phase=draft.fight.order[0].at
+        )
         _expire(draft)
 
 
@@ -212,5 +225,6 @@ def let_rounds_pass(draft: Draft, rounds: int) -> None:
             elif rounds_left(draft.fight, condition) > rounds:
                 kept.append(evolve(condition, ends_round=condition.ends_round - rounds))
             else:
-                draft.say(who, f" is no longer {condition.text}.")
-        draft.update(who, conditions=tuple(kept))
+                draft.say(who, who.being(f"no longer {condition.text}."))
+        if tuple(kept) != who.conditions:
+            draft.put(evolve(who, conditions=tuple(kept)))

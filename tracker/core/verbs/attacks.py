@@ -1,31 +1,29 @@
 """One attack, and many at once. The rule system supplies the dice and the arithmetic."""
 
-from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from attrs import evolve
 
 from tracker.core import limits
 from tracker.core.fight.combatant import WITHDRAWN, Combatant
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Secret, Source, exact
 from tracker.core.fight.state import Fight
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Asking, Kind, Param, Verb
-from tracker.core.refusal import Refusal, RuleRefusal
-from tracker.core.rules.system import Attack, Blow
-from tracker.core.text import counted
+from tracker.core.refusal import Refusal, RuleRefusal, pick
+from tracker.core.rules.attack import Aim, Attack, Blow
+from tracker.core.rules.system import System, system_of
 from tracker.core.verbs import params
 from tracker.core.verbs.health import outcome, require_standing, tone_of
-
-# Past this many attacks in one command, the log keeps only the tallies.
-MOST_DETAILS = 300
+from tracker.core.verbs.tally import Tally
 
 
 def require_able(draft: Draft, who: Combatant) -> None:
     if not who.bodies:
         draft.forbid(f"{who.name}{who.is_now}, and cannot act.", "Pick someone else")
     if who.waiting:
-        draft.forbid(f"{who.name} is waiting outside the fight.", "Use `call`")
+        draft.forbid(who.name + who.being("waiting outside the fight."), "Use `call`", "call")
 
 
 def aim(
@@ -34,36 +32,38 @@ def aim(
     require_able(draft, attacker)
     require_standing(target)
     if target.waiting or target.status in WITHDRAWN:
-        state = " is waiting outside the fight" if target.waiting else target.is_now
+        state = target.being("waiting outside the fight") if target.waiting else target.is_now
         draft.forbid(f"{target.name}{state}.", "Pick another target")
     if target.id == attacker.id and not target.count:
         draft.forbid(f"{attacker.name} is both attacker and target.", "Pick another target")
-    return draft.system.aim(draft, attacker, target, options, index)
+    weapons = draft.system.weapons(attacker)
+    weapon = pick(options.text("weapon") or weapons[0], weapons, f"weapon of {attacker.name}")
+    return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
 
 
 def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
     """Who an attacking command names: the attacker, then the targets."""
-    attacker, targets = (command[param.name] for param in command.verb.params[:2])
-    return draft.fight.find(attacker), [draft.fight.find(name) for name in targets.split("\n")]
+    attacker = command.who("attacker") or command.who("group")
+    return draft[attacker], [draft[who] for who in command.those("target")]
 
 
-def strike(
-    draft: Draft, attacker: Combatant, target: Combatant, plan: Attack, pay: bool = True
-) -> Blow:
+def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     cost = plan.commit(draft) if pay else ""
     blow = plan.resolve(draft)
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
-    striker = draft[attacker.id]
-    draft.update(
-        striker,
-        acted=striker.acted + pay,
-        dealt=striker.dealt + blow.damage,
-        last_weapon=plan.weapon,
-        last_target=target.id,
+    attacker, target = draft[plan.aim.attacker.id], plan.aim.target.id
+    draft.put(
+        evolve(
+            attacker,
+            acted=attacker.acted + 1 if pay else attacker.acted,
+            dealt=attacker.dealt + blow.damage,
+            last_weapon=plan.aim.weapon,
+            last_target=target,
+        )
     )
     if blow.damage:
-        draft.update(target, taken=draft[target.id].taken + blow.damage)
+        draft.put(evolve(draft[target], taken=draft[target].taken + blow.damage))
     return blow
 
 
@@ -77,8 +77,8 @@ def timing(fight: Fight, who: Combatant) -> str:
 
 
 def _declare_actions(draft: Draft, command: Command) -> None:
-    if command["actions"]:
-        draft.update(pairing(draft, command)[0], actions=command.number("actions"))
+    if command.has("actions"):
+        draft.put(evolve(draft[command.who("attacker")], actions=command.number("actions")))
 
 
 def attack(draft: Draft, command: Command) -> None:
@@ -86,79 +86,26 @@ def attack(draft: Draft, command: Command) -> None:
     plan = aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
     when = Secret(timing(draft.fight, attacker))
-    blow = strike(draft, attacker, target, plan)
+    blow = strike(draft, plan)
     after = draft[target.id]
-    verb = " hits " if blow.hit else " botches against " if blow.botch else " misses "
-    points = exact(target, f" for {blow.damage}" * blow.hit)
+    result: Part = ""
+    if blow.hit:
+        result = exact(target, f" for {blow.damage}") if blow.damage else ", but did no damage"
+    elif blow.notable:
+        result = f": a {blow.notable[0]}"
     draft.say(
         Source(attacker),
-        verb,
+        " hit " if blow.hit else " missed ",
         target,
-        Secret(f" with {plan.weapon}"),
-        points,
+        Secret(f" with {plan.aim.weapon}"),
+        result,
         when,
         ".",
         *outcome(target, after),
         Secret(f" {blow.remark}" if blow.remark else ""),
         working=blow.working,
-        tone=tone_of(target, after) if blow.hit else "plain",
+        tone=tone_of(target, after) if blow.damage else "plain",
     )
-
-
-class Tally:
-    """Many attacks, kept as one summary that opens to show the rolls."""
-
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
-        self._before: dict[int, Combatant] = {}
-        self._attacks: Counter[int] = Counter()
-        self._hits: Counter[int] = Counter()
-        self._botches = 0
-        self.details: list[str] = []
-
-    @property
-    def attacks(self) -> int:
-        return self._attacks.total()
-
-    def strike(
-        self, attacker: Combatant, target: Combatant, plan: Attack, pay: bool = True
-    ) -> Blow:
-        self._before.setdefault(target.id, target)
-        blow = strike(self._draft, attacker, target, plan, pay)
-        self._attacks[target.id] += 1
-        self._hits[target.id] += blow.hit
-        self._botches += blow.botch
-        if len(self.details) < MOST_DETAILS:
-            result = f"hit for {blow.damage}" if blow.hit else "miss"
-            after = self._draft[target.id]
-            change = f", {after.status.words}" if after.status != target.status else ""
-            self.details.append(
-                f"{attacker.name} → {target.name}: {result}{change} · {blow.working}"
-            )
-        return blow
-
-    def heading(self, text: str) -> None:
-        if len(self.details) < MOST_DETAILS:
-            self.details.append(text)
-
-    def report(self, *opening: Part) -> None:
-        draft = self._draft
-        if len(self.details) == MOST_DETAILS:
-            self.details.append("Any later attacks are kept as tallies only.")
-        counts = [counted(self.attacks, "attack"), counted(self._hits.total(), "hit")]
-        counts.append(counted(self._botches, "botch", "botches"))
-        draft.say(*opening, Secret(f": {', '.join(counts)}"), ".", details=self.details)
-        for who, before in self._before.items():
-            after = draft[who]
-            hits = Secret(f" by {self._hits[who]:,} of {self._attacks[who]:,}")
-            if self._hits[who]:
-                points = exact(after, f" for {after.taken - before.taken:,}")
-                parts = [after, " is hit", hits, points, ".", *outcome(before, after)]
-                draft.say(*parts, tone=tone_of(before, after))
-            else:
-                draft.say(
-                    after, " is missed", Secret(" " + counted(self._attacks[who], "time")), "."
-                )
 
 
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
@@ -176,11 +123,11 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
         except RuleRefusal as refusal:
             if not index:
                 raise
-            draft.note(f"The attacks stop after {index}: {refusal.reason}", tone="warning")
+            draft.note(f"The attacks stopped after {index}: {refusal.reason}", tone="warning")
             break
         draft.dice.announce(*plan.calls)
         draft.dice.coming = -(-(count - index) // len(circle))
-        tally.strike(striker, target, plan)
+        tally.add(plan.aim, strike(draft, plan))
         if target.bodies and not draft[target.id].bodies:
             circle = [who for who in circle if who != target.id]
             if not circle:
@@ -193,30 +140,30 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
 def swarm(draft: Draft, command: Command) -> None:
     group, _ = pairing(draft, command)
     if not group.count:
-        raise Refusal(f"{group.name} is not a group. Use `attack`.")
+        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
     count = command.number("count", group.standing)
     if count > group.standing:
         draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
     require_able(draft, group)
-    volley(draft, command, count, " attacks")
+    volley(draft, command, count, " attacked")
 
 
 def blast(draft: Draft, command: Command) -> None:
     """One attack roll and one cost; each member caught defends on its own."""
     attacker, (group,) = pairing(draft, command)
     if not group.count:
-        raise Refusal(f"{group.name} is not a group. Use `attack`.")
+        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
     require_standing(group)
     when, tally = Secret(timing(draft.fight, attacker)), Tally(draft)
     caught = min(command.number("n"), group.standing)
     draft.dice.share()
     for index in range(caught):
         # From the back, so that one who drops does not renumber those still to come.
-        options = command.but(member=str(caught - index))
+        options = command.with_number("member", caught - index)
         plan = aim(draft, attacker, draft[group.id], options, index)
         draft.dice.announce(*plan.calls)
-        tally.strike(attacker, draft[group.id], plan, pay=not index)
-    tally.report(Source(attacker), " blasts ", group, when)
+        tally.add(plan.aim, strike(draft, plan, pay=not index))
+    tally.report(Source(attacker), " blasted ", group, when)
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
@@ -228,17 +175,17 @@ def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
     )
 
 
-def _enemies(asking: Asking) -> str:
+def _enemies(asking: Asking) -> tuple[str, ...]:
     group = asking.who("group")
     if not group:
-        return ""
+        return ()
     if (
         asking.selected
         and asking.selected.side != group.side
         and asking.selected is not asking.fight.acting
     ):
-        return asking.selected.name
-    return "\n".join(who.name for who in asking.fight.enemies(group))
+        return (asking.selected.name,)
+    return tuple(who.name for who in asking.fight.enemies(group))
 
 
 ATTACKER = params.someone("attacker", lambda who: who.fighting, acting=True)
@@ -246,7 +193,8 @@ A_GROUP = params.target_of("attacker", among=params.is_group)
 WEAPON = params.weapon_of("attacker")
 
 
-def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    options = system.attack_options
     targets = evolve(params.target_of("group"), kind=Kind.WHOS, offer=_enemies)
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
     caught = params.amount("how many are caught", low=1, high=limits.GROUP)
@@ -259,6 +207,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
             (ATTACKER, params.target_of("attacker"), WEAPON, *options),
             fighting=True,
             declare=_declare_actions,
+            key="a",
             aims=True,
         ),
         Verb(
@@ -273,6 +222,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
                 params.weapon_of("group"),
                 *in_series(options),
             ),
+            key="s",
             fighting=True,
             aims=True,
         ),
@@ -282,6 +232,7 @@ def verbs(options: Sequence[Param]) -> tuple[Verb, ...]:
             "One attack roll against several of its members",
             blast,
             (ATTACKER, A_GROUP, caught, WEAPON, *in_series(options, but="roll")),
+            key="B",
             fighting=True,
             aims=True,
         ),

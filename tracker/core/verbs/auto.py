@@ -7,15 +7,17 @@ random standing enemy, with the first weapon that the rules allow. The forecast 
 from collections.abc import Callable
 
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
 from tracker.core.rules import turns
-from tracker.core.rules.system import Attack
+from tracker.core.rules.attack import Aim, Attack
+from tracker.core.rules.system import system_of
 from tracker.core.text import counted, listed
-from tracker.core.verbs.attacks import Tally
+from tracker.core.verbs import attacks
+from tracker.core.verbs.tally import Tally
 
 # Top-off dice can in theory pierce any armor, so a stalemate has to be judged by results.
 FRUITLESS_ATTACKS = 500
@@ -27,13 +29,13 @@ STOPS: dict[str, Callable[[Combatant, Combatant], bool]] = {
     "down": lambda before, after: after.player and after.bodies < before.bodies,
 }
 
-Strike = Callable[[Combatant, Combatant, Attack], int]
+Strike = Callable[[Attack], object]
 
 
 def first_allowed(draft: Draft, attacker: Combatant, target: Combatant) -> Attack | None:
     for weapon in draft.system.weapons(attacker):
         try:
-            return draft.system.aim(draft, attacker, target, Command(VERB, {"weapon": weapon}), 0)
+            return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon))
         except RuleRefusal:
             continue
     return None
@@ -57,24 +59,28 @@ def play(
     while True:
         who = draft.fight.turn
         enemies = [each.id for each in draft.fight.enemies(draft[who])]
-        for _ in range(draft[who].actions_left if draft[who].fighting else 0):
-            target = draft[enemies[int(draft.dice.random.random() * len(enemies))]]
+        for _ in range(draft[who].actions_left if draft[who].fighting and enemies else 0):
+            target = draft[draft.dice.pick(enemies)]
             plan = first_allowed(draft, draft[who], target)
             fruitless += 1
-            if plan and strike(draft[who], target, plan):
+            if plan:
+                strike(plan)
                 after = draft[target.id]
                 if after.life != target.life:
                     fruitless = 0
                 if not after.fighting:
                     enemies.remove(target.id)
                 if stop(target, after):
-                    return f"It stops because {after.name}{after.is_now}."
+                    return f"It stopped because {after.name}{after.is_now}."
                 if not enemies:
                     break
         if not draft.fight.contested():
             return ""
+        turns.end_turn(draft)
         if turns.pass_within_round(draft):
             continue
+        if not draft.fight.contested():
+            return ""
         if fruitless >= FRUITLESS_ATTACKS or (fruitless and hopeless(draft.fight)):
             return f"It is a draw: {fruitless:,} attacks in a row have hurt nobody."
         if draft.fight.round == last_round and not 0 < rounds <= MOST_ROUNDS:
@@ -88,25 +94,25 @@ def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.contested():
         standing = listed(draft.fight.sides_standing()) or "nobody"
         raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
-    until = pick(command["until"] or "end", STOPS, "stopping point")
+    until = pick(command.text("until") or "end", STOPS, "stopping point")
     first = max(1, draft.fight.round)
     if not draft.fight.round:
         turns.begin_round(draft)
     tally, mark, last = Tally(draft), len(draft.log), 0
 
-    def strike(attacker: Combatant, target: Combatant, plan: Attack) -> int:
+    def strike(plan: Attack) -> None:
         nonlocal last
         if draft.fight.round != last:
             last = draft.fight.round
             tally.heading(f"Round {last}")
-        return tally.strike(attacker, target, plan).damage
+        tally.add(plan.aim, attacks.strike(draft, plan))
 
     with draft.unaided():
         ending = play(draft, strike, command.number("rounds"), until)
     # Hundreds of turn lines would bury the summary. The round that it ends in is kept.
     passed = draft.log[mark:]
     draft.log[mark:] = [each for each in passed if each.tone not in ("quiet", "round")][-50:]
-    tally.report(f"The tracker plays {counted(max(last, first) - first + 1, 'round')}")
+    tally.report(f"The tracker played {counted(max(last, first) - first + 1, 'round')}")
     draft.log += [each for each in passed if each.tone == "round"][-1:]
     if ending:
         draft.note(ending, tone="warning")
@@ -129,4 +135,5 @@ VERB = Verb(
         ),
     ),
     fighting=True,
+    key="A",
 )

@@ -1,17 +1,20 @@
 """Direct damage and healing, conditions, and the GM's notes."""
 
+from typing import Any
+
 from attrs import evolve
 
 from tracker.core import keys
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import Combatant, Condition
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Secret, exact
 from tracker.core.fight.events import Tone
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import turns
+from tracker.core.rules.system import System, system_of
 from tracker.core.text import counted, fold
 from tracker.core.verbs import params
 
@@ -24,9 +27,9 @@ def outcome(before: Combatant, after: Combatant) -> list[Part]:
         change = after.standing - before.standing
         if not change:
             return []
-        verb = ("falls", "fall") if change < 0 else ("gets up", "get up")
+        verb = "fell" if change < 0 else "got up"
         left = f"{after.standing:,} of {after.count:,} stand" if after.standing else "none stands"
-        return [f" {abs(change):,} {verb[abs(change) > 1]}; {left}."]
+        return [f" {abs(change):,} {verb}; {left}."]
     points = f"{after.hp}/{after.max_hp}"
     if after.status != before.status:
         return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
@@ -38,15 +41,14 @@ def tone_of(before: Combatant, after: Combatant) -> Tone:
 
 
 def damage(draft: Draft, command: Command) -> None:
-    who, amount = draft.fight.find(command["name"]), command.number("n")
+    who, amount = draft[command.who("name")], command.number("n")
     require_standing(who)
-    brawling = bool(command["brawling"])
-    hurt = draft.put(draft.system.hurt(draft.rules, who, amount, brawling))
-    hurt = draft.update(hurt, taken=who.taken + amount)
+    hurt = draft.put(draft.system.hurt(draft.rules, who, amount, command))
+    hurt = draft.put(evolve(draft[hurt.id], taken=who.taken + amount))
     draft.say(
         who,
-        " takes ",
-        exact(who, f"{amount} {'brawling ' * brawling}"),
+        " took ",
+        exact(who, " ".join([str(amount), *sorted(command.flags), ""])),
         "damage.",
         *outcome(who, hurt),
         working=draft.system.explain(draft.rules, who, amount),
@@ -60,32 +62,34 @@ def require_standing(who: Combatant) -> None:
 
 
 def heal(draft: Draft, command: Command) -> None:
-    restore(draft, draft.fight.find(command["name"]), command.number("n"))
+    restore(draft, draft[command.who("name")], command.number("n"))
 
 
 def restore(draft: Draft, who: Combatant, amount: int) -> None:
-    healed = draft.put(draft.system.heal(draft, who, amount))
-    gain = "" if who.count else f" by {healed.hp - who.hp}"
-    draft.say(who, " is healed", exact(who, gain), ".", *outcome(who, healed), tone="heal")
+    healed = draft.put(system_of(draft.fight).heal(draft, who, amount))
+    gain = "" if who.count else f" {healed.hp - who.hp}"
+    draft.say(who, " healed", exact(who, gain), ".", *outcome(who, healed), tone="heal")
 
 
 def condition(draft: Draft, command: Command) -> None:
     dice = command.number("bonus") - command.number("penalty")
-    new = turns.lasting(draft.fight, keys.name(command["text"]), command.number("rounds"), dice)
-    afflict(draft, draft.fight.find(command["name"]), new)
+    new = turns.lasting(
+        draft.fight, keys.name(command.text("text")), command.number("rounds"), dice
+    )
+    afflict(draft, draft[command.who("name")], new)
 
 
 def afflict(draft: Draft, who: Combatant, new: Condition) -> None:
     others = tuple(each for each in who.conditions if fold(each.text) != fold(new.text))
     if len(others) >= MOST_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
-    draft.update(who, conditions=(*others, new))
+    draft.put(evolve(draft[who.id], conditions=(*others, new)))
     replaced = [
         Secret(f" That replaces {old.text}{_terms(draft, old)}.")
         for old in who.conditions
         if old not in others
     ]
-    draft.say(who, f" is {new.text}", Secret(_terms(draft, new)), ".", *replaced)
+    draft.say(who, who.being(new.text), Secret(_terms(draft, new)), ".", *replaced)
 
 
 def _terms(draft: Draft, condition: Condition) -> str:
@@ -96,20 +100,26 @@ def _terms(draft: Draft, condition: Condition) -> str:
 
 
 def clear(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
-    text = pick(command["text"], (each.text for each in who.conditions), f"condition on {who.name}")
-    draft.update(who, conditions=tuple(each for each in who.conditions if each.text != text))
-    draft.say(who, f" is no longer {text}.")
+    who = draft[command.who("name")]
+    text = pick(
+        command.text("text"), (each.text for each in who.conditions), f"condition on {who.name}"
+    )
+    draft.put(
+        evolve(
+            draft[who.id], conditions=tuple(each for each in who.conditions if each.text != text)
+        )
+    )
+    draft.say(who, who.being(f"no longer {text}."))
 
 
 def note(draft: Draft, command: Command) -> None:
-    draft.note(f"Note: {command['text']}", tone="note")
+    draft.note(f"Note: {command.text('text')}", tone="note")
 
 
 def roll(draft: Draft, command: Command) -> None:
-    pool = Pool.parse(command["dice"])
+    pool = Pool.parse(command.text("dice"))
     rolled = draft.dice.roll(Call("dice", None, pool))
-    draft.note(f"{pool} rolls {rolled.total}.", str(rolled))
+    draft.note(f"{pool} rolled {rolled.total}.", str(rolled))
 
 
 def _conditions(asking: Asking) -> list[str]:
@@ -121,55 +131,74 @@ def _points(help: str) -> tuple[Param, Param]:
     return evolve(params.amount(help), called_by="roll"), Param("roll", Kind.ROLL)
 
 
-VERBS = (
-    Verb(
-        "damage",
-        "Damage",
-        "Take points off directly; armor is not applied",
-        damage,
-        (
-            params.someone(),
-            *_points("9, 5+3 or 2d6; on a group, a blow to one member"),
-            Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b"),
-        ),
-    ),
-    Verb(
-        "heal",
-        "Heal",
-        "Give points back, or stand members of a group up",
-        heal,
-        (params.someone(), *_points("9, 5+3 or 2d6; on a group, how many stand up")),
-    ),
-    Verb(
-        "condition",
-        "Condition",
-        "Tag someone, for good or for some rounds",
-        condition,
-        (
-            params.someone(),
-            params.text("such as prone"),
-            Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
-            Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
-            Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
-        ),
-    ),
-    Verb(
-        "clear",
-        "Clear a condition",
-        "Take a tag off",
-        clear,
-        (
-            params.someone(among=lambda who: who.conditions),
-            Param(
-                "text",
-                Kind.TEXT,
-                positional=True,
-                required=True,
-                choices=_conditions,
-                offer=lambda asking: next(iter(_conditions(asking)), ""),
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    return (
+        Verb(
+            "damage",
+            "Damage",
+            "Take points off directly; armor is not applied",
+            damage,
+            (
+                params.someone(),
+                *_points("9, 5+3 or 2d6; on a group, a blow to one member"),
+                *system.damage_options,
             ),
+            key="d",
         ),
-    ),
-    Verb("note", "Note", "Write in the log, for the GM alone", note, (params.text("anything"),)),
-    Verb("roll", "Roll dice", "Roll any dice", roll, (params.text("such as 3d6+1", "dice"),)),
-)
+        Verb(
+            "heal",
+            "Heal",
+            "Give points back, or stand members of a group up",
+            heal,
+            (params.someone(), *_points("9, 5+3 or 2d6; on a group, how many stand up")),
+            key="h",
+        ),
+        Verb(
+            "condition",
+            "Condition",
+            "Tag someone, for good or for some rounds",
+            condition,
+            (
+                params.someone(),
+                params.text("such as prone"),
+                Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
+                Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
+                Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
+            ),
+            key="c",
+        ),
+        Verb(
+            "clear",
+            "Clear a condition",
+            "Take a tag off",
+            clear,
+            (
+                params.someone(among=lambda who: who.conditions),
+                Param(
+                    "text",
+                    Kind.TEXT,
+                    positional=True,
+                    required=True,
+                    choices=_conditions,
+                    offer=lambda asking: next(iter(_conditions(asking)), ""),
+                ),
+            ),
+            key="C",
+        ),
+        Verb(
+            "note",
+            "Note",
+            "Write in the log, for the GM alone",
+            note,
+            (params.text("anything"),),
+            key="N",
+        ),
+        Verb(
+            "roll",
+            "Roll dice",
+            "Roll any dice",
+            roll,
+            (params.text("such as 3d6+1", "dice"),),
+            key="*",
+        ),
+    )

@@ -1,45 +1,44 @@
 """Commands that change who is in the fight, and what is on their sheets."""
 
 import re
+from typing import Any
 
 from attrs import evolve
 
 from tracker.core import keys, limits
 from tracker.core.dice.rolls import INITIATIVE
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
-from tracker.core.fight.names import Names, series_name
+from tracker.core.fight.names import series_name
 from tracker.core.keys import Table
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
-from tracker.core.refusal import Refusal, pick
+from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster, turns
-from tracker.core.rules.corrections import changes
 from tracker.core.rules.roster import read
-from tracker.core.text import brief
+from tracker.core.rules.system import System
 from tracker.core.verbs import params
-from tracker.core.verbs.rounds import require_started
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
 _SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
 
 
 def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
-    if typed := command[INITIATIVE_ROLL.name]:
-        draft.dice.typed.update({(INITIATIVE, who.id): typed for who in those})
+    if (called := command.rolls.get((INITIATIVE_ROLL.name, 0))) is not None:
+        draft.dice.called.update({(INITIATIVE, who.id): called for who in those})
     turns.join(draft, those)
 
 
 def add(draft: Draft, command: Command) -> None:
-    name, raw = command["name"], keys.tidy(command.pairs)
+    name, raw = command.text("name"), keys.tidy(command.keys)
     several = _SEVERAL.fullmatch(name)
     # With hit points, "3 guards" are copies, but "7 Samurai" is a name.
     if several and "count" not in raw and not (_has_hp(raw) and several[2][0].isupper()):
         raw["count"], name = several.groups()
     values = read(draft, raw | {"name": name})
-    if command["from"]:
-        foes = {foe["name"]: foe for foe in draft.library()}
-        values = read(draft, foes[pick(command["from"], foes, "foe in the library")]) | values
+    if command.text("from"):
+        [foe] = draft.fetch("library", command.text("from"))
+        values = read(draft, foe) | values
     _create(draft, command, values)
 
 
@@ -53,7 +52,7 @@ def create(draft: Draft, command: Command, table: Table, working: str = "") -> N
 
 
 def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
-    names = Names(draft.fight)
+    names = draft.names()
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
         values["name"] = names.numbered(series_name(values["name"]))
     _enter(draft, command, roster.create(draft, values, names), working)
@@ -62,17 +61,17 @@ def _create(draft: Draft, command: Command, values: Table, working: str = "") ->
 def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
     """Announce newcomers, and give them their places."""
     for who in made:
-        how = " waits to be called in" if who.waiting else " joins the fight"
-        draft.say(who, how + f", {who.count:,} strong" * bool(who.count) + ".", working=working)
+        how = who.being("waiting to be called in") if who.waiting else " joined the fight"
+        draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
     for warning in draft.system.warnings(draft.rules, made[0]):
         draft.note(f"{made[0].name}: {warning}", tone="warning")
     _join(draft, command, made)
 
 
 def duplicate(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     values = read(draft, describing.describe(draft.fight, who))
-    names = Names(draft.fight)
+    names = draft.names()
     names.make_room(command.number("copies", 1))
     made = []
     for _ in range(command.number("copies", 1)):
@@ -82,64 +81,36 @@ def duplicate(draft: Draft, command: Command) -> None:
 
 
 def remove(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
-    draft.say(who, " is removed from the fight.")
+    who = draft[command.who("name")]
+    draft.say(who, " left the fight.")
     draft.drop(who)
     turns.leave(draft, who)
 
 
 def reveal(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     if who.unseen:
         _appear(draft, command, who, hidden=False)
     elif who.alias:
-        draft.say(f"{who.alias} turns out to be ", draft.update(who, alias=""), ".")
+        draft.say(f"{who.alias} turned out to be ", draft.put(evolve(draft[who.id], alias="")), ".")
     else:
-        raise Refusal(f"The players can see {who.name} already. Hide someone with `set`.")
+        raise Refusal(
+            f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
+        )
 
 
 def call_in(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     if not who.waiting:
         raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
     _appear(draft, command, who, who.hidden)
 
 
 def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
-    here = draft.update(who, hidden=hidden, waiting=False)
-    draft.say(here, " joins the fight." if who.waiting else " appears.")
+    here = draft.put(evolve(draft[who.id], hidden=hidden, waiting=False))
+    draft.say(here, " joined the fight." if who.waiting else " appeared.")
     if who.waiting:
         _join(draft, command, [here])
-
-
-def edit(draft: Draft, command: Command) -> None:
-    before, values = draft.fight.find(command["name"]), read(draft, dict(command.pairs))
-    if not values and not command[INITIATIVE_ROLL.name]:
-        raise Refusal("Nothing is changed. Give a new value for at least one key.")
-    name = values.get("name", before.name)
-    if name.casefold() != before.name.casefold() and name.casefold() in Names(draft.fight).taken:
-        raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
-    if ("count" in values and not before.count) or ("hp_now" in values and before.count):
-        raise Refusal(
-            f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
-        )
-    who = draft.put(roster.amend(draft, before, values))
-    if who.bodies > before.bodies:
-        who = draft.update(who, fell=False)
-    if values and (list(values) != ["status"] or evolve(who, status=before.status) != before):
-        draft.note(f"Change to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
-    if who.status != before.status or list(values) == ["status"]:
-        draft.say(who, who.is_now + ".")
-    if typed := command[INITIATIVE_ROLL.name]:
-        require_started(draft)
-        draft.dice.typed[INITIATIVE, who.id] = typed
-        if who.takes_turns and before.takes_turns:
-            turns.roll_initiative(draft, [who])
-    roster.take_place(draft, before)
-
-
-def rename(draft: Draft, command: Command) -> None:
-    edit(draft, evolve(command, pairs={"name": command["to"]}))
 
 
 def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
@@ -149,14 +120,14 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
             f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
             "Take fewer, and leave at least one member."
         )
-    names = Names(draft.fight)
+    names = draft.names()
     who, name = names.claim(name or names.numbered(series_name(group.name)))
     rest, part = draft.system.detach(group, count)
     draft.put(draft.system.settle(rest))
     order = []
     for place in draft.fight.order:
         order += [place, place._replace(who=who)] if place.who == group.id else [place]
-    draft.set_clock(order=tuple(order))
+    draft.fight = evolve(draft.fight, order=tuple(order))
     # Those who leave in the group's turn, with their action unused, act right after it.
     early = draft.fight.turn == group.id and group.actions_left >= count
     detached: Combatant = evolve(
@@ -166,26 +137,21 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
 
 
 def split(draft: Draft, command: Command) -> None:
-    group = draft.fight.find(command["group"])
-    part = detach(draft, group, command.number("n"), command["name"])
-    draft.say(group, f" splits, and {part.count:,} go on as ", part, ".")
+    group = draft[command.who("group")]
+    part = detach(draft, group, command.number("n"), command.text("name"))
+    draft.say(group, f" split, and {part.count:,} went on as ", part, ".")
 
 
 def promote(draft: Draft, command: Command) -> None:
-    group = draft.fight.find(command["group"])
+    group = draft[command.who("group")]
     if group.count == 1 and group.standing:
-        name = Names(draft.fight).claim(command["name"])[1] if command["name"] else group.name
+        name = draft.names().claim(command.text("name"))[1] if command.text("name") else group.name
         part = evolve(group, name=name)
     else:
-        part = detach(draft, group, 1, command["name"])
+        part = detach(draft, group, 1, command.text("name"))
     named, defaults = draft.system.promote(draft.rules, part)
-    values = read(draft, defaults | {"hp": command["hp"]} if command["hp"] else defaults)
-    draft.say(draft.put(roster.amend(draft, named, values)), " steps out from the crowd.")
-
-
-def title(draft: Draft, command: Command) -> None:
-    draft.set_clock(title=keys.name(command["text"]))
-    draft.note(f"The encounter is now called {draft.fight.title}.")
+    values = read(draft, defaults | {"hp": command.text("hp")} if command.text("hp") else defaults)
+    draft.say(draft.put(roster.edited(draft, named, values)), " stepped out from the crowd.")
 
 
 def _to_reveal(asking: Asking) -> str:
@@ -214,8 +180,8 @@ _FROM = Param(
 )
 
 
-def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
-    """`boosts` are the system's options for initiative."""
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    boosts = system.initiative_options
     return (
         Verb(
             "add",
@@ -224,17 +190,8 @@ def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
             add,
             (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
             Pairs.KEYS,
-        ),
-        Verb(
-            "set",
-            "Edit",
-            "Change the sheet, or correct any present value",
-            edit,
-            (params.someone(), INITIATIVE_ROLL, *boosts),
-            Pairs.KEYS,
-        ),
-        Verb(
-            "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))
+            key="+",
+            builder_key="+",
         ),
         Verb(
             "duplicate",
@@ -253,6 +210,7 @@ def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
                 ),
                 INITIATIVE_ROLL,
             ),
+            builder_key="d",
         ),
         Verb(
             "remove",
@@ -260,6 +218,8 @@ def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
             "Take someone out of the fight altogether",
             remove,
             (params.someone(),),
+            key="x",
+            builder_key="x",
         ),
         Verb(
             "reveal",
@@ -271,6 +231,7 @@ def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
                 INITIATIVE_ROLL,
                 *boosts,
             ),
+            key="!",
         ),
         Verb(
             "call",
@@ -293,5 +254,4 @@ def verbs(boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
             promote,
             (_GROUP, _NEW_NAME, Param("hp", Kind.WORD, "a number or dice; empty: by the rules")),
         ),
-        Verb("title", "Retitle", "Name the encounter", title, (params.text("the new title"),)),
     )

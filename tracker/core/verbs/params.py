@@ -63,6 +63,7 @@ def amount(
         required=True,
         low=low,
         high=high,
+        label="Amount",
         offer=lambda asking: offer,
     )
 

@@ -1,12 +1,17 @@
 """Commands that move the turn, or change the order."""
 
+from typing import Any
+
+from attrs import evolve
+
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.order import Place
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import turns
+from tracker.core.rules.system import System
 from tracker.core.verbs import params
 
 DIRECTIONS = {"up": -1, "down": 1}
@@ -14,7 +19,9 @@ DIRECTIONS = {"up": -1, "down": 1}
 
 def start(draft: Draft, command: Command) -> None:
     if draft.fight.round:
-        draft.forbid("The fight has already started.", "Use `initiative` to roll again")
+        draft.forbid(
+            "The fight has already started.", "Use `initiative` to roll again", "initiative"
+        )
         roll_again(draft, command)
         return
     if not any(who.takes_turns for who in draft.fight):
@@ -29,13 +36,14 @@ def roll_again(draft: Draft, command: Command) -> None:
 
 def require_started(draft: Draft) -> None:
     if not draft.fight.round:
-        raise Refusal("The fight has not started. Roll initiative with `start`.")
+        raise Refusal("The fight has not started. Roll initiative with `start`.", verb="start")
 
 
 def next_turn(draft: Draft, command: Command) -> None:
     require_started(draft)
     if not any(who.fighting for who in draft.fight):
-        raise Refusal("Nobody is left to act. Heal or add someone, or `end` the fight.")
+        raise Refusal("Nobody is left to act. Heal or add someone, or `end` the fight.", verb="end")
+    turns.end_turn(draft)
     turns.pass_turn(draft)
 
 
@@ -43,23 +51,25 @@ def hold(draft: Draft, command: Command) -> None:
     require_started(draft)
     who = draft.fight.acting
     if not who or not who.fighting:
-        raise Refusal("Nobody who can act has the turn. Go on with `next`.")
-    draft.say(draft.update(who, holding=True), " holds, and can cut in later this round.")
+        raise Refusal("Nobody who can act has the turn. Go on with `next`.", verb="next")
+    draft.say(
+        draft.put(evolve(draft[who.id], holding=True)), " held, and can cut in later this round."
+    )
     turns.pass_turn(draft)
 
 
 def act(draft: Draft, command: Command) -> None:
     require_started(draft)
-    fight, who = draft.fight, draft.fight.find(command["name"])
+    fight, who = draft.fight, draft[command.who("name")]
     if not who.fighting:
         raise Refusal(f"{who.name} cannot take a turn now. Heal them, or call them in.")
     if who.id == fight.turn:
-        raise Refusal(f"It is {who.name}'s turn already. Go on with `next`.")
+        raise Refusal(f"It is {who.name}'s turn already. Go on with `next`.", verb="next")
     if not who.holding:
-        draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn")
+        draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn", "hold")
     cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
-    draft.set_clock(turn=who.id, cut_off=cut_off)
-    draft.say(draft.update(who, holding=False), " cuts in.")
+    draft.fight = evolve(draft.fight, turn=who.id, cut_off=cut_off)
+    draft.say(draft.put(evolve(draft[who.id], holding=False)), " cut in.")
 
 
 def _index(draft: Draft, who: Combatant) -> int:
@@ -75,28 +85,28 @@ def _exchange(draft: Draft, one: int, other: int) -> None:
     order = list(draft.fight.order)
     first, second = order[one], order[other]
     order[one], order[other] = Place(second.who, first.at), Place(first.who, second.at)
-    draft.set_clock(order=tuple(order))
-    draft.note(f"{draft[first.who].name} and {draft[second.who].name} change places.")
+    draft.fight = evolve(draft.fight, order=tuple(order))
+    draft.note(f"{draft[first.who].name} and {draft[second.who].name} changed places.")
 
 
 def swap(draft: Draft, command: Command) -> None:
-    one, other = (_index(draft, draft.fight.find(command[key])) for key in ("name", "other"))
+    one, other = (_index(draft, draft[command.who(key)]) for key in ("name", "other"))
     if one == other:
         raise Refusal("That is the same combatant twice. Name two.")
     _exchange(draft, one, other)
 
 
 def move(draft: Draft, command: Command) -> None:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     index = _index(draft, who)
-    other = index + DIRECTIONS[pick(command["way"], DIRECTIONS, "direction")]
+    other = index + DIRECTIONS[pick(command.text("way"), DIRECTIONS, "direction")]
     if not 0 <= other < len(draft.fight.order):
         raise Refusal(f"{who.name} is at that end of the order already.")
     _exchange(draft, index, other)
 
 
 def end(draft: Draft, command: Command) -> None:
-    draft.set_clock(finished=True)
+    draft.fight = evolve(draft.fight, finished=True)
     draft.say("The fight is over.", tone="victory")
 
 
@@ -111,10 +121,8 @@ _WAY = Param(
 )
 
 
-def verbs(between: tuple[Param, ...], boosts: tuple[Param, ...]) -> tuple[Verb, ...]:
-    """`between` gives the rolls that the system makes when a round ends, and `boosts` its
-    options for initiative.
-    """
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    between, boosts = tuple(system.round_options), tuple(system.initiative_options)
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
     rolls = Pairs.ROLLS
@@ -122,9 +130,18 @@ def verbs(between: tuple[Param, ...], boosts: tuple[Param, ...]) -> tuple[Verb, 
         Verb(
             "start", "Initiative", "Roll initiative and begin round 1", start, boosts, rolls, True
         ),
-        Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True),
-        Verb("hold", "Hold", "Wait, to cut in later in the round", hold, between, rolls, True),
-        Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True),
+        Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True, key="n"),
+        Verb(
+            "hold",
+            "Hold",
+            "Wait, to cut in later in the round",
+            hold,
+            between,
+            rolls,
+            True,
+            key="w",
+        ),
+        Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True, key="i"),
         Verb("initiative", "Roll initiative again", "The turn stays", roll_again, boosts, rolls),
         Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
         Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),

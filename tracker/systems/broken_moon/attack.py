@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 
 from attrs import evolve, frozen
 
@@ -10,10 +10,10 @@ from tracker.core import limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
-from tracker.core.language.phrase import Command
+from tracker.core.fight.command import Command
 from tracker.core.language.verb import Asking, Kind, Param
 from tracker.core.refusal import pick
-from tracker.core.rules.system import Blow, Odds, Spread, least_to_drop
+from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, chance_to_drop
 from tracker.core.text import counted
 from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import pools, wounds
@@ -29,6 +29,7 @@ from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.pools import UNTRAINED, Handful
 
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
+BOTCH = "botch", "botches"
 RESISTANCE = ("armor", "penalty")
 
 
@@ -58,31 +59,32 @@ def falls_short(margin: int, metres: int) -> str:
 def pay_for_defense(draft: Scene, defense: Side, target: Character) -> None:
     pools.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
     if defense.who.id != target.id:
-        draft.update(defense.who, guarding=target.id)
+        draft.put(evolve(draft[defense.who.id], guarding=target.id))
 
 
 @frozen
-class Attack:
+class Contest(Attack):
+    aim: Aim[Character]
     rules: Rules
     arm: Weapon
-    target: Character
     offense: Side
     defense: Side
     armor: Pool
-    index: int
     remark: str
     metres: int  # how far a spell has to carry by its own strength
 
     @property
-    def weapon(self) -> str:
-        return self.arm.name
+    def target(self) -> Character:
+        return self.aim.target
 
     @cached_property
     def calls(self) -> tuple[Call, Call, Call]:
         return (
-            Call("roll", self.offense.who, self.offense.pool, "attack", self.index, shared=True),
-            Call("defense", self.defense.who, self.defense.pool, "defense", self.index),
-            Call("armor", self.target, self.armor, "armor", self.index, later=True),
+            Call(
+                "roll", self.offense.who, self.offense.pool, "attack", self.aim.index, shared=True
+            ),
+            Call("defense", self.defense.who, self.defense.pool, "defense", self.aim.index),
+            Call("armor", self.target, self.armor, "armor", self.aim.index, later=True),
         )
 
     def commit(self, draft: Scene) -> str:
@@ -109,14 +111,14 @@ class Attack:
         margin = self.margin(attack.total, against)
         short = falls_short(margin, self.metres)
         if not margin or short:
-            botch = is_botch(attack.pool, attack.total)
-            return Blow(False, 0, " · ".join(working), botch, f"{remark} {short}".strip())
+            botch = BOTCH if is_botch(attack.pool, attack.total) else None
+            return Blow(False, 0, " · ".join(working), f"{remark} {short}".strip(), botch)
         if self.arm.kind == "spell":
             remark = f"{remark} {strength(margin)}".strip()
         working.append(f"margin {margin} × {self.arm.factor} = {margin * self.arm.factor}")
         armor = self.armor.plus
         # Without armor dice, only a typed total has anything to say.
-        if self.armor.dice or "," not in draft.dice.typed.get(armor_call.slot, ","):
+        if self.armor.dice or isinstance(draft.dice.called.get(armor_call.slot), int):
             context = f"A hit, for {margin * self.arm.factor} before armor."
             rolled = draft.dice.roll(evolve(armor_call, context=context))
             armor = max(0, rolled.total)
@@ -143,43 +145,40 @@ class Attack:
                 damage[wounds.damage_taken(margin, self.arm.factor, max(0, armor))] += (
                     chance * other
                 )
-        enough = least_to_drop(self.target, lambda n: wounds.hurt(self.rules, self.target, n))
-        drop = sum(chance for taken, chance in damage.items() if taken >= enough)
+        drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
         return Odds(sum(margins.values()), damage, drop)
 
 
-def aim(
-    draft: Scene, attacker: Character, target: Character, options: Command, index: int
-) -> Attack:
-    arsenal = {each.name: each for each in attacker.arsenal}
-    word = options["weapon"] or attacker.arsenal[0].name
-    weapon = arsenal[pick(word, arsenal, f"weapon of {attacker.name}")]
-    resisted = target.resist_magic * (weapon.kind in ("spell", "energy") or weapon.magic)
-    as_penalty = pick(options["resist"] or "armor", RESISTANCE, "way to resist") == "penalty"
+def aim(draft: Scene, aim: Aim[Character]) -> Contest:
+    attacker, target, options, index = aim.attacker, aim.target, aim.options, aim.index
+    weapon = next(each for each in attacker.arsenal if each.name == aim.weapon)
+    resisted = target.resist_magic if weapon.kind in ("spell", "energy") or weapon.magic else 0
+    as_penalty = pick(options.text("resist") or "armor", RESISTANCE, "way to resist") == "penalty"
     armor = target.armor
     if resisted and not as_penalty:
         armor += Pool.of(resisted).because(f"{resisted}d6 resists magic")
     carried = weapon.kind == "spell" and not weapon.range
     metres = options.number("range") if carried else 0
     remark = ""
-    if (carried or not options["range"]) and any(options[key] for key in (*SITUATION, "dodge")):
+    if (carried or not options.has("range")) and any(
+        options.has(key) for key in (*SITUATION, "dodge")
+    ):
         remark = "Cover, darkness, movement and dodging count only in a weapon's range bands."
-    return Attack(
+    return Contest(
+        aim,
         draft.rules,
         weapon,
-        target,
-        _offense(draft, attacker, weapon, options, resisted * as_penalty),
+        _offense(draft, attacker, weapon, options, resisted if as_penalty else 0),
         defense_against(draft, attacker, target, weapon, options, index),
         armor,
-        index,
         remark,
         metres,
     )
 
 
 def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, resisted: int) -> Side:
-    word, spell = options["trait"] or weapon.trait, weapon.kind == "spell"
-    if spell or options["trait"]:
+    word, spell = options.text("trait") or weapon.trait, weapon.kind == "spell"
+    if spell or options.text("trait"):
         trait = pools.spell_trait(draft, who, word) if spell else pools.named(who, word)
         handful = pools.insist(draft, who, trait, "attack")
     else:
@@ -188,19 +187,19 @@ def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, res
     handful.add_several_actions(who)
     handful.add(-resisted, "resists magic")
     xp = handful.ask(draft, who, options)
-    return Side(who, trait, handful.pool(), int(spell), xp)
+    return Side(who, trait, handful.pool(), 1 if spell else 0, xp)
 
 
 def _guard(
     draft: Scene, attacker: Character, target: Character, options: Command, index: int
 ) -> Character | None:
     """The magician who is named, or else one who has guarded the target already this round."""
-    if options["guard"]:
-        named = draft.fight.find(options["guard"])
+    if options.has("guard"):
+        named = draft[options.who("guard")]
         # A series may have several targets, and a magician guards only one of them.
         if not index or named.guarding in (NOBODY, target.id):
             return named
-    if options["defend"]:
+    if options.text("defend"):
         return None
     guards = (who for who in draft.fight if who.guarding == target.id)
     return next((who for who in guards if who.fighting and who.id != attacker.id), None)
@@ -216,21 +215,25 @@ def defense_against(
 ) -> Side:
     guard = _guard(draft, attacker, target, options, index)
     who = guard or target
-    ranged = options["range"] and (weapon.range or weapon.kind != "spell")
+    ranged = options.has("range") and (weapon.range or weapon.kind != "spell")
     helpless, still = target.status not in UP | WITHDRAWN, target.defense == "0"
     if guard:
-        trait, handful = _guarding(draft, who, target, options["defend"])
-    elif helpless or (still and not options["defend"] and not ranged):
+        trait, handful = _guarding(draft, who, target, options.text("defend"))
+    elif helpless or (still and not options.text("defend") and not ranged):
         return Side(target, UNTRAINED, Pool())
     elif ranged:
-        dodging = options["dodge"] and not still
-        trait, handful = _own(draft, who, options["defend"]) if dodging else (UNTRAINED, Handful(0))
+        dodging = options.has("dodge") and not still
+        trait, handful = (
+            _own(draft, who, options.text("defend")) if dodging else (UNTRAINED, Handful(0))
+        )
         dodge = handful.dice
         _situation(draft, handful, weapon, options)
         handful.add(dodge, "dodging")
     else:
-        trait, handful = _own(draft, who, options["defend"])
-    offset = trait.kind == "magic" or options["waive"] or any(each.magic for each in who.weapons)
+        trait, handful = _own(draft, who, options.text("defend"))
+    offset = (
+        trait.kind == "magic" or options.has("waive") or any(each.magic for each in who.weapons)
+    )
     if weapon.kind == "spell" and not offset:
         handful.add(-1, "against a spell")
     xp = handful.ask(draft, who, options, "def_")
@@ -301,7 +304,7 @@ def _magicians(asking: Asking) -> list[str]:
     return [who.name for who in allies if who.fighting and who.best("magic")]
 
 
-XP = Param("xp", Kind.COUNT, high=limits.DICE, hotkeys="x*")
+XP = Param("xp", Kind.COUNT, high=limits.DICE, label="XP", hotkeys="x*")
 WITH = Param(
     "with",
     Kind.WORD,
@@ -316,9 +319,9 @@ OPTIONS = (
     BONUS,
     PENALTY,
     XP,
-    Param("def_bonus", Kind.COUNT, high=limits.DICE, hotkeys="B"),
-    Param("def_penalty", Kind.COUNT, high=limits.DICE, hotkeys="P"),
-    Param("def_xp", Kind.COUNT, high=limits.DICE, hotkeys="X"),
+    Param("def_bonus", Kind.COUNT, high=limits.DICE, label="Def bonus", hotkeys="B"),
+    Param("def_penalty", Kind.COUNT, high=limits.DICE, label="Def penalty", hotkeys="P"),
+    Param("def_xp", Kind.COUNT, high=limits.DICE, label="Def xp", hotkeys="X"),
     Param(
         "guard",
         Kind.WHO,

@@ -7,15 +7,15 @@ from attrs import evolve
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Part, Secret
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import turns
 from tracker.core.text import counted, fold
 from tracker.core.verbs import attacks, health, lineup, params
 from tracker.core.verbs.params import BONUS, PENALTY
-from tracker.systems.broken_moon import attack, pools
+from tracker.systems.broken_moon import attack, pools, wounds
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
 from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.pools import Handful
@@ -25,26 +25,26 @@ ANY_SPELL = Weapon("Spell", 0, "spell")
 
 
 def actions(draft: Scene, command: Command) -> None:
-    who = draft.update(draft.fight.find(command["name"]), actions=command.number("n"))
+    who = draft.put(evolve(draft[command.who("name")], actions=command.number("n")))
     cost = Handful(1)
     cost.add_several_actions(who)
-    taken = f" takes {counted(who.actions, 'action')} this round."
+    taken = f" declared {counted(who.actions, 'action')} this round."
     draft.say(who, taken, working="".join(cost.reasons))
 
 
 def _declare_flurry(draft: Scene, command: Command) -> None:
-    draft.update(draft.fight.find(command["attacker"]), actions=command.number("n"))
+    draft.put(evolve(draft[command.who("attacker")], actions=command.number("n")))
 
 
 def flurry(draft: Scene, command: Command) -> None:
     attacks.volley(
-        draft, command, command.number("n"), f" takes {counted(command.number('n'), 'action')}"
+        draft, command, command.number("n"), f" took {counted(command.number('n'), 'action')}"
     )
 
 
 def _opposition(draft: Scene, command: Command, otherwise: Pool, trait: str = "") -> Call:
     """What `vs` names: dice, a difficulty, or someone, who rolls the same trait unless told."""
-    against = command["vs"]
+    against = command.text("vs")
     if not against:
         return _opposing(otherwise)
     if re.fullmatch(r"[\ddx×*% +.-]*[\d%]", against, re.IGNORECASE):
@@ -86,24 +86,24 @@ def _contest(
     draft: Scene, command: Command, who: Character, handful: Handful, against: Call
 ) -> tuple[int, str, str]:
     """The margin (0 for a failure), the result in a word, and the working."""
-    if not against.by and any(command[f"def_{each}"] for each in ("bonus", "penalty", "xp")):
+    if not against.by and any(command.number(f"def_{each}") for each in ("bonus", "penalty", "xp")):
         raise Refusal("Nobody opposes this roll, so it has no defender's dice. Take them off.")
     call = Call("roll", who, handful.pool(), "roll")
     draft.dice.announce(call, against)
     roll, other = draft.dice.roll(call), draft.dice.roll(against)
     working = f"{roll} · against {other}"
     if is_botch(roll.pool, roll.total):
-        return 0, "botches", working
+        return 0, "botched", working
     if roll.total <= other.total:
-        return 0, "fails", working
+        return 0, "failed", working
     margin = roll.total - other.total
-    return margin, "succeeds", f"{working} · margin {margin}"
+    return margin, "succeeded", f"{working} · margin {margin}"
 
 
 def check(draft: Scene, command: Command) -> None:
-    who = draft.fight.find(command["name"])
-    trait = pools.named(who, command["trait"]).name if command["trait"] else ""
-    handful = _rolling(who, command["trait"])
+    who = draft[command.who("name")]
+    trait = pools.named(who, command.text("trait")).name if command.text("trait") else ""
+    handful = _rolling(who, command.text("trait"))
     xp = handful.ask(draft, who, command)
     against = _opposition(draft, command, AGAINST_A_SKILL, trait)
     _, result, working = _contest(draft, command, who, handful, against)
@@ -118,23 +118,23 @@ def check(draft: Scene, command: Command) -> None:
 
 
 def cast(draft: Scene, command: Command) -> None:
-    who = draft.fight.find(command["name"])
-    target = draft.fight.find(command["target"]) if command["target"] else who
+    who = draft[command.who("name")]
+    target = draft[command.who("target") or who.id]
     attacks.require_able(draft, who)
-    trait = pools.spell_trait(draft, who, command["trait"])
+    trait = pools.spell_trait(draft, who, command.text("trait"))
     handful = pools.insist(draft, who, trait, "attack")
     handful.add_hindrances(who)
     handful.add_several_actions(who)
     xp = handful.ask(draft, who, command)
-    text = keys.line(command["condition"])
-    if command["heal"]:
-        draft.system.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
+    text = keys.line(command.text("condition"))
+    if command.has("heal"):
+        wounds.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
     # Nobody fights off healing.
-    hostile = target.side != who.side and not target.object and (text or not command["heal"])
+    hostile = target.side != who.side and not target.object and (text or not command.has("heal"))
     if hostile:
         health.require_standing(target)
         handful.add(-target.resist_magic, "resists magic")
-    if hostile and not command["vs"]:
+    if hostile and not command.text("vs"):
         defense = attack.defense_against(draft, who, target, ANY_SPELL, command)
         attack.pay_for_defense(draft, defense, target)
         against = Call("vs_roll", defense.who, defense.pool, "defense")
@@ -142,22 +142,22 @@ def cast(draft: Scene, command: Command) -> None:
         against = _opposition(draft, command, AGAINST_A_SPELL)
     margin, result, working = _contest(draft, command, who, handful, against)
     pools.use(draft, who, trait, "attack", magic=1, xp=xp)
-    draft.update(who, acted=who.acted + 1)
+    draft.put(evolve(draft[who.id], acted=who.acted + 1))
     remark = attack.falls_short(margin, command.number("range"))
     if remark:
-        margin, result = 0, "fails"
+        margin, result = 0, "failed"
     elif margin:
         remark = attack.strength(margin)
     on: list[Part] = [" on ", target] if target.id != who.id else []
     draft.say(
         who,
-        " casts a spell",
+        " cast a spell",
         *on,
         f", and {result}.",
         Secret(f" {remark}".rstrip()),
         working=working,
     )
-    if margin and command["heal"]:
+    if margin and command.has("heal"):
         health.restore(draft, draft[target.id], margin)
     if margin and text:
         victim = draft[target.id]
@@ -197,6 +197,7 @@ VERBS = (
         "Declare how many this round",
         actions,
         (params.someone(acting=True), _ACTIONS),
+        key="#",
     ),
     Verb(
         "flurry",
@@ -213,6 +214,7 @@ VERBS = (
         fighting=True,
         aims=True,
         declare=_declare_flurry,
+        key="F",
     ),
     Verb(
         "check",
@@ -220,6 +222,7 @@ VERBS = (
         "Roll a trait against a difficulty, or against someone",
         check,
         (params.someone(), evolve(_TRAIT, positional=True, offer=_first_trait), *_CONTEST),
+        key="t",
     ),
     Verb(
         "cast",
@@ -241,5 +244,6 @@ VERBS = (
                 if each.name in ("guard", "defend", "waive", "range")
             ),
         ),
+        key="m",
     ),
 )

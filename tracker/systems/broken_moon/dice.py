@@ -64,7 +64,9 @@ class TraitPool(Pool):
     def unfinished(self, total: int) -> str:
         return "All sixes! Type the top-off die" if self.tops_off(total) else ""
 
-    def doubt(self, total: int) -> str:
+    def doubt(self, total: int, summed: bool = False) -> str:
+        if summed and total > self.highest:  # the top-off dice are in the sum
+            return ""
         if self.tops_off(total):
             return f"{total} on {self} leaves a top-off die unrolled"
         if total > self.highest:

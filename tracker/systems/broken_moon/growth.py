@@ -6,7 +6,7 @@ from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import Status
-from tracker.core.language.phrase import Command
+from tracker.core.fight.command import Command
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
@@ -27,43 +27,47 @@ from tracker.systems.broken_moon.making import (
 from tracker.systems.broken_moon.reading import TRAIT_KINDS
 
 
-def session(draft: Scene, command: Command) -> None:
-    for who in list(draft.fight):
-        draft.update(who, experience_used=0)
-    draft.say("A new game session begins. Experience dice can be used again.")
-
-
 def award(draft: Scene, command: Command) -> None:
-    named = [draft.fight.find(name) for name in command["name"].split("\n") if name]
+    named = [draft[who] for who in command.those("name")]
     those = named or [who for who in draft.fight if who.player]
     if not those:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
     for who in those:
-        who = draft.update(who, experience=min(limits.NUMBER, draft[who.id].experience + dice))
+        who = draft.put(
+            evolve(draft[who.id], experience=min(limits.NUMBER, draft[who.id].experience + dice))
+        )
         gain = counted(dice, "experience die", "experience dice")
-        draft.note(f"{who.name} gains {gain}, and has {who.experience}.", tone="heal")
+        draft.note(f"{who.name} gained {gain}, for {who.experience} in all.", tone="heal")
 
 
 def _student(draft: Scene, command: Command) -> Character:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     if who.count:
-        raise Refusal(f"{who.name} is a group. Use `promote` to name one of them first.")
+        raise Refusal(
+            f"{who.name} is a group. Use `promote` to name one of them first.", verb="promote"
+        )
     return who
 
 
 def learn(draft: Scene, command: Command) -> None:
-    who, name, cost = _student(draft, command), command["trait"], draft.rules.improvements["new"]
+    who, name, cost = (
+        _student(draft, command),
+        command.text("trait"),
+        draft.rules.improvements["new"],
+    )
     if who.trait(name):
-        raise Refusal(f"{who.name} has {name} already. Raise it with `improve`.")
-    trait = make_trait(draft, name, command["kind"], command["category"], "good", who.player)
+        raise Refusal(f"{who.name} has {name} already. Raise it with `improve`.", verb="improve")
+    trait = make_trait(
+        draft, name, command.text("kind"), command.text("category"), "good", who.player
+    )
     _gain(draft, _pay(draft, who, cost, name), trait, trait.dice, cost)
 
 
 def improve(draft: Scene, command: Command) -> None:
     who, costs = _student(draft, command), draft.rules.improvements
-    names = [*(each.name for each in who.traits), *[POOL] * (not who.trait(POOL))]
-    if not (known := who.trait(pick(command["trait"], names, f"trait of {who.name}"))):
+    names = [*(each.name for each in who.traits), *([POOL] if not who.trait(POOL) else [])]
+    if not (known := who.trait(pick(command.text("trait"), names, f"trait of {who.name}"))):
         who = _pay(draft, who, costs[POOL], "A point of magic")
         who = draft.put(evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1))
         draft.note(
@@ -100,8 +104,10 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
         if old
         else (*who.traits, trait)
     )
-    calls = [Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points")] * (
-        old is not None and old is vital
+    calls = (
+        [Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points")]
+        if old is not None and old is vital
+        else []
     )
     if trait.kind == "magic" and old is next(iter(who.best("magic")), None):
         calls.append(Call(POOL, who, Pool.of(MAGIC_DICE_A_DIE * dice), "magic pool"))
@@ -115,19 +121,20 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
             who = evolve(who, magic=who.magic + more, max_magic=who.max_magic + more)
         else:
             who = evolve(who, hp=who.hp + more, max_hp=who.max_hp + more, hp_dice="")
-        draft.note(f"{who.name} gains {more} {call.label}.", working, tone="heal")
+        draft.note(f"{who.name} gained {more} {call.label}.", working, tone="heal")
     draft.put(who if who.status is Status.OUT_OF_GAME else wounds.settle(who))
 
 
 def _improvable(asking: Asking) -> list[str]:
     who = asking.who("name")
-    return [*(trait.name for trait in who.traits), *[POOL] * bool(who.max_magic)] if who else []
+    return (
+        [*(trait.name for trait in who.traits), *([POOL] if who.max_magic else [])] if who else []
+    )
 
 
 _WHO = params.someone(among=lambda who: not who.count and not who.object)
 
 VERBS = (
-    Verb("session", "New game session", "Experience dice can be used again", session),
     Verb(
         "award",
         "Award experience",
@@ -138,7 +145,7 @@ VERBS = (
                 _WHO,
                 kind=Kind.WHOS,
                 required=False,
-                offer=lambda asking: "\n".join(who.name for who in asking.fight if who.player),
+                offer=lambda asking: tuple(who.name for who in asking.fight if who.player),
             ),
             Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),
         ),

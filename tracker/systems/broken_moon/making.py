@@ -5,8 +5,8 @@ from attrs import evolve
 from tracker.core import keys
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
+from tracker.core.fight.command import Command
 from tracker.core.keys import Table
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import describing, roster
@@ -41,37 +41,37 @@ def make_trait(
 
 
 def _traits(draft: Scene, command: Command, bound: bool) -> list[Trait]:
-    given = [slot for slot in SLOTS if command[slot]]
+    given = [slot for slot in SLOTS if command.text(slot)]
     if bound and len(given) < len(SLOTS):
         draft.forbid(
             "A player's character has a central trait and two side traits.", "Name all three"
         )
-    superior = pick(command["superior"] or "central", SLOTS, "trait slot")
+    superior = pick(command.text("superior") or "central", SLOTS, "trait slot")
     traits = []
     for slot in given:
         quality = "superior" if slot == superior else "good"
-        kind, category = command[f"{slot}_kind"], command[f"{slot}_category"]
-        trait = make_trait(draft, command[slot], kind, category, quality, bound)
-        traits.append(evolve(trait, central=slot == "central", sign=command[f"{slot}_sign"]))
+        kind, category = command.text(f"{slot}_kind"), command.text(f"{slot}_category")
+        trait = make_trait(draft, command.text(slot), kind, category, quality, bound)
+        traits.append(evolve(trait, central=slot == "central", sign=command.text(f"{slot}_sign")))
     return traits
 
 
 def roll_at_least(draft: Scene, call: Call, least: int) -> tuple[int, str]:
     roll = draft.dice.roll(call)
-    raised = f", raised to {least}" * (roll.total < least)
+    raised = f", raised to {least}" if roll.total < least else ""
     return max(least, roll.total), f"{call.label} {roll}{raised}"
 
 
 def new(draft: Scene, command: Command) -> None:
-    bound = not command["npc"]
+    bound = not command.has("npc")
     traits = _traits(draft, command, bound)
     flaws = [
-        {"name": command[key], "sign": command[f"{key}_sign"]}
+        {"name": command.text(key), "sign": command.text(f"{key}_sign")}
         for key in ("flaw", "flaw2")
-        if command[key]
+        if command.text(key)
     ]
-    who = Character(id=0, name=command["name"], traits=tuple(traits))
-    vital = vital_trait(who, command["hp_trait"])
+    who = Character(id=0, name=command.text("name"), traits=tuple(traits))
+    vital = vital_trait(who, command.text("hp_trait"))
     calls = [Call("hp", None, Pool.of(HP_DICE_A_DIE * (vital.dice if vital else 2)), "hit points")]
     calls += [
         Call(POOL, None, Pool.of(MAGIC_DICE_A_DIE * each.dice), "magic pool")
@@ -83,7 +83,7 @@ def new(draft: Scene, command: Command) -> None:
     )
     if bound and not flaws:
         draft.forbid("A player's character has at least one flaw.", "Name one")
-    table: Table = {key: command[key] for key in _PLAIN if command[key]}
+    table: Table = {key: command.text(key) for key in _PLAIN if command.text(key)}
     table |= {"name": who.name, "traits": describing.plain(who.traits), "flaws": flaws}
     table |= {"player": bound, "experience": int(bound), "hp_trait": vital.name if vital else ""}
     table.setdefault("side", "heroes" if bound else "foes")
@@ -110,10 +110,10 @@ def vital_trait(who: Character, word: str = "") -> Trait | None:
 
 
 def foe(draft: Scene, command: Command) -> None:
-    quality = pick(command["quality"] or "good", QUALITIES, "quality")
+    quality = pick(command.text("quality") or "good", QUALITIES, "quality")
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, bound=False)
-    table: Table = {"name": command["name"], "traits": describing.plain((trait,))}
-    table |= {key: command[key] for key in ("side", "weapons", "armor") if command[key]}
+    table: Table = {"name": command.text("name"), "traits": describing.plain((trait,))}
+    table |= {key: command.text(key) for key in ("side", "weapons", "armor") if command.text(key)}
     roster.read(draft, table)
     call = Call("hp", None, Pool.of(HP_DICE_A_DIE * trait.dice), "hit points")
     table["hp"], working = roll_at_least(draft, call, LEAST_HP)
@@ -176,6 +176,7 @@ VERBS = (
             *(Param(key, Kind.WORD, rare=True) for key in _STORY),
         ),
         guided=True,
+        builder_key="c",
     ),
     Verb(
         "foe",
@@ -190,5 +191,6 @@ VERBS = (
             _SIDE,
             lineup.INITIATIVE_ROLL,
         ),
+        builder_key="F",
     ),
 )

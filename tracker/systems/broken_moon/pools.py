@@ -6,7 +6,7 @@ from attrs import define, evolve, field
 
 from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import NOBODY, Status
-from tracker.core.language.phrase import Command
+from tracker.core.fight.command import Command
 from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
@@ -56,7 +56,7 @@ class Handful:
         """The dice that the GM gave. Returns how many of them are experience dice."""
         self.add(options.number(f"{prefix}bonus"), "GM")
         self.add(-options.number(f"{prefix}penalty"), "GM")
-        for name in filter(str.strip, options[f"{prefix}with"].split(",")):
+        for name in filter(str.strip, options.text(f"{prefix}with").split(",")):
             name = pick(name, draft.rules.modifiers, "modifier in [rules]")
             self.add(draft.rules.modifiers[name], name)
         return self.use_experience(draft, who, options.number(f"{prefix}xp"))
@@ -140,12 +140,13 @@ def fall_back(draft: Scene, who: Character, role: str, purpose: Purpose) -> tupl
 
 def spell_trait(draft: Scene, who: Character, word: str) -> Trait:
     if not who.magic:
-        draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`")
+        draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`", "day")
     if word:
         return named(who, word)
-    # A quick foe's `attack = 3` is all the magic that it has.
-    if magic := who.best("magic") or defaults(who, who.attack)[: bool(who.attack)]:
+    if magic := who.best("magic"):
         return magic[0]
+    if who.attack:  # a quick foe's `attack = 3` is all the magic that it has
+        return named(who, who.attack)
     draft.forbid(f"{who.name} has no magic trait.", "Name one with `trait=`")
     return UNTRAINED
 
@@ -157,16 +158,12 @@ def use(
     if trait.kind == "combat" and not magic and not xp:
         return
     who = draft[who.id]
-    mark = "attacked_with" if purpose == "attack" else "defended_with"
-    bound: tuple[str, ...] = getattr(who, mark)
-    if trait.kind != "combat" and trait.name not in bound:
-        bound = (*bound, trait.name)
-    draft.update(
-        who,
-        magic=max(0, who.magic - magic),
-        experience_used=min(who.experience, who.experience_used + xp),
-        **{mark: bound},
-    )
+    if trait.kind != "combat" and purpose == "attack" and trait.name not in who.attacked_with:
+        who = evolve(who, attacked_with=(*who.attacked_with, trait.name))
+    if trait.kind != "combat" and purpose == "defense" and trait.name not in who.defended_with:
+        who = evolve(who, defended_with=(*who.defended_with, trait.name))
+    used = min(who.experience, who.experience_used + xp)
+    draft.put(evolve(who, magic=max(0, who.magic - magic), experience_used=used))
 
 
 def _for_initiative(who: Character) -> Handful:
@@ -180,9 +177,8 @@ def initiative(who: Character) -> Pool:
 
 
 def call_initiative(draft: Scene, who: Character) -> Pool:
-    named = draft.fight.find_all(draft.command["xp"]) if draft.command else []
     handful = _for_initiative(who)
-    used = handful.use_experience(draft, who, sum(each.id == who.id for each in named))
+    used = handful.use_experience(draft, who, draft.command.those("xp").count(who.id))
     use(draft, who, UNTRAINED, "attack", xp=used)
     return handful.pool()
 
@@ -191,6 +187,7 @@ XP_ON_INITIATIVE = Param(
     "xp",
     Kind.WHOS,
     "who adds an experience die to initiative",
+    label="Experience",
     hotkeys="*",
     rare=True,
     choices=lambda asking: [who.name for who in asking.fight if who.experience_left],

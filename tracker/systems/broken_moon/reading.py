@@ -113,7 +113,9 @@ def _trait(raw: object) -> Trait:
 
 
 def _show_traits(traits: Sequence[Trait]) -> str:
-    return ", ".join(f"{t.name} {t.dice} {t.kind}" + " central" * t.central for t in traits)
+    return ", ".join(
+        f"{t.name} {t.dice} {t.kind}" + (" central" if t.central else "") for t in traits
+    )
 
 
 def _weapon(rules: Rules, raw: object) -> Weapon:
@@ -157,13 +159,13 @@ def _portable(rules: Rules, weapon: Weapon) -> Weapon:
     if not weapon.range or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
         return weapon
     bands = rules.bands(weapon.range)
-    return evolve(weapon, range="/".join(map(str, bands)) + "/" * (len(bands) == 1))
+    return evolve(weapon, range="/".join(map(str, bands)) + ("/" if len(bands) == 1 else ""))
 
 
 def _show_weapons(weapons: Sequence[Weapon]) -> str:
     def words(each: Weapon) -> list[str]:
-        kind = each.kind * (each.kind != "weapon")
-        return [each.name, str(each.factor), kind, each.range, "magic" * each.magic]
+        kind = "" if each.kind == "weapon" else each.kind
+        return [each.name, str(each.factor), kind, each.range, ("magic" if each.magic else "")]
 
     return ", ".join(" ".join(filter(None, words(each))) for each in weapons)
 
@@ -246,15 +248,8 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
     )
 
 
-def amend(draft: Scene, before: Character, who: Character, values: Table) -> Character:
-    if who.count and who.max_hp:
-        raise Refusal("`hp`: a group has no hit points. Use `promote` to name one of them.")
+def complete(draft: Scene, before: Character, who: Character, values: Table) -> Character:
     faults = Faults()
-    if not who.count and not who.max_hp:
-        faults.found.append(
-            "It needs `hp` or `count`: hit points make a named character, "
-            "and a count makes a group of unnamed ones."
-        )
     who = _keep_details(before, who)
     if "weapon" in values or "factor" in values:
         who = _wield(draft.rules, who, values)

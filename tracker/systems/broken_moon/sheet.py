@@ -1,14 +1,15 @@
 """A character in words: the card in a fight, and the whole sheet."""
 
-from tracker.core.fight.state import Fight
-from tracker.core.rules.system import Fact
+from collections.abc import Mapping
+
+from tracker.core.fight.rulebook import Fact
 from tracker.core.text import counted
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character, Rules, Trait, Weapon
 
 
-def _trait(fight: Fight[Character, Rules], who: Character, trait: Trait) -> str:
-    guarded = fight.combatants.get(who.guarding)
+def _trait(everyone: Mapping[int, Character], who: Character, trait: Trait) -> str:
+    guarded = everyone.get(who.guarding)
     mark = ""
     if trait.name in who.attacked_with:
         mark = ": attacked"
@@ -18,8 +19,27 @@ def _trait(fight: Fight[Character, Rules], who: Character, trait: Trait) -> str:
 
 
 def _weapon(weapon: Weapon) -> str:
-    marks = [weapon.kind] * (weapon.kind not in ("weapon", "brawling")) + ["magic"] * weapon.magic
-    return " ".join([f"{weapon.name} ×{weapon.factor}", *marks])
+    words = [f"{weapon.name} ×{weapon.factor}"]
+    if weapon.kind not in ("weapon", "brawling"):
+        words.append(weapon.kind)
+    if weapon.magic:
+        words.append("magic")
+    return " ".join(words)
+
+
+def _protection(who: Character) -> str:
+    found = [str(who.armor)] if who.armor.highest else []
+    if who.resist_magic:
+        found.append(f"resists magic {who.resist_magic}d6")
+    if who.vanishes:
+        found.append("vanishes at any damage")
+    return " · ".join(found)
+
+
+def _wounds(who: Character) -> str:
+    rested = who.max_hp - who.hp - who.serious - who.brawling
+    kinds = {"serious": who.serious, "brawling": who.brawling, "rested": rested}
+    return " · ".join(f"{points} {kind}" for kind, points in kinds.items() if points > 0)
 
 
 def _rolls(who: Character) -> str:
@@ -32,43 +52,41 @@ def _rolls(who: Character) -> str:
     return defends if who.object else f"{attack}d6 attack, {defends}"
 
 
-def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
+def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
     extra = pools.Handful(1)
     extra.add_hindrances(who)
     extra.add_several_actions(who)
-    armor = [str(who.armor)] * bool(who.armor.highest)
-    armor += [f"resists magic {who.resist_magic}d6"] * bool(who.resist_magic)
-    armor += ["vanishes at any damage"] * who.vanishes
-    wounds = [f"{who.serious} serious"] * bool(who.serious)
-    wounds += [f"{who.brawling} brawling"] * bool(who.brawling)
-    rested = who.max_hp - who.hp - who.serious - who.brawling
-    wounds += [f"{rested} rested"] * (rested > 0)
     experience = f"{who.experience_left} of {counted(who.experience, 'die', 'dice')} unused"
     facts = [
         Fact("Rolls", _rolls(who)),
         Fact("With", " · ".join(extra.reasons)),
-        Fact("Traits", " · ".join(_trait(fight, who, trait) for trait in who.traits)),
-        Fact("Weapons", " · ".join(map(_weapon, who.weapons or who.arsenal[: not who.object]))),
-        Fact("Armor", " · ".join(armor)),
-        Fact("Wounds", " · ".join(wounds) * (not who.object)),
-        Fact("XP", experience * bool(who.experience)),
+        Fact("Traits", " · ".join(_trait(everyone, who, trait) for trait in who.traits)),
+        Fact(
+            "Weapons",
+            " · ".join(map(_weapon, who.weapons if who.weapons or who.object else who.arsenal)),
+        ),
+        Fact("Armor", _protection(who)),
+        Fact("Wounds", "" if who.object else _wounds(who)),
+        Fact("XP", experience if who.experience else ""),
     ]
     return [fact for fact in facts if fact.value]
 
 
-def sheet(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
+def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
     facts = [Fact("Concept", who.concept)]
     for trait in who.traits:
         label = "Central trait" if trait.central else "Trait"
-        facts.append(Fact(label, f"{_trait(fight, who, trait)} ({trait.kind})", trait.sign))
+        facts.append(Fact(label, f"{_trait(everyone, who, trait)} ({trait.kind})", trait.sign))
     facts += [Fact("Flaw", flaw.name, flaw.sign) for flaw in who.flaws]
     for weapon in who.arsenal:
-        bands = fight.rules.bands(weapon.range)
-        reach = f"{weapon.range}: {' / '.join(map(str, bands))} m" * bool(bands)
+        bands = rules.bands(weapon.range)
+        reach = f"{weapon.range}: {' / '.join(map(str, bands))} m" if bands else ""
         facts.append(Fact("Weapon", _weapon(weapon), reach))
-    facts += [fact for fact in card(fight, who) if fact.label not in ("Traits", "Weapons")]
     facts += [
-        Fact("Initiative", pools.initiative(who).instruction * (not who.object)),
+        fact for fact in card(rules, who, everyone) if fact.label not in ("Traits", "Weapons")
+    ]
+    facts += [
+        Fact("Initiative", "" if who.object else pools.initiative(who).instruction),
         Fact("Plot hooks", who.hooks),
         Fact("Background", who.background),
         Fact("Equipment", who.equipment),

@@ -1,21 +1,20 @@
 """What the attack form points out: a further action, and a better defense."""
 
 from tracker.core.fight.state import Fight
-from tracker.core.language.phrase import Command
+from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip
 from tracker.core.text import counted, listed
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character, Rules
 
 
-def on_attack(
-    fight: Fight[Character, Rules], attacker: Character, target: Character, options: Command
-) -> list[Tip]:
+def on_attack(fight: Fight[Character, Rules], aim: Aim[Character]) -> list[Tip]:
+    attacker, target, options = aim.attacker, aim.target, aim.options
     found = []
     spent = fight.turn == attacker.id and attacker.bodies and not attacker.actions_left
-    if spent and not options["actions"]:
+    if spent and not options.has("actions"):
         found.append(_further_action(attacker))
-    plain = not any(options[key] for key in ("defend", "guard", "range"))
+    plain = not any(options.has(key) for key in ("defend", "guard", "range"))
     if plain and target.fighting and not any(who.guarding == target.id for who in fight):
         found += _better_defense(fight.rules, target)
     return found

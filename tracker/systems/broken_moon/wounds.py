@@ -4,13 +4,8 @@ from attrs import evolve
 
 from tracker.core import limits
 from tracker.core.fight.combatant import UP, WITHDRAWN, Status
-from tracker.core.fight.draft import exact
-from tracker.core.language.phrase import Command
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.rules import turns
-from tracker.core.text import counted
-from tracker.core.verbs.health import outcome
-from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Rules, Scene
+from tracker.core.language.verb import Kind, Param
+from tracker.systems.broken_moon.character import Character, Rules, Scene
 
 _WORSENING = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)
 _GAMES_OWN_THRESHOLD = 7
@@ -47,8 +42,10 @@ def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> C
     else:
         hp = max(-limits.NUMBER, who.hp - amount)
         lost = who.hp - hp
-        serious, bruises = who.serious + lost * (not brawling), who.brawling + lost * brawling
-        after = evolve(who, hp=hp, serious=serious, brawling=bruises)
+        if brawling:
+            after = evolve(who, hp=hp, brawling=who.brawling + lost)
+        else:
+            after = evolve(who, hp=hp, serious=who.serious + lost)
     status = status_by_numbers(after)
     # A blow never improves on a status that the GM set.
     if who.status in WITHDRAWN:
@@ -63,7 +60,7 @@ def explain(rules: Rules, who: Character, amount: int) -> str:
         return ""
     if amount >= rules.mook_drops_at:
         return f"{rules.mook_drops_at} or more drops one"
-    exactly = "exactly " * (amount == _GAMES_OWN_THRESHOLD)
+    exactly = "exactly " if amount == _GAMES_OWN_THRESHOLD else ""
     return f"{exactly}{amount} is ignored: it takes {rules.mook_drops_at} to drop one"
 
 
@@ -89,6 +86,7 @@ def heal(draft: Scene, who: Character, amount: int) -> Character:
         draft.forbid(
             f"{who.name} {state}, and no healing mends that.",
             "Bring them back with `set … status=ok`",
+            "set",
         )
     if who.count:
         return settle(evolve(who, standing=min(who.count, who.standing + amount)))
@@ -100,41 +98,21 @@ def rest_returns(who: Character) -> tuple[int, int]:
     return -(-who.serious // 2), -(-2 * who.brawling // 3)
 
 
-def _patients(draft: Scene) -> list[Character]:
-    return [
-        who
-        for who in draft.fight
-        if not (who.count or who.object or beyond_healing(who)) and who.hp < who.max_hp
-    ]
-
-
-def _let_time_pass(draft: Scene, minutes: int) -> None:
-    for who in list(draft.fight):
-        draft.put(draft.system.refresh(evolve(who, actions=1)))
-    turns.let_rounds_pass(draft, minutes * ROUNDS_A_MINUTE)
-
-
-def _recover(draft: Scene, before: Character, after: Character, working: list[str]) -> None:
-    after = draft.put(settle(after))
-    draft.say(
-        after,
-        " recovers",
-        exact(after, f" {after.hp - before.hp}"),
-        ".",
-        *outcome(before, after),
-        working=" · ".join(working),
-        tone="heal",
-    )
-
-
-def rest(draft: Scene, command: Command) -> None:
-    patients = [who for who in _patients(draft) if who.serious or who.brawling]
-    draft.say("Half an hour's rest.", tone="heal")
-    if not patients:
-        draft.note("Nobody has wounds since the last rest.")
-    for who in patients:
-        _recover(draft, who, *_after_rest(who))
-    _let_time_pass(draft, 30)
+def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
+    if days:
+        who = evolve(who, magic=who.max_magic)
+    if who.count or who.object or beyond_healing(who) or who.hp == who.max_hp:
+        return who, ""
+    if not (days or who.serious or who.brawling):
+        return who, ""
+    who, working = _after_rest(who)  # a day begins with one
+    if days:
+        care = draft.command.has(CARE.name)
+        who = after_days(who, days, care)
+        working.append(
+            "2 a day, or 1 at 0 or less" if care else "1 a day, or 1 in two days at 0 or less"
+        )
+    return settle(who), " · ".join(working)
 
 
 def _after_rest(who: Character) -> tuple[Character, list[str]]:
@@ -150,7 +128,8 @@ def _after_rest(who: Character) -> tuple[Character, list[str]]:
 
 def after_days(who: Character, days: int, care: bool) -> Character:
     days_a_point = 1 if care else 2
-    days += who.days_down * (who.hp <= 0 and not care)
+    if who.hp <= 0 and not care:
+        days += who.days_down
     crawled = min(max(0, 1 - who.hp), days // days_a_point)
     hp, days = who.hp + crawled, days - crawled * days_a_point
     if hp <= 0:
@@ -158,30 +137,5 @@ def after_days(who: Character, days: int, care: bool) -> Character:
     return evolve(who, hp=min(who.max_hp, hp + days * (2 if care else 1)), days_down=0)
 
 
-def day(draft: Scene, command: Command) -> None:
-    days, care = command.number("n", 1), bool(command["care"])
-    draft.say(
-        f"{counted(days, 'day')} of rest{', with care' * care}. Magic pools refill.", tone="heal"
-    )
-    rates = "2 a day, or 1 at 0 or less" if care else "1 a day, or 1 in two days at 0 or less"
-    for who in _patients(draft):
-        rested, working = _after_rest(who)  # a day begins with a rest
-        _recover(draft, who, after_days(rested, days, care), [*working, rates])
-    for who in list(draft.fight):
-        draft.update(who, magic=who.max_magic)
-    _let_time_pass(draft, days * 24 * 60)
-
-
-VERBS = (
-    Verb("rest", "Rest", "Half an hour's rest for everyone", rest),
-    Verb(
-        "day",
-        "Days pass",
-        "Slow healing, and magic pools refill",
-        day,
-        (
-            Param("n", Kind.AMOUNT, "days; empty: 1", positional=True, low=1),
-            Param("care", Kind.FLAG, "medical care", hotkeys="c"),
-        ),
-    ),
-)
+BRAWLING = Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b")
+CARE = Param("care", Kind.FLAG, "medical care", hotkeys="c")

@@ -10,11 +10,11 @@ from tracker.core import limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import UP
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Secret
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules.system import Blow, Odds, Spread
+from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread
 from tracker.core.verbs import attacks, params
 from tracker.systems.vnv import derived, wounds
 from tracker.systems.vnv.character import Character, Scene, Weapon
@@ -38,7 +38,7 @@ def price(draft: Scene, who: Character, extra: int = 0) -> int:
     """The Power that an action costs. In a group, the first to act pays for everyone."""
     if who.count and who.acted % max(1, who.standing):
         return 0
-    cost = draft.rules.action_cost * who.has_acted + extra
+    cost = draft.rules.action_cost + extra if who.has_acted else extra
     if cost > who.power:
         draft.forbid(
             f"That costs {cost} Power, and {who.name} has {who.power}.", "Do something cheaper"
@@ -47,13 +47,12 @@ def price(draft: Scene, who: Character, extra: int = 0) -> int:
 
 
 def pay(draft: Scene, who: Character, cost: int) -> None:
-    draft.update(who, power=max(0, draft[who.id].power - cost), has_acted=True)
+    draft.put(evolve(draft[who.id], power=max(0, draft[who.id].power - cost), has_acted=True))
 
 
 @frozen
-class Attack:
-    attacker: Character
-    target: Character
+class Shot(Attack):
+    aim: Aim[Character]
     body: Body
     arm: Weapon
     needed: int
@@ -61,28 +60,35 @@ class Attack:
     modifier: int
     basic_hits: int
     cost: int
-    index: int
 
     @property
-    def weapon(self) -> str:
-        return self.arm.name
+    def attacker(self) -> Character:
+        return self.aim.attacker
+
+    @property
+    def target(self) -> Character:
+        return self.aim.target
 
     @property
     def most_rolled_with(self) -> int:
-        return self.body.power // POWER_A_POINT * (self.body.conscious and not self.target.object)
+        return (
+            self.body.power // POWER_A_POINT
+            if self.body.conscious and not self.target.object
+            else 0
+        )
 
     @cached_property
     def calls(self) -> tuple[Call, Call, Call, Call]:
         to_hit = evolve(D20, reasons=(f"needs {self.needed} or less: {self.why}",))
         allowance = Pool(plus=self.most_rolled_with)
         return (
-            Call("roll", self.attacker, to_hit, "to hit", self.index, shared=True),
+            Call("roll", self.attacker, to_hit, "to hit", self.aim.index, shared=True),
             Call(
                 "damage",
                 self.attacker,
                 self.arm.damage,
                 "damage",
-                self.index,
+                self.aim.index,
                 later=True,
                 shared=True,
             ),
@@ -91,11 +97,11 @@ class Attack:
                 self.target,
                 allowance,
                 "rolls with",
-                self.index,
+                self.aim.index,
                 later=True,
                 choice=True,
             ),
-            Call("knockout", None, D100, "knockout", self.index, later=True),
+            Call("knockout", None, D100, "knockout", self.aim.index, later=True),
         )
 
     def commit(self, draft: Scene) -> str:
@@ -110,12 +116,12 @@ class Attack:
             return Blow(False, 0, " · ".join(working))
         dice = draft.dice.roll(evolve(damage, context=f"The d20 shows {roll.total}: a hit."))
         taken = damage_taken(dice.total, self.modifier, self.target.armor)
-        armor = f" − {self.target.armor} armor" * bool(self.target.armor)
+        armor = f" − {self.target.armor} armor" if self.target.armor else ""
         working.append(f"damage {dice} {self.modifier:+}{armor} = {taken}")
         rolled_with = self._rolled_with(draft, taken)
         after = self.body.struck(taken, rolled_with)
         lost = self.body.hp - after.hp
-        working += [f"rolls with {rolled_with}"] * bool(rolled_with)
+        working += [f"rolls with {rolled_with}"] if rolled_with else []
         working += filter(None, [wounds.explain(self.body, after, bool(self.target.count))])
         if self._may_knock_out(after):
             chance = draft.dice.roll(knockout)
@@ -125,12 +131,15 @@ class Attack:
             draft.put(wounds.with_body(draft[self.target.id], after))
         knockback = lost - self.basic_hits
         return Blow(
-            True, taken, " · ".join(working), remark=f"Knockback {knockback} in." * (knockback > 0)
+            True,
+            taken,
+            " · ".join(working),
+            remark=(f"Knockback {knockback} in." if knockback > 0 else ""),
         )
 
     def _rolled_with(self, draft: Scene, taken: int) -> int:
         call, most = self.calls[2], self.most_rolled_with
-        if not taken or not (most or draft.dice.typed.get(call.slot)):
+        if not taken or not (most or call.slot in draft.dice.called):
             return 0
         chosen = draft.dice.roll(evolve(call, context=f"The blow does {taken}.")).total
         if not 0 <= chosen <= most:
@@ -152,24 +161,23 @@ class Attack:
             taken = damage_taken(rolled, self.modifier, self.target.armor)
             damage[taken] += hit * chance
             after = self.body.struck(taken, max(0, min(taken, *roll_with)))
-            lost = (self.body.hp - after.hp) * self._may_knock_out(after)
+            lost = self.body.hp - after.hp if self._may_knock_out(after) else 0
             out_cold = at_most[min(lost, D100.highest)] if lost else 0.0
-            drop += hit * chance * (out_cold if after.hp else 1) * bool(self.target.bodies)
+            if self.target.bodies:
+                drop += hit * chance * (out_cold if after.hp else 1)
         return Odds(hit, damage, drop)
 
 
-def aim(
-    draft: Scene, attacker: Character, target: Character, options: Command, index: int
-) -> Attack:
-    arsenal = {each.name: each for each in derived.arsenal(draft.rules, attacker)}
-    weapon = arsenal[
-        pick(options["weapon"] or next(iter(arsenal)), arsenal, f"attack of {attacker.name}")
-    ]
+def aim(draft: Scene, aim: Aim[Character]) -> Shot:
+    attacker, target, options = aim.attacker, aim.target, aim.options
+    weapon = next(
+        each for each in derived.arsenal(draft.rules, attacker) if each.name == aim.weapon
+    )
     sheet, body = (
         derived.of(draft.rules, attacker),
         wounds.body_of(target, options.number("member", 1)),
     )
-    evasion = body.power // POWER_A_POINT * (target.evading and target.status in UP)
+    evasion = body.power // POWER_A_POINT if target.evading and target.status in UP else 0
     base = options.number("to_hit", weapon.to_hit)
     modifiers = [
         (sheet["accuracy"], "Accuracy"),
@@ -180,9 +188,8 @@ def aim(
     why = " ".join(
         [f"base {base}", *(f"{amount:+} {word}" for amount, word in modifiers if amount)]
     )
-    return Attack(
-        attacker,
-        target,
+    return Shot(
+        aim,
         body,
         weapon,
         base + sum(amount for amount, _ in modifiers),
@@ -190,25 +197,28 @@ def aim(
         sheet["damage_mod"],
         derived.of(draft.rules, target)["basic_hits"],
         price(draft, attacker, weapon.cost),
-        index,
     )
 
 
 def evade(draft: Scene, command: Command) -> None:
-    who = draft.fight.find(command["name"])
+    who = draft[command.who("name")]
     attacks.require_able(draft, who)
     cost, when = price(draft, who), attacks.timing(draft.fight, who)
     pay(draft, who, cost)
-    who = draft.update(who, evading=True, acted=who.acted + who.bodies)
+    who = draft.put(evolve(draft[who.id], evading=True, acted=who.acted + who.bodies))
     working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"
     draft.say(
-        who, " evades", Secret(when), ".", working=working + f" · costs {cost} Power" * bool(cost)
+        who,
+        " evaded",
+        Secret(when),
+        ".",
+        working=working + (f" · costs {cost} Power" if cost else ""),
     )
 
 
 def check(draft: Scene, command: Command) -> None:
-    who = draft.fight.find(command["name"])
-    what = pick(command["what"].lower().removeprefix("detect").strip(" _-"), CHECKS, "check")
+    who = draft[command.who("name")]
+    what = pick(command.text("what").lower().removeprefix("detect").strip(" _-"), CHECKS, "check")
     sheet, modifier = (
         derived.of(draft.rules, who),
         command.number("bonus") - command.number("penalty"),
@@ -219,16 +229,17 @@ def check(draft: Scene, command: Command) -> None:
             Call("roll", who, evolve(D100, reasons=(f"needs {needed} or less",)), "roll")
         )
         draft.note(
-            f"{who.name} {'detects' if roll.total <= needed else 'does not detect'} {what}.",
+            f"{who.name} {'detected' if roll.total <= needed else 'did not detect'} {what}.",
             f"d100 {roll}",
         )
         return
-    theirs = command["vs"].lower() or who.alignment
-    if command["vs"] and theirs not in ALIGNMENTS:
-        theirs = draft.fight.find(command["vs"]).alignment
-    if command["vs"] and not (theirs and who.alignment):
+    theirs = command.text("vs").lower() or who.alignment
+    if command.text("vs") and theirs not in ALIGNMENTS:
+        theirs = draft.fight.find(command.text("vs")).alignment
+    if command.text("vs") and not (theirs and who.alignment):
         raise Refusal(
-            "A reaction needs both alignments. Give each `alignment=good` or `evil` with `set`."
+            "A reaction needs both alignments. Give each `alignment=good` or `evil` with `set`.",
+            verb="set",
         )
     reaction = sheet["reaction"] * (1 if theirs == who.alignment else -1)
     side = "their own side" if theirs == who.alignment else "the other side"
@@ -238,7 +249,7 @@ def check(draft: Scene, command: Command) -> None:
     total = roll.total + reaction + modifier
     draft.note(
         f"The reaction to {who.name} is {total}.",
-        f"d20 {roll}" + f" {modifier:+} GM" * bool(modifier),
+        f"d20 {roll}" + (f" {modifier:+} GM" if modifier else ""),
     )
 
 
@@ -274,6 +285,7 @@ VERBS = (
         evade,
         (params.someone(acting=True),),
         fighting=True,
+        key="E",
     ),
     Verb(
         "check",
@@ -295,5 +307,6 @@ VERBS = (
             Param("vs", Kind.WORD, "who reacts: a name, good or evil"),
             *_MODIFIERS,
         ),
+        key="t",
     ),
 )

@@ -1,21 +1,16 @@
 """Making a character: build, scores and powers first, then weight's effect on Agility."""
 
-from collections.abc import Sequence
-from typing import TypeVar
-
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
+from tracker.core.fight.command import Command
 from tracker.core.keys import Table
-from tracker.core.language.phrase import Command
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.verbs import lineup, params
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import SCORES, Rules, Scene
 from tracker.systems.vnv.reading import ALIGNMENTS, MOST_SCORE, inches
-
-T = TypeVar("T")
 
 SCORE_DICE, POWER_DICE = Pool.of(3), Pool.of(1, plus=2)
 AGES = range(18, 46)  # when none is given
@@ -30,13 +25,9 @@ def agility_change(rules: Rules, weight: int) -> int:
     return change * (1 + derived.doublings(most, weight))
 
 
-def _any(draft: Scene, choices: Sequence[T]) -> T:
-    return choices[int(draft.dice.random.random() * len(choices))]
-
-
 def _build(draft: Scene, command: Command) -> Table:
     builds = draft.rules.builds
-    given = {"height": inches(command["height"] or 0), "weight": command.number("weight")}
+    given = {"height": inches(command.text("height") or 0), "weight": command.number("weight")}
 
     def fits(sex: str) -> bool:
         return all(
@@ -44,15 +35,15 @@ def _build(draft: Scene, command: Command) -> Table:
             for key, value in given.items()
         )
 
-    if command["sex"]:
-        sex = pick(command["sex"], builds, "sex")
+    if command.text("sex"):
+        sex = pick(command.text("sex"), builds, "sex")
     else:
-        drawn = _any(draft, list(builds))
+        drawn = draft.dice.pick(list(builds))
         sex = next(filter(fits, (drawn, *builds)), drawn)
-    table: Table = {"sex": sex, "age": command.number("age") or _any(draft, AGES)}
+    table: Table = {"sex": sex, "age": command.number("age") or draft.dice.pick(AGES)}
     for key, unit in (("height", "in"), ("weight", "lb")):
         low, high = min(builds[sex][key]), max(builds[sex][key])
-        table[key] = given[key] or _any(draft, range(low, high + 1))
+        table[key] = given[key] or draft.dice.pick(range(low, high + 1))
         if not low <= table[key] <= high:
             draft.forbid(
                 f"A new {sex} character's {key} is {low} to {high} {unit}, not {table[key]}.",
@@ -64,12 +55,14 @@ def _build(draft: Scene, command: Command) -> Table:
 def _powers(draft: Scene, command: Command, count: int) -> list[Table]:
     tables = draft.rules.powers
     every = {entry["name"]: entry for table in tables.values() for entry in table}
-    found = [every[pick(name, every, "power")] for name in keys.many(keys.name)(command["picks"])]
-    wanted = [pick(name, tables, "table") for name in keys.many(keys.name)(command["tables"])]
+    found = [
+        every[pick(name, every, "power")] for name in keys.many(keys.name)(command.text("picks"))
+    ]
+    wanted = [pick(name, tables, "table") for name in keys.many(keys.name)(command.text("tables"))]
     for turn in range(count - len(found)):
-        table = wanted[turn % len(wanted)] if wanted else _any(draft, list(tables))
+        table = wanted[turn % len(wanted)] if wanted else draft.dice.pick(list(tables))
         if left := [entry for entry in tables[table] if entry not in found]:
-            found.append(_any(draft, left))
+            found.append(draft.dice.pick(left))
     return found
 
 
@@ -95,19 +88,19 @@ def new(draft: Scene, command: Command) -> None:
     calls = [Call(score, None, SCORE_DICE, score) for score in SCORES]
     calls.append(Call("powers", None, POWER_DICE, "powers"))
     draft.dice.announce(*calls)
-    player = not command["npc"]
-    alignment = keys.one_of(ALIGNMENTS)(command["alignment"] or "good")
+    player = not command.has("npc")
+    alignment = keys.one_of(ALIGNMENTS)(command.text("alignment") or "good")
     table: Table = _build(draft, command) | {
-        "name": command["name"],
+        "name": command.text("name"),
         "player": player,
         "alignment": alignment,
     }
     table |= {
-        "side": command["side"] or ("heroes" if alignment == "good" else "foes"),
+        "side": command.text("side") or ("heroes" if alignment == "good" else "foes"),
         "armor": 0,
         "weapons": [],
     }
-    fate = pick(command["weakness"] or "none", WEAKNESS, "choice of weakness")
+    fate = pick(command.text("weakness") or "none", WEAKNESS, "choice of weakness")
     *scores, count = (draft.dice.roll(call) for call in calls)
     if not 0 <= count.total <= limits.DICE:
         raise Refusal(f"powers: {count.total} is not from 0 to the limit of {limits.DICE}.")
@@ -121,20 +114,18 @@ def new(draft: Scene, command: Command) -> None:
         for entry in powers
     ]
     if fate == "kept":
-        entry = _any(draft, draft.rules.weaknesses)
+        entry = draft.dice.pick(draft.rules.weaknesses)
         table["weakness"] = f"{entry['name']}: {_apply(draft, table, entry)}"
-        table["powers"] += [
-            {"name": entry["name"], "text": "the weakness", "move": entry.get("move")}
-        ] * ("move" in entry)
+        table["powers"] += (
+            [{"name": entry["name"], "text": "the weakness", "move": entry.get("move")}]
+            if "move" in entry
+            else []
+        )
     if change := agility_change(draft.rules, table["weight"]):
         table["agility"] += change
         working.append(f"Agility {change:+} for {table['weight']} lb (unconfirmed)")
     table |= {score: max(0, min(MOST_SCORE, table[score])) for score in SCORES}
     lineup.create(draft, command, table, " · ".join(working))
-
-
-def session(draft: Scene, command: Command) -> None:
-    draft.say("A new game session begins.")
 
 
 VERBS = (
@@ -163,6 +154,6 @@ VERBS = (
             Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
         ),
         guided=True,
+        builder_key="c",
     ),
-    Verb("session", "New game session", "Mark it in the log", session),
 )

@@ -248,7 +248,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str], str]) -> tuple[Key, ..
     )
 
 
-def amend(draft: Scene, before: Character, who: Character, values: Table) -> Character:
+def complete(draft: Scene, before: Character, who: Character, values: Table) -> Character:
     if "hp" in values:
         who = evolve(who, printed_hit_points=str(who.max_hp))
     elif "hit_points" in values:

@@ -1,8 +1,9 @@
 """A character in words: the card in a fight, and the whole sheet with its working."""
 
-from tracker.core.fight.state import Fight
+from collections.abc import Mapping
+
+from tracker.core.fight.rulebook import Fact
 from tracker.core.keys import Table
-from tracker.core.rules.system import Fact
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import SCORES, Character, Rules, Weapon
 
@@ -32,9 +33,8 @@ def as_json(rules: Rules, who: Character) -> Table:
 
 
 def _weapon(weapon: Weapon) -> str:
-    return f"{weapon.name} {weapon.damage} at {weapon.to_hit}" + f" ({weapon.cost} Power)" * bool(
-        weapon.cost
-    )
+    cost = f" ({weapon.cost} Power)" if weapon.cost else ""
+    return f"{weapon.name} {weapon.damage} at {weapon.to_hit}{cost}"
 
 
 def _scores(who: Character) -> Fact:
@@ -42,42 +42,41 @@ def _scores(who: Character) -> Fact:
 
 
 def _members(who: Character) -> Fact:
-    hurt = [f"{each.hp}{' unconscious' * each.unconscious}" for each in who.members[:20]]
-    return Fact(
-        "Each", (f"{who.max_hp} hp" + f"; hurt: {', '.join(hurt)}" * bool(hurt)) * bool(who.count)
-    )
+    hurt = [f"{each.hp} unconscious" if each.unconscious else str(each.hp) for each in who.members]
+    words = f"{who.max_hp} hp; hurt: {', '.join(hurt[:20])}" if hurt else f"{who.max_hp} hp"
+    return Fact("Each", words if who.count else "")
 
 
-def card(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
-    sheet = derived.of(fight.rules, who)
-    turn = ["evading"] * who.evading + [
-        f"next action costs {fight.rules.action_cost}"
-    ] * who.has_acted
+def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
+    sheet = derived.of(rules, who)
+    turn = ["evading"] if who.evading else []
+    if who.has_acted:
+        turn.append(f"next action costs {rules.action_cost}")
     facts = [
         Fact("Turn", " · ".join(turn)),
         _members(who),
-        Fact("Attacks", " · ".join(map(_weapon, derived.arsenal(fight.rules, who)))),
+        Fact("Attacks", " · ".join(map(_weapon, derived.arsenal(rules, who)))),
         Fact("Adds", f"{sheet['accuracy']:+} to hit · {sheet['damage_mod']:+} damage"),
-        Fact("Armor", str(who.armor) * bool(who.armor)),
+        Fact("Armor", str(who.armor or "")),
         _scores(who),
         Fact("Powers", ", ".join(each.name for each in who.powers)),
     ]
     return [fact for fact in facts if fact.value]
 
 
-def sheet(fight: Fight[Character, Rules], who: Character) -> list[Fact]:
-    worked = derived.of(fight.rules, who).values
-    build = [who.alignment, who.sex, f"{who.height} in" * bool(who.height), f"{who.weight} lb"]
+def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
+    worked = derived.of(rules, who).values
+    build = [who.alignment, who.sex, (f"{who.height} in" if who.height else ""), f"{who.weight} lb"]
     facts = [
-        Fact("Build", ", ".join(filter(None, [*build, f"age {who.age}" * bool(who.age)]))),
+        Fact("Build", ", ".join(filter(None, [*build, (f"age {who.age}" if who.age else "")]))),
         _scores(who),
         _members(who),
     ]
-    for name, value in values(fight.rules, who).items():
-        text = _FORMATS.get(name, "{}").format(value) + " ?" * worked[name].unconfirmed
+    for name, value in values(rules, who).items():
+        text = _FORMATS.get(name, "{}").format(value) + (" ?" if worked[name].unconfirmed else "")
         facts.append(Fact(derived.LABELS[name], text, worked[name].working))
-    facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(fight.rules, who)]
-    facts.append(Fact("Armor", str(who.armor) * bool(who.armor)))
+    facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(rules, who)]
+    facts.append(Fact("Armor", str(who.armor or "")))
     facts += [Fact("Superpower", each.name, each.text) for each in who.powers]
     facts.append(Fact("Weakness", who.weakness))
     if any(value.unconfirmed for value in worked.values()):

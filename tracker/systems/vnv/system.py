@@ -1,15 +1,17 @@
-"""Villains & Vigilantes behind the protocol."""
+"""Villains & Vigilantes as a `System`."""
 
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from tracker.core.dice.pool import Pool
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.order import Place, TurnOrder
+from tracker.core.fight.rulebook import Gauge
 from tracker.core.keys import Key, Table
-from tracker.core.language.phrase import Cure
-from tracker.core.language.verb import Kind, Param, Verb
+from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal
-from tracker.core.rules.system import Gauge, System
+from tracker.core.rules.system import System
 from tracker.systems import tables
 from tracker.systems.vnv import attack, making, reading, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules
@@ -18,45 +20,11 @@ PHASES_APART = 15
 HIGHEST_PHASE = 1_100
 
 
-class VillainsAndVigilantes(System[Character, Rules]):
-    name = "vnv"
-    title = "Villains & Vigilantes"
-    combatant = Character
-    verbs: Sequence[Verb] = (*attack.VERBS, *wounds.VERBS, *making.VERBS)
-    attack_options: Sequence[Param] = attack.OPTIONS
-    round_options: Sequence[Param] = (
-        Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),
-    )
-    initiative_options: Sequence[Param] = ()
-    tabular = False
-    phased = True
+class Phases(TurnOrder):
+    """Initiative is rolled every turn, and gives an action on every fifteenth phase."""
 
-    amend = staticmethod(reading.amend)
-    warnings = staticmethod(reading.warnings)
-    aim = staticmethod(attack.aim)
-    settle = staticmethod(wounds.settle)
-    hurt = staticmethod(wounds.hurt)
-    heal = staticmethod(wounds.heal)
-    between_rounds = staticmethod(wounds.wake)
-    card = staticmethod(sheet.card)
-    sheet_json = staticmethod(sheet.as_json)
-    sheet = staticmethod(sheet.sheet)
-
-    def __init__(self, foreign_key: Cure) -> None:
-        self.foreign_key = foreign_key
-
-    def read_rules(self, table: object, base: Table | None = None) -> tuple[Rules, Table]:
-        base = tables.shipped(__package__, "tables.toml", "powers.toml") | (base or {})
-        values, merged = tables.overlay(base, table, reading.RULE_KEYS, self.foreign_key)
-        return Rules(**values), merged
-
-    def keys(self, rules: Rules) -> Sequence[Key]:
-        return reading.combatant_keys(rules, lambda key: self.foreign_key(key, "key"))
-
-    def initiative(self, rules: Rules, who: Character) -> Pool:
-        return Pool.of(1, 10).because(f"+{who.agility} Agility")
-
-    def places(self, rules: Rules, who: Character, rolled: int) -> Sequence[int]:
+    def counts(self, who: Combatant, rolled: int) -> Sequence[int]:
+        assert isinstance(who, Character)
         first = max(1, rolled + who.agility)
         if first > HIGHEST_PHASE:
             raise Refusal(
@@ -65,6 +33,57 @@ class VillainsAndVigilantes(System[Character, Rules]):
             )
         return range(first, 0, -PHASES_APART)
 
+    def carried_over(self, order: Sequence[Place]) -> Sequence[Place]:
+        return ()
+
+    def phase(self, count: int) -> int:
+        return count
+
+    def check(self, order: Sequence[Place]) -> None:
+        """Anyone can have any number of places."""
+
+
+class VillainsAndVigilantes(System[Character, Rules]):
+    name = "vnv"
+    title = "Villains & Vigilantes"
+    combatant = Character
+    turn_order = Phases()
+    rounds_a_minute = 4
+    verbs = (*attack.VERBS, *making.VERBS)
+    attack_options = attack.OPTIONS
+    # Scripts may give these two, which change nothing in this game.
+    damage_options = (Param("brawling", Kind.FLAG, "noted in the log", hotkeys="b", rare=True),)
+    day_options = (Param("care", Kind.FLAG, "noted in the log", rare=True),)
+    round_options = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
+    library = tables.library(__package__)
+
+    complete = staticmethod(reading.complete)
+    warnings = staticmethod(reading.warnings)
+    aim = staticmethod(attack.aim)
+    settle = staticmethod(wounds.settle)
+    hurt = staticmethod(wounds.hurt)
+    heal = staticmethod(wounds.heal)
+    recover = staticmethod(wounds.recover)
+    between_rounds = staticmethod(wounds.wake)
+    card = staticmethod(sheet.card)
+    sheet_json = staticmethod(sheet.as_json)
+    sheet = staticmethod(sheet.sheet)
+
+    def shipped_tables(self) -> Table:
+        return tables.shipped(__package__, "tables.toml", "powers.toml")
+
+    def rule_keys(self) -> Sequence[Key]:
+        return reading.RULE_KEYS
+
+    def rules_from(self, values: Table) -> Rules:
+        return Rules(**values)
+
+    def keys(self, rules: Rules) -> Sequence[Key]:
+        return reading.combatant_keys(rules, lambda key: self.foreign(key, "key"))
+
+    def initiative(self, rules: Rules, who: Character) -> Pool:
+        return Pool.of(1, 10).because(f"+{who.agility} Agility")
+
     def tie_break(self, rules: Rules, who: Character) -> int:
         return who.agility
 
@@ -72,7 +91,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return evolve(who, has_acted=False, evading=False) if who.has_acted or who.evading else who
 
     def weapons(self, who: Character) -> list[str]:
-        return [weapon.name for weapon in who.weapons] + [HTH] * who.lacks_hth
+        return [weapon.name for weapon in who.weapons] + ([HTH] if who.lacks_hth else [])
 
     def explain(self, rules: Rules, who: Character, amount: int) -> str:
         body = wounds.body_of(who)

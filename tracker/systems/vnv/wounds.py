@@ -8,17 +8,11 @@ from attrs import evolve, frozen
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import UP, WITHDRAWN, Status
-from tracker.core.fight.draft import exact
-from tracker.core.language.phrase import Command
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.rules import turns
-from tracker.core.text import counted
-from tracker.core.verbs.health import outcome
+from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import Character, Member, Rules, Scene
 
 D100 = Pool.of(1, 100)
-TURNS_A_MINUTE = 4
 
 
 @frozen
@@ -56,9 +50,9 @@ def with_body(who: Character, body: Body) -> Character:
         return evolve(after, status=Status.UNCONSCIOUS) if knocked_out else after
     members = list(who.members)
     place = len(members) if body.member is None else body.member
-    members[place : place + 1] = [
-        Member(body.hp, who.power - body.power, not body.conscious)
-    ] * bool(body.hp)
+    members[place : place + 1] = (
+        [Member(body.hp, who.power - body.power, not body.conscious)] if body.hp else []
+    )
     down = not body.hp or not body.conscious
     return settle(evolve(who, members=tuple(members), standing=who.standing - down))
 
@@ -77,19 +71,21 @@ def settle(who: Character) -> Character:
     return evolve(who, status=who.status if who.status in WITHDRAWN and status in UP else status)
 
 
-def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
+def hurt(rules: Rules, who: Character, amount: int, options: Command = NO_COMMAND) -> Character:
     return with_body(who, body_of(who).struck(amount)) if amount else who
 
 
 def explain(before: Body, after: Body, of_group: bool) -> str:
     parts = [f"one member: {before.hp} → {after.hp} Hit Points"] * of_group
-    parts += [f"Power {before.power} → {after.power}"] * (after.power != before.power)
+    parts += [f"Power {before.power} → {after.power}"] if after.power != before.power else []
     return " · ".join(parts)
 
 
 def heal(draft: Scene, who: Character, amount: int) -> Character:
     if who.status is Status.OUT_OF_GAME:
-        draft.forbid(f"{who.name} is out of the game.", "Bring them back with `set … status=ok`")
+        draft.forbid(
+            f"{who.name} is out of the game.", "Bring them back with `set … status=ok`", "set"
+        )
     if who.count:
         return settle(evolve(who, standing=min(who.count, who.standing + amount)))
     return settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
@@ -99,7 +95,7 @@ def wake(draft: Scene) -> None:
     """Between turns, each who is unconscious wakes on a d100 at or under Endurance."""
     sleepers: list[tuple[Character, int | None]] = []
     for who in draft.fight:
-        sleepers += [(who, None)] * (who.status is Status.UNCONSCIOUS and not who.count)
+        sleepers += [(who, None)] if who.status is Status.UNCONSCIOUS and not who.count else []
         sleepers += [(who, index) for index, member in enumerate(who.members) if member.unconscious]
     calls = [Call("wake", who, D100, "wakes", index) for index, (who, _) in enumerate(sleepers)]
     draft.dice.announce(*calls)
@@ -108,14 +104,19 @@ def wake(draft: Scene) -> None:
         working = f"d100 {roll} · needs {who.endurance} or less"
         if roll.total > who.endurance:
             if member is None:
-                draft.note(f"{who.name} stays unconscious.", working)
+                draft.note(f"{who.name} stayed unconscious.", working)
         elif member is None:
-            draft.say(draft.update(who, status=Status.OK), " wakes.", working=working, tone="heal")
+            draft.say(
+                draft.put(evolve(draft[who.id], status=Status.OK)),
+                " woke.",
+                working=working,
+                tone="heal",
+            )
         else:
             members = list(now.members)
             members[member] = evolve(members[member], unconscious=False)
-            draft.update(who, members=tuple(members), standing=now.standing + 1)
-            draft.say("One of ", who, " wakes.", working=working, tone="heal")
+            draft.put(evolve(draft[who.id], members=tuple(members), standing=now.standing + 1))
+            draft.say("One of ", who, " woke.", working=working, tone="heal")
     for group in {who.id for who, member in sleepers if member is not None}:
         draft.put(settle(draft[group]))
 
@@ -129,64 +130,19 @@ def _rested(who: Character) -> Character:
     )
 
 
-def _recover(draft: Scene, days: int) -> None:
-    for who in list(draft.fight):
-        if who.status is Status.OUT_OF_GAME or who.object:
-            continue
-        after, working = _rested(who), ""
-        rate = derived.of(draft.rules, who).values["heal"].number
-        whole, part = divmod(rate * days + Fraction(who.healing), 1)
-        if days and who.count:
-            healed = (
-                Member(each.hp + whole) for each in after.members if each.hp + whole < who.max_hp
-            )
-            after = evolve(after, members=tuple(healed))
-        elif days and who.hp < who.max_hp:
-            hp = min(who.max_hp, who.hp + whole)
-            kept = derived.decimal(Fraction(math.floor(part * 1000), 1000) * (hp < who.max_hp))
-            after = evolve(after, hp=hp, healing=kept)
-            after = settle(after) if whole else after
-            working = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
-        draft.put(draft.system.refresh(after))
-        if after != who:
-            gains = (
-                f" {counted(after.hp - who.hp, 'Hit Point')} and" * bool(working)
-                + f" {after.power - who.power} Power"
-            )
-            draft.say(
-                after,
-                " recovers",
-                exact(after, gains),
-                ".",
-                *outcome(who, after),
-                working=working,
-                tone="heal",
-            )
-    turns.let_rounds_pass(draft, (days * 24 * 60 or 30) * TURNS_A_MINUTE)
-
-
-def rest(draft: Scene, command: Command) -> None:
-    draft.say("A rest. Power refills, and the unconscious wake.", tone="heal")
-    _recover(draft, days=0)
-
-
-def day(draft: Scene, command: Command) -> None:
-    days = command.number("n", 1)
-    working = "care does not change the healing rate" * bool(command["care"])
-    draft.say(f"{counted(days, 'day')} of rest.", working=working, tone="heal")
-    _recover(draft, days)
-
-
-VERBS = (
-    Verb("rest", "Rest", "Power refills, and the unconscious wake", rest),
-    Verb(
-        "day",
-        "Days pass",
-        "Hit Points return at the healing rate",
-        day,
-        (
-            Param("n", Kind.AMOUNT, "days; empty: 1", positional=True, low=1),
-            Param("care", Kind.FLAG, "noted in the log", rare=True),
-        ),
-    ),
-)
+def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
+    if who.status is Status.OUT_OF_GAME or who.object:
+        return who, ""
+    after = _rested(who)
+    rate = derived.of(draft.rules, who).values["heal"].number
+    whole, part = divmod(rate * days + Fraction(who.healing), 1)
+    if days and who.count:
+        healed = (Member(each.hp + whole) for each in after.members if each.hp + whole < who.max_hp)
+        return evolve(after, members=tuple(healed)), ""
+    if not days or who.hp == who.max_hp:
+        return after, ""
+    hp = min(who.max_hp, who.hp + whole)
+    kept = derived.decimal(Fraction(math.floor(part * 1000), 1000)) if hp < who.max_hp else "0"
+    after = evolve(after, hp=hp, healing=kept)
+    working = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
+    return settle(after) if whole else after, working

@@ -2,97 +2,101 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from tracker.core.dice.pool import split_rolls
-from tracker.core.dice.rolls import INITIATIVE, Call
+from tracker.core.dice.pool import read_roll, split_rolls
+from tracker.core.dice.rolls import INITIATIVE, Call, Slot
 from tracker.core.fight.combatant import Combatant
-from tracker.core.language.phrase import Command
-from tracker.core.language.verb import Asking, Kind, Param, Verb
+from tracker.core.fight.command import NO_COMMAND, Command
+from tracker.core.fight.state import Fight
+from tracker.core.language.binding import YES, bind
+from tracker.core.language.phrase import Phrase
+from tracker.core.language.verb import Asking, Kind, Param, Said, Verb
 from tracker.core.play import engine
-from tracker.core.refusal import Refusal, RuleRefusal
-from tracker.core.rules.system import Tip
+from tracker.core.refusal import Refusal
+from tracker.core.rules.attack import Aim
+from tracker.core.rules.system import Tip, system_of
 from tracker.core.verbs import attacks
-from tracker.ui.dialogs.form import YES, Field, Takes
+from tracker.ui.dialogs.form import Field, Takes, as_text
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
+from tracker.ui.host import PlayHost
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.panel import hints
 from tracker.views import chances, lines, log
 from tracker.views.lines import Line
 
-if TYPE_CHECKING:
-    from tracker.ui.screens.playable import Playable
-
 ASK = "ask the players"
-_LABELS = {
-    "n": "amount",
-    "xp": "experience",
-    "def_xp": "defense experience",
-    "name": "who",
-}
-_PEOPLE = (Kind.WHO, Kind.WHOS)
 
 
 def label_of(param: Param) -> str:
-    if param.label:
-        return param.label
-    word = (
-        "name"
-        if param.name == "name" and param.kind not in _PEOPLE
-        else _LABELS.get(param.name, param.name)
-    )
-    return word.replace("def_", "defense ").replace("_", " ").capitalize()
+    if param.name == "name" and param.is_people:
+        return "Who"
+    return param.label or param.name.replace("_", " ").capitalize()
 
 
-def _toggled(names: str, name: str) -> str:
-    others = [each for each in names.splitlines() if each != name]
-    return "\n".join(others if name in names.splitlines() else [*others, name])
+def roll_name(slot: Slot) -> str:
+    return f"{slot[0]}/{slot[1]}"
+
+
+def _toggled(names: Said, name: str) -> tuple[str, ...]:
+    chosen = [names] if names and isinstance(names, str) else names
+    return tuple(each for each in chosen if each != name) if name in chosen else (*chosen, name)
 
 
 class CommandForm(RollForm):
+    override = "override with ctrl+f"
+
     def __init__(
-        self, page: "Playable", verb: Verb, given: Mapping[str, str] | None = None
+        self,
+        page: PlayHost,
+        verb: Verb,
+        given: Mapping[str, Said] | None = None,
+        fight: Fight | None = None,
     ) -> None:
         super().__init__(page)
-        self.table, self.fight, self._verb = page, page.session.fight, verb
-        self.title, self.guided, self.verb = (
-            verb.title,
-            verb.guided,
-            "roll" if verb.aims else "do it",
-        )
+        self.table, self.fight, self._verb = page, fight or page.session.fight, verb
+        self.title, self.guided = verb.title, verb.guided
+        self.verb = "roll" if verb.aims else "do it"
         self.typed |= given or page.unfinished.get(verb.name, {})
         self.force = False
         self.tags = TagReader()
-        self._selected = page.order.selected
+        selected = page.selected()
+        self._selected = self.fight.combatants.get(selected.id) if selected else None
         self._calls: dict[str, Call] = {}
         self._series = verb.aims and any(each.kind is Kind.ROLLS for each in verb.params)
-        self._rolls = any(each.kind in (Kind.ROLL, Kind.ROLLS) for each in verb.params)
+        self._rolls = any(each.is_roll for each in verb.params)
         self._odds = LiveOdds(page, self.fight, self._series)
         self._tip_odds: dict[str, LiveOdds] = {}
         self._moved = False
-        self.command = Command(verb)
-        self.preview = engine.Preview((), (), None)
+        self.phrase, self.command = Phrase(verb), NO_COMMAND
+        self.preview = engine.Preview()
         self.rebuild()
+
+    def forced(self) -> bool:
+        return self.force
 
     def pairs(self) -> dict[str, str]:
         return {}
 
     def build(self) -> list[Field]:
-        values: dict[str, str] = {}
+        values: dict[str, Said] = {}
         asking = Asking(self.fight, values, self._selected)
         fields = {
             param.name: self._field(param, asking, values)
             for param in self._verb.params
-            if param.kind not in (Kind.ROLL, Kind.ROLLS) or param.name == "initiative_roll"
+            if not param.is_roll or param.name == "initiative_roll"
         }
-        self.command = Command(self._verb, values, self.pairs(), self.force)
-        self.preview = engine.rehearse(self.fight, self.command, self.table.session.play.library)
-        self._calls = {f"{call.key}/{call.index}": call for call in self.preview.calls}
+        self.phrase = Phrase(self._verb, values, self.pairs(), self.forced())
+        try:
+            self.command = bind(self.phrase, self.fight)
+            self.preview = engine.rehearse(self.fight, self.command, self.table.session.play.fetch)
+        except Refusal as refusal:
+            self.command, self.preview = NO_COMMAND, engine.Preview(refusal=refusal)
+        self._calls = {roll_name(call.slot): call for call in self.preview.calls}
         rolls = [
-            roll_field(name, self._roll_label(call), call, self.typed.get(name, ""))
+            roll_field(name, self._roll_label(call), call, self.text(name))
             for name, call in self._calls.items()
             if call.pool.dice or (call.choice and call.pool.highest)
         ]
@@ -101,7 +105,7 @@ class CommandForm(RollForm):
             hint = [("a", "key"), (" they roll their own dice", "dim")]
             rolls = [evolve(each, placeholder="rolled, or 9 14 7") for each in rolls]
             rolls.append(
-                Field(ASK, "Ask the players", Takes.TICK, self.typed.get(ASK, YES * mine), hint)
+                Field(ASK, "Ask the players", Takes.TICK, self.text(ASK, YES if mine else ""), hint)
             )
         if not self.fight.round:
             fields.pop("initiative_roll", None)
@@ -109,10 +113,10 @@ class CommandForm(RollForm):
         chips = [fields.pop(each.name) for each in self._chips()]
         return [*everyday, *rolls, *(field for field in fields.values() if field.rare), *chips]
 
-    def _field(self, param: Param, asking: Asking, values: dict[str, str]) -> Field:
+    def _field(self, param: Param, asking: Asking, values: dict[str, Said]) -> Field:
         choices = list(param.choices(asking)) if param.choices else []
         value = self.typed.get(param.name)
-        stale = param.choices and param.kind not in _PEOPLE and value not in ("", *choices)
+        stale = param.choices and not param.is_people and value not in ("", *choices)
         if value is None or stale:
             value = param.offer(asking) if param.offer else ""
         values[param.name] = value
@@ -123,10 +127,10 @@ class CommandForm(RollForm):
             takes = Takes.DIGITS
         optional = param.rare or not (param.required or param.offer)
         key = LEADER if param is self._aimed_param() else param.hotkeys[:1]
-        words = param.help or ("and a tag picks" + " or drops" * (param.kind is Kind.WHOS)) * (
-            key == LEADER
-        )
-        hint = [(f"{key} " * bool(key), "key"), (words, "dim")]
+        words = param.help
+        if key == LEADER and not words:
+            words = "and a tag picks or drops" if param.kind is Kind.WHOS else "and a tag picks"
+        hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
         if self._verb.aims and param is self._verb.params[0] and (who := asking.who(param.name)):
             hint.append((attacks.timing(self.fight, who).strip(), "warn"))
         rare = self._is_chip(param) or (param.rare and not value)
@@ -134,10 +138,10 @@ class CommandForm(RollForm):
             param.name,
             label_of(param),
             takes,
-            value,
+            as_text(value),
             hint,
-            [""] * optional + choices,
-            lists=not words and bool(choices) and param.kind not in _PEOPLE,
+            ([""] if optional else []) + choices,
+            lists=not words and bool(choices) and not param.is_people,
             rare=rare,
         )
 
@@ -146,18 +150,18 @@ class CommandForm(RollForm):
 
     def _roll_label(self, call: Call) -> str:
         if call.by and call.key == INITIATIVE:
-            return f"{call.by.tag} {call.by.name}"
-        if call.by and not self._verb.aims and call.by.name != self.command["name"]:
+            return f"{self.fight[call.by.id].tag} {call.by.name}"
+        if call.by and not self._verb.aims and call.by.id != self.command.who("name"):
             return f"{call.by.name} {call.label}"
         return (call.label or call.key).capitalize()
 
     def _aimed_param(self) -> Param | None:
         """What the leader key sets: the target if there is one, unless the focus is on someone."""
-        people = [each for each in self._verb.params if each.kind in _PEOPLE and each.positional]
+        people = [each for each in self._verb.params if each.is_people and each.positional]
         focused = (
             each
             for each in self._verb.params
-            if (each.kind in _PEOPLE or each.tagged) and each.name == self.focus
+            if (each.is_people or each.tagged) and each.name == self.focus
         )
         return (
             next(focused, people[-1] if people else None)
@@ -178,7 +182,9 @@ class CommandForm(RollForm):
 
     def _missing(self) -> list[str]:
         return [
-            each.name for each in self._verb.params if each.required and not self.command[each.name]
+            each.name
+            for each in self._verb.params
+            if each.required and not self.phrase.values.get(each.name)
         ]
 
     def first_field(self) -> str:
@@ -220,10 +226,10 @@ class CommandForm(RollForm):
         elif param and param.tagged:
             self.put(param.name, who.name)
         elif param:
-            chosen = self.typed.get(param.name, "") if param.kind is Kind.WHOS else ""
-            self._adjust(param.name, _toggled(chosen, who.name))
+            several = _toggled(self.typed.get(param.name, ()), who.name)
+            self._adjust(param.name, several if param.kind is Kind.WHOS else who.name)
 
-    def _adjust(self, name: str, value: str) -> None:
+    def _adjust(self, name: str, value: Said) -> None:
         """Change a field from afar. That may change who owes a roll, so an idle focus follows."""
         self.put(name, value)
         if not self._moved and not self.typed.get(self.focus):
@@ -245,8 +251,9 @@ class CommandForm(RollForm):
     def _tips(self) -> Sequence[Tip]:
         if self._verb.name != "attack" or self.preview.refusal:
             return ()
-        attacker, target = (self.fight.find(self.command[name]) for name in ("attacker", "target"))
-        return self.fight.system.tips(self.fight, attacker, target, self.command)
+        attacker, target = (self.fight[self.command.who(name)] for name in ("attacker", "target"))
+        aim = Aim(attacker, target, self.command.text("weapon"), self.command)
+        return system_of(self.fight).tips(self.fight, aim)
 
     def hotkey(self, key: str) -> None:
         param = next(
@@ -262,7 +269,7 @@ class CommandForm(RollForm):
         elif tip:
             self._adjust(tip.option, tip.value)
         elif param and param.kind is Kind.WHOS and rolling and rolling.by:
-            self.put(param.name, _toggled(self.command[param.name], rolling.by.name))
+            self.put(param.name, _toggled(self.typed.get(param.name, ()), rolling.by.name))
         elif key in ("!", "ctrl+f"):
             self.force = not self.force
             self.rebuild()
@@ -317,13 +324,22 @@ class CommandForm(RollForm):
             self.go_to(name)
             raise Refusal(f"{self.focused.label if self.focused else name} is empty. Fill it in.")
         if self.preview.refusal:
-            raise Refusal(self._refusal_words(self.preview.refusal))
-        command = self.command.checked()
+            raise self.preview.refusal
         for name, call in self._calls.items():
             param = self._verb.param(call.key)
             self.vet(name, call, several=self._series and bool(param and param.kind is Kind.ROLLS))
-            if rolls := split_rolls(self.typed.get(name, "")):
-                command = engine.with_roll(command, call, "/".join(rolls))
+        self.give(self.with_rolls())
+        self.close()
+        self.table.unfinished.pop(self._verb.name, None)
+
+    def with_rolls(self) -> Command:
+        command = self.command
+        for name, call in self._calls.items():
+            for index, roll in enumerate(split_rolls(self.text(name)), call.index):
+                command = command.with_roll((call.key, index), read_roll(roll)) if roll else command
+        return command
+
+    def give(self, command: Command) -> None:
         asking = not self._series or any(each.value for each in self.fields if each.name == ASK)
         if asking and any(who.player for who in self.fight) and (self._calls or self._verb.aims):
             offered = {
@@ -332,8 +348,6 @@ class CommandForm(RollForm):
             Collector(self.page, self.table.session, command, offered, self.table.do).run()
         else:
             self.table.do(command)
-        self.close()
-        self.table.unfinished.pop(self._verb.name, None)
 
     def close(self) -> None:
         self._odds.stop()
@@ -341,30 +355,22 @@ class CommandForm(RollForm):
             self.table.unfinished[self._verb.name] = self.typed
         super().close()
 
-    def _refusal_words(self, refusal: Refusal) -> str:
-        if isinstance(refusal, RuleRefusal):
-            return refusal.worded("override with ctrl+f")
-        return " ".join(refusal.faults)
+    def chip_lines(self, cells: int) -> list[Line]:
+        line: Line = []
+        for each in self._chips():
+            words, count = label_of(each).lower(), self.command.number(each.name)
+            chip = (f" {words} ×{count}  ", "good bold") if count else (f" {words}  ", "dim")
+            line += [(each.hotkeys[0], "key"), chip]
+        if any(self.command.has(each.name) for each in self._chips()):
+            line += hints(("z", "clear"))
+        return lines.wrap(line, cells) if line else []
 
     def notes(self, cells: int) -> list[Line]:
         if self.tags.reading:
             return self.tags.lines(self.fight, cells)
-        found: list[Line] = []
-        if chips := self._chips():
-            line: Line = []
-            for each in chips:
-                count = self.command[each.name]
-                words = label_of(each).lower().replace("defense", "def").replace("experience", "xp")
-                line += [
-                    (each.hotkeys[0], "key"),
-                    (f" {words}{f' ×{count}' * bool(count)}  ", "good bold" if count else "dim"),
-                ]
-            found += lines.wrap(
-                line + hints(*[("z", "clear")] * any(self.command[each.name] for each in chips)),
-                cells,
-            )
+        found = self.chip_lines(cells)
         if self.preview.refusal and not self._missing():
-            words = self.table.with_keys(self._refusal_words(self.preview.refusal))
+            words = self.table.worded(self.preview.refusal, self.override)
             return found + lines.wrap([(words, "warn")], cells)
         for entry in [each for each in self.preview.log if each.tone not in ("round", "quiet")][
             :30
@@ -381,13 +387,14 @@ class CommandForm(RollForm):
                 )
         for tip in self._tips():
             param = self._verb.param(tip.option)
-            better = self._with_typed_rolls().but(**{tip.option: tip.value})
+            better = bind(self.phrase.but(**{tip.option: tip.value}), self.fight)
+            better = evolve(better, rolls=self._with_typed_rolls().rolls)
             [odds] = self._tip_odds.setdefault(
                 tip.option, LiveOdds(self.page, self.fight, False)
             ).lines(better)
             key = param.hotkeys[0] if param else ""
             found += lines.wrap(
-                [(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:2]], cells, 2
+                [(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:3]], cells, 2
             )
         return found or [[(self._verb.help, "dim")]]
 
@@ -395,17 +402,23 @@ class CommandForm(RollForm):
         command = self.command
         for name, call in self._calls.items() if not self._series else ():
             with suppress(Refusal):
-                for total in split_rolls(self.typed.get(name, ""))[:1]:
-                    # A total that is only half typed is not one yet.
-                    if call.choice or call.pool.lowest <= call.pool.read(total).total:
-                        command = engine.with_roll(command, call, total)
+                called = read_roll(self.text(name))
+                # A total that is only half typed is not one yet.
+                if call.choice or call.pool.lowest <= call.pool.read(called).total:
+                    command = command.with_roll(call.slot, called)
         return command
 
     def key_hints(self) -> list[tuple[str, str]]:
         folded = self._verb.aims and not self.unfolded
         keys = [
-            (key, words.removesuffix(", more below" * folded)) for key, words in super().key_hints()
+            (key, words.removesuffix(", more below" if folded else ""))
+            for key, words in super().key_hints()
         ]
-        if self._by_tag() and self._verb.param("xp"):
-            keys.insert(0, ("*", "experience die"))
-        return [("a-z", "jump to a tag")] * self._by_tag() + keys + [("m", "more")] * folded
+        for param in self._verb.params if self._by_tag() else ():
+            if param.hotkeys:
+                keys.insert(0, (param.hotkeys[0], label_of(param).lower()))
+        return (
+            ([("a-z", "jump to a tag")] if self._by_tag() else [])
+            + keys
+            + ([("m", "more")] if folded else [])
+        )

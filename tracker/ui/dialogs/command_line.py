@@ -1,30 +1,25 @@
 """The `:` line, with completion and history."""
 
-from typing import TYPE_CHECKING
-
 from tracker.core.language import phrase
 from tracker.core.play import completion
 from tracker.core.text import one_line
-from tracker.ui.dialogs.base import Dialog
+from tracker.ui.host import Dialog, PlayHost
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
 from tracker.views.lines import Line
-
-if TYPE_CHECKING:
-    from tracker.ui.screens.playable import Playable
 
 
 class CommandLine(Dialog):
     title = "Command"
     low = True
 
-    def __init__(self, page: "Playable") -> None:
+    def __init__(self, page: PlayHost) -> None:
         super().__init__(page)
         self._table, self._play = page, page.session.play
         self._editor = Editor()
         # Before this run's own lines come the fight's commands, so history outlives a restart.
-        done = [event.command for event in page.session.history.events if event.command]
+        done = [event.line for event in page.session.history.events if event.line]
         self._history = list(dict.fromkeys([*reversed(page.typed_lines), *reversed(done)]))
         self._back = -1
         self._draft = ""

@@ -2,23 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
-from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 from rich.cells import cell_len
 
+from tracker.core.language.binding import YES
+from tracker.core.language.verb import Said
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief
-from tracker.ui.dialogs.base import Dialog
+from tracker.ui.host import Dialog, Host
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.panel import hints, window
 from tracker.views import lines
 from tracker.views.lines import Line
 
-if TYPE_CHECKING:
-    from tracker.ui.page import Page
-
-YES = "yes"
 MOST_ROWS = 14
 
 
@@ -43,6 +40,10 @@ class Field:
     rare: bool = False  # below the fold, until it has a value
 
 
+def as_text(said: Said) -> str:
+    return said if isinstance(said, str) else ", ".join(said)
+
+
 def _hint(field: Field) -> Line:
     hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
     options = " · ".join(filter(None, field.choices)) if field.lists else ""
@@ -59,16 +60,16 @@ class Form(Dialog):
     guided = False  # Enter goes from field to field, and submits on the last
     verb = "do it"
 
-    def __init__(self, page: "Page") -> None:
+    def __init__(self, page: Host) -> None:
         super().__init__(page)
-        self.typed: dict[str, str] = {}
+        self.typed: dict[str, Said] = {}
         self.unfolded = False
         self.focus = ""
         self.editor = Editor()
         self.fields: list[Field] = []
         self._first = self._rows = self._box = 0
         self._spelled = ""  # the start of a choice, as typed so far
-        self._aside: tuple[str, dict[str, str], str] | None = None  # a field, the values, hotkeys
+        self._aside: tuple[str, dict[str, Said], str] | None = None  # a field, the values, hotkeys
 
     def build(self) -> list[Field]:
         """Every field as things stand. A value in `typed` wins over what would be offered."""
@@ -110,6 +111,9 @@ class Form(Dialog):
     def focused(self) -> Field | None:
         return next((each for each in self.fields if each.name == self.focus), None)
 
+    def text(self, name: str, otherwise: str = "") -> str:
+        return as_text(self.typed.get(name, otherwise))
+
     def rebuild(self) -> None:
         self.fields = self.build()
         if not self.focused:
@@ -119,11 +123,11 @@ class Form(Dialog):
         self.focus, self._spelled = name, ""
         self.editor = Editor(self.focused.value if self.focused else "", selected=True)
 
-    def put(self, name: str, value: str) -> None:
+    def put(self, name: str, value: Said) -> None:
         self.typed[name] = value
         self.rebuild()
-        if name == self.focus and value != self.editor.text:
-            self.editor = Editor(value)
+        if name == self.focus and as_text(value) != self.editor.text:
+            self.editor = Editor(as_text(value))
 
     def cycle(self, field: Field, step: int) -> None:
         choices = ("", YES) if field.takes is Takes.TICK else field.choices
@@ -193,6 +197,7 @@ class Form(Dialog):
         self._aside = None
         if aside:
             _, self.typed, keys = aside
+            self.editor = Editor(self.text(self.focus))
             key = keys + key
         self.paste(key)
 
@@ -236,7 +241,7 @@ class Form(Dialog):
 
     def _row(self, field: Field, labels: int, cells: int) -> Line:
         focused, room = field.name == self.focus, cells - labels - 4
-        text = field.value.replace("\n", ", " if field.takes is Takes.CHOICE else "¶")
+        text = field.value.replace("\n", "¶")
         if field.takes is Takes.TICK:
             text = "[x]" if field.value else "[ ]"
         elif field.takes is Takes.CHOICE:
@@ -260,10 +265,12 @@ class Form(Dialog):
     def key_hints(self) -> list[tuple[str, str]]:
         takes = self.focused.takes if self.focused else None
         more = len(self.fields) > self._first + self._rows
-        found = [("←→", "change")] * (takes is Takes.CHOICE) + [("Space", "tick")] * (
-            takes is Takes.TICK
+        found = ([("←→", "change")] if takes is Takes.CHOICE else []) + (
+            [("Space", "tick")] if takes is Takes.TICK else []
         )
-        return found + [("↑↓", "fields, more below" if more else "fields")] * (len(self.fields) > 1)
+        return found + (
+            [("↑↓", "fields, more below" if more else "fields")] if len(self.fields) > 1 else []
+        )
 
     def foot(self) -> Line:
         finish = [("Enter", "next"), ("^S", self.verb)] if self.stepping else [("Enter", self.verb)]
@@ -275,7 +282,7 @@ class Simple(Form):
 
     def __init__(
         self,
-        page: "Page",
+        page: Host,
         title: str,
         fields: Sequence[Field],
         then: Callable[[dict[str, str]], object],
@@ -287,7 +294,7 @@ class Simple(Form):
         self.rebuild()
 
     def build(self) -> list[Field]:
-        return [evolve(each, value=self.typed.get(each.name, each.value)) for each in self._fixed]
+        return [evolve(each, value=self.text(each.name, each.value)) for each in self._fixed]
 
     def notes(self, cells: int) -> list[Line]:
         return lines.wrap([(self._text, "dim")], cells) if self._text else []

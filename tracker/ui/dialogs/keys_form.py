@@ -1,28 +1,31 @@
 """The form for `add` and `set`: a field for each key that an encounter file has."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, flag
-from tracker.core.language.verb import Verb
+from tracker.core.language.binding import YES
+from tracker.core.language.verb import Said, Verb
 from tracker.core.rules import describing, roster
 from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.dialogs.form import YES, Field, Takes
+from tracker.ui.dialogs.form import Field, Takes
+from tracker.ui.host import PlayHost
 from tracker.views.lines import Line
 
-if TYPE_CHECKING:
-    from tracker.ui.screens.playable import Playable
-
-_PREFIX = "key:"
+KEY_FIELD = "key:"
 
 
 class KeysForm(CommandForm):
     def __init__(
-        self, page: "Playable", verb: Verb, given: Mapping[str, str] | None = None
+        self,
+        page: PlayHost,
+        verb: Verb,
+        given: Mapping[str, Said] | None = None,
+        fight: Fight | None = None,
     ) -> None:
         self._keys: list[tuple[Key, str]] = []
         self._subject = ""
-        super().__init__(page, verb, given)
+        super().__init__(page, verb, given, fight)
 
     def _editing(self) -> bool:
         return self._verb.params[0].choices is not None
@@ -37,12 +40,13 @@ class KeysForm(CommandForm):
                 (key, "") for key in usable if key.attribute or key.name in ("hp", "count")
             ]
             return
-        name = self.typed.get("name") or (self._selected.name if self._selected else "")
+        name = self.text("name") or (self._selected.name if self._selected else "")
         if name != self._subject:
+            if self._subject:
+                self.typed = {
+                    key: it for key, it in self.typed.items() if not key.startswith(KEY_FIELD)
+                }
             self._subject = name
-            self.typed = {
-                key: value for key, value in self.typed.items() if not key.startswith(_PREFIX)
-            }
             found = describing.key_values(self.fight, self.fight.find(name))
             found.sort(
                 key=lambda pair: (
@@ -56,9 +60,11 @@ class KeysForm(CommandForm):
 
     def pairs(self) -> dict[str, str]:
         self._load()
-        changed = ((key, self.typed.get(_PREFIX + key.name, was), was) for key, was in self._keys)
+        changed = ((key, self.text(KEY_FIELD + key.name, was), was) for key, was in self._keys)
         return {
-            key.name: now or "no" * (key.read is flag) for key, now, was in changed if now != was
+            key.name: now or ("no" if key.read is flag else "")
+            for key, now, was in changed
+            if now != was
         }
 
     def build(self) -> list[Field]:
@@ -67,10 +73,10 @@ class KeysForm(CommandForm):
         for key, was in self._keys:
             takes = Takes.TICK if key.read is flag else Takes.CHOICE if key.choices else Takes.TEXT
             label = key.label.capitalize()
-            value = self.typed.get(_PREFIX + key.name, was)
+            value = self.text(KEY_FIELD + key.name, was)
             fields.append(
                 Field(
-                    _PREFIX + key.name,
+                    KEY_FIELD + key.name,
                     label,
                     takes,
                     value,
@@ -86,12 +92,12 @@ class KeysForm(CommandForm):
         likely = [
             each.name
             for each in self.fields
-            if each.name in (f"{_PREFIX}hp_now", f"{_PREFIX}standing")
+            if each.name in (f"{KEY_FIELD}hp_now", f"{KEY_FIELD}standing")
         ]
         if self._editing():
-            return likely[0] if self.fight.round and likely else f"{_PREFIX}name"
-        return f"{_PREFIX}count" if self.typed.get("from") else "name"
+            return likely[0] if self.fight.round and likely else f"{KEY_FIELD}name"
+        return f"{KEY_FIELD}count" if self.typed.get("from") else "name"
 
     def notes(self, cells: int) -> list[Line]:
-        untouched = self._editing() and not self.command.pairs and not self.tags.reading
+        untouched = self._editing() and not self.phrase.pairs and not self.tags.reading
         return [[(self._verb.help, "dim")]] if untouched else super().notes(cells)

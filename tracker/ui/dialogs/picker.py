@@ -4,21 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from attrs import frozen
 from rich.cells import cell_len
 
 from tracker.core.text import fold, one_line
 from tracker.storage import places
-from tracker.ui.dialogs.base import Dialog
+from tracker.ui.host import Dialog, Host
 from tracker.ui.widgets.editor import Editor
 from tracker.ui.widgets.panel import hints, window
 from tracker.views import lines
 from tracker.views.lines import Line
-
-if TYPE_CHECKING:
-    from tracker.ui.page import Page
 
 
 @frozen
@@ -33,7 +29,7 @@ class Picker(Dialog):
     cells = 96
     searchable = True
 
-    def __init__(self, page: "Page", title: str, choices: Sequence[Choice], text: str = "") -> None:
+    def __init__(self, page: Host, title: str, choices: Sequence[Choice], text: str = "") -> None:
         super().__init__(page)
         self.title, self.choices, self._text = title, choices, text
         self.editor = Editor()
@@ -67,7 +63,7 @@ class Picker(Dialog):
             chosen = index == self.index
             left = [
                 ("▶ " if chosen else "  ", "key"),
-                (lines.fit(choice.title, titles), "bold" * chosen),
+                (lines.fit(choice.title, titles), ("bold" if chosen else "")),
                 (f"  {choice.detail}", "dim"),
             ]
             line = lines.spread(left, [(choice.key, "key")], cells)
@@ -77,7 +73,7 @@ class Picker(Dialog):
 
     def foot(self) -> Line:
         return hints(
-            *[("type", "to search")] * self.searchable,
+            *([("type", "to search")] if self.searchable else []),
             ("↑↓", "move"),
             ("Enter", "choose"),
             ("Esc", "cancel"),
@@ -122,7 +118,7 @@ class Question(Picker):
 class FilePicker(Picker):
     """The typed text is a path, and the list is what its folder holds."""
 
-    def __init__(self, page: "Page", title: str, then: Callable[[Path], object]) -> None:
+    def __init__(self, page: Host, title: str, then: Callable[[Path], object]) -> None:
         super().__init__(page, title, [], "Type a path, or choose from this folder.")
         self._then = then
 
@@ -130,7 +126,7 @@ class FilePicker(Picker):
         folder, start = os.path.split(places.spelled(self.editor.text))
         try:
             with os.scandir(Path(folder)) as entries:
-                names = [each.name + os.sep * each.is_dir() for each in entries]
+                names = [each.name + os.sep if each.is_dir() else each.name for each in entries]
         except (OSError, ValueError):
             names = []
         names = [

@@ -3,18 +3,16 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from tracker.core.fight.state import Fight
 from tracker.core.play.engine import Pulse
-from tracker.ui.dialogs.base import Dialog
+from tracker.core.refusal import Interruption
+from tracker.ui.host import Dialog, Host
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
 from tracker.views.lines import Line
-
-if TYPE_CHECKING:
-    from tracker.ui.page import Page
 
 T = TypeVar("T")
 
@@ -22,12 +20,12 @@ A_MOMENT = 0.25  # seconds of work
 ROLLS_A_GLANCE = 2_000
 
 
-class _TooLong(Exception):
+class _TooLong(Interruption):
     pass
 
 
 def patiently(
-    page: "Page", title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
+    page: Host, title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
 ) -> None:
     """Do work that changes nothing: at once if it is quick, or else again in the background."""
     deadline = time.thread_time() + A_MOMENT
@@ -48,7 +46,7 @@ class _Progress(Dialog, Generic[T]):
     cells = 60
 
     def __init__(
-        self, page: "Page", title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
+        self, page: Host, title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
     ) -> None:
         super().__init__(page)
         self.title, self._work, self._then = title, work, then

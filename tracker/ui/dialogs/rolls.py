@@ -2,29 +2,29 @@
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from tracker.core.dice.pool import split_rolls
+from tracker.core.dice.pool import Called, read_roll, split_rolls
 from tracker.core.dice.rolls import Call, Slot
 from tracker.core.fight.combatant import Status
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
-from tracker.core.language.phrase import Command
 from tracker.core.play import engine
-from tracker.core.refusal import Refusal
+from tracker.core.refusal import Interruption, Refusal
 from tracker.core.text import counted
 from tracker.storage.session import Session
 from tracker.ui.dialogs.form import Field, Form, Takes
 from tracker.ui.dialogs.progress import patiently
+from tracker.ui.host import Host
 from tracker.views import chances, lines
 from tracker.views.lines import Line
-
-if TYPE_CHECKING:
-    from tracker.ui.page import Page
 
 
 def roll_field(name: str, label: str, call: Call, value: str) -> Field:
     dice, _, reasons = chances.dice_words(call).partition(" · ")
-    hint = [(dice, "player" if call.owed else "bold"), (f" · {reasons}" * bool(reasons), "dim")]
+    hint = [
+        (dice, "player" if call.owed else "bold"),
+        ((f" · {reasons}" if reasons else ""), "dim"),
+    ]
     blank = (
         "the most"
         if call.choice
@@ -40,19 +40,19 @@ def roll_field(name: str, label: str, call: Call, value: str) -> Field:
 class RollForm(Form):
     """A form that looks twice at a called total."""
 
-    def __init__(self, page: "Page") -> None:
+    def __init__(self, page: Host) -> None:
         super().__init__(page)
         self._queried: set[tuple[str, str]] = set()
 
     def vet(self, name: str, call: Call, several: bool = False) -> None:
         """Ask for a top-off die, and query a doubtful total once."""
-        text = self.typed.get(name, "")
+        text = self.text(name)
         try:
             if len(split_rolls(text)) > 1 and not several:
                 raise Refusal("Type one total, or faces with commas: 6,5,3.")
             rolls = split_rolls(text)
             for index, total in enumerate(rolls):
-                if not total or (roll := call.pool.read(total)).faces:
+                if not total or (roll := call.pool.read(read_roll(total))).faces:
                     continue
                 if call.choice or total.endswith("+"):
                     continue
@@ -63,8 +63,7 @@ class RollForm(Form):
                     self.put(name, between.join(rolls))
                     self.editor.cursor = len(between.join(rolls[: index + 1]))
                     raise Refusal(f"{asked}, or press Enter to keep {roll.total}.")
-                topped_off = "+" in total and call.pool.unfinished(call.pool.highest)
-                doubt = "" if topped_off else call.pool.doubt(roll.total)
+                doubt = call.pool.doubt(roll.total, summed="+" in total)
                 if doubt and (name, total) not in self._queried:
                     self._queried.add((name, total))
                     self.go_to(name)
@@ -75,7 +74,7 @@ class RollForm(Form):
             raise
 
 
-class _Owed(Exception):
+class _Owed(Interruption):
     def __init__(self, call: Call, coming: int, news: list[str]) -> None:
         self.call, self.coming, self.news = call, coming, news
 
@@ -88,26 +87,26 @@ class Collector:
 
     def __init__(
         self,
-        page: "Page",
+        page: Host,
         session: Session,
         command: Command,
         declined: set[Slot],
         then: Callable[[Command], None],
     ) -> None:
         self.page, self._session, self._command, self._then = page, session, command, then
-        self._declined = declined
+        self._declined, self._verb = declined, session.play.verbs[command.verb]
         self._answers: dict[tuple[int, str], tuple[Call, list[str]]] = {}
         self._left_to_us: set[tuple[int, str]] = set()
         self._statuses = {who.id: who.status for who in session.fight if who.player}
 
     def run(self) -> None:
-        patiently(self.page, self._command.verb.title, self._play_through, self._go_on)
+        patiently(self.page, self._verb.title, self._play_through, self._go_on)
 
     def _play_through(self, pulse: engine.Pulse) -> _Owed | None:
-        history, library = self._session.history, self._session.play.library
+        history, fetch = self._session.history, self._session.play.fetch
         try:
             dice = history.dice(history.cursor)
-            engine.perform(history.fight, self._command, dice, library, self._ask, pulse)
+            engine.perform(history.fight, self._command, dice, fetch, self._ask, pulse)
         except _Owed as owed:
             return owed
         return None
@@ -129,29 +128,36 @@ class Collector:
             self._command = kept
             raise
 
-    def _ask(self, call: Call, draft: Draft) -> str:
+    def _ask(self, call: Call, draft: Draft) -> Called | None:
         if (
             call.slot in self._declined
             or _asked(call) in self._left_to_us
-            or not engine.takes(self._command.verb, call)
+            or not self._verb.takes(call)
         ):
-            return ""
+            return None
         earlier, rolls = self._answers.get(_asked(call), (call, []))
         if rolls and earlier.pool == call.pool:
-            self._command = engine.with_roll(self._command, call, rolls[0])
-            return rolls.pop(0)
-        again = call.by if earlier.pool != call.pool else None
+            if not (text := rolls.pop(0)):
+                self._declined.add(call.slot)
+                return None
+            self._command = self._command.with_roll(call.slot, read_roll(text))
+            return read_roll(text)
+        again = draft[call.by.id] if call.by and earlier.pool != call.pool else None
         changed = [
             who for who in draft.fight if self._statuses.get(who.id, who.status) != who.status
         ]
         self._statuses |= {who.id: who.status for who in changed}
         changed += [again] if again and again not in changed and again.status != Status.OK else []
         news = [f"{who.name}{who.is_now} ({who.hp}/{who.max_hp})." for who in changed]
-        news += [f"The dice have changed, which sets aside {counted(len(rolls), 'total')}."] * bool(
-            rolls
+        news += (
+            [f"The dice have changed, which sets aside {counted(len(rolls), 'total')}."]
+            if rolls
+            else []
         )
-        news += ["More totals are due."] * (
-            not news and not call.later and _asked(call) in self._answers
+        news += (
+            ["More totals are due."]
+            if not news and not call.later and _asked(call) in self._answers
+            else []
         )
         raise _Owed(call, 1 if call.later else draft.dice.coming, news)
 
@@ -176,17 +182,17 @@ class _Prompt(RollForm):
             if self._owed.coming > 1
             else (self._owed.call.label or "roll").capitalize()
         )
-        return [roll_field("roll", label, self._owed.call, self.typed.get("roll", ""))]
+        return [roll_field("roll", label, self._owed.call, self.text("roll"))]
 
     def notes(self, cells: int) -> list[Line]:
         owed = self._owed
-        how = "Type them on one line, with spaces between. " * (owed.coming > 1)
+        how = "Type them on one line, with spaces between. " if owed.coming > 1 else ""
         how += "Empty: the most." if owed.call.choice else "Empty: the tracker rolls."
         news = "".join(f"{each} " for each in (*owed.news, owed.call.context) if each)
         return lines.wrap([(news, "warn bold"), (how, "dim")], cells)
 
     def submit(self) -> None:
-        text, coming = self.typed.get("roll", ""), self._owed.coming
+        text, coming = self.text("roll"), self._owed.coming
         if 1 < coming < len(split_rolls(text)):
             raise Refusal(
                 f"That is {len(split_rolls(text))} totals, and {coming} are due. Take some off."
@@ -194,5 +200,5 @@ class _Prompt(RollForm):
         if coming > 1 and re.search(r"[0-9]{2},|,[0-9]{2}", text):
             raise Refusal("Put spaces between totals. Commas are for the faces of one roll.")
         self.vet("roll", self._owed.call, several=self._owed.coming > 1)
-        self._collector.answer(self._owed.call, split_rolls(self.typed.get("roll", "")))
+        self._collector.answer(self._owed.call, split_rolls(self.text("roll")))
         self.close()

@@ -10,7 +10,7 @@ from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
 from tracker.ui.actions import Action
-from tracker.ui.dialogs.base import Reader
+from tracker.ui.dialogs.reader import Reader
 from tracker.ui.page import TALL, Page
 from tracker.ui.tags import LEADER, TagReader
 from tracker.ui.widgets.log import Log
@@ -114,8 +114,14 @@ class Board(Page):
             (self.dialogs[-1].pick if self.dialogs else self.order.select)(who)
 
     def _click_log(self, x: int, y: int) -> None:
-        if (entry := self.journal.at(y)) and entry.details:
+        step, entry = self.journal.at(y)
+        if entry and entry.details:
             self._open(entry)
+        elif step:
+            self.click_step(step)
+
+    def click_step(self, step: int) -> None:
+        """A click on a line of the log."""
 
     def catch_up(self) -> None:
         self.order.show(self.history.fight)

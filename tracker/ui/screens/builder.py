@@ -6,10 +6,11 @@ from pathlib import Path
 
 from textual.widget import Widget
 
+from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
-from tracker.core.forecast_results import Forecast, usual_fights
-from tracker.core.keys import Table as Keys
-from tracker.core.language.phrase import Command
+from tracker.core.forecast_results import Forecast
+from tracker.core.keys import Table
+from tracker.core.language.verb import Verb
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
 from tracker.storage import encounter, opening, parties, places
@@ -24,18 +25,7 @@ from tracker.ui.widgets.panel import FRAME, Panel, framed, hints
 from tracker.views import chances, lines
 from tracker.views.lines import Line
 
-KEYS = {
-    "new": ("c", "Character"),
-    "add": ("+", "Add"),
-    "foe": ("F", ""),
-    "set": ("e", "Edit"),
-    "duplicate": ("d", ""),
-    "remove": ("x", ""),
-    "title": ("t", ""),
-    "undo": ("u", ""),
-    "redo": ("U", ""),
-    "reroll": ("R", ""),
-}
+FOOTER = {"new": "Character", "add": "Add", "set": "Edit"}
 
 
 class BuilderPage(Playable):
@@ -59,7 +49,7 @@ class BuilderPage(Playable):
         return self.banner, self.middle, Panel("outlook", self._draw_outlook), self.log_panel
 
     def own_actions(self) -> Sequence[Action]:
-        first, *others = self.verb_actions(KEYS, others=False)
+        first, *others = self.verb_actions(FOOTER, others=False)
         return [
             first,
             Action(
@@ -94,15 +84,18 @@ class BuilderPage(Playable):
             Action(
                 ("b",),
                 "Start screen",
-                lambda: self.unless_unsaved(lambda: routes.home(self)),
+                lambda: self.unless_unsaved(self.tracker.show_start),
                 "unsaved work is kept as a draft",
             ),
             *self.tools(),
             *self.looking(),
         ]
 
+    def key_for(self, verb: Verb) -> str:
+        return verb.builder_key
+
     def do(self, command: Command) -> None:
-        if command.verb.fighting:
+        if self.verbs[command.verb].fighting:
             raise Refusal("This is the builder. Press g to begin the fight.")
         super().do(command)
 
@@ -127,9 +120,9 @@ class BuilderPage(Playable):
             (f"  {fight.system.title}", "dim"),
         ]
         return [
-            *[[]] * (rows > 2),
+            *([[]] if rows > 2 else []),
             lines.spread(title, [*kept, (" ", "")], cells),
-            *[[]] * (rows > 2),
+            *([[]] if rows > 2 else []),
             [(" ", ""), *keys],
         ]
 
@@ -140,9 +133,7 @@ class BuilderPage(Playable):
             self._stop_forecast()
             self._forecast = (
                 fight,
-                forecast.start(self, fight, usual_fights(fight) // 4)
-                if fight.contested()
-                else None,
+                forecast.start(self, fight, seconds=0.25) if fight.contested() else None,
             )
 
     def _stop_forecast(self) -> None:
@@ -161,7 +152,7 @@ class BuilderPage(Playable):
         ]
         if job and job.value:
             line = chances.headline(fight, job.value)
-        note = [(", without reinforcements", "dim")] * any(who.waiting for who in fight)
+        note = [(", without reinforcements", "dim")] if any(who.waiting for who in fight) else []
         return framed(
             [("Forecast", "bold"), *note],
             lines.wrap(line, cells - FRAME),
@@ -178,7 +169,7 @@ class BuilderPage(Playable):
             self.run("duplicate" if step > 0 else "remove", name=who.name)
 
     def _party(self) -> None:
-        def join(party: Sequence[Keys], absent: Sequence[int]) -> None:
+        def join(party: Sequence[Table], absent: Sequence[int]) -> None:
             self.session.record(parties.joining(self.history, party, absent))
 
         fight = self.history.fight

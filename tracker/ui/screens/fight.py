@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from tracker.core.fight.combatant import Combatant
-from tracker.core.language.phrase import Command
+from tracker.core.fight.command import Command
+from tracker.core.language.binding import YES
 from tracker.core.language.verb import Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
@@ -11,45 +12,22 @@ from tracker.core.verbs import params
 from tracker.storage import shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
-from tracker.ui.dialogs.base import Reader, faults_reader
-from tracker.ui.dialogs.form import YES
 from tracker.ui.dialogs.live_odds import LiveOdds
+from tracker.ui.dialogs.reader import Reader, faults_reader
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines, summary
 from tracker.views.lines import Line
 
-# Each verb's keys, and its name in the footer. The rest are in the palette.
-KEYS = {
-    "next": ("n", "Next"),
-    "attack": ("a", "Attack"),
-    "swarm": ("s", "Swarm"),
-    "damage": ("d", "Damage"),
-    "heal": ("h", "Heal"),
-    "undo": ("u", "Undo"),
-    "redo": ("U", ""),
-    "reroll": ("R", ""),
-    "condition": ("c", ""),
-    "clear": ("C", ""),
-    "check": ("t", ""),
-    "cast": ("m", ""),
-    "evade": ("E", ""),
-    "actions": ("#", ""),
-    "flurry": ("F", ""),
-    "blast": ("B", ""),
-    "auto": ("A", ""),
-    "hold": ("w", ""),
-    "act": ("i", ""),
-    "add": ("+", ""),
-    "set": ("e", ""),
-    "remove": ("x", ""),
-    "reveal": ("!", ""),
-    "rest": ("r", ""),
-    "roll": ("*", ""),
-    "note": ("N", ""),
+FOOTER = {
+    "next": "Next",
+    "attack": "Attack",
+    "swarm": "Swarm",
+    "damage": "Damage",
+    "heal": "Heal",
+    "undo": "Undo",
 }
-WALL = {"name": "Wall", "key:object": YES, "key:hp": "20", "key:defense": "0"}
 # These need a form only when a new round has a roll that a player owes.
 ONE_KEY = ("next", "hold")
 
@@ -73,7 +51,7 @@ class FightPage(Playable):
 
     def own_actions(self) -> Sequence[Action]:
         return [
-            *self.verb_actions(KEYS, others=True),
+            *self.verb_actions(FOOTER, others=True),
             *self.tools(),
             Action(("L",), "Add from the library", self.library, "ready-made foes", "Library"),
             Action(
@@ -95,7 +73,7 @@ class FightPage(Playable):
             Action(
                 (),
                 "Add an object",
-                lambda: self.form(self.verbs["add"], WALL),
+                self._add_object,
                 "a wall, a door or a barrier",
             ),
             Action((), "Flee", lambda: self._withdraw("fled"), "the selected row runs away"),
@@ -132,7 +110,7 @@ class FightPage(Playable):
             Action(
                 (),
                 "Start screen",
-                lambda: self.unless_unsaved(lambda: routes.home(self)),
+                lambda: self.unless_unsaved(self.tracker.show_start),
                 "pause this fight",
             ),
             *self.looking(),
@@ -147,10 +125,9 @@ class FightPage(Playable):
         if verb.name == "next" and not fight.round:
             verb = self.verbs["start"]
         elif verb.name in ONE_KEY:
-            # Only a system with phases rolls anything when a round ends.
-            calls = engine.rehearse(fight, Command(verb)).calls if fight.system.phased else ()
+            calls = engine.rehearse(fight, Command(verb.name)).calls
             if not any(call.owed for call in calls):
-                self.do(Command(verb))
+                self.do(Command(verb.name))
                 return
         super().form(verb, given)
 
@@ -158,8 +135,8 @@ class FightPage(Playable):
         before = self.history.fight
         super().finish(command)
         after = self.history.fight
-        decided = before.contested() and not after.contested() and command.verb.name != "undo"
-        if decided or (after.finished and command.verb.name == "end"):
+        decided = before.contested() and not after.contested() and command.verb != "undo"
+        if decided or (after.finished and command.verb == "end"):
             self._summary()
 
     def over_card(self, who: Combatant, cells: int) -> list[Line]:
@@ -170,10 +147,10 @@ class FightPage(Playable):
         if self._odds.fight is not fight:
             self._odds.stop()
             self._odds = LiveOdds(self, fight, series=False)
-        values = {"attacker": fight.acting.name, "target": who.name}
-        values["weapon"] = params.offered_weapon(fight, fight.acting)
-        [odds] = self._odds.lines(Command(self.verbs["attack"], values))
-        return [[(f"{lines.shorten(values['weapon'], cells - 13)}: ", "dim"), *odds[:2]]]
+        weapon = params.offered_weapon(fight, fight.acting)
+        people = {"attacker": (fight.turn,), "target": (who.id,)}
+        [odds] = self._odds.lines(Command("attack", people, texts={"weapon": weapon}))
+        return [[(f"{lines.shorten(weapon, cells - 13)}: ", "dim"), *odds[:3]]]
 
     def status(self) -> Line:
         fight, said = self.history.fight, super().status()
@@ -185,6 +162,12 @@ class FightPage(Playable):
             else [("n", "rolls initiative, and starts round 1")]
         )
         return [("» ", "key"), *hints(*keys)]
+
+    def _add_object(self) -> None:
+        keys = {"object": YES, "hp": "20", **self.history.fight.system.object_keys}
+        self.form(
+            self.verbs["add"], {"name": "Wall"} | {f"key:{key}": it for key, it in keys.items()}
+        )
 
     def _withdraw(self, status: str) -> None:
         self.run("set", {"status": status}, name=self.selection().name)
@@ -200,7 +183,7 @@ class FightPage(Playable):
     def _next_fight(self) -> None:
         def finish() -> None:
             if not self.history.fight.finished:
-                self.session.do(Command(self.verbs["end"]))
+                self.session.do(Command("end"))
 
         self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
 
@@ -219,7 +202,7 @@ class _Summary(Reader):
         self._page = page
 
     def foot(self) -> Line:
-        end = [("e", "end the fight")] * (not self._page.history.fight.finished)
+        end = [("e", "end the fight")] if not self._page.history.fight.finished else []
         return [
             *hints(*end, ("r", "rest"), (">", "next fight"), ("u", "undo")),
             ("  ", ""),
@@ -229,7 +212,7 @@ class _Summary(Reader):
     def press(self, key: str) -> None:
         if key == "e" and not self._page.history.fight.finished:
             self.close()
-            self._page.session.do(Command(self._page.verbs["end"]))
+            self._page.session.do(Command("end"))
         elif key in ("enter", "up", "down", "pageup", "pagedown", "j", "k"):
             super().press(key)
         else:

@@ -1,32 +1,29 @@
 """A board on which the GM gives commands, by key, form or line. Each is saved as it is done."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from tracker.core.fight.combatant import Combatant
-from tracker.core.language.phrase import Command
-from tracker.core.language.verb import Asking, Kind, Pairs, Verb
-from tracker.core.play.commands import REDO, REROLL, UNDO
+from tracker.core.fight.command import Command
+from tracker.core.language.verb import Asking, Pairs, Said, Verb
+from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
 from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
 from tracker.ui.actions import Action
-from tracker.ui.dialogs.base import faults_reader
+from tracker.ui.dialogs.amend import StepPicker
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.command_line import CommandLine
 from tracker.ui.dialogs.forecast import ForecastReader
 from tracker.ui.dialogs.keys_form import KeysForm
 from tracker.ui.dialogs.picker import Choice, Picker, Question
 from tracker.ui.dialogs.progress import patiently
+from tracker.ui.dialogs.reader import faults_reader
 from tracker.ui.screens import paths
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
-
-HISTORY_VERBS = (UNDO, REDO, REROLL)
-_CURE = re.compile(r"\b(?:Use|with|or) `(\w+)[^`]*`")  # how a refusal names a command
 
 
 class Playable(Board):
@@ -35,71 +32,81 @@ class Playable(Board):
         self.session = session
         self.verbs = session.play.verbs
         self.typed_lines: list[str] = []
-        self.unfinished: dict[str, dict[str, str]] = {}  # what Esc left in a long form, by verb
+        self.unfinished: dict[str, dict[str, Said]] = {}
         self._verb_of: dict[str, Verb] = {}
 
+    def selected(self) -> Combatant | None:
+        return self.order.selected
+
     def do(self, command: Command) -> None:
-        if command.verb in (UNDO, REDO):
+        if command.verb in (UNDO.name, REDO.name):
             self.finish(command)
             return
         work = partial(self.session.play.work_out, command)
-        patiently(self, command.verb.title, work, lambda _: self.finish(command))
+        patiently(self, self.verbs[command.verb].title, work, lambda _: self.finish(command))
 
     def finish(self, command: Command) -> None:
         """Carry out a command that has been worked out."""
         said = self.session.do(command)
         self.journal.back = 0
         self.order.show(self.history.fight)
-        if command.verb in (UNDO, REDO):
+        if command.verb in (UNDO.name, REDO.name):
             self.say(said[0].text)
         if self.session.notice:
             self.say(self.session.notice, "warn bold")
             self.session.notice = ""
 
     def run(self, verb: str, pairs: Mapping[str, str] | None = None, **values: str) -> None:
-        self.do(Command(self.verbs[verb], values, pairs or {}))
+        self.do(self.session.play.command(verb, pairs, **values))
 
     def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
-        if verb in HISTORY_VERBS:
-            self.do(Command(verb))
+        if verb in (UNDO, REDO, REROLL):
+            self.do(Command(verb.name))
+            return
+        if verb is AMEND:
+            self.open(StepPicker(self, self.journal))
             return
         if not self._applies(verb):
             raise Refusal(f"{verb.title}: nobody in this fight fits it.")
         self.open((KeysForm if verb.pairs is Pairs.KEYS else CommandForm)(self, verb, given))
 
     def _applies(self, verb: Verb) -> bool:
-        people = (
-            each for each in verb.params if each.required and each.kind in (Kind.WHO, Kind.WHOS)
-        )
+        people = (each for each in verb.params if each.required and each.is_people)
         asking = Asking(self.history.fight, {})
         return all(each.choices and each.choices(asking) for each in people)
 
-    def verb_actions(self, keys: Mapping[str, tuple[str, str]], others: bool) -> list[Action]:
-        """`keys` gives a verb its key and its name in the footer, if this system has the verb."""
-        names = [name for name in keys if name in self.verbs]
-        names += [name for name in self.verbs if name not in keys] * others
+    def key_for(self, verb: Verb) -> str:
+        return verb.key
+
+    def verb_actions(self, footers: Mapping[str, str], others: bool) -> list[Action]:
+        """`footers` names those that go in the footer. `others` are those that have no key."""
+        names = [name for name in footers if name in self.verbs]
+        names += [name for name, verb in self.verbs.items() if self.key_for(verb)]
+        names += self.verbs if others else ()
         found = []
-        for verb in map(self.verbs.__getitem__, names):
-            key, footer = keys.get(verb.name, ("", ""))
-            self._verb_of[verb.title] = verb
-            found.append(
-                Action(tuple(key.split()), verb.title, partial(self.form, verb), verb.help, footer)
-            )
+        for name in dict.fromkeys(names):
+            verb = self._verb_of[self.verbs[name].title] = self.verbs[name]
+            keys, run = tuple(self.key_for(verb).split()), partial(self.form, verb)
+            found.append(Action(keys, verb.title, run, verb.help, footers.get(name, "")))
         return found
 
-    def with_keys(self, words: str) -> str:
+    def worded(self, refusal: Refusal, override: str) -> str:
         """The rules name a cure by its command. On the screen, say which key gives it."""
-        keys = {
-            self._verb_of[action.title].name: f" ({action.key_names or 'ctrl+p'})"
-            for action in self.actions
-            if action.title in self._verb_of
-        }
-        return _CURE.sub(lambda cure: cure[0] + keys.get(cure[1], ""), words)
+        verb = self.verbs.get(refusal.verb)
+        key = (self.key_for(verb) or "ctrl+p") if verb else ""
+        if isinstance(refusal, RuleRefusal):
+            return refusal.worded(override, key)
+        words = " ".join(refusal.faults)
+        return f"{words.removesuffix('.')} ({key})." if key else words
 
     def refuse(self, refusal: Refusal) -> None:
-        if isinstance(refusal, RuleRefusal) and not self.dialogs:  # a key has nowhere to add a word
-            refusal = Refusal(refusal.worded("use the : line with `force`"))
-        super().refuse(Refusal(*map(self.with_keys, refusal.faults)))
+        if len(refusal.faults) == 1:
+            override = self.dialogs[-1].override if self.dialogs else "use the : line with `force`"
+            refusal = Refusal(self.worded(refusal, override))
+        super().refuse(refusal)
+
+    def click_step(self, step: int) -> None:
+        self.open(StepPicker(self, self.journal, step))
 
     def offers(self, action: Action) -> bool:
         verb = self._verb_of.get(action.title)

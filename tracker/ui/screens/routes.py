@@ -1,7 +1,4 @@
-"""The ways from one screen to another, and the questions that are asked on the way.
-
-Screens lead to each other in circles, so each is imported where it is opened.
-"""
+"""The ways from one screen to another, and the questions that are asked on the way."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -12,55 +9,37 @@ from tracker.core import keys
 from tracker.core.fight.combatant import WITHDRAWN
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
+from tracker.core.language.binding import YES
+from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import describing
 from tracker.storage import opening, parties, places, shelf
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
-from tracker.ui.dialogs.form import YES, Field, Simple, Takes
+from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.picker import Choice, FilePicker, Picker, Question
 from tracker.ui.page import Page
 from tracker.views import roster as rows
 
 
-def home(page: Page) -> None:
-    from tracker.ui.screens.start import StartPage
-
-    page.tracker.go(StartPage())
-
-
-def play(page: Page, session: Session) -> None:
-    from tracker.ui.screens.fight import FightPage
-
-    page.tracker.go(FightPage(session))
-
-
 def begin(page: Page, saved: Saved, save: Path | None = None) -> None:
-    play(page, Session.begin(saved, save))
+    page.tracker.show_fight(Session.begin(saved, save))
 
 
 def replay(page: Page, saved: Saved) -> None:
-    from tracker.ui.screens.replay import ReplayPage
-
     if not saved.history.cursor:
         raise Refusal("Nothing has happened in that fight, so there is nothing to replay.")
-    page.tracker.visit(ReplayPage(saved))
-
-
-def build(page: Page, session: Session, origin: Path | None = None) -> None:
-    from tracker.ui.screens.builder import BuilderPage
-
-    page.tracker.go(BuilderPage(session, origin))
+    page.tracker.show_replay(saved)
 
 
 def build_from(page: Page, saved: Saved, origin: Path | None = None) -> None:
     draft = places.unused(places.folder("drafts"), saved.history.fight.title)
-    build(page, Session.begin(saved, draft), origin)
+    page.tracker.show_builder(Session.begin(saved, draft), origin)
 
 
 def build_new(page: Page) -> None:
-    titles = {systems.load(name).title: name for name in systems.NAMES}
+    faults = Faults()
+    titles = {system.title: system.name for system in systems.working(faults)}
     fields = [
         Field("title", "Title", value="New encounter"),
         Field("system", "Game", Takes.CHOICE, next(iter(titles)), choices=list(titles)),
@@ -69,14 +48,14 @@ def build_new(page: Page) -> None:
     def start(values: dict[str, str]) -> None:
         build_from(page, opening.blank(titles[values["system"]], keys.name(values["title"])))
 
-    page.open(Simple(page, "Build an encounter", fields, start, "begin"))
+    page.open(Simple(page, "Build an encounter", fields, start, "begin", " ".join(faults.found)))
 
 
 def open_path(page: Page, path: Path) -> None:
     """Resume a save, or start an encounter."""
     try:
         if opening.is_save(path):
-            play(page, Session.resume(path))
+            page.tracker.show_fight(Session.resume(path))
         else:
             start_or_resume(page, opening.load(path))
     except Damaged as damaged:
@@ -150,7 +129,7 @@ def tick_party(
             f"theirs {who.id}",
             who.name,
             Takes.TICK,
-            YES * who.player,
+            YES if who.player else "",
             f"{rows.figures(who)} {who.state}, {who.side}",
         )
         for who in coming
@@ -179,7 +158,7 @@ def tick_party(
             fields,
             go,
             "go on",
-            "They come as they stand: wounds, magic and experience.",
+            "They come as they stand: with their wounds, and less what they have spent.",
         )
     )
 

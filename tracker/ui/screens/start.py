@@ -125,7 +125,7 @@ class StartPage(Page):
     def _enter(self) -> None:
         path, section = self._item.glance.path, self._item.section
         if section == DRAFTS:
-            routes.build(self, Session.resume(path))
+            self.tracker.show_builder(Session.resume(path), None)
         elif section == FINISHED:
             self._replay()
         else:
@@ -169,7 +169,7 @@ class StartPage(Page):
 
         def put_away() -> None:
             shelf.put_away(glance.path)
-            routes.home(self)
+            self.tracker.show_start()
 
         if places.is_bundled(glance.path):
             raise Refusal("A sample stays on the list. Pick one of your own.")
@@ -222,13 +222,13 @@ class StartPage(Page):
             )
             body.append(lines.shaded(line, "selected", inside) if chosen else line)
         below = len(listed) - self._first - rows + 2
-        return framed([], body, cells, rows, [(f"↓ {below} more" * (below > 0), "dim")])
+        return framed([], body, cells, rows, [((f"↓ {below} more" if below > 0 else ""), "dim")])
 
     def _draw_preview(self, cells: int, rows: int) -> list[Line]:
         key = self._index, cells
         if key not in self._previews:
             self._previews[key] = _preview(self._item.glance, cells - FRAME)
-        more = [("c", "continue")] * (self._item.section == FINISHED)
+        more = [("c", "continue")] if self._item.section == FINISHED else []
         foot = hints(("Enter", _ENTER[self._item.section]), *more)
         return framed([(self._item.glance.title, "bold")], self._previews[key], cells, rows, foot)
 
@@ -242,7 +242,7 @@ def _preview(glance: Glance, cells: int) -> list[Line]:
         except Refusal as refusal:
             return lines.wrap([(refusal.faults[0], "bad")], cells)
         found.append([(fight.system.title, "dim")])
-        found += [[(glance.progress, "dim")]] * bool(glance.round)
+        found += [[(glance.progress, "dim")]] if glance.round else []
         for who in fight.lineup()[:40]:
             size = (
                 f"×{who.standing}"

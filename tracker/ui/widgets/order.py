@@ -87,6 +87,8 @@ class Order:
             )
             self._shown += [row.who] * len(drawn)
         below = len(self.rows) - first - room
-        more = "  ".join([f"↑ {first} more"] * (first > 0) + [f"↓ {below} more"] * (below > 0))
+        more = "  ".join(
+            ([f"↑ {first} more"] if first > 0 else []) + ([f"↓ {below} more"] if below > 0 else [])
+        )
         body = body or lines.wrap([(self._empty, "dim")], inside)
         return framed([(self._title, "bold")], body, cells, rows, [(more, "dim")])

@@ -129,5 +129,5 @@ def window(first: int, wanted: int, count: int, rows: int) -> int:
 def hints(*pairs: tuple[str, str]) -> Line:
     line: Line = []
     for key, label in pairs:
-        line += [("  " * bool(line), ""), (key, "key"), (f" {label}", "dim")]
+        line += [(("  " if line else ""), ""), (key, "key"), (f" {label}", "dim")]
     return line

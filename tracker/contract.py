@@ -1,0 +1,193 @@
+"""What the tracker relies on in any game. `tracker contract FILE` holds a game to it."""
+
+import json
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from attrs import evolve, fields
+
+from tracker.analysis import forecast, odds
+from tracker.core import limits
+from tracker.core.dice.rolls import Rehearsal, Roller
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.events import apply
+from tracker.core.fight.state import Fight
+from tracker.core.play import engine
+from tracker.core.refusal import Refusal
+from tracker.core.rules import describing
+from tracker.core.rules.roster import all_keys
+from tracker.core.rules.system import system_of
+from tracker.core.verbs import attacks
+from tracker.storage import encounter, opening
+from tracker.storage.save_reader import Saved
+from tracker.storage.session import Session
+from tracker.views import markdown, players, roster, state
+
+TRIALS = 400
+
+
+class Breach(Exception):
+    pass
+
+
+def _require(holds: object, what: str) -> None:
+    if not holds:
+        raise Breach(what)
+
+
+def _attack(fight: Fight) -> Command:
+    attacker = next(who for who in fight if who.fighting and fight.enemies(who))
+    return Command(
+        "attack", {"attacker": (attacker.id,), "target": (fight.enemies(attacker)[0].id,)}
+    )
+
+
+def _played(start: Saved, path: Path | None = None) -> Session:
+    """A short fight with each common kind of command."""
+    saved = opening.again(start)
+    saved.history.seed = 1
+    fight = saved.history.fight
+    session = Session.begin(saved, path) if path else Session(saved, None)
+    attack = _attack(fight)
+    target = f"/{fight[attack.who('target')].tag}"
+    with session:
+        session.do(Command("start"))
+        session.do(attack)
+        for line in (
+            f"condition {target} prone",
+            f"duplicate {target}",
+            "auto rounds=1",
+            "rest",
+            "day",
+        ):
+            session.do(session.play.parse(f"force {line}"))
+    return session
+
+
+def keys_name_fields_and_read_back(start: Saved) -> None:
+    fight = start.history.fight
+    known = {each.name for each in fields(fight.system.combatant)}
+    for key in all_keys(fight):
+        _require(
+            key.attribute in {"", *known}, f"the key `{key.name}` sets no field of the combatant"
+        )
+    written = encounter.write(
+        fight, [describing.describe(fight, who, present=True) for who in fight]
+    )
+    for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
+        _require(evolve(who, hp_dice="") == again, f"{who.name} is different once written and read")
+
+
+def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
+    fight = start.history.fight
+    command, draft = _attack(fight), Draft(fight, Rehearsal())
+    plan = attacks.aim(
+        draft, fight[command.who("attacker")], fight[command.who("target")], command, 3
+    )
+    _require(draft.fight == fight and not draft.log, "`aim` changed the draft")
+    for call in plan.calls:
+        _require(
+            engine.verb_of(fight, command).takes(call), f"`attack_options` has no roll `{call.key}`"
+        )
+        _require(call.index == 3, f"the call `{call.key}` does not have `aim.index`")
+
+
+def damage_takes_down_and_healing_stops_at_the_most(start: Saved) -> None:
+    fight = start.history.fight
+    system, draft = system_of(fight), Draft(fight, Rehearsal(), Command(force=True))
+    for who in (who for who in fight if who.fighting):
+        _require(system.hurt(fight.rules, who, 0) == who, f"no damage changes {who.name}")
+        felled = system.hurt(fight.rules, who, limits.NUMBER)
+        _require(felled.bodies < who.bodies, f"no damage takes {who.name} down")
+        healed = system.heal(draft, who, limits.NUMBER)
+        _require(healed.life <= (who.count or who.max_hp), f"{who.name} heals past the most")
+
+
+def the_odds_are_those_of_the_dice(start: Saved) -> None:
+    fight = start.history.fight
+    command, random = _attack(fight), Random(1)
+    [plan] = engine.plans(fight, command)
+    exact = odds.of(plan)
+    _require(
+        math.isclose(sum(exact.damage.values()), 1, abs_tol=1e-6), "the chances do not add up to 1"
+    )
+    blows = [attacks.strike(Draft(fight, Roller(random)), plan) for _ in range(TRIALS)]
+    variance = sum(chance * (it - exact.mean_damage) ** 2 for it, chance in exact.damage.items())
+    mean = sum(blow.damage for blow in blows) / TRIALS
+    hit = sum(blow.hit for blow in blows) / TRIALS
+    _require(abs(hit - exact.hit) < 2 / math.sqrt(TRIALS), f"{hit:.0%} hit, not {exact.hit:.0%}")
+    _require(
+        abs(mean - exact.mean_damage) <= 4 * math.sqrt(variance / TRIALS) + 1e-6,
+        f"the mean damage is {mean:.1f}, not {exact.mean_damage:.1f}",
+    )
+
+
+def a_save_opens_as_it_was_left(start: Saved) -> None:
+    with TemporaryDirectory() as folder:
+        session = _played(start, path := Path(folder, "save.toml"))
+        reopened = opening.load(path).history
+    _require(reopened.fight == session.fight, "the fight is different after a save")
+    _require(reopened.events == session.history.events, "the history is different after a save")
+
+
+def the_same_dice_give_the_same_fight(start: Saved) -> None:
+    one, other = _played(start), _played(start)
+    _require(
+        one.fight == other.fight, "two fights from one seed differ: roll only with `draft.dice`"
+    )
+    for line in ("amend 2 weapon=", "undo", "amend 3 text=dazed", "amend 3 text=prone"):
+        one.do(one.play.parse(line))
+    _require(one.fight == other.fight, "playing the same commands again gives another fight")
+
+
+def every_view_can_be_drawn(start: Saved) -> None:
+    history = _played(start).history
+    fight = history.fight
+    json.dumps([state.as_json(fight), state.players_json(players.project(fight))])
+    for who in fight:
+        json.dumps(state.sheet_json(fight, who))
+        _require(
+            roster.card(fight, who, 40) and roster.sheet(fight, who, 80), f"{who.name} has no card"
+        )
+    _require(markdown.export(history, for_players=True), "there is no recap")
+
+
+def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:
+    fight, played = start.history.fight, 60
+    *_, found = forecast.run(fight, 200, 1)
+    ends = [apply(fight, engine.perform(fight, Command("auto"), Random(n))) for n in range(played)]
+    for side in found.sides:
+        won = sum(end.sides_standing() == [side] for end in ends) / played
+        told = found.share(found.results.wins[side])
+        _require(abs(won - told) < 0.25, f"{side} win {won:.0%}, and the forecast says {told:.0%}")
+
+
+CHECKS = (
+    keys_name_fields_and_read_back,
+    aiming_changes_nothing_and_every_call_has_an_option,
+    damage_takes_down_and_healing_stops_at_the_most,
+    the_odds_are_those_of_the_dice,
+    a_save_opens_as_it_was_left,
+    the_same_dice_give_the_same_fight,
+    every_view_can_be_drawn,
+    the_forecast_is_that_of_quick_resolve,
+)
+
+
+def run(start: Saved) -> Iterator[tuple[str, str]]:
+    """Each check in words, and how it failed, if it did."""
+    if not start.fresh or not start.history.fight.contested():
+        raise Refusal("The contract is tried on an encounter with two sides. Name such a file.")
+    for check in CHECKS:
+        failure = ""
+        try:
+            check(start)
+        except (Breach, Refusal) as breach:
+            failure = str(breach)
+        except Exception as error:
+            failure = repr(error)
+        yield check.__name__.replace("_", " "), failure

@@ -1,0 +1,92 @@
+"""Between a phrase and a command: names become ids and texts become values, once."""
+
+from attrs import evolve
+
+from tracker.core import keys
+from tracker.core.dice.pool import read_roll, split_rolls, write_roll
+from tracker.core.dice.rolls import INITIATIVE
+from tracker.core.fight.command import Command
+from tracker.core.fight.state import Fight
+from tracker.core.language.phrase import Phrase
+from tracker.core.language.verb import Kind, Pairs, Param, Said, Verb
+from tracker.core.refusal import Refusal
+
+YES = "yes"
+
+
+def bind(phrase: Phrase, fight: Fight) -> Command:
+    command = Command(phrase.verb.name, force=phrase.force)
+    for param in phrase.verb.params:
+        said = phrase.values.get(param.name, "")
+        if param.is_people and said:
+            command = evolve(
+                command, people={**command.people, param.name: _ids(param, said, fight)}
+            )
+        elif isinstance(said, str) and said.strip():
+            try:
+                command = _with_value(command, param, said)
+            except Refusal as refusal:
+                raise refusal.at(param.label.strip() if param.name == "n" else param.name) from None
+        if param.required and not command.has(param.name):
+            raise Refusal(f"{param.name.upper()} is missing. Write: {phrase.verb.usage}")
+    if phrase.verb.pairs is not Pairs.ROLLS:
+        return evolve(command, keys=dict(phrase.pairs))
+    named = set()
+    for name, roll in phrase.pairs.items():
+        who = fight.find(name)
+        if who.id in named:
+            raise Refusal(f"{who.name} is given two rolls. Keep one.")
+        named.add(who.id)
+        try:
+            command = command.with_roll((INITIATIVE, who.id), read_roll(roll)) if roll else command
+        except Refusal as refusal:
+            raise refusal.at(f"{who.name}'s {INITIATIVE}") from None
+    return command
+
+
+def _ids(param: Param, said: Said, fight: Fight) -> tuple[int, ...]:
+    names = [said] if isinstance(said, str) else said
+    if param.kind is Kind.WHO:
+        return (fight.find(names[0]).id,)
+    return tuple(who.id for name in names for who in fight.find_all(name))
+
+
+def _with_value(command: Command, param: Param, text: str) -> Command:
+    name = param.name
+    if param.kind in (Kind.NUMBER, Kind.COUNT):
+        return command.with_number(name, keys.number(param.low, param.high)(text))
+    if param.kind is Kind.AMOUNT:
+        return evolve(
+            command, amounts={**command.amounts, name: keys.amount(param.low, param.high)(text)}
+        )
+    if param.kind is Kind.FLAG:
+        return evolve(command, flags=command.flags | {name}) if keys.flag(text) else command
+    if param.is_roll:
+        rolls = enumerate(split_rolls(text) if param.kind is Kind.ROLLS else [text])
+        called = {(name, index): read_roll(roll) for index, roll in rolls if roll}
+        return evolve(command, rolls={**command.rolls, **called})
+    return evolve(command, texts={**command.texts, name: keys.prose(text)})
+
+
+def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
+    """The words that give a command again, in the fight as it stood before it."""
+    values: dict[str, Said] = {
+        **{
+            name: str(value) for name, value in (*command.numbers.items(), *command.amounts.items())
+        },
+        **dict.fromkeys(command.flags, YES),
+        **command.texts,
+    }
+    for param in verb.params:
+        if names := tuple(fight[who].name for who in command.those(param.name)):
+            values[param.name] = names if param.kind is Kind.WHOS else names[0]
+    pairs = dict(command.keys)
+    series: dict[str, dict[int, str]] = {}
+    for (key, index), called in command.rolls.items():
+        if key == INITIATIVE:
+            pairs[fight[index].name] = write_roll(called)
+        else:
+            series.setdefault(key, {})[index] = write_roll(called)
+    for key, rolls in series.items():
+        values[key] = "/".join(rolls.get(index, "") for index in range(max(rolls) + 1))
+    return Phrase(verb, values, pairs, command.force)

@@ -1,0 +1,238 @@
+"""Changing an earlier command, and playing what followed again with the dice that it had."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from itertools import chain, count
+
+from attrs import evolve
+
+from tracker.core.dice.rolls import SecondRoller, Slot
+from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import Draft, Fetch
+from tracker.core.fight.events import Entry, Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
+from tracker.core.keys import Table
+from tracker.core.language.binding import bind, phrase_of
+from tracker.core.language.verb import Pairs
+from tracker.core.play import engine
+from tracker.core.play.engine import Pulse
+from tracker.core.refusal import Refusal, RuleRefusal, suggest_key
+from tracker.core.rules.corrections import changes, check_clock
+from tracker.core.text import brief, counted, fold, keyword
+
+DROP = "drop"
+MARK = " (corrected)"
+LOST = "Dropped "
+MOST_NAMED = 8
+
+
+def amendable(history: History, step: int) -> Event:
+    if not 1 <= step <= history.cursor:
+        raise Refusal(
+            f"There is no step {step}: the fight has {counted(history.cursor, 'command')}. "
+            "`tracker status --at` counts them the same way."
+        )
+    event = history.step(step)
+    if event.fate == "format 1":
+        why = "was saved in format 1, which did not keep its dice"
+    elif event.fate == "dropped":
+        why = "has been dropped"
+    elif event.command.verb == "amend":
+        why = f"is itself an amendment, of step {event.command.number('step')}"
+    elif not event.command.verb:
+        why = "was no command"
+    else:
+        return event
+    raise Refusal(
+        f"Step {step} {why}, so it cannot be amended. Correct the values with `set`.", verb="set"
+    )
+
+
+def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> tuple[Event, Fight]:
+    """The amendment's event, and the fight as it leaves it."""
+    step = amendment.number("step")
+    old, then = amendable(history, step), history.at(step - 1)
+    if amendment.has(DROP) == bool(amendment.keys):
+        raise Refusal(
+            f"Give new values or drop it: `amend {step} roll=18`, or `amend {step} drop`."
+        )
+    replay = _Replay(history, fetch, pulse)
+    if amendment.has(DROP):
+        new = _dropped(old, "Dropped")
+    else:
+        new = replay.changed(
+            step, then, _with_changes(history, then, old, amendment.keys), amendment.force
+        )
+    revised, now, lost = replay.after(step, new, amendment.force)
+    what = f"`{old.line}` is dropped" if new.fate == "dropped" else f"it is now `{new.line}`"
+    heard = any(entry.told for entry in (*old.log, *new.log) if entry.tone != "round")
+    log = [
+        Entry(
+            f"Corrected step {step}: {what}.",
+            "; ".join(differences(history.fight, now)) or "no difference",
+            "note",
+            told="The GM corrected what happened earlier." if heard and revised else "",
+        ),
+        *(Entry(LOST + each, tone="warning") for each in lost),
+    ]
+    return Event(amendment, log=tuple(log), revised=revised), now
+
+
+def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str, str]) -> Command:
+    phrase = phrase_of(old.command, engine.verb_of(then, old.command), then)
+    verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
+    for key, text in given.items():
+        param = verb.param(keyword(key))
+        if param and not (param.positional and verb.pairs is Pairs.KEYS):
+            values[param.name] = _as_it_was(history, then, text) if param.is_people else text
+        elif verb.pairs is Pairs.ROLLS:
+            pairs[then.find(_as_it_was(history, then, key)).name] = text
+        elif verb.pairs is Pairs.KEYS:
+            pairs = {name: was for name, was in pairs.items() if keyword(name) != keyword(key)}
+            pairs |= {key: text} if text else {}
+        else:
+            cure = suggest_key(keyword(key), [each.name for each in verb.params])
+            raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
+    return bind(evolve(phrase, values=values, pairs=pairs), then)
+
+
+def _as_it_was(history: History, then: Fight, name: str) -> str:
+    """Someone who has been renamed since answers to either name."""
+    with suppress(Refusal):
+        then.find_all(name)
+        return name
+    renamed = (who for who in history.fight if fold(who.name) == fold(name))
+    return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
+
+
+def _dropped(event: Event, why: str) -> Event:
+    return Event(
+        event.command,
+        event.line,
+        (Entry(f"{why}: {event.line or event.headline}", tone="warning"),),
+        fate="dropped",
+    )
+
+
+def _marked(event: Event) -> Event:
+    first = next((entry for entry in event.log if entry.tone != "round"), None)
+    log = (
+        evolve(entry, text=entry.text + MARK, told=entry.told and entry.told + MARK)
+        if entry is first
+        else entry
+        for entry in event.log
+    )
+    return evolve(event, log=tuple(log), fate="amended")
+
+
+class _Replay:
+    def __init__(self, history: History, fetch: Fetch, pulse: Pulse) -> None:
+        self._history, self._fetch, self._pulse = history, fetch, pulse
+        ever = (who.id for event in history.story for who in event.added)
+        self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
+
+    def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
+        old = self._history.step(step)
+        if command == old.command:
+            return old
+        retyped = [
+            slot for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
+        ]
+        try:
+            event = self._play(step, then, command, retyped)
+        except RuleRefusal:
+            if not force:
+                raise
+            event = self._play(step, then, evolve(command, force=True), retyped)
+        return _marked(evolve(event, line=engine.line_of(then, event.command)))
+
+    def after(
+        self, step: int, new: Event, force: bool
+    ) -> tuple[dict[int, Event], Fight, list[str]]:
+        """The steps that differ, the fight at the end, and what could no longer be done."""
+        history, lost = self._history, []
+        if new is history.step(step):
+            return {}, history.fight, []
+        revised, fight = {step: new}, apply(history.at(step - 1), new)
+        for number in range(step + 1, history.cursor + 1):
+            old = history.step(number)
+            try:
+                event, fight = self._again(number, fight)
+            except Refusal as refusal:
+                why = (
+                    refusal.reason if isinstance(refusal, RuleRefusal) else " ".join(refusal.faults)
+                )
+                lost.append(f"step {number} (`{old.line or old.headline}`): {why}")
+                event = _dropped(old, "No longer possible")
+            if event != old:
+                revised[number] = event
+        if lost and not force:
+            more = f" So too {counted(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
+            raise RuleRefusal(
+                f"Then this could not have been done: {' '.join(lost[:3])}{more} "
+                "Forcing it drops that.",
+                "Amend that first",
+            )
+        return revised, fight, lost
+
+    def _again(self, step: int, fight: Fight) -> tuple[Event, Fight]:
+        self._pulse(fight)
+        event = self._history.step(step)
+        if event.command.verb not in ("", "amend") and event.fate in ("as given", "amended"):
+            played = self._play(step, fight, event.command)
+            event = _marked(played) if event.fate == "amended" else played
+            return event, apply(fight, event)
+        # What was no command, such as a hand edit, sets the same values again.
+        if not {*event.changed, *event.removed} <= fight.combatants.keys():
+            raise Refusal("It changes someone who is not in the fight.")
+        check_clock(after := apply(fight, event))
+        return event, after
+
+    def _play(
+        self, step: int, fight: Fight, command: Command, retyped: Collection[Slot] = ()
+    ) -> Event:
+        history, old = self._history, self._history.step(step)
+
+        def fetch(source: str, name: str) -> Sequence[Table]:
+            return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
+
+        more_dice = history.dice(step - 1, f"amended {history.cursor}")
+        dice = SecondRoller(more_dice, command.rolls, old.dice, retyped, lambda: self._pulse(fight))
+        ids = chain((who.id for who in old.added), self._new_ids)
+        event = engine.carry_out(fight, Draft(fight, dice, command, fetch, ids))
+        return rerolled(evolve(event, line=old.line), old.take)
+
+
+def rerolled(event: Event, take: int) -> Event:
+    if not take:
+        return event
+    remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
+    return evolve(event, take=take, log=(*event.log, remark))
+
+
+def differences(before: Fight, after: Fight) -> list[str]:
+    """How the present differs, such as "Sallow 12 → 6, and is wounded"."""
+    found = [f"{who.name} is gone" for who in before if who.id not in after.combatants]
+    for who in after:
+        if not (old := before.combatants.get(who.id)):
+            found.append(f"{who.name} is here")
+        elif who.life != old.life or who.status != old.status:
+            change = f" {old.life} → {who.life}" if who.life != old.life else ""
+            if who.status != old.status:
+                change += f", and is {who.state}" if change else who.is_now
+            found.append(who.name + change)
+        elif who != old and (words := changes(after, old, who)) != "none":
+            found.append(f"{old.name}: {words}")
+    if len(found) > MOST_NAMED:
+        found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more differ"]
+    if after.order != before.order:
+        found.append("the order differs")
+    if (after.round, after.turn) != (before.round, before.turn):
+        found.append(
+            f"it is {after.acting.name}'s turn, in round {after.round}"
+            if after.acting
+            else "the fight has not started"
+        )
+    return found

@@ -1,0 +1,81 @@
+"""Commands that change what is written down: a sheet, a present value, the title."""
+
+from typing import Any
+
+from attrs import evolve
+
+from tracker.core import keys
+from tracker.core.dice.rolls import INITIATIVE
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import Draft
+from tracker.core.language.verb import Pairs, Verb
+from tracker.core.refusal import Refusal
+from tracker.core.rules import roster, turns
+from tracker.core.rules.corrections import changes, with_tallies_corrected
+from tracker.core.rules.system import System
+from tracker.core.text import brief
+from tracker.core.verbs import params
+from tracker.core.verbs.lineup import INITIATIVE_ROLL
+from tracker.core.verbs.rounds import require_started
+
+
+def edit(draft: Draft, command: Command) -> None:
+    before, values = draft[command.who("name")], roster.read(draft, dict(command.keys))
+    called = command.rolls.get((INITIATIVE_ROLL.name, 0))
+    if not values and called is None:
+        raise Refusal("Nothing is changed. Give a new value for at least one key.")
+    name = values.get("name", before.name)
+    if name.casefold() != before.name.casefold() and name.casefold() in draft.names().taken:
+        raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
+    if ("count" in values and not before.count) or ("hp_now" in values and before.count):
+        raise Refusal(
+            f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
+        )
+    who = draft.put(with_tallies_corrected(before, roster.edited(draft, before, values)))
+    if values and (
+        list(values) != ["status"] or evolve(who, status=before.status, fell=before.fell) != before
+    ):
+        draft.note(f"Change to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
+    if who.status != before.status or list(values) == ["status"]:
+        draft.say(who, who.is_now + ".")
+    if called is not None:
+        require_started(draft)
+        draft.dice.called[INITIATIVE, who.id] = called
+        if who.takes_turns and before.takes_turns:
+            turns.roll_initiative(draft, [who])
+    roster.take_place(draft, before)
+
+
+def rename(draft: Draft, command: Command) -> None:
+    edit(draft, evolve(command, keys={"name": command.text("to")}))
+
+
+def title(draft: Draft, command: Command) -> None:
+    draft.fight = evolve(draft.fight, title=keys.name(command.text("text")))
+    draft.note(f"The encounter is now called {draft.fight.title}.")
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    return (
+        Verb(
+            "set",
+            "Edit",
+            "Change the sheet, or correct any present value",
+            edit,
+            (params.someone(), INITIATIVE_ROLL, *system.initiative_options),
+            Pairs.KEYS,
+            key="e",
+            builder_key="e",
+        ),
+        Verb(
+            "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))
+        ),
+        Verb(
+            "title",
+            "Retitle",
+            "Name the encounter",
+            title,
+            (params.text("the new title"),),
+            builder_key="t",
+        ),
+    )

@@ -1,0 +1,215 @@
+"""Correcting an earlier command: a cursor in the log, and then that command's own form."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+
+from attrs import evolve
+
+from tracker.core.dice.pool import write_roll
+from tracker.core.dice.rolls import INITIATIVE, Call
+from tracker.core.fight.command import Command
+from tracker.core.fight.events import Event
+from tracker.core.language.binding import phrase_of
+from tracker.core.language.verb import Pairs, Said
+from tracker.core.play import amending
+from tracker.core.play.commands import AMEND
+from tracker.core.refusal import Refusal
+from tracker.core.text import keyword
+from tracker.ui.dialogs.command_form import ASK, CommandForm, roll_name
+from tracker.ui.dialogs.form import Field, Takes, as_text
+from tracker.ui.dialogs.keys_form import KEY_FIELD, KeysForm
+from tracker.ui.host import Dialog, PlayHost
+from tracker.ui.jobs import Job
+from tracker.ui.widgets.log import Log
+from tracker.ui.widgets.panel import hints
+from tracker.views import lines, log
+from tracker.views.lines import Line
+
+
+class StepPicker(Dialog):
+    title = "Correct an earlier command"
+    override = "press X to drop those too"
+    low = True
+
+    def __init__(self, page: PlayHost, journal: Log, step: int = 0) -> None:
+        super().__init__(page)
+        self._table, self._journal, self._history = page, journal, page.session.history
+        self._preview = _Preview(page)
+        self._dropping = False
+        if step:
+            amending.amendable(self._history, step)
+        elif not (step := self._next(self._history.cursor + 1, -1)):
+            raise Refusal("There is no command to correct yet.")
+        self._journal.marked = step
+
+    def _next(self, step: int, way: int) -> int:
+        """The nearest step that did more than pass the turn, or 0."""
+        for number in range(step + way, self._history.cursor + 1 if way > 0 else 0, way):
+            event = self._history.step(number)
+            if event.command.verb in ("", AMEND.name) or event.fate == "dropped":
+                continue
+            if event.command.verb != "next" or event.dice or event.command.rolls:
+                return number
+        return 0
+
+    def _drop(self, force: bool = False) -> Command:
+        numbers = {"step": self._journal.marked}
+        return Command(AMEND.name, numbers=numbers, flags=frozenset({amending.DROP}), force=force)
+
+    def body(self, cells: int, rows: int) -> list[Line]:
+        step = self._journal.marked
+        line = [(f"Step {step}  ", "dim"), (self._history.step(step).line, "bold")]
+        preview = self._preview.lines(self._drop(), cells) if self._dropping else []
+        return [lines.clip(line, cells), *(self.fault_lines(cells) or preview)]
+
+    def foot(self) -> Line:
+        if self._dropping:
+            return hints(("Enter", "drop it"), ("Esc", "cancel"))
+        return hints(("↑↓", "choose"), ("Enter", "change it"), ("x", "drop it"), ("Esc", "cancel"))
+
+    def press(self, key: str) -> None:
+        step, ways = self._journal.marked, {"up": -1, "k": -1, "l": -1, "down": 1, "j": 1}
+        if key in ways:
+            self._journal.marked, self._dropping = self._next(step, ways[key]) or step, False
+        elif key in ("x", "delete"):
+            self._dropping = True
+        elif self._dropping and key in ("enter", "X"):
+            self._table.do(self._drop(force=key == "X"))
+            self.close()
+        elif key == "enter":
+            event = amending.amendable(self._history, step)
+            keyed = self._table.session.play.verbs[event.command.verb].pairs is Pairs.KEYS
+            form = (_AmendKeysForm if keyed else _AmendForm)(self._table, step)
+            self.close()
+            self.page.open(form)
+
+    def close(self) -> None:
+        self._preview.stop()
+        self._journal.marked = self._journal.back = 0
+        super().close()
+
+
+class _Preview:
+    """What an amendment would change now, worked out in the background."""
+
+    def __init__(self, page: PlayHost) -> None:
+        self._page = page
+        self._asked: tuple[Command, Job[Event]] | None = None
+
+    def lines(self, amendment: Command, cells: int) -> list[Line]:
+        if not self._asked or self._asked[0] != amendment:
+            self.stop()
+            self._asked = amendment, Job(self._page, partial(self._work, amendment))
+        job = self._asked[1]
+        if job.refusal:
+            return lines.wrap([(" ".join(job.refusal.faults), "warn")], cells)
+        if not job.value:
+            return [[("Playing what followed again…", "faint")]]
+        first, *lost = job.value.log
+        found = lines.wrap([("Now: ", "dim"), (first.working, "accent bold")], cells, 2)
+        for entry in lost[:4]:
+            words = entry.text.removeprefix(amending.LOST)
+            found += lines.wrap([("No longer possible: ", "warn bold"), (words, "warn")], cells, 2)
+        return found
+
+    def _work(self, amendment: Command, pulse: Callable[[], None]) -> Iterator[Event]:
+        forced = evolve(amendment, force=True)
+        yield self._page.session.play.work_out(forced, lambda fight: pulse()).event
+
+    def stop(self) -> None:
+        if self._asked:
+            self._asked[1].cancel()
+
+
+class _AmendForm(CommandForm):
+    def __init__(self, page: PlayHost, step: int) -> None:
+        history = page.session.history
+        self._step, self._old, then = step, history.step(step), history.at(step - 1)
+        verb = page.session.play.verbs[self._old.command.verb]
+        self._was = phrase_of(self._old.command, verb, then)
+        self._outcome = _Preview(page)
+        self._given: dict[str, Said] = {
+            roll_name((param.name, 0)) if param.is_roll else param.name: self._was.values.get(
+                param.name, ""
+            )
+            for param in verb.params
+        }
+        self._given |= {
+            f"{KEY_FIELD}{keyword(key)}": it for key, it in self._old.command.keys.items()
+        }
+        for slot, called in self._old.command.rolls.items():
+            if slot[0] == INITIATIVE or not verb.aims:
+                self._given[roll_name(slot)] = write_roll(called)
+        super().__init__(page, verb, {**self._was.values, **self._given}, then)
+        self.title, self.verb, self.guided = (
+            f"Correct step {step}: {verb.title}",
+            "correct it",
+            False,
+        )
+
+    def forced(self) -> bool:
+        return self.force or self._old.command.force
+
+    def build(self) -> list[Field]:
+        fell = {roll_name(slot): " ".join(map(str, faces)) for slot, faces in self._old.dice}
+        return [
+            evolve(each, placeholder=f"rolled {fell[each.name]}") if each.name in fell else each
+            for each in super().build()
+            if each.name != ASK
+        ]
+
+    def first_field(self) -> str:
+        called = (each.name for each in self.shown if each.takes is Takes.DIGITS and each.value)
+        return next(called, super().first_field())
+
+    def _still_due(self) -> list[str]:
+        return []
+
+    def vet(self, name: str, call: Call, several: bool = False) -> None:
+        if self.typed.get(name) != self._given.get(name):  # the old faces are fitted to the pool
+            super().vet(name, call, several)
+
+    def _amendment(self, command: Command) -> Command:
+        shown = {
+            (call.key, call.index if not self._series else None) for call in self._calls.values()
+        }
+        unseen = {
+            slot: called
+            for slot, called in self._old.command.rolls.items()
+            if not shown & {slot, (slot[0], None)}
+        }
+        now = phrase_of(evolve(command, rolls=unseen | dict(command.rolls)), self._verb, self.fight)
+        old, new = ({**each.values, **each.pairs} for each in (self._was, now))
+        changed = {key: new.get(key, "") for key in (*old, *new) if old.get(key) != new.get(key)}
+        for key in changed.keys() & command.people.keys():
+            if len(command.those(key)) > 1:  # a name may have a comma in it
+                changed[key] = ",".join(f"/{self.fight[who].tag}" for who in command.those(key))
+        keys = {key: as_text(said) for key, said in changed.items()}
+        return Command(AMEND.name, numbers={"step": self._step}, keys=keys, force=self.force)
+
+    def give(self, command: Command) -> None:
+        if not (amendment := self._amendment(command)).keys:
+            raise Refusal("Nothing is changed. Type a new value, or press Esc.")
+        self.table.do(amendment)
+
+    def notes(self, cells: int) -> list[Line]:
+        if self.tags.reading or self.preview.refusal:
+            return super().notes(cells)
+        found = (
+            [*self.chip_lines(cells), *log.entry_lines(self._old.log[0], cells)[:3]]
+            if self._old.log
+            else []
+        )
+        with suppress(Refusal):  # a roll that is half typed
+            if (amendment := self._amendment(self.with_rolls())).keys:
+                found += self._outcome.lines(amendment, cells)
+        return found
+
+    def close(self) -> None:
+        self._outcome.stop()
+        super().close()
+
+
+class _AmendKeysForm(_AmendForm, KeysForm):
+    pass

@@ -23,3 +23,12 @@ def test_a_stored_file_still_opens_whole(stored, tmp_path, tracker):
     assert not saved.corrected
     script = "undo\n" * saved.history.cursor + "redo\n" * len(saved.history.events) + "rest"
     assert tracker("run", path, script=script)[0] == 0
+
+
+def test_a_format_1_save_rerolls_plays_on_and_says_what_it_cannot_amend(tmp_path, tracker):
+    path = shutil.copy(Path(__file__).parent / "1/broken-moon-save.toml", tmp_path)
+    steps = opening.load(Path(path)).history.cursor
+    script = f"reroll\nnote a\nnote b\namend {steps + 1} drop\namend 1 drop"
+    status, out, err = tracker("run", path, script=script)
+    assert "Rerolled" in out and "Corrected step" in out
+    assert status == 2 and "format 1, which did not keep its dice" in err

@@ -1,0 +1,149 @@
+"""That 16 was an 18."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import commands
+from tests.games import DOCKS, FORD, START, Game, ford
+from tracker.core.refusal import Refusal
+from tracker.storage import opening
+from tracker.views import markdown, state, summary
+
+SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
+
+
+def test_a_total_changes_and_what_followed_stays():
+    game = ford(*SLIP, "amend 2 roll=14")
+    assert (game["Chief"].hp, game.now) == (24 - 15 - 4, (1, "Bo"))
+    assert "Chief 11 → 5" in game.log
+    assert game.do("undo")["Chief"].hp == 11
+    assert game.do("redo", "amend 4 drop")["Chief"].hp == 9
+
+
+def test_every_telling_has_the_corrected_story_and_says_so():
+    history = ford(*SLIP, "amend 2 roll=9").history
+    assert "Ada missed Chief with Sword. (corrected)" in markdown.export(history)
+    assert "Ada missed Chief. (corrected)" in markdown.export(history, for_players=True)
+    assert "Corrected afterwards: step 2." in summary.of(history).sentences
+    assert history.branch(history.cursor).at(2).find("Chief").hp == 24
+
+
+def test_a_secret_correction_is_not_told():
+    game = ford("set Chief hidden=true", "damage Chief 3", "amend 3 n=4")
+    assert "orrected" not in markdown.export(game.history, for_players=True)
+
+
+def test_a_correction_by_set_reaches_the_summary():
+    rows = summary.of(ford("damage Chief 9", "set Chief hp_now=18").history).rows
+    assert rows[2][3:5] == ("6", "18/24")
+
+
+def test_rolled_dice_stay_with_their_command():
+    game = ford("note first", "attack Chief Ada", "swarm Rat Bo count=3", "add 2d6 Imp")
+    before = game.fight
+    assert game.do("amend 2 drop").fight == before
+
+
+def test_a_pool_that_changes_keeps_its_faces():
+    game = ford("note -", "attack Chief Ada roll=6,5,4 defense=10", "amend 3 bonus=1")
+    faces = game.history.step(3).dice[0].faces
+    assert faces[:3] == (6, 5, 4) and len(faces) == 4
+    assert game.do("amend 3 bonus=", "amend 3 bonus=1").history.step(3).dice[0].faces == faces
+    game.refuses("amend 3 roll=6,5", "Type 4 faces")
+
+
+def test_later_commands_keep_their_combatants():
+    game = ford("add Imp hp=9", "add Elf hp=9", "damage Elf 2", "rename Elf Fay", "amend 2 drop")
+    assert (game["Fay"].hp, game["Fay"].tag) == (7, "f")
+    assert game.do("amend 4 name=Ada", "amend 4 name=Fay n=5")["Fay"].hp == 4
+
+
+def test_a_foe_from_the_library_is_not_fetched_again(home):
+    (home / "library").mkdir(parents=True)
+    (mine := home / "library/imp.toml").write_text('[[combatant]]\nname = "Imp"\nhp = 7')
+    game = ford("damage Ada 1", "add Imp from=Imp")
+    mine.unlink()
+    assert game.do("amend 2 n=2")["Imp"].hp == 7
+
+
+def test_what_can_no_longer_be_done_is_named_and_force_drops_it():
+    game = ford(SLIP[0], "attack Chief Ada roll=15 defense=10")
+    game.refuses("amend 2 roll=20", "step 3 (`attack Chief Ada", "Chief is out")
+    assert game.do("amend 2 roll=20 force")["Ada"].hp == 30
+    assert "Dropped step 3" in game.log
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("amend 9 roll=3", "no step 9"),
+        ("amend 2", "Give new values or drop it"),
+        ("amend 2 rol=3", "Did you mean `roll`"),
+        ("amend 3 n=3", "has been dropped"),
+        ("amend 4 drop", "itself an amendment"),
+    ],
+)
+def test_a_bad_amendment_is_refused(line, words):
+    ford(SLIP[0], "damage Ada 2", "amend 3 drop").refuses(line, words)
+
+
+def test_amendments_are_saved_with_their_undo(tmp_path):
+    game = ford(*SLIP, "amend 2 roll=14", "next", "undo", "undo", path=tmp_path / "save.toml")
+    history = opening.load(tmp_path / "save.toml").history
+    assert (history.fight, history.events) == (game.fight, game.history.events)
+    history.go_to(6)
+    assert history.fight.find("Chief").hp == 5
+
+
+def called_attack(random, names, vnv):
+    rolls = (
+        f"roll={random.randint(1, 20)} damage={random.randint(1, 12)} knockout=99"
+        if vnv
+        else f"roll={random.randint(5, 16)} defense={random.randint(5, 14)} armor=2"
+    )
+    attacker, target = random.sample(names, 2)
+    return (
+        f"force attack {attacker} {target} {rolls}",
+        f"attacker={attacker} target={target} {rolls}",
+    )
+
+
+@pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start Ace=5 Brute=5 Goon=5")])
+@settings(max_examples=25)
+@given(st.integers())
+def test_an_amended_fight_equals_the_one_that_was_typed_right(text, start, seed):
+    random, names = Random(seed), [who.name for who in Game(text).fight if not who.count]
+    script = [called_attack(random, names, text is DOCKS)[0] for _ in range(8)]
+    slipped, before = Game(text, start, *script), None
+    before = slipped.fight
+    for _ in range(2):
+        step = random.randrange(len(script))
+        script[step], changes = called_attack(random, names, text is DOCKS)
+        slipped.do(f"amend {step + 2} {changes}")
+        assert slipped.fight == Game(text, start, *script).fight
+    assert slipped.do("undo", "undo").fight == before
+
+
+@pytest.mark.parametrize("text", [FORD, DOCKS])
+@settings(max_examples=25)
+@given(st.integers())
+def test_an_amendment_that_changes_nothing_changes_nothing(text, seed):
+    random, game = Random(seed), Game(text, "note first", "note second")
+    for _ in range(25):
+        if (
+            (line := commands.line(random, game))
+            .removeprefix("force ")
+            .startswith(("undo", "amend"))
+        ):
+            continue
+        try:
+            game.do(line)
+        except Refusal:
+            continue
+    before, story = game.fight, game.history.story
+    game.do("amend 1 text=other")
+    assert state.as_json(game.fight) == state.as_json(before) and game.fight == before
+    assert game.history.story[1:-1] == story[1:]

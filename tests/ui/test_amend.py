@@ -1,0 +1,58 @@
+"""Correcting an earlier command from the log."""
+
+from tests.games import Game, ford
+from tests.ui.seat import seated
+
+ROUND = (
+    "attack Ada Chief roll=12 defense=9",
+    "next",
+    "attack Bo Rat",
+    "next",
+    "attack Chief Ada roll=11 defense=10",
+    "next",
+    "swarm Rat Ada count=2",
+    "next",
+)
+
+
+async def test_a_total_from_a_round_ago_takes_nine_keys():
+    game = ford(*ROUND)
+    async with seated(game) as gm:
+        await gm.press("l up up up")
+        assert "▌Ada hit Chief with Sword for 9" in gm.text
+        await gm.press("enter 14")
+        await gm.finish_work()
+        assert "Now: Chief 15 → 9, and is wounded" in gm.text
+        await gm.press("enter")
+        assert "Corrected step 2" in gm.text
+    assert (game["Chief"].hp, game.now) == (9, (2, "Ada"))
+
+
+async def test_what_would_be_lost_is_shown_and_needs_an_override():
+    game = ford(*ROUND)
+    async with seated(game, (120, 40)) as gm:
+        await gm.click_on("Ada hit Chief")
+        await gm.press("enter 20")
+        await gm.finish_work()
+        assert "No longer possible: step 6" in gm.text
+        await gm.press("enter")
+        assert game["Chief"].hp == 15
+        await gm.press("ctrl+f enter")
+    assert game["Chief"].state == "out"
+
+
+async def test_a_target_is_changed_and_a_command_is_dropped():
+    game = ford("damage Ada 4", "set Bo hp_now=7", "damage Chief 5")
+    async with seated(game) as gm:
+        await gm.press("l x")
+        await gm.finish_work()
+        assert "Now: Chief 19 → 24" in gm.text
+        await gm.press("enter l enter 8 enter l up enter /c enter")
+    assert [who.hp for who in game.fight][:3] == [30, 8, 20]
+
+
+async def test_an_initiative_total_is_changed():
+    game = Game().do("start Ada=16 Bo=12")
+    async with seated(game) as gm:
+        await gm.press("l enter b17 enter")
+    assert game.history.step(1).line == "start Ada=16 Bo=17"

@@ -3,13 +3,15 @@
 from random import Random
 
 import pytest
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import commands
 from tests.games import DOCKS, FORD, START, Game, ford
 from tracker.core.refusal import Refusal
-from tracker.storage import opening
+from tracker.core.rules.corrections import correction
+from tracker.storage import opening, parties
 from tracker.views import markdown, state, summary
 
 SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
@@ -117,7 +119,7 @@ def called_attack(random, names, vnv):
 def test_an_amended_fight_equals_the_one_that_was_typed_right(text, start, seed):
     random, names = Random(seed), [who.name for who in Game(text).fight if not who.count]
     script = [called_attack(random, names, text is DOCKS)[0] for _ in range(8)]
-    slipped, before = Game(text, start, *script), None
+    slipped = Game(text, start, *script)
     before = slipped.fight
     for _ in range(2):
         step = random.randrange(len(script))
@@ -147,3 +149,65 @@ def test_an_amendment_that_changes_nothing_changes_nothing(text, seed):
     game.do("amend 1 text=other")
     assert state.as_json(game.fight) == state.as_json(before) and game.fight == before
     assert game.history.story[1:-1] == story[1:]
+
+
+def test_a_newcomers_name_can_be_amended():
+    game = ford("add Imp hp=9", "damage Imp 2", "amend 2 name=Elf")
+    assert game["Elf"].hp == 7
+
+
+def test_a_plain_number_replaces_a_total_that_was_called_for_dice():
+    game = ford("damage Ada 2d6 roll=7")
+    assert game.do("amend 2 n=3d6")["Ada"].hp == 23
+    assert game.do("amend 2 n=3")["Ada"].hp == 27
+
+
+def test_retyped_faces_for_a_newcomers_initiative_must_fit():
+    ford("add Imp hp=9").refuses("amend 2 initiative_roll=1,2,3", "Type 2 faces")
+
+
+def test_a_roll_for_someone_who_never_came_is_no_obstacle():
+    game = Game(FORD, "add Imp hp=9", f"{START} Imp=7", "amend 1 drop", "amend 2 Rat=20")
+    assert game.order == ["Rat", "Ada", "Bo", "Chief"]
+
+
+def edited_by_hand(game, name, **values):
+    before, who = game.fight, game[name]
+    combatants = {**before.combatants, who.id: evolve(who, **values)}
+    if not values:
+        del combatants[who.id]
+    game.session.record(correction(before, evolve(before, combatants=combatants), "By hand"))
+    return game
+
+
+def joined_by(game, name):
+    game.session.record(parties.joining(game.history, [{"name": name, "hp": 9, "player": True}]))
+    return game
+
+
+@pytest.mark.parametrize("damage", [1, 24])
+def test_hit_points_from_a_hand_edit_keep_their_status(damage):
+    game = edited_by_hand(ford("damage Chief 13"), "Chief", hp=10)
+    chief = game.do(f"amend 2 n={damage}")["Chief"]
+    assert (chief.hp, chief.status) == (10, "wounded")
+
+
+def test_a_hand_edit_stays_within_an_amended_maximum():
+    game = edited_by_hand(ford("add Imp hp=9"), "Imp", hp=8)
+    assert game.do("amend 2 hp=5")["Imp"].hp == 5
+
+
+def test_a_party_that_joined_later_leaves_an_amended_order_alone():
+    game = joined_by(ford("add Imp hp=9 count=1"), "Cy").do("amend 1 Rat=30", "amend 2 count=2")
+    assert (game.now, game.order[0], len(game.order)) == ((1, "Rat"), "Rat", 7)
+    assert len(game.do("amend 2 drop").order) == 5
+    assert game.do("amend 1 drop").order == []
+
+
+def test_someone_deleted_by_hand_passes_on_a_turn_that_is_now_theirs():
+    game = edited_by_hand(ford(), "Rat").do("amend 1 Rat=30 Bo=20")
+    assert (game.now, game.order) == ((1, "Bo"), ["Bo", "Ada", "Chief"])
+
+
+def test_an_amendment_cannot_take_the_name_of_someone_who_joined_later():
+    joined_by(ford("rename Chief Boss"), "Cy").refuses("amend 2 to=Cy", "step 3", "twice")

@@ -139,7 +139,7 @@ class SecondRoller(Roller):
         random: Random,
         called: Mapping[Slot, Called],
         kept: Sequence[Throw],
-        retyped: Collection[Slot] = (),
+        retyped: Collection[Called] = (),
         pulse: Callable[[], None] = lambda: None,
     ) -> None:
         """Faces that are `retyped` must fit their pool. Any others are fitted to it."""
@@ -150,7 +150,7 @@ class SecondRoller(Roller):
             self._unused[throw.slot].append(place)
 
     def _fresh(self, call: Call, called: Called | None) -> Roll:
-        if isinstance(called, int) or (called and call.slot in self._retyped):
+        if isinstance(called, int) or called in self._retyped:
             return super()._fresh(call, called)
         if not call.pool.dice:
             return self._throw(call)

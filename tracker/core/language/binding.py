@@ -38,7 +38,8 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
             raise Refusal(f"{who.name} is given two rolls. Keep one.")
         named.add(who.id)
         try:
-            command = command.with_roll((INITIATIVE, who.id), read_roll(roll)) if roll else command
+            if roll:
+                command = command.with_roll((INITIATIVE, who.id), read_roll(roll))
         except Refusal as refusal:
             raise refusal.at(f"{who.name}'s {INITIATIVE}") from None
     return command
@@ -70,23 +71,20 @@ def _with_value(command: Command, param: Param, text: str) -> Command:
 
 def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
     """The words that give a command again, in the fight as it stood before it."""
-    values: dict[str, Said] = {
-        **{
-            name: str(value) for name, value in (*command.numbers.items(), *command.amounts.items())
-        },
-        **dict.fromkeys(command.flags, YES),
-        **command.texts,
-    }
+    figures = (*command.numbers.items(), *command.amounts.items())
+    values: dict[str, Said] = {name: str(figure) for name, figure in figures}
+    values |= dict.fromkeys(command.flags, YES)
+    values |= command.texts
     for param in verb.params:
         if names := tuple(fight[who].name for who in command.those(param.name)):
             values[param.name] = names if param.kind is Kind.WHOS else names[0]
     pairs = dict(command.keys)
     series: dict[str, dict[int, str]] = {}
     for (key, index), called in command.rolls.items():
-        if key == INITIATIVE:
-            pairs[fight[index].name] = write_roll(called)
-        else:
+        if key != INITIATIVE:
             series.setdefault(key, {})[index] = write_roll(called)
+        elif index in fight.combatants:  # an amendment may have kept them out
+            pairs[fight[index].name] = write_roll(called)
     for key, rolls in series.items():
         values[key] = "/".join(rolls.get(index, "") for index in range(max(rolls) + 1))
     return Phrase(verb, values, pairs, command.force)

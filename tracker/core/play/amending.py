@@ -3,10 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
+from random import Random
 
 from attrs import evolve
 
-from tracker.core.dice.rolls import SecondRoller, Slot
+from tracker.core.dice.pool import Called
+from tracker.core.dice.rolls import Roller, SecondRoller
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Fetch
@@ -19,7 +21,7 @@ from tracker.core.language.verb import Pairs
 from tracker.core.play import engine
 from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Refusal, RuleRefusal, suggest_key
-from tracker.core.rules.corrections import changes, check_clock
+from tracker.core.rules.corrections import changes, repeated
 from tracker.core.text import brief, counted, fold, keyword
 
 DROP = "drop"
@@ -85,7 +87,8 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
     verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
     for key, text in given.items():
         param = verb.param(keyword(key))
-        if param and not (param.positional and verb.pairs is Pairs.KEYS):
+        # In `set Ada name=Eve`, `name` is a key of the sheet, and not whose sheet it is.
+        if param and not (param.positional and param.is_people and verb.pairs is Pairs.KEYS):
             values[param.name] = _as_it_was(history, then, text) if param.is_people else text
         elif verb.pairs is Pairs.ROLLS:
             pairs[then.find(_as_it_was(history, then, key)).name] = text
@@ -95,7 +98,16 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
         else:
             cure = suggest_key(keyword(key), [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
-    return bind(evolve(phrase, values=values, pairs=pairs), then)
+    command = bind(evolve(phrase, values=values, pairs=pairs), then)
+    for param in verb.params:
+        amount, slot = command.amounts.get(param.name), (param.called_by, 0)
+        # A total that was called for dice would overrule the number that replaces them.
+        replaced = amount and not amount.dice and amount != old.command.amounts.get(param.name)
+        if replaced and param.called_by not in map(keyword, given):
+            command = evolve(
+                command, rolls={key: roll for key, roll in command.rolls.items() if key != slot}
+            )
+    return command
 
 
 def _as_it_was(history: History, then: Fight, name: str) -> str:
@@ -138,7 +150,7 @@ class _Replay:
         if command == old.command:
             return old
         retyped = [
-            slot for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
+            roll for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
         ]
         try:
             event = self._play(step, then, command, retyped)
@@ -180,26 +192,31 @@ class _Replay:
     def _again(self, step: int, fight: Fight) -> tuple[Event, Fight]:
         self._pulse(fight)
         event = self._history.step(step)
-        if event.command.verb not in ("", "amend") and event.fate in ("as given", "amended"):
-            played = self._play(step, fight, event.command)
-            event = _marked(played) if event.fate == "amended" else played
-            return event, apply(fight, event)
-        # What was no command, such as a hand edit, sets the same values again.
-        if not {*event.changed, *event.removed} <= fight.combatants.keys():
-            raise Refusal("It changes someone who is not in the fight.")
-        check_clock(after := apply(fight, event))
-        return event, after
+        if event.command.verb == "amend" or event.fate == "dropped":
+            return event, fight
+        if not event.command.verb or event.fate == "format 1":
+            event = repeated(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
+        elif event.fate == "amended":
+            event = _marked(self._play(step, fight, event.command))
+        else:
+            event = self._play(step, fight, event.command)
+        return event, apply(fight, event)
+
+    def _dice(self, step: int) -> Random:
+        """For the rolls that a step did not need before."""
+        return self._history.dice(step - 1, f"amended {self._history.cursor}")
 
     def _play(
-        self, step: int, fight: Fight, command: Command, retyped: Collection[Slot] = ()
+        self, step: int, fight: Fight, command: Command, retyped: Collection[Called] = ()
     ) -> Event:
-        history, old = self._history, self._history.step(step)
+        old = self._history.step(step)
 
         def fetch(source: str, name: str) -> Sequence[Table]:
             return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
 
-        more_dice = history.dice(step - 1, f"amended {history.cursor}")
-        dice = SecondRoller(more_dice, command.rolls, old.dice, retyped, lambda: self._pulse(fight))
+        dice = SecondRoller(
+            self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
+        )
         ids = chain((who.id for who in old.added), self._new_ids)
         event = engine.carry_out(fight, Draft(fight, dice, command, fetch, ids))
         return rerolled(evolve(event, line=old.line), old.take)

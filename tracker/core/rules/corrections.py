@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
 from attrs import evolve, fields
@@ -10,7 +11,8 @@ from tracker.core import keys, limits
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.draft import Draft
-from tracker.core.fight.events import Entry, Event, difference
+from tracker.core.fight.events import Entry, Event, apply, difference
+from tracker.core.fight.order import Place
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Key
 from tracker.core.refusal import Faults, Refusal
@@ -86,14 +88,64 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
     check_clock(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
-    for who in [*gone, *(who for who in edited if not who.takes_turns)]:
+    _mend_order(draft, gone)
+    entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
+    return difference(before, draft.fight, (entry, *draft.log))
+
+
+def _mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
+    """Take these out of the fight, and leave places to all who take turns and to no others."""
+    for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
         turns.leave(draft, who)
     for who in gone:
         draft.drop(who)
     placed = {place.who for place in draft.fight.order}
     turns.join(draft, [who for who in draft.fight if who.id not in placed])
-    entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
-    return difference(before, draft.fight, (entry, *draft.log))
+
+
+def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
+    """A step that no command gave, such as a hand edit, made to a fight that has been amended.
+
+    It sets the same values again. `was` is the fight that it was made to before.
+    """
+    if fight == was:
+        return event
+    if not {*event.changed, *event.removed} <= fight.combatants.keys():
+        raise Refusal("It changes someone who is not in the fight.")
+    became = apply(was, event)
+    draft = Draft(apply(fight, evolve(event, removed=())), dice)
+    for who in event.changed:
+        if fight[who] != was[who]:
+            draft.put(_in_agreement(fight, draft[who], became[who]))
+    if fight.order != was.order:
+        order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
+        draft.fight = evolve(draft.fight, order=order)
+    if draft.fight.turn not in (NOBODY, *draft.fight.combatants):
+        raise Refusal("It gives the turn to someone who is not in the fight.")
+    _mend_order(draft, [draft[who] for who in event.removed])
+    keys.distinct(who.name for who in draft.fight)
+    check_clock(draft.fight)
+    return difference(fight, draft.fight, event.log)
+
+
+def _in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
+    """Someone within their maximum, and with a status that fits, unless the GM named it."""
+    who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
+    if fight.system.settle(as_edited).status != as_edited.status:
+        return who
+    settled: Combatant = fight.system.settle(who)
+    return settled
+
+
+def _with_moves(
+    order: Sequence[Place], before: Sequence[Place], after: Sequence[Place]
+) -> tuple[Place, ...]:
+    """An order, with the places that a step gave to those whom it moved or brought in."""
+    given = set(after) - set(before)
+    moved = {place.who for place in given}
+    places = [place for place in order if place.who not in moved]
+    places += [place for place in after if place.who in moved]
+    return tuple(sorted(places, key=lambda place: -place.at))
 
 
 def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
@@ -109,10 +161,10 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
         for key, _, new in _changed_keys(fight, old, who)
         if key.name != "conditions"
     }
-    typed |= {"hp": who.max_hp} if who.max_hp != old.max_hp and not who.count else {}
-    keyed = {key.attribute for key in roster.all_keys(fight)} - {"conditions"} | set(
-        _BY_OTHER_KEYS.values()
-    )
+    if who.max_hp != old.max_hp and not who.count:
+        typed["hp"] = who.max_hp
+    keyed = {key.attribute for key in roster.all_keys(fight) if key.name != "conditions"}
+    keyed.update(_BY_OTHER_KEYS.values())
     names = (each.name for each in fields(type(who)) if each.name not in keyed)
     others = {
         name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
@@ -137,5 +189,5 @@ def _jump_to(draft: Draft, turn: int) -> None:
     index = next(index for index, place in enumerate(order) if place.who == turn)
     passed = Counter(place.who for place in order[: index + 1])
     for who in list(draft.fight):
-        draft.put(evolve(draft[who.id], turns_used=passed[who.id]))
+        draft.put(evolve(who, turns_used=passed[who.id]))
     draft.fight = evolve(draft.fight, phase=order[index].at, cut_off=())

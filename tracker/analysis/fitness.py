@@ -65,12 +65,12 @@ class _Trial:
                 who: turns.refreshed(draft.fight, it) for who, it in self._stances.items()
             }
         expected = self._between_stances(attacker, target)
-        lives = {who.id: (who.life, who.status, who.conditions, who.side) for who in draft.fight}
+        lives = {who.id: _life(who) for who in draft.fight}
         blow = attacks.strike(draft, plan)
         hurt = draft.system.hurt(draft.rules, target, blow.damage)
-        lives[target.id] = hurt.life, hurt.status, hurt.conditions, hurt.side
+        lives[target.id] = _life(hurt)
         plain = target.count or hurt.hp == target.hp - blow.damage
-        after = {who.id: (who.life, who.status, who.conditions, who.side) for who in draft.fight}
+        after = {who.id: _life(who) for who in draft.fight}
         if not plain or after != lives or expected != (blow.damage, *_pools(plan)):
             raise _Verdict(False)
         self._strikes += 1
@@ -90,6 +90,11 @@ class _Trial:
         plan.commit(draft)
         self._stances[attacker.id], self._stances[target.id] = draft[1], draft[2]
         return plan.resolve(draft).damage, *_pools(plan)
+
+
+def _life(who: Combatant) -> tuple[object, ...]:
+    """What the tables take only damage to change."""
+    return who.life, who.status, who.conditions, who.side
 
 
 def _pools(plan: Attack) -> list[Pool]:

@@ -128,9 +128,8 @@ class Stances:
         self._table_of, self._attacker_after, self._target_after = np.array(
             self._pairs, np.intp
         ).T.copy()
-        self._harmless = np.array([edges[0] - n for n, edges in enumerate(self._edges)])[
-            self._table_of
-        ]
+        harmless = np.array([edges[0] - n for n, edges in enumerate(self._edges)])
+        self._harmless = harmless[self._table_of]
         self._all_edges = np.concatenate(self._edges)
         # A draw that rounds up to the very end finds this last zero.
         self._all_losses = np.concatenate([*self._losses, np.zeros(1, np.intp)])

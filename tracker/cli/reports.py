@@ -36,12 +36,14 @@ def status(args: Namespace) -> None:
     if args.at is not None and args.at > history.cursor:
         history.go_to(args.at)
     fight = history.fight if args.at is None else history.at(args.at)
-    if args.json:
-        show_json(
-            state.players_json(players.project(fight)) if args.players else state.as_json(fight)
-        )
+    if args.players and args.json:
+        show_json(state.players_json(players.project(fight)))
+    elif args.players:
+        show(state.players_text(players.project(fight)))
+    elif args.json:
+        show_json(state.as_json(fight))
     else:
-        show(state.players_text(players.project(fight)) if args.players else state.as_text(fight))
+        show(state.as_text(fight))
 
 
 def log(args: Namespace) -> None:
@@ -53,7 +55,8 @@ def check(args: Namespace) -> None:
     warn(*saved.warnings)
     fight = saved.history.fight
     holds = [counted(len(fight.combatants), "combatant")]
-    holds += [counted(len(saved.history.events), "command")] if not saved.fresh else []
+    if not saved.fresh:
+        holds.append(counted(len(saved.history.events), "command"))
     show(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
 
 

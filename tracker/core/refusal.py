@@ -32,7 +32,8 @@ class RuleRefusal(Refusal):
 
     def worded(self, override: str, key: str = "") -> str:
         """How to override depends on where the command was given."""
-        return f"{self.reason} {self.cure}{f' ({key})' if key else ''}, or {override}."
+        cure = f"{self.cure} ({key})" if key else self.cure
+        return f"{self.reason} {cure}, or {override}."
 
 
 class Faults:

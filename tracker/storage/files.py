@@ -65,9 +65,8 @@ def decode(data: bytes, name_line: bool = True) -> str:
         return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal(
-            (f"line {line}: " if name_line else "") + "This is not UTF-8 text. Save it as UTF-8."
-        ) from None
+        refusal = Refusal("This is not UTF-8 text. Save it as UTF-8.")
+        raise (refusal.at(f"line {line}") if name_line else refusal) from None
 
 
 def parse(text: str, first_line: int = 1) -> Table:

@@ -103,7 +103,7 @@ def _make_way(draft: Draft, who: Combatant, party: Sequence[Table]) -> None:
     taken = {each["name"].casefold() for each in party} | Names(draft.fight).taken
     base = series_name(who.name)[: limits.NAME - 5]
     name = next(name for n in count(2) if (name := f"{base} {n}").casefold() not in taken)
-    draft.put(evolve(draft[who.id], name=name))
+    draft.put(evolve(who, name=name))
     draft.note(
         f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
         f"If they are one character, remove {name}.",

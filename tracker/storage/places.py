@@ -2,7 +2,7 @@
 
 import os
 import re
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 import platformdirs
@@ -27,7 +27,7 @@ def home() -> Path:
 
 
 def folder(name: str) -> Path:
-    """One of: saves, encounters, parties, library, rules, drafts, exports."""
+    """One of: saves, encounters, parties, library, rules, drafts, exports, attic."""
     return home() / name
 
 
@@ -100,5 +100,7 @@ def slug(title: str) -> str:
 
 
 def unused(where: Path, title: str, suffix: str = ".toml") -> Path:
-    names = (f"{slug(title)}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
-    return next(where / name for name in names if not signature(where / name))
+    stem = slug(title)
+    stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    paths = (where / f"{each}{suffix}" for each in stems)
+    return next(path for path in paths if not signature(path))

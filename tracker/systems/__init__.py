@@ -101,9 +101,8 @@ def _words(name: str) -> frozenset[tuple[str, str]]:
     """Each word that a game knows, with the place where it can stand."""
     system = _bundled(name)
     rules, tables = read_rules(system, {})
-    words = {(table, "rule") for table in tables} | {
-        (key.name, "key") for key in system.keys(rules)
-    }
+    words = {(table, "rule") for table in tables}
+    words |= {(key.name, "key") for key in system.keys(rules)}
     for verb in verbs_of(system).values():
         words.add((verb.name, "command"))
         words |= {(param.name, f"option of {verb.name}") for param in verb.params}

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from tracker.core.dice.pool import Called
 from tracker.core.dice.rolls import Roller, SecondRoller
-from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Fetch
 from tracker.core.fight.events import Entry, Event, apply
@@ -64,9 +64,8 @@ def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> t
     if amendment.has(DROP):
         new = _dropped(old, "Dropped")
     else:
-        new = replay.changed(
-            step, then, _with_changes(history, then, old, amendment.keys), amendment.force
-        )
+        command = _with_changes(history, then, old, amendment.keys)
+        new = replay.changed(step, then, command, amendment.force)
     revised, now, lost = replay.after(step, new, amendment.force)
     what = f"`{old.line}` is dropped" if new.fate == "dropped" else f"it is now `{new.line}`"
     heard = any(entry.told for entry in (*old.log, *new.log) if entry.tone != "round")
@@ -94,7 +93,8 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
             pairs[then.find(_as_it_was(history, then, key)).name] = text
         elif verb.pairs is Pairs.KEYS:
             pairs = {name: was for name, was in pairs.items() if keyword(name) != keyword(key)}
-            pairs |= {key: text} if text else {}
+            if text:
+                pairs[key] = text
         else:
             cure = suggest_key(keyword(key), [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
@@ -173,9 +173,9 @@ class _Replay:
             try:
                 event, fight = self._again(number, fight)
             except Refusal as refusal:
-                why = (
-                    refusal.reason if isinstance(refusal, RuleRefusal) else " ".join(refusal.faults)
-                )
+                why = " ".join(refusal.faults)
+                if isinstance(refusal, RuleRefusal):
+                    why = refusal.reason  # its cure is not for an amendment
                 lost.append(f"step {number} (`{old.line or old.headline}`): {why}")
                 event = _dropped(old, "No longer possible")
             if event != old:
@@ -229,6 +229,13 @@ def rerolled(event: Event, take: int) -> Event:
     return evolve(event, take=take, log=(*event.log, remark))
 
 
+def _health(old: Combatant, who: Combatant) -> str:
+    if who.life == old.life:
+        return who.name + who.is_now
+    change = f"{who.name} {old.life} → {who.life}"
+    return change if who.status == old.status else f"{change}, and is {who.state}"
+
+
 def differences(before: Fight, after: Fight) -> list[str]:
     """How the present differs, such as "Sallow 12 → 6, and is wounded"."""
     found = [f"{who.name} is gone" for who in before if who.id not in after.combatants]
@@ -236,10 +243,7 @@ def differences(before: Fight, after: Fight) -> list[str]:
         if not (old := before.combatants.get(who.id)):
             found.append(f"{who.name} is here")
         elif who.life != old.life or who.status != old.status:
-            change = f" {old.life} → {who.life}" if who.life != old.life else ""
-            if who.status != old.status:
-                change += f", and is {who.state}" if change else who.is_now
-            found.append(who.name + change)
+            found.append(_health(old, who))
         elif who != old and (words := changes(after, old, who)) != "none":
             found.append(f"{old.name}: {words}")
     if len(found) > MOST_NAMED:

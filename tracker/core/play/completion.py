@@ -28,14 +28,15 @@ def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
     done, partial = match.groups() if match else ("", line)
     words = [word for word in phrase.split(done) if word.text != FORCE]
     verb = verbs.get(keyword(words[0].text)) if words else None
-    candidates = (
-        _candidates(verb, words[1:], partial, fight) if verb else [] if words else list(verbs)
-    )
+    candidates = []
+    if verb:
+        candidates = _candidates(verb, words[1:], partial, fight)
+    elif not words:
+        candidates = list(verbs)
     wanted = fold(partial.replace('"', ""))
     found = [each for each in candidates if fold(each.replace('"', "")).startswith(wanted)]
-    return Offers(
-        verb, found, [done + each + (" " if not each.endswith("=") else "") for each in found]
-    )
+    lines = [done + each if each.endswith("=") else f"{done}{each} " for each in found]
+    return Offers(verb, found, lines)
 
 
 def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: Fight) -> list[str]:
@@ -45,11 +46,11 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
         values = {}
 
     def choices(param: Param) -> list[str]:
-        if param.kind in (Kind.WHO, Kind.WHOS):
+        if param.is_people:
             return [quote(who.name, verb) for who in fight.lineup()]
-        return (
-            [quote(each) for each in param.choices(Asking(fight, values))] if param.choices else []
-        )
+        if not param.choices:
+            return []
+        return [quote(each) for each in param.choices(Asking(fight, values))]
 
     key, equals, _ = partial.partition("=")
     if equals:
@@ -64,9 +65,8 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
     if any(each.required and each.name not in values for each in places):
         return found
     options = [each for each in verb.params if not each.positional and each.name not in values]
-    found += [
-        each.name + ("=" if each.kind not in (Kind.FLAG, Kind.COUNT) else "") for each in options
-    ]
+    for each in options:
+        found.append(each.name if each.kind in (Kind.FLAG, Kind.COUNT) else f"{each.name}=")
     if verb.pairs is Pairs.KEYS:
         found += [f"{each.name}=" for each in roster.all_keys(fight)]
     elif verb.pairs is Pairs.ROLLS:

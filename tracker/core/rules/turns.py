@@ -71,9 +71,10 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
             order.append(kept.pop())
         order.append(Place(key[2], -key[0]))
     draft.fight = evolve(draft.fight, order=(*order, *reversed(kept)))
-    few = len(working) <= MOST_ROLLS_A_LINE
-    rolls = " · ".join(working) if few else ""
-    draft.note("Initiative.", rolls, tone="quiet", details=() if few else working)
+    if len(working) <= MOST_ROLLS_A_LINE:
+        draft.note("Initiative.", " · ".join(working), tone="quiet")
+    else:
+        draft.note("Initiative.", tone="quiet", details=working)
 
 
 def _rank(draft: Draft, place: Place) -> tuple[int, int, int]:
@@ -141,7 +142,7 @@ def pass_within_round(draft: Draft) -> bool:
         who = draft[place.who]
         # A second place in the round brings a fresh action.
         acted = 0 if who.turns_used else who.acted
-        draft.put(evolve(draft[who.id], turns_used=who.turns_used + 1, acted=acted, holding=False))
+        draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, holding=False))
         if who.fighting:
             draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
             _expire(draft)

@@ -137,10 +137,14 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     tally.report(Source(attacker), verb, when)
 
 
+def _require_group(who: Combatant) -> None:
+    if not who.count:
+        raise Refusal(f"{who.name} is not a group. Use `attack`.", verb="attack")
+
+
 def swarm(draft: Draft, command: Command) -> None:
     group, _ = pairing(draft, command)
-    if not group.count:
-        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
+    _require_group(group)
     count = command.number("count", group.standing)
     if count > group.standing:
         draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
@@ -151,8 +155,7 @@ def swarm(draft: Draft, command: Command) -> None:
 def blast(draft: Draft, command: Command) -> None:
     """One attack roll and one cost; each member caught defends on its own."""
     attacker, (group,) = pairing(draft, command)
-    if not group.count:
-        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
+    _require_group(group)
     require_standing(group)
     when, tally = Secret(timing(draft.fight, attacker)), Tally(draft)
     caught = min(command.number("n"), group.standing)

@@ -19,7 +19,7 @@ from tracker.core.text import counted, listed
 from tracker.core.verbs import attacks
 from tracker.core.verbs.tally import Tally
 
-# Top-off dice can in theory pierce any armor, so a stalemate has to be judged by results.
+# Dice that roll on can in theory pierce any armor, so a stalemate has to be judged by results.
 FRUITLESS_ATTACKS = 500
 MOST_ROUNDS = 1_000
 

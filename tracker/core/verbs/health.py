@@ -43,8 +43,8 @@ def tone_of(before: Combatant, after: Combatant) -> Tone:
 def damage(draft: Draft, command: Command) -> None:
     who, amount = draft[command.who("name")], command.number("n")
     require_standing(who)
-    hurt = draft.put(draft.system.hurt(draft.rules, who, amount, command))
-    hurt = draft.put(evolve(draft[hurt.id], taken=who.taken + amount))
+    hurt = draft.system.hurt(draft.rules, who, amount, command)
+    hurt = draft.put(evolve(hurt, taken=who.taken + amount))
     draft.say(
         who,
         " took ",
@@ -83,7 +83,7 @@ def afflict(draft: Draft, who: Combatant, new: Condition) -> None:
     others = tuple(each for each in who.conditions if fold(each.text) != fold(new.text))
     if len(others) >= MOST_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
-    draft.put(evolve(draft[who.id], conditions=(*others, new)))
+    draft.put(evolve(who, conditions=(*others, new)))
     replaced = [
         Secret(f" That replaces {old.text}{_terms(draft, old)}.")
         for old in who.conditions
@@ -104,11 +104,8 @@ def clear(draft: Draft, command: Command) -> None:
     text = pick(
         command.text("text"), (each.text for each in who.conditions), f"condition on {who.name}"
     )
-    draft.put(
-        evolve(
-            draft[who.id], conditions=tuple(each for each in who.conditions if each.text != text)
-        )
-    )
+    others = tuple(each for each in who.conditions if each.text != text)
+    draft.put(evolve(who, conditions=others))
     draft.say(who, who.being(f"no longer {text}."))
 
 

@@ -92,7 +92,7 @@ def reveal(draft: Draft, command: Command) -> None:
     if who.unseen:
         _appear(draft, command, who, hidden=False)
     elif who.alias:
-        draft.say(f"{who.alias} turned out to be ", draft.put(evolve(draft[who.id], alias="")), ".")
+        draft.say(f"{who.alias} turned out to be ", draft.put(evolve(who, alias="")), ".")
     else:
         raise Refusal(
             f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
@@ -107,7 +107,7 @@ def call_in(draft: Draft, command: Command) -> None:
 
 
 def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
-    here = draft.put(evolve(draft[who.id], hidden=hidden, waiting=False))
+    here = draft.put(evolve(who, hidden=hidden, waiting=False))
     draft.say(here, " joined the fight." if who.waiting else " appeared.")
     if who.waiting:
         _join(draft, command, [here])
@@ -126,7 +126,9 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
     draft.put(draft.system.settle(rest))
     order = []
     for place in draft.fight.order:
-        order += [place, place._replace(who=who)] if place.who == group.id else [place]
+        order.append(place)
+        if place.who == group.id:
+            order.append(place._replace(who=who))
     draft.fight = evolve(draft.fight, order=tuple(order))
     # Those who leave in the group's turn, with their action unused, act right after it.
     early = draft.fight.turn == group.id and group.actions_left >= count
@@ -150,7 +152,9 @@ def promote(draft: Draft, command: Command) -> None:
     else:
         part = detach(draft, group, 1, command.text("name"))
     named, defaults = draft.system.promote(draft.rules, part)
-    values = read(draft, defaults | {"hp": command.text("hp")} if command.text("hp") else defaults)
+    if command.text("hp"):
+        defaults = defaults | {"hp": command.text("hp")}
+    values = read(draft, defaults)
     draft.say(draft.put(roster.edited(draft, named, values)), " stepped out from the crowd.")
 
 
@@ -172,12 +176,7 @@ def _to_reveal(asking: Asking) -> str:
 
 _GROUP = params.someone("group", params.is_group)
 _NEW_NAME = Param("name", Kind.TEXT, "empty: the next number", positional=True)
-_FROM = Param(
-    "from",
-    Kind.WORD,
-    "a foe in the library, whose keys are the defaults",
-    rare=True,
-)
+_FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
 
 
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:

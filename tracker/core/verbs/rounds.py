@@ -52,9 +52,7 @@ def hold(draft: Draft, command: Command) -> None:
     who = draft.fight.acting
     if not who or not who.fighting:
         raise Refusal("Nobody who can act has the turn. Go on with `next`.", verb="next")
-    draft.say(
-        draft.put(evolve(draft[who.id], holding=True)), " held, and can cut in later this round."
-    )
+    draft.say(draft.put(evolve(who, holding=True)), " held, and can cut in later this round.")
     turns.pass_turn(draft)
 
 
@@ -69,7 +67,7 @@ def act(draft: Draft, command: Command) -> None:
         draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn", "hold")
     cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
     draft.fight = evolve(draft.fight, turn=who.id, cut_off=cut_off)
-    draft.say(draft.put(evolve(draft[who.id], holding=False)), " cut in.")
+    draft.say(draft.put(evolve(who, holding=False)), " cut in.")
 
 
 def _index(draft: Draft, who: Combatant) -> int:

@@ -58,14 +58,8 @@ class Tally:
                     "Every attack" if attacks > 1 else "The attack", " on ", after, " missed."
                 )
             elif taken := after.taken - before.taken:
-                parts: list[Part] = [
-                    after,
-                    " took ",
-                    exact(after, f"{taken:,} "),
-                    "damage",
-                    hits,
-                    ".",
-                ]
+                amount = exact(after, f"{taken:,} ")
+                parts: list[Part] = [after, " took ", amount, "damage", hits, "."]
                 draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
             else:
                 draft.say(after, " took no damage", hits, ".")

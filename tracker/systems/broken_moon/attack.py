@@ -128,7 +128,8 @@ class Contest(Attack):
         taken = wounds.damage_taken(margin, self.arm.factor, armor)
         target = draft[self.target.id]
         draft.put(wounds.hurt(self.rules, target, taken, self.arm.kind == "brawling"))
-        working += filter(None, [wounds.explain(self.rules, target, taken)])
+        if explained := wounds.explain(self.rules, target, taken):
+            working.append(explained)
         return Blow(True, taken, " · ".join(working), remark=remark)
 
     def odds(self, spread: Spread) -> Odds:
@@ -142,9 +143,8 @@ class Contest(Attack):
         damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
         for armor, other in spread(armor_call).items():
             for margin, chance in margins.items():
-                damage[wounds.damage_taken(margin, self.arm.factor, max(0, armor))] += (
-                    chance * other
-                )
+                taken = wounds.damage_taken(margin, self.arm.factor, max(0, armor))
+                damage[taken] += chance * other
         drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
         return Odds(sum(margins.values()), damage, drop)
 
@@ -222,10 +222,9 @@ def defense_against(
     elif helpless or (still and not options.text("defend") and not ranged):
         return Side(target, UNTRAINED, Pool())
     elif ranged:
-        dodging = options.has("dodge") and not still
-        trait, handful = (
-            _own(draft, who, options.text("defend")) if dodging else (UNTRAINED, Handful(0))
-        )
+        trait, handful = UNTRAINED, Handful(0)
+        if options.has("dodge") and not still:
+            trait, handful = _own(draft, who, options.text("defend"))
         dodge = handful.dice
         _situation(draft, handful, weapon, options)
         handful.add(dodge, "dodging")

@@ -33,10 +33,9 @@ def award(draft: Scene, command: Command) -> None:
     if not those:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
-    for who in those:
-        who = draft.put(
-            evolve(draft[who.id], experience=min(limits.NUMBER, draft[who.id].experience + dice))
-        )
+    for each in those:
+        who = draft[each.id]  # someone can be named twice
+        who = draft.put(evolve(who, experience=min(limits.NUMBER, who.experience + dice)))
         gain = counted(dice, "experience die", "experience dice")
         draft.note(f"{who.name} gained {gain}, for {who.experience} in all.", tone="heal")
 
@@ -51,11 +50,8 @@ def _student(draft: Scene, command: Command) -> Character:
 
 
 def learn(draft: Scene, command: Command) -> None:
-    who, name, cost = (
-        _student(draft, command),
-        command.text("trait"),
-        draft.rules.improvements["new"],
-    )
+    who, name = _student(draft, command), command.text("trait")
+    cost = draft.rules.improvements["new"]
     if who.trait(name):
         raise Refusal(f"{who.name} has {name} already. Raise it with `improve`.", verb="improve")
     trait = make_trait(
@@ -66,7 +62,9 @@ def learn(draft: Scene, command: Command) -> None:
 
 def improve(draft: Scene, command: Command) -> None:
     who, costs = _student(draft, command), draft.rules.improvements
-    names = [*(each.name for each in who.traits), *([POOL] if not who.trait(POOL) else [])]
+    names = [each.name for each in who.traits]
+    if not who.trait(POOL):
+        names.append(POOL)
     if not (known := who.trait(pick(command.text("trait"), names, f"trait of {who.name}"))):
         who = _pay(draft, who, costs[POOL], "A point of magic")
         who = draft.put(evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1))
@@ -99,16 +97,13 @@ def _pay(draft: Scene, who: Character, cost: int, what: str) -> Character:
 
 def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> None:
     old, vital = who.trait(trait.name), vital_trait(who)
-    traits = (
-        tuple(trait if each is old else each for each in who.traits)
-        if old
-        else (*who.traits, trait)
-    )
-    calls = (
-        [Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points")]
-        if old is not None and old is vital
-        else []
-    )
+    if old:
+        traits = tuple(trait if each is old else each for each in who.traits)
+    else:
+        traits = (*who.traits, trait)
+    calls = []
+    if old and old is vital:
+        calls.append(Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points"))
     if trait.kind == "magic" and old is next(iter(who.best("magic")), None):
         calls.append(Call(POOL, who, Pool.of(MAGIC_DICE_A_DIE * dice), "magic pool"))
     summary = f"{who.name}'s {trait.name} is now {trait.dice} dice, for {cost} experience dice."
@@ -116,7 +111,7 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
     draft.dice.announce(*calls)
     who = evolve(who, traits=traits)
     for call in calls:
-        more, working = roll_at_least(draft, call, LEAST_MAGIC if not old else 0)
+        more, working = roll_at_least(draft, call, 0 if old else LEAST_MAGIC)
         if call.key == POOL:
             who = evolve(who, magic=who.magic + more, max_magic=who.max_magic + more)
         else:
@@ -126,10 +121,10 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
 
 
 def _improvable(asking: Asking) -> list[str]:
-    who = asking.who("name")
-    return (
-        [*(trait.name for trait in who.traits), *([POOL] if who.max_magic else [])] if who else []
-    )
+    if not (who := asking.who("name")):
+        return []
+    names = [trait.name for trait in who.traits]
+    return [*names, POOL] if who.max_magic else names
 
 
 _WHO = params.someone(among=lambda who: not who.count and not who.object)

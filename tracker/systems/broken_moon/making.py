@@ -95,9 +95,8 @@ def new(draft: Scene, command: Command) -> None:
     if POOL in table and "spell" not in table.get("weapons", ""):
         table["weapons"] = f"{table.get('weapons', '')}, Spell {draft.rules.spell_factor} spell"
     lineup.create(draft, command, table, " · ".join(working))
-    unsigned = [each.name for each in traits if not each.sign] + [
-        each["name"] for each in flaws if not each["sign"]
-    ]
+    unsigned = [each.name for each in traits if not each.sign]
+    unsigned += [each["name"] for each in flaws if not each["sign"]]
     if bound and unsigned:
         draft.note(f"The book asks for a visible sign of {listed(unsigned)}.", tone="warning")
 
@@ -121,11 +120,7 @@ def foe(draft: Scene, command: Command) -> None:
 
 
 def category_param(name: str) -> Param:
-    return Param(
-        name,
-        Kind.WORD,
-        choices=lambda asking: list(asking.fight.rules.categories),
-    )
+    return Param(name, Kind.WORD, choices=lambda asking: list(asking.fight.rules.categories))
 
 
 def _slot(slot: str, help: str, kind: str) -> tuple[Param, ...]:

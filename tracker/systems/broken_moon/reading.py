@@ -113,9 +113,11 @@ def _trait(raw: object) -> Trait:
 
 
 def _show_traits(traits: Sequence[Trait]) -> str:
-    return ", ".join(
-        f"{t.name} {t.dice} {t.kind}" + (" central" if t.central else "") for t in traits
-    )
+    def words(trait: Trait) -> str:
+        plain = f"{trait.name} {trait.dice} {trait.kind}"
+        return f"{plain} central" if trait.central else plain
+
+    return ", ".join(map(words, traits))
 
 
 def _weapon(rules: Rules, raw: object) -> Weapon:
@@ -125,8 +127,10 @@ def _weapon(rules: Rules, raw: object) -> Weapon:
         )
         table: Table = {"name": match[1], "factor": match[2]} if match else {"name": raw}
         for word in match[3].casefold().split() if match else ():
-            key = "magic" if word == "magic" else "kind" if word in WEAPON_KINDS else "range"
-            table[key] = word == "magic" or word
+            if word == "magic":
+                table["magic"] = True
+            else:
+                table["kind" if word in WEAPON_KINDS else "range"] = word
         raw = table
     values = keys.read_table(raw, (Key("name", keys.name), *_WEAPON_KEYS))
     return weapon_from(rules, keys.require(values, "name"))
@@ -159,13 +163,14 @@ def _portable(rules: Rules, weapon: Weapon) -> Weapon:
     if not weapon.range or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
         return weapon
     bands = rules.bands(weapon.range)
-    return evolve(weapon, range="/".join(map(str, bands)) + ("/" if len(bands) == 1 else ""))
+    spelt = f"{bands[0]}/" if len(bands) == 1 else "/".join(map(str, bands))
+    return evolve(weapon, range=spelt)
 
 
 def _show_weapons(weapons: Sequence[Weapon]) -> str:
     def words(each: Weapon) -> list[str]:
         kind = "" if each.kind == "weapon" else each.kind
-        return [each.name, str(each.factor), kind, each.range, ("magic" if each.magic else "")]
+        return [each.name, str(each.factor), kind, each.range, "magic" if each.magic else ""]
 
     return ", ".join(" ".join(filter(None, words(each))) for each in weapons)
 

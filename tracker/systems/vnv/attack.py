@@ -47,7 +47,8 @@ def price(draft: Scene, who: Character, extra: int = 0) -> int:
 
 
 def pay(draft: Scene, who: Character, cost: int) -> None:
-    draft.put(evolve(draft[who.id], power=max(0, draft[who.id].power - cost), has_acted=True))
+    who = draft[who.id]
+    draft.put(evolve(who, power=max(0, who.power - cost), has_acted=True))
 
 
 @frozen
@@ -71,37 +72,20 @@ class Shot(Attack):
 
     @property
     def most_rolled_with(self) -> int:
-        return (
-            self.body.power // POWER_A_POINT
-            if self.body.conscious and not self.target.object
-            else 0
-        )
+        if self.target.object or not self.body.conscious:
+            return 0
+        return self.body.power // POWER_A_POINT
 
     @cached_property
     def calls(self) -> tuple[Call, Call, Call, Call]:
-        to_hit = evolve(D20, reasons=(f"needs {self.needed} or less: {self.why}",))
-        allowance = Pool(plus=self.most_rolled_with)
+        to_hit = D20.because(f"needs {self.needed} or less: {self.why}")
+        allowance, index = Pool(plus=self.most_rolled_with), self.aim.index
+        attacker, damage = self.attacker, self.arm.damage
         return (
-            Call("roll", self.attacker, to_hit, "to hit", self.aim.index, shared=True),
-            Call(
-                "damage",
-                self.attacker,
-                self.arm.damage,
-                "damage",
-                self.aim.index,
-                later=True,
-                shared=True,
-            ),
-            Call(
-                "roll_with",
-                self.target,
-                allowance,
-                "rolls with",
-                self.aim.index,
-                later=True,
-                choice=True,
-            ),
-            Call("knockout", None, D100, "knockout", self.aim.index, later=True),
+            Call("roll", attacker, to_hit, "to hit", index, shared=True),
+            Call("damage", attacker, damage, "damage", index, later=True, shared=True),
+            Call("roll_with", self.target, allowance, "rolls with", index, later=True, choice=True),
+            Call("knockout", None, D100, "knockout", index, later=True),
         )
 
     def commit(self, draft: Scene) -> str:
@@ -121,8 +105,10 @@ class Shot(Attack):
         rolled_with = self._rolled_with(draft, taken)
         after = self.body.struck(taken, rolled_with)
         lost = self.body.hp - after.hp
-        working += [f"rolls with {rolled_with}"] if rolled_with else []
-        working += filter(None, [wounds.explain(self.body, after, bool(self.target.count))])
+        if rolled_with:
+            working.append(f"rolls with {rolled_with}")
+        if explained := wounds.explain(self.body, after, bool(self.target.count)):
+            working.append(explained)
         if self._may_knock_out(after):
             chance = draft.dice.roll(knockout)
             working.append(f"knockout d100 {chance} against {lost}%")
@@ -130,12 +116,8 @@ class Shot(Attack):
         if taken:
             draft.put(wounds.with_body(draft[self.target.id], after))
         knockback = lost - self.basic_hits
-        return Blow(
-            True,
-            taken,
-            " · ".join(working),
-            remark=(f"Knockback {knockback} in." if knockback > 0 else ""),
-        )
+        remark = f"Knockback {knockback} in." if knockback > 0 else ""
+        return Blow(True, taken, " · ".join(working), remark)
 
     def _rolled_with(self, draft: Scene, taken: int) -> int:
         call, most = self.calls[2], self.most_rolled_with
@@ -173,10 +155,8 @@ def aim(draft: Scene, aim: Aim[Character]) -> Shot:
     weapon = next(
         each for each in derived.arsenal(draft.rules, attacker) if each.name == aim.weapon
     )
-    sheet, body = (
-        derived.of(draft.rules, attacker),
-        wounds.body_of(target, options.number("member", 1)),
-    )
+    sheet = derived.of(draft.rules, attacker)
+    body = wounds.body_of(target, options.number("member", 1))
     evasion = body.power // POWER_A_POINT if target.evading and target.status in UP else 0
     base = options.number("to_hit", weapon.to_hit)
     modifiers = [
@@ -207,27 +187,19 @@ def evade(draft: Scene, command: Command) -> None:
     pay(draft, who, cost)
     who = draft.put(evolve(draft[who.id], evading=True, acted=who.acted + who.bodies))
     working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"
-    draft.say(
-        who,
-        " evaded",
-        Secret(when),
-        ".",
-        working=working + (f" · costs {cost} Power" if cost else ""),
-    )
+    if cost:
+        working += f" · costs {cost} Power"
+    draft.say(who, " evaded", Secret(when), ".", working=working)
 
 
 def check(draft: Scene, command: Command) -> None:
     who = draft[command.who("name")]
     what = pick(command.text("what").lower().removeprefix("detect").strip(" _-"), CHECKS, "check")
-    sheet, modifier = (
-        derived.of(draft.rules, who),
-        command.number("bonus") - command.number("penalty"),
-    )
+    sheet = derived.of(draft.rules, who)
+    modifier = command.number("bonus") - command.number("penalty")
     if what != "reaction":
         needed = sheet[f"detect_{what}"] + modifier
-        roll = draft.dice.roll(
-            Call("roll", who, evolve(D100, reasons=(f"needs {needed} or less",)), "roll")
-        )
+        roll = draft.dice.roll(Call("roll", who, D100.because(f"needs {needed} or less"), "roll"))
         draft.note(
             f"{who.name} {'detected' if roll.total <= needed else 'did not detect'} {what}.",
             f"d100 {roll}",
@@ -243,14 +215,10 @@ def check(draft: Scene, command: Command) -> None:
         )
     reaction = sheet["reaction"] * (1 if theirs == who.alignment else -1)
     side = "their own side" if theirs == who.alignment else "the other side"
-    roll = draft.dice.roll(
-        Call("roll", who, evolve(D20, reasons=(f"{reaction:+} from {side}",)), "roll")
-    )
+    roll = draft.dice.roll(Call("roll", who, D20.because(f"{reaction:+} from {side}"), "roll"))
     total = roll.total + reaction + modifier
-    draft.note(
-        f"The reaction to {who.name} is {total}.",
-        f"d20 {roll}" + (f" {modifier:+} GM" if modifier else ""),
-    )
+    working = f"d20 {roll} {modifier:+} GM" if modifier else f"d20 {roll}"
+    draft.note(f"The reaction to {who.name} is {total}.", working)
 
 
 _MODIFIERS = (evolve(params.BONUS, high=100), evolve(params.PENALTY, high=100))

@@ -116,11 +116,9 @@ def new(draft: Scene, command: Command) -> None:
     if fate == "kept":
         entry = draft.dice.pick(draft.rules.weaknesses)
         table["weakness"] = f"{entry['name']}: {_apply(draft, table, entry)}"
-        table["powers"] += (
-            [{"name": entry["name"], "text": "the weakness", "move": entry.get("move")}]
-            if "move" in entry
-            else []
-        )
+        if "move" in entry:
+            slowing = {"name": entry["name"], "text": "the weakness", "move": entry["move"]}
+            table["powers"].append(slowing)
     if change := agility_change(draft.rules, table["weight"]):
         table["agility"] += change
         working.append(f"Agility {change:+} for {table['weight']} lb (unconfirmed)")

@@ -66,14 +66,17 @@ def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> lis
 
 def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
     worked = derived.of(rules, who).values
-    build = [who.alignment, who.sex, (f"{who.height} in" if who.height else ""), f"{who.weight} lb"]
-    facts = [
-        Fact("Build", ", ".join(filter(None, [*build, (f"age {who.age}" if who.age else "")]))),
-        _scores(who),
-        _members(who),
-    ]
+    build = [who.alignment, who.sex]
+    if who.height:
+        build.append(f"{who.height} in")
+    build.append(f"{who.weight} lb")
+    if who.age:
+        build.append(f"age {who.age}")
+    facts = [Fact("Build", ", ".join(filter(None, build))), _scores(who), _members(who)]
     for name, value in values(rules, who).items():
-        text = _FORMATS.get(name, "{}").format(value) + (" ?" if worked[name].unconfirmed else "")
+        text = _FORMATS.get(name, "{}").format(value)
+        if worked[name].unconfirmed:
+            text += " ?"
         facts.append(Fact(derived.LABELS[name], text, worked[name].working))
     facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(rules, who)]
     facts.append(Fact("Armor", str(who.armor or "")))

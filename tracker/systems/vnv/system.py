@@ -91,7 +91,8 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return evolve(who, has_acted=False, evading=False) if who.has_acted or who.evading else who
 
     def weapons(self, who: Character) -> list[str]:
-        return [weapon.name for weapon in who.weapons] + ([HTH] if who.lacks_hth else [])
+        names = [weapon.name for weapon in who.weapons]
+        return [*names, HTH] if who.lacks_hth else names
 
     def explain(self, rules: Rules, who: Character, amount: int) -> str:
         body = wounds.body_of(who)

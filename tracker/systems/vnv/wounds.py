@@ -76,8 +76,11 @@ def hurt(rules: Rules, who: Character, amount: int, options: Command = NO_COMMAN
 
 
 def explain(before: Body, after: Body, of_group: bool) -> str:
-    parts = [f"one member: {before.hp} → {after.hp} Hit Points"] * of_group
-    parts += [f"Power {before.power} → {after.power}"] if after.power != before.power else []
+    parts = []
+    if of_group:
+        parts.append(f"one member: {before.hp} → {after.hp} Hit Points")
+    if after.power != before.power:
+        parts.append(f"Power {before.power} → {after.power}")
     return " · ".join(parts)
 
 
@@ -95,7 +98,8 @@ def wake(draft: Scene) -> None:
     """Between turns, each who is unconscious wakes on a d100 at or under Endurance."""
     sleepers: list[tuple[Character, int | None]] = []
     for who in draft.fight:
-        sleepers += [(who, None)] if who.status is Status.UNCONSCIOUS and not who.count else []
+        if who.status is Status.UNCONSCIOUS and not who.count:
+            sleepers.append((who, None))
         sleepers += [(who, index) for index, member in enumerate(who.members) if member.unconscious]
     calls = [Call("wake", who, D100, "wakes", index) for index, (who, _) in enumerate(sleepers)]
     draft.dice.announce(*calls)
@@ -106,16 +110,12 @@ def wake(draft: Scene) -> None:
             if member is None:
                 draft.note(f"{who.name} stayed unconscious.", working)
         elif member is None:
-            draft.say(
-                draft.put(evolve(draft[who.id], status=Status.OK)),
-                " woke.",
-                working=working,
-                tone="heal",
-            )
+            draft.put(evolve(now, status=Status.OK))
+            draft.say(who, " woke.", working=working, tone="heal")
         else:
             members = list(now.members)
             members[member] = evolve(members[member], unconscious=False)
-            draft.put(evolve(draft[who.id], members=tuple(members), standing=now.standing + 1))
+            draft.put(evolve(now, members=tuple(members), standing=now.standing + 1))
             draft.say("One of ", who, " woke.", working=working, tone="heal")
     for group in {who.id for who, member in sleepers if member is not None}:
         draft.put(settle(draft[group]))

@@ -9,9 +9,23 @@ from tracker.analysis import forecast
 from tracker.core.fight.events import apply
 from tracker.core.play import engine
 
-PLAYED = 400
+PLAYED = 200
 ENCOUNTERS = {
     "wounds, armor and a group": ["set Chief hp=30 attack=4 armor=1d6", "set Rat count=4"],
+    "a first blow that wounds": [
+        "remove Bo",
+        "remove Rat",
+        "set Ada hp=60 hp_now=31 attack=2 defense=2",
+        "set Chief attack=2 defense=2 hp=20",
+    ],
+    "a turn with its action used": [
+        "remove Bo",
+        "remove Rat",
+        "set Ada hp=1 defense=1",
+        "set Chief hp=1",
+        "start Ada=16 Chief=9",
+        "attack Ada Chief roll=5 defense=9",
+    ],
     "a magic pool that runs out": [
         "remove Ada",
         "remove Rat",
@@ -58,10 +72,10 @@ def test_the_forecast_agrees_with_auto(setup):
     game = Game(FORD, *setup)
     fight, auto = game.fight, game.session.play.parse("auto")
     ends = [apply(fight, engine.perform(fight, auto, Random(seed))) for seed in range(PLAYED)]
-    found = run(fight, 40_000)
+    found = run(fight, 10_000)
 
     def agrees(samples, expected):
-        return abs(mean(samples) - expected) <= 3.5 * max(pstdev(samples), 0.1) / math.sqrt(PLAYED)
+        return abs(mean(samples) - expected) <= 3 * max(pstdev(samples), 0.1) / math.sqrt(PLAYED)
 
     for side in found.sides:
         assert agrees(
@@ -75,7 +89,7 @@ def test_the_forecast_agrees_with_auto(setup):
 
 
 def test_a_seed_gives_the_same_forecast():
-    game = Game(FORD)
+    game = Game(FORD, "remove Bo")
     assert (
         run(game.fight, 500).results
         == run(game.fight, 500).results

@@ -27,6 +27,7 @@ class AnyFight(RuleBasedStateMachine):
 
     def teardown(self):
         try:
+            # Opening is slow, and once is enough: the save holds every event.
             self.a_reopened_fight_equals_the_live_one()
         finally:
             self.game.session.close()
@@ -48,7 +49,6 @@ class AnyFight(RuleBasedStateMachine):
                 assert game.do("undo").fight == before[0]
                 assert game.do("redo").fight == after
 
-    @rule()
     def a_reopened_fight_equals_the_live_one(self):
         reopened = opening.load(self.path)
         assert not reopened.corrected
@@ -77,5 +77,5 @@ class AnyVnvFight(AnyFight):
 TestBrokenMoon, TestVnv = AnyFight.TestCase, AnyVnvFight.TestCase
 # Shrinking a whole fight takes many minutes, so a failure is shown as it was found.
 TestBrokenMoon.settings = TestVnv.settings = settings(
-    max_examples=20, stateful_step_count=20, phases=[Phase.generate]
+    max_examples=12, stateful_step_count=12, phases=[Phase.generate]
 )

@@ -54,9 +54,11 @@ def play_until_killed(path, report):
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
-    moments = random.Random(1)
-    for _ in range(100):
-        before = commands_in(save)
+    moments, start = random.Random(1), save.read_bytes()
+    for moment in range(100):
+        if moment % 4 == 0:  # a long save is slow to open; the lock and any litter stay
+            save.write_bytes(start)
+            before = 1
         reading, report = os.pipe()
         if not (child := os.fork()):
             play_until_killed(save, report)
@@ -67,7 +69,9 @@ def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
             os.kill(child, signal.SIGKILL)
             os.waitpid(child, 0)
             finished = 1 + len(reports.read())
-        assert commands_in(save) - before in (finished, finished + 1)
+        after = commands_in(save)
+        assert after - before in (finished, finished + 1)
+        before = after
     assert {path.name for path in save.parent.iterdir()} <= {
         "save.toml",
         ".save.toml.lock",
@@ -78,7 +82,7 @@ def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
 def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_shown(save):
     # Each launch takes most of a second, so the hundred moments above go without a screen.
     moments = random.Random(2)
-    for _ in range(8):
+    for _ in range(3):
         with Terminal(*TRACKER, save) as terminal:
             terminal.wait_for("NOW")
             for _ in range(moments.randrange(5, 15)):

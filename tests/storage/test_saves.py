@@ -1,4 +1,5 @@
 import tomllib
+from functools import cache
 
 import pytest
 import tomli_w
@@ -96,12 +97,14 @@ def test_a_save_cut_anywhere_is_never_taken_for_whole(save):
     assert rescued == {None, "Bo"}
 
 
-def test_a_save_cut_at_any_byte_is_recovered_to_one_that_plays_on(tmp_path):
+def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
     duel = '[[combatant]]\nname = "A"\nhp = 30\n[[combatant]]\nname = "B"\ncount = 2'
     game = Game(duel, "start", "damage A 12", "next", "undo")
     # Without the rule tables, which are most of a small save.
     data, rescues, lengths = b"".join(SaveWriter(game.history, {}, "").parts()), [], set()
-    for end in range(len(data) - 1):
+    # Only near the end of a line can what is left be valid TOML, such as `hp = 1` for `hp = 18`.
+    breaks = [place for place, byte in enumerate(data[:-1]) if byte == ord("\n")]
+    for end in sorted({place + offset for place in breaks for offset in (-1, 0, 1)}):
         with pytest.raises(Damaged) as damaged:
             save_reader.read(data[:end])
         rescue = damaged.value.rescue
@@ -121,20 +124,23 @@ def test_a_save_cut_at_any_byte_is_recovered_to_one_that_plays_on(tmp_path):
     assert lengths >= {0, 1, 2}
 
 
-GOOD = (places.SAMPLES / "replays/ambush-replay.toml").read_bytes().split(b"\n")
+@cache
+def good_lines():
+    game = ford("attack Ada Chief roll=14", "add Imp from=Cable", "remove Rat", "amend 2 roll=9")
+    return b"".join(SaveWriter(game.history, game.saved.tables, "").parts()).split(b"\n")
 
 
 @settings(max_examples=120)
 @given(
-    st.integers(0, len(GOOD) - 1),
+    st.data(),
     st.sampled_from([b"", b"\xff", b"= 0", b'= "x"', b"= []", b"= {}", b"= -7", b"= [1]"]),
 )
-def test_a_save_with_any_line_spoiled_opens_or_is_refused(line, junk):
-    spoiled = GOOD[line].split(b"=")[0] + junk if junk else b""
+def test_a_save_with_any_line_spoiled_opens_or_is_refused(data, junk):
+    lines = list(good_lines())
+    line = data.draw(st.sampled_from(range(len(lines))))
+    lines[line] = lines[line].split(b"=")[0] + junk if junk else b""
     try:
-        assert save_reader.read(
-            b"\n".join([*GOOD[:line], spoiled, *GOOD[line + 1 :]])
-        ).history.events
+        assert save_reader.read(b"\n".join(lines)).history.events
     except Refusal as refusal:
         assert refusal.faults
 

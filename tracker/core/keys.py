@@ -31,6 +31,7 @@ class Key:
         label: What a form and the log call it.
         present: It is how things stand now, rather than what is on the sheet.
         rare: A form keeps it below the fold.
+        item: For a list, what a form calls one of its items, each of which gets a field.
         choices: The words that a form offers.
         also: What printed sheets call it.
         show: The value as one line that `read` takes back.
@@ -45,6 +46,7 @@ class Key:
     label: str = field()
     present: bool = False
     rare: bool = False
+    item: str = ""
     choices: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
     show: Callable[[Any], str] = str

@@ -8,7 +8,7 @@ import attrs
 import cattrs
 
 from tracker.core.dice.pool import Called, Pool, write_roll
-from tracker.core.dice.rolls import Slot, Throw
+from tracker.core.dice.rolls import Shown, Slot, Throw
 from tracker.core.fight.combatant import Combatant, Condition, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry, Event, Fate
@@ -37,6 +37,10 @@ def _word_of(kind: Any) -> Callable[[object, Any], object]:
     return lambda value, _: value if value in words else read(value)
 
 
+def _shown(total: str, faces: str, label: str) -> Shown:
+    return Shown(printable(label), int(total), printable(faces))
+
+
 def _is_literal(kind: Any) -> bool:
     return get_origin(kind) is Literal
 
@@ -48,6 +52,8 @@ _converter.register_structure_hook(Status, lambda value, _: _STATUS(value))
 _converter.register_structure_hook(Pool, lambda value, _: Pool.parse(str(value)))
 _converter.register_unstructure_hook(Pool, str)
 _converter.register_structure_hook_factory(_is_literal, _word_of)
+_converter.register_unstructure_hook(Shown, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
+_converter.register_structure_hook(Shown, lambda text, _: _shown(*text.split("|", 2)))
 _timed = _converter.get_structure_hook(Condition)
 _converter.register_structure_hook(
     Condition,

@@ -1,8 +1,9 @@
 """What a bundled game ships beside its code."""
 
-import tomllib
 from functools import cache
 from importlib.resources import files
+
+import tomli
 
 from tracker.core.keys import Table
 
@@ -10,7 +11,7 @@ from tracker.core.keys import Table
 @cache
 def shipped(package: str, *names: str) -> Table:
     texts = ((files(package) / name).read_text(encoding="utf-8") for name in names)
-    return {key: value for text in texts for key, value in tomllib.loads(text).items()}
+    return {key: value for text in texts for key, value in tomli.loads(text).items()}
 
 
 def library(package: str) -> bytes:

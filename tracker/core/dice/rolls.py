@@ -11,6 +11,7 @@ from tracker.core.dice.pool import Called, Pool, Roll
 from tracker.core.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # its calls are numbered by combatant id
+MOST_SHOWN = 4
 
 Slot = tuple[str, int]
 T = TypeVar("T")
@@ -72,6 +73,14 @@ class Throw(NamedTuple):
     faces: tuple[int, ...]
 
 
+class Shown(NamedTuple):
+    """A roll as a large screen draws it."""
+
+    label: str
+    total: int
+    faces: str = ""  # the words of its working; none for a called total
+
+
 class Roller:
     def __init__(
         self,
@@ -84,6 +93,7 @@ class Roller:
         self.called = dict(called or {})
         self.coming = 1  # in a series, how many more attacks the present target can expect
         self._random, self._ask, self._pulse = random, ask, pulse
+        self.recent: list[tuple[Call, Roll]] = []  # the first few since the last log entry
         self._thrown: list[Throw] = []
         self._shared: dict[str, Roll] | None = None
 
@@ -104,6 +114,24 @@ class Roller:
 
     def roll(self, call: Call) -> Roll:
         self._pulse()
+        roll = self._own_or_shared(call)
+        if call.pool.dice and len(self.recent) <= MOST_SHOWN:
+            self.recent.append((call, roll))
+        return roll
+
+    def take_recent(self) -> tuple[Shown, ...]:
+        """Nothing, if there were too many to draw."""
+        recent, self.recent = self.recent, []
+        return tuple(
+            Shown(
+                call.label or str(call.pool),
+                roll.total,
+                " ".join(roll.pool.working(roll.faces)) if roll.faces else "",
+            )
+            for call, roll in (recent if len(recent) <= MOST_SHOWN else ())
+        )
+
+    def _own_or_shared(self, call: Call) -> Roll:
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
             return self._fresh(call, called)

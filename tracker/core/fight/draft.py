@@ -119,7 +119,12 @@ class Draft(Generic[C, R]):
         self._write(Entry(text, working, tone, details=tuple(details)))
 
     def say(
-        self, *parts: Part, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
+        self,
+        *parts: Part,
+        working: str = "",
+        tone: Tone = "plain",
+        details: Sequence[str] = (),
+        loud: str = "",
     ) -> None:
         """Log something that the table can see. The working stays with the GM.
 
@@ -129,9 +134,11 @@ class Draft(Generic[C, R]):
         text = "".join(map(_for_gm, parts))
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_for_players, parts))
-        self._write(Entry(text, working, tone, told, tuple(details)))
+        self._write(Entry(text, working, tone, told, tuple(details), loud))
 
     def _write(self, entry: Entry) -> None:
+        if (rolls := self.dice.take_recent()) and entry.tone != "quiet" and not entry.details:
+            entry = evolve(entry, rolls=rolls)
         amounts, self._amounts = self._amounts, []
         if len(amounts) > MOST_ROLLS_A_LINE:
             entry = evolve(entry, details=(*amounts, *entry.details))

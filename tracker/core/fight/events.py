@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from attrs import evolve, field, fields, frozen
 
-from tracker.core.dice.rolls import Throw
+from tracker.core.dice.rolls import Shown, Throw
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.state import CLOCK, Fight
@@ -29,6 +29,8 @@ class Entry:
     # which is told even when they cannot see it, and `{0}` is a source that they did not see.
     told: str = ""
     details: tuple[str, ...] = ()  # every roll behind a summary
+    loud: str = ""  # a word or three for a large screen, for the GM alone
+    rolls: tuple[Shown, ...] = ()
 
 
 @frozen

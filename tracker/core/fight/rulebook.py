@@ -42,6 +42,9 @@ class Rulebook(ABC, Generic[Who, Rules]):
     combatant: type[Who]
     turn_order = TurnOrder()
     rounds_a_minute = 10
+    # The headings of the long forms, each with the names of its keys, or of its attack options.
+    key_sections: Mapping[str, str] = MappingProxyType({})
+    attack_sections: Mapping[str, str] = MappingProxyType({})
     object_keys: Mapping[str, str] = MappingProxyType({})  # what the form offers for a wall
 
     @abstractmethod

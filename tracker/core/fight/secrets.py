@@ -26,7 +26,9 @@ _PLAIN = """
 """
 # Chinese and Japanese have no spaces, but a change of script ends a word.
 _HAN, _KATAKANA = "\u3400-\u9fff\U00020000-\U0003ffff", "\u30a1-\u30ff"
-_WORD = re.compile(f"([{_HAN}]+)|[{_KATAKANA}]+|[^ \\d{_HAN}{_KATAKANA}]+")
+_WORD = (
+    f"([{_HAN}]+)|[{_KATAKANA}]+|[^ \\d{_HAN}{_KATAKANA}]+"  # slow to compile, so left till used
+)
 
 
 @lru_cache(maxsize=4096)
@@ -64,7 +66,7 @@ def _wholes(name: str) -> frozenset[str]:
 def _parts(name: str) -> frozenset[str]:
     """A name's words. Chinese characters run together, so either end of a run is one too."""
     parts = set()
-    for word in _WORD.finditer(_spelling(name)[0]):
+    for word in re.finditer(_WORD, _spelling(name)[0]):
         parts.add(word[0])
         for cut in range(len(word[1] or "")):
             parts |= {word[0][:cut], word[0][cut:]}

@@ -49,7 +49,9 @@ class Fight(Generic[C, R]):
 
     def find(self, name: str) -> C:
         by_name = {each.name: each for each in self}
-        if name.startswith("/") and name not in by_name and (tagged := self.tagged(name[1:])):
+        if name in by_name:
+            return by_name[name]
+        if name.startswith("/") and (tagged := self.tagged(name[1:])):
             return tagged
         return by_name[pick(name, by_name, "combatant")]
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any
 
-from attrs import frozen
+from attrs import field, frozen
 
 from tracker.core import limits
 from tracker.core.dice.rolls import INITIATIVE, Call
@@ -127,6 +127,7 @@ class Verb:
         aims: Its first two parameters are an attacker and targets, so it has odds.
         declare: What is done before aiming.
         guided: In its form, Enter goes from field to field.
+        sections: The headings of a long form, each with the names of its parameters.
         key: Its default key in a fight. With none, it is in the palette.
         builder_key: Its default key in the encounter builder.
     """
@@ -141,6 +142,7 @@ class Verb:
     aims: bool = False
     declare: Rule | None = None
     guided: bool = False
+    sections: Mapping[str, str] = field(factory=dict)
     key: str = ""
     builder_key: str = ""
 

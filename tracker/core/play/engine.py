@@ -8,8 +8,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from tracker.core import keys
-from tracker.core.dice.pool import Called
-from tracker.core.dice.rolls import Call, FirstDie, Rehearsal, Roller
+from tracker.core.dice.pool import Called, Roll
+from tracker.core.dice.rolls import Call, FirstDie, Rehearsal, Roller, Slot
 from tracker.core.fight.combatant import UP, WITHDRAWN
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Fetch, nothing_to_fetch
@@ -19,7 +19,7 @@ from tracker.core.fight.secrets import guesses
 from tracker.core.fight.state import Fight
 from tracker.core.language.binding import phrase_of
 from tracker.core.language.verb import Verb
-from tracker.core.refusal import Refusal
+from tracker.core.refusal import Interruption, Refusal
 from tracker.core.rules.attack import Attack
 from tracker.core.rules.system import System, blaming, system_of
 from tracker.core.text import brief, listed
@@ -160,3 +160,23 @@ def plans(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
         return [
             attacks.aim(draft, draft[attacker[0]], draft[who], command) for who in targets[:most]
         ]
+
+
+class _Owed(Interruption):
+    pass
+
+
+def rolled_first(fight: Fight, command: Command, random: Random) -> dict[Slot, Roll]:
+    """What the tracker will have rolled by the time that a player's dice are needed."""
+
+    def ask(call: Call) -> Called | None:
+        raise _Owed
+
+    dice = Roller(random, command.rolls, ask)
+    try:
+        _run(Draft(fight, dice, command))
+    except _Owed:
+        return {call.slot: roll for call, roll in dice.recent if call.slot not in command.rolls}
+    except Refusal:
+        pass
+    return {}

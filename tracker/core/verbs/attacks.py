@@ -88,11 +88,15 @@ def attack(draft: Draft, command: Command) -> None:
     when = Secret(timing(draft.fight, attacker))
     blow = strike(draft, plan)
     after = draft[target.id]
-    result: Part = ""
-    if blow.hit:
-        result = exact(target, f" for {blow.damage}") if blow.damage else ", but did no damage"
+    result: Part
+    if blow.damage:
+        result, loud = exact(target, f" for {blow.damage}"), f"hit for {blow.damage}"
+    elif blow.hit:
+        result, loud = ", but did no damage", "no damage"
     elif blow.notable:
-        result = f": a {blow.notable[0]}"
+        result, loud = f": a {blow.notable[0]}", blow.notable[0]
+    else:
+        result, loud = "", "miss"
     draft.say(
         Source(attacker),
         " hit " if blow.hit else " missed ",
@@ -104,6 +108,7 @@ def attack(draft: Draft, command: Command) -> None:
         *outcome(target, after),
         Secret(f" {blow.remark}" if blow.remark else ""),
         working=blow.working,
+        loud=loud,
         tone=tone_of(target, after) if blow.damage else "plain",
     )
 

@@ -53,6 +53,7 @@ def damage(draft: Draft, command: Command) -> None:
         *outcome(who, hurt),
         working=draft.system.explain(draft.rules, who, amount),
         tone=tone_of(who, hurt),
+        loud=f"{amount} damage",
     )
 
 
@@ -68,7 +69,15 @@ def heal(draft: Draft, command: Command) -> None:
 def restore(draft: Draft, who: Combatant, amount: int) -> None:
     healed = draft.put(system_of(draft.fight).heal(draft, who, amount))
     gain = "" if who.count else f" {healed.hp - who.hp}"
-    draft.say(who, " healed", exact(who, gain), ".", *outcome(who, healed), tone="heal")
+    draft.say(
+        who,
+        " healed",
+        exact(who, gain),
+        ".",
+        *outcome(who, healed),
+        tone="heal",
+        loud=f"healed {healed.life - who.life}",
+    )
 
 
 def condition(draft: Draft, command: Command) -> None:

@@ -1,6 +1,7 @@
 """Parameters that many verbs share, with what a form offers for each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 
 from tracker.core import limits
 from tracker.core.fight.combatant import Combatant
@@ -33,19 +34,28 @@ def target_of(attacker: str, name: str = "target", among: Filter = lambda who: T
         return [who.name for who in others]
 
     def offer(asking: Asking) -> str:
-        fight, striker = asking.fight, asking.who(attacker)
-        enemies = [who for who in fight.lineup() if striker and who.side != striker.side]
-        last = [who for who in enemies if who.id == striker.last_target]
-        likely = [
-            *(who for who in enemies if who.bodies and who is asking.selected),
-            *(who for who in last if who.bodies),
-            *(who for who in enemies if who.fighting and not who.hidden),
-            *(who for who in enemies if who.fighting),
-            *fight.lineup(),
-        ]
-        return _first(who for who in likely if who and who is not striker and among(who))
+        target = likely_target(asking.fight, asking.who(attacker), asking.selected, among)
+        return target.name if target else ""
 
     return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def likely_target(
+    fight: Fight,
+    striker: Combatant | None,
+    selected: Combatant | None,
+    among: Filter = lambda who: True,
+) -> Combatant | None:
+    lineup = fight.lineup()
+    enemies = [who for who in lineup if striker and who.side != striker.side]
+    likely = chain(
+        (who for who in enemies if who.bodies and who is selected),
+        (who for who in enemies if who.bodies and striker and who.id == striker.last_target),
+        (who for who in enemies if who.fighting and not who.hidden),
+        (who for who in enemies if who.fighting),
+        lineup,
+    )
+    return next((who for who in likely if who is not striker and among(who)), None)
 
 
 def _first(those: Iterable[Combatant]) -> str:

@@ -49,7 +49,13 @@ class Tally:
             self._details.append("Any later attacks are kept as tallies only.")
         counts = [counted(self._attacks.total(), "attack"), counted(self._hits.total(), "hit")]
         counts += [counted(number, *words) for words, number in self._notable.items()]
-        draft.say(*opening, Secret(f": {', '.join(counts)}"), ".", details=self._details)
+        draft.say(
+            *opening,
+            Secret(f": {', '.join(counts)}"),
+            ".",
+            details=self._details,
+            loud=f"{self._hits.total()} of {self._attacks.total()} hit",
+        )
         for who, before in self._before.items():
             after, attacks = draft[who], self._attacks[who]
             hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")

@@ -369,3 +369,9 @@ OPTIONS = (
     Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
     WITH,
 )
+SECTIONS = {
+    "The attacker": "trait actions bonus penalty xp with",
+    "The defender": "defend guard def_bonus def_penalty def_xp",
+    "At a distance": "range cover dark moving dodge",
+    "Magic": "resist waive",
+}

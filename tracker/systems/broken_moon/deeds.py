@@ -113,6 +113,7 @@ def check(draft: Scene, command: Command) -> None:
         f" {result}",
         Secret(f" with {trait}" if trait else ""),
         " on a check.",
+        loud=result,
         working=working,
     )
 
@@ -155,6 +156,7 @@ def cast(draft: Scene, command: Command) -> None:
         *on,
         f", and {result}.",
         Secret(f" {remark}".rstrip()),
+        loud=result,
         working=working,
     )
     if margin and command.has("heal"):

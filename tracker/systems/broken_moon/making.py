@@ -171,6 +171,17 @@ VERBS = (
             *(Param(key, Kind.WORD, rare=True) for key in _STORY),
         ),
         guided=True,
+        sections={
+            "Who they are": "name concept",
+            "Three traits, and a flaw": " ".join(
+                (*SLOTS, *(f"{s}_kind" for s in SLOTS), "superior flaw")
+            ),
+            "What they carry": "weapons armor",
+            "How broad each trait is": "central_category second_category third_category",
+            "How each one shows": "central_sign second_sign third_sign flaw_sign",
+            "The dice": "hp magic",
+            "More": " ".join(("npc side hp_trait flaw2 flaw2_sign", *_STORY)),
+        },
         builder_key="c",
     ),
     Verb(

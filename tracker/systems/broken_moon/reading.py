@@ -196,6 +196,16 @@ def _role(raw: object) -> str:
     return keys.line(raw)
 
 
+SECTIONS = {
+    "How they stand": "magic_now serious brawling days_down experience_used",
+    "Traits": "traits",
+    "Weapons": "weapons",
+    "In a fight": "armor attack defense initiative hp_trait vanishes",
+    "Magic and experience": "magic resist_magic experience",
+    "Their story": "concept flaws hooks background equipment sketch",
+}
+
+
 def combatant_keys(rules: Rules) -> tuple[Key, ...]:
     role = "a trait's name, or a number of dice"
     return (
@@ -205,11 +215,18 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         Key("weapon", keys.name, "a weapon to use first", attribute=""),
         Key("factor", _factor, "its damage factor", attribute=""),
         Key("armor", lambda raw: _armor(rules, raw), "1, 1d6, leather…"),
-        Key("traits", keys.many(_trait), "Barbarian 4 combat, Agile 3 physical", show=_show_traits),
+        Key(
+            "traits",
+            keys.many(_trait),
+            "name, dice, kind: Barbarian 4 combat",
+            item="trait",
+            show=_show_traits,
+        ),
         Key(
             "weapons",
             keys.many(lambda raw: _weapon(rules, raw)),
-            "sword, Sling 1 thrown, Bolt 2 spell",
+            "sword, or Sling 1 thrown, or Bolt 2 spell",
+            item="weapon",
             show=_show_weapons,
             write=lambda weapons: tuple(_portable(rules, each) for each in weapons),
         ),

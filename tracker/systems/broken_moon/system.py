@@ -33,6 +33,8 @@ class BrokenMoon(System[Character, Rules]):
     combatant = Character
     rounds_a_minute = ROUNDS_A_MINUTE
     object_keys = MappingProxyType({"defense": "0"})
+    key_sections = reading.SECTIONS
+    attack_sections = attack.SECTIONS
     verbs = (*deeds.VERBS, *making.VERBS, *growth.VERBS)
     attack_options = attack.OPTIONS
     damage_options = (wounds.BRAWLING,)

@@ -152,6 +152,12 @@ VERBS = (
             Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
         ),
         guided=True,
+        sections={
+            "Who they are": "name alignment sex height weight age",
+            "Powers": "weakness tables",
+            "The dice": " ".join((*SCORES, "powers")),
+            "More": "picks npc side",
+        },
         builder_key="c",
     ),
 )

@@ -189,6 +189,16 @@ def _printed(name: str, read: Reader[object]) -> Key:
     )
 
 
+SECTIONS = {
+    "How they stand": "power_now healing members",
+    "Characteristics": " ".join((*SCORES, "weight")),
+    "Attacks": "weapons",
+    "Powers and protection": "powers weakness armor",
+    "The person": "alignment sex height age",
+    "From a printed sheet": " ".join(derived.LABELS),
+}
+
+
 def combatant_keys(rules: Rules, foreign: Callable[[str], str]) -> tuple[Key, ...]:
     readers: dict[str, Reader[object]] = {
         "basic_hits": keys.number(1),
@@ -211,6 +221,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str], str]) -> tuple[Key, ..
             "weapons",
             keys.many(lambda raw: _weapon(rules, raw, foreign)),
             "name, damage, to-hit, cost: Flare 2d8 14 4",
+            item="attack",
             show=_show_weapons,
         ),
         Key("armor", keys.number(), "points off each blow"),

@@ -49,6 +49,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     combatant = Character
     turn_order = Phases()
     rounds_a_minute = 4
+    key_sections = reading.SECTIONS
     verbs = (*attack.VERBS, *making.VERBS)
     attack_options = attack.OPTIONS
     # Scripts may give these two, which change nothing in this game.

@@ -1,19 +1,34 @@
-"""The `tracker` command: its exit statuses. This, not the Python modules, is the public surface."""
+"""The `tracker` command: its exit statuses."""
 
+import gc
 import sys
 from collections.abc import Sequence
-
-from tracker.cli import arguments, output
-from tracker.core.refusal import Refusal
+from importlib import import_module
 
 MOST_FAULTS = 200
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # A launch makes many objects and no garbage. A screen turns this on after its first paint.
+    gc.disable()
+    try:
+        return _call(sys.argv[1:] if argv is None else argv)
+    finally:
+        gc.enable()
+
+
+def _call(argv: Sequence[str]) -> int:
+    from tracker.cli import arguments, output
+    from tracker.core.refusal import Refusal
+
     output.prepare()
     try:
-        args = arguments.parse(sys.argv[1:] if argv is None else argv)
-        args.run(args)
+        args = arguments.parse(argv)
+        module, _, function = args.run.partition(".")
+        run = getattr(import_module(f"tracker.cli.{module}"), function)
+        if module != "screens":
+            gc.enable()
+        run(args)
     except Refusal as refusal:
         output.complain(*refusal.faults[:MOST_FAULTS])
         if (more := len(refusal.faults) - MOST_FAULTS) > 0:

@@ -4,7 +4,6 @@ import argparse
 from collections.abc import Callable, Sequence
 
 from tracker import __version__, systems
-from tracker.cli import reports, screens, scripts
 from tracker.core import keys, limits
 from tracker.core.refusal import Refusal
 from tracker.storage import places
@@ -69,28 +68,32 @@ _OPTIONS: dict[str, dict[str, object]] = {
     },
 }
 
-_CALLS: dict[str, tuple[Callable[[argparse.Namespace], None], str, str]] = {
-    "play": (screens.play, "play, full screen (the default)", "maybe_file --seed --save --party"),
+_CALLS: dict[str, tuple[str, str, str]] = {
+    "play": ("screens.play", "play, full screen (the default)", "maybe_file --seed --save --party"),
     "run": (
-        scripts.run,
+        "scripts.run",
         "run command lines from standard input",
         "file --seed --save --party --json",
     ),
-    "status": (reports.status, "print the state", "file --at --players --seed --json"),
-    "log": (reports.log, "print the fight as Markdown", "save --players"),
-    "replay": (screens.replay, "step through a saved fight", "save --players"),
-    "watch": (screens.watch, "the live player view", "maybe_save"),
+    "status": ("reports.status", "print the state", "file --at --players --seed --json"),
+    "log": ("reports.log", "print the fight as Markdown", "save --players"),
+    "replay": ("screens.replay", "step through a saved fight", "save --players"),
+    "watch": ("screens.watch", "the live player view", "maybe_save"),
     "odds": (
-        reports.odds,
+        "reports.odds",
         "the exact odds of one attack",
         "file attacker target options --seed --json",
     ),
-    "forecast": (reports.forecast, "who is likely to win", "file --fights --seed --party --json"),
-    "sheet": (reports.sheet, "print a character sheet", "file name --seed --json"),
-    "new": (scripts.new, "make a character", "words --system --seed --out --json"),
-    "check": (reports.check, "list a file's faults", "file"),
-    "contract": (reports.contract, "test the game that an encounter is in", "file"),
-    "recover": (scripts.recover, "copy what is left of a damaged save to a new one", "file --save"),
+    "forecast": ("reports.forecast", "who is likely to win", "file --fights --seed --party --json"),
+    "sheet": ("reports.sheet", "print a character sheet", "file name --seed --json"),
+    "new": ("scripts.new", "make a character", "words --system --seed --out --json"),
+    "check": ("reports.check", "list a file's faults", "file"),
+    "contract": ("reports.contract", "test the game that an encounter is in", "file"),
+    "recover": (
+        "scripts.recover",
+        "copy what is left of a damaged save to a new one",
+        "file --save",
+    ),
 }
 
 

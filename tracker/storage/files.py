@@ -6,13 +6,13 @@ import os
 import re
 import stat
 import time
-import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+import tomli
 import tomli_w
 
 from tracker.core.keys import Table
@@ -71,7 +71,7 @@ def decode(data: bytes, name_line: bool = True) -> str:
 
 def parse(text: str, first_line: int = 1) -> Table:
     try:
-        return tomllib.loads(text)
+        return tomli.loads(text)
     except RecursionError:
         raise Refusal("Its brackets nest too deeply. Remove the extra ones.") from None
     except ValueError as error:

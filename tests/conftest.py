@@ -31,3 +31,12 @@ def tracker(capsys, monkeypatch):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(autouse=True, scope="session")
+def quick_launches():
+    """A launched tracker keeps its bytecode, and a screen mounts its forms when needed."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        patch.setattr("tracker.ui.page.PREPARE_AFTER", 3600)
+        yield

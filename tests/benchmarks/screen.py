@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import tracker
-from tests.terminal import TRACKER, Terminal
+from tests.terminal import ESC, TRACKER, Terminal
 from tracker.storage import opening
 from tracker.storage.session import Session
 
@@ -39,12 +39,25 @@ def long_fight(folder, rows, commands):
     return save
 
 
-def play(folder, command, ready, keys):
-    with Terminal(*command, size=SIZE, TRACKER_HOME=str(folder)) as terminal:
+def play(folder, command, ready, keys, size=SIZE):
+    with Terminal(*command, size=size, TRACKER_HOME=str(folder)) as terminal:
         terminal.wait_for(ready)
         launch = terminal.last_byte - terminal.launched
-        terminal.drain(0.3)
+        terminal.drain(0.6)
         return launch, [terminal.press(key) for key in keys], terminal.peak_megabytes()
+
+
+def form(folder, command):
+    """To the end of the first paint: the odds follow by themselves."""
+    with Terminal(*command, size=SIZE, TRACKER_HOME=str(folder)) as terminal:
+        terminal.wait_for("NOW")
+        launch, times = terminal.last_byte - terminal.launched, []
+        for _ in range(KEYS // 3):
+            terminal.drain(0.4)
+            times.append(terminal.press("a", quiet=0.025))
+            terminal.drain(0.2)
+            terminal.send(ESC)
+        return launch, times, terminal.peak_megabytes()
 
 
 def fresh(save):
@@ -86,6 +99,10 @@ def main(folder):
         "200 rows, 3,000 commands": lambda: play(
             folder, [*TRACKER, fresh(large)], "NOW", "n" * KEYS
         ),
+        "20 rows, at 200x55": lambda: play(
+            folder, [*TRACKER, fresh(small)], "NOW", "n" * KEYS, (200, 55)
+        ),
+        "opening the attack form": lambda: form(folder, [*TRACKER, fresh(small)]),
         "replay of that, jumping": lambda: play(
             folder, [*TRACKER, "replay", large], "REPLAY", "G[[[g]]]]G" * 3
         ),
@@ -100,9 +117,11 @@ def main(folder):
         print(
             f"{name:26}{figures[-1][0] * 1000:10.0f}{figures[-1][1] * 1000:8.1f}{max(memory):6.0f}"
         )
-    stock, usual, big, replay = figures
-    print(f"key / stock key:         {usual[1] / stock[1]:.2f} (aim: 0.5 or less)")
-    print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 2 or less)")
+    stock, usual, big, wide, attack, replay = figures
+    print(f"key / stock key:         {usual[1] / stock[1]:.2f} (aim: 0.25 or less)")
+    print(f"200x55 key / stock key:  {wide[1] / stock[1]:.2f} (aim: 0.5 or less)")
+    print(f"form / stock key:        {attack[1] / stock[1]:.2f}")
+    print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 1.5 or less)")
     print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.5 or less)")
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
     delay, cpu = watch_delay(folder, large)

@@ -178,12 +178,12 @@ def test_a_second_tracker_is_kept_out_while_a_watcher_follows(save):
     with Terminal(*TRACKER, "watch") as table:
         table.wait_for("Waiting for the game master")
         with Terminal(*TRACKER, save) as gm:
-            table.wait_for("NOW ▶ Ada")
+            table.wait_for("NOW ▶ ◆ Ada")
             second = subprocess.run(
                 [*TRACKER, "run", save], input=b"next", capture_output=True, cwd=ROOT
             )
             assert (second.returncode, b"open in another tracker" in second.stderr) == (2, True)
-            for key, seen in (("n", "NOW ▶ Bo"), ("u", "NOW ▶ Ada"), ("q", "Waiting for")):
+            for key, seen in (("n", "NOW ▶ ◆ Bo"), ("u", "NOW ▶ ◆ Ada"), ("q", "Waiting for")):
                 gm.press(key)
                 table.wait_for(seen)
 

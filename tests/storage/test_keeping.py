@@ -45,4 +45,4 @@ async def test_the_start_screen_offers_the_latest_fight_first(home):
         os.utime(path, (day * 86_400 * 365,) * 2)
     async with seated(StartPage()) as gm:
         listed = [gm.rows.index(gm.row(title)) for title in ("Mill", "Well", "Barn")]
-        assert listed == sorted(listed) and "▶ Mill" in gm.text
+        assert listed == sorted(listed) and "─ Mill" in gm.text

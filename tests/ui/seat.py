@@ -1,5 +1,6 @@
 """The GM's seat: Pilot, with keys written as words and the screen read as text."""
 
+import asyncio
 import shlex
 from contextlib import asynccontextmanager
 
@@ -47,8 +48,17 @@ class Seat:
 
     async def settle(self):
         # Once for the keys, and once for the layout that they asked for.
+        await self.caught_up()
         await self.pilot.pause()
+        await self.caught_up()
         await self.pilot.pause()
+
+    async def caught_up(self):
+        """The app takes its messages in order, so this one comes after every key."""
+        reached = asyncio.Event()
+        if self.app.call_later(reached.set):
+            while self.app.is_running and not reached.is_set():
+                await asyncio.sleep(0.002)
 
     async def finish_work(self):
         for worker in list(self.app.workers):
@@ -84,7 +94,11 @@ class Seat:
 
     @property
     def rows(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in self.strips]
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
 
     @property
     def text(self):

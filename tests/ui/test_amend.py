@@ -31,7 +31,7 @@ async def test_a_total_from_a_round_ago_takes_nine_keys():
 async def test_what_would_be_lost_is_shown_and_needs_an_override():
     game = ford(*ROUND)
     async with seated(game, (120, 40)) as gm:
-        await gm.click_on("Ada hit Chief")
+        await gm.click_on("attack 12 (called")
         await gm.press("enter 20")
         await gm.finish_work()
         assert "No longer possible: step 6" in gm.text

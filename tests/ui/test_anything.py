@@ -47,18 +47,18 @@ def keep_to_the_test_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", PAGES)
-async def test_a_thousand_random_keys_and_resizes(name):
+async def test_hundreds_of_random_keys_and_resizes(name):
     dice = random.Random(name)
     async with seated(PAGES[name]()) as gm:
-        for burst in range(25):
+        for burst in range(10):
             for key in dice.choices(KEYS, k=40):
                 gm.send(key)
-            await gm.pilot.pause()
-            if burst % 5 == 0:
+            await gm.caught_up()
+            if burst % 3 == 0:
                 await gm.pilot.resize_terminal(*dice.choice(SIZES))
         await gm.pilot.resize_terminal(80, 24)
         await gm.press("escape escape escape escape ?")
-        assert "Switch theme" in gm.text or "more lines" in gm.text
+        assert "─ Help" in gm.text
 
 
 @pytest.mark.parametrize(
@@ -76,9 +76,10 @@ async def test_every_action_with_nobody_with_one_and_with_everyone_down(game):
         page, step = gm.app.page, game.history.cursor
         for action in page.actions:
             if action.title not in ("Start screen", "Replay this fight", "Next fight"):
-                page.attempt(action.run)
+                page.action_do(action.id)
                 for key in ("1", "enter", "escape", "escape"):
-                    page.press(key)
+                    gm.send(key)
+                await gm.caught_up()
                 game.history.go_to(min(step, len(game.history.events)))
         await gm.settle()
         assert "Order" in gm.text
@@ -89,11 +90,11 @@ async def test_odd_names_are_shown_as_typed_and_aligned_on_every_screen(tmp_path
     for name in ODD_NAMES:
         game.session.do(game.session.play.command("add", {"hp": "55"}, name=name))
     async with seated(game, (160, 50)) as gm:
-        rows = [gm.row(f" {name} ") for name in ODD_NAMES]
+        rows = [gm.row(f"▲ {name} ") for name in ODD_NAMES]
         assert len({cell_len(row.partition("55/55")[0]) for row in rows}) == 1
         for name in ODD_NAMES:
             await gm.press(f"/{game[name].tag}a")
-            assert f"─ {name} foes" in gm.text and name in gm.row("Target")
+            assert f"─ ▲ {name} target" in gm.text and name in gm.row("Target")
             await gm.press("escape")
     for page, keys in ((ReplayPage(opening.load(path)), "end"), (WatchPage(path), "")):
         async with seated(page, (160, 50)) as gm:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.games import FORD, ford
@@ -140,7 +142,7 @@ async def test_replay_steps_jumps_and_plays_on_without_touching_the_save(tmp_pat
             assert f"command {step} of 5" in gm.text
         await gm.pilot.click(offset=(63, 21))
         await gm.press("p")
-        assert "Chief is out" in gm.text and "Spy" not in gm.text
+        assert re.search("▲ Chief +out", gm.text) and "Spy" not in gm.text
         await gm.press("P n")
         assert "NOW ▶" in gm.text and "30/30" in gm.row("Ada")
     assert path.read_bytes() == before
@@ -168,7 +170,7 @@ async def test_a_players_replay_does_not_stop_on_a_hidden_turn():
     game = ford("add Spy hp=5 hidden=true initiative_roll=14", "next", "next", "next", "note end")
     async with seated(ReplayPage(game.saved, as_players=True)) as gm:
         await gm.press("nnn")
-        assert "NOW ▶ Chief" in gm.text
+        assert "NOW ▶ ▲ Chief" in gm.text
 
 
 async def test_the_builder_asks_before_leaving_a_draft_that_could_not_be_kept(home):

@@ -1,7 +1,11 @@
+import re
+
 import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
+from tests.terminal import TRACKER, Terminal
 from tests.ui.seat import seated
+from tracker.storage import opening
 
 
 def crowd():
@@ -224,14 +228,14 @@ async def test_with_sixty_rows_the_acting_one_stays_in_view():
 
 async def test_a_group_of_one_and_a_group_of_none_look_different():
     async with seated(ford("set Rat count=40 standing=1")) as gm:
-        assert "●" in gm.row("Rat")
+        assert "∷" in gm.row("Rat")
         await gm.press("/dd9 enter")
-        assert "●" not in gm.row("Rat") and "all down" in gm.row("Rat")
+        assert "∷" not in gm.row("Rat") and "all down" in gm.row("Rat")
 
 
 async def test_the_mouse_selects_and_presses_the_footer():
     async with seated(ford()) as gm:
-        await gm.click_on("Chief")
+        await gm.click_on("24/24")
         assert "Chief foes" in gm.text
         await gm.click_on("Next")
         assert "NOW ▶ Bo" in gm.text
@@ -284,3 +288,43 @@ async def test_esc_keeps_a_half_made_character():
     async with seated(ford()) as gm:
         await gm.press("ctrl+p 'new char' enter Zelda escape ctrl+p 'new char' enter")
         assert "Zelda" in gm.row("Name")
+
+
+async def test_a_foes_roll_is_shown_while_the_player_defends_and_is_the_one_that_counts():
+    game = ford("next", "next")
+    async with seated(game) as gm:
+        await gm.press("a")
+        total = re.search(r"rolled (\d+)", gm.row("Attack "))[1]
+        await gm.press("9 enter")
+    assert f"= {total} · defense 9" in game.history.events[-1].log[0].working
+
+
+async def test_traits_and_weapons_are_edited_item_by_item():
+    game = ford()
+    async with seated(game, (120, 60)) as gm:
+        await gm.press("e")
+        assert "How they stand" in gm.text and "Climber 3 other" in gm.row("Trait 2")
+        await gm.click_on("Trait 2")
+        await gm.press("backspace 'Cook 2' down down down down 'Sling 1' enter")
+    assert [each.name for each in game["Ada"].traits] == ["Soldier", "Cook"]
+    assert [each.name for each in game["Ada"].weapons] == ["Sword", "Crossbow", "Sling"]
+
+
+async def test_the_palette_finds_by_a_few_letters_and_waits_for_its_search():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("ctrl+p srndr enter n")
+    assert (game["Ada"].status, game.now[1]) == ("surrendered", "Bo")
+
+
+def test_a_burst_works_a_hundred_times_through_a_real_terminal(tmp_path):
+    game = ford("remove Bo", "remove Rat", "set Chief hp=9000", path=(path := tmp_path / "s.toml"))
+    game.session.close()
+    with Terminal(*TRACKER, path) as terminal:
+        terminal.wait_for("NOW")
+        for _ in range(100):
+            terminal.send("a17\rnn")
+            terminal.drain(0.005)
+        terminal.wait_for("ROUND 101", seconds=90)
+    lines = [event.line for event in opening.load(path).history.events[4:]]
+    assert lines == ["attack Ada Chief weapon=Sword roll=17", "next", "next"] * 100

@@ -68,9 +68,9 @@ async def test_the_wheel_moves_whatever_is_under_the_pointer():
         await gm.wheel_over("10/10", -1)
         assert "Bo heroes" in gm.text
         await gm.press("?")
-        assert "n passes the turn" in gm.text
-        await gm.wheel_over("n passes the turn", 3)
-        assert "n passes the turn" not in gm.text and "Esc close" in gm.text
+        assert "Roll initiative; after" in gm.text
+        await gm.wheel_over("Roll initiative; after", 3)
+        assert "Roll initiative; after" not in gm.text and "Esc close" in gm.text
 
 
 async def test_the_log_scrolls_by_wheel_and_by_page():
@@ -99,12 +99,28 @@ async def test_the_wheel_and_the_arrows_step_a_replay_both_ways():
         assert "command 1 of 4" in gm.text
 
 
-async def test_the_wheel_moves_along_the_start_screen():
+async def test_a_click_selects_on_the_start_screen_and_a_second_opens():
     async with seated(StartPage()) as gm:
-        await gm.wheel_over("Samples", -1)
-        assert "Enter replay" in gm.text
-        await gm.wheel_over("Samples", 1)
-        assert "Enter play" in gm.text
+        await gm.click_on("Duel on")
+        assert "Oskar" in gm.text and "Enter play" in gm.text
+        await gm.click_on("  Duel on")
+        assert "NOT STARTED" in gm.text
+
+
+async def test_a_field_has_textuals_selection_word_keys_and_clicks():
+    async with seated(ford()) as gm:
+        await gm.press("N 'old oak tree' ctrl+left ctrl+shift+left 'elm ' ctrl+k")
+        x, y = gm.place_of("old elm")
+        await gm.pilot.click(offset=(x + 1, y))
+        await gm.press("X enter")
+        assert "Note: oXld elm " in gm.text
+
+
+async def test_a_text_of_several_lines_is_edited_in_place():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("N one ctrl+n twx backspace o enter")
+    assert game.history.events[-1].command.text("text") == "one\ntwo"
 
 
 async def test_capital_k_and_j_move_a_row_up_and_down_the_order():

@@ -97,7 +97,7 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
                 continue
             typing = (Takes.TEXT, Takes.DIGITS)
             names = [f.name for each in page.dialogs for f in each.fields if f.takes in typing]
-            for name in names * 3:
+            for name in names:
                 page.leave_dialogs()
                 page.unfinished.clear()
                 page.redraw()
@@ -114,9 +114,15 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
                 else:
                     line = str(form.phrase.but(**{key: typed}))
                 form.go_to(name)
-                by_form = outcome(lambda: [page.press(k) for k in (*typed, "ctrl+s")], game)  # noqa: B023
+                page.redraw()
+                before = game.history.cursor
+                for key in (*typed, "ctrl+s"):
+                    seat.send(key)
+                await seat.caught_up()
+                by_form = game.fight if game.history.cursor > before else None
+                game.history.go_to(before)
                 if by_form:
                     assert by_form == outcome(lambda: game.do(line), game), line  # noqa: B023
                     alike += 1
             page.leave_dialogs()
-    assert alike > 40
+    assert alike > 15

@@ -1,14 +1,26 @@
 """The Textual app: it routes keys to the screen on top."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Protocol, cast
 
 from textual import events
 
-from tracker.storage import shelf
+from tracker import systems
+from tracker.core import keys
+from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO
+from tracker.core.play.engine import verbs_of
+from tracker.core.refusal import Refusal
+from tracker.core.text import one_line
+from tracker.storage import settings, shelf
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.ui import theme
+from tracker.storage.settings import Settings
+from tracker.ui import actions, theme
+from tracker.ui.dialogs.reader import faults_reader
+from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.terminal.app import TerminalApp
 from tracker.ui.widgets.panel import Panel
@@ -17,16 +29,23 @@ from tracker.ui.widgets.panel import Panel
 class Tracker(TerminalApp):
     CSS_PATH = "app.tcss"
     TITLE = "tracker"
-    ENABLE_COMMAND_PALETTE = False  # each page has its own, built from its actions
+    ENABLE_COMMAND_PALETTE = False  # a page opens it itself, with its own actions
 
     def __init__(self, first: Page, then: Callable[[], object] | None = None) -> None:
         """`then` is attempted on the first page, as a key would be."""
         super().__init__()
         self._first, self._then = first, then
         self._pages: list[Page] = []
+        self._arriving: list[Awaitable[object]] = []
+        self._told: set[str] = set()
+        self.animation_level = "none"
         for each in theme.themes(self.console.color_system):
             self.register_theme(each)
-        self.theme = theme.LIGHT if shelf.prefers_light() else theme.DARK
+        self.settings = self._read_settings()
+        self.theme = self.settings.theme or (theme.LIGHT if shelf.prefers_light() else theme.DARK)
+
+    def _read_settings(self) -> Settings:
+        return settings.read(keys.one_of(self.available_themes), _known_action, actions.read_keys)
 
     @property
     def page(self) -> Page:
@@ -34,6 +53,7 @@ class Tracker(TerminalApp):
 
     def on_mount(self) -> None:
         self.visit(self._first)
+        self.call_after_refresh(_collect_garbage_again)
         if self._then:
             self._first.attempt(self._then)
 
@@ -62,7 +82,21 @@ class Tracker(TerminalApp):
     def visit(self, page: Page) -> None:
         """Show a page over this one, which `back` returns to."""
         self._pages.append(page)
-        self.push_screen(page)
+        self._arriving.append(self.push_screen(page))
+        self._bind(page)
+
+    def _bind(self, page: Page) -> None:
+        clashes = (f"{settings.path()}: {each}" for each in page.bind_keys())
+        if faults := tuple(
+            each for each in (*self.settings.faults, *clashes) if each not in self._told
+        ):
+            self._told.update(faults)
+            page.open(faults_reader(page, "Some settings were skipped", faults, "warn"))
+
+    def search(self, title: str, choices: Sequence[Choice]) -> None:
+        from tracker.ui.widgets.searcher import Searcher
+
+        self._arriving.append(self.push_screen(Searcher(title, choices)))
 
     def back(self) -> None:
         if len(self._pages) > 1:
@@ -86,19 +120,78 @@ class Tracker(TerminalApp):
         self.close_pages()
 
     def switch_theme(self) -> None:
-        self.theme = theme.LIGHT if self.theme == theme.DARK else theme.DARK
-        shelf.prefer_light(self.theme == theme.LIGHT)
+        chosen = self.get_theme(self.settings.theme or self.theme)
+        light = self.current_theme.dark
+        if chosen and chosen.dark != light:
+            self._show_theme(chosen.name)
+        else:
+            self._show_theme(theme.LIGHT if light else theme.DARK)
+        shelf.prefer_light(light)
+
+    def choose_theme(self, name: str) -> None:
+        settings.keep("theme", name)
+        self.settings = self._read_settings()
+        self._show_theme(name)
+
+    def _show_theme(self, name: str) -> None:
+        self.theme = name
         for panel in self.page.query(Panel):
             panel.refresh()
 
+    def rebind(self, action: str, keys: str) -> None:
+        wanted = {**self.settings.keys, action: actions.read_keys(keys)}
+        if faults := actions.rebound(self.page.actions, wanted)[1]:
+            raise Refusal(*faults)
+        settings.keep(action, keys, table="keys")
+        self.settings = self._read_settings()
+        for page in self._pages:
+            self._bind(page)
+
+    async def ready(self) -> None:
+        """Wait until whatever the last key asked for is there to take the next."""
+        while self._arriving:
+            await self._arriving.pop(0)
+        if self._pages:
+            await self.page.ready()
+
     async def receive(self, event: events.Event) -> None:
-        # Bindings run after a key has bubbled up, by which time the next key has been sent to the
-        # old screen. Handled here, keys typed in a burst reach the form that the first one opened.
-        if isinstance(event, events.Key) and self._pages:
-            self.page.press(
+        # Left to bubble, a key is still on its way when the next is sent to the old screen. Each
+        # is seen through here, so that a burst reaches the form that its first key opened.
+        if not isinstance(event, events.Key | events.Paste) or not self._pages:
+            await super().receive(event)
+            return
+        self.app_focus = True
+        await self.ready()
+        top = cast(_Keyed, self.screen)
+        if isinstance(event, events.Paste):
+            top.paste(event.text if top is self.page else one_line(event.text))
+        else:
+            await top.press(
                 event.character if event.is_printable and event.character else event.key
             )
-        elif isinstance(event, events.Paste) and self._pages:
-            self.page.paste(event.text)
-        else:
-            await super().receive(event)
+        await self.ready()
+
+
+def _collect_garbage_again() -> None:
+    """A launch turns it off. What a launch makes stays, and need not be looked at again."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
+class _Keyed(Protocol):
+    """A page, or the palette over one."""
+
+    async def press(self, key: str) -> None: ...
+
+    def paste(self, text: str) -> None: ...
+
+
+def _known_action(name: object) -> str:
+    known = {*actions.IDS, *(verb.name for verb in (UNDO, REDO, REROLL, AMEND))}
+    for game in systems.names():
+        if name in known:
+            break
+        with suppress(Refusal):
+            known |= verbs_of(systems.load(game)).keys()
+    return keys.one_of(sorted(known))(name)

@@ -1,19 +1,22 @@
 """What dialogs and screens know of whatever holds them, so that imports point one way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
+from attrs import field, frozen
 from textual.app import App
 from textual.geometry import Size
 from textual.message import Message
 
-from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.command import Command
 from tracker.core.language.verb import Said
 from tracker.core.refusal import Refusal
+from tracker.core.text import one_line
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
+from tracker.storage.settings import Settings
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -35,6 +38,8 @@ class Host(Protocol):
 
     def open(self, dialog: "Dialog") -> None: ...
 
+    def search(self, title: str, choices: Sequence["Choice"]) -> None: ...
+
     def attempt(self, act: Callable[[], object]) -> None: ...
 
 
@@ -55,6 +60,8 @@ class PlayHost(Host, Protocol):
 class Navigator(Protocol):
     """The app, as its screens see it."""
 
+    settings: Settings
+
     def show_start(self) -> None: ...
 
     def show_fight(self, session: Session) -> None: ...
@@ -65,10 +72,54 @@ class Navigator(Protocol):
 
     def back(self) -> None: ...
 
+    def search(self, title: str, choices: Sequence["Choice"]) -> None: ...
+
     def switch_theme(self) -> None: ...
+
+    def choose_theme(self, name: str) -> None: ...
+
+    def rebind(self, action: str, keys: str) -> None: ...
+
+
+@frozen
+class Choice:
+    title: str
+    run: Callable[[], object]
+    detail: str = ""
+    key: str = ""
+
+
+BoxKind = Literal["line", "lines", "tick"]
+Caret = int | Literal["all", "end"] | None
+
+
+@frozen
+class Box:
+    """Where a field's widget goes among a dialog's lines, and what it holds."""
+
+    name: str
+    x: int
+    y: int
+    cells: int
+    text: str
+    placeholder: str = ""
+    kind: BoxKind = "line"
+    rows: int = 1
+
+
+@frozen
+class Contents:
+    """From the top: lines that scroll, with a box to type in among them; a list; and notes."""
+
+    lines: list[Line]
+    box: Box | None = None
+    choices: Sequence[Line] = ()
+    notes: list[Line] = field(factory=list)
 
 
 class Dialog:
+    """What a dialog holds and does. `DialogView` has its widgets."""
+
     title = ""
     override = "add `force`"  # how a rule's refusal is overridden here
     cells = 78  # the width that it would like
@@ -77,9 +128,12 @@ class Dialog:
     def __init__(self, page: Host) -> None:
         self.page = page
         self.fault = ""  # a refusal, shown until the next key
+        self.focus = ""  # the box that takes the typing
+        self.caret: Caret = None  # where its cursor is to go, once
+        self.index = 0  # in its list
+        self.target = NOBODY  # whom it is aimed at, for the board to show
 
-    def body(self, cells: int, rows: int) -> list[Line]:
-        """At most so many rows."""
+    def contents(self, cells: int) -> Contents:
         raise NotImplementedError
 
     def foot(self) -> Line:
@@ -87,22 +141,30 @@ class Dialog:
 
     def spells(self, key: str) -> bool:
         """Whether a letter would be taken as text, and so stays in its own alphabet."""
-        return False
+        return bool(self.focus)
+
+    def passes(self, key: str) -> str:
+        """The key that its box or its scrollbar should get, if the dialog has no use for this."""
+        return ""
 
     def press(self, key: str) -> None:
-        """Any key but Esc, which closes every dialog."""
+        """Any other key but Esc, which closes every dialog."""
 
-    def paste(self, text: str) -> None:
-        pass
+    def edited(self, text: str) -> None:
+        """What the box with the focus now holds."""
+
+    def pastes(self, text: str) -> str:
+        """What of a paste goes into that box."""
+        return one_line(text) if self.focus else ""
 
     def click(self, x: int, y: int) -> None:
-        pass
+        """A click on its lines."""
+
+    def choose(self, index: int) -> None:
+        """One of its list."""
 
     def pick(self, who: Combatant) -> None:
         """A click on someone's row, behind the dialog."""
-
-    def wheel(self, step: int) -> None:
-        self.press("down" if step > 0 else "up")
 
     def close(self) -> None:
         self.page.dialogs = [each for each in self.page.dialogs if each is not self]

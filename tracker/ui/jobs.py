@@ -32,6 +32,7 @@ class Job(Generic[T]):
     """`work` yields ever better answers, and often calls the function that it is given.
 
     `then` is called on the screen's own thread when the work is over, unless it was cancelled.
+    It begins `after` so many seconds.
     """
 
     def __init__(
@@ -39,11 +40,13 @@ class Job(Generic[T]):
         page: Host,
         work: Callable[[Callable[[], None]], Iterable[T]],
         then: Callable[[], None] = lambda: None,
+        after: float = 0,
     ) -> None:
         self.value: T | None = None
         self.refusal: Refusal | None = None
         self.done = False
         self._page, self._work, self._then = page, work, then
+        self._after = after
         self._worker: Worker[None] = page.app.run_worker(self._watch)
 
     def cancel(self) -> None:
@@ -51,6 +54,7 @@ class Job(Generic[T]):
         self.done = True
 
     async def _watch(self) -> None:
+        await asyncio.sleep(self._after)
         # Python waits for Textual's own worker threads at exit, but not for a daemon.
         outcome: Future[None] = Future()
         outcome.set_running_or_notify_cancel()

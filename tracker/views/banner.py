@@ -1,28 +1,37 @@
 """The top of the GM's screen: the round, whose turn it is, and who is next."""
 
+from collections.abc import Mapping
+
 from tracker.core.fight.state import Fight
 from tracker.core.rules import turns
 from tracker.views import big, lines
 from tracker.views.lines import Line
+from tracker.views.sides import Badge
 
 
-def _now(fight: Fight) -> tuple[str, Line]:
+def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Line]:
     """The words that matter most, and what follows them."""
     if fight.finished:
         return "FINISHED", [((f"after round {fight.round}" if fight.round else ""), "dim")]
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), []
     following = turns.up_next(fight)
+    if not following:
+        return fight.acting.name, [("next: ", "dim"), ("a new round", "bold")]
+    badge = badges[following.side]
     return fight.acting.name, [
         ("next: ", "dim"),
-        (following.name if following else "a new round", "bold"),
+        (following.name, f"{badge.role} bold"),
+        (f" {badge.mark}", badge.role),
     ]
 
 
-def draw(fight: Fight, state: Line, cells: int, rows: int) -> list[Line]:
+def draw(
+    fight: Fight, badges: Mapping[str, Badge], state: Line, cells: int, rows: int
+) -> list[Line]:
     """`state` goes in the corner: saved, not saved, or a replay."""
     top = lines.spread([(f" {fight.title}", "dim")], [*state, (" ", "")], cells)
-    words, after = _now(fight)
+    words, after = _now(fight, badges)
     playing = bool(fight.acting) and not fight.finished
     clock = f"ROUND {fight.round}"
     if (phase := fight.shown_phase) is not None:
@@ -37,7 +46,8 @@ def draw(fight: Fight, state: Line, cells: int, rows: int) -> list[Line]:
     ]
     if rows < 5:
         return [top, now]
+    role = badges[fight.acting.side].role if fight.acting and playing else "accent"
     large = big.letters(words)
     if not large or len(large[0]) > cells - 4:
         return [top, [], now]
-    return [top, *([("  " + row, "accent")] for row in large), now]
+    return [top, *([("  " + row, role)] for row in large), now]

@@ -17,7 +17,7 @@ _GLYPHS = dict(
     0=###/#.#/#.#/#.#/### 1=.#./##./.#./.#./### 2=###/..#/###/#../### 3=###/..#/.##/..#/###
     4=#.#/#.#/###/..#/..# 5=###/#../###/..#/### 6=###/#../###/#.#/### 7=###/..#/..#/..#/..#
     8=###/#.#/###/#.#/### 9=###/#.#/###/..#/### -=../../##/../.. '=#/#/./././ .=././././#
-    /=..#/..#/.#./#../#..
+    /=..#/..#/.#./#../#.. +=.../.#./###/.#./... ,=./././#/# :=./#/./#/. !=#/#/#/./#
     """.split()  # noqa: SIM905
 ) | {" ": "././././."}
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
@@ -41,3 +41,17 @@ def letters(text: str, large: bool = False) -> list[str]:
         "".join(_HALVES[a + b] for a, b in zip(dots[row], dots[row + 1], strict=True))
         for row in (0, 2, 4)
     ]
+
+
+def wrapped(text: str, cells: int, most: int) -> list[str]:
+    """Words in large letters, on so many lines of three rows at most. None, if they do not fit."""
+    found: list[str] = []
+    for word in text.split():
+        joined = letters(f"{found[-1]} {word}") if found else []
+        if joined and len(joined[0]) <= cells:
+            found[-1] += f" {word}"
+        elif (alone := letters(word)) and len(alone[0]) <= cells and len(found) < most:
+            found.append(word)
+        else:
+            return []
+    return [row for line in found for row in letters(line)]

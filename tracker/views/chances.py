@@ -10,6 +10,7 @@ from tracker.core.keys import Table
 from tracker.core.rules.attack import Odds
 from tracker.views import charts, lines
 from tracker.views.lines import Line
+from tracker.views.sides import Badge, badges
 
 ASSUMPTIONS = (
     "Assumes that everyone fights to the end, each attack at a random standing enemy with the "
@@ -77,21 +78,23 @@ def headline(fight: Fight, forecast: Forecast) -> Line:
 
 def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
     results, ours = forecast.results, heroes(fight)
-    wins = [(side, results.wins[side]) for side in forecast.sides]
-    wins += [("a draw", forecast.draws)] if forecast.draws else []
-    downs = [(who.name, results.down[who.id]) for who in ours]
-    names = min(20, max((cell_len(name) for name, _ in wins + downs), default=0))
+    marks = badges(fight)
+    wins = [(side, marks[side], results.wins[side]) for side in forecast.sides]
+    wins += [("a draw", Badge(" ", "dim"), forecast.draws)] if forecast.draws else []
+    downs = [(who.name, marks[who.side], results.down[who.id]) for who in ours]
+    names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
 
-    def bars(title: str, counts: list[tuple[str, int]], role: str) -> list[Line]:
+    def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Line]:
         return [
             [
                 (f"{'' if index else title:<11}", "bold"),
-                (lines.fit(name, names) + " ", ""),
-                *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 28)), role),
+                (f"{badge.mark} ", badge.role),
+                (lines.fit(name, names) + " ", badge.role),
+                *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
                 (f" ± {100 * forecast.margin(count):.1f}", "dim"),
             ]
-            for index, (name, count) in enumerate(counts)
+            for index, (name, badge, count) in enumerate(counts)
         ]
 
     shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}

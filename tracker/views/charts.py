@@ -1,6 +1,7 @@
 """Small charts made of block characters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from tracker.views.lines import Line
 
@@ -31,3 +32,32 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
     chart.append([("".join(f"{label:^4} " for label in labels), "bold")])
     chart.append([("".join(f"{share:^4.0%} " for share in bins), "dim")])
     return chart
+
+
+def step_lines(
+    series: Mapping[str, Sequence[float]], marks: Mapping[str, str], rows: int
+) -> list[Line]:
+    """Shares from 0 to 1, a line for each role. The first is on top, and each has its mark."""
+    wide = max(map(len, series.values()), default=0)
+    grid = [
+        [("·" if y in (0, (rows - 1) // 2, rows - 1) else " ", "faint")] * wide for y in range(rows)
+    ]
+    heights = {
+        role: [round((1 - it) * (rows - 1)) for it in shares] for role, shares in series.items()
+    }
+    for role, ys in reversed(heights.items()):
+        for x, (was, y) in enumerate(zip([ys[0], *ys], ys, strict=False)):
+            for between in range(min(was, y), max(was, y)):
+                grid[between][x] = "┃", role
+            grid[was][x] = "┓" if y > was else "┛", role
+            grid[y][x] = "━" if y == was else "┗" if y > was else "┏", role
+    for number, (role, ys) in enumerate(heights.items()):
+        for x in range(wide - 1 - 3 * number, 0, -24):
+            grid[ys[x]][x] = marks[role], role
+    return [
+        [
+            ("".join(text for text, _ in run), role)
+            for role, run in groupby(row, key=lambda it: it[1])
+        ]
+        for row in grid
+    ]

@@ -99,14 +99,18 @@ def _pieces(text: str, room: int) -> Iterator[str]:
 
 
 def bar(now: float, most: float, cells: int, role: str) -> Line:
-    """Anything above zero shows, and only the maximum fills it. Short blocks keep rows apart."""
+    """Anything above zero shows, and only the maximum fills it. Squares keep rows apart."""
     share = max(0, now) / most if most > 0 else 0
     filled = cells if share >= 1 else min(cells - 1, max(round(share * cells), share > 0))
-    return [("▆" * filled, role), ("▁" * (cells - filled), "faint")]
+    return [("■" * filled, role), ("·" * (cells - filled), "faint")]
 
 
 def pips(standing: int, count: int, cells: int, role: str) -> Line:
-    """One for each member, or for each share of a group too large for that."""
+    """One for each member, or a finer grain for a group too large for that."""
+    pip = "●" if count <= cells else "∷" if count <= 4 * cells else "▒"
     shown = min(count, cells)
     up = max(standing * shown // count, standing > 0)
-    return [("●" * up, role), ("○" * (shown - up) + " " * (cells - shown), "dim")]
+    return [
+        (pip * up, role),
+        (("○" if pip == "●" else "·") * (shown - up) + " " * (cells - shown), "dim"),
+    ]

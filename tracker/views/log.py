@@ -17,7 +17,7 @@ TONES = {
 }
 
 
-def entry_lines(entry: Entry, cells: int) -> list[Line]:
+def entry_lines(entry: Entry, cells: int, key: str = "o") -> list[Line]:
     if entry.tone == "round":
         return [
             [
@@ -26,7 +26,10 @@ def entry_lines(entry: Entry, cells: int) -> list[Line]:
                 (" " + "─" * (cells - len(entry.text) - 4), "faint"),
             ]
         ]
-    line = [(entry.text, TONES[entry.tone]), ((" ▸ o opens" if entry.details else ""), "accent")]
+    line = [
+        (entry.text, TONES[entry.tone]),
+        ((f" ▸ {key} opens" if entry.details else ""), "accent"),
+    ]
     found = lines.wrap(line, cells, 2)
     if entry.working:
         found += lines.wrap([(f"  {entry.working}", "dim")], cells, 4)

@@ -14,6 +14,7 @@ from tracker.core.fight.secrets import Mask, changes_mask, mask_of
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.rules import turns
+from tracker.views.sides import Badge, badges
 
 UNSEEN = "something unseen"
 HURT = "hurt"
@@ -25,6 +26,7 @@ _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 class Seen:
     name: str
     side: str
+    badge: Badge
     status: Status
     health: str
     conditions: tuple[str, ...]
@@ -79,11 +81,12 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def _seen(fight: Fight, who: Combatant, side: str, mask: Mask) -> Seen:
+def _seen(fight: Fight, who: Combatant, side: str, badge: Badge, mask: Mask) -> Seen:
     conditions = tuple(mask(each.text) for each in who.conditions)
     public = (
         public_name(who),
         side,
+        badge,
         who.status,
         health(who),
         conditions,
@@ -117,8 +120,12 @@ def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
 
 def project(fight: Fight) -> Projection:
     mask = mask_of(fight)
-    sides = mask.sides(fight)
-    seen = {who.id: _seen(fight, who, sides[who.side], mask) for who in fight if not who.unseen}
+    sides, marks = mask.sides(fight), badges(fight)
+    seen = {
+        who.id: _seen(fight, who, sides[who.side], marks[who.side], mask)
+        for who in fight
+        if not who.unseen
+    }
     placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
     now, following = _turns(fight)
     return Projection(

@@ -1,6 +1,7 @@
 """The order as rows, and one combatant as a card or a sheet."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 from rich.cells import cell_len
@@ -9,23 +10,28 @@ from tracker.core.fight.combatant import UP, Combatant, Condition, Status
 from tracker.core.fight.rulebook import Fact
 from tracker.core.fight.state import Fight
 from tracker.core.rules import turns
-from tracker.views import lines
+from tracker.views import big, lines, sides
 from tracker.views.lines import Line
+from tracker.views.sides import Badge
 
 
 @frozen
 class Row:
     who: int
     at: int | None = None  # the initiative count, for someone with a place
-    again: bool = False  # a later place in the same round
+    nth: int = 1  # which of their places in the round
+
+    @property
+    def again(self) -> bool:
+        return self.nth > 1
 
 
 def rows(fight: Fight) -> list[Row]:
-    seen: set[int] = set()
+    seen: Counter[int] = Counter()
     found = []
     for who, at in fight.order:
-        found.append(Row(who, at, who in seen))
-        seen.add(who)
+        seen[who] += 1
+        found.append(Row(who, at, seen[who]))
     return found + [Row(who) for who in fight.combatants if who not in seen]
 
 
@@ -64,11 +70,20 @@ class Columns:
     bar: int
     figures: int
     gauge: int  # a second bar, where everyone has a second gauge and there is room
+    badges: Mapping[str, Badge]
 
     @staticmethod
     def differ(one: Combatant, other: Combatant) -> bool:
-        """Whether a change to someone could change the widths."""
-        return len({(who.name, who.count, who.max_hp, who.hp < 0) for who in (one, other)}) > 1
+        """Whether a change to someone could change these."""
+        return (
+            len(
+                {
+                    (who.name, who.count, who.max_hp, who.hp < 0, who.side, who.unseen, who.player)
+                    for who in (one, other)
+                }
+            )
+            > 1
+        )
 
     @classmethod
     def fitting(cls, fight: Fight, cells: int) -> "Columns":
@@ -79,7 +94,7 @@ class Columns:
         longest = max((cell_len(who.name) for who in everyone), default=4)
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # What the name and the bars share, once a word of status has its place.
-        room = cells - (tag + at + 2 * most + 7) - (5 if paired else 11)
+        room = cells - (tag + at + 2 * most + 8) - (5 if paired else 9)
         name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
         spare = room - name
         bar = max(
@@ -92,6 +107,7 @@ class Columns:
             bar,
             2 * most + 2 + any(who.hp < 0 for who in everyone),
             max(3, bar * 2 // 3) if paired else 0,
+            sides.badges(fight),
         )
 
 
@@ -102,31 +118,69 @@ def row_line(
     return [*line, (" ", ""), *rest]
 
 
-def row_parts(
-    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
-) -> tuple[Line, Line]:
-    """The columns, and the marks that follow them."""
+def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool) -> Line:
     who = fight[row.who]
     at = "" if row.at is None else row.at
-    name_role = (
-        "acting" if acting else "faded" if not who.bodies else "player" if who.player else ""
-    )
+    badge = columns.badges[who.side]
+    name_role = f"{badge.role} bold" if who.player else badge.role
+    if acting:
+        name_role = "acting"
+    elif row.again:
+        name_role = "dim"
+    elif not who.bodies:
+        name_role = "faded"
+    done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)
-    line: Line = [
-        ("▶" if acting else " ", "accent bold"),
+    return [
+        ("▶", "accent bold") if acting else ("✓" if done else " ", "dim"),
         (f" {who.tag:>{columns.tag}} ", "picked" if selected else "tag"),
-        ((f"{at:>{columns.at + 1}} " if columns.at else ""), "dim"),
-        ((" " if not columns.at else ""), ""),
-        (name.rstrip(), "dim" if row.again and not acting else name_role),
+        (f"{at:>{columns.at}} " if columns.at else " ", "dim"),
+        badge.span,
+        (name.rstrip(), name_role),
         (" " * (1 + len(name) - len(name.rstrip())), ""),
     ]
-    if row.again:
-        return [*line, ("acts again" if who.fighting else "", "dim")], []
+
+
+def _meter(who: Combatant, cells: int) -> tuple[Line, str]:
     role = health_role(who.status)
     if role == "good" and 2 * who.life <= (who.count or who.max_hp):
         role = "warn"
     draw = lines.pips if who.count else lines.bar
-    line += draw(who.life, who.count or who.max_hp, columns.bar, role)
+    return draw(who.life, who.count or who.max_hp, cells, role), role
+
+
+def _with_commas(spans: Line) -> Line:
+    return [part for span in spans for part in ((", ", "dim"), span)][1:]
+
+
+def tall_row(
+    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool, cells: int
+) -> list[Line]:
+    """Three lines, with what is left in large figures, to be read from a metre away."""
+    who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
+    if row.again:
+        return [[*name, ("acts again" if who.fighting else "", "dim")]]
+    indent, most = (" " * (columns.tag + columns.at + 6), ""), f"/{who.count or who.max_hp}"
+    digits = columns.figures // 2
+    left = cells - 5 * digits - 2
+    meter, role = _meter(who, max(5, left - len(indent[0]) - 2))
+    gauges = [(f"{it.label} {it.now}/{it.most}", "power") for it in fight.system.gauges(who)]
+    rows = name, [indent, *meter], [indent, *_with_commas([*marks(fight, who), *gauges])]
+    figures = zip(big.letters(str(who.life)), ("", "", most), strict=True)
+    return [
+        lines.spread(line, [(large, role), (f" {after}".ljust(digits + 2), "dim")], cells)
+        for line, (large, after) in zip(rows, figures, strict=True)
+    ]
+
+
+def row_parts(
+    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
+) -> tuple[Line, Line]:
+    """The columns, and the marks that follow them."""
+    who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
+    if row.again:
+        return [*line, ("acts again" if who.fighting else "", "dim")], []
+    line += _meter(who, columns.bar)[0]
     line.append((f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim"))
     extras = marks(fight, who)
     for gauge in fight.system.gauges(who):
@@ -142,7 +196,7 @@ def row_parts(
         extras.append((f"rolled on {who.hp_dice}", "dim"))
     if who.object:
         extras.append(("object", "dim"))
-    return line, [part for span in extras for part in ((", ", "dim"), span)][1:]
+    return line, _with_commas(extras)
 
 
 def is_acting(fight: Fight, row: Row) -> bool:
@@ -168,7 +222,7 @@ def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
         *fight.system.card(fight.rules, who, fight.combatants),
         *_private(who),
     ]
-    if cells >= 40:
+    if cells >= 44:
         return table([Fact(fact.label, fact.value) for fact in facts], cells)
     # Too narrow for a column of labels.
     flowing = ([(f"{fact.label} ", "dim"), (fact.value, "")] for fact in facts)

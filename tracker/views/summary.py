@@ -1,8 +1,8 @@
 """How a fight went: its rounds, the damage dealt and taken, and who fell."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import field, frozen
 from rich.cells import cell_len
 
 from tracker.core.fight.combatant import Combatant
@@ -13,6 +13,7 @@ from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line
 from tracker.views.players import Projection, Seen
+from tracker.views.sides import Badge, badges
 
 
 @frozen
@@ -20,6 +21,7 @@ class Summary:
     sentences: list[str]
     header: tuple[str, ...]
     rows: list[tuple[str, ...]]
+    badges: Mapping[str, Badge] = field(factory=dict)
 
 
 def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
@@ -73,7 +75,9 @@ def of(history: History) -> Summary:
         _fallen([who for who in everyone if not who.object]),
         *_corrections(history),
     ]
-    return Summary(sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows)
+    return Summary(
+        sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows, badges(fight)
+    )
 
 
 def for_players(view: Projection) -> Summary:
@@ -106,5 +110,13 @@ def as_lines(summary: Summary, cells: int) -> list[Line]:
             text.rjust(width) if right else lines.fit_name(text, width)
             for text, width, right in zip(row, widths, numeric, strict=True)
         )
-        found.append([("  ".join(texts), "dim" if row is summary.header else "")])
+        badge = Badge(" ", "dim") if row is summary.header else summary.badges[row[1]]
+        name, side, *rest = texts
+        found.append(
+            [
+                badge.span,
+                (f"{name}  {side}  ", badge.role),
+                ("  ".join(rest), "dim" if row is summary.header else ""),
+            ]
+        )
     return found

@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.views import charts, lines, roster
+from tracker.views import charts, lines, roster, sides
 from tracker.views.lines import Line
 
 
@@ -67,10 +67,11 @@ class Timeline:
         start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
         everyone = everyone[max(0, min(start, len(everyone) - rows)) :][:rows]
         names = min(16, max((cell_len(who.name) for who in everyone), default=0))
-        wide = max(2, cells - names - 12)
+        wide = max(2, cells - names - 14)
         tall, here = max(1, min(3, rows // max(1, len(everyone)))), self.column(step, wide) + 1
         found: list[Line] = []
-        for index, who in enumerate(everyone):
+        badges = sides.badges(fight)
+        for who in everyone:
             steps, shares = self._life[who.id]
             places = (bisect_right(steps, self.step(column, wide)) for column in range(wide))
             # Short of the full height, so that one chart does not run into the next.
@@ -79,10 +80,11 @@ class Timeline:
             )
             for row, text in enumerate(drawn, 1):
                 name, figures = (who.name, roster.figures(who)) if row == tall else ("", "")
-                role = "good" if who.player else ("power", "note")[index % 2]
+                role = badges[who.side].role
                 found.append(
                     [
-                        (lines.fit_name(name, names) + " ", ""),
+                        (f"{badges[who.side].mark} " if name else "  ", role),
+                        (lines.fit_name(name, names) + " ", role),
                         (text[:here], role),
                         (text[here:], "faint"),
                         (f" {figures}", "dim"),

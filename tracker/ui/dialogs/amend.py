@@ -1,13 +1,13 @@
 """Correcting an earlier command: a cursor in the log, and then that command's own form."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
 from attrs import evolve
 
-from tracker.core.dice.pool import write_roll
-from tracker.core.dice.rolls import INITIATIVE, Call
+from tracker.core.dice.pool import Roll, write_roll
+from tracker.core.dice.rolls import INITIATIVE, Call, Slot
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Event
 from tracker.core.language.binding import phrase_of
@@ -19,7 +19,7 @@ from tracker.core.text import keyword
 from tracker.ui.dialogs.command_form import ASK, CommandForm, roll_name
 from tracker.ui.dialogs.form import Field, Takes, as_text
 from tracker.ui.dialogs.keys_form import KEY_FIELD, KeysForm
-from tracker.ui.host import Dialog, PlayHost
+from tracker.ui.host import Contents, Dialog, PlayHost
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.log import Log
 from tracker.ui.widgets.panel import hints
@@ -57,11 +57,11 @@ class StepPicker(Dialog):
         numbers = {"step": self._journal.marked}
         return Command(AMEND.name, numbers=numbers, flags=frozenset({amending.DROP}), force=force)
 
-    def body(self, cells: int, rows: int) -> list[Line]:
+    def contents(self, cells: int) -> Contents:
         step = self._journal.marked
         line = [(f"Step {step}  ", "dim"), (self._history.step(step).line, "bold")]
         preview = self._preview.lines(self._drop(), cells) if self._dropping else []
-        return [lines.clip(line, cells), *(self.fault_lines(cells) or preview)]
+        return Contents([lines.clip(line, cells)], notes=self.fault_lines(cells) or preview)
 
     def foot(self) -> Line:
         if self._dropping:
@@ -163,6 +163,9 @@ class _AmendForm(CommandForm):
         called = (each.name for each in self.shown if each.takes is Takes.DIGITS and each.value)
         return next(called, super().first_field())
 
+    def rolled_first(self) -> Mapping[Slot, Roll]:
+        return {}
+
     def _still_due(self) -> list[str]:
         return []
 
@@ -185,6 +188,8 @@ class _AmendForm(CommandForm):
         for key in changed.keys() & command.people.keys():
             if len(command.those(key)) > 1:  # a name may have a comma in it
                 changed[key] = ",".join(f"/{self.fight[who].tag}" for who in command.those(key))
+        if self._verb.pairs is Pairs.KEYS and command.people != self._old.command.people:
+            raise Refusal("An edit stays with its combatant. Drop it, and edit the other.")
         keys = {key: as_text(said) for key, said in changed.items()}
         return Command(AMEND.name, numbers={"step": self._step}, keys=keys, force=self.force)
 

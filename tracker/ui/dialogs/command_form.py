@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from tracker.core.dice.pool import read_roll, split_rolls
+from tracker.core.dice.pool import Roll, read_roll, split_rolls
 from tracker.core.dice.rolls import INITIATIVE, Call, Slot
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
@@ -18,7 +18,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip, system_of
 from tracker.core.verbs import attacks
-from tracker.ui.dialogs.form import Field, Takes, as_text
+from tracker.ui.dialogs.form import Field, Takes, as_text, in_sections
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.host import PlayHost
@@ -69,6 +69,7 @@ class CommandForm(RollForm):
         self._rolls = any(each.is_roll for each in verb.params)
         self._odds = LiveOdds(page, self.fight, self._series)
         self._tip_odds: dict[str, LiveOdds] = {}
+        self._rolled: Mapping[Slot, Roll] = {}
         self._moved = False
         self.phrase, self.command = Phrase(verb), NO_COMMAND
         self.preview = engine.Preview()
@@ -95,8 +96,11 @@ class CommandForm(RollForm):
         except Refusal as refusal:
             self.command, self.preview = NO_COMMAND, engine.Preview(refusal=refusal)
         self._calls = {roll_name(call.slot): call for call in self.preview.calls}
+        self._rolled = self.rolled_first() if not self._by_tag() else {}
         rolls = [
-            roll_field(name, self._roll_label(call), call, self.text(name))
+            roll_field(
+                name, self._roll_label(call), call, self.text(name), self._rolled.get(call.slot)
+            )
             for name, call in self._calls.items()
             if call.pool.dice or (call.choice and call.pool.highest)
         ]
@@ -111,7 +115,33 @@ class CommandForm(RollForm):
             fields.pop("initiative_roll", None)
         everyday = [field for field in fields.values() if not field.rare]
         chips = [fields.pop(each.name) for each in self._chips()]
-        return [*everyday, *rolls, *(field for field in fields.values() if field.rare), *chips]
+        rest = [*(field for field in fields.values() if field.rare), *chips]
+        self.target = self.command.who("target")
+        if self._verb.sections:
+            return in_sections([*everyday, *rolls, *rest], self._verb.sections)
+        if self._verb.aims and self.unfolded:
+            optional = [
+                each for each in everyday if (param := self._verb.param(each.name)) and param.rare
+            ]
+            first = [each for each in everyday if each not in optional]
+            return [
+                *first,
+                *rolls,
+                *in_sections([*optional, *rest], self.fight.system.attack_sections),
+            ]
+        return [*everyday, *rolls, *rest]
+
+    def rolled_first(self) -> Mapping[Slot, Roll]:
+        """A foe's attack, while a player's defense is awaited. These dice will fall."""
+        calls = [call for call in self._calls.values() if not call.later]
+        if self._series or not calls or calls[0].owed or not any(call.owed for call in calls):
+            return {}
+        history, rolls = self.table.session.history, self._with_typed_rolls().rolls
+        theirs = {call.slot for call in calls if call.owed}
+        command = evolve(
+            self.command, rolls={slot: it for slot, it in rolls.items() if slot not in theirs}
+        )
+        return engine.rolled_first(self.fight, command, history.dice(history.cursor))
 
     def _field(self, param: Param, asking: Asking, values: dict[str, Said]) -> Field:
         choices = list(param.choices(asking)) if param.choices else []
@@ -202,19 +232,28 @@ class CommandForm(RollForm):
         super().move(step)
         self.rebuild()
 
+    def _leads(self, key: str) -> bool:
+        param = self._verb.param(self.focus)
+        return key == LEADER and param is not None and param is self._aimed_param()
+
+    def passes(self, key: str) -> str:
+        return "" if self.tags.reading or self._leads(key) else super().passes(key)
+
+    def click(self, x: int, y: int) -> None:
+        self._moved = True
+        super().click(x, y)
+
     def press(self, key: str) -> None:
         if self.tags.reading and key.isdecimal() and not self.tags.could_go_on(key, self.fight):
             self.tags.reading = False  # 9/14 is a series, where no tag begins with 1
-            if not self._aside:
-                key = LEADER + key
-                self.paste(key)
-                return
+            self.append(key if self._aside else LEADER + key)
+            return
         if self.tags.reading:
             if self._aside:
                 self._aside = (*self._aside[:2], self._aside[2] + key)
             if who := self.tags.press(key, self.fight):
                 self.pick(who)
-        elif key == LEADER and self._aimed_param() is self._verb.param(self.focus) is not None:
+        elif self._leads(key):
             self.tags.start()
         else:
             super().press(key)
@@ -275,6 +314,7 @@ class CommandForm(RollForm):
             self.rebuild()
         elif key == "m" and self._verb.aims:
             self.unfolded = not self.unfolded
+            self.rebuild()
         elif key == "z" and self._chips():
             self.typed |= {each.name: "" for each in self._chips()}
             self.rebuild()
@@ -379,7 +419,7 @@ class CommandForm(RollForm):
                 [(entry.text, log.TONES[entry.tone]), (f"  {entry.working}", "dim")], cells, 2
             )
         if self._verb.aims and not self.preview.refusal:
-            found += self._odds.lines(self._with_typed_rolls())
+            found += self._odds.lines(self._as_far_as_known())
         for call in self._calls.values():
             if not call.pool.dice and call.pool.reasons:
                 found.append(
@@ -388,7 +428,7 @@ class CommandForm(RollForm):
         for tip in self._tips():
             param = self._verb.param(tip.option)
             better = bind(self.phrase.but(**{tip.option: tip.value}), self.fight)
-            better = evolve(better, rolls=self._with_typed_rolls().rolls)
+            better = evolve(better, rolls=self._as_far_as_known().rolls)
             [odds] = self._tip_odds.setdefault(
                 tip.option, LiveOdds(self.page, self.fight, False)
             ).lines(better)
@@ -397,6 +437,12 @@ class CommandForm(RollForm):
                 [(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:3]], cells, 2
             )
         return found or [[(self._verb.help, "dim")]]
+
+    def _as_far_as_known(self) -> Command:
+        command = self._with_typed_rolls()
+        for slot, roll in self._rolled.items():
+            command = command.with_roll(slot, roll.total)
+        return command
 
     def _with_typed_rolls(self) -> Command:
         command = self.command
@@ -409,16 +455,14 @@ class CommandForm(RollForm):
         return command
 
     def key_hints(self) -> list[tuple[str, str]]:
-        folded = self._verb.aims and not self.unfolded
-        keys = [
-            (key, words.removesuffix(", more below" if folded else ""))
-            for key, words in super().key_hints()
-        ]
-        for param in self._verb.params if self._by_tag() else ():
-            if param.hotkeys:
-                keys.insert(0, (param.hotkeys[0], label_of(param).lower()))
-        return (
-            ([("a-z", "jump to a tag")] if self._by_tag() else [])
-            + keys
-            + ([("m", "more")] if folded else [])
-        )
+        found = super().key_hints()
+        if self._by_tag():
+            hotkeys = [
+                (each.hotkeys[0], label_of(each).lower())
+                for each in self._verb.params
+                if each.hotkeys
+            ]
+            return [("a-z", "jump to a tag"), *hotkeys, *found[:-1]]
+        if self._verb.aims and not self.unfolded:
+            return [*found[:-1], ("↑↓", "fields"), ("m", "more")]
+        return found

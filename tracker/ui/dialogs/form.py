@@ -1,22 +1,24 @@
 """A form: one field to a row, filled in from the keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 
 from attrs import evolve, frozen
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 
 from tracker.core.language.binding import YES
 from tracker.core.language.verb import Said
 from tracker.core.refusal import Refusal
-from tracker.core.text import brief
-from tracker.ui.host import Dialog, Host
-from tracker.ui.widgets.editor import Editor
-from tracker.ui.widgets.panel import hints, window
+from tracker.core.text import brief, printable
+from tracker.ui.host import Box, Contents, Dialog, Host
+from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, Span
 
-MOST_ROWS = 14
+MOST_LINES = 4  # of one text
+_MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
+_TURNS = {"right": 1, " ": 1, "left": -1}
+_OWN_KEYS = (*_MOVES, "enter", "ctrl+s", "ctrl+f")
 
 
 class Takes(Enum):
@@ -38,16 +40,40 @@ class Field:
     lists: bool = False  # its choices are its hint
     spills: bool = False  # a hint that does not fit is given in full under the fields
     rare: bool = False  # below the fold, until it has a value
+    section: str = ""
 
 
 def as_text(said: Said) -> str:
     return said if isinstance(said, str) else ", ".join(said)
 
 
+def in_sections(
+    fields: Iterable[Field], sections: Mapping[str, str], otherwise: str = ""
+) -> list[Field]:
+    """`sections` gives each heading the names of its fields. The rest come first."""
+    heading = {name: section for section, names in sections.items() for name in names.split()}
+    placed = [evolve(each, section=heading.get(_own_name(each), otherwise)) for each in fields]
+    order = [*([] if otherwise in sections else [otherwise]), *sections]
+    return sorted(placed, key=lambda each: order.index(each.section))
+
+
+def _own_name(field: Field) -> str:
+    """Without the "key:" before it, or the "/0" after."""
+    return field.name.rpartition(":")[2].partition("/")[0]
+
+
 def _hint(field: Field) -> Line:
     hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
     options = " · ".join(filter(None, field.choices)) if field.lists else ""
     return [*hint, (options, "dim")]
+
+
+def _as_text(box: Box) -> Span:
+    """A field that does not have the focus."""
+    if box.kind == "tick":
+        return lines.fit("[x]" if box.text else "[ ]", box.cells), "bold" if box.text else "dim"
+    text = box.text.replace("\n", "¶") or box.placeholder
+    return lines.fit(text, box.cells), "bold" if box.text else "faint"
 
 
 def _starting(field: Field | None, letters: str) -> list[str]:
@@ -64,10 +90,9 @@ class Form(Dialog):
         super().__init__(page)
         self.typed: dict[str, Said] = {}
         self.unfolded = False
-        self.focus = ""
-        self.editor = Editor()
         self.fields: list[Field] = []
-        self._first = self._rows = self._box = 0
+        self._boxes: list[Box] = []
+        self._begun = False  # something has been typed since the focus came here
         self._spelled = ""  # the start of a choice, as typed so far
         self._aside: tuple[str, dict[str, Said], str] | None = None  # a field, the values, hotkeys
 
@@ -120,14 +145,11 @@ class Form(Dialog):
             self.go_to(self.first_field())
 
     def go_to(self, name: str) -> None:
-        self.focus, self._spelled = name, ""
-        self.editor = Editor(self.focused.value if self.focused else "", selected=True)
+        self.focus, self._spelled, self.caret, self._begun = name, "", "all", False
 
     def put(self, name: str, value: Said) -> None:
         self.typed[name] = value
         self.rebuild()
-        if name == self.focus and as_text(value) != self.editor.text:
-            self.editor = Editor(as_text(value))
 
     def cycle(self, field: Field, step: int) -> None:
         choices = ("", YES) if field.takes is Takes.TICK else field.choices
@@ -157,13 +179,31 @@ class Form(Dialog):
         choices = _starting(field, self._spelled + key) or _starting(field, key)
         return bool(choices or (field and field.takes is Takes.TEXT))
 
+    @property
+    def _typing(self) -> bool:
+        return bool(self.focused and self.focused.takes in (Takes.TEXT, Takes.DIGITS))
+
+    def passes(self, key: str) -> str:
+        if not (field := self.focused) or not self._typing:
+            return ""
+        if key in _OWN_KEYS:
+            return ""
+        if field.takes is Takes.TEXT:
+            return "\n" if key == "ctrl+n" else key
+        return "" if len(key) == 1 and (self.is_hotkey(key) or self._set_aside()) else key
+
+    def pastes(self, text: str) -> str:
+        return printable(text) if self._typing else ""
+
+    def edited(self, text: str) -> None:
+        self._aside, self._begun = None, bool(text)
+        if self.focused and text != self.focused.value:
+            self.put(self.focus, text)
+
     def press(self, key: str) -> None:
         field = self.focused
-        takes = field.takes if field else None
-        moves = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
-        turns = {"right": 1, " ": 1, "left": -1}
-        if takes is Takes.DIGITS and len(key) == 1:
-            self._type_in_number(key)
+        if field and field.takes is Takes.DIGITS and len(key) == 1:
+            self._press_in_number(key)
             return
         self._aside = None
         spelled, self._spelled = self._spelled, ""
@@ -174,103 +214,107 @@ class Form(Dialog):
             self.enter()
         elif key == "ctrl+s":
             self.submit()
-        elif key in moves:
-            self.move(moves[key])
-        elif field and takes in (Takes.CHOICE, Takes.TICK) and key in turns:
-            self.cycle(field, turns[key])
-        elif takes is Takes.TEXT and key == "ctrl+n":
-            self.paste("\n")
-        elif takes in (Takes.TEXT, Takes.DIGITS) and self.editor.press(key):
-            self.put(self.focus, self.editor.text)
+        elif key in _MOVES:
+            self.move(_MOVES[key])
+        elif field and key in _TURNS:
+            self.cycle(field, _TURNS[key])
         else:
             self.hotkey(key)
 
-    def _type_in_number(self, key: str) -> None:
+    def _set_aside(self) -> tuple[str, dict[str, Said], str] | None:
+        return self._aside if self._aside and self._aside[0] == self.focus else None
+
+    def _press_in_number(self, key: str) -> None:
         """A hotkey in the middle of a number was none: 5+3 is a sum, and 1b7 will be refused."""
-        aside = self._aside if self._aside and self._aside[0] == self.focus else None
         if self.is_hotkey(key):
-            if self.editor.text and not self.editor.selected:
-                field, values, keys = aside or (self.focus, dict(self.typed), "")
+            if self._begun:
+                field, values, keys = self._set_aside() or (self.focus, dict(self.typed), "")
                 self._aside = field, values, keys + key
             self.hotkey(key)
-            return
-        self._aside = None
-        if aside:
-            _, self.typed, keys = aside
-            self.editor = Editor(self.text(self.focus))
-            key = keys + key
-        self.paste(key)
+        else:
+            self.append(key)
 
-    def paste(self, text: str) -> None:
-        if self.focused and self.focused.takes in (Takes.TEXT, Takes.DIGITS):
-            self.editor.insert(text)
-            self.put(self.focus, self.editor.text)
+    def append(self, text: str) -> None:
+        """Add to the field, after any keys that turn out to have been no hotkeys."""
+        if aside := self._set_aside():
+            _, self.typed, keys = aside
+            text = keys + text
+        self.edited(self.text(self.focus) + text if self._begun else text)
 
     def click(self, x: int, y: int) -> None:
-        for field in self.shown[self._first + y :][:1] if y < self._rows else ():
-            again = field.name == self.focus
-            self.go_to(field.name)
-            if field.takes is Takes.TICK or (again and field.takes is Takes.CHOICE):
-                self.cycle(field, 1)
+        if not (box := next((each for each in self._boxes if each.y == y), None)):
+            return
+        again = box.name == self.focus
+        self.go_to(box.name)
+        if self._typing and x >= box.x:
+            self.caret = None if again else len(set_cell_size(box.text, x - box.x).rstrip())
+        elif self.focused and (again or self.focused.takes is Takes.TICK):
+            self.cycle(self.focused, 1)
 
-    def body(self, cells: int, rows: int) -> list[Line]:
-        shown = self.shown
+    def contents(self, cells: int) -> Contents:
+        shown, boxes, section = self.shown, [], ""
+        found, spilled = list[Line](), list[Line]()
         labels = min(24, max((cell_len(each.label) for each in shown), default=0))
-        self._box = (
+        usual = (
             14 if all(each.takes is Takes.DIGITS for each in shown) else 18 if cells < 90 else 26
         )
-        cut = [
-            each
-            for each in shown
-            if each.spills and lines.width(_hint(each)) > cells - labels - self._box - 4
-        ][:3]
-        spilled = [
-            line
-            for each in cut
-            for line in lines.wrap([(f"{each.label} ", "dim"), *_hint(each)], cells, 2)
-        ]
+        for field in shown:
+            if field.section != section and (section := field.section):
+                found.append(
+                    [(f"{section} ", "bold"), ("─" * (cells - cell_len(section) - 2), "faint")]
+                )
+            box = self._box(field, labels + 3, len(found), usual, cells - labels - 4)
+            focused = field.name == self.focus
+            row = [
+                ("▶ " if focused else "  ", "key"),
+                (lines.fit(field.label, labels), "acting" if focused else "dim"),
+                (" ", ""),
+                ("", "") if focused else _as_text(box),
+                (" " * (box.cells + 1 if focused else 1), ""),
+                *_hint(field),
+            ]
+            if field.spills and lines.width(row) > cells and len(spilled) < 4:
+                spilled += lines.wrap([(f"{field.label} ", "dim"), *_hint(field)], cells, 2)
+            found += [lines.clip(row, cells), *[[]] * (box.rows - 1)]
+            boxes.append(box)
         below = self.fault_lines(cells) or [*spilled, *self.notes(cells)]
-        below = below[: max(1, rows - min(len(shown), 4) - 1)]
-        below = [[("─" * cells, "faint")], *below] if below and shown else below
-        self._rows = room = min(len(shown), max(1, rows - len(below)), max(MOST_ROWS, rows - 12))
-        at = next((index for index, each in enumerate(shown) if each.name == self.focus), 0)
-        self._first = window(self._first, at, len(shown), room)
-        return [
-            self._row(each, labels, cells) for each in shown[self._first : self._first + room]
-        ] + below
+        if below and shown:
+            below = [[("─" * cells, "faint")], *below]
+        self._boxes = boxes
+        return Contents(
+            found, next((it for it in boxes if it.name == self.focus), None), notes=below
+        )
 
-    def _row(self, field: Field, labels: int, cells: int) -> Line:
-        focused, room = field.name == self.focus, cells - labels - 4
-        text = field.value.replace("\n", "¶")
+    def _box(self, field: Field, x: int, y: int, usual: int, room: int) -> Box:
+        text = field.value
         if field.takes is Takes.TICK:
-            text = "[x]" if field.value else "[ ]"
-        elif field.takes is Takes.CHOICE:
-            text = f"‹ {text or field.placeholder or 'none'} ›" if focused else text
-        size = min(room, max(cell_len(text) + 1, self._box))
-        if focused and field.takes in (Takes.TEXT, Takes.DIGITS):
-            box = self.editor.line(size)
-        else:
-            role = "field bold" if focused else "bold" if field.value else "faint"
-            box = [(lines.fit(text or field.placeholder or "·", size), role)]
-        label = lines.fit(field.label, labels)
-        return [
-            ("▶ " if focused else "  ", "key"),
-            (label, "acting" if focused else "dim"),
-            (" ", ""),
-            *box,
-            (" ", ""),
-            *_hint(field),
-        ]
+            return Box(field.name, x, y, usual, text, kind="tick")
+        if "\n" in text and field.name == self.focus:
+            return Box(
+                field.name,
+                x,
+                y,
+                room,
+                text,
+                kind="lines",
+                rows=min(MOST_LINES, text.count("\n") + 1),
+            )
+        if field.takes is Takes.CHOICE and field.name == self.focus:
+            text = f"‹ {text or field.placeholder or 'none'} ›"
+        size = min(room, max(cell_len(text or field.placeholder) + 2, usual))
+        return Box(field.name, x, y, size, text, field.placeholder or "·")
 
     def key_hints(self) -> list[tuple[str, str]]:
-        takes = self.focused.takes if self.focused else None
-        more = len(self.fields) > self._first + self._rows
-        found = ([("←→", "change")] if takes is Takes.CHOICE else []) + (
-            [("Space", "tick")] if takes is Takes.TICK else []
-        )
-        return found + (
-            [("↑↓", "fields, more below" if more else "fields")] if len(self.fields) > 1 else []
-        )
+        takes, found = self.focused.takes if self.focused else None, []
+        if takes is Takes.CHOICE:
+            found.append(("←→", "change"))
+        if takes is Takes.TICK:
+            found.append(("Space", "tick"))
+        if len(self.fields) > 1:
+            found.append(
+                ("↑↓", "fields, more below" if len(self.fields) > len(self.shown) else "fields")
+            )
+        return found
 
     def foot(self) -> Line:
         finish = [("Enter", "next"), ("^S", self.verb)] if self.stepping else [("Enter", self.verb)]

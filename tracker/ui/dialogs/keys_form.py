@@ -1,6 +1,7 @@
 """The form for `add` and `set`: a field for each key that an encounter file has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, flag
@@ -8,11 +9,20 @@ from tracker.core.language.binding import YES
 from tracker.core.language.verb import Said, Verb
 from tracker.core.rules import describing, roster
 from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.dialogs.form import Field, Takes
+from tracker.ui.dialogs.form import Field, Takes, in_sections
 from tracker.ui.host import PlayHost
 from tracker.views.lines import Line
 
 KEY_FIELD = "key:"
+_FIRST = {
+    "How they stand": "hp_now standing status conditions",
+    "Who they are": "name side player hp count",
+}
+_LAST = {
+    "What the players see": "hidden waiting alias",
+    "For the GM": "notes object initiative_roll xp from",
+}
+_OTHERS = "The sheet"
 
 
 class KeysForm(CommandForm):
@@ -23,7 +33,7 @@ class KeysForm(CommandForm):
         given: Mapping[str, Said] | None = None,
         fight: Fight | None = None,
     ) -> None:
-        self._keys: list[tuple[Key, str]] = []
+        self._keys: list[tuple[Key, list[str]]] = []
         self._subject = ""
         super().__init__(page, verb, given, fight)
 
@@ -31,14 +41,12 @@ class KeysForm(CommandForm):
         return self._verb.params[0].choices is not None
 
     def _load(self) -> None:
-        """The keys, each with the text that it starts with."""
+        """The keys, each with the text that it starts with: for a list, one for each item."""
         if not self._editing():
-            usable = [
+            keys = (
                 key for key in roster.all_keys(self.fight) if not key.present and key.name != "name"
-            ]
-            self._keys = [
-                (key, "") for key in usable if key.attribute or key.name in ("hp", "count")
-            ]
+            )
+            self._keys = [(key, []) for key in keys if key.attribute or key.name in ("hp", "count")]
             return
         name = self.text("name") or (self._selected.name if self._selected else "")
         if name != self._subject:
@@ -48,45 +56,65 @@ class KeysForm(CommandForm):
                 }
             self._subject = name
             found = describing.key_values(self.fight, self.fight.find(name))
-            found.sort(
-                key=lambda pair: (
-                    pair[0].name != "name",
-                    pair[0].name not in ("hp_now", "standing", "status"),
-                )
-            )
-            self._keys = [
-                (key, YES * value if key.read is flag else key.show(value)) for key, value in found
-            ]
+            found.sort(key=lambda pair: pair[0].name not in ("hp_now", "standing"))
+            self._keys = [(key, _texts(key, value)) for key, value in found]
+
+    def _now(self, key: Key, was: list[str]) -> list[str]:
+        """What its fields hold. A list always ends in an empty one, for the next item."""
+        name = KEY_FIELD + key.name
+        if not key.item or name in self.typed:
+            return [self.text(name, "".join(was))]
+        items = [self.text(f"{name}/{index}", text) for index, text in enumerate(was)]
+        while f"{name}/{len(items)}" in self.typed:
+            items.append(self.text(f"{name}/{len(items)}"))
+        return items if items and not items[-1] else [*items, ""]
 
     def pairs(self) -> dict[str, str]:
         self._load()
-        changed = ((key, self.text(KEY_FIELD + key.name, was), was) for key, was in self._keys)
-        return {
-            key.name: now or ("no" if key.read is flag else "")
-            for key, now, was in changed
-            if now != was
-        }
+        found = {}
+        for key, was in self._keys:
+            now = ", ".join(filter(None, self._now(key, was)))
+            if now != ", ".join(was):
+                found[key.name] = "no" if key.read is flag and not now else now
+        return found
+
+    def _fields_of(self, key: Key, was: list[str]) -> Iterator[Field]:
+        name, texts = KEY_FIELD + key.name, self._now(key, was)
+        if key.item and name not in self.typed:
+            for index, text in enumerate(texts):
+                last = index + 1 == len(texts)
+                label = f"Add {key.item}" if last else f"{key.item.capitalize()} {index + 1}"
+                hint = (
+                    key.help
+                    if last
+                    else "empty it to take it off"
+                    if self.focus == f"{name}/{index}"
+                    else ""
+                )
+                yield Field(f"{name}/{index}", label, Takes.TEXT, text, hint)
+            return
+        takes = Takes.TICK if key.read is flag else Takes.CHOICE if key.choices else Takes.TEXT
+        rare = key.rare and not texts[0]
+        yield Field(
+            name,
+            key.label.capitalize(),
+            takes,
+            texts[0],
+            key.help,
+            key.choices,
+            lists=True,
+            rare=rare,
+        )
 
     def build(self) -> list[Field]:
         first, *others = super().build()
-        fields = []
-        for key, was in self._keys:
-            takes = Takes.TICK if key.read is flag else Takes.CHOICE if key.choices else Takes.TEXT
-            label = key.label.capitalize()
-            value = self.text(KEY_FIELD + key.name, was)
-            fields.append(
-                Field(
-                    KEY_FIELD + key.name,
-                    label,
-                    takes,
-                    value,
-                    key.help,
-                    key.choices,
-                    lists=True,
-                    rare=key.rare and not value,
-                )
-            )
-        return [first, *fields, *others]
+        own = self.fight.system.key_sections
+        sections = {**_FIRST, **own, _OTHERS: "", **_LAST}
+        sections |= {
+            title: f"{names} {own[title]}" for title, names in _FIRST.items() if title in own
+        }
+        fields = [field for key, was in self._keys for field in self._fields_of(key, was)]
+        return [first, *in_sections([*fields, *others], sections, _OTHERS)]
 
     def first_field(self) -> str:
         likely = [
@@ -101,3 +129,11 @@ class KeysForm(CommandForm):
     def notes(self, cells: int) -> list[Line]:
         untouched = self._editing() and not self.phrase.pairs and not self.tags.reading
         return [[(self._verb.help, "dim")]] if untouched else super().notes(cells)
+
+
+def _texts(key: Key, value: Any) -> list[str]:
+    if key.item:
+        return [key.show((item,)) for item in value]
+    if key.read is flag:
+        return [YES if value else ""]
+    return [key.show(value)]

@@ -6,11 +6,12 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
 from tracker.core.play import engine
 from tracker.ui.host import Host
-from tracker.ui.jobs import Job
+from tracker.ui.jobs import AFTER_A_KEY, Job
 from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 MOST_TARGETS = 4
+A_PAUSE = 0.4  # seconds
 
 
 class LiveOdds:
@@ -18,15 +19,20 @@ class LiveOdds:
         self._page, self.fight, self._series = page, fight, series
         self._jobs: dict[str, Job[list[Line]]] = {}
 
-    def lines(self, command: Command) -> list[Line]:
+    def lines(self, command: Command, asked: bool = True) -> list[Line]:
+        """Odds that nobody `asked` for wait until the GM pauses."""
         if repr(command) not in self._jobs:
             self.stop()
-            self._jobs[repr(command)] = Job(self._page, lambda pulse: self._work(command, pulse))
+            self._jobs[repr(command)] = Job(
+                self._page,
+                lambda pulse: self._work(command, pulse),
+                after=AFTER_A_KEY if asked else A_PAUSE,
+            )
         job = self._jobs[repr(command)]
         targets = min(MOST_TARGETS, len(command.those("target")))
         # As many lines as the answer will have, so that the form keeps its height.
         return job.value or [
-            [("no odds" if job.done else "working out the odds…", "faint")],
+            [("no odds" if job.done else "working out the odds…" if asked else "…", "faint")],
             *[[]] * (targets - 1),
         ]
 

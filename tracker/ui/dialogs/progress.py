@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from tracker.core.fight.state import Fight
 from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Interruption
-from tracker.ui.host import Dialog, Host
+from tracker.ui.host import Contents, Dialog, Host
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.panel import hints
 from tracker.views import lines
@@ -72,15 +72,17 @@ class _Progress(Dialog, Generic[T]):
         if self._job.value:
             self._then(*self._job.value)
 
-    def body(self, cells: int, rows: int) -> list[Line]:
+    def contents(self, cells: int) -> Contents:
         standing = ", ".join(f"{side} {count:,}" for side, count in self._standing.items())
-        return [
+        return Contents(
             [
-                ("Working: ", "accent bold"),
-                (f"round {self._round}, {self._rolls:,} rolls so far", ""),
-            ],
-            *lines.wrap([("Standing: ", "dim"), (standing, "")], cells)[:3],
-        ]
+                [
+                    ("Working: ", "accent bold"),
+                    (f"round {self._round}, {self._rolls:,} rolls so far", ""),
+                ],
+                *lines.wrap([("Standing: ", "dim"), (standing, "")], cells)[:3],
+            ]
+        )
 
     def foot(self) -> Line:
         return hints(("Esc", "cancel, with nothing changed"))

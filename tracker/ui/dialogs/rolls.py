@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tracker.core.dice.pool import Called, read_roll, split_rolls
+from tracker.core.dice.pool import Called, Roll, read_roll, split_rolls
 from tracker.core.dice.rolls import Call, Slot
 from tracker.core.fight.combatant import Status
 from tracker.core.fight.command import Command
@@ -19,21 +19,20 @@ from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 
-def roll_field(name: str, label: str, call: Call, value: str) -> Field:
+def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | None = None) -> Field:
     dice, _, reasons = chances.dice_words(call).partition(" · ")
-    hint = [
-        (dice, "player" if call.owed else "bold"),
-        ((f" · {reasons}" if reasons else ""), "dim"),
-    ]
-    blank = (
-        "the most"
-        if call.choice
-        else "if it hits"
-        if call.later
-        else "their roll"
-        if call.owed
-        else "tracker rolls"
-    )
+    hint = [(dice, "player" if call.owed else "bold"), (f" · {reasons}" if reasons else "", "dim")]
+    if rolled:
+        blank, hint = (
+            f"rolled {rolled.total}",
+            [(f" {rolled.total} ", "now"), (f" {rolled}", "bold")],
+        )
+    elif call.choice:
+        blank = "the most"
+    elif call.later:
+        blank = "if it hits"
+    else:
+        blank = "their roll" if call.owed else "tracker rolls"
     return Field(name, label, Takes.DIGITS, value, hint, placeholder=blank, spills=True)
 
 
@@ -61,7 +60,7 @@ class RollForm(Form):
                     between = " " if all(rolls) and index + 1 == len(rolls) else "/"
                     self.go_to(name)
                     self.put(name, between.join(rolls))
-                    self.editor.cursor = len(between.join(rolls[: index + 1]))
+                    self.caret, self._begun = len(between.join(rolls[: index + 1])), True
                     raise Refusal(f"{asked}, or press Enter to keep {roll.total}.")
                 doubt = call.pool.doubt(roll.total, summed="+" in total)
                 if doubt and (name, total) not in self._queried:

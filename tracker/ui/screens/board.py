@@ -1,27 +1,30 @@
-"""The fight as the GM sees it: the banner, the order, a card and the log. It only shows."""
+"""The fight as the GM sees it: more panels as the window grows. It only shows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from textual.containers import Horizontal
+from textual.geometry import Region
 from textual.widget import Widget
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
-from tracker.ui.actions import Action
+from tracker.core.verbs import params
+from tracker.ui import layout
 from tracker.ui.dialogs.reader import Reader
-from tracker.ui.page import TALL, Page
-from tracker.ui.tags import LEADER, TagReader
+from tracker.ui.page import Page
+from tracker.ui.tags import TagReader
 from tracker.ui.widgets.log import Log
 from tracker.ui.widgets.order import Order
-from tracker.ui.widgets.panel import FRAME, Panel, framed, hints
-from tracker.views import banner, log, roster
+from tracker.ui.widgets.panel import FRAME, Panel, framed
+from tracker.views import banner, course, just_now, lines, log, roster
+from tracker.views.course import Course
 from tracker.views.lines import Line
 
 
 class Board(Page):
-    RESERVED = 0  # rows that a subclass's own panels take
+    EMPTY = "Nobody is here."
 
     def __init__(self, history: History) -> None:
         super().__init__()
@@ -29,59 +32,46 @@ class Board(Page):
         self.order = Order(history.fight)
         self.journal = Log(history)
         self.tags = TagReader()
-        self.middle = Horizontal(
+        self._course = Course(history)
+        self._cards: tuple[Fight, dict[tuple[int, int], list[Line]]] = history.fight, {}
+        self._just_now: tuple[object, list[Line]] = None, []
+        panels = (
+            Panel("banner", self.draw_banner),
+            Panel("order", self._draw_order, self._click_order, self.order.move),
             Panel(
-                "order",
-                lambda *size: self.order.draw(*size),
-                self._click_order,
-                lambda step: self.order.move(step),
+                "acting",
+                self._draw_acting,
+                lambda x, y: self._show_sheet(self.history.fight.acting),
             ),
-            Panel("card", self._draw_card, lambda x, y: self.show_sheet()),
-            id="middle",
+            Panel("card", self._draw_card, lambda x, y: self._show_sheet(self._on_card())),
+            Panel("now", self._draw_now),
+            Panel("sides", self._draw_sides),
+            Panel("due", self._draw_due),
+            Panel("chart", self.draw_chart),
+            Panel(
+                "log", self._draw_log, self._click_log, lambda step: self.journal.scroll(2 * step)
+            ),
         )
-        self.banner = Panel("banner", self.draw_banner)
-        self.log_panel = Panel(
-            "log", self._draw_log, self._click_log, lambda step: self.journal.scroll(2 * step)
-        )
-        self._middle_rows = 0
+        self.panels = {panel.id or "": panel for panel in panels}
 
     def parts(self) -> Iterable[Widget]:
-        return self.banner, self.middle, self.log_panel
+        return self.panels.values()
 
-    def corner(self) -> Line:
-        raise NotImplementedError
+    def regions(self, cells: int, rows: int) -> dict[str, Region]:
+        return layout.dashboard(cells, rows, len(self.order.rows), len(self.order.badges))
 
-    def draw_banner(self, cells: int, rows: int) -> list[Line]:
-        return banner.draw(self.history.fight, self.corner(), cells, rows)
+    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
+        return {self.panels[name]: region for name, region in self.regions(cells, rows).items()}
 
-    def looking(self) -> list[Action]:
-        """The actions that change nothing."""
-        journal = self.journal
-        return [
-            Action(
-                ("down", "j"), "Select the row below", lambda: self.order.move(1), in_palette=False
-            ),
-            Action(
-                ("up", "k"), "Select the row above", lambda: self.order.move(-1), in_palette=False
-            ),
-            Action((LEADER,), "Select a row by its tag", self.tags.start, in_palette=False),
-            Action(("v",), "Character sheet", self.show_sheet, "the selected row's, in full"),
-            Action(
-                ("o",),
-                "Open a summary",
-                lambda: self._open(journal.summary()),
-                "every roll behind a swarm",
-            ),
-            Action(
-                ("pageup",), "Log: back", lambda: journal.scroll(-journal.page), in_palette=False
-            ),
-            Action(
-                ("pagedown",),
-                "Log: forward",
-                lambda: journal.scroll(journal.page),
-                in_palette=False,
-            ),
-        ]
+    def form_area(self, whole: Region) -> Region:
+        """On a large screen, a form leaves the left column in view."""
+        if self.panels["sides"].display:
+            return whole.split_vertical(layout.left_column(whole.width))[1].shrink((0, 0, 1, 0))
+        return whole
+
+    def catch_up(self) -> None:
+        self.order.show(self.history.fight)
+        self.journal.opens_with = self.key_of("open_rolls")
 
     def take(self, key: str) -> None:
         if not self.tags.reading:
@@ -90,7 +80,7 @@ class Board(Page):
             self.order.select(who)
 
     def refuse(self, refusal: Refusal) -> None:
-        if self.dialogs or len(refusal.faults) > 1 or not self.log_panel.display:
+        if self.dialogs or len(refusal.faults) > 1 or not self.panels["log"].display:
             super().refuse(refusal)
         else:
             self.message = [(f"✕ {refusal}", "bad bold")]
@@ -100,9 +90,31 @@ class Board(Page):
             raise Refusal("Nobody is here yet. Add someone first.")
         return self.order.selected
 
-    def show_sheet(self) -> None:
-        fight, who = self.history.fight, self.selection()
-        self.open(Reader(self, who.name, lambda cells: roster.sheet(fight, who, cells)))
+    def action_row_below(self) -> None:
+        self.order.move(1)
+
+    def action_row_above(self) -> None:
+        self.order.move(-1)
+
+    def action_row_by_tag(self) -> None:
+        self.tags.start()
+
+    def action_sheet(self) -> None:
+        self._show_sheet(self.selection())
+
+    def action_open_rolls(self) -> None:
+        self._open(self.journal.summary())
+
+    def action_log_back(self) -> None:
+        self.journal.scroll(-self.journal.page)
+
+    def action_log_forward(self) -> None:
+        self.journal.scroll(self.journal.page)
+
+    def _show_sheet(self, who: Combatant | None) -> None:
+        fight = self.history.fight
+        if who:
+            self.open(Reader(self, who.name, lambda cells: roster.sheet(fight, who, cells)))
 
     def _open(self, entry: Entry | None) -> None:
         if not entry or not entry.details:
@@ -123,28 +135,10 @@ class Board(Page):
     def click_step(self, step: int) -> None:
         """A click on a line of the log."""
 
-    def catch_up(self) -> None:
-        self.order.show(self.history.fight)
-        tall = self.app.size.height
-        room = tall - (6 if tall >= TALL else 3) - self.RESERVED
-        rows = min(
-            max(len(self.order.rows) + 4, 12 if tall >= TALL else 10), room - max(5, room // 3)
-        )
-        if rows != self._middle_rows:
-            self.middle.styles.height = self._middle_rows = max(3, rows)
+    # What a subclass adds to the panels
 
-    def _draw_card(self, cells: int, rows: int) -> list[Line]:
-        who = self.order.selected
-        if not who:
-            return framed([], [], cells, rows)
-        body = [
-            *self.over_card(who, cells - FRAME),
-            *roster.card(self.history.fight, who, cells - FRAME),
-        ]
-        title = [(who.name, "player" if who.player else "bold"), (f" {who.side}", "dim")]
-        return framed(
-            title, body, cells, rows, hints(("v", "more" if len(body) > rows - 2 else "sheet"))
-        )
+    def corner(self) -> Line:
+        raise NotImplementedError
 
     def over_card(self, who: Combatant, cells: int) -> list[Line]:
         return []
@@ -153,10 +147,94 @@ class Board(Page):
         """What goes under the log."""
         return self.message
 
+    def chance_of_winning(self) -> Line:
+        """The last line of the sides' panel."""
+        return []
+
+    # The panels
+
+    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+        return banner.draw(self.history.fight, self.order.badges, self.corner(), cells, rows)
+
+    def _draw_order(self, cells: int, rows: int) -> list[Line]:
+        return self.order.draw(cells, rows, "" if self.order.rows else self.with_keys(self.EMPTY))
+
+    def _on_card(self) -> Combatant | None:
+        """The selected row; beside the acting combatant's own card, the likely target."""
+        fight, selected = self.history.fight, self.order.selected
+        if not self.panels["acting"].display:
+            return selected
+        if self.dialogs and self.dialogs[-1].target in fight.combatants:
+            return fight[self.dialogs[-1].target]
+        if not fight.acting or selected is not fight.acting:
+            return selected
+        return params.likely_target(fight, fight.acting, None)
+
+    def _card(
+        self, who: Combatant, word: str, cells: int, rows: int, above: list[Line]
+    ) -> list[Line]:
+        badge = self.order.badges[who.side]
+        body = [*above, *self._facts(who, cells - FRAME)]
+        title = [badge.span, (who.name, f"{badge.role} bold"), (f" {word}", "dim")]
+        foot = self.hints(("sheet", "more" if len(body) > rows - 2 else "sheet"))
+        edge = badge.role if self.panels["acting"].display else "faint"
+        return framed(title, body, cells, rows, foot if who is self.order.selected else [], edge)
+
+    def _facts(self, who: Combatant, cells: int) -> list[Line]:
+        if self._cards[0] is not self.history.fight:
+            self._cards = self.history.fight, {}
+        fight, cards = self._cards
+        if (who.id, cells) not in cards:
+            cards[who.id, cells] = roster.card(fight, who, cells)
+        return cards[who.id, cells]
+
+    def _draw_acting(self, cells: int, rows: int) -> list[Line]:
+        if who := self.history.fight.acting:
+            return self._card(who, "acting", cells, rows, [])
+        return framed([("Acting", "bold")], [[("Nobody, until initiative.", "dim")]], cells, rows)
+
+    def _draw_card(self, cells: int, rows: int) -> list[Line]:
+        if not (who := self._on_card()):
+            return framed([], [], cells, rows)
+        acting = self.history.fight.acting
+        aimed = acting and who.opposes(acting) and self.panels["acting"].display
+        return self._card(
+            who, "target" if aimed else who.side, cells, rows, self.over_card(who, cells - FRAME)
+        )
+
+    def _draw_now(self, cells: int, rows: int) -> list[Line]:
+        entries = just_now.latest(self.history)
+        if self._just_now[0] != (entries, cells, rows):
+            body = just_now.draw(entries, cells - FRAME, rows - 2)
+            self._just_now = (
+                (entries, cells, rows),
+                framed([("Just now", "bold")], body, cells, rows),
+            )
+        return self._just_now[1]
+
+    def _draw_sides(self, cells: int, rows: int) -> list[Line]:
+        body = course.side_lines(self.history.fight, self.order.badges, cells - FRAME)[: rows - 3]
+        body += [*[[]] * (rows - 3 - len(body)), self.chance_of_winning()]
+        return framed([("Sides", "bold")], body, cells, rows)
+
+    def _draw_due(self, cells: int, rows: int) -> list[Line]:
+        due = course.due_lines(self.history.fight, self.order.badges)
+        body = [line for each in due[:rows] for line in lines.wrap(each, cells - FRAME, 2)]
+        more = [("and more", "dim")] if len(body) > rows - 2 else []
+        return framed([("Due", "bold")], body or [[("Nothing.", "dim")]], cells, rows, more)
+
+    def draw_chart(self, cells: int, rows: int) -> list[Line]:
+        body = course.chart_lines(self._course.points(), self.order.badges, cells - FRAME, rows - 2)
+        return framed([("Hit points over the fight", "bold")], body, cells, rows)
+
     def _draw_log(self, cells: int, rows: int) -> list[Line]:
         asking = [("» Press a row's tag.", "accent bold")]
-        # The latest lines move up, to stay in view over a form. The footer is under it too.
-        clear = rows - max(0, self.covered - 1)
+        # The latest lines move up, to stay in view over a form.
+        clear = rows - self.covered
+        latest = self.hints(("log_latest", "latest")) if self.journal.back else []
         return self.journal.draw(
-            cells, clear if clear > 2 else rows, asking if self.tags.reading else self.status()
+            cells,
+            clear if clear > 2 else rows,
+            asking if self.tags.reading else self.status(),
+            latest,
         )

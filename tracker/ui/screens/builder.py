@@ -1,10 +1,11 @@
 """The encounter builder: a fight that has not started, with its forecast always in view."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import ClassVar
 
-from textual.widget import Widget
+from textual.geometry import Region
 
 from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
@@ -15,88 +16,59 @@ from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
 from tracker.storage import encounter, opening, parties, places
 from tracker.storage.session import Session
-from tracker.ui.actions import Action
+from tracker.ui import actions, layout
 from tracker.ui.dialogs import forecast
 from tracker.ui.jobs import Job
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.playable import Playable
-from tracker.ui.widgets.order import Order
-from tracker.ui.widgets.panel import FRAME, Panel, framed, hints
+from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import chances, lines
 from tracker.views.lines import Line
 
-FOOTER = {"new": "Character", "add": "Add", "set": "Edit"}
+FORECAST_ROWS = 4
 
 
 class BuilderPage(Playable):
-    ABOUT = (
-        "Make or choose the heroes, add foes, and watch the forecast. s saves an encounter "
-        "file, and g "
-        "begins the fight. Until then your work is kept as a draft, which the start screen offers."
+    ACTIONS = actions.BUILDER
+    FOOTER: ClassVar[Mapping[str, str]] = {"new": "Character", "add": "Add", "set": "Edit"}
+    EMPTY = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
+    TASKS = (
+        ("{party}", "Bring in heroes whom you have already; the footer has the key to make one"),
+        ("{library}  {add}", "Add foes, from the library or your own"),
+        ("{one_fewer} {one_more}", "Change a group's number, and watch the forecast"),
+        ("{hide}  {reinforcement}", "Hide a foe, or keep them back as a reinforcement"),
+        (
+            "{save_as}",
+            "Save an encounter file. Until then a draft is kept, which the start screen offers",
+        ),
+        ("{begin}", "Begin the fight"),
     )
-    RESERVED = 3
 
     def __init__(self, session: Session, origin: Path | None = None) -> None:
         super().__init__(session)
-        empty = "c makes a character, p brings a party in, l opens the library, and + adds anyone."
-        self.order = Order(session.fight, "Who is there", empty)
+        self.order.title = "Who is there"
+        self.panels["forecast"] = Panel("forecast", self._draw_forecast)
         self._origin = origin if origin and not places.is_bundled(origin) else None
         # The state that is safe somewhere else, so that its draft need not be kept.
         self._filed = session.fight if origin else None
         self._forecast: tuple[Fight, Job[Forecast] | None] | None = None
 
-    def parts(self) -> Iterable[Widget]:
-        return self.banner, self.middle, Panel("outlook", self._draw_outlook), self.log_panel
+    def regions(self, cells: int, rows: int) -> dict[str, Region]:
+        listed = len(self.order.rows) * (2 if rows >= layout.TALL else 1)
+        found = layout.plain(cells, rows, listed, FORECAST_ROWS)
+        lower = found["log"].grow((0, 0, FORECAST_ROWS, 0))
+        found["forecast"], found["log"] = lower.split_horizontal(FORECAST_ROWS)
+        return found
 
-    def own_actions(self) -> Sequence[Action]:
-        first, *others = self.verb_actions(FOOTER, others=False)
-        return [
-            first,
-            Action(
-                ("p",),
-                "Choose a party",
-                self._party,
-                "from a party file or an earlier fight",
-                "Party",
-            ),
-            Action(("l", "L"), "Add from the library", self.library, "ready-made foes", "Library"),
-            *others,
-            Action(("s",), "Save the encounter", self._save, "as a file that you can edit", "Save"),
-            Action(("g",), "Begin the fight", self._begin, footer="Fight"),
-            Action(("right",), "One more", lambda: self._resize(1), "in the selected group"),
-            Action(("left",), "One fewer", lambda: self._resize(-1)),
-            Action(
-                ("h", "H"),
-                "Hidden, or not",
-                lambda: self.toggle(self.selection(), "hidden"),
-                footer="Hidden",
-            ),
-            Action(
-                ("w",),
-                "Reinforcement, or not",
-                lambda: self.toggle(self.selection(), "waiting"),
-                "waits outside the order",
-                "Waiting",
-            ),
-            Action(
-                ("P",), "Write a party file", lambda: paths.write_party(self, self.history.fight)
-            ),
-            Action(
-                ("b",),
-                "Start screen",
-                lambda: self.unless_unsaved(self.tracker.show_start),
-                "unsaved work is kept as a draft",
-            ),
-            *self.tools(),
-            *self.looking(),
-        ]
+    def offered_verbs(self) -> Iterable[str]:
+        return [name for name, verb in self.verbs.items() if verb.builder_key]
 
     def key_for(self, verb: Verb) -> str:
         return verb.builder_key
 
     def do(self, command: Command) -> None:
         if self.verbs[command.verb].fighting:
-            raise Refusal("This is the builder. Press g to begin the fight.")
+            raise Refusal(self.with_keys("This is the builder. Press {begin} to begin the fight."))
         super().do(command)
 
     def draw_banner(self, cells: int, rows: int) -> list[Line]:
@@ -106,12 +78,13 @@ class BuilderPage(Playable):
             if self.session.trouble
             else [("saved" if fight is self._filed else "draft kept", "good")]
         )
-        keys = hints(
-            ("←→", "count"),
-            ("h", "hidden"),
-            ("w", "reinforcement"),
-            ("P", "party file"),
-            ("b", "start screen"),
+        keys = self.hints(
+            ("one_fewer", "fewer"),
+            ("one_more", "more"),
+            ("hide", "hidden"),
+            ("reinforcement", "reinforcement"),
+            ("party_file", "party file"),
+            ("start_screen", "start screen"),
         )
         title = [
             (" ", ""),
@@ -140,7 +113,7 @@ class BuilderPage(Playable):
         if self._forecast and self._forecast[1]:
             self._forecast[1].cancel()
 
-    def _draw_outlook(self, cells: int, rows: int) -> list[Line]:
+    def _draw_forecast(self, cells: int, rows: int) -> list[Line]:
         fight, job = self._forecast or (self.history.fight, None)
         line: Line = [
             (
@@ -158,8 +131,17 @@ class BuilderPage(Playable):
             lines.wrap(line, cells - FRAME),
             cells,
             rows,
-            hints(("f", "in full")),
+            self.hints(("forecast", "in full")),
         )
+
+    def action_one_more(self) -> None:
+        self._resize(1)
+
+    def action_one_fewer(self) -> None:
+        self._resize(-1)
+
+    def action_reinforcement(self) -> None:
+        self.toggle(self.selection(), "waiting")
 
     def _resize(self, step: int) -> None:
         who = self.selection()
@@ -168,7 +150,7 @@ class BuilderPage(Playable):
         else:
             self.run("duplicate" if step > 0 else "remove", name=who.name)
 
-    def _party(self) -> None:
+    def action_party(self) -> None:
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
             self.session.record(parties.joining(self.history, party, absent))
 
@@ -177,7 +159,7 @@ class BuilderPage(Playable):
             self, fight.system.name, lambda theirs: routes.tick_party(self, theirs, fight, join)
         )
 
-    def _save(self) -> None:
+    def action_save_as(self) -> None:
         fight = self.history.fight
 
         def text() -> str:
@@ -191,16 +173,13 @@ class BuilderPage(Playable):
         offered = self._origin or places.unused(places.folder("encounters"), fight.title)
         paths.write(self, "Save the encounter", offered, text, filed)
 
-    def save_as(self) -> None:
-        self._save()
-
     def unless_unsaved(self, go: Callable[[], object]) -> None:
         if self.history.fight == self._filed or not self.history.fight.combatants:
             go()
         else:
             super().unless_unsaved(go)
 
-    def _begin(self) -> None:
+    def action_begin(self) -> None:
         source = opening.source_of(self._origin) if self._origin else ""
         routes.begin(self, opening.from_here(self.session.saved, source))
 

@@ -1,6 +1,7 @@
 """The fight."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from typing import ClassVar
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
@@ -11,7 +12,8 @@ from tracker.core.refusal import Refusal
 from tracker.core.verbs import params
 from tracker.storage import shelf
 from tracker.storage.session import Session
-from tracker.ui.actions import Action
+from tracker.ui import actions
+from tracker.ui.dialogs.keys_form import KEY_FIELD
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.reader import Reader, faults_reader
 from tracker.ui.screens import paths, routes
@@ -20,22 +22,36 @@ from tracker.ui.widgets.panel import hints
 from tracker.views import lines, summary
 from tracker.views.lines import Line
 
-FOOTER = {
-    "next": "Next",
-    "attack": "Attack",
-    "swarm": "Swarm",
-    "damage": "Damage",
-    "heal": "Heal",
-    "undo": "Undo",
-}
 # These need a form only when a new round has a roll that a player owes.
 ONE_KEY = ("next", "hold")
 
 
 class FightPage(Playable):
-    ABOUT = (
-        "n passes the turn, and a attacks with whoever has it. Every command is saved at once, and "
-        "u takes it back. Whatever has no key is in the palette (ctrl+p)."
+    ACTIONS = actions.FIGHT
+    FOOTER: ClassVar[Mapping[str, str]] = {
+        "next": "Next",
+        "attack": "Attack",
+        "swarm": "Swarm",
+        "damage": "Damage",
+        "heal": "Heal",
+        "undo": "Undo",
+    }
+    EMPTY = "Nobody is here yet. {add} adds someone."
+    TASKS = (
+        ("{next}", "Roll initiative; after that, pass the turn"),
+        (
+            "{attack} 17 Enter",
+            "Attack with a total that a player called. With none, the tracker rolls",
+        ),
+        ("{row_by_tag} and a tag", "Pick a row, or make it the target"),
+        ("{swarm} Enter", "A whole group attacks"),
+        ("{damage} 9 Enter", "Damage the selected row"),
+        ("{condition}", "Knock someone down, or leave any other mark"),
+        ("{undo}", "Undo. Every command is saved at once"),
+        ("{amend}", "Correct a roll from earlier, and keep what followed"),
+        ("{forecast}", "See who is likely to win"),
+        ("{rest}  {next_fight}", "Afterwards: rest, and go on to the next fight"),
+        ("{palette}", "Everything else, by name"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -48,77 +64,6 @@ class FightPage(Playable):
             self.open(faults_reader(self, "Worth a look", warnings, "warn"))
         elif warnings:
             self.say(" ".join(each.partition(": ")[2] for each in warnings), "warn")
-
-    def own_actions(self) -> Sequence[Action]:
-        return [
-            *self.verb_actions(FOOTER, others=True),
-            *self.tools(),
-            Action(("L",), "Add from the library", self.library, "ready-made foes", "Library"),
-            Action(
-                ("H",),
-                "Hide or show",
-                lambda: self.toggle(self.selection(), "hidden"),
-                "the selected row, to the players",
-            ),
-            Action(
-                ("K",),
-                "Move up the order",
-                lambda: self.run("move", name=self.selection().name, way="up"),
-            ),
-            Action(
-                ("J",),
-                "Move down the order",
-                lambda: self.run("move", name=self.selection().name, way="down"),
-            ),
-            Action(
-                (),
-                "Add an object",
-                self._add_object,
-                "a wall, a door or a barrier",
-            ),
-            Action((), "Flee", lambda: self._withdraw("fled"), "the selected row runs away"),
-            Action(
-                (), "Surrender", lambda: self._withdraw("surrendered"), "the selected row gives up"
-            ),
-            Action(
-                (),
-                "Bring back",
-                lambda: self._withdraw("ok"),
-                "the selected row, from fled, out, or out of the game",
-            ),
-            Action(("S",), "Summary", self._summary, "rounds, damage, and who fell"),
-            Action(
-                (">",),
-                "Next fight",
-                self._next_fight,
-                "take the party, as they stand, into another encounter",
-            ),
-            Action(
-                (),
-                "Replay this fight",
-                self._replay,
-                "step through it, read-only",
-            ),
-            *paths.export_actions(self, lambda: self.history),
-            Action(
-                (),
-                "Write a party file",
-                lambda: paths.write_party(self, self.history.fight),
-                "the players' characters, as they stand",
-            ),
-            Action((), "Save as", self.save_as, "go on in another file"),
-            Action(
-                (),
-                "Start screen",
-                lambda: self.unless_unsaved(self.tracker.show_start),
-                "pause this fight",
-            ),
-            *self.looking(),
-            Action(
-                ("home",), "Log: start", lambda: self.journal.scroll(-(10**9)), in_palette=False
-            ),
-            Action(("end",), "Log: latest", lambda: self.journal.scroll(10**10), in_palette=False),
-        ]
 
     def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
         fight = self.history.fight
@@ -137,7 +82,7 @@ class FightPage(Playable):
         after = self.history.fight
         decided = before.contested() and not after.contested() and command.verb != "undo"
         if decided or (after.finished and command.verb == "end"):
-            self._summary()
+            self.action_summary()
 
     def over_card(self, who: Combatant, cells: int) -> list[Line]:
         """With an enemy selected, the odds of the attack that `a` would offer."""
@@ -149,43 +94,71 @@ class FightPage(Playable):
             self._odds = LiveOdds(self, fight, series=False)
         weapon = params.offered_weapon(fight, fight.acting)
         people = {"attacker": (fight.turn,), "target": (who.id,)}
-        [odds] = self._odds.lines(Command("attack", people, texts={"weapon": weapon}))
+        [odds] = self._odds.lines(
+            Command("attack", people, texts={"weapon": weapon}), asked=who is self.order.selected
+        )
         return [[(f"{lines.shorten(weapon, cells - 13)}: ", "dim"), *odds[:3]]]
 
     def status(self) -> Line:
         fight, said = self.history.fight, super().status()
         if said or (fight.round and not fight.finished) or not fight.combatants:
             return said
-        keys = (
-            [("r", "rest"), (">", "next fight"), ("S", "summary")]
-            if fight.finished
-            else [("n", "rolls initiative, and starts round 1")]
-        )
-        return [("» ", "key"), *hints(*keys)]
+        if fight.finished:
+            return [
+                ("» ", "key"),
+                *self.hints(("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")),
+            ]
+        return [("» ", "key"), *self.hints(("next", "rolls initiative, and starts round 1"))]
 
-    def _add_object(self) -> None:
+    def chance_of_winning(self) -> Line:
+        return [("Chance of winning: ", "dim"), *self.hints(("forecast", "forecasts it"))]
+
+    def action_move_up(self) -> None:
+        self.run("move", name=self.selection().name, way="up")
+
+    def action_move_down(self) -> None:
+        self.run("move", name=self.selection().name, way="down")
+
+    def action_add_object(self) -> None:
         keys = {"object": YES, "hp": "20", **self.history.fight.system.object_keys}
-        self.form(
-            self.verbs["add"], {"name": "Wall"} | {f"key:{key}": it for key, it in keys.items()}
-        )
+        given = {KEY_FIELD + key: value for key, value in keys.items()}
+        self.form(self.verbs["add"], {"name": "Wall", **given})
 
-    def _withdraw(self, status: str) -> None:
-        self.run("set", {"status": status}, name=self.selection().name)
+    def action_flee(self) -> None:
+        self.run("set", {"status": "fled"}, name=self.selection().name)
 
-    def _summary(self) -> None:
+    def action_surrender(self) -> None:
+        self.run("set", {"status": "surrendered"}, name=self.selection().name)
+
+    def action_bring_back(self) -> None:
+        self.run("set", {"status": "ok"}, name=self.selection().name)
+
+    def action_summary(self) -> None:
         self.open(_Summary(self))
 
-    def _replay(self) -> None:
+    def action_replay(self) -> None:
         if self.session.trouble:  # the replay's own ways out would lose what is not saved
             raise Refusal("The fight is not saved. Use Save as first.")
         routes.replay(self, self.session.saved)
 
-    def _next_fight(self) -> None:
+    def action_next_fight(self) -> None:
         def finish() -> None:
             if not self.history.fight.finished:
                 self.session.do(Command("end"))
 
         self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
+
+    def action_export_log(self) -> None:
+        paths.export(self, self.history, for_players=False)
+
+    def action_export_recap(self) -> None:
+        paths.export(self, self.history, for_players=True)
+
+    def action_log_start(self) -> None:
+        self.journal.scroll(-(10**9))
+
+    def action_log_latest(self) -> None:
+        self.journal.back = 0
 
     def leave(self) -> None:
         super().leave()
@@ -202,19 +175,20 @@ class _Summary(Reader):
         self._page = page
 
     def foot(self) -> Line:
-        end = [("e", "end the fight")] if not self._page.history.fight.finished else []
-        return [
-            *hints(*end, ("r", "rest"), (">", "next fight"), ("u", "undo")),
-            ("  ", ""),
-            *super().foot(),
-        ]
+        end = (
+            []
+            if self._page.history.fight.finished
+            else [*hints(("e", "end the fight")), ("  ", "")]
+        )
+        keys = self._page.hints(("rest", "rest"), ("next_fight", "next fight"), ("undo", "undo"))
+        return [*end, *keys, ("  ", ""), *super().foot()]
+
+    def passes(self, key: str) -> str:
+        return "" if key in (" ", "home", "end") else super().passes(key)
 
     def press(self, key: str) -> None:
+        self.close()
         if key == "e" and not self._page.history.fight.finished:
-            self.close()
             self._page.session.do(Command("end"))
-        elif key in ("enter", "up", "down", "pageup", "pagedown", "j", "k"):
-            super().press(key)
-        else:
-            self.close()
+        elif key != "enter":
             self._page.take(key)

@@ -8,9 +8,9 @@ from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
 from tracker.storage import encounter, files, opening, parties, places
-from tracker.ui.actions import Action
 from tracker.ui.dialogs.form import Field, Simple
-from tracker.ui.dialogs.picker import Choice, Question
+from tracker.ui.dialogs.picker import Question
+from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.views import markdown
 
@@ -69,16 +69,7 @@ def write_party(page: Page, fight: Fight) -> None:
     write(page, "Write a party file", path, lambda: encounter.write(fight, party, title))
 
 
-def export_actions(page: Page, history: Callable[[], History]) -> list[Action]:
-    def export(for_players: bool) -> None:
-        whole = history()
-        title = f"{whole.fight.title} recap" if for_players else whole.fight.title
-        path = places.unused(places.folder("exports"), title, ".md")
-        write(page, "Export", path, lambda: markdown.export(whole, for_players))
-
-    return [
-        Action((), "Export the log", lambda: export(False), "Markdown, with the working"),
-        Action(
-            (), "Export a recap for the players", lambda: export(True), "Markdown, with no secrets"
-        ),
-    ]
+def export(page: Page, history: History, for_players: bool) -> None:
+    title = f"{history.fight.title} recap" if for_players else history.fight.title
+    path = places.unused(places.folder("exports"), title, ".md")
+    write(page, "Export", path, lambda: markdown.export(history, for_players))

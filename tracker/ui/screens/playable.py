@@ -1,8 +1,9 @@
 """A board on which the GM gives commands, by key, form or line. Each is saved as it is done."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
@@ -11,15 +12,16 @@ from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
 from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
+from tracker.ui import help
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.amend import StepPicker
 from tracker.ui.dialogs.command_form import CommandForm
-from tracker.ui.dialogs.command_line import CommandLine
 from tracker.ui.dialogs.forecast import ForecastReader
 from tracker.ui.dialogs.keys_form import KeysForm
-from tracker.ui.dialogs.picker import Choice, Picker, Question
+from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
+from tracker.ui.host import Choice
 from tracker.ui.screens import paths
 from tracker.ui.screens.board import Board
 from tracker.views import lines
@@ -27,13 +29,14 @@ from tracker.views.lines import Line
 
 
 class Playable(Board):
+    FOOTER: ClassVar[Mapping[str, str]] = {}  # the verbs that go there, and their short names
+
     def __init__(self, session: Session) -> None:
         super().__init__(session.history)
         self.session = session
         self.verbs = session.play.verbs
         self.typed_lines: list[str] = []
         self.unfinished: dict[str, dict[str, Said]] = {}
-        self._verb_of: dict[str, Verb] = {}
 
     def selected(self) -> Combatant | None:
         return self.order.selected
@@ -78,22 +81,36 @@ class Playable(Board):
     def key_for(self, verb: Verb) -> str:
         return verb.key
 
-    def verb_actions(self, footers: Mapping[str, str], others: bool) -> list[Action]:
-        """`footers` names those that go in the footer. `others` are those that have no key."""
-        names = [name for name in footers if name in self.verbs]
-        names += [name for name, verb in self.verbs.items() if self.key_for(verb)]
-        names += self.verbs if others else ()
-        found = []
-        for name in dict.fromkeys(names):
-            verb = self._verb_of[self.verbs[name].title] = self.verbs[name]
-            keys, run = tuple(self.key_for(verb).split()), partial(self.form, verb)
-            found.append(Action(keys, verb.title, run, verb.help, footers.get(name, "")))
-        return found
+    def offered_verbs(self) -> Iterable[str]:
+        return self.verbs
+
+    def own_actions(self) -> Sequence[Action]:
+        offered = [*self.offered_verbs()]
+        names = [name for name in self.FOOTER if name in offered]
+        names += [name for name in offered if self.key_for(self.verbs[name])]
+        verbs = (self.verbs[name] for name in dict.fromkeys([*names, *offered]))
+        own = [
+            Action(
+                it.name,
+                tuple(self.key_for(it).split()),
+                it.title,
+                it.help,
+                self.FOOTER.get(it.name, ""),
+            )
+            for it in verbs
+        ]
+        return [*own, *self.ACTIONS]
+
+    def perform(self, id: str) -> None:
+        if id in self.verbs:
+            self.form(self.verbs[id])
+        else:
+            super().perform(id)
 
     def worded(self, refusal: Refusal, override: str) -> str:
         """The rules name a cure by its command. On the screen, say which key gives it."""
         verb = self.verbs.get(refusal.verb)
-        key = (self.key_for(verb) or "ctrl+p") if verb else ""
+        key = self.key_of(verb.name) if verb else ""
         if isinstance(refusal, RuleRefusal):
             return refusal.worded(override, key)
         words = " ".join(refusal.faults)
@@ -101,7 +118,11 @@ class Playable(Board):
 
     def refuse(self, refusal: Refusal) -> None:
         if len(refusal.faults) == 1:
-            override = self.dialogs[-1].override if self.dialogs else "use the : line with `force`"
+            override = (
+                self.dialogs[-1].override
+                if self.dialogs
+                else self.with_keys("use the {command_line} line with `force`")
+            )
             refusal = Refusal(self.worded(refusal, override))
         super().refuse(refusal)
 
@@ -109,29 +130,18 @@ class Playable(Board):
         self.open(StepPicker(self, self.journal, step))
 
     def offers(self, action: Action) -> bool:
-        verb = self._verb_of.get(action.title)
+        verb = self.verbs.get(action.id)
         return super().offers(action) and (not verb or self._applies(verb))
 
-    def tools(self) -> list[Action]:
-        return [
-            Action(
-                (":",),
-                "Command line",
-                lambda: self.open(CommandLine(self)),
-                "type any command",
-                "Command",
-            ),
-            Action(
-                ("f",),
-                "Forecast",
-                lambda: self.open(ForecastReader(self, self.history.fight)),
-                "who is likely to win",
-                "Forecast",
-            ),
-            Action((), "Save to the library", self._keep, "the selected row, as a foe of your own"),
-        ]
+    def action_command_line(self) -> None:
+        from tracker.ui.dialogs.command_line import CommandLine
 
-    def library(self) -> None:
+        self.open(CommandLine(self))
+
+    def action_forecast(self) -> None:
+        self.open(ForecastReader(self, self.history.fight))
+
+    def action_library(self) -> None:
         faults = Faults()
         foes = library.foes(self.history.fight.system.name, faults)
 
@@ -149,14 +159,22 @@ class Playable(Board):
                 str(foe["name"]), partial(self.form, self.verbs["add"], given), f"{size:<12}{notes}"
             )
 
-        self.open(Picker(self, "Library", [choice(foe) for foe in foes]))
+        choices = [choice(foe) for foe in foes]
         if faults.found:
-            self.open(
-                faults_reader(self, "Some of your library was skipped", tuple(faults.found), "warn")
+            skipped = faults_reader(
+                self, "Some of your library was skipped", tuple(faults.found), "warn"
             )
+            choices.insert(0, Choice(f"! {skipped.title}", partial(self.open, skipped), "see why"))
+        self.search("Library", choices)
 
-    def _keep(self) -> None:
+    def action_keep_foe(self) -> None:
         self.say(f"{library.keep(self.history.fight, self.selection())} is now in your library.")
+
+    def action_hide(self) -> None:
+        self.toggle(self.selection(), "hidden")
+
+    def action_party_file(self) -> None:
+        paths.write_party(self, self.history.fight)
 
     def toggle(self, who: Combatant, key: str) -> None:
         self.run("set", {key: str(not getattr(who, key)).lower()}, name=who.name)
@@ -171,11 +189,10 @@ class Playable(Board):
         return self.message
 
     def more_help(self, cells: int) -> list[Line]:
-        found: list[Line] = [
-            [],
-            *lines.wrap([("In a form  ", "acting"), (FORMS, "")], cells, 2),
-            [],
-            [("Commands, for the : line", "acting")],
+        found = [
+            *help.heading("In a form"),
+            *help.task_lines(IN_A_FORM, cells),
+            *help.heading(self.with_keys("Commands, for the {command_line} line")),
         ]
         for verb in self.verbs.values():
             usage = verb.usage.removeprefix(verb.name)
@@ -184,7 +201,7 @@ class Playable(Board):
             )
         return found
 
-    def save_as(self) -> None:
+    def action_save_as(self) -> None:
         def save(path: Path) -> None:
             self.session.save_as(path)
             shelf.mark_open(path.resolve())
@@ -194,8 +211,11 @@ class Playable(Board):
             self, "Save as", places.unused(places.folder("saves"), self.history.fight.title), save
         )
 
-    def quit(self) -> None:
-        self.unless_unsaved(super().quit)
+    def action_quit(self) -> None:
+        self.unless_unsaved(super().action_quit)
+
+    def action_start_screen(self) -> None:
+        self.unless_unsaved(self.tracker.show_start)
 
     def unless_unsaved(self, go: Callable[[], object]) -> None:
         if self.session.trouble:
@@ -209,7 +229,7 @@ class Playable(Board):
             go()
 
         choices = [
-            Choice("Save it somewhere else", self.save_as, key="s"),
+            Choice("Save it somewhere else", self.action_save_as, key="s"),
             Choice("Leave, and lose what is not saved", lose, key="l"),
         ]
         self.open(Question(self, "Not saved", choices, self.session.trouble))
@@ -219,9 +239,13 @@ class Playable(Board):
         self.session.close()
 
 
-FORMS = (
-    "Type a total (14) or the faces (6,5,3), or leave a roll empty for the tracker. / and a tag "
-    "picks the target. b, p and x add a bonus, penalty or experience die (capitals for the "
-    "defender). m shows more fields. ctrl+f overrides a rule. ctrl+n breaks a line. Esc "
-    "changes nothing."
+IN_A_FORM = (
+    ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
+    ("5+3  or  2d6", "Any amount"),
+    ("/ and a tag", "Pick the target"),
+    ("a marked letter", "Add a die or change an option, before or after the number"),
+    ("m", "Show more fields"),
+    ("ctrl+f", "Override a rule"),
+    ("ctrl+n", "Break a line"),
+    ("Esc", "Change nothing"),
 )

@@ -1,16 +1,12 @@
 """A saved fight, stepped through. It applies recorded events, runs no rule, and writes nothing."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-
 from attrs import evolve
+from textual.geometry import Region
 from textual.timer import Timer
-from textual.widget import Widget
 
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
-from tracker.ui.actions import Action
-from tracker.ui.page import TALL
+from tracker.ui import actions, layout
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.board import Board
 from tracker.ui.widgets.panel import FRAME, Panel, framed
@@ -18,15 +14,19 @@ from tracker.views import lines, players, table_screen
 from tracker.views.lines import Line
 from tracker.views.timeline import Timeline
 
+TRACK_ROWS = 2
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)  # commands a second
 
 
 class ReplayPage(Board):
-    ABOUT = (
-        "This is a recording, with its original dice. Nothing here changes the save. Click "
-        "the timeline to jump."
+    ACTIONS = actions.REPLAY
+    TASKS = (
+        ("{play}", "Play the recording, with its original dice. Nothing here changes the save"),
+        ("{step_back} {step_on}", "Step by command, or click the timeline"),
+        ("{turn_on}  {round_on}  {knockout_on}", "Jump to the next turn, round or knockout"),
+        ("{as_players}", "See it as the players did"),
+        ("{play_on}  {fight_again}", "Play on from here, or fight it again, in a new save"),
     )
-    RESERVED = 2
 
     def __init__(self, saved: Saved, as_players: bool = False) -> None:
         super().__init__(saved.history.branch(saved.history.cursor))
@@ -36,60 +36,69 @@ class ReplayPage(Board):
         self._as_players, self._charting = as_players, False
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
-        self._chart = Panel("chart", self._draw_chart)
-        self._players = Panel("players", lambda *size: table_screen.of(self.history, *size))
-        self._track = Panel("timeline", self._draw_track, self._click_track, self._step)
-        self._show_panels(tall=False)
-
-    def parts(self) -> Iterable[Widget]:
-        return *super().parts(), self._chart, self._players, self._track
-
-    def own_actions(self) -> Sequence[Action]:
-        def seek(mark: str, forward: bool) -> None:
-            step = self._timeline.seek(mark, self.history.cursor, forward)
-            while self._is_secret(step):
-                step = self._timeline.seek(mark, step, forward)
-            self._go(step)
-
-        marks = (
-            ("turn", "n", "N", "Turn"),
-            ("round", "]", "[", "Round"),
-            ("knockout", "x", "X", "KO"),
+        self.panels["players"] = Panel(
+            "players", lambda *size: table_screen.of(self.history, *size)
         )
-        return [
-            Action((" ",), "Play or pause", self._toggle, footer="Play"),
-            Action(("right", "l"), "Next command", partial(self._step, 1), footer="Step"),
-            Action(("left", "h"), "Previous command", partial(self._step, -1)),
-            *(
-                Action((key,), f"Next {mark}", partial(seek, mark, True), footer=name)
-                for mark, key, _, name in marks
-            ),
-            *(
-                Action((key,), f"Previous {mark}", partial(seek, mark, False))
-                for mark, _, key, _ in marks
-            ),
-            Action(("home", "g"), "To the start", lambda: self._go(0)),
-            Action(("end", "G"), "To the end", lambda: self._go(self._timeline.length)),
-            Action(("+", "="), "Faster", partial(self._pace, 1)),
-            Action(("-",), "Slower", partial(self._pace, -1)),
-            Action(("c",), "Hit point chart", self._switch_chart, footer="Chart"),
-            Action(("p",), "As the players see it", self._switch_eyes, footer="Players"),
-            Action(("escape",), "Back", self.tracker.back, footer="Back"),
-            Action(("P",), "Play on from here", self._play_on, "in a new save", "Play on"),
-            Action(
-                ("F",),
-                "Fight it again",
-                lambda: routes.begin(self, opening.again(self._saved)),
-                "from the start, with new dice",
-                "Again",
-            ),
-            *paths.export_actions(self, lambda: self.history.branch(self._timeline.length)),
-            *(evolve(each, run=partial(self._gm_only, each)) for each in self.looking()),
-        ]
+        self.panels["track"] = Panel("track", self._draw_track, self._click_track, self._step)
 
-    def _gm_only(self, action: Action) -> None:
-        if not self._as_players:
-            action.run()
+    def regions(self, cells: int, rows: int) -> dict[str, Region]:
+        above, track = Region(0, 0, cells, rows).split_horizontal(-TRACK_ROWS)
+        if self._as_players:
+            return {"players": above, "track": track}
+        found = layout.dashboard(
+            cells, rows, len(self.order.rows), len(self.order.badges), TRACK_ROWS
+        )
+        if "chart" in found:
+            if self._charting:
+                found["chart"] = found.pop("log")
+        elif rows < layout.TALL and self._charting:
+            found["chart"] = found.pop("log")
+        elif rows >= layout.TALL and not self._charting:
+            found["log"], found["chart"] = found["log"].split_vertical(cells // 2)
+        return found | {"track": track}
+
+    def perform(self, id: str) -> None:
+        mark, _, way = id.partition("_")
+        if mark in self._timeline.marks:
+            self._seek(mark, forward=way == "on")
+        elif not (self._as_players and any(each.id == id for each in actions.LOOKING)):
+            super().perform(id)
+
+    def _seek(self, mark: str, forward: bool) -> None:
+        step = self._timeline.seek(mark, self.history.cursor, forward)
+        while self._is_secret(step):
+            step = self._timeline.seek(mark, step, forward)
+        self._go(step)
+
+    def action_step_on(self) -> None:
+        self._step(1)
+
+    def action_step_back(self) -> None:
+        self._step(-1)
+
+    def action_to_start(self) -> None:
+        self._go(0)
+
+    def action_to_end(self) -> None:
+        self._go(self._timeline.length)
+
+    def action_faster(self) -> None:
+        self._pace(1)
+
+    def action_slower(self) -> None:
+        self._pace(-1)
+
+    def action_back(self) -> None:
+        self.tracker.back()
+
+    def action_fight_again(self) -> None:
+        routes.begin(self, opening.again(self._saved))
+
+    def action_export_log(self) -> None:
+        paths.export(self, self.history.branch(self._timeline.length), for_players=False)
+
+    def action_export_recap(self) -> None:
+        paths.export(self, self.history.branch(self._timeline.length), for_players=True)
 
     def corner(self) -> Line:
         return [(" REPLAY · read-only ", "replay")]
@@ -111,7 +120,7 @@ class ReplayPage(Board):
             step += way
         self._go(step)
 
-    def _toggle(self) -> None:
+    def action_play(self) -> None:
         if self._timer:
             self._timer.stop()
             self._timer = None
@@ -123,36 +132,25 @@ class ReplayPage(Board):
     def _tick(self) -> None:
         self._step(1)
         if self._timer and self.history.cursor == self._timeline.length:
-            self._toggle()
+            self.action_play()
         self.redraw()
 
     def _pace(self, step: int) -> None:
         self._speed = max(0, min(len(SPEEDS) - 1, self._speed + step))
         if self._timer:
-            self._toggle()
-            self._toggle()
+            self.action_play()
+            self.action_play()
 
-    def _switch_chart(self) -> None:
+    def action_chart(self) -> None:
         self._charting = not self._charting
 
-    def _switch_eyes(self) -> None:
+    def action_as_players(self) -> None:
         self._as_players = not self._as_players
 
-    def _play_on(self) -> None:
+    def action_play_on(self) -> None:
         routes.begin(self, opening.branch(self._saved, self.history.cursor))
 
-    def catch_up(self) -> None:
-        super().catch_up()
-        self._show_panels(self.app.size.height >= TALL)
-
-    def _show_panels(self, tall: bool) -> None:
-        gm = not self._as_players
-        self.banner.display = self.middle.display = gm
-        self.log_panel.display = gm and (tall or not self._charting)
-        self._chart.display = gm and self._charting != tall
-        self._players.display = not gm
-
-    def _draw_chart(self, cells: int, rows: int) -> list[Line]:
+    def draw_chart(self, cells: int, rows: int) -> list[Line]:
         first = self.order.selected.id if self.order.selected else 0
         chart = self._timeline.chart(
             self.history.fight, self.history.cursor, cells - FRAME, max(1, rows - 2), first
@@ -163,7 +161,7 @@ class ReplayPage(Board):
         step, gm = self.history.cursor, not self._as_players
         state = [
             (" ▶ playing" if self._timer else " ‖ paused", "bold"),
-            (f"  {SPEEDS[self._speed]:g} a second (+ -)", "dim"),
+            (f"  {SPEEDS[self._speed]:g} a second ({self.with_keys('{faster} {slower}')})", "dim"),
         ]
         where = [
             ("┃ round  ", "dim"),
@@ -177,7 +175,7 @@ class ReplayPage(Board):
         ]
 
     def _click_track(self, x: int, y: int) -> None:
-        self._go(self._timeline.step(x - 1, self._track.size.width - 2))
+        self._go(self._timeline.step(x - 1, self.panels["track"].size.width - 2))
 
     def leave(self) -> None:
         super().leave()

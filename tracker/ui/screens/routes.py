@@ -17,7 +17,8 @@ from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
 from tracker.ui.dialogs.form import Field, Simple, Takes
-from tracker.ui.dialogs.picker import Choice, FilePicker, Picker, Question
+from tracker.ui.dialogs.picker import FilePicker, Question
+from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.views import roster as rows
 
@@ -105,7 +106,7 @@ def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> No
     choices.append(
         Choice("Open a file…", lambda: page.open(FilePicker(page, "A party file or a save", load)))
     )
-    page.open(Picker(page, "Choose a party", choices))
+    page.search("Choose a party", choices)
 
 
 def tick_party(
@@ -199,4 +200,4 @@ def next_fight(page: Page, theirs: Fight, finish: Callable[[], object]) -> None:
     choices.append(
         Choice("Open a file…", lambda: page.open(FilePicker(page, "The next encounter", into)))
     )
-    page.open(Picker(page, "Next fight", choices))
+    page.search("Next fight", choices)

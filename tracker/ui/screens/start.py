@@ -1,11 +1,13 @@
 """The start screen: resume a fight, pick an encounter, or make one."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
 
 from attrs import frozen
-from textual.containers import Horizontal
+from textual.geometry import Region
 from textual.widget import Widget
+from textual.widgets import OptionList
+from textual.widgets.option_list import Option
 
 from tracker import __version__
 from tracker.core.refusal import Refusal
@@ -13,13 +15,16 @@ from tracker.storage import files, opening, places, shelf
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
-from tracker.ui.actions import Action
-from tracker.ui.dialogs.picker import Choice, FilePicker, Question
+from tracker.ui import actions
+from tracker.ui.dialogs.picker import FilePicker, Question
+from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.screens import routes
-from tracker.ui.widgets.panel import FRAME, Panel, framed, hints, window
+from tracker.ui.theme import look_of
+from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import big, lines, roster
 from tracker.views.lines import Line
+from tracker.views.sides import badges
 
 RESUME, DRAFTS, YOURS, SAMPLES = "Resume", "Drafts", "Your encounters", "Samples"
 OLDER, FINISHED = "Resume an older fight", "Replay"
@@ -42,12 +47,33 @@ class Item:
 
 
 class StartPage(Page):
-    ABOUT = "Pick a fight to resume, or an encounter to play. Nothing here overwrites anything."
+    CSS = """
+    #shelf {
+        border: round $foreground 35%;
+        background: $background;
+        padding: 0 1;
+        max-height: 100%;
+        scrollbar-size-vertical: 1;
+        & > .option-list--option-disabled { color: $accent; }
+    }
+    """
+    ACTIONS = actions.START
+    TASKS = (
+        ("{open}", "Resume a fight, or play an encounter. Nothing here overwrites anything"),
+        ("{build}", "Make heroes, and build an encounter of your own"),
+        ("{with_party}", "Play the selected encounter with your own heroes"),
+        ("{open_file}", "Open a file from anywhere"),
+        ("{replay}", "Watch a fight again"),
+    )
 
     def __init__(self) -> None:
         super().__init__()
-        self._index = self._first = 0
+        self._index = 0
         self._previews: dict[tuple[int, int], list[Line]] = {}
+        self._shelf = OptionList(id="shelf")
+        self._shelf.can_focus = False
+        self._listed_for: object = None
+        self._logo, self._preview = Panel("logo", _logo), Panel("preview", self._draw_preview)
 
     @cached_property
     def _items(self) -> list[Item]:
@@ -68,70 +94,47 @@ class StartPage(Page):
         return self._items[self._index]
 
     def parts(self) -> Iterable[Widget]:
-        shelf = Panel("shelf", self._draw_shelf, self._click, self._move)
-        return Panel("logo", _logo), Horizontal(shelf, Panel("preview", self._draw_preview))
+        return self._logo, self._shelf, self._preview
 
-    def own_actions(self) -> Sequence[Action]:
-        def open_file() -> None:
-            self.open(
-                FilePicker(
-                    self, "Open an encounter or a save", lambda path: routes.open_path(self, path)
-                )
-            )
+    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
+        logo, lower = Region(0, 0, cells, rows).split_horizontal(5)
+        listed, preview = lower.split_vertical(_shelf_cells(cells))
+        return {self._logo: logo, self._shelf: listed, self._preview: preview}
 
-        return [
-            Action(("enter",), "Open the selected one", self._enter, footer="Open"),
-            Action(
-                ("n", "b"),
-                "Build a new encounter",
-                lambda: routes.build_new(self),
-                "and make characters",
-                "New",
-            ),
-            Action(("o",), "Open a file", open_file, "an encounter or a save", "File"),
-            Action(
-                ("p",),
-                "Play with a party",
-                self._with_party,
-                "your heroes, in the selected encounter",
-                "With party",
-            ),
-            Action(("e",), "Edit in the builder", self._edit, footer="Edit"),
-            Action(("r",), "Replay", self._replay, "the selected fight", "Replay"),
-            Action(
-                ("c",),
-                "Continue a finished fight",
-                lambda: routes.open_path(self, self._item.glance.path),
-                "for rests, awards or the next fight",
-            ),
-            Action(
-                ("x", "delete"),
-                "Put away",
-                self._put_away,
-                "move the selected file out of this list",
-            ),
-            Action(("down", "j"), "Down", lambda: self._move(1), in_palette=False),
-            Action(("up", "k"), "Up", lambda: self._move(-1), in_palette=False),
-            Action(("home",), "First", lambda: self._select(0), in_palette=False),
-            Action(("end",), "Last", lambda: self._select(-1), in_palette=False),
-        ]
+    def action_build(self) -> None:
+        routes.build_new(self)
+
+    def action_open_file(self) -> None:
+        self.open(FilePicker(self, "Open an encounter or a save", partial(routes.open_path, self)))
+
+    def action_continue(self) -> None:
+        routes.open_path(self, self._item.glance.path)
+
+    def action_row_below(self) -> None:
+        self._select(self._index + 1)
+
+    def action_row_above(self) -> None:
+        self._select(self._index - 1)
+
+    def action_first(self) -> None:
+        self._select(0)
+
+    def action_last(self) -> None:
+        self._select(-1)
 
     def _select(self, index: int) -> None:
         self._index = index % len(self._items)
 
-    def _move(self, step: int) -> None:
-        self._select(self._index + step)
-
-    def _enter(self) -> None:
+    def action_open(self) -> None:
         path, section = self._item.glance.path, self._item.section
         if section == DRAFTS:
             self.tracker.show_builder(Session.resume(path), None)
         elif section == FINISHED:
-            self._replay()
+            self.action_replay()
         else:
             routes.open_path(self, path)
 
-    def _replay(self) -> None:
+    def action_replay(self) -> None:
         saved = opening.load(self._item.glance.path)
         if saved.fresh:
             raise Refusal("That is an encounter. Pick a fight under Resume or Replay.")
@@ -147,16 +150,16 @@ class StartPage(Page):
             else opening.again(saved)
         )
 
-    def _edit(self) -> None:
+    def action_edit_encounter(self) -> None:
         if self._item.section == DRAFTS:
-            self._enter()
+            self.action_open()
         else:
             from_file = self._item.section in (YOURS, SAMPLES)
             routes.build_from(
                 self, self._encounter(), self._item.glance.path if from_file else None
             )
 
-    def _with_party(self) -> None:
+    def action_with_party(self) -> None:
         saved = self._encounter()
         routes.choose_party(
             self,
@@ -164,7 +167,7 @@ class StartPage(Page):
             lambda theirs: routes.play_with(self, saved, theirs),
         )
 
-    def _put_away(self) -> None:
+    def action_put_away(self) -> None:
         glance = self._item.glance
 
         def put_away() -> None:
@@ -186,51 +189,45 @@ class StartPage(Page):
             )
         )
 
-    def _rows(self) -> list[int | str]:
-        """Each item's index, with the headings between."""
-        rows: list[int | str] = []
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """A first click selects, and a second opens."""
+        index = int(event.option.id or 0)
+        if not self.dialogs:
+            self.attempt(self.action_open if index == self._index else partial(self._select, index))
+
+    def _listed(self, cells: int) -> Iterator[Option]:
+        look, section = look_of(self.app), ""
         for index, item in enumerate(self._items):
-            rows += [item.section, index] if item.section not in rows else [index]
-        return rows
+            if item.section != section:
+                section = item.section
+                yield Option(look.text([(section, "acting")]), disabled=True)
+            detail = ""
+            if section in (RESUME, OLDER, FINISHED) and not places.is_bundled(item.glance.path):
+                detail = item.glance.progress if cells > 60 else item.glance.progress.split(",")[0]
+            line = lines.spread([(f"  {item.glance.title}", "")], [(detail, "dim")], cells)
+            yield Option(look.text(line), str(index))
 
-    def _click(self, x: int, y: int) -> None:
-        for row in self._rows()[self._first + y - 1 :][: y > 0]:
-            if row == self._index:
-                self._enter()
-            elif isinstance(row, int):
-                self._index = row
-
-    def _draw_shelf(self, cells: int, rows: int) -> list[Line]:
-        listed, inside = self._rows(), cells - FRAME
-        self._first = window(self._first, listed.index(self._index), len(listed), rows - 2)
-        body: list[Line] = []
-        for row in listed[self._first : self._first + rows - 2]:
-            if isinstance(row, str):
-                body.append([(row, "acting")])
-                continue
-            item, chosen = self._items[row], row == self._index
-            detail = (
-                (item.glance.progress if inside > 60 else item.glance.progress.split(",")[0])
-                if item.section in (RESUME, OLDER, FINISHED)
-                and not places.is_bundled(item.glance.path)
-                else ""
-            )
-            line = lines.spread(
-                [("▶ " if chosen else "  ", "key"), (item.glance.title, "bold" * chosen)],
-                [(detail, "dim")],
-                inside,
-            )
-            body.append(lines.shaded(line, "selected", inside) if chosen else line)
-        below = len(listed) - self._first - rows + 2
-        return framed([], body, cells, rows, [((f"↓ {below} more" if below > 0 else ""), "dim")])
+    def catch_up(self) -> None:
+        cells = _shelf_cells(self.app.size.width) - FRAME - 1
+        if self._listed_for != (listed_for := (cells, self.app.theme)):
+            self._listed_for = listed_for
+            self._shelf.set_options(self._listed(max(1, cells)))
+        self._shelf.highlighted = self._shelf.get_option_index(str(self._index))
 
     def _draw_preview(self, cells: int, rows: int) -> list[Line]:
         key = self._index, cells
         if key not in self._previews:
             self._previews[key] = _preview(self._item.glance, cells - FRAME)
-        more = [("c", "continue")] if self._item.section == FINISHED else []
-        foot = hints(("Enter", _ENTER[self._item.section]), *more)
-        return framed([(self._item.glance.title, "bold")], self._previews[key], cells, rows, foot)
+        keys = [("open", _ENTER[self._item.section])]
+        if self._item.section == FINISHED:
+            keys.append(("continue", "continue"))
+        return framed(
+            [(self._item.glance.title, "bold")], self._previews[key], cells, rows, self.hints(*keys)
+        )
+
+
+def _shelf_cells(cells: int) -> int:
+    return min(80, cells * 58 // 100)
 
 
 def _preview(glance: Glance, cells: int) -> list[Line]:
@@ -243,6 +240,7 @@ def _preview(glance: Glance, cells: int) -> list[Line]:
             return lines.wrap([(refusal.faults[0], "bad")], cells)
         found.append([(fight.system.title, "dim")])
         found += [[(glance.progress, "dim")]] if glance.round else []
+        marks = badges(fight)
         for who in fight.lineup()[:40]:
             size = (
                 f"×{who.standing}"
@@ -253,7 +251,9 @@ def _preview(glance: Glance, cells: int) -> list[Line]:
             )
             found.append(
                 lines.spread(
-                    [(who.name, "player" if who.player else "")], [(size, "dim")], min(cells, 40)
+                    [marks[who.side].span, (who.name, marks[who.side].role)],
+                    [(size, "dim")],
+                    min(cells, 40),
                 )
             )
     return [*found, [], *lines.wrap([(where, "faint")], cells)]

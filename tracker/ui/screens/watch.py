@@ -1,12 +1,12 @@
 """The player view: a second terminal that follows the GM's save."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from textual.geometry import Region
 from textual.widget import Widget
 
 from tracker.storage.follower import Follower
-from tracker.ui.actions import Action
 from tracker.ui.page import Page
 from tracker.ui.widgets.panel import Panel
 from tracker.views import table_screen
@@ -16,18 +16,21 @@ SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class WatchPage(Page):
-    ABOUT = "The players' screen. It follows the GM's fight by itself, and shows no secrets."
+    TASKS = (
+        ("", "The players' screen. It follows the GM's fight by itself, and shows no secrets."),
+    )
 
     def __init__(self, path: Path | None) -> None:
         super().__init__()
         self._follower = Follower(path)
         self._follower.poll()
+        self._panel = Panel("players", self._draw)
 
     def parts(self) -> Iterable[Widget]:
-        return [Panel("players", self._draw)]
+        return [self._panel]
 
-    def own_actions(self) -> Sequence[Action]:
-        return ()
+    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
+        return {self._panel: Region(0, 0, cells, rows)}
 
     def on_mount(self) -> None:
         self.set_interval(SECONDS_BETWEEN_LOOKS, self._look)

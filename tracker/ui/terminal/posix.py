@@ -22,7 +22,7 @@ _ENDINGS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 class Driver(LinuxDriver):
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self._exit = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit)
+        self._quit_on = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit)
         self._screen = sys.stdout.fileno()
         self._suspended = False
 
@@ -42,7 +42,7 @@ class Driver(LinuxDriver):
         # A second request is obeyed at once. A closing window, though, often hangs up twice.
         signal.signal(number, signal.SIG_IGN if number == signal.SIGHUP else signal.SIG_DFL)
         with suppress(RuntimeError):  # the app has ended already
-            self._exit(None, 128 + number)
+            self._quit_on(None, 128 + number)
 
     def suspend_application_mode(self) -> None:
         self._suspended = True

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
-from tracker.ui.widgets.panel import FRAME, framed, hints
+from tracker.ui.widgets.panel import FRAME, framed
 from tracker.views import lines, log
 from tracker.views.lines import Line
 
@@ -15,6 +15,7 @@ class Log:
         self._history = history
         self.back = 0  # lines scrolled away from the end
         self.page = 5
+        self.opens_with = "o"
         self.marked = 0  # the step that a cursor is on
         self._shown: list[tuple[int, Entry]] = []
         self._wrapped: dict[tuple[Entry, int], list[Line]] = {}
@@ -34,7 +35,7 @@ class Log:
             self._wrapped.clear()
         for step, entry in self._entries():
             if (entry, cells) not in self._wrapped:
-                self._wrapped[entry, cells] = log.entry_lines(entry, cells)
+                self._wrapped[entry, cells] = log.entry_lines(entry, cells, self.opens_with)
             yield from ((line, step, entry) for line in reversed(self._wrapped[entry, cells]))
 
     def at(self, y: int) -> tuple[int, Entry | None]:
@@ -52,7 +53,7 @@ class Log:
         below = sum(step > self.marked for step in steps)
         self.back = max(min(self.back, below), len(steps) - room)
 
-    def draw(self, cells: int, rows: int, message: Line) -> list[Line]:
+    def draw(self, cells: int, rows: int, message: Line, latest: Line) -> list[Line]:
         inside = cells - FRAME
         said = lines.wrap(message, inside, 2)[: max(0, rows - 2)] if message else []
         room = max(0, rows - 2 - len(said))
@@ -69,7 +70,5 @@ class Log:
             else line
             for line, step, _ in shown
         ]
-        foot = (
-            [(f"{self.back} newer lines  ", "warn"), *hints(("End", "latest"))] if self.back else []
-        )
+        foot = [(f"{self.back} newer lines  ", "warn"), *latest] if self.back else []
         return framed([("Log", "bold")], body + said, cells, rows, foot)

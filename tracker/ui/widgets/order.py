@@ -3,19 +3,21 @@
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.state import Fight
 from tracker.ui.widgets.panel import FRAME, framed, window
-from tracker.views import lines, roster
+from tracker.views import lines, roster, sides
 from tracker.views.lines import Line
+
+AIRY_CELLS = 62  # from this width, rows are set apart where there is room
 
 
 class Order:
-    def __init__(
-        self, fight: Fight, title: str = "Order", empty: str = "Nobody is here yet. + adds someone."
-    ) -> None:
-        self._title, self._empty = title, empty
+    def __init__(self, fight: Fight) -> None:
+        self.title = "Order"
+        self.badges = sides.badges(fight)
         self._fight = fight
         self.rows = roster.rows(fight)
         self._selected = NOBODY
         self._first = 0
+        self._drawn: tuple[Fight | None, object, list[Line]] = None, None, []
         self._shown: list[int] = []  # whose row each line is
         self._columns: tuple[int, roster.Columns] | None = None
         self._select_acting()
@@ -37,6 +39,8 @@ class Order:
             for was, who in zip(old, fight, strict=True)
         ):
             self._columns = None
+        if not self._columns:
+            self.badges = sides.badges(fight)
         if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
             self._select_acting()
         elif new := fight.combatants.keys() - old.combatants.keys():
@@ -65,7 +69,14 @@ class Order:
     def at(self, y: int) -> Combatant | None:
         return self._fight.combatants.get(self._shown[y - 1]) if 0 < y <= len(self._shown) else None
 
-    def draw(self, cells: int, rows: int) -> list[Line]:
+    def draw(self, cells: int, rows: int, empty: str) -> list[Line]:
+        fight, others, drawn = self._drawn
+        if fight is not self._fight or others != (self._selected, cells, rows, empty):
+            drawn = self._draw(cells, rows, empty)
+            self._drawn = self._fight, (self._selected, cells, rows, empty), drawn
+        return drawn
+
+    def _draw(self, cells: int, rows: int, empty: str) -> list[Line]:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
@@ -73,15 +84,25 @@ class Order:
         body: list[Line] = []
         self._shown = []
         spare = room - len(self.rows)
+        airy = spare >= len(self.rows) > 0 and cells >= AIRY_CELLS
+        tall = airy and sum(1 if row.again else 3 for row in self.rows) <= room
+        apart = tall and sum(2 if row.again else 4 for row in self.rows) <= room + 1
         for index, row in enumerate(self.rows[first : first + room], first):
             acting = roster.is_acting(fight, row)
             line, marks = roster.row_parts(fight, row, self._columns[1], acting, index == chosen)
             drawn = [[*line, (" ", ""), *marks]]
+            if tall:
+                drawn = roster.tall_row(
+                    fight, row, self._columns[1], acting, index == chosen, inside
+                )
+                drawn += [[]] if apart else []
             # Marks that do not fit get a line of their own, while there are lines to spare.
-            if spare > 0 and marks and lines.width(drawn[0]) > inside:
-                drawn, spare = [line, [(" " * 8, ""), *marks]], spare - 1
+            elif spare > 0 and marks and lines.width(drawn[0]) > inside:
+                drawn, spare = [line, [(" " * 10, ""), *marks]], spare - 1
+            elif airy:
+                drawn.append([])
             body += (
-                [lines.shaded(each, "selected", inside) for each in drawn]
+                [lines.shaded(each, "selected", inside) if each else each for each in drawn]
                 if index == chosen
                 else drawn
             )
@@ -90,5 +111,5 @@ class Order:
         more = "  ".join(
             ([f"↑ {first} more"] if first > 0 else []) + ([f"↓ {below} more"] if below > 0 else [])
         )
-        body = body or lines.wrap([(self._empty, "dim")], inside)
-        return framed([(self._title, "bold")], body, cells, rows, [(more, "dim")])
+        body = body or lines.wrap([(empty, "dim")], inside)
+        return framed([(self.title, "bold")], body, cells, rows, [(more, "dim")])

@@ -1,6 +1,6 @@
-"""The one widget: lines on Textual's Line API, of which only those that changed are repainted."""
+"""The board's widget: lines on Textual's Line API. Only those that changed are repainted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.segment import Segment
@@ -13,9 +13,10 @@ from textual.widget import Widget
 from tracker.core.text import printable
 from tracker.ui import theme
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, Span
 
 Draw = Callable[[int, int], list[Line]]
+MOST_STRIPS = 500
 FRAME = 4  # the cells that a frame and its padding take from a line
 
 
@@ -32,16 +33,17 @@ class Panel(Widget):
     ) -> None:
         super().__init__(id=id)
         self._draw, self._click, self._wheel, self._ground = draw, click, wheel, ground
-        self._lines: list[Line] = []
+        self._drawn: list[Line] = []
+        self._strips: dict[tuple[Span, ...], Strip] = {}
         self._drawn_for: tuple[Size, str] | None = None
 
     def redraw(self) -> None:
         if not self._drawn_for or not self.display:
             self._drawn_for = None
             return
-        old, size = self._lines, self._drawn_for[0]
-        self._lines = self._fresh(size)
-        changed = [y for y, line in enumerate(self._lines) if line != old[y]]
+        old, size = self._drawn, self._drawn_for[0]
+        self._drawn = self._fresh(size)
+        changed = [y for y, line in enumerate(self._drawn) if line != old[y]]
         if changed:
             self.refresh(*(Region(0, y, size.width, 1) for y in changed))
 
@@ -53,23 +55,32 @@ class Panel(Widget):
         # A panel has no CSS border or padding, so the styles' render pass would only cost time.
         size, name = self.size, self.app.theme
         if self._drawn_for != (size, name):
-            self._drawn_for, self._lines = (size, name), self._fresh(size)
-        strips = [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
-        for each in self.get_line_filters():
-            strips = [strip.apply_filter(each, self.background_colors[1]) for strip in strips]
-        return strips
+            self._drawn_for, self._drawn, self._strips = (size, name), self._fresh(size), {}
+        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:
-        size, name = self._drawn_for or (self.size, self.app.theme)
-        style = partial(theme.style, name, self.app.console.color_system, self._ground)
-        line = self._lines[y] if y < len(self._lines) else []
+        # Kept by content, since lines mostly move rather than change.
+        line = tuple(self._drawn[y]) if y < len(self._drawn) else ()
+        if line not in self._strips:
+            if len(self._strips) > MOST_STRIPS:
+                self._strips.clear()
+            self._strips[line] = self._strip(line)
+        return self._strips[line]
+
+    def _strip(self, line: Sequence[Span]) -> Strip:
+        app, cells = self.app, self._drawn_for[0].width if self._drawn_for else 0
+        style = partial(theme.look_of(app).style, self._ground)
         # Text is cleaned where it enters; this also covers paths and the system's own messages.
-        safe = [(printable(text).replace("\n", " "), roles) for text, roles in line if text]
-        segments = [Segment(text, style(roles)) for text, roles in safe]
-        return Strip(segments).adjust_cell_length(size.width, style(""))
+        safe = ((printable(text).replace("\n", " "), roles) for text, roles in line if text)
+        strip = Strip([Segment(text, style(roles)) for text, roles in safe])
+        strip = strip.adjust_cell_length(cells, style(""))
+        # Our styles have no terminal colours to convert, so filters matter only without colour.
+        for each in self.get_line_filters() if app.no_color else ():
+            strip = strip.apply_filter(each, self.background_colors[1])
+        return strip
 
     def on_click(self, event: events.Click) -> None:
-        if self._click:
+        if self._click and clicked(self, event) is self:
             self.post_message(
                 self.Used(self, lambda: self._click and self._click(event.x, event.y))
             )
@@ -90,6 +101,19 @@ class Panel(Widget):
         def __init__(self, panel: "Panel", act: Callable[[], object]) -> None:
             super().__init__()
             self.panel, self.act = panel, act
+
+
+def clicked(within: Widget, event: events.Click) -> Widget:
+    return within.screen.get_widget_at(event.screen_x, event.screen_y)[0]
+
+
+def place(widget: Widget, region: Region | None) -> None:
+    """Put a widget somewhere in its parent, or out of sight. Each change costs a layout."""
+    if widget.display != bool(region):
+        widget.display = bool(region)
+    if region:
+        widget.styles.offset = region.x, region.y
+        widget.styles.width, widget.styles.height = region.size
 
 
 def framed(

@@ -1,0 +1,110 @@
+"""How the sides stand, how they came to, and what is due."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cell_len
+
+from tracker.core import limits
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.events import Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
+from tracker.views import charts, lines
+from tracker.views.lines import Line
+from tracker.views.sides import Badge
+
+
+def _share(who: Combatant) -> float:
+    return max(0, who.life) / max(1, who.count or who.max_hp) if who.bodies else 0
+
+
+def strengths(fight: Fight) -> dict[str, float]:
+    """For each side, the mean share of life that its rows have left."""
+    shares: dict[str, list[float]] = {}
+    for who in fight:
+        if who.takes_turns:
+            shares.setdefault(who.side, []).append(_share(who))
+    return {side: sum(each) / len(each) for side, each in shares.items()}
+
+
+def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:
+    shares, up = strengths(fight), Counter[str]()
+    for who in fight:
+        up[who.side] += who.bodies if who.fighting else 0
+    names = min(14, max(map(cell_len, shares), default=0))
+    return [
+        [
+            badge.span,
+            (lines.fit(side, names + 1), f"{badge.role} bold"),
+            *lines.bar(shares[side], 1, max(4, cells - names - 16), badge.role),
+            (f"{shares[side]:5.0%}", "bold"),
+            (f"{up[side]:5} up", "dim"),
+        ]
+        for side, badge in badges.items()
+        if side in shares
+    ]
+
+
+def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
+    found: list[tuple[int, Combatant, str]] = []
+    for who in fight:
+        if who.holding:
+            found.append((0, who, "holds a turn"))
+        if who.waiting and who.bodies:
+            found.append((limits.NUMBER, who, "can be called in"))
+        for each in who.conditions:
+            if each.ends_round:
+                found.append((each.ends_round, who, f"{each.text} ends, round {each.ends_round}"))
+    found.sort(key=lambda each: each[0])
+    return [
+        [badges[who.side].span, (who.name, "bold"), (f" {words}", "dim")] for _, who, words in found
+    ]
+
+
+class Course:
+    """Each side's strength after every step that changed it, kept up as the story grows."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._events: list[Event] = []
+        self._points = [(0, strengths(history.opening))]
+
+    def points(self) -> list[dict[str, float]]:
+        story = self._history.story
+        same = min(len(story), len(self._events))
+        if same and story[same - 1] is not self._events[same - 1]:
+            same = 0
+        if any(each.revised for each in (*story[same:], *self._events[same:])):
+            same = 0
+        while self._points[-1][0] > same:
+            self._points.pop()
+        fight = self._history.at(same)
+        for step, event in enumerate(story[same:], same + 1):
+            fight = apply(fight, event)
+            if _matters(event) and (now := strengths(fight)) != self._points[-1][1]:
+                self._points.append((step, now))
+        self._events = story
+        return [shares for _, shares in self._points]
+
+
+def _matters(event: Event) -> bool:
+    changed = {name for changes in event.changed.values() for name in changes}
+    return bool(
+        event.added or event.removed or changed & {"hp", "standing", "status", "side", "waiting"}
+    )
+
+
+def chart_lines(
+    points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
+) -> list[Line]:
+    wide = cells - 5
+    series = {
+        badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]
+        for side, badge in badges.items()
+        if side in points[-1]
+    }
+    marks = {badge.role: badge.mark for badge in badges.values()}
+    labels = {0: "100%", (rows - 1) // 2: "50%", rows - 1: "0"} if rows > 4 else {}
+    drawn = charts.step_lines(series, marks, rows)
+    return [[(f"{labels.get(y, ''):>4} ", "dim"), *line] for y, line in enumerate(drawn)]

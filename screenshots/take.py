@@ -39,11 +39,11 @@ HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
 SHOTS = {
     "start": ("ambush", AMBUSH, [], (80, 24), "j", "Samples"),
     "attack": ("ambush", AMBUSH, ["SAVE"], (100, 30), "a/db", "to hit"),
-    "fight": ("ambush", AMBUSH, ["SAVE"], (140, 40), "", "NOW"),
+    "fight": ("ambush", AMBUSH, ["SAVE"], (170, 48), "a\rn", "to hit"),
     "light": ("ambush", AMBUSH, ["SAVE"], (80, 24), "T", "NOW"),
     "swarm": ("horde", HORDE, ["SAVE"], (100, 36), "s\rs", "to drop"),
     "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "ten times"),
-    "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (130, 40), "", "NOW"),
+    "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kke", "heroes win"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
@@ -65,7 +65,7 @@ def picture(screen):
                 pen.rectangle((x, top, x + WIDE - 1, bottom - 1), ink)
             elif cell.data.strip():
                 pen.text((x, y), cell.data, ink, FONTS[cell.bold])
-    return image.quantize(128, dither=Image.Dither.NONE)
+    return image.quantize(255, dither=Image.Dither.NONE)
 
 
 def take(name, sample, script, call, size, keys, last_word):

@@ -55,6 +55,7 @@ class _Footer(Footer):
 class Page(Screen[None]):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
+    BLANK = True  # its parts cover it
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)  # only its widget changes
     ACTIONS: ClassVar[Sequence[Action]] = ()
     # The top of its help: keys, where {id} stands for an action's, and what they do.

@@ -6,10 +6,12 @@ With an `Input` in every row, a form took more than twice as long to open.
 
 from collections.abc import Awaitable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from rich.style import Style
 from textual import events
 from textual.app import ComposeResult
+from textual.cache import LRUCache
 from textual.containers import Vertical, VerticalScroll
 from textual.geometry import Region
 from textual.strip import Strip
@@ -27,17 +29,38 @@ if TYPE_CHECKING:
     from textual.widgets import Checkbox, TextArea
 
 MOST_ROWS = 14  # of a form, on a small screen
+MOST_FRAMES = 32
 
 
 class _Input(Input):
+    """Textual works out its colours at each repaint, though only a theme can change them."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True, select_on_focus=False)
+        self.cursor_blink = False
+        self._colours: dict[tuple[object, ...], Style] = {}
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._colours = {}
+
+    @property
+    def rich_style(self) -> Style:
+        if () not in self._colours:
+            self._colours[()] = super().rich_style
+        return self._colours[()]
+
+    def get_component_rich_style(self, *names: str, **options: Any) -> Style:
+        if (key := (*names, *options.items())) not in self._colours:
+            self._colours[key] = super().get_component_rich_style(*names, **options)
+        return self._colours[key]
+
     def watch_has_focus(self, value: bool) -> None:
         """It is on screen only while it has the focus, so it needs no slow change of style."""
 
 
 class _Scroller(VerticalScroll):
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Its sheet covers it, so there is nothing to draw."""
-        return [Strip.blank(crop.width, self.rich_style)] * crop.height
+    BLANK = True  # its sheet covers it
 
 
 def _new(kind: BoxKind) -> Widget:
@@ -51,9 +74,7 @@ def _new(kind: BoxKind) -> Widget:
         area = TextArea(compact=True, highlight_cursor_line=False)
         area.cursor_blink = False
         return area
-    box = _Input(compact=True, select_on_focus=False)
-    box.cursor_blink = False
-    return box
+    return _Input()
 
 
 class DialogView(Vertical):
@@ -84,6 +105,7 @@ class DialogView(Vertical):
         self._content = Contents([])
         self._below: list[Line] = []
         self._rims: tuple[object, ...] = ()
+        self._frames: LRUCache[object, list[Strip]] = LRUCache(MOST_FRAMES)
         self._sheet = Panel(
             "sheet", lambda *_: self._content.lines, self._click_sheet, ground="raised"
         )
@@ -123,6 +145,8 @@ class DialogView(Vertical):
             if self.display:
                 self.screen.set_focus(None)
                 place(self, None)
+                self._sheet.forget()
+                self._notes.forget()
             return 0
         cells = area.width if dialog.low or dialog.cells > area.width - 8 else dialog.cells
         room = area.height - 4
@@ -160,10 +184,17 @@ class DialogView(Vertical):
 
     def _show_rims(self, dialog: Dialog) -> None:
         look = look_of(self.app)
-        if self._rims != (rims := (dialog.title, dialog.foot(), look)):
+        if self._rims != (rims := (dialog.title, tuple(dialog.foot()), look)):
             self._rims = rims
             self.border_title = look.text([(dialog.title, "acting")])
             self.border_subtitle = look.text(dialog.foot())
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A border is slow to draw, and Textual forgets it whenever the dialog is hidden."""
+        key = crop, self.outer_size, self._rims, self.background_colors, self.styles.border_top
+        if key not in self._frames:
+            self._frames[key] = super().render_lines(crop)
+        return self._frames[key]
 
     def _show_choices(self, choices: Sequence[Line], index: int) -> None:
         if choices != self._content.choices:

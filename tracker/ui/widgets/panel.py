@@ -37,9 +37,13 @@ class Panel(Widget):
         self._strips: dict[tuple[Span, ...], Strip] = {}
         self._drawn_for: tuple[Size, str] | None = None
 
+    def forget(self) -> None:
+        """For a panel out of sight. It is drawn afresh when shown, and needs no second paint."""
+        self._drawn = []
+
     def redraw(self) -> None:
-        if not self._drawn_for or not self.display:
-            self._drawn_for = None
+        if not self._drawn_for or not self._drawn or not self.display:
+            self.forget()
             return
         old, size = self._drawn, self._drawn_for[0]
         self._drawn = self._fresh(size)
@@ -53,9 +57,11 @@ class Panel(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # A panel has no CSS border or padding, so the styles' render pass would only cost time.
-        size, name = self.size, self.app.theme
+        size, name = self.outer_size, self.app.theme
         if self._drawn_for != (size, name):
-            self._drawn_for, self._drawn, self._strips = (size, name), self._fresh(size), {}
+            self._drawn_for, self._drawn, self._strips = (size, name), [], {}
+        if not self._drawn:
+            self._drawn = self._fresh(size)
         return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:

@@ -4,6 +4,7 @@ import colorsys
 
 from tests.games import ford
 from tests.ui.seat import seated
+from tests.ui.test_pictures import picture
 
 # The last degree of each hue, round the colour wheel.
 HUES = {15: "red", 65: "amber", 170: "green", 340: "blue", 360: "red"}
@@ -34,6 +35,17 @@ async def test_the_healthy_are_green_the_wounded_amber_and_the_down_red_in_both_
             assert hue(gm.style_of("wounded")) == "amber"
             assert hue(gm.style_of("0/24 out", len("0/24 "))) == "red"
             await gm.press("T")
+
+
+async def test_a_form_opened_before_a_change_of_theme_keeps_none_of_the_old_colours():
+    async with seated(ford()) as gm:
+        await gm.press("n a escape T a")
+        await gm.finish_work()
+        changed = picture(gm.strips)
+    async with seated(ford()) as gm:
+        await gm.press("n a")
+        await gm.finish_work()
+        assert is_light(gm) and picture(gm.strips) == changed
 
 
 async def test_the_theme_is_remembered_for_the_next_run():

@@ -156,7 +156,8 @@ class CommandForm(RollForm):
         if param.kind in (Kind.NUMBER, Kind.AMOUNT, Kind.COUNT, Kind.ROLL) and param.low >= 0:
             takes = Takes.DIGITS
         optional = param.rare or not (param.required or param.offer)
-        key = LEADER if param is self._aimed_param() else param.hotkeys[:1]
+        aimed = (param.is_people or param.tagged) and param is self._aimed_param()
+        key = LEADER if aimed else param.hotkeys[:1]
         words = param.help
         if key == LEADER and not words:
             words = "and a tag picks or drops" if param.kind is Kind.WHOS else "and a tag picks"

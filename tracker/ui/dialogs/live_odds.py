@@ -21,14 +21,14 @@ class LiveOdds:
 
     def lines(self, command: Command, asked: bool = True) -> list[Line]:
         """Odds that nobody `asked` for wait until the GM pauses."""
-        if repr(command) not in self._jobs:
+        if (key := repr(command)) not in self._jobs:
             self.stop()
-            self._jobs[repr(command)] = Job(
+            self._jobs[key] = Job(
                 self._page,
                 lambda pulse: self._work(command, pulse),
                 after=AFTER_A_KEY if asked else A_PAUSE,
             )
-        job = self._jobs[repr(command)]
+        job = self._jobs[key]
         targets = min(MOST_TARGETS, len(command.those("target")))
         # As many lines as the answer will have, so that the form keeps its height.
         return job.value or [

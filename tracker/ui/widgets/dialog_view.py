@@ -90,7 +90,7 @@ class DialogView(Vertical):
         VerticalScroll, OptionList { scrollbar-size-vertical: 1; background: $surface; }
         Panel { width: 100%; }
         Input, TextArea, Checkbox { position: absolute; display: none; background: $surface; }
-        Input { text-style: bold; }
+        Input { text-style: bold; background-tint: transparent; }
         Input > .input--placeholder { text-style: not bold; }
         Input, TextArea { background: $block-cursor-blurred-background; }
         Checkbox > .toggle--button { background: $accent 50%; color: transparent; }

@@ -1,6 +1,7 @@
 """Tables of keys as people type them. Files, `add`, `set` and the forms all read through these."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
@@ -115,6 +116,10 @@ def name(raw: object) -> str:
     if not (text := line(raw)):
         raise Refusal("It is empty. Type a name.")
     return text
+
+
+def side(raw: object) -> str:
+    return name(unicodedata.normalize("NFKC", name(raw)).lower())
 
 
 def prose(raw: object) -> str:

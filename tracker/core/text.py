@@ -9,6 +9,7 @@ _BLANKS = re.compile("[\t\x0b\x0c\r\u2028\u2029]")
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _ACCENTS = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # and spaces of no width
 _STROKES = str.maketrans("øłđħı", "oldhi")  # accents that Unicode does not take apart
+NUMBERED = re.compile(r"(.+) (\d{1,9})")
 _SPELLINGS = {"armour": "armor", "defence": "defense"}
 
 
@@ -60,3 +61,7 @@ def listed(words: list[str], last: str = "and", most: int = 12) -> str:
     if len(words) > most + 1:  # "1 more" is no shorter than the word itself
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def series_name(name: str) -> str:
+    return match[1] if (match := NUMBERED.fullmatch(name)) else name

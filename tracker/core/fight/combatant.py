@@ -1,12 +1,17 @@
 """Someone in a fight, as an immutable value."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from string import ascii_letters
+from typing import Self
 
-from attrs import frozen
+from attrs import evolve, frozen
 from typing_extensions import TypeVar
 
+from tracker.core.dice.pool import Pool
+
 NOBODY = 0
+NO_DICE = Pool()
 
 
 class Status(StrEnum):
@@ -37,6 +42,28 @@ class Condition:
     ends_round: int = 0
     ends_at: int = 0
     ends_with: int = NOBODY
+    turns: int = 0  # or it ends after so many of the bearer's own turns,
+    running: bool = False  # of which the present one counts
+    damage: Pool = NO_DICE  # as each of those turns begins
+    heal: Pool = NO_DICE
+    skip: bool = False
+    disarms: str = ""  # the weapon that cannot be used
+    side: str = ""  # whom they fight for,
+    home: str = ""  # and whom they go back to
+    holds: bool = False  # it ends at an escape, or when its source is down
+    wakes: bool = False  # it ends at any damage
+    secret: bool = False
+    source: int = NOBODY
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.ends_round or self.turns)
+
+    @property
+    def is_effect(self) -> bool:
+        """Whether it does more than add dice for some rounds."""
+        plain = Condition(self.text, self.dice, self.ends_round, self.ends_at, self.ends_with)
+        return evolve(self, secret=False, source=NOBODY) != plain
 
 
 @frozen(kw_only=True)
@@ -52,19 +79,24 @@ class Combatant:
     status: Status = Status.OK
     hp: int = 0
     max_hp: int = 0
+    extra_hp: int = 0
     standing: int = 0
     count: int = 0  # above zero for a group
     conditions: tuple[Condition, ...] = ()
     player: bool = False
     object: bool = False
+    hazard: bool = False
     hidden: bool = False
     waiting: bool = False
+    arrives: int = 0  # the round in which they stop waiting
+    breaks_at: int = 0
     alias: str = ""
     notes: str = ""
     hp_dice: str = ""  # what `max_hp` was rolled on
     # Marks for the round.
     turns_used: int = 0
     holding: bool = False
+    braced: bool = False
     actions: int = 1
     acted: int = 0
     # Marks for the fight.
@@ -127,7 +159,33 @@ class Combatant:
         return max(0, self.bodies * self.actions - self.acted)
 
     def opposes(self, other: "Combatant") -> bool:
-        return self.side != other.side and self.fighting
+        return self.side != other.side and self.fighting and not (self.hazard or other.hazard)
+
+    @property
+    def due(self) -> bool:
+        return bool(self.waiting and self.arrives and self.bodies)
+
+    @property
+    def contends(self) -> bool:
+        """Whether the other sides have yet to beat them."""
+        return (self.fighting or self.due) and not self.hazard
+
+    @property
+    def home_side(self) -> str:
+        return next((each.home for each in self.conditions if each.side), self.side)
+
+    def with_conditions(self, conditions: Iterable[Condition]) -> Self:
+        """The latest that names a side decides it, and with none they are back on their own."""
+        home = self.home_side
+        kept = tuple(evolve(each, home=home) if each.side else each for each in conditions)
+        side = next((each.side for each in reversed(kept) if each.side), home)
+        return evolve(self, conditions=kept, side=side)
+
+    def shielded(self, damage: int) -> tuple[Self, int]:
+        """Extra hit points go first. Returns what is left of the damage."""
+        if not (lost := min(damage, self.extra_hp)):
+            return self, damage
+        return evolve(self, extra_hp=self.extra_hp - lost), damage - lost
 
 
 C = TypeVar("C", bound=Combatant, default=Combatant, covariant=True)

@@ -20,6 +20,7 @@ class Command:
         amounts: Amounts whose dice the engine has yet to roll.
         flags: The switches that are on.
         texts: Read with `text`.
+        lists: Several words each.
         keys: `key=value` pairs, such as those of a sheet, as they were typed.
         rolls: Rolls that were made at the table.
         force: The GM overrides the rules' refusals.
@@ -31,6 +32,7 @@ class Command:
     amounts: Mapping[str, Pool] = field(factory=dict)
     flags: frozenset[str] = frozenset()
     texts: Mapping[str, str] = field(factory=dict)
+    lists: Mapping[str, tuple[str, ...]] = field(factory=dict)
     keys: Mapping[str, str] = field(factory=dict)
     rolls: Mapping[Slot, Called] = field(factory=dict)
     force: bool = False
@@ -50,7 +52,7 @@ class Command:
 
     def has(self, name: str) -> bool:
         """Whether an option was given. For a switch, whether it is on."""
-        given = (self.people, self.numbers, self.amounts, self.flags, self.texts)
+        given = (self.people, self.numbers, self.amounts, self.flags, self.texts, self.lists)
         return any(name in each for each in given)
 
     def with_number(self, name: str, number: int) -> "Command":
@@ -61,3 +63,5 @@ class Command:
 
 
 NO_COMMAND = Command()
+# Among a command's `people`: those whom the GM, when asked, kept from arriving or breaking.
+KEPT_BACK = "kept_back"

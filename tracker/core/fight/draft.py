@@ -131,7 +131,7 @@ class Draft(Generic[C, R]):
         Give a combatant as a part of its own, so that a secret name stays one. Write in the past
         tense, which is the same for "Ada" and for "Mice".
         """
-        text = "".join(map(_for_gm, parts))
+        text = for_gm(*parts)
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_for_players, parts))
         self._write(Entry(text, working, tone, told, tuple(details), loud))
@@ -150,6 +150,10 @@ class Draft(Generic[C, R]):
 def exact(who: Combatant, text: str) -> str | Secret:
     """Figures about someone, which the players get only for their own characters."""
     return text if who.player else Secret(text)
+
+
+def for_gm(*parts: Part) -> str:
+    return "".join(map(_for_gm, parts))
 
 
 def _for_gm(part: Part) -> str:

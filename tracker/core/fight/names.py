@@ -1,6 +1,5 @@
 """Ids and names. No id, and no number of a series, is used twice in a fight."""
 
-import re
 from collections.abc import Iterator
 from itertools import count
 
@@ -8,9 +7,7 @@ from tracker.core import keys, limits
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
-from tracker.core.text import brief
-
-_NUMBERED = re.compile(r"(.+) (\d{1,9})")
+from tracker.core.text import NUMBERED, brief
 
 
 class Names:
@@ -26,7 +23,7 @@ class Names:
             self._remember(name)
 
     def _remember(self, name: str) -> None:
-        if match := _NUMBERED.fullmatch(name.casefold()):
+        if match := NUMBERED.fullmatch(name.casefold()):
             self._ever.add(match[0])
             self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
 
@@ -58,14 +55,10 @@ def exposed_by_gaps(fight: Fight) -> list[str]:
         return []
     unseen, highest = [], dict[str, int]()
     for who in fight:
-        if match := _NUMBERED.fullmatch(who.alias or who.name):
+        if match := NUMBERED.fullmatch(who.alias or who.name):
             series, number = match[1].casefold(), int(match[2])
             if who.unseen:
                 unseen.append((who.name, series, number))
             else:
                 highest[series] = max(number, highest.get(series, 0))
     return [name for name, series, number in unseen if number < highest.get(series, 0)]
-
-
-def series_name(name: str) -> str:
-    return match[1] if (match := _NUMBERED.fullmatch(name)) else name

@@ -42,6 +42,9 @@ class Rulebook(ABC, Generic[Who, Rules]):
     combatant: type[Who]
     turn_order = TurnOrder()
     rounds_a_minute = 10
+    points_a_die = 1  # what a bonus or penalty die of the shipped effects is worth
+    # House rules that a new encounter's form offers, each with a few words about it.
+    switches: Mapping[str, str] = MappingProxyType({})
     # The headings of the long forms, each with the names of its keys, or of its attack options.
     key_sections: Mapping[str, str] = MappingProxyType({})
     attack_sections: Mapping[str, str] = MappingProxyType({})
@@ -67,11 +70,24 @@ class Rulebook(ABC, Generic[Who, Rules]):
         """Someone after damage. By default any damage drops one member of a group."""
         if who.count:
             return self.settle(evolve(who, standing=who.standing - min(1, amount)))
+        who, amount = who.shielded(amount)
         return self.settle(evolve(who, hp=max(-limits.NUMBER, who.hp - amount)))
 
     def explain(self, rules: Rules, who: Who, amount: int) -> str:
         """The working of `hurt`, where it is more than a subtraction."""
         return ""
+
+    def armor(self, rules: Rules, who: Who) -> Pool:
+        """What comes off direct damage that is `armored`."""
+        return Pool()
+
+    def belongings(self, who: Who) -> Sequence[str]:
+        """What they could give, or be robbed of."""
+        return ()
+
+    def hand_over(self, giver: Who, taker: Who, item: str) -> tuple[Who, Who]:
+        """Both, after one of the giver's `belongings` has changed hands."""
+        return giver, taker
 
     def settle(self, who: Who) -> Who:
         """Make the status agree with the numbers. By default, they are out at 0."""

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from attrs import evolve
 
 from tracker.core.fight.events import Event
-from tracker.core.fight.names import series_name
 from tracker.core.fight.state import Fight
+from tracker.core.text import series_name
 
 UNTITLED = "The fight"
 _UNSEEN, _UNKNOWN = "something", "someone"
@@ -22,7 +22,7 @@ _PLAIN = """
     foes heroes side round fight game new over hit hits miss misses missed attack attacks damage
     left out down all standing takes wounded healed magic spell power check rest day days
     turns holds longer appears joins took attacked cast held cut joined appeared recovered
-    corrected succeeded failed blasted evaded woke
+    lost turn broke free braced fled gave ran away corrected succeeded failed blasted evaded woke
 """
 # Chinese and Japanese have no spaces, but a change of script ends a word.
 _HAN, _KATAKANA = "\u3400-\u9fff\U00020000-\U0003ffff", "\u30a1-\u30ff"
@@ -198,7 +198,11 @@ def changes_mask(event: Event) -> bool:
 def _remarks(fight: Fight) -> Iterator[str]:
     mask = mask_of(fight)
     conditions = dict.fromkeys(
-        each.text for who in fight if who.conditions and not who.unseen for each in who.conditions
+        each.text
+        for who in fight
+        if who.conditions and not who.unseen
+        for each in who.conditions
+        if not each.secret
     )
     readings = [
         ("the title", fight.title, mask.title(fight.title)),

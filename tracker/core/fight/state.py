@@ -1,6 +1,6 @@
 """The state of a fight, as an immutable value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Generic
 
 from attrs import field, frozen
@@ -9,8 +9,10 @@ from typing_extensions import TypeVar
 from tracker.core.fight.combatant import NOBODY, C, Combatant
 from tracker.core.fight.order import Place
 from tracker.core.fight.rulebook import Rulebook
-from tracker.core.refusal import pick
-from tracker.core.text import fold
+from tracker.core.refusal import Refusal, pick
+from tracker.core.text import brief, fold, series_name
+
+SIDE = "side:"
 
 R = TypeVar("R", default=object, covariant=True)
 
@@ -20,6 +22,7 @@ class Fight(Generic[C, R]):
     system: Rulebook[Any, Any] = field(repr=False)
     rules: R = field(repr=False, eq=False)
     house_rules: Mapping[str, Any] = field(factory=dict, eq=False)  # as the file gave them
+    tables: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)  # all rules, as stored
     title: str = ""
     combatants: Mapping[int, C] = field(factory=dict)
     round: int = 0
@@ -55,11 +58,27 @@ class Fight(Generic[C, R]):
             return tagged
         return by_name[pick(name, by_name, "combatant")]
 
-    def find_all(self, names: str) -> list[C]:
-        """One name, or several with commas between. A whole name wins over its commas."""
-        if any(fold(each.name) == fold(names) for each in self):
-            return [self.find(names)]
-        return [self.find(name.strip()) for name in names.split(",")]
+    def find_all(self, words: str, fits: Callable[[C], object] = lambda who: True) -> list[C]:
+        """A name, a list with commas, `side:foes` or `Guard*`. A whole name wins over those.
+
+        A side or a series gives only those whom the command `fits`.
+        """
+        wanted = fold(words)
+        marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE)
+        if not marked or any(fold(each.name).startswith(wanted) for each in self):
+            return [self.find(words)]
+        if "," in words:
+            return [who for part in words.split(",") for who in self.find_all(part.strip(), fits)]
+        if wanted.startswith(SIDE):
+            side = pick(words.partition(":")[2], dict.fromkeys(each.side for each in self), "side")
+            those = [each for each in self if each.side == side]
+        else:
+            every = dict.fromkeys(series_name(each.name) for each in self)
+            series = pick(words.strip().removesuffix("*"), every, "series of numbered copies")
+            those = [each for each in self if series_name(each.name) == series]
+        if not (found := list(filter(fits, those))):
+            raise Refusal(f"Nobody in {brief(words)} fits this command. Name someone.")
+        return found
 
     def tagged(self, tag: str) -> C | None:
         return next((each for each in self if each.tag == tag), None)
@@ -73,11 +92,11 @@ class Fight(Generic[C, R]):
         return [each for each in self if each.opposes(of)]
 
     def sides_standing(self) -> list[str]:
-        return list(dict.fromkeys(each.side for each in self if each.fighting))
+        return list(dict.fromkeys(each.side for each in self if each.contends))
 
     def contested(self) -> bool:
         """Whether two sides still stand."""
-        sides = (each.side for each in self if each.fighting)
+        sides = (each.side for each in self if each.contends)
         first = next(sides, None)
         return any(side != first for side in sides)
 

@@ -22,6 +22,9 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
             command = evolve(
                 command, people={**command.people, param.name: _ids(param, said, fight)}
             )
+        elif param.kind is Kind.WORDS and said:
+            words = keys.many(keys.name)(said)
+            command = evolve(command, lists={**command.lists, param.name: words})
         elif isinstance(said, str) and said.strip():
             try:
                 command = _with_value(command, param, said)
@@ -32,8 +35,8 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
     if phrase.verb.pairs is not Pairs.ROLLS:
         return evolve(command, keys=dict(phrase.pairs))
     named = set()
-    for name, roll in phrase.pairs.items():
-        who = fight.find(name)
+    called = [(who, roll) for name, roll in phrase.pairs.items() for who in fight.find_all(name)]
+    for who, roll in called:
         if who.id in named:
             raise Refusal(f"{who.name} is given two rolls. Keep one.")
         named.add(who.id)
@@ -49,17 +52,19 @@ def _ids(param: Param, said: Said, fight: Fight) -> tuple[int, ...]:
     names = [said] if isinstance(said, str) else said
     if param.kind is Kind.WHO:
         return (fight.find(names[0]).id,)
-    return tuple(who.id for name in names for who in fight.find_all(name))
+    return tuple(who.id for name in names for who in fight.find_all(name, param.fits))
 
 
 def _with_value(command: Command, param: Param, text: str) -> Command:
     name = param.name
     if param.kind in (Kind.NUMBER, Kind.COUNT):
         return command.with_number(name, keys.number(param.low, param.high)(text))
-    if param.kind is Kind.AMOUNT:
+    if param.kind in (Kind.AMOUNT, Kind.DICE):
         return evolve(
             command, amounts={**command.amounts, name: keys.amount(param.low, param.high)(text)}
         )
+    if param.kind is Kind.SWITCH:
+        return command.with_number(name, 1 if keys.flag(text) else 0)
     if param.kind is Kind.FLAG:
         return evolve(command, flags=command.flags | {name}) if keys.flag(text) else command
     if param.is_roll:
@@ -75,9 +80,17 @@ def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
     values: dict[str, Said] = {name: str(figure) for name, figure in figures}
     values |= dict.fromkeys(command.flags, YES)
     values |= command.texts
+    values |= command.lists
     for param in verb.params:
-        if names := tuple(fight[who].name for who in command.those(param.name)):
-            values[param.name] = names if param.kind is Kind.WHOS else names[0]
+        those = [fight[who] for who in command.those(param.name)]
+        if len(those) > 1:
+            values[param.name] = tuple(
+                f"/{who.tag}" if "," in who.name else who.name for who in those
+            )
+        elif those:
+            values[param.name] = those[0].name
+        elif param.kind is Kind.SWITCH and command.has(param.name):
+            values[param.name] = YES if command.number(param.name) else "no"
     pairs = dict(command.keys)
     series: dict[str, dict[int, str]] = {}
     for (key, index), called in command.rolls.items():

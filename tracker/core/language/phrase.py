@@ -36,13 +36,15 @@ class Phrase:
     def __str__(self) -> str:
         """The line that gives this command again."""
         words, in_place = [FORCE, self.verb.name] if self.force else [self.verb.name], True
+        places = [param for param in self.verb.params if param.positional]
         for param in self.verb.params:
             said = self.values.get(param.name)
             parts = [said] if isinstance(said, str) else said or ()
             if not said:
                 in_place = in_place and not param.positional
             elif param.positional and in_place:
-                words += [quote(part, self.verb) for part in parts]
+                apart = parts if param is places[-1] else [",".join(parts)]
+                words += [quote(part, self.verb) for part in apart]
             elif param.kind is Kind.FLAG:
                 words.append(param.name)
             else:
@@ -147,7 +149,7 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
             values[free.name] = word.text
         elif places and places[-1].kind is Kind.TEXT:
             values[places[-1].name] += f" {word.text}"
-        elif places and places[-1].kind is Kind.WHOS:
+        elif places and places[-1].kind in (Kind.WHOS, Kind.WORDS):
             more_names.append(word.text)
         else:
             raise Refusal(

@@ -24,9 +24,12 @@ class Kind(Enum):
     WHOS = auto()  # several: `command.those`
     NUMBER = auto()  # `command.number`
     AMOUNT = auto()  # a number, or dice that are rolled before the rule sees it
+    DICE = auto()  # an amount that the rule keeps unrolled: `command.amounts`
     COUNT = auto()  # a number, and 1 when the word stands alone
     WORD = auto()  # `command.text`
     TEXT = auto()  # the same, and takes the rest of the line when it is positional
+    WORDS = auto()  # the rest of the line, word by word: `command.lists`
+    SWITCH = auto()  # yes or no, and never a bare word: `command.number` is 1 or 0
     FLAG = auto()  # `command.has`
     ROLL = auto()  # gives the `Call` of the same key
     ROLLS = auto()  # A/B/…, one for each attack
@@ -50,11 +53,18 @@ class Asking:
 
     def who(self, name: str) -> Any:
         """Whom an earlier field names, or the first of them; None if nobody."""
-        said = self.values.get(name)
+        return next(iter(self.those(name)), None)
+
+    def those(self, name: str) -> list[Any]:
+        said = self.values.get(name) or ()
         try:
-            return self.fight.find(said if isinstance(said, str) else said[0]) if said else None
+            return [
+                who
+                for it in ([said] if isinstance(said, str) else said)
+                for who in self.fight.find_all(it)
+            ]
         except Refusal:
-            return None
+            return []
 
 
 @frozen
@@ -74,6 +84,8 @@ class Param:
         called_by: For an amount, the option that gives its total as called.
         tagged: It is more than a name, but a row's tag can fill it too.
         rare: A form keeps it below the fold.
+        fits: Whom a side or a series gives, where several can be named.
+        shown: Whether a form has a use for it, as the other fields stand.
         choices: What a form lets the GM choose from.
         offer: What a form starts with.
     """
@@ -90,13 +102,15 @@ class Param:
     called_by: str = ""
     tagged: bool = False
     rare: bool = False
+    fits: Callable[[Any], object] = lambda who: not who.waiting and not who.hazard
+    shown: Callable[[Asking], object] | None = None
     choices: Callable[[Asking], Sequence[str]] | None = None
     offer: Callable[[Asking], Said] | None = None
 
     @property
     def usage(self) -> str:
         if self.positional:
-            word = self.name.upper() + ("…" if self.kind is Kind.WHOS else "")
+            word = self.name.upper() + ("…" if self.kind in (Kind.WHOS, Kind.WORDS) else "")
             return word if self.required else f"[{word}]"
         return f"[{self.name}]" if self.kind in (Kind.FLAG, Kind.COUNT) else f"[{self.name}=]"
 

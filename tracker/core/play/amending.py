@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.core.dice.pool import Called
 from tracker.core.dice.rolls import Roller, SecondRoller
 from tracker.core.fight.combatant import NOBODY, Combatant
-from tracker.core.fight.command import Command
+from tracker.core.fight.command import KEPT_BACK, Command
 from tracker.core.fight.draft import Draft, Fetch
 from tracker.core.fight.events import Entry, Event, apply
 from tracker.core.fight.history import History
@@ -99,6 +99,8 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
             cure = suggest_key(keyword(key), [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
+    if kept_back := old.command.those(KEPT_BACK):
+        command = evolve(command, people={**command.people, KEPT_BACK: kept_back})
     for param in verb.params:
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)
         # A total that was called for dice would overrule the number that replaces them.

@@ -18,12 +18,23 @@ from tracker.core.fight.names import exposed_by_gaps
 from tracker.core.fight.secrets import guesses
 from tracker.core.fight.state import Fight
 from tracker.core.language.binding import phrase_of
-from tracker.core.language.verb import Verb
+from tracker.core.language.verb import Kind, Verb
 from tracker.core.refusal import Interruption, Refusal
+from tracker.core.rules import effects
 from tracker.core.rules.attack import Attack
 from tracker.core.rules.system import System, blaming, system_of
 from tracker.core.text import brief, listed
-from tracker.core.verbs import attacks, auto, health, lineup, recovery, rounds, sheets
+from tracker.core.verbs import (
+    attacks,
+    auto,
+    conditions,
+    health,
+    lineup,
+    loot,
+    recovery,
+    rounds,
+    sheets,
+)
 
 # Sees the fight before each roll of a command, and may raise to stop it.
 Pulse = Callable[[Fight], None]
@@ -39,11 +50,13 @@ def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
         *attacks.verbs(system),
         *rounds.verbs(system),
         *health.verbs(system),
+        *conditions.verbs(system),
         auto.VERB,
         *recovery.verbs(system),
         *system.verbs,
         *lineup.verbs(system),
         *sheets.verbs(system),
+        *loot.VERBS,
     )
     return {verb.name: verb for verb in verbs}
 
@@ -110,13 +123,14 @@ def _run(draft: Draft) -> None:
         draft.forbid("The fight has ended.", "Take that back with `undo`", "undo")
         draft.fight = evolve(draft.fight, finished=False)
     for param in verb.params:
-        if pool := command.amounts.get(param.name):
+        if param.kind is Kind.AMOUNT and (pool := command.amounts.get(param.name)):
             total = draft.amount(Call(param.called_by or param.name, None, pool), param.low)
             command = command.with_number(param.name, keys.number(param.low, param.high)(total))
     with blaming(draft.system):
         if verb.declare:
             verb.declare(draft, command)
         verb.run(draft, command)
+    effects.let_go(draft)
 
 
 def verdict(fight: Fight) -> str:

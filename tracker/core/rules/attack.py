@@ -37,6 +37,16 @@ class Aim(Generic[C]):
     options: Command = NO_COMMAND
     index: int = 0
 
+    @property
+    def harmless(self) -> bool:
+        return self.options.has("harmless")
+
+    def share(self, damage: int) -> int:
+        """What the target takes of the damage after armor: half, if it is for an effect."""
+        if self.harmless:
+            return 0
+        return damage // 2 if self.options.has("effect") else damage
+
 
 @frozen
 class Blow:
@@ -48,6 +58,7 @@ class Blow:
         working: The dice and the arithmetic, for the GM.
         remark: A sentence more, for the GM.
         notable: What the game calls a special result, singular and plural: ("botch", "botches").
+        margin: By how much it hit, for an effect that `needs` more than 1.
     """
 
     hit: bool
@@ -55,15 +66,25 @@ class Blow:
     working: str
     remark: str = ""
     notable: tuple[str, str] | None = None
+    margin: int = 1
 
 
 @frozen
 class Odds:
-    """The chance to `hit`, of each amount of `damage` (a miss is 0), and to `drop` the target."""
+    """The chance to `hit`, of each amount of `damage` (a miss is 0), and to `drop` the target.
+
+    A game that has margins gives the chance of a hit by each.
+    """
 
     hit: float
     damage: Chances
     drop: float
+    margins: Chances | None = None
+
+    def at_least(self, margin: int) -> float:
+        return sum(
+            chance for each, chance in (self.margins or {1: self.hit}).items() if each >= margin
+        )
 
     @property
     def mean_damage(self) -> float:
@@ -132,14 +153,15 @@ class PlainAttack(Attack):
 
         if (damage := self._outcome(roll)) is None:
             return Blow(False, 0, " · ".join(working))
-        draft.put(self._hurt(draft[self.aim.target.id], max(0, damage)))
-        return Blow(True, max(0, damage), " · ".join(working))
+        taken = self.aim.share(max(0, damage))
+        draft.put(self._hurt(draft[self.aim.target.id], taken))
+        return Blow(True, taken, " · ".join(working))
 
     def odds(self, spread: Spread) -> Odds:
         hit, damage = 0.0, defaultdict[int, float](float)
         for dealt, chance in self._endings(spread, (), 1.0):
             hit += 0 if dealt is None else chance
-            damage[max(0, dealt or 0)] += chance
+            damage[self.aim.share(max(0, dealt or 0))] += chance
         target = self.aim.target
         return Odds(hit, damage, chance_to_drop(target, damage, partial(self._hurt, target)))
 

@@ -7,7 +7,7 @@ import attrs
 from attrs import evolve
 
 from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import WITHDRAWN, Combatant, Condition, Status
+from tracker.core.fight.combatant import NOBODY, WITHDRAWN, Combatant, Condition, Status
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.rules.roster import all_keys
@@ -16,6 +16,7 @@ from tracker.core.rules.roster import all_keys
 def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
     """The table that makes someone again: whole and rested, or with `present`, as they stand."""
     table: Table = {}
+    who = who.with_conditions(each for each in who.conditions if not each.side)
     defaults = {each.name: each.default for each in attrs.fields(type(who))}
     for key, value in key_values(fight, who):
         implied = key.implied(who) if key.implied else value == defaults.get(key.attribute)
@@ -44,7 +45,12 @@ def plain(value: Any) -> Any:
     if isinstance(value, Pool):
         return str(value) if value.dice else value.plus
     if isinstance(value, Condition):
-        return {"text": value.text, "dice": value.dice} if value.dice else value.text
+        # What hangs on this fight's clock and combatants stays behind.
+        value = evolve(
+            value, ends_round=0, ends_at=0, ends_with=NOBODY, running=False, source=NOBODY
+        )
+        if value == Condition(value.text):
+            return value.text
     if isinstance(value, tuple):
         return [plain(item) for item in value]
     if attrs.has(type(value)):
@@ -55,7 +61,7 @@ def plain(value: Any) -> Any:
 
 def walking_away(fight: Fight, who: Combatant) -> Table:
     """Someone as they leave for the next fight: wounds and spending kept, its own marks gone."""
-    who = evolve(who, conditions=tuple(each for each in who.conditions if not each.ends_round))
+    who = who.with_conditions(it for it in who.conditions if not it.is_timed and not it.holds)
     if who.status in WITHDRAWN:
         who = fight.system.settle(evolve(who, status=Status.OK))
     return describe(fight, who, present=True)

@@ -1,9 +1,8 @@
 """Combatants made and edited from tables of keys."""
 
-import unicodedata
 from collections.abc import Sequence
 
-from attrs import evolve
+from attrs import evolve, fields_dict
 
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
@@ -14,7 +13,7 @@ from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules import turns
+from tracker.core.rules import effect_table, turns
 from tracker.core.rules.system import system_of
 from tracker.core.text import brief
 
@@ -24,8 +23,18 @@ ANY_NUMBER = keys.number(-limits.NUMBER)
 def _condition(raw: object) -> Condition:
     if not isinstance(raw, dict):
         return Condition(keys.name(raw))
-    values = keys.read_table(raw, [Key("text", keys.name), Key("dice", keys.number(-10, 10))])
-    return Condition(**keys.require(values, "text"))
+    kept = (
+        key
+        for key in effect_table.OPTIONS
+        if key.name in fields_dict(Condition) and key.name != "side"
+    )
+    known = (
+        Key("text", keys.name),
+        Key("dice", keys.number(-10, 10)),
+        Key("disarms", keys.name),
+        *kept,
+    )
+    return Condition(**keys.require(keys.read_table(raw, known), "text"))
 
 
 def _hit_points(raw: object) -> Pool:
@@ -39,7 +48,7 @@ COMMON_KEYS = (
     Key("name", keys.name),
     Key(
         "side",
-        lambda raw: keys.name(unicodedata.normalize("NFKC", keys.name(raw)).lower()),
+        keys.side,
         "any word; empty: foes",
     ),
     Key("player", keys.flag, "rolls real dice"),
@@ -69,9 +78,20 @@ COMMON_KEYS = (
         present=True,
         implied=lambda who: who.standing == who.count,
     ),
+    Key(
+        "extra_hp",
+        keys.number(),
+        "lost first, and gone at a rest",
+        label="extra hit points",
+        present=True,
+        rare=True,
+    ),
     keys.choice("status", list(Status), present=True),
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
+    Key("arrives", keys.number(), "the round in which they come in"),
+    Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
+    Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),
     Key("notes", keys.prose, "for the GM alone"),
@@ -101,7 +121,14 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "conditions" in values:
         # The one-line form has only their names, so those that stay keep their dice and timers.
         had = {Condition(each.text): each for each in before.conditions}
-        who = evolve(who, conditions=tuple(had.get(each, each) for each in who.conditions))
+        kept = [had.get(each, each) for each in who.conditions]
+        who = evolve(who, conditions=before.conditions).with_conditions(kept)
+    if values.get("arrives", 0) > draft.fight.round and "waiting" not in values:
+        who = evolve(who, waiting=True)
+    if who.hazard and not (who.max_hp or who.count or values.keys() & {"hp", "count"}):
+        who = evolve(who, hp=1, max_hp=1)
+    if who.extra_hp and (who.count or "count" in values):
+        raise Refusal("`extra_hp`: a group has no hit points. Give them to someone with a name.")
     if "hp" in values:
         pool = values["hp"]
         most = draft.amount(Call("hp_dice", None, pool, f"{who.name}'s hit points"))

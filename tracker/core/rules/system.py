@@ -16,6 +16,7 @@ from tracker.core.keys import Key, Table
 from tracker.core.language.phrase import Cure, no_cure
 from tracker.core.language.verb import Param, Verb
 from tracker.core.refusal import Interruption, Refusal
+from tracker.core.rules import effect_table
 from tracker.core.rules.attack import Aim, Attack
 from tracker.core.text import keyword
 
@@ -118,14 +119,18 @@ def read_rules(
     system: System[Any, Any], house: object, base: Table | None = None
 ) -> tuple[Any, Table]:
     """House rules over the base tables: as read, and as stored. Rows replace rows."""
-    merged = system.shipped_tables() | (base or {})
+    effects = {effect_table.KEY.name: effect_table.shipped(system.points_a_die)}
+    merged = effects | system.shipped_tables() | (base or {})
     for name, value in keys.tidy(house).items():
         if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
             replaced = {keyword(row) for row in value}
             kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
             value = {**kept, **value}
         merged[name] = value
-    values = keys.read_table(merged, system.rule_keys(), lambda word: system.foreign(word, "rule"))
+    values = keys.read_table(
+        merged, (*system.rule_keys(), effect_table.KEY), lambda word: system.foreign(word, "rule")
+    )
+    del values[effect_table.KEY.name]
     return system.rules_from(values), merged
 
 

@@ -5,50 +5,40 @@ first place that has not, so no edit to the order makes anyone act twice.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
 
-from tracker.core import limits
+from tracker.core.dice.pool import Roll
 from tracker.core.dice.rolls import INITIATIVE, Call
-from tracker.core.fight.combatant import NOBODY, Combatant, Condition
+from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.command import KEPT_BACK
 from tracker.core.fight.draft import MOST_ROLLS_A_LINE, Draft, Someone
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import Fight
+from tracker.core.refusal import Refusal
+from tracker.core.rules import effects
+from tracker.core.rules.clock import ROUND_START, clock_holder, to_come
 from tracker.core.rules.system import system_of
+from tracker.core.text import series_name
 
-ROUND_START = 10 * limits.NUMBER  # a count above any initiative
-
-
-def to_come(fight: Fight) -> Iterator[Place]:
-    """The places that this round has not reached."""
-    seen: dict[int, int] = {}
-    for place in fight.order:
-        seen[place.who] = nth = seen.get(place.who, 0) + 1
-        if nth > fight.combatants[place.who].turns_used:
-            yield place
-
-
-def rest_of_round(fight: Fight) -> Iterator[Place]:
-    """Who still acts in this round, after the present turn."""
-    resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
-    return (place for place in chain(resuming, to_come(fight)) if fight[place.who].fighting)
-
-
-def up_next(fight: Fight) -> Combatant | None:
-    """Nobody, at the end of a round whose successor has yet to roll its order."""
-    later = fight.system.turn_order.carried_over(fight.order)
-    those = (fight[place.who] for place in chain(rest_of_round(fight), later))
-    return next((who for who in those if who.fighting), None)
+MOST_LOST_ROUNDS = 100
+TOGETHER = "together"  # the switch by which numbered copies share an initiative roll
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
-    calls = [
-        Call(INITIATIVE, who, system_of(draft.fight).call_initiative(draft, who), index=who.id)
-        for who in those
-    ]
+    """One for each. Copies who roll together have the same one."""
+    firsts: dict[object, Call] = {}
+    calls = []
+    for who in those:
+        series = (series_name(who.name), who.side) if draft.command.has(TOGETHER) else who.id
+        if series not in firsts or (INITIATIVE, who.id) in draft.dice.called:
+            pool = system_of(draft.fight).call_initiative(draft, who)
+            calls.append(Call(INITIATIVE, who, pool, index=who.id))
+            firsts.setdefault(series, calls[-1])
+        else:
+            calls.append(firsts[series])
     draft.dice.announce(*calls)
     return calls
 
@@ -57,9 +47,9 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
     """Give them new places in the order."""
     system, rules, calls = draft.system, draft.rules, _call_initiative(draft, those)
     ids = {who.id for who in those}
-    ranked, working = [], []
+    ranked, working, rolls = [], [], dict[int, Roll]()
     for who, call in zip(those, calls, strict=True):
-        roll = draft.dice.roll(call)
+        roll = rolls[call.index] = rolls.get(call.index) or draft.dice.roll(call)
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
         ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
@@ -119,9 +109,10 @@ def _move_on(draft: Draft) -> None:
         draft.fight = evolve(draft.fight, turn=first.who, cut_off=())
 
 
-def end_turn(draft: Draft) -> None:
-    if who := draft.fight.acting:
-        system_of(draft.fight).turn_ends(draft, who)
+def end_turn(draft: Draft, who: int = NOBODY) -> None:
+    if who := who or draft.fight.turn:
+        system_of(draft.fight).turn_ends(draft, draft[who])
+        effects.turn_ends(draft, who)
 
 
 def pass_turn(draft: Draft) -> None:
@@ -138,94 +129,84 @@ def pass_within_round(draft: Draft) -> bool:
             draft.fight = evolve(draft.fight, turn=resumed)
             draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
             return True
-    for place in to_come(draft.fight):
-        who = draft[place.who]
-        # A second place in the round brings a fresh action.
-        acted = 0 if who.turns_used else who.acted
-        draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, holding=False))
-        if who.fighting:
-            draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
-            _expire(draft)
-            system_of(draft.fight).turn_begins(draft, draft[who.id])
-        if draft[who.id].fighting:
-            draft.note(f"{who.name} to act.", tone="quiet")
-            return True
+    return any(_begin_turn(draft, place) for place in to_come(draft.fight))
+
+
+def _begin_turn(draft: Draft, place: Place) -> bool:
+    """Returns whether they get to act. A turn that is lost still runs their conditions down."""
+    who = draft[place.who]
+    # A second place in the round brings a fresh action.
+    acted = 0 if who.turns_used else who.acted
+    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, holding=False))
+    if who.fighting:
+        draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
+        effects.let_rounds_pass(draft, 0)
+        system_of(draft.fight).turn_begins(draft, draft[who.id])
+    if not effects.turn_begins(draft, who.id) and draft[who.id].fighting:
+        reminder = effects.reminder(draft.fight, draft[who.id])
+        draft.note(
+            f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"
+        )
+        return True
+    if who.fighting:
+        end_turn(draft, who.id)
+    else:
+        effects.turn_ends(draft, who.id)
     return False
 
 
 def begin_round(draft: Draft) -> None:
+    """And another, while everyone loses their turn or nobody has come yet."""
+    for _ in range(MOST_LOST_ROUNDS):
+        _new_round(draft)
+        if pass_within_round(draft):
+            return
+        if not any(who.fighting or who.due for who in draft.fight):
+            first = next(iter(draft.fight.order), Place(NOBODY, draft.fight.phase))
+            draft.fight = evolve(draft.fight, turn=first.who, phase=first.at)
+            effects.let_rounds_pass(draft, 0)
+            return
+    raise Refusal(
+        f"Nobody would get a turn for {MOST_LOST_ROUNDS} rounds. End a condition with `clear`.",
+        verb="clear",
+    )
+
+
+def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
         if who.holding:
             draft.note(f"{who.name}'s held turn lapsed.")
-            system_of(draft.fight).turn_ends(draft, who)
+            end_turn(draft, who.id)
         draft.put(refreshed(draft.fight, draft[who.id]))
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
     # In mid-fight the order says who is in it: someone may be on their way out.
     staying = draft.system.turn_order.carried_over(draft.fight.order)
     placed = {place.who for place in draft.fight.order} - {place.who for place in staying}
+    placed |= _arrivals(draft)
     rolling = [who for who in draft.fight if who.takes_turns and (first or who.id in placed)]
     if not first:
         _call_initiative(draft, rolling)
         system_of(draft.fight).between_rounds(draft)
     if rolling:
         roll_initiative(draft, rolling)
-    if not pass_within_round(draft):
-        draft.fight = evolve(
-            draft.fight, turn=draft.fight.order[0].who, phase=draft.fight.order[0].at
-        )
-        _expire(draft)
+
+
+def _arrivals(draft: Draft) -> set[int]:
+    now, come = draft.fight.round, set()
+    for who in [each for each in draft.fight if each.due and each.arrives <= now]:
+        if who.id in draft.command.those(KEPT_BACK):
+            draft.put(evolve(who, arrives=now + 1))
+        else:
+            draft.say(draft.put(evolve(who, waiting=False)), " joined the fight.", tone="warning")
+            come.add(who.id)
+    return come
 
 
 def refreshed(fight: Fight[Any, Any], who: Someone) -> Someone:
     """Someone with their marks for the round cleared."""
-    if who.turns_used or who.holding or who.acted or who.actions != 1:
-        who = evolve(who, turns_used=0, holding=False, actions=1, acted=0)
+    if who.turns_used or who.holding or who.acted or who.braced or who.actions != 1:
+        who = evolve(who, turns_used=0, holding=False, actions=1, acted=0, braced=False)
     cleared: Someone = fight.system.refresh(who)
     return cleared
-
-
-def clock_holder(fight: Fight) -> int:
-    """Whose place the round has reached, even while a held turn cuts in."""
-    return fight.cut_off[0] if fight.cut_off else fight.turn
-
-
-def lasting(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
-    """A condition that ends at this same point, so many rounds on. With 0 rounds it is untimed."""
-    if not rounds:
-        return Condition(text, dice)
-    if not fight.round:
-        return Condition(text, dice, rounds + 1, ROUND_START)
-    return Condition(text, dice, fight.round + rounds, fight.phase, clock_holder(fight))
-
-
-def rounds_left(fight: Fight, condition: Condition) -> int:
-    """How many rounds a timed condition still runs, counting a part of one."""
-    left = condition.ends_round - max(fight.round, 1)
-    return left + bool(fight.round and not _reached(fight, condition))
-
-
-def _reached(fight: Fight, condition: Condition) -> bool:
-    if fight.phase != condition.ends_at:
-        return fight.phase < condition.ends_at
-    return Place(condition.ends_with, condition.ends_at) not in to_come(fight)
-
-
-def _expire(draft: Draft) -> None:
-    let_rounds_pass(draft, 0)
-
-
-def let_rounds_pass(draft: Draft, rounds: int) -> None:
-    """End the timed conditions that run out within so many rounds."""
-    for who in [each for each in draft.fight if each.conditions]:
-        kept = []
-        for condition in who.conditions:
-            if not condition.ends_round:
-                kept.append(condition)
-            elif rounds_left(draft.fight, condition) > rounds:
-                kept.append(evolve(condition, ends_round=condition.ends_round - rounds))
-            else:
-                draft.say(who, who.being(f"no longer {condition.text}."))
-        if tuple(kept) != who.conditions:
-            draft.put(evolve(who, conditions=tuple(kept)))

@@ -1,0 +1,59 @@
+"""Where a round has got to, and when a timed condition ends."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from tracker.core import limits
+from tracker.core.fight.combatant import Combatant, Condition
+from tracker.core.fight.order import Place
+from tracker.core.fight.state import Fight
+
+ROUND_START = 10 * limits.NUMBER  # a count above any initiative
+
+
+def to_come(fight: Fight) -> Iterator[Place]:
+    """The places that this round has not reached."""
+    seen: dict[int, int] = {}
+    for place in fight.order:
+        seen[place.who] = nth = seen.get(place.who, 0) + 1
+        if nth > fight.combatants[place.who].turns_used:
+            yield place
+
+
+def rest_of_round(fight: Fight) -> Iterator[Place]:
+    """Who still acts in this round, after the present turn."""
+    resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
+    return (place for place in chain(resuming, to_come(fight)) if fight[place.who].fighting)
+
+
+def up_next(fight: Fight) -> Combatant | None:
+    """Nobody, at the end of a round whose successor has yet to roll its order."""
+    later = fight.system.turn_order.carried_over(fight.order)
+    those = (fight[place.who] for place in chain(rest_of_round(fight), later))
+    return next((who for who in those if who.fighting), None)
+
+
+def clock_holder(fight: Fight) -> int:
+    """Whose place the round has reached, even while a held turn cuts in."""
+    return fight.cut_off[0] if fight.cut_off else fight.turn
+
+
+def lasting(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
+    """A condition that ends at this same point, so many rounds on. With 0 rounds it is untimed."""
+    if not rounds:
+        return Condition(text, dice)
+    if not fight.round:
+        return Condition(text, dice, rounds + 1, ROUND_START)
+    return Condition(text, dice, fight.round + rounds, fight.phase, clock_holder(fight))
+
+
+def rounds_left(fight: Fight, condition: Condition) -> int:
+    """How many rounds a timed condition still runs, counting a part of one."""
+    left = condition.ends_round - max(fight.round, 1)
+    return left + bool(fight.round and not _reached(fight, condition))
+
+
+def _reached(fight: Fight, condition: Condition) -> bool:
+    if fight.phase != condition.ends_at:
+        return fight.phase < condition.ends_at
+    return Place(condition.ends_with, condition.ends_at) not in to_come(fight)

@@ -1,0 +1,47 @@
+"""The table of effects, which every game has."""
+
+from functools import cache
+from importlib.resources import files
+
+import tomli
+
+from tracker.core import keys
+from tracker.core.fight.state import Fight
+from tracker.core.keys import Key, Table
+from tracker.core.refusal import pick
+
+SOURCES_SIDE = "source"
+SWITCHES = ("skip", "disarm", "holds", "wakes", "secret", "stack")
+OPTIONS = (
+    Key("turns", keys.number(1)),
+    Key("rounds", keys.number(1)),
+    Key("bonus", keys.number(0, 10)),
+    Key("penalty", keys.number(0, 10)),
+    Key("damage", keys.dice),
+    Key("heal", keys.dice),
+    Key("side", keys.side),
+    *(Key(name, keys.flag) for name in SWITCHES),
+)
+KEY = Key("effects", keys.rows(lambda row: keys.read_table(row, OPTIONS)))
+
+
+@cache
+def shipped(points_a_die: int) -> Table:
+    rows = tomli.loads((files(__package__) / "effects.toml").read_text(encoding="utf-8"))["effects"]
+    return {
+        name: {
+            key: it * points_a_die if key in ("bonus", "penalty") else it for key, it in row.items()
+        }
+        for name, row in rows.items()
+    }
+
+
+def names(fight: Fight) -> list[str]:
+    return [keys.name(name).casefold() for name in fight.tables["effects"]]
+
+
+def row(fight: Fight, word: str) -> tuple[str, Table]:
+    """An effect's name and its options."""
+    name = pick(word, names(fight), "effect")
+    raw = list(fight.tables["effects"].values())[names(fight).index(name)]
+    return name, keys.read_table(raw, OPTIONS)

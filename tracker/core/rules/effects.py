@@ -1,0 +1,231 @@
+"""What conditions do: as they come, as a turn begins and ends, after a blow, and as they go."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import evolve
+
+from tracker.core.dice.pool import Pool
+from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import NO_DICE, NOBODY, Combatant, Condition, Status
+from tracker.core.fight.command import KEPT_BACK
+from tracker.core.fight.draft import Draft, Part, Secret, exact, for_gm
+from tracker.core.fight.events import Tone
+from tracker.core.fight.state import Fight
+from tracker.core.keys import Table
+from tracker.core.refusal import Refusal
+from tracker.core.rules import clock, effect_table, harm
+from tracker.core.rules.system import system_of
+from tracker.core.text import counted, fold
+
+MOST_CONDITIONS = 200
+EFFECT_ROLL = "effect_roll"
+
+
+def in_hand(fight: Fight, who: Combatant) -> str:
+    usable = usable_weapons(fight, who)
+    return who.last_weapon if who.last_weapon in usable else next(iter(usable), "")
+
+
+def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
+    weapons = fight.system.weapons(who)
+    if not who.conditions:
+        return weapons
+    return [each for each in weapons if all(it.disarms != each for it in who.conditions)]
+
+
+def terms(fight: Fight, condition: Condition) -> str:
+    """What it does and how long it lasts, such as "1d6 damage, 2 turns"."""
+    found = [f"{condition.dice:+}"] if condition.dice else []
+    for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
+        if pool.highest:
+            found.append(f"{pool} {word}")
+    marks = {
+        "loses turns": condition.skip,
+        f"no {condition.disarms}": condition.disarms,
+        f"fights for {condition.side}": condition.side,
+        "until hurt": condition.wakes,
+        time_left(fight, condition): condition.is_timed,
+        "secret": condition.secret,
+    }
+    found += [words for words, applies in marks.items() if applies]
+    if source := fight.combatants.get(condition.source) or fight.departed.get(condition.source):
+        found.append(f"{'held by' if condition.holds else 'from'} {source.name}")
+    return ", ".join(found)
+
+
+def time_left(fight: Fight, condition: Condition) -> str:
+    if condition.turns:
+        return counted(condition.turns, "turn")
+    return counted(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
+
+
+def _in_brackets(fight: Fight, condition: Condition) -> str:
+    words = terms(fight, condition)
+    return f" ({words})" if words else ""
+
+
+def _tell(
+    draft: Draft,
+    who: Combatant,
+    condition: Condition,
+    *parts: Part,
+    working: str = "",
+    tone: Tone = "plain",
+    loud: str = "",
+) -> None:
+    if condition.secret:
+        draft.note(for_gm(who, *parts), working, tone)
+    else:
+        draft.say(who, *parts, working=working, tone=tone, loud=loud)
+
+
+def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY) -> None:
+    """`options` are those of a row in the table of effects."""
+    fight, side = draft.fight, options.get("side", "")
+    if side == effect_table.SOURCES_SIDE:
+        others = (
+            each.side
+            for each in (*([fight[source]] if source else []), *fight)
+            if each.side != who.side
+        )
+        side = next(others, who.side)
+    new = evolve(
+        clock.lasting(
+            fight,
+            text,
+            options.get("rounds", 0),
+            options.get("bonus", 0) - options.get("penalty", 0),
+        ),
+        turns=options.get("turns", 0),
+        damage=options.get("damage", NO_DICE),
+        heal=options.get("heal", NO_DICE),
+        skip=bool(options.get("skip")),
+        disarms=in_hand(fight, who) if options.get("disarm") else "",
+        side=side,
+        holds=bool(options.get("holds")),
+        wakes=bool(options.get("wakes")),
+        secret=bool(options.get("secret")),
+        source=source,
+    )
+    # A second weapon that is lost does not bring the first back.
+    stacks = options.get("stack") or new.disarms
+    old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
+    others_kept = [each for each in who.conditions if each not in old]
+    if len(others_kept) >= MOST_CONDITIONS:
+        raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
+    draft.put(who.with_conditions([*others_kept, new]))
+    replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
+    words: list[Part] = [who.being(text), Secret(_in_brackets(fight, new)), ".", *replaced]
+    _tell(draft, who, new, *words, loud=text)
+
+
+def end(draft: Draft, who: int, over: Callable[[Condition], object]) -> None:
+    bearer = draft[who]
+    if ended := list(filter(over, bearer.conditions)):
+        draft.put(bearer.with_conditions(each for each in bearer.conditions if not over(each)))
+        for each in ended:
+            _tell(draft, bearer, each, bearer.being(f"no longer {each.text}."))
+
+
+def turn_begins(draft: Draft, who: int) -> bool:
+    """Returns whether they lose the turn."""
+    if not draft[who].conditions:
+        return False
+    begun = tuple(evolve(it, running=True) if it.turns else it for it in draft[who].conditions)
+    draft.put(evolve(draft[who], conditions=begun))
+    for condition in begun:
+        if draft[who].fighting and condition.damage.highest:
+            before, amount = draft[who], _roll(draft, who, condition, condition.damage)
+            after = harm.wound(draft, before, amount, members=before.standing)
+            parts = " took ", exact(before, f"{amount} "), f"damage, {condition.text}."
+            _tell(
+                draft,
+                before,
+                condition,
+                *parts,
+                *harm.outcome(before, after),
+                tone=harm.tone_of(before, after),
+            )
+            after_blow(draft, before)
+        if (
+            draft[who].fighting
+            and condition.heal.highest
+            and draft[who].life < (draft[who].count or draft[who].max_hp)
+        ):
+            before, amount = draft[who], _roll(draft, who, condition, condition.heal)
+            after = draft.put(system_of(draft.fight).heal(draft, before, amount))
+            parts = " healed", exact(before, f" {after.life - before.life}"), f", {condition.text}."
+            _tell(draft, before, condition, *parts, *harm.outcome(before, after), tone="heal")
+    bearer = draft[who]
+    lost = (
+        next((each for each in bearer.conditions if each.skip), None) if bearer.fighting else None
+    )
+    if lost:
+        _tell(draft, bearer, lost, f" lost the turn, {lost.text}.", tone="warning")
+    return bool(lost)
+
+
+def _roll(draft: Draft, who: int, condition: Condition, pool: Pool) -> int:
+    index = draft.dice.next_index(EFFECT_ROLL) if pool.dice else -1
+    return draft.amount(Call(EFFECT_ROLL, draft[who], pool, condition.text, index))
+
+
+def turn_ends(draft: Draft, who: int) -> None:
+    if not any(each.running for each in draft[who].conditions):
+        return
+    end(draft, who, lambda each: each.running and each.turns == 1)
+    counted_down = (
+        evolve(it, turns=it.turns - 1, running=False) if it.running else it
+        for it in draft[who].conditions
+    )
+    draft.put(evolve(draft[who], conditions=tuple(counted_down)))
+
+
+def reminder(fight: Fight, who: Combatant) -> str:
+    """For the GM, as the turn begins."""
+    return " · ".join(each.text + _in_brackets(fight, each) for each in who.conditions)
+
+
+def let_rounds_pass(draft: Draft, rounds: int) -> None:
+    """End the timed conditions that run out within so many rounds."""
+
+    def over(each: Condition) -> bool:
+        by_rounds = each.ends_round and clock.rounds_left(draft.fight, each) <= rounds
+        return bool(by_rounds or 0 < each.turns <= rounds)
+
+    def shortened(each: Condition) -> Condition:
+        return evolve(
+            each, ends_round=max(0, each.ends_round - rounds), turns=max(0, each.turns - rounds)
+        )
+
+    for who in [each.id for each in draft.fight if each.conditions]:
+        end(draft, who, over)
+        if rounds:
+            draft.put(evolve(draft[who], conditions=tuple(map(shortened, draft[who].conditions))))
+
+
+def after_blow(draft: Draft, before: Combatant) -> None:
+    """What follows from damage: sleepers wake, the shaken break, and the fallen let go."""
+    who = draft[before.id]
+    if who.conditions and who.taken > before.taken:
+        end(draft, who.id, lambda each: each.wakes)
+        who = draft[who.id]
+    if who.fighting and before.life > who.life <= who.breaks_at:
+        if who.id in draft.command.those(KEPT_BACK):
+            draft.put(evolve(who, breaks_at=0))
+        else:
+            who = draft.put(evolve(who, status=Status.FLED))
+            draft.say(who, " broke, and fled.", tone="fall")
+    if before.bodies and not who.bodies:
+        let_go(draft)
+
+
+def let_go(draft: Draft) -> None:
+    """A hold ends with its holder."""
+
+    def loose(each: Condition) -> bool:
+        holder = draft.fight.combatants.get(each.source)
+        return bool(each.holds and each.source and not (holder and holder.fighting))
+
+    for who in [each.id for each in draft.fight if each.conditions]:
+        end(draft, who, loose)

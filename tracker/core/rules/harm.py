@@ -1,0 +1,43 @@
+"""Damage that is no attack, and how any change in someone is told."""
+
+from attrs import evolve
+
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import NO_COMMAND, Command
+from tracker.core.fight.draft import Draft, Part, exact
+from tracker.core.fight.events import Tone
+
+
+def outcome(before: Combatant, after: Combatant) -> list[Part]:
+    """How someone stands after a change, as the end of a log line."""
+    if after.count:
+        change = after.standing - before.standing
+        if not change:
+            return []
+        verb = "fell" if change < 0 else "got up"
+        left = f"{after.standing:,} of {after.count:,} stand" if after.standing else "none stands"
+        return [f" {abs(change):,} {verb}; {left}."]
+    points = f"{after.hp}/{after.max_hp}"
+    if after.status != before.status:
+        return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
+    if after.extra_hp != before.extra_hp:
+        points += f" and {after.extra_hp} extra"
+    elif after.hp == before.hp:
+        return []
+    return [exact(after, f" {points} left.")]
+
+
+def tone_of(before: Combatant, after: Combatant) -> Tone:
+    return "fall" if after.bodies < before.bodies else "hit"
+
+
+def wound(
+    draft: Draft, who: Combatant, amount: int, options: Command = NO_COMMAND, members: int = 1
+) -> Combatant:
+    """One blow; on a group, one to each of so many members."""
+    struck = min(members, who.standing) if who.count else 1
+    standing = who.standing
+    for number in range(1, struck + 1):
+        member = number - (standing - who.standing)  # those who drop leave the count
+        who = draft.system.hurt(draft.rules, who, amount, options.with_number("member", member))
+    return draft.put(evolve(who, taken=who.taken + amount * struck))

@@ -21,24 +21,30 @@ NEWCOMERS = [
     {"count": "3"},
     {"count": "2", "hp": "1d6"},
     {"hp": "5", "waiting": "true"},
+    {"count": "2", "arrives": "2"},
+    {"count": "4", "breaks_at": "3"},
+    {"hazard": "true"},
 ]
 
 
 def _value(random, param, asking):
     if param.is_people:
-        return random.choice([who.name for who in asking.fight] or ["nobody"])
+        several = ["side:foes", "side:heroes", "Imp*"] if param.kind is Kind.WHOS else []
+        return random.choice([*(who.name for who in asking.fight), *several] or ["nobody"])
+    if param.name == "file":
+        return "heist" if asking.fight.system.name == "vnv" else "duel"
     if param.choices and (choices := list(param.choices(asking))):
         return random.choice(choices)
-    if param.kind is Kind.FLAG:
+    if param.kind in (Kind.FLAG, Kind.SWITCH):
         return "yes"
-    if param.kind in (Kind.WORD, Kind.TEXT):
+    if param.kind in (Kind.WORD, Kind.TEXT, Kind.WORDS):
         return random.choice(["Imp", "Orc [Boss]", "2d6", "hard", "龍"])
     return str(random.choice([1, 2, 3, 9, 14, 40] if param.name != "rounds" else [1, 2]))
 
 
 def line(random, game, edits=EDITS):
     verbs = game.session.play.verbs
-    likely = ["next"] * 6 + ["attack"] * 3 + ["set", "damage", "undo"] * 2
+    likely = ["next"] * 6 + ["attack"] * 3 + ["set", "damage", "undo", "inflict"] * 2
     started = game.fight.round or random.random() < 0.5
     verb = verbs[random.choice(likely + list(verbs)) if started else "start"]
     values, pairs = {}, {}

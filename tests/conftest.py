@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking a whole fight takes many minutes
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -4,7 +4,7 @@ import pytest
 
 from tracker.core.fight.history import History
 from tracker.core.refusal import Refusal
-from tracker.storage import encounter
+from tracker.storage import encounter, library
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
@@ -94,7 +94,9 @@ ODD_NAMES = [
 
 class Game:
     def __init__(self, text=FORD, *lines, rules="", seed=1, path=None):
-        read = encounter.read((text + f"\n[rules]\n{rules}" * bool(rules)).encode(), seed)
+        if rules:
+            text += f"\n[rules]\n{rules}"
+        read = encounter.read(text.encode(), seed, foe=library.foe)
         self.saved = Saved(History(read.fight, seed), read.tables, fresh=True)
         self.session = Session.begin(self.saved, path) if path else Session(self.saved, None)
         self.history = self.session.history

@@ -20,6 +20,7 @@ class D20(api.System):
     name = "d20"
     title = "Plain d20"
     combatant = Fighter
+    points_a_die = 2
     attack_options = (
         api.Param("roll", api.Kind.ROLL),
         api.Param("damage", api.Kind.ROLL),
@@ -41,7 +42,8 @@ class D20(api.System):
         attacker, target = aim.attacker, aim.target
         bonus = attacker.to_hit + aim.options.number("bonus")
         bonus += sum(condition.dice for condition in attacker.conditions)
-        die = D20_DIE.because(f"{bonus:+} against armor class {target.ac}")
+        ac = target.ac + 2 if target.braced else target.ac
+        die = D20_DIE.because(f"{bonus:+} against armor class {ac}")
         to_hit = api.Call("roll", attacker, die, "d20", aim.index, shared=True)
         damage = api.Call(
             "damage", attacker, attacker.damage, "damage", aim.index, later=True, shared=True
@@ -51,7 +53,7 @@ class D20(api.System):
             natural = roll(to_hit)
             if natural == 20:
                 return 2 * roll(damage)
-            if natural > 1 and natural + bonus >= target.ac:
+            if natural > 1 and natural + bonus >= ac:
                 return roll(damage)
             return None
 

@@ -30,6 +30,7 @@ def test_run_prints_the_state_in_its_public_shape(tracker, files):
         "status": "wounded",
         "hp": 15,
         "max_hp": 30,
+        "extra_hp": 0,
         "magic": 0,
         "experience": 1,
         "conditions": ["prone"],

@@ -13,7 +13,8 @@ from tracker.storage import encounter, library, parties, places
 
 
 def read(text):
-    return encounter.read(text if isinstance(text, bytes) else text.encode(), seed=1)
+    data = text if isinstance(text, bytes) else text.encode()
+    return encounter.read(data, seed=1, foe=library.foe)
 
 
 def faults(text):

@@ -247,7 +247,7 @@ def test_a_check_must_beat_what_opposes_it(options, result):
 def test_a_spell_lasts_its_margin_in_minutes():
     game = ford("cast Bo Chief condition=asleep roll=9 vs=6")
     assert "lasts 3 minutes, and reaches 30 m" in game.log
-    assert "asleep for 60 rounds" in game.log
+    assert "asleep (60 rounds)" in game.log
     assert not game.do("rest")["Chief"].conditions
 
 

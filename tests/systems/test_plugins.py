@@ -130,5 +130,5 @@ def test_a_game_that_will_not_load_is_named(install, tracker, tmp_path, source, 
 
 
 def test_an_error_in_a_games_rule_is_a_refusal_that_names_it(install):
-    install(EXAMPLE.replace("target.ac:", "target.armor_class:"))
+    install(EXAMPLE.replace(">= ac:", ">= armor_class:"))
     Game(CELLAR).refuses("attack Wren Rat roll=9", "Plain d20, from the package tracker_d20")

@@ -42,7 +42,9 @@ def test_no_secret_reaches_the_players(text, data):
     )
     for _ in range(15):
         with suppress(Refusal):
-            game.do(data.draw(commands.lines(game)))
+            line = data.draw(commands.lines(game))
+            if "give" not in line:  # what changes hands is seen to
+                game.do(line)
     shown = everything_shown(game)
     everyone = [*game.fight, *game.fight.departed.values()]
     for secret in (

@@ -15,7 +15,7 @@ from tracker.core.fight.combatant import Combatant, Condition, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Results
-from tracker.core.rules import turns
+from tracker.core.rules import clock, turns
 from tracker.core.rules.attack import least_to_drop
 from tracker.core.verbs.auto import FRUITLESS_ATTACKS, MOST_ROUNDS
 
@@ -92,7 +92,7 @@ class Batches:
         if fight.round:
             row = {who.id: index for index, who in enumerate(self._who)}
             whole = [place.who for place in fight.order]
-            left = [fight.turn, *(place.who for place in turns.rest_of_round(fight))]
+            left = [fight.turn, *(place.who for place in clock.rest_of_round(fight))]
             one, other = (
                 np.array([row[who] for who in ids if who in row], np.intp) for ids in (whole, left)
             )

@@ -31,6 +31,8 @@ def fits_tables(fight: Fight) -> bool:
     system = system_of(fight)
     if type(system.turn_order) is not TurnOrder:
         return False
+    if any(fight.tables.get(name) for name in system.switches) or any(map(_is_special, fight)):
+        return False
     if any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS):
         return False
     trial = _Trial(fight)
@@ -41,6 +43,11 @@ def fits_tables(fight: Fight) -> bool:
     except _Verdict as verdict:
         return verdict.fits
     return True
+
+
+def _is_special(who: Combatant) -> bool:
+    marked = who.extra_hp or who.due or who.breaks_at or who.hazard or who.braced
+    return bool(marked) or any(each.is_effect for each in who.conditions)
 
 
 class _Trial:

@@ -32,7 +32,9 @@ def run(
 
     With no number of fights, it plays as many as take about so many seconds.
     """
-    sides = list(dict.fromkeys(who.side for who in fight if who.takes_turns))
+    sides = list(
+        dict.fromkeys(who.side for who in fight if (who.takes_turns or who.due) and not who.hazard)
+    )
     started = time.perf_counter()
     quick = not fight.contested() or fits_tables(fight)
     fights = fights or int(seconds * (USUAL_FROM_TABLES if quick else USUAL_PLAYED))
@@ -71,7 +73,9 @@ def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tupl
     known: dict[tuple[int, ...], bool] = {}
 
     def hopeless(now: Fight) -> bool:
-        left = [who for who in now if who.fighting or who.status is Status.UNCONSCIOUS]
+        left = [who for who in now if who.contends or who.status is Status.UNCONSCIOUS]
+        if any(each.is_effect for who in left for each in who.conditions):
+            return False
         key = tuple(who.id for who in left)
         if key not in known:
             known[key] = not any(_can_hurt(now, one, other) for one in left for other in left)
@@ -79,7 +83,7 @@ def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tupl
 
     for _ in range(fights):
         draft = Draft(fight, Roller(random, pulse=pulse))
-        auto.play(draft, partial(attacks.strike, draft), hopeless=hopeless)
+        auto.play(draft, partial(attacks.strike_fully, draft), hopeless=hopeless)
         yield 1, _result(draft.fight, draft.fight.round - max(0, fight.round - 1))
 
 

@@ -188,6 +188,7 @@ def _command_out(command: Command) -> Table:
         "numbers": command.numbers,
         "amounts": {name: str(pool) for name, pool in command.amounts.items()},
         "texts": command.texts,
+        "lists": command.lists,
         "keys": command.keys,
         "rolls": _rolls_out(command.rolls.items()),
     }

@@ -1,7 +1,7 @@
 """Encounter files, read and written. Party files and library foes have the same format."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cache
 from itertools import combinations
@@ -34,7 +34,9 @@ class Encounter:
     warnings: tuple[str, ...] = ()
 
 
-def blank(system_name: object = systems.DEFAULT, title: str = "") -> Encounter:
+def blank(
+    system_name: object = systems.DEFAULT, title: str = "", house: Table | None = None
+) -> Encounter:
     system = systems.load(system_name)
     # The GM's own tables, for every encounter of this system.
     path = places.folder("rules") / f"{system.name}.toml"
@@ -43,7 +45,10 @@ def blank(system_name: object = systems.DEFAULT, title: str = "") -> Encounter:
         rules, tables = _with_own_rules(system, own)
     except Refusal as refusal:
         raise refusal.at(path) from None
-    return Encounter(Fight(system=system, rules=rules, title=title), tables)
+    if house:
+        rules, tables = read_rules(system, house, tables)
+    fight = Fight(system=system, rules=rules, house_rules=house or {}, tables=tables, title=title)
+    return Encounter(fight, tables)
 
 
 @cache  # a library is a thousand small files under the same rules
@@ -51,7 +56,10 @@ def _with_own_rules(system: System[Any, Any], own: bytes) -> tuple[Any, Table]:
     return read_rules(system, files.parse(files.decode(own)))
 
 
-def read(data: bytes, seed: int, title: str = "") -> Encounter:
+def read(
+    data: bytes, seed: int, title: str = "", foe: Callable[[str, str], Table] | None = None
+) -> Encounter:
+    """`foe` finds one in the library, by its game and its name."""
     if len(data) > limits.ENCOUNTER_BYTES:
         most = limits.ENCOUNTER_BYTES // 10**6
         raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
@@ -75,10 +83,14 @@ def read(data: bytes, seed: int, title: str = "") -> Encounter:
         if "rules" in raw:
             rules, tables = read_rules(system, raw["rules"], tables)
     fight = Fight(
-        system=system, rules=rules, house_rules=raw.get("rules", {}), title=" ".join(title.split())
+        system=system,
+        rules=rules,
+        tables=tables,
+        house_rules=raw.get("rules", {}),
+        title=" ".join(title.split()),
     )
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
-    warnings = _populate(draft, raw.get("combatant", []), faults)
+    warnings = _populate(draft, raw.get("combatant", []), faults, foe)
     faults.refuse()
     return Encounter(draft.fight, tables, tuple(warnings))
 
@@ -97,13 +109,30 @@ def _misplaced(key: str) -> str:
     return ""
 
 
-def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
+def _populate(
+    draft: Draft, tables: object, faults: Faults, foe: Callable[[str, str], Table] | None
+) -> list[str]:
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings = Names(draft.fight), []
     names.make_room(len(listed))
     known = {name for key in roster.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
+        base: Table = {}
+        if isinstance(table, dict) and (
+            spelled := [key for key in table if keyword(key) == "from"]
+        ):
+            table, wanted = (
+                {key: it for key, it in table.items() if key != spelled[0]},
+                table[spelled[0]],
+            )
+            try:
+                if not foe:
+                    raise Refusal("A library file cannot start from another. Write the foe out.")
+                base = roster.read(draft, foe(draft.system.name, keys.name(wanted)))
+            except Refusal as refusal:
+                faults.found += refusal.at(f"{place}: `from`").faults
+                continue
         if isinstance(table, dict) and (
             unknown := {key for key in table if keyword(key) not in known}
         ):
@@ -112,7 +141,7 @@ def _populate(draft: Draft, tables: object, faults: Faults) -> list[str]:
                 roster.read(draft, {key: value for key, value in table.items() if key in unknown})
             table = {key: value for key, value in table.items() if key not in unknown}
         with faults.at(place):
-            first, *_ = roster.create(draft, roster.read(draft, table), names)
+            first, *_ = roster.create(draft, base | roster.read(draft, table), names)
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
     return warnings + _look_alike_sides(draft.fight)
 

@@ -1,16 +1,17 @@
 """Ready-made foes: those that ship with each system, and the GM's own, one to a file."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from tracker import systems
 from tracker.core import limits
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.names import series_name
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.refusal import Faults, pick
+from tracker.core.refusal import Faults, Refusal, pick
 from tracker.core.rules import describing
+from tracker.core.text import series_name
 from tracker.storage import encounter, files, places
 
 
@@ -44,29 +45,43 @@ def _own(system: str, faults: Faults) -> list[Table]:
 def foes(system: str, faults: Faults | None = None) -> list[Table]:
     """The GM's own come first, and replace a bundled foe of the same name."""
     by_name: dict[str, Table] = {}
-    for foe in (*_own(system, faults or Faults()), *_bundled(system)):
-        by_name.setdefault(foe["name"].casefold(), foe)
+    for each in (*_own(system, faults or Faults()), *_bundled(system)):
+        by_name.setdefault(each["name"].casefold(), each)
     return list(by_name.values())
 
 
-def fetch(system: str, source: str, name: str) -> list[Table]:
-    """What a command asks for from outside its fight."""
-    by_name = {foe["name"]: foe for foe in foes(system)}
-    return [by_name[pick(name, by_name, f"foe in the {source}")]]
+def foe(system: str, name: str) -> Table:
+    by_name = {each["name"]: each for each in foes(system)}
+    return by_name[pick(name, by_name, "foe in the library")]
 
 
-def keep(fight: Fight, who: Combatant) -> str:
+def file_of(system: str, who: Combatant) -> Path | None:
+    """The GM's own file that has a foe of this name, and nobody else."""
+    rules = tuple(map(files.signature, places.toml_files(places.folder("rules"))))
+    for path in places.toml_files(places.folder("library")):
+        with suppress(Refusal):
+            names = [
+                each["name"].casefold()
+                for each in _kept(path, system, (files.signature(path), *rules))
+            ]
+            if names == [series_name(who.name).casefold()]:
+                return path
+    return None
+
+
+def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
     """Add someone to the GM's library, whole and rested. Returns the name that they have there."""
-    taken = {foe["name"].casefold() for foe in _own(fight.system.name, Faults())}
+    taken = {each["name"].casefold() for each in _own(fight.system.name, Faults())}
     base = name = series_name(who.name)
     version = 1
-    while name.casefold() in taken:
+    while name.casefold() in taken and not replacing:
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
     table = describing.describe(fight, who) | {"name": name}
-    for key in ("side", "player", "hidden", "waiting"):
+    for key in ("side", "player", "hidden", "waiting", "arrives"):
         table.pop(key, None)
-    files.write_text(
-        places.unused(places.folder("library"), name), encounter.write(fight, [table], name)
-    )
+    if replacing:
+        files.back_up(replacing)
+    path = replacing or places.unused(places.folder("library"), name)
+    files.write_text(path, encounter.write(fight, [table], name), overwrite=bool(replacing))
     return name

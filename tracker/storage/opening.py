@@ -8,9 +8,11 @@ from attrs import evolve
 from tracker.core import limits
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.history import History
+from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
+from tracker.core.rules import describing
 from tracker.core.text import one_line
-from tracker.storage import encounter, files, places, save_reader, save_text
+from tracker.storage import encounter, files, library, places, save_reader, save_text
 from tracker.storage.save_reader import Saved
 
 
@@ -36,7 +38,7 @@ def load(path: Path, seed: int | None = None) -> Saved:
         if save_text.is_save(data):
             return save_reader.read(data)
         seed = new_seed() if seed is None else seed
-        read = encounter.read(data, seed, one_line(path.stem))
+        read = encounter.read(data, seed, one_line(path.stem), library.foe)
     except Refusal as refusal:
         raise refusal.at(path) from None
     warnings = tuple(f"{path}: {each}" for each in read.warnings)
@@ -50,8 +52,23 @@ def load(path: Path, seed: int | None = None) -> Saved:
     )
 
 
-def blank(system: object, title: str) -> Saved:
-    empty = encounter.blank(system, title)
+def fetch(system: str, source: str, name: str) -> list[Table]:
+    """What a command asks for from outside its fight: a foe in the library, or all in a file."""
+    if source == "library":
+        return [library.foe(system, name)]
+    theirs = load(path := places.locate(name), seed=0).history.fight
+    if theirs.system.name != system:
+        raise Refusal(f"{path} is for {theirs.system.title}. Pick a file of this fight's game.")
+    return [
+        describing.walking_away(theirs, who)
+        if who.player
+        else describing.for_an_encounter(theirs, who)
+        for who in theirs
+    ]
+
+
+def blank(system: object, title: str, house: Table | None = None) -> Saved:
+    empty = encounter.blank(system, title, house)
     return Saved(History(empty.fight, new_seed()), empty.tables, fresh=True)
 
 

@@ -13,12 +13,12 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.events import Event, apply, difference
 from tracker.core.fight.history import History
-from tracker.core.fight.names import Names, series_name
+from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster
-from tracker.core.text import brief, listed
+from tracker.core.text import brief, listed, series_name
 from tracker.storage.opening import load
 from tracker.storage.save_reader import Saved
 

@@ -136,7 +136,9 @@ def start(head: Table, encounter: Table) -> Saved:
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
     rules, tables = read_rules(system, {}, dict(keys.a_table(encounter.pop("rules", {}))))
     house = keys.a_table(encounter.pop("house_rules", {}))
-    opening = _filled(Fight(system=system, rules=rules, house_rules=house), encounter)
+    opening = _filled(
+        Fight(system=system, rules=rules, house_rules=house, tables=tables), encounter
+    )
     check_clock(opening)
     if type(seed := head.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")

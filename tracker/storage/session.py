@@ -11,7 +11,7 @@ from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.state import Fight
 from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
-from tracker.storage import files, library, opening, parties, places
+from tracker.storage import files, opening, parties, places
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
@@ -35,7 +35,7 @@ class Session:
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
         system = saved.history.fight.system
-        self.play = Play(saved.history, partial(library.fetch, system.name), self._writer.admit)
+        self.play = Play(saved.history, partial(opening.fetch, system.name), self._writer.admit)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:

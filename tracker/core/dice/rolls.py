@@ -1,6 +1,6 @@
 """Where rolls come from: the GM's typing, a player who is asked, or the tracker's own dice."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
@@ -94,6 +94,7 @@ class Roller:
         self.coming = 1  # in a series, how many more attacks the present target can expect
         self._random, self._ask, self._pulse = random, ask, pulse
         self.recent: list[tuple[Call, Roll]] = []  # the first few since the last log entry
+        self._asked: Counter[str] = Counter()
         self._thrown: list[Throw] = []
         self._shared: dict[str, Roll] | None = None
 
@@ -107,6 +108,11 @@ class Roller:
 
     def announce(self, *calls: Call) -> None:
         """Name the rolls that are coming, so that a form can show them first."""
+
+    def next_index(self, key: str) -> int:
+        """For a series whose length is not known beforehand."""
+        self._asked[key] += 1
+        return self._asked[key] - 1
 
     def pick(self, choices: Sequence[T]) -> T:
         """One at random. It is a die like any other, so it stays with its command."""

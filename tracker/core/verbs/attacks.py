@@ -1,5 +1,6 @@
 """One attack, and many at once. The rule system supplies the dice and the arithmetic."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,10 +13,12 @@ from tracker.core.fight.draft import Draft, Part, Secret, Source, exact
 from tracker.core.fight.state import Fight
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
+from tracker.core.rules import effect_table, effects
 from tracker.core.rules.attack import Aim, Attack, Blow
+from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.rules.system import System, system_of
-from tracker.core.verbs import params
-from tracker.core.verbs.health import outcome, require_standing, tone_of
+from tracker.core.verbs import lineup, params
+from tracker.core.verbs.health import require_standing
 from tracker.core.verbs.tally import Tally
 
 
@@ -37,7 +40,14 @@ def aim(
     if target.id == attacker.id and not target.count:
         draft.forbid(f"{attacker.name} is both attacker and target.", "Pick another target")
     weapons = draft.system.weapons(attacker)
-    weapon = pick(options.text("weapon") or weapons[0], weapons, f"weapon of {attacker.name}")
+    usable = effects.usable_weapons(draft.fight, attacker)
+    weapon = pick(
+        options.text("weapon") or [*usable, *weapons][0], weapons, f"weapon of {attacker.name}"
+    )
+    if weapon not in usable:
+        draft.forbid(f"{attacker.name} cannot use {weapon} now.", "Use another weapon")
+    if options.has("effect"):
+        effect_table.row(draft.fight, options.text("effect"))  # refused before any die is rolled
     return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
 
 
@@ -67,6 +77,30 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     return blow
 
 
+def strike_fully(draft: Draft, plan: Attack) -> Blow:
+    blow = strike(draft, plan)
+    effects.after_blow(draft, plan.aim.target)
+    return blow
+
+
+def lands(aim: Aim, blow: Blow) -> bool:
+    """Whether an attack's effect takes."""
+    return aim.options.has("effect") and blow.hit and blow.margin >= aim.options.number("needs", 1)
+
+
+def leave_effect(draft: Draft, source: int, target: int, effect: str, members: int = 1) -> None:
+    """Members of a group who are affected go on as a group of their own."""
+    who = draft[target]
+    if who.count and members < who.standing:
+        who = lineup.detach(draft, who, members, "") if members else who
+    if members and who.bodies:
+        effects.afflict(draft, who, *effect_table.row(draft.fight, effect), source)
+
+
+def _affected(draft: Draft, aim: Aim, blow: Blow) -> int:
+    return 1 if lands(aim, blow) and draft[aim.target.id].standing == aim.target.standing else 0
+
+
 def timing(fight: Fight, who: Combatant) -> str:
     """What the log notes about an action that the order did not call for."""
     if not fight.round:
@@ -92,7 +126,7 @@ def attack(draft: Draft, command: Command) -> None:
     if blow.damage:
         result, loud = exact(target, f" for {blow.damage}"), f"hit for {blow.damage}"
     elif blow.hit:
-        result, loud = ", but did no damage", "no damage"
+        result, loud = ("", "hit") if plan.aim.harmless else (", but did no damage", "no damage")
     elif blow.notable:
         result, loud = f": a {blow.notable[0]}", blow.notable[0]
     else:
@@ -111,13 +145,18 @@ def attack(draft: Draft, command: Command) -> None:
         loud=loud,
         tone=tone_of(target, after) if blow.damage else "plain",
     )
+    effects.after_blow(draft, target)
+    if _affected(draft, plan.aim, blow):
+        leave_effect(draft, attacker.id, target.id, command.text("effect"))
+    elif command.has("effect") and blow.hit and not lands(plan.aim, blow):
+        draft.note(f"The effect needed a margin of {command.number('needs')}, not {blow.margin}.")
 
 
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     """So many attacks, dealt round the targets. Attackers move on from a target that drops."""
     attacker, targets = pairing(draft, command)
     when = Secret(timing(draft.fight, attacker))
-    tally, turn = Tally(draft), 0
+    tally, turn, affected, told = Tally(draft), 0, Counter[int](), len(draft.log)
     # A target that was down to begin with is attacked only if nobody named is up.
     circle = [who.id for who in targets if who.bodies] or [who.id for who in targets]
     for index in range(count):
@@ -132,14 +171,19 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
             break
         draft.dice.announce(*plan.calls)
         draft.dice.coming = -(-(count - index) // len(circle))
-        tally.add(plan.aim, strike(draft, plan))
+        tally.add(plan.aim, blow := strike_fully(draft, plan))
+        affected[target.id] += _affected(draft, plan.aim, blow)
         if target.bodies and not draft[target.id].bodies:
             circle = [who for who in circle if who != target.id]
             if not circle:
                 break
         else:
             turn += 1
+    consequences, draft.log[told:] = draft.log[told:], []
     tally.report(Source(attacker), verb, when)
+    draft.log += consequences
+    for who, members in affected.items():
+        leave_effect(draft, attacker.id, who, command.text("effect"), members)
 
 
 def _require_group(who: Combatant) -> None:
@@ -158,20 +202,29 @@ def swarm(draft: Draft, command: Command) -> None:
 
 
 def blast(draft: Draft, command: Command) -> None:
-    """One attack roll and one cost; each member caught defends on its own."""
-    attacker, (group,) = pairing(draft, command)
-    _require_group(group)
-    require_standing(group)
-    when, tally = Secret(timing(draft.fight, attacker)), Tally(draft)
-    caught = min(command.number("n"), group.standing)
+    """One attack roll, one cost and one action; each who is caught defends on their own."""
+    attacker, named = pairing(draft, command)
+    targets = list({who.id: who for who in named}.values())
+    when, tally, affected = Secret(timing(draft.fight, attacker)), Tally(draft), Counter[int]()
+    caught = [
+        (who, number)
+        for who in targets
+        for number in range(1, 1 + max(1, min(command.number("n", who.standing), who.standing)))
+    ]
     draft.dice.share()
-    for index in range(caught):
-        # From the back, so that one who drops does not renumber those still to come.
-        options = command.with_number("member", caught - index)
-        plan = aim(draft, attacker, draft[group.id], options, index)
+    for index, (before, number) in enumerate(caught):
+        now = draft[before.id]
+        member = number - (before.standing - now.standing)  # those who drop leave the count
+        plan = aim(draft, attacker, now, command.with_number("member", member), index)
         draft.dice.announce(*plan.calls)
-        tally.add(plan.aim, strike(draft, plan, pay=not index))
-    tally.report(Source(attacker), " blasted ", group, when)
+        tally.add(plan.aim, blow := strike(draft, plan, pay=not index))
+        affected[now.id] += _affected(draft, plan.aim, blow)
+    tally.report(
+        Source(attacker), " blasted ", targets[0] if len(targets) == 1 else "several at once", when
+    )
+    for before in targets:
+        effects.after_blow(draft, before)
+        leave_effect(draft, attacker.id, before.id, command.text("effect"), affected[before.id])
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
@@ -181,6 +234,16 @@ def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
         for each in options
         if each.name != "actions"
     )
+
+
+def _caught(asking: Asking) -> str:
+    """The enemy that the GM moved to, else a group, else any target."""
+    fight, attacker = asking.fight, asking.who("attacker")
+    groups = (who for who in fight.lineup() if attacker and who.count and who.opposes(attacker))
+    target = params.likely_target(fight, attacker, asking.selected)
+    if target is not asking.selected and not (target and target.count):
+        target = next(groups, target)
+    return target.name if target else ""
 
 
 def _enemies(asking: Asking) -> tuple[str, ...]:
@@ -197,15 +260,29 @@ def _enemies(asking: Asking) -> tuple[str, ...]:
 
 
 ATTACKER = params.someone("attacker", lambda who: who.fighting, acting=True)
-A_GROUP = params.target_of("attacker", among=params.is_group)
+TRICKS = (
+    params.EFFECT,
+    Param("needs", Kind.NUMBER, "the margin that the effect needs", low=1, rare=True),
+    Param("harmless", Kind.FLAG, "no damage at all", rare=True),
+)
 WEAPON = params.weapon_of("attacker")
 
 
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
-    options = system.attack_options
-    targets = evolve(params.target_of("group"), kind=Kind.WHOS, offer=_enemies)
+    options = (*system.attack_options, *TRICKS)
+    targets = evolve(
+        params.several(params.target_of("group")), offer=_enemies, fits=lambda who: who.fighting
+    )
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
-    caught = params.amount("how many are caught", low=1, high=limits.GROUP)
+    caught = evolve(
+        params.amount("of each group; empty: all", low=1, high=limits.GROUP),
+        label="Caught",
+        required=False,
+        shown=lambda asking: any(who.count for who in asking.those("target")),
+    )
+    blasted = evolve(
+        targets, choices=params.several(params.target_of("attacker")).choices, offer=_caught
+    )
     return (
         Verb(
             "attack",
@@ -236,10 +313,10 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         ),
         Verb(
             "blast",
-            "Blast a group",
-            "One attack roll against several of its members",
+            "Blast",
+            "One roll and one cost against several foes, or members of a group",
             blast,
-            (ATTACKER, A_GROUP, caught, WEAPON, *in_series(options, but="roll")),
+            (ATTACKER, blasted, caught, WEAPON, *in_series(options, but="roll")),
             key="B",
             fighting=True,
             aims=True,

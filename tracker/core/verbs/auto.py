@@ -12,7 +12,7 @@ from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
-from tracker.core.rules import turns
+from tracker.core.rules import effects, turns
 from tracker.core.rules.attack import Aim, Attack
 from tracker.core.rules.system import system_of
 from tracker.core.text import counted, listed
@@ -33,7 +33,7 @@ Strike = Callable[[Attack], object]
 
 
 def first_allowed(draft: Draft, attacker: Combatant, target: Combatant) -> Attack | None:
-    for weapon in draft.system.weapons(attacker):
+    for weapon in effects.usable_weapons(draft.fight, attacker):
         try:
             return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon))
         except RuleRefusal:
@@ -105,7 +105,7 @@ def auto(draft: Draft, command: Command) -> None:
         if draft.fight.round != last:
             last = draft.fight.round
             tally.heading(f"Round {last}")
-        tally.add(plan.aim, attacks.strike(draft, plan))
+        tally.add(plan.aim, attacks.strike_fully(draft, plan))
 
     with draft.unaided():
         ending = play(draft, strike, command.number("rounds"), until)

@@ -1,60 +1,66 @@
-"""Direct damage and healing, conditions, and the GM's notes."""
+"""Direct damage and healing, and the GM's notes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import evolve
 
-from tracker.core import keys
+from tracker.core import limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import Combatant, Condition
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft, Part, Secret, exact
-from tracker.core.fight.events import Tone
-from tracker.core.language.verb import Asking, Kind, Param, Verb
-from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import turns
+from tracker.core.fight.draft import Draft, exact
+from tracker.core.language.verb import Kind, Param, Verb
+from tracker.core.refusal import Refusal
+from tracker.core.rules import effects, harm
+from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.rules.system import System, system_of
-from tracker.core.text import counted, fold
 from tracker.core.verbs import params
 
-MOST_CONDITIONS = 200
 
-
-def outcome(before: Combatant, after: Combatant) -> list[Part]:
-    """How someone stands after a change, as the end of a log line."""
-    if after.count:
-        change = after.standing - before.standing
-        if not change:
-            return []
-        verb = "fell" if change < 0 else "got up"
-        left = f"{after.standing:,} of {after.count:,} stand" if after.standing else "none stands"
-        return [f" {abs(change):,} {verb}; {left}."]
-    points = f"{after.hp}/{after.max_hp}"
-    if after.status != before.status:
-        return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
-    return [exact(after, f" {points} left.")] if after.hp != before.hp else []
-
-
-def tone_of(before: Combatant, after: Combatant) -> Tone:
-    return "fall" if after.bodies < before.bodies else "hit"
+def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
+    """Each once, as they stand when their turn comes."""
+    return (draft[who] for who in dict.fromkeys(command.those(name)))
 
 
 def damage(draft: Draft, command: Command) -> None:
-    who, amount = draft[command.who("name")], command.number("n")
-    require_standing(who)
-    hurt = draft.system.hurt(draft.rules, who, amount, command)
-    hurt = draft.put(evolve(hurt, taken=who.taken + amount))
-    draft.say(
-        who,
-        " took ",
-        exact(who, " ".join([str(amount), *sorted(command.flags), ""])),
-        "damage.",
-        *outcome(who, hurt),
-        working=draft.system.explain(draft.rules, who, amount),
-        tone=tone_of(who, hurt),
-        loud=f"{amount} damage",
+    amount, armored, members = (
+        command.number("n"),
+        command.has("armored"),
+        command.number("members", 1),
     )
+    everyone = list(named(draft, command))
+    if len(everyone) == 1:
+        require_standing(everyone[0])
+    armor = [
+        Call("armor", who, draft.system.armor(draft.rules, who), f"{who.name}'s armor", index)
+        for index, who in enumerate(everyone if armored else ())
+    ]
+    draft.dice.announce(*armor)
+    kinds = "".join(f"{flag} " for flag in sorted(command.flags - {"armored"}))
+    for index, who in enumerate(named(draft, command)):
+        if who.count and not who.standing:
+            continue
+        taken, working = amount, []
+        if armored:
+            stopped = draft.dice.roll(armor[index])
+            taken = max(0, amount - max(0, stopped.total))
+            working.append(f"{amount} − armor {stopped}")
+        if explained := draft.system.explain(draft.rules, who, taken):
+            working.append(explained)
+        hurt = harm.wound(draft, who, taken, command, members)
+        draft.say(
+            who,
+            " took ",
+            exact(who, f"{taken} {kinds}") if taken else "no ",
+            "damage.",
+            *outcome(who, hurt),
+            working=" · ".join(working),
+            tone=tone_of(who, hurt),
+            loud=f"{amount} damage",
+        )
+        effects.after_blow(draft, who)
 
 
 def require_standing(who: Combatant) -> None:
@@ -63,7 +69,15 @@ def require_standing(who: Combatant) -> None:
 
 
 def heal(draft: Draft, command: Command) -> None:
-    restore(draft, draft[command.who("name")], command.number("n"))
+    amount = command.number("n")
+    for who in named(draft, command):
+        if not command.has("extra"):
+            restore(draft, who, amount)
+        elif who.count:
+            raise Refusal(f"A group has no hit points to add to. Leave {who.name} out.")
+        else:
+            draft.put(evolve(who, extra_hp=min(limits.NUMBER, who.extra_hp + amount)))
+            draft.say(who, " gained ", exact(who, f"{amount} "), "extra hit points.", tone="heal")
 
 
 def restore(draft: Draft, who: Combatant, amount: int) -> None:
@@ -80,44 +94,6 @@ def restore(draft: Draft, who: Combatant, amount: int) -> None:
     )
 
 
-def condition(draft: Draft, command: Command) -> None:
-    dice = command.number("bonus") - command.number("penalty")
-    new = turns.lasting(
-        draft.fight, keys.name(command.text("text")), command.number("rounds"), dice
-    )
-    afflict(draft, draft[command.who("name")], new)
-
-
-def afflict(draft: Draft, who: Combatant, new: Condition) -> None:
-    others = tuple(each for each in who.conditions if fold(each.text) != fold(new.text))
-    if len(others) >= MOST_CONDITIONS:
-        raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
-    draft.put(evolve(who, conditions=(*others, new)))
-    replaced = [
-        Secret(f" That replaces {old.text}{_terms(draft, old)}.")
-        for old in who.conditions
-        if old not in others
-    ]
-    draft.say(who, who.being(new.text), Secret(_terms(draft, new)), ".", *replaced)
-
-
-def _terms(draft: Draft, condition: Condition) -> str:
-    words = f" ({condition.dice:+})" if condition.dice else ""
-    if condition.ends_round:
-        words += f" for {counted(turns.rounds_left(draft.fight, condition), 'round')}"
-    return words
-
-
-def clear(draft: Draft, command: Command) -> None:
-    who = draft[command.who("name")]
-    text = pick(
-        command.text("text"), (each.text for each in who.conditions), f"condition on {who.name}"
-    )
-    others = tuple(each for each in who.conditions if each.text != text)
-    draft.put(evolve(who, conditions=others))
-    draft.say(who, who.being(f"no longer {text}."))
-
-
 def note(draft: Draft, command: Command) -> None:
     draft.note(f"Note: {command.text('text')}", tone="note")
 
@@ -126,11 +102,6 @@ def roll(draft: Draft, command: Command) -> None:
     pool = Pool.parse(command.text("dice"))
     rolled = draft.dice.roll(Call("dice", None, pool))
     draft.note(f"{pool} rolled {rolled.total}.", str(rolled))
-
-
-def _conditions(asking: Asking) -> list[str]:
-    who = asking.who("name")
-    return [each.text for each in who.conditions] if who else []
 
 
 def _points(help: str) -> tuple[Param, Param]:
@@ -142,11 +113,22 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb(
             "damage",
             "Damage",
-            "Take points off directly; armor is not applied",
+            "Take points off directly",
             damage,
             (
-                params.someone(),
-                *_points("9, 5+3 or 2d6; on a group, a blow to one member"),
+                params.several(params.someone()),
+                *_points("9, 5+3 or 2d6"),
+                Param(
+                    "members",
+                    Kind.NUMBER,
+                    "of a group, who each take it; empty: 1",
+                    low=1,
+                    high=limits.GROUP,
+                    hotkeys="m",
+                    shown=lambda asking: any(who.count for who in asking.those("name")),
+                ),
+                Param("armored", Kind.FLAG, "each one's armor comes off", hotkeys="a"),
+                Param("armor", Kind.ROLLS),
                 *system.damage_options,
             ),
             key="d",
@@ -156,40 +138,12 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Heal",
             "Give points back, or stand members of a group up",
             heal,
-            (params.someone(), *_points("9, 5+3 or 2d6; on a group, how many stand up")),
+            (
+                params.several(params.someone()),
+                *_points("9, 5+3 or 2d6; on a group, how many stand up"),
+                Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
+            ),
             key="h",
-        ),
-        Verb(
-            "condition",
-            "Condition",
-            "Tag someone, for good or for some rounds",
-            condition,
-            (
-                params.someone(),
-                params.text("such as prone"),
-                Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
-                Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
-                Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
-            ),
-            key="c",
-        ),
-        Verb(
-            "clear",
-            "Clear a condition",
-            "Take a tag off",
-            clear,
-            (
-                params.someone(among=lambda who: who.conditions),
-                Param(
-                    "text",
-                    Kind.TEXT,
-                    positional=True,
-                    required=True,
-                    choices=_conditions,
-                    offer=lambda asking: next(iter(_conditions(asking)), ""),
-                ),
-            ),
-            key="C",
         ),
         Verb(
             "note",

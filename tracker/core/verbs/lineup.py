@@ -7,17 +7,18 @@ from attrs import evolve
 
 from tracker.core import keys, limits
 from tracker.core.dice.rolls import INITIATIVE
-from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
-from tracker.core.fight.names import series_name
 from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
-from tracker.core.refusal import Refusal
+from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import describing, roster, turns
 from tracker.core.rules.roster import read
 from tracker.core.rules.system import System
+from tracker.core.text import series_name
 from tracker.core.verbs import params
+from tracker.core.verbs.health import named
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
 _SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
@@ -81,29 +82,69 @@ def duplicate(draft: Draft, command: Command) -> None:
 
 
 def remove(draft: Draft, command: Command) -> None:
-    who = draft[command.who("name")]
-    draft.say(who, " left the fight.")
-    draft.drop(who)
-    turns.leave(draft, who)
+    gone = list(dict.fromkeys(command.those("name")))
+    # Whoever has the turn goes last, so that it does not pass to another who is leaving.
+    for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
+        draft.say(who, " left the fight.")
+        draft.drop(who)
+        turns.leave(draft, who)
 
 
 def reveal(draft: Draft, command: Command) -> None:
-    who = draft[command.who("name")]
-    if who.unseen:
-        _appear(draft, command, who, hidden=False)
-    elif who.alias:
-        draft.say(f"{who.alias} turned out to be ", draft.put(evolve(who, alias="")), ".")
-    else:
-        raise Refusal(
-            f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
-        )
+    for who in named(draft, command):
+        if who.unseen:
+            _appear(draft, command, who, hidden=False)
+        elif who.alias:
+            draft.say(f"{who.alias} turned out to be ", draft.put(evolve(who, alias="")), ".")
+        else:
+            raise Refusal(
+                f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
+            )
 
 
 def call_in(draft: Draft, command: Command) -> None:
-    who = draft[command.who("name")]
-    if not who.waiting:
-        raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
-    _appear(draft, command, who, who.hidden)
+    for who in named(draft, command):
+        if not who.waiting:
+            raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
+        _appear(draft, command, who, who.hidden)
+
+
+def flee(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        running = command.number("n", who.standing)
+        if not who.bodies:
+            raise Refusal(f"{who.name}{who.is_now}, and cannot flee. Pick someone who is up.")
+        if running > (who.standing or 1):
+            raise Refusal(f"{who.name} has only {who.standing or 1} who could flee. Give fewer.")
+        if running < who.standing:
+            rest = draft.put(draft.system.settle(draft.system.detach(who, running)[0]))
+            draft.say(
+                f"{running:,} of ", who, f" ran away, leaving {rest.standing:,}.", tone="fall"
+            )
+        else:
+            draft.say(draft.put(evolve(who, status=Status.FLED)), " fled.", tone="fall")
+
+
+def join(draft: Draft, command: Command) -> None:
+    tables = {table["name"]: table for table in draft.fetch("file", command.text("file"))}
+    names = [
+        pick(name, tables, "combatant in that file") for name in command.lists.get("names", ())
+    ]
+    if not (names := names or [name for name, table in tables.items() if not table.get("player")]):
+        raise Refusal("That file has only players' characters. Name those who join.")
+    for name in names:
+        table = dict(tables[name])
+        if table.get("arrives") and table.get("waiting"):  # counted from now
+            table["arrives"] += max(0, draft.fight.round - 1)
+        create(draft, command, table)
+
+
+def _likely_to_flee(asking: Asking) -> str:
+    picked = (
+        [asking.selected] if asking.selected and asking.selected is not asking.fight.acting else []
+    )
+    likely = sorted(asking.fight.lineup(), key=lambda who: (who.player, not who.count))
+    return next((who.name for who in (*picked, *likely) if who.fighting), "")
 
 
 def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
@@ -151,11 +192,19 @@ def promote(draft: Draft, command: Command) -> None:
         part = evolve(group, name=name)
     else:
         part = detach(draft, group, 1, command.text("name"))
-    named, defaults = draft.system.promote(draft.rules, part)
+    promoted, defaults = draft.system.promote(draft.rules, part)
     if command.text("hp"):
         defaults = defaults | {"hp": command.text("hp")}
     values = read(draft, defaults)
-    draft.say(draft.put(roster.edited(draft, named, values)), " stepped out from the crowd.")
+    draft.say(draft.put(roster.edited(draft, promoted, values)), " stepped out from the crowd.")
+
+
+def _is_secret(who: Combatant) -> bool:
+    return bool(who.unseen or who.alias)
+
+
+def _waits(who: Combatant) -> bool:
+    return who.waiting
 
 
 def _to_reveal(asking: Asking) -> str:
@@ -216,7 +265,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Remove",
             "Take someone out of the fight altogether",
             remove,
-            (params.someone(),),
+            (evolve(params.several(params.someone()), fits=params.anyone),),
             key="x",
             builder_key="x",
         ),
@@ -226,7 +275,11 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Show the players someone hidden or waiting, or the name behind an alias",
             reveal,
             (
-                evolve(params.someone(among=lambda who: who.unseen or who.alias), offer=_to_reveal),
+                evolve(
+                    params.several(params.someone(among=_is_secret)),
+                    offer=_to_reveal,
+                    fits=_is_secret,
+                ),
                 INITIATIVE_ROLL,
                 *boosts,
             ),
@@ -237,7 +290,47 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Call in reinforcements",
             "Bring someone who is waiting into the order",
             call_in,
-            (params.someone(among=lambda who: who.waiting), INITIATIVE_ROLL, *boosts),
+            (
+                evolve(params.several(params.someone(among=_waits)), fits=_waits),
+                INITIATIVE_ROLL,
+                *boosts,
+            ),
+        ),
+        Verb(
+            "flee",
+            "Run away",
+            "Several at once, or some members of a group",
+            flee,
+            (
+                evolve(
+                    params.several(params.someone(among=lambda who: who.fighting)),
+                    offer=_likely_to_flee,
+                    fits=lambda who: who.fighting,
+                ),
+                evolve(
+                    params.amount("of a group; empty: all", low=1, high=limits.GROUP),
+                    label="How many",
+                    required=False,
+                ),
+            ),
+            key="X",
+        ),
+        Verb(
+            "join",
+            "Another encounter joins",
+            "Its foes enter this fight, or a late hero does",
+            join,
+            (
+                Param(
+                    "file",
+                    Kind.WORD,
+                    "an encounter, a party or a save",
+                    positional=True,
+                    required=True,
+                ),
+                Param("names", Kind.WORDS, "with commas between; empty: its foes", positional=True),
+                INITIATIVE_ROLL,
+            ),
         ),
         Verb(
             "split",

@@ -1,12 +1,17 @@
 """Parameters that many verbs share, with what a form offers for each."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 
+from attrs import evolve
+
 from tracker.core import limits
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.state import Fight
+from tracker.core.fight.state import SIDE, Fight
 from tracker.core.language.verb import Asking, Kind, Param
+from tracker.core.rules import effect_table, effects
+from tracker.core.text import series_name
 
 Filter = Callable[[Combatant], object]
 
@@ -23,6 +28,26 @@ def someone(name: str = "name", among: Filter = lambda who: True, acting: bool =
         return _first(who for who in everyone if who and among(who))
 
     return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def series_in(fight: Fight) -> list[str]:
+    copies = Counter(series_name(who.name) for who in fight)
+    return [f"{series}*" for series, number in copies.items() if number > 1]
+
+
+def several(param: Param) -> Param:
+    """The same, for a list, a side or numbered copies too."""
+
+    def choices(asking: Asking) -> list[str]:
+        names = param.choices(asking) if param.choices else []
+        sides = dict.fromkeys(SIDE + who.side for who in asking.fight)
+        return [*names, *series_in(asking.fight), *sides] if names else []
+
+    return evolve(param, kind=Kind.WHOS, choices=choices)
+
+
+def anyone(who: Combatant) -> bool:
+    return True
 
 
 def target_of(attacker: str, name: str = "target", among: Filter = lambda who: True) -> Param:
@@ -47,7 +72,7 @@ def likely_target(
     among: Filter = lambda who: True,
 ) -> Combatant | None:
     lineup = fight.lineup()
-    enemies = [who for who in lineup if striker and who.side != striker.side]
+    enemies = [who for who in lineup if striker and who.side != striker.side and not who.hazard]
     likely = chain(
         (who for who in enemies if who.bodies and who is selected),
         (who for who in enemies if who.bodies and striker and who.id == striker.last_target),
@@ -86,19 +111,14 @@ def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param
     return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
 
 
-def offered_weapon(fight: Fight, who: Combatant) -> str:
-    weapons = fight.system.weapons(who)
-    return who.last_weapon if who.last_weapon in weapons else weapons[0]
-
-
 def weapon_of(attacker: str) -> Param:
     def choices(asking: Asking) -> list[str]:
         who = asking.who(attacker)
-        return list(asking.fight.system.weapons(who)) if who else []
+        return list(effects.usable_weapons(asking.fight, who)) if who else []
 
     def offer(asking: Asking) -> str:
         who = asking.who(attacker)
-        return offered_weapon(asking.fight, who) if who else ""
+        return effects.in_hand(asking.fight, who) if who else ""
 
     return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
 
@@ -109,3 +129,11 @@ def is_group(who: Combatant) -> bool:
 
 BONUS = Param("bonus", Kind.COUNT, high=limits.DICE, hotkeys="b+")
 PENALTY = Param("penalty", Kind.COUNT, high=limits.DICE, hotkeys="p-")
+EFFECT = Param(
+    "effect",
+    Kind.WORD,
+    "for half the damage",
+    hotkeys="e",
+    rare=True,
+    choices=lambda asking: effect_table.names(asking.fight),
+)

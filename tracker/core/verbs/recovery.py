@@ -6,11 +6,14 @@ from attrs import evolve
 
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, exact
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.rules import turns
+from tracker.core.fight.state import SIDE
+from tracker.core.language.verb import Asking, Kind, Param, Verb
+from tracker.core.rules import effects
+from tracker.core.rules.harm import outcome
 from tracker.core.rules.system import System, system_of
 from tracker.core.text import counted, listed
-from tracker.core.verbs.health import outcome
+from tracker.core.verbs import params
+from tracker.core.verbs.health import named
 
 MINUTES_A_REST = 30
 MINUTES_A_DAY = 24 * 60
@@ -30,13 +33,13 @@ def day(draft: Draft, command: Command) -> None:
 
 def _recover(draft: Draft, days: int) -> None:
     system, told = system_of(draft.fight), len(draft.log)
-    for who in list(draft.fight):
+    for who in list(named(draft, draft.command, "who")) or list(draft.fight):
         after, working = system.recover(draft, who, days)
         gains = [counted(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
             if now.now != was.now:
                 gains.append(f"{now.now - was.now} {now.label}")
-        after = draft.put(system.refresh(evolve(after, actions=1)))
+        after = draft.put(system.refresh(evolve(after, actions=1, extra_hp=0, braced=False)))
         if gains or after.bodies != who.bodies:
             amounts = exact(after, f" {listed(gains)}".rstrip())
             draft.say(
@@ -51,7 +54,7 @@ def _recover(draft: Draft, days: int) -> None:
     if len(draft.log) == told:
         draft.note("Nobody has anything to recover.")
     minutes = days * MINUTES_A_DAY or MINUTES_A_REST
-    turns.let_rounds_pass(draft, minutes * system.rounds_a_minute)
+    effects.let_rounds_pass(draft, minutes * system.rounds_a_minute)
 
 
 def session(draft: Draft, command: Command) -> None:
@@ -60,10 +63,26 @@ def session(draft: Draft, command: Command) -> None:
     draft.say("A new game session began.")
 
 
+def _party(asking: Asking) -> tuple[str, ...]:
+    """The sides that have a player's character, and any of those who is on another just now."""
+    players = [who for who in asking.fight if who.player]
+    present = {who.side for who in asking.fight}
+    sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)
+    return *sides, *(who.name for who in players if who.side != who.home_side)
+
+
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    who = evolve(
+        params.several(params.someone("who")),
+        help="none: everyone",
+        positional=False,
+        required=False,
+        offer=_party,
+        fits=params.anyone,
+    )
     days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
     return (
-        Verb("rest", "Rest", "Half an hour's rest for everyone", rest, key="r"),
-        Verb("day", "Days pass", "Slow healing, for everyone", day, (days, *system.day_options)),
+        Verb("rest", "Rest", "Half an hour's rest", rest, (evolve(who, positional=True),), key="r"),
+        Verb("day", "Days pass", "Slow healing", day, (days, who, *system.day_options)),
         Verb("session", "New game session", "Renew whatever lasts for one", session),
     )

@@ -8,9 +8,9 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.order import Place
-from tracker.core.language.verb import Kind, Pairs, Param, Verb
+from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import turns
+from tracker.core.rules import effects, turns
 from tracker.core.rules.system import System
 from tracker.core.verbs import params
 
@@ -41,7 +41,7 @@ def require_started(draft: Draft) -> None:
 
 def next_turn(draft: Draft, command: Command) -> None:
     require_started(draft)
-    if not any(who.fighting for who in draft.fight):
+    if not any(who.fighting or who.due for who in draft.fight):
         raise Refusal("Nobody is left to act. Heal or add someone, or `end` the fight.", verb="end")
     turns.end_turn(draft)
     turns.pass_turn(draft)
@@ -119,8 +119,19 @@ _WAY = Param(
 )
 
 
+def _has_copies(asking: Asking) -> bool:
+    return bool(params.series_in(asking.fight))
+
+
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
-    between, boosts = tuple(system.round_options), tuple(system.initiative_options)
+    rolled = Param(effects.EFFECT_ROLL, Kind.ROLLS, "the dice of a burn, say")
+    together = Param(
+        turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
+    )
+    between, boosts = (
+        (*system.round_options, rolled),
+        (*system.initiative_options, together, rolled),
+    )
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
     rolls = Pairs.ROLLS

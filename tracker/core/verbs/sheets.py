@@ -6,6 +6,7 @@ from attrs import evolve
 
 from tracker.core import keys
 from tracker.core.dice.rolls import INITIATIVE
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.language.verb import Pairs, Verb
@@ -15,12 +16,18 @@ from tracker.core.rules.corrections import changes, with_tallies_corrected
 from tracker.core.rules.system import System
 from tracker.core.text import brief
 from tracker.core.verbs import params
+from tracker.core.verbs.health import named
 from tracker.core.verbs.lineup import INITIATIVE_ROLL
 from tracker.core.verbs.rounds import require_started
 
 
 def edit(draft: Draft, command: Command) -> None:
-    before, values = draft[command.who("name")], roster.read(draft, dict(command.keys))
+    for who in named(draft, command):
+        _edit(draft, command, who)
+
+
+def _edit(draft: Draft, command: Command, before: Combatant) -> None:
+    values = roster.read(draft, dict(command.keys))
     called = command.rolls.get((INITIATIVE_ROLL.name, 0))
     if not values and called is None:
         raise Refusal("Nothing is changed. Give a new value for at least one key.")
@@ -62,7 +69,11 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Edit",
             "Change the sheet, or correct any present value",
             edit,
-            (params.someone(), INITIATIVE_ROLL, *system.initiative_options),
+            (
+                evolve(params.several(params.someone()), fits=params.anyone),
+                INITIATIVE_ROLL,
+                *system.initiative_options,
+            ),
             Pairs.KEYS,
             key="e",
             builder_key="e",

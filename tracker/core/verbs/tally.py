@@ -5,8 +5,8 @@ from collections import Counter
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.draft import Draft, Part, Secret, exact
 from tracker.core.rules.attack import Aim, Blow
+from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.text import counted
-from tracker.core.verbs.health import outcome, tone_of
 
 # Past this many attacks in one command, the log keeps only the tallies.
 MOST_DETAILS = 300

@@ -91,6 +91,9 @@ class Contest(Attack):
         offense = self.offense
         pools.use(draft, offense.who, offense.trait, "attack", offense.magic, offense.xp)
         pay_for_defense(draft, self.defense, self.target)
+        if self.rules.ganging_up and not self.target.count:
+            target = draft[self.target.id]
+            draft.put(evolve(target, beset_by=_besetting(target, offense.who)))
         return ""
 
     def margin(self, attack: int, defense: int) -> int:
@@ -115,6 +118,8 @@ class Contest(Attack):
             return Blow(False, 0, " · ".join(working), f"{remark} {short}".strip(), botch)
         if self.arm.kind == "spell":
             remark = f"{remark} {strength(margin)}".strip()
+        if self.aim.harmless:
+            return Blow(True, 0, " · ".join([*working, f"margin {margin}"]), remark, margin=margin)
         working.append(f"margin {margin} × {self.arm.factor} = {margin * self.arm.factor}")
         armor = self.armor.plus
         # Without armor dice, only a typed total has anything to say.
@@ -125,12 +130,14 @@ class Contest(Attack):
             working.append(f"armor {rolled}")
         elif armor:
             working.append(f"armor {armor}")
-        taken = wounds.damage_taken(margin, self.arm.factor, armor)
+        whole = wounds.damage_taken(margin, self.arm.factor, armor)
+        if (taken := self.aim.share(whole)) != whole:
+            working.append(f"half of {whole}")
         target = draft[self.target.id]
         draft.put(wounds.hurt(self.rules, target, taken, self.arm.kind == "brawling"))
         if explained := wounds.explain(self.rules, target, taken):
             working.append(explained)
-        return Blow(True, taken, " · ".join(working), remark=remark)
+        return Blow(True, taken, " · ".join(working), remark, margin=margin)
 
     def odds(self, spread: Spread) -> Odds:
         attack_call, defense_call, armor_call = self.calls
@@ -144,14 +151,15 @@ class Contest(Attack):
         for armor, other in spread(armor_call).items():
             for margin, chance in margins.items():
                 taken = wounds.damage_taken(margin, self.arm.factor, max(0, armor))
-                damage[taken] += chance * other
+                damage[self.aim.share(taken)] += chance * other
         drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
-        return Odds(sum(margins.values()), damage, drop)
+        return Odds(sum(margins.values()), damage, drop, margins)
 
 
 def aim(draft: Scene, aim: Aim[Character]) -> Contest:
     attacker, target, options, index = aim.attacker, aim.target, aim.options, aim.index
     weapon = next(each for each in attacker.arsenal if each.name == aim.weapon)
+    weapon = evolve(weapon, factor=options.number("factor")) if options.has("factor") else weapon
     resisted = target.resist_magic if weapon.kind in ("spell", "energy") or weapon.magic else 0
     as_penalty = pick(options.text("resist") or "armor", RESISTANCE, "way to resist") == "penalty"
     armor = target.armor
@@ -164,19 +172,37 @@ def aim(draft: Scene, aim: Aim[Character]) -> Contest:
         options.has(key) for key in (*SITUATION, "dodge")
     ):
         remark = "Cover, darkness, movement and dodging count only in a weapon's range bands."
+    defense = defense_against(draft, attacker, target, weapon, options, index)
+    ganged = draft.rules.ganging_up and _gangs_up(attacker, target, defense)
     return Contest(
         aim,
         draft.rules,
         weapon,
-        _offense(draft, attacker, weapon, options, resisted if as_penalty else 0),
-        defense_against(draft, attacker, target, weapon, options, index),
+        _offense(draft, attacker, weapon, options, resisted if as_penalty else 0, ganged),
+        defense,
         armor,
         remark,
         metres,
     )
 
 
-def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, resisted: int) -> Side:
+def _besetting(target: Character, attacker: Character) -> tuple[int, ...]:
+    """Who has attacked the target this round, in order. A group is there once for each member."""
+    if len(target.beset_by) > limits.DICE or target.beset_by.count(attacker.id) >= attacker.bodies:
+        return target.beset_by
+    return *target.beset_by, attacker.id
+
+
+def _gangs_up(attacker: Character, target: Character, defense: Side) -> bool:
+    if target.count or not defense.pool.dice:
+        return False
+    gang, faced = _besetting(target, attacker), defense.trait.dice
+    return attacker.id in gang[faced:] or attacker.id not in gang
+
+
+def _offense(
+    draft: Scene, who: Character, weapon: Weapon, options: Command, resisted: int, ganged: bool
+) -> Side:
     word, spell = options.text("trait") or weapon.trait, weapon.kind == "spell"
     if spell or options.text("trait"):
         trait = pools.spell_trait(draft, who, word) if spell else pools.named(who, word)
@@ -186,6 +212,8 @@ def _offense(draft: Scene, who: Character, weapon: Weapon, options: Command, res
     handful.add_hindrances(who)
     handful.add_several_actions(who)
     handful.add(-resisted, "resists magic")
+    if ganged:
+        handful.add(1, "ganging up")
     xp = handful.ask(draft, who, options)
     return Side(who, trait, handful.pool(), 1 if spell else 0, xp)
 
@@ -235,6 +263,8 @@ def defense_against(
     )
     if weapon.kind == "spell" and not offset:
         handful.add(-1, "against a spell")
+    if who.braced:
+        handful.add(1, "braced")
     xp = handful.ask(draft, who, options, "def_")
     cost = pools.magic_defense_cost(draft.rules, who) if trait.kind == "magic" else 0
     return Side(who, trait, handful.pool(), cost, xp)
@@ -366,11 +396,19 @@ OPTIONS = (
         hotkeys="#",
         rare=True,
     ),
+    Param(
+        "factor",
+        Kind.NUMBER,
+        "another damage factor, this once",
+        high=1_000,
+        hotkeys="f",
+        rare=True,
+    ),
     Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
     WITH,
 )
 SECTIONS = {
-    "The attacker": "trait actions bonus penalty xp with",
+    "The attacker": "trait actions factor bonus penalty xp with",
     "The defender": "defend guard def_bonus def_penalty def_xp",
     "At a distance": "range cover dark moving dodge",
     "Magic": "resist waive",

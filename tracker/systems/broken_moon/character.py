@@ -70,6 +70,7 @@ class Character(Combatant):
     attacked_with: tuple[str, ...] = ()
     defended_with: tuple[str, ...] = ()
     guarding: int = NOBODY
+    beset_by: tuple[int, ...] = ()
     # The rest of the sheet.
     concept: str = ""
     hp_trait: str = ""
@@ -102,6 +103,7 @@ class Character(Combatant):
 class Rules:
     mook_drops_at: int
     wounds_hinder_defense: bool
+    ganging_up: bool
     magic_defense_cost: int
     spell_factor: int
     weapons: Mapping[str, Mapping[str, object]]

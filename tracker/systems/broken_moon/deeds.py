@@ -11,7 +11,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Part, Secret
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import turns
+from tracker.core.rules import effect_table, effects
 from tracker.core.text import counted, fold
 from tracker.core.verbs import attacks, health, lineup, params
 from tracker.core.verbs.params import BONUS, PENALTY
@@ -128,10 +128,17 @@ def cast(draft: Scene, command: Command) -> None:
     handful.add_several_actions(who)
     xp = handful.ask(draft, who, command)
     text = keys.line(command.text("condition"))
+    effect = (
+        effect_table.row(draft.fight, command.text("effect"))[0] if command.has("effect") else ""
+    )
     if command.has("heal"):
         wounds.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
     # Nobody fights off healing.
-    hostile = target.side != who.side and not target.object and (text or not command.has("heal"))
+    hostile = (
+        target.side != who.side
+        and not target.object
+        and (text or effect or not command.has("heal"))
+    )
     if hostile:
         health.require_standing(target)
         handful.add(-target.resist_magic, "resists magic")
@@ -161,11 +168,14 @@ def cast(draft: Scene, command: Command) -> None:
     )
     if margin and command.has("heal"):
         health.restore(draft, draft[target.id], margin)
-    if margin and text:
-        victim = draft[target.id]
-        if hostile and victim.standing > 1:
-            victim = draft[lineup.detach(draft, victim, 1, "").id]
-        health.afflict(draft, victim, turns.lasting(draft.fight, text, margin * ROUNDS_A_MINUTE))
+    if not margin or not (text or effect):
+        return
+    if hostile and draft[target.id].standing > 1:
+        target = draft[lineup.detach(draft, draft[target.id], 1, "").id]
+    if effect:
+        effects.afflict(draft, draft[target.id], *effect_table.row(draft.fight, effect), who.id)
+    if text:
+        effects.afflict(draft, draft[target.id], text, {"rounds": margin * ROUNDS_A_MINUTE})
 
 
 def _first_trait(asking: Asking) -> str:
@@ -211,7 +221,7 @@ VERBS = (
             params.target_of("attacker"),
             evolve(_ACTIONS, offer=lambda asking: "2"),
             attacks.WEAPON,
-            *attacks.in_series(attack.OPTIONS),
+            *attacks.in_series((*attack.OPTIONS, *attacks.TRICKS)),
         ),
         fighting=True,
         aims=True,
@@ -238,6 +248,7 @@ VERBS = (
             evolve(params.someone("target"), required=False),
             *_CONTEST,
             Param("heal", Kind.FLAG, "restores its margin in hit points", hotkeys="h"),
+            evolve(params.EFFECT, help="one from the table", rare=False),
             Param("condition", Kind.WORD, "what it leaves on the target"),
             evolve(_TRAIT, rare=True),
             *(

@@ -137,8 +137,7 @@ VERBS = (
         award,
         (
             evolve(
-                _WHO,
-                kind=Kind.WHOS,
+                params.several(_WHO),
                 required=False,
                 offer=lambda asking: tuple(who.name for who in asking.fight if who.player),
             ),

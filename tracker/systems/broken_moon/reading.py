@@ -78,6 +78,7 @@ def _weapon_row(raw: object) -> Table:
 RULE_KEYS = (
     Key("mook_drops_at", keys.number(1)),
     Key("wounds_hinder_defense", keys.flag),
+    Key("ganging_up", keys.flag),
     Key("magic_defense_cost", keys.number()),
     Key("spell_factor", _factor),
     Key("weapons", keys.rows(_weapon_row)),

@@ -17,6 +17,7 @@ from tracker.systems.broken_moon import (
     attack,
     deeds,
     growth,
+    loot,
     making,
     pools,
     reading,
@@ -35,6 +36,9 @@ class BrokenMoon(System[Character, Rules]):
     object_keys = MappingProxyType({"defense": "0"})
     key_sections = reading.SECTIONS
     attack_sections = attack.SECTIONS
+    switches = MappingProxyType(
+        {"ganging_up": "past one attacker a defense die, each has a bonus die"}
+    )
     verbs = (*deeds.VERBS, *making.VERBS, *growth.VERBS)
     attack_options = attack.OPTIONS
     damage_options = (wounds.BRAWLING,)
@@ -50,6 +54,8 @@ class BrokenMoon(System[Character, Rules]):
     explain = staticmethod(wounds.explain)
     heal = staticmethod(wounds.heal)
     recover = staticmethod(wounds.recover)
+    belongings = staticmethod(loot.belongings)
+    hand_over = staticmethod(loot.hand_over)
     card = staticmethod(sheet.card)
     sheet = staticmethod(sheet.sheet)
 
@@ -76,6 +82,9 @@ class BrokenMoon(System[Character, Rules]):
     ) -> Character:
         return wounds.hurt(rules, who, amount, options.has(wounds.BRAWLING.name))
 
+    def armor(self, rules: Rules, who: Character) -> Pool:
+        return who.armor
+
     def warnings(self, rules: Rules, who: Character) -> list[str]:
         return reading.warnings(who)
 
@@ -86,9 +95,9 @@ class BrokenMoon(System[Character, Rules]):
         return pools.defaults(who, who.initiative)[0].dice
 
     def refresh(self, who: Character) -> Character:
-        if not (who.attacked_with or who.defended_with or who.guarding):
+        if not (who.attacked_with or who.defended_with or who.guarding or who.beset_by):
             return who
-        return evolve(who, attacked_with=(), defended_with=(), guarding=NOBODY)
+        return evolve(who, attacked_with=(), defended_with=(), guarding=NOBODY, beset_by=())
 
     def new_session(self, who: Character) -> Character:
         return evolve(who, experience_used=0)

@@ -40,6 +40,7 @@ def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> C
             return who
         after = evolve(who, standing=who.standing - 1)
     else:
+        who, amount = who.shielded(amount)
         hp = max(-limits.NUMBER, who.hp - amount)
         lost = who.hp - hp
         if brawling:

@@ -23,6 +23,7 @@ from tracker.systems.vnv.wounds import D100, Body
 
 D20 = Pool.of(1, 20)
 POWER_A_POINT = 10  # of evasion, and of rolling with a blow
+POINTS_A_DIE = 2  # on the d20, for what is a die in other games
 CHECKS = ("hidden", "danger", "reaction")
 
 
@@ -98,12 +99,18 @@ class Shot(Attack):
         working = [f"d20 {roll}"]
         if not hits(roll.total, self.needed):
             return Blow(False, 0, " · ".join(working))
+        margin = self._margin(roll.total)
+        if self.aim.harmless:
+            return Blow(True, 0, " · ".join(working), margin=margin)
         dice = draft.dice.roll(evolve(damage, context=f"The d20 shows {roll.total}: a hit."))
         taken = damage_taken(dice.total, self.modifier, self.target.armor)
         armor = f" − {self.target.armor} armor" if self.target.armor else ""
         working.append(f"damage {dice} {self.modifier:+}{armor} = {taken}")
-        rolled_with = self._rolled_with(draft, taken)
-        after = self.body.struck(taken, rolled_with)
+        if self.aim.share(taken) != taken:
+            working.append(f"half is {(taken := self.aim.share(taken))}")
+        target, through = draft[self.target.id].shielded(taken)
+        rolled_with = self._rolled_with(draft, through)
+        after = self.body.struck(through, rolled_with)
         lost = self.body.hp - after.hp
         if rolled_with:
             working.append(f"rolls with {rolled_with}")
@@ -114,10 +121,14 @@ class Shot(Attack):
             working.append(f"knockout d100 {chance} against {lost}%")
             after = evolve(after, conscious=chance.total > lost)
         if taken:
-            draft.put(wounds.with_body(draft[self.target.id], after))
+            draft.put(wounds.with_body(target, after))
         knockback = lost - self.basic_hits
         remark = f"Knockback {knockback} in." if knockback > 0 else ""
-        return Blow(True, taken, " · ".join(working), remark)
+        return Blow(True, taken, " · ".join(working), remark, margin=margin)
+
+    def _margin(self, roll: int) -> int:
+        """Rolling just what was needed is a margin of 1."""
+        return max(1, self.needed - roll + 1)
 
     def _rolled_with(self, draft: Scene, taken: int) -> int:
         call, most = self.calls[2], self.most_rolled_with
@@ -140,14 +151,19 @@ class Shot(Attack):
         drop = 0.0
         at_most = list(accumulate(knockout.get(roll, 0.0) for roll in range(D100.highest + 1)))
         for rolled, chance in dice.items():
-            taken = damage_taken(rolled, self.modifier, self.target.armor)
+            taken = self.aim.share(damage_taken(rolled, self.modifier, self.target.armor))
             damage[taken] += hit * chance
-            after = self.body.struck(taken, max(0, min(taken, *roll_with)))
+            through = max(0, taken - self.target.extra_hp)
+            after = self.body.struck(through, max(0, min(through, *roll_with)))
             lost = self.body.hp - after.hp if self._may_knock_out(after) else 0
             out_cold = at_most[min(lost, D100.highest)] if lost else 0.0
             if self.target.bodies:
                 drop += hit * chance * (out_cold if after.hp else 1)
-        return Odds(hit, damage, drop)
+        margins: dict[int, float] = defaultdict(float)
+        for roll, chance in to_hit.items():
+            if hits(roll, self.needed):
+                margins[self._margin(roll)] += chance
+        return Odds(hit, damage, drop, margins)
 
 
 def aim(draft: Scene, aim: Aim[Character]) -> Shot:
@@ -164,6 +180,7 @@ def aim(draft: Scene, aim: Aim[Character]) -> Shot:
         (options.number("bonus") - options.number("penalty"), "GM"),
         *((each.dice, each.text) for each in attacker.conditions),
         (-evasion, "evasion"),
+        (-POINTS_A_DIE if target.braced else 0, "braced"),
     ]
     why = " ".join(
         [f"base {base}", *(f"{amount:+} {word}" for amount, word in modifiers if amount)]
@@ -272,7 +289,7 @@ VERBS = (
                 offer=lambda asking: CHECKS[0],
             ),
             Param("roll", Kind.ROLL),
-            Param("vs", Kind.WORD, "who reacts: a name, good or evil"),
+            Param("vs", Kind.WORD, "who reacts: a name, good or evil", tagged=True),
             *_MODIFIERS,
         ),
         key="t",

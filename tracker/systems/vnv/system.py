@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from tracker.core import keys
 from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.order import Place, TurnOrder
@@ -16,6 +17,7 @@ from tracker.systems import tables
 from tracker.systems.vnv import attack, making, reading, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules
 
+ARMOR = "armor"
 PHASES_APART = 15
 HIGHEST_PHASE = 1_100
 
@@ -49,6 +51,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     combatant = Character
     turn_order = Phases()
     rounds_a_minute = 4
+    points_a_die = attack.POINTS_A_DIE
     key_sections = reading.SECTIONS
     verbs = (*attack.VERBS, *making.VERBS)
     attack_options = attack.OPTIONS
@@ -94,6 +97,21 @@ class VillainsAndVigilantes(System[Character, Rules]):
     def weapons(self, who: Character) -> list[str]:
         names = [weapon.name for weapon in who.weapons]
         return [*names, HTH] if who.lacks_hth else names
+
+    def armor(self, rules: Rules, who: Character) -> Pool:
+        return Pool(plus=who.armor)
+
+    def belongings(self, who: Character) -> list[str]:
+        return [*(each.name for each in who.weapons), *([ARMOR] if who.armor else [])]
+
+    def hand_over(
+        self, giver: Character, taker: Character, item: str
+    ) -> tuple[Character, Character]:
+        if not (given := tuple(each for each in giver.weapons if each.name == item)):
+            return evolve(giver, armor=taker.armor), evolve(taker, armor=giver.armor)
+        keys.distinct(each.name for each in (*taker.weapons, *given))
+        left = tuple(each for each in giver.weapons if each not in given)
+        return evolve(giver, weapons=left), evolve(taker, weapons=taker.weapons + given)
 
     def explain(self, rules: Rules, who: Character, amount: int) -> str:
         body = wounds.body_of(who)

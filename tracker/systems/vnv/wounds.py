@@ -72,7 +72,10 @@ def settle(who: Character) -> Character:
 
 
 def hurt(rules: Rules, who: Character, amount: int, options: Command = NO_COMMAND) -> Character:
-    return with_body(who, body_of(who).struck(amount)) if amount else who
+    who, amount = who.shielded(amount)
+    return (
+        with_body(who, body_of(who, options.number("member", 1)).struck(amount)) if amount else who
+    )
 
 
 def explain(before: Body, after: Body, of_group: bool) -> str:
@@ -124,7 +127,9 @@ def wake(draft: Scene) -> None:
 def _rested(who: Character) -> Character:
     members = tuple(Member(each.hp) for each in who.members)
     woken = sum(each.unconscious for each in who.members)
-    status = Status.OK if who.status is Status.UNCONSCIOUS else who.status
+    status = who.status
+    if status is Status.UNCONSCIOUS:
+        status = Status.OK if who.hp > 0 else Status.OUT
     return evolve(
         who, power=who.max_power, members=members, standing=who.standing + woken, status=status
     )

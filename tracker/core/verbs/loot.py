@@ -1,0 +1,65 @@
+"""Things change hands."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import Draft
+from tracker.core.language.verb import Asking, Verb
+from tracker.core.refusal import Refusal, pick
+from tracker.core.verbs import params
+
+
+def give(draft: Draft, command: Command) -> None:
+    giver, taker = draft[command.who("from")], draft[command.who("to")]
+    if giver.id == taker.id:
+        raise Refusal(f"{giver.name} is both giver and taker. Pick someone else.")
+    item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
+    robbed, richer = draft.system.hand_over(giver, taker, item)
+    if giver.count <= 1:  # the rest of a group still have theirs
+        draft.put(robbed)
+    draft.put(richer)
+    draft.say(taker, f" got {item} from ", giver, ".", tone="heal")
+
+
+def _belongings(asking: Asking) -> Sequence[str]:
+    giver = asking.who("from")
+    return asking.fight.system.belongings(giver) if giver else ()
+
+
+def _giver(asking: Asking) -> str:
+    """The row that the GM moved to, else the first who has fallen."""
+    fight = asking.fight
+    picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
+    fallen = (who for who in fight.lineup() if not who.bodies and not who.player)
+    return next(
+        (who.name for who in (*picked, *fallen, *fight.lineup()) if fight.system.belongings(who)),
+        "",
+    )
+
+
+def _taker(asking: Asking) -> str:
+    fight = asking.fight
+    likely = sorted(fight.lineup(), key=lambda who: (not who.player, who is not fight.acting))
+    return next((who.name for who in likely if who is not asking.who("from")), "")
+
+
+VERBS = (
+    Verb(
+        "give",
+        "Give or loot",
+        "A weapon, armor or a piece of equipment changes hands",
+        give,
+        (
+            evolve(params.someone("from"), offer=_giver),
+            evolve(params.someone("to"), offer=_taker),
+            evolve(
+                params.text("", "item"),
+                choices=_belongings,
+                offer=lambda asking: next(iter(_belongings(asking)), ""),
+            ),
+        ),
+        key="g",
+    ),
+)

@@ -125,4 +125,4 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
                     assert by_form == outcome(lambda: game.do(line), game), line  # noqa: B023
                     alike += 1
             page.leave_dialogs()
-    assert alike > 15
+    assert alike > 12

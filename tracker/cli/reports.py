@@ -86,7 +86,7 @@ def odds(args: Namespace) -> None:
     show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
     for call in plan.calls:
         show(f"  {call.label}: {chances.dice_words(call)}")
-    show(lines.plain(chances.odds_line(found)))
+    show(lines.plain(chances.odds_line(found, command)))
 
 
 def forecast(args: Namespace) -> None:

@@ -167,7 +167,7 @@ FIGHT = (
     _action("move_up", "K", "Move up the order"),
     _action("move_down", "J", "Move down the order"),
     _action("add_object", "", "Add an object", "a wall, a door or a barrier"),
-    _action("flee", "", "Flee", "the selected row runs away"),
+    _action("run_off", "", "Flee", "the selected row runs away"),
     _action("surrender", "", "Surrender", "the selected row gives up"),
     _action("bring_back", "", "Bring back", "the selected row, from fled, out, or out of the game"),
     _action("summary", "S", "Summary", "rounds, damage, and who fell"),

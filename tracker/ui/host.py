@@ -17,9 +17,8 @@ from tracker.core.text import one_line
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 
 class Host(Protocol):

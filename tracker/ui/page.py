@@ -21,9 +21,9 @@ from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.reader import Reader, faults_reader
 from tracker.ui.host import Choice, Dialog, Navigator
 from tracker.ui.terminal import layouts
-from tracker.ui.widgets.panel import Panel, hints, place
+from tracker.ui.widgets.panel import Panel, place
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 if TYPE_CHECKING:
     from tracker.ui.widgets.dialog_view import DialogView

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.core.fight.state import Fight
-from tracker.core.rules import turns
+from tracker.core.rules import clock
 from tracker.views import big, lines
 from tracker.views.lines import Line
 from tracker.views.sides import Badge
@@ -15,7 +15,7 @@ def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Line]:
         return "FINISHED", [((f"after round {fight.round}" if fight.round else ""), "dim")]
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), []
-    following = turns.up_next(fight)
+    following = clock.up_next(fight)
     if not following:
         return fight.acting.name, [("next: ", "dim"), ("a new round", "bold")]
     badge = badges[following.side]

@@ -4,6 +4,7 @@ from rich.cells import cell_len
 
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
 from tracker.core.keys import Table
@@ -13,8 +14,9 @@ from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
 
 ASSUMPTIONS = (
-    "Assumes that everyone fights to the end, each attack at a random standing enemy with the "
-    "first weapon allowed. No healing, special options, flight or reinforcements."
+    "Assumes that each attack goes at a random standing enemy, with the first weapon allowed. "
+    "Effects, morale and waves that are due count. Left out: healing, tricks, escapes, what a "
+    "hazard does, and reinforcements that have no round."
 )
 
 
@@ -31,8 +33,8 @@ def dice_words(call: Call) -> str:
     return " · ".join([dice, *pool.reasons])
 
 
-def odds_line(odds: Odds) -> Line:
-    return [
+def odds_line(odds: Odds, options: Command = NO_COMMAND) -> Line:
+    line = [
         (percent(odds.hit), "accent bold"),
         (" to hit", "dim"),
         (" · ", "dim"),
@@ -41,6 +43,10 @@ def odds_line(odds: Odds) -> Line:
         (percent(odds.drop), "accent bold"),
         (" to drop", "dim"),
     ]
+    if options.has("effect"):
+        takes = percent(odds.at_least(options.number("needs", 1)))
+        line += [(" · ", "dim"), (takes, "accent bold"), (f" {options.text('effect')}", "dim")]
+    return line
 
 
 def heroes(fight: Fight) -> list[Combatant]:

@@ -10,6 +10,7 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.events import Event, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
+from tracker.core.rules import effects
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 from tracker.views.sides import Badge
@@ -23,7 +24,7 @@ def strengths(fight: Fight) -> dict[str, float]:
     """For each side, the mean share of life that its rows have left."""
     shares: dict[str, list[float]] = {}
     for who in fight:
-        if who.takes_turns:
+        if who.takes_turns and not who.hazard:
             shares.setdefault(who.side, []).append(_share(who))
     return {side: sum(each) / len(each) for side, each in shares.items()}
 
@@ -31,7 +32,7 @@ def strengths(fight: Fight) -> dict[str, float]:
 def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:
     shares, up = strengths(fight), Counter[str]()
     for who in fight:
-        up[who.side] += who.bodies if who.fighting else 0
+        up[who.side] += who.bodies if who.fighting and not who.hazard else 0
     names = min(14, max(map(cell_len, shares), default=0))
     return [
         [
@@ -51,11 +52,14 @@ def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
     for who in fight:
         if who.holding:
             found.append((0, who, "holds a turn"))
-        if who.waiting and who.bodies:
+        if who.due:
+            found.append((who.arrives, who, f"arrives, round {who.arrives}"))
+        elif who.waiting and who.bodies:
             found.append((limits.NUMBER, who, "can be called in"))
         for each in who.conditions:
-            if each.ends_round:
-                found.append((each.ends_round, who, f"{each.text} ends, round {each.ends_round}"))
+            if each.is_timed and who.bodies:
+                ends = each.ends_round or fight.round + each.turns
+                found.append((ends, who, f"{each.text}, {effects.time_left(fight, each)}"))
     found.sort(key=lambda each: each[0])
     return [
         [badges[who.side].span, (who.name, "bold"), (f" {words}", "dim")] for _, who, words in found

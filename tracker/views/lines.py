@@ -114,3 +114,10 @@ def pips(standing: int, count: int, cells: int, role: str) -> Line:
         (pip * up, role),
         (("○" if pip == "●" else "·") * (shown - up) + " " * (cells - shown), "dim"),
     ]
+
+
+def hints(*pairs: tuple[str, str]) -> Line:
+    line: Line = []
+    for key, label in pairs:
+        line += [(("  " if line else ""), ""), (key, "key"), (f" {label}", "dim")]
+    return line

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tracker.core.fight.combatant import UP, Combatant, Status
 from tracker.core.fight.events import Entry, apply
@@ -13,11 +13,11 @@ from tracker.core.fight.rulebook import Gauge
 from tracker.core.fight.secrets import Mask, changes_mask, mask_of
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.rules import turns
+from tracker.core.rules import clock
 from tracker.views.sides import Badge, badges
 
 UNSEEN = "something unseen"
-HURT = "hurt"
+HURT, HAZARD = "hurt", "hazard"
 _STRIDE = 16  # commands read at a time, from the end
 _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 
@@ -40,6 +40,7 @@ class Seen:
     taken: int = 0
     gauges: tuple[Gauge, ...] = ()
     extras: Table | None = None
+    extra_hp: int = 0
 
 
 @frozen
@@ -56,7 +57,7 @@ class Projection:
     @property
     def result(self) -> str:
         """How it looks to the players, once only one side in sight is left."""
-        standing = {who.side for who in self.order if who.status in UP}
+        standing = {who.side for who in self.order if who.status in UP and who.health != HAZARD}
         if len(standing) > 1 or len({who.side for who in self.order}) < 2:
             return ""
         theirs = {who.side for who in self.order if who.player}
@@ -72,6 +73,8 @@ def public_name(who: Combatant) -> str:
 
 
 def health(who: Combatant) -> str:
+    if who.hazard:
+        return HAZARD
     if who.count and who.status in (Status.OK, Status.OUT):
         return f"{who.standing} standing" if who.bodies else "all down"
     if who.status is Status.OK:
@@ -82,7 +85,7 @@ def health(who: Combatant) -> str:
 
 
 def _seen(fight: Fight, who: Combatant, side: str, badge: Badge, mask: Mask) -> Seen:
-    conditions = tuple(mask(each.text) for each in who.conditions)
+    conditions = tuple(mask(each.text) for each in who.conditions if not each.secret)
     public = (
         public_name(who),
         side,
@@ -97,7 +100,16 @@ def _seen(fight: Fight, who: Combatant, side: str, badge: Badge, mask: Mask) -> 
     if not who.player:
         return Seen(*public)
     gauges = tuple(fight.system.gauges(who))
-    return Seen(*public, True, who.hp, who.max_hp, who.taken, gauges, fight.system.state_json(who))
+    return Seen(
+        *public,
+        True,
+        who.hp,
+        who.max_hp,
+        who.taken,
+        gauges,
+        fight.system.state_json(who),
+        who.extra_hp,
+    )
 
 
 def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
@@ -106,7 +118,7 @@ def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
         return None, None
     in_sight = [place for place in fight.order if not fight[place.who].unseen]
     able = [place for place in in_sight if fight[place.who].fighting]
-    ahead = [place for place in turns.rest_of_round(fight) if not fight[place.who].unseen]
+    ahead = [place for place in clock.rest_of_round(fight) if not fight[place.who].unseen]
     if not fight.acting.unseen:
         now = Place(fight.turn, fight.phase)
     elif ahead:
@@ -118,8 +130,19 @@ def _turns(fight: Fight) -> tuple[Place | None, Place | None]:
     return now, next(iter([*ahead, *fight.system.turn_order.carried_over(able)]), None)
 
 
+def _without_secret_sides(fight: Fight) -> Fight:
+    turned = [who for who in fight if any(each.secret and each.side for each in who.conditions)]
+    if not turned:
+        return fight
+    known = {
+        who.id: who.with_conditions(it for it in who.conditions if not it.secret) for who in turned
+    }
+    return evolve(fight, combatants={**fight.combatants, **known})
+
+
 def project(fight: Fight) -> Projection:
     mask = mask_of(fight)
+    fight = _without_secret_sides(fight)
     sides, marks = mask.sides(fight), badges(fight)
     seen = {
         who.id: _seen(fight, who, sides[who.side], marks[who.side], mask)

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 from rich.cells import cell_len
 
 from tracker.core.fight.combatant import UP, Combatant, Condition, Status
 from tracker.core.fight.rulebook import Fact
 from tracker.core.fight.state import Fight
-from tracker.core.rules import turns
+from tracker.core.rules import effects
 from tracker.views import big, lines, sides
 from tracker.views.lines import Line
 from tracker.views.sides import Badge
@@ -44,15 +44,24 @@ def figures(who: Combatant) -> str:
 
 
 def condition_words(fight: Fight, condition: Condition) -> str:
-    dice = f" ({condition.dice:+})" if condition.dice else ""
-    left = f" {turns.rounds_left(fight, condition)}" if condition.ends_round else ""
-    return f"{condition.text}{dice}{left}"
+    """Short, for a row. The card has all its terms."""
+    words = [condition.text]
+    if condition.dice:
+        words.append(f"({condition.dice:+})")
+    words += [str(pool) for pool in (condition.damage, condition.heal) if pool.highest]
+    if condition.is_timed:
+        words.append(f"· {effects.time_left(fight, condition)}")
+    return " ".join(words)
 
 
 def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
     found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
-    found += [(word, "accent") for word in ("hidden", "waiting", "holding") if getattr(who, word)]
+    found += [(word, "accent") for word in ("hidden", "holding", "braced") if getattr(who, word)]
+    if who.waiting:
+        found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
+    if who.extra_hp:
+        found.append((f"+{who.extra_hp} extra", "good"))
     found += [("disguised", "accent")] if who.alias and not who.unseen else []
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
@@ -158,8 +167,8 @@ def tall_row(
 ) -> list[Line]:
     """Three lines, with what is left in large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
-    if row.again:
-        return [[*name, ("acts again" if who.fighting else "", "dim")]]
+    if row.again or who.hazard:
+        return [row_line(fight, row, columns, acting, selected)]
     indent, most = (" " * (columns.tag + columns.at + 6), ""), f"/{who.count or who.max_hp}"
     digits = columns.figures // 2
     left = cells - 5 * digits - 2
@@ -180,6 +189,8 @@ def row_parts(
     who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.again:
         return [*line, ("acts again" if who.fighting else "", "dim")], []
+    if who.hazard:
+        return [*line, ("hazard", "dim")], _with_commas(marks(fight, who))
     line += _meter(who, columns.bar)[0]
     line.append((f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim"))
     extras = marks(fight, who)
@@ -188,9 +199,8 @@ def row_parts(
             line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
             line.append((f"{gauge.now:>3}", "power"))
         else:
-            most = (
-                f"/{gauge.most}" if columns.bar >= 10 else ""
-            )  # left to the card where rows are tight
+            # The most is left to the card where rows are tight.
+            most = f"/{gauge.most}" if columns.bar > 10 else ""
             extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
     if who.hp_dice and not fight.round:
         extras.append((f"rolled on {who.hp_dice}", "dim"))
@@ -206,7 +216,11 @@ def is_acting(fight: Fight, row: Row) -> bool:
 
 
 def _standing(fight: Fight, who: Combatant) -> list[Fact]:
-    state = [text for text, _ in marks(fight, who)]
+    state = [text for text, _ in marks(fight, evolve(who, conditions=()))]
+    if who.conditions:
+        state.append(effects.reminder(fight, who))
+    if who.breaks_at:
+        state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
     counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
     return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]

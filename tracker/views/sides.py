@@ -22,9 +22,9 @@ class Badge(NamedTuple):
 def badges(fight: Fight) -> dict[str, Badge]:
     """The players' side first. Those in sight come before the rest, so that a gap tells nothing."""
     everyone = sorted((*fight, *fight.departed.values()), key=lambda who: (who.unseen, who.id))
-    # A hero who has been turned does not bring their new side to the front.
-    players = Counter(who.side for who in everyone if who.player and not who.unseen)
+    players = Counter(who.home_side for who in everyone if who.player and not who.unseen)
     first = [max(players, key=lambda side: (players[side], side == "heroes"))] if players else []
+    # A hero who has been turned does not bring their new side to the front.
     others = (who.side for who in sorted(everyone, key=lambda who: (who.unseen, who.player)))
     return {
         side: Badge(MARKS[number % len(MARKS)], f"side{number % COLOURS}")

@@ -15,7 +15,7 @@ def _combatant(fight: Fight, who: Combatant) -> Table:
     if who.count:
         table |= {"standing": who.standing, "count": who.count}
     else:
-        table |= {"hp": who.hp, "max_hp": who.max_hp}
+        table |= {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp}
     table |= fight.system.state_json(who)
     table["conditions"] = [each.text for each in who.conditions]
     return table | {mark: True for mark in ("hidden", "waiting") if getattr(who, mark)}
@@ -37,7 +37,7 @@ def _seen(who: Seen) -> Table:
     if who.count:
         table |= {"standing": who.standing, "count": who.count}
     elif who.player:
-        table |= {"hp": who.hp, "max_hp": who.max_hp}
+        table |= {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp}
     return table | (who.extras or {}) | {"health": who.health, "conditions": list(who.conditions)}
 
 

@@ -137,7 +137,9 @@ def _meter(who: Seen, cells: int) -> Line:
 def _role(who: Seen) -> str:
     """A foe has no bar, so the colour has to tell hurt from unhurt."""
     return (
-        "ink" if who.health == players.HURT and not who.player else roster.health_role(who.status)
+        "ink"
+        if who.health in (players.HURT, players.HAZARD) and not who.player
+        else roster.health_role(who.status)
     )
 
 
@@ -145,6 +147,8 @@ def _words(who: Seen, health: bool = True) -> Line:
     role, found = _role(who), []
     if health and (not who.max_hp or role != "good"):
         found.append((f"{who.health}  ", f"{role} bold"))
+    if who.extra_hp:
+        found.append((f"+{who.extra_hp} extra  ", "good"))
     found += [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
     return [*found, (", ".join(who.conditions), "note")]
 

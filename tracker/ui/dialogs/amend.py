@@ -8,10 +8,11 @@ from attrs import evolve
 
 from tracker.core.dice.pool import Roll, write_roll
 from tracker.core.dice.rolls import INITIATIVE, Call, Slot
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Event
 from tracker.core.language.binding import phrase_of
-from tracker.core.language.verb import Pairs, Said
+from tracker.core.language.verb import Kind, Pairs, Said
 from tracker.core.play import amending
 from tracker.core.play.commands import AMEND
 from tracker.core.refusal import Refusal
@@ -22,9 +23,8 @@ from tracker.ui.dialogs.keys_form import KEY_FIELD, KeysForm
 from tracker.ui.host import Contents, Dialog, PlayHost
 from tracker.ui.jobs import Job
 from tracker.ui.widgets.log import Log
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines, log
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 
 class StepPicker(Dialog):
@@ -158,6 +158,13 @@ class _AmendForm(CommandForm):
             for each in super().build()
             if each.name != ASK
         ]
+
+    def pick(self, who: Combatant) -> None:
+        """The one who was named gives way, as an offer does in a new form."""
+        param = self._aimed_param()
+        if param and param.kind is Kind.WHOS and isinstance(self.typed.get(param.name), str):
+            self.typed[param.name] = ()
+        super().pick(who)
 
     def first_field(self) -> str:
         called = (each.name for each in self.shown if each.takes is Takes.DIGITS and each.value)

@@ -23,9 +23,8 @@ from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.host import PlayHost
 from tracker.ui.tags import LEADER, TagReader
-from tracker.ui.widgets.panel import hints
 from tracker.views import chances, lines, log
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 ASK = "ask the players"
 
@@ -78,18 +77,22 @@ class CommandForm(RollForm):
     def forced(self) -> bool:
         return self.force
 
+    def rephrased(self, phrase: Phrase) -> Phrase:
+        return phrase
+
     def pairs(self) -> dict[str, str]:
         return {}
 
     def build(self) -> list[Field]:
         values: dict[str, Said] = {}
-        asking = Asking(self.fight, values, self._selected)
+        asking, self._values = Asking(self.fight, values, self._selected), values
         fields = {
             param.name: self._field(param, asking, values)
             for param in self._verb.params
             if not param.is_roll or param.name == "initiative_roll"
+            if not param.shown or param.shown(asking) or self.typed.get(param.name)
         }
-        self.phrase = Phrase(self._verb, values, self.pairs(), self.forced())
+        self.phrase = self.rephrased(Phrase(self._verb, values, self.pairs(), self.forced()))
         try:
             self.command = bind(self.phrase, self.fight)
             self.preview = engine.rehearse(self.fight, self.command, self.table.session.play.fetch)
@@ -107,7 +110,12 @@ class CommandForm(RollForm):
         if self._series and any(who.player for who in self.fight):
             mine = any(call.owed for call in self.preview.calls[:1])
             hint = [("a", "key"), (" they roll their own dice", "dim")]
-            rolls = [evolve(each, placeholder="rolled, or 9 14 7") for each in rolls]
+            rolls = [
+                evolve(each, placeholder="rolled, or 9 14 7")
+                if self._in_series(each.name)
+                else each
+                for each in rolls
+            ]
             rolls.append(
                 Field(ASK, "Ask the players", Takes.TICK, self.text(ASK, YES if mine else ""), hint)
             )
@@ -127,7 +135,10 @@ class CommandForm(RollForm):
             return [
                 *first,
                 *rolls,
-                *in_sections([*optional, *rest], self.fight.system.attack_sections),
+                *in_sections(
+                    [*optional, *rest],
+                    {"A trick": "effect needs harmless", **self.fight.system.attack_sections},
+                ),
             ]
         return [*everyday, *rolls, *rest]
 
@@ -151,7 +162,11 @@ class CommandForm(RollForm):
             value = param.offer(asking) if param.offer else ""
         values[param.name] = value
         takes = (
-            Takes.TICK if param.kind is Kind.FLAG else Takes.CHOICE if param.choices else Takes.TEXT
+            Takes.TICK
+            if param.kind in (Kind.FLAG, Kind.SWITCH)
+            else Takes.CHOICE
+            if param.choices
+            else Takes.TEXT
         )
         if param.kind in (Kind.NUMBER, Kind.AMOUNT, Kind.COUNT, Kind.ROLL) and param.low >= 0:
             takes = Takes.DIGITS
@@ -174,7 +189,12 @@ class CommandForm(RollForm):
             ([""] if optional else []) + choices,
             lists=not words and bool(choices) and not param.is_people,
             rare=rare,
+            spelled=param.name == "effect",
         )
+
+    def _in_series(self, roll: str) -> bool:
+        param = self._verb.param(self._calls[roll].key)
+        return self._series and bool(param and param.kind is Kind.ROLLS)
 
     def _is_chip(self, param: Param) -> bool:
         return self._rolls and param.kind is Kind.COUNT and bool(param.hotkeys)
@@ -182,6 +202,8 @@ class CommandForm(RollForm):
     def _roll_label(self, call: Call) -> str:
         if call.by and call.key == INITIATIVE:
             return f"{self.fight[call.by.id].tag} {call.by.name}"
+        if call.by and call.by.name in call.label:
+            return call.label
         if call.by and not self._verb.aims and call.by.id != self.command.who("name"):
             return f"{call.by.name} {call.label}"
         return (call.label or call.key).capitalize()
@@ -194,11 +216,10 @@ class CommandForm(RollForm):
             for each in self._verb.params
             if (each.is_people or each.tagged) and each.name == self.focus
         )
-        return (
-            next(focused, people[-1] if people else None)
-            if self._moved
-            else next(iter(people[-1:]), None)
-        )
+        if not self._verb.param("target"):
+            people += [each for each in self._verb.params if each.tagged]
+        last = people[-1] if people else None
+        return next(focused, last) if self._moved else last
 
     def _owed(self) -> list[str]:
         """The rolls that players have yet to call, from the focus on."""
@@ -215,7 +236,7 @@ class CommandForm(RollForm):
         return [
             each.name
             for each in self._verb.params
-            if each.required and not self.phrase.values.get(each.name)
+            if each.required and not self._values.get(each.name)
         ]
 
     def first_field(self) -> str:
@@ -235,7 +256,10 @@ class CommandForm(RollForm):
 
     def _leads(self, key: str) -> bool:
         param = self._verb.param(self.focus)
-        return key == LEADER and param is not None and param is self._aimed_param()
+        aimed = self._aimed_param()
+        if key != LEADER or not param or not aimed:
+            return False
+        return param is aimed or (param.kind is Kind.TEXT and not self.text(self.focus))
 
     def passes(self, key: str) -> str:
         return "" if self.tags.reading or self._leads(key) else super().passes(key)
@@ -264,7 +288,7 @@ class CommandForm(RollForm):
         if f"{INITIATIVE}/{who.id}" in self._calls:
             self.go_to(f"{INITIATIVE}/{who.id}")
         elif param and param.tagged:
-            self.put(param.name, who.name)
+            self._adjust(param.name, who.name)
         elif param:
             several = _toggled(self.typed.get(param.name, ()), who.name)
             self._adjust(param.name, several if param.kind is Kind.WHOS else who.name)
@@ -281,7 +305,7 @@ class CommandForm(RollForm):
             return False
         return bool(
             key in (LEADER, "!")
-            or any(key in each.hotkeys for each in self._verb.params)
+            or any(key in each.hotkeys for each in self._params_shown())
             or (key == "m" and self._verb.aims)
             or (key == "z" and self._chips())
             or (key == "a" and any(each.name == ASK for each in self.fields))
@@ -297,15 +321,22 @@ class CommandForm(RollForm):
 
     def hotkey(self, key: str) -> None:
         param = next(
-            (each for each in self._verb.params if len(key) == 1 and key in each.hotkeys), None
+            (each for each in self._params_shown() if len(key) == 1 and key in each.hotkeys), None
         )
         field = next(
             (each for each in self.fields if each.name == (param.name if param else ASK)), None
         )
         tip = next((each for each in self._tips() if param and each.option == param.name), None)
         rolling = self._calls.get(self.focus)
+        spelling = self.focused and self.focused.spelled
         if key == LEADER:
             self.tags.start()
+        elif spelling and key.isalpha() and self.spells(key):
+            super().hotkey(key)
+        elif key.isdecimal() and (numbers := [it for it in self.shown if it.takes is Takes.DIGITS]):
+            owed = [*self._owed(), *self._calls] if not self._series else []
+            self.go_to(next(iter(owed), numbers[0].name))
+            self.append(key)
         elif tip:
             self._adjust(tip.option, tip.value)
         elif param and param.kind is Kind.WHOS and rolling and rolling.by:
@@ -322,7 +353,7 @@ class CommandForm(RollForm):
         elif param and param.kind is Kind.COUNT and field:
             self._adjust(param.name, str(int(field.value) + 1 if field.value.isdecimal() else 1))
         elif field and (param or key == "a"):
-            if field.takes in (Takes.CHOICE, Takes.TICK):
+            if field.takes in (Takes.CHOICE, Takes.TICK) and not field.spelled:
                 self.cycle(field, 1)
                 self._adjust(field.name, self.typed.get(field.name, field.value))
             else:
@@ -332,6 +363,10 @@ class CommandForm(RollForm):
             self.pick(who)
         else:
             super().hotkey(key)
+
+    def _params_shown(self) -> list[Param]:
+        names = {each.name for each in self.fields}
+        return [each for each in self._verb.params if each.name in names]
 
     def _by_tag(self) -> bool:
         return any(call.key == INITIATIVE for call in self._calls.values())
@@ -367,8 +402,7 @@ class CommandForm(RollForm):
         if self.preview.refusal:
             raise self.preview.refusal
         for name, call in self._calls.items():
-            param = self._verb.param(call.key)
-            self.vet(name, call, several=self._series and bool(param and param.kind is Kind.ROLLS))
+            self.vet(name, call, several=self._in_series(name))
         self.give(self.with_rolls())
         self.close()
         self.table.unfinished.pop(self._verb.name, None)
@@ -460,10 +494,10 @@ class CommandForm(RollForm):
         if self._by_tag():
             hotkeys = [
                 (each.hotkeys[0], label_of(each).lower())
-                for each in self._verb.params
-                if each.hotkeys
+                for each in self._params_shown()
+                if each.hotkeys and each.rare
             ]
             return [("a-z", "jump to a tag"), *hotkeys, *found[:-1]]
         if self._verb.aims and not self.unfolded:
-            return [*found[:-1], ("↑↓", "fields"), ("m", "more")]
+            return [*found[:-1], ("↑↓", "fields"), ("e", "effect"), ("m", "more")]
         return found

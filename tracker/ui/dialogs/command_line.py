@@ -3,9 +3,8 @@
 from tracker.core.language import phrase
 from tracker.core.play import completion
 from tracker.ui.host import Box, Contents, Dialog, PlayHost
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 
 class CommandLine(Dialog):

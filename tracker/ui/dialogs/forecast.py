@@ -9,9 +9,8 @@ from tracker.core.refusal import Refusal
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.host import Host
 from tracker.ui.jobs import Job
-from tracker.ui.widgets.panel import hints
 from tracker.views import chances, lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 
 def start(page: Host, fight: Fight, fights: int | None = None, seconds: float = 1) -> Job[Forecast]:

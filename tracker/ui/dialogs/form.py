@@ -11,9 +11,8 @@ from tracker.core.language.verb import Said
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief, printable
 from tracker.ui.host import Box, Contents, Dialog, Host
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line, Span
+from tracker.views.lines import Line, Span, hints
 
 MOST_LINES = 4  # of one text
 _MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
@@ -38,6 +37,7 @@ class Field:
     choices: Sequence[str] = ()
     placeholder: str = ""
     lists: bool = False  # its choices are its hint
+    spelled: bool = False  # a letter picks a choice, even one that is a hotkey
     spills: bool = False  # a hint that does not fit is given in full under the fields
     rare: bool = False  # below the fold, until it has a value
     section: str = ""
@@ -240,6 +240,7 @@ class Form(Dialog):
             _, self.typed, keys = aside
             text = keys + text
         self.edited(self.text(self.focus) + text if self._begun else text)
+        self.caret = "end"
 
     def click(self, x: int, y: int) -> None:
         if not (box := next((each for each in self._boxes if each.y == y), None)):

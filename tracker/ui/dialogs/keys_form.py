@@ -6,7 +6,7 @@ from typing import Any
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, flag
 from tracker.core.language.binding import YES
-from tracker.core.language.verb import Said, Verb
+from tracker.core.language.verb import Asking, Said, Verb
 from tracker.core.rules import describing, roster
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import Field, Takes, in_sections
@@ -15,11 +15,12 @@ from tracker.views.lines import Line
 
 KEY_FIELD = "key:"
 _FIRST = {
-    "How they stand": "hp_now standing status conditions",
+    "How they stand": "hp_now standing extra_hp status conditions",
     "Who they are": "name side player hp count",
 }
 _LAST = {
-    "What the players see": "hidden waiting alias",
+    "What the players see": "hidden alias",
+    "Coming and going": "waiting arrives breaks_at hazard",
     "For the GM": "notes object initiative_roll xp from",
 }
 _OTHERS = "The sheet"
@@ -48,7 +49,8 @@ class KeysForm(CommandForm):
             )
             self._keys = [(key, []) for key in keys if key.attribute or key.name in ("hp", "count")]
             return
-        name = self.text("name") or (self._selected.name if self._selected else "")
+        subject = Asking(self.fight, self.typed).who("name") or self._selected
+        name = subject.name if subject else ""
         if name != self._subject:
             if self._subject:
                 self.typed = {

@@ -10,9 +10,8 @@ from attrs import evolve
 from tracker.core.text import one_line
 from tracker.storage import places
 from tracker.ui.host import Box, Choice, Contents, Dialog, Host
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 _STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1, "pagedown": 10, "pageup": -10}
 

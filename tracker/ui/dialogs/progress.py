@@ -10,9 +10,8 @@ from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Interruption
 from tracker.ui.host import Contents, Dialog, Host
 from tracker.ui.jobs import Job
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 T = TypeVar("T")
 

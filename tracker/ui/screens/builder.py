@@ -125,7 +125,11 @@ class BuilderPage(Playable):
         ]
         if job and job.value:
             line = chances.headline(fight, job.value)
-        note = [(", without reinforcements", "dim")] if any(who.waiting for who in fight) else []
+        note = (
+            [(", without reinforcements", "dim")]
+            if any(who.waiting and not who.due for who in fight)
+            else []
+        )
         return framed(
             [("Forecast", "bold"), *note],
             lines.wrap(line, cells - FRAME),

@@ -9,18 +9,19 @@ from tracker.core.language.binding import YES
 from tracker.core.language.verb import Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
-from tracker.core.verbs import params
+from tracker.core.rules import effects
+from tracker.core.verbs.conditions import hold_on
 from tracker.storage import shelf
 from tracker.storage.session import Session
 from tracker.ui import actions
 from tracker.ui.dialogs.keys_form import KEY_FIELD
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.reader import Reader, faults_reader
+from tracker.ui.dialogs.rolls import Collector
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.playable import Playable
-from tracker.ui.widgets.panel import hints
 from tracker.views import lines, summary
-from tracker.views.lines import Line
+from tracker.views.lines import Line, hints
 
 # These need a form only when a new round has a roll that a player owes.
 ONE_KEY = ("next", "hold")
@@ -46,7 +47,10 @@ class FightPage(Playable):
         ("{row_by_tag} and a tag", "Pick a row, or make it the target"),
         ("{swarm} Enter", "A whole group attacks"),
         ("{damage} 9 Enter", "Damage the selected row"),
-        ("{condition}", "Knock someone down, or leave any other mark"),
+        ("{condition}", "Set someone burning, knock them down, or leave any other mark"),
+        ("{attack} e", "Grapple, trip or disarm with an attack"),
+        ("{blast}", "One spell against several"),
+        ("{give}  {flee}", "Loot changes hands; some run away"),
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),
         ("{forecast}", "See who is likely to win"),
@@ -72,9 +76,16 @@ class FightPage(Playable):
         elif verb.name in ONE_KEY:
             calls = engine.rehearse(fight, Command(verb.name)).calls
             if not any(call.owed for call in calls):
-                self.do(Command(verb.name))
+                self._pass_turn(Command(verb.name))
                 return
         super().form(verb, given)
+
+    def _pass_turn(self, command: Command) -> None:
+        """A player's burn may come after other dice, which a rehearsal does not see past."""
+        if any(who.player and (who.conditions or who.due) for who in self.history.fight):
+            Collector(self, self.session, command, set(), self.do).run()
+        else:
+            self.do(command)
 
     def finish(self, command: Command) -> None:
         before = self.history.fight
@@ -92,7 +103,7 @@ class FightPage(Playable):
         if self._odds.fight is not fight:
             self._odds.stop()
             self._odds = LiveOdds(self, fight, series=False)
-        weapon = params.offered_weapon(fight, fight.acting)
+        weapon = effects.in_hand(fight, fight.acting)
         people = {"attacker": (fight.turn,), "target": (who.id,)}
         [odds] = self._odds.lines(
             Command("attack", people, texts={"weapon": weapon}), asked=who is self.order.selected
@@ -101,6 +112,17 @@ class FightPage(Playable):
 
     def status(self) -> Line:
         fight, said = self.history.fight, super().status()
+        if (
+            not said
+            and fight.acting
+            and fight.acting.fighting
+            and hold_on(fight.acting)
+            and not fight.finished
+        ):
+            return [
+                ("» ", "key"),
+                *self.hints(("escape", f"{fight.acting.name} tries to break free")),
+            ]
         if said or (fight.round and not fight.finished) or not fight.combatants:
             return said
         if fight.finished:
@@ -124,7 +146,7 @@ class FightPage(Playable):
         given = {KEY_FIELD + key: value for key, value in keys.items()}
         self.form(self.verbs["add"], {"name": "Wall", **given})
 
-    def action_flee(self) -> None:
+    def action_run_off(self) -> None:
         self.run("set", {"status": "fled"}, name=self.selection().name)
 
     def action_surrender(self) -> None:

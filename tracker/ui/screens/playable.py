@@ -5,24 +5,28 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.command import Command
+from attrs import evolve
+
+from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.command import KEPT_BACK, Command
 from tracker.core.language.verb import Asking, Pairs, Said, Verb
-from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO
+from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
+from tracker.core.text import listed, series_name
 from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
 from tracker.ui import help
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.amend import StepPicker
 from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
 from tracker.ui.dialogs.keys_form import KeysForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
 from tracker.ui.host import Choice
-from tracker.ui.screens import paths
+from tracker.ui.screens import paths, routes
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -46,7 +50,34 @@ class Playable(Board):
             self.finish(command)
             return
         work = partial(self.session.play.work_out, command)
-        patiently(self, self.verbs[command.verb].title, work, lambda _: self.finish(command))
+        patiently(self, self.verbs[command.verb].title, work, partial(self._confirm, command))
+
+    def _confirm(self, command: Command, worked: WorkedOut) -> None:
+        """Ask before anyone arrives or breaks."""
+        before, after = self.history.fight, worked.after
+        by_hand = command.verb in ("auto", "amend", "reroll", "call", "reveal", "set", "flee")
+        pairs = [(before[who], after[who]) for who in worked.event.changed if not by_hand]
+        coming = [was for was, now in pairs if was.due and not now.waiting]
+        going = [
+            was
+            for was, now in pairs
+            if was.breaks_at and was.fighting and now.status is Status.FLED
+        ]
+        if not coming and not going:
+            self.finish(command)
+            return
+        kept_back = evolve(
+            command, people={**command.people, KEPT_BACK: tuple(it.id for it in (*coming, *going))}
+        )
+        if coming:
+            title, yes, no = "Due now", "Bring them in", "Not yet: ask again next round"
+        else:
+            title, yes, no = "At the breaking point", "They flee", "They fight on to the end"
+        choices = [
+            Choice(yes, partial(self.finish, command), key="y"),
+            Choice(no, partial(self.do, kept_back), key="o"),
+        ]
+        self.open(Question(self, title, choices, listed([it.name for it in (*coming, *going)])))
 
     def finish(self, command: Command) -> None:
         """Carry out a command that has been worked out."""
@@ -71,7 +102,18 @@ class Playable(Board):
             return
         if not self._applies(verb):
             raise Refusal(f"{verb.title}: nobody in this fight fits it.")
-        self.open((KeysForm if verb.pairs is Pairs.KEYS else CommandForm)(self, verb, given))
+        if verb.name == "join" and not given:
+            routes.choose_file(
+                self,
+                self.history.fight.system.name,
+                lambda path: self.form(verb, {"file": str(path)}),
+            )
+        elif verb.pairs is Pairs.KEYS:
+            self.open(KeysForm(self, verb, given))
+        else:
+            self.open(
+                (ConditionForm if verb.name == "condition" else CommandForm)(self, verb, given)
+            )
 
     def _applies(self, verb: Verb) -> bool:
         people = (each for each in verb.params if each.required and each.is_people)
@@ -168,7 +210,26 @@ class Playable(Board):
         self.search("Library", choices)
 
     def action_keep_foe(self) -> None:
-        self.say(f"{library.keep(self.history.fight, self.selection())} is now in your library.")
+        fight, who = self.history.fight, self.selection()
+
+        def keep(replacing: Path | None) -> None:
+            self.say(f"{library.keep(fight, who, replacing)} is now in your library.")
+
+        if not (old := library.file_of(fight.system.name, who)):
+            keep(None)
+            return
+        choices = [
+            Choice("Replace it", partial(keep, old), "a backup is kept", "r"),
+            Choice("Keep both", partial(keep, None), key="b"),
+        ]
+        self.open(
+            Question(
+                self,
+                "Save to the library",
+                choices,
+                f"Your library has {series_name(who.name)} already.",
+            )
+        )
 
     def action_hide(self) -> None:
         self.toggle(self.selection(), "hidden")

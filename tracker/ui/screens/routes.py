@@ -40,14 +40,25 @@ def build_from(page: Page, saved: Saved, origin: Path | None = None) -> None:
 
 def build_new(page: Page) -> None:
     faults = Faults()
-    titles = {system.title: system.name for system in systems.working(faults)}
+    titles = {system.title: system for system in systems.working(faults)}
     fields = [
         Field("title", "Title", value="New encounter"),
         Field("system", "Game", Takes.CHOICE, next(iter(titles)), choices=list(titles)),
     ]
 
+    for title, system in titles.items():
+        for name, words in system.switches.items():
+            label = name.replace("_", " ").capitalize()
+            fields.append(
+                Field(
+                    f"{title}/{name}", label, Takes.TICK, "", words, section=f"House rules: {title}"
+                )
+            )
+
     def start(values: dict[str, str]) -> None:
-        build_from(page, opening.blank(titles[values["system"]], keys.name(values["title"])))
+        system = titles[values["system"]]
+        house = {name: True for name in system.switches if values[f"{system.title}/{name}"]}
+        build_from(page, opening.blank(system.name, keys.name(values["title"]), house))
 
     page.open(Simple(page, "Build an encounter", fields, start, "begin", " ".join(faults.found)))
 
@@ -107,6 +118,23 @@ def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> No
         Choice("Open a file…", lambda: page.open(FilePicker(page, "A party file or a save", load)))
     )
     page.search("Choose a party", choices)
+
+
+def choose_file(page: Page, system: str, then: Callable[[Path], object]) -> None:
+    shelves = (
+        (places.folder("encounters"), "yours"),
+        (places.folder("parties"), "party file"),
+        (places.SAMPLES, "sample"),
+    )
+    found = [(each, word) for folder, word in shelves for each in shelf.look_in(folder)]
+    found += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
+    choices = [
+        Choice(each.title, partial(then, each.path), word)
+        for each, word in found
+        if each.system == system
+    ]
+    choices.append(Choice("Open a file…", lambda: page.open(FilePicker(page, "Who joins", then))))
+    page.search("Who joins", choices)
 
 
 def tick_party(

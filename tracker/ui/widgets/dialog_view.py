@@ -120,7 +120,8 @@ class DialogView(Vertical):
         yield from (self._scroller, self._choices, self._notes)
 
     def on_mount(self) -> None:
-        self._provide("line")
+        if self._sheet.is_attached:  # not if the app is quitting just now
+            self._provide("line")
 
     def _provide(self, kind: BoxKind) -> None:
         if kind not in self._editors:

@@ -154,10 +154,3 @@ def window(first: int, wanted: int, count: int, rows: int) -> int:
     margin = int(rows > 4)
     first = min(max(first, wanted + margin - rows + 1), wanted - margin)
     return max(0, min(first, count - rows))
-
-
-def hints(*pairs: tuple[str, str]) -> Line:
-    line: Line = []
-    for key, label in pairs:
-        line += [(("  " if line else ""), ""), (key, "key"), (f" {label}", "dim")]
-    return line

@@ -1,0 +1,91 @@
+"""Whatever the players try, in a few keys. Enter counts as one."""
+
+import pytest
+
+from tests.games import Game, ford
+from tests.ui.seat import seated
+from tracker.storage import library
+from tracker.ui.screens.start import StartPage
+
+
+def count(keys):
+    return sum(1 if word in ("enter", "down") else len(word) for word in keys.split())
+
+
+@pytest.mark.parametrize(
+    ("keys", "most", "line"),
+    [
+        ("a e g 17 enter", 8, "attack Ada Chief weapon=Sword roll=17 effect=grappled"),
+        ("a 17 e g enter", 8, "attack Ada Chief weapon=Sword roll=17 effect=grappled"),
+        ("c bu enter", 5, "inflict Ada burning"),
+        ("c /c /e bu enter", 9, 'inflict Chief,"Imp 1" burning'),
+        ("B /c /e /f 17 enter", 11, 'blast Ada Chief,"Imp 1","Imp 2" weapon=Sword roll=17'),
+        ("X 5 enter", 4, "flee Rat 5"),
+        ("/c g /b enter", 8, "give Chief Bo Axe"),
+        ("c /b do enter", 9, "inflict Bo dominated"),
+        ("r enter", 2, "rest Ada Bo"),
+        ("c hexed enter", 7, "condition Ada hexed"),
+        ("d /a /b 2d6 a enter enter", 11, "damage Ada,Bo 2d6 armored"),
+        ("t /c 12 enter", 6, "check Ada Soldier vs=Chief roll=12"),
+    ],
+)
+async def test_a_task_takes_few_keys(keys, most, line):
+    game = ford("add Imp hp=30 count=2 initiative_roll=2")
+    wanted = game.session.play.parse(line)
+    async with seated(game) as gm:
+        await gm.press(keys)
+        assert "Esc cancel" not in gm.text
+    assert count(keys) <= most and game.history.events[-1].command == wanted
+
+
+async def test_the_form_shows_the_effect_and_its_chance_and_the_held_are_offered_an_escape():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("a e g")
+        await gm.finish_work()
+        assert "74% grappled" in gm.text
+        await gm.press("23 enter n n")
+        assert "z Chief tries to break free" in gm.text and "held by Ada" in gm.text
+        await gm.press("z up 17 enter 9 enter")
+        assert "Chief broke free of Ada" in gm.text
+
+
+async def test_a_player_is_asked_for_the_roll_that_a_burn_owes():
+    game = ford("inflict Bo burning")
+    async with seated(game) as gm:
+        assert "burning 1d6 · 3 turns" in gm.text
+        await gm.press("n 5 enter")
+    assert (game["Bo"].hp, game.now[1]) == (15, "Bo")
+
+
+async def test_the_gm_is_asked_before_anyone_arrives_or_breaks():
+    game = ford("add Wave count=2 arrives=2", "set Rat breaks_at=9", "next", "next", "next")
+    async with seated(game) as gm:
+        await gm.press("n")
+        assert "Bring them in" in gm.text and game.fight.round == 1
+        await gm.press("o /d d9 enter")
+        assert (game["Wave"].arrives, game["Rat"].standing) == (3, 10)
+        await gm.press("enter nnn y")
+    assert (game["Rat"].status, game["Wave"].waiting) == ("fled", False)
+
+
+async def test_another_encounter_joins_from_the_palette():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("ctrl+p joins enter duel enter enter")
+    assert game["Oskar"].side == "foes" and len(game.fight.combatants) == 5
+
+
+async def test_saving_a_foe_again_offers_to_replace_it():
+    async with seated(Game().do("start Chief=30")) as gm:
+        keep = "ctrl+p 'save to the lib' enter"
+        await gm.press(f"{keep} : 'set Chief hp=50' enter {keep} r")
+    assert [
+        foe["hp"] for foe in library.foes("broken-moon") if foe["name"].startswith("Chief")
+    ] == [50]
+
+
+async def test_a_new_encounter_offers_ganging_up():
+    async with seated(StartPage()) as gm:
+        await gm.press("n down down ' ' enter")
+        assert gm.app.page.history.fight.rules.ganging_up

@@ -62,6 +62,9 @@ _converter.register_structure_hook(
 
 
 def _structure(value: object, kind: Any, place: str) -> Any:
+    if type(value) is kind and kind is not str:  # most of a save, and text has to be cleaned
+        return value
+
     def words(error: BaseException, _: object) -> str:
         if isinstance(error, cattrs.ForbiddenExtraKeysError):
             key = min(error.extra_fields)

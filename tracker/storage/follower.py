@@ -64,6 +64,7 @@ class _Copy:
         self._events = events
         history.go_to(known)
         history.forget_undone()
+        self._writer.forget_from(known)
         try:
             for step, text in enumerate(events[known:], known):
                 save_reader.extend(history, files.parse(files.decode(text))["event"][0])

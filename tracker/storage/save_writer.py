@@ -90,9 +90,13 @@ class SaveWriter:
             return kept[1]
         return files.array_item("state.combatant", codec.combatant_out(who)).encode()
 
-    def _append(self, text: bytes, step: int) -> None:
+    def forget_from(self, step: int) -> None:
         del self._offsets[step + 1 :]
-        self._events[self._offsets[step] :] = text
+        del self._events[self._offsets[step] :]
+
+    def _append(self, text: bytes, step: int) -> None:
+        self.forget_from(step)
+        self._events += text
         self._offsets.append(len(self._events))
 
     def _event_text(self, event: Event) -> bytes:

@@ -31,7 +31,7 @@ def fits_tables(fight: Fight) -> bool:
     system = system_of(fight)
     if type(system.turn_order) is not TurnOrder:
         return False
-    if any(fight.tables.get(name) for name in system.switches) or any(map(_is_special, fight)):
+    if fight.tables.get("ganging_up") or any(map(_is_special, fight)):
         return False
     if any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS):
         return False

@@ -93,6 +93,10 @@ class Combatant:
     alias: str = ""
     notes: str = ""
     hp_dice: str = ""  # what `max_hp` was rolled on
+    # In a campaign.
+    recurs: bool = False
+    absent: bool = False
+    known_as: tuple[str, ...] = ()  # every name that a member of the cast has had
     # Marks for the round.
     turns_used: int = 0
     holding: bool = False
@@ -104,6 +108,8 @@ class Combatant:
     last_target: int = NOBODY
     dealt: int = 0
     taken: int = 0
+    best_blow: int = 0
+    best_blow_on: int = NOBODY
     fell: bool = False  # at any point, even if they are up again
 
     @property

@@ -43,8 +43,9 @@ class Rulebook(ABC, Generic[Who, Rules]):
     turn_order = TurnOrder()
     rounds_a_minute = 10
     points_a_die = 1  # what a bonus or penalty die of the shipped effects is worth
-    # House rules that a new encounter's form offers, each with a few words about it.
-    switches: Mapping[str, str] = MappingProxyType({})
+    house_rules: Sequence[
+        str
+    ] = ()  # the rule keys that a new encounter's or campaign's form offers
     # The headings of the long forms, each with the names of its keys, or of its attack options.
     key_sections: Mapping[str, str] = MappingProxyType({})
     attack_sections: Mapping[str, str] = MappingProxyType({})

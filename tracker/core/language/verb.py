@@ -144,6 +144,8 @@ class Verb:
         sections: The headings of a long form, each with the names of its parameters.
         key: Its default key in a fight. With none, it is in the palette.
         builder_key: Its default key in the encounter builder.
+        campaign_key: Its default key on a campaign's screen.
+        chronicled: What it logs belongs in a campaign's chronicle, as loot and experience do.
     """
 
     name: str
@@ -159,6 +161,8 @@ class Verb:
     sections: Mapping[str, str] = field(factory=dict)
     key: str = ""
     builder_key: str = ""
+    campaign_key: str = ""
+    chronicled: bool = False
 
     @property
     def usage(self) -> str:

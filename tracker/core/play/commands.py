@@ -24,7 +24,15 @@ def _no_rule(*_: object) -> NoReturn:
     raise Refusal("That command works on the history, and cannot be part of it.")
 
 
-UNDO = Verb("undo", "Undo", "Take back the last command", _no_rule, key="u", builder_key="u")
+UNDO = Verb(
+    "undo",
+    "Undo",
+    "Take back the last command",
+    _no_rule,
+    key="u",
+    builder_key="u",
+    campaign_key="u",
+)
 REDO = Verb(
     "redo",
     "Redo",
@@ -32,6 +40,7 @@ REDO = Verb(
     _no_rule,
     key="U",
     builder_key="U",
+    campaign_key="U",
 )
 REROLL = Verb(
     "reroll", "Reroll", "The last command again, with new dice", _no_rule, key="R", builder_key="R"
@@ -47,6 +56,7 @@ AMEND = Verb(
     ),
     Pairs.KEYS,
     key="l",
+    campaign_key="l",
 )
 
 

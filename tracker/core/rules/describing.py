@@ -64,7 +64,7 @@ def walking_away(fight: Fight, who: Combatant) -> Table:
     who = who.with_conditions(it for it in who.conditions if not it.is_timed and not it.holds)
     if who.status in WITHDRAWN:
         who = fight.system.settle(evolve(who, status=Status.OK))
-    return describe(fight, who, present=True)
+    return describe(fight, evolve(who, absent=False), present=True)
 
 
 def for_an_encounter(fight: Fight, who: Combatant) -> Table:

@@ -94,6 +94,8 @@ COMMON_KEYS = (
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),
+    Key("recurs", keys.flag, "joins the cast of a campaign", rare=True),
+    Key("absent", keys.flag, "misses a campaign's fights and rests", present=True, rare=True),
     Key("notes", keys.prose, "for the GM alone"),
     Key(
         "conditions",

@@ -72,6 +72,8 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
             last_target=target,
         )
     )
+    if blow.damage > attacker.best_blow:
+        draft.put(evolve(draft[attacker.id], best_blow=blow.damage, best_blow_on=target))
     if blow.damage:
         draft.put(evolve(draft[target], taken=draft[target].taken + blow.damage))
     return blow

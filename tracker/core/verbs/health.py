@@ -144,6 +144,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
             ),
             key="h",
+            campaign_key="h",
         ),
         Verb(
             "note",
@@ -152,6 +153,8 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             note,
             (params.text("anything"),),
             key="N",
+            campaign_key="N",
+            chronicled=True,
         ),
         Verb(
             "roll",

@@ -240,6 +240,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             Pairs.KEYS,
             key="+",
             builder_key="+",
+            campaign_key="+",
         ),
         Verb(
             "duplicate",
@@ -268,6 +269,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             (evolve(params.several(params.someone()), fits=params.anyone),),
             key="x",
             builder_key="x",
+            campaign_key="x",
         ),
         Verb(
             "reveal",

@@ -20,7 +20,7 @@ def give(draft: Draft, command: Command) -> None:
     if giver.count <= 1:  # the rest of a group still have theirs
         draft.put(robbed)
     draft.put(richer)
-    draft.say(taker, f" got {item} from ", giver, ".", tone="heal")
+    draft.say(taker, f" got {item} from ", giver, ".", tone="note")
 
 
 def _belongings(asking: Asking) -> Sequence[str]:
@@ -61,5 +61,7 @@ VERBS = (
             ),
         ),
         key="g",
+        campaign_key="g",
+        chronicled=True,
     ),
 )

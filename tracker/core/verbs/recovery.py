@@ -21,19 +21,20 @@ MINUTES_A_DAY = 24 * 60
 
 def rest(draft: Draft, command: Command) -> None:
     draft.say("Half an hour's rest.", tone="heal")
-    _recover(draft, days=0)
+    recover(draft, days=0)
 
 
 def day(draft: Draft, command: Command) -> None:
     days = command.number("n", 1)
     how = f", with {listed(sorted(command.flags))}" if command.flags else ""
     draft.say(f"{counted(days, 'day')} of rest{how}.", tone="heal")
-    _recover(draft, days)
+    recover(draft, days)
 
 
-def _recover(draft: Draft, days: int) -> None:
+def recover(draft: Draft, days: int) -> None:
     system, told = system_of(draft.fight), len(draft.log)
-    for who in list(named(draft, draft.command, "who")) or list(draft.fight):
+    present = [who for who in draft.fight if not who.absent]
+    for who in list(named(draft, draft.command, "who")) or present:
         after, working = system.recover(draft, who, days)
         gains = [counted(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
@@ -59,13 +60,13 @@ def _recover(draft: Draft, days: int) -> None:
 
 def session(draft: Draft, command: Command) -> None:
     for who in list(draft.fight):
-        draft.put(system_of(draft.fight).new_session(who))
+        draft.put(system_of(draft.fight).new_session(evolve(who, absent=False)))
     draft.say("A new game session began.")
 
 
 def _party(asking: Asking) -> tuple[str, ...]:
     """The sides that have a player's character, and any of those who is on another just now."""
-    players = [who for who in asking.fight if who.player]
+    players = [who for who in asking.fight if who.player and not who.absent]
     present = {who.side for who in asking.fight}
     sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)
     return *sides, *(who.name for who in players if who.side != who.home_side)
@@ -78,11 +79,28 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         positional=False,
         required=False,
         offer=_party,
-        fits=params.anyone,
+        fits=lambda who: not who.absent,
     )
     days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
     return (
-        Verb("rest", "Rest", "Half an hour's rest", rest, (evolve(who, positional=True),), key="r"),
-        Verb("day", "Days pass", "Slow healing", day, (days, who, *system.day_options)),
-        Verb("session", "New game session", "Renew whatever lasts for one", session),
+        Verb(
+            "rest",
+            "Rest",
+            "Half an hour's rest",
+            rest,
+            (evolve(who, positional=True),),
+            key="r",
+            campaign_key="r",
+        ),
+        Verb(
+            "day",
+            "Days pass",
+            "Slow healing",
+            day,
+            (days, who, *system.day_options),
+            campaign_key="D",
+        ),
+        Verb(
+            "session", "New game session", "Renew whatever lasts for one", session, campaign_key="S"
+        ),
     )

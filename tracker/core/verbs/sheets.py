@@ -77,6 +77,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             Pairs.KEYS,
             key="e",
             builder_key="e",
+            campaign_key="e",
         ),
         Verb(
             "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))

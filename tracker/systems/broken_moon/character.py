@@ -113,6 +113,7 @@ class Rules:
     modifiers: Mapping[str, int]
     categories: Mapping[str, Mapping[str, int]]
     improvements: Mapping[str, int]
+    training: Mapping[str, int]
 
     def bands(self, name: str) -> tuple[int, ...]:
         """A row of the range table, or distances that are spelt out, like 3/6/12."""

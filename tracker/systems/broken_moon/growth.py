@@ -10,7 +10,7 @@ from tracker.core.fight.command import Command
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
-from tracker.core.verbs import params
+from tracker.core.verbs import params, recovery
 from tracker.systems.broken_moon import wounds
 from tracker.systems.broken_moon.character import Character, Scene, Trait
 from tracker.systems.broken_moon.making import (
@@ -26,10 +26,19 @@ from tracker.systems.broken_moon.making import (
 )
 from tracker.systems.broken_moon.reading import TRAIT_KINDS
 
+DAYS_A_MONTH = 30
+
+
+def _tell(draft: Scene, who: Character, words: str, working: str = "") -> None:
+    if who.player:
+        draft.say(who, words, working=working, tone="note")
+    else:
+        draft.note(who.name + words, working, tone="note")
+
 
 def award(draft: Scene, command: Command) -> None:
     named = [draft[who] for who in command.those("name")]
-    those = named or [who for who in draft.fight if who.player]
+    those = named or [who for who in draft.fight if who.player and not who.absent]
     if not those:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
@@ -37,7 +46,7 @@ def award(draft: Scene, command: Command) -> None:
         who = draft[each.id]  # someone can be named twice
         who = draft.put(evolve(who, experience=min(limits.NUMBER, who.experience + dice)))
         gain = counted(dice, "experience die", "experience dice")
-        draft.note(f"{who.name} gained {gain}, for {who.experience} in all.", tone="heal")
+        _tell(draft, who, f" gained {gain}, for {who.experience} in all.")
 
 
 def _student(draft: Scene, command: Command) -> Character:
@@ -68,9 +77,8 @@ def improve(draft: Scene, command: Command) -> None:
     if not (known := who.trait(pick(command.text("trait"), names, f"trait of {who.name}"))):
         who = _pay(draft, who, costs[POOL], "A point of magic")
         who = draft.put(evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1))
-        draft.note(
-            f"{who.name}'s magic pool is now {who.max_magic}, for {costs[POOL]} experience dice.",
-            tone="heal",
+        _tell(
+            draft, who, f"'s magic pool is now {who.max_magic}, for {costs[POOL]} experience dice."
         )
         return
     raised = evolve(known, dice=keys.number(1, limits.DICE)(known.dice + 1))
@@ -106,8 +114,16 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
         calls.append(Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points"))
     if trait.kind == "magic" and old is next(iter(who.best("magic")), None):
         calls.append(Call(POOL, who, Pool.of(MAGIC_DICE_A_DIE * dice), "magic pool"))
-    summary = f"{who.name}'s {trait.name} is now {trait.dice} dice, for {cost} experience dice."
-    draft.note(summary, tone="heal")
+    _tell(draft, who, f"'s {trait.name} is now {trait.dice} dice, for {cost} experience dice.")
+    months = (
+        draft.rules.training.get(str(trait.dice), 0) * (2 if trait.central else 1) if old else 0
+    )
+    if months:
+        _tell(
+            draft,
+            who,
+            f" trains for {counted(months, 'month')} full-time, or twice that part-time.",
+        )
     draft.dice.announce(*calls)
     who = evolve(who, traits=traits)
     for call in calls:
@@ -116,8 +132,11 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
             who = evolve(who, magic=who.magic + more, max_magic=who.max_magic + more)
         else:
             who = evolve(who, hp=who.hp + more, max_hp=who.max_hp + more, hp_dice="")
-        draft.note(f"{who.name} gained {more} {call.label}.", working, tone="heal")
+        _tell(draft, who, f" gained {more} {call.label}.", working)
     draft.put(who if who.status is Status.OUT_OF_GAME else wounds.settle(who))
+    if months and draft.command.has("train"):
+        draft.say(f"{counted(months, 'month')} passed.", tone="note")
+        recovery.recover(draft, months * DAYS_A_MONTH)
 
 
 def _improvable(asking: Asking) -> list[str]:
@@ -139,10 +158,14 @@ VERBS = (
             evolve(
                 params.several(_WHO),
                 required=False,
-                offer=lambda asking: tuple(who.name for who in asking.fight if who.player),
+                offer=lambda asking: tuple(
+                    who.name for who in asking.fight if who.player and not who.absent
+                ),
             ),
             Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),
         ),
+        campaign_key="A",
+        chronicled=True,
     ),
     Verb(
         "improve",
@@ -159,8 +182,11 @@ VERBS = (
                 choices=_improvable,
                 offer=lambda asking: next(iter(_improvable(asking)), ""),
             ),
+            Param("train", Kind.FLAG, "let the training time pass now", hotkeys="t"),
             *ROLLS,
         ),
+        campaign_key="I",
+        chronicled=True,
     ),
     Verb(
         "learn",
@@ -174,5 +200,6 @@ VERBS = (
             category_param("category"),
             ROLLS[1],
         ),
+        chronicled=True,
     ),
 )

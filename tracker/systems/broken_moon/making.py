@@ -183,6 +183,7 @@ VERBS = (
             "More": " ".join(("npc side hp_trait flaw2 flaw2_sign", *_STORY)),
         },
         builder_key="c",
+        campaign_key="c",
     ),
     Verb(
         "foe",

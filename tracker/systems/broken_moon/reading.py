@@ -77,8 +77,8 @@ def _weapon_row(raw: object) -> Table:
 
 RULE_KEYS = (
     Key("mook_drops_at", keys.number(1)),
-    Key("wounds_hinder_defense", keys.flag),
-    Key("ganging_up", keys.flag),
+    Key("wounds_hinder_defense", keys.flag, "the wounded have a penalty die on defense too"),
+    Key("ganging_up", keys.flag, "past one attacker a defense die, each has a bonus die"),
     Key("magic_defense_cost", keys.number()),
     Key("spell_factor", _factor),
     Key("weapons", keys.rows(_weapon_row)),
@@ -88,6 +88,7 @@ RULE_KEYS = (
     Key("modifiers", keys.rows(keys.number(-10, 10))),
     Key("categories", keys.rows(_category)),
     Key("improvements", keys.rows(keys.number())),
+    Key("training", keys.rows(keys.number(0, 1_000))),
 )
 
 

@@ -36,9 +36,7 @@ class BrokenMoon(System[Character, Rules]):
     object_keys = MappingProxyType({"defense": "0"})
     key_sections = reading.SECTIONS
     attack_sections = attack.SECTIONS
-    switches = MappingProxyType(
-        {"ganging_up": "past one attacker a defense die, each has a bonus die"}
-    )
+    house_rules = ("ganging_up", "wounds_hinder_defense")
     verbs = (*deeds.VERBS, *making.VERBS, *growth.VERBS)
     attack_options = attack.OPTIONS
     damage_options = (wounds.BRAWLING,)

@@ -159,5 +159,6 @@ VERBS = (
             "More": "picks npc side",
         },
         builder_key="c",
+        campaign_key="c",
     ),
 )

@@ -125,7 +125,7 @@ def _entry(raw: object) -> Table:
 
 _RANGE = _at_least(2, keys.number(1))
 RULE_KEYS = (
-    keys.choice("basic_hits_round", ("down", "up")),
+    keys.choice("basic_hits_round", ("down", "up"), "weight ÷ 50; editions differ"),
     Key("hth_to_hit", _SIGNED),
     Key("action_cost", keys.number()),
     Key("hth", _at_least(1, _pair(Key("carry", keys.number(1)), Key("damage", _cell(keys.dice))))),

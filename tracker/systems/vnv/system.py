@@ -48,6 +48,7 @@ class Phases(TurnOrder):
 class VillainsAndVigilantes(System[Character, Rules]):
     name = "vnv"
     title = "Villains & Vigilantes"
+    house_rules = ("basic_hits_round",)
     combatant = Character
     turn_order = Phases()
     rounds_a_minute = 4

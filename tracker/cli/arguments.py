@@ -8,7 +8,7 @@ from tracker.core import keys, limits
 from tracker.core.refusal import Refusal
 from tracker.storage import places
 
-FILE = "an encounter, a save, or the name of a bundled sample"
+FILE = "an encounter, a save, a campaign's folder, or the name of a bundled sample"
 
 
 def _number(low: int, high: int) -> Callable[[str], int]:
@@ -38,6 +38,16 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "metavar": "FILE",
         "help": "bring in the players' characters of a party file or a save",
     },
+    "--campaign": {"metavar": "DIR", "help": "with this campaign's cast, and saved in it"},
+    "--absent": {
+        "action": "append",
+        "default": [],
+        "metavar": "NAME",
+        "help": "a member of the cast who misses this fight",
+    },
+    "--evening": {"action": "store_true", "help": "of a campaign, only the latest game session"},
+    "--title": {"help": "by default, the folder's name"},
+    "folder": {"type": places.given, "metavar": "DIR", "help": "where it goes"},
     "--json": {"action": "store_true", "help": "print JSON"},
     "--players": {"action": "store_true", "help": "only what the players may see"},
     "--at": {"type": _number(0, limits.SAVE_BYTES), "metavar": "N", "help": "after N commands"},
@@ -47,7 +57,6 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "help": "how many to simulate",
     },
     "--system": {
-        "default": systems.DEFAULT,
         "help": ", ".join(systems.BUNDLED) + ", or an installed game",
     },
     "--out": {
@@ -69,14 +78,22 @@ _OPTIONS: dict[str, dict[str, object]] = {
 }
 
 _CALLS: dict[str, tuple[str, str, str]] = {
-    "play": ("screens.play", "play, full screen (the default)", "maybe_file --seed --save --party"),
+    "play": (
+        "screens.play",
+        "play, full screen (the default)",
+        "maybe_file --seed --save --party --campaign --absent",
+    ),
     "run": (
         "scripts.run",
         "run command lines from standard input",
-        "file --seed --save --party --json",
+        "file --seed --save --party --campaign --absent --json",
     ),
     "status": ("reports.status", "print the state", "file --at --players --seed --json"),
-    "log": ("reports.log", "print the fight as Markdown", "save --players"),
+    "log": (
+        "reports.log",
+        "print a fight, or a campaign's chronicle, as Markdown",
+        "save --players --evening",
+    ),
     "replay": ("screens.replay", "step through a saved fight", "save --players"),
     "watch": ("screens.watch", "the live player view", "maybe_save"),
     "odds": (
@@ -84,9 +101,14 @@ _CALLS: dict[str, tuple[str, str, str]] = {
         "the exact odds of one attack",
         "file attacker target options --seed --json",
     ),
-    "forecast": ("reports.forecast", "who is likely to win", "file --fights --seed --party --json"),
+    "forecast": (
+        "reports.forecast",
+        "who is likely to win",
+        "file --fights --seed --party --campaign --absent --json",
+    ),
     "sheet": ("reports.sheet", "print a character sheet", "file name --seed --json"),
     "new": ("scripts.new", "make a character", "words --system --seed --out --json"),
+    "campaign": ("scripts.campaign", "start a campaign", "folder --party --title --system"),
     "check": ("reports.check", "list a file's faults", "file"),
     "contract": ("reports.contract", "test the game that an encounter is in", "file"),
     "recover": (

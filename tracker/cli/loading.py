@@ -9,20 +9,53 @@ from tracker.core.language.phrase import Word
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line, printable
 from tracker.storage import files, opening, parties, places
+from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
 
+def campaign_for(args: Namespace, path: Path) -> Path | None:
+    """Where an encounter is to be played: the campaign that is named, or the one that it is in."""
+    named = getattr(args, "campaign", None)
+    folder = places.campaign_at(places.locate(named)) if named else places.campaign_of(path)
+    if named and not folder:
+        raise Refusal(f"{named} is no campaign. Start one with `tracker campaign`.")
+    if writing.is_chapter(path):
+        folder = None
+    if folder and (getattr(args, "party", None) or getattr(args, "save", None)):
+        raise Refusal("A campaign has its own party and saves. Leave out --party and --save.")
+    if places.campaign_at(path):
+        folder = None
+    if getattr(args, "absent", None) and not folder:
+        raise Refusal("--absent is for a campaign's new fight. Name an encounter, and --campaign.")
+    return folder
+
+
+def opened(folder: Path) -> Campaign:
+    campaign = Campaign(folder)
+    warn(*campaign.warnings())
+    return campaign
+
+
 def load(args: Namespace, seed: int | None = 0) -> Saved:
     """`seed` rolls an encounter's hit points, unless the arguments give one."""
-    given = getattr(args, "seed", None)
-    saved = opening.load(places.locate(args.file), seed if given is None else given)
-    party = getattr(args, "party", None)
-    return parties.with_party_from(saved, places.locate(party)) if party else saved
+    path, given = places.locate(args.file), getattr(args, "seed", None)
+    seed = seed if given is None else given
+    if folder := campaign_for(args, path):
+        return opened(folder).staged(path, seed, getattr(args, "absent", ()))
+    if folder := places.campaign_at(path):
+        return opened(folder).standing()
+    saved, party = opening.load(path, seed), getattr(args, "party", None)
+    return parties.with_party_from(saved, places.locate(party), writing.load) if party else saved
 
 
 def load_save(name: str) -> Saved:
-    saved = opening.load(path := places.locate(name))
+    if places.campaign_at(path := places.locate(name)):
+        raise Refusal(
+            f"{path} is a campaign. Name one of the fights in its {places.CHAPTERS} folder."
+        )
+    saved = writing.load(path)
     if saved.fresh:
         raise not_a_save(path)
     return saved
@@ -34,7 +67,7 @@ def open_save(args: Namespace, path: Path) -> Session:
         warn("--seed is ignored: a save keeps the seed that it began with.")
     if args.save and files.real(args.save) != files.real(path):
         return Session.begin(load(args), args.save)
-    return Session.resume(path, args.party and places.locate(args.party))
+    return writing.resume(path, args.party and places.locate(args.party))
 
 
 def not_a_save(path: Path) -> Refusal:

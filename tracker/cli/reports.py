@@ -5,17 +5,20 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from attrs import evolve
+
 from tracker.cli.loading import load, load_save, words
 from tracker.cli.output import show, show_json, warn
 from tracker.core.language import phrase
 from tracker.core.language.binding import bind
 from tracker.core.language.phrase import Word
 from tracker.core.play import engine
-from tracker.core.refusal import Refusal
+from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules.system import system_of
 from tracker.core.text import counted, printable
-from tracker.storage import opening
-from tracker.views import chances, lines, markdown, players, state
+from tracker.storage import opening, places
+from tracker.storage.campaigns.folder import Campaign
+from tracker.views import chances, chronicle, lines, markdown, players, state
 
 
 @contextmanager
@@ -36,6 +39,8 @@ def status(args: Namespace) -> None:
     if args.at is not None and args.at > history.cursor:
         history.go_to(args.at)
     fight = history.fight if args.at is None else history.at(args.at)
+    if args.players and places.campaign_at(places.locate(args.file)):
+        fight = evolve(fight, combatants={who.id: who for who in fight if who.player})
     if args.players and args.json:
         show_json(state.players_json(players.project(fight)))
     elif args.players:
@@ -47,10 +52,33 @@ def status(args: Namespace) -> None:
 
 
 def log(args: Namespace) -> None:
-    show(markdown.export(load_save(args.save).history, args.players), end="")
+    if folder := places.campaign_at(places.locate(args.save)):
+        campaign = Campaign(folder)
+        show(
+            chronicle.page(campaign.title, campaign.histories(), args.players, args.evening), end=""
+        )
+        warn(*campaign.faults.values())
+    elif args.evening:
+        raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
+    else:
+        show(markdown.export(load_save(args.save).history, args.players), end="")
+
+
+def _check_campaign(campaign: Campaign) -> None:
+    faults, fights = Faults(), sum(is_fight for _, is_fight, _ in campaign.histories())
+    for path in campaign.lined_up():
+        with faults.at():
+            warn(*campaign.staged(path).warnings)
+    faults.found += campaign.faults.values()
+    faults.refuse()
+    holds = f"a cast of {len(campaign.cast.combatants)}, {counted(fights, 'fight')}"
+    show(f"{printable(str(campaign.folder))}: no faults. {campaign.cast.system.title}; {holds}.")
 
 
 def check(args: Namespace) -> None:
+    if folder := places.campaign_at(places.locate(args.file)):
+        _check_campaign(Campaign(folder))
+        return
     saved = load(args)
     warn(*saved.warnings)
     fight = saved.history.fight

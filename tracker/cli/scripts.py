@@ -3,8 +3,10 @@
 import sys
 from argparse import Namespace
 
-from tracker.cli.loading import load, open_save, words
+from tracker import systems
+from tracker.cli.loading import campaign_for, load, open_save, opened, words
 from tracker.cli.output import show, show_json, warn
+from tracker.core import keys, limits
 from tracker.core.fight.history import History
 from tracker.core.language import phrase
 from tracker.core.language.binding import bind
@@ -13,6 +15,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
 from tracker.core.text import one_line
 from tracker.storage import encounter, files, opening, places
+from tracker.storage.campaigns import writing
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 from tracker.views import log, state
@@ -20,6 +23,15 @@ from tracker.views import log, state
 
 def _session(args: Namespace) -> Session:
     path = places.locate(args.file)
+    if folder := campaign_for(args, path):
+        opened(folder)
+        sitting = writing.begin_fight(folder, path, args.seed, args.absent)
+        warn(*sitting.saved.warnings)
+        return sitting
+    if folder := places.campaign_at(path):
+        sitting, campaign = writing.between_fights(folder, args.seed)
+        warn(*campaign.warnings())
+        return sitting
     if opening.is_save(path) and not places.is_recording(path):
         return open_save(args, path)
     saved = load(args, seed=None)
@@ -55,13 +67,13 @@ def run(args: Namespace) -> None:
 
 
 def new(args: Namespace) -> None:
-    empty = encounter.blank(args.system).fight
+    empty = encounter.blank(args.system or systems.DEFAULT).fight
     play = Play(History(empty, opening.new_seed() if args.seed is None else args.seed))
     if not (verb := play.verbs.get("new")):
         raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
     if not args.words:
-        keys = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
-        raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(keys))
+        known = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
+        raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(known))
     said = play.do(bind(phrase.read_words(verb, words(args.words)), empty))
     fight = play.history.fight
     [who] = fight
@@ -73,6 +85,14 @@ def new(args: Namespace) -> None:
         show_json(state.sheet_json(fight, who))
     else:
         show(state.sheet_text(fight, who) if args.out else text.rstrip())
+
+
+def campaign(args: Namespace) -> None:
+    party = writing.load(places.locate(args.party)).history.fight if args.party else None
+    system = systems.load(args.system or (party.system.name if party else systems.DEFAULT)).name
+    title = keys.name(args.title or files.real(args.folder).name[: limits.NAME] or "Campaign")
+    writing.create(args.folder, title, system, dict(party.house_rules) if party else {}, party)
+    show(state.as_text(opened(args.folder).cast))
 
 
 def recover(args: Namespace) -> None:

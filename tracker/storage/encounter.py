@@ -57,9 +57,16 @@ def _with_own_rules(system: System[Any, Any], own: bytes) -> tuple[Any, Table]:
 
 
 def read(
-    data: bytes, seed: int, title: str = "", foe: Callable[[str, str], Table] | None = None
+    data: bytes,
+    seed: int,
+    title: str = "",
+    foe: Callable[[str, str], Table] | None = None,
+    campaign: Encounter | None = None,
 ) -> Encounter:
-    """`foe` finds one in the library, by its game and its name."""
+    """`foe` finds one in the library, by its game and its name.
+
+    A `campaign` gives the game, and the rules that the file's own go on top of.
+    """
     if len(data) > limits.ENCOUNTER_BYTES:
         most = limits.ENCOUNTER_BYTES // 10**6
         raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
@@ -67,12 +74,17 @@ def read(
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
     try:
-        name = systems.load(raw.get("system", systems.DEFAULT)).name
+        usual = campaign.fight.system.name if campaign else systems.DEFAULT
+        name = systems.load(raw.get("system", usual)).name
+        if campaign and name != usual:
+            raise Refusal(
+                f"The campaign plays {campaign.fight.system.title}. Pick an encounter of that game."
+            )
     except Refusal as refusal:
         raise refusal.at("`system`") from None
-    start = blank(name)
+    start = campaign or blank(name)
     system, rules, tables = system_of(start.fight), start.fight.rules, start.tables
-    faults = Faults()
+    faults, house = Faults(), start.fight.house_rules
     with faults.at():
         others = [Key(name, lambda value: value) for name in ("system", "rules", "combatant")]
         title = (
@@ -82,11 +94,12 @@ def read(
     with faults.at("[rules]"):
         if "rules" in raw:
             rules, tables = read_rules(system, raw["rules"], tables)
+            house = {**house, **keys.tidy(raw["rules"])}
     fight = Fight(
         system=system,
         rules=rules,
         tables=tables,
-        house_rules=raw.get("rules", {}),
+        house_rules=house,
         title=" ".join(title.split()),
     )
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))

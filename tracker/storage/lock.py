@@ -1,4 +1,4 @@
-"""One writer to a save. Readers need no lock."""
+"""One writer to a save, and one to a whole campaign. Readers need no lock."""
 
 import errno
 from pathlib import Path
@@ -6,30 +6,41 @@ from pathlib import Path
 import filelock
 
 from tracker.core.refusal import Refusal
+from tracker.storage import places
 
 
 class Lock:
     """Keeps a second writer out. The system releases it however the process ends."""
 
     def __init__(self, save: Path) -> None:
-        self._save = save
-        self._file = save.with_name(f".{save.name}.lock")
-        self._lock = filelock.FileLock(self._file, blocking=False, thread_local=False)
+        campaign = places.campaign_of(save)
+        self._what = campaign or save
+        guarded = campaign / places.CAMPAIGN_FILE if campaign else save
+        self._file = guarded.with_name(f".{guarded.name}.lock")
+        # One process shares a campaign's, since it opens a chapter before it closes the last.
+        self._lock = filelock.FileLock(
+            self._file, blocking=False, thread_local=False, is_singleton=bool(campaign)
+        )
+        self._held = False
 
     def take(self) -> None:
-        if self._lock.is_locked and self._file.exists():
+        if self._lock.is_locked and not self._file.exists():
+            # Its folder vanished, so the lock that we hold is on a file that nobody else can see.
+            self._lock.release(force=True)
+        if self._held and self._lock.is_locked:
             return
-        # If its folder vanished, the lock that we hold is on a file that nobody else can see.
-        self._lock.release(force=True)
         if not self._file.parent.is_dir():  # `acquire` would make it again
             raise FileNotFoundError(errno.ENOENT, "its folder is gone")
         try:
             self._lock.acquire()
         except filelock.Timeout:
             raise Refusal(
-                f"{self._save} is open in another tracker. Close that one, "
+                f"{self._what} is open in another tracker. Close that one, "
                 "or follow it with `tracker watch`."
             ) from None
+        self._held = True
 
     def release(self) -> None:
-        self._lock.release(force=True)
+        if self._held:
+            self._lock.release()
+        self._held = False

@@ -1,6 +1,7 @@
 """From a path to a fight, whether the file is an encounter or a save. Nothing here writes."""
 
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 
 from attrs import evolve
@@ -8,6 +9,7 @@ from attrs import evolve
 from tracker.core import limits
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
@@ -32,13 +34,18 @@ def source_of(path: Path) -> str:
     return f"sample:{path.stem}" if places.is_bundled(path) else one_line(str(files.real(path)))
 
 
-def load(path: Path, seed: int | None = None) -> Saved:
+def load(
+    path: Path,
+    seed: int | None = None,
+    foe: Callable[[str, str], Table] = library.foe,
+    campaign: encounter.Encounter | None = None,
+) -> Saved:
     try:
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return save_reader.read(data)
         seed = new_seed() if seed is None else seed
-        read = encounter.read(data, seed, one_line(path.stem), library.foe)
+        read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
     except Refusal as refusal:
         raise refusal.at(path) from None
     warnings = tuple(f"{path}: {each}" for each in read.warnings)
@@ -56,9 +63,12 @@ def fetch(system: str, source: str, name: str) -> list[Table]:
     """What a command asks for from outside its fight: a foe in the library, or all in a file."""
     if source == "library":
         return [library.foe(system, name)]
-    theirs = load(path := places.locate(name), seed=0).history.fight
+    return newcomers(system, load(places.locate(name), seed=0).history.fight)
+
+
+def newcomers(system: str, theirs: Fight) -> list[Table]:
     if theirs.system.name != system:
-        raise Refusal(f"{path} is for {theirs.system.title}. Pick a file of this fight's game.")
+        raise Refusal(f"That is for {theirs.system.title}. Pick a file of this fight's game.")
     return [
         describing.walking_away(theirs, who)
         if who.player
@@ -78,9 +88,10 @@ def again(saved: Saved) -> Saved:
 
 
 def from_here(saved: Saved, source: str) -> Saved:
-    """A new fight that opens as this one stands, with tags from `a` again."""
+    """A new fight that opens as this one stands. Tags start at `a`, with a campaign's party."""
     fight = saved.history.fight
-    those = (evolve(who, id=number, last_target=NOBODY) for number, who in enumerate(fight, 1))
+    everyone = sorted(fight, key=lambda who: not (who.known_as and who.player))
+    those = (evolve(who, id=number, last_target=NOBODY) for number, who in enumerate(everyone, 1))
     start = evolve(
         fight, combatants={who.id: who for who in those}, departed={}, former_names=frozenset()
     )

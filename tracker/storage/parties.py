@@ -1,7 +1,7 @@
 """The players' characters, taken out of one fight and into another."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster
 from tracker.core.text import brief, listed, series_name
-from tracker.storage.opening import load
+from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 
 FOES = fields(Combatant).side.default
@@ -29,7 +29,9 @@ def party_of(fight: Fight) -> list[Table]:
     return [describing.walking_away(fight, who) for who in fight if who.player]
 
 
-def with_party_from(saved: Saved, path: Path) -> Saved:
+def with_party_from(
+    saved: Saved, path: Path, load: Callable[[Path, int], Saved] = opening.load
+) -> Saved:
     theirs = load(path, saved.history.seed).history.fight
     try:
         if not (party := party_of(theirs)):

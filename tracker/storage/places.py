@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from itertools import chain, count
 from pathlib import Path
 
@@ -18,6 +19,8 @@ SAMPLES = (
     else _PACKAGE.parent / "encounters"
 )
 RECORDINGS = SAMPLES / "replays"
+SAMPLE_CAMPAIGNS = SAMPLES / "campaigns"
+CAMPAIGN_FILE, CHAPTERS, PREPARED = "campaign.toml", "chapters", "encounters"
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # to Windows, with any suffix
 
 
@@ -27,7 +30,7 @@ def home() -> Path:
 
 
 def folder(name: str) -> Path:
-    """One of: saves, encounters, parties, library, rules, drafts, exports, attic."""
+    """One of: saves, encounters, parties, library, rules, drafts, exports, campaigns, attic."""
     return home() / name
 
 
@@ -36,7 +39,26 @@ def toml_files(where: Path) -> list[Path]:
 
 
 def samples() -> dict[str, Path]:
-    return {path.stem: path for path in (*toml_files(SAMPLES), *toml_files(RECORDINGS))}
+    paths = (*toml_files(SAMPLES), *toml_files(RECORDINGS), *campaigns_in(SAMPLE_CAMPAIGNS))
+    return {path.stem: path for path in paths}
+
+
+def campaigns_in(where: Path) -> list[Path]:
+    return sorted(path.parent for path in where.glob(f"*/{CAMPAIGN_FILE}"))
+
+
+def campaign_at(path: Path) -> Path | None:
+    """A campaign's folder, given that or its main file."""
+    where = path.parent if path.name == CAMPAIGN_FILE else path
+    if signature(where / CAMPAIGN_FILE) and (where is path or (where / CHAPTERS).is_dir()):
+        return real(where)
+    return None
+
+
+def campaign_of(path: Path) -> Path | None:
+    """The same, given one of its chapters or prepared encounters too."""
+    where = real(path).parent
+    return campaign_at(where.parent if where.name in (CHAPTERS, PREPARED) else path)
 
 
 def spelled(text: str, inside: Path = Path()) -> str:
@@ -76,7 +98,7 @@ def locate(name: str) -> Path:
     path = given(name)
     known = samples()
     sample = known.get(name.strip().lower().removesuffix(".toml"))
-    if signature(path) and not (sample and path.is_dir()):
+    if signature(path) and not (sample and path.is_dir() and not campaign_at(path)):
         return path
     if sample:
         return sample
@@ -99,8 +121,8 @@ def slug(title: str) -> str:
     return f"{name}-1" if _DEVICE.fullmatch(name) else name
 
 
-def unused(where: Path, title: str, suffix: str = ".toml") -> Path:
+def unused(where: Path, title: str, suffix: str = ".toml", taken: Collection[str] = ()) -> Path:
     stem = slug(title)
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     paths = (where / f"{each}{suffix}" for each in stems)
-    return next(path for path in paths if not signature(path))
+    return next(path for path in paths if path.stem not in taken and not signature(path))

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
 
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.state import Fight
+from tracker.core.keys import Table
 from tracker.core.play.commands import Play
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, parties, places
@@ -34,15 +34,14 @@ class Session:
         self._seen = path and files.signature(path)
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
-        system = saved.history.fight.system
-        self.play = Play(saved.history, partial(opening.fetch, system.name), self._writer.admit)
+        self.play = Play(saved.history, self.fetch, self._writer.admit)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
         """Go on with a save in place. A bundled one is copied first."""
         if places.is_recording(path):
             return cls.begin(opening.load(path))
-        lock = _locked(path := files.real(path))
+        lock = locked(path := files.real(path))
         try:
             saved = opening.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
@@ -61,7 +60,7 @@ class Session:
         _require_free(path)
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
-        session = cls(saved, path, _locked(path))
+        session = cls(saved, path, locked(path))
         session._disposable = ours and saved.as_in_its_file
         session.save()
         return session
@@ -69,6 +68,9 @@ class Session:
     @property
     def fight(self) -> Fight:
         return self.history.fight
+
+    def fetch(self, source: str, name: str) -> Sequence[Table]:
+        return opening.fetch(self.fight.system.name, source, name)
 
     def do(self, command: Command) -> Sequence[Entry]:
         said = self.play.do(command)
@@ -170,7 +172,7 @@ def _require_free(path: Path) -> None:
         )
 
 
-def _locked(path: Path) -> Lock:
+def locked(path: Path) -> Lock:
     lock = Lock(path)
     # In a folder that cannot be written, play goes on under a warning.
     with suppress(OSError):

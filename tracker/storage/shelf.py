@@ -81,7 +81,7 @@ def put_away(path: Path) -> None:
     try:
         lock.take()
         attic.mkdir(parents=True, exist_ok=True)
-        shutil.move(path, places.unused(attic, path.stem))
+        shutil.move(path, places.unused(attic, path.stem, path.suffix))
     except OSError as error:
         raise Refusal(f"{path} cannot be moved: {files.reason(error)}.") from None
     finally:
@@ -110,7 +110,7 @@ def saves() -> list[Glance]:
     paths = {
         files.real(path) for path in (*places.toml_files(places.folder("saves")), *_paths("recent"))
     }
-    found = [glance(path) for path in paths if files.signature(path)]
+    found = [glance(it) for it in paths if files.signature(it) and not places.campaign_of(it)]
     return sorted(found, key=lambda each: -each.modified)
 
 
@@ -118,9 +118,25 @@ def unfinished(source: str) -> Glance | None:
     return next((each for each in saves() if each.source == source and not each.finished), None)
 
 
+def _put_first(name: str, path: Path) -> None:
+    if (paths := _paths(name))[:1] != [path]:
+        _remember(name, list(dict.fromkeys([path, *paths]))[:_MOST_REMEMBERED])
+
+
+def campaigns() -> list[Path]:
+    """The one that was open last comes first."""
+    known = (*_paths("recent-campaigns"), *places.campaigns_in(places.folder("campaigns")))
+    return list(dict.fromkeys(filter(None, map(places.campaign_at, known))))
+
+
+def mark_campaign(folder: Path) -> None:
+    _put_first("recent-campaigns", folder)
+
+
 def mark_open(path: Path) -> None:
     _remember("open", [path])
-    _remember("recent", list(dict.fromkeys([path, *_paths("recent")]))[:_MOST_REMEMBERED])
+    if not places.campaign_of(path):
+        _put_first("recent", path)
 
 
 def mark_closed(path: Path) -> None:

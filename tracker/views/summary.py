@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
 from tracker.core.play.engine import verbs_of, verdict
 from tracker.core.rules.system import system_of
 from tracker.core.text import counted, listed
@@ -24,7 +25,7 @@ class Summary:
     badges: Mapping[str, Badge] = field(factory=dict)
 
 
-def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
+def fallen(everyone: Sequence[Combatant | Seen]) -> str:
     names = [
         f"{who.name} ({who.count - who.standing:,} of {who.count:,})" if who.count else who.name
         for who in everyone
@@ -33,18 +34,21 @@ def _fallen(everyone: Sequence[Combatant | Seen]) -> str:
     return f"Fell: {listed(names)}." if names else "Nobody fell."
 
 
-def _result(history: History) -> str:
-    if not history.fight.contested():
-        return verdict(history.fight)
-    # Rest wakes the losers, but the win stands unless the fighting goes on.
-    verbs = verbs_of(system_of(history.fight))
+def as_it_ended(history: History) -> Fight:
+    """Before the rests that followed, which wake the losers."""
+    verbs, ended = verbs_of(system_of(history.fight)), history.cursor
     for step in range(history.cursor, 0, -1):
         name = history.step(step).command.verb
         if name in verbs and verbs[name].fighting:
             break
-        if name in ("rest", "day") and not (before := history.at(step - 1)).contested():
-            return verdict(before)
-    return "The fight is undecided."
+        if name in ("rest", "day"):
+            ended = step - 1
+    return history.at(ended)
+
+
+def _result(history: History) -> str:
+    decided = (it for it in (history.fight, as_it_ended(history)) if not it.contested())
+    return next(map(verdict, decided), "The fight is undecided.")
 
 
 def _corrections(history: History) -> list[str]:
@@ -74,7 +78,7 @@ def of(history: History) -> Summary:
     ]
     sentences = [
         f"{_result(history)} {counted(fight.round, 'round')}.",
-        _fallen([who for who in everyone if not who.object]),
+        fallen([who for who in everyone if not who.object]),
         *_corrections(history),
     ]
     return Summary(
@@ -95,7 +99,7 @@ def for_players(view: Projection) -> Summary:
         for who in view.everyone
     ]
     return Summary(
-        [f"{counted(view.round, 'round')}.", _fallen(view.everyone)],
+        [f"{counted(view.round, 'round')}.", fallen(view.everyone)],
         ("Name", "Side", "Taken", "Left", "State"),
         rows,
     )

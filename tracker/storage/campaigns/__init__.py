@@ -1,0 +1,1 @@
+"""A campaign: a folder whose chapters are ordinary saves."""

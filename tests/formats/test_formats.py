@@ -8,7 +8,7 @@ import pytest
 
 from tracker.storage import opening
 
-STORED = sorted(Path(__file__).parent.glob("*/*.toml"))
+STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -32,3 +32,15 @@ def test_a_format_1_save_rerolls_plays_on_and_says_what_it_cannot_amend(tmp_path
     status, out, err = tracker("run", path, script=script)
     assert "Rerolled" in out and "Corrected step" in out
     assert status == 2 and "format 1, which did not keep its dice" in err
+
+
+def test_a_stored_campaign_still_opens_whole(tmp_path, tracker):
+    stored = Path(__file__).parent / "campaign-1"
+    folder = shutil.copytree(stored, tmp_path / "campaign")
+    then = json.loads(stored.with_suffix(".json").read_text("utf-8"))["combatants"]
+    now = json.loads(tracker("status", folder, "--json")[1])["combatants"]
+    assert all(old.items() <= new.items() for old, new in zip(then, now, strict=True))
+    assert tracker("check", folder)[::2] == (0, "")
+    assert "The Toll Bridge" in tracker("log", folder, "--players")[1]
+    flats = folder / "encounters/3-the-salt-flats.toml"
+    assert "Vessary the Grey" in tracker("run", flats, script="start")[1]

@@ -17,7 +17,7 @@ def hero(name, hp):
     )
 
 
-async def test_a_campaign_from_the_keyboard_alone():
+async def test_heroes_and_two_fights_from_the_keyboard_alone():
     async with seated(StartPage()) as gm:
         await gm.press(
             f"n Bridge enter {hero('Ann', 30)} {hero('Ben', 26)} l 'cable' enter 3 enter"

@@ -11,7 +11,10 @@ import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
 from tests.ui.seat import seated
+from tracker.storage import places
+from tracker.storage.campaigns.writing import own_copy
 from tracker.ui.screens.builder import BuilderPage
+from tracker.ui.screens.campaign import CampaignPage
 from tracker.ui.screens.replay import ReplayPage
 from tracker.ui.screens.start import StartPage
 from tracker.ui.screens.watch import WatchPage
@@ -42,6 +45,7 @@ SCREENS = {
     "builder": (lambda _: BuilderPage(Game(FORD, "remove Chief", "remove Rat").session), "c Zed"),
     "replay": (lambda _: ReplayPage(ford(*PLAYED).saved), "end left"),
     "players": (watched, ""),
+    "campaign": (lambda _: CampaignPage.of(own_copy(places.locate("salt-road"))), "ab A enter"),
 }
 
 

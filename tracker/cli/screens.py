@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.cli.loading import load, load_save, not_a_save, open_save
+from tracker.cli.loading import campaign_for, load, load_save, not_a_save, open_save
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, places, shelf
+from tracker.storage.campaigns import writing
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 
@@ -34,37 +35,70 @@ def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
         raise Refusal(app.failure, *Session.after_a_crash())
 
 
+def _ask(question: "Callable[[Page], object]") -> None:
+    from tracker.ui.screens.start import StartPage
+
+    page = StartPage()
+    _show(page, lambda: question(page))
+
+
+def _campaign_page(folder: Path) -> "Page":
+    from tracker.ui.screens.campaign import CampaignPage
+
+    return CampaignPage.of(writing.own_copy(folder))
+
+
+def _open_where_it_stood() -> None:
+    if not (campaigns := shelf.campaigns()):
+        _ask(lambda page: None)
+        return
+    try:
+        page = _campaign_page(campaigns[0])
+    except Refusal as refusal:
+        _ask(partial(_refuse, refusal))
+    else:
+        _show(page)
+
+
+def _refuse(refusal: Refusal, page: "Page") -> None:
+    raise refusal
+
+
 def play(args: Namespace) -> None:
-    args.file = args.maybe_file
-    if not args.file and (args.save or args.party or args.seed is not None):
-        raise Refusal("--seed, --save and --party need a FILE to play. Name one.")
+    args.file = args.maybe_file or args.campaign
+    if not args.file and (args.save or args.party or args.absent or args.seed is not None):
+        raise Refusal("--seed, --save, --party and --absent need a FILE to play. Name one.")
     path = places.locate(args.file) if args.file else None
-    saved = load(args, seed=None) if path and not opening.is_save(path) else None
+    folder = campaign_for(args, path) if path else None
+    is_encounter = path and not places.campaign_at(path) and (folder or not opening.is_save(path))
+    saved = load(args, seed=None) if is_encounter else None
     _require_terminal()
+    from tracker.ui.app import page_for
     from tracker.ui.screens import routes
-    from tracker.ui.screens.fight import FightPage
-
-    def ask(question: "Callable[[Page], object]") -> None:
-        from tracker.ui.screens.start import StartPage
-
-        page = StartPage()
-        _show(page, lambda: question(page))
 
     if not path:
-        ask(lambda page: None)
+        _open_where_it_stood()
+    elif home := places.campaign_at(path):
+        _show(_campaign_page(home))
+    elif folder:
+        page = _campaign_page(folder)
+        _show(
+            page,
+            partial(routes.play_in, page, writing.own_copy(folder), path, args.seed, args.absent),
+        )
     elif not saved:
         try:
             session = open_save(args, path)
         except Damaged as damaged:
             if not damaged.rescue:
                 raise
-            ask(partial(routes.offer_rescue, damaged=damaged))
+            _ask(partial(routes.offer_rescue, damaged=damaged))
         else:
-            _show(FightPage(session))
+            _show(page_for(session))
     elif paused := _paused(saved.source, args.save):
-        ask(lambda page: routes.start_or_resume(page, saved, paused))
+        _ask(lambda page: routes.start_or_resume(page, saved, paused))
     else:
-        _show(FightPage(Session.begin(saved, args.save)))
+        _show(page_for(Session.begin(saved, args.save)))
 
 
 def _paused(source: str, save: Path | None) -> shelf.Glance | None:
@@ -87,6 +121,8 @@ def watch(args: Namespace) -> None:
     # A save that is not there yet is waited for: either side can start first.
     name = args.maybe_save
     path = name and (places.locate(name) if name in places.samples() else places.given(name))
+    if path and places.campaign_at(path):
+        path = None  # whichever of its fights is open
     if path and files.signature(path) and not opening.is_save(path):
         raise not_a_save(path)
     _require_terminal()

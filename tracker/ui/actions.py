@@ -20,6 +20,7 @@ _KEY_NAMES = {
     "right": "→",
     " ": "Space",
     "enter": "Enter",
+    "tab": "Tab",
     "escape": "Esc",
     "pageup": "PgUp",
     "pagedown": "PgDn",
@@ -183,6 +184,31 @@ FIGHT = (
     _moving("log_start", "home", "Log: start"),
     _moving("log_latest", "end", "Log: latest"),
 )
+_LATE = _action("late", "P", "Someone of the cast joins", "a player who comes late, or a villain")
+_TO_CAMPAIGN = _action(
+    "campaign", "<", "The campaign's screen", "this fight can go on later", "Campaign"
+)
+CAMPAIGN_FIGHT = (_LATE, _TO_CAMPAIGN, *FIGHT)
+CAMPAIGN = (
+    _action("open", "enter", "Play, resume or replay", "the selected fight", "Play"),
+    _action(
+        "switch_list", "tab left right", "The other list", "the cast, or the fights", "Cast/Fights"
+    ),
+    _action("build", "n", "Prepare a new encounter", footer="New fight"),
+    _action("line_up", "O", "Line up an encounter that you have", "its foes are copied"),
+    _action("move_up", "K", "Play it sooner"),
+    _action("move_down", "J", "Play it later"),
+    _action("absent", "a", "Absent, or not", "they miss fights and rests", "Absent"),
+    _action("party", "p", "Bring heroes in", "from a party file, an encounter or a save"),
+    _action("library", "L", "Add someone who recurs", "from the library"),
+    _action(
+        "chronicle", "C", "Write the chronicle", "one page, for you or the players", "Chronicle"
+    ),
+    _action("party_file", "", "Write a party file"),
+    _action("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
+    *_TOOLS,
+    *LOOKING,
+)
 BUILDER = (
     _action("party", "p", "Choose a party", "from a party file or an earlier fight", "Party"),
     _action("library", "l L", "Add from the library", "ready-made foes", "Library"),
@@ -196,6 +222,11 @@ BUILDER = (
     _action("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
     *_TOOLS,
     *LOOKING,
+)
+PREPARING = (
+    _action("campaign", "s b escape", "Back to the campaign", "it is saved already", "Done"),
+    _action("party", "p", "Add someone who recurs", "from the cast", "Cast"),
+    *(it for it in BUILDER if it.id not in ("party", "save_as", "party_file", "start_screen")),
 )
 REPLAY = (
     _action("play", "space", "Play or pause", footer="Play"),
@@ -222,6 +253,7 @@ REPLAY = (
 START = (
     _action("open", "enter", "Open the selected one", footer="Open"),
     _action("build", "n b", "Build a new encounter", "and make characters", "New"),
+    _action("new_campaign", "C", "Start a campaign", "one party, from week to week", "Campaign"),
     _action("open_file", "o", "Open a file", "an encounter or a save", "File"),
     _action(
         "with_party",
@@ -239,5 +271,7 @@ START = (
     _moving("last", "end", "Last"),
 )
 IDS = frozenset(
-    action.id for table in (EVERYWHERE, FIGHT, BUILDER, REPLAY, START) for action in table
+    action.id
+    for table in (EVERYWHERE, CAMPAIGN_FIGHT, CAMPAIGN, BUILDER, REPLAY, START)
+    for action in table
 )

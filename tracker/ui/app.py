@@ -15,6 +15,8 @@ from tracker.core.play.engine import verbs_of
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
 from tracker.storage import settings, shelf
+from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.campaigns.writing import Sitting
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
@@ -24,6 +26,19 @@ from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.terminal.app import TerminalApp
 from tracker.ui.widgets.panel import Panel
+
+
+def page_for(session: Session) -> Page:
+    from tracker.ui.screens.fight import FightPage
+
+    if not isinstance(session, Sitting):
+        return FightPage(session)
+    from tracker.ui.screens.campaign import CampaignPage
+    from tracker.ui.screens.campaign_fight import CampaignFightPage
+
+    if session.chapter.is_fight:
+        return CampaignFightPage(session)
+    return CampaignPage(session, Campaign(session.folder))
 
 
 class Tracker(TerminalApp):
@@ -65,9 +80,17 @@ class Tracker(TerminalApp):
         self.go(StartPage())
 
     def show_fight(self, session: Session) -> None:
-        from tracker.ui.screens.fight import FightPage
+        self.go(page_for(session))
 
-        self.go(FightPage(session))
+    def show_campaign(self, folder: Path) -> None:
+        from tracker.ui.screens.campaign import CampaignPage
+
+        self.go(CampaignPage.of(folder))
+
+    def show_preparing(self, folder: Path, path: Path) -> None:
+        from tracker.ui.screens.preparing import PreparingPage
+
+        self.go(PreparingPage(folder, path))
 
     def show_builder(self, session: Session, origin: Path | None) -> None:
         from tracker.ui.screens.builder import BuilderPage

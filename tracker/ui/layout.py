@@ -50,3 +50,14 @@ def dashboard(
         found = {"order": order, "sides": strengths, "due": due, "chart": chart}
     acting, card = cards.split_vertical(cards.width // 2)
     return {"banner": banner, "acting": acting, "card": card, "now": now, "log": log, **found}
+
+
+def campaign(cells: int, rows: int, listed: int) -> dict[str, Region]:
+    """The cast beside the fights, over the log and a card."""
+    banner, rest = Region(0, 0, cells, rows).split_horizontal(5 if rows >= TALL else 2)
+    wanted = listed * (4 if rows >= TALL else 1) + 2
+    high = min(max(wanted, rest.height // 2), rest.height - max(6, rest.height // 3))
+    upper, lower = rest.split_horizontal(max(3, high))
+    order, fights = upper.split_vertical(cells * 60 // 100)
+    log, card = lower.split_vertical(cells * 60 // 100)
+    return {"banner": banner, "order": order, "fights": fights, "log": log, "card": card}

@@ -51,3 +51,12 @@ def draw(
     if not large or len(large[0]) > cells - 4:
         return [top, [], now]
     return [top, *([("  " + row, role)] for row in large), now]
+
+
+def titled(
+    kind: str, title: str, detail: str, corner: Line, keys: Line, cells: int, rows: int
+) -> list[Line]:
+    """The top of a screen that has no turn to show."""
+    words = [(" ", ""), (f" {kind} ", "now"), (f" {title}", "bold"), (f"  {detail}", "dim")]
+    top = [lines.spread(words, [*corner, (" ", "")], cells), [(" ", ""), *keys]]
+    return [[], top[0], [], top[1]] if rows > 2 else top

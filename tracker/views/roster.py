@@ -57,7 +57,9 @@ def condition_words(fight: Fight, condition: Condition) -> str:
 def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
     found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
-    found += [(word, "accent") for word in ("hidden", "holding", "braced") if getattr(who, word)]
+    found += [
+        (word, "accent") for word in ("absent", "hidden", "holding", "braced") if getattr(who, word)
+    ]
     if who.waiting:
         found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
     if who.extra_hp:
@@ -136,7 +138,7 @@ def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected:
         name_role = "acting"
     elif row.again:
         name_role = "dim"
-    elif not who.bodies:
+    elif not who.bodies or who.absent:
         name_role = "faded"
     done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)
@@ -207,6 +209,19 @@ def row_parts(
     if who.object:
         extras.append(("object", "dim"))
     return line, _with_commas(extras)
+
+
+def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Line]:
+    badges, found = sides.badges(fight), []
+    for who in those[:40]:
+        size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
+        if who.count or who.hazard:
+            size = "hazard" if who.hazard else f"×{who.standing}"
+        if who.due:
+            size = f"round {who.arrives}  {size}"
+        name = [badges[who.side].span, (who.name, badges[who.side].role)]
+        found.append(lines.spread(name, [(size, "dim")], min(cells, 40)))
+    return found
 
 
 def is_acting(fight: Fight, row: Row) -> bool:

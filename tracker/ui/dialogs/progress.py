@@ -72,6 +72,8 @@ class _Progress(Dialog, Generic[T]):
             self._then(*self._job.value)
 
     def contents(self, cells: int) -> Contents:
+        if not self._standing:  # it is no fight that takes the time
+            return Contents([[("Working: ", "accent bold"), (f"{self._rolls:,} so far", "")]])
         standing = ", ".join(f"{side} {count:,}" for side, count in self._standing.items())
         return Contents(
             [

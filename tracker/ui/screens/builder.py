@@ -22,17 +22,25 @@ from tracker.ui.jobs import Job
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import FRAME, Panel, framed
-from tracker.views import chances, lines
+from tracker.views import banner, chances, lines
 from tracker.views.lines import Line
 
 FORECAST_ROWS = 4
 
 
 class BuilderPage(Playable):
-    ACTIONS = actions.BUILDER
+    ACTIONS: ClassVar[Sequence[actions.Action]] = actions.BUILDER
     FOOTER: ClassVar[Mapping[str, str]] = {"new": "Character", "add": "Add", "set": "Edit"}
     EMPTY = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
-    TASKS = (
+    KEYS: ClassVar[Sequence[tuple[str, str]]] = (
+        ("one_fewer", "fewer"),
+        ("one_more", "more"),
+        ("hide", "hidden"),
+        ("reinforcement", "reinforcement"),
+        ("party_file", "party file"),
+        ("start_screen", "start screen"),
+    )
+    TASKS: ClassVar[Sequence[tuple[str, str]]] = (
         ("{party}", "Bring in heroes whom you have already; the footer has the key to make one"),
         ("{library}  {add}", "Add foes, from the library or your own"),
         ("{one_fewer} {one_more}", "Change a group's number, and watch the forecast"),
@@ -78,26 +86,8 @@ class BuilderPage(Playable):
             if self.session.trouble
             else [("saved" if fight is self._filed else "draft kept", "good")]
         )
-        keys = self.hints(
-            ("one_fewer", "fewer"),
-            ("one_more", "more"),
-            ("hide", "hidden"),
-            ("reinforcement", "reinforcement"),
-            ("party_file", "party file"),
-            ("start_screen", "start screen"),
-        )
-        title = [
-            (" ", ""),
-            (" BUILDER ", "now"),
-            (f" {fight.title}", "bold"),
-            (f"  {fight.system.title}", "dim"),
-        ]
-        return [
-            *([[]] if rows > 2 else []),
-            lines.spread(title, [*kept, (" ", "")], cells),
-            *([[]] if rows > 2 else []),
-            [(" ", ""), *keys],
-        ]
+        keys = self.hints(*self.KEYS)
+        return banner.titled("BUILDER", fight.title, fight.system.title, kept, keys, cells, rows)
 
     def catch_up(self) -> None:
         super().catch_up()

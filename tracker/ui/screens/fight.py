@@ -1,12 +1,12 @@
 """The fight."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.language.binding import YES
-from tracker.core.language.verb import Verb
+from tracker.core.language.verb import Said, Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules import effects
@@ -28,7 +28,7 @@ ONE_KEY = ("next", "hold")
 
 
 class FightPage(Playable):
-    ACTIONS = actions.FIGHT
+    ACTIONS: ClassVar[Sequence[actions.Action]] = actions.FIGHT
     FOOTER: ClassVar[Mapping[str, str]] = {
         "next": "Next",
         "attack": "Attack",
@@ -38,7 +38,7 @@ class FightPage(Playable):
         "undo": "Undo",
     }
     EMPTY = "Nobody is here yet. {add} adds someone."
-    TASKS = (
+    TASKS: ClassVar[Sequence[tuple[str, str]]] = (
         ("{next}", "Roll initiative; after that, pass the turn"),
         (
             "{attack} 17 Enter",
@@ -63,13 +63,15 @@ class FightPage(Playable):
         self._odds = LiveOdds(self, session.fight, series=False)
         if session.path:
             shelf.mark_open(session.path)
+        if type(session) is Session and any(who.known_as for who in session.fight):
+            self.say("This fight stands alone, and does not touch the campaign's cast.", "warn")
         # One or two go under the log, where they do not swallow the GM's first key.
         if len(warnings := session.saved.warnings) > 2:
             self.open(faults_reader(self, "Worth a look", warnings, "warn"))
         elif warnings:
             self.say(" ".join(each.partition(": ")[2] for each in warnings), "warn")
 
-    def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
+    def form(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
         fight = self.history.fight
         if verb.name == "next" and not fight.round:
             verb = self.verbs["start"]

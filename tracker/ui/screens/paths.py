@@ -1,17 +1,22 @@
 """Asking where a file should go, and asking again before anything is overwritten."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
+from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
 from tracker.storage import encounter, files, opening, parties, places
+from tracker.storage.campaigns.folder import Campaign
 from tracker.ui.dialogs.form import Field, Simple
 from tracker.ui.dialogs.picker import Question
+from tracker.ui.dialogs.progress import patiently
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
+from tracker.views import chronicle as chronicles
 from tracker.views import markdown
 
 
@@ -73,3 +78,35 @@ def export(page: Page, history: History, for_players: bool) -> None:
     title = f"{history.fight.title} recap" if for_players else history.fight.title
     path = places.unused(places.folder("exports"), title, ".md")
     write(page, "Export", path, lambda: markdown.export(history, for_players))
+
+
+def chronicle(page: Page, campaign: Campaign) -> None:
+    def chosen(for_players: bool, evening: bool) -> None:
+        def work(pulse: Pulse) -> str:
+            def chapters() -> Iterator[tuple[str, bool, History | None]]:
+                for chapter in campaign.histories():
+                    pulse(campaign.empty.fight)
+                    yield chapter
+
+            return chronicles.page(campaign.title, chapters(), for_players, evening)
+
+        def done(text: str) -> None:
+            title = f"{campaign.title} {'recap' if for_players else 'chronicle'}"
+            write(
+                page,
+                "Write the chronicle",
+                places.unused(places.folder("exports"), title, ".md"),
+                lambda: text,
+            )
+
+        patiently(page, "Reading the campaign", work, done)
+
+    choices = [
+        Choice("This evening, for the players", partial(chosen, True, True), "no secrets", "p"),
+        Choice("This evening, for you", partial(chosen, False, True), key="g"),
+        Choice(
+            "The whole campaign, for the players", partial(chosen, True, False), "no secrets", "P"
+        ),
+        Choice("The whole campaign, for you", partial(chosen, False, False), key="G"),
+    ]
+    page.open(Question(page, "The chronicle", choices, "One page of Markdown."))

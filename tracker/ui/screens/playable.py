@@ -93,7 +93,7 @@ class Playable(Board):
     def run(self, verb: str, pairs: Mapping[str, str] | None = None, **values: str) -> None:
         self.do(self.session.play.command(verb, pairs, **values))
 
-    def form(self, verb: Verb, given: Mapping[str, str] | None = None) -> None:
+    def form(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
         if verb in (UNDO, REDO, REROLL):
             self.do(Command(verb.name))
             return

@@ -3,24 +3,30 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from tracker import systems
-from tracker.core import keys
 from tracker.core.fight.combatant import WITHDRAWN
+from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.language.binding import YES
-from tracker.core.refusal import Faults, Refusal
+from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
+from tracker.core.rules.system import System
 from tracker.storage import opening, parties, places, shelf
+from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
 from tracker.ui.dialogs.form import Field, Simple, Takes
+from tracker.ui.dialogs.game_form import GameForm
 from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.views import roster as rows
+
+NEW_HEROES = "to be made"
 
 
 def begin(page: Page, saved: Saved, save: Path | None = None) -> None:
@@ -39,39 +45,78 @@ def build_from(page: Page, saved: Saved, origin: Path | None = None) -> None:
 
 
 def build_new(page: Page) -> None:
-    faults = Faults()
-    titles = {system.title: system for system in systems.working(faults)}
-    fields = [
-        Field("title", "Title", value="New encounter"),
-        Field("system", "Game", Takes.CHOICE, next(iter(titles)), choices=list(titles)),
-    ]
+    def start(title: str, system: System[Any, Any], house: Table) -> None:
+        build_from(page, opening.blank(system.name, title, house))
 
-    for title, system in titles.items():
-        for name, words in system.switches.items():
-            label = name.replace("_", " ").capitalize()
-            fields.append(
-                Field(
-                    f"{title}/{name}", label, Takes.TICK, "", words, section=f"House rules: {title}"
-                )
-            )
+    page.open(GameForm(page, "Build an encounter", "New encounter", start))
 
-    def start(values: dict[str, str]) -> None:
-        system = titles[values["system"]]
-        house = {name: True for name in system.switches if values[f"{system.title}/{name}"]}
-        build_from(page, opening.blank(system.name, keys.name(values["title"]), house))
 
-    page.open(Simple(page, "Build an encounter", fields, start, "begin", " ".join(faults.found)))
+def start_campaign(page: Page) -> None:
+    def start(title: str, system: System[Any, Any], house: Table) -> None:
+        def create(party: Fight | None) -> None:
+            folder = places.unused(places.folder("campaigns"), title, "")
+            theirs = dict(party.house_rules) if party else {}
+            writing.create(folder, title, system.name, theirs | house, party)
+            page.tracker.show_campaign(folder)
+
+        if form.text("heroes", NEW_HEROES) == NEW_HEROES:
+            create(None)
+        else:
+            choose_party(page, system.name, create)
+
+    ways = (NEW_HEROES, "from a file")
+    heroes = Field(
+        "heroes", "Heroes", Takes.CHOICE, NEW_HEROES, hint="or bring yours, with →", choices=ways
+    )
+    form = GameForm(page, "Start a campaign", "New campaign", start, [heroes])
+    page.open(form)
 
 
 def open_path(page: Page, path: Path) -> None:
-    """Resume a save, or start an encounter."""
+    """Resume a save or a campaign, or start an encounter."""
     try:
-        if opening.is_save(path):
-            page.tracker.show_fight(Session.resume(path))
+        if folder := places.campaign_at(path):
+            page.tracker.show_campaign(writing.own_copy(folder))
+        elif opening.is_save(path):
+            page.tracker.show_fight(writing.resume(path))
+        elif folder := places.campaign_of(path):
+            play_in(page, folder, path)
         else:
             start_or_resume(page, opening.load(path))
     except Damaged as damaged:
         offer_rescue(page, damaged)
+
+
+def play_in(
+    page: Page, folder: Path, path: Path, seed: int | None = None, absent: Sequence[str] = ()
+) -> None:
+    """Begin a campaign's next fight."""
+
+    def go() -> None:
+        page.tracker.show_fight(writing.begin_fight(folder, path, seed, absent))
+
+    campaign = Campaign(folder)
+    campaign.staged(path, seed, absent)  # its faults come before any question
+    after_the_fight(page, campaign, go)
+
+
+def after_the_fight(page: Page, campaign: Campaign, go: Callable[[], object]) -> None:
+    """A campaign goes on from where its last fight stands, so that fight is ended first."""
+    if not (chapter := campaign.in_progress):
+        go()
+        return
+    path = campaign.path(chapter)
+
+    def end() -> None:
+        with writing.resume(path) as session:
+            session.do(Command("end"))
+        go()
+
+    choices = [
+        Choice("Go back to it", partial(open_path, page, path), key="r"),
+        Choice("End it as it stands, and go on", end, key="e"),
+    ]
+    page.open(Question(page, shelf.glance(path).title, choices, "This fight is still in progress."))
 
 
 def offer_rescue(page: Page, damaged: Damaged) -> None:
@@ -104,10 +149,13 @@ def start_or_resume(page: Page, saved: Saved, paused: Glance | None = None) -> N
 
 def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> None:
     def load(path: Path) -> None:
-        then(opening.load(path).history.fight)
+        then(writing.load(path).history.fight)
 
     found = [(each, "party file") for each in shelf.look_in(places.folder("parties"))]
     found += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
+    found += [
+        (each, "your encounter's heroes") for each in shelf.look_in(places.folder("encounters"))
+    ]
     found += [(each, "a sample's heroes") for each in shelf.look_in(places.SAMPLES)]
     choices = [
         Choice(each.title, partial(load, each.path), detail)

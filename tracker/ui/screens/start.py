@@ -1,17 +1,17 @@
 """The start screen: resume a fight, pick an encounter, or make one."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
+from pathlib import Path
 
 from attrs import frozen
 from textual.geometry import Region
 from textual.widget import Widget
-from textual.widgets import OptionList
-from textual.widgets.option_list import Option
 
 from tracker import __version__
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, places, shelf
+from tracker.storage.campaigns import writing
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
@@ -20,15 +20,15 @@ from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.screens import routes
-from tracker.ui.theme import look_of
 from tracker.ui.widgets.panel import FRAME, Panel, framed
+from tracker.ui.widgets.shelf import Row, Shelf
 from tracker.views import big, lines, roster
 from tracker.views.lines import Line
-from tracker.views.sides import badges
 
 RESUME, DRAFTS, YOURS, SAMPLES = "Resume", "Drafts", "Your encounters", "Samples"
-OLDER, FINISHED = "Resume an older fight", "Replay"
+OLDER, FINISHED, CAMPAIGNS = "Resume an older fight", "Replay", "Campaigns"
 _ENTER = {
+    CAMPAIGNS: "open",
     RESUME: "resume",
     DRAFTS: "go on building",
     YOURS: "play",
@@ -45,23 +45,18 @@ class Item:
     section: str
     glance: Glance
 
+    @property
+    def campaign(self) -> bool:
+        return self.glance.path.name == places.CAMPAIGN_FILE
+
 
 class StartPage(Page):
-    CSS = """
-    #shelf {
-        border: round $foreground 35%;
-        background: $background;
-        padding: 0 1;
-        max-height: 100%;
-        scrollbar-size-vertical: 1;
-        & > .option-list--option-disabled { color: $accent; }
-    }
-    """
     ACTIONS = actions.START
     TASKS = (
         ("{open}", "Resume a fight, or play an encounter. Nothing here overwrites anything"),
         ("{build}", "Make heroes, and build an encounter of your own"),
         ("{with_party}", "Play the selected encounter with your own heroes"),
+        ("{new_campaign}", "Start a campaign, which keeps one party from week to week"),
         ("{open_file}", "Open a file from anywhere"),
         ("{replay}", "Watch a fight again"),
     )
@@ -70,9 +65,7 @@ class StartPage(Page):
         super().__init__()
         self._index = 0
         self._previews: dict[tuple[int, int], list[Line]] = {}
-        self._shelf = OptionList(id="shelf")
-        self._shelf.can_focus = False
-        self._listed_for: object = None
+        self._shelf = Shelf(self._click)
         self._logo, self._preview = Panel("logo", _logo), Panel("preview", self._draw_preview)
 
     @cached_property
@@ -81,9 +74,11 @@ class StartPage(Page):
         paused = [each for each in saves if not each.finished]
         sections = {
             RESUME: paused[:_RECENT],
+            CAMPAIGNS: _campaigns(shelf.campaigns()),
             DRAFTS: shelf.look_in(places.folder("drafts")),
             YOURS: shelf.look_in(places.folder("encounters")),
-            SAMPLES: shelf.look_in(places.SAMPLES),
+            SAMPLES: shelf.look_in(places.SAMPLES)
+            + _campaigns(places.campaigns_in(places.SAMPLE_CAMPAIGNS)),
             OLDER: paused[_RECENT:],
             FINISHED: [each for each in saves if each.finished] + shelf.look_in(places.RECORDINGS),
         }
@@ -103,6 +98,14 @@ class StartPage(Page):
 
     def action_build(self) -> None:
         routes.build_new(self)
+
+    def action_new_campaign(self) -> None:
+        routes.start_campaign(self)
+
+    def perform(self, id: str) -> None:
+        if self._item.campaign and id in ("replay", "edit_encounter", "with_party"):
+            raise Refusal(self.with_keys("That is a campaign. Open it with {open}."))
+        super().perform(id)
 
     def action_open_file(self) -> None:
         self.open(FilePicker(self, "Open an encounter or a save", partial(routes.open_path, self)))
@@ -171,7 +174,7 @@ class StartPage(Page):
         glance = self._item.glance
 
         def put_away() -> None:
-            shelf.put_away(glance.path)
+            shelf.put_away(glance.path.parent if self._item.campaign else glance.path)
             self.tracker.show_start()
 
         if places.is_bundled(glance.path):
@@ -189,30 +192,14 @@ class StartPage(Page):
             )
         )
 
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+    def _click(self, index: int) -> None:
         """A first click selects, and a second opens."""
-        index = int(event.option.id or 0)
         if not self.dialogs:
             self.attempt(self.action_open if index == self._index else partial(self._select, index))
 
-    def _listed(self, cells: int) -> Iterator[Option]:
-        look, section = look_of(self.app), ""
-        for index, item in enumerate(self._items):
-            if item.section != section:
-                section = item.section
-                yield Option(look.text([(section, "acting")]), disabled=True)
-            detail = ""
-            if section in (RESUME, OLDER, FINISHED) and not places.is_bundled(item.glance.path):
-                detail = item.glance.progress if cells > 60 else item.glance.progress.split(",")[0]
-            line = lines.spread([(f"  {item.glance.title}", "")], [(detail, "dim")], cells)
-            yield Option(look.text(line), str(index))
-
     def catch_up(self) -> None:
-        cells = _shelf_cells(self.app.size.width) - FRAME - 1
-        if self._listed_for != (listed_for := (cells, self.app.theme)):
-            self._listed_for = listed_for
-            self._shelf.set_options(self._listed(max(1, cells)))
-        self._shelf.highlighted = self._shelf.get_option_index(str(self._index))
+        cells = _shelf_cells(self.app.size.width)
+        self._shelf.show([_row(item, cells) for item in self._items], self._index, cells)
 
     def _draw_preview(self, cells: int, rows: int) -> list[Line]:
         key = self._index, cells
@@ -226,36 +213,33 @@ class StartPage(Page):
         )
 
 
+def _campaigns(folders: Iterable[Path]) -> list[Glance]:
+    return [shelf.glance(folder / places.CAMPAIGN_FILE) for folder in folders]
+
+
+def _row(item: Item, cells: int) -> Row:
+    detail = "a campaign" if item.section == SAMPLES and item.campaign else ""
+    if item.section in (RESUME, OLDER, FINISHED) and not places.is_bundled(item.glance.path):
+        detail = item.glance.progress if cells > 65 else item.glance.progress.split(",")[0]
+    return Row(item.section, item.glance.title, detail)
+
+
 def _shelf_cells(cells: int) -> int:
     return min(80, cells * 58 // 100)
 
 
 def _preview(glance: Glance, cells: int) -> list[Line]:
-    where = f"tracker {glance.path.stem}" if places.is_bundled(glance.path) else str(glance.path)
+    path = places.campaign_at(glance.path) or glance.path
+    where = f"tracker {path.stem}" if places.is_bundled(path) else str(path)
     found = [*lines.wrap([(glance.blurb, "")], cells), []] if glance.blurb else []
     if (files.signature(glance.path) or (0, 0, 0))[2] < _QUICK_TO_READ:
         try:
-            fight = opening.load(glance.path, seed=0).history.fight
+            fight = writing.load(glance.path, seed=0).history.fight
         except Refusal as refusal:
             return lines.wrap([(refusal.faults[0], "bad")], cells)
         found.append([(fight.system.title, "dim")])
         found += [[(glance.progress, "dim")]] if glance.round else []
-        marks = badges(fight)
-        for who in fight.lineup()[:40]:
-            size = (
-                f"×{who.standing}"
-                if who.count
-                else who.hp_dice
-                if who.hp_dice and not fight.round
-                else roster.figures(who)
-            )
-            found.append(
-                lines.spread(
-                    [marks[who.side].span, (who.name, marks[who.side].role)],
-                    [(size, "dim")],
-                    min(cells, 40),
-                )
-            )
+        found += roster.at_a_glance(fight, fight.lineup(), cells)
     return [*found, [], *lines.wrap([(where, "faint")], cells)]
 
 

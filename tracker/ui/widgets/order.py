@@ -12,6 +12,7 @@ AIRY_CELLS = 62  # from this width, rows are set apart where there is room
 class Order:
     def __init__(self, fight: Fight) -> None:
         self.title = "Order"
+        self.active = True  # whether the selection shows
         self.badges = sides.badges(fight)
         self._fight = fight
         self.rows = roster.rows(fight)
@@ -71,22 +72,26 @@ class Order:
 
     def draw(self, cells: int, rows: int, empty: str) -> list[Line]:
         fight, others, drawn = self._drawn
-        if fight is not self._fight or others != (self._selected, cells, rows, empty):
+        if fight is not self._fight or others != (self._selected, cells, rows, empty, self.active):
             drawn = self._draw(cells, rows, empty)
-            self._drawn = self._fight, (self._selected, cells, rows, empty), drawn
+            self._drawn = self._fight, (self._selected, cells, rows, empty, self.active), drawn
         return drawn
+
+    def _height(self, row: roster.Row) -> int:
+        return 1 if row.again or self._fight[row.who].hazard else 3
 
     def _draw(self, cells: int, rows: int, empty: str) -> list[Line]:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
         self._first = first = window(self._first, chosen, len(self.rows), room)
+        chosen = chosen if self.active else -1
         body: list[Line] = []
         self._shown = []
         spare = room - len(self.rows)
         airy = spare >= len(self.rows) > 0 and cells >= AIRY_CELLS
-        tall = airy and sum(1 if row.again else 3 for row in self.rows) <= room
-        apart = tall and sum(2 if row.again else 4 for row in self.rows) <= room + 1
+        tall = airy and sum(self._height(row) for row in self.rows) <= room
+        apart = tall and sum(self._height(row) + 1 for row in self.rows) <= room + 1
         for index, row in enumerate(self.rows[first : first + room], first):
             acting = roster.is_acting(fight, row)
             line, marks = roster.row_parts(fight, row, self._columns[1], acting, index == chosen)

@@ -1,0 +1,90 @@
+"""Two game nights, from the keyboard."""
+
+from tests.ui.seat import seated
+from tracker.storage import places, shelf
+from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
+from tracker.ui.screens.campaign import CampaignPage
+from tracker.ui.screens.start import StartPage
+
+
+def salt_road():
+    return writing.own_copy(places.locate("salt-road"))
+
+
+def cast(folder):
+    return {who.name: who for who in Campaign(folder).cast}
+
+
+async def test_a_campaign_is_started_and_prepared():
+    async with seated(StartPage()) as gm:
+        await gm.press("C Weekly down down right down down ' ' enter")
+        await gm.press("shrine")
+        await gm.finish_work()
+        await gm.press("enter")
+        assert "CAMPAIGN  Weekly" in gm.rows[0]
+        await gm.press("+ Wizard down down down 30 enter n Lair enter p enter h + '5 imps' enter")
+        await gm.press("/a e Marian enter")
+        assert "The cast belongs to the campaign" in gm.text
+        await gm.press("escape s O duel")
+        await gm.finish_work()
+        await gm.press("enter K")
+        assert gm.text.index("Duel on the") < gm.text.index("Lair")
+    [folder] = shelf.campaigns()
+    assert list(cast(folder)) == ["Maren", "Ghurn", "Ash", "Wizard"]
+    assert Campaign(folder).cast.tables["ganging_up"]
+    lair = (folder / "encounters/lair.toml").read_text()
+    assert 'from = "Wizard"\nhidden = true\n\n[[combatant]]\nname = "imps"' in lair
+    assert "player" not in lair + (folder / "encounters/duel-on-the-cable-bridge.toml").read_text()
+
+
+async def test_no_two_actions_share_a_key():
+    async with seated(CampaignPage.of(salt_road())) as gm:
+        for keys in ("", "e", "s enter"):
+            await gm.press(keys)
+            bound = [key for action in gm.app.page.actions for key in action.keys]
+            assert sorted(bound) == sorted(set(bound))
+
+
+async def test_an_evening_and_the_next_week():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("ad enter")
+        assert "Tolliver" not in gm.text and "The Toll Bridge" in gm.rows[0]
+        await gm.press("/a d9 enter")
+        await gm.press("> enter")  # two keys
+        assert (
+            "The Glassworks" in gm.rows[0] and "19/27" not in gm.text and "18/27" in gm.row("Maren")
+        )
+        await gm.press("P enter enter")
+        assert "20/20" in gm.row("Tolliver")
+        await gm.press(":'damage Vessary 20' enter y <")
+        assert "In progress" in gm.text
+        await gm.press("A")
+        assert "still in progress" in gm.text
+        await gm.press("e enter Cp enter")
+    assert "Vessary fled" in (places.folder("exports") / "the-salt-road-recap.md").read_text()
+    async with seated(CampaignPage.of(shelf.campaigns()[0])) as gm:
+        await gm.press("S enter enter")
+        assert "The Salt Flats" in gm.rows[0] and "8/28" in gm.row("Vessary")
+    assert cast(folder)["Tolliver"].experience == 2
+
+
+async def test_playing_on_from_a_replay_leaves_the_cast_alone():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d9 enter >c up enter P")
+        assert "does not touch the campaign's cast" in gm.text
+        await gm.press("/a d1 enter")
+    assert cast(folder)["Maren"].hp == 18
+
+
+async def test_a_missing_fight_is_named_and_can_be_taken_off():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d9 enter")
+    next(folder.glob("chapters/0002*")).unlink()
+    async with seated(CampaignPage.of(folder), (120, 30)) as gm:
+        assert "0002-1-the-toll-bridge.toml is missing" in gm.text
+        await gm.press("up x y")
+        assert "missing" not in gm.text and "The Toll Bridge" in gm.text

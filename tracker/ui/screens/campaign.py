@@ -1,0 +1,429 @@
+"""A campaign between fights: the cast, the encounters to come, and the fights that are past."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple, Self
+
+from attrs import evolve
+from textual.geometry import Region
+from textual.widget import Widget
+
+from tracker.core import keys
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
+from tracker.core.fight.state import Fight
+from tracker.core.keys import Table
+from tracker.core.language.verb import Verb
+from tracker.core.play.commands import REDO, UNDO
+from tracker.core.refusal import Refusal
+from tracker.core.text import counted
+from tracker.storage import opening, places, shelf
+from tracker.storage.campaigns import cast, writing
+from tracker.storage.campaigns.folder import Campaign, Chapter
+from tracker.storage.campaigns.writing import Sitting
+from tracker.storage.save_reader import Damaged
+from tracker.ui import actions, layout
+from tracker.ui.dialogs.forecast import ForecastReader
+from tracker.ui.dialogs.form import Field, Simple
+from tracker.ui.dialogs.picker import FilePicker, Question
+from tracker.ui.host import Choice
+from tracker.ui.screens import paths, routes
+from tracker.ui.screens.playable import Playable
+from tracker.ui.widgets.panel import FRAME, framed
+from tracker.ui.widgets.shelf import Row, Shelf
+from tracker.views import banner, lines, roster, summary
+from tracker.views.lines import Line
+
+NOW, TO_COME, PAST = "In progress", "To come", "Past"
+_ENTER = {NOW: "resume", TO_COME: "play", PAST: "replay"}
+RECENT = 8  # past fights on the list; a search finds the rest
+
+
+class Item(NamedTuple):
+    row: Row
+    path: Path | None = None
+    chapter: Chapter | None = None
+
+
+class CampaignPage(Playable):
+    ACTIONS = actions.CAMPAIGN
+    FOOTER: ClassVar[Mapping[str, str]] = {"set": "Edit", "rest": "Rest", "award": "Award"}
+    EMPTY = "{party} brings your heroes in, and {add} adds anyone."
+    TASKS = (
+        ("{open}", "Play the next encounter with the cast as it stands, or resume the fight"),
+        (
+            "{switch_list}",
+            "Move between the cast and the fights. {set} and {remove} work on either",
+        ),
+        ("{build}  {line_up}", "Prepare an encounter, or line up one that you have"),
+        ("{add}  {library}", "Add someone who recurs, such as a villain"),
+        ("{absent}", "Someone is absent tonight. They keep their state, and can join late"),
+        ("{rest}  {day}  {give}", "Rest, let days pass, move loot"),
+        ("{session}  {chronicle}", "Start a new game session; write the chronicle"),
+        ("{undo}", "Undo. Every command is saved at once"),
+    )
+
+    def __init__(self, sitting: Sitting, campaign: Campaign) -> None:
+        super().__init__(sitting)
+        self.order.title = "Cast"
+        self._campaign, self._folder = campaign, sitting.folder
+        self._shelf = Shelf(self._click)
+        self._index, self._on_fights = 0, bool(sitting.fight.combatants)
+        self._previews: dict[tuple[object, int], list[Line]] = {}
+        self._warnings = campaign.warnings()
+        self._items = self._listed()
+        shelf.mark_campaign(self._folder)
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        return cls(*writing.between_fights(folder))
+
+    def _listed(self) -> list[Item]:
+        campaign, fights = self._campaign, self._fights()
+        found = [self._past(campaign.in_progress, NOW)] if campaign.in_progress else []
+        found += [
+            Item(Row(TO_COME, shelf.glance(path).title), path) for path in campaign.lined_up()
+        ]
+        found.append(Item(Row(TO_COME, "Prepare an encounter…", role="dim")))
+        past = [each for each in fights if each != campaign.in_progress]
+        faulty = [each for each in campaign.chapters if each.file in campaign.faults]
+        shown = sorted({*past[:RECENT], *faulty}, reverse=True)
+        found += [self._past(each, PAST) for each in shown]
+        if len(past) > RECENT:
+            found.append(Item(Row(PAST, f"All {len(past):,}…", role="dim")))
+        return found
+
+    def _fights(self) -> list[Chapter]:
+        return [each for each in reversed(self._campaign.chapters) if each.is_fight]
+
+    def _past(self, chapter: Chapter, section: str) -> Item:
+        path = self._campaign.path(chapter)
+        if chapter.file in self._campaign.faults:
+            row = Row(section, chapter.file, "damaged" if path.exists() else "missing", "bad")
+        else:
+            glance = shelf.glance(path)
+            rounds = f"round {glance.round}" if section == NOW else counted(glance.round, "round")
+            row = Row(section, glance.title, rounds if glance.round else "")
+        return Item(row, path, chapter)
+
+    def _reread(self, select: Path | None = None) -> None:
+        self._campaign = Campaign(self._folder)
+        self._warnings, self._previews = self._campaign.warnings(), {}
+        self._items = self._listed()
+        paths = [item.path for item in self._items]
+        self._index = (
+            paths.index(select) if select and select in paths else min(self._index, len(paths) - 1)
+        )
+
+    @property
+    def _item(self) -> Item:
+        return self._items[self._index]
+
+    def _encounter(self) -> Path:
+        if self._item.row.section != TO_COME or not self._item.path:
+            raise Refusal("Pick one of the encounters to come.")
+        return self._item.path
+
+    # Commands on the cast
+
+    def offered_verbs(self) -> Iterable[str]:
+        return [name for name, verb in self.verbs.items() if writing.fits_between_fights(verb)]
+
+    def own_actions(self) -> Sequence[actions.Action]:
+        """The footer begins with the way into a fight."""
+        return sorted(super().own_actions(), key=lambda it: it.id not in ("open", "switch_list"))
+
+    def key_for(self, verb: Verb) -> str:
+        return verb.campaign_key
+
+    def perform(self, id: str) -> None:
+        if self._on_fights and id == "set":
+            self._edit()
+        elif self._on_fights and id == "remove":
+            self._take_off()
+        elif id in (UNDO.name, REDO.name) or id not in self.verbs:
+            super().perform(id)
+        else:
+            self._after_the_fight(partial(super().perform, id))
+
+    def _after_the_fight(self, go: Callable[[], object]) -> None:
+        def reread_and_go() -> None:
+            if self._campaign.in_progress:
+                self._reread()
+            go()
+
+        routes.after_the_fight(self, self._campaign, reread_and_go)
+
+    def do(self, command: Command) -> None:
+        self._after_the_fight(partial(super().do, command))
+
+    def finish(self, command: Command) -> None:
+        super().finish(command)
+        self._reread()
+
+    def action_absent(self) -> None:
+        self._pick_member("Who is absent, or back?", lambda who: self.toggle(who, "absent"))
+
+    def _pick_member(self, title: str, then: Callable[[Combatant], object]) -> None:
+        if not self._on_fights or not self.order.rows:
+            then(self.selection())
+            return
+        choices = [
+            Choice(who.name, partial(then, who), "absent" if who.absent else "", who.tag)
+            for who in self.history.fight
+        ]
+        self.open(Question(self, title, choices))
+
+    def action_party(self) -> None:
+        def bring(theirs: Fight) -> None:
+            routes.tick_party(self, theirs, evolve(self.history.fight, combatants={}), join)
+
+        def join(party: Sequence[Table], absent: Sequence[int]) -> None:
+            self.session.record(cast.recruited(self.history, party))
+            self._reread()
+
+        self._after_the_fight(
+            partial(routes.choose_party, self, self.history.fight.system.name, bring)
+        )
+
+    def action_chronicle(self) -> None:
+        paths.chronicle(self, Campaign(self._folder))
+
+    # The fights
+
+    def action_switch_list(self) -> None:
+        self._on_fights = not self._on_fights
+
+    def action_row_below(self) -> None:
+        self._move(1)
+
+    def action_row_above(self) -> None:
+        self._move(-1)
+
+    def action_row_by_tag(self) -> None:
+        self._on_fights = False
+        super().action_row_by_tag()
+
+    def _move(self, step: int) -> None:
+        if self._on_fights:
+            self._index = (self._index + step) % len(self._items)
+        else:
+            self.order.move(step)
+
+    def _click(self, index: int) -> None:
+        def select() -> None:
+            self._index, self._on_fights = index, True
+
+        if not self.dialogs:
+            self.attempt(
+                self.action_open if (index, True) == (self._index, self._on_fights) else select
+            )
+
+    def _click_order(self, x: int, y: int) -> None:
+        self._on_fights = False
+        super()._click_order(x, y)
+
+    def action_open(self) -> None:
+        (section, *_), path, _ = self._item
+        if not path and section == TO_COME:
+            self.action_build()
+        elif not path:
+            self._search_past()
+        elif section == TO_COME:
+            self.unless_unsaved(partial(routes.play_in, self, self._folder, path))
+        elif section == NOW:
+            routes.open_path(self, path)
+        else:
+            self._replay(path)
+
+    def _replay(self, path: Path) -> None:
+        try:
+            routes.replay(self, opening.load(path))
+        except Damaged as damaged:
+            if not damaged.rescue:
+                raise
+            routes.replay(self, damaged.rescue)
+
+    def _search_past(self) -> None:
+        fights = self._fights()
+        choices = [
+            Choice(
+                it.slug.replace("-", " "),
+                partial(self._replay, self._campaign.path(it)),
+                f"fight {len(fights) - back}",
+            )
+            for back, it in enumerate(fights)
+        ]
+        self.search("Past fights", choices)
+
+    def action_build(self) -> None:
+        def build(values: dict[str, str]) -> None:
+            path = writing.line_up(self._folder, keys.name(values["title"]))
+            self.unless_unsaved(partial(self.tracker.show_preparing, self._folder, path))
+
+        title = Field("title", "Title", value="New encounter")
+        self.open(Simple(self, "Prepare an encounter", [title], build, "begin"))
+
+    def action_line_up(self) -> None:
+        def copy(source: Path) -> None:
+            self._reread(writing.line_up(self._folder, shelf.glance(source).title, source))
+            self._on_fights = True
+
+        shelves = (
+            (places.folder("encounters"), "yours"),
+            (places.SAMPLES, "sample"),
+            (self._folder / places.PREPARED, "this campaign's"),
+        )
+        choices = [
+            Choice(each.title, partial(copy, each.path), word)
+            for folder, word in shelves
+            for each in shelf.look_in(folder)
+            if each.system == self.history.fight.system.name
+        ]
+        choices.append(
+            Choice("Open a file…", lambda: self.open(FilePicker(self, "An encounter", copy)))
+        )
+        self.search("Line up", choices)
+
+    def _edit(self) -> None:
+        if self._item.path and self._item.chapter:
+            routes.open_path(self, self._item.path)
+        else:
+            self.unless_unsaved(
+                partial(self.tracker.show_preparing, self._folder, self._encounter())
+            )
+
+    def _take_off(self) -> None:
+        (_, title, *_), path, chapter = self._item
+        if not path or (chapter and chapter.file not in self._campaign.faults):
+            raise Refusal("Only an encounter to come, or a lost fight, can be taken off the list.")
+
+        def take_off() -> None:
+            if path.exists():
+                shelf.put_away(path)
+            Campaign(self._folder).write_contents(without=chapter)
+            self._reread()
+
+        choices = [
+            Choice("Take it off the list", take_off, key="y"),
+            Choice("Keep it", lambda: None, key="n"),
+        ]
+        self.open(
+            Question(
+                self, title, choices, f"Nothing is deleted: it moves to {places.folder('attic')}."
+            )
+        )
+
+    def action_move_up(self) -> None:
+        self._reorder(-1)
+
+    def action_move_down(self) -> None:
+        self._reorder(1)
+
+    def _reorder(self, step: int) -> None:
+        path, campaign = self._encounter(), Campaign(self._folder)
+        order = campaign.lined_up()
+        if path in order:
+            at = max(0, order.index(path) + step)
+            order.remove(path)
+            campaign.write_contents([*order[:at], path, *order[at:]])
+        self._reread(path)
+
+    def action_forecast(self) -> None:
+        self.open(ForecastReader(self, self._campaign.staged(self._encounter(), 0).history.fight))
+
+    # Drawing
+
+    def parts(self) -> Iterable[Widget]:
+        return *super().parts(), self._shelf
+
+    def regions(self, cells: int, rows: int) -> dict[str, Region]:
+        return layout.campaign(cells, rows, len(self.order.rows))
+
+    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
+        regions = self.regions(cells, rows)
+        return {self.panels.get(name, self._shelf): region for name, region in regions.items()}
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        self.order.active = not self._on_fights
+        cells, rows = self.app.size
+        self._shelf.border_title = "Fights"
+        self._shelf.set_class(not self._on_fights, "idle")
+        self._shelf.show(
+            [item.row for item in self._items],
+            self._index,
+            self.regions(cells, rows - 1)["fights"].width,
+        )
+
+    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+        fight, played = self._campaign.empty.fight, counted(len(self._fights()), "fight")
+        keys = [
+            ("day", "days"),
+            ("improve", "improve"),
+            ("give", "loot"),
+            ("session", "new session"),
+            ("new", "new hero"),
+        ]
+        hints = self.hints(*(each for each in keys if each[0] in self.verbs))
+        return banner.titled(
+            "CAMPAIGN",
+            fight.title,
+            f"{fight.system.title} · {played}",
+            self.corner(),
+            hints,
+            cells,
+            rows,
+        )
+
+    def status(self) -> Line:
+        if said := super().status():
+            return said
+        if self._warnings:
+            more = f" And {len(self._warnings) - 1} more." if self._warnings[1:] else ""
+            return [
+                (
+                    f"! {self._warnings[0].removeprefix(f'{self._folder}{os.sep}')}{more}",
+                    "warn bold",
+                )
+            ]
+        section, title, *_ = self._item.row
+        doing = f"{_ENTER[section]} {title}" if self._item.path else title.lower().rstrip("…")
+        return [("» ", "key"), *self.hints(("open", doing))]
+
+    def _draw_card(self, cells: int, rows: int) -> list[Line]:
+        if not self._on_fights or not (path := self._item.path):
+            return super()._draw_card(cells, rows)
+        if (path, cells) not in self._previews:
+            self._previews[path, cells] = self._preview(path, cells - FRAME)
+        keys = (
+            [("set", "open")] if self._item.chapter else [("set", "edit"), ("forecast", "forecast")]
+        )
+        return framed(
+            [(self._item.row.title, "bold")],
+            self._previews[path, cells],
+            cells,
+            rows,
+            self.hints(*keys),
+        )
+
+    def _preview(self, path: Path, cells: int) -> list[Line]:
+        if self._item.chapter and (fault := self._campaign.faults.get(path.name)):
+            return lines.wrap([(fault, "bad")], cells)
+        try:
+            saved = opening.load(path) if self._item.chapter else self._campaign.staged(path, 0)
+        except Refusal as refusal:
+            return lines.wrap([(refusal.faults[0], "bad")], cells)
+        fight = saved.history.fight
+        words = (
+            summary.of(saved.history).sentences
+            if self._item.chapter
+            else [shelf.glance(path).blurb]
+        )
+        found = roster.at_a_glance(fight, [who for who in fight if not who.player], cells)
+        return [
+            *(found or [[("No foes yet.", "dim")]]),
+            *lines.wrap([(" ".join(words), "dim")], cells),
+        ]

@@ -1,0 +1,96 @@
+"""A fight in a campaign: latecomers can join it, and the next one is lined up."""
+
+from functools import partial
+from pathlib import Path
+
+from tracker.core.fight.command import Command
+from tracker.core.refusal import Refusal
+from tracker.storage import shelf
+from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.campaigns.writing import Sitting
+from tracker.ui import actions
+from tracker.ui.dialogs.picker import Question
+from tracker.ui.host import Choice
+from tracker.ui.screens.fight import FightPage
+from tracker.views import roster
+
+MOST_OFFERED = 6
+
+
+class CampaignFightPage(FightPage):
+    ACTIONS = actions.CAMPAIGN_FIGHT
+    TASKS = (
+        *FightPage.TASKS[:-1],
+        ("{late}  {campaign}", "A latecomer joins; the campaign's screen"),
+        FightPage.TASKS[-1],
+    )
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__(sitting)
+        self._sitting, self._folder = sitting, sitting.folder
+        shelf.mark_campaign(sitting.folder)
+        if sitting.overtaken:
+            self.say(writing.OVERTAKEN, "warn bold")
+
+    def action_late(self) -> None:
+        here = {who.name for who in self.history.fight}
+        if not (away := [who for who in Campaign(self._folder).cast if who.name not in here]):
+            raise Refusal("The whole cast is here already.")
+        choices = [
+            Choice(
+                who.name,
+                partial(
+                    self.form, self.verbs["join"], {"file": writing.CAST, "names": (who.name,)}
+                ),
+                f"{roster.figures(who)} {who.state}",
+            )
+            for who in sorted(away, key=lambda who: not who.player)
+        ]
+        self.open(Question(self, "Who joins?", choices, "They come as the campaign has them."))
+
+    def action_campaign(self) -> None:
+        self.unless_unsaved(partial(self.tracker.show_campaign, self._folder))
+
+    def _end(self) -> None:
+        if self.history.events and not self.history.fight.finished:
+            self.session.do(Command("end"))
+
+    def _on_to(self, path: Path | None) -> None:
+        if path:
+            Campaign(self._folder).staged(path)  # a fault in it leaves this fight open
+        self._end()
+        self.unless_unsaved(
+            lambda: (
+                self.tracker.show_fight(writing.begin_fight(self._folder, path))
+                if path
+                else self.tracker.show_campaign(self._folder)
+            )
+        )
+
+    def action_next_fight(self) -> None:
+        if self._sitting.overtaken:
+            self.action_campaign()
+            return
+        lined_up = [
+            it for it in Campaign(self._folder).lined_up() if it.name != self.session.saved.source
+        ]
+        choices = [
+            Choice(shelf.glance(path).title, partial(self._on_to, path))
+            for path in lined_up[:MOST_OFFERED]
+        ]
+        choices.append(
+            Choice(
+                "The campaign's screen",
+                partial(self._on_to, None),
+                "to rest, award and prepare",
+                "c",
+            )
+        )
+        ended = self.history.fight.finished
+        text = (
+            "The cast goes on as it stands."
+            if ended
+            else "This fight ends, and the cast goes on as it stands."
+        )
+        self.open(Question(self, "Next fight", choices, text))

@@ -46,6 +46,7 @@ SHOTS = {
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kke", "heroes win"),
+    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rA\r>cA\r", "gained"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
 }
 

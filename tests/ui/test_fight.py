@@ -42,7 +42,7 @@ async def test_the_screen_is_complete_at_80_by_24():
         assert "○" in gm.row("Rat") and "9/10" in gm.row("Rat")
         for words in (
             "lit · 2 rounds",
-            "magic 3/3",
+            "magic 3",
             "Soldier 4d6",
             "margin 4 × 3 = 12",
             "n Next",

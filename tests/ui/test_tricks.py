@@ -87,5 +87,5 @@ async def test_saving_a_foe_again_offers_to_replace_it():
 
 async def test_a_new_encounter_offers_ganging_up():
     async with seated(StartPage()) as gm:
-        await gm.press("n down down ' ' enter")
+        await gm.press("n down down down ' ' enter")
         assert gm.app.page.history.fight.rules.ganging_up

@@ -35,20 +35,28 @@ def fallen(everyone: Sequence[Combatant | Seen]) -> str:
 
 
 def as_it_ended(history: History) -> Fight:
-    """Before the rests that followed, which wake the losers."""
-    verbs, ended = verbs_of(system_of(history.fight)), history.cursor
+    """Before the rests that followed its last blow, which wake the losers."""
+    verbs = verbs_of(system_of(history.fight))
+    before_rests: list[Fight] = []
     for step in range(history.cursor, 0, -1):
         name = history.step(step).command.verb
         if name in verbs and verbs[name].fighting:
             break
         if name in ("rest", "day"):
-            ended = step - 1
-    return history.at(ended)
+            before_rests.insert(0, history.at(step - 1))
+    moments = [*before_rests, history.fight]
+    return next((it for it in moments if not it.contested()), moments[0])
 
 
 def _result(history: History) -> str:
     decided = (it for it in (history.fight, as_it_ended(history)) if not it.contested())
     return next(map(verdict, decided), "The fight is undecided.")
+
+
+def _diverted(everyone: Sequence[Combatant]) -> list[str]:
+    those = [(who.name, *who.diverted) for who in everyone if who.diverted[0]]
+    amounts = listed([f"{name} {amount:,}" for name, amount, _ in those])
+    return [f"Of the damage taken, this came off {those[0][2]}: {amounts}."] if those else []
 
 
 def _corrections(history: History) -> list[str]:
@@ -79,6 +87,7 @@ def of(history: History) -> Summary:
     sentences = [
         f"{_result(history)} {counted(fight.round, 'round')}.",
         fallen([who for who in everyone if not who.object]),
+        *_diverted(everyone),
         *_corrections(history),
     ]
     return Summary(

@@ -161,4 +161,7 @@ def stance_of(who: Combatant) -> Combatant:
         last_target=NOBODY,
         dealt=0,
         taken=0,
+        best_blow=0,
+        best_blow_on=NOBODY,
+        known_as=(),
     )

@@ -114,7 +114,7 @@ def odds(args: Namespace) -> None:
     show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
     for call in plan.calls:
         show(f"  {call.label}: {chances.dice_words(call)}")
-    show(lines.plain(chances.odds_line(found, command)))
+    show(lines.plain(chances.odds_line(found, plan)))
 
 
 def forecast(args: Namespace) -> None:

@@ -94,6 +94,18 @@ def tidy(raw: object) -> Table:
     return table
 
 
+def with_rows(base: Mapping[str, Any], more: object) -> Table:
+    """One table of rules over another. Rows replace rows."""
+    merged = dict(base)
+    for name, value in tidy(more).items():
+        if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
+            replaced = {keyword(row) for row in value}
+            kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
+            value = {**kept, **value}
+        merged[name] = value
+    return merged
+
+
 def a_table(raw: object) -> Mapping[str, Any]:
     if not isinstance(raw, Mapping):
         raise Refusal(f"{brief(raw)} is not a table. Write it as {{ key = value, … }}.")

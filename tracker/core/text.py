@@ -41,7 +41,10 @@ def fold(text: str) -> str:
 
 def keyword(text: str) -> str:
     """The form in which two keys, or two of the tracker's own words, are the same."""
-    word = re.sub("[ -]", "_", fold(unicodedata.normalize("NFKC", text)))
+    word = re.sub(
+        r"(?<=[a-z])\.(?: |$)", " ", fold(unicodedata.normalize("NFKC", text))
+    )  # Dmg. Mod.
+    word = re.sub("[ -]", "_", word.strip())
     for british, american in _SPELLINGS.items():
         word = word.replace(british, american)
     return word

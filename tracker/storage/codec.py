@@ -135,6 +135,7 @@ def event_out(event: Event, kind: Any) -> Table:
         "given": {} if event.fate == "format 1" else _command_out(event.command),
         "dice": _rolls_out(event.dice),
         "fetched": event.fetched,
+        "rules": event.rules,
         "clock": clock_out(event.clock),
         "changed": {
             str(who): {
@@ -232,6 +233,7 @@ def event_in(table: Table, kind: type[Combatant]) -> Event:
             },
             {int(step): event_in(each, kind) for step, each in table.get("revised", {}).items()},
             _structure(fate, Fate, "fate"),
+            dict(table.get("rules", {})),
         )
     except (KeyError, ValueError, TypeError, AttributeError) as error:
         raise Refusal(f"{error} is not as the tracker wrote it") from None

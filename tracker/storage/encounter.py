@@ -94,7 +94,7 @@ def read(
     with faults.at("[rules]"):
         if "rules" in raw:
             rules, tables = read_rules(system, raw["rules"], tables)
-            house = {**house, **keys.tidy(raw["rules"])}
+            house = keys.with_rows(house, raw["rules"])
     fight = Fight(
         system=system,
         rules=rules,

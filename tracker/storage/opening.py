@@ -95,7 +95,7 @@ def from_here(saved: Saved, source: str) -> Saved:
     start = evolve(
         fight, combatants={who.id: who for who in those}, departed={}, former_names=frozenset()
     )
-    return Saved(History(start, new_seed()), saved.tables, source, fresh=True)
+    return Saved(History(start, new_seed()), dict(fight.tables), source, fresh=True)
 
 
 def branch(saved: Saved, step: int) -> Saved:

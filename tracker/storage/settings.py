@@ -1,16 +1,14 @@
 """`settings.toml`: the theme and the keys. A bad entry is named, and the rest still work."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from attrs import field, frozen
 
 from tracker.core import keys, limits
 from tracker.core.keys import Reader, Table
-from tracker.core.refusal import Faults, Refusal, suggest_key
-from tracker.core.text import keyword
-from tracker.storage import files, places
+from tracker.core.refusal import Faults, suggest_key
+from tracker.storage import editing, files, places
 
 
 @frozen
@@ -49,21 +47,4 @@ def read(theme: Reader[str], action: Reader[str], presses: Reader[tuple[str, ...
 
 
 def keep(name: str, value: str, table: str = "") -> None:
-    """Change one entry, and leave the GM's comments and layout as they are."""
-    import tomlkit
-
-    try:
-        files.parse(text := _text())
-    except Refusal as refusal:
-        raise refusal.at(path()) from None
-    document = tomlkit.parse(text)
-    within: Any = document
-    if table:
-        within = document.setdefault(_as_spelled(document, table), tomlkit.table())
-        keys.a_table(within)
-    within[_as_spelled(within, name)] = value
-    files.write_text(path(), tomlkit.dumps(document), overwrite=True)
-
-
-def _as_spelled(table: Iterable[str], name: str) -> str:
-    return next((each for each in table if keyword(each) == name), name)
+    editing.change(path(), {table: {name: value}} if table else {name: value})

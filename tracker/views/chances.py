@@ -4,11 +4,10 @@ from rich.cells import cell_len
 
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
 from tracker.core.keys import Table
-from tracker.core.rules.attack import Odds
+from tracker.core.rules.attack import Attack, Odds
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
@@ -33,7 +32,7 @@ def dice_words(call: Call) -> str:
     return " · ".join([dice, *pool.reasons])
 
 
-def odds_line(odds: Odds, options: Command = NO_COMMAND) -> Line:
+def odds_line(odds: Odds, plan: Attack) -> Line:
     line = [
         (percent(odds.hit), "accent bold"),
         (" to hit", "dim"),
@@ -43,9 +42,9 @@ def odds_line(odds: Odds, options: Command = NO_COMMAND) -> Line:
         (percent(odds.drop), "accent bold"),
         (" to drop", "dim"),
     ]
-    if options.has("effect"):
-        takes = percent(odds.at_least(options.number("needs", 1)))
-        line += [(" · ", "dim"), (takes, "accent bold"), (f" {options.text('effect')}", "dim")]
+    if plan.effect:
+        takes = percent(odds.at_least(plan.aim.options.number("needs", 1)))
+        line += [(" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim")]
     return line
 
 

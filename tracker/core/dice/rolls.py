@@ -44,6 +44,7 @@ class Call:
         choice: It is no roll, but a number up to the pool's, which is the default.
         shared: One roll serves everyone whom a blast catches.
         context: What has happened so far, for a form that has to stop and ask.
+        default: For a choice, what its default means.
     """
 
     key: str
@@ -55,6 +56,7 @@ class Call:
     choice: bool = False
     shared: bool = False
     context: str = ""
+    default: str = "the most"
 
     @property
     def slot(self) -> Slot:

@@ -147,6 +147,14 @@ class Combatant:
         return self.status in UP and self.takes_turns
 
     @property
+    def asleep(self) -> bool:
+        return any(each.skip and each.wakes for each in self.conditions)
+
+    @property
+    def helpless(self) -> bool:
+        return self.status not in UP | WITHDRAWN or self.asleep
+
+    @property
     def unseen(self) -> bool:
         return self.hidden or self.waiting
 
@@ -186,6 +194,11 @@ class Combatant:
         kept = tuple(evolve(each, home=home) if each.side else each for each in conditions)
         side = next((each.side for each in reversed(kept) if each.side), home)
         return evolve(self, conditions=kept, side=side)
+
+    @property
+    def diverted(self) -> tuple[int, str]:
+        """How much of the damage taken came off something other than hit points, and off what."""
+        return 0, ""
 
     def shielded(self, damage: int) -> tuple[Self, int]:
         """Extra hit points go first. Returns what is left of the damage."""

@@ -64,6 +64,7 @@ class Draft(Generic[C, R]):
         self.dice = dice
         self.command = command
         self.log: list[Entry] = []
+        self.new_rules: Table = {}
         self.fetched: dict[str, Sequence[Table]] = {}
         self._fetch, self._ids = fetch, ids
         self._force = command.force
@@ -80,6 +81,10 @@ class Draft(Generic[C, R]):
 
     def drop(self, who: Combatant) -> None:
         del self._roster[who.id]
+
+    def change_rules(self, house: Table) -> None:
+        self.fight, self.new_rules = self.fight.under(house), house
+        self.rules = self.fight.rules
 
     def names(self) -> Names:
         return Names(self.fight, self._ids)

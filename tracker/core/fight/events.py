@@ -47,6 +47,7 @@ class Event:
     fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # from the library, say
     revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
     fate: Fate = "as given"
+    rules: Table = field(factory=dict)  # house rules that hold from here on
 
     @property
     def headline(self) -> str:
@@ -56,6 +57,8 @@ class Event:
 
 
 def apply(fight: Fight, event: Event) -> Fight:
+    if event.rules:
+        fight = fight.under(event.rules)
     combatants = dict(fight.combatants)
     former_names, departed = fight.former_names, fight.departed
     for who, changes in event.changed.items():

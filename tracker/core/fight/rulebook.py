@@ -46,6 +46,8 @@ class Rulebook(ABC, Generic[Who, Rules]):
     house_rules: Sequence[
         str
     ] = ()  # the rule keys that a new encounter's or campaign's form offers
+    # Tables of numbers that a form can edit, each with what its rows and its columns are.
+    grids: Mapping[str, tuple[str, str]] = MappingProxyType({})
     # The headings of the long forms, each with the names of its keys, or of its attack options.
     key_sections: Mapping[str, str] = MappingProxyType({})
     attack_sections: Mapping[str, str] = MappingProxyType({})
@@ -76,6 +78,10 @@ class Rulebook(ABC, Generic[Who, Rules]):
 
     def explain(self, rules: Rules, who: Who, amount: int) -> str:
         """The working of `hurt`, where it is more than a subtraction."""
+        return ""
+
+    def kind_of_damage(self, options: Command) -> str:
+        """A word for the log, such as "brawling", from the game's `damage_options`."""
         return ""
 
     def armor(self, rules: Rules, who: Who) -> Pool:
@@ -112,6 +118,18 @@ class Rulebook(ABC, Generic[Who, Rules]):
     def warnings(self, rules: Rules, who: Who) -> Sequence[str]:
         """What looks wrong on a sheet, though it can be played."""
         return ()
+
+    def better_rules(self, rules: Rules, who: Who) -> Mapping[str, str]:
+        """House rules that would fit a printed sheet better. The GM is offered them."""
+        return {}
+
+    def pasted(self, label: str, text: str) -> str:
+        """The key for a line of a pasted sheet, where its label means something else here."""
+        return label
+
+    def with_house_rules(self, house: Table, base: Table) -> tuple[Rules, Table]:
+        """The rules as read, and as stored."""
+        raise NotImplementedError
 
     def gauges(self, who: Who) -> Sequence[Gauge]:
         return ()

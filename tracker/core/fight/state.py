@@ -1,14 +1,15 @@
 """The state of a fight, as an immutable value."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic
+from typing import Any, Generic, Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from tracker.core.fight.combatant import NOBODY, C, Combatant
 from tracker.core.fight.order import Place
 from tracker.core.fight.rulebook import Rulebook
+from tracker.core.keys import Table, with_rows
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import brief, fold, series_name
 
@@ -49,6 +50,13 @@ class Fight(Generic[C, R]):
     def shown_phase(self) -> int | None:
         """In a game that numbers them."""
         return self.system.turn_order.phase(self.phase)
+
+    def under(self, house: Table) -> Self:
+        """The same fight, with more house rules."""
+        rules, tables = self.system.with_house_rules(house, dict(self.tables))
+        return evolve(
+            self, rules=rules, tables=tables, house_rules=with_rows(self.house_rules, house)
+        )
 
     def find(self, name: str) -> C:
         by_name = {each.name: each for each in self}

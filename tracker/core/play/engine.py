@@ -29,6 +29,7 @@ from tracker.core.verbs import (
     auto,
     conditions,
     health,
+    house_rules,
     lineup,
     loot,
     recovery,
@@ -57,6 +58,7 @@ def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
         *lineup.verbs(system),
         *sheets.verbs(system),
         *loot.VERBS,
+        house_rules.VERB,
     )
     return {verb.name: verb for verb in verbs}
 
@@ -95,7 +97,13 @@ def carry_out(fight: Fight, draft: Draft) -> Event:
             draft.put(evolve(who, fell=True))
     _remark(fight, draft)
     event = difference(fight, draft.fight, draft.log)
-    return evolve(event, command=draft.command, dice=draft.dice.thrown, fetched=draft.fetched)
+    return evolve(
+        event,
+        command=draft.command,
+        dice=draft.dice.thrown,
+        fetched=draft.fetched,
+        rules=draft.new_rules,
+    )
 
 
 def _remark(before: Fight, draft: Draft) -> None:

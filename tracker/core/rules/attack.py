@@ -101,6 +101,15 @@ class Attack(ABC):
     def calls(self) -> Sequence[Call]:
         """The rolls that it may need."""
 
+    @property
+    def effect(self) -> str:
+        """What a hit leaves on the target."""
+        return self.aim.options.text("effect")
+
+    @property
+    def harmless(self) -> bool:
+        return self.aim.harmless
+
     def commit(self, draft: Draft[Any, Any]) -> str:
         """Pay what it costs, hit or miss, and say so if the working should."""
         return ""

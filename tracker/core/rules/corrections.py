@@ -157,7 +157,7 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
         return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
-        key.name: describing.plain(new)
+        key.name: describing.plain(key.write(new))
         for key, _, new in _changed_keys(fight, old, who)
         if key.name != "conditions"
     }

@@ -136,7 +136,7 @@ def turn_begins(draft: Draft, who: int) -> bool:
     for condition in begun:
         if draft[who].fighting and condition.damage.highest:
             before, amount = draft[who], _roll(draft, who, condition, condition.damage)
-            after = harm.wound(draft, before, amount, members=before.standing)
+            after, _ = harm.wound(draft, before, amount, members=before.standing)
             parts = " took ", exact(before, f"{amount} "), f"damage, {condition.text}."
             _tell(
                 draft,

@@ -6,10 +6,20 @@ from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.draft import Draft, Part, exact
 from tracker.core.fight.events import Tone
+from tracker.core.rules.system import system_of
 
 
 def outcome(before: Combatant, after: Combatant) -> list[Part]:
     """How someone stands after a change, as the end of a log line."""
+    amount, reserve = after.diverted
+    more = amount - before.diverted[0]
+    return [
+        *([exact(after, f" {more:,} came off {reserve}.")] if more > 0 else []),
+        *_standing(before, after),
+    ]
+
+
+def _standing(before: Combatant, after: Combatant) -> list[Part]:
     if after.count:
         change = after.standing - before.standing
         if not change:
@@ -33,11 +43,14 @@ def tone_of(before: Combatant, after: Combatant) -> Tone:
 
 def wound(
     draft: Draft, who: Combatant, amount: int, options: Command = NO_COMMAND, members: int = 1
-) -> Combatant:
-    """One blow; on a group, one to each of so many members."""
+) -> tuple[Combatant, str]:
+    """One blow; on a group, one to each of so many members. Returns the first one's working too."""
     struck = min(members, who.standing) if who.count else 1
-    standing = who.standing
+    standing, workings = who.standing, []
     for number in range(1, struck + 1):
         member = number - (standing - who.standing)  # those who drop leave the count
-        who = draft.system.hurt(draft.rules, who, amount, options.with_number("member", member))
-    return draft.put(evolve(who, taken=who.taken + amount * struck))
+        who, working = system_of(draft.fight).take_damage(
+            draft, who, amount, options.with_number("member", member)
+        )
+        workings.append(working)
+    return draft.put(evolve(who, taken=who.taken + amount * struck)), "".join(workings[:1])

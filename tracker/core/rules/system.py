@@ -1,7 +1,7 @@
 """The base of every game. Nothing outside a game asks which one is in play."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, cast
 
@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 
 from tracker.core import keys
 from tracker.core.dice.pool import Pool
+from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.rulebook import Rulebook, Rules, Who
 from tracker.core.fight.state import Fight
@@ -18,7 +19,6 @@ from tracker.core.language.verb import Param, Verb
 from tracker.core.refusal import Interruption, Refusal
 from tracker.core.rules import effect_table
 from tracker.core.rules.attack import Aim, Attack
-from tracker.core.text import keyword
 
 
 @frozen
@@ -79,6 +79,15 @@ class System(Rulebook[Who, Rules]):
         """The dice, with whatever the command adds to them, paid for."""
         return self.initiative(draft.rules, who)
 
+    def with_house_rules(self, house: Table, base: Table) -> tuple[Rules, Table]:
+        return read_rules(self, house, base)
+
+    def take_damage(
+        self, draft: Draft[Who, Rules], who: Who, amount: int, options: Command
+    ) -> tuple[Who, str]:
+        """Someone after damage that is no attack, and the working. Unlike `hurt`, it may roll."""
+        return self.hurt(draft.rules, who, amount, options), self.explain(draft.rules, who, amount)
+
     def heal(self, draft: Draft[Who, Rules], who: Who, amount: int) -> Who:
         """Someone with so many points back, or a group with so many more standing."""
         if who.count:
@@ -120,13 +129,7 @@ def read_rules(
 ) -> tuple[Any, Table]:
     """House rules over the base tables: as read, and as stored. Rows replace rows."""
     effects = {effect_table.KEY.name: effect_table.shipped(system.points_a_die)}
-    merged = effects | system.shipped_tables() | (base or {})
-    for name, value in keys.tidy(house).items():
-        if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
-            replaced = {keyword(row) for row in value}
-            kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
-            value = {**kept, **value}
-        merged[name] = value
+    merged = keys.with_rows(effects | system.shipped_tables() | (base or {}), house)
     values = keys.read_table(
         merged, (*system.rule_keys(), effect_table.KEY), lambda word: system.foreign(word, "rule")
     )

@@ -46,9 +46,10 @@ def aim(
     )
     if weapon not in usable:
         draft.forbid(f"{attacker.name} cannot use {weapon} now.", "Use another weapon")
-    if options.has("effect"):
-        effect_table.row(draft.fight, options.text("effect"))  # refused before any die is rolled
-    return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
+    plan = system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
+    if plan.effect:
+        effect_table.row(draft.fight, plan.effect)  # refused before any die is rolled
+    return plan
 
 
 def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
@@ -80,14 +81,21 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
 
 
 def strike_fully(draft: Draft, plan: Attack) -> Blow:
+    """With all that follows from it."""
     blow = strike(draft, plan)
-    effects.after_blow(draft, plan.aim.target)
+    _follow_through(draft, plan, blow)
     return blow
 
 
-def lands(aim: Aim, blow: Blow) -> bool:
+def _follow_through(draft: Draft, plan: Attack, blow: Blow) -> None:
+    effects.after_blow(draft, plan.aim.target)
+    if _affected(draft, plan, blow):
+        leave_effect(draft, plan.aim.attacker.id, plan.aim.target.id, plan.effect)
+
+
+def lands(plan: Attack, blow: Blow) -> bool:
     """Whether an attack's effect takes."""
-    return aim.options.has("effect") and blow.hit and blow.margin >= aim.options.number("needs", 1)
+    return bool(plan.effect) and blow.hit and blow.margin >= plan.aim.options.number("needs", 1)
 
 
 def leave_effect(draft: Draft, source: int, target: int, effect: str, members: int = 1) -> None:
@@ -99,8 +107,9 @@ def leave_effect(draft: Draft, source: int, target: int, effect: str, members: i
         effects.afflict(draft, who, *effect_table.row(draft.fight, effect), source)
 
 
-def _affected(draft: Draft, aim: Aim, blow: Blow) -> int:
-    return 1 if lands(aim, blow) and draft[aim.target.id].standing == aim.target.standing else 0
+def _affected(draft: Draft, plan: Attack, blow: Blow) -> int:
+    target = plan.aim.target
+    return 1 if lands(plan, blow) and draft[target.id].standing == target.standing else 0
 
 
 def timing(fight: Fight, who: Combatant) -> str:
@@ -128,7 +137,7 @@ def attack(draft: Draft, command: Command) -> None:
     if blow.damage:
         result, loud = exact(target, f" for {blow.damage}"), f"hit for {blow.damage}"
     elif blow.hit:
-        result, loud = ("", "hit") if plan.aim.harmless else (", but did no damage", "no damage")
+        result, loud = ("", "hit") if plan.harmless else (", but did no damage", "no damage")
     elif blow.notable:
         result, loud = f": a {blow.notable[0]}", blow.notable[0]
     else:
@@ -147,10 +156,8 @@ def attack(draft: Draft, command: Command) -> None:
         loud=loud,
         tone=tone_of(target, after) if blow.damage else "plain",
     )
-    effects.after_blow(draft, target)
-    if _affected(draft, plan.aim, blow):
-        leave_effect(draft, attacker.id, target.id, command.text("effect"))
-    elif command.has("effect") and blow.hit and not lands(plan.aim, blow):
+    _follow_through(draft, plan, blow)
+    if plan.effect and blow.hit and not lands(plan, blow):
         draft.note(f"The effect needed a margin of {command.number('needs')}, not {blow.margin}.")
 
 
@@ -173,8 +180,10 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
             break
         draft.dice.announce(*plan.calls)
         draft.dice.coming = -(-(count - index) // len(circle))
-        tally.add(plan.aim, blow := strike_fully(draft, plan))
-        affected[target.id] += _affected(draft, plan.aim, blow)
+        tally.add(plan.aim, blow := strike(draft, plan))
+        effects.after_blow(draft, target)
+        affected[target.id] += _affected(draft, plan, blow)
+        effect = plan.effect
         if target.bodies and not draft[target.id].bodies:
             circle = [who for who in circle if who != target.id]
             if not circle:
@@ -185,7 +194,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     tally.report(Source(attacker), verb, when)
     draft.log += consequences
     for who, members in affected.items():
-        leave_effect(draft, attacker.id, who, command.text("effect"), members)
+        leave_effect(draft, attacker.id, who, effect, members)
 
 
 def _require_group(who: Combatant) -> None:
@@ -220,13 +229,13 @@ def blast(draft: Draft, command: Command) -> None:
         plan = aim(draft, attacker, now, command.with_number("member", member), index)
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := strike(draft, plan, pay=not index))
-        affected[now.id] += _affected(draft, plan.aim, blow)
+        affected[now.id] += _affected(draft, plan, blow)
     tally.report(
         Source(attacker), " blasted ", targets[0] if len(targets) == 1 else "several at once", when
     )
     for before in targets:
         effects.after_blow(draft, before)
-        leave_effect(draft, attacker.id, before.id, command.text("effect"), affected[before.id])
+        leave_effect(draft, attacker.id, before.id, plan.effect, affected[before.id])
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
@@ -289,7 +298,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb(
             "attack",
             "Attack",
-            "Close, ranged or by spell; with guard, cover and dodge",
+            "One attack, on one target",
             attack,
             (ATTACKER, params.target_of("attacker"), WEAPON, *options),
             fighting=True,

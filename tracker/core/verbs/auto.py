@@ -35,9 +35,11 @@ Strike = Callable[[Attack], object]
 def first_allowed(draft: Draft, attacker: Combatant, target: Combatant) -> Attack | None:
     for weapon in effects.usable_weapons(draft.fight, attacker):
         try:
-            return system_of(draft.fight).aim(draft, Aim(attacker, target, weapon))
+            plan = system_of(draft.fight).aim(draft, Aim(attacker, target, weapon))
         except RuleRefusal:
             continue
+        if not plan.harmless:
+            return plan
     return None
 
 

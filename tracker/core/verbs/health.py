@@ -38,7 +38,7 @@ def damage(draft: Draft, command: Command) -> None:
         for index, who in enumerate(everyone if armored else ())
     ]
     draft.dice.announce(*armor)
-    kinds = "".join(f"{flag} " for flag in sorted(command.flags - {"armored"}))
+    kind = draft.system.kind_of_damage(command)
     for index, who in enumerate(named(draft, command)):
         if who.count and not who.standing:
             continue
@@ -47,16 +47,14 @@ def damage(draft: Draft, command: Command) -> None:
             stopped = draft.dice.roll(armor[index])
             taken = max(0, amount - max(0, stopped.total))
             working.append(f"{amount} − armor {stopped}")
-        if explained := draft.system.explain(draft.rules, who, taken):
-            working.append(explained)
-        hurt = harm.wound(draft, who, taken, command, members)
+        hurt, explained = harm.wound(draft, who, taken, command, members)
         draft.say(
             who,
             " took ",
-            exact(who, f"{taken} {kinds}") if taken else "no ",
+            exact(who, f"{taken} {kind} " if kind else f"{taken} ") if taken else "no ",
             "damage.",
             *outcome(who, hurt),
-            working=" · ".join(working),
+            working=" · ".join(filter(None, [*working, explained])),
             tone=tone_of(who, hurt),
             loud=f"{amount} damage",
         )
@@ -82,6 +80,9 @@ def heal(draft: Draft, command: Command) -> None:
 
 def restore(draft: Draft, who: Combatant, amount: int) -> None:
     healed = draft.put(system_of(draft.fight).heal(draft, who, amount))
+    if healed == who:
+        draft.note(f"{who.name} had nothing to heal.")
+        return
     gain = "" if who.count else f" {healed.hp - who.hp}"
     draft.say(
         who,

@@ -1,7 +1,7 @@
 """Making a campaign, and playing its chapters. Whatever writes here holds the campaign's lock."""
 
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.language.verb import Verb
 from tracker.core.refusal import Refusal
-from tracker.storage import encounter, files, opening, parties, places, shelf
+from tracker.storage import editing, encounter, files, opening, parties, places, shelf
 from tracker.storage.campaigns import cast
 from tracker.storage.campaigns.folder import BETWEEN, FORMAT, Campaign, Chapter, slug_of
 from tracker.storage.lock import Lock
@@ -50,10 +50,23 @@ class Sitting(Session):
     def do(self, command: Command) -> Sequence[Entry]:
         if not self.chapter.is_fight and not fits_between_fights(self.play.verbs[command.verb]):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
+        before = self.fight.house_rules
         said = super().do(self._on_the_partys_side(command))
+        if self.fight.house_rules != before and not self.overtaken:
+            self._keep_rules(before, self.fight.house_rules)
         if self.overtaken and (command.verb in _REWRITING or not self._warned):
             self.notice, self._warned = OVERTAKEN, True
         return said
+
+    def _keep_rules(self, before: Mapping[str, object], now: Mapping[str, object]) -> None:
+        """A house rule holds for the whole campaign, and so does its undoing."""
+        changed = {
+            name: now.get(name) for name in {*before, *now} if before.get(name) != now.get(name)
+        }
+        try:
+            editing.change(self.folder / places.CAMPAIGN_FILE, {"rules": changed})
+        except Refusal as refusal:
+            self.notice = f"The rule holds only in this chapter. {refusal}"
 
     def _on_the_partys_side(self, command: Command) -> Command:
         """A new hero would otherwise be among the foes."""
@@ -119,7 +132,7 @@ def _between_fights(campaign: Campaign, seed: int | None = None) -> Sitting:
     saved = campaign.load(last) if last and not last.is_fight else None
     sound = last and last.file not in campaign.faults
     # A chapter keeps the rules that it began with, so new house rules need a new one.
-    if last and saved and sound and saved.history.opening.house_rules == campaign.cast.house_rules:
+    if last and saved and sound and saved.history.fight.house_rules == campaign.cast.house_rules:
         return Sitting.resume(campaign.path(last))
     return Sitting.begin(
         campaign.standing(seed), _after(campaign, last.number if last else 0, BETWEEN)

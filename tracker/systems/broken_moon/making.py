@@ -126,7 +126,7 @@ def category_param(name: str) -> Param:
 def _slot(slot: str, help: str, kind: str) -> tuple[Param, ...]:
     return (
         Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait"),
-        evolve(params.one_of(f"{slot}_kind", TRAIT_KINDS, kind), label="  its kind"),
+        evolve(params.one_of(f"{slot}_kind", TRAIT_KINDS, kind), label=f"{slot.capitalize()} kind"),
     )
 
 
@@ -167,7 +167,7 @@ VERBS = (
                 rare=True,
             ),
             Param("flaw2", Kind.WORD, label="Second flaw", rare=True),
-            Param("flaw2_sign", Kind.WORD, label="  its sign", rare=True),
+            Param("flaw2_sign", Kind.WORD, label="Second flaw sign", rare=True),
             *(Param(key, Kind.WORD, rare=True) for key in _STORY),
         ),
         guided=True,

@@ -187,7 +187,7 @@ XP_ON_INITIATIVE = Param(
     "xp",
     Kind.WHOS,
     "who adds an experience die to initiative",
-    label="Experience",
+    label="Initiative XP",
     hotkeys="*",
     rare=True,
     choices=lambda asking: [who.name for who in asking.fight if who.experience_left],

@@ -162,9 +162,9 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
 
 def _portable(rules: Rules, weapon: Weapon) -> Weapon:
     """A range from house rules is spelt out, since the next encounter may not have that row."""
-    if not weapon.range or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
-        return weapon
     bands = rules.bands(weapon.range)
+    if not bands or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
+        return weapon
     spelt = f"{bands[0]}/" if len(bands) == 1 else "/".join(map(str, bands))
     return evolve(weapon, range=spelt)
 

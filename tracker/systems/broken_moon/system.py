@@ -80,6 +80,9 @@ class BrokenMoon(System[Character, Rules]):
     ) -> Character:
         return wounds.hurt(rules, who, amount, options.has(wounds.BRAWLING.name))
 
+    def kind_of_damage(self, options: Command) -> str:
+        return wounds.BRAWLING.name if options.has(wounds.BRAWLING.name) else ""
+
     def armor(self, rules: Rules, who: Character) -> Pool:
         return who.armor
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.games import DOCKS, Game
-from tracker.systems.vnv import making
+from tracker.systems.vnv import derived
 from tracker.views import state, summary
 
 
@@ -155,7 +155,7 @@ def test_powers_come_first_then_weight_changes_agility():
     ("weight", "change"), [(90, 2), (91, 0), (240, 0), (480, -2), (481, -4), (961, -6)]
 )
 def test_agility_for_weight(weight, change):
-    assert making.agility_change(Game(DOCKS).fight.rules, weight) == change
+    assert derived.agility_for(Game(DOCKS).fight.rules, weight) == change
 
 
 def test_a_new_character_keeps_to_the_ranges_and_pays_for_a_weakness():

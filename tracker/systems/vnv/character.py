@@ -15,6 +15,8 @@ T = TypeVar("T", covariant=True)
 
 SCORES = ("strength", "endurance", "agility", "intelligence", "charisma")
 HTH = "HTH"
+NO_DEFENSE = "none"  # a column of the table to hit
+MOST_SCORE = 999
 
 
 @frozen
@@ -23,6 +25,18 @@ class Weapon:
     damage: Pool
     to_hit: int
     cost: int = 0
+    with_hth: bool = False  # the owner's hand-to-hand dice are added
+    attack_type: str = ""  # a row of the table, which then gives the base in place of `to_hit`
+    range: int = 0  # inches
+    effect: str = ""
+
+    @property
+    def dice(self) -> str:
+        """As a sheet writes it."""
+        if not self.with_hth:
+            return str(self.damage)
+        more = "" if self.damage == Pool() else str(self.damage)
+        return f"{HTH}+{more}" if more[:1].isdigit() else HTH + more
 
 
 @frozen
@@ -30,6 +44,16 @@ class Power:
     name: str
     text: str = ""
     move: int = 0
+    cost: int = 0  # Power, for each use
+    # What it changed, so that losing it can take that back.
+    strength: int = 0
+    endurance: int = 0
+    agility: int = 0
+    intelligence: int = 0
+    charisma: int = 0
+    weight: int = 0
+    armor: int = 0
+    defense: str = ""
 
 
 @frozen
@@ -53,10 +77,14 @@ class Character(Combatant):
     alignment: Literal["good", "evil", ""] = ""
     armor: int = 0
     weapons: tuple[Weapon, ...] = ()
+    defenses: tuple[str, ...] = ()
+    level: int = 0  # none is given
+    experience: int = 0
     power: int = 0
     max_power: int = 0
     members: tuple[Member, ...] = ()
     healing: str = "0"  # the fraction of a point that days of rest have earned
+    power_lost: int = 0  # to damage, in this fight
     # Marks for the turn.
     has_acted: bool = False
     evading: bool = False
@@ -66,6 +94,8 @@ class Character(Combatant):
     age: int = 0
     powers: tuple[Power, ...] = ()
     weakness: str = ""
+    training: str = ""
+    cash: int = 0
     # Values from a printed sheet, which win. Empty means "work it out".
     printed_basic_hits: str = ""
     printed_hit_points: str = ""
@@ -79,6 +109,11 @@ class Character(Combatant):
     printed_detect_hidden: str = ""
     printed_detect_danger: str = ""
     printed_reaction: str = ""
+    printed_inventing: str = ""
+
+    @property
+    def diverted(self) -> tuple[int, str]:
+        return self.power_lost, "Power"
 
     @property
     def lacks_hth(self) -> bool:
@@ -108,6 +143,9 @@ class Rules:
     beyond: Mapping[str, Fraction]
     powers: Mapping[str, tuple[Table, ...]]
     weaknesses: tuple[Table, ...]
+    to_hit: Mapping[str, Mapping[str, int]]
+    levels: Mapping[int, int]
+    levels_a_point: int
 
 
 Scene = Draft[Character, Rules]

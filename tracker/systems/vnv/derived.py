@@ -25,9 +25,11 @@ LABELS = {
     "detect_hidden": "Detect hidden",
     "detect_danger": "Detect danger",
     "reaction": "Reaction",
+    "inventing": "Inventing",
 }
 POUNDS_A_HIT = 50
 BAND = 3
+INVENTING_A_POINT = 3
 
 _INPUTS = (*SCORES, "weight", "powers", *(f"printed_{name}" for name in LABELS))
 _inputs_of = attrgetter(*_INPUTS)
@@ -116,6 +118,7 @@ def _work_out(rules: Rules, inputs: tuple[object, ...]) -> Derived:
     working = f"S {s} + E {e} + A {a}" + "".join(f" {each.move:+} {each.name}" for each in added)
     put("move", max(0, s + e + a + sum(each.move for each in added)), working)
     put("power", s + e + a + i, f"S {s} + E {e} + A {a} + I {i}")
+    put("inventing", INVENTING_A_POINT * i, f"{INVENTING_A_POINT} × Intelligence {i}")
     parts = look_up(rules, "damage_agility", a), look_up(rules, "damage_intelligence", i)
     working = f"{decimal(parts[0].value)} for Agility, {decimal(parts[1].value)} for Intelligence"
     put("damage_mod", parts[0].value + parts[1].value, working, *parts)
@@ -133,4 +136,20 @@ def _work_out(rules: Rules, inputs: tuple[object, ...]) -> Derived:
 def arsenal(rules: Rules, who: Character) -> tuple[Weapon, ...]:
     if not who.lacks_hth:
         return who.weapons
-    return (*who.weapons, Weapon(HTH, of(rules, who).hth, rules.hth_to_hit))
+    row = HTH.lower() if HTH.lower() in rules.to_hit else ""  # a GM with the book may have one
+    return (*who.weapons, Weapon(HTH, of(rules, who).hth, rules.hth_to_hit, attack_type=row))
+
+
+def damage_dice(rules: Rules, who: Character, weapon: Weapon) -> Pool:
+    if not weapon.with_hth:
+        return weapon.damage
+    hth = of(rules, who).hth
+    return (hth + weapon.damage).because(f"{weapon.dice}, and HTH is {hth}")
+
+
+def agility_for(rules: Rules, weight: int) -> int:
+    """The change that weight makes."""
+    for most, change in rules.agility_for_weight:
+        if weight <= most:
+            return change
+    return change * (1 + doublings(most, weight))

@@ -1,33 +1,36 @@
 """Making a character: build, scores and powers first, then weight's effect on Agility."""
 
+from attrs import evolve
+
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
+from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.command import Command
 from tracker.core.keys import Table
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
+from tracker.core.rules import describing
 from tracker.core.verbs import lineup, params
-from tracker.systems.vnv import derived
-from tracker.systems.vnv.character import SCORES, Rules, Scene
-from tracker.systems.vnv.reading import ALIGNMENTS, MOST_SCORE, inches
+from tracker.systems.vnv import derived, powers, units
+from tracker.systems.vnv.character import SCORES, Character, Power, Scene
+from tracker.systems.vnv.reading import ALIGNMENTS
 
 SCORE_DICE, POWER_DICE = Pool.of(3), Pool.of(1, plus=2)
 AGES = range(18, 46)  # when none is given
 # What becomes of the weakness, and how many powers that costs.
 WEAKNESS = {"none": 0, "kept": 1, "removed": 2}
-
-
-def agility_change(rules: Rules, weight: int) -> int:
-    for most, change in rules.agility_for_weight:
-        if weight <= most:
-            return change
-    return change * (1 + derived.doublings(most, weight))
+DISCARDS = ("discard", "discard_too")
 
 
 def _build(draft: Scene, command: Command) -> Table:
     builds = draft.rules.builds
-    given = {"height": inches(command.text("height") or 0), "weight": command.number("weight")}
+    given = {
+        "height": units.inches(command.text("height") or 0),
+        "weight": units.pounds(1, limits.NUMBER)(command.text("weight"))
+        if command.has("weight")
+        else 0,
+    }
 
     def fits(sex: str) -> bool:
         return all(
@@ -66,22 +69,27 @@ def _powers(draft: Scene, command: Command, count: int) -> list[Table]:
     return found
 
 
-def _apply(draft: Scene, table: Table, entry: Table) -> str:
-    effects = []
-    for score in (score for score in SCORES if score in entry):
-        change = draft.dice.roll(Call("effect", None, entry[score])).total
-        table[score] += change
-        effects.append(f"{score.capitalize()} {change:+}")
-    if "weight" in entry:
-        table["weight"] = min(limits.NUMBER, max(1, round(table["weight"] * entry["weight"])))
-        effects.append(f"weight ×{derived.decimal(entry['weight'])}")
-    if "armor" in entry:
-        table["armor"] += entry["armor"]
-        effects.append(f"armor {entry['armor']}")
-    if "damage" in entry:
-        attack = {key: entry[key] for key in ("name", "to_hit", "cost") if key in entry}
-        table["weapons"].append(attack | {"damage": str(entry["damage"])})
-    return "; ".join(filter(None, [entry.get("text", ""), *effects]))
+def _discard(draft: Scene, name: str, rolled: list[Table], nth: int) -> Table:
+    """The player's choice, by its place in the list."""
+    choices = "".join(
+        f"{n}. {it['name']}: {it.get('text', '')}\n" for n, it in enumerate(rolled, 1)
+    )
+    player, most = Character(id=NOBODY, name=name, player=True), Pool(plus=len(rolled))
+    call = Call(
+        DISCARDS[nth],
+        player,
+        most,
+        "discards",
+        later=True,
+        choice=True,
+        context=choices,
+        default="the last",
+    )
+    if not 1 <= (chosen := draft.dice.roll(call).total) <= len(rolled):
+        raise Refusal(
+            f"There is no power {chosen} to discard. Give a number from 1 to {len(rolled)}."
+        )
+    return rolled.pop(chosen - 1)
 
 
 def new(draft: Scene, command: Command) -> None:
@@ -91,46 +99,44 @@ def new(draft: Scene, command: Command) -> None:
     player = not command.has("npc")
     alignment = keys.one_of(ALIGNMENTS)(command.text("alignment") or "good")
     table: Table = _build(draft, command) | {
-        "name": command.text("name"),
+        "name": keys.name(command.text("name")),
         "player": player,
         "alignment": alignment,
     }
-    table |= {
-        "side": command.text("side") or ("heroes" if alignment == "good" else "foes"),
-        "armor": 0,
-        "weapons": [],
-    }
+    table |= {"side": command.text("side") or ("heroes" if alignment == "good" else "foes")}
     fate = pick(command.text("weakness") or "none", WEAKNESS, "choice of weakness")
     *scores, count = (draft.dice.roll(call) for call in calls)
     if not 0 <= count.total <= limits.DICE:
         raise Refusal(f"powers: {count.total} is not from 0 to the limit of {limits.DICE}.")
     working = [f"{call.label} {roll}" for call, roll in zip(calls, (*scores, count), strict=True)]
     table |= {score: roll.total for score, roll in zip(SCORES, scores, strict=True)}
-    powers = _powers(draft, command, count.total)
-    for _ in range(min(len(powers), WEAKNESS[fate])):
-        working.append(f"discards {powers.pop()['name']}")
-    table["powers"] = [
-        {"name": entry["name"], "text": _apply(draft, table, entry), "move": entry.get("move", 0)}
-        for entry in powers
-    ]
+    rolled = _powers(draft, command, count.total)
+    for nth in range(min(len(rolled), WEAKNESS[fate])):
+        working.append(f"discards {_discard(draft, table['name'], rolled, nth)['name']}")
+    who = Character(id=NOBODY, level=1, **table)
+    for entry in rolled:
+        who = powers.gain(draft, who, entry)
     if fate == "kept":
-        entry = draft.dice.pick(draft.rules.weaknesses)
-        table["weakness"] = f"{entry['name']}: {_apply(draft, table, entry)}"
-        if "move" in entry:
-            slowing = {"name": entry["name"], "text": "the weakness", "move": entry["move"]}
-            table["powers"].append(slowing)
-    if change := agility_change(draft.rules, table["weight"]):
-        table["agility"] += change
-        working.append(f"Agility {change:+} for {table['weight']} lb (unconfirmed)")
-    table |= {score: max(0, min(MOST_SCORE, table[score])) for score in SCORES}
-    lineup.create(draft, command, table, " · ".join(working))
+        who = powers.gain(draft, who, draft.dice.pick(draft.rules.weaknesses))
+        *kept, weakness = who.powers
+        slowing = [Power(weakness.name, "the weakness", weakness.move)] if weakness.move else []
+        who = evolve(who, powers=(*kept, *slowing), weakness=f"{weakness.name}: {weakness.text}")
+    if change := derived.agility_for(draft.rules, who.weight):
+        who = evolve(who, agility=who.agility + change)
+        working.append(f"Agility {change:+} for {who.weight} lb (unconfirmed)")
+    lineup.create(
+        draft,
+        command,
+        describing.describe(draft.fight, powers.within_limits(who)),
+        " · ".join(working),
+    )
 
 
 VERBS = (
     Verb(
         "new",
         "New character",
-        "Roll up a character and their powers",
+        "Roll up a character and their powers, or paste a printed sheet",
         new,
         (
             params.text("", "name"),
@@ -142,9 +148,9 @@ VERBS = (
                 choices=lambda asking: list(asking.fight.rules.builds),
             ),
             Param("height", Kind.WORD, "inches, or 6'2; empty: any in range"),
-            Param("weight", Kind.NUMBER, "pounds, before powers; empty: any in range", low=1),
+            Param("weight", Kind.WORD, "pounds, before powers; empty: any in range"),
             Param("age", Kind.NUMBER, low=1),
-            *(Param(name, Kind.ROLL) for name in (*SCORES, "powers")),
+            *(Param(name, Kind.ROLL) for name in (*SCORES, "powers", *DISCARDS)),
             params.one_of("weakness", list(WEAKNESS), "none", "kept costs one power; removed, two"),
             Param("tables", Kind.WORD, "to roll on, in turn: powers, devices, skills…"),
             Param("picks", Kind.WORD, "powers rolled at the table, by name", rare=True),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tracker.core.fight.rulebook import Fact
 from tracker.core.keys import Table
-from tracker.systems.vnv import derived
+from tracker.systems.vnv import derived, growth
 from tracker.systems.vnv.character import SCORES, Character, Rules, Weapon
 
 _FORMATS = {
@@ -13,6 +13,7 @@ _FORMATS = {
     "move": "{} in",
     "detect_hidden": "{}%",
     "detect_danger": "{}%",
+    "inventing": "{}%",
     "accuracy": "{:+}",
     "damage_mod": "{:+}",
     "reaction": "{:+}",
@@ -33,8 +34,25 @@ def as_json(rules: Rules, who: Character) -> Table:
 
 
 def _weapon(weapon: Weapon) -> str:
-    cost = f" ({weapon.cost} Power)" if weapon.cost else ""
-    return f"{weapon.name} {weapon.damage} at {weapon.to_hit}{cost}"
+    more = {
+        f"{weapon.cost} Power": weapon.cost,
+        f"{weapon.range} in": weapon.range,
+        weapon.effect: weapon.effect,
+    }
+    terms = ", ".join(words for words, applies in more.items() if applies)
+    words = [
+        weapon.name,
+        weapon.dice if weapon.dice != "0" else "",
+        weapon.attack_type or f"at {weapon.to_hit}",
+    ]
+    return " ".join(filter(None, [*words, f"({terms})" if terms else ""]))
+
+
+def _level(rules: Rules, who: Character) -> Fact:
+    if not who.level:
+        return Fact("Experience", f"{who.experience:,}" if who.experience else "")
+    working = f"level {who.level + 1} is at {growth.needed_for(rules, who.level + 1):,}"
+    return Fact("Level", f"{who.level} · {who.experience:,} experience", working)
 
 
 def _scores(who: Character) -> Fact:
@@ -57,8 +75,10 @@ def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> lis
         _members(who),
         Fact("Attacks", " · ".join(map(_weapon, derived.arsenal(rules, who)))),
         Fact("Adds", f"{sheet['accuracy']:+} to hit · {sheet['damage_mod']:+} damage"),
+        Fact("Defenses", ", ".join(who.defenses)),
         Fact("Armor", str(who.armor or "")),
         _scores(who),
+        _level(rules, who),
         Fact("Powers", ", ".join(each.name for each in who.powers)),
     ]
     return [fact for fact in facts if fact.value]
@@ -68,11 +88,16 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
     worked = derived.of(rules, who).values
     build = [who.alignment, who.sex]
     if who.height:
-        build.append(f"{who.height} in")
+        build.append(f"{who.height // 12}'{who.height % 12}\"")
     build.append(f"{who.weight} lb")
     if who.age:
         build.append(f"age {who.age}")
-    facts = [Fact("Build", ", ".join(filter(None, build))), _scores(who), _members(who)]
+    facts = [
+        Fact("Build", ", ".join(filter(None, build))),
+        _level(rules, who),
+        _scores(who),
+        _members(who),
+    ]
     for name, value in values(rules, who).items():
         text = _FORMATS.get(name, "{}").format(value)
         if worked[name].unconfirmed:
@@ -80,8 +105,18 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
         facts.append(Fact(derived.LABELS[name], text, worked[name].working))
     facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(rules, who)]
     facts.append(Fact("Armor", str(who.armor or "")))
-    facts += [Fact("Superpower", each.name, each.text) for each in who.powers]
-    facts.append(Fact("Weakness", who.weakness))
+    facts.append(Fact("Defenses", ", ".join(who.defenses)))
+    for each in who.powers:
+        facts.append(
+            Fact(
+                "Superpower", each.name + (f" ({each.cost} Power)" if each.cost else ""), each.text
+            )
+        )
+    facts += [
+        Fact("Weakness", who.weakness),
+        Fact("Training", who.training),
+        Fact("Cash", f"${who.cash:,}" if who.cash else ""),
+    ]
     if any(value.unconfirmed for value in worked.values()):
         facts.append(Fact("?", "rests on an unconfirmed row of the tables"))
     return [fact for fact in facts if fact.value]

@@ -1,6 +1,7 @@
 """Villains & Vigilantes as a `System`."""
 
 from collections.abc import Sequence
+from types import MappingProxyType
 
 from attrs import evolve
 
@@ -14,7 +15,7 @@ from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal
 from tracker.core.rules.system import System
 from tracker.systems import tables
-from tracker.systems.vnv import attack, making, reading, sheet, wounds
+from tracker.systems.vnv import attack, checks, growth, making, reading, rule_keys, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules
 
 ARMOR = "armor"
@@ -49,21 +50,29 @@ class VillainsAndVigilantes(System[Character, Rules]):
     name = "vnv"
     title = "Villains & Vigilantes"
     house_rules = ("basic_hits_round",)
+    grids = MappingProxyType({"to_hit": ("attack", "defense")})
     combatant = Character
     turn_order = Phases()
     rounds_a_minute = 4
     points_a_die = attack.POINTS_A_DIE
     key_sections = reading.SECTIONS
-    verbs = (*attack.VERBS, *making.VERBS)
+    verbs = (*attack.VERBS, *checks.VERBS, *making.VERBS, *growth.VERBS)
     attack_options = attack.OPTIONS
-    # Scripts may give these two, which change nothing in this game.
-    damage_options = (Param("brawling", Kind.FLAG, "noted in the log", hotkeys="b", rare=True),)
-    day_options = (Param("care", Kind.FLAG, "noted in the log", rare=True),)
+    damage_options = (
+        Param("blow", Kind.FLAG, "a fall or a blast: rolling with it, knockout", hotkeys="b"),
+        Param("roll_with", Kind.ROLLS),
+        Param("knockout", Kind.ROLLS),
+        Param("brawling", Kind.FLAG, retired=True),
+    )
+    day_options = (Param("care", Kind.FLAG, retired=True),)
     round_options = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
     library = tables.library(__package__)
 
     complete = staticmethod(reading.complete)
     warnings = staticmethod(reading.warnings)
+    better_rules = staticmethod(reading.better_rules)
+    pasted = staticmethod(reading.pasted)
+    take_damage = staticmethod(wounds.take_damage)
     aim = staticmethod(attack.aim)
     settle = staticmethod(wounds.settle)
     hurt = staticmethod(wounds.hurt)
@@ -78,13 +87,13 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return tables.shipped(__package__, "tables.toml", "powers.toml")
 
     def rule_keys(self) -> Sequence[Key]:
-        return reading.RULE_KEYS
+        return rule_keys.RULE_KEYS
 
     def rules_from(self, values: Table) -> Rules:
         return Rules(**values)
 
     def keys(self, rules: Rules) -> Sequence[Key]:
-        return reading.combatant_keys(rules, lambda key: self.foreign(key, "key"))
+        return reading.combatant_keys(rules, self.foreign)
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
         return Pool.of(1, 10).because(f"+{who.agility} Agility")
@@ -114,10 +123,6 @@ class VillainsAndVigilantes(System[Character, Rules]):
         left = tuple(each for each in giver.weapons if each not in given)
         return evolve(giver, weapons=left), evolve(taker, weapons=taker.weapons + given)
 
-    def explain(self, rules: Rules, who: Character, amount: int) -> str:
-        body = wounds.body_of(who)
-        return wounds.explain(body, body.struck(amount), bool(who.count))
-
     def detach(self, group: Character, count: int) -> tuple[Character, Character]:
         """The unhurt leave first."""
         staying = group.standing - count
@@ -135,4 +140,5 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return [Gauge("Power", who.power, who.max_power)]
 
     def state_json(self, who: Character) -> Table:
-        return {"power": who.power}
+        grown = {"level": who.level, "experience": who.experience}
+        return {"power": who.power} | (grown if who.level or who.experience else {})

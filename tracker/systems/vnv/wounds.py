@@ -1,6 +1,7 @@
 """Hit Points and Power: losing them, waking, and getting them back."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 
 from attrs import evolve, frozen
@@ -13,6 +14,7 @@ from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import Character, Member, Rules, Scene
 
 D100 = Pool.of(1, 100)
+POWER_A_POINT = 10  # of evasion, and of rolling with a blow
 
 
 @frozen
@@ -23,11 +25,13 @@ class Body:
     power: int
     conscious: bool = True
     member: int | None = None  # the place in `members`, for one who was hit before
+    power_lost: int = 0  # to the blow in hand
 
     def struck(self, amount: int, rolled_with: int = 0) -> "Body":
         """What Hit Points cannot cover comes off Power, as does what was rolled with."""
         lost = min(self.hp, amount - rolled_with)
-        return evolve(self, hp=self.hp - lost, power=max(0, self.power - (amount - lost)))
+        drained = min(self.power, amount - lost)
+        return Body(self.hp - lost, self.power - drained, self.conscious, self.member, drained)
 
 
 def body_of(who: Character, nth: int = 1) -> Body:
@@ -42,6 +46,8 @@ def body_of(who: Character, nth: int = 1) -> Body:
 
 
 def with_body(who: Character, body: Body) -> Character:
+    if body.power_lost:
+        who = evolve(who, power_lost=who.power_lost + body.power_lost)
     if not who.count:
         after = evolve(who, hp=body.hp, power=body.power)
         if not body.hp and who.status is not Status.OUT_OF_GAME:
@@ -85,6 +91,64 @@ def explain(before: Body, after: Body, of_group: bool) -> str:
     if after.power != before.power:
         parts.append(f"Power {before.power} → {after.power}")
     return " · ".join(parts)
+
+
+def blow_calls(who: Character, body: Body, index: int) -> tuple[Call, Call]:
+    """How much they roll with, and the knockout."""
+    allowance = Pool(plus=0 if who.object else body.power // POWER_A_POINT)
+    if not body.conscious or who.asleep:
+        allowance = Pool().because("helpless")
+    return (
+        Call("roll_with", who, allowance, "rolls with", index, later=True, choice=True),
+        Call("knockout", None, D100, "knockout", index, later=True),
+    )
+
+
+def may_knock_out(who: Character, before: Body, after: Body) -> bool:
+    return 0 < after.hp < before.hp and after.conscious and not who.object
+
+
+def take_blow(
+    draft: Scene, who: Character, body: Body, damage: int, calls: Sequence[Call]
+) -> tuple[Character, list[str], str]:
+    """Someone after rolling with it and the knockout; the working; and any knockback."""
+    who, through = who.shielded(damage)
+    rolled_with = _rolled_with(draft, who, calls[0], through)
+    after = body.struck(through, rolled_with)
+    lost = body.hp - after.hp
+    working = [f"rolls with {rolled_with}"] if rolled_with else []
+    if explained := explain(body, after, bool(who.count)):
+        working.append(explained)
+    if may_knock_out(who, body, after):
+        chance = draft.dice.roll(calls[1])
+        working.append(f"knockout d100 {chance} against {lost}%")
+        after = evolve(after, conscious=chance.total > lost)
+    knockback = lost - derived.of(draft.rules, who)["basic_hits"]
+    remark = f"Knockback {knockback} in." if knockback > 0 else ""
+    return with_body(who, after) if damage else who, working, remark
+
+
+def _rolled_with(draft: Scene, who: Character, call: Call, damage: int) -> int:
+    most = call.pool.highest
+    if not damage or not (most or call.slot in draft.dice.called):
+        return 0
+    chosen = draft.dice.roll(evolve(call, context=f"The blow does {damage}.")).total
+    if not 0 <= chosen <= most:
+        draft.forbid(f"{who.name} can roll with 0 to {most} points, not {chosen}.", "Give fewer")
+    return max(0, min(chosen, damage))
+
+
+def take_damage(
+    draft: Scene, who: Character, amount: int, options: Command
+) -> tuple[Character, str]:
+    body = body_of(who, options.number("member", 1))
+    if not options.has("blow"):
+        after = body.struck(who.shielded(amount)[1])
+        return hurt(draft.rules, who, amount, options), explain(body, after, bool(who.count))
+    calls = blow_calls(who, body, draft.dice.next_index("knockout"))
+    draft.dice.announce(*calls)
+    who, working, knockback = take_blow(draft, who, body, amount, calls)
+    return who, " · ".join(filter(None, [*working, knockback.rstrip(".").lower()]))
 
 
 def heal(draft: Scene, who: Character, amount: int) -> Character:

@@ -1,0 +1,211 @@
+"""What a real table of Villains & Vigilantes needs: printed sheets, defenses, powers and levels."""
+
+import pytest
+
+from tests.games import DOCKS, Game
+from tracker.analysis import odds
+from tracker.core.play import engine
+from tracker.core.refusal import Refusal
+from tracker.core.rules import describing, pasting, roster
+from tracker.storage import opening
+from tracker.systems.vnv import derived, growth, weapons
+from tracker.views import summary
+
+START = "start Ace=10 Brute=3 Goon=1"
+FLAME = 'to_hit.flame = { none = 12, "Force Field" = 4, flight = 9 }'
+
+
+def needs(game, line):
+    [plan] = engine.plans(game.fight, game.session.play.parse(line))
+    return plan.needed
+
+
+def test_labels_and_units_are_read_as_the_clean_ones_are():
+    printed = """STR=14 END=18 AGL=15 INT=12 CHA=9 weight="1,190 lbs" height="5'11\"\""
+        healing_rate=1.2/day "Det. Hidden"=10% movement="45 in" cash=$1,200 exp=2,500
+        attacks="Flare 2d8 (PR=4)" """
+    clean = """strength=14 endurance=18 agility=15 intelligence=12 charisma=9 weight=1190
+        height=71 heal=1.2 detect_hidden=10 move=45 cash=1200 experience=2500
+        weapons="Flare 2d8 5 4" """
+    one, other = (Game(DOCKS, f"add Zed {keys}")["Zed"] for keys in (printed, clean))
+    assert one == other and one.weapons[0].cost == 4
+
+
+@pytest.mark.parametrize(
+    "pair, example",
+    [
+        ("weight=86kg", "190 lbs"),
+        ("weight=1,19", "190 lbs"),
+        ("detect_danger=high", "12%"),
+        ('weapons="Flare 14 4"', "Flare 2d8 14 4"),
+        ('weapons="Ray damage=lots"', "HTH+1d6"),
+        ('weapons="Ray 1d6 type=flam"', "`flame`"),
+        ('weapons="Ray 1d6 effect=grapled"', "`grappled`"),
+    ],
+)
+def test_what_cannot_be_read_gets_an_example(pair, example):
+    Game(DOCKS).refuses(f"set Ace {pair}", example)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Sword HTH+1d6 7 0",
+        "Kick HTH-1 5 2",
+        "Web 0 12 1 effect=grappled",
+        "Jab damage=3 to_hit=9",
+        "Gun 2 1d8 type=bullet PR=1 range=20",
+    ],
+)
+def test_an_attack_is_shown_and_written_as_it_was_read(line):
+    game = Game(DOCKS, f'set Ace weapons="{line}"')
+    assert weapons.show(game["Ace"].weapons) == line
+    [table] = describing.describe(game.fight, game["Ace"])["weapons"]
+    assert (weapons.read(game.fight.rules, table),) == game["Ace"].weapons
+
+
+def test_the_best_defense_and_the_levels_give_the_number():
+    game = Game(DOCKS, 'set Ace weapons="Flare 2d8 type=flame" accuracy=0', rules=FLAME)
+    attack = "attack Ace Brute"
+    assert needs(game, attack) == 12
+    assert needs(game.do('set Brute defenses="Flight, force field"'), attack) == 4
+    assert needs(game.do("set Ace level=4"), attack) == 4  # only where both have a level
+    assert needs(game.do("set Brute level=1"), attack) == 5
+    assert needs(game.do("set Brute level=7"), attack) == 3
+    assert needs(game, f"{attack} weapon=HTH") == 4
+    assert "base 4 (flame against force field) -1 level 4 against 7" in game.do(attack).log
+    assert "Did you mean `flight`" in game.do("add Zed defenses=flihgt").log
+
+
+def test_a_rule_is_changed_in_mid_fight_saved_and_undone(tmp_path):
+    game = Game(
+        DOCKS,
+        "add Zed weight=190",
+        'set Ace weapons="Flare 2d8 type=flame" accuracy=0',
+        path=tmp_path / "s.toml",
+    )
+    game.do("rule basic_hits_round up", 'rule to_hit.flame "none 3, ice 2"')
+    game.refuses('rule to_hit.flame "ice 2"', "`none` is missing")
+    game.session.close()
+    fight = opening.load(tmp_path / "s.toml").history.fight
+    assert (fight.find("Zed").hp, fight.rules.to_hit["flame"]) == (4, {"none": 3, "ice": 2})
+    game.do("undo", "undo")
+    assert (game["Zed"].max_hp, needs(game, "attack Ace Zed")) == (3, 12)
+
+
+def test_a_weapon_adds_to_hand_to_hand_and_a_web_only_holds():
+    game = Game(
+        DOCKS,
+        'set Ace hth=1d4 damage_mod=0 weapons="Web 0 12 1 effect=grappled, Sword HTH+1d6 30"',
+        START,
+    )
+    hp = game["Brute"].hp
+    [sword] = engine.plans(game.fight, game.session.play.parse("attack Ace Brute weapon=Sword"))
+    assert odds.of(sword).mean_damage == pytest.approx(0.95 * 6)
+    game.do("attack Ace Brute weapon=Web roll=2")
+    assert (game["Brute"].hp, game["Brute"].conditions[0].text) == (hp, "grappled")
+    assert "Web" not in game.do("auto rounds=1").log
+
+
+def test_a_power_takes_effect_and_stops():
+    game = Game(DOCKS, "set Ace powers=Cape")
+    plain = game["Ace"]
+    ace = game.do('set Ace powers="Cape, titan muscle, Granite Skin, Sunfire, Skyborne"')["Ace"]
+    assert 18 <= ace.strength <= 33 and (ace.armor, ace.weight, ace.agility) == (4, 400, 22)
+    assert (ace.defenses, ace.weapons[-1].name) == (("armor", "flight"), "Sunfire")
+    assert derived.of(game.fight.rules, ace)["move"] == ace.strength + 18 + 22 + 60
+    assert game.do("spend Ace on=Sky")["Ace"].power == ace.power - 1
+    game.refuses("spend Ace 900", "costs 900 Power")
+    assert game.do("undo", "set Ace powers=Cape")["Ace"] == plain
+
+
+def test_a_files_scores_are_final():
+    assert Game(DOCKS + 'powers = ["Titan Muscle"]')["Goon"].strength == 10
+
+
+def test_the_player_chooses_what_to_discard():
+    new = 'new Zed powers=3 picks="Sunfire, Blur, Boxer" weakness=removed'
+    assert [it.name for it in Game(DOCKS, new)["Zed"].powers] == ["Sunfire"]
+    assert [it.name for it in Game(DOCKS, f"{new} discard=1 discard_too=2")["Zed"].powers] == [
+        "Blur"
+    ]
+    Game(DOCKS).refuses(f"{new} discard=4", "from 1 to 3")
+
+
+@pytest.mark.parametrize(
+    "words, result",
+    [
+        ("STR roll=15", "made"),
+        ("strength roll=16", "failed"),
+        ("agl hard roll=25", "failed"),
+        ("agl hard roll=24", "made"),
+    ],
+)
+def test_a_save(words, result):
+    assert f"Ace {result} a save" in Game(DOCKS, f"check Ace {words}").log
+
+
+def test_a_fall_is_a_blow_and_the_summary_says_what_came_off_power():
+    game = Game(DOCKS, "set Ace hp=30", "damage Ace 12 blow roll_with=7 knockout=5")
+    assert (game["Ace"].hp, game["Ace"].power, game["Ace"].state) == (25, 63, "unconscious")
+    assert "7 came off Power" in game.log and "knockback 1 in" in game.log
+    assert "came off Power: Ace 7." in summary.of(game.history).sentences[2]
+    game.refuses("damage Ace 5 blow roll_with=1", "0 to 0 points")
+
+
+def test_experience_brings_levels():
+    game = Game(DOCKS, "award points=1999")
+    assert [growth.needed_for(game.fight.rules, n) for n in range(2, 8)] == [
+        2000,
+        5000,
+        9000,
+        14000,
+        20000,
+        27000,
+    ]
+    assert game["Ace"].level == 1 and game.do("award Ace points=1")["Ace"].level == 2
+    assert game.do("set Ace level=5", "award Ace points=1")["Ace"].level == 5
+    with pytest.raises(Refusal, match="more experience than the last"):
+        Game(DOCKS, rules="levels.3 = 100")
+
+
+def test_a_campaign_carries_levels_and_house_rules(tracker, tmp_path):
+    (docks := tmp_path / "docks.toml").write_text(DOCKS)
+    tracker("campaign", tmp_path / "c", "--party", docks)
+    tracker(
+        "run",
+        docks,
+        "--campaign",
+        tmp_path / "c",
+        script="award points=5000\nrule basic_hits_round up",
+    )
+    assert '"level": 3' in tracker("status", tmp_path / "c", "--json")[1]
+    assert 'basic_hits_round = "up"' in (tmp_path / "c/campaign.toml").read_text()
+
+
+def test_a_pasted_sheet_is_read_line_by_line():
+    fight = Game(DOCKS).fight
+    text = """Name: Captain Comet Side: Good
+        STR: 14  END: 18, AGL: 15
+        INT 12
+        Identity: Jo Park
+        Weight: heavy
+        Powers:
+        - Skyborne
+        - Sunfire
+
+        Hit Points: 32 Det. Danger: 14%
+        STR: 15"""
+    sheet = pasting.read(fight, text, roster.all_keys(fight))
+    assert {key: "+".join(texts) for key, texts in sheet.texts.items()} == {
+        "name": "Captain Comet",
+        "alignment": "Good",
+        "strength": "14",
+        "endurance": "18",
+        "agility": "15",
+        "intelligence": "12",
+        "powers": "Skyborne+Sunfire",
+        "hit_points": "32",
+        "detect_danger": "14%",
+    }
+    assert [each.partition(":")[0] for each in sheet.unread] == ["Identity", "Weight", "STR"]

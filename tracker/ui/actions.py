@@ -155,6 +155,7 @@ LOOKING = (
 _TOOLS = (
     _action("command_line", ":", "Command line", "type any command", "Command"),
     _action("forecast", "f", "Forecast", "who is likely to win", "Forecast"),
+    _action("edit_table", "", "Attack against defense", "enter your rule book's table, once"),
     _action("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
 )
 _EXPORTS = (

@@ -187,8 +187,11 @@ class Page(Screen[None]):
             self.attempt(lambda: dialog.press(key))
 
     def paste(self, text: str) -> None:
-        if self.dialogs and (view := self._view) and (text := self.dialogs[-1].pastes(text)):
-            self.attempt(lambda: self.dialogs[-1].edited(view.insert(text)))
+        def take() -> None:
+            if self.dialogs and self._view and (kept := self.dialogs[-1].pastes(text)):
+                self.dialogs[-1].edited(self._view.insert(kept))
+
+        self.attempt(take)
 
     def on_panel_used(self, used: Panel.Used) -> None:
         if not self.dialogs or used.panel.id in ("order", "sheet"):

@@ -89,7 +89,7 @@ class CommandForm(RollForm):
         fields = {
             param.name: self._field(param, asking, values)
             for param in self._verb.params
-            if not param.is_roll or param.name == "initiative_roll"
+            if not param.retired and (not param.is_roll or param.name == "initiative_roll")
             if not param.shown or param.shown(asking) or self.typed.get(param.name)
         }
         self.phrase = self.rephrased(Phrase(self._verb, values, self.pairs(), self.forced()))
@@ -179,6 +179,13 @@ class CommandForm(RollForm):
         hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
         if self._verb.aims and param is self._verb.params[0] and (who := asking.who(param.name)):
             hint.append((attacks.timing(self.fight, who).strip(), "warn"))
+        if (
+            self._verb.aims
+            and param.name == "target"
+            and (who := asking.who(param.name))
+            and who.helpless
+        ):
+            hint = [(" HELPLESS ", "now"), (" ", ""), *hint]
         rare = self._is_chip(param) or (param.rare and not value)
         return Field(
             param.name,
@@ -416,7 +423,10 @@ class CommandForm(RollForm):
 
     def give(self, command: Command) -> None:
         asking = not self._series or any(each.value for each in self.fields if each.name == ASK)
-        if asking and any(who.player for who in self.fight) and (self._calls or self._verb.aims):
+        someone = self.guided or any(
+            who.player for who in self.fight
+        )  # a new character's player, say
+        if asking and someone and (self._calls or self._verb.aims):
             offered = {
                 call.slot for call in self._calls.values() if not call.later and not self._series
             }

@@ -1,16 +1,19 @@
 """The form for `add` and `set`: a field for each key that an encounter file has."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from tracker.core import limits
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, flag
 from tracker.core.language.binding import YES
 from tracker.core.language.verb import Asking, Said, Verb
-from tracker.core.rules import describing, roster
+from tracker.core.rules import describing, pasting, roster
+from tracker.core.text import counted, printable
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import Field, Takes, in_sections
 from tracker.ui.host import PlayHost
+from tracker.views import lines
 from tracker.views.lines import Line
 
 KEY_FIELD = "key:"
@@ -24,6 +27,7 @@ _LAST = {
     "For the GM": "notes object recurs absent initiative_roll xp from",
 }
 _OTHERS = "The sheet"
+MOST_UNREAD = 12
 
 
 class KeysForm(CommandForm):
@@ -36,6 +40,7 @@ class KeysForm(CommandForm):
     ) -> None:
         self._keys: list[tuple[Key, list[str]]] = []
         self._subject = ""
+        self._unread: list[Line] = []
         super().__init__(page, verb, given, fight)
 
     def _editing(self) -> bool:
@@ -128,9 +133,70 @@ class KeysForm(CommandForm):
             return likely[0] if self.fight.round and likely else f"{KEY_FIELD}name"
         return f"{KEY_FIELD}count" if self.typed.get("from") else "name"
 
+    def pastes(self, text: str) -> str:
+        """A whole sheet fills the form. Anything less goes into the field."""
+        sheet = sheet_in(self.fight, text, [key for key, _ in self._keys])
+        if not sheet or self.focus == f"{KEY_FIELD}notes":
+            return super().pastes(text)
+        self.fill(sheet)
+        return ""
+
+    def fill(self, sheet: pasting.Sheet) -> None:
+        for key, was in self._keys:
+            texts, name = sheet.texts.get(key.name, []), KEY_FIELD + key.name
+            if key.item and texts:
+                padded = [*texts, *[""] * (len(self._now(key, was)) - len(texts))]
+                self.typed |= {f"{name}/{index}": text for index, text in enumerate(padded)}
+            elif texts:
+                self.typed[name] = (YES if flag(texts[0]) else "") if key.read is flag else texts[0]
+        if "name" in sheet.texts and not self._editing():
+            self.typed["name"] = sheet.texts["name"][0]
+        self._unread = [[(f"Read {counted(len(sheet.texts), 'value')}.", "good")]]
+        self._unread += [
+            [("Not understood: ", "warn bold"), (each, "warn")] for each in sheet.unread
+        ]
+        self.rebuild()
+        self.go_to(self.focus)
+
     def notes(self, cells: int) -> list[Line]:
+        if self._unread:
+            shown = self._unread[: MOST_UNREAD + 1]
+            if more := len(self._unread) - len(shown):
+                shown.append([(f"And {more} more.", "warn")])
+            return [
+                *(line for each in shown for line in lines.wrap(each, cells, 2)),
+                *super().notes(cells),
+            ]
         untouched = self._editing() and not self.phrase.pairs and not self.tags.reading
         return [[(self._verb.help, "dim")]] if untouched else super().notes(cells)
+
+
+class CharacterForm(CommandForm):
+    """Making a character by the book. Pasting a sheet turns it into the form for any sheet."""
+
+    def pastes(self, text: str) -> str:
+        form = KeysForm(self.table, self.table.session.play.verbs["add"])
+        keys = [key for key in roster.all_keys(self.fight) if not key.present and key.attribute]
+        if not sheet_in(self.fight, text, keys):
+            return super().pastes(text)
+        form.typed |= {
+            "name": self.text("name"),
+            f"{KEY_FIELD}player": YES,
+            f"{KEY_FIELD}side": "heroes",
+        }
+        form.pastes(text)
+        self.close()
+        self.page.open(form)
+        return ""
+
+
+def sheet_in(fight: Fight, text: str, keys: Sequence[Key]) -> pasting.Sheet | None:
+    sheet = pasting.read(
+        fight,
+        printable(text.replace("\t", "  "))[: 10 * limits.TEXT],
+        [roster.COMMON_KEYS[0], *keys],
+    )
+    return sheet if len(sheet.texts) > 1 else None
 
 
 def _texts(key: Key, value: Any) -> list[str]:

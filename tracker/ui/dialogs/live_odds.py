@@ -47,5 +47,5 @@ class LiveOdds:
         for plan in engine.plans(self.fight, command, MOST_TARGETS):
             pulse()
             each = f"each at {lines.shorten(plan.aim.target.name, 16)}: " if self._series else ""
-            found.append([(each, "dim"), *chances.odds_line(odds.of(plan, command.rolls), command)])
+            found.append([(each, "dim"), *chances.odds_line(odds.of(plan, command.rolls), plan)])
         yield found

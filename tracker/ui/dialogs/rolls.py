@@ -28,7 +28,7 @@ def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | Non
             [(f" {rolled.total} ", "now"), (f" {rolled}", "bold")],
         )
     elif call.choice:
-        blank = "the most"
+        blank = call.default
     elif call.later:
         blank = "if it hits"
     else:
@@ -186,7 +186,7 @@ class _Prompt(RollForm):
     def notes(self, cells: int) -> list[Line]:
         owed = self._owed
         how = "Type them on one line, with spaces between. " if owed.coming > 1 else ""
-        how += "Empty: the most." if owed.call.choice else "Empty: the tracker rolls."
+        how += f"Empty: {owed.call.default}." if owed.call.choice else "Empty: the tracker rolls."
         news = "".join(f"{each} " for each in (*owed.news, owed.call.context) if each)
         return lines.wrap([(news, "warn bold"), (how, "dim")], cells)
 

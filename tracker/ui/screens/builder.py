@@ -69,7 +69,7 @@ class BuilderPage(Playable):
         return found
 
     def offered_verbs(self) -> Iterable[str]:
-        return [name for name, verb in self.verbs.items() if verb.builder_key]
+        return [name for name, verb in self.verbs.items() if verb.builder_key or name == "rule"]
 
     def key_for(self, verb: Verb) -> str:
         return verb.builder_key

@@ -49,7 +49,7 @@ class FightPage(Playable):
         ("{damage} 9 Enter", "Damage the selected row"),
         ("{condition}", "Set someone burning, knock them down, or leave any other mark"),
         ("{attack} e", "Grapple, trip or disarm with an attack"),
-        ("{blast}", "One spell against several"),
+        ("{blast}", "One attack against several"),
         ("{give}  {flee}", "Loot changes hands; some run away"),
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),

@@ -21,15 +21,17 @@ from tracker.ui.dialogs.amend import StepPicker
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
-from tracker.ui.dialogs.keys_form import KeysForm
+from tracker.ui.dialogs.keys_form import CharacterForm, KeysForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
 from tracker.ui.host import Choice
-from tracker.ui.screens import paths, routes
+from tracker.ui.screens import grids, paths, routes
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
+
+_FORMS: Mapping[str, type[CommandForm]] = {"condition": ConditionForm, "new": CharacterForm}
 
 
 class Playable(Board):
@@ -89,6 +91,39 @@ class Playable(Board):
         if self.session.notice:
             self.say(self.session.notice, "warn bold")
             self.session.notice = ""
+        if command.verb in ("add", "set", "join"):
+            self._offer_better_rules()
+
+    def _offer_better_rules(self) -> None:
+        fight, event = self.history.fight, self.history.step(self.history.cursor)
+        before = self.history.at(self.history.cursor - 1)
+        for who in (*event.changed, *(each.id for each in event.added)):
+            better = fight.system.better_rules(fight.rules, fight[who])
+            known = who in before.combatants and fight.system.better_rules(fight.rules, before[who])
+            for name, value in better.items() if not known else ():
+                rule = f"{name.replace('_', ' ')} {value}"
+                choices = [
+                    Choice(
+                        f"Switch to: {rule}",
+                        partial(self.change_rule, name, value),
+                        "for everyone",
+                        "y",
+                    ),
+                    Choice(
+                        "Keep the rule as it is", lambda: None, "the printed values still win", "n"
+                    ),
+                ]
+                text = f"{fight[who].name}'s printed values fit only another house rule."
+                self.open(Question(self, "Switch the rule?", choices, text))
+                return
+
+    def change_rule(self, name: str, value: str) -> None:
+        self.run("rule", name=name, value=value)
+
+    def action_edit_table(self) -> None:
+        if not (tables := self.history.fight.system.grids):
+            raise Refusal("This game has no table that a form can edit. Use House rule.")
+        grids.choose_row(self, next(iter(tables)), self.change_rule)
 
     def run(self, verb: str, pairs: Mapping[str, str] | None = None, **values: str) -> None:
         self.do(self.session.play.command(verb, pairs, **values))
@@ -111,9 +146,7 @@ class Playable(Board):
         elif verb.pairs is Pairs.KEYS:
             self.open(KeysForm(self, verb, given))
         else:
-            self.open(
-                (ConditionForm if verb.name == "condition" else CommandForm)(self, verb, given)
-            )
+            self.open(_FORMS.get(verb.name, CommandForm)(self, verb, given))
 
     def _applies(self, verb: Verb) -> bool:
         people = (each for each in verb.params if each.required and each.is_people)
@@ -172,6 +205,8 @@ class Playable(Board):
         self.open(StepPicker(self, self.journal, step))
 
     def offers(self, action: Action) -> bool:
+        if action.id == "edit_table":
+            return bool(self.history.fight.system.grids)
         verb = self.verbs.get(action.id)
         return super().offers(action) and (not verb or self._applies(verb))
 

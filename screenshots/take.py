@@ -45,7 +45,7 @@ SHOTS = {
     "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "ten times"),
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
-    "builder": ("duel", "", [], (100, 28), "kke", "heroes win"),
+    "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
     "campaign": ("duel", "", ["salt-road"], (120, 30), "\rA\r>cA\r", "gained"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
 }

@@ -94,7 +94,7 @@ class Roller:
         """`pulse` is called before every roll, and may raise to stop long work."""
         self.called = dict(called or {})
         self.coming = 1  # in a series, how many more attacks the present target can expect
-        self._random, self._ask, self._pulse = random, ask, pulse
+        self._random, self._ask, self.pulse = random, ask, pulse
         self.recent: list[tuple[Call, Roll]] = []  # the first few since the last log entry
         self._asked: Counter[str] = Counter()
         self._thrown: list[Throw] = []
@@ -121,7 +121,7 @@ class Roller:
         return choices[self.roll(Call("pick", None, Pool.of(1, len(choices)))).total - 1]
 
     def roll(self, call: Call) -> Roll:
-        self._pulse()
+        self.pulse()
         roll = self._own_or_shared(call)
         if call.pool.dice and len(self.recent) <= MOST_SHOWN:
             self.recent.append((call, roll))

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from string import ascii_letters
-from typing import Self
+from typing import Any, Self
 
-from attrs import evolve, frozen
+from attrs import evolve, fields_dict, frozen
 from typing_extensions import TypeVar
 
 from tracker.core.dice.pool import Pool
+from tracker.core.limits import GROUP
 
 NOBODY = 0
+RANDOM, WEAKEST, SHARP = TACTICS = ("random", "weakest", "sharp")
 NO_DICE = Pool()
 
 
@@ -90,6 +92,7 @@ class Combatant:
     waiting: bool = False
     arrives: int = 0  # the round in which they stop waiting
     breaks_at: int = 0
+    tactics: str = RANDOM
     alias: str = ""
     notes: str = ""
     hp_dice: str = ""  # what `max_hp` was rolled on
@@ -200,11 +203,25 @@ class Combatant:
         """How much of the damage taken came off something other than hit points, and off what."""
         return 0, ""
 
+    def as_sheet(self) -> Self:
+        """Without what tells copies apart and bears on no attack: name, tallies and hit points."""
+        size: Any = {"count": GROUP, "standing": GROUP} if self.count else {"hp": 1, "max_hp": 1}
+        return evolve(self, **_NO_BEARING, **size)
+
     def shielded(self, damage: int) -> tuple[Self, int]:
         """Extra hit points go first. Returns what is left of the damage."""
         if not (lost := min(damage, self.extra_hp)):
             return self, damage
         return evolve(self, extra_hp=self.extra_hp - lost), damage - lost
 
+
+_NO_BEARING: dict[str, Any] = {
+    name: fields_dict(Combatant)[name].default
+    for name in (
+        *("alias", "notes", "hp_dice", "known_as", "extra_hp", "hidden", "waiting", "arrives"),
+        *("breaks_at", "turns_used", "holding", "last_weapon", "last_target", "dealt", "taken"),
+        *("best_blow", "best_blow_on", "fell"),
+    )
+} | {"name": ""}
 
 C = TypeVar("C", bound=Combatant, default=Combatant, covariant=True)

@@ -102,6 +102,11 @@ class Fight(Generic[C, R]):
     def sides_standing(self) -> list[str]:
         return list(dict.fromkeys(each.side for each in self if each.contends))
 
+    def players_side(self) -> str:
+        """With no player, the first side."""
+        those = [who for who in self if not who.object and not who.hazard]
+        return next((who.home_side for who in sorted(those, key=lambda it: not it.player)), "")
+
     def contested(self) -> bool:
         """Whether two sides still stand."""
         sides = (each.side for each in self if each.contends)

@@ -1,15 +1,19 @@
 """Between a phrase and a command: names become ids and texts become values, once."""
 
+from difflib import get_close_matches
+
 from attrs import evolve
 
 from tracker.core import keys
 from tracker.core.dice.pool import read_roll, split_rolls, write_roll
 from tracker.core.dice.rolls import INITIATIVE
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
 from tracker.core.language.phrase import Phrase
 from tracker.core.language.verb import Kind, Pairs, Param, Said, Verb
 from tracker.core.refusal import Refusal
+from tracker.core.text import brief
 
 YES = "yes"
 
@@ -35,7 +39,9 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
     if phrase.verb.pairs is not Pairs.ROLLS:
         return evolve(command, keys=dict(phrase.pairs))
     named = set()
-    called = [(who, roll) for name, roll in phrase.pairs.items() for who in fight.find_all(name)]
+    called = [
+        (who, roll) for name, roll in phrase.pairs.items() for who in _rolling(phrase, fight, name)
+    ]
     for who, roll in called:
         if who.id in named:
             raise Refusal(f"{who.name} is given two rolls. Keep one.")
@@ -101,3 +107,15 @@ def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
     for key, rolls in series.items():
         values[key] = "/".join(rolls.get(index, "") for index in range(max(rolls) + 1))
     return Phrase(verb, values, pairs, command.force)
+
+
+def _rolling(phrase: Phrase, fight: Fight, name: str) -> list[Combatant]:
+    """Before `=`, a word that is nobody's name may be a misspelt option."""
+    try:
+        return fight.find_all(name)
+    except Refusal:
+        if close := get_close_matches(name.lower(), [it.name for it in phrase.verb.params], 1):
+            raise Refusal(
+                f"`{phrase.verb.name}` has no option {brief(name)}. Did you mean `{close[0]}`?"
+            ) from None
+        raise

@@ -84,7 +84,7 @@ class Param:
         called_by: For an amount, the option that gives its total as called.
         tagged: It is more than a name, but a row's tag can fill it too.
         rare: A form keeps it below the fold.
-        retired: Old scripts may give it, and nothing offers it.
+        unlisted: A script may give it, and nothing offers it.
         fits: Whom a side or a series gives, where several can be named.
         shown: Whether a form has a use for it, as the other fields stand.
         choices: What a form lets the GM choose from.
@@ -103,7 +103,7 @@ class Param:
     called_by: str = ""
     tagged: bool = False
     rare: bool = False
-    retired: bool = False
+    unlisted: bool = False
     fits: Callable[[Any], object] = lambda who: not who.waiting and not who.hazard
     shown: Callable[[Asking], object] | None = None
     choices: Callable[[Asking], Sequence[str]] | None = None
@@ -168,7 +168,7 @@ class Verb:
 
     @property
     def usage(self) -> str:
-        words = [self.name, *(it.usage for it in self.params if not it.retired), self.pairs.value]
+        words = [self.name, *(it.usage for it in self.params if not it.unlisted), self.pairs.value]
         return " ".join(filter(None, words))
 
     def param(self, name: str) -> Param | None:

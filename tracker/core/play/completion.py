@@ -65,7 +65,7 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
     if any(each.required and each.name not in values for each in places):
         return found
     options = [each for each in verb.params if not each.positional and each.name not in values]
-    for each in (each for each in options if not each.retired):
+    for each in (each for each in options if not each.unlisted):
         found.append(each.name if each.kind in (Kind.FLAG, Kind.COUNT) else f"{each.name}=")
     if verb.pairs is Pairs.KEYS:
         found += [f"{each.name}=" for each in roster.all_keys(fight)]

@@ -52,7 +52,7 @@ def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
         *rounds.verbs(system),
         *health.verbs(system),
         *conditions.verbs(system),
-        auto.VERB,
+        auto.verb(system),
         *recovery.verbs(system),
         *system.verbs,
         *lineup.verbs(system),

@@ -196,8 +196,13 @@ class PlainAttack(Attack):
 
 def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
     """The least damage that takes someone down, found by asking the rule itself."""
+
+    def drops(amount: int) -> bool:
+        return hurt(amount).bodies < who.bodies
+
     amounts = range(3 * limits.NUMBER)
-    return bisect_left(amounts, True, key=lambda amount: hurt(amount).bodies < who.bodies)
+    likely = min(len(amounts), max(16, who.hp + who.extra_hp))
+    return bisect_left(amounts, True, hi=likely if drops(likely) else len(amounts), key=drops)
 
 
 def chance_to_drop(who: Combatant, damage: Chances, hurt: Callable[[int], Combatant]) -> float:

@@ -127,13 +127,16 @@ def end(draft: Draft, who: int, over: Callable[[Condition], object]) -> None:
             _tell(draft, bearer, each, bearer.being(f"no longer {each.text}."))
 
 
+def with_turn_begun(who: Combatant) -> Combatant:
+    begun = tuple(evolve(it, running=True) if it.turns else it for it in who.conditions)
+    return evolve(who, conditions=begun)
+
+
 def turn_begins(draft: Draft, who: int) -> bool:
     """Returns whether they lose the turn."""
     if not draft[who].conditions:
         return False
-    begun = tuple(evolve(it, running=True) if it.turns else it for it in draft[who].conditions)
-    draft.put(evolve(draft[who], conditions=begun))
-    for condition in begun:
+    for condition in draft.put(with_turn_begun(draft[who])).conditions:
         if draft[who].fighting and condition.damage.highest:
             before, amount = draft[who], _roll(draft, who, condition, condition.damage)
             after, _ = harm.wound(draft, before, amount, members=before.standing)

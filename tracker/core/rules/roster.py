@@ -7,7 +7,7 @@ from attrs import evolve, fields_dict
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import UP, Combatant, Condition, Status
+from tracker.core.fight.combatant import TACTICS, UP, Combatant, Condition, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
@@ -91,6 +91,7 @@ COMMON_KEYS = (
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
     Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
+    keys.choice("tactics", TACTICS, "when the tracker plays them"),
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from attrs import evolve, frozen
 
@@ -19,6 +19,9 @@ from tracker.core.language.verb import Param, Verb
 from tracker.core.refusal import Interruption, Refusal
 from tracker.core.rules import effect_table
 from tracker.core.rules.attack import Aim, Attack
+
+if TYPE_CHECKING:
+    from tracker.core.rules.ledger import Ledger
 
 
 @frozen
@@ -42,6 +45,7 @@ class System(Rulebook[Who, Rules]):
     initiative_options: Sequence[Param] = ()  # which `call_initiative` reads
     day_options: Sequence[Param] = ()  # which `recover` reads
     round_options: Sequence[Param] = ()  # for the rolls that the hooks call
+    most_actions = 1  # that someone `sharp` would think of declaring for a round
     library: bytes = b""  # ready-made foes, as an encounter file
 
     def __init__(self, foreign: Cure = no_cure) -> None:
@@ -113,6 +117,19 @@ class System(Rulebook[Who, Rules]):
     def between_rounds(self, draft: Draft[Who, Rules]) -> None:
         """Before anyone rolls initiative again."""
 
+    def defenses(self, who: Who) -> Sequence[Command]:
+        """Options of an attack that its target may choose. A `sharp` one takes the best."""
+        return ()
+
+    def ledger(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":
+        """How the forecast keeps this fight's hit points, or None if it has to be played out.
+
+        It is not part of the API.
+        """
+        from tracker.core.rules.ledger import Ledger
+
+        return Ledger
+
     def tips(self, fight: Fight[Who, Rules], aim: Aim[Who]) -> Sequence[Tip]:
         """Options of an attack that the GM may not have thought of."""
         return ()
@@ -137,6 +154,10 @@ def read_rules(
     return system.rules_from(values), merged
 
 
+def is_bundled(system: Rulebook[Any, Any]) -> bool:
+    return type(system).__module__.partition(".")[0] == __name__.partition(".")[0]
+
+
 @contextmanager
 def blaming(system: Rulebook[Any, Any]) -> Iterator[None]:
     """An error in another package's game is a refusal that names it, and the fight goes on."""
@@ -145,9 +166,9 @@ def blaming(system: Rulebook[Any, Any]) -> Iterator[None]:
     except (Refusal, Interruption):
         raise
     except Exception as error:
-        package = type(system).__module__.partition(".")[0]
-        if package == __name__.partition(".")[0]:
+        if is_bundled(system):
             raise
+        package = type(system).__module__.partition(".")[0]
         raise Refusal(
             f"{system.title}, from the package {package}, failed: {error!r}. Nothing was changed. "
             "Tell its author."

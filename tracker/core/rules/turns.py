@@ -27,6 +27,10 @@ MOST_LOST_ROUNDS = 100
 TOGETHER = "together"  # the switch by which numbered copies share an initiative roll
 
 
+class Standstill(Refusal):
+    """Everyone loses their turn, round after round."""
+
+
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
     """One for each. Copies who roll together have the same one."""
     firsts: dict[object, Call] = {}
@@ -166,7 +170,7 @@ def begin_round(draft: Draft) -> None:
             draft.fight = evolve(draft.fight, turn=first.who, phase=first.at)
             effects.let_rounds_pass(draft, 0)
             return
-    raise Refusal(
+    raise Standstill(
         f"Nobody would get a turn for {MOST_LOST_ROUNDS} rounds. End a condition with `clear`.",
         verb="clear",
     )

@@ -16,6 +16,8 @@ from tracker.core.verbs import params
 
 DIRECTIONS = {"up": -1, "down": 1}
 
+EFFECT_ROLLS = Param(effects.EFFECT_ROLL, Kind.ROLLS, "the dice of a burn, say")
+
 
 def start(draft: Draft, command: Command) -> None:
     if draft.fight.round:
@@ -124,13 +126,12 @@ def _has_copies(asking: Asking) -> bool:
 
 
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
-    rolled = Param(effects.EFFECT_ROLL, Kind.ROLLS, "the dice of a burn, say")
     together = Param(
         turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
     )
     between, boosts = (
-        (*system.round_options, rolled),
-        (*system.initiative_options, together, rolled),
+        (*system.round_options, EFFECT_ROLLS),
+        (*system.initiative_options, together, EFFECT_ROLLS),
     )
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)

@@ -104,6 +104,9 @@ class Contest(Attack):
         attack = draft.dice.roll(attack_call)
         working, remark, against = [f"attack {attack}"], self.remark, 0
         if self.defense.pool.dice:
+            if defense_call.owed and draft.dice.coming == 1:
+                context = f"{self.aim.attacker.name} attacks with {attack.total}."
+                defense_call = evolve(defense_call, context=context)
             defense = draft.dice.roll(defense_call)
             against = defense.total
             working.append(f"defense {defense}")
@@ -140,13 +143,14 @@ class Contest(Attack):
         return Blow(True, taken, " · ".join(working), remark, margin=margin)
 
     def odds(self, spread: Spread) -> Odds:
+        from tracker.core.rules.odds import differences
+
         attack_call, defense_call, armor_call = self.calls
-        margins: dict[int, float] = defaultdict(float)
-        defenses = spread(defense_call).items()
-        for attack, chance in spread(attack_call).items():
-            for defense, other in defenses:
-                margin = self.margin(attack, defense)
-                margins[0 if falls_short(margin, self.metres) else margin] += chance * other
+        attacks = dict(spread(attack_call))
+        botched = sum(attacks.pop(it) for it in list(attacks) if is_botch(self.offense.pool, it))
+        margins: dict[int, float] = defaultdict(float, {0: botched})
+        for margin, chance in differences(attacks, spread(defense_call)).items():
+            margins[0 if falls_short(margin, self.metres) else max(0, margin)] += chance
         damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
         for armor, other in spread(armor_call).items():
             for margin, chance in margins.items():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -9,6 +10,7 @@ from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.rulebook import Gauge
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults
 from tracker.core.rules.system import System
@@ -27,12 +29,16 @@ from tracker.systems.broken_moon import (
 )
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Rules, Scene
 
+if TYPE_CHECKING:
+    from tracker.core.rules.ledger import Ledger
+
 
 class BrokenMoon(System[Character, Rules]):
     name = "broken-moon"
     title = "Under the Broken Moon"
     combatant = Character
     rounds_a_minute = ROUNDS_A_MINUTE
+    most_actions = 3
     object_keys = MappingProxyType({"defense": "0"})
     key_sections = reading.SECTIONS
     attack_sections = attack.SECTIONS
@@ -99,6 +105,17 @@ class BrokenMoon(System[Character, Rules]):
         if not (who.attacked_with or who.defended_with or who.guarding or who.beset_by):
             return who
         return evolve(who, attacked_with=(), defended_with=(), guarding=NOBODY, beset_by=())
+
+    def defenses(self, who: Character) -> list[Command]:
+        traits = who.best("combat", "physical", "magic") if who.defense != "0" else []
+        return [Command(texts={"defend": trait.name}) for trait in traits]
+
+    def ledger(self, fight: Fight[Character, Rules]) -> "type[Ledger] | None":
+        from tracker.systems.broken_moon.ledger import Gangs
+
+        # A guard makes three to an attack, and a gang counts each of a group once.
+        busy = fight.rules.ganging_up and any(who.count and who.actions > 1 for who in fight)
+        return None if busy or any(who.guarding for who in fight) else Gangs
 
     def new_session(self, who: Character) -> Character:
         return evolve(who, experience_used=0)

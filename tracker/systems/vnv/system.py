@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from attrs import evolve
 
@@ -10,6 +11,7 @@ from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.order import Place, TurnOrder
 from tracker.core.fight.rulebook import Gauge
+from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal
@@ -17,6 +19,9 @@ from tracker.core.rules.system import System
 from tracker.systems import tables
 from tracker.systems.vnv import attack, checks, growth, making, reading, rule_keys, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules
+
+if TYPE_CHECKING:
+    from tracker.core.rules.ledger import Ledger
 
 ARMOR = "armor"
 PHASES_APART = 15
@@ -62,9 +67,9 @@ class VillainsAndVigilantes(System[Character, Rules]):
         Param("blow", Kind.FLAG, "a fall or a blast: rolling with it, knockout", hotkeys="b"),
         Param("roll_with", Kind.ROLLS),
         Param("knockout", Kind.ROLLS),
-        Param("brawling", Kind.FLAG, retired=True),
+        Param("brawling", Kind.FLAG, unlisted=True),
     )
-    day_options = (Param("care", Kind.FLAG, retired=True),)
+    day_options = (Param("care", Kind.FLAG, unlisted=True),)
     round_options = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
     library = tables.library(__package__)
 
@@ -103,6 +108,11 @@ class VillainsAndVigilantes(System[Character, Rules]):
 
     def refresh(self, who: Character) -> Character:
         return evolve(who, has_acted=False, evading=False) if who.has_acted or who.evading else who
+
+    def ledger(self, fight: Fight[Character, Rules]) -> "type[Ledger] | None":
+        from tracker.systems.vnv.ledger import Bodies
+
+        return Bodies if Bodies.can_hold(fight) else None
 
     def weapons(self, who: Character) -> list[str]:
         names = [weapon.name for weapon in who.weapons]

@@ -1,9 +1,13 @@
-"""The exact chance of each total on a pool. An attack combines these by its own rules."""
+"""The exact chance of each total on a pool. An attack combines these by its own rules.
+
+Import this only when it is used: numpy loads slowly.
+"""
 
 from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
+from attrs import field, frozen
 from numpy.typing import NDArray
 
 from tracker.core import limits
@@ -23,9 +27,37 @@ def of(plan: Attack, called: Mapping[Slot, Called] | None = None) -> Odds:
     return plan.odds(chances)
 
 
+@frozen
+class _Question:
+    key: object
+    plan: Attack = field(eq=False)
+    rules: object = field(eq=False)  # kept, so that no other rules get their id
+
+
+def remembered(rules: object, sheets: object, plan: Attack) -> Odds:
+    """Attacks between the same `sheets`, with the same weapon and dice, have the same odds."""
+    both = (plan.aim.attacker, plan.aim.target)
+    states = tuple((who.status, who.conditions) for who in both)
+    dice = tuple(call.pool for call in plan.calls)
+    return _answer(_Question((id(rules), sheets, plan.aim.weapon, states, dice), plan, rules))
+
+
+@lru_cache(maxsize=2048)
+def _answer(question: _Question) -> Odds:
+    return of(question.plan)
+
+
 @lru_cache(maxsize=1024)
 def spread(pool: Pool) -> Chances:
     return pool.chances() or _plain_sum(pool)
+
+
+def differences(one: Chances, other: Chances) -> Chances:
+    """The chance of each total of the one, less the other."""
+    totals = np.subtract.outer(np.array(list(one), np.intp), np.array(list(other), np.intp))
+    found, places = np.unique(totals.ravel(), return_inverse=True)
+    sums = np.bincount(places, np.outer(list(one.values()), list(other.values())).ravel())
+    return dict(zip(found.tolist(), sums.tolist(), strict=True))
 
 
 def _plain_sum(pool: Pool) -> Chances:

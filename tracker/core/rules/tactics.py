@@ -1,0 +1,102 @@
+"""What the tracker chooses when it plays someone. Quick-resolve and the forecast both ask here."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from tracker.core.fight.combatant import RANDOM, SHARP, TACTICS, Combatant
+from tracker.core.fight.command import NO_COMMAND
+from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
+from tracker.core.refusal import RuleRefusal, pick
+from tracker.core.rules import effects
+from tracker.core.rules.attack import Aim, Attack, least_to_drop
+from tracker.core.rules.system import system_of
+
+if TYPE_CHECKING:
+    from tracker.core.rules.sharp import Sharp
+
+EVERYONE = ""
+Chosen = Mapping[str, str]  # a tactic for a side, or for EVERYONE, over each one's own
+
+
+def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
+    """Each is a tactic, or SIDE=TACTIC."""
+    sides, chosen = dict.fromkeys(who.home_side for who in fight), {}
+    for each in said:
+        side, _, tactic = each.rpartition("=")
+        chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
+    return chosen
+
+
+def toughness(fight: Fight, who: Combatant) -> int:
+    """Hit points left. For a group, the damage that drops one member."""
+    if who.count:
+        return least_to_drop(who, partial(fight.system.hurt, fight.rules, who))
+    return who.hp + who.extra_hp
+
+
+class Policy:
+    def __init__(
+        self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
+    ) -> None:
+        self._fight, self._chosen, self._pulse = fight, chosen or {}, pulse
+
+    @cached_property
+    def sharp(self) -> "Sharp":
+        from tracker.core.rules.sharp import Sharp
+
+        return Sharp(self._fight, self._pulse)
+
+    def tactic(self, who: Combatant) -> str:
+        return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.tactics
+
+    def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
+        """A sum, and so much more for each point of toughness. The lowest is attacked."""
+        return self.sharp.effort(who, target) if self.tactic(who) == SHARP else (0, 1)
+
+    def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
+        def effort(target: Combatant) -> float:
+            base, slope = self.effort(who, target)
+            return base + slope * toughness(draft.fight, target) if slope else base
+
+        if self.tactic(who) == RANDOM:
+            return draft[draft.dice.pick(enemies)]
+        return min((draft[each] for each in enemies), key=effort)
+
+    def actions(self, who: Combatant) -> int:
+        """How many they declare, as their turn begins."""
+        free = self.tactic(who) == SHARP and who.actions == 1 and not who.count
+        return self.sharp.actions(who) if free else who.actions
+
+    def is_thrifty(self, who: Combatant) -> bool:
+        """Whether they have something to save, and the sense to."""
+        return self.tactic(who) == SHARP and self.sharp.has_dear_weapon(who)
+
+    def choices(self, who: Combatant, target: Combatant, saving: bool = False) -> "Choices":
+        """If `saving`, a free weapon comes first."""
+        weapons = effects.usable_weapons(self._fight, who)
+        if self.tactic(who) == SHARP:
+            weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
+        return Choices(
+            tuple(weapons), self.sharp.defense(target) if self.tactic(target) == SHARP else 0
+        )
+
+
+class Choices(NamedTuple):
+    weapons: tuple[str, ...]  # the best first
+    defense: int  # among the game's `defenses`, from 1; or the usual one
+
+    def attack(self, draft: Draft, who: Combatant, target: Combatant) -> Attack | None:
+        """With the first of them that the rules allow."""
+        system = system_of(draft.fight)
+        chosen = [system.defenses(target)[self.defense - 1]] if self.defense else []
+        for weapon, defense in product(self.weapons, [*chosen, NO_COMMAND]):
+            try:
+                plan = system.aim(draft, Aim(who, target, weapon, defense))
+            except RuleRefusal:
+                continue
+            if not plan.harmless:
+                return plan
+        return None

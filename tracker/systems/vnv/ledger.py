@@ -1,0 +1,179 @@
+"""The rules of `wounds.py` over arrays, for the forecast. A test holds the two together."""
+
+from typing import Any
+
+import numpy as np
+from attrs import evolve
+
+from tracker.core.dice.pool import Chances
+from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.state import Fight
+from tracker.core.rules.attack import Odds
+from tracker.core.rules.ledger import Bools, Counts, Ints, Ledger, at, everywhere
+from tracker.systems.vnv import derived
+from tracker.systems.vnv.character import Character, Member, Rules
+from tracker.systems.vnv.wounds import D100, POWER_A_POINT
+
+
+def _members(who: Character) -> list[Member]:
+    """In the order in which they are hit."""
+    if not who.count:
+        return [Member(who.hp, 0, who.status is Status.UNCONSCIOUS)]
+    hurt = sum(not each.unconscious for each in who.members)
+    return [*who.members, *[Member(who.max_hp)] * (who.standing - hurt)]
+
+
+class Bodies(Ledger):
+    """Each body has a row of its own in `_hp`, and `_front` is the one that takes the next blow.
+
+    A band is a stretch of Power in which the same attacks can be paid for.
+    """
+
+    blows_only_weaken = False  # a fresh member steps up
+    keeps_reserve = True
+
+    @staticmethod
+    def can_hold(fight: Fight[Character, Rules]) -> bool:
+        groups = (who for who in fight if who.count)
+        return not any(who.extra_hp for who in fight) and not any(
+            who.evading or any(it.heal.highest for it in who.conditions) for who in groups
+        )
+
+    def prepare(self) -> None:
+        rules: Any = self.fight.rules
+        members = [_members(who) for who in self.those]
+        sizes = [len(each) for each in members]
+        self._ends, self.height = np.cumsum([0, *sizes]), sum(sizes)
+        self._row_of = np.repeat(np.arange(len(sizes)), sizes)
+        self._bodies = [member for each in members for member in each]
+        self._wakes_at = self.column(lambda who: who.endurance)[self._row_of]
+        self._full = self.column(lambda who: who.max_hp)
+        most = max(who.power for who in self.those)
+        costs = {0} | {it.cost for who in self.those for it in derived.arsenal(rules, who)}
+        steps = costs | {cost + rules.action_cost for cost in costs}
+        if any(who.evading for who in self.those):
+            steps |= set(range(0, most + 1, POWER_A_POINT))
+        self._steps = np.array(sorted(steps))
+        self._band_of = self._steps.searchsorted(np.arange(max(steps) + 1), side="right") - 1
+        self.bands = len(steps)
+
+    def begin(self, fights: int) -> None:
+        self.life = everywhere(self.column(lambda who: who.life).astype(np.int32), fights)
+        self._power = everywhere(self.column(lambda who: who.power), fights)
+        self._hp = everywhere(np.array([it.hp for it in self._bodies], np.int32), fights)
+        self._drained = everywhere(np.array([it.drained for it in self._bodies], np.int32), fights)
+        self._awake = everywhere(np.array([not it.unconscious for it in self._bodies]), fights)
+        self._front = everywhere(self._ends[:-1], fights)
+        self._count(np.arange(self.life.size))
+
+    def keep(self, going: Ints) -> None:
+        self.life = self.life.take(going, axis=1)
+        self._power, self._hp, self._drained, self._awake, self._front = (
+            each.take(going, axis=1)
+            for each in (self._power, self._hp, self._drained, self._awake, self._front)
+        )
+
+    def bare(self, who: Any) -> Character:
+        """In a group, the first to act pays for everyone."""
+        power = self._steps[self._band_of.take(who.power, mode="clip")]
+        bare: Character = evolve(
+            who.as_sheet(),
+            status=Status.OK,
+            acted=min(1, who.acted) if who.count else 0,
+            power=int(power),
+            members=(),
+            power_lost=0,
+        )
+        return bare
+
+    def turn_over(self, who: Combatant) -> Combatant:
+        return evolve(who, acted=0)
+
+    def in_band(self, who: Any, band: int) -> Character:
+        moved: Character = evolve(who, power=int(self._steps[band]))
+        return moved
+
+    def band(self, cells: Ints, rows: Ints) -> Ints:
+        return self._band_of.take(at(self._power, cells), mode="clip")
+
+    def _body(self, cells: Ints, rows: Ints) -> Ints:
+        found: Ints = cells + (at(self._front, cells) - rows) * self.life.shape[1]
+        return found
+
+    def is_up(self, cells: Ints, rows: Ints) -> Bools:
+        up: Bools = at(self._awake, self._body(cells, rows))
+        return up
+
+    def toughness(self, fights: Ints) -> Counts:
+        found: Counts = self._hp[self._front[:, fights], fights]
+        return found
+
+    def losses(self, odds: Odds, target: Combatant) -> Chances:
+        return odds.damage
+
+    def strike(self, cells: Ints, loss: Counts, asleep: Bools | None) -> Ints:
+        hits = (loss > 0).nonzero()[0]
+        cells, loss = cells[hits], loss[hits]
+        rows = cells // self.life.shape[1]
+        bodies = self._body(cells, rows)
+        power = np.maximum(0, at(self._power, cells) - at(self._drained, bodies))
+        rolled_with = np.minimum(loss, power // POWER_A_POINT)
+        if asleep is not None:
+            rolled_with[asleep[hits]] = 0
+        lost = self._take(cells, rows, bodies, loss, rolled_with)
+        knocked_out = self.random.integers(1, D100.highest + 1, cells.size) <= lost
+        self._awake.ravel()[bodies[knocked_out]] = False
+        self._count(cells[~at(self._awake, bodies)])
+        return cells
+
+    def _take(self, cells: Ints, rows: Ints, bodies: Ints, amount: Any, rolled_with: Any) -> Ints:
+        """Returns the Hit Points lost."""
+        hp = at(self._hp, bodies)
+        lost: Ints = np.minimum(hp, amount - rolled_with)
+        self._hp.ravel()[bodies] = hp - lost
+        self._awake.ravel()[bodies[lost == hp]] = False
+        # A named character's Power is their own; a member's is the group's, less what they lost.
+        of_group = self.is_group[rows]
+        drained = (amount - lost) * of_group
+        self._drained.ravel()[bodies] += drained
+        self.pay(cells, amount - lost - drained)
+        self.life.ravel()[cells] -= lost * ~of_group
+        return lost
+
+    def _count(self, cells: Ints) -> None:
+        """Who stands in these groups, and who is in front."""
+        rows, fights = np.divmod(cells, self.life.shape[1])
+        for row in np.flatnonzero(self.is_group):
+            if (mine := fights[rows == row]).size:
+                awake = self._awake[self._ends[row] : self._ends[row + 1]].take(mine, axis=1)
+                self.life[row, mine] = awake.sum(axis=0)
+                self._front[row, mine] = self._ends[row] + awake.argmax(axis=0)
+
+    def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
+        count = self.life.shape[1]
+        for nth in range(np.diff(self._ends)[rows].max(initial=0)):
+            those = np.flatnonzero(self._ends[rows] + nth < self._ends[rows + 1])
+            bodies = (self._ends[rows[those]] + nth) * count + cells[those] % count
+            awake = at(self._awake, bodies)
+            those = those[awake]
+            self._take(cells[those], rows[those], bodies[awake], amount[those], 0)
+        self._count(cells)
+
+    def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
+        super().heal(cells, rows, amount)
+        self._hp.ravel()[self._body(cells, rows)] = at(self.life, cells)
+
+    def pay(self, cells: Ints, cost: Ints) -> None:
+        self._power.ravel()[cells] = np.maximum(0, at(self._power, cells) - cost)
+
+    def reserve(self, fights: Ints) -> Ints:
+        return self._power.take(fights, axis=1)
+
+    def between_rounds(self) -> Ints:
+        bodies, fights = np.nonzero(~self._awake & (self._hp > 0))
+        woken = self.random.integers(1, D100.highest + 1, bodies.size) <= self._wakes_at[bodies]
+        bodies, fights = bodies[woken], fights[woken]
+        self._awake[bodies, fights] = True
+        cells: Ints = np.unique(self._row_of[bodies] * self.life.shape[1] + fights)
+        self._count(cells)
+        return cells

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from attrs import evolve, fields
 
-from tracker.analysis import forecast, odds
+from tracker.analysis import forecast
 from tracker.core import limits
 from tracker.core.dice.rolls import Rehearsal, Roller
 from tracker.core.fight.command import Command
@@ -18,7 +18,7 @@ from tracker.core.fight.events import apply
 from tracker.core.fight.state import Fight
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
+from tracker.core.rules import describing, odds
 from tracker.core.rules.roster import all_keys
 from tracker.core.rules.system import system_of
 from tracker.core.verbs import attacks

@@ -1,1 +1,1 @@
-"""Exact odds, and the forecast. Import these only when used: their libraries load slowly."""
+"""The forecast, and tuning by it. Import these only when used: numpy loads slowly."""

@@ -3,21 +3,26 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from random import Random
 
-from tracker.analysis import odds
+from attrs import evolve
+
 from tracker.analysis.batch import Batches
-from tracker.analysis.fitness import fits_tables
+from tracker.analysis.fitness import ledger_for
+from tracker.analysis.stances import reserve_of
 from tracker.core.dice.rolls import Roller
-from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.combatant import RANDOM, SHARP, Combatant, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast, Results
 from tracker.core.refusal import Refusal
+from tracker.core.rules import odds, turns
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import system_of
+from tracker.core.rules.tactics import Chosen, Policy
 from tracker.core.verbs import attacks, auto
 
 Pause = Callable[[], None]
@@ -26,26 +31,37 @@ USUAL_FROM_TABLES, USUAL_PLAYED = 20_000, 500
 
 
 def run(
-    fight: Fight, fights: int | None, seed: int, pulse: Pause = lambda: None, seconds: float = 1
+    fight: Fight,
+    fights: int | None,
+    seed: int,
+    pulse: Pause = lambda: None,
+    seconds: float = 1,
+    tactics: Chosen | None = None,
 ) -> Iterator[Forecast]:
     """Yield the forecast so far after each batch. `pulse` is called often, and may raise.
 
     With no number of fights, it plays as many as take about so many seconds.
     """
     sides = list(
-        dict.fromkeys(who.side for who in fight if (who.takes_turns or who.due) and not who.hazard)
+        dict.fromkeys(
+            side
+            for who in fight
+            if (who.takes_turns or who.due) and not who.hazard
+            for side in (who.side, who.home_side)
+        )
     )
-    started = time.perf_counter()
-    quick = not fight.contested() or fits_tables(fight)
-    fights = fights or int(seconds * (USUAL_FROM_TABLES if quick else USUAL_PLAYED))
+    started, policy = time.perf_counter(), Policy(fight, tactics, pulse)
+    ledger = ledger_for(fight, policy) if fight.contested() else None
+    quick = ledger or not fight.contested()
+    fights = fights or max(1, int(seconds * (USUAL_FROM_TABLES if quick else USUAL_PLAYED)))
     forecast = Forecast(sides, fights)
     batches: Iterator[tuple[int, Results]]
     if not fight.contested():
-        batches = iter([(fights, _result(fight, 0, fights))])
-    elif quick:
-        batches = Batches(fight, seed, pulse).run(fights)
+        batches = iter([(fights, _result(fight, fight, fights))])
+    elif ledger:
+        batches = Batches(fight, ledger, policy, seed, pulse).run(fights)
     else:
-        batches = _played(fight, fights, seed, pulse)
+        batches = played(fight, policy, fights, seed, pulse)
     for count, results in batches:
         forecast = Forecast(
             sides,
@@ -57,17 +73,43 @@ def run(
         yield forecast
 
 
-def _result(fight: Fight, rounds: int, times: int = 1) -> Results:
-    winners = [] if fight.contested() else fight.sides_standing()
-    down = [who.id for who in fight if not who.bodies]
+def with_range(
+    fight: Fight,
+    fights: int | None,
+    seed: int,
+    pulse: Pause = lambda: None,
+    seconds: float = 1,
+    tactics: Chosen | None = None,
+) -> Iterator[Forecast]:
+    """As `run`; and then how the players' side would do if it were careless, and if sharp."""
+    for found in run(fight, fights, seed, pulse, seconds, tactics):
+        yield found
+    side, policy, chances = fight.players_side(), Policy(fight, tactics), {}
+    for tactic in (RANDOM, SHARP):
+        other = found
+        if any(policy.tactic(who) != tactic for who in fight if who.home_side == side):
+            chosen = {**(tactics or {}), side: tactic}
+            *_, other = run(fight, None, seed, pulse, min(seconds, 0.25), chosen)
+        chances[tactic] = other.win(side)
+    yield evolve(found, by_tactic=chances)
+
+
+def _result(start: Fight, end: Fight, times: int = 1) -> Results:
+    winners = [] if end.contested() else end.sides_standing()
+    rounds = 0 if end is start else end.round - max(0, start.round - 1)
+    pairs = [(who, end[who.id]) for who in start if who.id in end.combatants]
     return Results(
         Counter(dict.fromkeys(winners, times)),
         Counter({rounds: times}),
-        Counter(dict.fromkeys(down, times)),
+        Counter({who.id: times for who in end if not who.bodies}),
+        +Counter({was.id: was.life - max(0, now.life) for was, now in pairs}),
+        +Counter({was.id: reserve_of(start, was) - reserve_of(end, now) for was, now in pairs}),
     )
 
 
-def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tuple[int, Results]]:
+def played(
+    fight: Fight, policy: Policy, fights: int, seed: int, pulse: Pause
+) -> Iterator[tuple[int, Results]]:
     """One fight at a time through the real rules, for a fight that damage tables cannot hold."""
     random = Random(f"{seed}/forecast")
     known: dict[tuple[int, ...], bool] = {}
@@ -83,8 +125,9 @@ def _played(fight: Fight, fights: int, seed: int, pulse: Pause) -> Iterator[tupl
 
     for _ in range(fights):
         draft = Draft(fight, Roller(random, pulse=pulse))
-        auto.play(draft, partial(attacks.strike_fully, draft), hopeless=hopeless)
-        yield 1, _result(draft.fight, draft.fight.round - max(0, fight.round - 1))
+        with suppress(turns.Standstill):
+            auto.play(draft, policy, partial(attacks.strike_fully, draft), hopeless=hopeless)
+        yield 1, _result(fight, draft.fight)
 
 
 def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:

@@ -1,167 +1,226 @@
 """Damage tables for the forecast, asked of the real rules as each case first comes up.
 
 A stance is a combatant without their hit points: the sheet, whether they are wounded, the magic
-left, the traits bound. For a pair of stances, the rules give the exact chances of each loss,
-and the stances that both are left in.
+left, the traits bound, the conditions. For a pair of stances, the rules give the exact chances of
+each loss, and the stances that both are left in.
 """
 
 from collections.abc import Callable
+from functools import lru_cache
+from math import ceil, comb
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
-from attrs import evolve
-from numpy.typing import NDArray
+from attrs import evolve, field, frozen
 
-from tracker.analysis import odds
+from tracker.analysis.tables import SLICES, Tables
 from tracker.core.dice.pool import Chances
 from tracker.core.dice.rolls import Roller
-from tracker.core.fight.combatant import NOBODY, Combatant, Condition, Status
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
-from tracker.core.rules import turns
-from tracker.core.rules.attack import Attack
-from tracker.core.verbs import auto
+from tracker.core.rules import odds, turns
+from tracker.core.rules.attack import Odds
+from tracker.core.rules.ledger import Bools, Counts, Ints, Ledger, at
+from tracker.core.rules.tactics import Choices, Policy
 
-Ints = NDArray[np.intp]
-Floats = NDArray[np.float64]
+SMALL_SWARM = 64
+_NONE = np.zeros(0, np.intp)
 _UNKNOWN = 0  # the first pair is a placeholder, so that an untouched matrix takes no memory
 
 
+def reserve_of(fight: Fight, who: Combatant) -> int:
+    return next((gauge.now for gauge in fight.system.gauges(who)), 0)
+
+
 class Stances:
-    def __init__(self, fight: Fight) -> None:
-        self._fight = fight
-        self._dice = Roller(Random(0))
+    def __init__(self, ledger: Ledger, policy: Policy, pulse: Callable[[], None]) -> None:
+        self._fight, self._ledger, self._policy, self._pulse = ledger.fight, ledger, policy, pulse
         self._all: list[Combatant] = []
         self._numbers: dict[Combatant, int] = {}
-        self._sheet: list[int] = []  # the stance that each one grew from
-        self._pair_of = np.zeros((64, 64), np.int32)
-        self._pairs = [(0, 0, 0)]
-        self._stances_change = False
-        self._changes: dict[tuple[object, int], int] = {}
-        self._tables: dict[object, int] = {}
-        self._edges: list[Floats] = []
-        self._losses: list[Ints] = []
-        self._table(None, {0: 1.0})
+        self._sheets: dict[int, Combatant] = {}  # what each began as, by id
+        self._answers: dict[object, Ints] = {}
+        self._pair_of = np.zeros((2, 64, 64), np.intp)  # the second is for those who are saving
+        self._pairs = [(0, 0, 0, 0)]
+        self._ceilings: dict[int, tuple[int, float]] = {}
+        self._tables, self._hurts = (
+            Tables(ledger.random),
+            [0.0],
+        )  # for each pair, the chance of any loss
+        self.change_in_attacks = self.change_after_turns = self.change_with_rounds = False
+        self._tables.place({0: 1.0})
         self._pack()
+        self.first = ledger.column(self._first_of({}))
 
-    def number(self, who: Combatant, sheet: int | None = None) -> int:
-        bare = stance_of(who)
+    def _first_of(self, copies: dict[object, int]) -> Callable[[Combatant], int]:
+        def first(who: Combatant) -> int:
+            """Copies share their stances, under the id of the first of them."""
+            bare = self._ledger.turn_over(self._ledger.bare(who))
+            own = who.id if who.conditions else 0
+            shared = copies.setdefault((evolve(bare, id=own), self._policy.tactic(who)), who.id)
+            fresh = turns.refreshed(self._fight, evolve(bare, id=0, conditions=()))
+            self._sheets[shared] = fresh
+            return self.number(evolve(bare, id=shared))
+
+        return first
+
+    def number(self, who: Combatant) -> int:
+        if who in self._numbers:
+            return self._numbers[who]
+        bare = self._ledger.bare(who)
         if bare not in self._numbers:
-            self._sheet.append(len(self._all) if sheet is None else self._sheet[sheet])
             self._numbers[bare] = len(self._all)
             self._all.append(bare)
+            self.change_after_turns |= self._ledger.turn_over(bare) != bare
+            self.change_with_rounds |= turns.refreshed(self._fight, bare) != bare
+        self._numbers[who] = self._numbers[bare]
         return self._numbers[bare]
 
-    def wounded(self, stances: Ints) -> Ints:
-        return self._each(stances, "wounded", lambda who: evolve(who, status=Status.WOUNDED))
+    def ask(self, stances: Ints, what: object, answer: Callable[[Combatant], int]) -> Ints:
+        """A number of 0 or more for each. `what` names the question, whose answers are kept."""
+        return self._remembered(stances, what, 1, lambda stance: answer(self._all[stance]))
 
-    def refreshed(self, stances: Ints) -> Ints:
-        return self._each(stances, "refreshed", lambda who: turns.refreshed(self._fight, who))
+    def changed(self, stances: Ints, what: object, to: Callable[[Combatant], Combatant]) -> Ints:
+        return self.ask(stances, what, lambda who: self.number(to(who)))
 
-    def without(self, stances: Ints, ended: frozenset[Condition]) -> Ints:
-        def clear(who: Combatant) -> Combatant:
-            return evolve(who, conditions=tuple(it for it in who.conditions if it not in ended))
+    def in_bands(self, stances: Ints, bands: Ints) -> Ints:
+        def moved(index: int) -> int:
+            stance, band = divmod(index, self._ledger.bands)
+            return self.number(self._ledger.in_band(self._all[stance], band))
 
-        return self._each(stances, ended, clear)
+        each = self._ledger.bands
+        return self._remembered(stances * each + bands, "band", each, moved)
 
-    def _each(self, stances: Ints, what: object, change: Callable[[Combatant], Combatant]) -> Ints:
-        counts = np.bincount(stances.ravel())
-        mapping = np.zeros(counts.size, np.intp)
-        for old in np.flatnonzero(counts).tolist():
-            if (what, old) not in self._changes:
-                self._changes[what, old] = self.number(change(self._all[old]), old)
-            mapping[old] = self._changes[what, old]
-        return mapping[stances]
+    def _remembered(
+        self, places: Ints, what: object, each: int, answer: Callable[[int], int]
+    ) -> Ints:
+        known = self._answers.get(what, _NONE)
+        if known.size < each * len(self._all):
+            more = np.full(2 * each * len(self._all), -1, np.intp)
+            known = self._answers[what] = np.concatenate([known, more])
+        found = known[places]
+        if not np.count_nonzero(found < 0):
+            return found
+        for place in np.unique(places[found < 0]).tolist():
+            self._pulse()
+            known[place] = answer(place)
+        return known[places]
 
-    def attack(self, stance: Ints, mine: Ints, theirs: Ints, luck: Floats) -> tuple[Ints, Ints]:
-        """Attack between these cells of `stance`. Returns which attacks hurt, and by how much."""
-        attackers, targets = stance[mine], stance[theirs]
-        if len(self._all) > len(self._pair_of):
-            grown = np.zeros((2 * len(self._all),) * 2, np.int32)
+    def pairs(self, attackers: Ints, targets: Ints, saving: Bools | None = None) -> Ints:
+        if len(self._all) > self._pair_of.shape[1]:
+            grown = np.zeros((2, 2 * len(self._all), 2 * len(self._all)), np.intp)
             known = np.nonzero(self._pair_of)
             grown[known] = self._pair_of[known]
             self._pair_of = grown
-        cells, matrix = attackers * len(self._pair_of) + targets, self._pair_of.ravel()
-        pairs = matrix[cells]
-        if pairs.min() == _UNKNOWN:
-            for cell in np.unique(cells[pairs == _UNKNOWN]):
-                matrix[cell] = len(self._pairs)
-                self._pairs.append(self._ask_the_rules(*divmod(int(cell), len(self._pair_of))))
+        size = self._pair_of.shape[1]
+        cells = attackers * size
+        cells += targets
+        if saving is not None:
+            cells += saving * size * size
+        pairs = at(self._pair_of, cells)
+        if np.count_nonzero(pairs) < pairs.size:
+            for cell in np.unique(cells[pairs == _UNKNOWN]).tolist():
+                self._pulse()
+                self._pair_of.ravel()[cell] = len(self._pairs)
+                saves, attacker = divmod(cell // size, size)
+                self._pairs.append(self._ask_the_rules(attacker, cell % size, bool(saves)))
             self._pack()
-            pairs = matrix[cells]
-        if self._stances_change:
-            stance[mine], stance[theirs] = self._attacker_after[pairs], self._target_after[pairs]
-        # Most attacks do nothing, and that takes one comparison to know.
-        hits = (luck >= self._harmless[pairs]).nonzero()[0]
-        # Table n's cumulative chances run from n to n + 1, so one search serves every table.
-        drawn = self._all_edges.searchsorted(self._table_of[pairs[hits]] + luck[hits], side="right")
-        return hits, self._all_losses[drawn]
+            pairs = at(self._pair_of, cells)
+        return pairs
 
-    def _ask_the_rules(self, attacker: int, target: int) -> tuple[int, int, int]:
-        one, other = self._all[attacker], evolve(self._all[target], id=2)
-        draft = Draft(evolve(self._fight, combatants={1: one, 2: other}), self._dice)
-        plan = auto.first_allowed(draft, one, other)
-        if not plan:
-            return 0, attacker, target
-        plan.commit(draft)
-        key = (
-            self._sheet[attacker],
-            self._sheet[target],
-            plan.aim.weapon,
-            *((who.status, who.conditions) for who in (one, other)),
-            *(call.pool for call in plan.calls),
+    def losses(self, pairs: Ints, slices: Ints) -> Counts:
+        slices += self._table_of[pairs]
+        return self._tables.draw(slices)
+
+    def thinned(self, attackers: Ints, swings: Counts) -> tuple[Ints | Counts, Ints]:
+        """Most of a swarm's attacks can change nothing. Returns how many are left to play, and
+        within how many slices of luck they fell.
+        """
+        random, ceilings = self._ledger.random, np.zeros(len(self._all), np.intp)
+        for attacker in np.bincount(attackers).nonzero()[0].tolist():
+            ceilings[attacker] = max(1, ceil(self._ceiling(attacker) * SLICES))
+        within = ceilings[attackers]
+        if swings.max() >= SMALL_SWARM:
+            return random.binomial(swings, within / SLICES), within
+
+        def table(index: int) -> int:
+            attacker, count = divmod(index, SMALL_SWARM)
+            return self._tables.place(_binomial(count, ceilings[attacker] / SLICES))
+
+        places = self._remembered(attackers * SMALL_SWARM + swings, "thinned", SMALL_SWARM, table)
+        return self._tables.draw(places + random.integers(SLICES, size=swings.size)), within
+
+    def _ceiling(self, attacker: int) -> float:
+        tried, most = self._ceilings.get(attacker, (0, 0.0))
+        while tried < len(self._all) and most < 1:
+            if self._all[tried].side != self._all[attacker].side:
+                bands = np.arange(self._ledger.bands)
+                targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
+                modes = (False, True) if self._policy.is_thrifty(self._all[attacker]) else (False,)
+                for saving in modes:
+                    mine = np.full(targets.size, attacker)
+                    pairs = self.pairs(mine, targets, np.full(targets.size, saving))
+                    plain = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
+                    plain &= self.target_after[pairs] == targets
+                    most = max(most, *(self._hurts[it] for it in pairs)) if plain.all() else 1
+            tried += 1
+        if most != self._ceilings.get(attacker, (0, most))[1]:
+            self._answers.pop("thinned", None)
+        self._ceilings[attacker] = tried, most
+        return most
+
+    def _ask_the_rules(self, attacker: int, target: int, saving: bool) -> tuple[int, int, int, int]:
+        one, other = self._all[attacker], self._all[target]
+        choices, sheets = (
+            self._policy.choices(one, other, saving),
+            (self._sheets[one.id], self._sheets[other.id]),
         )
-        table = self._tables.get(key) or self._table(key, _losses(plan, other))
-        after = self.number(draft[1], attacker), self.number(draft[2], target)
-        self._stances_change |= after != (attacker, target)
-        return table, *after
-
-    def _table(self, key: object, chances: Chances) -> int:
-        number = self._tables[key] = len(self._edges)
-        chances = {0: 0.0, **chances}  # no loss comes first
-        edges = np.cumsum(list(chances.values()))
-        self._edges.append(number + edges / edges[-1])
-        self._losses.append(np.array(list(chances), np.intp))
-        return number
+        found = _exchange(_Pairing(id(self._fight.rules), one, other, choices, self._fight, sheets))
+        if not found:
+            self._hurts.append(0)
+            return 0, attacker, target, 0
+        after = self.number(found.attacker), self.number(found.target)
+        self.change_in_attacks |= after != (attacker, target)
+        losses = self._ledger.losses(found.odds, other)
+        self._hurts.append(min(1, sum(chance for loss, chance in losses.items() if loss)))
+        return self._tables.place(losses), *after, found.cost
 
     def _pack(self) -> None:
-        self._table_of, self._attacker_after, self._target_after = np.array(
+        self._table_of, self.attacker_after, self.target_after, self.cost = np.array(
             self._pairs, np.intp
         ).T.copy()
-        harmless = np.array([edges[0] - n for n, edges in enumerate(self._edges)])
-        self._harmless = harmless[self._table_of]
-        self._all_edges = np.concatenate(self._edges)
-        # A draw that rounds up to the very end finds this last zero.
-        self._all_losses = np.concatenate([*self._losses, np.zeros(1, np.intp)])
 
 
-def _losses(plan: Attack, target: Combatant) -> Chances:
-    found = odds.of(plan)
-    return {0: 1 - found.drop, 1: found.drop} if target.count else found.damage
+@frozen
+class _Pairing:
+    rules: int  # their id, which the fight keeps from being used again
+    attacker: Combatant
+    target: Combatant
+    choices: Choices
+    fight: Fight = field(eq=False)
+    sheets: object = field(eq=False)
 
 
-def stance_of(who: Combatant) -> Combatant:
-    size = 0 if who.count else 1
-    return evolve(
-        who,
-        id=1,
-        name="",
-        side="",
-        alias="",
-        notes="",
-        hp=size,
-        max_hp=size,
-        hp_dice="",
-        count=1 - size,
-        standing=1 - size,
-        turns_used=0,
-        acted=0,
-        holding=False,
-        last_weapon="",
-        last_target=NOBODY,
-        dealt=0,
-        taken=0,
-        best_blow=0,
-        best_blow_on=NOBODY,
-        known_as=(),
-    )
+class _Exchange(NamedTuple):
+    odds: Odds
+    attacker: Combatant
+    target: Combatant
+    cost: int
+
+
+@lru_cache(maxsize=4096)  # the next forecast will ask much the same
+def _exchange(pairing: _Pairing) -> _Exchange | None:
+    one, other = pairing.attacker, pairing.target
+    pair = evolve(pairing.fight, combatants={one.id: one, other.id: other})
+    draft: Draft = Draft(pair, Roller(Random(0)))
+    if not (plan := pairing.choices.attack(draft, one, other)):
+        return None
+    plan.commit(draft)
+    paid = evolve(draft[one.id], acted=1) if one.count else draft[one.id]
+    found = odds.remembered(draft.rules, pairing.sheets, plan)
+    return _Exchange(found, paid, draft[other.id], reserve_of(pair, one) - reserve_of(pair, paid))
+
+
+def _binomial(count: int, chance: float) -> Chances:
+    return {n: comb(count, n) * chance**n * (1 - chance) ** (count - n) for n in range(count + 1)}

@@ -1,0 +1,64 @@
+"""The number of a group, or the hit points of a foe, that gives the players a chosen chance."""
+
+from collections.abc import Iterator
+from random import Random
+
+from tracker.analysis import forecast
+from tracker.core import limits
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.command import Command
+from tracker.core.fight.events import apply
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Tuning
+from tracker.core.play import engine
+from tracker.core.refusal import Refusal
+from tracker.core.rules.tactics import Chosen
+
+ROUGH, FINE = 0.03, 0.2  # seconds' worth of fights
+NEAR_ENOUGH = 0.03
+CURVE_EACH_WAY = 2
+
+
+def run(
+    fight: Fight,
+    who: Combatant,
+    wanted: float,
+    seed: int,
+    pulse: forecast.Pause = lambda: None,
+    tactics: Chosen | None = None,
+) -> Iterator[Tuning]:
+    """Yields the answer, and then again as the curve around it fills in."""
+    if not who.contends or not fight.contested():
+        raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
+    side, key = fight.players_side(), "count" if who.count else "hp"
+    most = limits.TUNED_COUNT if who.count else limits.TUNED_HP
+    fine: dict[int, float] = {}
+
+    def win(value: int, seconds: float) -> float:
+        change = Command("set", {"name": (who.id,)}, keys={key: str(value)})
+        tried = apply(fight, engine.perform(fight, change, Random(0)))
+        *_, found = forecast.run(tried, None, seed, pulse, seconds, tactics)
+        return found.win(side)
+
+    def needs_more(chance: float) -> bool:
+        return chance < wanted if who.side == side else chance > wanted
+
+    # First bracket it, and then halve the bracket.
+    low, high, value = 0, most + 1, min(most, who.count or who.max_hp)
+    while high - low > max(1, low // 16):
+        low, high = (value, high) if needs_more(win(value, ROUGH)) else (low, value)
+        value = min(most, 2 * low) if high > most else (low + high) // 2
+    # Rough figures can mislead, so walk with finer ones until they cross the mark.
+    value, step, ways = max(1, low), max(1, low // 16), set[int]()
+    while len(ways) < 2 and value not in fine:
+        fine[value] = win(value, FINE)
+        ways.add(way := 1 if needs_more(fine[value]) else -1)
+        value = max(1, min(most, value + way * step * (1 + len(fine) // 3)))
+    best = min(fine, key=lambda each: abs(fine[each] - wanted))
+    reached = len(ways) == 2 or abs(fine[best] - wanted) <= NEAR_ENOUGH
+    curve = {best: fine[best]}
+    yield Tuning(who.name, key, side, wanted, best, curve, reached)
+    for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs):
+        if 1 <= (value := best + steps * max(1, best // 6)) <= most and steps:
+            curve = {**curve, value: fine[value] if value in fine else win(value, FINE / 2)}
+            yield Tuning(who.name, key, side, wanted, best, curve, reached)

@@ -56,6 +56,17 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "metavar": "N",
         "help": "how many to simulate",
     },
+    "--tactics": {
+        "action": "append",
+        "default": [],
+        "metavar": "[SIDE=]T",
+        "help": "random, weakest or sharp, for everyone or for one side",
+    },
+    "--win": {
+        "required": True,
+        "metavar": "SHARE",
+        "help": "the players' chance: 0.85, 85%%, easy, tense or deadly",
+    },
     "--system": {
         "help": ", ".join(systems.BUNDLED) + ", or an installed game",
     },
@@ -104,7 +115,12 @@ _CALLS: dict[str, tuple[str, str, str]] = {
     "forecast": (
         "reports.forecast",
         "who is likely to win",
-        "file --fights --seed --party --campaign --absent --json",
+        "file --fights --tactics --seed --party --campaign --absent --json",
+    ),
+    "tune": (
+        "reports.tune",
+        "the number or hit points of a foe that give a chance of winning",
+        "file name --win --tactics --seed --party --campaign --absent --json",
     ),
     "sheet": ("reports.sheet", "print a character sheet", "file name --seed --json"),
     "new": ("scripts.new", "make a character", "words --system --seed --out --json"),

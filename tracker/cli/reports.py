@@ -14,6 +14,7 @@ from tracker.core.language.binding import bind
 from tracker.core.language.phrase import Word
 from tracker.core.play import engine
 from tracker.core.refusal import Faults, Refusal
+from tracker.core.rules import tactics
 from tracker.core.rules.system import system_of
 from tracker.core.text import counted, printable
 from tracker.storage import opening, places
@@ -99,7 +100,7 @@ def sheet(args: Namespace) -> None:
 
 
 def odds(args: Namespace) -> None:
-    from tracker.analysis import odds as exact
+    from tracker.core.rules import odds as exact
 
     fight = load(args).history.fight
     names = [Word(None, name, True) for name in (args.attacker, args.target)]
@@ -130,7 +131,8 @@ def forecast(args: Namespace) -> None:
     ) as bar:
         task = bar.add_task("Simulating", visible=False)
         with _in(args.file):
-            for found in forecast.run(fight, args.fights, seed):
+            run = forecast.run if args.json else forecast.with_range
+            for found in run(fight, args.fights, seed, tactics=tactics.read(fight, args.tactics)):
                 bar.update(
                     task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
                 )
@@ -138,6 +140,20 @@ def forecast(args: Namespace) -> None:
         show_json(chances.as_json(fight, found))
     else:
         show("\n".join(map(lines.plain, chances.as_lines(fight, found, 78, chart_rows=5))))
+
+
+def tune(args: Namespace) -> None:
+    from tracker.analysis import tuning
+
+    wanted, fight = chances.read_chance(args.win), load(args).history.fight
+    seed = opening.new_seed() if args.seed is None else args.seed
+    with _in(args.file):
+        chosen = tactics.read(fight, args.tactics)
+        *_, found = tuning.run(fight, fight.find(args.name), wanted, seed, tactics=chosen)
+    if args.json:
+        show_json(chances.tuning_json(found))
+    else:
+        show("\n".join(map(lines.plain, chances.tuning_lines(found, 66))))
 
 
 def contract(args: Namespace) -> None:

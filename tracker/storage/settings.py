@@ -1,4 +1,4 @@
-"""`settings.toml`: the theme and the keys. A bad entry is named, and the rest still work."""
+"""`settings.toml`. A bad entry is named, and the rest still work."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,12 +10,15 @@ from tracker.core.keys import Reader, Table
 from tracker.core.refusal import Faults, suggest_key
 from tracker.storage import editing, files, places
 
+_KEYS = ("theme", "live_forecast", "keys")
+
 
 @frozen
 class Settings:
     theme: str = ""
     keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # by action
     faults: tuple[str, ...] = ()
+    live_forecast: bool = True
 
 
 def path() -> Path:
@@ -34,17 +37,20 @@ def read(theme: Reader[str], action: Reader[str], presses: Reader[tuple[str, ...
     table: Table = {}
     with faults.at():
         table = keys.tidy(files.parse(_text()))
-    for name in table.keys() - {"theme", "keys"}:
-        cure = suggest_key(name, ("theme", "keys"))
+    for name in table.keys() - set(_KEYS):
+        cure = suggest_key(name, _KEYS)
         faults.found.append(f"`{name[:60]}`: unknown key. {cure} Actions go under a [keys] line.")
     with faults.at("`theme`"):
         found = theme(table["theme"]) if "theme" in table else ""
+    live = True
+    with faults.at("`live_forecast`"):
+        live = keys.flag(table.get("live_forecast", True))
     with faults.at("[keys]"):
         for name, given in keys.tidy(table.get("keys", {})).items():
             with faults.at(f"[keys]: `{name[:60]}`"):
                 bound[action(name)] = presses(given)
-    return Settings(found, bound, tuple(f"{path()}: {fault}" for fault in faults.found))
+    return Settings(found, bound, tuple(f"{path()}: {fault}" for fault in faults.found), live)
 
 
-def keep(name: str, value: str, table: str = "") -> None:
+def keep(name: str, value: str | bool, table: str = "") -> None:
     editing.change(path(), {table: {name: value}} if table else {name: value})

@@ -156,6 +156,10 @@ class Tracker(TerminalApp):
         self.settings = self._read_settings()
         self._show_theme(name)
 
+    def switch_live_forecast(self) -> None:
+        settings.keep("live_forecast", not self.settings.live_forecast)
+        self.settings = self._read_settings()
+
     def _show_theme(self, name: str) -> None:
         self.theme = name
         for panel in self.page.query(Panel):

@@ -52,6 +52,16 @@ def dashboard(
     return {"banner": banner, "acting": acting, "card": card, "now": now, "log": log, **found}
 
 
+def with_chance(found: dict[str, Region]) -> dict[str, Region]:
+    """The chance of winning takes half of the chart's room."""
+    if chart := found.get("chart"):
+        if chart.height >= 16:
+            found["tide"], found["chart"] = chart.split_horizontal(min(11, chart.height // 2 | 1))
+        else:
+            found["tide"], found["chart"] = chart.split_vertical(chart.width // 2)
+    return found
+
+
 def campaign(cells: int, rows: int, listed: int) -> dict[str, Region]:
     """The cast beside the fights, over the log and a card."""
     banner, rest = Region(0, 0, cells, rows).split_horizontal(5 if rows >= TALL else 2)

@@ -1,22 +1,39 @@
 """Odds and forecasts in words."""
 
+import re
+
 from rich.cells import cell_len
 
 from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.combatant import RANDOM, SHARP, Combatant
 from tracker.core.fight.state import Fight
-from tracker.core.forecast_results import Forecast
+from tracker.core.forecast_results import Forecast, Tuning
 from tracker.core.keys import Table
+from tracker.core.refusal import Refusal
 from tracker.core.rules.attack import Attack, Odds
+from tracker.core.text import brief
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
 
 ASSUMPTIONS = (
-    "Assumes that each attack goes at a random standing enemy, with the first weapon allowed. "
-    "Effects, morale and waves that are due count. Left out: healing, tricks, escapes, what a "
-    "hazard does, and reinforcements that have no round."
+    "Assumes each one's tactics: unless they are set, a random standing enemy and the first weapon "
+    "allowed. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
+    "what a hazard does, and reinforcements that have no round."
 )
+DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
+
+
+def read_chance(text: str) -> float:
+    """A share, a percentage, or a word."""
+    said = text.strip().lower()
+    if said in DIFFICULTIES:
+        return DIFFICULTIES[said]
+    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", said):
+        share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
+        if share <= 1:
+            return share
+    raise Refusal(f"{brief(text)} is not a chance. Give 85% or 0.85, or easy, tense or deadly.")
 
 
 def percent(share: float) -> str:
@@ -51,7 +68,7 @@ def odds_line(odds: Odds, plan: Attack) -> Line:
 def heroes(fight: Fight) -> list[Combatant]:
     """The players' characters; with none, the named ones on the first side."""
     named = [who for who in fight if who.takes_turns and not who.count]
-    side = next((who.side for who in fight if who.side == "heroes"), named[0].side if named else "")
+    side = fight.players_side()
     return [who for who in named if who.player] or [who for who in named if who.side == side]
 
 
@@ -67,18 +84,72 @@ def as_json(fight: Fight, forecast: Forecast) -> Table:
         "down": {
             who.name: forecast.share(results.down[who.id]) for who in fight if who.takes_turns
         },
+        "lost": {who.name: forecast.share(results.lost[who.id]) for who in heroes(fight)},
+        "spent": {who.name: forecast.share(results.spent[who.id]) for who in heroes(fight)},
         "rounds": {str(n): forecast.share(count) for n, count in sorted(results.rounds.items())},
     }
+
+
+def tactics_line(forecast: Forecast) -> Line:
+    if not forecast.by_tactic:
+        return []
+    careless, sharp = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
+    return [("careless ", "dim"), (careless, "bold"), (", sharp ", "dim"), (sharp, "bold")]
+
+
+def cost_line(fight: Fight, forecast: Forecast) -> Line:
+    """What the party can expect to lose, in all."""
+    ours, results = heroes(fight), forecast.results
+    lost, spent = (
+        forecast.share(sum(sums[who.id] for who in ours)) for sums in (results.lost, results.spent)
+    )
+    had = sum(max(0, who.hp) for who in ours)
+    line = [(f"{lost:.0f}", "bold"), (f" of {had} hit points", "")]
+    if gauges := [gauge for who in ours for gauge in fight.system.gauges(who)[:1]]:
+        left = f" of {sum(each.now for each in gauges)} {gauges[0].label}"
+        line += [(", and ", ""), (f"{spent:.{0 if spent > 9 else 1}f}", "bold"), (left, "")]
+    return [*line, (", on average", "dim")]
+
+
+def tuning_lines(tuning: Tuning, cells: int) -> list[Line]:
+    def size(value: int) -> str:
+        return f"× {value}" if tuning.key == "count" else f"{value} hp"
+
+    found = f"{tuning.name} {'' if tuning.key == 'count' else 'at '}{size(tuning.value)}"
+    first = [(found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")]
+    if not tuning.reached:
+        what = "number" if tuning.key == "count" else "hit points"
+        sorry = f"No {what} can reach {tuning.wanted:.0%}; try another foe. The nearest is "
+        first.insert(0, (sorry, "warn bold"))
+    curve = [
+        [
+            ("▶" if value == tuning.value else " ", "accent bold"),
+            (f"{size(value):>8} ", "bold" if value == tuning.value else ""),
+            *lines.bar(win, 1, max(5, cells - 16), "good" if value == tuning.value else "dim"),
+            (f"{percent(win):>5}", "bold"),
+        ]
+        for value, win in sorted(tuning.curve.items())
+    ]
+    return [*lines.wrap(first, cells), [], *curve]
+
+
+def tuning_json(tuning: Tuning) -> Table:
+    curve = {str(value): win for value, win in sorted(tuning.curve.items())}
+    found = {"key": tuning.key, "value": tuning.value, "win": tuning.win}
+    return found | {"reached": tuning.reached, "curve": curve}
 
 
 def headline(fight: Fight, forecast: Forecast) -> Line:
     """Such as: heroes win 78%; Korra goes down 31%."""
     results, ours = forecast.results, heroes(fight)
-    side = ours[0].side if ours else max(forecast.sides, key=lambda side: results.wins[side])
-    line = [(f"{side} win {percent(forecast.share(results.wins[side]))}", "accent bold")]
+    side = fight.players_side()
+    line = [(f"{side} win {percent(forecast.win(side))}", "accent bold")]
+    if forecast.by_tactic:
+        line += [(" (", "dim"), *tactics_line(forecast), (")", "dim")]
+    line.append(("; ", ""))
     for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
-        line.append((f"; {who.name} goes down {percent(forecast.share(results.down[who.id]))}", ""))
-    return [*line, (f"; about {forecast.mean_rounds:.1f} rounds", "dim")]
+        line.append((f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ", ""))
+    return [*line, (f"about {forecast.mean_rounds:.1f} rounds", "dim")]
 
 
 def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
@@ -106,9 +177,10 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
     method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
     return [
         *bars("Wins", wins, "good"),
+        [("Tactics    ", "bold"), *(tactics_line(forecast) or [("…", "dim")])],
         [],
         *bars("Goes down", downs, "bad"),
-        *([[]] if downs else []),
+        *([[("Costs      ", "bold"), *cost_line(fight, forecast)], []] if downs else []),
         [
             ("Rounds     ", "bold"),
             (f"{forecast.mean_rounds:.1f} on average", ""),

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tracker.views.lines import Line
 
+AXIS = 5
 _BLOCKS = " ▁▂▃▄▅▆▇█"
 
 
@@ -35,9 +36,9 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
 
 
 def step_lines(
-    series: Mapping[str, Sequence[float]], marks: Mapping[str, str], rows: int
+    series: Mapping[str, Sequence[float]], marks: Mapping[str, Mapping[int, str]], rows: int
 ) -> list[Line]:
-    """Shares from 0 to 1, a line for each role. The first is on top, and each has its mark."""
+    """Shares from 0 to 1, a line for each role. The first is on top, and each has its marks."""
     wide = max(map(len, series.values()), default=0)
     grid = [
         [("·" if y in (0, (rows - 1) // 2, rows - 1) else " ", "faint")] * wide for y in range(rows)
@@ -51,9 +52,9 @@ def step_lines(
                 grid[between][x] = "┃", role
             grid[was][x] = "┓" if y > was else "┛", role
             grid[y][x] = "━" if y == was else "┗" if y > was else "┏", role
-    for number, (role, ys) in enumerate(heights.items()):
-        for x in range(wide - 1 - 3 * number, 0, -24):
-            grid[ys[x]][x] = marks[role], role
+    for role, ys in heights.items():
+        for x, mark in marks[role].items():
+            grid[ys[x]][x] = mark, role
     return [
         [
             ("".join(text for text, _ in run), role)
@@ -61,3 +62,9 @@ def step_lines(
         ]
         for row in grid
     ]
+
+
+def with_axis(drawn: Sequence[Line]) -> list[Line]:
+    rows = len(drawn)
+    labels = {0: "100%", (rows - 1) // 2: "50%", rows - 1: "0"} if rows > 4 else {}
+    return [[(f"{labels.get(y, '')} ".rjust(AXIS), "dim"), *line] for y, line in enumerate(drawn)]

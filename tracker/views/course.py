@@ -86,13 +86,13 @@ class Course:
         fight = self._history.at(same)
         for step, event in enumerate(story[same:], same + 1):
             fight = apply(fight, event)
-            if _matters(event) and (now := strengths(fight)) != self._points[-1][1]:
+            if matters(event) and (now := strengths(fight)) != self._points[-1][1]:
                 self._points.append((step, now))
         self._events = story
         return [shares for _, shares in self._points]
 
 
-def _matters(event: Event) -> bool:
+def matters(event: Event) -> bool:
     changed = {name for changes in event.changed.values() for name in changes}
     return bool(
         event.added or event.removed or changed & {"hp", "standing", "status", "side", "waiting"}
@@ -102,13 +102,15 @@ def _matters(event: Event) -> bool:
 def chart_lines(
     points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
 ) -> list[Line]:
-    wide = cells - 5
+    wide = cells - charts.AXIS
     series = {
         badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]
         for side, badge in badges.items()
         if side in points[-1]
     }
-    marks = {badge.role: badge.mark for badge in badges.values()}
-    labels = {0: "100%", (rows - 1) // 2: "50%", rows - 1: "0"} if rows > 4 else {}
-    drawn = charts.step_lines(series, marks, rows)
-    return [[(f"{labels.get(y, ''):>4} ", "dim"), *line] for y, line in enumerate(drawn)]
+    mark = {badge.role: badge.mark for badge in badges.values()}
+    marks = {
+        role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), mark[role])
+        for number, role in enumerate(series)
+    }
+    return charts.with_axis(charts.step_lines(series, marks, rows))

@@ -9,11 +9,13 @@ from tracker.core.fight.state import Fight
 from tracker.views import charts, lines, roster, sides
 from tracker.views.lines import Line
 
+_MARKS = {"round": ("┃", "dim"), "knockout": ("✕", "bad"), "swing": ("◇", "accent")}
+
 
 class Timeline:
     def __init__(self, history: History) -> None:
         self.length = history.cursor
-        self.marks: dict[str, list[int]] = {"turn": [], "round": [], "knockout": []}
+        self.marks: dict[str, list[int]] = {"turn": [], "round": [], "knockout": [], "swing": []}
         # For each combatant, the steps at which their share of life changed, and to what.
         self._life: dict[int, tuple[list[int], list[float]]] = {}
         before = history.opening
@@ -55,7 +57,7 @@ class Timeline:
     def track(self, step: int, cells: int, marked: bool = True) -> Line:
         here = self.column(step, cells)
         track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
-        for mark, span in (("round", ("┃", "dim")), ("knockout", ("✕", "bad"))):
+        for mark, span in _MARKS.items():
             for each in self.marks[mark] if marked else ():
                 track[self.column(each, cells)] = span
         track[here] = ("●", "accent bold")

@@ -89,7 +89,7 @@ class CommandForm(RollForm):
         fields = {
             param.name: self._field(param, asking, values)
             for param in self._verb.params
-            if not param.retired and (not param.is_roll or param.name == "initiative_roll")
+            if not param.unlisted and (not param.is_roll or param.name == "initiative_roll")
             if not param.shown or param.shown(asking) or self.typed.get(param.name)
         }
         self.phrase = self.rephrased(Phrase(self._verb, values, self.pairs(), self.forced()))

@@ -13,14 +13,16 @@ from tracker.views import chances, lines
 from tracker.views.lines import Line, hints
 
 
-def start(page: Host, fight: Fight, fights: int | None = None, seconds: float = 1) -> Job[Forecast]:
+def start(
+    page: Host, fight: Fight, fights: int | None = None, background: bool = False
+) -> Job[Forecast]:
     def work(pulse: Callable[[], None]) -> Iterator[Forecast]:
         from tracker.analysis import forecast
 
         # Its own seed: the same fight gives the same figures, and the GM's dice are untouched.
-        return forecast.run(fight, fights, 0, pulse, seconds)
+        return forecast.with_range(fight, fights, 0, pulse, 0.25 if background else 1)
 
-    return Job(page, work)
+    return Job(page, work, background=background)
 
 
 class ForecastReader(Reader):
@@ -46,7 +48,7 @@ class ForecastReader(Reader):
             if found
             else []
         )
-        return [*([progress] if not job.done else []), *figures] or [
+        return [*([progress] if not job.done and done < wanted else []), *figures] or [
             [("Stopped before the first result.", "dim")]
         ]
 

@@ -41,7 +41,7 @@ class LiveOdds:
             self._jobs.pop(line).cancel()
 
     def _work(self, command: Command, pulse: Callable[[], None]) -> Iterator[list[Line]]:
-        from tracker.analysis import odds
+        from tracker.core.rules import odds
 
         found = []
         for plan in engine.plans(self.fight, command, MOST_TARGETS):

@@ -13,18 +13,20 @@ from tracker.core.refusal import Refusal
 from tracker.core.verbs import params
 from tracker.ui import layout
 from tracker.ui.dialogs.reader import Reader
+from tracker.ui.outlook import Outlook
 from tracker.ui.page import Page
 from tracker.ui.tags import TagReader
 from tracker.ui.widgets.log import Log
 from tracker.ui.widgets.order import Order
 from tracker.ui.widgets.panel import FRAME, Panel, framed
-from tracker.views import banner, course, just_now, lines, log, roster
+from tracker.views import banner, chances, course, just_now, lines, log, roster
 from tracker.views.course import Course
 from tracker.views.lines import Line
 
 
 class Board(Page):
     EMPTY = "Nobody is here."
+    FORECASTS = False  # whether it shows the chance of winning
 
     def __init__(self, history: History) -> None:
         super().__init__()
@@ -33,6 +35,7 @@ class Board(Page):
         self.journal = Log(history)
         self.tags = TagReader()
         self._course = Course(history)
+        self.outlook = Outlook(self)
         self._cards: tuple[Fight, dict[tuple[int, int], list[Line]]] = history.fight, {}
         self._just_now: tuple[object, list[Line]] = None, []
         panels = (
@@ -48,6 +51,7 @@ class Board(Page):
             Panel("sides", self._draw_sides),
             Panel("due", self._draw_due),
             Panel("chart", self.draw_chart),
+            Panel("tide", self._draw_tide),
             Panel(
                 "log", self._draw_log, self._click_log, lambda step: self.journal.scroll(2 * step)
             ),
@@ -61,7 +65,22 @@ class Board(Page):
         return layout.dashboard(cells, rows, len(self.order.rows), len(self.order.badges))
 
     def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
-        return {self.panels[name]: region for name, region in self.regions(cells, rows).items()}
+        found = self.regions(cells, rows)
+        found = layout.with_chance(found) if self.forecasts else found
+        return {self.panels[name]: region for name, region in found.items()}
+
+    @property
+    def forecasts(self) -> bool:
+        return self.FORECASTS and self.tracker.settings.live_forecast
+
+    def action_live_forecast(self) -> None:
+        self.tracker.switch_live_forecast()
+        self.outlook.stop()
+        self.say(f"The chance of winning is {'on' if self.forecasts else 'off'}.")
+
+    def leave(self) -> None:
+        super().leave()
+        self.outlook.stop()
 
     def form_area(self, whole: Region) -> Region:
         """On a large screen, a form leaves the left column in view."""
@@ -147,14 +166,23 @@ class Board(Page):
         """What goes under the log."""
         return self.message
 
-    def chance_of_winning(self) -> Line:
-        """The last line of the sides' panel."""
-        return []
+    def shown_step(self) -> int | None:
+        """In a replay, how far it has got."""
+        return None
 
     # The panels
 
     def draw_banner(self, cells: int, rows: int) -> list[Line]:
-        return banner.draw(self.history.fight, self.order.badges, self.corner(), cells, rows)
+        tide, corner = self.outlook.tide, self.corner()
+        if self.forecasts and tide.points and self.history.fight.contested():
+            spark = tide.spark(cells // 8) if self.shown_step() is None else []
+            corner = [*spark, (" ", ""), *tide.figure(self.shown_step()), ("   ", ""), *corner]
+        return banner.draw(self.history.fight, self.order.badges, corner, cells, rows)
+
+    def _draw_tide(self, cells: int, rows: int) -> list[Line]:
+        tide, step = self.outlook.tide, self.shown_step()
+        body = tide.chart(cells - FRAME, max(1, rows - 2), step)
+        return framed([("Chance of winning", "bold")], body, cells, rows, tide.figure(step))
 
     def _draw_order(self, cells: int, rows: int) -> list[Line]:
         return self.order.draw(cells, rows, "" if self.order.rows else self.with_keys(self.EMPTY))
@@ -214,7 +242,8 @@ class Board(Page):
 
     def _draw_sides(self, cells: int, rows: int) -> list[Line]:
         body = course.side_lines(self.history.fight, self.order.badges, cells - FRAME)[: rows - 3]
-        body += [*[[]] * (rows - 3 - len(body)), self.chance_of_winning()]
+        now = self.outlook.tide.now if self.forecasts and self.history.fight.contested() else None
+        body += [*[[]] * (rows - 3 - len(body)), chances.tactics_line(now) if now else []]
         return framed([("Sides", "bold")], body, cells, rows)
 
     def _draw_due(self, cells: int, rows: int) -> list[Line]:
@@ -225,7 +254,7 @@ class Board(Page):
 
     def draw_chart(self, cells: int, rows: int) -> list[Line]:
         body = course.chart_lines(self._course.points(), self.order.badges, cells - FRAME, rows - 2)
-        return framed([("Hit points over the fight", "bold")], body, cells, rows)
+        return framed([("Hit points", "bold")], body, cells, rows)
 
     def _draw_log(self, cells: int, rows: int) -> list[Line]:
         asking = [("» Press a row's tag.", "accent bold")]

@@ -17,7 +17,7 @@ from tracker.core.rules import describing
 from tracker.storage import encounter, opening, parties, places
 from tracker.storage.session import Session
 from tracker.ui import actions, layout
-from tracker.ui.dialogs import forecast
+from tracker.ui.dialogs import forecast, tuning
 from tracker.ui.jobs import Job
 from tracker.ui.screens import paths, routes
 from tracker.ui.screens.playable import Playable
@@ -44,6 +44,7 @@ class BuilderPage(Playable):
         ("{party}", "Bring in heroes whom you have already; the footer has the key to make one"),
         ("{library}  {add}", "Add foes, from the library or your own"),
         ("{one_fewer} {one_more}", "Change a group's number, and watch the forecast"),
+        ("{tune}", "Have the tracker find the number, or hit points, for a chance of winning"),
         ("{hide}  {reinforcement}", "Hide a foe, or keep them back as a reinforcement"),
         (
             "{save_as}",
@@ -96,7 +97,7 @@ class BuilderPage(Playable):
             self._stop_forecast()
             self._forecast = (
                 fight,
-                forecast.start(self, fight, seconds=0.25) if fight.contested() else None,
+                forecast.start(self, fight, background=True) if fight.contested() else None,
             )
 
     def _stop_forecast(self) -> None:
@@ -125,8 +126,11 @@ class BuilderPage(Playable):
             lines.wrap(line, cells - FRAME),
             cells,
             rows,
-            self.hints(("forecast", "in full")),
+            self.hints(("forecast", "in full"), ("tune", "tune a foe")),
         )
+
+    def action_tune(self) -> None:
+        tuning.ask(self)
 
     def action_one_more(self) -> None:
         self._resize(1)

@@ -10,6 +10,7 @@ from tracker.core.language.verb import Said, Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules import effects
+from tracker.core.verbs import auto
 from tracker.core.verbs.conditions import hold_on
 from tracker.storage import shelf
 from tracker.storage.session import Session
@@ -37,6 +38,7 @@ class FightPage(Playable):
         "heal": "Heal",
         "undo": "Undo",
     }
+    FORECASTS = True
     EMPTY = "Nobody is here yet. {add} adds someone."
     TASKS: ClassVar[Sequence[tuple[str, str]]] = (
         ("{next}", "Roll initiative; after that, pass the turn"),
@@ -53,6 +55,7 @@ class FightPage(Playable):
         ("{give}  {flee}", "Loot changes hands; some run away"),
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),
+        ("{play_foes}", "Have the tracker play the foes, until a player is up"),
         ("{forecast}", "See who is likely to win"),
         ("{rest}  {next_fight}", "Afterwards: rest, and go on to the next fight"),
         ("{palette}", "Everything else, by name"),
@@ -134,8 +137,17 @@ class FightPage(Playable):
             ]
         return [("» ", "key"), *self.hints(("next", "rolls initiative, and starts round 1"))]
 
-    def chance_of_winning(self) -> Line:
-        return [("Chance of winning: ", "dim"), *self.hints(("forecast", "forecasts it"))]
+    def catch_up(self) -> None:
+        super().catch_up()
+        if self.forecasts:
+            self.outlook.follow(self.history, self.panels["sides"].display)
+
+    def action_play_foes(self) -> None:
+        fight = self.history.fight
+        if not (sides := auto.foes(fight)) or not fight.acting or fight.acting.side not in sides:
+            raise Refusal(self.with_keys("It is no foe's turn. {next} passes the turn."))
+        command = Command("auto", texts={"sides": ",".join(sides)})
+        Collector(self, self.session, command, set(), self.do).run()
 
     def action_move_up(self) -> None:
         self.run("move", name=self.selection().name, way="up")

@@ -18,6 +18,7 @@ from tracker.storage.session import Session
 from tracker.ui import help
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.amend import StepPicker
+from tracker.ui.dialogs.auto_form import AutoForm
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
@@ -31,7 +32,11 @@ from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
 
-_FORMS: Mapping[str, type[CommandForm]] = {"condition": ConditionForm, "new": CharacterForm}
+_FORMS: Mapping[str, type[CommandForm]] = {
+    "condition": ConditionForm,
+    "new": CharacterForm,
+    "auto": AutoForm,
+}
 
 
 class Playable(Board):

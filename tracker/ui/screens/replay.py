@@ -1,9 +1,10 @@
-"""A saved fight, stepped through. It applies recorded events, runs no rule, and writes nothing."""
+"""A saved fight, stepped through. It applies recorded events, and writes nothing."""
 
 from attrs import evolve
 from textual.geometry import Region
 from textual.timer import Timer
 
+from tracker.core.refusal import Refusal
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 from tracker.ui import actions, layout
@@ -24,6 +25,7 @@ class ReplayPage(Board):
         ("{play}", "Play the recording, with its original dice. Nothing here changes the save"),
         ("{step_back} {step_on}", "Step by command, or click the timeline"),
         ("{turn_on}  {round_on}  {knockout_on}", "Jump to the next turn, round or knockout"),
+        ("{swing_on}", "Jump to the next turning point, where the chance of winning swung"),
         ("{as_players}", "See it as the players did"),
         ("{play_on}  {fight_again}", "Play on from here, or fight it again, in a new save"),
     )
@@ -32,6 +34,7 @@ class ReplayPage(Board):
         super().__init__(saved.history.branch(saved.history.cursor))
         self._saved = evolve(saved, history=self.history)
         self._timeline = Timeline(self.history)
+        self._whole = self.history.branch(self.history.cursor)
         self.history.go_to(0)
         self._as_players, self._charting = as_players, False
         self._speed = SPEEDS.index(1)
@@ -40,6 +43,19 @@ class ReplayPage(Board):
             "players", lambda *size: table_screen.of(self.history, *size)
         )
         self.panels["track"] = Panel("track", self._draw_track, self._click_track, self._step)
+
+    @property
+    def forecasts(self) -> bool:
+        return self.tracker.settings.live_forecast and not self._as_players
+
+    def shown_step(self) -> int:
+        return self.history.cursor
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        if self.forecasts:
+            self.outlook.follow(self._whole, with_range=False)
+        self._timeline.marks["swing"] = self.outlook.tide.turning_points() if self.forecasts else []
 
     def regions(self, cells: int, rows: int) -> dict[str, Region]:
         above, track = Region(0, 0, cells, rows).split_horizontal(-TRACK_ROWS)
@@ -65,6 +81,8 @@ class ReplayPage(Board):
             super().perform(id)
 
     def _seek(self, mark: str, forward: bool) -> None:
+        if mark == "swing" and not self._timeline.marks[mark]:
+            raise Refusal("No turning point is known. They come with the chance of winning.")
         step = self._timeline.seek(mark, self.history.cursor, forward)
         while self._is_secret(step):
             step = self._timeline.seek(mark, step, forward)
@@ -155,7 +173,7 @@ class ReplayPage(Board):
         chart = self._timeline.chart(
             self.history.fight, self.history.cursor, cells - FRAME, max(1, rows - 2), first
         )
-        return framed([("Hit points over the fight", "bold")], chart, cells, rows)
+        return framed([("Hit points", "bold")], chart, cells, rows)
 
     def _draw_track(self, cells: int, rows: int) -> list[Line]:
         step, gm = self.history.cursor, not self._as_players
@@ -167,6 +185,7 @@ class ReplayPage(Board):
             ("┃ round  ", "dim"),
             ("✕", "bad"),
             (" knockout  ", "dim"),
+            *([("◇", "accent"), (" swing  ", "dim")] if self._timeline.marks["swing"] else []),
             (f"command {step} of {self._timeline.length} ", "bold"),
         ]
         return [

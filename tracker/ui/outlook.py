@@ -1,0 +1,95 @@
+"""The players' chance of winning, worked out in the background: now, and over the fight so far."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from attrs import evolve
+
+from tracker.core.fight.events import Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
+from tracker.core.forecast_results import Forecast
+from tracker.ui.host import Host
+from tracker.ui.jobs import Job
+from tracker.views import course
+from tracker.views.tide import Tide
+
+AFTER = 0.2  # seconds: the GM's next key may well come first
+NOW_SECONDS, PAST_SECONDS = 0.25, 0.1
+MOST_FILLED_IN = 60
+POINTS_A_REPAINT = 6
+
+
+class Outlook:
+    """It has its own seed, so the same state gives the same figure, and takes no dice."""
+
+    def __init__(self, page: Host) -> None:
+        self._page = page
+        self._fight: Fight | None = None
+        self._job: Job[Tide] | None = None
+        self._known: dict[int, tuple[Event | None, float]] = {}  # by step, with its event
+        self._amendments: list[Event] = []
+        self._last = Tide()
+
+    @property
+    def tide(self) -> Tide:
+        return self._job.value if self._job and self._job.value else self._last
+
+    def follow(self, history: History, with_range: bool) -> None:
+        if history.fight is self._fight:
+            return
+        self.stop()
+        self._fight, story = history.fight, history.story
+        work = partial(self._work, history.opening, story, history.fight, with_range)
+        self._job = Job(self._page, work, after=AFTER, background=True)
+
+    def stop(self) -> None:
+        self._last = evolve(self.tide, now=None)
+        if self._job:
+            self._job.cancel()
+        self._fight = self._job = None
+
+    def _work(
+        self,
+        opening: Fight,
+        story: Sequence[Event],
+        fight: Fight,
+        with_range: bool,
+        pulse: Callable[[], None],
+    ) -> Iterator[Tide]:
+        from tracker.analysis import forecast
+
+        events, side = [None, *story], fight.players_side()
+        amendments = [each for each in story if each.revised]
+        known = self._known = {
+            step: found
+            for step, found in self._known.copy().items()
+            if step < len(events) and events[step] is found[0] and amendments == self._amendments
+        }
+        self._amendments = amendments
+
+        def tide(now: Forecast) -> Tide:
+            return Tide(side, now, {step: known[step][1] for step in sorted(known)})
+
+        for now in (forecast.with_range if with_range else forecast.run)(
+            fight, None, 0, pulse, NOW_SECONDS
+        ):
+            if now.fights == now.wanted:
+                known[len(story)] = events[-1], now.win(side)
+                yield tide(now)
+        missing = set(_worth_a_point(story)) - known.keys()
+        for step, event in enumerate(events[: max(missing, default=-1) + 1]):
+            pulse()
+            opening = apply(opening, event) if event else opening
+            if step in missing:
+                *_, then = forecast.run(opening, None, 0, pulse, PAST_SECONDS)
+                known[step] = event, then.win(side)
+                if not len(known) % POINTS_A_REPAINT:
+                    yield tide(now)
+        yield tide(now)
+
+
+def _worth_a_point(story: Sequence[Event]) -> list[int]:
+    """In a long fight, every second or fourth of them: the same ones as it grows."""
+    steps = [0, *(step for step, event in enumerate(story, 1) if course.matters(event))]
+    return steps[:: 1 << (len(steps) // MOST_FILLED_IN).bit_length()]

@@ -1,5 +1,10 @@
+import sys
+
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+from tests.games import EXAMPLE
+from tracker import systems
 
 settings.register_profile(
     "seeded",
@@ -36,8 +41,31 @@ def tracker(capsys, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def quick_launches():
-    """A launched tracker keeps its bytecode, and a screen mounts its forms when needed."""
+    """A launched tracker keeps its bytecode, and a screen does nothing unasked."""
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setattr("tracker.ui.page.PREPARE_AFTER", 3600)
+        patch.setattr("tracker.ui.outlook.Outlook.follow", lambda *_, **__: None)
         yield
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    """Puts a package where Python finds its entry point, as pip would."""
+
+    def forget():
+        systems._installed.cache_clear()
+        systems._plugged_in.cache_clear()
+        sys.modules.pop("tracker_d20", None)
+
+    def put(source=EXAMPLE):
+        folder = tmp_path / f"site{len(list(tmp_path.iterdir()))}"
+        (info := folder / "tracker_d20-1.0.dist-info").mkdir(parents=True)
+        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: tracker-d20\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text("[tracker.systems]\nd20 = tracker_d20:D20\n")
+        (folder / "tracker_d20.py").write_text(source, "utf-8")
+        monkeypatch.syspath_prepend(folder)
+        forget()
+
+    yield put
+    forget()

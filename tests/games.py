@@ -1,5 +1,7 @@
 """The encounters that the tests play, and a short way to play them."""
 
+from pathlib import Path
+
 import pytest
 
 from tracker.core.fight.history import History
@@ -90,6 +92,10 @@ ODD_NAMES = [
     "{1}",
     "force",
 ]
+
+ROOT = Path(__file__).parents[1]
+EXAMPLE = (ROOT / "examples/d20/tracker_d20.py").read_text("utf-8")
+CELLAR = (ROOT / "examples/d20/cellar.toml").read_text("utf-8")
 
 
 class Game:

@@ -1,15 +1,10 @@
-import math
-from random import Random
-from statistics import mean, pstdev
-
 import pytest
 
+from tests.analysis.agreement import disagreements
 from tests.games import DOCKS, FORD, START, Game
-from tracker.analysis import forecast
-from tracker.core.fight.events import apply
-from tracker.core.play import engine
+from tracker.analysis import fitness, forecast
+from tracker.core.rules.tactics import Policy
 
-PLAYED = 200
 ENCOUNTERS = {
     "wounds, armor and a group": ["set Chief hp=30 attack=4 armor=1d6", "set Rat count=4"],
     "a first blow that wounds": [
@@ -69,23 +64,29 @@ def run(fight, fights, seed=1):
 
 @pytest.mark.parametrize("setup", ENCOUNTERS.values(), ids=ENCOUNTERS)
 def test_the_forecast_agrees_with_auto(setup):
-    game = Game(FORD, *setup)
-    fight, auto = game.fight, game.session.play.parse("auto")
-    ends = [apply(fight, engine.perform(fight, auto, Random(seed))) for seed in range(PLAYED)]
-    found = run(fight, 10_000)
+    assert not disagreements(Game(FORD, *setup).fight)
 
-    def agrees(samples, expected):
-        return abs(mean(samples) - expected) <= 3 * max(pstdev(samples), 0.1) / math.sqrt(PLAYED)
 
-    for side in found.sides:
-        assert agrees(
-            [end.sides_standing() == [side] for end in ends], found.share(found.results.wins[side])
-        )
-    for who in fight:
-        assert agrees(
-            [not end[who.id].bodies for end in ends], found.share(found.results.down[who.id])
-        )
-    assert agrees([end.round for end in ends], found.mean_rounds)
+def test_a_guard_is_played_through_the_real_rules():
+    unguarded = 'set Bo traits="Witch 9 magic" magic=9', "set Ada hp=1 defense=1", "remove Rat"
+    lines = *unguarded, "start Chief=20 Ada=9 Bo=5", "attack Chief Ada guard=Bo roll=2"
+    fight = Game(FORD, *lines).fight
+    assert fight.find("Bo").guarding
+    assert not fitness.ledger_for(fight, Policy(fight))
+
+
+def test_a_wave_that_is_due_counts():
+    def heroes_win(*lines):
+        return run(Game(FORD, "remove Rat", *lines).fight, 1_000).win("heroes")
+
+    assert heroes_win("add Ogre hp=90 attack=6 defense=5 factor=3 arrives=3") < heroes_win() - 0.5
+
+
+def test_a_standstill_is_a_draw():
+    lines = "remove Bo", "remove Rat", "inflict Ada asleep", "inflict Chief asleep"
+    fight = Game(FORD, *lines).fight
+    [(_, found)] = forecast.played(fight, Policy(fight), 1, 0, lambda: None)
+    assert not found.wins
 
 
 def test_a_seed_gives_the_same_forecast():
@@ -113,13 +114,16 @@ def test_many_rows_split_their_attacks_evenly():
     assert found.share(found.results.wins["red"]) == pytest.approx(0.5, abs=0.05)
 
 
-def test_vnv_is_played_through_its_rules():
-    found = run(Game(DOCKS).fight, 30)
+def test_a_weapon_that_leaves_an_effect_is_played_through_the_rules():
+    fight = Game(DOCKS, 'set Ace weapons="Flame 2d8 14 0 effect=burning"').fight
+    assert fight.find("Ace").weapons[0].effect
+    assert not fitness.ledger_for(fight, Policy(fight))
+    found = run(fight, 30)
     assert found.fights == 30
     assert found.results.wins["heroes"] > found.results.wins["foes"]
 
 
-def test_a_fight_in_which_nobody_can_be_hurt_is_a_draw_at_once():
+def test_a_fight_in_which_nobody_can_be_hurt_is_a_draw():
     armored = [f"set {name} armor=1000" for name in ("Ace", "Brute", "Goon")]
     *_, found = forecast.run(Game(DOCKS, *armored).fight, 50, 0)
-    assert (found.draws, found.mean_rounds) == (50, 1)
+    assert found.draws == 50

@@ -4,8 +4,8 @@ from itertools import product
 import pytest
 
 from tests.games import DOCKS, Game, ford
-from tracker.analysis.odds import of, spread
 from tracker.core.play import engine
+from tracker.core.rules.odds import of, spread
 from tracker.systems.broken_moon.dice import trait_pool
 
 

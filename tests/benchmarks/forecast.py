@@ -1,24 +1,25 @@
 """The forecast against a plain loop over the d20 library; its memory; and the cost of a swarm.
 
-python -m tests.benchmarks.forecast [ENCOUNTER]
+python -m tests.benchmarks.forecast
 """
 
-import json
 import random
 import resource
 import subprocess
-import sys
 import time
 from pathlib import Path
+from statistics import mean, median
 from types import SimpleNamespace
 
 import d20
 
 from tests.terminal import TRACKER
-from tracker.storage import opening
+from tracker.analysis import forecast, tuning
+from tracker.storage import opening, places
 from tracker.storage.session import Session
 
-LOOP_FIGHTS, FORECAST_FIGHTS = 600, 1_000_000
+LOOP_FIGHTS, RUNS = 80, 3
+DAM = Path(__file__).with_name("dam.toml")
 
 
 def trait_roll(who):
@@ -70,29 +71,65 @@ def swarm_seconds(path, count):
     return time.perf_counter() - started
 
 
-def main(path):
+def loop_rate(fight):
+    started = time.perf_counter()
+    for _ in range(LOOP_FIGHTS):
+        plain_fight(fight)
+    return LOOP_FIGHTS / (time.perf_counter() - started)
+
+
+def changed(path, *lines):
+    session = Session(opening.load(path, seed=1), None)
+    for line in lines:
+        session.do(session.play.parse(line))
+    return session.fight
+
+
+def first_of(answers):
+    started = time.perf_counter()
+    return next(answers), time.perf_counter() - started
+
+
+def main():
     random.seed(1)
-    fight, started = opening.load(path, seed=1).history.fight, time.perf_counter()
-    wins = sum(plain_fight(fight) == "heroes" for _ in range(LOOP_FIGHTS)) / LOOP_FIGHTS
-    loop = LOOP_FIGHTS / (time.perf_counter() - started)
-    call = [*TRACKER, "forecast", path, "--fights", str(FORECAST_FIGHTS), "--seed", "1", "--json"]
-    answer = json.loads(subprocess.run(call, capture_output=True, check=True).stdout)
-    rate = answer["fights"] / answer["seconds"]
+    dam = changed(DAM)
+    wave = "add Lurker count=6 weapons=club arrives=3", "inflict Chief burning"
+    rows = {
+        "Broken Moon (must be 600)": (dam, 300_000),
+        "weakest, a wave and an effect (300)": (
+            changed(DAM, *wave, "set side:heroes tactics=weakest", "set side:foes tactics=weakest"),
+            150_000,
+        ),
+        "V&V, heist (60)": (changed(places.locate("heist")), 100_000),
+    }
+    for title, (fight, fights) in rows.items():
+        ratios = []
+        for _ in range(RUNS):
+            before = loop_rate(dam)
+            *_, found = forecast.run(fight, fights, 1)
+            ratios.append(fights / found.seconds / mean([before, loop_rate(dam)]))
+        print(f"{title}: {median(ratios):,.0f} times the loop, of", *(f"{it:.0f}" for it in ratios))
+    print(f"the loop: {loop_rate(dam):.0f} fights a second")
+
+    emptied = (f"remove {who.name}" for who in dam)
+    mooks = (f"add {side} count=300 side={side} weapons=club" for side in ("Red", "Blue"))
+    found, seconds = first_of(forecast.run(changed(DAM, *emptied, *mooks), None, 1))
+    print(f"300 mooks a side: ± {found.margin(found.fights // 2):.1%} in {seconds:.2f} s (1 s)")
+    for name in ("Raider", "Chief"):
+        fight = changed(DAM)  # with rules of its own, so that no table is remembered
+        found, seconds = first_of(answers := tuning.run(fight, fight.find(name), 0.75, 1))
+        _, more = first_of(map(list, [answers]))
+        print(f"tuning {name} to {found.value}: {seconds:.2f} s (2 s); its curve {more:.2f} s more")
+
+    call = [*TRACKER, "forecast", DAM, "--fights", "1000000", "--json"]
+    subprocess.run(call, capture_output=True, check=True)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000
-    print(f"d20 loop: {loop:9,.0f} fights a second; heroes win {wins:.1%} of {LOOP_FIGHTS}")
+    print(f"a million fights: {peak:.0f} MB at the peak (300)")
+    thousand, more = swarm_seconds(DAM, 1_000), swarm_seconds(DAM, 10_000)
     print(
-        f"forecast: {rate:9,.0f} fights a second; heroes win {answer['wins']['heroes']:.1%} "
-        f"of {FORECAST_FIGHTS:,}"
-    )
-    print(
-        f"ratio: {rate / loop:,.0f} (aim: 200 or more); peak memory {peak:.0f} MB (aim: under 300)"
-    )
-    thousand, more = swarm_seconds(path, 1_000), swarm_seconds(path, 10_000)
-    print(
-        f"a swarm of 1,000: {thousand * 1000:.0f} ms; one of 10,000: {more / thousand:.1f} "
-        "times that"
+        f"a swarm of 1,000: {thousand * 1000:.0f} ms; of 10,000: {more / thousand:.1f} times that"
     )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_name("dam.toml"))
+    main()

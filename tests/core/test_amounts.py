@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
-from tracker.analysis.odds import spread
 from tracker.core.dice.pool import Pool
+from tracker.core.rules.odds import spread
 
 
 @pytest.mark.parametrize(

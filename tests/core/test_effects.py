@@ -3,8 +3,9 @@
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
-from tracker.analysis import forecast, odds
+from tracker.analysis import forecast
 from tracker.core.play import engine
+from tracker.core.rules import odds
 from tracker.storage import opening, parties
 from tracker.views import markdown, players, state
 

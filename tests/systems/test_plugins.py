@@ -3,40 +3,13 @@
 import inspect
 import json
 import sys
-from pathlib import Path
 
 import pytest
 
-from tests.games import DOCKS, FORD, Game
+from tests.games import CELLAR, DOCKS, EXAMPLE, FORD, ROOT, Game
 from tests.ui.seat import seated
 from tracker import api, systems
 from tracker.analysis import forecast
-
-ROOT = Path(__file__).parents[2]
-EXAMPLE = (ROOT / "examples/d20/tracker_d20.py").read_text("utf-8")
-CELLAR = (ROOT / "examples/d20/cellar.toml").read_text("utf-8")
-
-
-@pytest.fixture
-def install(tmp_path, monkeypatch):
-    """Puts a package where Python finds its entry point, as pip would."""
-
-    def forget():
-        systems._installed.cache_clear()
-        systems._plugged_in.cache_clear()
-        sys.modules.pop("tracker_d20", None)
-
-    def put(source=EXAMPLE):
-        folder = tmp_path / f"site{len(list(tmp_path.iterdir()))}"
-        (info := folder / "tracker_d20-1.0.dist-info").mkdir(parents=True)
-        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: tracker-d20\nVersion: 1.0\n")
-        (info / "entry_points.txt").write_text("[tracker.systems]\nd20 = tracker_d20:D20\n")
-        (folder / "tracker_d20.py").write_text(source, "utf-8")
-        monkeypatch.syspath_prepend(folder)
-        forget()
-
-    yield put
-    forget()
 
 
 def contract(tracker, tmp_path, encounter):

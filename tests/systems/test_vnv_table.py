@@ -3,10 +3,9 @@
 import pytest
 
 from tests.games import DOCKS, Game
-from tracker.analysis import odds
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, pasting, roster
+from tracker.core.rules import describing, odds, pasting, roster
 from tracker.storage import opening
 from tracker.systems.vnv import derived, growth, weapons
 from tracker.views import summary

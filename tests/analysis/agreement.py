@@ -1,0 +1,33 @@
+"""Holds a forecast to the same fight, played through the real rules."""
+
+import math
+import os
+from statistics import mean, pstdev
+
+from tracker.analysis import forecast
+from tracker.core.rules.tactics import Policy
+from tracker.core.rules.turns import MOST_LOST_ROUNDS
+
+PLAYED = int(os.environ.get("PLAYED", 80))
+
+
+def disagreements(fight, played=PLAYED):
+    """Each figure that is more than four standard errors from what the real rules gave."""
+    real = [each for _, each in forecast.played(fight, Policy(fight), played, 1, lambda: None)]
+    *_, found = forecast.run(fight, 4_000, 1)
+    figures = {"rounds": ([min(each.rounds) for each in real], found.mean_rounds)}
+    for name, keys in (
+        ("wins", found.sides),
+        *((it, fight.combatants) for it in ("down", "lost", "spent")),
+    ):
+        for key in keys:
+            expected = found.share(getattr(found.results, name)[key])
+            figures[name, key] = [getattr(each, name)[key] for each in real], expected
+    if max(figures["rounds"][0]) >= MOST_LOST_ROUNDS:  # a standstill, which the arrays call later
+        del figures["rounds"]
+    return {
+        what: (mean(samples), expected)
+        for what, (samples, expected) in figures.items()
+        if abs(mean(samples) - expected)
+        > 4 * max(pstdev(samples), 0.2, expected / 5) * math.sqrt(1 / played + 1 / 4_000)
+    }

@@ -1,0 +1,73 @@
+import re
+
+import pytest
+
+from tests.games import FORD, Game, ford
+from tests.ui.seat import seated
+from tracker.storage import settings
+from tracker.ui.outlook import Outlook
+from tracker.ui.screens.builder import BuilderPage
+from tracker.ui.screens.replay import ReplayPage
+
+FOLLOW = Outlook.follow
+
+
+@pytest.fixture(autouse=True)
+def live(monkeypatch):
+    monkeypatch.setattr(Outlook, "follow", FOLLOW)
+    monkeypatch.setattr("tracker.ui.outlook.AFTER", 0)
+    monkeypatch.setattr("tracker.analysis.forecast.USUAL_FROM_TABLES", 4_000)
+
+
+async def chance(gm):
+    await gm.finish_work()
+    return int(re.search(r"heroes win [<>]?(\d+)%", gm.rows[0])[1])
+
+
+async def test_the_chance_follows_each_command_and_takes_no_dice():
+    game = ford()
+    async with seated(game, (170, 48)) as gm:
+        before = await chance(gm)
+        assert "Chance of winning" in gm.text and re.search(r"careless \d+%, sharp", gm.text)
+        await gm.press("d 25 enter")
+        assert await chance(gm) < before - 10
+        await gm.press("u")
+        assert await chance(gm) == before
+    assert game.do("auto").fight == ford("auto").fight
+
+
+async def test_it_can_be_switched_off_for_good():
+    async with seated(ford()) as gm:
+        await chance(gm)
+        await gm.press("%")
+        assert "win" not in gm.rows[0] and not gm.app.workers
+    assert "live_forecast = false" in settings.path().read_text("utf-8")
+
+
+async def test_a_replay_jumps_to_the_turning_point_and_the_players_see_none_of_it():
+    game = ford("note quiet", "damage Rat 1", "damage Ada 29", "note after")
+    async with seated(ReplayPage(game.session.saved)) as gm:
+        before = await chance(gm)
+        await gm.press("s")
+        assert "command 4 of 5" in gm.text and await chance(gm) < before - 10
+        await gm.press("p")
+        assert "heroes win" not in gm.text and "◇" not in gm.text
+
+
+async def test_a_foe_is_tuned_and_it_is_applied_with_one_key():
+    game = Game(FORD)
+    async with seated(BuilderPage(game.session)) as gm:
+        await gm.press("/d = deadly enter")
+        await gm.finish_work()
+        count = int(re.search(r"Rat × (\d+): heroes win [34]\d%", gm.text)[1])
+        await gm.press("enter")
+        assert game["Rat"].count == count != 10
+
+
+async def test_the_foes_turns_are_played_and_the_player_is_asked_to_defend():
+    game = ford("remove Bo", "remove Rat", "next")
+    async with seated(game) as gm:
+        await gm.press("G")
+        assert "Ada: defense" in gm.text and "Chief attacks with" in gm.text
+        await gm.press("19 enter")
+    assert game.now == (2, "Ada") and game.history.events[-1].command.rolls == {("defense", 0): 19}

@@ -67,6 +67,11 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "metavar": "SHARE",
         "help": "the players' chance: 0.85, 85%%, easy, tense or deadly",
     },
+    "--html": {"action": "store_true", "help": "a replay in one file, for a browser"},
+    "--port": {"type": _number(0, 65_535), "metavar": "N", "help": "with 0, any that is free"},
+    "--lan": {"action": "store_true", "help": "let in other devices on the local network"},
+    "--new-address": {"action": "store_true", "help": "shut out whoever has the old one"},
+    "--until-input-ends": {"action": "store_true", "help": argparse.SUPPRESS},
     "--system": {
         "help": ", ".join(systems.BUNDLED) + ", or an installed game",
     },
@@ -102,11 +107,16 @@ _CALLS: dict[str, tuple[str, str, str]] = {
     "status": ("reports.status", "print the state", "file --at --players --seed --json"),
     "log": (
         "reports.log",
-        "print a fight, or a campaign's chronicle, as Markdown",
-        "save --players --evening",
+        "print a fight, or a campaign's chronicle, as Markdown or HTML",
+        "save --players --evening --html",
     ),
     "replay": ("screens.replay", "step through a saved fight", "save --players"),
     "watch": ("screens.watch", "the live player view", "maybe_save"),
+    "serve": (
+        "serving.serve",
+        "the live player view, in a browser",
+        "maybe_save --port --lan --new-address --until-input-ends",
+    ),
     "odds": (
         "reports.odds",
         "the exact odds of one attack",

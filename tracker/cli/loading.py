@@ -82,3 +82,15 @@ def words(arguments: Sequence[str]) -> list[Word]:
         Word(key, value, False) if equals else Word(None, one_line(key), False)
         for key, equals, value in pairs
     ]
+
+
+def to_follow(name: str | None) -> Path | None:
+    """None stands for whichever fight is open. A save that is not there yet is waited for."""
+    if not name:
+        return None
+    path = places.locate(name) if name in places.samples() else places.given(name)
+    if places.campaign_at(path):
+        return None
+    if files.signature(path) and not opening.is_save(path):
+        raise not_a_save(path)
+    return path

@@ -53,16 +53,17 @@ def status(args: Namespace) -> None:
 
 
 def log(args: Namespace) -> None:
+    from tracker.web import replay
+
     if folder := places.campaign_at(places.locate(args.save)):
-        campaign = Campaign(folder)
-        show(
-            chronicle.page(campaign.title, campaign.histories(), args.players, args.evening), end=""
-        )
+        campaign, write = Campaign(folder), replay.of_campaign if args.html else chronicle.page
+        show(write(campaign.title, campaign.histories(), args.players, args.evening), end="")
         warn(*campaign.faults.values())
     elif args.evening:
         raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
     else:
-        show(markdown.export(load_save(args.save).history, args.players), end="")
+        export = replay.of_fight if args.html else markdown.export
+        show(export(load_save(args.save).history, args.players), end="")
 
 
 def _check_campaign(campaign: Campaign) -> None:

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tracker.cli.loading import campaign_for, load, load_save, not_a_save, open_save
+from tracker.cli.loading import campaign_for, load, load_save, open_save, to_follow
 from tracker.core.refusal import Refusal
-from tracker.storage import files, opening, places, shelf
+from tracker.storage import opening, places, shelf
 from tracker.storage.campaigns import writing
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
@@ -118,13 +118,7 @@ def replay(args: Namespace) -> None:
 
 
 def watch(args: Namespace) -> None:
-    # A save that is not there yet is waited for: either side can start first.
-    name = args.maybe_save
-    path = name and (places.locate(name) if name in places.samples() else places.given(name))
-    if path and places.campaign_at(path):
-        path = None  # whichever of its fights is open
-    if path and files.signature(path) and not opening.is_save(path):
-        raise not_a_save(path)
+    path = to_follow(args.maybe_save)
     _require_terminal()
     from tracker.ui.screens.watch import WatchPage
 

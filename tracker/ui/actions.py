@@ -155,12 +155,14 @@ LOOKING = (
 _TOOLS = (
     _action("command_line", ":", "Command line", "type any command", "Command"),
     _action("forecast", "f", "Forecast", "who is likely to win", "Forecast"),
+    _action("serve", "", "Players' view in a browser", "for a television, phones or a video call"),
     _action("edit_table", "", "Attack against defense", "enter your rule book's table, once"),
     _action("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
 )
 _EXPORTS = (
     _action("export_log", "", "Export the log", "Markdown, with the working"),
     _action("export_recap", "", "Export a recap for the players", "Markdown, with no secrets"),
+    _action("export_replay", "", "Export a replay to send", "one HTML file, for any browser"),
 )
 _CHANCE = _action("live_forecast", "%", "Chance of winning, on or off", "kept in settings.toml")
 FIGHT = (
@@ -208,6 +210,7 @@ CAMPAIGN = (
     _action(
         "chronicle", "C", "Write the chronicle", "one page, for you or the players", "Chronicle"
     ),
+    _action("export_replay", "", "Export a replay to send", "this evening, as one HTML file"),
     _action("party_file", "", "Write a party file"),
     _action("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
     *_TOOLS,

@@ -4,7 +4,7 @@ import gc
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from textual import events
 
@@ -26,6 +26,9 @@ from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.terminal.app import TerminalApp
 from tracker.ui.widgets.panel import Panel
+
+if TYPE_CHECKING:
+    from tracker.ui.serving import Serving
 
 
 def page_for(session: Session) -> Page:
@@ -53,6 +56,7 @@ class Tracker(TerminalApp):
         self._pages: list[Page] = []
         self._arriving: list[Awaitable[object]] = []
         self._told: set[str] = set()
+        self._serving: Serving | None = None
         self.animation_level = "none"
         for each in theme.themes(self.console.color_system):
             self.register_theme(each)
@@ -141,6 +145,14 @@ class Tracker(TerminalApp):
 
     def on_unmount(self) -> None:
         self.close_pages()
+        if self._serving:
+            self._serving.stop()
+
+    def serve(self) -> None:
+        from tracker.ui.serving import Serving
+
+        self._serving = self._serving or Serving()
+        self._serving.show(self.page)
 
     def switch_theme(self) -> None:
         chosen = self.get_theme(self.settings.theme or self.theme)

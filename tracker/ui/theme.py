@@ -91,6 +91,7 @@ _ROLES = {
     "alarm": "bold reverse {bad}",
     "replay": "bold reverse {note}",
     "selected": "on {lit}",
+    "qr": "#000000 on #ffffff",
     "die": "bold reverse {ink}",
 }
 

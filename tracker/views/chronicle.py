@@ -15,6 +15,7 @@ from tracker.views.players import HAZARD, Seen
 
 NEW_SESSION = None
 BETWEEN = "Between fights"
+Chapters = Iterable[tuple[str, bool, History | None]]
 
 
 class Told(NamedTuple):
@@ -29,6 +30,7 @@ class Passage(NamedTuple):
     heading: str
     sentences: list[str]
     items: list[str]
+    fight: History | None = None
 
 
 def _named(who: Seen) -> str:
@@ -54,12 +56,12 @@ def _best_blow(fight: Fight, for_players: bool) -> list[str]:
     return [f"The best blow was {name(hero)}'s, on {name(target)}{damage}."]
 
 
-def _fight(history: History, for_players: bool) -> Passage:
+def of_fight(history: History, for_players: bool) -> Passage:
     fight = summary.as_it_ended(history)
     if not for_players:
         told = summary.of(history).sentences
         gone = [who.name + who.is_now + "." for who in fight if who.status in WITHDRAWN]
-        return Passage(fight.title, [*told, *gone, *_best_blow(fight, False)], [])
+        return Passage(fight.title, [*told, *gone, *_best_blow(fight, False)], [], history)
     view = players.project(fight)
     everyone = sorted((it for it in view.everyone if it.health != HAZARD), key=lambda it: it.name)
     ours = {who.side for who in everyone if who.player}
@@ -77,7 +79,7 @@ def _fight(history: History, for_players: bool) -> Passage:
         if who.player and who.status in UP and who.hp < who.max_hp
     ]:
         sentences.append(f"Hurt: {listed(hurt)}.")
-    return Passage(view.title, sentences, [])
+    return Passage(view.title, sentences, [], history)
 
 
 def _items(chapter: Told, history: History, for_players: bool) -> Iterator[str | None]:
@@ -109,7 +111,7 @@ def _passages(chapter: Told, for_players: bool) -> Iterator[Passage | None]:
         lost = "The record of this is lost." if for_players else f"{chapter.name} cannot be read."
         yield Passage("A fight" if chapter.is_fight else BETWEEN, [lost], [])
         return
-    passage = _fight(history, for_players) if chapter.is_fight else Passage(BETWEEN, [], [])
+    passage = of_fight(history, for_players) if chapter.is_fight else Passage(BETWEEN, [], [])
     for item in _items(chapter, history, for_players):
         if item is NEW_SESSION:
             yield from (passage, NEW_SESSION)
@@ -133,18 +135,18 @@ def _sessions(chapters: Iterable[Told], for_players: bool) -> Iterator[list[Pass
         yield session
 
 
-def page(
-    title: str,
-    chapters: Iterable[tuple[str, bool, History | None]],
-    for_players: bool,
-    evening: bool = False,
-) -> str:
-    """`chapters` come latest first."""
+def sessions(chapters: Chapters, for_players: bool, evening: bool) -> dict[str, list[Passage]]:
+    """By heading. `chapters` come latest first."""
     found = _sessions(map(Told._make, chapters), for_players)
-    sessions = [next(found, [])] if evening else list(found)[::-1]
+    if evening:
+        return {"The latest session": latest} if (latest := next(found, [])) else {}
+    return {f"Session {number}": each for number, each in enumerate(list(found)[::-1], 1)}
+
+
+def page(title: str, chapters: Chapters, for_players: bool, evening: bool = False) -> str:
     blocks = [f"# {escape(title)}"]
-    for number, session in enumerate(filter(None, sessions), 1):
-        blocks.append("## The latest session" if evening else f"## Session {number}")
+    for heading, session in sessions(chapters, for_players, evening).items():
+        blocks.append(f"## {heading}")
         for passage in session:
             blocks += [
                 f"### {escape(passage.heading)}",

@@ -163,8 +163,34 @@ def project(fight: Fight) -> Projection:
     )
 
 
+def as_still_known(then: Fight, now: Fight) -> Fight:
+    """An earlier state, in which whatever has been made secret since is secret too."""
+    everyone = dict(then.combatants)
+    for who in (*now, *now.departed.values()):
+        if was := everyone.get(who.id):
+            secrets = {each.text for each in who.conditions if each.secret}
+            everyone[who.id] = evolve(
+                was,
+                name=who.name,
+                alias=was.alias or who.alias,
+                hidden=was.hidden or who.unseen,
+                conditions=tuple(
+                    evolve(it, secret=True) if it.text in secrets else it for it in was.conditions
+                ),
+            )
+        elif who.unseen or who.alias:
+            everyone[who.id] = evolve(who, hidden=True)
+    return evolve(then, combatants=everyone, former_names=now.former_names, title=now.title)
+
+
 def told(history: History, start: int = 0, stop: int | None = None) -> Iterator[Entry]:
     """The log as the players knew it at the time, less whatever has been made secret since."""
+    return (entry for entries in told_by_step(history, start, stop) for entry in entries)
+
+
+def told_by_step(
+    history: History, start: int = 0, stop: int | None = None
+) -> Iterator[list[Entry]]:
     now, then = history.fight, history.at(start)
     mask_now, mask_then = mask_of(now), mask_of(then)
     for event in map(
@@ -173,11 +199,13 @@ def told(history: History, start: int = 0, stop: int | None = None) -> Iterator[
         then = apply(then, event)
         if changes_mask(event):
             mask_then = mask_of(then)
+        found = []
         for entry in event.log:
             if entry.tone == "round":
-                yield Entry(entry.text, tone="round")
+                found.append(Entry(entry.text, tone="round"))
             elif text := _fill(entry.told, then, now, (mask_then, mask_now)):
-                yield Entry(text, tone=entry.tone)
+                found.append(Entry(text, tone=entry.tone))
+        yield found
 
 
 def latest(history: History, most: int) -> list[Entry]:

@@ -191,6 +191,9 @@ class CampaignPage(Playable):
     def action_chronicle(self) -> None:
         paths.chronicle(self, Campaign(self._folder))
 
+    def action_export_replay(self) -> None:
+        paths.export_replay(self, Campaign(self._folder))
+
     # The fights
 
     def action_switch_list(self) -> None:

@@ -190,6 +190,9 @@ class FightPage(Playable):
     def action_export_recap(self) -> None:
         paths.export(self, self.history, for_players=True)
 
+    def action_export_replay(self) -> None:
+        paths.export_replay(self, self.history.branch(self.history.cursor))
+
     def action_log_start(self) -> None:
         self.journal.scroll(-(10**9))
 

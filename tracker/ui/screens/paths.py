@@ -1,6 +1,6 @@
 """Asking where a file should go, and asking again before anything is overwritten."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from tracker.ui.dialogs.progress import patiently
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.views import chronicle as chronicles
-from tracker.views import markdown
+from tracker.views import markdown, players
 
 
 def ask(page: Page, title: str, offered: Path, then: Callable[[Path], object]) -> None:
@@ -75,31 +75,53 @@ def write_party(page: Page, fight: Fight) -> None:
 
 
 def export(page: Page, history: History, for_players: bool) -> None:
-    title = f"{history.fight.title} recap" if for_players else history.fight.title
+    title = f"{players.project(history.fight).title} recap" if for_players else history.fight.title
     path = places.unused(places.folder("exports"), title, ".md")
     write(page, "Export", path, lambda: markdown.export(history, for_players))
+
+
+def _write_later(page: Page, title: str, suffix: str, work: Callable[[Pulse], str]) -> None:
+    def done(text: str) -> None:
+        write(page, "Export", places.unused(places.folder("exports"), title, suffix), lambda: text)
+
+    patiently(page, "Writing it", work, done)
+
+
+def _chapters(campaign: Campaign, pulse: Pulse) -> chronicles.Chapters:
+    for chapter in campaign.histories():
+        pulse(campaign.empty.fight)
+        yield chapter
+
+
+def export_replay(page: Page, source: History | Campaign) -> None:
+    """Of a campaign, the latest evening."""
+    from tracker.web import replay
+
+    def chosen(for_players: bool) -> None:
+        def work(pulse: Pulse) -> str:
+            if isinstance(source, History):
+                return replay.of_fight(source, for_players)
+            return replay.of_campaign(title, _chapters(source, pulse), for_players, evening=True)
+
+        title = source.title if isinstance(source, Campaign) else source.fight.title
+        if for_players and isinstance(source, History):
+            title = players.project(source.fight).title
+        _write_later(page, f"{title} replay{'' if for_players else ' for the GM'}", ".html", work)
+
+    choices = [
+        Choice("For the players", partial(chosen, True), "no secrets", "p"),
+        Choice("For you", partial(chosen, False), "with the dice", "g"),
+    ]
+    page.open(Question(page, "A replay to send", choices, "One file, which needs no network."))
 
 
 def chronicle(page: Page, campaign: Campaign) -> None:
     def chosen(for_players: bool, evening: bool) -> None:
         def work(pulse: Pulse) -> str:
-            def chapters() -> Iterator[tuple[str, bool, History | None]]:
-                for chapter in campaign.histories():
-                    pulse(campaign.empty.fight)
-                    yield chapter
+            return chronicles.page(campaign.title, _chapters(campaign, pulse), for_players, evening)
 
-            return chronicles.page(campaign.title, chapters(), for_players, evening)
-
-        def done(text: str) -> None:
-            title = f"{campaign.title} {'recap' if for_players else 'chronicle'}"
-            write(
-                page,
-                "Write the chronicle",
-                places.unused(places.folder("exports"), title, ".md"),
-                lambda: text,
-            )
-
-        patiently(page, "Reading the campaign", work, done)
+        title = f"{campaign.title} {'recap' if for_players else 'chronicle'}"
+        _write_later(page, title, ".md", work)
 
     choices = [
         Choice("This evening, for the players", partial(chosen, True, True), "no secrets", "p"),

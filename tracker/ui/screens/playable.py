@@ -220,6 +220,9 @@ class Playable(Board):
 
         self.open(CommandLine(self))
 
+    def action_serve(self) -> None:
+        self.tracker.serve()
+
     def action_forecast(self) -> None:
         self.open(ForecastReader(self, self.history.fight))
 

@@ -113,10 +113,13 @@ class ReplayPage(Board):
         routes.begin(self, opening.again(self._saved))
 
     def action_export_log(self) -> None:
-        paths.export(self, self.history.branch(self._timeline.length), for_players=False)
+        paths.export(self, self._whole, for_players=False)
 
     def action_export_recap(self) -> None:
-        paths.export(self, self.history.branch(self._timeline.length), for_players=True)
+        paths.export(self, self._whole, for_players=True)
+
+    def action_export_replay(self) -> None:
+        paths.export_replay(self, self._whole)
 
     def corner(self) -> Line:
         return [(" REPLAY · read-only ", "replay")]

@@ -11,6 +11,11 @@ from tracker.core.rules.turns import MOST_LOST_ROUNDS
 PLAYED = int(os.environ.get("PLAYED", 80))
 
 
+def _least_spread(what, expected):
+    """A small sample may well miss a rare, heavy loss."""
+    return max(0.2, 2 * math.sqrt(expected) if what[0] in ("lost", "spent") else 0)
+
+
 def disagreements(fight, played=PLAYED):
     """Each figure that is more than four standard errors from what the real rules gave."""
     real = [each for _, each in forecast.played(fight, Policy(fight), played, 1, lambda: None)]
@@ -29,5 +34,7 @@ def disagreements(fight, played=PLAYED):
         what: (mean(samples), expected)
         for what, (samples, expected) in figures.items()
         if abs(mean(samples) - expected)
-        > 4 * max(pstdev(samples), 0.2, expected / 5) * math.sqrt(1 / played + 1 / 4_000)
+        > 4
+        * max(pstdev(samples), _least_spread(what, expected))
+        * math.sqrt(1 / played + 1 / 4_000)
     }

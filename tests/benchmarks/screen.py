@@ -4,19 +4,29 @@ python -m tests.benchmarks.screen
 """
 
 import compileall
+import os
 import shutil
+import socket
 import sys
 import tempfile
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
+from unittest import mock
+from urllib.parse import urlsplit
 
 import tracker
 from tests.terminal import ESC, TRACKER, Terminal
+from tests.web.served import served
 from tracker.storage import opening
 from tracker.storage.session import Session
 
-SIZE, LAUNCHES, KEYS = (120, 40), 5, 30
+SIZE, LAUNCHES, KEYS = (120, 40), 5, 12
+HANDSHAKE = (
+    "GET {}live HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 def long_fight(folder, rows, commands):
@@ -39,12 +49,38 @@ def long_fight(folder, rows, commands):
     return save
 
 
+@contextmanager
+def pages_open(folder):
+    """Twenty listeners, as cheap as can be: real ones would be on the players' own phones."""
+    with (
+        mock.patch.dict(os.environ, TRACKER_HOME=str(folder)),
+        served() as url,
+        ExitStack() as pages,
+    ):
+        address = urlsplit(url)
+        for _ in range(20):
+            page = pages.enter_context(socket.create_connection((address.hostname, address.port)))
+            page.sendall(HANDSHAKE.format(address.path).encode())
+            assert b" 101 " in page.recv(64)
+        yield
+
+
+def with_pages(folder, run):
+    with pages_open(folder):
+        return run()
+
+
 def play(folder, command, ready, keys, size=SIZE):
+    """The pause before each key is long enough for the live forecast to be at work."""
     with Terminal(*command, size=size, TRACKER_HOME=str(folder)) as terminal:
         terminal.wait_for(ready)
         launch = terminal.last_byte - terminal.launched
         terminal.drain(0.6)
-        return launch, [terminal.press(key) for key in keys], terminal.peak_megabytes()
+        times = []
+        for key in keys:
+            terminal.drain(0.25)
+            times.append(terminal.press(key, quiet=0.04))
+        return launch, times, terminal.peak_megabytes()
 
 
 def form(folder, command):
@@ -102,9 +138,10 @@ def main(folder):
         "20 rows, at 200x55": lambda: play(
             folder, [*TRACKER, fresh(small)], "NOW", "n" * KEYS, (200, 55)
         ),
+        "20 rows, with 20 pages": lambda: with_pages(folder, runs["20 rows, 300 commands"]),
         "opening the attack form": lambda: form(folder, [*TRACKER, fresh(small)]),
         "replay of that, jumping": lambda: play(
-            folder, [*TRACKER, "replay", large], "REPLAY", "G[[[g]]]]G" * 3
+            folder, [*TRACKER, "replay", large], "REPLAY", "G[[[g]]]]G"
         ),
     }
     # Interleaved, so that a slow moment of the machine falls on all alike.
@@ -117,12 +154,13 @@ def main(folder):
         print(
             f"{name:26}{figures[-1][0] * 1000:10.0f}{figures[-1][1] * 1000:8.1f}{max(memory):6.0f}"
         )
-    stock, usual, big, wide, attack, replay = figures
+    stock, usual, big, wide, watched, attack, replay = figures
     print(f"key / stock key:         {usual[1] / stock[1]:.2f} (aim: 0.25 or less)")
     print(f"200x55 key / stock key:  {wide[1] / stock[1]:.2f} (aim: 0.5 or less)")
+    print(f"with pages / stock key:  {watched[1] / stock[1]:.2f} (aim: 0.25 or less)")
     print(f"form / stock key:        {attack[1] / stock[1]:.2f}")
     print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 1.5 or less)")
-    print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.5 or less)")
+    print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.25 or less)")
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
     delay, cpu = watch_delay(folder, large)
     print(

@@ -1,0 +1,132 @@
+"""The page, in Chromium. With BROWSER_REQUIRED set, a missing browser is a failure."""
+
+import os
+import shutil
+from importlib.util import find_spec
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.games import DOCKS, FORD, START, Game
+from tests.web.served import chromium, served
+from tracker.core.language.phrase import quote
+from tracker.storage import shelf
+from tracker.web import replay
+
+if not os.environ.get("BROWSER_REQUIRED") and not (
+    find_spec("playwright") and shutil.which("chromium")
+):
+    pytest.skip("the tests in a browser need Playwright and chromium", allow_module_level=True)
+
+from playwright.sync_api import expect
+
+PHONE, TELEVISION = (360, 640), (1920, 1080)
+ODD = [
+    "<script>alert(1)</script>",
+    "</script><b>x",
+    'O\'Neil "Q" &amp; <!--',
+    "$data 龍 🐀",
+    "__proto__",
+]
+
+
+@pytest.fixture
+def visit():
+    faults = []
+
+    def open_page(url, size=PHONE):
+        page = browser.new_page(viewport={"width": size[0], "height": size[1]})
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog))
+        page.on("request", lambda it: it.url == url or faults.append(it))
+        page.goto(url)
+        return page
+
+    with chromium() as browser:
+        yield open_page
+    assert not faults
+
+
+@pytest.fixture
+def game(tmp_path):
+    game = Game(FORD, START, path=tmp_path / "ford.toml")
+    shelf.mark_open(game.session.path)
+    with game.session:
+        yield game
+
+
+def test_a_player_is_told_their_turn_through_undo_and_into_the_next_fight(visit, game, tmp_path):
+    with served() as url:
+        page = visit(url)
+        page.get_by_label("I play").select_option("Bo")
+        expect(page.locator("#cue")).to_have_text("You’re next")
+        game.do("damage Bo 11", "next")
+        expect(page.locator("#cue")).to_have_text("You’re up!")
+        expect(page.get_by_role("status")).to_contain_text("Round 1. Bo is up. Chief is next.")
+        expect(page.locator("[aria-current]")).to_contain_text("wounded9/20")
+        game.do("undo")
+        page.reload()
+        expect(page.locator("#cue")).to_have_text("You’re next")
+        with Game(DOCKS, "start", path=tmp_path / "docks.toml").session as session:
+            shelf.mark_open(session.path)
+            expect(page.locator("#round")).to_contain_text("phase")
+
+
+def test_it_says_when_the_server_has_gone_and_comes_back_by_itself(visit, game):
+    with served() as url:
+        page = visit(url)
+        expect(page.locator("#now")).to_contain_text("Ada")
+    expect(page.get_by_text("Connection lost")).to_be_visible()
+    game.do("next")
+    with served(port=urlsplit(url).port):
+        expect(page.locator("#now")).to_contain_text("Bo")
+        expect(page.get_by_text("Connection lost")).to_be_hidden()
+
+
+@pytest.mark.parametrize("more", [0, 36])
+def test_every_row_is_on_a_television_in_large_type_and_fits_a_phone(visit, game, more):
+    game.do(*['add "A Very Long Name for a Guard" hp=9'] * more)
+    with served() as url:
+        television, phone = visit(url, TELEVISION), visit(url)
+        for page in (television, phone):
+            expect(page.locator(".row")).to_have_count(4 + more)
+            expect(page.locator("[aria-current]")).to_be_in_viewport(ratio=1)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        expect(television.locator(".row").last).to_be_in_viewport(ratio=1)
+        size = television.locator(".name").first.evaluate("it => getComputedStyle(it).fontSize")
+        assert float(size.removesuffix("px")) >= 26
+
+
+def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
+    for text in map(quote, ODD):
+        game.do(
+            f"add {text} hp=9 player=true side={text}", f"condition Ada {text}", f"title {text}"
+        )
+    game.do(f"title {quote(ODD[1])}")
+    (file := tmp_path / "replay.html").write_text(replay.of_fight(game.history, True), "utf-8")
+    with served() as url:
+        live, exported = visit(url), visit(file.as_uri())
+        exported.get_by_label("Step").press("End")
+        for page in (live, exported):
+            expect(page.locator(".condition")).to_have_text(ODD)
+            assert set(ODD) < set(page.locator(".name").all_text_contents())
+            assert (page.title(), page.locator("script").count()) == (ODD[1], 2)
+    expect(exported.locator("h1")).to_have_text(ODD[1])
+
+
+def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
+    game.do("attack Ada Chief roll=14 defense=10", "next", "damage Bo 3", "next")
+    (file := tmp_path / "replay.html").write_text(replay.of_fight(game.history, False), "utf-8")
+    page = visit(file.as_uri())
+    page.clock.install()
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(3_000)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(9_000)
+    expect(page.locator("#step")).to_have_text("2 of 5")
+    expect(page.locator("#news")).to_contain_text("margin 4 × 3 = 12")
+    page.get_by_role("button", name="Back").click()
+    expect(page.locator("#news")).not_to_contain_text("margin")
+    page.get_by_label("Step").fill("5")
+    expect(page.locator("#now")).to_contain_text("Chief")
+    assert page.locator("#chart .side0, #chart .side1").count() == 2

@@ -1,0 +1,59 @@
+import json
+import re
+
+from tests.games import ROOT, ford
+from tests.ui.seat import seated
+from tracker.storage import places
+from tracker.web import replay
+
+
+def data_of(html):
+    return json.loads(re.search(r'application/json">(.*?)</script>', html)[1])
+
+
+def test_the_players_file_has_no_secret_and_the_gms_has_the_dice():
+    game = ford(
+        "add Zorblat hp=7713 hidden=true notes=cowardly",
+        'add Orsino hp=9 alias="A beggar" side=orsino',
+        "add Slipup hp=9",
+        "attack Slipup Ada roll=30 defense=29",
+        'condition Bo "owes Slipup" ',
+        "set Slipup hidden=true",
+        "rename Chief Boss",
+        "condition Ada cursed secret=true",
+        "attack Zorblat Ada roll=4321 defense=4320",
+        "note ambuscade",
+    )
+    secrets = ["Zorblat", "7713", "Orsino", "Slipup", "Chief", "cursed", "4321", "ambuscade"]
+    theirs, mine = (replay.of_fight(game.history, players).lower() for players in (True, False))
+    assert [word for word in (*secrets, "cowardly") if word.lower() in theirs] == []
+    assert [word for word in secrets if word.lower() not in mine] == []
+    assert "a beggar" in theirs and "something unseen hit ada" in theirs
+
+
+def test_a_hidden_step_leaves_no_gap_in_the_players_file():
+    plain, secret = ford("damage Ada 3"), ford("note plot", "damage Ada 3")
+    assert replay.of_fight(secret.history, True) == replay.of_fight(plain.history, True)
+
+
+def test_three_hundred_commands_with_swarms_stay_small_enough_to_send():
+    game = ford("set Ada hp=100000", "set Rat count=30", *["add Imp hp=99"] * 36)
+    game.do(*["swarm Rat Ada", "attack Ada Imp roll=2", "next"] * 100)
+    html = replay.of_fight(game.history, False)
+    assert len(html.encode()) < 500_000 and len(data_of(html)[0]["steps"]) > 300
+
+
+def test_an_evening_has_its_recap_and_each_fight(tracker):
+    folder = ROOT / "tests/formats/campaign-1"
+    status, html, _ = tracker("log", folder, "--html", "--players")
+    fights = [each["title"] for each in data_of(html)]
+    assert status == 0 and fights and all(f"<h3>{title}</h3>" in html for title in fights)
+
+
+async def test_the_palette_writes_one():
+    async with seated(ford("damage Ada 3")) as gm:
+        await gm.press("ctrl+p 'to send' enter p")
+        await gm.finish_work()
+        await gm.press("enter")
+    [path] = places.folder("exports").glob("*.html")
+    assert "Ada took 3 damage" in path.read_text("utf-8")

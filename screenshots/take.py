@@ -3,13 +3,17 @@
 python -m screenshots.take    (needs the `dev` extra, and the DejaVu Sans Mono font)
 """
 
+import os
 import subprocess
 import tempfile
+from io import BytesIO
 from pathlib import Path
+from unittest import mock
 
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.terminal import ROOT, TRACKER, Terminal
+from tests.web.served import chromium, served
 
 WIDE, TALL = 12, 24
 FONTS = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 20) for weight in ("", "-Bold")]
@@ -39,10 +43,10 @@ HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
 SHOTS = {
     "start": ("ambush", AMBUSH, [], (80, 24), "j", "Samples"),
     "attack": ("ambush", AMBUSH, ["SAVE"], (100, 30), "a/db", "to hit"),
-    "fight": ("ambush", AMBUSH, ["SAVE"], (170, 48), "a\rn", "to hit"),
+    "fight": ("ambush", AMBUSH, ["SAVE"], (170, 48), "a\rn", "sharp"),
     "light": ("ambush", AMBUSH, ["SAVE"], (80, 24), "T", "NOW"),
     "swarm": ("horde", HORDE, ["SAVE"], (100, 36), "s\rs", "to drop"),
-    "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "ten times"),
+    "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "careless"),
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
@@ -81,11 +85,28 @@ def take(name, sample, script, call, size, keys, last_word):
             terminal.wait_for("Help")
             terminal.send(keys)
             terminal.wait_for(last_word)
-            terminal.drain(0.5)
+            terminal.drain(3)
             terminal.text()
             picture(terminal.screen).save(Path(__file__).with_name(f"{name}.png"), optimize=True)
 
 
+def take_browser():
+    """A television at half its size, beside a phone."""
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, TRACKER_HOME=home):
+        save, both = Path(home, "ambush.toml"), Image.new("RGB", (1284, 540), "#566080")
+        run = [*TRACKER, "run", "ambush", "--seed", "5", "--save", save]
+        subprocess.run(run, input=AMBUSH, text=True, check=True, stdout=subprocess.DEVNULL)
+        with served(save) as url, chromium() as browser:
+            for left, wide, tall, me in ((0, 1920, 1080, ""), (980, 360, 640, "Maren")):
+                page = browser.new_page(viewport={"width": wide, "height": tall})
+                page.goto(url)
+                page.select_option("#me", me)
+                shot = Image.open(BytesIO(page.screenshot()))
+                both.paste(shot.resize((round(wide * 540 / tall), 540), Image.LANCZOS), (left, 0))
+    both.save(Path(__file__).with_name("browser.png"), optimize=True)
+
+
 if __name__ == "__main__":
+    take_browser()
     for name, shot in SHOTS.items():
         take(name, *shot)

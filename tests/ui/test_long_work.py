@@ -49,7 +49,7 @@ async def test_quitting_does_not_wait_for_the_odds(monkeypatch):
         released.wait()
         raise Refusal("Too late.")
 
-    monkeypatch.setattr("tracker.analysis.odds.of", endless)
+    monkeypatch.setattr("tracker.core.rules.odds.of", endless)
     async with seated(Game(DOCKS, "start Ace=9")) as seat:
         await seat.press("a")
         while not workers:

@@ -71,3 +71,10 @@ async def test_the_foes_turns_are_played_and_the_player_is_asked_to_defend():
         assert "Ada: defense" in gm.text and "Chief attacks with" in gm.text
         await gm.press("19 enter")
     assert game.now == (2, "Ada") and game.history.events[-1].command.rolls == {("defense", 0): 19}
+
+
+async def test_it_comes_to_rest_on_a_fight_that_would_take_too_long(monkeypatch):
+    monkeypatch.setattr("tracker.ui.outlook.MOST_SECONDS", 0)
+    async with seated(ford(), (170, 48)) as gm:
+        await gm.finish_work()
+        assert "Too large to follow" in gm.text

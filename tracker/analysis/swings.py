@@ -1,9 +1,10 @@
 """The attacks of one turn, in each of a batch of fights."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
-from attrs import define, fields_dict
+from attrs import define, evolve, fields_dict
 
 from tracker.analysis.aiming import Aiming
 from tracker.analysis.field import Field
@@ -75,6 +76,7 @@ class Swings:
             swings *= self._stances.ask(at(field.stance, cells), "actions", lambda it: it.actions)
         if turn.acted:
             swings = np.maximum(0, swings - turn.acted)
+            field.change(cells, ("acted", turn.acted), partial(evolve, acted=turn.acted))
         touched = [cells, *self._swing(_Actors(fights, cells, field.lists(cells, fights), swings))]
         if self._stances.change_after_turns:
             cells = np.concatenate(touched)

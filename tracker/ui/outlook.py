@@ -1,5 +1,6 @@
 """The players' chance of winning, worked out in the background: now, and over the fight so far."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -9,15 +10,39 @@ from tracker.core.fight.events import Event, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
+from tracker.core.refusal import Interruption
 from tracker.ui.host import Host
 from tracker.ui.jobs import Job
 from tracker.views import course
 from tracker.views.tide import Tide
 
+Pulse = Callable[[], None]
 AFTER = 0.2  # seconds: the GM's next key may well come first
 NOW_SECONDS, PAST_SECONDS = 0.25, 0.1
+LEAST_FIGHTS = 100
 MOST_FILLED_IN = 60
 POINTS_A_REPAINT = 6
+MOST_SECONDS = 20  # of the processor's time, after one command
+
+
+class _OutOfTime(Interruption):
+    pass
+
+
+def _within_reason(work: Callable[[Pulse], Iterator[Tide]], pulse: Pulse) -> Iterator[Tide]:
+    """An idle screen must come to rest, however large the fight."""
+    deadline, tide = time.thread_time() + MOST_SECONDS, Tide(too_long=True)
+
+    def timed() -> None:
+        pulse()
+        if time.thread_time() > deadline:
+            raise _OutOfTime
+
+    try:
+        for tide in work(timed):
+            yield tide
+    except _OutOfTime:
+        yield tide
 
 
 class Outlook:
@@ -41,7 +66,7 @@ class Outlook:
         self.stop()
         self._fight, story = history.fight, history.story
         work = partial(self._work, history.opening, story, history.fight, with_range)
-        self._job = Job(self._page, work, after=AFTER, background=True)
+        self._job = Job(self._page, partial(_within_reason, work), after=AFTER, background=True)
 
     def stop(self) -> None:
         self._last = evolve(self.tide, now=None)
@@ -55,7 +80,7 @@ class Outlook:
         story: Sequence[Event],
         fight: Fight,
         with_range: bool,
-        pulse: Callable[[], None],
+        pulse: Pulse,
     ) -> Iterator[Tide]:
         from tracker.analysis import forecast
 
@@ -74,7 +99,7 @@ class Outlook:
         for now in (forecast.with_range if with_range else forecast.run)(
             fight, None, 0, pulse, NOW_SECONDS
         ):
-            if now.fights == now.wanted:
+            if now.fights >= min(now.wanted, LEAST_FIGHTS):
                 known[len(story)] = events[-1], now.win(side)
                 yield tide(now)
         missing = set(_worth_a_point(story)) - known.keys()

@@ -20,6 +20,7 @@ class Tide:
     side: str = ""
     now: Forecast | None = None  # none, while it is being worked out
     points: Mapping[int, float] = field(factory=dict)  # by step, in order
+    too_long: bool = False
 
     def at(self, step: int) -> float:
         steps = list(self.points)
@@ -54,7 +55,7 @@ class Tide:
 
     def chart(self, cells: int, rows: int, step: int | None = None) -> list[Line]:
         if not self.points:
-            return [[("Working it out…", "dim")]]
+            return [[("Too large to follow live." if self.too_long else "Working it out…", "dim")]]
         wide, last = cells - charts.AXIS, max(1, *self.points)
         marks = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         marks[round((last if step is None else step) * (wide - 1) / last)] = "●"

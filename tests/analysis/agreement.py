@@ -1,14 +1,14 @@
 """Holds a forecast to the same fight, played through the real rules."""
 
 import math
-import os
 from statistics import mean, pstdev
 
+from tests.effort import EFFORT
 from tracker.analysis import forecast
 from tracker.core.rules.tactics import Policy
 from tracker.core.rules.turns import MOST_LOST_ROUNDS
 
-PLAYED = int(os.environ.get("PLAYED", 80))
+PLAYED = 60 + 20 * EFFORT
 
 
 def _least_spread(what, expected):

@@ -1,21 +1,17 @@
-"""Over random encounters, in every game, the forecast's arrays agree with the real rules.
+"""Over random encounters, in every game, the forecast's arrays agree with the real rules."""
 
-ENCOUNTERS=100 PLAYED=1000 pytest tests/analysis/test_agreement.py looks much harder.
-"""
-
-import os
 from contextlib import suppress
 from random import Random
 
 import pytest
 
 from tests.analysis.agreement import disagreements
+from tests.effort import EFFORT
 from tests.games import Game
 from tracker.analysis import fitness
 from tracker.core.refusal import Refusal
 from tracker.core.rules.tactics import Policy
 
-ENCOUNTERS = int(os.environ.get("ENCOUNTERS", 4))
 EFFECTS = "prone grappled disarmed stunned surprised asleep burning poisoned regenerating dominated"
 
 
@@ -84,7 +80,7 @@ def encounter(system, random):
     return game.fight
 
 
-@pytest.mark.parametrize("seed", range(ENCOUNTERS))
+@pytest.mark.parametrize("seed", range(3 * EFFORT))
 @pytest.mark.parametrize("system", SHEETS)
 def test_the_arrays_agree_with_quick_resolve(system, seed, install):
     install()

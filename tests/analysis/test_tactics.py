@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.games import FORD, ROOT, Game, ford
+from tests.games import DOCKS, FORD, ROOT, Game, ford
 from tracker.analysis import forecast
 from tracker.storage import opening, places
 
@@ -101,3 +101,27 @@ def test_the_forecast_takes_tactics_and_gives_the_cost(tracker, file):
     usual = figures()
     assert figures("--tactics", "foes=weakest")["down"]["Bo"] > usual["down"]["Bo"] + 0.1
     assert 0 < usual["lost"]["Ada"] < 30 and usual["spent"]["Ada"] == 0 < usual["spent"]["Bo"] <= 3
+
+
+def test_someone_who_has_just_been_won_over_is_not_attacked_again():
+    charmer = 'set Goon weapons="Charm 1d4 99 0 effect=dominated"', "add Kit side=heroes hp=50"
+    game = Game(DOCKS, *charmer, "start Goon=99", "auto rounds=1 sides=foes tactics=weakest")
+    assert game.log.count("Goon → Ace") == 1
+
+
+def test_quick_resolve_stops_for_a_hero_who_falls_to_an_effect():
+    game = ford("set Bo armor=99", "set Ada armor=99", "condition Bo venom damage=20")
+    assert "stopped because Bo is out" in game.do("auto until=down").log
+    assert game.fight.round == 1
+
+
+def test_wearing_down_extra_hit_points_is_no_draw():
+    game = ford("remove Bo", "remove Rat", "set Ada extra_hp=9000", "set Chief extra_hp=4500")
+    assert "draw" not in game.do("auto").log
+
+
+def test_quick_resolve_waits_for_waves_when_nobody_is_there():
+    waves = "add One hp=5 arrives=2 side=heroes", "add Two hp=5 arrives=3"
+    game = ford(*waves, *(f"remove {name}" for name in ("Ada", "Bo", "Chief", "Rat")), "auto")
+    assert not game.fight.contested()
+    ford().refuses("auto sides=,", "side")

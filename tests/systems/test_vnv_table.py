@@ -208,3 +208,8 @@ def test_a_pasted_sheet_is_read_line_by_line():
         "detect_danger": "14%",
     }
     assert [each.partition(":")[0] for each in sheet.unread] == ["Identity", "Weight", "STR"]
+
+
+@pytest.mark.parametrize("attack", ["Daze 12 effect=stunned", "Daze 1 12 0 effect=stunned"])
+def test_a_bare_number_after_an_attacks_name_is_not_guessed_at(attack):
+    Game(DOCKS).refuses(f'set Ace weapons="{attack}"', "to_hit=12")

@@ -16,9 +16,9 @@ from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Results
 from tracker.core.rules import turns
+from tracker.core.rules.autoplay import MOST_ROUNDS
 from tracker.core.rules.ledger import Bools, Ledger
 from tracker.core.rules.tactics import Policy
-from tracker.core.verbs.auto import MOST_ROUNDS
 
 # Large enough to repay numpy's cost per call, and small enough to keep memory flat.
 CELLS_A_BATCH = 1_200_000

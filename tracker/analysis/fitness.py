@@ -3,7 +3,9 @@
 The bundled games say so themselves, and a test holds them to it. Any other is put on trial.
 """
 
+from contextlib import suppress
 from copy import copy
+from itertools import islice, product
 from random import Random
 
 from attrs import evolve
@@ -13,16 +15,16 @@ from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, scratch
 from tracker.core.fight.order import TurnOrder
 from tracker.core.fight.state import Fight
-from tracker.core.refusal import RuleRefusal
-from tracker.core.rules import effects, turns
-from tracker.core.rules.attack import Aim, Attack
+from tracker.core.refusal import Refusal, RuleRefusal
+from tracker.core.rules import autoplay, effects, turns
+from tracker.core.rules.attack import Aim, Attack, toughness
 from tracker.core.rules.ledger import Ledger
 from tracker.core.rules.system import System, is_bundled, system_of
-from tracker.core.rules.tactics import Policy, toughness
-from tracker.core.verbs import attacks, auto
+from tracker.core.rules.tactics import Policy
+from tracker.core.verbs import attacks
 
 HOOKS = ("turn_begins", "turn_ends", "between_rounds", "take_damage", "heal")
 STRIKES_TRIED = 120
@@ -51,10 +53,15 @@ def _is_beyond_ledgers(who: Combatant) -> bool:
 
 def _inflicts(fight: Fight, who: Combatant) -> bool:
     """Whether an attack of theirs, that quick-resolve might make, leaves an effect."""
-    draft: Draft = Draft(fight, Roller(Random(0)), Command(force=True))
-    aims = (Aim(who, who, weapon) for weapon in fight.system.weapons(who))
-    plans = (system_of(fight).aim(draft, aim) for aim in aims)
-    return any(plan.effect and not plan.harmless for plan in plans)
+    draft = scratch(fight, Command(force=True))
+    for target, weapon in product(
+        islice((it for it in fight if it.side != who.side), 1), fight.system.weapons(who)
+    ):
+        with suppress(Refusal):
+            plan = system_of(fight).aim(draft, Aim(who, target, weapon))
+            if plan.effect and not plan.harmless:
+                return True
+    return False
 
 
 def _passes_trial(fight: Fight, policy: Policy) -> bool:
@@ -85,7 +92,7 @@ class _Trial:
         before, self._round = self._strikes, self._fight.round
         self._draft = Draft(self._fight, Roller(self._random))
         self._stances = {who.id: who.as_sheet() for who in self._fight}
-        auto.play(self._draft, self._policy, self._strike)
+        autoplay.play(self._draft, self._policy, self._strike)
         return self._strikes > before
 
     def _strike(self, plan: Attack) -> None:

@@ -15,15 +15,15 @@ from tracker.analysis.stances import reserve_of
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import RANDOM, SHARP, Combatant, Status
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, scratch
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast, Results
 from tracker.core.refusal import Refusal
-from tracker.core.rules import odds, turns
+from tracker.core.rules import autoplay, odds, turns
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import system_of
 from tracker.core.rules.tactics import Chosen, Policy
-from tracker.core.verbs import attacks, auto
+from tracker.core.verbs import attacks
 
 Pause = Callable[[], None]
 
@@ -126,7 +126,7 @@ def played(
     for _ in range(fights):
         draft = Draft(fight, Roller(random, pulse=pulse))
         with suppress(turns.Standstill):
-            auto.play(draft, policy, partial(attacks.strike_fully, draft), hopeless=hopeless)
+            autoplay.play(draft, policy, partial(attacks.strike_fully, draft), hopeless=hopeless)
         yield 1, _result(fight, draft.fight)
 
 
@@ -134,7 +134,7 @@ def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     if attacker.side == target.side:
         return False
     for weapon in fight.system.weapons(attacker):
-        draft = Draft(fight, Roller(Random(0)), Command(force=True))
+        draft = scratch(fight, Command(force=True))
         try:
             plan = system_of(fight).aim(draft, Aim(attacker, target, weapon))
             if odds.of(plan).mean_damage:

@@ -1,22 +1,19 @@
 """What conditions do as turns begin and end, in each of a batch of fights."""
 
-from random import Random
-
 import numpy as np
 from attrs import evolve
 
 from tracker.analysis.field import Field
 from tracker.analysis.orders import Orders, Turn, draw
 from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import scratch
 from tracker.core.rules import effects
 from tracker.core.rules.ledger import Ints, Ledger, at
 
 
 class Lingering:
-    """Quick-resolve inflicts nothing, so these are the conditions that there are now, or fewer."""
+    """Nothing is inflicted in such a fight, so its conditions can only run out."""
 
     def __init__(self, ledger: Ledger, orders: Orders) -> None:
         self._ledger, self._orders = ledger, orders
@@ -101,9 +98,10 @@ class Lingering:
 
     def _turn_ended(self, who: Combatant) -> Combatant:
         alone = evolve(self._ledger.fight, combatants={who.id: who})
-        draft: Draft = Draft(alone, Roller(Random(0)))
+        draft = scratch(alone)
         effects.turn_ends(draft, who.id)
-        return draft[who.id]
+        after: Combatant = draft[who.id]
+        return after
 
 
 def _has_effect(who: Combatant) -> bool:

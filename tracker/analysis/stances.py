@@ -8,7 +8,6 @@ each loss, and the stances that both are left in.
 from collections.abc import Callable
 from functools import lru_cache
 from math import ceil, comb
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +15,8 @@ from attrs import evolve, field, frozen
 
 from tracker.analysis.tables import SLICES, Tables
 from tracker.core.dice.pool import Chances
-from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import scratch
 from tracker.core.fight.state import Fight
 from tracker.core.rules import odds, turns
 from tracker.core.rules.attack import Odds
@@ -213,7 +211,7 @@ class _Exchange(NamedTuple):
 def _exchange(pairing: _Pairing) -> _Exchange | None:
     one, other = pairing.attacker, pairing.target
     pair = evolve(pairing.fight, combatants={one.id: one, other.id: other})
-    draft: Draft = Draft(pair, Roller(Random(0)))
+    draft = scratch(pair)
     if not (plan := pairing.choices.attack(draft, one, other)):
         return None
     plan.commit(draft)

@@ -10,9 +10,9 @@ from tracker.analysis.aiming import Aiming
 from tracker.analysis.field import Field
 from tracker.analysis.orders import Turn
 from tracker.analysis.tables import SLICES
+from tracker.core.rules.autoplay import FRUITLESS_ATTACKS
 from tracker.core.rules.ledger import Bools, Counts, Floats, Ints, at
 from tracker.core.rules.tactics import Policy
-from tracker.core.verbs.auto import FRUITLESS_ATTACKS
 
 
 @define

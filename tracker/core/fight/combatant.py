@@ -12,7 +12,8 @@ from tracker.core.dice.pool import Pool
 from tracker.core.limits import GROUP
 
 NOBODY = 0
-RANDOM, WEAKEST, SHARP = TACTICS = ("random", "weakest", "sharp")
+RANDOM, SHARP = "random", "sharp"
+TACTICS = (RANDOM, "weakest", SHARP)
 NO_DICE = Pool()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from random import Random
 from typing import Any, Generic, NoReturn, TypeVar
 
 from attrs import evolve, frozen
@@ -150,6 +151,11 @@ class Draft(Generic[C, R]):
         elif amounts:
             entry = evolve(entry, working=" · ".join(filter(None, [*amounts, entry.working])))
         self.log.append(entry)
+
+
+def scratch(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draft[Any, Any]:
+    """For asking the rules something, with dice that do not matter."""
+    return Draft(fight, Roller(Random(0)), command)
 
 
 def exact(who: Combatant, text: str) -> str | Secret:

@@ -15,6 +15,7 @@ from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import C, Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.state import Fight
 
 Spread = Callable[[Call], Chances]  # the exact chance of each total
 
@@ -208,3 +209,10 @@ def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
 def chance_to_drop(who: Combatant, damage: Chances, hurt: Callable[[int], Combatant]) -> float:
     enough = least_to_drop(who, hurt)
     return sum(chance for taken, chance in damage.items() if taken >= enough)
+
+
+def toughness(fight: Fight, who: Combatant) -> int:
+    """Hit points left. For a group, the damage that drops one member."""
+    if who.count:
+        return least_to_drop(who, partial(fight.system.hurt, fight.rules, who))
+    return who.hp + who.extra_hp

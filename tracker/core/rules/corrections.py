@@ -3,14 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from random import Random
 
 from attrs import evolve, fields
 
 from tracker.core import keys, limits
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import NOBODY, Combatant
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, scratch
 from tracker.core.fight.events import Entry, Event, apply, difference
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import CLOCK, Fight
@@ -65,7 +64,7 @@ def check_clock(fight: Fight) -> None:
 
 def correction(before: Fight, edited: Fight, why: str) -> Event:
     """The event for a hand edit, with whatever must follow from it: statuses, and the order."""
-    draft = Draft(edited, Roller(Random(0)))
+    draft = scratch(edited)
     faults, said = Faults(), []
     for who in edited:
         old = before.combatants.get(who.id)

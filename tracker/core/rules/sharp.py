@@ -3,20 +3,18 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from random import Random
 from typing import Any, NamedTuple
 
 import numpy as np
 from attrs import evolve
 
-from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import NO_COMMAND
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, scratch
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import RuleRefusal
 from tracker.core.rules import odds, turns
-from tracker.core.rules.attack import Aim, Odds, least_to_drop
+from tracker.core.rules.attack import Aim, Odds, toughness
 from tracker.core.rules.system import system_of
 
 WILL_DO = 0.9  # of a spell's damage, for a free weapon to be used in its place
@@ -106,9 +104,7 @@ class Sharp:
 
     def _find_toughness(self, sheet: Combatant) -> int:
         """Hit points for each point of life."""
-        if not sheet.count:
-            return 1
-        return least_to_drop(sheet, lambda n: self._system.hurt(self._fight.rules, sheet, n))
+        return toughness(self._fight, sheet) if sheet.count else 1
 
     def _find_foes(self, side: str) -> dict[Combatant, float]:
         """The most numerous, each with their share."""
@@ -128,7 +124,7 @@ class Sharp:
         for weapon in self._system.weapons(who):
             self._pulse()
             pair = evolve(self._fight, combatants={1: who, 2: other})
-            draft: Draft = Draft(pair, Roller(Random(0)))
+            draft = scratch(pair)
             try:
                 plan = self._system.aim(draft, Aim(who, other, weapon, options))
             except RuleRefusal:
@@ -193,7 +189,7 @@ class Sharp:
         blow = next(iter(self._tries(foe, who, defense)), None)
         if not blow:
             return 0
-        if defense and self._has_spent(Draft(self._fight, Roller(Random(0))), who, blow.target):
+        if defense and self._has_spent(scratch(self._fight), who, blow.target):
             return 0
         attack = next(iter(self._tries(who, foe)), None)
         attacked = attack.attacker if attack else who

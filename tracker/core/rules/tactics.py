@@ -1,7 +1,7 @@
 """What the tracker chooses when it plays someone. Quick-resolve and the forecast both ask here."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,7 +11,7 @@ from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import RuleRefusal, pick
 from tracker.core.rules import effects
-from tracker.core.rules.attack import Aim, Attack, least_to_drop
+from tracker.core.rules.attack import Aim, Attack, toughness
 from tracker.core.rules.system import system_of
 
 if TYPE_CHECKING:
@@ -28,13 +28,6 @@ def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
         side, _, tactic = each.rpartition("=")
         chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
     return chosen
-
-
-def toughness(fight: Fight, who: Combatant) -> int:
-    """Hit points left. For a group, the damage that drops one member."""
-    if who.count:
-        return least_to_drop(who, partial(fight.system.hurt, fight.rules, who))
-    return who.hp + who.extra_hp
 
 
 class Policy:

@@ -1,136 +1,39 @@
 """Quick-resolve: the tracker plays everyone, or some sides, by the real rules and their tactics."""
 
-from collections.abc import Callable, Collection
 from typing import Any
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import TACTICS, Combatant
+from tracker.core.fight.combatant import TACTICS
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.events import Entry
 from tracker.core.fight.state import Fight
 from tracker.core.language.verb import Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import tactics, turns
+from tracker.core.rules import autoplay, tactics, turns
 from tracker.core.rules.attack import Attack
 from tracker.core.rules.system import System, system_of
-from tracker.core.rules.tactics import Policy, toughness
+from tracker.core.rules.tactics import Policy
 from tracker.core.text import counted, listed
 from tracker.core.verbs import attacks
 from tracker.core.verbs.rounds import EFFECT_ROLLS
 from tracker.core.verbs.tally import Tally
 
-# Dice that roll on can in theory pierce any armor, so a stalemate has to be judged by results.
-FRUITLESS_ATTACKS = 500
-MOST_ROUNDS = 1_000
-
-Stop = Callable[[Combatant, Combatant], bool]
-STOPS: dict[str, Stop] = {
-    "end": lambda before, after: False,
-    "wounded": lambda before, after: after.player and after.status != before.status,
-    "down": lambda before, after: after.player and after.bodies < before.bodies,
-}
-
-Strike = Callable[[Attack], object]
-
-
-def _take_turn(
-    draft: Draft, policy: Policy, strike: Strike, stop: Stop, fruitless: int
-) -> tuple[int, str]:
-    """Returns how many attacks in a row have now hurt nobody, and any reason to stop."""
-    who = draft[draft.fight.turn]
-    enemies = [each.id for each in draft.fight.enemies(who)]
-    if not who.fighting or not enemies:
-        return fruitless, ""
-    if not who.acted and (actions := policy.actions(who)) != who.actions:
-        who = draft.put(evolve(who, actions=actions))
-    thrifty = policy.is_thrifty(who)
-    mopping_up = thrifty and _mops_up(draft.fight, policy, who)
-    for _ in range(who.actions_left):
-        target = policy.target(draft, who, enemies)
-        saving = mopping_up or (
-            thrifty and toughness(draft.fight, target) <= policy.sharp.will_do_up_to(who, target)
-        )
-        fruitless += 1
-        if plan := policy.choices(draft[who.id], target, saving).attack(
-            draft, draft[who.id], target
-        ):
-            strike(plan)
-            after = draft[target.id]
-            if after.life != target.life:
-                fruitless = 0
-            if stop(target, after):
-                return fruitless, f"It stopped because {after.name}{after.is_now}."
-            if not after.fighting:
-                enemies.remove(target.id)
-            if not enemies:
-                break
-    return fruitless, ""
-
-
-def _mops_up(fight: Fight, policy: Policy, who: Combatant) -> bool:
-    left = [each for each in fight if each.contends]
-    bodies = {each.id: each.bodies for each in left}
-    life = {each.id: each.life + each.extra_hp for each in left}
-    return bool(policy.sharp.mops_up(who.home_side, bodies, life))
-
-
-def play(
-    draft: Draft,
-    policy: Policy,
-    strike: Strike,
-    rounds: int = 0,
-    until: str = "end",
-    hopeless: Callable[[Fight], bool] = lambda fight: False,
-    sides: Collection[str] = (),
-) -> str:
-    """Play on until something stops the fight, and say what. A win needs no words.
-
-    `hopeless` may know, before the results show it, that nobody can be hurt. With `sides`, it
-    stops at anyone else's turn.
-    """
-    if not draft.fight.round:
-        turns.begin_round(draft)
-    last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
-    fruitless = 0
-    while True:
-        if sides and _is_anothers_turn(draft.fight, sides):
-            return ""
-        fruitless, stopped = _take_turn(draft, policy, strike, STOPS[until], fruitless)
-        if stopped:
-            return stopped
-        if not draft.fight.contested():
-            return ""
-        turns.end_turn(draft)
-        if turns.pass_within_round(draft):
-            continue
-        if not draft.fight.contested():
-            return ""
-        if fruitless >= FRUITLESS_ATTACKS or (fruitless and hopeless(draft.fight)):
-            return f"It is a draw: {fruitless:,} attacks in a row have hurt nobody."
-        if draft.fight.round == last_round and not 0 < rounds <= MOST_ROUNDS:
-            return f"It is a draw after {MOST_ROUNDS:,} rounds."
-        turns.begin_round(draft)
-        if draft.fight.round > last_round:
-            return ""
-
-
-def _is_anothers_turn(fight: Fight, sides: Collection[str]) -> bool:
-    who = fight[fight.turn]
-    return who.fighting and (who.side not in sides or who.hazard)
+MOST_NEWS = 50  # lines about effects, arrivals and the like
 
 
 def _sides(fight: Fight, said: str) -> list[str]:
     every = dict.fromkeys(who.side for who in fight)
     named = [said] if said in every else said.split(",")
-    return [pick(each, every, "side") for each in named if each.strip()]
+    return [pick(each, every, "side") for each in named] if said else []
 
 
 def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.contested():
         standing = listed(draft.fight.sides_standing()) or "nobody"
         raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
-    until = pick(command.text("until") or "end", STOPS, "stopping point")
+    until = pick(command.text("until") or "end", autoplay.STOPS, "stopping point")
     first = max(1, draft.fight.round)
     sides = _sides(draft.fight, command.text("sides"))
     chosen = tactics.read(draft.fight, filter(str.strip, command.text("tactics").split(",")))
@@ -138,7 +41,7 @@ def auto(draft: Draft, command: Command) -> None:
         raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
     if not draft.fight.round:
         turns.begin_round(draft)
-    if sides and _is_anothers_turn(draft.fight, sides):
+    if sides and autoplay.is_anothers_turn(draft.fight, sides):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
     tally, mark, last, played = Tally(draft), len(draft.log), 0, set[str]()
@@ -155,7 +58,7 @@ def auto(draft: Draft, command: Command) -> None:
         tally.add(plan.aim, attacks.strike_fully(draft, plan))
 
     with draft.unaided():
-        ending = play(
+        ending = autoplay.play(
             draft,
             Policy(draft.fight, chosen, draft.dice.pulse),
             strike,
@@ -165,7 +68,12 @@ def auto(draft: Draft, command: Command) -> None:
         )
     # Hundreds of turn lines would bury the summary. The round that it ends in is kept.
     passed = draft.log[mark:]
-    draft.log[mark:] = [each for each in passed if each.tone not in ("quiet", "round")][-50:]
+    news = [each for each in passed if each.tone not in ("quiet", "round")]
+    if earlier := tuple(each.text for each in news[:-MOST_NEWS]):
+        news[:-MOST_NEWS] = [
+            Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
+        ]
+    draft.log[mark:] = news
     what = listed(sorted(played) or sides) or counted(max(last, first) - first + 1, "round")
     tally.report(f"The tracker played {what}")
     draft.log += [each for each in passed if each.tone == "round"][-1:]
@@ -193,7 +101,7 @@ def verb(system: System[Any, Any]) -> Verb:
                 Kind.WORD,
                 label="Until",
                 hotkeys="u",
-                choices=lambda asking: list(STOPS),
+                choices=lambda asking: list(autoplay.STOPS),
                 offer=lambda asking: "end",
             ),
             Param("tactics", Kind.WORD, hotkeys="t", choices=lambda asking: TACTICS),

@@ -99,8 +99,8 @@ def _conditions(asking: Asking) -> list[str]:
     return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
 
 
-def _switch(name: str, help: str, label: str = "") -> Param:
-    return Param(name, Kind.SWITCH, help, label=label, rare=True)
+def _switch(name: str, help: str) -> Param:
+    return Param(name, Kind.SWITCH, help, rare=True)
 
 
 _WHO = params.several(params.someone())

@@ -6,14 +6,12 @@ A member is known by every name that they have had, so a rename loses nobody.
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
-from random import Random
 
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import NOBODY, Combatant
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import scratch
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
@@ -65,7 +63,7 @@ def between_fights(history: History) -> Fight:
 
 
 def _unmarked(fight: Fight, who: Combatant, number: int) -> Combatant:
-    draft = Draft(fight, Roller(Random(0)))
+    draft = scratch(fight)
     values = roster.read(draft, describing.walking_away(fight, who))
     return roster.edited(draft, fight.system.combatant(id=number, name=who.name), values)
 

@@ -59,6 +59,12 @@ def _from_one_line(text: str) -> Table:
     )
     given = [*((name, value) for name, value in places if value), *options]
     keys.distinct(name for name, _ in given)
+    aimed = {"to_hit", "type"} & dict(given).keys()
+    if not aimed and dict(given).get("damage", "0") == "0" and re.search(r" \d+$", given[0][1]):
+        raise Refusal(
+            f'{brief(text)} has a number that could be anything. Name it: "Daze to_hit=12 '
+            'effect=stunned", with damage= and cost= if it has them.'
+        )
     return dict(given)
 
 

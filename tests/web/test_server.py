@@ -24,7 +24,7 @@ def game(tmp_path):
 @asynccontextmanager
 async def visiting(game, port=0):
     url = asyncio.Future()
-    serving = server.Server(game.session.path, address.token())
+    serving = server.Server(game.session.path)
     task = asyncio.create_task(serving.run(port, False, url.set_result, lambda: True))
     await asyncio.wait([url, task], return_when=asyncio.FIRST_COMPLETED)
     try:

@@ -29,7 +29,7 @@ def serve(args: Namespace) -> None:
     parent = Thread(target=os.read, args=(0, 1), daemon=True)
     if args.until_input_ends:
         parent.start()
-    server = Server(to_follow(args.maybe_save), address.token(args.new_address))
+    server = Server(to_follow(args.maybe_save), args.new_address)
     port = address.USUAL_PORT if args.port is None else args.port
     asyncio.run(
         server.run(port, args.lan, announce, lambda: not args.until_input_ends or parent.is_alive())

@@ -15,6 +15,7 @@ from tracker.core.refusal import Interruption, Refusal
 from tracker.ui.host import Host
 
 T = TypeVar("T")
+Pause = Callable[[], None]
 
 # A busy thread shares Python's lock with the screen, so it sleeps until the repaint is over.
 AFTER_A_KEY = 0.05
@@ -44,7 +45,7 @@ class Job(Generic[T]):
     def __init__(
         self,
         page: Host,
-        work: Callable[[Callable[[], None]], Iterable[T]],
+        work: Callable[[Pause], Iterable[T]],
         then: Callable[[], None] = lambda: None,
         after: float = 0,
         background: bool = False,

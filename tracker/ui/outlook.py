@@ -10,13 +10,12 @@ from tracker.core.fight.events import Event, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
-from tracker.core.refusal import Interruption
+from tracker.core.refusal import Interruption, Refusal
 from tracker.ui.host import Host
-from tracker.ui.jobs import Job
+from tracker.ui.jobs import Job, Pause
 from tracker.views import course
 from tracker.views.tide import Tide
 
-Pulse = Callable[[], None]
 AFTER = 0.2  # seconds: the GM's next key may well come first
 NOW_SECONDS, PAST_SECONDS = 0.25, 0.1
 LEAST_FIGHTS = 100
@@ -29,7 +28,7 @@ class _OutOfTime(Interruption):
     pass
 
 
-def _within_reason(work: Callable[[Pulse], Iterator[Tide]], pulse: Pulse) -> Iterator[Tide]:
+def _within_reason(work: Callable[[Pause], Iterator[Tide]], pulse: Pause) -> Iterator[Tide]:
     """An idle screen must come to rest, however large the fight."""
     deadline, tide = time.thread_time() + MOST_SECONDS, Tide(too_long=True)
 
@@ -41,7 +40,7 @@ def _within_reason(work: Callable[[Pulse], Iterator[Tide]], pulse: Pulse) -> Ite
     try:
         for tide in work(timed):
             yield tide
-    except _OutOfTime:
+    except (_OutOfTime, Refusal):  # the second: too many totals for exact odds
         yield tide
 
 
@@ -49,7 +48,7 @@ class Outlook:
     """It has its own seed, so the same state gives the same figure, and takes no dice."""
 
     def __init__(self, page: Host) -> None:
-        self._page = page
+        self._page, self._with_range = page, False
         self._fight: Fight | None = None
         self._job: Job[Tide] | None = None
         self._known: dict[int, tuple[Event | None, float]] = {}  # by step, with its event
@@ -61,9 +60,10 @@ class Outlook:
         return self._job.value if self._job and self._job.value else self._last
 
     def follow(self, history: History, with_range: bool) -> None:
-        if history.fight is self._fight:
+        if history.fight is self._fight and with_range == self._with_range:
             return
         self.stop()
+        self._with_range = with_range
         self._fight, story = history.fight, history.story
         work = partial(self._work, history.opening, story, history.fight, with_range)
         self._job = Job(self._page, partial(_within_reason, work), after=AFTER, background=True)
@@ -80,7 +80,7 @@ class Outlook:
         story: Sequence[Event],
         fight: Fight,
         with_range: bool,
-        pulse: Pulse,
+        pulse: Pause,
     ) -> Iterator[Tide]:
         from tracker.analysis import forecast
 

@@ -13,7 +13,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.rules import effects
 from tracker.views import charts, lines
 from tracker.views.lines import Line
-from tracker.views.sides import Badge
+from tracker.views.sides import Badge, mean_by_side
 
 
 def _share(who: Combatant) -> float:
@@ -22,11 +22,7 @@ def _share(who: Combatant) -> float:
 
 def strengths(fight: Fight) -> dict[str, float]:
     """For each side, the mean share of life that its rows have left."""
-    shares: dict[str, list[float]] = {}
-    for who in fight:
-        if who.takes_turns and not who.hazard:
-            shares.setdefault(who.side, []).append(_share(who))
-    return {side: sum(each) / len(each) for side, each in shares.items()}
+    return mean_by_side((it.side, _share(it)) for it in fight if it.takes_turns and not it.hazard)
 
 
 def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:

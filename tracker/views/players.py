@@ -14,10 +14,11 @@ from tracker.core.fight.secrets import Mask, changes_mask, mask_of
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.rules import clock
-from tracker.views.sides import Badge, badges
+from tracker.views.sides import Badge, badges, mean_by_side
 
 UNSEEN = "something unseen"
-HURT, HAZARD = "hurt", "hazard"
+UNHURT, HURT, BADLY_WOUNDED, HAZARD = "unhurt", "hurt", "badly wounded", "hazard"
+_SHARES = {UNHURT: 1, HURT: 0.75, Status.WOUNDED.words: 0.4, BADLY_WOUNDED: 0.2}
 _STRIDE = 16  # commands read at a time, from the end
 _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 
@@ -42,6 +43,15 @@ class Seen:
     extras: Table | None = None
     extra_hp: int = 0
 
+    @property
+    def share(self) -> float:
+        """Of their life, as far as the players can tell."""
+        if self.status not in UP:
+            return 0
+        if self.count or self.max_hp:
+            return max(0, self.standing or self.hp) / (self.count or self.max_hp)
+        return _SHARES[self.health]
+
 
 @frozen
 class Projection:
@@ -64,6 +74,11 @@ class Projection:
         return "Victory" if theirs & standing else "Defeat" if theirs else "Decided"
 
     @property
+    def strengths(self) -> dict[str, float]:
+        those = (who for who in self.order or self.others if who.health != HAZARD)
+        return mean_by_side((who.side, who.share) for who in those)
+
+    @property
     def everyone(self) -> tuple[Seen, ...]:
         return (*self.order, *self.others)
 
@@ -78,9 +93,9 @@ def health(who: Combatant) -> str:
     if who.count and who.status in (Status.OK, Status.OUT):
         return f"{who.standing} standing" if who.bodies else "all down"
     if who.status is Status.OK:
-        return "unhurt" if who.hp == who.max_hp else HURT
+        return UNHURT if who.hp == who.max_hp else HURT
     if who.status is Status.WOUNDED and 4 * who.hp <= who.max_hp:
-        return "badly wounded"
+        return BADLY_WOUNDED
     return who.state
 
 

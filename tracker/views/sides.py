@@ -1,6 +1,7 @@
 """Each side's mark and colour, which are the same on every screen."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from tracker.core.fight.state import Fight
@@ -30,3 +31,10 @@ def badges(fight: Fight) -> dict[str, Badge]:
         side: Badge(MARKS[number % len(MARKS)], f"side{number % COLOURS}")
         for number, side in enumerate(dict.fromkeys([*first, *others]))
     }
+
+
+def mean_by_side(shares: Iterable[tuple[str, float]]) -> dict[str, float]:
+    found: dict[str, list[float]] = {}
+    for side, share in shares:
+        found.setdefault(side, []).append(share)
+    return {side: sum(each) / len(each) for side, each in found.items()}

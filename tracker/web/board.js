@@ -65,7 +65,7 @@ function newsItem(entry) {
 
 function draw(frame, me) {
   const rows = frame.rows ?? [];
-  const [now, next] = [rows[frame.now], rows[frame.next]];
+  const [now, next] = frame.over ? [] : [rows[frame.now], rows[frame.next]];
   const round = frame.round ? `Round ${frame.round}` : "";
   const clock = frame.phase ? `${round} · phase ${frame.phase}` : round;
   const headline = frame.over || now?.name || (frame.rows ? "Get ready" : "Waiting for a fight");

@@ -1,6 +1,6 @@
 """One moment of a fight, as the JSON that the page draws. The page holds no rule and no secret."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tracker.core.fight.combatant import UP, Status
 from tracker.core.fight.events import Entry
@@ -13,8 +13,6 @@ from tracker.views.players import Projection, Seen
 from tracker.views.sides import badges
 
 LATEST = 6
-# For the chart, where the players know only a word.
-_SHARES = {"unhurt": 1, players.HURT: 0.75, "wounded": 0.4, "badly wounded": 0.2}
 
 
 def _row(who: Seen) -> Table:
@@ -42,22 +40,6 @@ def _row(who: Seen) -> Table:
     return {key: value for key, value in row.items() if value}
 
 
-def _share(who: Seen) -> float:
-    if who.status not in UP:
-        return 0
-    if who.count or who.max_hp:
-        return max(0, who.standing or who.hp) / (who.count or who.max_hp)
-    return _SHARES.get(who.health, 1)
-
-
-def _strengths(order: Sequence[Seen]) -> dict[str, float]:
-    shares: dict[str, list[float]] = {}
-    for who in order:
-        if who.health != players.HAZARD:
-            shares.setdefault(who.side, []).append(_share(who))
-    return {side: sum(each) / len(each) for side, each in shares.items()}
-
-
 def _frame(view: Projection, strengths: dict[str, float]) -> Table:
     over = view.result or ("The end" if view.finished else "")
     places = {id(who): place for place, who in enumerate(view.everyone)}
@@ -65,15 +47,15 @@ def _frame(view: Projection, strengths: dict[str, float]) -> Table:
         "round": view.round,
         "phase": view.phase,
         "over": over,
-        "now": None if over else places.get(id(view.now)),
-        "next": None if over else places.get(id(view.next)),
+        "now": None if view.finished else places.get(id(view.now)),
+        "next": None if view.finished else places.get(id(view.next)),
         "rows": [_row(who) for who in view.everyone],
         "strengths": {side: round(100 * share) for side, share in strengths.items()},
     }
 
 
 def for_players(view: Projection) -> Table:
-    return _frame(view, _strengths(view.order or view.others))
+    return _frame(view, view.strengths)
 
 
 def for_gm(fight: Fight) -> Table:

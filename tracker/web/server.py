@@ -27,8 +27,9 @@ _HEADERS = {
 
 
 class Server:
-    def __init__(self, path: Path | None, token: str) -> None:
-        self._follower, self._token, self._page = Follower(path), token, page.live()
+    def __init__(self, path: Path | None, new_address: bool = False) -> None:
+        self._follower, self._page = Follower(path), page.live()
+        self._token, self._new_address = address.token(), new_address
         self._frame = "{}"
         self._listeners: set[asyncio.Event] = set()
 
@@ -90,6 +91,7 @@ class Server:
         await runner.setup()
         try:
             await _listen(runner, "0.0.0.0" if lan else host, port)
+            self._token = address.token(self._new_address)
             self._look()
             announce(f"http://{host}:{runner.addresses[0][1]}/{self._token}/")
             while wanted():

@@ -19,7 +19,7 @@ from tracker.storage.session import Session
 from tracker.ui import actions, layout
 from tracker.ui.dialogs import forecast, tuning
 from tracker.ui.jobs import Job
-from tracker.ui.screens import paths, routes
+from tracker.ui.screens import choosing, paths, routes
 from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import banner, chances, lines
@@ -153,8 +153,8 @@ class BuilderPage(Playable):
             self.session.record(parties.joining(self.history, party, absent))
 
         fight = self.history.fight
-        routes.choose_party(
-            self, fight.system.name, lambda theirs: routes.tick_party(self, theirs, fight, join)
+        choosing.choose_party(
+            self, fight.system.name, lambda theirs: choosing.tick_party(self, theirs, fight, join)
         )
 
     def action_save_as(self) -> None:

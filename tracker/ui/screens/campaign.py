@@ -29,7 +29,7 @@ from tracker.ui.dialogs.forecast import ForecastReader
 from tracker.ui.dialogs.form import Field, Simple
 from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
-from tracker.ui.screens import paths, routes
+from tracker.ui.screens import choosing, exports, routes
 from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import FRAME, framed
 from tracker.ui.widgets.shelf import Row, Shelf
@@ -178,21 +178,21 @@ class CampaignPage(Playable):
 
     def action_party(self) -> None:
         def bring(theirs: Fight) -> None:
-            routes.tick_party(self, theirs, evolve(self.history.fight, combatants={}), join)
+            choosing.tick_party(self, theirs, evolve(self.history.fight, combatants={}), join)
 
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
             self.session.record(cast.recruited(self.history, party))
             self._reread()
 
         self._after_the_fight(
-            partial(routes.choose_party, self, self.history.fight.system.name, bring)
+            partial(choosing.choose_party, self, self.history.fight.system.name, bring)
         )
 
     def action_chronicle(self) -> None:
-        paths.chronicle(self, Campaign(self._folder))
+        exports.chronicle(self, Campaign(self._folder))
 
     def action_export_replay(self) -> None:
-        paths.export_replay(self, Campaign(self._folder))
+        exports.replay(self, Campaign(self._folder))
 
     # The fights
 

@@ -19,7 +19,7 @@ from tracker.ui.dialogs.keys_form import KEY_FIELD
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.reader import Reader, faults_reader
 from tracker.ui.dialogs.rolls import Collector
-from tracker.ui.screens import paths, routes
+from tracker.ui.screens import exports, routes
 from tracker.ui.screens.playable import Playable
 from tracker.views import lines, summary
 from tracker.views.lines import Line, hints
@@ -185,13 +185,13 @@ class FightPage(Playable):
         self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
 
     def action_export_log(self) -> None:
-        paths.export(self, self.history, for_players=False)
+        exports.log(self, self.history, for_players=False)
 
     def action_export_recap(self) -> None:
-        paths.export(self, self.history, for_players=True)
+        exports.log(self, self.history, for_players=True)
 
     def action_export_replay(self) -> None:
-        paths.export_replay(self, self.history.branch(self.history.cursor))
+        exports.replay(self, self.history.branch(self.history.cursor))
 
     def action_log_start(self) -> None:
         self.journal.scroll(-(10**9))

@@ -27,7 +27,7 @@ from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
 from tracker.ui.host import Choice
-from tracker.ui.screens import grids, paths, routes
+from tracker.ui.screens import choosing, exports, grids, paths
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -143,8 +143,9 @@ class Playable(Board):
         if not self._applies(verb):
             raise Refusal(f"{verb.title}: nobody in this fight fits it.")
         if verb.name == "join" and not given:
-            routes.choose_file(
+            choosing.choose_file(
                 self,
+                "Who joins",
                 self.history.fight.system.name,
                 lambda path: self.form(verb, {"file": str(path)}),
             )
@@ -278,7 +279,7 @@ class Playable(Board):
         self.toggle(self.selection(), "hidden")
 
     def action_party_file(self) -> None:
-        paths.write_party(self, self.history.fight)
+        exports.write_party(self, self.history.fight)
 
     def toggle(self, who: Combatant, key: str) -> None:
         self.run("set", {key: str(not getattr(who, key)).lower()}, name=who.name)

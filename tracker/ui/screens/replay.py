@@ -8,7 +8,7 @@ from tracker.core.refusal import Refusal
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 from tracker.ui import actions, layout
-from tracker.ui.screens import paths, routes
+from tracker.ui.screens import exports, routes
 from tracker.ui.screens.board import Board
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines, players, table_screen
@@ -113,13 +113,13 @@ class ReplayPage(Board):
         routes.begin(self, opening.again(self._saved))
 
     def action_export_log(self) -> None:
-        paths.export(self, self._whole, for_players=False)
+        exports.log(self, self._whole, for_players=False)
 
     def action_export_recap(self) -> None:
-        paths.export(self, self._whole, for_players=True)
+        exports.log(self, self._whole, for_players=True)
 
     def action_export_replay(self) -> None:
-        paths.export_replay(self, self._whole)
+        exports.replay(self, self._whole)
 
     def corner(self) -> Line:
         return [(" REPLAY · read-only ", "replay")]

@@ -5,13 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tracker.core.fight.combatant import WITHDRAWN
 from tracker.core.fight.command import Command
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.language.binding import YES
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
 from tracker.core.rules.system import System
 from tracker.storage import opening, parties, places, shelf
 from tracker.storage.campaigns import writing
@@ -19,12 +16,13 @@ from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
-from tracker.ui.dialogs.form import Field, Simple, Takes
+from tracker.ui.dialogs.form import Field, Takes
 from tracker.ui.dialogs.game_form import GameForm
 from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
-from tracker.views import roster as rows
+from tracker.ui.screens import choosing
+from tracker.ui.screens.choosing import choose_party
 
 NEW_HEROES = "to be made"
 
@@ -147,99 +145,6 @@ def start_or_resume(page: Page, saved: Saved, paused: Glance | None = None) -> N
     page.open(Question(page, paused.title, choices, "This encounter has an unfinished fight."))
 
 
-def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> None:
-    def load(path: Path) -> None:
-        then(writing.load(path).history.fight)
-
-    found = [(each, "party file") for each in shelf.look_in(places.folder("parties"))]
-    found += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
-    found += [
-        (each, "your encounter's heroes") for each in shelf.look_in(places.folder("encounters"))
-    ]
-    found += [(each, "a sample's heroes") for each in shelf.look_in(places.SAMPLES)]
-    choices = [
-        Choice(each.title, partial(load, each.path), detail)
-        for each, detail in found
-        if each.system == system
-    ]
-    choices.append(
-        Choice("Open a file…", lambda: page.open(FilePicker(page, "A party file or a save", load)))
-    )
-    page.search("Choose a party", choices)
-
-
-def choose_file(page: Page, system: str, then: Callable[[Path], object]) -> None:
-    shelves = (
-        (places.folder("encounters"), "yours"),
-        (places.folder("parties"), "party file"),
-        (places.SAMPLES, "sample"),
-    )
-    found = [(each, word) for folder, word in shelves for each in shelf.look_in(folder)]
-    found += [(each, f"as they stand there: {each.progress}") for each in shelf.saves()[:20]]
-    choices = [
-        Choice(each.title, partial(then, each.path), word)
-        for each, word in found
-        if each.system == system
-    ]
-    choices.append(Choice("Open a file…", lambda: page.open(FilePicker(page, "Who joins", then))))
-    page.search("Who joins", choices)
-
-
-def tick_party(
-    page: Page, theirs: Fight, ours: Fight, then: Callable[[Sequence[Table], Sequence[int]], object]
-) -> None:
-    """Ask who is present. `then` gets those who come, and the encounter's own heroes who do not."""
-    parties.require_same_system(theirs, ours)
-    coming = [who for who in theirs if who.player] + [
-        who
-        for who in theirs
-        if not who.player and not who.object and who.bodies + (who.status in WITHDRAWN)
-    ]
-    if not coming:
-        raise Refusal(
-            "Nobody there can come along. Choose a party with a player's character in it."
-        )
-    names = {who.name.casefold() for who in coming if who.player}
-    here = [who for who in ours if who.player and who.name.casefold() not in names]
-    fields = [
-        Field(
-            f"theirs {who.id}",
-            who.name,
-            Takes.TICK,
-            YES if who.player else "",
-            f"{rows.figures(who)} {who.state}, {who.side}",
-        )
-        for who in coming
-    ]
-    fields += [
-        Field(f"ours {who.id}", who.name, Takes.TICK, "", "the encounter's own hero")
-        for who in here
-    ]
-
-    def go(ticks: dict[str, str]) -> None:
-        party = [
-            describing.walking_away(theirs, who) for who in coming if ticks[f"theirs {who.id}"]
-        ]
-        away = [
-            describing.walking_away(theirs, who)
-            for who in coming
-            if who.player and not ticks[f"theirs {who.id}"]
-        ]
-        absent = [who.id for who in here if not ticks[f"ours {who.id}"]]
-        then(party, absent + parties.doubles(ours, away))
-
-    page.open(
-        Simple(
-            page,
-            "Who is present?",
-            fields,
-            go,
-            "go on",
-            "They come as they stand: with their wounds, and less what they have spent.",
-        )
-    )
-
-
 def play_with(
     page: Page,
     saved: Saved,
@@ -252,7 +157,7 @@ def play_with(
         first()
         then(page, joined)
 
-    tick_party(page, theirs, saved.history.fight, go)
+    choosing.tick_party(page, theirs, saved.history.fight, go)
 
 
 def next_fight(page: Page, theirs: Fight, finish: Callable[[], object]) -> None:

@@ -19,7 +19,7 @@ from tracker.ui import actions
 from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
-from tracker.ui.screens import routes
+from tracker.ui.screens import choosing, routes
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.ui.widgets.shelf import Row, Shelf
 from tracker.views import big, lines, roster
@@ -164,7 +164,7 @@ class StartPage(Page):
 
     def action_with_party(self) -> None:
         saved = self._encounter()
-        routes.choose_party(
+        choosing.choose_party(
             self,
             saved.history.fight.system.name,
             lambda theirs: routes.play_with(self, saved, theirs),

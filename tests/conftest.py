@@ -1,3 +1,4 @@
+import gc
 import sys
 
 import pytest
@@ -46,6 +47,7 @@ def quick_launches():
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setattr("tracker.ui.page.PREPARE_AFTER", 3600)
         patch.setattr("tracker.ui.outlook.Outlook.follow", lambda *_, **__: None)
+        gc.set_threshold(50_000)
         yield
 
 

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import commands
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, START, Game, ford
 from tracker.core.refusal import Refusal
 from tracker.core.rules.corrections import correction
@@ -114,7 +115,7 @@ def called_attack(random, names, vnv):
 
 
 @pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start Ace=5 Brute=5 Goon=5")])
-@settings(max_examples=25)
+@settings(max_examples=10 * EFFORT)
 @given(st.integers())
 def test_an_amended_fight_equals_the_one_that_was_typed_right(text, start, seed):
     random, names = Random(seed), [who.name for who in Game(text).fight if not who.count]
@@ -130,7 +131,7 @@ def test_an_amended_fight_equals_the_one_that_was_typed_right(text, start, seed)
 
 
 @pytest.mark.parametrize("text", [FORD, DOCKS])
-@settings(max_examples=25)
+@settings(max_examples=10 * EFFORT)
 @given(st.integers())
 def test_an_amendment_that_changes_nothing_changes_nothing(text, seed):
     random, game = Random(seed), Game(text, "note first", "note second")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
 from tests import commands
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game
 from tracker.core.refusal import Refusal
 from tracker.storage import opening
@@ -77,5 +78,5 @@ class AnyVnvFight(AnyFight):
 TestBrokenMoon, TestVnv = AnyFight.TestCase, AnyVnvFight.TestCase
 # Shrinking a whole fight takes many minutes, so a failure is shown as it was found.
 TestBrokenMoon.settings = TestVnv.settings = settings(
-    max_examples=12, stateful_step_count=12, phases=[Phase.generate]
+    max_examples=5 * EFFORT, stateful_step_count=12, phases=[Phase.generate]
 )

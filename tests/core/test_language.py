@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.effort import EFFORT
 from tests.games import DOCKS, ODD_NAMES, Game, ford
 from tracker.core.language.phrase import quote
 from tracker.core.play import completion
@@ -81,7 +82,7 @@ OPTIONS = st.sampled_from(sorted({param.name for verb in VERBS.values() for para
 WORDS = VALUES | OPTIONS | st.builds("{}={}".format, OPTIONS, VALUES) | st.text(max_size=5)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80 * EFFORT)
 @given(st.sampled_from(list(GAMES)), st.sampled_from(sorted(VERBS)), st.lists(WORDS, max_size=4))
 def test_any_line_is_one_step_or_a_refusal(which, verb, words):
     game = GAMES[which]()

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.effort import EFFORT
 from tests.games import FORD, ford
 from tests.terminal import ENTER, ROOT, TRACKER, Terminal
 from tracker.storage import opening
@@ -53,9 +54,9 @@ def play_until_killed(path, report):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_kill_9_at_a_hundred_moments_loses_no_finished_command(save):
+def test_kill_9_at_any_moment_loses_no_finished_command(save):
     moments, start = random.Random(1), save.read_bytes()
-    for moment in range(100):
+    for moment in range(25 * EFFORT):
         if moment % 4 == 0:  # a long save is slow to open; the lock and any litter stay
             save.write_bytes(start)
             before = 1

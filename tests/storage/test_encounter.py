@@ -5,6 +5,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker import systems
 from tracker.core.refusal import Refusal
@@ -132,7 +133,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=60 * EFFORT)
 @given(st.sampled_from([FORD, DOCKS]), st.data(), VALUES)
 def test_any_value_of_any_key_is_read_or_refused(text, data, value):
     start, table = read(text), tomllib.loads(text)

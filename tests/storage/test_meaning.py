@@ -9,6 +9,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game, ford
 from tracker.storage import opening, save_reader, shelf
 from tracker.storage.follower import Follower
@@ -81,7 +82,7 @@ def rewritten(draw, text):
     return result.encode()
 
 
-@settings(max_examples=25)
+@settings(max_examples=10 * EFFORT)
 @given(data=st.data(), hp=st.sampled_from([30, 9]))
 def test_a_rewritten_save_means_the_same_to_every_reader(tmp_path_factory, data, hp):
     save = tmp_path_factory.mktemp("rewritten") / "save.toml"

@@ -6,6 +6,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.effort import EFFORT
 from tests.games import FORD, START, Game, ford
 from tracker.core import limits
 from tracker.core.refusal import Refusal
@@ -130,7 +131,7 @@ def good_lines():
     return b"".join(SaveWriter(game.history, game.saved.tables, "").parts()).split(b"\n")
 
 
-@settings(max_examples=120)
+@settings(max_examples=50 * EFFORT)
 @given(
     st.data(),
     st.sampled_from([b"", b"\xff", b"= 0", b'= "x"', b"= []", b"= {}", b"= -7", b"= [1]"]),

@@ -6,11 +6,14 @@ import string
 import pytest
 from rich.cells import cell_len
 
-from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
+from tests.effort import EFFORT
+from tests.games import CELLAR, DOCKS, FORD, ODD_NAMES, Game, ford
 from tests.terminal import TRACKER, Terminal
 from tests.ui.seat import NAMED, seated
-from tracker.storage import opening
+from tracker.storage import opening, places
+from tracker.storage.campaigns import writing
 from tracker.ui.screens.builder import BuilderPage
+from tracker.ui.screens.campaign import CampaignPage
 from tracker.ui.screens.replay import ReplayPage
 from tracker.ui.screens.start import StartPage
 from tracker.ui.screens.watch import WatchPage
@@ -33,24 +36,28 @@ PAGES = {
     "vnv builder": lambda: BuilderPage(Game(DOCKS).session),
     "replay": lambda: ReplayPage(ford("swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved),
     "start": StartPage,
+    "campaign": lambda: CampaignPage.of(writing.own_copy(places.locate("salt-road"))),
+    "d20": lambda: Game(CELLAR, "start"),
 }
 
 
 @pytest.fixture(autouse=True)
 def keep_to_the_test_folder(tmp_path, monkeypatch):
-    """Random typing must not quit the app, or name a file outside this test's folder."""
+    """Random typing must not quit, start a server, or name a file outside this test's folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tracker.ui.app.Tracker.exit", lambda self: None)
+    monkeypatch.setattr("tracker.ui.app.Tracker.serve", lambda self: None)
     monkeypatch.setattr(
         "tracker.ui.screens.paths.ask", lambda page, title, offered, then: then(offered)
     )
 
 
 @pytest.mark.parametrize("name", PAGES)
-async def test_hundreds_of_random_keys_and_resizes(name):
+async def test_random_keys_and_resizes(name, install):
+    install()
     dice = random.Random(name)
     async with seated(PAGES[name]()) as gm:
-        for burst in range(10):
+        for burst in range(4 * EFFORT):
             for key in dice.choices(KEYS, k=40):
                 gm.send(key)
             await gm.caught_up()

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import commands
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker.core.refusal import Refusal
 from tracker.views import lines, markdown, players, state, table_screen
@@ -27,7 +28,7 @@ def everything_shown(game):
     return "\n".join([*drawn, *texts])
 
 
-@settings(max_examples=60)
+@settings(max_examples=25 * EFFORT)
 @given(st.sampled_from(list(SECRETS)), st.data())
 def test_no_secret_reaches_the_players(text, data):
     secrets = SECRETS[text]

@@ -30,7 +30,7 @@ def broken_moon(random):
 
 
 def vnv(random):
-    size = random.choice(["count=3 weight=60", "count=2 weight=110", "hp=8", "hp=14"])
+    size = random.choice(["count=5 weight=60", "count=2 weight=110", "hp=8", "hp=14"])
     ray = f"Ray 2d6 {random.randint(8, 14)} {random.choice([0, 3, 12])}"
     scores = f"agility={random.randint(6, 18)} endurance=30 power={random.randint(15, 45)}"
     return f'{size} {scores} weapons="{ray}"'

@@ -117,7 +117,8 @@ def main():
     print(f"300 mooks a side: ± {found.margin(found.fights // 2):.1%} in {seconds:.2f} s (1 s)")
     for name in ("Raider", "Chief"):
         fight = changed(DAM)  # with rules of its own, so that no table is remembered
-        found, seconds = first_of(answers := tuning.run(fight, fight.find(name), 0.75, 1))
+        answers = (it for it in tuning.run(fight, fight.find(name), 0.75, 1) if not it.searching)
+        found, seconds = first_of(answers)
         _, more = first_of(map(list, [answers]))
         print(f"tuning {name} to {found.value}: {seconds:.2f} s (2 s); its curve {more:.2f} s more")
 

@@ -13,7 +13,6 @@ from tracker.core.rules import clock, odds
 from tracker.core.rules.ledger import Ints, Ledger
 
 _EMPTY = 0  # a step at which nobody acts in this fight
-MOST_ALIGNED = 2  # groups; with more, the gaps cost more than they save
 
 
 class Turn(NamedTuple):
@@ -40,6 +39,8 @@ class Orders:
         self._row = {who.id: row for row, who in enumerate(ledger.those)}
         last_first = sorted(fight, key=lambda it: (fight.system.tie_break(fight.rules, it), -it.id))
         self._rank = {who.id: rank for rank, who in enumerate(last_first)}
+        # Thinning leaves about a third of a swarm's attacks to be played.
+        self._largest = max(who.standing for who in ledger.those) // 3
         self._ranks = 1 << len(self._rank).bit_length()  # a power of two, to be masked off
         # The bundled orders either carry every place over, or none.
         self.carries_over = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
@@ -61,8 +62,7 @@ class Orders:
         """A row of keys for each place."""
         keys = np.concatenate([self._keys(who, count) for who in self._ledger.those], axis=1)
         keys.sort(axis=1)
-        order = keys.T[::-1].copy()
-        return self._aligned(order) if self.carries_over else order
+        return self._aligned(keys.T[::-1].copy())
 
     def _keys(self, who: Combatant, count: int) -> Ints:
         fight = self._ledger.fight
@@ -77,17 +77,20 @@ class Orders:
 
     def _aligned(self, order: Ints) -> Ints:
         """With gaps, so that a swarm's many attacks come at the same step in every fight."""
-        swarms = self._ledger.is_group
-        singles = int((~swarms).sum())
-        if not 0 < swarms.sum() <= MOST_ALIGNED:
+        if not self._largest:
             return order
-        found = np.full(((singles + 1) * (swarms.sum() + 1), order.shape[1]), _EMPTY, np.intp)
+        taken = order != _EMPTY
+        swarming = self._ledger.is_group[self._rows(order)] & taken
+        swarms, singles = (int(it.sum(axis=0).max()) for it in (swarming, taken & ~swarming))
+        steps = (singles + 1) * (swarms + 1)
+        if steps + swarms * self._largest >= (singles + swarms) * self._largest:
+            return order
+        found = np.full((steps, order.shape[1]), _EMPTY, np.intp)
         step, fights = np.zeros(order.shape[1], np.intp), np.arange(order.shape[1])
-        for keys in order:
-            is_swarm = swarms[self._rows(keys)]
+        for keys, is_swarm, is_taken in zip(order, swarming, taken, strict=True):
             step[is_swarm] += singles - step[is_swarm] % (singles + 1)
             found[step, fights] = keys
-            step += 1
+            step += is_taken
         return found
 
     def _rows(self, keys: Ints) -> Ints:

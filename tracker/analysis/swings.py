@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 
 import numpy as np
 from attrs import define, evolve, fields_dict
@@ -85,20 +86,15 @@ class Swings:
 
     def _swing(self, actors: _Actors) -> Iterator[Ints]:
         """Make everyone's attacks, one from each at a time. Yields the cells attacked."""
-        field, stances, aiming = self._field, self._stances, self._aiming
+        field, aiming = self._field, self._aiming
         choices = at(field.choices, actors.lists)
         self._fruitless[actors.fights] += actors.swings * (choices > 0)
         if aiming.anyone_saves:
             actors.mopping_up = aiming.mopping_up(field, actors.fights, actors.cells)
-        if field.is_steady and (many := (actors.swings > 2).nonzero()[0]).size:
-            attackers, actors.slices = (
-                at(field.stance, actors.cells[many]),
-                np.full(actors.cells.size, SLICES, np.float64),
-            )
-            actors.swings[many], actors.slices[many] = stances.thinned(
-                attackers, actors.swings[many]
-            )
-        while True:
+        for nth in count():
+            # Where attacks cost something, the first of a group pays for the rest.
+            if nth == (1 if self._ledger.keeps_reserve else 0) and field.is_steady:
+                self._thin(actors)
             if np.count_nonzero(able := (choices > 0) & (actors.swings > 0)) < able.size:
                 if not actors.keep(able):
                     return
@@ -112,6 +108,13 @@ class Swings:
             if not actors.keep(actors.swings > 0):
                 return
             choices = at(field.choices, actors.lists)
+
+    def _thin(self, actors: _Actors) -> None:
+        if (many := (actors.swings > 2).nonzero()[0]).size:
+            attackers = at(self._field.stance, actors.cells[many])
+            left, within = self._stances.thinned(attackers, actors.swings[many])
+            actors.slices = np.full(actors.cells.size, SLICES, np.float64)
+            actors.swings[many], actors.slices[many] = left, within
 
     def _attack(self, actors: _Actors, choices: Counts) -> tuple[Ints, Counts]:
         """One from each: the cells attacked, and what they lose."""

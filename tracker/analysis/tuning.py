@@ -16,6 +16,7 @@ from tracker.core.rules.tactics import Chosen
 
 ROUGH, FINE = 0.03, 0.2  # seconds' worth of fights
 NEAR_ENOUGH = 0.03
+MOST_WALKED = 8
 CURVE_EACH_WAY = 2
 
 
@@ -27,7 +28,7 @@ def run(
     pulse: forecast.Pause = lambda: None,
     tactics: Chosen | None = None,
 ) -> Iterator[Tuning]:
-    """Yields the answer, and then again as the curve around it fills in."""
+    """Yields each guess, then the answer, and that again as the curve around it fills in."""
     if not who.contends or not fight.contested():
         raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
     side, key = fight.players_side(), "count" if who.count else "hp"
@@ -46,11 +47,13 @@ def run(
     # First bracket it, and then halve the bracket.
     low, high, value = 0, most + 1, min(most, who.count or who.max_hp)
     while high - low > max(1, low // 16):
-        low, high = (value, high) if needs_more(win(value, ROUGH)) else (low, value)
+        chance = win(value, ROUGH)
+        yield Tuning(who.name, key, side, wanted, value, {value: chance}, searching=True)
+        low, high = (value, high) if needs_more(chance) else (low, value)
         value = min(most, 2 * low) if high > most else (low + high) // 2
     # Rough figures can mislead, so walk with finer ones until they cross the mark.
     value, step, ways = max(1, low), max(1, low // 16), set[int]()
-    while len(ways) < 2 and value not in fine:
+    while len(ways) < 2 and value not in fine and len(fine) < MOST_WALKED:
         fine[value] = win(value, FINE)
         ways.add(way := 1 if needs_more(fine[value]) else -1)
         value = max(1, min(most, value + way * step * (1 + len(fine) // 3)))
@@ -58,7 +61,7 @@ def run(
     reached = len(ways) == 2 or abs(fine[best] - wanted) <= NEAR_ENOUGH
     curve = {best: fine[best]}
     yield Tuning(who.name, key, side, wanted, best, curve, reached)
-    for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs):
+    for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs) if reached else ():
         if 1 <= (value := best + steps * max(1, best // 6)) <= most and steps:
             curve = {**curve, value: fine[value] if value in fine else win(value, FINE / 2)}
             yield Tuning(who.name, key, side, wanted, best, curve, reached)

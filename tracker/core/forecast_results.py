@@ -59,7 +59,8 @@ class Tuning:
     wanted: float
     value: int
     curve: Mapping[int, float]
-    reached: bool
+    reached: bool = False
+    searching: bool = False  # this is only a guess on the way
 
     @property
     def win(self) -> float:

@@ -334,7 +334,7 @@ class Page(Screen[None]):
         return []
 
     def action_help(self) -> None:
-        tasks = [(self.with_keys(keys), words) for keys, words in self.TASKS]
+        tasks = [(self.with_keys(keys), self.with_keys(words)) for keys, words in self.TASKS]
 
         def text(cells: int) -> list[Line]:
             keys = help.key_lines(self.actions, cells)

@@ -117,10 +117,13 @@ def tuning_lines(tuning: Tuning, cells: int) -> list[Line]:
 
     found = f"{tuning.name} {'' if tuning.key == 'count' else 'at '}{size(tuning.value)}"
     first = [(found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")]
+    if tuning.searching:
+        return lines.wrap([("Searching… ", "dim"), *((text, "dim") for text, _ in first)], cells)
     if not tuning.reached:
         what = "number" if tuning.key == "count" else "hit points"
-        sorry = f"No {what} can reach {tuning.wanted:.0%}; try another foe. The nearest is "
-        first.insert(0, (sorry, "warn bold"))
+        sorry = f"No {what} can reach {tuning.wanted:.0%}. Even with "
+        cure = " Tune another foe, or add or remove one."
+        return lines.wrap([(sorry, "warn bold"), *first, (cure, "")], cells)
     curve = [
         [
             ("▶" if value == tuning.value else " ", "accent bold"),

@@ -14,7 +14,16 @@ def outcome(before: Combatant, after: Combatant) -> list[Part]:
     amount, reserve = after.diverted
     more = amount - before.diverted[0]
     return [
-        *([exact(after, f" {more:,} came off {reserve}.")] if more > 0 else []),
+        *(
+            [
+                exact(
+                    after,
+                    f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}.",
+                )
+            ]
+            if more > 0
+            else []
+        ),
         *_standing(before, after),
     ]
 

@@ -41,6 +41,11 @@ def add(draft: Draft, command: Command) -> None:
         [foe] = draft.fetch("library", command.text("from"))
         values = read(draft, foe) | values
     _create(draft, command, values)
+    if several and "count" not in raw:
+        draft.note(
+            f'That is one combatant. For {several[1]} of them, give "{several[2]}" a count.',
+            tone="warning",
+        )
 
 
 def _has_hp(raw: Table) -> bool:
@@ -326,7 +331,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 Param(
                     "file",
                     Kind.WORD,
-                    "an encounter, a party or a save",
+                    "an encounter, a party, a save, or the campaign's cast",
                     positional=True,
                     required=True,
                 ),

@@ -65,7 +65,8 @@ def _own_name(field: Field) -> str:
 def _hint(field: Field) -> Line:
     hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
     options = " · ".join(filter(None, field.choices)) if field.lists else ""
-    return [*hint, (options, "dim")]
+    between = ": " if options and isinstance(field.hint, str) and field.hint else ""
+    return [*hint, (between + options, "dim")]
 
 
 def _as_text(box: Box) -> Span:

@@ -55,10 +55,13 @@ class _Curve(Reader):
         return [*found, *[[]] * (ROWS - len(found))]
 
     def foot(self) -> Line:
-        return hints(*([("Enter", "apply it")] if self._job.value else []), ("Esc", "cancel"))
+        return hints(
+            *([("Enter", "apply it")] if self._job.value and self._job.value.reached else []),
+            ("Esc", "cancel"),
+        )
 
     def press(self, key: str) -> None:
-        if key == "enter" and (found := self._job.value):
+        if key == "enter" and (found := self._job.value) and found.reached:
             self.close()
             change = {found.key: str(found.value)}
             self._table.do(self._table.session.play.command("set", change, name=found.name))

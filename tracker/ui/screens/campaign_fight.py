@@ -40,14 +40,16 @@ class CampaignFightPage(FightPage):
         choices = [
             Choice(
                 who.name,
-                partial(
-                    self.form, self.verbs["join"], {"file": writing.CAST, "names": (who.name,)}
-                ),
+                partial(self._join, who.name),
                 f"{roster.figures(who)} {who.state}",
             )
             for who in sorted(away, key=lambda who: not who.player)
         ]
         self.open(Question(self, "Who joins?", choices, "They come as the campaign has them."))
+
+    def _join(self, name: str) -> None:
+        self.form(self.verbs["join"], {"file": writing.CAST, "names": (name,)})
+        self.dialogs[-1].title = f"{name} joins"
 
     def action_campaign(self) -> None:
         self.unless_unsaved(partial(self.tracker.show_campaign, self._folder))

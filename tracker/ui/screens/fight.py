@@ -10,6 +10,7 @@ from tracker.core.language.verb import Said, Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules import effects
+from tracker.core.rules.autoplay import is_anothers_turn
 from tracker.core.verbs import auto
 from tracker.core.verbs.conditions import hold_on
 from tracker.storage import shelf
@@ -144,7 +145,8 @@ class FightPage(Playable):
 
     def action_play_foes(self) -> None:
         fight = self.history.fight
-        if not (sides := auto.foes(fight)) or not fight.acting or fight.acting.side not in sides:
+        sides = auto.foes(fight)
+        if not sides or not fight.acting or is_anothers_turn(fight, sides):
             raise Refusal(self.with_keys("It is no foe's turn. {next} passes the turn."))
         command = Command("auto", texts={"sides": ",".join(sides)})
         Collector(self, self.session, command, set(), self.do).run()

@@ -82,11 +82,16 @@ class ReplayPage(Board):
 
     def _seek(self, mark: str, forward: bool) -> None:
         if mark == "swing" and not self._timeline.marks[mark]:
-            raise Refusal("No turning point is known. They come with the chance of winning.")
+            raise Refusal(self._no_swing())
         step = self._timeline.seek(mark, self.history.cursor, forward)
         while self._is_secret(step):
             step = self._timeline.seek(mark, step, forward)
         self._go(step)
+
+    def _no_swing(self) -> str:
+        if self.forecasts:
+            return "No turning point has been found: the chance has not swung by 10 points."
+        return self.with_keys("Turning points need the chance of winning ({live_forecast}).")
 
     def action_step_on(self) -> None:
         self._step(1)

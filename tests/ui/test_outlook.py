@@ -78,3 +78,10 @@ async def test_it_comes_to_rest_on_a_fight_that_would_take_too_long(monkeypatch)
     async with seated(ford(), (170, 48)) as gm:
         await gm.finish_work()
         assert "Too large to follow" in gm.text
+
+
+async def test_a_wave_and_a_hazard_are_prepared_by_key_and_palette():
+    game = Game(FORD)
+    async with seated(BuilderPage(game.session)) as gm:
+        await gm.press("/d W 4 enter ctrl+p hazard enter enter")
+    assert (game["Rat"].due, game["Rat"].arrives, game["Flood"].hazard) == (True, 4, True)

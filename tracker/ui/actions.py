@@ -164,6 +164,7 @@ _EXPORTS = (
     _action("export_recap", "", "Export a recap for the players", "Markdown, with no secrets"),
     _action("export_replay", "", "Export a replay to send", "one HTML file, for any browser"),
 )
+_HAZARD = _action("add_hazard", "", "Add a hazard", "a flood or a fire, with a turn of its own")
 _CHANCE = _action("live_forecast", "%", "Chance of winning, on or off", "kept in settings.toml")
 FIGHT = (
     *_TOOLS,
@@ -174,6 +175,7 @@ FIGHT = (
     _action("move_up", "K", "Move up the order"),
     _action("move_down", "J", "Move down the order"),
     _action("add_object", "", "Add an object", "a wall, a door or a barrier"),
+    _HAZARD,
     _action("run_off", "", "Flee", "the selected row runs away"),
     _action("surrender", "", "Surrender", "the selected row gives up"),
     _action("bring_back", "", "Bring back", "the selected row, from fled, out, or out of the game"),
@@ -226,6 +228,8 @@ BUILDER = (
     _action("one_fewer", "left", "One fewer"),
     _action("hide", "h H", "Hidden, or not", footer="Hidden"),
     _action("reinforcement", "w", "Reinforcement, or not", "waits outside the order", "Waiting"),
+    _action("wave", "W", "Wave", "the selected row arrives in a round that you choose"),
+    _HAZARD,
     _action("party_file", "P", "Write a party file"),
     _action("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
     *_TOOLS,

@@ -58,7 +58,7 @@ def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
         *lineup.verbs(system),
         *sheets.verbs(system),
         *loot.VERBS,
-        house_rules.VERB,
+        house_rules.verb(system),
     )
     return {verb.name: verb for verb in verbs}
 

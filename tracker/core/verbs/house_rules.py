@@ -1,6 +1,7 @@
 """Changing a house rule in mid-play."""
 
 import re
+from typing import Any
 
 from tracker.core import keys
 from tracker.core.fight.command import Command
@@ -10,8 +11,8 @@ from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal
 from tracker.core.rules import roster
 from tracker.core.rules.corrections import changes
-from tracker.core.rules.system import system_of
-from tracker.core.text import brief, keyword
+from tracker.core.rules.system import System, system_of
+from tracker.core.text import brief, keyword, listed
 
 _CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")
 
@@ -56,28 +57,30 @@ def _values(asking: Asking) -> list[str]:
     return sorted(key.choices or ("yes", "no"), key=lambda word: key.read(word) == now)
 
 
-VERB = Verb(
-    "rule",
-    "House rule",
-    "Change one, from here on",
-    rule,
-    (
-        Param(
-            "name",
-            Kind.WORD,
-            positional=True,
-            required=True,
-            label="Rule",
-            choices=lambda asking: asking.fight.system.house_rules,
-            offer=lambda asking: next(iter(asking.fight.system.house_rules), ""),
+def verb(system: System[Any, Any]) -> Verb:
+    names = listed([name.replace("_", " ") for name in system.house_rules])
+    return Verb(
+        "rule",
+        "House rule",
+        f"From here on: {names}" if names else "Change one, from here on",
+        rule,
+        (
+            Param(
+                "name",
+                Kind.WORD,
+                positional=True,
+                required=True,
+                label="Rule",
+                choices=lambda asking: asking.fight.system.house_rules,
+                offer=lambda asking: next(iter(asking.fight.system.house_rules), ""),
+            ),
+            Param(
+                "value",
+                Kind.TEXT,
+                positional=True,
+                required=True,
+                choices=_values,
+                offer=lambda asking: next(iter(_values(asking)), ""),
+            ),
         ),
-        Param(
-            "value",
-            Kind.TEXT,
-            positional=True,
-            required=True,
-            choices=_values,
-            offer=lambda asking: next(iter(_values(asking)), ""),
-        ),
-    ),
-)
+    )

@@ -67,7 +67,8 @@ def _create(draft: Draft, command: Command, values: Table, working: str = "") ->
 def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
     """Announce newcomers, and give them their places."""
     for who in made:
-        how = who.being("waiting to be called in") if who.waiting else " joined the fight"
+        how = " joined the fight" if draft.fight.round else " joined"
+        how = who.being("waiting to be called in") if who.waiting else how
         draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
     for warning in draft.system.warnings(draft.rules, made[0]):
         draft.note(f"{made[0].name}: {warning}", tone="warning")

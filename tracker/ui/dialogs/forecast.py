@@ -9,6 +9,7 @@ from tracker.core.refusal import Refusal
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.host import Host
 from tracker.ui.jobs import Job
+from tracker.ui.outlook import AFTER
 from tracker.views import chances, lines
 from tracker.views.lines import Line, hints
 
@@ -22,7 +23,7 @@ def start(
         # Its own seed: the same fight gives the same figures, and the GM's dice are untouched.
         return forecast.with_range(fight, fights, 0, pulse, 0.25 if background else 1)
 
-    return Job(page, work, background=background)
+    return Job(page, work, after=AFTER if background else 0, background=background)
 
 
 class ForecastReader(Reader):

@@ -18,6 +18,7 @@ from tracker.storage import encounter, opening, parties, places
 from tracker.storage.session import Session
 from tracker.ui import actions, layout
 from tracker.ui.dialogs import forecast, tuning
+from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.jobs import Job
 from tracker.ui.screens import choosing, paths, routes
 from tracker.ui.screens.playable import Playable
@@ -36,7 +37,8 @@ class BuilderPage(Playable):
         ("one_fewer", "fewer"),
         ("one_more", "more"),
         ("hide", "hidden"),
-        ("reinforcement", "reinforcement"),
+        ("reinforcement", "waiting"),
+        ("wave", "wave"),
         ("party_file", "party file"),
         ("start_screen", "start screen"),
     )
@@ -45,7 +47,10 @@ class BuilderPage(Playable):
         ("{library}  {add}", "Add foes, from the library or your own"),
         ("{one_fewer} {one_more}", "Change a group's number, and watch the forecast"),
         ("{tune}", "Have the tracker find the number, or hit points, for a chance of winning"),
-        ("{hide}  {reinforcement}", "Hide a foe, or keep them back as a reinforcement"),
+        (
+            "{hide}  {reinforcement}  {wave}",
+            "Hide a foe, keep them back, or have them come in a round",
+        ),
         (
             "{save_as}",
             "Save an encounter file. Until then a draft is kept, which the start screen offers",
@@ -139,7 +144,20 @@ class BuilderPage(Playable):
         self._resize(-1)
 
     def action_reinforcement(self) -> None:
-        self.toggle(self.selection(), "waiting")
+        self.toggle(who := self.selection(), "waiting")
+        if not who.waiting:
+            self.say(self.with_keys("They wait until you call them. {wave} gives them a round."))
+
+    def action_wave(self) -> None:
+        who = self.selection()
+
+        def due(given: dict[str, str]) -> None:
+            self.run("set", given, name=who.name)
+
+        round = Field(
+            "arrives", "Round", Takes.DIGITS, str(who.arrives or 3), "the forecast counts it"
+        )
+        self.open(Simple(self, f"{who.name} arrives", [round], due))
 
     def _resize(self, step: int) -> None:
         who = self.selection()

@@ -50,7 +50,7 @@ class Item(NamedTuple):
 class CampaignPage(Playable):
     ACTIONS = actions.CAMPAIGN
     FOOTER: ClassVar[Mapping[str, str]] = {"set": "Edit", "rest": "Rest", "award": "Award"}
-    EMPTY = "{party} brings your heroes in, and {add} adds anyone."
+    EMPTY = "{new} makes a hero, {party} brings yours in, and {add} adds anyone."
     TASKS = (
         ("{open}", "Play the next encounter with the cast as it stands, or resume the fight"),
         (

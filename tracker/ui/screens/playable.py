@@ -9,6 +9,7 @@ from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import KEPT_BACK, Command
+from tracker.core.language.binding import YES
 from tracker.core.language.verb import Asking, Pairs, Said, Verb
 from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
@@ -22,7 +23,7 @@ from tracker.ui.dialogs.auto_form import AutoForm
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
-from tracker.ui.dialogs.keys_form import CharacterForm, KeysForm
+from tracker.ui.dialogs.keys_form import KEY_FIELD, CharacterForm, KeysForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
@@ -274,6 +275,9 @@ class Playable(Board):
                 f"Your library has {series_name(who.name)} already.",
             )
         )
+
+    def action_add_hazard(self) -> None:
+        self.form(self.verbs["add"], {"name": "Flood", f"{KEY_FIELD}hazard": YES})
 
     def action_hide(self) -> None:
         self.toggle(self.selection(), "hidden")

@@ -57,6 +57,10 @@ def run(
         fine[value] = win(value, FINE)
         ways.add(way := 1 if needs_more(fine[value]) else -1)
         value = max(1, min(most, value + way * step * (1 + len(fine) // 3)))
+    if len(ways) == 2:  # the mark lies between the last two
+        (one, here), (other, there) = list(fine.items())[-2:]
+        between = round(one + (other - one) * (wanted - here) / (there - here))
+        fine[between] = fine[between] if between in fine else win(between, FINE)
     best = min(fine, key=lambda each: abs(fine[each] - wanted))
     reached = len(ways) == 2 or abs(fine[best] - wanted) <= NEAR_ENOUGH
     curve = {best: fine[best]}

@@ -155,6 +155,7 @@ def _populate(
             table = {key: value for key, value in table.items() if key not in unknown}
         with faults.at(place):
             first, *_ = roster.create(draft, base | roster.read(draft, table), names)
+            place = f"combatant {brief(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
     return warnings + _look_alike_sides(draft.fight)
 

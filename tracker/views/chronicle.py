@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tracker.core.fight.combatant import UP, WITHDRAWN, Combatant
+from tracker.core.fight.events import Event
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.play.engine import verbs_of
@@ -56,6 +57,10 @@ def _best_blow(fight: Fight, for_players: bool) -> list[str]:
     return [f"The best blow was {name(hero)}'s, on {name(target)}{damage}."]
 
 
+def _newcomers(event: Event) -> list[int]:
+    return [who.id for who in event.added] if event.command.verb == "join" else []
+
+
 def of_fight(history: History, for_players: bool) -> Passage:
     fight = summary.as_it_ended(history)
     if not for_players:
@@ -66,8 +71,14 @@ def of_fight(history: History, for_players: bool) -> Passage:
     everyone = sorted((it for it in view.everyone if it.health != HAZARD), key=lambda it: it.name)
     ours = {who.side for who in everyone if who.player}
     foes = [who for who in everyone if not who.player and who.side not in ours]
-    party = listed([_named(who) for who in everyone if who not in foes])
+    late = [
+        players.public_name(who)
+        for who in fight
+        if who.player and not who.unseen and any(who.id in _newcomers(it) for it in history.story)
+    ]
+    party = listed([_named(who) for who in everyone if who not in foes and who.name not in late])
     sentences = [f"{party} met {listed(list(map(_named, foes)))}."] if party and foes else []
+    sentences += [f"{listed(late)} came later."] if late and party else []
     if view.round:
         result = view.result or ("They broke off" if view.finished else "Undecided")
         sentences.append(f"{result} after {counted(view.round, 'round')}.")

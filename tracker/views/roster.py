@@ -238,6 +238,8 @@ def _standing(fight: Fight, who: Combatant) -> list[Fact]:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
     counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
+    if who.hazard:
+        counts = ["a turn of its own: deal its damage, or leave a condition, by hand"]
     return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]
 
 

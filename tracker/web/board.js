@@ -68,12 +68,13 @@ function draw(frame, me) {
   const [now, next] = frame.over ? [] : [rows[frame.now], rows[frame.next]];
   const round = frame.round ? `Round ${frame.round}` : "";
   const clock = frame.phase ? `${round} · phase ${frame.phase}` : round;
-  const headline = frame.over || now?.name || (frame.rows ? "Get ready" : "Waiting for a fight");
+  const headline = frame.over || now?.name || (frame.rows ? "Get ready" : "Waiting…");
   say("title", frame.title ?? "");
   say("round", clock);
   byId("now").className = now?.colour ?? "";
   byId("now").replaceChildren(...(now ? [mark(now), " "] : []), headline);
   byId("next").replaceChildren(...(next ? ["Next: ", mark(next), " ", make("bdi", next.colour, next.name)] : []));
+  if (!frame.rows) say("next", "The game master has no fight open.");
 
   const columns = rows.length > 24 ? 3 : rows.length > 10 ? 2 : 1;
   byId("board").dataset.columns = columns;

@@ -57,21 +57,28 @@ function pause() {
 
 function play() {
   if (step === fight.steps.length - 1) go(0);
-  byId("player").scrollIntoView({ behavior: "smooth" });
+  showBoard();
   timer = setInterval(() => go(step + 1), PAUSE);
   say("play", "Pause");
+}
+
+// On a phone, the recap may fill the screen.
+function showBoard() {
+  if (byId("player").getBoundingClientRect().top > 0) byId("player").scrollIntoView();
 }
 
 function jump(to) {
   pause();
   go(to);
+  showBoard();
 }
 
 function choose() {
   fight = fights[byId("fight").selectedIndex];
   byId("scrub").max = fight.steps.length - 1;
   drawChart();
-  jump(0);
+  pause();
+  go(0);
 }
 
 if (fights.length) {

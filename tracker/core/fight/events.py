@@ -53,7 +53,8 @@ class Event:
     def headline(self) -> str:
         """What undo and redo call it."""
         telling = (entry for entry in self.log if entry.tone not in ("round", "warning"))
-        return next((entry.text for entry in (*telling, *self.log)), self.line)
+        loud_first = sorted(telling, key=lambda entry: not entry.loud)
+        return next((entry.text for entry in (*loud_first, *self.log)), self.line)
 
 
 def apply(fight: Fight, event: Event) -> Fight:

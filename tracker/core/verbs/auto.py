@@ -104,7 +104,13 @@ def verb(system: System[Any, Any]) -> Verb:
                 choices=lambda asking: list(autoplay.STOPS),
                 offer=lambda asking: "end",
             ),
-            Param("tactics", Kind.WORD, hotkeys="t", choices=lambda asking: TACTICS),
+            Param(
+                "tactics",
+                Kind.WORD,
+                "random · weakest · sharp, which saves spells",
+                hotkeys="t",
+                choices=lambda asking: TACTICS,
+            ),
             Param(
                 "sides",
                 Kind.WORD,

@@ -10,6 +10,7 @@ from tracker.storage.campaigns import writing
 from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.campaigns.writing import Sitting
 from tracker.ui import actions
+from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.host import Choice
 from tracker.ui.screens.fight import FightPage
@@ -48,8 +49,10 @@ class CampaignFightPage(FightPage):
         self.open(Question(self, "Who joins?", choices, "They come as the campaign has them."))
 
     def _join(self, name: str) -> None:
-        self.form(self.verbs["join"], {"file": writing.CAST, "names": (name,)})
-        self.dialogs[-1].title = f"{name} joins"
+        form = CommandForm(self, self.verbs["join"], {"file": writing.CAST, "names": (name,)})
+        form.title = f"{name} joins"
+        form.go_to(form.shown[-1].name)  # their initiative, once the fight has started
+        self.open(form)
 
     def action_campaign(self) -> None:
         self.unless_unsaved(partial(self.tracker.show_campaign, self._folder))

@@ -20,6 +20,7 @@ def live(monkeypatch):
 
 
 async def chance(gm):
+    await gm.settle()
     await gm.finish_work()
     return int(re.search(r"heroes win [<>]?(\d+)%", gm.rows[0])[1])
 

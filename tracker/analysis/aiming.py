@@ -13,8 +13,8 @@ from tracker.core.rules.tactics import Policy
 
 
 class Aiming:
-    def __init__(self, ledger: Ledger, policy: Policy, pulse: Callable[[], None]) -> None:
-        self._ledger, self._policy, self._pulse = ledger, policy, pulse
+    def __init__(self, ledger: Ledger, policy: Policy) -> None:
+        self._ledger, self._policy = ledger, policy
         self._turncoats = any(it.side for who in ledger.those for it in who.conditions)
         self._aims = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
@@ -37,7 +37,7 @@ class Aiming:
         found = np.full((len(those), len(those)), usual, np.float64)
         for column in np.flatnonzero(asked).tolist():
             for row, target in enumerate(those):
-                self._pulse()
+                self._ledger.pulse()
                 if self._turncoats or target.side != those[column].side:
                     found[row, column] = answer(those[column], target)
         return found

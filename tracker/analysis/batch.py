@@ -22,6 +22,7 @@ from tracker.core.rules.tactics import Policy
 
 # Large enough to repay numpy's cost per call, and small enough to keep memory flat.
 CELLS_A_BATCH = 1_200_000
+LONG_RUN = 10_000  # a shorter one is in the background, where memory matters more
 WORTH_SHRINKING = 0.8
 FIRST_BATCH = 1_100  # gives a chance to within 3 points
 
@@ -35,19 +36,20 @@ class Batches:
     def __init__(
         self, fight: Fight, kind: type[Ledger], policy: Policy, seed: int, pulse: Callable[[], None]
     ) -> None:
-        self._fight, self._policy, self._pulse = fight, policy, pulse
+        self._fight, self._policy = fight, policy
         random = np.random.Generator(np.random.SFC64(seed % 2**64))
         those = [who for who in fight if takes_part(who)]
-        self._ledger = ledger = kind(fight, those, random)
-        self._stances = Stances(ledger, policy, pulse)
+        self._ledger = ledger = kind(fight, those, random, pulse)
+        self._stances = Stances(ledger, policy)
         self._orders = Orders(ledger)
         self._lingering = Lingering(ledger, self._orders)
-        self._aiming = Aiming(ledger, policy, pulse)
+        self._aiming = Aiming(ledger, policy)
         self._arrives = ledger.column(lambda who: who.arrives)
 
     def run(self, fights: int) -> Iterator[tuple[int, Results]]:
         """A long run begins with a small batch, so that a first estimate comes soon."""
-        most = max(50, CELLS_A_BATCH // (self._ledger.height * len(sides_of(self._ledger))))
+        cells = CELLS_A_BATCH if fights > LONG_RUN else CELLS_A_BATCH // 8
+        most = max(50, cells // (self._ledger.height * len(sides_of(self._ledger))))
         size = FIRST_BATCH if fights > 5 * FIRST_BATCH else fights
         while fights:
             count = min(size, most, fights)
@@ -58,7 +60,7 @@ class Batches:
         self._field = field = Field(self._ledger, self._stances, count)
         self._open, swings = (
             np.ones(count, bool),
-            Swings(field, self._policy, self._aiming, self._pulse),
+            Swings(field, self._policy, self._aiming),
         )
         self._lingering.batch_begins()
         out = [who.id for who in self._fight if not who.bodies and not takes_part(who)]

@@ -38,9 +38,10 @@ class _Verdict(Exception):
 def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
     """None, if the fight has to be played through the real rules."""
     system = system_of(fight)
-    those = [who for who in fight if takes_part(who)]
-    if any(_is_beyond_ledgers(who) or _inflicts(fight, who) for who in those):
-        return None
+    for who in filter(takes_part, fight):
+        policy.pulse()
+        if _is_beyond_ledgers(who) or _inflicts(fight, who):
+            return None
     return system.ledger(fight) if is_bundled(system) or _passes_trial(fight, policy) else None
 
 
@@ -90,7 +91,7 @@ class _Trial:
     def play(self) -> bool:
         """Whether anyone attacked."""
         before, self._round = self._strikes, self._fight.round
-        self._draft = Draft(self._fight, Roller(self._random))
+        self._draft = Draft(self._fight, Roller(self._random, pulse=self._policy.pulse))
         self._stances = {who.id: who.as_sheet() for who in self._fight}
         autoplay.play(self._draft, self._policy, self._strike)
         return self._strikes > before

@@ -66,6 +66,7 @@ class Orders:
 
     def _keys(self, who: Combatant, count: int) -> Ints:
         fight = self._ledger.fight
+        self._ledger.pulse()
         if who.id in self._kept:
             return np.full((count, 1), self._key(*self._kept[who.id]))
         totals, drawn = draw(fight.system.initiative(fight.rules, who), count, self._ledger.random)
@@ -100,6 +101,7 @@ class Orders:
     def whole_round(self, order: Ints) -> list[Turn]:
         found = []
         for keys in order:
+            self._ledger.pulse()
             if (fights := (keys != _EMPTY).nonzero()[0]).size:
                 rows = self._rows(theirs := keys[fights])
                 found.append(Turn(fights, rows, rows * keys.size + fights, theirs))

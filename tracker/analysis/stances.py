@@ -33,8 +33,8 @@ def reserve_of(fight: Fight, who: Combatant) -> int:
 
 
 class Stances:
-    def __init__(self, ledger: Ledger, policy: Policy, pulse: Callable[[], None]) -> None:
-        self._fight, self._ledger, self._policy, self._pulse = ledger.fight, ledger, policy, pulse
+    def __init__(self, ledger: Ledger, policy: Policy) -> None:
+        self._fight, self._ledger, self._policy = ledger.fight, ledger, policy
         self._all: list[Combatant] = []
         self._numbers: dict[Combatant, int] = {}
         self._sheets: dict[int, Combatant] = {}  # what each began as, by id
@@ -101,7 +101,7 @@ class Stances:
         if not np.count_nonzero(found < 0):
             return found
         for place in np.unique(places[found < 0]).tolist():
-            self._pulse()
+            self._ledger.pulse()
             known[place] = answer(place)
         return known[places]
 
@@ -119,7 +119,7 @@ class Stances:
         pairs = at(self._pair_of, cells)
         if np.count_nonzero(pairs) < pairs.size:
             for cell in np.unique(cells[pairs == _UNKNOWN]).tolist():
-                self._pulse()
+                self._ledger.pulse()
                 self._pair_of.ravel()[cell] = len(self._pairs)
                 saves, attacker = divmod(cell // size, size)
                 self._pairs.append(self._ask_the_rules(attacker, cell % size, bool(saves)))

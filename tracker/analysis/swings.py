@@ -1,6 +1,6 @@
 """The attacks of one turn, in each of a batch of fights."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import count
 
@@ -40,10 +40,8 @@ class _Actors:
 
 
 class Swings:
-    def __init__(
-        self, field: Field, policy: Policy, aiming: Aiming, pulse: Callable[[], None]
-    ) -> None:
-        self._field, self._policy, self._aiming, self._pulse = field, policy, aiming, pulse
+    def __init__(self, field: Field, policy: Policy, aiming: Aiming) -> None:
+        self._field, self._policy, self._aiming = field, policy, aiming
         self._ledger, self._stances, self._random = field.ledger, field.stances, field.ledger.random
         self._most_bodies = field.ledger.column(lambda who: who.count or 1).astype(np.int32)
         self._has_large_swarm = self._most_bodies.sum() >= FRUITLESS_ATTACKS // 5
@@ -99,7 +97,7 @@ class Swings:
                 if not actors.keep(able):
                     return
                 choices = at(field.choices, actors.lists)
-            self._pulse()
+            self._ledger.pulse()
             theirs, loss = self._attack(actors, choices)
             actors.swings -= 1
             self._note_harm(actors, loss)

@@ -20,7 +20,7 @@ Pause = Callable[[], None]
 # A busy thread shares Python's lock with the screen, so it sleeps until the repaint is over.
 AFTER_A_KEY = 0.05
 BETWEEN_REPAINTS = 0.1
-LONGEST_HOLD = 0.0005  # of that lock; Python's own is ten times this
+LONGEST_HOLD = 0.0001  # of that lock, in seconds
 
 
 _awaited: set[object] = set()  # the jobs that the GM is waiting for

@@ -1,5 +1,6 @@
 """The players' chance of winning, worked out in the background: now, and over the fight so far."""
 
+import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -50,6 +51,7 @@ class Outlook:
     def __init__(self, page: Host) -> None:
         self._page, self._with_range = page, False
         self._fight: Fight | None = None
+        self._timer: asyncio.TimerHandle | None = None
         self._job: Job[Tide] | None = None
         self._known: dict[int, tuple[Event | None, float]] = {}  # by step, with its event
         self._amendments: list[Event] = []
@@ -64,14 +66,18 @@ class Outlook:
             return
         self.stop()
         self._with_range = with_range
-        self._fight, story = history.fight, history.story
-        work = partial(self._work, history.opening, story, history.fight, with_range)
-        self._job = Job(self._page, partial(_within_reason, work), after=AFTER, background=True)
+        self._fight = history.fight
+        self._timer = asyncio.get_running_loop().call_later(AFTER, self._start, history)
+
+    def _start(self, history: History) -> None:
+        work = partial(self._work, history.opening, history.story, history.fight, self._with_range)
+        self._job = Job(self._page, partial(_within_reason, work), background=True)
 
     def stop(self) -> None:
         self._last = evolve(self.tide, now=None)
-        if self._job:
-            self._job.cancel()
+        for waiting in (self._timer, self._job):
+            if waiting:
+                waiting.cancel()
         self._fight = self._job = None
 
     def _work(

@@ -47,8 +47,14 @@ class Ledger:
     blows_only_weaken = True  # none raises a target's `toughness`
     keeps_reserve = False  # the first gauge is kept here, and not in the stances
 
-    def __init__(self, fight: Fight, those: Sequence[Any], random: np.random.Generator) -> None:
-        self.fight, self.those, self.random = fight, those, random
+    def __init__(
+        self,
+        fight: Fight,
+        those: Sequence[Any],
+        random: np.random.Generator,
+        pulse: Callable[[], None],
+    ) -> None:
+        self.fight, self.those, self.random, self.pulse = fight, those, random, pulse
         self.height = len(those)  # of its tallest array
         self.is_group = self.column(lambda who: who.count).astype(bool)
         # Someone who is past their breaking point already goes at the next loss.
@@ -56,7 +62,11 @@ class Ledger:
         self.prepare()
 
     def column(self, value: Callable[[Any], int]) -> Ints:
-        return np.array([value(who) for who in self.those], np.intp)
+        found = np.zeros(len(self.those), np.intp)
+        for row, who in enumerate(self.those):
+            self.pulse()
+            found[row] = value(who)
+        return found
 
     def prepare(self) -> None:
         self._full = self.column(lambda who: who.count or who.max_hp + who.extra_hp)

@@ -34,13 +34,13 @@ class Policy:
     def __init__(
         self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
     ) -> None:
-        self._fight, self._chosen, self._pulse = fight, chosen or {}, pulse
+        self._fight, self._chosen, self.pulse = fight, chosen or {}, pulse
 
     @cached_property
     def sharp(self) -> "Sharp":
         from tracker.core.rules.sharp import Sharp
 
-        return Sharp(self._fight, self._pulse)
+        return Sharp(self._fight, self.pulse)
 
     def tactic(self, who: Combatant) -> str:
         return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.tactics

@@ -25,7 +25,6 @@ class Host(Protocol):
     """A screen, as its dialogs see it."""
 
     dialogs: list["Dialog"]
-    last_key: float
 
     @property
     def app(self) -> App[Any]: ...

@@ -13,6 +13,7 @@ from textual.worker import Worker
 
 from tracker.core.refusal import Interruption, Refusal
 from tracker.ui.host import Host
+from tracker.ui.terminal import activity
 
 T = TypeVar("T")
 Pause = Callable[[], None]
@@ -87,7 +88,7 @@ class Job(Generic[T]):
     def _pulse(self) -> None:
         while not self.done:
             in_the_way = self._background and _awaited
-            if time.monotonic() - self._page.last_key > AFTER_A_KEY and not in_the_way:
+            if activity.seconds_since() > AFTER_A_KEY and not in_the_way:
                 return
             time.sleep(AFTER_A_KEY / 2)
         raise _Cancelled

@@ -13,7 +13,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.forecast_results import Forecast
 from tracker.core.refusal import Interruption, Refusal
 from tracker.ui.host import Host
-from tracker.ui.jobs import Job, Pause
+from tracker.ui.jobs import Job, Pause, Progressed
 from tracker.views import course
 from tracker.views.tide import Tide
 
@@ -70,11 +70,14 @@ class Outlook:
         self._timer = asyncio.get_running_loop().call_later(AFTER, self._start, history)
 
     def _start(self, history: History) -> None:
+        """Only now is the old figure shown as out of date, which keeps a key's repaint small."""
+        self._last = evolve(self._last, now=None)
+        self._page.post_message(Progressed())
         work = partial(self._work, history.opening, history.story, history.fight, self._with_range)
         self._job = Job(self._page, partial(_within_reason, work), background=True)
 
     def stop(self) -> None:
-        self._last = evolve(self.tide, now=None)
+        self._last = self.tide
         for waiting in (self._timer, self._job):
             if waiting:
                 waiting.cancel()

@@ -1,6 +1,5 @@
 """What every screen has: its actions, a footer, help, the palette, and dialogs over it."""
 
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, cast
@@ -20,7 +19,7 @@ from tracker.ui.actions import Action
 from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.reader import Reader, faults_reader
 from tracker.ui.host import Choice, Dialog, Navigator
-from tracker.ui.terminal import layouts
+from tracker.ui.terminal import activity, layouts
 from tracker.ui.widgets.panel import Panel, place
 from tracker.views import lines
 from tracker.views.lines import Line, hints
@@ -65,7 +64,6 @@ class Page(Screen[None]):
         super().__init__()
         self.dialogs: list[Dialog] = []
         self.message: Line = []  # shown until the next key
-        self.last_key = 0.0
         self.covered = 0  # rows above the footer that a form is over
         self.actions: list[Action] = []
         self._by_key: dict[str, ActiveBinding] = {}
@@ -199,7 +197,8 @@ class Page(Screen[None]):
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Do what the GM asked. A refusal is shown where they are looking."""
-        self.message, self.last_key = [], time.monotonic()
+        self.message = []
+        activity.note()
         for dialog in self.dialogs:
             dialog.fault = ""
         try:

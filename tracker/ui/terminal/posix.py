@@ -13,6 +13,7 @@ from typing import Any
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
+from tracker.ui.terminal import activity
 from tracker.ui.terminal.keyboard import Keyboard
 
 ESC_WAIT = 0.1  # seconds, for the rest of a sequence that a slow link has split
@@ -77,6 +78,7 @@ def _relay(terminal: int, pipe: int, done: Event) -> None:
             if not select.select([terminal], [], [], ESC_WAIT)[0]:
                 text = keyboard.pause()
             elif data := _read(terminal):
+                activity.note()  # here, so that the way is clear before the key arrives
                 text = keyboard.hear(data)
             else:  # the window has gone, and not every shell passes the signal on
                 os.kill(os.getpid(), signal.SIGHUP)

@@ -15,6 +15,19 @@ function say(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
+// Only what has changed is built again.
+function fill(id, values, build) {
+  const list = byId(id);
+  values.forEach((value, at) => {
+    const [old, source] = [list.children[at], JSON.stringify(value)];
+    if (old?.source === source) return;
+    const item = Object.assign(build(value), { source });
+    if (old) old.replaceWith(item);
+    else list.append(item);
+  });
+  while (list.children.length > values.length) list.lastChild.remove();
+}
+
 function mark(row) {
   const element = make("span", `mark ${row.colour}`, row.mark);
   element.setAttribute("aria-hidden", "true");
@@ -81,10 +94,11 @@ function draw(frame, me) {
   byId("rows").style.setProperty("--columns", columns);
   byId("rows").style.setProperty("--rows", Math.max(1, Math.ceil(rows.length / columns)));
   const turns = { [frame.next]: "next", [frame.now]: "now" };
-  byId("rows").replaceChildren(...rows.map((row, at) => rowItem(row, turns[at] ?? "", row.player && row.name === me)));
+  const shown = rows.map((row, at) => [row, turns[at] ?? "", Boolean(row.player) && row.name === me]);
+  fill("rows", shown, (each) => rowItem(...each));
 
   const news = frame.news ?? [];
-  byId("news").replaceChildren(...news.map(newsItem).reverse());
+  fill("news", [...news].reverse(), newsItem);
   const turn = now ? `${now.name} is up.${next ? ` ${next.name} is next.` : ""}` : `${headline}.`;
   say("spoken", [news.at(-1)?.text, clock && `${clock}.`, turn].filter(Boolean).join(" "));
 }

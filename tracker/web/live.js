@@ -36,7 +36,7 @@ function show() {
   say("cue", { up: "You’re up!", next: "You’re next" }[cue] ?? "");
   const own = frame.rows?.find((row) => row.player && row.name === me);
   say("own", own ? [`${own.left ?? 0}/${own.most}`, ...(own.more ?? []), ...(own.conditions ?? [])].join(" · ") : "");
-  document.querySelector(".row.now")?.scrollIntoView({ block: "nearest" });
+  requestAnimationFrame(() => document.querySelector(".row.now")?.scrollIntoView({ block: "nearest" }));
 }
 
 function complain(words) {

@@ -107,7 +107,7 @@ def verb(system: System[Any, Any]) -> Verb:
             Param(
                 "tactics",
                 Kind.WORD,
-                "random · weakest · sharp, which saves spells",
+                "random · weakest · sharp, which wastes nothing",
                 hotkeys="t",
                 choices=lambda asking: TACTICS,
             ),

@@ -113,7 +113,8 @@ def test_a_closed_terminal_comes_back_to_the_same_turn_without_its_encounter_fil
 
 
 def test_a_full_disk_shows_a_warning_and_the_next_command_tries_again(save):
-    with Terminal(*TRACKER, save) as terminal:
+    # The limit would also cut short the bytecode that Python keeps for later launches.
+    with Terminal(*TRACKER, save, PYTHONDONTWRITEBYTECODE="1") as terminal:
         terminal.wait_for("NOW")
         # Past this limit a write fails midway, as it does on a full disk.
         resource.prlimit(terminal.process.pid, resource.RLIMIT_FSIZE, (500, -1))

@@ -71,13 +71,14 @@ def likely_target(
     selected: Combatant | None,
     among: Filter = lambda who: True,
 ) -> Combatant | None:
-    lineup = fight.lineup()
-    enemies = [who for who in lineup if striker and who.side != striker.side and not who.hazard]
+    def is_enemy(who: Combatant) -> bool:
+        return bool(striker and who.side != striker.side and not who.hazard)
+
+    lineup, last = fight.lineup(), fight.combatants.get(striker.last_target) if striker else None
     likely = chain(
-        (who for who in enemies if who.bodies and who is selected),
-        (who for who in enemies if who.bodies and striker and who.id == striker.last_target),
-        (who for who in enemies if who.fighting and not who.hidden),
-        (who for who in enemies if who.fighting),
+        (who for who in (selected, last) if who and is_enemy(who) and who.bodies),
+        (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
+        (who for who in lineup if is_enemy(who) and who.fighting),
         lineup,
     )
     return next((who for who in likely if who is not striker and among(who)), None)

@@ -84,7 +84,10 @@ class Order:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
-        self._first = first = window(self._first, chosen, len(self.rows), room)
+        first = self._first
+        if window(first, chosen, len(self.rows), room) > first:
+            first = chosen - 1  # a page at a time, which shows who comes next
+        self._first = first = window(first, chosen, len(self.rows), room)
         chosen = chosen if self.active else -1
         body: list[Line] = []
         self._shown = []

@@ -56,3 +56,14 @@ async def test_an_initiative_total_is_changed():
     async with seated(game) as gm:
         await gm.press("l enter b17 enter")
     assert game.history.step(1).line == "start Ada=16 Bo=17"
+
+
+async def test_the_form_tells_how_the_step_and_those_after_it_would_read():
+    game = ford("attack Ada Chief roll=12 defense=9", "damage Chief 7", *["next"] * 4)
+    async with seated(game) as gm:
+        await gm.press("l")
+        assert "Step 3  Chief took 7" in gm.text  # and not the new round, with its dice
+        await gm.press("up enter 15")
+        await gm.finish_work()
+        assert "Becomes: Ada hit Chief with Sword for 18" in gm.text
+        assert "Later, instead: Chief took 7 damage. Chief is out" in gm.text

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 
 from attrs import evolve
 
@@ -39,19 +40,25 @@ class StepPicker(Dialog):
         self._dropping = False
         if step:
             amending.amendable(self._history, step)
-        elif not (step := self._next(self._history.cursor + 1, -1)):
+        elif not (step := self._latest()):
             raise Refusal("There is no command to correct yet.")
         self._journal.marked = step
 
-    def _next(self, step: int, way: int) -> int:
-        """The nearest step that did more than pass the turn, or 0."""
+    def _steps(self, step: int, way: int) -> Iterator[int]:
+        """Those beyond this one that did more than pass the turn, the nearest first."""
         for number in range(step + way, self._history.cursor + 1 if way > 0 else 0, way):
             event = self._history.step(number)
             if event.command.verb in ("", AMEND.name) or event.fate == "dropped":
                 continue
             if event.command.verb != "next" or event.dice or event.command.rolls:
-                return number
-        return 0
+                yield number
+
+    def _latest(self) -> int:
+        """A turn that passed with no called total is seldom the slip."""
+        steps = list(self._steps(self._history.cursor + 1, -1))
+        commands = ((step, self._history.step(step).command) for step in steps)
+        likely = (step for step, it in commands if it.verb != "next" or it.rolls)
+        return next(chain(likely, steps), 0)
 
     def _drop(self, force: bool = False) -> Command:
         numbers = {"step": self._journal.marked}
@@ -59,7 +66,7 @@ class StepPicker(Dialog):
 
     def contents(self, cells: int) -> Contents:
         step = self._journal.marked
-        line = [(f"Step {step}  ", "dim"), (self._history.step(step).line, "bold")]
+        line = [(f"Step {step}  ", "dim"), (self._history.step(step).headline, "bold")]
         preview = self._preview.lines(self._drop(), cells) if self._dropping else []
         return Contents([lines.clip(line, cells)], notes=self.fault_lines(cells) or preview)
 
@@ -71,7 +78,7 @@ class StepPicker(Dialog):
     def press(self, key: str) -> None:
         step, ways = self._journal.marked, {"up": -1, "k": -1, "l": -1, "down": 1, "j": 1}
         if key in ways:
-            self._journal.marked, self._dropping = self._next(step, ways[key]) or step, False
+            self._journal.marked, self._dropping = next(self._steps(step, ways[key]), step), False
         elif key in ("x", "delete"):
             self._dropping = True
         elif self._dropping and key in ("enter", "X"):
@@ -107,10 +114,32 @@ class _Preview:
         if not job.value:
             return [[("Playing what followed again…", "faint")]]
         first, *lost = job.value.log
-        found = lines.wrap([("Now: ", "dim"), (first.working, "accent bold")], cells, 2)
+        found = [
+            line
+            for each in self._retold(job.value, amendment.number("step"))
+            for line in lines.wrap(each, cells, 2)
+        ]
+        found += lines.wrap([("Now: ", "dim"), (first.working, "accent bold")], cells, 2)
         for entry in lost[:4]:
             words = entry.text.removeprefix(amending.LOST)
             found += lines.wrap([("No longer possible: ", "warn bold"), (words, "warn")], cells, 2)
+        return found
+
+    def _retold(self, amendment: Event, step: int) -> list[Line]:
+        """How the step reads afterwards, and the later ones that turn out otherwise."""
+        history, later = self._page.session.history, []
+        found: list[Line] = []
+        for number, event in amendment.revised.items():
+            words = event.headline.removesuffix(amending.MARK)
+            if event.fate == "dropped":
+                continue
+            if number == step:
+                found.append([("Becomes: ", "dim"), (words, "bold")])
+            elif event.headline != history.step(number).headline:
+                later.append(words)
+        if later:
+            more = f" And {len(later) - 1} more." if later[1:] else ""
+            found.append([("Later, instead: ", "dim"), (later[0], ""), (more, "dim")])
         return found
 
     def _work(self, amendment: Command, pulse: Callable[[], None]) -> Iterator[Event]:

@@ -1,12 +1,15 @@
+import asyncio
 import re
 
 import pytest
 
 from tests.games import FORD, Game, ford
 from tests.ui.seat import seated
-from tracker.storage import settings
+from tracker.storage import places, settings
+from tracker.storage.campaigns import writing
 from tracker.ui.outlook import Outlook
 from tracker.ui.screens.builder import BuilderPage
+from tracker.ui.screens.campaign import CampaignPage
 from tracker.ui.screens.replay import ReplayPage
 
 FOLLOW = Outlook.follow
@@ -86,3 +89,17 @@ async def test_a_wave_and_a_hazard_are_prepared_by_key_and_palette():
     async with seated(BuilderPage(game.session)) as gm:
         await gm.press("/d W 4 enter ctrl+p hazard enter enter")
     assert (game["Rat"].due, game["Rat"].arrives, game["Flood"].hazard) == (True, 4, True)
+
+
+async def test_a_campaign_shows_what_an_absence_does_to_each_encounter():
+    async def chances():
+        for _ in range(3):
+            await asyncio.sleep(0.01)
+            await gm.finish_work()
+        return [int(each) for each in re.findall(r"(\d+)% win", gm.text)]
+
+    async with seated(CampaignPage.of(writing.own_copy(places.locate("salt-road")))) as gm:
+        before = await chances()
+        await gm.press("ad")
+        after = await chances()
+    assert len(before) == 3 and all(now < was for was, now in zip(before, after, strict=True))

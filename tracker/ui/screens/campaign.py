@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Self
 
 from attrs import evolve
 from textual.geometry import Region
@@ -21,7 +21,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import counted
 from tracker.storage import opening, places, shelf
 from tracker.storage.campaigns import cast, writing
-from tracker.storage.campaigns.folder import Campaign, Chapter
+from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.campaigns.writing import Sitting
 from tracker.storage.save_reader import Damaged
 from tracker.ui import actions, layout
@@ -30,21 +30,14 @@ from tracker.ui.dialogs.form import Field, Simple
 from tracker.ui.dialogs.picker import FilePicker, Question
 from tracker.ui.host import Choice
 from tracker.ui.screens import choosing, exports, routes
+from tracker.ui.screens.fight_list import NOW, PAST, TO_COME, FightList
 from tracker.ui.screens.playable import Playable
 from tracker.ui.widgets.panel import FRAME, framed
-from tracker.ui.widgets.shelf import Row, Shelf
-from tracker.views import banner, lines, roster, summary
+from tracker.ui.widgets.shelf import Shelf
+from tracker.views import banner
 from tracker.views.lines import Line
 
-NOW, TO_COME, PAST = "In progress", "To come", "Past"
 _ENTER = {NOW: "resume", TO_COME: "play", PAST: "replay"}
-RECENT = 8  # past fights on the list; a search finds the rest
-
-
-class Item(NamedTuple):
-    row: Row
-    path: Path | None = None
-    chapter: Chapter | None = None
 
 
 class CampaignPage(Playable):
@@ -70,61 +63,28 @@ class CampaignPage(Playable):
         self.order.title = "Cast"
         self._campaign, self._folder = campaign, sitting.folder
         self._shelf = Shelf(self._click)
-        self._index, self._on_fights = 0, bool(sitting.fight.combatants)
-        self._previews: dict[tuple[object, int], list[Line]] = {}
+        self._fights = FightList(self, campaign)
+        self._on_fights = bool(sitting.fight.combatants)
         self._warnings = campaign.warnings()
-        self._items = self._listed()
         shelf.mark_campaign(self._folder)
 
     @classmethod
     def of(cls, folder: Path) -> Self:
         return cls(*writing.between_fights(folder))
 
-    def _listed(self) -> list[Item]:
-        campaign, fights = self._campaign, self._fights()
-        found = [self._past(campaign.in_progress, NOW)] if campaign.in_progress else []
-        found += [
-            Item(Row(TO_COME, shelf.glance(path).title), path) for path in campaign.lined_up()
-        ]
-        found.append(Item(Row(TO_COME, "Prepare an encounter…", role="dim")))
-        past = [each for each in fights if each != campaign.in_progress]
-        faulty = [each for each in campaign.chapters if each.file in campaign.faults]
-        shown = sorted({*past[:RECENT], *faulty}, reverse=True)
-        found += [self._past(each, PAST) for each in shown]
-        if len(past) > RECENT:
-            found.append(Item(Row(PAST, f"All {len(past):,}…", role="dim")))
-        return found
-
-    def _fights(self) -> list[Chapter]:
-        return [each for each in reversed(self._campaign.chapters) if each.is_fight]
-
-    def _past(self, chapter: Chapter, section: str) -> Item:
-        path = self._campaign.path(chapter)
-        if chapter.file in self._campaign.faults:
-            row = Row(section, chapter.file, "damaged" if path.exists() else "missing", "bad")
-        else:
-            glance = shelf.glance(path)
-            rounds = f"round {glance.round}" if section == NOW else counted(glance.round, "round")
-            row = Row(section, glance.title, rounds if glance.round else "")
-        return Item(row, path, chapter)
-
     def _reread(self, select: Path | None = None) -> None:
         self._campaign = Campaign(self._folder)
-        self._warnings, self._previews = self._campaign.warnings(), {}
-        self._items = self._listed()
-        paths = [item.path for item in self._items]
-        self._index = (
-            paths.index(select) if select and select in paths else min(self._index, len(paths) - 1)
-        )
+        self._warnings = self._campaign.warnings()
+        self._fights.read(self._campaign, select)
 
-    @property
-    def _item(self) -> Item:
-        return self._items[self._index]
+    def leave(self) -> None:
+        self._fights.stop_forecast()
+        super().leave()
 
     def _encounter(self) -> Path:
-        if self._item.row.section != TO_COME or not self._item.path:
+        if self._fights.item.row.section != TO_COME or not self._fights.item.path:
             raise Refusal("Pick one of the encounters to come.")
-        return self._item.path
+        return self._fights.item.path
 
     # Commands on the cast
 
@@ -211,25 +171,24 @@ class CampaignPage(Playable):
 
     def _move(self, step: int) -> None:
         if self._on_fights:
-            self._index = (self._index + step) % len(self._items)
+            self._fights.move(step)
         else:
             self.order.move(step)
 
     def _click(self, index: int) -> None:
         def select() -> None:
-            self._index, self._on_fights = index, True
+            self._fights.index, self._on_fights = index, True
 
+        again = self._on_fights and index == self._fights.index
         if not self.dialogs:
-            self.attempt(
-                self.action_open if (index, True) == (self._index, self._on_fights) else select
-            )
+            self.attempt(self.action_open if again else select)
 
     def _click_order(self, x: int, y: int) -> None:
         self._on_fights = False
         super()._click_order(x, y)
 
     def action_open(self) -> None:
-        (section, *_), path, _ = self._item
+        (section, *_), path, _ = self._fights.item
         if not path and section == TO_COME:
             self.action_build()
         elif not path:
@@ -250,7 +209,7 @@ class CampaignPage(Playable):
             routes.replay(self, damaged.rescue)
 
     def _search_past(self) -> None:
-        fights = self._fights()
+        fights = self._fights.played
         choices = [
             Choice(
                 it.slug.replace("-", " "),
@@ -291,15 +250,15 @@ class CampaignPage(Playable):
         self.search("Line up", choices)
 
     def _edit(self) -> None:
-        if self._item.path and self._item.chapter:
-            routes.open_path(self, self._item.path)
+        if self._fights.item.path and self._fights.item.chapter:
+            routes.open_path(self, self._fights.item.path)
         else:
             self.unless_unsaved(
                 partial(self.tracker.show_preparing, self._folder, self._encounter())
             )
 
     def _take_off(self) -> None:
-        (_, title, *_), path, chapter = self._item
+        (_, title, *_), path, chapter = self._fights.item
         if not path or (chapter and chapter.file not in self._campaign.faults):
             raise Refusal("Only an encounter to come, or a lost fight, can be taken off the list.")
 
@@ -355,14 +314,13 @@ class CampaignPage(Playable):
         cells, rows = self.app.size
         self._shelf.border_title = "Fights"
         self._shelf.set_class(not self._on_fights, "idle")
-        self._shelf.show(
-            [item.row for item in self._items],
-            self._index,
-            self.regions(cells, rows - 1)["fights"].width,
-        )
+        width = self.regions(cells, rows - 1)["fights"].width
+        self._shelf.show(self._fights.rows, self._fights.index, width)
+        if self.tracker.settings.live_forecast:
+            self._fights.forecast_next()
 
     def draw_banner(self, cells: int, rows: int) -> list[Line]:
-        fight, played = self._campaign.empty.fight, counted(len(self._fights()), "fight")
+        fight, played = self._campaign.empty.fight, counted(len(self._fights.played), "fight")
         keys = [
             ("day", "days"),
             ("improve", "improve"),
@@ -392,41 +350,14 @@ class CampaignPage(Playable):
                     "warn bold",
                 )
             ]
-        section, title, *_ = self._item.row
-        doing = f"{_ENTER[section]} {title}" if self._item.path else title.lower().rstrip("…")
+        (section, title, *_), path, _ = self._fights.item
+        doing = f"{_ENTER[section]} {title}" if path else title.lower().rstrip("…")
         return [("» ", "key"), *self.hints(("open", doing))]
 
     def _draw_card(self, cells: int, rows: int) -> list[Line]:
-        if not self._on_fights or not (path := self._item.path):
+        item = self._fights.item
+        if not self._on_fights or not item.path:
             return super()._draw_card(cells, rows)
-        if (path, cells) not in self._previews:
-            self._previews[path, cells] = self._preview(path, cells - FRAME)
-        keys = (
-            [("set", "open")] if self._item.chapter else [("set", "edit"), ("forecast", "forecast")]
-        )
-        return framed(
-            [(self._item.row.title, "bold")],
-            self._previews[path, cells],
-            cells,
-            rows,
-            self.hints(*keys),
-        )
-
-    def _preview(self, path: Path, cells: int) -> list[Line]:
-        if self._item.chapter and (fault := self._campaign.faults.get(path.name)):
-            return lines.wrap([(fault, "bad")], cells)
-        try:
-            saved = opening.load(path) if self._item.chapter else self._campaign.staged(path, 0)
-        except Refusal as refusal:
-            return lines.wrap([(refusal.faults[0], "bad")], cells)
-        fight = saved.history.fight
-        words = (
-            summary.of(saved.history).sentences
-            if self._item.chapter
-            else [shelf.glance(path).blurb]
-        )
-        found = roster.at_a_glance(fight, [who for who in fight if not who.player], cells)
-        return [
-            *(found or [[("No foes yet.", "dim")]]),
-            *lines.wrap([(" ".join(words), "dim")], cells),
-        ]
+        keys = [("set", "open")] if item.chapter else [("set", "edit"), ("forecast", "forecast")]
+        body = self._fights.preview(cells - FRAME)
+        return framed([(item.row.title, "bold")], body, cells, rows, self.hints(*keys))

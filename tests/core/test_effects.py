@@ -1,5 +1,7 @@
 """Several at once, effects, tricks, morale, waves and loot, in both games."""
 
+import re
+
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
@@ -226,3 +228,10 @@ def test_another_encounter_or_a_late_hero_joins_and_can_be_amended_without_its_f
 def test_only_those_named_rest():
     game = ford("damage Ada,Chief 10", "rest side:heroes")
     assert (game["Ada"].hp, game["Chief"].hp) == (25, 14)
+
+
+def test_quick_resolve_counts_a_burn_once():
+    game = ford("set Chief hp=900", "condition Chief burning damage=100", "auto rounds=2")
+    struck = re.search(r"Chief took (\d+) damage( \(.*\))?\.", game.log)
+    assert game.log.count("Chief took 100 damage, burning") == 2
+    assert int(struck[1]) == 900 - 200 - game["Chief"].hp

@@ -16,6 +16,8 @@ class Tally:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._before: dict[int, Combatant] = {}
+        self._after: dict[int, Combatant] = {}  # the last blow; a burn has its own line
+        self._taken: Counter[int] = Counter()
         self._attacks: Counter[int] = Counter()
         self._hits: Counter[int] = Counter()
         self._notable: Counter[tuple[str, str]] = Counter()
@@ -24,6 +26,8 @@ class Tally:
     def add(self, aim: Aim, blow: Blow) -> None:
         attacker, target = aim.attacker, aim.target
         self._before.setdefault(target.id, target)
+        after = self._after[target.id] = self._draft[target.id]
+        self._taken[target.id] += after.taken - target.taken
         self._attacks[target.id] += 1
         if blow.hit:
             self._hits[target.id] += 1
@@ -33,7 +37,6 @@ class Tally:
             result = "miss"
             if blow.hit:
                 result = f"hit for {blow.damage}" if blow.damage else "hit, no damage"
-            after = self._draft[target.id]
             change = f", {after.status.words}" if after.status != target.status else ""
             self._details.append(
                 f"{attacker.name} → {target.name}: {result}{change} · {blow.working}"
@@ -57,13 +60,13 @@ class Tally:
             loud=f"{self._hits.total()} of {self._attacks.total()} hit",
         )
         for who, before in self._before.items():
-            after, attacks = draft[who], self._attacks[who]
+            after, attacks = self._after[who], self._attacks[who]
             hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
             if not self._hits[who]:
                 draft.say(
                     "Every attack" if attacks > 1 else "The attack", " on ", after, " missed."
                 )
-            elif taken := after.taken - before.taken:
+            elif taken := self._taken[who]:
                 amount = exact(after, f"{taken:,} ")
                 parts: list[Part] = [after, " took ", amount, "damage", hits, "."]
                 draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))

@@ -199,10 +199,10 @@ def test_the_players_chronicle_is_short_and_keeps_secrets(weekly, tracker):
         "Ada and Bo met Chief and Rat (10). Victory after 1 round. "
         "The best blow was Ada's, on Chief. Fell: Chief. Rat fled.",
         "- Bo got Axe from Chief.",
-        "### Between fights",
+        "### Afterwards",
         "- Ada gained 1 experience die, for 2 in all.\n- Bo gained 1 experience die, for 1 in all.",
         "## Session 2",
-        "### Between fights",
+        "### Beforehand",
         "- 2 days of rest.",
         "### The Lair",
         "Ada and Bo met Imp (3). Undecided after 1 round. Nobody fell.\n",

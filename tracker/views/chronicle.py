@@ -146,9 +146,16 @@ def _sessions(chapters: Iterable[Told], for_players: bool) -> Iterator[list[Pass
         yield session
 
 
+def _with_ends_named(session: list[Passage]) -> list[Passage]:
+    for place, heading in ((0, "Beforehand"), (-1, "Afterwards")):
+        if len(session) > 1 and session[place].heading == BETWEEN:
+            session[place] = session[place]._replace(heading=heading)
+    return session
+
+
 def sessions(chapters: Chapters, for_players: bool, evening: bool) -> dict[str, list[Passage]]:
     """By heading. `chapters` come latest first."""
-    found = _sessions(map(Told._make, chapters), for_players)
+    found = map(_with_ends_named, _sessions(map(Told._make, chapters), for_players))
     if evening:
         return {"The latest session": latest} if (latest := next(found, [])) else {}
     return {f"Session {number}": each for number, each in enumerate(list(found)[::-1], 1)}

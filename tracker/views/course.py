@@ -1,16 +1,14 @@
-"""How the sides stand, how they came to, and what is due."""
+"""How the sides stand, and how they came to."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
 
-from tracker.core import limits
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.events import Event, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.core.rules import effects
 from tracker.views import charts, lines
 from tracker.views.lines import Line
 from tracker.views.sides import Badge, mean_by_side
@@ -40,25 +38,6 @@ def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Li
         ]
         for side, badge in badges.items()
         if side in shares
-    ]
-
-
-def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
-    found: list[tuple[int, Combatant, str]] = []
-    for who in fight:
-        if who.holding:
-            found.append((0, who, "holds a turn"))
-        if who.due:
-            found.append((who.arrives, who, f"arrives, round {who.arrives}"))
-        elif who.waiting and who.bodies:
-            found.append((limits.NUMBER, who, "can be called in"))
-        for each in who.conditions:
-            if each.is_timed and who.bodies:
-                ends = each.ends_round or fight.round + each.turns
-                found.append((ends, who, f"{each.text}, {effects.time_left(fight, each)}"))
-    found.sort(key=lambda each: each[0])
-    return [
-        [badges[who.side].span, (who.name, "bold"), (f" {words}", "dim")] for _, who, words in found
     ]
 
 

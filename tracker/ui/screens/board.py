@@ -21,6 +21,7 @@ from tracker.ui.widgets.order import Order
 from tracker.ui.widgets.panel import FRAME, Panel, framed
 from tracker.views import banner, chances, course, just_now, lines, log, roster
 from tracker.views.course import Course
+from tracker.views.due import due_lines
 from tracker.views.lines import Line
 
 
@@ -247,7 +248,7 @@ class Board(Page):
         return framed([("Sides", "bold")], body, cells, rows)
 
     def _draw_due(self, cells: int, rows: int) -> list[Line]:
-        due = course.due_lines(self.history.fight, self.order.badges)
+        due = due_lines(self.history.fight, self.order.badges)
         body = [line for each in due[:rows] for line in lines.wrap(each, cells - FRAME, 2)]
         more = [("and more", "dim")] if len(body) > rows - 2 else []
         return framed([("Due", "bold")], body or [[("Nothing.", "dim")]], cells, rows, more)

@@ -94,4 +94,4 @@ def test_another_game_is_named_only_where_it_has_the_word():
 
 def test_a_replaced_condition_is_told():
     game = ford("condition Chief prone penalty rounds=3", "condition Chief prone")
-    assert "That replaces prone (-1, 3 rounds)." in game.log
+    assert "That replaces prone (-1 on rolls, 3 rounds)." in game.log

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games import Game, ford
+from tests.games import FORD, Game, ford
 from tests.ui.seat import seated
 from tracker.storage import library
 from tracker.ui.screens.start import StartPage
@@ -89,3 +89,35 @@ async def test_a_new_encounter_offers_ganging_up():
     async with seated(StartPage()) as gm:
         await gm.press("n down down down ' ' enter")
         assert gm.app.page.history.fight.rules.ganging_up
+
+
+async def test_the_effects_own_key_goes_through_them():
+    async with seated(game := ford()) as gm:
+        await gm.press("a e e e 17 enter")
+    assert "effect=grappled" in game.history.step(2).line
+
+
+async def test_the_loot_on_offer_is_not_that_of_someone_who_fled():
+    game = ford("add Imp hp=1 weapons=knife", "flee Chief", "damage Imp 1")
+    async with seated(game) as gm:
+        await gm.press("/a g enter")
+    assert game.history.step(5).line == "give Imp Ada Knife"
+
+
+async def test_a_form_names_its_field_and_not_the_key_of_a_file():
+    async with seated(ford()) as gm:
+        await gm.press("e pagedown pagedown pagedown")
+        assert "▶ Weapon 1" in gm.text
+        await gm.press("longbow")
+        assert 'Weapons: "longbow" is not' in gm.text
+        await gm.press("enter")
+        assert '✕ Weapons: "longbow" is not' in gm.text
+        await gm.press("pageup")
+        assert "▶ Trait 1" in gm.text
+
+
+async def test_a_long_order_shows_who_comes_next():
+    async with seated(Game(FORD, *["add Imp hp=1"] * 30, "start")) as gm:
+        last = next(row for row in gm.rows if " more " in row and row[0] == "╰")
+        await gm.press("n" * (gm.rows.index(last) - 4))
+        assert "▶" in gm.rows[4]

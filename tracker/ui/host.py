@@ -1,7 +1,6 @@
-"""What dialogs and screens know of whatever holds them, so that imports point one way."""
+"""A dialog and the screen that holds it, as each knows the other."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, Literal, Protocol
 
 from attrs import field, frozen
@@ -14,9 +13,7 @@ from tracker.core.fight.command import Command
 from tracker.core.language.verb import Said
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
-from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.storage.settings import Settings
 from tracker.views import lines
 from tracker.views.lines import Line, hints
 
@@ -53,38 +50,6 @@ class PlayHost(Host, Protocol):
     def do(self, command: Command) -> None: ...
 
     def worded(self, refusal: Refusal, override: str) -> str: ...
-
-
-class Navigator(Protocol):
-    """The app, as its screens see it."""
-
-    settings: Settings
-
-    def show_start(self) -> None: ...
-
-    def show_fight(self, session: Session) -> None: ...
-
-    def show_builder(self, session: Session, origin: Path | None) -> None: ...
-
-    def show_campaign(self, folder: Path) -> None: ...
-
-    def show_preparing(self, folder: Path, path: Path) -> None: ...
-
-    def show_replay(self, saved: Saved) -> None: ...
-
-    def back(self) -> None: ...
-
-    def search(self, title: str, choices: Sequence["Choice"]) -> None: ...
-
-    def serve(self) -> None: ...
-
-    def switch_theme(self) -> None: ...
-
-    def choose_theme(self, name: str) -> None: ...
-
-    def switch_live_forecast(self) -> None: ...
-
-    def rebind(self, action: str, keys: str) -> None: ...
 
 
 @frozen
@@ -175,5 +140,9 @@ class Dialog:
     def close(self) -> None:
         self.page.dialogs = [each for each in self.page.dialogs if each is not self]
 
+    def worded(self, text: str) -> str:
+        return text
+
     def fault_lines(self, cells: int) -> list[Line]:
-        return lines.wrap([(f"✕ {self.fault}", "bad bold")], cells, 2)[:6] if self.fault else []
+        words = f"✕ {self.worded(self.fault)}"
+        return lines.wrap([(words, "bad bold")], cells, 2)[:6] if self.fault else []

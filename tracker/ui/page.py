@@ -18,7 +18,8 @@ from tracker.ui import actions, help
 from tracker.ui.actions import Action
 from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.reader import Reader, faults_reader
-from tracker.ui.host import Choice, Dialog, Navigator
+from tracker.ui.host import Choice, Dialog
+from tracker.ui.navigator import Navigator
 from tracker.ui.terminal import activity, layouts
 from tracker.ui.widgets.panel import Panel, place
 from tracker.views import lines

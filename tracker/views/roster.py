@@ -67,7 +67,7 @@ def marks(fight: Fight, who: Combatant) -> Line:
     found += [("disguised", "accent")] if who.alias and not who.unseen else []
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
-    found += [(condition_words(fight, each), "note") for each in who.conditions]
+    found += [(condition_words(fight, each), "note") for each in who.conditions if who.bodies]
     return found
 
 

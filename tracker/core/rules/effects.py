@@ -35,12 +35,12 @@ def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
 
 def terms(fight: Fight, condition: Condition) -> str:
     """What it does and how long it lasts, such as "1d6 damage, 2 turns"."""
-    found = [f"{condition.dice:+}"] if condition.dice else []
+    found = [f"{condition.dice:+} on rolls"] if condition.dice else []
     for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
         if pool.highest:
             found.append(f"{pool} {word}")
     marks = {
-        "loses turns": condition.skip,
+        "cannot act": condition.skip,
         f"no {condition.disarms}": condition.disarms,
         f"fights for {condition.side}": condition.side,
         "until hurt": condition.wakes,

@@ -35,10 +35,14 @@ def as_table(name: str, text: str) -> Table:
     return {keyword(table): switches.get(keyword(text), keys.unquoted(text))}
 
 
+def _spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def rule(draft: Draft, command: Command) -> None:
     name, text = command.text("name"), command.text("value")
     draft.change_rules(as_table(name, text))
-    draft.note(f"House rule: {name} is now {text}.", tone="note")
+    draft.note(f"House rule: {_spoken(name)} is now {text}.", tone="note")
     for who in list(draft.fight):
         if (now := roster.edited(draft, who, {})) != who:
             draft.put(now)
@@ -49,7 +53,7 @@ def rule(draft: Draft, command: Command) -> None:
 
 def _values(asking: Asking) -> list[str]:
     """The one that is in force comes last."""
-    system, name = system_of(asking.fight), str(asking.values.get("name", ""))
+    system, name = system_of(asking.fight), keyword(str(asking.values.get("name", "")))
     key = next((key for key in system.rule_keys() if key.name == name), None)
     if not key:
         return []
@@ -58,11 +62,11 @@ def _values(asking: Asking) -> list[str]:
 
 
 def verb(system: System[Any, Any]) -> Verb:
-    names = listed([name.replace("_", " ") for name in system.house_rules])
+    names = [_spoken(name) for name in system.house_rules]
     return Verb(
         "rule",
         "House rule",
-        f"From here on: {names}" if names else "Change one, from here on",
+        f"From here on: {listed(names)}" if names else "Change one, from here on",
         rule,
         (
             Param(
@@ -71,8 +75,8 @@ def verb(system: System[Any, Any]) -> Verb:
                 positional=True,
                 required=True,
                 label="Rule",
-                choices=lambda asking: asking.fight.system.house_rules,
-                offer=lambda asking: next(iter(asking.fight.system.house_rules), ""),
+                choices=lambda asking: names,
+                offer=lambda asking: next(iter(names), ""),
             ),
             Param(
                 "value",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
+from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.language.verb import Asking, Verb
@@ -28,11 +29,15 @@ def _belongings(asking: Asking) -> Sequence[str]:
     return asking.fight.system.belongings(giver) if giver else ()
 
 
+def _left_behind(who: Combatant) -> bool:
+    return not who.bodies and not who.player and who.status is not Status.FLED
+
+
 def _giver(asking: Asking) -> str:
     """The row that the GM moved to, else the first who has fallen."""
     fight = asking.fight
     picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
-    fallen = (who for who in fight.lineup() if not who.bodies and not who.player)
+    fallen = (who for who in fight.lineup() if _left_behind(who))
     return next(
         (who.name for who in (*picked, *fallen, *fight.lineup()) if fight.system.belongings(who)),
         "",

@@ -149,7 +149,7 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
     values = row | values | {"name": name.capitalize() if row and name.islower() else name}
     if "factor" not in values:
         raise Refusal(
-            f"{brief(name)} is not in the weapon table, and has no `factor`. "
+            f"{brief(name)} is not in the weapon table, and has no damage factor. "
             f'Give it one, as in "Pike 3". {suggest(name, rules.weapons)}'
         )
     if values.get("range") and not rules.bands(values["range"]):

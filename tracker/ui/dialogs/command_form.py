@@ -17,9 +17,9 @@ from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip, system_of
-from tracker.core.verbs import attacks
-from tracker.ui.dialogs.form import Field, Takes, as_text, in_sections
+from tracker.ui.dialogs.form import Field, Takes, in_sections
 from tracker.ui.dialogs.live_odds import LiveOdds
+from tracker.ui.dialogs.param_fields import label_of, param_field, value_of
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.host import PlayHost
 from tracker.ui.tags import LEADER, TagReader
@@ -27,12 +27,6 @@ from tracker.views import chances, lines, log
 from tracker.views.lines import Line, hints
 
 ASK = "ask the players"
-
-
-def label_of(param: Param) -> str:
-    if param.name == "name" and param.is_people:
-        return "Who"
-    return param.label or param.name.replace("_", " ").capitalize()
 
 
 def roll_name(slot: Slot) -> str:
@@ -155,49 +149,10 @@ class CommandForm(RollForm):
         return engine.rolled_first(self.fight, command, history.dice(history.cursor))
 
     def _field(self, param: Param, asking: Asking, values: dict[str, Said]) -> Field:
-        choices = list(param.choices(asking)) if param.choices else []
-        value = self.typed.get(param.name)
-        stale = param.choices and not param.is_people and value not in ("", *choices)
-        if value is None or stale:
-            value = param.offer(asking) if param.offer else ""
-        values[param.name] = value
-        takes = (
-            Takes.TICK
-            if param.kind in (Kind.FLAG, Kind.SWITCH)
-            else Takes.CHOICE
-            if param.choices
-            else Takes.TEXT
-        )
-        if param.kind in (Kind.NUMBER, Kind.AMOUNT, Kind.COUNT, Kind.ROLL) and param.low >= 0:
-            takes = Takes.DIGITS
-        optional = param.rare or not (param.required or param.offer)
-        aimed = (param.is_people or param.tagged) and param is self._aimed_param()
-        key = LEADER if aimed else param.hotkeys[:1]
-        words = param.help
-        if key == LEADER and not words:
-            words = "and a tag picks or drops" if param.kind is Kind.WHOS else "and a tag picks"
-        hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
-        if self._verb.aims and param is self._verb.params[0] and (who := asking.who(param.name)):
-            hint.append((attacks.timing(self.fight, who).strip(), "warn"))
-        if (
-            self._verb.aims
-            and param.name == "target"
-            and (who := asking.who(param.name))
-            and who.helpless
-        ):
-            hint = [(" HELPLESS ", "now"), (" ", ""), *hint]
-        rare = self._is_chip(param) or (param.rare and not value)
-        return Field(
-            param.name,
-            label_of(param),
-            takes,
-            as_text(value),
-            hint,
-            ([""] if optional else []) + choices,
-            lists=not words and bool(choices) and not param.is_people,
-            rare=rare,
-            spelled=param.name == "effect",
-        )
+        value = values[param.name] = value_of(param, asking, self.typed.get(param.name))
+        tagged = (param.is_people or param.tagged) and param is self._aimed_param()
+        field = param_field(self._verb, param, asking, value, tagged)
+        return evolve(field, rare=True) if self._is_chip(param) else field
 
     def _in_series(self, roll: str) -> bool:
         param = self._verb.param(self._calls[roll].key)
@@ -360,7 +315,8 @@ class CommandForm(RollForm):
         elif param and param.kind is Kind.COUNT and field:
             self._adjust(param.name, str(int(field.value) + 1 if field.value.isdecimal() else 1))
         elif field and (param or key == "a"):
-            if field.takes in (Takes.CHOICE, Takes.TICK) and not field.spelled:
+            spelt = field.spelled and field.name != self.focus
+            if field.takes in (Takes.CHOICE, Takes.TICK) and not spelt:
                 self.cycle(field, 1)
                 self._adjust(field.name, self.typed.get(field.name, field.value))
             else:
@@ -456,12 +412,13 @@ class CommandForm(RollForm):
         found = self.chip_lines(cells)
         if self.preview.refusal and not self._missing():
             words = self.table.worded(self.preview.refusal, self.override)
-            return found + lines.wrap([(words, "warn")], cells)
+            return found + lines.wrap([(self.worded(words), "warn")], cells)
         for entry in [each for each in self.preview.log if each.tone not in ("round", "quiet")][
             :30
         ]:
+            words = self.worded(entry.text)
             found += lines.wrap(
-                [(entry.text, log.TONES[entry.tone]), (f"  {entry.working}", "dim")], cells, 2
+                [(words, log.TONES[entry.tone]), (f"  {entry.working}", "dim")], cells, 2
             )
         if self._verb.aims and not self.preview.refusal:
             found += self._odds.lines(self._as_far_as_known())

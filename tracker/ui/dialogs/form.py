@@ -1,5 +1,6 @@
 """A form: one field to a row, filled in from the keyboard."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 
@@ -16,8 +17,9 @@ from tracker.views.lines import Line, Span, hints
 
 MOST_LINES = 4  # of one text
 _MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
+_LEAPS = {"pagedown": 1, "pageup": -1}
 _TURNS = {"right": 1, " ": 1, "left": -1}
-_OWN_KEYS = (*_MOVES, "enter", "ctrl+s", "ctrl+f")
+_OWN_KEYS = (*_MOVES, *_LEAPS, "enter", "ctrl+s", "ctrl+f")
 
 
 class Takes(Enum):
@@ -140,6 +142,14 @@ class Form(Dialog):
     def text(self, name: str, otherwise: str = "") -> str:
         return as_text(self.typed.get(name, otherwise))
 
+    def worded(self, text: str) -> str:
+        """The rules name a value by its key in a file. Here it is a field."""
+        names = {_own_name(each): each.label for each in self.fields if "/" not in each.name}
+        names |= {_own_name(each): each.section for each in self.fields if "/" in each.name}
+        return re.sub(
+            r"`(\w+)`(: item \d+(?=:))?", lambda found: names.get(found[1]) or found[0], text
+        )
+
     def rebuild(self) -> None:
         self.fields = self.build()
         if not self.focused:
@@ -163,6 +173,16 @@ class Form(Dialog):
             self.unfolded = True
         if names := [each.name for each in self.shown]:
             self.go_to(names[(names.index(self.focus) + step) % len(names)])
+
+    def _leap(self, way: int) -> None:
+        """To the start of the next section that way, or else to the end."""
+        self.unfolded = self.unfolded or way > 0
+        if not (shown := self.shown):
+            return
+        at = [each.name for each in shown].index(self.focus)
+        starts = [n for n, it in enumerate(shown) if not n or it.section != shown[n - 1].section]
+        stops = (stop for stop in [*starts, len(shown) - 1][::way] if (stop - at) * way > 0)
+        self.move(next(stops, at) - at)
 
     @property
     def stepping(self) -> bool:
@@ -217,6 +237,8 @@ class Form(Dialog):
             self.submit()
         elif key in _MOVES:
             self.move(_MOVES[key])
+        elif key in _LEAPS:
+            self._leap(_LEAPS[key])
         elif field and key in _TURNS:
             self.cycle(field, _TURNS[key])
         else:
@@ -273,11 +295,12 @@ class Form(Dialog):
                 (" ", ""),
                 ("", "") if focused else _as_text(box),
                 (" " * (box.cells + 1 if focused else 1), ""),
-                *_hint(field),
             ]
-            if field.spills and lines.width(row) > cells and len(spilled) < 4:
-                spilled += lines.wrap([(f"{field.label} ", "dim"), *_hint(field)], cells, 2)
-            found += [lines.clip(row, cells), *[[]] * (box.rows - 1)]
+            hint = _hint(field)
+            if field.spills and lines.width([*row, *hint]) > cells and len(spilled) < 4:
+                spilled += lines.wrap([(f"{field.label} ", "dim"), *hint], cells, 2)
+                hint = hint[:1]
+            found += [lines.clip([*row, *hint], cells), *[[]] * (box.rows - 1)]
             boxes.append(box)
         below = self.fault_lines(cells) or [*spilled, *self.notes(cells)]
         if below and shown:

@@ -104,7 +104,9 @@ class FightPage(Playable):
     def over_card(self, who: Combatant, cells: int) -> list[Line]:
         """With an enemy selected, the odds of the attack that `a` would offer."""
         fight = self.history.fight
-        if fight.finished or not fight.acting or not who.opposes(fight.acting):
+        if fight.finished or not fight.acting or not fight.acting.fighting:
+            return []
+        if not who.opposes(fight.acting):
             return []
         if self._odds.fight is not fight:
             self._odds.stop()
@@ -122,6 +124,7 @@ class FightPage(Playable):
             not said
             and fight.acting
             and fight.acting.fighting
+            and fight.acting.actions_left
             and hold_on(fight.acting)
             and not fight.finished
         ):

@@ -17,7 +17,7 @@ from tracker.core.rules import effect_table, effects
 from tracker.core.rules.attack import Aim, Attack, Blow
 from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.rules.system import System, system_of
-from tracker.core.verbs import lineup, params
+from tracker.core.verbs import groups, params
 from tracker.core.verbs.health import require_standing
 from tracker.core.verbs.tally import Tally
 
@@ -102,7 +102,7 @@ def leave_effect(draft: Draft, source: int, target: int, effect: str, members: i
     """Members of a group who are affected go on as a group of their own."""
     who = draft[target]
     if who.count and members < who.standing:
-        who = lineup.detach(draft, who, members, "") if members else who
+        who = groups.detach(draft, who, members, "") if members else who
     if members and who.bodies:
         effects.afflict(draft, who, *effect_table.row(draft.fight, effect), source)
 

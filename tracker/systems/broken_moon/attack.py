@@ -1,7 +1,6 @@
 """An attack: its three pools, what it costs, and how it comes out."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cached_property, partial
 
 from attrs import evolve, frozen
@@ -11,11 +10,9 @@ from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
 from tracker.core.fight.command import Command
-from tracker.core.language.verb import Asking, Kind, Param
 from tracker.core.refusal import pick
 from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, chance_to_drop
 from tracker.core.text import counted
-from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import pools, wounds
 from tracker.systems.broken_moon.character import (
     METRES_A_POINT,
@@ -26,11 +23,11 @@ from tracker.systems.broken_moon.character import (
     Weapon,
 )
 from tracker.systems.broken_moon.dice import is_botch
+from tracker.systems.broken_moon.options import RESISTANCE
 from tracker.systems.broken_moon.pools import UNTRAINED, Handful
 
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
 BOTCH = "botch", "botches"
-RESISTANCE = ("armor", "penalty")
 
 
 @frozen
@@ -319,101 +316,3 @@ def _situation(draft: Scene, handful: Handful, weapon: Weapon, options: Command)
         f"{band}d6 for {metres} m",
         *(f"+{n}d6 {word}" for word, n in given.items()),
     ]
-
-
-def traits_of(name: str) -> Callable[[Asking], list[str]]:
-    def choices(asking: Asking) -> list[str]:
-        who = asking.who(name) or asking.who("group")
-        return [trait.name for trait in who.traits] if who else []
-
-    return choices
-
-
-def _magicians(asking: Asking) -> list[str]:
-    target = asking.who("target")
-    allies = (
-        who for who in asking.fight if target and who.side == target.side and who is not target
-    )
-    return [who.name for who in allies if who.fighting and who.best("magic")]
-
-
-XP = Param("xp", Kind.COUNT, high=limits.DICE, label="XP", hotkeys="x*")
-WITH = Param(
-    "with",
-    Kind.WORD,
-    "named modifiers from [rules]",
-    rare=True,
-    choices=lambda asking: list(asking.fight.rules.modifiers),
-)
-OPTIONS = (
-    Param("roll", Kind.ROLL),
-    Param("defense", Kind.ROLL),
-    Param("armor", Kind.ROLL),
-    BONUS,
-    PENALTY,
-    XP,
-    Param("def_bonus", Kind.COUNT, high=limits.DICE, label="Def bonus", hotkeys="B"),
-    Param("def_penalty", Kind.COUNT, high=limits.DICE, label="Def penalty", hotkeys="P"),
-    Param("def_xp", Kind.COUNT, high=limits.DICE, label="Def xp", hotkeys="X"),
-    Param(
-        "guard",
-        Kind.WHO,
-        "a magician who defends the target for this round",
-        hotkeys="g",
-        rare=True,
-        choices=_magicians,
-    ),
-    Param(
-        "trait",
-        Kind.WORD,
-        "what the attacker rolls",
-        hotkeys="t",
-        rare=True,
-        choices=traits_of("attacker"),
-    ),
-    Param(
-        "defend",
-        Kind.WORD,
-        "what the defender rolls",
-        hotkeys="d",
-        rare=True,
-        choices=traits_of("target"),
-    ),
-    Param("range", Kind.NUMBER, "metres", hotkeys="r", rare=True),
-    Param("cover", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
-    Param("dark", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
-    Param("moving", Kind.NUMBER, "1 die for each who moves, at range", high=10, rare=True),
-    Param("dodge", Kind.FLAG, "the target dodges, at range", rare=True),
-    Param(
-        "resist",
-        Kind.WORD,
-        "how resistance to magic counts",
-        rare=True,
-        choices=lambda asking: RESISTANCE,
-    ),
-    Param(
-        "actions",
-        Kind.NUMBER,
-        "how many this round",
-        low=1,
-        high=limits.DICE,
-        hotkeys="#",
-        rare=True,
-    ),
-    Param(
-        "factor",
-        Kind.NUMBER,
-        "another damage factor, this once",
-        high=1_000,
-        hotkeys="f",
-        rare=True,
-    ),
-    Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
-    WITH,
-)
-SECTIONS = {
-    "The attacker": "trait actions factor bonus penalty xp with",
-    "The defender": "defend guard def_bonus def_penalty def_xp",
-    "At a distance": "range cover dark moving dodge",
-    "Magic": "resist waive",
-}

@@ -13,9 +13,9 @@ from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import effect_table, effects
 from tracker.core.text import counted, fold
-from tracker.core.verbs import attacks, health, lineup, params
+from tracker.core.verbs import attacks, groups, health, params
 from tracker.core.verbs.params import BONUS, PENALTY
-from tracker.systems.broken_moon import attack, pools, wounds
+from tracker.systems.broken_moon import attack, options, pools, wounds
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
 from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.pools import Handful
@@ -171,7 +171,7 @@ def cast(draft: Scene, command: Command) -> None:
     if not margin or not (text or effect):
         return
     if hostile and draft[target.id].standing > 1:
-        target = draft[lineup.detach(draft, draft[target.id], 1, "").id]
+        target = draft[groups.detach(draft, draft[target.id], 1, "").id]
     if effect:
         effects.afflict(draft, draft[target.id], *effect_table.row(draft.fight, effect), who.id)
     if text:
@@ -179,7 +179,7 @@ def cast(draft: Scene, command: Command) -> None:
 
 
 def _first_trait(asking: Asking) -> str:
-    return next(iter(attack.traits_of("name")(asking)), "")
+    return next(iter(options.traits_of("name")(asking)), "")
 
 
 _ACTIONS = evolve(params.amount("actions this round", low=1, high=limits.DICE), kind=Kind.NUMBER)
@@ -196,11 +196,11 @@ _CONTEST = (
     Param("vs_roll", Kind.ROLL),
     BONUS,
     PENALTY,
-    attack.XP,
-    attack.WITH,
-    *(each for each in attack.OPTIONS if each.name.startswith("def_")),
+    options.XP,
+    options.WITH,
+    *(each for each in options.OPTIONS if each.name.startswith("def_")),
 )
-_TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=attack.traits_of("name"))
+_TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=options.traits_of("name"))
 
 VERBS = (
     Verb(
@@ -221,7 +221,7 @@ VERBS = (
             params.target_of("attacker"),
             evolve(_ACTIONS, offer=lambda asking: "2"),
             attacks.WEAPON,
-            *attacks.in_series((*attack.OPTIONS, *attacks.TRICKS)),
+            *attacks.in_series((*options.OPTIONS, *attacks.TRICKS)),
         ),
         fighting=True,
         aims=True,
@@ -253,7 +253,7 @@ VERBS = (
             evolve(_TRAIT, rare=True),
             *(
                 each
-                for each in attack.OPTIONS
+                for each in options.OPTIONS
                 if each.name in ("guard", "defend", "waive", "range")
             ),
         ),

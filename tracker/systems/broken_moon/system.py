@@ -21,6 +21,7 @@ from tracker.systems.broken_moon import (
     growth,
     loot,
     making,
+    options,
     pools,
     reading,
     sheet,
@@ -41,10 +42,10 @@ class BrokenMoon(System[Character, Rules]):
     most_actions = 3
     object_keys = MappingProxyType({"defense": "0"})
     key_sections = reading.SECTIONS
-    attack_sections = attack.SECTIONS
+    attack_sections = options.SECTIONS
     house_rules = ("ganging_up", "wounds_hinder_defense")
     verbs = (*deeds.VERBS, *making.VERBS, *growth.VERBS)
-    attack_options = attack.OPTIONS
+    attack_options = options.OPTIONS
     damage_options = (wounds.BRAWLING,)
     day_options = (wounds.CARE,)
     initiative_options = (pools.XP_ON_INITIATIVE,)

@@ -173,6 +173,13 @@ async def test_a_players_replay_does_not_stop_on_a_hidden_turn():
         assert "NOW ▶ ▲ Chief" in gm.text
 
 
+async def test_a_players_replay_keeps_a_name_that_was_made_secret_later():
+    game = ford("damage Chief 3", "set Chief alias=Stranger")
+    async with seated(ReplayPage(game.saved, as_players=True)) as gm:
+        await gm.press("right right")
+        assert "Stranger" in gm.text and "Chief" not in gm.text
+
+
 async def test_the_builder_asks_before_leaving_a_draft_that_could_not_be_kept(home):
     home.mkdir()
     places.folder("drafts").write_text("a file, where the folder should be")

@@ -223,10 +223,10 @@ def told_by_step(
         yield found
 
 
-def latest(history: History, most: int) -> list[Entry]:
+def latest(history: History, most: int, step: int | None = None) -> list[Entry]:
     """The last few things that happened. Only the end of a long fight is read."""
     found: list[Entry] = []
-    for stop in range(history.cursor, 0, -_STRIDE):
+    for stop in range(history.cursor if step is None else step, 0, -_STRIDE):
         entries = told(history, max(0, stop - _STRIDE), stop)
         found[:0] = (entry for entry in entries if entry.tone != "round")
         if len(found) >= most:

@@ -11,9 +11,17 @@ from tracker.views import big, lines, log, players, roster
 from tracker.views.lines import Line, Span
 from tracker.views.players import Projection, Seen
 
+NEWS = 8  # entries
+
 
 def of(history: History, cells: int, rows: int) -> list[Line]:
-    return draw(players.project(history.fight), players.latest(history, 8), cells, rows)
+    return draw(players.project(history.fight), players.latest(history, NEWS), cells, rows)
+
+
+def replayed(whole: History, then: History, cells: int, rows: int) -> list[Line]:
+    """An earlier step of the `whole` fight, less whatever has been made secret since."""
+    view = players.project(players.as_still_known(then.fight, whole.fight))
+    return draw(view, players.latest(whole, NEWS, then.cursor), cells, rows)
 
 
 def draw(view: Projection, latest: Sequence[Entry], cells: int, rows: int) -> list[Line]:

@@ -40,7 +40,7 @@ class ReplayPage(Board):
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
         self.panels["players"] = Panel(
-            "players", lambda *size: table_screen.of(self.history, *size)
+            "players", lambda *size: table_screen.replayed(self._whole, self.history, *size)
         )
         self.panels["track"] = Panel("track", self._draw_track, self._click_track, self._step)
 
@@ -137,8 +137,11 @@ class ReplayPage(Board):
         """For the players, a stop that shows them nothing new would itself be a sign."""
         if not self._as_players or not 0 < step < self._timeline.length:
             return False
-        before, after = (players.project(self.history.at(each)) for each in (step - 1, step))
-        return before == after and not any(each.told for each in self.history.events[step - 1].log)
+        states = (self.history.at(each) for each in (step - 1, step))
+        before, after = (
+            players.project(players.as_still_known(each, self._whole.fight)) for each in states
+        )
+        return before == after and not any(players.told(self._whole, step - 1, step))
 
     def _step(self, way: int) -> None:
         step = self.history.cursor + way

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rich.color import ColorSystem
 
 from tests.games import ford
-from tests.terminal import ENTER, ESC, TRACKER, Terminal
+from tests.terminal import DOWN, ENTER, ESC, TRACKER, Terminal
 from tests.ui.seat import seated
 from tracker.storage import opening
 from tracker.ui import theme
@@ -22,6 +22,7 @@ from tracker.ui.terminal.keyboard import Keyboard
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses a pty and /proc")
 
 SHIFT, CAPS_LOCK, ESC_KEY = "\x1b[57441;2u", "\x1b[57358;65u", "\x1b[27u"
+RIGHT = "\x1b[C"
 KING = "ゴブリンの王"
 
 
@@ -210,3 +211,16 @@ def test_in_256_colours_no_ground_is_tinted_red(save):
         terminal.text()
         grounds = {cell.bg for row in terminal.screen.buffer.values() for cell in row.values()}
         assert grounds == {"ffffff", "eeeeee", "d7d7af", "262626"}  # the last is the cursor
+
+
+def test_a_form_that_has_scrolled_leaves_nothing_painted_behind():
+    with Terminal(*TRACKER) as terminal:
+        terminal.wait_for("Samples")
+        terminal.send(f"C{DOWN}{RIGHT}{ENTER}cZed")
+        terminal.wait_for("Zed")
+        for _ in range(11):
+            terminal.press(DOWN)
+        terminal.send("\x13")  # ctrl+s
+        terminal.wait_for("Zed joined")
+        terminal.drain(0.3)
+        assert "New character" not in terminal.text()

@@ -67,7 +67,9 @@ def _new(kind: BoxKind) -> Widget:
     if kind == "tick":
         from textual.widgets import Checkbox
 
-        return Checkbox(compact=True)
+        tick = Checkbox(compact=True)
+        tick.BUTTON_LEFT = tick.BUTTON_RIGHT = ""
+        return tick
     if kind == "lines":
         from textual.widgets import TextArea
 
@@ -93,8 +95,9 @@ class DialogView(Vertical):
         Input { text-style: bold; background-tint: transparent; }
         Input > .input--placeholder { text-style: not bold; }
         Input, TextArea { background: $block-cursor-blurred-background; }
-        Checkbox > .toggle--button { background: $accent 50%; color: transparent; }
-        Checkbox.-on > .toggle--button { color: $text-success; }
+        Checkbox > .toggle--button { background: $accent 50%; color: $text; }
+        Checkbox:focus { background-tint: transparent; }
+        Checkbox:focus > .toggle--label { background: transparent; }
     }
     """
 
@@ -102,6 +105,7 @@ class DialogView(Vertical):
         super().__init__(id="dialog")
         self._host = host
         self._dialog: Dialog | None = None
+        self._place: Region | None = None
         self._content = Contents([])
         self._below: list[Line] = []
         self._rims: tuple[object, ...] = ()
@@ -145,7 +149,7 @@ class DialogView(Vertical):
         if not dialog:
             if self.display:
                 self.screen.set_focus(None)
-                place(self, None)
+                self._move_to(None)
                 self._sheet.forget()
                 self._notes.forget()
             return 0
@@ -164,7 +168,7 @@ class DialogView(Vertical):
             upper = min(upper, max(MOST_ROWS, room - 12))
         rows = upper + listed + len(self._below) + 2
         top = area.height - rows if dialog.low else max(2, (area.height - rows) // 3)
-        place(self, Region(area.x + (area.width - cells) // 2, top, cells, rows))
+        self._move_to(Region(area.x + (area.width - cells) // 2, top, cells, rows))
         for part, height in (
             (self._scroller, upper),
             (self._choices, listed),
@@ -182,6 +186,13 @@ class DialogView(Vertical):
         self._sheet.redraw()
         self._notes.redraw()
         return rows
+
+    def _move_to(self, region: Region | None) -> None:
+        # After a scroll, Textual can lose track of where it was, and leave it painted there.
+        if self._place and self._place != region:
+            self.screen.refresh(self._place)
+        self._place = region
+        place(self, region)
 
     def _show_rims(self, dialog: Dialog) -> None:
         look = look_of(self.app)
@@ -269,7 +280,9 @@ def _text(widget: Widget) -> str:
 def _fill(widget: Widget, box: Box) -> bool:
     """Whether its text had to change."""
     if box.kind == "tick":
-        cast("Checkbox", widget).value = bool(box.text)
+        tick = cast("Checkbox", widget)
+        tick.BUTTON_INNER = "[x]" if box.text else "[ ]"  # Textual's differ only in colour
+        tick.value = bool(box.text)
         return False
     differs = _text(widget) != box.text
     if isinstance(widget, Input):

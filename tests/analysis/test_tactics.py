@@ -5,6 +5,7 @@ import pytest
 from tests.games import DOCKS, FORD, ROOT, Game, ford
 from tracker.analysis import forecast
 from tracker.storage import opening, places
+from tracker.storage.campaigns.folder import Campaign
 
 SAMPLES = sorted(each.stem for each in (ROOT / "encounters").glob("*.toml"))
 
@@ -59,6 +60,17 @@ def test_sharp_does_as_well_as_any_on_every_sample(sample):
         *_, found = forecast.run(fight, 500, 1, tactics={"heroes": tactic})
         wins[tactic] = found.win("heroes")
     assert wins["sharp"] >= max(wins.values())
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_sharp_does_as_well_in_the_sample_campaign_where_foes_break(number):
+    campaign = Campaign(places.locate("salt-road"))
+    fight = campaign.staged(campaign.lined_up()[number], 1).history.fight
+    random, weakest, sharp = (
+        list(forecast.run(fight, 5_000, 1, tactics={"heroes": tactic}))[-1].win("heroes")
+        for tactic in ("random", "weakest", "sharp")
+    )
+    assert sharp > max(random, weakest) - 0.005  # the margin of so many fights
 
 
 def test_the_tracker_plays_one_side_with_the_players_own_defenses():

@@ -21,6 +21,7 @@ WILL_DO = 0.9  # of a spell's damage, for a free weapon to be used in its place
 MOP_UP = 0.25  # of a side's hit points: the most that its enemies may yet be expected to take
 WORTH_A_CHANGE = 1.05
 FOES_WEIGHED = 6
+TO_ROUT = 0.5  # of the effort, as reckoned; found by trial on fights with a chief and his mooks
 NEXT_TO_NOTHING = 1e-9
 
 
@@ -65,11 +66,15 @@ class Sharp:
         tries = self._tries(self._sheet(who), self._sheet(target))
         loss = max(NEXT_TO_NOTHING, tries[0].loss if tries else 0)
         threat = max(self._threat(self._sheet(target)), 0.01)
+        # Whoever breaks need not be beaten to the end.
+        first = self._fight.combatants.get(target.id, target)
+        spared = first.breaks_at if first.breaks_at < first.life else 0
         if target.count:
-            return 1 / loss / threat, 0
+            share = TO_ROUT * (1 - spared / first.life) if spared else 1
+            return share / loss / threat, 0
         # Half of the last blow is wasted.
         lands = max(NEXT_TO_NOTHING, 1 - tries[0].odds.damage.get(0, 0) if tries else 0)
-        return 0.5 / lands / threat, 1 / loss / threat
+        return (0.5 / lands - spared / loss) / threat, 1 / loss / threat
 
     def actions(self, who: Combatant) -> int:
         return self._style(self._sheet(who))[0]

@@ -1,4 +1,4 @@
-"""The number of a group, or the hit points of a foe, that gives the players a chosen chance."""
+"""The number of some foes, or the hit points of one, that gives the players a chosen chance."""
 
 from collections.abc import Iterator
 from random import Random
@@ -13,11 +13,32 @@ from tracker.core.forecast_results import Tuning
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules.tactics import Chosen
+from tracker.core.text import series_name
 
 ROUGH, FINE = 0.03, 0.2  # seconds' worth of fights
 NEAR_ENOUGH = 0.03
 MOST_WALKED = 8
 CURVE_EACH_WAY = 2
+
+
+def _series(fight: Fight, who: Combatant) -> list[int]:
+    return [each.id for each in fight if series_name(each.name) == series_name(who.name)]
+
+
+def subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
+    """Whom a name, or a series such as `Guard*`, stands for; and whether it is a series."""
+    those = fight.find_all(words) if words.strip().endswith("*") else [fight.find(words)]
+    return those[0], len(those) > 1
+
+
+def change(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:
+    """What brings the fight to this value, if it is not there already."""
+    if key != "copies":
+        return Command("set", {"name": (who.id,)}, keys={key: str(value)})
+    series = _series(fight, who)
+    if value > len(series):
+        return Command("duplicate", {"name": (who.id,)}, {"copies": value - len(series)})
+    return Command("remove", {"name": tuple(series[value:])}) if series[value:] else None
 
 
 def run(
@@ -27,17 +48,26 @@ def run(
     seed: int,
     pulse: forecast.Pause = lambda: None,
     tactics: Chosen | None = None,
+    copies: bool = False,
 ) -> Iterator[Tuning]:
-    """Yields each guess, then the answer, and that again as the curve around it fills in."""
+    """Yields each guess, then the answer, and that again as the curve around it fills in.
+
+    With `copies`, it is the number in `who`'s series that changes.
+    """
     if not who.contends or not fight.contested():
         raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
-    side, key = fight.players_side(), "count" if who.count else "hp"
-    most = limits.TUNED_COUNT if who.count else limits.TUNED_HP
+    side, name = fight.players_side(), series_name(who.name) if copies else who.name
+    if copies:
+        key, value, most = "copies", len(_series(fight, who)), limits.TUNED_COPIES
+    elif who.count:
+        key, value, most = "count", who.count, limits.TUNED_COUNT
+    else:
+        key, value, most = "hp", who.max_hp, limits.TUNED_HP
     fine: dict[int, float] = {}
 
     def win(value: int, seconds: float) -> float:
-        change = Command("set", {"name": (who.id,)}, keys={key: str(value)})
-        tried = apply(fight, engine.perform(fight, change, Random(0)))
+        command = change(fight, who, key, value)
+        tried = apply(fight, engine.perform(fight, command, Random(0))) if command else fight
         *_, found = forecast.run(tried, None, seed, pulse, seconds, tactics)
         return found.win(side)
 
@@ -45,10 +75,10 @@ def run(
         return chance < wanted if who.side == side else chance > wanted
 
     # First bracket it, and then halve the bracket.
-    low, high, value = 0, most + 1, min(most, who.count or who.max_hp)
+    low, high, value = 0, most + 1, min(most, value)
     while high - low > max(1, low // 16):
         chance = win(value, ROUGH)
-        yield Tuning(who.name, key, side, wanted, value, {value: chance}, searching=True)
+        yield Tuning(name, key, side, wanted, value, {value: chance}, searching=True)
         low, high = (value, high) if needs_more(chance) else (low, value)
         value = min(most, 2 * low) if high > most else (low + high) // 2
     # Rough figures can mislead, so walk with finer ones until they cross the mark.
@@ -64,8 +94,8 @@ def run(
     best = min(fine, key=lambda each: abs(fine[each] - wanted))
     reached = len(ways) == 2 or abs(fine[best] - wanted) <= NEAR_ENOUGH
     curve = {best: fine[best]}
-    yield Tuning(who.name, key, side, wanted, best, curve, reached)
+    yield Tuning(name, key, side, wanted, best, curve, reached)
     for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs) if reached else ():
         if 1 <= (value := best + steps * max(1, best // 6)) <= most and steps:
             curve = {**curve, value: fine[value] if value in fine else win(value, FINE / 2)}
-            yield Tuning(who.name, key, side, wanted, best, curve, reached)
+            yield Tuning(name, key, side, wanted, best, curve, reached)

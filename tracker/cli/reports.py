@@ -150,7 +150,8 @@ def tune(args: Namespace) -> None:
     seed = opening.new_seed() if args.seed is None else args.seed
     with _in(args.file):
         chosen = tactics.read(fight, args.tactics)
-        *_, found = tuning.run(fight, fight.find(args.name), wanted, seed, tactics=chosen)
+        who, copies = tuning.subject(fight, args.name)
+        *_, found = tuning.run(fight, who, wanted, seed, tactics=chosen, copies=copies)
     if args.json:
         show_json(chances.tuning_json(found))
     else:

@@ -51,7 +51,7 @@ class Forecast:
 
 @frozen
 class Tuning:
-    """A foe's `count` or `hp`, and the chance that the players win at each value tried."""
+    """A foe's `count`, `copies` or `hp`, and the players' chance at each value tried."""
 
     name: str
     key: str

@@ -113,14 +113,14 @@ def cost_line(fight: Fight, forecast: Forecast) -> Line:
 
 def tuning_lines(tuning: Tuning, cells: int) -> list[Line]:
     def size(value: int) -> str:
-        return f"× {value}" if tuning.key == "count" else f"{value} hp"
+        return f"{value} hp" if tuning.key == "hp" else f"× {value}"
 
-    found = f"{tuning.name} {'' if tuning.key == 'count' else 'at '}{size(tuning.value)}"
+    found = f"{tuning.name} {'at ' if tuning.key == 'hp' else ''}{size(tuning.value)}"
     first = [(found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")]
     if tuning.searching:
         return lines.wrap([("Searching… ", "dim"), *((text, "dim") for text, _ in first)], cells)
     if not tuning.reached:
-        what = "number" if tuning.key == "count" else "hit points"
+        what = "hit points" if tuning.key == "hp" else "number"
         sorry = f"No {what} can reach {tuning.wanted:.0%}. Even with "
         cure = " Tune another foe, or add or remove one."
         return lines.wrap([(sorry, "warn bold"), *first, (cure, "")], cells)

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from tracker.core.fight.combatant import Combatant
 from tracker.core.forecast_results import Tuning
 from tracker.core.refusal import Refusal
+from tracker.core.text import series_name
+from tracker.core.verbs.params import series_in
 from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.reader import Reader
 from tracker.ui.host import PlayHost
@@ -22,27 +23,31 @@ def ask(page: PlayHost) -> None:
         raise Refusal("Tuning needs two sides. Add an enemy.")
     selected = page.selected()
     first = selected.name if selected and selected.name in foes else foes[0]
+    series = [it for it in series_in(fight) if it in {f"{series_name(foe)}*" for foe in foes}]
+    if not fight.find(first).count and f"{series_name(first)}*" in series:
+        first = f"{series_name(first)}*"
     words = ", ".join(f"{word} {share:.0%}" for word, share in chances.DIFFICULTIES.items())
     fields = [
         Field("win", "Chance to win", Takes.TEXT, "tense", f"85%, or {words}"),
-        Field("foe", "Foe", Takes.CHOICE, first, "a group's number, or their hit points", foes),
+        Field("foe", "Foe", Takes.CHOICE, first, "their number, or hit points", series + foes),
     ]
 
     def then(given: dict[str, str]) -> None:
-        page.open(_Curve(page, fight.find(given["foe"]), chances.read_chance(given["win"])))
+        page.open(_Curve(page, given["foe"], chances.read_chance(given["win"])))
 
     page.open(Simple(page, "Tune a foe", fields, then, "find it"))
 
 
 class _Curve(Reader):
-    def __init__(self, page: PlayHost, who: Combatant, wanted: float) -> None:
+    def __init__(self, page: PlayHost, foe: str, wanted: float) -> None:
         super().__init__(page, f"Tuning for {wanted:.0%}", self._lines, 72)
-        self._table, fight = page, page.session.fight
+        self._table, self._foe, fight = page, foe, page.session.fight
 
         def work(pulse: Callable[[], None]) -> Iterator[Tuning]:
             from tracker.analysis import tuning
 
-            return tuning.run(fight, who, wanted, 0, pulse)
+            who, copies = tuning.subject(fight, foe)
+            return tuning.run(fight, who, wanted, 0, pulse, copies=copies)
 
         self._job = Job(page, work)
 
@@ -62,9 +67,13 @@ class _Curve(Reader):
 
     def press(self, key: str) -> None:
         if key == "enter" and (found := self._job.value) and found.reached:
+            from tracker.analysis import tuning
+
             self.close()
-            change = {found.key: str(found.value)}
-            self._table.do(self._table.session.play.command("set", change, name=found.name))
+            fight = self._table.session.fight
+            who, _ = tuning.subject(fight, self._foe)
+            if command := tuning.change(fight, who, found.key, found.value):
+                self._table.do(command)
 
     def close(self) -> None:
         self._job.cancel()

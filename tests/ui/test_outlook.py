@@ -103,3 +103,25 @@ async def test_a_campaign_shows_what_an_absence_does_to_each_encounter():
         await gm.press("ad")
         after = await chances()
     assert len(before) == 3 and all(now < was for was, now in zip(before, after, strict=True))
+
+
+@pytest.mark.parametrize("copies", [2, 9])
+async def test_numbered_copies_are_tuned_by_their_number(copies):
+    game = Game(FORD, "remove Chief,Rat", f"add Thug count={copies} hp=12 attack=3 weapons=club")
+    async with seated(BuilderPage(game.session)) as gm:
+        await gm.press("= enter")
+        await gm.finish_work()
+        count = int(re.search(r"Thug × (\d+): heroes win", gm.text)[1])
+        await gm.press("enter")
+    assert len(game.fight.find_all("Thug*")) == count and 2 < count < 9
+
+
+async def test_quick_resolve_offers_careful_heroes_and_shows_what_is_at_stake():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("A")
+        await gm.finish_work()
+        assert re.search(r"To the end: heroes win \d+%; \w+ goes down", gm.text)
+        await gm.press("enter")
+        await gm.finish_work()
+    assert "heroes=sharp" in game.history.step(2).line

@@ -4,12 +4,12 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import TACTICS
+from tracker.core.fight.combatant import RANDOM, SHARP, TACTICS
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, Part, Source
 from tracker.core.fight.events import Entry
 from tracker.core.fight.state import Fight
-from tracker.core.language.verb import Kind, Pairs, Param, Verb
+from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import autoplay, tactics, turns
 from tracker.core.rules.attack import Attack
@@ -20,6 +20,7 @@ from tracker.core.verbs import attacks
 from tracker.core.verbs.rounds import EFFECT_ROLLS
 from tracker.core.verbs.tally import Tally
 
+MOST_NAMED = 4  # attackers
 MOST_NEWS = 50  # lines about effects, arrivals and the like
 
 
@@ -29,6 +30,10 @@ def _sides(fight: Fight, said: str) -> list[str]:
     return [pick(each, every, "side") for each in named] if said else []
 
 
+def tactics_of(fight: Fight, command: Command) -> tactics.Chosen:
+    return tactics.read(fight, filter(str.strip, command.text("tactics").split(",")))
+
+
 def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.contested():
         standing = listed(draft.fight.sides_standing()) or "nobody"
@@ -36,7 +41,7 @@ def auto(draft: Draft, command: Command) -> None:
     until = pick(command.text("until") or "end", autoplay.STOPS, "stopping point")
     first = max(1, draft.fight.round)
     sides = _sides(draft.fight, command.text("sides"))
-    chosen = tactics.read(draft.fight, filter(str.strip, command.text("tactics").split(",")))
+    chosen = tactics_of(draft.fight, command)
     if command.rolls and not sides:
         raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
     if not draft.fight.round:
@@ -44,14 +49,14 @@ def auto(draft: Draft, command: Command) -> None:
     if sides and autoplay.is_anothers_turn(draft.fight, sides):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
-    tally, mark, last, played = Tally(draft), len(draft.log), 0, set[str]()
+    tally, mark, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
 
     def strike(plan: Attack) -> None:
         nonlocal last
         if sides:  # the players may be asked for their rolls, so each attack needs its place
             aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
             plan = system_of(draft.fight).aim(draft, aim)
-            played.add(aim.attacker.side)
+            played[aim.attacker.id] = None
         if draft.fight.round != last:
             last = draft.fight.round
             tally.heading(f"Round {last}")
@@ -74,8 +79,12 @@ def auto(draft: Draft, command: Command) -> None:
             Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
         ]
     draft.log[mark:] = news
-    what = listed(sorted(played) or sides) or counted(max(last, first) - first + 1, "round")
-    tally.report(f"The tracker played {what}")
+    if 0 < len(played) <= MOST_NAMED:
+        named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
+        tally.report(*named[1:], " attacked")
+    else:
+        what = listed(sides) or counted(max(last, first) - first + 1, "round")
+        tally.report(f"The tracker played {what}")
     draft.log += [each for each in passed if each.tone == "round"][-1:]
     if ending:
         draft.note(ending, tone="warning")
@@ -85,6 +94,14 @@ def foes(fight: Fight) -> list[str]:
     """The sides that are not the players'."""
     theirs = {fight.players_side(), *(who.home_side for who in fight if who.player)}
     return [side for side in dict.fromkeys(who.side for who in fight) if side not in theirs]
+
+
+def _careful(asking: Asking) -> str:
+    """No player wants their hero played carelessly, unless the sheet says how."""
+    side = asking.fight.players_side()
+    heroes = [who for who in asking.fight if who.player and who.home_side == side]
+    fits = heroes and all(who.tactics == RANDOM for who in heroes) and "," not in side
+    return f"{side}={SHARP}" if fits else ""
 
 
 def verb(system: System[Any, Any]) -> Verb:
@@ -107,9 +124,10 @@ def verb(system: System[Any, Any]) -> Verb:
             Param(
                 "tactics",
                 Kind.WORD,
-                "random · weakest · sharp, which wastes nothing",
+                "sharp wastes nothing; none: each one's own",
                 hotkeys="t",
-                choices=lambda asking: TACTICS,
+                choices=lambda asking: ["", *TACTICS, *filter(None, [_careful(asking)])],
+                offer=_careful,
             ),
             Param(
                 "sides",

@@ -59,7 +59,8 @@ class Tally:
             details=self._details,
             loud=f"{self._hits.total()} of {self._attacks.total()} hit",
         )
-        for who, before in self._before.items():
+        # The worst comes last, where a players' screen makes it the headline.
+        for who, before in sorted(self._before.items(), key=lambda it: self._gravity(it[0])):
             after, attacks = self._after[who], self._attacks[who]
             hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
             if not self._hits[who]:
@@ -72,3 +73,6 @@ class Tally:
                 draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
             else:
                 draft.say(after, " took no damage", hits, ".")
+
+    def _gravity(self, who: int) -> tuple[bool, bool]:
+        return self._after[who].status != self._before[who].status, bool(self._taken[who])

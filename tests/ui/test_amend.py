@@ -67,3 +67,13 @@ async def test_the_form_tells_how_the_step_and_those_after_it_would_read():
         await gm.finish_work()
         assert "Becomes: Ada hit Chief with Sword for 18" in gm.text
         assert "Later, instead: Chief took 7 damage. Chief is out" in gm.text
+
+
+async def test_a_total_is_found_by_typing_it():
+    game = ford(*ROUND)
+    async with seated(game) as gm:
+        await gm.press("l 77 enter")
+        assert "No command was given 77" in gm.text
+        await gm.press("backspace backspace 9 enter 8 enter")
+        assert "Corrected step 2. Ada hit Chief with Sword for 12" in gm.text
+    assert game.history.step(2).line == "attack Ada Chief roll=12 defense=8"

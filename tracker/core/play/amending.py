@@ -67,11 +67,13 @@ def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> t
         command = _with_changes(history, then, old, amendment.keys)
         new = replay.changed(step, then, command, amendment.force)
     revised, now, lost = replay.after(step, new, amendment.force)
-    what = f"`{old.line}` is dropped" if new.fate == "dropped" else f"it is now `{new.line}`"
+    what = new.headline.removesuffix(MARK)
+    if new.fate == "dropped":
+        what = f"{old.headline.removesuffix('.')}: that is dropped."
     heard = any(entry.told for entry in (*old.log, *new.log) if entry.tone != "round")
     log = [
         Entry(
-            f"Corrected step {step}: {what}.",
+            f"Corrected step {step}. {what}",
             "; ".join(differences(history.fight, now)) or "no difference",
             "note",
             told="The GM corrected what happened earlier." if heard and revised else "",

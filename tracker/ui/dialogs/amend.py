@@ -1,5 +1,6 @@
 """Correcting an earlier command: a cursor in the log, and then that command's own form."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
@@ -38,6 +39,7 @@ class StepPicker(Dialog):
         self._table, self._journal, self._history = page, journal, page.session.history
         self._preview = _Preview(page)
         self._dropping = False
+        self._total = ""  # as typed so far: only steps that have it are visited
         if step:
             amending.amendable(self._history, step)
         elif not (step := self._latest()):
@@ -49,6 +51,8 @@ class StepPicker(Dialog):
         for number in range(step + way, self._history.cursor + 1 if way > 0 else 0, way):
             event = self._history.step(number)
             if event.command.verb in ("", AMEND.name) or event.fate == "dropped":
+                continue
+            if self._total and not re.search(rf"(?<!\d){self._total}(?!\d)", event.line):
                 continue
             if event.command.verb != "next" or event.dice or event.command.rolls:
                 yield number
@@ -67,18 +71,27 @@ class StepPicker(Dialog):
     def contents(self, cells: int) -> Contents:
         step = self._journal.marked
         line = [(f"Step {step}  ", "dim"), (self._history.step(step).headline, "bold")]
+        if not self._found():
+            line = [(f"No command was given {self._total}. Type on, or press Backspace.", "warn")]
         preview = self._preview.lines(self._drop(), cells) if self._dropping else []
         return Contents([lines.clip(line, cells)], notes=self.fault_lines(cells) or preview)
 
     def foot(self) -> Line:
         if self._dropping:
             return hints(("Enter", "drop it"), ("Esc", "cancel"))
-        return hints(("↑↓", "choose"), ("Enter", "change it"), ("x", "drop it"), ("Esc", "cancel"))
+        find = (self._total, "sought") if self._total else ("0-9", "find a total")
+        return hints(
+            ("↑↓", "choose"), find, ("Enter", "change it"), ("x", "drop it"), ("Esc", "cancel")
+        )
 
     def press(self, key: str) -> None:
         step, ways = self._journal.marked, {"up": -1, "k": -1, "l": -1, "down": 1, "j": 1}
         if key in ways:
             self._journal.marked, self._dropping = next(self._steps(step, ways[key]), step), False
+        elif key == "backspace" or (key.isascii() and key.isdecimal()):
+            self._seek(self._total[:-1] if key == "backspace" else self._total + key)
+        elif not self._found():
+            return
         elif key in ("x", "delete"):
             self._dropping = True
         elif self._dropping and key in ("enter", "X"):
@@ -87,9 +100,16 @@ class StepPicker(Dialog):
         elif key == "enter":
             event = amending.amendable(self._history, step)
             keyed = self._table.session.play.verbs[event.command.verb].pairs is Pairs.KEYS
-            form = (_AmendKeysForm if keyed else _AmendForm)(self._table, step)
+            form = (_AmendKeysForm if keyed else _AmendForm)(self._table, step, self._total)
             self.close()
             self.page.open(form)
+
+    def _seek(self, total: str) -> None:
+        self._total, self._dropping = total, False
+        self._journal.marked = self._latest() or self._journal.marked
+
+    def _found(self) -> bool:
+        return not self._total or bool(self._latest())
 
     def close(self) -> None:
         self._preview.stop()
@@ -152,8 +172,9 @@ class _Preview:
 
 
 class _AmendForm(CommandForm):
-    def __init__(self, page: PlayHost, step: int) -> None:
-        history = page.session.history
+    def __init__(self, page: PlayHost, step: int, total: str) -> None:
+        """The focus goes to the field that has this `total`, if one does."""
+        history, self._total = page.session.history, total
         self._step, self._old, then = step, history.step(step), history.at(step - 1)
         verb = page.session.play.verbs[self._old.command.verb]
         self._was = phrase_of(self._old.command, verb, then)
@@ -196,8 +217,9 @@ class _AmendForm(CommandForm):
         super().pick(who)
 
     def first_field(self) -> str:
-        called = (each.name for each in self.shown if each.takes is Takes.DIGITS and each.value)
-        return next(called, super().first_field())
+        called = [each for each in self.shown if each.takes is Takes.DIGITS and each.value]
+        called.sort(key=lambda each: each.value != self._total)
+        return called[0].name if called else super().first_field()
 
     def rolled_first(self) -> Mapping[Slot, Roll]:
         return {}

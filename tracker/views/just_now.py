@@ -62,7 +62,7 @@ def draw(entries: Sequence[Entry], cells: int, rows: int) -> list[Line]:
     words = lines.wrap(sentences, cells)
     loud = big.wrapped(first.loud or first.text.partition(". ")[0].rstrip("."), cells, 1)
     verdict: list[list[Line]] = (
-        [[*([(row, role.strip() or "accent")] for row in loud), []]] if loud else []
+        [[*([(f"{row}   ", role.strip() or "accent")] for row in loud), []]] if loud else []
     )
     # The most that fits: dice and large totals, dice and small ones, totals alone, or no rolls.
     for rolls, dice, large in (

@@ -71,6 +71,11 @@ def marks(fight: Fight, who: Combatant) -> Line:
     return found
 
 
+def is_marked(fight: Fight, who: Combatant) -> bool:
+    """Whether a row says something that the GM must not miss."""
+    return bool(who.bodies and marks(fight, who))
+
+
 @frozen
 class Columns:
     """The widths that every row shares."""
@@ -105,7 +110,8 @@ class Columns:
         longest = max((cell_len(who.name) for who in everyone), default=4)
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # What the name and the bars share, once a word of status has its place.
-        room = cells - (tag + at + 2 * most + 8) - (5 if paired else 9)
+        digits = 2 * most + 2 + any(who.hp < 0 for who in everyone)
+        room = cells - (tag + at + digits + 6) - (5 if paired else 9)
         name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
         spare = room - name
         bar = max(
@@ -116,7 +122,7 @@ class Columns:
             at,
             name,
             bar,
-            2 * most + 2 + any(who.hp < 0 for who in everyone),
+            digits,
             max(3, bar * 2 // 3) if paired else 0,
             sides.badges(fight),
         )
@@ -196,7 +202,7 @@ def row_parts(
     line += _meter(who, columns.bar)[0]
     line.append((f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim"))
     extras = marks(fight, who)
-    for gauge in fight.system.gauges(who):
+    for gauge in fight.system.gauges(who) if who.bodies else ():
         if columns.gauge:
             line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
             line.append((f"{gauge.now:>3}", "power"))

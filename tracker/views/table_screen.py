@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
+from tracker.core.fight.combatant import UP
 from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
 from tracker.views import big, lines, log, players, roster
@@ -158,7 +159,7 @@ def _words(who: Seen, health: bool = True) -> Line:
     if who.extra_hp:
         found.append((f"+{who.extra_hp} extra  ", "good"))
     found += [(f"{each.label} {each.now}/{each.most}  ", "power") for each in who.gauges]
-    return [*found, (", ".join(who.conditions), "note")]
+    return [*found, (", ".join(who.conditions) if who.status in UP else "", "note")]
 
 
 def waiting(cells: int, rows: int) -> list[Line]:

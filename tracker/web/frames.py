@@ -35,7 +35,7 @@ def _row(who: Seen) -> Table:
             *([f"+{who.extra_hp} extra"] if who.extra_hp else []),
             *(f"{each.label} {each.now}/{each.most}" for each in who.gauges),
         ],
-        "conditions": list(who.conditions),
+        "conditions": list(who.conditions) if who.status in UP else [],
     }
     return {key: value for key, value in row.items() if value}
 

@@ -5,6 +5,7 @@ from itertools import islice, takewhile
 
 from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
+from tracker.core.text import counted
 from tracker.ui.widgets.panel import FRAME, framed
 from tracker.views import lines, log
 from tracker.views.lines import Line
@@ -70,5 +71,5 @@ class Log:
             else line
             for line, step, _ in shown
         ]
-        foot = [(f"{self.back} newer lines  ", "warn"), *latest] if self.back else []
+        foot = [(counted(self.back, "newer line") + "  ", "warn"), *latest] if self.back else []
         return framed([("Log", "bold")], body + said, cells, rows, foot)

@@ -1,8 +1,11 @@
 """The order, and the selection in it."""
 
+from collections.abc import Callable
+from functools import cache
+
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.state import Fight
-from tracker.ui.widgets.panel import FRAME, framed, window
+from tracker.ui.widgets.panel import FRAME, framed
 from tracker.views import lines, roster, sides
 from tracker.views.lines import Line
 
@@ -84,40 +87,56 @@ class Order:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
-        first = self._first
-        if window(first, chosen, len(self.rows), room) > first:
-            first = chosen - 1  # a page at a time, which shows who comes next
-        self._first = first = window(first, chosen, len(self.rows), room)
-        chosen = chosen if self.active else -1
-        body: list[Line] = []
-        self._shown = []
-        spare = room - len(self.rows)
+        columns, spare = self._columns[1], room - len(self.rows)
         airy = spare >= len(self.rows) > 0 and cells >= AIRY_CELLS
         tall = airy and sum(self._height(row) for row in self.rows) <= room
         apart = tall and sum(self._height(row) + 1 for row in self.rows) <= room + 1
-        for index, row in enumerate(self.rows[first : first + room], first):
-            acting = roster.is_acting(fight, row)
-            line, marks = roster.row_parts(fight, row, self._columns[1], acting, index == chosen)
-            drawn = [[*line, (" ", ""), *marks]]
+
+        @cache
+        def drawn(index: int, generous: bool) -> list[Line]:
+            """Marks that do not fit get a line of their own. So do lesser ones, if `generous`."""
+            row, selected = self.rows[index], index == chosen and self.active
+            how = fight, row, columns, roster.is_acting(fight, row), selected
+            line, marks = roster.row_parts(*how)
+            found = [[*line, (" ", ""), *marks]]
+            cut_short = marks and lines.width(found[0]) > inside
             if tall:
-                drawn = roster.tall_row(
-                    fight, row, self._columns[1], acting, index == chosen, inside
-                )
-                drawn += [[]] if apart else []
-            # Marks that do not fit get a line of their own, while there are lines to spare.
-            elif spare > 0 and marks and lines.width(drawn[0]) > inside:
-                drawn, spare = [line, [(" " * 10, ""), *marks]], spare - 1
+                found = [*roster.tall_row(*how, inside), *([[]] if apart else [])]
+            elif cut_short and (generous or roster.is_marked(fight, fight[row.who])):
+                found = [line, [(" " * 10, ""), *marks]]
             elif airy:
-                drawn.append([])
-            body += (
-                [lines.shaded(each, "selected", inside) if each else each for each in drawn]
-                if index == chosen
-                else drawn
-            )
-            self._shown += [row.who] * len(drawn)
-        below = len(self.rows) - first - room
+                found.append([])
+            return [lines.shaded(it, "selected", inside) if it and selected else it for it in found]
+
+        generous = spare > 0 and sum(len(drawn(it, True)) for it in range(len(self.rows))) <= room
+        if not airy:
+            self._scroll(chosen, room, lambda index: len(drawn(index, generous)))
+        first = last = self._first = 0 if airy else self._first
+        body: list[Line] = []
+        self._shown = []
+        while last < len(self.rows) and len(body) < room:
+            body += drawn(last, generous or airy)
+            self._shown += [self.rows[last].who] * (len(body) - len(self._shown))
+            last += 1
+        below = len(self.rows) - last
+        if len(body) > room and not airy:  # the last row's marks are out of sight
+            body[room - 1], below = [], below + 1
         more = "  ".join(
             ([f"↑ {first} more"] if first > 0 else []) + ([f"↓ {below} more"] if below > 0 else [])
         )
         body = body or lines.wrap([(empty, "dim")], inside)
         return framed([(self.title, "bold")], body, cells, rows, [(more, "dim")])
+
+    def _scroll(self, chosen: int, room: int, height: Callable[[int], int]) -> None:
+        """Keep the selection and its neighbours in view. A page at a time shows who comes next."""
+        end, margin = len(self.rows), int(room > 5)
+
+        def fits(first: int, stop: int) -> bool:
+            return stop - first <= room and sum(map(height, range(first, stop))) <= room
+
+        above = max(0, chosen - margin)
+        self._first = min(self._first, above)
+        if not fits(self._first, min(end, chosen + margin + 1)):
+            self._first = above
+        while self._first and fits(self._first - 1, end):
+            self._first -= 1

@@ -5,6 +5,7 @@ import pytest
 from tests.games import FORD, Game, ford
 from tests.ui.seat import seated
 from tracker.storage import library
+from tracker.ui.screens.builder import BuilderPage
 from tracker.ui.screens.start import StartPage
 
 
@@ -121,3 +122,32 @@ async def test_a_long_order_shows_who_comes_next():
         last = next(row for row in gm.rows if " more " in row and row[0] == "╰")
         await gm.press("n" * (gm.rows.index(last) - 4))
         assert "▶" in gm.rows[4]
+
+
+async def test_a_crowded_order_still_shows_who_is_hidden_or_held():
+    crowd = ("add Imp hp=9 count=12", "set Bo hidden=true", "inflict Bo,Ada grappled by=Chief")
+    async with seated(Game(FORD, *crowd, "start Ada=24 Bo=18")) as gm:
+        order = "\n".join(row[:49] for row in gm.rows[2:15])
+        assert "hidden, grappled (-1)" in order and order.count("grappled") == 2
+
+
+async def test_a_box_with_the_focus_has_a_mark_only_when_it_is_ticked():
+    async with seated(ford()) as gm:
+        await gm.press("d down down")
+        assert "▶ Brawling [ ]" in gm.text
+        await gm.press("' '")
+        assert "▶ Brawling [x]" in gm.text
+
+
+async def test_a_foe_whose_turn_it_is_is_the_one_on_offer_to_flee():
+    async with seated(game := ford("next", "next")) as gm:
+        await gm.press("X enter")
+    assert game["Chief"].state == "fled"
+
+
+async def test_a_character_that_was_left_half_made_can_be_started_afresh():
+    async with seated(BuilderPage(Game().session)) as gm:
+        await gm.press("c Zelda escape c")
+        assert "Zelda" in gm.text and "start afresh" in gm.text
+        await gm.press("ctrl+r")
+        assert "Zelda" not in gm.text

@@ -55,7 +55,8 @@ def terms(fight: Fight, condition: Condition) -> str:
 
 def time_left(fight: Fight, condition: Condition) -> str:
     if condition.turns:
-        return counted(condition.turns, "turn")
+        # Where there are phases, a "turn" is the whole round, and someone acts in it many times.
+        return counted(condition.turns, "turn" if fight.shown_phase is None else "action")
     return counted(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
 
 

@@ -55,7 +55,7 @@ COMMON_KEYS = (
     Key(
         "hp",
         _hit_points,
-        "the most: a number, or dice",
+        "a number, or dice; empty for a group of mooks",
         label="hit points",
         attribute="",
         also=("hit_points",),

@@ -189,7 +189,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "An action: break free of a hold",
             escape,
             (
-                params.someone(among=hold_on, acting=True),
+                params.someone(among=lambda who: who.bodies and hold_on(who), acting=True),
                 *(it for it in system.attack_options if not it.rare),
             ),
             fighting=True,

@@ -146,9 +146,9 @@ def join(draft: Draft, command: Command) -> None:
 
 
 def _likely_to_flee(asking: Asking) -> str:
-    picked = (
-        [asking.selected] if asking.selected and asking.selected is not asking.fight.acting else []
-    )
+    """The selected row, unless that is only a hero whose turn it is; else a group of foes."""
+    who = asking.selected
+    picked = [who] if who and not (who.player and who is asking.fight.acting) else []
     likely = sorted(asking.fight.lineup(), key=lambda who: (who.player, not who.count))
     return next((who.name for who in (*picked, *likely) if who.fighting), "")
 

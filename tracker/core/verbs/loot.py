@@ -30,16 +30,17 @@ def _belongings(asking: Asking) -> Sequence[str]:
 
 
 def _left_behind(who: Combatant) -> bool:
-    return not who.bodies and not who.player and who.status is not Status.FLED
+    fallen = who.standing < who.count or (not who.bodies and who.status is not Status.FLED)
+    return fallen and not who.player
 
 
 def _giver(asking: Asking) -> str:
-    """The row that the GM moved to, else the first who has fallen."""
+    """The row that the GM moved to, else the first who has fallen. A hero's are not on offer."""
     fight = asking.fight
     picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
     fallen = (who for who in fight.lineup() if _left_behind(who))
     return next(
-        (who.name for who in (*picked, *fallen, *fight.lineup()) if fight.system.belongings(who)),
+        (who.name for who in (*picked, *fallen) if fight.system.belongings(who)),
         "",
     )
 

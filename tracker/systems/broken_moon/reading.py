@@ -337,7 +337,8 @@ def _check_references(who: Character, faults: Faults) -> None:
 
 def warnings(who: Character) -> list[str]:
     found = []
-    if who.traits and not who.best("combat", "physical") and not (who.attack and who.defense):
+    attacks = who.attack or (who.weapons and all(it.kind == "spell" for it in who.weapons))
+    if who.traits and not who.best("combat", "physical") and not (attacks and who.defense):
         found.append(
             f"no trait is combat or physical, so plain attacks and defenses roll {UNTRAINED_DICE} "
             'dice. If one should fight, give it kind = "combat", or name it in `attack` and '

@@ -27,6 +27,7 @@ from tracker.views import chances, lines, log
 from tracker.views.lines import Line, hints
 
 ASK = "ask the players"
+AFRESH = "ctrl+r"
 
 
 def roll_name(slot: Slot) -> str:
@@ -53,6 +54,7 @@ class CommandForm(RollForm):
         self.title, self.guided = verb.title, verb.guided
         self.verb = "roll" if verb.aims else "do it"
         self.typed |= given or page.unfinished.get(verb.name, {})
+        self._resumed = not given and bool(self.typed)
         self.force = False
         self.tags = TagReader()
         selected = page.selected()
@@ -224,7 +226,7 @@ class CommandForm(RollForm):
         return param is aimed or (param.kind is Kind.TEXT and not self.text(self.focus))
 
     def passes(self, key: str) -> str:
-        return "" if self.tags.reading or self._leads(key) else super().passes(key)
+        return "" if self.tags.reading or self._leads(key) or key == AFRESH else super().passes(key)
 
     def click(self, x: int, y: int) -> None:
         self._moved = True
@@ -242,6 +244,9 @@ class CommandForm(RollForm):
                 self.pick(who)
         elif self._leads(key):
             self.tags.start()
+        elif key == AFRESH and self._resumed:
+            self.typed, self._resumed, self.focus = {}, False, ""
+            self.rebuild()
         else:
             super().press(key)
 
@@ -458,6 +463,8 @@ class CommandForm(RollForm):
 
     def key_hints(self) -> list[tuple[str, str]]:
         found = super().key_hints()
+        if self._resumed:
+            return [*found[:-1], ("^R", "start afresh")]
         if self._by_tag():
             hotkeys = [
                 (each.hotkeys[0], label_of(each).lower())

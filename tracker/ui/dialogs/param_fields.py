@@ -34,7 +34,7 @@ def param_field(verb: Verb, param: Param, asking: Asking, value: Said, tagged: b
     optional = param.rare or not (param.required or param.offer)
     key, words = LEADER if tagged else param.hotkeys[:1], param.help
     if tagged and not words:
-        words = "and a tag picks or drops" if param.kind is Kind.WHOS else "and a tag picks"
+        words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
     hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
     if verb.aims and param is verb.params[0] and (who := asking.who(param.name)):
         hint.append((attacks.timing(asking.fight, who).strip(), "warn"))

@@ -122,7 +122,7 @@ class BuilderPage(Playable):
         if job and job.value:
             line = chances.headline(fight, job.value)
         note = (
-            [(", without reinforcements", "dim")]
+            [(", without those who wait for your call", "dim")]
             if any(who.waiting and not who.due for who in fight)
             else []
         )

@@ -11,12 +11,20 @@ from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.campaigns.writing import Sitting
 from tracker.ui import actions
 from tracker.ui.dialogs.command_form import CommandForm
+from tracker.ui.dialogs.form import Field
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.host import Choice
 from tracker.ui.screens.fight import FightPage
 from tracker.views import roster
 
 MOST_OFFERED = 6
+
+
+class _Arrival(CommandForm):
+    """Who comes is settled, which leaves their initiative."""
+
+    def build(self) -> list[Field]:
+        return [each for each in super().build() if each.name not in ("file", "names")]
 
 
 class CampaignFightPage(FightPage):
@@ -49,10 +57,12 @@ class CampaignFightPage(FightPage):
         self.open(Question(self, "Who joins?", choices, "They come as the campaign has them."))
 
     def _join(self, name: str) -> None:
-        form = CommandForm(self, self.verbs["join"], {"file": writing.CAST, "names": (name,)})
+        form = _Arrival(self, self.verbs["join"], {"file": writing.CAST, "names": (name,)})
         form.title = f"{name} joins"
-        form.go_to(form.shown[-1].name)  # their initiative, once the fight has started
-        self.open(form)
+        if form.fields and not self.history.fight.finished:
+            self.open(form)
+        else:
+            form.submit()
 
     def action_campaign(self) -> None:
         self.unless_unsaved(partial(self.tracker.show_campaign, self._folder))

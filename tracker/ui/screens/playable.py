@@ -23,7 +23,8 @@ from tracker.ui.dialogs.auto_form import AutoForm
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
-from tracker.ui.dialogs.keys_form import KEY_FIELD, CharacterForm, KeysForm
+from tracker.ui.dialogs.form import Field, Simple, Takes
+from tracker.ui.dialogs.keys_form import CharacterForm, KeysForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.dialogs.reader import faults_reader
@@ -277,7 +278,18 @@ class Playable(Board):
         )
 
     def action_add_hazard(self) -> None:
-        self.form(self.verbs["add"], {"name": "Flood", f"{KEY_FIELD}hazard": YES})
+        def add(given: dict[str, str]) -> None:
+            name = given.pop("name")
+            keys = {key: text for key, text in given.items() if text}
+            self.run("add", {"hazard": YES, **keys}, name=name)
+
+        fields = [
+            Field("name", "Name", value="Flood"),
+            Field("notes", "Notes", hint="what it does, shown to you on its turn"),
+            Field("arrives", "Arrives", Takes.DIGITS, hint="in this round; empty: it is here"),
+        ]
+        text = "It has a turn of its own, on which you deal its damage or leave a condition."
+        self.open(Simple(self, "Add a hazard", fields, add, text=text))
 
     def action_hide(self) -> None:
         self.toggle(self.selection(), "hidden")

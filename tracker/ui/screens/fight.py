@@ -1,6 +1,7 @@
 """The fight."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import ClassVar
 
 from tracker.core.fight.combatant import Combatant
@@ -79,12 +80,17 @@ class FightPage(Playable):
         fight = self.history.fight
         if verb.name == "next" and not fight.round:
             verb = self.verbs["start"]
-        elif verb.name in ONE_KEY:
-            calls = engine.rehearse(fight, Command(verb.name)).calls
-            if not any(call.owed for call in calls):
-                self._pass_turn(Command(verb.name))
-                return
+        elif verb.name in ONE_KEY and not self._opens_with_a_call(Command(verb.name)):
+            self._pass_turn(Command(verb.name))
+            return
         super().form(verb, given)
+
+    def _opens_with_a_call(self, command: Command) -> bool:
+        # Most turns pass without dice, and what is worked out here is not worked out again.
+        with suppress(Refusal):
+            if not self.session.play.work_out(command).event.dice:
+                return False
+        return any(call.owed for call in engine.rehearse(self.history.fight, command).calls)
 
     def _pass_turn(self, command: Command) -> None:
         """A player's burn may come after other dice, which a rehearsal does not see past."""

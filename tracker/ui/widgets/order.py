@@ -24,6 +24,7 @@ class Order:
         self._drawn: tuple[Fight | None, object, list[Line]] = None, None, []
         self._shown: list[int] = []  # whose row each line is
         self._columns: tuple[int, roster.Columns] | None = None
+        self._kept: dict[tuple[int, bool], tuple[object, list[Line]]] = {}
         self._select_acting()
 
     @property
@@ -92,10 +93,21 @@ class Order:
         tall = airy and sum(self._height(row) for row in self.rows) <= room
         apart = tall and sum(self._height(row) + 1 for row in self.rows) <= room + 1
 
+        look = columns, inside, airy, tall, apart, fight.round
+
         @cache
         def drawn(index: int, generous: bool) -> list[Line]:
-            """Marks that do not fit get a line of their own. So do lesser ones, if `generous`."""
+            """A key changes few rows. One with a condition also follows the clock."""
             row, selected = self.rows[index], index == chosen and self.active
+            who = fight[row.who]
+            cause = who, row, roster.is_acting(fight, row), selected, look
+            kept = self._kept.get((index, generous))
+            if not kept or kept[0] != cause or who.conditions:
+                kept = self._kept[index, generous] = cause, afresh(row, selected, generous)
+            return kept[1]
+
+        def afresh(row: roster.Row, selected: bool, generous: bool) -> list[Line]:
+            """Marks that do not fit get a line of their own. So do lesser ones, if `generous`."""
             how = fight, row, columns, roster.is_acting(fight, row), selected
             line, marks = roster.row_parts(*how)
             found = [[*line, (" ", ""), *marks]]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.segment import Segment
-from textual import events
+from textual import events, messages
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
@@ -34,12 +34,13 @@ class Panel(Widget):
         super().__init__(id=id)
         self._draw, self._click, self._wheel, self._ground = draw, click, wheel, ground
         self._drawn: list[Line] = []
+        self._rows: dict[int, Strip] = {}  # those of `_drawn` that have been rendered
         self._strips: dict[tuple[Span, ...], Strip] = {}
         self._drawn_for: tuple[Size, str] | None = None
 
     def forget(self) -> None:
         """For a panel out of sight. It is drawn afresh when shown, and needs no second paint."""
-        self._drawn = []
+        self._drawn, self._rows = [], {}
 
     def redraw(self) -> None:
         if not self._drawn_for or not self._drawn or not self.display:
@@ -48,8 +49,13 @@ class Panel(Widget):
         old, size = self._drawn, self._drawn_for[0]
         self._drawn = self._fresh(size)
         changed = [y for y, line in enumerate(self._drawn) if line != old[y]]
+        for y in changed:
+            self._rows.pop(y, None)
         if changed:
-            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+            # The screen is told at once, which spares a turn of each panel's own queue.
+            with self.prevent(messages.Prompt):
+                self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+            self.screen.post_message(messages.Update(self))
 
     def _fresh(self, size: Size) -> list[Line]:
         drawn = self._draw(*size)[: size.height] if size.width >= 10 and size.height else []
@@ -59,10 +65,15 @@ class Panel(Widget):
         # A panel has no CSS border or padding, so the styles' render pass would only cost time.
         size, name = self.outer_size, self.app.theme
         if self._drawn_for != (size, name):
-            self._drawn_for, self._drawn, self._strips = (size, name), [], {}
+            self._drawn_for, self._strips = (size, name), {}
+            self.forget()
         if not self._drawn:
             self._drawn = self._fresh(size)
-        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+        for y in crop.line_range:
+            if y not in self._rows:
+                self._rows[y] = self.render_line(y)
+        rows = [self._rows[y] for y in crop.line_range]
+        return rows if crop.width == size.width else [it.crop(crop.x, crop.right) for it in rows]
 
     def render_line(self, y: int) -> Strip:
         # Kept by content, since lines mostly move rather than change.

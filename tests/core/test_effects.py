@@ -9,7 +9,7 @@ from tracker.analysis import forecast
 from tracker.core.play import engine
 from tracker.core.rules import odds
 from tracker.storage import opening, parties
-from tracker.views import markdown, players, state
+from tracker.views import chronicle, markdown, players, state
 
 ROUND = ["next"] * 4
 
@@ -235,3 +235,14 @@ def test_quick_resolve_counts_a_burn_once():
     struck = re.search(r"Chief took (\d+) damage( \(.*\))?\.", game.log)
     assert game.log.count("Chief took 100 damage, burning") == 2
     assert int(struck[1]) == 900 - 200 - game["Chief"].hp
+
+
+def test_the_recap_counts_the_mooks_who_ran():
+    game = ford("set Rat count=27", "set Rat standing=13", "flee Rat 5", "flee Rat 2")
+    told = " ".join(chronicle.of_fight(game.history, for_players=True).sentences)
+    assert "Rat (27)" in told and "Fell: Rat (14 of 27). 7 of Rat ran away." in told
+
+
+def test_a_hazard_has_one_turn_a_round_where_others_have_several():
+    game = Game(DOCKS, "add Flood hazard=true", "start Flood=10")
+    assert [place.at for place in game.fight.order if place.who == game["Flood"].id] == [20]

@@ -20,6 +20,8 @@ def count(keys):
         ("a 17 e g enter", 8, "attack Ada Chief weapon=Sword roll=17 effect=grappled"),
         ("c bu enter", 5, "inflict Ada burning"),
         ("c /c /e bu enter", 9, 'inflict Chief,"Imp 1" burning'),
+        ("c bu /c /e enter", 9, 'inflict Chief,"Imp 1" burning'),
+        ("c hex/c enter", 7, "condition Ada hex/c"),
         ("B /c /e /f 17 enter", 11, 'blast Ada Chief,"Imp 1","Imp 2" weapon=Sword roll=17'),
         ("X 5 enter", 4, "flee Rat 5"),
         ("/c g /b enter", 8, "give Chief Bo Axe"),
@@ -151,3 +153,10 @@ async def test_a_character_that_was_left_half_made_can_be_started_afresh():
         assert "Zelda" in gm.text and "start afresh" in gm.text
         await gm.press("ctrl+r")
         assert "Zelda" not in gm.text
+
+
+async def test_the_palette_offers_a_group_a_breaking_point_at_half():
+    game = ford("set Rat count=10")
+    async with seated(game) as gm:
+        await gm.press("/d ctrl+p morale enter enter")
+    assert game["Rat"].breaks_at == 5

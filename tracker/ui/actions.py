@@ -165,6 +165,7 @@ _EXPORTS = (
     _action("export_replay", "", "Export a replay to send", "one HTML file, for any browser"),
 )
 _HAZARD = _action("add_hazard", "", "Add a hazard", "a flood or a fire, with a turn of its own")
+_MORALE = _action("morale", "", "Morale", "the selected row breaks and runs, with so many left")
 _CHANCE = _action("live_forecast", "%", "Chance of winning, on or off", "kept in settings.toml")
 FIGHT = (
     *_TOOLS,
@@ -176,6 +177,7 @@ FIGHT = (
     _action("move_down", "J", "Move down the order"),
     _action("add_object", "", "Add an object", "a wall, a door or a barrier"),
     _HAZARD,
+    _MORALE,
     _action("run_off", "", "Flee", "the selected row runs away"),
     _action("surrender", "", "Surrender", "the selected row gives up"),
     _action("bring_back", "", "Bring back", "the selected row, from fled, out, or out of the game"),
@@ -230,6 +232,7 @@ BUILDER = (
     _action("reinforcement", "w", "Reinforcement, or not", "waits outside the order", "Waiting"),
     _action("wave", "W", "Wave", "the selected row arrives in a round that you choose"),
     _HAZARD,
+    _MORALE,
     _action("party_file", "P", "Write a party file"),
     _action("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
     *_TOOLS,

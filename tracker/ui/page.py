@@ -68,6 +68,7 @@ class Page(Screen[None]):
         self.covered = 0  # rows above the footer that a form is over
         self.actions: list[Action] = []
         self._by_key: dict[str, ActiveBinding] = {}
+        self._key_names: dict[str, str] = {}
         self._panels: list[Panel] = []
         self._cramped = Panel("cramped", _cramped)
         self._footer = _Footer(show_command_palette=False, compact=True)
@@ -108,6 +109,7 @@ class Page(Screen[None]):
         """Returns what is wrong with the GM's keys on this screen."""
         everything = (*self.own_actions(), *actions.EVERYWHERE)
         self.actions, faults = actions.rebound(everything, self.tracker.settings.keys)
+        self._key_names = {it.id: actions.key_name(it.keys[0]) for it in self.actions if it.keys}
         shown = actions.in_footer(self.actions, self.app.size.width)
         self._by_key = {
             key: ActiveBinding(
@@ -135,8 +137,7 @@ class Page(Screen[None]):
 
     def key_of(self, id: str) -> str:
         """The key in force, as a hint gives it."""
-        keys = {action.id: action.keys for action in self.actions}
-        return next(map(actions.key_name, keys.get(id) or keys.get("palette", ())), "")
+        return self._key_names.get(id) or self._key_names.get("palette", "")
 
     def hints(self, *pairs: tuple[str, str]) -> Line:
         return hints(*((self.key_of(id), words) for id, words in pairs))

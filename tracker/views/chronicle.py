@@ -35,7 +35,8 @@ class Passage(NamedTuple):
 
 
 def _named(who: Seen) -> str:
-    return f"{who.name} ({who.count:,})" if who.count > 1 else who.name
+    met = who.count + who.ran
+    return f"{who.name} ({met:,})" if met > 1 else who.name
 
 
 def _best_blow(fight: Fight, for_players: bool) -> list[str]:

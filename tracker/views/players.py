@@ -34,6 +34,7 @@ class Seen:
     standing: int = 0
     count: int = 0
     fell: bool = False
+    ran: int = 0
     # For the players' own characters only.
     player: bool = False
     hp: int = 0
@@ -111,6 +112,7 @@ def _seen(fight: Fight, who: Combatant, side: str, badge: Badge, mask: Mask) -> 
         who.standing,
         who.count,
         who.fell and not who.object,
+        who.ran,
     )
     if not who.player:
         return Seen(*public)

@@ -256,7 +256,7 @@ def _private(who: Combatant) -> list[Fact]:
 def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
     facts = [
         *_standing(fight, who),
-        *fight.system.card(fight.rules, who, fight.combatants),
+        *(() if who.hazard else fight.system.card(fight.rules, who, fight.combatants)),
         *_private(who),
     ]
     if cells >= 44:

@@ -27,11 +27,14 @@ class Summary:
 
 def fallen(everyone: Sequence[Combatant | Seen]) -> str:
     names = [
-        f"{who.name} ({who.count - who.standing:,} of {who.count:,})" if who.count else who.name
+        f"{who.name} ({who.count - who.standing:,} of {who.count + who.ran:,})"
+        if who.count
+        else who.name
         for who in everyone
         if who.standing < who.count or who.fell
     ]
-    return f"Fell: {listed(names)}." if names else "Nobody fell."
+    ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
+    return (f"Fell: {listed(names)}." if names else "Nobody fell.") + "".join(ran)
 
 
 def as_it_ended(history: History) -> Fight:

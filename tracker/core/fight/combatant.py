@@ -115,6 +115,7 @@ class Combatant:
     best_blow: int = 0
     best_blow_on: int = NOBODY
     fell: bool = False  # at any point, even if they are up again
+    ran: int = 0  # members who fled without the rest, and are no longer in `count`
 
     @property
     def tag(self) -> str:
@@ -221,7 +222,7 @@ _NO_BEARING: dict[str, Any] = {
     for name in (
         *("alias", "notes", "hp_dice", "known_as", "extra_hp", "hidden", "waiting", "arrives"),
         *("breaks_at", "turns_used", "holding", "last_weapon", "last_target", "dealt", "taken"),
-        *("best_blow", "best_blow_on", "fell"),
+        *("best_blow", "best_blow_on", "fell", "ran"),
     )
 } | {"name": ""}
 

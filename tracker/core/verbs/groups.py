@@ -33,7 +33,14 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
     # Those who leave in the group's turn, with their action unused, act right after it.
     early = draft.fight.turn == group.id and group.actions_left >= count
     detached: Combatant = evolve(
-        part, id=who, name=name, dealt=0, taken=0, acted=0, turns_used=group.turns_used - early
+        part,
+        id=who,
+        name=name,
+        dealt=0,
+        taken=0,
+        ran=0,
+        acted=0,
+        turns_used=group.turns_used - early,
     )
     return draft.put(detached)
 

@@ -123,7 +123,8 @@ def flee(draft: Draft, command: Command) -> None:
         if running > (who.standing or 1):
             raise Refusal(f"{who.name} has only {who.standing or 1} who could flee. Give fewer.")
         if running < who.standing:
-            rest = draft.put(draft.system.settle(draft.system.detach(who, running)[0]))
+            rest = draft.system.settle(draft.system.detach(who, running)[0])
+            draft.put(evolve(rest, ran=who.ran + running))
             draft.say(
                 f"{running:,} of ", who, f" ran away, leaving {rest.standing:,}.", tone="fall"
             )

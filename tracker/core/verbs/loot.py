@@ -29,6 +29,10 @@ def _belongings(asking: Asking) -> Sequence[str]:
     return asking.fight.system.belongings(giver) if giver else ()
 
 
+def _owners(asking: Asking) -> Sequence[str]:
+    return [who.name for who in asking.fight.lineup() if asking.fight.system.belongings(who)]
+
+
 def _left_behind(who: Combatant) -> bool:
     fallen = who.standing < who.count or (not who.bodies and who.status is not Status.FLED)
     return fallen and not who.player
@@ -55,10 +59,10 @@ VERBS = (
     Verb(
         "give",
         "Give or loot",
-        "A weapon, armor or a piece of equipment changes hands",
+        "A weapon, armor or equipment changes hands. Edit adds what nobody had",
         give,
         (
-            evolve(params.someone("from"), offer=_giver),
+            evolve(params.someone("from"), choices=_owners, offer=_giver),
             evolve(params.someone("to"), offer=_taker),
             evolve(
                 params.text("", "item"),

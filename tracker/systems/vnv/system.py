@@ -39,7 +39,7 @@ class Phases(TurnOrder):
                 f"{who.name}'s initiative is past the limit of {HIGHEST_PHASE:,}. Give the "
                 "bare d10."
             )
-        return range(first, 0, -PHASES_APART)
+        return [first] if who.hazard else range(first, 0, -PHASES_APART)
 
     def carried_over(self, order: Sequence[Place]) -> Sequence[Place]:
         return ()

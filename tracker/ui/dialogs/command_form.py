@@ -153,6 +153,7 @@ class CommandForm(RollForm):
     def _field(self, param: Param, asking: Asking, values: dict[str, Said]) -> Field:
         value = values[param.name] = value_of(param, asking, self.typed.get(param.name))
         tagged = (param.is_people or param.tagged) and param is self._aimed_param()
+        tagged = tagged and (param.name == self.focus or not self.writing())
         field = param_field(self._verb, param, asking, value, tagged)
         return evolve(field, rare=True) if self._is_chip(param) else field
 
@@ -223,7 +224,12 @@ class CommandForm(RollForm):
         aimed = self._aimed_param()
         if key != LEADER or not param or not aimed:
             return False
-        return param is aimed or (param.kind is Kind.TEXT and not self.text(self.focus))
+        return param is aimed or (param.kind is Kind.TEXT and not self.writing())
+
+    def writing(self) -> bool:
+        """Whether words are being typed, of which a slash would be a part."""
+        param = self._verb.param(self.focus)
+        return bool(param and param.kind is Kind.TEXT and self.text(self.focus))
 
     def passes(self, key: str) -> str:
         return "" if self.tags.reading or self._leads(key) or key == AFRESH else super().passes(key)

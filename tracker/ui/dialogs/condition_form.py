@@ -19,8 +19,14 @@ class ConditionForm(CommandForm):
         found = [name for name in effect_table.names(self.fight) if fold(name).startswith(typed)]
         return sorted(found, key=lambda name: fold(name) != typed)
 
+    def _names_an_effect(self) -> bool:
+        return bool(fold(self.text("text")) and not self.text(PLAIN) and self._matches())
+
+    def writing(self) -> bool:
+        return super().writing() and not self._names_an_effect()
+
     def rephrased(self, phrase: Phrase) -> Phrase:
-        if not fold(self.text("text")) or self.text(PLAIN) or not self._matches():
+        if not self._names_an_effect():
             return phrase
         return evolve(phrase, verb=self.table.session.play.verbs["inflict"]).but(
             effect=self._matches()[0]

@@ -291,6 +291,19 @@ class Playable(Board):
         text = "It has a turn of its own, on which you deal its damage or leave a condition."
         self.open(Simple(self, "Add a hazard", fields, add, text=text))
 
+    def action_morale(self) -> None:
+        who = self.selection()
+
+        def breaks(given: dict[str, str]) -> None:
+            self.run("set", given, name=who.name)
+
+        left = f"{'standing' if who.count else 'hit points'} or fewer, of {who.life:,}; 0: never"
+        point = Field(
+            "breaks_at", "Breaks at", Takes.DIGITS, str(who.breaks_at or who.life // 2), left
+        )
+        text = "When a blow brings them to this, you are asked whether they flee."
+        self.open(Simple(self, f"Morale: {who.name}", [point], breaks, text=text))
+
     def action_hide(self) -> None:
         self.toggle(self.selection(), "hidden")
 

@@ -137,3 +137,13 @@ def test_quick_resolve_waits_for_waves_when_nobody_is_there():
     game = ford(*waves, *(f"remove {name}" for name in ("Ada", "Bo", "Chief", "Rat")), "auto")
     assert not game.fight.contested()
     ford().refuses("auto sides=,", "side")
+
+
+@pytest.mark.parametrize(
+    ("foes", "target"), [("set Chief hp=500 attack=1", "Chief"), ("set Chief arrives=3", "Ada")]
+)
+def test_sharp_attacks_a_dominated_friend_last_and_casts_no_spell_at_them(foes, target):
+    lines = "remove Rat", foes, "inflict Ada dominated", "start Bo=16 Ada=12"
+    game = Game(FORD, *lines, "auto sides=heroes tactics=sharp")
+    assert game.fight[game["Bo"].last_target].name == target
+    assert target == "Chief" or game["Bo"].magic == 3

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from tracker.core.rules.sharp import Sharp
 
 EVERYONE = ""
+A_LAST_RESORT = 1e6  # of effort
 Chosen = Mapping[str, str]  # a tactic for a side, or for EVERYONE, over each one's own
 
 
@@ -28,6 +29,11 @@ def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
         side, _, tactic = each.rpartition("=")
         chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
     return chosen
+
+
+def _are_friends(who: Combatant, target: Combatant) -> bool:
+    """As they will be again, once whatever has turned one of them wears off."""
+    return who.home_side == target.home_side
 
 
 class Policy:
@@ -47,7 +53,10 @@ class Policy:
 
     def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
         """A sum, and so much more for each point of toughness. The lowest is attacked."""
-        return self.sharp.effort(who, target) if self.tactic(who) == SHARP else (0, 1)
+        if self.tactic(who) != SHARP:
+            return 0, 1
+        base, slope = self.sharp.effort(who, target)
+        return base + A_LAST_RESORT if _are_friends(who, target) else base, slope
 
     def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
         def effort(target: Combatant) -> float:
@@ -71,6 +80,7 @@ class Policy:
         """If `saving`, a free weapon comes first."""
         weapons = effects.usable_weapons(self._fight, who)
         if self.tactic(who) == SHARP:
+            saving = saving or _are_friends(who, target)
             weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
         return Choices(
             tuple(weapons), self.sharp.defense(target) if self.tactic(target) == SHARP else 0

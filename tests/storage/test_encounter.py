@@ -98,7 +98,7 @@ def test_a_fault_names_its_place_and_cure(text, words):
 
 def test_traits_that_give_no_default_get_a_warning():
     [warning] = read('[[combatant]]\nname = "Sage"\nhp = 9\ntraits = ["Lore 4"]').warnings
-    assert 'kind = "combat"' in warning
+    assert "make its `kind` combat" in warning
 
 
 def test_two_sides_that_look_alike_get_a_warning():

@@ -56,7 +56,7 @@ async def test_an_evening_and_the_next_week():
         assert (
             "The Glassworks" in gm.rows[0] and "19/27" not in gm.text and "18/27" in gm.row("Maren")
         )
-        await gm.press("P enter enter")
+        await gm.press(":start enter P enter enter")
         assert "20/20" in gm.row("Tolliver")
         await gm.press(":'damage Vessary 20' enter y <")
         assert "In progress" in gm.text

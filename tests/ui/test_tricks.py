@@ -160,3 +160,12 @@ async def test_the_palette_offers_a_group_a_breaking_point_at_half():
     async with seated(game) as gm:
         await gm.press("/d ctrl+p morale enter enter")
     assert game["Rat"].breaks_at == 5
+
+
+async def test_on_a_hazards_turn_the_damage_form_asks_who_is_hurt():
+    game = ford("add Flood hazard=true initiative_roll=14", "next")
+    async with seated(game) as gm:
+        await gm.press("d 3 enter")
+        assert "▶ Who" in gm.text and game["Flood"].fighting
+        await gm.press("/a /b enter")
+    assert (game["Ada"].hp, game["Bo"].hp, game["Flood"].fighting) == (27, 17, True)

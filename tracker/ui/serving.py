@@ -104,6 +104,8 @@ class _Address(Reader):
         return [[(url, "accent bold")], [], *rows]
 
     def foot(self) -> Line:
+        if self._job.refusal:
+            return hints(("c", "change"), ("Esc", "close"))
         return hints(("Esc", "close, and keep serving"), ("c", "change"), ("s", "stop"))
 
     def press(self, key: str) -> None:

@@ -1,10 +1,10 @@
 """A campaign as one page of Markdown: each fight in a few lines, and what came between."""
 
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from tracker.core.fight.combatant import UP, WITHDRAWN, Combatant
-from tracker.core.fight.events import Event
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.play.engine import verbs_of
@@ -58,8 +58,10 @@ def _best_blow(fight: Fight, for_players: bool) -> list[str]:
     return [f"The best blow was {name(hero)}'s, on {name(target)}{damage}."]
 
 
-def _newcomers(event: Event) -> list[int]:
-    return [who.id for who in event.added] if event.command.verb == "join" else []
+def _latecomers(history: History) -> set[int]:
+    """Those who joined once initiative had been rolled."""
+    played = dropwhile(lambda event: not event.clock.get("round"), history.story)
+    return {who.id for event in played if event.command.verb == "join" for who in event.added}
 
 
 def of_fight(history: History, for_players: bool) -> Passage:
@@ -72,10 +74,11 @@ def of_fight(history: History, for_players: bool) -> Passage:
     everyone = sorted((it for it in view.everyone if it.health != HAZARD), key=lambda it: it.name)
     ours = {who.side for who in everyone if who.player}
     foes = [who for who in everyone if not who.player and who.side not in ours]
+    came = _latecomers(history)
     late = [
         players.public_name(who)
         for who in fight
-        if who.player and not who.unseen and any(who.id in _newcomers(it) for it in history.story)
+        if who.player and not who.unseen and who.id in came
     ]
     party = listed([_named(who) for who in everyone if who not in foes and who.name not in late])
     sentences = [f"{party} met {listed(list(map(_named, foes)))}."] if party and foes else []

@@ -103,7 +103,7 @@ def _switch(name: str, help: str) -> Param:
     return Param(name, Kind.SWITCH, help, rare=True)
 
 
-_WHO = params.several(params.someone())
+_WHO = params.victims()
 _OPTIONS = (
     Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
     Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),

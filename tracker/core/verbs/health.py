@@ -117,7 +117,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Take points off directly",
             damage,
             (
-                params.several(params.someone()),
+                params.victims(),
                 *_points("9, 5+3 or 2d6"),
                 Param(
                     "members",
@@ -140,7 +140,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Give points back, or stand members of a group up",
             heal,
             (
-                params.several(params.someone()),
+                params.victims(),
                 *_points("9, 5+3 or 2d6; on a group, how many stand up"),
                 Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
             ),

@@ -9,7 +9,7 @@ from attrs import evolve
 from tracker.core import limits
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.state import SIDE, Fight
-from tracker.core.language.verb import Asking, Kind, Param
+from tracker.core.language.verb import Asking, Kind, Param, Said
 from tracker.core.rules import effect_table, effects
 from tracker.core.text import series_name
 
@@ -44,6 +44,19 @@ def several(param: Param) -> Param:
         return [*names, *series_in(asking.fight), *sides] if names else []
 
     return evolve(param, kind=Kind.WHOS, choices=choices)
+
+
+def victims() -> Param:
+    """On a hazard's turn nobody is on offer: it is what does the harm."""
+    usual = several(someone())
+
+    def offer(asking: Asking) -> Said:
+        who = asking.selected
+        if not usual.offer or (who and who.hazard and who is asking.fight.acting):
+            return ""
+        return usual.offer(asking)
+
+    return evolve(usual, offer=offer)
 
 
 def anyone(who: Combatant) -> bool:

@@ -147,7 +147,7 @@ def spell_trait(draft: Scene, who: Character, word: str) -> Trait:
         return magic[0]
     if who.attack:  # a quick foe's `attack = 3` is all the magic that it has
         return named(who, who.attack)
-    draft.forbid(f"{who.name} has no magic trait.", "Name one with `trait=`")
+    draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
     return UNTRAINED
 
 

@@ -341,7 +341,7 @@ def warnings(who: Character) -> list[str]:
     if who.traits and not who.best("combat", "physical") and not (attacks and who.defense):
         found.append(
             f"no trait is combat or physical, so plain attacks and defenses roll {UNTRAINED_DICE} "
-            'dice. If one should fight, give it kind = "combat", or name it in `attack` and '
+            "dice. If one should fight, make its `kind` combat, or name it in `attack` and "
             "`defense`."
         )
     if any(weapon.kind == "spell" for weapon in who.weapons) and not who.max_magic:

@@ -421,6 +421,10 @@ class CommandForm(RollForm):
         if self.tags.reading:
             return self.tags.lines(self.fight, cells)
         found = self.chip_lines(cells)
+        if self._resumed:
+            found += lines.wrap(
+                [("What you left unfinished is back. ^R clears it.", "warn")], cells
+            )
         if self.preview.refusal and not self._missing():
             words = self.table.worded(self.preview.refusal, self.override)
             return found + lines.wrap([(self.worded(words), "warn")], cells)

@@ -22,7 +22,7 @@ from tests.web.served import served
 from tracker.storage import opening
 from tracker.storage.session import Session
 
-SIZE, LAUNCHES, KEYS = (120, 40), 5, 12
+SIZE, LAUNCHES, KEYS = (120, 40), 9, 12
 HANDSHAKE = (
     "GET {}live HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -100,6 +100,22 @@ def fresh(save):
     return shutil.copy(save, save.with_name("playing.toml"))
 
 
+def percent_of_a_core(terminal, seconds=5):
+    stat = Path(f"/proc/{terminal.process.pid}/stat")
+    before = sum(map(int, stat.read_text().split()[13:15]))
+    time.sleep(seconds)
+    return (sum(map(int, stat.read_text().split()[13:15])) - before) / seconds
+
+
+def at_rest(folder, sample):
+    """The GM's screen, once the live forecast has its answer."""
+    with Terminal(*TRACKER, sample, size=(200, 55), TRACKER_HOME=str(folder)) as terminal:
+        terminal.wait_for("initiative")
+        terminal.press("n")
+        terminal.drain(5)
+        return percent_of_a_core(terminal)
+
+
 def watch_delay(folder, save):
     """From the GM's key to the end of the players' repaint, and their screen's CPU at rest."""
     home = {"TRACKER_HOME": str(folder)}
@@ -117,10 +133,7 @@ def watch_delay(folder, save):
             table.press("", quiet=0.05)
             delays.append(table.last_byte - pressed)
             gm.drain(0)
-        stat = Path(f"/proc/{table.process.pid}/stat")
-        before = sum(map(int, stat.read_text().split()[13:15]))
-        time.sleep(5)
-        return max(delays), (sum(map(int, stat.read_text().split()[13:15])) - before) / 5
+        return max(delays), percent_of_a_core(table)
 
 
 def main(folder):
@@ -162,6 +175,7 @@ def main(folder):
     print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 1.5 or less)")
     print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.25 or less)")
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
+    print(f"the GM's screen at rest: {at_rest(folder, 'ambush'):.1f}% CPU")
     delay, cpu = watch_delay(folder, large)
     print(
         f"player view of the large fight: at worst {delay * 1000:.0f} ms behind; {cpu:.1f}% "

@@ -325,7 +325,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb(
             "blast",
             "Blast",
-            "One roll and one cost against several foes, or members of a group",
+            "One roll and one cost against several foes, as with a fireball",
             blast,
             (ATTACKER, blasted, caught, WEAPON, *in_series(options, but="roll")),
             key="B",

@@ -60,6 +60,13 @@ async def test_initiative_takes_totals_in_any_order_and_rolls_the_blanks():
         assert "NOW ▶ Bo" in gm.text
 
 
+async def test_an_initiative_total_is_retyped_after_a_visit_to_another():
+    game = Game(FORD)
+    async with seated(game) as gm:
+        await gm.press("n b17 a b9 a4 enter")
+        assert game.history.events[0].line == "start Ada=4 Bo=9"
+
+
 async def test_a_foes_attack_waits_for_the_defense_and_asks_for_armor_only_on_a_hit():
     game = ford("next", "next")
     async with seated(game) as gm:

@@ -156,6 +156,8 @@ class Form(Dialog):
             self.go_to(self.first_field())
 
     def go_to(self, name: str) -> None:
+        if name != self.focus:
+            self._aside = None  # a key that led elsewhere was a hotkey
         self.focus, self._spelled, self.caret, self._begun = name, "", "all", False
 
     def put(self, name: str, value: Said) -> None:

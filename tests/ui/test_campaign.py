@@ -89,3 +89,41 @@ async def test_a_missing_fight_is_named_and_can_be_taken_off():
         assert "0002-1-the-toll-bridge.toml is missing" in gm.text
         await gm.press("up x y")
         assert "missing" not in gm.text and "The Toll Bridge" in gm.text
+
+
+async def test_a_fight_that_was_ended_by_mistake_goes_on_after_an_undo():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d9 enter < a d e")
+        assert cast(folder)["Tolliver"].absent
+        await gm.press("u u")
+        assert "left to undo is this fight's end" in gm.text
+        await gm.press("y /a d1 enter")
+        assert "PAST" not in gm.rows[0] and not gm.app.page.history.fight.finished
+    campaign = Campaign(folder)
+    assert campaign.in_progress and not campaign.warnings()
+    assert cast(folder)["Maren"].hp == 17
+
+
+async def test_going_on_to_the_next_fight_can_be_undone():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d9 enter > enter /a d1 enter u u y")
+        assert "The Toll Bridge" in gm.rows[0]
+        await gm.press("/a d2 enter > enter")
+        assert "The Glassworks" in gm.rows[0] and "16/27" in gm.row("Maren")
+
+
+async def test_a_past_fight_is_marked_as_one():
+    async with seated(CampaignPage.of(salt_road())) as gm:
+        await gm.press("enter /a d9 enter >c r enter up e u")
+        assert "PAST · record only" in gm.rows[0]
+
+
+async def test_a_fight_that_is_won_ends_without_a_question():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter :auto enter")
+        await gm.finish_work()
+        await gm.press("< a d")
+    assert cast(folder)["Tolliver"].absent and not Campaign(folder).in_progress

@@ -188,6 +188,17 @@ class Campaign:
             return None if saved.history.fight.finished else last
         return None
 
+    @property
+    def just_ended(self) -> Chapter | None:
+        """The latest fight, if it is over and all that followed it has been undone."""
+        for chapter in reversed(self.chapters):
+            saved = self.load(chapter)
+            if not saved or chapter.file in self.faults:
+                return None
+            if saved.history.cursor:
+                return chapter if chapter.is_fight and saved.history.fight.finished else None
+        return None
+
     def staged(self, path: Path, seed: int | None = None, absent: Collection[str] = ()) -> Saved:
         """An encounter file, with the cast as it stands."""
 

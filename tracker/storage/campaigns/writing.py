@@ -167,6 +167,24 @@ def resume(path: Path, party: Path | None = None) -> Session:
     return sitting
 
 
+def reopen(folder: Path) -> Session:
+    """Undo the end of the latest fight. Later chapters, with nothing left in them, are put away."""
+    with holding(folder) as campaign:
+        if not (fight := campaign.just_ended):
+            raise Refusal("The campaign has gone on since its last fight. Undo that first.")
+        order = campaign.lined_up()
+        # The latest goes first, so that a crash on the way leaves a sound campaign.
+        for later in reversed(campaign.chapters[campaign.chapters.index(fight) + 1 :]):
+            Campaign(folder).write_contents(without=later)
+            shelf.put_away(campaign.path(later))
+        now = Campaign(folder)
+        now.write_contents([*(it for it in now.lined_up() if it not in order), *order])
+        session = resume(campaign.path(fight))
+        if session.history.step(session.history.cursor).command.verb == "end":
+            session.do(Command("undo"))
+        return session
+
+
 def load(path: Path, seed: int | None = None) -> Saved:
     """Any file, to read. A campaign is its cast, and an encounter in one has that cast."""
     if folder := places.campaign_at(path):

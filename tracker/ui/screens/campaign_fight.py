@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from tracker.core.fight.command import Command
+from tracker.core.play.commands import UNDO
 from tracker.core.refusal import Refusal
 from tracker.storage import shelf
 from tracker.storage.campaigns import writing
@@ -14,8 +15,10 @@ from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import Field
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.host import Choice
+from tracker.ui.screens import routes
 from tracker.ui.screens.fight import FightPage
 from tracker.views import roster
+from tracker.views.lines import Line
 
 MOST_OFFERED = 6
 
@@ -41,6 +44,17 @@ class CampaignFightPage(FightPage):
         shelf.mark_campaign(sitting.folder)
         if sitting.overtaken:
             self.say(writing.OVERTAKEN, "warn bold")
+
+    def corner(self) -> Line:
+        if self._sitting.overtaken and not self.session.trouble:
+            return [(" PAST · record only ", "replay")]
+        return super().corner()
+
+    def do(self, command: Command) -> None:
+        at_the_start = command.verb == UNDO.name and not self.history.cursor
+        live = not self._sitting.overtaken
+        if not (at_the_start and live and routes.offer_to_reopen(self, self._folder)):
+            super().do(command)
 
     def action_late(self) -> None:
         here = {who.name for who in self.history.fight}

@@ -110,11 +110,28 @@ def after_the_fight(page: Page, campaign: Campaign, go: Callable[[], object]) ->
             session.do(Command("end"))
         go()
 
+    if (saved := campaign.load(chapter)) and not saved.history.fight.contested():
+        end()
+        return
     choices = [
         Choice("Go back to it", partial(open_path, page, path), key="r"),
         Choice("End it as it stands, and go on", end, key="e"),
     ]
     page.open(Question(page, shelf.glance(path).title, choices, "This fight is still in progress."))
+
+
+def offer_to_reopen(page: Page, folder: Path) -> bool:
+    """Undo goes on past the start of a chapter, into the fight that was ended before it."""
+    campaign = Campaign(folder)
+    if not (chapter := campaign.just_ended):
+        return False
+    choices = [
+        Choice("Go back into it", lambda: page.tracker.show_fight(writing.reopen(folder)), key="y"),
+        Choice("Leave it ended", lambda: None, key="n"),
+    ]
+    title = shelf.glance(campaign.path(chapter)).title
+    page.open(Question(page, title, choices, "The last thing left to undo is this fight's end."))
+    return True
 
 
 def offer_rescue(page: Page, damaged: Damaged) -> None:

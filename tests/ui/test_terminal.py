@@ -224,3 +224,19 @@ def test_a_form_that_has_scrolled_leaves_nothing_painted_behind():
         terminal.wait_for("Zed joined")
         terminal.drain(0.3)
         assert "New character" not in terminal.text()
+
+
+def test_a_question_that_takes_a_forms_place_leaves_the_log_whole(tmp_path):
+    (path := tmp_path / "rout.toml").write_text(
+        '[[combatant]]\nname = "Ada"\nside = "party"\nhp = 30\nattack = 8\ninitiative = 20\n'
+        '[[combatant]]\nname = "Raider"\ncount = 12\nbreaks_at = 11\ninitiative = 1\n'
+    )
+    with Terminal(*TRACKER, path, size=(200, 55)) as terminal:
+        terminal.wait_for("initiative")
+        for keys in ("n", ENTER, "a40"):
+            terminal.send(keys)
+            terminal.drain(0.5)
+        terminal.send(ENTER)
+        terminal.wait_for("Raider, down to 11")
+        terminal.drain(0.3)
+        assert not any(row.endswith("╯") for row in terminal.text().splitlines()[30:53])

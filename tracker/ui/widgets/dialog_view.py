@@ -190,9 +190,15 @@ class DialogView(Vertical):
     def _move_to(self, region: Region | None) -> None:
         # After a scroll, Textual can lose track of where it was, and leave it painted there.
         if self._place and self._place != region:
-            self.screen.refresh(self._place)
+            self._repaint_under(self._place)
         self._place = region
         place(self, region)
+
+    def _repaint_under(self, region: Region) -> None:
+        # Not by refreshing the screen, which makes it forget what its other parts have changed.
+        for part in self.screen.displayed_children:
+            if part is not self and (under := part.region.intersection(region)):
+                part.refresh(under.translate(-part.content_region.offset))
 
     def _show_rims(self, dialog: Dialog) -> None:
         look = look_of(self.app)

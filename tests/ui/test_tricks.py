@@ -169,3 +169,14 @@ async def test_on_a_hazards_turn_the_damage_form_asks_who_is_hurt():
         assert "▶ Who" in gm.text and game["Flood"].fighting
         await gm.press("/a /b enter")
     assert (game["Ada"].hp, game["Bo"].hp, game["Flood"].fighting) == (27, 17, True)
+
+
+@pytest.mark.parametrize(("magic", "weapon"), [(2, "Bolt"), (0, "Knife")])
+async def test_a_blast_offers_a_spell_while_there_is_magic_for_one(magic, weapon):
+    game = ford(
+        'set Ada traits="Soldier 4 combat, Sorcery 4 magic" weapons="knife, Bolt 2 spell"',
+        f"set Ada magic=2 magic_now={magic}",
+    )
+    async with seated(game) as gm:
+        await gm.press("B /c 17 enter")
+    assert f"weapon={weapon} " in game.history.events[-1].line

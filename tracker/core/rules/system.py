@@ -121,6 +121,10 @@ class System(Rulebook[Who, Rules]):
         """Options of an attack that its target may choose. A `sharp` one takes the best."""
         return ()
 
+    def spells(self, who: Who) -> Sequence[str]:
+        """The weapons that the form for a blast prefers. It is not part of the API."""
+        return ()
+
     def ledger(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":
         """How the forecast keeps this fight's hit points, or None if it has to be played out.
 

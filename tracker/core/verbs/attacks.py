@@ -257,6 +257,16 @@ def _caught(asking: Asking) -> str:
     return target.name if target else ""
 
 
+def _blasted_with(asking: Asking) -> str:
+    """A spell, if they can cast one: nobody catches several foes with a knife."""
+    fight, who = asking.fight, asking.who("attacker")
+    if not who:
+        return ""
+    held, spells = effects.in_hand(fight, who), system_of(fight).spells(who)
+    usable = (held, *effects.usable_weapons(fight, who))
+    return next((each for each in usable if each in spells), held)
+
+
 def _enemies(asking: Asking) -> tuple[str, ...]:
     group = asking.who("group")
     if not group:
@@ -327,7 +337,13 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Blast",
             "One roll and one cost against several foes, as with a fireball",
             blast,
-            (ATTACKER, blasted, caught, WEAPON, *in_series(options, but="roll")),
+            (
+                ATTACKER,
+                blasted,
+                caught,
+                evolve(WEAPON, offer=_blasted_with),
+                *in_series(options, but="roll"),
+            ),
             key="B",
             fighting=True,
             aims=True,

@@ -124,6 +124,9 @@ class BrokenMoon(System[Character, Rules]):
     def weapons(self, who: Character) -> list[str]:
         return [weapon.name for weapon in who.arsenal]
 
+    def spells(self, who: Character) -> list[str]:
+        return [weapon.name for weapon in who.arsenal if weapon.kind == "spell" and who.magic]
+
     def promote(self, rules: Rules, group: Character) -> tuple[Character, Table]:
         return evolve(group, count=0, standing=0), {"hp": making.LEAST_HP}
 

@@ -1,5 +1,8 @@
 """Experience: awarding it, and spending it on improvements."""
 
+from collections.abc import Mapping
+from functools import partial
+
 from attrs import evolve
 
 from tracker.core import keys, limits
@@ -82,14 +85,21 @@ def improve(draft: Scene, command: Command) -> None:
         )
         return
     raised = evolve(known, dice=keys.number(1, limits.DICE)(known.dice + 1))
-    steps = {int(step): cost for step, cost in costs.items() if step.isdecimal()}
-    if raised.dice > max(steps):
-        draft.forbid(
-            f"The table of improvements stops at {max(steps)} dice.", "Add a row in [rules]"
-        )
-    nearest = min(steps, key=lambda step: abs(step - raised.dice))
-    cost = steps[nearest] * (2 if known.central else 1)
+    if raised.dice > (most := max(_steps(costs))):
+        draft.forbid(f"The table of improvements stops at {most} dice.", "Add a row in [rules]")
+    cost = _price(costs, known)
     _gain(draft, _pay(draft, who, cost, f"{known.name} {raised.dice}"), raised, 1, cost)
+
+
+def _steps(costs: Mapping[str, int]) -> dict[int, int]:
+    return {int(step): cost for step, cost in costs.items() if step.isdecimal()}
+
+
+def _price(costs: Mapping[str, int], trait: Trait) -> int:
+    """Of one more die."""
+    steps = _steps(costs)
+    nearest = min(steps, key=lambda step: abs(step - trait.dice - 1))
+    return steps[nearest] * (2 if trait.central else 1)
 
 
 def _pay(draft: Scene, who: Character, cost: int, what: str) -> Character:
@@ -140,9 +150,11 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
 
 
 def _improvable(asking: Asking) -> list[str]:
+    """The cheapest trait comes first, so that the form is least likely to open on a refusal."""
     if not (who := asking.who("name")):
         return []
-    names = [trait.name for trait in who.traits]
+    price = partial(_price, asking.fight.rules.improvements)
+    names = [trait.name for trait in sorted(who.traits, key=price)]
     return [*names, POOL] if who.max_magic else names
 
 

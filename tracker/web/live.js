@@ -78,4 +78,5 @@ byId("me").onchange = () => {
   }
 };
 show();
+say("next", "Connecting…");
 connect();

@@ -159,6 +159,7 @@ async def test_the_palette_offers_a_group_a_breaking_point_at_half():
     game = ford("set Rat count=10")
     async with seated(game) as gm:
         await gm.press("/d ctrl+p morale enter enter")
+        assert "Change to Rat: breaks with 5 left." in gm.text
     assert game["Rat"].breaks_at == 5
 
 

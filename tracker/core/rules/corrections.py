@@ -20,12 +20,16 @@ from tracker.core.text import brief, listed
 
 # The keys of a file that set a field in some way of their own.
 _BY_OTHER_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
+# Their 0 means "never", which would read oddly as the old value.
+_TRIGGERS = {"arrives": "arrives in round {}", "breaks_at": "breaks with {} left"}
 
 
 def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
     def words(key: Key, old: object, new: object) -> str:
         if isinstance(new, bool):
             return f"{'now' if new else 'no longer'} {key.label}"
+        if key.name in _TRIGGERS and not old:
+            return _TRIGGERS[key.name].format(new)
         shown = (
             (key.show(each) or "none")[: limits.NAME] for each in (old, new) if each is not None
         )

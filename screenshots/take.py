@@ -50,7 +50,7 @@ SHOTS = {
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
-    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rA\r>cA\r", "gained"),
+    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rA\r|>cA\r", "gained"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
 }
 
@@ -83,7 +83,9 @@ def take(name, sample, script, call, size, keys, last_word):
         call = [save if word == "SAVE" else word for word in call]
         with Terminal(*TRACKER, *call, size=size, TRACKER_HOME=home) as terminal:
             terminal.wait_for("Help")
-            terminal.send(keys)
+            for burst in keys.split("|"):  # a bar waits for a slow command to finish
+                terminal.send(burst)
+                terminal.drain(2)
             terminal.wait_for(last_word)
             terminal.drain(3)
             terminal.text()

@@ -47,6 +47,8 @@ def quick_launches():
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         patch.setattr("tracker.ui.page.PREPARE_AFTER", 3600)
         patch.setattr("tracker.ui.outlook.Outlook.follow", lambda *_, **__: None)
+        # On a slow machine, the keys after a command would go to its progress box.
+        patch.setattr("tracker.ui.dialogs.progress.A_MOMENT", 3600)
         gc.set_threshold(50_000)
         yield
 

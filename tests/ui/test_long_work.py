@@ -21,7 +21,8 @@ factor = 3
 """
 
 
-async def test_escape_cancels_a_long_command_with_nothing_changed():
+async def test_escape_cancels_a_long_command_with_nothing_changed(monkeypatch):
+    monkeypatch.setattr(progress, "A_MOMENT", 0.01)
     game = Game(ARMIES.format(10_000), "start")
     async with seated(game) as seat:
         await seat.press(":auto enter")

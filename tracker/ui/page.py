@@ -71,7 +71,7 @@ class Page(Screen[None]):
         self._key_names: dict[str, str] = {}
         self._panels: list[Panel] = []
         self._cramped = Panel("cramped", _cramped)
-        self._footer = _Footer(show_command_palette=False)
+        self._footer = _Footer(show_command_palette=False, compact=True)
         self._view: DialogView | None = None
         self._placed: Mapping[Widget, Region | None] = {}
 

@@ -67,10 +67,10 @@ def test_sharp_does_as_well_in_the_sample_campaign_where_foes_break(number):
     campaign = Campaign(places.locate("salt-road"))
     fight = campaign.staged(campaign.lined_up()[number], 1).history.fight
     random, weakest, sharp = (
-        list(forecast.run(fight, 2_000, 1, tactics={"heroes": tactic}))[-1].win("heroes")
+        list(forecast.run(fight, 5_000, 1, tactics={"heroes": tactic}))[-1].win("heroes")
         for tactic in ("random", "weakest", "sharp")
     )
-    assert sharp > max(random, weakest) - 0.008  # the margin of so many fights
+    assert sharp > max(random, weakest) - 0.005  # the margin of so many fights
 
 
 def test_the_tracker_plays_one_side_with_the_players_own_defenses():

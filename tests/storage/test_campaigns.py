@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.effort import EFFORT
 from tests.games import DOCKS, FORD
 from tracker.storage import places
 
@@ -231,12 +230,12 @@ while True:
 def test_kill_9_between_and_in_fights_loses_nothing_and_a_second_writer_is_refused(
     weekly, tracker, tmp_path
 ):
-    for pause in range(4 * EFFORT):
+    for pause in range(8):
         before = weekly.cast["Ada"]["experience"]
         command = [TRACKER[0], "-u", "-c", PLAYER, weekly.folder, tmp_path / "ford.toml"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as process:
             process.stdout.readline()
-            time.sleep(0.037 * pause)
+            time.sleep(0.017 * pause)
             process.kill()
             told = 1 + process.stdout.read().count("gained")
         assert weekly.cast["Ada"]["experience"] - before in (told, told + 1)

@@ -117,8 +117,7 @@ class CampaignPage(Playable):
         routes.after_the_fight(self, self._campaign, reread_and_go)
 
     def do(self, command: Command) -> None:
-        at_the_start = command.verb == UNDO.name and not self.history.cursor
-        if not (at_the_start and routes.offer_to_reopen(self, self._folder)):
+        if not routes.offer_to_reopen(self, self._folder, self.history, command):
             self._after_the_fight(partial(super().do, command))
 
     def finish(self, command: Command) -> None:

@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from tracker.core.fight.command import Command
-from tracker.core.play.commands import UNDO
 from tracker.core.refusal import Refusal
 from tracker.storage import shelf
 from tracker.storage.campaigns import writing
@@ -51,9 +50,8 @@ class CampaignFightPage(FightPage):
         return super().corner()
 
     def do(self, command: Command) -> None:
-        at_the_start = command.verb == UNDO.name and not self.history.cursor
         live = not self._sitting.overtaken
-        if not (at_the_start and live and routes.offer_to_reopen(self, self._folder)):
+        if not (live and routes.offer_to_reopen(self, self._folder, self.history, command)):
             super().do(command)
 
     def action_late(self) -> None:

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from tracker.core.fight.command import Command
+from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
+from tracker.core.play.commands import UNDO
 from tracker.core.refusal import Refusal
 from tracker.core.rules.system import System
 from tracker.storage import opening, parties, places, shelf
@@ -120,8 +122,10 @@ def after_the_fight(page: Page, campaign: Campaign, go: Callable[[], object]) ->
     page.open(Question(page, shelf.glance(path).title, choices, "This fight is still in progress."))
 
 
-def offer_to_reopen(page: Page, folder: Path) -> bool:
+def offer_to_reopen(page: Page, folder: Path, history: History, command: Command) -> bool:
     """Undo goes on past the start of a chapter, into the fight that was ended before it."""
+    if command.verb != UNDO.name or history.cursor:
+        return False
     campaign = Campaign(folder)
     if not (chapter := campaign.just_ended):
         return False

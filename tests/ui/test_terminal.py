@@ -237,6 +237,6 @@ def test_a_question_that_takes_a_forms_place_leaves_the_log_whole(tmp_path):
             terminal.send(keys)
             terminal.drain(0.5)
         terminal.send(ENTER)
-        terminal.wait_for("Raider, down to 11")
+        terminal.wait_for("Raider (down to 11)")
         terminal.drain(0.3)
         assert not any(row.endswith("╯") for row in terminal.text().splitlines()[30:53])

@@ -72,6 +72,13 @@ async def test_the_gm_is_asked_before_anyone_arrives_or_breaks():
     assert (game["Rat"].status, game["Wave"].waiting) == ("fled", False)
 
 
+async def test_a_crowd_that_is_due_is_counted_and_not_all_named():
+    crowd = [f"add Latecomer{letter} count=2 arrives=2" for letter in "ABCDEFGHIJKLMNO"]
+    async with seated(ford(*crowd, "next", "next", "next")) as gm:
+        await gm.press("n")
+        assert "Bring them in" in gm.text and "LatecomerL and 3 more" in gm.text
+
+
 async def test_another_encounter_joins_from_the_palette():
     game = ford()
     async with seated(game) as gm:

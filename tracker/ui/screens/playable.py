@@ -13,7 +13,7 @@ from tracker.core.language.binding import YES
 from tracker.core.language.verb import Asking, Pairs, Said, Verb
 from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.core.refusal import Faults, Refusal, RuleRefusal
-from tracker.core.text import series_name
+from tracker.core.text import listed, series_name
 from tracker.storage import library, places, shelf
 from tracker.storage.session import Session
 from tracker.ui import help
@@ -83,12 +83,12 @@ class Playable(Board):
         else:
             title, yes, no = "At the breaking point", "They flee", "They fight on to the end"
         names = [it.name for it in coming]
-        names += [f"{it.name}, down to {after[it.id].life:,}" for it in going]
+        names += [f"{it.name} (down to {after[it.id].life:,})" for it in going]
         choices = [
             Choice(yes, partial(self.finish, command), key="y"),
             Choice(no, partial(self.do, kept_back), key="o"),
         ]
-        self.open(Question(self, title, choices, "; ".join(names)))
+        self.open(Question(self, title, choices, listed(names)))
 
     def finish(self, command: Command) -> None:
         """Carry out a command that has been worked out."""

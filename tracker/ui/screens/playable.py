@@ -9,12 +9,11 @@ from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import KEPT_BACK, Command
-from tracker.core.language.binding import YES
 from tracker.core.language.verb import Asking, Pairs, Said, Verb
 from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
-from tracker.core.refusal import Faults, Refusal, RuleRefusal
-from tracker.core.text import listed, series_name
-from tracker.storage import library, places, shelf
+from tracker.core.refusal import Refusal, RuleRefusal
+from tracker.core.text import listed
+from tracker.storage import places, shelf
 from tracker.storage.session import Session
 from tracker.ui import help
 from tracker.ui.actions import Action
@@ -23,13 +22,11 @@ from tracker.ui.dialogs.auto_form import AutoForm
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.condition_form import ConditionForm
 from tracker.ui.dialogs.forecast import ForecastReader
-from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.keys_form import CharacterForm, KeysForm
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
-from tracker.ui.dialogs.reader import faults_reader
 from tracker.ui.host import Choice
-from tracker.ui.screens import choosing, exports, grids, paths
+from tracker.ui.screens import choosing, exports, foes, grids, paths
 from tracker.ui.screens.board import Board
 from tracker.views import lines
 from tracker.views.lines import Line
@@ -232,79 +229,16 @@ class Playable(Board):
         self.open(ForecastReader(self, self.history.fight))
 
     def action_library(self) -> None:
-        faults = Faults()
-        foes = library.foes(self.history.fight.system.name, faults)
-
-        def choice(foe: Mapping[str, object]) -> Choice:
-            size = (
-                f"group of {foe['count']}"
-                if "count" in foe
-                else f"{foe['hp']} hp"
-                if "hp" in foe
-                else "named"
-            )
-            given = {"name": str(foe["name"]), "from": str(foe["name"])}
-            notes = " ".join(str(foe.get("notes", "")).split())
-            return Choice(
-                str(foe["name"]), partial(self.form, self.verbs["add"], given), f"{size:<12}{notes}"
-            )
-
-        choices = [choice(foe) for foe in foes]
-        if faults.found:
-            skipped = faults_reader(
-                self, "Some of your library was skipped", tuple(faults.found), "warn"
-            )
-            choices.insert(0, Choice(f"! {skipped.title}", partial(self.open, skipped), "see why"))
-        self.search("Library", choices)
+        foes.choose(self, self.history.fight, partial(self.form, self.verbs["add"]))
 
     def action_keep_foe(self) -> None:
-        fight, who = self.history.fight, self.selection()
-
-        def keep(replacing: Path | None) -> None:
-            self.say(f"{library.keep(fight, who, replacing)} is now in your library.")
-
-        if not (old := library.file_of(fight.system.name, who)):
-            keep(None)
-            return
-        choices = [
-            Choice("Replace it", partial(keep, old), "a backup is kept", "r"),
-            Choice("Keep both", partial(keep, None), key="b"),
-        ]
-        self.open(
-            Question(
-                self,
-                "Save to the library",
-                choices,
-                f"Your library has {series_name(who.name)} already.",
-            )
-        )
+        foes.keep(self, self.history.fight, self.selection())
 
     def action_add_hazard(self) -> None:
-        def add(given: dict[str, str]) -> None:
-            name = given.pop("name")
-            keys = {key: text for key, text in given.items() if text}
-            self.run("add", {"hazard": YES, **keys}, name=name)
-
-        fields = [
-            Field("name", "Name", value="Flood"),
-            Field("notes", "Notes", hint="what it does, shown to you on its turn"),
-            Field("arrives", "Arrives", Takes.DIGITS, hint="in this round; empty: it is here"),
-        ]
-        text = "It has a turn of its own, on which you deal its damage or leave a condition."
-        self.open(Simple(self, "Add a hazard", fields, add, text=text))
+        foes.ask_hazard(self, partial(self.run, "add"))
 
     def action_morale(self) -> None:
-        who = self.selection()
-
-        def breaks(given: dict[str, str]) -> None:
-            self.run("set", given, name=who.name)
-
-        left = f"{'standing' if who.count else 'hit points'} or fewer, of {who.life:,}; 0: never"
-        point = Field(
-            "breaks_at", "Breaks at", Takes.DIGITS, str(who.breaks_at or who.life // 2), left
-        )
-        text = "When a blow brings them to this, you are asked whether they flee."
-        self.open(Simple(self, f"Morale: {who.name}", [point], breaks, text=text))
+        foes.ask_morale(self, self.selection(), partial(self.run, "set"))
 
     def action_hide(self) -> None:
         self.toggle(self.selection(), "hidden")

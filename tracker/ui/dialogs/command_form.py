@@ -18,12 +18,12 @@ from tracker.core.refusal import Refusal
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip, system_of
 from tracker.ui.dialogs.form import Field, Takes, in_sections
-from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.dialogs.param_fields import label_of, param_field, value_of
+from tracker.ui.dialogs.prospects import Prospects, diceless_lines, rehearsal_lines
 from tracker.ui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.ui.host import PlayHost
 from tracker.ui.tags import LEADER, TagReader
-from tracker.views import chances, lines, log
+from tracker.views import lines
 from tracker.views.lines import Line, hints
 
 ASK = "ask the players"
@@ -62,8 +62,7 @@ class CommandForm(RollForm):
         self._calls: dict[str, Call] = {}
         self._series = verb.aims and any(each.kind is Kind.ROLLS for each in verb.params)
         self._rolls = any(each.is_roll for each in verb.params)
-        self._odds = LiveOdds(page, self.fight, self._series)
-        self._tip_odds: dict[str, LiveOdds] = {}
+        self._prospects = Prospects(page, self.fight, self._series)
         self._rolled: Mapping[Slot, Roll] = {}
         self._moved = False
         self.phrase, self.command = Phrase(verb), NO_COMMAND
@@ -402,7 +401,7 @@ class CommandForm(RollForm):
             self.table.do(command)
 
     def close(self) -> None:
-        self._odds.stop()
+        self._prospects.stop()
         if self.guided:
             self.table.unfinished[self._verb.name] = self.typed
         super().close()
@@ -428,31 +427,12 @@ class CommandForm(RollForm):
         if self.preview.refusal and not self._missing():
             words = self.table.worded(self.preview.refusal, self.override)
             return found + lines.wrap([(self.worded(words), "warn")], cells)
-        for entry in [each for each in self.preview.log if each.tone not in ("round", "quiet")][
-            :30
-        ]:
-            words = self.worded(entry.text)
-            found += lines.wrap(
-                [(words, log.TONES[entry.tone]), (f"  {entry.working}", "dim")], cells, 2
-            )
+        found += rehearsal_lines(self.preview, self.worded, cells)
         if self._verb.aims and not self.preview.refusal:
-            found += self._odds.lines(self._as_far_as_known())
-        for call in self._calls.values():
-            if not call.pool.dice and call.pool.reasons:
-                found.append(
-                    [(f"{call.label.capitalize()} ", "dim"), (chances.dice_words(call), "bold")]
-                )
+            found += self._prospects.odds(self._as_far_as_known())
+        found += diceless_lines(self._calls.values())
         for tip in self._tips():
-            param = self._verb.param(tip.option)
-            better = bind(self.phrase.but(**{tip.option: tip.value}), self.fight)
-            better = evolve(better, rolls=self._as_far_as_known().rolls)
-            [odds] = self._tip_odds.setdefault(
-                tip.option, LiveOdds(self.page, self.fight, False)
-            ).lines(better)
-            key = param.hotkeys[0] if param else ""
-            found += lines.wrap(
-                [(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:3]], cells, 2
-            )
+            found += self._prospects.tip(tip, self.phrase, self._as_far_as_known(), cells)
         return found or [[(self._verb.help, "dim")]]
 
     def _as_far_as_known(self) -> Command:

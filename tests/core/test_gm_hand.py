@@ -20,8 +20,11 @@ def test_a_number_is_not_used_again_even_when_typed():
     )
 
 
-def test_a_capitalised_name_with_hit_points_is_not_a_count():
-    assert ford('add "7 Samurai" hp=5').log.startswith("7 Samurai joined")
+@pytest.mark.parametrize("line", ["add 3 Guard hp=10", 'add "3 Guard" hit_points=10'])
+def test_a_count_before_a_name_with_hit_points_makes_copies(line):
+    assert [(who.name, who.max_hp) for who in ford(line).fight][4:] == [
+        (f"Guard {number}", 10) for number in (1, 2, 3)
+    ]
 
 
 @pytest.mark.parametrize("name", ["Mice", "Cultists of Set", "Raider"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games import FORD, Game, ford
+from tests.games import DOCKS, FORD, Game, ford
 
 
 def test_the_order_runs_from_the_highest_and_repeats():
@@ -96,3 +96,21 @@ def test_a_finished_fight_takes_rests_but_not_turns():
     game = ford("damage Ada 4", "end", "rest", "award")
     assert (game["Ada"].hp, game["Ada"].experience) == (28, 2)
     game.refuses("next", "ended")
+
+
+def test_a_turn_ends_when_its_owner_is_sent_to_wait():
+    game = ford("condition Bo fire damage=1 turns=1", "next", "set Bo waiting=true", "call Bo")
+    game.turns(8)
+    assert (game["Bo"].hp, game["Bo"].conditions) == (19, ())
+
+
+def test_a_held_turn_ends_when_its_owners_next_one_begins():
+    game = Game(DOCKS, "start Ace=10 Brute=1 Goon=1", "condition Ace fire damage=1 turns=1")
+    whole = game["Ace"].hp
+    assert game.do("next", "hold", "next", "next").now == (1, "Ace")
+    assert (game["Ace"].hp, game["Ace"].conditions) == (whole - 1, ())
+
+
+def test_a_side_leaves_out_those_who_have_fled():
+    game = ford("flee Chief", "damage side:foes 9–1")
+    assert (game["Chief"].hp, game["Rat"].standing) == (24, 9)

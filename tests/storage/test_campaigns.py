@@ -111,7 +111,7 @@ def test_a_foe_who_recurs_and_a_new_hero_join_the_cast(weekly):
 
 def test_the_absent_keep_their_state_and_can_join_late(weekly):
     weekly.run("damage Bo 8", "set Bo absent=true", "rest", "award")
-    assert (weekly.cast["Bo"]["hp"], weekly.cast["Bo"]["experience"]) == (12, 0)
+    assert (weekly.cast["Bo"]["hp"], weekly.cast["Bo"]["experience"]) == (12, 1)
     assert list(weekly.run("note alone", file="ford")) == ["Ada", "Chief", "Rat"]
     assert weekly.run("start", "join cast Bo", "damage Bo 2", file="lair")["Bo"]["hp"] == 10
     assert "Ada" not in weekly.run("note his turn", file="ford", options=["--absent", "ada"])
@@ -200,7 +200,7 @@ def test_the_players_chronicle_is_short_and_keeps_secrets(weekly, tracker):
         "The best blow was Ada's, on Chief. Fell: Chief. Rat fled.",
         "- Bo got Axe from Chief.",
         "### Afterwards",
-        "- Ada gained 1 experience die, for 2 in all.\n- Bo gained 1 experience die, for 1 in all.",
+        "- Ada gained 1 experience die, for 2 in all.\n- Bo gained 1 experience die, for 2 in all.",
         "## Session 2",
         "### Beforehand",
         "- 2 days of rest.",

@@ -96,11 +96,6 @@ def test_a_fault_names_its_place_and_cure(text, words):
     assert words in faults(text)[0]
 
 
-def test_traits_that_give_no_default_get_a_warning():
-    [warning] = read('[[combatant]]\nname = "Sage"\nhp = 9\ntraits = ["Lore 4"]').warnings
-    assert "make its `kind` combat" in warning
-
-
 def test_two_sides_that_look_alike_get_a_warning():
     [warning] = read(FORD.replace('"heroes"', '"hero"', 1)).warnings
     assert '"hero" and "heroes"' in warning

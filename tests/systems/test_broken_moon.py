@@ -306,7 +306,7 @@ def test_the_central_trait_costs_double_and_adds_hit_points():
 
 def test_experience_buys_magic_and_new_traits():
     game = ford(
-        "award Bo dice=17", "improve Bo magic", "improve Bo Witch magic=4", "learn Bo Herbs"
+        "award Bo dice=16", "improve Bo magic", "improve Bo Witch magic=4", "learn Bo Herbs"
     )
     assert (game["Bo"].max_magic, game["Bo"].experience) == (8, 0)
     assert [each.dice for each in game["Bo"].traits] == [4, 3, 3]

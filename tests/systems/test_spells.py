@@ -36,5 +36,5 @@ def test_a_spell_reaches_ten_metres_for_each_point_of_margin():
     assert "falls short: 30 m of 35" in short.log
     far_enough = ford("attack Bo Chief range=30 roll=12 defense=9")
     assert far_enough["Chief"].hp == 18
-    assert "It lasts 3 minutes, and reaches 30 m." in far_enough.log
+    assert "It reaches 30 m." in far_enough.log and "lasts" not in far_enough.log
     assert conditions(ford(f"{SLEEP} range=11 roll=11 vs_roll=10")["Chief"]) == []

@@ -20,6 +20,7 @@ _TERM = re.compile(
     r"(?: *[x×*] *(?P<times>\d{1,20}))? *",
     re.ASCII,
 )
+_MINUSES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-"))  # and dashes
 _FACES = re.compile(r"(\d{1,4} ?, ?)+(\d{1,4})?", re.ASCII)
 
 
@@ -151,9 +152,13 @@ class Pool:
         """What to ask for, if a called total is one at which another die is still due."""
         return ""
 
-    def doubt(self, total: int, summed: bool = False) -> str:
-        """Why a called total looks wrong, if it does. `summed`: it was typed as a sum."""
+    def doubt(self, total: int) -> str:
+        """Why a called total looks wrong, if it does."""
         return "" if self.lowest <= total <= self.highest else f"{total} is impossible on {self}"
+
+    def doubt_of_sum(self, terms: Sequence[int]) -> str:
+        """The same, for a total that was typed in parts, such as 18+4."""
+        return self.doubt(sum(terms))
 
     def chances(self) -> Chances | None:
         """The chance of each total, for a pool that is no plain sum."""
@@ -210,7 +215,7 @@ class Roll:
 
 
 def _terms(text: str) -> Iterator[re.Match[str]]:
-    plain, at = " ".join(text.lower().replace("−", "-").split()), 0
+    plain, at = " ".join(text.lower().translate(_MINUSES).split()), 0
     while not at or at < len(plain):
         term = _TERM.match(plain, at)
         if not term or (at and not term["sign"]):
@@ -224,12 +229,17 @@ def _terms(text: str) -> Iterator[re.Match[str]]:
 
 def read_roll(text: str) -> Called:
     """A total, which may be a sum, or faces. A total that ends in + has nothing more to add."""
-    text = text.strip()
+    text = text.strip().translate(_MINUSES)
     if _FACES.fullmatch(text):
         return tuple(int(face) for face in text.split(",") if face.strip())
     if re.fullmatch(r"-?\d{1,6}( ?[+-] ?\d{1,6}){0,50}\+?", text, re.ASCII):
         return Pool.parse(text.removesuffix("+")).plus
     raise Refusal(f"{brief(text)} is not a roll. Type the total (14), or the faces (6,5,3).")
+
+
+def terms_of(total: str) -> list[int]:
+    """The numbers of a called total, which may be a sum."""
+    return [int(term["sign"] + term["number"]) for term in _terms(total)]
 
 
 def write_roll(called: Called) -> str:
@@ -240,5 +250,5 @@ def write_roll(called: Called) -> str:
 
 def split_rolls(text: str) -> list[str]:
     """A series of rolls, as 9/14/7 or 9 14 7. An empty one is left to the tracker."""
-    joined = re.sub(r" *([,+/]) *| +(-) +", r"\1\2", text.strip())
+    joined = re.sub(r" *([,+/]) *| +(-) +", r"\1\2", text.strip().translate(_MINUSES))
     return re.split(r"/| +", joined) if joined else []

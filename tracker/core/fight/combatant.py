@@ -152,6 +152,11 @@ class Combatant:
         return self.status in UP and self.takes_turns
 
     @property
+    def in_the_fray(self) -> bool:
+        """Whether what befalls their whole side befalls them."""
+        return not (self.waiting or self.hazard or self.status is Status.FLED)
+
+    @property
     def asleep(self) -> bool:
         return any(each.skip and each.wakes for each in self.conditions)
 

@@ -104,7 +104,7 @@ class Param:
     tagged: bool = False
     rare: bool = False
     unlisted: bool = False
-    fits: Callable[[Any], object] = lambda who: not who.waiting and not who.hazard
+    fits: Callable[[Any], object] = lambda who: who.in_the_fray
     shown: Callable[[Asking], object] | None = None
     choices: Callable[[Asking], Sequence[str]] | None = None
     offer: Callable[[Asking], Said] | None = None

@@ -60,6 +60,7 @@ class Blow:
         remark: A sentence more, for the GM.
         notable: What the game calls a special result, singular and plural: ("botch", "botches").
         margin: By how much it hit, for an effect that `needs` more than 1.
+        effect_rounds: How long its effect lasts, if that has no time of its own. 0 is no limit.
     """
 
     hit: bool
@@ -68,6 +69,7 @@ class Blow:
     remark: str = ""
     notable: tuple[str, str] | None = None
     margin: int = 1
+    effect_rounds: int = 0
 
 
 @frozen

@@ -40,8 +40,13 @@ def names(fight: Fight) -> list[str]:
     return [keys.name(name).casefold() for name in fight.tables["effects"]]
 
 
-def row(fight: Fight, word: str) -> tuple[str, Table]:
-    """An effect's name and its options."""
+def is_timed(options: Table) -> bool:
+    return "turns" in options or "rounds" in options
+
+
+def row(fight: Fight, word: str, rounds: int = 0) -> tuple[str, Table]:
+    """An effect's name and its options. With no time of its own, it lasts for any `rounds`."""
     name = pick(word, names(fight), "effect")
     raw = list(fight.tables["effects"].values())[names(fight).index(name)]
-    return name, keys.read_table(raw, OPTIONS)
+    options = keys.read_table(raw, OPTIONS)
+    return name, options | {"rounds": rounds} if rounds and not is_timed(options) else options

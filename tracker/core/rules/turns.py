@@ -96,6 +96,9 @@ def join(draft: Draft, those: Sequence[Combatant]) -> None:
 def leave(draft: Draft, who: Combatant) -> None:
     """Take someone out of the order. If it was their turn, the turn passes."""
     fight = draft.fight
+    if who.id in fight.combatants and (who.holding or who.id in (fight.turn, *fight.cut_off)):
+        draft.put(evolve(who, holding=False))
+        end_turn(draft, who.id)
     draft.fight = evolve(
         draft.fight,
         order=tuple(place for place in fight.order if place.who != who.id),
@@ -133,15 +136,17 @@ def pass_within_round(draft: Draft) -> bool:
             draft.fight = evolve(draft.fight, turn=resumed)
             draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
             return True
+        end_turn(draft, resumed)
     return any(_begin_turn(draft, place) for place in to_come(draft.fight))
 
 
 def _begin_turn(draft: Draft, place: Place) -> bool:
     """Returns whether they get to act. A turn that is lost still runs their conditions down."""
+    _lapse_hold(draft, place.who)
     who = draft[place.who]
     # A second place in the round brings a fresh action.
     acted = 0 if who.turns_used else who.acted
-    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, holding=False))
+    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted))
     if who.fighting:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
         effects.let_rounds_pass(draft, 0)
@@ -157,6 +162,12 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
     else:
         effects.turn_ends(draft, who.id)
     return False
+
+
+def _lapse_hold(draft: Draft, who: int) -> None:
+    if draft[who].holding:
+        draft.note(f"{draft.put(evolve(draft[who], holding=False)).name}'s held turn lapsed.")
+        end_turn(draft, who)
 
 
 def begin_round(draft: Draft) -> None:
@@ -179,9 +190,7 @@ def begin_round(draft: Draft) -> None:
 def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
-        if who.holding:
-            draft.note(f"{who.name}'s held turn lapsed.")
-            end_turn(draft, who.id)
+        _lapse_hold(draft, who.id)
         draft.put(refreshed(draft.fight, draft[who.id]))
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")

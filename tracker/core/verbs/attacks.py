@@ -1,6 +1,6 @@
 """One attack, and many at once. The rule system supplies the dice and the arithmetic."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,10 +10,9 @@ from tracker.core import limits
 from tracker.core.fight.combatant import WITHDRAWN, Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Secret, Source, exact
-from tracker.core.fight.state import Fight
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
-from tracker.core.rules import effect_table, effects
+from tracker.core.rules import actions, effect_table, effects
 from tracker.core.rules.attack import Aim, Attack, Blow
 from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.rules.system import System, system_of
@@ -46,6 +45,7 @@ def aim(
     )
     if weapon not in usable:
         draft.forbid(f"{attacker.name} cannot use {weapon} now.", "Use another weapon")
+    attacker = actions.about_to_act(draft.fight, attacker, options)
     plan = system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
     if plan.effect:
         effect_table.row(draft.fight, plan.effect)  # refused before any die is rolled
@@ -59,15 +59,17 @@ def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]
 
 
 def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
-    cost = plan.commit(draft) if pay else ""
+    who, options, cost = plan.aim.attacker.id, plan.aim.options, ""
+    if pay:
+        draft.put(actions.about_to_act(draft.fight, draft[who], options))
+        cost = plan.commit(draft)
     blow = plan.resolve(draft)
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
-    attacker, target = draft[plan.aim.attacker.id], plan.aim.target.id
+    attacker, target = draft[who], plan.aim.target.id
     draft.put(
         evolve(
-            attacker,
-            acted=attacker.acted + 1 if pay else attacker.acted,
+            actions.spent(attacker, options) if pay else attacker,
             dealt=attacker.dealt + blow.damage,
             last_weapon=plan.aim.weapon,
             last_target=target,
@@ -89,8 +91,7 @@ def strike_fully(draft: Draft, plan: Attack) -> Blow:
 
 def _follow_through(draft: Draft, plan: Attack, blow: Blow) -> None:
     effects.after_blow(draft, plan.aim.target)
-    if _affected(draft, plan, blow):
-        leave_effect(draft, plan.aim.attacker.id, plan.aim.target.id, plan.effect)
+    leave_effect(draft, plan, plan.aim.target.id, _affecting(draft, plan, blow))
 
 
 def lands(plan: Attack, blow: Blow) -> bool:
@@ -98,27 +99,22 @@ def lands(plan: Attack, blow: Blow) -> bool:
     return bool(plan.effect) and blow.hit and blow.margin >= plan.aim.options.number("needs", 1)
 
 
-def leave_effect(draft: Draft, source: int, target: int, effect: str, members: int = 1) -> None:
-    """Members of a group who are affected go on as a group of their own."""
+def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow]) -> None:
+    """Members of a group who are affected go on as a group of their own, with one timer."""
+    if not blows:
+        return
     who = draft[target]
-    if who.count and members < who.standing:
-        who = groups.detach(draft, who, members, "") if members else who
-    if members and who.bodies:
-        effects.afflict(draft, who, *effect_table.row(draft.fight, effect), source)
+    if who.count and len(blows) < who.standing:
+        who = groups.detach(draft, who, len(blows), "")
+    if who.bodies:
+        row = effect_table.row(draft.fight, plan.effect, max(it.effect_rounds for it in blows))
+        effects.afflict(draft, who, *row, plan.aim.attacker.id)
 
 
-def _affected(draft: Draft, plan: Attack, blow: Blow) -> int:
+def _affecting(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
+    """The blow, if it leaves its effect on someone who is still standing."""
     target = plan.aim.target
-    return 1 if lands(plan, blow) and draft[target.id].standing == target.standing else 0
-
-
-def timing(fight: Fight, who: Combatant) -> str:
-    """What the log notes about an action that the order did not call for."""
-    if not fight.round:
-        return " (before initiative)"
-    if fight.turn != who.id:
-        return " (out of turn)"
-    return "" if who.actions_left else " (no action left)"
+    return [blow] if lands(plan, blow) and draft[target.id].standing == target.standing else []
 
 
 def _declare_actions(draft: Draft, command: Command) -> None:
@@ -130,7 +126,7 @@ def attack(draft: Draft, command: Command) -> None:
     attacker, (target,) = pairing(draft, command)
     plan = aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
-    when = Secret(timing(draft.fight, attacker))
+    when = Secret(actions.timing(draft.fight, attacker, command))
     blow = strike(draft, plan)
     after = draft[target.id]
     result: Part
@@ -164,8 +160,13 @@ def attack(draft: Draft, command: Command) -> None:
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     """So many attacks, dealt round the targets. Attackers move on from a target that drops."""
     attacker, targets = pairing(draft, command)
-    when = Secret(timing(draft.fight, attacker))
-    tally, turn, affected, told = Tally(draft), 0, Counter[int](), len(draft.log)
+    when = Secret(actions.timing(draft.fight, attacker, command))
+    tally, turn, affected, told = (
+        Tally(draft),
+        0,
+        defaultdict[int, list[Blow]](list),
+        len(draft.log),
+    )
     # A target that was down to begin with is attacked only if nobody named is up.
     circle = [who.id for who in targets if who.bodies] or [who.id for who in targets]
     for index in range(count):
@@ -182,8 +183,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
         draft.dice.coming = -(-(count - index) // len(circle))
         tally.add(plan.aim, blow := strike(draft, plan))
         effects.after_blow(draft, target)
-        affected[target.id] += _affected(draft, plan, blow)
-        effect = plan.effect
+        affected[target.id] += _affecting(draft, plan, blow)
         if target.bodies and not draft[target.id].bodies:
             circle = [who for who in circle if who != target.id]
             if not circle:
@@ -193,8 +193,8 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     consequences, draft.log[told:] = draft.log[told:], []
     tally.report(Source(attacker), verb, when)
     draft.log += consequences
-    for who, members in affected.items():
-        leave_effect(draft, attacker.id, who, effect, members)
+    for who, blows in affected.items():
+        leave_effect(draft, plan, who, blows)
 
 
 def _require_group(who: Combatant) -> None:
@@ -216,7 +216,11 @@ def blast(draft: Draft, command: Command) -> None:
     """One attack roll, one cost and one action; each who is caught defends on their own."""
     attacker, named = pairing(draft, command)
     targets = list({who.id: who for who in named}.values())
-    when, tally, affected = Secret(timing(draft.fight, attacker)), Tally(draft), Counter[int]()
+    when, tally, affected = (
+        Secret(actions.timing(draft.fight, attacker, command)),
+        Tally(draft),
+        defaultdict[int, list[Blow]](list),
+    )
     caught = [
         (who, number)
         for who in targets
@@ -229,13 +233,13 @@ def blast(draft: Draft, command: Command) -> None:
         plan = aim(draft, attacker, now, command.with_number("member", member), index)
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := strike(draft, plan, pay=not index))
-        affected[now.id] += _affected(draft, plan, blow)
+        affected[now.id] += _affecting(draft, plan, blow)
     tally.report(
         Source(attacker), " blasted ", targets[0] if len(targets) == 1 else "several at once", when
     )
     for before in targets:
         effects.after_blow(draft, before)
-        leave_effect(draft, attacker.id, before.id, plan.effect, affected[before.id])
+        leave_effect(draft, plan, before.id, affected[before.id])
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
@@ -281,6 +285,7 @@ def _enemies(asking: Asking) -> tuple[str, ...]:
 
 
 ATTACKER = params.someone("attacker", lambda who: who.fighting, acting=True)
+FREE = Param(actions.FREE, Kind.FLAG, "it is no action", hotkeys="F", rare=True)
 TRICKS = (
     params.EFFECT,
     Param("needs", Kind.NUMBER, "the margin that the effect needs", low=1, rare=True),
@@ -290,7 +295,7 @@ WEAPON = params.weapon_of("attacker")
 
 
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
-    options = (*system.attack_options, *TRICKS)
+    options = (*system.attack_options, *TRICKS, FREE)
     targets = evolve(
         params.several(params.target_of("group")), offer=_enemies, fits=lambda who: who.fighting
     )

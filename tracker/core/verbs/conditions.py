@@ -12,7 +12,7 @@ from tracker.core.fight.state import SIDE
 from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import effect_table, effects
+from tracker.core.rules import actions, effect_table, effects
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import System, system_of
 from tracker.core.text import listed
@@ -75,9 +75,10 @@ def escape(draft: Draft, command: Command) -> None:
         evolve(command, flags=command.flags | {"harmless"}),
     )
     attacks.require_able(draft, who)
-    plan = system_of(draft.fight).aim(draft, Aim(who, draft[hold.source], bare, options))
+    acting = actions.about_to_act(draft.fight, who, options)
+    plan = system_of(draft.fight).aim(draft, Aim(acting, draft[hold.source], bare, options))
     draft.dice.announce(*(call for call in plan.calls if not call.later))
-    when = Secret(attacks.timing(draft.fight, who))
+    when = Secret(actions.timing(draft.fight, who, options))
     blow = attacks.strike(draft, plan)
     draft.put(evolve(draft[who.id], last_weapon=who.last_weapon))
     result = "broke free" if blow.hit else "failed to break free"
@@ -90,7 +91,8 @@ def escape(draft: Draft, command: Command) -> None:
 def brace(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
     attacks.require_able(draft, who)
-    when = Secret(attacks.timing(draft.fight, who))
+    when = Secret(actions.timing(draft.fight, who))
+    who = actions.about_to_act(draft.fight, who, command)
     draft.put(evolve(who, braced=True, acted=who.acted + who.bodies))
     draft.say(who, " braced, for a desperate defense", when, ".")
 
@@ -191,6 +193,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             (
                 params.someone(among=lambda who: who.bodies and hold_on(who), acting=True),
                 *(it for it in system.attack_options if not it.rare),
+                attacks.FREE,
             ),
             fighting=True,
             key="z",

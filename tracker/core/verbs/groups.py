@@ -39,7 +39,7 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
         dealt=0,
         taken=0,
         ran=0,
-        acted=0,
+        acted=max(0, group.acted - rest.bodies * group.actions),
         turns_used=group.turns_used - early,
     )
     return draft.put(detached)

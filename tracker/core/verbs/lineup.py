@@ -33,23 +33,13 @@ def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
 def add(draft: Draft, command: Command) -> None:
     name, raw = command.text("name"), keys.tidy(command.keys)
     several = _SEVERAL.fullmatch(name)
-    # With hit points, "3 guards" are copies, but "7 Samurai" is a name.
-    if several and "count" not in raw and not (_has_hp(raw) and several[2][0].isupper()):
+    if several and "count" not in raw:
         raw["count"], name = several.groups()
     values = read(draft, raw | {"name": name})
     if command.text("from"):
         [foe] = draft.fetch("library", command.text("from"))
         values = read(draft, foe) | values
     _create(draft, command, values)
-    if several and "count" not in raw:
-        draft.note(
-            f'That is one combatant. For {several[1]} of them, give "{several[2]}" a count.',
-            tone="warning",
-        )
-
-
-def _has_hp(raw: Table) -> bool:
-    return "hp" in raw or "hit_points" in raw
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:

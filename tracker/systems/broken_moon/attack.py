@@ -11,11 +11,13 @@ from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
 from tracker.core.fight.command import Command
 from tracker.core.refusal import pick
+from tracker.core.rules import effect_table
 from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, chance_to_drop
 from tracker.core.text import counted
 from tracker.systems.broken_moon import pools, wounds
 from tracker.systems.broken_moon.character import (
     METRES_A_POINT,
+    ROUNDS_A_MINUTE,
     Character,
     Rules,
     Scene,
@@ -41,9 +43,15 @@ class Side:
     xp: int = 0
 
 
-def strength(margin: int) -> str:
-    """What a spell's margin is worth."""
-    return f"It lasts {counted(margin, 'minute')}, and reaches {margin * METRES_A_POINT} m."
+def spell_strength(margin: int, lasting: bool) -> str:
+    """What a spell's margin is worth. `lasting`: something stays for as long as the spell does."""
+    reach = f"reaches {margin * METRES_A_POINT} m."
+    return f"It lasts {counted(margin, 'minute')}, and {reach}" if lasting else f"It {reach}"
+
+
+def lasts_with_spell(draft: Scene, effect: str) -> bool:
+    """Whether an effect from the table has no time of its own."""
+    return not effect_table.is_timed(effect_table.row(draft.fight, effect)[1])
 
 
 def falls_short(margin: int, metres: int) -> str:
@@ -67,7 +75,6 @@ class Contest(Attack):
     offense: Side
     defense: Side
     armor: Pool
-    remark: str
     metres: int  # how far a spell has to carry by its own strength
 
     @property
@@ -99,7 +106,7 @@ class Contest(Attack):
     def resolve(self, draft: Scene) -> Blow:
         attack_call, defense_call, armor_call = self.calls
         attack = draft.dice.roll(attack_call)
-        working, remark, against = [f"attack {attack}"], self.remark, 0
+        working, remark, against = [f"attack {attack}"], "", 0
         if self.defense.pool.dice:
             if defense_call.owed and draft.dice.coming == 1:
                 context = f"{self.aim.attacker.name} attacks with {attack.total}."
@@ -108,7 +115,7 @@ class Contest(Attack):
             against = defense.total
             working.append(f"defense {defense}")
             if is_botch(defense.pool, defense.total):
-                remark = f"{remark} The defense is botched.".strip()
+                remark = "The defense is botched."
         else:
             working.append("no defense")
         margin = self.margin(attack.total, against)
@@ -116,10 +123,14 @@ class Contest(Attack):
         if not margin or short:
             botch = BOTCH if is_botch(attack.pool, attack.total) else None
             return Blow(False, 0, " · ".join(working), f"{remark} {short}".strip(), botch)
+        rounds = 0
         if self.arm.kind == "spell":
-            remark = f"{remark} {strength(margin)}".strip()
+            lasting = lasts_with_spell(draft, self.effect) if self.effect else self.harmless
+            remark = f"{remark} {spell_strength(margin, lasting)}".strip()
+            rounds = margin * ROUNDS_A_MINUTE
+        hit = partial(Blow, True, remark=remark, margin=margin, effect_rounds=rounds)
         if self.aim.harmless:
-            return Blow(True, 0, " · ".join([*working, f"margin {margin}"]), remark, margin=margin)
+            return hit(0, " · ".join([*working, f"margin {margin}"]))
         working.append(f"margin {margin} × {self.arm.factor} = {margin * self.arm.factor}")
         armor = self.armor.plus
         # Without armor dice, only a typed total has anything to say.
@@ -137,7 +148,7 @@ class Contest(Attack):
         draft.put(wounds.hurt(self.rules, target, taken, self.arm.kind == "brawling"))
         if explained := wounds.explain(self.rules, target, taken):
             working.append(explained)
-        return Blow(True, taken, " · ".join(working), remark, margin=margin)
+        return hit(taken, " · ".join(working))
 
     def odds(self, spread: Spread) -> Odds:
         from tracker.core.rules.odds import differences
@@ -168,11 +179,6 @@ def aim(draft: Scene, aim: Aim[Character]) -> Contest:
         armor += Pool.of(resisted).because(f"{resisted}d6 resists magic")
     carried = weapon.kind == "spell" and not weapon.range
     metres = options.number("range") if carried else 0
-    remark = ""
-    if (carried or not options.has("range")) and any(
-        options.has(key) for key in (*SITUATION, "dodge")
-    ):
-        remark = "Cover, darkness, movement and dodging count only in a weapon's range bands."
     defense = defense_against(draft, attacker, target, weapon, options, index)
     ganged = draft.rules.ganging_up and _gangs_up(attacker, target, defense)
     return Contest(
@@ -182,7 +188,6 @@ def aim(draft: Scene, aim: Aim[Character]) -> Contest:
         _offense(draft, attacker, weapon, options, resisted if as_penalty else 0, ganged),
         defense,
         armor,
-        remark,
         metres,
     )
 
@@ -204,12 +209,12 @@ def _gangs_up(attacker: Character, target: Character, defense: Side) -> bool:
 def _offense(
     draft: Scene, who: Character, weapon: Weapon, options: Command, resisted: int, ganged: bool
 ) -> Side:
-    word, spell = options.text("trait") or weapon.trait, weapon.kind == "spell"
-    if spell or options.text("trait"):
-        trait = pools.spell_trait(draft, who, word) if spell else pools.named(who, word)
+    word, spell = options.text("trait"), weapon.kind == "spell"
+    if spell or word:
+        trait = pools.spell_trait(draft, who, word, weapon) if spell else pools.named(who, word)
         handful = pools.insist(draft, who, trait, "attack")
     else:
-        trait, handful = pools.fall_back(draft, who, word or who.attack, "attack")
+        trait, handful = pools.fall_back(draft, who, pools.for_attack(who, weapon), "attack")
     handful.add_hindrances(who)
     handful.add_several_actions(who)
     handful.add(-resisted, "resists magic")
@@ -259,6 +264,9 @@ def defense_against(
         handful.add(dodge, "dodging")
     else:
         trait, handful = _own(draft, who, options.text("defend"))
+    if guard or not ranged:
+        for key, word in SITUATION.items():
+            handful.add(options.number(key), word)
     offset = (
         trait.kind == "magic" or options.has("waive") or any(each.magic for each in who.weapons)
     )
@@ -275,7 +283,7 @@ def _own(draft: Scene, who: Character, word: str) -> tuple[Trait, Handful]:
     if word:
         trait = pools.named(who, word)
         return trait, _hindered(draft, who, pools.insist(draft, who, trait, "defense"))
-    trait, handful = pools.fall_back(draft, who, who.defense, "defense")
+    trait, handful = pools.fall_back(draft, who, pools.for_defense(who), "defense")
     return trait, _hindered(draft, who, handful)
 
 

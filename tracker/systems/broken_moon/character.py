@@ -10,10 +10,16 @@ from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.draft import Draft
 
-TraitKind = Literal["combat", "physical", "magic", "other"]
+TraitKind = Literal["combat", "physical", "strength", "magic", "other"]
 WeaponKind = Literal["weapon", "brawling", "energy", "spell"]
 
+# The kinds of trait that are rolled when none is named, with the one that wins a tie first.
+ATTACKING: tuple[TraitKind, ...] = ("combat", "physical", "strength")
+DODGING: tuple[TraitKind, ...] = ("combat", "physical")  # for defense and initiative
+
 UNTRAINED_DICE = 2
+LEAST_HP, LEAST_MAGIC = 14, 7
+HP_DICE_A_DIE, MAGIC_DICE_A_DIE = 2, 1
 ROUNDS_A_MINUTE = 20
 METRES_A_POINT = 10  # of a spell's margin
 
@@ -90,6 +96,10 @@ class Character(Combatant):
     def experience_left(self) -> int:
         return self.experience - self.experience_used
 
+    @property
+    def is_magician(self) -> bool:
+        return bool(self.best("magic")) or any(each.kind == "spell" for each in self.weapons)
+
     def trait(self, name: str) -> Trait | None:
         return next((each for each in self.traits if each.name.casefold() == name.casefold()), None)
 
@@ -114,6 +124,7 @@ class Rules:
     categories: Mapping[str, Mapping[str, int]]
     improvements: Mapping[str, int]
     training: Mapping[str, int]
+    trait_words: Mapping[str, str]
 
     def bands(self, name: str) -> tuple[int, ...]:
         """A row of the range table, or distances that are spelt out, like 3/6/12."""

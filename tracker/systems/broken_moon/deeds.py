@@ -11,7 +11,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Part, Secret
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import effect_table, effects
+from tracker.core.rules import actions, effect_table, effects
 from tracker.core.text import counted, fold
 from tracker.core.verbs import attacks, groups, health, params
 from tracker.core.verbs.params import BONUS, PENALTY
@@ -24,7 +24,7 @@ AGAINST_A_SKILL, AGAINST_A_SPELL = Pool.of(2), Pool.of(1)
 ANY_SPELL = Weapon("Spell", 0, "spell")
 
 
-def actions(draft: Scene, command: Command) -> None:
+def declare_actions(draft: Scene, command: Command) -> None:
     who = draft.put(evolve(draft[command.who("name")], actions=command.number("n")))
     cost = Handful(1)
     cost.add_several_actions(who)
@@ -33,7 +33,7 @@ def actions(draft: Scene, command: Command) -> None:
 
 
 def _declare_flurry(draft: Scene, command: Command) -> None:
-    draft.put(evolve(draft[command.who("attacker")], actions=command.number("n")))
+    draft.put(actions.with_room(draft.fight, draft[command.who("attacker")], command.number("n")))
 
 
 def flurry(draft: Scene, command: Command) -> None:
@@ -122,6 +122,8 @@ def cast(draft: Scene, command: Command) -> None:
     who = draft[command.who("name")]
     target = draft[command.who("target") or who.id]
     attacks.require_able(draft, who)
+    when = Secret(actions.timing(draft.fight, who, command))
+    who = draft.put(actions.about_to_act(draft.fight, who, command))
     trait = pools.spell_trait(draft, who, command.text("trait"))
     handful = pools.insist(draft, who, trait, "attack")
     handful.add_hindrances(who)
@@ -150,18 +152,21 @@ def cast(draft: Scene, command: Command) -> None:
         against = _opposition(draft, command, AGAINST_A_SPELL)
     margin, result, working = _contest(draft, command, who, handful, against)
     pools.use(draft, who, trait, "attack", magic=1, xp=xp)
-    draft.put(evolve(draft[who.id], acted=who.acted + 1))
+    draft.put(actions.spent(draft[who.id], command))
     remark = attack.falls_short(margin, command.number("range"))
     if remark:
         margin, result = 0, "failed"
     elif margin:
-        remark = attack.strength(margin)
+        lasting = attack.lasts_with_spell(draft, effect) if effect else not command.has("heal")
+        remark = attack.spell_strength(margin, lasting or bool(text))
     on: list[Part] = [" on ", target] if target.id != who.id else []
     draft.say(
         who,
         " cast a spell",
         *on,
-        f", and {result}.",
+        f", and {result}",
+        when,
+        ".",
         Secret(f" {remark}".rstrip()),
         loud=result,
         working=working,
@@ -172,10 +177,13 @@ def cast(draft: Scene, command: Command) -> None:
         return
     if hostile and draft[target.id].standing > 1:
         target = draft[groups.detach(draft, draft[target.id], 1, "").id]
+    rounds = margin * ROUNDS_A_MINUTE
     if effect:
-        effects.afflict(draft, draft[target.id], *effect_table.row(draft.fight, effect), who.id)
+        effects.afflict(
+            draft, draft[target.id], *effect_table.row(draft.fight, effect, rounds), who.id
+        )
     if text:
-        effects.afflict(draft, draft[target.id], text, {"rounds": margin * ROUNDS_A_MINUTE})
+        effects.afflict(draft, draft[target.id], text, {"rounds": rounds})
 
 
 def _first_trait(asking: Asking) -> str:
@@ -207,7 +215,7 @@ VERBS = (
         "actions",
         "Several actions",
         "Declare how many this round",
-        actions,
+        declare_actions,
         (params.someone(acting=True), _ACTIONS),
         key="#",
     ),
@@ -251,6 +259,7 @@ VERBS = (
             evolve(params.EFFECT, help="one from the table", rare=False),
             Param("condition", Kind.WORD, "what it leaves on the target"),
             evolve(_TRAIT, rare=True),
+            attacks.FREE,
             *(
                 each
                 for each in options.OPTIONS

@@ -64,9 +64,13 @@ class TraitPool(Pool):
     def unfinished(self, total: int) -> str:
         return "All sixes! Type the top-off die" if self.tops_off(total) else ""
 
-    def doubt(self, total: int, summed: bool = False) -> str:
-        if summed and total > self.highest:  # the top-off dice are in the sum
-            return ""
+    def doubt_of_sum(self, terms: Sequence[int]) -> str:
+        top_off = [term for at, term in enumerate(terms) if self.tops_off(sum(terms[:at]))]
+        if wrong := [term for term in top_off if not 1 <= term <= SIDES]:
+            return f"A top-off die cannot show {wrong[0]}"
+        return "" if self.tops_off(sum(terms[:-1])) else self.doubt(sum(terms))
+
+    def doubt(self, total: int) -> str:
         if self.tops_off(total):
             return f"{total} on {self} leaves a top-off die unrolled"
         if total > self.highest:

@@ -14,20 +14,24 @@ from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
 from tracker.core.verbs import params, recovery
-from tracker.systems.broken_moon import wounds
-from tracker.systems.broken_moon.character import Character, Scene, Trait
-from tracker.systems.broken_moon.making import (
+from tracker.systems.broken_moon import traits, wounds
+from tracker.systems.broken_moon.character import (
     HP_DICE_A_DIE,
     LEAST_MAGIC,
     MAGIC_DICE_A_DIE,
+    Character,
+    Scene,
+    Trait,
+)
+from tracker.systems.broken_moon.making import (
     POOL,
     ROLLS,
     category_param,
+    kind_param,
     make_trait,
     roll_at_least,
     vital_trait,
 )
-from tracker.systems.broken_moon.reading import TRAIT_KINDS
 
 DAYS_A_MONTH = 30
 
@@ -69,6 +73,7 @@ def learn(draft: Scene, command: Command) -> None:
     trait = make_trait(
         draft, name, command.text("kind"), command.text("category"), "good", who.player
     )
+    trait = traits.with_kinds(draft.rules, (*who.traits, trait), who.attack)[-1]
     _gain(draft, _pay(draft, who, cost, name), trait, trait.dice, cost)
 
 
@@ -116,9 +121,9 @@ def _pay(draft: Scene, who: Character, cost: int, what: str) -> Character:
 def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> None:
     old, vital = who.trait(trait.name), vital_trait(who)
     if old:
-        traits = tuple(trait if each is old else each for each in who.traits)
+        known = tuple(trait if each is old else each for each in who.traits)
     else:
-        traits = (*who.traits, trait)
+        known = (*who.traits, trait)
     calls = []
     if old and old is vital:
         calls.append(Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points"))
@@ -135,7 +140,7 @@ def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> N
             f" trains for {counted(months, 'month')} full-time, or twice that part-time.",
         )
     draft.dice.announce(*calls)
-    who = evolve(who, traits=traits)
+    who = traits.keeping_resistance(draft.rules, who, evolve(who, traits=known))
     for call in calls:
         more, working = roll_at_least(draft, call, 0 if old else LEAST_MAGIC)
         if call.key == POOL:
@@ -208,7 +213,7 @@ VERBS = (
         (
             _WHO,
             params.text("its name", "trait"),
-            params.one_of("kind", TRAIT_KINDS, "other"),
+            kind_param("kind"),
             category_param("category"),
             ROLLS[1],
         ),

@@ -14,7 +14,7 @@ class Gangs(Ledger):
     """Of a gang, only the size matters, and only up to the dice that its target can face."""
 
     def bare(self, who: Any) -> Character:
-        traits = (*who.traits, *pools.defaults(who, who.defense))
+        traits = (*who.traits, *pools.for_defense(who))
         gang = who.beset_by[: max(trait.dice for trait in traits)]
         sheet: Any = super().bare(who)
         bare: Character = evolve(sheet, beset_by=gang, serious=0, brawling=0)

@@ -1,6 +1,7 @@
 """What can change hands: weapons, armor and equipment."""
 
 import re
+from collections.abc import Iterable
 
 from attrs import evolve
 
@@ -8,17 +9,27 @@ from tracker.core.refusal import Refusal
 from tracker.systems.broken_moon.character import Character
 
 ARMOR = "armor"
+# An item of equipment is in quotes, or runs to a separator that is outside brackets and numbers.
+_ITEM = re.compile(
+    r'[ ]*"([^"\n]+)"[ ]*(?=[,;\n]|$)|((?:\([^()\n]*\)|(?<=\d),(?=\d{3}\b)|[^,;\n])+)'
+)
 
 
-def _equipment(who: Character) -> list[str]:
-    return [each.strip() for each in re.split(r"[,;\n]", who.equipment) if each.strip()]
+def _items(text: str) -> list[str]:
+    found = ((quoted or bare).strip() for quoted, bare in _ITEM.findall(text))
+    return [item for item in found if item]
+
+
+def as_text(items: Iterable[str]) -> str:
+    """Equipment as a sheet keeps it, with quotes round an item that would be read as two."""
+    return ", ".join(f'"{item}"' if len(_items(item)) > 1 else item for item in items if item)
 
 
 def belongings(who: Character) -> list[str]:
     found = [each.name for each in who.weapons if each.kind in ("weapon", "energy")]
     if who.armor.highest:
         found.append(ARMOR)
-    return list(dict.fromkeys([*found, *_equipment(who)]))
+    return list(dict.fromkeys([*found, *_items(who.equipment)]))
 
 
 def hand_over(giver: Character, taker: Character, item: str) -> tuple[Character, Character]:
@@ -34,7 +45,7 @@ def hand_over(giver: Character, taker: Character, item: str) -> tuple[Character,
     if item == ARMOR and giver.armor.highest:
         # What the taker wore stays with the giver, so that it is not lost.
         return evolve(giver, armor=taker.armor), evolve(taker, armor=giver.armor)
-    kept = _equipment(giver)
+    kept = _items(giver.equipment)
     kept.remove(item)
-    more = f"{taker.equipment}, {item}" if taker.equipment else item
-    return evolve(giver, equipment=", ".join(kept)), evolve(taker, equipment=more)
+    more = ", ".join(filter(None, [taker.equipment, as_text([item])]))
+    return evolve(giver, equipment=as_text(kept)), evolve(taker, equipment=more)

@@ -9,14 +9,22 @@ from tracker.core.fight.command import Command
 from tracker.core.keys import Table
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import describing, roster
+from tracker.core.rules import roster
 from tracker.core.text import listed
 from tracker.core.verbs import lineup, params
-from tracker.systems.broken_moon.character import Character, Scene, Trait
-from tracker.systems.broken_moon.reading import QUALITIES, TRAIT_KINDS
+from tracker.systems.broken_moon.character import (
+    ATTACKING,
+    HP_DICE_A_DIE,
+    LEAST_HP,
+    LEAST_MAGIC,
+    MAGIC_DICE_A_DIE,
+    Character,
+    Scene,
+    Trait,
+)
+from tracker.systems.broken_moon.reading import QUALITIES, TRAIT_KINDS, write_traits
+from tracker.systems.broken_moon.traits import Unsorted, by_name, with_kinds
 
-LEAST_HP, LEAST_MAGIC = 14, 7
-HP_DICE_A_DIE, MAGIC_DICE_A_DIE = 2, 1
 SLOTS = ("central", "second", "third")
 POOL = "magic"
 
@@ -24,23 +32,28 @@ POOL = "magic"
 def make_trait(
     draft: Scene, name: str, kind: str, category: str, quality: str, bound: bool
 ) -> Trait:
-    """`bound` holds it to the book, as a player's character is."""
-    the_kind = keys.one_of(TRAIT_KINDS)(kind or "other")
+    """`bound` holds it to the book, as a player's character is. It may come out `Unsorted`."""
+    name = keys.name(name)
+    typed = Trait(name, 1, keys.one_of(TRAIT_KINDS)(kind)) if kind else Unsorted(name, 1)
+    trait = by_name(draft.rules, typed)
+    the_kind = trait.kind
     category = pick(
         category or ("technical" if the_kind == "magic" else "standard"),
         draft.rules.categories,
         "category",
     )
+    if "narrow" in category and not kind and (the_kind == "combat" or trait is typed):
+        trait, the_kind = Trait(name, 1), "other"
     if bound and the_kind == "combat" and "narrow" in category:
         draft.forbid(f"{name} is narrow, and a narrow trait is never a combat trait.", "Change one")
     if bound and the_kind == "magic" and "technical" not in category:
         draft.forbid(f"{name} is magic, and sorcery is a technical trait.", "Change its category")
     if not (dice := draft.rules.categories[category][quality]):
         raise Refusal(f"A {category} trait cannot be {quality}. Choose another category.")
-    return Trait(keys.name(name), dice, the_kind)
+    return evolve(trait, dice=dice)
 
 
-def _traits(draft: Scene, command: Command, bound: bool) -> list[Trait]:
+def _traits(draft: Scene, command: Command, bound: bool) -> tuple[Trait, ...]:
     given = [slot for slot in SLOTS if command.text(slot)]
     if bound and len(given) < len(SLOTS):
         draft.forbid(
@@ -53,7 +66,7 @@ def _traits(draft: Scene, command: Command, bound: bool) -> list[Trait]:
         kind, category = command.text(f"{slot}_kind"), command.text(f"{slot}_category")
         trait = make_trait(draft, command.text(slot), kind, category, quality, bound)
         traits.append(evolve(trait, central=slot == "central", sign=command.text(f"{slot}_sign")))
-    return traits
+    return with_kinds(draft.rules, traits)
 
 
 def roll_at_least(draft: Scene, call: Call, least: int) -> tuple[int, str]:
@@ -70,23 +83,25 @@ def new(draft: Scene, command: Command) -> None:
         for key in ("flaw", "flaw2")
         if command.text(key)
     ]
-    who = Character(id=0, name=command.text("name"), traits=tuple(traits))
+    who = Character(id=0, name=command.text("name"), traits=traits)
     vital = vital_trait(who, command.text("hp_trait"))
     calls = [Call("hp", None, Pool.of(HP_DICE_A_DIE * (vital.dice if vital else 2)), "hit points")]
     calls += [
         Call(POOL, None, Pool.of(MAGIC_DICE_A_DIE * each.dice), "magic pool")
         for each in who.best("magic")[:1]
     ]
+    if (POOL, 0) in command.rolls and not who.best("magic"):
+        raise Refusal(
+            "`magic`: no trait is magic, so there is no pool. Make the kind of one magic."
+        )
     draft.dice.announce(*calls)
-    draft.note(
-        f"{who.name}: {listed([f'{each.name} {each.dice}d6' for each in traits]) or 'no traits'}."
-    )
+    scores = [f"{each.name} {each.dice}d6 ({each.kind})" for each in traits]
+    draft.note(f"{who.name}: {listed(scores) or 'no traits'}.")
     if bound and not flaws:
         draft.forbid("A player's character has at least one flaw.", "Name one")
     table: Table = {key: command.text(key) for key in _PLAIN if command.text(key)}
-    table |= {"name": who.name, "traits": describing.plain(who.traits), "flaws": flaws}
-    table |= {"player": bound, "experience": int(bound), "hp_trait": vital.name if vital else ""}
-    table.setdefault("side", "heroes" if bound else "foes")
+    table |= {"name": who.name, "traits": write_traits(traits), "flaws": flaws}
+    table |= {"player": bound, "hp_trait": vital.name if vital else ""}
     roster.read(draft, table)  # any fault is found before the first die
     working = []
     for call, least in zip(calls, (LEAST_HP, LEAST_MAGIC), strict=False):
@@ -105,13 +120,13 @@ def vital_trait(who: Character, word: str = "") -> Trait | None:
     """The trait that keeps a character alive: the one named, or else their best in a fight."""
     if word := word or who.hp_trait:
         return who.trait(pick(word, (trait.name for trait in who.traits), "trait"))
-    return next(iter(who.best("combat", "physical") or who.traits), None)
+    return next(iter(who.best(*ATTACKING) or who.traits), None)
 
 
 def foe(draft: Scene, command: Command) -> None:
     quality = pick(command.text("quality") or "good", QUALITIES, "quality")
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, bound=False)
-    table: Table = {"name": command.text("name"), "traits": describing.plain((trait,))}
+    table: Table = {"name": command.text("name"), "traits": write_traits([trait])}
     table |= {key: command.text(key) for key in ("side", "weapons", "armor") if command.text(key)}
     roster.read(draft, table)
     call = Call("hp", None, Pool.of(HP_DICE_A_DIE * trait.dice), "hit points")
@@ -123,10 +138,13 @@ def category_param(name: str) -> Param:
     return Param(name, Kind.WORD, choices=lambda asking: list(asking.fight.rules.categories))
 
 
-def _slot(slot: str, help: str, kind: str) -> tuple[Param, ...]:
-    return (
-        Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait"),
-        evolve(params.one_of(f"{slot}_kind", TRAIT_KINDS, kind), label=f"{slot.capitalize()} kind"),
+def kind_param(name: str) -> Param:
+    return Param(name, Kind.WORD, "empty: by its name", choices=lambda asking: TRAIT_KINDS)
+
+
+def _slot(slot: str, help: str) -> tuple[Param, ...]:
+    return Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait"), kind_param(
+        f"{slot}_kind"
     )
 
 
@@ -136,7 +154,7 @@ _GEAR = (
 )
 _STORY = ("hooks", "background", "equipment", "sketch")
 _PLAIN = ("concept", "side", "weapons", "armor", *_STORY)
-_SIDE = Param("side", Kind.WORD, "empty: heroes for a player, else foes", rare=True)
+_SIDE = Param("side", Kind.WORD, "empty: the players' for a player, else foes", rare=True)
 _NAME = params.text("", "name")
 ROLLS = (Param("hp", Kind.ROLL), Param(POOL, Kind.ROLL))
 VERBS = (
@@ -148,9 +166,9 @@ VERBS = (
         (
             _NAME,
             Param("concept", Kind.WORD, "who they are, in a line"),
-            *_slot("central", "the trait that sums them up", "combat"),
-            *_slot("second", "a side trait", "other"),
-            *_slot("third", "another side trait", "other"),
+            *_slot("central", "the trait that sums them up"),
+            *_slot("second", "a side trait"),
+            *_slot("third", "another side trait"),
             params.one_of("superior", SLOTS, "central", "the other two are good"),
             Param("flaw", Kind.WORD, "at least one"),
             *_GEAR,

@@ -68,9 +68,9 @@ OPTIONS = (
         choices=traits_of("target"),
     ),
     Param("range", Kind.NUMBER, "metres", hotkeys="r", rare=True),
-    Param("cover", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
-    Param("dark", Kind.NUMBER, "1 or 2 dice, at range", high=10, rare=True),
-    Param("moving", Kind.NUMBER, "1 die for each who moves, at range", high=10, rare=True),
+    Param("cover", Kind.NUMBER, "1 or 2 dice for the defender", high=10, rare=True),
+    Param("dark", Kind.NUMBER, "1 or 2 dice for the defender", high=10, rare=True),
+    Param("moving", Kind.NUMBER, "1 die for each who moves", high=10, rare=True),
     Param("dodge", Kind.FLAG, "the target dodges, at range", rare=True),
     Param(
         "resist",
@@ -100,8 +100,8 @@ OPTIONS = (
     WITH,
 )
 SECTIONS = {
-    "The attacker": "trait actions factor bonus penalty xp with",
+    "The attacker": "trait free actions factor bonus penalty xp with",
     "The defender": "defend guard def_bonus def_penalty def_xp",
-    "At a distance": "range cover dark moving dodge",
+    "The situation": "range cover dark moving dodge",
     "Magic": "resist waive",
 }

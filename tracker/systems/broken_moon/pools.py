@@ -10,7 +10,17 @@ from tracker.core.fight.command import Command
 from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import counted
-from tracker.systems.broken_moon.character import UNTRAINED_DICE, Character, Rules, Scene, Trait
+from tracker.systems.broken_moon import traits
+from tracker.systems.broken_moon.character import (
+    ATTACKING,
+    DODGING,
+    UNTRAINED_DICE,
+    Character,
+    Rules,
+    Scene,
+    Trait,
+    Weapon,
+)
 from tracker.systems.broken_moon.dice import trait_pool
 
 Purpose = Literal["attack", "defense"]
@@ -81,10 +91,26 @@ def named(who: Character, word: str) -> Trait:
     return named(who, pick(word, (each.name for each in who.traits), f"trait of {who.name}"))
 
 
-def defaults(who: Character, role: str) -> list[Trait]:
-    """The trait that the file names, then the best fighting traits, then 2 dice."""
-    first = [named(who, role)] if role else []
-    return [*first, *who.best("combat", "physical"), UNTRAINED]
+def _if_named(who: Character, word: str) -> list[Trait]:
+    return [named(who, word)] if word else []
+
+
+def for_attack(who: Character, weapon: Weapon | None = None) -> list[Trait]:
+    """What an attack rolls, followed by what it falls back on."""
+    first = _if_named(who, weapon.trait if weapon else "")
+    if weapon and weapon.kind == "spell":
+        first += who.best("magic")
+    trained = traits.trained_in(who, weapon) if weapon else []
+    return [*first, *_if_named(who, who.attack), *trained, *who.best(*ATTACKING), UNTRAINED]
+
+
+def for_defense(who: Character) -> list[Trait]:
+    """What a defense rolls, followed by what it falls back on."""
+    return [*_if_named(who, who.defense), *who.best(*DODGING), UNTRAINED]
+
+
+def for_initiative(who: Character) -> Trait:
+    return (*_if_named(who, who.initiative), *who.best(*DODGING), UNTRAINED)[0]
 
 
 def obstacle(
@@ -127,9 +153,11 @@ def insist(
     return Handful.of(trait)
 
 
-def fall_back(draft: Scene, who: Character, role: str, purpose: Purpose) -> tuple[Trait, Handful]:
+def fall_back(
+    draft: Scene, who: Character, choices: list[Trait], purpose: Purpose
+) -> tuple[Trait, Handful]:
     passed_over = []
-    for trait in defaults(who, role):
+    for trait in choices:
         if not (why := _why(draft, who, trait, purpose, NOBODY)):
             break
         passed_over.append(f"{trait.name} {why}")
@@ -138,15 +166,15 @@ def fall_back(draft: Scene, who: Character, role: str, purpose: Purpose) -> tupl
     return trait, handful
 
 
-def spell_trait(draft: Scene, who: Character, word: str) -> Trait:
+def spell_trait(draft: Scene, who: Character, word: str, spell: Weapon | None = None) -> Trait:
     if not who.magic:
         draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`", "day")
     if word:
         return named(who, word)
-    if magic := who.best("magic"):
-        return magic[0]
-    if who.attack:  # a quick foe's `attack = 3` is all the magic that it has
-        return named(who, who.attack)
+    if spell:
+        return for_attack(who, spell)[0]
+    if magic := who.best("magic") or _if_named(who, who.attack):
+        return magic[0]  # a quick foe's `attack = 3` is all the magic that it has
     draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
     return UNTRAINED
 
@@ -166,18 +194,18 @@ def use(
     draft.put(evolve(who, magic=max(0, who.magic - magic), experience_used=used))
 
 
-def _for_initiative(who: Character) -> Handful:
-    handful = Handful.of(defaults(who, who.initiative)[0])
+def _initiative_dice(who: Character) -> Handful:
+    handful = Handful.of(for_initiative(who))
     handful.add_hindrances(who)
     return handful
 
 
 def initiative(who: Character) -> Pool:
-    return _for_initiative(who).pool()
+    return _initiative_dice(who).pool()
 
 
 def call_initiative(draft: Scene, who: Character) -> Pool:
-    handful = _for_initiative(who)
+    handful = _initiative_dice(who)
     used = handful.use_experience(draft, who, draft.command.those("xp").count(who.id))
     use(draft, who, UNTRAINED, "attack", xp=used)
     return handful.pool()

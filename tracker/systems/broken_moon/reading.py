@@ -9,18 +9,15 @@ from attrs import evolve
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.keys import Key, Table
-from tracker.core.refusal import Faults, Refusal, suggest
-from tracker.core.rules.roster import at_most, follow
+from tracker.core.refusal import Refusal, suggest
+from tracker.core.rules.describing import plain
 from tracker.core.text import brief, fold, keyword, one_line
 from tracker.systems import tables
-from tracker.systems.broken_moon import wounds
+from tracker.systems.broken_moon import loot, traits
 from tracker.systems.broken_moon.character import (
     UNARMED,
-    UNTRAINED_DICE,
-    Character,
     Flaw,
     Rules,
-    Scene,
     Trait,
     TraitKind,
     Weapon,
@@ -30,7 +27,8 @@ from tracker.systems.broken_moon.character import (
 QUALITIES = ("average", "good", "superior", "monstrous")
 TRAIT_KINDS: tuple[TraitKind, ...] = get_args(TraitKind)
 WEAPON_KINDS: tuple[WeaponKind, ...] = get_args(WeaponKind)
-ROLES = ("attack", "defense", "initiative")
+DICE = " dice"
+MOST_BARE_INITIATIVE = 6  # a greater number of dice is spelt out, as it could be a total
 
 # A score or a factor, as books print it: 4, 4d, 4d6, 4 dice, x3, or any of those in brackets.
 _SCORE = r"\(? ?[x×]? ?(\d+)(?: ?(?:dice|die|d6|d))? ?\)?"
@@ -89,6 +87,7 @@ RULE_KEYS = (
     Key("categories", keys.rows(_category)),
     Key("improvements", keys.rows(keys.number())),
     Key("training", keys.rows(keys.number(0, 1_000))),
+    Key("trait_words", keys.rows(keys.one_of((*TRAIT_KINDS, traits.RESISTANCE)))),
 )
 
 
@@ -100,7 +99,7 @@ def dice_count(raw: object) -> int:
 def _trait(raw: object) -> Trait:
     if isinstance(raw, str):
         if not (match := _SHORTHAND.fullmatch(keys.prose(raw))):
-            raise Refusal(f'{brief(raw)} has no dice. Write a trait like "Barbarian 4 combat".')
+            raise Refusal(f'{brief(raw)} has no dice. Write a trait like "Barbarian 4".')
         words = map(fold, match[3].split())
         raw = dict(("central", True) if word == "central" else ("kind", word) for word in words)
         raw |= {"name": match[1], "dice": match[2]}
@@ -111,13 +110,19 @@ def _trait(raw: object) -> Trait:
         Key("central", keys.flag),
         Key("sign", keys.prose),
     )
-    return Trait(**keys.require(keys.read_table(raw, known), "name", "dice"))
+    values = keys.require(keys.read_table(raw, known), "name", "dice")
+    return Trait(**values) if "kind" in values else traits.Unsorted(**values)
+
+
+def write_traits(traits: Sequence[Trait]) -> list[Table]:
+    """Each with its kind, even the default one, so that nothing is left to be worked out."""
+    return [{"name": it.name, "dice": it.dice, "kind": it.kind} | plain(it) for it in traits]
 
 
 def _show_traits(traits: Sequence[Trait]) -> str:
     def words(trait: Trait) -> str:
-        plain = f"{trait.name} {trait.dice} {trait.kind}"
-        return f"{plain} central" if trait.central else plain
+        said = f"{trait.name} {trait.dice} {trait.kind}"
+        return f"{said} central" if trait.central else said
 
     return ", ".join(map(words, traits))
 
@@ -198,6 +203,20 @@ def _role(raw: object) -> str:
     return keys.line(raw)
 
 
+def _initiative(raw: object) -> str:
+    """A number keeps its unit, if it was given one, until the whole character has been checked."""
+    role = _role(raw)
+    return role + DICE if role.isdecimal() and "d" in str(raw).casefold() else role
+
+
+def _show_initiative(role: str) -> str:
+    return role + DICE if role.isdecimal() and int(role) > MOST_BARE_INITIATIVE else role
+
+
+def _equipment(raw: object) -> str:
+    return keys.prose(loot.as_text(keys.many(keys.prose)(raw)) if isinstance(raw, list) else raw)
+
+
 SECTIONS = {
     "How they stand": "magic_now serious brawling days_down experience_used",
     "Traits": "traits",
@@ -213,16 +232,24 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
     return (
         Key("attack", _role, role, write=keys.unquoted),
         Key("defense", _role, role, write=keys.unquoted),
-        Key("initiative", _role, role, write=keys.unquoted, rare=True),
+        Key(
+            "initiative",
+            _initiative,
+            role,
+            show=_show_initiative,
+            write=lambda role: keys.unquoted(_show_initiative(role)),
+            rare=True,
+        ),
         Key("weapon", keys.name, "a weapon to use first", attribute=""),
         Key("factor", _factor, "its damage factor", attribute=""),
         Key("armor", lambda raw: _armor(rules, raw), "1, 1d6, leather…"),
         Key(
             "traits",
             keys.many(_trait),
-            "name, dice, kind: Barbarian 4 combat",
+            "Barbarian 4, or with a kind: Sneak 3 physical",
             item="trait",
             show=_show_traits,
+            write=write_traits,
         ),
         Key(
             "weapons",
@@ -232,7 +259,13 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             show=_show_weapons,
             write=lambda weapons: tuple(_portable(rules, each) for each in weapons),
         ),
-        Key("magic", keys.number(), "spells a day", attribute="max_magic"),
+        Key(
+            "magic",
+            keys.number(),
+            "spells a day; empty: rolled, for a magician",
+            attribute="max_magic",
+            implied=lambda who: not who.max_magic and not who.is_magician,
+        ),
         Key(
             "magic_now",
             keys.number(),
@@ -241,9 +274,20 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             present=True,
             implied=lambda who: who.magic == who.max_magic,
         ),
-        Key("resist_magic", keys.number(0, limits.DICE), "dice", rare=True),
+        Key(
+            "resist_magic",
+            keys.number(0, limits.DICE),
+            "dice",
+            rare=True,
+            implied=lambda who: not who.resist_magic and not traits.resistance(rules, who),
+        ),
         Key("vanishes", keys.flag, "a construct: gone at any damage", rare=True),
-        Key("experience", keys.number(), "dice in the pool"),
+        Key(
+            "experience",
+            keys.number(),
+            "dice in the pool; empty: 1 for a player",
+            implied=lambda who: not who.experience and not who.player,
+        ),
         Key("experience_used", keys.number(), "in this game session", present=True, rare=True),
         Key(
             "serious",
@@ -267,83 +311,6 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         Key("flaws", keys.many(_flaw), show=lambda flaws: ", ".join(each.name for each in flaws)),
         Key("hooks", keys.prose, "plot hooks", rare=True),
         Key("background", keys.prose, rare=True),
-        Key("equipment", keys.prose, rare=True),
+        Key("equipment", _equipment, rare=True),
         Key("sketch", keys.prose, "a picture in text", rare=True),
     )
-
-
-def complete(draft: Scene, before: Character, who: Character, values: Table) -> Character:
-    faults = Faults()
-    who = _keep_details(before, who)
-    if "weapon" in values or "factor" in values:
-        who = _wield(draft.rules, who, values)
-    if "magic_now" not in values:
-        who = evolve(who, magic=follow(before.magic, before.max_magic, who.max_magic))
-    at_most("magic_now", who.magic, who.max_magic)
-    if "experience_used" in values:
-        at_most("experience_used", who.experience_used, who.experience)
-    who = evolve(who, experience_used=min(who.experience_used, who.experience))
-    if "hp_now" in values and not {"serious", "brawling"} & values.keys():
-        who = wounds.corrected(who, min(values["hp_now"], who.max_hp))
-    _check_references(who, faults)
-    faults.refuse()
-    return who
-
-
-def _keep_details(before: Character, who: Character) -> Character:
-    """The one-line forms have no room for signs or a weapon's trait, so an edit keeps them."""
-    signs = {
-        each.name: each.sign
-        for each in (*before.traits, *before.flaws)
-        if isinstance(each, Trait | Flaw)
-    }
-    rolled = {each.name: each.trait for each in before.weapons if who.trait(each.trait)}
-    return evolve(
-        who,
-        traits=tuple(evolve(t, sign=t.sign or signs.get(t.name, "")) for t in who.traits),
-        flaws=tuple(evolve(f, sign=f.sign or signs.get(f.name, "")) for f in who.flaws),
-        weapons=tuple(evolve(w, trait=w.trait or rolled.get(w.name, "")) for w in who.weapons),
-    )
-
-
-def _wield(rules: Rules, who: Character, values: Table) -> Character:
-    name = values.get("weapon") or (who.weapons[0].name if who.weapons else "Weapon")
-    given = {"factor": values["factor"]} if "factor" in values else {}
-    others = [each for each in who.weapons if each.name.casefold() != name.casefold()]
-    owned = next((each for each in who.weapons if each not in others), None)
-    first = evolve(owned, **given) if owned else weapon_from(rules, {"name": name} | given)
-    return evolve(who, weapons=(first, *others), last_weapon="")
-
-
-def _check_references(who: Character, faults: Faults) -> None:
-    uses = [(f"`{key}`", getattr(who, key)) for key in (*ROLES, "hp_trait")]
-    uses += [(f"`weapons`: {brief(each.name)}: `trait`", each.trait) for each in who.weapons]
-    for place, name in uses:
-        with faults.at(place):
-            if name == "0" and place != "`defense`":
-                raise Refusal("Only `defense` can be 0, for no roll. Give at least 1 die.")
-            if name and not (name.isascii() and name.isdigit()) and not who.trait(name):
-                known = [trait.name for trait in who.traits]
-                cure = (
-                    suggest(name, known)
-                    if known
-                    else "Add it to `traits`, or give a number of dice."
-                )
-                raise Refusal(f"There is no trait called {brief(name)}. {cure}")
-    for key, items in (("traits", who.traits), ("weapons", who.weapons)):
-        with faults.at(f"`{key}`"):
-            keys.distinct(each.name for each in items)
-
-
-def warnings(who: Character) -> list[str]:
-    found = []
-    attacks = who.attack or (who.weapons and all(it.kind == "spell" for it in who.weapons))
-    if who.traits and not who.best("combat", "physical") and not (attacks and who.defense):
-        found.append(
-            f"no trait is combat or physical, so plain attacks and defenses roll {UNTRAINED_DICE} "
-            "dice. If one should fight, make its `kind` combat, or name it in `attack` and "
-            "`defense`."
-        )
-    if any(weapon.kind == "spell" for weapon in who.weapons) and not who.max_magic:
-        found.append("has a spell but no `magic` pool, so cannot cast it. Give it one.")
-    return found

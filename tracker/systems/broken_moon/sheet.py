@@ -44,10 +44,7 @@ def _wounds(who: Character) -> str:
 
 def _rolls(who: Character) -> str:
     in_hand = next((each for each in who.arsenal if each.name == who.last_weapon), who.arsenal[0])
-    traits = pools.defaults(who, in_hand.trait or who.attack)
-    if in_hand.kind == "spell" and not in_hand.trait:
-        traits = who.best("magic") or traits
-    attack, defense = traits[0].dice, pools.defaults(who, who.defense)[0].dice
+    attack, defense = pools.for_attack(who, in_hand)[0].dice, pools.for_defense(who)[0].dice
     defends = f"{defense}d6 def" if defense else "no defense"
     return defends if who.object else f"{attack}d6 attack, {defends}"
 

@@ -17,6 +17,7 @@ from tracker.core.rules.system import System
 from tracker.systems import tables
 from tracker.systems.broken_moon import (
     attack,
+    completing,
     deeds,
     growth,
     loot,
@@ -28,7 +29,14 @@ from tracker.systems.broken_moon import (
     tips,
     wounds,
 )
-from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Rules, Scene
+from tracker.systems.broken_moon.character import (
+    DODGING,
+    LEAST_HP,
+    ROUNDS_A_MINUTE,
+    Character,
+    Rules,
+    Scene,
+)
 
 if TYPE_CHECKING:
     from tracker.core.rules.ledger import Ledger
@@ -78,7 +86,7 @@ class BrokenMoon(System[Character, Rules]):
         with faults.at():
             super().complete(draft, before, who, values)
         with faults.at():
-            who = reading.complete(draft, before, who, values)
+            who = completing.complete(draft, before, who, values)
         faults.refuse()
         return who
 
@@ -93,14 +101,11 @@ class BrokenMoon(System[Character, Rules]):
     def armor(self, rules: Rules, who: Character) -> Pool:
         return who.armor
 
-    def warnings(self, rules: Rules, who: Character) -> list[str]:
-        return reading.warnings(who)
-
     def initiative(self, rules: Rules, who: Character) -> Pool:
         return pools.initiative(who)
 
     def tie_break(self, rules: Rules, who: Character) -> int:
-        return pools.defaults(who, who.initiative)[0].dice
+        return pools.for_initiative(who).dice
 
     def refresh(self, who: Character) -> Character:
         if not (who.attacked_with or who.defended_with or who.guarding or who.beset_by):
@@ -108,7 +113,7 @@ class BrokenMoon(System[Character, Rules]):
         return evolve(who, attacked_with=(), defended_with=(), guarding=NOBODY, beset_by=())
 
     def defenses(self, who: Character) -> list[Command]:
-        traits = who.best("combat", "physical", "magic") if who.defense != "0" else []
+        traits = who.best(*DODGING, "magic") if who.defense != "0" else []
         return [Command(texts={"defend": trait.name}) for trait in traits]
 
     def ledger(self, fight: Fight[Character, Rules]) -> "type[Ledger] | None":
@@ -128,7 +133,7 @@ class BrokenMoon(System[Character, Rules]):
         return [weapon.name for weapon in who.arsenal if weapon.kind == "spell" and who.magic]
 
     def promote(self, rules: Rules, group: Character) -> tuple[Character, Table]:
-        return evolve(group, count=0, standing=0), {"hp": making.LEAST_HP}
+        return evolve(group, count=0, standing=0), {"hp": LEAST_HP}
 
     def gauges(self, who: Character) -> list[Gauge]:
         return [Gauge("magic", who.magic, who.max_magic)] if who.max_magic else []

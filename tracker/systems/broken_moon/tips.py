@@ -1,38 +1,47 @@
-"""What the attack form points out: a further action, and a better defense."""
+"""What the attack form points out: a free attack, another trait, and a better defense."""
 
 from tracker.core.fight.state import Fight
+from tracker.core.language.binding import YES
+from tracker.core.rules import actions
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip
-from tracker.core.text import counted, listed
-from tracker.systems.broken_moon import pools
-from tracker.systems.broken_moon.character import Character, Rules
+from tracker.core.text import listed
+from tracker.systems.broken_moon import pools, traits
+from tracker.systems.broken_moon.character import DODGING, Character, Rules
 
 
 def on_attack(fight: Fight[Character, Rules], aim: Aim[Character]) -> list[Tip]:
     attacker, target, options = aim.attacker, aim.target, aim.options
     found = []
-    spent = fight.turn == attacker.id and attacker.bodies and not attacker.actions_left
-    if spent and not options.has("actions"):
-        found.append(_further_action(attacker))
+    if not options.has("actions") and actions.is_further(fight, attacker, options):
+        found.append(Tip(actions.FREE, YES, "Make it a free attack, which is no action"))
+    if not options.has("trait"):
+        found += _other_trait(fight.rules, attacker, aim.weapon)
     plain = not any(options.has(key) for key in ("defend", "guard", "range"))
     if plain and target.fighting and not any(who.guarding == target.id for who in fight):
         found += _better_defense(fight.rules, target)
     return found
 
 
-def _further_action(who: Character) -> Tip:
-    actions = who.acted // who.bodies + 1
-    cost = "a penalty die" if actions == 2 else f"{counted(actions - 2, 'die', 'dice')} fewer"
-    return Tip("actions", str(actions), f"No action left. Take {actions} this round, for {cost}")
+def _other_trait(rules: Rules, who: Character, name: str) -> list[Tip]:
+    """Where the sheet leaves open which of two traits goes with a weapon."""
+    weapon = next((each for each in who.arsenal if each.name == name), None)
+    if not weapon or weapon.trait or weapon.kind == "spell" or who.attack:
+        return []
+    choices = pools.for_attack(who, weapon)
+    usual = next(each for each in choices if not pools.obstacle(rules, who, each, "attack"))
+    fitting = traits.trained_in(who, weapon) or who.best("combat")
+    others = [each for each in fitting if each.dice != usual.dice]
+    return [
+        Tip("trait", each.name, f"Or does {each.name} {each.dice}d6 fit? With that")
+        for each in others[:1]
+    ]
 
 
 def _better_defense(rules: Rules, who: Character) -> list[Tip]:
     usual, best = (
-        next(each for each in traits if not pools.obstacle(rules, who, each, "defense"))
-        for traits in (
-            pools.defaults(who, who.defense),
-            [*who.best("combat", "physical", "magic"), pools.UNTRAINED],
-        )
+        next(each for each in choices if not pools.obstacle(rules, who, each, "defense"))
+        for choices in (pools.for_defense(who), [*who.best(*DODGING, "magic"), pools.UNTRAINED])
     )
     # Magic of as many dice is better only against a spell, and then by one penalty die.
     if not best.name or best.dice <= usual.dice:

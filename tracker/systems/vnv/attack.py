@@ -14,6 +14,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Secret, exact
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
+from tracker.core.rules import actions
 from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread
 from tracker.core.text import keyword
 from tracker.core.verbs import attacks, params
@@ -204,7 +205,7 @@ def aim(draft: Scene, aim: Aim[Character]) -> Shot:
 def evade(draft: Scene, command: Command) -> None:
     who = draft[command.who("name")]
     attacks.require_able(draft, who)
-    cost, when = price(draft, who), attacks.timing(draft.fight, who)
+    cost, when = price(draft, who), actions.timing(draft.fight, who)
     pay(draft, who, cost)
     who = draft.put(evolve(draft[who.id], evading=True, acted=who.acted + who.bodies))
     working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"

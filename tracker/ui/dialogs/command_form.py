@@ -15,6 +15,7 @@ from tracker.core.language.phrase import Phrase
 from tracker.core.language.verb import Asking, Kind, Param, Said, Verb
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
+from tracker.core.rules import actions
 from tracker.core.rules.attack import Aim
 from tracker.core.rules.system import Tip, system_of
 from tracker.ui.dialogs.form import Field, Takes, in_sections
@@ -94,6 +95,9 @@ class CommandForm(RollForm):
         except Refusal as refusal:
             self.command, self.preview = NO_COMMAND, engine.Preview(refusal=refusal)
         self._calls = {roll_name(call.slot): call for call in self.preview.calls}
+        if self._verb.aims and (attacker := asking.who(first := self._verb.params[0].name)):
+            when = actions.timing(self.fight, attacker, self.command).strip()
+            fields[first] = evolve(fields[first], hint=[*fields[first].hint, (when, "warn")])
         self._rolled = self.rolled_first() if not self._by_tag() else {}
         rolls = [
             roll_field(
@@ -126,9 +130,8 @@ class CommandForm(RollForm):
             optional = [
                 each for each in everyday if (param := self._verb.param(each.name)) and param.rare
             ]
-            first = [each for each in everyday if each not in optional]
             return [
-                *first,
+                *(each for each in everyday if each not in optional),
                 *rolls,
                 *in_sections(
                     [*optional, *rest],

@@ -1,7 +1,6 @@
 """A verb's parameter, as a field of its form."""
 
 from tracker.core.language.verb import Asking, Kind, Param, Said, Verb
-from tracker.core.verbs import attacks
 from tracker.ui.dialogs.form import Field, Takes, as_text
 from tracker.ui.tags import LEADER
 
@@ -36,8 +35,6 @@ def param_field(verb: Verb, param: Param, asking: Asking, value: Said, tagged: b
     if tagged and not words:
         words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
     hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
-    if verb.aims and param is verb.params[0] and (who := asking.who(param.name)):
-        hint.append((attacks.timing(asking.fight, who).strip(), "warn"))
     if verb.aims and param.name == "target" and (who := asking.who(param.name)) and who.helpless:
         hint = [(" HELPLESS ", "now"), (" ", ""), *hint]
     return Field(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from tracker.core.dice.pool import Called, Roll, read_roll, split_rolls
+from tracker.core.dice.pool import Called, Roll, read_roll, split_rolls, terms_of
 from tracker.core.dice.rolls import Call, Slot
 from tracker.core.fight.combatant import Status
 from tracker.core.fight.command import Command
@@ -62,7 +62,7 @@ class RollForm(Form):
                     self.put(name, between.join(rolls))
                     self.caret, self._begun = len(between.join(rolls[: index + 1])), True
                     raise Refusal(f"{asked}, or press Enter to keep {roll.total}.")
-                doubt = call.pool.doubt(roll.total, summed="+" in total)
+                doubt = call.pool.doubt_of_sum(terms_of(total))
                 if doubt and (name, total) not in self._queried:
                     self._queried.add((name, total))
                     self.go_to(name)

@@ -15,6 +15,7 @@ from tracker.core.dice.rolls import Rehearsal, Roller
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.events import apply
+from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.play import engine
 from tracker.core.refusal import Refusal
@@ -48,8 +49,7 @@ def _attack(fight: Fight) -> Command:
 
 def _played(start: Saved, path: Path | None = None) -> Session:
     """A short fight with each common kind of command."""
-    saved = opening.again(start)
-    saved.history.seed = 1
+    saved = Saved(History(start.history.opening, 1), start.tables, fresh=True)
     fight = saved.history.fight
     session = Session.begin(saved, path) if path else Session(saved, None)
     attack = _attack(fight)
@@ -79,7 +79,10 @@ def keys_name_fields_and_read_back(start: Saved) -> None:
         fight, [describing.describe(fight, who, present=True) for who in fight]
     )
     for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
-        _require(evolve(who, hp_dice="") == again, f"{who.name} is different once written and read")
+        same = evolve(who, hp_dice="", count_dice="", copies=0) == again
+        if who.rolled_keys:  # the file has the value, and not that it was rolled
+            same = describing.describe(fight, who, True) == describing.describe(fight, again, True)
+        _require(same, f"{who.name} is different once written and read")
 
 
 def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
@@ -157,13 +160,17 @@ def every_view_can_be_drawn(start: Saved) -> None:
 
 
 def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:
-    fight, played = start.history.fight, 60
-    *_, found = forecast.run(fight, 200, 1)
+    fight = start.history.fight
+    # A game that vouches for the damage tables is held to that more closely.
+    played, margin = (TRIALS, 0.1) if system_of(fight).tables_hold else (60, 0.25)
+    *_, found = forecast.run(fight, 4 * played, 1)
     ends = [apply(fight, engine.perform(fight, Command("auto"), Random(n))) for n in range(played)]
     for side in found.sides:
-        won = sum(end.sides_standing() == [side] for end in ends) / played
+        won = sum(end.teams_standing() == [side] for end in ends) / played
         told = found.share(found.results.wins[side])
-        _require(abs(won - told) < 0.25, f"{side} win {won:.0%}, and the forecast says {told:.0%}")
+        _require(
+            abs(won - told) < margin, f"{side} win {won:.0%}, and the forecast says {told:.0%}"
+        )
 
 
 CHECKS = (

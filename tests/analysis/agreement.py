@@ -5,6 +5,7 @@ from statistics import mean, pstdev
 
 from tests.effort import EFFORT
 from tracker.analysis import forecast
+from tracker.analysis.lineups import Lineups
 from tracker.core.rules.tactics import Policy
 from tracker.core.rules.turns import MOST_LOST_ROUNDS
 
@@ -18,7 +19,12 @@ def _least_spread(what, expected):
 
 def disagreements(fight, played=PLAYED):
     """Each figure that is more than four standard errors from what the real rules gave."""
-    real = [each for _, each in forecast.played(fight, Policy(fight), played, 1, lambda: None)]
+    real = [
+        each
+        for _, each in forecast.played(
+            Lineups(fight, False, lambda: None), Policy(fight), played, 1
+        )
+    ]
     *_, found = forecast.run(fight, 4_000, 1)
     figures = {"rounds": ([min(each.rounds) for each in real], found.mean_rounds)}
     for name, keys in (

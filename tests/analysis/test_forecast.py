@@ -2,6 +2,7 @@ import pytest
 
 from tests.analysis.agreement import disagreements
 from tests.games import DOCKS, FORD, START, Game
+from tracker.analysis.lineups import Lineups
 from tracker.analysis import fitness, forecast
 from tracker.core.rules.tactics import Policy
 
@@ -85,7 +86,7 @@ def test_a_wave_that_is_due_counts():
 def test_a_standstill_is_a_draw():
     lines = "remove Bo", "remove Rat", "inflict Ada asleep", "inflict Chief asleep"
     fight = Game(FORD, *lines).fight
-    [(_, found)] = forecast.played(fight, Policy(fight), 1, 0, lambda: None)
+    [(_, found)] = forecast.played(Lineups(fight, False, lambda: None), Policy(fight), 1, 0)
     assert not found.wins
 
 

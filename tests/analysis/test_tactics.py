@@ -41,8 +41,8 @@ def test_sharp_acts_twice_against_mooks_whom_it_outclasses():
 @pytest.mark.parametrize(("foe", "spent"), [("hp_now=1", 0), ("hp=90 attack=5", 1)])
 def test_sharp_spends_a_spell_on_a_danger_but_not_on_mop_up(foe, spent):
     lines = "remove Rat", f"set Chief {foe}", "start Bo=16 Ada=12 Chief=9"
-    assert Game(FORD, *lines, "auto rounds=1 tactics=sharp")["Bo"].magic == 3 - spent
-    assert Game(FORD, *lines, "auto rounds=1")["Bo"].magic == 2
+    assert Game(FORD, *lines, "auto rounds=1")["Bo"].magic == 3 - spent  # a player is sharp
+    assert Game(FORD, *lines, "set Bo tactics=random", "auto rounds=1")["Bo"].magic == 2
 
 
 def test_a_combatants_own_tactics_hold_unless_the_command_gives_others():

@@ -39,7 +39,7 @@ def test_a_blast_costs_one_point_and_each_member_defends():
 
 def test_auto_plays_to_the_end_in_one_step():
     game = Game(FORD, "auto")
-    assert len(game.fight.sides_standing()) == 1
+    assert len(game.fight.teams_standing()) == 1
     assert game.do("undo").fight.round == 0
 
 

@@ -97,8 +97,8 @@ def test_a_fault_names_its_place_and_cure(text, words):
 
 
 def test_two_sides_that_look_alike_get_a_warning():
-    [warning] = read(FORD.replace('"heroes"', '"hero"', 1)).warnings
-    assert '"hero" and "heroes"' in warning
+    [warning] = read(FORD + '[[combatant]]\nname = "Cy"\nhp = 9\nside = "heores"').warnings
+    assert '"heroes" and "heores"' in warning
 
 
 def test_a_misspelt_key_does_not_hide_the_faults_behind_it():

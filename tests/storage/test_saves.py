@@ -147,7 +147,7 @@ def test_a_save_with_any_line_spoiled_opens_or_is_refused(data, junk):
 
 
 def test_a_newer_format_says_so(save):
-    edit(save, "format = 2", "format = 3")
+    edit(save, "format = 3", "format = 4")
     with pytest.raises(Refusal, match="newer version"):
         Session.resume(save)
 

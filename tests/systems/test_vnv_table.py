@@ -112,7 +112,7 @@ def test_a_power_takes_effect_and_stops():
     ace = game.do('set Ace powers="Cape, titan muscle, Granite Skin, Sunfire, Skyborne"')["Ace"]
     assert 18 <= ace.strength <= 33 and (ace.armor, ace.weight, ace.agility) == (4, 400, 22)
     assert (ace.defenses, ace.weapons[-1].name) == (("armor", "flight"), "Sunfire")
-    assert derived.of(game.fight.rules, ace)["move"] == ace.strength + 18 + 22 + 60
+    assert derived.of(game.fight.rules, ace)["move"] == ace.strength + 18 + 22
     assert game.do("spend Ace on=Sky")["Ace"].power == ace.power - 1
     game.refuses("spend Ace 900", "costs 900 Power")
     assert game.do("undo", "set Ace powers=Cape")["Ace"] == plain

@@ -261,7 +261,7 @@ async def test_the_forecast_fills_in_and_states_its_assumptions():
             "Goes down",
             "on average",
             "20,000 fights",
-            "random standing enemy",
+            "players are sharp",
         ):
             assert words in gm.text
 

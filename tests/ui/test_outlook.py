@@ -116,7 +116,7 @@ async def test_numbered_copies_are_tuned_by_their_number(copies):
     assert len(game.fight.find_all("Thug*")) == count and 2 < count < 9
 
 
-async def test_quick_resolve_offers_careful_heroes_and_shows_what_is_at_stake():
+async def test_quick_resolve_shows_what_is_at_stake():
     game = ford()
     async with seated(game) as gm:
         await gm.press("A")
@@ -124,4 +124,4 @@ async def test_quick_resolve_offers_careful_heroes_and_shows_what_is_at_stake():
         assert re.search(r"To the end: heroes win \d+%; \w+ goes down", gm.text)
         await gm.press("enter")
         await gm.finish_work()
-    assert "heroes=sharp" in game.history.step(2).line
+    assert game.history.step(2).line == "auto until=end"

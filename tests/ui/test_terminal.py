@@ -228,7 +228,7 @@ def test_a_form_that_has_scrolled_leaves_nothing_painted_behind():
 
 def test_a_question_that_takes_a_forms_place_leaves_the_log_whole(tmp_path):
     (path := tmp_path / "rout.toml").write_text(
-        '[[combatant]]\nname = "Ada"\nside = "party"\nhp = 30\nattack = 8\ninitiative = 20\n'
+        '[[combatant]]\nname = "Ada"\nside = "party"\nhp = 30\nattack = 8\ninitiative = "20d6"\n'
         '[[combatant]]\nname = "Raider"\ncount = 12\nbreaks_at = 11\ninitiative = 1\n'
     )
     with Terminal(*TRACKER, path, size=(200, 55)) as terminal:

@@ -43,13 +43,32 @@ async def test_a_check_shows_what_it_understood():
         assert "Chief opposing roll" in seat.text
 
 
-async def test_the_attack_form_offers_a_further_action():
+async def test_the_attack_form_says_that_it_is_a_second_action_and_one_key_makes_it_free():
     game = ford("attack Ada Chief roll=5 defense=9")
     async with seated(game) as seat:
         await seat.press("a")
-        assert "No action left. Take 2 this round" in seat.text
-        await seat.press("'#'")
-        assert "5d6, keep worst 4" in seat.text
+        assert "(a second action)" in seat.text and "5d6, keep worst 4" in seat.text
+        assert "F Make it a free attack" in seat.text
+        await seat.press("F")
+        assert "(free)" in seat.text and "keep worst" not in seat.text
+        await seat.press("5 enter")
+    assert (game["Ada"].actions, game["Ada"].acted, game.history.cursor) == (1, 1, 3)
+
+
+async def test_the_attack_form_asks_when_two_traits_could_fit_a_weapon():
+    game = ford('set Ada traits="Sneak 4 physical, Slinger 3 combat"')
+    async with seated(game) as seat:
+        await seat.press("a")
+        assert "4d6 · Sneak" in seat.text and "t Or does Slinger 3d6 fit?" in seat.text
+        await seat.press("t")
+        assert "3d6 · Slinger" in seat.text
+
+
+async def test_a_top_off_die_of_17_is_queried():
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press("a 24 enter 17 enter")
+        assert "A top-off die cannot show 17" in seat.text and game.history.cursor == 1
 
 
 async def test_the_attack_form_shows_a_better_defense_and_its_price():

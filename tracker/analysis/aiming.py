@@ -38,7 +38,7 @@ class Aiming:
         for column in np.flatnonzero(asked).tolist():
             for row, target in enumerate(those):
                 self._ledger.pulse()
-                if self._turncoats or target.side != those[column].side:
+                if self._turncoats or self._policy.teams.hostile(target.side, those[column].side):
                     found[row, column] = answer(those[column], target)
         return found
 
@@ -50,8 +50,8 @@ class Aiming:
         if self._sharp.any():
             rows = cells // field.count
             effort = effort * self._slope.take(rows, axis=1) + self._base.take(rows, axis=1)
-        sides = field.side.take(fights, axis=1) if self._turncoats else field.side[:, :1]
-        enemies = sides != at(field.side, cells)
+        teams = field.team.take(fights, axis=1) if self._turncoats else field.team[:, :1]
+        enemies = teams != at(field.team, cells)
         enemies &= field.up.take(fights, axis=1, mode="clip")
         return _least(effort, enemies)
 

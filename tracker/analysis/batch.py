@@ -1,19 +1,20 @@
 """Quick-resolve over arrays: thousands of fights at once, turn by turn."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
 from tracker.analysis.aiming import Aiming
-from tracker.analysis.field import Field, sides_of
+from tracker.analysis.field import Field, teams_of
+from tracker.analysis.lineups import Lineups
 from tracker.analysis.lingering import Lingering
 from tracker.analysis.orders import Orders, Turn
 from tracker.analysis.stances import Stances, reserve_of
 from tracker.analysis.swings import Swings
 from tracker.core.fight.combatant import Combatant, Status
-from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import Teams
 from tracker.core.forecast_results import Results
 from tracker.core.rules import turns
 from tracker.core.rules.autoplay import MOST_ROUNDS
@@ -27,19 +28,20 @@ WORTH_SHRINKING = 0.8
 FIRST_BATCH = 1_100  # gives a chance to within 3 points
 
 
-def takes_part(who: Combatant) -> bool:
+def takes_part(teams: Teams, who: Combatant) -> bool:
     may_wake = who.status is Status.UNCONSCIOUS and who.takes_turns and not who.hazard
-    return who.contends or may_wake
+    return teams.contends(who) or (may_wake and bool(teams.of(who.side)))
 
 
 class Batches:
-    def __init__(
-        self, fight: Fight, kind: type[Ledger], policy: Policy, seed: int, pulse: Callable[[], None]
-    ) -> None:
-        self._fight, self._policy = fight, policy
+    def __init__(self, lineups: Lineups, kind: type[Ledger], policy: Policy, seed: int) -> None:
+        self._lineups, self._fight, self._policy = lineups, lineups.fullest, policy
         random = np.random.Generator(np.random.SFC64(seed % 2**64))
-        those = [who for who in fight if takes_part(who)]
-        self._ledger = ledger = kind(fight, those, random, pulse)
+        those = [who for who in self._fight if takes_part(policy.teams, who)]
+        variants = lineups.variants(those)
+        self._ledger = ledger = kind(self._fight, those, variants, random, policy.pulse)
+        self._life = ledger.by_variant(lambda who: who.life)
+        self._reserve = ledger.by_variant(partial(reserve_of, self._fight))
         self._stances = Stances(ledger, policy)
         self._orders = Orders(ledger)
         self._lingering = Lingering(ledger, self._orders)
@@ -49,7 +51,7 @@ class Batches:
     def run(self, fights: int) -> Iterator[tuple[int, Results]]:
         """A long run begins with a small batch, so that a first estimate comes soon."""
         cells = CELLS_A_BATCH if fights > LONG_RUN else CELLS_A_BATCH // 8
-        most = max(50, cells // (self._ledger.height * len(sides_of(self._ledger))))
+        most = max(50, cells // (self._ledger.height * len(teams_of(self._ledger))))
         size = FIRST_BATCH if fights > 5 * FIRST_BATCH else fights
         while fights:
             count = min(size, most, fights)
@@ -57,13 +59,15 @@ class Batches:
             fights, size = fights - count, size * 20
 
     def _batch(self, count: int) -> Results:
-        self._field = field = Field(self._ledger, self._stances, count)
+        lineup = self._lineups.draw(count, self._ledger.random)
+        self._field = field = Field(self._ledger, self._stances, *lineup)
         self._open, swings = (
             np.ones(count, bool),
             Swings(field, self._policy, self._aiming),
         )
         self._lingering.batch_begins()
-        out = [who.id for who in self._fight if not who.bodies and not takes_part(who)]
+        teams = self._policy.teams
+        out = [who.id for who in self._fight if not who.bodies and not takes_part(teams, who)]
         results = Results(down=Counter(dict.fromkeys(out, count)))
         orders, first = self._orders, max(1, self._fight.round)
         order = orders.roll(count) if orders.carries_over else None
@@ -90,8 +94,6 @@ class Batches:
                 swings.keep(going)
                 kept, self._open = [], self._open[going]
                 order = None if order is None else order.take(going, axis=1)
-            if under_way:
-                self._lingering.round_ends(field)
         return results
 
     def _begin_round(self, number: int) -> None:
@@ -108,23 +110,24 @@ class Batches:
         """Count the fights that ended in this round, and clear them."""
         field, ledger = self._field, self._ledger
         standing = field.standing(field.choices)
-        sides = standing.sum(axis=0)
-        over = (sides < 2) | drawn | (played == MOST_ROUNDS)
+        teams = standing.sum(axis=0)
+        over = (teams < 2) | drawn | (played == MOST_ROUNDS)
         if not (ended := (over & self._open).nonzero()[0]).size:
             return
-        wins = (standing.take(ended, axis=1) & (sides[ended] == 1)).sum(axis=1).tolist()
-        results.wins.update(dict(zip(field.sides, wins, strict=True)))
+        wins = (standing.take(ended, axis=1) & (teams[ended] == 1)).sum(axis=1).tolist()
+        results.wins.update(dict(zip(field.teams, wins, strict=True)))
         results.rounds[played] += ended.size
         if ledger.keeps_reserve:
             reserve = ledger.reserve(ended)
         else:
             stances = field.stance.take(ended, axis=1)
             reserve = self._stances.ask(stances, "reserve", partial(reserve_of, self._fight))
-        had = ledger.column(lambda who: who.life)[:, None]
+        variant, present = ledger.variant.take(ended, axis=1), field.present.take(ended, axis=1)
+        had = self._life[variant]
         for tally, counts in (
-            (results.down, ~field.up.take(ended, axis=1) & ~field.due[:, None]),
+            (results.down, ~field.up.take(ended, axis=1) & ~field.due[:, None] & present),
             (results.lost, had - ledger.life.take(ended, axis=1).clip(0, had)),
-            (results.spent, ledger.column(partial(reserve_of, self._fight))[:, None] - reserve),
+            (results.spent, self._reserve[variant] - reserve),
         ):
             ids = (who.id for who in ledger.those)
             tally.update(dict(zip(ids, counts.sum(axis=1).tolist(), strict=True)))

@@ -1,4 +1,4 @@
-"""Who stands, in what stance and on which side, in each of a batch of fights."""
+"""Who stands, in what stance and in which team, in each of a batch of fights."""
 
 from collections.abc import Callable
 
@@ -11,43 +11,49 @@ from tracker.core.rules.ledger import Bools, Counts, Ints, Ledger, at, everywher
 
 
 class Field:
-    """Each side has a list of its standing enemies, so that one can be drawn in a single step."""
+    """Each team has a list of its standing enemies, so that one can be drawn in a single step."""
 
-    def __init__(self, ledger: Ledger, stances: Stances, count: int) -> None:
-        self.ledger, self.stances, self.count = ledger, stances, count
-        those = ledger.those
-        self.sides = sides_of(ledger)
+    def __init__(self, ledger: Ledger, stances: Stances, variant: Ints, present: Bools) -> None:
+        """Both arrays have a row for each combatant, and a column for each fight."""
+        count: int = variant.shape[1]
+        self.ledger, self.stances, self.count, self.present = ledger, stances, count, present
+        those, self._team_of = ledger.those, ledger.fight.teams.of
+        self.teams = teams_of(ledger)
         conditions = [each for who in those for each in who.conditions]
         self.has_sleepers = any(each.wakes for each in conditions)
         self._holds = [each for each in conditions if each.holds and each.source]
         self.is_steady = not self.has_sleepers and not self._holds
         self._has_morale = any(who.breaks_at for who in those)
         self._ids = ledger.column(lambda who: who.id)
-        ledger.begin(count)
-        self.stance = everywhere(stances.first, count)
-        self._first_side = ledger.column(lambda who: self.sides.index(who.side))
-        self.side = everywhere(self._first_side.astype(np.int16), count)
-        self.up: Bools = everywhere(ledger.column(lambda who: who.fighting) > 0, count)
+        ledger.begin(variant)
+        self.stance = stances.first[variant]
+        self._first_team = ledger.column(self._team_number)
+        self.team = everywhere(self._first_team.astype(np.int16), count)
+        self.up: Bools = everywhere(ledger.column(lambda who: who.fighting) > 0, count) & present
         self.due: Bools = ledger.column(lambda who: who.due) > 0
-        self.gone: Bools = np.zeros_like(self.up)
-        self.enemies = np.zeros((len(those), len(self.sides), count), np.int16)
-        self._place = np.zeros_like(self.enemies)  # of each row, in each side's list
-        self.choices: Counts = np.zeros((len(self.sides), count), np.int32)
+        self.gone: Bools = ~present
+        self.enemies = np.zeros((len(those), len(self.teams), count), np.int16)
+        self._place = np.zeros_like(self.enemies)  # of each row, in each team's list
+        self.choices: Counts = np.zeros((len(self.teams), count), np.int32)
         self._line_up(np.arange(count))
+
+    def _team_number(self, who: Combatant) -> int:
+        return self.teams.index(self._team_of(who.side))
 
     def keep(self, going: Ints) -> None:
         self.ledger.keep(going)
+        self.present = self.present.take(going, axis=1)
         self.count = going.size
-        self.stance, self.side = self.stance.take(going, axis=1), self.side.take(going, axis=1)
+        self.stance, self.team = self.stance.take(going, axis=1), self.team.take(going, axis=1)
         self.choices = self.choices.take(going, axis=1)
         self.up, self.gone = self.up.take(going, axis=1), self.gone.take(going, axis=1)
         self.enemies, self._place = self.enemies.take(going, 2), self._place.take(going, 2)
 
     def _line_up(self, fights: Ints) -> None:
-        up, side = self.up.take(fights, axis=1), self.side.take(fights, axis=1)
+        up, team = self.up.take(fights, axis=1), self.team.take(fights, axis=1)
         rows = np.arange(len(up))[:, None]
-        for each in range(len(self.sides)):
-            theirs = up & (side != each)
+        for each in range(len(self.teams)):
+            theirs = up & (team != each)
             before = theirs.cumsum(axis=0)
             # The others fill the list from its far end.
             place = np.where(theirs, before - 1, len(up) - 1 - rows + before)
@@ -56,17 +62,17 @@ class Field:
             self.choices[each, fights] = before[-1]
 
     def lists(self, cells: Ints, fights: Ints) -> Ints:
-        """Their side's place in `choices`."""
-        found: Ints = at(self.side, cells).astype(np.intp)
+        """Their team's place in `choices`."""
+        found: Ints = at(self.team, cells).astype(np.intp)
         found *= self.count
         found += fights
         return found
 
     def standing(self, choices: Counts) -> Bools:
-        """Whether each side has yet to be beaten, in the fights that have these `choices`."""
-        # Whoever is up is in the list of every side but their own.
-        found: Bools = choices * (len(self.sides) - 1) < choices.sum(axis=0, dtype=np.int32)
-        found[self._first_side[self.due]] = True
+        """Whether each team has yet to be beaten, in the fights that have these `choices`."""
+        # Whoever is up is in the list of every team but their own.
+        found: Bools = choices * (len(self.teams) - 1) < choices.sum(axis=0, dtype=np.int32)
+        found[self._first_team[self.due]] = True
         return found
 
     def contested(self, fights: Ints) -> Bools:
@@ -112,24 +118,24 @@ class Field:
         if not cells.size:
             return
         rows = cells // self.count
-        self.move_to_bands(cells, rows)
+        self.move_to_bands(cells)
         gone = ~self.ledger.is_up(cells, rows)
         if self._has_morale:
-            broken = ~gone & self.ledger.has_broken(cells, rows)
+            broken = ~gone & self.ledger.has_broken(cells)
             self.gone.ravel()[cells[broken]] = True
             gone |= broken
         if (fallen := gone.nonzero()[0]).size:
             self._drop(cells[fallen], rows[fallen])
 
-    def move_to_bands(self, cells: Ints, rows: Ints) -> None:
-        bands = self.ledger.band(cells, rows)
+    def move_to_bands(self, cells: Ints) -> None:
+        bands = self.ledger.band(cells)
         self.stance.ravel()[cells] = self.stances.in_bands(at(self.stance, cells), bands)
 
     def _drop(self, cells: Ints, rows: Ints) -> None:
         self.up.ravel()[cells] = False
         fights, step = cells - rows * self.count, self.choices.size
         lists = self.lists(cells, fights)
-        for _ in self.sides[1:]:
+        for _ in self.teams[1:]:
             # The last in the list takes their place.
             lists += self.count
             lists -= (lists >= step) * step
@@ -160,9 +166,9 @@ class Field:
         """A change in their conditions, which may send someone back to their own side."""
         stances = self.stances.changed(at(self.stance, cells), what, to)
         self.stance.ravel()[cells] = stances
-        side = self.stances.ask(stances, "side", lambda who: self.sides.index(who.side))
-        if (turned := side != at(self.side, cells)).any():
-            self.side.ravel()[cells] = side
+        team = self.stances.ask(stances, "team", self._team_number)
+        if (turned := team != at(self.team, cells)).any():
+            self.team.ravel()[cells] = team
             self._line_up(np.unique(cells[turned] % self.count))
 
     def declare(self, cells: Ints, actions: Callable[[Combatant], int]) -> None:
@@ -174,10 +180,10 @@ class Field:
         )
 
 
-def sides_of(ledger: Ledger) -> list[str]:
+def teams_of(ledger: Ledger) -> list[str]:
     named = (
         side
         for who in ledger.those
         for side in (who.side, who.home_side, *(it.side for it in who.conditions if it.side))
     )
-    return list(dict.fromkeys(named))
+    return list(dict.fromkeys(map(ledger.fight.teams.of, named)))

@@ -1,150 +1,108 @@
-"""Whether damage tables can stand for the real rules in a fight.
+"""Whether the forecast's arrays can stand for the real rules in a fight.
 
-The bundled games say so themselves, and a test holds them to it. Any other is put on trial.
+They take only what they are known to model. A new field of a combatant or a condition, or a new
+rule of a game, sends any fight that uses it to the real rules until it is listed as known.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
-from copy import copy
 from itertools import islice, product
-from random import Random
 
-from attrs import evolve
+from attrs import AttrsInstance, fields
 
 from tracker.analysis.batch import takes_part
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft, scratch
+from tracker.core.fight.draft import scratch
 from tracker.core.fight.order import TurnOrder
 from tracker.core.fight.state import Fight
-from tracker.core.refusal import Refusal, RuleRefusal
-from tracker.core.rules import autoplay, effects, turns
-from tracker.core.rules.attack import Aim, Attack, toughness
+from tracker.core.fight.teams import Teams
+from tracker.core.refusal import Refusal
+from tracker.core.rules.attack import Aim
 from tracker.core.rules.ledger import Ledger
 from tracker.core.rules.system import System, is_bundled, system_of
 from tracker.core.rules.tactics import Policy
-from tracker.core.verbs import attacks
 
+# What a game may do between attacks, which the plain ledger knows nothing of.
 HOOKS = ("turn_begins", "turn_ends", "between_rounds", "take_damage", "heal")
-STRIKES_TRIED = 120
 
-
-class _Verdict(Exception):
-    def __init__(self, fits: bool) -> None:
-        self.fits = fits
+FIGHT_FIELDS = frozenset(
+    """system rules house_rules tables title combatants sides round turn phase order cut_off
+    finished departed former_names""".split()  # noqa: SIM905
+)
+COMBATANT_FIELDS = frozenset(
+    """id name side status hp max_hp extra_hp standing count conditions player object hazard
+    hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
+    known_as turns_used holding braced actions acted last_weapon last_target dealt taken best_blow
+    best_blow_on fell ran""".split()  # noqa: SIM905
+)
+CONDITION_FIELDS = frozenset(
+    """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home
+    holds wakes secret source""".split()  # noqa: SIM905
+)
 
 
 def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
     """None, if the fight has to be played through the real rules."""
-    system = system_of(fight)
-    for who in filter(takes_part, fight):
-        policy.pulse()
-        if _is_beyond_ledgers(who) or _inflicts(fight, who):
+    system, teams = system_of(fight), policy.teams
+    if is_bundled(system):
+        ledger = system.ledger(fight)
+        if not ledger or fight.tables.keys() - {"effects"} - ledger.known_rules:
             return None
-    return system.ledger(fight) if is_bundled(system) or _passes_trial(fight, policy) else None
+        known = COMBATANT_FIELDS | ledger.known_fields
+    elif _vouches_for_tables(system):
+        own = {it.name for it in fields(system.combatant)} - {it.name for it in fields(Combatant)}
+        ledger, known = Ledger, COMBATANT_FIELDS | own
+    else:
+        return None
+    if not _uses_only(fight, FIGHT_FIELDS):
+        return None
+    for who in fight:
+        policy.pulse()
+        if not _uses_only(who, known) or not _conditions_fit(fight, teams, who):
+            return None
+        if takes_part(teams, who) and (_is_beyond_ledgers(who) or _inflicts(fight, teams, who)):
+            return None
+    return ledger
+
+
+def _vouches_for_tables(system: System[Combatant, object]) -> bool:
+    """A game from another package must say so, and do nothing that plainly belies it."""
+    hooked = any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS)
+    return system.tables_hold and not hooked and type(system.turn_order) is TurnOrder
+
+
+def _uses_only(value: AttrsInstance, known: Collection[str]) -> bool:
+    """Whether every other field is at its default."""
+    others = (each for each in fields(type(value)) if each.name not in known)
+    return all(getattr(value, each.name) == each.default for each in others)
+
+
+def _conditions_fit(fight: Fight, teams: Teams, who: Combatant) -> bool:
+    """The arrays have no row for a neutral, and no step at which a held turn ends."""
+    for each in who.conditions:
+        holder = fight.combatants.get(each.source) if each.holds else None
+        sides = (who.side, each.side, each.home, holder.side if holder else "")
+        neutral = any(side and not teams.of(side) for side in sides)
+        if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and (neutral or who.holding)):
+            return False
+    return True
 
 
 def _is_beyond_ledgers(who: Combatant) -> bool:
     """A ledger counts extra hit points with the others, and has one fixed breaking point."""
     healing = any(each.heal.highest for each in who.conditions)
-    shaken = who.breaks_at >= who.life
+    shaken = who.breaks_at >= (1 if who.hp_dice or who.count_dice else who.life)
     return bool(who.extra_hp and (healing or who.breaks_at)) or (healing and shaken)
 
 
-def _inflicts(fight: Fight, who: Combatant) -> bool:
+def _inflicts(fight: Fight, teams: Teams, who: Combatant) -> bool:
     """Whether an attack of theirs, that quick-resolve might make, leaves an effect."""
     draft = scratch(fight, Command(force=True))
-    for target, weapon in product(
-        islice((it for it in fight if it.side != who.side), 1), fight.system.weapons(who)
-    ):
+    enemies = (it for it in fight if it.bodies and teams.hostile(it.side, who.side))
+    for target, weapon in product(islice(enemies, 1), fight.system.weapons(who)):
         with suppress(Refusal):
             plan = system_of(fight).aim(draft, Aim(who, target, weapon))
             if plan.effect and not plan.harmless:
                 return True
     return False
-
-
-def _passes_trial(fight: Fight, policy: Policy) -> bool:
-    """The game does nothing between attacks, and real attacks go as the tables would have them."""
-    system = system_of(fight)
-    if type(system.turn_order) is not TurnOrder:
-        return False
-    if any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS):
-        return False
-    trial = _Trial(fight, policy)
-    try:
-        for _ in range(STRIKES_TRIED):
-            if not trial.play():
-                break
-    except _Verdict as verdict:
-        return verdict.fits
-    return True
-
-
-class _Trial:
-    """Real fights, with each attack made again between stances, on the same dice."""
-
-    def __init__(self, fight: Fight, policy: Policy) -> None:
-        self._fight, self._policy, self._random, self._strikes = fight, policy, Random(0), 0
-
-    def play(self) -> bool:
-        """Whether anyone attacked."""
-        before, self._round = self._strikes, self._fight.round
-        self._draft = Draft(self._fight, Roller(self._random, pulse=self._policy.pulse))
-        self._stances = {who.id: who.as_sheet() for who in self._fight}
-        autoplay.play(self._draft, self._policy, self._strike)
-        return self._strikes > before
-
-    def _strike(self, plan: Attack) -> None:
-        draft, target = self._draft, plan.aim.target
-        if draft.fight.round != self._round:
-            self._round = draft.fight.round
-            self._stances = {
-                who: turns.refreshed(draft.fight, it) for who, it in self._stances.items()
-            }
-        expected = self._between_stances(plan.aim)
-        lives = {who.id: _life(who) for who in draft.fight}
-        blow = attacks.strike(draft, plan)
-        hurt = draft.system.hurt(draft.rules, target, blow.damage)
-        lives[target.id] = _life(hurt)
-        plain = (
-            target.count or hurt.hp + hurt.extra_hp == toughness(draft.fight, target) - blow.damage
-        )
-        after = {who.id: _life(who) for who in draft.fight}
-        if not plain or after != lives or expected != (blow.damage, *_pools(plan)):
-            raise _Verdict(False)
-        effects.after_blow(draft, target)
-        self._strikes += 1
-        if self._strikes == STRIKES_TRIED:
-            raise _Verdict(True)
-
-    def _between_stances(self, aim: Aim) -> tuple[object, ...]:
-        one, other = (
-            evolve(
-                self._stances[who.id],
-                status=who.status,
-                conditions=who.conditions,
-                side=who.side,
-                acted=0,
-            )
-            for who in (aim.attacker, aim.target)
-        )
-        pair = evolve(self._fight, combatants={one.id: one, other.id: other})
-        draft: Draft = Draft(pair, Roller(copy(self._random)))
-        try:
-            plan = system_of(pair).aim(draft, evolve(aim, attacker=one, target=other))
-        except RuleRefusal:
-            return ()
-        plan.commit(draft)
-        self._stances |= {who.id: who for who in draft.fight}
-        return plan.resolve(draft).damage, *_pools(plan)
-
-
-def _life(who: Combatant) -> tuple[object, ...]:
-    """What the tables take only damage to change."""
-    return who.life, who.status, who.conditions, who.side
-
-
-def _pools(plan: Attack) -> list[Pool]:
-    return [call.pool for call in plan.calls]

@@ -5,15 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from random import Random
 
 from attrs import evolve
 
-from tracker.analysis.batch import Batches
+from tracker.analysis.batch import Batches, takes_part
 from tracker.analysis.fitness import ledger_for
+from tracker.analysis.lineups import Lineups
 from tracker.analysis.stances import reserve_of
 from tracker.core.dice.rolls import Roller
-from tracker.core.fight.combatant import RANDOM, SHARP, Combatant, Status
+from tracker.core.fight.combatant import RANDOM, SHARP, Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, scratch
 from tracker.core.fight.state import Fight
@@ -37,31 +39,29 @@ def run(
     pulse: Pause = lambda: None,
     seconds: float = 1,
     tactics: Chosen | None = None,
+    anew: bool = False,
 ) -> Iterator[Forecast]:
     """Yield the forecast so far after each batch. `pulse` is called often, and may raise.
 
-    With no number of fights, it plays as many as take about so many seconds.
+    With no number of fights, it plays as many as take about so many seconds. With `anew`, the
+    fight stands for an encounter file, and each simulated fight rolls the file's dice again.
     """
-    sides = list(
-        dict.fromkeys(
-            side
-            for who in fight
-            if (who.takes_turns or who.due) and not who.hazard
-            for side in (who.side, who.home_side)
-        )
-    )
-    started, policy = time.perf_counter(), Policy(fight, tactics, pulse)
-    ledger = ledger_for(fight, policy) if fight.contested() else None
-    quick = ledger or not fight.contested()
-    fights = fights or max(1, int(seconds * (USUAL_FROM_TABLES if quick else USUAL_PLAYED)))
+    those = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
+    teams = map(fight.teams.of, (side for who in those for side in (who.side, who.home_side)))
+    sides = list(dict.fromkeys(filter(None, teams)))
+    started, lineups = time.perf_counter(), Lineups(fight, anew and not fight.round, pulse)
+    policy, contested = Policy(lineups.fullest, tactics, pulse), fight.contested()
+    ledger = ledger_for(lineups.fullest, policy) if contested and lineups.are_few() else None
+    usual = USUAL_FROM_TABLES if ledger or not contested else USUAL_PLAYED
+    fights = fights or max(1, int(seconds * usual))
     forecast = Forecast(sides, fights)
     batches: Iterator[tuple[int, Results]]
-    if not fight.contested():
+    if not contested:
         batches = iter([(fights, _result(fight, fight, fights))])
     elif ledger:
-        batches = Batches(fight, ledger, policy, seed, pulse).run(fights)
+        batches = Batches(lineups, ledger, policy, seed).run(fights)
     else:
-        batches = played(fight, policy, fights, seed, pulse)
+        batches = played(lineups, policy, fights, seed)
     for count, results in batches:
         forecast = Forecast(
             sides,
@@ -80,22 +80,23 @@ def with_range(
     pulse: Pause = lambda: None,
     seconds: float = 1,
     tactics: Chosen | None = None,
+    anew: bool = False,
 ) -> Iterator[Forecast]:
     """As `run`; and then how the players' side would do if it were careless, and if sharp."""
-    for found in run(fight, fights, seed, pulse, seconds, tactics):
+    for found in run(fight, fights, seed, pulse, seconds, tactics, anew):
         yield found
-    side, policy, chances = fight.players_side(), Policy(fight, tactics), {}
+    side, policy, chances = fight.teams.players, Policy(fight, tactics), {}
     for tactic in (RANDOM, SHARP):
         other = found
         if any(policy.tactic(who) != tactic for who in fight if who.home_side == side):
             chosen = {**(tactics or {}), side: tactic}
-            *_, other = run(fight, None, seed, pulse, min(seconds, 0.25), chosen)
+            *_, other = run(fight, None, seed, pulse, min(seconds, 0.25), chosen, anew)
         chances[tactic] = other.win(side)
     yield evolve(found, by_tactic=chances)
 
 
 def _result(start: Fight, end: Fight, times: int = 1) -> Results:
-    winners = [] if end.contested() else end.sides_standing()
+    winners = [] if end.contested() else end.teams_standing()
     rounds = 0 if end is start else end.round - max(0, start.round - 1)
     pairs = [(who, end[who.id]) for who in start if who.id in end.combatants]
     return Results(
@@ -108,31 +109,33 @@ def _result(start: Fight, end: Fight, times: int = 1) -> Results:
 
 
 def played(
-    fight: Fight, policy: Policy, fights: int, seed: int, pulse: Pause
+    lineups: Lineups, policy: Policy, fights: int, seed: int
 ) -> Iterator[tuple[int, Results]]:
     """One fight at a time through the real rules, for a fight that damage tables cannot hold."""
     random = Random(f"{seed}/forecast")
     known: dict[tuple[int, ...], bool] = {}
 
     def hopeless(now: Fight) -> bool:
-        left = [who for who in now if who.contends or who.status is Status.UNCONSCIOUS]
+        left = [who for who in now if takes_part(policy.teams, who)]
         if any(each.is_effect for who in left for each in who.conditions):
             return False
         key = tuple(who.id for who in left)
         if key not in known:
-            known[key] = not any(_can_hurt(now, one, other) for one in left for other in left)
+            pairs = (
+                it for it in product(left, left) if policy.teams.hostile(it[0].side, it[1].side)
+            )
+            known[key] = not any(_can_hurt(now, *pair) for pair in pairs)
         return known[key]
 
     for _ in range(fights):
-        draft = Draft(fight, Roller(random, pulse=pulse))
+        fight = lineups.roll(random)
+        draft = Draft(fight, Roller(random, pulse=policy.pulse))
         with suppress(turns.Standstill):
             autoplay.play(draft, policy, partial(attacks.strike_fully, draft), hopeless=hopeless)
         yield 1, _result(fight, draft.fight)
 
 
 def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
-    if attacker.side == target.side:
-        return False
     for weapon in fight.system.weapons(attacker):
         draft = scratch(fight, Command(force=True))
         try:

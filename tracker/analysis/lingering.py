@@ -34,11 +34,6 @@ class Lingering:
             cells = field.cells_of(np.arange(field.count))
             field.end(cells, ("round", number), lambda each: 0 < each.ends_round < number)
 
-    def round_ends(self, field: Field) -> None:
-        """The present one, in which a held turn lapses."""
-        for row in np.flatnonzero(self._ledger.column(lambda who: who.holding)):
-            field.change(row * field.count + np.arange(field.count), "lapses", self._turn_ended)
-
     def turn_begins(self, field: Field, turn: Turn, number: int) -> Ints | None:
         """Returns the fights in which the turn is lost."""
         for each, key in self._endings if not turn.begun else ():

@@ -6,20 +6,17 @@ each loss, and the stances that both are left in.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
-from math import ceil, comb
-from typing import NamedTuple
+from math import ceil, comb, fsum
 
 import numpy as np
-from attrs import evolve, field, frozen
+from attrs import evolve
 
 from tracker.analysis.tables import SLICES, Tables
 from tracker.core.dice.pool import Chances
 from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.draft import scratch
 from tracker.core.fight.state import Fight
-from tracker.core.rules import odds, turns
-from tracker.core.rules.attack import Odds
+from tracker.core.rules import turns
+from tracker.core.rules.exchanges import Exchange, exchange
 from tracker.core.rules.ledger import Bools, Counts, Ints, Ledger, at
 from tracker.core.rules.tactics import Choices, Policy
 
@@ -37,7 +34,6 @@ class Stances:
         self._fight, self._ledger, self._policy = ledger.fight, ledger, policy
         self._all: list[Combatant] = []
         self._numbers: dict[Combatant, int] = {}
-        self._sheets: dict[int, Combatant] = {}  # what each began as, by id
         self._answers: dict[object, Ints] = {}
         self._pair_of = np.zeros((2, 64, 64), np.intp)  # the second is for those who are saving
         self._pairs = [(0, 0, 0, 0)]
@@ -49,7 +45,7 @@ class Stances:
         self.change_in_attacks = self.change_after_turns = self.change_with_rounds = False
         self._tables.place({0: 1.0})
         self._pack()
-        self.first = ledger.column(self._first_of({}))
+        self.first = ledger.by_variant(self._first_of({}))
 
     def _first_of(self, copies: dict[object, int]) -> Callable[[Combatant], int]:
         def first(who: Combatant) -> int:
@@ -57,8 +53,6 @@ class Stances:
             bare = self._ledger.turn_over(self._ledger.bare(who))
             own = who.id if who.conditions else 0
             shared = copies.setdefault((evolve(bare, id=own), self._policy.tactic(who)), who.id)
-            fresh = turns.refreshed(self._fight, evolve(bare, id=0, conditions=()))
-            self._sheets[shared] = fresh
             return self.number(evolve(bare, id=shared))
 
         return first
@@ -152,7 +146,7 @@ class Stances:
     def _ceiling(self, attacker: int) -> float:
         tried, most = self._ceilings.get(attacker, (0, 0.0))
         while tried < len(self._all) and most < 1:
-            if self._all[tried].side != self._all[attacker].side:
+            if self._policy.teams.hostile(self._all[tried].side, self._all[attacker].side):
                 bands = np.arange(self._ledger.bands)
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
                 modes = (False, True) if self._policy.is_thrifty(self._all[attacker]) else (False,)
@@ -170,54 +164,26 @@ class Stances:
 
     def _ask_the_rules(self, attacker: int, target: int, saving: bool) -> tuple[int, int, int, int]:
         one, other = self._all[attacker], self._all[target]
-        choices, sheets = (
-            self._policy.choices(one, other, saving),
-            (self._sheets[one.id], self._sheets[other.id]),
-        )
-        found = _exchange(_Pairing(id(self._fight.rules), one, other, choices, self._fight, sheets))
+        found = self._exchange(one, other, self._policy.choices(one, other, saving))
         if not found:
             self._hurts.append(0)
             return 0, attacker, target, 0
-        after = self.number(found.attacker), self.number(found.target)
+        paid = evolve(found.attacker, acted=1) if one.count else found.attacker
+        after = self.number(paid), self.number(found.target)
         self.change_in_attacks |= after != (attacker, target)
+        cost = reserve_of(self._fight, one) - reserve_of(self._fight, paid)
         losses = self._ledger.losses(found.odds, other)
-        self._hurts.append(min(1, sum(chance for loss, chance in losses.items() if loss)))
-        return self._tables.place(losses), *after, found.cost
+        self._hurts.append(min(1, fsum(chance for loss, chance in losses.items() if loss)))
+        return self._tables.place(losses), *after, cost
 
     def _pack(self) -> None:
         self._table_of, self.attacker_after, self.target_after, self.cost = np.array(
             self._pairs, np.intp
         ).T.copy()
 
-
-@frozen
-class _Pairing:
-    rules: int  # their id, which the fight keeps from being used again
-    attacker: Combatant
-    target: Combatant
-    choices: Choices
-    fight: Fight = field(eq=False)
-    sheets: object = field(eq=False)
-
-
-class _Exchange(NamedTuple):
-    odds: Odds
-    attacker: Combatant
-    target: Combatant
-    cost: int
-
-
-@lru_cache(maxsize=4096)  # the next forecast will ask much the same
-def _exchange(pairing: _Pairing) -> _Exchange | None:
-    one, other = pairing.attacker, pairing.target
-    pair = evolve(pairing.fight, combatants={one.id: one, other.id: other})
-    draft = scratch(pair)
-    if not (plan := pairing.choices.attack(draft, one, other)):
-        return None
-    plan.commit(draft)
-    paid = evolve(draft[one.id], acted=1) if one.count else draft[one.id]
-    found = odds.remembered(draft.rules, pairing.sheets, plan)
-    return _Exchange(found, paid, draft[other.id], reserve_of(pair, one) - reserve_of(pair, paid))
+    def _exchange(self, one: Combatant, other: Combatant, choices: Choices) -> Exchange | None:
+        found = (exchange(self._fight, one, other, *each) for each in choices.in_order())
+        return next(filter(None, found), None)
 
 
 def _binomial(count: int, chance: float) -> Chances:

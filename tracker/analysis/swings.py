@@ -22,7 +22,7 @@ class _Actors:
 
     fights: Ints
     cells: Ints
-    lists: Ints  # their side's place in `Field.choices`
+    lists: Ints  # their team's place in `Field.choices`
     swings: Counts
     slices: Floats | None = None  # of luck, where a swarm has been thinned
     mopping_up: Bools | None = None
@@ -142,7 +142,7 @@ class Swings:
             field.stance.ravel()[theirs] = stances.target_after[pairs]
         if self._ledger.keeps_reserve:
             self._ledger.pay(cells, stances.cost[pairs])
-            field.move_to_bands(cells, cells // field.count)
+            field.move_to_bands(cells)
         return theirs, stances.losses(pairs, luck.astype(np.intp))
 
     def _aimed(self, actors: _Actors, choices: Counts) -> Ints:

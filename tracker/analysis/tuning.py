@@ -36,7 +36,8 @@ def change(fight: Fight, who: Combatant, key: str, value: int) -> Command | None
     if key != "copies":
         return Command("set", {"name": (who.id,)}, keys={key: str(value)})
     series = _series(fight, who)
-    if value > len(series):
+    # Even with no more copies, a number that was rolled has to become a fixed one.
+    if value > len(series) or (value == len(series) and who.copies):
         return Command("duplicate", {"name": (who.id,)}, {"copies": value - len(series)})
     return Command("remove", {"name": tuple(series[value:])}) if series[value:] else None
 
@@ -49,14 +50,16 @@ def run(
     pulse: forecast.Pause = lambda: None,
     tactics: Chosen | None = None,
     copies: bool = False,
+    anew: bool = False,
 ) -> Iterator[Tuning]:
     """Yields each guess, then the answer, and that again as the curve around it fills in.
 
-    With `copies`, it is the number in `who`'s series that changes.
+    With `copies`, it is the number in `who`'s series that changes. `anew` is as for a forecast.
     """
-    if not who.contends or not fight.contested():
+    teams = fight.teams
+    if not teams.contends(who) or not fight.contested():
         raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
-    side, name = fight.players_side(), series_name(who.name) if copies else who.name
+    side, name = teams.players, series_name(who.name) if copies else who.name
     if copies:
         key, value, most = "copies", len(_series(fight, who)), limits.TUNED_COPIES
     elif who.count:
@@ -68,11 +71,11 @@ def run(
     def win(value: int, seconds: float) -> float:
         command = change(fight, who, key, value)
         tried = apply(fight, engine.perform(fight, command, Random(0))) if command else fight
-        *_, found = forecast.run(tried, None, seed, pulse, seconds, tactics)
+        *_, found = forecast.run(tried, None, seed, pulse, seconds, tactics, anew)
         return found.win(side)
 
     def needs_more(chance: float) -> bool:
-        return chance < wanted if who.side == side else chance > wanted
+        return chance < wanted if teams.together(who.side, side) else chance > wanted
 
     # First bracket it, and then halve the bracket.
     low, high, value = 0, most + 1, min(most, value)

@@ -126,14 +126,16 @@ def forecast(args: Namespace) -> None:
     from tracker.analysis import forecast
 
     seed = opening.new_seed() if args.seed is None else args.seed
-    fight = load(args).history.fight
+    saved = load(args)
+    fight = saved.history.fight
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:
         task = bar.add_task("Simulating", visible=False)
         with _in(args.file):
             run = forecast.run if args.json else forecast.with_range
-            for found in run(fight, args.fights, seed, tactics=tactics.read(fight, args.tactics)):
+            chosen = tactics.read(fight, args.tactics)
+            for found in run(fight, args.fights, seed, tactics=chosen, anew=saved.fresh):
                 bar.update(
                     task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
                 )
@@ -146,12 +148,15 @@ def forecast(args: Namespace) -> None:
 def tune(args: Namespace) -> None:
     from tracker.analysis import tuning
 
-    wanted, fight = chances.read_chance(args.win), load(args).history.fight
+    wanted, saved = chances.read_chance(args.win), load(args)
+    fight = saved.history.fight
     seed = opening.new_seed() if args.seed is None else args.seed
     with _in(args.file):
         chosen = tactics.read(fight, args.tactics)
         who, copies = tuning.subject(fight, args.name)
-        *_, found = tuning.run(fight, who, wanted, seed, tactics=chosen, copies=copies)
+        *_, found = tuning.run(
+            fight, who, wanted, seed, tactics=chosen, copies=copies, anew=saved.fresh
+        )
     if args.json:
         show_json(chances.tuning_json(found))
     else:

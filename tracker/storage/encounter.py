@@ -1,15 +1,12 @@
 """Encounter files, read and written. Party files and library foes have the same format."""
 
-import re
 from collections.abc import Callable, Iterable
-from difflib import SequenceMatcher
 from functools import cache
-from itertools import combinations
 from random import Random
 from typing import Any
 
 import tomli_w
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tracker import systems
 from tracker.core import keys, limits
@@ -17,12 +14,13 @@ from tracker.core.dice.rolls import Roller
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import HEROES, players_side
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import roster
 from tracker.core.rules.system import System, read_rules, system_of
 from tracker.core.text import brief, keyword
-from tracker.storage import files, places, structure
+from tracker.storage import files, places, sides, structure
 
 _COMBATANT = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
 
@@ -86,7 +84,7 @@ def read(
     system, rules, tables = system_of(start.fight), start.fight.rules, start.tables
     faults, house = Faults(), start.fight.house_rules
     with faults.at():
-        others = [Key(name, lambda value: value) for name in ("system", "rules", "combatant")]
+        others = [Key(name, lambda it: it) for name in ("system", "rules", "sides", "combatant")]
         title = (
             keys.read_table(raw, [Key("title", keys.prose), *others], _misplaced).get("title")
             or title
@@ -105,7 +103,10 @@ def read(
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
     warnings = _populate(draft, raw.get("combatant", []), faults, foe)
     faults.refuse()
-    return Encounter(draft.fight, tables, tuple(warnings))
+    with faults.at("[sides]"):
+        fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
+    faults.refuse()
+    return Encounter(fight, tables, (*warnings, *sides.warnings(fight)))
 
 
 def _one_spelling(text: str) -> str:
@@ -126,7 +127,7 @@ def _populate(
     draft: Draft, tables: object, faults: Faults, foe: Callable[[str, str], Table] | None
 ) -> list[str]:
     listed = tables if isinstance(tables, list) else [tables]
-    names, warnings = Names(draft.fight), []
+    names, warnings, sideless = Names(draft.fight), [], set[int]()
     names.make_room(len(listed))
     known = {name for key in roster.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
@@ -154,28 +155,26 @@ def _populate(
                 roster.read(draft, {key: value for key, value in table.items() if key in unknown})
             table = {key: value for key, value in table.items() if key not in unknown}
         with faults.at(place):
-            first, *_ = roster.create(draft, base | roster.read(draft, table), names)
+            values = base | roster.read(draft, table)
+            first, *_ = made = roster.create(draft, values, names)
+            sideless |= {who.id for who in made if who.player and "side" not in values}
             place = f"combatant {brief(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
-    return warnings + _look_alike_sides(draft.fight)
-
-
-def _look_alike_sides(fight: Fight) -> list[str]:
-    """A slip in a side's name would otherwise start a third side without a word."""
-    sides = list(dict.fromkeys(who.side for who in fight))[:20]
-    return [
-        f"the sides {brief(one)} and {brief(other)} will fight each other. "
-        "If they are one side, spell them alike."
-        for one, other in combinations(sides, 2)
-        if SequenceMatcher(None, one, other).ratio() >= 0.8
-        and not re.search(r"\d| .$", one + other)
-    ]
+    # Only now is it known where the other players are.
+    given = (who.side for who in draft.fight if who.player and who.id not in sideless)
+    side = players_side(given) or HEROES
+    for who in sideless:
+        draft.put(evolve(draft[who], side=side))
+    return warnings
 
 
 def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
     head: Table = {"title": title or fight.title, "system": fight.system.name}
     if fight.house_rules:
         head["rules"] = fight.house_rules
+    combatants = list(combatants)
+    if stated := sides.written(fight, combatants):
+        head["sides"] = stated
     items = "".join(files.array_item("combatant", table, multiline=True) for table in combatants)
     text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
     if len(text.encode()) > limits.ENCOUNTER_BYTES:

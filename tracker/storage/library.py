@@ -17,7 +17,15 @@ from tracker.storage import encounter, files, places
 
 def _read(data: bytes, system: str) -> list[Table]:
     fight = encounter.read(data, seed=0).fight
-    return [describing.describe(fight, who) for who in fight if fight.system.name == system]
+    if fight.system.name != system:
+        return []
+    series = {who.id: copies[0] for copies in describing.rolled_series(fight) for who in copies}
+    return [
+        describing.as_copy(fight, who)
+        | ({"name": series_name(who.name), "count": who.count_dice} if who.id in series else {})
+        for who in fight
+        if series.get(who.id, who) is who
+    ]
 
 
 @cache

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from pathlib import Path
+from random import Random
 
 from attrs import evolve
 
@@ -10,9 +11,10 @@ from tracker.core import limits
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import FIGHTS_WITH
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
+from tracker.core.rules import describing, rerolling
 from tracker.core.text import one_line
 from tracker.storage import encounter, files, library, places, save_reader, save_text
 from tracker.storage.save_reader import Saved
@@ -69,12 +71,13 @@ def fetch(system: str, source: str, name: str) -> list[Table]:
 def newcomers(system: str, theirs: Fight) -> list[Table]:
     if theirs.system.name != system:
         raise Refusal(f"That is for {theirs.system.title}. Pick a file of this fight's game.")
-    return [
-        describing.walking_away(theirs, who)
-        if who.player
-        else describing.for_an_encounter(theirs, who)
-        for who in theirs
-    ]
+    found = []
+    for who, table in describing.encounter_tables(theirs):
+        table = {key: it for key, it in table.items() if key not in who.rolled_keys}
+        table = describing.walking_away(theirs, who) if who.player else table
+        stated = theirs.sides.get(who.home_side)
+        found.append(table | {FIGHTS_WITH: stated} if stated else table)
+    return found
 
 
 def blank(system: object, title: str, house: Table | None = None) -> Saved:
@@ -84,7 +87,9 @@ def blank(system: object, title: str, house: Table | None = None) -> Saved:
 
 def again(saved: Saved) -> Saved:
     """The same encounter from its start, with new dice."""
-    return Saved(History(saved.history.opening, new_seed()), saved.tables, saved.source, fresh=True)
+    seed, start = new_seed(), saved.history.opening
+    start = start if start.round else rerolling.anew(start, Random(f"{seed}/encounter"))
+    return Saved(History(start, seed), saved.tables, saved.source, fresh=True)
 
 
 def from_here(saved: Saved, source: str) -> Saved:

@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 
-from attrs import evolve, fields
+from attrs import evolve
 
 from tracker.core import limits
 from tracker.core.dice.rolls import Roller
-from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.combatant import FOES, Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.events import Event, apply, difference
 from tracker.core.fight.history import History
@@ -21,8 +21,6 @@ from tracker.core.rules import describing, roster
 from tracker.core.text import brief, listed, series_name
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
-
-FOES = fields(Combatant).side.default
 
 
 def party_of(fight: Fight) -> list[Table]:

@@ -178,6 +178,6 @@ def extend(history: History, table: Table) -> None:
 def _honour(saved: Saved, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
     before = saved.history.fight
-    edited = _filled(before, state)
+    edited = _filled(evolve(before, sides={}), state)
     if edited != before:
         saved.correct(correction(before, edited, why))

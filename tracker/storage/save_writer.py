@@ -13,12 +13,16 @@ from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.storage import codec, files
 
-FORMAT = 2
+FORMAT = 3
 _HEADROOM = 100_000  # for the lines at the top and the bottom
 _PREFACE = (
     "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"
     "# a correction. `turn` is a combatant's id, and `order` lists id@initiative.\n"
 )
+
+
+def _clock(fight: Fight) -> Table:
+    return {name: getattr(fight, name) for name in CLOCK if getattr(fight, name) != {}}
 
 
 class SaveWriter:
@@ -75,7 +79,7 @@ class SaveWriter:
     def _state_text(self, fight: Fight) -> bytes:
         if self._order[0] is not fight.order:
             self._order = fight.order, codec.clock_out({"order": fight.order})
-        clock = {name: getattr(fight, name) for name in CLOCK} | self._order[1]
+        clock = _clock(fight) | self._order[1]
         texts = [f"[state]\n{tomli_w.dumps(clock)}\n".encode()]
         for who in fight:
             kept = self._combatants.get(who.id)
@@ -105,7 +109,7 @@ class SaveWriter:
 
     @staticmethod
     def _encounter_text(opening: Fight, tables: Table) -> bytes:
-        table = codec.clock_out({name: getattr(opening, name) for name in CLOCK})
+        table = codec.clock_out(_clock(opening))
         table |= {"house_rules": opening.house_rules, "rules": tables}
         combatants = (
             files.array_item("encounter.combatant", codec.combatant_out(who)) for who in opening

@@ -93,7 +93,7 @@ class Outlook:
     ) -> Iterator[Tide]:
         from tracker.analysis import forecast
 
-        events, side = [None, *story], fight.players_side()
+        events, side = [None, *story], fight.teams.players
         amendments = [each for each in story if each.revised]
         known = self._known = {
             step: found

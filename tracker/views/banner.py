@@ -11,8 +11,8 @@ from tracker.views.sides import Badge
 
 def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Line]:
     """The words that matter most, and what follows them."""
-    if fight.finished:
-        return "FINISHED", [((f"after round {fight.round}" if fight.round else ""), "dim")]
+    if over := fight.outcome().upper() or ("FINISHED" if fight.finished else ""):
+        return over, [((f"after round {fight.round}" if fight.round else ""), "dim")]
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), []
     following = clock.up_next(fight)
@@ -32,7 +32,7 @@ def draw(
     """`state` goes in the corner: saved, not saved, or a replay."""
     top = lines.spread([(f" {fight.title}", "dim")], [*state, (" ", "")], cells)
     words, after = _now(fight, badges)
-    playing = bool(fight.acting) and not fight.finished
+    playing = bool(fight.acting) and not fight.finished and not fight.outcome()
     clock = f"ROUND {fight.round}"
     if (phase := fight.shown_phase) is not None:
         clock += f" · PHASE {phase}"

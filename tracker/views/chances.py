@@ -17,9 +17,9 @@ from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
 
 ASSUMPTIONS = (
-    "Assumes each one's tactics: unless they are set, a random standing enemy and the first weapon "
-    "allowed. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
-    "what a hazard does, and reinforcements that have no round."
+    "Assumes each one's tactics: unless they are set, players are sharp and the others attack at "
+    "random. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
+    "held turns, what a hazard does, and reinforcements that have no round."
 )
 DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
 
@@ -68,7 +68,7 @@ def odds_line(odds: Odds, plan: Attack) -> Line:
 def heroes(fight: Fight) -> list[Combatant]:
     """The players' characters; with none, the named ones on the first side."""
     named = [who for who in fight if who.takes_turns and not who.count]
-    side = fight.players_side()
+    side = fight.teams.players
     return [who for who in named if who.player] or [who for who in named if who.side == side]
 
 
@@ -145,7 +145,7 @@ def tuning_json(tuning: Tuning) -> Table:
 def headline(fight: Fight, forecast: Forecast) -> Line:
     """Such as: heroes win 78%; Korra goes down 31%."""
     results, ours = forecast.results, heroes(fight)
-    side = fight.players_side()
+    side = fight.teams.players
     line = [(f"{side} win {percent(forecast.win(side))}", "accent bold")]
     if forecast.by_tactic:
         line += [(" (", "dim"), *tactics_line(forecast), (")", "dim")]

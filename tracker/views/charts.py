@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from math import fsum
 
 from tracker.views.lines import Line
 
@@ -26,7 +27,7 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
     low, high, each = min(shown), max(shown), 5
     size = -(-(high - low + 1) // max(1, cells // each))
     starts = range(low, high + 1, size)
-    bins = [sum(shares.get(start + step, 0) for step in range(size)) for start in starts]
+    bins = [fsum(shares.get(start + step, 0) for step in range(size)) for start in starts]
     values = [value for share in bins for value in (share,) * (each - 1) + (0,)]
     chart: list[Line] = [[(text, "power")] for text in columns(values, max(bins), rows)]
     labels = [f"{start}+" if size > 1 else str(start) for start in starts]

@@ -72,15 +72,16 @@ def of_fight(history: History, for_players: bool) -> Passage:
         return Passage(fight.title, [*told, *gone, *_best_blow(fight, False)], [], history)
     view = players.project(fight)
     everyone = sorted((it for it in view.everyone if it.health != HAZARD), key=lambda it: it.name)
-    ours = {who.side for who in everyone if who.player}
-    foes = [who for who in everyone if not who.player and who.side not in ours]
+    ours = {who.team for who in everyone if who.player}
+    friends = [who for who in everyone if who.player or (who.team and who.team in ours)]
+    foes = [who for who in everyone if who not in friends]
     came = _latecomers(history)
     late = [
         players.public_name(who)
         for who in fight
         if who.player and not who.unseen and who.id in came
     ]
-    party = listed([_named(who) for who in everyone if who not in foes and who.name not in late])
+    party = listed([_named(who) for who in friends if who.name not in late])
     sentences = [f"{party} met {listed(list(map(_named, foes)))}."] if party and foes else []
     sentences += [f"{listed(late)} came later."] if late and party else []
     if view.round:

@@ -19,8 +19,10 @@ def _share(who: Combatant) -> float:
 
 
 def strengths(fight: Fight) -> dict[str, float]:
-    """For each side, the mean share of life that its rows have left."""
-    return mean_by_side((it.side, _share(it)) for it in fight if it.takes_turns and not it.hazard)
+    """For each side that is not neutral, the mean share of life that its rows have left."""
+    teams = fight.teams
+    those = (who for who in fight if who.takes_turns and not who.hazard and teams.of(who.side))
+    return mean_by_side((who.side, _share(who)) for who in those)
 
 
 def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:

@@ -27,6 +27,7 @@ _SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")
 class Seen:
     name: str
     side: str
+    team: str  # one of its sides; empty for a neutral
     badge: Badge
     status: Status
     health: str
@@ -67,16 +68,17 @@ class Projection:
 
     @property
     def result(self) -> str:
-        """How it looks to the players, once only one side in sight is left."""
-        standing = {who.side for who in self.order if who.status in UP and who.health != HAZARD}
-        if len(standing) > 1 or len({who.side for who in self.order}) < 2:
+        """How it looks to the players, once only one team in sight is left."""
+        fighting = [who for who in self.order if who.team and who.health != HAZARD]
+        standing = {who.team for who in fighting if who.status in UP}
+        if len(standing) > 1 or len({who.team for who in fighting}) < 2:
             return ""
-        theirs = {who.side for who in self.order if who.player}
+        theirs = {who.team for who in fighting if who.player}
         return "Victory" if theirs & standing else "Defeat" if theirs else "Decided"
 
     @property
     def strengths(self) -> dict[str, float]:
-        those = (who for who in self.order or self.others if who.health != HAZARD)
+        those = (who for who in self.order or self.others if who.team and who.health != HAZARD)
         return mean_by_side((who.side, who.share) for who in those)
 
     @property
@@ -100,11 +102,12 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def _seen(fight: Fight, who: Combatant, side: str, badge: Badge, mask: Mask) -> Seen:
+def _seen(fight: Fight, who: Combatant, side: str, team: str, badge: Badge, mask: Mask) -> Seen:
     conditions = tuple(mask(each.text) for each in who.conditions if not each.secret)
     public = (
         public_name(who),
         side,
+        team,
         badge,
         who.status,
         health(who),
@@ -161,10 +164,12 @@ def project(fight: Fight) -> Projection:
     mask = mask_of(fight)
     fight = _without_secret_sides(fight)
     sides, marks = mask.sides(fight), badges(fight)
+    in_sight, teams = [who for who in fight if not who.unseen], fight.teams
+    # A team goes by a side that is in sight, since its usual name may be a secret.
+    names = {teams.of(who.side): sides[who.side] for who in in_sight} | {"": ""}
     seen = {
-        who.id: _seen(fight, who, sides[who.side], marks[who.side], mask)
-        for who in fight
-        if not who.unseen
+        who.id: _seen(fight, who, sides[who.side], names[teams.of(who.side)], marks[who.side], mask)
+        for who in in_sight
     }
     placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
     now, following = _turns(fight)

@@ -210,8 +210,10 @@ def row_parts(
             # The most is left to the card where rows are tight.
             most = f"/{gauge.most}" if columns.bar > 10 else ""
             extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
-    if who.hp_dice and not fight.round:
-        extras.append((f"rolled on {who.hp_dice}", "dim"))
+    if (dice := who.count_dice if who.count else who.hp_dice) and not fight.round:
+        extras.append((f"rolled on {dice}", "dim"))
+    if who.copies and not fight.round:
+        extras.append((f"one of {who.count_dice}", "dim"))
     if who.object:
         extras.append(("object", "dim"))
     return line, _with_commas(extras)
@@ -222,7 +224,11 @@ def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Li
     for who in those[:40]:
         size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
         if who.count or who.hazard:
-            size = "hazard" if who.hazard else f"×{who.standing}"
+            size = (
+                "hazard"
+                if who.hazard
+                else f"×{(not fight.round and who.count_dice) or who.standing}"
+            )
         if who.due:
             size = f"round {who.arrives}  {size}"
         name = [badges[who.side].span, (who.name, badges[who.side].role)]
@@ -231,7 +237,7 @@ def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Li
 
 
 def is_acting(fight: Fight, row: Row) -> bool:
-    if row.who != fight.turn:
+    if row.who != fight.turn or fight.finished:
         return False
     return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.again
 

@@ -73,19 +73,16 @@ def as_text(fight: Fight) -> str:
         roster.row_line(fight, row, columns, roster.is_acting(fight, row))
         for row in roster.rows(fight)
     )
-    phase = fight.shown_phase
-    return "\n".join(
-        [f"{fight.title}: {moment(fight.round, phase, fight.finished)}", *map(lines.plain, rows)]
-    )
+    head = [moment(fight.round, fight.shown_phase, fight.finished), fight.outcome()]
+    return "\n".join([f"{fight.title}: {'; '.join(filter(None, head))}", *map(lines.plain, rows)])
 
 
 def players_text(view: Projection) -> str:
     rows = [f"{view.title}: {moment(view.round, view.phase, view.finished)}"]
     for who in view.everyone:
         health = ([f"{who.hp}/{who.max_hp}"] if who.player and not who.count else []) + [who.health]
-        rows.append(
-            f"{'▶' if who is view.now else ' '} {who.name}: {', '.join([*health, *who.conditions])}"
-        )
+        mark = "▶" if who is view.now and not view.finished else " "
+        rows.append(f"{mark} {who.name}: {', '.join([*health, *who.conditions])}")
     return "\n".join(rows)
 
 

@@ -59,12 +59,13 @@ def for_players(view: Projection) -> Table:
 
 
 def for_gm(fight: Fight) -> Table:
-    marks, seen = badges(fight), {}
+    marks, teams, seen = badges(fight), fight.teams, {}
     for who in fight.lineup():
         secrets = [word for word in ("hidden", "waiting") if getattr(who, word)]
         seen[who.id] = Seen(
             who.name,
             who.side,
+            teams.of(who.side),
             marks[who.side],
             who.status,
             players.health(who)

@@ -12,6 +12,7 @@ from tracker.core.dice.pool import Pool
 from tracker.core.limits import GROUP
 
 NOBODY = 0
+FOES = "foes"  # the side of anyone who is given none, and is no player's character
 RANDOM, SHARP = "random", "sharp"
 TACTICS = (RANDOM, "weakest", SHARP)
 NO_DICE = Pool()
@@ -78,7 +79,7 @@ class Combatant:
 
     id: int
     name: str
-    side: str = "foes"
+    side: str = FOES
     status: Status = Status.OK
     hp: int = 0
     max_hp: int = 0
@@ -93,10 +94,12 @@ class Combatant:
     waiting: bool = False
     arrives: int = 0  # the round in which they stop waiting
     breaks_at: int = 0
-    tactics: str = RANDOM
+    tactics: str = ""  # see `usual_tactic`
     alias: str = ""
     notes: str = ""
     hp_dice: str = ""  # what `max_hp` was rolled on
+    count_dice: str = ""  # the same for `count`, or for the number of copies in their series,
+    copies: int = 0  # which came out as this
     # In a campaign.
     recurs: bool = False
     absent: bool = False
@@ -126,6 +129,11 @@ class Combatant:
     @property
     def derived_keys(self) -> frozenset[str]:
         """Keys whose values the rules worked out, and which a file should therefore leave out."""
+        return frozenset()
+
+    @property
+    def rolled_keys(self) -> frozenset[str]:
+        """Keys that the rules rolled because a file left them out. A copy rolls its own."""
         return frozenset()
 
     @property
@@ -182,17 +190,14 @@ class Combatant:
     def actions_left(self) -> int:
         return max(0, self.bodies * self.actions - self.acted)
 
-    def opposes(self, other: "Combatant") -> bool:
-        return self.side != other.side and self.fighting and not (self.hazard or other.hazard)
+    @property
+    def usual_tactic(self) -> str:
+        """Unless the sheet says otherwise, a player plays well and a foe does not."""
+        return self.tactics or (SHARP if self.player else RANDOM)
 
     @property
     def due(self) -> bool:
         return bool(self.waiting and self.arrives and self.bodies)
-
-    @property
-    def contends(self) -> bool:
-        """Whether the other sides have yet to beat them."""
-        return (self.fighting or self.due) and not self.hazard
 
     @property
     def home_side(self) -> str:
@@ -227,7 +232,7 @@ _NO_BEARING: dict[str, Any] = {
     for name in (
         *("alias", "notes", "hp_dice", "known_as", "extra_hp", "hidden", "waiting", "arrives"),
         *("breaks_at", "turns_used", "holding", "last_weapon", "last_target", "dealt", "taken"),
-        *("best_blow", "best_blow_on", "fell", "ran"),
+        *("best_blow", "best_blow_on", "fell", "ran", "count_dice", "copies"),
     )
 } | {"name": ""}
 

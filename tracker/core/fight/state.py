@@ -9,6 +9,7 @@ from typing_extensions import TypeVar
 from tracker.core.fight.combatant import NOBODY, C, Combatant
 from tracker.core.fight.order import Place
 from tracker.core.fight.rulebook import Rulebook
+from tracker.core.fight.teams import Teams, teams_of
 from tracker.core.keys import Table, with_rows
 from tracker.core.refusal import Refusal, pick
 from tracker.core.text import brief, fold, series_name
@@ -26,6 +27,7 @@ class Fight(Generic[C, R]):
     tables: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)  # all rules, as stored
     title: str = ""
     combatants: Mapping[int, C] = field(factory=dict)
+    sides: Mapping[str, str] = field(factory=dict)  # whom a side fights with, where it is stated
     round: int = 0
     turn: int = NOBODY
     phase: int = 0  # the initiative count that the round has reached
@@ -96,23 +98,40 @@ class Fight(Generic[C, R]):
         ids = dict.fromkeys([*(place.who for place in self.order), *self.combatants])
         return [self.combatants[who] for who in ids]
 
+    @property
+    def teams(self) -> Teams:
+        """It looks at everyone, so a loop should ask for it once."""
+        return teams_of(self, self.departed.values(), self.sides)
+
     def enemies(self, of: Combatant) -> list[C]:
-        return [each for each in self if each.opposes(of)]
+        teams = self.teams
+        return [each for each in self if teams.is_enemy(each, of)]
 
-    def sides_standing(self) -> list[str]:
-        return list(dict.fromkeys(each.side for each in self if each.contends))
+    def contenders(self) -> list[C]:
+        """Everyone whom the other teams have yet to beat."""
+        return list(filter(self.teams.contends, self))
 
-    def players_side(self) -> str:
-        """With no player, the first side."""
-        those = [who for who in self if not who.object and not who.hazard]
-        return next((who.home_side for who in sorted(those, key=lambda it: not it.player)), "")
+    def teams_standing(self) -> list[str]:
+        teams = self.teams
+        return list(dict.fromkeys(teams.of(who.side) for who in self if teams.contends(who)))
 
     def contested(self) -> bool:
-        """Whether two sides still stand."""
-        sides = (each.side for each in self if each.contends)
-        first = next(sides, None)
-        return any(side != first for side in sides)
+        """Whether two teams still stand."""
+        teams = self.teams
+        standing = (teams.of(who.side) for who in self if teams.contends(who))
+        first = next(standing, None)
+        return any(team != first for team in standing)
+
+    def outcome(self) -> str:
+        """Who won, in a few words. It is empty until a fight between teams has been decided."""
+        if not self.round or self.contested():
+            return ""
+        teams, standing = self.teams, self.teams_standing()
+        fought = (who for who in (*self, *self.departed.values()) if who.takes_turns)
+        if len({teams.of(who.home_side) for who in fought if not who.hazard} - {""}) < 2:
+            return ""
+        return f"{standing[0]} win" if standing else "nobody wins"
 
 
 # The fields of a fight that an event can change, besides its combatants.
-CLOCK = ("title", "round", "turn", "phase", "order", "cut_off", "finished")
+CLOCK = ("title", "sides", "round", "turn", "phase", "order", "cut_off", "finished")

@@ -144,8 +144,8 @@ def _run(draft: Draft) -> None:
 
 
 def verdict(fight: Fight) -> str:
-    sides = fight.sides_standing()
-    result = f"One side is left standing: {sides[0]}." if sides else "Nobody is left standing."
+    teams = fight.teams_standing()
+    result = f"One side is left standing: {teams[0]}." if teams else "Nobody is left standing."
     if any(who.waiting and who.bodies for who in fight):
         result += " Reinforcements are still waiting."
     return result

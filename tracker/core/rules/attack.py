@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import fsum
 from typing import Any, Generic
 
 from attrs import frozen
@@ -85,13 +86,13 @@ class Odds:
     margins: Chances | None = None
 
     def at_least(self, margin: int) -> float:
-        return sum(
+        return fsum(
             chance for each, chance in (self.margins or {1: self.hit}).items() if each >= margin
         )
 
     @property
     def mean_damage(self) -> float:
-        return sum(amount * chance for amount, chance in self.damage.items())
+        return fsum(amount * chance for amount, chance in self.damage.items())
 
 
 class Attack(ABC):
@@ -210,7 +211,7 @@ def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
 
 def chance_to_drop(who: Combatant, damage: Chances, hurt: Callable[[int], Combatant]) -> float:
     enough = least_to_drop(who, hurt)
-    return sum(chance for taken, chance in damage.items() if taken >= enough)
+    return fsum(chance for taken, chance in damage.items() if taken >= enough)
 
 
 def toughness(fight: Fight, who: Combatant) -> int:

@@ -34,6 +34,7 @@ def _take_turn(
         return fruitless, ""
     if not who.acted and (actions := policy.actions(who)) != who.actions:
         who = draft.put(evolve(who, actions=actions))
+    teams = policy.teams
     thrifty = policy.is_thrifty(who)
     mopping_up = thrifty and _mops_up(draft.fight, policy, who)
     for _ in range(who.actions_left):
@@ -51,7 +52,7 @@ def _take_turn(
                 fruitless = 0
             if stopped := _stopped(draft, [target], stop):
                 return fruitless, stopped
-            if not after.opposes(who):
+            if not teams.is_enemy(after, who):
                 enemies.remove(target.id)
             if not enemies:
                 break
@@ -64,7 +65,7 @@ def _stopped(draft: Draft, before: Iterable[Combatant], stop: Stop) -> str:
 
 
 def _mops_up(fight: Fight, policy: Policy, who: Combatant) -> bool:
-    left = [each for each in fight if each.contends]
+    left = fight.contenders()
     bodies = {each.id: each.bodies for each in left}
     life = {each.id: each.life + each.extra_hp for each in left}
     return bool(policy.sharp.mops_up(who.home_side, bodies, life))

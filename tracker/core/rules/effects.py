@@ -84,12 +84,9 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
     """`options` are those of a row in the table of effects."""
     fight, side = draft.fight, options.get("side", "")
     if side == effect_table.SOURCES_SIDE:
-        others = (
-            each.side
-            for each in (*([fight[source]] if source else []), *fight)
-            if each.side != who.side
-        )
-        side = next(others, who.side)
+        teams, those = fight.teams, (*([fight[source]] if source else []), *fight)
+        others = (each.side for each in those if not teams.together(each.side, who.side))
+        side = next(filter(teams.of, others), who.side)
     new = evolve(
         clock.lasting(
             fight,

@@ -40,9 +40,12 @@ def everywhere(column: NDArray[Any], fights: int) -> NDArray[Any]:
 class Ledger:
     """For a game in which damage is taken off, and a group loses a member to a hard enough blow.
 
-    A *band* is as much of these numbers as bears on an attack: here, wounded or not.
+    A *band* is as much of these numbers as bears on an attack: here, wounded or not. A *variant*
+    is what a row begins a fight as, which differs from fight to fight where a file has dice.
     """
 
+    known_fields: frozenset[str] = frozenset()  # of the game's own, those that are modelled
+    known_rules: frozenset[str] = frozenset()
     bands = 2
     blows_only_weaken = True  # none raises a target's `toughness`
     keeps_reserve = False  # the first gauge is kept here, and not in the stances
@@ -51,29 +54,39 @@ class Ledger:
         self,
         fight: Fight,
         those: Sequence[Any],
+        variants: Sequence[Any],
         random: np.random.Generator,
         pulse: Callable[[], None],
     ) -> None:
-        self.fight, self.those, self.random, self.pulse = fight, those, random, pulse
+        """`those` are the rows, each with its dice at their highest."""
+        self.fight, self.those, self.variants = fight, those, variants
+        self.random, self.pulse = random, pulse
         self.height = len(those)  # of its tallest array
         self.is_group = self.column(lambda who: who.count).astype(bool)
         # Someone who is past their breaking point already goes at the next loss.
-        self._breaks_at = self.column(lambda who: min(who.breaks_at, who.life - 1) or _NEVER)
+        self._breaks_at = self.by_variant(lambda who: min(who.breaks_at, who.life - 1) or _NEVER)
         self.prepare()
 
     def column(self, value: Callable[[Any], int]) -> Ints:
-        found = np.zeros(len(self.those), np.intp)
-        for row, who in enumerate(self.those):
+        return self._numbers(self.those, value)
+
+    def by_variant(self, value: Callable[[Any], int]) -> Ints:
+        return self._numbers(self.variants, value)
+
+    def _numbers(self, those: Sequence[Any], value: Callable[[Any], int]) -> Ints:
+        found = np.zeros(len(those), np.intp)
+        for row, who in enumerate(those):
             self.pulse()
             found[row] = value(who)
         return found
 
     def prepare(self) -> None:
-        self._full = self.column(lambda who: who.count or who.max_hp + who.extra_hp)
-        self._first = self.column(lambda who: who.standing if who.count else who.hp + who.extra_hp)
-        self._to_drop = self.column(lambda who: least_to_drop(who, partial(self._hurt, who)))
-        self._down_at = np.where(self.is_group, 0, self._first - self._to_drop)
-        self._wounded_at = self.column(self._life_when_wounded)
+        self._full = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
+        self._first = self.by_variant(lambda who: who.life + who.extra_hp)
+        to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
+        self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
+        self._down_at = np.where(self.by_variant(lambda who: who.count), 0, self._first - to_drop)
+        self._wounded_at = self.by_variant(self._life_when_wounded)
         gone_at = np.maximum(self._down_at, self._breaks_at)
         self._watches = np.column_stack([np.maximum(self._wounded_at, gone_at), gone_at])
 
@@ -92,12 +105,15 @@ class Ledger:
         )
         return min(at, who.hp - 1) if who.status is Status.OK else at
 
-    def begin(self, fights: int) -> None:
-        self.life: Counts = everywhere(self._first.astype(np.int32), fights)
+    def begin(self, variant: Ints) -> None:
+        """`variant` has a row for each of `those`, and a column for each fight."""
+        self.variant = variant
+        self.life: Counts = self._first.astype(np.int32)[variant]
         self._watch = np.zeros_like(self.life)  # the life at which something next happens
-        self.band(np.arange(self.life.size), np.arange(self.life.size) // fights)
+        self.band(np.arange(self.life.size))
 
     def keep(self, going: Ints) -> None:
+        self.variant = self.variant.take(going, axis=1)
         self.life, self._watch = self.life.take(going, axis=1), self._watch.take(going, axis=1)
 
     def bare(self, who: Combatant) -> Combatant:
@@ -112,16 +128,17 @@ class Ledger:
         status = Status.WOUNDED if band else Status.OK
         return evolve(who, status=status) if who.status in UP else who
 
-    def band(self, cells: Ints, rows: Ints) -> Ints:
-        wounded = at(self.life, cells) <= self._wounded_at[rows]
-        self._watch.ravel()[cells] = at(self._watches, 2 * rows + wounded)
+    def band(self, cells: Ints) -> Ints:
+        variants = at(self.variant, cells)
+        wounded = at(self.life, cells) <= self._wounded_at[variants]
+        self._watch.ravel()[cells] = at(self._watches, 2 * variants + wounded)
         return wounded.astype(np.intp)
 
-    def has_broken(self, cells: Ints, rows: Ints) -> Bools:
-        return at(self.life, cells) <= self._breaks_at[rows]
+    def has_broken(self, cells: Ints) -> Bools:
+        return at(self.life, cells) <= self._breaks_at[at(self.variant, cells)]
 
     def is_up(self, cells: Ints, rows: Ints) -> Bools:
-        return at(self.life, cells) > self._down_at[rows]
+        return at(self.life, cells) > self._down_at[at(self.variant, cells)]
 
     def toughness(self, fights: Ints) -> Counts:
         found = self.life.take(fights, axis=1, mode="clip")
@@ -146,7 +163,8 @@ class Ledger:
         self.life.ravel()[cells] = life - np.where(self.is_group[rows], of_group, amount)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
-        self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, self._full[rows])
+        most = self._full[at(self.variant, cells)]
+        self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, most)
 
     def pay(self, cells: Ints, cost: Ints) -> None:
         """Where it `keeps_reserve`."""

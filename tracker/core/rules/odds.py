@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
-from attrs import field, frozen
 from numpy.typing import NDArray
 
 from tracker.core import limits
@@ -25,26 +24,6 @@ def of(plan: Attack, called: Mapping[Slot, Called] | None = None) -> Odds:
         return {call.pool.read(given).total: 1.0} if given is not None else spread(call.pool)
 
     return plan.odds(chances)
-
-
-@frozen
-class _Question:
-    key: object
-    plan: Attack = field(eq=False)
-    rules: object = field(eq=False)  # kept, so that no other rules get their id
-
-
-def remembered(rules: object, sheets: object, plan: Attack) -> Odds:
-    """Attacks between the same `sheets`, with the same weapon and dice, have the same odds."""
-    both = (plan.aim.attacker, plan.aim.target)
-    states = tuple((who.status, who.conditions) for who in both)
-    dice = tuple(call.pool for call in plan.calls)
-    return _answer(_Question((id(rules), sheets, plan.aim.weapon, states, dice), plan, rules))
-
-
-@lru_cache(maxsize=2048)
-def _answer(question: _Question) -> Odds:
-    return of(question.plan)
 
 
 @lru_cache(maxsize=1024)

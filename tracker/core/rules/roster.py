@@ -7,10 +7,11 @@ from attrs import evolve, fields_dict
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import TACTICS, UP, Combatant, Condition, Status
+from tracker.core.fight.combatant import FOES, TACTICS, UP, Combatant, Condition, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import HEROES, players_side
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import effect_table, turns
@@ -49,7 +50,8 @@ COMMON_KEYS = (
     Key(
         "side",
         keys.side,
-        "any word; empty: foes",
+        "allies, neutral, any word; empty: foes, or the players' side",
+        implied=lambda who: who.side == FOES and not who.player,
     ),
     Key("player", keys.flag, "rolls real dice"),
     Key(
@@ -91,7 +93,7 @@ COMMON_KEYS = (
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
     Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
-    keys.choice("tactics", TACTICS, "when the tracker plays them"),
+    keys.choice("tactics", TACTICS, "empty: sharp for a player, else random"),
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),
@@ -133,13 +135,14 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if who.extra_hp and (who.count or "count" in values):
         raise Refusal("`extra_hp`: a group has no hit points. Give them to someone with a name.")
     if "hp" in values:
-        pool = values["hp"]
-        most = draft.amount(Call("hp_dice", None, pool, f"{who.name}'s hit points"))
-        hp = follow(who.hp, who.max_hp, most)
-        who = evolve(who, max_hp=most, hp=hp, hp_dice=str(pool) if pool.dice else "")
+        call = Call("hp_dice", None, values["hp"], f"{who.name}'s hit points")
+        most, dice = _maximum(draft.amount(call), values["hp"], values.get("hp_now"))
+        who = evolve(who, max_hp=most, hp=follow(who.hp, who.max_hp, most), hp_dice=dice)
     if "count" in values:
-        count = _how_many(draft, values["count"])
-        who = evolve(who, count=count, standing=follow(who.standing, who.count, count))
+        pool = values["count"]
+        count, dice = _maximum(how_many(draft, pool), pool, values.get("standing"))
+        standing = follow(who.standing, who.count, count)
+        who = evolve(who, count=count, standing=standing, count_dice=dice)
     who = system_of(draft.fight).complete(draft, before, who, values)
     if "hp_now" in values:
         if who.count:
@@ -150,7 +153,14 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     return _reconcile(draft.fight, before, who, "status" in values)
 
 
-def _how_many(draft: Draft, pool: Pool) -> int:
+def _maximum(rolled: int, pool: Pool, left: int | None) -> tuple[int, str]:
+    """A maximum, and the dice to keep with it. Dice cannot come to less than is said to be left."""
+    if left is not None and rolled <= left <= pool.highest:
+        return left, ""
+    return rolled, str(pool) if pool.dice else ""
+
+
+def how_many(draft: Draft, pool: Pool) -> int:
     return draft.amount(Call("count_dice", None, pool, "count"), least=1)
 
 
@@ -177,16 +187,26 @@ def at_most(key: str, value: int, most: int) -> int:
     return value
 
 
+def party_side(fight: Fight) -> str:
+    """Where a player's character goes, if no side is given."""
+    return players_side(who.home_side for who in fight if who.player) or HEROES
+
+
 def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
     """Put into the fight whoever a table describes: one, a group, or numbered copies."""
     values = dict(keys.require(values, "name"))
     name = values.pop("name")
-    copies = _how_many(draft, values.pop("count")) if "count" in values and "hp" in values else 0
+    if values.get("player"):
+        values.setdefault("side", party_side(draft.fight))
+    pool = values.pop("count") if "count" in values and "hp" in values else None
+    copies = how_many(draft, pool) if pool else 0
     names.make_room(copies)
+    series: Table = {"count_dice": str(pool), "copies": copies} if pool and pool.dice else {}
     made = []
     for _ in range(copies or 1):
         who, label = names.claim(names.numbered(name) if copies else name)
-        made.append(draft.put(edited(draft, draft.system.combatant(id=who, name=label), values)))
+        blank = draft.system.combatant(id=who, name=label, **series)
+        made.append(draft.put(edited(draft, blank, values)))
     return made
 
 

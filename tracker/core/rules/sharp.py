@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,11 @@ from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import NO_COMMAND
-from tracker.core.fight.draft import Draft, scratch
+from tracker.core.fight.draft import scratch
 from tracker.core.fight.state import Fight
-from tracker.core.refusal import RuleRefusal
 from tracker.core.rules import odds, turns
-from tracker.core.rules.attack import Aim, Odds, toughness
+from tracker.core.rules.attack import Odds, toughness
+from tracker.core.rules.exchanges import exchange
 from tracker.core.rules.system import system_of
 
 WILL_DO = 0.9  # of a spell's damage, for a free weapon to be used in its place
@@ -38,7 +39,7 @@ class Sharp:
     def __init__(self, fight: Fight, pulse: Callable[[], None]) -> None:
         self._fight, self._system, self._pulse = fight, system_of(fight), pulse
         self._sheets: dict[int, Combatant] = {}
-        self._everyone = [who for who in fight if who.contends]
+        self._everyone, self._teams = fight.contenders(), fight.teams
         # Each depends on sheets alone, so that copies share the work.
         self._tries = cache(self._find_tries)
         self._foes = cache(self._find_foes)
@@ -92,7 +93,7 @@ class Sharp:
         for who in self._everyone:
             sheet, standing = self._sheet(who), bodies.get(who.id, 0)
             left = life.get(who.id, 0) * (standing > 0)
-            if who.side == side:
+            if self._teams.together(who.side, side):
                 hands = hands + standing
                 hit_points = hit_points + left * self._toughness(sheet)
             else:
@@ -101,11 +102,12 @@ class Sharp:
         return harm * work < MOP_UP * hit_points * hands
 
     def _free_loss(self, side: str, target: Combatant) -> float:
-        ours = [self._sheet(who) for who in self._everyone if who.side == side][:FOES_WEIGHED]
+        team = (who for who in self._everyone if self._teams.together(who.side, side))
+        ours = map(self._sheet, islice(team, FOES_WEIGHED))
         best = [
             next((it.loss for it in self._tries(who, target) if not it.dear), 0) for who in ours
         ]
-        return max(NEXT_TO_NOTHING, sum(best) / max(1, len(best)))
+        return max(NEXT_TO_NOTHING, math.fsum(best) / max(1, len(best)))
 
     def _find_toughness(self, sheet: Combatant) -> int:
         """Hit points for each point of life."""
@@ -115,38 +117,29 @@ class Sharp:
         """The most numerous, each with their share."""
         bodies: dict[Combatant, int] = {}
         for who in self._everyone:
-            if who.side != side:
+            if self._teams.hostile(who.side, side):
                 bodies[self._sheet(who)] = bodies.get(self._sheet(who), 0) + who.bodies
         most = sorted(bodies, key=lambda sheet: -bodies[sheet])[:FOES_WEIGHED]
         # One chief matters more than one of twenty mooks.
         weights = {sheet: math.sqrt(bodies[sheet]) for sheet in most}
-        return {sheet: weight / sum(weights.values()) for sheet, weight in weights.items()}
+        return {sheet: weight / math.fsum(weights.values()) for sheet, weight in weights.items()}
 
     def _find_tries(self, who: Combatant, target: Combatant, defense: int = 0) -> list[_Try]:
         """Each weapon that the rules allow, the best first."""
-        options = [NO_COMMAND, *self._system.defenses(target)][defense]
-        other, found = evolve(target, id=2), []
+        found = []
         for weapon in self._system.weapons(who):
             self._pulse()
-            pair = evolve(self._fight, combatants={1: who, 2: other})
-            draft = scratch(pair)
-            try:
-                plan = self._system.aim(draft, Aim(who, other, weapon, options))
-            except RuleRefusal:
-                continue
-            if plan.harmless:
-                continue
-            plan.commit(draft)
-            chances = odds.remembered(self._fight.rules, (who, target), plan)
-            loss = chances.drop if target.count else chances.mean_damage
-            after = draft[1], evolve(draft[2], id=1)
-            found.append(_Try(weapon, chances, loss, self._has_spent(draft, who, draft[1]), *after))
+            if blow := exchange(self._fight, who, evolve(target, id=2), weapon, defense):
+                loss = blow.odds.drop if target.count else blow.odds.mean_damage
+                dear, after = self._has_spent(who, blow.attacker), evolve(blow.target, id=1)
+                found.append(_Try(weapon, blow.odds, loss, dear, blow.attacker, after))
         return sorted(found, key=lambda it: (-round(it.loss, 9), it.dear))
 
-    def _has_spent(self, draft: Draft, before: Combatant, after: Combatant) -> bool:
+    def _has_spent(self, before: Combatant, after: Combatant) -> bool:
         gauges = self._system.gauges
         if gauges(after) == gauges(before):
             return False
+        draft = scratch(self._fight)
         rested = (self._system.recover(draft, who, 0)[0] for who in (before, after))
         return gauges(next(rested)) != gauges(next(rested))
 
@@ -156,17 +149,23 @@ class Sharp:
         return tries[0].loss * self._toughness(target) if tries else 0
 
     def _dealt(self, who: Combatant) -> float:
-        return sum(share * self._best(who, foe) for foe, share in self._foes(who.side).items())
+        return math.fsum(
+            share * self._best(who, foe) for foe, share in self._foes(who.side).items()
+        )
 
     def _taken(self, who: Combatant, defense: int) -> float:
         foes = self._foes(who.side).items()
-        return NEXT_TO_NOTHING + sum(share * self._best(foe, who, defense) for foe, share in foes)
+        return NEXT_TO_NOTHING + math.fsum(
+            share * self._best(foe, who, defense) for foe, share in foes
+        )
 
     def _find_threat(self, who: Combatant) -> float:
         """The harm that one of them does in a round."""
         rolls = odds.spread(self._system.initiative(self._fight.rules, who)).items()
         counts = self._system.turn_order.counts
-        return self._dealt(who) * sum(chance * len(counts(who, roll)) for roll, chance in rolls)
+        return self._dealt(who) * math.fsum(
+            chance * len(counts(who, roll)) for roll, chance in rolls
+        )
 
     def _find_style(self, who: Combatant) -> tuple[int, int]:
         """The actions and the defense that deal the most for what they take."""
@@ -194,7 +193,7 @@ class Sharp:
         blow = next(iter(self._tries(foe, who, defense)), None)
         if not blow:
             return 0
-        if defense and self._has_spent(scratch(self._fight), who, blow.target):
+        if defense and self._has_spent(who, blow.target):
             return 0
         attack = next(iter(self._tries(who, foe)), None)
         attacked = attack.attacker if attack else who

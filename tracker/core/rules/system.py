@@ -46,6 +46,7 @@ class System(Rulebook[Who, Rules]):
     day_options: Sequence[Param] = ()  # which `recover` reads
     round_options: Sequence[Param] = ()  # for the rolls that the hooks call
     most_actions = 1  # that someone `sharp` would think of declaring for a round
+    tables_hold = False  # the forecast may play from damage tables; the manual says when they do
     library: bytes = b""  # ready-made foes, as an encounter file
 
     def __init__(self, foreign: Cure = no_cure) -> None:
@@ -77,6 +78,10 @@ class System(Rulebook[Who, Rules]):
                 "It needs `hp` or `count`: hit points make a named character, "
                 "and a count makes a group of unnamed ones."
             )
+        return who
+
+    def reroll(self, draft: Draft[Who, Rules], who: Who) -> Who:
+        """Someone with their `rolled_keys` rolled again. It is not part of the API."""
         return who
 
     def call_initiative(self, draft: Draft[Who, Rules], who: Who) -> Pool:
@@ -130,9 +135,7 @@ class System(Rulebook[Who, Rules]):
 
         It is not part of the API.
         """
-        from tracker.core.rules.ledger import Ledger
-
-        return Ledger
+        return None
 
     def tips(self, fight: Fight[Who, Rules], aim: Aim[Who]) -> Sequence[Tip]:
         """Options of an attack that the GM may not have thought of."""

@@ -1,18 +1,17 @@
 """What the tracker chooses when it plays someone. Quick-resolve and the forecast both ask here."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
 from tracker.core.fight.combatant import RANDOM, SHARP, TACTICS, Combatant
-from tracker.core.fight.command import NO_COMMAND
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
-from tracker.core.refusal import RuleRefusal, pick
+from tracker.core.refusal import pick
 from tracker.core.rules import effects
-from tracker.core.rules.attack import Aim, Attack, toughness
-from tracker.core.rules.system import system_of
+from tracker.core.rules.attack import Attack, toughness
+from tracker.core.rules.exchanges import harmful_attack
 
 if TYPE_CHECKING:
     from tracker.core.rules.sharp import Sharp
@@ -31,16 +30,12 @@ def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
-def _are_friends(who: Combatant, target: Combatant) -> bool:
-    """As they will be again, once whatever has turned one of them wears off."""
-    return who.home_side == target.home_side
-
-
 class Policy:
     def __init__(
         self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
     ) -> None:
         self._fight, self._chosen, self.pulse = fight, chosen or {}, pulse
+        self.teams = fight.teams
 
     @cached_property
     def sharp(self) -> "Sharp":
@@ -49,14 +44,18 @@ class Policy:
         return Sharp(self._fight, self.pulse)
 
     def tactic(self, who: Combatant) -> str:
-        return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.tactics
+        return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.usual_tactic
+
+    def _are_friends(self, who: Combatant, target: Combatant) -> bool:
+        """As they will be again, once whatever has turned one of them wears off."""
+        return self.teams.together(who.home_side, target.home_side)
 
     def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
         """A sum, and so much more for each point of toughness. The lowest is attacked."""
         if self.tactic(who) != SHARP:
             return 0, 1
         base, slope = self.sharp.effort(who, target)
-        return base + A_LAST_RESORT if _are_friends(who, target) else base, slope
+        return base + A_LAST_RESORT if self._are_friends(who, target) else base, slope
 
     def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
         def effort(target: Combatant) -> float:
@@ -80,7 +79,7 @@ class Policy:
         """If `saving`, a free weapon comes first."""
         weapons = effects.usable_weapons(self._fight, who)
         if self.tactic(who) == SHARP:
-            saving = saving or _are_friends(who, target)
+            saving = saving or self._are_friends(who, target)
             weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
         return Choices(
             tuple(weapons), self.sharp.defense(target) if self.tactic(target) == SHARP else 0
@@ -91,15 +90,10 @@ class Choices(NamedTuple):
     weapons: tuple[str, ...]  # the best first
     defense: int  # among the game's `defenses`, from 1; or the usual one
 
+    def in_order(self) -> Iterator[tuple[str, int]]:
+        """Each weapon with each defense. The first that the rules allow is used."""
+        return product(self.weapons, dict.fromkeys([self.defense, 0]))
+
     def attack(self, draft: Draft, who: Combatant, target: Combatant) -> Attack | None:
-        """With the first of them that the rules allow."""
-        system = system_of(draft.fight)
-        chosen = [system.defenses(target)[self.defense - 1]] if self.defense else []
-        for weapon, defense in product(self.weapons, [*chosen, NO_COMMAND]):
-            try:
-                plan = system.aim(draft, Aim(who, target, weapon, defense))
-            except RuleRefusal:
-                continue
-            if not plan.harmless:
-                return plan
-        return None
+        plans = (harmful_attack(draft, who, target, *each) for each in self.in_order())
+        return next(filter(None, plans), None)

@@ -254,7 +254,10 @@ def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
 def _caught(asking: Asking) -> str:
     """The enemy that the GM moved to, else a group, else any target."""
     fight, attacker = asking.fight, asking.who("attacker")
-    groups = (who for who in fight.lineup() if attacker and who.count and who.opposes(attacker))
+    teams = fight.teams
+    groups = (
+        who for who in fight.lineup() if attacker and who.count and teams.is_enemy(who, attacker)
+    )
     target = params.likely_target(fight, attacker, asking.selected)
     if target is not asking.selected and not (target and target.count):
         target = next(groups, target)
@@ -277,7 +280,7 @@ def _enemies(asking: Asking) -> tuple[str, ...]:
         return ()
     if (
         asking.selected
-        and asking.selected.side != group.side
+        and not asking.fight.teams.together(asking.selected.side, group.side)
         and asking.selected is not asking.fight.acting
     ):
         return (asking.selected.name,)

@@ -4,12 +4,12 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import RANDOM, SHARP, TACTICS
+from tracker.core.fight.combatant import TACTICS
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Source
 from tracker.core.fight.events import Entry
 from tracker.core.fight.state import Fight
-from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.core.language.verb import Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import autoplay, tactics, turns
 from tracker.core.rules.attack import Attack
@@ -24,10 +24,13 @@ MOST_NAMED = 4  # attackers
 MOST_NEWS = 50  # lines about effects, arrivals and the like
 
 
-def _sides(fight: Fight, said: str) -> list[str]:
-    every = dict.fromkeys(who.side for who in fight)
-    named = [said] if said in every else said.split(",")
-    return [pick(each, every, "side") for each in named] if said else []
+def sides_of(fight: Fight, said: str) -> list[str]:
+    """A side that is against the players brings its whole team."""
+    every, teams = dict.fromkeys(who.side for who in fight), fight.teams
+    words = [said] if said in every else said.split(",")
+    named = [pick(each, every, "side") for each in words] if said else []
+    against = {teams.of(side) for side in named if teams.hostile(side, teams.players)}
+    return list(dict.fromkeys([*named, *(side for side in every if teams.of(side) in against)]))
 
 
 def tactics_of(fight: Fight, command: Command) -> tactics.Chosen:
@@ -36,11 +39,11 @@ def tactics_of(fight: Fight, command: Command) -> tactics.Chosen:
 
 def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.contested():
-        standing = listed(draft.fight.sides_standing()) or "nobody"
+        standing = listed(draft.fight.teams_standing()) or "nobody"
         raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
     until = pick(command.text("until") or "end", autoplay.STOPS, "stopping point")
     first = max(1, draft.fight.round)
-    sides = _sides(draft.fight, command.text("sides"))
+    sides = sides_of(draft.fight, command.text("sides"))
     chosen = tactics_of(draft.fight, command)
     if command.rolls and not sides:
         raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
@@ -91,17 +94,12 @@ def auto(draft: Draft, command: Command) -> None:
 
 
 def foes(fight: Fight) -> list[str]:
-    """The sides that are not the players'."""
-    theirs = {fight.players_side(), *(who.home_side for who in fight if who.player)}
-    return [side for side in dict.fromkeys(who.side for who in fight) if side not in theirs]
-
-
-def _careful(asking: Asking) -> str:
-    """No player wants their hero played carelessly, unless the sheet says how."""
-    side = asking.fight.players_side()
-    heroes = [who for who in asking.fight if who.player and who.home_side == side]
-    fits = heroes and all(who.tactics == RANDOM for who in heroes) and "," not in side
-    return f"{side}={SHARP}" if fits else ""
+    """The sides that the tracker could play: those that fight, and have no player."""
+    teams = fight.teams
+    theirs = {teams.players, *(who.home_side for who in fight if who.player)}
+    sides = dict.fromkeys(who.side for who in fight)
+    found = [side for side in sides if teams.of(side) and side not in theirs]
+    return sorted(found, key=lambda side: teams.together(side, teams.players))
 
 
 def verb(system: System[Any, Any]) -> Verb:
@@ -126,8 +124,7 @@ def verb(system: System[Any, Any]) -> Verb:
                 Kind.WORD,
                 "sharp wastes nothing; none: each one's own",
                 hotkeys="t",
-                choices=lambda asking: ["", *TACTICS, *filter(None, [_careful(asking)])],
-                offer=_careful,
+                choices=lambda asking: TACTICS,
             ),
             Param(
                 "sides",

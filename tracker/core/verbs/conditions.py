@@ -39,8 +39,9 @@ def inflict(draft: Draft, command: Command) -> None:
     if command.has("rounds"):
         row.pop("turns", None)
     for who in named(draft, command):
-        actor = draft.fight.acting
-        source = actor.id if actor and actor.side != who.side and actor.fighting else NOBODY
+        actor, teams = draft.fight.acting, draft.fight.teams
+        is_source = actor and actor.fighting and not teams.together(actor.side, who.side)
+        source = actor.id if actor and is_source else NOBODY
         effects.afflict(draft, who, name, row | _options(command), command.who("by") or source)
 
 
@@ -99,6 +100,13 @@ def brace(draft: Draft, command: Command) -> None:
 
 def _conditions(asking: Asking) -> list[str]:
     return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
+
+
+def _foes(asking: Asking) -> tuple[str, ...]:
+    """The sides of the first team that is against the players."""
+    teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
+    first = next((side for side in sides if teams.hostile(side, teams.players)), "")
+    return tuple(SIDE + side for side in sides if teams.together(side, first))
 
 
 def _switch(name: str, help: str) -> Param:
@@ -176,14 +184,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "Surprise",
             "A side loses its first turn",
             surprise,
-            (
-                evolve(
-                    _WHO,
-                    offer=lambda asking: next(
-                        (SIDE + it.side for it in asking.fight if not it.player), ""
-                    ),
-                ),
-            ),
+            (evolve(_WHO, offer=_foes),),
         ),
         Verb(
             "escape",

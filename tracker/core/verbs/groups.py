@@ -22,7 +22,7 @@ def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
         )
     names = draft.names()
     who, name = names.claim(name or names.numbered(series_name(group.name)))
-    rest, part = draft.system.detach(group, count)
+    rest, part = draft.system.detach(evolve(group, count_dice=""), count)
     draft.put(draft.system.settle(rest))
     order = []
     for place in draft.fight.order:
@@ -55,7 +55,7 @@ def promote(draft: Draft, command: Command) -> None:
     group = draft[command.who("group")]
     if group.count == 1 and group.standing:
         name = draft.names().claim(command.text("name"))[1] if command.text("name") else group.name
-        part = evolve(group, name=name)
+        part = evolve(group, name=name, count_dice="")
     else:
         part = detach(draft, group, 1, command.text("name"))
     promoted, defaults = draft.system.promote(draft.rules, part)

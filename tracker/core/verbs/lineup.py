@@ -7,9 +7,10 @@ from attrs import evolve
 
 from tracker.core import keys, limits
 from tracker.core.dice.rolls import INITIATIVE
-from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.combatant import FOES, Combatant, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.teams import FIGHTS_WITH
 from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
@@ -60,14 +61,20 @@ def _enter(draft: Draft, command: Command, made: list[Combatant], working: str =
         how = " joined the fight" if draft.fight.round else " joined"
         how = who.being("waiting to be called in") if who.waiting else how
         draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
-    for warning in draft.system.warnings(draft.rules, made[0]):
-        draft.note(f"{made[0].name}: {warning}", tone="warning")
+    for who in made[:1]:
+        for warning in draft.system.warnings(draft.rules, who):
+            draft.note(f"{who.name}: {warning}", tone="warning")
     _join(draft, command, made)
 
 
 def duplicate(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    values = read(draft, describing.describe(draft.fight, who))
+    values = read(draft, describing.as_copy(draft.fight, who))
+    for copies in describing.rolled_series(draft.fight):
+        if who in copies:
+            draft.note(f"The number of {series_name(who.name)} is no longer {who.count_dice}.")
+            for each in copies:
+                draft.put(evolve(each, count_dice="", copies=0))
     names = draft.names()
     names.make_room(command.number("copies", 1))
     made = []
@@ -113,7 +120,7 @@ def flee(draft: Draft, command: Command) -> None:
         if running > (who.standing or 1):
             raise Refusal(f"{who.name} has only {who.standing or 1} who could flee. Give fewer.")
         if running < who.standing:
-            rest = draft.system.settle(draft.system.detach(who, running)[0])
+            rest = draft.system.settle(draft.system.detach(evolve(who, count_dice=""), running)[0])
             draft.put(evolve(rest, ran=who.ran + running))
             draft.say(
                 f"{running:,} of ", who, f" ran away, leaving {rest.standing:,}.", tone="fall"
@@ -133,6 +140,9 @@ def join(draft: Draft, command: Command) -> None:
         table = dict(tables[name])
         if table.get("arrives") and table.get("waiting"):  # counted from now
             table["arrives"] += max(0, draft.fight.round - 1)
+        side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")
+        if stated and all(who.side != side for who in draft.fight):
+            draft.fight = evolve(draft.fight, sides={side: stated, **draft.fight.sides})
         create(draft, command, table)
 
 

@@ -84,12 +84,18 @@ def likely_target(
     selected: Combatant | None,
     among: Filter = lambda who: True,
 ) -> Combatant | None:
+    teams = fight.teams
+
     def is_enemy(who: Combatant) -> bool:
-        return bool(striker and who.side != striker.side and not who.hazard)
+        return bool(striker and teams.hostile(who.side, striker.side) and not who.hazard)
+
+    def is_fair_game(who: Combatant) -> bool:
+        """A neutral is offered only when the GM has picked them."""
+        return bool(striker and not teams.together(who.side, striker.side) and not who.hazard)
 
     lineup, last = fight.lineup(), fight.combatants.get(striker.last_target) if striker else None
     likely = chain(
-        (who for who in (selected, last) if who and is_enemy(who) and who.bodies),
+        (who for who in (selected, last) if who and is_fair_game(who) and who.bodies),
         (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
         (who for who in lineup if is_enemy(who) and who.fighting),
         lineup,

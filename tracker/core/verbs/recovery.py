@@ -52,6 +52,8 @@ def recover(draft: Draft, days: int) -> None:
                 working=working,
                 tone="heal",
             )
+        elif working and days:
+            draft.note(f"{who.name}{who.being('on the mend')}: {working}.", tone="heal")
     if len(draft.log) == told:
         draft.note("Nobody has anything to recover.")
     minutes = days * MINUTES_A_DAY or MINUTES_A_REST

@@ -3,7 +3,6 @@
 A member is known by every name that they have had, so a rename loses nobody.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 
@@ -15,6 +14,7 @@ from tracker.core.fight.draft import scratch
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import ALONE
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster
@@ -24,7 +24,6 @@ from tracker.storage.save_reader import Saved
 
 # What an encounter decides for someone who recurs, and what therefore stays with it.
 STAGING = ("side", "hidden", "waiting", "arrives", "breaks_at")
-HEROES = "heroes"
 
 
 def find(members: Iterable[Combatant], *names: str) -> Combatant | None:
@@ -33,11 +32,6 @@ def find(members: Iterable[Combatant], *names: str) -> Combatant | None:
     known = {name.casefold(): who for who in members for name in who.known_as}
     known |= {who.name.casefold(): who for who in members}
     return next((known[name.casefold()] for name in names if name.casefold() in known), None)
-
-
-def party_side(fight: Fight) -> str:
-    sides = Counter(who.home_side for who in fight if who.player)
-    return max(sides, key=lambda side: sides[side], default=HEROES)
 
 
 def _names(history: History) -> dict[int, list[str]]:
@@ -107,13 +101,18 @@ def _distinct(members: Collection[Combatant], first: Collection[int]) -> dict[in
 
 def staged(cast: Fight, saved: Saved, absent: Collection[int] = ()) -> Saved:
     """An encounter with the party in place of its own heroes, and whoever it names who recurs."""
-    fight, ours = saved.history.fight, party_side(cast)
+    fight, ours = saved.history.fight, roster.party_side(cast)
     present = [who for who in cast if not who.absent and who.id not in absent]
     party = [describing.walking_away(cast, who) for who in present if who.player]
     villains, kept = {who.id: who for who in cast if not who.player}, {}
-    theirs = party_side(fight) if any(who.player for who in fight) else ours
+    theirs = roster.party_side(fight) if any(who.player for who in fight) else ours
+    # The encounter's heroes and the party exchange the names of their sides.
+    renamed = {theirs: ours, ours: theirs}
+    sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
+    if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
+        sides.setdefault(theirs, ALONE)
     for who in (who for who in fight if not who.player):
-        who = evolve(who, side={theirs: ours, ours: theirs}.get(who.side, who.side))
+        who = evolve(who, side=renamed.get(who.side, who.side))
         if not (member := find(villains.values(), who.name)):
             kept[who.id] = who
         elif villains.pop(member.id) in present:
@@ -121,7 +120,9 @@ def staged(cast: Fight, saved: Saved, absent: Collection[int] = ()) -> Saved:
             party.append(
                 describing.walking_away(cast, evolve(member, alias=who.alias or member.alias))
             )
-    foes = evolve(saved, history=History(evolve(fight, combatants=kept), saved.history.seed))
+    foes = evolve(
+        saved, history=History(evolve(fight, combatants=kept, sides=sides), saved.history.seed)
+    )
     joined = parties.with_party(foes, party)
     known = {table["name"]: cast.find(table["name"]).known_as for table in party}
     fight = joined.history.fight
@@ -152,8 +153,9 @@ def entering(history: History, cast: Fight, member: Combatant) -> Event:
 def without_the_cast(fight: Fight) -> list[Table]:
     """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
     tables = []
-    for who in (who for who in fight if not who.player):
-        table = describing.for_an_encounter(fight, who)
+    for who, table in describing.encounter_tables(fight):
+        if who.player:
+            continue
         if who.known_as:
             table = {"from": who.name} | {
                 key: table[key] for key in (*STAGING, "alias") if key in table

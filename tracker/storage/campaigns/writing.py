@@ -8,7 +8,6 @@ from pathlib import Path
 import tomli_w
 from attrs import evolve
 
-from tracker.core import keys
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry
 from tracker.core.fight.state import Fight
@@ -51,7 +50,7 @@ class Sitting(Session):
         if not self.chapter.is_fight and not fits_between_fights(self.play.verbs[command.verb]):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
         before = self.fight.house_rules
-        said = super().do(self._on_the_partys_side(command))
+        said = super().do(command)
         if self.fight.house_rules != before and not self.overtaken:
             self._keep_rules(before, self.fight.house_rules)
         if self.overtaken and (command.verb in _REWRITING or not self._warned):
@@ -67,13 +66,6 @@ class Sitting(Session):
             editing.change(self.folder / places.CAMPAIGN_FILE, {"rules": changed})
         except Refusal as refusal:
             self.notice = f"The rule holds only in this chapter. {refusal}"
-
-    def _on_the_partys_side(self, command: Command) -> Command:
-        """A new hero would otherwise be among the foes."""
-        given = keys.tidy(command.keys) if command.verb == "add" else {}
-        if "side" not in given and keys.flag(given.get("player", "no")):
-            return evolve(command, keys={**command.keys, "side": cast.party_side(self.fight)})
-        return command
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         if source != "file":

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property, partial
+from math import fsum
 
 from attrs import evolve, frozen
 
@@ -155,7 +156,7 @@ class Contest(Attack):
 
         attack_call, defense_call, armor_call = self.calls
         attacks = dict(spread(attack_call))
-        botched = sum(attacks.pop(it) for it in list(attacks) if is_botch(self.offense.pool, it))
+        botched = fsum(attacks.pop(it) for it in list(attacks) if is_botch(self.offense.pool, it))
         margins: dict[int, float] = defaultdict(float, {0: botched})
         for margin, chance in differences(attacks, spread(defense_call)).items():
             margins[0 if falls_short(margin, self.metres) else max(0, margin)] += chance
@@ -165,7 +166,7 @@ class Contest(Attack):
                 taken = wounds.damage_taken(margin, self.arm.factor, max(0, armor))
                 damage[self.aim.share(taken)] += chance * other
         drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
-        return Odds(sum(margins.values()), damage, drop, margins)
+        return Odds(fsum(margins.values()), damage, drop, margins)
 
 
 def aim(draft: Scene, aim: Aim[Character]) -> Contest:

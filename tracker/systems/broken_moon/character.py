@@ -64,6 +64,7 @@ class Character(Combatant):
     initiative: str = ""
     magic: int = 0
     max_magic: int = 0
+    magic_rolled: bool = False  # the sheet gave no pool
     resist_magic: int = 0
     vanishes: bool = False
     experience: int = 0
@@ -95,6 +96,10 @@ class Character(Combatant):
     @property
     def experience_left(self) -> int:
         return self.experience - self.experience_used
+
+    @property
+    def rolled_keys(self) -> frozenset[str]:
+        return frozenset({"magic"} if self.magic_rolled and self.magic == self.max_magic else ())
 
     @property
     def is_magician(self) -> bool:

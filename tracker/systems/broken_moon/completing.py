@@ -40,7 +40,9 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
     _check_references(who, faults)
     faults.refuse()
     if who.is_magician and not (before.is_magician or who.max_magic or "magic" in values):
-        who = evolve(who, max_magic=_roll_magic_pool(draft, who))
+        who = evolve(who, max_magic=_roll_magic_pool(draft, who), magic_rolled=True)
+    elif "magic" in values:
+        who = evolve(who, magic_rolled=False)
     if "magic_now" not in values:
         who = evolve(who, magic=follow(before.magic, before.max_magic, who.max_magic))
     elif "magic" not in values and not before.max_magic and who.is_magician:
@@ -54,6 +56,13 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
     if "hp_now" in values and not {"serious", "brawling"} & values.keys():
         who = wounds.corrected(who, min(values["hp_now"], who.max_hp))
     return who
+
+
+def reroll(draft: Scene, who: Character) -> Character:
+    if not who.rolled_keys:
+        return who
+    points = _roll_magic_pool(draft, who)
+    return evolve(who, magic=points, max_magic=points)
 
 
 def _roll_magic_pool(draft: Scene, who: Character) -> int:

@@ -137,7 +137,7 @@ def cast(draft: Scene, command: Command) -> None:
         wounds.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
     # Nobody fights off healing.
     hostile = (
-        target.side != who.side
+        not draft.fight.teams.together(target.side, who.side)
         and not target.object
         and (text or effect or not command.has("heal"))
     )

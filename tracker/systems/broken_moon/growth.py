@@ -84,7 +84,9 @@ def improve(draft: Scene, command: Command) -> None:
         names.append(POOL)
     if not (known := who.trait(pick(command.text("trait"), names, f"trait of {who.name}"))):
         who = _pay(draft, who, costs[POOL], "A point of magic")
-        who = draft.put(evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1))
+        who = draft.put(
+            evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1, magic_rolled=False)
+        )
         _tell(
             draft, who, f"'s magic pool is now {who.max_magic}, for {costs[POOL]} experience dice."
         )

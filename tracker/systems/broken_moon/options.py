@@ -18,10 +18,9 @@ def traits_of(name: str) -> Callable[[Asking], list[str]]:
 
 
 def _magicians(asking: Asking) -> list[str]:
-    target = asking.who("target")
-    allies = (
-        who for who in asking.fight if target and who.side == target.side and who is not target
-    )
+    target, teams = asking.who("target"), asking.fight.teams
+    others = (who for who in asking.fight if target and who is not target)
+    allies = (who for who in others if teams.together(who.side, target.side))
     return [who.name for who in allies if who.fighting and who.best("magic")]
 
 

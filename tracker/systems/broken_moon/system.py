@@ -60,6 +60,7 @@ class BrokenMoon(System[Character, Rules]):
     library = tables.library(__package__)
 
     keys = staticmethod(reading.combatant_keys)
+    reroll = staticmethod(completing.reroll)
     aim = staticmethod(attack.aim)
     tips = staticmethod(tips.on_attack)
     call_initiative = staticmethod(pools.call_initiative)
@@ -119,9 +120,9 @@ class BrokenMoon(System[Character, Rules]):
     def ledger(self, fight: Fight[Character, Rules]) -> "type[Ledger] | None":
         from tracker.systems.broken_moon.ledger import Gangs
 
-        # A guard makes three to an attack, and a gang counts each of a group once.
+        # A gang counts each of a group once, however many actions they take.
         busy = fight.rules.ganging_up and any(who.count and who.actions > 1 for who in fight)
-        return None if busy or any(who.guarding for who in fight) else Gangs
+        return None if busy else Gangs
 
     def new_session(self, who: Character) -> Character:
         return evolve(who, experience_used=0)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import cached_property
 from itertools import accumulate
+from math import fsum
 
 from attrs import evolve, frozen
 
@@ -142,7 +143,7 @@ class Shot(Attack):
         for roll, chance in to_hit.items():
             if hits(roll, self.needed):
                 margins[self._margin(roll)] += chance
-        hit = sum(margins.values(), 0.0)
+        hit = fsum(margins.values())
         if self.harmless:
             return Odds(hit, {0: 1.0}, 0.0, margins)
         dice, roll_with, knockout = map(spread, self.calls[1:])

@@ -122,7 +122,7 @@ class Character(Combatant):
 
     @property
     def derived_keys(self) -> frozenset[str]:
-        return frozenset(() if self.hp_dice else ("hp",))
+        return frozenset(() if self.hp_dice and not self.count else ("hp",))
 
 
 @frozen

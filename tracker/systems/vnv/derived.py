@@ -31,7 +31,8 @@ POUNDS_A_HIT = 50
 BAND = 3
 INVENTING_A_POINT = 3
 
-_INPUTS = (*SCORES, "weight", "powers", *(f"printed_{name}" for name in LABELS))
+SOURCES = (*SCORES, "weight", "powers")
+_INPUTS = (*SOURCES, *(f"printed_{name}" for name in LABELS))
 _inputs_of = attrgetter(*_INPUTS)
 
 
@@ -114,9 +115,9 @@ def _work_out(rules: Rules, inputs: tuple[object, ...]) -> Derived:
     put("carry", lifts, f"(({s}/10)³ + {e}/10) × {who.weight} / 2")
     hth = hth_damage(rules, values["carry"].number)
     put("hth", 0, "from carrying capacity", hth)
-    added = [each for each in who.powers if each.move]
-    working = f"S {s} + E {e} + A {a}" + "".join(f" {each.move:+} {each.name}" for each in added)
-    put("move", max(0, s + e + a + sum(each.move for each in added)), working)
+    slowing = [each for each in who.powers if each.move < 0]
+    working = f"S {s} + E {e} + A {a}" + "".join(f" {each.move:+} {each.name}" for each in slowing)
+    put("move", max(0, s + e + a + sum(each.move for each in slowing)), working)
     put("power", s + e + a + i, f"S {s} + E {e} + A {a} + I {i}")
     put("inventing", INVENTING_A_POINT * i, f"{INVENTING_A_POINT} × Intelligence {i}")
     parts = look_up(rules, "damage_agility", a), look_up(rules, "damage_intelligence", i)
@@ -131,6 +132,11 @@ def _work_out(rules: Rules, inputs: tuple[object, ...]) -> Derived:
         cell = look_up(rules, name, level)
         put(name, cell.value, f"for {score} {level}", cell)
     return Derived(values, Pool.parse(who.printed_hth) if who.printed_hth else hth.value)
+
+
+def other_rates(who: Character) -> dict[str, int]:
+    """Each movement power has a rate of its own, in inches a turn."""
+    return {each.name: each.move for each in who.powers if each.move > 0}
 
 
 def arsenal(rules: Rules, who: Character) -> tuple[Weapon, ...]:

@@ -29,6 +29,15 @@ class Bodies(Ledger):
     A band is a stretch of Power in which the same attacks can be paid for.
     """
 
+    known_fields = frozenset(
+        """strength endurance agility intelligence charisma weight alignment armor weapons defenses
+        level experience power max_power members healing power_lost has_acted evading sex height
+        age powers weakness training cash""".split()  # noqa: SIM905
+    ) | {f"printed_{name}" for name in derived.LABELS}
+    known_rules = frozenset(
+        """basic_hits_round hth_to_hit action_cost hth agility_for_weight builds scores beyond
+        powers weaknesses to_hit levels levels_a_point""".split()  # noqa: SIM905
+    )
     blows_only_weaken = False  # a fresh member steps up
     keeps_reserve = True
 
@@ -47,7 +56,9 @@ class Bodies(Ledger):
         self._row_of = np.repeat(np.arange(len(sizes)), sizes)
         self._bodies = [member for each in members for member in each]
         self._wakes_at = self.column(lambda who: who.endurance)[self._row_of]
-        self._full = self.column(lambda who: who.max_hp)
+        self._full = self.by_variant(lambda who: who.max_hp)
+        self._first = self.by_variant(lambda who: who.life)
+        self._sizes = self.by_variant(lambda who: len(_members(who)))
         most = max(who.power for who in self.those)
         costs = {0} | {it.cost for who in self.those for it in derived.arsenal(rules, who)}
         steps = costs | {cost + rules.action_cost for cost in costs}
@@ -57,17 +68,24 @@ class Bodies(Ledger):
         self._band_of = self._steps.searchsorted(np.arange(max(steps) + 1), side="right") - 1
         self.bands = len(steps)
 
-    def begin(self, fights: int) -> None:
-        self.life = everywhere(self.column(lambda who: who.life).astype(np.int32), fights)
+    def begin(self, variant: Ints) -> None:
+        self.variant, fights = variant, variant.shape[1]
+        self.life = self._first.astype(np.int32)[variant]
         self._power = everywhere(self.column(lambda who: who.power), fights)
         self._hp = everywhere(np.array([it.hp for it in self._bodies], np.int32), fights)
         self._drained = everywhere(np.array([it.drained for it in self._bodies], np.int32), fights)
         self._awake = everywhere(np.array([not it.unconscious for it in self._bodies]), fights)
+        self._hp[self._ends[:-1][~self.is_group]] = self.life[~self.is_group]
+        # A group that was rolled smaller than its largest lacks its last bodies.
+        nth = np.arange(self.height) - self._ends[self._row_of]
+        came = nth[:, None] < self._sizes[variant][self._row_of]
+        self._hp *= came
+        self._awake &= came
         self._front = everywhere(self._ends[:-1], fights)
         self._count(np.arange(self.life.size))
 
     def keep(self, going: Ints) -> None:
-        self.life = self.life.take(going, axis=1)
+        self.variant, self.life = self.variant.take(going, axis=1), self.life.take(going, axis=1)
         self._power, self._hp, self._drained, self._awake, self._front = (
             each.take(going, axis=1)
             for each in (self._power, self._hp, self._drained, self._awake, self._front)
@@ -93,7 +111,7 @@ class Bodies(Ledger):
         moved: Character = evolve(who, power=int(self._steps[band]))
         return moved
 
-    def band(self, cells: Ints, rows: Ints) -> Ints:
+    def band(self, cells: Ints) -> Ints:
         return self._band_of.take(at(self._power, cells), mode="clip")
 
     def _body(self, cells: Ints, rows: Ints) -> Ints:

@@ -7,6 +7,7 @@ from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.command import Command
+from tracker.core.fight.teams import HEROES
 from tracker.core.keys import Table
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
@@ -103,7 +104,8 @@ def new(draft: Scene, command: Command) -> None:
         "player": player,
         "alignment": alignment,
     }
-    table |= {"side": command.text("side") or ("heroes" if alignment == "good" else "foes")}
+    if side := command.text("side") or (HEROES if alignment == "good" and not player else ""):
+        table["side"] = side
     fate = pick(command.text("weakness") or "none", WEAKNESS, "choice of weakness")
     *scores, count = (draft.dice.roll(call) for call in calls)
     if not 0 <= count.total <= limits.DICE:
@@ -155,7 +157,7 @@ VERBS = (
             Param("tables", Kind.WORD, "to roll on, in turn: powers, devices, skills…"),
             Param("picks", Kind.WORD, "powers rolled at the table, by name", rare=True),
             Param("npc", Kind.FLAG, label="Not a player's", rare=True),
-            Param("side", Kind.WORD, "empty: heroes if good, else foes", rare=True),
+            Param("side", Kind.WORD, "empty: with the players if a player's or good", rare=True),
         ),
         guided=True,
         sections={

@@ -13,7 +13,7 @@ from tracker.core.refusal import Refusal, suggest
 from tracker.core.rules import effect_table
 from tracker.core.rules.roster import at_most, follow
 from tracker.core.text import brief, keyword, listed
-from tracker.systems.vnv import derived, powers, units, weapons
+from tracker.systems.vnv import derived, growth, powers, printed, units, weapons
 from tracker.systems.vnv.character import (
     MOST_SCORE,
     NO_DEFENSE,
@@ -88,7 +88,7 @@ def _printed(name: str, read: Reader[object]) -> Key:
         rare=True,
         write=keys.unquoted,
         implied=lambda who: (
-            not getattr(who, f"printed_{name}") or (name == "hit_points" and bool(who.hp_dice))
+            not getattr(who, f"printed_{name}") or (name == "hit_points" and "hp" not in who.derived_keys)
         ),
     )
 
@@ -140,7 +140,12 @@ def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
         Key(
             "defenses", keys.many(keys.name), listed(defenses(rules), "or", most=8), show=", ".join
         ),
-        Key("level", keys.number(0, 1_000)),
+        Key(
+            "level",
+            keys.number(0, 1_000),
+            "empty: by their experience",
+            implied=lambda who: not who.level and not who.experience,
+        ),
         Key("experience", units.EXPERIENCE, "points"),
         Key("training", keys.prose, "what they work on for the next level", rare=True),
         Key("cash", units.CASH, "dollars", rare=True),
@@ -203,7 +208,7 @@ def pasted(label: str, text: str) -> str:
 def complete(draft: Scene, before: Character, who: Character, values: Table) -> Character:
     if "hp" in values:
         who = evolve(who, printed_hit_points=str(who.max_hp))
-    elif "hit_points" in values:
+    if who.count or ("hit_points" in values and "hp" not in values):  # a group has one sheet
         who = evolve(who, hp_dice="")
     if who.members and not who.count:
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
@@ -218,6 +223,11 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
     for each in who.weapons if "weapons" in values or "weapon" in values else ():
         if each.effect:
             effect_table.row(draft.fight, each.effect)
+    if "experience" in values and "level" not in values:
+        who = evolve(who, level=_level(draft.rules, before, who))
+    who = printed.tidied(draft.rules, before, who, values)
+    if printed.has_new_scores(before, who) and printed.kept(who):
+        draft.note(printed.reminder(draft.rules, who))
     sheet = derived.of(draft.rules, who)
     most_hp, most_power = sheet["hit_points"], sheet["power"]
     power = values.get("power_now", follow(before.power, before.max_power, most_power))
@@ -230,17 +240,22 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
     )
 
 
+def _level(rules: Rules, before: Character, who: Character) -> int:
+    """A level that was given outright is only ever raised by experience."""
+    earned = growth.level_for(rules, who.experience) if who.experience else 0
+    was_earned = before.level == growth.level_for(rules, before.experience)
+    return earned if was_earned and before.experience else max(who.level, earned)
+
+
 def better_rules(rules: Rules, who: Character) -> dict[str, str]:
     """The other rounding of Basic Hits, if printed values fit it and none fits only this one."""
-    printed = {
-        name: Fraction(text) for name in _ROUNDED if (text := getattr(who, f"printed_{name}"))
-    }
+    given = {name: Fraction(text) for name in _ROUNDED if (text := getattr(who, f"printed_{name}"))}
     other = "up" if rules.basic_hits_round == "down" else "down"
     plain = evolve(who, printed_basic_hits="", printed_hit_points="", printed_heal="")
     ours, theirs = (
         {
             name
-            for name, value in printed.items()
+            for name, value in given.items()
             if derived.of(each, plain).values[name].number == value
         }
         for each in (rules, evolve(rules, basic_hits_round=other))

@@ -93,7 +93,7 @@ def _levels(raw: object) -> Mapping[int, int]:
 
 _RANGE = _at_least(2, keys.number(1))
 RULE_KEYS = (
-    keys.choice("basic_hits_round", ("down", "up"), "weight ÷ 50; editions differ"),
+    keys.choice("basic_hits_round", ("down", "up"), "weight ÷ 50; published sheets round up"),
     Key("hth_to_hit", SIGNED),
     Key("action_cost", keys.number()),
     Key("hth", _at_least(1, _pair(Key("carry", keys.number(1)), Key("damage", _cell(keys.dice))))),

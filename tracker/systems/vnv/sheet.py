@@ -30,7 +30,8 @@ def as_json(rules: Rules, who: Character) -> Table:
     unconfirmed = [
         name for name, value in derived.of(rules, who).values.items() if value.unconfirmed
     ]
-    return values(rules, who) | {"power_now": who.power, "unconfirmed": unconfirmed}
+    rates = {"other_rates": derived.other_rates(who)} if derived.other_rates(who) else {}
+    return values(rules, who) | rates | {"power_now": who.power, "unconfirmed": unconfirmed}
 
 
 def _weapon(weapon: Weapon) -> str:
@@ -103,6 +104,9 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
         if worked[name].unconfirmed:
             text += " ?"
         facts.append(Fact(derived.LABELS[name], text, worked[name].working))
+        if name == "move":
+            rates = derived.other_rates(who).items()
+            facts += [Fact("Movement", f"{rate} in", f"with {power}") for power, rate in rates]
     facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(rules, who)]
     facts.append(Fact("Armor", str(who.armor or "")))
     facts.append(Fact("Defenses", ", ".join(who.defenses)))

@@ -205,13 +205,16 @@ def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
     after = _rested(who)
     rate = derived.of(draft.rules, who).values["heal"].number
     whole, part = divmod(rate * days + Fraction(who.healing), 1)
-    if days and who.count:
-        healed = (Member(each.hp + whole) for each in after.members if each.hp + whole < who.max_hp)
-        return evolve(after, members=tuple(healed)), ""
-    if not days or who.hp == who.max_hp:
+    if not days or (not after.members if who.count else who.hp == who.max_hp):
         return after, ""
-    hp = min(who.max_hp, who.hp + whole)
-    kept = derived.decimal(Fraction(math.floor(part * 1000), 1000)) if hp < who.max_hp else "0"
-    after = evolve(after, hp=hp, healing=kept)
-    working = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
-    return settle(after) if whole else after, working
+    if who.count:
+        healed = (Member(each.hp + whole) for each in after.members)
+        after = evolve(after, members=tuple(each for each in healed if each.hp < who.max_hp))
+    else:
+        after = evolve(after, hp=min(who.max_hp, who.hp + whole))
+    still_hurt = after.members if who.count else after.hp < who.max_hp
+    kept = derived.decimal(Fraction(math.floor(part * 1000), 1000)) if still_hurt else "0"
+    earned = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
+    working = f"{earned} = {derived.decimal(whole + part)}{' for each' if who.count else ''}"
+    after = evolve(after, healing=kept)
+    return settle(after) if whole and not who.count else after, working

@@ -15,24 +15,24 @@ from tracker.views.lines import Line, hints
 
 
 def start(
-    page: Host, fight: Fight, fights: int | None = None, background: bool = False
+    page: Host, fight: Fight, anew: bool, fights: int | None = None, background: bool = False
 ) -> Job[Forecast]:
     def work(pulse: Callable[[], None]) -> Iterator[Forecast]:
         from tracker.analysis import forecast
 
         # Its own seed: the same fight gives the same figures, and the GM's dice are untouched.
-        return forecast.with_range(fight, fights, 0, pulse, 0.25 if background else 1)
+        return forecast.with_range(fight, fights, 0, pulse, 0.25 if background else 1, anew=anew)
 
     return Job(page, work, after=AFTER if background else 0, background=background)
 
 
 class ForecastReader(Reader):
-    def __init__(self, page: Host, fight: Fight) -> None:
+    def __init__(self, page: Host, fight: Fight, anew: bool) -> None:
         if not fight.contested():
             raise Refusal("A forecast needs two sides standing. Add an enemy.")
         super().__init__(page, "Forecast", self._lines)
-        self._fight = fight
-        self._job = start(page, fight)
+        self._fight, self._anew = fight, anew
+        self._job = start(page, fight, anew)
 
     def _lines(self, cells: int) -> list[Line]:
         job, found = self._job, self._job.value
@@ -63,7 +63,7 @@ class ForecastReader(Reader):
         elif key == "+" and self._job.done:
             found = self._job.value
             fights = min(limits.FORECAST_FIGHTS, 10 * found.wanted) if found else None
-            self._job = start(self.page, self._fight, fights)
+            self._job = start(self.page, self._fight, self._anew, fights)
         elif key == "f":
             self.close()
         else:

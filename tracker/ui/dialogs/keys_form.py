@@ -179,11 +179,7 @@ class CharacterForm(CommandForm):
         keys = [key for key in roster.all_keys(self.fight) if not key.present and key.attribute]
         if not sheet_in(self.fight, text, keys):
             return super().pastes(text)
-        form.typed |= {
-            "name": self.text("name"),
-            f"{KEY_FIELD}player": YES,
-            f"{KEY_FIELD}side": "heroes",
-        }
+        form.typed |= {"name": self.text("name"), f"{KEY_FIELD}player": YES}
         form.pastes(text)
         self.close()
         self.page.open(form)

@@ -18,7 +18,8 @@ ROWS = 8  # kept from the start, so that the dialog does not jump as the curve f
 
 def ask(page: PlayHost) -> None:
     fight = page.session.fight
-    foes = [who.name for who in fight if who.contends and who.side != fight.players_side()]
+    teams = fight.teams
+    foes = [who.name for who in fight.contenders() if teams.hostile(who.side, teams.players)]
     if not foes or not fight.contested():
         raise Refusal("Tuning needs two sides. Add an enemy.")
     selected = page.selected()
@@ -47,7 +48,7 @@ class _Curve(Reader):
             from tracker.analysis import tuning
 
             who, copies = tuning.subject(fight, foe)
-            return tuning.run(fight, who, wanted, 0, pulse, copies=copies)
+            return tuning.run(fight, who, wanted, 0, pulse, copies=copies, anew=True)
 
         self._job = Job(page, work)
 

@@ -195,7 +195,7 @@ class Board(Page):
             return selected
         if self.dialogs and self.dialogs[-1].target in fight.combatants:
             return fight[self.dialogs[-1].target]
-        if not fight.acting or selected is not fight.acting:
+        if not fight.acting or fight.finished or selected is not fight.acting:
             return selected
         return params.likely_target(fight, fight.acting, None)
 
@@ -218,15 +218,21 @@ class Board(Page):
         return cards[who.id, cells]
 
     def _draw_acting(self, cells: int, rows: int) -> list[Line]:
-        if who := self.history.fight.acting:
-            return self._card(who, "acting", cells, rows, [])
-        return framed([("Acting", "bold")], [[("Nobody, until initiative.", "dim")]], cells, rows)
+        fight = self.history.fight
+        if fight.acting and not fight.finished:
+            return self._card(fight.acting, "acting", cells, rows, [])
+        words = "Nobody: the fight is over." if fight.finished else "Nobody, until initiative."
+        return framed([("Acting", "bold")], [[(words, "dim")]], cells, rows)
 
     def _draw_card(self, cells: int, rows: int) -> list[Line]:
         if not (who := self._on_card()):
             return framed([], [], cells, rows)
         acting = self.history.fight.acting
-        aimed = acting and who.opposes(acting) and self.panels["acting"].display
+        aimed = (
+            acting
+            and self.history.fight.teams.is_enemy(who, acting)
+            and self.panels["acting"].display
+        )
         return self._card(
             who, "target" if aimed else who.side, cells, rows, self.over_card(who, cells - FRAME)
         )

@@ -31,6 +31,7 @@ FORECAST_ROWS = 4
 
 class BuilderPage(Playable):
     ACTIONS: ClassVar[Sequence[actions.Action]] = actions.BUILDER
+    ROLLS_ANEW: ClassVar[bool] = True
     FOOTER: ClassVar[Mapping[str, str]] = {"new": "Character", "add": "Add", "set": "Edit"}
     EMPTY = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
     KEYS: ClassVar[Sequence[tuple[str, str]]] = (
@@ -102,7 +103,7 @@ class BuilderPage(Playable):
             self._stop_forecast()
             self._forecast = (
                 fight,
-                forecast.start(self, fight, background=True) if fight.contested() else None,
+                forecast.start(self, fight, True, background=True) if fight.contested() else None,
             )
 
     def _stop_forecast(self) -> None:
@@ -179,9 +180,7 @@ class BuilderPage(Playable):
         fight = self.history.fight
 
         def text() -> str:
-            return encounter.write(
-                fight, (describing.for_an_encounter(fight, who) for who in fight)
-            )
+            return encounter.write(fight, (it for _, it in describing.encounter_tables(fight)))
 
         def filed(path: Path) -> None:
             self._origin, self._filed = path, fight

@@ -295,7 +295,11 @@ class CampaignPage(Playable):
         self._reread(path)
 
     def action_forecast(self) -> None:
-        self.open(ForecastReader(self, self._campaign.staged(self._encounter(), 0).history.fight))
+        self.open(
+            ForecastReader(
+                self, self._campaign.staged(self._encounter(), 0).history.fight, anew=True
+            )
+        )
 
     # Drawing
 

@@ -112,7 +112,7 @@ class FightPage(Playable):
         fight = self.history.fight
         if fight.finished or not fight.acting or not fight.acting.fighting:
             return []
-        if not who.opposes(fight.acting):
+        if not fight.teams.is_enemy(who, fight.acting):
             return []
         if self._odds.fight is not fight:
             self._odds.stop()

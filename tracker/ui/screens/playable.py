@@ -40,6 +40,7 @@ _FORMS: Mapping[str, type[CommandForm]] = {
 
 class Playable(Board):
     FOOTER: ClassVar[Mapping[str, str]] = {}  # the verbs that go there, and their short names
+    ROLLS_ANEW: ClassVar[bool] = False  # it shows a file, whose dice are rolled for each fight
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.history)
@@ -226,7 +227,7 @@ class Playable(Board):
         self.tracker.serve()
 
     def action_forecast(self) -> None:
-        self.open(ForecastReader(self, self.history.fight))
+        self.open(ForecastReader(self, self.history.fight, self.ROLLS_ANEW))
 
     def action_library(self) -> None:
         foes.choose(self, self.history.fight, partial(self.form, self.verbs["add"]))

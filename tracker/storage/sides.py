@@ -1,0 +1,68 @@
+"""The [sides] table of an encounter file: whom a side fights with, where its name does not say."""
+
+import re
+from collections.abc import Collection, Iterable
+from difflib import SequenceMatcher
+from itertools import combinations
+
+from tracker.core import keys
+from tracker.core.fight.combatant import FOES
+from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import ALONE, HEROES, NEUTRAL, meaning
+from tracker.core.keys import Table
+from tracker.core.refusal import Faults, Refusal, suggest
+from tracker.core.text import brief
+
+MOST_COMPARED = 20
+ALIKE = 0.8
+
+
+def _is_known(side: str, present: Collection[str]) -> bool:
+    return side in present or bool(meaning(side))
+
+
+def read(raw: object, fight: Fight) -> dict[str, str]:
+    present, found, faults = dict.fromkeys(who.side for who in fight), {}, Faults()
+    for name, value in keys.a_table(raw).items():
+        with faults.at(brief(name)):
+            side, other = keys.side(name), keys.side(value)
+            if side in found:
+                raise Refusal("It is given twice, in two spellings. Keep one.")
+            if not _is_known(side, present):
+                raise Refusal(f"Nobody is on that side. {suggest(side, present)}")
+            if other != ALONE and not _is_known(other, present):
+                choices = dict.fromkeys([*present, HEROES, NEUTRAL, ALONE])
+                raise Refusal(f"There is no side {brief(other)}. {suggest(other, choices)}")
+            found[side] = other
+    faults.refuse()
+    return found
+
+
+def written(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
+    """The table for a file that has only these combatants, and so may lack some of the sides."""
+    present, teams = dict.fromkeys(each.get("side", FOES) for each in combatants), fight.teams
+
+    def partner(side: str, other: str) -> str:
+        if other == ALONE or _is_known(other, present):
+            return other
+        if not teams.of(side):
+            return NEUTRAL
+        if teams.together(side, teams.players) and any(who.player for who in fight):
+            return HEROES
+        return next((it for it in present if it != side and teams.together(it, side)), ALONE)
+
+    return {side: partner(side, it) for side, it in fight.sides.items() if side in present}
+
+
+def warnings(fight: Fight) -> list[str]:
+    """A slip in a side's name would otherwise start a third team without a word."""
+    teams = fight.teams
+    sides = [side for side in dict.fromkeys(who.side for who in fight) if side not in fight.sides]
+    return [
+        f"the sides {brief(one)} and {brief(other)} will fight each other. "
+        "If they are one side, spell them alike."
+        for one, other in combinations(sides[:MOST_COMPARED], 2)
+        if teams.hostile(one, other)
+        and SequenceMatcher(None, one, other).ratio() >= ALIKE
+        and not re.search(r"\d| .$", one + other)
+    ]

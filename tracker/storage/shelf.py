@@ -18,6 +18,7 @@ from tracker.storage.lock import Lock
 
 _HEAD_BYTES = 200_000
 _MOST_REMEMBERED = 100
+_SHELVES = ("saves", "drafts", "encounters", "campaigns")
 
 
 @frozen
@@ -76,16 +77,29 @@ def look_in(folder: Path) -> list[Glance]:
     return [glance(path) for path in places.toml_files(folder)]
 
 
+def in_the_data_folder(path: Path) -> Path | None:
+    """Its entry on one of the data folder's shelves, which may be a link to somewhere else."""
+    entries = (entry for name in _SHELVES for entry in places.folder(name).glob("*"))
+    found = [entry for entry in entries if files.real(entry) == files.real(path)]
+    return min(found, key=Path.is_symlink, default=None)
+
+
 def put_away(path: Path) -> None:
-    attic, lock = places.folder("attic"), Lock(path)
-    try:
-        lock.take()
-        attic.mkdir(parents=True, exist_ok=True)
-        shutil.move(path, places.unused(attic, path.stem, path.suffix))
-    except OSError as error:
-        raise Refusal(f"{path} cannot be moved: {files.reason(error)}.") from None
-    finally:
-        lock.release()
+    """Take it off the list. Only what lies in the data folder moves, to the attic."""
+    place = files.real(path)
+    if entry := in_the_data_folder(path):
+        attic, lock = places.folder("attic"), Lock(entry)
+        try:
+            lock.take()
+            attic.mkdir(parents=True, exist_ok=True)
+            lock.release()  # Windows will not move a folder that has an open file in it
+            shutil.move(entry, places.unused(attic, entry.stem, entry.suffix))
+        except OSError as error:
+            raise Refusal(f"{entry} cannot be moved: {files.reason(error)}.") from None
+        finally:
+            lock.release()
+    for name in ("recent", "recent-campaigns"):
+        _remember(name, [each for each in _paths(name) if files.real(each) != place])
 
 
 def _paths(name: str) -> list[Path]:

@@ -58,6 +58,10 @@ def slug_of(encounter: Path) -> str:
     return f"{slug}-1" if slug == BETWEEN else slug
 
 
+def _entry(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
+
+
 def _read(path: Path) -> Table:
     return files.parse(files.decode(files.read_bytes(path, limits.ENCOUNTER_BYTES)))
 
@@ -85,11 +89,13 @@ class Campaign:
         self.faults: dict[str, str] = {}  # by file
         self._saves: dict[Chapter, Saved | None] = {}
         self._order: Sequence[str] = ()
+        self._taken_off: Sequence[str] = ()
         self._listed = self._read_contents()
         self._sizes: dict[str, int] = {}
         with suppress(OSError), os.scandir(folder / places.CHAPTERS) as entries:
             self._sizes = {each.name: each.stat().st_size for each in entries}
-        self.chapters = sorted(filter(None, map(Chapter.named, {*self._listed, *self._sizes})))
+        found = sorted(filter(None, map(Chapter.named, {*self._listed, *self._sizes})))
+        self.chapters = [each for each in found if self.counts(self.path(each))]
         # A fight that was opened and never played does not count, nor does the chapter before it.
         self.blank: list[Chapter] = []
         while len(self.chapters) > 1 and self._is_blank(self.chapters[-1]):
@@ -99,7 +105,8 @@ class Campaign:
         """Each chapter's size, by which a missing or changed one is known without reading it."""
         path = self.folder / CONTENTS
         known = (
-            Key("lined_up", keys.many(keys.prose, limits.COMBATANTS)),
+            Key("lined_up", keys.many(keys.prose, limits.NUMBER)),
+            Key("taken_off", keys.many(keys.prose, limits.NUMBER)),
             Key("chapters", keys.a_table),
         )
         try:
@@ -109,17 +116,26 @@ class Campaign:
                 f"{path}: {refusal.faults[0]} Or delete it: the tracker makes another."
             )
             return {}
-        self._order = contents.get("lined_up", ())
+        self._order, self._taken_off = contents.get("lined_up", ()), contents.get("taken_off", ())
         return dict(contents.get("chapters", {}))
+
+    def counts(self, path: Path) -> bool:
+        return _entry(path) not in self._taken_off
 
     def _is_blank(self, chapter: Chapter) -> bool:
         if chapter.file in self._listed:
             return False
         saved = self.load(chapter)
-        return bool(saved and not saved.history.events and chapter.file not in self.faults)
+        return bool(saved and not saved.history.cursor and chapter.file not in self.faults)
 
     def path(self, chapter: Chapter) -> Path:
         return self.folder / places.CHAPTERS / chapter.file
+
+    def path_after(self, number: int, slug: str) -> Path:
+        """For a new chapter. One that was taken off the list keeps its number."""
+        off = (Chapter.named(each.removeprefix(f"{places.CHAPTERS}/")) for each in self._taken_off)
+        number = max([number, *(each.number for each in off if each)])
+        return self.folder / places.CHAPTERS / f"{number + 1:04}-{slug}.toml"
 
     def load(self, chapter: Chapter) -> Saved | None:
         """As much of it as can be read. What is wrong goes into `faults`."""
@@ -224,26 +240,32 @@ class Campaign:
         waiting = [
             path
             for path in self.prepared()
-            if path.stem not in played and slug_of(path) not in played
+            if path.stem not in played and slug_of(path) not in played and self.counts(path)
         ]
         return sorted(waiting, key=lambda path: place.get(path.name, len(place)))
 
     def unused_encounter(self, title: str) -> Path:
         taken = {chapter.slug for chapter in self.chapters}
+        taken |= {Path(each).stem for each in self._taken_off}
         return places.unused(self.folder / places.PREPARED, title, taken=taken)
 
     def write_contents(
-        self, lined_up: Sequence[Path] | None = None, without: Chapter | None = None
+        self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
     ) -> None:
+        """What is taken off stays where it is, and no longer counts."""
         self.warnings()
         sizes = {
             it.file: self._listed.get(it.file, 0)
             if it.file in self.faults
             else self._sizes[it.file]
             for it in self.chapters
-            if it != without
+            if self.path(it) not in taking_off
         }
-        order = [path.name for path in (self.lined_up() if lined_up is None else lined_up)]
-        text = tomli_w.dumps({"lined_up": order, "chapters": sizes})
+        order = self.lined_up() if lined_up is None else lined_up
+        contents: Table = {"lined_up": [path.name for path in order if path not in taking_off]}
+        off = (*self._taken_off, *map(_entry, taking_off))
+        if there := [each for each in off if files.signature(self.folder / each)]:
+            contents["taken_off"] = there
+        text = tomli_w.dumps(contents | {"chapters": sizes})
         preface = "# Written by tracker. The order of play, and each chapter's size in bytes.\n"
         files.write_text(self.folder / CONTENTS, preface + text, overwrite=True)

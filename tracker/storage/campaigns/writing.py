@@ -108,10 +108,6 @@ def holding(folder: Path) -> Iterator[Campaign]:
         lock.release()
 
 
-def _after(campaign: Campaign, number: int, slug: str) -> Path:
-    return campaign.folder / places.CHAPTERS / f"{number + 1:04}-{slug}.toml"
-
-
 def between_fights(folder: Path, seed: int | None = None) -> tuple[Sitting, Campaign]:
     with holding(folder) as campaign:
         return _between_fights(campaign, seed), campaign
@@ -127,7 +123,7 @@ def _between_fights(campaign: Campaign, seed: int | None = None) -> Sitting:
     if last and saved and sound and saved.history.fight.house_rules == campaign.cast.house_rules:
         return Sitting.resume(campaign.path(last))
     return Sitting.begin(
-        campaign.standing(seed), _after(campaign, last.number if last else 0, BETWEEN)
+        campaign.standing(seed), campaign.path_after(last.number if last else 0, BETWEEN)
     )
 
 
@@ -138,7 +134,7 @@ def begin_fight(
         saved = campaign.staged(path, seed, absent)
         with _between_fights(campaign) as before:
             before.keep()
-        return Sitting.begin(saved, _after(campaign, before.chapter.number, slug_of(path)))
+        return Sitting.begin(saved, campaign.path_after(before.chapter.number, slug_of(path)))
 
 
 def is_chapter(path: Path) -> bool:
@@ -152,7 +148,8 @@ def resume(path: Path, party: Path | None = None) -> Session:
         return Session.resume(path, party)
     with holding(folder) as campaign:
         sitting = Sitting.resume(path, party)
-        sitting.overtaken = any(it.number > sitting.chapter.number for it in campaign.chapters)
+        later = any(it.number > sitting.chapter.number for it in campaign.chapters)
+        sitting.overtaken = later or not campaign.counts(campaign.path(sitting.chapter))
         for chapter in campaign.blank:
             if chapter.number > sitting.chapter.number:  # it would hold a cast that is out of date
                 files.remove(campaign.path(chapter))
@@ -160,15 +157,13 @@ def resume(path: Path, party: Path | None = None) -> Session:
 
 
 def reopen(folder: Path) -> Session:
-    """Undo the end of the latest fight. Later chapters, with nothing left in them, are put away."""
+    """Undo the end of the latest fight. Later chapters, which are all undone, leave the list."""
     with holding(folder) as campaign:
         if not (fight := campaign.just_ended):
             raise Refusal("The campaign has gone on since its last fight. Undo that first.")
         order = campaign.lined_up()
-        # The latest goes first, so that a crash on the way leaves a sound campaign.
-        for later in reversed(campaign.chapters[campaign.chapters.index(fight) + 1 :]):
-            Campaign(folder).write_contents(without=later)
-            shelf.put_away(campaign.path(later))
+        later = campaign.chapters[campaign.chapters.index(fight) + 1 :]
+        campaign.write_contents(taking_off=[campaign.path(each) for each in later])
         now = Campaign(folder)
         now.write_contents([*(it for it in now.lined_up() if it not in order), *order])
         session = resume(campaign.path(fight))

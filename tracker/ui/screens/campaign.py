@@ -264,20 +264,14 @@ class CampaignPage(Playable):
             raise Refusal("Only an encounter to come, or a lost fight, can be taken off the list.")
 
         def take_off() -> None:
-            if path.exists():
-                shelf.put_away(path)
-            Campaign(self._folder).write_contents(without=chapter)
+            Campaign(self._folder).write_contents(taking_off=[path])
             self._reread()
 
         choices = [
             Choice("Take it off the list", take_off, key="y"),
             Choice("Keep it", lambda: None, key="n"),
         ]
-        self.open(
-            Question(
-                self, title, choices, f"Nothing is deleted: it moves to {places.folder('attic')}."
-            )
-        )
+        self.open(Question(self, title, choices, "Nothing is deleted or moved."))
 
     def action_move_up(self) -> None:
         self._reorder(-1)

@@ -172,9 +172,10 @@ class StartPage(Page):
 
     def action_put_away(self) -> None:
         glance = self._item.glance
+        path = glance.path.parent if self._item.campaign else glance.path
 
         def put_away() -> None:
-            shelf.put_away(glance.path.parent if self._item.campaign else glance.path)
+            shelf.put_away(path)
             self.tracker.show_start()
 
         if places.is_bundled(glance.path):
@@ -183,14 +184,12 @@ class StartPage(Page):
             Choice("Put it away", put_away, key="y"),
             Choice("Keep it here", lambda: None, key="n"),
         ]
-        self.open(
-            Question(
-                self,
-                glance.title,
-                choices,
-                f"Nothing is deleted: it moves to {places.folder('attic')}.",
-            )
+        fate = (
+            f"Nothing is deleted: it moves to {places.folder('attic')}."
+            if shelf.in_the_data_folder(path)
+            else f"It only leaves this list, until you open it again. It stays at {path}."
         )
+        self.open(Question(self, glance.title, choices, fate))
 
     def _click(self, index: int) -> None:
         """A first click selects, and a second opens."""

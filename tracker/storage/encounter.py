@@ -177,6 +177,14 @@ def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
         head["sides"] = stated
     items = "".join(files.array_item("combatant", table, multiline=True) for table in combatants)
     text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
-    if len(text.encode()) > limits.ENCOUNTER_BYTES:
-        raise Refusal("That would be past the size limit of an encounter file. Remove someone.")
+    try:  # a `from` is found when the file is played, so anyone can stand in for it here
+        read(
+            text.encode(),
+            0,
+            "",
+            lambda *_: {"name": "?", "hp": 1},
+            Encounter(fight, dict(fight.tables)),
+        )
+    except Refusal as refusal:
+        raise refusal.at("Nothing was written, since the file could not be opened") from None
     return text

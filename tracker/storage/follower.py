@@ -68,13 +68,13 @@ class _Copy:
         try:
             for step, text in enumerate(events[known:], known):
                 save_reader.extend(history, files.parse(files.decode(text))["event"][0])
-                self._writer.admit(history.events[step], step, history.fight)
+                self._writer.append(history.events[step], step)
+            if not (cursor := _CURSOR.search(data)) or int(cursor[1]) > history.cursor:
+                return False
+            history.go_to(int(cursor[1]))
+            return b"".join(self._writer.parts()) == data
         except Refusal:
             return False
-        if not (cursor := _CURSOR.search(data)) or int(cursor[1]) > history.cursor:
-            return False
-        history.go_to(int(cursor[1]))
-        return b"".join(self._writer.parts()) == data
 
 
 def _event_texts(data: bytes) -> list[bytes]:

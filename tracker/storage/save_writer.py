@@ -11,10 +11,11 @@ from tracker.core.fight.history import History
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.storage import codec, files
+from tracker.storage import codec, files, read_back
 
 FORMAT = 3
-_HEADROOM = 100_000  # for the lines at the top and the bottom
+_HEADROOM = 100_000  # for the lines at the top and the bottom, and for ending a full fight
+_LIGHTEN = "Use fewer combatants, or shorter notes."
 _PREFACE = (
     "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"
     "# a correction. `turn` is a combatant's id, and `order` lists id@initiative.\n"
@@ -23,6 +24,11 @@ _PREFACE = (
 
 def _clock(fight: Fight) -> Table:
     return {name: getattr(fight, name) for name in CLOCK if getattr(fight, name) != {}}
+
+
+def _require_room(size: int, cure: str) -> None:
+    if size > limits.SAVE_BYTES:
+        raise Refusal(f"The save would pass its limit of {limits.SAVE_BYTES // 10**6} MB. {cure}")
 
 
 class SaveWriter:
@@ -40,22 +46,25 @@ class SaveWriter:
         self._events = bytearray()
         self._offsets = [0]
         for step, event in enumerate(history.events):
-            self._append(
-                kept[step] if step < len(kept) and kept[step] else self._event_text(event), step
-            )
+            self.append(event, step, kept[step] if step < len(kept) else b"")
 
-    def admit(self, event: Event, step: int, after: Fight) -> None:
-        """Take an event in, unless the save would then be too large to open."""
+    def vetted(self, event: Event, step: int, after: Fight) -> bytes:
+        """An event's text, unless the tracker could not then read its own files."""
         text = self._event_text(event)
+        read_back.require(event, text, after)
         # An undo can bring an earlier, larger state back beside all the events.
-        self._largest_state = max(self._largest_state, len(self.state(after)))
-        size = len(self._encounter) + self._offsets[step] + len(text) + self._largest_state
-        if size > limits.SAVE_BYTES - _HEADROOM:
-            most = limits.SAVE_BYTES // 10**6
-            raise Refusal(f"The save would pass its limit of {most} MB. Go on with Next fight.")
-        self._append(text, step)
+        largest = max(self._largest_state, len(self.state(after)))
+        size = len(self._encounter) + self._offsets[step] + len(text) + largest
+        spare = _HEADROOM // 2 if event.command.verb == "end" else _HEADROOM
+        _require_room(size + spare, "Go on with Next fight, or add less.")
+        self._largest_state = largest
+        return text
+
+    def text(self) -> str:
+        return b"".join(self.parts()).decode()
 
     def parts(self) -> tuple[bytes | bytearray, ...]:
+        """Refused if they would be too large to open."""
         history = self._history
         head = {
             "seed": history.seed,
@@ -63,13 +72,15 @@ class SaveWriter:
             "system": history.fight.system.name,
             "source": self._source,
         }
-        return (
+        parts = (
             f"format = {FORMAT}\n{_PREFACE}{tomli_w.dumps(head)}\n".encode(),
             self.state(history.fight),
             self._encounter,
             self._events,
             f"[end]\nevents = {len(history.events)}\n".encode(),
         )
+        _require_room(sum(map(len, parts)), _LIGHTEN)
+        return parts
 
     def state(self, fight: Fight) -> bytes:
         if self._state[0] is not fight:
@@ -98,9 +109,10 @@ class SaveWriter:
         del self._offsets[step + 1 :]
         del self._events[self._offsets[step] :]
 
-    def _append(self, text: bytes, step: int) -> None:
+    def append(self, event: Event, step: int, text: bytes = b"") -> None:
+        """`text` is the event's, where that is at hand."""
         self.forget_from(step)
-        self._events += text
+        self._events += text or self._event_text(event)
         self._offsets.append(len(self._events))
 
     def _event_text(self, event: Event) -> bytes:

@@ -9,7 +9,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.play.commands import Play
+from tracker.core.play.commands import REDO, UNDO, Play
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, parties, places
 from tracker.storage.lock import Lock
@@ -34,7 +34,7 @@ class Session:
         self._seen = path and files.signature(path)
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
-        self.play = Play(saved.history, self.fetch, self._writer.admit)
+        self.play = Play(saved.history, self.fetch, self._admit)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
@@ -45,11 +45,11 @@ class Session:
         try:
             saved = opening.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
+            if session.saved.corrected:
+                session.save()
         except BaseException:
             lock.release()
             raise
-        if session.saved.corrected:
-            session.save()
         return session
 
     @classmethod
@@ -60,9 +60,14 @@ class Session:
         _require_free(path)
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
-        session = cls(saved, path, locked(path))
-        session._disposable = ours and saved.as_in_its_file
-        session.save()
+        lock = locked(path)
+        try:
+            session = cls(saved, path, lock)
+            session._disposable = ours and saved.as_in_its_file
+            session.save()
+        except BaseException:
+            lock.release()
+            raise
         return session
 
     @property
@@ -73,9 +78,26 @@ class Session:
         return opening.fetch(self.fight.system.name, source, name)
 
     def do(self, command: Command) -> Sequence[Entry]:
+        before, cursor = self.fight, self.history.cursor
         said = self.play.do(command)
+        if command.verb in (UNDO.name, REDO.name):  # they make no event to admit
+            try:
+                self._writer.parts()
+                self._pass_on(before, self.fight)
+            except Refusal:
+                self.history.go_to(cursor)
+                raise
         self.save()
         return said
+
+    def _admit(self, event: Event, step: int, after: Fight) -> None:
+        """Whatever can refuse a command does so before anything has changed."""
+        text = self._writer.vetted(event, step, after)
+        self._pass_on(self.fight, after)
+        self._writer.append(event, step, text)
+
+    def _pass_on(self, before: Fight, after: Fight) -> None:
+        """Change what follows the fight, other than its save, or refuse the command."""
 
     def record(self, event: Event) -> None:
         """Add a step that no command line could give."""
@@ -86,12 +108,13 @@ class Session:
         """A failure stops nothing: it shows in `trouble`, and the next command tries again."""
         if not self.path or not self._lock:
             return
+        parts = self._writer.parts()
         # This stands unless one of the writes below is seen to finish.
         self._unsaved[self] = f"The latest play is missing from {self.path}."
         self.trouble = self._write(self.path, self._lock, self._seen)
         if not self.trouble or not self.history.events:
             self.discard_spare()
-        elif self._spare.write(self.path.stem, *self._writer.parts()):
+        elif self._spare.write(self.path.stem, *parts):
             self._unsaved[self] = (
                 f"{self.trouble} Every finished command is in {self._spare.path} instead. "
                 "Open that to resume."
@@ -131,6 +154,10 @@ class Session:
         return [*cls._unsaved.values()] or [
             "Every finished command is saved. Run `tracker` to resume."
         ]
+
+    def copy_to(self, path: Path) -> None:
+        _require_free(path)
+        files.write_text(path, self._writer.text())
 
     def save_as(self, path: Path) -> None:
         """Go on in another file. If that cannot be written, nothing changes."""

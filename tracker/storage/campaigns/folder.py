@@ -66,14 +66,14 @@ def _read(path: Path) -> Table:
     return files.parse(files.decode(files.read_bytes(path, limits.ENCOUNTER_BYTES)))
 
 
-def _empty(path: Path) -> encounter.Encounter:
+def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
     """The campaign's game and rules, as an encounter with nobody in it."""
-    raw = keys.tidy(_read(path))
+    raw = keys.tidy(table)
     if isinstance(number := raw.get("campaign_format"), int) and number > FORMAT:
         raise Refusal(f"It is of format {number}, from a newer tracker. Upgrade to open it.")
     values = keys.read_table(raw, _KEYS)
     system = values["system"].name if "system" in values else systems.DEFAULT
-    return encounter.blank(system, values.get("title", path.parent.name), values.get("rules"))
+    return encounter.blank(system, values.get("title", title), values.get("rules"))
 
 
 class Campaign:
@@ -82,7 +82,7 @@ class Campaign:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         try:
-            self.empty = _empty(folder / places.CAMPAIGN_FILE)
+            self.empty = read_main_file(_read(folder / places.CAMPAIGN_FILE), folder.name)
         except Refusal as refusal:
             raise refusal.at(folder / places.CAMPAIGN_FILE) from None
         self.title = self.empty.fight.title

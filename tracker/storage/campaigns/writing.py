@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 from attrs import evolve
@@ -16,7 +17,14 @@ from tracker.core.language.verb import Verb
 from tracker.core.refusal import Refusal
 from tracker.storage import editing, encounter, files, opening, parties, places, shelf
 from tracker.storage.campaigns import cast
-from tracker.storage.campaigns.folder import BETWEEN, FORMAT, Campaign, Chapter, slug_of
+from tracker.storage.campaigns.folder import (
+    BETWEEN,
+    FORMAT,
+    Campaign,
+    Chapter,
+    read_main_file,
+    slug_of,
+)
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
@@ -35,6 +43,17 @@ def fits_between_fights(verb: Verb) -> bool:
     return not verb.fighting and verb.name not in _OF_A_FIGHT
 
 
+def _changes(before: Mapping[str, Any], now: Mapping[str, Any], depth: int = 2) -> Table:
+    """The settings and the rows that differ. None stands for one that has gone."""
+    found: Table = {}
+    for name in {**before, **now}:
+        old, new = before.get(name), now.get(name)
+        if old != new:
+            by_row = depth > 1 and isinstance(old, Mapping) and isinstance(new, Mapping)
+            found[name] = _changes(before[name], now[name], depth - 1) if by_row else new
+    return found
+
+
 class Sitting(Session):
     """One chapter in play: a fight, or the time between two."""
 
@@ -49,23 +68,33 @@ class Sitting(Session):
     def do(self, command: Command) -> Sequence[Entry]:
         if not self.chapter.is_fight and not fits_between_fights(self.play.verbs[command.verb]):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
-        before = self.fight.house_rules
         said = super().do(command)
-        if self.fight.house_rules != before and not self.overtaken:
-            self._keep_rules(before, self.fight.house_rules)
         if self.overtaken and (command.verb in _REWRITING or not self._warned):
             self.notice, self._warned = OVERTAKEN, True
         return said
 
-    def _keep_rules(self, before: Mapping[str, object], now: Mapping[str, object]) -> None:
+    def _pass_on(self, before: Fight, after: Fight) -> None:
         """A house rule holds for the whole campaign, and so does its undoing."""
-        changed = {
-            name: now.get(name) for name in {*before, *now} if before.get(name) != now.get(name)
-        }
-        try:
-            editing.change(self.folder / places.CAMPAIGN_FILE, {"rules": changed})
-        except Refusal as refusal:
-            self.notice = f"The rule holds only in this chapter. {refusal}"
+        if before.house_rules == after.house_rules or self.overtaken or self._left_the_campaign:
+            return
+        # An encounter's own rules lie over the campaign's, and must not be written among them.
+        opened, usual = self.history.opening.house_rules, self._usual_rules()
+        old, new = (
+            keys.with_rows(usual, _changes(opened, each.house_rules)) for each in (before, after)
+        )
+        path = self.folder / places.CAMPAIGN_FILE
+        editing.change(path, {"rules": _changes(old, new)}, depth=3, read=read_main_file)
+
+    def _usual_rules(self) -> Mapping[str, Any]:
+        """The campaign's, as this chapter began."""
+        campaign = Campaign(self.folder)
+        earlier = [each for each in campaign.chapters if each < self.chapter]
+        pause = campaign.load(earlier[-1]) if earlier and self.chapter.is_fight else None
+        return (pause.history.fight if pause else self.history.opening).house_rules
+
+    @property
+    def _left_the_campaign(self) -> bool:
+        return not self.path or places.campaign_of(self.path) != self.folder
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         if source != "file":
@@ -91,8 +120,13 @@ class Sitting(Session):
             raise Refusal(f"{self.trouble} Mend that, and try again.")
 
     def save_as(self, path: Path) -> None:
+        """A copy. Play goes on in it only if the chapter cannot be written."""
+        if not self.trouble:
+            self.copy_to(path)
+            return
+        chapter = self.path
         super().save_as(path)
-        self.notice = "The campaign's cast does not follow this copy."
+        self.notice = f"For the cast to count this play, later copy {self.path} over {chapter}."
 
 
 @contextmanager
@@ -199,8 +233,7 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
                 "Nobody in that party has `player = true`. Mark the players' characters so."
             )
         saved = parties.with_party(saved, heroes)
-    text = b"".join(SaveWriter(saved.history, saved.tables, "").parts()).decode()
-    files.write_text(first, text, overwrite=True)
+    files.write_text(first, SaveWriter(saved.history, saved.tables, "").text(), overwrite=True)
     head = {"campaign_format": FORMAT, "title": title, "system": system, "rules": house}
     preface = "# Written by tracker. [rules] are the campaign's house rules, as in an encounter.\n"
     files.write_text(folder / places.CAMPAIGN_FILE, preface + tomli_w.dumps(head))

@@ -56,9 +56,8 @@ def with_body(who: Character, body: Body) -> Character:
         return evolve(after, status=Status.UNCONSCIOUS) if knocked_out else after
     members = list(who.members)
     place = len(members) if body.member is None else body.member
-    members[place : place + 1] = (
-        [Member(body.hp, who.power - body.power, not body.conscious)] if body.hp else []
-    )
+    drained = max(0, who.power - body.power)  # the group may have spent Power on this very blow
+    members[place : place + 1] = [Member(body.hp, drained, not body.conscious)] if body.hp else []
     down = not body.hp or not body.conscious
     return settle(evolve(who, members=tuple(members), standing=who.standing - down))
 

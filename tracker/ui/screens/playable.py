@@ -13,7 +13,7 @@ from tracker.core.language.verb import Asking, Pairs, Said, Verb
 from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.text import listed
-from tracker.storage import places, shelf
+from tracker.storage import files, places, shelf
 from tracker.storage.session import Session
 from tracker.ui import help
 from tracker.ui.actions import Action
@@ -95,11 +95,14 @@ class Playable(Board):
         self.order.show(self.history.fight)
         if command.verb in (UNDO.name, REDO.name):
             self.say(said[0].text)
+        self._pass_on_notice()
+        if command.verb in ("add", "set", "join"):
+            self._offer_better_rules()
+
+    def _pass_on_notice(self) -> None:
         if self.session.notice:
             self.say(self.session.notice, "warn bold")
             self.session.notice = ""
-        if command.verb in ("add", "set", "join"):
-            self._offer_better_rules()
 
     def _offer_better_rules(self) -> None:
         fight, event = self.history.fight, self.history.step(self.history.cursor)
@@ -275,8 +278,12 @@ class Playable(Board):
     def action_save_as(self) -> None:
         def save(path: Path) -> None:
             self.session.save_as(path)
-            shelf.mark_open(path.resolve())
-            self.say(f"The fight is now saved in {path}.")
+            if self.session.path == files.real(path):
+                shelf.mark_open(self.session.path)
+                self.say(f"The fight is now saved in {path}.")
+            else:
+                self.say(f"A copy is in {path}. Play goes on in the campaign.")
+            self._pass_on_notice()
 
         paths.ask(
             self, "Save as", places.unused(places.folder("saves"), self.history.fight.title), save

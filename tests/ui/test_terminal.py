@@ -12,12 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.color import ColorSystem
 
-from tests.games import ford
+from tests.games import ROOT, ford
 from tests.terminal import DOWN, ENTER, ESC, TRACKER, Terminal
 from tests.ui.seat import seated
 from tracker.storage import opening
 from tracker.ui import theme
 from tracker.ui.terminal.keyboard import Keyboard
+from tracker.views import marks, sides
+from tracker.web import address
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses a pty and /proc")
 
@@ -93,6 +95,27 @@ def test_keys_mean_what_the_gm_meant(save):
         terminal.wait_for("Palette: type")
 
 
+def test_wezterms_enter_esc_and_backspace_work(save):
+    enter, esc, backspace = (kitty(chr(code), code, 1) for code in (13, 27, 127))
+    with Terminal(*TRACKER, save) as terminal:
+        terminal.wait_for("NOW ▶ Ada")
+        terminal.send(f"d5{esc}/ad79{backspace}{enter}")
+        terminal.wait_for("23/30")
+    assert history(save).cursor == 2
+
+
+def test_the_linux_console_gets_only_marks_that_its_fonts_have(save, monkeypatch):
+    monkeypatch.setenv("TERM", "linux")
+    in_every_font = set("±²¶·»÷•←↑→↓─│┌┐└┘═║╔╗╚╝█▒■▲▼♦\xa0")
+    pictures = (path.read_text("utf-8") for path in (ROOT / "tests/ui/pictures").iterdir())
+    drawn = marks.for_this_terminal("".join(pictures) + sides.MARKS)
+    assert {each for each in drawn if not each.isascii()} <= in_every_font
+    assert len(set(marks.for_this_terminal(sides.MARKS))) == len(sides.MARKS)
+    assert set("".join(address.qr_code("http://127.0.0.1/"))) == {" ", "█"}
+    with Terminal("env", "TERM=linux", *TRACKER, save) as terminal:
+        terminal.wait_for("NOW > Ada")
+
+
 @pytest.mark.parametrize(
     ("sent", "heard"),
     [
@@ -104,6 +127,8 @@ def test_keys_mean_what_the_gm_meant(save):
         ([b"\x1bO"], f"{ESC_KEY}O"),
         ([b"\x1b[?2026;2$y\x1b[<0;5;6M"], "\x1b[?2026;2$y\x1b[<0;5;6M"),
         ([b"\x1b[0;;27:97:9999999u"], "a\U0010ffff"),
+        ([b"\x1b[13;1;13u\x1b[27;1;27u\x1b[127;1;8u"], "\x1b[13;1u\x1b[27;1u\x1b[127;1u"),
+        ([b"\x1b[9;2;9u\x1b[112;5;112u\x1b[113;7;64u\x1b[32;1;32u"], "\x1b[9;2u\x1b[112;5u@ "),
     ],
 )
 def test_esc_is_told_from_the_start_of_a_sequence(sent, heard):

@@ -110,3 +110,16 @@ def test_a_title_never_becomes_the_name_of_a_device(title):
     with Session.begin(game.saved) as session:
         assert session.path.name == f"{title.lower()}-1.toml"
         assert opening.load(session.path).history.fight.title == title
+
+
+def test_a_paste_stays_text_and_a_quick_esc_is_kept(monkeypatch):
+    from textual._xterm_parser import XTermParser
+
+    from tracker.ui.terminal import windows
+
+    parser = windows.Reworded(XTermParser())
+    pieces = ["\x1b[200~a\x1b[3", "1mx\x1b[0m\x1bd9\r\x1b[201~", "\x1bn", "\x1b"]
+    heard = [event for piece in pieces for event in parser.feed(piece)]
+    monkeypatch.setattr(windows, "ESC_WAIT", 0)
+    paste, *keys = *heard, *parser.tick()
+    assert (paste.text, [each.key for each in keys]) == ("axd9\r", ["escape", "n", "escape"])

@@ -10,6 +10,7 @@ from typing import TextIO
 from tracker.core.refusal import Refusal
 from tracker.core.text import printable
 from tracker.storage import files
+from tracker.views import marks
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
@@ -45,7 +46,12 @@ def warn(*warnings: str) -> None:
 
 def _write(stream: TextIO, text: str) -> OSError | None:
     try:
-        print(text, end="", file=stream, flush=True)
+        print(
+            marks.for_this_terminal(text) if stream.isatty() else text,
+            end="",
+            file=stream,
+            flush=True,
+        )
     except OSError as error:
         # Python would try the same bytes again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -98,8 +98,11 @@ class _Address(Reader):
         else:
             words = "Anyone on this network can scan the code, or type the address, and watch."
         code = address.qr_code(url)
-        beside = lines.wrap([(f"{words} It runs until you quit.", "")], cells - len(code[0]) - 3)
-        beside = [[], *beside, *[[]] * len(code)]
+        said, room = [(f"{words} It runs until you quit.", "")], cells - len(code[0]) - 3
+        if room < cells // 4:
+            drawn = ([(row, "qr")] for row in code)
+            return [[(url, "accent bold")], *lines.wrap(said, cells), *drawn]
+        beside = [[], *lines.wrap(said, room), *[[]] * len(code)]
         rows = ([(row, "qr"), ("   ", ""), *text] for row, text in zip(code, beside, strict=False))
         return [[(url, "accent bold")], [], *rows]
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from tracker.core import limits
 from tracker.core.refusal import Refusal
 from tracker.storage import files, places
+from tracker.views import marks
 
 USUAL_PORT = 8377
 LOOPBACK = "127.0.0.1"
@@ -40,6 +41,8 @@ def qr_code(address: str) -> list[str]:
     import segno
 
     rows = [[*row] for row in segno.make_qr(address, error="l").matrix_iter(border=2)]
+    if marks.on_the_console():  # whose font may have no half blocks
+        return ["".join("██" if dark else "  " for dark in row) for row in rows]
     rows.append([0] * len(rows[0]))
     return [
         "".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip(*pair, strict=True))

@@ -13,7 +13,11 @@ from textual.driver import Driver
 from tracker.storage import crash
 from tracker.ui.terminal.layouts import latin
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from tracker.ui.terminal import windows
+
+    windows.reword_the_keyboard()
+else:
     from tracker.ui.terminal import posix
 
 

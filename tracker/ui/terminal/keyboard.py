@@ -6,6 +6,7 @@ import sys
 
 from tracker.core.text import printable
 
+ESC_WAIT = 0.1  # seconds, for the rest of a sequence that a slow link has split
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 _ESC_KEY = "\x1b[27u"  # as the kitty protocol has it, which nothing that follows can change
 
@@ -14,7 +15,10 @@ _UNFINISHED = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|O)?\Z")
 # Alt+←, Alt+→, Alt+Backspace and the Linux console's Shift+Tab, when they come in one piece.
 _CHORDS = ("b", "f", "\x7f", "\t")
 # The kitty protocol sends text by number, and Shift, Ctrl and the locks as keys of their own.
-_TEXT = re.compile(r"\x1b\[[\d:]*;[\d:]*;(\d{1,7}(?::\d{1,7})*)u")
+_TEXT = re.compile(
+    r"\x1b\[(?P<key>[\d:]*);(?P<held>\d{0,3})(?::\d*)?;(?P<text>\d{1,7}(?::\d{1,7})*)u"
+)
+_ALT, _CTRL, _COMMAND = 2, 4, 8
 _MODIFIER = re.compile(r"\x1b\[57(?:35[89]|360|44[1-9]|45[0-4])(?:;[\d:]*)*u")
 
 
@@ -50,7 +54,17 @@ class Keyboard:
             return ""
         if sequence == "\x1b" and not found.string.startswith(_CHORDS, found.end()):
             return _ESC_KEY
-        if text := _TEXT.fullmatch(sequence):
-            numbers = (min(int(each), sys.maxunicode) for each in text[1].split(":"))
-            return printable("".join(map(chr, numbers)))
+        if typed := _TEXT.fullmatch(sequence):
+            return _key_or_text(typed)
         return sequence
+
+
+def _key_or_text(typed: re.Match[str]) -> str:
+    """WezTerm also sends text with Enter, Esc, Tab, Backspace and the keys held with Ctrl."""
+    numbers = (min(int(each), sys.maxunicode) for each in typed["text"].split(":"))
+    text = printable("".join(chr(number) for number in numbers if number >= ord(" ")))
+    held = int(typed["held"] or 1) - 1
+    is_chord = held & _COMMAND or held & (_CTRL | _ALT) == _CTRL  # Ctrl with Alt is AltGr
+    if typed["key"] in ("", "0") or (text and not is_chord):
+        return text
+    return f"\x1b[{typed['key']};{held + 1}u"

@@ -14,9 +14,9 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from tracker.ui.terminal import activity
-from tracker.ui.terminal.keyboard import Keyboard
+from tracker.ui.terminal.keyboard import ESC_WAIT, Keyboard
+from tracker.views import marks
 
-ESC_WAIT = 0.1  # seconds, for the rest of a sequence that a slow link has split
 _ENDINGS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
@@ -29,7 +29,7 @@ class Driver(LinuxDriver):
 
     def write(self, data: str) -> None:
         # Textual's own draws on stderr, and can hang once the window has been closed.
-        left = data.encode(errors="replace")
+        left = marks.for_this_terminal(data).encode(errors="replace")
         with suppress(OSError):
             while left:
                 left = left[os.write(self._screen, left) :]

@@ -11,5 +11,6 @@ TEXT = 10_000
 NUMBER = 1_000_000
 FORECAST_FIGHTS = 1_000_000
 ODDS_TOTALS = 50_000
+ODDS_PAIRS = 4_000_000  # of one roll's totals with another's
 TUNED_COUNT, TUNED_COPIES, TUNED_HP = 1_000, 40, 2_000
 PAGES = 50  # open in browsers at once

@@ -3,7 +3,8 @@
 Import this only when it is used: numpy loads slowly.
 """
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -33,10 +34,19 @@ def spread(pool: Pool) -> Chances:
 
 def differences(one: Chances, other: Chances) -> Chances:
     """The chance of each total of the one, less the other."""
+    if len(one) * len(other) > limits.ODDS_PAIRS:
+        raise Refusal("These rolls have too many outcomes for odds. Use fewer or smaller dice.")
     totals = np.subtract.outer(np.array(list(one), np.intp), np.array(list(other), np.intp))
     found, places = np.unique(totals.ravel(), return_inverse=True)
     sums = np.bincount(places, np.outer(list(one.values()), list(other.values())).ravel())
     return dict(zip(found.tolist(), sums.tolist(), strict=True))
+
+
+def mapped(chances: Chances, change: Callable[[int], int]) -> Chances:
+    found = defaultdict[int, float](float)
+    for total, chance in chances.items():
+        found[change(total)] += chance
+    return found
 
 
 def _plain_sum(pool: Pool) -> Chances:

@@ -152,7 +152,7 @@ class Contest(Attack):
         return hit(taken, " · ".join(working))
 
     def odds(self, spread: Spread) -> Odds:
-        from tracker.core.rules.odds import differences
+        from tracker.core.rules.odds import differences, mapped
 
         attack_call, defense_call, armor_call = self.calls
         attacks = dict(spread(attack_call))
@@ -161,10 +161,10 @@ class Contest(Attack):
         for margin, chance in differences(attacks, spread(defense_call)).items():
             margins[0 if falls_short(margin, self.metres) else max(0, margin)] += chance
         damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
-        for armor, other in spread(armor_call).items():
-            for margin, chance in margins.items():
-                taken = wounds.damage_taken(margin, self.arm.factor, max(0, armor))
-                damage[self.aim.share(taken)] += chance * other
+        blows = mapped(margins, lambda margin: wounds.damage_taken(margin, self.arm.factor, 0))
+        armor = mapped(spread(armor_call), partial(max, 0))
+        for taken, chance in differences(blows, armor).items():
+            damage[self.aim.share(max(0, taken))] += chance
         drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
         return Odds(fsum(margins.values()), damage, drop, margins)
 

@@ -84,7 +84,7 @@ def test_the_sex_is_chosen_to_fit(seed):
 
 def test_a_hint_never_leads_to_another_meaning():
     assert Game(DOCKS, "set Ace healing_rate=3.6")["Ace"].printed_heal == "3.6"
-    Game(DOCKS).refuses("set Ace healing_time=3", "Choose from")
+    Game(DOCKS).refuses("set Ace healing_time=3", "The nearest is")
 
 
 def test_another_game_is_named_only_where_it_has_the_word():

@@ -77,7 +77,7 @@ def test_every_fault_is_listed_at_once():
             'line 5, "name = “Ada”": Invalid value. Replace the curly quotes',
         ),
         (FORD.replace('"1d6"', "1d6"), "Put dice in double quotes"),
-        (FORD.encode("utf-16"), "Save it as UTF-8"),
+        (FORD.encode("utf-16"), "not UTF-8 text"),
         (FORD.replace("Ada", "Adé").encode("cp1252"), "line 5: This is not UTF-8"),
         (FORD.replace('"Bo"', '"ADA"'), "Two combatants are called"),
         (FORD.replace("[[combatant]]", "[combatant]"), "its own [[combatant]] line"),

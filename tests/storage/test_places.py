@@ -1,5 +1,6 @@
 """Paths as people give them, and files whose surroundings change."""
 
+import errno
 import os
 import stat
 import sys
@@ -179,3 +180,51 @@ def test_the_folder_is_synced_after_the_rename(tmp_path, monkeypatch):
     )
     files.write_atomically(path, b"a")
     assert synced == [(path.stat().st_ino, False), (tmp_path.stat().st_ino, True)]
+
+
+@posix
+@pytest.mark.parametrize("share", [False, True])
+def test_macos_syncs_past_the_drives_cache(tmp_path, monkeypatch, share):
+    import fcntl
+
+    def full_sync(descriptor, request):
+        if share:
+            raise OSError(errno.ENOTSUP, "Operation not supported")
+        calls.append(request)
+
+    calls = []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", "full", raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", full_sync)
+    monkeypatch.setattr(os, "fsync", lambda _: calls.append("plain"))
+    files.write_atomically(tmp_path / "a.toml", b"a")
+    assert calls == ["plain" if share else "full"] * 2
+
+
+@posix
+def test_macos_has_one_data_folder_unless_there_is_an_older_one(user, monkeypatch):
+    from platformdirs.macos import MacOS
+
+    monkeypatch.delenv("TRACKER_HOME")
+    monkeypatch.setenv("XDG_DATA_HOME", str(user / "xdg"))
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr("platformdirs.user_data_dir", lambda name: MacOS(name).user_data_dir)
+    assert places.home() == user / "Library/Application Support/tracker"
+    (user / "xdg/tracker").mkdir(parents=True)
+    assert places.home() == user / "xdg/tracker"
+
+
+@posix
+@pytest.mark.parametrize("answer", ["ENOLCK", "EOPNOTSUPP", "ENOSYS"])
+def test_a_share_with_no_locks_saves_and_warns_once(tracker, tmp_path, monkeypatch, answer):
+    def flock(*_):
+        raise OSError(getattr(errno, answer), "No locks")
+
+    monkeypatch.setattr("fcntl.flock", flock)
+    (ford_file := tmp_path / "ford.toml").write_text(FORD)
+    assert tracker("campaign", tmp_path / "weekly", "--party", ford_file)[0] == 0
+    for where, save in (("--save", "a.toml"), ("--campaign", "weekly")):
+        script = "damage Ada 3\ndamage Ada 4"
+        status, _, err = tracker("run", ford_file, where, tmp_path / save, script=script)
+        assert (status, err.count("no file locks")) == (0, 1)
+        assert "23/30" in tracker("status", tmp_path / save)[1]

@@ -1,8 +1,10 @@
 """Tables of keys as people type them. Files, `add`, `set` and the forms all read through these."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from attrs import field, frozen
@@ -17,6 +19,7 @@ Reader = Callable[[object], T]
 Table = dict[str, Any]
 
 _YES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SAMPLES = ("…", 3, True, "Sword 3", "Ray 1d8 6 0")
 
 
 @frozen
@@ -74,7 +77,9 @@ def read_table(
     for name, value in tidy(raw).items():
         with faults.at(f"`{name[:60]}`"):
             if name not in known:
-                cure = unknown(name) or suggest_key(name, (key.name for key in keys))
+                cure = unknown(name) or suggest_key(
+                    name, (key.name for key in keys), lambda near: _example(known[near])
+                )
                 raise Refusal(f"unknown key. {cure}")
             key = known[name]
             if key.name in values:
@@ -82,6 +87,16 @@ def read_table(
             values[key.name] = key.read(value)
     faults.refuse()
     return values
+
+
+def _example(key: Key) -> str:
+    """The key with a value that it takes, found by trying, so that every game's keys have one."""
+    for value in (*key.choices, *_SAMPLES):
+        with suppress(Refusal, ValueError, TypeError):
+            key.read(value)
+            shown = f"{key.name}={json.dumps(value, ensure_ascii=False)}"
+            return f"{shown} ({key.help})" if key.help else shown
+    return ""
 
 
 def tidy(raw: object) -> Table:

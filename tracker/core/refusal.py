@@ -1,10 +1,12 @@
 """How the tracker says no: with the place, the cause and the cure."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from tracker.core.text import brief, fold, listed, one_line, printable
+
+_FEW = 12  # keys, which are quicker to read than to guess among
 
 
 class Refusal(Exception):
@@ -62,15 +64,23 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from {listed(list(by_fold.values()), 'or')}." if by_fold else "There is none."
 
 
-def suggest_key(word: str, known: Iterable[str]) -> str:
-    """Only a misspelling gets a hint: a key that is merely like another has another meaning."""
-    known = list(known)
+def suggest_key(
+    word: str, known: Iterable[str], example: Callable[[str], str] = lambda key: ""
+) -> str:
+    """Only a misspelling is taken to mean a key: one that is merely alike has another meaning."""
+    known, word = list(known), word[:100]
     as_many_words = [each for each in known if each.count("_") == word.count("_")]
-    misspelt = difflib.get_close_matches(word[:100], as_many_words, 1, 0.8)
-    misspelt += difflib.get_close_matches(word[:100], known, 1, 0.92)
+    misspelt = difflib.get_close_matches(word, as_many_words, 1, 0.8)
+    misspelt += difflib.get_close_matches(word, known, 1, 0.92)
     if misspelt:
         return f"Did you mean `{misspelt[0]}`?"
-    return f"Choose from {listed(known, 'or', most=60)}." if known else "There is none."
+    if len(known) <= _FEW:
+        return suggest("", known)
+    shortened = [each for each in known if each.startswith(word)]
+    same_initial = [each for each in known if each[:1] == word[:1]]
+    [nearest] = difflib.get_close_matches(word, shortened or same_initial or known, 1, 0)
+    shown = example(nearest)
+    return f"The nearest is `{nearest}`{shown and f', as in {shown}'}."
 
 
 def pick(word: str, names: Iterable[str], what: str) -> str:

@@ -65,10 +65,11 @@ def read(
 
     A `campaign` gives the game, and the rules that the file's own go on top of.
     """
+    text = files.decode(data)  # first, since a large .docx is not helped by splitting it
     if len(data) > limits.ENCOUNTER_BYTES:
         most = limits.ENCOUNTER_BYTES // 10**6
         raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
-    raw = keys.tidy(files.parse(_one_spelling(files.decode(data))))
+    raw = keys.tidy(files.parse(_one_spelling(text)))
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
     try:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import stat
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,13 +16,23 @@ from typing import TypeVar
 import tomli
 import tomli_w
 
+from tracker.core import limits
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.text import brief
+from tracker.storage import structure
 
 T = TypeVar("T")
 
 _PAUSE = 0.005  # seconds between tries
+_NOT_TEXT = (
+    "This is not UTF-8 text. Save it as plain text, with the encoding UTF-8: in Word or Notepad "
+    "with Save As, and in TextEdit with Format, Make Plain Text."
+)
+_OTHER_FORMAT = re.compile(r"\{\\rtf|PK\x03|.?\x00", re.DOTALL)  # RTF, .docx and UTF-16 can decode
+_DIGITS = 64
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
+_LONG_NUMBER = rb"\b(?:0[xob]|\d)[\da-fA-F_]{%d,}" % _DIGITS
 _CURES = (
     (r"^\s*```", "Remove the ``` lines, which are Markdown's and not part of the file."),
     (r"[^\S \t]|\u200b", "It has a no-break or invisible space. Type that line again."),
@@ -62,14 +73,17 @@ def reason(error: Exception) -> str:
 
 def decode(data: bytes, name_line: bool = True) -> str:
     try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        refusal = Refusal("This is not UTF-8 text. Save it as UTF-8.")
-        raise (refusal.at(f"line {line}") if name_line else refusal) from None
+        raise Refusal(f"line {line}: {_NOT_TEXT}" if name_line else _NOT_TEXT) from None
+    if _OTHER_FORMAT.match(text):
+        raise Refusal(_NOT_TEXT)
+    return text
 
 
 def parse(text: str, first_line: int = 1) -> Table:
+    _require_short_numbers(text, first_line)
     try:
         return tomli.loads(text)
     except RecursionError:
@@ -85,6 +99,20 @@ def parse(text: str, first_line: int = 1) -> Table:
         if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot mutate")):
             cure = "A key is given twice. Each combatant begins with its own [[combatant]] line."
         raise Refusal(f"line {number + first_line - 1}, {brief(line)}: {cause}. {cure}") from None
+
+
+def _require_short_numbers(text: str, first_line: int) -> None:
+    """TOML has numbers of any length, but Python will not even print the longest."""
+    data = text.encode()
+    # The first search is quick, and the second knows a number from a string or a comment.
+    if b"0" * _DIGITS in data.translate(_DIGITS_AS_ZERO) and (
+        found := next(structure.outside_text(_LONG_NUMBER, data), None)
+    ):
+        line = data.count(b"\n", 0, found.start()) + first_line
+        raise Refusal(
+            f"line {line}: {brief(found[0].decode())} is past the limit of {limits.NUMBER:,}. "
+            "Write a smaller number."
+        )
 
 
 def array_item(path: str, table: Table, multiline: bool = False) -> str:
@@ -114,7 +142,7 @@ def write_atomically(path: Path, *parts: bytes | bytearray, like: Path | None = 
                 temporary.chmod(mode)
             file.writelines(parts)
             file.flush()
-            os.fsync(file.fileno())
+            _sync(file.fileno())
         _patiently(lambda: temporary.replace(path), tries=200)
     except OSError:
         remove(temporary)
@@ -129,12 +157,23 @@ def _mode(path: Path) -> int | None:
         return None
 
 
+def _sync(descriptor: int) -> None:
+    """On macOS, `fsync` stops at the drive's cache. Some shares have nothing stronger."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
 def _sync_folder(folder: Path) -> None:
     """Until then a power cut can undo the rename. Windows, and some disks, cannot do it."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 

@@ -2,15 +2,20 @@
 
 import errno
 from pathlib import Path
+from typing import ClassVar
 
 import filelock
 
 from tracker.core.refusal import Refusal
 from tracker.storage import places
 
+_NO_LOCKS = {errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS}  # as some shares answer
+
 
 class Lock:
     """Keeps a second writer out. The system releases it however the process ends."""
+
+    _warned_of: ClassVar[set[Path]] = set()
 
     def __init__(self, save: Path) -> None:
         campaign = places.campaign_of(save)
@@ -19,9 +24,13 @@ class Lock:
         self._file = guarded.with_name(f".{guarded.name}.lock")
         # One process shares a campaign's, since it opens a chapter before it closes the last.
         self._lock = filelock.FileLock(
-            self._file, blocking=False, thread_local=False, is_singleton=bool(campaign)
+            self._file,
+            blocking=False,
+            thread_local=False,
+            is_singleton=bool(campaign),
+            fallback_to_soft=False,  # a soft lock would outlive a crash
         )
-        self._held = False
+        self._held = self._impossible = False
 
     def take(self) -> None:
         if self._lock.is_locked and not self._file.exists():
@@ -38,7 +47,22 @@ class Lock:
                 f"{self._what} is open in another tracker. Close that one, "
                 "or follow it with `tracker watch`."
             ) from None
-        self._held = True
+        except OSError as error:
+            if error.errno not in _NO_LOCKS:
+                raise
+            self._impossible = True
+        else:
+            self._held = True
+
+    def warning(self) -> str:
+        """Said once, of a place where `take` could keep nobody out."""
+        if not self._impossible or self._what in self._warned_of:
+            return ""
+        self._warned_of.add(self._what)
+        return (
+            f"{self._what} is saved, but its drive has no file locks. "
+            "Open it in only one tracker at a time."
+        )
 
     def release(self) -> None:
         if self._held:

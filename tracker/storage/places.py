@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Collection
 from itertools import chain, count
 from pathlib import Path
@@ -26,7 +27,16 @@ _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # to Windows, wi
 
 def home() -> Path:
     chosen = os.environ.get("TRACKER_HOME")
-    return Path(spelled(chosen) if chosen else platformdirs.user_data_dir("tracker")).absolute()
+    return (Path(spelled(chosen)) if chosen else _usual_home()).absolute()
+
+
+def _usual_home() -> Path:
+    usual = Path(platformdirs.user_data_dir("tracker"))
+    # On macOS that follows XDG_DATA_HOME, which only some shells set. A folder that an earlier
+    # version made there stays in use.
+    if sys.platform == "darwin" and not usual.is_dir():
+        return Path.home() / "Library/Application Support/tracker"
+    return usual
 
 
 def folder(name: str) -> Path:

@@ -1,4 +1,4 @@
-"""A save's text as tables: exactly what `tomllib` reads, or else the pieces that are readable."""
+"""A save's text as tables: exactly what `tomli` reads, or else the pieces that are readable."""
 
 from attrs import define, field
 

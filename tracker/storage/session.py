@@ -88,6 +88,8 @@ class Session:
                 self.history.go_to(cursor)
                 raise
         self.save()
+        if self._lock and not self.trouble:
+            self.notice = self.notice or self._lock.warning()
         return said
 
     def _admit(self, event: Event, step: int, after: Fight) -> None:

@@ -13,11 +13,15 @@ _TEXT = (
 )
 
 
-def lines_starting(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
-    """Each line that starts with the pattern, unless it is inside a string."""
-    wanted = rb"^(?P<wanted>(?:\xef\xbb\xbf)?[ \t]*(?:%b))" % pattern
+def outside_text(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
+    """Each match that is not inside a string or a comment."""
+    wanted = rb"(?P<wanted>%b)" % pattern
     found = re.finditer(b"|".join([wanted, *_TEXT]), data, re.MULTILINE | re.DOTALL)
     return (each for each in found if each["wanted"])
+
+
+def lines_starting(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
+    return outside_text(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:%b)" % pattern, data)
 
 
 def cut_before(pattern: bytes, data: bytes) -> Iterator[bytes]:

@@ -16,7 +16,7 @@ Called = int | tuple[int, ...]  # a roll that was made at the table: its total, 
 
 _TERM = re.compile(
     r" *(?P<sign>[+-]?) *"
-    r"(?:(?P<count>\d{0,20}) *d *(?P<sides>\d{1,20}|%)|(?P<number>\d{1,30})(?:\.0+)?)"
+    r"(?:(?P<count>\d{0,20}) *d *(?P<sides>\d{1,20}|%)|(?P<number>\d{1,20})(?:\.0+)?)"
     r"(?: *[x×*] *(?P<times>\d{1,20}))? *",
     re.ASCII,
 )
@@ -216,6 +216,8 @@ class Roll:
 
 def _terms(text: str) -> Iterator[re.Match[str]]:
     plain, at = " ".join(text.lower().translate(_MINUSES).split()), 0
+    if re.search(r"\d{21}", plain):
+        raise Refusal(f"{brief(text)} is past the limit of {limits.NUMBER:,}.")
     while not at or at < len(plain):
         term = _TERM.match(plain, at)
         if not term or (at and not term["sign"]):

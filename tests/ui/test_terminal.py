@@ -18,7 +18,7 @@ from tests.ui.seat import seated
 from tracker.storage import opening
 from tracker.ui import theme
 from tracker.ui.terminal.keyboard import Keyboard
-from tracker.views import marks, sides
+from tracker.views import big, marks, sides
 from tracker.web import address
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses a pty and /proc")
@@ -111,6 +111,7 @@ def test_the_linux_console_gets_only_marks_that_its_fonts_have(save, monkeypatch
     drawn = marks.for_this_terminal("".join(pictures) + sides.MARKS)
     assert {each for each in drawn if not each.isascii()} <= in_every_font
     assert len(set(marks.for_this_terminal(sides.MARKS))) == len(sides.MARKS)
+    assert [row.strip() for row in big.letters("27")] == ["", "27", ""]
     assert set("".join(address.qr_code("http://127.0.0.1/"))) == {" ", "█"}
     with Terminal("env", "TERM=linux", *TRACKER, save) as terminal:
         terminal.wait_for("NOW > Ada")

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+from tracker.views import marks
+
 # Each glyph's five rows, top first.
 _GLYPHS = dict(
     glyph.split("=")
@@ -36,6 +38,8 @@ def letters(text: str, large: bool = False) -> list[str]:
     dots = [".".join(glyph[row] for glyph in glyphs) for row in range(5)]
     if large:
         return [row.replace(".", "  ").replace("#", "██") for row in dots]
+    if marks.on_the_console():  # whose font may have no half blocks
+        return [row.center(len(dots[0])) for row in ("", text.upper(), "")]
     dots.append("." * len(dots[0]))
     return [
         "".join(_HALVES[a + b] for a, b in zip(dots[row], dots[row + 1], strict=True))

@@ -7,7 +7,7 @@ _STAND_INS = {
     "◆★✚♠♣◉": "♦*+&%@",  # the sides
     "▶▸›‹✓✕●○◇∷": ">>><+x•o^:",
     "╭╮╰╯━┃┏┓┗┛‖▌▔": "┌┐└┘═║╔╗╚╝║│─",
-    "▁▂▃▄▅▆▇▀": '__mmm██"',  # a chart's bars, and the halves of large letters
+    "▁▂▃▄▅▆▇▀": "__■■■██■",  # a chart's bars, and the edges of a die
     "×−…³‘’“”′″\ufffd": "x-.3''\"\"'\"?",
 }
 _TABLE = str.maketrans("".join(_STAND_INS), "".join(_STAND_INS.values()))

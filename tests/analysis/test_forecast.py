@@ -2,8 +2,8 @@ import pytest
 
 from tests.analysis.agreement import disagreements
 from tests.games import DOCKS, FORD, START, Game
-from tracker.analysis.lineups import Lineups
 from tracker.analysis import fitness, forecast
+from tracker.analysis.lineups import Lineups
 from tracker.core.rules.tactics import Policy
 
 ENCOUNTERS = {

@@ -147,3 +147,9 @@ def test_sharp_attacks_a_dominated_friend_last_and_casts_no_spell_at_them(foes, 
     game = Game(FORD, *lines, "auto sides=heroes tactics=sharp")
     assert game.fight[game["Bo"].last_target].name == target
     assert target == "Chief" or game["Bo"].magic == 3
+
+
+def test_a_held_turn_is_played_and_not_left_to_lapse():
+    game = ford("set Chief hp=900", "remove Rat", "hold", "auto rounds=1")
+    assert "Ada cut in" in game.log and "Ada → Chief" in game.log and "lapsed" not in game.log
+    assert game.log.count("Bo → Chief") == 1 and game.now == (2, "Ada")

@@ -35,7 +35,11 @@ def file_with(*names, stated=""):
         ("foes* heroes", "", "foes heroes"),
         ("rebels* watch cult", 'watch = "heroes"\nCult = "Neutral"', "rebels rebels -"),
         ("heroes* allies friends", 'allies = "alone"', "heroes allies heroes"),
-        ("foes enemies guard guards", 'foes = "alone"\nguard = "alone"', "foes enemies guard guards"),
+        (
+            "foes enemies guard guards",
+            'foes = "alone"\nguard = "alone"',
+            "foes enemies guard guards",
+        ),
         ("a b c neutral", 'a = "b"\nb = "a"\nneutral = "c"', "a a c c"),
     ],
 )
@@ -48,7 +52,11 @@ def test_sides_make_teams(names, stated, expected):
 
 @pytest.mark.parametrize(
     ("stated", "words"),
-    [('wacth = "heroes"', "Nobody is on that side"), ('watch = "rebles"', "rebels"), ("watch = 1.5", "text")],
+    [
+        ('wacth = "heroes"', "Nobody is on that side"),
+        ('watch = "rebles"', "rebels"),
+        ("watch = 1.5", "text"),
+    ],
 )
 def test_a_slip_in_the_table_of_sides_is_refused(stated, words):
     with pytest.raises(Refusal, match=rf"\[sides\].*{words}"):

@@ -7,7 +7,7 @@ from tracker.core.play import engine
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, odds, pasting, roster
 from tracker.storage import opening
-from tracker.systems.vnv import derived, growth, weapons
+from tracker.systems.vnv import derived, growth, printed, weapons
 from tracker.views import summary
 
 START = "start Ace=10 Brute=3 Goon=1"
@@ -213,3 +213,40 @@ def test_a_pasted_sheet_is_read_line_by_line():
 @pytest.mark.parametrize("attack", ["Daze 12 effect=stunned", "Daze 1 12 0 effect=stunned"])
 def test_a_bare_number_after_an_attacks_name_is_not_guessed_at(attack):
     Game(DOCKS).refuses(f'set Ace weapons="{attack}"', "to_hit=12")
+
+
+def test_only_printed_values_that_differ_are_kept_and_an_edit_names_them():
+    game = Game(DOCKS, "add Hulk weight=200 basic_hits=4 hit_points=4 power=55 carry=200 hth=1d4")
+    assert printed.kept(game["Hulk"]) == ["power"]
+    game.do("set Hulk strength=20")
+    assert (game["Hulk"].max_hp, game["Hulk"].max_power) == (7, 55)
+    assert "keeps the printed Power 55 (worked out: 50)" in game.log
+
+
+def test_a_day_says_what_part_of_a_point_was_earned():
+    game = Game(DOCKS, "add Kid", "damage Kid 2", "day 1")
+    assert "Kid is on the mend: 1 × 0.75 a day + 0 carried over = 0.75." in game.log
+
+
+def test_a_group_heals_as_much_day_by_day_as_all_at_once():
+    lines = "add Kids count=3 weight=100 strength=30", "damage Kids 4"
+    at_once, daily = Game(DOCKS, *lines, "day 6"), Game(DOCKS, *lines, *["day"] * 6)
+    assert daily["Kids"] == at_once["Kids"] and [it.hp for it in daily["Kids"].members] == [4]
+
+
+def test_each_movement_power_is_a_rate_of_its_own():
+    game = Game(DOCKS, 'set Goon powers="Skyborne, Blink"')
+    facts = game.fight.system.sheet(game.fight.rules, game["Goon"], {})
+    assert [it.value for it in facts if it.label == "Movement"] == ["30 in", "60 in", "50 in"]
+
+
+def test_experience_gives_a_level_unless_one_is_given():
+    game = Game(DOCKS, "add Vet experience=9500", "add Old experience=9500 level=7")
+    assert (game["Vet"].level, game["Old"].level) == (4, 7)
+    game.do("set Vet,Old experience=2500")
+    assert (game["Vet"].level, game["Old"].level) == (2, 7)
+
+
+def test_a_group_that_was_given_hit_point_dice_is_written_as_a_group():
+    game = Game(DOCKS, "set Goon hp=2d6", "duplicate Goon")
+    assert (game["Goon 2"].count, game["Goon 2"].max_hp) == (3, game["Goon"].max_hp)

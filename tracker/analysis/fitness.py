@@ -33,7 +33,7 @@ FIGHT_FIELDS = frozenset(
 COMBATANT_FIELDS = frozenset(
     """id name side status hp max_hp extra_hp standing count conditions player object hazard
     hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
-    known_as turns_used holding braced actions acted last_weapon last_target dealt taken best_blow
+    known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
     best_blow_on fell ran""".split()  # noqa: SIM905
 )
 CONDITION_FIELDS = frozenset(
@@ -79,12 +79,12 @@ def _uses_only(value: AttrsInstance, known: Collection[str]) -> bool:
 
 
 def _conditions_fit(fight: Fight, teams: Teams, who: Combatant) -> bool:
-    """The arrays have no row for a neutral, and no step at which a held turn ends."""
+    """The arrays have no row for a neutral, so no effect may involve one."""
     for each in who.conditions:
         holder = fight.combatants.get(each.source) if each.holds else None
         sides = (who.side, each.side, each.home, holder.side if holder else "")
         neutral = any(side and not teams.of(side) for side in sides)
-        if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and (neutral or who.holding)):
+        if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and neutral):
             return False
     return True
 

@@ -14,6 +14,7 @@ from tracker.core.dice.rolls import Call, Roller
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.state import Fight
+from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, odds, rerolling
 from tracker.core.rules.ledger import Bools, Ints, everywhere
 
@@ -83,8 +84,10 @@ class Lineups:
     def are_few(self) -> bool:
         """Whether `variants` is worth working out."""
         pools = {self._template(self.fullest[who]): it for who, it in self._pools.items()}.values()
-        counts = (prod(pool.highest - pool.lowest + 1 for pool in each) for each in pools)
-        return sum(counts) <= MOST_VARIANTS
+        try:
+            return sum(prod(len(odds.spread(it)) for it in each) for each in pools) <= MOST_VARIANTS
+        except Refusal:  # too many totals even to count
+            return False
 
     def variants(self, those: list[Combatant]) -> list[Combatant]:
         """Those rows of `fullest` themselves, and after them every variant of any who has dice."""

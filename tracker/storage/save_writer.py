@@ -91,7 +91,7 @@ class SaveWriter:
         if self._order[0] is not fight.order:
             self._order = fight.order, codec.clock_out({"order": fight.order})
         clock = _clock(fight) | self._order[1]
-        texts = [f"[state]\n{tomli_w.dumps(clock)}\n".encode()]
+        texts = [f"{tomli_w.dumps({'state': clock})}\n".encode()]
         for who in fight:
             kept = self._combatants.get(who.id)
             if not kept or kept[0] is not who:

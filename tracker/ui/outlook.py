@@ -48,8 +48,9 @@ def _within_reason(work: Callable[[Pause], Iterator[Tide]], pulse: Pause) -> Ite
 class Outlook:
     """It has its own seed, so the same state gives the same figure, and takes no dice."""
 
-    def __init__(self, page: Host) -> None:
-        self._page, self._with_range = page, False
+    def __init__(self, page: Host, anew: bool = False) -> None:
+        """`anew`: it follows an encounter that is still to come, whose dice have yet to fall."""
+        self._page, self._anew, self._with_range = page, anew, False
         self._fight: Fight | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._job: Job[Tide] | None = None
@@ -106,7 +107,7 @@ class Outlook:
             return Tide(side, now, {step: known[step][1] for step in sorted(known)})
 
         for now in (forecast.with_range if with_range else forecast.run)(
-            fight, None, 0, pulse, NOW_SECONDS
+            fight, None, 0, pulse, NOW_SECONDS, anew=self._anew
         ):
             if now.fights >= min(now.wanted, LEAST_FIGHTS):
                 known[len(story)] = events[-1], now.win(side)

@@ -19,7 +19,7 @@ from tracker.views.sides import Badge, badges
 ASSUMPTIONS = (
     "Assumes each one's tactics: unless they are set, players are sharp and the others attack at "
     "random. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
-    "held turns, what a hazard does, and reinforcements that have no round."
+    "what a hazard does, and reinforcements that have no round."
 )
 DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
 

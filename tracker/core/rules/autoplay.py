@@ -87,6 +87,9 @@ def play(
     """
     if not draft.fight.round:
         turns.begin_round(draft)
+    for who in reversed(draft.fight.lineup()):  # so that the first in the order acts first
+        if who.holding and who.fighting and (not sides or who.side in sides):
+            turns.cut_in(draft, who)
     last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
     fruitless, heroes = 0, list[Combatant]()
     while True:

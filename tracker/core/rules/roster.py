@@ -50,7 +50,7 @@ COMMON_KEYS = (
     Key(
         "side",
         keys.side,
-        "allies, neutral, any word; empty: foes, or the players' side",
+        "any word; also allies, neutral",
         implied=lambda who: who.side == FOES and not who.player,
     ),
     Key("player", keys.flag, "rolls real dice"),

@@ -164,6 +164,14 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
     return False
 
 
+def cut_in(draft: Draft, who: Combatant) -> None:
+    """Take a held turn now. Whoever has the turn goes on afterwards."""
+    fight = draft.fight
+    cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
+    draft.fight = evolve(fight, turn=who.id, cut_off=cut_off)
+    draft.say(draft.put(evolve(who, holding=False)), " cut in.")
+
+
 def _lapse_hold(draft: Draft, who: int) -> None:
     if draft[who].holding:
         draft.note(f"{draft.put(evolve(draft[who], holding=False)).name}'s held turn lapsed.")

@@ -67,9 +67,7 @@ def act(draft: Draft, command: Command) -> None:
         raise Refusal(f"It is {who.name}'s turn already. Go on with `next`.", verb="next")
     if not who.holding:
         draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn", "hold")
-    cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
-    draft.fight = evolve(draft.fight, turn=who.id, cut_off=cut_off)
-    draft.say(draft.put(evolve(who, holding=False)), " cut in.")
+    turns.cut_in(draft, who)
 
 
 def _index(draft: Draft, who: Combatant) -> int:

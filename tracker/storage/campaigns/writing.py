@@ -9,6 +9,7 @@ from typing import Any
 import tomli_w
 from attrs import evolve
 
+from tracker.core import keys
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry
 from tracker.core.fight.state import Fight

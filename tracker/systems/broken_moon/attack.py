@@ -1,19 +1,19 @@
 """An attack: its three pools, what it costs, and how it comes out."""
 
 from collections import defaultdict
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from math import fsum
 
 from attrs import evolve, frozen
 
 from tracker.core import limits
-from tracker.core.dice.pool import Pool
+from tracker.core.dice.pool import Chances, Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
 from tracker.core.fight.command import Command
 from tracker.core.refusal import pick
 from tracker.core.rules import effect_table
-from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, chance_to_drop
+from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, least_to_drop
 from tracker.core.text import counted
 from tracker.systems.broken_moon import pools, wounds
 from tracker.systems.broken_moon.character import (
@@ -152,21 +152,39 @@ class Contest(Attack):
         return hit(taken, " · ".join(working))
 
     def odds(self, spread: Spread) -> Odds:
-        from tracker.core.rules.odds import differences, mapped
+        from tracker.core.rules.odds import mapped
 
-        attack_call, defense_call, armor_call = self.calls
-        attacks = dict(spread(attack_call))
-        botched = fsum(attacks.pop(it) for it in list(attacks) if is_botch(self.offense.pool, it))
-        margins: dict[int, float] = defaultdict(float, {0: botched})
-        for margin, chance in differences(attacks, spread(defense_call)).items():
-            margins[0 if falls_short(margin, self.metres) else max(0, margin)] += chance
-        damage: dict[int, float] = defaultdict(float, {0: margins.pop(0, 0.0)})
-        blows = mapped(margins, lambda margin: wounds.damage_taken(margin, self.arm.factor, 0))
-        armor = mapped(spread(armor_call), partial(max, 0))
-        for taken, chance in differences(blows, armor).items():
-            damage[self.aim.share(max(0, taken))] += chance
-        drop = chance_to_drop(self.target, damage, partial(wounds.hurt, self.rules, self.target))
+        rolls = (tuple(spread(call).items()) for call in self.calls)
+        margins, damage = _chances(self.offense.pool, self.arm.factor, self.metres, *rolls)
+        if self.effect or self.harmless:
+            damage = mapped(damage, self.aim.share)
+        enough = _least_to_drop(self.rules, self.target)
+        drop = fsum(chance for taken, chance in damage.items() if taken >= enough)
         return Odds(fsum(margins.values()), damage, drop, margins)
+
+
+@lru_cache(maxsize=2048)
+def _least_to_drop(rules: Rules, who: Character) -> int:
+    return least_to_drop(who, partial(wounds.hurt, rules, who))
+
+
+@lru_cache(maxsize=2048)  # a forecast meets the same dice in many states
+def _chances(
+    pool: Pool, factor: int, metres: int, *rolls: tuple[tuple[int, float], ...]
+) -> tuple[Chances, Chances]:
+    """Of a hit by each margin, and of each damage. `rolls` are the attack, defense and armor."""
+    from tracker.core.rules.odds import differences, mapped
+
+    attacks, defenses, armors = map(dict, rolls)
+    botched = fsum(attacks.pop(it) for it in list(attacks) if is_botch(pool, it))
+    margins: dict[int, float] = defaultdict(float, {0: botched})
+    for margin, chance in differences(attacks, defenses).items():
+        margins[0 if falls_short(margin, metres) else max(0, margin)] += chance
+    damage: dict[int, float] = defaultdict(float, {0: margins.pop(0)})
+    blows = mapped(margins, lambda margin: wounds.damage_taken(margin, factor, 0))
+    for taken, chance in differences(blows, mapped(armors, partial(max, 0))).items():
+        damage[max(0, taken)] += chance
+    return dict(margins), dict(damage)
 
 
 def aim(draft: Scene, aim: Aim[Character]) -> Contest:

@@ -114,7 +114,7 @@ class Character(Combatant):
         return sorted(found, key=lambda trait: (-trait.dice, kinds.index(trait.kind)))
 
 
-@frozen
+@frozen(eq=False)  # compared by identity, so that odds can be cached
 class Rules:
     mook_drops_at: int
     wounds_hinder_defense: bool

@@ -88,7 +88,8 @@ def _printed(name: str, read: Reader[object]) -> Key:
         rare=True,
         write=keys.unquoted,
         implied=lambda who: (
-            not getattr(who, f"printed_{name}") or (name == "hit_points" and "hp" not in who.derived_keys)
+            not getattr(who, f"printed_{name}")
+            or (name == "hit_points" and "hp" not in who.derived_keys)
         ),
     )
 

@@ -96,7 +96,7 @@ class FightList:
             with suppress(Refusal):  # its preview says why
                 history = self._campaign.staged(path, 0).history
                 if history.fight.contested():
-                    outlook = self._outlooks[path] = Outlook(self._page)
+                    outlook = self._outlooks[path] = Outlook(self._page, anew=True)
                     outlook.follow(history, with_range=False)
                     return
 

@@ -110,7 +110,8 @@ def test_a_decided_fight_shows_its_outcome_and_no_turn(tracker):
     assert "HEROES WIN" in top and "NOW" not in top
     text = state.as_text(game.do("end").fight)
     assert "heroes win" in text and "▶" not in text
-    assert not Game(FORD, "remove side:foes", "start", "undo", "undo", "start").fight.outcome()
+    assert not ford("add Reserve hp=9 waiting=true", "flee Chief,Rat").fight.outcome()
+    assert not Game(file_with("heroes*", "neutral"), "start").fight.outcome()
 
 
 def test_the_forecast_names_a_team_by_the_players_side_or_its_first(tmp_path, tracker):

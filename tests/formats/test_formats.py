@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tracker.storage import opening
+from tracker.storage.campaigns.folder import Campaign
 
 STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
 
@@ -44,3 +45,13 @@ def test_a_stored_campaign_still_opens_whole(tmp_path, tracker):
     assert "The Toll Bridge" in tracker("log", folder, "--players")[1]
     flats = folder / "encounters/3-the-salt-flats.toml"
     assert "Vessary the Grey" in tracker("run", flats, script="start")[1]
+
+
+def test_a_stored_hero_gains_none_of_the_newer_defaults(tmp_path, tracker):
+    """Version 1.1.0 stored Hob with no kinds, pool or experience, and 9 dice of initiative."""
+    folder = shutil.copytree(Path(__file__).parent / "campaign-1-sparse", tmp_path / "campaign")
+    (rats := tmp_path / "rats.toml").write_text('[[combatant]]\nname = "Rat"\ncount = 3')
+    assert tracker("run", rats, "--campaign", folder, script="start\nend")[0] == 0
+    hob = Campaign(folder).cast.find("Hob")
+    assert {trait.kind for trait in hob.traits} == {"other"} and hob.initiative == "9"
+    assert (hob.hp, hob.max_magic, hob.resist_magic, hob.experience) == (17, 0, 0, 0)

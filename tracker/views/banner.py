@@ -32,7 +32,7 @@ def draw(
     """`state` goes in the corner: saved, not saved, or a replay."""
     top = lines.spread([(f" {fight.title}", "dim")], [*state, (" ", "")], cells)
     words, after = _now(fight, badges)
-    playing = bool(fight.acting) and not fight.finished and not fight.outcome()
+    playing = bool(fight.acting) and not fight.is_over()
     clock = f"ROUND {fight.round}"
     if (phase := fight.shown_phase) is not None:
         clock += f" · PHASE {phase}"

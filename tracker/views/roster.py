@@ -237,7 +237,7 @@ def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Li
 
 
 def is_acting(fight: Fight, row: Row) -> bool:
-    if row.who != fight.turn or fight.finished:
+    if row.who != fight.turn or fight.is_over():
         return False
     return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.again
 

@@ -122,11 +122,18 @@ class Fight(Generic[C, R]):
         first = next(standing, None)
         return any(team != first for team in standing)
 
+    def is_over(self) -> bool:
+        """Whether it was ended or decided, so that no screen need say whose turn it is."""
+        return self.finished or bool(self.outcome())
+
     def outcome(self) -> str:
         """Who won, in a few words. It is empty until a fight between teams has been decided."""
         if not self.round or self.contested():
             return ""
         teams, standing = self.teams, self.teams_standing()
+        waiting = {teams.of(who.side) for who in self if who.waiting and who.bodies}
+        if waiting - {"", *standing} and not self.finished:  # the GM may yet call them in
+            return ""
         fought = (who for who in (*self, *self.departed.values()) if who.takes_turns)
         if len({teams.of(who.home_side) for who in fought if not who.hazard} - {""}) < 2:
             return ""

@@ -195,7 +195,7 @@ class Board(Page):
             return selected
         if self.dialogs and self.dialogs[-1].target in fight.combatants:
             return fight[self.dialogs[-1].target]
-        if not fight.acting or fight.finished or selected is not fight.acting:
+        if not fight.acting or selected is not fight.acting or fight.is_over():
             return selected
         return params.likely_target(fight, fight.acting, None)
 
@@ -219,9 +219,9 @@ class Board(Page):
 
     def _draw_acting(self, cells: int, rows: int) -> list[Line]:
         fight = self.history.fight
-        if fight.acting and not fight.finished:
+        if fight.acting and not fight.is_over():
             return self._card(fight.acting, "acting", cells, rows, [])
-        words = "Nobody: the fight is over." if fight.finished else "Nobody, until initiative."
+        words = "Nobody: the fight is over." if fight.is_over() else "Nobody, until initiative."
         return framed([("Acting", "bold")], [[(words, "dim")]], cells, rows)
 
     def _draw_card(self, cells: int, rows: int) -> list[Line]:

@@ -8,6 +8,7 @@ from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.lifetimes import Lasts
 from tracker.core.fight.order import TurnOrder
 from tracker.core.fight.rulebook import Fact, Gauge
 from tracker.core.keys import Key, amount, flag, line, number
@@ -28,6 +29,7 @@ __all__ = [
     "Gauge",
     "Key",
     "Kind",
+    "Lasts",
     "Odds",
     "Param",
     "PlainAttack",

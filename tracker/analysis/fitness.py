@@ -34,7 +34,8 @@ COMBATANT_FIELDS = frozenset(
     """id name side status hp max_hp extra_hp standing count conditions player object hazard
     hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
     known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
-    best_blow_on fell ran""".split()  # noqa: SIM905
+    best_blow_on fell ran member companion retired single part_of set_apart
+    merged""".split()  # noqa: SIM905
 )
 CONDITION_FIELDS = frozenset(
     """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home

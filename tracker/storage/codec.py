@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 import attrs
 import cattrs
@@ -84,7 +84,11 @@ def _structure(value: object, kind: Any, place: str) -> Any:
 
 @cache
 def _types(kind: Any) -> Mapping[str, Any]:
-    return {each.name: each.type for each in attrs.fields(attrs.resolve_types(kind))}
+    types = {each.name: each.type for each in attrs.fields(attrs.resolve_types(kind))}
+    return {
+        name: get_args(each)[0] if get_origin(each) is Annotated else each
+        for name, each in types.items()
+    }
 
 
 def _fields_in(table: Table, kind: Any) -> Table:
@@ -187,6 +191,7 @@ def _command_out(command: Command) -> Table:
     table = {
         "verb": command.verb,
         "force": command.force,
+        "regroups": command.regroups,
         "flags": sorted(command.flags),
         "people": "; ".join(f"{name}={_numbers(ids)}" for name, ids in command.people.items()),
         "numbers": command.numbers,

@@ -86,7 +86,7 @@ def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
     table = describing.describe(fight, who) | {"name": name}
-    for key in ("side", "player", "hidden", "waiting", "arrives", "recurs"):
+    for key in ("side", "player", "hidden", "waiting", "arrives", "recurs", "companion"):
         table.pop(key, None)
     if replacing:
         files.back_up(replacing)

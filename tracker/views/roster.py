@@ -58,7 +58,9 @@ def marks(fight: Fight, who: Combatant) -> Line:
     """What else there is to know at a glance, the most pressing first."""
     found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
     found += [
-        (word, "accent") for word in ("absent", "hidden", "holding", "braced") if getattr(who, word)
+        (word, "accent")
+        for word in ("absent", "retired", "hidden", "holding", "braced")
+        if getattr(who, word)
     ]
     if who.waiting:
         found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
@@ -144,7 +146,7 @@ def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected:
         name_role = "acting"
     elif row.again:
         name_role = "dim"
-    elif not who.bodies or who.absent:
+    elif not who.bodies or who.away:
         name_role = "faded"
     done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)

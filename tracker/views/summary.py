@@ -73,9 +73,7 @@ def _corrections(history: History) -> list[str]:
 
 def of(history: History) -> Summary:
     fight = history.fight
-    everyone = [
-        who for who in (*fight, *fight.departed.values()) if not who.waiting and not who.hazard
-    ]
+    everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
     rows: list[tuple[str, ...]] = [
         (
             who.name,

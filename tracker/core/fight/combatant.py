@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from string import ascii_letters
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from attrs import evolve, fields_dict, frozen
+from attrs import evolve, frozen
 from typing_extensions import TypeVar
 
 from tracker.core.dice.pool import Pool
+from tracker.core.fight.lifetimes import NO_BEARING, Lasts, all_declared, cleared
 from tracker.core.limits import GROUP
 
 NOBODY = 0
@@ -70,55 +71,65 @@ class Condition:
         return evolve(self, secret=False, source=NOBODY) != plain
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, field_transformer=all_declared)
 class Combatant:
     """What every rule system's combatant has. A game subclasses it, and adds fields with defaults.
 
     A named character has `hp` of `max_hp`. A group has `standing` of `count`.
     """
 
-    id: int
-    name: str
-    side: str = FOES
-    status: Status = Status.OK
-    hp: int = 0
-    max_hp: int = 0
-    extra_hp: int = 0
-    standing: int = 0
-    count: int = 0  # above zero for a group
-    conditions: tuple[Condition, ...] = ()
-    player: bool = False
-    object: bool = False
-    hazard: bool = False
-    hidden: bool = False
-    waiting: bool = False
-    arrives: int = 0  # the round in which they stop waiting
-    breaks_at: int = 0
-    tactics: str = ""  # see `usual_tactic`
-    alias: str = ""
-    notes: str = ""
-    hp_dice: str = ""  # what `max_hp` was rolled on
-    count_dice: str = ""  # the same for `count`, or for the number of copies in their series,
-    copies: int = 0  # which came out as this
-    # In a campaign.
-    recurs: bool = False
-    absent: bool = False
-    known_as: tuple[str, ...] = ()  # every name that a member of the cast has had
-    # Marks for the round.
-    turns_used: int = 0
-    holding: bool = False
-    braced: bool = False
-    actions: int = 1
-    acted: int = 0
-    # Marks for the fight.
-    last_weapon: str = ""
-    last_target: int = NOBODY
-    dealt: int = 0
-    taken: int = 0
-    best_blow: int = 0
-    best_blow_on: int = NOBODY
-    fell: bool = False  # at any point, even if they are up again
-    ran: int = 0  # members who fled without the rest, and are no longer in `count`
+    id: Annotated[int, Lasts.EVER]
+    name: Annotated[str, Lasts.EVER, NO_BEARING]
+    side: Annotated[str, Lasts.ENCOUNTER] = FOES
+    status: Annotated[Status, Lasts.EVER] = Status.OK
+    hp: Annotated[int, Lasts.EVER] = 0
+    max_hp: Annotated[int, Lasts.EVER] = 0
+    extra_hp: Annotated[int, Lasts.EVER, NO_BEARING] = 0
+    standing: Annotated[int, Lasts.EVER] = 0
+    count: Annotated[int, Lasts.EVER] = 0  # above zero for a group
+    conditions: Annotated[tuple[Condition, ...], Lasts.EVER] = ()
+    player: Annotated[bool, Lasts.EVER] = False
+    object: Annotated[bool, Lasts.EVER] = False
+    hazard: Annotated[bool, Lasts.EVER] = False
+    hidden: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
+    waiting: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
+    arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
+    breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0
+    tactics: Annotated[str, Lasts.EVER] = ""  # see `usual_tactic`
+    alias: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    notes: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    # What `max_hp` was rolled on, and what `count` or the number of copies in their series was.
+    hp_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    count_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    copies: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0  # how many copies the dice gave
+    # In a campaign: their id in its cast, which never changes, and every name that they have had.
+    member: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    known_as: Annotated[tuple[str, ...], Lasts.EVER, NO_BEARING] = ()
+    recurs: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    companion: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    absent: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    retired: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    # The belongings that only one member of a group has.
+    single: Annotated[tuple[str, ...], Lasts.EVER, NO_BEARING] = ()
+    # The group that they were taken out of, and whether an effect did it rather than the GM.
+    part_of: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = NOBODY
+    set_apart: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False
+    merged: Annotated[tuple[int, ...], Lasts.FIGHT, NO_BEARING] = ()  # parts that have come back
+    # In play.
+    turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0
+    holding: Annotated[bool, Lasts.ROUND, NO_BEARING] = False
+    braced: Annotated[bool, Lasts.ROUND] = False
+    actions: Annotated[int, Lasts.ROUND] = 1
+    acted: Annotated[int, Lasts.ROUND] = 0
+    last_weapon: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    last_target: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
+    dealt: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    taken: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    best_blow: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    best_blow_on: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
+    fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # even if they are up again
+    # Members who fled without the rest, and are no longer in `count`.
+    ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
 
     @property
     def tag(self) -> str:
@@ -162,7 +173,22 @@ class Combatant:
     @property
     def in_the_fray(self) -> bool:
         """Whether what befalls their whole side befalls them."""
-        return not (self.waiting or self.hazard or self.status is Status.FLED)
+        return not (self.waiting or self.hazard or self.away or self.status is Status.FLED)
+
+    @property
+    def away(self) -> bool:
+        """Whether they miss a campaign's fights, rests and awards."""
+        return self.absent or self.retired
+
+    @property
+    def with_the_party(self) -> bool:
+        """Whether they come to each fight of a campaign."""
+        return self.player or self.companion
+
+    @property
+    def in_the_cast(self) -> bool:
+        """Whether a campaign has them, or will have when this chapter ends."""
+        return bool(self.member) or self.recurs or self.with_the_party
 
     @property
     def asleep(self) -> bool:
@@ -218,7 +244,7 @@ class Combatant:
     def as_sheet(self) -> Self:
         """Without what tells copies apart and bears on no attack: name, tallies and hit points."""
         size: Any = {"count": GROUP, "standing": GROUP} if self.count else {"hp": 1, "max_hp": 1}
-        return evolve(self, **_NO_BEARING, **size)
+        return evolve(cleared(self, NO_BEARING), **size)
 
     def shielded(self, damage: int) -> tuple[Self, int]:
         """Extra hit points go first. Returns what is left of the damage."""
@@ -226,14 +252,5 @@ class Combatant:
             return self, damage
         return evolve(self, extra_hp=self.extra_hp - lost), damage - lost
 
-
-_NO_BEARING: dict[str, Any] = {
-    name: fields_dict(Combatant)[name].default
-    for name in (
-        *("alias", "notes", "hp_dice", "known_as", "extra_hp", "hidden", "waiting", "arrives"),
-        *("breaks_at", "turns_used", "holding", "last_weapon", "last_target", "dealt", "taken"),
-        *("best_blow", "best_blow_on", "fell", "ran", "count_dice", "copies"),
-    )
-} | {"name": ""}
 
 C = TypeVar("C", bound=Combatant, default=Combatant, covariant=True)

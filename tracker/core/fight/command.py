@@ -24,6 +24,7 @@ class Command:
         keys: `key=value` pairs, such as those of a sheet, as they were typed.
         rolls: Rolls that were made at the table.
         force: The GM overrides the rules' refusals.
+        regroups: Afterwards, members whom an effect no longer sets apart go back to their group.
     """
 
     verb: str = ""
@@ -36,6 +37,7 @@ class Command:
     keys: Mapping[str, str] = field(factory=dict)
     rolls: Mapping[Slot, Called] = field(factory=dict)
     force: bool = False
+    regroups: bool = False
 
     def who(self, name: str) -> int:
         """A combatant's id, or 0."""

@@ -11,7 +11,7 @@ from tracker.core.dice.rolls import Call, Roller
 from tracker.core.fight.combatant import C, Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.events import Entry, Tone
-from tracker.core.fight.names import Names
+from tracker.core.fight.names import Names, NewId
 from tracker.core.fight.state import Fight, R
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal, RuleRefusal
@@ -54,9 +54,9 @@ class Draft(Generic[C, R]):
         dice: Roller,
         command: Command = NO_COMMAND,
         fetch: Fetch = nothing_to_fetch,
-        ids: Iterator[int] | None = None,
+        new_id: NewId | None = None,
     ) -> None:
-        """`ids` are for newcomers, where a command that is played again must give the same."""
+        """`new_id` is for a command that is played again, whose newcomers must keep their ids."""
         # One copy, changed in place, keeps a swarm's cost apart from the size of the fight.
         self._roster: dict[int, Any] = dict(fight.combatants)
         self.fight: Fight[C, R] = evolve(fight, combatants=self._roster)
@@ -67,7 +67,7 @@ class Draft(Generic[C, R]):
         self.log: list[Entry] = []
         self.new_rules: Table = {}
         self.fetched: dict[str, Sequence[Table]] = {}
-        self._fetch, self._ids = fetch, ids
+        self._fetch, self._new_id = fetch, new_id
         self._force = command.force
         self._amounts: list[str] = []  # the working of those that no entry has shown yet
         self._overridden: set[str] = set()
@@ -88,7 +88,7 @@ class Draft(Generic[C, R]):
         self.rules = self.fight.rules
 
     def names(self) -> Names:
-        return Names(self.fight, self._ids)
+        return Names(self.fight, self._new_id)
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         """The event keeps what was fetched, so that an amendment does not depend on a file."""

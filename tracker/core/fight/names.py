@@ -1,6 +1,6 @@
 """Ids and names. No id, and no number of a series, is used twice in a fight."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from itertools import count
 
 from tracker.core import keys, limits
@@ -9,12 +9,16 @@ from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.text import NUMBERED, brief
 
+# Gives a newcomer an id, from their name and the group that they are taken out of.
+NewId = Callable[[str, int], int]
+
 
 class Names:
     """Hands out ids and names that this fight has never used."""
 
-    def __init__(self, fight: Fight, ids: Iterator[int] | None = None) -> None:
-        self._ids = ids or count(max([NOBODY, *fight.combatants, *fight.departed]) + 1)
+    def __init__(self, fight: Fight, new_id: NewId | None = None) -> None:
+        ids = count(max([NOBODY, *fight.combatants, *fight.departed]) + 1)
+        self._new_id = new_id or (lambda name, group: next(ids))
         self._room = limits.COMBATANTS - len(fight.combatants)
         self.taken = {each.name.casefold() for each in fight}
         self._highest: dict[str, int] = {}
@@ -31,14 +35,15 @@ class Names:
         if newcomers > self._room:
             raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
 
-    def claim(self, name: str) -> tuple[int, str]:
+    def claim(self, name: str, group: int = NOBODY) -> tuple[int, str]:
+        """`group` is the one that they are taken out of."""
         self.make_room(1)
         if name.casefold() in self.taken:
             raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
         self.taken.add(keys.name(name).casefold())
         self._remember(name)
         self._room -= 1
-        return next(self._ids), name
+        return self._new_id(name, group), name
 
     def in_use(self, name: str) -> bool:
         return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))

@@ -89,7 +89,7 @@ class Rulebook(ABC, Generic[Who, Rules]):
         return Pool()
 
     def belongings(self, who: Who) -> Sequence[str]:
-        """What they could give, or be robbed of."""
+        """What they could give, or be robbed of. Two of a kind are listed twice."""
         return ()
 
     def hand_over(self, giver: Who, taker: Who, item: str) -> tuple[Who, Who]:
@@ -103,13 +103,19 @@ class Rulebook(ABC, Generic[Who, Rules]):
         return who if who.status in WITHDRAWN else evolve(who, status=Status.OK)
 
     def refresh(self, who: Who) -> Who:
-        """Clear the game's own marks, as a round begins."""
+        """Someone as a round begins. Fields that last a round have been cleared already."""
         return who
 
     def detach(self, group: Who, count: int) -> tuple[Who, Who]:
         """A group without some of its standing members, and those members as a group."""
         rest = evolve(group, count=group.count - count, standing=group.standing - count)
         return rest, evolve(group, count=count, standing=count)
+
+    def attach(self, group: Who, part: Who) -> Who:
+        """A group with the members of one of its parts back in it."""
+        return evolve(
+            group, count=group.count + part.count, standing=group.standing + part.standing
+        )
 
     def promote(self, rules: Rules, group: Who) -> tuple[Who, Table]:
         """A group of one as a named character, and the keys that it then still needs."""

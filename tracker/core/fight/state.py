@@ -90,6 +90,12 @@ class Fight(Generic[C, R]):
             raise Refusal(f"Nobody in {brief(words)} fits this command. Name someone.")
         return found
 
+    def everyone(self) -> list[C]:
+        """With those who have left, but not the parts that have gone back into their groups."""
+        those = (*self, *self.departed.values())
+        merged = {part for who in those for part in who.merged}
+        return [who for who in those if who.id not in merged]
+
     def tagged(self, tag: str) -> C | None:
         return next((each for each in self if each.tag == tag), None)
 

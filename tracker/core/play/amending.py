@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from itertools import chain, count
+from itertools import count
 from random import Random
 
 from attrs import evolve
@@ -14,6 +14,7 @@ from tracker.core.fight.command import KEPT_BACK, Command
 from tracker.core.fight.draft import Draft, Fetch
 from tracker.core.fight.events import Entry, Event, apply
 from tracker.core.fight.history import History
+from tracker.core.fight.names import NewId
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.language.binding import bind, phrase_of
@@ -22,7 +23,7 @@ from tracker.core.play import engine
 from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Refusal, RuleRefusal, suggest_key
 from tracker.core.rules.corrections import changes, repeated
-from tracker.core.text import brief, counted, fold, keyword
+from tracker.core.text import brief, counted, fold, keyword, series_name
 
 DROP = "drop"
 MARK = " (corrected)"
@@ -101,6 +102,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
             cure = suggest_key(keyword(key), [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
+    command = evolve(command, regroups=old.command.regroups)
     if kept_back := old.command.those(KEPT_BACK):
         command = evolve(command, people={**command.people, KEPT_BACK: kept_back})
     for param in verb.params:
@@ -221,9 +223,27 @@ class _Replay:
         dice = SecondRoller(
             self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
         )
-        ids = chain((who.id for who in old.added), self._new_ids)
-        event = engine.carry_out(fight, Draft(fight, dice, command, fetch, ids))
+        event = engine.carry_out(fight, Draft(fight, dice, command, fetch, self._ids_of(old)))
         return rerolled(evolve(event, line=old.line), old.take)
+
+    def _ids_of(self, old: Event) -> NewId:
+        """A newcomer keeps an id only if they come from the same place. Later commands name it."""
+        unclaimed = list(old.added)
+
+        def same_origin(who: Combatant, name: str, group: int) -> bool:
+            if who.part_of:
+                return who.part_of == group
+            # `join` draws on a whole file, and saves of 1.1.0 do not say which group a part left.
+            by_name = group or old.command.verb == "join"
+            return not by_name or series_name(who.name) == series_name(name)
+
+        def new_id(name: str, group: int) -> int:
+            for index, who in enumerate(unclaimed):
+                if same_origin(who, name, group):
+                    return unclaimed.pop(index).id
+            return next(self._new_ids)
+
+        return new_id
 
 
 def rerolled(event: Event, take: int) -> Event:

@@ -79,6 +79,7 @@ class Play:
         self.fetch = fetch
         own = {verb.name: verb for verb in (UNDO, REDO, REROLL, AMEND)}
         self.verbs = {**engine.verbs_of(system_of(history.fight)), **own}
+        self.regroups = False  # as on screen. A script names its rows, and merges them itself
         self._admit = admit
         self._ready: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
 
@@ -123,6 +124,8 @@ class Play:
             event, after = amending.amend(history, command, self.fetch, pulse)
             line = str(phrase_of(command, AMEND, history.fight))
             return WorkedOut(evolve(event, line=line), step, after)
+        if self.regroups and any(who.set_apart for who in history.fight):
+            command = evolve(command, regroups=True)
         if command.verb == REROLL.name:
             last = self._last("reroll")
             if last.command.verb in ("", AMEND.name) or last.fate == "dropped":

@@ -20,7 +20,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.language.binding import phrase_of
 from tracker.core.language.verb import Kind, Verb
 from tracker.core.refusal import Interruption, Refusal
-from tracker.core.rules import effects
+from tracker.core.rules import effects, parts
 from tracker.core.rules.attack import Attack
 from tracker.core.rules.system import System, blaming, system_of
 from tracker.core.text import brief, listed
@@ -141,6 +141,8 @@ def _run(draft: Draft) -> None:
             verb.declare(draft, command)
         verb.run(draft, command)
     effects.let_go(draft)
+    if command.regroups:
+        parts.regroup(draft)
 
 
 def verdict(fight: Fight) -> str:

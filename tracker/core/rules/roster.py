@@ -98,7 +98,16 @@ COMMON_KEYS = (
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),
     Key("recurs", keys.flag, "joins the cast of a campaign", rare=True),
+    Key("companion", keys.flag, "comes to each fight of a campaign", rare=True),
     Key("absent", keys.flag, "misses a campaign's fights and rests", present=True, rare=True),
+    Key("retired", keys.flag, "stays in the cast, and comes to no fight", present=True, rare=True),
+    Key(
+        "single",
+        keys.many(keys.prose),
+        "what only one of a group carries",
+        rare=True,
+        show=", ".join,
+    ),
     Key("notes", keys.prose, "for the GM alone"),
     Key(
         "conditions",

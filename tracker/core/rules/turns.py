@@ -15,6 +15,7 @@ from tracker.core.dice.rolls import INITIATIVE, Call
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.command import KEPT_BACK
 from tracker.core.fight.draft import MOST_ROLLS_A_LINE, Draft, Someone
+from tracker.core.fight.lifetimes import Lasts, cleared
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
@@ -227,7 +228,5 @@ def _arrivals(draft: Draft) -> set[int]:
 
 def refreshed(fight: Fight[Any, Any], who: Someone) -> Someone:
     """Someone with their marks for the round cleared."""
-    if who.turns_used or who.holding or who.acted or who.braced or who.actions != 1:
-        who = evolve(who, turns_used=0, holding=False, actions=1, acted=0, braced=False)
-    cleared: Someone = fight.system.refresh(who)
-    return cleared
+    fresh: Someone = fight.system.refresh(cleared(who, Lasts.ROUND))
+    return fresh

@@ -12,11 +12,11 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Secret, Source, exact
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, RuleRefusal, pick
-from tracker.core.rules import actions, effect_table, effects
+from tracker.core.rules import actions, effect_table, effects, parts
 from tracker.core.rules.attack import Aim, Attack, Blow
 from tracker.core.rules.harm import outcome, tone_of
 from tracker.core.rules.system import System, system_of
-from tracker.core.verbs import groups, params
+from tracker.core.verbs import params
 from tracker.core.verbs.health import require_standing
 from tracker.core.verbs.tally import Tally
 
@@ -105,7 +105,7 @@ def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow])
         return
     who = draft[target]
     if who.count and len(blows) < who.standing:
-        who = groups.detach(draft, who, len(blows), "")
+        who = parts.set_apart(draft, who, len(blows))
     if who.bodies:
         row = effect_table.row(draft.fight, plan.effect, max(it.effect_rounds for it in blows))
         effects.afflict(draft, who, *row, plan.aim.attacker.id)

@@ -1,53 +1,19 @@
-"""Taking members out of a group."""
+"""The commands that take members out of a group, and put them back."""
 
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.language.verb import Kind, Param, Verb
 from tracker.core.refusal import Refusal
-from tracker.core.rules import roster
-from tracker.core.text import series_name
+from tracker.core.rules import parts, roster
 from tracker.core.verbs import params
-
-
-def detach(draft: Draft, group: Combatant, count: int, name: str) -> Combatant:
-    """Take members out of a group. They keep its place in the order."""
-    if count > group.standing or count >= group.count:
-        raise Refusal(
-            f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
-            "Take fewer, and leave at least one member."
-        )
-    names = draft.names()
-    who, name = names.claim(name or names.numbered(series_name(group.name)))
-    rest, part = draft.system.detach(evolve(group, count_dice=""), count)
-    draft.put(draft.system.settle(rest))
-    order = []
-    for place in draft.fight.order:
-        order.append(place)
-        if place.who == group.id:
-            order.append(place._replace(who=who))
-    draft.fight = evolve(draft.fight, order=tuple(order))
-    # Those who leave in the group's turn, with their action unused, act right after it.
-    early = draft.fight.turn == group.id and group.actions_left >= count
-    detached: Combatant = evolve(
-        part,
-        id=who,
-        name=name,
-        dealt=0,
-        taken=0,
-        ran=0,
-        acted=max(0, group.acted - rest.bodies * group.actions),
-        turns_used=group.turns_used - early,
-    )
-    return draft.put(detached)
 
 
 def split(draft: Draft, command: Command) -> None:
     group = draft[command.who("group")]
-    part = detach(draft, group, command.number("n"), command.text("name"))
+    part = parts.detach(draft, group, command.number("n"), command.text("name"))
     draft.say(group, f" split, and {part.count:,} went on as ", part, ".")
 
 
@@ -57,12 +23,26 @@ def promote(draft: Draft, command: Command) -> None:
         name = draft.names().claim(command.text("name"))[1] if command.text("name") else group.name
         part = evolve(group, name=name, count_dice="")
     else:
-        part = detach(draft, group, 1, command.text("name"))
+        part = parts.detach(draft, group, 1, command.text("name"))
     promoted, defaults = draft.system.promote(draft.rules, part)
     if command.text("hp"):
         defaults = defaults | {"hp": command.text("hp")}
     values = roster.read(draft, defaults)
     draft.say(draft.put(roster.edited(draft, promoted, values)), " stepped out from the crowd.")
+
+
+def merge(draft: Draft, command: Command) -> None:
+    part = draft[command.who("part")]
+    if not (group := parts.home_of(draft.fight, part)):
+        raise Refusal(
+            f"{part.name} was not split from a group that is here. Name members who were."
+        )
+    if difference := parts.difference(draft.fight, group, part):
+        draft.forbid(
+            f"{part.name} and {group.name} differ in {difference}.",
+            "Make them alike with `clear` or `set`",
+        )
+    parts.merge(draft, part)
 
 
 _GROUP = params.someone("group", params.is_group)
@@ -75,6 +55,13 @@ VERBS = (
         "Make some of its members a group of their own",
         split,
         (_GROUP, params.amount("how many leave", low=1, high=limits.GROUP), _NEW_NAME),
+    ),
+    Verb(
+        "merge",
+        "Merge a group",
+        "Members who were split off go back",
+        merge,
+        (params.someone("part", lambda who: who.count and who.part_of),),
     ),
     Verb(
         "promote",

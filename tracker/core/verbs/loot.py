@@ -9,6 +9,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft
 from tracker.core.language.verb import Asking, Verb
 from tracker.core.refusal import Refusal, pick
+from tracker.core.rules import belongings
 from tracker.core.verbs import params
 
 
@@ -17,16 +18,14 @@ def give(draft: Draft, command: Command) -> None:
     if giver.id == taker.id:
         raise Refusal(f"{giver.name} is both giver and taker. Pick someone else.")
     item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
-    robbed, richer = draft.system.hand_over(giver, taker, item)
-    if giver.count <= 1:  # the rest of a group still have theirs
-        draft.put(robbed)
-    draft.put(richer)
+    for who in belongings.handed_over(draft.system, giver, taker, item):
+        draft.put(who)
     draft.say(taker, f" got {item} from ", giver, ".", tone="note")
 
 
 def _belongings(asking: Asking) -> Sequence[str]:
     giver = asking.who("from")
-    return asking.fight.system.belongings(giver) if giver else ()
+    return list(dict.fromkeys(asking.fight.system.belongings(giver))) if giver else ()
 
 
 def _owners(asking: Asking) -> Sequence[str]:

@@ -7,8 +7,9 @@ from attrs import evolve
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, exact
 from tracker.core.fight.state import SIDE
+from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Param, Verb
-from tracker.core.rules import effects
+from tracker.core.rules import effects, turns
 from tracker.core.rules.harm import outcome
 from tracker.core.rules.system import System, system_of
 from tracker.core.text import counted, listed
@@ -33,14 +34,16 @@ def day(draft: Draft, command: Command) -> None:
 
 def recover(draft: Draft, days: int) -> None:
     system, told = system_of(draft.fight), len(draft.log)
-    present = [who for who in draft.fight if not who.absent]
+    present = [who for who in draft.fight if not who.away]
     for who in list(named(draft, draft.command, "who")) or present:
         after, working = system.recover(draft, who, days)
         gains = [counted(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
             if now.now != was.now:
                 gains.append(f"{now.now - was.now} {now.label}")
-        after = draft.put(system.refresh(evolve(after, actions=1, extra_hp=0, braced=False)))
+        # A rest in mid-round gives nobody a second turn.
+        spent: Table = {"turns_used": who.turns_used, "holding": who.holding, "acted": who.acted}
+        after = draft.put(evolve(turns.refreshed(draft.fight, after), extra_hp=0, **spent))
         if gains or after.bodies != who.bodies:
             amounts = exact(after, f" {listed(gains)}".rstrip())
             draft.say(
@@ -68,7 +71,7 @@ def session(draft: Draft, command: Command) -> None:
 
 def _party(asking: Asking) -> tuple[str, ...]:
     """The sides that have a player's character, and any of those who is on another just now."""
-    players = [who for who in asking.fight if who.player and not who.absent]
+    players = [who for who in asking.fight if who.player and not who.away]
     present = {who.side for who in asking.fight}
     sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)
     return *sides, *(who.name for who in players if who.side != who.home_side)
@@ -81,7 +84,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         positional=False,
         required=False,
         offer=_party,
-        fits=lambda who: not who.absent,
+        fits=lambda who: not who.away,
     )
     days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
     return (

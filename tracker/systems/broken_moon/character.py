@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal
+from typing import Annotated, Literal
 
 from attrs import frozen
 
 from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.lifetimes import NO_BEARING, Lasts, all_declared
 
 TraitKind = Literal["combat", "physical", "strength", "magic", "other"]
 WeaponKind = Literal["weapon", "brawling", "energy", "spell"]
@@ -53,39 +54,39 @@ NO_ARMOR = Pool()
 UNARMED = Weapon("Unarmed", 1, "brawling")
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, field_transformer=all_declared)
 class Character(Combatant):
-    traits: tuple[Trait, ...] = ()
-    weapons: tuple[Weapon, ...] = ()
-    armor: Pool = NO_ARMOR
+    traits: Annotated[tuple[Trait, ...], Lasts.EVER] = ()
+    weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()
+    armor: Annotated[Pool, Lasts.EVER] = NO_ARMOR
     # Each is a trait's name, a number of dice, or empty for the best fighting trait.
-    attack: str = ""
-    defense: str = ""
-    initiative: str = ""
-    magic: int = 0
-    max_magic: int = 0
-    magic_rolled: bool = False  # the sheet gave no pool
-    resist_magic: int = 0
-    vanishes: bool = False
-    experience: int = 0
-    experience_used: int = 0
+    attack: Annotated[str, Lasts.EVER] = ""
+    defense: Annotated[str, Lasts.EVER] = ""
+    initiative: Annotated[str, Lasts.EVER] = ""
+    magic: Annotated[int, Lasts.EVER] = 0
+    max_magic: Annotated[int, Lasts.EVER] = 0
+    magic_rolled: Annotated[bool, Lasts.FIGHT] = False  # the sheet gave no pool
+    resist_magic: Annotated[int, Lasts.EVER] = 0
+    vanishes: Annotated[bool, Lasts.EVER] = False
+    experience: Annotated[int, Lasts.EVER] = 0
+    experience_used: Annotated[int, Lasts.EVER] = 0
     # Damage since the last rest. Whatever else is missing from `hp` has been rested.
-    serious: int = 0
-    brawling: int = 0
-    days_down: int = 0  # toward the next point, at one every two days
+    serious: Annotated[int, Lasts.EVER] = 0
+    brawling: Annotated[int, Lasts.EVER] = 0
+    days_down: Annotated[int, Lasts.EVER] = 0  # toward the next point, at one every two days
     # Marks for the round: traits that serve one purpose only, and whom magic protects.
-    attacked_with: tuple[str, ...] = ()
-    defended_with: tuple[str, ...] = ()
-    guarding: int = NOBODY
-    beset_by: tuple[int, ...] = ()
+    attacked_with: Annotated[tuple[str, ...], Lasts.ROUND] = ()
+    defended_with: Annotated[tuple[str, ...], Lasts.ROUND] = ()
+    guarding: Annotated[int, Lasts.ROUND] = NOBODY
+    beset_by: Annotated[tuple[int, ...], Lasts.ROUND] = ()
     # The rest of the sheet.
-    concept: str = ""
-    hp_trait: str = ""
-    flaws: tuple[Flaw, ...] = ()
-    hooks: str = ""
-    background: str = ""
-    equipment: str = ""
-    sketch: str = ""
+    concept: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    hp_trait: Annotated[str, Lasts.EVER] = ""
+    flaws: Annotated[tuple[Flaw, ...], Lasts.EVER] = ()
+    hooks: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    background: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    equipment: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    sketch: Annotated[str, Lasts.EVER, NO_BEARING] = ""
 
     @property
     def arsenal(self) -> tuple[Weapon, ...]:

@@ -11,9 +11,9 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Part, Secret
 from tracker.core.language.verb import Asking, Kind, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import actions, effect_table, effects
+from tracker.core.rules import actions, effect_table, effects, parts
 from tracker.core.text import counted, fold
-from tracker.core.verbs import attacks, groups, health, params
+from tracker.core.verbs import attacks, health, params
 from tracker.core.verbs.params import BONUS, PENALTY
 from tracker.systems.broken_moon import attack, options, pools, wounds
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
@@ -176,7 +176,7 @@ def cast(draft: Scene, command: Command) -> None:
     if not margin or not (text or effect):
         return
     if hostile and draft[target.id].standing > 1:
-        target = draft[groups.detach(draft, draft[target.id], 1, "").id]
+        target = draft[parts.set_apart(draft, draft[target.id], 1).id]
     rounds = margin * ROUNDS_A_MINUTE
     if effect:
         effects.afflict(

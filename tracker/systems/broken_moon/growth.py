@@ -45,7 +45,7 @@ def _tell(draft: Scene, who: Character, words: str, working: str = "") -> None:
 
 def award(draft: Scene, command: Command) -> None:
     named = [draft[who] for who in command.those("name")]
-    those = named or [who for who in draft.fight if who.player and not who.absent]
+    those = named or [who for who in draft.fight if who.player and not who.away]
     if not those:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
@@ -178,7 +178,7 @@ VERBS = (
                 params.several(_WHO),
                 required=False,
                 offer=lambda asking: tuple(
-                    who.name for who in asking.fight if who.player and not who.absent
+                    who.name for who in asking.fight if who.player and not who.away
                 ),
             ),
             Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),

@@ -12,8 +12,8 @@ from tracker.core.keys import Key, Table
 from tracker.core.refusal import Refusal, suggest
 from tracker.core.rules.describing import plain
 from tracker.core.text import brief, fold, keyword, one_line
-from tracker.systems import tables
-from tracker.systems.broken_moon import loot, traits
+from tracker.systems import equipment, tables
+from tracker.systems.broken_moon import traits
 from tracker.systems.broken_moon.character import (
     UNARMED,
     Flaw,
@@ -213,10 +213,6 @@ def _show_initiative(role: str) -> str:
     return role + DICE if role.isdecimal() and int(role) > MOST_BARE_INITIATIVE else role
 
 
-def _equipment(raw: object) -> str:
-    return keys.prose(loot.as_text(keys.many(keys.prose)(raw)) if isinstance(raw, list) else raw)
-
-
 SECTIONS = {
     "How they stand": "magic_now serious brawling days_down experience_used",
     "Traits": "traits",
@@ -311,6 +307,6 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         Key("flaws", keys.many(_flaw), show=lambda flaws: ", ".join(each.name for each in flaws)),
         Key("hooks", keys.prose, "plot hooks", rare=True),
         Key("background", keys.prose, rare=True),
-        Key("equipment", _equipment, rare=True),
+        equipment.KEY,
         Key("sketch", keys.prose, "a picture in text", rare=True),
     )

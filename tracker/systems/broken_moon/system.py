@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import NOBODY
 from tracker.core.fight.command import NO_COMMAND, Command
 from tracker.core.fight.rulebook import Gauge
 from tracker.core.fight.state import Fight
@@ -107,11 +106,6 @@ class BrokenMoon(System[Character, Rules]):
 
     def tie_break(self, rules: Rules, who: Character) -> int:
         return pools.for_initiative(who).dice
-
-    def refresh(self, who: Character) -> Character:
-        if not (who.attacked_with or who.defended_with or who.guarding or who.beset_by):
-            return who
-        return evolve(who, attacked_with=(), defended_with=(), guarding=NOBODY, beset_by=())
 
     def defenses(self, who: Character) -> list[Command]:
         traits = who.best(*DODGING, "magic") if who.defense != "0" else []

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Generic, Literal, TypeVar
+from typing import Annotated, Generic, Literal, TypeVar
 
 from attrs import frozen
 
 from tracker.core.dice.pool import Pool
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.draft import Draft
+from tracker.core.fight.lifetimes import NO_BEARING, Lasts, all_declared
 from tracker.core.keys import Table
 
 T = TypeVar("T", covariant=True)
@@ -65,51 +66,51 @@ class Member:
     unconscious: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, field_transformer=all_declared)
 class Character(Combatant):
     # An ordinary person's, so that "5 thugs" is a whole line.
-    strength: int = 10
-    endurance: int = 10
-    agility: int = 10
-    intelligence: int = 10
-    charisma: int = 10
-    weight: int = 150
-    alignment: Literal["good", "evil", ""] = ""
-    armor: int = 0
-    weapons: tuple[Weapon, ...] = ()
-    defenses: tuple[str, ...] = ()
-    level: int = 0  # none is given
-    experience: int = 0
-    power: int = 0
-    max_power: int = 0
-    members: tuple[Member, ...] = ()
-    healing: str = "0"  # the fraction of a point that days of rest have earned
-    power_lost: int = 0  # to damage, in this fight
-    # Marks for the turn.
-    has_acted: bool = False
-    evading: bool = False
+    strength: Annotated[int, Lasts.EVER] = 10
+    endurance: Annotated[int, Lasts.EVER] = 10
+    agility: Annotated[int, Lasts.EVER] = 10
+    intelligence: Annotated[int, Lasts.EVER] = 10
+    charisma: Annotated[int, Lasts.EVER] = 10
+    weight: Annotated[int, Lasts.EVER] = 150
+    alignment: Annotated[Literal["good", "evil", ""], Lasts.EVER] = ""
+    armor: Annotated[int, Lasts.EVER] = 0
+    weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()
+    defenses: Annotated[tuple[str, ...], Lasts.EVER] = ()
+    level: Annotated[int, Lasts.EVER] = 0  # none is given
+    experience: Annotated[int, Lasts.EVER] = 0
+    power: Annotated[int, Lasts.EVER] = 0
+    max_power: Annotated[int, Lasts.EVER] = 0
+    members: Annotated[tuple[Member, ...], Lasts.EVER] = ()
+    healing: Annotated[str, Lasts.EVER] = "0"  # the fraction of a point that rest has earned
+    power_lost: Annotated[int, Lasts.FIGHT] = 0  # to damage, in this fight
+    has_acted: Annotated[bool, Lasts.ROUND] = False
+    evading: Annotated[bool, Lasts.ROUND] = False
     # The rest of the sheet.
-    sex: str = ""
-    height: int = 0
-    age: int = 0
-    powers: tuple[Power, ...] = ()
-    weakness: str = ""
-    training: str = ""
-    cash: int = 0
+    sex: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    height: Annotated[int, Lasts.EVER, NO_BEARING] = 0
+    age: Annotated[int, Lasts.EVER, NO_BEARING] = 0
+    powers: Annotated[tuple[Power, ...], Lasts.EVER] = ()
+    weakness: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    training: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    cash: Annotated[int, Lasts.EVER, NO_BEARING] = 0
+    equipment: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     # Values from a printed sheet, which win. Empty means "work it out".
-    printed_basic_hits: str = ""
-    printed_hit_points: str = ""
-    printed_power: str = ""
-    printed_heal: str = ""
-    printed_carry: str = ""
-    printed_hth: str = ""
-    printed_move: str = ""
-    printed_accuracy: str = ""
-    printed_damage_mod: str = ""
-    printed_detect_hidden: str = ""
-    printed_detect_danger: str = ""
-    printed_reaction: str = ""
-    printed_inventing: str = ""
+    printed_basic_hits: Annotated[str, Lasts.EVER] = ""
+    printed_hit_points: Annotated[str, Lasts.EVER] = ""
+    printed_power: Annotated[str, Lasts.EVER] = ""
+    printed_heal: Annotated[str, Lasts.EVER] = ""
+    printed_carry: Annotated[str, Lasts.EVER] = ""
+    printed_hth: Annotated[str, Lasts.EVER] = ""
+    printed_move: Annotated[str, Lasts.EVER] = ""
+    printed_accuracy: Annotated[str, Lasts.EVER] = ""
+    printed_damage_mod: Annotated[str, Lasts.EVER] = ""
+    printed_detect_hidden: Annotated[str, Lasts.EVER] = ""
+    printed_detect_danger: Annotated[str, Lasts.EVER] = ""
+    printed_reaction: Annotated[str, Lasts.EVER] = ""
+    printed_inventing: Annotated[str, Lasts.EVER] = ""
 
     @property
     def diverted(self) -> tuple[int, str]:

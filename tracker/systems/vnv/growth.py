@@ -31,7 +31,7 @@ def level_for(rules: Rules, experience: int) -> int:
 
 
 def award(draft: Scene, command: Command) -> None:
-    party = [who for who in draft.fight if who.player and not who.absent]
+    party = [who for who in draft.fight if who.player and not who.away]
     if not (those := [draft[who.id] for who in named(draft, command)] or party):
         raise Refusal("There is no player's character here. Name who gets the points.")
     points = command.number("points")
@@ -61,7 +61,7 @@ VERBS = (
                 params.several(params.someone(among=lambda who: not who.object)),
                 required=False,
                 offer=lambda asking: tuple(
-                    it.name for it in asking.fight if it.player and not it.absent
+                    it.name for it in asking.fight if it.player and not it.away
                 ),
             ),
             Param("points", Kind.AMOUNT, "to each", required=True, low=1),

@@ -13,6 +13,7 @@ from tracker.core.refusal import Refusal, suggest
 from tracker.core.rules import effect_table
 from tracker.core.rules.roster import at_most, follow
 from tracker.core.text import brief, keyword, listed
+from tracker.systems import equipment
 from tracker.systems.vnv import derived, growth, powers, printed, units, weapons
 from tracker.systems.vnv.character import (
     MOST_SCORE,
@@ -100,7 +101,7 @@ SECTIONS = {
     "Attacks": "weapon weapons",
     "Powers and protection": "powers weakness defenses armor",
     "Advancement": "level experience training",
-    "The person": "alignment sex height age cash",
+    "The person": "alignment sex height age cash equipment",
     "From a printed sheet": " ".join(derived.LABELS),
 }
 
@@ -150,6 +151,7 @@ def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
         Key("experience", units.EXPERIENCE, "points"),
         Key("training", keys.prose, "what they work on for the next level", rare=True),
         Key("cash", units.CASH, "dollars", rare=True),
+        equipment.KEY,
         Key(
             "power_now",
             keys.number(),

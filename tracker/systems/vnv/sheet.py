@@ -120,6 +120,7 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
         Fact("Weakness", who.weakness),
         Fact("Training", who.training),
         Fact("Cash", f"${who.cash:,}" if who.cash else ""),
+        Fact("Equipment", who.equipment),
     ]
     if any(value.unconfirmed for value in worked.values()):
         facts.append(Fact("?", "rests on an unconfirmed row of the tables"))

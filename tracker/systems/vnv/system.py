@@ -16,14 +16,13 @@ from tracker.core.keys import Key, Table
 from tracker.core.language.verb import Kind, Param
 from tracker.core.refusal import Refusal
 from tracker.core.rules.system import System
-from tracker.systems import tables
+from tracker.systems import equipment, tables
 from tracker.systems.vnv import attack, checks, growth, making, reading, rule_keys, sheet, wounds
 from tracker.systems.vnv.character import HTH, Character, Rules
 
 if TYPE_CHECKING:
     from tracker.core.rules.ledger import Ledger
 
-ARMOR = "armor"
 PHASES_APART = 15
 HIGHEST_PHASE = 1_100
 
@@ -106,9 +105,6 @@ class VillainsAndVigilantes(System[Character, Rules]):
     def tie_break(self, rules: Rules, who: Character) -> int:
         return who.agility
 
-    def refresh(self, who: Character) -> Character:
-        return evolve(who, has_acted=False, evading=False) if who.has_acted or who.evading else who
-
     def ledger(self, fight: Fight[Character, Rules]) -> "type[Ledger] | None":
         from tracker.systems.vnv.ledger import Bodies
 
@@ -122,13 +118,13 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return Pool(plus=who.armor)
 
     def belongings(self, who: Character) -> list[str]:
-        return [*(each.name for each in who.weapons), *([ARMOR] if who.armor else [])]
+        return [*(each.name for each in who.weapons), *equipment.belongings(who)]
 
     def hand_over(
         self, giver: Character, taker: Character, item: str
     ) -> tuple[Character, Character]:
         if not (given := tuple(each for each in giver.weapons if each.name == item)):
-            return evolve(giver, armor=taker.armor), evolve(taker, armor=giver.armor)
+            return equipment.hand_over(giver, taker, item)
         keys.distinct(each.name for each in (*taker.weapons, *given))
         left = tuple(each for each in giver.weapons if each not in given)
         return evolve(giver, weapons=left), evolve(taker, weapons=taker.weapons + given)
@@ -140,6 +136,15 @@ class VillainsAndVigilantes(System[Character, Rules]):
         rest = evolve(group, count=group.count - count, standing=staying)
         return wounds.settle(rest), evolve(
             group, count=count, standing=count, members=tuple(up[staying:])
+        )
+
+    def attach(self, group: Character, part: Character) -> Character:
+        """A group has one figure for Power, so the lower one stands."""
+        return evolve(
+            super().attach(group, part),
+            members=group.members + part.members,
+            power=min(group.power, part.power),
+            power_lost=group.power_lost + part.power_lost,
         )
 
     def promote(self, rules: Rules, group: Character) -> tuple[Character, Table]:

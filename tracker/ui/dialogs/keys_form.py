@@ -24,7 +24,8 @@ _FIRST = {
 _LAST = {
     "What the players see": "hidden alias",
     "Coming and going": "waiting arrives breaks_at hazard",
-    "For the GM": "notes tactics object recurs absent initiative_roll xp from",
+    "For the GM": "notes tactics object recurs companion absent retired single "
+    "initiative_roll xp from",
 }
 _OTHERS = "The sheet"
 MOST_UNREAD = 12

@@ -46,6 +46,7 @@ class Playable(Board):
         super().__init__(session.history)
         self.session = session
         self.verbs = session.play.verbs
+        session.play.regroups = True
         self.typed_lines: list[str] = []
         self.unfinished: dict[str, dict[str, Said]] = {}
 

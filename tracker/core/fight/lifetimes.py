@@ -1,0 +1,82 @@
+"""How long each field of a combatant lasts, and whether it bears on an attack.
+
+A field says so in its type, as in `holding: Annotated[bool, Lasts.ROUND, NO_BEARING]`. New rounds,
+campaigns and the cache of odds all ask here, so that none of them keeps a list of fields.
+"""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from functools import cache
+from operator import attrgetter
+from typing import Any, TypeVar, cast
+
+import attrs
+
+T = TypeVar("T")
+
+
+class Lasts(Enum):
+    """How long a field keeps its value: `raging: Annotated[bool, Lasts.FIGHT] = False`.
+
+    ROUND and FIGHT go back to their defaults when that ends. ENCOUNTER is for where someone stands
+    in one, which an encounter decides. EVER goes on through a campaign.
+    """
+
+    ROUND = auto()
+    FIGHT = auto()
+    ENCOUNTER = auto()
+    EVER = auto()
+
+
+NO_BEARING = "no bearing on an attack"
+
+
+def _marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
+    return getattr(field.type, "__metadata__", ())
+
+
+def all_declared(kind: type, fields: "list[attrs.Attribute[Any]]") -> "list[attrs.Attribute[Any]]":
+    """As a `field_transformer`, it makes a field with no lifetime an error."""
+    for each in fields:
+        if sum(isinstance(mark, Lasts) for mark in _marks(each)) != 1:
+            raise TypeError(f"{kind.__name__}.{each.name} must say how long it lasts. See `Lasts`.")
+    return fields
+
+
+@cache
+def marked(kind: Any, mark: object) -> tuple[str, ...]:
+    """The names of the fields with a mark. One of a plug-in that has no lifetime lasts for ever."""
+
+    def marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
+        own = _marks(field)
+        return own if any(isinstance(each, Lasts) for each in own) else (*own, Lasts.EVER)
+
+    return tuple(it.name for it in attrs.fields(attrs.resolve_types(kind)) if mark in marks(it))
+
+
+@cache
+def _defaults(kind: Any, mark: object) -> Mapping[str, Any]:
+    blank = kind(id=0, name="")
+    return {name: getattr(blank, name) for name in marked(kind, mark)}
+
+
+@cache
+def _at_defaults(kind: Any, mark: object) -> Callable[[object], bool]:
+    values = attrgetter(*marked(kind, mark))
+    usual = values(kind(id=0, name=""))
+    return lambda who: values(who) == usual
+
+
+def cleared(who: T, *marks: object) -> T:
+    """With the fields that have any of these marks back at their defaults."""
+    kind: Any = type(who)
+    found: Any = who
+    for mark in marks:
+        if not _at_defaults(kind, mark)(found):
+            found = attrs.evolve(found, **_defaults(kind, mark))
+    return cast(T, found)
+
+
+def values(who: attrs.AttrsInstance, mark: object) -> dict[str, Any]:
+    kind: Any = type(who)
+    return {name: getattr(who, name) for name in marked(kind, mark)}

@@ -146,3 +146,15 @@ class Game:
 
 def ford(*lines, **options):
     return Game(FORD, START, *lines, **options)
+
+
+LAIR = """
+title = "The Lair"
+[[combatant]]
+name = "Wizard"
+hp = 5
+hidden = true
+[[combatant]]
+name = "Imp"
+count = 3
+"""

@@ -117,7 +117,7 @@ async def test_going_on_to_the_next_fight_can_be_undone():
 async def test_a_past_fight_is_marked_as_one():
     async with seated(CampaignPage.of(salt_road())) as gm:
         await gm.press("enter /a d9 enter >c r enter up e u")
-        assert "PAST · record only" in gm.rows[0]
+        assert "PAST" in gm.rows[0]
 
 
 async def test_a_fight_that_is_won_ends_without_a_question():

@@ -10,7 +10,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import one_line, printable
 from tracker.storage import files, opening, parties, places
 from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.campaigns.folder import Campaign, load_file
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
@@ -38,6 +38,12 @@ def opened(folder: Path) -> Campaign:
     return campaign
 
 
+def warn_of_a_fork(path: Path) -> None:
+    """Of the campaign that a file is in, if it is in one."""
+    if (folder := places.campaign_of(path)) and (fork := Campaign(folder).fork()):
+        warn(fork)
+
+
 def load(args: Namespace, seed: int | None = 0) -> Saved:
     """`seed` rolls an encounter's hit points, unless the arguments give one."""
     path, given = places.locate(args.file), getattr(args, "seed", None)
@@ -47,7 +53,13 @@ def load(args: Namespace, seed: int | None = 0) -> Saved:
     if folder := places.campaign_at(path):
         return opened(folder).standing()
     saved, party = opening.load(path, seed), getattr(args, "party", None)
-    return parties.with_party_from(saved, places.locate(party), writing.load) if party else saved
+    warn_of_a_fork(path)
+    return parties.with_party_from(saved, places.locate(party), load_party) if party else saved
+
+
+def load_party(path: Path, seed: int | None = None) -> Saved:
+    warn_of_a_fork(path)
+    return load_file(path, seed)
 
 
 def load_save(name: str) -> Saved:
@@ -55,9 +67,10 @@ def load_save(name: str) -> Saved:
         raise Refusal(
             f"{path} is a campaign. Name one of the fights in its {places.CHAPTERS} folder."
         )
-    saved = writing.load(path)
+    saved = load_file(path)
     if saved.fresh:
         raise not_a_save(path)
+    warn_of_a_fork(path)
     return saved
 
 

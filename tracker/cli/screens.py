@@ -11,6 +11,7 @@ from tracker.cli.loading import campaign_for, load, load_save, open_save, to_fol
 from tracker.core.refusal import Refusal
 from tracker.storage import opening, places, shelf
 from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Forked
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 
@@ -65,6 +66,13 @@ def _refuse(refusal: Refusal, page: "Page") -> None:
 
 
 def play(args: Namespace) -> None:
+    try:
+        _play(args)
+    except Forked as forked:
+        _ask(partial(_refuse, forked))
+
+
+def _play(args: Namespace) -> None:
     args.file = args.maybe_file or args.campaign
     if not args.file and (args.save or args.party or args.absent or args.seed is not None):
         raise Refusal("--seed, --save, --party and --absent need a FILE to play. Name one.")

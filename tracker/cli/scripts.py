@@ -4,7 +4,7 @@ import sys
 from argparse import Namespace
 
 from tracker import systems
-from tracker.cli.loading import campaign_for, load, open_save, opened, words
+from tracker.cli.loading import campaign_for, load, load_party, open_save, opened, words
 from tracker.cli.output import show, show_json, warn
 from tracker.core import keys, limits
 from tracker.core.fight.history import History
@@ -16,6 +16,7 @@ from tracker.core.rules import describing
 from tracker.core.text import one_line
 from tracker.storage import encounter, files, opening, places
 from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 from tracker.views import log, state
@@ -24,6 +25,7 @@ from tracker.views import log, state
 def _session(args: Namespace) -> Session:
     path = places.locate(args.file)
     if folder := campaign_for(args, path):
+        Campaign(folder).require_one_branch()
         opened(folder)
         sitting = writing.begin_fight(folder, path, args.seed, args.absent)
         warn(*sitting.saved.warnings)
@@ -88,7 +90,7 @@ def new(args: Namespace) -> None:
 
 
 def campaign(args: Namespace) -> None:
-    party = writing.load(places.locate(args.party)).history.fight if args.party else None
+    party = load_party(places.locate(args.party)).history.fight if args.party else None
     system = systems.load(args.system or (party.system.name if party else systems.DEFAULT)).name
     title = keys.name(args.title or files.real(args.folder).name[: limits.NAME] or "Campaign")
     writing.create(args.folder, title, system, dict(party.house_rules) if party else {}, party)

@@ -16,7 +16,9 @@ from tracker.core.fight.order import Place
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table, one_of
 from tracker.core.refusal import Refusal, suggest
+from tracker.core.rules.members import MEMBER
 from tracker.core.text import brief, printable
+from tracker.storage.link import Link
 
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 _STATUS = one_of(Status)
@@ -109,6 +111,16 @@ def combatant_in(table: Table, kind: type[Combatant]) -> Combatant:
     return who
 
 
+def link_out(link: Link) -> Table:
+    table: Table = _converter.unstructure(link)
+    return table
+
+
+def link_in(table: object) -> Link:
+    link: Link = _structure(table, Link, "chapter")
+    return link
+
+
 def clock_out(clock: Mapping[str, Any]) -> Table:
     table = dict(clock)
     if "order" in table:
@@ -138,7 +150,7 @@ def event_out(event: Event, kind: Any) -> Table:
         "removed": event.removed,
         "given": {} if event.fate == "format 1" else _command_out(event.command),
         "dice": _rolls_out(event.dice),
-        "fetched": event.fetched,
+        "fetched": _fetched(event.fetched, combatant_out),
         "rules": event.rules,
         "clock": clock_out(event.clock),
         "changed": {
@@ -148,10 +160,19 @@ def event_out(event: Event, kind: Any) -> Table:
             for who, changes in event.changed.items()
         },
         "added": [combatant_out(who) for who in event.added],
+        "absentees": [combatant_out(who) for who in event.absentees],
         "log": [_converter.unstructure(entry) for entry in event.log],
         "revised": {str(step): event_out(each, kind) for step, each in event.revised.items()},
     }
     return {"command": event.line} | _filled_in(table)
+
+
+def _fetched(fetched: Mapping[str, Sequence[Table]], convert: Callable[[Any], object]) -> Table:
+    """The tables are plain already, but for a member of a cast."""
+    return {
+        name: [it | {MEMBER: convert(it[MEMBER])} if MEMBER in it else dict(it) for it in tables]
+        for name, tables in fetched.items()
+    }
 
 
 def _filled_in(table: Table) -> Table:
@@ -232,13 +253,11 @@ def event_in(table: Table, kind: type[Combatant]) -> Event:
             tuple(map(int, table.get("removed", ()))),
             int(table.get("take", 0)),
             tuple(_throws_in(table.get("dice", ""))),
-            {
-                name: [dict(each) for each in found]
-                for name, found in table.get("fetched", {}).items()
-            },
+            _fetched(table.get("fetched", {}), lambda member: combatant_in(member, kind)),
             {int(step): event_in(each, kind) for step, each in table.get("revised", {}).items()},
             _structure(fate, Fate, "fate"),
             dict(table.get("rules", {})),
+            tuple(combatant_in(who, kind) for who in table.get("absentees", ())),
         )
     except (KeyError, ValueError, TypeError, AttributeError) as error:
         raise Refusal(f"{error} is not as the tracker wrote it") from None

@@ -158,7 +158,7 @@ def _populate(
         with faults.at(place):
             values = base | roster.read(draft, table)
             first, *_ = made = roster.create(draft, values, names)
-            sideless |= {who.id for who in made if who.player and "side" not in values}
+            sideless |= {who.id for who in made if who.with_the_party and "side" not in values}
             place = f"combatant {brief(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
     # Only now is it known where the other players are.

@@ -93,10 +93,15 @@ def again(saved: Saved) -> Saved:
 
 
 def from_here(saved: Saved, source: str) -> Saved:
-    """A new fight that opens as this one stands. Tags start at `a`, with a campaign's party."""
+    """A new fight that opens as this one stands. Tags start at `a`."""
     fight = saved.history.fight
-    everyone = sorted(fight, key=lambda who: not (who.known_as and who.player))
-    those = (evolve(who, id=number, last_target=NOBODY) for number, who in enumerate(everyone, 1))
+    ids = {who.id: number for number, who in enumerate(fight, 1)}
+    those = (
+        evolve(
+            who, id=ids[who.id], last_target=NOBODY, part_of=ids.get(who.part_of, NOBODY), merged=()
+        )
+        for who in fight
+    )
     start = evolve(
         fight, combatants={who.id: who for who in those}, departed={}, former_names=frozenset()
     )

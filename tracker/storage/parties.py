@@ -2,23 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import count
 from pathlib import Path
 
 from attrs import evolve
 
-from tracker.core import limits
 from tracker.core.dice.rolls import Roller
 from tracker.core.fight.combatant import FOES, Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.events import Event, apply, difference
 from tracker.core.fight.history import History
-from tracker.core.fight.names import Names
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, roster
-from tracker.core.text import brief, listed, series_name
+from tracker.core.text import brief, listed
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 
@@ -93,22 +90,9 @@ def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()
         draft.drop(draft[who])
     for table in party:
         if (other := _namesake(draft.fight, table)) and not _is_double(other, table):
-            _make_way(draft, other, party)
+            roster.make_way(draft, other, [each["name"] for each in party])
     roster.bring(draft, party)
     return difference(history.fight, draft.fight, draft.log)
-
-
-def _make_way(draft: Draft, who: Combatant, party: Sequence[Table]) -> None:
-    """Number a stranger who has the name of someone in the party."""
-    taken = {each["name"].casefold() for each in party} | Names(draft.fight).taken
-    base = series_name(who.name)[: limits.NAME - 5]
-    name = next(name for n in count(2) if (name := f"{base} {n}").casefold() not in taken)
-    draft.put(evolve(who, name=name))
-    draft.note(
-        f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
-        f"If they are one character, remove {name}.",
-        tone="warning",
-    )
 
 
 def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ()) -> Saved:

@@ -21,7 +21,7 @@ SAMPLES = (
 )
 RECORDINGS = SAMPLES / "replays"
 SAMPLE_CAMPAIGNS = SAMPLES / "campaigns"
-CAMPAIGN_FILE, CHAPTERS, PREPARED = "campaign.toml", "chapters", "encounters"
+CAMPAIGN_FILE, CHAPTERS, PREPARED, ATTIC = "campaign.toml", "chapters", "encounters", "attic"
 _DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # to Windows, with any suffix
 
 

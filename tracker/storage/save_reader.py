@@ -16,9 +16,21 @@ from tracker.core.rules.corrections import check_clock, correction
 from tracker.core.rules.system import read_rules
 from tracker.core.text import brief, counted
 from tracker.storage import codec, save_text
+from tracker.storage.link import Link
 from tracker.storage.save_writer import FORMAT
 
-_KEYS = {"format", "seed", "cursor", "system", "source", "state", "encounter", "event", "end"}
+_KEYS = {
+    "format",
+    "seed",
+    "cursor",
+    "system",
+    "source",
+    "chapter",
+    "state",
+    "encounter",
+    "event",
+    "end",
+}
 
 
 @define
@@ -31,6 +43,7 @@ class Saved:
     fresh: bool = False  # no save holds it yet
     as_in_its_file: bool = False  # an encounter, with nothing added
     warnings: tuple[str, ...] = ()
+    link: Link | None = None  # if it is a chapter of a campaign
 
     def correct(self, event: Event) -> None:
         self.history.record(event)
@@ -51,7 +64,8 @@ class Damaged(Refusal):
         return Damaged([f"{place}: {fault}" for fault in self.faults[:-1]], self.rescue, self.holds)
 
 
-def read(data: bytes) -> Saved:
+def read(data: bytes, with_state: bool = True) -> Saved:
+    """Without its state, it is what its events make it."""
     contents = save_text.read(data)
     document, faults = contents.document, Faults()
     _check_format(document)
@@ -68,6 +82,8 @@ def read(data: bytes) -> Saved:
         with suppress(Refusal):
             saved = start(document, _part(document, "state"))
         raise Damaged(faults.found, saved, "its last state, with no history")
+    with faults.at():
+        saved.link = codec.link_in(document["chapter"]) if "chapter" in document else None
     history, events = saved.history, document.get("event", [])
     if not isinstance(events, list):
         faults.found.append("`event` must be a list. Begin each event with an [[event]] line.")
@@ -94,7 +110,8 @@ def read(data: bytes) -> Saved:
     steps = counted(history.cursor, "command")
     holds = f"{steps}, without any edits to [state],"
     with faults.at("[state]"):
-        _honour(saved, _part(document, "state"), why)
+        if with_state:
+            _honour(saved, _part(document, "state"), why)
         holds = f"{steps} and its last state"
     if faults.found:
         raise Damaged(faults.found, saved, holds)

@@ -12,6 +12,7 @@ from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.storage import codec, files, read_back
+from tracker.storage.link import Link
 
 FORMAT = 3
 _HEADROOM = 100_000  # for the lines at the top and the bottom, and for ending a full fight
@@ -60,18 +61,20 @@ class SaveWriter:
         self._largest_state = largest
         return text
 
-    def text(self) -> str:
-        return b"".join(self.parts()).decode()
+    def text(self, link: Link | None = None) -> str:
+        return b"".join(self.parts(link)).decode()
 
-    def parts(self) -> tuple[bytes | bytearray, ...]:
+    def parts(self, link: Link | None = None) -> tuple[bytes | bytearray, ...]:
         """Refused if they would be too large to open."""
         history = self._history
-        head = {
+        head: Table = {
             "seed": history.seed,
             "cursor": history.cursor,
             "system": history.fight.system.name,
             "source": self._source,
         }
+        if link:
+            head["chapter"] = codec.link_out(link)
         parts = (
             f"format = {FORMAT}\n{_PREFACE}{tomli_w.dumps(head)}\n".encode(),
             self.state(history.fight),

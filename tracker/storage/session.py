@@ -1,10 +1,13 @@
 """A fight in play, and the save that follows it command by command."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import reduce
 from pathlib import Path
 from typing import ClassVar, Self
 
+from tracker.core import limits
 from tracker.core.fight.command import Command
 from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.state import Fight
@@ -12,6 +15,7 @@ from tracker.core.keys import Table
 from tracker.core.play.commands import REDO, UNDO, Play
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, parties, places
+from tracker.storage.link import Link
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
@@ -32,6 +36,8 @@ class Session:
         self._spare = Spare()
         self._disposable = False
         self._seen = path and files.signature(path)
+        # By this, a file that was only touched is told from one that was changed.
+        self._checksum = _checksum_of(path) if path and self._seen else None
         self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
         saved.event_texts = []
         self.play = Play(saved.history, self.fetch, self._admit)
@@ -53,9 +59,9 @@ class Session:
         return session
 
     @classmethod
-    def begin(cls, saved: Saved, path: Path | None = None) -> Self:
+    def begin(cls, saved: Saved, path: Path | None = None, link: Link | None = None) -> Self:
         """Start a new save, never over an existing file."""
-        ours = not path
+        ours, saved.link = not path, link
         path = files.real(path or places.unused(places.folder("saves"), saved.history.fight.title))
         _require_free(path)
         with suppress(OSError):  # `save` will say why
@@ -92,6 +98,10 @@ class Session:
             self.notice = self.notice or self._lock.warning()
         return said
 
+    def foresee(self, command: Command) -> str:
+        """What a command would change outside this fight, which the GM should see first."""
+        return ""
+
     def _admit(self, event: Event, step: int, after: Fight) -> None:
         """Whatever can refuse a command does so before anything has changed."""
         text = self._writer.vetted(event, step, after)
@@ -110,7 +120,7 @@ class Session:
         """A failure stops nothing: it shows in `trouble`, and the next command tries again."""
         if not self.path or not self._lock:
             return
-        parts = self._writer.parts()
+        parts = self._writer.parts(self._link(None))
         # This stands unless one of the writes below is seen to finish.
         self._unsaved[self] = f"The latest play is missing from {self.path}."
         self.trouble = self._write(self.path, self._lock, self._seen)
@@ -130,20 +140,34 @@ class Session:
             if not seen:  # a folder that goes later was moved on purpose, or is unplugged
                 path.parent.mkdir(parents=True, exist_ok=True)
             lock.take()
-            if (found := files.signature(path)) not in (seen, None):
-                aside = places.unused(path.parent, f"{path.stem} edited")
+            found = files.signature(path)
+            if found not in (seen, None) and _checksum_of(path) != self._checksum:
+                aside = places.unused(self._kept_copies(path), f"{path.stem} edited")
+                aside.parent.mkdir(exist_ok=True)
                 files.write_atomically(aside, path.read_bytes(), like=path)
                 self._seen = found
                 self.notice = (
                     f"The save was changed by something else. That version is kept as {aside}."
                 )
-            files.write_atomically(path, *self._writer.parts())
+            files.write_atomically(path, *(parts := self._writer.parts(self._link(path))))
         except OSError as error:
             return f"{path} cannot be written: {files.reason(error)}."
         except Refusal as refusal:
             return str(refusal)
-        self._seen = files.signature(path)
+        self._seen, self._checksum = files.signature(path), _checksum(parts)
         return ""
+
+    def _link(self, path: Path | None) -> Link | None:
+        """What the file at that path says of its place in a campaign. None is the spare."""
+        return self.saved.link
+
+    def _kept_copies(self, path: Path) -> Path:
+        return path.parent
+
+    @classmethod
+    def spares_in_use(cls) -> set[Path]:
+        open_now = (each._spare.path for each in cls._unsaved if each._lock)
+        return {files.real(path) for path in open_now if path}
 
     def discard_spare(self) -> None:
         """Once all is saved, or the GM has chosen to lose the rest."""
@@ -191,6 +215,14 @@ class Session:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _checksum(parts: Iterable[bytes | bytearray]) -> int:
+    return reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0)
+
+
+def _checksum_of(path: Path) -> int:
+    return _checksum([files.read_bytes(path, limits.SAVE_BYTES)])
 
 
 def _require_free(path: Path) -> None:

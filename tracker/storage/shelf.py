@@ -119,10 +119,15 @@ def _remember(name: str, paths: list[Path]) -> None:
         files.write_atomically(places.home() / name, text.encode("utf-8", "surrogateescape"))
 
 
+def played_elsewhere() -> list[Path]:
+    return _paths("recent")
+
+
 def saves() -> list[Glance]:
     """The latest first: those in the data folder, and those that were played elsewhere."""
     paths = {
-        files.real(path) for path in (*places.toml_files(places.folder("saves")), *_paths("recent"))
+        files.real(path)
+        for path in (*places.toml_files(places.folder("saves")), *played_elsewhere())
     }
     found = [glance(it) for it in paths if files.signature(it) and not places.campaign_of(it)]
     return sorted(found, key=lambda each: -each.modified)
@@ -149,6 +154,10 @@ def mark_campaign(folder: Path) -> None:
 
 def mark_open(path: Path) -> None:
     _remember("open", [path])
+    mark_played(path)
+
+
+def mark_played(path: Path) -> None:
     if not places.campaign_of(path):
         _put_first("recent", path)
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from tracker.storage import files, places
 
+_TEMPORARY = "tracker-unsaved-"
+
 
 class Spare:
     def __init__(self) -> None:
@@ -43,6 +45,15 @@ class Spare:
         self.path, self._seen = path, files.signature(path)
 
 
+def every_spare() -> set[Path]:
+    """Every spare, whichever fight it was kept for."""
+    found = {
+        *places.folder("saves").glob("unsaved-*.toml"),
+        *Path(tempfile.gettempdir()).glob(f"{_TEMPORARY}*.toml"),
+    }
+    return set(map(files.real, found))
+
+
 def _among_the_saves(name: str) -> Path:
     folder = places.folder("saves")
     folder.mkdir(parents=True, exist_ok=True)
@@ -50,6 +61,6 @@ def _among_the_saves(name: str) -> Path:
 
 
 def _temporary() -> Path:
-    descriptor, path = tempfile.mkstemp(".toml", "tracker-unsaved-")
+    descriptor, path = tempfile.mkstemp(".toml", _TEMPORARY)
     os.close(descriptor)
     return Path(path)

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -15,8 +16,8 @@ from tracker.core.play.engine import verbs_of
 from tracker.core.refusal import Refusal
 from tracker.core.text import one_line
 from tracker.storage import settings, shelf
-from tracker.storage.campaigns.folder import Campaign
-from tracker.storage.campaigns.writing import Sitting
+from tracker.storage.campaigns.folder import Campaign, Forked
+from tracker.storage.campaigns.sitting import Outdated, Sitting
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
@@ -90,6 +91,18 @@ class Tracker(TerminalApp):
         from tracker.ui.screens.campaign import CampaignPage
 
         self.go(CampaignPage.of(folder))
+
+    def takes_up(self, refusal: Refusal) -> bool:
+        """Whether it is a refusal that leads somewhere else, whichever screen met it."""
+        if isinstance(refusal, Forked):
+            from tracker.ui.dialogs.fork import ForkQuestion
+
+            then = partial(self.show_campaign, refusal.folder)
+            self.page.dialogs = [ForkQuestion(self.page, refusal.folder, then)]
+        elif isinstance(refusal, Outdated):
+            self.show_campaign(refusal.folder)
+            self.page.say(str(refusal), "warn bold")
+        return isinstance(refusal, Forked | Outdated)
 
     def show_preparing(self, folder: Path, path: Path) -> None:
         from tracker.ui.screens.preparing import PreparingPage

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+from tracker.core.refusal import Refusal
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
@@ -18,6 +19,8 @@ class Navigator(Protocol):
     def show_fight(self, session: Session) -> None: ...
 
     def show_builder(self, session: Session, origin: Path | None) -> None: ...
+
+    def takes_up(self, refusal: Refusal) -> bool: ...
 
     def show_campaign(self, folder: Path) -> None: ...
 

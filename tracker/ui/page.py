@@ -206,7 +206,8 @@ class Page(Screen[None]):
         try:
             act()
         except Refusal as refusal:
-            self.refuse(refusal)
+            if not self.tracker.takes_up(refusal):
+                self.refuse(refusal)
         self.redraw()
 
     def refuse(self, refusal: Refusal) -> None:

@@ -1,7 +1,7 @@
 """A campaign as one page of Markdown: each fight in a few lines, and what came between."""
 
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from tracker.core.fight.combatant import UP, WITHDRAWN, Combatant
@@ -127,14 +127,20 @@ def _passages(chapter: Told, for_players: bool) -> Iterator[Passage | None]:
         lost = "The record of this is lost." if for_players else f"{chapter.name} cannot be read."
         yield Passage("A fight" if chapter.is_fight else BETWEEN, [lost], [])
         return
-    passage = of_fight(history, for_players) if chapter.is_fight else Passage(BETWEEN, [], [])
+    # A fight belongs to the session in which it started.
+    early = takewhile(lambda it: not it.clock.keys() & {"round", "finished"}, history.story)
+    own = sum(it.command.verb == "session" and it.fate != "dropped" for it in early)
+    passages = [Passage(BETWEEN, [], [])]
     for item in _items(chapter, history, for_players):
         if item is NEW_SESSION:
-            yield from (passage, NEW_SESSION)
-            passage = Passage(BETWEEN, [], [])
+            passages.append(Passage(BETWEEN, [], []))
         else:
-            passage.items.append(item)
-    yield passage
+            passages[-1].items.append(item)
+    if chapter.is_fight:
+        passages[own] = of_fight(history, for_players)._replace(items=passages[own].items)
+    yield passages[0]
+    for passage in passages[1:]:
+        yield from (NEW_SESSION, passage)
 
 
 def _sessions(chapters: Iterable[Told], for_players: bool) -> Iterator[list[Passage]]:

@@ -48,6 +48,7 @@ class Event:
     revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
     fate: Fate = "as given"
     rules: Table = field(factory=dict)  # house rules that hold from here on
+    absentees: tuple[Combatant, ...] = ()  # members of a cast whom it changed, outside the fight
 
     @property
     def headline(self) -> str:

@@ -13,13 +13,18 @@ from tracker.core.text import NUMBERED, brief
 NewId = Callable[[str, int], int]
 
 
+def require_room(combatants: int) -> None:
+    if combatants > limits.COMBATANTS:
+        raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
+
+
 class Names:
     """Hands out ids and names that this fight has never used."""
 
     def __init__(self, fight: Fight, new_id: NewId | None = None) -> None:
         ids = count(max([NOBODY, *fight.combatants, *fight.departed]) + 1)
         self._new_id = new_id or (lambda name, group: next(ids))
-        self._room = limits.COMBATANTS - len(fight.combatants)
+        self._size = len(fight.combatants)
         self.taken = {each.name.casefold() for each in fight}
         self._highest: dict[str, int] = {}
         self._ever: set[str] = set()  # numbered names, present or past
@@ -32,8 +37,7 @@ class Names:
             self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
 
     def make_room(self, newcomers: int) -> None:
-        if newcomers > self._room:
-            raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
+        require_room(self._size + newcomers)
 
     def claim(self, name: str, group: int = NOBODY) -> tuple[int, str]:
         """`group` is the one that they are taken out of."""
@@ -42,7 +46,7 @@ class Names:
             raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
         self.taken.add(keys.name(name).casefold())
         self._remember(name)
-        self._room -= 1
+        self._size += 1
         return self._new_id(name, group), name
 
     def in_use(self, name: str) -> bool:

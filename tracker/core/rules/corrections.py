@@ -35,10 +35,10 @@ def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
         )
         return f"{key.label} {' → '.join(shown)}"
 
-    return listed([words(*each) for each in _changed_keys(fight, before, after)]) or "none"
+    return listed([words(*each) for each in changed_keys(fight, before, after)]) or "none"
 
 
-def _changed_keys(
+def changed_keys(
     fight: Fight, before: Combatant, after: Combatant
 ) -> list[tuple[Key, object, object]]:
     old = {key.name: value for key, value in describing.key_values(fight, before)}
@@ -91,12 +91,12 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
     check_clock(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
-    _mend_order(draft, gone)
+    mend_order(draft, gone)
     entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
     return difference(before, draft.fight, (entry, *draft.log))
 
 
-def _mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
+def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
     """Take these out of the fight, and leave places to all who take turns and to no others."""
     for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
         turns.leave(draft, who)
@@ -119,19 +119,20 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
     for who in event.changed:
         if fight[who] != was[who]:
-            draft.put(_in_agreement(fight, draft[who], became[who]))
+            draft.put(in_agreement(fight, draft[who], became[who]))
     if fight.order != was.order:
         order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
         draft.fight = evolve(draft.fight, order=order)
     if draft.fight.turn not in (NOBODY, *draft.fight.combatants):
         raise Refusal("It gives the turn to someone who is not in the fight.")
-    _mend_order(draft, [draft[who] for who in event.removed])
+    mend_order(draft, [draft[who] for who in event.removed])
     keys.distinct(who.name for who in draft.fight)
     check_clock(draft.fight)
-    return difference(fight, draft.fight, event.log)
+    again = difference(fight, draft.fight, event.log)
+    return evolve(again, line=event.line, rules=event.rules, absentees=event.absentees)
 
 
-def _in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
+def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
     """Someone within their maximum, and with a status that fits, unless the GM named it."""
     who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
     if fight.system.settle(as_edited).status != as_edited.status:
@@ -161,7 +162,7 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
         key.name: describing.plain(key.write(new))
-        for key, _, new in _changed_keys(fight, old, who)
+        for key, _, new in changed_keys(fight, old, who)
         if key.name != "conditions"
     }
     if who.max_hp != old.max_hp and not who.count:

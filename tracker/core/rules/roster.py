@@ -1,5 +1,6 @@
 """Combatants made and edited from tables of keys."""
 
+import itertools
 from collections.abc import Sequence
 
 from attrs import evolve, fields_dict
@@ -16,7 +17,7 @@ from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import effect_table, turns
 from tracker.core.rules.system import system_of
-from tracker.core.text import brief
+from tracker.core.text import brief, series_name
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
 
@@ -51,7 +52,7 @@ COMMON_KEYS = (
         "side",
         keys.side,
         "any word; also allies, neutral",
-        implied=lambda who: who.side == FOES and not who.player,
+        implied=lambda who: who.side == FOES and not who.with_the_party,
     ),
     Key("player", keys.flag, "rolls real dice"),
     Key(
@@ -205,7 +206,7 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
     """Put into the fight whoever a table describes: one, a group, or numbered copies."""
     values = dict(keys.require(values, "name"))
     name = values.pop("name")
-    if values.get("player"):
+    if values.get("player") or values.get("companion"):
         values.setdefault("side", party_side(draft.fight))
     pool = values.pop("count") if "count" in values and "hp" in values else None
     copies = how_many(draft, pool) if pool else 0
@@ -244,6 +245,19 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
                 joining.append(who)
     faults.refuse()
     turns.join(draft, joining)
+
+
+def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
+    """Number a stranger who has the name of someone who is coming."""
+    taken = {name.casefold() for name in coming} | Names(draft.fight).taken
+    base = series_name(who.name)[: limits.NAME - 5]
+    name = next(name for n in itertools.count(2) if (name := f"{base} {n}").casefold() not in taken)
+    draft.put(evolve(who, name=name))
+    draft.note(
+        f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
+        f"If they are one character, remove {name}.",
+        tone="warning",
+    )
 
 
 def take_place(draft: Draft, before: Combatant) -> None:

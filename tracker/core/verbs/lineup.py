@@ -14,7 +14,7 @@ from tracker.core.fight.teams import FIGHTS_WITH
 from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import describing, roster, turns
+from tracker.core.rules import describing, members, roster, turns
 from tracker.core.rules.roster import read
 from tracker.core.rules.system import System
 from tracker.core.text import series_name
@@ -138,6 +138,9 @@ def join(draft: Draft, command: Command) -> None:
         raise Refusal("That file has only players' characters. Name those who join.")
     for name in names:
         table = dict(tables[name])
+        if member := table.get(members.MEMBER):
+            _enter(draft, command, [members.bring(draft, member)])
+            continue
         if table.get("arrives") and table.get("waiting"):  # counted from now
             table["arrives"] += max(0, draft.fight.round - 1)
         side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")

@@ -10,7 +10,7 @@ from tracker.core.fight.draft import Draft
 from tracker.core.fight.order import Place
 from tracker.core.language.verb import Asking, Kind, Pairs, Param, Verb
 from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import effects, turns
+from tracker.core.rules import effects, members, roster, turns
 from tracker.core.rules.system import System
 from tracker.core.verbs import params
 
@@ -104,6 +104,15 @@ def move(draft: Draft, command: Command) -> None:
 
 
 def end(draft: Draft, command: Command) -> None:
+    if set(command.those("stay")) & set(command.those("leave")):
+        raise Refusal("Someone is to stay and also to leave. Name them once.")
+    for who in map(draft.__getitem__, command.those("leave")):
+        if not who.with_the_party:
+            raise Refusal(f"{who.name} is not with the party. Name a hero or a companion.")
+        draft.say(draft.put(members.leave(who)), " left the party.")
+    for who in map(draft.__getitem__, command.those("stay")):
+        side = roster.party_side(draft.fight)
+        draft.say(draft.put(members.stay(who, side)), " stayed with the party.")
     draft.fight = evolve(draft.fight, finished=True)
     draft.say("The fight is over.", tone="victory")
 
@@ -117,6 +126,11 @@ _WAY = Param(
     choices=lambda asking: list(DIRECTIONS),
     offer=lambda asking: "up",
 )
+
+
+def _optional(name: str, help: str) -> Param:
+    those = params.several(params.someone(name))
+    return evolve(those, help=help, positional=False, required=False, rare=True, offer=None)
 
 
 def _has_copies(asking: Asking) -> bool:
@@ -153,5 +167,14 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb("initiative", "Roll initiative again", "The turn stays", roll_again, boosts, rolls),
         Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
         Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),
-        Verb("end", "End the fight", "Mark it finished; rests and awards can follow", end),
+        Verb(
+            "end",
+            "End the fight",
+            "Mark it finished; rests and awards can follow",
+            end,
+            (
+                _optional("stay", "they go on with the party, in a campaign"),
+                _optional("leave", "heroes or companions who part from it"),
+            ),
+        ),
     )

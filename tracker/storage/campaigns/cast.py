@@ -1,196 +1,185 @@
-"""The cast, into a fight and out of it again. Here it is a fight that never starts.
+"""The cast as each chapter leaves it. Here it is a fight that never starts."""
 
-A member is known by every name that they have had, so a rename loses nobody.
-"""
-
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from itertools import count
+from typing import Any
 
 from attrs import evolve
 
 from tracker.core import limits
-from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.combatant import FOES, NOBODY, Combatant
 from tracker.core.fight.draft import scratch
-from tracker.core.fight.events import Entry, Event
 from tracker.core.fight.history import History
+from tracker.core.fight.lifetimes import Lasts, cleared
 from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import ALONE
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, roster
-from tracker.core.text import listed
-from tracker.storage import opening, parties
-from tracker.storage.save_reader import Saved
-
-# What an encounter decides for someone who recurs, and what therefore stays with it.
-STAGING = ("side", "hidden", "waiting", "arrives", "breaks_at")
+from tracker.core.rules import describing, members, parts, roster
+from tracker.core.rules.system import system_of
+from tracker.core.text import keyword
+from tracker.storage.campaigns import format1
+from tracker.storage.campaigns.chapters import Chapter
 
 
-def find(members: Iterable[Combatant], *names: str) -> Combatant | None:
-    """A present name wins over a former one."""
-    members = list(members)
-    known = {name.casefold(): who for who in members for name in who.known_as}
-    known |= {who.name.casefold(): who for who in members}
-    return next((known[name.casefold()] for name in names if name.casefold() in known), None)
-
-
-def _names(history: History) -> dict[int, list[str]]:
-    """Everyone's, from the one that they came in with."""
-    names = {who.id: [who.name] for who in history.opening}
-    for event in history.story:
-        names |= {who.id: [who.name] for who in event.added}
-        for who, changes in event.changed.items():
-            if "name" in changes:
-                names[who].append(changes["name"])
-    return names
+def by_id(those: Iterable[Combatant]) -> dict[str, Combatant]:
+    return {who.member: who for who in those if who.member}
 
 
 def _known(who: Combatant, *names: str) -> Combatant:
-    return evolve(who, known_as=tuple(dict.fromkeys([*who.known_as, *names])), recurs=False)
+    return evolve(who, known_as=tuple(dict.fromkeys([*who.known_as, *names])))
 
 
-def between_fights(history: History) -> Fight:
-    """The cast as a chapter between fights leaves it."""
-    names, fight = _names(history), history.fight
-    members = {who.id: _known(who, *names[who.id]) for who in fight}
-    return evolve(fight, combatants=members, departed={}, former_names=frozenset())
+def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Combatant]:
+    """All who were ever in a chapter. Those who are in the cast afterwards have their `member`.
+
+    Those who have left come first, so of someone who left and came back, the last one counts.
+    """
+    fight, names = history.fight, {who.id: [who.name] for who in history.opening}
+    for event in history.story:
+        names |= {who.id: [who.name] for who in event.added}
+        for number, changes in event.changed.items():
+            names[number] += [changes["name"]] if "name" in changes else []
+    found = {**fight.departed, **fight.combatants}
+    if chapter.link.format_1 and chapter.is_fight:
+        found = format1.upgraded(cast, history, names)
+    taken = {*by_id(found.values()), *(by_id(cast) if chapter.is_fight else ())}
+    for number, who in found.items():
+        who = found[number] = _known(who, *names[number])
+        if not who.member and number in fight.combatants and _joins(chapter, who, found):
+            old = chapter.link.format_1
+            taken.add(member := format1.new_id(who, taken) if old else f"{chapter.number}.{number}")
+            found[number] = evolve(who, member=member)
+    return found
 
 
-def _unmarked(fight: Fight, who: Combatant, number: int) -> Combatant:
-    draft = scratch(fight)
-    values = roster.read(draft, describing.walking_away(fight, who))
-    return roster.edited(draft, fight.system.combatant(id=number, name=who.name), values)
+def _group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | None:
+    """The member that a part was split from, perhaps by way of other parts, as they now are."""
+    for _ in everyone:  # a hand edit could make a circle
+        if not (group := everyone.get(part.part_of)):
+            break
+        if group.member:
+            return by_id(everyone.values())[group.member]
+        part = group
+    return None
 
 
-def after_fight(cast: Fight, history: History) -> Fight:
-    fight, names = history.fight, _names(history)
-    late = {
-        who.id for event in history.story if event.command.verb == "join" for who in event.added
-    }
-    members, unclaimed = dict(cast.combatants), dict(cast.combatants)
-    ids = count(max([NOBODY, *members]) + 1)
-    for who in (*fight, *fight.departed.values()):
-        stays = who.player or who.recurs
-        old = None
-        if who.known_as or (stays and who.id in late):
-            old = find(unclaimed.values(), names[who.id][0], *reversed(who.known_as))
-        if not old and not (stays and who.id in fight.combatants):
-            continue
-        if old:
-            del unclaimed[old.id]
-        home = old or fight.system.combatant(id=next(ids), name=who.name, side=who.home_side)
-        now = evolve(
-            _unmarked(fight, who, home.id),
-            **{name: getattr(home, name) for name in (*STAGING, "known_as")},
-        )
-        members[home.id] = _known(now, *names[who.id][:-1], now.name)
-    return evolve(cast, combatants=_distinct(members.values(), unclaimed))
+def _joins(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) -> bool:
+    """Whether someone becomes a member. A part of one does only if it cannot go back."""
+    if not chapter.is_fight or who.recurs:
+        return True
+    if group := _group_of(who, everyone):
+        return not (who.count and group.count) or who.with_the_party != group.with_the_party
+    return who.with_the_party
 
 
-def _distinct(members: Collection[Combatant], first: Collection[int]) -> dict[int, Combatant]:
+def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
+    """`cast` is as the chapter found it."""
+    everyone, fight = everyone_in(chapter, history, cast), history.fight
+    if not chapter.is_fight:
+        those = (evolve(members.crossing(everyone[who.id]), recurs=False) for who in fight)
+        return _with_carried_rules(_with_members(cast, those), fight)
+    found, left = by_id(cast), _as_they_left(history, everyone, cast)
+    for part in (everyone[who.id] for who in fight.everyone() if who.count):
+        if not part.member and (group := _group_of(part, everyone)) and group.count:
+            whole = parts.rejoined(fight, left[group.member], members.leaving(fight, part))
+            left[group.member] = members.crossing(whole)
+    for who in left.values():
+        old = found.get(who.member)
+        number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
+        found[who.member] = _at_home(cast, evolve(who, id=number), old)
+    missed = by_id(cast).keys() - by_id(everyone.values()).keys()
+    return _with_carried_rules(_with_members(cast, _distinct(found.values(), missed)), fight)
+
+
+def outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
+    """The members who are not in a fight. One who is as they left it has the id that they had."""
+    everyone, before = everyone_in(chapter, history, cast), by_id(cast)
+    here = by_id(everyone[who.id] for who in history.fight)
+    found = {member: evolve(who, id=NOBODY) for member, who in before.items()}
+    found |= _as_they_left(history, everyone, cast)
+    return [_at_home(cast, who, before.get(it)) for it, who in found.items() if it not in here]
+
+
+def _as_they_left(
+    history: History, everyone: Mapping[int, Combatant], cast: Fight
+) -> dict[str, Combatant]:
+    """The members who were in a fight, and those whom it changed though they were not."""
+    fight, latest = history.fight, by_id(everyone.values())
+    found = {member: members.leaving(fight, who) for member, who in latest.items()}
+    here, away = {who.id for who in history.opening}, dict[str, Combatant]()
+    for event in history.story:
+        here = (here | {who.id for who in event.added}) - set(event.removed)
+        away |= by_id(event.absentees)
+        if event.command.verb == "session" and event.fate != "dropped":
+            away |= {
+                member: system_of(fight).new_session(evolve(who, absent=False))
+                for member, who in (by_id(cast) | found | away).items()
+                if member not in latest or latest[member].id not in here
+            }
+        for member in by_id(everyone[who.id] for who in event.added):
+            away.pop(member, None)
+    return found | {member: evolve(who, id=NOBODY) for member, who in away.items()}
+
+
+def _at_home(cast: Fight, who: Combatant, old: Combatant | None) -> Combatant:
+    """Without what the encounter decided. Only joining or leaving the party changes a side."""
+    who = evolve(who, recurs=False)
+    if old and old.with_the_party == who.with_the_party:
+        return members.placed(who, old)
+    side, ours = who.home_side, roster.party_side(cast)
+    if old:
+        side = ours if who.with_the_party else FOES if side == ours else side
+    return members.on_side(cleared(who, Lasts.ENCOUNTER), side)
+
+
+def _with_members(cast: Fight, those: Iterable[Combatant]) -> Fight:
+    found = {who.id: who for who in sorted(those, key=lambda who: who.id)}
+    # The id of a group that has been removed may be given out again.
+    strays = [who for who in found.values() if who.part_of not in (NOBODY, *found)]
+    return evolve(cast, combatants=found | {who.id: evolve(who, part_of=NOBODY) for who in strays})
+
+
+def _distinct(those: Iterable[Combatant], first: Collection[str]) -> list[Combatant]:
     """A fight cannot know the names of those who missed it. They keep theirs."""
-    taken, found = set[str](), {}
-    for who in sorted(members, key=lambda who: who.id not in first):
+    taken, found = set[str](), []
+    for who in sorted(those, key=lambda who: who.member not in first):
         name, numbers = who.name, count(2)
         while name.casefold() in taken:
             name = f"{who.name[: limits.NAME - 5]} {next(numbers)}"
         taken.add(name.casefold())
-        found[who.id] = _known(evolve(who, name=name), name)
-    return dict(sorted(found.items()))
-
-
-def staged(cast: Fight, saved: Saved, absent: Collection[int] = ()) -> Saved:
-    """An encounter with the party in place of its own heroes, and whoever it names who recurs."""
-    fight, ours = saved.history.fight, roster.party_side(cast)
-    present = [who for who in cast if not who.absent and who.id not in absent]
-    party = [describing.walking_away(cast, who) for who in present if who.player]
-    villains, kept = {who.id: who for who in cast if not who.player}, {}
-    theirs = roster.party_side(fight) if any(who.player for who in fight) else ours
-    # The encounter's heroes and the party exchange the names of their sides.
-    renamed = {theirs: ours, ours: theirs}
-    sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
-    if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
-        sides.setdefault(theirs, ALONE)
-    for who in (who for who in fight if not who.player):
-        who = evolve(who, side=renamed.get(who.side, who.side))
-        if not (member := find(villains.values(), who.name)):
-            kept[who.id] = who
-        elif villains.pop(member.id) in present:
-            member = evolve(member, **{name: getattr(who, name) for name in STAGING})
-            party.append(
-                describing.walking_away(cast, evolve(member, alias=who.alias or member.alias))
-            )
-    foes = evolve(
-        saved, history=History(evolve(fight, combatants=kept, sides=sides), saved.history.seed)
-    )
-    joined = parties.with_party(foes, party)
-    known = {table["name"]: cast.find(table["name"]).known_as for table in party}
-    fight = joined.history.fight
-    everyone = {who.id: evolve(who, known_as=known.get(who.name, ())) for who in fight}
-    joined.history = History(evolve(fight, combatants=everyone), saved.history.seed)
-    down = (who for who in everyone.values() if who.known_as and not who.bodies)
-    return evolve(
-        joined,
-        history=History(opening.from_here(joined, "").history.fight, saved.history.seed),
-        warnings=(*joined.warnings, *(f"the cast: {who.name}{who.is_now}." for who in down)),
-    )
-
-
-def recruited(history: History, party: Sequence[Table]) -> Event:
-    """The step that adds heroes to the cast. A copy never replaces the living one."""
-    if there := [it["name"] for it in party if find(history.fight, it["name"])]:
-        raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
-    return parties.joining(history, party)
-
-
-def entering(history: History, cast: Fight, member: Combatant) -> Event:
-    """The step that puts someone who recurs into an encounter that is being prepared."""
-    event = parties.joining(history, [describing.walking_away(cast, member)])
-    added = tuple(evolve(who, known_as=member.known_as) for who in event.added)
-    return evolve(event, added=added, log=(Entry(f"{member.name} recurs here."),))
-
-
-def without_the_cast(fight: Fight) -> list[Table]:
-    """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
-    tables = []
-    for who, table in describing.encounter_tables(fight):
-        if who.player:
-            continue
-        if who.known_as:
-            table = {"from": who.name} | {
-                key: table[key] for key in (*STAGING, "alias") if key in table
-            }
-        tables.append(table)
-    return tables
-
-
-def require_unchanged(before: Fight, after: Fight) -> None:
-    """While an encounter is prepared, the cast is only borrowed."""
-
-    def sheets(fight: Fight) -> dict[int, object]:
-        return {
-            who.id: (who.player and who) or _sheet(who)
-            for who in fight
-            if who.player or who.known_as
-        }
-
-    was, now = sheets(before), sheets(after)
-    gone = any(before[who].player for who in was.keys() - now.keys())
-    if gone or any(sheet != was.get(who) for who, sheet in now.items()):
-        raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
-
-
-def _sheet(who: Combatant) -> Combatant:
-    return evolve(who, side="", hidden=False, waiting=False, arrives=0, breaks_at=0, alias="")
-
-
-def as_they_stand(cast: Fight, tables: Sequence[Table], fight: Fight) -> list[Table]:
-    """Those who could join a fight late. A member comes from the cast, and not if already there."""
-    found = []
-    for table in tables:
-        alike = (who for who in cast if who.player == table.get("player", False))
-        if not (member := find(alike, table["name"])):
-            found.append(table)
-        elif not any(who.name == member.name for who in fight):
-            found.append(describing.walking_away(cast, evolve(member, recurs=not member.player)))
+        found.append(_known(evolve(who, name=name), name))
     return found
+
+
+def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Table:
+    """The rows of their tables that ours lack, and that one of these sheets names."""
+    rows: dict[str, dict[str, Any]] = {}
+    for name, table in theirs.tables.items():
+        if isinstance(table, Mapping):
+            have = set(map(keyword, ours.tables.get(name, ())))
+            rows[name] = {row: it for row, it in table.items() if keyword(row) not in have}
+    if not any(rows.values()):
+        return {}
+    sheets = keyword(str([describing.describe(theirs, who, present=True) for who in those]))
+    named = {
+        name: {row: it for row, it in table.items() if keyword(row) in sheets}
+        for name, table in rows.items()
+    }
+    return {name: table for name, table in named.items() if table}
+
+
+def _with_carried_rules(cast: Fight, fight: Fight) -> Fight:
+    """What a member carries brings its rules along."""
+    with suppress(Refusal):  # a row may not fit rules that were changed by hand since
+        return cast.under(rows) if (rows := missing_rules(cast, fight, cast)) else cast
+    return cast
+
+
+def under_new_rules(cast: Fight) -> Fight:
+    """With whatever is worked out from the house rules worked out again."""
+    draft = scratch(cast)
+    for who in cast:
+        with suppress(Refusal):  # a sheet that the new rules cannot read stays as it is
+            draft.put(roster.edited(draft, who, {}))
+    return draft.fight

@@ -4,15 +4,13 @@ Before each fight comes a chapter that has the whole cast. So the cast as it sta
 two chapters, however many there are.
 """
 
-import os
-import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 
-import tomli_w
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker import systems
 from tracker.core import keys, limits
@@ -20,15 +18,16 @@ from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
-from tracker.storage import encounter, files, library, opening, places
-from tracker.storage.campaigns import cast
+from tracker.core.text import listed
+from tracker.storage import encounter, files, library, opening, places, save_reader
+from tracker.storage.campaigns import cast, chapters, contents, staging
+from tracker.storage.campaigns.chain import Branch, Chain, plainness
+from tracker.storage.campaigns.chapters import Chapter, slug_of
+from tracker.storage.campaigns.contents import Contents
+from tracker.storage.link import mark_of
 from tracker.storage.save_reader import Damaged, Saved
 
-FORMAT = 1
-CONTENTS = "contents.toml"
-BETWEEN = "between-fights"
-_CHAPTER = re.compile(r"(\d{1,9})-(.+)\.toml", re.ASCII)
+FORMAT = 2
 _KEYS = (
     Key("campaign_format", keys.number(1)),
     Key("title", keys.name),
@@ -37,33 +36,12 @@ _KEYS = (
 )
 
 
-@frozen(order=True)
-class Chapter:
-    number: int
-    slug: str
-    file: str
+class Forked(Refusal):
+    """Nothing is written to a campaign with more than one branch. A screen offers the choice."""
 
-    @property
-    def is_fight(self) -> bool:
-        return self.slug != BETWEEN
-
-    @classmethod
-    def named(cls, file: str) -> "Chapter | None":
-        match = _CHAPTER.fullmatch(file)
-        return cls(int(match[1]), match[2], file) if match and "/" not in file else None
-
-
-def slug_of(encounter: Path) -> str:
-    slug = places.slug(encounter.stem)
-    return f"{slug}-1" if slug == BETWEEN else slug
-
-
-def _entry(path: Path) -> str:
-    return f"{path.parent.name}/{path.name}"
-
-
-def _read(path: Path) -> Table:
-    return files.parse(files.decode(files.read_bytes(path, limits.ENCOUNTER_BYTES)))
+    def __init__(self, folder: Path, words: str) -> None:
+        super().__init__(words)
+        self.folder = folder
 
 
 def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
@@ -77,65 +55,122 @@ def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
 
 
 class Campaign:
-    """As its folder is just now. Only `write_contents` writes."""
+    """As its folder is just now, along one of its branches. Only `write_contents` writes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, branch: int = 0) -> None:
         self.folder = folder
         try:
-            self.empty = read_main_file(_read(folder / places.CAMPAIGN_FILE), folder.name)
+            data = files.read_bytes(folder / places.CAMPAIGN_FILE, limits.ENCOUNTER_BYTES)
+            table = files.parse(files.decode(data))
+            self.empty = read_main_file(table, folder.name)
         except Refusal as refusal:
             raise refusal.at(folder / places.CAMPAIGN_FILE) from None
+        self.format = keys.tidy(table).get("campaign_format")
         self.title = self.empty.fight.title
         self.faults: dict[str, str] = {}  # by file
         self._saves: dict[Chapter, Saved | None] = {}
-        self._order: Sequence[str] = ()
-        self._taken_off: Sequence[str] = ()
-        self._listed = self._read_contents()
-        self._sizes: dict[str, int] = {}
-        with suppress(OSError), os.scandir(folder / places.CHAPTERS) as entries:
-            self._sizes = {each.name: each.stat().st_size for each in entries}
-        found = sorted(filter(None, map(Chapter.named, {*self._listed, *self._sizes})))
-        self.chapters = [each for each in found if self.counts(self.path(each))]
-        # A fight that was opened and never played does not count, nor does the chapter before it.
-        self.blank: list[Chapter] = []
-        while len(self.chapters) > 1 and self._is_blank(self.chapters[-1]):
-            self.blank.append(self.chapters.pop())
-
-    def _read_contents(self) -> dict[str, int]:
-        """Each chapter's size, by which a missing or changed one is known without reading it."""
-        path = self.folder / CONTENTS
-        known = (
-            Key("lined_up", keys.many(keys.prose, limits.NUMBER)),
-            Key("taken_off", keys.many(keys.prose, limits.NUMBER)),
-            Key("chapters", keys.a_table),
-        )
         try:
-            contents = keys.read_table(_read(path), known) if files.signature(path) else {}
+            self.contents = contents.read(folder)
         except Refusal as refusal:
-            self.faults[CONTENTS] = (
-                f"{path}: {refusal.faults[0]} Or delete it: the tracker makes another."
-            )
-            return {}
-        self._order, self._taken_off = contents.get("lined_up", ()), contents.get("taken_off", ())
-        return dict(contents.get("chapters", {}))
+            cure = "Or delete it: the tracker makes another."
+            self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {cure}"
+            self.contents = Contents()
+        self._listed = self.contents.chapters
+        self._off = {it.removeprefix(f"{places.CHAPTERS}/") for it in self.contents.taken_off}
+        found, self._sizes = chapters.in_folder(folder, self._listed)
+        found = [it for it in found if it.file not in self._off] + chapters.spares_of(folder)
+        self.duplicates = self._duplicates(found)
+        found = [it for it in found if it not in self.duplicates]
+        self.chain = Chain([*found, *self._missing(found)], self._listed, self._off)
+        self.chapters: Branch = ()
+        # A fight that was opened and never played does not count, nor does the chapter before it.
+        self.blank = self.chain.trim(self._is_blank)
+        self.branches = self.chain.branches()
+        self.chapters = self.branches[branch]
+
+    def _duplicates(self, found: Sequence[Chapter]) -> set[Chapter]:
+        """Files with the same bytes as a plainer one."""
+        doubled = set[Chapter]()
+        for _, group in groupby(sorted(found, key=lambda it: it.number), lambda it: it.number):
+            if (versions := list(group))[1:]:
+                first: dict[bytes, Chapter] = {}
+                for it in sorted(versions, key=plainness):
+                    with suppress(Refusal):
+                        if first.setdefault(self._bytes(it), it) != it and not it.side:
+                            doubled.add(it)
+        return doubled
+
+    def _missing(self, found: Sequence[Chapter]) -> list[Chapter]:
+        """Those that are listed and gone, unless they made way for another branch."""
+        named = map(Chapter.named, self._listed.keys() - self._sizes.keys() - self._off)
+        if not (gone := [it for it in named if it]):
+            return []
+        there = [it for it in found if not it.is_spare]
+        numbers = {it.number for it in there}
+        own = {(it.number, it.slug) for it in there}
+        other = [
+            it.number for it in gone if it.number in numbers and (it.number, it.slug) not in own
+        ]
+        return [it for it in gone if it.number not in numbers and all(it.number < n for n in other)]
 
     def counts(self, path: Path) -> bool:
-        return _entry(path) not in self._taken_off
+        return contents.entry(path) not in self.contents.taken_off
 
     def _is_blank(self, chapter: Chapter) -> bool:
-        if chapter.file in self._listed:
+        if chapter.file in self._listed or chapter.is_copy or chapter.side:
             return False
-        saved = self.load(chapter)
-        return bool(saved and not saved.history.cursor and chapter.file not in self.faults)
+        with suppress(Refusal):
+            return not self._read(chapter).history.cursor
+        return False
 
     def path(self, chapter: Chapter) -> Path:
         return self.folder / places.CHAPTERS / chapter.file
 
-    def path_after(self, number: int, slug: str) -> Path:
-        """For a new chapter. One that was taken off the list keeps its number."""
-        off = (Chapter.named(each.removeprefix(f"{places.CHAPTERS}/")) for each in self._taken_off)
-        number = max([number, *(each.number for each in off if each)])
-        return self.folder / places.CHAPTERS / f"{number + 1:04}-{slug}.toml"
+    def after(self, number: int, slug: str) -> Chapter:
+        """A new chapter. One that was taken off the list keeps its number."""
+        number = max([number, *(it.number for it in map(Chapter.named, self._off) if it)]) + 1
+        return Chapter(number, slug, chapters.file_name(number, slug))
+
+    def disputed(self) -> list[Chapter]:
+        """The chapters that not every branch has."""
+        branches = [set(branch) for branch in self.branches]
+        found = set.union(*branches) - set.intersection(*branches)
+        ends = {branch[-1] for branch in self.branches if found}
+        return sorted(found | ends)
+
+    def fork(self) -> str:
+        """What to tell the GM, if there is more than one branch."""
+        if not self.branches[1:]:
+            return ""
+        disputed = self.disputed()
+        names = list(
+            dict.fromkeys(it.file + " (a git conflict)" * bool(it.side) for it in disputed)
+        )
+        cause = "has forked: these files do not make one chain"
+        if any(it.is_spare for it in disputed):
+            cause = "has play that could not be saved in it, and is in a spare"
+        return (
+            f"{self.folder} {cause}: {listed(names, most=30)}. Until one branch is kept, nothing is "
+            f"written, and the cast is read from {self.chapters[-1].file}. Open the campaign to "
+            "compare them and choose, or move the other's files away."
+        )
+
+    def require_one_branch(self) -> None:
+        if words := self.fork():
+            raise Forked(self.folder, words)
+
+    def _bytes(self, chapter: Chapter) -> bytes:
+        data = files.read_bytes(self.path(chapter), limits.SAVE_BYTES)
+        return chapters.one_side(data, chapter.side) if chapter.side else data
+
+    def _read(self, chapter: Chapter) -> Saved:
+        if not chapter.side:
+            return opening.load(self.path(chapter))
+        # Git merged those lines of [state] that only one side had changed.
+        try:
+            return save_reader.read(self._bytes(chapter), with_state=False)
+        except Refusal as refusal:
+            raise refusal.at(self.path(chapter)) from None
 
     def load(self, chapter: Chapter) -> Saved | None:
         """As much of it as can be read. What is wrong goes into `faults`."""
@@ -145,33 +180,38 @@ class Campaign:
 
     def _load(self, chapter: Chapter) -> Saved | None:
         path, rescue = self.path(chapter), None
-        if chapter.file not in self._sizes:
+        if chapter.file not in self._sizes and not chapter.is_spare:
             fault = f"{path} is missing. Put it back, or take it off the campaign's list."
         else:
             try:
-                saved = opening.load(path)
+                saved = self._read(chapter)
                 if not saved.fresh and saved.history.fight.system is self.empty.fight.system:
+                    self._rewind(chapter, saved.history)
                     return saved
                 fault = f"{path} is no save of this campaign's game. Restore it."
             except Refusal as refusal:
                 rescue = refusal.rescue if isinstance(refusal, Damaged) else None
                 fault = refusal.faults[0]
         what = "what can be read of it" if rescue else "nothing that happened in it"
-        if chapter.number >= self._last_pause:
+        if not any(it.number > chapter.number and not it.is_fight for it in self.chapters):
             fault += f" The cast counts {what}."
         self.faults[chapter.file] = fault
         return rescue
 
-    @property
-    def _last_pause(self) -> int:
-        return max((it.number for it in self.chapters if not it.is_fight), default=0)
+    def _rewind(self, chapter: Chapter, history: History) -> None:
+        """Where another branch played on in it, go back to where this branch left it."""
+        following = next((it for it in self.chapters if it.number > chapter.number), None)
+        if following and self.chain.is_broken(following):
+            steps, wanted = following.link.follows_steps, following.link.follows_mark
+            if steps <= len(history.events) and mark_of(history, chapter.link, steps) == wanted:
+                history.go_to(steps)
 
     def warnings(self) -> list[str]:
-        """What is missing or damaged, as far as a quick look shows."""
+        """What is forked, missing or damaged, as far as a quick look shows."""
         for chapter in self.chapters:
             if self._listed.get(chapter.file) != self._sizes.get(chapter.file):
                 self.load(chapter)
-        return list(self.faults.values()) if self.cast else []
+        return list(filter(None, [self.fork(), *self.faults.values()])) if self.cast else []
 
     def histories(self) -> Iterator[tuple[str, bool, History | None]]:
         """Each chapter's file, whether it is a fight, and its history. The latest is first."""
@@ -179,23 +219,34 @@ class Campaign:
             saved = self._load(chapter)
             yield chapter.file, chapter.is_fight, saved.history if saved else None
 
+    def _back_to_a_whole_cast(self, before: float) -> list[tuple[Chapter, History]]:
+        found = []
+        for chapter in reversed(self.chapters):
+            if chapter.number < before and (saved := self.load(chapter)):
+                found.append((chapter, saved.history))
+                if not chapter.is_fight:
+                    break
+        return found[::-1]
+
+    def cast_before(self, number: float) -> Fight:
+        """As the chapter of that number found it."""
+        standing = self.empty.fight
+        for chapter, history in self._back_to_a_whole_cast(number):
+            standing = cast.after(chapter, history, standing)
+        return standing
+
     @cached_property
     def cast(self) -> Fight:
-        fights, standing = [], self.empty.fight
-        for chapter in reversed(self.chapters):
-            if (saved := self.load(chapter)) and not chapter.is_fight:
-                standing = cast.between_fights(saved.history)
-                break
-            if saved:
-                fights.append(saved.history)
-        for history in reversed(fights):
-            standing = cast.after_fight(standing, history)
-        return evolve(self.empty.fight, combatants=standing.combatants)
+        standing = self.cast_before(float("inf"))
+        for _, history in self._back_to_a_whole_cast(float("inf"))[:1]:
+            if history.fight.house_rules != standing.house_rules:
+                return cast.under_new_rules(standing)
+        return standing
 
     def standing(self, seed: int | None = None) -> Saved:
         """The cast, as the opening of a chapter between fights."""
         seed = opening.new_seed() if seed is None else seed
-        return Saved(History(self.cast, seed), self.empty.tables, fresh=True)
+        return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True)
 
     @property
     def in_progress(self) -> Chapter | None:
@@ -215,20 +266,26 @@ class Campaign:
                 return chapter if chapter.is_fight and saved.history.fight.finished else None
         return None
 
-    def staged(self, path: Path, seed: int | None = None, absent: Collection[str] = ()) -> Saved:
+    def staged(
+        self,
+        path: Path,
+        seed: int | None = None,
+        absent: Collection[str] = (),
+        preparing: bool = False,
+    ) -> Saved:
         """An encounter file, with the cast as it stands."""
 
         def foe(system: str, name: str) -> Table:
-            member = cast.find((who for who in self.cast if not who.player), name)
-            return describing.describe(self.cast, member) if member else library.foe(system, name)
+            return staging.pointed_at(self.cast, name) or library.foe(system, name)
 
-        saved = opening.load(path, seed, foe, self.empty)
+        rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
+        saved = opening.load(path, seed, foe, rules)
         if not saved.fresh:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
             )
         saved.source = path.name  # the folder may move
-        return cast.staged(self.cast, saved, [self.cast.find(name).id for name in absent])
+        return staging.staged(self.cast, saved, [self.cast.find(it).id for it in absent], preparing)
 
     def prepared(self) -> list[Path]:
         return places.toml_files(self.folder / places.PREPARED)
@@ -236,7 +293,7 @@ class Campaign:
     def lined_up(self) -> list[Path]:
         """The prepared encounters that have not been played, in the GM's order."""
         played = {chapter.slug for chapter in self.chapters}
-        place = {name: number for number, name in enumerate(self._order)}
+        place = {name: number for number, name in enumerate(self.contents.lined_up)}
         waiting = [
             path
             for path in self.prepared()
@@ -246,26 +303,33 @@ class Campaign:
 
     def unused_encounter(self, title: str) -> Path:
         taken = {chapter.slug for chapter in self.chapters}
-        taken |= {Path(each).stem for each in self._taken_off}
+        taken |= {Path(each).stem for each in self.contents.taken_off}
         return places.unused(self.folder / places.PREPARED, title, taken=taken)
 
     def write_contents(
         self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
     ) -> None:
         """What is taken off stays where it is, and no longer counts."""
+        self.require_one_branch()
         self.warnings()
         sizes = {
-            it.file: self._listed.get(it.file, 0)
-            if it.file in self.faults
-            else self._sizes[it.file]
+            it.file: (self._listed if it.file in self.faults else self._sizes).get(it.file, 0)
             for it in self.chapters
-            if self.path(it) not in taking_off
+            if not taking_off or self.path(it) not in taking_off
         }
         order = self.lined_up() if lined_up is None else lined_up
-        contents: Table = {"lined_up": [path.name for path in order if path not in taking_off]}
-        off = (*self._taken_off, *map(_entry, taking_off))
-        if there := [each for each in off if files.signature(self.folder / each)]:
-            contents["taken_off"] = there
-        text = tomli_w.dumps(contents | {"chapters": sizes})
-        preface = "# Written by tracker. The order of play, and each chapter's size in bytes.\n"
-        files.write_text(self.folder / CONTENTS, preface + text, overwrite=True)
+        # A lost chapter stays on record, so that the gap that it leaves is no fork.
+        followed = {f"{places.CHAPTERS}/{it.link.follows}" for it in self.chapters}
+        off = (*self.contents.taken_off, *map(contents.entry, taking_off))
+        there = [it for it in off if it in followed or files.signature(self.folder / it)]
+        names = [path.name for path in order if path not in taking_off]
+        contents.write(self.folder, Contents(names, there, sizes))
+
+
+def load_file(path: Path, seed: int | None = None) -> Saved:
+    """Any file, to read. A campaign is its cast, and an encounter in one has that cast."""
+    if folder := places.campaign_at(path):
+        return Campaign(folder).standing()
+    if (folder := places.campaign_of(path)) and not opening.is_save(path):
+        return Campaign(folder).staged(path, seed)
+    return opening.load(path, seed)

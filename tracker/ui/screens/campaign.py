@@ -20,9 +20,9 @@ from tracker.core.play.commands import REDO, UNDO
 from tracker.core.refusal import Refusal
 from tracker.core.text import counted
 from tracker.storage import opening, places, shelf
-from tracker.storage.campaigns import cast, writing
+from tracker.storage.campaigns import staging, writing
 from tracker.storage.campaigns.folder import Campaign
-from tracker.storage.campaigns.writing import Sitting
+from tracker.storage.campaigns.sitting import Sitting, fits_between_fights
 from tracker.storage.save_reader import Damaged
 from tracker.ui import actions, layout
 from tracker.ui.dialogs.forecast import ForecastReader
@@ -61,7 +61,7 @@ class CampaignPage(Playable):
     def __init__(self, sitting: Sitting, campaign: Campaign) -> None:
         super().__init__(sitting)
         self.order.title = "Cast"
-        self._campaign, self._folder = campaign, sitting.folder
+        self._sitting, self._campaign, self._folder = sitting, campaign, sitting.folder
         self._shelf = Shelf(self._click)
         self._fights = FightList(self, campaign)
         self._on_fights = bool(sitting.fight.combatants)
@@ -89,7 +89,7 @@ class CampaignPage(Playable):
     # Commands on the cast
 
     def offered_verbs(self) -> Iterable[str]:
-        return [name for name, verb in self.verbs.items() if writing.fits_between_fights(verb)]
+        return [name for name, verb in self.verbs.items() if fits_between_fights(verb)]
 
     def own_actions(self) -> Sequence[actions.Action]:
         """The footer begins with the way into a fight."""
@@ -111,6 +111,7 @@ class CampaignPage(Playable):
     def _after_the_fight(self, go: Callable[[], object]) -> None:
         def reread_and_go() -> None:
             if self._campaign.in_progress:
+                self._sitting.catch_up(always=True)
                 self._reread()
             go()
 
@@ -142,7 +143,7 @@ class CampaignPage(Playable):
             choosing.tick_party(self, theirs, evolve(self.history.fight, combatants={}), join)
 
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
-            self.session.record(cast.recruited(self.history, party))
+            self.session.record(staging.recruited(self.history, party))
             self._reread()
 
         self._after_the_fight(

@@ -1,15 +1,19 @@
 """A fight in a campaign: latecomers can join it, and the next one is lined up."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from tracker.core.fight.command import Command
 from tracker.core.refusal import Refusal
+from tracker.core.rules import members
 from tracker.storage import shelf
 from tracker.storage.campaigns import writing
 from tracker.storage.campaigns.folder import Campaign
-from tracker.storage.campaigns.writing import Sitting
+from tracker.storage.campaigns.past import PastSitting
+from tracker.storage.campaigns.sitting import CAST, Sitting
 from tracker.ui import actions
+from tracker.ui.dialogs import staying
 from tracker.ui.dialogs.command_form import CommandForm
 from tracker.ui.dialogs.form import Field
 from tracker.ui.dialogs.picker import Question
@@ -41,23 +45,26 @@ class CampaignFightPage(FightPage):
         super().__init__(sitting)
         self._sitting, self._folder = sitting, sitting.folder
         shelf.mark_campaign(sitting.folder)
-        if sitting.overtaken:
-            self.say(writing.OVERTAKEN, "warn bold")
+        self._past = isinstance(sitting, PastSitting)
+        if self._past:
+            self.say(
+                "This fight is past. A correction here reaches the cast, once you have seen how."
+            )
 
     def corner(self) -> Line:
-        if self._sitting.overtaken and not self.session.trouble:
-            return [(" PAST · record only ", "replay")]
+        if self._past and not self.session.trouble:
+            return [(" PAST ", "replay")]
         return super().corner()
 
     def do(self, command: Command) -> None:
-        live = not self._sitting.overtaken
-        if not (live and routes.offer_to_reopen(self, self._folder, self.history, command)):
+        if command == Command("end") and not self._past:
+            staying.ask(self, self.history, super().do)
+        elif self._past or not routes.offer_to_reopen(self, self._folder, self.history, command):
             super().do(command)
 
     def action_late(self) -> None:
-        here = {who.name for who in self.history.fight}
-        if not (away := [who for who in Campaign(self._folder).cast if who.name not in here]):
-            raise Refusal("The whole cast is here already.")
+        if not (away := [who for who in self._sitting.outside() if not members.why_away(who)]):
+            raise Refusal("All of the cast who can come are here already.")
         choices = [
             Choice(
                 who.name,
@@ -69,7 +76,7 @@ class CampaignFightPage(FightPage):
         self.open(Question(self, "Who joins?", choices, "They come as the campaign has them."))
 
     def _join(self, name: str) -> None:
-        form = _Arrival(self, self.verbs["join"], {"file": writing.CAST, "names": (name,)})
+        form = _Arrival(self, self.verbs["join"], {"file": CAST, "names": (name,)})
         form.title = f"{name} joins"
         if form.fields and not self.history.fight.finished:
             self.open(form)
@@ -79,24 +86,29 @@ class CampaignFightPage(FightPage):
     def action_campaign(self) -> None:
         self.unless_unsaved(partial(self.tracker.show_campaign, self._folder))
 
-    def _end(self) -> None:
+    def end(self, then: Callable[[], object] = lambda: None) -> None:
+        def end_with(command: Command) -> None:
+            self.session.do(command)
+            then()
+
         if self.history.events and not self.history.fight.finished:
-            self.session.do(Command("end"))
+            staying.ask(self, self.history, end_with)
+        else:
+            then()
 
     def _on_to(self, path: Path | None) -> None:
+        def go() -> None:
+            if path:
+                self.tracker.show_fight(writing.begin_fight(self._folder, path))
+            else:
+                self.tracker.show_campaign(self._folder)
+
         if path:
             Campaign(self._folder).staged(path)  # a fault in it leaves this fight open
-        self._end()
-        self.unless_unsaved(
-            lambda: (
-                self.tracker.show_fight(writing.begin_fight(self._folder, path))
-                if path
-                else self.tracker.show_campaign(self._folder)
-            )
-        )
+        self.end(partial(self.unless_unsaved, go))
 
     def action_next_fight(self) -> None:
-        if self._sitting.overtaken:
+        if self._past:
             self.action_campaign()
             return
         lined_up = [

@@ -11,7 +11,7 @@ from tracker.core.language.binding import YES
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
 from tracker.storage import parties, places, shelf
-from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import load_file
 from tracker.ui.dialogs.form import Field, Simple, Takes
 from tracker.ui.dialogs.picker import FilePicker
 from tracker.ui.host import Choice
@@ -41,7 +41,7 @@ def choose_file(page: Page, title: str, system: str, then: Callable[[Path], obje
 
 
 def choose_party(page: Page, system: str, then: Callable[[Fight], object]) -> None:
-    choose_file(page, "Choose a party", system, lambda path: then(writing.load(path).history.fight))
+    choose_file(page, "Choose a party", system, lambda path: then(load_file(path).history.fight))
 
 
 def tick_party(

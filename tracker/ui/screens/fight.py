@@ -189,11 +189,11 @@ class FightPage(Playable):
         routes.replay(self, self.session.saved)
 
     def action_next_fight(self) -> None:
-        def finish() -> None:
-            if not self.history.fight.finished:
-                self.session.do(Command("end"))
+        self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, self.end))
 
-        self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, finish))
+    def end(self) -> None:
+        if not self.history.fight.finished:
+            self.session.do(Command("end"))
 
     def action_export_log(self) -> None:
         exports.log(self, self.history, for_players=False)
@@ -239,6 +239,6 @@ class _Summary(Reader):
     def press(self, key: str) -> None:
         self.close()
         if key == "e" and not self._page.history.fight.finished:
-            self._page.session.do(Command("end"))
+            self._page.end()
         elif key != "enter":
             self._page.take(key)

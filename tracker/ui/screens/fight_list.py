@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tracker.core.refusal import Refusal
 from tracker.core.text import counted
 from tracker.storage import opening, shelf
-from tracker.storage.campaigns.folder import Campaign, Chapter
+from tracker.storage.campaigns.chapters import Chapter
+from tracker.storage.campaigns.folder import Campaign
 from tracker.ui.host import Host
 from tracker.ui.outlook import Outlook
 from tracker.ui.widgets.shelf import Row

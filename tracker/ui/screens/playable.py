@@ -55,7 +55,7 @@ class Playable(Board):
 
     def do(self, command: Command) -> None:
         if command.verb in (UNDO.name, REDO.name):
-            self.finish(command)
+            self._show_first(command)
             return
         work = partial(self.session.play.work_out, command)
         patiently(self, self.verbs[command.verb].title, work, partial(self._confirm, command))
@@ -72,7 +72,7 @@ class Playable(Board):
             if was.breaks_at and was.fighting and now.status is Status.FLED
         ]
         if not coming and not going:
-            self.finish(command)
+            self._show_first(command)
             return
         kept_back = evolve(
             command, people={**command.people, KEPT_BACK: tuple(it.id for it in (*coming, *going))}
@@ -84,10 +84,21 @@ class Playable(Board):
         names = [it.name for it in coming]
         names += [f"{it.name} (down to {after[it.id].life:,})" for it in going]
         choices = [
-            Choice(yes, partial(self.finish, command), key="y"),
+            Choice(yes, partial(self._show_first, command), key="y"),
             Choice(no, partial(self.do, kept_back), key="o"),
         ]
         self.open(Question(self, title, choices, listed(names)))
+
+    def _show_first(self, command: Command) -> None:
+        """Ask before a change to a campaign's past reaches its cast."""
+        if not (difference := self.session.foresee(command)):
+            self.finish(command)
+            return
+        choices = [
+            Choice("Correct it, and the cast", partial(self.finish, command), key="y"),
+            Choice("Change nothing", lambda: None, key="n"),
+        ]
+        self.open(Question(self, "The cast as it stands would change", choices, f"{difference}."))
 
     def finish(self, command: Command) -> None:
         """Carry out a command that has been worked out."""

@@ -8,7 +8,7 @@ from tracker.core.fight.command import Command
 from tracker.core.play.commands import REDO, UNDO
 from tracker.core.refusal import Refusal
 from tracker.storage import files
-from tracker.storage.campaigns import cast, writing
+from tracker.storage.campaigns import staging, writing
 from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.session import Session, locked
 from tracker.ui import actions
@@ -31,7 +31,7 @@ class PreparingPage(BuilderPage):
 
     def __init__(self, folder: Path, path: Path) -> None:
         self._campaign, self._path = Campaign(folder), path
-        super().__init__(Session(self._campaign.staged(path), None), path)
+        super().__init__(Session(self._campaign.staged(path, preparing=True), None), path)
         self._lock = locked(folder)
         self._typed_by_hand = not files.read_bytes(path, 20).startswith(b"# Written by tracker")
 
@@ -40,7 +40,7 @@ class PreparingPage(BuilderPage):
 
     def finish(self, command: Command) -> None:
         if command.verb not in (UNDO.name, REDO.name):
-            cast.require_unchanged(self.history.fight, self.session.play.work_out(command).after)
+            staging.require_unchanged(self.history.fight, self.session.play.work_out(command).after)
         super().finish(command)
         self._save()
 
@@ -59,7 +59,7 @@ class PreparingPage(BuilderPage):
         everyone, here = self._campaign.cast, {who.name.casefold() for who in self.history.fight}
 
         def bring(who: int) -> None:
-            self.session.record(cast.entering(self.history, everyone, everyone[who]))
+            self.session.record(staging.entering(self.history, everyone[who]))
             self._save()
 
         choices = [

@@ -18,6 +18,7 @@ from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.save_reader import Damaged, Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
+from tracker.ui.dialogs import staying
 from tracker.ui.dialogs.form import Field, Takes
 from tracker.ui.dialogs.game_form import GameForm
 from tracker.ui.dialogs.picker import FilePicker, Question
@@ -96,23 +97,25 @@ def play_in(
         page.tracker.show_fight(writing.begin_fight(folder, path, seed, absent))
 
     campaign = Campaign(folder)
+    campaign.require_one_branch()
     campaign.staged(path, seed, absent)  # its faults come before any question
     after_the_fight(page, campaign, go)
 
 
 def after_the_fight(page: Page, campaign: Campaign, go: Callable[[], object]) -> None:
     """A campaign goes on from where its last fight stands, so that fight is ended first."""
-    if not (chapter := campaign.in_progress):
+    if not (chapter := campaign.in_progress) or not (saved := campaign.load(chapter)):
         go()
         return
     path = campaign.path(chapter)
 
-    def end() -> None:
+    def end_with(command: Command) -> None:
         with writing.resume(path) as session:
-            session.do(Command("end"))
+            session.do(command)
         go()
 
-    if (saved := campaign.load(chapter)) and not saved.history.fight.contested():
+    end = partial(staying.ask, page, saved.history, end_with)
+    if not saved.history.fight.contested():
         end()
         return
     choices = [

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from tracker import __version__
 from tracker.core.refusal import Refusal
 from tracker.storage import files, opening, places, shelf
-from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import load_file
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.storage.shelf import Glance
@@ -233,7 +233,7 @@ def _preview(glance: Glance, cells: int) -> list[Line]:
     found = [*lines.wrap([(glance.blurb, "")], cells), []] if glance.blurb else []
     if (files.signature(glance.path) or (0, 0, 0))[2] < _QUICK_TO_READ:
         try:
-            fight = writing.load(glance.path, seed=0).history.fight
+            fight = load_file(glance.path, seed=0).history.fight
         except Refusal as refusal:
             return lines.wrap([(refusal.faults[0], "bad")], cells)
         found.append([(fight.system.title, "dim")])

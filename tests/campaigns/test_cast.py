@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -7,53 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.games import DOCKS, FORD
+from tests.games import DOCKS, LAIR
 from tracker.storage import places
 
 ROOT, TRACKER = Path(__file__).parents[2], (sys.executable, "-m", "tracker")
-
-LAIR = """
-title = "The Lair"
-[[combatant]]
-name = "Wizard"
-hp = 5
-hidden = true
-[[combatant]]
-name = "Imp"
-count = 3
-"""
-
-
-@pytest.fixture
-def weekly(tmp_path, tracker):
-    class Weekly:
-        folder = tmp_path / "weekly"
-
-        def run(self, *lines, file=None, options=()):
-            where = [tmp_path / f"{file}.toml", "--campaign"] if file else []
-            status, out, err = tracker(
-                "run", *where, self.folder, *options, "--json", script="\n".join(lines)
-            )
-            assert status == 0, err
-            return by_name(out)
-
-        @property
-        def cast(self):
-            status, out, self.warnings = tracker("status", self.folder, "--json")
-            assert status == 0, self.warnings
-            return by_name(out)
-
-        def chapter(self, number):
-            return next(self.folder.glob(f"chapters/{number:04}-*"))
-
-    (tmp_path / "ford.toml").write_text(FORD)
-    (tmp_path / "lair.toml").write_text(LAIR)
-    assert tracker("campaign", Weekly.folder, "--party", tmp_path / "ford.toml")[0] == 0
-    return Weekly()
-
-
-def by_name(out):
-    return {who["name"]: who for who in json.loads(out)["combatants"]}
 
 
 def test_wounds_loot_and_names_travel_and_nothing_temporary_does(weekly, tracker):
@@ -87,8 +43,10 @@ def test_two_heroes_can_swap_names(weekly):
     assert {name: who["hp"] for name, who in weekly.cast.items()} == {"Bo": 27, "Ada": 20}
 
 
-def test_a_villain_comes_only_where_named_and_under_any_former_name(weekly):
+def test_a_villain_comes_only_where_named_and_a_former_name_needs_from(weekly, tmp_path):
     weekly.run("add Wizard hp=40", "rename Wizard Zarn")
+    assert weekly.run(file="lair")["Wizard"]["hp"] == 5
+    (tmp_path / "lair.toml").write_text(LAIR.replace('name = "Wizard"', 'from = "Wizard"'))
     assert "Zarn" not in weekly.run("note nothing", file="ford")
     lair = weekly.run("damage Zarn 12", "rename Zarn Zarn the Grey", file="lair")
     assert lair["Zarn the Grey"]["hidden"] and "Wizard" not in lair
@@ -133,12 +91,10 @@ def test_training_takes_its_time(weekly, tracker):
     assert weekly.cast["Ada"]["hp"] == 30
 
 
-def test_an_undo_in_an_overtaken_fight_says_that_the_cast_stays(weekly, tracker):
+def test_a_fight_that_was_opened_and_never_played_overtakes_nothing(weekly, tracker):
     weekly.run("damage Ada 9", "damage Ada 1", file="ford")
-    weekly.run(file="lair")  # opened and never played, so it does not count
+    weekly.run(file="lair")
     assert tracker("run", weekly.chapter(2), script="undo")[2] == ""
-    weekly.run("note later")
-    assert "corrects only its record" in tracker("run", weekly.chapter(2), script="undo")[2]
     assert weekly.cast["Ada"]["hp"] == 21
 
 

@@ -1,0 +1,131 @@
+"""The files that claim to be chapters, known by their first lines."""
+
+import os
+import re
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from tracker.core import limits
+from tracker.core.refusal import Refusal
+from tracker.storage import codec, files, places, shelf, spare
+from tracker.storage.link import Link
+from tracker.storage.session import Session
+
+BETWEEN = "between-fights"
+OURS, THEIRS = 1, 2
+_NAME = re.compile(r"(\d{1,9})-([^/]+)\.toml", re.ASCII)
+_HEAD_BYTES = 4096
+_CONFLICT = re.compile(
+    rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.DOTALL | re.MULTILINE
+)
+
+
+@frozen(order=True)
+class Chapter:
+    """One version of a chapter. A campaign that has forked has several with one number."""
+
+    number: int
+    slug: str  # its encounter's, whatever a sync tool has called the file
+    file: str  # in `chapters`, or the whole path of a spare
+    side: int = 0  # of a file in which git has left a conflict: OURS or THEIRS
+    link: Link = field(default=Link(), eq=False)
+    readable: bool = field(default=False, eq=False)  # as far as its first lines show
+
+    @property
+    def is_fight(self) -> bool:
+        return self.slug != BETWEEN
+
+    @property
+    def proper_name(self) -> str:
+        return file_name(self.number, self.slug)
+
+    @property
+    def is_copy(self) -> bool:
+        return self.file != self.proper_name or self.side == THEIRS
+
+    @property
+    def is_spare(self) -> bool:
+        return not _NAME.fullmatch(self.file)
+
+    def with_head(self, source: str, link: Link | None) -> "Chapter":
+        """As the top of its save describes it. A chapter between fights has no source."""
+        slug = BETWEEN if self.slug.startswith(BETWEEN) else self.slug
+        slug = slug_of(Path(source)) if source else slug
+        return Chapter(self.number, slug, self.file, self.side, link or Link(format_1=True), True)
+
+    @classmethod
+    def named(cls, file: str) -> "Chapter | None":
+        match = _NAME.fullmatch(file)
+        return cls(int(match[1]), match[2], file) if match else None
+
+
+def file_name(number: int, slug: str) -> str:
+    return f"{number:04}-{slug}.toml"
+
+
+def slug_of(encounter: Path) -> str:
+    slug = places.slug(encounter.stem)
+    return f"{slug}-1" if slug == BETWEEN else slug
+
+
+def one_side(data: bytes, side: int) -> bytes:
+    """A file as one of the two branches had it, where git could not merge them."""
+    return _CONFLICT.sub(lambda conflict: conflict[side], data)
+
+
+def _with_head(chapter: Chapter, data: bytes) -> Chapter:
+    with suppress(Refusal):
+        head = files.parse(data.partition(b"\n[state]")[0].decode("utf-8-sig", "replace") + "\n")
+        if "format" in head:
+            link = codec.link_in(head["chapter"]) if "chapter" in head else None
+            return chapter.with_head(str(head.get("source", "")), link)
+    return chapter
+
+
+@lru_cache(maxsize=10_000)
+def _versions(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
+    """`signature` is there so that a file is read again when it has changed."""
+    if not (chapter := Chapter.named(os.path.basename(path))):  # noqa: PTH119 (a Path is slower)
+        return ()
+    try:
+        with open(path, "rb") as file:  # noqa: PTH123
+            data = file.read(limits.SAVE_BYTES if whole else _HEAD_BYTES)
+    except OSError:
+        return (chapter,)
+    if b"\n<<<<<<<" in data and _CONFLICT.search(data):
+        sides = (OURS, THEIRS)
+        return tuple(_with_head(evolve(chapter, side=it), one_side(data, it)) for it in sides)
+    return (_with_head(chapter, data),)
+
+
+def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict[str, int]]:
+    """Every version, and each file's size. Only a file whose size is new is read to its end."""
+    found, sizes = list[Chapter](), {}
+    with suppress(OSError), os.scandir(folder / places.CHAPTERS) as entries:
+        for entry in entries:
+            with suppress(OSError):  # a temporary file may be gone already
+                stat = entry.stat()
+                sizes[entry.name] = stat.st_size
+                signature = stat.st_ino, stat.st_mtime_ns, stat.st_size
+                found += _versions(entry.path, signature, listed.get(entry.name) != stat.st_size)
+    return found, sizes
+
+
+def spares_of(folder: Path) -> list[Chapter]:
+    """Play that was kept elsewhere, because a chapter could not be written."""
+    found = []
+    for path in {*spare.every_spare(), *shelf.played_elsewhere()} - Session.spares_in_use():
+        with suppress(Refusal):
+            data = files.read_bytes(path, _HEAD_BYTES)
+            if b"\nspare_of = " not in data:
+                continue
+            meant = Path(_with_head(Chapter(0, "", ""), data).link.spare_of)
+            # A folder that could not be written may have been moved.
+            if (chapter := Chapter.named(meant.name)) and (
+                places.campaign_of(meant) in (folder, None)
+            ):
+                found.append(evolve(_with_head(chapter, data), file=str(path)))
+    return found

@@ -1,0 +1,112 @@
+"""The difference that a correction made to an earlier cast, applied to the cast as it stands."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from attrs import evolve
+
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.lifetimes import Lasts, values
+from tracker.core.fight.state import Fight
+from tracker.core.refusal import Refusal
+from tracker.core.rules import belongings
+from tracker.core.rules.corrections import in_agreement
+from tracker.storage.campaigns.cast import by_id
+
+Members = dict[str, Combatant]
+
+
+def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
+    """The members whom it changes, or brings into the cast.
+
+    One whom it takes out of the cast retires instead, since they may have played on.
+    """
+    old, new, found = by_id(before), by_id(after), dict(now)
+    for member in old.keys() - new.keys():
+        new[member] = evolve(old[member], retired=True)
+    for member in new.keys() - old.keys():
+        if member in now:
+            old[member] = evolve(new[member], retired=True)
+        else:
+            found[member] = new.pop(member)
+    changed = [member for member in new if member in now and new[member] != old[member]]
+    _move_belongings(after, old, new, found, changed)
+    for member in changed:
+        found[member] = _merged(after, old[member], new[member], found[member])
+    return {member: who for member, who in found.items() if who != now.get(member)}
+
+
+def _move_belongings(
+    fight: Fight, old: Members, new: Members, now: Members, changed: list[str]
+) -> None:
+    """Change `old` and `now` alike. An item that has changed hands since is followed."""
+    system = fight.system
+
+    def has(who: Combatant) -> Counter[str]:
+        return Counter(system.belongings(who))
+
+    lost = [(it, item) for it in changed for item in (has(old[it]) - has(new[it])).elements()]
+    won = [(it, item) for it in changed for item in (has(new[it]) - has(old[it])).elements()]
+    gone = Counter[str]()
+    for member, item in lost:
+        richer = (it for it in now if has(now[it])[item] > (has(old[it])[item] if it in old else 0))
+        kept = has(now[member])[item] >= has(old[member])[item]
+        if holder := member if kept else next(richer, ""):
+            now[holder] = belongings.without(system, now[holder], item)
+        else:
+            gone[item] += 1
+        old[member] = belongings.without(system, old[member], item)
+    for member, item in won:
+        with suppress(Refusal):  # a game allows only one weapon of a name
+            old[member] = belongings.with_copy(system, old[member], new[member], item)
+            if gone[item]:
+                gone[item] -= 1
+            else:
+                now[member] = belongings.with_copy(system, now[member], new[member], item)
+
+
+def _merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
+    was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
+    changes = {
+        name: _value(was[name], became[name], getattr(now, name))
+        for name in was.keys() - {"id"}
+        if was[name] != became[name]
+    }
+    for name, value in changes.items():  # only hit points go below zero by themselves
+        if type(value) is int and name != "hp":
+            changes[name] = max(value, min(0, became[name], getattr(now, name)))
+    who = evolve(now, **changes)
+    if who.with_the_party != now.with_the_party:
+        who = evolve(who, side=new.side)
+    if who.count or now.count:
+        who = evolve(who, count=max(1, who.count) if new.count else 0)
+    # Someone who has fled or been knocked out since stays so, unless the numbers say otherwise.
+    return in_agreement(fight, who, new) if who.life != now.life else who
+
+
+def _value(old: Any, new: Any, now: Any) -> Any:
+    """Numbers move by the difference, and lists gain and lose. Otherwise a later change stands."""
+    if now == old:
+        return new
+    if type(old) is type(new) is type(now) is int:
+        return now + new - old
+    if not isinstance(now, tuple):
+        return now
+    found, gained, stale = list(now), list(new), []
+    for item in old:
+        if item in gained:
+            gained.remove(item)
+        else:
+            stale.append(item)
+    for item in stale:
+        if item in found:
+            found.remove(item)
+        elif gained:  # it has been changed since, and that stands
+            gained = [it for it in gained if _name(it) != _name(item)]
+    return (*found, *gained)
+
+
+def _name(item: object) -> object:
+    return getattr(item, "name", item)

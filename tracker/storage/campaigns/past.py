@@ -1,0 +1,143 @@
+"""A chapter that the campaign has gone on from. What is changed in it reaches the cast."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attrs import evolve
+
+from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.command import Command
+from tracker.core.fight.draft import scratch
+from tracker.core.fight.events import Entry, Event, difference
+from tracker.core.fight.history import History
+from tracker.core.fight.state import Fight
+from tracker.core.play.amending import differences
+from tracker.core.play.commands import UNDO, Play
+from tracker.core.refusal import Refusal
+from tracker.core.rules import roster
+from tracker.core.rules.corrections import mend_order
+from tracker.storage.campaigns import cast, corrections
+from tracker.storage.campaigns.forks import holding
+from tracker.storage.campaigns.sitting import Sitting, between_fights
+from tracker.storage.link import Link, mark_of
+from tracker.storage.lock import Lock
+from tracker.storage.save_reader import Saved
+
+
+class PastSitting(Sitting):
+    def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
+        super().__init__(saved, path, lock)
+        self._before = self.cast_before()
+        counted = self._copy()
+        counted.go_to(counted.cursor - saved.corrected)
+        self._counted = self._ending(counted)  # what the later chapters know of this one
+
+    def _copy(self) -> History:
+        copy = History(self.history.opening, self.history.seed, self.history.events)
+        copy.go_to(self.history.cursor)
+        return copy
+
+    def _ending(self, history: History) -> tuple[str, Fight]:
+        return mark_of(history, self.chapter.link), cast.after(self.chapter, history, self._before)
+
+    def _pass_on(self, before: Fight, after: Fight) -> None:
+        """A house rule that is changed here held only then."""
+
+    def _link(self, path: Path | None) -> Link | None:
+        return self.saved.link if path == self._home else None
+
+    def foresee(self, command: Command) -> str:
+        trial = Play(self._copy(), self.fetch)
+        trial.regroups = self.play.regroups
+        trial.do(command)
+        _, after = self._ending(trial.history)
+        if after == self._counted[1]:
+            return ""
+        with self._latest() as latest:
+            event = self._step(latest, after)
+        return event.log[0].working if event else ""
+
+    def _write(self, path: Path, lock: Lock, seen: object) -> str:
+        if path == self._home:
+            try:
+                self._correct_the_cast()
+            except Refusal as refusal:
+                return f"The correction cannot reach the cast. {refusal}"
+        return super()._write(path, lock, seen)
+
+    def _correct_the_cast(self) -> None:
+        """Before this chapter is written. After a crash between the two, it is not done twice."""
+        (old, before), (new, after) = self._counted, self._ending(self.history)
+        if after != before:
+            line, reverse = (
+                f"correct chapter {self.chapter.number} from {a} to {b}"
+                for a, b in ((old, new), (new, old))
+            )
+            with self._latest() as latest:
+                history = latest.history
+                last = history.step(history.cursor) if history.cursor else Event()
+                undone = (event.line for event in history.events[history.cursor :])
+                if last.line == reverse:
+                    latest.do(Command(UNDO.name))
+                    self.notice = "The cast is as it was before that correction."
+                elif (
+                    last.line != line
+                    and reverse not in undone
+                    and (event := self._step(latest, after))
+                ):
+                    latest.record(evolve(event, line=line))
+                    self.notice = f"The cast is corrected too: {event.log[0].working}."
+                if latest.trouble:
+                    latest.discard_spare()
+                    raise Refusal(latest.trouble)
+        self._counted = new, after
+
+    @contextmanager
+    def _latest(self) -> Iterator[Sitting]:
+        with holding(self.folder) as campaign:
+            fight = campaign.in_progress
+            live = fight and fight.number > self.chapter.number
+            with (
+                Sitting.resume(campaign.path(fight))
+                if fight and live
+                else between_fights(campaign) as it
+            ):
+                yield it
+
+    def _step(self, latest: Sitting, after: Fight) -> Event | None:
+        """For the latest chapter, whose cast is brought into line with this one's new ending."""
+        fight = latest.fight
+        everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before())
+        here = {it.member: who for who in fight if (it := everyone[who.id]).member}
+        now = cast.by_id(latest.outside()) | here
+        if not (changed := corrections.applied(self._counted[1], after, now)):
+            return None
+        draft, absentees = scratch(fight), list[Combatant]()
+        if rows := cast.missing_rules(fight, after, changed.values()):
+            draft.change_rules(rows)
+        for member, who in changed.items():
+            if member not in here and latest.chapter.is_fight:
+                absentees.append(who)
+                continue
+            for other in [it for it in draft.fight if it.name.casefold() == who.name.casefold()]:
+                if member not in here or other.id != who.id:
+                    roster.make_way(draft, other)
+            if member not in here:
+                who = evolve(who, id=draft.names().claim(who.name)[0], part_of=NOBODY)
+            draft.put(who)
+        mend_order(draft, [])
+        title = self.fight.title if self.chapter.is_fight else "the time between two fights"
+        entry = Entry(f"Corrected, from {title}.", _in_words(fight, now, changed), "note")
+        event = difference(fight, draft.fight, (entry, *draft.log))
+        return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
+
+
+def _in_words(fight: Fight, now: corrections.Members, changed: corrections.Members) -> str:
+    numbers = {member: number for number, member in enumerate(changed, 1)}
+
+    def as_fight(those: corrections.Members) -> Fight:
+        found = {n: evolve(those[it], id=n) for it, n in numbers.items() if it in those}
+        return evolve(fight, combatants=found)
+
+    return "; ".join(differences(as_fight(now), as_fight(changed))) or "no difference that shows"

@@ -1,0 +1,170 @@
+"""The cast into an encounter, and out of it again where the encounter is only being prepared."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+
+from attrs import evolve
+
+from tracker.core.fight.combatant import FOES, NOBODY, Combatant
+from tracker.core.fight.draft import scratch
+from tracker.core.fight.events import Entry, Event, difference
+from tracker.core.fight.history import History
+from tracker.core.fight.lifetimes import Lasts, cleared, values
+from tracker.core.fight.names import require_room
+from tracker.core.fight.state import Fight
+from tracker.core.fight.teams import ALONE
+from tracker.core.keys import Table
+from tracker.core.refusal import Refusal
+from tracker.core.rules import describing, members, roster
+from tracker.core.text import listed
+from tracker.storage import opening, parties
+from tracker.storage.campaigns.cast import by_id
+from tracker.storage.save_reader import Saved
+
+
+def _called(those: Iterable[Combatant], name: str) -> Combatant | None:
+    return next((who for who in those if who.name.casefold() == name.casefold()), None)
+
+
+def pointed_at(cast: Fight, name: str) -> Table | None:
+    """The table for `from`, which alone finds someone by a name that they no longer have."""
+    others = [who for who in cast if not who.player]
+    formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
+    if not (member := _called(others, name) or next(formerly, None)):
+        return None
+    return describing.describe(cast, evolve(member, companion=False))
+
+
+def _stood_for(cast: Fight, who: Combatant) -> Combatant | None:
+    """The member whom someone in a file stands for: a namesake of the same kind."""
+    member = _called(cast, who.name)
+    alike = member and (member.player, not member.count) == (who.player, not who.count)
+    return member if alike else None
+
+
+def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
+    return evolve(members.placed(member, who), id=who.id, alias=who.alias or member.alias)
+
+
+def _foes(cast: Fight, fight: Fight) -> Fight:
+    """An encounter without its heroes, who exchange the name of their side with the party."""
+    ours = roster.party_side(cast)
+    theirs = roster.party_side(fight) if any(who.player for who in fight) else ours
+    renamed = {theirs: ours, ours: theirs}
+    sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
+    if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
+        sides.setdefault(theirs, ALONE)
+    those = (evolve(who, side=renamed.get(who.side, who.side)) for who in fight if not who.player)
+    return evolve(fight, combatants={who.id: who for who in those}, sides=sides)
+
+
+def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) -> Saved:
+    """An encounter with the party in place of its own heroes, and whoever it names who recurs.
+
+    While `preparing`, those whom it names are there even if they could not come tonight.
+    """
+
+    def why_away(member: Combatant) -> str:
+        missing = member.absent or member.id in absent
+        return members.why_away(member) or (member.being("absent") if missing else "")
+
+    draft, warnings = scratch(_foes(cast, saved.history.fight)), []
+    named, ours = set[str](), roster.party_side(cast)
+    for who in list(draft.fight):
+        hero = _called((it for it in cast if it.player and not why_away(it)), who.name)
+        if member := _stood_for(cast, who):
+            named.add(member.member)
+            draft.put(_in_the_place_of(member, who))
+            if (why := why_away(member)) and not preparing:
+                draft.drop(who)
+                warnings.append(f"{member.name}{why}, and does not come.")
+        elif hero and hero.home_side == who.side and not who.count:
+            draft.drop(who)  # the file has them as an ally
+    party = [it for it in cast if it.with_the_party and it.member not in named and not why_away(it)]
+    for member in party:
+        if stranger := _called(draft.fight, member.name):
+            roster.make_way(draft, stranger, [who.name for who in party])
+    party = [who if who.player else members.on_side(who, ours) for who in party]
+    # The party comes first, so that a hero has the same tag in each fight.
+    everyone = sorted(
+        (*party, *sorted(draft.fight, key=lambda who: bool(who.member))),
+        key=lambda who: not who.player,
+    )
+    those = [evolve(who, id=n, part_of=NOBODY) for n, who in zip(count(1), everyone)]
+    require_room(len(those))
+    warnings += [f"{who.name}{who.is_now}." for who in those if who.member and not who.bodies]
+    warnings += [entry.text for entry in draft.log]
+    fight = evolve(draft.fight, combatants={who.id: who for who in those})
+    return evolve(
+        saved,
+        history=History(fight, saved.history.seed),
+        as_in_its_file=False,
+        warnings=(*saved.warnings, *(f"the cast: {each}" for each in warnings)),
+    )
+
+
+def recruited(history: History, party: Sequence[Table]) -> Event:
+    """The step that adds heroes to the cast. A copy never replaces the living one."""
+    if there := [it["name"] for it in party if _called(history.fight, it["name"])]:
+        raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
+    return parties.joining(history, party)
+
+
+def entering(history: History, member: Combatant) -> Event:
+    """The step that puts someone who recurs into an encounter that is being prepared."""
+    draft = scratch(history.fight)
+    number, _ = draft.names().claim(member.name)
+    draft.put(evolve(member, id=number, part_of=NOBODY))
+    return difference(history.fight, draft.fight, (Entry(f"{member.name} recurs here."),))
+
+
+def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
+    """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
+    tables, living = [], by_id(cast)
+    for who, table in describing.encounter_tables(fight):
+        if member := living.get(who.member):
+            usual = members.on_side(member, roster.party_side(cast))
+            if who.player or (who.companion and who == evolve(usual, id=who.id, part_of=NOBODY)):
+                continue
+            decided = (*values(who, Lasts.ENCOUNTER), "alias")
+            table = {"from": who.name} | {key: table[key] for key in decided if key in table}
+            if member.home_side != FOES:  # or it would be taken from the cast
+                table["side"] = who.home_side
+        if not who.player:
+            tables.append(table)
+    return tables
+
+
+def require_unchanged(before: Fight, after: Fight) -> None:
+    """While an encounter is prepared, the cast is only borrowed."""
+
+    def sheets(fight: Fight) -> dict[int, Combatant]:
+        return {
+            who.id: who if who.player else evolve(cleared(who, Lasts.ENCOUNTER), alias="")
+            for who in fight
+            if who.player or who.member
+        }
+
+    was, now = sheets(before), sheets(after)
+    gone = any(before[who].with_the_party for who in was.keys() - now.keys())
+    if gone or any(sheet != was.get(who) for who, sheet in now.items()):
+        raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
+
+
+def as_tables(those: Iterable[Combatant]) -> list[Table]:
+    """Members, as `join` takes them."""
+    return [{"name": who.name, "player": who.player, members.MEMBER: who} for who in those]
+
+
+def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:
+    """Those of a file who could join a fight. A member comes only if they are `outside` it."""
+    by_name, free = {who.name: who for who in theirs}, by_id(outside)
+    found = []
+    for table in opening.newcomers(cast.system.name, theirs):
+        who = by_name.get(table["name"])  # a rolled series is nobody
+        if not who or not (member := _stood_for(cast, who)):
+            found.append(table)
+        elif member := free.get(member.member):
+            placed = evolve(_in_the_place_of(member, who), id=member.id)
+            found += as_tables([member if member.player else placed])
+    return found

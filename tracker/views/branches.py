@@ -1,0 +1,48 @@
+"""How the cast differs between two branches of a campaign."""
+
+from tracker.core import limits
+from tracker.core.fight.combatant import Combatant, Status
+from tracker.core.fight.state import Fight
+from tracker.core.keys import Key
+from tracker.core.rules.corrections import changed_keys
+from tracker.views import roster
+
+_HEALTH = ("hp", "hp_now", "count", "standing", "status")
+
+
+def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
+    """Names, each with the rest of its line, such as "13/30 here, 25/30 there"."""
+    # Each branch gives out the same ids to its newcomers.
+    ours, theirs = ({(who.member, who.known_as[0]): who for who in it} for it in (here, there))
+    found = []
+    for member, who in ours.items():
+        if not (other := theirs.get(member)):
+            found.append((who.name, "is only here"))
+            continue
+        if _health(who) != _health(other):
+            found.append((who.name, f"{_health(who)} here, {_health(other)} there"))
+        found += [
+            (who.name, f"{key.label} {_contrast(key, mine, yours)}")
+            for key, mine, yours in changed_keys(here, who, other)
+            if key.name not in _HEALTH
+        ]
+    return found + [(who.name, "is only there") for it, who in theirs.items() if it not in ours]
+
+
+def _health(who: Combatant) -> str:
+    return roster.figures(who) + (
+        "" if who.status in (Status.OK, Status.WOUNDED) else f" {who.state}"
+    )
+
+
+def _contrast(key: Key, here: object, there: object) -> str:
+    if isinstance(here, bool):
+        return "only here" if here else "only there"
+    if isinstance(here, tuple) and isinstance(there, tuple):  # what both have says nothing
+        here, there = (
+            tuple(it for it in a if it not in b) for a, b in ((here, there), (there, here))
+        )
+    ours, theirs = (
+        (it is not None and key.show(it)[: limits.NAME]) or "none" for it in (here, there)
+    )
+    return f"{ours} here, {theirs} there"

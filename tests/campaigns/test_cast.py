@@ -8,6 +8,8 @@ import pytest
 
 from tests.games import DOCKS, LAIR
 from tracker.storage import places
+from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.folder import Campaign
 
 ROOT, TRACKER = Path(__file__).parents[2], (sys.executable, "-m", "tracker")
 
@@ -83,6 +85,83 @@ def test_a_stranger_with_an_absent_heros_name_replaces_nobody(weekly):
         "Bo": 20,
         "Bo 2": 3,
     }
+
+
+def test_a_name_never_makes_a_group_of_one_member(weekly, tmp_path):
+    weekly.run("add Imp hp=40")
+    assert weekly.run("damage Imp 1", file="lair")["Imp"]["count"] == 3
+    assert weekly.cast["Imp"]["hp"] == 40
+
+
+def test_a_late_hero_joins_though_a_foe_has_their_name(weekly):
+    weekly.run("damage Bo 8", "set Bo absent=true")
+    lair = weekly.run("add Bo hp=3", "start", "join cast Bo", file="lair")
+    assert (lair["Bo"]["hp"], lair["Bo 2"]["hp"]) == (12, 3) and list(weekly.cast) == ["Ada", "Bo"]
+
+
+def test_someone_who_comes_back_follows_an_amendment(weekly):
+    lines = "damage Bo 8", "remove Bo", "join cast Bo", "amend 1 n=3"
+    assert weekly.run(*lines, file="lair")["Bo"]["hp"] == weekly.cast["Bo"]["hp"] == 17
+
+
+@pytest.mark.parametrize("line", ["damage Wizard 99", "set Wizard retired=true"])
+def test_the_dead_and_the_retired_stay_in_the_cast_and_come_to_no_fight(weekly, tracker, line):
+    weekly.run("add Wizard hp=40", line, line.replace("Wizard", "Bo"))
+    status, _, err = tracker(
+        "run",
+        weekly.folder.parent / "lair.toml",
+        "--campaign",
+        weekly.folder,
+        script="join cast Bo",
+    )
+    assert status == 2 and "and does not come" in err and "force" in err
+    assert list(weekly.run("start", "end", file="lair")) == ["Ada", "Imp"]
+    assert list(weekly.cast) == ["Ada", "Bo", "Wizard"]
+
+
+def test_who_stays_comes_along_and_who_leaves_only_recurs(weekly):
+    weekly.run("set Chief side=heroes", "set Bo side=foes", "end stay=Chief leave=Bo", file="ford")
+    assert {name: who["side"] for name, who in weekly.cast.items()} == {
+        "Ada": "heroes",
+        "Bo": "foes",
+        "Chief": "heroes",
+    }
+    assert list(weekly.run(file="lair")) == ["Ada", "Chief", "Wizard", "Imp"]
+
+
+def test_a_promoted_member_of_a_group_is_not_lost(weekly):
+    weekly.run("add Imp count=5")
+    weekly.run(
+        "promote Imp Nix hp=6", "split Imp 2", 'split "Imp 2" 1', 'remove "Imp 3"', file="lair"
+    )
+    assert (weekly.cast["Imp"]["count"], weekly.cast["Nix"]["hp"], len(weekly.cast)) == (4, 6, 4)
+
+
+def test_a_member_crosses_as_a_value(tracker, tmp_path):
+    docks, up, city = tmp_path / "docks.toml", tmp_path / "up.toml", tmp_path / "city"
+    docks.write_text(DOCKS)
+    up.write_text(DOCKS + '[rules]\nbasic_hits_round = "up"')
+    tracker("campaign", city, "--party", docks)
+    script = "add Zip player=true weight=160 strength=15 endurance=18\nend"
+    assert tracker("run", up, "--campaign", city, script=script)[0] == 0
+    zip_ = Campaign(city).cast.find("Zip")
+    assert tracker("run", docks, "--campaign", city, script="start\nend")[0] == 0
+    assert Campaign(city).cast.find("Zip") == zip_
+
+
+def test_a_villain_who_cannot_come_stays_in_a_prepared_file(weekly, tmp_path):
+    weekly.run("add Wizard hp=40 absent=true", "add Dog hp=5 companion=true")
+    text = writing.line_up(weekly.folder, "Lair", tmp_path / "lair.toml").read_text()
+    assert 'from = "Wizard"\nhidden = true' in text and "Dog" not in text
+
+
+def test_a_session_before_the_start_opens_the_new_evening(weekly, tracker):
+    weekly.run("start", "end", file="ford")
+    weekly.run("set Bo absent=true")
+    weekly.run("session", "start", "end", file="lair")
+    evening = tracker("log", weekly.folder, "--evening")[1]
+    assert "The Lair" in evening and "The Ford" not in evening
+    assert "Bo" in weekly.run(file="ford")
 
 
 def test_training_takes_its_time(weekly, tracker):

@@ -160,6 +160,7 @@ def event_out(event: Event, kind: Any) -> Table:
             for who, changes in event.changed.items()
         },
         "added": [combatant_out(who) for who in event.added],
+        "corrects": event.corrects,
         "absentees": [combatant_out(who) for who in event.absentees],
         "log": [_converter.unstructure(entry) for entry in event.log],
         "revised": {str(step): event_out(each, kind) for step, each in event.revised.items()},
@@ -257,6 +258,7 @@ def event_in(table: Table, kind: type[Combatant]) -> Event:
             {int(step): event_in(each, kind) for step, each in table.get("revised", {}).items()},
             _structure(fate, Fate, "fate"),
             dict(table.get("rules", {})),
+            str(table.get("corrects", "")),
             tuple(combatant_in(who, kind) for who in table.get("absentees", ())),
         )
     except (KeyError, ValueError, TypeError, AttributeError) as error:

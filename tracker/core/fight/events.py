@@ -48,7 +48,10 @@ class Event:
     revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
     fate: Fate = "as given"
     rules: Table = field(factory=dict)  # house rules that hold from here on
-    absentees: tuple[Combatant, ...] = ()  # members of a cast whom it changed, outside the fight
+    # In a campaign: the change to an earlier chapter that this step passes on, and the members of
+    # the cast whom it changes though they are not in the fight.
+    corrects: str = ""
+    absentees: tuple[Combatant, ...] = ()
 
     @property
     def headline(self) -> str:

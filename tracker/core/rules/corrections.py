@@ -15,7 +15,7 @@ from tracker.core.fight.order import Place
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Key
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules import describing, roster, turns
+from tracker.core.rules import describing, merging, roster, turns
 from tracker.core.text import brief, listed
 
 # The keys of a file that set a field in some way of their own.
@@ -109,7 +109,8 @@ def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
 def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     """A step that no command gave, such as a hand edit, made to a fight that has been amended.
 
-    It sets the same values again. `was` is the fight that it was made to before.
+    It sets the same values again, but a correction from an earlier chapter makes the same
+    difference. `was` is the fight that it was made to before.
     """
     if fight == was:
         return event
@@ -118,8 +119,10 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     became = apply(was, event)
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
     for who in event.changed:
-        if fight[who] != was[who]:
-            draft.put(in_agreement(fight, draft[who], became[who]))
+        if event.corrects:
+            draft.put(merging.merged(fight, was[who], became[who], fight[who]))
+        elif fight[who] != was[who]:
+            draft.put(merging.in_agreement(fight, draft[who], became[who]))
     if fight.order != was.order:
         order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
         draft.fight = evolve(draft.fight, order=order)
@@ -129,16 +132,7 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     keys.distinct(who.name for who in draft.fight)
     check_clock(draft.fight)
     again = difference(fight, draft.fight, event.log)
-    return evolve(again, line=event.line, rules=event.rules, absentees=event.absentees)
-
-
-def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
-    """Someone within their maximum, and with a status that fits, unless the GM named it."""
-    who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
-    if fight.system.settle(as_edited).status != as_edited.status:
-        return who
-    settled: Combatant = fight.system.settle(who)
-    return settled
+    return evolve(again, corrects=event.corrects, rules=event.rules, absentees=event.absentees)
 
 
 def _with_moves(

@@ -1,5 +1,7 @@
 """A member of a campaign's cast, into a fight and out of it. They cross as a value."""
 
+from collections.abc import Iterable
+
 from attrs import evolve
 
 from tracker.core.fight.combatant import NOBODY, WITHDRAWN, Combatant, Status
@@ -11,6 +13,10 @@ from tracker.core.refusal import Refusal
 from tracker.core.rules import roster
 
 MEMBER = "member"  # in a table that `join` fetched: the combatant, in place of their keys
+
+
+def by_id(those: Iterable[Combatant]) -> dict[str, Combatant]:
+    return {who.member: who for who in those if who.member}
 
 
 def leaving(fight: Fight, who: Combatant) -> Combatant:

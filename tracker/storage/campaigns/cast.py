@@ -16,14 +16,11 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, members, parts, roster
+from tracker.core.rules.members import by_id
 from tracker.core.rules.system import system_of
 from tracker.core.text import keyword
 from tracker.storage.campaigns import format1
 from tracker.storage.campaigns.chapters import Chapter
-
-
-def by_id(those: Iterable[Combatant]) -> dict[str, Combatant]:
-    return {who.member: who for who in those if who.member}
 
 
 def _known(who: Combatant, *names: str) -> Combatant:

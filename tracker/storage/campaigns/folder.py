@@ -150,9 +150,9 @@ class Campaign:
         if any(it.is_spare for it in disputed):
             cause = "has play that could not be saved in it, and is in a spare"
         return (
-            f"{self.folder} {cause}: {listed(names, most=30)}. Until one branch is kept, nothing is "
-            f"written, and the cast is read from {self.chapters[-1].file}. Open the campaign to "
-            "compare them and choose, or move the other's files away."
+            f"{self.folder} {cause}: {listed(names, most=30)}. Until one branch is kept, nothing "
+            f"is written, and the cast is read from {self.chapters[-1].file}. Open the campaign "
+            "to compare them and choose, or move the other's files away."
         )
 
     def require_one_branch(self) -> None:

@@ -15,9 +15,9 @@ from tracker.core.fight.state import Fight
 from tracker.core.play.amending import differences
 from tracker.core.play.commands import UNDO, Play
 from tracker.core.refusal import Refusal
-from tracker.core.rules import roster
+from tracker.core.rules import members, merging, roster
 from tracker.core.rules.corrections import mend_order
-from tracker.storage.campaigns import cast, corrections
+from tracker.storage.campaigns import cast
 from tracker.storage.campaigns.forks import holding
 from tracker.storage.campaigns.sitting import Sitting, between_fights
 from tracker.storage.link import Link, mark_of
@@ -67,42 +67,35 @@ class PastSitting(Sitting):
         return super()._write(path, lock, seen)
 
     def _correct_the_cast(self) -> None:
-        """Before this chapter is written. After a crash between the two, it is not done twice."""
-        (old, before), (new, after) = self._counted, self._ending(self.history)
-        if after != before:
-            line, reverse = (
-                f"correct chapter {self.chapter.number} from {a} to {b}"
-                for a, b in ((old, new), (new, old))
-            )
+        """This comes before the chapter is written, so a crash cannot leave the cast behind."""
+        mark, after = self._ending(self.history)
+        if after != self._counted[1]:
             with self._latest() as latest:
-                history = latest.history
-                last = history.step(history.cursor) if history.cursor else Event()
-                undone = (event.line for event in history.events[history.cursor :])
-                if last.line == reverse:
-                    latest.do(Command(UNDO.name))
-                    self.notice = "The cast is as it was before that correction."
-                elif (
-                    last.line != line
-                    and reverse not in undone
-                    and (event := self._step(latest, after))
-                ):
-                    latest.record(evolve(event, line=line))
-                    self.notice = f"The cast is corrected too: {event.log[0].working}."
+                self._correct(latest, mark, after)
                 if latest.trouble:
                     latest.discard_spare()
                     raise Refusal(latest.trouble)
-        self._counted = new, after
+        self._counted = mark, after
+
+    def _correct(self, latest: Sitting, mark: str, after: Fight) -> None:
+        history, number = latest.history, self.chapter.number
+        change = f"chapter {number}, from {self._counted[0]} to {mark}"
+        reverse = f"chapter {number}, from {mark} to {self._counted[0]}"
+        last = history.step(history.cursor).corrects if history.cursor else ""
+        undone = [event.corrects for event in history.events[history.cursor :]]
+        if last == reverse:
+            latest.do(Command(UNDO.name))
+            self.notice = "The cast is as it was before that correction."
+        # The cast may have it already: after a crash, or because the GM undid the reverse there.
+        elif last != change and reverse not in undone and (event := self._step(latest, after)):
+            latest.record(evolve(event, corrects=change))
+            self.notice = f"The cast is corrected too: {event.log[0].working}."
 
     @contextmanager
     def _latest(self) -> Iterator[Sitting]:
         with holding(self.folder) as campaign:
             fight = campaign.in_progress
-            live = fight and fight.number > self.chapter.number
-            with (
-                Sitting.resume(campaign.path(fight))
-                if fight and live
-                else between_fights(campaign) as it
-            ):
+            with Sitting.resume(campaign.path(fight)) if fight else between_fights(campaign) as it:
                 yield it
 
     def _step(self, latest: Sitting, after: Fight) -> Event | None:
@@ -110,8 +103,8 @@ class PastSitting(Sitting):
         fight = latest.fight
         everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before())
         here = {it.member: who for who in fight if (it := everyone[who.id]).member}
-        now = cast.by_id(latest.outside()) | here
-        if not (changed := corrections.applied(self._counted[1], after, now)):
+        now = members.by_id(latest.outside()) | here
+        if not (changed := merging.applied(self._counted[1], after, now)):
             return None
         draft, absentees = scratch(fight), list[Combatant]()
         if rows := cast.missing_rules(fight, after, changed.values()):
@@ -133,10 +126,10 @@ class PastSitting(Sitting):
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
 
 
-def _in_words(fight: Fight, now: corrections.Members, changed: corrections.Members) -> str:
+def _in_words(fight: Fight, now: merging.Members, changed: merging.Members) -> str:
     numbers = {member: number for number, member in enumerate(changed, 1)}
 
-    def as_fight(those: corrections.Members) -> Fight:
+    def as_fight(those: merging.Members) -> Fight:
         found = {n: evolve(those[it], id=n) for it, n in numbers.items() if it in those}
         return evolve(fight, combatants=found)
 

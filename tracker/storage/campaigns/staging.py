@@ -16,9 +16,9 @@ from tracker.core.fight.teams import ALONE
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, members, roster
+from tracker.core.rules.members import by_id
 from tracker.core.text import listed
 from tracker.storage import opening, parties
-from tracker.storage.campaigns.cast import by_id
 from tracker.storage.save_reader import Saved
 
 

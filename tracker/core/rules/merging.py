@@ -12,8 +12,7 @@ from tracker.core.fight.lifetimes import Lasts, values
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.rules import belongings
-from tracker.core.rules.corrections import in_agreement
-from tracker.storage.campaigns.cast import by_id
+from tracker.core.rules.members import by_id
 
 Members = dict[str, Combatant]
 
@@ -34,7 +33,7 @@ def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Member
     changed = [member for member in new if member in now and new[member] != old[member]]
     _move_belongings(after, old, new, found, changed)
     for member in changed:
-        found[member] = _merged(after, old[member], new[member], found[member])
+        found[member] = merged(after, old[member], new[member], found[member])
     return {member: who for member, who in found.items() if who != now.get(member)}
 
 
@@ -67,7 +66,8 @@ def _move_belongings(
                 now[member] = belongings.with_copy(system, now[member], new[member], item)
 
 
-def _merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
+def merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
+    """Someone as they are `now`, with the difference between `old` and `new`."""
     was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
     changes = {
         name: _value(was[name], became[name], getattr(now, name))
@@ -84,6 +84,15 @@ def _merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Com
         who = evolve(who, count=max(1, who.count) if new.count else 0)
     # Someone who has fled or been knocked out since stays so, unless the numbers say otherwise.
     return in_agreement(fight, who, new) if who.life != now.life else who
+
+
+def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
+    """Someone within their maximum, and with a status that fits, unless the GM named it."""
+    who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
+    if fight.system.settle(as_edited).status != as_edited.status:
+        return who
+    settled: Combatant = fight.system.settle(who)
+    return settled
 
 
 def _value(old: Any, new: Any, now: Any) -> Any:

@@ -10,27 +10,38 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from attrs import evolve
+
 import tracker
 from tests.terminal import TRACKER, Terminal
-from tracker.storage import places
+from tracker.storage import opening, places
 from tracker.storage.campaigns import writing
+from tracker.storage.campaigns.chapters import BETWEEN, file_name
 from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.link import Link, mark_of
+from tracker.storage.save_writer import SaveWriter
 
 LAUNCHES = 9
 
 
 def campaign(folder, fights):
-    """One fight is played, and its two chapters are copied."""
+    """One fight is played, and its two chapters are written again and again as a chain."""
     shutil.copytree(places.locate("salt-road"), folder)
     with writing.begin_fight(folder, Campaign(folder).lined_up()[0], seed=1) as fight:
         for line in ("auto", "end"):
             fight.do(fight.play.parse(line))
     between, played = places.toml_files(folder / "chapters")
     encounter = places.toml_files(folder / "encounters")[0]
-    for number in range(1, fights):
-        shutil.copy(between, between.with_name(f"{2 * number + 1:04}-between-fights.toml"))
-        shutil.copy(played, played.with_name(f"{2 * number + 2:04}-fight-{number}.toml"))
-        shutil.copy(encounter, encounter.with_name(f"fight-{number}.toml"))
+    pause, fight, last = opening.load(between), opening.load(played), Campaign(folder).chapters[-1]
+    before, mark = last.file, last.link.mark
+    for number in range(3, 2 * fights + 1):
+        saved, slug = (pause, BETWEEN) if number % 2 else (fight, f"fight-{number}")
+        link = Link("", before, mark)
+        before, mark = file_name(number, slug), mark_of(saved.history, link)
+        writer = SaveWriter(saved.history, saved.tables, saved.source and f"{slug}.toml")
+        played.with_name(before).write_text(writer.text(evolve(link, mark=mark)), "utf-8")
+        if saved is fight:
+            shutil.copy(encounter, encounter.with_stem(slug))
     Campaign(folder).write_contents()
     return folder
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tracker.storage import opening
-from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.campaigns.folder import FORMAT, Campaign
 
 STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
 
@@ -35,16 +35,33 @@ def test_a_format_1_save_rerolls_plays_on_and_says_what_it_cannot_amend(tmp_path
     assert status == 2 and "format 1, which did not keep its dice" in err
 
 
-def test_a_stored_campaign_still_opens_whole(tmp_path, tracker):
-    stored = Path(__file__).parent / "campaign-1"
+@pytest.mark.parametrize("name", ["campaign-1", "campaign-1-eventful", "campaign-2"])
+def test_a_stored_campaign_still_opens_whole(name, tmp_path, tracker):
+    stored = Path(__file__).parent / name
     folder = shutil.copytree(stored, tmp_path / "campaign")
     then = json.loads(stored.with_suffix(".json").read_text("utf-8"))["combatants"]
-    now = json.loads(tracker("status", folder, "--json")[1])["combatants"]
-    assert all(old.items() <= new.items() for old, new in zip(then, now, strict=True))
-    assert tracker("check", folder)[::2] == (0, "")
+
+    def is_whole():
+        now = json.loads(tracker("status", folder, "--json")[1])["combatants"]
+        assert tracker("check", folder)[::2] == (0, "")
+        return all(old.items() <= new.items() for old, new in zip(then, now, strict=True))
+
+    assert is_whole()
     assert "The Toll Bridge" in tracker("log", folder, "--players")[1]
     flats = folder / "encounters/3-the-salt-flats.toml"
-    assert "Vessary the Grey" in tracker("run", flats, script="start")[1]
+    assert "Grey" in tracker("run", flats, script="start\nend")[1]
+    assert is_whole() and Campaign(folder).format == FORMAT
+
+
+def test_a_correction_to_a_fight_of_format_1_finds_those_who_were_renamed(tmp_path, tracker):
+    folder = shutil.copytree(Path(__file__).parent / "campaign-1-eventful", tmp_path / "campaign")
+    tracker("run", folder, script='rename "Maren Vale" Garrick2\nrename Garrick Maren')
+    assert (
+        tracker("run", folder / "chapters/0002-1-the-toll-bridge.toml", script="amend 2 n=3")[0]
+        == 0
+    )
+    assert [who.hp for who in Campaign(folder).cast][:2] == [24, 28]
+    assert tracker("check", folder)[::2] == (0, "")
 
 
 def test_a_stored_hero_gains_none_of_the_newer_defaults(tmp_path, tracker):

@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import NOBODY, Combatant
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.core.text import series_name
+from tracker.core.rules.members import by_id
 
 
 def new_id(who: Combatant, taken: Collection[str]) -> str:
@@ -18,18 +18,6 @@ def new_id(who: Combatant, taken: Collection[str]) -> str:
     while member in taken:
         member += "+"
     return member
-
-
-def _groups(history: History) -> dict[int, int]:
-    """The group that each part left: the one that shrank in the step that made it."""
-    found, before = {}, history.opening
-    for event, after in history.steps():
-        shrunk = [before[who] for who in event.changed if after[who].count < before[who].count]
-        for part in event.added if shrunk else ():
-            alike = (it for it in shrunk if series_name(it.name) == series_name(part.name))
-            found[part.id] = next(alike, shrunk[0]).id
-        before = after
-    return found
 
 
 def _find(members: Iterable[Combatant], *names: str) -> Combatant | None:
@@ -43,21 +31,20 @@ def _find(members: Iterable[Combatant], *names: str) -> Combatant | None:
 def upgraded(
     cast: Fight, history: History, names: Mapping[int, Sequence[str]]
 ) -> dict[int, Combatant]:
-    """Everyone who was ever in a fight, with their id in the cast and the group that they left."""
-    fight, groups = history.fight, _groups(history)
+    """Everyone who was ever in a fight, with their id in the cast.
+
+    The cast comes out as that format had it, so members of a group who ran away stay away.
+    """
+    fight, unclaimed = history.fight, by_id(cast)
     late = {
         who.id for event in history.story if event.command.verb == "join" for who in event.added
     }
-    found = {}
-    for who in (*fight.departed.values(), *fight):
-        group = who.part_of or groups.get(who.id, NOBODY)
+    found = {**fight.departed, **fight.combatants}
+    for who in (*fight, *fight.departed.values()):
         old = None
-        if not group and (who.known_as or (who.id in late and who.in_the_cast)):
-            old = _find(cast, names[who.id][0], *reversed(who.known_as))
-        found[who.id] = evolve(
-            who,
-            member=who.member or (old.member if old else ""),
-            known_as=() if group else who.known_as,
-            part_of=group,
-        )
+        if not who.member and (who.known_as or (who.id in late and who.in_the_cast)):
+            old = _find(unclaimed.values(), names[who.id][0], *reversed(who.known_as))
+        member = who.member or (old.member if old else "")
+        unclaimed.pop(member, None)
+        found[who.id] = evolve(who, member=member, ran=0)
     return found

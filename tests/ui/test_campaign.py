@@ -1,5 +1,9 @@
 """Two game nights, from the keyboard."""
 
+import os
+
+import pytest
+
 from tests.ui.seat import seated
 from tracker.storage import places, shelf
 from tracker.storage.campaigns import writing
@@ -114,10 +118,48 @@ async def test_going_on_to_the_next_fight_can_be_undone():
         assert "The Glassworks" in gm.rows[0] and "16/27" in gm.row("Maren")
 
 
-async def test_a_past_fight_is_marked_as_one():
-    async with seated(CampaignPage.of(salt_road())) as gm:
-        await gm.press("enter /a d9 enter >c r enter up e u")
-        assert "PAST" in gm.rows[0]
+async def test_a_correction_to_a_past_fight_is_shown_before_it_reaches_the_cast():
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d81 enter >c A enter up e :'amend 1 n=18' enter")
+        assert "PAST" in gm.rows[0] and "Maren -54 → 9" in gm.text
+        await gm.press("n")
+        assert cast(folder)["Maren"].hp == -54
+        await gm.press(":'amend 1 n=18' enter y <")
+        assert "9/27" in gm.row("Maren") and "Corrected, from The Toll Bridge" in gm.text
+        await gm.press("u")
+        assert "-54/27" in gm.row("Maren")
+
+
+@pytest.mark.parametrize("way_out", ["> c", ":end enter", "< A e"])
+async def test_the_gm_is_asked_who_stays_with_the_party(way_out):
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter :'set /e side=heroes' enter :'set Ghurn side=foes' enter")
+        await gm.press(way_out)
+        assert "Who stays with the party?" in gm.text and "Sefa [" not in gm.text
+        await gm.press("' ' down ' ' enter")
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter")
+        assert "Raider Chief" in gm.text and "Ghurn" not in gm.text
+    assert not cast(folder)["Ghurn"].player and not Campaign(folder).warnings()
+
+
+@pytest.mark.parametrize("keys, left", [("enter", "13/27"), ("down enter", "25/27")])
+@pytest.mark.parametrize("in_play", [False, True])
+async def test_a_fork_shows_how_the_branches_differ_and_one_is_kept(keys, left, in_play):
+    folder = salt_road()
+    async with seated(CampaignPage.of(folder)) as gm:
+        await gm.press("enter /a d2 enter")
+        older = (path := gm.app.page.session.path).read_bytes()
+        await gm.press("/a d12 enter" if in_play else "/a d12 enter < b")
+        path.with_stem(f"{path.stem} (conflicted copy)").write_bytes(older)
+        os.utime(path.parent, ns=(0, 0))  # the clock may not have moved
+        await gm.press("/a d1 enter" if in_play else "enter")
+        assert "Maren 13/27 here, 25/27 there" in gm.text
+        await gm.press(keys)
+        assert "CAMPAIGN" in gm.rows[0] and left in gm.row("Maren")
+    assert list(folder.glob("attic/*")) and not Campaign(folder).warnings()
 
 
 async def test_a_fight_that_is_won_ends_without_a_question():

@@ -19,13 +19,15 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
         if not (other := theirs.get(member)):
             found.append((who.name, "is only here"))
             continue
-        if _health(who) != _health(other):
-            found.append((who.name, f"{_health(who)} here, {_health(other)} there"))
-        found += [
-            (who.name, f"{key.label} {_contrast(key, mine, yours)}")
+        words = [
+            f"{key.label} {_contrast(key, mine, yours)}"
             for key, mine, yours in changed_keys(here, who, other)
             if key.name not in _HEALTH
         ]
+        if _health(who) != _health(other):
+            words.insert(0, f"{_health(who)} here, {_health(other)} there")
+        if words:
+            found.append((who.name, " · ".join(words)))
     return found + [(who.name, "is only there") for it, who in theirs.items() if it not in ours]
 
 

@@ -17,7 +17,7 @@ from tracker.ui.host import Choice, Contents, Host
 from tracker.views import branches, lines
 from tracker.views.lines import Line, hints
 
-_FORKED = "This campaign was played on from two copies, or has an older copy of a chapter in it."
+_FORKED = "It was played on from two copies, or has an older copy of a chapter in it."
 _SPARE = "Some play could not be saved in this campaign, and was kept in a spare."
 _MOST_KEYS = 9
 
@@ -69,8 +69,11 @@ class ForkQuestion(Question):
         notes = [[], *lines.wrap([(note, "dim")], cells), *usual.notes]
         return evolve(usual, lines=[*usual.lines, *wrapped], notes=notes)
 
+    def passes(self, key: str) -> str:
+        return key if key in ("pageup", "pagedown") else ""
+
     def foot(self) -> Line:
-        return hints(("↑↓", "move"), ("Enter", "keep"), ("Esc", "decide later"))
+        return hints(("↑↓", "move"), ("Enter", "keep"), ("PgDn", "more"), ("Esc", "decide later"))
 
 
 def _name(branch: Campaign) -> str:

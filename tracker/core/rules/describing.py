@@ -7,9 +7,10 @@ import attrs
 from attrs import evolve
 
 from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import NOBODY, WITHDRAWN, Combatant, Condition, Status
+from tracker.core.fight.combatant import NOBODY, Combatant, Condition
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key, Table
+from tracker.core.rules import members
 from tracker.core.rules.roster import all_keys
 from tracker.core.text import series_name
 
@@ -61,11 +62,8 @@ def plain(value: Any) -> Any:
 
 
 def walking_away(fight: Fight, who: Combatant) -> Table:
-    """Someone as they leave for the next fight: wounds and spending kept, its own marks gone."""
-    who = who.with_conditions(it for it in who.conditions if not it.is_timed and not it.holds)
-    if who.status in WITHDRAWN:
-        who = fight.system.settle(evolve(who, status=Status.OK))
-    return describe(fight, evolve(who, absent=False), present=True)
+    """Someone as they leave for the next fight, as a party file has them."""
+    return describe(fight, evolve(members.leaving(fight, who), absent=False), present=True)
 
 
 def as_copy(fight: Fight, who: Combatant) -> Table:

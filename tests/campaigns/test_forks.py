@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import tomllib
 
 import pytest
+import tomli_w
 
 from tests.campaigns.copies import commit, git, sync
 from tracker.storage import files, places
@@ -127,6 +129,24 @@ def test_one_copy_that_played_on_alone_is_no_fork(weekly, tracker, tmp_path):
     weekly.run("damage Bo 3", file="lair")
     sync(home, weekly.folder, base)
     assert tracker("check", home)[::2] == (0, "") and health(Campaign(home)) == [24, 17]
+
+
+def sorted_by_a_tool(data):
+    table = tomllib.loads(data.decode())
+    return tomli_w.dumps(dict(sorted(table.items(), reverse=True))).encode()
+
+
+@pytest.mark.parametrize(
+    "rewrite", [sorted_by_a_tool, lambda data: b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")]
+)
+def test_another_layout_or_line_end_is_no_fork(weekly, tracker, rewrite):
+    weekly.run("damage Ada 5", file="ford")
+    weekly.run("damage Ada 1", file="lair")
+    for path in places.toml_files(weekly.folder / "chapters"):
+        path.write_bytes(rewrite(path.read_bytes()))
+    for left in (23, 22):
+        assert weekly.run("damage Ada 1")["Ada"]["hp"] == left
+        assert tracker("check", weekly.folder)[::2] == (0, "")
 
 
 def test_a_chapter_that_comes_late_is_not_passed_over(weekly, tracker, tmp_path):

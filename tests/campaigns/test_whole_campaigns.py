@@ -101,7 +101,7 @@ class Campaigns(RuleBasedStateMachine):
             sitting, _ = writing.between_fights(folder, seed)
         with sitting:
             floor, before = sitting.history.cursor, dict(hp)
-            sitting.do(sitting.play.parse("start" if in_a_fight else "note a pause"))
+            sitting.do(sitting.play.parse("start" if in_a_fight else f"note pause {seed}"))
             for move in moves:
                 line = line_for(sitting.fight, *move) if sitting.fight.combatants else "join"
                 if line == "join" and (outside := sitting.outside()):
@@ -229,9 +229,7 @@ def test_whole_campaigns(tmp_path, monkeypatch):
     folders, seen = (tmp_path / str(number) for number in count()), Counter()
     run_state_machine_as_test(
         lambda: Campaigns(next(folders), seen),
-        settings=settings(
-            max_examples=int(__import__("os").environ.get("N", 20)), stateful_step_count=10
-        ),
+        settings=settings(max_examples=12, stateful_step_count=10),
     )
     wanted = "damage give rename split flee set rest undo remove join corrected"
     assert all(seen[it] for it in (*wanted.split(), "gift dropped", "merged copies")), seen

@@ -9,8 +9,9 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from tracker.core import limits
+from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
-from tracker.storage import codec, files, places, shelf, spare
+from tracker.storage import codec, files, places, save_text, shelf, spare
 from tracker.storage.link import Link
 from tracker.storage.session import Session
 
@@ -18,6 +19,7 @@ BETWEEN = "between-fights"
 OURS, THEIRS = 1, 2
 _NAME = re.compile(r"(\d{1,9})-([^/]+)\.toml", re.ASCII)
 _HEAD_BYTES = 4096
+_UNLINKED = 2  # the format of the saves in a campaign of format 1
 _CONFLICT = re.compile(
     rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.DOTALL | re.MULTILINE
 )
@@ -76,10 +78,15 @@ def one_side(data: bytes, side: int) -> bytes:
     return _CONFLICT.sub(lambda conflict: conflict[side], data)
 
 
-def _with_head(chapter: Chapter, data: bytes) -> Chapter:
+def _head(data: bytes) -> Table:
     with suppress(Refusal):
-        head = files.parse(data.partition(b"\n[state]")[0].decode("utf-8-sig", "replace") + "\n")
-        if "format" in head:
+        return files.parse(data.partition(b"\n[state]")[0].decode("utf-8-sig", "replace") + "\n")
+    return {}
+
+
+def _with_head(chapter: Chapter, head: Table) -> Chapter:
+    if "format" in head:
+        with suppress(Refusal):
             link = codec.link_in(head["chapter"]) if "chapter" in head else None
             return chapter.with_head(str(head.get("source", "")), link)
     return chapter
@@ -96,9 +103,14 @@ def _versions(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
     except OSError:
         return (chapter,)
     if b"\n<<<<<<<" in data and _CONFLICT.search(data):
-        sides = (OURS, THEIRS)
-        return tuple(_with_head(evolve(chapter, side=it), one_side(data, it)) for it in sides)
-    return (_with_head(chapter, data),)
+        heads = {side: _head(one_side(data, side)) for side in (OURS, THEIRS)}
+        return tuple(_with_head(evolve(chapter, side=it), head) for it, head in heads.items())
+    head = _head(data)
+    if "chapter" not in head and head.get("format") != _UNLINKED:
+        # Another TOML tool may have put its tables in another order.
+        with suppress(Refusal):
+            head = save_text.read(files.read_bytes(Path(path), limits.SAVE_BYTES)).document
+    return (_with_head(chapter, head),)
 
 
 def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict[str, int]]:
@@ -122,10 +134,11 @@ def spares_of(folder: Path) -> list[Chapter]:
             data = files.read_bytes(path, _HEAD_BYTES)
             if b"\nspare_of = " not in data:
                 continue
-            meant = Path(_with_head(Chapter(0, "", ""), data).link.spare_of)
-            # A folder that could not be written may have been moved.
-            if (chapter := Chapter.named(meant.name)) and (
-                places.campaign_of(meant) in (folder, None)
-            ):
-                found.append(evolve(_with_head(chapter, data), file=str(path)))
+            head = _head(data)
+            link = codec.link_in(head.get("chapter", {}))
+            home = places.campaign_of(meant := Path(link.spare_of))
+            # If its folder has been moved, the chapter that it follows tells whose it is.
+            ours = home == folder if home else link.follows_mark
+            if ours and (chapter := Chapter.named(meant.name)):
+                found.append(evolve(_with_head(chapter, head), file=str(path)))
     return found

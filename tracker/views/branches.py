@@ -5,6 +5,7 @@ from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Key
 from tracker.core.rules.corrections import changed_keys
+from tracker.core.text import listed
 from tracker.views import roster
 
 _HEALTH = ("hp", "hp_now", "count", "standing", "status")
@@ -17,7 +18,6 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
     found = []
     for member, who in ours.items():
         if not (other := theirs.get(member)):
-            found.append((who.name, "is only here"))
             continue
         words = [
             f"{key.label} {_contrast(key, mine, yours)}"
@@ -28,7 +28,10 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
             words.insert(0, f"{_health(who)} here, {_health(other)} there")
         if words:
             found.append((who.name, " · ".join(words)))
-    return found + [(who.name, "is only there") for it, who in theirs.items() if it not in ours]
+    for where, those, others in (("here", ours, theirs), ("there", theirs, ours)):
+        if alone := [who.name for member, who in those.items() if member not in others]:
+            found.append((listed(alone), f"only {where}"))
+    return found
 
 
 def _health(who: Combatant) -> str:

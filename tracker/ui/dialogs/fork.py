@@ -32,28 +32,28 @@ class ForkQuestion(Question):
         self._branches = [first, *(Campaign(folder, n) for n in range(1, len(first.branches)))]
         spare = any(it.is_spare for it in first.disputed())
         self._then = then
-        choices = [
-            Choice(
-                "Keep " + _name(it), partial(self._keep, it), key=str(n) if n <= _MOST_KEYS else ""
-            )
-            for n, it in enumerate(self._branches, 1)
-        ]
-        super().__init__(
-            page, f"{first.title}: which goes on?", choices, _SPARE if spare else _FORKED
-        )
+        super().__init__(page, f"{first.title}: which goes on?", [], _SPARE if spare else _FORKED)
         self.index = next((n for n, it in enumerate(self._branches) if it.chapters[-1].is_spare), 0)
+        self._label_choices()
+
+    def _label_choices(self) -> None:
+        labels = {0: "Here", max(1, self.index): "There"}
+        self.choices = [
+            Choice(
+                f"{labels.get(n, ''):<6}keep {_name(it)}",
+                partial(self._keep, it),
+                key=str(n + 1) if n < _MOST_KEYS else "",
+            )
+            for n, it in enumerate(self._branches)
+        ]
 
     def _keep(self, branch: Campaign) -> None:
         forks.keep(branch.folder, branch.chapters[-1])
         self._then()
 
     def contents(self, cells: int) -> Contents:
-        other = max(1, self.index)
-        here, there = self._branches[0], self._branches[other]
-        self.choices = [
-            evolve(it, detail={0: "here", other: "there"}.get(n, ""))
-            for n, it in enumerate(self.choices)
-        ]
+        self._label_choices()
+        here, there = self._branches[0], self._branches[max(1, self.index)]
         found: list[Line] = [
             [("Here   ", "key"), (_story(here, there), "")],
             [("There  ", "key"), (_story(there, here), "")],

@@ -26,6 +26,7 @@ from tracker.core.refusal import Refusal
 from tracker.storage import files, opening
 from tracker.storage.campaigns import forks, writing
 from tracker.storage.campaigns.folder import Campaign, Forked
+from tracker.storage.campaigns.staging import pointed_at
 from tracker.storage.session import Session
 
 PARTY = """
@@ -80,6 +81,7 @@ class Campaigns(RuleBasedStateMachine):
         self.numbers = count()
         writing.create(self.folder, "Test", "broken-moon", {}, Game(PARTY).fight)
         (root / "foes.toml").write_text(FOES)
+        (root / "rats.toml").write_text('combatant = [{ name = "Rat", count = 2 }]')
         self.hp = {}
         with writing.between_fights(self.folder, 0)[0] as sitting:
             for line in (f"add Gang count={GANG} notes=gang", "add Orc hp=900 notes=orc"):
@@ -96,7 +98,11 @@ class Campaigns(RuleBasedStateMachine):
     def play(self, folder, hp, in_a_fight, moves, ended=False):
         seed = next(self.numbers)
         if in_a_fight:
-            sitting = writing.begin_fight(folder, self.root / "foes.toml", seed)
+            # After some renames the foes' file would have two of one name, which is refused.
+            cast = Campaign(folder).cast
+            names = {"Ada", *(pointed_at(cast, name)["name"] for name in ("Gang", "Orc"))}
+            file = "foes.toml" if len(names) == 3 else "rats.toml"
+            sitting = writing.begin_fight(folder, self.root / file, seed)
         else:
             sitting, _ = writing.between_fights(folder, seed)
         with sitting:

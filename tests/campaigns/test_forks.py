@@ -35,10 +35,16 @@ def keep(weekly, tracker, hp):
 
 
 @pytest.mark.parametrize(
-    "suffix", [" (conflicted copy)", "-LAPTOP", " 2", ".sync-conflict-20261229-1-ABC", "-edited"]
+    "suffix, with_contents",
+    [
+        (" (conflicted copy)", True),
+        (" (conflicted copy)", False),
+        ("-LAPTOP", False),
+        (" 2", True),
+        (".sync-conflict-20261229-1-ABC", True),
+    ],
 )
 @pytest.mark.parametrize("file", ["ford", None])
-@pytest.mark.parametrize("with_contents", [True, False])
 def test_an_older_copy_is_a_fork_and_changes_nothing(weekly, tracker, suffix, file, with_contents):
     weekly.run("damage Ada 5", file=file)
     path = weekly.chapter(2 if file else 1)

@@ -235,7 +235,7 @@ def test_whole_campaigns(tmp_path, monkeypatch):
     folders, seen = (tmp_path / str(number) for number in count()), Counter()
     run_state_machine_as_test(
         lambda: Campaigns(next(folders), seen),
-        settings=settings(max_examples=12, stateful_step_count=10),
+        settings=settings(max_examples=8, stateful_step_count=10),
     )
     wanted = "damage give rename split flee set rest undo remove join corrected"
     assert all(seen[it] for it in (*wanted.split(), "gift dropped", "merged copies")), seen

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Control characters, lone surrogates, and the marks that reverse the direction of a line.
 _UNSAFE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
@@ -39,6 +40,7 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
+@lru_cache(maxsize=4096)  # every file repeats the same few hundred keys
 def keyword(text: str) -> str:
     """The form in which two keys, or two of the tracker's own words, are the same."""
     word = re.sub(

@@ -66,6 +66,15 @@ def test_loot_is_followed_to_whoever_has_it_now(weekly, tracker):
     assert [who.name for who in cast if "Axe" in cast.system.belongings(who)] == ["Cy"]
 
 
+def test_an_amendment_before_a_correction_doubles_no_loot(weekly, tracker):
+    weekly.run("add Cy hp=9 player=true", "set Ada equipment=map")
+    weekly.run("give Ada Bo map", "end", file="ford")
+    weekly.run("give Bo Cy map")
+    correct(weekly, tracker, "amend 1 drop")
+    weekly.run("amend 1 drop")
+    assert [who.name for who in Campaign(weekly.folder).cast if who.equipment] == ["Ada"]
+
+
 def test_it_can_bring_someone_into_the_cast_and_deletes_nobody(weekly, tracker):
     weekly.run("damage Chief 4", "end", file="ford")
     weekly.run("rest")

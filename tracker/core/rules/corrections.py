@@ -118,11 +118,14 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
         raise Refusal("It changes someone who is not in the fight.")
     became = apply(was, event)
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
-    for who in event.changed:
-        if event.corrects:
-            draft.put(merging.merged(fight, was[who], became[who], fight[who]))
-        elif fight[who] != was[who]:
-            draft.put(merging.in_agreement(fight, draft[who], became[who]))
+    if event.corrects:
+        sheets = (each.combatants for each in (was, became, fight))
+        for each in merging.merged(fight, *sheets).values():
+            draft.put(each)
+    else:
+        for who in event.changed:
+            if fight[who] != was[who]:
+                draft.put(merging.in_agreement(fight, draft[who], became[who]))
     if fight.order != was.order:
         order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
         draft.fight = evolve(draft.fight, order=order)

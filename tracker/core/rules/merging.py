@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from tracker.core.rules import belongings
 from tracker.core.rules.members import by_id
 
 Members = dict[str, Combatant]
+K = TypeVar("K")  # an id: in the cast, or in a fight
 
 
 def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
@@ -30,15 +31,26 @@ def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Member
             old[member] = evolve(new[member], retired=True)
         else:
             found[member] = new.pop(member)
-    changed = [member for member in new if member in now and new[member] != old[member]]
-    _move_belongings(after, old, new, found, changed)
-    for member in changed:
-        found[member] = merged(after, old[member], new[member], found[member])
+    found = merged(after, old, new, found)
     return {member: who for member, who in found.items() if who != now.get(member)}
 
 
+def merged(
+    fight: Fight, old: Mapping[K, Combatant], new: Mapping[K, Combatant], now: Mapping[K, Combatant]
+) -> dict[K, Combatant]:
+    """Everyone as they are `now`, with the difference between `old` and `new`."""
+    changed = [it for it in new if it in now and it in old and new[it] != old[it]]
+    base, found = dict(old), dict(now)
+    _move_belongings(fight, base, new, found, changed)
+    return found | {it: _one_merged(fight, base[it], new[it], found[it]) for it in changed}
+
+
 def _move_belongings(
-    fight: Fight, old: Members, new: Members, now: Members, changed: list[str]
+    fight: Fight,
+    old: dict[K, Combatant],
+    new: Mapping[K, Combatant],
+    now: dict[K, Combatant],
+    changed: list[K],
 ) -> None:
     """Change `old` and `now` alike. An item that has changed hands since is followed."""
     system = fight.system
@@ -52,7 +64,7 @@ def _move_belongings(
     for member, item in lost:
         richer = (it for it in now if has(now[it])[item] > (has(old[it])[item] if it in old else 0))
         kept = has(now[member])[item] >= has(old[member])[item]
-        if holder := member if kept else next(richer, ""):
+        if holder := member if kept else next(richer, None):
             now[holder] = belongings.without(system, now[holder], item)
         else:
             gone[item] += 1
@@ -66,8 +78,7 @@ def _move_belongings(
                 now[member] = belongings.with_copy(system, now[member], new[member], item)
 
 
-def merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
-    """Someone as they are `now`, with the difference between `old` and `new`."""
+def _one_merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
     was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
     changes = {
         name: _value(was[name], became[name], getattr(now, name))

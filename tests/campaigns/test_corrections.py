@@ -75,6 +75,18 @@ def test_an_amendment_before_a_correction_doubles_no_loot(weekly, tracker):
     assert [who.name for who in Campaign(weekly.folder).cast if who.equipment] == ["Ada"]
 
 
+@pytest.mark.parametrize("amendment, left", [("amend 1 n=5", 13), ("amend 2 drop", 17)])
+def test_a_correction_hides_no_amendment_to_someone_who_left(weekly, tracker, amendment, left):
+    weekly.run("damage Bo 8", "end", file="ford")
+    weekly.run("damage Bo 1", "remove Bo", file="lair")
+    correct(weekly, tracker, "amend 1 n=2")
+    correct(weekly, tracker, amendment, number=4)
+    assert weekly.cast["Bo"]["hp"] == left
+    if "drop" in amendment:
+        correct(weekly, tracker, "damage Bo 1", number=4)
+        assert weekly.cast["Bo"]["hp"] == left - 1
+
+
 def test_it_can_bring_someone_into_the_cast_and_deletes_nobody(weekly, tracker):
     weekly.run("damage Chief 4", "end", file="ford")
     weekly.run("rest")

@@ -119,8 +119,9 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     became = apply(was, event)
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
     if event.corrects:
-        sheets = (each.combatants for each in (was, became, fight))
-        for each in merging.merged(fight, *sheets).values():
+        present, absentees = merging.again(event, was, fight)
+        event = evolve(event, absentees=tuple(absentees))
+        for each in (*(fight[who] for who in event.changed), *present):
             draft.put(each)
     else:
         for who in event.changed:

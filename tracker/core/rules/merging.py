@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.events import Event, apply
 from tracker.core.fight.lifetimes import Lasts, values
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.rules import belongings
-from tracker.core.rules.members import by_id
+from tracker.core.rules.members import by_id, leaving
 
 Members = dict[str, Combatant]
 K = TypeVar("K")  # an id: in the cast, or in a fight
@@ -43,6 +44,23 @@ def merged(
     base, found = dict(old), dict(now)
     _move_belongings(fight, base, new, found, changed)
     return found | {it: _one_merged(fight, base[it], new[it], found[it]) for it in changed}
+
+
+def again(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
+    """A correction's step, in a fight that has been amended: those present, and its absentees."""
+
+    def sheets(it: Fight) -> dict[int, Combatant]:
+        left = (leaving(it, who) for who in by_id(it.departed.values()).values())
+        return {who.id: who for who in (*left, *it)}
+
+    old, now = sheets(was), sheets(fight)
+    ids = {it: who.id for it, who in by_id(old.values()).items() if who.id in now}
+    new = old | {who.id: who for who in apply(was, event)}
+    new |= {ids[who.member]: who for who in event.absentees if who.member in ids}
+    changed = [who for it, who in merged(fight, old, new, now).items() if who != now[it]]
+    absentees = [who for who in event.absentees if who.member not in ids]
+    absentees += [who for who in changed if who.id not in fight.combatants]
+    return [who for who in changed if who.id in fight.combatants], absentees
 
 
 def _move_belongings(

@@ -87,6 +87,16 @@ def test_a_correction_hides_no_amendment_to_someone_who_left(weekly, tracker, am
         assert weekly.cast["Bo"]["hp"] == left - 1
 
 
+@pytest.mark.parametrize("lines, holder", [((), "Ada"), (['remove "Imp 2"'], "Imp")])
+def test_loot_with_a_part_of_a_group_is_not_doubled(weekly, tracker, lines, holder):
+    weekly.run(
+        "add Imp count=5", "set Ada equipment=map", "give Ada Imp map", "set Ada absent=true"
+    )
+    weekly.run("split Imp 1", 'give Imp "Imp 2" map', *lines, file="lair")
+    correct(weekly, tracker, "amend 3 drop", number=1)
+    assert [who.name for who in Campaign(weekly.folder).cast if who.equipment] == [holder]
+
+
 def test_it_can_bring_someone_into_the_cast_and_deletes_nobody(weekly, tracker):
     weekly.run("damage Chief 4", "end", file="ford")
     weekly.run("rest")

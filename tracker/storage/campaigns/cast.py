@@ -50,7 +50,7 @@ def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Co
     return found
 
 
-def _group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | None:
+def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | None:
     """The member that a part was split from, perhaps by way of other parts, as they now are."""
     for _ in everyone:  # a hand edit could make a circle
         if not (group := everyone.get(part.part_of)):
@@ -65,7 +65,7 @@ def _joins(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) 
     """Whether someone becomes a member. A part of one does only if it cannot go back."""
     if not chapter.is_fight or who.recurs:
         return True
-    if group := _group_of(who, everyone):
+    if group := group_of(who, everyone):
         return not (who.count and group.count) or who.with_the_party != group.with_the_party
     return who.with_the_party
 
@@ -78,7 +78,7 @@ def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
         return _with_carried_rules(_with_members(cast, those), fight)
     found, left = by_id(cast), _as_they_left(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
-        if not part.member and (group := _group_of(part, everyone)) and group.count:
+        if not part.member and (group := group_of(part, everyone)) and group.count:
             whole = parts.rejoined(fight, left[group.member], members.leaving(fight, part))
             left[group.member] = members.crossing(whole)
     for who in left.values():

@@ -98,15 +98,35 @@ class PastSitting(Sitting):
             with Sitting.resume(campaign.path(fight)) if fight else between_fights(campaign) as it:
                 yield it
 
+    def _unchanged(
+        self, outside: merging.Members, changed: merging.Members, after: Fight
+    ) -> list[Combatant]:
+        """Those who miss a fight are read from the chapter before it, which may be this one.
+
+        If the correction comes to nothing for them, the fight must say that they stay as they are.
+        """
+        if self.chapter.is_fight:
+            return []
+        old, new = members.by_id(self._counted[1]), members.by_id(after)
+        return [
+            who for it, who in outside.items() if it not in changed and old.get(it) != new.get(it)
+        ]
+
     def _step(self, latest: Sitting, after: Fight) -> Event | None:
         """For the latest chapter, whose cast is brought into line with this one's new ending."""
         fight = latest.fight
         everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before())
         here = {it.member: who for who in fight if (it := everyone[who.id]).member}
-        now = members.by_id(latest.outside()) | here
-        if not (changed := merging.applied(self._counted[1], after, now)):
+        # What a group had may be with one of its parts just now.
+        parts = (who for who in fight if who.part_of and not everyone[who.id].member)
+        here |= {f"part {who.id}": who for who in parts if cast.group_of(who, everyone)}
+        outside = members.by_id(latest.outside())
+        now = outside | here
+        changed = merging.applied(self._counted[1], after, now)
+        absentees = self._unchanged(outside, changed, after)
+        if not changed and not absentees:
             return None
-        draft, absentees = scratch(fight), list[Combatant]()
+        draft = scratch(fight)
         if rows := cast.missing_rules(fight, after, changed.values()):
             draft.change_rules(rows)
         for member, who in changed.items():

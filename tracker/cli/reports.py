@@ -58,7 +58,7 @@ def log(args: Namespace) -> None:
     if folder := places.campaign_at(places.locate(args.save)):
         campaign, write = Campaign(folder), replay.of_campaign if args.html else chronicle.page
         show(write(campaign.title, campaign.histories(), args.players, args.evening), end="")
-        warn(*filter(None, [campaign.fork()]), *campaign.faults.values())
+        warn(*campaign.faults_found())
     elif args.evening:
         raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
     else:
@@ -71,7 +71,7 @@ def _check_campaign(campaign: Campaign) -> None:
     for path in campaign.lined_up():
         with faults.at():
             warn(*campaign.staged(path).warnings)
-    faults.found += filter(None, [campaign.fork(), *campaign.faults.values()])
+    faults.found += campaign.faults_found()
     faults.refuse()
     holds = f"a cast of {len(campaign.cast.combatants)}, {counted(fights, 'fight')}"
     show(f"{printable(str(campaign.folder))}: no faults. {campaign.cast.system.title}; {holds}.")

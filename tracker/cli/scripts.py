@@ -25,8 +25,9 @@ from tracker.views import log, state
 def _session(args: Namespace) -> Session:
     path = places.locate(args.file)
     if folder := campaign_for(args, path):
-        Campaign(folder).require_one_branch()
-        opened(folder)
+        campaign = Campaign(folder)
+        campaign.require_one_branch()
+        warn(*campaign.warnings())
         sitting = writing.begin_fight(folder, path, args.seed, args.absent)
         warn(*sitting.saved.warnings)
         return sitting

@@ -11,6 +11,7 @@ from tracker.core.fight.combatant import FOES, Combatant
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.events import Event, apply, difference
 from tracker.core.fight.history import History
+from tracker.core.fight.names import namesake
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
@@ -45,10 +46,6 @@ def require_same_system(theirs: Fight, ours: Fight) -> None:
         )
 
 
-def _namesake(fight: Fight, table: Table) -> Combatant | None:
-    return next((who for who in fight if who.name.casefold() == table["name"].casefold()), None)
-
-
 def _is_double(who: Combatant, table: Table) -> bool:
     """Whether a namesake in the encounter is the same character, and not a stranger."""
     return who.player == table.get("player", False) or who.side == _side(table)
@@ -56,7 +53,7 @@ def _is_double(who: Combatant, table: Table) -> bool:
 
 def doubles(fight: Fight, party: Sequence[Table]) -> list[int]:
     """Those of the encounter who are these characters, as its file has them."""
-    pairs = ((_namesake(fight, table), table) for table in _on_one_side(fight, party))
+    pairs = ((namesake(fight, table["name"]), table) for table in _on_one_side(fight, party))
     return [who.id for who, table in pairs if who and _is_double(who, table)]
 
 
@@ -89,7 +86,7 @@ def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()
     for who in absent:
         draft.drop(draft[who])
     for table in party:
-        if (other := _namesake(draft.fight, table)) and not _is_double(other, table):
+        if (other := namesake(draft.fight, table["name"])) and not _is_double(other, table):
             roster.make_way(draft, other, [each["name"] for each in party])
     roster.bring(draft, party)
     return difference(history.fight, draft.fight, draft.log)

@@ -1,16 +1,26 @@
 """Ids and names. No id, and no number of a series, is used twice in a fight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from itertools import count
 
 from tracker.core import keys, limits
-from tracker.core.fight.combatant import NOBODY
+from tracker.core.fight.combatant import NOBODY, Combatant
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.text import NUMBERED, brief
 
 # Gives a newcomer an id, from their name and the group that they are taken out of.
 NewId = Callable[[str, int], int]
+
+
+def namesake(those: Iterable[Combatant], name: str) -> Combatant | None:
+    return next((who for who in those if who.name.casefold() == name.casefold()), None)
+
+
+def with_free_number(name: str, taken: Collection[str]) -> str:
+    """The first of "Orc 2", "Orc 3" and so on that is not among these casefolded names."""
+    numbered = (f"{name[: limits.NAME - 5]} {number}" for number in count(2))
+    return next(each for each in numbered if each.casefold() not in taken)
 
 
 def require_room(combatants: int) -> None:

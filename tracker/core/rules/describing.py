@@ -18,7 +18,7 @@ from tracker.core.text import series_name
 def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
     """The table that makes someone again: whole and rested, or with `present`, as they stand."""
     table: Table = {}
-    who = who.with_conditions(each for each in who.conditions if not each.side)
+    who = members.on_own_side(who)
     defaults = {each.name: each.default for each in attrs.fields(type(who))}
     for key, value in key_values(fight, who):
         implied = key.implied(who) if key.implied else value == defaults.get(key.attribute)

@@ -8,6 +8,7 @@ from tracker.core.fight.combatant import NOBODY, WITHDRAWN, Combatant, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.history import History
 from tracker.core.fight.lifetimes import Lasts, cleared, values
+from tracker.core.fight.names import namesake
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.rules import roster
@@ -62,7 +63,7 @@ def bring(draft: Draft, member: Combatant) -> Combatant:
         member = placed(evolve(known, known_as=member.known_as), member)
     if why := why_away(member):
         draft.forbid(f"{member.name}{why}.", "Change that on the campaign's screen")
-    for stranger in [who for who in draft.fight if who.name.casefold() == member.name.casefold()]:
+    if stranger := namesake(draft.fight, member.name):
         roster.make_way(draft, stranger)
     if member.due:  # counted from now
         member = evolve(member, arrives=member.arrives + max(0, draft.fight.round - 1))
@@ -92,14 +93,15 @@ def changed_sides(history: History) -> list[Combatant]:
 
 def stay(who: Combatant, side: str) -> Combatant:
     """Someone who goes on with the party, on its side."""
-    return on_side(evolve(_released(who), companion=not who.player), side)
+    return on_side(evolve(on_own_side(who), companion=not who.player), side)
 
 
 def leave(who: Combatant) -> Combatant:
     """Someone who parts from the party, and stays on the side that they have gone over to."""
     recurs = who.in_the_cast and not who.member
-    return evolve(_released(who), side=who.side, player=False, companion=False, recurs=recurs)
+    return evolve(on_own_side(who), side=who.side, player=False, companion=False, recurs=recurs)
 
 
-def _released(who: Combatant) -> Combatant:
+def on_own_side(who: Combatant) -> Combatant:
+    """Without any condition that makes them fight for another."""
     return who.with_conditions(it for it in who.conditions if not it.side)

@@ -1,6 +1,5 @@
 """Combatants made and edited from tables of keys."""
 
-import itertools
 from collections.abc import Sequence
 
 from attrs import evolve, fields_dict
@@ -10,7 +9,7 @@ from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
 from tracker.core.fight.combatant import FOES, TACTICS, UP, Combatant, Condition, Status
 from tracker.core.fight.draft import Draft
-from tracker.core.fight.names import Names
+from tracker.core.fight.names import Names, with_free_number
 from tracker.core.fight.state import Fight
 from tracker.core.fight.teams import HEROES, players_side
 from tracker.core.keys import Key, Table
@@ -250,8 +249,7 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
 def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
     """Number a stranger who has the name of someone who is coming."""
     taken = {name.casefold() for name in coming} | Names(draft.fight).taken
-    base = series_name(who.name)[: limits.NAME - 5]
-    name = next(name for n in itertools.count(2) if (name := f"{base} {n}").casefold() not in taken)
+    name = with_free_number(series_name(who.name), taken)
     draft.put(evolve(who, name=name))
     draft.note(
         f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "

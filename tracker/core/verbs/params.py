@@ -35,6 +35,11 @@ def series_in(fight: Fight) -> list[str]:
     return [f"{series}*" for series, number in copies.items() if number > 1]
 
 
+def optional_people(name: str, help: str) -> Param:
+    """Any number of combatants, given by the parameter's name. A form starts with nobody."""
+    return evolve(several(someone(name)), help=help, positional=False, required=False, offer=None)
+
+
 def several(param: Param) -> Param:
     """The same, for a list, a side or numbered copies too."""
 

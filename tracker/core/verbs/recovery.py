@@ -79,10 +79,7 @@ def _party(asking: Asking) -> tuple[str, ...]:
 
 def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
     who = evolve(
-        params.several(params.someone("who")),
-        help="none: everyone",
-        positional=False,
-        required=False,
+        params.optional_people("who", "none: everyone"),
         offer=_party,
         fits=lambda who: not who.away,
     )

@@ -128,11 +128,6 @@ _WAY = Param(
 )
 
 
-def _optional(name: str, help: str) -> Param:
-    those = params.several(params.someone(name))
-    return evolve(those, help=help, positional=False, required=False, rare=True, offer=None)
-
-
 def _has_copies(asking: Asking) -> bool:
     return bool(params.series_in(asking.fight))
 
@@ -147,6 +142,8 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
     )
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
+    stay = params.optional_people("stay", "they go on with the party, in a campaign")
+    leave = params.optional_people("leave", "heroes or companions who part from it")
     rolls = Pairs.ROLLS
     return (
         Verb(
@@ -172,9 +169,6 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "End the fight",
             "Mark it finished; rests and awards can follow",
             end,
-            (
-                _optional("stay", "they go on with the party, in a campaign"),
-                _optional("leave", "heroes or companions who part from it"),
-            ),
+            (evolve(stay, rare=True), evolve(leave, rare=True)),
         ),
     )

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from itertools import count
 from typing import Any
 
 from attrs import evolve
 
-from tracker.core import limits
 from tracker.core.fight.combatant import FOES, NOBODY, Combatant
 from tracker.core.fight.draft import scratch
 from tracker.core.fight.history import History
 from tracker.core.fight.lifetimes import Lasts, cleared
+from tracker.core.fight.names import with_free_number
 from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
@@ -141,9 +140,7 @@ def _distinct(those: Iterable[Combatant], first: Collection[str]) -> list[Combat
     """A fight cannot know the names of those who missed it. They keep theirs."""
     taken, found = set[str](), []
     for who in sorted(those, key=lambda who: who.member not in first):
-        name, numbers = who.name, count(2)
-        while name.casefold() in taken:
-            name = f"{who.name[: limits.NAME - 5]} {next(numbers)}"
+        name = with_free_number(who.name, taken) if who.name.casefold() in taken else who.name
         taken.add(name.casefold())
         found.append(_known(evolve(who, name=name), name))
     return found

@@ -9,11 +9,6 @@ from tracker.storage.campaigns.chapters import Chapter
 Branch = Sequence[Chapter]
 
 
-def plainness(chapter: Chapter) -> tuple[object, ...]:
-    """The least is the one that the tracker wrote, and no sync tool has renamed."""
-    return chapter.is_spare, chapter.is_copy, len(chapter.file), chapter
-
-
 def follows(chapter: Chapter, before: Chapter) -> bool:
     """Whether it began from that one, as that now stands. Of a lost one, nobody can tell."""
     if not (chapter.readable and before.readable):
@@ -42,7 +37,7 @@ class Chain:
                 not it.readable,
                 it.proper_name != chapter.link.follows,
                 (it.file in self._listed) != (chapter.file in self._listed),
-                plainness(it),
+                it.plainest_first,
             )
 
         before = min(earlier, key=likeness) if earlier[1:] else next(iter(earlier), None)
@@ -89,4 +84,4 @@ class Chain:
         listed = sum(it.file in self._listed and not it.is_copy for it in branch)
         unlisted = len(branch) - listed if self._listed else 0
         copies = sum(it.is_copy for it in branch)
-        return -listed, copies, unlisted, -len(branch), plainness(branch[-1])
+        return -listed, copies, unlisted, -len(branch), branch[-1].plainest_first

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -9,10 +11,11 @@ from pathlib import Path
 from attrs import evolve, field, frozen
 
 from tracker.core import limits
+from tracker.core.fight.history import History
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.storage import codec, files, places, save_text, shelf, spare
-from tracker.storage.link import Link
+from tracker.storage.link import Link, mark_of
 from tracker.storage.session import Session
 
 BETWEEN = "between-fights"
@@ -52,11 +55,20 @@ class Chapter:
     def is_spare(self) -> bool:
         return not _NAME.fullmatch(self.file)
 
+    @property
+    def plainest_first(self) -> tuple[object, ...]:
+        """A sort key: the file that the tracker wrote comes before a sync tool's copies."""
+        return self.is_spare, self.is_copy, len(self.file), self
+
     def with_head(self, source: str, link: Link | None) -> "Chapter":
         """As the top of its save describes it. A chapter between fights has no source."""
         slug = BETWEEN if self.slug.startswith(BETWEEN) else self.slug
         slug = slug_of(Path(source)) if source else slug
         return Chapter(self.number, slug, self.file, self.side, link or Link(format_1=True), True)
+
+    def link_for_the_next(self, history: History) -> Link:
+        """For a chapter that begins where this one's history stands."""
+        return Link("", self.proper_name, mark_of(history, self.link), history.cursor)
 
     @classmethod
     def named(cls, file: str) -> "Chapter | None":
@@ -124,6 +136,34 @@ def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict
                 signature = stat.st_ino, stat.st_mtime_ns, stat.st_size
                 found += _versions(entry.path, signature, listed.get(entry.name) != stat.st_size)
     return found, sizes
+
+
+def read_bytes(folder: Path, chapter: Chapter) -> bytes:
+    data = files.read_bytes(folder / places.CHAPTERS / chapter.file, limits.SAVE_BYTES)
+    return one_side(data, chapter.side) if chapter.side else data
+
+
+def equal_copies(folder: Path, found: Sequence[Chapter]) -> set[Chapter]:
+    """Files with the same bytes as one of their number that has a plainer name."""
+    versions = Counter(it.number for it in found)
+    first, copies = dict[tuple[int, bytes], Chapter](), set[Chapter]()
+    rivals = (it for it in found if versions[it.number] > 1)
+    for it in sorted(rivals, key=lambda it: it.plainest_first):
+        with suppress(Refusal):
+            if first.setdefault((it.number, read_bytes(folder, it)), it) != it and not it.side:
+                copies.add(it)
+    return copies
+
+
+def missing(names: Iterable[str], found: Sequence[Chapter]) -> list[Chapter]:
+    """Of the listed files that are gone, those that did not make way for another branch."""
+    if not (gone := [it for it in map(Chapter.named, names) if it]):
+        return []
+    there = [it for it in found if not it.is_spare]
+    numbers = {it.number for it in there}
+    own = {(it.number, it.slug) for it in there}
+    other = [it.number for it in gone if it.number in numbers and (it.number, it.slug) not in own]
+    return [it for it in gone if it.number not in numbers and all(it.number < n for n in other)]
 
 
 def spares_of(folder: Path) -> list[Chapter]:

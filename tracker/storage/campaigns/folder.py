@@ -7,7 +7,6 @@ two chapters, however many there are.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import groupby
 from pathlib import Path
 
 from attrs import evolve
@@ -21,7 +20,7 @@ from tracker.core.refusal import Refusal
 from tracker.core.text import listed
 from tracker.storage import encounter, files, library, opening, places, save_reader
 from tracker.storage.campaigns import cast, chapters, contents, staging
-from tracker.storage.campaigns.chain import Branch, Chain, plainness
+from tracker.storage.campaigns.chain import Chain
 from tracker.storage.campaigns.chapters import Chapter, slug_of
 from tracker.storage.campaigns.contents import Contents
 from tracker.storage.link import mark_of
@@ -44,6 +43,11 @@ class Forked(Refusal):
         self.folder = folder
 
 
+def main_table(folder: Path) -> Table:
+    data = files.read_bytes(folder / places.CAMPAIGN_FILE, limits.ENCOUNTER_BYTES)
+    return keys.tidy(files.parse(files.decode(data)))
+
+
 def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
     """The campaign's game and rules, as an encounter with nobody in it."""
     raw = keys.tidy(table)
@@ -60,12 +64,11 @@ class Campaign:
     def __init__(self, folder: Path, branch: int = 0) -> None:
         self.folder = folder
         try:
-            data = files.read_bytes(folder / places.CAMPAIGN_FILE, limits.ENCOUNTER_BYTES)
-            table = files.parse(files.decode(data))
+            table = main_table(folder)
             self.empty = read_main_file(table, folder.name)
         except Refusal as refusal:
             raise refusal.at(folder / places.CAMPAIGN_FILE) from None
-        self.format = keys.tidy(table).get("campaign_format")
+        self.format = table.get("campaign_format")
         self.title = self.empty.fight.title
         self.faults: dict[str, str] = {}  # by file
         self._saves: dict[Chapter, Saved | None] = {}
@@ -79,39 +82,14 @@ class Campaign:
         self._off = {it.removeprefix(f"{places.CHAPTERS}/") for it in self.contents.taken_off}
         found, self._sizes = chapters.in_folder(folder, self._listed)
         found = [it for it in found if it.file not in self._off] + chapters.spares_of(folder)
-        self.duplicates = self._duplicates(found)
+        self.duplicates = chapters.equal_copies(folder, found)
         found = [it for it in found if it not in self.duplicates]
-        self.chain = Chain([*found, *self._missing(found)], self._listed, self._off)
-        self.chapters: Branch = ()
+        missing = chapters.missing(self._listed.keys() - self._sizes.keys() - self._off, found)
+        self.chain = Chain([*found, *missing], self._listed, self._off)
         # A fight that was opened and never played does not count, nor does the chapter before it.
         self.blank = self.chain.trim(self._is_blank)
         self.branches = self.chain.branches()
         self.chapters = self.branches[branch]
-
-    def _duplicates(self, found: Sequence[Chapter]) -> set[Chapter]:
-        """Files with the same bytes as a plainer one."""
-        doubled = set[Chapter]()
-        for _, group in groupby(sorted(found, key=lambda it: it.number), lambda it: it.number):
-            if (versions := list(group))[1:]:
-                first: dict[bytes, Chapter] = {}
-                for it in sorted(versions, key=plainness):
-                    with suppress(Refusal):
-                        if first.setdefault(self._bytes(it), it) != it and not it.side:
-                            doubled.add(it)
-        return doubled
-
-    def _missing(self, found: Sequence[Chapter]) -> list[Chapter]:
-        """Those that are listed and gone, unless they made way for another branch."""
-        named = map(Chapter.named, self._listed.keys() - self._sizes.keys() - self._off)
-        if not (gone := [it for it in named if it]):
-            return []
-        there = [it for it in found if not it.is_spare]
-        numbers = {it.number for it in there}
-        own = {(it.number, it.slug) for it in there}
-        other = [
-            it.number for it in gone if it.number in numbers and (it.number, it.slug) not in own
-        ]
-        return [it for it in gone if it.number not in numbers and all(it.number < n for n in other)]
 
     def counts(self, path: Path) -> bool:
         return contents.entry(path) not in self.contents.taken_off
@@ -132,11 +110,10 @@ class Campaign:
         return Chapter(number, slug, chapters.file_name(number, slug))
 
     def disputed(self) -> list[Chapter]:
-        """The chapters that not every branch has."""
+        """In a fork: the chapters that not every branch has, and the last of each branch."""
         branches = [set(branch) for branch in self.branches]
         found = set.union(*branches) - set.intersection(*branches)
-        ends = {branch[-1] for branch in self.branches if found}
-        return sorted(found | ends)
+        return sorted(found | {branch[-1] for branch in self.branches})
 
     def fork(self) -> str:
         """What to tell the GM, if there is more than one branch."""
@@ -159,16 +136,12 @@ class Campaign:
         if words := self.fork():
             raise Forked(self.folder, words)
 
-    def _bytes(self, chapter: Chapter) -> bytes:
-        data = files.read_bytes(self.path(chapter), limits.SAVE_BYTES)
-        return chapters.one_side(data, chapter.side) if chapter.side else data
-
     def _read(self, chapter: Chapter) -> Saved:
         if not chapter.side:
             return opening.load(self.path(chapter))
         # Git merged those lines of [state] that only one side had changed.
         try:
-            return save_reader.read(self._bytes(chapter), with_state=False)
+            return save_reader.read(chapters.read_bytes(self.folder, chapter), with_state=False)
         except Refusal as refusal:
             raise refusal.at(self.path(chapter)) from None
 
@@ -211,7 +184,11 @@ class Campaign:
         for chapter in self.chapters:
             if self._listed.get(chapter.file) != self._sizes.get(chapter.file):
                 self.load(chapter)
-        return list(filter(None, [self.fork(), *self.faults.values()])) if self.cast else []
+        return self.faults_found() if self.cast else []
+
+    def faults_found(self) -> list[str]:
+        """A fork, and what is wrong with the files that have been read so far."""
+        return list(filter(None, [self.fork(), *self.faults.values()]))
 
     def histories(self) -> Iterator[tuple[str, bool, History | None]]:
         """Each chapter's file, whether it is a fight, and its history. The latest is first."""

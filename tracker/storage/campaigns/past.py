@@ -11,6 +11,7 @@ from tracker.core.fight.command import Command
 from tracker.core.fight.draft import scratch
 from tracker.core.fight.events import Entry, Event, difference
 from tracker.core.fight.history import History
+from tracker.core.fight.names import namesake
 from tracker.core.fight.state import Fight
 from tracker.core.play.amending import differences
 from tracker.core.play.commands import UNDO, Play
@@ -28,7 +29,6 @@ from tracker.storage.save_reader import Saved
 class PastSitting(Sitting):
     def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
         super().__init__(saved, path, lock)
-        self._before = self.cast_before()
         counted = self._copy()
         counted.go_to(counted.cursor - saved.corrected)
         self._counted = self._ending(counted)  # what the later chapters know of this one
@@ -39,7 +39,9 @@ class PastSitting(Sitting):
         return copy
 
     def _ending(self, history: History) -> tuple[str, Fight]:
-        return mark_of(history, self.chapter.link), cast.after(self.chapter, history, self._before)
+        return mark_of(history, self.chapter.link), cast.after(
+            self.chapter, history, self.cast_before
+        )
 
     def _pass_on(self, before: Fight, after: Fight) -> None:
         """A house rule that is changed here held only then."""
@@ -115,7 +117,7 @@ class PastSitting(Sitting):
     def _step(self, latest: Sitting, after: Fight) -> Event | None:
         """For the latest chapter, whose cast is brought into line with this one's new ending."""
         fight = latest.fight
-        everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before())
+        everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before)
         here = {it.member: who for who in fight if (it := everyone[who.id]).member}
         # What a group had may be with one of its parts just now.
         parts = (who for who in fight if who.part_of and not everyone[who.id].member)
@@ -133,9 +135,9 @@ class PastSitting(Sitting):
             if member not in here and latest.chapter.is_fight:
                 absentees.append(who)
                 continue
-            for other in [it for it in draft.fight if it.name.casefold() == who.name.casefold()]:
-                if member not in here or other.id != who.id:
-                    roster.make_way(draft, other)
+            other = namesake(draft.fight, who.name)
+            if other and (member not in here or other.id != who.id):
+                roster.make_way(draft, other)
             if member not in here:
                 who = evolve(who, id=draft.names().claim(who.name)[0], part_of=NOBODY)
             draft.put(who)

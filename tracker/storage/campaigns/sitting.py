@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from tracker.core.refusal import Refusal
 from tracker.storage import editing, files, places, shelf
 from tracker.storage.campaigns import cast, staging
 from tracker.storage.campaigns.chapters import BETWEEN, Chapter
-from tracker.storage.campaigns.folder import FORMAT, Campaign, load_file, read_main_file
+from tracker.storage.campaigns.folder import FORMAT, Campaign, load_file, main_table, read_main_file
 from tracker.storage.campaigns.forks import ready_to_write, to_the_attic
 from tracker.storage.link import Link, mark_of
 from tracker.storage.lock import Lock
@@ -113,6 +114,7 @@ class Sitting(Session):
     def _left_the_campaign(self) -> bool:
         return self.path != self._home
 
+    @cached_property
     def cast_before(self) -> Fight:
         return Campaign(self.folder).cast_before(self.chapter.number)
 
@@ -120,7 +122,7 @@ class Sitting(Session):
         """The members of the cast who are not in this chapter."""
         if not self.chapter.is_fight:
             return []
-        return cast.outside(self.chapter, self.history, self.cast_before())
+        return cast.outside(self.chapter, self.history, self.cast_before)
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         if source != "file":
@@ -128,17 +130,13 @@ class Sitting(Session):
         if name.casefold() == CAST:
             return staging.as_tables(self.outside())
         theirs = load_file(places.locate(name), 0).history.fight
-        ours = cast.after(self.chapter, self.history, self.cast_before())
+        ours = cast.after(self.chapter, self.history, self.cast_before)
         return staging.newcomers(ours, self.outside(), theirs)
 
     def _link(self, path: Path | None) -> Link | None:
         link = self.chapter.link
         spare_of = "" if path == self._home else str(self._home)
         return evolve(link, mark=mark_of(self.history, link), spare_of=spare_of)
-
-    def link_for_the_next(self) -> Link:
-        mark = mark_of(self.history, self.chapter.link)
-        return Link("", self.chapter.proper_name, mark, self.history.cursor)
 
     def _kept_copies(self, path: Path) -> Path:
         return self.folder / places.ATTIC
@@ -177,7 +175,7 @@ class Sitting(Session):
 def _raise_format(folder: Path) -> None:
     """So that an older tracker, which would not see a fork, asks to be upgraded."""
     with suppress(Refusal):  # the chapters say their own format, so nothing depends on it
-        if Campaign(folder).format not in (FORMAT, None):
+        if main_table(folder).get("campaign_format") not in (FORMAT, None):
             editing.change(folder / places.CAMPAIGN_FILE, {"campaign_format": FORMAT})
 
 
@@ -188,11 +186,11 @@ def _link_after(campaign: Campaign) -> Link:
     saved = campaign.load(last)
     if not saved or last.file in campaign.faults:
         return Link("", last.proper_name, last.link.mark)
-    mark = mark_of(saved.history, last.link)
-    if mark != last.link.mark:  # it was edited by hand, or is of format 1
+    link = last.link_for_the_next(saved.history)
+    if link.follows_mark != last.link.mark:  # it was edited by hand, or is of format 1
         with Sitting.resume(campaign.path(last)) as earlier:
             earlier.keep()
-    return Link("", last.proper_name, mark, saved.history.cursor)
+    return link
 
 
 def clear_blank(campaign: Campaign, after: int = 0) -> None:

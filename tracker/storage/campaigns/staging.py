@@ -10,7 +10,7 @@ from tracker.core.fight.draft import scratch
 from tracker.core.fight.events import Entry, Event, difference
 from tracker.core.fight.history import History
 from tracker.core.fight.lifetimes import Lasts, cleared, values
-from tracker.core.fight.names import require_room
+from tracker.core.fight.names import namesake, require_room
 from tracker.core.fight.state import Fight
 from tracker.core.fight.teams import ALONE
 from tracker.core.keys import Table
@@ -22,22 +22,18 @@ from tracker.storage import opening, parties
 from tracker.storage.save_reader import Saved
 
 
-def _called(those: Iterable[Combatant], name: str) -> Combatant | None:
-    return next((who for who in those if who.name.casefold() == name.casefold()), None)
-
-
 def pointed_at(cast: Fight, name: str) -> Table | None:
     """The table for `from`, which alone finds someone by a name that they no longer have."""
     others = [who for who in cast if not who.player]
     formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
-    if not (member := _called(others, name) or next(formerly, None)):
+    if not (member := namesake(others, name) or next(formerly, None)):
         return None
     return describing.describe(cast, evolve(member, companion=False))
 
 
 def _stood_for(cast: Fight, who: Combatant) -> Combatant | None:
     """The member whom someone in a file stands for: a namesake of the same kind."""
-    member = _called(cast, who.name)
+    member = namesake(cast, who.name)
     alike = member and (member.player, not member.count) == (who.player, not who.count)
     return member if alike else None
 
@@ -71,7 +67,7 @@ def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) 
     draft, warnings = scratch(_foes(cast, saved.history.fight)), []
     named, ours = set[str](), roster.party_side(cast)
     for who in list(draft.fight):
-        hero = _called((it for it in cast if it.player and not why_away(it)), who.name)
+        hero = namesake((it for it in cast if it.player and not why_away(it)), who.name)
         if member := _stood_for(cast, who):
             named.add(member.member)
             draft.put(_in_the_place_of(member, who))
@@ -82,7 +78,7 @@ def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) 
             draft.drop(who)  # the file has them as an ally
     party = [it for it in cast if it.with_the_party and it.member not in named and not why_away(it)]
     for member in party:
-        if stranger := _called(draft.fight, member.name):
+        if stranger := namesake(draft.fight, member.name):
             roster.make_way(draft, stranger, [who.name for who in party])
     party = [who if who.player else members.on_side(who, ours) for who in party]
     # The party comes first, so that a hero has the same tag in each fight.
@@ -105,7 +101,7 @@ def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) 
 
 def recruited(history: History, party: Sequence[Table]) -> Event:
     """The step that adds heroes to the cast. A copy never replaces the living one."""
-    if there := [it["name"] for it in party if _called(history.fight, it["name"])]:
+    if there := [it["name"] for it in party if namesake(history.fight, it["name"])]:
         raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
     return parties.joining(history, party)
 

@@ -36,7 +36,8 @@ def begin_fight(
         with sitting.between_fights(campaign) as before:
             before.keep()
         chapter = campaign.after(before.chapter.number, slug_of(path))
-        return Sitting.begin(saved, campaign.path(chapter), before.link_for_the_next())
+        link = before.chapter.link_for_the_next(before.history)
+        return Sitting.begin(saved, campaign.path(chapter), link)
 
 
 def is_chapter(path: Path) -> bool:

@@ -26,7 +26,7 @@ from tracker.core.refusal import Refusal
 from tracker.storage import files, opening
 from tracker.storage.campaigns import forks, writing
 from tracker.storage.campaigns.folder import Campaign, Forked
-from tracker.storage.campaigns.staging import pointed_at
+from tracker.storage.campaigns.staging import table_for_from
 from tracker.storage.session import Session
 
 PARTY = """
@@ -100,7 +100,7 @@ class Campaigns(RuleBasedStateMachine):
         if in_a_fight:
             # After some renames the foes' file would have two of one name, which is refused.
             cast = Campaign(folder).cast
-            names = {"Ada", *(pointed_at(cast, name)["name"] for name in ("Gang", "Orc"))}
+            names = {"Ada", *(table_for_from(cast, name)["name"] for name in ("Gang", "Orc"))}
             file = "foes.toml" if len(names) == 3 else "rats.toml"
             sitting = writing.begin_fight(folder, self.root / file, seed)
         else:

@@ -16,7 +16,7 @@ class Link:
     follows_mark: str = ""  # and how that stood when this one began
     follows_steps: int = 0
     format_1: bool = False  # it began before chapters were linked, and so has only a mark
-    spare_of: str = ""  # the chapter's path, in a file that was written because that could not be
+    spare_of: str = ""  # only in a spare: the path of the chapter that could not be written
 
 
 def mark_of(history: History, link: Link, steps: int | None = None) -> str:

@@ -98,7 +98,7 @@ class Session:
             self.notice = self.notice or self._lock.warning()
         return said
 
-    def foresee(self, command: Command) -> str:
+    def preview(self, command: Command) -> str:
         """What a command would change outside this fight, which the GM should see first."""
         return ""
 

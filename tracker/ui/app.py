@@ -92,8 +92,8 @@ class Tracker(TerminalApp):
 
         self.go(CampaignPage.of(folder))
 
-    def takes_up(self, refusal: Refusal) -> bool:
-        """Whether it is a refusal that leads somewhere else, whichever screen met it."""
+    def redirected(self, refusal: Refusal) -> bool:
+        """Offer the cure for a fork or an outdated cast. Returns False for any other refusal."""
         if isinstance(refusal, Forked):
             from tracker.ui.dialogs.fork import ForkQuestion
 

@@ -206,7 +206,7 @@ class Page(Screen[None]):
         try:
             act()
         except Refusal as refusal:
-            if not self.tracker.takes_up(refusal):
+            if not self.tracker.redirected(refusal):
                 self.refuse(refusal)
         self.redraw()
 

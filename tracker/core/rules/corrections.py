@@ -119,7 +119,7 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     became = apply(was, event)
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
     if event.corrects:
-        present, absentees = merging.again(event, was, fight)
+        present, absentees = merging.replayed(event, was, fight)
         event = evolve(event, absentees=tuple(absentees))
         for each in (*(fight[who] for who in event.changed), *present):
             draft.put(each)

@@ -1,4 +1,4 @@
-"""A member of a campaign's cast, into a fight and out of it. They cross as a value."""
+"""A member of a campaign's cast, on their way into a fight and out of it."""
 
 from collections.abc import Iterable
 
@@ -16,7 +16,7 @@ from tracker.core.rules import roster
 MEMBER = "member"  # in a table that `join` fetched: the combatant, in place of their keys
 
 
-def by_id(those: Iterable[Combatant]) -> dict[str, Combatant]:
+def by_member(those: Iterable[Combatant]) -> dict[str, Combatant]:
     return {who.member: who for who in those if who.member}
 
 
@@ -91,12 +91,12 @@ def changed_sides(history: History) -> list[Combatant]:
     ]
 
 
-def stay(who: Combatant, side: str) -> Combatant:
+def kept_in_party(who: Combatant, side: str) -> Combatant:
     """Someone who goes on with the party, on its side."""
     return on_side(evolve(on_own_side(who), companion=not who.player), side)
 
 
-def leave(who: Combatant) -> Combatant:
+def out_of_party(who: Combatant) -> Combatant:
     """Someone who parts from the party, and stays on the side that they have gone over to."""
     recurs = who.in_the_cast and not who.member
     return evolve(on_own_side(who), side=who.side, player=False, companion=False, recurs=recurs)

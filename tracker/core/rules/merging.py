@@ -13,18 +13,18 @@ from tracker.core.fight.lifetimes import Lasts, values
 from tracker.core.fight.state import Fight
 from tracker.core.refusal import Refusal
 from tracker.core.rules import belongings
-from tracker.core.rules.members import by_id, leaving
+from tracker.core.rules.members import by_member, leaving
 
 Members = dict[str, Combatant]
 K = TypeVar("K")  # an id: in the cast, or in a fight
 
 
 def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
-    """The members whom it changes, or brings into the cast.
+    """The members of `now` whom the change from `before` to `after` alters or adds.
 
-    One whom it takes out of the cast retires instead, since they may have played on.
+    One whom it would take out of the cast retires instead, since they may have played on.
     """
-    old, new, found = by_id(before), by_id(after), dict(now)
+    old, new, found = by_member(before), by_member(after), dict(now)
     for member in old.keys() - new.keys():
         new[member] = evolve(old[member], retired=True)
     for member in new.keys() - old.keys():
@@ -46,15 +46,15 @@ def merged(
     return found | {it: _one_merged(fight, base[it], new[it], found[it]) for it in changed}
 
 
-def again(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
+def replayed(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
     """A correction's step, in a fight that has been amended: those present, and its absentees."""
 
     def sheets(it: Fight) -> dict[int, Combatant]:
-        left = (leaving(it, who) for who in by_id(it.departed.values()).values())
+        left = (leaving(it, who) for who in by_member(it.departed.values()).values())
         return {who.id: who for who in (*left, *it)}
 
     old, now = sheets(was), sheets(fight)
-    ids = {it: who.id for it, who in by_id(old.values()).items() if who.id in now}
+    ids = {it: who.id for it, who in by_member(old.values()).items() if who.id in now}
     new = old | {who.id: who for who in apply(was, event)}
     new |= {ids[who.member]: who for who in event.absentees if who.member in ids}
     changed = [who for it, who in merged(fight, old, new, now).items() if who != now[it]]
@@ -103,7 +103,7 @@ def _one_merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) ->
         for name in was.keys() - {"id"}
         if was[name] != became[name]
     }
-    for name, value in changes.items():  # only hit points go below zero by themselves
+    for name, value in changes.items():  # a difference takes nothing but hit points below 0
         if type(value) is int and name != "hp":
             changes[name] = max(value, min(0, became[name], getattr(now, name)))
     who = evolve(now, **changes)

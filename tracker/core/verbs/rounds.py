@@ -109,10 +109,10 @@ def end(draft: Draft, command: Command) -> None:
     for who in map(draft.__getitem__, command.those("leave")):
         if not who.with_the_party:
             raise Refusal(f"{who.name} is not with the party. Name a hero or a companion.")
-        draft.say(draft.put(members.leave(who)), " left the party.")
+        draft.say(draft.put(members.out_of_party(who)), " left the party.")
     for who in map(draft.__getitem__, command.those("stay")):
         side = roster.party_side(draft.fight)
-        draft.say(draft.put(members.stay(who, side)), " stayed with the party.")
+        draft.say(draft.put(members.kept_in_party(who, side)), " stayed with the party.")
     draft.fight = evolve(draft.fight, finished=True)
     draft.say("The fight is over.", tone="victory")
 

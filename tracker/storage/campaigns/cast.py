@@ -1,4 +1,4 @@
-"""The cast as each chapter leaves it. Here it is a fight that never starts."""
+"""The cast as each chapter leaves it. A cast is held as a `Fight` that never starts."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -15,7 +15,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, members, parts, roster
-from tracker.core.rules.members import by_id
+from tracker.core.rules.members import by_member
 from tracker.core.rules.system import system_of
 from tracker.core.text import keyword
 from tracker.storage.campaigns import format1
@@ -39,7 +39,7 @@ def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Co
     found = {**fight.departed, **fight.combatants}
     if chapter.link.format_1 and chapter.is_fight:
         found = format1.upgraded(cast, history, names)
-    taken = {*by_id(found.values()), *(by_id(cast) if chapter.is_fight else ())}
+    taken = {*by_member(found.values()), *(by_member(cast) if chapter.is_fight else ())}
     for number, who in found.items():
         who = found[number] = _known(who, *names[number])
         if not who.member and number in fight.combatants and _joins(chapter, who, found):
@@ -55,7 +55,7 @@ def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | 
         if not (group := everyone.get(part.part_of)):
             break
         if group.member:
-            return by_id(everyone.values())[group.member]
+            return by_member(everyone.values())[group.member]
         part = group
     return None
 
@@ -75,7 +75,7 @@ def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
     if not chapter.is_fight:
         those = (evolve(members.crossing(everyone[who.id]), recurs=False) for who in fight)
         return _with_carried_rules(_with_members(cast, those), fight)
-    found, left = by_id(cast), _as_they_left(history, everyone, cast)
+    found, left = by_member(cast), _as_they_left(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
         if not part.member and (group := group_of(part, everyone)) and group.count:
             whole = parts.rejoined(fight, left[group.member], members.leaving(fight, part))
@@ -84,14 +84,14 @@ def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
         old = found.get(who.member)
         number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
         found[who.member] = _at_home(cast, evolve(who, id=number), old)
-    missed = by_id(cast).keys() - by_id(everyone.values()).keys()
+    missed = by_member(cast).keys() - by_member(everyone.values()).keys()
     return _with_carried_rules(_with_members(cast, _distinct(found.values(), missed)), fight)
 
 
 def outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
     """The members who are not in a fight. One who is as they left it has the id that they had."""
-    everyone, before = everyone_in(chapter, history, cast), by_id(cast)
-    here = by_id(everyone[who.id] for who in history.fight)
+    everyone, before = everyone_in(chapter, history, cast), by_member(cast)
+    here = by_member(everyone[who.id] for who in history.fight)
     found = {member: evolve(who, id=NOBODY) for member, who in before.items()}
     found |= _as_they_left(history, everyone, cast)
     return [_at_home(cast, who, before.get(it)) for it, who in found.items() if it not in here]
@@ -101,19 +101,19 @@ def _as_they_left(
     history: History, everyone: Mapping[int, Combatant], cast: Fight
 ) -> dict[str, Combatant]:
     """The members who were in a fight, and those whom it changed though they were not."""
-    fight, latest = history.fight, by_id(everyone.values())
+    fight, latest = history.fight, by_member(everyone.values())
     found = {member: members.leaving(fight, who) for member, who in latest.items()}
     here, away = {who.id for who in history.opening}, dict[str, Combatant]()
     for event in history.story:
         here = (here | {who.id for who in event.added}) - set(event.removed)
-        away |= by_id(event.absentees)
+        away |= by_member(event.absentees)
         if event.command.verb == "session" and event.fate != "dropped":
             away |= {
                 member: system_of(fight).new_session(evolve(who, absent=False))
-                for member, who in (by_id(cast) | found | away).items()
+                for member, who in (by_member(cast) | found | away).items()
                 if member not in latest or latest[member].id not in here
             }
-        for member in by_id(everyone[who.id] for who in event.added):
+        for member in by_member(everyone[who.id] for who in event.added):
             away.pop(member, None)
     return found | {member: evolve(who, id=NOBODY) for member, who in away.items()}
 

@@ -253,7 +253,7 @@ class Campaign:
         """An encounter file, with the cast as it stands."""
 
         def foe(system: str, name: str) -> Table:
-            return staging.pointed_at(self.cast, name) or library.foe(system, name)
+            return staging.table_for_from(self.cast, name) or library.foe(system, name)
 
         rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
         saved = opening.load(path, seed, foe, rules)

@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.core.rules.members import by_id
+from tracker.core.rules.members import by_member
 
 
 def new_id(who: Combatant, taken: Collection[str]) -> str:
@@ -35,7 +35,7 @@ def upgraded(
 
     The cast comes out as that format had it, so members of a group who ran away stay away.
     """
-    fight, unclaimed = history.fight, by_id(cast)
+    fight, unclaimed = history.fight, by_member(cast)
     late = {
         who.id for event in history.story if event.command.verb == "join" for who in event.added
     }

@@ -31,7 +31,8 @@ class PastSitting(Sitting):
         super().__init__(saved, path, lock)
         counted = self._copy()
         counted.go_to(counted.cursor - saved.corrected)
-        self._counted = self._ending(counted)  # what the later chapters know of this one
+        # This chapter's mark and cast, as the later chapters last heard of them.
+        self._passed_on = self._ending(counted)
 
     def _copy(self) -> History:
         copy = History(self.history.opening, self.history.seed, self.history.events)
@@ -49,12 +50,12 @@ class PastSitting(Sitting):
     def _link(self, path: Path | None) -> Link | None:
         return self.saved.link if path == self._home else None
 
-    def foresee(self, command: Command) -> str:
+    def preview(self, command: Command) -> str:
         trial = Play(self._copy(), self.fetch)
         trial.regroups = self.play.regroups
         trial.do(command)
         _, after = self._ending(trial.history)
-        if after == self._counted[1]:
+        if after == self._passed_on[1]:
             return ""
         with self._latest() as latest:
             event = self._step(latest, after)
@@ -71,18 +72,18 @@ class PastSitting(Sitting):
     def _correct_the_cast(self) -> None:
         """This comes before the chapter is written, so a crash cannot leave the cast behind."""
         mark, after = self._ending(self.history)
-        if after != self._counted[1]:
+        if after != self._passed_on[1]:
             with self._latest() as latest:
                 self._correct(latest, mark, after)
                 if latest.trouble:
                     latest.discard_spare()
                     raise Refusal(latest.trouble)
-        self._counted = mark, after
+        self._passed_on = mark, after
 
     def _correct(self, latest: Sitting, mark: str, after: Fight) -> None:
         history, number = latest.history, self.chapter.number
-        change = f"chapter {number}, from {self._counted[0]} to {mark}"
-        reverse = f"chapter {number}, from {mark} to {self._counted[0]}"
+        change = f"chapter {number}, from {self._passed_on[0]} to {mark}"
+        reverse = f"chapter {number}, from {mark} to {self._passed_on[0]}"
         last = history.step(history.cursor).corrects if history.cursor else ""
         undone = [event.corrects for event in history.events[history.cursor :]]
         if last == reverse:
@@ -109,7 +110,7 @@ class PastSitting(Sitting):
         """
         if self.chapter.is_fight:
             return []
-        old, new = members.by_id(self._counted[1]), members.by_id(after)
+        old, new = members.by_member(self._passed_on[1]), members.by_member(after)
         return [
             who for it, who in outside.items() if it not in changed and old.get(it) != new.get(it)
         ]
@@ -122,9 +123,9 @@ class PastSitting(Sitting):
         # What a group had may be with one of its parts just now.
         parts = (who for who in fight if who.part_of and not everyone[who.id].member)
         here |= {f"part {who.id}": who for who in parts if cast.group_of(who, everyone)}
-        outside = members.by_id(latest.outside())
+        outside = members.by_member(latest.outside())
         now = outside | here
-        changed = merging.applied(self._counted[1], after, now)
+        changed = merging.applied(self._passed_on[1], after, now)
         absentees = self._unchanged(outside, changed, after)
         if not changed and not absentees:
             return None

@@ -16,14 +16,14 @@ from tracker.core.fight.teams import ALONE
 from tracker.core.keys import Table
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing, members, roster
-from tracker.core.rules.members import by_id
+from tracker.core.rules.members import by_member
 from tracker.core.text import listed
 from tracker.storage import opening, parties
 from tracker.storage.save_reader import Saved
 
 
-def pointed_at(cast: Fight, name: str) -> Table | None:
-    """The table for `from`, which alone finds someone by a name that they no longer have."""
+def table_for_from(cast: Fight, name: str) -> Table | None:
+    """The member that `from = NAME` means. Only here does a former name find someone."""
     others = [who for who in cast if not who.player]
     formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
     if not (member := namesake(others, name) or next(formerly, None)):
@@ -116,7 +116,7 @@ def entering(history: History, member: Combatant) -> Event:
 
 def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
     """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
-    tables, living = [], by_id(cast)
+    tables, living = [], by_member(cast)
     for who, table in describing.encounter_tables(fight):
         if member := living.get(who.member):
             usual = members.on_side(member, roster.party_side(cast))
@@ -154,10 +154,10 @@ def as_tables(those: Iterable[Combatant]) -> list[Table]:
 
 def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:
     """Those of a file who could join a fight. A member comes only if they are `outside` it."""
-    by_name, free = {who.name: who for who in theirs}, by_id(outside)
+    by_name, free = {who.name: who for who in theirs}, by_member(outside)
     found = []
     for table in opening.newcomers(cast.system.name, theirs):
-        who = by_name.get(table["name"])  # a rolled series is nobody
+        who = by_name.get(table["name"])  # a rolled series has no one combatant, and is no member
         if not who or not (member := _stood_for(cast, who)):
             found.append(table)
         elif member := free.get(member.member):

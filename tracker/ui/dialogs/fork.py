@@ -23,7 +23,7 @@ _MOST_KEYS = 9
 
 
 class ForkQuestion(Question):
-    """The branch that calls read is "here". It is compared with the one under the cursor."""
+    """Compares the branch that is read by default ("here") with the one under the cursor."""
 
     cells = 96
 

@@ -91,7 +91,7 @@ class Playable(Board):
 
     def _show_first(self, command: Command) -> None:
         """Ask before a change to a campaign's past reaches its cast."""
-        if not (difference := self.session.foresee(command)):
+        if not (difference := self.session.preview(command)):
             self.finish(command)
             return
         choices = [

@@ -23,10 +23,12 @@ from tracker.core.rules import describing, odds
 from tracker.core.rules.roster import all_keys
 from tracker.core.rules.system import system_of
 from tracker.core.verbs import attacks
+from tracker.projection.fight import Projection
 from tracker.storage import encounter, opening
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.views import markdown, players, roster, state
+from tracker.views import roster, state
+from tracker.views.players import markdown, status
 
 TRIALS = 400
 
@@ -150,13 +152,13 @@ def the_same_dice_give_the_same_fight(start: Saved) -> None:
 def every_view_can_be_drawn(start: Saved) -> None:
     history = _played(start).history
     fight = history.fight
-    json.dumps([state.as_json(fight), state.players_json(players.project(fight))])
+    json.dumps([state.as_json(fight), status.as_json(Projection(history).scene().board)])
     for who in fight:
         json.dumps(state.sheet_json(fight, who))
         _require(
             roster.card(fight, who, 40) and roster.sheet(fight, who, 80), f"{who.name} has no card"
         )
-    _require(markdown.export(history, for_players=True), "there is no recap")
+    _require(markdown.of_fight(Projection(history).story()), "there is no recap")
 
 
 def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:

@@ -231,16 +231,18 @@ def test_the_players_chronicle_is_short_and_keeps_secrets(weekly, tracker):
         "# weekly",
         "## Session 1",
         "### The Ford",
-        "Ada and Bo met Chief and Rat (10). Victory after 1 round. "
-        "The best blow was Ada's, on Chief. Fell: Chief. Rat fled.",
+        "Ada and Bo met Chief and Rat (10).",
+        "- Round 1: Ada felled Chief. Rat (10) fled.",
+        "Victory after 1 round. Fell: Chief.",
         "- Bo got Axe from Chief.",
         "### Afterwards",
-        "- Ada gained 1 experience die, for 2 in all.\n- Bo gained 1 experience die, for 2 in all.",
+        "- Ada and Bo each gained 1 experience die.",
         "## Session 2",
         "### Beforehand",
         "- 2 days of rest.",
         "### The Lair",
-        "Ada and Bo met Imp (3). Undecided after 1 round. Nobody fell.\n",
+        "Ada and Bo met Imp (3).",
+        "Undecided after 1 round. Nobody fell.\n",
     ]
     assert "Note: Zz" in tracker("log", weekly.folder)[1]
     assert "The Ford" not in tracker("log", weekly.folder, "--evening")[1]

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from tests import commands
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, START, Game, ford
+from tests.players import everything_shown
 from tracker.core.refusal import Refusal
 from tracker.core.rules.corrections import correction
 from tracker.storage import opening, parties
-from tracker.views import markdown, state, summary
+from tracker.views import gm_export, state, summary
 
 SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
 
@@ -27,16 +28,16 @@ def test_a_total_changes_and_what_followed_stays():
 
 
 def test_every_telling_has_the_corrected_story_and_says_so():
-    history = ford(*SLIP, "amend 2 roll=9").history
-    assert "Ada missed Chief with Sword. (corrected)" in markdown.export(history)
-    assert "Ada missed Chief. (corrected)" in markdown.export(history, for_players=True)
+    history = (game := ford(*SLIP, "amend 2 roll=9")).history
+    assert "Ada missed Chief with Sword. (corrected)" in gm_export.as_markdown(history)
+    assert "Ada missed Chief. (corrected)" in everything_shown(game)
     assert "Corrected afterwards: step 2." in summary.of(history).sentences
     assert history.branch(history.cursor).at(2).find("Chief").hp == 24
 
 
 def test_a_secret_correction_is_not_told():
     game = ford("set Chief hidden=true", "damage Chief 3", "amend 3 n=4")
-    assert "orrected" not in markdown.export(game.history, for_players=True)
+    assert "orrected" not in everything_shown(game)
 
 
 def test_a_correction_by_set_reaches_the_summary():

@@ -5,11 +5,12 @@ import re
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
+from tests.players import board, everything_shown, recap_of
 from tracker.analysis import forecast
 from tracker.core.play import engine
 from tracker.core.rules import odds
 from tracker.storage import opening, parties
-from tracker.views import chronicle, markdown, players, state
+from tracker.views.players import status
 
 ROUND = ["next"] * 4
 
@@ -110,8 +111,8 @@ def test_the_dominated_change_sides_for_a_time_and_leave_on_their_own():
 
 def test_a_secret_effect_shows_in_nothing_that_the_players_get():
     game = ford("condition Bo cursed secret=yes side=foes turns=1 damage=1", "next", "next")
-    told = markdown.export(game.history, for_players=True)
-    seen = state.players_json(players.project(game.history.at(2)))["combatants"][1]
+    told = everything_shown(game)
+    seen = status.as_json(board(game, 2))["combatants"][1]
     assert "cursed" not in told and (seen["side"], seen["conditions"]) == ("heroes", [])
 
 
@@ -241,8 +242,8 @@ def test_quick_resolve_counts_a_burn_once():
 
 def test_the_recap_counts_the_mooks_who_ran():
     game = ford("set Rat count=27", "set Rat standing=13", "flee Rat 5", "flee Rat 2")
-    told = " ".join(chronicle.of_fight(game.history, for_players=True).sentences)
-    assert "Rat (27)" in told and "Fell: Rat (14 of 27). 7 of Rat ran away." in told
+    told = " ".join(recap_of(game))
+    assert "Fell: Rat (14 of 27). 7 of Rat ran away." in told
 
 
 def test_a_hazard_has_one_turn_a_round_where_others_have_several():

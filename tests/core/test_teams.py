@@ -5,11 +5,12 @@ import json
 import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
+from tests.players import board
 from tracker.analysis import forecast
 from tracker.core.refusal import Refusal
 from tracker.core.rules import describing
 from tracker.storage import encounter, opening
-from tracker.views import banner, players, sides, state
+from tracker.views import banner, sides, state
 from tracker.views.lines import plain
 
 
@@ -81,7 +82,7 @@ def test_the_tracker_has_allies_fight_the_foes_and_leaves_neutrals_alone(text):
     assert "One side is left standing: heroes." in game.log
     assert (game["Pedlar"].dealt, game["Pedlar"].last_target, game["Pedlar"].hp) == (0, 0, 9)
     assert game.fight[game["Militia"].last_target].side == "foes"
-    assert players.project(game.fight).result == "Victory"
+    assert board(game).result == "Victory"
     assert "damage" in game.do("damage Pedlar 1").log  # the GM still can
 
 

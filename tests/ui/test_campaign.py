@@ -68,7 +68,7 @@ async def test_an_evening_and_the_next_week():
         assert "still in progress" in gm.text
         await gm.press("e enter Cp enter")
     recap = (places.folder("exports") / "the-salt-road-recap.md").read_text()
-    assert "Vessary fled" in recap and "Tolliver came later" in recap
+    assert "Vessary fled" in recap and "Tolliver came on the scene" in recap
     async with seated(CampaignPage.of(shelf.campaigns()[0])) as gm:
         await gm.press("S enter enter")
         assert "The Salt Flats" in gm.rows[0] and "8/28" in gm.row("Vessary")

@@ -125,7 +125,7 @@ async def test_the_bundled_fight_replays_from_the_start_screen():
         await gm.press("up enter ]]")
         assert "REPLAY" in gm.text and "ROUND 2" in gm.text
         await gm.press("end c")
-        assert "FINISHED" in gm.text and "Hit points" in gm.text
+        assert "HEROES WIN" in gm.text and "Hit points" in gm.text
         await gm.press("escape")
         assert "Samples" in gm.text
 

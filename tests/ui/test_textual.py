@@ -20,7 +20,7 @@ def is_private(name):
     return name.startswith("_") and not name.startswith("__")
 
 
-async def test_no_private_name_of_textual_is_used_or_overridden():
+async def test_only_one_private_name_of_textual_is_used_or_overridden():
     theirs = set()
     async with (app := App()).run_test():
         for each in (
@@ -49,4 +49,5 @@ async def test_no_private_name_of_textual_is_used_or_overridden():
                     getattr(it, "attr", None) or getattr(it, "name", None) for it in ast.walk(kind)
                 }
                 found |= {f"{kind.name}.{name}" for name in names & theirs}
-    assert not found
+    # A crash is tried in a real terminal, which holds Textual to this one.
+    assert found == {"TerminalApp._exception"}

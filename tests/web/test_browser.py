@@ -8,9 +8,11 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game
+from tests.players import html
 from tests.web.served import chromium, served
 from tracker.core.language.phrase import quote
 from tracker.storage import shelf
+from tracker.views import gm_export
 from tracker.web import replay
 
 if not os.environ.get("BROWSER_REQUIRED") and not (
@@ -103,7 +105,7 @@ def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
             f"add {text} hp=9 player=true side={text}", f"condition Ada {text}", f"title {text}"
         )
     game.do(f"title {quote(ODD[1])}")
-    (file := tmp_path / "replay.html").write_text(replay.of_fight(game.history, True), "utf-8")
+    (file := tmp_path / "replay.html").write_text(html(game), "utf-8")
     with served() as url:
         live, exported = visit(url), visit(file.as_uri())
         exported.get_by_label("Step").press("End")
@@ -116,7 +118,9 @@ def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
 
 def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
     game.do("attack Ada Chief roll=14 defense=10", "next", "damage Bo 3", "next")
-    (file := tmp_path / "replay.html").write_text(replay.of_fight(game.history, False), "utf-8")
+    (file := tmp_path / "replay.html").write_text(
+        replay.html(gm_export.of_fight(game.history)), "utf-8"
+    )
     page = visit(file.as_uri())
     page.clock.install()
     page.get_by_role("button", name="Play").click()

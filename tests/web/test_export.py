@@ -1,10 +1,16 @@
 import json
 import re
 
+from tests import players
 from tests.games import ROOT, ford
 from tests.ui.seat import seated
 from tracker.storage import places
+from tracker.views import gm_export
 from tracker.web import replay
+
+
+def own(game):
+    return replay.html(gm_export.of_fight(game.history))
 
 
 def data_of(html):
@@ -25,7 +31,7 @@ def test_the_players_file_has_no_secret_and_the_gms_has_the_dice():
         "note ambuscade",
     )
     secrets = ["Zorblat", "7713", "Orsino", "Slipup", "Chief", "cursed", "4321", "ambuscade"]
-    theirs, mine = (replay.of_fight(game.history, players).lower() for players in (True, False))
+    theirs, mine = players.html(game).lower(), own(game).lower()
     assert [word for word in (*secrets, "cowardly") if word.lower() in theirs] == []
     assert [word for word in secrets if word.lower() not in mine] == []
     assert "a beggar" in theirs and "something unseen hit ada" in theirs
@@ -33,13 +39,13 @@ def test_the_players_file_has_no_secret_and_the_gms_has_the_dice():
 
 def test_a_hidden_step_leaves_no_gap_in_the_players_file():
     plain, secret = ford("damage Ada 3"), ford("note plot", "damage Ada 3")
-    assert replay.of_fight(secret.history, True) == replay.of_fight(plain.history, True)
+    assert players.html(secret) == players.html(plain)
 
 
 def test_three_hundred_commands_with_swarms_stay_small_enough_to_send():
     game = ford("set Ada hp=100000", "set Rat count=30", *["add Imp hp=99"] * 36)
     game.do(*["swarm Rat Ada", "attack Ada Imp roll=2", "next"] * 100)
-    html = replay.of_fight(game.history, False)
+    html = own(game)
     assert len(html.encode()) < 500_000 and len(data_of(html)[0]["steps"]) > 300
 
 
@@ -52,7 +58,7 @@ def test_an_evening_has_its_recap_and_each_fight(tracker):
 
 async def test_the_palette_writes_one():
     async with seated(ford("damage Ada 3")) as gm:
-        await gm.press("ctrl+p 'to send' enter p")
+        await gm.press("ctrl+p 'to send' enter")
         await gm.finish_work()
         await gm.press("enter")
     [path] = places.folder("exports").glob("*.html")

@@ -2,6 +2,7 @@ import asyncio
 import json
 import socket
 from contextlib import asynccontextmanager
+from itertools import count
 
 import aiohttp
 import pytest
@@ -61,7 +62,7 @@ async def test_a_secret_change_sends_nothing(game):
         game.do("damage Chief 5")
         sent = await page.receive_str()
     chief = json.loads(sent)["rows"][2]
-    assert (chief["health"], "left" in chief, "Basilisk" in sent) == ("hurt", False, False)
+    assert (chief["health"], "figures" in chief, "Basilisk" in sent) == ("hurt", False, False)
 
 
 async def test_past_the_limit_a_page_is_refused_until_one_leaves(game, monkeypatch):
@@ -76,8 +77,10 @@ async def test_past_the_limit_a_page_is_refused_until_one_leaves(game, monkeypat
 
 
 async def test_a_page_that_never_reads_holds_up_nobody(game, monkeypatch):
-    def huge(history):
-        return {"step": history.cursor, "filler": "x" * 3_000_000}
+    steps = count(1)
+
+    def huge(scene):
+        return {"step": next(steps), "filler": "x" * 3_000_000}
 
     monkeypatch.setattr("tracker.web.frames.live", huge)
     async with visiting(game) as (client, url):

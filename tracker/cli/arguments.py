@@ -67,7 +67,8 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "metavar": "SHARE",
         "help": "the players' chance: 0.85, 85%%, easy, tense or deadly",
     },
-    "--html": {"action": "store_true", "help": "a replay in one file, for a browser"},
+    "--html": {"action": "store_true", "help": "a replay to send to the players, in one file"},
+    "--gm": {"action": "store_true", "help": "your own version, with every secret"},
     "--port": {"type": _number(0, 65_535), "metavar": "N", "help": "with 0, any that is free"},
     "--lan": {"action": "store_true", "help": "let in other devices on the local network"},
     "--new-address": {"action": "store_true", "help": "shut out whoever has the old one"},
@@ -108,7 +109,7 @@ _CALLS: dict[str, tuple[str, str, str]] = {
     "log": (
         "reports.log",
         "print a fight, or a campaign's chronicle, as Markdown or HTML",
-        "save --players --evening --html",
+        "save --players --gm --evening --html",
     ),
     "replay": ("screens.replay", "step through a saved fight", "save --players"),
     "watch": ("screens.watch", "the live player view", "maybe_save"),

@@ -5,8 +5,6 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from attrs import evolve
-
 from tracker.cli.loading import load, load_save, words
 from tracker.cli.output import show, show_json, warn
 from tracker.core.language import phrase
@@ -17,9 +15,12 @@ from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules import tactics
 from tracker.core.rules.system import system_of
 from tracker.core.text import counted, printable
+from tracker.projection import sources
 from tracker.storage import opening, places
 from tracker.storage.campaigns.folder import Campaign
-from tracker.views import chances, chronicle, lines, markdown, players, state
+from tracker.views import chances, gm_export, lines, state
+from tracker.views.players import chronicle, markdown
+from tracker.views.players import status as players_status
 
 
 @contextmanager
@@ -31,7 +32,7 @@ def _in(file: str) -> Iterator[None]:
 
 
 def status(args: Namespace) -> None:
-    history = load(args).history
+    history = (saved := load(args)).history
     if args.at is not None and args.at > len(history.events):
         most = len(history.events)
         raise Refusal(
@@ -39,31 +40,50 @@ def status(args: Namespace) -> None:
         )
     if args.at is not None and args.at > history.cursor:
         history.go_to(args.at)
+    if args.players:
+        board = sources.projector(saved.path)(history).scene(args.at).board
+        if args.json:
+            show_json(players_status.as_json(board))
+        else:
+            show(players_status.as_text(board))
+        return
     fight = history.fight if args.at is None else history.at(args.at)
-    if args.players and places.campaign_at(places.locate(args.file)):
-        fight = evolve(fight, combatants={who.id: who for who in fight if who.player})
-    if args.players and args.json:
-        show_json(state.players_json(players.project(fight)))
-    elif args.players:
-        show(state.players_text(players.project(fight)))
-    elif args.json:
+    if args.json:
         show_json(state.as_json(fight))
     else:
         show(state.as_text(fight))
 
 
 def log(args: Namespace) -> None:
+    """What is made to be sent is the players' version, unless the GM asks for their own."""
     from tracker.web import replay
 
+    if args.players and args.gm:
+        raise Refusal("--players and --gm ask for different versions. Give one of them.")
+    for_gm = args.gm or not (args.players or args.html)
     if folder := places.campaign_at(places.locate(args.save)):
-        campaign, write = Campaign(folder), replay.of_campaign if args.html else chronicle.page
-        show(write(campaign.title, campaign.histories(), args.players, args.evening), end="")
+        campaign = Campaign(folder)
+        told = (
+            gm_export.of_campaign(campaign.title, campaign.histories(), args.evening)
+            if for_gm
+            else sources.of_campaign(campaign, args.evening)
+        )
+        show(replay.html(told) if args.html else markdown.of_campaign(told), end="")
         warn(*campaign.faults_found())
-    elif args.evening:
+        return
+    if args.evening:
         raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
+    history = (saved := load_save(args.save)).history
+    if for_gm:
+        text = (
+            replay.html(gm_export.of_fight(history))
+            if args.html
+            else gm_export.as_markdown(history)
+        )
     else:
-        export = replay.of_fight if args.html else markdown.export
-        show(export(load_save(args.save).history, args.players), end="")
+        story = sources.projector(saved.path)(history).story()
+        text = replay.html(chronicle.of_fight(story)) if args.html else markdown.of_fight(story)
+    show(text, end="")
 
 
 def _check_campaign(campaign: Campaign) -> None:

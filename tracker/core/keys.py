@@ -207,6 +207,7 @@ def amount(low: int = 0, high: int = limits.NUMBER) -> Reader[Pool]:
 
 
 dice = amount()
+LIST_ITEM = r"(?:\([^()]*\)|[^,])+"  # a comma in brackets does not end it
 
 
 def one_of(words: Iterable[T]) -> Reader[T]:
@@ -231,7 +232,7 @@ def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
 
     def read(raw: object) -> tuple[T, ...]:
         if isinstance(raw, str):
-            raw = [item for item in re.findall(r"(?:\([^()]*\)|[^,])+", raw) if item.strip()]
+            raw = [item for item in re.findall(LIST_ITEM, raw) if item.strip()]
         items = raw if isinstance(raw, list | tuple) else [raw]
         if len(items) > most:
             raise Refusal(f"It has {len(items):,} items, and the limit is {most:,}.")

@@ -12,6 +12,11 @@ _ACCENTS = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # and spaces of no w
 _STROKES = str.maketrans("øłđħı", "oldhi")  # accents that Unicode does not take apart
 NUMBERED = re.compile(r"(.+) (\d{1,9})")
 _SPELLINGS = {"armour": "armor", "defence": "defense"}
+_PLURAL_ENDINGS = [  # each with the ending of its singular
+    pair.split(":")
+    for pair in """s: es: ies:y ves:f ves:fe men:man mice:mouse lice:louse geese:goose oxen:ox
+        children:child people:person i:us ae:a""".split()  # noqa: SIM905
+]
 
 
 def printable(text: str) -> str:
@@ -66,6 +71,24 @@ def listed(words: list[str], last: str = "and", most: int = 12) -> str:
     if len(words) > most + 1:  # "1 more" is no shorter than the word itself
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def singulars(word: str) -> list[str]:
+    """The word itself, and each word whose plural it could be."""
+    endings = ((many, one) for many, one in _PLURAL_ENDINGS if word.endswith(many))
+    return [word, *(word.removesuffix(many) + one for many, one in endings)]
+
+
+def plurals(word: str) -> list[str]:
+    """Each word that could be its plural."""
+    return [word.removesuffix(one) + many for many, one in _PLURAL_ENDINGS if word.endswith(one)]
+
+
+def isolated(name: str) -> str:
+    """For a sentence: a name that runs from right to left must not take its neighbours along."""
+    if name.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, name)):
+        return name
+    return f"\u2068{name}\u2069"
 
 
 def series_name(name: str) -> str:

@@ -1,29 +1,50 @@
 """Where the details of an unexpected error go, in place of a traceback."""
 
+import os
 import tempfile
 import time
 import traceback
+from collections.abc import Iterator
 from pathlib import Path
 
 from tracker import __version__
 from tracker.core.text import brief
 from tracker.storage import places
 
+_OWNER_ONLY = 0o600
+
+
+def _trace(error: BaseException) -> Iterator[str]:
+    """Only the places in the code. A message or a variable could hold a name or a note."""
+    seen: list[BaseException] = []
+    cause: BaseException | None = error
+    while cause and cause not in seen:
+        seen.append(cause)
+        cause = cause.__cause__ or cause.__context__
+    for each in reversed(seen):
+        yield "Traceback (most recent call last):\n"
+        yield from traceback.format_tb(each.__traceback__)
+        yield f"{type(each).__name__}\n\n"
+
+
+def _append(details: str) -> Path:
+    try:
+        (path := places.home() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
+        handle = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, _OWNER_ONLY)
+        path.chmod(_OWNER_ONLY)
+    except OSError:
+        handle, name = tempfile.mkstemp("-errors.log", "tracker-")
+        path = Path(name)
+    with os.fdopen(handle, "a", encoding="utf-8", errors="backslashreplace") as file:
+        file.write(details)
+    return path
+
 
 def report(error: BaseException) -> str:
-    return record(type(error).__name__, str(error), "".join(traceback.format_exception(error)))
-
-
-def record(kind: str, message: str, trace: str) -> str:
     """Write the details down, and return what to tell the GM."""
-    details = f"{time.ctime()}, tracker {__version__}\n{trace}\n"
-    words = f"Something unexpected went wrong: {kind} {brief(message)}."
-    for path in (places.home() / "errors.log", Path(tempfile.gettempdir()) / "tracker-errors.log"):
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("a", encoding="utf-8", errors="backslashreplace") as file:
-                file.write(details)
-        except OSError:
-            continue
-        return f"{words} The details are in {path}."
-    return words
+    words = f"Something unexpected went wrong: {type(error).__name__} {brief(error)}."
+    try:
+        path = _append(f"{time.ctime()}, tracker {__version__}\n{''.join(_trace(error))}")
+    except OSError:
+        return words
+    return f"{words} The details are in {path}."

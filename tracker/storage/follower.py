@@ -17,7 +17,7 @@ _CURSOR = re.compile(rb"\ncursor = (\d{1,9})\n")
 class Follower:
     def __init__(self, path: Path | None = None) -> None:
         """With no path, it follows whichever fight the GM has open."""
-        self._fixed = path
+        self._fixed = self.path = path
         self._seen: object = None
         self._copy: _Copy | None = None
 
@@ -35,7 +35,7 @@ class Follower:
             data = files.read_bytes(path, limits.SAVE_BYTES) if path and signature else b""
         except Refusal:
             return False  # Windows refuses while the save is replaced; the next poll reads again
-        self._seen = path, signature
+        self._seen, self.path = (path, signature), path
         if not (self._copy and self._copy.catch_up(data)):
             self._copy = None
             # A fault's message could quote a secret, so the players' screen just waits.

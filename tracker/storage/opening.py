@@ -45,7 +45,7 @@ def load(
     try:
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
-            return save_reader.read(data)
+            return evolve(save_reader.read(data), path=path)
         seed = new_seed() if seed is None else seed
         read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
     except Refusal as refusal:

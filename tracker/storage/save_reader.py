@@ -1,6 +1,7 @@
 """From the tables of a save to its history, or to as much of it as can be rescued."""
 
 from contextlib import suppress
+from pathlib import Path
 
 from attrs import define, evolve, field
 
@@ -44,6 +45,7 @@ class Saved:
     as_in_its_file: bool = False  # an encounter, with nothing added
     warnings: tuple[str, ...] = ()
     link: Link | None = None  # if it is a chapter of a campaign
+    path: Path | None = None  # its save, or the campaign whose cast it has
 
     def correct(self, event: Event) -> None:
         self.history.record(event)

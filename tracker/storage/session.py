@@ -29,7 +29,7 @@ class Session:
         """With no path, nothing is written. Use `resume` or `begin` for one that is."""
         self.saved = saved
         self.history = saved.history
-        self.path = path
+        self.path, saved.path = path, path or saved.path
         self.trouble = ""  # why the last write failed
         self.notice = ""  # something that the GM should hear once
         self._lock = lock

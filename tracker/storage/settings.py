@@ -3,14 +3,31 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from tracker.core import keys, limits
-from tracker.core.keys import Reader, Table
+from tracker.core.keys import Key, Reader, Table
 from tracker.core.refusal import Faults, suggest_key
 from tracker.storage import editing, files, places
 
-_KEYS = ("theme", "live_forecast", "keys")
+_KEYS = ("theme", "live_forecast", "keys", "page")
+USUAL_PORT = 8377
+_PAGE_KEYS = (
+    Key("serve", keys.flag),
+    Key("port", keys.number(0, 65_535)),
+    Key("lan", keys.flag),
+    Key("address", keys.line),
+)
+
+
+@frozen
+class PageSettings:
+    """How the app serves the players' page."""
+
+    serve: bool = False  # from the moment that it starts
+    port: int = USUAL_PORT
+    lan: bool = False
+    address: str = ""  # which of this computer's addresses it shows
 
 
 @frozen
@@ -19,6 +36,7 @@ class Settings:
     keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # by action
     faults: tuple[str, ...] = ()
     live_forecast: bool = True
+    page: PageSettings = PageSettings()
 
 
 def path() -> Path:
@@ -49,8 +67,18 @@ def read(theme: Reader[str], action: Reader[str], presses: Reader[tuple[str, ...
         for name, given in keys.tidy(table.get("keys", {})).items():
             with faults.at(f"[keys]: `{name[:60]}`"):
                 bound[action(name)] = presses(given)
-    return Settings(found, bound, tuple(f"{path()}: {fault}" for fault in faults.found), live)
+    page: Table = {}
+    with faults.at("[page]"):
+        for name, given in keys.tidy(table.get("page", {})).items():
+            with faults.at("[page]"):
+                page |= keys.read_table({name: given}, _PAGE_KEYS)
+    named = tuple(f"{path()}: {fault}" for fault in faults.found)
+    return Settings(found, bound, named, live, PageSettings(**page))
 
 
 def keep(name: str, value: str | bool, table: str = "") -> None:
     editing.change(path(), {table: {name: value}} if table else {name: value})
+
+
+def keep_page(page: PageSettings) -> None:
+    editing.change(path(), {"page": asdict(page) | {"address": page.address or None}})

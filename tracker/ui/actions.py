@@ -159,10 +159,14 @@ _TOOLS = (
     _action("edit_table", "", "Attack against defense", "enter your rule book's table, once"),
     _action("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
 )
+_GM_REPLAY = _action(
+    "export_gm_replay", "", "Export a replay, for you alone", "with the dice, and every secret"
+)
 _EXPORTS = (
-    _action("export_log", "", "Export the log", "Markdown, with the working"),
+    _action("export_replay", "", "Export a replay to send", "one HTML file, with no secrets"),
     _action("export_recap", "", "Export a recap for the players", "Markdown, with no secrets"),
-    _action("export_replay", "", "Export a replay to send", "one HTML file, for any browser"),
+    _action("export_log", "", "Export the log, for you alone", "Markdown, with the working"),
+    _GM_REPLAY,
 )
 _HAZARD = _action("add_hazard", "", "Add a hazard", "a flood or a fire, with a turn of its own")
 _MORALE = _action("morale", "", "Morale", "the selected row breaks and runs, with so many left")
@@ -214,7 +218,8 @@ CAMPAIGN = (
     _action(
         "chronicle", "C", "Write the chronicle", "one page, for you or the players", "Chronicle"
     ),
-    _action("export_replay", "", "Export a replay to send", "this evening, as one HTML file"),
+    _action("export_replay", "", "Export a replay to send", "this evening, with no secrets"),
+    _GM_REPLAY,
     _action("party_file", "", "Write a party file"),
     _action("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
     *_TOOLS,

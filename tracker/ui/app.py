@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Protocol, cast
 
 from textual import events
@@ -30,6 +31,8 @@ from tracker.ui.widgets.panel import Panel
 
 if TYPE_CHECKING:
     from tracker.ui.serving import Serving
+
+SECONDS_BETWEEN_CHECKS = 1  # of whether the players' page is still served
 
 
 def page_for(session: Session) -> Page:
@@ -57,6 +60,7 @@ class Tracker(TerminalApp):
         self._pages: list[Page] = []
         self._arriving: list[Awaitable[object]] = []
         self._told: set[str] = set()
+        self._shown: Path | None = None
         self._serving: Serving | None = None
         self.animation_level = "none"
         for each in theme.themes(self.console.color_system):
@@ -74,6 +78,8 @@ class Tracker(TerminalApp):
     def on_mount(self) -> None:
         self.visit(self._first)
         self.call_after_refresh(_collect_garbage_again)
+        if self.settings.page.serve and self._first.SERVES:
+            self.call_after_refresh(self._resume_players_page)
         if self._then:
             self._first.attempt(self._then)
 
@@ -122,8 +128,20 @@ class Tracker(TerminalApp):
     def visit(self, page: Page) -> None:
         """Show a page over this one, which `back` returns to."""
         self._pages.append(page)
+        self.update_players()
         self._arriving.append(self.push_screen(page))
         self._bind(page)
+
+    def _show_the_players(self, path: Path | None) -> None:
+        """Their screens go straight from one thing to the next, with no wait in between."""
+        if path:
+            shelf.mark_open(path)
+        elif self._shown:
+            shelf.mark_closed(self._shown)
+        self._shown = path
+
+    def update_players(self) -> None:
+        self._show_the_players(self._pages[0].shown_to_players())
 
     def _bind(self, page: Page) -> None:
         clashes = (f"{settings.path()}: {each}" for each in page.bind_keys())
@@ -153,6 +171,7 @@ class Tracker(TerminalApp):
         self.visit(page)
 
     def close_pages(self) -> None:
+        self._show_the_players(None)
         while self._pages:
             self._pages.pop().leave()
 
@@ -161,11 +180,26 @@ class Tracker(TerminalApp):
         if self._serving:
             self._serving.stop()
 
-    def serve(self) -> None:
+    def _players_page(self) -> "Serving":
         from tracker.ui.serving import Serving
 
-        self._serving = self._serving or Serving()
-        self._serving.show(self.page)
+        if not self._serving:
+            self._serving = Serving(self.settings.page)
+            self.set_interval(SECONDS_BETWEEN_CHECKS, self._check_players_page)
+        return self._serving
+
+    def _resume_players_page(self) -> None:
+        Thread(target=self._players_page().resume, daemon=True).start()
+
+    def _check_players_page(self) -> None:
+        if self._pages and (trouble := self._players_page().new_trouble()):
+            self.page.say(
+                f"{trouble} See “Players' view in a browser”, in the palette.", "warn bold"
+            )
+            self.page.redraw()
+
+    def serve(self) -> None:
+        self._players_page().show(self.page)
 
     def switch_theme(self) -> None:
         chosen = self.get_theme(self.settings.theme or self.theme)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from attrs import evolve
@@ -60,6 +61,7 @@ class Page(Screen[None]):
     ACTIONS: ClassVar[Sequence[Action]] = ()
     # The top of its help: keys, where {id} stands for an action's, and what they do.
     TASKS: ClassVar[Sequence[tuple[str, str]]] = ()
+    SERVES: ClassVar[bool] = True  # a launch that begins with it starts the players' page too
 
     def __init__(self) -> None:
         super().__init__()
@@ -215,6 +217,10 @@ class Page(Screen[None]):
             self.dialogs[-1].fault = " ".join(refusal.faults[:20])
         else:
             self.open(faults_reader(self, "That did not work", refusal.faults))
+
+    def shown_to_players(self) -> Path | None:
+        """The save or the campaign that the players' screens follow while this page is open."""
+        return None
 
     def say(self, text: str, role: str = "accent bold") -> None:
         self.message = [("» ", role), (text, role)]

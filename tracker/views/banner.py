@@ -11,7 +11,8 @@ from tracker.views.sides import Badge
 
 def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Line]:
     """The words that matter most, and what follows them."""
-    if over := fight.outcome().upper() or ("FINISHED" if fight.finished else ""):
+    if fight.is_over():
+        over = outcome.words.upper() if (outcome := fight.outcome()) else "FINISHED"
         return over, [((f"after round {fight.round}" if fight.round else ""), "dim")]
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tracker.core.dice.rolls import Shown
 from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
-from tracker.views import big, lines, log
+from tracker.views import big, lines
 from tracker.views.lines import Line
 
 LOOKS_BACK = 400  # steps
@@ -55,9 +55,9 @@ def draw(entries: Sequence[Entry], cells: int, rows: int) -> list[Line]:
     if not entries:
         return [[("Nothing yet.", "dim")]]
     first = entries[0]
-    role = log.TONES[first.tone].replace("bold", "")
+    role = lines.TONES[first.tone].replace("bold", "")
     sentences = [
-        span for each in entries[:6] for span in ((each.text, log.TONES[each.tone]), (" ", ""))
+        span for each in entries[:6] for span in ((each.text, lines.TONES[each.tone]), (" ", ""))
     ]
     words = lines.wrap(sentences, cells)
     loud = big.wrapped(first.loud or first.text.partition(". ")[0].rstrip("."), cells, 1)

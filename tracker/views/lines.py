@@ -8,6 +8,19 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 Span = tuple[str, str]  # text, and the roles that a theme turns into a style
 Line = list[Span]
 
+# The roles for each tone of a line of the log.
+TONES = {
+    "plain": "",
+    "quiet": "dim",
+    "round": "accent bold",
+    "hit": "bold",
+    "fall": "bad bold",
+    "heal": "good",
+    "note": "note",
+    "warning": "warn",
+    "victory": "accent bold",
+}
+
 
 def width(line: Line) -> int:
     return sum(cell_len(text) for text, _ in line)

@@ -2,19 +2,7 @@
 
 from tracker.core.fight.events import Entry
 from tracker.views import lines
-from tracker.views.lines import Line
-
-TONES = {
-    "plain": "",
-    "quiet": "dim",
-    "round": "accent bold",
-    "hit": "bold",
-    "fall": "bad bold",
-    "heal": "good",
-    "note": "note",
-    "warning": "warn",
-    "victory": "accent bold",
-}
+from tracker.views.lines import TONES, Line
 
 
 def entry_lines(entry: Entry, cells: int, key: str = "o") -> list[Line]:

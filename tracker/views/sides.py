@@ -1,9 +1,10 @@
 """Each side's mark and colour, which are the same on every screen."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from statistics import fmean
 from typing import NamedTuple
 
+from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.state import Fight
 from tracker.core.fight.teams import players_side
 from tracker.views.lines import Span
@@ -21,12 +22,18 @@ class Badge(NamedTuple):
         return f"{self.mark} ", self.role
 
 
-def badges(fight: Fight) -> dict[str, Badge]:
-    """The players' side first. Those in sight come before the rest, so that a gap tells nothing."""
-    everyone = sorted((*fight, *fight.departed.values()), key=lambda who: (who.unseen, who.id))
-    first = players_side(who.home_side for who in everyone if who.player and not who.unseen)
-    # A hero who has been turned does not bring their new side to the front.
-    others = (who.side for who in sorted(everyone, key=lambda who: (who.unseen, who.player)))
+def badges(fight: Fight, seen: Container[int] | None = None) -> dict[str, Badge]:
+    """The players' side first. Sides in sight come before the rest, so that a gap tells nothing.
+
+    `seen` has the ids of those in sight, where that is not just whoever is not hidden.
+    """
+
+    def rank(who: Combatant) -> tuple[bool, int]:
+        return who.unseen if seen is None else who.id not in seen, who.id
+
+    everyone = sorted((*fight, *fight.departed.values()), key=rank)
+    first = players_side(who.home_side for who in everyone if who.player)
+    others = (*(who.home_side for who in everyone), *(who.side for who in everyone))
     return {
         side: Badge(MARKS[number % len(MARKS)], f"side{number % COLOURS}")
         for number, side in enumerate(dict.fromkeys(filter(None, [first, *others])))

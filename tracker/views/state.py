@@ -5,7 +5,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.rules import describing
 from tracker.views import lines, roster
-from tracker.views.players import Projection, Seen
+from tracker.views.players.status import moment
 
 TEXT_WIDTH = 100
 
@@ -32,39 +32,9 @@ def as_json(fight: Fight) -> Table:
     }
 
 
-def _seen(who: Seen) -> Table:
-    table: Table = {"name": who.name, "side": who.side, "status": who.status.value}
-    if who.count:
-        table |= {"standing": who.standing, "count": who.count}
-    elif who.player:
-        table |= {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp}
-    return table | (who.extras or {}) | {"health": who.health, "conditions": list(who.conditions)}
-
-
-def players_json(view: Projection) -> Table:
-    return {
-        "round": view.round,
-        **({} if view.phase is None else {"phase": view.phase}),
-        "turn": view.now.name if view.now else None,
-        "order": [who.name for who in view.order],
-        "combatants": [_seen(who) for who in view.everyone],
-        "finished": view.finished,
-    }
-
-
 def sheet_json(fight: Fight, who: Combatant) -> Table:
     written = describing.describe(fight, who)
     return written | _combatant(fight, who) | fight.system.sheet_json(fight.rules, who)
-
-
-def moment(round: int, phase: int | None, finished: bool) -> str:
-    if not round:
-        return "finished" if finished else "not started"
-    return (
-        f"round {round}"
-        + (f", phase {phase}" if phase is not None else "")
-        + (", finished" if finished else "")
-    )
 
 
 def as_text(fight: Fight) -> str:
@@ -73,17 +43,9 @@ def as_text(fight: Fight) -> str:
         roster.row_line(fight, row, columns, roster.is_acting(fight, row))
         for row in roster.rows(fight)
     )
-    head = [moment(fight.round, fight.shown_phase, fight.finished), fight.outcome()]
+    outcome = fight.outcome()
+    head = [moment(fight.round, fight.shown_phase, fight.finished), outcome and outcome.words]
     return "\n".join([f"{fight.title}: {'; '.join(filter(None, head))}", *map(lines.plain, rows)])
-
-
-def players_text(view: Projection) -> str:
-    rows = [f"{view.title}: {moment(view.round, view.phase, view.finished)}"]
-    for who in view.everyone:
-        health = ([f"{who.hp}/{who.max_hp}"] if who.player and not who.count else []) + [who.health]
-        mark = "▶" if who is view.now and not view.finished else " "
-        rows.append(f"{mark} {who.name}: {', '.join([*health, *who.conditions])}")
-    return "\n".join(rows)
 
 
 def sheet_text(fight: Fight, who: Combatant) -> str:

@@ -8,12 +8,10 @@ from rich.cells import cell_len
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.core.play.engine import verbs_of, verdict
-from tracker.core.rules.system import system_of
+from tracker.core.play.engine import verdict
 from tracker.core.text import counted, listed
 from tracker.views import lines, roster
 from tracker.views.lines import Line
-from tracker.views.players import Projection, Seen
 from tracker.views.sides import Badge, badges
 
 
@@ -25,7 +23,7 @@ class Summary:
     badges: Mapping[str, Badge] = field(factory=dict)
 
 
-def fallen(everyone: Sequence[Combatant | Seen]) -> str:
+def _fallen(everyone: Sequence[Combatant]) -> str:
     names = [
         f"{who.name} ({who.count - who.standing:,} of {who.count + who.ran:,})"
         if who.count
@@ -37,23 +35,8 @@ def fallen(everyone: Sequence[Combatant | Seen]) -> str:
     return (f"Fell: {listed(names)}." if names else "Nobody fell.") + "".join(ran)
 
 
-def as_it_ended(history: History) -> Fight:
-    """Before the rests that followed its last blow, which wake the losers."""
-    verbs = verbs_of(system_of(history.fight))
-    before_rests: list[Fight] = []
-    for step in range(history.cursor, 0, -1):
-        name = history.step(step).command.verb
-        if name in verbs and verbs[name].fighting:
-            break
-        if name in ("rest", "day"):
-            before_rests.insert(0, history.at(step - 1))
-    moments = [*before_rests, history.fight]
-    return next((it for it in moments if not it.contested()), moments[0])
-
-
-def _result(history: History) -> str:
-    decided = (it for it in (history.fight, as_it_ended(history)) if not it.contested())
-    return next(map(verdict, decided), "The fight is undecided.")
+def _result(fight: Fight) -> str:
+    return verdict(fight) if fight.outcome() or not fight.contested() else "The fight is undecided."
 
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
@@ -86,32 +69,13 @@ def of(history: History) -> Summary:
         for who in everyone
     ]
     sentences = [
-        f"{_result(history)} {counted(fight.round, 'round')}.",
-        fallen([who for who in everyone if not who.object]),
+        f"{_result(fight)} {counted(fight.round, 'round')}.",
+        _fallen([who for who in everyone if not who.object]),
         *_diverted(everyone),
         *_corrections(history),
     ]
     return Summary(
         sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows, badges(fight)
-    )
-
-
-def for_players(view: Projection) -> Summary:
-    """Damage dealt is left out: it would give away the foes' hit points."""
-    rows: list[tuple[str, ...]] = [
-        (
-            who.name,
-            who.side,
-            (f"{who.taken:,}" if who.player else ""),
-            (f"{who.hp}/{who.max_hp}" if who.max_hp else ""),
-            who.health,
-        )
-        for who in view.everyone
-    ]
-    return Summary(
-        [f"{counted(view.round, 'round')}.", fallen(view.everyone)],
-        ("Name", "Side", "Taken", "Left", "State"),
-        rows,
     )
 
 

@@ -2,45 +2,64 @@
 
 import re
 import secrets
-import socket
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv4Network
+from pathlib import Path
 
 from tracker.core import limits
 from tracker.core.refusal import Refusal
 from tracker.storage import files, places
 from tracker.views import marks
 
-USUAL_PORT = 8377
 LOOPBACK = "127.0.0.1"
 _LETTERS, _LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 16  # none that look alike on a television
+# Homes and hotspots mostly use the first. VPNs, containers and WSL mostly use the later ones.
+_LIKELIEST_FIRST = ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12", "0.0.0.0/0")
+_QUIET_BORDER = 4  # modules, as the standard asks
+
+
+def token_file() -> Path:
+    return places.home() / "address"
 
 
 def token(fresh: bool = False) -> str:
-    path = places.home() / "address"
     with suppress(Refusal):
-        kept = files.decode(files.read_bytes(path, limits.NAME)).strip()
+        kept = files.decode(files.read_bytes(token_file(), limits.NAME)).strip()
         if not fresh and re.fullmatch(f"[{_LETTERS}]{{{_LENGTH}}}", kept):
             return kept
     new = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
-    files.write_text(path, f"{new}\n", overwrite=True)
+    files.write_text(token_file(), f"{new}\n", overwrite=True)
     return new
 
 
-def on_the_local_network() -> str:
-    """Connecting a datagram socket sends nothing, and picks the address that others would see."""
-    try:
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-            probe.connect(("192.0.2.1", 9))  # reserved for examples
-            return str(probe.getsockname()[0])
-    except OSError:
-        raise Refusal("This computer is on no network. Join the players' Wi-Fi first.") from None
+def of_this_computer() -> dict[str, str]:
+    """Its addresses on networks, each with its adapter's name. The likeliest to work is first."""
+    import ifaddr
+
+    found = {
+        IPv4Address(each.ip): adapter.nice_name
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)
+    }
+
+    def rank(host: IPv4Address) -> tuple[bool, int]:
+        networks = enumerate(map(IPv4Network, _LIKELIEST_FIRST))
+        return host.is_link_local, next(at for at, network in networks if host in network)
+
+    return {str(host): found[host] for host in sorted(found, key=rank) if not host.is_loopback}
 
 
-def qr_code(address: str) -> list[str]:
-    """Two modules to a character, to be drawn dark on light."""
+def at_host(url: str, host: str) -> str:
+    return re.sub("//[^:]*", f"//{host}", url, count=1)
+
+
+def qr_code(url: str) -> list[str]:
+    """Two modules to a character, to be drawn dark on light. Capitals make a smaller code."""
     import segno
 
-    rows = [[*row] for row in segno.make_qr(address, error="l").matrix_iter(border=2)]
+    code = segno.make_qr(url.upper(), error="l")
+    rows = [[*row] for row in code.matrix_iter(border=_QUIET_BORDER)]
     if marks.on_the_console():  # whose font may have no half blocks
         return ["".join("██" if dark else "  " for dark in row) for row in rows]
     rows.append([0] * len(rows[0]))

@@ -1,13 +1,23 @@
 "use strict";
 // Draws one frame. Users' text only ever goes into text nodes.
+// The scripts and styles are ASCII, and use nothing that Chromium 68 lacks: televisions of 2020 have it.
 
+// A browser that is too old stops before this, or here, and goes on showing that it is.
+if (!CSS.supports("display", "grid")) throw new Error("This browser is too old.");
 const byId = (id) => document.getElementById(id);
+byId("unsupported").hidden = true;
 
-function make(tag, classes, ...children) {
-  const element = document.createElement(tag);
-  element.className = classes;
+const WIDE = matchMedia("(min-width: 900px) and (min-height: 500px) and (orientation: landscape)");
+const DOT = " \u00b7 ";
+
+function put(element, ...children) {
+  element.textContent = "";
   element.append(...children.filter((child) => child));
   return element;
+}
+
+function make(tag, classes, ...children) {
+  return put(Object.assign(document.createElement(tag), { className: classes }), ...children);
 }
 
 // A screen reader speaks a live region again whenever it is written to.
@@ -15,17 +25,60 @@ function say(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-// Only what has changed is built again.
+// Only what has changed is built again. Returns whether anything was.
 function fill(id, values, build) {
   const list = byId(id);
+  let changed = list.children.length !== values.length;
   values.forEach((value, at) => {
     const [old, source] = [list.children[at], JSON.stringify(value)];
-    if (old?.source === source) return;
+    if (old && old.source === source) return;
     const item = Object.assign(build(value), { source });
     if (old) old.replaceWith(item);
     else list.append(item);
+    changed = true;
   });
   while (list.children.length > values.length) list.lastChild.remove();
+  return changed;
+}
+
+// Nothing is cut short: text wraps, and its type gets smaller until it fits its box.
+function shrink(element, box, largest, smallest) {
+  let size = largest;
+  for (; ; size *= 0.92) {
+    element.style.fontSize = `${size}px`;
+    if (element.offsetHeight <= box.clientHeight || size * 0.92 < smallest) return size;
+  }
+}
+
+const typeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+
+function fitText(id, smallest) {
+  const box = byId(id).parentNode;
+  const size = typeOf(box);
+  shrink(byId(id), box, size, size * smallest);
+}
+
+// On a wide screen, the rows get whichever number of columns gives the largest type.
+function fitRows() {
+  const [list, box] = [byId("rows"), byId("order")];
+  list.removeAttribute("style");
+  if (!WIDE.matches) return;
+  let best = { size: 0 };
+  for (const columns of list.children.length > 6 ? [1, 2, 3] : [1]) {
+    list.style.columnCount = columns;
+    const largest = Math.min(box.clientWidth / columns / 17, innerHeight / 16);
+    const size = shrink(list, box, largest, 11);
+    if (size > 1.1 * best.size) best = { size, columns };
+  }
+  list.style.columnCount = best.columns;
+  list.style.fontSize = `${best.size}px`;
+}
+
+function fitAll() {
+  fitRows();
+  fitText("now", 0.3);
+  fitText("next", 0.4);
+  fitText("news", WIDE.matches ? 0.5 : 0.8);
 }
 
 function mark(row) {
@@ -34,71 +87,81 @@ function mark(row) {
   return element;
 }
 
-function rowItem(row, turn, mine) {
-  const left = row.left ?? 0;
-  const figures = row.most && !row.group ? `${left}/${row.most}` : "";
-  // A long name is cut short, but never the number that tells copies apart.
-  const [, stem, number] = row.name.match(/^(.*?)( \d+)?$/s);
+function rowItem(row) {
+  if (row.more) return make("li", "more", `and ${row.more} more`);
   const item = make(
     "li",
-    `row ${row.colour} ${turn} ${row.down ? "down" : ""} ${mine ? "mine" : ""}`,
-    make("span", "turn", turn),
+    `row ${row.colour} ${row.down ? "down" : ""}`,
+    make("span", "turn"),
     mark(row),
-    make("span", "name", make("bdi", "", stem), number && make("span", "number", number)),
+    make("span", "name", make("bdi", "", row.name)),
     make("span", "unseen", `, ${row.side}, `),
     make(
       "span",
-      "notes",
-      ...(row.conditions ?? []).map((text) => make("bdi", "condition", text)),
-      ...(row.more ?? []).map((text) => make("span", "gauge", text)),
-    ),
-    make(
-      "span",
       `health ${row.tone}`,
-      (!figures || row.tone !== "good") && make("span", "word", row.health),
-      figures && make("b", "", figures),
+      (!row.figures || row.tone !== "good") && make("span", "word", row.health),
+      row.figures && make("b", "", row.figures),
     ),
+    row.marks && make("span", "marks", ...row.marks.map(([text, role]) => make("span", role, make("bdi", "", text)))),
   );
-  if (row.most) {
+  if (row.bar) {
     const bar = make("span", `bar ${row.tone}`);
-    bar.style.setProperty("--share", Math.max(0, left) / row.most);
+    bar.style.transform = `scaleX(${row.bar})`;
     item.append(bar);
   }
-  if (turn === "now") item.setAttribute("aria-current", "step");
   return item;
 }
 
-function newsItem(entry) {
-  const item = make("li", entry.tone, make("bdi", "", entry.text));
-  const dice = (entry.dice ?? []).map((line) => make("small", "", line));
+function newsItem(line) {
+  const item = make("li", line.tone, line.text);
+  const dice = (line.dice || []).map((text) => make("small", "", text));
   const folded = make("details", "", make("summary", "", "The rolls"), ...dice);
   item.append(...(dice.length > 2 ? [folded] : dice));
   return item;
 }
 
-function draw(frame, me) {
-  const rows = frame.rows ?? [];
-  const [now, next] = frame.over ? [] : [rows[frame.now], rows[frame.next]];
+function drawHead(frame, now, next) {
   const round = frame.round ? `Round ${frame.round}` : "";
-  const clock = frame.phase ? `${round} · phase ${frame.phase}` : round;
-  const headline = frame.over || now?.name || (frame.rows ? "Get ready" : "Waiting…");
-  say("title", frame.title ?? "");
+  const clock = frame.phase ? `${round}${DOT}phase ${frame.phase}` : round;
+  const named = (row) => [mark(row), " ", make("bdi", row.colour, row.name)];
   say("round", clock);
-  byId("now").className = now?.colour ?? "";
-  byId("now").replaceChildren(...(now ? [mark(now), " "] : []), headline);
-  byId("next").replaceChildren(...(next ? ["Next: ", mark(next), " ", make("bdi", next.colour, next.name)] : []));
-  if (!frame.rows) say("next", "The game master has no fight open.");
-
-  const columns = rows.length > 24 ? 3 : rows.length > 10 ? 2 : 1;
-  byId("board").dataset.columns = columns;
-  byId("rows").style.setProperty("--columns", columns);
-  byId("rows").style.setProperty("--rows", Math.max(1, Math.ceil(rows.length / columns)));
-  const turns = { [frame.next]: "next", [frame.now]: "now" };
-  const shown = rows.map((row, at) => [row, turns[at] ?? "", Boolean(row.player) && row.name === me]);
-  fill("rows", shown, (each) => rowItem(...each));
-
-  const news = frame.news ?? [];
-  fill("news", [...news].reverse(), newsItem);
-  const turn = now ? `${now.name} is up.${next ? ` ${next.name} is next.` : ""}` : `${headline}.`;
-  say("spoken", [news.at(-1)?.text, clock && `${clock}.`, turn].filter(Boolean).join(" "));
+  put(byId("title"), make("bdi", "", frame.title === frame.headline ? "" : frame.title));
+  put(byId("now"), ...(now ? named(now) : [frame.headline]));
+  put(byId("next"), ...(next ? [make("small", "", "Next "), ...named(next)] : [frame.hint]));
+  fitText("now", 0.3);
+  fitText("next", 0.4);
+  const turns = [now ? `${now.name} is up.` : frame.headline && `${frame.headline}.`, next && `${next.name} is next.`];
+  return [clock && `${clock}.`, ...turns];
 }
+
+// `frame.news` has the lines of the last few commands, and `mine` is the place of the reader's row.
+function draw(frame, mine) {
+  const rows = frame.rows || [];
+  const [latest = [], ...earlier] = [...(frame.news || [])].reverse();
+  const struck = [].concat(...latest.map((line) => line.about));
+  byId("board").className = rows.length > 8 ? "crowded" : rows.length ? "" : "empty";
+  const spoken = drawHead(frame, rows[frame.now], rows[frame.next]);
+
+  const changed = fill("rows", frame.more ? [...rows, { more: frame.more }] : rows, rowItem);
+  rows.forEach((row, at) => {
+    const item = byId("rows").children[at];
+    const turn = at === frame.now ? "now" : at === frame.next ? "next" : "";
+    item.firstChild.textContent = item.dataset.turn = turn;
+    item.classList.toggle("mine", at === mine);
+    item.classList.toggle("struck", struck.includes(at));
+    if (turn === "now") item.setAttribute("aria-current", "step");
+    else item.removeAttribute("aria-current");
+  });
+  if (changed) fitRows();
+
+  const own = (line) => line.about.includes(mine);
+  const lines = [...latest.filter(own), ...latest.filter((line) => !own(line))];
+  if (fill("news", lines, newsItem)) {
+    fitText("news", WIDE.matches ? 0.5 : 0.8);
+    byId("latest").scrollTop = 0;
+  }
+  fill("earlier", [].concat(...earlier).map(({ text }) => ({ text, tone: "" })), newsItem);
+  say("spoken", [...lines.map((line) => line.text), ...spoken].filter(Boolean).join(" "));
+}
+
+addEventListener("resize", fitAll);

@@ -1,109 +1,76 @@
 """One moment of a fight, as the JSON that the page draws. The page holds no rule and no secret."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from tracker.core.fight.combatant import UP, Status
-from tracker.core.fight.events import Entry
-from tracker.core.fight.history import History
-from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
-from tracker.core.rules import clock
-from tracker.views import course, players, roster
-from tracker.views.players import Projection, Seen
-from tracker.views.sides import badges
+from tracker.views.players import crowd
+from tracker.views.players.model import Board, News, Row, Scene
 
-LATEST = 6
+# So many rows are read at a glance, and so many can be read on a television at all.
+COMFORTABLE_ROWS, MOST_ROWS = 12, 42
+MOST_LINES = 8  # of one command, on the live page
 
 
-def _row(who: Seen) -> Table:
-    most = who.count or who.max_hp
-    row = {
+def row(who: Row) -> Table:
+    table = {
         "name": who.name,
         "side": who.side,
-        "mark": who.badge.mark,
-        "colour": who.badge.role,
+        "mark": who.badge[0],
+        "colour": who.colour,
         "health": who.health,
-        "tone": "plain"
-        if who.health == players.HURT and not most
-        else roster.health_role(who.status),
-        "down": who.status not in UP,
-        "left": who.standing if who.count else who.hp,
-        "most": most,
-        "group": bool(who.count),
+        "tone": who.tone,
+        "down": not who.up,
         "player": who.player,
-        "more": [
-            *([f"+{who.extra_hp} extra"] if who.extra_hp else []),
-            *(f"{each.label} {each.now}/{each.most}" for each in who.gauges),
-        ],
-        "conditions": list(who.conditions) if who.status in UP else [],
+        "figures": who.figures,
+        "bar": who.most and str(round(who.share, 3)),
+        "marks": who.marks,
     }
-    return {key: value for key, value in row.items() if value}
+    return {key: value for key, value in table.items() if value}
 
 
-def _frame(view: Projection, strengths: dict[str, float]) -> Table:
-    over = view.result or ("The end" if view.finished else "")
-    places = {id(who): place for place, who in enumerate(view.everyone)}
-    return {
-        "round": view.round,
-        "phase": view.phase,
-        "over": over,
-        "now": None if view.finished else places.get(id(view.now)),
-        "next": None if view.finished else places.get(id(view.next)),
-        "rows": [_row(who) for who in view.everyone],
-        "strengths": {side: round(100 * share) for side, share in strengths.items()},
-    }
+class Frame:
+    """A board's rows as they are drawn. The page knows a row by its place among them."""
+
+    def __init__(self, board: Board) -> None:
+        self.rows, left_out = crowd.fitted(board, COMFORTABLE_ROWS, MOST_ROWS)
+        self._places: dict[int | None, int] = {
+            key: at for at, who in enumerate(self.rows) for key in (who.key, *who.folded)
+        }
+        self.head: Table = {
+            "round": board.round,
+            "phase": board.phase,
+            "headline": board.headline,
+            "now": self._places.get(board.now),
+            "next": self._places.get(board.next),
+            "more": left_out,
+        }
+
+    def news(self, lines: Sequence[News]) -> list[Table]:
+        return [
+            {"text": line.text, "tone": line.tone}
+            | {"about": [self._places[key] for key in line.about if key in self._places]}
+            | ({"dice": list(line.dice)} if line.dice else {})
+            for line in lines
+        ]
 
 
-def for_players(view: Projection) -> Table:
-    return _frame(view, view.strengths)
+def _most_pressing(lines: Sequence[News], heroes: set[int]) -> list[News]:
+    """Still in their order. What befell a hero is always kept."""
+    if len(lines) <= MOST_LINES:
+        return list(lines)
+    own = {at for at, line in enumerate(lines) if not heroes.isdisjoint(line.about)} | {0}
+    others = sorted(set(range(len(lines))) - own, key=lambda at: (lines[at].tone != "fall", -at))
+    kept = sorted([*own, *others[: max(0, MOST_LINES - 1 - len(own))]])
+    more = len(lines) - len(kept)
+    return [*(lines[at] for at in kept), *([News(f"And {more:,} more.")] if more else [])]
 
 
-def for_gm(fight: Fight) -> Table:
-    marks, teams, seen = badges(fight), fight.teams, {}
-    for who in fight.lineup():
-        secrets = [word for word in ("hidden", "waiting") if getattr(who, word)]
-        seen[who.id] = Seen(
-            who.name,
-            who.side,
-            teams.of(who.side),
-            marks[who.side],
-            who.status,
-            players.health(who)
-            if who.count or who.hazard or who.status is Status.OK
-            else who.state,
-            (*secrets, *(each.text for each in who.conditions)),
-            who.standing,
-            who.count,
-            player=who.player,
-            hp=who.hp,
-            max_hp=who.max_hp,
-            gauges=tuple(fight.system.gauges(who)),
-            extra_hp=who.extra_hp,
-        )
-    following = clock.up_next(fight)
-    view = Projection(
-        fight.title,
-        fight.round,
-        fight.shown_phase,
-        fight.finished or bool(fight.round and not fight.contested()),
-        seen.get(fight.turn),
-        seen[following.id] if following else None,
-        (),
-        tuple(seen.values()),
-    )
-    return _frame(view, course.strengths(fight))
-
-
-def news(entries: Iterable[Entry]) -> list[Table]:
-    return [
-        {"text": each.text, "tone": each.tone}
-        | ({"dice": dice} if (dice := [it for it in (each.working, *each.details) if it]) else {})
-        for each in entries
-    ]
-
-
-def live(history: History | None) -> Table:
-    if not history:
+def live(scene: Scene | None) -> Table:
+    if not scene:
         return {}
-    view = players.project(history.fight)
-    return {"title": view.title, **for_players(view), "news": news(players.latest(history, LATEST))}
+    frame, heroes = Frame(scene.board), {who.key for who in scene.board.rows if who.player}
+    return frame.head | {
+        "title": scene.board.title,
+        "rows": [row(who) for who in frame.rows],
+        "news": [frame.news(_most_pressing(lines, heroes)) for lines in scene.news],
+    }

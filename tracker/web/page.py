@@ -16,26 +16,32 @@ def _hash(text: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _page(kind: str, title: str, body: str, data: object = None) -> str:
-    """The browser is told to run this script and this style, and no other."""
-    style, script = _file("page.css"), _file("board.js") + _file(f"{kind}.js")
+def _page(kind: str, title: str, data: object = None, **parts: str) -> str:
+    """The browser is told to run this script and this style, and no other.
+
+    The page is all ASCII, so that a shell which re-encodes it leaves their hashes right.
+    """
+    style = _file("board.css") + _file(f"{kind}.css")
+    script = _file("board.js") + _file(f"{kind}.js")
     connect = "; connect-src 'self' ws: wss:" if kind == "live" else ""
-    return Template(_file("page.html")).substitute(
+    text = Template(_file("page.html")).substitute(
         kind=kind,
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "
         f"script-src {_hash(script)}{connect}",
         title=escape(title),
         style=style,
         script=script,
-        body=Template(_file(f"{kind}.html")).substitute(board=_file("board.html"), recap=body),
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        body=Template(_file(f"{kind}.html")).substitute(parts, board=_file("board.html")),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
+    return text.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def live() -> str:
-    return _page("live", "The fight", "")
+    return _page("live", "The fight")
 
 
-def replay(title: str, recap: str, fights: object) -> str:
+def replay(title: str, recap: str, fights: object, for_gm: bool) -> str:
     """`recap` is HTML."""
-    return _page("replay", title, recap, fights)
+    warning = '<p id="gm">For the GM alone: this has every secret.</p>' if for_gm else ""
+    return _page("replay", f"{'GM only: ' * for_gm}{title}", fights, recap=recap, warning=warning)

@@ -1,73 +1,60 @@
 """A fight, or a campaign's fights, as one HTML file to send."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
-from tracker.core.fight.events import Entry
-from tracker.core.fight.history import History
 from tracker.core.keys import Table
-from tracker.views import chronicle, log, players
-from tracker.views.chronicle import Chapters, Passage
+from tracker.views.players.markdown import NOTHING_YET
+from tracker.views.players.model import Chronicle, Story
 from tracker.web import frames, page
 
 MOST_DICE = 250_000  # characters of the rolls behind one fight's swarms
 
 
-def of_fight(history: History, for_players: bool) -> str:
-    passage = chronicle.of_fight(history, for_players)
-    return _page(passage.heading, {"": [passage._replace(heading="")]}, for_players)
+def html(chronicle: Chronicle) -> str:
+    fights = [
+        _fight(passage.heading or chronicle.title, passage.fight)
+        for session in chronicle.sessions.values()
+        for passage in session
+        if passage.fight
+    ]
+    recap = "\n".join(filter(None, _recap(chronicle)))
+    return page.replay(chronicle.title, recap, fights, chronicle.for_gm)
 
 
-def of_campaign(title: str, chapters: Chapters, for_players: bool, evening: bool = False) -> str:
-    return _page(title, chronicle.sessions(chapters, for_players, evening), for_players)
+def _tag(name: str, text: str) -> str:
+    return f"<{name}>{escape(text)}</{name}>" if text else ""
 
 
-def _page(title: str, sessions: Mapping[str, Sequence[Passage]], for_players: bool) -> str:
-    """The recap is plain HTML, since a phone's preview may run no script."""
-
-    def tag(name: str, text: str) -> str:
-        return f"<{name}>{escape(text)}</{name}>" if text else ""
-
-    recap, fights = [tag("h1", title)], []
-    for heading, session in sessions.items():
-        recap.append(tag("h2", heading))
+def _recap(chronicle: Chronicle) -> Iterator[str]:
+    """It is plain HTML, since a phone's preview may run no script."""
+    yield f"<h1><bdi>{escape(chronicle.title)}</bdi></h1>"
+    for heading, session in chronicle.sessions.items():
+        yield _tag("h2", heading)
         for passage in session:
-            recap += [tag("h3", passage.heading), tag("p", " ".join(passage.sentences))]
-            if passage.items:
-                recap.append(f"<ul>{''.join(tag('li', item) for item in passage.items)}</ul>")
-            if passage.fight:
-                fights.append(_fight(passage.heading or title, passage.fight, for_players))
-    if not sessions:
-        recap.append(tag("p", "Nothing has happened yet."))
-    return page.replay(title, "\n".join(filter(None, recap)), fights)
+            yield _tag("h3", passage.heading)
+            for block in filter(None, passage.blocks):
+                if isinstance(block, str):
+                    yield _tag("p", block)
+                else:
+                    yield f"<ul>{''.join(_tag('li', item) for item in block)}</ul>"
+    if not chronicle.sessions:
+        yield _tag("p", NOTHING_YET)
 
 
-def _as_players_saw(history: History) -> Iterator[tuple[Table, Sequence[Entry]]]:
-    states = (history.opening, *(fight for _, fight in history.steps()))
-    for then, said in zip(states, ([], *players.told_by_step(history)), strict=True):
-        view = players.project(players.as_still_known(then, history.fight))
-        yield frames.for_players(view), said
-
-
-def _as_it_was(history: History) -> Iterator[tuple[Table, Sequence[Entry]]]:
-    yield frames.for_gm(history.opening), []
-    for event, fight in history.steps():
-        yield frames.for_gm(fight), [each for each in event.log if not log.is_chatter(each)]
-
-
-def _fight(title: str, history: History, for_players: bool) -> Table:
+def _fight(title: str, story: Story) -> Table:
     """A row is stored once, however many steps show it."""
     rows: dict[str, int] = {}
     steps: list[Table] = []
-    before = None
-    for frame, said in (_as_players_saw if for_players else _as_it_was)(history):
-        # For the players, a step that showed nothing new would itself be a sign.
-        if said or frame != before:
-            numbers = [rows.setdefault(json.dumps(row), len(rows)) for row in frame["rows"]]
-            told = frames.news(each for each in said if each.tone != "round")
-            steps.append(frame | {"rows": numbers, "news": told})
-        before = frame
+    for step in (each for each in story.steps if each.board.begun):
+        frame = frames.Frame(step.board)
+        strengths = {side: round(100 * share) for side, share in step.board.strengths.items()}
+        numbers = [rows.setdefault(json.dumps(frames.row(who)), len(rows)) for who in frame.rows]
+        # The head has the round already, unless the step goes through several.
+        lines = step.news[:-1] if step.news[-1:] and step.news[-1].tone == "round" else step.news
+        news = frame.news(lines)
+        steps.append(frame.head | {"rows": numbers, "strengths": strengths, "news": news})
     _shorten([each for step in steps for each in step["news"] if "dice" in each])
     return {"title": title, "rows": [json.loads(row) for row in rows], "steps": steps}
 

@@ -12,8 +12,8 @@ from aiohttp import web
 
 from tracker.core import limits
 from tracker.core.refusal import Refusal
+from tracker.projection.sources import Live
 from tracker.storage import files
-from tracker.storage.follower import Follower
 from tracker.web import address, frames, page
 
 SECONDS_BETWEEN_LOOKS = 0.025
@@ -28,40 +28,49 @@ _HEADERS = {
 
 class Server:
     def __init__(self, path: Path | None, new_address: bool = False) -> None:
-        self._follower, self._page = Follower(path), page.live()
+        self._live, self._page = Live(path), page.live()
         self._token, self._new_address = address.token(), new_address
+        self._token_seen: object = None
         self._frame = "{}"
         self._listeners: set[asyncio.Event] = set()
 
     def _look(self) -> None:
         """A change that the players cannot see is not sent: that would be a sign."""
-        if (
-            self._follower.poll()
-            and (now := json.dumps(frames.live(self._follower.history))) != self._frame
-        ):
-            self._frame = now
+        frame, token = self._frame, self._token
+        if self._live.poll():
+            self._frame = json.dumps(frames.live(self._live.scene))
+        self._read_token()
+        if (frame, token) != (self._frame, self._token):
             for listener in self._listeners:
                 listener.set()
 
+    def _read_token(self) -> None:
+        """A new address holds for every server, and not only for the one that made it."""
+        if (signature := files.signature(address.token_file())) not in (self._token_seen, None):
+            self._token_seen, self._token = signature, address.token()
+
     async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
+        if not self._listeners:  # or it is looked at often anyway
+            self._read_token()
         token, _, rest = request.path.removeprefix("/").partition("/")
-        given = token.encode(errors="replace")
+        given = token.lower().encode(errors="replace")
         if not secrets.compare_digest(given, self._token.encode()) or rest not in ("", "live"):
             return web.Response(status=404, text="Ask the game master for the address.\n")
-        if request.method != "GET":
-            return web.Response(status=405, headers={"Allow": "GET"})
+        if request.method not in ("GET", "HEAD"):
+            return web.Response(status=405, headers={"Allow": "GET, HEAD"})
         if rest:
             return await self._follow(request)
         return web.Response(text=self._page, content_type="text/html", headers=_HEADERS)
 
     async def _follow(self, request: web.BaseRequest) -> web.WebSocketResponse:
+        token = self._token
         socket = web.WebSocketResponse(heartbeat=3 * HEARTBEAT, max_msg_size=128, timeout=1)
         await socket.prepare(request)
         if len(self._listeners) >= limits.PAGES:
             await socket.close(code=FULL)
             return socket
         self._listeners.add(changed := asyncio.Event())
-        telling = asyncio.create_task(self._tell(socket, changed))
+        telling = asyncio.create_task(self._tell(socket, changed, token))
         try:
             async for _ in socket:  # whatever a page says is ignored
                 pass
@@ -70,30 +79,33 @@ class Server:
             self._listeners.remove(changed)
         return socket
 
-    async def _tell(self, socket: web.WebSocketResponse, changed: asyncio.Event) -> None:
+    async def _tell(
+        self, socket: web.WebSocketResponse, changed: asyncio.Event, token: str
+    ) -> None:
         """Each page has its own task and gets only the latest frame, so a slow one delays none."""
         self._look()
         changed.set()
         with suppress(ConnectionError):
-            while True:
+            while token == self._token:
                 message = self._frame if changed.is_set() else "null"
                 changed.clear()
                 await socket.send_str(message)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT):
                         await changed.wait()
+            await socket.close()
 
     async def run(
         self, port: int, lan: bool, announce: Callable[[str], None], wanted: Callable[[], bool]
     ) -> None:
-        host = address.on_the_local_network() if lan else address.LOOPBACK
+        """`announce` is given the address, as this computer reaches it."""
         runner = web.ServerRunner(web.Server(self._answer, access_log=None), shutdown_timeout=0.1)
         await runner.setup()
         try:
-            await _listen(runner, "0.0.0.0" if lan else host, port)
+            await _listen(runner, "0.0.0.0" if lan else address.LOOPBACK, port)
             self._token = address.token(self._new_address)
+            announce(f"http://{address.LOOPBACK}:{runner.addresses[0][1]}/{self._token}/")
             self._look()
-            announce(f"http://{host}:{runner.addresses[0][1]}/{self._token}/")
             while wanted():
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
                 if self._listeners:

@@ -200,7 +200,12 @@ class Combatant:
 
     @property
     def unseen(self) -> bool:
-        return self.hidden or self.waiting
+        """Whether the players know nothing of them. They always see their own characters."""
+        return (self.hidden or self.waiting) and not self.player
+
+    @property
+    def label(self) -> str:
+        return self.alias or self.name
 
     @property
     def bodies(self) -> int:
@@ -235,6 +240,11 @@ class Combatant:
         kept = tuple(evolve(each, home=home) if each.side else each for each in conditions)
         side = next((each.side for each in reversed(kept) if each.side), home)
         return evolve(self, conditions=kept, side=side)
+
+    def without_secret_conditions(self) -> Self:
+        if not any(each.secret for each in self.conditions):
+            return self
+        return self.with_conditions(each for each in self.conditions if not each.secret)
 
     @property
     def diverted(self) -> tuple[int, str]:

@@ -33,7 +33,7 @@ class Secret:
 
 @frozen
 class Source:
-    """Who made an attack. If the players cannot see them, it comes from something unseen."""
+    """Who did something to another. If the players cannot see them, it is something unseen."""
 
     who: Combatant
 

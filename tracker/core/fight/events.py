@@ -1,18 +1,23 @@
 """Events: what a command changed, and what the log said. Applying one consults no rule."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence, Set
 from operator import attrgetter
 from typing import Any, Literal
 
 from attrs import evolve, field, fields, frozen
 
 from tracker.core.dice.rolls import Shown, Throw
+from tracker.core.fight import sight
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import NO_COMMAND, Command
+from tracker.core.fight.outcome import Outcome
 from tracker.core.fight.state import CLOCK, Fight
 from tracker.core.keys import Table
 
 Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
+
+SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # in `Entry.told`, where braces are doubled
 
 # Of a command from a format 1 save, only the line and the verb are known.
 Fate = Literal["as given", "amended", "dropped", "format 1"]
@@ -31,6 +36,12 @@ class Entry:
     details: tuple[str, ...] = ()  # every roll behind a summary
     loud: str = ""  # a word or three for a large screen, for the GM alone
     rolls: tuple[Shown, ...] = ()
+
+    @property
+    def subjects(self) -> tuple[int, ...]:
+        """Those whom the players' wording names, other than a source."""
+        named = (int(number) for number in SLOT.findall(self.told) if number)
+        return tuple(dict.fromkeys(who for who in named if who > 0))
 
 
 @frozen
@@ -53,6 +64,14 @@ class Event:
     corrects: str = ""
     absentees: tuple[Combatant, ...] = ()
 
+    def changes(self, names: Set[str]) -> bool:
+        """Whether it changes any of these fields, of anyone."""
+        return any(not names.isdisjoint(changes) for changes in self.changed.values())
+
+    @property
+    def begins_session(self) -> bool:
+        return self.command.verb == "session" and self.fate != "dropped"
+
     @property
     def headline(self) -> str:
         """What undo and redo call it."""
@@ -73,9 +92,37 @@ def apply(fight: Fight, event: Event) -> Fight:
     combatants.update((each.id, each) for each in event.added)
     if event.removed:
         departed = {**departed, **{who: combatants.pop(who) for who in event.removed}}
-    return evolve(
-        fight, combatants=combatants, former_names=former_names, departed=departed, **event.clock
+    after = evolve(
+        fight,
+        combatants=combatants,
+        former_names=former_names,
+        departed=departed,
+        won_before_rest=_won_before_rest(fight, event),
+        **event.clock,
     )
+    if not fight.sight.begun and _begins(fight, event):
+        return after.seen(evolve(fight.sight, begun=True))
+    return after.seen(fight.sight) if event.added or event.changes(sight.FIELDS) else after
+
+
+def _begins(fight: Fight, event: Event) -> bool:
+    """Initiative, an attack, or damage to someone outside the party. An edit is no damage."""
+    wounded = (fight[who] for who, changes in event.changed.items() if "taken" in changes)
+    struck = any(entry.tone in ("hit", "fall") for entry in event.log)
+    return (
+        bool(event.clock.get("round"))
+        or event.changes({"last_target"})
+        or (struck and not all(who.with_the_party for who in wounded))
+    )
+
+
+def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
+    if event.command.verb in ("rest", "day"):
+        return fight.outcome()
+    if not fight.won_before_rest or event.removed:  # removing someone can pass the turn
+        return fight.won_before_rest
+    played_on = event.clock.keys() & {"round", "turn", "order"} or event.changes({"acted"})
+    return None if played_on else fight.won_before_rest
 
 
 def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:

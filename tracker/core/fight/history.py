@@ -10,6 +10,7 @@ from random import Random
 from attrs import evolve
 
 from tracker.core.fight.events import Event, apply
+from tracker.core.fight.sight import Sight
 from tracker.core.fight.state import Fight
 
 # Keeping every state of a large fight takes hundreds of megabytes.
@@ -18,6 +19,8 @@ CHECKPOINT_EVERY = 32
 
 class History:
     def __init__(self, opening: Fight, seed: int, events: Iterable[Event] = ()) -> None:
+        # It may have been made from another fight, whose past is not this one's.
+        opening = evolve(opening, won_before_rest=None).seen(Sight(begun=bool(opening.round)))
         self.opening = opening
         self.seed = seed
         self.events: list[Event] = []
@@ -94,6 +97,11 @@ class History:
             for number, revised in event.revised.items():
                 self._story[number - 1] = revised
         del self._checkpoints[(first - 1) // CHECKPOINT_EVERY + 1 :]
+
+    def copy(self) -> "History":
+        copy = History(self.opening, self.seed, self.events)
+        copy.go_to(self.cursor)
+        return copy
 
     def branch(self, step: int) -> "History":
         """A history of its own: the story, up to so many steps."""

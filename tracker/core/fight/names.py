@@ -66,18 +66,3 @@ class Names:
         """The next of a series. Someone with the bare name counts as its first."""
         last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
         return f"{name} {last + 1}"
-
-
-def exposed_by_gaps(fight: Fight) -> list[str]:
-    """Unseen copies whom players can infer from a higher number that is in sight."""
-    if not any(who.unseen for who in fight):  # this runs after every command
-        return []
-    unseen, highest = [], dict[str, int]()
-    for who in fight:
-        if match := NUMBERED.fullmatch(who.alias or who.name):
-            series, number = match[1].casefold(), int(match[2])
-            if who.unseen:
-                unseen.append((who.name, series, number))
-            else:
-                highest[series] = max(number, highest.get(series, 0))
-    return [name for name, series, number in unseen if number < highest.get(series, 0)]

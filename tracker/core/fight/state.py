@@ -8,7 +8,9 @@ from typing_extensions import TypeVar
 
 from tracker.core.fight.combatant import NOBODY, C, Combatant
 from tracker.core.fight.order import Place
+from tracker.core.fight.outcome import Outcome, decide
 from tracker.core.fight.rulebook import Rulebook
+from tracker.core.fight.sight import Sight
 from tracker.core.fight.teams import Teams, teams_of
 from tracker.core.keys import Table, with_rows
 from tracker.core.refusal import Refusal, pick
@@ -37,6 +39,9 @@ class Fight(Generic[C, R]):
     # Remembered so that no id or number is used twice, and old log lines keep their names.
     departed: Mapping[int, C] = field(factory=dict)
     former_names: frozenset[str] = frozenset()
+    sight: Sight = field(factory=Sight, eq=False, repr=False)
+    # A rest wakes the losers, but the fight stays won until it is played on.
+    won_before_rest: Outcome | None = field(default=None, eq=False)
 
     def __iter__(self) -> Iterator[C]:
         return iter(self.combatants.values())
@@ -90,6 +95,10 @@ class Fight(Generic[C, R]):
             raise Refusal(f"Nobody in {brief(words)} fits this command. Name someone.")
         return found
 
+    def anyone(self, who: int) -> C | None:
+        """Someone who is in the fight, or has left it."""
+        return self.combatants.get(who) or self.departed.get(who)
+
     def everyone(self) -> list[C]:
         """With those who have left, but not the parts that have gone back into their groups."""
         those = (*self, *self.departed.values())
@@ -129,21 +138,20 @@ class Fight(Generic[C, R]):
         return any(team != first for team in standing)
 
     def is_over(self) -> bool:
-        """Whether it was ended or decided, so that no screen need say whose turn it is."""
-        return self.finished or bool(self.outcome())
+        """Whether it was ended or decided, so that the GM need not be told whose turn it is."""
+        # Someone whom a secret condition has turned still has a fight to play.
+        return self.finished or bool(
+            self.won_before_rest or (not self.contested() and self.outcome())
+        )
 
-    def outcome(self) -> str:
-        """Who won, in a few words. It is empty until a fight between teams has been decided."""
-        if not self.round or self.contested():
-            return ""
-        teams, standing = self.teams, self.teams_standing()
-        waiting = {teams.of(who.side) for who in self if who.waiting and who.bodies}
-        if waiting - {"", *standing} and not self.finished:  # the GM may yet call them in
-            return ""
-        fought = (who for who in (*self, *self.departed.values()) if who.takes_turns)
-        if len({teams.of(who.home_side) for who in fought if not who.hazard} - {""}) < 2:
-            return ""
-        return f"{standing[0]} win" if standing else "nobody wins"
+    def outcome(self) -> Outcome | None:
+        if self.won_before_rest or not (self.round or self.sight.begun):
+            return self.won_before_rest
+        return decide(self.combatants.values(), self.departed.values(), self.teams, self.finished)
+
+    def seen(self, earlier: Sight) -> Self:
+        """With whoever is in sight now added to what the players had seen."""
+        return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
 
 
 # The fields of a fight that an event can change, besides its combatants.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from tracker.core.fight.combatant import FOES, Combatant
+from tracker.core.text import singulars
 
 HEROES, NEUTRAL, ALONE = "heroes", "neutral", "alone"
 FIGHTS_WITH = "fights_with"  # on a table from another file: what its [sides] says of the side
@@ -15,12 +16,6 @@ _MEANINGS = {
     **dict.fromkeys(("foe", "enemy"), FOES),
     **dict.fromkeys(("neutral", "bystander", "civilian"), NEUTRAL),
 }
-_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man"))
-
-
-def singulars(side: str) -> list[str]:
-    """The name itself, and each word whose plural it could be."""
-    return [side, *(side.removesuffix(end) + one for end, one in _PLURALS if side.endswith(end))]
 
 
 def meaning(side: str) -> str:
@@ -52,6 +47,7 @@ class Teams:
             self._teams |= dict.fromkeys(named, team)
         fighting = [side for side in sides if self.of(side)]
         heroic = [side for side in fighting if meaning(side) == HEROES]
+        self.has_party = bool(players)
         # With no player, the forecast and tuning still need a side to speak for.
         self.players = players or next(iter(map(self.of, (*heroic, *fighting))), "")
 

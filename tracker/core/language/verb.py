@@ -148,6 +148,7 @@ class Verb:
         builder_key: Its default key in the encounter builder.
         campaign_key: Its default key on a campaign's screen.
         chronicled: What it logs belongs in a campaign's chronicle, as loot and experience do.
+        memorable: Its first line belongs in the players' recap of a fight, as a fireball does.
     """
 
     name: str
@@ -165,6 +166,7 @@ class Verb:
     builder_key: str = ""
     campaign_key: str = ""
     chronicled: bool = False
+    memorable: bool = False
 
     @property
     def usage(self) -> str:

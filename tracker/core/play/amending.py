@@ -71,13 +71,11 @@ def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> t
     what = new.headline.removesuffix(MARK)
     if new.fate == "dropped":
         what = f"{old.headline.removesuffix('.')}: that is dropped."
-    heard = any(entry.told for entry in (*old.log, *new.log) if entry.tone != "round")
     log = [
         Entry(
             f"Corrected step {step}. {what}",
             "; ".join(differences(history.fight, now)) or "no difference",
             "note",
-            told="The GM corrected what happened earlier." if heard and revised else "",
         ),
         *(Entry(LOST + each, tone="warning") for each in lost),
     ]

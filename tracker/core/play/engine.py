@@ -14,8 +14,6 @@ from tracker.core.fight.combatant import UP, WITHDRAWN
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Fetch, nothing_to_fetch
 from tracker.core.fight.events import Entry, Event, difference
-from tracker.core.fight.names import exposed_by_gaps
-from tracker.core.fight.secrets import guesses
 from tracker.core.fight.state import Fight
 from tracker.core.language.binding import phrase_of
 from tracker.core.language.verb import Kind, Verb
@@ -23,7 +21,7 @@ from tracker.core.refusal import Interruption, Refusal
 from tracker.core.rules import effects, parts
 from tracker.core.rules.attack import Attack
 from tracker.core.rules.system import System, blaming, system_of
-from tracker.core.text import brief, listed
+from tracker.core.text import brief
 from tracker.core.verbs import (
     attacks,
     auto,
@@ -97,7 +95,7 @@ def carry_out(fight: Fight, draft: Draft) -> Event:
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status not in UP | WITHDRAWN:
             draft.put(evolve(who, fell=True))
-    _remark(fight, draft)
+    _note_a_win(fight, draft)
     event = difference(fight, draft.fight, draft.log)
     return evolve(
         event,
@@ -108,20 +106,11 @@ def carry_out(fight: Fight, draft: Draft) -> Event:
     )
 
 
-def _remark(before: Fight, draft: Draft) -> None:
-    """What follows from any command: a win, or a secret at risk."""
+def _note_a_win(before: Fight, draft: Draft) -> None:
     after = draft.fight
     begun = before.round or any(who.fell or who.taken for who in after)
     if begun and before.contested() and not after.contested():
         draft.note(verdict(after), tone="victory")
-    if (gaps := exposed_by_gaps(after)) and not set(gaps) <= set(exposed_by_gaps(before)):
-        draft.note(
-            f"The players see a gap in the numbers, which hints at {listed(gaps)}. "
-            "To close it, rename the higher numbers or give them an alias.",
-            tone="warning",
-        )
-    for guess in guesses(before, after):
-        draft.note(guess, tone="warning")
 
 
 def _run(draft: Draft) -> None:
@@ -146,8 +135,9 @@ def _run(draft: Draft) -> None:
 
 
 def verdict(fight: Fight) -> str:
-    teams = fight.teams_standing()
-    result = f"One side is left standing: {teams[0]}." if teams else "Nobody is left standing."
+    outcome = fight.outcome()
+    team = outcome.winner if outcome else next(iter(fight.teams_standing()), "")
+    result = f"One side is left standing: {team}." if team else "Nobody is left standing."
     if any(who.waiting and who.bodies for who in fight):
         result += " Reinforcements are still waiting."
     return result

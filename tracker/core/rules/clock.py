@@ -1,5 +1,6 @@
 """Where a round has got to, and when a timed condition ends."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
@@ -26,11 +27,33 @@ def rest_of_round(fight: Fight) -> Iterator[Place]:
     return (place for place in chain(resuming, to_come(fight)) if fight[place.who].fighting)
 
 
+def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:
+    """The turns that will be taken, each with its round: in this one, and in the next if its
+    order is known. A turn that a condition will take away is left out."""
+    later = (
+        it for it in fight.system.turn_order.carried_over(fight.order) if fight[it.who].fighting
+    )
+    earlier = Counter[int]()
+    for round, places in ((fight.round, rest_of_round(fight)), (fight.round + 1, later)):
+        for place in places:
+            skips = (each for each in fight[place.who].conditions if each.skip)
+            if not any(_lasts_until(each, round, place, earlier[place.who]) for each in skips):
+                yield round, place
+            earlier[place.who] += 1
+
+
+def _lasts_until(condition: Condition, round: int, place: Place, turns_before: int) -> bool:
+    if condition.turns and condition.turns - condition.running <= turns_before:
+        return False
+    return not condition.ends_round or (round, -place.at) < (
+        condition.ends_round,
+        -condition.ends_at,
+    )
+
+
 def up_next(fight: Fight) -> Combatant | None:
     """Nobody, at the end of a round whose successor has yet to roll its order."""
-    later = fight.system.turn_order.carried_over(fight.order)
-    those = (fight[place.who] for place in chain(rest_of_round(fight), later))
-    return next((who for who in those if who.fighting), None)
+    return next((fight[place.who] for _, place in turns_ahead(fight)), None)
 
 
 def clock_holder(fight: Fight) -> int:

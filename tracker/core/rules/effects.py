@@ -48,7 +48,7 @@ def terms(fight: Fight, condition: Condition) -> str:
         "secret": condition.secret,
     }
     found += [words for words, applies in marks.items() if applies]
-    if source := fight.combatants.get(condition.source) or fight.departed.get(condition.source):
+    if source := fight.anyone(condition.source):
         found.append(f"{'held by' if condition.holds else 'from'} {source.name}")
     return ", ".join(found)
 
@@ -102,12 +102,12 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
         side=side,
         holds=bool(options.get("holds")),
         wakes=bool(options.get("wakes")),
-        secret=bool(options.get("secret")),
         source=source,
     )
     # A second weapon that is lost does not bring the first back.
     stacks = options.get("stack") or new.disarms
     old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
+    new = evolve(new, secret=bool(options.get("secret", any(each.secret for each in old))))
     others_kept = [each for each in who.conditions if each not in old]
     if len(others_kept) >= MOST_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")

@@ -2,40 +2,23 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve, fields_dict
+from attrs import evolve
 
 from tracker.core import keys, limits
 from tracker.core.dice.pool import Pool
 from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import FOES, TACTICS, UP, Combatant, Condition, Status
+from tracker.core.fight.combatant import FOES, TACTICS, UP, Combatant, Status
 from tracker.core.fight.draft import Draft
 from tracker.core.fight.names import Names, with_free_number
 from tracker.core.fight.state import Fight
 from tracker.core.fight.teams import HEROES, players_side
 from tracker.core.keys import Key, Table
 from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules import effect_table, turns
+from tracker.core.rules import condition_key, turns
 from tracker.core.rules.system import system_of
 from tracker.core.text import brief, series_name
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
-
-
-def _condition(raw: object) -> Condition:
-    if not isinstance(raw, dict):
-        return Condition(keys.name(raw))
-    kept = (
-        key
-        for key in effect_table.OPTIONS
-        if key.name in fields_dict(Condition) and key.name != "side"
-    )
-    known = (
-        Key("text", keys.name),
-        Key("dice", keys.number(-10, 10)),
-        Key("disarms", keys.name),
-        *kept,
-    )
-    return Condition(**keys.require(keys.read_table(raw, known), "text"))
 
 
 def _hit_points(raw: object) -> Pool:
@@ -111,9 +94,11 @@ COMMON_KEYS = (
     Key("notes", keys.prose, "for the GM alone"),
     Key(
         "conditions",
-        keys.many(_condition),
+        condition_key.read,
+        f"any words; add{condition_key.SECRET} to hide",
         present=True,
-        show=lambda conditions: ", ".join(each.text for each in conditions),
+        item="condition",
+        show=condition_key.show,
     ),
 )
 
@@ -133,9 +118,7 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     before = who
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
     if "conditions" in values:
-        # The one-line form has only their names, so those that stay keep their dice and timers.
-        had = {Condition(each.text): each for each in before.conditions}
-        kept = [had.get(each, each) for each in who.conditions]
+        kept = condition_key.after_edit(before.conditions, who.conditions)
         who = evolve(who, conditions=before.conditions).with_conditions(kept)
     if values.get("arrives", 0) > draft.fight.round and "waiting" not in values:
         who = evolve(who, waiting=True)

@@ -234,9 +234,11 @@ def blast(draft: Draft, command: Command) -> None:
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := strike(draft, plan, pay=not index))
         affected[now.id] += _affecting(draft, plan, blow)
-    tally.report(
-        Source(attacker), " blasted ", targets[0] if len(targets) == 1 else "several at once", when
-    )
+    # The players must not be able to count a hidden target among those who were caught.
+    in_sight = [who for who in targets if not who.unseen] or targets
+    whom = in_sight[0] if len(in_sight) == 1 else "several at once"
+    weapon = exact(attacker, f" with {plan.aim.weapon}")
+    tally.report(Source(attacker), " blasted ", whom, weapon, when)
     for before in targets:
         effects.after_blow(draft, before)
         leave_effect(draft, plan, before.id, affected[before.id])
@@ -353,6 +355,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 *in_series(options, but="roll"),
             ),
             key="B",
+            memorable=True,
             fighting=True,
             aims=True,
         ),

@@ -1,10 +1,11 @@
 """Quick-resolve: the tracker plays everyone, or some sides, by the real rules and their tactics."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import TACTICS
+from tracker.core.fight.combatant import NOBODY, TACTICS
 from tracker.core.fight.command import Command
 from tracker.core.fight.draft import Draft, Part, Source
 from tracker.core.fight.events import Entry
@@ -53,6 +54,7 @@ def auto(draft: Draft, command: Command) -> None:
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
     tally, mark, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
+    struck: dict[int, int] = {}  # each target, and where the log stood at the last blow on them
 
     def strike(plan: Attack) -> None:
         nonlocal last
@@ -63,6 +65,8 @@ def auto(draft: Draft, command: Command) -> None:
         if draft.fight.round != last:
             last = draft.fight.round
             tally.heading(f"Round {last}")
+        struck.pop(plan.aim.target.id, None)
+        struck[plan.aim.target.id] = len(draft.log)
         tally.add(plan.aim, attacks.strike_fully(draft, plan))
 
     with draft.unaided():
@@ -74,23 +78,40 @@ def auto(draft: Draft, command: Command) -> None:
             until,
             sides=sides,
         )
-    # Hundreds of turn lines would bury the summary. The round that it ends in is kept.
-    passed = draft.log[mark:]
-    news = [each for each in passed if each.tone not in ("quiet", "round")]
-    if earlier := tuple(each.text for each in news[:-MOST_NEWS]):
-        news[:-MOST_NEWS] = [
-            Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
-        ]
-    draft.log[mark:] = news
+    passed, draft.log[mark:] = draft.log[mark:], []
     if 0 < len(played) <= MOST_NAMED:
         named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
-        tally.report(*named[1:], " attacked")
+        tally.sum_up(*named[1:], " attacked")
     else:
         what = listed(sides) or counted(max(last, first) - first + 1, "round")
-        tally.report(f"The tracker played {what}")
-    draft.log += [each for each in passed if each.tone == "round"][-1:]
+        tally.sum_up(f"The tracker played {what}")
+    _tell_in_order(draft, tally, passed, {who: at - mark for who, at in struck.items()})
     if ending:
         draft.note(ending, tone="warning")
+
+
+def _tell_in_order(
+    draft: Draft, tally: Tally, passed: Sequence[Entry], struck: Mapping[int, int]
+) -> None:
+    """What was logged on the way, with a line for each target where the last blow fell.
+
+    Hundreds of turn lines would bury that, so they go, and so do rounds with nothing under them.
+    """
+    news = [at for at, each in enumerate(passed) if each.tone not in ("quiet", "round")]
+    if earlier := tuple(passed[at].text for at in news[:-MOST_NEWS]):
+        draft.log.append(
+            Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
+        )
+    rounds = [at for at, each in enumerate(passed) if each.tone == "round"]
+    lines = [(at, True, NOBODY) for at in (*news[-MOST_NEWS:], *rounds)]
+    lines += [(at, False, who) for who, at in struck.items()]
+    for at, _, who in sorted(lines, key=lambda line: line[:2]):
+        if who:
+            tally.tell_of(who)
+        elif passed[at].tone == draft.log[-1].tone == "round":
+            draft.log[-1] = passed[at]
+        else:
+            draft.log.append(passed[at])
 
 
 def foes(fight: Fight) -> list[str]:

@@ -7,7 +7,7 @@ from attrs import evolve
 from tracker.core import keys
 from tracker.core.fight.combatant import NOBODY, Combatant, Condition
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft, Secret
+from tracker.core.fight.draft import Draft, Secret, Source
 from tracker.core.fight.state import SIDE
 from tracker.core.keys import Table
 from tracker.core.language.verb import Asking, Kind, Param, Verb
@@ -84,7 +84,8 @@ def escape(draft: Draft, command: Command) -> None:
     draft.put(evolve(draft[who.id], last_weapon=who.last_weapon))
     result = "broke free" if blow.hit else "failed to break free"
     loud = "free" if blow.hit else "still held"
-    draft.say(who, f" {result} of ", draft[hold.source], when, ".", working=blow.working, loud=loud)
+    holder = Source(draft[hold.source])
+    draft.say(who, f" {result} of ", holder, when, ".", working=blow.working, loud=loud)
     if blow.hit:
         effects.end(draft, who.id, lambda each: each.holds and each.source == hold.source)
 

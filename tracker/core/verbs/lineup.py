@@ -17,7 +17,7 @@ from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import describing, members, roster, turns
 from tracker.core.rules.roster import read
 from tracker.core.rules.system import System
-from tracker.core.text import series_name
+from tracker.core.text import listed, series_name
 from tracker.core.verbs import params
 from tracker.core.verbs.health import named
 
@@ -49,7 +49,11 @@ def create(draft: Draft, command: Command, table: Table, working: str = "") -> N
 
 
 def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
-    names = draft.names()
+    names, series = draft.names(), series_name(values["name"]).casefold()
+    # A new copy under its true name would give away those who are in disguise.
+    copies = [who for who in draft.fight if series_name(who.name).casefold() == series]
+    if copies and all(who.alias for who in copies) and not values.get("player"):
+        values.setdefault("alias", series_name(copies[-1].alias))
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
         values["name"] = names.numbered(series_name(values["name"]))
     _enter(draft, command, roster.create(draft, values, names), working)
@@ -95,10 +99,14 @@ def remove(draft: Draft, command: Command) -> None:
 
 def reveal(draft: Draft, command: Command) -> None:
     for who in named(draft, command):
-        if who.unseen:
+        if _out_of_sight(who):
             _appear(draft, command, who, hidden=False)
         elif who.alias:
-            draft.say(f"{who.alias} turned out to be ", draft.put(evolve(who, alias="")), ".")
+            known_as = draft.fight.sight.names.get(who.id, who.alias)
+            draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
+        elif secrets := [each.text for each in who.conditions if each.secret]:
+            shown = tuple(evolve(each, secret=False) for each in who.conditions)
+            draft.say(draft.put(evolve(who, conditions=shown)), who.being(listed(secrets)), ".")
         else:
             raise Refusal(
                 f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
@@ -164,8 +172,16 @@ def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> Non
         _join(draft, command, [here])
 
 
-def _is_secret(who: Combatant) -> bool:
-    return bool(who.unseen or who.alias)
+def _out_of_sight(who: Combatant) -> bool:
+    return who.hidden or who.waiting
+
+
+def _is_masked(who: Combatant) -> bool:
+    return _out_of_sight(who) or bool(who.alias)
+
+
+def _has_a_secret(who: Combatant) -> bool:
+    return _is_masked(who) or any(each.secret for each in who.conditions)
 
 
 def _waits(who: Combatant) -> bool:
@@ -173,19 +189,11 @@ def _waits(who: Combatant) -> bool:
 
 
 def _to_reveal(asking: Asking) -> str:
-    """An alias is dropped only on purpose: when its row was picked, or nobody is unseen."""
+    """Other secrets are told only on purpose: when their row was picked, or nobody is unseen."""
     picked = [asking.selected] if asking.selected is not asking.fight.acting else []
-    unseen = sorted(
-        (who for who in asking.fight if who.unseen), key=lambda who: who is not asking.selected
-    )
-    return next(
-        (
-            who.name
-            for who in (*picked, *unseen, *asking.fight)
-            if who and (who.unseen or who.alias)
-        ),
-        "",
-    )
+    unseen = sorted(filter(_out_of_sight, asking.fight), key=lambda who: who is not asking.selected)
+    likely = (*picked, *unseen, *filter(_is_masked, asking.fight), *asking.fight)
+    return next((who.name for who in likely if who and _has_a_secret(who)), "")
 
 
 _FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
@@ -237,13 +245,13 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb(
             "reveal",
             "Reveal",
-            "Show the players someone hidden or waiting, or the name behind an alias",
+            "Show the players someone unseen, the name behind an alias, or a secret condition",
             reveal,
             (
                 evolve(
-                    params.several(params.someone(among=_is_secret)),
+                    params.several(params.someone(among=_has_a_secret)),
                     offer=_to_reveal,
-                    fits=_is_secret,
+                    fits=_is_masked,
                 ),
                 INITIATIVE_ROLL,
                 *boosts,

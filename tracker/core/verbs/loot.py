@@ -6,7 +6,7 @@ from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant, Status
 from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
+from tracker.core.fight.draft import Draft, Source
 from tracker.core.language.verb import Asking, Verb
 from tracker.core.refusal import Refusal, pick
 from tracker.core.rules import belongings
@@ -20,7 +20,7 @@ def give(draft: Draft, command: Command) -> None:
     item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
     for who in belongings.handed_over(draft.system, giver, taker, item):
         draft.put(who)
-    draft.say(taker, f" got {item} from ", giver, ".", tone="note")
+    draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
 
 
 def _belongings(asking: Asking) -> Sequence[str]:

@@ -47,32 +47,36 @@ class Tally:
             self._details.append(text)
 
     def report(self, *opening: Part) -> None:
-        draft = self._draft
+        self.sum_up(*opening)
+        # The worst comes last, where a players' screen makes it the headline.
+        for who in sorted(self._before, key=self._gravity):
+            self.tell_of(who)
+
+    def sum_up(self, *opening: Part) -> None:
         if len(self._details) == MOST_DETAILS:
             self._details.append("Any later attacks are kept as tallies only.")
         counts = [counted(self._attacks.total(), "attack"), counted(self._hits.total(), "hit")]
         counts += [counted(number, *words) for words, number in self._notable.items()]
-        draft.say(
+        self._draft.say(
             *opening,
             Secret(f": {', '.join(counts)}"),
             ".",
             details=self._details,
             loud=f"{self._hits.total()} of {self._attacks.total()} hit",
         )
-        # The worst comes last, where a players' screen makes it the headline.
-        for who, before in sorted(self._before.items(), key=lambda it: self._gravity(it[0])):
-            after, attacks = self._after[who], self._attacks[who]
-            hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
-            if not self._hits[who]:
-                draft.say(
-                    "Every attack" if attacks > 1 else "The attack", " on ", after, " missed."
-                )
-            elif taken := self._taken[who]:
-                amount = exact(after, f"{taken:,} ")
-                parts: list[Part] = [after, " took ", amount, "damage", hits, "."]
-                draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
-            else:
-                draft.say(after, " took no damage", hits, ".")
+
+    def tell_of(self, who: int) -> None:
+        """One line on all that befell a target."""
+        draft, before, after = self._draft, self._before[who], self._after[who]
+        attacks = self._attacks[who]
+        hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
+        if not self._hits[who]:
+            draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
+        elif taken := self._taken[who]:
+            parts: list[Part] = [after, " took ", exact(after, f"{taken:,} "), "damage", hits, "."]
+            draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
+        else:
+            draft.say(after, " took no damage", hits, ".")
 
     def _gravity(self, who: int) -> tuple[bool, bool]:
         return self._after[who].status != self._before[who].status, bool(self._taken[who])

@@ -107,7 +107,7 @@ def _as_they_left(
     for event in history.story:
         here = (here | {who.id for who in event.added}) - set(event.removed)
         away |= by_member(event.absentees)
-        if event.command.verb == "session" and event.fate != "dropped":
+        if event.begins_session:
             away |= {
                 member: system_of(fight).new_session(evolve(who, absent=False))
                 for member, who in (by_member(cast) | found | away).items()

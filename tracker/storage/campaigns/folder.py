@@ -193,8 +193,12 @@ class Campaign:
     def histories(self) -> Iterator[tuple[str, bool, History | None]]:
         """Each chapter's file, whether it is a fight, and its history. The latest is first."""
         for chapter in reversed(self.chapters):
-            saved = self._load(chapter)
-            yield chapter.file, chapter.is_fight, saved.history if saved else None
+            yield chapter.file, chapter.is_fight, self.history_of(chapter)
+
+    def history_of(self, chapter: Chapter) -> History | None:
+        """It is not kept, so that a long campaign can be gone through in little memory."""
+        saved = self._saves.get(chapter) or self._load(chapter)
+        return saved.history if saved else None
 
     def _back_to_a_whole_cast(self, before: float) -> list[tuple[Chapter, History]]:
         found = []
@@ -223,7 +227,7 @@ class Campaign:
     def standing(self, seed: int | None = None) -> Saved:
         """The cast, as the opening of a chapter between fights."""
         seed = opening.new_seed() if seed is None else seed
-        return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True)
+        return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True, path=self.folder)
 
     @property
     def in_progress(self) -> Chapter | None:
@@ -261,7 +265,7 @@ class Campaign:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
             )
-        saved.source = path.name  # the folder may move
+        saved.source, saved.path = path.name, self.folder  # the folder may move
         return staging.staged(self.cast, saved, [self.cast.find(it).id for it in absent], preparing)
 
     def prepared(self) -> list[Path]:

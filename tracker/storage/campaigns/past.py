@@ -29,15 +29,10 @@ from tracker.storage.save_reader import Saved
 class PastSitting(Sitting):
     def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
         super().__init__(saved, path, lock)
-        counted = self._copy()
+        counted = self.history.copy()
         counted.go_to(counted.cursor - saved.corrected)
         # This chapter's mark and cast, as the later chapters last heard of them.
         self._passed_on = self._ending(counted)
-
-    def _copy(self) -> History:
-        copy = History(self.history.opening, self.history.seed, self.history.events)
-        copy.go_to(self.history.cursor)
-        return copy
 
     def _ending(self, history: History) -> tuple[str, Fight]:
         return mark_of(history, self.chapter.link), cast.after(
@@ -51,7 +46,7 @@ class PastSitting(Sitting):
         return self.saved.link if path == self._home else None
 
     def preview(self, command: Command) -> str:
-        trial = Play(self._copy(), self.fetch)
+        trial = Play(self.history.copy(), self.fetch)
         trial.regroups = self.play.regroups
         trial.do(command)
         _, after = self._ending(trial.history)

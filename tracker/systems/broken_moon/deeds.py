@@ -267,5 +267,6 @@ VERBS = (
             ),
         ),
         key="m",
+        memorable=True,
     ),
 )

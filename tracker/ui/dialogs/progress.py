@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from tracker.core.fight.state import Fight
-from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Interruption
 from tracker.ui.host import Contents, Dialog, Host
 from tracker.ui.jobs import Job
@@ -14,6 +13,7 @@ from tracker.views import lines
 from tracker.views.lines import Line, hints
 
 T = TypeVar("T")
+Watch = Callable[[Fight | None], None]  # the work calls it often, with its fight if it has one
 
 A_MOMENT = 0.25  # seconds of work
 ROLLS_A_GLANCE = 2_000
@@ -24,12 +24,12 @@ class _TooLong(Interruption):
 
 
 def patiently(
-    page: Host, title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
+    page: Host, title: str, work: Callable[[Watch], T], then: Callable[[T], None]
 ) -> None:
     """Do work that changes nothing: at once if it is quick, or else again in the background."""
     deadline = time.thread_time() + A_MOMENT
 
-    def hurry(fight: Fight) -> None:
+    def hurry(fight: Fight | None) -> None:
         if time.thread_time() > deadline:
             raise _TooLong
 
@@ -45,7 +45,7 @@ class _Progress(Dialog, Generic[T]):
     cells = 60
 
     def __init__(
-        self, page: Host, title: str, work: Callable[[Pulse], T], then: Callable[[T], None]
+        self, page: Host, title: str, work: Callable[[Watch], T], then: Callable[[T], None]
     ) -> None:
         super().__init__(page)
         self.title, self._work, self._then = title, work, then
@@ -53,9 +53,9 @@ class _Progress(Dialog, Generic[T]):
         self._job = Job(page, self._run, lambda: page.attempt(self._finish))
 
     def _run(self, pulse: Callable[[], None]) -> Iterator[tuple[T]]:
-        def watch(fight: Fight) -> None:
+        def watch(fight: Fight | None) -> None:
             pulse()
-            if self._rolls % ROLLS_A_GLANCE == 0:
+            if fight and self._rolls % ROLLS_A_GLANCE == 0:
                 standing = Counter[str]()
                 for who in fight:
                     standing[who.side] += who.bodies if who.fighting else 0

@@ -13,7 +13,7 @@ from tracker.core.play.engine import Preview
 from tracker.core.rules.system import Tip
 from tracker.ui.dialogs.live_odds import LiveOdds
 from tracker.ui.host import Host
-from tracker.views import chances, lines, log
+from tracker.views import chances, lines
 from tracker.views.lines import Line
 
 MOST_ENTRIES = 30
@@ -23,7 +23,7 @@ def rehearsal_lines(preview: Preview, worded: Callable[[str], str], cells: int) 
     entries = [each for each in preview.log if each.tone not in ("round", "quiet")]
     found = []
     for entry in entries[:MOST_ENTRIES]:
-        line = [(worded(entry.text), log.TONES[entry.tone]), (f"  {entry.working}", "dim")]
+        line = [(worded(entry.text), lines.TONES[entry.tone]), (f"  {entry.working}", "dim")]
         found += lines.wrap(line, cells, 2)
     return found
 

@@ -77,6 +77,9 @@ class CampaignPage(Playable):
         self._warnings = self._campaign.warnings()
         self._fights.read(self._campaign, select)
 
+    def shown_to_players(self) -> Path | None:
+        return self.session.path
+
     def leave(self) -> None:
         self._fights.stop_forecast()
         super().leave()
@@ -154,7 +157,10 @@ class CampaignPage(Playable):
         exports.chronicle(self, Campaign(self._folder))
 
     def action_export_replay(self) -> None:
-        exports.replay(self, Campaign(self._folder))
+        exports.replay(self, Campaign(self._folder), for_gm=False)
+
+    def action_export_gm_replay(self) -> None:
+        exports.replay(self, Campaign(self._folder), for_gm=True)
 
     # The fights
 

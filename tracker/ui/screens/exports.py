@@ -1,22 +1,25 @@
 """What the GM can write out: a party, a log, a replay, a chronicle."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
-from tracker.core.play.engine import Pulse
 from tracker.core.refusal import Refusal
 from tracker.core.text import listed
+from tracker.projection import sources
 from tracker.storage import encounter, parties, places
 from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.save_reader import Saved
 from tracker.ui.dialogs.picker import Question
 from tracker.ui.dialogs.progress import patiently
 from tracker.ui.host import Choice
 from tracker.ui.page import Page
 from tracker.ui.screens.paths import write
-from tracker.views import chronicle as chronicles
-from tracker.views import markdown, players
+from tracker.views import gm_export
+from tracker.views.players import markdown
+from tracker.views.players.chronicle import of_fight
+from tracker.views.players.model import Chronicle, Story
 
 
 def write_party(page: Page, fight: Fight) -> None:
@@ -27,61 +30,72 @@ def write_party(page: Page, fight: Fight) -> None:
     write(page, "Write a party file", path, lambda: encounter.write(fight, party, title))
 
 
-def log(page: Page, history: History, for_players: bool) -> None:
-    title = f"{players.project(history.fight).title} recap" if for_players else history.fight.title
-    path = places.unused(places.folder("exports"), title, ".md")
-    write(page, "Export", path, lambda: markdown.export(history, for_players))
+def _write_later(
+    page: Page, suffix: str, work: Callable[[sources.Pause], tuple[str, str]], for_gm: bool
+) -> None:
+    """`work` gives a name for the file, and its text. The name says if it is the GM's."""
+
+    def done(found: tuple[str, str]) -> None:
+        name, text = found
+        path = places.unused(places.folder("exports"), f"{'GM only ' * for_gm}{name}", suffix)
+        write(page, "Export, with every secret" if for_gm else "Export", path, lambda: text)
+
+    patiently(page, "Writing it", lambda pulse: work(partial(pulse, None)), done)
 
 
-def _write_later(page: Page, title: str, suffix: str, work: Callable[[Pulse], str]) -> None:
-    def done(text: str) -> None:
-        write(page, "Export", places.unused(places.folder("exports"), title, suffix), lambda: text)
-
-    patiently(page, "Writing it", work, done)
+def _story(saved: Saved, pause: sources.Pause) -> Story:
+    return sources.projector(saved.path, pause)(saved.history).story()
 
 
-def _chapters(campaign: Campaign, pulse: Pulse) -> chronicles.Chapters:
-    for chapter in campaign.histories():
-        pulse(campaign.empty.fight)
-        yield chapter
+def _chronicle(campaign: Campaign, for_gm: bool, evening: bool, pause: sources.Pause) -> Chronicle:
+    def chapters() -> Iterator[tuple[str, bool, History | None]]:
+        for chapter in campaign.histories():
+            pause()
+            yield chapter
+
+    if for_gm:
+        return gm_export.of_campaign(campaign.title, chapters(), evening)
+    return sources.of_campaign(campaign, evening, pause)
 
 
-def replay(page: Page, source: History | Campaign) -> None:
+def log(page: Page, saved: Saved, for_gm: bool) -> None:
+    def work(pause: sources.Pause) -> tuple[str, str]:
+        if for_gm:
+            return saved.history.fight.title, gm_export.as_markdown(saved.history)
+        story = _story(saved, pause)
+        return f"{story.ending.title} recap", markdown.of_fight(story)
+
+    _write_later(page, ".md", work, for_gm)
+
+
+def replay(page: Page, source: Saved | Campaign, for_gm: bool) -> None:
     """Of a campaign, the latest evening."""
-    from tracker.web.replay import of_campaign, of_fight
+    from tracker.web.replay import html
 
-    def chosen(for_players: bool) -> None:
-        def work(pulse: Pulse) -> str:
-            if isinstance(source, History):
-                return of_fight(source, for_players)
-            return of_campaign(title, _chapters(source, pulse), for_players, evening=True)
+    def work(pause: sources.Pause) -> tuple[str, str]:
+        if isinstance(source, Campaign):
+            told = _chronicle(source, for_gm, True, pause)
+        else:
+            told = gm_export.of_fight(source.history) if for_gm else of_fight(_story(source, pause))
+        return f"{told.title} replay", html(told)
 
-        title = source.title if isinstance(source, Campaign) else source.fight.title
-        if for_players and isinstance(source, History):
-            title = players.project(source.fight).title
-        _write_later(page, f"{title} replay{'' if for_players else ' for the GM'}", ".html", work)
-
-    choices = [
-        Choice("For the players", partial(chosen, True), "no secrets", "p"),
-        Choice("For you", partial(chosen, False), "with the dice", "g"),
-    ]
-    page.open(Question(page, "A replay to send", choices, "One file, which needs no network."))
+    _write_later(page, ".html", work, for_gm)
 
 
 def chronicle(page: Page, campaign: Campaign) -> None:
-    def chosen(for_players: bool, evening: bool) -> None:
-        def work(pulse: Pulse) -> str:
-            return chronicles.page(campaign.title, _chapters(campaign, pulse), for_players, evening)
+    def chosen(for_gm: bool, evening: bool) -> None:
+        def work(pause: sources.Pause) -> tuple[str, str]:
+            told = _chronicle(campaign, for_gm, evening, pause)
+            return f"{told.title} {'chronicle' if for_gm else 'recap'}", markdown.of_campaign(told)
 
-        title = f"{campaign.title} {'recap' if for_players else 'chronicle'}"
-        _write_later(page, title, ".md", work)
+        _write_later(page, ".md", work, for_gm)
 
     choices = [
-        Choice("This evening, for the players", partial(chosen, True, True), "no secrets", "p"),
-        Choice("This evening, for you", partial(chosen, False, True), key="g"),
+        Choice("This evening, for the players", partial(chosen, False, True), "no secrets", "p"),
+        Choice("This evening, for you", partial(chosen, True, True), key="g"),
         Choice(
-            "The whole campaign, for the players", partial(chosen, True, False), "no secrets", "P"
+            "The whole campaign, for the players", partial(chosen, False, False), "no secrets", "P"
         ),
-        Choice("The whole campaign, for you", partial(chosen, False, False), key="G"),
+        Choice("The whole campaign, for you", partial(chosen, True, False), key="G"),
     ]
     page.open(Question(page, "The chronicle", choices, "One page of Markdown."))

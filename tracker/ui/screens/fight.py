@@ -2,7 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import ClassVar
+
+from attrs import evolve
 
 from tracker.core.fight.combatant import Combatant
 from tracker.core.fight.command import Command
@@ -14,7 +17,7 @@ from tracker.core.rules import effects
 from tracker.core.rules.autoplay import is_anothers_turn
 from tracker.core.verbs import auto
 from tracker.core.verbs.conditions import hold_on
-from tracker.storage import shelf
+from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 from tracker.ui import actions
 from tracker.ui.dialogs.keys_form import KEY_FIELD
@@ -66,8 +69,6 @@ class FightPage(Playable):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._odds = LiveOdds(self, session.fight, series=False)
-        if session.path:
-            shelf.mark_open(session.path)
         if type(session) is Session and any(who.known_as for who in session.fight):
             self.say("This fight stands alone, and does not touch the campaign's cast.", "warn")
         # One or two go under the log, where they do not swallow the GM's first key.
@@ -195,14 +196,21 @@ class FightPage(Playable):
         if not self.history.fight.finished:
             self.session.do(Command("end"))
 
-    def action_export_log(self) -> None:
-        exports.log(self, self.history, for_players=False)
+    def _copy(self) -> Saved:
+        """For an export, which is written in another thread."""
+        return evolve(self.session.saved, history=self.history.copy())
 
     def action_export_recap(self) -> None:
-        exports.log(self, self.history, for_players=True)
+        exports.log(self, self._copy(), for_gm=False)
 
     def action_export_replay(self) -> None:
-        exports.replay(self, self.history.branch(self.history.cursor))
+        exports.replay(self, self._copy(), for_gm=False)
+
+    def action_export_log(self) -> None:
+        exports.log(self, self._copy(), for_gm=True)
+
+    def action_export_gm_replay(self) -> None:
+        exports.replay(self, self._copy(), for_gm=True)
 
     def action_log_start(self) -> None:
         self.journal.scroll(-(10**9))
@@ -210,10 +218,8 @@ class FightPage(Playable):
     def action_log_latest(self) -> None:
         self.journal.back = 0
 
-    def leave(self) -> None:
-        super().leave()
-        if self.session.path:
-            shelf.mark_closed(self.session.path)
+    def shown_to_players(self) -> Path | None:
+        return self.session.path
 
 
 class _Summary(Reader):

@@ -13,7 +13,7 @@ from tracker.core.language.verb import Asking, Pairs, Said, Verb
 from tracker.core.play.commands import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.core.refusal import Refusal, RuleRefusal
 from tracker.core.text import listed
-from tracker.storage import files, places, shelf
+from tracker.storage import files, places
 from tracker.storage.session import Session
 from tracker.ui import help
 from tracker.ui.actions import Action
@@ -291,7 +291,7 @@ class Playable(Board):
         def save(path: Path) -> None:
             self.session.save_as(path)
             if self.session.path == files.real(path):
-                shelf.mark_open(self.session.path)
+                self.tracker.update_players()
                 self.say(f"The fight is now saved in {path}.")
             else:
                 self.say(f"A copy is in {path}. Play goes on in the campaign.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from tracker.core.fight.command import Command
 from tracker.core.play.commands import REDO, UNDO
 from tracker.core.refusal import Refusal
-from tracker.storage import files
+from tracker.storage import files, places
 from tracker.storage.campaigns import staging, writing
 from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.session import Session, locked
@@ -34,6 +34,9 @@ class PreparingPage(BuilderPage):
         super().__init__(Session(self._campaign.staged(path, preparing=True), None), path)
         self._lock = locked(folder)
         self._typed_by_hand = not files.read_bytes(path, 20).startswith(b"# Written by tracker")
+
+    def shown_to_players(self) -> Path | None:
+        return self._campaign.folder / places.CAMPAIGN_FILE
 
     def offered_verbs(self) -> Iterable[str]:
         return [name for name in super().offered_verbs() if name != "new"]

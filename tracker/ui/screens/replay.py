@@ -1,18 +1,23 @@
 """A saved fight, stepped through. It applies recorded events, and writes nothing."""
 
+from functools import cached_property
+
 from attrs import evolve
 from textual.geometry import Region
 from textual.timer import Timer
 
 from tracker.core.refusal import Refusal
+from tracker.projection import sources
+from tracker.projection.fight import Projection
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 from tracker.ui import actions, layout
 from tracker.ui.screens import exports, routes
 from tracker.ui.screens.board import Board
 from tracker.ui.widgets.panel import FRAME, Panel, framed
-from tracker.views import lines, players, table_screen
+from tracker.views import lines
 from tracker.views.lines import Line
+from tracker.views.players import screen
 from tracker.views.timeline import Timeline
 
 TRACK_ROWS = 2
@@ -21,6 +26,7 @@ SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)  # commands a second
 
 class ReplayPage(Board):
     ACTIONS = actions.REPLAY
+    SERVES = False
     TASKS = (
         ("{play}", "Play the recording, with its original dice. Nothing here changes the save"),
         ("{step_back} {step_on}", "Step by command, or click the timeline"),
@@ -34,15 +40,23 @@ class ReplayPage(Board):
         super().__init__(saved.history.branch(saved.history.cursor))
         self._saved = evolve(saved, history=self.history)
         self._timeline = Timeline(self.history)
-        self._whole = self.history.branch(self.history.cursor)
+        self._whole = evolve(saved, history=saved.history.copy())
         self.history.go_to(0)
         self._as_players, self._charting = as_players, False
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
         self.panels["players"] = Panel(
-            "players", lambda *size: table_screen.replayed(self._whole, self.history, *size)
+            "players", lambda *size: screen.draw(self._projection.scene(self.history.cursor), *size)
         )
         self.panels["track"] = Panel("track", self._draw_track, self._click_track, self._step)
+
+    @cached_property
+    def _projection(self) -> Projection:
+        return sources.projector(self._whole.path)(self._whole.history)
+
+    @cached_property
+    def _steps_told(self) -> set[int]:
+        return {step.number for step in self._projection.story().steps}
 
     @property
     def forecasts(self) -> bool:
@@ -54,7 +68,7 @@ class ReplayPage(Board):
     def catch_up(self) -> None:
         super().catch_up()
         if self.forecasts:
-            self.outlook.follow(self._whole, with_range=False)
+            self.outlook.follow(self._whole.history, with_range=False)
         self._timeline.marks["swing"] = self.outlook.tide.turning_points() if self.forecasts else []
 
     def regions(self, cells: int, rows: int) -> dict[str, Region]:
@@ -117,14 +131,17 @@ class ReplayPage(Board):
     def action_fight_again(self) -> None:
         routes.begin(self, opening.again(self._saved))
 
-    def action_export_log(self) -> None:
-        exports.log(self, self._whole, for_players=False)
-
     def action_export_recap(self) -> None:
-        exports.log(self, self._whole, for_players=True)
+        exports.log(self, self._whole, for_gm=False)
 
     def action_export_replay(self) -> None:
-        exports.replay(self, self._whole)
+        exports.replay(self, self._whole, for_gm=False)
+
+    def action_export_log(self) -> None:
+        exports.log(self, self._whole, for_gm=True)
+
+    def action_export_gm_replay(self) -> None:
+        exports.replay(self, self._whole, for_gm=True)
 
     def corner(self) -> Line:
         return [(" REPLAY · read-only ", "replay")]
@@ -135,13 +152,8 @@ class ReplayPage(Board):
 
     def _is_secret(self, step: int) -> bool:
         """For the players, a stop that shows them nothing new would itself be a sign."""
-        if not self._as_players or not 0 < step < self._timeline.length:
-            return False
-        states = (self.history.at(each) for each in (step - 1, step))
-        before, after = (
-            players.project(players.as_still_known(each, self._whole.fight)) for each in states
-        )
-        return before == after and not any(players.told(self._whole, step - 1, step))
+        inside = 0 < step < self._timeline.length
+        return self._as_players and inside and step not in self._steps_told
 
     def _step(self, way: int) -> None:
         step = self.history.cursor + way

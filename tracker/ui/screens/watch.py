@@ -6,24 +6,25 @@ from pathlib import Path
 from textual.geometry import Region
 from textual.widget import Widget
 
-from tracker.storage.follower import Follower
+from tracker.projection.sources import Live
 from tracker.ui.page import Page
 from tracker.ui.widgets.panel import Panel
-from tracker.views import table_screen
 from tracker.views.lines import Line
+from tracker.views.players import screen
 
 SECONDS_BETWEEN_LOOKS = 0.1
 
 
 class WatchPage(Page):
+    SERVES = False
     TASKS = (
         ("", "The players' screen. It follows the GM's fight by itself, and shows no secrets."),
     )
 
     def __init__(self, path: Path | None) -> None:
         super().__init__()
-        self._follower = Follower(path)
-        self._follower.poll()
+        self._live = Live(path)
+        self._live.poll()
         self._panel = Panel("players", self._draw)
 
     def parts(self) -> Iterable[Widget]:
@@ -36,11 +37,9 @@ class WatchPage(Page):
         self.set_interval(SECONDS_BETWEEN_LOOKS, self._look)
 
     def _look(self) -> None:
-        if self._follower.poll():
+        if self._live.poll():
             self.redraw()
 
     def _draw(self, cells: int, rows: int) -> list[Line]:
-        history = self._follower.history
-        return (
-            table_screen.of(history, cells, rows) if history else table_screen.waiting(cells, rows)
-        )
+        scene = self._live.scene
+        return screen.draw(scene, cells, rows) if scene else screen.waiting(cells, rows)

@@ -9,6 +9,7 @@ from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.driver import Driver
+from textual.worker import WorkerFailed
 
 from tracker.storage import crash
 from tracker.ui.terminal.layouts import latin
@@ -25,8 +26,7 @@ class TerminalApp(App[None]):
     def __init__(self) -> None:
         super().__init__()
         self.failure = ""  # after `run`, what to tell the GM of an unexpected error
-        self._traceback = io.StringIO()
-        self.error_console = Console(file=self._traceback, color_system=None, soft_wrap=True)
+        self.error_console = Console(file=io.StringIO())
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform != "win32":
@@ -35,11 +35,9 @@ class TerminalApp(App[None]):
 
     def run(self, **options: Any) -> None:
         super().run(**options)
-        if details := self._traceback.getvalue():
-            # Textual gives up only the picture of a traceback. The error is under its last frame.
-            error = details.rpartition("╯")[2].partition("\nNOTE:")[0]
-            kind, _, words = error.strip().partition(":")
-            self.failure = crash.record(kind, words, details)
+        # Textual's public API gives only a picture of the traceback, with every variable in it.
+        if error := self._exception:
+            self.failure = crash.report(error.error if isinstance(error, WorkerFailed) else error)
         elif self.return_code:  # a signal
             sys.exit(self.return_code)
 

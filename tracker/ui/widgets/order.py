@@ -93,7 +93,7 @@ class Order:
         tall = airy and sum(self._height(row) for row in self.rows) <= room
         apart = tall and sum(self._height(row) + 1 for row in self.rows) <= room + 1
 
-        look = columns, inside, airy, tall, apart, fight.round
+        look = columns, inside, airy, tall, apart, fight.round, fight.sight
 
         @cache
         def drawn(index: int, generous: bool) -> list[Line]:

@@ -1,12 +1,12 @@
 import pytest
 
 from tests.games import FORD, START, Game, ford
-from tests.views.test_players import everything_shown
-from tracker.views import markdown, players
+from tests.players import board, everything_shown, names, told
+from tracker.projection.fight import Projection
 
 
 def reading(game):
-    return players.project(game.fight).order[0].conditions[0]
+    return board(game).rows[0].conditions[0]
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,11 @@ def reading(game):
         ("Дракон", "схвачен драконом", "схвачен something"),
         ("cave troll", "held by the troll", "held by something"),
         ("cave troll", "afraid of cave-trolls", "afraid of something"),
+        ("Wolf", "held by the wolves", "held by something"),
+        ("Wolves", "bitten by a wolf", "bitten by something"),
+        ("Harpy", "lured by harpies", "lured by something"),
+        ("Lizardman", "chased by lizardmen", "chased by something"),
+        ("Dire Mouse", "gnawed by mice", "gnawed by something"),
         ("Dr Zed", "cursed by Zed", "cursed by something"),
         ("Red Mad King", "held by the Red King", "held by something"),
         ("Lord of the Pit", "top of the stairs", "top of the stairs"),
@@ -38,7 +43,7 @@ def reading(game):
 def test_a_hidden_name_is_masked_in_any_script_and_in_part(name, written, read):
     game = ford(f'add "{name}" hp=9 hidden=true', f'condition Ada "{written}"')
     assert reading(game) == read
-    assert f"Ada is {read}." in markdown.export(game.history, True)
+    assert f"Ada is {read}." in told(game)
 
 
 def test_the_logs_own_words_are_left_alone():
@@ -52,30 +57,39 @@ def test_a_word_of_two_secret_names_points_to_neither():
     assert reading(game.do("condition Ada cursed by Orsino")) == "cursed by someone"
 
 
-def test_the_gm_is_shown_each_guess_once_and_the_players_never():
-    game = ford('add "cave troll" hp=9 hidden=true', "condition Ada held by the troll")
-    assert '"held by the troll" as "held by something"' in game.log
-    assert "players read" not in everything_shown(game)
-    assert "players read" not in game.do("next").log
-    assert "players read" not in game.do("condition Bo seen by the cave troll").log
-    assert '"Troll Bridge" as "The fight"' in game.do("title Troll Bridge").log
-
-
-def test_hiding_or_renaming_someone_shows_the_guesses_that_follow():
+def test_hiding_or_renaming_someone_masks_what_was_written_of_them():
     for line, read in (("set cave hidden=true", "something"), ("rename cave Grum", "someone")):
         game = ford('add "cave troll" hp=9', "condition Ada held by the troll", line)
-        assert f'as "held by {read}"' in game.log
+        assert reading(game) == f"held by {read}"
+        assert board(game.do("title Troll Bridge")).title == "The fight"
 
 
-def test_sides_are_masked_stay_apart_and_are_told_at_the_start():
+@pytest.mark.parametrize(
+    ("secret", "written", "read"),
+    [
+        ("Orsino alias=Pilgrim", "Orsino's Guard", "Guard"),
+        ('"Duke Orsino" alias=Pilgrim', "Duke Orsino’s Guard 2", "Guard 2"),
+        ('"Duke Orsino" hidden=true', "Guard of Orsino", "Guard"),
+        ("Vampire alias=Count", "Vampire Spawn", "Spawn"),
+        ("Orsino alias=Pilgrim", "Orsino's Chief", "Chief 2"),
+        ('"Duke Orsino" alias=Pilgrim', "Duke Leto", "Duke Leto"),
+        ("Goblin hidden=true", "Goblin Archer", "Goblin Archer"),
+        ('"Rat King" hidden=true', "Rat's Nest", "Rat's Nest"),
+    ],
+)
+def test_a_name_in_sight_gives_no_secret_away(secret, written, read):
+    game = ford(f"add {secret} hp=9", f'add "{written}" hp=9 object=true')
+    assert names(game)[-1] == read
+
+
+def test_sides_are_masked_and_stay_apart():
     text = FORD + "".join(
         f'[[combatant]]\nname = "Duke {name}"\nalias = "{alias}"\nside = "{name}"\nhp = 9\n'
         for name, alias in (("Orsino", "Beggar"), ("Malvolio", "Cook"))
     )
     game = Game(text, START)
-    assert 'the side "orsino" as "side 1"' in game.log
     assert "orsino" not in everything_shown(game).lower()
-    sides = {who.side for who in players.project(game.fight).everyone}
+    sides = {who.side for who in board(game).rows}
     assert sides == {"heroes", "foes", "side 1", "side 2"}
 
 
@@ -84,15 +98,13 @@ def test_the_recap_is_as_the_players_knew_it():
         "add Vorgath hp=30 alias=Beggar", "damage Vorgath 1", "condition Bo hexed by Vorgath"
     )
     game.do("reveal Vorgath", "damage Vorgath 1")
-    told = [entry.text for entry in players.told(game.history)][-5:]
-    assert told == [
+    assert told(game)[-5:] == [
         "Beggar joined the fight.",
         "Beggar took damage.",
         "Bo is hexed by Beggar.",
         "Beggar turned out to be Vorgath.",
         "Vorgath took damage.",
     ]
-    assert [entry.text for entry in players.latest(game.history, 5)] == told
 
 
 def test_an_alias_given_late_covers_the_earlier_lines():
@@ -102,4 +114,4 @@ def test_an_alias_given_late_covers_the_earlier_lines():
 
 def test_the_screen_looks_back_past_many_secret_commands():
     game = ford("damage Ada 1", *["note plotting"] * 40, "damage Bo 1")
-    assert [entry.text[:2] for entry in players.latest(game.history, 2)] == ["Ad", "Bo"]
+    assert [news[0].text[:2] for news in Projection(game.history).scene().news] == ["Ad", "Bo"]

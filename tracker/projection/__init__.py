@@ -1,0 +1,1 @@
+"""What the players know: the only code that reads a fight for them. Begin at `sources.py`."""

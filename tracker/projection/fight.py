@@ -1,0 +1,262 @@
+"""One fight, or the time between two, as the players know it.
+
+An earlier step is told as they knew it then, less whatever has been made secret since.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+
+from attrs import evolve
+
+from tracker.core.fight.combatant import Combatant, Condition
+from tracker.core.fight.events import SLOT, Entry, Event, apply
+from tracker.core.fight.history import History
+from tracker.core.fight.order import Place
+from tracker.core.fight.state import Fight
+from tracker.core.play.engine import verbs_of
+from tracker.core.rules import clock
+from tracker.core.rules.system import system_of
+from tracker.core.text import fold, isolated
+from tracker.projection.knowledge import Knowledge, Secrets, former_names
+from tracker.projection.naming import Naming
+from tracker.views.players.model import Board, News, Row, Scene, Step, Story
+from tracker.views.sides import mean_by_side
+
+UNTITLED = "The fight"
+LATEST = 6  # commands whose news goes with a board
+_STRIDE = 16  # commands read at a time, from the end
+
+
+class Projection:
+    def __init__(
+        self,
+        history: History,
+        knowledge: Knowledge | None = None,
+        between_fights: bool = False,
+        campaign: str = "",
+    ) -> None:
+        """`campaign` is its title. Make a new projection when the history changes."""
+        self._history, self._knowledge = history, knowledge or Knowledge()
+        self._between_fights, self._campaign = between_fights, campaign
+        self._former = former_names(history)
+        self._naming: Naming | None = None
+
+    def _names(self, then: Fight) -> Naming:
+        """It is kept for as long as nobody comes, goes or is renamed."""
+        if not self._naming or self._naming.sight is not then.sight:
+            end, between = self._history.fight, self._between_fights
+            self._naming = Naming(then, end, self._knowledge, self._former, between)
+        return self._naming
+
+    def secrets(self) -> Secrets:
+        """What the next chapter needs to know of this one."""
+        history, end = self._history, self._history.fight
+        naming = self._names(end)
+        # Between fights, someone can be unmasked without coming into sight.
+        touched = {who for it in history.story for who, new in it.changed.items() if "alias" in new}
+        unmasked = {who.name for who in end if who.id in touched and not (who.alias or who.unseen)}
+        party = (who for who in end if who.with_the_party and naming.shows(who))
+        conditions = (it.text for who in party for it in who.conditions if not it.secret)
+        return naming.secrets._replace(
+            shown=naming.secrets.shown | unmasked, conditions=frozenset(conditions)
+        )
+
+    @cached_property
+    def campaign_title(self) -> str:
+        mask = self._names(self._history.fight).mask
+        return self._campaign if mask(self._campaign) == self._campaign else "The campaign"
+
+    @cached_property
+    def _title(self) -> str:
+        title = self._history.fight.title
+        return title if self._names(self._history.fight).mask(title) == title else UNTITLED
+
+    @cached_property
+    def _made_secret(self) -> dict[int, dict[str, int]]:
+        """By bearer: conditions that were open and then made secret, and the step that did it."""
+        conditions = {who.id: who.conditions for who in self._history.opening}
+        found = defaultdict[int, dict[str, int]](dict)
+        for number, event in enumerate(self._history.story, 1):
+            conditions |= {who.id: who.conditions for who in event.added}
+            for who, changes in event.changed.items():
+                if (now := changes.get("conditions")) is not None:
+                    gone = _texts(conditions[who], secret=False) - _texts(now, secret=False)
+                    new = _texts(now, secret=True) - _texts(conditions[who], secret=True)
+                    found[who] |= dict.fromkeys(gone & new, number)
+                    conditions[who] = now
+        return {who: texts for who, texts in found.items() if texts}
+
+    def _is_covered(self, step: int, who: int, condition: Condition) -> bool:
+        return step < self._made_secret.get(who, {}).get(fold(condition.text), 0)
+
+    def _overt(self, step: int, fight: Fight) -> Fight:
+        """Without the conditions that are secret, or have been made so since."""
+
+        def overt(who: Combatant) -> Combatant:
+            kept = [
+                it
+                for it in who.conditions
+                if not it.secret and not self._is_covered(step, who.id, it)
+            ]
+            return who if len(kept) == len(who.conditions) else who.with_conditions(kept)
+
+        changed = {who.id: overt(who) for who in fight if who.conditions}
+        departed = {who.id: overt(who) for who in fight.departed.values() if who.conditions}
+        return evolve(
+            fight,
+            combatants={**fight.combatants, **changed},
+            departed={**fight.departed, **departed},
+        )
+
+    def _board(self, step: int, fight: Fight) -> Board:
+        begun = fight.sight.begun and not self._between_fights
+        title = self._title if begun else self.campaign_title or "The party"
+        fight = self._overt(step, fight)
+        naming, outcome, teams = self._names(fight), fight.outcome(), fight.teams
+        seen = {row.key: row for row in naming.rows(fight, filter(naming.shows, fight))}
+        placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
+        now, following, count = self._turns(step, fight, seen)
+        result = ""
+        if outcome and begun:
+            won = outcome.winner == teams.players
+            result = ("Victory" if won else "Defeat") if teams.has_party else "Decided"
+        over = bool(result) or fight.finished
+        charted = (row for row in seen.values() if not (row.hazard or row.object))
+        return Board(
+            title=title,
+            begun=begun,
+            round=fight.round,
+            phase=fight.system.turn_order.phase(count),
+            finished=fight.finished and begun,
+            result=result,
+            now=None if over else now,
+            next=None if over else following,
+            rows=tuple(seen[who] for who in placed | dict.fromkeys(seen)),
+            placed=len(placed),
+            strengths=mean_by_side(
+                (row.side, row.share) for row in charted if teams.of(fight[row.key].side)
+            ),
+        )
+
+    def _turns(
+        self, step: int, fight: Fight, seen: dict[int, Row]
+    ) -> tuple[int | None, int | None, int]:
+        """Who is up, who is next, and the count that the round has reached.
+
+        A hidden turn looks like the next one in sight. At the end of a round it looks like the
+        last one, still going on.
+        """
+        ahead = list(islice((it for it in clock.turns_ahead(fight) if it[1].who in seen), 2))
+        if not fight.acting:
+            return None, None, 0
+        if fight.turn in seen:
+            now = Place(fight.turn, fight.phase)
+        elif ahead and ahead[0][0] == fight.round:
+            now = ahead.pop(0)[1]
+        else:
+            turns = (self._history.step(it).clock.get("turn") for it in range(step, 0, -1))
+            last = next((who for who in turns if who in seen), None)
+            now = next((it for it in reversed(fight.order) if it.who == last), Place(0, 0))
+        able = now.who in seen and fight[now.who].fighting
+        return now.who if able else None, ahead[0][1].who if ahead else None, now.at
+
+    def _news(self, step: int, before: Fight, event: Event, after: Fight) -> tuple[News, ...]:
+        if event.command.verb == "amend":  # its work is in the steps that it corrected
+            return ()
+        naming = self._names(after)
+        covered = [
+            (who, it.text)
+            for who in self._made_secret
+            for bearer in filter(None, (before.anyone(who), after.anyone(who)))
+            for it in bearer.conditions
+            if not it.secret and self._is_covered(step, who, it)
+        ]
+        found = (
+            News(entry.text, "round") if entry.tone == "round" else _filled_in(entry, naming)
+            for entry in event.log
+            if not any(
+                entry.subjects[:1] == (who,) and f" {it}." in entry.told for who, it in covered
+            )
+        )
+        return tuple(filter(None, found))
+
+    def _walk(self, start: int, stop: int) -> Iterator[tuple[int, Event, Fight, tuple[News, ...]]]:
+        before = self._history.at(start)
+        for step in range(start + 1, stop + 1):
+            after = apply(before, event := self._history.step(step))
+            yield step, event, after, self._news(step, before, event, after)
+            before = after
+
+    def scene(self, step: int | None = None) -> Scene:
+        """After so many commands, or as it stands. Only the end of a long fight is read."""
+        step = self._history.cursor if step is None else step
+        found: list[tuple[News, ...]] = []
+        for stop in range(step, 0, -_STRIDE):
+            steps = self._walk(max(0, stop - _STRIDE), stop)
+            found[:0] = filter(None, (without_rounds(news) for *_, news in steps))
+            if len(found) >= LATEST:
+                break
+        return Scene(self._board(step, self._history.at(step)), tuple(found[-LATEST:]))
+
+    def story(self) -> Story:
+        """A command that shows the players nothing new is left out: a gap would be a sign."""
+        history = self._history
+        verbs, steps = (
+            verbs_of(system_of(history.fight)),
+            [Step(0, self._board(0, history.opening))],
+        )
+        for number, event, fight, news in self._walk(0, history.cursor):
+            board, before = self._board(number, fight), steps[-1].board
+            if not news and board == before:
+                continue
+            verb = verbs.get(event.command.verb)
+            heroes = {row.key: row for row in board.rows if row.player}
+            kept: tuple[News, ...] = ()
+            if verb and verb.name == "day":
+                kept = news[:1]
+            elif verb and verb.chronicled and heroes.keys() & event.changed.keys():
+                # Time that passes heals everyone, which is no news.
+                kept = tuple(line for line in news if line.tone != "heal")
+            elif self._between_fights:
+                joined = (heroes[who.id] for who in event.added if who.id in heroes)
+                kept = tuple(News(f"{isolated(row.name)} joined the party.") for row in joined)
+            memorable = bool(verb and verb.memorable)
+            steps.append(Step(number, board, news, memorable, kept, event.begins_session))
+        end = self._overt(history.cursor, history.fight)
+        naming = self._names(end)
+        everyone = naming.rows(end, filter(naming.shows, end.everyone()))
+        return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
+
+
+def without_rounds(news: Iterable[News]) -> tuple[News, ...]:
+    return tuple(line for line in news if line.tone != "round")
+
+
+def _texts(conditions: Iterable[Condition], secret: bool) -> set[str]:
+    return {fold(each.text) for each in conditions if each.secret == secret}
+
+
+def _filled_in(entry: Entry, naming: Naming) -> News | None:
+    """The players' wording of a line, with names for its ids. None, if they are not to read it."""
+    ids = [int(slot[1]) for slot in SLOT.finditer(entry.told) if slot[1]]
+    if not entry.told or any(naming.is_hidden(who) for who in entry.subjects):
+        return None
+    # Before a fight has begun, only what befalls the party is told.
+    if ids and not any(abs(who) in naming.names for who in ids):
+        return None
+    parts, done, source = [], 0, ""
+    for slot in (each for each in SLOT.finditer(entry.told) if each[1]):
+        name = naming.in_a_sentence(abs(int(slot[1])), first=not slot.start())
+        parts += [naming.mask(_unescaped(entry.told[done : slot.start()])), name]
+        done = slot.end()
+        if int(slot[1]) <= 0 and not slot.start():
+            source = name
+    text = "".join(parts) + naming.mask(_unescaped(entry.told[done:]))
+    return News(text, entry.tone, entry.subjects, source)
+
+
+def _unescaped(words: str) -> str:
+    return re.sub(r"([{}])\1", r"\1", words)

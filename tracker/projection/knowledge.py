@@ -1,0 +1,96 @@
+"""Which names the table knows, and which are kept from it, from one chapter to the next."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.events import Event
+from tracker.core.fight.history import History
+from tracker.core.text import fold, series_name
+from tracker.projection.mask import UNSEEN, Mask
+
+
+class Secrets(NamedTuple):
+    """What one chapter shows and hides, at some point of it."""
+
+    covers: Mapping[str, str]  # each secret name, and what is read in its place
+    former: frozenset[str]  # names that were replaced, or corrected away
+    shown: frozenset[str]
+    conditions: frozenset[str] = frozenset()  # those of the party that are not secret
+
+
+@frozen
+class Knowledge:
+    """What earlier chapters leave behind. A fight outside a campaign begins with none.
+
+    Args:
+        covers: Names that are still secret, though their owners may be gone.
+        former: Names that were replaced before the table had learnt them.
+        known: Names that the table has seen.
+        read: Conditions that the table has read as they were written. To mask one later would
+            tell who is behind a new disguise.
+    """
+
+    covers: Mapping[str, str] = field(factory=dict)
+    former: frozenset[str] = frozenset()
+    known: frozenset[str] = frozenset()
+    read: frozenset[str] = frozenset()
+
+    def knows(self, name: str) -> bool:
+        return _kind(name) in self.known
+
+    def mask(self, now: Secrets) -> Mask:
+        covers = {**self._still_secret(now), **now.covers}
+        known = self.known - set(map(_kind, covers))
+        return Mask(covers, self.former | now.former, now.shown, known, self.read)
+
+    def _still_secret(self, now: Secrets) -> dict[str, str]:
+        shown = set(map(_kind, now.shown))
+        return {name: cover for name, cover in self.covers.items() if _kind(name) not in shown}
+
+    def after(self, chapter: Secrets) -> "Knowledge":
+        known = self.known | set(map(_kind, chapter.shown))
+        # That someone well known was hidden in one fight is no reason to mask their name for ever.
+        new = {
+            series_name(name): series_name(cover)
+            for name, cover in chapter.covers.items()
+            if _kind(name) not in (known if cover == UNSEEN else map(_kind, chapter.shown))
+        }
+        read = chapter.conditions & self.read
+        if unread := chapter.conditions - read:
+            mask = self.mask(chapter)
+            read |= {text for text in unread if mask(text) == text}
+        former = frozenset(it for it in self.former | chapter.former if _kind(it) not in known)
+        return Knowledge(self._still_secret(chapter) | new, former, frozenset(known), read)
+
+
+def _kind(name: str) -> str:
+    return fold(series_name(name))
+
+
+def covers_of(who: Combatant, seen_as: str) -> dict[str, str]:
+    """`seen_as` is the name that the players see, and empty for someone hidden."""
+    if not seen_as:
+        return dict.fromkeys(filter(None, (who.name, who.alias)), UNSEEN)
+    return {who.name: seen_as} if seen_as != who.name else {}
+
+
+def former_names(history: History) -> frozenset[str]:
+    """Those that a rename replaced, and those that only a corrected command still holds."""
+    events = history.events[: history.cursor]
+    revised = {step for event in events for step in event.revised}
+    versions = (
+        *(events[step - 1] for step in revised),
+        *(each for event in events for each in event.revised.values()),
+    )
+    written = {name for event in versions for name in _names_in(event)}
+    fight = history.fight
+    borne = {who.name for who in (*fight, *fight.departed.values())}
+    return fight.former_names | (written - borne)
+
+
+def _names_in(event: Event) -> Iterator[str]:
+    yield from (who.name for who in event.added)
+    yield from (changes["name"] for changes in event.changed.values() if "name" in changes)

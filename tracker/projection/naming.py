@@ -1,0 +1,101 @@
+"""What the players call everyone, and every side, at one point of a fight."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.core.fight.combatant import Combatant
+from tracker.core.fight.names import with_free_number
+from tracker.core.fight.state import Fight
+from tracker.core.text import isolated
+from tracker.projection.knowledge import Knowledge, Secrets, covers_of
+from tracker.projection.mask import UNKNOWN
+from tracker.views import rows
+from tracker.views.players.model import Row
+from tracker.views.sides import Badge, badges
+
+UNSEEN = "something unseen"
+UNKNOWN_SIDE, UNKNOWN_BADGE = "unknown", Badge("?", "dim")
+
+
+class Naming:
+    """`names` has, by id, all who have been in sight and were not hidden afterwards."""
+
+    def __init__(
+        self,
+        then: Fight,
+        end: Fight,
+        knowledge: Knowledge,
+        former: frozenset[str],
+        between_fights: bool,
+    ) -> None:
+        self.sight, self._knowledge = then.sight, knowledge
+        self.names: dict[int, str] = {}
+        self._labels: dict[int, str] = {}  # of all who are not hidden, in sight or not
+        self._rows: dict[int, tuple[object, Row]] = {}
+        covers, own_names = dict[str, str](), []
+        for last in (*end, *end.departed.values()):
+            who = then.anyone(last.id) or last
+            if not (who.unseen or last.unseen):
+                # A line from before a reveal keeps the alias. Any other takes the latest name.
+                fight, shown = (then, who) if who.alias else (end, last)
+                self._labels[who.id] = fight.sight.names.get(who.id, shown.label)
+                if who.id in then.sight.names and (who.with_the_party or not between_fights):
+                    self.names[who.id] = self._labels[who.id]
+                    own_names += [] if shown.alias or shown.player else [who.id]
+            covers |= covers_of(last, self._labels.get(who.id, ""))
+        self.secrets = Secrets(covers, former, frozenset(self.names.values()))
+        self.mask = knowledge.mask(self.secrets)
+        taken = {name.casefold() for name in self.names.values()}
+        for number in own_names:
+            if (name := self.mask.in_a_name(self.names[number])) != self.names[number]:
+                name = with_free_number(name, taken) if name.casefold() in taken else name
+                self.names[number] = name
+                taken.add(name.casefold())
+
+    def shows(self, who: Combatant) -> bool:
+        return who.id in self.names and self.sight.shows(who)
+
+    def is_hidden(self, who: int) -> bool:
+        return who not in self._labels
+
+    def in_a_sentence(self, who: int, first: bool) -> str:
+        """Someone who is not in sight is named only if the table knows them from before."""
+        if who in self.names:
+            return isolated(self.names[who])
+        if self._knowledge.knows(label := self._labels.get(who, "")):
+            return isolated(label)
+        words = UNKNOWN if label else UNSEEN
+        return words.capitalize() if first else words
+
+    def _sides(self, fight: Fight) -> dict[str, str]:
+        """The sides that someone in sight belongs to. One with a secret name gets a number."""
+        seen = (who for who in (*fight, *fight.departed.values()) if who.id in self.names)
+        sides = dict.fromkeys(who.home_side for who in sorted(seen, key=lambda who: who.id))
+        numbers = (f"side {n}" for n in range(1, len(sides) + 1) if f"side {n}" not in sides)
+        return {side: side if self.mask(side) == side else next(numbers) for side in sides}
+
+    def rows(self, fight: Fight, those: Iterable[Combatant]) -> Iterator[Row]:
+        """The fight must be without its secret conditions."""
+        sides, teams = self._sides(fight), fight.teams
+        marks = badges(fight, self.names)
+        for who in those:
+            side, badge = UNKNOWN_SIDE, UNKNOWN_BADGE
+            turned_by = next((it.source for it in reversed(who.conditions) if it.side), 0)
+            if who.side in sides and not (turned_by and self.is_hidden(turned_by)):
+                side, badge = sides[who.side], marks[who.side]
+            # Most rows stay as they were, from one step to the next.
+            cause, kept = (who, side, badge, teams), self._rows.get(who.id)
+            if not kept or kept[0] != cause:
+                name = self.names[who.id]
+                row = rows.of(
+                    fight,
+                    teams,
+                    who,
+                    name=name,
+                    group=self.names.get(rows.group_of(fight, who).id, name),
+                    side=side,
+                    badge=badge,
+                    conditions=(self.mask(each.text) for each in who.conditions),
+                    figures=who.player,
+                )
+                kept = self._rows[who.id] = cause, row
+            yield kept[1]

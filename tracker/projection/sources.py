@@ -1,0 +1,94 @@
+"""The one way to what players are shown. It adds what the table knows from a campaign."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.core.fight.history import History
+from tracker.core.refusal import Refusal
+from tracker.projection.fight import Projection
+from tracker.projection.knowledge import Knowledge, Secrets
+from tracker.storage import files, places
+from tracker.storage.campaigns.chapters import BETWEEN, Chapter
+from tracker.storage.campaigns.folder import Campaign
+from tracker.storage.follower import Follower
+from tracker.views.players import chronicle
+from tracker.views.players.model import Chronicle, Passage, Scene, Story
+
+Pause = Callable[[], None]  # called before each chapter is read; it may raise, to cancel
+
+# A chapter is read once for its secrets, and again only when its file has changed.
+_secrets: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
+
+
+def _knowledge(campaign: Campaign, before: float, pause: Pause) -> list[Knowledge]:
+    """As each chapter before that number begins, and as the last of them ends."""
+    found = [Knowledge()]
+    for chapter in (each for each in campaign.chapters if each.number < before):
+        path = campaign.path(chapter)
+        key, signature = (path, chapter.side), files.signature(path)
+        if key not in _secrets or _secrets[key][0] != signature:
+            pause()
+            history = campaign.history_of(chapter)
+            between = not chapter.is_fight
+            told = Projection(history, between_fights=between).secrets() if history else None
+            _secrets[key] = signature, told
+        secrets = _secrets[key][1]
+        found.append(found[-1].after(secrets) if secrets else found[-1])
+    return found
+
+
+def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[History], Projection]:
+    """What projects the fight in a file. For a campaign's own folder, that is its cast."""
+    if not path or not (folder := places.campaign_of(path)):
+        return Projection
+    campaign = Campaign(folder)
+    chapter = Chapter.named(path.name) if path.parent.name == places.CHAPTERS else None
+    knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), pause)[-1]
+    between = not chapter or chapter.slug.startswith(BETWEEN)
+    return lambda history: Projection(history, knowledge, between, campaign.title)
+
+
+def of_campaign(campaign: Campaign, evening: bool, pause: Pause = lambda: None) -> Chronicle:
+    *earlier, latest = _knowledge(campaign, float("inf"), pause)
+
+    def stories() -> Iterator[Story | Passage]:
+        for chapter, knowledge in reversed(list(zip(campaign.chapters, earlier, strict=True))):
+            pause()
+            if history := campaign.history_of(chapter):
+                yield Projection(history, knowledge, not chapter.is_fight).story()
+            else:
+                yield chronicle.lost(chapter.is_fight)
+
+    cast = Projection(campaign.standing().history, latest, True, campaign.title)
+    return chronicle.of_campaign(cast.campaign_title, stories(), evening)
+
+
+class Live:
+    """Follows the GM. `scene` is None while there is nothing to show."""
+
+    def __init__(self, path: Path | None) -> None:
+        """With no path, it follows whatever the GM has open."""
+        self.scene: Scene | None = None
+        self._follower = Follower(path)
+        self._opened: tuple[Path | None, Callable[[History], Projection]] = None, Projection
+
+    def poll(self) -> bool:
+        """Whether the scene has changed. A change that the players cannot see is none."""
+        if not self._follower.poll():
+            return False
+        before, self.scene = self.scene, None
+        # A fault's message could quote a secret, so the players just wait.
+        with suppress(Refusal):
+            self.scene = self._look(self._follower.path, self._follower.history)
+        return self.scene != before
+
+    def _look(self, path: Path | None, history: History | None) -> Scene | None:
+        if path != self._opened[0]:
+            self._opened = path, projector(path)
+        if history:
+            return self._opened[1](history).scene()
+        # The time between two fights has no file until something happens in it.
+        if path and (folder := places.campaign_of(path)):
+            return projector(folder)(Campaign(folder).standing().history).scene()
+        return None

@@ -1,0 +1,86 @@
+"""A campaign by game sessions: each fight in a few lines, and what came between."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tracker.views.players import recap
+from tracker.views.players.model import Chronicle, Passage, Story
+
+BETWEEN = "Between fights"
+NEW_SESSION = None
+
+
+def of_fight(story: Story, for_gm: bool = False) -> Chronicle:
+    passages = [_told(story, for_gm)._replace(heading="")] if story.is_fight else []
+    return Chronicle(story.ending.title, {"": passages} if passages else {}, for_gm)
+
+
+def of_campaign(
+    title: str, chapters: Iterable[Story | Passage], evening: bool, for_gm: bool = False
+) -> Chronicle:
+    """`chapters` come latest first. One that cannot be read is a passage that says so."""
+    found = map(_with_headings, _sessions(chapters, for_gm))
+    if evening:
+        latest = next(found, [])
+        return Chronicle(title, {"The latest session": latest} if latest else {}, for_gm)
+    numbered = enumerate(reversed(list(found)), 1)
+    return Chronicle(title, {f"Session {number}": each for number, each in numbered}, for_gm)
+
+
+def lost(is_fight: bool, words: str = "The record of this is lost.") -> Passage:
+    return Passage("A fight" if is_fight else BETWEEN, [words])
+
+
+def _told(story: Story, for_gm: bool) -> Passage:
+    return Passage(
+        story.ending.title, [" ".join(story.summary)] if for_gm else recap.of(story), story
+    )
+
+
+def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
+    """A fight belongs to the session in which it began."""
+    items: list[list[str]] = [[]]
+    own = None
+    for step in story.steps:
+        items += [[]] if step.new_session else []
+        if own is None and (step.board.round or step.board.finished):
+            own = len(items) - 1
+        if step.chronicled:
+            names = {} if for_gm else {row.key: row.name for row in step.board.rows}
+            items[-1] += recap.together(step.chronicled, names)
+    for index, listed in enumerate(items):
+        if index:
+            yield NEW_SESSION
+        if story.is_fight and index == (len(items) - 1 if own is None else own):
+            passage = _told(story, for_gm)
+            yield passage._replace(blocks=[*passage.blocks, listed])
+        elif listed:
+            yield Passage(BETWEEN, [listed])
+
+
+def _sessions(chapters: Iterable[Story | Passage], for_gm: bool) -> Iterator[list[Passage]]:
+    """The latest first, so that one evening does not need the whole campaign told."""
+    session: list[Passage] = []
+    for chapter in chapters:
+        passages = [chapter] if isinstance(chapter, Passage) else list(_passages(chapter, for_gm))
+        for passage in reversed(passages):
+            if passage:
+                session.insert(0, passage)
+            elif session:
+                yield session
+                session = []
+    if session:
+        yield session
+
+
+def _with_headings(session: list[Passage]) -> list[Passage]:
+    """Fights with one title, as masked ones have, are numbered."""
+    for place, heading in ((0, "Beforehand"), (-1, "Afterwards")):
+        if len(session) > 1 and session[place].heading == BETWEEN:
+            session[place] = session[place]._replace(heading=heading)
+    titles, seen = Counter(it.heading for it in session if it.fight), Counter[str]()
+    for place, passage in enumerate(session):
+        if passage.fight and titles[passage.heading] > 1:
+            seen[passage.heading] += 1
+            session[place] = passage._replace(heading=f"{passage.heading} {seen[passage.heading]}")
+    return session

@@ -1,0 +1,64 @@
+"""A fight's log and a campaign's chronicle as Markdown, ready for campaign notes."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from tracker.views.players import recap
+from tracker.views.players.model import Chronicle, News, Story
+
+NOTHING_YET = "Nothing has happened yet."
+_SPECIAL = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\w):(?=//)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
+
+Block = str | list[str]
+
+
+def escape(text: str) -> str:
+    escaped = _SPECIAL.sub(lambda match: "\\" + match[0], " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped)
+
+
+def _block(block: Block) -> str:
+    return escape(block) if isinstance(block, str) else "\n".join(f"- {escape(it)}" for it in block)
+
+
+def _page(blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def log(
+    title: str, news: Iterable[News], summary: Iterable[Block], table: Sequence[Sequence[str]]
+) -> str:
+    """By round, with a closing summary. The table's first row is its header."""
+    blocks: list[list[str]] = [[f"# {escape(title)}"], []]
+    for line in news:
+        if line.tone == "round":
+            blocks += [[f"## {escape(line.text)}"], []]
+        else:
+            blocks[-1] += [f"- {escape(line.text)}", *(f"  - {escape(it)}" for it in line.dice)]
+    rows = [f"| {' | '.join(map(escape, row))} |" for row in table]
+    rows.insert(1, "|" + "---|" * len(table[0]))
+    return _page([*map("\n".join, blocks), "## Summary", *map(_block, summary), "\n".join(rows)])
+
+
+def of_fight(story: Story) -> str:
+    """For the players. Damage dealt is left out: it would give away the foes' hit points."""
+    rows = (
+        (row.name, row.side, f"{row.taken:,}" if row.player else "", row.figures, row.health)
+        for row in story.everyone
+    )
+    return log(
+        story.ending.title,
+        (line for step in story.steps for line in step.news),
+        recap.of(story) if story.is_fight else [NOTHING_YET],
+        [("Name", "Side", "Taken", "Left", "State"), *rows],
+    )
+
+
+def of_campaign(chronicle: Chronicle) -> str:
+    blocks = [f"# {escape(chronicle.title)}"]
+    for heading, session in chronicle.sessions.items():
+        blocks.append(f"## {heading}")
+        for passage in session:
+            blocks += [f"### {escape(passage.heading)}", *map(_block, passage.blocks)]
+    return _page(blocks if chronicle.sessions else [*blocks, NOTHING_YET])

@@ -1,0 +1,154 @@
+"""A fight as an audience sees it: values that hold nothing but what they may be shown."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from tracker.views.lines import Span
+
+UNHURT = "unhurt"
+
+
+@frozen(kw_only=True)
+class Row:
+    """One combatant.
+
+    Args:
+        key: What news and boards know them by. It is never sent to anyone.
+        series: The name that they share with their copies, or with the rest of their group.
+        badge: Their side's symbol and colour.
+        friend: They belong to the players' team, whomever they fight for just now.
+        turned: They fight for a team that is not their own.
+        status: The public word of `tracker status`. `health` is the one that is shown.
+        tone: The colour of their health.
+        share: Of their life, as far as the audience can tell.
+        left: Members standing of `most`, or hit points. Both are 0 where those are not shown.
+        marks: All else that their row says, each with its colour.
+        withdrawn: They have fled or surrendered.
+        fallen: How many of them have gone down, even if they are up again.
+        ran: How many of a group have left the rest.
+        details: What the JSON adds for a player's character.
+        folded: In a crowd, the keys of the other copies that this row stands for.
+    """
+
+    key: int
+    name: str
+    series: str
+    side: str
+    badge: Span
+    friend: bool = False
+    turned: bool = False
+    player: bool = False
+    group: bool = False
+    hazard: bool = False
+    object: bool = False
+    status: str
+    health: str
+    tone: str
+    up: bool
+    share: float
+    left: int = 0
+    most: int = 0
+    conditions: tuple[str, ...] = ()
+    marks: tuple[Span, ...] = ()
+    withdrawn: bool = False
+    fallen: int = 0
+    ran: int = 0
+    taken: int = 0
+    details: Mapping[str, Any] = field(factory=dict)
+    folded: tuple[int, ...] = ()
+
+    @property
+    def colour(self) -> str:
+        return self.badge[1]
+
+    @property
+    def figures(self) -> str:
+        return f"{self.left}/{self.most}" if self.most and not self.group else ""
+
+    @property
+    def heads(self) -> int:
+        return self.most + self.ran if self.group else 1
+
+
+@frozen(kw_only=True)
+class Board:
+    """One moment. `now` and `next` are keys, and the first `placed` rows are in the order."""
+
+    title: str
+    begun: bool
+    round: int
+    phase: int | None  # in a game that has phases
+    finished: bool
+    result: str  # empty until it is decided
+    now: int | None
+    next: int | None
+    rows: tuple[Row, ...]
+    placed: int
+    strengths: Mapping[str, float]  # by side
+
+    def row(self, key: int | None) -> Row | None:
+        return next((row for row in self.rows if row.key == key), None)
+
+    @property
+    def headline(self) -> str:
+        """What stands in place of the name of whoever is up, when nobody is."""
+        if not self.begun:
+            return "The party"
+        return self.result or ("The end" if self.finished else "" if self.round else "Get ready")
+
+
+class News(NamedTuple):
+    """One line of the log."""
+
+    text: str
+    tone: str = "plain"
+    about: tuple[int, ...] = ()  # the keys of those to whom it happened
+    source: str = ""  # the name of whoever did it
+    dice: tuple[str, ...] = ()  # for the GM
+
+
+class Scene(NamedTuple):
+    """A board, with the news of the last few commands. The latest is last."""
+
+    board: Board
+    news: tuple[tuple[News, ...], ...]
+
+
+class Step(NamedTuple):
+    """A command that showed the audience something. The opening is number 0."""
+
+    number: int
+    board: Board
+    news: tuple[News, ...] = ()
+    memorable: bool = False  # as a blast or a spell is
+    chronicled: tuple[News, ...] = ()  # what a campaign's chronicle keeps of it
+    new_session: bool = False
+
+
+class Story(NamedTuple):
+    """A whole fight, or the time between two."""
+
+    steps: tuple[Step, ...]
+    everyone: tuple[Row, ...]  # at the end, with those who have left
+    is_fight: bool
+    summary: tuple[str, ...] = ()  # the GM's, in place of a recap
+
+    @property
+    def ending(self) -> Board:
+        return self.steps[-1].board
+
+
+class Passage(NamedTuple):
+    """Under one heading: paragraphs and lists, and the fight that they tell of."""
+
+    heading: str
+    blocks: list[str | list[str]]
+    fight: Story | None = None
+
+
+class Chronicle(NamedTuple):
+    title: str
+    sessions: Mapping[str, list[Passage]]  # by heading
+    for_gm: bool = False

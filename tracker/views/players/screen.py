@@ -1,0 +1,131 @@
+"""The players' screen in a terminal."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+from tracker.core.text import printable
+from tracker.views import big, lines
+from tracker.views.lines import Line, Span
+from tracker.views.players import crowd
+from tracker.views.players.model import Board, News, Row, Scene
+
+
+def draw(scene: Scene, cells: int, rows: int) -> list[Line]:
+    board, latest = scene.board, [line for news in scene.news for line in news]
+    head = _head(board, cells, large=rows >= 34 and cells >= 110)
+    room = rows - len(head) - 2
+    order = _large_rows(board, cells, room - 8) if rows >= 34 else []
+    if not order:
+        order = _small_rows(board, cells, room - (max(3, room // 3) if room > 8 else 1))
+    rule: Line = [(" " + "─" * (cells - 2), "faint")]
+    return [*head, rule, *order, rule, *_news(latest, cells, room - len(order))]
+
+
+def _head(board: Board, cells: int, large: bool) -> list[Line]:
+    number = big.letters(str(board.round), large) if board.round else []
+    left = max(len(number[0]), 8) + 6 if number else 2
+    acting = board.row(board.now)
+    name = acting.name if acting else board.headline
+    sizes = (big.letters(name, size) for size in (large, False))
+    shown = next((each for each in sizes if name and each and len(each[0]) <= cells - left), [])
+    under: Line = [(("  ROUND" if number else "").ljust(left), "dim")]
+    if name and not shown:
+        under += [(f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now"), ("  ", "")]
+    if acting:
+        under.append((f"to act, on phase {board.phase}" if board.phase else "to act", "dim"))
+    role = acting.colour if acting else "accent"
+    return [
+        lines.spread([], [(lines.shorten(board.title, cells - 2) + " ", "dim")], cells),
+        *(
+            [("  " + digits.ljust(left - 2), "bold"), (letters, role)]
+            for digits, letters in zip_longest(number, shown, fillvalue="")
+        ),
+        under,
+    ]
+
+
+def _news(latest: Sequence[News], cells: int, rows: int) -> list[Line]:
+    """The last thing in large letters where they fit, over what came before it."""
+    found: list[Line] = []
+    for line in reversed(latest[-rows:]):
+        text = printable(line.text)  # a terminal has no use for the marks that isolate a name
+        large = big.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
+        role = lines.TONES[line.tone] if not found else "dim"
+        found += [[("  " + row, role)] for row in large] or lines.wrap(
+            [("  " + text, role)], cells, 4
+        )
+    return found[:rows]
+
+
+def _lead(board: Board, row: Row) -> list[Span]:
+    turn = "   next " if row.key == board.next else " " * 8, "dim"
+    return [
+        ("  NOW ▶ ", "accent bold") if row.key == board.now else turn,
+        (f"{row.badge[0]} ", row.colour),
+    ]
+
+
+def _large_rows(board: Board, cells: int, rows: int) -> list[Line]:
+    """Names and health in large letters. None, unless all fit."""
+    if not 0 < 3 * len(board.rows) <= rows:
+        return []
+    pairs = [(big.letters(row.name), big.letters(row.figures or row.health)) for row in board.rows]
+    if not all(name and state for name, state in pairs):
+        return []
+    left, right = (max(len(each[0]) for each in column) for column in zip(*pairs, strict=True))
+    if left + right + 14 > cells:
+        return []
+    found: list[Line] = []
+    for row, (name, state) in zip(board.rows, pairs, strict=True):
+        spare, words = cells - left - right - 20, _words(row, health=bool(row.figures))
+        beside = lines.width(words) <= spare
+        more = [_meter(row, min(40, spare)) if spare > 7 else [], words if beside else [], []]
+        for line in range(3):
+            found.append(
+                [
+                    *(_lead(board, row) if line == 1 else [(" " * 10, "")]),
+                    (name[line].ljust(left + 4), row.colour),
+                    (state[line].ljust(right + 4), row.tone),
+                    *more[line],
+                ]
+            )
+        if not beside and lines.width(words):
+            found.append([(" " * 10, ""), *words])
+    return found if len(found) <= rows else []
+
+
+def _small_rows(board: Board, cells: int, rows: int) -> list[Line]:
+    everyone, left_out = crowd.fitted(board, rows, rows)
+    names = min(cells // 3, max((cell_len(row.name) for row in everyone), default=0))
+    found: list[Line] = []
+    for row in everyone:
+        meter = _meter(row, max(8, min(40, (cells - names - 10) // 3)))
+        if row.figures:
+            meter.append((f"{row.figures}  ", "bold"))
+        name = lines.fit_name(row.name, names) + "  ", f"{row.colour} bold"
+        found.append([*_lead(board, row), name, *meter, *_words(row)])
+        if rows >= 2 * len(everyone):
+            found.append([])
+    if left_out:
+        found.append([(f"          and {left_out:,} more", "dim")])
+    return found
+
+
+def _meter(row: Row, cells: int) -> Line:
+    if row.group:
+        return [*lines.pips(row.left, row.most, min(cells, row.most), row.tone), ("  ", "")]
+    return [*lines.bar(row.left, row.most, cells, row.tone), ("  ", "")] if row.most else []
+
+
+def _words(row: Row, health: bool = True) -> Line:
+    said = health and (not row.figures or row.tone != "good")
+    marks = [span for text, role in row.marks for span in ((", ", "dim"), (printable(text), role))]
+    return [*([(f"{row.health}  ", f"{row.tone} bold")] if said else []), *marks[1:]]
+
+
+def waiting(cells: int, rows: int) -> list[Line]:
+    words: list[Line] = [[(row, "accent")] for row in big.letters("tracker")]
+    words += [[], [("Waiting for the game master to open a fight…", "dim")]]
+    return [*[[]] * ((rows - len(words)) // 2), *(lines.centre(line, cells) for line in words)]

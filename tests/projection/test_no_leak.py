@@ -72,7 +72,7 @@ ABOUT_SECRETS = [
     "inflict {hero} grappled by=Zzlurker",
     "escape {hero}",
     "attack Zzlurker {hero}",
-    "blast {hero} Zzlurker Zzduke",
+    "blast {hero} Zzlurker,Zzduke",
     "title The Fall of Zzduke",
     "note Zznote",
     "add Zzcopy hp=9",

@@ -199,5 +199,7 @@ def test_an_unexpected_error_leaves_the_terminal_sane_and_the_fight_saved(save, 
         assert termios.tcgetattr(terminal.process.child_fd)[3] & termios.ECHO
         assert "errors.log" in terminal.text()
         assert "Traceback" not in terminal.text()
-    assert "Traceback" in (home / "errors.log").read_text()
+    details = (home / "errors.log").read_text()
+    assert "Traceback" in details and "Ada" not in details and "Chief" not in details
+    assert (home / "errors.log").stat().st_mode & 0o777 == 0o600
     assert commands_in(save) == 2

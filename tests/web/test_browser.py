@@ -3,6 +3,7 @@
 import os
 import shutil
 from importlib.util import find_spec
+from itertools import product
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,7 +14,7 @@ from tests.web.served import chromium, served
 from tracker.core.language.phrase import quote
 from tracker.storage import shelf
 from tracker.views import gm_export
-from tracker.web import replay
+from tracker.web import address, replay
 
 if not os.environ.get("BROWSER_REQUIRED") and not (
     find_spec("playwright") and shutil.which("chromium")
@@ -22,7 +23,7 @@ if not os.environ.get("BROWSER_REQUIRED") and not (
 
 from playwright.sync_api import expect
 
-PHONE, TELEVISION = (360, 640), (1920, 1080)
+PHONE, TELEVISION = (320, 568), (1920, 1080)
 ODD = [
     "<script>alert(1)</script>",
     "</script><b>x",
@@ -66,7 +67,10 @@ def test_a_player_is_told_their_turn_through_undo_and_into_the_next_fight(visit,
         expect(page.locator("#cue")).to_have_text("You’re up!")
         expect(page.get_by_role("status")).to_contain_text("Round 1. Bo is up. Chief is next.")
         expect(page.locator("[aria-current]")).to_contain_text("wounded9/20")
-        game.do("undo")
+        game.do("rename Bo Bob")
+        expect(page.locator("#now")).to_contain_text("Bob")
+        expect(page.locator("#cue")).to_have_text("You’re up!")
+        game.do("undo", "undo")
         page.reload()
         expect(page.locator("#cue")).to_have_text("You’re next")
         with Game(DOCKS, "start", path=tmp_path / "docks.toml").session as session:
@@ -83,20 +87,62 @@ def test_it_says_when_the_server_has_gone_and_comes_back_by_itself(visit, game):
     with served(port=urlsplit(url).port):
         expect(page.locator("#now")).to_contain_text("Bo")
         expect(page.get_by_text("Connection lost")).to_be_hidden()
+        address.token(fresh=True)
+        expect(page.get_by_text("Ask the game master for the new one")).to_be_visible()
 
 
 @pytest.mark.parametrize("more", [0, 36])
 def test_every_row_is_on_a_television_in_large_type_and_fits_a_phone(visit, game, more):
-    game.do(*['add "A Very Long Name for a Guard" hp=9'] * more)
+    game.do(*(f'add "Guard of Gate {a}{b}" hp=9' for a, b in product("ABCDEF", repeat=2) if more))
     with served() as url:
         television, phone = visit(url, TELEVISION), visit(url)
         for page in (television, phone):
             expect(page.locator(".row")).to_have_count(4 + more)
-            expect(page.locator("[aria-current]")).to_be_in_viewport(ratio=1)
+            expect(page.locator("#now")).to_be_in_viewport(ratio=1)
             assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         expect(television.locator(".row").last).to_be_in_viewport(ratio=1)
         size = television.locator(".name").first.evaluate("it => getComputedStyle(it).fontSize")
         assert float(size.removesuffix("px")) >= 26
+
+
+def test_a_phone_keeps_its_place_and_tells_its_own_hero_first(visit, game):
+    game.do(*(f"add {name} hp=9" for name in "ABCDEFGHIJKL"))
+    with served() as url:
+        page = visit(url)
+        page.get_by_label("I play").select_option("Bo")
+        page.locator("#order").evaluate("it => it.scrollTop = 150")
+        game.do("next", "damage Ada,Bo,Chief 1")
+        expect(page.locator("#news li").first).to_have_text("Bo took 1 damage. 19/20 left.")
+        assert page.locator("#order").evaluate("it => it.scrollTop") == 150
+
+
+def test_a_phone_that_wakes_connects_again_at_once(visit, game):
+    with served() as url:
+        page = visit(url)
+        expect(page.locator("#now")).to_contain_text("Ada")
+        with page.expect_websocket(timeout=900):
+            page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
+def test_an_evening_plays_through_with_each_victim_in_view(visit, weekly, tracker, tmp_path):
+    crowd = [f"add {name} hp=9 initiative_roll=11" for name in "ABCDEFGH"]
+    weekly.run(START, *crowd, "damage Rat 9", "end", file="ford")
+    weekly.run("start", "damage Imp 9", file="lair")
+    (file := tmp_path / "evening.html").write_text(tracker("log", weekly.folder, "--html")[1])
+    page = visit(file.as_uri())
+    expect(page.get_by_role("button", name="Play")).to_be_in_viewport(ratio=1)
+    page.get_by_label("Step").fill("9")
+    for part in ("#news li", ".row.struck"):
+        expect(page.locator(part)).to_contain_text("Rat")
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+    page.clock.install()
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(20_000)
+    expect(page.get_by_label("Fight", exact=True)).to_have_value("The Lair")
+    expect(page.locator("#news")).to_contain_text("Imp took damage")
+    for _ in range(2):
+        page.get_by_role("button", name="Back").click()
+    expect(page.get_by_label("Fight", exact=True)).to_have_value("The Ford")
 
 
 def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
@@ -110,7 +156,7 @@ def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
         live, exported = visit(url), visit(file.as_uri())
         exported.get_by_label("Step").press("End")
         for page in (live, exported):
-            expect(page.locator(".condition")).to_have_text(ODD)
+            expect(page.locator(".marks .note")).to_have_text(ODD)
             assert set(ODD) < set(page.locator(".name").all_text_contents())
             assert (page.title(), page.locator("script").count()) == (ODD[1], 2)
     expect(exported.locator("h1")).to_have_text(ODD[1])
@@ -124,7 +170,7 @@ def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
     page = visit(file.as_uri())
     page.clock.install()
     page.get_by_role("button", name="Play").click()
-    page.clock.run_for(3_000)
+    page.clock.run_for(3_500)
     page.get_by_role("button", name="Pause").click()
     page.clock.run_for(9_000)
     expect(page.locator("#step")).to_have_text("2 of 5")

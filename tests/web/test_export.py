@@ -56,10 +56,32 @@ def test_an_evening_has_its_recap_and_each_fight(tracker):
     assert status == 0 and fights and all(f"<h3>{title}</h3>" in html for title in fights)
 
 
-async def test_the_palette_writes_one():
-    async with seated(ford("damage Ada 3")) as gm:
-        await gm.press("ctrl+p 'to send' enter")
-        await gm.finish_work()
-        await gm.press("enter")
-    [path] = places.folder("exports").glob("*.html")
-    assert "Ada took 3 damage" in path.read_text("utf-8")
+def test_the_call_gives_the_players_version_in_ascii_unless_the_gm_asks(tracker, tmp_path):
+    ford("add 龍王 hp=9", "add Zorblat hp=9 hidden=true", path=tmp_path / "s.toml").session.close()
+    theirs, mine = (tracker("log", tmp_path / "s.toml", "--html", *it)[1] for it in ([], ["--gm"]))
+    assert theirs.isascii() and "&#40845;&#29579;" in theirs
+    assert [
+        word in page for page in (theirs, mine) for word in ("Zorblat", "For the GM alone")
+    ] == [False, False, True, True]
+    assert tracker("log", tmp_path / "s.toml", "--players", "--gm")[0] == 2
+
+
+async def test_the_palette_writes_the_players_version_and_marks_the_gms():
+    async with seated(ford("add Zorblat hp=9 hidden=true", "title Zorblat", "damage Ada 3")) as gm:
+        for words in ("export", "replay, for you"):
+            await gm.press(f"ctrl+p '{words}' enter")
+            await gm.finish_work()
+            await gm.press("enter")
+    files = {path.name: path.read_text("utf-8") for path in places.folder("exports").iterdir()}
+    assert sorted(files) == ["gm-only-zorblat-replay.html", "the-fight-replay.html"]
+    assert "Zorblat" not in files["the-fight-replay.html"]
+
+
+def test_the_page_uses_nothing_that_a_television_of_2020_lacks():
+    newer = (
+        r"\?\.|\?\?|\.at\(|replaceChildren|replaceAll|hasOwn|flatMap|\.flat\(|fromEntries|catch \{"
+        r"|\d(cq|dv)[hw]|\b(clamp|inset)[(:]|[ :(](min|max)\("
+        r"|-(block|inline):|anywhere|[ {;]gap:|:is\("
+    )
+    for path in (*ROOT.glob("tracker/web/*.js"), *ROOT.glob("tracker/web/*.css")):
+        assert not re.findall(newer, path.read_text("ascii")), path.name

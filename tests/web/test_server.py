@@ -1,17 +1,21 @@
 import asyncio
 import json
+import os
 import socket
 from contextlib import asynccontextmanager
 from itertools import count
 
 import aiohttp
+import ifaddr
 import pytest
 from yarl import URL
 
-from tests.games import FORD, START, Game
+from tests.games import DOCKS, FORD, START, Game
 from tests.ui.seat import seated
 from tracker.core import limits
 from tracker.core.refusal import Refusal
+from tracker.storage import settings
+from tracker.ui.serving import STOPPED, Serving
 from tracker.web import address, server
 
 
@@ -98,13 +102,59 @@ async def test_a_port_that_is_taken_is_named(game):
                 pass
 
 
-async def test_the_app_starts_it_shows_the_address_and_ends_it(game):
+async def test_a_new_address_shuts_pages_out_of_a_server_that_is_running(game):
+    async with visiting(game) as (client, url), client.ws_connect(url + "live") as page:
+        await page.receive_json()
+        new = url.replace(address.token(), address.token(fresh=True))
+        assert (await page.receive()).type is aiohttp.WSMsgType.CLOSE
+        assert [(await client.get(it)).status for it in (url, new, new.upper())] == [404, 200, 200]
+
+
+def test_the_likeliest_address_comes_first(monkeypatch):
+    hosts = ["127.0.0.1", "169.254.3.4", "100.64.0.7", "172.20.1.2", "10.8.0.2", "192.168.1.5"]
+    adapters = [ifaddr.Adapter(it, it, [ifaddr.IP(it, 24, it)]) for it in hosts]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert list(address.of_this_computer()) == hosts[:0:-1]
+
+
+def shown_url(gm):
+    return next(word for word in gm.text.split() if word.startswith("http://127.0.0.1:"))
+
+
+async def title_at(url):
+    async with aiohttp.ClientSession() as client, client.ws_connect(url + "live") as page:
+        return (await page.receive_json())["title"]
+
+
+async def test_the_app_serves_it_through_a_taken_port_and_again_at_the_next_launch(game, tmp_path):
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter down 0 enter")
         await gm.finish_work()
-        url = next(word for word in gm.text.split() if word.startswith("http://127.0.0.1:"))
+        url = shown_url(gm)
         assert all(row in gm.text for row in address.qr_code(url))
-        async with aiohttp.ClientSession() as client, client.ws_connect(url + "live") as page:
-            assert (await page.receive_json())["title"] == "The Ford"
+        with socket.create_server(("127.0.0.1", 0)) as other:
+            await gm.press(f"c down {other.getsockname()[1]} enter")
+            await gm.finish_work()
+        assert "is taken" in gm.text and await title_at(url) == "The Ford"
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", URL(url).port))
+
+    async with seated(Game(DOCKS, "start", path=tmp_path / "docks.toml"), (80, 20)) as gm:
+        await gm.press("ctrl+p browser enter")
+        await gm.finish_work()
+        assert shown_url(gm) == url and await title_at(url) == "The Docks"
+        assert "A larger window" in gm.text and "▀" not in gm.text
+        await gm.press("s")
+    assert "serve = false" in settings.path().read_text()
+
+
+def test_a_server_that_dies_is_reported_once():
+    serving = Serving(settings.PageSettings(port=0))
+    serving.resume()
+    process = serving._server.process
+    assert not serving.new_trouble()
+    if hasattr(os, "getpgid"):  # ctrl+z stops a whole group
+        assert os.getpgid(process.pid) != os.getpgid(0)
+    process.kill()
+    process.wait()
+    assert [serving.new_trouble() for _ in range(2)] == [STOPPED, ""] and not serving.url

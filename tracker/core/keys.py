@@ -41,6 +41,7 @@ class Key:
         show: The value as one line that `read` takes back.
         write: The value as a file should have it.
         implied: When a file can leave it out, if that is not just at its default.
+        join: Makes one line of the texts in its items' fields.
     """
 
     name: str
@@ -56,6 +57,7 @@ class Key:
     show: Callable[[Any], str] = str
     write: Callable[[Any], Any] = lambda value: value
     implied: Callable[[Any], bool] | None = None
+    join: Callable[[Iterable[str]], str] = ", ".join
 
     @attribute.default
     def _same_name(self) -> str:

@@ -111,10 +111,14 @@ class Serving:
         if server:
             server.stop()
 
+    def _wait(self) -> None:
+        with self._starting:
+            pass
+
     def show(self, page: Host) -> None:
         self.new_trouble()
         if self._server or self._starting.locked():
-            page.open(_Address(page, self))
+            page.open(_Address(page, self, self._wait))
         else:
             self.ask(page)
 
@@ -138,9 +142,7 @@ class Serving:
 
 
 class _Address(Reader):
-    def __init__(
-        self, page: Host, serving: Serving, start: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, page: Host, serving: Serving, start: Callable[[], None]) -> None:
         super().__init__(page, TITLE, self._lines, 88)
 
         def work(pause: object) -> Iterable[None]:

@@ -8,6 +8,7 @@ const byId = (id) => document.getElementById(id);
 byId("unsupported").hidden = true;
 
 const WIDE = matchMedia("(min-width: 900px) and (min-height: 500px) and (orientation: landscape)");
+const STEP = 0.95; // from one size of type to the next
 const DOT = " \u00b7 ";
 
 function put(element, ...children) {
@@ -44,9 +45,9 @@ function fill(id, values, build) {
 // Nothing is cut short: text wraps, and its type gets smaller until it fits its box.
 function shrink(element, box, largest, smallest) {
   let size = largest;
-  for (; ; size *= 0.92) {
+  for (; ; size *= STEP) {
     element.style.fontSize = `${size}px`;
-    if (element.offsetHeight <= box.clientHeight || size * 0.92 < smallest) return size;
+    if (element.offsetHeight <= box.clientHeight || size * STEP < smallest) return size;
   }
 }
 
@@ -64,9 +65,9 @@ function fitRows() {
   list.removeAttribute("style");
   if (!WIDE.matches) return;
   let best = { size: 0 };
-  for (const columns of list.children.length > 6 ? [1, 2, 3] : [1]) {
+  for (const columns of list.children.length > 6 ? [1, 2, 3, 4] : [1]) {
     list.style.columnCount = columns;
-    const largest = Math.min(box.clientWidth / columns / 17, innerHeight / 16);
+    const largest = Math.min(box.clientWidth / columns / 16, innerHeight / 16);
     const size = shrink(list, box, largest, 11);
     if (size > 1.1 * best.size) best = { size, columns };
   }
@@ -89,9 +90,10 @@ function mark(row) {
 
 function rowItem(row) {
   if (row.more) return make("li", "more", `and ${row.more} more`);
+  const plain = !row.bar && !row.marks && (row.down || row.tone === "good");
   const item = make(
     "li",
-    `row ${row.colour} ${row.down ? "down" : ""}`,
+    `row ${row.colour} ${row.down ? "down" : ""} ${plain ? "plain" : ""}`,
     make("span", "turn"),
     mark(row),
     make("span", "name", make("bdi", "", row.name)),
@@ -139,7 +141,8 @@ function draw(frame, mine) {
   const rows = frame.rows || [];
   const [latest = [], ...earlier] = [...(frame.news || [])].reverse();
   const struck = [].concat(...latest.map((line) => line.about));
-  byId("board").className = rows.length > 8 ? "crowded" : rows.length ? "" : "empty";
+  const looks = { empty: !rows.length, crowded: rows.length > 8, packed: rows.length > 20, "no-turns": !frame.round };
+  byId("board").className = Object.keys(looks).filter((name) => looks[name]).join(" ");
   const spoken = drawHead(frame, rows[frame.now], rows[frame.next]);
 
   const changed = fill("rows", frame.more ? [...rows, { more: frame.more }] : rows, rowItem);

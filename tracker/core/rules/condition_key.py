@@ -1,7 +1,7 @@
 """Conditions as the `conditions` key has them: in a file, on a line and in the Edit form."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve, fields_dict
 
@@ -44,28 +44,42 @@ def read(raw: object) -> tuple[Condition, ...]:
     return keys.many(_read_one)(raw)
 
 
-def show(conditions: Sequence[Condition]) -> str:
-    def quoted(text: str) -> str:
-        return '"' + text.replace('"', '""') + '"' if "," in text else text
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if "," in text else text
 
-    return ", ".join(quoted(each.text) + SECRET * each.secret for each in conditions)
+
+def show(conditions: Sequence[Condition]) -> str:
+    return ", ".join(_quoted(each.text) + SECRET * each.secret for each in conditions)
+
+
+def join(fields: Iterable[str]) -> str:
+    """A field that is marked as secret is one condition, whatever commas it has."""
+    return ", ".join(
+        _quoted(text.removesuffix(SECRET)) + SECRET
+        if text.endswith(SECRET) and not text.startswith('"')
+        else text
+        for text in fields
+    )
 
 
 def after_edit(had: Sequence[Condition], typed: Sequence[Condition]) -> list[Condition]:
     """A line has only their names, so those that stay keep their dice, timers and secrecy.
 
-    If a secret one is gone, whatever is new may be a rewording of it, and is secret too.
+    If a secret one is gone, anything new may be a rewording of it. So new ones are secret too, up
+    to one that is marked as secret.
     """
-    unclaimed, rest, found = list(had), list(typed), list[tuple[Condition, bool]]()
+    gone, rest, pairs = list(had), list(typed), list[tuple[Condition | None, Condition]]()
     while rest:
-        old, size = _named_first(unclaimed, rest)
+        old, size = _named_first(gone, rest)
         if old:
-            unclaimed.remove(old)
-        secret = any(each.secret for each in rest[:size])
-        found.append((evolve(old, secret=old.secret or secret) if old else rest[0], not old))
+            gone.remove(old)
+        pairs.append((old, rest[size - 1]))
         del rest[:size]
-    reworded = any(each.secret for each in unclaimed)
-    return [evolve(each, secret=True) if new and reworded else each for each, new in found]
+    reworded, found = sum(each.secret for each in gone), []
+    for old, new in pairs:
+        found.append(evolve(old or new, secret=new.secret or (old.secret if old else reworded > 0)))
+        reworded -= new.secret and not old
+    return found
 
 
 def _named_first(

@@ -99,6 +99,7 @@ COMMON_KEYS = (
         present=True,
         item="condition",
         show=condition_key.show,
+        join=condition_key.join,
     ),
 )
 

@@ -81,8 +81,8 @@ class KeysForm(CommandForm):
         self._load()
         found = {}
         for key, was in self._keys:
-            now = ", ".join(filter(None, self._now(key, was)))
-            if now != ", ".join(was):
+            now = key.join(filter(None, self._now(key, was)))
+            if now != key.join(was):
                 found[key.name] = "no" if key.read is flag and not now else now
         return found
 

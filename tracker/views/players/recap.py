@@ -13,6 +13,7 @@ from tracker.core.text import counted, isolated, listed
 from tracker.views.players.model import News, Row, Step, Story
 
 MOST_MOMENTS = 16
+ENOUGH_MOMENTS = 6  # slight ones are told only to make up so many
 
 
 class Weight(IntEnum):
@@ -47,8 +48,10 @@ def _named(those: Iterable[tuple[Row, int]]) -> str:
     names = []
     for members in by_series.values():
         row, heads = members[0][0], sum(heads for _, heads in members)
-        many = heads > 1 or (row.group and row.heads > 1)
-        names.append(f"{isolated(row.series)} ({heads:,})" if many else isolated(row.name))
+        if row.group and heads < row.heads:
+            names.append(f"{heads:,} of {isolated(row.series)}")
+        else:
+            names.append(f"{isolated(row.series)} ({heads:,})" if heads > 1 else isolated(row.name))
     return listed(names)
 
 
@@ -58,8 +61,6 @@ def _changes(round: str, was: Row | None, row: Row, by: str, split: bool) -> Ite
     great = Weight.GREAT if row.player else Weight.NOTABLE
     if not was and not split:
         yield Moment(round, Weight.GREAT, "", whom, " came on the scene.")
-    elif was and was.name != row.name:
-        yield Moment(round, Weight.GREAT, f"{isolated(was.name)} turned out to be ", whom, ".")
     for text in row.conditions:
         if row.up and text not in (was.conditions if was else ()):
             turned = row.turned and not (was and was.turned)
@@ -109,7 +110,10 @@ def _of_step(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Momen
         if line.tone == "round":
             round, by = line.text, ""
         by = line.source or by
-        if line.source in hazards or (step.memorable and not at):
+        unmasked = any(
+            key in old and key in new and old[key].name != new[key].name for key in line.about
+        )
+        if line.source in hazards or unmasked or (step.memorable and not at):
             hazards_told.add(line.source)
             hazards.discard(line.source)
             yield Moment(round, Weight.GREAT, line.text)
@@ -136,7 +140,8 @@ def _moments(story: Story) -> list[Moment]:
                 found.append(moment)
     # Of equal weights the latest is kept, so that the deciding blow is.
     ranked = sorted(range(len(found)), key=lambda at: (found[at].weight, at))
-    return [found[at] for at in sorted(ranked[-MOST_MOMENTS:])]
+    weighty = sum(each.weight > Weight.SLIGHT for each in found)
+    return [found[at] for at in sorted(ranked[-min(MOST_MOMENTS, max(ENOUGH_MOMENTS, weighty)) :])]
 
 
 def _meeting(story: Story) -> str:

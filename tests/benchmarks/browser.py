@@ -14,7 +14,7 @@ from tests.web.served import chromium, served
 
 PAGES, CHANGES = 20, 20
 NOTE_THE_TIME = """new MutationObserver(() => { window.drawn = Date.now(); })
-    .observe(document.getElementById("rows"), { childList: true })"""
+    .observe(document.getElementById("now"), { childList: true })"""
 
 
 def main(home):

@@ -4,6 +4,7 @@ import os
 import socket
 from contextlib import asynccontextmanager
 from itertools import count
+from types import SimpleNamespace
 
 import aiohttp
 import ifaddr
@@ -146,6 +147,30 @@ async def test_the_app_serves_it_through_a_taken_port_and_again_at_the_next_laun
         assert "A larger window" in gm.text and "▀" not in gm.text
         await gm.press("s")
     assert "serve = false" in settings.path().read_text()
+
+
+async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
+    hosts = {"192.168.100.200": "wlan0", "10.8.0.2": "tun0"}
+    monkeypatch.setattr(address, "of_this_computer", lambda: hosts)
+
+    class NotListening:  # a test opens nothing to the network
+        url, process = f"http://127.0.0.1:8377/{'a' * 16}/", SimpleNamespace(poll=lambda: None)
+
+        def __init__(self, wanted, new_address):
+            self.settings = wanted
+
+        def stop(self):
+            pass
+
+    monkeypatch.setattr("tracker.ui.serving._Server", NotListening)
+    async with seated(game) as gm:
+        await gm.press("ctrl+p browser enter right enter")
+        await gm.finish_work()
+        url = address.at_host(NotListening.url, "192.168.100.200")
+        assert all(words in gm.text for words in (url, "wlan0", "firewall", *address.qr_code(url)))
+        await gm.press("a")
+        assert "http://10.8.0.2:8377/" in gm.text
+    assert 'address = "10.8.0.2"' in settings.path().read_text()
 
 
 def test_a_server_that_dies_is_reported_once():

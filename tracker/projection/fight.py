@@ -16,6 +16,7 @@ from tracker.core.fight.events import SLOT, Entry, Event, apply
 from tracker.core.fight.history import History
 from tracker.core.fight.order import Place
 from tracker.core.fight.state import Fight
+from tracker.core.language.verb import Verb
 from tracker.core.play.engine import verbs_of
 from tracker.core.rules import clock
 from tracker.core.rules.system import system_of
@@ -27,7 +28,6 @@ from tracker.views.sides import mean_by_side
 
 UNTITLED = "The fight"
 LATEST = 6  # commands whose news goes with a board
-_STRIDE = 16  # commands read at a time, from the end
 
 
 class Projection:
@@ -183,23 +183,35 @@ class Projection:
         )
         return tuple(filter(None, found))
 
-    def _walk(self, start: int, stop: int) -> Iterator[tuple[int, Event, Fight, tuple[News, ...]]]:
-        before = self._history.at(start)
-        for step in range(start + 1, stop + 1):
-            after = apply(before, event := self._history.step(step))
-            yield step, event, after, self._news(step, before, event, after)
-            before = after
+    def _latest_news(self, stop: int) -> Iterator[tuple[News, ...]]:
+        """Backwards, so that only the end of a long fight is read."""
+        for step in range(stop, 0, -1):
+            event = self._history.step(step)
+            if any(entry.told and entry.tone != "round" for entry in event.log):
+                before = self._history.at(step - 1)
+                lines = self._news(step, before, event, apply(before, event))
+                if news := tuple(line for line in lines if line.tone != "round"):
+                    yield news
 
     def scene(self, step: int | None = None) -> Scene:
-        """After so many commands, or as it stands. Only the end of a long fight is read."""
+        """After so many commands, or as it stands."""
         step = self._history.cursor if step is None else step
-        found: list[tuple[News, ...]] = []
-        for stop in range(step, 0, -_STRIDE):
-            steps = self._walk(max(0, stop - _STRIDE), stop)
-            found[:0] = filter(None, (without_rounds(news) for *_, news in steps))
-            if len(found) >= LATEST:
-                break
-        return Scene(self._board(step, self._history.at(step)), tuple(found[-LATEST:]))
+        news = tuple(islice(self._latest_news(step), LATEST))[::-1]
+        return Scene(self._board(step, self._history.at(step)), news)
+
+    def _chronicled(
+        self, event: Event, verb: Verb | None, news: tuple[News, ...], board: Board
+    ) -> tuple[News, ...]:
+        heroes = {row.key: row.name for row in board.rows if row.player}
+        if verb and verb.name == "day":
+            return news[:1]
+        if verb and verb.chronicled and heroes.keys() & event.changed.keys():
+            # Time that passes heals everyone, which is no news.
+            return tuple(line for line in news if line.tone != "heal")
+        joined = (
+            heroes[who.id] for who in event.added if who.id in heroes and self._between_fights
+        )
+        return tuple(News(f"{isolated(name)} joined the party.") for name in joined)
 
     def story(self) -> Story:
         """A command that shows the players nothing new is left out: a gap would be a sign."""
@@ -208,31 +220,21 @@ class Projection:
             verbs_of(system_of(history.fight)),
             [Step(0, self._board(0, history.opening))],
         )
-        for number, event, fight, news in self._walk(0, history.cursor):
-            board, before = self._board(number, fight), steps[-1].board
-            if not news and board == before:
-                continue
-            verb = verbs.get(event.command.verb)
-            heroes = {row.key: row for row in board.rows if row.player}
-            kept: tuple[News, ...] = ()
-            if verb and verb.name == "day":
-                kept = news[:1]
-            elif verb and verb.chronicled and heroes.keys() & event.changed.keys():
-                # Time that passes heals everyone, which is no news.
-                kept = tuple(line for line in news if line.tone != "heal")
-            elif self._between_fights:
-                joined = (heroes[who.id] for who in event.added if who.id in heroes)
-                kept = tuple(News(f"{isolated(row.name)} joined the party.") for row in joined)
-            memorable = bool(verb and verb.memorable)
-            steps.append(Step(number, board, news, memorable, kept, event.begins_session))
+        fight = history.opening
+        for number, event in enumerate(history.story, 1):
+            before, fight = fight, apply(fight, event)
+            news, board = self._news(number, before, event, fight), self._board(number, fight)
+            if news or board != steps[-1].board:
+                verb = verbs.get(event.command.verb)
+                memorable, kept = (
+                    bool(verb and verb.memorable),
+                    self._chronicled(event, verb, news, board),
+                )
+                steps.append(Step(number, board, news, memorable, kept, event.begins_session))
         end = self._overt(history.cursor, history.fight)
         naming = self._names(end)
         everyone = naming.rows(end, filter(naming.shows, end.everyone()))
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
-
-
-def without_rounds(news: Iterable[News]) -> tuple[News, ...]:
-    return tuple(line for line in news if line.tone != "round")
 
 
 def _texts(conditions: Iterable[Condition], secret: bool) -> set[str]:

@@ -75,8 +75,7 @@ function fitRows() {
   list.style.fontSize = `${best.size}px`;
 }
 
-function fitAll() {
-  fitRows();
+function fitTexts() {
   fitText("now", 0.3);
   fitText("next", 0.4);
   fitText("news", WIDE.matches ? 0.5 : 0.8);
@@ -127,11 +126,9 @@ function drawHead(frame, now, next) {
   const clock = frame.phase ? `${round}${DOT}phase ${frame.phase}` : round;
   const named = (row) => [mark(row), " ", make("bdi", row.colour, row.name)];
   say("round", clock);
-  put(byId("title"), make("bdi", "", frame.title === frame.headline ? "" : frame.title));
+  say("title", frame.title === frame.headline ? "" : frame.title || "");
   put(byId("now"), ...(now ? named(now) : [frame.headline]));
   put(byId("next"), ...(next ? [make("small", "", "Next "), ...named(next)] : [frame.hint]));
-  fitText("now", 0.3);
-  fitText("next", 0.4);
   const turns = [now ? `${now.name} is up.` : frame.headline && `${frame.headline}.`, next && `${next.name} is next.`];
   return [clock && `${clock}.`, ...turns];
 }
@@ -149,22 +146,26 @@ function draw(frame, mine) {
   rows.forEach((row, at) => {
     const item = byId("rows").children[at];
     const turn = at === frame.now ? "now" : at === frame.next ? "next" : "";
-    item.firstChild.textContent = item.dataset.turn = turn;
     item.classList.toggle("mine", at === mine);
     item.classList.toggle("struck", struck.includes(at));
+    if (item.dataset.turn === turn) return;
+    item.firstChild.textContent = item.dataset.turn = turn;
     if (turn === "now") item.setAttribute("aria-current", "step");
     else item.removeAttribute("aria-current");
   });
-  if (changed) fitRows();
 
   const own = (line) => line.about.includes(mine);
   const lines = [...latest.filter(own), ...latest.filter((line) => !own(line))];
-  if (fill("news", lines, newsItem)) {
-    fitText("news", WIDE.matches ? 0.5 : 0.8);
-    byId("latest").scrollTop = 0;
-  }
+  const fresh = fill("news", lines, newsItem);
   fill("earlier", [].concat(...earlier).map(({ text }) => ({ text, tone: "" })), newsItem);
   say("spoken", [...lines.map((line) => line.text), ...spoken].filter(Boolean).join(" "));
+  // Measuring comes after all the writing, so that the page is laid out once.
+  if (changed) fitRows();
+  if (fresh) byId("latest").scrollTop = 0;
+  requestAnimationFrame(fitTexts);
 }
 
-addEventListener("resize", fitAll);
+addEventListener("resize", () => {
+  fitRows();
+  fitTexts();
+});

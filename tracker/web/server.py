@@ -16,7 +16,7 @@ from tracker.projection.sources import Live
 from tracker.storage import files
 from tracker.web import address, frames, page
 
-SECONDS_BETWEEN_LOOKS = 0.025
+SECONDS_BETWEEN_LOOKS = 0.015
 HEARTBEAT = 4  # seconds; a page that hears nothing for three of these connects again
 FULL = 1013  # "try again later"
 _HEADERS = {

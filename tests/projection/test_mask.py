@@ -48,7 +48,8 @@ def test_a_hidden_name_is_masked_in_any_script_and_in_part(name, written, read):
 
 def test_the_logs_own_words_are_left_alone():
     game = ford('add "Hit Man" hp=9 hidden=true', 'add "Left Hand" hp=9 hidden=true')
-    game.do("attack Chief Ada roll=11 defense=9")
+    game.do("attack Chief Ada roll=11 defense=9", 'add "Fell Beast" hp=9 hidden=true')
+    assert told(game.do("damage Rat 9"))[-1] == "Rat took damage. 1 fell; 9 of 10 stand."
     assert "Chief hit Ada for 4. 26/30 left." in everything_shown(game)
 
 

@@ -42,6 +42,7 @@ class Projection:
         self._history, self._knowledge = history, knowledge or Knowledge()
         self._between_fights, self._campaign = between_fights, campaign
         self._former = former_names(history)
+        self._verbs = verbs_of(system_of(history.fight))
         self._naming: Naming | None = None
 
     def _names(self, then: Fight) -> Naming:
@@ -174,8 +175,12 @@ class Projection:
             for it in bearer.conditions
             if not it.secret and self._is_covered(step, who, it)
         ]
+        verb = self._verbs.get(event.command.verb)
+        one_attacker = bool(verb and verb.aims)
         found = (
-            News(entry.text, "round") if entry.tone == "round" else _filled_in(entry, naming)
+            News(entry.text, "round")
+            if entry.tone == "round"
+            else _filled_in(entry, naming, one_attacker)
             for entry in event.log
             if not any(
                 entry.subjects[:1] == (who,) and f" {it}." in entry.told for who, it in covered
@@ -216,16 +221,13 @@ class Projection:
     def story(self) -> Story:
         """A command that shows the players nothing new is left out: a gap would be a sign."""
         history = self._history
-        verbs, steps = (
-            verbs_of(system_of(history.fight)),
-            [Step(0, self._board(0, history.opening))],
-        )
+        steps = [Step(0, self._board(0, history.opening))]
         fight = history.opening
         for number, event in enumerate(history.story, 1):
             before, fight = fight, apply(fight, event)
             news, board = self._news(number, before, event, fight), self._board(number, fight)
             if news or board != steps[-1].board:
-                verb = verbs.get(event.command.verb)
+                verb = self._verbs.get(event.command.verb)
                 memorable, kept = (
                     bool(verb and verb.memorable),
                     self._chronicled(event, verb, news, board),
@@ -241,7 +243,7 @@ def _texts(conditions: Iterable[Condition], secret: bool) -> set[str]:
     return {fold(each.text) for each in conditions if each.secret == secret}
 
 
-def _filled_in(entry: Entry, naming: Naming) -> News | None:
+def _filled_in(entry: Entry, naming: Naming, one_attacker: bool) -> News | None:
     """The players' wording of a line, with names for its ids. None, if they are not to read it."""
     ids = [int(slot[1]) for slot in SLOT.finditer(entry.told) if slot[1]]
     if not entry.told or any(naming.is_hidden(who) for who in entry.subjects):
@@ -254,7 +256,7 @@ def _filled_in(entry: Entry, naming: Naming) -> News | None:
         name = naming.in_a_sentence(abs(int(slot[1])), first=not slot.start())
         parts += [naming.mask(_unescaped(entry.told[done : slot.start()])), name]
         done = slot.end()
-        if int(slot[1]) <= 0 and not slot.start():
+        if one_attacker and int(slot[1]) <= 0 and not slot.start():
             source = name
     text = "".join(parts) + naming.mask(_unescaped(entry.told[done:]))
     return News(text, entry.tone, entry.subjects, source)

@@ -13,14 +13,19 @@ _OF = re.compile(r"\bof (the )?$")
 _OWNS = re.compile(r" s\b")  # what is left of an apostrophe and an s
 _ARTICLE = re.compile(r"\b(the|an?) $")
 # Words that give no name away: small ones, and the log's own ("Hit Man" must not mask "hits").
-_PLAIN = """
-    the an of and or in on at to by for from with is are has no it its his her who one
-    de du da di del la le el al von van der die das ibn dr mr mrs ms st
-    foes heroes side round fight game new over hit hits miss misses missed attack attacks damage
-    left out down all standing takes wounded healed magic spell power check rest day days
-    turns holds longer appears joins took attacked cast held cut joined appeared recovered
-    lost turn broke free braced fled gave ran away corrected succeeded failed blasted evaded woke
+_PLAIN_WORDS = """
+    action actions against al all an and appeared appears are as at attack attacked attacks away
+    badly be began blasted braced broke but by came can cast check corrected cut da damage das day
+    days de defense del der destroyed di dice did die down dr du el evaded every experience extra
+    failed fell fight fled foes for free from gained game gave got had half has healed held her
+    heroes his hit hits holds hour ibn in is it its joined joins la later le leaving left longer
+    lost made magic miss missed misses months mr mrs ms new no none now of off on once one or out
+    over party passed played points power ran recovered rejoined rest round rounds save session
+    several side spell spent split st stand standing stands stayed stepped strong succeeded
+    surrendered takes that the this to took tracker turn turned turns twice unconscious up van von
+    was went who with woke wounded
 """
+_PLAIN = frozenset(_PLAIN_WORDS.split())
 # Chinese and Japanese have no spaces, but a change of script ends a word.
 _HAN, _KATAKANA = "\u3400-\u9fff\U00020000-\U0003ffff", "\u30a1-\u30ff"
 _WORD = (
@@ -96,7 +101,7 @@ def _forms(spellings: frozenset[str]) -> frozenset[str]:
     latin = [each for each in spellings if each.isascii() and each[-1].isalpha()]
     many = (form for each in latin for form in plurals(each) if not form.startswith(each))
     one = (form for each in latin for form in singulars(each) if len(form) > 2)
-    return spellings | {*many, *one}
+    return spellings | ({*many, *one} - _PLAIN)
 
 
 class _Found(NamedTuple):
@@ -134,14 +139,14 @@ class Mask:
         self._wholes = wholes.keys()
         open_names = {each for name in (*shown, *known) for each in _forms(_wholes(name))}
         replaced = {it: UNKNOWN for name in former for it in _forms(_wholes(name) | _parts(name))}
-        self._owners = {*replaced, *parts, *wholes} - open_names - set(_PLAIN.split())
+        self._owners = {*replaced, *parts, *wholes} - open_names - _PLAIN
         if covers or former:
             shown, known = ([self.in_a_name(it) for it in names] for names in (shown, known))
         # Later lines overrule earlier ones. What maps to nothing stays as it is written.
         self._instead = {
             **replaced,
             **parts,
-            **dict.fromkeys(_PLAIN.split(), ""),
+            **dict.fromkeys(_PLAIN, ""),
             **{it: "" for name in (*shown, *known) for it in _forms(_parts(name) | _wholes(name))},
             **{_spelling(text)[0].strip(): "" for text in read if _wholes(text)},
             **wholes,

@@ -37,7 +37,7 @@ class Naming:
             if not (who.unseen or last.unseen):
                 # A line from before a reveal keeps the alias. Any other takes the latest name.
                 fight, shown = (then, who) if who.alias else (end, last)
-                self._labels[who.id] = fight.sight.names.get(who.id, shown.label)
+                self._labels[who.id] = fight.sight.names.get(who.id, shown.public_name)
                 if who.id in then.sight.names and (who.with_the_party or not between_fights):
                     self.names[who.id] = self._labels[who.id]
                     own_names += [] if shown.alias or shown.player else [who.id]

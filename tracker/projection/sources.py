@@ -9,7 +9,7 @@ from tracker.core.refusal import Refusal
 from tracker.projection.fight import Projection
 from tracker.projection.knowledge import Knowledge, Secrets
 from tracker.storage import files, places
-from tracker.storage.campaigns.chapters import BETWEEN, Chapter
+from tracker.storage.campaigns.chapters import Chapter
 from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.follower import Follower
 from tracker.views.players import chronicle
@@ -42,10 +42,11 @@ def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[Histo
     """What projects the fight in a file. For a campaign's own folder, that is its cast."""
     if not path or not (folder := places.campaign_of(path)):
         return Projection
-    campaign = Campaign(folder)
-    chapter = Chapter.named(path.name) if path.parent.name == places.CHAPTERS else None
+    campaign, path = Campaign(folder), files.real(path)
+    named = Chapter.named(path.name) if path.parent.name == places.CHAPTERS else None
+    chapter = next((each for each in campaign.chapters if each.file == path.name), named)
     knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), pause)[-1]
-    between = not chapter or chapter.slug.startswith(BETWEEN)
+    between = not chapter.is_fight if chapter else bool(places.campaign_at(path))
     return lambda history: Projection(history, knowledge, between, campaign.title)
 
 

@@ -66,7 +66,7 @@ def marks(fight: Fight, who: Combatant) -> Line:
         found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
     if who.extra_hp:
         found.append((f"+{who.extra_hp} extra", "good"))
-    if not who.unseen and (seen_as := fight.sight.names.get(who.id, who.label)) != who.name:
+    if not who.unseen and (seen_as := fight.sight.names.get(who.id, who.public_name)) != who.name:
         found.append((f"seen as {seen_as}", "accent"))
     if who.actions > 1:
         found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))

@@ -204,7 +204,7 @@ class Combatant:
         return (self.hidden or self.waiting) and not self.player
 
     @property
-    def label(self) -> str:
+    def public_name(self) -> str:
         return self.alias or self.name
 
     @property

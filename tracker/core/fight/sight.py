@@ -37,14 +37,16 @@ class Sight:
 
     def updated(self, present: Collection[Combatant], departed: Collection[Combatant]) -> "Sight":
         """With a name for each who has just come into sight, or has a new name or alias."""
-        fresh = [it for it in present if self.shows(it) and self.labels.get(it.id) != it.label]
+        fresh = [
+            it for it in present if self.shows(it) and self.labels.get(it.id) != it.public_name
+        ]
         names, given = dict(self.names), dict(self.given)
         ids = {who.id for who in fresh}
         in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
         spare = self._spare_numbers([*present, *departed], ids)
         aliases = Counter(who.alias.casefold() for who in fresh)
         for who in sorted(fresh, key=lambda who: (bool(who.alias), _number(who), who.id)):
-            name, series = who.label, series_name(who.label)
+            name, series = who.public_name, series_name(who.public_name)
             if not who.alias and name != series and (numbers := spare[series.casefold()]):
                 name = f"{series} {numbers.pop()}"
             elif who.alias and name == series:
@@ -55,7 +57,7 @@ class Sight:
                 name = _next_free(series, given)
             names[who.id], given[name.casefold()] = name, who.id
             in_use.add(name.casefold())
-        labels = {**self.labels, **{who.id: who.label for who in fresh}}
+        labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
         return evolve(self, labels=labels, names=names, given=given)
 
     def _spare_numbers(

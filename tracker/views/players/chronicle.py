@@ -1,10 +1,12 @@
 """A campaign by game sessions: each fight in a few lines, and what came between."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tracker.core.text import isolated, listed
 from tracker.views.players import recap
-from tracker.views.players.model import Chronicle, Passage, Story
+from tracker.views.players.model import Chronicle, News, Passage, Story
 
 BETWEEN = "Between fights"
 NEW_SESSION = None
@@ -37,6 +39,23 @@ def _told(story: Story, for_gm: bool) -> Passage:
     )
 
 
+def _together(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
+    """One command's lines. Where several say the same of different people, as an award's do, they
+    become one, without each one's total. A second sentence, such as a new level, is kept."""
+    alike = defaultdict[str, list[tuple[str, str, str]]](list)
+    for line in lines:
+        name = isolated(names.get(line.about[0], "")) if line.about else ""
+        match = name and re.fullmatch(rf"{re.escape(name)}( .+?)(?:, [^.]*)?\.( .+)?", line.text)
+        words, more = match.groups("") if match else (line.text, "")
+        alike[words].append((line.text, name if match else "", more))
+    for words, those in alike.items():
+        if len(those) > 1 and all(name for _, name, _ in those):
+            yield f"{listed([name for _, name, _ in those])} each{words}."
+            yield from (f"{name}:{more}" for _, name, more in those if more)
+        else:
+            yield from (text for text, _, _ in those)
+
+
 def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
     """A fight belongs to the session in which it began."""
     items: list[list[str]] = [[]]
@@ -47,15 +66,15 @@ def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
             own = len(items) - 1
         if step.chronicled:
             names = {} if for_gm else {row.key: row.name for row in step.board.rows}
-            items[-1] += recap.together(step.chronicled, names)
-    for index, listed in enumerate(items):
+            items[-1] += _together(step.chronicled, names)
+    for index, kept in enumerate(items):
         if index:
             yield NEW_SESSION
         if story.is_fight and index == (len(items) - 1 if own is None else own):
             passage = _told(story, for_gm)
-            yield passage._replace(blocks=[*passage.blocks, listed])
-        elif listed:
-            yield Passage(BETWEEN, [listed])
+            yield passage._replace(blocks=[*passage.blocks, kept])
+        elif kept:
+            yield Passage(BETWEEN, [kept])
 
 
 def _sessions(chapters: Iterable[Story | Passage], for_gm: bool) -> Iterator[list[Passage]]:

@@ -105,7 +105,7 @@ class News(NamedTuple):
     text: str
     tone: str = "plain"
     about: tuple[int, ...] = ()  # the keys of those to whom it happened
-    source: str = ""  # the name of whoever did it
+    source: str = ""  # the name of whoever made the attack
     dice: tuple[str, ...] = ()  # for the GM
 
 

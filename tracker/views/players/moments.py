@@ -1,0 +1,147 @@
+"""What the table will remember of a fight, found by comparing each board with the one before."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import pairwise
+from typing import NamedTuple
+
+from attrs import evolve
+
+from tracker.core.text import isolated, listed
+from tracker.views.players.model import Row, Step, Story
+
+MOST_MOMENTS = 16
+ENOUGH_MOMENTS = 6  # slight ones are told only to make up so many
+
+
+class Weight(IntEnum):
+    """How well the table will remember something. In a long fight, the lightest is left out."""
+
+    SLIGHT = 0
+    NOTABLE = 1
+    GREAT = 2
+
+
+class Moment(NamedTuple):
+    """A sentence: `before`, whom it befell, and `after`."""
+
+    round: str
+    weight: Weight
+    before: str
+    whom: tuple[tuple[Row, int], ...] = ()  # each with how many of them
+    after: str = ""
+
+    @property
+    def words(self) -> tuple[str, str, str]:
+        return self.round, self.before, self.after
+
+    @property
+    def text(self) -> str:
+        several = sum(heads for _, heads in self.whom) > 1
+        after = self.after.replace(" was ", " were ", 1) if several else self.after
+        return f"{self.before}{named(self.whom)}{after}"
+
+
+def named(those: Iterable[tuple[Row, int]]) -> str:
+    """Copies, and the parts of a group, are counted under one name."""
+    by_series = defaultdict[object, list[tuple[Row, int]]](list)
+    for row, heads in those:
+        by_series[row.key if row.player else (row.series, row.friend)].append((row, heads))
+    names = []
+    for members in by_series.values():
+        row, heads = members[0][0], sum(heads for _, heads in members)
+        if row.group and heads < row.heads:
+            names.append(f"{heads:,} of {isolated(row.series)}")
+        else:
+            names.append(f"{isolated(row.series)} ({heads:,})" if heads > 1 else isolated(row.name))
+    return listed(names)
+
+
+def _changes(round: str, was: Row | None, row: Row, by: str, split: bool) -> Iterator[Moment]:
+    """`split` says that a new row is only a part of a group that was there before."""
+    whom = ((row, row.left if row.group and row.up else row.heads),)
+    if not was and not split:
+        yield Moment(round, Weight.GREAT, "", whom, " came on the scene.")
+    for text in row.conditions:
+        if row.up and text not in (was.conditions if was else ()):
+            turned = row.turned and not (was and was.turned)
+            weight = Weight.GREAT if turned else Weight.NOTABLE if row.player else Weight.SLIGHT
+            more = ", and changed sides" * turned
+            yield Moment(round, weight, "", whom, f" was {isolated(text)}{more}.")
+    if not was:
+        return
+    if row.withdrawn and not was.withdrawn:
+        yield Moment(
+            round, Weight.NOTABLE, "", ((row, was.left if row.group else 1),), f" {row.status}."
+        )
+    elif was.up and not row.up and not row.group:
+        minor = row.series != row.name and not row.player
+        yield _felled(round, Weight.SLIGHT if minor else Weight.GREAT, row, 1, by)
+    elif row.group and row.fallen > was.fallen and row.left < was.left:
+        weight = Weight.SLIGHT if row.up else Weight.NOTABLE
+        yield _felled(round, weight, row, row.fallen - was.fallen, by)
+    elif row.up and not was.up:
+        yield Moment(round, Weight.NOTABLE, "", whom, " got up again.")
+
+
+def _felled(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment:
+    if by:
+        verb = "destroyed" if row.object else "felled"
+        return Moment(round, weight, f"{by} {verb} ", ((row, heads),), ".")
+    return Moment(round, weight, "", ((row, heads),), " was destroyed." if row.object else " fell.")
+
+
+def _of_step(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Moment]:
+    """What a step changed, in the order of its lines. A change that no line told comes last."""
+    old = {row.key: row for row in before.board.rows}
+    new = {row.key: row for row in step.board.rows if row != old.get(row.key)}
+    groups = {row.series for row in before.board.rows if row.group}
+    hazards = {isolated(row.name) for row in step.board.rows if row.hazard} - hazards_told
+    last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
+    round = f"Round {before.board.round}" if before.board.round else ""
+    by = ""
+
+    def changes(keys: Iterable[int]) -> Iterator[Moment]:
+        for row in filter(None, (new.pop(key, None) for key in keys)):
+            # The step that begins a fight brings everyone into sight, which is no news.
+            was = old.get(row.key) or (None if before.board.begun else _as_it_began(row))
+            yield from _changes(round, was, row, by, row.group and row.series in groups)
+
+    for at, line in enumerate(step.news):
+        if line.tone == "round":
+            round, by = line.text, ""
+        by = line.source or by
+        unmasked = any(
+            key in old and key in new and old[key].name != new[key].name for key in line.about
+        )
+        if line.source in hazards or unmasked or (step.memorable and not at):
+            hazards_told.add(line.source)
+            hazards.discard(line.source)
+            yield Moment(round, Weight.GREAT, line.text)
+        yield from changes(key for key in line.about if line.tone == "fall" or last_line[key] == at)
+    yield from changes(list(new) if before.board.begun else ())
+
+
+def _as_it_began(row: Row) -> Row:
+    return evolve(row, up=True, withdrawn=False, fallen=0, left=row.most)
+
+
+def of(story: Story) -> list[Moment]:
+    """The weightiest, in order. Those that follow each other in the same words become one."""
+    found: list[Moment] = []
+    hazards_told = set[str]()
+    for before, step in pairwise(story.steps):
+        if before.board.finished or (before.board.result and step.board.result):
+            continue  # a rest that wakes the losers is no part of the fight
+        for moment in _of_step(before, step, hazards_told) if step.board.begun else ():
+            last = found[-1] if found else None
+            if last and last.whom and last.words == moment.words:
+                weight = max(last.weight, moment.weight)
+                found[-1] = last._replace(weight=weight, whom=(*last.whom, *moment.whom))
+            else:
+                found.append(moment)
+    # Of equal weights the latest is kept, so that the deciding blow is.
+    ranked = sorted(range(len(found)), key=lambda at: (found[at].weight, at))
+    weighty = sum(each.weight > Weight.SLIGHT for each in found)
+    return [found[at] for at in sorted(ranked[-min(MOST_MOMENTS, max(ENOUGH_MOMENTS, weighty)) :])]

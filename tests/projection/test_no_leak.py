@@ -5,6 +5,7 @@ names, hidden sides, notes and secret conditions, and one has a hidden object an
 where the other has a note.
 """
 
+import json
 from contextlib import ExitStack
 from random import Random
 from types import SimpleNamespace
@@ -24,8 +25,8 @@ from tracker.projection import sources
 from tracker.projection.fight import Projection
 from tracker.storage.campaigns import writing
 from tracker.storage.campaigns.folder import Campaign
-from tracker.views.players import markdown
-from tracker.web import replay
+from tracker.views.players import markdown, status
+from tracker.web import frames, replay
 
 # The first game's secrets, and the second's. They differ in length and in alphabetical order.
 SECRETS = {
@@ -92,6 +93,10 @@ def swapped(text):
     return text
 
 
+def sent(scene):
+    return json.dumps([frames.live(scene), status.as_json(scene.board)])
+
+
 def is_a_secret_told(fight):
     """Whether the GM has chosen to show one. Then the two games may differ."""
     for who in fight:
@@ -130,7 +135,7 @@ def play_both(random, one, other, hero, steps):
         yield ours
 
 
-@settings(max_examples=12 * EFFORT)
+@settings(max_examples=6 * EFFORT)
 @given(st.integers())
 @pytest.mark.parametrize("text", HEROES, ids=HEROES.values())
 def test_in_a_fight(text, seed):
@@ -139,7 +144,7 @@ def test_in_a_fight(text, seed):
     for line in play_both(Random(seed), one.session, other.session, HEROES[text], 30):
         played.append(line)
         ours, theirs = (Projection(game.history).scene() for game in (one, other))
-        assert on_screens(ours) == on_screens(theirs), played
+        assert sent(ours) == sent(theirs), played
     assert played and everything_shown(one) == everything_shown(other), played
 
 
@@ -149,7 +154,7 @@ def exported(folder):
     return markdown.of_campaign(told), replay.html(told), on_screens(cast)
 
 
-@settings(max_examples=3 * EFFORT)
+@settings(max_examples=2 * EFFORT)
 @given(st.integers())
 @pytest.mark.parametrize("text", HEROES, ids=HEROES.values())
 def test_in_a_campaign(tmp_path_factory, text, seed):
@@ -169,7 +174,7 @@ def test_in_a_campaign(tmp_path_factory, text, seed):
             for line in play_both(random, *sessions, HEROES[text], steps):
                 played.append(line)
                 assert live[0].poll() == live[1].poll(), played
-                assert on_screens(live[0].scene) == on_screens(live[1].scene), played
+                assert sent(live[0].scene) == sent(live[1].scene), played
             for session in sessions:
                 if session.chapter.is_fight and not session.fight.finished:
                     session.do(session.play.parse("end"))

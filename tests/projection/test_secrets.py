@@ -47,6 +47,18 @@ def test_the_unseen_take_the_last_numbers_and_the_gm_is_shown_each_new_one():
     ]
 
 
+def test_the_only_copy_in_sight_has_no_number():
+    game = ford(
+        "add Assassin count=3 hp=9 hidden=true", 'reveal "Assassin 3"', 'reveal "Assassin 1"'
+    )
+    assert told(game)[-2:] == ["Assassin appeared.", "Assassin 2 appeared."]
+
+
+def test_a_fall_to_a_secret_effect_is_told_without_its_cause():
+    game = ford("inflict Bo burning secret=yes damage=20", "next")
+    assert told(game)[1:] == [f"Bo{game['Bo'].is_now}."] and not game["Bo"].bodies
+
+
 def test_with_no_secret_everyone_keeps_their_number():
     game = ford(
         "add Guard count=3 hp=9", 'remove "Guard 2"', "add Guard hp=9", 'add "Unit 731" hp=9'
@@ -64,9 +76,7 @@ def test_copies_and_parts_behind_an_alias_are_numbered_and_keep_their_numbers():
         "Monk split, and 3 went on as Monk 2.",
     ]
     assert "Doppelganger" not in everything_shown(game)
-    assert (
-        told(game.do('reveal "Doppelganger 2"'))[-1] == "Guard 2 turned out to be Doppelganger 1."
-    )
+    assert told(game.do('reveal "Doppelganger 2"'))[-1] == "Guard 2 turned out to be Doppelganger."
     assert {"Guard 1", "Guard 3", "Guard 4"} < set(names(game))
 
 
@@ -162,6 +172,14 @@ class TestInACampaign:
         assert "Bo got Pilgrim signet from Ada" in shown and "Orsino" not in shown
         play("start", "reveal Orsino", "end", foes=self.ORSINO)
         assert "Ada got Orsino signet from Bo" in play("give Bo Ada Orsino")
+
+    @pytest.mark.parametrize("how", ['alias = "Merchant"', "hidden = true"])
+    def test_what_the_party_has_does_not_link_two_disguises(self, play, how):
+        first = self.ORSINO.replace("hp", "recurs = true, hp")
+        play("start", "give Orsino Ada Orsino", "condition Ada cursed by Orsino", "end", foes=first)
+        shown = play("start", "give Ada Bo Orsino", foes=f'{{from = "Orsino", {how}}}')
+        assert "Bo got Pilgrim signet" in shown and "30/30, unhurt, cursed by Pilgrim" in shown
+        assert not re.findall("by Merchant|Merchant signet|by something", shown)
 
     def test_its_title_is_masked(self, play, weekly):
         main = weekly.folder / "campaign.toml"

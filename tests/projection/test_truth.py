@@ -1,5 +1,7 @@
 """What the players are told is true: the outcome, the turns and the recap."""
 
+import re
+
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
@@ -77,10 +79,27 @@ def test_the_recap_tells_what_the_table_will_remember_in_order():
     assert recap_of(game) == [
         "Ada and Bo met Beggar and Rat (10).",
         "Round 1: Bo blasted Rat with Hex. Ada was dominated, and changed sides.",
-        "Round 2: Flood came on the scene. Flood blasted several at once. "
+        "Round 2: Flood came on the scene. Flood blasted Ada and Bo. "
         "Beggar turned out to be Chief. Bo felled Chief. Rat (10) fled.",
         "Victory after 2 rounds. Fell: Chief.",
     ]
+
+
+def test_a_wave_comes_and_falls_in_its_own_rounds_of_a_quick_resolve():
+    game = ford("set Ada,Bo hp=900", "remove Rat", "add Wolf hp=9 arrives=2", "auto")
+    recap = " ".join(recap_of(game))
+    assert "Round 2: Wolf came on the scene." in recap
+    assert re.search(r"on the scene\..* Wolf( and Chief)? fell\.", recap)
+
+
+def test_a_reveal_and_a_promotion_are_each_one_moment():
+    game = ford(
+        "add Zed hp=9 alias=Beggar", "condition Bo cursed by Zed", "reveal Zed", "promote Rat Bob"
+    )
+    assert recap_of(game)[1] == (
+        "Round 1: Beggar came on the scene. Bo was cursed by Beggar. Beggar turned out to be Zed. "
+        "Bob stepped out from the crowd."
+    )
 
 
 def test_foes_who_were_turned_or_tidied_away_count_as_foes():

@@ -19,6 +19,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.language.verb import Verb
 from tracker.core.play.engine import verbs_of
 from tracker.core.rules import clock
+from tracker.core.rules.members import on_own_side
 from tracker.core.rules.system import system_of
 from tracker.core.text import fold, isolated
 from tracker.projection.knowledge import Knowledge, Secrets, former_names
@@ -59,11 +60,11 @@ class Projection:
         # Between fights, someone can be unmasked without coming into sight.
         touched = {who for it in history.story for who, new in it.changed.items() if "alias" in new}
         unmasked = {who.name for who in end if who.id in touched and not (who.alias or who.unseen)}
-        party = (who for who in end if who.with_the_party and naming.shows(who))
+        party = [who for who in end if who.with_the_party and naming.shows(who)]
         conditions = (it.text for who in party for it in who.conditions if not it.secret)
-        return naming.secrets._replace(
-            shown=naming.secrets.shown | unmasked, conditions=frozenset(conditions)
-        )
+        belongings = (item for who in party for item in end.system.belongings(who))
+        texts = frozenset({*conditions, *belongings})
+        return naming.secrets._replace(shown=naming.secrets.shown | unmasked, texts=texts)
 
     @cached_property
     def campaign_title(self) -> str:
@@ -235,7 +236,10 @@ class Projection:
                 steps.append(Step(number, board, news, memorable, kept, event.begins_session))
         end = self._overt(history.cursor, history.fight)
         naming = self._names(end)
-        everyone = naming.rows(end, filter(naming.shows, end.everyone()))
+        everyone = (
+            evolve(row, health="left the fight") if row.up and row.key in end.departed else row
+            for row in naming.rows(end, map(on_own_side, filter(naming.shows, end.everyone())))
+        )
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
 
 

@@ -18,7 +18,7 @@ class Secrets(NamedTuple):
     covers: Mapping[str, str]  # each secret name, and what is read in its place
     former: frozenset[str]  # names that were replaced, or corrected away
     shown: frozenset[str]
-    conditions: frozenset[str] = frozenset()  # those of the party that are not secret
+    texts: frozenset[str] = frozenset()  # the party's belongings and open conditions
 
 
 @frozen
@@ -29,14 +29,13 @@ class Knowledge:
         covers: Names that are still secret, though their owners may be gone.
         former: Names that were replaced before the table had learnt them.
         known: Names that the table has seen.
-        read: Conditions that the table has read as they were written. To mask one later would
-            tell who is behind a new disguise.
+        read: What the party carries and its conditions, each as the table last read it.
     """
 
     covers: Mapping[str, str] = field(factory=dict)
     former: frozenset[str] = frozenset()
     known: frozenset[str] = frozenset()
-    read: frozenset[str] = frozenset()
+    read: Mapping[str, str] = field(factory=dict)
 
     def knows(self, name: str) -> bool:
         return _kind(name) in self.known
@@ -58,10 +57,10 @@ class Knowledge:
             for name, cover in chapter.covers.items()
             if _kind(name) not in (known if cover == UNSEEN else map(_kind, chapter.shown))
         }
-        read = chapter.conditions & self.read
-        if unread := chapter.conditions - read:
-            mask = self.mask(chapter)
-            read |= {text for text in unread if mask(text) == text}
+        # Most chapters have no secret, and then no mask need be made.
+        masked = self.covers or self.former or chapter.covers or chapter.former
+        mask = self.mask(chapter) if masked and chapter.texts else str
+        read = {**self.read, **{text: mask(text) for text in chapter.texts}}
         former = frozenset(it for it in self.former | chapter.former if _kind(it) not in known)
         return Knowledge(self._still_secret(chapter) | new, former, frozenset(known), read)
 

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from tracker.core.text import NUMBERED, isolated, plurals, series_name, singulars
 
 UNSEEN, UNKNOWN = "something", "someone"
 _OF = re.compile(r"\bof (the )?$")
+_BEFORE_A_NAME = re.compile(r"\b(the|an?|by|of|from|with|for) $")
+_LINKS = frozenset({"the", "a", "an", "of", "in", "from", "who"})
 _OWNS = re.compile(r" s\b")  # what is left of an apostrophe and an s
 _ARTICLE = re.compile(r"\b(the|an?) $")
 # Words that give no name away: small ones, and the log's own ("Hit Man" must not mask "hits").
@@ -104,6 +107,28 @@ def _forms(spellings: frozenset[str]) -> frozenset[str]:
     return spellings | ({*many, *one} - _PLAIN)
 
 
+@lru_cache(maxsize=8192)
+def _main_words(name: str) -> frozenset[str]:
+    """The whole name, and its noun: "Golem" of "Stone Golem", and "Man" of "The Man in Black".
+
+    Only in English is that known, so in another script every word counts.
+    """
+    words = list(dropwhile(_LINKS.__contains__, _spelling(series_name(name))[0].split()))
+    noun = list(takewhile(lambda word: word not in _LINKS, words))[-1:]
+    return _wholes(name) | {*noun, *(each for each in _parts(name) if not each.isascii())}
+
+
+def _names_someone(first_letter: str, bare: str, start: int, end: int) -> bool:
+    """Whether a word stands as a name would. In "on fire" it does not, and in "by fire" it may."""
+    alone = not (bare[:start] + bare[end:]).strip()
+    return bool(
+        first_letter.isupper()
+        or alone
+        or _BEFORE_A_NAME.search(bare, 0, start)
+        or _OWNS.match(bare, end)
+    )
+
+
 class _Found(NamedTuple):
     start: int
     end: int
@@ -119,10 +144,10 @@ class Mask:
         former: Collection[str],
         shown: Collection[str],
         known: Collection[str],
-        read: Collection[str],
+        read: Mapping[str, str],
     ) -> None:
         """`covers` says what stands for each secret name, and a `former` name is "someone". Names
-        that are `shown` now or `known` from before stay, and so do texts that have been `read`."""
+        that are `shown` now or `known` from before stay. `read` has how some texts read before."""
         parts, wholes, copies = dict[str, str](), dict[str, str](), dict[str, str]()
         self._disguised: set[str] = set()
         self._results: dict[str, str] = {}
@@ -137,29 +162,39 @@ class Mask:
                 for each in _forms(spellings):
                     table[each] = instead if table.get(each, instead) == instead else UNKNOWN
         self._wholes = wholes.keys()
-        open_names = {each for name in (*shown, *known) for each in _forms(_wholes(name))}
         replaced = {it: UNKNOWN for name in former for it in _forms(_wholes(name) | _parts(name))}
+        open_names = {each for name in (*shown, *known) for each in _forms(_wholes(name))}
         self._owners = {*replaced, *parts, *wholes} - open_names - _PLAIN
-        if covers or former:
-            shown, known = ([self.in_a_name(it) for it in names] for names in (shown, known))
+        main_words = {it for name in (*covers, *former) for it in _forms(_main_words(name))}
+        self._lesser_words = self._owners - main_words
+        shown, known = ([self.in_a_name(it) for it in names] for names in (shown, known))
         # Later lines overrule earlier ones. What maps to nothing stays as it is written.
         self._instead = {
             **replaced,
             **parts,
             **dict.fromkeys(_PLAIN, ""),
             **{it: "" for name in (*shown, *known) for it in _forms(_parts(name) | _wholes(name))},
-            **{_spelling(text)[0].strip(): "" for text in read if _wholes(text)},
             **wholes,
             **{it: "" for name in shown for it in _forms(_wholes(name))},
             **copies,
         }
         self._masks_anything = any(self._instead.values())
+        # While a text is still masked it reads as it did, or it would link two disguises.
+        self._instead |= {
+            spelling: "" if reading == text else reading
+            for text, reading in read.items()
+            if self._masked(text) != text and (spelling := _spelling(text)[0].strip()) not in wholes
+        }
 
-    def _matches(self, bare: str) -> Iterator[_Found]:
+    def _matches(self, text: str, bare: str, places: list[int]) -> Iterator[_Found]:
         """From left to right, and the longest where several begin at one place."""
         done = masked = 0
         matches = _occurrences(self._instead, bare)
         for start, end, known in sorted(matches, key=lambda each: (each[0], -len(each[2]))):
+            if known in self._lesser_words and not _names_someone(
+                text[places[start]], bare, start, end
+            ):
+                continue
             if end > done and (instead := self._instead[known]):
                 article = _ARTICLE.search(bare, masked, start)
                 yield _Found(article.start() if article else max(start, done), end, instead)
@@ -176,7 +211,7 @@ class Mask:
     def _masked(self, text: str) -> str:
         bare, places = _spelling(text)
         found: list[_Found] = []
-        for each in self._matches(bare):
+        for each in self._matches(text, bare, places):
             last = found[-1] if found else None
             if last and last.instead == each.instead and not bare[last.end : each.start].strip():
                 found[-1] = last._replace(end=each.end)

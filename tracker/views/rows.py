@@ -68,6 +68,7 @@ def of(
         turned=not teams.together(who.side, who.home_side),
         player=who.player,
         group=bool(who.count),
+        part=bool(who.part_of),
         hazard=who.hazard,
         object=who.object,
         status=who.status.value,

@@ -45,10 +45,13 @@ class Sight:
         in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
         spare = self._spare_numbers([*present, *departed], ids)
         aliases = Counter(who.alias.casefold() for who in fresh)
+        only_ones = self._only_ones(present, fresh)
         for who in sorted(fresh, key=lambda who: (bool(who.alias), _number(who), who.id)):
             name, series = who.public_name, series_name(who.public_name)
             if not who.alias and name != series and (numbers := spare[series.casefold()]):
                 name = f"{series} {numbers.pop()}"
+                given[name.casefold()] = who.id
+                name = series if who.id in only_ones else name
             elif who.alias and name == series:
                 others = {series_name(it) for it, owner in given.items() if owner != who.id}
                 if aliases[name.casefold()] > 1 or name.casefold() in others:
@@ -59,6 +62,14 @@ class Sight:
             in_use.add(name.casefold())
         labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
         return evolve(self, labels=labels, names=names, given=given)
+
+    def _only_ones(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
+        """Copies who are the first of their series in sight. A number would tell of the others."""
+        secret = {_series(who.name) for who in present if who.unseen or who.alias}
+        shown = Counter(map(_series, (*self.given, *(who.public_name for who in fresh))))
+        return {
+            it.id for it in fresh if _series(it.name) in secret and shown[_series(it.name)] == 1
+        }
 
     def _spare_numbers(
         self, everyone: Sequence[Combatant], fresh: Collection[int]
@@ -82,6 +93,10 @@ class Sight:
         for numbers in found.values():
             numbers.sort(reverse=True)
         return found
+
+
+def _series(name: str) -> str:
+    return series_name(name).casefold()
 
 
 def _number(who: Combatant) -> int:

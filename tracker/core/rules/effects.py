@@ -147,6 +147,8 @@ def turn_begins(draft: Draft, who: int) -> bool:
                 *harm.outcome(before, after),
                 tone=harm.tone_of(before, after),
             )
+            if condition.secret and before.bodies and not after.bodies:  # all can see that much
+                draft.say(after, f"{after.is_now}.", tone="fall")
             after_blow(draft, before)
         if (
             draft[who].fighting

@@ -20,6 +20,8 @@ from tracker.core.verbs import params
 from tracker.core.verbs.health import require_standing
 from tracker.core.verbs.tally import Tally
 
+MOST_NAMED = 3  # of those who are caught in a blast
+
 
 def require_able(draft: Draft, who: Combatant) -> None:
     if not who.bodies:
@@ -236,9 +238,20 @@ def blast(draft: Draft, command: Command) -> None:
         affected[now.id] += _affecting(draft, plan, blow)
     # The players must not be able to count a hidden target among those who were caught.
     in_sight = [who for who in targets if not who.unseen] or targets
-    whom = in_sight[0] if len(in_sight) == 1 else "several at once"
+    whom: list[Part] = ["several at once"]
+    if len(in_sight) <= MOST_NAMED:
+        whom = [
+            part for who in in_sight for part in (" and " if who is in_sight[-1] else ", ", who)
+        ]
+        del whom[0]
     weapon = exact(attacker, f" with {plan.aim.weapon}")
-    tally.report(Source(attacker), " blasted ", whom, weapon, when)
+    tally.report(
+        Source(attacker),
+        " blasted ",
+        *whom,
+        weapon,
+        when,
+    )
     for before in targets:
         effects.after_blow(draft, before)
         leave_effect(draft, plan, before.id, affected[before.id])

@@ -50,7 +50,7 @@ def of_fight(story: Story) -> str:
     return log(
         story.ending.title,
         (line for step in story.steps for line in step.news),
-        recap.of(story) if story.is_fight else [NOTHING_YET],
+        recap.of(story) if story.is_fight else [],
         [("Name", "Side", "Taken", "Left", "State"), *rows],
     )
 

@@ -20,6 +20,7 @@ class Row:
         badge: Their side's symbol and colour.
         friend: They belong to the players' team, whomever they fight for just now.
         turned: They fight for a team that is not their own.
+        part: They were taken out of a group.
         status: The public word of `tracker status`. `health` is the one that is shown.
         tone: The colour of their health.
         share: Of their life, as far as the audience can tell.
@@ -41,6 +42,7 @@ class Row:
     turned: bool = False
     player: bool = False
     group: bool = False
+    part: bool = False
     hazard: bool = False
     object: bool = False
     status: str

@@ -1,7 +1,7 @@
 """What the table will remember of a fight, found by comparing each board with the one before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
@@ -52,25 +52,20 @@ def named(those: Iterable[tuple[Row, int]]) -> str:
     for members in by_series.values():
         row, heads = members[0][0], sum(heads for _, heads in members)
         if row.group and heads < row.heads:
-            names.append(f"{heads:,} of {isolated(row.series)}")
+            names.append(f"{isolated(row.series)} ({heads:,} of {row.heads:,})")
         else:
             names.append(f"{isolated(row.series)} ({heads:,})" if heads > 1 else isolated(row.name))
     return listed(names)
 
 
-def _changes(round: str, was: Row | None, row: Row, by: str, split: bool) -> Iterator[Moment]:
-    """`split` says that a new row is only a part of a group that was there before."""
+def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
     whom = ((row, row.left if row.group and row.up else row.heads),)
-    if not was and not split:
-        yield Moment(round, Weight.GREAT, "", whom, " came on the scene.")
     for text in row.conditions:
-        if row.up and text not in (was.conditions if was else ()):
-            turned = row.turned and not (was and was.turned)
+        if row.up and text not in was.conditions:
+            turned = row.turned and not was.turned
             weight = Weight.GREAT if turned else Weight.NOTABLE if row.player else Weight.SLIGHT
             more = ", and changed sides" * turned
             yield Moment(round, weight, "", whom, f" was {isolated(text)}{more}.")
-    if not was:
-        return
     if row.withdrawn and not was.withdrawn:
         yield Moment(
             round, Weight.NOTABLE, "", ((row, was.left if row.group else 1),), f" {row.status}."
@@ -93,38 +88,45 @@ def _felled(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment
 
 
 def _of_step(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Moment]:
-    """What a step changed, in the order of its lines. A change that no line told comes last."""
+    """What a step changed, in the order of its lines."""
     old = {row.key: row for row in before.board.rows}
     new = {row.key: row for row in step.board.rows if row != old.get(row.key)}
-    groups = {row.series for row in before.board.rows if row.group}
-    hazards = {isolated(row.name) for row in step.board.rows if row.hazard} - hazards_told
+    hazards = {isolated(row.name) for row in step.board.rows if row.hazard}
     last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
-    round = f"Round {before.board.round}" if before.board.round else ""
-    by = ""
-
-    def changes(keys: Iterable[int]) -> Iterator[Moment]:
-        for row in filter(None, (new.pop(key, None) for key in keys)):
-            # The step that begins a fight brings everyone into sight, which is no news.
-            was = old.get(row.key) or (None if before.board.begun else _as_it_began(row))
-            yield from _changes(round, was, row, by, row.group and row.series in groups)
-
+    round, by = f"Round {before.board.round}" if before.board.round else "", ""
     for at, line in enumerate(step.news):
-        if line.tone == "round":
-            round, by = line.text, ""
-        by = line.source or by
-        unmasked = any(
-            key in old and key in new and old[key].name != new[key].name for key in line.about
-        )
-        if line.source in hazards or unmasked or (step.memorable and not at):
+        round, by = (line.text, "") if line.tone == "round" else (round, line.source or by)
+        rows = [new[key] for key in line.about if key in new]
+        first_blow = line.source in hazards - hazards_told
+        if (
+            first_blow
+            or (step.memorable and not at)
+            or any(_is_someone_new(it, old) for it in rows)
+        ):
             hazards_told.add(line.source)
-            hazards.discard(line.source)
             yield Moment(round, Weight.GREAT, line.text)
-        yield from changes(key for key in line.about if line.tone == "fall" or last_line[key] == at)
-    yield from changes(list(new) if before.board.begun else ())
+        for row in rows:
+            # The step that begins a fight brings everyone into sight, which is no news.
+            if row.key not in old and before.board.begun and not row.part:
+                yield Moment(round, Weight.GREAT, "", ((row, row.heads),), " came on the scene.")
+            old.setdefault(row.key, _unharmed(row))
+            if line.tone == "fall" or last_line[row.key] == at:
+                yield from _changes(round, old[row.key], new.pop(row.key), by)
+    # An edit has no line. Nor has a reveal that changes how a condition reads, which is no news.
+    for row in (each for each in new.values() if each.key in old):
+        yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)
 
 
-def _as_it_began(row: Row) -> Row:
-    return evolve(row, up=True, withdrawn=False, fallen=0, left=row.most)
+def _is_someone_new(row: Row, old: Mapping[int, Row]) -> bool:
+    """Whether they have been unmasked, or have stepped out from a group."""
+    return old[row.key].name != row.name if row.key in old else row.part and not row.group
+
+
+def _unharmed(row: Row) -> Row:
+    """How someone is taken to have come in, where one step has all that befell them."""
+    return evolve(
+        row, up=True, withdrawn=False, fallen=0, left=row.most, conditions=(), turned=False
+    )
 
 
 def of(story: Story) -> list[Moment]:

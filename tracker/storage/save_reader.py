@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from attrs import define, evolve, field
 
@@ -14,7 +15,7 @@ from tracker.core.fight.state import Fight
 from tracker.core.keys import Table
 from tracker.core.refusal import Faults, Refusal
 from tracker.core.rules.corrections import check_clock, correction
-from tracker.core.rules.system import read_rules
+from tracker.core.rules.system import System, read_rules
 from tracker.core.text import brief, counted
 from tracker.storage import codec, save_text
 from tracker.storage.link import Link
@@ -32,6 +33,7 @@ _KEYS = {
     "event",
     "end",
 }
+_last_read: dict[System[Any, Any], tuple[str, Any, Table]] = {}
 
 
 @define
@@ -153,7 +155,7 @@ def start(head: Table, encounter: Table) -> Saved:
     """A save with no events yet."""
     system = systems.load(head.get("system", ""))
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
-    rules, tables = read_rules(system, {}, dict(keys.a_table(encounter.pop("rules", {}))))
+    rules, tables = _stored_rules(system, dict(keys.a_table(encounter.pop("rules", {}))))
     house = keys.a_table(encounter.pop("house_rules", {}))
     opening = _filled(
         Fight(system=system, rules=rules, house_rules=house, tables=tables), encounter
@@ -162,6 +164,14 @@ def start(head: Table, encounter: Table) -> Saved:
     if type(seed := head.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
     return Saved(History(opening, seed), tables, str(head.get("source", "")))
+
+
+def _stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
+    """A campaign's chapters store the same tables, and reading those is most of a short save."""
+    text = repr(stored)
+    if (known := _last_read.get(system)) is None or known[0] != text:
+        known = _last_read[system] = text, *read_rules(system, {}, stored)
+    return known[1], dict(known[2])
 
 
 def _filled(fight: Fight, table: Table) -> Fight:

@@ -1,5 +1,6 @@
 import gc
 import json
+import os
 import sys
 
 import pytest
@@ -17,6 +18,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_xdist_auto_num_workers():
+    """The tests of screens often wait, so one more worker than there are cores keeps all busy."""
+    return min(os.cpu_count() or 1, 8) + 1
 
 
 @pytest.fixture(autouse=True)

@@ -116,6 +116,14 @@ def test_a_phone_keeps_its_place_and_tells_its_own_hero_first(visit, game):
         assert page.locator("#order").evaluate("it => it.scrollTop") == 150
 
 
+def test_the_attacker_stays_left_of_the_target_in_any_script(visit, game):
+    game.do("rename Ada אבישג", "rename Chief جالوت", "attack אבישג جالوت roll=2 defense=9")
+    with served() as url:
+        names = visit(url).locator("#news bdi")
+        expect(names).to_have_text(["אבישג", "جالوت"])
+        assert names.first.bounding_box()["x"] < names.last.bounding_box()["x"]
+
+
 def test_a_phone_that_wakes_connects_again_at_once(visit, game):
     with served() as url:
         page = visit(url)

@@ -43,12 +43,22 @@ function fill(id, values, build) {
 }
 
 // Nothing is cut short: text wraps, and its type gets smaller until it fits its box.
+// Each try costs a layout, which is slow on a television, so the size is found by halving.
 function shrink(element, box, largest, smallest) {
-  let size = largest;
-  for (; ; size *= STEP) {
-    element.style.fontSize = `${size}px`;
-    if (element.offsetHeight <= box.clientHeight || size * STEP < smallest) return size;
+  const sizeAt = (steps) => largest * Math.pow(STEP, steps);
+  const fitsAt = (steps) => {
+    element.style.fontSize = `${sizeAt(steps)}px`;
+    return element.offsetHeight <= box.clientHeight;
+  };
+  if (fitsAt(0) || largest <= smallest) return largest;
+  let [tooFew, enough] = [0, Math.floor(Math.log(smallest / largest) / Math.log(STEP))];
+  while (enough - tooFew > 1) {
+    const middle = (tooFew + enough) >> 1;
+    if (fitsAt(middle)) enough = middle;
+    else tooFew = middle;
   }
+  element.style.fontSize = `${sizeAt(enough)}px`;
+  return sizeAt(enough);
 }
 
 const typeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
@@ -81,6 +91,9 @@ function fitTexts() {
   fitText("news", WIDE.matches ? 0.5 : 0.8);
 }
 
+// Old browsers get the marks that isolate a name wrong, and get <bdi> right.
+const sentence = (text) => text.split(/[\u2068\u2069]/).map((part, at) => (at % 2 ? make("bdi", "", part) : part));
+
 function mark(row) {
   const element = make("span", `mark ${row.colour}`, row.mark);
   element.setAttribute("aria-hidden", "true");
@@ -103,7 +116,7 @@ function rowItem(row) {
       (!row.figures || row.tone !== "good") && make("span", "word", row.health),
       row.figures && make("b", "", row.figures),
     ),
-    row.marks && make("span", "marks", ...row.marks.map(([text, role]) => make("span", role, make("bdi", "", text)))),
+    row.marks && make("span", "marks", ...row.marks.map(([text, role]) => make("span", role, make("bdi", "", ...sentence(text))))),
   );
   if (row.bar) {
     const bar = make("span", `bar ${row.tone}`);
@@ -114,7 +127,7 @@ function rowItem(row) {
 }
 
 function newsItem(line) {
-  const item = make("li", line.tone, line.text);
+  const item = make("li", line.tone, ...sentence(line.text));
   const dice = (line.dice || []).map((text) => make("small", "", text));
   const folded = make("details", "", make("summary", "", "The rolls"), ...dice);
   item.append(...(dice.length > 2 ? [folded] : dice));

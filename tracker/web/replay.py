@@ -10,6 +10,8 @@ from tracker.views.players.model import Chronicle, Story
 from tracker.web import frames, page
 
 MOST_DICE = 250_000  # characters of the rolls behind one fight's swarms
+# Old browsers get the marks that isolate a name wrong, and get the element right.
+_ISOLATES = str.maketrans({"\u2068": "<bdi>", "\u2069": "</bdi>"})
 
 
 def html(chronicle: Chronicle) -> str:
@@ -24,7 +26,7 @@ def html(chronicle: Chronicle) -> str:
 
 
 def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>" if text else ""
+    return f"<{name}>{escape(text).translate(_ISOLATES)}</{name}>" if text else ""
 
 
 def _recap(chronicle: Chronicle) -> Iterator[str]:

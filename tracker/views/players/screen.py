@@ -11,6 +11,8 @@ from tracker.views.lines import Line, Span
 from tracker.views.players import crowd
 from tracker.views.players.model import Board, News, Row, Scene
 
+MOST_NEWS = 8  # lines of the log
+
 
 def draw(scene: Scene, cells: int, rows: int) -> list[Line]:
     board, latest = scene.board, [line for news in scene.news for line in news]
@@ -35,9 +37,10 @@ def _head(board: Board, cells: int, large: bool) -> list[Line]:
         under += [(f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now"), ("  ", "")]
     if acting:
         under.append((f"to act, on phase {board.phase}" if board.phase else "to act", "dim"))
+    title = "" if board.title == name else board.title
     role = acting.colour if acting else "accent"
     return [
-        lines.spread([], [(lines.shorten(board.title, cells - 2) + " ", "dim")], cells),
+        lines.spread([], [(lines.shorten(title, cells - 2) + " ", "dim")], cells),
         *(
             [("  " + digits.ljust(left - 2), "bold"), (letters, role)]
             for digits, letters in zip_longest(number, shown, fillvalue="")
@@ -49,7 +52,7 @@ def _head(board: Board, cells: int, large: bool) -> list[Line]:
 def _news(latest: Sequence[News], cells: int, rows: int) -> list[Line]:
     """The last thing in large letters where they fit, over what came before it."""
     found: list[Line] = []
-    for line in reversed(latest[-rows:]):
+    for line in reversed(latest[-MOST_NEWS:]):
         text = printable(line.text)  # a terminal has no use for the marks that isolate a name
         large = big.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
         role = lines.TONES[line.tone] if not found else "dim"

@@ -12,11 +12,22 @@ _ACCENTS = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # and spaces of no w
 _STROKES = str.maketrans("øłđħı", "oldhi")  # accents that Unicode does not take apart
 NUMBERED = re.compile(r"(.+) (\d{1,9})")
 _SPELLINGS = {"armour": "armor", "defence": "defense"}
-_PLURAL_ENDINGS = [  # each with the ending of its singular
-    pair.split(":")
-    for pair in """s: es: ies:y ves:f ves:fe men:man mice:mouse lice:louse geese:goose oxen:ox
-        children:child people:person i:us ae:a""".split()  # noqa: SIM905
-]
+_PLURAL_ENDINGS = (  # each with the ending of its singular
+    ("s", ""),
+    ("es", ""),
+    ("ies", "y"),
+    ("ves", "f"),
+    ("ves", "fe"),
+    ("men", "man"),
+    ("mice", "mouse"),
+    ("lice", "louse"),
+    ("geese", "goose"),
+    ("oxen", "ox"),
+    ("children", "child"),
+    ("people", "person"),
+    ("i", "us"),
+    ("ae", "a"),
+)
 
 
 def printable(text: str) -> str:

@@ -27,7 +27,6 @@ from tracker.projection.naming import Naming
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
-UNTITLED = "The fight"
 LATEST = 6  # commands whose news goes with a board
 
 
@@ -47,7 +46,7 @@ class Projection:
         self._naming: Naming | None = None
 
     def _names(self, then: Fight) -> Naming:
-        """It is kept for as long as nobody comes, goes or is renamed."""
+        """The names at that point. They are reused until someone comes, hides or is renamed."""
         if not self._naming or self._naming.sight is not then.sight:
             end, between = self._history.fight, self._between_fights
             self._naming = Naming(then, end, self._knowledge, self._former, between)
@@ -66,15 +65,16 @@ class Projection:
         texts = frozenset({*conditions, *belongings})
         return naming.secrets._replace(shown=naming.secrets.shown | unmasked, texts=texts)
 
+    def _unless_secret(self, title: str, instead: str) -> str:
+        return title if self._names(self._history.fight).mask(title) == title else instead
+
     @cached_property
     def campaign_title(self) -> str:
-        mask = self._names(self._history.fight).mask
-        return self._campaign if mask(self._campaign) == self._campaign else "The campaign"
+        return self._unless_secret(self._campaign, "The campaign")
 
     @cached_property
     def _title(self) -> str:
-        title = self._history.fight.title
-        return title if self._names(self._history.fight).mask(title) == title else UNTITLED
+        return self._unless_secret(self._history.fight.title, "The fight")
 
     @cached_property
     def _made_secret(self) -> dict[int, dict[str, int]]:
@@ -91,22 +91,22 @@ class Projection:
                     conditions[who] = now
         return {who: texts for who, texts in found.items() if texts}
 
-    def _is_covered(self, step: int, who: int, condition: Condition) -> bool:
+    def _is_made_secret_later(self, step: int, who: int, condition: Condition) -> bool:
         return step < self._made_secret.get(who, {}).get(fold(condition.text), 0)
 
-    def _overt(self, step: int, fight: Fight) -> Fight:
+    def _without_secret_conditions(self, step: int, fight: Fight) -> Fight:
         """Without the conditions that are secret, or have been made so since."""
 
-        def overt(who: Combatant) -> Combatant:
+        def cleared(who: Combatant) -> Combatant:
             kept = [
                 it
                 for it in who.conditions
-                if not it.secret and not self._is_covered(step, who.id, it)
+                if not it.secret and not self._is_made_secret_later(step, who.id, it)
             ]
             return who if len(kept) == len(who.conditions) else who.with_conditions(kept)
 
-        changed = {who.id: overt(who) for who in fight if who.conditions}
-        departed = {who.id: overt(who) for who in fight.departed.values() if who.conditions}
+        changed = {who.id: cleared(who) for who in fight if who.conditions}
+        departed = {who.id: cleared(who) for who in fight.departed.values() if who.conditions}
         return evolve(
             fight,
             combatants={**fight.combatants, **changed},
@@ -116,7 +116,7 @@ class Projection:
     def _board(self, step: int, fight: Fight) -> Board:
         begun = fight.sight.begun and not self._between_fights
         title = self._title if begun else self.campaign_title or "The party"
-        fight = self._overt(step, fight)
+        fight = self._without_secret_conditions(step, fight)
         naming, outcome, teams = self._names(fight), fight.outcome(), fight.teams
         seen = {row.key: row for row in naming.rows(fight, filter(naming.shows, fight))}
         placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
@@ -169,12 +169,12 @@ class Projection:
         if event.command.verb == "amend":  # its work is in the steps that it corrected
             return ()
         naming = self._names(after)
-        covered = [
+        now_secret = [
             (who, it.text)
             for who in self._made_secret
             for bearer in filter(None, (before.anyone(who), after.anyone(who)))
             for it in bearer.conditions
-            if not it.secret and self._is_covered(step, who, it)
+            if not it.secret and self._is_made_secret_later(step, who, it)
         ]
         verb = self._verbs.get(event.command.verb)
         one_attacker = bool(verb and verb.aims)
@@ -184,7 +184,7 @@ class Projection:
             else _filled_in(entry, naming, one_attacker)
             for entry in event.log
             if not any(
-                entry.subjects[:1] == (who,) and f" {it}." in entry.told for who, it in covered
+                entry.subjects[:1] == (who,) and f" {it}." in entry.told for who, it in now_secret
             )
         )
         return tuple(filter(None, found))
@@ -220,7 +220,7 @@ class Projection:
         return tuple(News(f"{isolated(name)} joined the party.") for name in joined)
 
     def story(self) -> Story:
-        """A command that shows the players nothing new is left out: a gap would be a sign."""
+        """Commands that show nothing new are left out, since an empty step hints at a secret."""
         history = self._history
         steps = [Step(0, self._board(0, history.opening))]
         fight = history.opening
@@ -229,12 +229,10 @@ class Projection:
             news, board = self._news(number, before, event, fight), self._board(number, fight)
             if news or board != steps[-1].board:
                 verb = self._verbs.get(event.command.verb)
-                memorable, kept = (
-                    bool(verb and verb.memorable),
-                    self._chronicled(event, verb, news, board),
-                )
+                memorable = bool(verb and verb.memorable)
+                kept = self._chronicled(event, verb, news, board)
                 steps.append(Step(number, board, news, memorable, kept, event.begins_session))
-        end = self._overt(history.cursor, history.fight)
+        end = self._without_secret_conditions(history.cursor, history.fight)
         naming = self._names(end)
         everyone = (
             evolve(row, health="left the fight") if row.up and row.key in end.departed else row
@@ -249,21 +247,22 @@ def _texts(conditions: Iterable[Condition], secret: bool) -> set[str]:
 
 def _filled_in(entry: Entry, naming: Naming, one_attacker: bool) -> News | None:
     """The players' wording of a line, with names for its ids. None, if they are not to read it."""
-    ids = [int(slot[1]) for slot in SLOT.finditer(entry.told) if slot[1]]
-    if not entry.told or any(naming.is_hidden(who) for who in entry.subjects):
+    slots = [(slot, int(slot[1])) for slot in SLOT.finditer(entry.told) if slot[1]]
+    subjects = entry.subjects
+    if not entry.told or any(map(naming.is_hidden, subjects)):
         return None
     # Before a fight has begun, only what befalls the party is told.
-    if ids and not any(abs(who) in naming.names for who in ids):
+    if slots and not any(abs(who) in naming.names for _, who in slots):
         return None
     parts, done, source = [], 0, ""
-    for slot in (each for each in SLOT.finditer(entry.told) if each[1]):
-        name = naming.in_a_sentence(abs(int(slot[1])), first=not slot.start())
+    for slot, who in slots:
+        name = naming.in_a_sentence(abs(who), first=not slot.start())
         parts += [naming.mask(_unescaped(entry.told[done : slot.start()])), name]
         done = slot.end()
-        if one_attacker and int(slot[1]) <= 0 and not slot.start():
+        if one_attacker and who <= 0 and not slot.start():
             source = name
     text = "".join(parts) + naming.mask(_unescaped(entry.told[done:]))
-    return News(text, entry.tone, entry.subjects, source)
+    return News(text, entry.tone, subjects, source)
 
 
 def _unescaped(words: str) -> str:

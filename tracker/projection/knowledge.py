@@ -38,34 +38,40 @@ class Knowledge:
     read: Mapping[str, str] = field(factory=dict)
 
     def knows(self, name: str) -> bool:
-        return _kind(name) in self.known
+        return _series_key(name) in self.known
 
     def mask(self, now: Secrets) -> Mask:
         covers = {**self._still_secret(now), **now.covers}
-        known = self.known - set(map(_kind, covers))
+        known = self.known - set(map(_series_key, covers))
         return Mask(covers, self.former | now.former, now.shown, known, self.read)
 
     def _still_secret(self, now: Secrets) -> dict[str, str]:
-        shown = set(map(_kind, now.shown))
-        return {name: cover for name, cover in self.covers.items() if _kind(name) not in shown}
+        shown = set(map(_series_key, now.shown))
+        return {
+            name: cover for name, cover in self.covers.items() if _series_key(name) not in shown
+        }
 
     def after(self, chapter: Secrets) -> "Knowledge":
-        known = self.known | set(map(_kind, chapter.shown))
+        shown = set(map(_series_key, chapter.shown))
+        known = self.known | shown
         # That someone well known was hidden in one fight is no reason to mask their name for ever.
         new = {
             series_name(name): series_name(cover)
             for name, cover in chapter.covers.items()
-            if _kind(name) not in (known if cover == UNSEEN else map(_kind, chapter.shown))
+            if _series_key(name) not in (known if cover == UNSEEN else shown)
         }
         # Most chapters have no secret, and then no mask need be made.
         masked = self.covers or self.former or chapter.covers or chapter.former
         mask = self.mask(chapter) if masked and chapter.texts else str
         read = {**self.read, **{text: mask(text) for text in chapter.texts}}
-        former = frozenset(it for it in self.former | chapter.former if _kind(it) not in known)
+        former = frozenset(
+            it for it in self.former | chapter.former if _series_key(it) not in known
+        )
         return Knowledge(self._still_secret(chapter) | new, former, frozenset(known), read)
 
 
-def _kind(name: str) -> str:
+def _series_key(name: str) -> str:
+    """A name as it is compared: without its number, case or accents."""
     return fold(series_name(name))
 
 

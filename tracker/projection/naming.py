@@ -12,7 +12,7 @@ from tracker.views import rows
 from tracker.views.players.model import Row
 from tracker.views.sides import Badge, badges
 
-UNSEEN = "something unseen"
+UNSEEN_SOURCE = "something unseen"
 UNKNOWN_SIDE, UNKNOWN_BADGE = "unknown", Badge("?", "dim")
 
 
@@ -63,7 +63,7 @@ class Naming:
             return isolated(self.names[who])
         if self._knowledge.knows(label := self._labels.get(who, "")):
             return isolated(label)
-        words = UNKNOWN if label else UNSEEN
+        words = UNKNOWN if label else UNSEEN_SOURCE
         return words.capitalize() if first else words
 
     def _sides(self, fight: Fight) -> dict[str, str]:
@@ -91,7 +91,7 @@ class Naming:
                     teams,
                     who,
                     name=name,
-                    group=self.names.get(rows.group_of(fight, who).id, name),
+                    group=self.names.get(rows.original_group(fight, who).id, name),
                     side=side,
                     badge=badge,
                     conditions=(self.mask(each.text) for each in who.conditions),

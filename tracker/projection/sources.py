@@ -85,10 +85,11 @@ class Live:
         return self.scene != before
 
     def _look(self, path: Path | None, history: History | None) -> Scene | None:
-        if path != self._opened[0]:
-            self._opened = path, projector(path)
         if history:
+            if path != self._opened[0]:
+                self._opened = path, projector(path)
             return self._opened[1](history).scene()
+        self._opened = None, Projection
         # The time between two fights has no file until something happens in it.
         if path and (folder := places.campaign_of(path)):
             return projector(folder)(Campaign(folder).standing().history).scene()

@@ -7,7 +7,7 @@ from tracker.core.fight.events import Entry
 from tracker.core.fight.history import History
 from tracker.core.fight.state import Fight
 from tracker.core.play.engine import verbs_of
-from tracker.core.rules import clock
+from tracker.core.rules import clock, condition_key
 from tracker.core.rules.system import system_of
 from tracker.views import course, log, rows, summary
 from tracker.views.players import chronicle, markdown
@@ -31,10 +31,10 @@ def _board(fight: Fight) -> Board:
             teams,
             who,
             name=who.name,
-            group=rows.group_of(fight, who).name,
+            group=rows.original_group(fight, who).name,
             side=who.side,
             badge=marks[who.side],
-            conditions=(each.text + " (secret)" * each.secret for each in who.conditions),
+            conditions=(each.text + condition_key.SECRET * each.secret for each in who.conditions),
             figures=True,
         )
 

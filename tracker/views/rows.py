@@ -29,7 +29,7 @@ def health(who: Combatant) -> str:
 
 
 def _marks(fight: Fight, who: Combatant) -> list[Span]:
-    """Those that go with the figures."""
+    """The marks that are shown only to an audience that sees their hit points."""
     words = ("absent", "retired", "hidden", "waiting")
     return [
         *((word, "accent") for word in words if getattr(who, word)),
@@ -88,7 +88,7 @@ def of(
     )
 
 
-def group_of(fight: Fight, who: Combatant) -> Combatant:
+def original_group(fight: Fight, who: Combatant) -> Combatant:
     """The group that some members were first taken out of. Anyone else is their own."""
     for _ in range(len(fight.combatants) + len(fight.departed)):  # a hand edit could make a circle
         if not who.count or not (group := fight.anyone(who.part_of)):

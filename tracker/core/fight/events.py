@@ -1,4 +1,4 @@
-"""Events: what a command changed, and what the log said. Applying one consults no rule."""
+"""Events: what a command changed, and what the log said. Applying one consults no game."""
 
 import re
 from collections.abc import Mapping, Sequence, Set
@@ -101,8 +101,8 @@ def apply(fight: Fight, event: Event) -> Fight:
         **event.clock,
     )
     if not fight.sight.begun and _begins(fight, event):
-        return after.seen(evolve(fight.sight, begun=True))
-    return after.seen(fight.sight) if event.added or event.changes(sight.FIELDS) else after
+        return after.with_sight(evolve(fight.sight, begun=True))
+    return after.with_sight(fight.sight) if event.added or event.changes(sight.FIELDS) else after
 
 
 def _begins(fight: Fight, event: Event) -> bool:

@@ -20,7 +20,7 @@ CHECKPOINT_EVERY = 32
 class History:
     def __init__(self, opening: Fight, seed: int, events: Iterable[Event] = ()) -> None:
         # It may have been made from another fight, whose past is not this one's.
-        opening = evolve(opening, won_before_rest=None).seen(Sight(begun=bool(opening.round)))
+        opening = evolve(opening, won_before_rest=None).with_sight(Sight(begun=bool(opening.round)))
         self.opening = opening
         self.seed = seed
         self.events: list[Event] = []

@@ -19,7 +19,8 @@ FIELDS = frozenset({"name", "alias", "hidden", "waiting", "player", "companion"}
 
 @frozen(eq=False)
 class Sight:
-    """
+    """What the players have seen so far.
+
     Args:
         begun: Initiative has been rolled, or a blow struck. Until then only the party is seen.
         labels: By id, the name or alias under which someone was last seen.
@@ -40,18 +41,20 @@ class Sight:
         fresh = [
             it for it in present if self.shows(it) and self.labels.get(it.id) != it.public_name
         ]
+        if not fresh:
+            return evolve(self)  # a new object, since caches tell by that when someone was hidden
         names, given = dict(self.names), dict(self.given)
         ids = {who.id for who in fresh}
         in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
         spare = self._spare_numbers([*present, *departed], ids)
         aliases = Counter(who.alias.casefold() for who in fresh)
-        only_ones = self._only_ones(present, fresh)
+        lone_copies = self._lone_copies(present, fresh)
         for who in sorted(fresh, key=lambda who: (bool(who.alias), _number(who), who.id)):
             name, series = who.public_name, series_name(who.public_name)
             if not who.alias and name != series and (numbers := spare[series.casefold()]):
                 name = f"{series} {numbers.pop()}"
                 given[name.casefold()] = who.id
-                name = series if who.id in only_ones else name
+                name = series if who.id in lone_copies else name
             elif who.alias and name == series:
                 others = {series_name(it) for it, owner in given.items() if owner != who.id}
                 if aliases[name.casefold()] > 1 or name.casefold() in others:
@@ -63,8 +66,8 @@ class Sight:
         labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
         return evolve(self, labels=labels, names=names, given=given)
 
-    def _only_ones(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
-        """Copies who are the first of their series in sight. A number would tell of the others."""
+    def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
+        """Copies with no other of their series in sight, whose number would reveal the rest."""
         secret = {_series(who.name) for who in present if who.unseen or who.alias}
         shown = Counter(map(_series, (*self.given, *(who.public_name for who in fresh))))
         return {
@@ -84,10 +87,7 @@ class Sight:
             renumbered = self.names.get(who.id, who.name) != who.name
             numbered = NUMBERED.fullmatch(who.name)
             if secret or (numbered and (renumbered or who.id in fresh)):
-                series, number = (
-                    series_name(who.name).casefold(),
-                    int(numbered[2] if numbered else 1),
-                )
+                series, number = _series(who.name), int(numbered[2] if numbered else 1)
                 if f"{series} {number}" not in self.given:
                     found[series].append(number)
         for numbers in found.values():

@@ -149,7 +149,7 @@ class Fight(Generic[C, R]):
             return self.won_before_rest
         return decide(self.combatants.values(), self.departed.values(), self.teams, self.finished)
 
-    def seen(self, earlier: Sight) -> Self:
+    def with_sight(self, earlier: Sight) -> Self:
         """With whoever is in sight now added to what the players had seen."""
         return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
 

@@ -236,25 +236,22 @@ def blast(draft: Draft, command: Command) -> None:
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := strike(draft, plan, pay=not index))
         affected[now.id] += _affecting(draft, plan, blow)
-    # The players must not be able to count a hidden target among those who were caught.
-    in_sight = [who for who in targets if not who.unseen] or targets
-    whom: list[Part] = ["several at once"]
-    if len(in_sight) <= MOST_NAMED:
-        whom = [
-            part for who in in_sight for part in (" and " if who is in_sight[-1] else ", ", who)
-        ]
-        del whom[0]
     weapon = exact(attacker, f" with {plan.aim.weapon}")
-    tally.report(
-        Source(attacker),
-        " blasted ",
-        *whom,
-        weapon,
-        when,
-    )
+    tally.report(Source(attacker), " blasted ", *_blast_targets(targets), weapon, when)
     for before in targets:
         effects.after_blow(draft, before)
         leave_effect(draft, plan, before.id, affected[before.id])
+
+
+def _blast_targets(targets: Sequence[Combatant]) -> list[Part]:
+    """As the log names them. The players must not be able to count a hidden one among them."""
+    in_sight = [who for who in targets if not who.unseen] or targets
+    if len(in_sight) > MOST_NAMED:
+        return ["several at once"]
+    words: list[Part] = [in_sight[0]]
+    for who in in_sight[1:]:
+        words += [" and " if who is in_sight[-1] else ", ", who]
+    return words
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:

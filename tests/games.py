@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tracker.core.fight.history import History
-from tracker.core.refusal import Refusal
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
 from tracker.storage import encounter, library
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session

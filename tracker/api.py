@@ -3,19 +3,19 @@
 Each name's docstring has its arguments. docs/plugins.md has a whole game.
 """
 
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import Combatant, Status
-from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.lifetimes import Lasts
-from tracker.core.fight.order import TurnOrder
-from tracker.core.fight.rulebook import Fact, Gauge
-from tracker.core.keys import Key, amount, flag, line, number
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.refusal import Refusal
-from tracker.core.rules.attack import Aim, Attack, Blow, Odds, PlainAttack
-from tracker.core.rules.system import System
+from tracker.model.combatant import Combatant, Status
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.draft import Draft
+from tracker.model.keys import Key, amount, flag, line, number
+from tracker.model.lifetimes import Lasts
+from tracker.model.refusal import Refusal
+from tracker.model.rulebook import Fact, Gauge
+from tracker.model.turn_order import TurnOrder
+from tracker.model.verb import Kind, Param, Verb
+from tracker.rules.attack import Aim, Attack, Blow, Odds, PlainAttack
+from tracker.rules.system import System
 
 __all__ = [
     "Aim",

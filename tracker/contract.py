@@ -9,25 +9,26 @@ from tempfile import TemporaryDirectory
 
 from attrs import evolve, fields
 
-from tracker.analysis import forecast
-from tracker.core import limits
-from tracker.core.dice.rolls import Rehearsal, Roller
-from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.events import apply
-from tracker.core.fight.history import History
-from tracker.core.fight.state import Fight
-from tracker.core.play import engine
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, odds
-from tracker.core.rules.roster import all_keys
-from tracker.core.rules.system import system_of
-from tracker.core.verbs import attacks
+from tracker.commands import attacks
+from tracker.engine import runner
+from tracker.forecast import simulation
+from tracker.model import limits
+from tracker.model.command import Command
+from tracker.model.dice.rolls import Rehearsal, Roller
+from tracker.model.draft import Draft
+from tracker.model.events import apply
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
 from tracker.projection.fight import Projection
+from tracker.rules import odds, to_keys
+from tracker.rules.from_keys import all_keys
+from tracker.rules.system import system_of
 from tracker.storage import encounter, opening
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.views import roster, state
+from tracker.views.gm import roster
+from tracker.views.gm import status as gm_status
 from tracker.views.players import markdown, status
 
 TRIALS = 400
@@ -77,13 +78,11 @@ def keys_name_fields_and_read_back(start: Saved) -> None:
         _require(
             key.attribute in {"", *known}, f"the key `{key.name}` sets no field of the combatant"
         )
-    written = encounter.write(
-        fight, [describing.describe(fight, who, present=True) for who in fight]
-    )
+    written = encounter.write(fight, [to_keys.describe(fight, who, present=True) for who in fight])
     for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
         same = evolve(who, hp_dice="", count_dice="", copies=0) == again
         if who.rolled_keys:  # the file has the value, and not that it was rolled
-            same = describing.describe(fight, who, True) == describing.describe(fight, again, True)
+            same = to_keys.describe(fight, who, True) == to_keys.describe(fight, again, True)
         _require(same, f"{who.name} is different once written and read")
 
 
@@ -96,7 +95,7 @@ def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
     _require(draft.fight == fight and not draft.log, "`aim` changed the draft")
     for call in plan.calls:
         _require(
-            engine.verb_of(fight, command).takes(call), f"`attack_options` has no roll `{call.key}`"
+            runner.verb_of(fight, command).takes(call), f"`attack_options` has no roll `{call.key}`"
         )
         _require(call.index == 3, f"the call `{call.key}` does not have `aim.index`")
 
@@ -115,7 +114,7 @@ def damage_takes_down_and_healing_stops_at_the_most(start: Saved) -> None:
 def the_odds_are_those_of_the_dice(start: Saved) -> None:
     fight = start.history.fight
     command, random = _attack(fight), Random(1)
-    [plan] = engine.plans(fight, command)
+    [plan] = runner.plans(fight, command)
     exact = odds.of(plan)
     _require(
         math.isclose(sum(exact.damage.values()), 1, abs_tol=1e-6), "the chances do not add up to 1"
@@ -152,9 +151,9 @@ def the_same_dice_give_the_same_fight(start: Saved) -> None:
 def every_view_can_be_drawn(start: Saved) -> None:
     history = _played(start).history
     fight = history.fight
-    json.dumps([state.as_json(fight), status.as_json(Projection(history).scene().board)])
+    json.dumps([gm_status.as_json(fight), status.as_json(Projection(history).scene().board)])
     for who in fight:
-        json.dumps(state.sheet_json(fight, who))
+        json.dumps(gm_status.sheet_json(fight, who))
         _require(
             roster.card(fight, who, 40) and roster.sheet(fight, who, 80), f"{who.name} has no card"
         )
@@ -165,8 +164,8 @@ def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:
     fight = start.history.fight
     # A game that vouches for the damage tables is held to that more closely.
     played, margin = (TRIALS, 0.1) if system_of(fight).tables_hold else (60, 0.25)
-    *_, found = forecast.run(fight, 4 * played, 1)
-    ends = [apply(fight, engine.perform(fight, Command("auto"), Random(n))) for n in range(played)]
+    *_, found = simulation.run(fight, 4 * played, 1)
+    ends = [apply(fight, runner.perform(fight, Command("auto"), Random(n))) for n in range(played)]
     for side in found.sides:
         won = sum(end.teams_standing() == [side] for end in ends) / played
         told = found.share(found.results.wins[side])

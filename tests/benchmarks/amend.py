@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tracker.core.fight.history import History
+from tracker.model.history import History
 from tracker.storage import encounter
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session

@@ -14,10 +14,10 @@ from attrs import evolve
 
 import tracker
 from tests.terminal import TRACKER, Terminal
-from tracker.storage import opening, places
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.chapters import BETWEEN, file_name
-from tracker.storage.campaigns.folder import Campaign
+from tracker.campaign import writing
+from tracker.campaign.chapters import BETWEEN, file_name
+from tracker.campaign.folder import Campaign
+from tracker.storage import locations, opening
 from tracker.storage.link import Link, mark_of
 from tracker.storage.save_writer import SaveWriter
 
@@ -26,12 +26,12 @@ LAUNCHES = 9
 
 def campaign(folder, fights):
     """One fight is played, and its two chapters are written again and again as a chain."""
-    shutil.copytree(places.locate("salt-road"), folder)
+    shutil.copytree(locations.locate("salt-road"), folder)
     with writing.begin_fight(folder, Campaign(folder).lined_up()[0], seed=1) as fight:
         for line in ("auto", "end"):
             fight.do(fight.play.parse(line))
-    between, played = places.toml_files(folder / "chapters")
-    encounter = places.toml_files(folder / "encounters")[0]
+    between, played = locations.toml_files(folder / "chapters")
+    encounter = locations.toml_files(folder / "encounters")[0]
     pause, fight, last = opening.load(between), opening.load(played), Campaign(folder).chapters[-1]
     before, mark = last.file, last.link.mark
     for number in range(3, 2 * fights + 1):

@@ -14,8 +14,8 @@ from types import SimpleNamespace
 import d20
 
 from tests.terminal import TRACKER
-from tracker.analysis import forecast, tuning
-from tracker.storage import opening, places
+from tracker.forecast import simulation, tuning
+from tracker.storage import locations, opening
 from tracker.storage.session import Session
 
 LOOP_FIGHTS, RUNS = 80, 3
@@ -100,20 +100,20 @@ def main():
             changed(DAM, *wave, "set side:heroes tactics=weakest", "set side:foes tactics=weakest"),
             150_000,
         ),
-        "V&V, heist (60)": (changed(places.locate("heist")), 100_000),
+        "V&V, heist (60)": (changed(locations.locate("heist")), 100_000),
     }
     for title, (fight, fights) in rows.items():
         ratios = []
         for _ in range(RUNS):
             before = loop_rate(dam)
-            *_, found = forecast.run(fight, fights, 1)
+            *_, found = simulation.run(fight, fights, 1)
             ratios.append(fights / found.seconds / mean([before, loop_rate(dam)]))
         print(f"{title}: {median(ratios):,.0f} times the loop, of", *(f"{it:.0f}" for it in ratios))
     print(f"the loop: {loop_rate(dam):.0f} fights a second")
 
     emptied = (f"remove {who.name}" for who in dam)
     mooks = (f"add {side} count=300 side={side} weapons=club" for side in ("Red", "Blue"))
-    found, seconds = first_of(forecast.run(changed(DAM, *emptied, *mooks), None, 1))
+    found, seconds = first_of(simulation.run(changed(DAM, *emptied, *mooks), None, 1))
     print(f"300 mooks a side: ± {found.margin(found.fights // 2):.1%} in {seconds:.2f} s (1 s)")
     for name in ("Raider", "Chief"):
         fight = changed(DAM)  # with rules of its own, so that no table is remembered

@@ -129,5 +129,5 @@ def test_a_script_loads_no_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT
     ).stdout.split()
-    assert "tracker.core.dice" in loaded
+    assert "tracker.model.dice" in loaded
     assert not {"textual", "numpy", "icepool"} & set(loaded)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from tracker.campaign.folder import FORMAT, Campaign
 from tracker.storage import opening
-from tracker.storage.campaigns.folder import FORMAT, Campaign
 
 STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
 

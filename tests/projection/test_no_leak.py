@@ -14,17 +14,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests import commands
+from tests import random_commands
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game
 from tests.players import everything_shown, on_screens
-from tracker.core.language.phrase import quote
-from tracker.core.refusal import Refusal
-from tracker.core.rules import condition_key
+from tracker.campaign import writing
+from tracker.campaign.folder import Campaign
+from tracker.commands.parser.phrase import quote
+from tracker.model.refusal import Refusal
 from tracker.projection import sources
 from tracker.projection.fight import Projection
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Campaign
+from tracker.rules import condition_key
 from tracker.views.players import markdown, status
 from tracker.web import frames, replay
 
@@ -118,7 +118,9 @@ def play_both(random, one, other, hero, steps):
 
     for _ in range(steps):
         game = SimpleNamespace(session=one, fight=one.fight, history=one.history)
-        ours = random.choice([commands.line(random, game)] * 2 + [random.choice(ABOUT_SECRETS)])
+        ours = random.choice(
+            [random_commands.line(random, game)] * 2 + [random.choice(ABOUT_SECRETS)]
+        )
         theirs = swapped(ours)
         if random.random() < 0.1 and any(who.name == hero for who in one.fight):
             ours, theirs = "note Zznote", random.choice(ONLY_IN_THE_SECOND)

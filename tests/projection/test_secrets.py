@@ -7,10 +7,10 @@ import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.players import board, everything_shown, names, recap_of, told
-from tests.ui.seat import seated
+from tests.tui.seat import seated
+from tracker.campaign import writing
 from tracker.projection.sources import Live
-from tracker.storage.campaigns import writing
-from tracker.views import roster
+from tracker.views.gm import roster
 
 BITE = "bitten, turns at dawn"
 

@@ -7,7 +7,7 @@ import pytest
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.players import board, recap_of, told
 from tracker.projection.fight import Projection
-from tracker.views import state, summary
+from tracker.views.gm import status, summary
 
 WIN = "damage Chief 30", "damage Rat 9 members=10"
 LURKER = "add Lurker hp=9 hidden=true initiative_roll=1"
@@ -40,7 +40,7 @@ def turns(game):
 def test_one_rule_decides_the_outcome_for_every_view(lines, players, gm):
     game = ford(*lines)
     assert board(game).result == players
-    assert state.as_text(game.fight).splitlines()[0].partition("; ")[2] == gm
+    assert status.as_text(game.fight).splitlines()[0].partition("; ")[2] == gm
     assert any(turns(game)) == (not players) == (not game.fight.is_over())
     assert recap_of(game)[-1].startswith(players or "Undecided")
     assert gm[:4] in summary.of(game.history).sentences[0]

@@ -27,7 +27,7 @@ UNPRIVILEGED = (
 CRASHES_ON_DAMAGE = [
     sys.executable,
     "-c",
-    "import sys; from tracker import cli; from tracker.core.verbs import health;"
+    "import sys; from tracker import cli; from tracker.commands import health;"
     "health.outcome = None; sys.exit(cli.main())",
 ]
 

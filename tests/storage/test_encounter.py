@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, ODD_NAMES, Game, ford
 from tracker import systems
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, roster
-from tracker.storage import encounter, library, parties, places
+from tracker.model.refusal import Refusal
+from tracker.rules import from_keys, to_keys
+from tracker.storage import encounter, library, locations, parties
 
 
 def read(text):
@@ -132,7 +132,7 @@ VALUES = st.recursive(
 @given(st.sampled_from([FORD, DOCKS]), st.data(), VALUES)
 def test_any_value_of_any_key_is_read_or_refused(text, data, value):
     start, table = read(text), tomllib.loads(text)
-    places = [("combatant", key.name) for key in roster.all_keys(start.fight)]
+    places = [("combatant", key.name) for key in from_keys.all_keys(start.fight)]
     places += [("rules", key) for key in start.tables] + [
         ("", key) for key in ("title", "system", "rules", "combatant")
     ]
@@ -154,14 +154,16 @@ def test_any_bytes_are_read_or_refused(data):
         assert refusal.faults
 
 
-@pytest.mark.parametrize("path", places.toml_files(places.SAMPLES), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", locations.toml_files(locations.SAMPLES), ids=lambda path: path.stem
+)
 def test_a_sample_is_clean_plays_to_an_end_and_writes_back_the_same(path):
     found = read(path.read_bytes())
     assert not found.warnings
     assert (
         read(
             encounter.write(
-                found.fight, [describing.describe(found.fight, who) for who in found.fight]
+                found.fight, [to_keys.describe(found.fight, who) for who in found.fight]
             )
         ).fight
         == found.fight
@@ -228,5 +230,5 @@ def test_a_house_ruled_range_travels_with_its_weapon():
 
 def test_a_vnv_group_takes_its_members_wounds_along():
     game = Game(DOCKS, "damage Goon 2")
-    written = encounter.write(game.fight, [describing.walking_away(game.fight, game["Goon"])])
+    written = encounter.write(game.fight, [to_keys.walking_away(game.fight, game["Goon"])])
     assert read(written).fight.find("Goon").members == game["Goon"].members != ()

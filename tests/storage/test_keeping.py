@@ -4,8 +4,8 @@ import json
 import os
 
 from tests.games import FORD, Game, ford
-from tests.ui.seat import seated
-from tracker.ui.screens.start import StartPage
+from tests.tui.seat import seated
+from tracker.tui.screens.start import StartPage
 
 
 def put(path, text):

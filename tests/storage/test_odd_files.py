@@ -6,8 +6,8 @@ import zipfile
 import pytest
 
 from tests.games import FORD, Game
-from tracker.core import limits
-from tracker.core.refusal import Refusal
+from tracker.model import limits
+from tracker.model.refusal import Refusal
 from tracker.storage import encounter
 
 ADA = '[[combatant]]\nname = "Ada"\n'

@@ -1,5 +1,5 @@
 from tests.games import Game
-from tracker.storage import encounter, library, parties, places
+from tracker.storage import encounter, library, locations, parties
 
 
 def cast(*rows):
@@ -42,7 +42,7 @@ def test_a_hero_who_is_not_marked_as_a_players_is_still_replaced():
 
 
 def test_a_library_file_is_read_again_only_when_it_changes(monkeypatch):
-    path = places.folder("library") / "orc.toml"
+    path = locations.folder("library") / "orc.toml"
     path.parent.mkdir(parents=True)
     path.write_text(cast("Orc foes false"))
     library.foes("broken-moon")

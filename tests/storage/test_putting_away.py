@@ -5,13 +5,13 @@ import sys
 import pytest
 
 from tests.games import FORD, ford
-from tests.ui.seat import seated
-from tracker.core.fight.command import Command
-from tracker.storage import files, places, shelf
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Campaign
-from tracker.ui.screens.campaign import CampaignPage
-from tracker.ui.screens.start import StartPage
+from tests.tui.seat import seated
+from tracker.campaign import writing
+from tracker.campaign.folder import Campaign
+from tracker.model.command import Command
+from tracker.storage import files, locations, recent
+from tracker.tui.screens.campaign import CampaignPage
+from tracker.tui.screens.start import StartPage
 
 
 def held(folder):
@@ -47,19 +47,19 @@ def test_a_save_moves_only_from_the_data_folder(tmp_path, home):
     ours, theirs = home / "saves/ours.toml", tmp_path / "theirs.toml"
     for path in (ours, theirs):
         ford("damage Ada 3", path=path).session.close()
-        shelf.mark_open(path)
-        shelf.put_away(path)
-    assert shelf.saves() == [] and theirs.exists()
+        recent.mark_open(path)
+        recent.put_away(path)
+    assert recent.saves() == [] and theirs.exists()
     assert [each.name for each in (home / "attic").iterdir()] == ["ours.toml"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
 def test_a_link_is_put_away_and_not_what_it_leads_to(weekly, home):
-    places.folder("campaigns").mkdir()
+    locations.folder("campaigns").mkdir()
     (home / "campaigns/weekly").symlink_to(weekly)
     before = held(weekly)
-    shelf.put_away(weekly)
-    assert shelf.campaigns() == [] and held(weekly) == before
+    recent.put_away(weekly)
+    assert recent.campaigns() == [] and held(weekly) == before
     assert (home / "attic/weekly").is_symlink()
 
 

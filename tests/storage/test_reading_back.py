@@ -6,13 +6,13 @@ import pytest
 from attrs import evolve
 
 from tests.games import FORD, Game, ford
-from tracker.core import limits
-from tracker.core.fight.events import Event
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
+from tracker.campaign import writing
+from tracker.campaign.folder import Campaign
+from tracker.model import limits
+from tracker.model.events import Event
+from tracker.model.refusal import Refusal
+from tracker.rules import to_keys
 from tracker.storage import editing, encounter, files, opening
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Campaign
 from tracker.storage.session import Session
 
 HEAD = 'title = "Weekly"\n'
@@ -135,7 +135,7 @@ def test_an_encounter_that_would_not_open_is_not_written():
     fight = ford().fight
     laden = evolve(fight.find("Ada"), equipment="x" * (limits.TEXT + 1))
     with pytest.raises(Refusal, match=r"Nothing was written.*`equipment`"):
-        encounter.write(fight, [describing.describe(fight, laden)])
+        encounter.write(fight, [to_keys.describe(fight, laden)])
 
 
 def test_a_fight_too_large_to_save_does_not_begin(tmp_path, monkeypatch):

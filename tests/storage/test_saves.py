@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from tests.effort import EFFORT
 from tests.games import FORD, START, Game, ford
-from tracker.core import limits
-from tracker.core.refusal import Refusal
-from tracker.storage import opening, places, save_reader, save_text
+from tracker.model import limits
+from tracker.model.refusal import Refusal
+from tracker.storage import locations, opening, save_reader, save_text
 from tracker.storage.follower import Follower
 from tracker.storage.save_reader import Damaged
 from tracker.storage.save_writer import SaveWriter
@@ -199,6 +199,6 @@ def test_an_encounter_that_mentions_a_format_is_no_save():
 
 
 def test_an_unplayed_save_that_was_edited_by_hand_is_not_discarded():
-    with Session.begin(opening.load(places.locate("duel"))) as session:
+    with Session.begin(opening.load(locations.locate("duel"))) as session:
         edit(session.path, "hp = 27", "hp = 9")
     assert opening.load(session.path).history.fight.find("Maren").hp == 9

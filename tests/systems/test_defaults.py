@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
-from tracker.core.rules import describing
+from tracker.rules import to_keys
 from tracker.storage import encounter
 from tracker.systems.broken_moon.dice import trait_pool
 
@@ -13,7 +13,7 @@ def kinds(who):
 
 
 def rewritten(game):
-    tables = [describing.describe(game.fight, who, present=True) for who in game.fight]
+    tables = [to_keys.describe(game.fight, who, present=True) for who in game.fight]
     return Game(encounter.write(game.fight, tables), seed=2)
 
 

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from tests.games import CELLAR, DOCKS, EXAMPLE, FORD, ROOT, Game
-from tests.ui.seat import seated
+from tests.tui.seat import seated
 from tracker import api, systems
-from tracker.analysis import forecast
+from tracker.forecast import simulation
 
 
 def contract(tracker, tmp_path, encounter):
@@ -74,7 +74,7 @@ async def test_the_example_gets_forms_odds_swarms_and_amending(install):
 )
 def test_the_forecast_plays_what_its_tables_cannot_hold(install, regeneration):
     def heroes_win():
-        *_, found = forecast.run(Game(CELLAR, "remove Rat", 'set "Rat King" hp=23').fight, 100, 1)
+        *_, found = simulation.run(Game(CELLAR, "remove Rat", 'set "Rat King" hp=23').fight, 100, 1)
         return found.share(found.results.wins["heroes"])
 
     install()

@@ -2,7 +2,7 @@ import pytest
 
 from tests.games import DOCKS, Game
 from tracker.systems.vnv import derived
-from tracker.views import state, summary
+from tracker.views.gm import status, summary
 
 
 def docks(*lines, **options):
@@ -12,7 +12,7 @@ def docks(*lines, **options):
 
 def sheet(keys, rules=""):
     game = Game(DOCKS, f"add Test {keys}", rules=rules)
-    return state.sheet_json(game.fight, game["Test"])
+    return status.sheet_json(game.fight, game["Test"])
 
 
 def test_a_sheet_is_worked_out_from_the_scores():

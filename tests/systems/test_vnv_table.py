@@ -3,19 +3,19 @@
 import pytest
 
 from tests.games import DOCKS, Game
-from tracker.core.play import engine
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, odds, pasting, roster
+from tracker.engine import runner
+from tracker.model.refusal import Refusal
+from tracker.rules import from_keys, odds, pasted_sheets, to_keys
 from tracker.storage import opening
-from tracker.systems.vnv import derived, growth, printed, weapons
-from tracker.views import summary
+from tracker.systems.vnv import derived, experience, printed, weapons
+from tracker.views.gm import summary
 
 START = "start Ace=10 Brute=3 Goon=1"
 FLAME = 'to_hit.flame = { none = 12, "Force Field" = 4, flight = 9 }'
 
 
 def needs(game, line):
-    [plan] = engine.plans(game.fight, game.session.play.parse(line))
+    [plan] = runner.plans(game.fight, game.session.play.parse(line))
     return plan.needed
 
 
@@ -59,7 +59,7 @@ def test_what_cannot_be_read_gets_an_example(pair, example):
 def test_an_attack_is_shown_and_written_as_it_was_read(line):
     game = Game(DOCKS, f'set Ace weapons="{line}"')
     assert weapons.show(game["Ace"].weapons) == line
-    [table] = describing.describe(game.fight, game["Ace"])["weapons"]
+    [table] = to_keys.describe(game.fight, game["Ace"])["weapons"]
     assert (weapons.read(game.fight.rules, table),) == game["Ace"].weapons
 
 
@@ -99,7 +99,7 @@ def test_a_weapon_adds_to_hand_to_hand_and_a_web_only_holds():
         START,
     )
     hp = game["Brute"].hp
-    [sword] = engine.plans(game.fight, game.session.play.parse("attack Ace Brute weapon=Sword"))
+    [sword] = runner.plans(game.fight, game.session.play.parse("attack Ace Brute weapon=Sword"))
     assert odds.of(sword).mean_damage == pytest.approx(0.95 * 6)
     game.do("attack Ace Brute weapon=Web roll=2")
     assert (game["Brute"].hp, game["Brute"].conditions[0].text) == (hp, "grappled")
@@ -154,7 +154,7 @@ def test_a_fall_is_a_blow_and_the_summary_says_what_came_off_power():
 
 def test_experience_brings_levels():
     game = Game(DOCKS, "award points=1999")
-    assert [growth.needed_for(game.fight.rules, n) for n in range(2, 8)] == [
+    assert [experience.needed_for(game.fight.rules, n) for n in range(2, 8)] == [
         2000,
         5000,
         9000,
@@ -195,7 +195,7 @@ def test_a_pasted_sheet_is_read_line_by_line():
 
         Hit Points: 32 Det. Danger: 14%
         STR: 15"""
-    sheet = pasting.read(fight, text, roster.all_keys(fight))
+    sheet = pasted_sheets.read(fight, text, from_keys.all_keys(fight))
     assert {key: "+".join(texts) for key, texts in sheet.texts.items()} == {
         "name": "Captain Comet",
         "alignment": "Good",

@@ -1,7 +1,8 @@
 from tests.games import ODD_NAMES, ford
 from tests.players import board, everything_shown, on_screens
 from tracker.projection.fight import Projection
-from tracker.views import gm_export, lines
+from tracker.views import lines
+from tracker.views.gm import export
 from tracker.views.players import screen, status
 
 
@@ -34,7 +35,7 @@ def test_players_see_their_own_figures_and_foes_in_words():
 
 
 def test_the_export_goes_by_round_with_the_working_and_a_summary():
-    text = gm_export.as_markdown(ford("attack Ada Chief roll=14 defense=10", *["next"] * 4).history)
+    text = export.as_markdown(ford("attack Ada Chief roll=14 defense=10", *["next"] * 4).history)
     parts = [
         "# The Ford",
         "## Round 1",
@@ -52,7 +53,7 @@ def test_names_stay_text_in_markdown():
     names, game = [*ODD_NAMES, "*x*", "<b>", "# h", "1. n", "- m", "`c`", "&amp;", "[l](u)"], ford()
     for name in names:
         game.session.do(game.session.play.command("add", {"hp": "5"}, name=name))
-    tokens = MarkdownIt("commonmark").enable("table").parse(gm_export.as_markdown(game.history))
+    tokens = MarkdownIt("commonmark").enable("table").parse(export.as_markdown(game.history))
     texts = [
         "".join(child.content for child in token.children)
         for token in tokens

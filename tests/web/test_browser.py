@@ -11,9 +11,9 @@ import pytest
 from tests.games import DOCKS, FORD, START, Game
 from tests.players import html
 from tests.web.served import chromium, served
-from tracker.core.language.phrase import quote
-from tracker.storage import shelf
-from tracker.views import gm_export
+from tracker.commands.parser.phrase import quote
+from tracker.storage import recent
+from tracker.views.gm import export
 from tracker.web import address, replay
 
 if not os.environ.get("BROWSER_REQUIRED") and not (
@@ -53,7 +53,7 @@ def visit():
 @pytest.fixture
 def game(tmp_path):
     game = Game(FORD, START, path=tmp_path / "ford.toml")
-    shelf.mark_open(game.session.path)
+    recent.mark_open(game.session.path)
     with game.session:
         yield game
 
@@ -74,7 +74,7 @@ def test_a_player_is_told_their_turn_through_undo_and_into_the_next_fight(visit,
         page.reload()
         expect(page.locator("#cue")).to_have_text("You’re next")
         with Game(DOCKS, "start", path=tmp_path / "docks.toml").session as session:
-            shelf.mark_open(session.path)
+            recent.mark_open(session.path)
             expect(page.locator("#round")).to_contain_text("phase")
 
 
@@ -173,7 +173,7 @@ def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
 def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
     game.do("attack Ada Chief roll=14 defense=10", "next", "damage Bo 3", "next")
     (file := tmp_path / "replay.html").write_text(
-        replay.html(gm_export.of_fight(game.history)), "utf-8"
+        replay.html(export.of_fight(game.history)), "utf-8"
     )
     page = visit(file.as_uri())
     page.clock.install()

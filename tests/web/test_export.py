@@ -3,14 +3,14 @@ import re
 
 from tests import players
 from tests.games import ROOT, ford
-from tests.ui.seat import seated
-from tracker.storage import places
-from tracker.views import gm_export
+from tests.tui.seat import seated
+from tracker.storage import locations
+from tracker.views.gm import export
 from tracker.web import replay
 
 
 def own(game):
-    return replay.html(gm_export.of_fight(game.history))
+    return replay.html(export.of_fight(game.history))
 
 
 def data_of(html):
@@ -72,7 +72,7 @@ async def test_the_palette_writes_the_players_version_and_marks_the_gms():
             await gm.press(f"ctrl+p '{words}' enter")
             await gm.finish_work()
             await gm.press("enter")
-    files = {path.name: path.read_text("utf-8") for path in places.folder("exports").iterdir()}
+    files = {path.name: path.read_text("utf-8") for path in locations.folder("exports").iterdir()}
     assert sorted(files) == ["gm-only-zorblat-replay.html", "the-fight-replay.html"]
     assert "Zorblat" not in files["the-fight-replay.html"]
 

@@ -12,11 +12,11 @@ import pytest
 from yarl import URL
 
 from tests.games import DOCKS, FORD, START, Game
-from tests.ui.seat import seated
-from tracker.core import limits
-from tracker.core.refusal import Refusal
+from tests.tui.seat import seated
+from tracker.model import limits
+from tracker.model.refusal import Refusal
 from tracker.storage import settings
-from tracker.ui.serving import STOPPED, Serving
+from tracker.tui.serving import STOPPED, Serving
 from tracker.web import address, server
 
 
@@ -162,7 +162,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
         def stop(self):
             pass
 
-    monkeypatch.setattr("tracker.ui.serving._Server", NotListening)
+    monkeypatch.setattr("tracker.tui.serving._Server", NotListening)
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter right enter")
         await gm.finish_work()

@@ -115,7 +115,7 @@ def test_a_title_never_becomes_the_name_of_a_device(title):
 def test_a_paste_stays_text_and_a_quick_esc_is_kept(monkeypatch):
     from textual._xterm_parser import XTermParser
 
-    from tracker.ui.terminal import windows
+    from tracker.tui.terminal import windows
 
     parser = windows.Reworded(XTermParser())
     pieces = ["\x1b[200~a\x1b[3", "1mx\x1b[0m\x1bd9\r\x1b[201~", "\x1bn", "\x1b"]

@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _call(argv: Sequence[str]) -> int:
     from tracker.cli import arguments, output
-    from tracker.core.refusal import Refusal
+    from tracker.model.refusal import Refusal
 
     output.prepare()
     try:

@@ -4,9 +4,9 @@ import argparse
 from collections.abc import Callable, Sequence
 
 from tracker import __version__, systems
-from tracker.core import keys, limits
-from tracker.core.refusal import Refusal
-from tracker.storage import places
+from tracker.model import keys, limits
+from tracker.model.refusal import Refusal
+from tracker.storage import locations
 
 FILE = "an encounter, a save, a campaign's folder, or the name of a bundled sample"
 
@@ -30,7 +30,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "help": "the same seed and commands give the same fight",
     },
     "--save": {
-        "type": places.given,
+        "type": locations.given,
         "metavar": "PATH",
         "help": "where the new save goes; never over an existing file",
     },
@@ -47,7 +47,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
     },
     "--evening": {"action": "store_true", "help": "of a campaign, only the latest game session"},
     "--title": {"help": "by default, the folder's name"},
-    "folder": {"type": places.given, "metavar": "DIR", "help": "where it goes"},
+    "folder": {"type": locations.given, "metavar": "DIR", "help": "where it goes"},
     "--json": {"action": "store_true", "help": "print JSON"},
     "--players": {"action": "store_true", "help": "only what the players may see"},
     "--at": {"type": _number(0, limits.SAVE_BYTES), "metavar": "N", "help": "after N commands"},
@@ -77,7 +77,7 @@ _OPTIONS: dict[str, dict[str, object]] = {
         "help": ", ".join(systems.BUNDLED) + ", or an installed game",
     },
     "--out": {
-        "type": places.given,
+        "type": locations.given,
         "metavar": "PATH",
         "help": "write a new party file, instead of printing it",
     },

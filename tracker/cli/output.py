@@ -7,10 +7,10 @@ import os
 import sys
 from typing import TextIO
 
-from tracker.core.refusal import Refusal
-from tracker.core.text import printable
+from tracker.model.refusal import Refusal
+from tracker.model.text import printable
 from tracker.storage import files
-from tracker.views import marks
+from tracker.views import glyphs
 
 _READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
@@ -47,7 +47,7 @@ def warn(*warnings: str) -> None:
 def _write(stream: TextIO, text: str) -> OSError | None:
     try:
         print(
-            marks.for_this_terminal(text) if stream.isatty() else text,
+            glyphs.for_this_terminal(text) if stream.isatty() else text,
             end="",
             file=stream,
             flush=True,

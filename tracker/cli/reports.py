@@ -5,20 +5,22 @@ from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from tracker.campaign.folder import Campaign
 from tracker.cli.loading import load, load_save, words
 from tracker.cli.output import show, show_json, warn
-from tracker.core.language import phrase
-from tracker.core.language.binding import bind
-from tracker.core.language.phrase import Word
-from tracker.core.play import engine
-from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules import tactics
-from tracker.core.rules.system import system_of
-from tracker.core.text import counted, printable
+from tracker.commands.parser import phrase
+from tracker.commands.parser.binding import bind
+from tracker.commands.parser.phrase import Word
+from tracker.engine import runner
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import counted, printable
 from tracker.projection import sources
-from tracker.storage import opening, places
-from tracker.storage.campaigns.folder import Campaign
-from tracker.views import chances, gm_export, lines, state
+from tracker.rules import tactics
+from tracker.rules.system import system_of
+from tracker.storage import locations, opening
+from tracker.views import lines
+from tracker.views.gm import chances, export
+from tracker.views.gm import status as gm_status
 from tracker.views.players import chronicle, markdown
 from tracker.views.players import status as players_status
 
@@ -49,9 +51,9 @@ def status(args: Namespace) -> None:
         return
     fight = history.fight if args.at is None else history.at(args.at)
     if args.json:
-        show_json(state.as_json(fight))
+        show_json(gm_status.as_json(fight))
     else:
-        show(state.as_text(fight))
+        show(gm_status.as_text(fight))
 
 
 def log(args: Namespace) -> None:
@@ -61,10 +63,10 @@ def log(args: Namespace) -> None:
     if args.players and args.gm:
         raise Refusal("--players and --gm ask for different versions. Give one of them.")
     for_gm = args.gm or not (args.players or args.html)
-    if folder := places.campaign_at(places.locate(args.save)):
+    if folder := locations.campaign_at(locations.locate(args.save)):
         campaign = Campaign(folder)
         told = (
-            gm_export.of_campaign(campaign.title, campaign.histories(), args.evening)
+            export.of_campaign(campaign.title, campaign.histories(), args.evening)
             if for_gm
             else sources.of_campaign(campaign, args.evening)
         )
@@ -75,11 +77,7 @@ def log(args: Namespace) -> None:
         raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
     history = (saved := load_save(args.save)).history
     if for_gm:
-        text = (
-            replay.html(gm_export.of_fight(history))
-            if args.html
-            else gm_export.as_markdown(history)
-        )
+        text = replay.html(export.of_fight(history)) if args.html else export.as_markdown(history)
     else:
         story = sources.projector(saved.path)(history).story()
         text = replay.html(chronicle.of_fight(story)) if args.html else markdown.of_fight(story)
@@ -98,7 +96,7 @@ def _check_campaign(campaign: Campaign) -> None:
 
 
 def check(args: Namespace) -> None:
-    if folder := places.campaign_at(places.locate(args.file)):
+    if folder := locations.campaign_at(locations.locate(args.file)):
         _check_campaign(Campaign(folder))
         return
     saved = load(args)
@@ -115,20 +113,20 @@ def sheet(args: Namespace) -> None:
     with _in(args.file):
         who = fight.find(args.name)
     if args.json:
-        show_json(state.sheet_json(fight, who))
+        show_json(gm_status.sheet_json(fight, who))
     else:
-        show(state.sheet_text(fight, who))
+        show(gm_status.sheet_text(fight, who))
 
 
 def odds(args: Namespace) -> None:
-    from tracker.core.rules import odds as exact
+    from tracker.rules import odds as exact
 
     fight = load(args).history.fight
     names = [Word(None, name, True) for name in (args.attacker, args.target)]
     with _in(args.file):
-        verb = engine.verbs_of(system_of(fight))["attack"]
+        verb = runner.verbs_of(system_of(fight))["attack"]
         command = bind(phrase.read_words(verb, names + words(args.options)), fight)
-        [plan] = engine.plans(fight, command)
+        [plan] = runner.plans(fight, command)
         found = exact.of(plan, command.rolls)
     if args.json:
         show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
@@ -143,7 +141,7 @@ def forecast(args: Namespace) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from tracker.analysis import forecast
+    from tracker.forecast import simulation
 
     seed = opening.new_seed() if args.seed is None else args.seed
     saved = load(args)
@@ -153,7 +151,7 @@ def forecast(args: Namespace) -> None:
     ) as bar:
         task = bar.add_task("Simulating", visible=False)
         with _in(args.file):
-            run = forecast.run if args.json else forecast.with_range
+            run = simulation.run if args.json else simulation.with_range
             chosen = tactics.read(fight, args.tactics)
             for found in run(fight, args.fights, seed, tactics=chosen, anew=saved.fresh):
                 bar.update(
@@ -166,7 +164,7 @@ def forecast(args: Namespace) -> None:
 
 
 def tune(args: Namespace) -> None:
-    from tracker.analysis import tuning
+    from tracker.forecast import tuning
 
     wanted, saved = chances.read_chance(args.win), load(args)
     fight = saved.history.fight

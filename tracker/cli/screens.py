@@ -7,16 +7,16 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tracker.campaign import writing
+from tracker.campaign.folder import Forked
 from tracker.cli.loading import campaign_for, load, load_save, open_save, to_follow
-from tracker.core.refusal import Refusal
-from tracker.storage import opening, places, shelf
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Forked
+from tracker.model.refusal import Refusal
+from tracker.storage import locations, opening, recent
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 
 if TYPE_CHECKING:
-    from tracker.ui.page import Page
+    from tracker.tui.page import Page
 
 
 def _require_terminal() -> None:
@@ -25,7 +25,7 @@ def _require_terminal() -> None:
 
 
 def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
-    from tracker.ui.app import Tracker
+    from tracker.tui.app import Tracker
 
     app = Tracker(page, then)
     try:
@@ -37,20 +37,20 @@ def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
 
 
 def _ask(question: "Callable[[Page], object]") -> None:
-    from tracker.ui.screens.start import StartPage
+    from tracker.tui.screens.start import StartPage
 
     page = StartPage()
     _show(page, lambda: question(page))
 
 
 def _campaign_page(folder: Path) -> "Page":
-    from tracker.ui.screens.campaign import CampaignPage
+    from tracker.tui.screens.campaign import CampaignPage
 
     return CampaignPage.of(writing.own_copy(folder))
 
 
 def _open_where_it_stood() -> None:
-    if not (campaigns := shelf.campaigns()):
+    if not (campaigns := recent.campaigns()):
         _ask(lambda page: None)
         return
     try:
@@ -76,17 +76,19 @@ def _play(args: Namespace) -> None:
     args.file = args.maybe_file or args.campaign
     if not args.file and (args.save or args.party or args.absent or args.seed is not None):
         raise Refusal("--seed, --save, --party and --absent need a FILE to play. Name one.")
-    path = places.locate(args.file) if args.file else None
+    path = locations.locate(args.file) if args.file else None
     folder = campaign_for(args, path) if path else None
-    is_encounter = path and not places.campaign_at(path) and (folder or not opening.is_save(path))
+    is_encounter = (
+        path and not locations.campaign_at(path) and (folder or not opening.is_save(path))
+    )
     saved = load(args, seed=None) if is_encounter else None
     _require_terminal()
-    from tracker.ui.app import page_for
-    from tracker.ui.screens import routes
+    from tracker.tui.app import page_for
+    from tracker.tui.screens import routes
 
     if not path:
         _open_where_it_stood()
-    elif home := places.campaign_at(path):
+    elif home := locations.campaign_at(path):
         _show(_campaign_page(home))
     elif folder:
         page = _campaign_page(folder)
@@ -109,18 +111,18 @@ def _play(args: Namespace) -> None:
         _show(page_for(Session.begin(saved, args.save)))
 
 
-def _paused(source: str, save: Path | None) -> shelf.Glance | None:
+def _paused(source: str, save: Path | None) -> recent.Glance | None:
     """The unfinished fight to offer. With `--save`, the same call again finds that one."""
     if not save:
-        return shelf.unfinished(source)
-    glance = shelf.glance(save)
+        return recent.unfinished(source)
+    glance = recent.glance(save)
     return glance if glance.source == source and not glance.finished else None
 
 
 def replay(args: Namespace) -> None:
     saved = load_save(args.save)
     _require_terminal()
-    from tracker.ui.screens.replay import ReplayPage
+    from tracker.tui.screens.replay import ReplayPage
 
     _show(ReplayPage(saved, args.players))
 
@@ -128,6 +130,6 @@ def replay(args: Namespace) -> None:
 def watch(args: Namespace) -> None:
     path = to_follow(args.maybe_save)
     _require_terminal()
-    from tracker.ui.screens.watch import WatchPage
+    from tracker.tui.screens.watch import WatchPage
 
     _show(WatchPage(path))

@@ -4,26 +4,27 @@ import sys
 from argparse import Namespace
 
 from tracker import systems
+from tracker.campaign import writing
+from tracker.campaign.folder import Campaign
 from tracker.cli.loading import campaign_for, load, load_party, open_save, opened, words
 from tracker.cli.output import show, show_json, warn
-from tracker.core import keys, limits
-from tracker.core.fight.history import History
-from tracker.core.language import phrase
-from tracker.core.language.binding import bind
-from tracker.core.play.commands import Play
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing
-from tracker.core.text import one_line
-from tracker.storage import encounter, files, opening, places
-from tracker.storage.campaigns import writing
-from tracker.storage.campaigns.folder import Campaign
+from tracker.commands.parser import phrase
+from tracker.commands.parser.binding import bind
+from tracker.engine.play import Play
+from tracker.model import keys, limits
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
+from tracker.model.text import one_line
+from tracker.rules import to_keys
+from tracker.storage import encounter, files, locations, opening
 from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
-from tracker.views import log, state
+from tracker.views import log
+from tracker.views.gm import status
 
 
 def _session(args: Namespace) -> Session:
-    path = places.locate(args.file)
+    path = locations.locate(args.file)
     if folder := campaign_for(args, path):
         campaign = Campaign(folder)
         campaign.require_one_branch()
@@ -31,11 +32,11 @@ def _session(args: Namespace) -> Session:
         sitting = writing.begin_fight(folder, path, args.seed, args.absent)
         warn(*sitting.saved.warnings)
         return sitting
-    if folder := places.campaign_at(path):
+    if folder := locations.campaign_at(path):
         sitting, campaign = writing.between_fights(folder, args.seed)
         warn(*campaign.warnings())
         return sitting
-    if opening.is_save(path) and not places.is_recording(path):
+    if opening.is_save(path) and not locations.is_recording(path):
         return open_save(args, path)
     saved = load(args, seed=None)
     warn(*saved.warnings)
@@ -66,7 +67,7 @@ def run(args: Namespace) -> None:
             if not args.json:
                 show("\n".join(map(log.entry_text, said)))
         if args.json:
-            show_json(state.as_json(session.fight))
+            show_json(status.as_json(session.fight))
 
 
 def new(args: Namespace) -> None:
@@ -81,26 +82,26 @@ def new(args: Namespace) -> None:
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in said if entry.tone == "warning"))
-    text = encounter.write(fight, [describing.describe(fight, who)], who.name)
+    text = encounter.write(fight, [to_keys.describe(fight, who)], who.name)
     if args.out:
         files.write_text(args.out, text)
     if args.json:
-        show_json(state.sheet_json(fight, who))
+        show_json(status.sheet_json(fight, who))
     else:
-        show(state.sheet_text(fight, who) if args.out else text.rstrip())
+        show(status.sheet_text(fight, who) if args.out else text.rstrip())
 
 
 def campaign(args: Namespace) -> None:
-    party = load_party(places.locate(args.party)).history.fight if args.party else None
+    party = load_party(locations.locate(args.party)).history.fight if args.party else None
     system = systems.load(args.system or (party.system.name if party else systems.DEFAULT)).name
     title = keys.name(args.title or files.real(args.folder).name[: limits.NAME] or "Campaign")
     writing.create(args.folder, title, system, dict(party.house_rules) if party else {}, party)
-    show(state.as_text(opened(args.folder).cast))
+    show(status.as_text(opened(args.folder).cast))
 
 
 def recover(args: Namespace) -> None:
     try:
-        opening.load(places.locate(args.file))
+        opening.load(locations.locate(args.file))
     except Damaged as damaged:
         if not damaged.rescue:
             raise

@@ -11,19 +11,19 @@ from itertools import islice
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import Combatant, Condition
-from tracker.core.fight.events import SLOT, Entry, Event, apply
-from tracker.core.fight.history import History
-from tracker.core.fight.order import Place
-from tracker.core.fight.state import Fight
-from tracker.core.language.verb import Verb
-from tracker.core.play.engine import verbs_of
-from tracker.core.rules import clock
-from tracker.core.rules.members import on_own_side
-from tracker.core.rules.system import system_of
-from tracker.core.text import fold, isolated
+from tracker.engine.runner import verbs_of
+from tracker.model.combatant import Combatant, Condition
+from tracker.model.events import SLOT, Entry, Event, apply
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.text import fold, isolated
+from tracker.model.turn_order import Place
+from tracker.model.verb import Verb
 from tracker.projection.knowledge import Knowledge, Secrets, former_names
 from tracker.projection.naming import Naming
+from tracker.rules import clock
+from tracker.rules.cast_members import on_own_side
+from tracker.rules.system import system_of
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.events import Event
-from tracker.core.fight.history import History
-from tracker.core.text import fold, series_name
+from tracker.model.combatant import Combatant
+from tracker.model.events import Event
+from tracker.model.history import History
+from tracker.model.text import fold, series_name
 from tracker.projection.mask import UNSEEN, Mask
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from tracker.core.text import NUMBERED, isolated, plurals, series_name, singulars
+from tracker.model.text import NUMBERED, isolated, plurals, series_name, singulars
 
 UNSEEN, UNKNOWN = "something", "someone"
 _OF = re.compile(r"\bof (the )?$")

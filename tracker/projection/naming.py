@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.names import with_free_number
-from tracker.core.fight.state import Fight
-from tracker.core.text import isolated
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.names import with_free_number
+from tracker.model.text import isolated
 from tracker.projection.knowledge import Knowledge, Secrets, covers_of
 from tracker.projection.mask import UNKNOWN
 from tracker.views import rows

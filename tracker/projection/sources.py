@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.core.fight.history import History
-from tracker.core.refusal import Refusal
+from tracker.campaign.chapters import Chapter
+from tracker.campaign.folder import Campaign
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
 from tracker.projection.fight import Projection
 from tracker.projection.knowledge import Knowledge, Secrets
-from tracker.storage import files, places
-from tracker.storage.campaigns.chapters import Chapter
-from tracker.storage.campaigns.folder import Campaign
+from tracker.storage import files, locations
 from tracker.storage.follower import Follower
 from tracker.views.players import chronicle
 from tracker.views.players.model import Chronicle, Passage, Scene, Story
@@ -40,13 +40,13 @@ def _knowledge(campaign: Campaign, before: float, pause: Pause) -> list[Knowledg
 
 def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[History], Projection]:
     """What projects the fight in a file. For a campaign's own folder, that is its cast."""
-    if not path or not (folder := places.campaign_of(path)):
+    if not path or not (folder := locations.campaign_of(path)):
         return Projection
     campaign, path = Campaign(folder), files.real(path)
-    named = Chapter.named(path.name) if path.parent.name == places.CHAPTERS else None
+    named = Chapter.named(path.name) if path.parent.name == locations.CHAPTERS else None
     chapter = next((each for each in campaign.chapters if each.file == path.name), named)
     knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), pause)[-1]
-    between = not chapter.is_fight if chapter else bool(places.campaign_at(path))
+    between = not chapter.is_fight if chapter else bool(locations.campaign_at(path))
     return lambda history: Projection(history, knowledge, between, campaign.title)
 
 
@@ -91,6 +91,6 @@ class Live:
             return self._opened[1](history).scene()
         self._opened = None, Projection
         # The time between two fights has no file until something happens in it.
-        if path and (folder := places.campaign_of(path)):
+        if path and (folder := locations.campaign_of(path)):
             return projector(folder)(Campaign(folder).standing().history).scene()
         return None

@@ -7,17 +7,17 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 import attrs
 import cattrs
 
-from tracker.core.dice.pool import Called, Pool, write_roll
-from tracker.core.dice.rolls import Shown, Slot, Throw
-from tracker.core.fight.combatant import Combatant, Condition, Status
-from tracker.core.fight.command import Command
-from tracker.core.fight.events import Entry, Event, Fate
-from tracker.core.fight.order import Place
-from tracker.core.fight.state import CLOCK, Fight
-from tracker.core.keys import Table, one_of
-from tracker.core.refusal import Refusal, suggest
-from tracker.core.rules.members import MEMBER
-from tracker.core.text import brief, printable
+from tracker.model.combatant import Combatant, Condition, Status
+from tracker.model.command import Command
+from tracker.model.dice.pool import Called, Pool, write_roll
+from tracker.model.dice.rolls import Shown, Slot, Throw
+from tracker.model.events import Entry, Event, Fate
+from tracker.model.fight import CLOCK, Fight
+from tracker.model.keys import Table, one_of
+from tracker.model.refusal import Refusal, suggest
+from tracker.model.text import brief, printable
+from tracker.model.turn_order import Place
+from tracker.rules.cast_members import MEMBER
 from tracker.storage.link import Link
 
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tracker import __version__
-from tracker.core.text import brief
-from tracker.storage import places
+from tracker.model.text import brief
+from tracker.storage import locations
 
 _OWNER_ONLY = 0o600
 
@@ -29,7 +29,7 @@ def _trace(error: BaseException) -> Iterator[str]:
 
 def _append(details: str) -> Path:
     try:
-        (path := places.home() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
+        (path := locations.home() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
         handle = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, _OWNER_ONLY)
         path.chmod(_OWNER_ONLY)
     except OSError:

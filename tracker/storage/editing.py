@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from tracker import systems
-from tracker.core import limits
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
-from tracker.core.rules.system import read_rules
-from tracker.core.text import keyword
-from tracker.storage import files, places
+from tracker.model import limits
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import keyword
+from tracker.rules.system import read_rules
+from tracker.storage import files, locations
 
 _BARE_LINE_FEED = re.compile(r"(?<!\r)\n")
 
 
 def keep_rules(system: str, house: Mapping[str, Any]) -> None:
     """For every encounter of a game."""
-    path = places.folder("rules") / f"{system}.toml"
+    path = locations.folder("rules") / f"{system}.toml"
     change(path, house, read=lambda table: read_rules(systems.load(system), table))
 
 

@@ -9,18 +9,18 @@ import tomli_w
 from attrs import evolve, frozen
 
 from tracker import systems
-from tracker.core import keys, limits
-from tracker.core.dice.rolls import Roller
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.names import Names
-from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import HEROES, players_side
-from tracker.core.keys import Key, Table
-from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules import roster
-from tracker.core.rules.system import System, read_rules, system_of
-from tracker.core.text import brief, keyword
-from tracker.storage import files, places, sides, structure
+from tracker.model import keys, limits
+from tracker.model.dice.rolls import Roller
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.names import Names
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.teams import HEROES, players_side
+from tracker.model.text import brief, keyword
+from tracker.rules import from_keys
+from tracker.rules.system import System, read_rules, system_of
+from tracker.storage import files, locations, sides, toml_scan
 
 _COMBATANT = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
 
@@ -37,7 +37,7 @@ def blank(
 ) -> Encounter:
     system = systems.load(system_name)
     # The GM's own tables, for every encounter of this system.
-    path = places.folder("rules") / f"{system.name}.toml"
+    path = locations.folder("rules") / f"{system.name}.toml"
     try:
         own = files.read_bytes(path, limits.ENCOUNTER_BYTES) if files.signature(path) else b""
         rules, tables = _with_own_rules(system, own)
@@ -113,13 +113,13 @@ def read(
 def _one_spelling(text: str) -> str:
     """To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost."""
     data = bytearray(original := text.encode())
-    for header in structure.lines_starting(_COMBATANT, original):
+    for header in toml_scan.lines_starting(_COMBATANT, original):
         data[header.start() : header.end()] = header[0].lower()
     return data.decode()
 
 
 def _misplaced(key: str) -> str:
-    if any(key == each.name for each in roster.COMMON_KEYS):
+    if any(key == each.name for each in from_keys.COMMON_KEYS):
         return "It belongs to a combatant: put a [[combatant]] line above it."
     return ""
 
@@ -130,7 +130,7 @@ def _populate(
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings, sideless = Names(draft.fight), [], set[int]()
     names.make_room(len(listed))
-    known = {name for key in roster.all_keys(draft.fight) for name in (key.name, *key.also)}
+    known = {name for key in from_keys.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
         base: Table = {}
@@ -144,7 +144,7 @@ def _populate(
             try:
                 if not foe:
                     raise Refusal("A library file cannot start from another. Write the foe out.")
-                base = roster.read(draft, foe(draft.system.name, keys.name(wanted)))
+                base = from_keys.read(draft, foe(draft.system.name, keys.name(wanted)))
             except Refusal as refusal:
                 faults.found += refusal.at(f"{place}: `from`").faults
                 continue
@@ -153,11 +153,13 @@ def _populate(
         ):
             # Set apart, so that a misspelt key does not hide the faults behind it.
             with faults.at(place):
-                roster.read(draft, {key: value for key, value in table.items() if key in unknown})
+                from_keys.read(
+                    draft, {key: value for key, value in table.items() if key in unknown}
+                )
             table = {key: value for key, value in table.items() if key not in unknown}
         with faults.at(place):
-            values = base | roster.read(draft, table)
-            first, *_ = made = roster.create(draft, values, names)
+            values = base | from_keys.read(draft, table)
+            first, *_ = made = from_keys.create(draft, values, names)
             sideless |= {who.id for who in made if who.with_the_party and "side" not in values}
             place = f"combatant {brief(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]

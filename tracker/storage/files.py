@@ -16,11 +16,11 @@ from typing import TypeVar
 import tomli
 import tomli_w
 
-from tracker.core import limits
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
-from tracker.core.text import brief
-from tracker.storage import structure
+from tracker.model import limits
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief
+from tracker.storage import toml_scan
 
 T = TypeVar("T")
 
@@ -106,7 +106,7 @@ def _require_short_numbers(text: str, first_line: int) -> None:
     data = text.encode()
     # The first search is quick, and the second knows a number from a string or a comment.
     if b"0" * _DIGITS in data.translate(_DIGITS_AS_ZERO) and (
-        found := next(structure.outside_text(_LONG_NUMBER, data), None)
+        found := next(toml_scan.outside_text(_LONG_NUMBER, data), None)
     ):
         line = data.count(b"\n", 0, found.start()) + first_line
         raise Refusal(

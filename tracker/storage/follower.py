@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.core import limits
-from tracker.core.fight.history import History
-from tracker.core.refusal import Refusal
-from tracker.storage import files, save_reader, shelf
+from tracker.model import limits
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
+from tracker.storage import files, recent, save_reader
 from tracker.storage.save_writer import SaveWriter
 
 _EVENT_OR_END = re.compile(rb"\n(?=\[\[event\]\]|\[end\])")
@@ -27,7 +27,7 @@ class Follower:
 
     def poll(self) -> bool:
         """Whether anything changed. At rest this costs a `stat` or two."""
-        path = self._fixed or shelf.now_open()
+        path = self._fixed or recent.now_open()
         signature = files.signature(path) if path else None
         if (path, signature) == self._seen:
             return False

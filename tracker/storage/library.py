@@ -5,23 +5,23 @@ from functools import cache
 from pathlib import Path
 
 from tracker import systems
-from tracker.core import limits
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Table
-from tracker.core.refusal import Faults, Refusal, pick
-from tracker.core.rules import describing
-from tracker.core.text import series_name
-from tracker.storage import encounter, files, places
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Faults, Refusal, pick
+from tracker.model.text import series_name
+from tracker.rules import to_keys
+from tracker.storage import encounter, files, locations
 
 
 def _read(data: bytes, system: str) -> list[Table]:
     fight = encounter.read(data, seed=0).fight
     if fight.system.name != system:
         return []
-    series = {who.id: copies[0] for copies in describing.rolled_series(fight) for who in copies}
+    series = {who.id: copies[0] for copies in to_keys.rolled_series(fight) for who in copies}
     return [
-        describing.as_copy(fight, who)
+        to_keys.as_copy(fight, who)
         | ({"name": series_name(who.name), "count": who.count_dice} if who.id in series else {})
         for who in fight
         if series.get(who.id, who) is who
@@ -42,9 +42,9 @@ def _kept(path: Path, system: str, signatures: tuple[object, ...]) -> list[Table
 
 def _own(system: str, faults: Faults) -> list[Table]:
     # The GM's own tables decide what a foe's keys mean.
-    rules = tuple(map(files.signature, places.toml_files(places.folder("rules"))))
+    rules = tuple(map(files.signature, locations.toml_files(locations.folder("rules"))))
     found = []
-    for path in places.toml_files(places.folder("library")):
+    for path in locations.toml_files(locations.folder("library")):
         with faults.at(str(path)):
             found += _kept(path, system, (files.signature(path), *rules))
     return found
@@ -65,8 +65,8 @@ def foe(system: str, name: str) -> Table:
 
 def file_of(system: str, who: Combatant) -> Path | None:
     """The GM's own file that has a foe of this name, and nobody else."""
-    rules = tuple(map(files.signature, places.toml_files(places.folder("rules"))))
-    for path in places.toml_files(places.folder("library")):
+    rules = tuple(map(files.signature, locations.toml_files(locations.folder("rules"))))
+    for path in locations.toml_files(locations.folder("library")):
         with suppress(Refusal):
             names = [
                 each["name"].casefold()
@@ -85,11 +85,11 @@ def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
     while name.casefold() in taken and not replacing:
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
-    table = describing.describe(fight, who) | {"name": name}
+    table = to_keys.describe(fight, who) | {"name": name}
     for key in ("side", "player", "hidden", "waiting", "arrives", "recurs", "companion"):
         table.pop(key, None)
     if replacing:
         files.back_up(replacing)
-    path = replacing or places.unused(places.folder("library"), name)
+    path = replacing or locations.unused(locations.folder("library"), name)
     files.write_text(path, encounter.write(fight, [table], name), overwrite=bool(replacing))
     return name

@@ -4,7 +4,7 @@ import hashlib
 
 from attrs import frozen
 
-from tracker.core.fight.history import History
+from tracker.model.history import History
 
 
 @frozen

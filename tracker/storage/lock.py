@@ -6,8 +6,8 @@ from typing import ClassVar
 
 import filelock
 
-from tracker.core.refusal import Refusal
-from tracker.storage import places
+from tracker.model.refusal import Refusal
+from tracker.storage import locations
 
 _NO_LOCKS = {errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS}  # as some shares answer
 
@@ -18,9 +18,9 @@ class Lock:
     _warned_of: ClassVar[set[Path]] = set()
 
     def __init__(self, save: Path) -> None:
-        campaign = places.campaign_of(save)
+        campaign = locations.campaign_of(save)
         self._what = campaign or save
-        guarded = campaign / places.CAMPAIGN_FILE if campaign else save
+        guarded = campaign / locations.CAMPAIGN_FILE if campaign else save
         self._file = guarded.with_name(f".{guarded.name}.lock")
         # One process shares a campaign's, since it opens a chapter before it closes the last.
         self._lock = filelock.FileLock(

@@ -7,16 +7,16 @@ from random import Random
 
 from attrs import evolve
 
-from tracker.core import limits
-from tracker.core.fight.combatant import NOBODY
-from tracker.core.fight.history import History
-from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import FIGHTS_WITH
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, rerolling
-from tracker.core.text import one_line
-from tracker.storage import encounter, files, library, places, save_reader, save_text
+from tracker.model import limits
+from tracker.model.combatant import NOBODY
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.teams import FIGHTS_WITH
+from tracker.model.text import one_line
+from tracker.rules import rerolling, to_keys
+from tracker.storage import encounter, files, library, locations, save_reader, save_text
 from tracker.storage.save_reader import Saved
 
 
@@ -33,7 +33,7 @@ def is_save(path: Path) -> bool:
 
 def source_of(path: Path) -> str:
     """How a save remembers its encounter. A sample's path changes with each install."""
-    return f"sample:{path.stem}" if places.is_bundled(path) else one_line(str(files.real(path)))
+    return f"sample:{path.stem}" if locations.is_bundled(path) else one_line(str(files.real(path)))
 
 
 def load(
@@ -65,16 +65,16 @@ def fetch(system: str, source: str, name: str) -> list[Table]:
     """What a command asks for from outside its fight: a foe in the library, or all in a file."""
     if source == "library":
         return [library.foe(system, name)]
-    return newcomers(system, load(places.locate(name), seed=0).history.fight)
+    return newcomers(system, load(locations.locate(name), seed=0).history.fight)
 
 
 def newcomers(system: str, theirs: Fight) -> list[Table]:
     if theirs.system.name != system:
         raise Refusal(f"That is for {theirs.system.title}. Pick a file of this fight's game.")
     found = []
-    for who, table in describing.encounter_tables(theirs):
+    for who, table in to_keys.encounter_tables(theirs):
         table = {key: it for key, it in table.items() if key not in who.rolled_keys}
-        table = describing.walking_away(theirs, who) if who.player else table
+        table = to_keys.walking_away(theirs, who) if who.player else table
         stated = theirs.sides.get(who.home_side)
         found.append(table | {FIGHTS_WITH: stated} if stated else table)
     return found

@@ -6,23 +6,23 @@ from pathlib import Path
 
 from attrs import evolve
 
-from tracker.core.dice.rolls import Roller
-from tracker.core.fight.combatant import FOES, Combatant
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.events import Event, apply, difference
-from tracker.core.fight.history import History
-from tracker.core.fight.names import namesake
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, roster
-from tracker.core.text import brief, listed
+from tracker.model.combatant import FOES, Combatant
+from tracker.model.dice.rolls import Roller
+from tracker.model.draft import Draft
+from tracker.model.events import Event, apply, difference
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.names import namesake
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief, listed
+from tracker.rules import from_keys, to_keys
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
 
 
 def party_of(fight: Fight) -> list[Table]:
-    return [describing.walking_away(fight, who) for who in fight if who.player]
+    return [to_keys.walking_away(fight, who) for who in fight if who.player]
 
 
 def with_party_from(
@@ -87,8 +87,8 @@ def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()
         draft.drop(draft[who])
     for table in party:
         if (other := namesake(draft.fight, table["name"])) and not _is_double(other, table):
-            roster.make_way(draft, other, [each["name"] for each in party])
-    roster.bring(draft, party)
+            from_keys.make_way(draft, other, [each["name"] for each in party])
+    from_keys.bring(draft, party)
     return difference(history.fight, draft.fight, draft.log)
 
 

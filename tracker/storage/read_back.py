@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.events import Event
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Key
-from tracker.core.refusal import Refusal
-from tracker.core.rules import describing, roster
+from tracker.model.combatant import Combatant
+from tracker.model.events import Event
+from tracker.model.fight import Fight
+from tracker.model.keys import Key
+from tracker.model.refusal import Refusal
+from tracker.rules import from_keys, to_keys
 from tracker.storage import codec, files
 
 
@@ -18,7 +18,7 @@ def require(event: Event, text: bytes, after: Fight) -> None:
     except Refusal as refusal:
         raise refusal.at("Nothing was done, since the save could not be opened again") from None
     # A party file, the library and a campaign hold a combatant as keys, which have limits.
-    keys = roster.all_keys(after)
+    keys = from_keys.all_keys(after)
     for who in event.added:
         _require_readable(after, who, keys)
     for number, changed in event.changed.items():
@@ -29,7 +29,7 @@ def require(event: Event, text: bytes, after: Fight) -> None:
 
 
 def _require_readable(fight: Fight, who: Combatant, keys: Iterable[Key]) -> None:
-    table = describing.describe(fight, who, present=True)
+    table = to_keys.describe(fight, who, present=True)
     for key in (key for key in keys if key.name in table):
         try:
             key.read(table[key.name])

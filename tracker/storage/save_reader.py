@@ -7,16 +7,16 @@ from typing import Any
 from attrs import define, evolve, field
 
 from tracker import systems
-from tracker.core import keys, limits
-from tracker.core.fight.combatant import NOBODY
-from tracker.core.fight.events import Event
-from tracker.core.fight.history import History
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Table
-from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules.corrections import check_clock, correction
-from tracker.core.rules.system import System, read_rules
-from tracker.core.text import brief, counted
+from tracker.model import keys, limits
+from tracker.model.combatant import NOBODY
+from tracker.model.events import Event
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import brief, counted
+from tracker.rules.corrections import check_clock, correction
+from tracker.rules.system import System, read_rules
 from tracker.storage import codec, save_text
 from tracker.storage.link import Link
 from tracker.storage.save_writer import FORMAT

@@ -2,10 +2,10 @@
 
 from attrs import define, field
 
-from tracker.core import limits
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
-from tracker.storage import files, structure
+from tracker.model import limits
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.storage import files, toml_scan
 
 _HEADER = rb"\[\[event\]\]|\[(?:state|encounter|end)\]"
 _EVENT = b"[[event]]"
@@ -25,16 +25,16 @@ def is_save(data: bytes) -> bool:
     if len(data) <= limits.ENCOUNTER_BYTES and (document := _parsed(data)) is not None:
         return "format" in document or "encounter" in document
     data = data[: limits.ENCOUNTER_BYTES]
-    top = next(structure.cut_before(rb"\[", data))
-    return any(structure.lines_starting(rb"""["']?format["']?[ \t]*=""", top)) or any(
-        structure.lines_starting(rb"\[encounter\]", data)
+    top = next(toml_scan.cut_before(rb"\[", data))
+    return any(toml_scan.lines_starting(rb"""["']?format["']?[ \t]*=""", top)) or any(
+        toml_scan.lines_starting(rb"\[encounter\]", data)
     )
 
 
 def read(data: bytes) -> Contents:
     if len(data) > limits.SAVE_BYTES:
         raise Refusal(f"It is past the limit of {limits.SAVE_BYTES // 10**6} MB for a save.")
-    pieces = [(text, _parsed(text)) for text in structure.cut_before(_HEADER, data)]
+    pieces = [(text, _parsed(text)) for text in toml_scan.cut_before(_HEADER, data)]
     contents, exact = _joined(pieces)
     if not exact:
         try:

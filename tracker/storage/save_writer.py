@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import tomli_w
 
-from tracker.core import limits
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.events import Event
-from tracker.core.fight.history import History
-from tracker.core.fight.state import CLOCK, Fight
-from tracker.core.keys import Table
-from tracker.core.refusal import Refusal
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.events import Event
+from tracker.model.fight import CLOCK, Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
 from tracker.storage import codec, files, read_back
 from tracker.storage.link import Link
 

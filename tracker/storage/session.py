@@ -7,19 +7,19 @@ from functools import reduce
 from pathlib import Path
 from typing import ClassVar, Self
 
-from tracker.core import limits
-from tracker.core.fight.command import Command
-from tracker.core.fight.events import Entry, Event
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Table
-from tracker.core.play.commands import REDO, UNDO, Play
-from tracker.core.refusal import Refusal
-from tracker.storage import files, opening, parties, places
+from tracker.engine.play import REDO, UNDO, Play
+from tracker.model import limits
+from tracker.model.command import Command
+from tracker.model.events import Entry, Event
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.storage import files, locations, opening, parties
+from tracker.storage.fallback_save import Spare
 from tracker.storage.link import Link
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
 from tracker.storage.save_writer import SaveWriter
-from tracker.storage.spare import Spare
 
 
 class Session:
@@ -45,7 +45,7 @@ class Session:
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
         """Go on with a save in place. A bundled one is copied first."""
-        if places.is_recording(path):
+        if locations.is_recording(path):
             return cls.begin(opening.load(path))
         lock = locked(path := files.real(path))
         try:
@@ -62,7 +62,9 @@ class Session:
     def begin(cls, saved: Saved, path: Path | None = None, link: Link | None = None) -> Self:
         """Start a new save, never over an existing file."""
         ours, saved.link = not path, link
-        path = files.real(path or places.unused(places.folder("saves"), saved.history.fight.title))
+        path = files.real(
+            path or locations.unused(locations.folder("saves"), saved.history.fight.title)
+        )
         _require_free(path)
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -142,7 +144,7 @@ class Session:
             lock.take()
             found = files.signature(path)
             if found not in (seen, None) and _checksum_of(path) != self._checksum:
-                aside = places.unused(self._kept_copies(path), f"{path.stem} edited")
+                aside = locations.unused(self._kept_copies(path), f"{path.stem} edited")
                 aside.parent.mkdir(exist_ok=True)
                 files.write_atomically(aside, path.read_bytes(), like=path)
                 self._seen = found

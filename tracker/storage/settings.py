@@ -5,10 +5,10 @@ from pathlib import Path
 
 from attrs import asdict, field, frozen
 
-from tracker.core import keys, limits
-from tracker.core.keys import Key, Reader, Table
-from tracker.core.refusal import Faults, suggest_key
-from tracker.storage import editing, files, places
+from tracker.model import keys, limits
+from tracker.model.keys import Key, Reader, Table
+from tracker.model.refusal import Faults, suggest_key
+from tracker.storage import editing, files, locations
 
 _KEYS = ("theme", "live_forecast", "keys", "page")
 USUAL_PORT = 8377
@@ -40,7 +40,7 @@ class Settings:
 
 
 def path() -> Path:
-    return places.home() / "settings.toml"
+    return locations.home() / "settings.toml"
 
 
 def _text() -> str:

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from itertools import combinations
 
-from tracker.core import keys
-from tracker.core.fight.combatant import FOES
-from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import ALONE, HEROES, NEUTRAL, meaning
-from tracker.core.keys import Table
-from tracker.core.refusal import Faults, Refusal, suggest
-from tracker.core.text import brief
+from tracker.model import keys
+from tracker.model.combatant import FOES
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Faults, Refusal, suggest
+from tracker.model.teams import ALONE, HEROES, NEUTRAL, meaning
+from tracker.model.text import brief
 
 MOST_COMPARED = 20
 ALIKE = 0.8

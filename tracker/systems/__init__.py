@@ -6,11 +6,11 @@ from functools import cache, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from tracker.core import keys
-from tracker.core.play.engine import verbs_of
-from tracker.core.refusal import Faults, Refusal
-from tracker.core.rules.system import System, read_rules
-from tracker.core.text import brief
+from tracker.engine.runner import verbs_of
+from tracker.model import keys
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import brief
+from tracker.rules.system import System, read_rules
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint

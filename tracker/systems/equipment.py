@@ -6,8 +6,8 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.core import keys
-from tracker.core.keys import Key
+from tracker.model import keys
+from tracker.model.keys import Key
 
 ARMOR = "armor"
 # An item is in quotes, or runs to a separator that is outside brackets and numbers.

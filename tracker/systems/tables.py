@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import tomli
 
-from tracker.core.keys import Table
+from tracker.model.keys import Table
 
 
 @cache

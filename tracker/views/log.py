@@ -1,6 +1,6 @@
 """Log entries as lines."""
 
-from tracker.core.fight.events import Entry
+from tracker.model.events import Entry
 from tracker.views import lines
 from tracker.views.lines import TONES, Line
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 
-from tracker.core.fight.combatant import UP, WITHDRAWN, Combatant, Status
-from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import Teams
-from tracker.core.text import series_name
-from tracker.views import roster
+from tracker.model.combatant import UP, WITHDRAWN, Combatant, Status
+from tracker.model.fight import Fight
+from tracker.model.teams import Teams
+from tracker.model.text import series_name
 from tracker.views.lines import Span
 from tracker.views.players.model import UNHURT, Row
 from tracker.views.sides import Badge
@@ -14,6 +13,10 @@ from tracker.views.sides import Badge
 HURT, BADLY_WOUNDED, HAZARD = "hurt", "badly wounded", "hazard"
 # What a chart makes of someone whose hit points are not shown.
 _SHARES = {UNHURT: 1, HURT: 0.75, Status.WOUNDED.words: 0.4, BADLY_WOUNDED: 0.2, HAZARD: 1}
+
+
+def health_role(status: Status) -> str:
+    return "good" if status is Status.OK else "warn" if status is Status.WOUNDED else "bad"
 
 
 def health(who: Combatant) -> str:
@@ -73,7 +76,7 @@ def of(
         object=who.object,
         status=who.status.value,
         health=words,
-        tone="ink" if plain else roster.health_role(who.status),
+        tone="ink" if plain else health_role(who.status),
         up=up,
         share=0 if not up else max(0, left) / most if most else _SHARES[words],
         left=0 if who.hazard else left,

@@ -4,9 +4,9 @@ from collections.abc import Container, Iterable
 from statistics import fmean
 from typing import NamedTuple
 
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.state import Fight
-from tracker.core.fight.teams import players_side
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.teams import players_side
 from tracker.views.lines import Span
 
 MARKS = "◆▲★✚♠▼♣◉"

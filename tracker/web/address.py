@@ -6,10 +6,10 @@ from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 from pathlib import Path
 
-from tracker.core import limits
-from tracker.core.refusal import Refusal
-from tracker.storage import files, places
-from tracker.views import marks
+from tracker.model import limits
+from tracker.model.refusal import Refusal
+from tracker.storage import files, locations
+from tracker.views import glyphs
 
 LOOPBACK = "127.0.0.1"
 _LETTERS, _LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 16  # none that look alike on a television
@@ -19,7 +19,7 @@ _QUIET_BORDER = 4  # modules, as the standard asks
 
 
 def token_file() -> Path:
-    return places.home() / "address"
+    return locations.home() / "address"
 
 
 def token(fresh: bool = False) -> str:
@@ -60,7 +60,7 @@ def qr_code(url: str) -> list[str]:
 
     code = segno.make_qr(url.upper(), error="l")
     rows = [[*row] for row in code.matrix_iter(border=_QUIET_BORDER)]
-    if marks.on_the_console():  # whose font may have no half blocks
+    if glyphs.on_the_console():  # whose font may have no half blocks
         return ["".join("██" if dark else "  " for dark in row) for row in rows]
     rows.append([0] * len(rows[0]))
     return [

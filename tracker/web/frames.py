@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracker.core.keys import Table
+from tracker.model.keys import Table
 from tracker.views.players import crowd
 from tracker.views.players.model import Board, News, Row, Scene
 

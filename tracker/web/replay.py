@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from tracker.core.keys import Table
+from tracker.model.keys import Table
 from tracker.views.players.markdown import NOTHING_YET
 from tracker.views.players.model import Chronicle, Story
 from tracker.web import frames, page

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from tracker.core import limits
-from tracker.core.refusal import Refusal
+from tracker.model import limits
+from tracker.model.refusal import Refusal
 from tracker.projection.sources import Live
 from tracker.storage import files
 from tracker.web import address, frames, page

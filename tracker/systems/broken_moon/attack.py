@@ -6,15 +6,15 @@ from math import fsum
 
 from attrs import evolve, frozen
 
-from tracker.core import limits
-from tracker.core.dice.pool import Chances, Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import NOBODY, UP, WITHDRAWN
-from tracker.core.fight.command import Command
-from tracker.core.refusal import pick
-from tracker.core.rules import effect_table
-from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread, least_to_drop
-from tracker.core.text import counted
+from tracker.model import limits
+from tracker.model.combatant import NOBODY, UP, WITHDRAWN
+from tracker.model.command import Command
+from tracker.model.dice.pool import Chances, Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.refusal import pick
+from tracker.model.text import counted
+from tracker.rules import effect_table
+from tracker.rules.attack import Aim, Attack, Blow, Odds, Spread, least_to_drop
 from tracker.systems.broken_moon import pools, wounds
 from tracker.systems.broken_moon.character import (
     METRES_A_POINT,
@@ -152,7 +152,7 @@ class Contest(Attack):
         return hit(taken, " · ".join(working))
 
     def odds(self, spread: Spread) -> Odds:
-        from tracker.core.rules.odds import mapped
+        from tracker.rules.odds import mapped
 
         rolls = (tuple(spread(call).items()) for call in self.calls)
         margins, damage = _chances(self.offense.pool, self.arm.factor, self.metres, *rolls)
@@ -173,7 +173,7 @@ def _chances(
     pool: Pool, factor: int, metres: int, *rolls: tuple[tuple[int, float], ...]
 ) -> tuple[Chances, Chances]:
     """Of a hit by each margin, and of each damage. `rolls` are the attack, defense and armor."""
-    from tracker.core.rules.odds import differences, mapped
+    from tracker.rules.odds import differences, mapped
 
     attacks, defenses, armors = map(dict, rolls)
     botched = fsum(attacks.pop(it) for it in list(attacks) if is_botch(pool, it))

@@ -6,10 +6,10 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import NOBODY, Combatant
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.lifetimes import NO_BEARING, Lasts, all_declared
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.dice.pool import Pool
+from tracker.model.draft import Draft
+from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared
 
 TraitKind = Literal["combat", "physical", "strength", "magic", "other"]
 WeaponKind = Literal["weapon", "brawling", "energy", "spell"]

@@ -2,13 +2,13 @@
 
 from attrs import evolve
 
-from tracker.core import keys
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.keys import Table
-from tracker.core.refusal import Faults, Refusal, suggest
-from tracker.core.rules.roster import at_most, follow
-from tracker.core.text import brief
+from tracker.model import keys
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.keys import Table
+from tracker.model.refusal import Faults, Refusal, suggest
+from tracker.model.text import brief
+from tracker.rules.from_keys import at_most, follow
 from tracker.systems.broken_moon import pools, traits, wounds
 from tracker.systems.broken_moon.character import (
     LEAST_MAGIC,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from tracker.core.dice.pool import Chances, Dice, Pool
+from tracker.model.dice.pool import Chances, Dice, Pool
 
 SIDES = 6
 # Runs of top-off dice are followed this far, which leaves out less than one chance in 10**9.

@@ -4,8 +4,8 @@ from typing import Any
 
 from attrs import evolve
 
-from tracker.core.fight.combatant import NOBODY
-from tracker.core.rules.ledger import Ledger
+from tracker.model.combatant import NOBODY
+from tracker.rules.ledger import Ledger
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character
 

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tracker.core.refusal import Refusal
+from tracker.model.refusal import Refusal
 from tracker.systems import equipment
 from tracker.systems.broken_moon.character import Character
 

@@ -2,16 +2,16 @@
 
 from attrs import evolve
 
-from tracker.core import keys
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.command import Command
-from tracker.core.keys import Table
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import roster
-from tracker.core.text import listed
-from tracker.core.verbs import lineup, params
+from tracker.commands import lineup, params
+from tracker.model import keys
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal, pick
+from tracker.model.text import listed
+from tracker.model.verb import Kind, Param, Verb
+from tracker.rules import from_keys
 from tracker.systems.broken_moon.character import (
     ATTACKING,
     HP_DICE_A_DIE,
@@ -102,7 +102,7 @@ def new(draft: Scene, command: Command) -> None:
     table: Table = {key: command.text(key) for key in _PLAIN if command.text(key)}
     table |= {"name": who.name, "traits": write_traits(traits), "flaws": flaws}
     table |= {"player": bound, "hp_trait": vital.name if vital else ""}
-    roster.read(draft, table)  # any fault is found before the first die
+    from_keys.read(draft, table)  # any fault is found before the first die
     working = []
     for call, least in zip(calls, (LEAST_HP, LEAST_MAGIC), strict=False):
         table[call.key], words = roll_at_least(draft, call, least)
@@ -128,7 +128,7 @@ def foe(draft: Scene, command: Command) -> None:
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, bound=False)
     table: Table = {"name": command.text("name"), "traits": write_traits([trait])}
     table |= {key: command.text(key) for key in ("side", "weapons", "armor") if command.text(key)}
-    roster.read(draft, table)
+    from_keys.read(draft, table)
     call = Call("hp", None, Pool.of(HP_DICE_A_DIE * trait.dice), "hit points")
     table["hp"], working = roll_at_least(draft, call, LEAST_HP)
     lineup.create(draft, command, table, working)

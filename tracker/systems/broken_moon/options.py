@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tracker.core import limits
-from tracker.core.language.verb import Asking, Kind, Param
-from tracker.core.verbs.params import BONUS, PENALTY
+from tracker.commands.params import BONUS, PENALTY
+from tracker.model import limits
+from tracker.model.verb import Asking, Kind, Param
 
 RESISTANCE = ("armor", "penalty")
 

@@ -4,12 +4,12 @@ from typing import Literal
 
 from attrs import define, evolve, field
 
-from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import NOBODY, Status
-from tracker.core.fight.command import Command
-from tracker.core.language.verb import Kind, Param
-from tracker.core.refusal import Refusal, pick
-from tracker.core.text import counted
+from tracker.model.combatant import NOBODY, Status
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.refusal import Refusal, pick
+from tracker.model.text import counted
+from tracker.model.verb import Kind, Param
 from tracker.systems.broken_moon import traits
 from tracker.systems.broken_moon.character import (
     ATTACKING,

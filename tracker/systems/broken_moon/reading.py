@@ -6,12 +6,12 @@ from typing import get_args
 
 from attrs import evolve
 
-from tracker.core import keys, limits
-from tracker.core.dice.pool import Pool
-from tracker.core.keys import Key, Table
-from tracker.core.refusal import Refusal, suggest
-from tracker.core.rules.describing import plain
-from tracker.core.text import brief, fold, keyword, one_line
+from tracker.model import keys, limits
+from tracker.model.dice.pool import Pool
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Refusal, suggest
+from tracker.model.text import brief, fold, keyword, one_line
+from tracker.rules.to_keys import plain
 from tracker.systems import equipment, tables
 from tracker.systems.broken_moon import traits
 from tracker.systems.broken_moon.character import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from tracker.core.fight.rulebook import Fact
-from tracker.core.text import counted
+from tracker.model.rulebook import Fact
+from tracker.model.text import counted
 from tracker.systems.broken_moon import pools
 from tracker.systems.broken_moon.character import Character, Rules, Trait, Weapon
 

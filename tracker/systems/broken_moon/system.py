@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from tracker.core.dice.pool import Pool
-from tracker.core.fight.command import NO_COMMAND, Command
-from tracker.core.fight.rulebook import Gauge
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Key, Table
-from tracker.core.refusal import Faults
-from tracker.core.rules.system import System
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.dice.pool import Pool
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Faults
+from tracker.model.rulebook import Gauge
+from tracker.rules.system import System
 from tracker.systems import tables
 from tracker.systems.broken_moon import (
     attack,
+    commands,
     completing,
-    deeds,
-    growth,
+    experience,
     loot,
     making,
     options,
@@ -38,7 +38,7 @@ from tracker.systems.broken_moon.character import (
 )
 
 if TYPE_CHECKING:
-    from tracker.core.rules.ledger import Ledger
+    from tracker.rules.ledger import Ledger
 
 
 class BrokenMoon(System[Character, Rules]):
@@ -51,7 +51,7 @@ class BrokenMoon(System[Character, Rules]):
     key_sections = reading.SECTIONS
     attack_sections = options.SECTIONS
     house_rules = ("ganging_up", "wounds_hinder_defense")
-    verbs = (*deeds.VERBS, *making.VERBS, *growth.VERBS)
+    verbs = (*commands.VERBS, *making.VERBS, *experience.VERBS)
     attack_options = options.OPTIONS
     damage_options = (wounds.BRAWLING,)
     day_options = (wounds.CARE,)

@@ -1,11 +1,11 @@
 """What the attack form points out: a free attack, another trait, and a better defense."""
 
-from tracker.core.fight.state import Fight
-from tracker.core.language.binding import YES
-from tracker.core.rules import actions
-from tracker.core.rules.attack import Aim
-from tracker.core.rules.system import Tip
-from tracker.core.text import listed
+from tracker.commands.parser.binding import YES
+from tracker.model.fight import Fight
+from tracker.model.text import listed
+from tracker.rules import actions
+from tracker.rules.attack import Aim
+from tracker.rules.system import Tip
 from tracker.systems.broken_moon import pools, traits
 from tracker.systems.broken_moon.character import DODGING, Character, Rules
 

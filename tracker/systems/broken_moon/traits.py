@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import astuple, evolve, frozen
 
-from tracker.core.text import fold
+from tracker.model.text import fold
 from tracker.systems.broken_moon.character import (
     ATTACKING,
     Character,

@@ -2,9 +2,9 @@
 
 from attrs import evolve
 
-from tracker.core import limits
-from tracker.core.fight.combatant import UP, WITHDRAWN, Status
-from tracker.core.language.verb import Kind, Param
+from tracker.model import limits
+from tracker.model.combatant import UP, WITHDRAWN, Status
+from tracker.model.verb import Kind, Param
 from tracker.systems.broken_moon.character import Character, Rules, Scene
 
 _WORSENING = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)

@@ -7,18 +7,18 @@ from math import fsum
 
 from attrs import evolve, frozen
 
-from tracker.core import limits
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import UP
-from tracker.core.fight.command import Command
-from tracker.core.fight.draft import Secret, exact
-from tracker.core.language.verb import Asking, Kind, Param, Verb
-from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import actions
-from tracker.core.rules.attack import Aim, Attack, Blow, Odds, Spread
-from tracker.core.text import keyword
-from tracker.core.verbs import attacks, params
+from tracker.commands import attacks, params
+from tracker.model import limits
+from tracker.model.combatant import UP
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.draft import Secret, exact
+from tracker.model.refusal import Refusal, pick
+from tracker.model.text import keyword
+from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.rules import actions
+from tracker.rules.attack import Aim, Attack, Blow, Odds, Spread
 from tracker.systems.vnv import derived, wounds
 from tracker.systems.vnv.character import NO_DEFENSE, Character, Rules, Scene, Weapon
 from tracker.systems.vnv.wounds import D100, POWER_A_POINT, Body

@@ -6,11 +6,11 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from attrs import frozen
 
-from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.draft import Draft
-from tracker.core.fight.lifetimes import NO_BEARING, Lasts, all_declared
-from tracker.core.keys import Table
+from tracker.model.combatant import Combatant
+from tracker.model.dice.pool import Pool
+from tracker.model.draft import Draft
+from tracker.model.keys import Table
+from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared
 
 T = TypeVar("T", covariant=True)
 

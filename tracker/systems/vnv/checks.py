@@ -1,10 +1,10 @@
 """Rolls that are no attack: saves, detecting, inventing and reactions."""
 
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.command import Command
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.refusal import Refusal, pick
-from tracker.core.verbs import params
+from tracker.commands import params
+from tracker.model.command import Command
+from tracker.model.dice.rolls import Call
+from tracker.model.refusal import Refusal, pick
+from tracker.model.verb import Kind, Param, Verb
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.attack import D20, MODIFIERS
 from tracker.systems.vnv.character import SCORES, Character, Scene

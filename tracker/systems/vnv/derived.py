@@ -8,8 +8,8 @@ from operator import attrgetter
 
 from attrs import frozen
 
-from tracker.core import limits
-from tracker.core.dice.pool import Pool
+from tracker.model import limits
+from tracker.model.dice.pool import Pool
 from tracker.systems.vnv.character import HTH, SCORES, Cell, Character, Rules, Weapon
 
 LABELS = {

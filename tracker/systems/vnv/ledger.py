@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
-from tracker.core.dice.pool import Chances
-from tracker.core.fight.combatant import Combatant, Status
-from tracker.core.fight.state import Fight
-from tracker.core.rules.attack import Odds
-from tracker.core.rules.ledger import Bools, Counts, Ints, Ledger, at, everywhere
+from tracker.model.combatant import Combatant, Status
+from tracker.model.dice.pool import Chances
+from tracker.model.fight import Fight
+from tracker.rules.attack import Odds
+from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at, everywhere
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import Character, Member, Rules
 from tracker.systems.vnv.wounds import D100, POWER_A_POINT

@@ -2,17 +2,17 @@
 
 from attrs import evolve
 
-from tracker.core import keys, limits
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import NOBODY
-from tracker.core.fight.command import Command
-from tracker.core.fight.teams import HEROES
-from tracker.core.keys import Table
-from tracker.core.language.verb import Kind, Param, Verb
-from tracker.core.refusal import Refusal, pick
-from tracker.core.rules import describing
-from tracker.core.verbs import lineup, params
+from tracker.commands import lineup, params
+from tracker.model import keys, limits
+from tracker.model.combatant import NOBODY
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal, pick
+from tracker.model.teams import HEROES
+from tracker.model.verb import Kind, Param, Verb
+from tracker.rules import to_keys
 from tracker.systems.vnv import derived, powers, units
 from tracker.systems.vnv.character import SCORES, Character, Power, Scene
 from tracker.systems.vnv.reading import ALIGNMENTS
@@ -129,7 +129,7 @@ def new(draft: Scene, command: Command) -> None:
     lineup.create(
         draft,
         command,
-        describing.describe(draft.fight, powers.within_limits(who)),
+        to_keys.describe(draft.fight, powers.within_limits(who)),
         " · ".join(working),
     )
 

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from tracker.core import limits
-from tracker.core.dice.rolls import Call
-from tracker.core.keys import Table
-from tracker.core.text import fold, keyword
+from tracker.model import limits
+from tracker.model.dice.rolls import Call
+from tracker.model.keys import Table
+from tracker.model.text import fold, keyword
 from tracker.systems.vnv import derived, weapons
 from tracker.systems.vnv.character import MOST_SCORE, SCORES, Character, Power, Rules, Scene
 

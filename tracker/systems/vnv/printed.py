@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from tracker.core.keys import Table
-from tracker.core.text import listed
+from tracker.model.keys import Table
+from tracker.model.text import listed
 from tracker.systems.vnv import derived, sheet
 from tracker.systems.vnv.character import Character, Rules
 

@@ -6,15 +6,14 @@ from functools import lru_cache
 
 from attrs import evolve
 
-from tracker.core import keys, limits
-from tracker.core.keys import Key, Reader, Table
-from tracker.core.language.phrase import Cure
-from tracker.core.refusal import Refusal, suggest
-from tracker.core.rules import effect_table
-from tracker.core.rules.roster import at_most, follow
-from tracker.core.text import brief, keyword, listed
+from tracker.model import keys, limits
+from tracker.model.keys import Key, Reader, Table
+from tracker.model.refusal import Cure, Refusal, suggest
+from tracker.model.text import brief, keyword, listed
+from tracker.rules import effect_table
+from tracker.rules.from_keys import at_most, follow
 from tracker.systems import equipment
-from tracker.systems.vnv import derived, growth, powers, printed, units, weapons
+from tracker.systems.vnv import derived, experience, powers, printed, units, weapons
 from tracker.systems.vnv.character import (
     MOST_SCORE,
     NO_DEFENSE,
@@ -245,8 +244,8 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
 
 def _level(rules: Rules, before: Character, who: Character) -> int:
     """A level that was given outright is only ever raised by experience."""
-    earned = growth.level_for(rules, who.experience) if who.experience else 0
-    was_earned = before.level == growth.level_for(rules, before.experience)
+    earned = experience.level_for(rules, who.experience) if who.experience else 0
+    was_earned = before.level == experience.level_for(rules, before.experience)
     return earned if was_earned and before.experience else max(who.level, earned)
 
 

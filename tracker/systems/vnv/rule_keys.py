@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from tracker.core import keys
-from tracker.core.dice.pool import Pool
-from tracker.core.keys import Key, Reader, Table
-from tracker.core.refusal import Refusal
+from tracker.model import keys
+from tracker.model.dice.pool import Pool
+from tracker.model.keys import Key, Reader, Table
+from tracker.model.refusal import Refusal
 from tracker.systems.vnv import weapons
 from tracker.systems.vnv.character import NO_DEFENSE, SCORES, Cell
 from tracker.systems.vnv.units import SIGNED, fraction, positive

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from tracker.core.fight.rulebook import Fact
-from tracker.core.keys import Table
-from tracker.systems.vnv import derived, growth
+from tracker.model.keys import Table
+from tracker.model.rulebook import Fact
+from tracker.systems.vnv import derived, experience
 from tracker.systems.vnv.character import SCORES, Character, Rules, Weapon
 
 _FORMATS = {
@@ -52,7 +52,7 @@ def _weapon(weapon: Weapon) -> str:
 def _level(rules: Rules, who: Character) -> Fact:
     if not who.level:
         return Fact("Experience", f"{who.experience:,}" if who.experience else "")
-    working = f"level {who.level + 1} is at {growth.needed_for(rules, who.level + 1):,}"
+    working = f"level {who.level + 1} is at {experience.needed_for(rules, who.level + 1):,}"
     return Fact("Level", f"{who.level} · {who.experience:,} experience", working)
 
 

@@ -6,22 +6,31 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from tracker.core import keys
-from tracker.core.dice.pool import Pool
-from tracker.core.fight.combatant import Combatant
-from tracker.core.fight.order import Place, TurnOrder
-from tracker.core.fight.rulebook import Gauge
-from tracker.core.fight.state import Fight
-from tracker.core.keys import Key, Table
-from tracker.core.language.verb import Kind, Param
-from tracker.core.refusal import Refusal
-from tracker.core.rules.system import System
+from tracker.model import keys
+from tracker.model.combatant import Combatant
+from tracker.model.dice.pool import Pool
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Refusal
+from tracker.model.rulebook import Gauge
+from tracker.model.turn_order import Place, TurnOrder
+from tracker.model.verb import Kind, Param
+from tracker.rules.system import System
 from tracker.systems import equipment, tables
-from tracker.systems.vnv import attack, checks, growth, making, reading, rule_keys, sheet, wounds
+from tracker.systems.vnv import (
+    attack,
+    checks,
+    experience,
+    making,
+    reading,
+    rule_keys,
+    sheet,
+    wounds,
+)
 from tracker.systems.vnv.character import HTH, Character, Rules
 
 if TYPE_CHECKING:
-    from tracker.core.rules.ledger import Ledger
+    from tracker.rules.ledger import Ledger
 
 PHASES_APART = 15
 HIGHEST_PHASE = 1_100
@@ -60,7 +69,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     rounds_a_minute = 4
     points_a_die = attack.POINTS_A_DIE
     key_sections = reading.SECTIONS
-    verbs = (*attack.VERBS, *checks.VERBS, *making.VERBS, *growth.VERBS)
+    verbs = (*attack.VERBS, *checks.VERBS, *making.VERBS, *experience.VERBS)
     attack_options = attack.OPTIONS
     damage_options = (
         Param("blow", Kind.FLAG, "a fall or a blast: rolling with it, knockout", hotkeys="b"),

@@ -3,10 +3,10 @@
 import re
 from fractions import Fraction
 
-from tracker.core import keys
-from tracker.core.keys import Reader
-from tracker.core.refusal import Refusal
-from tracker.core.text import brief, one_line
+from tracker.model import keys
+from tracker.model.keys import Reader
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief, one_line
 
 SIGNED = keys.number(-1_000, 1_000)
 _INCH = r"[\"”″]|''|in\.?|inch(?:es)?"

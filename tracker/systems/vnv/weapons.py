@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 
-from tracker.core import keys
-from tracker.core.dice.pool import Pool
-from tracker.core.keys import Key, Table
-from tracker.core.refusal import Refusal
-from tracker.core.text import brief, keyword
+from tracker.model import keys
+from tracker.model.dice.pool import Pool
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief, keyword
 from tracker.systems.vnv import units
 from tracker.systems.vnv.character import HTH, NO_DEFENSE, Rules, Weapon
 

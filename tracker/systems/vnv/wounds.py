@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from attrs import evolve, frozen
 
-from tracker.core.dice.pool import Pool
-from tracker.core.dice.rolls import Call
-from tracker.core.fight.combatant import UP, WITHDRAWN, Status
-from tracker.core.fight.command import NO_COMMAND, Command
+from tracker.model.combatant import UP, WITHDRAWN, Status
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.character import Character, Member, Rules, Scene
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tracker.core.text import isolated, listed
+from tracker.model.text import isolated, listed
 from tracker.views.players import recap
 from tracker.views.players.model import Chronicle, News, Passage, Story
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from attrs import evolve
 
-from tracker.core.text import NUMBERED
+from tracker.model.text import NUMBERED
 from tracker.views.players.model import UNHURT, Board, Row
 
 LONGEST_NUMBERS = 16  # characters; past that, a folded row gives a count instead

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.core.text import isolated, listed
+from tracker.model.text import isolated, listed
 from tracker.views.players.model import Row, Step, Story
 
 MOST_MOMENTS = 16

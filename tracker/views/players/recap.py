@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
-from tracker.core.text import counted, isolated, listed
+from tracker.model.text import counted, isolated, listed
 from tracker.views.players import moments
 from tracker.views.players.model import Row, Story
 

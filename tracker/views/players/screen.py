@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from tracker.core.text import printable
-from tracker.views import big, lines
+from tracker.model.text import printable
+from tracker.views import big_letters, lines
 from tracker.views.lines import Line, Span
 from tracker.views.players import crowd
 from tracker.views.players.model import Board, News, Row, Scene
@@ -26,11 +26,11 @@ def draw(scene: Scene, cells: int, rows: int) -> list[Line]:
 
 
 def _head(board: Board, cells: int, large: bool) -> list[Line]:
-    number = big.letters(str(board.round), large) if board.round else []
+    number = big_letters.letters(str(board.round), large) if board.round else []
     left = max(len(number[0]), 8) + 6 if number else 2
     acting = board.row(board.now)
     name = acting.name if acting else board.headline
-    sizes = (big.letters(name, size) for size in (large, False))
+    sizes = (big_letters.letters(name, size) for size in (large, False))
     shown = next((each for each in sizes if name and each and len(each[0]) <= cells - left), [])
     under: Line = [(("  ROUND" if number else "").ljust(left), "dim")]
     if name and not shown:
@@ -54,7 +54,7 @@ def _news(latest: Sequence[News], cells: int, rows: int) -> list[Line]:
     found: list[Line] = []
     for line in reversed(latest[-MOST_NEWS:]):
         text = printable(line.text)  # a terminal has no use for the marks that isolate a name
-        large = big.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
+        large = big_letters.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
         role = lines.TONES[line.tone] if not found else "dim"
         found += [[("  " + row, role)] for row in large] or lines.wrap(
             [("  " + text, role)], cells, 4
@@ -74,7 +74,10 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Line]:
     """Names and health in large letters. None, unless all fit."""
     if not 0 < 3 * len(board.rows) <= rows:
         return []
-    pairs = [(big.letters(row.name), big.letters(row.figures or row.health)) for row in board.rows]
+    pairs = [
+        (big_letters.letters(row.name), big_letters.letters(row.figures or row.health))
+        for row in board.rows
+    ]
     if not all(name and state for name, state in pairs):
         return []
     left, right = (max(len(each[0]) for each in column) for column in zip(*pairs, strict=True))
@@ -129,6 +132,6 @@ def _words(row: Row, health: bool = True) -> Line:
 
 
 def waiting(cells: int, rows: int) -> list[Line]:
-    words: list[Line] = [[(row, "accent")] for row in big.letters("tracker")]
+    words: list[Line] = [[(row, "accent")] for row in big_letters.letters("tracker")]
     words += [[], [("Waiting for the game master to open a fight…", "dim")]]
     return [*[[]] * ((rows - len(words)) // 2), *(lines.centre(line, cells) for line in words)]

@@ -1,0 +1,215 @@
+"""That 16 was an 18."""
+
+from random import Random
+
+import pytest
+from attrs import evolve
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests import random_commands
+from tests.effort import EFFORT
+from tests.games import DOCKS, FORD, START, Game, ford
+from tests.players import everything_shown
+from tracker.model.refusal import Refusal
+from tracker.rules.corrections import correction
+from tracker.storage import opening, parties
+from tracker.views.gm import export, status, summary
+
+SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
+
+
+def test_a_total_changes_and_what_followed_stays():
+    game = ford(*SLIP, "amend 2 roll=14")
+    assert (game["Chief"].hp, game.now) == (24 - 15 - 4, (1, "Bo"))
+    assert "Chief 11 → 5" in game.log
+    assert game.do("undo")["Chief"].hp == 11
+    assert game.do("redo", "amend 4 drop")["Chief"].hp == 9
+
+
+def test_every_telling_has_the_corrected_story_and_says_so():
+    history = (game := ford(*SLIP, "amend 2 roll=9")).history
+    assert "Ada missed Chief with Sword. (corrected)" in export.as_markdown(history)
+    assert "Ada missed Chief. (corrected)" in everything_shown(game)
+    assert "Corrected afterwards: step 2." in summary.of(history).sentences
+    assert history.branch(history.cursor).at(2).find("Chief").hp == 24
+
+
+def test_a_secret_correction_is_not_told():
+    game = ford("set Chief hidden=true", "damage Chief 3", "amend 3 n=4")
+    assert "orrected" not in everything_shown(game)
+
+
+def test_a_correction_by_set_reaches_the_summary():
+    rows = summary.of(ford("damage Chief 9", "set Chief hp_now=18").history).rows
+    assert rows[2][3:5] == ("6", "18/24")
+
+
+def test_rolled_dice_stay_with_their_command():
+    game = ford("note first", "attack Chief Ada", "swarm Rat Bo count=3", "add 2d6 Imp")
+    before = game.fight
+    assert game.do("amend 2 drop").fight == before
+
+
+def test_a_pool_that_changes_keeps_its_faces():
+    game = ford("note -", "attack Chief Ada roll=6,5,4 defense=10", "amend 3 bonus=1")
+    faces = game.history.step(3).dice[0].faces
+    assert faces[:3] == (6, 5, 4) and len(faces) == 4
+    assert game.do("amend 3 bonus=", "amend 3 bonus=1").history.step(3).dice[0].faces == faces
+    game.refuses("amend 3 roll=6,5", "Type 4 faces")
+
+
+def test_later_commands_keep_their_combatants():
+    game = ford("add Imp hp=9", "add Elf hp=9", "damage Elf 2", "rename Elf Fay", "amend 2 drop")
+    assert (game["Fay"].hp, game["Fay"].tag) == (7, "f")
+    assert game.do("amend 4 name=Ada", "amend 4 name=Fay n=5")["Fay"].hp == 4
+
+
+def test_a_foe_from_the_library_is_not_fetched_again(home):
+    (home / "library").mkdir(parents=True)
+    (mine := home / "library/imp.toml").write_text('[[combatant]]\nname = "Imp"\nhp = 7')
+    game = ford("damage Ada 1", "add Imp from=Imp")
+    mine.unlink()
+    assert game.do("amend 2 n=2")["Imp"].hp == 7
+
+
+def test_what_can_no_longer_be_done_is_named_and_force_drops_it():
+    game = ford(SLIP[0], "attack Chief Ada roll=15 defense=10")
+    game.refuses("amend 2 roll=20", "step 3 (`attack Chief Ada", "Chief is out")
+    assert game.do("amend 2 roll=20 force")["Ada"].hp == 30
+    assert "Dropped step 3" in game.log
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("amend 9 roll=3", "no step 9"),
+        ("amend 2", "Give new values or drop it"),
+        ("amend 2 rol=3", "Did you mean `roll`"),
+        ("amend 3 n=3", "has been dropped"),
+        ("amend 4 drop", "itself an amendment"),
+    ],
+)
+def test_a_bad_amendment_is_refused(line, words):
+    ford(SLIP[0], "damage Ada 2", "amend 3 drop").refuses(line, words)
+
+
+def test_amendments_are_saved_with_their_undo(tmp_path):
+    game = ford(*SLIP, "amend 2 roll=14", "next", "undo", "undo", path=tmp_path / "save.toml")
+    history = opening.load(tmp_path / "save.toml").history
+    assert (history.fight, history.events) == (game.fight, game.history.events)
+    history.go_to(6)
+    assert history.fight.find("Chief").hp == 5
+
+
+def called_attack(random, names, vnv):
+    rolls = (
+        f"roll={random.randint(1, 20)} damage={random.randint(1, 12)} knockout=99"
+        if vnv
+        else f"roll={random.randint(5, 16)} defense={random.randint(5, 14)} armor=2"
+    )
+    attacker, target = random.sample(names, 2)
+    return (
+        f"force attack {attacker} {target} {rolls}",
+        f"attacker={attacker} target={target} {rolls}",
+    )
+
+
+@pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start Ace=5 Brute=5 Goon=5")])
+@settings(max_examples=10 * EFFORT)
+@given(st.integers())
+def test_an_amended_fight_equals_the_one_that_was_typed_right(text, start, seed):
+    random, names = Random(seed), [who.name for who in Game(text).fight if not who.count]
+    script = [called_attack(random, names, text is DOCKS)[0] for _ in range(8)]
+    slipped = Game(text, start, *script)
+    before = slipped.fight
+    for _ in range(2):
+        step = random.randrange(len(script))
+        script[step], changes = called_attack(random, names, text is DOCKS)
+        slipped.do(f"amend {step + 2} {changes}")
+        assert slipped.fight == Game(text, start, *script).fight
+    assert slipped.do("undo", "undo").fight == before
+
+
+@pytest.mark.parametrize("text", [FORD, DOCKS])
+@settings(max_examples=10 * EFFORT)
+@given(st.integers())
+def test_an_amendment_that_changes_nothing_changes_nothing(text, seed):
+    random, game = Random(seed), Game(text, "note first", "note second")
+    for _ in range(25):
+        if (
+            (line := random_commands.line(random, game))
+            .removeprefix("force ")
+            .startswith(("undo", "amend"))
+        ):
+            continue
+        try:
+            game.do(line)
+        except Refusal:
+            continue
+    before, story = game.fight, game.history.story
+    game.do("amend 1 text=other")
+    assert status.as_json(game.fight) == status.as_json(before) and game.fight == before
+    assert game.history.story[1:-1] == story[1:]
+
+
+def test_a_newcomers_name_can_be_amended():
+    game = ford("add Imp hp=9", "damage Imp 2", "amend 2 name=Elf")
+    assert game["Elf"].hp == 7
+
+
+def test_a_plain_number_replaces_a_total_that_was_called_for_dice():
+    game = ford("damage Ada 2d6 roll=7")
+    assert game.do("amend 2 n=3d6")["Ada"].hp == 23
+    assert game.do("amend 2 n=3")["Ada"].hp == 27
+
+
+def test_retyped_faces_for_a_newcomers_initiative_must_fit():
+    ford("add Imp hp=9").refuses("amend 2 initiative_roll=1,2,3", "Type 2 faces")
+
+
+def test_a_roll_for_someone_who_never_came_is_no_obstacle():
+    game = Game(FORD, "add Imp hp=9", f"{START} Imp=7", "amend 1 drop", "amend 2 Rat=20")
+    assert game.order == ["Rat", "Ada", "Bo", "Chief"]
+
+
+def edited_by_hand(game, name, **values):
+    before, who = game.fight, game[name]
+    combatants = {**before.combatants, who.id: evolve(who, **values)}
+    if not values:
+        del combatants[who.id]
+    game.session.record(correction(before, evolve(before, combatants=combatants), "By hand"))
+    return game
+
+
+def joined_by(game, name):
+    game.session.record(parties.joining(game.history, [{"name": name, "hp": 9, "player": True}]))
+    return game
+
+
+@pytest.mark.parametrize("damage", [1, 24])
+def test_hit_points_from_a_hand_edit_keep_their_status(damage):
+    game = edited_by_hand(ford("damage Chief 13"), "Chief", hp=10)
+    chief = game.do(f"amend 2 n={damage}")["Chief"]
+    assert (chief.hp, chief.status) == (10, "wounded")
+
+
+def test_a_hand_edit_stays_within_an_amended_maximum():
+    game = edited_by_hand(ford("add Imp hp=9"), "Imp", hp=8)
+    assert game.do("amend 2 hp=5")["Imp"].hp == 5
+
+
+def test_a_party_that_joined_later_leaves_an_amended_order_alone():
+    game = joined_by(ford("add Imp hp=9 count=1"), "Cy").do("amend 1 Rat=30", "amend 2 count=2")
+    assert (game.now, game.order[0], len(game.order)) == ((1, "Rat"), "Rat", 7)
+    assert len(game.do("amend 2 drop").order) == 5
+    assert game.do("amend 1 drop").order == []
+
+
+def test_someone_deleted_by_hand_passes_on_a_turn_that_is_now_theirs():
+    game = edited_by_hand(ford(), "Rat").do("amend 1 Rat=30 Bo=20")
+    assert (game.now, game.order) == ((1, "Bo"), ["Bo", "Ada", "Chief"])
+
+
+def test_an_amendment_cannot_take_the_name_of_someone_who_joined_later():
+    joined_by(ford("rename Chief Boss"), "Cy").refuses("amend 2 to=Cy", "step 3", "twice")

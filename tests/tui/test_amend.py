@@ -1,0 +1,79 @@
+"""Correcting an earlier command from the log."""
+
+from tests.games import Game, ford
+from tests.tui.seat import seated
+
+ROUND = (
+    "attack Ada Chief roll=12 defense=9",
+    "next",
+    "attack Bo Rat",
+    "next",
+    "attack Chief Ada roll=11 defense=10",
+    "next",
+    "swarm Rat Ada count=2",
+    "next",
+)
+
+
+async def test_a_total_from_a_round_ago_takes_nine_keys():
+    game = ford(*ROUND)
+    async with seated(game) as gm:
+        await gm.press("l up up up")
+        assert "▌Ada hit Chief with Sword for 9" in gm.text
+        await gm.press("enter 14")
+        await gm.finish_work()
+        assert "Now: Chief 15 → 9, and is wounded" in gm.text
+        await gm.press("enter")
+        assert "Corrected step 2" in gm.text
+    assert (game["Chief"].hp, game.now) == (9, (2, "Ada"))
+
+
+async def test_what_would_be_lost_is_shown_and_needs_an_override():
+    game = ford(*ROUND)
+    async with seated(game, (120, 40)) as gm:
+        await gm.click_on("attack 12 (called")
+        await gm.press("enter 20")
+        await gm.finish_work()
+        assert "No longer possible: step 6" in gm.text
+        await gm.press("enter")
+        assert game["Chief"].hp == 15
+        await gm.press("ctrl+f enter")
+    assert game["Chief"].state == "out"
+
+
+async def test_a_target_is_changed_and_a_command_is_dropped():
+    game = ford("damage Ada 4", "set Bo hp_now=7", "damage Chief 5")
+    async with seated(game) as gm:
+        await gm.press("l x")
+        await gm.finish_work()
+        assert "Now: Chief 19 → 24" in gm.text
+        await gm.press("enter l enter 8 enter l up enter /c enter")
+    assert [who.hp for who in game.fight][:3] == [30, 8, 20]
+
+
+async def test_an_initiative_total_is_changed():
+    game = Game().do("start Ada=16 Bo=12")
+    async with seated(game) as gm:
+        await gm.press("l enter b17 enter")
+    assert game.history.step(1).line == "start Ada=16 Bo=17"
+
+
+async def test_the_form_tells_how_the_step_and_those_after_it_would_read():
+    game = ford("attack Ada Chief roll=12 defense=9", "damage Chief 7", *["next"] * 4)
+    async with seated(game) as gm:
+        await gm.press("l")
+        assert "Step 3  Chief took 7" in gm.text  # and not the new round, with its dice
+        await gm.press("up enter 15")
+        await gm.finish_work()
+        assert "Becomes: Ada hit Chief with Sword for 18" in gm.text
+        assert "Later, instead: Chief took 7 damage. Chief is out" in gm.text
+
+
+async def test_a_total_is_found_by_typing_it():
+    game = ford(*ROUND)
+    async with seated(game) as gm:
+        await gm.press("l 77 enter")
+        assert "No command was given 77" in gm.text
+        await gm.press("backspace backspace 9 enter 8 enter")
+        assert "Corrected step 2. Ada hit Chief with Sword for 12" in gm.text
+    assert game.history.step(2).line == "attack Ada Chief roll=12 defense=8"

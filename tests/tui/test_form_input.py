@@ -1,0 +1,147 @@
+"""What is typed into a form is read, or refused."""
+
+from random import Random
+
+import pytest
+
+from tests.games import DOCKS, FORD, START, Game, ford
+from tests.tui.seat import seated
+from tracker.engine import runner
+from tracker.model.refusal import Refusal
+from tracker.tui.dialogs.form import Takes
+
+
+@pytest.mark.parametrize(
+    ("typed", "left"), [("5+3", 22), ("2d6 down down 9", 21), ("2.5", 30), ("1b7", 30)]
+)
+async def test_the_damage_form_drops_no_character(typed, left):
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press(f"d {typed} enter")
+        assert game["Ada"].hp == left
+        assert ("is not an amount" in seat.text) == (left == 30)
+
+
+async def test_a_hotkey_works_on_either_side_of_a_total_but_not_inside():
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press("a 12+5")
+        assert "bonus ×" not in seat.text
+        await seat.press("b")
+        assert "bonus ×1" in seat.text
+        await seat.press("enter")
+        assert (
+            "attack 17 (called; Soldier; bonus die: GM)" in game.history.events[-1].log[0].working
+        )
+
+
+async def test_a_check_shows_what_it_understood():
+    async with seated(ford()) as seat:
+        await seat.press("t v e")
+        assert "Against 4 · easy" in seat.text
+        await seat.press("backspace /c")
+        assert "Chief opposing roll" in seat.text
+
+
+async def test_the_attack_form_says_that_it_is_a_second_action_and_one_key_makes_it_free():
+    game = ford("attack Ada Chief roll=5 defense=9")
+    async with seated(game) as seat:
+        await seat.press("a")
+        assert "(a second action)" in seat.text and "5d6, keep worst 4" in seat.text
+        assert "F Make it a free attack" in seat.text
+        await seat.press("F")
+        assert "(free)" in seat.text and "keep worst" not in seat.text
+        await seat.press("5 enter")
+    assert (game["Ada"].actions, game["Ada"].acted, game.history.cursor) == (1, 1, 3)
+
+
+async def test_the_attack_form_asks_when_two_traits_could_fit_a_weapon():
+    game = ford('set Ada traits="Sneak 4 physical, Slinger 3 combat"')
+    async with seated(game) as seat:
+        await seat.press("a")
+        assert "4d6 · Sneak" in seat.text and "t Or does Slinger 3d6 fit?" in seat.text
+        await seat.press("t")
+        assert "3d6 · Slinger" in seat.text
+
+
+async def test_a_top_off_die_of_17_is_queried():
+    game = ford()
+    async with seated(game) as seat:
+        await seat.press("a 24 enter 17 enter")
+        assert "A top-off die cannot show 17" in seat.text and game.history.cursor == 1
+
+
+async def test_the_attack_form_shows_a_better_defense_and_its_price():
+    game = ford('set Chief traits="Sorcery 5 magic" magic=4 defense=2 weapons="Bolt 2 spell"')
+    async with seated(game, (120, 40)) as seat:
+        await seat.press("/c")
+        assert "5d6 attack, 2d6 def" in seat.text
+        await seat.press("a")
+        await seat.finish_work()
+        assert (
+            "defends better, for 1 magic and no attack with it this round: 22% to hit" in seat.text
+        )
+        await seat.press("d 9 enter")
+    assert game["Chief"].magic == 3
+
+
+async def test_an_experience_die_on_initiative():
+    game = Game()
+    async with seated(game) as seat:
+        await seat.press("n *")
+        assert "5d6, keep best 4" in seat.text
+
+
+def outcome(act, game):
+    before = game.history.cursor
+    try:
+        act()
+    except Refusal:
+        return None
+    fight = game.fight if game.history.cursor > before else None
+    game.history.go_to(before)
+    return fight
+
+
+@pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start")])
+async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start):
+    game, random, alike = Game(text.replace("player = true", ""), start), Random(1), 0
+    async with seated(game) as seat:
+        page = seat.app.page
+        for verb in runner.verbs_of(game.fight.system).values():
+            page.redraw()
+            try:
+                page.form(verb)
+            except Refusal:
+                continue
+            typing = (Takes.TEXT, Takes.DIGITS)
+            names = [f.name for each in page.dialogs for f in each.fields if f.takes in typing]
+            for name in names:
+                page.leave_dialogs()
+                page.unfinished.clear()
+                page.redraw()
+                page.form(verb)
+                form = page.dialogs[-1]
+                # It begins and ends with a digit, since a hotkey at either end is a hotkey.
+                middle = "".join(random.choices("0123d+-.,'bx é%", k=random.randrange(3)))
+                typed = f"{random.randrange(1, 4)}{middle}{random.randrange(1, 7)}"
+                key, _, index = name.removeprefix("key:").partition("/")
+                if key == "initiative" and index:
+                    continue  # there, a letter is a jump to another row
+                if name.startswith("key:"):
+                    line = f'{form.phrase} {key}="{typed}"'
+                else:
+                    line = str(form.phrase.but(**{key: typed}))
+                form.go_to(name)
+                page.redraw()
+                before = game.history.cursor
+                for key in (*typed, "ctrl+s"):
+                    seat.send(key)
+                await seat.caught_up()
+                by_form = game.fight if game.history.cursor > before else None
+                game.history.go_to(before)
+                if by_form:
+                    assert by_form == outcome(lambda: game.do(line), game), line  # noqa: B023
+                    alike += 1
+            page.leave_dialogs()
+    assert alike > 12

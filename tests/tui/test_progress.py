@@ -1,0 +1,59 @@
+"""Long work shows its progress, and can be stopped."""
+
+import threading
+
+from tests.games import DOCKS, Game
+from tests.tui.seat import seated
+from tracker.model.refusal import Refusal
+from tracker.tui.dialogs import progress
+
+ARMIES = """
+[[combatant]]
+name = "Reds"
+side = "red"
+count = {0}
+factor = 3
+
+[[combatant]]
+name = "Blues"
+count = {0}
+factor = 3
+"""
+
+
+async def test_escape_cancels_a_long_command_with_nothing_changed(monkeypatch):
+    monkeypatch.setattr(progress, "A_MOMENT", 0.01)
+    game = Game(ARMIES.format(10_000), "start")
+    async with seated(game) as seat:
+        await seat.press(":auto enter")
+        assert "rolls so far" in seat.text
+        await seat.press("escape")
+        assert "rolls so far" not in seat.text
+    assert game.history.cursor == 1
+
+
+async def test_a_command_that_took_long_ends_as_a_quick_one_would(monkeypatch):
+    monkeypatch.setattr(progress, "A_MOMENT", -1)
+    game = Game(ARMIES.format(20))
+    async with seated(game) as seat:
+        await seat.press("A enter")
+        await seat.finish_work()
+        assert "One side is left standing" in seat.text
+    assert game.fight == Game(ARMIES.format(20), "auto").fight
+
+
+async def test_quitting_does_not_wait_for_the_odds(monkeypatch):
+    workers, released = [], threading.Event()
+
+    def endless(*_):
+        workers.append(threading.current_thread())
+        released.wait()
+        raise Refusal("Too late.")
+
+    monkeypatch.setattr("tracker.rules.odds.of", endless)
+    async with seated(Game(DOCKS, "start Ace=9")) as seat:
+        await seat.press("a")
+        while not workers:
+            await seat.settle()
+    assert workers[0].is_alive() and workers[0].daemon
+    released.set()

@@ -1,0 +1,53 @@
+"""The app stands on Textual's public API."""
+
+import ast
+import importlib
+import inspect
+from pathlib import Path
+
+from textual.app import App
+from textual.command import CommandPalette
+from textual.containers import VerticalScroll
+from textual.widgets import Footer, Input, OptionList
+
+import tracker
+
+ROOT = Path(tracker.__file__).parent.parent
+SOURCES = sorted(ROOT.glob("tracker/tui/**/*.py"))
+
+
+def is_private(name):
+    return name.startswith("_") and not name.startswith("__")
+
+
+async def test_only_one_private_name_of_textual_is_used_or_overridden():
+    theirs = set()
+    async with (app := App()).run_test():
+        for each in (
+            app,
+            app.screen,
+            CommandPalette(),
+            VerticalScroll(),
+            Footer(),
+            Input(),
+            OptionList(),
+        ):
+            theirs |= set(filter(is_private, dir(each)))
+    found = set()
+    for path in SOURCES:
+        tree = ast.parse(path.read_text("utf-8"))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("textual"):
+                found |= set(
+                    filter(is_private, [*node.module.split("."), *(it.name for it in node.names)])
+                )
+        module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+        for kind in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+            bases = inspect.getmro(getattr(module, kind.name))
+            if any(base.__module__.startswith("textual") for base in bases):
+                names = {
+                    getattr(it, "attr", None) or getattr(it, "name", None) for it in ast.walk(kind)
+                }
+                found |= {f"{kind.name}.{name}" for name in names & theirs}
+    # A crash is tried in a real terminal, which holds Textual to this one.
+    assert found == {"TerminalApp._exception"}

@@ -1,0 +1,80 @@
+import re
+from contextlib import suppress
+
+import pytest
+
+from tests.games import DOCKS, FORD, Game
+from tests.tui.seat import seated
+from tracker.model.refusal import Refusal
+from tracker.tui.screens.builder import BuilderPage
+from tracker.views import lines
+
+SHEET = "Name: Comet\nSTR: 10\tEND: 10\nWeight: 190 lbs\nHit Points: 4\nIdentity: Jo Park"
+
+
+async def test_a_pasted_sheet_fills_the_form_and_the_other_rounding_is_offered():
+    game = Game(DOCKS)
+    async with seated(BuilderPage(game.session)) as gm:
+        await gm.press("c")
+        await gm.paste(SHEET)
+        assert "Not understood: Identity: Jo Park" in gm.text
+        await gm.press("enter")
+        assert "Switch to: basic hits round up" in gm.text
+        await gm.press("y")
+    assert (game["Comet"].weight, game["Comet"].player, game.fight.rules.basic_hits_round) == (
+        190,
+        True,
+        "up",
+    )
+
+
+async def test_the_player_sees_the_powers_and_discards_one():
+    game = Game(DOCKS)
+    async with seated(BuilderPage(game.session)) as gm:
+        await gm.press("c Zed " + "enter " * 6 + "k ctrl+s")
+        first, second = re.findall(r"[12]\. (.+?):", gm.text)
+        await gm.press("1 enter")
+    assert game["Zed"].powers[0].name == second != first
+
+
+async def test_the_books_cells_are_entered_once_for_all_fights():
+    game = Game(DOCKS)
+    async with seated(game) as gm:
+        await gm.press("ctrl+p 'attack against'")
+        await gm.finish_work()
+        await gm.press("enter")
+        await gm.finish_work()
+        await gm.press("enter Ice down 14 down 6 up up up up 'size 9' enter")
+    for fight in game.fight, Game(DOCKS).fight:
+        assert fight.rules.to_hit["ice"] == {"none": 14, "armor": 6, "size": 9}
+
+
+async def test_a_helpless_target_is_marked_and_a_player_is_asked_about_a_fall():
+    game = Game(DOCKS, "start Ace=10", "set Brute status=unconscious")
+    async with seated(game) as gm:
+        await gm.press("a/b")
+        assert "HELPLESS" in gm.row("Target")
+        await gm.press("escape d9b enter")
+        assert "Ace: rolls with" in gm.text
+        await gm.press("3 enter")
+    assert game["Ace"].power == 67
+
+
+@pytest.mark.parametrize("text", [DOCKS, FORD])
+async def test_no_form_has_two_fields_of_one_name_and_vnv_has_its_own_words(text):
+    game = Game(text, "start")
+    async with seated(game) as gm:
+        page = gm.app.page
+        shown = [*map(lines.plain, page.more_help(200)), *(words for _, words in page.TASKS)]
+        shown += [it.title + it.help for it in page.actions]
+        for verb in page.verbs.values():
+            if verb.params and verb.name not in ("join", "amend", "next", "hold"):
+                with suppress(Refusal):
+                    page.form(verb)
+            for form in page.dialogs:
+                form.unfolded = True
+                labels = [each.label.casefold() for each in form.fields]
+                assert sorted(labels) == sorted(set(labels)), verb.name
+                shown += map(lines.plain, form.contents(200).lines)
+            page.leave_dialogs()
+    assert bool(re.findall("(?i)brawl|botch|magic|spell", " ".join(shown))) == (text == FORD)

@@ -1,0 +1,181 @@
+"""The cast as each chapter leaves it. A cast is held as a `Fight` that never starts."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from attrs import evolve
+
+from tracker.campaign import format1
+from tracker.campaign.chapters import Chapter
+from tracker.model.combatant import FOES, NOBODY, Combatant
+from tracker.model.draft import scratch
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.lifetimes import Lasts, cleared
+from tracker.model.names import with_free_number
+from tracker.model.refusal import Refusal
+from tracker.model.text import keyword
+from tracker.rules import cast_members, from_keys, group_parts, to_keys
+from tracker.rules.cast_members import by_member
+from tracker.rules.system import system_of
+
+
+def _known(who: Combatant, *names: str) -> Combatant:
+    return evolve(who, known_as=tuple(dict.fromkeys([*who.known_as, *names])))
+
+
+def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Combatant]:
+    """All who were ever in a chapter. Those who are in the cast afterwards have their `member`.
+
+    Those who have left come first, so of someone who left and came back, the last one counts.
+    """
+    fight, names = history.fight, {who.id: [who.name] for who in history.opening}
+    for event in history.story:
+        names |= {who.id: [who.name] for who in event.added}
+        for number, changes in event.changed.items():
+            names[number] += [changes["name"]] if "name" in changes else []
+    found = {**fight.departed, **fight.combatants}
+    if chapter.link.format_1 and chapter.is_fight:
+        found = format1.upgraded(cast, history, names)
+    taken = {*by_member(found.values()), *(by_member(cast) if chapter.is_fight else ())}
+    for number, who in found.items():
+        who = found[number] = _known(who, *names[number])
+        if not who.member and number in fight.combatants and _joins(chapter, who, found):
+            old = chapter.link.format_1
+            taken.add(member := format1.new_id(who, taken) if old else f"{chapter.number}.{number}")
+            found[number] = evolve(who, member=member)
+    return found
+
+
+def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | None:
+    """The member that a part was split from, perhaps by way of other parts, as they now are."""
+    for _ in everyone:  # a hand edit could make a circle
+        if not (group := everyone.get(part.part_of)):
+            break
+        if group.member:
+            return by_member(everyone.values())[group.member]
+        part = group
+    return None
+
+
+def _joins(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) -> bool:
+    """Whether someone becomes a member. A part of one does only if it cannot go back."""
+    if not chapter.is_fight or who.recurs:
+        return True
+    if group := group_of(who, everyone):
+        return not (who.count and group.count) or who.with_the_party != group.with_the_party
+    return who.with_the_party
+
+
+def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
+    """`cast` is as the chapter found it."""
+    everyone, fight = everyone_in(chapter, history, cast), history.fight
+    if not chapter.is_fight:
+        those = (evolve(cast_members.crossing(everyone[who.id]), recurs=False) for who in fight)
+        return _with_carried_rules(_with_members(cast, those), fight)
+    found, left = by_member(cast), _as_they_left(history, everyone, cast)
+    for part in (everyone[who.id] for who in fight.everyone() if who.count):
+        if not part.member and (group := group_of(part, everyone)) and group.count:
+            whole = group_parts.rejoined(
+                fight, left[group.member], cast_members.leaving(fight, part)
+            )
+            left[group.member] = cast_members.crossing(whole)
+    for who in left.values():
+        old = found.get(who.member)
+        number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
+        found[who.member] = _at_home(cast, evolve(who, id=number), old)
+    missed = by_member(cast).keys() - by_member(everyone.values()).keys()
+    return _with_carried_rules(_with_members(cast, _distinct(found.values(), missed)), fight)
+
+
+def outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
+    """The members who are not in a fight. One who is as they left it has the id that they had."""
+    everyone, before = everyone_in(chapter, history, cast), by_member(cast)
+    here = by_member(everyone[who.id] for who in history.fight)
+    found = {member: evolve(who, id=NOBODY) for member, who in before.items()}
+    found |= _as_they_left(history, everyone, cast)
+    return [_at_home(cast, who, before.get(it)) for it, who in found.items() if it not in here]
+
+
+def _as_they_left(
+    history: History, everyone: Mapping[int, Combatant], cast: Fight
+) -> dict[str, Combatant]:
+    """The members who were in a fight, and those whom it changed though they were not."""
+    fight, latest = history.fight, by_member(everyone.values())
+    found = {member: cast_members.leaving(fight, who) for member, who in latest.items()}
+    here, away = {who.id for who in history.opening}, dict[str, Combatant]()
+    for event in history.story:
+        here = (here | {who.id for who in event.added}) - set(event.removed)
+        away |= by_member(event.absentees)
+        if event.begins_session:
+            away |= {
+                member: system_of(fight).new_session(evolve(who, absent=False))
+                for member, who in (by_member(cast) | found | away).items()
+                if member not in latest or latest[member].id not in here
+            }
+        for member in by_member(everyone[who.id] for who in event.added):
+            away.pop(member, None)
+    return found | {member: evolve(who, id=NOBODY) for member, who in away.items()}
+
+
+def _at_home(cast: Fight, who: Combatant, old: Combatant | None) -> Combatant:
+    """Without what the encounter decided. Only joining or leaving the party changes a side."""
+    who = evolve(who, recurs=False)
+    if old and old.with_the_party == who.with_the_party:
+        return cast_members.placed(who, old)
+    side, ours = who.home_side, from_keys.party_side(cast)
+    if old:
+        side = ours if who.with_the_party else FOES if side == ours else side
+    return cast_members.on_side(cleared(who, Lasts.ENCOUNTER), side)
+
+
+def _with_members(cast: Fight, those: Iterable[Combatant]) -> Fight:
+    found = {who.id: who for who in sorted(those, key=lambda who: who.id)}
+    # The id of a group that has been removed may be given out again.
+    strays = [who for who in found.values() if who.part_of not in (NOBODY, *found)]
+    return evolve(cast, combatants=found | {who.id: evolve(who, part_of=NOBODY) for who in strays})
+
+
+def _distinct(those: Iterable[Combatant], first: Collection[str]) -> list[Combatant]:
+    """A fight cannot know the names of those who missed it. They keep theirs."""
+    taken, found = set[str](), []
+    for who in sorted(those, key=lambda who: who.member not in first):
+        name = with_free_number(who.name, taken) if who.name.casefold() in taken else who.name
+        taken.add(name.casefold())
+        found.append(_known(evolve(who, name=name), name))
+    return found
+
+
+def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Table:
+    """The rows of their tables that ours lack, and that one of these sheets names."""
+    rows: dict[str, dict[str, Any]] = {}
+    for name, table in theirs.tables.items():
+        if isinstance(table, Mapping):
+            have = set(map(keyword, ours.tables.get(name, ())))
+            rows[name] = {row: it for row, it in table.items() if keyword(row) not in have}
+    if not any(rows.values()):
+        return {}
+    sheets = keyword(str([to_keys.describe(theirs, who, present=True) for who in those]))
+    named = {
+        name: {row: it for row, it in table.items() if keyword(row) in sheets}
+        for name, table in rows.items()
+    }
+    return {name: table for name, table in named.items() if table}
+
+
+def _with_carried_rules(cast: Fight, fight: Fight) -> Fight:
+    """What a member carries brings its rules along."""
+    with suppress(Refusal):  # a row may not fit rules that were changed by hand since
+        return cast.under(rows) if (rows := missing_rules(cast, fight, cast)) else cast
+    return cast
+
+
+def under_new_rules(cast: Fight) -> Fight:
+    """With whatever is worked out from the house rules worked out again."""
+    draft = scratch(cast)
+    for who in cast:
+        with suppress(Refusal):  # a sheet that the new rules cannot read stays as it is
+            draft.put(from_keys.edited(draft, who, {}))
+    return draft.fight

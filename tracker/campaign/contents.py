@@ -1,0 +1,47 @@
+"""A campaign's contents.toml: the order of play, and the chapters that it had when last written."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import tomli_w
+from attrs import field, frozen
+
+from tracker.campaign.chapters import OURS, one_side
+from tracker.model import keys, limits
+from tracker.model.keys import Key, Table
+from tracker.storage import files
+
+FILE = "contents.toml"
+_KEYS = (
+    Key("lined_up", keys.many(keys.prose, limits.NUMBER)),
+    Key("taken_off", keys.many(keys.prose, limits.NUMBER)),
+    Key("chapters", keys.a_table),
+)
+_PREFACE = "# Written by tracker. The order of play, and each chapter's size in bytes.\n"
+
+
+@frozen
+class Contents:
+    lined_up: Sequence[str] = ()
+    taken_off: Sequence[str] = ()  # as `entry` names them
+    # By its size, a chapter that is missing or has changed is known without reading it.
+    chapters: dict[str, int] = field(factory=dict)
+
+
+def entry(path: Path) -> str:
+    return f"{path.parent.name}/{path.name}"
+
+
+def read(folder: Path) -> Contents:
+    if not files.signature(folder / FILE):
+        return Contents()
+    data = one_side(files.read_bytes(folder / FILE, limits.ENCOUNTER_BYTES), OURS)
+    return Contents(**keys.read_table(files.parse(files.decode(data)), _KEYS))
+
+
+def write(folder: Path, contents: Contents) -> None:
+    table: Table = {"lined_up": contents.lined_up}
+    if contents.taken_off:
+        table["taken_off"] = contents.taken_off
+    text = tomli_w.dumps(table | {"chapters": contents.chapters})
+    files.write_text(folder / FILE, _PREFACE + text, overwrite=True)

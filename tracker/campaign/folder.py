@@ -1,0 +1,316 @@
+"""Reading a campaign's folder.
+
+Before each fight comes a chapter that has the whole cast. So the cast as it stands is in the last
+two chapters, however many there are.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from attrs import evolve
+
+from tracker import systems
+from tracker.campaign import cast, chapters, contents, staging
+from tracker.campaign.chain import Chain
+from tracker.campaign.chapters import Chapter, slug_of
+from tracker.campaign.contents import Contents
+from tracker.model import keys, limits
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import listed
+from tracker.storage import encounter, files, library, locations, opening, save_reader
+from tracker.storage.link import mark_of
+from tracker.storage.save_reader import Damaged, Saved
+
+FORMAT = 2
+_KEYS = (
+    Key("campaign_format", keys.number(1)),
+    Key("title", keys.name),
+    Key("system", systems.load),
+    Key("rules", keys.tidy),
+)
+
+
+class Forked(Refusal):
+    """Nothing is written to a campaign with more than one branch. A screen offers the choice."""
+
+    def __init__(self, folder: Path, words: str) -> None:
+        super().__init__(words)
+        self.folder = folder
+
+
+def main_table(folder: Path) -> Table:
+    data = files.read_bytes(folder / locations.CAMPAIGN_FILE, limits.ENCOUNTER_BYTES)
+    return keys.tidy(files.parse(files.decode(data)))
+
+
+def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
+    """The campaign's game and rules, as an encounter with nobody in it."""
+    raw = keys.tidy(table)
+    if isinstance(number := raw.get("campaign_format"), int) and number > FORMAT:
+        raise Refusal(f"It is of format {number}, from a newer tracker. Upgrade to open it.")
+    values = keys.read_table(raw, _KEYS)
+    system = values["system"].name if "system" in values else systems.DEFAULT
+    return encounter.blank(system, values.get("title", title), values.get("rules"))
+
+
+class Campaign:
+    """As its folder is just now, along one of its branches. Only `write_contents` writes."""
+
+    def __init__(self, folder: Path, branch: int = 0) -> None:
+        self.folder = folder
+        try:
+            table = main_table(folder)
+            self.empty = read_main_file(table, folder.name)
+        except Refusal as refusal:
+            raise refusal.at(folder / locations.CAMPAIGN_FILE) from None
+        self.format = table.get("campaign_format")
+        self.title = self.empty.fight.title
+        self.faults: dict[str, str] = {}  # by file
+        self._saves: dict[Chapter, Saved | None] = {}
+        try:
+            self.contents = contents.read(folder)
+        except Refusal as refusal:
+            cure = "Or delete it: the tracker makes another."
+            self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {cure}"
+            self.contents = Contents()
+        self._listed = self.contents.chapters
+        self._off = {it.removeprefix(f"{locations.CHAPTERS}/") for it in self.contents.taken_off}
+        found, self._sizes = chapters.in_folder(folder, self._listed)
+        found = [it for it in found if it.file not in self._off] + chapters.spares_of(folder)
+        self.duplicates = chapters.equal_copies(folder, found)
+        found = [it for it in found if it not in self.duplicates]
+        missing = chapters.missing(self._listed.keys() - self._sizes.keys() - self._off, found)
+        self.chain = Chain([*found, *missing], self._listed, self._off)
+        # A fight that was opened and never played does not count, nor does the chapter before it.
+        self.blank = self.chain.trim(self._is_blank)
+        self.branches = self.chain.branches()
+        self.chapters = self.branches[branch]
+
+    def counts(self, path: Path) -> bool:
+        return contents.entry(path) not in self.contents.taken_off
+
+    def _is_blank(self, chapter: Chapter) -> bool:
+        if chapter.file in self._listed or chapter.is_copy or chapter.side:
+            return False
+        with suppress(Refusal):
+            return not self._read(chapter).history.cursor
+        return False
+
+    def path(self, chapter: Chapter) -> Path:
+        return self.folder / locations.CHAPTERS / chapter.file
+
+    def after(self, number: int, slug: str) -> Chapter:
+        """A new chapter. One that was taken off the list keeps its number."""
+        number = max([number, *(it.number for it in map(Chapter.named, self._off) if it)]) + 1
+        return Chapter(number, slug, chapters.file_name(number, slug))
+
+    def disputed(self) -> list[Chapter]:
+        """In a fork: the chapters that not every branch has, and the last of each branch."""
+        branches = [set(branch) for branch in self.branches]
+        found = set.union(*branches) - set.intersection(*branches)
+        return sorted(found | {branch[-1] for branch in self.branches})
+
+    def fork(self) -> str:
+        """What to tell the GM, if there is more than one branch."""
+        if not self.branches[1:]:
+            return ""
+        disputed = self.disputed()
+        names = list(
+            dict.fromkeys(it.file + " (a git conflict)" * bool(it.side) for it in disputed)
+        )
+        cause = "has forked: these files do not make one chain"
+        if any(it.is_spare for it in disputed):
+            cause = "has play that could not be saved in it, and is in a spare"
+        return (
+            f"{self.folder} {cause}: {listed(names, most=30)}. Until one branch is kept, nothing "
+            f"is written, and the cast is read from {self.chapters[-1].file}. Open the campaign "
+            "to compare them and choose, or move the other's files away."
+        )
+
+    def require_one_branch(self) -> None:
+        if words := self.fork():
+            raise Forked(self.folder, words)
+
+    def _read(self, chapter: Chapter) -> Saved:
+        if not chapter.side:
+            return opening.load(self.path(chapter))
+        # Git merged those lines of [state] that only one side had changed.
+        try:
+            return save_reader.read(chapters.read_bytes(self.folder, chapter), with_state=False)
+        except Refusal as refusal:
+            raise refusal.at(self.path(chapter)) from None
+
+    def load(self, chapter: Chapter) -> Saved | None:
+        """As much of it as can be read. What is wrong goes into `faults`."""
+        if chapter not in self._saves:
+            self._saves[chapter] = self._load(chapter)
+        return self._saves[chapter]
+
+    def _load(self, chapter: Chapter) -> Saved | None:
+        path, rescue = self.path(chapter), None
+        if chapter.file not in self._sizes and not chapter.is_spare:
+            fault = f"{path} is missing. Put it back, or take it off the campaign's list."
+        else:
+            try:
+                saved = self._read(chapter)
+                if not saved.fresh and saved.history.fight.system is self.empty.fight.system:
+                    self._rewind(chapter, saved.history)
+                    return saved
+                fault = f"{path} is no save of this campaign's game. Restore it."
+            except Refusal as refusal:
+                rescue = refusal.rescue if isinstance(refusal, Damaged) else None
+                fault = refusal.faults[0]
+        what = "what can be read of it" if rescue else "nothing that happened in it"
+        if not any(it.number > chapter.number and not it.is_fight for it in self.chapters):
+            fault += f" The cast counts {what}."
+        self.faults[chapter.file] = fault
+        return rescue
+
+    def _rewind(self, chapter: Chapter, history: History) -> None:
+        """Where another branch played on in it, go back to where this branch left it."""
+        following = next((it for it in self.chapters if it.number > chapter.number), None)
+        if following and self.chain.is_broken(following):
+            steps, wanted = following.link.follows_steps, following.link.follows_mark
+            if steps <= len(history.events) and mark_of(history, chapter.link, steps) == wanted:
+                history.go_to(steps)
+
+    def warnings(self) -> list[str]:
+        """What is forked, missing or damaged, as far as a quick look shows."""
+        for chapter in self.chapters:
+            if self._listed.get(chapter.file) != self._sizes.get(chapter.file):
+                self.load(chapter)
+        return self.faults_found() if self.cast else []
+
+    def faults_found(self) -> list[str]:
+        """A fork, and what is wrong with the files that have been read so far."""
+        return list(filter(None, [self.fork(), *self.faults.values()]))
+
+    def histories(self) -> Iterator[tuple[str, bool, History | None]]:
+        """Each chapter's file, whether it is a fight, and its history. The latest is first."""
+        for chapter in reversed(self.chapters):
+            yield chapter.file, chapter.is_fight, self.history_of(chapter)
+
+    def history_of(self, chapter: Chapter) -> History | None:
+        """It is not kept, so that a long campaign can be gone through in little memory."""
+        saved = self._saves.get(chapter) or self._load(chapter)
+        return saved.history if saved else None
+
+    def _back_to_a_whole_cast(self, before: float) -> list[tuple[Chapter, History]]:
+        found = []
+        for chapter in reversed(self.chapters):
+            if chapter.number < before and (saved := self.load(chapter)):
+                found.append((chapter, saved.history))
+                if not chapter.is_fight:
+                    break
+        return found[::-1]
+
+    def cast_before(self, number: float) -> Fight:
+        """As the chapter of that number found it."""
+        standing = self.empty.fight
+        for chapter, history in self._back_to_a_whole_cast(number):
+            standing = cast.after(chapter, history, standing)
+        return standing
+
+    @cached_property
+    def cast(self) -> Fight:
+        standing = self.cast_before(float("inf"))
+        for _, history in self._back_to_a_whole_cast(float("inf"))[:1]:
+            if history.fight.house_rules != standing.house_rules:
+                return cast.under_new_rules(standing)
+        return standing
+
+    def standing(self, seed: int | None = None) -> Saved:
+        """The cast, as the opening of a chapter between fights."""
+        seed = opening.new_seed() if seed is None else seed
+        return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True, path=self.folder)
+
+    @property
+    def in_progress(self) -> Chapter | None:
+        last = self.chapters[-1] if self.chapters else None
+        if last and last.is_fight and (saved := self.load(last)) and last.file not in self.faults:
+            return None if saved.history.fight.finished else last
+        return None
+
+    @property
+    def just_ended(self) -> Chapter | None:
+        """The latest fight, if it is over and all that followed it has been undone."""
+        for chapter in reversed(self.chapters):
+            saved = self.load(chapter)
+            if not saved or chapter.file in self.faults:
+                return None
+            if saved.history.cursor:
+                return chapter if chapter.is_fight and saved.history.fight.finished else None
+        return None
+
+    def staged(
+        self,
+        path: Path,
+        seed: int | None = None,
+        absent: Collection[str] = (),
+        preparing: bool = False,
+    ) -> Saved:
+        """An encounter file, with the cast as it stands."""
+
+        def foe(system: str, name: str) -> Table:
+            return staging.table_for_from(self.cast, name) or library.foe(system, name)
+
+        rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
+        saved = opening.load(path, seed, foe, rules)
+        if not saved.fresh:
+            raise Refusal(
+                f"{path} is a saved fight. A campaign's next fight begins from an encounter."
+            )
+        saved.source, saved.path = path.name, self.folder  # the folder may move
+        return staging.staged(self.cast, saved, [self.cast.find(it).id for it in absent], preparing)
+
+    def prepared(self) -> list[Path]:
+        return locations.toml_files(self.folder / locations.PREPARED)
+
+    def lined_up(self) -> list[Path]:
+        """The prepared encounters that have not been played, in the GM's order."""
+        played = {chapter.slug for chapter in self.chapters}
+        place = {name: number for number, name in enumerate(self.contents.lined_up)}
+        waiting = [
+            path
+            for path in self.prepared()
+            if path.stem not in played and slug_of(path) not in played and self.counts(path)
+        ]
+        return sorted(waiting, key=lambda path: place.get(path.name, len(place)))
+
+    def unused_encounter(self, title: str) -> Path:
+        taken = {chapter.slug for chapter in self.chapters}
+        taken |= {Path(each).stem for each in self.contents.taken_off}
+        return locations.unused(self.folder / locations.PREPARED, title, taken=taken)
+
+    def write_contents(
+        self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
+    ) -> None:
+        """What is taken off stays where it is, and no longer counts."""
+        self.require_one_branch()
+        self.warnings()
+        sizes = {
+            it.file: (self._listed if it.file in self.faults else self._sizes).get(it.file, 0)
+            for it in self.chapters
+            if not taking_off or self.path(it) not in taking_off
+        }
+        order = self.lined_up() if lined_up is None else lined_up
+        # A lost chapter stays on record, so that the gap that it leaves is no fork.
+        followed = {f"{locations.CHAPTERS}/{it.link.follows}" for it in self.chapters}
+        off = (*self.contents.taken_off, *map(contents.entry, taking_off))
+        there = [it for it in off if it in followed or files.signature(self.folder / it)]
+        names = [path.name for path in order if path not in taking_off]
+        contents.write(self.folder, Contents(names, there, sizes))
+
+
+def load_file(path: Path, seed: int | None = None) -> Saved:
+    """Any file, to read. A campaign is its cast, and an encounter in one has that cast."""
+    if folder := locations.campaign_at(path):
+        return Campaign(folder).standing()
+    if (folder := locations.campaign_of(path)) and not opening.is_save(path):
+        return Campaign(folder).staged(path, seed)
+    return opening.load(path, seed)

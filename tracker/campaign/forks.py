@@ -1,0 +1,106 @@
+"""Holding a campaign in order to write to it, and ending a fork. What loses goes to the attic."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+from attrs import evolve
+
+from tracker.campaign import contents
+from tracker.campaign.chapters import Chapter
+from tracker.campaign.folder import Campaign
+from tracker.model.refusal import Refusal
+from tracker.storage import files, locations
+from tracker.storage.link import mark_of
+from tracker.storage.save_writer import SaveWriter
+from tracker.storage.session import locked
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    if locations.is_bundled(folder):
+        raise Refusal(
+            f"A sample is never changed. `tracker {folder.name}` makes you a copy to play."
+        )
+    lock = locked(folder)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def holding(folder: Path) -> Iterator[Campaign]:
+    with _locked(folder):
+        yield ready_to_write(folder)
+
+
+def ready_to_write(folder: Path) -> Campaign:
+    """Refused if it has forked. An equal copy is no fork, but would be after the next command."""
+    campaign = Campaign(folder)
+    campaign.require_one_branch()
+    for copy in campaign.duplicates:
+        to_the_attic(folder, campaign.path(copy))
+    return campaign
+
+
+def to_the_attic(folder: Path, path: Path, copy: bool = False) -> None:
+    attic = folder / locations.ATTIC
+    try:
+        attic.mkdir(exist_ok=True)
+        (shutil.copy2 if copy else shutil.move)(path, locations.unused(attic, path.stem))
+    except OSError as error:
+        raise Refusal(f"{path} cannot be put in {attic}: {files.reason(error)}.") from None
+
+
+def keep(folder: Path, last: Chapter) -> None:
+    """End a fork, and keep the branch that ends in this chapter.
+
+    At each point every version is on the disk, so after a crash the choice is offered again.
+    """
+    with _locked(folder):
+        ends = [branch[-1] for branch in Campaign(folder).branches]
+        if last not in ends:
+            raise Refusal("The campaign's files have changed again. Open it once more.")
+        kept = Campaign(folder, ends.index(last))
+        texts = _rewritten(kept)
+        others = {it for branch in kept.branches for it in branch} | kept.duplicates
+        leaving = {kept.path(it) for it in (*others - set(kept.chapters), *kept.blank, *texts)}
+        staying = {folder / locations.CHAPTERS / it.proper_name: text for it, text in texts.items()}
+        for path in sorted(filter(files.signature, leaving & staying.keys())):
+            to_the_attic(folder, path, copy=True)
+        for path, text in staying.items():
+            files.write_text(path, text, overwrite=True)
+        for path in sorted(filter(files.signature, leaving - staying.keys()), reverse=True):
+            to_the_attic(folder, path)
+        # What the other branch alone had listed is not missing.
+        gone = {path.name for path in leaving - staying.keys()}
+        names = {it.file for it in kept.chapters} - gone
+        listed = {name: size for name, size in kept.contents.chapters.items() if name in names}
+        contents.write(folder, evolve(kept.contents, chapters=listed))
+        Campaign(folder).write_contents()
+
+
+def _rewritten(campaign: Campaign) -> dict[Chapter, str]:
+    """The chapters of a branch that must change for it to be a chain of ordinary files."""
+    links = {it: it.link for it in campaign.chapters if it.is_copy or it.side}
+    for before, chapter in pairwise(campaign.chapters):
+        if campaign.chain.is_broken(chapter) and (saved := campaign.load(before)):
+            saved.history.forget_undone()
+            link = links.get(before, before.link)
+            links[before] = link = evolve(link, mark=mark_of(saved.history, link))
+            links[chapter] = evolve(
+                chapter.link,
+                follows=before.proper_name,
+                follows_mark=link.mark,
+                follows_steps=saved.history.cursor,
+            )
+    return {
+        chapter: SaveWriter(saved.history, saved.tables, saved.source).text(
+            evolve(link, spare_of="")
+        )
+        for chapter, link in links.items()
+        if (saved := campaign.load(chapter)) and chapter.file not in campaign.faults
+    }

@@ -1,0 +1,166 @@
+"""The cast into an encounter, and out of it again where the encounter is only being prepared."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import count
+
+from attrs import evolve
+
+from tracker.model.combatant import FOES, NOBODY, Combatant
+from tracker.model.draft import scratch
+from tracker.model.events import Entry, Event, difference
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.lifetimes import Lasts, cleared, values
+from tracker.model.names import namesake, require_room
+from tracker.model.refusal import Refusal
+from tracker.model.teams import ALONE
+from tracker.model.text import listed
+from tracker.rules import cast_members, from_keys, to_keys
+from tracker.rules.cast_members import by_member
+from tracker.storage import opening, parties
+from tracker.storage.save_reader import Saved
+
+
+def table_for_from(cast: Fight, name: str) -> Table | None:
+    """The member that `from = NAME` means. Only here does a former name find someone."""
+    others = [who for who in cast if not who.player]
+    formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
+    if not (member := namesake(others, name) or next(formerly, None)):
+        return None
+    return to_keys.describe(cast, evolve(member, companion=False))
+
+
+def _stood_for(cast: Fight, who: Combatant) -> Combatant | None:
+    """The member whom someone in a file stands for: a namesake of the same kind."""
+    member = namesake(cast, who.name)
+    alike = member and (member.player, not member.count) == (who.player, not who.count)
+    return member if alike else None
+
+
+def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
+    return evolve(cast_members.placed(member, who), id=who.id, alias=who.alias or member.alias)
+
+
+def _foes(cast: Fight, fight: Fight) -> Fight:
+    """An encounter without its heroes, who exchange the name of their side with the party."""
+    ours = from_keys.party_side(cast)
+    theirs = from_keys.party_side(fight) if any(who.player for who in fight) else ours
+    renamed = {theirs: ours, ours: theirs}
+    sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
+    if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
+        sides.setdefault(theirs, ALONE)
+    those = (evolve(who, side=renamed.get(who.side, who.side)) for who in fight if not who.player)
+    return evolve(fight, combatants={who.id: who for who in those}, sides=sides)
+
+
+def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) -> Saved:
+    """An encounter with the party in place of its own heroes, and whoever it names who recurs.
+
+    While `preparing`, those whom it names are there even if they could not come tonight.
+    """
+
+    def why_away(member: Combatant) -> str:
+        missing = member.absent or member.id in absent
+        return cast_members.why_away(member) or (member.being("absent") if missing else "")
+
+    draft, warnings = scratch(_foes(cast, saved.history.fight)), []
+    named, ours = set[str](), from_keys.party_side(cast)
+    for who in list(draft.fight):
+        hero = namesake((it for it in cast if it.player and not why_away(it)), who.name)
+        if member := _stood_for(cast, who):
+            named.add(member.member)
+            draft.put(_in_the_place_of(member, who))
+            if (why := why_away(member)) and not preparing:
+                draft.drop(who)
+                warnings.append(f"{member.name}{why}, and does not come.")
+        elif hero and hero.home_side == who.side and not who.count:
+            draft.drop(who)  # the file has them as an ally
+    party = [it for it in cast if it.with_the_party and it.member not in named and not why_away(it)]
+    for member in party:
+        if stranger := namesake(draft.fight, member.name):
+            from_keys.make_way(draft, stranger, [who.name for who in party])
+    party = [who if who.player else cast_members.on_side(who, ours) for who in party]
+    # The party comes first, so that a hero has the same tag in each fight.
+    everyone = sorted(
+        (*party, *sorted(draft.fight, key=lambda who: bool(who.member))),
+        key=lambda who: not who.player,
+    )
+    those = [evolve(who, id=n, part_of=NOBODY) for n, who in zip(count(1), everyone)]
+    require_room(len(those))
+    warnings += [f"{who.name}{who.is_now}." for who in those if who.member and not who.bodies]
+    warnings += [entry.text for entry in draft.log]
+    fight = evolve(draft.fight, combatants={who.id: who for who in those})
+    return evolve(
+        saved,
+        history=History(fight, saved.history.seed),
+        as_in_its_file=False,
+        warnings=(*saved.warnings, *(f"the cast: {each}" for each in warnings)),
+    )
+
+
+def recruited(history: History, party: Sequence[Table]) -> Event:
+    """The step that adds heroes to the cast. A copy never replaces the living one."""
+    if there := [it["name"] for it in party if namesake(history.fight, it["name"])]:
+        raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
+    return parties.joining(history, party)
+
+
+def entering(history: History, member: Combatant) -> Event:
+    """The step that puts someone who recurs into an encounter that is being prepared."""
+    draft = scratch(history.fight)
+    number, _ = draft.names().claim(member.name)
+    draft.put(evolve(member, id=number, part_of=NOBODY))
+    return difference(history.fight, draft.fight, (Entry(f"{member.name} recurs here."),))
+
+
+def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
+    """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
+    tables, living = [], by_member(cast)
+    for who, table in to_keys.encounter_tables(fight):
+        if member := living.get(who.member):
+            usual = cast_members.on_side(member, from_keys.party_side(cast))
+            if who.player or (who.companion and who == evolve(usual, id=who.id, part_of=NOBODY)):
+                continue
+            decided = (*values(who, Lasts.ENCOUNTER), "alias")
+            table = {"from": who.name} | {key: table[key] for key in decided if key in table}
+            if member.home_side != FOES:  # or it would be taken from the cast
+                table["side"] = who.home_side
+        if not who.player:
+            tables.append(table)
+    return tables
+
+
+def require_unchanged(before: Fight, after: Fight) -> None:
+    """While an encounter is prepared, the cast is only borrowed."""
+
+    def sheets(fight: Fight) -> dict[int, Combatant]:
+        return {
+            who.id: who if who.player else evolve(cleared(who, Lasts.ENCOUNTER), alias="")
+            for who in fight
+            if who.player or who.member
+        }
+
+    was, now = sheets(before), sheets(after)
+    gone = any(before[who].with_the_party for who in was.keys() - now.keys())
+    if gone or any(sheet != was.get(who) for who, sheet in now.items()):
+        raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
+
+
+def as_tables(those: Iterable[Combatant]) -> list[Table]:
+    """Members, as `join` takes them."""
+    return [{"name": who.name, "player": who.player, cast_members.MEMBER: who} for who in those]
+
+
+def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:
+    """Those of a file who could join a fight. A member comes only if they are `outside` it."""
+    by_name, free = {who.name: who for who in theirs}, by_member(outside)
+    found = []
+    for table in opening.newcomers(cast.system.name, theirs):
+        who = by_name.get(table["name"])  # a rolled series has no one combatant, and is no member
+        if not who or not (member := _stood_for(cast, who)):
+            found.append(table)
+        elif member := free.get(member.member):
+            placed = evolve(_in_the_place_of(member, who), id=member.id)
+            found += as_tables([member if member.player else placed])
+    return found

@@ -1,0 +1,165 @@
+"""Quick-resolve: the tracker plays everyone, or some sides, by the real rules and their tactics."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import attacks
+from tracker.commands.rounds import EFFECT_ROLLS
+from tracker.commands.tally import Tally
+from tracker.model.combatant import NOBODY, TACTICS
+from tracker.model.command import Command
+from tracker.model.draft import Draft, Part, Source
+from tracker.model.events import Entry
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal, pick
+from tracker.model.text import counted, listed
+from tracker.model.verb import Kind, Pairs, Param, Verb
+from tracker.rules import autoplay, tactics, turns
+from tracker.rules.attack import Attack
+from tracker.rules.system import System, system_of
+from tracker.rules.tactics import Policy
+
+MOST_NAMED = 4  # attackers
+MOST_NEWS = 50  # lines about effects, arrivals and the like
+
+
+def sides_of(fight: Fight, said: str) -> list[str]:
+    """A side that is against the players brings its whole team."""
+    every, teams = dict.fromkeys(who.side for who in fight), fight.teams
+    words = [said] if said in every else said.split(",")
+    named = [pick(each, every, "side") for each in words] if said else []
+    against = {teams.of(side) for side in named if teams.hostile(side, teams.players)}
+    return list(dict.fromkeys([*named, *(side for side in every if teams.of(side) in against)]))
+
+
+def tactics_of(fight: Fight, command: Command) -> tactics.Chosen:
+    return tactics.read(fight, filter(str.strip, command.text("tactics").split(",")))
+
+
+def auto(draft: Draft, command: Command) -> None:
+    if not draft.fight.contested():
+        standing = listed(draft.fight.teams_standing()) or "nobody"
+        raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
+    until = pick(command.text("until") or "end", autoplay.STOPS, "stopping point")
+    first = max(1, draft.fight.round)
+    sides = sides_of(draft.fight, command.text("sides"))
+    chosen = tactics_of(draft.fight, command)
+    if command.rolls and not sides:
+        raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
+    if not draft.fight.round:
+        turns.begin_round(draft)
+    if sides and autoplay.is_anothers_turn(draft.fight, sides):
+        draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
+        return
+    tally, mark, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
+    struck: dict[int, int] = {}  # each target, and where the log stood at the last blow on them
+
+    def strike(plan: Attack) -> None:
+        nonlocal last
+        if sides:  # the players may be asked for their rolls, so each attack needs its place
+            aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
+            plan = system_of(draft.fight).aim(draft, aim)
+            played[aim.attacker.id] = None
+        if draft.fight.round != last:
+            last = draft.fight.round
+            tally.heading(f"Round {last}")
+        struck.pop(plan.aim.target.id, None)
+        struck[plan.aim.target.id] = len(draft.log)
+        tally.add(plan.aim, attacks.strike_fully(draft, plan))
+
+    with draft.unaided():
+        ending = autoplay.play(
+            draft,
+            Policy(draft.fight, chosen, draft.dice.pulse),
+            strike,
+            command.number("rounds"),
+            until,
+            sides=sides,
+        )
+    passed, draft.log[mark:] = draft.log[mark:], []
+    if 0 < len(played) <= MOST_NAMED:
+        named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
+        tally.sum_up(*named[1:], " attacked")
+    else:
+        what = listed(sides) or counted(max(last, first) - first + 1, "round")
+        tally.sum_up(f"The tracker played {what}")
+    _tell_in_order(draft, tally, passed, {who: at - mark for who, at in struck.items()})
+    if ending:
+        draft.note(ending, tone="warning")
+
+
+def _tell_in_order(
+    draft: Draft, tally: Tally, passed: Sequence[Entry], struck: Mapping[int, int]
+) -> None:
+    """What was logged on the way, with a line for each target where the last blow fell.
+
+    Hundreds of turn lines would bury that, so they go, and so do rounds with nothing under them.
+    """
+    news = [at for at, each in enumerate(passed) if each.tone not in ("quiet", "round")]
+    if earlier := tuple(passed[at].text for at in news[:-MOST_NEWS]):
+        draft.log.append(
+            Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
+        )
+    rounds = [at for at, each in enumerate(passed) if each.tone == "round"]
+    lines = [(at, True, NOBODY) for at in (*news[-MOST_NEWS:], *rounds)]
+    lines += [(at, False, who) for who, at in struck.items()]
+    for at, _, who in sorted(lines, key=lambda line: line[:2]):
+        if who:
+            tally.tell_of(who)
+        elif passed[at].tone == draft.log[-1].tone == "round":
+            draft.log[-1] = passed[at]
+        else:
+            draft.log.append(passed[at])
+
+
+def foes(fight: Fight) -> list[str]:
+    """The sides that the tracker could play: those that fight, and have no player."""
+    teams = fight.teams
+    theirs = {teams.players, *(who.home_side for who in fight if who.player)}
+    sides = dict.fromkeys(who.side for who in fight)
+    found = [side for side in sides if teams.of(side) and side not in theirs]
+    return sorted(found, key=lambda side: teams.together(side, teams.players))
+
+
+def verb(system: System[Any, Any]) -> Verb:
+    rolls = (each for each in attacks.in_series(system.attack_options) if each.is_roll)
+    return Verb(
+        "auto",
+        "Quick-resolve",
+        "The tracker plays everyone, or only the foes",
+        auto,
+        (
+            Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
+            Param(
+                "until",
+                Kind.WORD,
+                label="Until",
+                hotkeys="u",
+                choices=lambda asking: list(autoplay.STOPS),
+                offer=lambda asking: "end",
+            ),
+            Param(
+                "tactics",
+                Kind.WORD,
+                "sharp wastes nothing; none: each one's own",
+                hotkeys="t",
+                choices=lambda asking: TACTICS,
+            ),
+            Param(
+                "sides",
+                Kind.WORD,
+                label="Only",
+                hotkeys="o",
+                choices=lambda asking: foes(asking.fight),
+            ),
+            *(
+                evolve(each, unlisted=True)
+                for each in (*rolls, *system.round_options, EFFECT_ROLLS)
+            ),
+        ),
+        Pairs.ROLLS,
+        fighting=True,
+        key="A",
+    )

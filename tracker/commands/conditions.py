@@ -1,0 +1,212 @@
+"""Conditions and effects: putting them on, taking them off, and breaking free."""
+
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import attacks, params
+from tracker.commands.health import named
+from tracker.model import keys
+from tracker.model.combatant import NOBODY, Combatant, Condition
+from tracker.model.command import Command
+from tracker.model.draft import Draft, Secret, Source
+from tracker.model.fight import SIDE
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal, pick
+from tracker.model.text import listed
+from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.rules import actions, effect_table, effects
+from tracker.rules.attack import Aim
+from tracker.rules.system import System, system_of
+
+
+def _options(command: Command) -> Table:
+    given: Table = {**command.amounts, **command.numbers}
+    if command.has("side"):
+        given["side"] = keys.side(command.text("side"))
+    return given
+
+
+def condition(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        effects.afflict(
+            draft, who, keys.name(command.text("text")), _options(command), command.who("by")
+        )
+
+
+def inflict(draft: Draft, command: Command) -> None:
+    name, row = effect_table.row(draft.fight, command.text("effect"))
+    if command.has("rounds"):
+        row.pop("turns", None)
+    for who in named(draft, command):
+        actor, teams = draft.fight.acting, draft.fight.teams
+        is_source = actor and actor.fighting and not teams.together(actor.side, who.side)
+        source = actor.id if actor and is_source else NOBODY
+        effects.afflict(draft, who, name, row | _options(command), command.who("by") or source)
+
+
+def surprise(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        effects.afflict(draft, who, *effect_table.row(draft.fight, "surprised"))
+
+
+def clear(draft: Draft, command: Command) -> None:
+    everyone = list(named(draft, command))
+    texts = dict.fromkeys(each.text for who in everyone for each in who.conditions)
+    text = pick(
+        command.text("text"), texts, f"condition on {listed([it.name for it in everyone], 'or')}"
+    )
+    for who in everyone:
+        effects.end(draft, who.id, lambda each: each.text == text)
+
+
+def hold_on(who: Combatant) -> Condition | None:
+    return next((each for each in who.conditions if each.holds and each.source), None)
+
+
+def escape(draft: Draft, command: Command) -> None:
+    who = draft[command.who("name")]
+    if not (hold := hold_on(who)):
+        raise Refusal(
+            f"Nobody holds {who.name}. End any other condition with `clear`.", verb="clear"
+        )
+    # With bare hands, which come last among anyone's weapons.
+    bare, options = (
+        draft.system.weapons(who)[-1],
+        evolve(command, flags=command.flags | {"harmless"}),
+    )
+    attacks.require_able(draft, who)
+    acting = actions.about_to_act(draft.fight, who, options)
+    plan = system_of(draft.fight).aim(draft, Aim(acting, draft[hold.source], bare, options))
+    draft.dice.announce(*(call for call in plan.calls if not call.later))
+    when = Secret(actions.timing(draft.fight, who, options))
+    blow = attacks.strike(draft, plan)
+    draft.put(evolve(draft[who.id], last_weapon=who.last_weapon))
+    result = "broke free" if blow.hit else "failed to break free"
+    loud = "free" if blow.hit else "still held"
+    holder = Source(draft[hold.source])
+    draft.say(who, f" {result} of ", holder, when, ".", working=blow.working, loud=loud)
+    if blow.hit:
+        effects.end(draft, who.id, lambda each: each.holds and each.source == hold.source)
+
+
+def brace(draft: Draft, command: Command) -> None:
+    who = draft[command.who("name")]
+    attacks.require_able(draft, who)
+    when = Secret(actions.timing(draft.fight, who))
+    who = actions.about_to_act(draft.fight, who, command)
+    draft.put(evolve(who, braced=True, acted=who.acted + who.bodies))
+    draft.say(who, " braced, for a desperate defense", when, ".")
+
+
+def _conditions(asking: Asking) -> list[str]:
+    return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
+
+
+def _foes(asking: Asking) -> tuple[str, ...]:
+    """The sides of the first team that is against the players."""
+    teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
+    first = next((side for side in sides if teams.hostile(side, teams.players)), "")
+    return tuple(SIDE + side for side in sides if teams.together(side, first))
+
+
+def _switch(name: str, help: str) -> Param:
+    return Param(name, Kind.SWITCH, help, rare=True)
+
+
+_WHO = params.victims()
+_OPTIONS = (
+    Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
+    Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
+    Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
+    Param("turns", Kind.AMOUNT, "or so many of their own turns", low=1),
+    Param("damage", Kind.DICE, "as each of their turns begins", rare=True),
+    Param("heal", Kind.DICE, "the same", rare=True),
+    _switch("skip", "they lose their turns"),
+    _switch("disarm", "they cannot use the weapon in hand"),
+    Param("side", Kind.WORD, "they fight for that side", rare=True),
+    _switch("holds", "until an escape, or its source is down"),
+    _switch("wakes", "until any damage"),
+    _switch("secret", "for the GM alone"),
+    _switch("stack", "beside one of the same name"),
+    Param(
+        "by", Kind.WHO, "who caused it", label="Source", rare=True, choices=params.someone().choices
+    ),
+)
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    effect = evolve(
+        params.EFFECT,
+        kind=Kind.TEXT,
+        help="",
+        hotkeys="",
+        positional=True,
+        required=True,
+        rare=False,
+    )
+    words = evolve(params.text("an effect's first letters, or any words"), label="Condition")
+    return (
+        Verb(
+            "condition",
+            "Condition",
+            "An effect such as burning or prone, or any other tag",
+            condition,
+            (_WHO, words, *_OPTIONS),
+            key="c",
+        ),
+        Verb(
+            "inflict",
+            "Inflict an effect",
+            "One from the table of effects",
+            inflict,
+            (_WHO, effect, *_OPTIONS),
+        ),
+        Verb(
+            "clear",
+            "Clear a condition",
+            "End it now",
+            clear,
+            (
+                params.several(params.someone(among=lambda who: who.conditions)),
+                Param(
+                    "text",
+                    Kind.TEXT,
+                    positional=True,
+                    required=True,
+                    choices=_conditions,
+                    offer=lambda asking: next(iter(_conditions(asking)), ""),
+                ),
+            ),
+            key="C",
+        ),
+        Verb(
+            "surprise",
+            "Surprise",
+            "A side loses its first turn",
+            surprise,
+            (evolve(_WHO, offer=_foes),),
+        ),
+        Verb(
+            "escape",
+            "Escape",
+            "An action: break free of a hold",
+            escape,
+            (
+                params.someone(among=lambda who: who.bodies and hold_on(who), acting=True),
+                *(it for it in system.attack_options if not it.rare),
+                attacks.FREE,
+            ),
+            fighting=True,
+            key="z",
+        ),
+        Verb(
+            "brace",
+            "Brace",
+            "A desperate defense: no attack, and harder to hit this round",
+            brace,
+            (params.someone(acting=True),),
+            fighting=True,
+            key="b",
+        ),
+    )

@@ -1,0 +1,168 @@
+"""Direct damage and healing, and the GM's notes."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.draft import Draft, exact
+from tracker.model.refusal import Refusal
+from tracker.model.verb import Kind, Param, Verb
+from tracker.rules import direct_damage, effects
+from tracker.rules.direct_damage import outcome, tone_of
+from tracker.rules.system import System, system_of
+
+
+def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
+    """Each once, as they stand when their turn comes."""
+    return (draft[who] for who in dict.fromkeys(command.those(name)))
+
+
+def damage(draft: Draft, command: Command) -> None:
+    amount, armored, members = (
+        command.number("n"),
+        command.has("armored"),
+        command.number("members", 1),
+    )
+    everyone = list(named(draft, command))
+    if len(everyone) == 1:
+        require_standing(everyone[0])
+    armor = [
+        Call("armor", who, draft.system.armor(draft.rules, who), f"{who.name}'s armor", index)
+        for index, who in enumerate(everyone if armored else ())
+    ]
+    draft.dice.announce(*armor)
+    kind = draft.system.kind_of_damage(command)
+    for index, who in enumerate(named(draft, command)):
+        if who.count and not who.standing:
+            continue
+        taken, working = amount, []
+        if armored:
+            stopped = draft.dice.roll(armor[index])
+            taken = max(0, amount - max(0, stopped.total))
+            working.append(f"{amount} − armor {stopped}")
+        hurt, explained = direct_damage.wound(draft, who, taken, command, members)
+        draft.say(
+            who,
+            " took ",
+            exact(who, f"{taken} {kind} " if kind else f"{taken} ") if taken else "no ",
+            "damage.",
+            *outcome(who, hurt),
+            working=" · ".join(filter(None, [*working, explained])),
+            tone=tone_of(who, hurt),
+            loud=f"{amount} damage",
+        )
+        effects.after_blow(draft, who)
+
+
+def require_standing(who: Combatant) -> None:
+    if who.count and not who.standing:
+        raise Refusal(f"None of {who.name} is standing. Pick another target.")
+
+
+def heal(draft: Draft, command: Command) -> None:
+    amount = command.number("n")
+    for who in named(draft, command):
+        if not command.has("extra"):
+            restore(draft, who, amount)
+        elif who.count:
+            raise Refusal(f"A group has no hit points to add to. Leave {who.name} out.")
+        else:
+            draft.put(evolve(who, extra_hp=min(limits.NUMBER, who.extra_hp + amount)))
+            draft.say(who, " gained ", exact(who, f"{amount} "), "extra hit points.", tone="heal")
+
+
+def restore(draft: Draft, who: Combatant, amount: int) -> None:
+    healed = draft.put(system_of(draft.fight).heal(draft, who, amount))
+    if healed == who:
+        draft.note(f"{who.name} had nothing to heal.")
+        return
+    gain = "" if who.count else f" {healed.hp - who.hp}"
+    draft.say(
+        who,
+        " healed",
+        exact(who, gain),
+        ".",
+        *outcome(who, healed),
+        tone="heal",
+        loud=f"healed {healed.life - who.life}",
+    )
+
+
+def note(draft: Draft, command: Command) -> None:
+    draft.note(f"Note: {command.text('text')}", tone="note")
+
+
+def roll(draft: Draft, command: Command) -> None:
+    pool = Pool.parse(command.text("dice"))
+    rolled = draft.dice.roll(Call("dice", None, pool))
+    draft.note(f"{pool} rolled {rolled.total}.", str(rolled))
+
+
+def _points(help: str) -> tuple[Param, Param]:
+    return evolve(params.amount(help), called_by="roll"), Param("roll", Kind.ROLL)
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    return (
+        Verb(
+            "damage",
+            "Damage",
+            "Take points off directly",
+            damage,
+            (
+                params.victims(),
+                *_points("9, 5+3 or 2d6"),
+                Param(
+                    "members",
+                    Kind.NUMBER,
+                    "of a group, who each take it; empty: 1",
+                    low=1,
+                    high=limits.GROUP,
+                    hotkeys="m",
+                    shown=lambda asking: any(who.count for who in asking.those("name")),
+                ),
+                Param("armored", Kind.FLAG, "each one's armor comes off", hotkeys="a"),
+                Param("armor", Kind.ROLLS),
+                *system.damage_options,
+            ),
+            key="d",
+        ),
+        Verb(
+            "heal",
+            "Heal",
+            "Give points back, or stand members of a group up",
+            heal,
+            (
+                params.victims(),
+                *_points("9, 5+3 or 2d6; on a group, how many stand up"),
+                Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
+            ),
+            key="h",
+            campaign_key="h",
+        ),
+        Verb(
+            "note",
+            "Note",
+            "Write in the log, for the GM alone",
+            note,
+            (params.text("anything"),),
+            key="N",
+            campaign_key="N",
+            chronicled=True,
+        ),
+        Verb(
+            "roll",
+            "Roll dice",
+            "Roll any dice",
+            roll,
+            (params.text("such as 3d6+1", "dice"),),
+            key="*",
+        ),
+    )

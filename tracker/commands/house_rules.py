@@ -1,0 +1,90 @@
+"""Changing a house rule in mid-play."""
+
+import re
+from typing import Any
+
+from tracker.model import keys
+from tracker.model.command import Command
+from tracker.model.draft import Draft
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief, keyword, listed
+from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.rules import from_keys
+from tracker.rules.corrections import changes
+from tracker.rules.system import System, system_of
+
+_CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")
+
+
+def cells(text: str) -> dict[str, int]:
+    """A row of a table, as "none 12, force field 4"."""
+    found = {}
+    for item in keys.many(keys.name)(text):
+        if not (match := _CELL.fullmatch(item)):
+            raise Refusal(f'{brief(item)} is not a name and a number. Write one such as "armor 7".')
+        found[match[1].casefold()] = int(match[2])
+    return found
+
+
+def as_table(name: str, text: str) -> Table:
+    table, dot, row = name.partition(".")
+    if dot:
+        return {keyword(table): {keys.name(row).casefold(): cells(text)}}
+    switches = {"yes": True, "true": True, "no": False, "false": False}
+    return {keyword(table): switches.get(keyword(text), keys.unquoted(text))}
+
+
+def _spoken(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def rule(draft: Draft, command: Command) -> None:
+    name, text = command.text("name"), command.text("value")
+    draft.change_rules(as_table(name, text))
+    draft.note(f"House rule: {_spoken(name)} is now {text}.", tone="note")
+    for who in list(draft.fight):
+        if (now := from_keys.edited(draft, who, {})) != who:
+            draft.put(now)
+            most = f"at most {who.max_hp} → {now.max_hp} hit points"
+            words = most if now.max_hp != who.max_hp else changes(draft.fight, who, now)
+            draft.note(f"{who.name}: {words}.")
+
+
+def _values(asking: Asking) -> list[str]:
+    """The one that is in force comes last."""
+    system, name = system_of(asking.fight), keyword(str(asking.values.get("name", "")))
+    key = next((key for key in system.rule_keys() if key.name == name), None)
+    if not key:
+        return []
+    now = key.read(asking.fight.tables[name])
+    return sorted(key.choices or ("yes", "no"), key=lambda word: key.read(word) == now)
+
+
+def verb(system: System[Any, Any]) -> Verb:
+    names = [_spoken(name) for name in system.house_rules]
+    return Verb(
+        "rule",
+        "House rule",
+        f"From here on: {listed(names)}" if names else "Change one, from here on",
+        rule,
+        (
+            Param(
+                "name",
+                Kind.WORD,
+                positional=True,
+                required=True,
+                label="Rule",
+                choices=lambda asking: names,
+                offer=lambda asking: next(iter(names), ""),
+            ),
+            Param(
+                "value",
+                Kind.TEXT,
+                positional=True,
+                required=True,
+                choices=_values,
+                offer=lambda asking: next(iter(_values(asking)), ""),
+            ),
+        ),
+    )

@@ -1,0 +1,308 @@
+"""Commands that change who is in the fight."""
+
+import re
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.commands.health import named
+from tracker.model import keys, limits
+from tracker.model.combatant import FOES, Combatant, Status
+from tracker.model.command import Command
+from tracker.model.dice.rolls import INITIATIVE
+from tracker.model.draft import Draft
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal, pick
+from tracker.model.teams import FIGHTS_WITH
+from tracker.model.text import listed, series_name
+from tracker.model.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.rules import cast_members, from_keys, to_keys, turns
+from tracker.rules.from_keys import read
+from tracker.rules.system import System
+
+INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
+_SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
+
+
+def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
+    if (called := command.rolls.get((INITIATIVE_ROLL.name, 0))) is not None:
+        draft.dice.called.update({(INITIATIVE, who.id): called for who in those})
+    turns.join(draft, those)
+
+
+def add(draft: Draft, command: Command) -> None:
+    name, raw = command.text("name"), keys.tidy(command.keys)
+    several = _SEVERAL.fullmatch(name)
+    if several and "count" not in raw:
+        raw["count"], name = several.groups()
+    values = read(draft, raw | {"name": name})
+    if command.text("from"):
+        [foe] = draft.fetch("library", command.text("from"))
+        values = read(draft, foe) | values
+    _create(draft, command, values)
+
+
+def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
+    """Add whoever a table describes. A name that is in use gets the next number."""
+    _create(draft, command, read(draft, table), working)
+
+
+def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
+    names, series = draft.names(), series_name(values["name"]).casefold()
+    # A new copy under its true name would give away those who are in disguise.
+    copies = [who for who in draft.fight if series_name(who.name).casefold() == series]
+    if copies and all(who.alias for who in copies) and not values.get("player"):
+        values.setdefault("alias", series_name(copies[-1].alias))
+    if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
+        values["name"] = names.numbered(series_name(values["name"]))
+    _enter(draft, command, from_keys.create(draft, values, names), working)
+
+
+def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
+    """Announce newcomers, and give them their places."""
+    for who in made:
+        how = " joined the fight" if draft.fight.round else " joined"
+        how = who.being("waiting to be called in") if who.waiting else how
+        draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
+    for who in made[:1]:
+        for warning in draft.system.warnings(draft.rules, who):
+            draft.note(f"{who.name}: {warning}", tone="warning")
+    _join(draft, command, made)
+
+
+def duplicate(draft: Draft, command: Command) -> None:
+    who = draft[command.who("name")]
+    values = read(draft, to_keys.as_copy(draft.fight, who))
+    for copies in to_keys.rolled_series(draft.fight):
+        if who in copies:
+            draft.note(f"The number of {series_name(who.name)} is no longer {who.count_dice}.")
+            for each in copies:
+                draft.put(evolve(each, count_dice="", copies=0))
+    names = draft.names()
+    names.make_room(command.number("copies", 1))
+    made = []
+    for _ in range(command.number("copies", 1)):
+        values["name"] = names.numbered(series_name(who.name))
+        made += from_keys.create(draft, values, names)
+    _enter(draft, command, made)
+
+
+def remove(draft: Draft, command: Command) -> None:
+    gone = list(dict.fromkeys(command.those("name")))
+    # Whoever has the turn goes last, so that it does not pass to another who is leaving.
+    for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
+        draft.say(who, " left the fight.")
+        draft.drop(who)
+        turns.leave(draft, who)
+
+
+def reveal(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        if _out_of_sight(who):
+            _appear(draft, command, who, hidden=False)
+        elif who.alias:
+            known_as = draft.fight.sight.names.get(who.id, who.alias)
+            draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
+        elif secrets := [each.text for each in who.conditions if each.secret]:
+            shown = tuple(evolve(each, secret=False) for each in who.conditions)
+            draft.say(draft.put(evolve(who, conditions=shown)), who.being(listed(secrets)), ".")
+        else:
+            raise Refusal(
+                f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
+            )
+
+
+def call_in(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        if not who.waiting:
+            raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
+        _appear(draft, command, who, who.hidden)
+
+
+def flee(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        running = command.number("n", who.standing)
+        if not who.bodies:
+            raise Refusal(f"{who.name}{who.is_now}, and cannot flee. Pick someone who is up.")
+        if running > (who.standing or 1):
+            raise Refusal(f"{who.name} has only {who.standing or 1} who could flee. Give fewer.")
+        if running < who.standing:
+            rest = draft.system.settle(draft.system.detach(evolve(who, count_dice=""), running)[0])
+            draft.put(evolve(rest, ran=who.ran + running))
+            draft.say(
+                f"{running:,} of ", who, f" ran away, leaving {rest.standing:,}.", tone="fall"
+            )
+        else:
+            draft.say(draft.put(evolve(who, status=Status.FLED)), " fled.", tone="fall")
+
+
+def join(draft: Draft, command: Command) -> None:
+    tables = {table["name"]: table for table in draft.fetch("file", command.text("file"))}
+    names = [
+        pick(name, tables, "combatant in that file") for name in command.lists.get("names", ())
+    ]
+    if not (names := names or [name for name, table in tables.items() if not table.get("player")]):
+        raise Refusal("That file has only players' characters. Name those who join.")
+    for name in names:
+        table = dict(tables[name])
+        if member := table.get(cast_members.MEMBER):
+            _enter(draft, command, [cast_members.bring(draft, member)])
+            continue
+        if table.get("arrives") and table.get("waiting"):  # counted from now
+            table["arrives"] += max(0, draft.fight.round - 1)
+        side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")
+        if stated and all(who.side != side for who in draft.fight):
+            draft.fight = evolve(draft.fight, sides={side: stated, **draft.fight.sides})
+        create(draft, command, table)
+
+
+def _likely_to_flee(asking: Asking) -> str:
+    """The selected row, unless that is only a hero whose turn it is; else a group of foes."""
+    who = asking.selected
+    picked = [who] if who and not (who.player and who is asking.fight.acting) else []
+    likely = sorted(asking.fight.lineup(), key=lambda who: (who.player, not who.count))
+    return next((who.name for who in (*picked, *likely) if who.fighting), "")
+
+
+def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
+    here = draft.put(evolve(who, hidden=hidden, waiting=False))
+    draft.say(here, " joined the fight." if who.waiting else " appeared.")
+    if who.waiting:
+        _join(draft, command, [here])
+
+
+def _out_of_sight(who: Combatant) -> bool:
+    return who.hidden or who.waiting
+
+
+def _is_masked(who: Combatant) -> bool:
+    return _out_of_sight(who) or bool(who.alias)
+
+
+def _has_a_secret(who: Combatant) -> bool:
+    return _is_masked(who) or any(each.secret for each in who.conditions)
+
+
+def _waits(who: Combatant) -> bool:
+    return who.waiting
+
+
+def _to_reveal(asking: Asking) -> str:
+    """Other secrets are told only on purpose: when their row was picked, or nobody is unseen."""
+    picked = [asking.selected] if asking.selected is not asking.fight.acting else []
+    unseen = sorted(filter(_out_of_sight, asking.fight), key=lambda who: who is not asking.selected)
+    likely = (*picked, *unseen, *filter(_is_masked, asking.fight), *asking.fight)
+    return next((who.name for who in likely if who and _has_a_secret(who)), "")
+
+
+_FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    boosts = system.initiative_options
+    return (
+        Verb(
+            "add",
+            "Add",
+            "Bring someone new in",
+            add,
+            (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
+            Pairs.KEYS,
+            key="+",
+            builder_key="+",
+            campaign_key="+",
+        ),
+        Verb(
+            "duplicate",
+            "Duplicate",
+            "Add fresh copies",
+            duplicate,
+            (
+                params.someone(),
+                Param(
+                    "copies",
+                    Kind.AMOUNT,
+                    "empty: 1",
+                    positional=True,
+                    low=1,
+                    high=limits.COMBATANTS,
+                ),
+                INITIATIVE_ROLL,
+            ),
+            builder_key="d",
+        ),
+        Verb(
+            "remove",
+            "Remove",
+            "Take someone out of the fight altogether",
+            remove,
+            (evolve(params.several(params.someone()), fits=params.anyone),),
+            key="x",
+            builder_key="x",
+            campaign_key="x",
+        ),
+        Verb(
+            "reveal",
+            "Reveal",
+            "Show the players someone unseen, the name behind an alias, or a secret condition",
+            reveal,
+            (
+                evolve(
+                    params.several(params.someone(among=_has_a_secret)),
+                    offer=_to_reveal,
+                    fits=_is_masked,
+                ),
+                INITIATIVE_ROLL,
+                *boosts,
+            ),
+            key="!",
+        ),
+        Verb(
+            "call",
+            "Call in reinforcements",
+            "Bring someone who is waiting into the order",
+            call_in,
+            (
+                evolve(params.several(params.someone(among=_waits)), fits=_waits),
+                INITIATIVE_ROLL,
+                *boosts,
+            ),
+        ),
+        Verb(
+            "flee",
+            "Run away",
+            "Several at once, or some members of a group",
+            flee,
+            (
+                evolve(
+                    params.several(params.someone(among=lambda who: who.fighting)),
+                    offer=_likely_to_flee,
+                    fits=lambda who: who.fighting,
+                ),
+                evolve(
+                    params.amount("of a group; empty: all", low=1, high=limits.GROUP),
+                    label="How many",
+                    required=False,
+                ),
+            ),
+            key="X",
+        ),
+        Verb(
+            "join",
+            "Another encounter joins",
+            "Its foes enter this fight, or a late hero does",
+            join,
+            (
+                Param(
+                    "file",
+                    Kind.WORD,
+                    "an encounter, a party, a save, or the campaign's cast",
+                    positional=True,
+                    required=True,
+                ),
+                Param("names", Kind.WORDS, "with commas between; empty: its foes", positional=True),
+                INITIATIVE_ROLL,
+            ),
+        ),
+    )

@@ -1,0 +1,76 @@
+"""Things change hands."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.model.combatant import Combatant, Status
+from tracker.model.command import Command
+from tracker.model.draft import Draft, Source
+from tracker.model.refusal import Refusal, pick
+from tracker.model.verb import Asking, Verb
+from tracker.rules import belongings
+
+
+def give(draft: Draft, command: Command) -> None:
+    giver, taker = draft[command.who("from")], draft[command.who("to")]
+    if giver.id == taker.id:
+        raise Refusal(f"{giver.name} is both giver and taker. Pick someone else.")
+    item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
+    for who in belongings.handed_over(draft.system, giver, taker, item):
+        draft.put(who)
+    draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
+
+
+def _belongings(asking: Asking) -> Sequence[str]:
+    giver = asking.who("from")
+    return list(dict.fromkeys(asking.fight.system.belongings(giver))) if giver else ()
+
+
+def _owners(asking: Asking) -> Sequence[str]:
+    return [who.name for who in asking.fight.lineup() if asking.fight.system.belongings(who)]
+
+
+def _left_behind(who: Combatant) -> bool:
+    fallen = who.standing < who.count or (not who.bodies and who.status is not Status.FLED)
+    return fallen and not who.player
+
+
+def _giver(asking: Asking) -> str:
+    """The row that the GM moved to, else the first who has fallen. A hero's are not on offer."""
+    fight = asking.fight
+    picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
+    fallen = (who for who in fight.lineup() if _left_behind(who))
+    return next(
+        (who.name for who in (*picked, *fallen) if fight.system.belongings(who)),
+        "",
+    )
+
+
+def _taker(asking: Asking) -> str:
+    fight = asking.fight
+    likely = sorted(fight.lineup(), key=lambda who: (not who.player, who is not fight.acting))
+    return next((who.name for who in likely if who is not asking.who("from")), "")
+
+
+VERBS = (
+    Verb(
+        "give",
+        "Give or loot",
+        "A weapon, armor or equipment changes hands. Edit adds what nobody had",
+        give,
+        (
+            evolve(params.someone("from"), choices=_owners, offer=_giver),
+            evolve(params.someone("to"), offer=_taker),
+            evolve(
+                params.text("", "item"),
+                choices=_belongings,
+                offer=lambda asking: next(iter(_belongings(asking)), ""),
+            ),
+        ),
+        key="g",
+        campaign_key="g",
+        chronicled=True,
+    ),
+)

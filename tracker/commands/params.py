@@ -1,0 +1,164 @@
+"""Parameters that many verbs share, with what a form offers for each."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+
+from attrs import evolve
+
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.fight import SIDE, Fight
+from tracker.model.text import series_name
+from tracker.model.verb import Asking, Kind, Param, Said
+from tracker.rules import effect_table, effects
+
+Filter = Callable[[Combatant], object]
+
+
+def someone(name: str = "name", among: Filter = lambda who: True, acting: bool = False) -> Param:
+    """A combatant. A form offers the selected row (or whose turn it is), if that fits."""
+
+    def choices(asking: Asking) -> list[str]:
+        return [who.name for who in asking.fight.lineup() if among(who)]
+
+    def offer(asking: Asking) -> str:
+        likely = [asking.selected, asking.fight.acting]
+        everyone = [*(reversed(likely) if acting else likely), *asking.fight.lineup()]
+        return _first(who for who in everyone if who and among(who))
+
+    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def series_in(fight: Fight) -> list[str]:
+    copies = Counter(series_name(who.name) for who in fight)
+    return [f"{series}*" for series, number in copies.items() if number > 1]
+
+
+def optional_people(name: str, help: str) -> Param:
+    """Any number of combatants, given by the parameter's name. A form starts with nobody."""
+    return evolve(several(someone(name)), help=help, positional=False, required=False, offer=None)
+
+
+def several(param: Param) -> Param:
+    """The same, for a list, a side or numbered copies too."""
+
+    def choices(asking: Asking) -> list[str]:
+        names = param.choices(asking) if param.choices else []
+        sides = dict.fromkeys(SIDE + who.side for who in asking.fight)
+        return [*names, *series_in(asking.fight), *sides] if names else []
+
+    return evolve(param, kind=Kind.WHOS, choices=choices)
+
+
+def victims() -> Param:
+    """On a hazard's turn nobody is on offer: it is what does the harm."""
+    usual = several(someone())
+
+    def offer(asking: Asking) -> Said:
+        who = asking.selected
+        if not usual.offer or (who and who.hazard and who is asking.fight.acting):
+            return ""
+        return usual.offer(asking)
+
+    return evolve(usual, offer=offer)
+
+
+def anyone(who: Combatant) -> bool:
+    return True
+
+
+def target_of(attacker: str, name: str = "target", among: Filter = lambda who: True) -> Param:
+    """The enemy that the GM moved to, else the last target, else the first enemy standing."""
+
+    def choices(asking: Asking) -> list[str]:
+        striker = asking.who(attacker)
+        others = [who for who in asking.fight.lineup() if who is not striker and among(who)]
+        return [who.name for who in others]
+
+    def offer(asking: Asking) -> str:
+        target = likely_target(asking.fight, asking.who(attacker), asking.selected, among)
+        return target.name if target else ""
+
+    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+
+
+def likely_target(
+    fight: Fight,
+    striker: Combatant | None,
+    selected: Combatant | None,
+    among: Filter = lambda who: True,
+) -> Combatant | None:
+    teams = fight.teams
+
+    def is_enemy(who: Combatant) -> bool:
+        return bool(striker and teams.hostile(who.side, striker.side) and not who.hazard)
+
+    def is_fair_game(who: Combatant) -> bool:
+        """A neutral is offered only when the GM has picked them."""
+        return bool(striker and not teams.together(who.side, striker.side) and not who.hazard)
+
+    lineup, last = fight.lineup(), fight.combatants.get(striker.last_target) if striker else None
+    likely = chain(
+        (who for who in (selected, last) if who and is_fair_game(who) and who.bodies),
+        (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
+        (who for who in lineup if is_enemy(who) and who.fighting),
+        lineup,
+    )
+    return next((who for who in likely if who is not striker and among(who)), None)
+
+
+def _first(those: Iterable[Combatant]) -> str:
+    return next((who.name for who in those), "")
+
+
+def amount(
+    help: str, name: str = "n", low: int = 0, high: int = limits.NUMBER, offer: str = ""
+) -> Param:
+    return Param(
+        name,
+        Kind.AMOUNT,
+        help,
+        positional=True,
+        required=True,
+        low=low,
+        high=high,
+        label="Amount",
+        offer=lambda asking: offer,
+    )
+
+
+def text(help: str, name: str = "text") -> Param:
+    return Param(name, Kind.TEXT, help, positional=True, required=True)
+
+
+def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param:
+    return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
+
+
+def weapon_of(attacker: str) -> Param:
+    def choices(asking: Asking) -> list[str]:
+        who = asking.who(attacker)
+        return list(effects.usable_weapons(asking.fight, who)) if who else []
+
+    def offer(asking: Asking) -> str:
+        who = asking.who(attacker)
+        return effects.in_hand(asking.fight, who) if who else ""
+
+    return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
+
+
+def is_group(who: Combatant) -> bool:
+    return bool(who.count and who.bodies)
+
+
+BONUS = Param("bonus", Kind.COUNT, high=limits.DICE, hotkeys="b+")
+PENALTY = Param("penalty", Kind.COUNT, high=limits.DICE, hotkeys="p-")
+EFFECT = Param(
+    "effect",
+    Kind.WORD,
+    "for half the damage",
+    hotkeys="e",
+    rare=True,
+    choices=lambda asking: effect_table.names(asking.fight),
+)

@@ -1,0 +1,108 @@
+"""Time between fights: a rest, days, and a new game session. The game says what each restores."""
+
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.commands.health import named
+from tracker.model.command import Command
+from tracker.model.draft import Draft, exact
+from tracker.model.fight import SIDE
+from tracker.model.keys import Table
+from tracker.model.text import counted, listed
+from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.rules import effects, turns
+from tracker.rules.direct_damage import outcome
+from tracker.rules.system import System, system_of
+
+MINUTES_A_REST = 30
+MINUTES_A_DAY = 24 * 60
+
+
+def rest(draft: Draft, command: Command) -> None:
+    draft.say("Half an hour's rest.", tone="heal")
+    recover(draft, days=0)
+
+
+def day(draft: Draft, command: Command) -> None:
+    days = command.number("n", 1)
+    how = f", with {listed(sorted(command.flags))}" if command.flags else ""
+    draft.say(f"{counted(days, 'day')} of rest{how}.", tone="heal")
+    recover(draft, days)
+
+
+def recover(draft: Draft, days: int) -> None:
+    system, told = system_of(draft.fight), len(draft.log)
+    present = [who for who in draft.fight if not who.away]
+    for who in list(named(draft, draft.command, "who")) or present:
+        after, working = system.recover(draft, who, days)
+        gains = [counted(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
+        for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
+            if now.now != was.now:
+                gains.append(f"{now.now - was.now} {now.label}")
+        # A rest in mid-round gives nobody a second turn.
+        spent: Table = {"turns_used": who.turns_used, "holding": who.holding, "acted": who.acted}
+        after = draft.put(evolve(turns.refreshed(draft.fight, after), extra_hp=0, **spent))
+        if gains or after.bodies != who.bodies:
+            amounts = exact(after, f" {listed(gains)}".rstrip())
+            draft.say(
+                after,
+                " recovered",
+                amounts,
+                ".",
+                *outcome(who, after),
+                working=working,
+                tone="heal",
+            )
+        elif working and days:
+            draft.note(f"{who.name}{who.being('on the mend')}: {working}.", tone="heal")
+    if len(draft.log) == told:
+        draft.note("Nobody has anything to recover.")
+    minutes = days * MINUTES_A_DAY or MINUTES_A_REST
+    effects.let_rounds_pass(draft, minutes * system.rounds_a_minute)
+
+
+def session(draft: Draft, command: Command) -> None:
+    for who in list(draft.fight):
+        draft.put(system_of(draft.fight).new_session(evolve(who, absent=False)))
+    draft.say("A new game session began.")
+
+
+def _party(asking: Asking) -> tuple[str, ...]:
+    """The sides that have a player's character, and any of those who is on another just now."""
+    players = [who for who in asking.fight if who.player and not who.away]
+    present = {who.side for who in asking.fight}
+    sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)
+    return *sides, *(who.name for who in players if who.side != who.home_side)
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    who = evolve(
+        params.optional_people("who", "none: everyone"),
+        offer=_party,
+        fits=lambda who: not who.away,
+    )
+    days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
+    return (
+        Verb(
+            "rest",
+            "Rest",
+            "Half an hour's rest",
+            rest,
+            (evolve(who, positional=True),),
+            key="r",
+            campaign_key="r",
+        ),
+        Verb(
+            "day",
+            "Days pass",
+            "Slow healing",
+            day,
+            (days, who, *system.day_options),
+            campaign_key="D",
+        ),
+        Verb(
+            "session", "New game session", "Renew whatever lasts for one", session, campaign_key="S"
+        ),
+    )

@@ -1,0 +1,174 @@
+"""Commands that move the turn, or change the order."""
+
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.model.combatant import Combatant
+from tracker.model.command import Command
+from tracker.model.draft import Draft
+from tracker.model.refusal import Refusal, pick
+from tracker.model.turn_order import Place
+from tracker.model.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.rules import cast_members, effects, from_keys, turns
+from tracker.rules.system import System
+
+DIRECTIONS = {"up": -1, "down": 1}
+
+EFFECT_ROLLS = Param(effects.EFFECT_ROLL, Kind.ROLLS, "the dice of a burn, say")
+
+
+def start(draft: Draft, command: Command) -> None:
+    if draft.fight.round:
+        draft.forbid(
+            "The fight has already started.", "Use `initiative` to roll again", "initiative"
+        )
+        roll_again(draft, command)
+        return
+    if not any(who.takes_turns for who in draft.fight):
+        raise Refusal("Nobody is here to take a turn. Add someone first.")
+    turns.begin_round(draft)
+
+
+def roll_again(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    turns.roll_initiative(draft, [who for who in draft.fight if who.takes_turns])
+
+
+def require_started(draft: Draft) -> None:
+    if not draft.fight.round:
+        raise Refusal("The fight has not started. Roll initiative with `start`.", verb="start")
+
+
+def next_turn(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    if not any(who.fighting or who.due for who in draft.fight):
+        raise Refusal("Nobody is left to act. Heal or add someone, or `end` the fight.", verb="end")
+    turns.end_turn(draft)
+    turns.pass_turn(draft)
+
+
+def hold(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    who = draft.fight.acting
+    if not who or not who.fighting:
+        raise Refusal("Nobody who can act has the turn. Go on with `next`.", verb="next")
+    draft.say(draft.put(evolve(who, holding=True)), " held, and can cut in later this round.")
+    turns.pass_turn(draft)
+
+
+def act(draft: Draft, command: Command) -> None:
+    require_started(draft)
+    fight, who = draft.fight, draft[command.who("name")]
+    if not who.fighting:
+        raise Refusal(f"{who.name} cannot take a turn now. Heal them, or call them in.")
+    if who.id == fight.turn:
+        raise Refusal(f"It is {who.name}'s turn already. Go on with `next`.", verb="next")
+    if not who.holding:
+        draft.forbid(f"{who.name} is not holding a turn.", "Use `hold` on their turn", "hold")
+    turns.cut_in(draft, who)
+
+
+def _index(draft: Draft, who: Combatant) -> int:
+    require_started(draft)
+    for index, place in enumerate(draft.fight.order):
+        if place.who == who.id:
+            return index
+    raise Refusal(f"{who.name} has no place in the order. Pick someone who takes turns.")
+
+
+def _exchange(draft: Draft, one: int, other: int) -> None:
+    """The counts stay where they are, so the order is still highest first."""
+    order = list(draft.fight.order)
+    first, second = order[one], order[other]
+    order[one], order[other] = Place(second.who, first.at), Place(first.who, second.at)
+    draft.fight = evolve(draft.fight, order=tuple(order))
+    draft.note(f"{draft[first.who].name} and {draft[second.who].name} changed places.")
+
+
+def swap(draft: Draft, command: Command) -> None:
+    one, other = (_index(draft, draft[command.who(key)]) for key in ("name", "other"))
+    if one == other:
+        raise Refusal("That is the same combatant twice. Name two.")
+    _exchange(draft, one, other)
+
+
+def move(draft: Draft, command: Command) -> None:
+    who = draft[command.who("name")]
+    index = _index(draft, who)
+    other = index + DIRECTIONS[pick(command.text("way"), DIRECTIONS, "direction")]
+    if not 0 <= other < len(draft.fight.order):
+        raise Refusal(f"{who.name} is at that end of the order already.")
+    _exchange(draft, index, other)
+
+
+def end(draft: Draft, command: Command) -> None:
+    if set(command.those("stay")) & set(command.those("leave")):
+        raise Refusal("Someone is to stay and also to leave. Name them once.")
+    for who in map(draft.__getitem__, command.those("leave")):
+        if not who.with_the_party:
+            raise Refusal(f"{who.name} is not with the party. Name a hero or a companion.")
+        draft.say(draft.put(cast_members.out_of_party(who)), " left the party.")
+    for who in map(draft.__getitem__, command.those("stay")):
+        side = from_keys.party_side(draft.fight)
+        draft.say(draft.put(cast_members.kept_in_party(who, side)), " stayed with the party.")
+    draft.fight = evolve(draft.fight, finished=True)
+    draft.say("The fight is over.", tone="victory")
+
+
+_PLACED = params.someone(among=lambda who: who.takes_turns)
+_WAY = Param(
+    "way",
+    Kind.WORD,
+    positional=True,
+    required=True,
+    choices=lambda asking: list(DIRECTIONS),
+    offer=lambda asking: "up",
+)
+
+
+def _has_copies(asking: Asking) -> bool:
+    return bool(params.series_in(asking.fight))
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    together = Param(
+        turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
+    )
+    between, boosts = (
+        (*system.round_options, EFFECT_ROLLS),
+        (*system.initiative_options, together, EFFECT_ROLLS),
+    )
+    holder = params.someone(among=lambda who: who.holding)
+    other = params.target_of("name", "other", lambda who: who.takes_turns)
+    stay = params.optional_people("stay", "they go on with the party, in a campaign")
+    leave = params.optional_people("leave", "heroes or companions who part from it")
+    rolls = Pairs.ROLLS
+    return (
+        Verb(
+            "start", "Initiative", "Roll initiative and begin round 1", start, boosts, rolls, True
+        ),
+        Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True, key="n"),
+        Verb(
+            "hold",
+            "Hold",
+            "Wait, to cut in later in the round",
+            hold,
+            between,
+            rolls,
+            True,
+            key="w",
+        ),
+        Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True, key="i"),
+        Verb("initiative", "Roll initiative again", "The turn stays", roll_again, boosts, rolls),
+        Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
+        Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),
+        Verb(
+            "end",
+            "End the fight",
+            "Mark it finished; rests and awards can follow",
+            end,
+            (evolve(stay, rare=True), evolve(leave, rare=True)),
+        ),
+    )

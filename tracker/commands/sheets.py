@@ -1,0 +1,93 @@
+"""Commands that change what is written down: a sheet, a present value, the title."""
+
+from typing import Any
+
+from attrs import evolve
+
+from tracker.commands import params
+from tracker.commands.health import named
+from tracker.commands.lineup import INITIATIVE_ROLL
+from tracker.commands.rounds import require_started
+from tracker.model import keys
+from tracker.model.combatant import Combatant
+from tracker.model.command import Command
+from tracker.model.dice.rolls import INITIATIVE
+from tracker.model.draft import Draft
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief
+from tracker.model.verb import Pairs, Verb
+from tracker.rules import from_keys, turns
+from tracker.rules.corrections import changes, with_tallies_corrected
+from tracker.rules.system import System
+
+
+def edit(draft: Draft, command: Command) -> None:
+    for who in named(draft, command):
+        _edit(draft, command, who)
+
+
+def _edit(draft: Draft, command: Command, before: Combatant) -> None:
+    values = from_keys.read(draft, dict(command.keys))
+    called = command.rolls.get((INITIATIVE_ROLL.name, 0))
+    if not values and called is None:
+        raise Refusal("Nothing is changed. Give a new value for at least one key.")
+    name = values.get("name", before.name)
+    if name.casefold() != before.name.casefold() and name.casefold() in draft.names().taken:
+        raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
+    if ("count" in values and not before.count) or ("hp_now" in values and before.count):
+        raise Refusal(
+            f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
+        )
+    who = draft.put(with_tallies_corrected(before, from_keys.edited(draft, before, values)))
+    if values and (
+        list(values) != ["status"] or evolve(who, status=before.status, fell=before.fell) != before
+    ):
+        draft.note(f"Change to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
+    if who.status != before.status or list(values) == ["status"]:
+        draft.say(who, who.is_now + ".")
+    if called is not None:
+        require_started(draft)
+        draft.dice.called[INITIATIVE, who.id] = called
+        if who.takes_turns and before.takes_turns:
+            turns.roll_initiative(draft, [who])
+    from_keys.take_place(draft, before)
+
+
+def rename(draft: Draft, command: Command) -> None:
+    edit(draft, evolve(command, keys={"name": command.text("to")}))
+
+
+def title(draft: Draft, command: Command) -> None:
+    draft.fight = evolve(draft.fight, title=keys.name(command.text("text")))
+    draft.note(f"The encounter is now called {draft.fight.title}.")
+
+
+def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+    return (
+        Verb(
+            "set",
+            "Edit",
+            "Change the sheet, or correct any present value",
+            edit,
+            (
+                evolve(params.several(params.someone()), fits=params.anyone),
+                INITIATIVE_ROLL,
+                *system.initiative_options,
+            ),
+            Pairs.KEYS,
+            key="e",
+            builder_key="e",
+            campaign_key="e",
+        ),
+        Verb(
+            "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))
+        ),
+        Verb(
+            "title",
+            "Retitle",
+            "Name the encounter",
+            title,
+            (params.text("the new title"),),
+            builder_key="t",
+        ),
+    )

@@ -1,0 +1,82 @@
+"""Many attacks, kept as one summary that opens to show the rolls."""
+
+from collections import Counter
+
+from tracker.model.combatant import Combatant
+from tracker.model.draft import Draft, Part, Secret, exact
+from tracker.model.text import counted
+from tracker.rules.attack import Aim, Blow
+from tracker.rules.direct_damage import outcome, tone_of
+
+# Past this many attacks in one command, the log keeps only the tallies.
+MOST_DETAILS = 300
+
+
+class Tally:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._before: dict[int, Combatant] = {}
+        self._after: dict[int, Combatant] = {}  # the last blow; a burn has its own line
+        self._taken: Counter[int] = Counter()
+        self._attacks: Counter[int] = Counter()
+        self._hits: Counter[int] = Counter()
+        self._notable: Counter[tuple[str, str]] = Counter()
+        self._details: list[str] = []
+
+    def add(self, aim: Aim, blow: Blow) -> None:
+        attacker, target = aim.attacker, aim.target
+        self._before.setdefault(target.id, target)
+        after = self._after[target.id] = self._draft[target.id]
+        self._taken[target.id] += after.taken - target.taken
+        self._attacks[target.id] += 1
+        if blow.hit:
+            self._hits[target.id] += 1
+        if blow.notable:
+            self._notable[blow.notable] += 1
+        if len(self._details) < MOST_DETAILS:
+            result = "miss"
+            if blow.hit:
+                result = f"hit for {blow.damage}" if blow.damage else "hit, no damage"
+            change = f", {after.status.words}" if after.status != target.status else ""
+            self._details.append(
+                f"{attacker.name} → {target.name}: {result}{change} · {blow.working}"
+            )
+
+    def heading(self, text: str) -> None:
+        if len(self._details) < MOST_DETAILS:
+            self._details.append(text)
+
+    def report(self, *opening: Part) -> None:
+        self.sum_up(*opening)
+        # The worst comes last, where a players' screen makes it the headline.
+        for who in sorted(self._before, key=self._gravity):
+            self.tell_of(who)
+
+    def sum_up(self, *opening: Part) -> None:
+        if len(self._details) == MOST_DETAILS:
+            self._details.append("Any later attacks are kept as tallies only.")
+        counts = [counted(self._attacks.total(), "attack"), counted(self._hits.total(), "hit")]
+        counts += [counted(number, *words) for words, number in self._notable.items()]
+        self._draft.say(
+            *opening,
+            Secret(f": {', '.join(counts)}"),
+            ".",
+            details=self._details,
+            loud=f"{self._hits.total()} of {self._attacks.total()} hit",
+        )
+
+    def tell_of(self, who: int) -> None:
+        """One line on all that befell a target."""
+        draft, before, after = self._draft, self._before[who], self._after[who]
+        attacks = self._attacks[who]
+        hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
+        if not self._hits[who]:
+            draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
+        elif taken := self._taken[who]:
+            parts: list[Part] = [after, " took ", exact(after, f"{taken:,} "), "damage", hits, "."]
+            draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
+        else:
+            draft.say(after, " took no damage", hits, ".")
+
+    def _gravity(self, who: int) -> tuple[bool, bool]:
+        return self._after[who].status != self._before[who].status, bool(self._taken[who])

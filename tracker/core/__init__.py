@@ -1,1 +1,0 @@
-"""Dice, the fight, its history and the command language. No files, no screens."""

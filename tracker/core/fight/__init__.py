@@ -1,1 +1,0 @@
-"""The fight as a value: who is in it, what changed it, and its history."""

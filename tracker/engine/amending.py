@@ -1,0 +1,281 @@
+"""Changing an earlier command, and playing what followed again with the dice that it had."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+from attrs import evolve
+
+from tracker.commands.parser.binding import bind, phrase_of
+from tracker.engine import runner
+from tracker.engine.runner import Pulse
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.command import KEPT_BACK, Command
+from tracker.model.dice.pool import Called
+from tracker.model.dice.rolls import Roller, SecondRoller
+from tracker.model.draft import Draft, Fetch
+from tracker.model.events import Entry, Event, apply
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.keys import Table
+from tracker.model.names import NewId
+from tracker.model.refusal import Refusal, RuleRefusal, suggest_key
+from tracker.model.text import brief, counted, fold, keyword, series_name
+from tracker.model.verb import Pairs
+from tracker.rules.corrections import changes, repeated
+
+DROP = "drop"
+MARK = " (corrected)"
+LOST = "Dropped "
+MOST_NAMED = 8
+
+
+def amendable(history: History, step: int) -> Event:
+    if not 1 <= step <= history.cursor:
+        raise Refusal(
+            f"There is no step {step}: the fight has {counted(history.cursor, 'command')}. "
+            "`tracker status --at` counts them the same way."
+        )
+    event = history.step(step)
+    if event.fate == "format 1":
+        why = "was saved in format 1, which did not keep its dice"
+    elif event.fate == "dropped":
+        why = "has been dropped"
+    elif event.command.verb == "amend":
+        why = f"is itself an amendment, of step {event.command.number('step')}"
+    elif not event.command.verb:
+        why = "was no command"
+    else:
+        return event
+    raise Refusal(
+        f"Step {step} {why}, so it cannot be amended. Correct the values with `set`.", verb="set"
+    )
+
+
+def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> tuple[Event, Fight]:
+    """The amendment's event, and the fight as it leaves it."""
+    step = amendment.number("step")
+    old, then = amendable(history, step), history.at(step - 1)
+    if amendment.has(DROP) == bool(amendment.keys):
+        raise Refusal(
+            f"Give new values or drop it: `amend {step} roll=18`, or `amend {step} drop`."
+        )
+    replay = _Replay(history, fetch, pulse)
+    if amendment.has(DROP):
+        new = _dropped(old, "Dropped")
+    else:
+        command = _with_changes(history, then, old, amendment.keys)
+        new = replay.changed(step, then, command, amendment.force)
+    revised, now, lost = replay.after(step, new, amendment.force)
+    what = new.headline.removesuffix(MARK)
+    if new.fate == "dropped":
+        what = f"{old.headline.removesuffix('.')}: that is dropped."
+    log = [
+        Entry(
+            f"Corrected step {step}. {what}",
+            "; ".join(differences(history.fight, now)) or "no difference",
+            "note",
+        ),
+        *(Entry(LOST + each, tone="warning") for each in lost),
+    ]
+    return Event(amendment, log=tuple(log), revised=revised), now
+
+
+def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str, str]) -> Command:
+    phrase = phrase_of(old.command, runner.verb_of(then, old.command), then)
+    verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
+    for key, text in given.items():
+        param = verb.param(keyword(key))
+        # In `set Ada name=Eve`, `name` is a key of the sheet, and not whose sheet it is.
+        if param and not (param.positional and param.is_people and verb.pairs is Pairs.KEYS):
+            values[param.name] = _as_it_was(history, then, text) if param.is_people else text
+        elif verb.pairs is Pairs.ROLLS:
+            pairs[then.find(_as_it_was(history, then, key)).name] = text
+        elif verb.pairs is Pairs.KEYS:
+            pairs = {name: was for name, was in pairs.items() if keyword(name) != keyword(key)}
+            if text:
+                pairs[key] = text
+        else:
+            cure = suggest_key(keyword(key), [each.name for each in verb.params])
+            raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
+    command = bind(evolve(phrase, values=values, pairs=pairs), then)
+    command = evolve(command, regroups=old.command.regroups)
+    if kept_back := old.command.those(KEPT_BACK):
+        command = evolve(command, people={**command.people, KEPT_BACK: kept_back})
+    for param in verb.params:
+        amount, slot = command.amounts.get(param.name), (param.called_by, 0)
+        # A total that was called for dice would overrule the number that replaces them.
+        replaced = amount and not amount.dice and amount != old.command.amounts.get(param.name)
+        if replaced and param.called_by not in map(keyword, given):
+            command = evolve(
+                command, rolls={key: roll for key, roll in command.rolls.items() if key != slot}
+            )
+    return command
+
+
+def _as_it_was(history: History, then: Fight, name: str) -> str:
+    """Someone who has been renamed since answers to either name."""
+    with suppress(Refusal):
+        then.find_all(name)
+        return name
+    renamed = (who for who in history.fight if fold(who.name) == fold(name))
+    return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
+
+
+def _dropped(event: Event, why: str) -> Event:
+    return Event(
+        event.command,
+        event.line,
+        (Entry(f"{why}: {event.line or event.headline}", tone="warning"),),
+        fate="dropped",
+    )
+
+
+def _marked(event: Event) -> Event:
+    first = next((entry for entry in event.log if entry.tone != "round"), None)
+    log = (
+        evolve(entry, text=entry.text + MARK, told=entry.told and entry.told + MARK)
+        if entry is first
+        else entry
+        for entry in event.log
+    )
+    return evolve(event, log=tuple(log), fate="amended")
+
+
+class _Replay:
+    def __init__(self, history: History, fetch: Fetch, pulse: Pulse) -> None:
+        self._history, self._fetch, self._pulse = history, fetch, pulse
+        ever = (who.id for event in history.story for who in event.added)
+        self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
+
+    def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
+        old = self._history.step(step)
+        if command == old.command:
+            return old
+        retyped = [
+            roll for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
+        ]
+        try:
+            event = self._play(step, then, command, retyped)
+        except RuleRefusal:
+            if not force:
+                raise
+            event = self._play(step, then, evolve(command, force=True), retyped)
+        return _marked(evolve(event, line=runner.line_of(then, event.command)))
+
+    def after(
+        self, step: int, new: Event, force: bool
+    ) -> tuple[dict[int, Event], Fight, list[str]]:
+        """The steps that differ, the fight at the end, and what could no longer be done."""
+        history, lost = self._history, []
+        if new is history.step(step):
+            return {}, history.fight, []
+        revised, fight = {step: new}, apply(history.at(step - 1), new)
+        for number in range(step + 1, history.cursor + 1):
+            old = history.step(number)
+            try:
+                event, fight = self._again(number, fight)
+            except Refusal as refusal:
+                why = " ".join(refusal.faults)
+                if isinstance(refusal, RuleRefusal):
+                    why = refusal.reason  # its cure is not for an amendment
+                lost.append(f"step {number} (`{old.line or old.headline}`): {why}")
+                event = _dropped(old, "No longer possible")
+            if event != old:
+                revised[number] = event
+        if lost and not force:
+            more = f" So too {counted(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
+            raise RuleRefusal(
+                f"Then this could not have been done: {' '.join(lost[:3])}{more} "
+                "Forcing it drops that.",
+                "Amend that first",
+            )
+        return revised, fight, lost
+
+    def _again(self, step: int, fight: Fight) -> tuple[Event, Fight]:
+        self._pulse(fight)
+        event = self._history.step(step)
+        if event.command.verb == "amend" or event.fate == "dropped":
+            return event, fight
+        if not event.command.verb or event.fate == "format 1":
+            event = repeated(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
+        elif event.fate == "amended":
+            event = _marked(self._play(step, fight, event.command))
+        else:
+            event = self._play(step, fight, event.command)
+        return event, apply(fight, event)
+
+    def _dice(self, step: int) -> Random:
+        """For the rolls that a step did not need before."""
+        return self._history.dice(step - 1, f"amended {self._history.cursor}")
+
+    def _play(
+        self, step: int, fight: Fight, command: Command, retyped: Collection[Called] = ()
+    ) -> Event:
+        old = self._history.step(step)
+
+        def fetch(source: str, name: str) -> Sequence[Table]:
+            return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
+
+        dice = SecondRoller(
+            self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
+        )
+        event = runner.carry_out(fight, Draft(fight, dice, command, fetch, self._ids_of(old)))
+        return rerolled(evolve(event, line=old.line), old.take)
+
+    def _ids_of(self, old: Event) -> NewId:
+        """A newcomer keeps an id only if they come from the same place. Later commands name it."""
+        unclaimed = list(old.added)
+
+        def same_origin(who: Combatant, name: str, group: int) -> bool:
+            if who.part_of:
+                return who.part_of == group
+            # `join` draws on a whole file, and saves of 1.1.0 do not say which group a part left.
+            by_name = group or old.command.verb == "join"
+            return not by_name or series_name(who.name) == series_name(name)
+
+        def new_id(name: str, group: int) -> int:
+            for index, who in enumerate(unclaimed):
+                if same_origin(who, name, group):
+                    return unclaimed.pop(index).id
+            return next(self._new_ids)
+
+        return new_id
+
+
+def rerolled(event: Event, take: int) -> Event:
+    if not take:
+        return event
+    remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
+    return evolve(event, take=take, log=(*event.log, remark))
+
+
+def _health(old: Combatant, who: Combatant) -> str:
+    if who.life == old.life:
+        return who.name + who.is_now
+    change = f"{who.name} {old.life} → {who.life}"
+    return change if who.status == old.status else f"{change}, and is {who.state}"
+
+
+def differences(before: Fight, after: Fight) -> list[str]:
+    """How the present differs, such as "Sallow 12 → 6, and is wounded"."""
+    found = [f"{who.name} is gone" for who in before if who.id not in after.combatants]
+    for who in after:
+        if not (old := before.combatants.get(who.id)):
+            found.append(f"{who.name} is here")
+        elif who.life != old.life or who.status != old.status:
+            found.append(_health(old, who))
+        elif who != old and (words := changes(after, old, who)) != "none":
+            found.append(f"{old.name}: {words}")
+    if len(found) > MOST_NAMED:
+        found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more differ"]
+    if after.order != before.order:
+        found.append("the order differs")
+    if (after.round, after.turn) != (before.round, before.turn):
+        found.append(
+            f"it is {after.acting.name}'s turn, in round {after.round}"
+            if after.acting
+            else "the fight has not started"
+        )
+    return found

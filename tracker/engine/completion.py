@@ -1,0 +1,74 @@
+"""What could come next on a half-typed command line."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from attrs import frozen
+
+from tracker.commands.parser import phrase
+from tracker.commands.parser.phrase import FORCE, quote
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal
+from tracker.model.text import fold, keyword
+from tracker.model.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.rules import from_keys
+
+_LAST_WORD = re.compile(r'((?:(?:"[^"]*"|[^ "])* )*)(.*)', re.DOTALL)
+
+
+@frozen
+class Offers:
+    verb: Verb | None
+    words: Sequence[str]
+    lines: Sequence[str]  # the whole line, with each word in place
+
+
+def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
+    match = _LAST_WORD.fullmatch(line)
+    done, partial = match.groups() if match else ("", line)
+    words = [word for word in phrase.split(done) if word.text != FORCE]
+    verb = verbs.get(keyword(words[0].text)) if words else None
+    candidates = []
+    if verb:
+        candidates = _candidates(verb, words[1:], partial, fight)
+    elif not words:
+        candidates = list(verbs)
+    wanted = fold(partial.replace('"', ""))
+    found = [each for each in candidates if fold(each.replace('"', "")).startswith(wanted)]
+    lines = [done + each if each.endswith("=") else f"{done}{each} " for each in found]
+    return Offers(verb, found, lines)
+
+
+def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: Fight) -> list[str]:
+    try:
+        values = phrase.read_words(verb, words).values
+    except Refusal:
+        values = {}
+
+    def choices(param: Param) -> list[str]:
+        if param.is_people:
+            return [quote(who.name, verb) for who in fight.lineup()]
+        if not param.choices:
+            return []
+        return [quote(each) for each in param.choices(Asking(fight, values))]
+
+    key, equals, _ = partial.partition("=")
+    if equals:
+        param = verb.param(keyword(key))
+        return [f"{key}={each}" for each in choices(param)] if param else []
+    places = [
+        each
+        for each in verb.params
+        if each.positional and (each.name not in values or each.kind is Kind.WHOS)
+    ]
+    found = choices(places[0]) if places else []
+    if any(each.required and each.name not in values for each in places):
+        return found
+    options = [each for each in verb.params if not each.positional and each.name not in values]
+    for each in (each for each in options if not each.unlisted):
+        found.append(each.name if each.kind in (Kind.FLAG, Kind.COUNT) else f"{each.name}=")
+    if verb.pairs is Pairs.KEYS:
+        found += [f"{each.name}=" for each in from_keys.all_keys(fight)]
+    elif verb.pairs is Pairs.ROLLS:
+        found += [f"{quote(who.name, verb)}=" for who in fight if who.takes_turns]
+    return [*found, FORCE]

@@ -1,0 +1,149 @@
+"""Commands against a history: the rules' own verbs, and undo, redo, reroll and amend."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple, NoReturn
+
+from attrs import evolve
+
+from tracker.commands.parser import phrase
+from tracker.commands.parser.binding import bind, phrase_of
+from tracker.commands.parser.phrase import Phrase
+from tracker.engine import amending, runner
+from tracker.engine.runner import Pulse, no_pulse
+from tracker.model.command import Command
+from tracker.model.draft import Fetch, nothing_to_fetch
+from tracker.model.events import Entry, Event, apply
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
+from tracker.model.verb import Kind, Pairs, Param, Said, Verb
+from tracker.rules.system import system_of
+
+
+def _no_rule(*_: object) -> NoReturn:
+    raise Refusal("That command works on the history, and cannot be part of it.")
+
+
+UNDO = Verb(
+    "undo",
+    "Undo",
+    "Take back the last command",
+    _no_rule,
+    key="u",
+    builder_key="u",
+    campaign_key="u",
+)
+REDO = Verb(
+    "redo",
+    "Redo",
+    "Bring back what was undone, with the same dice",
+    _no_rule,
+    key="U",
+    builder_key="U",
+    campaign_key="U",
+)
+REROLL = Verb(
+    "reroll", "Reroll", "The last command again, with new dice", _no_rule, key="R", builder_key="R"
+)
+AMEND = Verb(
+    "amend",
+    "Correct an earlier command",
+    "Change a total, a target or a weapon; what followed is kept",
+    _no_rule,
+    (
+        Param("step", Kind.NUMBER, "counted from 1", positional=True, required=True),
+        Param(amending.DROP, Kind.FLAG, "take it out"),
+    ),
+    Pairs.KEYS,
+    key="l",
+    campaign_key="l",
+)
+
+
+class WorkedOut(NamedTuple):
+    event: Event
+    step: int  # how many come before it
+    after: Fight
+
+
+class Play:
+    """`admit` sees each new event, its step and the fight after it, and can refuse it."""
+
+    def __init__(
+        self,
+        history: History,
+        fetch: Fetch = nothing_to_fetch,
+        admit: Callable[[Event, int, Fight], None] = lambda event, step, after: None,
+    ) -> None:
+        self.history = history
+        self.fetch = fetch
+        own = {verb.name: verb for verb in (UNDO, REDO, REROLL, AMEND)}
+        self.verbs = {**runner.verbs_of(system_of(history.fight)), **own}
+        self.regroups = False  # as on screen. A script names its rows, and merges them itself
+        self._admit = admit
+        self._ready: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
+
+    def parse(self, line: str) -> Command:
+        return self._parse(line, self.history.fight)
+
+    def _parse(self, line: str, fight: Fight) -> Command:
+        return bind(phrase.parse(line, self.verbs, system_of(fight).foreign), fight)
+
+    def command(
+        self, verb: str, pairs: Mapping[str, str] | None = None, /, **values: Said
+    ) -> Command:
+        return bind(Phrase(self.verbs[verb], values, pairs or {}), self.history.fight)
+
+    def do(self, command: Command) -> Sequence[Entry]:
+        """Carry out a command, and return what there is to say about it."""
+        history = self.history
+        if command.verb == UNDO.name:
+            undone = self._last("undo")
+            history.go_to(history.cursor - 1)
+            return [Entry(f"Undid: {undone.headline}")]
+        if command.verb == REDO.name:
+            if history.cursor == len(history.events):
+                raise Refusal("There is nothing to redo.")
+            history.go_to(history.cursor + 1)
+            return [Entry(f"Redid: {history.step(history.cursor).headline}")]
+        worked = self.work_out(command)
+        self.record(*worked)
+        return worked.event.log
+
+    def work_out(self, command: Command, pulse: Pulse = no_pulse) -> WorkedOut:
+        """Nothing changes, and `do` need not work it out again."""
+        history, ready = self.history, self._ready
+        asked, fight = (command, history.cursor), history.fight
+        if not (ready and ready[0] == asked and ready[1] is fight):
+            ready = self._ready = asked, fight, self._event(command, pulse)
+        return ready[2]
+
+    def _event(self, command: Command, pulse: Pulse) -> WorkedOut:
+        history, step, take = self.history, self.history.cursor, 0
+        if command.verb == AMEND.name:
+            event, after = amending.amend(history, command, self.fetch, pulse)
+            line = str(phrase_of(command, AMEND, history.fight))
+            return WorkedOut(evolve(event, line=line), step, after)
+        if self.regroups and any(who.set_apart for who in history.fight):
+            command = evolve(command, regroups=True)
+        if command.verb == REROLL.name:
+            last = self._last("reroll")
+            if last.command.verb in ("", AMEND.name) or last.fate == "dropped":
+                raise Refusal("The last step has no dice of its own. Use `undo`.", verb="undo")
+            command, step, take = last.command, step - 1, last.take + 1
+            if last.fate == "format 1":
+                command = self._parse(last.line, history.at(step))
+        before = history.at(step)
+        event = runner.perform(before, command, history.dice(step, take), self.fetch, pulse=pulse)
+        return WorkedOut(amending.rerolled(event, take), step, apply(before, event))
+
+    def record(self, event: Event, step: int, after: Fight) -> None:
+        history = self.history
+        self._admit(event, step, after)
+        history.go_to(step)
+        history.record(event, after)
+
+    def _last(self, verb: str) -> Event:
+        if not self.history.cursor:
+            raise Refusal(f"There is nothing to {verb}.")
+        return self.history.step(self.history.cursor)

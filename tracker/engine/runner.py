@@ -1,0 +1,198 @@
+"""The one way through: a fight, a command and dice go in; an event or a refusal comes out."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from random import Random
+from typing import Any
+
+from attrs import evolve, frozen
+
+from tracker.commands import (
+    attacks,
+    auto,
+    conditions,
+    groups,
+    health,
+    house_rules,
+    lineup,
+    loot,
+    recovery,
+    rounds,
+    sheets,
+)
+from tracker.commands.parser.binding import phrase_of
+from tracker.model import keys
+from tracker.model.combatant import UP, WITHDRAWN
+from tracker.model.command import Command
+from tracker.model.dice.pool import Called, Roll
+from tracker.model.dice.rolls import Call, FirstDie, Rehearsal, Roller, Slot
+from tracker.model.draft import Draft, Fetch, nothing_to_fetch
+from tracker.model.events import Entry, Event, difference
+from tracker.model.fight import Fight
+from tracker.model.refusal import Interruption, Refusal
+from tracker.model.text import brief
+from tracker.model.verb import Kind, Verb
+from tracker.rules import effects, group_parts
+from tracker.rules.attack import Attack
+from tracker.rules.system import System, blaming, system_of
+
+# Sees the fight before each roll of a command, and may raise to stop it.
+Pulse = Callable[[Fight], None]
+
+
+def no_pulse(fight: Fight) -> None:
+    pass
+
+
+@cache
+def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
+    verbs = (
+        *attacks.verbs(system),
+        *rounds.verbs(system),
+        *health.verbs(system),
+        *conditions.verbs(system),
+        auto.verb(system),
+        *recovery.verbs(system),
+        *system.verbs,
+        *lineup.verbs(system),
+        *groups.VERBS,
+        *sheets.verbs(system),
+        *loot.VERBS,
+        house_rules.verb(system),
+    )
+    return {verb.name: verb for verb in verbs}
+
+
+def verb_of(fight: Fight, command: Command) -> Verb:
+    if not (verb := verbs_of(system_of(fight)).get(command.verb)):
+        raise Refusal(f"{fight.system.title} has no command {brief(command.verb)}.")
+    return verb
+
+
+def perform(
+    fight: Fight,
+    command: Command,
+    random: Random,
+    fetch: Fetch = nothing_to_fetch,
+    ask: Callable[[Call, Draft], Called | None] | None = None,
+    pulse: Pulse = no_pulse,
+) -> Event:
+    """`ask` is given each roll that a player owes, and the fight as it stands at that point."""
+    dice = Roller(
+        random, command.rolls, ask and (lambda call: ask(call, draft)), lambda: pulse(draft.fight)
+    )
+    draft: Draft = Draft(fight, dice, command, fetch)
+    return evolve(carry_out(fight, draft), line=line_of(fight, command))
+
+
+def line_of(fight: Fight, command: Command) -> str:
+    return str(phrase_of(command, verb_of(fight, command), fight))
+
+
+def carry_out(fight: Fight, draft: Draft) -> Event:
+    """Run a draft's command. `fight` is what the draft began as."""
+    _run(draft)
+    for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
+        if who.status not in UP | WITHDRAWN:
+            draft.put(evolve(who, fell=True))
+    _note_a_win(fight, draft)
+    event = difference(fight, draft.fight, draft.log)
+    return evolve(
+        event,
+        command=draft.command,
+        dice=draft.dice.thrown,
+        fetched=draft.fetched,
+        rules=draft.new_rules,
+    )
+
+
+def _note_a_win(before: Fight, draft: Draft) -> None:
+    after = draft.fight
+    begun = before.round or any(who.fell or who.taken for who in after)
+    if begun and before.contested() and not after.contested():
+        draft.note(verdict(after), tone="victory")
+
+
+def _run(draft: Draft) -> None:
+    command, verb = draft.command, verb_of(draft.fight, draft.command)
+    named = [who for those in command.people.values() for who in those]
+    if any(who not in draft.fight.combatants for who in named):
+        raise Refusal("It names someone who is not in the fight.")
+    if verb.fighting and draft.fight.finished:
+        draft.forbid("The fight has ended.", "Take that back with `undo`", "undo")
+        draft.fight = evolve(draft.fight, finished=False)
+    for param in verb.params:
+        if param.kind is Kind.AMOUNT and (pool := command.amounts.get(param.name)):
+            total = draft.amount(Call(param.called_by or param.name, None, pool), param.low)
+            command = command.with_number(param.name, keys.number(param.low, param.high)(total))
+    with blaming(draft.system):
+        if verb.declare:
+            verb.declare(draft, command)
+        verb.run(draft, command)
+    effects.let_go(draft)
+    if command.regroups:
+        group_parts.regroup(draft)
+
+
+def verdict(fight: Fight) -> str:
+    outcome = fight.outcome()
+    team = outcome.winner if outcome else next(iter(fight.teams_standing()), "")
+    result = f"One side is left standing: {team}." if team else "Nobody is left standing."
+    if any(who.waiting and who.bodies for who in fight):
+        result += " Reinforcements are still waiting."
+    return result
+
+
+@frozen
+class Preview:
+    """What a command would do, up to its first die."""
+
+    calls: Sequence[Call] = ()
+    log: Sequence[Entry] = ()
+    refusal: Refusal | None = None
+
+
+def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) -> Preview:
+    dice = Rehearsal()
+    draft, refusal = Draft(fight, dice, command, fetch), None
+    try:
+        _run(draft)
+    except FirstDie:
+        pass
+    except Refusal as refused:
+        refusal = refused
+    return Preview(
+        list(filter(verb_of(fight, command).takes, dice.calls.values())), draft.log, refusal
+    )
+
+
+def plans(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
+    """The attack that a command would open with against each of its first few targets."""
+    draft, verb = Draft(fight, Rehearsal(), command), verb_of(fight, command)
+    attacker, targets = (command.those(param.name) for param in verb.params[:2])
+    with blaming(draft.system):
+        if verb.declare:
+            verb.declare(draft, command)
+        return [
+            attacks.aim(draft, draft[attacker[0]], draft[who], command) for who in targets[:most]
+        ]
+
+
+class _Owed(Interruption):
+    pass
+
+
+def rolled_first(fight: Fight, command: Command, random: Random) -> dict[Slot, Roll]:
+    """What the tracker will have rolled by the time that a player's dice are needed."""
+
+    def ask(call: Call) -> Called | None:
+        raise _Owed
+
+    dice = Roller(random, command.rolls, ask)
+    try:
+        _run(Draft(fight, dice, command))
+    except _Owed:
+        return {call.slot: roll for call, roll in dice.recent if call.slot not in command.rolls}
+    except Refusal:
+        pass
+    return {}

@@ -1,0 +1,109 @@
+"""Whether the forecast's arrays can stand for the real rules in a fight.
+
+They take only what they are known to model. A new field of a combatant or a condition, or a new
+rule of a game, sends any fight that uses it to the real rules until it is listed as known.
+"""
+
+from collections.abc import Collection
+from contextlib import suppress
+from itertools import islice, product
+
+from attrs import AttrsInstance, fields
+
+from tracker.forecast.batch import takes_part
+from tracker.model.combatant import Combatant
+from tracker.model.command import Command
+from tracker.model.draft import scratch
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal
+from tracker.model.teams import Teams
+from tracker.model.turn_order import TurnOrder
+from tracker.rules.attack import Aim
+from tracker.rules.ledger import Ledger
+from tracker.rules.system import System, is_bundled, system_of
+from tracker.rules.tactics import Policy
+
+# What a game may do between attacks, which the plain ledger knows nothing of.
+HOOKS = ("turn_begins", "turn_ends", "between_rounds", "take_damage", "heal")
+
+FIGHT_FIELDS = frozenset(
+    """system rules house_rules tables title combatants sides round turn phase order cut_off
+    finished departed former_names sight won_before_rest""".split()  # noqa: SIM905
+)
+COMBATANT_FIELDS = frozenset(
+    """id name side status hp max_hp extra_hp standing count conditions player object hazard
+    hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
+    known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
+    best_blow_on fell ran member companion retired single part_of set_apart
+    merged""".split()  # noqa: SIM905
+)
+CONDITION_FIELDS = frozenset(
+    """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home
+    holds wakes secret source""".split()  # noqa: SIM905
+)
+
+
+def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
+    """None, if the fight has to be played through the real rules."""
+    system, teams = system_of(fight), policy.teams
+    if is_bundled(system):
+        ledger = system.ledger(fight)
+        if not ledger or fight.tables.keys() - {"effects"} - ledger.known_rules:
+            return None
+        known = COMBATANT_FIELDS | ledger.known_fields
+    elif _vouches_for_tables(system):
+        own = {it.name for it in fields(system.combatant)} - {it.name for it in fields(Combatant)}
+        ledger, known = Ledger, COMBATANT_FIELDS | own
+    else:
+        return None
+    if not _uses_only(fight, FIGHT_FIELDS):
+        return None
+    for who in fight:
+        policy.pulse()
+        if not _uses_only(who, known) or not _conditions_fit(fight, teams, who):
+            return None
+        if takes_part(teams, who) and (_is_beyond_ledgers(who) or _inflicts(fight, teams, who)):
+            return None
+    return ledger
+
+
+def _vouches_for_tables(system: System[Combatant, object]) -> bool:
+    """A game from another package must say so, and do nothing that plainly belies it."""
+    hooked = any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS)
+    return system.tables_hold and not hooked and type(system.turn_order) is TurnOrder
+
+
+def _uses_only(value: AttrsInstance, known: Collection[str]) -> bool:
+    """Whether every other field is at its default."""
+    others = (each for each in fields(type(value)) if each.name not in known)
+    return all(getattr(value, each.name) == each.default for each in others)
+
+
+def _conditions_fit(fight: Fight, teams: Teams, who: Combatant) -> bool:
+    """The arrays have no row for a neutral, so no effect may involve one."""
+    for each in who.conditions:
+        holder = fight.combatants.get(each.source) if each.holds else None
+        sides = (who.side, each.side, each.home, holder.side if holder else "")
+        neutral = any(side and not teams.of(side) for side in sides)
+        if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and neutral):
+            return False
+    return True
+
+
+def _is_beyond_ledgers(who: Combatant) -> bool:
+    """A ledger counts extra hit points with the others, and has one fixed breaking point."""
+    healing = any(each.heal.highest for each in who.conditions)
+    shaken = who.breaks_at >= (1 if who.hp_dice or who.count_dice else who.life)
+    return bool(who.extra_hp and (healing or who.breaks_at)) or (healing and shaken)
+
+
+def _inflicts(fight: Fight, teams: Teams, who: Combatant) -> bool:
+    """Whether an attack of theirs, that quick-resolve might make, leaves an effect."""
+    draft = scratch(fight, Command(force=True))
+    enemies = (it for it in fight if it.bodies and teams.hostile(it.side, who.side))
+    for target, weapon in product(islice(enemies, 1), fight.system.weapons(who)):
+        with suppress(Refusal):
+            plan = system_of(fight).aim(draft, Aim(who, target, weapon))
+            if plan.effect and not plan.harmless:
+                return True
+    return False

@@ -1,0 +1,123 @@
+"""The ways in which an encounter's dice can fall, so that each simulated fight rolls its own."""
+
+from collections.abc import Callable
+from itertools import product
+from math import prod
+from random import Random
+
+import numpy as np
+from attrs import evolve
+
+from tracker.forecast.turn_orders import draw
+from tracker.model.combatant import Combatant
+from tracker.model.dice.pool import Called, Pool, Roll
+from tracker.model.dice.rolls import Call, Roller
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal
+from tracker.rules import odds, rerolling, to_keys
+from tracker.rules.ledger import Bools, Ints, everywhere
+
+MOST_VARIANTS = 3_000  # past this, the real rules are quicker than working them all out
+
+
+class _Loaded(Roller):
+    """Gives the totals that it was handed and then the highest, and notes what was rolled."""
+
+    def __init__(self, totals: tuple[int, ...] = ()) -> None:
+        super().__init__(Random(0))
+        self._totals = iter(totals)
+        self.pools: list[Pool] = []
+
+    def _fresh(self, call: Call, called: Called | None) -> Roll:
+        self.pools.append(call.pool)
+        return call.pool.read(next(self._totals, call.pool.highest))
+
+
+class Lineups:
+    """`fullest` is the fight with every die at its highest, so it has everyone who may come.
+
+    A variant is a combatant as one fall of their dice leaves them. Copies share their variants.
+    """
+
+    def __init__(self, fight: Fight, anew: bool, pulse: Callable[[], None]) -> None:
+        """Unless they are rolled `anew`, the dice stay as they fell."""
+        self._fight, self._pulse = fight, pulse
+        self._pools: dict[int, list[Pool]] = {}  # by id, for those who have dice
+        self._series: list[tuple[Pool, list[int]]] = []
+        self.fullest = fight
+        if anew:
+            self._fill()
+
+    def _fill(self) -> None:
+        pools = [Pool.parse(it[0].count_dice) for it in to_keys.rolled_series(self._fight)]
+        fight = rerolling.with_copies(self._fight, [pool.highest for pool in pools])
+        for pool, copies in zip(pools, to_keys.rolled_series(fight), strict=True):
+            self._series.append((pool, [who.id for who in copies]))
+        dice, everyone = _Loaded(), {}
+        draft = Draft(fight, dice)
+        self._as_given = fight.combatants
+        for who in fight:
+            self._pulse()
+            dice.pools = []
+            everyone[who.id] = rerolling.rerolled(draft, who)
+            if dice.pools:
+                self._pools[who.id] = dice.pools
+        self.fullest = evolve(fight, combatants=everyone)
+
+    def roll(self, random: Random) -> Fight:
+        """One fight's lineup. Everyone has the id that they have in `fullest`."""
+        if not self._pools and not self._series:
+            return self._fight
+        draft, everyone = Draft(self._fight, Roller(random)), dict(self._as_given)
+        for pool, ids in self._series:
+            for who in ids[max(1, pool.roll(random).total) :]:
+                del everyone[who]
+        for who in (who for who in self._pools if who in everyone):
+            everyone[who] = rerolling.rerolled(draft, everyone[who])
+        return evolve(self._fight, combatants=everyone)
+
+    def _template(self, who: Combatant) -> Combatant:
+        """What copies have in common. A condition's timer is its bearer's own."""
+        return evolve(who, id=who.id if who.conditions else 0, name="")
+
+    def are_few(self) -> bool:
+        """Whether `variants` is worth working out."""
+        pools = {self._template(self.fullest[who]): it for who, it in self._pools.items()}.values()
+        try:
+            return sum(prod(len(odds.spread(it)) for it in each) for each in pools) <= MOST_VARIANTS
+        except Refusal:  # too many totals even to count
+            return False
+
+    def variants(self, those: list[Combatant]) -> list[Combatant]:
+        """Those rows of `fullest` themselves, and after them every variant of any who has dice."""
+        found, starts = list(those), dict[Combatant, int]()
+        self._rows = {who.id: row for row, who in enumerate(those)}
+        self._starts: dict[int, int] = {}  # where each row's variants begin, by id
+        for who in (who for who in those if who.id in self._pools):
+            if (template := self._template(who)) not in starts:
+                starts[template] = len(found)
+                for totals in product(*map(odds.spread, self._pools[who.id])):
+                    self._pulse()
+                    draft = Draft(evolve(self._fight, combatants={}), _Loaded(totals))
+                    found.append(rerolling.rerolled(draft, self._as_given[who.id]))
+            self._starts[who.id] = starts[template]
+        return found
+
+    def draw(self, count: int, random: np.random.Generator) -> tuple[Ints, Bools]:
+        """For each row in each of so many fights: its place in `variants`, and whether it came."""
+        chosen = everywhere(np.arange(len(self._rows)), count)
+        for who, start in self._starts.items():
+            offsets = np.zeros(count, np.intp)
+            for pool in self._pools[who]:
+                totals, drawn = draw(pool, count, random)
+                offsets = offsets * len(totals) + drawn
+            chosen[self._rows[who]] = start + offsets
+        present = np.ones(chosen.shape, bool)
+        for pool, ids in self._series:
+            totals, drawn = draw(pool, count, random)
+            numbers = np.array(totals)[drawn]
+            for number, who in enumerate(ids[1:], 2):
+                if who in self._rows:
+                    present[self._rows[who]] = numbers >= number
+        return chosen, present

@@ -1,0 +1,121 @@
+"""Who acts in each place of a round, in each of a batch of fights."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.model.combatant import Combatant, Condition
+from tracker.model.dice.pool import Pool
+from tracker.model.turn_order import Place
+from tracker.rules import clock, odds
+from tracker.rules.ledger import Ints, Ledger
+
+_EMPTY = 0  # a step at which nobody acts in this fight
+
+
+class Turn(NamedTuple):
+    fights: Ints
+    rows: Ints
+    cells: Ints
+    keys: Ints
+    acted: int = 0
+    begun: bool = False
+
+
+def draw(pool: Pool, count: int, random: np.random.Generator) -> tuple[list[int], Ints]:
+    """The totals that there are, and which of them each of so many rolls gave."""
+    chances = odds.spread(pool)
+    edges = np.cumsum(list(chances.values()))
+    return list(chances), edges[:-1].searchsorted(random.random(count) * edges[-1], side="right")
+
+
+class Orders:
+    """A place is one number, its key: the count, and then the rank on a tie. High goes first."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, fight = ledger, ledger.fight
+        self._row = {who.id: row for row, who in enumerate(ledger.those)}
+        last_first = sorted(fight, key=lambda it: (fight.system.tie_break(fight.rules, it), -it.id))
+        self._rank = {who.id: rank for rank, who in enumerate(last_first)}
+        # Thinning leaves about a third of a swarm's attacks to be played.
+        self._largest = max(who.standing for who in ledger.those) // 3
+        self._ranks = 1 << len(self._rank).bit_length()  # a power of two, to be masked off
+        # The bundled orders either carry every place over, or none.
+        self.carries_over = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
+        self._kept = {it.who: it for it in fight.order} if self.carries_over else {}
+        for _, places in groupby(self._kept.values(), key=lambda place: place.at):
+            tied = [place.who for place in places]  # the GM may have swapped them
+            ranks = sorted((self._rank[who] for who in tied), reverse=True)
+            self._rank.update(zip(tied, ranks, strict=True))
+        self._row_at = np.zeros(self._ranks, np.intp)
+        self._row_at[[self._rank[who] for who in self._row]] = list(self._row.values())
+
+    def _key(self, who: int, at: int) -> int:
+        return (at + clock.ROUND_START) * self._ranks + self._rank.get(who, self._ranks - 1)
+
+    def end_of(self, condition: Condition) -> int:
+        return self._key(condition.ends_with, condition.ends_at)
+
+    def roll(self, count: int) -> Ints:
+        """A row of keys for each place."""
+        keys = np.concatenate([self._keys(who, count) for who in self._ledger.those], axis=1)
+        keys.sort(axis=1)
+        return self._aligned(keys.T[::-1].copy())
+
+    def _keys(self, who: Combatant, count: int) -> Ints:
+        fight = self._ledger.fight
+        self._ledger.pulse()
+        if who.id in self._kept:
+            return np.full((count, 1), self._key(*self._kept[who.id]))
+        totals, drawn = draw(fight.system.initiative(fight.rules, who), count, self._ledger.random)
+        places = [fight.system.turn_order.counts(who, total) for total in totals]
+        table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
+        for row, counts in zip(table, places, strict=True):
+            row[: len(counts)] = [self._key(who.id, at) for at in counts]
+        return table.take(drawn, axis=0)
+
+    def _aligned(self, order: Ints) -> Ints:
+        """With gaps, so that a swarm's many attacks come at the same step in every fight."""
+        if not self._largest:
+            return order
+        taken = order != _EMPTY
+        swarming = self._ledger.is_group[self._rows(order)] & taken
+        swarms, singles = (int(it.sum(axis=0).max()) for it in (swarming, taken & ~swarming))
+        steps = (singles + 1) * (swarms + 1)
+        if steps + swarms * self._largest >= (singles + swarms) * self._largest:
+            return order
+        found = np.full((steps, order.shape[1]), _EMPTY, np.intp)
+        step, fights = np.zeros(order.shape[1], np.intp), np.arange(order.shape[1])
+        for keys, is_swarm, is_taken in zip(order, swarming, taken, strict=True):
+            step[is_swarm] += singles - step[is_swarm] % (singles + 1)
+            found[step, fights] = keys
+            step += is_taken
+        return found
+
+    def _rows(self, keys: Ints) -> Ints:
+        rows: Ints = self._row_at[keys & self._ranks - 1]
+        return rows
+
+    def whole_round(self, order: Ints) -> list[Turn]:
+        found = []
+        for keys in order:
+            self._ledger.pulse()
+            if (fights := (keys != _EMPTY).nonzero()[0]).size:
+                rows = self._rows(theirs := keys[fights])
+                found.append(Turn(fights, rows, rows * keys.size + fights, theirs))
+        return found
+
+    def rest_of_round(self, count: int) -> Iterator[Turn]:
+        fight, seen = self._ledger.fight, set[int]()
+        begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
+        for nth, (who, at) in enumerate((*begun, *clock.to_come(fight))):
+            if who in self._row:
+                goes_on = nth < len(begun)
+                is_first = who not in seen and not fight[who].turns_used
+                rows, keys = np.full(count, self._row[who]), np.full(count, self._key(who, at))
+                acted = fight[who].acted if goes_on or is_first else 0
+                fights = np.arange(count)
+                yield Turn(fights, rows, rows * count + fights, keys, acted, goes_on)
+            seen.add(who)

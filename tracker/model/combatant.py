@@ -1,0 +1,266 @@
+"""Someone in a fight, as an immutable value."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from string import ascii_letters
+from typing import Annotated, Any, Self
+
+from attrs import evolve, frozen
+from typing_extensions import TypeVar
+
+from tracker.model.dice.pool import Pool
+from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared, cleared
+from tracker.model.limits import GROUP
+
+NOBODY = 0
+FOES = "foes"  # the side of anyone who is given none, and is no player's character
+RANDOM, SHARP = "random", "sharp"
+TACTICS = (RANDOM, "weakest", SHARP)
+NO_DICE = Pool()
+
+
+class Status(StrEnum):
+    """Only those who are OK or WOUNDED can act."""
+
+    OK = "ok"
+    WOUNDED = "wounded"
+    UNCONSCIOUS = "unconscious"
+    OUT = "out"
+    OUT_OF_GAME = "out-of-game"
+    FLED = "fled"
+    SURRENDERED = "surrendered"
+
+    @property
+    def words(self) -> str:
+        return "out of the game" if self is Status.OUT_OF_GAME else self.value
+
+
+UP = frozenset({Status.OK, Status.WOUNDED})
+WITHDRAWN = frozenset({Status.FLED, Status.SURRENDERED})
+
+
+@frozen
+class Condition:
+    text: str
+    dice: int = 0  # bonus dice above zero, penalty dice below
+    # A timed condition ends in this round, at the place where it began.
+    ends_round: int = 0
+    ends_at: int = 0
+    ends_with: int = NOBODY
+    turns: int = 0  # or it ends after so many of the bearer's own turns,
+    running: bool = False  # of which the present one counts
+    damage: Pool = NO_DICE  # as each of those turns begins
+    heal: Pool = NO_DICE
+    skip: bool = False
+    disarms: str = ""  # the weapon that cannot be used
+    side: str = ""  # whom they fight for,
+    home: str = ""  # and whom they go back to
+    holds: bool = False  # it ends at an escape, or when its source is down
+    wakes: bool = False  # it ends at any damage
+    secret: bool = False
+    source: int = NOBODY
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.ends_round or self.turns)
+
+    @property
+    def is_effect(self) -> bool:
+        """Whether it does more than add dice for some rounds."""
+        plain = Condition(self.text, self.dice, self.ends_round, self.ends_at, self.ends_with)
+        return evolve(self, secret=False, source=NOBODY) != plain
+
+
+@frozen(kw_only=True, field_transformer=all_declared)
+class Combatant:
+    """What every rule system's combatant has. A game subclasses it, and adds fields with defaults.
+
+    A named character has `hp` of `max_hp`. A group has `standing` of `count`.
+    """
+
+    id: Annotated[int, Lasts.EVER]
+    name: Annotated[str, Lasts.EVER, NO_BEARING]
+    side: Annotated[str, Lasts.ENCOUNTER] = FOES
+    status: Annotated[Status, Lasts.EVER] = Status.OK
+    hp: Annotated[int, Lasts.EVER] = 0
+    max_hp: Annotated[int, Lasts.EVER] = 0
+    extra_hp: Annotated[int, Lasts.EVER, NO_BEARING] = 0
+    standing: Annotated[int, Lasts.EVER] = 0
+    count: Annotated[int, Lasts.EVER] = 0  # above zero for a group
+    conditions: Annotated[tuple[Condition, ...], Lasts.EVER] = ()
+    player: Annotated[bool, Lasts.EVER] = False
+    object: Annotated[bool, Lasts.EVER] = False
+    hazard: Annotated[bool, Lasts.EVER] = False
+    hidden: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
+    waiting: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
+    arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
+    breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0
+    tactics: Annotated[str, Lasts.EVER] = ""  # see `usual_tactic`
+    alias: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    notes: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    # What `max_hp` was rolled on, and what `count` or the number of copies in their series was.
+    hp_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    count_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    copies: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0  # how many copies the dice gave
+    # In a campaign: their id in its cast, which never changes, and every name that they have had.
+    member: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    known_as: Annotated[tuple[str, ...], Lasts.EVER, NO_BEARING] = ()
+    recurs: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    companion: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    absent: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    retired: Annotated[bool, Lasts.EVER, NO_BEARING] = False
+    # The belongings that only one member of a group has.
+    single: Annotated[tuple[str, ...], Lasts.EVER, NO_BEARING] = ()
+    # The group that they were taken out of, and whether an effect did it rather than the GM.
+    part_of: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = NOBODY
+    set_apart: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False
+    merged: Annotated[tuple[int, ...], Lasts.FIGHT, NO_BEARING] = ()  # parts that have come back
+    # In play.
+    turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0
+    holding: Annotated[bool, Lasts.ROUND, NO_BEARING] = False
+    braced: Annotated[bool, Lasts.ROUND] = False
+    actions: Annotated[int, Lasts.ROUND] = 1
+    acted: Annotated[int, Lasts.ROUND] = 0
+    last_weapon: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
+    last_target: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
+    dealt: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    taken: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    best_blow: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    best_blow_on: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
+    fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # even if they are up again
+    # Members who fled without the rest, and are no longer in `count`.
+    ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+
+    @property
+    def tag(self) -> str:
+        """What picks this row. Only the last character is a letter, so no tag starts another."""
+        lap, letter = divmod(self.id - 1, len(ascii_letters))
+        return f"{lap or ''}{ascii_letters[letter]}"
+
+    @property
+    def derived_keys(self) -> frozenset[str]:
+        """Keys whose values the rules worked out, and which a file should therefore leave out."""
+        return frozenset()
+
+    @property
+    def rolled_keys(self) -> frozenset[str]:
+        """Keys that the rules rolled because a file left them out. A copy rolls its own."""
+        return frozenset()
+
+    @property
+    def state(self) -> str:
+        if self.object and self.status in (Status.OUT, Status.OUT_OF_GAME):
+            return "destroyed"
+        return "all down" if self.count and self.status is Status.OUT else self.status.words
+
+    def being(self, words: str) -> str:
+        """What follows the name in "Ada is prone". A group's name may be plural, or may not."""
+        return f": {words}" if self.count else f" is {words}"
+
+    @property
+    def is_now(self) -> str:
+        """The rest of a sentence that begins with the name."""
+        return f" {self.state}" if self.status in WITHDRAWN else self.being(self.state)
+
+    @property
+    def takes_turns(self) -> bool:
+        return not self.object and not self.waiting
+
+    @property
+    def fighting(self) -> bool:
+        return self.status in UP and self.takes_turns
+
+    @property
+    def in_the_fray(self) -> bool:
+        """Whether what befalls their whole side befalls them."""
+        return not (self.waiting or self.hazard or self.away or self.status is Status.FLED)
+
+    @property
+    def away(self) -> bool:
+        """Whether they miss a campaign's fights, rests and awards."""
+        return self.absent or self.retired
+
+    @property
+    def with_the_party(self) -> bool:
+        """Whether they come to each fight of a campaign."""
+        return self.player or self.companion
+
+    @property
+    def in_the_cast(self) -> bool:
+        """Whether a campaign has them, or will have when this chapter ends."""
+        return bool(self.member) or self.recurs or self.with_the_party
+
+    @property
+    def asleep(self) -> bool:
+        return any(each.skip and each.wakes for each in self.conditions)
+
+    @property
+    def helpless(self) -> bool:
+        return self.status not in UP | WITHDRAWN or self.asleep
+
+    @property
+    def unseen(self) -> bool:
+        """Whether the players know nothing of them. They always see their own characters."""
+        return (self.hidden or self.waiting) and not self.player
+
+    @property
+    def public_name(self) -> str:
+        return self.alias or self.name
+
+    @property
+    def bodies(self) -> int:
+        """How many of them can act."""
+        return (self.standing if self.count else 1) if self.status in UP else 0
+
+    @property
+    def life(self) -> int:
+        """What attacks wear down."""
+        return self.standing if self.count else self.hp
+
+    @property
+    def actions_left(self) -> int:
+        return max(0, self.bodies * self.actions - self.acted)
+
+    @property
+    def usual_tactic(self) -> str:
+        """Unless the sheet says otherwise, a player plays well and a foe does not."""
+        return self.tactics or (SHARP if self.player else RANDOM)
+
+    @property
+    def due(self) -> bool:
+        return bool(self.waiting and self.arrives and self.bodies)
+
+    @property
+    def home_side(self) -> str:
+        return next((each.home for each in self.conditions if each.side), self.side)
+
+    def with_conditions(self, conditions: Iterable[Condition]) -> Self:
+        """The latest that names a side decides it, and with none they are back on their own."""
+        home = self.home_side
+        kept = tuple(evolve(each, home=home) if each.side else each for each in conditions)
+        side = next((each.side for each in reversed(kept) if each.side), home)
+        return evolve(self, conditions=kept, side=side)
+
+    def without_secret_conditions(self) -> Self:
+        if not any(each.secret for each in self.conditions):
+            return self
+        return self.with_conditions(each for each in self.conditions if not each.secret)
+
+    @property
+    def diverted(self) -> tuple[int, str]:
+        """How much of the damage taken came off something other than hit points, and off what."""
+        return 0, ""
+
+    def as_sheet(self) -> Self:
+        """Without what tells copies apart and bears on no attack: name, tallies and hit points."""
+        size: Any = {"count": GROUP, "standing": GROUP} if self.count else {"hp": 1, "max_hp": 1}
+        return evolve(cleared(self, NO_BEARING), **size)
+
+    def shielded(self, damage: int) -> tuple[Self, int]:
+        """Extra hit points go first. Returns what is left of the damage."""
+        if not (lost := min(damage, self.extra_hp)):
+            return self, damage
+        return evolve(self, extra_hp=self.extra_hp - lost), damage - lost
+
+
+C = TypeVar("C", bound=Combatant, default=Combatant, covariant=True)

@@ -1,0 +1,69 @@
+"""A command as the engine and the history hold it: typed, with ids for names."""
+
+from collections.abc import Mapping
+
+from attrs import evolve, field, frozen
+
+from tracker.model.combatant import NOBODY
+from tracker.model.dice.pool import Called, Pool
+from tracker.model.dice.rolls import Slot
+
+
+@frozen
+class Command:
+    """What was asked. A rule reads it by the names of its verb's parameters.
+
+    Args:
+        verb: Its name. Empty for a step that no command gave, such as a hand edit.
+        people: Combatants' ids, read with `who` and `those`.
+        numbers: Read with `number`. An amount is here once its dice have been rolled.
+        amounts: Amounts whose dice the engine has yet to roll.
+        flags: The switches that are on.
+        texts: Read with `text`.
+        lists: Several words each.
+        keys: `key=value` pairs, such as those of a sheet, as they were typed.
+        rolls: Rolls that were made at the table.
+        force: The GM overrides the rules' refusals.
+        regroups: Afterwards, members whom an effect no longer sets apart go back to their group.
+    """
+
+    verb: str = ""
+    people: Mapping[str, tuple[int, ...]] = field(factory=dict)
+    numbers: Mapping[str, int] = field(factory=dict)
+    amounts: Mapping[str, Pool] = field(factory=dict)
+    flags: frozenset[str] = frozenset()
+    texts: Mapping[str, str] = field(factory=dict)
+    lists: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    keys: Mapping[str, str] = field(factory=dict)
+    rolls: Mapping[Slot, Called] = field(factory=dict)
+    force: bool = False
+    regroups: bool = False
+
+    def who(self, name: str) -> int:
+        """A combatant's id, or 0."""
+        return self.people.get(name, (NOBODY,))[0]
+
+    def those(self, name: str) -> tuple[int, ...]:
+        return self.people.get(name, ())
+
+    def number(self, name: str, default: int = 0) -> int:
+        return self.numbers.get(name, default)
+
+    def text(self, name: str) -> str:
+        return self.texts.get(name, "")
+
+    def has(self, name: str) -> bool:
+        """Whether an option was given. For a switch, whether it is on."""
+        given = (self.people, self.numbers, self.amounts, self.flags, self.texts, self.lists)
+        return any(name in each for each in given)
+
+    def with_number(self, name: str, number: int) -> "Command":
+        return evolve(self, numbers={**self.numbers, name: number})
+
+    def with_roll(self, slot: Slot, called: Called) -> "Command":
+        return evolve(self, rolls={**self.rolls, slot: called})
+
+
+NO_COMMAND = Command()
+# Among a command's `people`: those whom the GM, when asked, kept from arriving or breaking.
+KEPT_BACK = "kept_back"

@@ -1,0 +1,148 @@
+"""Events: what a command changed, and what the log said. Applying one consults no game."""
+
+import re
+from collections.abc import Mapping, Sequence, Set
+from operator import attrgetter
+from typing import Any, Literal
+
+from attrs import evolve, field, fields, frozen
+
+from tracker.model import sightings
+from tracker.model.combatant import Combatant
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.dice.rolls import Shown, Throw
+from tracker.model.fight import CLOCK, Fight
+from tracker.model.keys import Table
+from tracker.model.outcome import Outcome
+
+Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
+
+SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # in `Entry.told`, where braces are doubled
+
+# Of a command from a format 1 save, only the line and the verb are known.
+Fate = Literal["as given", "amended", "dropped", "format 1"]
+
+
+@frozen
+class Entry:
+    """One item in the log."""
+
+    text: str
+    working: str = ""
+    tone: Tone = "plain"
+    # What the players may read, with `{3}` for combatant 3. `{-3}` is the source of an attack,
+    # which is told even when they cannot see it, and `{0}` is a source that they did not see.
+    told: str = ""
+    details: tuple[str, ...] = ()  # every roll behind a summary
+    loud: str = ""  # a word or three for a large screen, for the GM alone
+    rolls: tuple[Shown, ...] = ()
+
+    @property
+    def subjects(self) -> tuple[int, ...]:
+        """Those whom the players' wording names, other than a source."""
+        named = (int(number) for number in SLOT.findall(self.told) if number)
+        return tuple(dict.fromkeys(who for who in named if who > 0))
+
+
+@frozen
+class Event:
+    command: Command = NO_COMMAND
+    line: str = ""  # the command as it could be typed
+    log: tuple[Entry, ...] = ()
+    clock: Mapping[str, Any] = field(factory=dict)
+    changed: Mapping[int, Mapping[str, Any]] = field(factory=dict)
+    added: tuple[Combatant, ...] = ()
+    removed: tuple[int, ...] = ()
+    take: int = 0  # how often the command was rerolled
+    dice: tuple[Throw, ...] = ()  # those that the tracker rolled
+    fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # from the library, say
+    revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
+    fate: Fate = "as given"
+    rules: Table = field(factory=dict)  # house rules that hold from here on
+    # In a campaign: the change to an earlier chapter that this step passes on, and the members of
+    # the cast whom it changes though they are not in the fight.
+    corrects: str = ""
+    absentees: tuple[Combatant, ...] = ()
+
+    def changes(self, names: Set[str]) -> bool:
+        """Whether it changes any of these fields, of anyone."""
+        return any(not names.isdisjoint(changes) for changes in self.changed.values())
+
+    @property
+    def begins_session(self) -> bool:
+        return self.command.verb == "session" and self.fate != "dropped"
+
+    @property
+    def headline(self) -> str:
+        """What undo and redo call it."""
+        telling = (entry for entry in self.log if entry.tone not in ("round", "warning"))
+        loud_first = sorted(telling, key=lambda entry: not entry.loud)
+        return next((entry.text for entry in (*loud_first, *self.log)), self.line)
+
+
+def apply(fight: Fight, event: Event) -> Fight:
+    if event.rules:
+        fight = fight.under(event.rules)
+    combatants = dict(fight.combatants)
+    former_names, departed = fight.former_names, fight.departed
+    for who, changes in event.changed.items():
+        if "name" in changes:
+            former_names |= {combatants[who].name}
+        combatants[who] = evolve(combatants[who], **changes)
+    combatants.update((each.id, each) for each in event.added)
+    if event.removed:
+        departed = {**departed, **{who: combatants.pop(who) for who in event.removed}}
+    after = evolve(
+        fight,
+        combatants=combatants,
+        former_names=former_names,
+        departed=departed,
+        won_before_rest=_won_before_rest(fight, event),
+        **event.clock,
+    )
+    if not fight.sight.begun and _begins(fight, event):
+        return after.with_sight(evolve(fight.sight, begun=True))
+    return (
+        after.with_sight(fight.sight) if event.added or event.changes(sightings.FIELDS) else after
+    )
+
+
+def _begins(fight: Fight, event: Event) -> bool:
+    """Initiative, an attack, or damage to someone outside the party. An edit is no damage."""
+    wounded = (fight[who] for who, changes in event.changed.items() if "taken" in changes)
+    struck = any(entry.tone in ("hit", "fall") for entry in event.log)
+    return (
+        bool(event.clock.get("round"))
+        or event.changes({"last_target"})
+        or (struck and not all(who.with_the_party for who in wounded))
+    )
+
+
+def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
+    if event.command.verb in ("rest", "day"):
+        return fight.outcome()
+    if not fight.won_before_rest or event.removed:  # removing someone can pass the turn
+        return fight.won_before_rest
+    played_on = event.clock.keys() & {"round", "turn", "order"} or event.changes({"acted"})
+    return None if played_on else fight.won_before_rest
+
+
+def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
+    """The event that turns one state into another."""
+    old, new = before.combatants, after.combatants
+    touched = [each for who, each in new.items() if old.get(who) is not each]
+    names = tuple(attribute.name for attribute in fields(before.system.combatant))
+    changed = {each.id: _changes(old[each.id], each, names) for each in touched if each.id in old}
+    return Event(
+        log=tuple(log),
+        clock=_changes(before, after, CLOCK),
+        changed={who: changes for who, changes in changed.items() if changes},
+        added=tuple(each for each in touched if each.id not in old),
+        removed=tuple(sorted(old.keys() - new.keys())),
+    )
+
+
+def _changes(before: object, after: object, names: tuple[str, ...]) -> dict[str, Any]:
+    values = attrgetter(*names)
+    pairs = zip(names, values(before), values(after), strict=True)
+    return {name: new for name, old, new in pairs if old is not new and old != new}

@@ -1,0 +1,158 @@
+"""The state of a fight, as an immutable value."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, Generic, Self
+
+from attrs import evolve, field, frozen
+from typing_extensions import TypeVar
+
+from tracker.model.combatant import NOBODY, C, Combatant
+from tracker.model.keys import Table, with_rows
+from tracker.model.outcome import Outcome, decide
+from tracker.model.refusal import Refusal, pick
+from tracker.model.rulebook import Rulebook
+from tracker.model.sightings import Sight
+from tracker.model.teams import Teams, teams_of
+from tracker.model.text import brief, fold, series_name
+from tracker.model.turn_order import Place
+
+SIDE = "side:"
+
+R = TypeVar("R", default=object, covariant=True)
+
+
+@frozen(kw_only=True)
+class Fight(Generic[C, R]):
+    system: Rulebook[Any, Any] = field(repr=False)
+    rules: R = field(repr=False, eq=False)
+    house_rules: Mapping[str, Any] = field(factory=dict, eq=False)  # as the file gave them
+    tables: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)  # all rules, as stored
+    title: str = ""
+    combatants: Mapping[int, C] = field(factory=dict)
+    sides: Mapping[str, str] = field(factory=dict)  # whom a side fights with, where it is stated
+    round: int = 0
+    turn: int = NOBODY
+    phase: int = 0  # the initiative count that the round has reached
+    order: tuple[Place, ...] = ()
+    cut_off: tuple[int, ...] = ()  # those who go on after a held turn, the latest last
+    finished: bool = False
+    # Remembered so that no id or number is used twice, and old log lines keep their names.
+    departed: Mapping[int, C] = field(factory=dict)
+    former_names: frozenset[str] = frozenset()
+    sight: Sight = field(factory=Sight, eq=False, repr=False)
+    # A rest wakes the losers, but the fight stays won until it is played on.
+    won_before_rest: Outcome | None = field(default=None, eq=False)
+
+    def __iter__(self) -> Iterator[C]:
+        return iter(self.combatants.values())
+
+    def __getitem__(self, who: int) -> C:
+        return self.combatants[who]
+
+    @property
+    def acting(self) -> C | None:
+        return self.combatants.get(self.turn)
+
+    @property
+    def shown_phase(self) -> int | None:
+        """In a game that numbers them."""
+        return self.system.turn_order.phase(self.phase)
+
+    def under(self, house: Table) -> Self:
+        """The same fight, with more house rules."""
+        rules, tables = self.system.with_house_rules(house, dict(self.tables))
+        return evolve(
+            self, rules=rules, tables=tables, house_rules=with_rows(self.house_rules, house)
+        )
+
+    def find(self, name: str) -> C:
+        by_name = {each.name: each for each in self}
+        if name in by_name:
+            return by_name[name]
+        if name.startswith("/") and (tagged := self.tagged(name[1:])):
+            return tagged
+        return by_name[pick(name, by_name, "combatant")]
+
+    def find_all(self, words: str, fits: Callable[[C], object] = lambda who: True) -> list[C]:
+        """A name, a list with commas, `side:foes` or `Guard*`. A whole name wins over those.
+
+        A side or a series gives only those whom the command `fits`.
+        """
+        wanted = fold(words)
+        marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE)
+        if not marked or any(fold(each.name).startswith(wanted) for each in self):
+            return [self.find(words)]
+        if "," in words:
+            return [who for part in words.split(",") for who in self.find_all(part.strip(), fits)]
+        if wanted.startswith(SIDE):
+            side = pick(words.partition(":")[2], dict.fromkeys(each.side for each in self), "side")
+            those = [each for each in self if each.side == side]
+        else:
+            every = dict.fromkeys(series_name(each.name) for each in self)
+            series = pick(words.strip().removesuffix("*"), every, "series of numbered copies")
+            those = [each for each in self if series_name(each.name) == series]
+        if not (found := list(filter(fits, those))):
+            raise Refusal(f"Nobody in {brief(words)} fits this command. Name someone.")
+        return found
+
+    def anyone(self, who: int) -> C | None:
+        """Someone who is in the fight, or has left it."""
+        return self.combatants.get(who) or self.departed.get(who)
+
+    def everyone(self) -> list[C]:
+        """With those who have left, but not the parts that have gone back into their groups."""
+        those = (*self, *self.departed.values())
+        merged = {part for who in those for part in who.merged}
+        return [who for who in those if who.id not in merged]
+
+    def tagged(self, tag: str) -> C | None:
+        return next((each for each in self if each.tag == tag), None)
+
+    def lineup(self) -> list[C]:
+        """Everyone once: those in the order, then the rest as they were entered."""
+        ids = dict.fromkeys([*(place.who for place in self.order), *self.combatants])
+        return [self.combatants[who] for who in ids]
+
+    @property
+    def teams(self) -> Teams:
+        """It looks at everyone, so a loop should ask for it once."""
+        return teams_of(self, self.departed.values(), self.sides)
+
+    def enemies(self, of: Combatant) -> list[C]:
+        teams = self.teams
+        return [each for each in self if teams.is_enemy(each, of)]
+
+    def contenders(self) -> list[C]:
+        """Everyone whom the other teams have yet to beat."""
+        return list(filter(self.teams.contends, self))
+
+    def teams_standing(self) -> list[str]:
+        teams = self.teams
+        return list(dict.fromkeys(teams.of(who.side) for who in self if teams.contends(who)))
+
+    def contested(self) -> bool:
+        """Whether two teams still stand."""
+        teams = self.teams
+        standing = (teams.of(who.side) for who in self if teams.contends(who))
+        first = next(standing, None)
+        return any(team != first for team in standing)
+
+    def is_over(self) -> bool:
+        """Whether it was ended or decided, so that the GM need not be told whose turn it is."""
+        # Someone whom a secret condition has turned still has a fight to play.
+        return self.finished or bool(
+            self.won_before_rest or (not self.contested() and self.outcome())
+        )
+
+    def outcome(self) -> Outcome | None:
+        if self.won_before_rest or not (self.round or self.sight.begun):
+            return self.won_before_rest
+        return decide(self.combatants.values(), self.departed.values(), self.teams, self.finished)
+
+    def with_sight(self, earlier: Sight) -> Self:
+        """With whoever is in sight now added to what the players had seen."""
+        return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
+
+
+# The fields of a fight that an event can change, besides its combatants.
+CLOCK = ("title", "sides", "round", "turn", "phase", "order", "cut_off", "finished")

@@ -1,0 +1,120 @@
+"""Events and a cursor: the one mechanism behind undo, redo, resume, replay and the player view.
+
+`events` is what was done, and never changes. An amendment is one more event, which holds new
+versions of earlier ones. The `story` has those in their places, and the fight is its result.
+"""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from attrs import evolve
+
+from tracker.model.events import Event, apply
+from tracker.model.fight import Fight
+from tracker.model.sightings import Sight
+
+# Keeping every state of a large fight takes hundreds of megabytes.
+CHECKPOINT_EVERY = 32
+
+
+class History:
+    def __init__(self, opening: Fight, seed: int, events: Iterable[Event] = ()) -> None:
+        # It may have been made from another fight, whose past is not this one's.
+        opening = evolve(opening, won_before_rest=None).with_sight(Sight(begun=bool(opening.round)))
+        self.opening = opening
+        self.seed = seed
+        self.events: list[Event] = []
+        self.cursor = 0
+        self.fight = opening
+        self._story: list[Event] = []  # as long as `events`
+        self._checkpoints = [opening]
+        for event in events:
+            self.record(event)
+
+    @property
+    def story(self) -> list[Event]:
+        """The steps up to the cursor, as the amendments in force have them."""
+        return self._story[: self.cursor]
+
+    def step(self, number: int) -> Event:
+        """One step of the story. The first is 1."""
+        return self._story[number - 1]
+
+    def record(self, event: Event, after: Fight | None = None) -> None:
+        """Add an event at the cursor. What was undone can then no longer be redone."""
+        after = after or self.after(event)
+        self.forget_undone()
+        self.events.append(event)
+        self._story.append(event)
+        self.fight, self.cursor = after, self.cursor + 1
+        if event.revised:
+            self._retell(min(event.revised), self.cursor)
+        elif self.cursor == CHECKPOINT_EVERY * len(self._checkpoints):
+            self._checkpoints.append(after)
+
+    def after(self, event: Event) -> Fight:
+        """The fight as one more event would leave it."""
+        if not event.revised:
+            return apply(self.fight, event)
+        first = min(event.revised)
+        fight = self.at(first - 1)
+        for number in range(first, self.cursor + 1):
+            fight = apply(fight, event.revised.get(number) or self.step(number))
+        return fight
+
+    def forget_undone(self) -> None:
+        del self.events[self.cursor :]
+        del self._story[self.cursor :]
+        del self._checkpoints[self.cursor // CHECKPOINT_EVERY + 1 :]
+
+    def at(self, step: int) -> Fight:
+        """The fight after so many steps of the story, up to the cursor."""
+        if step == self.cursor:
+            return self.fight
+        return self._from_checkpoint(step)
+
+    def _from_checkpoint(self, step: int) -> Fight:
+        nearest = min(step // CHECKPOINT_EVERY, len(self._checkpoints) - 1)
+        fight = self._checkpoints[nearest]
+        for number in range(nearest * CHECKPOINT_EVERY + 1, step + 1):
+            fight = apply(fight, self.step(number))
+            if number == CHECKPOINT_EVERY * len(self._checkpoints):
+                self._checkpoints.append(fight)
+        return fight
+
+    def go_to(self, step: int) -> None:
+        if step == self.cursor:
+            return
+        passed = self.events[min(step, self.cursor) : max(step, self.cursor)]
+        if revised := [min(event.revised) for event in passed if event.revised]:
+            self._retell(min(revised), step)
+        self.fight, self.cursor = self._from_checkpoint(step), step
+
+    def _retell(self, first: int, in_force: int) -> None:
+        """Apply the amendments among so many events. The story changes from step `first`."""
+        self._story = list(self.events)
+        for event in self.events[:in_force]:
+            for number, revised in event.revised.items():
+                self._story[number - 1] = revised
+        del self._checkpoints[(first - 1) // CHECKPOINT_EVERY + 1 :]
+
+    def copy(self) -> "History":
+        copy = History(self.opening, self.seed, self.events)
+        copy.go_to(self.cursor)
+        return copy
+
+    def branch(self, step: int) -> "History":
+        """A history of its own: the story, up to so many steps."""
+        told = (evolve(each, revised={}) if each.revised else each for each in self._story[:step])
+        return History(self.opening, self.seed, told)
+
+    def steps(self) -> Iterator[tuple[Event, Fight]]:
+        """Each step of the story, with the fight as it left it."""
+        fight = self.opening
+        for event in self.story:
+            fight = apply(fight, event)
+            yield event, fight
+
+    def dice(self, step: int, take: int | str = 0) -> Random:
+        """New dice depend on the command's place alone: undo and a restart do not change them."""
+        return Random(f"{self.seed}/{step}/{take}")

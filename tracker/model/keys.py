@@ -1,0 +1,285 @@
+"""Tables of keys as people type them. Files, `add`, `set` and the forms all read through these."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from attrs import field, frozen
+
+from tracker.model import limits
+from tracker.model.dice.pool import Pool
+from tracker.model.refusal import Faults, Refusal, suggest, suggest_key
+from tracker.model.text import brief, is_visible, keyword, one_line, printable
+
+T = TypeVar("T")
+Reader = Callable[[object], T]
+Table = dict[str, Any]
+
+_YES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SAMPLES = ("…", 3, True, "Sword 3", "Ray 1d8 6 0")
+
+
+@frozen
+class Key:
+    """One key of a table in a file. `add`, `set` and their forms follow from it.
+
+    Args:
+        name: As a file spells it.
+        read: Turns what was typed into a value, or raises a `Refusal`. `number(low, high)`,
+            `amount()`, `line` and `flag` are ready-made.
+        help: A few words beside its field.
+        attribute: The combatant's field that it sets. By default, its name.
+        label: What a form and the log call it.
+        present: It is how things stand now, rather than what is on the sheet.
+        rare: A form keeps it below the fold.
+        item: For a list, what a form calls one of its items, each of which gets a field.
+        choices: The words that a form offers.
+        also: What printed sheets call it.
+        show: The value as one line that `read` takes back.
+        write: The value as a file should have it.
+        implied: When a file can leave it out, if that is not just at its default.
+        join: Makes one line of the texts in its items' fields.
+    """
+
+    name: str
+    read: Reader[Any]
+    help: str = ""
+    attribute: str = field()
+    label: str = field()
+    present: bool = False
+    rare: bool = False
+    item: str = ""
+    choices: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+    show: Callable[[Any], str] = str
+    write: Callable[[Any], Any] = lambda value: value
+    implied: Callable[[Any], bool] | None = None
+    join: Callable[[Iterable[str]], str] = ", ".join
+
+    @attribute.default
+    def _same_name(self) -> str:
+        return self.name
+
+    @label.default
+    def _spaced_name(self) -> str:
+        return self.name.replace("_", " ")
+
+
+def read_table(
+    raw: object, keys: Iterable[Key], unknown: Callable[[str], str] = lambda key: ""
+) -> Table:
+    """Read every key, and refuse with every fault. `unknown` may know a better cure."""
+    keys = list(keys)
+    known = {name: key for key in keys for name in (*key.also, key.name)}
+    values: Table = {}
+    faults = Faults()
+    for name, value in tidy(raw).items():
+        with faults.at(f"`{name[:60]}`"):
+            if name not in known:
+                cure = unknown(name) or suggest_key(
+                    name, (key.name for key in keys), lambda near: _example(known[near])
+                )
+                raise Refusal(f"unknown key. {cure}")
+            key = known[name]
+            if key.name in values:
+                raise Refusal(f"`{key.name}` is given twice, under two names. Keep one.")
+            values[key.name] = key.read(value)
+    faults.refuse()
+    return values
+
+
+def _example(key: Key) -> str:
+    """The key with a value that it takes, found by trying, so that every game's keys have one."""
+    for value in (*key.choices, *_SAMPLES):
+        with suppress(Refusal, ValueError, TypeError):
+            key.read(value)
+            shown = f"{key.name}={json.dumps(value, ensure_ascii=False)}"
+            return f"{shown} ({key.help})" if key.help else shown
+    return ""
+
+
+def tidy(raw: object) -> Table:
+    """A table with its keys in their plain spelling."""
+    table: Table = {}
+    for name, value in a_table(raw).items():
+        if keyword(name) in table:
+            raise Refusal(f"`{keyword(name)}` is given twice, in two spellings. Keep one.")
+        table[keyword(name)] = value
+    return table
+
+
+def with_rows(base: Mapping[str, Any], more: object) -> Table:
+    """One table of rules over another. Rows replace rows."""
+    merged = dict(base)
+    for name, value in tidy(more).items():
+        if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
+            replaced = {keyword(row) for row in value}
+            kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
+            value = {**kept, **value}
+        merged[name] = value
+    return merged
+
+
+def a_table(raw: object) -> Mapping[str, Any]:
+    if not isinstance(raw, Mapping):
+        raise Refusal(f"{brief(raw)} is not a table. Write it as {{ key = value, … }}.")
+    return raw
+
+
+def line(raw: object) -> str:
+    """A name, or another short piece of text. It may be empty."""
+    if isinstance(raw, bool) or not isinstance(raw, str | int):
+        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+    text = one_line(str(raw))
+    if len(text) > limits.NAME:
+        raise Refusal(f"{brief(text)} is {len(text):,} characters, and the limit is {limits.NAME}.")
+    if text and not is_visible(text):
+        raise Refusal("It has only invisible characters. Type it again, with a letter or a digit.")
+    return text
+
+
+def name(raw: object) -> str:
+    if not (text := line(raw)):
+        raise Refusal("It is empty. Type a name.")
+    return text
+
+
+def side(raw: object) -> str:
+    return name(unicodedata.normalize("NFKC", name(raw)).lower())
+
+
+def prose(raw: object) -> str:
+    if not isinstance(raw, str):
+        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+    if len(raw) > limits.TEXT:
+        raise Refusal(f"It is {len(raw):,} characters, and the limit is {limits.TEXT:,}.")
+    lines = [each.rstrip() for each in printable(raw).split("\n")]
+    return "\n".join(lines).strip("\n") if len(lines) > 1 else lines[0].strip()
+
+
+def flag(raw: object) -> bool:
+    """True or false, yes or no, on or off."""
+    if (answer := _YES.get(keyword(str(raw)))) is None:
+        raise Refusal(f"{brief(raw)} is not true or false. Write one of those.")
+    return answer
+
+
+def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
+    """A whole number from `low` to `high`."""
+
+    def read(raw: object) -> int:
+        try:
+            pool = Pool.parse(str(raw))
+        except Refusal:
+            pool = None
+        if not pool or pool.dice:
+            raise Refusal(
+                f"{brief(raw)} is not a whole number. Write one from {low:,} to {high:,}."
+            )
+        value = pool.plus
+        if value > high:
+            raise Refusal(f"{value:,} is past the limit of {high:,}.")
+        if value < low:
+            raise Refusal(f"{value:,} is too low. The least is {low:,}.")
+        return value
+
+    return read
+
+
+def unquoted(text: str) -> str | int | float:
+    """For a key that keeps a number as text, because it can also be empty or a name."""
+    if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text, re.ASCII):
+        return float(text) if "." in text else int(text)
+    return text
+
+
+def amount(low: int = 0, high: int = limits.NUMBER) -> Reader[Pool]:
+    """A sum of numbers and dice. Dice that can fall below `low` are for the caller to raise."""
+
+    def read(raw: object) -> Pool:
+        pool = Pool.parse(str(raw))
+        if pool.highest < low or (pool.highest > high and (not pool.dice or high < limits.NUMBER)):
+            number(low, high)(pool.highest)
+        return pool
+
+    return read
+
+
+dice = amount()
+LIST_ITEM = r"(?:\([^()]*\)|[^,])+"  # a comma in brackets does not end it
+
+
+def one_of(words: Iterable[T]) -> Reader[T]:
+    by_keyword = {keyword(str(word)): word for word in words}
+
+    def read(raw: object) -> T:
+        if keyword(str(raw)) not in by_keyword:
+            raise Refusal(
+                f"{brief(raw)} is unknown. {suggest(str(raw), map(str, by_keyword.values()))}"
+            )
+        return by_keyword[keyword(str(raw))]
+
+    return read
+
+
+def choice(name: str, words: Sequence[str], help: str = "", present: bool = False) -> Key:
+    return Key(name, one_of(words), help, present=present, choices=tuple(words))
+
+
+def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
+    """A list, or one line with commas between its items."""
+
+    def read(raw: object) -> tuple[T, ...]:
+        if isinstance(raw, str):
+            raw = [item for item in re.findall(LIST_ITEM, raw) if item.strip()]
+        items = raw if isinstance(raw, list | tuple) else [raw]
+        if len(items) > most:
+            raise Refusal(f"It has {len(items):,} items, and the limit is {most:,}.")
+        faults, found = Faults(), []
+        for place, item in enumerate(items, 1):
+            with faults.at(label(item, f"item {place}")):
+                found.append(read_one(item))
+        faults.refuse()
+        return tuple(found)
+
+    return read
+
+
+def rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
+    """A table whose keys are the user's own names."""
+
+    def read(raw: object) -> dict[str, T]:
+        faults, found = Faults(), {}
+        for row, value in a_table(raw).items():
+            with faults.at(brief(row)):
+                found[name(row).casefold()] = read_one(value)
+        faults.refuse()
+        return found
+
+    return read
+
+
+def label(raw: object, otherwise: str) -> str:
+    """What a message calls a table: by its name, if it has one."""
+    if isinstance(raw, Mapping):
+        for key, value in raw.items():
+            if keyword(key) == "name" and one_line(str(value)):
+                return brief(value)
+    return otherwise
+
+
+def require(values: Table, *names: str) -> Table:
+    if missing := [each for each in names if each not in values]:
+        raise Refusal(*(f"`{each}` is missing. Add it." for each in missing))
+    return values
+
+
+def distinct(names: Iterable[str]) -> None:
+    seen = set()
+    for each in names:
+        if each.casefold() in seen:
+            raise Refusal(f"{brief(each)} is there twice. Rename one.")
+        seen.add(each.casefold())

@@ -1,0 +1,68 @@
+"""Ids and names. No id, and no number of a series, is used twice in a fight."""
+
+from collections.abc import Callable, Collection, Iterable
+from itertools import count
+
+from tracker.model import keys, limits
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal
+from tracker.model.text import NUMBERED, brief
+
+# Gives a newcomer an id, from their name and the group that they are taken out of.
+NewId = Callable[[str, int], int]
+
+
+def namesake(those: Iterable[Combatant], name: str) -> Combatant | None:
+    return next((who for who in those if who.name.casefold() == name.casefold()), None)
+
+
+def with_free_number(name: str, taken: Collection[str]) -> str:
+    """The first of "Orc 2", "Orc 3" and so on that is not among these casefolded names."""
+    numbered = (f"{name[: limits.NAME - 5]} {number}" for number in count(2))
+    return next(each for each in numbered if each.casefold() not in taken)
+
+
+def require_room(combatants: int) -> None:
+    if combatants > limits.COMBATANTS:
+        raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
+
+
+class Names:
+    """Hands out ids and names that this fight has never used."""
+
+    def __init__(self, fight: Fight, new_id: NewId | None = None) -> None:
+        ids = count(max([NOBODY, *fight.combatants, *fight.departed]) + 1)
+        self._new_id = new_id or (lambda name, group: next(ids))
+        self._size = len(fight.combatants)
+        self.taken = {each.name.casefold() for each in fight}
+        self._highest: dict[str, int] = {}
+        self._ever: set[str] = set()  # numbered names, present or past
+        for name in (*self.taken, *fight.former_names, *(e.name for e in fight.departed.values())):
+            self._remember(name)
+
+    def _remember(self, name: str) -> None:
+        if match := NUMBERED.fullmatch(name.casefold()):
+            self._ever.add(match[0])
+            self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
+
+    def make_room(self, newcomers: int) -> None:
+        require_room(self._size + newcomers)
+
+    def claim(self, name: str, group: int = NOBODY) -> tuple[int, str]:
+        """`group` is the one that they are taken out of."""
+        self.make_room(1)
+        if name.casefold() in self.taken:
+            raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
+        self.taken.add(keys.name(name).casefold())
+        self._remember(name)
+        self._size += 1
+        return self._new_id(name, group), name
+
+    def in_use(self, name: str) -> bool:
+        return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))
+
+    def numbered(self, name: str) -> str:
+        """The next of a series. Someone with the bare name counts as its first."""
+        last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
+        return f"{name} {last + 1}"

@@ -1,0 +1,111 @@
+"""How the tracker says no: with the place, the cause and the cure."""
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from tracker.model.text import brief, fold, listed, one_line, printable
+
+_FEW = 12  # keys, which are quicker to read than to guess among
+
+
+# Given an unknown word and where it stands, names the other game that has it there.
+Cure = Callable[[str, str], str]
+
+
+def no_cure(word: str, place: str) -> str:
+    return ""
+
+
+class Refusal(Exception):
+    """Says no. Whatever raised it changed nothing.
+
+    Args:
+        faults: Each is a sentence or two for the GM, with the cause and the cure.
+        verb: The command that would cure it, if one would. A screen then names its key.
+    """
+
+    def __init__(self, *faults: str, verb: str = "") -> None:
+        self.faults, self.verb = tuple(map(printable, faults)), verb
+        super().__init__("\n".join(self.faults))
+
+    def at(self, place: object) -> "Refusal":
+        return Refusal(*(f"{place}: {fault}" for fault in self.faults), verb=self.verb)
+
+
+class RuleRefusal(Refusal):
+    """A refusal that `force` overrides."""
+
+    def __init__(self, reason: str, cure: str, verb: str = "") -> None:
+        self.reason, self.cure = reason, cure
+        super().__init__(self.worded("add `force`"), verb=verb)
+
+    def worded(self, override: str, key: str = "") -> str:
+        """How to override depends on where the command was given."""
+        cure = f"{self.cure} ({key})" if key else self.cure
+        return f"{self.reason} {cure}, or {override}."
+
+
+class Faults:
+    """Gathers refusals, so that a file's faults are all listed at once."""
+
+    def __init__(self) -> None:
+        self.found: list[str] = []
+
+    @contextmanager
+    def at(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.found += (refusal.at(place) if place else refusal).faults
+
+    def refuse(self) -> None:
+        if self.found:
+            raise Refusal(*self.found)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The cure for an unknown word: the nearest known one, or else the choices."""
+    by_fold = {fold(each): each for each in known}
+    if close := difflib.get_close_matches(fold(word)[:100], by_fold, n=1):
+        return f"Did you mean `{by_fold[close[0]]}`?"
+    return f"Choose from {listed(list(by_fold.values()), 'or')}." if by_fold else "There is none."
+
+
+def suggest_key(
+    word: str, known: Iterable[str], example: Callable[[str], str] = lambda key: ""
+) -> str:
+    """Only a misspelling is taken to mean a key: one that is merely alike has another meaning."""
+    known, word = list(known), word[:100]
+    as_many_words = [each for each in known if each.count("_") == word.count("_")]
+    misspelt = difflib.get_close_matches(word, as_many_words, 1, 0.8)
+    misspelt += difflib.get_close_matches(word, known, 1, 0.92)
+    if misspelt:
+        return f"Did you mean `{misspelt[0]}`?"
+    if len(known) <= _FEW:
+        return suggest("", known)
+    shortened = [each for each in known if each.startswith(word)]
+    same_initial = [each for each in known if each[:1] == word[:1]]
+    [nearest] = difflib.get_close_matches(word, shortened or same_initial or known, 1, 0)
+    shown = example(nearest)
+    return f"The nearest is `{nearest}`{shown and f', as in {shown}'}."
+
+
+def pick(word: str, names: Iterable[str], what: str) -> str:
+    """Match a name whole, or else by a unique prefix. Accents only settle a tie."""
+    names = list(names)
+    if word in names:
+        return word
+    wanted, accented = fold(word), one_line(word).casefold()
+    starting = [name for name in names if wanted and fold(name).startswith(wanted)]
+    found = [name for name in starting if fold(name) == wanted] or starting
+    found = [name for name in found if name.casefold().startswith(accented)] or found
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Refusal(f"{brief(word)} could be {listed(found, 'or')}. Type more of the name.")
+    raise Refusal(f"There is no {what} called {brief(word)}. {suggest(word, names)}")
+
+
+class Interruption(Exception):
+    """Stops the rules part of the way, and is no fault of theirs."""

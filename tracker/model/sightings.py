@@ -1,0 +1,111 @@
+"""Whom the players have seen in a fight, and under which names.
+
+This follows from the events, and is never stored. The GM's screen and the players' views both read
+it, so that the whole table means the same guard by "Guard 2".
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from attrs import evolve, field, frozen
+
+from tracker.model.combatant import Combatant
+from tracker.model.text import NUMBERED, series_name
+
+# The fields of a combatant on which it depends.
+FIELDS = frozenset({"name", "alias", "hidden", "waiting", "player", "companion"})
+
+
+@frozen(eq=False)
+class Sight:
+    """What the players have seen so far.
+
+    Args:
+        begun: Initiative has been rolled, or a blow struck. Until then only the party is seen.
+        labels: By id, the name or alias under which someone was last seen.
+        names: The same, with the number that the players know them by.
+        given: Every name that has been given out, casefolded, and to whom.
+    """
+
+    begun: bool = False
+    labels: Mapping[int, str] = field(factory=dict)
+    names: Mapping[int, str] = field(factory=dict)
+    given: Mapping[str, int] = field(factory=dict)
+
+    def shows(self, who: Combatant) -> bool:
+        return not who.unseen and (self.begun or who.with_the_party)
+
+    def updated(self, present: Collection[Combatant], departed: Collection[Combatant]) -> "Sight":
+        """With a name for each who has just come into sight, or has a new name or alias."""
+        fresh = [
+            it for it in present if self.shows(it) and self.labels.get(it.id) != it.public_name
+        ]
+        if not fresh:
+            return evolve(self)  # a new object, since caches tell by that when someone was hidden
+        names, given = dict(self.names), dict(self.given)
+        ids = {who.id for who in fresh}
+        in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
+        spare = self._spare_numbers([*present, *departed], ids)
+        aliases = Counter(who.alias.casefold() for who in fresh)
+        lone_copies = self._lone_copies(present, fresh)
+        for who in sorted(fresh, key=lambda who: (bool(who.alias), _number(who), who.id)):
+            name, series = who.public_name, series_name(who.public_name)
+            if not who.alias and name != series and (numbers := spare[series.casefold()]):
+                name = f"{series} {numbers.pop()}"
+                given[name.casefold()] = who.id
+                name = series if who.id in lone_copies else name
+            elif who.alias and name == series:
+                others = {series_name(it) for it, owner in given.items() if owner != who.id}
+                if aliases[name.casefold()] > 1 or name.casefold() in others:
+                    name = _next_free(series, given)
+            if name.casefold() in in_use:
+                name = _next_free(series, given)
+            names[who.id], given[name.casefold()] = name, who.id
+            in_use.add(name.casefold())
+        labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
+        return evolve(self, labels=labels, names=names, given=given)
+
+    def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
+        """Copies with no other of their series in sight, whose number would reveal the rest."""
+        secret = {_series(who.name) for who in present if who.unseen or who.alias}
+        shown = Counter(map(_series, (*self.given, *(who.public_name for who in fresh))))
+        return {
+            it.id for it in fresh if _series(it.name) in secret and shown[_series(it.name)] == 1
+        }
+
+    def _spare_numbers(
+        self, everyone: Sequence[Combatant], fresh: Collection[int]
+    ) -> dict[str, list[int]]:
+        """For each series, the numbers that no player has seen. The lowest is last.
+
+        Newcomers take the lowest, so that a secret copy leaves no gap.
+        """
+        found = defaultdict[str, list[int]](list)
+        for who in everyone:
+            secret = who.unseen or who.alias
+            renumbered = self.names.get(who.id, who.name) != who.name
+            numbered = NUMBERED.fullmatch(who.name)
+            if secret or (numbered and (renumbered or who.id in fresh)):
+                series, number = _series(who.name), int(numbered[2] if numbered else 1)
+                if f"{series} {number}" not in self.given:
+                    found[series].append(number)
+        for numbers in found.values():
+            numbers.sort(reverse=True)
+        return found
+
+
+def _series(name: str) -> str:
+    return series_name(name).casefold()
+
+
+def _number(who: Combatant) -> int:
+    """A disguise is numbered in the order of entry, since the true name is a secret."""
+    numbered = None if who.alias else NUMBERED.fullmatch(who.name)
+    return int(numbered[2]) if numbered else 0
+
+
+def _next_free(series: str, given: Collection[str]) -> str:
+    """Someone with the bare name counts as the first of the series."""
+    numbered = (f"{series} {number}" for number in count(1 + (series.casefold() in given)))
+    return next(each for each in numbered if each.casefold() not in given)

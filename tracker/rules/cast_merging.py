@@ -1,0 +1,150 @@
+"""The difference that a correction made to an earlier cast, applied to the cast as it stands."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from attrs import evolve
+
+from tracker.model.combatant import Combatant
+from tracker.model.events import Event, apply
+from tracker.model.fight import Fight
+from tracker.model.lifetimes import Lasts, values
+from tracker.model.refusal import Refusal
+from tracker.rules import belongings
+from tracker.rules.cast_members import by_member, leaving
+
+Members = dict[str, Combatant]
+K = TypeVar("K")  # an id: in the cast, or in a fight
+
+
+def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
+    """The members of `now` whom the change from `before` to `after` alters or adds.
+
+    One whom it would take out of the cast retires instead, since they may have played on.
+    """
+    old, new, found = by_member(before), by_member(after), dict(now)
+    for member in old.keys() - new.keys():
+        new[member] = evolve(old[member], retired=True)
+    for member in new.keys() - old.keys():
+        if member in now:
+            old[member] = evolve(new[member], retired=True)
+        else:
+            found[member] = new.pop(member)
+    found = merged(after, old, new, found)
+    return {member: who for member, who in found.items() if who != now.get(member)}
+
+
+def merged(
+    fight: Fight, old: Mapping[K, Combatant], new: Mapping[K, Combatant], now: Mapping[K, Combatant]
+) -> dict[K, Combatant]:
+    """Everyone as they are `now`, with the difference between `old` and `new`."""
+    changed = [it for it in new if it in now and it in old and new[it] != old[it]]
+    base, found = dict(old), dict(now)
+    _move_belongings(fight, base, new, found, changed)
+    return found | {it: _one_merged(fight, base[it], new[it], found[it]) for it in changed}
+
+
+def replayed(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
+    """A correction's step, in a fight that has been amended: those present, and its absentees."""
+
+    def sheets(it: Fight) -> dict[int, Combatant]:
+        left = (leaving(it, who) for who in by_member(it.departed.values()).values())
+        return {who.id: who for who in (*left, *it)}
+
+    old, now = sheets(was), sheets(fight)
+    ids = {it: who.id for it, who in by_member(old.values()).items() if who.id in now}
+    new = old | {who.id: who for who in apply(was, event)}
+    new |= {ids[who.member]: who for who in event.absentees if who.member in ids}
+    changed = [who for it, who in merged(fight, old, new, now).items() if who != now[it]]
+    absentees = [who for who in event.absentees if who.member not in ids]
+    absentees += [who for who in changed if who.id not in fight.combatants]
+    return [who for who in changed if who.id in fight.combatants], absentees
+
+
+def _move_belongings(
+    fight: Fight,
+    old: dict[K, Combatant],
+    new: Mapping[K, Combatant],
+    now: dict[K, Combatant],
+    changed: list[K],
+) -> None:
+    """Change `old` and `now` alike. An item that has changed hands since is followed."""
+    system = fight.system
+
+    def has(who: Combatant) -> Counter[str]:
+        return Counter(system.belongings(who))
+
+    lost = [(it, item) for it in changed for item in (has(old[it]) - has(new[it])).elements()]
+    won = [(it, item) for it in changed for item in (has(new[it]) - has(old[it])).elements()]
+    gone = Counter[str]()
+    for member, item in lost:
+        richer = (it for it in now if has(now[it])[item] > (has(old[it])[item] if it in old else 0))
+        kept = has(now[member])[item] >= has(old[member])[item]
+        if holder := member if kept else next(richer, None):
+            now[holder] = belongings.without(system, now[holder], item)
+        else:
+            gone[item] += 1
+        old[member] = belongings.without(system, old[member], item)
+    for member, item in won:
+        with suppress(Refusal):  # a game allows only one weapon of a name
+            old[member] = belongings.with_copy(system, old[member], new[member], item)
+            if gone[item]:
+                gone[item] -= 1
+            else:
+                now[member] = belongings.with_copy(system, now[member], new[member], item)
+
+
+def _one_merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
+    was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
+    changes = {
+        name: _value(was[name], became[name], getattr(now, name))
+        for name in was.keys() - {"id"}
+        if was[name] != became[name]
+    }
+    for name, value in changes.items():  # a difference takes nothing but hit points below 0
+        if type(value) is int and name != "hp":
+            changes[name] = max(value, min(0, became[name], getattr(now, name)))
+    who = evolve(now, **changes)
+    if who.with_the_party != now.with_the_party:
+        who = evolve(who, side=new.side)
+    if who.count or now.count:
+        who = evolve(who, count=max(1, who.count) if new.count else 0)
+    # Someone who has fled or been knocked out since stays so, unless the numbers say otherwise.
+    return in_agreement(fight, who, new) if who.life != now.life else who
+
+
+def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
+    """Someone within their maximum, and with a status that fits, unless the GM named it."""
+    who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
+    if fight.system.settle(as_edited).status != as_edited.status:
+        return who
+    settled: Combatant = fight.system.settle(who)
+    return settled
+
+
+def _value(old: Any, new: Any, now: Any) -> Any:
+    """Numbers move by the difference, and lists gain and lose. Otherwise a later change stands."""
+    if now == old:
+        return new
+    if type(old) is type(new) is type(now) is int:
+        return now + new - old
+    if not isinstance(now, tuple):
+        return now
+    found, gained, stale = list(now), list(new), []
+    for item in old:
+        if item in gained:
+            gained.remove(item)
+        else:
+            stale.append(item)
+    for item in stale:
+        if item in found:
+            found.remove(item)
+        elif gained:  # it has been changed since, and that stands
+            gained = [it for it in gained if _name(it) != _name(item)]
+    return (*found, *gained)
+
+
+def _name(item: object) -> object:
+    return getattr(item, "name", item)

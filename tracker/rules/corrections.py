@@ -1,0 +1,195 @@
+"""The GM's corrections: put into words, and made whole when they come from a hand-edited save."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import evolve, fields
+
+from tracker.model import keys, limits
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.dice.rolls import Roller
+from tracker.model.draft import Draft, scratch
+from tracker.model.events import Entry, Event, apply, difference
+from tracker.model.fight import CLOCK, Fight
+from tracker.model.keys import Key
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import brief, listed
+from tracker.model.turn_order import Place
+from tracker.rules import cast_merging, from_keys, to_keys, turns
+
+# The keys of a file that set a field in some way of their own.
+_BY_OTHER_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
+# Their 0 means "never", which would read oddly as the old value.
+_TRIGGERS = {"arrives": "arrives in round {}", "breaks_at": "breaks with {} left"}
+
+
+def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
+    def words(key: Key, old: object, new: object) -> str:
+        if isinstance(new, bool):
+            return f"{'now' if new else 'no longer'} {key.label}"
+        if key.name in _TRIGGERS and not old:
+            return _TRIGGERS[key.name].format(new)
+        shown = (
+            (key.show(each) or "none")[: limits.NAME] for each in (old, new) if each is not None
+        )
+        return f"{key.label} {' → '.join(shown)}"
+
+    return listed([words(*each) for each in changed_keys(fight, before, after)]) or "none"
+
+
+def changed_keys(
+    fight: Fight, before: Combatant, after: Combatant
+) -> list[tuple[Key, object, object]]:
+    old = {key.name: value for key, value in to_keys.key_values(fight, before)}
+    pairs = ((key, old.get(key.name), new) for key, new in to_keys.key_values(fight, after))
+    return [(key, was, now) for key, was, now in pairs if was != now]
+
+
+def with_tallies_corrected(before: Combatant, who: Combatant) -> Combatant:
+    """A correction of hit points is one of the damage taken, as the summary counts it."""
+    more = (who.max_hp - who.hp) - (before.max_hp - before.hp) if who.max_hp == before.max_hp else 0
+    fell = who.fell and who.bodies <= before.bodies
+    return evolve(who, taken=max(0, who.taken + more), fell=fell)
+
+
+def check_clock(fight: Fight) -> None:
+    placed = {place.who for place in fight.order}
+    if strangers := placed - fight.combatants.keys():
+        raise Refusal(f"`order` has id {min(strangers)}, which no combatant has. Take it out.")
+    if not {fight.turn, *fight.cut_off} <= (placed or {NOBODY}):
+        raise Refusal(f"`turn` is {fight.turn}, which is not an id in `order`. Pick one that is.")
+    fight.system.turn_order.check(fight.order)
+    if fight.round < 0 or (placed and not fight.round):
+        raise Refusal(
+            f"`round` is {fight.round}, but a fight with an order is in round 1 or later."
+        )
+
+
+def correction(before: Fight, edited: Fight, why: str) -> Event:
+    """The event for a hand edit, with whatever must follow from it: statuses, and the order."""
+    draft = scratch(edited)
+    faults, said = Faults(), []
+    for who in edited:
+        old = before.combatants.get(who.id)
+        with faults.at(f"combatant {brief(who.name)}"):
+            if who != old:
+                now = draft.put(_vetted(draft, old, who))
+                said.append(
+                    f"{old.name}: {changes(edited, old, now)}" if old else f"{who.name} added"
+                )
+    faults.refuse()
+    keys.distinct(who.name for who in draft.fight)
+    gone = [who for who in before if who.id not in edited.combatants]
+    said += [f"{who.name} removed" for who in gone]
+    said += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
+    for who in gone:
+        draft.put(who)  # for just long enough to pass the turn on
+    draft.fight = evolve(
+        draft.fight, order=tuple(sorted(edited.order, key=lambda place: -place.at))
+    )
+    check_clock(draft.fight)
+    if edited.turn != before.turn and edited.turn:
+        _jump_to(draft, edited.turn)
+    mend_order(draft, gone)
+    entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
+    return difference(before, draft.fight, (entry, *draft.log))
+
+
+def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
+    """Take these out of the fight, and leave places to all who take turns and to no others."""
+    for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
+        turns.leave(draft, who)
+    for who in gone:
+        draft.drop(who)
+    placed = {place.who for place in draft.fight.order}
+    turns.join(draft, [who for who in draft.fight if who.id not in placed])
+
+
+def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
+    """A step that no command gave, such as a hand edit, made to a fight that has been amended.
+
+    It sets the same values again, but a correction from an earlier chapter makes the same
+    difference. `was` is the fight that it was made to before.
+    """
+    if fight == was:
+        return event
+    if not {*event.changed, *event.removed} <= fight.combatants.keys():
+        raise Refusal("It changes someone who is not in the fight.")
+    became = apply(was, event)
+    draft = Draft(apply(fight, evolve(event, removed=())), dice)
+    if event.corrects:
+        present, absentees = cast_merging.replayed(event, was, fight)
+        event = evolve(event, absentees=tuple(absentees))
+        for each in (*(fight[who] for who in event.changed), *present):
+            draft.put(each)
+    else:
+        for who in event.changed:
+            if fight[who] != was[who]:
+                draft.put(cast_merging.in_agreement(fight, draft[who], became[who]))
+    if fight.order != was.order:
+        order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
+        draft.fight = evolve(draft.fight, order=order)
+    if draft.fight.turn not in (NOBODY, *draft.fight.combatants):
+        raise Refusal("It gives the turn to someone who is not in the fight.")
+    mend_order(draft, [draft[who] for who in event.removed])
+    keys.distinct(who.name for who in draft.fight)
+    check_clock(draft.fight)
+    again = difference(fight, draft.fight, event.log)
+    return evolve(again, corrects=event.corrects, rules=event.rules, absentees=event.absentees)
+
+
+def _with_moves(
+    order: Sequence[Place], before: Sequence[Place], after: Sequence[Place]
+) -> tuple[Place, ...]:
+    """An order, with the places that a step gave to those whom it moved or brought in."""
+    given = set(after) - set(before)
+    moved = {place.who for place in given}
+    places = [place for place in order if place.who not in moved]
+    places += [place for place in after if place.who in moved]
+    return tuple(sorted(places, key=lambda place: -place.at))
+
+
+def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
+    """An edited combatant, as if the edits had been given to `set` or `add`."""
+    fight = draft.fight
+    if not old:
+        values = from_keys.read(draft, to_keys.describe(fight, who, present=True))
+        made = from_keys.edited(draft, fight.system.combatant(id=who.id, name=who.name), values)
+        return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
+    # A key cannot say when a condition ends, so conditions are taken as they are.
+    typed = {
+        key.name: to_keys.plain(key.write(new))
+        for key, _, new in changed_keys(fight, old, who)
+        if key.name != "conditions"
+    }
+    if who.max_hp != old.max_hp and not who.count:
+        typed["hp"] = who.max_hp
+    keyed = {key.attribute for key in from_keys.all_keys(fight) if key.name != "conditions"}
+    keyed.update(_BY_OTHER_KEYS.values())
+    names = (each.name for each in fields(type(who)) if each.name not in keyed)
+    others = {
+        name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
+    }
+    try:
+        vetted = from_keys.edited(draft, evolve(old, **others), from_keys.read(draft, typed))
+    except Refusal as refusal:
+        raise Refusal(*(_in_the_saves_words(fight, fault) for fault in refusal.faults)) from None
+    for name, value in others.items():
+        if getattr(vetted, name) != value:
+            raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
+    return vetted if others.keys() & {"taken", "fell"} else with_tallies_corrected(old, vetted)
+
+
+def _in_the_saves_words(fight: Fight, fault: str) -> str:
+    names = {key.name: key.attribute for key in from_keys.all_keys(fight)} | _BY_OTHER_KEYS
+    return re.sub(r"^`(\w+)`", lambda key: f"`{names.get(key[1]) or key[1]}`", fault)
+
+
+def _jump_to(draft: Draft, turn: int) -> None:
+    order = draft.fight.order
+    index = next(index for index, place in enumerate(order) if place.who == turn)
+    passed = Counter(place.who for place in order[: index + 1])
+    for who in list(draft.fight):
+        draft.put(evolve(who, turns_used=passed[who.id]))
+    draft.fight = evolve(draft.fight, phase=order[index].at, cut_off=())

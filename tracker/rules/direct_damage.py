@@ -1,0 +1,65 @@
+"""Damage that is no attack, and how any change in someone is told."""
+
+from attrs import evolve
+
+from tracker.model.combatant import Combatant
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.draft import Draft, Part, exact
+from tracker.model.events import Tone
+from tracker.rules.system import system_of
+
+
+def outcome(before: Combatant, after: Combatant) -> list[Part]:
+    """How someone stands after a change, as the end of a log line."""
+    amount, reserve = after.diverted
+    more = amount - before.diverted[0]
+    return [
+        *(
+            [
+                exact(
+                    after,
+                    f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}.",
+                )
+            ]
+            if more > 0
+            else []
+        ),
+        *_standing(before, after),
+    ]
+
+
+def _standing(before: Combatant, after: Combatant) -> list[Part]:
+    if after.count:
+        change = after.standing - before.standing
+        if not change:
+            return []
+        verb = "fell" if change < 0 else "got up"
+        left = f"{after.standing:,} of {after.count:,} stand" if after.standing else "none stands"
+        return [f" {abs(change):,} {verb}; {left}."]
+    points = f"{after.hp}/{after.max_hp}"
+    if after.status != before.status:
+        return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
+    if after.extra_hp != before.extra_hp:
+        points += f" and {after.extra_hp} extra"
+    elif after.hp == before.hp:
+        return []
+    return [exact(after, f" {points} left.")]
+
+
+def tone_of(before: Combatant, after: Combatant) -> Tone:
+    return "fall" if after.bodies < before.bodies else "hit"
+
+
+def wound(
+    draft: Draft, who: Combatant, amount: int, options: Command = NO_COMMAND, members: int = 1
+) -> tuple[Combatant, str]:
+    """One blow; on a group, one to each of so many members. Returns the first one's working too."""
+    struck = min(members, who.standing) if who.count else 1
+    standing, workings = who.standing, []
+    for number in range(1, struck + 1):
+        member = number - (standing - who.standing)  # those who drop leave the count
+        who, working = system_of(draft.fight).take_damage(
+            draft, who, amount, options.with_number("member", member)
+        )
+        workings.append(working)
+    return draft.put(evolve(who, taken=who.taken + amount * struck)), "".join(workings[:1])

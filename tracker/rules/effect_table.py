@@ -1,0 +1,52 @@
+"""The table of effects, which every game has."""
+
+from functools import cache
+from importlib.resources import files
+
+import tomli
+
+from tracker.model import keys
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import pick
+
+SOURCES_SIDE = "source"
+SWITCHES = ("skip", "disarm", "holds", "wakes", "secret", "stack")
+OPTIONS = (
+    Key("turns", keys.number(1)),
+    Key("rounds", keys.number(1)),
+    Key("bonus", keys.number(0, 10)),
+    Key("penalty", keys.number(0, 10)),
+    Key("damage", keys.dice),
+    Key("heal", keys.dice),
+    Key("side", keys.side),
+    *(Key(name, keys.flag) for name in SWITCHES),
+)
+KEY = Key("effects", keys.rows(lambda row: keys.read_table(row, OPTIONS)))
+
+
+@cache
+def shipped(points_a_die: int) -> Table:
+    rows = tomli.loads((files(__package__) / "effects.toml").read_text(encoding="utf-8"))["effects"]
+    return {
+        name: {
+            key: it * points_a_die if key in ("bonus", "penalty") else it for key, it in row.items()
+        }
+        for name, row in rows.items()
+    }
+
+
+def names(fight: Fight) -> list[str]:
+    return [keys.name(name).casefold() for name in fight.tables["effects"]]
+
+
+def is_timed(options: Table) -> bool:
+    return "turns" in options or "rounds" in options
+
+
+def row(fight: Fight, word: str, rounds: int = 0) -> tuple[str, Table]:
+    """An effect's name and its options. With no time of its own, it lasts for any `rounds`."""
+    name = pick(word, names(fight), "effect")
+    raw = list(fight.tables["effects"].values())[names(fight).index(name)]
+    options = keys.read_table(raw, OPTIONS)
+    return name, options | {"rounds": rounds} if rounds and not is_timed(options) else options

@@ -1,0 +1,236 @@
+"""What conditions do: as they come, as a turn begins and ends, after a blow, and as they go."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import evolve
+
+from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Status
+from tracker.model.command import KEPT_BACK
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.draft import Draft, Part, Secret, exact, for_gm
+from tracker.model.events import Tone
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import counted, fold
+from tracker.rules import clock, direct_damage, effect_table
+from tracker.rules.system import system_of
+
+MOST_CONDITIONS = 200
+EFFECT_ROLL = "effect_roll"
+
+
+def in_hand(fight: Fight, who: Combatant) -> str:
+    usable = usable_weapons(fight, who)
+    return who.last_weapon if who.last_weapon in usable else next(iter(usable), "")
+
+
+def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
+    weapons = fight.system.weapons(who)
+    if not who.conditions:
+        return weapons
+    return [each for each in weapons if all(it.disarms != each for it in who.conditions)]
+
+
+def terms(fight: Fight, condition: Condition) -> str:
+    """What it does and how long it lasts, such as "1d6 damage, 2 turns"."""
+    found = [f"{condition.dice:+} on rolls"] if condition.dice else []
+    for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
+        if pool.highest:
+            found.append(f"{pool} {word}")
+    marks = {
+        "cannot act": condition.skip,
+        f"no {condition.disarms}": condition.disarms,
+        f"fights for {condition.side}": condition.side,
+        "until hurt": condition.wakes,
+        time_left(fight, condition): condition.is_timed,
+        "secret": condition.secret,
+    }
+    found += [words for words, applies in marks.items() if applies]
+    if source := fight.anyone(condition.source):
+        found.append(f"{'held by' if condition.holds else 'from'} {source.name}")
+    return ", ".join(found)
+
+
+def time_left(fight: Fight, condition: Condition) -> str:
+    if condition.turns:
+        # Where there are phases, a "turn" is the whole round, and someone acts in it many times.
+        return counted(condition.turns, "turn" if fight.shown_phase is None else "action")
+    return counted(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
+
+
+def _in_brackets(fight: Fight, condition: Condition) -> str:
+    words = terms(fight, condition)
+    return f" ({words})" if words else ""
+
+
+def _tell(
+    draft: Draft,
+    who: Combatant,
+    condition: Condition,
+    *parts: Part,
+    working: str = "",
+    tone: Tone = "plain",
+    loud: str = "",
+) -> None:
+    if condition.secret:
+        draft.note(for_gm(who, *parts), working, tone)
+    else:
+        draft.say(who, *parts, working=working, tone=tone, loud=loud)
+
+
+def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY) -> None:
+    """`options` are those of a row in the table of effects."""
+    fight, side = draft.fight, options.get("side", "")
+    if side == effect_table.SOURCES_SIDE:
+        teams, those = fight.teams, (*([fight[source]] if source else []), *fight)
+        others = (each.side for each in those if not teams.together(each.side, who.side))
+        side = next(filter(teams.of, others), who.side)
+    new = evolve(
+        clock.lasting(
+            fight,
+            text,
+            options.get("rounds", 0),
+            options.get("bonus", 0) - options.get("penalty", 0),
+        ),
+        turns=options.get("turns", 0),
+        damage=options.get("damage", NO_DICE),
+        heal=options.get("heal", NO_DICE),
+        skip=bool(options.get("skip")),
+        disarms=in_hand(fight, who) if options.get("disarm") else "",
+        side=side,
+        holds=bool(options.get("holds")),
+        wakes=bool(options.get("wakes")),
+        source=source,
+    )
+    # A second weapon that is lost does not bring the first back.
+    stacks = options.get("stack") or new.disarms
+    old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
+    new = evolve(new, secret=bool(options.get("secret", any(each.secret for each in old))))
+    others_kept = [each for each in who.conditions if each not in old]
+    if len(others_kept) >= MOST_CONDITIONS:
+        raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
+    draft.put(who.with_conditions([*others_kept, new]))
+    replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
+    words: list[Part] = [who.being(text), Secret(_in_brackets(fight, new)), ".", *replaced]
+    _tell(draft, who, new, *words, loud=text)
+
+
+def end(draft: Draft, who: int, over: Callable[[Condition], object]) -> None:
+    bearer = draft[who]
+    if ended := list(filter(over, bearer.conditions)):
+        draft.put(bearer.with_conditions(each for each in bearer.conditions if not over(each)))
+        for each in ended:
+            _tell(draft, bearer, each, bearer.being(f"no longer {each.text}."))
+
+
+def with_turn_begun(who: Combatant) -> Combatant:
+    begun = tuple(evolve(it, running=True) if it.turns else it for it in who.conditions)
+    return evolve(who, conditions=begun)
+
+
+def turn_begins(draft: Draft, who: int) -> bool:
+    """Returns whether they lose the turn."""
+    if not draft[who].conditions:
+        return False
+    for condition in draft.put(with_turn_begun(draft[who])).conditions:
+        if draft[who].fighting and condition.damage.highest:
+            before, amount = draft[who], _roll(draft, who, condition, condition.damage)
+            after, _ = direct_damage.wound(draft, before, amount, members=before.standing)
+            parts = " took ", exact(before, f"{amount} "), f"damage, {condition.text}."
+            _tell(
+                draft,
+                before,
+                condition,
+                *parts,
+                *direct_damage.outcome(before, after),
+                tone=direct_damage.tone_of(before, after),
+            )
+            if condition.secret and before.bodies and not after.bodies:  # all can see that much
+                draft.say(after, f"{after.is_now}.", tone="fall")
+            after_blow(draft, before)
+        if (
+            draft[who].fighting
+            and condition.heal.highest
+            and draft[who].life < (draft[who].count or draft[who].max_hp)
+        ):
+            before, amount = draft[who], _roll(draft, who, condition, condition.heal)
+            after = draft.put(system_of(draft.fight).heal(draft, before, amount))
+            parts = " healed", exact(before, f" {after.life - before.life}"), f", {condition.text}."
+            _tell(
+                draft, before, condition, *parts, *direct_damage.outcome(before, after), tone="heal"
+            )
+    bearer = draft[who]
+    lost = (
+        next((each for each in bearer.conditions if each.skip), None) if bearer.fighting else None
+    )
+    if lost:
+        _tell(draft, bearer, lost, f" lost the turn, {lost.text}.", tone="warning")
+    return bool(lost)
+
+
+def _roll(draft: Draft, who: int, condition: Condition, pool: Pool) -> int:
+    index = draft.dice.next_index(EFFECT_ROLL) if pool.dice else -1
+    return draft.amount(Call(EFFECT_ROLL, draft[who], pool, condition.text, index))
+
+
+def turn_ends(draft: Draft, who: int) -> None:
+    if not any(each.running for each in draft[who].conditions):
+        return
+    end(draft, who, lambda each: each.running and each.turns == 1)
+    counted_down = (
+        evolve(it, turns=it.turns - 1, running=False) if it.running else it
+        for it in draft[who].conditions
+    )
+    draft.put(evolve(draft[who], conditions=tuple(counted_down)))
+
+
+def reminder(fight: Fight, who: Combatant) -> str:
+    """For the GM, as the turn begins."""
+    return " · ".join(each.text + _in_brackets(fight, each) for each in who.conditions)
+
+
+def let_rounds_pass(draft: Draft, rounds: int) -> None:
+    """End the timed conditions that run out within so many rounds."""
+
+    def over(each: Condition) -> bool:
+        by_rounds = each.ends_round and clock.rounds_left(draft.fight, each) <= rounds
+        return bool(by_rounds or 0 < each.turns <= rounds)
+
+    def shortened(each: Condition) -> Condition:
+        return evolve(
+            each, ends_round=max(0, each.ends_round - rounds), turns=max(0, each.turns - rounds)
+        )
+
+    for who in [each.id for each in draft.fight if each.conditions]:
+        end(draft, who, over)
+        if rounds:
+            draft.put(evolve(draft[who], conditions=tuple(map(shortened, draft[who].conditions))))
+
+
+def after_blow(draft: Draft, before: Combatant) -> None:
+    """What follows from damage: sleepers wake, the shaken break, and the fallen let go."""
+    who = draft[before.id]
+    if who.conditions and who.taken > before.taken:
+        end(draft, who.id, lambda each: each.wakes)
+        who = draft[who.id]
+    if who.fighting and before.life > who.life <= who.breaks_at:
+        if who.id in draft.command.those(KEPT_BACK):
+            draft.put(evolve(who, breaks_at=0))
+        else:
+            who = draft.put(evolve(who, status=Status.FLED))
+            draft.say(who, " broke, and fled.", tone="fall")
+    if before.bodies and not who.bodies:
+        let_go(draft)
+
+
+def let_go(draft: Draft) -> None:
+    """A hold ends with its holder."""
+
+    def loose(each: Condition) -> bool:
+        holder = draft.fight.combatants.get(each.source)
+        return bool(each.holds and each.source and not (holder and holder.fighting))
+
+    for who in [each.id for each in draft.fight if each.conditions]:
+        end(draft, who, loose)

@@ -1,0 +1,251 @@
+"""Combatants made and edited from tables of keys."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from tracker.model import keys, limits
+from tracker.model.combatant import FOES, TACTICS, UP, Combatant, Status
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Call
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.names import Names, with_free_number
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.teams import HEROES, players_side
+from tracker.model.text import brief, series_name
+from tracker.rules import condition_key, turns
+from tracker.rules.system import system_of
+
+ANY_NUMBER = keys.number(-limits.NUMBER)
+
+
+def _hit_points(raw: object) -> Pool:
+    if (pool := keys.dice(raw)).lowest < 1:
+        raise Refusal(f"{brief(raw)} can be less than 1. Give at least 1 hit point.")
+    keys.number()(pool.highest)
+    return pool
+
+
+COMMON_KEYS = (
+    Key("name", keys.name),
+    Key(
+        "side",
+        keys.side,
+        "any word; also allies, neutral",
+        implied=lambda who: who.side == FOES and not who.with_the_party,
+    ),
+    Key("player", keys.flag, "rolls real dice"),
+    Key(
+        "hp",
+        _hit_points,
+        "a number, or dice; empty for a group of mooks",
+        label="hit points",
+        attribute="",
+        also=("hit_points",),
+    ),
+    Key("count", keys.amount(1, limits.GROUP), "how many: a number, or dice", attribute=""),
+    Key(
+        "hp_now",
+        ANY_NUMBER,
+        "what is left",
+        label="hit points now",
+        attribute="",
+        present=True,
+        implied=lambda who: who.hp == who.max_hp,
+    ),
+    Key(
+        "standing",
+        keys.number(0, limits.GROUP),
+        "members left",
+        attribute="",
+        present=True,
+        implied=lambda who: who.standing == who.count,
+    ),
+    Key(
+        "extra_hp",
+        keys.number(),
+        "lost first, and gone at a rest",
+        label="extra hit points",
+        present=True,
+        rare=True,
+    ),
+    keys.choice("status", list(Status), present=True),
+    Key("hidden", keys.flag, "the players see nothing of them"),
+    Key("waiting", keys.flag, "outside the order until called in"),
+    Key("arrives", keys.number(), "the round in which they come in"),
+    Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
+    keys.choice("tactics", TACTICS, "empty: sharp for a player, else random"),
+    Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
+    Key("alias", keys.line, "the name that the players see"),
+    Key("object", keys.flag, "takes no turn", rare=True),
+    Key("recurs", keys.flag, "joins the cast of a campaign", rare=True),
+    Key("companion", keys.flag, "comes to each fight of a campaign", rare=True),
+    Key("absent", keys.flag, "misses a campaign's fights and rests", present=True, rare=True),
+    Key("retired", keys.flag, "stays in the cast, and comes to no fight", present=True, rare=True),
+    Key(
+        "single",
+        keys.many(keys.prose),
+        "what only one of a group carries",
+        rare=True,
+        show=", ".join,
+    ),
+    Key("notes", keys.prose, "for the GM alone"),
+    Key(
+        "conditions",
+        condition_key.read,
+        f"any words; add{condition_key.SECRET} to hide",
+        present=True,
+        item="condition",
+        show=condition_key.show,
+        join=condition_key.join,
+    ),
+)
+
+
+def all_keys(fight: Fight) -> list[Key]:
+    return [*COMMON_KEYS, *fight.system.keys(fight.rules)]
+
+
+def follow(now: int, was: int, most: int) -> int:
+    """A present value when its maximum changes: a rise is added, and a fall only caps it."""
+    return min(most, now + max(0, most - was))
+
+
+def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
+    """Someone with these keys set. The draft is not changed."""
+    fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
+    before = who
+    who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
+    if "conditions" in values:
+        kept = condition_key.after_edit(before.conditions, who.conditions)
+        who = evolve(who, conditions=before.conditions).with_conditions(kept)
+    if values.get("arrives", 0) > draft.fight.round and "waiting" not in values:
+        who = evolve(who, waiting=True)
+    if who.hazard and not (who.max_hp or who.count or values.keys() & {"hp", "count"}):
+        who = evolve(who, hp=1, max_hp=1)
+    if who.extra_hp and (who.count or "count" in values):
+        raise Refusal("`extra_hp`: a group has no hit points. Give them to someone with a name.")
+    if "hp" in values:
+        call = Call("hp_dice", None, values["hp"], f"{who.name}'s hit points")
+        most, dice = _maximum(draft.amount(call), values["hp"], values.get("hp_now"))
+        who = evolve(who, max_hp=most, hp=follow(who.hp, who.max_hp, most), hp_dice=dice)
+    if "count" in values:
+        pool = values["count"]
+        count, dice = _maximum(how_many(draft, pool), pool, values.get("standing"))
+        standing = follow(who.standing, who.count, count)
+        who = evolve(who, count=count, standing=standing, count_dice=dice)
+    who = system_of(draft.fight).complete(draft, before, who, values)
+    if "hp_now" in values:
+        if who.count:
+            raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
+        who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp))
+    if "standing" in values:
+        who = evolve(who, standing=at_most("standing", values["standing"], who.count))
+    return _reconcile(draft.fight, before, who, "status" in values)
+
+
+def _maximum(rolled: int, pool: Pool, left: int | None) -> tuple[int, str]:
+    """A maximum, and the dice to keep with it. Dice cannot come to less than is said to be left."""
+    if left is not None and rolled <= left <= pool.highest:
+        return left, ""
+    return rolled, str(pool) if pool.dice else ""
+
+
+def how_many(draft: Draft, pool: Pool) -> int:
+    return draft.amount(Call("count_dice", None, pool, "count"), least=1)
+
+
+def _reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool) -> Combatant:
+    """Settle the status after a correction. One that the GM named stands, if it can."""
+    system = fight.system
+    if status_set and who.status not in UP:
+        return who
+    if status_set:
+        standing = who.standing or min(1, who.count)
+        who = evolve(who, hp=max(who.hp, min(1, who.max_hp)), standing=standing)
+    elif before.status not in UP and system.settle(before).status != before.status:
+        # The GM named that status, so only mending someone lifts it.
+        mended = who.max_hp - who.hp < before.max_hp - before.hp or who.standing > before.standing
+        if not mended:
+            return who
+    settled: Combatant = system.settle(who)
+    return settled
+
+
+def at_most(key: str, value: int, most: int) -> int:
+    if value > most:
+        raise Refusal(f"`{key}`: {value:,} is more than the maximum, {most:,}. Raise that too.")
+    return value
+
+
+def party_side(fight: Fight) -> str:
+    """Where a player's character goes, if no side is given."""
+    return players_side(who.home_side for who in fight if who.player) or HEROES
+
+
+def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
+    """Put into the fight whoever a table describes: one, a group, or numbered copies."""
+    values = dict(keys.require(values, "name"))
+    name = values.pop("name")
+    if values.get("player") or values.get("companion"):
+        values.setdefault("side", party_side(draft.fight))
+    pool = values.pop("count") if "count" in values and "hp" in values else None
+    copies = how_many(draft, pool) if pool else 0
+    names.make_room(copies)
+    series: Table = {"count_dice": str(pool), "copies": copies} if pool and pool.dice else {}
+    made = []
+    for _ in range(copies or 1):
+        who, label = names.claim(names.numbered(name) if copies else name)
+        blank = draft.system.combatant(id=who, name=label, **series)
+        made.append(draft.put(edited(draft, blank, values)))
+    return made
+
+
+def read(draft: Draft, raw: object) -> Table:
+    return keys.read_table(
+        raw, all_keys(draft.fight), lambda key: system_of(draft.fight).foreign(key, "key")
+    )
+
+
+def bring(draft: Draft, party: Sequence[Table]) -> None:
+    """Bring characters in as they stand. Each replaces anyone of the same name."""
+    names = draft.names()
+    here = {each.name.casefold(): each for each in draft.fight}
+    joining, faults = [], Faults()
+    for table in party:
+        with faults.at(brief(table["name"])):
+            old = here.get(table["name"].casefold())
+            number = old.id if old else names.claim(table["name"])[0]
+            blank = draft.system.combatant(
+                id=number, name=table["name"], turns_used=old.turns_used if old else 0
+            )
+            who = draft.put(edited(draft, blank, read(draft, table)))
+            if old:
+                take_place(draft, old)
+            else:
+                joining.append(who)
+    faults.refuse()
+    turns.join(draft, joining)
+
+
+def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
+    """Number a stranger who has the name of someone who is coming."""
+    taken = {name.casefold() for name in coming} | Names(draft.fight).taken
+    name = with_free_number(series_name(who.name), taken)
+    draft.put(evolve(who, name=name))
+    draft.note(
+        f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
+        f"If they are one character, remove {name}.",
+        tone="warning",
+    )
+
+
+def take_place(draft: Draft, before: Combatant) -> None:
+    """Enter or leave the order, if an edit changed whether someone takes turns."""
+    who = draft[before.id]
+    if who.takes_turns and not before.takes_turns:
+        turns.join(draft, [who])
+    elif before.takes_turns and not who.takes_turns:
+        turns.leave(draft, who)

@@ -1,0 +1,124 @@
+"""Parts of a group: members who are taken out of it, and who go back."""
+
+from contextlib import suppress
+
+from attrs import evolve
+
+from tracker.model.combatant import WITHDRAWN, Combatant, Status
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import listed, series_name
+from tracker.rules import belongings, to_keys, turns
+
+# Of the keys of a sheet, those in which a part differs from its group from the start.
+_OWN_KEYS = {"name", "count", "recurs"}
+
+
+def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combatant:
+    """Take members out of a group. They keep its place in the order."""
+    if count > group.standing or count >= group.count:
+        raise Refusal(
+            f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
+            "Take fewer, and leave at least one member."
+        )
+    names = draft.names()
+    who, name = names.claim(name or names.numbered(series_name(group.name)), group.id)
+    rest, part = draft.system.detach(evolve(group, count_dice=""), count)
+    draft.put(draft.system.settle(rest))
+    order = []
+    for place in draft.fight.order:
+        order.append(place)
+        if place.who == group.id:
+            order.append(place._replace(who=who))
+    draft.fight = evolve(draft.fight, order=tuple(order))
+    # Those who leave in the group's turn, with their action unused, act right after it.
+    early = draft.fight.turn == group.id and group.actions_left >= count
+    detached = evolve(
+        belongings.shared(draft.system, part),
+        id=who,
+        name=name,
+        member="",
+        known_as=(),
+        recurs=False,
+        part_of=group.id,
+        set_apart=False,
+        merged=(),
+        dealt=0,
+        taken=0,
+        ran=0,
+        acted=max(0, group.acted - rest.bodies * group.actions),
+        turns_used=group.turns_used - early,
+    )
+    return draft.put(detached)
+
+
+def set_apart(draft: Draft, group: Combatant, count: int) -> Combatant:
+    """Take out the members whom an effect is about to befall."""
+    return draft.put(evolve(detach(draft, group, count), set_apart=True))
+
+
+def home_of(fight: Fight, part: Combatant) -> Combatant | None:
+    """The group that a part can go back to."""
+    group = fight.combatants.get(part.part_of)
+    return group if group and group.count and part.count else None
+
+
+def difference(fight: Fight, group: Combatant, part: Combatant) -> str:
+    """What the part would lose or gain by going back, in a few words."""
+
+    def sheet(who: Combatant) -> Table:
+        table = to_keys.describe(fight, belongings.shared(fight.system, who))
+        gone = who.status if who.status in WITHDRAWN else None
+        return table | {"conditions": who.conditions, "status": gone}
+
+    ours, theirs = sheet(group), sheet(part)
+    keys = {**ours, **theirs}.keys() - _OWN_KEYS
+    return listed(sorted(key.replace("_", " ") for key in keys if ours.get(key) != theirs.get(key)))
+
+
+def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
+    """A group with a part back in it, and with whatever that part has picked up."""
+    system = fight.system
+    whole: Combatant = evolve(
+        system.attach(group, part),
+        status=group.status if group.status in WITHDRAWN else Status.OK,
+        merged=(*group.merged, part.id, *part.merged),
+        acted=group.acted + part.acted,
+        dealt=group.dealt + part.dealt,
+        taken=group.taken + part.taken,
+        ran=group.ran + part.ran,
+    )
+    for item in part.single:
+        if item in system.belongings(part):
+            with suppress(Refusal):  # a game allows only one weapon of a name
+                whole = belongings.with_copy(system, whole, part, item)
+    settled: Combatant = system.settle(whole)
+    return evolve(settled, fell=settled.fell and not settled.bodies)
+
+
+def merge(draft: Draft, part: Combatant) -> None:
+    group = draft.put(rejoined(draft.fight, draft[part.part_of], part))
+    draft.say(part, " rejoined ", group, ".")
+    for who in list(draft.fight):
+        if who.part_of == part.id:
+            who = draft.put(evolve(who, part_of=group.id))
+        if any(each.source == part.id for each in who.conditions):
+            held = (
+                evolve(it, source=group.id) if it.source == part.id else it for it in who.conditions
+            )
+            draft.put(evolve(who, conditions=tuple(held)))
+    draft.drop(part)
+    turns.leave(draft, part)
+
+
+def regroup(draft: Draft) -> None:
+    """Merge each part that an effect no longer sets apart, once no turn is won or lost by it."""
+    for number in [who.id for who in draft.fight if who.set_apart]:
+        fight, part = draft.fight, draft[number]
+        if not (group := home_of(fight, part)) or difference(fight, group, part):
+            continue
+        busy = part.holding or group.holding or number in (fight.turn, *fight.cut_off)
+        if not busy and part.turns_used == group.turns_used:
+            merge(draft, part)

@@ -1,0 +1,179 @@
+"""Hit points in thousands of fights at once, for the forecast: a row for each combatant, and a
+column for each fight. A cell is a place in such an array once it is flattened.
+
+Import this only when it is used: numpy loads slowly.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+from attrs import evolve
+from numpy.typing import NDArray
+
+from tracker.model import limits
+from tracker.model.combatant import UP, Combatant, Status
+from tracker.model.dice.pool import Chances
+from tracker.model.fight import Fight
+from tracker.rules.attack import Odds, least_to_drop
+
+Ints = NDArray[np.intp]
+Counts = NDArray[np.int32]
+Number = TypeVar("Number", bound=np.generic)
+Bools = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+
+_NEVER = -3 * limits.NUMBER
+
+
+def at(array: NDArray[Number], cells: Ints) -> NDArray[Number]:
+    return array.ravel()[cells]
+
+
+def everywhere(column: NDArray[Any], fights: int) -> NDArray[Any]:
+    return np.repeat(column[:, None], fights, axis=1)
+
+
+class Ledger:
+    """For a game in which damage is taken off, and a group loses a member to a hard enough blow.
+
+    A *band* is as much of these numbers as bears on an attack: here, wounded or not. A *variant*
+    is what a row begins a fight as, which differs from fight to fight where a file has dice.
+    """
+
+    known_fields: frozenset[str] = frozenset()  # of the game's own, those that are modelled
+    known_rules: frozenset[str] = frozenset()
+    bands = 2
+    blows_only_weaken = True  # none raises a target's `toughness`
+    keeps_reserve = False  # the first gauge is kept here, and not in the stances
+
+    def __init__(
+        self,
+        fight: Fight,
+        those: Sequence[Any],
+        variants: Sequence[Any],
+        random: np.random.Generator,
+        pulse: Callable[[], None],
+    ) -> None:
+        """`those` are the rows, each with its dice at their highest."""
+        self.fight, self.those, self.variants = fight, those, variants
+        self.random, self.pulse = random, pulse
+        self.height = len(those)  # of its tallest array
+        self.is_group = self.column(lambda who: who.count).astype(bool)
+        # Someone who is past their breaking point already goes at the next loss.
+        self._breaks_at = self.by_variant(lambda who: min(who.breaks_at, who.life - 1) or _NEVER)
+        self.prepare()
+
+    def column(self, value: Callable[[Any], int]) -> Ints:
+        return self._numbers(self.those, value)
+
+    def by_variant(self, value: Callable[[Any], int]) -> Ints:
+        return self._numbers(self.variants, value)
+
+    def _numbers(self, those: Sequence[Any], value: Callable[[Any], int]) -> Ints:
+        found = np.zeros(len(those), np.intp)
+        for row, who in enumerate(those):
+            self.pulse()
+            found[row] = value(who)
+        return found
+
+    def prepare(self) -> None:
+        self._full = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
+        self._first = self.by_variant(lambda who: who.life + who.extra_hp)
+        to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
+        self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
+        self._down_at = np.where(self.by_variant(lambda who: who.count), 0, self._first - to_drop)
+        self._wounded_at = self.by_variant(self._life_when_wounded)
+        gone_at = np.maximum(self._down_at, self._breaks_at)
+        self._watches = np.column_stack([np.maximum(self._wounded_at, gone_at), gone_at])
+
+    def _hurt(self, who: Combatant, amount: int) -> Combatant:
+        hurt: Combatant = self.fight.system.hurt(self.fight.rules, who, amount)
+        return hurt
+
+    def _life_when_wounded(self, who: Combatant) -> int:
+        if who.count:
+            return 0
+        if who.status is Status.WOUNDED and not any(it.heal.highest for it in who.conditions):
+            return who.hp + who.extra_hp
+        whole = evolve(who, hp=who.max_hp, extra_hp=0, status=Status.OK)
+        at = whole.hp - bisect_left(
+            range(whole.hp), True, key=lambda n: self._hurt(whole, n).status is not Status.OK
+        )
+        return min(at, who.hp - 1) if who.status is Status.OK else at
+
+    def begin(self, variant: Ints) -> None:
+        """`variant` has a row for each of `those`, and a column for each fight."""
+        self.variant = variant
+        self.life: Counts = self._first.astype(np.int32)[variant]
+        self._watch = np.zeros_like(self.life)  # the life at which something next happens
+        self.band(np.arange(self.life.size))
+
+    def keep(self, going: Ints) -> None:
+        self.variant = self.variant.take(going, axis=1)
+        self.life, self._watch = self.life.take(going, axis=1), self._watch.take(going, axis=1)
+
+    def bare(self, who: Combatant) -> Combatant:
+        """Someone without what is kept here, or has no more bearing."""
+        return evolve(who.as_sheet(), acted=0)
+
+    def turn_over(self, who: Combatant) -> Combatant:
+        """Someone who attacked or was attacked, once that turn has ended."""
+        return who
+
+    def in_band(self, who: Combatant, band: int) -> Combatant:
+        status = Status.WOUNDED if band else Status.OK
+        return evolve(who, status=status) if who.status in UP else who
+
+    def band(self, cells: Ints) -> Ints:
+        variants = at(self.variant, cells)
+        wounded = at(self.life, cells) <= self._wounded_at[variants]
+        self._watch.ravel()[cells] = at(self._watches, 2 * variants + wounded)
+        return wounded.astype(np.intp)
+
+    def has_broken(self, cells: Ints) -> Bools:
+        return at(self.life, cells) <= self._breaks_at[at(self.variant, cells)]
+
+    def is_up(self, cells: Ints, rows: Ints) -> Bools:
+        return at(self.life, cells) > self._down_at[at(self.variant, cells)]
+
+    def toughness(self, fights: Ints) -> Counts:
+        found = self.life.take(fights, axis=1, mode="clip")
+        found[self.is_group] = self._to_drop[self.is_group, None]
+        return found
+
+    def losses(self, odds: Odds, target: Combatant) -> Chances:
+        """The chance of each amount that `strike` may be given."""
+        return {0: 1 - odds.drop, 1: odds.drop} if target.count else odds.damage
+
+    def strike(self, cells: Ints, loss: Counts, asleep: Bools | None) -> Ints:
+        """Returns the cells that may now be down, broken, or in another band."""
+        after = at(self.life, cells)
+        after -= loss
+        self.life.ravel()[cells] = after
+        return cells[(after <= at(self._watch, cells)).nonzero()[0]]
+
+    def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
+        """Damage that is no blow, to every member of a group."""
+        life = at(self.life, cells)
+        of_group = np.where(amount >= self._to_drop[rows], life, 0)
+        self.life.ravel()[cells] = life - np.where(self.is_group[rows], of_group, amount)
+
+    def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
+        most = self._full[at(self.variant, cells)]
+        self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, most)
+
+    def pay(self, cells: Ints, cost: Ints) -> None:
+        """Where it `keeps_reserve`."""
+        raise NotImplementedError
+
+    def reserve(self, fights: Ints) -> Ints:
+        """Where it `keeps_reserve`."""
+        raise NotImplementedError
+
+    def between_rounds(self) -> Ints:
+        """Returns the cells that may have got up."""
+        return np.zeros(0, np.intp)

@@ -1,0 +1,82 @@
+"""A character sheet, pasted as lines of "label: value"."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from attrs import define, field
+
+from tracker.model.fight import Fight
+from tracker.model.keys import Key
+from tracker.model.refusal import Refusal
+from tracker.model.text import keyword, one_line
+
+MOST_WORDS = 3  # in a label
+
+
+@define
+class Sheet:
+    texts: dict[str, list[str]] = field(factory=dict)  # by key; a list has several
+    unread: list[str] = field(factory=list)
+
+
+def read(fight: Fight, text: str, keys: Sequence[Key]) -> Sheet:
+    known = {name: key for key in keys for name in (*key.also, key.name)}
+    sheet, heading = Sheet(), None
+    for line in text.split("\n"):
+        if not line.strip():
+            heading = None
+        for label, value in _pairs(fight, line, known):
+            key = known.get(fight.system.pasted(keyword(label), value))
+            if key and not value:
+                heading = key if key.item else None  # its items are on the lines below
+            elif key:
+                _take(sheet, key, label, value)
+                heading = None
+            elif heading:
+                _take(sheet, heading, "", f"{label} {value}".strip(" -*•"))
+            else:
+                sheet.unread.append(f"{label}: {value}" if label else value)
+    return sheet
+
+
+def _take(sheet: Sheet, key: Key, label: str, value: str) -> None:
+    try:
+        if key.name in sheet.texts and not key.item:
+            raise Refusal("It is there twice.")
+        found = key.read(value)
+    except Refusal as refusal:
+        sheet.unread.append(f"{label or key.label}: {refusal.faults[0]}")
+    else:
+        items = [value] if not key.item or len(found) == 1 else [key.show((it,)) for it in found]
+        sheet.texts.setdefault(key.name, []).extend(items)
+
+
+def _pairs(fight: Fight, line: str, known: Mapping[str, Key]) -> Iterator[tuple[str, str]]:
+    """A line may have several, as in "STR: 14  END: 18". One with no label has an empty one."""
+
+    def is_label(words: str) -> bool:
+        return fight.system.pasted(keyword(words), "") in known
+
+    first, *others = line.split(":")
+    if not others:
+        for part in filter(str.strip, re.split(r"\t| {2,}|[;|]", line)):
+            label, _, value = one_line(part).partition(" ")
+            yield (
+                (label, value) if is_label(label) and value[:1].isdigit() else ("", one_line(part))
+            )
+        return
+    label = one_line(first)
+    for between in others[:-1]:
+        value, following = _before_a_label(between, is_label)
+        yield label, value
+        label = following
+    yield label, one_line(others[-1]).strip(" ,;|")
+
+
+def _before_a_label(text: str, is_label: Callable[[str], bool]) -> tuple[str, str]:
+    """A value, and the label that follows it: after a wide gap, or else the longest known one."""
+    if gap := re.fullmatch(r"(.*\S)(?:\s{2,}|\t|\s*[;|]\s*)(\D+)", text.strip()):
+        return one_line(gap[1]).strip(" ,;|"), one_line(gap[2])
+    words = text.split()
+    most = next((n for n in range(MOST_WORDS, 0, -1) if is_label(" ".join(words[-n:]))), 1)
+    return " ".join(words[:-most]).strip(" ,;|"), " ".join(words[-most:])

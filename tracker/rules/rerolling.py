@@ -1,0 +1,60 @@
+"""An encounter's dice, such as `hp = "6d6"` and `count = "2d6"`, rolled again for another fight."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from attrs import evolve
+
+from tracker.model.combatant import Combatant
+from tracker.model.dice.pool import Pool
+from tracker.model.dice.rolls import Roller
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.names import Names
+from tracker.model.text import series_name
+from tracker.rules import from_keys, to_keys
+from tracker.rules.system import system_of
+
+
+def rerolled(draft: Draft, who: Combatant) -> Combatant:
+    """Someone with whatever was rolled for them rolled again. The draft is not changed."""
+    values: Table = {}
+    if who.hp_dice and not who.count:
+        values["hp"] = Pool.parse(who.hp_dice)
+        values |= {"hp_now": who.hp} if who.hp < who.max_hp else {}
+    if who.count and who.count_dice:
+        values["count"] = Pool.parse(who.count_dice)
+        values |= {"standing": who.standing} if who.standing < who.count else {}
+    who = from_keys.edited(draft, who, values) if values else who
+    again: Combatant = system_of(draft.fight).reroll(draft, who)
+    return again
+
+
+def with_copies(fight: Fight, numbers: Sequence[int]) -> Fight:
+    """A fight that has not started, with so many copies in each of its `rolled_series`."""
+    resized = dict(zip((it[0].id for it in to_keys.rolled_series(fight)), numbers, strict=True))
+    names = Names(fight)
+    names.make_room(sum(number - fight[first].copies for first, number in resized.items()))
+
+    def everyone() -> Iterator[Combatant]:
+        rows = iter(fight)
+        for who in rows:
+            if who.id not in resized:
+                yield who
+                continue
+            copies, number = [who, *(next(rows) for _ in range(who.copies - 1))], resized[who.id]
+            yield from (evolve(each, copies=number) for each in copies[:number])
+            for _ in range(number - who.copies):
+                new, name = names.claim(names.numbered(series_name(who.name)))
+                yield evolve(who, id=new, name=name, copies=number)
+
+    return evolve(fight, combatants={who.id: who for who in everyone()})
+
+
+def anew(fight: Fight, random: Random) -> Fight:
+    """A fight that has not started, as its file might have come out another time."""
+    draft = Draft(fight, Roller(random))
+    pools = (Pool.parse(first.count_dice) for first, *_ in to_keys.rolled_series(fight))
+    fight = with_copies(fight, [from_keys.how_many(draft, pool) for pool in pools])
+    return evolve(fight, combatants={who.id: rerolled(draft, who) for who in fight})

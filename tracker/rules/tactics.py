@@ -1,0 +1,99 @@
+"""What the tracker chooses when it plays someone. Quick-resolve and the forecast both ask here."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+from tracker.model.combatant import RANDOM, SHARP, TACTICS, Combatant
+from tracker.model.draft import Draft
+from tracker.model.fight import Fight
+from tracker.model.refusal import pick
+from tracker.rules import effects
+from tracker.rules.attack import Attack, toughness
+from tracker.rules.exchanges import harmful_attack
+
+if TYPE_CHECKING:
+    from tracker.rules.sharp import Sharp
+
+EVERYONE = ""
+A_LAST_RESORT = 1e6  # of effort
+Chosen = Mapping[str, str]  # a tactic for a side, or for EVERYONE, over each one's own
+
+
+def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
+    """Each is a tactic, or SIDE=TACTIC."""
+    sides, chosen = dict.fromkeys(who.home_side for who in fight), {}
+    for each in said:
+        side, _, tactic = each.rpartition("=")
+        chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
+    return chosen
+
+
+class Policy:
+    def __init__(
+        self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
+    ) -> None:
+        self._fight, self._chosen, self.pulse = fight, chosen or {}, pulse
+        self.teams = fight.teams
+
+    @cached_property
+    def sharp(self) -> "Sharp":
+        from tracker.rules.sharp import Sharp
+
+        return Sharp(self._fight, self.pulse)
+
+    def tactic(self, who: Combatant) -> str:
+        return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.usual_tactic
+
+    def _are_friends(self, who: Combatant, target: Combatant) -> bool:
+        """As they will be again, once whatever has turned one of them wears off."""
+        return self.teams.together(who.home_side, target.home_side)
+
+    def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
+        """A sum, and so much more for each point of toughness. The lowest is attacked."""
+        if self.tactic(who) != SHARP:
+            return 0, 1
+        base, slope = self.sharp.effort(who, target)
+        return base + A_LAST_RESORT if self._are_friends(who, target) else base, slope
+
+    def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
+        def effort(target: Combatant) -> float:
+            base, slope = self.effort(who, target)
+            return base + slope * toughness(draft.fight, target) if slope else base
+
+        if self.tactic(who) == RANDOM:
+            return draft[draft.dice.pick(enemies)]
+        return min((draft[each] for each in enemies), key=effort)
+
+    def actions(self, who: Combatant) -> int:
+        """How many they declare, as their turn begins."""
+        free = self.tactic(who) == SHARP and who.actions == 1 and not who.count
+        return self.sharp.actions(who) if free else who.actions
+
+    def is_thrifty(self, who: Combatant) -> bool:
+        """Whether they have something to save, and the sense to."""
+        return self.tactic(who) == SHARP and self.sharp.has_dear_weapon(who)
+
+    def choices(self, who: Combatant, target: Combatant, saving: bool = False) -> "Choices":
+        """If `saving`, a free weapon comes first."""
+        weapons = effects.usable_weapons(self._fight, who)
+        if self.tactic(who) == SHARP:
+            saving = saving or self._are_friends(who, target)
+            weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
+        return Choices(
+            tuple(weapons), self.sharp.defense(target) if self.tactic(target) == SHARP else 0
+        )
+
+
+class Choices(NamedTuple):
+    weapons: tuple[str, ...]  # the best first
+    defense: int  # among the game's `defenses`, from 1; or the usual one
+
+    def in_order(self) -> Iterator[tuple[str, int]]:
+        """Each weapon with each defense. The first that the rules allow is used."""
+        return product(self.weapons, dict.fromkeys([self.defense, 0]))
+
+    def attack(self, draft: Draft, who: Combatant, target: Combatant) -> Attack | None:
+        plans = (harmful_attack(draft, who, target, *each) for each in self.in_order())
+        return next(filter(None, plans), None)

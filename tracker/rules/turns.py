@@ -1,0 +1,232 @@
+"""The order, and whose turn it is.
+
+A combatant counts the places in this round that have gone by for them. The turn passes to the
+first place that has not, so no edit to the order makes anyone act twice.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve
+
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.command import KEPT_BACK
+from tracker.model.dice.pool import Roll
+from tracker.model.dice.rolls import INITIATIVE, Call
+from tracker.model.draft import MOST_ROLLS_A_LINE, Draft, Someone
+from tracker.model.fight import Fight
+from tracker.model.lifetimes import Lasts, cleared
+from tracker.model.refusal import Refusal
+from tracker.model.text import series_name
+from tracker.model.turn_order import Place
+from tracker.rules import effects
+from tracker.rules.clock import ROUND_START, clock_holder, to_come
+from tracker.rules.system import system_of
+
+MOST_LOST_ROUNDS = 100
+TOGETHER = "together"  # the switch by which numbered copies share an initiative roll
+
+
+class Standstill(Refusal):
+    """Everyone loses their turn, round after round."""
+
+
+def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
+    """One for each. Copies who roll together have the same one."""
+    firsts: dict[object, Call] = {}
+    calls = []
+    for who in those:
+        series = (series_name(who.name), who.side) if draft.command.has(TOGETHER) else who.id
+        if series not in firsts or (INITIATIVE, who.id) in draft.dice.called:
+            pool = system_of(draft.fight).call_initiative(draft, who)
+            calls.append(Call(INITIATIVE, who, pool, index=who.id))
+            firsts.setdefault(series, calls[-1])
+        else:
+            calls.append(firsts[series])
+    draft.dice.announce(*calls)
+    return calls
+
+
+def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
+    """Give them new places in the order."""
+    system, rules, calls = draft.system, draft.rules, _call_initiative(draft, those)
+    ids = {who.id for who in those}
+    ranked, working, rolls = [], [], dict[int, Roll]()
+    for who, call in zip(those, calls, strict=True):
+        roll = rolls[call.index] = rolls.get(call.index) or draft.dice.roll(call)
+        working.append(f"{who.name}: {roll}")
+        rank = system.tie_break(rules, who)
+        ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
+    # Newcomers are merged in, so ties that the GM has swapped stay swapped.
+    kept = [place for place in reversed(draft.fight.order) if place.who not in ids]
+    order = []
+    for key in sorted(ranked):
+        while kept and _rank(draft, kept[-1]) <= key:
+            order.append(kept.pop())
+        order.append(Place(key[2], -key[0]))
+    draft.fight = evolve(draft.fight, order=(*order, *reversed(kept)))
+    if len(working) <= MOST_ROLLS_A_LINE:
+        draft.note("Initiative.", " · ".join(working), tone="quiet")
+    else:
+        draft.note("Initiative.", tone="quiet", details=working)
+
+
+def _rank(draft: Draft, place: Place) -> tuple[int, int, int]:
+    return -place.at, -draft.system.tie_break(draft.rules, draft[place.who]), place.who
+
+
+def join(draft: Draft, those: Sequence[Combatant]) -> None:
+    """Put newcomers into a round under way. Places that it has passed wait for the next."""
+    those = [who for who in those if who.takes_turns]
+    if not draft.fight.round or not those:
+        return
+    roll_initiative(draft, those)
+    fight = draft.fight
+    now = Place(clock_holder(fight), fight.phase)
+    if now in fight.order:
+        passed = Counter(place.who for place in fight.order[: fight.order.index(now)])
+    else:
+        passed = Counter(place.who for place in fight.order if place.at > fight.phase)
+    for who in those:
+        draft.put(evolve(draft[who.id], turns_used=max(who.turns_used, passed[who.id])))
+    if fight.turn == NOBODY:
+        _move_on(draft)
+
+
+def leave(draft: Draft, who: Combatant) -> None:
+    """Take someone out of the order. If it was their turn, the turn passes."""
+    fight = draft.fight
+    if who.id in fight.combatants and (who.holding or who.id in (fight.turn, *fight.cut_off)):
+        draft.put(evolve(who, holding=False))
+        end_turn(draft, who.id)
+    draft.fight = evolve(
+        draft.fight,
+        order=tuple(place for place in fight.order if place.who != who.id),
+        cut_off=tuple(each for each in fight.cut_off if each != who.id),
+    )
+    if fight.turn == who.id:
+        _move_on(draft)
+
+
+def _move_on(draft: Draft) -> None:
+    if any(draft[place.who].fighting for place in draft.fight.order):
+        pass_turn(draft)
+    else:
+        first = next(iter(draft.fight.order), Place(NOBODY, draft.fight.phase))
+        draft.fight = evolve(draft.fight, turn=first.who, cut_off=())
+
+
+def end_turn(draft: Draft, who: int = NOBODY) -> None:
+    if who := who or draft.fight.turn:
+        system_of(draft.fight).turn_ends(draft, draft[who])
+        effects.turn_ends(draft, who)
+
+
+def pass_turn(draft: Draft) -> None:
+    """Go on to the next who can act, in this round or a new one."""
+    if not pass_within_round(draft):
+        begin_round(draft)
+
+
+def pass_within_round(draft: Draft) -> bool:
+    while draft.fight.cut_off:
+        *others, resumed = draft.fight.cut_off
+        draft.fight = evolve(draft.fight, cut_off=tuple(others))
+        if draft[resumed].fighting:
+            draft.fight = evolve(draft.fight, turn=resumed)
+            draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
+            return True
+        end_turn(draft, resumed)
+    return any(_begin_turn(draft, place) for place in to_come(draft.fight))
+
+
+def _begin_turn(draft: Draft, place: Place) -> bool:
+    """Returns whether they get to act. A turn that is lost still runs their conditions down."""
+    _lapse_hold(draft, place.who)
+    who = draft[place.who]
+    # A second place in the round brings a fresh action.
+    acted = 0 if who.turns_used else who.acted
+    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted))
+    if who.fighting:
+        draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
+        effects.let_rounds_pass(draft, 0)
+        system_of(draft.fight).turn_begins(draft, draft[who.id])
+    if not effects.turn_begins(draft, who.id) and draft[who.id].fighting:
+        reminder = effects.reminder(draft.fight, draft[who.id])
+        draft.note(
+            f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"
+        )
+        return True
+    if who.fighting:
+        end_turn(draft, who.id)
+    else:
+        effects.turn_ends(draft, who.id)
+    return False
+
+
+def cut_in(draft: Draft, who: Combatant) -> None:
+    """Take a held turn now. Whoever has the turn goes on afterwards."""
+    fight = draft.fight
+    cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
+    draft.fight = evolve(fight, turn=who.id, cut_off=cut_off)
+    draft.say(draft.put(evolve(who, holding=False)), " cut in.")
+
+
+def _lapse_hold(draft: Draft, who: int) -> None:
+    if draft[who].holding:
+        draft.note(f"{draft.put(evolve(draft[who], holding=False)).name}'s held turn lapsed.")
+        end_turn(draft, who)
+
+
+def begin_round(draft: Draft) -> None:
+    """And another, while everyone loses their turn or nobody has come yet."""
+    for _ in range(MOST_LOST_ROUNDS):
+        _new_round(draft)
+        if pass_within_round(draft):
+            return
+        if not any(who.fighting or who.due for who in draft.fight):
+            first = next(iter(draft.fight.order), Place(NOBODY, draft.fight.phase))
+            draft.fight = evolve(draft.fight, turn=first.who, phase=first.at)
+            effects.let_rounds_pass(draft, 0)
+            return
+    raise Standstill(
+        f"Nobody would get a turn for {MOST_LOST_ROUNDS} rounds. End a condition with `clear`.",
+        verb="clear",
+    )
+
+
+def _new_round(draft: Draft) -> None:
+    first = not draft.fight.round
+    for who in list(draft.fight):
+        _lapse_hold(draft, who.id)
+        draft.put(refreshed(draft.fight, draft[who.id]))
+    draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
+    draft.say(f"Round {draft.fight.round}", tone="round")
+    # In mid-fight the order says who is in it: someone may be on their way out.
+    staying = draft.system.turn_order.carried_over(draft.fight.order)
+    placed = {place.who for place in draft.fight.order} - {place.who for place in staying}
+    placed |= _arrivals(draft)
+    rolling = [who for who in draft.fight if who.takes_turns and (first or who.id in placed)]
+    if not first:
+        _call_initiative(draft, rolling)
+        system_of(draft.fight).between_rounds(draft)
+    if rolling:
+        roll_initiative(draft, rolling)
+
+
+def _arrivals(draft: Draft) -> set[int]:
+    now, come = draft.fight.round, set()
+    for who in [each for each in draft.fight if each.due and each.arrives <= now]:
+        if who.id in draft.command.those(KEPT_BACK):
+            draft.put(evolve(who, arrives=now + 1))
+        else:
+            draft.say(draft.put(evolve(who, waiting=False)), " joined the fight.", tone="warning")
+            come.add(who.id)
+    return come
+
+
+def refreshed(fight: Fight[Any, Any], who: Someone) -> Someone:
+    """Someone with their marks for the round cleared."""
+    fresh: Someone = fight.system.refresh(cleared(who, Lasts.ROUND))
+    return fresh

@@ -1,0 +1,187 @@
+"""Our two themes, and the style that any Textual theme gives to a span's roles."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from rich.style import Style
+from rich.text import Text
+from textual.app import App
+from textual.color import Color
+from textual.theme import Theme
+
+from tracker.model.text import printable
+from tracker.views.lines import Line
+
+DARK, LIGHT = "moonlight", "parchment"
+
+_COLOURS = {
+    DARK: {
+        "paper": "#12141c",
+        "raised": "#1b1f2b",
+        "lit": "#323b55",
+        "ink": "#e6e6ea",
+        "dim": "#9aa1b5",
+        "faint": "#566080",
+        "accent": "#ffc247",
+        "good": "#4fd675",
+        "warn": "#ff9d42",
+        "bad": "#ff5555",
+        "note": "#d08bff",
+        "power": "#4fc3f0",
+    },
+    LIGHT: {
+        "paper": "#fbf8f0",
+        "raised": "#f1ebdc",
+        "lit": "#ddd2b6",
+        "ink": "#22242c",
+        "dim": "#5d6070",
+        "faint": "#9a937f",
+        "accent": "#8a4b00",
+        "good": "#187a35",
+        "warn": "#b35400",
+        "bad": "#c01818",
+        "note": "#7b2fb0",
+        "power": "#0b6a9c",
+    },
+}
+# What to use with fewer colours, where the nearest would be a neighbour's, or the wrong hue.
+_REDUCED = {
+    (DARK, "256"): {
+        "paper": "#121212",
+        "raised": "#262626",
+        "lit": "#444444",
+        "dim": "#a8a8a8",
+        "faint": "#767676",
+        "accent": "#ffd75f",
+        "warn": "#ff8700",
+    },
+    (LIGHT, "256"): {"raised": "#f1f1f1", "lit": "#d7d7af", "warn": "#d75f00"},
+    (DARK, "standard"): {"warn": "#aa5500"},
+    (LIGHT, "standard"): {
+        "paper": "#ffffff",
+        "raised": "#ffffff",
+        "lit": "#aaaaaa",
+        "ink": "#000000",
+        "dim": "#555555",
+        "faint": "#555555",
+        "accent": "#0000aa",
+        "good": "#00aa00",
+        "warn": "#aa5500",
+        "bad": "#aa0000",
+        "note": "#aa00aa",
+        "power": "#5555ff",
+    },
+}
+# For each side in turn, on a dark ground and on a light one.
+_SIDES = {
+    True: ("#4fc3f0", "#ff7ab8", "#c9d94a", "#5fe0c0", "#b39dff", "#e0b080"),
+    False: ("#0b6a9c", "#b0206e", "#5f6b00", "#00705c", "#5a3fc0", "#7a5230"),
+}
+_ROLES = {
+    "bold": "bold",
+    "player": "bold {power}",
+    "acting": "bold {accent}",
+    "faded": "{dim} strike",
+    "tag": "{dim}",
+    "picked": "bold reverse {ink}",
+    "key": "bold {accent}",
+    "now": "bold reverse {accent}",
+    "chip": "bold reverse {ink}",
+    "alarm": "bold reverse {bad}",
+    "replay": "bold reverse {note}",
+    "selected": "on {lit}",
+    "qr": "#000000 on #ffffff",
+    "die": "bold reverse {ink}",
+}
+
+
+def palette(theme: str, depth: str | None) -> dict[str, str]:
+    """`depth` is the terminal's colour system, as Rich names it."""
+    return _COLOURS[theme] | _REDUCED.get((theme, depth or ""), {})
+
+
+def themes(depth: str | None) -> list[Theme]:
+    palettes = {name: palette(name, depth) for name in _COLOURS}
+    return [
+        Theme(
+            name,
+            primary=colours["accent"],
+            secondary=colours["note"],
+            accent=colours["accent"],
+            warning=colours["warn"],
+            error=colours["bad"],
+            success=colours["good"],
+            background=colours["paper"],
+            surface=colours["raised"],
+            panel=colours["raised"],
+            foreground=colours["ink"],
+            dark=name == DARK,
+            variables={
+                "footer-description-foreground": colours["dim"],
+                "scrollbar": colours["faint"],
+                "scrollbar-background": colours["raised"],
+                "text-disabled": colours["dim"],
+                "block-cursor-background": colours["lit"],
+                "block-cursor-foreground": colours["ink"],
+                "block-cursor-blurred-background": colours["lit"],
+                "input-selection-background": colours["accent"],
+                "input-selection-foreground": colours["paper"],
+            },
+        )
+        for name, colours in palettes.items()
+    ]
+
+
+def _borrowed(variables: Mapping[str, str]) -> dict[str, str]:
+    """Our colours, from those of another theme."""
+    paper, ink = Color.parse(variables["background"]), Color.parse(variables["foreground"])
+    names = {"raised": "surface", "accent": "text-accent", "good": "text-success"}
+    names |= {
+        "warn": "text-warning",
+        "bad": "text-error",
+        "note": "text-secondary",
+        "power": "text-primary",
+    }
+    colours = {ours: Color.parse(variables[theirs]) for ours, theirs in names.items()}
+    colours |= {"paper": paper, "ink": ink}
+    for name, share in (("lit", 0.2), ("faint", 0.42), ("dim", 0.72)):
+        # The terminal's own colours cannot be mixed.
+        colours[name] = (
+            Color.parse("ansi_bright_black") if paper.ansi is not None else paper.blend(ink, share)
+        )
+    return {name: colour.rich_color.name for name, colour in colours.items()}
+
+
+class Look:
+    def __init__(self, colours: Mapping[str, str], dark: bool) -> None:
+        sides = {f"side{number}": colour for number, colour in enumerate(_SIDES[dark])}
+        self._colours = {**colours, **sides}
+        self.style = cache(self._style)
+
+    def _style(self, ground: str, roles: str) -> Style:
+        """With no ground, the widget's own shows through."""
+        found = Style(color=self._colours["ink"], bgcolor=self._colours.get(ground))
+        for role in roles.split():
+            found += Style.parse(_ROLES.get(role, f"{{{role}}}").format(**self._colours))
+        return found
+
+    def text(self, line: Line) -> Text:
+        """For Textual's widgets, which would read a plain string as markup."""
+        spans = (
+            (printable(text).replace("\n", " "), self.style("", roles)) for text, roles in line
+        )
+        return Text.assemble(*spans, no_wrap=True, overflow="ellipsis")
+
+
+_looks: dict[tuple[str, str | None], Look] = {}
+
+
+def look_of(app: App[Any]) -> Look:
+    name, depth = key = app.theme, app.console.color_system
+    if key not in _looks:
+        theme = app.current_theme
+        own = name in _COLOURS
+        colours = palette(name, depth) if own else _borrowed(theme.to_color_system().generate())
+        _looks[key] = Look(colours, theme.dark)
+    return _looks[key]

@@ -1,0 +1,61 @@
+"""Letters and digits five dots high, to be read from across the table."""
+
+import unicodedata
+
+from tracker.views import glyphs
+
+# Each glyph's five rows, top first.
+_GLYPHS = dict(
+    glyph.split("=")
+    for glyph in """
+    A=.#./#.#/###/#.#/#.# B=##./#.#/##./#.#/##. C=.##/#../#../#../.## D=##./#.#/#.#/#.#/##.
+    E=###/#../##./#../### F=###/#../##./#../#.. G=.###/#.../#.##/#..#/.##. H=#.#/#.#/###/#.#/#.#
+    I=###/.#./.#./.#./### J=..#/..#/..#/#.#/.#. K=#..#/#.#./##../#.#./#..# L=#../#../#../#../###
+    M=#...#/##.##/#.#.#/#...#/#...# N=#..#/##.#/#.##/#..#/#..# O=.##./#..#/#..#/#..#/.##.
+    P=##./#.#/##./#../#.. Q=.##./#..#/#..#/#.#./.#.# R=##./#.#/##./#.#/#.# S=.##/#../.#./..#/##.
+    T=###/.#./.#./.#./.#. U=#..#/#..#/#..#/#..#/.##. V=#...#/#...#/.#.#./.#.#./..#..
+    W=#...#/#...#/#.#.#/##.##/#...# X=#.#/#.#/.#./#.#/#.# Y=#.#/#.#/.#./.#./.#.
+    Z=###/..#/.#./#../###
+    0=###/#.#/#.#/#.#/### 1=.#./##./.#./.#./### 2=###/..#/###/#../### 3=###/..#/.##/..#/###
+    4=#.#/#.#/###/..#/..# 5=###/#../###/..#/### 6=###/#../###/#.#/### 7=###/..#/..#/..#/..#
+    8=###/#.#/###/#.#/### 9=###/#.#/###/..#/### -=../../##/../.. '=#/#/./././ .=././././#
+    /=..#/..#/.#./#../#.. +=.../.#./###/.#./... ,=./././#/# :=./#/./#/. !=#/#/#/./#
+    """.split()  # noqa: SIM905
+) | {" ": "././././."}
+_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+
+
+def letters(text: str, large: bool = False) -> list[str]:
+    """Three rows, or five if large. None at all if the text has a character with no glyph."""
+    bare = [
+        each
+        for each in unicodedata.normalize("NFD", text.upper())
+        if not unicodedata.combining(each)
+    ]
+    if not bare or any(each not in _GLYPHS for each in bare):
+        return []
+    shapes = [_GLYPHS[each].split("/") for each in bare]
+    dots = [".".join(shape[row] for shape in shapes) for row in range(5)]
+    if large:
+        return [row.replace(".", "  ").replace("#", "██") for row in dots]
+    if glyphs.on_the_console():  # whose font may have no half blocks
+        return [row.center(len(dots[0])) for row in ("", text.upper(), "")]
+    dots.append("." * len(dots[0]))
+    return [
+        "".join(_HALVES[a + b] for a, b in zip(dots[row], dots[row + 1], strict=True))
+        for row in (0, 2, 4)
+    ]
+
+
+def wrapped(text: str, cells: int, most: int) -> list[str]:
+    """Words in large letters, on so many lines of three rows at most. None, if they do not fit."""
+    found: list[str] = []
+    for word in text.split():
+        joined = letters(f"{found[-1]} {word}") if found else []
+        if joined and len(joined[0]) <= cells:
+            found[-1] += f" {word}"
+        elif (alone := letters(word)) and len(alone[0]) <= cells and len(found) < most:
+            found.append(word)
+        else:
+            return []
+    return [row for line in found for row in letters(line)]

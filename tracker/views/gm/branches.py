@@ -1,0 +1,53 @@
+"""How the cast differs between two branches of a campaign."""
+
+from tracker.model import limits
+from tracker.model.combatant import Combatant, Status
+from tracker.model.fight import Fight
+from tracker.model.keys import Key
+from tracker.model.text import listed
+from tracker.rules.corrections import changed_keys
+from tracker.views.gm import roster
+
+_HEALTH = ("hp", "hp_now", "count", "standing", "status")
+
+
+def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
+    """Names, each with the rest of its line, such as "13/30 here, 25/30 there"."""
+    # Each branch gives out the same ids to its newcomers.
+    ours, theirs = ({(who.member, who.known_as[0]): who for who in it} for it in (here, there))
+    found = []
+    for member, who in ours.items():
+        if not (other := theirs.get(member)):
+            continue
+        words = [
+            f"{key.label} {_contrast(key, mine, yours)}"
+            for key, mine, yours in changed_keys(here, who, other)
+            if key.name not in _HEALTH
+        ]
+        if _health(who) != _health(other):
+            words.insert(0, f"{_health(who)} here, {_health(other)} there")
+        if words:
+            found.append((who.name, " · ".join(words)))
+    for where, those, others in (("here", ours, theirs), ("there", theirs, ours)):
+        if alone := [who.name for member, who in those.items() if member not in others]:
+            found.append((listed(alone), f"only {where}"))
+    return found
+
+
+def _health(who: Combatant) -> str:
+    return roster.figures(who) + (
+        "" if who.status in (Status.OK, Status.WOUNDED) else f" {who.state}"
+    )
+
+
+def _contrast(key: Key, here: object, there: object) -> str:
+    if isinstance(here, bool):
+        return "only here" if here else "only there"
+    if isinstance(here, tuple) and isinstance(there, tuple):  # what both have says nothing
+        here, there = (
+            tuple(it for it in a if it not in b) for a, b in ((here, there), (there, here))
+        )
+    ours, theirs = (
+        (it is not None and key.show(it)[: limits.NAME]) or "none" for it in (here, there)
+    )
+    return f"{ours} here, {theirs} there"

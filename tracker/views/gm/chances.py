@@ -1,0 +1,195 @@
+"""Odds and forecasts in words."""
+
+import re
+
+from rich.cells import cell_len
+
+from tracker.model.combatant import RANDOM, SHARP, Combatant
+from tracker.model.dice.rolls import Call
+from tracker.model.fight import Fight
+from tracker.model.forecast_results import Forecast, Tuning
+from tracker.model.keys import Table
+from tracker.model.refusal import Refusal
+from tracker.model.text import brief
+from tracker.rules.attack import Attack, Odds
+from tracker.views import charts, lines
+from tracker.views.lines import Line
+from tracker.views.sides import Badge, badges
+
+ASSUMPTIONS = (
+    "Assumes each one's tactics: unless they are set, players are sharp and the others attack at "
+    "random. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
+    "what a hazard does, and reinforcements that have no round."
+)
+DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
+
+
+def read_chance(text: str) -> float:
+    """A share, a percentage, or a word."""
+    said = text.strip().lower()
+    if said in DIFFICULTIES:
+        return DIFFICULTIES[said]
+    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", said):
+        share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
+        if share <= 1:
+            return share
+    raise Refusal(f"{brief(text)} is not a chance. Give 85% or 0.85, or easy, tense or deadly.")
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% for something that can still happen."""
+    if 1e-9 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def dice_words(call: Call) -> str:
+    pool = call.pool
+    dice = f"up to {pool}" if call.choice else pool.instruction if pool.highest else "none"
+    return " · ".join([dice, *pool.reasons])
+
+
+def odds_line(odds: Odds, plan: Attack) -> Line:
+    line = [
+        (percent(odds.hit), "accent bold"),
+        (" to hit", "dim"),
+        (" · ", "dim"),
+        (f"{odds.mean_damage:.1f}", "accent bold"),
+        (" mean damage · ", "dim"),
+        (percent(odds.drop), "accent bold"),
+        (" to drop", "dim"),
+    ]
+    if plan.effect:
+        takes = percent(odds.at_least(plan.aim.options.number("needs", 1)))
+        line += [(" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim")]
+    return line
+
+
+def heroes(fight: Fight) -> list[Combatant]:
+    """The players' characters; with none, the named ones on the first side."""
+    named = [who for who in fight if who.takes_turns and not who.count]
+    side = fight.teams.players
+    return [who for who in named if who.player] or [who for who in named if who.side == side]
+
+
+def as_json(fight: Fight, forecast: Forecast) -> Table:
+    results = forecast.results
+    return {
+        "fights": forecast.fights,
+        "wins": {side: forecast.share(results.wins[side]) for side in forecast.sides},
+        "draws": forecast.share(forecast.draws),
+        "mean_rounds": forecast.mean_rounds,
+        "seconds": forecast.seconds,
+        "margins": {side: forecast.margin(results.wins[side]) for side in forecast.sides},
+        "down": {
+            who.name: forecast.share(results.down[who.id]) for who in fight if who.takes_turns
+        },
+        "lost": {who.name: forecast.share(results.lost[who.id]) for who in heroes(fight)},
+        "spent": {who.name: forecast.share(results.spent[who.id]) for who in heroes(fight)},
+        "rounds": {str(n): forecast.share(count) for n, count in sorted(results.rounds.items())},
+    }
+
+
+def tactics_line(forecast: Forecast) -> Line:
+    if not forecast.by_tactic:
+        return []
+    careless, sharp = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
+    return [("careless ", "dim"), (careless, "bold"), (", sharp ", "dim"), (sharp, "bold")]
+
+
+def cost_line(fight: Fight, forecast: Forecast) -> Line:
+    """What the party can expect to lose, in all."""
+    ours, results = heroes(fight), forecast.results
+    lost, spent = (
+        forecast.share(sum(sums[who.id] for who in ours)) for sums in (results.lost, results.spent)
+    )
+    had = sum(max(0, who.hp) for who in ours)
+    line = [(f"{lost:.0f}", "bold"), (f" of {had} hit points", "")]
+    if gauges := [gauge for who in ours for gauge in fight.system.gauges(who)[:1]]:
+        left = f" of {sum(each.now for each in gauges)} {gauges[0].label}"
+        line += [(", and ", ""), (f"{spent:.{0 if spent > 9 else 1}f}", "bold"), (left, "")]
+    return [*line, (", on average", "dim")]
+
+
+def tuning_lines(tuning: Tuning, cells: int) -> list[Line]:
+    def size(value: int) -> str:
+        return f"{value} hp" if tuning.key == "hp" else f"× {value}"
+
+    found = f"{tuning.name} {'at ' if tuning.key == 'hp' else ''}{size(tuning.value)}"
+    first = [(found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")]
+    if tuning.searching:
+        return lines.wrap([("Searching… ", "dim"), *((text, "dim") for text, _ in first)], cells)
+    if not tuning.reached:
+        what = "hit points" if tuning.key == "hp" else "number"
+        sorry = f"No {what} can reach {tuning.wanted:.0%}. Even with "
+        cure = " Tune another foe, or add or remove one."
+        return lines.wrap([(sorry, "warn bold"), *first, (cure, "")], cells)
+    curve = [
+        [
+            ("▶" if value == tuning.value else " ", "accent bold"),
+            (f"{size(value):>8} ", "bold" if value == tuning.value else ""),
+            *lines.bar(win, 1, max(5, cells - 16), "good" if value == tuning.value else "dim"),
+            (f"{percent(win):>5}", "bold"),
+        ]
+        for value, win in sorted(tuning.curve.items())
+    ]
+    return [*lines.wrap(first, cells), [], *curve]
+
+
+def tuning_json(tuning: Tuning) -> Table:
+    curve = {str(value): win for value, win in sorted(tuning.curve.items())}
+    found = {"key": tuning.key, "value": tuning.value, "win": tuning.win}
+    return found | {"reached": tuning.reached, "curve": curve}
+
+
+def headline(fight: Fight, forecast: Forecast) -> Line:
+    """Such as: heroes win 78%; Korra goes down 31%."""
+    results, ours = forecast.results, heroes(fight)
+    side = fight.teams.players
+    line = [(f"{side} win {percent(forecast.win(side))}", "accent bold")]
+    if forecast.by_tactic:
+        line += [(" (", "dim"), *tactics_line(forecast), (")", "dim")]
+    line.append(("; ", ""))
+    for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
+        line.append((f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ", ""))
+    return [*line, (f"about {forecast.mean_rounds:.1f} rounds", "dim")]
+
+
+def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
+    results, ours = forecast.results, heroes(fight)
+    marks = badges(fight)
+    wins = [(side, marks[side], results.wins[side]) for side in forecast.sides]
+    wins += [("a draw", Badge(" ", "dim"), forecast.draws)] if forecast.draws else []
+    downs = [(who.name, marks[who.side], results.down[who.id]) for who in ours]
+    names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
+
+    def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Line]:
+        return [
+            [
+                (f"{'' if index else title:<11}", "bold"),
+                (f"{badge.mark} ", badge.role),
+                (lines.fit(name, names) + " ", badge.role),
+                *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
+                (f"{forecast.share(count):>7.1%}", "bold"),
+                (f" ± {100 * forecast.margin(count):.1f}", "dim"),
+            ]
+            for index, (name, badge, count) in enumerate(counts)
+        ]
+
+    shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}
+    method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
+    return [
+        *bars("Wins", wins, "good"),
+        [("Tactics    ", "bold"), *(tactics_line(forecast) or [("…", "dim")])],
+        [],
+        *bars("Goes down", downs, "bad"),
+        *([[("Costs      ", "bold"), *cost_line(fight, forecast)], []] if downs else []),
+        [
+            ("Rounds     ", "bold"),
+            (f"{forecast.mean_rounds:.1f} on average", ""),
+            ((", counting this one" if fight.round else ""), "dim"),
+        ],
+        *([(" " * 11, ""), *line] for line in charts.histogram(shares, cells - 11, chart_rows)),
+        [],
+        *lines.wrap([(method, "dim")], cells),
+    ]

@@ -1,0 +1,29 @@
+"""What is due: held turns, waves, and conditions that will end."""
+
+from collections.abc import Mapping
+
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.rules import effects
+from tracker.views.lines import Line
+from tracker.views.sides import Badge
+
+
+def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
+    found: list[tuple[int, Combatant, str]] = []
+    for who in fight:
+        if who.holding:
+            found.append((0, who, "holds a turn"))
+        if who.due:
+            found.append((who.arrives, who, f"arrives, round {who.arrives}"))
+        elif who.waiting and who.bodies:
+            found.append((limits.NUMBER, who, "can be called in"))
+        for each in who.conditions:
+            if each.is_timed and who.bodies:
+                ends = each.ends_round or fight.round + each.turns
+                found.append((ends, who, f"{each.text}, {effects.time_left(fight, each)}"))
+    found.sort(key=lambda each: each[0])
+    return [
+        [badges[who.side].span, (who.name, "bold"), (f" {words}", "dim")] for _, who, words in found
+    ]

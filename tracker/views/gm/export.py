@@ -1,0 +1,109 @@
+"""The GM's own log, replay and chronicle, which hold every secret."""
+
+from collections.abc import Iterable, Iterator
+
+from tracker.engine.runner import verbs_of
+from tracker.model.combatant import WITHDRAWN, Combatant
+from tracker.model.events import Entry
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.rules import clock, condition_key
+from tracker.rules.system import system_of
+from tracker.views import log, rows
+from tracker.views.gm import strength_chart, summary
+from tracker.views.players import chronicle, markdown
+from tracker.views.players.model import Board, Chronicle, News, Row, Step, Story
+from tracker.views.sides import badges
+
+
+def _news(entries: Iterable[Entry]) -> Iterator[News]:
+    for entry in entries:
+        if not log.is_chatter(entry):
+            dice = tuple(filter(None, (entry.working, *entry.details)))
+            yield News(entry.text, entry.tone, entry.subjects, dice=dice)
+
+
+def _board(fight: Fight) -> Board:
+    marks, teams = badges(fight), fight.teams
+
+    def row(who: Combatant) -> Row:
+        return rows.of(
+            fight,
+            teams,
+            who,
+            name=who.name,
+            group=rows.original_group(fight, who).name,
+            side=who.side,
+            badge=marks[who.side],
+            conditions=(each.text + condition_key.SECRET * each.secret for each in who.conditions),
+            figures=True,
+        )
+
+    over = fight.is_over()
+    outcome, following = fight.outcome() if over else None, clock.up_next(fight)
+    return Board(
+        title=fight.title,
+        begun=True,
+        round=fight.round,
+        phase=fight.shown_phase,
+        finished=fight.finished,
+        result=outcome.words.capitalize() if outcome else "",
+        now=None if over else fight.turn,
+        next=following.id if following and not over else None,
+        rows=tuple(map(row, fight.lineup())),
+        placed=len({place.who for place in fight.order}),
+        strengths=strength_chart.strengths(fight),
+    )
+
+
+def _best_blow(fight: Fight) -> list[str]:
+    heroes = (who for who in fight if who.player and fight.anyone(who.best_blow_on))
+    hero = max(heroes, key=lambda who: who.best_blow, default=None)
+    if not hero or not (target := fight.anyone(hero.best_blow_on)):
+        return []
+    return [f"The best blow was {hero.name}'s, on {target.name}, for {hero.best_blow:,}."]
+
+
+def _story(history: History, is_fight: bool = True) -> Story:
+    verbs, end = verbs_of(system_of(history.fight)), history.fight
+    steps = [Step(0, _board(history.opening))]
+    for number, (event, fight) in enumerate(history.steps(), 1):
+        verb = verbs.get(event.command.verb) if event.fate != "dropped" else None
+        news, board = tuple(_news(event.log)), _board(fight)
+        if event.begins_session:
+            steps.append(Step(number, board, news, new_session=True))
+        elif not is_fight or (verb and verb.chronicled):
+            steps.append(Step(number, board, news, chronicled=news))
+        elif news or board != steps[-1].board:
+            days = news[:1] if verb and verb.name == "day" else ()
+            steps.append(Step(number, board, news, chronicled=days))
+    gone = [who.name + who.is_now + "." for who in end if who.status in WITHDRAWN]
+    sentences = (*summary.of(history).sentences, *gone, *_best_blow(end))
+    return Story(tuple(steps), steps[-1].board.rows, is_fight, sentences)
+
+
+def of_fight(history: History) -> Chronicle:
+    return chronicle.of_fight(_story(history), for_gm=True)
+
+
+def of_campaign(
+    title: str, chapters: Iterable[tuple[str, bool, History | None]], evening: bool
+) -> Chronicle:
+    """Each chapter's file, whether it is a fight, and its history. The latest is first."""
+    stories = (
+        _story(history, is_fight)
+        if history
+        else chronicle.lost(is_fight, f"{file} cannot be read.")
+        for file, is_fight, history in chapters
+    )
+    return chronicle.of_campaign(title, stories, evening, for_gm=True)
+
+
+def as_markdown(history: History) -> str:
+    closing = summary.of(history)
+    return markdown.log(
+        history.fight.title,
+        _news(entry for event in history.story for entry in event.log),
+        [" ".join(closing.sentences)],
+        [closing.header, *closing.rows],
+    )

@@ -1,0 +1,298 @@
+"""The order as rows, and one combatant as a card or a sheet."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from attrs import evolve, frozen
+from rich.cells import cell_len
+
+from tracker.model.combatant import UP, Combatant, Condition, Status
+from tracker.model.fight import Fight
+from tracker.model.rulebook import Fact
+from tracker.rules import effects
+from tracker.views import big_letters, lines, sides
+from tracker.views.lines import Line
+from tracker.views.rows import health_role
+from tracker.views.sides import Badge
+
+
+@frozen
+class Row:
+    who: int
+    at: int | None = None  # the initiative count, for someone with a place
+    nth: int = 1  # which of their places in the round
+
+    @property
+    def again(self) -> bool:
+        return self.nth > 1
+
+
+def rows(fight: Fight) -> list[Row]:
+    seen: Counter[int] = Counter()
+    found = []
+    for who, at in fight.order:
+        seen[who] += 1
+        found.append(Row(who, at, seen[who]))
+    return found + [Row(who) for who in fight.combatants if who not in seen]
+
+
+def figures(who: Combatant) -> str:
+    return f"{who.life}/{who.count or who.max_hp}"
+
+
+def condition_words(fight: Fight, condition: Condition) -> str:
+    """Short, for a row. The card has all its terms."""
+    words = [condition.text]
+    if condition.dice:
+        words.append(f"({condition.dice:+})")
+    words += [str(pool) for pool in (condition.damage, condition.heal) if pool.highest]
+    if condition.is_timed:
+        words.append(f"· {effects.time_left(fight, condition)}")
+    return " ".join(words)
+
+
+def marks(fight: Fight, who: Combatant) -> Line:
+    """What else there is to know at a glance, the most pressing first."""
+    found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
+    found += [
+        (word, "accent")
+        for word in ("absent", "retired", "hidden", "holding", "braced")
+        if getattr(who, word)
+    ]
+    if who.waiting:
+        found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
+    if who.extra_hp:
+        found.append((f"+{who.extra_hp} extra", "good"))
+    if not who.unseen and (seen_as := fight.sight.names.get(who.id, who.public_name)) != who.name:
+        found.append((f"seen as {seen_as}", "accent"))
+    if who.actions > 1:
+        found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
+    found += [(condition_words(fight, each), "note") for each in who.conditions if who.bodies]
+    return found
+
+
+def is_marked(fight: Fight, who: Combatant) -> bool:
+    """Whether a row says something that the GM must not miss."""
+    return bool(who.bodies and marks(fight, who))
+
+
+@frozen
+class Columns:
+    """The widths that every row shares."""
+
+    tag: int
+    at: int
+    name: int
+    bar: int
+    figures: int
+    gauge: int  # a second bar, where everyone has a second gauge and there is room
+    badges: Mapping[str, Badge]
+
+    @staticmethod
+    def differ(one: Combatant, other: Combatant) -> bool:
+        """Whether a change to someone could change these."""
+        return (
+            len(
+                {
+                    (who.name, who.count, who.max_hp, who.hp < 0, who.side, who.unseen, who.player)
+                    for who in (one, other)
+                }
+            )
+            > 1
+        )
+
+    @classmethod
+    def fitting(cls, fight: Fight, cells: int) -> "Columns":
+        everyone = list(fight)
+        tag = max((len(who.tag) for who in everyone), default=1)
+        at = max((len(str(place.at)) for place in fight.order), default=0)
+        most = max((len(str(who.count or who.max_hp)) for who in everyone), default=1)
+        longest = max((cell_len(who.name) for who in everyone), default=4)
+        paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
+        # What the name and the bars share, once a word of status has its place.
+        digits = 2 * most + 2 + any(who.hp < 0 for who in everyone)
+        room = cells - (tag + at + digits + 6) - (5 if paired else 9)
+        name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
+        spare = room - name
+        bar = max(
+            5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))
+        )
+        return cls(
+            tag,
+            at,
+            name,
+            bar,
+            digits,
+            max(3, bar * 2 // 3) if paired else 0,
+            sides.badges(fight),
+        )
+
+
+def row_line(
+    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool = False
+) -> Line:
+    line, rest = row_parts(fight, row, columns, acting, selected)
+    return [*line, (" ", ""), *rest]
+
+
+def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool) -> Line:
+    who = fight[row.who]
+    at = "" if row.at is None else row.at
+    badge = columns.badges[who.side]
+    name_role = f"{badge.role} bold" if who.player else badge.role
+    if acting:
+        name_role = "acting"
+    elif row.again:
+        name_role = "dim"
+    elif not who.bodies or who.away:
+        name_role = "faded"
+    done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
+    name = lines.fit_name(who.name, columns.name)
+    return [
+        ("▶", "accent bold") if acting else ("✓" if done else " ", "dim"),
+        (f" {who.tag:>{columns.tag}} ", "picked" if selected else "tag"),
+        (f"{at:>{columns.at}} " if columns.at else " ", "dim"),
+        badge.span,
+        (name.rstrip(), name_role),
+        (" " * (1 + len(name) - len(name.rstrip())), ""),
+    ]
+
+
+def _meter(who: Combatant, cells: int) -> tuple[Line, str]:
+    role = health_role(who.status)
+    if role == "good" and 2 * who.life <= (who.count or who.max_hp):
+        role = "warn"
+    draw = lines.pips if who.count else lines.bar
+    return draw(who.life, who.count or who.max_hp, cells, role), role
+
+
+def _with_commas(spans: Line) -> Line:
+    return [part for span in spans for part in ((", ", "dim"), span)][1:]
+
+
+def tall_row(
+    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool, cells: int
+) -> list[Line]:
+    """Three lines, with what is left in large figures, to be read from a metre away."""
+    who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
+    if row.again or who.hazard:
+        return [row_line(fight, row, columns, acting, selected)]
+    indent, most = (" " * (columns.tag + columns.at + 6), ""), f"/{who.count or who.max_hp}"
+    digits = columns.figures // 2
+    left = cells - 5 * digits - 2
+    meter, role = _meter(who, max(5, left - len(indent[0]) - 2))
+    gauges = [(f"{it.label} {it.now}/{it.most}", "power") for it in fight.system.gauges(who)]
+    rows = name, [indent, *meter], [indent, *_with_commas([*marks(fight, who), *gauges])]
+    figures = zip(big_letters.letters(str(who.life)), ("", "", most), strict=True)
+    return [
+        lines.spread(line, [(large, role), (f" {after}".ljust(digits + 2), "dim")], cells)
+        for line, (large, after) in zip(rows, figures, strict=True)
+    ]
+
+
+def row_parts(
+    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
+) -> tuple[Line, Line]:
+    """The columns, and the marks that follow them."""
+    who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
+    if row.again:
+        return [*line, ("acts again" if who.fighting else "", "dim")], []
+    if who.hazard:
+        return [*line, ("hazard", "dim")], _with_commas(marks(fight, who))
+    line += _meter(who, columns.bar)[0]
+    line.append((f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim"))
+    extras = marks(fight, who)
+    for gauge in fight.system.gauges(who) if who.bodies else ():
+        if columns.gauge:
+            line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
+            line.append((f"{gauge.now:>3}", "power"))
+        else:
+            # The most is left to the card where rows are tight.
+            most = f"/{gauge.most}" if columns.bar > 10 else ""
+            extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
+    if (dice := who.count_dice if who.count else who.hp_dice) and not fight.round:
+        extras.append((f"rolled on {dice}", "dim"))
+    if who.copies and not fight.round:
+        extras.append((f"one of {who.count_dice}", "dim"))
+    if who.object:
+        extras.append(("object", "dim"))
+    return line, _with_commas(extras)
+
+
+def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Line]:
+    badges, found = sides.badges(fight), []
+    for who in those[:40]:
+        size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
+        if who.count or who.hazard:
+            size = (
+                "hazard"
+                if who.hazard
+                else f"×{(not fight.round and who.count_dice) or who.standing}"
+            )
+        if who.due:
+            size = f"round {who.arrives}  {size}"
+        name = [badges[who.side].span, (who.name, badges[who.side].role)]
+        found.append(lines.spread(name, [(size, "dim")], min(cells, 40)))
+    return found
+
+
+def is_acting(fight: Fight, row: Row) -> bool:
+    if row.who != fight.turn or fight.is_over():
+        return False
+    return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.again
+
+
+def _standing(fight: Fight, who: Combatant) -> list[Fact]:
+    state = [text for text, _ in marks(fight, evolve(who, conditions=()))]
+    if who.conditions:
+        state.append(effects.reminder(fight, who))
+    if who.breaks_at:
+        state.append(f"breaks at {who.breaks_at}")
+    counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
+    counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
+    if who.hazard:
+        counts = ["a turn of its own: deal its damage, or leave a condition, by hand"]
+    return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]
+
+
+def _private(who: Combatant) -> list[Fact]:
+    return [fact for fact in (Fact("Alias", who.alias), Fact("Notes", who.notes)) if fact.value]
+
+
+def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
+    facts = [
+        *_standing(fight, who),
+        *(() if who.hazard else fight.system.card(fight.rules, who, fight.combatants)),
+        *_private(who),
+    ]
+    if cells >= 44:
+        return table([Fact(fact.label, fact.value) for fact in facts], cells)
+    # Too narrow for a column of labels.
+    flowing = ([(f"{fact.label} ", "dim"), (fact.value, "")] for fact in facts)
+    return [line for each in flowing for line in lines.wrap(each, cells, 1)]
+
+
+def sheet(fight: Fight, who: Combatant, cells: int) -> list[Line]:
+    side = Fact("Side", who.side + (", a player's character" if who.player else ""))
+    return table(
+        [
+            side,
+            *_standing(fight, who),
+            *fight.system.sheet(fight.rules, who, fight.combatants),
+            *_private(who),
+        ],
+        cells,
+    )
+
+
+def table(facts: Sequence[Fact], cells: int) -> list[Line]:
+    hang = min(
+        cells // 2, max((cell_len(fact.label) for fact in facts), default=0) + 1 + (cells > 50)
+    )
+    found = []
+    for fact in facts:
+        line = [(lines.fit(fact.label, hang - 1) + " ", "dim"), (fact.value, "")]
+        found += lines.wrap(
+            line + ([(f"  {fact.working}", "dim")] if fact.working else []), cells, hang
+        )
+    return found

@@ -1,0 +1,53 @@
+"""The state for `tracker status`: as JSON, whose shape is public, and as text."""
+
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.rules import to_keys
+from tracker.views import lines
+from tracker.views.gm import roster
+from tracker.views.players.status import moment
+
+TEXT_WIDTH = 100
+
+
+def _combatant(fight: Fight, who: Combatant) -> Table:
+    table: Table = {"name": who.name, "side": who.side, "status": who.status.value}
+    if who.count:
+        table |= {"standing": who.standing, "count": who.count}
+    else:
+        table |= {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp}
+    table |= fight.system.state_json(who)
+    table["conditions"] = [each.text for each in who.conditions]
+    return table | {mark: True for mark in ("hidden", "waiting") if getattr(who, mark)}
+
+
+def as_json(fight: Fight) -> Table:
+    return {
+        "round": fight.round,
+        **({} if fight.shown_phase is None else {"phase": fight.shown_phase}),
+        "turn": fight.acting.name if fight.acting else None,
+        "order": list(dict.fromkeys(fight[place.who].name for place in fight.order)),
+        "combatants": [_combatant(fight, who) for who in fight],
+        "finished": fight.finished,
+    }
+
+
+def sheet_json(fight: Fight, who: Combatant) -> Table:
+    written = to_keys.describe(fight, who)
+    return written | _combatant(fight, who) | fight.system.sheet_json(fight.rules, who)
+
+
+def as_text(fight: Fight) -> str:
+    columns = roster.Columns.fitting(fight, TEXT_WIDTH)
+    rows = (
+        roster.row_line(fight, row, columns, roster.is_acting(fight, row))
+        for row in roster.rows(fight)
+    )
+    outcome = fight.outcome()
+    head = [moment(fight.round, fight.shown_phase, fight.finished), outcome and outcome.words]
+    return "\n".join([f"{fight.title}: {'; '.join(filter(None, head))}", *map(lines.plain, rows)])
+
+
+def sheet_text(fight: Fight, who: Combatant) -> str:
+    return "\n".join([who.name, *map(lines.plain, roster.sheet(fight, who, TEXT_WIDTH))])

@@ -1,0 +1,93 @@
+"""How the sides stand, and how they came to."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cell_len
+
+from tracker.model.combatant import Combatant
+from tracker.model.events import Event, apply
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.views import charts, lines
+from tracker.views.lines import Line
+from tracker.views.sides import Badge, mean_by_side
+
+
+def _share(who: Combatant) -> float:
+    return max(0, who.life) / max(1, who.count or who.max_hp) if who.bodies else 0
+
+
+def strengths(fight: Fight) -> dict[str, float]:
+    """For each side that is not neutral, the mean share of life that its rows have left."""
+    teams = fight.teams
+    those = (who for who in fight if who.takes_turns and not who.hazard and teams.of(who.side))
+    return mean_by_side((who.side, _share(who)) for who in those)
+
+
+def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:
+    shares, up = strengths(fight), Counter[str]()
+    for who in fight:
+        up[who.side] += who.bodies if who.fighting and not who.hazard else 0
+    names = min(14, max(map(cell_len, shares), default=0))
+    return [
+        [
+            badge.span,
+            (lines.fit(side, names + 1), f"{badge.role} bold"),
+            *lines.bar(shares[side], 1, max(4, cells - names - 16), badge.role),
+            (f"{shares[side]:5.0%}", "bold"),
+            (f"{up[side]:5} up", "dim"),
+        ]
+        for side, badge in badges.items()
+        if side in shares
+    ]
+
+
+class Course:
+    """Each side's strength after every step that changed it, kept up as the story grows."""
+
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._events: list[Event] = []
+        self._points = [(0, strengths(history.opening))]
+
+    def points(self) -> list[dict[str, float]]:
+        story = self._history.story
+        same = min(len(story), len(self._events))
+        if same and story[same - 1] is not self._events[same - 1]:
+            same = 0
+        if any(each.revised for each in (*story[same:], *self._events[same:])):
+            same = 0
+        while self._points[-1][0] > same:
+            self._points.pop()
+        fight = self._history.at(same)
+        for step, event in enumerate(story[same:], same + 1):
+            fight = apply(fight, event)
+            if matters(event) and (now := strengths(fight)) != self._points[-1][1]:
+                self._points.append((step, now))
+        self._events = story
+        return [shares for _, shares in self._points]
+
+
+def matters(event: Event) -> bool:
+    changed = {name for changes in event.changed.values() for name in changes}
+    return bool(
+        event.added or event.removed or changed & {"hp", "standing", "status", "side", "waiting"}
+    )
+
+
+def chart_lines(
+    points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
+) -> list[Line]:
+    wide = cells - charts.AXIS
+    series = {
+        badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]
+        for side, badge in badges.items()
+        if side in points[-1]
+    }
+    mark = {badge.role: badge.mark for badge in badges.values()}
+    marks = {
+        role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), mark[role])
+        for number, role in enumerate(series)
+    }
+    return charts.with_axis(charts.step_lines(series, marks, rows))

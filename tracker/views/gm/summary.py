@@ -1,0 +1,103 @@
+"""How a fight went: its rounds, the damage dealt and taken, and who fell."""
+
+from collections.abc import Mapping, Sequence
+
+from attrs import field, frozen
+from rich.cells import cell_len
+
+from tracker.engine.runner import verdict
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.text import counted, listed
+from tracker.views import lines
+from tracker.views.gm import roster
+from tracker.views.lines import Line
+from tracker.views.sides import Badge, badges
+
+
+@frozen
+class Summary:
+    sentences: list[str]
+    header: tuple[str, ...]
+    rows: list[tuple[str, ...]]
+    badges: Mapping[str, Badge] = field(factory=dict)
+
+
+def _fallen(everyone: Sequence[Combatant]) -> str:
+    names = [
+        f"{who.name} ({who.count - who.standing:,} of {who.count + who.ran:,})"
+        if who.count
+        else who.name
+        for who in everyone
+        if who.standing < who.count or who.fell
+    ]
+    ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
+    return (f"Fell: {listed(names)}." if names else "Nobody fell.") + "".join(ran)
+
+
+def _result(fight: Fight) -> str:
+    return verdict(fight) if fight.outcome() or not fight.contested() else "The fight is undecided."
+
+
+def _diverted(everyone: Sequence[Combatant]) -> list[str]:
+    those = [(who.name, *who.diverted) for who in everyone if who.diverted[0]]
+    amounts = listed([f"{name} {amount:,}" for name, amount, _ in those])
+    return [f"Of the damage taken, this came off {those[0][2]}: {amounts}."] if those else []
+
+
+def _corrections(history: History) -> list[str]:
+    steps = [
+        str(number)
+        for number, event in enumerate(history.story, 1)
+        if event.fate in ("amended", "dropped")
+    ]
+    return [f"Corrected afterwards: step {listed(steps)}."] if steps else []
+
+
+def of(history: History) -> Summary:
+    fight = history.fight
+    everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
+    rows: list[tuple[str, ...]] = [
+        (
+            who.name,
+            who.side,
+            f"{who.dealt:,}",
+            f"{who.taken:,}",
+            roster.figures(who),
+            who.state,
+        )
+        for who in everyone
+    ]
+    sentences = [
+        f"{_result(fight)} {counted(fight.round, 'round')}.",
+        _fallen([who for who in everyone if not who.object]),
+        *_diverted(everyone),
+        *_corrections(history),
+    ]
+    return Summary(
+        sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows, badges(fight)
+    )
+
+
+def as_lines(summary: Summary, cells: int) -> list[Line]:
+    table = [summary.header, *summary.rows]
+    widths = [min(24, max(map(cell_len, column))) for column in zip(*table, strict=True)]
+    numeric = [title in ("Dealt", "Taken", "Left") for title in summary.header]
+    found = [line for text in summary.sentences for line in lines.wrap([(text, "bold")], cells)]
+    found.append([])
+    for row in table:
+        texts = (
+            text.rjust(width) if right else lines.fit_name(text, width)
+            for text, width, right in zip(row, widths, numeric, strict=True)
+        )
+        badge = Badge(" ", "dim") if row is summary.header else summary.badges[row[1]]
+        name, side, *rest = texts
+        found.append(
+            [
+                badge.span,
+                (f"{name}  {side}  ", badge.role),
+                ("  ".join(rest), "dim" if row is summary.header else ""),
+            ]
+        )
+    return found

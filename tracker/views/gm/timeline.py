@@ -1,0 +1,96 @@
+"""A whole fight at once: where its turns, rounds and knockouts fall, and everyone's hit points."""
+
+from bisect import bisect_left, bisect_right
+
+from rich.cells import cell_len
+
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.views import charts, lines, sides
+from tracker.views.gm import roster
+from tracker.views.lines import Line
+
+_MARKS = {"round": ("┃", "dim"), "knockout": ("✕", "bad"), "swing": ("◇", "accent")}
+
+
+class Timeline:
+    def __init__(self, history: History) -> None:
+        self.length = history.cursor
+        self.marks: dict[str, list[int]] = {"turn": [], "round": [], "knockout": [], "swing": []}
+        # For each combatant, the steps at which their share of life changed, and to what.
+        self._life: dict[int, tuple[list[int], list[float]]] = {}
+        before = history.opening
+        for who in before.combatants:
+            self._note(before, who, 0)
+        for step, (event, after) in enumerate(history.steps(), 1):
+            if event.clock.keys() & {"turn", "round", "phase"}:
+                self.marks["turn"].append(step)
+            if "round" in event.clock:
+                self.marks["round"].append(step)
+            kept = [who for who in event.changed if who in after.combatants]
+            if any(
+                after[who].bodies < before[who].bodies and after[who].count == before[who].count
+                for who in kept
+            ):
+                self.marks["knockout"].append(step)
+            for who in (*kept, *(each.id for each in event.added)):
+                self._note(after, who, step)
+            before = after
+
+    def _note(self, fight: Fight, who: int, step: int) -> None:
+        steps, shares = self._life.setdefault(who, ([], []))
+        steps.append(step)
+        shares.append(max(0, fight[who].life) / max(1, fight[who].count or fight[who].max_hp))
+
+    def seek(self, mark: str, step: int, forward: bool) -> int:
+        """The nearest such step that way, or that end of the fight."""
+        marks = self.marks[mark]
+        if forward:
+            return [*marks, self.length][bisect_right(marks, step)]
+        return [0, *marks][bisect_left(marks, step)]
+
+    def column(self, step: int, cells: int) -> int:
+        return round(step * (cells - 1) / max(1, self.length))
+
+    def step(self, column: int, cells: int) -> int:
+        return max(0, min(self.length, round(column * self.length / max(1, cells - 1))))
+
+    def track(self, step: int, cells: int, marked: bool = True) -> Line:
+        here = self.column(step, cells)
+        track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
+        for mark, span in _MARKS.items():
+            for each in self.marks[mark] if marked else ():
+                track[self.column(each, cells)] = span
+        track[here] = ("●", "accent bold")
+        return track
+
+    def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Line]:
+        """Life over the fight, dim for what is to come. If not all fit, it begins at `first`."""
+        everyone = fight.lineup()
+        start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
+        everyone = everyone[max(0, min(start, len(everyone) - rows)) :][:rows]
+        names = min(16, max((cell_len(who.name) for who in everyone), default=0))
+        wide = max(2, cells - names - 14)
+        tall, here = max(1, min(3, rows // max(1, len(everyone)))), self.column(step, wide) + 1
+        found: list[Line] = []
+        badges = sides.badges(fight)
+        for who in everyone:
+            steps, shares = self._life[who.id]
+            places = (bisect_right(steps, self.step(column, wide)) for column in range(wide))
+            # Short of the full height, so that one chart does not run into the next.
+            drawn = charts.columns(
+                [shares[place - 1] if place else 0 for place in places], 1 + 0.3 / tall, tall
+            )
+            for row, text in enumerate(drawn, 1):
+                name, figures = (who.name, roster.figures(who)) if row == tall else ("", "")
+                role = badges[who.side].role
+                found.append(
+                    [
+                        (f"{badges[who.side].mark} " if name else "  ", role),
+                        (lines.fit_name(name, names) + " ", role),
+                        (text[:here], role),
+                        (text[here:], "faint"),
+                        (f" {figures}", "dim"),
+                    ]
+                )
+        return found

@@ -36,6 +36,14 @@ class Fact:
     working: str = ""
 
 
+@frozen
+class Mark:
+    """A word on a combatant's row, such as "Shaken". Only the GM sees one that is `secret`."""
+
+    text: str
+    secret: bool = False
+
+
 class Rulebook(ABC, Generic[Who, Rules]):
     name: str  # as an encounter file gives it
     title: str
@@ -136,6 +144,10 @@ class Rulebook(ABC, Generic[Who, Rules]):
     def with_house_rules(self, house: Table, base: Table) -> tuple[Rules, Table]:
         """The rules as read, and as stored."""
         raise NotImplementedError
+
+    def marks(self, who: Who) -> Sequence[Mark]:
+        """Return the words that the game adds to a combatant's row."""
+        return ()
 
     def gauges(self, who: Who) -> Sequence[Gauge]:
         return ()

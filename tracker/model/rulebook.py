@@ -141,7 +141,7 @@ class Rulebook(ABC, Generic[Who, Rules]):
         """The key for a line of a pasted sheet, where its label means something else here."""
         return label
 
-    def with_house_rules(self, house: Table, base: Table) -> tuple[Rules, Table]:
+    def with_house_rules(self, house: object, base: Table | None = None) -> tuple[Rules, Table]:
         """The rules as read, and as stored."""
         raise NotImplementedError
 

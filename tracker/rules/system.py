@@ -87,7 +87,7 @@ class System(Rulebook[Who, Rules]):
         """The dice, with whatever the command adds to them, paid for."""
         return self.initiative(draft.rules, who)
 
-    def with_house_rules(self, house: Table, base: Table) -> tuple[Rules, Table]:
+    def with_house_rules(self, house: object, base: Table | None = None) -> tuple[Rules, Table]:
         return read_rules(self, house, base)
 
     def take_damage(
@@ -139,6 +139,9 @@ class System(Rulebook[Who, Rules]):
     def tips(self, fight: Fight[Who, Rules], aim: Aim[Who]) -> Sequence[Tip]:
         """Options of an attack that the GM may not have thought of."""
         return ()
+
+
+AnySystem = System[Any, Any]
 
 
 def system_of(fight: Fight[Any, Any]) -> System[Any, Any]:

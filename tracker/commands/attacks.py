@@ -14,7 +14,7 @@ from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Part, Secret, Source, exact
 from tracker.model.refusal import Refusal, RuleRefusal, pick
-from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import actions, effect_table, effects, group_parts
 from tracker.rules.attack import Aim, Attack, Blow
 from tracker.rules.direct_damage import outcome, tone_of
@@ -334,6 +334,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             fighting=True,
             declare=_declare_actions,
             key="a",
+            footer={Mode.FIGHT: 2},
             aims=True,
         ),
         Verb(
@@ -349,6 +350,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 *in_series(options),
             ),
             key="s",
+            footer={Mode.FIGHT: 3},
             fighting=True,
             aims=True,
         ),

@@ -162,4 +162,5 @@ def verb(system: System[Any, Any]) -> Verb:
         Pairs.ROLLS,
         fighting=True,
         key="A",
+        asks_first=False,
     )

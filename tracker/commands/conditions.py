@@ -186,6 +186,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             "A side loses its first turn",
             surprise,
             (evolve(_WHO, offer=_foes),),
+            between_fights=False,
         ),
         Verb(
             "escape",

@@ -13,7 +13,7 @@ from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
 from tracker.model.draft import Draft, exact
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Param, Verb
+from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import direct_damage, effects
 from tracker.rules.direct_damage import outcome, tone_of
 from tracker.rules.system import System, system_of
@@ -133,6 +133,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 *system.damage_options,
             ),
             key="d",
+            footer={Mode.FIGHT: 4},
         ),
         Verb(
             "heal",
@@ -146,6 +147,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             ),
             key="h",
             campaign_key="h",
+            footer={Mode.FIGHT: 5},
         ),
         Verb(
             "note",

@@ -87,4 +87,5 @@ def verb(system: System[Any, Any]) -> Verb:
                 offer=lambda asking: next(iter(_values(asking)), ""),
             ),
         ),
+        in_builder=True,
     )

@@ -9,14 +9,14 @@ from tracker.commands import params
 from tracker.commands.health import named
 from tracker.model import keys, limits
 from tracker.model.combatant import FOES, Combatant, Status
-from tracker.model.command import Command
+from tracker.model.command import JOIN, Command
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.draft import Draft
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, pick
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import listed, series_name
-from tracker.model.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
 from tracker.rules import cast_members, from_keys, to_keys, turns
 from tracker.rules.from_keys import read
 from tracker.rules.system import System
@@ -212,6 +212,8 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             key="+",
             builder_key="+",
             campaign_key="+",
+            footer={Mode.BUILDER: 2},
+            takes_sheets=True,
         ),
         Verb(
             "duplicate",
@@ -257,6 +259,7 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 *boosts,
             ),
             key="!",
+            asks_first=False,
         ),
         Verb(
             "call",
@@ -268,6 +271,8 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 INITIATIVE_ROLL,
                 *boosts,
             ),
+            between_fights=False,
+            asks_first=False,
         ),
         Verb(
             "flee",
@@ -287,9 +292,11 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                 ),
             ),
             key="X",
+            between_fights=False,
+            asks_first=False,
         ),
         Verb(
-            "join",
+            JOIN,
             "Another encounter joins",
             "Its foes enter this fight, or a late hero does",
             join,
@@ -298,11 +305,13 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
                     "file",
                     Kind.WORD,
                     "an encounter, a party, a save, or the campaign's cast",
+                    is_file=True,
                     positional=True,
                     required=True,
                 ),
                 Param("names", Kind.WORDS, "with commas between; empty: its foes", positional=True),
                 INITIATIVE_ROLL,
             ),
+            takes_sheets=True,
         ),
     )

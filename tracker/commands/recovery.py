@@ -6,12 +6,12 @@ from attrs import evolve
 
 from tracker.commands import params
 from tracker.commands.health import named
-from tracker.model.command import Command
+from tracker.model.command import DAY, REST, SESSION, Command
 from tracker.model.draft import Draft, exact
 from tracker.model.fight import SIDE
 from tracker.model.keys import Table
 from tracker.model.text import counted, listed
-from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import effects, turns
 from tracker.rules.direct_damage import outcome
 from tracker.rules.system import System, system_of
@@ -86,16 +86,17 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
     days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
     return (
         Verb(
-            "rest",
+            REST,
             "Rest",
             "Half an hour's rest",
             rest,
             (evolve(who, positional=True),),
             key="r",
             campaign_key="r",
+            footer={Mode.CAMPAIGN: 2},
         ),
         Verb(
-            "day",
+            DAY,
             "Days pass",
             "Slow healing",
             day,
@@ -103,6 +104,6 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             campaign_key="D",
         ),
         Verb(
-            "session", "New game session", "Renew whatever lasts for one", session, campaign_key="S"
+            SESSION, "New game session", "Renew whatever lasts for one", session, campaign_key="S"
         ),
     )

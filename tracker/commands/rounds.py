@@ -6,11 +6,11 @@ from attrs import evolve
 
 from tracker.commands import params
 from tracker.model.combatant import Combatant
-from tracker.model.command import Command
+from tracker.model.command import END, Command
 from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal, pick
 from tracker.model.turn_order import Place
-from tracker.model.verb import Asking, Kind, Pairs, Param, Verb
+from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
 from tracker.rules import cast_members, effects, from_keys, turns
 from tracker.rules.system import System
 
@@ -149,7 +149,21 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
         Verb(
             "start", "Initiative", "Roll initiative and begin round 1", start, boosts, rolls, True
         ),
-        Verb("next", "Next turn", "Pass the turn", next_turn, between, rolls, True, key="n"),
+        Verb(
+            "next",
+            "Next turn",
+            "Pass the turn",
+            next_turn,
+            between,
+            rolls,
+            True,
+            key="n",
+            footer={Mode.FIGHT: 1},
+            short_title="Next",
+            skips_form=True,
+            before_start="start",
+            routine=True,
+        ),
         Verb(
             "hold",
             "Hold",
@@ -159,16 +173,40 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             rolls,
             True,
             key="w",
+            skips_form=True,
         ),
         Verb("act", "Cut in", "Take a held turn now", act, (holder,), fighting=True, key="i"),
-        Verb("initiative", "Roll initiative again", "The turn stays", roll_again, boosts, rolls),
-        Verb("swap", "Swap places", "Exchange two places, such as a tie", swap, (_PLACED, other)),
-        Verb("move", "Move in the order", "One place up or down", move, (_PLACED, _WAY)),
         Verb(
-            "end",
+            "initiative",
+            "Roll initiative again",
+            "The turn stays",
+            roll_again,
+            boosts,
+            rolls,
+            between_fights=False,
+        ),
+        Verb(
+            "swap",
+            "Swap places",
+            "Exchange two places, such as a tie",
+            swap,
+            (_PLACED, other),
+            between_fights=False,
+        ),
+        Verb(
+            "move",
+            "Move in the order",
+            "One place up or down",
+            move,
+            (_PLACED, _WAY),
+            between_fights=False,
+        ),
+        Verb(
+            END,
             "End the fight",
             "Mark it finished; rests and awards can follow",
             end,
             (evolve(stay, rare=True), evolve(leave, rare=True)),
+            between_fights=False,
         ),
     )

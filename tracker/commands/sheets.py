@@ -15,7 +15,7 @@ from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal
 from tracker.model.text import brief
-from tracker.model.verb import Pairs, Verb
+from tracker.model.verb import Mode, Pairs, Verb
 from tracker.rules import from_keys, turns
 from tracker.rules.corrections import changes, with_tallies_corrected
 from tracker.rules.system import System
@@ -78,6 +78,9 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             key="e",
             builder_key="e",
             campaign_key="e",
+            footer={Mode.BUILDER: 3, Mode.CAMPAIGN: 1},
+            asks_first=False,
+            takes_sheets=True,
         ),
         Verb(
             "rename", "Rename", "Give a new name", rename, (params.someone(), params.text("", "to"))
@@ -89,5 +92,6 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             title,
             (params.text("the new title"),),
             builder_key="t",
+            between_fights=False,
         ),
     )

@@ -42,7 +42,7 @@ def amendable(history: History, step: int) -> Event:
         why = "was saved in format 1, which did not keep its dice"
     elif event.fate == "dropped":
         why = "has been dropped"
-    elif event.command.verb == "amend":
+    elif event.is_amendment:
         why = f"is itself an amendment, of step {event.command.number('step')}"
     elif not event.command.verb:
         why = "was no command"
@@ -102,7 +102,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
     if kept_back := old.command.those(KEPT_BACK):
-        command = evolve(command, people={**command.people, KEPT_BACK: kept_back})
+        command = command.keeping_back(kept_back)
     for param in verb.params:
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)
         # A total that was called for dice would overrule the number that replaces them.
@@ -196,7 +196,7 @@ class _Replay:
     def _again(self, step: int, fight: Fight) -> tuple[Event, Fight]:
         self._pulse(fight)
         event = self._history.step(step)
-        if event.command.verb == "amend" or event.fate == "dropped":
+        if event.is_amendment or event.fate == "dropped":
             return event, fight
         if not event.command.verb or event.fate == "format 1":
             event = repeated(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
@@ -232,7 +232,7 @@ class _Replay:
             if who.part_of:
                 return who.part_of == group
             # `join` draws on a whole file, and saves of 1.1.0 do not say which group a part left.
-            by_name = group or old.command.verb == "join"
+            by_name = group or old.joins_file
             return not by_name or series_name(who.name) == series_name(name)
 
         def new_id(name: str, group: int) -> int:

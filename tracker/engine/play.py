@@ -10,13 +10,14 @@ from tracker.commands.parser.binding import bind, phrase_of
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import amending, runner
 from tracker.engine.runner import Pulse, no_pulse
+from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Fetch, nothing_to_fetch
 from tracker.model.events import Entry, Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Pairs, Param, Said, Verb
+from tracker.model.verb import Kind, Mode, Pairs, Param, Said, Verb
 from tracker.rules.system import system_of
 
 
@@ -32,6 +33,8 @@ UNDO = Verb(
     key="u",
     builder_key="u",
     campaign_key="u",
+    footer={Mode.FIGHT: 6},
+    skips_form=True,
 )
 REDO = Verb(
     "redo",
@@ -41,9 +44,17 @@ REDO = Verb(
     key="U",
     builder_key="U",
     campaign_key="U",
+    skips_form=True,
 )
 REROLL = Verb(
-    "reroll", "Reroll", "The last command again, with new dice", _no_rule, key="R", builder_key="R"
+    "reroll",
+    "Reroll",
+    "The last command again, with new dice",
+    _no_rule,
+    key="R",
+    builder_key="R",
+    skips_form=True,
+    asks_first=False,
 )
 AMEND = Verb(
     "amend",
@@ -57,13 +68,28 @@ AMEND = Verb(
     Pairs.KEYS,
     key="l",
     campaign_key="l",
+    asks_first=False,
 )
 
 
 class WorkedOut(NamedTuple):
+    """A command's result, before it is recorded in the history."""
+
     event: Event
     step: int  # how many come before it
     after: Fight
+    # Whom the GM should be asked about, as they are afterwards. See `Command.keeping_back`.
+    arriving: tuple[Combatant, ...] = ()  # reinforcements who were due
+    breaking: tuple[Combatant, ...] = ()  # those who flee because their morale broke
+
+
+def _with_arrivals_and_breaks(before: Fight, worked: WorkedOut) -> WorkedOut:
+    changed = [(before[who], worked.after[who]) for who in worked.event.changed]
+    arriving = (now for was, now in changed if was.due and not now.waiting)
+    breaking = (
+        now for was, now in changed if was.breaks_at and was.fighting and now.status is Status.FLED
+    )
+    return worked._replace(arriving=tuple(arriving), breaking=tuple(breaking))
 
 
 class Play:
@@ -107,7 +133,7 @@ class Play:
             history.go_to(history.cursor + 1)
             return [Entry(f"Redid: {history.step(history.cursor).headline}")]
         worked = self.work_out(command)
-        self.record(*worked)
+        self.record(worked.event, worked.step, worked.after)
         return worked.event.log
 
     def work_out(self, command: Command, pulse: Pulse = no_pulse) -> WorkedOut:
@@ -115,7 +141,10 @@ class Play:
         history, ready = self.history, self._ready
         asked, fight = (command, history.cursor), history.fight
         if not (ready and ready[0] == asked and ready[1] is fight):
-            ready = self._ready = asked, fight, self._event(command, pulse)
+            worked = self._event(command, pulse)
+            if self.verbs[command.verb].asks_first:
+                worked = _with_arrivals_and_breaks(fight, worked)
+            ready = self._ready = asked, fight, worked
         return ready[2]
 
     def _event(self, command: Command, pulse: Pulse) -> WorkedOut:

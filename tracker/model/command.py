@@ -1,12 +1,15 @@
 """A command as the engine and the history hold it: typed, with ids for names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from attrs import evolve, field, frozen
 
 from tracker.model.combatant import NOBODY
 from tracker.model.dice.pool import Called, Pool
 from tracker.model.dice.rolls import Slot
+
+# Events are applied and told without their verbs, so these names are part of the save format.
+AMEND, DAY, END, JOIN, REST, SESSION = "amend", "day", "end", "join", "rest", "session"
 
 
 @frozen
@@ -59,6 +62,10 @@ class Command:
 
     def with_number(self, name: str, number: int) -> "Command":
         return evolve(self, numbers={**self.numbers, name: number})
+
+    def keeping_back(self, ids: Iterable[int]) -> "Command":
+        """Return the same command, in which these combatants do not arrive or break."""
+        return evolve(self, people={**self.people, KEPT_BACK: tuple(ids)})
 
     def with_roll(self, slot: Slot, called: Called) -> "Command":
         return evolve(self, rolls={**self.rolls, slot: called})

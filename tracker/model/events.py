@@ -9,7 +9,7 @@ from attrs import evolve, field, fields, frozen
 
 from tracker.model import sightings
 from tracker.model.combatant import Combatant
-from tracker.model.command import NO_COMMAND, Command
+from tracker.model.command import AMEND, DAY, END, JOIN, NO_COMMAND, REST, SESSION, Command
 from tracker.model.dice.rolls import Shown, Throw
 from tracker.model.fight import CLOCK, Fight
 from tracker.model.keys import Table
@@ -70,7 +70,24 @@ class Event:
 
     @property
     def begins_session(self) -> bool:
-        return self.command.verb == "session" and self.fate != "dropped"
+        return self.command.verb == SESSION and self.fate != "dropped"
+
+    @property
+    def passes_days(self) -> bool:
+        return self.command.verb == DAY and self.fate != "dropped"
+
+    @property
+    def ends_fight(self) -> bool:
+        return self.command.verb == END
+
+    @property
+    def joins_file(self) -> bool:
+        """Whether its newcomers came from another file, or from a campaign's cast."""
+        return self.command.verb == JOIN
+
+    @property
+    def is_amendment(self) -> bool:
+        return self.command.verb == AMEND
 
     @property
     def headline(self) -> str:
@@ -119,7 +136,7 @@ def _begins(fight: Fight, event: Event) -> bool:
 
 
 def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
-    if event.command.verb in ("rest", "day"):
+    if event.command.verb in (REST, DAY):
         return fight.outcome()
     if not fight.won_before_rest or event.removed:  # removing someone can pass the turn
         return fight.won_before_rest

@@ -43,6 +43,14 @@ class Pairs(Enum):
     KEYS = "[key=value]…"
 
 
+class Mode(Enum):
+    """A part of the app in which commands are given."""
+
+    FIGHT = auto()
+    BUILDER = auto()
+    CAMPAIGN = auto()  # between a campaign's fights
+
+
 @frozen
 class Asking:
     """What a form knows when it offers a value or lists the choices."""
@@ -83,6 +91,7 @@ class Param:
         hotkeys: Each adds one, or switches it, from a form's number fields.
         called_by: For an amount, the option that gives its total as called.
         tagged: It is more than a name, but a row's tag can fill it too.
+        is_file: It takes a file's path, which a form asks for with the file picker.
         rare: A form keeps it below the fold.
         unlisted: A script may give it, and nothing offers it.
         fits: Whom a side or a series gives, where several can be named.
@@ -103,6 +112,7 @@ class Param:
     called_by: str = ""
     tagged: bool = False
     rare: bool = False
+    is_file: bool = False
     unlisted: bool = False
     fits: Callable[[Any], object] = lambda who: who.in_the_fray
     shown: Callable[[Asking], object] | None = None
@@ -149,6 +159,16 @@ class Verb:
         campaign_key: Its default key on a campaign's screen.
         chronicled: What it logs belongs in a campaign's chronicle, as loot and experience do.
         memorable: Its first line belongs in the players' recap of a fight, as a fireball does.
+        in_builder: The builder offers it although it has no `builder_key`.
+        between_fights: A campaign allows it between fights, unless it is `fighting`.
+        footer: The modes whose footer shows it, each with its position there, from 1.
+        short_title: Its label in the footer, where the title is too long.
+        skips_form: Its key runs it at once. A form opens only if a player has to roll.
+        before_start: The verb that its key runs instead while the fight has not started.
+        routine: It is seldom worth correcting, so the list of steps to amend passes over it.
+        asks_first: The GM is asked before it lets reinforcements arrive or a group break.
+        takes_sheets: It brings in or edits sheets, which may fit another house rule better.
+        makes_character: It creates a new character by the game's rules.
     """
 
     name: str
@@ -167,6 +187,37 @@ class Verb:
     campaign_key: str = ""
     chronicled: bool = False
     memorable: bool = False
+    in_builder: bool = False
+    between_fights: bool = True
+    footer: Mapping[Mode, int] = field(factory=dict)
+    short_title: str = ""
+    skips_form: bool = False
+    before_start: str = ""
+    routine: bool = False
+    asks_first: bool = True
+    takes_sheets: bool = False
+    makes_character: bool = False
+
+    def is_offered_in(self, mode: Mode) -> bool:
+        if mode is Mode.BUILDER:
+            return self.in_builder or bool(self.builder_key)
+        return mode is Mode.FIGHT or (self.between_fights and not self.fighting)
+
+    def hotkey_in(self, mode: Mode) -> str:
+        """Return its default key in that mode, or "" if it is only in the palette."""
+        if mode is Mode.FIGHT:
+            return self.key
+        return self.builder_key if mode is Mode.BUILDER else self.campaign_key
+
+    def footer_label_in(self, mode: Mode) -> str:
+        """Return its label in that mode's footer, or "" if the footer does not show it."""
+        return (self.short_title or self.title) if mode in self.footer else ""
+
+    @property
+    def is_single_attack(self) -> bool:
+        """Whether it makes exactly one attack, with one attack roll, on one target."""
+        one_target = self.aims and self.params[1].kind is Kind.WHO
+        return one_target and all(param.kind is not Kind.ROLLS for param in self.params)
 
     @property
     def usage(self) -> str:

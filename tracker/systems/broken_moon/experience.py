@@ -13,7 +13,7 @@ from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
 from tracker.model.refusal import Refusal, pick
 from tracker.model.text import counted
-from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.systems.broken_moon import traits, wounds
 from tracker.systems.broken_moon.character import (
     HP_DICE_A_DIE,
@@ -184,6 +184,8 @@ VERBS = (
             Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),
         ),
         campaign_key="A",
+        short_title="Award",
+        footer={Mode.CAMPAIGN: 3},
         chronicled=True,
     ),
     Verb(

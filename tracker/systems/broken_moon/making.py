@@ -10,7 +10,7 @@ from tracker.model.dice.rolls import Call
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, pick
 from tracker.model.text import listed
-from tracker.model.verb import Kind, Param, Verb
+from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import from_keys
 from tracker.systems.broken_moon.character import (
     ATTACKING,
@@ -202,6 +202,9 @@ VERBS = (
         },
         builder_key="c",
         campaign_key="c",
+        makes_character=True,
+        short_title="Character",
+        footer={Mode.BUILDER: 1},
     ),
     Verb(
         "foe",

@@ -66,7 +66,7 @@ class Handful:
         """The dice that the GM gave. Returns how many of them are experience dice."""
         self.add(options.number(f"{prefix}bonus"), "GM")
         self.add(-options.number(f"{prefix}penalty"), "GM")
-        for name in filter(str.strip, options.text(f"{prefix}with").split(",")):
+        for name in filter(str.strip, [] if prefix else options.text("with").split(",")):
             name = pick(name, draft.rules.modifiers, "modifier in [rules]")
             self.add(draft.rules.modifiers[name], name)
         return self.use_experience(draft, who, options.number(f"{prefix}xp"))

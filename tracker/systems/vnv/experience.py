@@ -6,7 +6,7 @@ from tracker.commands import params
 from tracker.commands.health import named
 from tracker.model.command import Command
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Param, Verb
+from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.systems.vnv.character import Rules, Scene
 
 MOST_EXPERIENCE, MOST_LEVEL = 10**9, 1_000
@@ -67,6 +67,8 @@ VERBS = (
             Param("points", Kind.AMOUNT, "to each", required=True, low=1),
         ),
         campaign_key="A",
+        short_title="Award",
+        footer={Mode.CAMPAIGN: 3},
         chronicled=True,
     ),
 )

@@ -11,7 +11,7 @@ from tracker.model.dice.rolls import Call
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, pick
 from tracker.model.teams import HEROES
-from tracker.model.verb import Kind, Param, Verb
+from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import to_keys
 from tracker.systems.vnv import derived, powers, units
 from tracker.systems.vnv.character import SCORES, Character, Power, Scene
@@ -168,5 +168,8 @@ VERBS = (
         },
         builder_key="c",
         campaign_key="c",
+        makes_character=True,
+        short_title="Character",
+        footer={Mode.BUILDER: 1},
     ),
 )

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.games import DOCKS, Game
@@ -188,3 +190,22 @@ def test_a_blast_has_one_damage_roll_and_one_cost():
 def test_a_win_stands_after_a_forced_rest():
     game = Game(DOCKS, "remove Goon", "start", "set Brute status=unconscious", "force rest")
     assert "One side is left standing: heroes." in summary.of(game.history).sentences[0]
+
+
+@pytest.mark.parametrize("line", ["damage Ace 5 brawling", "day 2 care"])
+def test_broken_moons_options_for_wounds_are_refused(line):
+    docks().refuses(line, f'"{line.split()[-1]}" is one word too many')
+
+
+def test_a_save_that_holds_brawling_and_care_opens_and_can_be_amended(tmp_path, tracker):
+    """Version 1.1 accepted both options in this game, ignored them, and saved them."""
+    game = Game(DOCKS, "damage Ace 9", "day 1", path=(save := tmp_path / "save.toml"))
+    game.session.close()
+    text = save.read_text("utf-8")
+    for verb, flag in (("damage", "brawling"), ("day", "care")):
+        assert text.count(stored := f'verb = "{verb}"\n') == 1
+        text = text.replace(stored, f'{stored}flags = ["{flag}"]\n')
+    save.write_text(text, "utf-8")
+    status, out, err = tracker("run", save, "--json", script="amend 1 n=12\namend 2 n=2")
+    assert (status, err) == (0, "")
+    assert json.loads(out)["combatants"][0]["hp"] == Game(DOCKS, "damage Ace 12", "day 2")["Ace"].hp

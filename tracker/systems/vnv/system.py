@@ -75,9 +75,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
         Param("blow", Kind.FLAG, "a fall or a blast: rolling with it, knockout", hotkeys="b"),
         Param("roll_with", Kind.ROLLS),
         Param("knockout", Kind.ROLLS),
-        Param("brawling", Kind.FLAG, unlisted=True),
     )
-    day_options = (Param("care", Kind.FLAG, unlisted=True),)
     round_options = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
     library = tables.library(__package__)
 

@@ -1,4 +1,4 @@
-"""An attack: its three pools, what it costs, and how it comes out."""
+"""An attack: its three trait_rolls, what it costs, and how it comes out."""
 
 from collections import defaultdict
 from functools import cached_property, lru_cache, partial
@@ -15,7 +15,7 @@ from tracker.model.refusal import pick
 from tracker.model.text import counted
 from tracker.rules import effect_table
 from tracker.rules.attack import Aim, Attack, Blow, Odds, Spread, least_to_drop
-from tracker.systems.broken_moon import pools, wounds
+from tracker.systems.broken_moon import trait_rolls, wounds
 from tracker.systems.broken_moon.character import (
     METRES_A_POINT,
     ROUNDS_A_MINUTE,
@@ -27,7 +27,7 @@ from tracker.systems.broken_moon.character import (
 )
 from tracker.systems.broken_moon.dice import is_botch
 from tracker.systems.broken_moon.options import RESISTANCE
-from tracker.systems.broken_moon.pools import UNTRAINED, Handful
+from tracker.systems.broken_moon.trait_rolls import UNTRAINED, Handful
 
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
 BOTCH = "botch", "botches"
@@ -63,7 +63,7 @@ def falls_short(margin: int, metres: int) -> str:
 
 
 def pay_for_defense(draft: Scene, defense: Side, target: Character) -> None:
-    pools.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
+    trait_rolls.use(draft, defense.who, defense.trait, "defense", defense.magic, defense.xp)
     if defense.who.id != target.id:
         draft.put(evolve(draft[defense.who.id], guarding=target.id))
 
@@ -94,7 +94,7 @@ class Contest(Attack):
 
     def commit(self, draft: Scene) -> str:
         offense = self.offense
-        pools.use(draft, offense.who, offense.trait, "attack", offense.magic, offense.xp)
+        trait_rolls.use(draft, offense.who, offense.trait, "attack", offense.magic, offense.xp)
         pay_for_defense(draft, self.defense, self.target)
         if self.rules.ganging_up and not self.target.count:
             target = draft[self.target.id]
@@ -230,10 +230,16 @@ def _offense(
 ) -> Side:
     word, spell = options.text("trait"), weapon.kind == "spell"
     if spell or word:
-        trait = pools.spell_trait(draft, who, word, weapon) if spell else pools.named(who, word)
-        handful = pools.insist(draft, who, trait, "attack")
+        trait = (
+            trait_rolls.spell_trait(draft, who, word, weapon)
+            if spell
+            else trait_rolls.named(who, word)
+        )
+        handful = trait_rolls.insist(draft, who, trait, "attack")
     else:
-        trait, handful = pools.fall_back(draft, who, pools.for_attack(who, weapon), "attack")
+        trait, handful = trait_rolls.fall_back(
+            draft, who, trait_rolls.for_attack(who, weapon), "attack"
+        )
     handful.add_hindrances(who)
     handful.add_several_actions(who)
     handful.add(-resisted, "resists magic")
@@ -294,26 +300,26 @@ def defense_against(
     if who.braced:
         handful.add(1, "braced")
     xp = handful.ask(draft, who, options, "def_")
-    cost = pools.magic_defense_cost(draft.rules, who) if trait.kind == "magic" else 0
+    cost = trait_rolls.magic_defense_cost(draft.rules, who) if trait.kind == "magic" else 0
     return Side(who, trait, handful.pool(), cost, xp)
 
 
 def _own(draft: Scene, who: Character, word: str) -> tuple[Trait, Handful]:
     if word:
-        trait = pools.named(who, word)
-        return trait, _hindered(draft, who, pools.insist(draft, who, trait, "defense"))
-    trait, handful = pools.fall_back(draft, who, pools.for_defense(who), "defense")
+        trait = trait_rolls.named(who, word)
+        return trait, _hindered(draft, who, trait_rolls.insist(draft, who, trait, "defense"))
+    trait, handful = trait_rolls.fall_back(draft, who, trait_rolls.for_defense(who), "defense")
     return trait, _hindered(draft, who, handful)
 
 
 def _guarding(draft: Scene, who: Character, ward: Character, word: str) -> tuple[Trait, Handful]:
     in_use_first = sorted(who.best("magic"), key=lambda each: each.name not in who.defended_with)
-    trait = pools.named(who, word) if word else next(iter(in_use_first), UNTRAINED)
+    trait = trait_rolls.named(who, word) if word else next(iter(in_use_first), UNTRAINED)
     if trait.kind != "magic":
         draft.forbid(f"{who.name} has no magic trait to guard with.", "Pick a magician")
     if not who.fighting:
         draft.forbid(f"{who.name} is in no state to guard anyone.", "Pick another magician")
-    handful = pools.insist(draft, who, trait, "defense", ward.id)
+    handful = trait_rolls.insist(draft, who, trait, "defense", ward.id)
     handful.reasons.insert(0, f"{who.name} guards")
     return trait, _hindered(draft, who, handful)
 

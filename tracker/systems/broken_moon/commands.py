@@ -15,10 +15,10 @@ from tracker.model.refusal import Refusal, pick
 from tracker.model.text import counted, fold
 from tracker.model.verb import Asking, Kind, Param, Verb
 from tracker.rules import actions, effect_table, effects, group_parts
-from tracker.systems.broken_moon import attack, options, pools, wounds
+from tracker.systems.broken_moon import attack, options, trait_rolls, wounds
 from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
 from tracker.systems.broken_moon.dice import is_botch
-from tracker.systems.broken_moon.pools import Handful
+from tracker.systems.broken_moon.trait_rolls import Handful
 
 AGAINST_A_SKILL, AGAINST_A_SPELL = Pool.of(2), Pool.of(1)
 ANY_SPELL = Weapon("Spell", 0, "spell")
@@ -63,8 +63,12 @@ def _opposition(draft: Scene, command: Command, otherwise: Pool, trait: str = ""
     other = draft.fight.find(name)
     handful = _rolling(other, word)
     handful.reasons.insert(0, other.name)
-    pools.use(
-        draft, other, pools.UNTRAINED, "defense", xp=handful.ask(draft, other, command, "def_")
+    trait_rolls.use(
+        draft,
+        other,
+        trait_rolls.UNTRAINED,
+        "defense",
+        xp=handful.ask(draft, other, command, "def_"),
     )
     return _opposing(handful.pool(), other)
 
@@ -74,7 +78,7 @@ def _opposing(pool: Pool, by: Character | None = None) -> Call:
 
 
 def _rolling(who: Character, word: str) -> Handful:
-    handful = Handful.of(pools.named(who, word) if word else pools.UNTRAINED)
+    handful = Handful.of(trait_rolls.named(who, word) if word else trait_rolls.UNTRAINED)
     if handful.dice < 1:
         raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
     handful.add_hindrances(who)
@@ -102,12 +106,12 @@ def _contest(
 
 def check(draft: Scene, command: Command) -> None:
     who = draft[command.who("name")]
-    trait = pools.named(who, command.text("trait")).name if command.text("trait") else ""
+    trait = trait_rolls.named(who, command.text("trait")).name if command.text("trait") else ""
     handful = _rolling(who, command.text("trait"))
     xp = handful.ask(draft, who, command)
     against = _opposition(draft, command, AGAINST_A_SKILL, trait)
     _, result, working = _contest(draft, command, who, handful, against)
-    pools.use(draft, who, pools.UNTRAINED, "attack", xp=xp)
+    trait_rolls.use(draft, who, trait_rolls.UNTRAINED, "attack", xp=xp)
     draft.say(
         who,
         f" {result}",
@@ -124,8 +128,8 @@ def cast(draft: Scene, command: Command) -> None:
     attacks.require_able(draft, who)
     when = Secret(actions.timing(draft.fight, who, command))
     who = draft.put(actions.about_to_act(draft.fight, who, command))
-    trait = pools.spell_trait(draft, who, command.text("trait"))
-    handful = pools.insist(draft, who, trait, "attack")
+    trait = trait_rolls.spell_trait(draft, who, command.text("trait"))
+    handful = trait_rolls.insist(draft, who, trait, "attack")
     handful.add_hindrances(who)
     handful.add_several_actions(who)
     xp = handful.ask(draft, who, command)
@@ -151,7 +155,7 @@ def cast(draft: Scene, command: Command) -> None:
     else:
         against = _opposition(draft, command, AGAINST_A_SPELL)
     margin, result, working = _contest(draft, command, who, handful, against)
-    pools.use(draft, who, trait, "attack", magic=1, xp=xp)
+    trait_rolls.use(draft, who, trait, "attack", magic=1, xp=xp)
     draft.put(actions.spent(draft[who.id], command))
     remark = attack.falls_short(margin, command.number("range"))
     if remark:

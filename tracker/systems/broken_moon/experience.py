@@ -23,7 +23,7 @@ from tracker.systems.broken_moon.character import (
     Scene,
     Trait,
 )
-from tracker.systems.broken_moon.making import (
+from tracker.systems.broken_moon.creation import (
     POOL,
     ROLLS,
     category_param,

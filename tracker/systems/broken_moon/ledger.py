@@ -6,7 +6,7 @@ from attrs import evolve
 
 from tracker.model.combatant import NOBODY
 from tracker.rules.ledger import Ledger
-from tracker.systems.broken_moon import pools
+from tracker.systems.broken_moon import trait_rolls
 from tracker.systems.broken_moon.character import Character
 
 
@@ -26,7 +26,7 @@ class Gangs(Ledger):
     )
 
     def bare(self, who: Any) -> Character:
-        traits = (*who.traits, *pools.for_defense(who))
+        traits = (*who.traits, *trait_rolls.for_defense(who))
         gang = who.beset_by[: max(trait.dice for trait in traits)]
         sheet: Any = super().bare(who)
         bare: Character = evolve(sheet, beset_by=gang, serious=0, brawling=0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tracker.model.rulebook import Fact
 from tracker.model.text import counted
-from tracker.systems.broken_moon import pools
+from tracker.systems.broken_moon import trait_rolls
 from tracker.systems.broken_moon.character import Character, Rules, Trait, Weapon
 
 
@@ -44,13 +44,16 @@ def _wounds(who: Character) -> str:
 
 def _rolls(who: Character) -> str:
     in_hand = next((each for each in who.arsenal if each.name == who.last_weapon), who.arsenal[0])
-    attack, defense = pools.for_attack(who, in_hand)[0].dice, pools.for_defense(who)[0].dice
+    attack, defense = (
+        trait_rolls.for_attack(who, in_hand)[0].dice,
+        trait_rolls.for_defense(who)[0].dice,
+    )
     defends = f"{defense}d6 def" if defense else "no defense"
     return defends if who.object else f"{attack}d6 attack, {defends}"
 
 
 def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
-    extra = pools.Handful(1)
+    extra = trait_rolls.Handful(1)
     extra.add_hindrances(who)
     extra.add_several_actions(who)
     experience = f"{who.experience_left} of {counted(who.experience, 'die', 'dice')} unused"
@@ -83,7 +86,7 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
         fact for fact in card(rules, who, everyone) if fact.label not in ("Traits", "Weapons")
     ]
     facts += [
-        Fact("Initiative", "" if who.object else pools.initiative(who).instruction),
+        Fact("Initiative", "" if who.object else trait_rolls.initiative(who).instruction),
         Fact("Plot hooks", who.hooks),
         Fact("Background", who.background),
         Fact("Equipment", who.equipment),

@@ -17,15 +17,15 @@ from tracker.systems import tables
 from tracker.systems.broken_moon import (
     attack,
     commands,
-    completing,
+    completion,
+    creation,
     experience,
+    file_keys,
     loot,
-    making,
     options,
-    pools,
-    reading,
     sheet,
     tips,
+    trait_rolls,
     wounds,
 )
 from tracker.systems.broken_moon.character import (
@@ -48,21 +48,21 @@ class BrokenMoon(System[Character, Rules]):
     rounds_a_minute = ROUNDS_A_MINUTE
     most_actions = 3
     object_keys = MappingProxyType({"defense": "0"})
-    key_sections = reading.SECTIONS
+    key_sections = file_keys.SECTIONS
     attack_sections = options.SECTIONS
     house_rules = ("ganging_up", "wounds_hinder_defense")
-    verbs = (*commands.VERBS, *making.VERBS, *experience.VERBS)
+    verbs = (*commands.VERBS, *creation.VERBS, *experience.VERBS)
     attack_options = options.OPTIONS
     damage_options = (wounds.BRAWLING,)
     day_options = (wounds.CARE,)
-    initiative_options = (pools.XP_ON_INITIATIVE,)
+    initiative_options = (trait_rolls.XP_ON_INITIATIVE,)
     library = tables.library(__package__)
 
-    keys = staticmethod(reading.combatant_keys)
-    reroll = staticmethod(completing.reroll)
+    keys = staticmethod(file_keys.combatant_keys)
+    reroll = staticmethod(completion.reroll)
     aim = staticmethod(attack.aim)
     tips = staticmethod(tips.on_attack)
-    call_initiative = staticmethod(pools.call_initiative)
+    call_initiative = staticmethod(trait_rolls.call_initiative)
     settle = staticmethod(wounds.settle)
     explain = staticmethod(wounds.explain)
     heal = staticmethod(wounds.heal)
@@ -76,7 +76,7 @@ class BrokenMoon(System[Character, Rules]):
         return tables.shipped(__package__, "tables.toml")
 
     def rule_keys(self) -> Sequence[Key]:
-        return reading.RULE_KEYS
+        return file_keys.RULE_KEYS
 
     def rules_from(self, values: Table) -> Rules:
         return Rules(**values)
@@ -86,7 +86,7 @@ class BrokenMoon(System[Character, Rules]):
         with faults.at():
             super().complete(draft, before, who, values)
         with faults.at():
-            who = completing.complete(draft, before, who, values)
+            who = completion.complete(draft, before, who, values)
         faults.refuse()
         return who
 
@@ -102,10 +102,10 @@ class BrokenMoon(System[Character, Rules]):
         return who.armor
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
-        return pools.initiative(who)
+        return trait_rolls.initiative(who)
 
     def tie_break(self, rules: Rules, who: Character) -> int:
-        return pools.for_initiative(who).dice
+        return trait_rolls.for_initiative(who).dice
 
     def defenses(self, who: Character) -> list[Command]:
         traits = who.best(*DODGING, "magic") if who.defense != "0" else []

@@ -6,7 +6,7 @@ from tracker.model.text import listed
 from tracker.rules import actions
 from tracker.rules.attack import Aim
 from tracker.rules.system import Tip
-from tracker.systems.broken_moon import pools, traits
+from tracker.systems.broken_moon import trait_rolls, traits
 from tracker.systems.broken_moon.character import DODGING, Character, Rules
 
 
@@ -28,8 +28,8 @@ def _other_trait(rules: Rules, who: Character, name: str) -> list[Tip]:
     weapon = next((each for each in who.arsenal if each.name == name), None)
     if not weapon or weapon.trait or weapon.kind == "spell" or who.attack:
         return []
-    choices = pools.for_attack(who, weapon)
-    usual = next(each for each in choices if not pools.obstacle(rules, who, each, "attack"))
+    choices = trait_rolls.for_attack(who, weapon)
+    usual = next(each for each in choices if not trait_rolls.obstacle(rules, who, each, "attack"))
     fitting = traits.trained_in(who, weapon) or who.best("combat")
     others = [each for each in fitting if each.dice != usual.dice]
     return [
@@ -40,14 +40,17 @@ def _other_trait(rules: Rules, who: Character, name: str) -> list[Tip]:
 
 def _better_defense(rules: Rules, who: Character) -> list[Tip]:
     usual, best = (
-        next(each for each in choices if not pools.obstacle(rules, who, each, "defense"))
-        for choices in (pools.for_defense(who), [*who.best(*DODGING, "magic"), pools.UNTRAINED])
+        next(each for each in choices if not trait_rolls.obstacle(rules, who, each, "defense"))
+        for choices in (
+            trait_rolls.for_defense(who),
+            [*who.best(*DODGING, "magic"), trait_rolls.UNTRAINED],
+        )
     )
     # Magic of as many dice is better only against a spell, and then by one penalty die.
     if not best.name or best.dice <= usual.dice:
         return []
     price = []
-    if best.kind == "magic" and (cost := pools.magic_defense_cost(rules, who)):
+    if best.kind == "magic" and (cost := trait_rolls.magic_defense_cost(rules, who)):
         price.append(f"{cost} magic")
     if best.kind != "combat" and best.name not in who.defended_with:
         price.append("no attack with it this round")

@@ -8,7 +8,7 @@ from tracker.model.verb import Kind, Param, Verb
 from tracker.systems.vnv import derived
 from tracker.systems.vnv.attack import D20, MODIFIERS
 from tracker.systems.vnv.character import SCORES, Character, Scene
-from tracker.systems.vnv.reading import ALIGNMENTS
+from tracker.systems.vnv.file_keys import ALIGNMENTS
 from tracker.systems.vnv.wounds import D100
 
 CHECKS = ("hidden", "danger", "reaction", *SCORES, "inventing")

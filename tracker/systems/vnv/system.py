@@ -20,9 +20,9 @@ from tracker.systems import equipment, tables
 from tracker.systems.vnv import (
     attack,
     checks,
+    creation,
     experience,
-    making,
-    reading,
+    file_keys,
     rule_keys,
     sheet,
     wounds,
@@ -68,8 +68,8 @@ class VillainsAndVigilantes(System[Character, Rules]):
     turn_order = Phases()
     rounds_a_minute = 4
     points_a_die = attack.POINTS_A_DIE
-    key_sections = reading.SECTIONS
-    verbs = (*attack.VERBS, *checks.VERBS, *making.VERBS, *experience.VERBS)
+    key_sections = file_keys.SECTIONS
+    verbs = (*attack.VERBS, *checks.VERBS, *creation.VERBS, *experience.VERBS)
     attack_options = attack.OPTIONS
     damage_options = (
         Param("blow", Kind.FLAG, "a fall or a blast: rolling with it, knockout", hotkeys="b"),
@@ -79,10 +79,10 @@ class VillainsAndVigilantes(System[Character, Rules]):
     round_options = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
     library = tables.library(__package__)
 
-    complete = staticmethod(reading.complete)
-    warnings = staticmethod(reading.warnings)
-    better_rules = staticmethod(reading.better_rules)
-    pasted = staticmethod(reading.pasted)
+    complete = staticmethod(file_keys.complete)
+    warnings = staticmethod(file_keys.warnings)
+    better_rules = staticmethod(file_keys.better_rules)
+    pasted = staticmethod(file_keys.pasted)
     take_damage = staticmethod(wounds.take_damage)
     aim = staticmethod(attack.aim)
     settle = staticmethod(wounds.settle)
@@ -104,7 +104,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
         return Rules(**values)
 
     def keys(self, rules: Rules) -> Sequence[Key]:
-        return reading.combatant_keys(rules, self.foreign)
+        return file_keys.combatant_keys(rules, self.foreign)
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
         return Pool.of(1, 10).because(f"+{who.agility} Agility")

@@ -22,7 +22,7 @@ from tracker.systems.broken_moon.character import (
     Scene,
     Trait,
 )
-from tracker.systems.broken_moon.reading import QUALITIES, TRAIT_KINDS, write_traits
+from tracker.systems.broken_moon.file_keys import QUALITIES, TRAIT_KINDS, write_traits
 from tracker.systems.broken_moon.traits import Unsorted, by_name, with_kinds
 
 SLOTS = ("central", "second", "third")

@@ -15,7 +15,7 @@ from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import to_keys
 from tracker.systems.vnv import derived, powers, units
 from tracker.systems.vnv.character import SCORES, Character, Power, Scene
-from tracker.systems.vnv.reading import ALIGNMENTS
+from tracker.systems.vnv.file_keys import ALIGNMENTS
 
 SCORE_DICE, POWER_DICE = Pool.of(3), Pool.of(1, plus=2)
 AGES = range(18, 46)  # when none is given

@@ -9,7 +9,7 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal, suggest
 from tracker.model.text import brief
 from tracker.rules.from_keys import at_most, follow
-from tracker.systems.broken_moon import pools, traits, wounds
+from tracker.systems.broken_moon import trait_rolls, traits, wounds
 from tracker.systems.broken_moon.character import (
     LEAST_MAGIC,
     MAGIC_DICE_A_DIE,
@@ -19,7 +19,7 @@ from tracker.systems.broken_moon.character import (
     Scene,
     Trait,
 )
-from tracker.systems.broken_moon.reading import DICE, MOST_BARE_INITIATIVE, weapon_from
+from tracker.systems.broken_moon.file_keys import DICE, MOST_BARE_INITIATIVE, weapon_from
 
 ROLES = ("attack", "defense", "initiative")
 
@@ -67,7 +67,7 @@ def reroll(draft: Scene, who: Character) -> Character:
 
 def _roll_magic_pool(draft: Scene, who: Character) -> int:
     spell = next((each for each in who.weapons if each.kind == "spell"), None)
-    trait = (who.best("magic") or pools.for_attack(who, spell))[0]
+    trait = (who.best("magic") or trait_rolls.for_attack(who, spell))[0]
     pool = Pool.of(MAGIC_DICE_A_DIE * trait.dice)
     return draft.amount(Call("magic_dice", None, pool, f"{who.name}'s magic pool"), LEAST_MAGIC)
 

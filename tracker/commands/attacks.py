@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
 
 from attrs import evolve
 
@@ -18,7 +17,7 @@ from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import actions, effect_table, effects, group_parts
 from tracker.rules.attack import Aim, Attack, Blow
 from tracker.rules.direct_damage import outcome, tone_of
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 
 MOST_NAMED = 3  # of those who are caught in a blast
 
@@ -48,7 +47,7 @@ def aim(
     if weapon not in usable:
         draft.forbid(f"{attacker.name} cannot use {weapon} now.", "Use another weapon")
     attacker = actions.about_to_act(draft.fight, attacker, options)
-    plan = system_of(draft.fight).aim(draft, Aim(attacker, target, weapon, options, index))
+    plan = draft.system.aim(draft, Aim(attacker, target, weapon, options, index))
     if plan.effect:
         effect_table.row(draft.fight, plan.effect)  # refused before any die is rolled
     return plan
@@ -281,7 +280,7 @@ def _blasted_with(asking: Asking) -> str:
     fight, who = asking.fight, asking.who("attacker")
     if not who:
         return ""
-    held, spells = effects.in_hand(fight, who), system_of(fight).spells(who)
+    held, spells = effects.in_hand(fight, who), fight.system.spells(who)
     usable = (held, *effects.usable_weapons(fight, who))
     return next((each for each in usable if each in spells), held)
 
@@ -309,7 +308,7 @@ TRICKS = (
 WEAPON = params.weapon_of("attacker")
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     options = (*system.attack_options, *TRICKS, FREE)
     targets = evolve(
         params.several(params.target_of("group")), offer=_enemies, fits=lambda who: who.fighting

@@ -1,7 +1,6 @@
 """Quick-resolve: the tracker plays everyone, or some sides, by the real rules and their tactics."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from attrs import evolve
 
@@ -18,7 +17,7 @@ from tracker.model.text import counted, listed
 from tracker.model.verb import Kind, Pairs, Param, Verb
 from tracker.rules import autoplay, tactics, turns
 from tracker.rules.attack import Attack
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 from tracker.rules.tactics import Policy
 
 MOST_NAMED = 4  # attackers
@@ -60,7 +59,7 @@ def auto(draft: Draft, command: Command) -> None:
         nonlocal last
         if sides:  # the players may be asked for their rolls, so each attack needs its place
             aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
-            plan = system_of(draft.fight).aim(draft, aim)
+            plan = draft.system.aim(draft, aim)
             played[aim.attacker.id] = None
         if draft.fight.round != last:
             last = draft.fight.round
@@ -123,7 +122,7 @@ def foes(fight: Fight) -> list[str]:
     return sorted(found, key=lambda side: teams.together(side, teams.players))
 
 
-def verb(system: System[Any, Any]) -> Verb:
+def verb(system: AnySystem) -> Verb:
     rolls = (each for each in attacks.in_series(system.attack_options) if each.is_roll)
     return Verb(
         "auto",

@@ -1,7 +1,5 @@
 """Conditions and effects: putting them on, taking them off, and breaking free."""
 
-from typing import Any
-
 from attrs import evolve
 
 from tracker.commands import attacks, params
@@ -17,7 +15,7 @@ from tracker.model.text import listed
 from tracker.model.verb import Asking, Kind, Param, Verb
 from tracker.rules import actions, effect_table, effects
 from tracker.rules.attack import Aim
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 
 
 def _options(command: Command) -> Table:
@@ -77,7 +75,7 @@ def escape(draft: Draft, command: Command) -> None:
     )
     attacks.require_able(draft, who)
     acting = actions.about_to_act(draft.fight, who, options)
-    plan = system_of(draft.fight).aim(draft, Aim(acting, draft[hold.source], bare, options))
+    plan = draft.system.aim(draft, Aim(acting, draft[hold.source], bare, options))
     draft.dice.announce(*(call for call in plan.calls if not call.later))
     when = Secret(actions.timing(draft.fight, who, options))
     blow = attacks.strike(draft, plan)
@@ -135,7 +133,7 @@ _OPTIONS = (
 )
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     effect = evolve(
         params.EFFECT,
         kind=Kind.TEXT,

@@ -1,7 +1,6 @@
 """Direct damage and healing, and the GM's notes."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from attrs import evolve
 
@@ -16,7 +15,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import direct_damage, effects
 from tracker.rules.direct_damage import outcome, tone_of
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 
 
 def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
@@ -79,7 +78,7 @@ def heal(draft: Draft, command: Command) -> None:
 
 
 def restore(draft: Draft, who: Combatant, amount: int) -> None:
-    healed = draft.put(system_of(draft.fight).heal(draft, who, amount))
+    healed = draft.put(draft.system.heal(draft, who, amount))
     if healed == who:
         draft.note(f"{who.name} had nothing to heal.")
         return
@@ -109,7 +108,7 @@ def _points(help: str) -> tuple[Param, Param]:
     return evolve(params.amount(help), called_by="roll"), Param("roll", Kind.ROLL)
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     return (
         Verb(
             "damage",

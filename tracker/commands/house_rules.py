@@ -1,7 +1,6 @@
 """Changing a house rule in mid-play."""
 
 import re
-from typing import Any
 
 from tracker.model import keys
 from tracker.model.command import Command
@@ -12,7 +11,7 @@ from tracker.model.text import brief, keyword, listed
 from tracker.model.verb import Asking, Kind, Param, Verb
 from tracker.rules import from_keys
 from tracker.rules.corrections import changes
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 
 _CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")
 
@@ -53,7 +52,7 @@ def rule(draft: Draft, command: Command) -> None:
 
 def _values(asking: Asking) -> list[str]:
     """The one that is in force comes last."""
-    system, name = system_of(asking.fight), keyword(str(asking.values.get("name", "")))
+    system, name = asking.fight.system, keyword(str(asking.values.get("name", "")))
     key = next((key for key in system.rule_keys() if key.name == name), None)
     if not key:
         return []
@@ -61,7 +60,7 @@ def _values(asking: Asking) -> list[str]:
     return sorted(key.choices or ("yes", "no"), key=lambda word: key.read(word) == now)
 
 
-def verb(system: System[Any, Any]) -> Verb:
+def verb(system: AnySystem) -> Verb:
     names = [_spoken(name) for name in system.house_rules]
     return Verb(
         "rule",

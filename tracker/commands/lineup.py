@@ -1,7 +1,6 @@
 """Commands that change who is in the fight."""
 
 import re
-from typing import Any
 
 from attrs import evolve
 
@@ -19,7 +18,7 @@ from tracker.model.text import listed, series_name
 from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
 from tracker.rules import cast_members, from_keys, to_keys, turns
 from tracker.rules.from_keys import read
-from tracker.rules.system import System
+from tracker.rules.system import AnySystem
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
 _SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
@@ -199,7 +198,7 @@ def _to_reveal(asking: Asking) -> str:
 _FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     boosts = system.initiative_options
     return (
         Verb(

@@ -71,6 +71,7 @@ VERBS = (
         ),
         key="g",
         campaign_key="g",
+        campaign_hint=(3, "loot"),
         chronicled=True,
     ),
 )

@@ -1,7 +1,5 @@
 """Time between fights: a rest, days, and a new game session. The game says what each restores."""
 
-from typing import Any
-
 from attrs import evolve
 
 from tracker.commands import params
@@ -14,7 +12,7 @@ from tracker.model.text import counted, listed
 from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import effects, turns
 from tracker.rules.direct_damage import outcome
-from tracker.rules.system import System, system_of
+from tracker.rules.system import AnySystem
 
 MINUTES_A_REST = 30
 MINUTES_A_DAY = 24 * 60
@@ -33,7 +31,7 @@ def day(draft: Draft, command: Command) -> None:
 
 
 def recover(draft: Draft, days: int) -> None:
-    system, told = system_of(draft.fight), len(draft.log)
+    system, told = draft.system, len(draft.log)
     present = [who for who in draft.fight if not who.away]
     for who in list(named(draft, draft.command, "who")) or present:
         after, working = system.recover(draft, who, days)
@@ -65,7 +63,7 @@ def recover(draft: Draft, days: int) -> None:
 
 def session(draft: Draft, command: Command) -> None:
     for who in list(draft.fight):
-        draft.put(system_of(draft.fight).new_session(evolve(who, absent=False)))
+        draft.put(draft.system.new_session(evolve(who, absent=False)))
     draft.say("A new game session began.")
 
 
@@ -77,7 +75,7 @@ def _party(asking: Asking) -> tuple[str, ...]:
     return *sides, *(who.name for who in players if who.side != who.home_side)
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     who = evolve(
         params.optional_people("who", "none: everyone"),
         offer=_party,
@@ -102,8 +100,14 @@ def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
             day,
             (days, who, *system.day_options),
             campaign_key="D",
+            campaign_hint=(1, "days"),
         ),
         Verb(
-            SESSION, "New game session", "Renew whatever lasts for one", session, campaign_key="S"
+            SESSION,
+            "New game session",
+            "Renew whatever lasts for one",
+            session,
+            campaign_key="S",
+            campaign_hint=(4, "new session"),
         ),
     )

@@ -1,7 +1,5 @@
 """Commands that move the turn, or change the order."""
 
-from typing import Any
-
 from attrs import evolve
 
 from tracker.commands import params
@@ -12,7 +10,7 @@ from tracker.model.refusal import Refusal, pick
 from tracker.model.turn_order import Place
 from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
 from tracker.rules import cast_members, effects, from_keys, turns
-from tracker.rules.system import System
+from tracker.rules.system import AnySystem
 
 DIRECTIONS = {"up": -1, "down": 1}
 
@@ -132,7 +130,7 @@ def _has_copies(asking: Asking) -> bool:
     return bool(params.series_in(asking.fight))
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     together = Param(
         turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
     )

@@ -1,7 +1,5 @@
 """Commands that change what is written down: a sheet, a present value, the title."""
 
-from typing import Any
-
 from attrs import evolve
 
 from tracker.commands import params
@@ -18,7 +16,7 @@ from tracker.model.text import brief
 from tracker.model.verb import Mode, Pairs, Verb
 from tracker.rules import from_keys, turns
 from tracker.rules.corrections import changes, with_tallies_corrected
-from tracker.rules.system import System
+from tracker.rules.system import AnySystem
 
 
 def edit(draft: Draft, command: Command) -> None:
@@ -62,7 +60,7 @@ def title(draft: Draft, command: Command) -> None:
     draft.note(f"The encounter is now called {draft.fight.title}.")
 
 
-def verbs(system: System[Any, Any]) -> tuple[Verb, ...]:
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
     return (
         Verb(
             "set",

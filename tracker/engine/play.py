@@ -18,7 +18,6 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Kind, Mode, Pairs, Param, Said, Verb
-from tracker.rules.system import system_of
 
 
 def _no_rule(*_: object) -> NoReturn:
@@ -104,7 +103,7 @@ class Play:
         self.history = history
         self.fetch = fetch
         own = {verb.name: verb for verb in (UNDO, REDO, REROLL, AMEND)}
-        self.verbs = {**runner.verbs_of(system_of(history.fight)), **own}
+        self.verbs = {**runner.verbs_of(history.fight.system), **own}
         self.regroups = False  # as on screen. A script names its rows, and merges them itself
         self._admit = admit
         self._ready: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
@@ -113,7 +112,7 @@ class Play:
         return self._parse(line, self.history.fight)
 
     def _parse(self, line: str, fight: Fight) -> Command:
-        return bind(phrase.parse(line, self.verbs, system_of(fight).foreign), fight)
+        return bind(phrase.parse(line, self.verbs, fight.system.foreign), fight)
 
     def command(
         self, verb: str, pairs: Mapping[str, str] | None = None, /, **values: Said

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from random import Random
-from typing import Any
 
 from attrs import evolve, frozen
 
@@ -22,7 +21,6 @@ from tracker.commands import (
 )
 from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
-from tracker.model.combatant import UP, WITHDRAWN
 from tracker.model.command import Command
 from tracker.model.dice.pool import Called, Roll
 from tracker.model.dice.rolls import Call, FirstDie, Rehearsal, Roller, Slot
@@ -34,7 +32,7 @@ from tracker.model.text import brief
 from tracker.model.verb import Kind, Verb
 from tracker.rules import effects, group_parts
 from tracker.rules.attack import Attack
-from tracker.rules.system import System, blaming, system_of
+from tracker.rules.system import AnySystem, blaming
 
 # Sees the fight before each roll of a command, and may raise to stop it.
 Pulse = Callable[[Fight], None]
@@ -45,7 +43,7 @@ def no_pulse(fight: Fight) -> None:
 
 
 @cache
-def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
+def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
     verbs = (
         *attacks.verbs(system),
         *rounds.verbs(system),
@@ -64,7 +62,7 @@ def verbs_of(system: System[Any, Any]) -> Mapping[str, Verb]:
 
 
 def verb_of(fight: Fight, command: Command) -> Verb:
-    if not (verb := verbs_of(system_of(fight)).get(command.verb)):
+    if not (verb := verbs_of(fight.system).get(command.verb)):
         raise Refusal(f"{fight.system.title} has no command {brief(command.verb)}.")
     return verb
 
@@ -93,7 +91,7 @@ def carry_out(fight: Fight, draft: Draft) -> Event:
     """Run a draft's command. `fight` is what the draft began as."""
     _run(draft)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
-        if who.status not in UP | WITHDRAWN:
+        if who.status.is_down:
             draft.put(evolve(who, fell=True))
     _note_a_win(fight, draft)
     event = difference(fight, draft.fight, draft.log)

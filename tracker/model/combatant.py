@@ -34,6 +34,18 @@ class Status(StrEnum):
     def words(self) -> str:
         return "out of the game" if self is Status.OUT_OF_GAME else self.value
 
+    @property
+    def is_up(self) -> bool:
+        return self in UP
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self in WITHDRAWN
+
+    @property
+    def is_down(self) -> bool:
+        return self not in UP and self not in WITHDRAWN
+
 
 UP = frozenset({Status.OK, Status.WOUNDED})
 WITHDRAWN = frozenset({Status.FLED, Status.SURRENDERED})
@@ -196,7 +208,7 @@ class Combatant:
 
     @property
     def helpless(self) -> bool:
-        return self.status not in UP | WITHDRAWN or self.asleep
+        return self.status.is_down or self.asleep
 
     @property
     def unseen(self) -> bool:

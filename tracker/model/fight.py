@@ -1,7 +1,7 @@
 """The state of a fight, as an immutable value."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Generic, Self
+from typing import TYPE_CHECKING, Any, Generic, Self
 
 from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
@@ -10,11 +10,16 @@ from tracker.model.combatant import NOBODY, C, Combatant
 from tracker.model.keys import Table, with_rows
 from tracker.model.outcome import Outcome, decide
 from tracker.model.refusal import Refusal, pick
-from tracker.model.rulebook import Rulebook
 from tracker.model.sightings import Sight
 from tracker.model.teams import Teams, teams_of
 from tracker.model.text import brief, fold, series_name
 from tracker.model.turn_order import Place
+
+if TYPE_CHECKING:
+    # A fight holds its game, and a game's rules take fights. Only the types form a circle.
+    from tracker.rules.system import AnySystem
+else:
+    AnySystem = Any
 
 SIDE = "side:"
 
@@ -23,7 +28,7 @@ R = TypeVar("R", default=object, covariant=True)
 
 @frozen(kw_only=True)
 class Fight(Generic[C, R]):
-    system: Rulebook[Any, Any] = field(repr=False)
+    system: AnySystem = field(repr=False)
     rules: R = field(repr=False, eq=False)
     house_rules: Mapping[str, Any] = field(factory=dict, eq=False)  # as the file gave them
     tables: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)  # all rules, as stored

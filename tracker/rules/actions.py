@@ -6,7 +6,6 @@ from tracker.model.combatant import Combatant
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.draft import Someone
 from tracker.model.fight import Fight
-from tracker.rules.system import system_of
 
 FREE = "free"  # the option of an attack that is no action
 _ORDINALS = {2: "a second action", 3: "a third action"}
@@ -15,7 +14,7 @@ _ORDINALS = {2: "a second action", 3: "a third action"}
 def is_further(fight: Fight, who: Combatant, options: Command = NO_COMMAND) -> bool:
     """Whether acting now declares one more action, in a game that allows several."""
     spent = fight.round and who.bodies and not who.actions_left
-    return bool(spent and system_of(fight).most_actions > 1 and not options.has(FREE))
+    return bool(spent and fight.system.most_actions > 1 and not options.has(FREE))
 
 
 def about_to_act(fight: Fight, who: Someone, options: Command) -> Someone:

@@ -1,18 +1,15 @@
 """What people carry. All of a group have what its sheet lists, except for what is `single`."""
 
 from collections import Counter
-from typing import Any
 
 from attrs import evolve
 
 from tracker.model.combatant import Combatant
-from tracker.model.rulebook import Rulebook
-
-Game = Rulebook[Any, Any]
+from tracker.rules.system import AnySystem
 
 
 def handed_over(
-    system: Game, giver: Combatant, taker: Combatant, item: str
+    system: AnySystem, giver: Combatant, taker: Combatant, item: str
 ) -> tuple[Combatant, Combatant]:
     """Both, afterwards. What all of a group carry is copied, since the rest still have theirs."""
     robbed, richer = system.hand_over(giver, taker, item)
@@ -21,7 +18,7 @@ def handed_over(
     return _marked(system, giver, robbed), _marked(system, taker, richer)
 
 
-def _marked(system: Game, before: Combatant, who: Combatant) -> Combatant:
+def _marked(system: AnySystem, before: Combatant, who: Combatant) -> Combatant:
     """Whatever a group has gained, it has one of."""
     if not who.count:
         return who
@@ -30,17 +27,17 @@ def _marked(system: Game, before: Combatant, who: Combatant) -> Combatant:
     return evolve(who, single=tuple(single.elements()))
 
 
-def without(system: Game, who: Combatant, item: str) -> Combatant:
+def without(system: AnySystem, who: Combatant, item: str) -> Combatant:
     robbed, _ = system.hand_over(who, system.combatant(id=0, name=""), item)
     return _marked(system, who, robbed)
 
 
-def with_copy(system: Game, who: Combatant, owner: Combatant, item: str) -> Combatant:
+def with_copy(system: AnySystem, who: Combatant, owner: Combatant, item: str) -> Combatant:
     """Someone with one of the owner's belongings. As with a group's gift, nothing goes back."""
     return _marked(system, who, system.hand_over(evolve(owner, count=2), who, item)[1])
 
 
-def shared(system: Game, group: Combatant) -> Combatant:
+def shared(system: AnySystem, group: Combatant) -> Combatant:
     """A group with only what all of its members carry."""
     for item in group.single:
         if item in system.belongings(group):  # an edit may have taken it off the sheet

@@ -6,7 +6,6 @@ from tracker.model.combatant import Combatant
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.draft import Draft, Part, exact
 from tracker.model.events import Tone
-from tracker.rules.system import system_of
 
 
 def outcome(before: Combatant, after: Combatant) -> list[Part]:
@@ -58,7 +57,7 @@ def wound(
     standing, workings = who.standing, []
     for number in range(1, struck + 1):
         member = number - (standing - who.standing)  # those who drop leave the count
-        who, working = system_of(draft.fight).take_damage(
+        who, working = draft.system.take_damage(
             draft, who, amount, options.with_number("member", member)
         )
         workings.append(working)

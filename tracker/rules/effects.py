@@ -15,7 +15,6 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import counted, fold
 from tracker.rules import clock, direct_damage, effect_table
-from tracker.rules.system import system_of
 
 MOST_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
@@ -156,7 +155,7 @@ def turn_begins(draft: Draft, who: int) -> bool:
             and draft[who].life < (draft[who].count or draft[who].max_hp)
         ):
             before, amount = draft[who], _roll(draft, who, condition, condition.heal)
-            after = draft.put(system_of(draft.fight).heal(draft, before, amount))
+            after = draft.put(draft.system.heal(draft, before, amount))
             parts = " healed", exact(before, f" {after.life - before.life}"), f", {condition.text}."
             _tell(
                 draft, before, condition, *parts, *direct_damage.outcome(before, after), tone="heal"

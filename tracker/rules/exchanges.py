@@ -15,7 +15,6 @@ from tracker.model.draft import Draft, scratch
 from tracker.model.fight import Fight
 from tracker.model.refusal import RuleRefusal
 from tracker.rules.attack import Aim, Attack, Odds
-from tracker.rules.system import system_of
 
 
 def harmful_attack(
@@ -25,7 +24,7 @@ def harmful_attack(
 
     `defense` is among the game's `defenses`, from 1; or 0 for the usual one.
     """
-    system = system_of(draft.fight)
+    system = draft.system
     options = system.defenses(target)[defense - 1] if defense else NO_COMMAND
     try:
         plan = system.aim(draft, Aim(who, target, weapon, options))

@@ -16,7 +16,6 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import brief, series_name
 from tracker.rules import condition_key, turns
-from tracker.rules.system import system_of
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
 
@@ -136,7 +135,7 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
         count, dice = _maximum(how_many(draft, pool), pool, values.get("standing"))
         standing = follow(who.standing, who.count, count)
         who = evolve(who, count=count, standing=standing, count_dice=dice)
-    who = system_of(draft.fight).complete(draft, before, who, values)
+    who = draft.system.complete(draft, before, who, values)
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
@@ -204,9 +203,7 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
 
 
 def read(draft: Draft, raw: object) -> Table:
-    return keys.read_table(
-        raw, all_keys(draft.fight), lambda key: system_of(draft.fight).foreign(key, "key")
-    )
+    return keys.read_table(raw, all_keys(draft.fight), lambda key: draft.system.foreign(key, "key"))
 
 
 def bring(draft: Draft, party: Sequence[Table]) -> None:

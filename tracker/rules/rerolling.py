@@ -14,7 +14,6 @@ from tracker.model.keys import Table
 from tracker.model.names import Names
 from tracker.model.text import series_name
 from tracker.rules import from_keys, to_keys
-from tracker.rules.system import system_of
 
 
 def rerolled(draft: Draft, who: Combatant) -> Combatant:
@@ -27,7 +26,7 @@ def rerolled(draft: Draft, who: Combatant) -> Combatant:
         values["count"] = Pool.parse(who.count_dice)
         values |= {"standing": who.standing} if who.standing < who.count else {}
     who = from_keys.edited(draft, who, values) if values else who
-    again: Combatant = system_of(draft.fight).reroll(draft, who)
+    again: Combatant = draft.system.reroll(draft, who)
     return again
 
 

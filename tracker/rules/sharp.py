@@ -16,7 +16,6 @@ from tracker.model.fight import Fight
 from tracker.rules import odds, turns
 from tracker.rules.attack import Odds, toughness
 from tracker.rules.exchanges import exchange
-from tracker.rules.system import system_of
 
 WILL_DO = 0.9  # of a spell's damage, for a free weapon to be used in its place
 MOP_UP = 0.25  # of a side's hit points: the most that its enemies may yet be expected to take
@@ -37,7 +36,7 @@ class _Try(NamedTuple):
 
 class Sharp:
     def __init__(self, fight: Fight, pulse: Callable[[], None]) -> None:
-        self._fight, self._system, self._pulse = fight, system_of(fight), pulse
+        self._fight, self._system, self._pulse = fight, fight.system, pulse
         self._sheets: dict[int, Combatant] = {}
         self._everyone, self._teams = fight.contenders(), fight.teams
         # Each depends on sheets alone, so that copies share the work.

@@ -22,7 +22,6 @@ from tracker.model.text import series_name
 from tracker.model.turn_order import Place
 from tracker.rules import effects
 from tracker.rules.clock import ROUND_START, clock_holder, to_come
-from tracker.rules.system import system_of
 
 MOST_LOST_ROUNDS = 100
 TOGETHER = "together"  # the switch by which numbered copies share an initiative roll
@@ -39,7 +38,7 @@ def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
     for who in those:
         series = (series_name(who.name), who.side) if draft.command.has(TOGETHER) else who.id
         if series not in firsts or (INITIATIVE, who.id) in draft.dice.called:
-            pool = system_of(draft.fight).call_initiative(draft, who)
+            pool = draft.system.call_initiative(draft, who)
             calls.append(Call(INITIATIVE, who, pool, index=who.id))
             firsts.setdefault(series, calls[-1])
         else:
@@ -119,7 +118,7 @@ def _move_on(draft: Draft) -> None:
 
 def end_turn(draft: Draft, who: int = NOBODY) -> None:
     if who := who or draft.fight.turn:
-        system_of(draft.fight).turn_ends(draft, draft[who])
+        draft.system.turn_ends(draft, draft[who])
         effects.turn_ends(draft, who)
 
 
@@ -151,7 +150,7 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
     if who.fighting:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
         effects.let_rounds_pass(draft, 0)
-        system_of(draft.fight).turn_begins(draft, draft[who.id])
+        draft.system.turn_begins(draft, draft[who.id])
     if not effects.turn_begins(draft, who.id) and draft[who.id].fighting:
         reminder = effects.reminder(draft.fight, draft[who.id])
         draft.note(
@@ -210,7 +209,7 @@ def _new_round(draft: Draft) -> None:
     rolling = [who for who in draft.fight if who.takes_turns and (first or who.id in placed)]
     if not first:
         _call_initiative(draft, rolling)
-        system_of(draft.fight).between_rounds(draft)
+        draft.system.between_rounds(draft)
     if rolling:
         roll_initiative(draft, rolling)
 

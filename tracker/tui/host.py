@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, Protocol
 
 from attrs import field, frozen
+from rich.text import Text
 from textual.app import App
 from textual.geometry import Size
 from textual.message import Message
@@ -15,7 +16,7 @@ from tracker.model.text import one_line
 from tracker.model.verb import Said
 from tracker.storage.session import Session
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 
 class Host(Protocol):
@@ -82,10 +83,10 @@ class Box:
 class Contents:
     """From the top: lines that scroll, with a box to type in among them; a list; and notes."""
 
-    lines: list[Line]
+    lines: list[Text]
     box: Box | None = None
-    choices: Sequence[Line] = ()
-    notes: list[Line] = field(factory=list)
+    choices: Sequence[Text] = ()
+    notes: list[Text] = field(factory=list)
 
 
 class Dialog:
@@ -107,7 +108,7 @@ class Dialog:
     def contents(self, cells: int) -> Contents:
         raise NotImplementedError
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(("Esc", "close"))
 
     def spells(self, key: str) -> bool:
@@ -143,6 +144,6 @@ class Dialog:
     def worded(self, text: str) -> str:
         return text
 
-    def fault_lines(self, cells: int) -> list[Line]:
+    def fault_lines(self, cells: int) -> list[Text]:
         words = f"✕ {self.worded(self.fault)}"
-        return lines.wrap([(words, "bad bold")], cells, 2)[:6] if self.fault else []
+        return lines.wrap(Text.styled(words, "bad bold"), cells, 2)[:6] if self.fault else []

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from attrs import evolve
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding
 from textual.geometry import Region
@@ -24,7 +25,7 @@ from tracker.tui.navigator import Navigator
 from tracker.tui.terminal import activity, layouts
 from tracker.tui.widgets.panel import Panel, place
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 if TYPE_CHECKING:
     from tracker.tui.widgets.dialog_view import DialogView
@@ -66,7 +67,7 @@ class Page(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.dialogs: list[Dialog] = []
-        self.message: Line = []  # shown until the next key
+        self.message: Text = Text()  # shown until the next key
         self.covered = 0  # rows above the footer that a form is over
         self.actions: list[Action] = []
         self._by_key: dict[str, ActiveBinding] = {}
@@ -141,7 +142,7 @@ class Page(Screen[None]):
         """The key in force, as a hint gives it."""
         return self._key_names.get(id) or self._key_names.get("palette", "")
 
-    def hints(self, *pairs: tuple[str, str]) -> Line:
+    def hints(self, *pairs: tuple[str, str]) -> Text:
         return hints(*((self.key_of(id), words) for id, words in pairs))
 
     def with_keys(self, words: str) -> str:
@@ -201,7 +202,7 @@ class Page(Screen[None]):
 
     def attempt(self, act: Callable[[], object]) -> None:
         """Do what the GM asked. A refusal is shown where they are looking."""
-        self.message = []
+        self.message = Text()
         activity.note()
         for dialog in self.dialogs:
             dialog.fault = ""
@@ -223,7 +224,7 @@ class Page(Screen[None]):
         return None
 
     def say(self, text: str, role: str = "accent bold") -> None:
-        self.message = [("» ", role), (text, role)]
+        self.message = Text.styled(f"» {text}", role)
 
     def open(self, dialog: Dialog) -> None:
         self.dialogs = [*self.dialogs, dialog]
@@ -338,13 +339,13 @@ class Page(Screen[None]):
             [Choice(it.title, partial(ask, it), it.id, it.key_names) for it in self.actions],
         )
 
-    def more_help(self, cells: int) -> list[Line]:
+    def more_help(self, cells: int) -> list[Text]:
         return []
 
     def action_help(self) -> None:
         tasks = [(self.with_keys(keys), self.with_keys(words)) for keys, words in self.TASKS]
 
-        def text(cells: int) -> list[Line]:
+        def text(cells: int) -> list[Text]:
             keys = help.key_lines(self.actions, cells)
             return [
                 *help.task_lines(tasks, cells),
@@ -356,6 +357,6 @@ class Page(Screen[None]):
         self.open(Reader(self, "Help", text, 120))
 
 
-def _cramped(cells: int, rows: int) -> list[Line]:
+def _cramped(cells: int, rows: int) -> list[Text]:
     words = f"Make the window {LEAST_CELLS}×{LEAST_ROWS} or more."
-    return lines.wrap([("Too small. ", "warn bold"), (words, "")], cells)
+    return lines.wrap(Text.assemble(("Too small. ", "warn bold"), words), cells)

@@ -7,6 +7,7 @@ from threading import Lock
 from urllib.parse import urlsplit
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.model import keys
 from tracker.model.refusal import Refusal
@@ -17,7 +18,7 @@ from tracker.tui.dialogs.reader import Reader
 from tracker.tui.host import Host
 from tracker.tui.jobs import Job
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 from tracker.web import address
 
 TITLE = "The players' view, in a browser"
@@ -151,30 +152,32 @@ class _Address(Reader):
 
         self._serving, self._job = serving, Job(page, work)
 
-    def _lines(self, cells: int) -> list[Line]:
+    def _lines(self, cells: int) -> list[Text]:
         serving, url = self._serving, self._serving.url
         if fault := self._job.refusal or (self._job.done and not url and serving.trouble):
-            goes_on: list[Line] = (
-                [[], [("It goes on at ", ""), (url, "accent bold")]] if url else []
+            goes_on: list[Text] = (
+                [Text(), Text.assemble("It goes on at ", (url, "accent bold"))] if url else []
             )
-            return [*lines.wrap([(f"✕ {fault}", "bad bold")], cells, 2), *goes_on]
+            return [*lines.wrap(Text.styled(f"✕ {fault}", "bad bold"), cells, 2), *goes_on]
         if not self._job.done or not url:
-            return [[("Starting…", "dim")]]
-        code, said = address.qr_code(url), [(self._advice(url), "")]
-        top: list[Line] = [[(url, "accent bold")]]
+            return [Text.styled("Starting…", "dim")]
+        code, said = address.qr_code(url), Text(self._advice(url))
+        top: list[Text] = [Text.styled(url, "accent bold")]
         rows, room = self.page.size.height - _ROWS_AROUND_A_DIALOG, cells - len(code[0]) - 3
         # A code that is cut off cannot be read, so it is whole or left out.
         if len(code) >= rows or len(code[0]) > cells:
             return [
                 *top,
-                [],
-                *lines.wrap([*said, (" A larger window shows a QR code.", "dim")], cells),
+                Text(),
+                *lines.wrap(
+                    Text.assemble(said, (" A larger window shows a QR code.", "dim")), cells
+                ),
             ]
         if room < cells // 4:
-            return [*top, *([(row, "qr")] for row in code), *lines.wrap(said, cells)]
-        beside = [[], *lines.wrap(said, room), *[[]] * len(code)]
+            return [*top, *(Text.styled(row, "qr") for row in code), *lines.wrap(said, cells)]
+        beside = [Text(), *lines.wrap(said, room), *[Text()] * len(code)]
         pairs = zip(code, beside, strict=False)
-        return [*top, *([(row, "qr"), ("   ", ""), *text] for row, text in pairs)]
+        return [*top, *(Text.assemble((row, "qr"), "   ", text) for row, text in pairs)]
 
     def _advice(self, url: str) -> str:
         hosts, host = address.of_this_computer(), urlsplit(url).hostname or ""
@@ -193,7 +196,7 @@ class _Address(Reader):
     def _hosts(self) -> list[str]:
         return list(address.of_this_computer()) if self._serving.settings.lan else []
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         if not self._serving.url:
             return hints(("c", "change"), ("Esc", "close"))
         another = [("a", "another address")] if len(self._hosts()) > 1 else []

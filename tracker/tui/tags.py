@@ -1,10 +1,11 @@
 """The leader key, and the tag that follows it."""
 
+from rich.text import Text
+
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.views import lines
-from tracker.views.lines import Line
 
 LEADER = "/"  # on the number pad too, beside the digits that follow it
 
@@ -31,12 +32,11 @@ class TagReader:
             f"No row has the tag {self._typed}. A tag is the letter at the start of a row."
         )
 
-    def lines(self, fight: Fight, cells: int) -> list[Line]:
-        line: Line = []
+    def lines(self, fight: Fight, cells: int) -> list[Text]:
+        line = Text()
         for who in [who for who in fight if who.tag.startswith(self._typed)][:60]:
             # No-break spaces keep each tag beside its name.
-            line += [
-                (who.tag, "key"),
-                (f" {lines.shorten(who.name, 14)}".replace(" ", "\xa0") + "  ", ""),
-            ]
+            line += Text.assemble(
+                (who.tag, "key"), f" {lines.shorten(who.name, 14)}".replace(" ", "\xa0") + "  "
+            )
         return lines.wrap(line, cells)[:4]

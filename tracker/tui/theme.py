@@ -1,9 +1,12 @@
 """Our two themes, and the style that any Textual theme gives to a span's roles."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.app import App
@@ -11,7 +14,6 @@ from textual.color import Color
 from textual.theme import Theme
 
 from tracker.model.text import printable
-from tracker.views.lines import Line
 
 DARK, LIGHT = "moonlight", "parchment"
 
@@ -166,12 +168,26 @@ class Look:
             found += Style.parse(_ROLES.get(role, f"{{{role}}}").format(**self._colours))
         return found
 
-    def text(self, line: Line) -> Text:
-        """For Textual's widgets, which would read a plain string as markup."""
-        spans = (
-            (printable(text).replace("\n", " "), self.style("", roles)) for text, roles in line
-        )
-        return Text.assemble(*spans, no_wrap=True, overflow="ellipsis")
+    def segments(self, line: Text, ground: str = "") -> list[Segment]:
+        """Cut a line wherever its roles change, and give each part its real style."""
+        edges = sorted({0, len(line), *(edge for span in line.spans for edge in span[:2])})
+        roles = dict.fromkeys(edges, "")  # of the part that starts at each edge
+        for start, end, more in line.spans:
+            for edge in edges[bisect_left(edges, start) : bisect_left(edges, end)]:
+                roles[edge] += f" {more}"
+        # Text is cleaned where it enters; this also covers paths and the system's own messages.
+        plain = line.plain
+        return [
+            Segment(
+                printable(plain[start:end]).replace("\n", " "), self.style(ground, roles[start])
+            )
+            for start, end in pairwise(edges)
+        ]
+
+    def text(self, line: Text) -> Text:
+        """Return the line with real styles in place of its roles, for Textual's widgets."""
+        parts = ((part.text, part.style or "") for part in self.segments(line))
+        return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
 
 
 _looks: dict[tuple[str, str | None], Look] = {}

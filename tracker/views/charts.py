@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from math import fsum
 
-from tracker.views.lines import Line
+from rich.text import Text
 
 AXIS = 5
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -21,7 +21,7 @@ def columns(values: Sequence[float], most: float, rows: int) -> list[str]:
     ]
 
 
-def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
+def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Text]:
     """Shares by whole number, with the thin tails left off and wide ranges binned."""
     shown = [number for number, share in shares.items() if share >= 0.005] or list(shares)
     low, high, each = min(shown), max(shown), 5
@@ -29,16 +29,16 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Line]:
     starts = range(low, high + 1, size)
     bins = [fsum(shares.get(start + step, 0) for step in range(size)) for start in starts]
     values = [value for share in bins for value in (share,) * (each - 1) + (0,)]
-    chart: list[Line] = [[(text, "power")] for text in columns(values, max(bins), rows)]
+    chart: list[Text] = [Text.styled(text, "power") for text in columns(values, max(bins), rows)]
     labels = [f"{start}+" if size > 1 else str(start) for start in starts]
-    chart.append([("".join(f"{label:^4} " for label in labels), "bold")])
-    chart.append([("".join(f"{share:^4.0%} " for share in bins), "dim")])
+    chart.append(Text.styled("".join(f"{label:^4} " for label in labels), "bold"))
+    chart.append(Text.styled("".join(f"{share:^4.0%} " for share in bins), "dim"))
     return chart
 
 
 def step_lines(
     series: Mapping[str, Sequence[float]], marks: Mapping[str, Mapping[int, str]], rows: int
-) -> list[Line]:
+) -> list[Text]:
     """Shares from 0 to 1, a line for each role. The first is on top, and each has its marks."""
     wide = max(map(len, series.values()), default=0)
     grid = [
@@ -57,15 +57,20 @@ def step_lines(
         for x, mark in marks[role].items():
             grid[ys[x]][x] = mark, role
     return [
-        [
-            ("".join(text for text, _ in run), role)
-            for role, run in groupby(row, key=lambda it: it[1])
-        ]
+        Text.assemble(
+            *(
+                ("".join(text for text, _ in run), role)
+                for role, run in groupby(row, key=lambda it: it[1])
+            )
+        )
         for row in grid
     ]
 
 
-def with_axis(drawn: Sequence[Line]) -> list[Line]:
+def with_axis(drawn: Sequence[Text]) -> list[Text]:
     rows = len(drawn)
     labels = {0: "100%", (rows - 1) // 2: "50%", rows - 1: "0"} if rows > 4 else {}
-    return [[(f"{labels.get(y, '')} ".rjust(AXIS), "dim"), *line] for y, line in enumerate(drawn)]
+    return [
+        Text.assemble((f"{labels.get(y, '')} ".rjust(AXIS), "dim"), line)
+        for y, line in enumerate(drawn)
+    ]

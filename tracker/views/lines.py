@@ -1,12 +1,15 @@
-"""Lines of styled text. A span's text is never parsed, so users' words stay as they were typed."""
+"""Helpers for laying out lines of Rich `Text`.
+
+The style of a span is a string of role names, such as "accent bold", which the theme turns into
+colours. Give a line its roles with `Text.assemble` or `Text.styled`. Never use `Text.from_markup`,
+which would read what users typed as markup, or a base style, which would spread to what is added.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-
-Span = tuple[str, str]  # text, and the roles that a theme turns into a style
-Line = list[Span]
+from rich.text import Span, Text
 
 # The roles for each tone of a line of the log.
 TONES = {
@@ -22,22 +25,20 @@ TONES = {
 }
 
 
-def width(line: Line) -> int:
-    return sum(cell_len(text) for text, _ in line)
-
-
-def plain(line: Line) -> str:
-    return "".join(text for text, _ in line).rstrip()
+def plain(line: Text) -> str:
+    """Return a line as it is printed: without styles, and without padding at its end."""
+    return line.plain.rstrip()
 
 
 def fit(text: str, cells: int) -> str:
-    """Exactly so wide: padded, or cut with an ellipsis."""
+    """Return the text padded to this width, or cut to it with an ellipsis."""
     if cell_len(text) <= cells:
         return set_cell_size(text, cells)
     return set_cell_size(text, cells - 1) + "…" if cells > 0 else ""
 
 
 def shorten(text: str, cells: int) -> str:
+    """Return the text, cut with an ellipsis if it is wider than this."""
     return text if cell_len(text) <= cells else fit(text, cells)
 
 
@@ -52,56 +53,61 @@ def fit_name(name: str, cells: int) -> str:
     return fit(name, cells)
 
 
-def clip(line: Line, cells: int) -> Line:
-    clipped: Line = []
-    for text, role in line:
-        if cell_len(text) > cells:
-            return [*clipped, (fit(text, cells), role)]
-        clipped.append((text, role))
-        cells -= cell_len(text)
+def clip(line: Text, cells: int) -> Text:
+    """Return the line, cut with an ellipsis if it is wider than this."""
+    if line.cell_len <= cells:
+        return line
+    clipped = line.copy()
+    clipped.truncate(max(0, cells), overflow="ellipsis" if cells > 0 else "crop")
     return clipped
 
 
-def spread(left: Line, right: Line, cells: int, role: str = "") -> Line:
-    """One part at each end of a line."""
-    left = clip(left, max(0, cells - width(right) - 1))
-    return [*left, (" " * (cells - width(left) - width(right)), role), *right]
+def spread(left: Text, right: Text, cells: int) -> Text:
+    """Return a line with one part at each end. The left part is cut if both do not fit."""
+    left = clip(left, cells - right.cell_len - 1)
+    return Text.assemble(left, (" " * (cells - left.cell_len - right.cell_len), "ink"), right)
 
 
-def centre(line: Line, cells: int) -> Line:
-    return [(" " * ((cells - width(line)) // 2), ""), *line]
-
-
-def shaded(line: Line, role: str, cells: int) -> Line:
-    """A whole line under one more role, such as the selection's, on which faint is lost."""
+def shaded(line: Text, role: str, cells: int) -> Text:
+    """Return the line at full width under one more role, such as the selection's background."""
     line = clip(line, cells)
-    return [
-        *((text, f"{own.replace('faint', 'dim')} {role}") for text, own in line),
-        (" " * (cells - width(line)), role),
-    ]
+    # Faint text cannot be read on a shaded background.
+    spans = [Span(a, b, str(roles).replace("faint", "dim")) for a, b, roles in line.spans]
+    padded = Text(line.plain + " " * (cells - line.cell_len), spans=spans)
+    padded.stylize(role)
+    return padded
 
 
-def wrap(line: Line, cells: int, hang: int = 0) -> list[Line]:
-    """Break at spaces; later lines are indented by `hang`."""
-    if width(line) <= cells and not any("\n" in text for text, _ in line):
+def wrap(line: Text, cells: int, hang: int = 0) -> list[Text]:
+    """Break a line at spaces, and indent all but the first part by `hang`.
+
+    `Text.wrap` has no hanging indent, and would break inside a step of a roll's working.
+    """
+    if line.cell_len <= cells and "\n" not in line.plain:
         return [line]
     hang = min(hang, cells // 2)
-    room = max(2, cells - hang)
-    lines: list[Line] = [[]]
-    used = 0
-    for text, role in line:
-        for part in _pieces(text, room):
-            if part == "\n" or (used + cell_len(part.rstrip()) > cells and used > hang):
-                lines.append([(" " * hang, "")])
-                used = hang
-            if part != "\n":
-                lines[-1].append((part if used + cell_len(part) <= cells else part.rstrip(), role))
-                used += cell_len(part)
-    return lines
+    breaks: list[int] = []
+    offset = used = 0
+    for piece in _unbreakable_pieces(line.plain, max(2, cells - hang)):
+        if piece == "\n":
+            breaks.append(offset + 1)
+            used = hang
+        elif used + cell_len(piece.rstrip()) > cells and used > hang:
+            breaks.append(offset)
+            used = hang
+        offset += len(piece)
+        used += cell_len(piece)
+    first, *rest = line.divide(breaks)
+    parts = [first, *(Text.assemble((" " * hang, "ink"), part) for part in rest)]
+    for part in parts:
+        part.remove_suffix("\n")
+        if part.cell_len > cells:
+            part.rstrip()
+    return parts
 
 
-def _pieces(text: str, room: int) -> Iterator[str]:
-    """What should stay on one line: a step of the working, else a word, else what fits."""
+def _unbreakable_pieces(text: str, room: int) -> Iterator[str]:
+    """Yield what should stay on one line: a step of the working, else a word, else what fits."""
     steps = re.split(r"(?<= · )", text)
     for step in steps:
         if len(steps) > 1 and cell_len(step) <= room - 8 and "\n" not in step:
@@ -111,26 +117,27 @@ def _pieces(text: str, room: int) -> Iterator[str]:
             yield from chop_cells(word, room) if cell_len(word.rstrip()) > room else [word]
 
 
-def bar(now: float, most: float, cells: int, role: str) -> Line:
-    """Anything above zero shows, and only the maximum fills it. Squares keep rows apart."""
+def bar(now: float, most: float, cells: int, role: str) -> Text:
+    """Return a bar in which anything above zero shows, and which only the maximum fills."""
     share = max(0, now) / most if most > 0 else 0
     filled = cells if share >= 1 else min(cells - 1, max(round(share * cells), share > 0))
-    return [("■" * filled, role), ("·" * (cells - filled), "faint")]
+    return Text.assemble(("■" * filled, role), ("·" * (cells - filled), "faint"))
 
 
-def pips(standing: int, count: int, cells: int, role: str) -> Line:
-    """One for each member, or a finer grain for a group too large for that."""
+def pips(standing: int, count: int, cells: int, role: str) -> Text:
+    """Return a pip for each member of a group, or a finer grain if they would not fit."""
     pip = "●" if count <= cells else "∷" if count <= 4 * cells else "▒"
     shown = min(count, cells)
     up = max(standing * shown // count, standing > 0)
-    return [
-        (pip * up, role),
-        (("○" if pip == "●" else "·") * (shown - up) + " " * (cells - shown), "dim"),
-    ]
+    down = ("○" if pip == "●" else "·") * (shown - up)
+    return Text.assemble((pip * up, role), (down + " " * (cells - shown), "dim"))
 
 
-def hints(*pairs: tuple[str, str]) -> Line:
-    line: Line = []
-    for key, label in pairs:
-        line += [(("  " if line else ""), ""), (key, "key"), (f" {label}", "dim")]
-    return line
+def with_commas(parts: Iterable[tuple[str, str]]) -> Text:
+    """Join pairs of text and roles into one line."""
+    return Text.styled(", ", "dim").join(Text.styled(*part) for part in parts)
+
+
+def hints(*pairs: tuple[str, str]) -> Text:
+    """Return a line of hotkeys, each followed by what it does."""
+    return Text("  ").join(Text.assemble((key, "key"), (f" {does}", "dim")) for key, does in pairs)

@@ -6,7 +6,6 @@ from tracker.model.combatant import UP, WITHDRAWN, Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.teams import Teams
 from tracker.model.text import series_name
-from tracker.views.lines import Span
 from tracker.views.players.model import UNHURT, Row
 from tracker.views.sides import Badge
 
@@ -31,7 +30,7 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def _marks(fight: Fight, who: Combatant) -> list[Span]:
+def _marks(fight: Fight, who: Combatant) -> list[tuple[str, str]]:
     """The marks that are shown only to an audience that sees their hit points."""
     words = ("absent", "retired", "hidden", "waiting")
     return [

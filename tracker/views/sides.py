@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.teams import players_side
-from tracker.views.lines import Span
 
 MARKS = "◆▲★✚♠▼♣◉"
 COLOURS = 6
@@ -18,7 +17,7 @@ class Badge(NamedTuple):
     role: str
 
     @property
-    def span(self) -> Span:
+    def span(self) -> tuple[str, str]:
         return f"{self.mark} ", self.role
 
 

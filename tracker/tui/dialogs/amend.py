@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.commands.parser.binding import phrase_of
 from tracker.engine import amending
@@ -26,7 +27,7 @@ from tracker.tui.host import Contents, Dialog, PlayHost
 from tracker.tui.jobs import Job
 from tracker.tui.widgets.log import Log
 from tracker.views import lines, log
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 
 class StepPicker(Dialog):
@@ -70,13 +71,15 @@ class StepPicker(Dialog):
 
     def contents(self, cells: int) -> Contents:
         step = self._journal.marked
-        line = [(f"Step {step}  ", "dim"), (self._history.step(step).headline, "bold")]
+        line = Text.assemble((f"Step {step}  ", "dim"), (self._history.step(step).headline, "bold"))
         if not self._found():
-            line = [(f"No command was given {self._total}. Type on, or press Backspace.", "warn")]
+            line = Text.styled(
+                f"No command was given {self._total}. Type on, or press Backspace.", "warn"
+            )
         preview = self._preview.lines(self._drop(), cells) if self._dropping else []
         return Contents([lines.clip(line, cells)], notes=self.fault_lines(cells) or preview)
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         if self._dropping:
             return hints(("Enter", "drop it"), ("Esc", "cancel"))
         find = (self._total, "sought") if self._total else ("0-9", "find a total")
@@ -124,42 +127,46 @@ class _Preview:
         self._page = page
         self._asked: tuple[Command, Job[Event]] | None = None
 
-    def lines(self, amendment: Command, cells: int) -> list[Line]:
+    def lines(self, amendment: Command, cells: int) -> list[Text]:
         if not self._asked or self._asked[0] != amendment:
             self.stop()
             self._asked = amendment, Job(self._page, partial(self._work, amendment))
         job = self._asked[1]
         if job.refusal:
-            return lines.wrap([(" ".join(job.refusal.faults), "warn")], cells)
+            return lines.wrap(Text.styled(" ".join(job.refusal.faults), "warn"), cells)
         if not job.value:
-            return [[("Playing what followed again…", "faint")]]
+            return [Text.styled("Playing what followed again…", "faint")]
         first, *lost = job.value.log
         found = [
             line
             for each in self._retold(job.value, amendment.number("step"))
             for line in lines.wrap(each, cells, 2)
         ]
-        found += lines.wrap([("Now: ", "dim"), (first.working, "accent bold")], cells, 2)
+        found += lines.wrap(
+            Text.assemble(("Now: ", "dim"), (first.working, "accent bold")), cells, 2
+        )
         for entry in lost[:4]:
             words = entry.text.removeprefix(amending.LOST)
-            found += lines.wrap([("No longer possible: ", "warn bold"), (words, "warn")], cells, 2)
+            found += lines.wrap(
+                Text.assemble(("No longer possible: ", "warn bold"), (words, "warn")), cells, 2
+            )
         return found
 
-    def _retold(self, amendment: Event, step: int) -> list[Line]:
+    def _retold(self, amendment: Event, step: int) -> list[Text]:
         """How the step reads afterwards, and the later ones that turn out otherwise."""
         history, later = self._page.session.history, []
-        found: list[Line] = []
+        found: list[Text] = []
         for number, event in amendment.revised.items():
             words = event.headline.removesuffix(amending.MARK)
             if event.fate == "dropped":
                 continue
             if number == step:
-                found.append([("Becomes: ", "dim"), (words, "bold")])
+                found.append(Text.assemble(("Becomes: ", "dim"), (words, "bold")))
             elif event.headline != history.step(number).headline:
                 later.append(words)
         if later:
             more = f" And {len(later) - 1} more." if later[1:] else ""
-            found.append([("Later, instead: ", "dim"), (later[0], ""), (more, "dim")])
+            found.append(Text.assemble(("Later, instead: ", "dim"), later[0], (more, "dim")))
         return found
 
     def _work(self, amendment: Command, pulse: Callable[[], None]) -> Iterator[Event]:
@@ -256,7 +263,7 @@ class _AmendForm(CommandForm):
             raise Refusal("Nothing is changed. Type a new value, or press Esc.")
         self.table.do(amendment)
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         if self.tags.reading or self.preview.refusal:
             return super().notes(cells)
         found = (

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from rich.text import Text
+
 from tracker.commands import auto
 from tracker.model.command import Command
 from tracker.model.forecast_results import Forecast
@@ -13,7 +15,6 @@ from tracker.tui.jobs import AFTER_A_KEY, Job, Pause
 from tracker.tui.win_chance import LEAST_FIGHTS, NOW_SECONDS
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line
 
 RISK_ROWS = 2
 
@@ -26,7 +27,7 @@ class AutoForm(CommandForm):
         self._calls = {}
         return fields
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         """What playing it out puts at stake, before the table sees it happen."""
         if self.preview.refusal or self.command.has("sides"):
             return super().notes(cells)
@@ -35,8 +36,10 @@ class AutoForm(CommandForm):
             job = Job(self.page, partial(self._forecast, self.command), after=AFTER_A_KEY)
             self._risk = self.command.text("tactics"), job
         found = self._risk[1].value
-        words = chances.headline(self.fight, found) if found else [("…", "faint")]
-        return [*lines.wrap([("To the end: ", "dim"), *words], cells), []][:RISK_ROWS]
+        words = chances.headline(self.fight, found) if found else Text.styled("…", "faint")
+        return [*lines.wrap(Text.assemble(("To the end: ", "dim"), words), cells), Text()][
+            :RISK_ROWS
+        ]
 
     def _forecast(self, command: Command, pulse: Pause) -> Iterator[Forecast]:
         from tracker.forecast import simulation

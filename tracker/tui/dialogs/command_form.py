@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.commands.parser.binding import YES, bind
 from tracker.commands.parser.phrase import Phrase
@@ -25,7 +26,7 @@ from tracker.tui.dialogs.rolls import Collector, RollForm, roll_field
 from tracker.tui.host import PlayHost
 from tracker.tui.tags import LEADER, TagReader
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 ASK = "ask the players"
 AFRESH = "ctrl+r"
@@ -97,7 +98,9 @@ class CommandForm(RollForm):
         self._calls = {roll_name(call.slot): call for call in self.preview.calls}
         if self._verb.aims and (attacker := asking.who(first := self._verb.params[0].name)):
             when = actions.timing(self.fight, attacker, self.command).strip()
-            fields[first] = evolve(fields[first], hint=[*fields[first].hint, (when, "warn")])
+            fields[first] = evolve(
+                fields[first], hint=Text.assemble(fields[first].hint, (when, "warn"))
+            )
         self._rolled = self.rolled_first() if not self._by_tag() else {}
         rolls = [
             roll_field(
@@ -108,7 +111,7 @@ class CommandForm(RollForm):
         ]
         if self._series and any(who.player for who in self.fight):
             mine = any(call.owed for call in self.preview.calls[:1])
-            hint = [("a", "key"), (" they roll their own dice", "dim")]
+            hint = Text.assemble(("a", "key"), (" they roll their own dice", "dim"))
             rolls = [
                 evolve(each, placeholder="rolled, or 9 14 7")
                 if self._in_series(each.name)
@@ -409,34 +412,34 @@ class CommandForm(RollForm):
             self.table.unfinished[self._verb.name] = self.typed
         super().close()
 
-    def chip_lines(self, cells: int) -> list[Line]:
-        line: Line = []
+    def chip_lines(self, cells: int) -> list[Text]:
+        line = Text()
         for each in self._chips():
             words, count = label_of(each).lower(), self.command.number(each.name)
             chip = (f" {words} ×{count}  ", "good bold") if count else (f" {words}  ", "dim")
-            line += [(each.hotkeys[0], "key"), chip]
+            line += Text.assemble((each.hotkeys[0], "key"), chip)
         if any(self.command.has(each.name) for each in self._chips()):
             line += hints(("z", "clear"))
         return lines.wrap(line, cells) if line else []
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         if self.tags.reading:
             return self.tags.lines(self.fight, cells)
         found = self.chip_lines(cells)
         if self._resumed:
             found += lines.wrap(
-                [("What you left unfinished is back. ^R clears it.", "warn")], cells
+                Text.styled("What you left unfinished is back. ^R clears it.", "warn"), cells
             )
         if self.preview.refusal and not self._missing():
             words = self.table.worded(self.preview.refusal, self.override)
-            return found + lines.wrap([(self.worded(words), "warn")], cells)
+            return found + lines.wrap(Text.styled(self.worded(words), "warn"), cells)
         found += rehearsal_lines(self.preview, self.worded, cells)
         if self._verb.aims and not self.preview.refusal:
             found += self._prospects.odds(self._as_far_as_known())
         found += diceless_lines(self._calls.values())
         for tip in self._tips():
             found += self._prospects.tip(tip, self.phrase, self._as_far_as_known(), cells)
-        return found or [[(self._verb.help, "dim")]]
+        return found or [Text.styled(self._verb.help, "dim")]
 
     def _as_far_as_known(self) -> Command:
         command = self._with_typed_rolls()

@@ -1,10 +1,12 @@
 """The `:` line, with completion and history."""
 
+from rich.text import Text
+
 from tracker.commands.parser import phrase
 from tracker.engine import completion
 from tracker.tui.host import Box, Contents, Dialog, PlayHost
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 
 class CommandLine(Dialog):
@@ -27,12 +29,18 @@ class CommandLine(Dialog):
 
     def contents(self, cells: int) -> Contents:
         offers = self._offers()
-        usage = lines.wrap([(offers.verb.usage, "dim")], cells, 2)[:2] if offers.verb else []
-        words = lines.wrap([("  ".join(offers.words[:80]), "power")], cells)[: 3 - len(usage)]
+        usage = (
+            lines.wrap(Text.styled(offers.verb.usage, "dim"), cells, 2)[:2] if offers.verb else []
+        )
+        words = lines.wrap(Text.styled("  ".join(offers.words[:80]), "power"), cells)[
+            : 3 - len(usage)
+        ]
         box = Box(self.focus, 2, 0, cells - 2, self._line)
-        return Contents([[(": ", "key")]], box, notes=self.fault_lines(cells) or [*words, *usage])
+        return Contents(
+            [Text.styled(": ", "key")], box, notes=self.fault_lines(cells) or [*words, *usage]
+        )
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(("Enter", "run"), ("Tab", "complete"), ("↑↓", "history"), ("Esc", "cancel"))
 
     def passes(self, key: str) -> str:

@@ -1,6 +1,7 @@
 """The form for a condition: its first letters pick an effect, and any other words are a tag."""
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.text import fold
@@ -8,7 +9,6 @@ from tracker.rules import effect_table
 from tracker.tui.dialogs.command_form import CommandForm
 from tracker.tui.dialogs.form import Field, Takes
 from tracker.views import lines
-from tracker.views.lines import Line
 
 PLAIN = "plain words"
 
@@ -41,13 +41,11 @@ class ConditionForm(CommandForm):
             fields.insert(sum(not each.rare for each in fields), plain)
         return fields
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         if self.tags.reading or self.text(PLAIN) or not (matches := self._matches()):
             return super().notes(cells)
         chosen = matches[0] if self.text("text") else ""
-        line = [
-            span
-            for name in matches
-            for span in ((name, "now" if name == chosen else "note"), ("  ", ""))
-        ]
+        line = Text("  ").join(
+            Text.styled(name, "now" if name == chosen else "note") for name in matches
+        )
         return [*lines.wrap(line, cells), *super().notes(cells)]

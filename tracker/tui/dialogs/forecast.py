@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from rich.text import Text
+
 from tracker.model import limits
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast
@@ -12,7 +14,7 @@ from tracker.tui.jobs import Job
 from tracker.tui.win_chance import AFTER
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 
 def start(
@@ -35,28 +37,28 @@ class ForecastReader(Reader):
         self._fight, self._anew = fight, anew
         self._job = start(page, fight, anew)
 
-    def _lines(self, cells: int) -> list[Line]:
+    def _lines(self, cells: int) -> list[Text]:
         job, found = self._job, self._job.value
         if job.refusal:
-            return lines.wrap([(str(job.refusal), "bad")], cells)
+            return lines.wrap(Text.styled(str(job.refusal), "bad"), cells)
         done, wanted = (found.fights, found.wanted) if found else (0, 1)
-        progress = [
+        progress = Text.assemble(
             ("Simulating ", "dim"),
-            *lines.bar(done, wanted, 30, "accent"),
+            lines.bar(done, wanted, 30, "accent"),
             (f" {done:,} of {wanted:,}" if found else "", "dim"),
-        ]
+        )
         figures = (
             chances.as_lines(self._fight, found, cells, 4 if self.page.size.height < 34 else 9)
             if found
             else []
         )
         return [*([progress] if not job.done and done < wanted else []), *figures] or [
-            [("Stopped before the first result.", "dim")]
+            Text.styled("Stopped before the first result.", "dim")
         ]
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         more = ("+", "ten times the fights") if self._job.done else ("s", "stop")
-        return [*hints(more), ("  ", ""), *super().foot()]
+        return Text.assemble(hints(more), "  ", super().foot())
 
     def press(self, key: str) -> None:
         if key == "s":

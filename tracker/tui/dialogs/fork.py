@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.campaign import forks
 from tracker.campaign.chapters import THEIRS
@@ -16,7 +17,7 @@ from tracker.tui.dialogs.picker import Question
 from tracker.tui.host import Choice, Contents, Host
 from tracker.views import lines
 from tracker.views.gm import branches
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 _FORKED = "It was played on from two copies, or has an older copy of a chapter in it."
 _SPARE = "Some play could not be saved in this campaign, and was kept in a spare."
@@ -55,25 +56,25 @@ class ForkQuestion(Question):
     def contents(self, cells: int) -> Contents:
         self._label_choices()
         here, there = self._branches[0], self._branches[max(1, self.index)]
-        found: list[Line] = [
-            [("Here   ", "key"), (_story(here, there), "")],
-            [("There  ", "key"), (_story(there, here), "")],
+        found: list[Text] = [
+            Text.assemble(("Here   ", "key"), _story(here, there)),
+            Text.assemble(("There  ", "key"), _story(there, here)),
         ]
-        differences: list[Line] = [
-            [(name, "bold"), (f" {words}", "")]
+        differences: list[Text] = [
+            Text.assemble((name, "bold"), f" {words}")
             for name, words in branches.differences(here.cast, there.cast)
         ]
-        found += [[], *(differences or [[("The cast is the same in both.", "")]]), []]
+        found += [Text(), *(differences or [Text("The cast is the same in both.")]), Text()]
         usual = super().contents(cells)
-        wrapped = [row for line in found for row in lines.wrap(line, cells - 1, 7) or [[]]]
+        wrapped = [row for line in found for row in lines.wrap(line, cells - 1, 7) or [Text()]]
         note = f"What you do not keep goes to the campaign's {locations.ATTIC} folder."
-        notes = [[], *lines.wrap([(note, "dim")], cells), *usual.notes]
+        notes = [Text(), *lines.wrap(Text.styled(note, "dim"), cells), *usual.notes]
         return evolve(usual, lines=[*usual.lines, *wrapped], notes=notes)
 
     def passes(self, key: str) -> str:
         return key if key in ("pageup", "pagedown") else ""
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(("↑↓", "move"), ("Enter", "keep"), ("PgDn", "more"), ("Esc", "decide later"))
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from attrs import evolve, frozen
 from rich.cells import cell_len, set_cell_size
+from rich.text import Text
 
 from tracker.commands.parser.binding import YES
 from tracker.model.refusal import Refusal
@@ -13,7 +14,7 @@ from tracker.model.text import brief, printable
 from tracker.model.verb import Said
 from tracker.tui.host import Box, Contents, Dialog, Host
 from tracker.views import lines
-from tracker.views.lines import Line, Span, hints
+from tracker.views.lines import hints
 
 MOST_LINES = 4  # of one text
 _MOVES = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1}
@@ -35,7 +36,7 @@ class Field:
     label: str
     takes: Takes = Takes.TEXT
     value: str = ""
-    hint: Line | str = ""
+    hint: Text | str = ""
     choices: Sequence[str] = ()
     placeholder: str = ""
     lists: bool = False  # its choices are its hint
@@ -64,14 +65,14 @@ def _own_name(field: Field) -> str:
     return field.name.rpartition(":")[2].partition("/")[0]
 
 
-def _hint(field: Field) -> Line:
-    hint = [(field.hint, "dim")] if isinstance(field.hint, str) else field.hint
+def _hint(field: Field) -> Text:
+    hint = Text.styled(field.hint, "dim") if isinstance(field.hint, str) else field.hint
     options = " · ".join(filter(None, field.choices)) if field.lists else ""
     between = ": " if options and isinstance(field.hint, str) and field.hint else ""
-    return [*hint, (between + options, "dim")]
+    return Text.assemble(hint, (between + options, "dim"))
 
 
-def _as_text(box: Box) -> Span:
+def _as_text(box: Box) -> tuple[str, str]:
     """A field that does not have the focus."""
     if box.kind == "tick":
         return lines.fit("[x]" if box.text else "[ ]", box.cells), "bold" if box.text else "dim"
@@ -106,7 +107,7 @@ class Form(Dialog):
     def submit(self) -> None:
         raise NotImplementedError
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         return []
 
     def is_hotkey(self, key: str) -> bool:
@@ -279,7 +280,7 @@ class Form(Dialog):
 
     def contents(self, cells: int) -> Contents:
         shown, boxes, section = self.shown, [], ""
-        found, spilled = list[Line](), list[Line]()
+        found, spilled = list[Text](), list[Text]()
         labels = min(24, max((cell_len(each.label) for each in shown), default=0))
         usual = (
             14 if all(each.takes is Takes.DIGITS for each in shown) else 18 if cells < 90 else 26
@@ -287,26 +288,28 @@ class Form(Dialog):
         for field in shown:
             if field.section != section and (section := field.section):
                 found.append(
-                    [(f"{section} ", "bold"), ("─" * (cells - cell_len(section) - 2), "faint")]
+                    Text.assemble(
+                        (f"{section} ", "bold"), ("─" * (cells - cell_len(section) - 2), "faint")
+                    )
                 )
             box = self._box(field, labels + 3, len(found), usual, cells - labels - 4)
             focused = field.name == self.focus
-            row = [
+            row = Text.assemble(
                 ("▶ " if focused else "  ", "key"),
                 (lines.fit(field.label, labels), "acting" if focused else "dim"),
-                (" ", ""),
+                " ",
                 ("", "") if focused else _as_text(box),
-                (" " * (box.cells + 1 if focused else 1), ""),
-            ]
+                " " * (box.cells + 1 if focused else 1),
+            )
             hint = _hint(field)
-            if field.spills and lines.width([*row, *hint]) > cells and len(spilled) < 4:
-                spilled += lines.wrap([(f"{field.label} ", "dim"), *hint], cells, 2)
-                hint = hint[:1]
-            found += [lines.clip([*row, *hint], cells), *[[]] * (box.rows - 1)]
+            if field.spills and Text.assemble(row, hint).cell_len > cells and len(spilled) < 4:
+                spilled += lines.wrap(Text.assemble((f"{field.label} ", "dim"), hint), cells, 2)
+                hint = hint[: hint.spans[0].end]
+            found += [lines.clip(Text.assemble(row, hint), cells), *[Text()] * (box.rows - 1)]
             boxes.append(box)
         below = self.fault_lines(cells) or [*spilled, *self.notes(cells)]
         if below and shown:
-            below = [[("─" * cells, "faint")], *below]
+            below = [Text.styled("─" * cells, "faint"), *below]
         self._boxes = boxes
         return Contents(
             found, next((it for it in boxes if it.name == self.focus), None), notes=below
@@ -343,7 +346,7 @@ class Form(Dialog):
             )
         return found
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         finish = [("Enter", "next"), ("^S", self.verb)] if self.stepping else [("Enter", self.verb)]
         return hints(*finish, *self.key_hints(), ("Esc", "cancel"))
 
@@ -367,8 +370,8 @@ class Simple(Form):
     def build(self) -> list[Field]:
         return [evolve(each, value=self.text(each.name, each.value)) for each in self._fixed]
 
-    def notes(self, cells: int) -> list[Line]:
-        return lines.wrap([(self._text, "dim")], cells) if self._text else []
+    def notes(self, cells: int) -> list[Text]:
+        return lines.wrap(Text.styled(self._text, "dim"), cells) if self._text else []
 
     def submit(self) -> None:
         self._then({each.name: each.value for each in self.fields})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker import systems
 from tracker.commands.parser.binding import YES
@@ -15,7 +16,6 @@ from tracker.storage import encounter
 from tracker.tui.dialogs.form import Field, Form, Takes
 from tracker.tui.host import Host
 from tracker.views import lines
-from tracker.views.lines import Line
 
 Begin = Callable[[str, System[Any, Any], Table], object]
 
@@ -69,8 +69,12 @@ class GameForm(Form):
             )
         return [evolve(each, value=self.text(each.name, each.value)) for each in fields]
 
-    def notes(self, cells: int) -> list[Line]:
-        return [line for each in self._faults.found for line in lines.wrap([(each, "warn")], cells)]
+    def notes(self, cells: int) -> list[Text]:
+        return [
+            line
+            for each in self._faults.found
+            for line in lines.wrap(Text.styled(each, "warn"), cells)
+        ]
 
     def submit(self) -> None:
         house = {

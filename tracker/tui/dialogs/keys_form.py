@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from rich.text import Text
+
 from tracker.commands.parser.binding import YES
 from tracker.model import limits
 from tracker.model.fight import Fight
@@ -14,7 +16,6 @@ from tracker.tui.dialogs.command_form import CommandForm
 from tracker.tui.dialogs.form import Field, Takes, in_sections
 from tracker.tui.host import PlayHost
 from tracker.views import lines
-from tracker.views.lines import Line
 
 KEY_FIELD = "key:"
 _FIRST = {
@@ -41,7 +42,7 @@ class KeysForm(CommandForm):
     ) -> None:
         self._keys: list[tuple[Key, list[str]]] = []
         self._subject = ""
-        self._unread: list[Line] = []
+        self._unread: list[Text] = []
         super().__init__(page, verb, given, fight)
 
     def _editing(self) -> bool:
@@ -154,24 +155,25 @@ class KeysForm(CommandForm):
                 self.typed[name] = (YES if flag(texts[0]) else "") if key.read is flag else texts[0]
         if "name" in sheet.texts and not self._editing():
             self.typed["name"] = sheet.texts["name"][0]
-        self._unread = [[(f"Read {counted(len(sheet.texts), 'value')}.", "good")]]
+        self._unread = [Text.styled(f"Read {counted(len(sheet.texts), 'value')}.", "good")]
         self._unread += [
-            [("Not understood: ", "warn bold"), (each, "warn")] for each in sheet.unread
+            Text.assemble(("Not understood: ", "warn bold"), (each, "warn"))
+            for each in sheet.unread
         ]
         self.rebuild()
         self.go_to(self.focus)
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         if self._unread:
             shown = self._unread[: MOST_UNREAD + 1]
             if more := len(self._unread) - len(shown):
-                shown.append([(f"And {more} more.", "warn")])
+                shown.append(Text.styled(f"And {more} more.", "warn"))
             return [
                 *(line for each in shown for line in lines.wrap(each, cells, 2)),
                 *super().notes(cells),
             ]
         untouched = self._editing() and not self.phrase.pairs and not self.tags.reading
-        return [[(self._verb.help, "dim")]] if untouched else super().notes(cells)
+        return [Text.styled(self._verb.help, "dim")] if untouched else super().notes(cells)
 
 
 class CharacterForm(CommandForm):

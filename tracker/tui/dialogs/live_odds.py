@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from rich.text import Text
+
 from tracker.engine import runner
 from tracker.model.command import Command
 from tracker.model.fight import Fight
@@ -9,7 +11,6 @@ from tracker.tui.host import Host
 from tracker.tui.jobs import AFTER_A_KEY, Job
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line
 
 MOST_TARGETS = 4
 A_PAUSE = 0.4  # seconds
@@ -18,9 +19,9 @@ A_PAUSE = 0.4  # seconds
 class LiveOdds:
     def __init__(self, page: Host, fight: Fight, series: bool) -> None:
         self._page, self.fight, self._series = page, fight, series
-        self._jobs: dict[str, Job[list[Line]]] = {}
+        self._jobs: dict[str, Job[list[Text]]] = {}
 
-    def lines(self, command: Command, asked: bool = True) -> list[Line]:
+    def lines(self, command: Command, asked: bool = True) -> list[Text]:
         """Odds that nobody `asked` for wait until the GM pauses."""
         if (key := repr(command)) not in self._jobs:
             self.stop()
@@ -33,20 +34,24 @@ class LiveOdds:
         targets = min(MOST_TARGETS, len(command.those("target")))
         # As many lines as the answer will have, so that the form keeps its height.
         return job.value or [
-            [("no odds" if job.done else "working out the odds…" if asked else "…", "faint")],
-            *[[]] * (targets - 1),
+            Text.styled(
+                "no odds" if job.done else "working out the odds…" if asked else "…", "faint"
+            ),
+            *[Text()] * (targets - 1),
         ]
 
     def stop(self) -> None:
         for line in [line for line, job in self._jobs.items() if not job.done]:
             self._jobs.pop(line).cancel()
 
-    def _work(self, command: Command, pulse: Callable[[], None]) -> Iterator[list[Line]]:
+    def _work(self, command: Command, pulse: Callable[[], None]) -> Iterator[list[Text]]:
         from tracker.rules import odds
 
         found = []
         for plan in runner.plans(self.fight, command, MOST_TARGETS):
             pulse()
             each = f"each at {lines.shorten(plan.aim.target.name, 16)}: " if self._series else ""
-            found.append([(each, "dim"), *chances.odds_line(odds.of(plan, command.rolls), plan)])
+            found.append(
+                Text.assemble((each, "dim"), chances.odds_line(odds.of(plan, command.rolls), plan))
+            )
         yield found

@@ -1,5 +1,7 @@
 """A verb's parameter, as a field of its form."""
 
+from rich.text import Text
+
 from tracker.model.verb import Asking, Kind, Param, Said, Verb
 from tracker.tui.dialogs.form import Field, Takes, as_text
 from tracker.tui.tags import LEADER
@@ -34,9 +36,9 @@ def param_field(verb: Verb, param: Param, asking: Asking, value: Said, tagged: b
     key, words = LEADER if tagged else param.hotkeys[:1], param.help
     if tagged and not words:
         words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
-    hint = [((f"{key} " if key else ""), "key"), (words, "dim")]
+    hint = Text.assemble(((f"{key} " if key else ""), "key"), (words, "dim"))
     if verb.aims and param.name == "target" and (who := asking.who(param.name)) and who.helpless:
-        hint = [(" HELPLESS ", "now"), (" ", ""), *hint]
+        hint = Text.assemble((" HELPLESS ", "now"), " ", hint)
     return Field(
         param.name,
         label_of(param),

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.model.text import one_line
 from tracker.storage import locations
 from tracker.tui.host import Box, Choice, Contents, Dialog, Host
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 _STEPS = {"down": 1, "tab": 1, "up": -1, "shift+tab": -1, "pagedown": 10, "pageup": -10}
 
@@ -26,16 +27,16 @@ class Question(Dialog):
     def contents(self, cells: int) -> Contents:
         listed = [
             lines.spread(
-                [(f" {each.title}", "bold"), (f"  {each.detail}", "dim")],
-                [(each.key, "key")],
+                Text.assemble((f" {each.title}", "bold"), (f"  {each.detail}", "dim")),
+                Text.styled(each.key, "key"),
                 cells - 2,
             )
             for each in self.choices
         ]
-        text = [*lines.wrap([(self._text, "")], cells), []]
+        text = [*lines.wrap(Text(self._text), cells), Text()]
         return Contents(text, choices=listed, notes=self.fault_lines(cells))
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel"))
 
     def press(self, key: str) -> None:
@@ -63,7 +64,7 @@ class FilePicker(Question):
 
     def contents(self, cells: int) -> Contents:
         box = Box(self.focus, 2, 0, cells - 2, self._typed, "a path, or choose from this folder")
-        return evolve(super().contents(cells), lines=[[("› ", "key")], []], box=box)
+        return evolve(super().contents(cells), lines=[Text.styled("› ", "key"), Text()], box=box)
 
     def passes(self, key: str) -> str:
         return "" if key in _STEPS or key == "enter" else key

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
+from rich.text import Text
+
 from tracker.model.fight import Fight
 from tracker.model.refusal import Interruption
 from tracker.tui.host import Contents, Dialog, Host
 from tracker.tui.jobs import Job
 from tracker.views import lines
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 T = TypeVar("T")
 Watch = Callable[[Fight | None], None]  # the work calls it often, with its fight if it has one
@@ -73,19 +75,21 @@ class _Progress(Dialog, Generic[T]):
 
     def contents(self, cells: int) -> Contents:
         if not self._standing:  # it is no fight that takes the time
-            return Contents([[("Working: ", "accent bold"), (f"{self._rolls:,} so far", "")]])
+            return Contents(
+                [Text.assemble(("Working: ", "accent bold"), f"{self._rolls:,} so far")]
+            )
         standing = ", ".join(f"{side} {count:,}" for side, count in self._standing.items())
         return Contents(
             [
-                [
+                Text.assemble(
                     ("Working: ", "accent bold"),
-                    (f"round {self._round}, {self._rolls:,} rolls so far", ""),
-                ],
-                *lines.wrap([("Standing: ", "dim"), (standing, "")], cells)[:3],
+                    f"round {self._round}, {self._rolls:,} rolls so far",
+                ),
+                *lines.wrap(Text.assemble(("Standing: ", "dim"), standing), cells)[:3],
             ]
         )
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(("Esc", "cancel, with nothing changed"))
 
     def close(self) -> None:

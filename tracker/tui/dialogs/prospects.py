@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Phrase
@@ -15,24 +16,25 @@ from tracker.tui.dialogs.live_odds import LiveOdds
 from tracker.tui.host import Host
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line
 
 MOST_ENTRIES = 30
 
 
-def rehearsal_lines(preview: Preview, worded: Callable[[str], str], cells: int) -> list[Line]:
+def rehearsal_lines(preview: Preview, worded: Callable[[str], str], cells: int) -> list[Text]:
     entries = [each for each in preview.log if each.tone not in ("round", "quiet")]
     found = []
     for entry in entries[:MOST_ENTRIES]:
-        line = [(worded(entry.text), lines.TONES[entry.tone]), (f"  {entry.working}", "dim")]
+        line = Text.assemble(
+            (worded(entry.text), lines.TONES[entry.tone]), (f"  {entry.working}", "dim")
+        )
         found += lines.wrap(line, cells, 2)
     return found
 
 
-def diceless_lines(calls: Iterable[Call]) -> list[Line]:
+def diceless_lines(calls: Iterable[Call]) -> list[Text]:
     """A roll without dice has no field to show its working."""
     return [
-        [(f"{call.label.capitalize()} ", "dim"), (chances.dice_words(call), "bold")]
+        Text.assemble((f"{call.label.capitalize()} ", "dim"), (chances.dice_words(call), "bold"))
         for call in calls
         if not call.pool.dice and call.pool.reasons
     ]
@@ -44,17 +46,21 @@ class Prospects:
         self._odds = LiveOdds(page, fight, series)
         self._tip_odds: dict[str, LiveOdds] = {}
 
-    def odds(self, command: Command) -> list[Line]:
+    def odds(self, command: Command) -> list[Text]:
         return self._odds.lines(command)
 
-    def tip(self, tip: Tip, phrase: Phrase, known: Command, cells: int) -> list[Line]:
+    def tip(self, tip: Tip, phrase: Phrase, known: Command, cells: int) -> list[Text]:
         """The tip, its key, and the odds if it were taken, with the rolls already `known`."""
         better = bind(phrase.but(**{tip.option: tip.value}), self._fight)
         live = self._tip_odds.setdefault(tip.option, LiveOdds(self._page, self._fight, False))
         [odds] = live.lines(evolve(better, rolls=known.rolls))
         param = phrase.verb.param(tip.option)
         key = param.hotkeys[0] if param else ""
-        return lines.wrap([(f"{key} ", "key"), (f"{tip.words}: ", "warn"), *odds[:3]], cells, 2)
+        return lines.wrap(
+            Text.assemble((f"{key} ", "key"), (f"{tip.words}: ", "warn"), odds.split(" · ")[0]),
+            cells,
+            2,
+        )
 
     def stop(self) -> None:
         for each in (self._odds, *self._tip_odds.values()):

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from rich.text import Text
+
 from tracker.tui.host import Contents, Dialog, Host
 from tracker.views import lines
-from tracker.views.lines import Line
 
 _SCROLLING = {key: key for key in ("down", "up", "pagedown", "pageup", "home", "end")}
 _SCROLLING |= {"j": "down", "k": "up", " ": "pagedown"}
@@ -12,7 +13,7 @@ _SCROLLING |= {"j": "down", "k": "up", " ": "pagedown"}
 
 class Reader(Dialog):
     def __init__(
-        self, page: Host, title: str, text: Callable[[int], list[Line]], cells: int = 100
+        self, page: Host, title: str, text: Callable[[int], list[Text]], cells: int = 100
     ) -> None:
         super().__init__(page)
         self.title, self.cells, self._text = title, cells, text
@@ -29,11 +30,11 @@ class Reader(Dialog):
 
 
 def faults_reader(page: Host, title: str, faults: tuple[str, ...], role: str = "bad") -> Reader:
-    def text(cells: int) -> list[Line]:
+    def text(cells: int) -> list[Text]:
         return [
             line
             for fault in faults[:200]
-            for line in lines.wrap([("• ", role), (fault, "")], cells, 2)
+            for line in lines.wrap(Text.assemble(("• ", role), fault), cells, 2)
         ]
 
     return Reader(page, title, text)

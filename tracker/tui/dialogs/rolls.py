@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from rich.text import Text
+
 from tracker.engine import runner
 from tracker.model.combatant import Status
 from tracker.model.command import Command
@@ -17,16 +19,17 @@ from tracker.tui.dialogs.progress import patiently
 from tracker.tui.host import Host
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line
 
 
 def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | None = None) -> Field:
     dice, _, reasons = chances.dice_words(call).partition(" · ")
-    hint = [(dice, "player" if call.owed else "bold"), (f" · {reasons}" if reasons else "", "dim")]
+    hint = Text.assemble(
+        (dice, "player" if call.owed else "bold"), (f" · {reasons}" if reasons else "", "dim")
+    )
     if rolled:
         blank, hint = (
             f"rolled {rolled.total}",
-            [(f" {rolled.total} ", "now"), (f" {rolled}", "bold")],
+            Text.assemble((f" {rolled.total} ", "now"), (f" {rolled}", "bold")),
         )
     elif call.choice:
         blank = call.default
@@ -184,12 +187,12 @@ class _Prompt(RollForm):
         )
         return [roll_field("roll", label, self._owed.call, self.text("roll"))]
 
-    def notes(self, cells: int) -> list[Line]:
+    def notes(self, cells: int) -> list[Text]:
         owed = self._owed
         how = "Type them on one line, with spaces between. " if owed.coming > 1 else ""
         how += f"Empty: {owed.call.default}." if owed.call.choice else "Empty: the tracker rolls."
         news = "".join(f"{each} " for each in (*owed.news, owed.call.context) if each)
-        return lines.wrap([(news, "warn bold"), (how, "dim")], cells)
+        return lines.wrap(Text.assemble((news, "warn bold"), (how, "dim")), cells)
 
     def submit(self) -> None:
         text, coming = self.text("roll"), self._owed.coming

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+from rich.text import Text
+
 from tracker.commands.params import series_in
 from tracker.model.forecast_results import Tuning
 from tracker.model.refusal import Refusal
@@ -12,7 +14,7 @@ from tracker.tui.host import PlayHost
 from tracker.tui.jobs import Job
 from tracker.views import lines
 from tracker.views.gm import chances
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 ROWS = 8  # kept from the start, so that the dialog does not jump as the curve fills in
 
@@ -53,15 +55,16 @@ class _Curve(Reader):
 
         self._job = Job(page, work)
 
-    def _lines(self, cells: int) -> list[Line]:
+    def _lines(self, cells: int) -> list[Text]:
         job = self._job
         found = lines.wrap(
-            [(str(job.refusal), "bad") if job.refusal else ("Searching…", "dim")], cells
+            Text.assemble((str(job.refusal), "bad") if job.refusal else ("Searching…", "dim")),
+            cells,
         )
         found = chances.tuning_lines(job.value, cells) if job.value else found
-        return [*found, *[[]] * (ROWS - len(found))]
+        return [*found, *[Text()] * (ROWS - len(found))]
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         return hints(
             *([("Enter", "apply it")] if self._job.value and self._job.value.reached else []),
             ("Esc", "cancel"),

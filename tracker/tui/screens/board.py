@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from rich.text import Text
 from textual.geometry import Region
 from textual.widget import Widget
 
@@ -23,7 +24,6 @@ from tracker.views import lines, log
 from tracker.views.gm import banner, chances, latest_event, roster, strength_chart
 from tracker.views.gm.due import due_lines
 from tracker.views.gm.strength_chart import Course
-from tracker.views.lines import Line
 
 
 class Board(Page):
@@ -38,8 +38,8 @@ class Board(Page):
         self.tags = TagReader()
         self._course = Course(history)
         self.outlook = Outlook(self)
-        self._cards: tuple[Fight, dict[tuple[int, int], list[Line]]] = history.fight, {}
-        self._just_now: tuple[object, list[Line]] = None, []
+        self._cards: tuple[Fight, dict[tuple[int, int], list[Text]]] = history.fight, {}
+        self._just_now: tuple[object, list[Text]] = None, []
         panels = (
             Panel("banner", self.draw_banner),
             Panel("order", self._draw_order, self._click_order, self.order.move),
@@ -104,7 +104,7 @@ class Board(Page):
         if self.dialogs or len(refusal.faults) > 1 or not self.panels["log"].display:
             super().refuse(refusal)
         else:
-            self.message = [(f"✕ {refusal}", "bad bold")]
+            self.message = Text.styled(f"✕ {refusal}", "bad bold")
 
     def selection(self) -> Combatant:
         if not self.order.selected:
@@ -158,13 +158,13 @@ class Board(Page):
 
     # What a subclass adds to the panels
 
-    def corner(self) -> Line:
+    def corner(self) -> Text:
         raise NotImplementedError
 
-    def over_card(self, who: Combatant, cells: int) -> list[Line]:
+    def over_card(self, who: Combatant, cells: int) -> list[Text]:
         return []
 
-    def status(self) -> Line:
+    def status(self) -> Text:
         """What goes under the log."""
         return self.message
 
@@ -174,19 +174,21 @@ class Board(Page):
 
     # The panels
 
-    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+    def draw_banner(self, cells: int, rows: int) -> list[Text]:
         tide, corner = self.outlook.tide, self.corner()
         if self.forecasts and tide.points and self.history.fight.contested():
-            spark = tide.spark(cells // 8) if self.shown_step() is None else []
-            corner = [*spark, (" ", ""), *tide.figure(self.shown_step()), ("   ", ""), *corner]
+            spark = tide.spark(cells // 8) if self.shown_step() is None else Text()
+            corner = Text.assemble(spark, " ", tide.figure(self.shown_step()), "   ", corner)
         return banner.draw(self.history.fight, self.order.badges, corner, cells, rows)
 
-    def _draw_tide(self, cells: int, rows: int) -> list[Line]:
+    def _draw_tide(self, cells: int, rows: int) -> list[Text]:
         tide, step = self.outlook.tide, self.shown_step()
         body = tide.chart(cells - FRAME, max(1, rows - 2), step)
-        return framed([("Chance of winning", "bold")], body, cells, rows, tide.figure(step))
+        return framed(
+            Text.styled("Chance of winning", "bold"), body, cells, rows, tide.figure(step)
+        )
 
-    def _draw_order(self, cells: int, rows: int) -> list[Line]:
+    def _draw_order(self, cells: int, rows: int) -> list[Text]:
         return self.order.draw(cells, rows, "" if self.order.rows else self.with_keys(self.EMPTY))
 
     def _on_card(self) -> Combatant | None:
@@ -201,16 +203,18 @@ class Board(Page):
         return params.likely_target(fight, fight.acting, None)
 
     def _card(
-        self, who: Combatant, word: str, cells: int, rows: int, above: list[Line]
-    ) -> list[Line]:
+        self, who: Combatant, word: str, cells: int, rows: int, above: list[Text]
+    ) -> list[Text]:
         badge = self.order.badges[who.side]
         body = [*above, *self._facts(who, cells - FRAME)]
-        title = [badge.span, (who.name, f"{badge.role} bold"), (f" {word}", "dim")]
+        title = Text.assemble(badge.span, (who.name, f"{badge.role} bold"), (f" {word}", "dim"))
         foot = self.hints(("sheet", "more" if len(body) > rows - 2 else "sheet"))
         edge = badge.role if self.panels["acting"].display else "faint"
-        return framed(title, body, cells, rows, foot if who is self.order.selected else [], edge)
+        return framed(
+            title, body, cells, rows, foot if who is self.order.selected else Text(), edge
+        )
 
-    def _facts(self, who: Combatant, cells: int) -> list[Line]:
+    def _facts(self, who: Combatant, cells: int) -> list[Text]:
         if self._cards[0] is not self.history.fight:
             self._cards = self.history.fight, {}
         fight, cards = self._cards
@@ -218,16 +222,16 @@ class Board(Page):
             cards[who.id, cells] = roster.card(fight, who, cells)
         return cards[who.id, cells]
 
-    def _draw_acting(self, cells: int, rows: int) -> list[Line]:
+    def _draw_acting(self, cells: int, rows: int) -> list[Text]:
         fight = self.history.fight
         if fight.acting and not fight.is_over():
             return self._card(fight.acting, "acting", cells, rows, [])
         words = "Nobody: the fight is over." if fight.is_over() else "Nobody, until initiative."
-        return framed([("Acting", "bold")], [[(words, "dim")]], cells, rows)
+        return framed(Text.styled("Acting", "bold"), [Text.styled(words, "dim")], cells, rows)
 
-    def _draw_card(self, cells: int, rows: int) -> list[Line]:
+    def _draw_card(self, cells: int, rows: int) -> list[Text]:
         if not (who := self._on_card()):
-            return framed([], [], cells, rows)
+            return framed(Text(), [], cells, rows)
         acting = self.history.fight.acting
         aimed = (
             acting
@@ -238,41 +242,43 @@ class Board(Page):
             who, "target" if aimed else who.side, cells, rows, self.over_card(who, cells - FRAME)
         )
 
-    def _draw_now(self, cells: int, rows: int) -> list[Line]:
+    def _draw_now(self, cells: int, rows: int) -> list[Text]:
         entries = latest_event.latest(self.history)
         if self._just_now[0] != (entries, cells, rows):
             body = latest_event.draw(entries, cells - FRAME, rows - 2)
             self._just_now = (
                 (entries, cells, rows),
-                framed([("Just now", "bold")], body, cells, rows),
+                framed(Text.styled("Just now", "bold"), body, cells, rows),
             )
         return self._just_now[1]
 
-    def _draw_sides(self, cells: int, rows: int) -> list[Line]:
+    def _draw_sides(self, cells: int, rows: int) -> list[Text]:
         body = strength_chart.side_lines(self.history.fight, self.order.badges, cells - FRAME)[
             : rows - 3
         ]
         now = self.outlook.tide.now if self.forecasts and self.history.fight.contested() else None
-        body += [*[[]] * (rows - 3 - len(body)), chances.tactics_line(now) if now else []]
-        return framed([("Sides", "bold")], body, cells, rows)
+        body += [*[Text()] * (rows - 3 - len(body)), chances.tactics_line(now) if now else Text()]
+        return framed(Text.styled("Sides", "bold"), body, cells, rows)
 
-    def _draw_due(self, cells: int, rows: int) -> list[Line]:
+    def _draw_due(self, cells: int, rows: int) -> list[Text]:
         due = due_lines(self.history.fight, self.order.badges)
         body = [line for each in due[:rows] for line in lines.wrap(each, cells - FRAME, 2)]
-        more = [("and more", "dim")] if len(body) > rows - 2 else []
-        return framed([("Due", "bold")], body or [[("Nothing.", "dim")]], cells, rows, more)
+        more = Text.styled("and more", "dim") if len(body) > rows - 2 else Text()
+        return framed(
+            Text.styled("Due", "bold"), body or [Text.styled("Nothing.", "dim")], cells, rows, more
+        )
 
-    def draw_chart(self, cells: int, rows: int) -> list[Line]:
+    def draw_chart(self, cells: int, rows: int) -> list[Text]:
         body = strength_chart.chart_lines(
             self._course.points(), self.order.badges, cells - FRAME, rows - 2
         )
-        return framed([("Hit points", "bold")], body, cells, rows)
+        return framed(Text.styled("Hit points", "bold"), body, cells, rows)
 
-    def _draw_log(self, cells: int, rows: int) -> list[Line]:
-        asking = [("» Press a row's tag.", "accent bold")]
+    def _draw_log(self, cells: int, rows: int) -> list[Text]:
+        asking = Text.styled("» Press a row's tag.", "accent bold")
         # The latest lines move up, to stay in view over a form.
         clear = rows - self.covered
-        latest = self.hints(("log_latest", "latest")) if self.journal.back else []
+        latest = self.hints(("log_latest", "latest")) if self.journal.back else Text()
         return self.journal.draw(
             cells,
             clear if clear > 2 else rows,

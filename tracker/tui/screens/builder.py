@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
+from rich.text import Text
 from textual.geometry import Region
 
 from tracker.model.command import Command
@@ -25,7 +26,6 @@ from tracker.tui.screens.playable import Playable
 from tracker.tui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines
 from tracker.views.gm import banner, chances
-from tracker.views.lines import Line
 
 FORECAST_ROWS = 4
 
@@ -87,12 +87,12 @@ class BuilderPage(Playable):
             raise Refusal(self.with_keys("This is the builder. Press {begin} to begin the fight."))
         super().do(command)
 
-    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+    def draw_banner(self, cells: int, rows: int) -> list[Text]:
         fight = self.history.fight
         kept = (
             self.corner()
             if self.session.trouble
-            else [("saved" if fight is self._filed else "draft kept", "good")]
+            else Text.styled("saved" if fight is self._filed else "draft kept", "good")
         )
         keys = self.hints(*self.KEYS)
         return banner.titled("BUILDER", fight.title, fight.system.title, kept, keys, cells, rows)
@@ -111,25 +111,21 @@ class BuilderPage(Playable):
         if self._forecast and self._forecast[1]:
             self._forecast[1].cancel()
 
-    def _draw_forecast(self, cells: int, rows: int) -> list[Line]:
+    def _draw_forecast(self, cells: int, rows: int) -> list[Text]:
         fight, job = self._forecast or (self.history.fight, None)
-        line: Line = [
-            (
-                str(job.refusal or "Simulating…")
-                if job
-                else "It appears when there are two sides.",
-                "dim",
-            )
-        ]
+        line = Text.styled(
+            str(job.refusal or "Simulating…") if job else "It appears when there are two sides.",
+            "dim",
+        )
         if job and job.value:
             line = chances.headline(fight, job.value)
         note = (
-            [(", without those who wait for your call", "dim")]
+            Text.styled(", without those who wait for your call", "dim")
             if any(who.waiting and not who.due for who in fight)
-            else []
+            else Text()
         )
         return framed(
-            [("Forecast", "bold"), *note],
+            Text.assemble(("Forecast", "bold"), note),
             lines.wrap(line, cells - FRAME),
             cells,
             rows,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from attrs import evolve
+from rich.text import Text
 from textual.geometry import Region
 from textual.widget import Widget
 
@@ -35,7 +36,6 @@ from tracker.tui.screens.playable import Playable
 from tracker.tui.widgets.panel import FRAME, framed
 from tracker.tui.widgets.shelf import Shelf
 from tracker.views.gm import banner
-from tracker.views.lines import Line
 
 _ENTER = {NOW: "resume", TO_COME: "play", PAST: "replay"}
 
@@ -325,7 +325,7 @@ class CampaignPage(Playable):
         if self.tracker.settings.live_forecast:
             self._fights.forecast_next()
 
-    def draw_banner(self, cells: int, rows: int) -> list[Line]:
+    def draw_banner(self, cells: int, rows: int) -> list[Text]:
         fight, played = self._campaign.empty.fight, counted(len(self._fights.played), "fight")
         keys = [
             ("day", "days"),
@@ -345,25 +345,22 @@ class CampaignPage(Playable):
             rows,
         )
 
-    def status(self) -> Line:
+    def status(self) -> Text:
         if said := super().status():
             return said
         if self._warnings:
             more = f" And {len(self._warnings) - 1} more." if self._warnings[1:] else ""
-            return [
-                (
-                    f"! {self._warnings[0].removeprefix(f'{self._folder}{os.sep}')}{more}",
-                    "warn bold",
-                )
-            ]
+            return Text.styled(
+                f"! {self._warnings[0].removeprefix(f'{self._folder}{os.sep}')}{more}", "warn bold"
+            )
         (section, title, *_), path, _ = self._fights.item
         doing = f"{_ENTER[section]} {title}" if path else title.lower().rstrip("…")
-        return [("» ", "key"), *self.hints(("open", doing))]
+        return Text.assemble(("» ", "key"), self.hints(("open", doing)))
 
-    def _draw_card(self, cells: int, rows: int) -> list[Line]:
+    def _draw_card(self, cells: int, rows: int) -> list[Text]:
         item = self._fights.item
         if not self._on_fights or not item.path:
             return super()._draw_card(cells, rows)
         keys = [("set", "open")] if item.chapter else [("set", "edit"), ("forecast", "forecast")]
         body = self._fights.preview(cells - FRAME)
-        return framed([(item.row.title, "bold")], body, cells, rows, self.hints(*keys))
+        return framed(Text.styled(item.row.title, "bold"), body, cells, rows, self.hints(*keys))

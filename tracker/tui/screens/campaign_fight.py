@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from rich.text import Text
+
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.campaign.open_campaign import CAST, Sitting
@@ -21,7 +23,6 @@ from tracker.tui.host import Choice
 from tracker.tui.screens import routes
 from tracker.tui.screens.fight import FightPage
 from tracker.views.gm import roster
-from tracker.views.lines import Line
 
 MOST_OFFERED = 6
 
@@ -51,9 +52,9 @@ class CampaignFightPage(FightPage):
                 "This fight is past. A correction here reaches the cast, once you have seen how."
             )
 
-    def corner(self) -> Line:
+    def corner(self) -> Text:
         if self._past and not self.session.trouble:
-            return [(" PAST ", "replay")]
+            return Text.styled(" PAST ", "replay")
         return super().corner()
 
     def do(self, command: Command) -> None:

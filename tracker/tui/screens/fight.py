@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.commands import auto
 from tracker.commands.conditions import hold_on
@@ -28,7 +29,7 @@ from tracker.tui.screens import exports, routes
 from tracker.tui.screens.playable import Playable
 from tracker.views import lines
 from tracker.views.gm import summary
-from tracker.views.lines import Line, hints
+from tracker.views.lines import hints
 
 # These need a form only when a new round has a roll that a player owes.
 ONE_KEY = ("next", "hold")
@@ -109,7 +110,7 @@ class FightPage(Playable):
         if decided or (after.finished and command.verb == "end"):
             self.action_summary()
 
-    def over_card(self, who: Combatant, cells: int) -> list[Line]:
+    def over_card(self, who: Combatant, cells: int) -> list[Text]:
         """With an enemy selected, the odds of the attack that `a` would offer."""
         fight = self.history.fight
         if fight.finished or not fight.acting or not fight.acting.fighting:
@@ -124,9 +125,11 @@ class FightPage(Playable):
         [odds] = self._odds.lines(
             Command("attack", people, texts={"weapon": weapon}), asked=who is self.order.selected
         )
-        return [[(f"{lines.shorten(weapon, cells - 13)}: ", "dim"), *odds[:3]]]
+        return [
+            Text.assemble((f"{lines.shorten(weapon, cells - 13)}: ", "dim"), odds.split(" · ")[0])
+        ]
 
-    def status(self) -> Line:
+    def status(self) -> Text:
         fight, said = self.history.fight, super().status()
         if (
             not said
@@ -136,18 +139,19 @@ class FightPage(Playable):
             and hold_on(fight.acting)
             and not fight.finished
         ):
-            return [
-                ("» ", "key"),
-                *self.hints(("escape", f"{fight.acting.name} tries to break free")),
-            ]
+            return Text.assemble(
+                ("» ", "key"), self.hints(("escape", f"{fight.acting.name} tries to break free"))
+            )
         if said or (fight.round and not fight.finished) or not fight.combatants:
             return said
         if fight.finished:
-            return [
+            return Text.assemble(
                 ("» ", "key"),
-                *self.hints(("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")),
-            ]
-        return [("» ", "key"), *self.hints(("next", "rolls initiative, and starts round 1"))]
+                self.hints(("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")),
+            )
+        return Text.assemble(
+            ("» ", "key"), self.hints(("next", "rolls initiative, and starts round 1"))
+        )
 
     def catch_up(self) -> None:
         super().catch_up()
@@ -231,14 +235,14 @@ class _Summary(Reader):
         super().__init__(page, "Summary", lambda cells: summary.as_lines(found, cells), 76)
         self._page = page
 
-    def foot(self) -> Line:
+    def foot(self) -> Text:
         end = (
-            []
+            Text()
             if self._page.history.fight.finished
-            else [*hints(("e", "end the fight")), ("  ", "")]
+            else Text.assemble(hints(("e", "end the fight")), "  ")
         )
         keys = self._page.hints(("rest", "rest"), ("next_fight", "next fight"), ("undo", "undo"))
-        return [*end, *keys, ("  ", ""), *super().foot()]
+        return Text.assemble(end, keys, "  ", super().foot())
 
     def passes(self, key: str) -> str:
         return "" if key in (" ", "home", "end") else super().passes(key)

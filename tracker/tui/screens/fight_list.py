@@ -4,6 +4,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from rich.text import Text
+
 from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
@@ -14,7 +16,6 @@ from tracker.tui.widgets.shelf import Row
 from tracker.tui.win_chance import Outlook
 from tracker.views import lines
 from tracker.views.gm import chances, roster, summary
-from tracker.views.lines import Line
 
 NOW, TO_COME, PAST = "In progress", "To come", "Past"
 RECENT = 8  # past fights on the list; a search finds the rest
@@ -37,7 +38,7 @@ class FightList:
     def read(self, campaign: Campaign, select: Path | None = None) -> None:
         self.stop_forecast()
         self._campaign, self._outlooks = campaign, {}
-        self._previews: dict[tuple[Path, int], list[Line]] = {}
+        self._previews: dict[tuple[Path, int], list[Text]] = {}
         self.played = [each for each in reversed(campaign.chapters) if each.is_fight]
         self._items = self._listed()
         paths = [item.path for item in self._items]
@@ -106,25 +107,25 @@ class FightList:
         for outlook in filter(None, self._outlooks.values()):
             outlook.stop()
 
-    def preview(self, cells: int) -> list[Line]:
+    def preview(self, cells: int) -> list[Text]:
         if not (path := self.item.path):
             return []
         if (path, cells) not in self._previews:
             self._previews[path, cells] = self._preview(path, cells)
         return self._previews[path, cells]
 
-    def _preview(self, path: Path, cells: int) -> list[Line]:
+    def _preview(self, path: Path, cells: int) -> list[Text]:
         played = self.item.chapter
         if played and (fault := self._campaign.faults.get(path.name)):
-            return lines.wrap([(fault, "bad")], cells)
+            return lines.wrap(Text.styled(fault, "bad"), cells)
         try:
             saved = opening.load(path) if played else self._campaign.staged(path, 0)
         except Refusal as refusal:
-            return lines.wrap([(refusal.faults[0], "bad")], cells)
+            return lines.wrap(Text.styled(refusal.faults[0], "bad"), cells)
         fight = saved.history.fight
         words = summary.of(saved.history).sentences if played else [recent.glance(path).blurb]
         found = roster.at_a_glance(fight, [who for who in fight if not who.player], cells)
         return [
-            *(found or [[("No foes yet.", "dim")]]),
-            *lines.wrap([(" ".join(words), "dim")], cells),
+            *(found or [Text.styled("No foes yet.", "dim")]),
+            *lines.wrap(Text.styled(" ".join(words), "dim"), cells),
         ]

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from attrs import evolve
+from rich.text import Text
 
 from tracker.engine.play import AMEND, REDO, REROLL, UNDO, WorkedOut
 from tracker.model.combatant import Combatant, Status
@@ -29,7 +30,6 @@ from tracker.tui.host import Choice
 from tracker.tui.screens import choosing, exports, foes, grids, paths
 from tracker.tui.screens.board import Board
 from tracker.views import lines
-from tracker.views.lines import Line
 
 _FORMS: Mapping[str, type[CommandForm]] = {
     "condition": ConditionForm,
@@ -265,16 +265,20 @@ class Playable(Board):
     def toggle(self, who: Combatant, key: str) -> None:
         self.run("set", {key: str(not getattr(who, key)).lower()}, name=who.name)
 
-    def corner(self) -> Line:
-        return [(" NOT SAVED ", "alarm")] if self.session.trouble else [("saved", "good")]
+    def corner(self) -> Text:
+        return (
+            Text.styled(" NOT SAVED ", "alarm")
+            if self.session.trouble
+            else Text.styled("saved", "good")
+        )
 
-    def status(self) -> Line:
+    def status(self) -> Text:
         if self.session.trouble and not self.message:
             cure = "Play goes on, and each command tries again; or use Save as, in the palette."
-            return [(f"✕ {self.session.trouble} {cure}", "bad bold")]
+            return Text.styled(f"✕ {self.session.trouble} {cure}", "bad bold")
         return self.message
 
-    def more_help(self, cells: int) -> list[Line]:
+    def more_help(self, cells: int) -> list[Text]:
         found = [
             *help.heading("In a form"),
             *help.task_lines(IN_A_FORM, cells),
@@ -283,7 +287,7 @@ class Playable(Board):
         for verb in self.verbs.values():
             usage = verb.usage.removeprefix(verb.name)
             found += lines.wrap(
-                [(verb.name, "key"), (f"{usage}  ", "dim"), (verb.help, "")], cells, 4
+                Text.assemble((verb.name, "key"), (f"{usage}  ", "dim"), verb.help), cells, 4
             )
         return found
 

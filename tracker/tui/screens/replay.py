@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from attrs import evolve
+from rich.text import Text
 from textual.geometry import Region
 from textual.timer import Timer
 
@@ -17,7 +18,6 @@ from tracker.tui.screens.board import Board
 from tracker.tui.widgets.panel import FRAME, Panel, framed
 from tracker.views import lines
 from tracker.views.gm.timeline import Timeline
-from tracker.views.lines import Line
 from tracker.views.players import screen
 
 TRACK_ROWS = 2
@@ -143,8 +143,8 @@ class ReplayPage(Board):
     def action_export_gm_replay(self) -> None:
         exports.replay(self, self._whole, for_gm=True)
 
-    def corner(self) -> Line:
-        return [(" REPLAY · read-only ", "replay")]
+    def corner(self) -> Text:
+        return Text.styled(" REPLAY · read-only ", "replay")
 
     def _go(self, step: int) -> None:
         self.history.go_to(max(0, min(self._timeline.length, step)))
@@ -191,28 +191,28 @@ class ReplayPage(Board):
     def action_play_on(self) -> None:
         routes.begin(self, opening.branch(self._saved, self.history.cursor))
 
-    def draw_chart(self, cells: int, rows: int) -> list[Line]:
+    def draw_chart(self, cells: int, rows: int) -> list[Text]:
         first = self.order.selected.id if self.order.selected else 0
         chart = self._timeline.chart(
             self.history.fight, self.history.cursor, cells - FRAME, max(1, rows - 2), first
         )
-        return framed([("Hit points", "bold")], chart, cells, rows)
+        return framed(Text.styled("Hit points", "bold"), chart, cells, rows)
 
-    def _draw_track(self, cells: int, rows: int) -> list[Line]:
+    def _draw_track(self, cells: int, rows: int) -> list[Text]:
         step, gm = self.history.cursor, not self._as_players
-        state = [
+        state = Text.assemble(
             (" ▶ playing" if self._timer else " ‖ paused", "bold"),
             (f"  {SPEEDS[self._speed]:g} a second ({self.with_keys('{faster} {slower}')})", "dim"),
-        ]
-        where = [
+        )
+        where = Text.assemble(
             ("┃ round  ", "dim"),
             ("✕", "bad"),
             (" knockout  ", "dim"),
             *([("◇", "accent"), (" swing  ", "dim")] if self._timeline.marks["swing"] else []),
             (f"command {step} of {self._timeline.length} ", "bold"),
-        ]
+        )
         return [
-            [(" ", ""), *self._timeline.track(step, cells - 2, gm)],
+            Text.assemble(" ", self._timeline.track(step, cells - 2, gm)),
             lines.spread(state, where if gm else self.corner(), cells),
         ]
 

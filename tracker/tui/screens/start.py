@@ -5,6 +5,7 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from attrs import frozen
+from rich.text import Text
 from textual.geometry import Region
 from textual.widget import Widget
 
@@ -24,7 +25,6 @@ from tracker.tui.widgets.panel import FRAME, Panel, framed
 from tracker.tui.widgets.shelf import Row, Shelf
 from tracker.views import big_letters, lines
 from tracker.views.gm import roster
-from tracker.views.lines import Line
 
 RESUME, DRAFTS, YOURS, SAMPLES = "Resume", "Drafts", "Your encounters", "Samples"
 OLDER, FINISHED, CAMPAIGNS = "Resume an older fight", "Replay", "Campaigns"
@@ -65,7 +65,7 @@ class StartPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._index = 0
-        self._previews: dict[tuple[int, int], list[Line]] = {}
+        self._previews: dict[tuple[int, int], list[Text]] = {}
         self._shelf = Shelf(self._click)
         self._logo, self._preview = Panel("logo", _logo), Panel("preview", self._draw_preview)
 
@@ -202,7 +202,7 @@ class StartPage(Page):
         cells = _shelf_cells(self.app.size.width)
         self._shelf.show([_row(item, cells) for item in self._items], self._index, cells)
 
-    def _draw_preview(self, cells: int, rows: int) -> list[Line]:
+    def _draw_preview(self, cells: int, rows: int) -> list[Text]:
         key = self._index, cells
         if key not in self._previews:
             self._previews[key] = _preview(self._item.glance, cells - FRAME)
@@ -210,7 +210,11 @@ class StartPage(Page):
         if self._item.section == FINISHED:
             keys.append(("continue", "continue"))
         return framed(
-            [(self._item.glance.title, "bold")], self._previews[key], cells, rows, self.hints(*keys)
+            Text.styled(self._item.glance.title, "bold"),
+            self._previews[key],
+            cells,
+            rows,
+            self.hints(*keys),
         )
 
 
@@ -229,27 +233,27 @@ def _shelf_cells(cells: int) -> int:
     return min(80, cells * 58 // 100)
 
 
-def _preview(glance: Glance, cells: int) -> list[Line]:
+def _preview(glance: Glance, cells: int) -> list[Text]:
     path = locations.campaign_at(glance.path) or glance.path
     where = f"tracker {path.stem}" if locations.is_bundled(path) else str(path)
-    found = [*lines.wrap([(glance.blurb, "")], cells), []] if glance.blurb else []
+    found = [*lines.wrap(Text(glance.blurb), cells), Text()] if glance.blurb else []
     if (files.signature(glance.path) or (0, 0, 0))[2] < _QUICK_TO_READ:
         try:
             fight = load_file(glance.path, seed=0).history.fight
         except Refusal as refusal:
-            return lines.wrap([(refusal.faults[0], "bad")], cells)
-        found.append([(fight.system.title, "dim")])
-        found += [[(glance.progress, "dim")]] if glance.round else []
+            return lines.wrap(Text.styled(refusal.faults[0], "bad"), cells)
+        found.append(Text.styled(fight.system.title, "dim"))
+        found += [Text.styled(glance.progress, "dim")] if glance.round else []
         found += roster.at_a_glance(fight, fight.lineup(), cells)
-    return [*found, [], *lines.wrap([(where, "faint")], cells)]
+    return [*found, Text(), *lines.wrap(Text.styled(where, "faint"), cells)]
 
 
-def _logo(cells: int, rows: int) -> list[Line]:
+def _logo(cells: int, rows: int) -> list[Text]:
     words = ("", "Run the fight, and keep talking.", f"version {__version__}")
     return [
-        [],
+        Text(),
         *(
-            [(f"  {row}   ", "accent"), (text, "dim")]
+            Text.assemble((f"  {row}   ", "accent"), (text, "dim"))
             for row, text in zip(big_letters.letters("tracker"), words, strict=True)
         ),
     ]

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from rich.text import Text
 from textual.geometry import Region
 from textual.widget import Widget
 
 from tracker.projection.sources import Live
 from tracker.tui.page import Page
 from tracker.tui.widgets.panel import Panel
-from tracker.views.lines import Line
 from tracker.views.players import screen
 
 SECONDS_BETWEEN_LOOKS = 0.1
@@ -40,6 +40,6 @@ class WatchPage(Page):
         if self._live.poll():
             self.redraw()
 
-    def _draw(self, cells: int, rows: int) -> list[Line]:
+    def _draw(self, cells: int, rows: int) -> list[Text]:
         scene = self._live.scene
         return screen.draw(scene, cells, rows) if scene else screen.waiting(cells, rows)

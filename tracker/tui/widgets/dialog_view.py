@@ -9,6 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.cache import LRUCache
@@ -23,7 +24,6 @@ from tracker.tui.theme import look_of
 from tracker.tui.widgets import typing
 from tracker.tui.widgets.panel import FRAME, Panel, clicked, place, window
 from tracker.views import lines
-from tracker.views.lines import Line
 
 if TYPE_CHECKING:
     from textual.widgets import Checkbox, TextArea
@@ -107,7 +107,7 @@ class DialogView(Vertical):
         self._dialog: Dialog | None = None
         self._place: Region | None = None
         self._content = Contents([])
-        self._below: list[Line] = []
+        self._below: list[Text] = []
         self._rims: tuple[object, ...] = ()
         self._frames: LRUCache[object, list[Strip]] = LRUCache(MOST_FRAMES)
         self._sheet = Panel(
@@ -201,11 +201,11 @@ class DialogView(Vertical):
                 part.refresh(under.translate(-part.content_region.offset))
 
     def _show_rims(self, dialog: Dialog) -> None:
-        look = look_of(self.app)
-        if self._rims != (rims := (dialog.title, tuple(dialog.foot()), look)):
+        look, foot = look_of(self.app), dialog.foot()
+        if self._rims != (rims := (dialog.title, foot.plain, *foot.spans, look)):
             self._rims = rims
-            self.border_title = look.text([(dialog.title, "acting")])
-            self.border_subtitle = look.text(dialog.foot())
+            self.border_title = look.text(Text.styled(dialog.title, "acting"))
+            self.border_subtitle = look.text(foot)
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A border is slow to draw, and Textual forgets it whenever the dialog is hidden."""
@@ -214,7 +214,7 @@ class DialogView(Vertical):
             self._frames[key] = super().render_lines(crop)
         return self._frames[key]
 
-    def _show_choices(self, choices: Sequence[Line], index: int) -> None:
+    def _show_choices(self, choices: Sequence[Text], index: int) -> None:
         if choices != self._content.choices:
             self._choices.set_options(map(look_of(self.app).text, choices))
         if choices:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from rich.text import Text
+
 from tracker.model.events import Entry
 from tracker.model.history import History
 from tracker.model.text import counted
 from tracker.tui.widgets.panel import FRAME, framed
 from tracker.views import lines, log
-from tracker.views.lines import Line
 
 
 class Log:
@@ -19,7 +20,7 @@ class Log:
         self.opens_with = "o"
         self.marked = 0  # the step that a cursor is on
         self._shown: list[tuple[int, Entry]] = []
-        self._wrapped: dict[tuple[Entry, int], list[Line]] = {}
+        self._wrapped: dict[tuple[Entry, int], list[Text]] = {}
 
     def scroll(self, step: int) -> None:
         self.back = max(0, self.back - step)
@@ -31,7 +32,7 @@ class Log:
                 if step in (history.cursor, self.marked) or not log.is_chatter(entry):
                     yield step, entry
 
-    def _lines(self, cells: int) -> Iterator[tuple[Line, int, Entry]]:
+    def _lines(self, cells: int) -> Iterator[tuple[Text, int, Entry]]:
         if len(self._wrapped) > 20_000:
             self._wrapped.clear()
         for step, entry in self._entries():
@@ -54,7 +55,7 @@ class Log:
         below = sum(step > self.marked for step in steps)
         self.back = max(min(self.back, below), len(steps) - room)
 
-    def draw(self, cells: int, rows: int, message: Line, latest: Line) -> list[Line]:
+    def draw(self, cells: int, rows: int, message: Text, latest: Text) -> list[Text]:
         inside = cells - FRAME
         said = lines.wrap(message, inside, 2)[: max(0, rows - 2)] if message else []
         room = max(0, rows - 2 - len(said))
@@ -66,10 +67,14 @@ class Log:
         shown = found[self.back :][::-1]
         self._shown = [(step, entry) for _, step, entry in shown]
         body = [
-            lines.shaded([("▌", "accent"), *line], "selected", inside)
+            lines.shaded(Text.assemble(("▌", "accent"), line), "selected", inside)
             if step == self.marked
             else line
             for line, step, _ in shown
         ]
-        foot = [(counted(self.back, "newer line") + "  ", "warn"), *latest] if self.back else []
-        return framed([("Log", "bold")], body + said, cells, rows, foot)
+        foot = (
+            Text.assemble((counted(self.back, "newer line") + "  ", "warn"), latest)
+            if self.back
+            else Text()
+        )
+        return framed(Text.styled("Log", "bold"), body + said, cells, rows, foot)

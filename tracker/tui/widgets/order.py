@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 
+from rich.text import Text
+
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.fight import Fight
 from tracker.tui.widgets.panel import FRAME, framed
 from tracker.views import lines, sides
 from tracker.views.gm import roster
-from tracker.views.lines import Line
 
 AIRY_CELLS = 62  # from this width, rows are set apart where there is room
 
@@ -22,10 +23,10 @@ class Order:
         self.rows = roster.rows(fight)
         self._selected = NOBODY
         self._first = 0
-        self._drawn: tuple[Fight | None, object, list[Line]] = None, None, []
+        self._drawn: tuple[Fight | None, object, list[Text]] = None, None, []
         self._shown: list[int] = []  # whose row each line is
         self._columns: tuple[int, roster.Columns] | None = None
-        self._kept: dict[tuple[int, bool], tuple[object, list[Line]]] = {}
+        self._kept: dict[tuple[int, bool], tuple[object, list[Text]]] = {}
         self._select_acting()
 
     @property
@@ -75,7 +76,7 @@ class Order:
     def at(self, y: int) -> Combatant | None:
         return self._fight.combatants.get(self._shown[y - 1]) if 0 < y <= len(self._shown) else None
 
-    def draw(self, cells: int, rows: int, empty: str) -> list[Line]:
+    def draw(self, cells: int, rows: int, empty: str) -> list[Text]:
         fight, others, drawn = self._drawn
         if fight is not self._fight or others != (self._selected, cells, rows, empty, self.active):
             drawn = self._draw(cells, rows, empty)
@@ -85,7 +86,7 @@ class Order:
     def _height(self, row: roster.Row) -> int:
         return 1 if row.again or self._fight[row.who].hazard else 3
 
-    def _draw(self, cells: int, rows: int, empty: str) -> list[Line]:
+    def _draw(self, cells: int, rows: int, empty: str) -> list[Text]:
         fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
@@ -97,7 +98,7 @@ class Order:
         look = columns, inside, airy, tall, apart, fight.round, fight.sight
 
         @cache
-        def drawn(index: int, generous: bool) -> list[Line]:
+        def drawn(index: int, generous: bool) -> list[Text]:
             """A key changes few rows. One with a condition also follows the clock."""
             row, selected = self.rows[index], index == chosen and self.active
             who = fight[row.who]
@@ -107,25 +108,25 @@ class Order:
                 kept = self._kept[index, generous] = cause, afresh(row, selected, generous)
             return kept[1]
 
-        def afresh(row: roster.Row, selected: bool, generous: bool) -> list[Line]:
+        def afresh(row: roster.Row, selected: bool, generous: bool) -> list[Text]:
             """Marks that do not fit get a line of their own. So do lesser ones, if `generous`."""
             how = fight, row, columns, roster.is_acting(fight, row), selected
             line, marks = roster.row_parts(*how)
-            found = [[*line, (" ", ""), *marks]]
-            cut_short = marks and lines.width(found[0]) > inside
+            found = [Text.assemble(line, " ", marks)]
+            cut_short = marks and found[0].cell_len > inside
             if tall:
-                found = [*roster.tall_row(*how, inside), *([[]] if apart else [])]
+                found = [*roster.tall_row(*how, inside), *([Text()] if apart else [])]
             elif cut_short and (generous or roster.is_marked(fight, fight[row.who])):
-                found = [line, [(" " * 10, ""), *marks]]
+                found = [line, Text.assemble(" " * 10, marks)]
             elif airy:
-                found.append([])
+                found.append(Text())
             return [lines.shaded(it, "selected", inside) if it and selected else it for it in found]
 
         generous = spare > 0 and sum(len(drawn(it, True)) for it in range(len(self.rows))) <= room
         if not airy:
             self._scroll(chosen, room, lambda index: len(drawn(index, generous)))
         first = last = self._first = 0 if airy else self._first
-        body: list[Line] = []
+        body: list[Text] = []
         self._shown = []
         while last < len(self.rows) and len(body) < room:
             body += drawn(last, generous or airy)
@@ -133,12 +134,12 @@ class Order:
             last += 1
         below = len(self.rows) - last
         if len(body) > room and not airy:  # the last row's marks are out of sight
-            body[room - 1], below = [], below + 1
+            body[room - 1], below = Text(), below + 1
         more = "  ".join(
             ([f"↑ {first} more"] if first > 0 else []) + ([f"↓ {below} more"] if below > 0 else [])
         )
-        body = body or lines.wrap([(empty, "dim")], inside)
-        return framed([(self.title, "bold")], body, cells, rows, [(more, "dim")])
+        body = body or lines.wrap(Text.styled(empty, "dim"), inside)
+        return framed(Text.styled(self.title, "bold"), body, cells, rows, Text.styled(more, "dim"))
 
     def _scroll(self, chosen: int, room: int, height: Callable[[int], int]) -> None:
         """Keep the selection and its neighbours in view. A page at a time shows who comes next."""

@@ -1,21 +1,20 @@
 """The board's widget: lines on Textual's Line API. Only those that changed are repainted."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache
 
-from rich.segment import Segment
+from rich.text import Span, Text
 from textual import events, messages
 from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tracker.model.text import printable
 from tracker.tui import theme
 from tracker.views import lines
-from tracker.views.lines import Line, Span
 
-Draw = Callable[[int, int], list[Line]]
+Draw = Callable[[int, int], list[Text]]
+Content = tuple[str, tuple[Span, ...]]
 MOST_STRIPS = 500
 FRAME = 4  # the cells that a frame and its padding take from a line
 
@@ -33,9 +32,9 @@ class Panel(Widget):
     ) -> None:
         super().__init__(id=id)
         self._draw, self._click, self._wheel, self._ground = draw, click, wheel, ground
-        self._drawn: list[Line] = []
+        self._drawn: list[Text] = []
         self._rows: dict[int, Strip] = {}  # those of `_drawn` that have been rendered
-        self._strips: dict[tuple[Span, ...], Strip] = {}
+        self._strips: dict[Content, Strip] = {}
         self._drawn_for: tuple[Size, str] | None = None
 
     def forget(self) -> None:
@@ -48,7 +47,7 @@ class Panel(Widget):
             return
         old, size = self._drawn, self._drawn_for[0]
         self._drawn = self._fresh(size)
-        changed = [y for y, line in enumerate(self._drawn) if line != old[y]]
+        changed = [y for y, line in enumerate(self._drawn) if line is not old[y] and line != old[y]]
         for y in changed:
             self._rows.pop(y, None)
         if changed:
@@ -57,9 +56,9 @@ class Panel(Widget):
                 self.refresh(*(Region(0, y, size.width, 1) for y in changed))
             self.screen.post_message(messages.Update(self))
 
-    def _fresh(self, size: Size) -> list[Line]:
+    def _fresh(self, size: Size) -> list[Text]:
         drawn = self._draw(*size)[: size.height] if size.width >= 10 and size.height else []
-        return drawn + [[]] * (size.height - len(drawn))
+        return drawn + [Text()] * (size.height - len(drawn))
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # A panel has no CSS border or padding, so the styles' render pass would only cost time.
@@ -77,20 +76,19 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         # Kept by content, since lines mostly move rather than change.
-        line = tuple(self._drawn[y]) if y < len(self._drawn) else ()
-        if line not in self._strips:
+        line = self._drawn[y] if y < len(self._drawn) else Text()
+        content = _content(line)
+        if content not in self._strips:
             if len(self._strips) > MOST_STRIPS:
                 self._strips.clear()
-            self._strips[line] = self._strip(line)
-        return self._strips[line]
+            self._strips[content] = self._strip(line)
+        return self._strips[content]
 
-    def _strip(self, line: Sequence[Span]) -> Strip:
+    def _strip(self, line: Text) -> Strip:
         app, cells = self.app, self._drawn_for[0].width if self._drawn_for else 0
-        style = partial(theme.look_of(app).style, self._ground)
-        # Text is cleaned where it enters; this also covers paths and the system's own messages.
-        safe = ((printable(text).replace("\n", " "), roles) for text, roles in line if text)
-        strip = Strip([Segment(text, style(roles)) for text, roles in safe])
-        strip = strip.adjust_cell_length(cells, style(""))
+        look = theme.look_of(app)
+        strip = Strip(look.segments(line, self._ground))
+        strip = strip.adjust_cell_length(cells, look.style(self._ground, ""))
         # Our styles have no terminal colours to convert, so filters matter only without colour.
         for each in self.get_line_filters() if app.no_color else ():
             strip = strip.apply_filter(each, self.background_colors[1])
@@ -134,30 +132,43 @@ def place(widget: Widget, region: Region | None) -> None:
 
 
 def framed(
-    title: Line,
-    body: list[Line],
+    title: Text,
+    body: list[Text],
     cells: int,
     rows: int,
-    foot: Line | None = None,
+    foot: Text | None = None,
     edge: str = "faint",
-) -> list[Line]:
-    def rim(left: str, words: Line, right: str) -> Line:
-        words = [(" ", ""), *lines.clip(words, cells - 6), (" ", "")] if lines.width(words) else []
-        return [(left + "─", edge), *words, ("─" * (cells - 3 - lines.width(words)) + right, edge)]
-
-    def boxed(line: Line) -> Line:
-        spare = cells - FRAME - lines.width(line)
-        if spare < 0:
-            line, spare = lines.clip(line, cells - FRAME), 0
-        return [("│ ", edge), *line, (" " * spare + " │", edge)]
-
+) -> list[Text]:
     inside = max(0, rows - 2)
+    body = body[:inside] + [Text()] * (inside - len(body))
     return [
-        rim("╭", title, "╮"),
-        *map(boxed, body[:inside]),
-        *[boxed([])] * (inside - len(body)),
-        rim("╰", foot or [], "╯"),
+        _rim(_content(title), "╭╮", cells, edge),
+        *(_boxed(_content(line), cells, edge) for line in body),
+        _rim(_content(foot or Text()), "╰╯", cells, edge),
     ]
+
+
+# A `Text` is slow to build, and a key changes few lines of a frame, hence the caches.
+@lru_cache(4 * MOST_STRIPS)
+def _boxed(content: Content, cells: int, edge: str) -> Text:
+    line = Text(content[0], spans=list(content[1]))
+    if (spare := cells - FRAME - line.cell_len) < 0:
+        line = lines.clip(line, cells - FRAME)
+    return Text.assemble(("│ ", edge), line, (" " * spare + " │", edge))
+
+
+@lru_cache(MOST_STRIPS)
+def _rim(content: Content, corners: str, cells: int, edge: str) -> Text:
+    words = Text(content[0], spans=list(content[1]))
+    if words:
+        words = Text.assemble(" ", lines.clip(words, cells - 6), " ")
+    rule = "─" * (cells - 3 - words.cell_len)
+    return Text.assemble((corners[0] + "─", edge), words, (rule + corners[1], edge))
+
+
+def _content(line: Text) -> Content:
+    """Return a line in a form that can be the key of a cache, which a `Text` cannot."""
+    return line.plain, tuple(line.spans)
 
 
 def window(first: int, wanted: int, count: int, rows: int) -> int:

@@ -37,7 +37,9 @@ class _Choices(Provider):
         cells = min(96, self.app.size.width) - 6
         title = lines.fit(choice.title, min(searcher.longest, cells // 2))
         line = lines.spread(
-            [(title, "bold"), (f"  {choice.detail}", "dim")], [(choice.key, "key")], cells
+            Text.assemble((title, "bold"), (f"  {choice.detail}", "dim")),
+            Text.styled(choice.key, "key"),
+            cells,
         )
         return look_of(self.app).text(line)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from rich.text import Text
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
@@ -55,6 +56,8 @@ class Shelf(OptionList, can_focus=False):
         for index, row in enumerate(rows):
             if row.section != section:
                 section = row.section
-                yield Option(look.text([(section, "acting")]), disabled=True)
-            line = lines.spread([(f"  {row.title}", row.role)], [(row.detail, "dim")], cells)
+                yield Option(look.text(Text.styled(section, "acting")), disabled=True)
+            line = lines.spread(
+                Text.styled(f"  {row.title}", row.role), Text.styled(row.detail, "dim"), cells
+            )
             yield Option(look.text(line), str(index))

@@ -3,6 +3,7 @@
 import re
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.dice.rolls import Call
@@ -13,7 +14,6 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import brief
 from tracker.rules.attack import Attack, Odds
 from tracker.views import charts, lines
-from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
 
 ASSUMPTIONS = (
@@ -49,8 +49,8 @@ def dice_words(call: Call) -> str:
     return " · ".join([dice, *pool.reasons])
 
 
-def odds_line(odds: Odds, plan: Attack) -> Line:
-    line = [
+def odds_line(odds: Odds, plan: Attack) -> Text:
+    line = Text.assemble(
         (percent(odds.hit), "accent bold"),
         (" to hit", "dim"),
         (" · ", "dim"),
@@ -58,7 +58,7 @@ def odds_line(odds: Odds, plan: Attack) -> Line:
         (" mean damage · ", "dim"),
         (percent(odds.drop), "accent bold"),
         (" to drop", "dim"),
-    ]
+    )
     if plan.effect:
         takes = percent(odds.at_least(plan.aim.options.number("needs", 1)))
         line += [(" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim")]
@@ -90,50 +90,54 @@ def as_json(fight: Fight, forecast: Forecast) -> Table:
     }
 
 
-def tactics_line(forecast: Forecast) -> Line:
+def tactics_line(forecast: Forecast) -> Text:
     if not forecast.by_tactic:
-        return []
+        return Text()
     careless, sharp = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
-    return [("careless ", "dim"), (careless, "bold"), (", sharp ", "dim"), (sharp, "bold")]
+    return Text.assemble(
+        ("careless ", "dim"), (careless, "bold"), (", sharp ", "dim"), (sharp, "bold")
+    )
 
 
-def cost_line(fight: Fight, forecast: Forecast) -> Line:
+def cost_line(fight: Fight, forecast: Forecast) -> Text:
     """What the party can expect to lose, in all."""
     ours, results = heroes(fight), forecast.results
     lost, spent = (
         forecast.share(sum(sums[who.id] for who in ours)) for sums in (results.lost, results.spent)
     )
     had = sum(max(0, who.hp) for who in ours)
-    line = [(f"{lost:.0f}", "bold"), (f" of {had} hit points", "")]
+    line = Text.assemble((f"{lost:.0f}", "bold"), f" of {had} hit points")
     if gauges := [gauge for who in ours for gauge in fight.system.gauges(who)[:1]]:
         left = f" of {sum(each.now for each in gauges)} {gauges[0].label}"
-        line += [(", and ", ""), (f"{spent:.{0 if spent > 9 else 1}f}", "bold"), (left, "")]
-    return [*line, (", on average", "dim")]
+        line += Text.assemble(", and ", (f"{spent:.{0 if spent > 9 else 1}f}", "bold"), left)
+    return Text.assemble(line, (", on average", "dim"))
 
 
-def tuning_lines(tuning: Tuning, cells: int) -> list[Line]:
+def tuning_lines(tuning: Tuning, cells: int) -> list[Text]:
     def size(value: int) -> str:
         return f"{value} hp" if tuning.key == "hp" else f"× {value}"
 
     found = f"{tuning.name} {'at ' if tuning.key == 'hp' else ''}{size(tuning.value)}"
-    first = [(found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")]
+    first = Text.assemble(
+        (found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")
+    )
     if tuning.searching:
-        return lines.wrap([("Searching… ", "dim"), *((text, "dim") for text, _ in first)], cells)
+        return lines.wrap(Text.styled(f"Searching… {first.plain}", "dim"), cells)
     if not tuning.reached:
         what = "hit points" if tuning.key == "hp" else "number"
         sorry = f"No {what} can reach {tuning.wanted:.0%}. Even with "
         cure = " Tune another foe, or add or remove one."
-        return lines.wrap([(sorry, "warn bold"), *first, (cure, "")], cells)
+        return lines.wrap(Text.assemble((sorry, "warn bold"), first, cure), cells)
     curve = [
-        [
+        Text.assemble(
             ("▶" if value == tuning.value else " ", "accent bold"),
             (f"{size(value):>8} ", "bold" if value == tuning.value else ""),
-            *lines.bar(win, 1, max(5, cells - 16), "good" if value == tuning.value else "dim"),
+            lines.bar(win, 1, max(5, cells - 16), "good" if value == tuning.value else "dim"),
             (f"{percent(win):>5}", "bold"),
-        ]
+        )
         for value, win in sorted(tuning.curve.items())
     ]
-    return [*lines.wrap(first, cells), [], *curve]
+    return [*lines.wrap(first, cells), Text(), *curve]
 
 
 def tuning_json(tuning: Tuning) -> Table:
@@ -142,20 +146,20 @@ def tuning_json(tuning: Tuning) -> Table:
     return found | {"reached": tuning.reached, "curve": curve}
 
 
-def headline(fight: Fight, forecast: Forecast) -> Line:
+def headline(fight: Fight, forecast: Forecast) -> Text:
     """Such as: heroes win 78%; Korra goes down 31%."""
     results, ours = forecast.results, heroes(fight)
     side = fight.teams.players
-    line = [(f"{side} win {percent(forecast.win(side))}", "accent bold")]
+    line = Text.styled(f"{side} win {percent(forecast.win(side))}", "accent bold")
     if forecast.by_tactic:
-        line += [(" (", "dim"), *tactics_line(forecast), (")", "dim")]
-    line.append(("; ", ""))
+        line += Text.assemble((" (", "dim"), tactics_line(forecast), (")", "dim"))
+    line.append("; ")
     for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
-        line.append((f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ", ""))
-    return [*line, (f"about {forecast.mean_rounds:.1f} rounds", "dim")]
+        line.append(f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ")
+    return Text.assemble(line, (f"about {forecast.mean_rounds:.1f} rounds", "dim"))
 
 
-def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Line]:
+def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Text]:
     results, ours = forecast.results, heroes(fight)
     marks = badges(fight)
     wins = [(side, marks[side], results.wins[side]) for side in forecast.sides]
@@ -163,16 +167,16 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
     downs = [(who.name, marks[who.side], results.down[who.id]) for who in ours]
     names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
 
-    def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Line]:
+    def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Text]:
         return [
-            [
+            Text.assemble(
                 (f"{'' if index else title:<11}", "bold"),
                 (f"{badge.mark} ", badge.role),
                 (lines.fit(name, names) + " ", badge.role),
-                *lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
+                lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
                 (f" ± {100 * forecast.margin(count):.1f}", "dim"),
-            ]
+            )
             for index, (name, badge, count) in enumerate(counts)
         ]
 
@@ -180,16 +184,23 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
     method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
     return [
         *bars("Wins", wins, "good"),
-        [("Tactics    ", "bold"), *(tactics_line(forecast) or [("…", "dim")])],
-        [],
+        Text.assemble(("Tactics    ", "bold"), tactics_line(forecast) or ("…", "dim")),
+        Text(),
         *bars("Goes down", downs, "bad"),
-        *([[("Costs      ", "bold"), *cost_line(fight, forecast)], []] if downs else []),
-        [
+        *(
+            [Text.assemble(("Costs      ", "bold"), cost_line(fight, forecast)), Text()]
+            if downs
+            else []
+        ),
+        Text.assemble(
             ("Rounds     ", "bold"),
-            (f"{forecast.mean_rounds:.1f} on average", ""),
+            f"{forecast.mean_rounds:.1f} on average",
             ((", counting this one" if fight.round else ""), "dim"),
-        ],
-        *([(" " * 11, ""), *line] for line in charts.histogram(shares, cells - 11, chart_rows)),
-        [],
-        *lines.wrap([(method, "dim")], cells),
+        ),
+        *(
+            Text.assemble(" " * 11, line)
+            for line in charts.histogram(shares, cells - 11, chart_rows)
+        ),
+        Text(),
+        *lines.wrap(Text.styled(method, "dim"), cells),
     ]

@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 
+from rich.text import Text
+
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.rules import effects
-from tracker.views.lines import Line
 from tracker.views.sides import Badge
 
 
-def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
+def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Text]:
     found: list[tuple[int, Combatant, str]] = []
     for who in fight:
         if who.holding:
@@ -25,5 +26,6 @@ def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Line]:
                 found.append((ends, who, f"{each.text}, {effects.time_left(fight, each)}"))
     found.sort(key=lambda each: each[0])
     return [
-        [badges[who.side].span, (who.name, "bold"), (f" {words}", "dim")] for _, who, words in found
+        Text.assemble(badges[who.side].span, (who.name, "bold"), (f" {words}", "dim"))
+        for _, who, words in found
     ]

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve, frozen
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.model.combatant import UP, Combatant, Condition, Status
 from tracker.model.fight import Fight
 from tracker.model.rulebook import Fact
 from tracker.rules import effects
 from tracker.views import big_letters, lines, sides
-from tracker.views.lines import Line
 from tracker.views.rows import health_role
 from tracker.views.sides import Badge
 
@@ -51,7 +51,7 @@ def condition_words(fight: Fight, condition: Condition) -> str:
     return " ".join(words)
 
 
-def marks(fight: Fight, who: Combatant) -> Line:
+def marks(fight: Fight, who: Combatant) -> list[tuple[str, str]]:
     """What else there is to know at a glance, the most pressing first."""
     found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
     found += [
@@ -130,12 +130,12 @@ class Columns:
 
 def row_line(
     fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool = False
-) -> Line:
+) -> Text:
     line, rest = row_parts(fight, row, columns, acting, selected)
-    return [*line, (" ", ""), *rest]
+    return Text.assemble(line, " ", rest)
 
 
-def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool) -> Line:
+def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool) -> Text:
     who = fight[row.who]
     at = "" if row.at is None else row.at
     badge = columns.badges[who.side]
@@ -148,17 +148,17 @@ def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected:
         name_role = "faded"
     done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)
-    return [
+    return Text.assemble(
         ("▶", "accent bold") if acting else ("✓" if done else " ", "dim"),
         (f" {who.tag:>{columns.tag}} ", "picked" if selected else "tag"),
         (f"{at:>{columns.at}} " if columns.at else " ", "dim"),
         badge.span,
         (name.rstrip(), name_role),
-        (" " * (1 + len(name) - len(name.rstrip())), ""),
-    ]
+        " " * (1 + len(name) - len(name.rstrip())),
+    )
 
 
-def _meter(who: Combatant, cells: int) -> tuple[Line, str]:
+def _meter(who: Combatant, cells: int) -> tuple[Text, str]:
     role = health_role(who.status)
     if role == "good" and 2 * who.life <= (who.count or who.max_hp):
         role = "warn"
@@ -166,13 +166,9 @@ def _meter(who: Combatant, cells: int) -> tuple[Line, str]:
     return draw(who.life, who.count or who.max_hp, cells, role), role
 
 
-def _with_commas(spans: Line) -> Line:
-    return [part for span in spans for part in ((", ", "dim"), span)][1:]
-
-
 def tall_row(
     fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool, cells: int
-) -> list[Line]:
+) -> list[Text]:
     """Three lines, with what is left in large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.again or who.hazard:
@@ -182,30 +178,36 @@ def tall_row(
     left = cells - 5 * digits - 2
     meter, role = _meter(who, max(5, left - len(indent[0]) - 2))
     gauges = [(f"{it.label} {it.now}/{it.most}", "power") for it in fight.system.gauges(who)]
-    rows = name, [indent, *meter], [indent, *_with_commas([*marks(fight, who), *gauges])]
+    rows = (
+        name,
+        Text.assemble(indent, meter),
+        Text.assemble(indent, lines.with_commas([*marks(fight, who), *gauges])),
+    )
     figures = zip(big_letters.letters(str(who.life)), ("", "", most), strict=True)
     return [
-        lines.spread(line, [(large, role), (f" {after}".ljust(digits + 2), "dim")], cells)
+        lines.spread(
+            line, Text.assemble((large, role), (f" {after}".ljust(digits + 2), "dim")), cells
+        )
         for line, (large, after) in zip(rows, figures, strict=True)
     ]
 
 
 def row_parts(
     fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
-) -> tuple[Line, Line]:
+) -> tuple[Text, Text]:
     """The columns, and the marks that follow them."""
     who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.again:
-        return [*line, ("acts again" if who.fighting else "", "dim")], []
+        return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
     if who.hazard:
-        return [*line, ("hazard", "dim")], _with_commas(marks(fight, who))
+        return Text.assemble(line, ("hazard", "dim")), lines.with_commas(marks(fight, who))
     line += _meter(who, columns.bar)[0]
-    line.append((f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim"))
+    line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
     extras = marks(fight, who)
     for gauge in fight.system.gauges(who) if who.bodies else ():
         if columns.gauge:
-            line += [(" ", ""), *lines.bar(gauge.now, gauge.most, columns.gauge, "power")]
-            line.append((f"{gauge.now:>3}", "power"))
+            line += Text.assemble(" ", lines.bar(gauge.now, gauge.most, columns.gauge, "power"))
+            line.append(f"{gauge.now:>3}", "power")
         else:
             # The most is left to the card where rows are tight.
             most = f"/{gauge.most}" if columns.bar > 10 else ""
@@ -216,10 +218,10 @@ def row_parts(
         extras.append((f"one of {who.count_dice}", "dim"))
     if who.object:
         extras.append(("object", "dim"))
-    return line, _with_commas(extras)
+    return line, lines.with_commas(extras)
 
 
-def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Line]:
+def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Text]:
     badges, found = sides.badges(fight), []
     for who in those[:40]:
         size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
@@ -231,8 +233,8 @@ def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Li
             )
         if who.due:
             size = f"round {who.arrives}  {size}"
-        name = [badges[who.side].span, (who.name, badges[who.side].role)]
-        found.append(lines.spread(name, [(size, "dim")], min(cells, 40)))
+        name = Text.assemble(badges[who.side].span, (who.name, badges[who.side].role))
+        found.append(lines.spread(name, Text.styled(size, "dim"), min(cells, 40)))
     return found
 
 
@@ -259,7 +261,7 @@ def _private(who: Combatant) -> list[Fact]:
     return [fact for fact in (Fact("Alias", who.alias), Fact("Notes", who.notes)) if fact.value]
 
 
-def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
+def card(fight: Fight, who: Combatant, cells: int) -> list[Text]:
     facts = [
         *_standing(fight, who),
         *(() if who.hazard else fight.system.card(fight.rules, who, fight.combatants)),
@@ -268,11 +270,11 @@ def card(fight: Fight, who: Combatant, cells: int) -> list[Line]:
     if cells >= 44:
         return table([Fact(fact.label, fact.value) for fact in facts], cells)
     # Too narrow for a column of labels.
-    flowing = ([(f"{fact.label} ", "dim"), (fact.value, "")] for fact in facts)
+    flowing = (Text.assemble((f"{fact.label} ", "dim"), fact.value) for fact in facts)
     return [line for each in flowing for line in lines.wrap(each, cells, 1)]
 
 
-def sheet(fight: Fight, who: Combatant, cells: int) -> list[Line]:
+def sheet(fight: Fight, who: Combatant, cells: int) -> list[Text]:
     side = Fact("Side", who.side + (", a player's character" if who.player else ""))
     return table(
         [
@@ -285,14 +287,16 @@ def sheet(fight: Fight, who: Combatant, cells: int) -> list[Line]:
     )
 
 
-def table(facts: Sequence[Fact], cells: int) -> list[Line]:
+def table(facts: Sequence[Fact], cells: int) -> list[Text]:
     hang = min(
         cells // 2, max((cell_len(fact.label) for fact in facts), default=0) + 1 + (cells > 50)
     )
     found = []
     for fact in facts:
-        line = [(lines.fit(fact.label, hang - 1) + " ", "dim"), (fact.value, "")]
+        line = Text.assemble((lines.fit(fact.label, hang - 1) + " ", "dim"), fact.value)
         found += lines.wrap(
-            line + ([(f"  {fact.working}", "dim")] if fact.working else []), cells, hang
+            line + (Text.styled(f"  {fact.working}", "dim") if fact.working else Text()),
+            cells,
+            hang,
         )
     return found

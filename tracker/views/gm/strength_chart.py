@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.model.combatant import Combatant
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.views import charts, lines
-from tracker.views.lines import Line
 from tracker.views.sides import Badge, mean_by_side
 
 
@@ -25,19 +25,19 @@ def strengths(fight: Fight) -> dict[str, float]:
     return mean_by_side((who.side, _share(who)) for who in those)
 
 
-def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Line]:
+def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Text]:
     shares, up = strengths(fight), Counter[str]()
     for who in fight:
         up[who.side] += who.bodies if who.fighting and not who.hazard else 0
     names = min(14, max(map(cell_len, shares), default=0))
     return [
-        [
+        Text.assemble(
             badge.span,
             (lines.fit(side, names + 1), f"{badge.role} bold"),
-            *lines.bar(shares[side], 1, max(4, cells - names - 16), badge.role),
+            lines.bar(shares[side], 1, max(4, cells - names - 16), badge.role),
             (f"{shares[side]:5.0%}", "bold"),
             (f"{up[side]:5} up", "dim"),
-        ]
+        )
         for side, badge in badges.items()
         if side in shares
     ]
@@ -78,7 +78,7 @@ def matters(event: Event) -> bool:
 
 def chart_lines(
     points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
-) -> list[Line]:
+) -> list[Text]:
     wide = cells - charts.AXIS
     series = {
         badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]

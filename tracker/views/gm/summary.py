@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import field, frozen
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.engine.runner import verdict
 from tracker.model.combatant import Combatant
@@ -12,7 +13,6 @@ from tracker.model.history import History
 from tracker.model.text import counted, listed
 from tracker.views import lines
 from tracker.views.gm import roster
-from tracker.views.lines import Line
 from tracker.views.sides import Badge, badges
 
 
@@ -80,12 +80,14 @@ def of(history: History) -> Summary:
     )
 
 
-def as_lines(summary: Summary, cells: int) -> list[Line]:
+def as_lines(summary: Summary, cells: int) -> list[Text]:
     table = [summary.header, *summary.rows]
     widths = [min(24, max(map(cell_len, column))) for column in zip(*table, strict=True)]
     numeric = [title in ("Dealt", "Taken", "Left") for title in summary.header]
-    found = [line for text in summary.sentences for line in lines.wrap([(text, "bold")], cells)]
-    found.append([])
+    found = [
+        line for text in summary.sentences for line in lines.wrap(Text.styled(text, "bold"), cells)
+    ]
+    found.append(Text())
     for row in table:
         texts = (
             text.rjust(width) if right else lines.fit_name(text, width)
@@ -94,10 +96,10 @@ def as_lines(summary: Summary, cells: int) -> list[Line]:
         badge = Badge(" ", "dim") if row is summary.header else summary.badges[row[1]]
         name, side, *rest = texts
         found.append(
-            [
+            Text.assemble(
                 badge.span,
                 (f"{name}  {side}  ", badge.role),
                 ("  ".join(rest), "dim" if row is summary.header else ""),
-            ]
+            )
         )
     return found

@@ -3,12 +3,12 @@
 from bisect import bisect_left, bisect_right
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.views import charts, lines, sides
 from tracker.views.gm import roster
-from tracker.views.lines import Line
 
 _MARKS = {"round": ("┃", "dim"), "knockout": ("✕", "bad"), "swing": ("◇", "accent")}
 
@@ -55,16 +55,16 @@ class Timeline:
     def step(self, column: int, cells: int) -> int:
         return max(0, min(self.length, round(column * self.length / max(1, cells - 1))))
 
-    def track(self, step: int, cells: int, marked: bool = True) -> Line:
+    def track(self, step: int, cells: int, marked: bool = True) -> Text:
         here = self.column(step, cells)
         track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
         for mark, span in _MARKS.items():
             for each in self.marks[mark] if marked else ():
                 track[self.column(each, cells)] = span
         track[here] = ("●", "accent bold")
-        return track
+        return Text.assemble(*track)
 
-    def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Line]:
+    def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Text]:
         """Life over the fight, dim for what is to come. If not all fit, it begins at `first`."""
         everyone = fight.lineup()
         start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
@@ -72,7 +72,7 @@ class Timeline:
         names = min(16, max((cell_len(who.name) for who in everyone), default=0))
         wide = max(2, cells - names - 14)
         tall, here = max(1, min(3, rows // max(1, len(everyone)))), self.column(step, wide) + 1
-        found: list[Line] = []
+        found: list[Text] = []
         badges = sides.badges(fight)
         for who in everyone:
             steps, shares = self._life[who.id]
@@ -85,12 +85,12 @@ class Timeline:
                 name, figures = (who.name, roster.figures(who)) if row == tall else ("", "")
                 role = badges[who.side].role
                 found.append(
-                    [
+                    Text.assemble(
                         (f"{badges[who.side].mark} " if name else "  ", role),
                         (lines.fit_name(name, names) + " ", role),
                         (text[:here], role),
                         (text[here:], "faint"),
                         (f" {figures}", "dim"),
-                    ]
+                    )
                 )
         return found

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from tracker.views.lines import Span
-
 UNHURT = "unhurt"
 
 
@@ -37,7 +35,7 @@ class Row:
     name: str
     series: str
     side: str
-    badge: Span
+    badge: tuple[str, str]
     friend: bool = False
     turned: bool = False
     player: bool = False
@@ -53,7 +51,7 @@ class Row:
     left: int = 0
     most: int = 0
     conditions: tuple[str, ...] = ()
-    marks: tuple[Span, ...] = ()
+    marks: tuple[tuple[str, str], ...] = ()
     withdrawn: bool = False
     fallen: int = 0
     ran: int = 0

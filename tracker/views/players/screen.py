@@ -4,73 +4,75 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len
+from rich.text import Text
 
 from tracker.model.text import printable
 from tracker.views import big_letters, lines
-from tracker.views.lines import Line, Span
 from tracker.views.players import crowd
 from tracker.views.players.model import Board, News, Row, Scene
 
 MOST_NEWS = 8  # lines of the log
 
 
-def draw(scene: Scene, cells: int, rows: int) -> list[Line]:
+def draw(scene: Scene, cells: int, rows: int) -> list[Text]:
     board, latest = scene.board, [line for news in scene.news for line in news]
     head = _head(board, cells, large=rows >= 34 and cells >= 110)
     room = rows - len(head) - 2
     order = _large_rows(board, cells, room - 8) if rows >= 34 else []
     if not order:
         order = _small_rows(board, cells, room - (max(3, room // 3) if room > 8 else 1))
-    rule: Line = [(" " + "─" * (cells - 2), "faint")]
+    rule = Text.styled(" " + "─" * (cells - 2), "faint")
     return [*head, rule, *order, rule, *_news(latest, cells, room - len(order))]
 
 
-def _head(board: Board, cells: int, large: bool) -> list[Line]:
+def _head(board: Board, cells: int, large: bool) -> list[Text]:
     number = big_letters.letters(str(board.round), large) if board.round else []
     left = max(len(number[0]), 8) + 6 if number else 2
     acting = board.row(board.now)
     name = acting.name if acting else board.headline
     sizes = (big_letters.letters(name, size) for size in (large, False))
     shown = next((each for each in sizes if name and each and len(each[0]) <= cells - left), [])
-    under: Line = [(("  ROUND" if number else "").ljust(left), "dim")]
+    under = Text.styled(("  ROUND" if number else "").ljust(left), "dim")
     if name and not shown:
-        under += [(f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now"), ("  ", "")]
+        under += Text.assemble(
+            (f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now"), "  "
+        )
     if acting:
-        under.append((f"to act, on phase {board.phase}" if board.phase else "to act", "dim"))
+        under.append(f"to act, on phase {board.phase}" if board.phase else "to act", "dim")
     title = "" if board.title == name else board.title
     role = acting.colour if acting else "accent"
     return [
-        lines.spread([], [(lines.shorten(title, cells - 2) + " ", "dim")], cells),
+        lines.spread(Text(), Text.styled(lines.shorten(title, cells - 2) + " ", "dim"), cells),
         *(
-            [("  " + digits.ljust(left - 2), "bold"), (letters, role)]
+            Text.assemble(("  " + digits.ljust(left - 2), "bold"), (letters, role))
             for digits, letters in zip_longest(number, shown, fillvalue="")
         ),
         under,
     ]
 
 
-def _news(latest: Sequence[News], cells: int, rows: int) -> list[Line]:
+def _news(latest: Sequence[News], cells: int, rows: int) -> list[Text]:
     """The last thing in large letters where they fit, over what came before it."""
-    found: list[Line] = []
+    found: list[Text] = []
     for line in reversed(latest[-MOST_NEWS:]):
         text = printable(line.text)  # a terminal has no use for the marks that isolate a name
         large = big_letters.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
         role = lines.TONES[line.tone] if not found else "dim"
-        found += [[("  " + row, role)] for row in large] or lines.wrap(
-            [("  " + text, role)], cells, 4
+        found += [Text.styled("  " + row, role) for row in large] or lines.wrap(
+            Text.styled("  " + text, role), cells, 4
         )
     return found[:rows]
 
 
-def _lead(board: Board, row: Row) -> list[Span]:
+def _lead(board: Board, row: Row) -> Text:
     turn = "   next " if row.key == board.next else " " * 8, "dim"
-    return [
+    return Text.assemble(
         ("  NOW ▶ ", "accent bold") if row.key == board.now else turn,
         (f"{row.badge[0]} ", row.colour),
-    ]
+    )
 
 
-def _large_rows(board: Board, cells: int, rows: int) -> list[Line]:
+def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
     """Names and health in large letters. None, unless all fit."""
     if not 0 < 3 * len(board.rows) <= rows:
         return []
@@ -83,55 +85,63 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Line]:
     left, right = (max(len(each[0]) for each in column) for column in zip(*pairs, strict=True))
     if left + right + 14 > cells:
         return []
-    found: list[Line] = []
+    found: list[Text] = []
     for row, (name, state) in zip(board.rows, pairs, strict=True):
         spare, words = cells - left - right - 20, _words(row, health=bool(row.figures))
-        beside = lines.width(words) <= spare
-        more = [_meter(row, min(40, spare)) if spare > 7 else [], words if beside else [], []]
+        beside = words.cell_len <= spare
+        more = [
+            _meter(row, min(40, spare)) if spare > 7 else Text(),
+            words if beside else Text(),
+            Text(),
+        ]
         for line in range(3):
             found.append(
-                [
-                    *(_lead(board, row) if line == 1 else [(" " * 10, "")]),
+                Text.assemble(
+                    _lead(board, row) if line == 1 else Text(" " * 10),
                     (name[line].ljust(left + 4), row.colour),
                     (state[line].ljust(right + 4), row.tone),
-                    *more[line],
-                ]
+                    more[line],
+                )
             )
-        if not beside and lines.width(words):
-            found.append([(" " * 10, ""), *words])
+        if not beside and words.cell_len:
+            found.append(Text.assemble(" " * 10, words))
     return found if len(found) <= rows else []
 
 
-def _small_rows(board: Board, cells: int, rows: int) -> list[Line]:
+def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
     everyone, left_out = crowd.fitted(board, rows, rows)
     names = min(cells // 3, max((cell_len(row.name) for row in everyone), default=0))
-    found: list[Line] = []
+    found: list[Text] = []
     for row in everyone:
         meter = _meter(row, max(8, min(40, (cells - names - 10) // 3)))
         if row.figures:
-            meter.append((f"{row.figures}  ", "bold"))
+            meter.append(f"{row.figures}  ", "bold")
         name = lines.fit_name(row.name, names) + "  ", f"{row.colour} bold"
-        found.append([*_lead(board, row), name, *meter, *_words(row)])
+        found.append(Text.assemble(_lead(board, row), name, meter, _words(row)))
         if rows >= 2 * len(everyone):
-            found.append([])
+            found.append(Text())
     if left_out:
-        found.append([(f"          and {left_out:,} more", "dim")])
+        found.append(Text.styled(f"          and {left_out:,} more", "dim"))
     return found
 
 
-def _meter(row: Row, cells: int) -> Line:
+def _meter(row: Row, cells: int) -> Text:
     if row.group:
-        return [*lines.pips(row.left, row.most, min(cells, row.most), row.tone), ("  ", "")]
-    return [*lines.bar(row.left, row.most, cells, row.tone), ("  ", "")] if row.most else []
+        return Text.assemble(lines.pips(row.left, row.most, min(cells, row.most), row.tone), "  ")
+    return (
+        Text.assemble(lines.bar(row.left, row.most, cells, row.tone), "  ") if row.most else Text()
+    )
 
 
-def _words(row: Row, health: bool = True) -> Line:
+def _words(row: Row, health: bool = True) -> Text:
     said = health and (not row.figures or row.tone != "good")
-    marks = [span for text, role in row.marks for span in ((", ", "dim"), (printable(text), role))]
-    return [*([(f"{row.health}  ", f"{row.tone} bold")] if said else []), *marks[1:]]
+    marks = lines.with_commas((printable(text), role) for text, role in row.marks)
+    return Text.assemble((f"{row.health}  " if said else "", f"{row.tone} bold"), marks)
 
 
-def waiting(cells: int, rows: int) -> list[Line]:
-    words: list[Line] = [[(row, "accent")] for row in big_letters.letters("tracker")]
-    words += [[], [("Waiting for the game master to open a fight…", "dim")]]
-    return [*[[]] * ((rows - len(words)) // 2), *(lines.centre(line, cells) for line in words)]
+def waiting(cells: int, rows: int) -> list[Text]:
+    words: list[Text] = [Text.styled(row, "accent") for row in big_letters.letters("tracker")]
+    words += [Text(), Text.styled("Waiting for the game master to open a fight…", "dim")]
+    for line in words:
+        line.align("center", cells)
+    return [*[Text()] * ((rows - len(words)) // 2), *words]

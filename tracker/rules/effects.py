@@ -129,60 +129,60 @@ def with_turn_begun(who: Combatant) -> Combatant:
     return evolve(who, conditions=begun)
 
 
-def turn_begins(draft: Draft, who: int) -> bool:
-    """Returns whether they lose the turn."""
-    if not draft[who].conditions:
-        return False
-    for condition in draft.put(with_turn_begun(draft[who])).conditions:
-        if draft[who].fighting and condition.damage.highest:
-            before, amount = draft[who], _roll(draft, who, condition, condition.damage)
-            after, _ = direct_damage.wound(draft, before, amount, members=before.standing)
-            parts = " took ", exact(before, f"{amount} "), f"damage, {condition.text}."
-            _tell(
-                draft,
-                before,
-                condition,
-                *parts,
-                *direct_damage.outcome(before, after),
-                tone=direct_damage.tone_of(before, after),
-            )
-            if condition.secret and before.bodies and not after.bodies:  # all can see that much
-                draft.say(after, f"{after.is_now}.", tone="fall")
-            after_blow(draft, before)
-        if (
-            draft[who].fighting
-            and condition.heal.highest
-            and draft[who].life < (draft[who].count or draft[who].max_hp)
-        ):
-            before, amount = draft[who], _roll(draft, who, condition, condition.heal)
-            after = draft.put(draft.system.heal(draft, before, amount))
-            parts = " healed", exact(before, f" {after.life - before.life}"), f", {condition.text}."
-            _tell(
-                draft, before, condition, *parts, *direct_damage.outcome(before, after), tone="heal"
-            )
-    bearer = draft[who]
-    lost = (
-        next((each for each in bearer.conditions if each.skip), None) if bearer.fighting else None
-    )
-    if lost:
-        _tell(draft, bearer, lost, f" lost the turn, {lost.text}.", tone="warning")
-    return bool(lost)
-
-
-def _roll(draft: Draft, who: int, condition: Condition, pool: Pool) -> int:
-    index = draft.dice.next_index(EFFECT_ROLL) if pool.dice else -1
-    return draft.amount(Call(EFFECT_ROLL, draft[who], pool, condition.text, index))
-
-
-def turn_ends(draft: Draft, who: int) -> None:
-    if not any(each.running for each in draft[who].conditions):
+def turn_begins(draft: Draft, who: Combatant) -> None:
+    """Start the conditions that count turns, and apply their damage and healing."""
+    if not who.conditions:
         return
-    end(draft, who, lambda each: each.running and each.turns == 1)
+    for condition in draft.put(with_turn_begun(who)).conditions:
+        _apply_damage(draft, draft[who.id], condition)
+        _apply_healing(draft, draft[who.id], condition)
+
+
+def _apply_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
+    if not (who.fighting and condition.damage.highest):
+        return
+    amount = _roll(draft, who, condition, condition.damage)
+    after, _ = direct_damage.wound(draft, who, amount, members=who.standing)
+    parts = " took ", exact(who, f"{amount} "), f"damage, {condition.text}."
+    tone = direct_damage.tone_of(who, after)
+    _tell(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone=tone)
+    if condition.secret and who.bodies and not after.bodies:
+        # The players see a fall even when its cause is secret.
+        draft.say(after, f"{after.is_now}.", tone="fall")
+    after_blow(draft, who)
+
+
+def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
+    if not (who.fighting and condition.heal.highest and who.life < (who.count or who.max_hp)):
+        return
+    after = draft.put(draft.system.heal(draft, who, _roll(draft, who, condition, condition.heal)))
+    parts = " healed", exact(who, f" {after.life - who.life}"), f", {condition.text}."
+    _tell(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone="heal")
+
+
+def loses_turn(draft: Draft, who: Combatant) -> bool:
+    """Return whether a condition makes the combatant lose this turn, and log it if so."""
+    if cause := next((each for each in who.conditions if each.skip), None):
+        _tell(draft, who, cause, f" lost the turn, {cause.text}.", tone="warning")
+    return bool(cause)
+
+
+def _roll(draft: Draft, who: Combatant, condition: Condition, pool: Pool) -> int:
+    index = draft.dice.next_index(EFFECT_ROLL) if pool.dice else -1
+    return draft.amount(Call(EFFECT_ROLL, who, pool, condition.text, index))
+
+
+def turn_ends(draft: Draft, who: Combatant | int) -> None:
+    """Count down the conditions that count turns, and end those that run out."""
+    who = draft[who] if isinstance(who, int) else who
+    if not any(each.running for each in who.conditions):
+        return
+    end(draft, who.id, lambda each: each.running and each.turns == 1)
     counted_down = (
         evolve(it, turns=it.turns - 1, running=False) if it.running else it
-        for it in draft[who].conditions
+        for it in draft[who.id].conditions
     )
-    draft.put(evolve(draft[who], conditions=tuple(counted_down)))
+    draft.put(evolve(draft[who.id], conditions=tuple(counted_down)))
 
 
 def reminder(fight: Fight, who: Combatant) -> str:

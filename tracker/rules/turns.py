@@ -6,7 +6,7 @@ first place that has not, so no edit to the order makes anyone act twice.
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from attrs import evolve
 
@@ -29,6 +29,18 @@ TOGETHER = "together"  # the switch by which numbered copies share an initiative
 
 class Standstill(Refusal):
     """Everyone loses their turn, round after round."""
+
+
+class TurnHooks(Protocol):
+    """What is called as a turn begins and ends. A game has these hooks, and so does `effects`."""
+
+    def turn_begins(self, draft: Draft, who: Combatant) -> None: ...
+
+    def turn_ends(self, draft: Draft, who: Combatant) -> None: ...
+
+
+def _all_hooks(draft: Draft) -> Sequence[TurnHooks]:
+    return draft.system, effects
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
@@ -118,8 +130,8 @@ def _move_on(draft: Draft) -> None:
 
 def end_turn(draft: Draft, who: int = NOBODY) -> None:
     if who := who or draft.fight.turn:
-        draft.system.turn_ends(draft, draft[who])
-        effects.turn_ends(draft, who)
+        for each in _all_hooks(draft):
+            each.turn_ends(draft, draft[who])
 
 
 def pass_turn(draft: Draft) -> None:
@@ -150,17 +162,18 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
     if who.fighting:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
         effects.let_rounds_pass(draft, 0)
-        draft.system.turn_begins(draft, draft[who.id])
-    if not effects.turn_begins(draft, who.id) and draft[who.id].fighting:
+    # The game's hooks are only for those who can act, but everyone's conditions run down.
+    hooks = _all_hooks(draft) if who.fighting else (effects,)
+    for each in hooks:
+        each.turn_begins(draft, draft[who.id])
+    if draft[who.id].fighting and not effects.loses_turn(draft, draft[who.id]):
         reminder = effects.reminder(draft.fight, draft[who.id])
         draft.note(
             f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"
         )
         return True
-    if who.fighting:
-        end_turn(draft, who.id)
-    else:
-        effects.turn_ends(draft, who.id)
+    for each in hooks:
+        each.turn_ends(draft, draft[who.id])
     return False
 
 

@@ -177,10 +177,7 @@ class _Replay:
             try:
                 event, fight = self._again(number, fight)
             except Refusal as refusal:
-                why = " ".join(refusal.faults)
-                if isinstance(refusal, RuleRefusal):
-                    why = refusal.reason  # its cure is not for an amendment
-                lost.append(f"step {number} (`{old.line or old.headline}`): {why}")
+                lost.append(f"step {number} (`{old.line or old.headline}`): {refusal.reason}")
                 event = _dropped(old, "No longer possible")
             if event != old:
                 revised[number] = event

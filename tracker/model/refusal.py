@@ -32,18 +32,35 @@ class Refusal(Exception):
     def at(self, place: object) -> "Refusal":
         return Refusal(*(f"{place}: {fault}" for fault in self.faults), verb=self.verb)
 
+    @property
+    def reason(self) -> str:
+        """The faults as one text, without any advice on how to override them."""
+        return " ".join(self.faults)
+
+    def message(self, override: str, hotkey: str = "") -> str:
+        """Return the text for a screen.
+
+        `override` says how to override a rule there, and `hotkey` is the key that runs `verb`.
+        """
+        return f"{self.reason.removesuffix('.')} ({hotkey})." if hotkey else self.reason
+
 
 class RuleRefusal(Refusal):
     """A refusal that `force` overrides."""
 
     def __init__(self, reason: str, cure: str, verb: str = "") -> None:
-        self.reason, self.cure = reason, cure
-        super().__init__(self.worded("add `force`"), verb=verb)
+        self._reason, self._cure = reason, cure
+        super().__init__(self.message("add `force`"), verb=verb)
 
-    def worded(self, override: str, key: str = "") -> str:
-        """How to override depends on where the command was given."""
-        cure = f"{self.cure} ({key})" if key else self.cure
+    @property
+    def reason(self) -> str:
+        return self._reason
+
+    def message(self, override: str, hotkey: str = "") -> str:
+        cure = f"{self._cure} ({hotkey})" if hotkey else self._cure
         return f"{self.reason} {cure}, or {override}."
+
+    worded = message
 
 
 class Faults:

@@ -1,6 +1,5 @@
 """The GM's corrections: put into words, and made whole when they come from a hand-edited save."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -183,7 +182,9 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
 
 def _in_the_saves_words(fight: Fight, fault: str) -> str:
     names = {key.name: key.attribute for key in from_keys.all_keys(fight)} | _BY_OTHER_KEYS
-    return re.sub(r"^`(\w+)`", lambda key: f"`{names.get(key[1]) or key[1]}`", fault)
+    place, colon, cause = fault.partition(": ")
+    field = names.get(place.strip("`"))
+    return f"`{field}`{colon}{cause}" if field else fault
 
 
 def _jump_to(draft: Draft, turn: int) -> None:

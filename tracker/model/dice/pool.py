@@ -24,6 +24,10 @@ _MINUSES = str.maketrans(dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "
 _FACES = re.compile(r"(\d{1,4} ?, ?)+(\d{1,4})?", re.ASCII)
 
 
+class NotAnAmount(Refusal):
+    """The text is no number, sum or dice at all, rather than one that is too large."""
+
+
 class Dice(NamedTuple):
     """One term of a sum, such as 2d6x10. `times` is negative for one that is taken off."""
 
@@ -221,7 +225,7 @@ def _terms(text: str) -> Iterator[re.Match[str]]:
     while not at or at < len(plain):
         term = _TERM.match(plain, at)
         if not term or (at and not term["sign"]):
-            raise Refusal(
+            raise NotAnAmount(
                 f"{brief(text)} is not an amount. Write a whole number, a sum or dice: "
                 "8, 5+3 or 2d6+1."
             )

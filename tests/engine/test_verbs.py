@@ -1,6 +1,10 @@
 """What a verb declares about itself, and what the engine reports about a command."""
 
+import pytest
+from attrs import evolve
+
 from tests.games import ford
+from tracker.engine import runner
 from tracker.model.verb import Mode
 
 
@@ -21,6 +25,16 @@ def test_a_verb_says_in_which_modes_it_is_offered_and_with_which_key():
     assert hotkeys("day") == {Mode.FIGHT: "", Mode.CAMPAIGN: "D"}
     assert hotkeys("rule") == dict.fromkeys(Mode, "")
     assert [verbs["next"].footer_label_in(mode) for mode in Mode] == ["Next", "", ""]
+
+
+@pytest.mark.parametrize("method", ["number", "text", "has", "who", "those"])
+def test_a_rule_that_reads_a_misspelt_parameter_fails(monkeypatch, method):
+    game = ford()
+    verbs = runner.verbs_of(game.fight.system)
+    misspelt = evolve(verbs["heal"], run=lambda draft, command: getattr(command, method)("extar"))
+    monkeypatch.setitem(verbs, "heal", misspelt)
+    with pytest.raises(LookupError, match=r"no parameter `extar`\. Did you mean `extra`"):
+        game.do("heal Ada 3")
 
 
 def test_reinforcements_who_are_due_are_reported_unless_they_are_called_in():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from tracker.commands import attacks
+from tracker.commands import attacks, params
 from tracker.commands.rounds import EFFECT_ROLLS
 from tracker.commands.tally import Tally
 from tracker.model.combatant import NOBODY, TACTICS
@@ -131,14 +131,7 @@ def verb(system: AnySystem) -> Verb:
         auto,
         (
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
-            Param(
-                "until",
-                Kind.WORD,
-                label="Until",
-                hotkeys="u",
-                choices=lambda asking: list(autoplay.STOPS),
-                offer=lambda asking: "end",
-            ),
+            evolve(params.one_of("until", list(autoplay.STOPS), "end"), label="Until", hotkeys="u"),
             Param(
                 "tactics",
                 Kind.WORD,

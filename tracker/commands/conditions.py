@@ -18,34 +18,43 @@ from tracker.rules.attack import Aim
 from tracker.rules.system import AnySystem
 
 
-def _options(command: Command) -> Table:
-    given: Table = {**command.amounts, **command.numbers}
-    if command.has("side"):
-        given["side"] = keys.side(command.text("side"))
-    return given
+def _add_condition(
+    draft: Draft, command: Command, text: str, options: Table, blame_actor: bool = False
+) -> None:
+    """Give a condition to everyone named. The command's own options override `options`.
+
+    With `blame_actor`, an opponent who has the turn is its source unless `by=` names another.
+    """
+    options = {**options, **command.amounts, **command.numbers}
+    if "side" in command.texts:
+        options["side"] = keys.side(command.text("side"))
+    for who in named(draft, command):
+        [source] = command.people.get(
+            "by", [_opponent_acting(draft, who) if blame_actor else NOBODY]
+        )
+        effects.afflict(draft, who, text, options, source)
+
+
+def _opponent_acting(draft: Draft, who: Combatant) -> int:
+    actor, teams = draft.fight.acting, draft.fight.teams
+    if actor and actor.fighting and not teams.together(actor.side, who.side):
+        return actor.id
+    return NOBODY
 
 
 def condition(draft: Draft, command: Command) -> None:
-    for who in named(draft, command):
-        effects.afflict(
-            draft, who, keys.name(command.text("text")), _options(command), command.who("by")
-        )
+    _add_condition(draft, command, keys.name(command.text("text")), {})
 
 
 def inflict(draft: Draft, command: Command) -> None:
-    name, row = effect_table.row(draft.fight, command.text("effect"))
+    name, options = effect_table.row(draft.fight, command.text("effect"))
     if command.has("rounds"):
-        row.pop("turns", None)
-    for who in named(draft, command):
-        actor, teams = draft.fight.acting, draft.fight.teams
-        is_source = actor and actor.fighting and not teams.together(actor.side, who.side)
-        source = actor.id if actor and is_source else NOBODY
-        effects.afflict(draft, who, name, row | _options(command), command.who("by") or source)
+        options.pop("turns", None)
+    _add_condition(draft, command, name, options, blame_actor=True)
 
 
 def surprise(draft: Draft, command: Command) -> None:
-    for who in named(draft, command):
-        effects.afflict(draft, who, *effect_table.row(draft.fight, "surprised"))
+    _add_condition(draft, command, *effect_table.row(draft.fight, "surprised"))
 
 
 def clear(draft: Draft, command: Command) -> None:
@@ -69,10 +78,8 @@ def escape(draft: Draft, command: Command) -> None:
             f"Nobody holds {who.name}. End any other condition with `clear`.", verb="clear"
         )
     # With bare hands, which come last among anyone's weapons.
-    bare, options = (
-        draft.system.weapons(who)[-1],
-        evolve(command, flags=command.flags | {"harmless"}),
-    )
+    bare = draft.system.weapons(who)[-1]
+    options = evolve(command, flags=command.flags | {"harmless"})
     attacks.require_able(draft, who)
     acting = actions.about_to_act(draft.fight, who, options)
     plan = draft.system.aim(draft, Aim(acting, draft[hold.source], bare, options))
@@ -134,15 +141,7 @@ _OPTIONS = (
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
-    effect = evolve(
-        params.EFFECT,
-        kind=Kind.TEXT,
-        help="",
-        hotkeys="",
-        positional=True,
-        required=True,
-        rare=False,
-    )
+    effect = evolve(params.text("", "effect"), choices=params.EFFECT.choices)
     words = evolve(params.text("an effect's first letters, or any words"), label="Condition")
     return (
         Verb(
@@ -167,14 +166,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             clear,
             (
                 params.several(params.someone(among=lambda who: who.conditions)),
-                Param(
-                    "text",
-                    Kind.TEXT,
-                    positional=True,
-                    required=True,
-                    choices=_conditions,
-                    offer=lambda asking: next(iter(_conditions(asking)), ""),
-                ),
+                params.choice("text", Kind.TEXT, _conditions),
             ),
             key="C",
         ),

@@ -24,11 +24,7 @@ def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combat
 
 
 def damage(draft: Draft, command: Command) -> None:
-    amount, armored, members = (
-        command.number("n"),
-        command.has("armored"),
-        command.number("members", 1),
-    )
+    amount, armored = command.number("n"), command.has("armored")
     everyone = list(named(draft, command))
     if len(everyone) == 1:
         require_standing(everyone[0])
@@ -46,7 +42,9 @@ def damage(draft: Draft, command: Command) -> None:
             stopped = draft.dice.roll(armor[index])
             taken = max(0, amount - max(0, stopped.total))
             working.append(f"{amount} − armor {stopped}")
-        hurt, explained = direct_damage.wound(draft, who, taken, command, members)
+        hurt, explained = direct_damage.wound(
+            draft, who, taken, command, command.number("members", 1)
+        )
         draft.say(
             who,
             " took ",

@@ -2,13 +2,14 @@
 
 import re
 
+from tracker.commands import params
 from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.draft import Draft
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import brief, keyword, listed
-from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.model.verb import Asking, Kind, Verb
 from tracker.rules import from_keys
 from tracker.rules.corrections import changes
 from tracker.rules.system import AnySystem
@@ -68,23 +69,8 @@ def verb(system: AnySystem) -> Verb:
         f"From here on: {listed(names)}" if names else "Change one, from here on",
         rule,
         (
-            Param(
-                "name",
-                Kind.WORD,
-                positional=True,
-                required=True,
-                label="Rule",
-                choices=lambda asking: names,
-                offer=lambda asking: next(iter(names), ""),
-            ),
-            Param(
-                "value",
-                Kind.TEXT,
-                positional=True,
-                required=True,
-                choices=_values,
-                offer=lambda asking: next(iter(_values(asking)), ""),
-            ),
+            params.choice("name", Kind.WORD, lambda asking: names, "Rule"),
+            params.choice("value", Kind.TEXT, _values),
         ),
         in_builder=True,
     )

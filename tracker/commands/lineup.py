@@ -238,7 +238,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Remove",
             "Take someone out of the fight altogether",
             remove,
-            (evolve(params.several(params.someone()), fits=params.anyone),),
+            (params.several(params.someone(), fits=params.anyone),),
             key="x",
             builder_key="x",
             campaign_key="x",
@@ -249,10 +249,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Show the players someone unseen, the name behind an alias, or a secret condition",
             reveal,
             (
-                evolve(
-                    params.several(params.someone(among=_has_a_secret)),
-                    offer=_to_reveal,
-                    fits=_is_masked,
+                params.several(
+                    params.someone(among=_has_a_secret), offer=_to_reveal, fits=_is_masked
                 ),
                 INITIATIVE_ROLL,
                 *boosts,
@@ -266,7 +264,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Bring someone who is waiting into the order",
             call_in,
             (
-                evolve(params.several(params.someone(among=_waits)), fits=_waits),
+                params.several(params.someone(among=_waits), fits=_waits),
                 INITIATIVE_ROLL,
                 *boosts,
             ),
@@ -279,8 +277,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Several at once, or some members of a group",
             flee,
             (
-                evolve(
-                    params.several(params.someone(among=lambda who: who.fighting)),
+                params.several(
+                    params.someone(among=lambda who: who.fighting),
                     offer=_likely_to_flee,
                     fits=lambda who: who.fighting,
                 ),

@@ -9,7 +9,7 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Source
 from tracker.model.refusal import Refusal, pick
-from tracker.model.verb import Asking, Verb
+from tracker.model.verb import Asking, Kind, Verb
 from tracker.rules import belongings
 
 
@@ -63,11 +63,7 @@ VERBS = (
         (
             evolve(params.someone("from"), choices=_owners, offer=_giver),
             evolve(params.someone("to"), offer=_taker),
-            evolve(
-                params.text("", "item"),
-                choices=_belongings,
-                offer=lambda asking: next(iter(_belongings(asking)), ""),
-            ),
+            params.choice("item", Kind.TEXT, _belongings),
         ),
         key="g",
         campaign_key="g",

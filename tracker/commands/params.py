@@ -1,8 +1,9 @@
 """Parameters that many verbs share, with what a form offers for each."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any
 
 from attrs import evolve
 
@@ -16,8 +17,15 @@ from tracker.rules import effect_table, effects
 Filter = Callable[[Combatant], object]
 
 
-def someone(name: str = "name", among: Filter = lambda who: True, acting: bool = False) -> Param:
-    """A combatant. A form offers the selected row (or whose turn it is), if that fits."""
+def anyone(who: Combatant) -> bool:
+    return True
+
+
+def someone(name: str = "name", among: Filter = anyone, acting: bool = False) -> Param:
+    """Make a parameter for one combatant who passes `among`.
+
+    Its form starts with the selected row, or with `acting`, with whoever has the turn.
+    """
 
     def choices(asking: Asking) -> list[str]:
         return [who.name for who in asking.fight.lineup() if among(who)]
@@ -25,7 +33,7 @@ def someone(name: str = "name", among: Filter = lambda who: True, acting: bool =
     def offer(asking: Asking) -> str:
         likely = [asking.selected, asking.fight.acting]
         everyone = [*(reversed(likely) if acting else likely), *asking.fight.lineup()]
-        return _first(who for who in everyone if who and among(who))
+        return next((who.name for who in everyone if who and among(who)), "")
 
     return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
 
@@ -37,10 +45,10 @@ def series_in(fight: Fight) -> list[str]:
 
 def optional_people(name: str, help: str) -> Param:
     """Any number of combatants, given by the parameter's name. A form starts with nobody."""
-    return evolve(several(someone(name)), help=help, positional=False, required=False, offer=None)
+    return several(someone(name), help=help, positional=False, required=False, offer=None)
 
 
-def several(param: Param) -> Param:
+def several(param: Param, **changes: Any) -> Param:
     """The same, for a list, a side or numbered copies too."""
 
     def choices(asking: Asking) -> list[str]:
@@ -48,7 +56,7 @@ def several(param: Param) -> Param:
         sides = dict.fromkeys(SIDE + who.side for who in asking.fight)
         return [*names, *series_in(asking.fight), *sides] if names else []
 
-    return evolve(param, kind=Kind.WHOS, choices=choices)
+    return evolve(param, kind=Kind.WHOS, choices=choices, **changes)
 
 
 def victims() -> Param:
@@ -64,11 +72,7 @@ def victims() -> Param:
     return evolve(usual, offer=offer)
 
 
-def anyone(who: Combatant) -> bool:
-    return True
-
-
-def target_of(attacker: str, name: str = "target", among: Filter = lambda who: True) -> Param:
+def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Param:
     """The enemy that the GM moved to, else the last target, else the first enemy standing."""
 
     def choices(asking: Asking) -> list[str]:
@@ -87,7 +91,7 @@ def likely_target(
     fight: Fight,
     striker: Combatant | None,
     selected: Combatant | None,
-    among: Filter = lambda who: True,
+    among: Filter = anyone,
 ) -> Combatant | None:
     teams = fight.teams
 
@@ -106,10 +110,6 @@ def likely_target(
         lineup,
     )
     return next((who for who in likely if who is not striker and among(who)), None)
-
-
-def _first(those: Iterable[Combatant]) -> str:
-    return next((who.name for who in those), "")
 
 
 def amount(
@@ -134,6 +134,19 @@ def text(help: str, name: str = "text") -> Param:
 
 def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param:
     return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
+
+
+def choice(
+    name: str, kind: Kind, choices: Callable[[Asking], Sequence[str]], label: str = ""
+) -> Param:
+    """Make a required, positional parameter whose form starts with the first of its choices."""
+
+    def first(asking: Asking) -> str:
+        return next(iter(choices(asking)), "")
+
+    return Param(
+        name, kind, positional=True, required=True, label=label, choices=choices, offer=first
+    )
 
 
 def weapon_of(attacker: str) -> Param:

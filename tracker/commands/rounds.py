@@ -116,14 +116,7 @@ def end(draft: Draft, command: Command) -> None:
 
 
 _PLACED = params.someone(among=lambda who: who.takes_turns)
-_WAY = Param(
-    "way",
-    Kind.WORD,
-    positional=True,
-    required=True,
-    choices=lambda asking: list(DIRECTIONS),
-    offer=lambda asking: "up",
-)
+_WAY = params.choice("way", Kind.WORD, lambda asking: list(DIRECTIONS))
 
 
 def _has_copies(asking: Asking) -> bool:

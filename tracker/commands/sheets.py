@@ -68,7 +68,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Change the sheet, or correct any present value",
             edit,
             (
-                evolve(params.several(params.someone()), fits=params.anyone),
+                params.several(params.someone(), fits=params.anyone),
                 INITIATIVE_ROLL,
                 *system.initiative_options,
             ),

@@ -66,7 +66,7 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
         return found
     options = [each for each in verb.params if not each.positional and each.name not in values]
     for each in (each for each in options if not each.unlisted):
-        found.append(each.name if each.kind in (Kind.FLAG, Kind.COUNT) else f"{each.name}=")
+        found.append(each.name if each.value_when_bare else f"{each.name}=")
     if verb.pairs is Pairs.KEYS:
         found += [f"{each.name}=" for each in from_keys.all_keys(fight)]
     elif verb.pairs is Pairs.ROLLS:

@@ -7,6 +7,7 @@ from random import Random
 from attrs import evolve, frozen
 
 from tracker.commands import (
+    attack_verbs,
     attacks,
     auto,
     conditions,
@@ -30,7 +31,7 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import Interruption, Refusal
 from tracker.model.text import brief
 from tracker.model.verb import Kind, Verb
-from tracker.rules import effects, group_parts
+from tracker.rules import actions, direct_damage, effects, group_parts
 from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem, blaming
 
@@ -45,7 +46,7 @@ def no_pulse(fight: Fight) -> None:
 @cache
 def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
     verbs = (
-        *attacks.verbs(system),
+        *attack_verbs.verbs(system),
         *rounds.verbs(system),
         *health.verbs(system),
         *conditions.verbs(system),
@@ -123,6 +124,7 @@ def _run(draft: Draft) -> None:
         if param.kind is Kind.AMOUNT and (pool := command.amounts.get(param.name)):
             total = draft.amount(Call(param.called_by or param.name, None, pool), param.low)
             command = command.with_number(param.name, keys.number(param.low, param.high)(total))
+    command = _with_known_names(command, draft.system)
     with blaming(draft.system):
         if verb.declare:
             verb.declare(draft, command)
@@ -130,6 +132,18 @@ def _run(draft: Draft) -> None:
     effects.let_go(draft)
     if command.regroups:
         group_parts.regroup(draft)
+
+
+def _with_known_names(command: Command, system: AnySystem) -> Command:
+    """Return the command, set up to raise an error if a rule reads a misspelt name.
+
+    Besides its verb's parameters, it allows the options of an attack and of damage, because any
+    command may be passed on to the rules for those.
+    """
+    own = verbs_of(system)[command.verb].params
+    shared = (*system.attack_options, *system.damage_options, *attacks.TRICKS, attacks.FREE)
+    names = frozenset(param.name for param in (*own, *shared))
+    return evolve(command, known_names=names | {direct_damage.MEMBER, actions.DECLARED})
 
 
 def verdict(fight: Fight) -> str:

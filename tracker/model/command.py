@@ -7,6 +7,7 @@ from attrs import evolve, field, frozen
 from tracker.model.combatant import NOBODY
 from tracker.model.dice.pool import Called, Pool
 from tracker.model.dice.rolls import Slot
+from tracker.model.refusal import suggest
 
 # Events are applied and told without their verbs, so these names are part of the save format.
 AMEND, DAY, END, JOIN, REST, SESSION = "amend", "day", "end", "join", "rest", "session"
@@ -28,6 +29,8 @@ class Command:
         rolls: Rolls that were made at the table.
         force: The GM overrides the rules' refusals.
         regroups: Afterwards, members whom an effect no longer sets apart go back to their group.
+        known_names: The names that a rule may read, so that a misspelt one is an error. The
+            engine sets it on the copy that it gives to a rule. It is never stored.
     """
 
     verb: str = ""
@@ -41,24 +44,32 @@ class Command:
     rolls: Mapping[Slot, Called] = field(factory=dict)
     force: bool = False
     regroups: bool = False
+    known_names: frozenset[str] | None = field(default=None, eq=False, repr=False)
 
     def who(self, name: str) -> int:
         """A combatant's id, or 0."""
-        return self.people.get(name, (NOBODY,))[0]
+        return self.people.get(self._checked(name), (NOBODY,))[0]
 
     def those(self, name: str) -> tuple[int, ...]:
-        return self.people.get(name, ())
+        return self.people.get(self._checked(name), ())
 
     def number(self, name: str, default: int = 0) -> int:
-        return self.numbers.get(name, default)
+        return self.numbers.get(self._checked(name), default)
 
     def text(self, name: str) -> str:
-        return self.texts.get(name, "")
+        return self.texts.get(self._checked(name), "")
 
     def has(self, name: str) -> bool:
         """Whether an option was given. For a switch, whether it is on."""
+        self._checked(name)
         given = (self.people, self.numbers, self.amounts, self.flags, self.texts, self.lists)
         return any(name in each for each in given)
+
+    def _checked(self, name: str) -> str:
+        if self.known_names is not None and name not in self.known_names:
+            hint = suggest(name, sorted(self.known_names))
+            raise LookupError(f"`{self.verb}` has no parameter `{name}`. {hint}")
+        return name
 
     def with_number(self, name: str, number: int) -> "Command":
         return evolve(self, numbers={**self.numbers, name: number})

@@ -10,6 +10,7 @@ _BLANKS = re.compile("[\t\x0b\x0c\r\u2028\u2029]")
 _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 _ACCENTS = re.compile("[\u0300-\u036f\u200b\u2060\ufeff]")  # and spaces of no width
 _STROKES = str.maketrans("øłđħı", "oldhi")  # accents that Unicode does not take apart
+QUOTED = r'"(?:[^"]|"")*"'
 NUMBERED = re.compile(r"(.+) (\d{1,9})")
 _SPELLINGS = {"armour": "armor", "defence": "defense"}
 _PLURAL_ENDINGS = (  # each with the ending of its singular
@@ -72,6 +73,16 @@ def brief(value: object) -> str:
     """A value as a message quotes it."""
     text = one_line(str(value)[:200])
     return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
+
+
+def in_quotes(text: str) -> str:
+    """Put text in double quotes. A quote mark inside is doubled, as in a spreadsheet."""
+    return '"' + text.replace('"', '""') + '"'
+
+
+def without_quotes(text: str) -> str:
+    """Undo `in_quotes`, for each quoted part of the text."""
+    return re.sub(QUOTED, lambda match: match[0][1:-1].replace('""', '"'), text)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -122,9 +122,18 @@ class Param:
     @property
     def usage(self) -> str:
         if self.positional:
-            word = self.name.upper() + ("…" if self.kind in (Kind.WHOS, Kind.WORDS) else "")
+            word = self.name.upper() + ("…" if self.takes_several else "")
             return word if self.required else f"[{word}]"
-        return f"[{self.name}]" if self.kind in (Kind.FLAG, Kind.COUNT) else f"[{self.name}=]"
+        return f"[{self.name}]" if self.value_when_bare else f"[{self.name}=]"
+
+    @property
+    def value_when_bare(self) -> str:
+        """What its name means on a line with no `=`, or "" if it needs a value."""
+        return {Kind.FLAG: "yes", Kind.COUNT: "1"}.get(self.kind, "")
+
+    @property
+    def takes_several(self) -> bool:
+        return self.kind in (Kind.WHOS, Kind.WORDS)
 
     @property
     def is_roll(self) -> bool:

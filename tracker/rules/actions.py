@@ -8,6 +8,7 @@ from tracker.model.draft import Someone
 from tracker.model.fight import Fight
 
 FREE = "free"  # the option of an attack that is no action
+DECLARED = "actions"  # the option of an attack that declares how many actions there will be
 _ORDINALS = {2: "a second action", 3: "a third action"}
 
 
@@ -42,7 +43,7 @@ def timing(fight: Fight, who: Combatant, options: Command = NO_COMMAND) -> str:
     notes = ["out of turn"] if fight.turn != who.id else []
     if options.has(FREE):
         notes.append("free")
-    elif is_further(fight, who) and not options.has("actions"):
+    elif is_further(fight, who) and not options.has(DECLARED):
         number = with_room(fight, who, 1).actions
         notes.append(_ORDINALS.get(number, f"action {number}"))
     elif not notes and not who.actions_left:

@@ -8,20 +8,19 @@ from attrs import evolve, fields_dict
 from tracker.model import keys
 from tracker.model.combatant import Condition
 from tracker.model.keys import Key
-from tracker.model.text import fold
+from tracker.model.text import QUOTED, fold, in_quotes, without_quotes
 from tracker.rules import effect_table
 
 SECRET = " (secret)"
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_ITEM = re.compile(rf'\s*"(?:[^"]|"")*"[^,]*|{keys.LIST_ITEM}')
+_ITEM = re.compile(rf"\s*{QUOTED}[^,]*|{keys.LIST_ITEM}")
 
 
 def _read_one(raw: object) -> Condition:
     if not isinstance(raw, dict):
         line = raw.strip() if isinstance(raw, str) else keys.name(raw)
         text = line.removesuffix(SECRET)
-        quoted = _QUOTED.fullmatch(text) if "," in text else None
-        name = keys.name(quoted[1].replace('""', '"') if quoted else text)
+        is_quoted = "," in text and re.fullmatch(QUOTED, text)
+        name = keys.name(without_quotes(text) if is_quoted else text)
         return Condition(name, secret=text != line)
     kept = (
         key
@@ -45,7 +44,7 @@ def read(raw: object) -> tuple[Condition, ...]:
 
 
 def _quoted(text: str) -> str:
-    return '"' + text.replace('"', '""') + '"' if "," in text else text
+    return in_quotes(text) if "," in text else text
 
 
 def show(conditions: Sequence[Condition]) -> str:

@@ -7,24 +7,17 @@ from tracker.model.command import NO_COMMAND, Command
 from tracker.model.draft import Draft, Part, exact
 from tracker.model.events import Tone
 
+MEMBER = "member"  # the option that tells a game which member of a group is hit, from 1
+
 
 def outcome(before: Combatant, after: Combatant) -> list[Part]:
     """How someone stands after a change, as the end of a log line."""
     amount, reserve = after.diverted
     more = amount - before.diverted[0]
-    return [
-        *(
-            [
-                exact(
-                    after,
-                    f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}.",
-                )
-            ]
-            if more > 0
-            else []
-        ),
-        *_standing(before, after),
-    ]
+    if more <= 0:
+        return _standing(before, after)
+    diverted = f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}."
+    return [exact(after, diverted), *_standing(before, after)]
 
 
 def _standing(before: Combatant, after: Combatant) -> list[Part]:
@@ -58,7 +51,7 @@ def wound(
     for number in range(1, struck + 1):
         member = number - (standing - who.standing)  # those who drop leave the count
         who, working = draft.system.take_damage(
-            draft, who, amount, options.with_number("member", member)
+            draft, who, amount, options.with_number(MEMBER, member)
         )
         workings.append(working)
     return draft.put(evolve(who, taken=who.taken + amount * struck)), "".join(workings[:1])

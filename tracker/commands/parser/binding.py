@@ -4,40 +4,45 @@ from difflib import get_close_matches
 
 from attrs import evolve
 
+from tracker.commands.parser import kinds
 from tracker.commands.parser.phrase import Phrase
-from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
-from tracker.model.dice.pool import read_roll, split_rolls, write_roll
+from tracker.model.dice.pool import read_roll, write_roll
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.text import brief
-from tracker.model.verb import Kind, Pairs, Param, Said, Verb
+from tracker.model.verb import Pairs, Param, Said, Verb
 
-YES = "yes"
+YES = kinds.YES
 
 
 def bind(phrase: Phrase, fight: Fight) -> Command:
+    """Turn typed words into a command, or refuse them."""
     command = Command(phrase.verb.name, force=phrase.force)
     for param in phrase.verb.params:
-        said = phrase.values.get(param.name, "")
-        if param.is_people and said:
-            command = evolve(
-                command, people={**command.people, param.name: _ids(param, said, fight)}
-            )
-        elif param.kind is Kind.WORDS and said:
-            words = keys.many(keys.name)(said)
-            command = evolve(command, lists={**command.lists, param.name: words})
-        elif isinstance(said, str) and said.strip():
-            try:
-                command = _with_value(command, param, said)
-            except Refusal as refusal:
-                raise refusal.at(param.label.strip() if param.name == "n" else param.name) from None
+        command = _with_value(command, param, phrase.values.get(param.name, ""), fight)
         if param.required and not command.has(param.name):
             raise Refusal(f"{param.name.upper()} is missing. Write: {phrase.verb.usage}")
-    if phrase.verb.pairs is not Pairs.ROLLS:
-        return evolve(command, keys=dict(phrase.pairs))
+    if phrase.verb.pairs is Pairs.ROLLS:
+        return _with_initiative_rolls(command, phrase, fight)
+    return evolve(command, keys=dict(phrase.pairs))
+
+
+def _with_value(command: Command, param: Param, typed: Said, fight: Fight) -> Command:
+    parse = kinds.FORMATS[param.kind].parse
+    if param.is_people or param.takes_several:  # their refusals quote the name that is wrong
+        return parse(command, param, typed, fight) if typed else command
+    if not isinstance(typed, str) or not typed.strip():
+        return command
+    try:
+        return parse(command, param, typed, fight)
+    except Refusal as refusal:
+        raise refusal.at(param.label.strip() if param.name == "n" else param.name) from None
+
+
+def _with_initiative_rolls(command: Command, phrase: Phrase, fight: Fight) -> Command:
     named = set()
     called = [
         (who, roll) for name, roll in phrase.pairs.items() for who in _rolling(phrase, fight, name)
@@ -54,59 +59,15 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
     return command
 
 
-def _ids(param: Param, said: Said, fight: Fight) -> tuple[int, ...]:
-    names = [said] if isinstance(said, str) else said
-    if param.kind is Kind.WHO:
-        return (fight.find(names[0]).id,)
-    return tuple(who.id for name in names for who in fight.find_all(name, param.fits))
-
-
-def _with_value(command: Command, param: Param, text: str) -> Command:
-    name = param.name
-    if param.kind in (Kind.NUMBER, Kind.COUNT):
-        return command.with_number(name, keys.number(param.low, param.high)(text))
-    if param.kind in (Kind.AMOUNT, Kind.DICE):
-        return evolve(
-            command, amounts={**command.amounts, name: keys.amount(param.low, param.high)(text)}
-        )
-    if param.kind is Kind.SWITCH:
-        return command.with_number(name, 1 if keys.flag(text) else 0)
-    if param.kind is Kind.FLAG:
-        return evolve(command, flags=command.flags | {name}) if keys.flag(text) else command
-    if param.is_roll:
-        rolls = enumerate(split_rolls(text) if param.kind is Kind.ROLLS else [text])
-        called = {(name, index): read_roll(roll) for index, roll in rolls if roll}
-        return evolve(command, rolls={**command.rolls, **called})
-    return evolve(command, texts={**command.texts, name: keys.prose(text)})
-
-
 def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
-    """The words that give a command again, in the fight as it stood before it."""
-    figures = (*command.numbers.items(), *command.amounts.items())
-    values: dict[str, Said] = {name: str(figure) for name, figure in figures}
-    values |= dict.fromkeys(command.flags, YES)
-    values |= command.texts
-    values |= command.lists
-    for param in verb.params:
-        those = [fight[who] for who in command.those(param.name)]
-        if len(those) > 1:
-            values[param.name] = tuple(
-                f"/{who.tag}" if "," in who.name else who.name for who in those
-            )
-        elif those:
-            values[param.name] = those[0].name
-        elif param.kind is Kind.SWITCH and command.has(param.name):
-            values[param.name] = YES if command.number(param.name) else "no"
+    """Return the words that give a command again. `fight` is the state before the command."""
+    values = {it.name: kinds.FORMATS[it.kind].show(command, it.name, fight) for it in verb.params}
     pairs = dict(command.keys)
-    series: dict[str, dict[int, str]] = {}
-    for (key, index), called in command.rolls.items():
-        if key != INITIATIVE:
-            series.setdefault(key, {})[index] = write_roll(called)
-        elif index in fight.combatants:  # an amendment may have kept them out
-            pairs[fight[index].name] = write_roll(called)
-    for key, rolls in series.items():
-        values[key] = "/".join(rolls.get(index, "") for index in range(max(rolls) + 1))
-    return Phrase(verb, values, pairs, command.force)
+    for (key, who), called in command.rolls.items():
+        # After an amendment, the combatant who rolled may never have joined.
+        if key == INITIATIVE and who in fight.combatants:
+            pairs[fight[who].name] = write_roll(called)
+    return Phrase(verb, {name: it for name, it in values.items() if it}, pairs, command.force)
 
 
 def _rolling(phrase: Phrase, fight: Fight, name: str) -> list[Combatant]:

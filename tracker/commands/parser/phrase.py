@@ -7,7 +7,7 @@ from typing import NamedTuple
 from attrs import evolve, field, frozen
 
 from tracker.model.refusal import Cure, Refusal, no_cure, suggest, suggest_key
-from tracker.model.text import brief, keyword, one_line, printable
+from tracker.model.text import brief, in_quotes, keyword, one_line, printable, without_quotes
 from tracker.model.verb import Kind, Pairs, Said, Verb
 
 FORCE = "force"
@@ -55,7 +55,7 @@ def quote(text: str, verb: Verb | None = None) -> str:
     reserved = keyword(text) == FORCE or (verb and verb.param(keyword(text)))
     if text and not reserved and not re.search(r'[\s"=“”]', text):
         return text
-    return '"' + text.replace('"', '""') + '"'
+    return in_quotes(text)
 
 
 def split(line: str) -> list[Word]:
@@ -67,13 +67,9 @@ def split(line: str) -> list[Word]:
     words = []
     for word in _WORD.findall(line):
         pair = _PAIR.fullmatch(word)
-        key = _unquote(pair[1]) if pair else None
-        words.append(Word(key, _unquote(pair[2] if pair else word), word.startswith('"')))
+        key = without_quotes(pair[1]) if pair else None
+        words.append(Word(key, without_quotes(pair[2] if pair else word), word.startswith('"')))
     return words
-
-
-def _unquote(word: str) -> str:
-    return re.sub(r'"((?:[^"]|"")*)"', lambda match: match[1].replace('""', '"'), word)
 
 
 def is_blank(line: str) -> bool:
@@ -135,13 +131,13 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
                 raise Refusal(f"`{verb.name}` has no option {brief(plain)}. {cure}")
         elif bare and spelling(word.text) == FORCE:
             force = True
-        elif bare and option and option.kind in (Kind.FLAG, Kind.COUNT):
-            give(values, option.name, "1" if option.kind is Kind.COUNT else "yes")
+        elif bare and option and option.value_when_bare:
+            give(values, option.name, option.value_when_bare)
         elif free:
             values[free.name] = word.text
         elif places and places[-1].kind is Kind.TEXT:
             values[places[-1].name] += f" {word.text}"
-        elif places and places[-1].kind in (Kind.WHOS, Kind.WORDS):
+        elif places and places[-1].takes_several:
             more_names.append(word.text)
         else:
             raise Refusal(

@@ -1,0 +1,212 @@
+"""The `attack`, `swarm` and `blast` commands."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from tracker.commands import attacks, params
+from tracker.commands.tally import Tally
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+from tracker.model.command import Command
+from tracker.model.draft import Draft, Part, Secret, Source, exact
+from tracker.model.refusal import Refusal
+from tracker.model.verb import Asking, Kind, Mode, Param, Verb
+from tracker.rules import actions, effects
+from tracker.rules.attack import Blow
+from tracker.rules.direct_damage import MEMBER, outcome, tone_of
+from tracker.rules.system import AnySystem
+
+MOST_NAMED = 3  # the log names no more of a blast's targets than this
+
+
+def _declare_actions(draft: Draft, command: Command) -> None:
+    if command.has(actions.DECLARED):
+        draft.put(evolve(draft[command.who("attacker")], actions=command.number(actions.DECLARED)))
+
+
+def attack(draft: Draft, command: Command) -> None:
+    attacker, (target,) = attacks.pairing(draft, command)
+    plan = attacks.aim(draft, attacker, target, command)
+    draft.dice.announce(*plan.calls)
+    when = Secret(actions.timing(draft.fight, attacker, command))
+    blow = attacks.strike(draft, plan)
+    after = draft[target.id]
+    result: Part
+    if blow.damage:
+        result, loud = exact(target, f" for {blow.damage}"), f"hit for {blow.damage}"
+    elif blow.hit:
+        result, loud = ("", "hit") if plan.harmless else (", but did no damage", "no damage")
+    elif blow.notable:
+        result, loud = f": a {blow.notable[0]}", blow.notable[0]
+    else:
+        result, loud = "", "miss"
+    draft.say(
+        Source(attacker),
+        " hit " if blow.hit else " missed ",
+        target,
+        Secret(f" with {plan.aim.weapon}"),
+        result,
+        when,
+        ".",
+        *outcome(target, after),
+        Secret(f" {blow.remark}" if blow.remark else ""),
+        working=blow.working,
+        loud=loud,
+        tone=tone_of(target, after) if blow.damage else "plain",
+    )
+    attacks.follow_through(draft, plan, blow)
+    if plan.effect and blow.hit and not attacks.lands(plan, blow):
+        draft.note(f"The effect needed a margin of {command.number('needs')}, not {blow.margin}.")
+
+
+def _require_group(who: Combatant) -> None:
+    if not who.count:
+        raise Refusal(f"{who.name} is not a group. Use `attack`.", verb="attack")
+
+
+def swarm(draft: Draft, command: Command) -> None:
+    group, _ = attacks.pairing(draft, command)
+    _require_group(group)
+    count = command.number("count", group.standing)
+    if count > group.standing:
+        draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
+    attacks.require_able(draft, group)
+    attacks.volley(draft, command, count, " attacked")
+
+
+def blast(draft: Draft, command: Command) -> None:
+    """One attack roll, one cost and one action; each who is caught defends on their own."""
+    attacker, named = attacks.pairing(draft, command)
+    targets = list({who.id: who for who in named}.values())
+    when = Secret(actions.timing(draft.fight, attacker, command))
+    tally, affected = Tally(draft), defaultdict[int, list[Blow]](list)
+    caught = [
+        (who, number)
+        for who in targets
+        for number in range(1, 1 + max(1, min(command.number("n", who.standing), who.standing)))
+    ]
+    draft.dice.share()
+    for index, (before, number) in enumerate(caught):
+        now = draft[before.id]
+        member = number - (before.standing - now.standing)  # those who drop leave the count
+        plan = attacks.aim(draft, attacker, now, command.with_number(MEMBER, member), index)
+        draft.dice.announce(*plan.calls)
+        tally.add(plan.aim, blow := attacks.strike(draft, plan, pay=not index))
+        affected[now.id] += attacks.affecting(draft, plan, blow)
+    weapon = exact(attacker, f" with {plan.aim.weapon}")
+    tally.report(Source(attacker), " blasted ", *_blast_targets(targets), weapon, when)
+    for before in targets:
+        effects.after_blow(draft, before)
+        attacks.leave_effect(draft, plan, before.id, affected[before.id])
+
+
+def _blast_targets(targets: Sequence[Combatant]) -> list[Part]:
+    """As the log names them. The players must not be able to count a hidden one among them."""
+    in_sight = [who for who in targets if not who.unseen] or targets
+    if len(in_sight) > MOST_NAMED:
+        return ["several at once"]
+    words: list[Part] = [in_sight[0]]
+    for who in in_sight[1:]:
+        words += [" and " if who is in_sight[-1] else ", ", who]
+    return words
+
+
+def _caught(asking: Asking) -> str:
+    """The enemy that the GM moved to, else a group, else any target."""
+    fight, attacker = asking.fight, asking.who("attacker")
+    teams = fight.teams
+    groups = (
+        who for who in fight.lineup() if attacker and who.count and teams.is_enemy(who, attacker)
+    )
+    target = params.likely_target(fight, attacker, asking.selected)
+    if target is not asking.selected and not (target and target.count):
+        target = next(groups, target)
+    return target.name if target else ""
+
+
+def _blasted_with(asking: Asking) -> str:
+    """A spell, if they can cast one: nobody catches several foes with a knife."""
+    fight, who = asking.fight, asking.who("attacker")
+    if not who:
+        return ""
+    held, spells = effects.in_hand(fight, who), fight.system.spells(who)
+    usable = (held, *effects.usable_weapons(fight, who))
+    return next((each for each in usable if each in spells), held)
+
+
+def _enemies(asking: Asking) -> tuple[str, ...]:
+    group = asking.who("group")
+    if not group:
+        return ()
+    if (
+        asking.selected
+        and not asking.fight.teams.together(asking.selected.side, group.side)
+        and asking.selected is not asking.fight.acting
+    ):
+        return (asking.selected.name,)
+    return tuple(who.name for who in asking.fight.enemies(group))
+
+
+def verbs(system: AnySystem) -> tuple[Verb, ...]:
+    options = (*system.attack_options, *attacks.TRICKS, attacks.FREE)
+    targets = params.several(
+        params.target_of("group"), offer=_enemies, fits=lambda who: who.fighting
+    )
+    count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
+    caught = evolve(
+        params.amount("of each group; empty: all", low=1, high=limits.GROUP),
+        label="Caught",
+        required=False,
+        shown=lambda asking: any(who.count for who in asking.those("target")),
+    )
+    blasted = params.several(params.target_of("attacker"), offer=_caught, fits=targets.fits)
+    return (
+        Verb(
+            "attack",
+            "Attack",
+            "One attack, on one target",
+            attack,
+            (attacks.ATTACKER, params.target_of("attacker"), attacks.WEAPON, *options),
+            fighting=True,
+            declare=_declare_actions,
+            key="a",
+            footer={Mode.FIGHT: 2},
+            aims=True,
+        ),
+        Verb(
+            "swarm",
+            "Swarm",
+            "A whole group attacks, dealt round the targets",
+            swarm,
+            (
+                params.someone("group", params.is_group, acting=True),
+                targets,
+                count,
+                params.weapon_of("group"),
+                *attacks.in_series(options),
+            ),
+            key="s",
+            footer={Mode.FIGHT: 3},
+            fighting=True,
+            aims=True,
+        ),
+        Verb(
+            "blast",
+            "Blast",
+            "One roll and one cost against several foes, as with a fireball",
+            blast,
+            (
+                attacks.ATTACKER,
+                blasted,
+                caught,
+                evolve(attacks.WEAPON, offer=_blasted_with),
+                *attacks.in_series(options, but="roll"),
+            ),
+            key="B",
+            memorable=True,
+            fighting=True,
+            aims=True,
+        ),
+    )

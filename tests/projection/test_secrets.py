@@ -10,7 +10,7 @@ from tests.players import board, everything_shown, names, recap_of, told
 from tests.tui.seat import seated
 from tracker.campaign import writing
 from tracker.projection.sources import Live
-from tracker.views.gm import roster
+from tracker.views.marks import Audience, row_marks
 
 BITE = "bitten, turns at dawn"
 
@@ -38,7 +38,7 @@ def test_initiative_or_a_blow_begins_it_and_undo_takes_that_back(line):
 def test_the_unseen_take_the_last_numbers_and_the_gm_is_shown_each_new_one():
     game = Game(FORD, "add Guard count=3 hp=9", 'set "Guard 2" hidden=true', START)
     assert sorted(names(game))[3:5] == ["Guard 1", "Guard 2"]
-    assert ("seen as Guard 2", "accent") in roster.marks(game.fight, game["Guard 3"])
+    assert ("seen as Guard 2", "accent") in row_marks(game.fight, game["Guard 3"], Audience.GM)
     game.do('condition Ada "held by Guard 3"', 'damage "Guard 3" 1', 'reveal "Guard 2"')
     assert told(game)[-3:] == [
         "Ada is held by Guard 2.",

@@ -94,7 +94,7 @@ class Lingering:
     def _turn_ended(self, who: Combatant) -> Combatant:
         alone = evolve(self._ledger.fight, combatants={who.id: who})
         draft = scratch(alone)
-        effects.turn_ends(draft, who.id)
+        effects.turn_ends(draft, draft[who.id])
         after: Combatant = draft[who.id]
         return after
 

@@ -20,7 +20,7 @@ from tracker.model.teams import Teams
 from tracker.model.turn_order import TurnOrder
 from tracker.rules.attack import Aim
 from tracker.rules.ledger import Ledger
-from tracker.rules.system import System, is_bundled, system_of
+from tracker.rules.system import System, is_bundled
 from tracker.rules.tactics import Policy
 
 # What a game may do between attacks, which the plain ledger knows nothing of.
@@ -45,7 +45,7 @@ CONDITION_FIELDS = frozenset(
 
 def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
     """None, if the fight has to be played through the real rules."""
-    system, teams = system_of(fight), policy.teams
+    system, teams = fight.system, policy.teams
     if is_bundled(system):
         ledger = system.ledger(fight)
         if not ledger or fight.tables.keys() - {"effects"} - ledger.known_rules:
@@ -103,7 +103,7 @@ def _inflicts(fight: Fight, teams: Teams, who: Combatant) -> bool:
     enemies = (it for it in fight if it.bodies and teams.hostile(it.side, who.side))
     for target, weapon in product(islice(enemies, 1), fight.system.weapons(who)):
         with suppress(Refusal):
-            plan = system_of(fight).aim(draft, Aim(who, target, weapon))
+            plan = fight.system.aim(draft, Aim(who, target, weapon))
             if plan.effect and not plan.harmless:
                 return True
     return False

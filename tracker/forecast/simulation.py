@@ -24,7 +24,6 @@ from tracker.model.forecast_results import Forecast, Results
 from tracker.model.refusal import Refusal
 from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
-from tracker.rules.system import system_of
 from tracker.rules.tactics import Chosen, Policy
 
 Pause = Callable[[], None]
@@ -139,7 +138,7 @@ def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     for weapon in fight.system.weapons(attacker):
         draft = scratch(fight, Command(force=True))
         try:
-            plan = system_of(fight).aim(draft, Aim(attacker, target, weapon))
+            plan = fight.system.aim(draft, Aim(attacker, target, weapon))
             if odds.of(plan).mean_damage:
                 return True
         except Refusal:  # too many totals to tell

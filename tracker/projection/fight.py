@@ -23,7 +23,6 @@ from tracker.projection.knowledge import Knowledge, Secrets, former_names
 from tracker.projection.naming import Naming
 from tracker.rules import clock
 from tracker.rules.cast_members import on_own_side
-from tracker.rules.system import system_of
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
@@ -42,7 +41,7 @@ class Projection:
         self._history, self._knowledge = history, knowledge or Knowledge()
         self._between_fights, self._campaign = between_fights, campaign
         self._former = former_names(history)
-        self._verbs = verbs_of(system_of(history.fight))
+        self._verbs = verbs_of(history.fight.system)
         self._naming: Naming | None = None
 
     def _names(self, then: Fight) -> Naming:
@@ -166,7 +165,7 @@ class Projection:
         return now.who if able else None, ahead[0][1].who if ahead else None, now.at
 
     def _news(self, step: int, before: Fight, event: Event, after: Fight) -> tuple[News, ...]:
-        if event.command.verb == "amend":  # its work is in the steps that it corrected
+        if event.is_amendment:  # its work is in the steps that it corrected
             return ()
         naming = self._names(after)
         now_secret = [
@@ -209,7 +208,7 @@ class Projection:
         self, event: Event, verb: Verb | None, news: tuple[News, ...], board: Board
     ) -> tuple[News, ...]:
         heroes = {row.key: row.name for row in board.rows if row.player}
-        if verb and verb.name == "day":
+        if event.passes_days:
             return news[:1]
         if verb and verb.chronicled and heroes.keys() & event.changed.keys():
             # Time that passes heals everyone, which is no news.

@@ -9,8 +9,9 @@ from tracker.model.text import isolated
 from tracker.projection.knowledge import Knowledge, Secrets, covers_of
 from tracker.projection.mask import UNKNOWN
 from tracker.views import rows
-from tracker.views.players.model import Row
-from tracker.views.sides import Badge, badges
+from tracker.views.marks import Audience
+from tracker.views.players.model import Badge, Row
+from tracker.views.sides import badges
 
 UNSEEN_SOURCE = "something unseen"
 UNKNOWN_SIDE, UNKNOWN_BADGE = "unknown", Badge("?", "dim")
@@ -94,8 +95,8 @@ class Naming:
                     group=self.names.get(rows.original_group(fight, who).id, name),
                     side=side,
                     badge=badge,
-                    conditions=(self.mask(each.text) for each in who.conditions),
-                    figures=who.player,
+                    audience=Audience.OWNERS if who.player else Audience.PUBLIC,
+                    mask=self.mask,
                 )
                 kept = self._rows[who.id] = cause, row
             yield kept[1]

@@ -1,13 +1,13 @@
 """A combatant as a `Row`, with whichever name, side and conditions an audience is to see."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 
 from tracker.model.combatant import UP, WITHDRAWN, Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.teams import Teams
 from tracker.model.text import series_name
-from tracker.views.players.model import UNHURT, Row
-from tracker.views.sides import Badge
+from tracker.views.marks import Audience, game_marks, gauge_marks, row_marks
+from tracker.views.players.model import UNHURT, Badge, Row
 
 HURT, BADLY_WOUNDED, HAZARD = "hurt", "badly wounded", "hazard"
 # What a chart makes of someone whose hit points are not shown.
@@ -30,16 +30,6 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def _marks(fight: Fight, who: Combatant) -> list[tuple[str, str]]:
-    """The marks that are shown only to an audience that sees their hit points."""
-    words = ("absent", "retired", "hidden", "waiting")
-    return [
-        *((word, "accent") for word in words if getattr(who, word)),
-        *([(f"+{who.extra_hp} extra", "good")] if who.extra_hp else []),
-        *((f"{it.label} {it.now}/{it.most}", "power") for it in fight.system.gauges(who)),
-    ]
-
-
 def of(
     fight: Fight,
     teams: Teams,
@@ -49,15 +39,18 @@ def of(
     group: str,
     side: str,
     badge: Badge,
-    conditions: Iterable[str],
-    figures: bool,
+    audience: Audience,
+    mask: Callable[[str], str] = str,
 ) -> Row:
-    """`group` is the name of the one that they are a part of, or else their own. Without
-    `figures`, hit points are given in words."""
-    words, up, conditions = health(who), who.status in UP, tuple(conditions)
+    """Return a combatant's row for an audience.
+
+    `group` is the name of the group that they were taken from, or else their own name. `mask`
+    takes secret names out of text. For the players, `who` must have no secret conditions left.
+    """
+    words, up, figures = health(who), who.status in UP, audience >= Audience.OWNERS
     left, most = (who.life, who.count or who.max_hp) if figures or who.count else (0, 0)
     own = {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp} if not who.count else {}
-    marks = [*((it, "note") for it in conditions if up), *(_marks(fight, who) if figures else ())]
+    marks = row_marks(fight, who, audience, mask) + (gauge_marks(fight, who) if figures else [])
     # With no bar, the colour has to tell hurt from unhurt.
     plain = who.hazard or (words == HURT and not most)
     return Row(
@@ -65,7 +58,7 @@ def of(
         name=name,
         series=series_name(group),
         side=side,
-        badge=(badge.mark, badge.role),
+        badge=badge,
         friend=who.player or (teams.has_party and teams.together(who.home_side, teams.players)),
         turned=not teams.together(who.side, who.home_side),
         player=who.player,
@@ -80,8 +73,9 @@ def of(
         share=0 if not up else max(0, left) / most if most else _SHARES[words],
         left=0 if who.hazard else left,
         most=0 if who.hazard else most,
-        conditions=conditions,
+        conditions=tuple(mask(each.text) for each in who.conditions),
         marks=tuple(marks),
+        game_marks=tuple(map(mask, game_marks(fight, who, audience))),
         withdrawn=who.status in WITHDRAWN,
         fallen=who.count - who.standing if who.count else int(who.fell),
         ran=who.ran,

@@ -2,23 +2,14 @@
 
 from collections.abc import Container, Iterable
 from statistics import fmean
-from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.teams import players_side
+from tracker.views.players.model import Badge
 
 MARKS = "◆▲★✚♠▼♣◉"
 COLOURS = 6
-
-
-class Badge(NamedTuple):
-    mark: str
-    role: str
-
-    @property
-    def span(self) -> tuple[str, str]:
-        return f"{self.mark} ", self.role
 
 
 def badges(fight: Fight, seen: Container[int] | None = None) -> dict[str, Badge]:

@@ -15,8 +15,8 @@ def row(who: Row) -> Table:
     table = {
         "name": who.name,
         "side": who.side,
-        "mark": who.badge[0],
-        "colour": who.colour,
+        "mark": who.badge.symbol,
+        "colour": who.badge.role,
         "health": who.health,
         "tone": who.tone,
         "down": not who.up,

@@ -7,7 +7,7 @@ from rich.text import Text
 from tracker.model.fight import Fight
 from tracker.rules import clock
 from tracker.views import big_letters, lines
-from tracker.views.sides import Badge
+from tracker.views.players.model import Badge
 
 
 def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
@@ -22,7 +22,7 @@ def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
         return fight.acting.name, Text.assemble(("next: ", "dim"), ("a new round", "bold"))
     badge = badges[following.side]
     return fight.acting.name, Text.assemble(
-        ("next: ", "dim"), (following.name, f"{badge.role} bold"), (f" {badge.mark}", badge.role)
+        ("next: ", "dim"), (following.name, f"{badge.role} bold"), (f" {badge.symbol}", badge.role)
     )
 
 

@@ -14,7 +14,8 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import brief
 from tracker.rules.attack import Attack, Odds
 from tracker.views import charts, lines
-from tracker.views.sides import Badge, badges
+from tracker.views.players.model import Badge
+from tracker.views.sides import badges
 
 ASSUMPTIONS = (
     "Assumes each one's tactics: unless they are set, players are sharp and the others attack at "
@@ -171,7 +172,7 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
         return [
             Text.assemble(
                 (f"{'' if index else title:<11}", "bold"),
-                (f"{badge.mark} ", badge.role),
+                (f"{badge.symbol} ", badge.role),
                 (lines.fit(name, names) + " ", badge.role),
                 lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),

@@ -8,7 +8,7 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.rules import effects
-from tracker.views.sides import Badge
+from tracker.views.players.model import Badge
 
 
 def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Text]:

@@ -7,10 +7,10 @@ from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.rules import clock, condition_key
-from tracker.rules.system import system_of
+from tracker.rules import clock
 from tracker.views import log, rows
 from tracker.views.gm import strength_chart, summary
+from tracker.views.marks import Audience
 from tracker.views.players import chronicle, markdown
 from tracker.views.players.model import Board, Chronicle, News, Row, Step, Story
 from tracker.views.sides import badges
@@ -35,8 +35,7 @@ def _board(fight: Fight) -> Board:
             group=rows.original_group(fight, who).name,
             side=who.side,
             badge=marks[who.side],
-            conditions=(each.text + condition_key.SECRET * each.secret for each in who.conditions),
-            figures=True,
+            audience=Audience.GM,
         )
 
     over = fight.is_over()
@@ -65,7 +64,7 @@ def _best_blow(fight: Fight) -> list[str]:
 
 
 def _story(history: History, is_fight: bool = True) -> Story:
-    verbs, end = verbs_of(system_of(history.fight)), history.fight
+    verbs, end = verbs_of(history.fight.system), history.fight
     steps = [Step(0, _board(history.opening))]
     for number, (event, fight) in enumerate(history.steps(), 1):
         verb = verbs.get(event.command.verb) if event.fate != "dropped" else None
@@ -75,7 +74,7 @@ def _story(history: History, is_fight: bool = True) -> Story:
         elif not is_fight or (verb and verb.chronicled):
             steps.append(Step(number, board, news, chronicled=news))
         elif news or board != steps[-1].board:
-            days = news[:1] if verb and verb.name == "day" else ()
+            days = news[:1] if event.passes_days else ()
             steps.append(Step(number, board, news, chronicled=days))
     gone = [who.name + who.is_now + "." for who in end if who.status in WITHDRAWN]
     sentences = (*summary.of(history).sentences, *gone, *_best_blow(end))

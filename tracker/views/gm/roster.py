@@ -7,13 +7,14 @@ from attrs import evolve, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.model.combatant import UP, Combatant, Condition, Status
+from tracker.model.combatant import UP, Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.rulebook import Fact
 from tracker.rules import effects
 from tracker.views import big_letters, lines, sides
+from tracker.views.marks import Audience, gauge_marks, row_marks
+from tracker.views.players.model import Badge, Mark
 from tracker.views.rows import health_role
-from tracker.views.sides import Badge
 
 
 @frozen
@@ -40,40 +41,15 @@ def figures(who: Combatant) -> str:
     return f"{who.life}/{who.count or who.max_hp}"
 
 
-def condition_words(fight: Fight, condition: Condition) -> str:
-    """Short, for a row. The card has all its terms."""
-    words = [condition.text]
-    if condition.dice:
-        words.append(f"({condition.dice:+})")
-    words += [str(pool) for pool in (condition.damage, condition.heal) if pool.highest]
-    if condition.is_timed:
-        words.append(f"· {effects.time_left(fight, condition)}")
-    return " ".join(words)
-
-
-def marks(fight: Fight, who: Combatant) -> list[tuple[str, str]]:
-    """What else there is to know at a glance, the most pressing first."""
-    found = [(who.state, f"{health_role(who.status)} bold")] if who.status is not Status.OK else []
-    found += [
-        (word, "accent")
-        for word in ("absent", "retired", "hidden", "holding", "braced")
-        if getattr(who, word)
-    ]
-    if who.waiting:
-        found.append((f"due in round {who.arrives}" if who.due else "waiting", "accent"))
-    if who.extra_hp:
-        found.append((f"+{who.extra_hp} extra", "good"))
-    if not who.unseen and (seen_as := fight.sight.names.get(who.id, who.public_name)) != who.name:
-        found.append((f"seen as {seen_as}", "accent"))
-    if who.actions > 1:
-        found.append((f"{who.actions_left} of {who.bodies * who.actions} actions left", "accent"))
-    found += [(condition_words(fight, each), "note") for each in who.conditions if who.bodies]
-    return found
+def _marks(fight: Fight, who: Combatant) -> list[Mark]:
+    """Return the GM's marks, led by the state of anyone who is wounded or worse."""
+    state = [] if who.status is Status.OK else [Mark(who.state, f"{health_role(who.status)} bold")]
+    return state + row_marks(fight, who, Audience.GM)
 
 
 def is_marked(fight: Fight, who: Combatant) -> bool:
     """Whether a row says something that the GM must not miss."""
-    return bool(who.bodies and marks(fight, who))
+    return bool(who.bodies and _marks(fight, who))
 
 
 @frozen
@@ -177,11 +153,11 @@ def tall_row(
     digits = columns.figures // 2
     left = cells - 5 * digits - 2
     meter, role = _meter(who, max(5, left - len(indent[0]) - 2))
-    gauges = [(f"{it.label} {it.now}/{it.most}", "power") for it in fight.system.gauges(who)]
+    marks = _marks(fight, who) + gauge_marks(fight, who)
     rows = (
         name,
         Text.assemble(indent, meter),
-        Text.assemble(indent, lines.with_commas([*marks(fight, who), *gauges])),
+        Text.assemble(indent, lines.with_commas(marks)),
     )
     figures = zip(big_letters.letters(str(who.life)), ("", "", most), strict=True)
     return [
@@ -200,10 +176,10 @@ def row_parts(
     if row.again:
         return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
     if who.hazard:
-        return Text.assemble(line, ("hazard", "dim")), lines.with_commas(marks(fight, who))
+        return Text.assemble(line, ("hazard", "dim")), lines.with_commas(_marks(fight, who))
     line += _meter(who, columns.bar)[0]
     line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
-    extras = marks(fight, who)
+    extras = _marks(fight, who)
     for gauge in fight.system.gauges(who) if who.bodies else ():
         if columns.gauge:
             line += Text.assemble(" ", lines.bar(gauge.now, gauge.most, columns.gauge, "power"))
@@ -211,13 +187,13 @@ def row_parts(
         else:
             # The most is left to the card where rows are tight.
             most = f"/{gauge.most}" if columns.bar > 10 else ""
-            extras.append((f"{gauge.label} {gauge.now}{most}", "power"))
+            extras.append(Mark(f"{gauge.label} {gauge.now}{most}", "power"))
     if (dice := who.count_dice if who.count else who.hp_dice) and not fight.round:
-        extras.append((f"rolled on {dice}", "dim"))
+        extras.append(Mark(f"rolled on {dice}", "dim"))
     if who.copies and not fight.round:
-        extras.append((f"one of {who.count_dice}", "dim"))
+        extras.append(Mark(f"one of {who.count_dice}", "dim"))
     if who.object:
-        extras.append(("object", "dim"))
+        extras.append(Mark("object", "dim"))
     return line, lines.with_commas(extras)
 
 
@@ -245,13 +221,13 @@ def is_acting(fight: Fight, row: Row) -> bool:
 
 
 def _standing(fight: Fight, who: Combatant) -> list[Fact]:
-    state = [text for text, _ in marks(fight, evolve(who, conditions=()))]
+    state = [text for text, _ in _marks(fight, evolve(who, conditions=()))]
     if who.conditions:
         state.append(effects.reminder(fight, who))
     if who.breaks_at:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
-    counts += [f"{each.label} {each.now}/{each.most}" for each in fight.system.gauges(who)]
+    counts += [mark.text for mark in gauge_marks(fight, who)]
     if who.hazard:
         counts = ["a turn of its own: deal its damage, or leave a condition, by hand"]
     return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]

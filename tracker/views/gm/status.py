@@ -6,6 +6,7 @@ from tracker.model.keys import Table
 from tracker.rules import to_keys
 from tracker.views import lines
 from tracker.views.gm import roster
+from tracker.views.marks import Audience, game_marks
 from tracker.views.players.status import moment
 
 TEXT_WIDTH = 100
@@ -19,7 +20,9 @@ def _combatant(fight: Fight, who: Combatant) -> Table:
         table |= {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp}
     table |= fight.system.state_json(who)
     table["conditions"] = [each.text for each in who.conditions]
-    return table | {mark: True for mark in ("hidden", "waiting") if getattr(who, mark)}
+    if marks := game_marks(fight, who, Audience.GM):
+        table["marks"] = marks
+    return table | {flag: True for flag in ("hidden", "waiting") if getattr(who, flag)}
 
 
 def as_json(fight: Fight) -> Table:

@@ -11,7 +11,8 @@ from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.views import charts, lines
-from tracker.views.sides import Badge, mean_by_side
+from tracker.views.players.model import Badge
+from tracker.views.sides import mean_by_side
 
 
 def _share(who: Combatant) -> float:
@@ -85,7 +86,7 @@ def chart_lines(
         for side, badge in badges.items()
         if side in points[-1]
     }
-    mark = {badge.role: badge.mark for badge in badges.values()}
+    mark = {badge.role: badge.symbol for badge in badges.values()}
     marks = {
         role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), mark[role])
         for number, role in enumerate(series)

@@ -13,7 +13,8 @@ from tracker.model.history import History
 from tracker.model.text import counted, listed
 from tracker.views import lines
 from tracker.views.gm import roster
-from tracker.views.sides import Badge, badges
+from tracker.views.players.model import Badge
+from tracker.views.sides import badges
 
 
 @frozen

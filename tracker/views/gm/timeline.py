@@ -86,7 +86,7 @@ class Timeline:
                 role = badges[who.side].role
                 found.append(
                     Text.assemble(
-                        (f"{badges[who.side].mark} " if name else "  ", role),
+                        (f"{badges[who.side].symbol} " if name else "  ", role),
                         (lines.fit_name(name, names) + " ", role),
                         (text[:here], role),
                         (text[here:], "faint"),

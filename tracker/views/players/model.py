@@ -8,6 +8,24 @@ from attrs import field, frozen
 UNHURT = "unhurt"
 
 
+class Badge(NamedTuple):
+    """A side's symbol, and the role that gives its colour."""
+
+    symbol: str
+    role: str
+
+    @property
+    def span(self) -> tuple[str, str]:
+        return f"{self.symbol} ", self.role
+
+
+class Mark(NamedTuple):
+    """A short note on a row, and the role that gives its colour."""
+
+    text: str
+    role: str = "accent"
+
+
 @frozen(kw_only=True)
 class Row:
     """One combatant.
@@ -23,7 +41,8 @@ class Row:
         tone: The colour of their health.
         share: Of their life, as far as the audience can tell.
         left: Members standing of `most`, or hit points. Both are 0 where those are not shown.
-        marks: All else that their row says, each with its colour.
+        marks: Everything else that their row shows, conditions included.
+        game_marks: The text of those marks that come from the game's own rules.
         withdrawn: They have fled or surrendered.
         fallen: How many of them have gone down, even if they are up again.
         ran: How many of a group have left the rest.
@@ -35,7 +54,7 @@ class Row:
     name: str
     series: str
     side: str
-    badge: tuple[str, str]
+    badge: Badge
     friend: bool = False
     turned: bool = False
     player: bool = False
@@ -51,17 +70,14 @@ class Row:
     left: int = 0
     most: int = 0
     conditions: tuple[str, ...] = ()
-    marks: tuple[tuple[str, str], ...] = ()
+    marks: tuple[Mark, ...] = ()
+    game_marks: tuple[str, ...] = ()
     withdrawn: bool = False
     fallen: int = 0
     ran: int = 0
     taken: int = 0
     details: Mapping[str, Any] = field(factory=dict)
     folded: tuple[int, ...] = ()
-
-    @property
-    def colour(self) -> str:
-        return self.badge[1]
 
     @property
     def figures(self) -> str:

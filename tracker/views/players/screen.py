@@ -40,7 +40,7 @@ def _head(board: Board, cells: int, large: bool) -> list[Text]:
     if acting:
         under.append(f"to act, on phase {board.phase}" if board.phase else "to act", "dim")
     title = "" if board.title == name else board.title
-    role = acting.colour if acting else "accent"
+    role = acting.badge.role if acting else "accent"
     return [
         lines.spread(Text(), Text.styled(lines.shorten(title, cells - 2) + " ", "dim"), cells),
         *(
@@ -68,7 +68,7 @@ def _lead(board: Board, row: Row) -> Text:
     turn = "   next " if row.key == board.next else " " * 8, "dim"
     return Text.assemble(
         ("  NOW ▶ ", "accent bold") if row.key == board.now else turn,
-        (f"{row.badge[0]} ", row.colour),
+        (f"{row.badge.symbol} ", row.badge.role),
     )
 
 
@@ -98,7 +98,7 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
             found.append(
                 Text.assemble(
                     _lead(board, row) if line == 1 else Text(" " * 10),
-                    (name[line].ljust(left + 4), row.colour),
+                    (name[line].ljust(left + 4), row.badge.role),
                     (state[line].ljust(right + 4), row.tone),
                     more[line],
                 )
@@ -116,7 +116,7 @@ def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
         meter = _meter(row, max(8, min(40, (cells - names - 10) // 3)))
         if row.figures:
             meter.append(f"{row.figures}  ", "bold")
-        name = lines.fit_name(row.name, names) + "  ", f"{row.colour} bold"
+        name = lines.fit_name(row.name, names) + "  ", f"{row.badge.role} bold"
         found.append(Text.assemble(_lead(board, row), name, meter, _words(row)))
         if rows >= 2 * len(everyone):
             found.append(Text())

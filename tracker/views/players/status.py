@@ -9,7 +9,8 @@ def _row(row: Row) -> dict[str, Any]:
     table: dict[str, Any] = {"name": row.name, "side": row.side, "status": row.status}
     if row.group:
         table |= {"standing": row.left, "count": row.most}
-    return table | {**row.details, "health": row.health, "conditions": list(row.conditions)}
+    table |= {**row.details, "health": row.health, "conditions": list(row.conditions)}
+    return table | ({"marks": list(row.game_marks)} if row.game_marks else {})
 
 
 def as_json(board: Board) -> dict[str, Any]:
@@ -37,6 +38,6 @@ def as_text(board: Board) -> str:
     head = filter(None, [moment(board.round, board.phase, board.finished), board.result.lower()])
     found = [f"{board.title}: {'; '.join(head)}"]
     for row in board.rows:
-        words = filter(None, [row.figures, row.health, *row.conditions])
+        words = filter(None, [row.figures, row.health, *row.conditions, *row.game_marks])
         found.append(f"{'▶' if row.key == board.now else ' '} {row.name}: {', '.join(words)}")
     return "\n".join(found)

@@ -62,7 +62,7 @@ def odds_line(odds: Odds, plan: Attack) -> Text:
     )
     if plan.effect:
         takes = percent(odds.at_least(plan.aim.options.number("needs", 1)))
-        line += [(" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim")]
+        line += Text.assemble((" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim"))
     return line
 
 

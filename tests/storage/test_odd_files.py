@@ -34,15 +34,22 @@ def test_an_inline_table_may_have_line_breaks_and_a_last_comma():
     "data",
     [
         b"{\\rtf1\\ansi [[combatant]]\\par}",
-        b"{\\rtf1" + b" " * limits.ENCOUNTER_BYTES,
         docx(0),
-        docx(limits.ENCOUNTER_BYTES),
         *(FORD.encode(each) for each in ("utf-16", "utf-16-le", "utf-16-be")),
     ],
-    ids=["rtf", "large rtf", "docx", "large docx", "utf-16", "utf-16-le", "utf-16-be"],
+    ids=["rtf", "docx", "utf-16", "utf-16-le", "utf-16-be"],
 )
 def test_what_is_not_text_is_called_so(data):
     assert "This is not UTF-8 text. Save it as plain text" in refusal(data)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"{\\rtf1" + b" " * limits.ENCOUNTER_BYTES, docx(limits.ENCOUNTER_BYTES)],
+    ids=["rtf", "docx"],
+)
+def test_a_large_file_from_a_word_processor_is_told_how_to_be_saved(data):
+    assert "save it as plain text" in refusal(data)
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,7 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
     duel = '[[combatant]]\nname = "A"\nhp = 30\n[[combatant]]\nname = "B"\ncount = 2'
     game = Game(duel, "start", "damage A 12", "next", "undo")
     # Without the rule tables, which are most of a small save.
-    data, rescues, lengths = b"".join(SaveWriter(game.history, {}, "").parts()), [], set()
+    data, rescues, lengths = SaveWriter(game.history, {}, "").to_bytes(), [], set()
     # Only near the end of a line can what is left be valid TOML, such as `hp = 1` for `hp = 18`.
     breaks = [place for place, byte in enumerate(data[:-1]) if byte == ord("\n")]
     for end in sorted({place + offset for place in breaks for offset in (-1, 0, 1)}):
@@ -128,7 +128,7 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
 @cache
 def good_lines():
     game = ford("attack Ada Chief roll=14", "add Imp from=Cable", "remove Rat", "amend 2 roll=9")
-    return b"".join(SaveWriter(game.history, game.saved.tables, "").parts()).split(b"\n")
+    return game.saved.writer().to_bytes().split(b"\n")
 
 
 @settings(max_examples=50 * EFFORT)

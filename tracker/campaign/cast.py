@@ -1,4 +1,4 @@
-"""The cast as each chapter leaves it. A cast is held as a `Fight` that never starts."""
+"""Works out the cast as a chapter leaves it. A cast is held as a `Fight` that never starts."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -22,14 +22,14 @@ from tracker.rules.cast_members import by_member
 from tracker.rules.system import system_of
 
 
-def _known(who: Combatant, *names: str) -> Combatant:
+def _with_known_names(who: Combatant, *names: str) -> Combatant:
     return evolve(who, known_as=tuple(dict.fromkeys([*who.known_as, *names])))
 
 
 def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Combatant]:
-    """All who were ever in a chapter. Those who are in the cast afterwards have their `member`.
+    """Return all who were ever in a chapter. Those who are in the cast afterwards have a `member`.
 
-    Those who have left come first, so of someone who left and came back, the last one counts.
+    Those who left come first, so that for someone who left and came back, the later entry wins.
     """
     fight, names = history.fight, {who.id: [who.name] for who in history.opening}
     for event in history.story:
@@ -38,11 +38,11 @@ def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Co
             names[number] += [changes["name"]] if "name" in changes else []
     found = {**fight.departed, **fight.combatants}
     if chapter.link.format_1 and chapter.is_fight:
-        found = format1.upgraded(cast, history, names)
+        found = format1.with_member_ids(cast, history, names)
     taken = {*by_member(found.values()), *(by_member(cast) if chapter.is_fight else ())}
     for number, who in found.items():
-        who = found[number] = _known(who, *names[number])
-        if not who.member and number in fight.combatants and _joins(chapter, who, found):
+        who = found[number] = _with_known_names(who, *names[number])
+        if not who.member and number in fight.combatants and _joins_the_cast(chapter, who, found):
             old = chapter.link.format_1
             taken.add(member := format1.new_id(who, taken) if old else f"{chapter.number}.{number}")
             found[number] = evolve(who, member=member)
@@ -50,8 +50,8 @@ def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Co
 
 
 def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | None:
-    """The member that a part was split from, perhaps by way of other parts, as they now are."""
-    for _ in everyone:  # a hand edit could make a circle
+    """Return the member of the cast that a part was split from, perhaps through other parts."""
+    for _ in everyone:  # a bounded loop, since a hand edit could make a circle
         if not (group := everyone.get(part.part_of)):
             break
         if group.member:
@@ -60,8 +60,8 @@ def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | 
     return None
 
 
-def _joins(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) -> bool:
-    """Whether someone becomes a member. A part of one does only if it cannot go back."""
+def _joins_the_cast(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) -> bool:
+    """Return whether someone joins the cast. A part of a group does only if it cannot rejoin."""
     if not chapter.is_fight or who.recurs:
         return True
     if group := group_of(who, everyone):
@@ -69,13 +69,13 @@ def _joins(chapter: Chapter, who: Combatant, everyone: Mapping[int, Combatant]) 
     return who.with_the_party
 
 
-def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
-    """`cast` is as the chapter found it."""
+def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
+    """Return the cast after a chapter, given the cast before it."""
     everyone, fight = everyone_in(chapter, history, cast), history.fight
     if not chapter.is_fight:
         those = (evolve(cast_members.crossing(everyone[who.id]), recurs=False) for who in fight)
         return _with_carried_rules(_with_members(cast, those), fight)
-    found, left = by_member(cast), _as_they_left(history, everyone, cast)
+    found, left = by_member(cast), _members_afterwards(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
         if not part.member and (group := group_of(part, everyone)) and group.count:
             whole = group_parts.rejoined(
@@ -85,24 +85,28 @@ def after(chapter: Chapter, history: History, cast: Fight) -> Fight:
     for who in left.values():
         old = found.get(who.member)
         number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
-        found[who.member] = _at_home(cast, evolve(who, id=number), old)
+        found[who.member] = _between_fights(cast, evolve(who, id=number), old)
     missed = by_member(cast).keys() - by_member(everyone.values()).keys()
-    return _with_carried_rules(_with_members(cast, _distinct(found.values(), missed)), fight)
+    return _with_carried_rules(
+        _with_members(cast, _with_distinct_names(found.values(), missed)), fight
+    )
 
 
-def outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
-    """The members who are not in a fight. One who is as they left it has the id that they had."""
+def members_outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
+    """Return the members who are not in a fight. One who left it unchanged keeps their id."""
     everyone, before = everyone_in(chapter, history, cast), by_member(cast)
     here = by_member(everyone[who.id] for who in history.fight)
     found = {member: evolve(who, id=NOBODY) for member, who in before.items()}
-    found |= _as_they_left(history, everyone, cast)
-    return [_at_home(cast, who, before.get(it)) for it, who in found.items() if it not in here]
+    found |= _members_afterwards(history, everyone, cast)
+    return [
+        _between_fights(cast, who, before.get(it)) for it, who in found.items() if it not in here
+    ]
 
 
-def _as_they_left(
+def _members_afterwards(
     history: History, everyone: Mapping[int, Combatant], cast: Fight
 ) -> dict[str, Combatant]:
-    """The members who were in a fight, and those whom it changed though they were not."""
+    """Return the members who were in a fight, and any that it changed in their absence."""
     fight, latest = history.fight, by_member(everyone.values())
     found = {member: cast_members.leaving(fight, who) for member, who in latest.items()}
     here, away = {who.id for who in history.opening}, dict[str, Combatant]()
@@ -120,8 +124,8 @@ def _as_they_left(
     return found | {member: evolve(who, id=NOBODY) for member, who in away.items()}
 
 
-def _at_home(cast: Fight, who: Combatant, old: Combatant | None) -> Combatant:
-    """Without what the encounter decided. Only joining or leaving the party changes a side."""
+def _between_fights(cast: Fight, who: Combatant, old: Combatant | None) -> Combatant:
+    """Clear what was only for the encounter. Only joining or leaving the party changes a side."""
     who = evolve(who, recurs=False)
     if old and old.with_the_party == who.with_the_party:
         return cast_members.placed(who, old)
@@ -138,18 +142,18 @@ def _with_members(cast: Fight, those: Iterable[Combatant]) -> Fight:
     return evolve(cast, combatants=found | {who.id: evolve(who, part_of=NOBODY) for who in strays})
 
 
-def _distinct(those: Iterable[Combatant], first: Collection[str]) -> list[Combatant]:
-    """A fight cannot know the names of those who missed it. They keep theirs."""
+def _with_distinct_names(those: Iterable[Combatant], first: Collection[str]) -> list[Combatant]:
+    """Number any names that clash. The members in `first`, who missed the fight, keep theirs."""
     taken, found = set[str](), []
     for who in sorted(those, key=lambda who: who.member not in first):
         name = with_free_number(who.name, taken) if who.name.casefold() in taken else who.name
         taken.add(name.casefold())
-        found.append(_known(evolve(who, name=name), name))
+        found.append(_with_known_names(evolve(who, name=name), name))
     return found
 
 
 def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Table:
-    """The rows of their tables that ours lack, and that one of these sheets names."""
+    """Return the rows of their rules that ours lack, and that one of these combatants uses."""
     rows: dict[str, dict[str, Any]] = {}
     for name, table in theirs.tables.items():
         if isinstance(table, Mapping):
@@ -166,14 +170,14 @@ def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Tab
 
 
 def _with_carried_rules(cast: Fight, fight: Fight) -> Fight:
-    """What a member carries brings its rules along."""
+    """Add the fight's rules for anything that a member carries out of it, such as a weapon."""
     with suppress(Refusal):  # a row may not fit rules that were changed by hand since
         return cast.under(rows) if (rows := missing_rules(cast, fight, cast)) else cast
     return cast
 
 
-def under_new_rules(cast: Fight) -> Fight:
-    """With whatever is worked out from the house rules worked out again."""
+def recalculated(cast: Fight) -> Fight:
+    """Return the cast with every value that depends on the house rules worked out again."""
     draft = scratch(cast)
     for who in cast:
         with suppress(Refusal):  # a sheet that the new rules cannot read stays as it is

@@ -1,4 +1,4 @@
-"""The files that claim to be chapters, known by their first lines."""
+"""Finds a campaign's chapters, by the names and the first lines of their files."""
 
 import os
 import re
@@ -14,16 +14,16 @@ from tracker.model import limits
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.storage import codec, fallback_save, files, locations, recent, save_text
+from tracker.storage import fallback_save, files, locations, recent, save_reader, save_text
 from tracker.storage.link import Link, mark_of
 from tracker.storage.session import Session
 
 BETWEEN = "between-fights"
 OURS, THEIRS = 1, 2
-_NAME = re.compile(r"(\d{1,9})-([^/]+)\.toml", re.ASCII)
+_FILE_NAME = re.compile(r"(\d{1,9})-([^/]+)\.toml", re.ASCII)
 _HEAD_BYTES = 4096
-_UNLINKED = 2  # the format of the saves in a campaign of format 1
-_CONFLICT = re.compile(
+_SAVE_FORMAT_WITHOUT_LINKS = 2  # the format of the saves in a campaign of format 1
+_GIT_CONFLICT = re.compile(
     rb"^<{7}[^\n]*\n(.*?)(?:^\|{7}.*?)?^={7}\r?\n(.*?)^>{7}[^\n]*\n?", re.DOTALL | re.MULTILINE
 )
 
@@ -33,9 +33,9 @@ class Chapter:
     """One version of a chapter. A campaign that has forked has several with one number."""
 
     number: int
-    slug: str  # its encounter's, whatever a sync tool has called the file
-    file: str  # in `chapters`, or the whole path of a spare
-    side: int = 0  # of a file in which git has left a conflict: OURS or THEIRS
+    slug: str  # the name of its encounter, even if a sync tool has renamed the file
+    file: str  # a name in the `chapters` folder, or the whole path of a fallback save
+    side: int = 0  # OURS or THEIRS, if git has left a conflict in the file
     link: Link = field(default=Link(), eq=False)
     readable: bool = field(default=False, eq=False)  # as far as its first lines show
 
@@ -44,35 +44,35 @@ class Chapter:
         return self.slug != BETWEEN
 
     @property
-    def proper_name(self) -> str:
+    def standard_name(self) -> str:
         return file_name(self.number, self.slug)
 
     @property
     def is_copy(self) -> bool:
-        return self.file != self.proper_name or self.side == THEIRS
+        return self.file != self.standard_name or self.side == THEIRS
 
     @property
     def is_spare(self) -> bool:
-        return not _NAME.fullmatch(self.file)
+        return not _FILE_NAME.fullmatch(self.file)
 
     @property
-    def plainest_first(self) -> tuple[object, ...]:
-        """A sort key: the file that the tracker wrote comes before a sync tool's copies."""
+    def original_first(self) -> tuple[object, ...]:
+        """A sort key that puts the file that the tracker wrote before a sync tool's copies."""
         return self.is_spare, self.is_copy, len(self.file), self
 
     def with_head(self, source: str, link: Link | None) -> "Chapter":
-        """As the top of its save describes it. A chapter between fights has no source."""
+        """Return it with the `source` and `link` of its save. Only a fight has a source."""
         slug = BETWEEN if self.slug.startswith(BETWEEN) else self.slug
         slug = slug_of(Path(source)) if source else slug
         return Chapter(self.number, slug, self.file, self.side, link or Link(format_1=True), True)
 
-    def link_for_the_next(self, history: History) -> Link:
-        """For a chapter that begins where this one's history stands."""
-        return Link("", self.proper_name, mark_of(history, self.link), history.cursor)
+    def link_for_next_chapter(self, history: History) -> Link:
+        """Return the link for a chapter that begins where this one's history stands."""
+        return Link("", self.standard_name, mark_of(history, self.link), history.cursor)
 
     @classmethod
     def named(cls, file: str) -> "Chapter | None":
-        match = _NAME.fullmatch(file)
+        match = _FILE_NAME.fullmatch(file)
         return cls(int(match[1]), match[2], file) if match else None
 
 
@@ -85,28 +85,25 @@ def slug_of(encounter: Path) -> str:
     return f"{slug}-1" if slug == BETWEEN else slug
 
 
-def one_side(data: bytes, side: int) -> bytes:
-    """A file as one of the two branches had it, where git could not merge them."""
-    return _CONFLICT.sub(lambda conflict: conflict[side], data)
+def side_of_conflict(data: bytes, side: int) -> bytes:
+    """Return a file that has git's conflict markers as one side of the conflict had it."""
+    return _GIT_CONFLICT.sub(lambda conflict: conflict[side], data)
 
 
 def _head(data: bytes) -> Table:
-    with suppress(Refusal):
-        return files.parse(data.partition(b"\n[state]")[0].decode("utf-8-sig", "replace") + "\n")
-    return {}
+    return save_text.parse_top(data, before=b"[state]")
 
 
 def _with_head(chapter: Chapter, head: Table) -> Chapter:
     if "format" in head:
         with suppress(Refusal):
-            link = codec.link_in(head["chapter"]) if "chapter" in head else None
-            return chapter.with_head(str(head.get("source", "")), link)
+            return chapter.with_head(str(head.get("source", "")), save_reader.link_in(head))
     return chapter
 
 
 @lru_cache(maxsize=10_000)
-def _versions(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
-    """`signature` is there so that a file is read again when it has changed."""
+def _chapters_in_file(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
+    """Return the chapter in a file, or both sides of a conflict. `signature` is a cache key."""
     if not (chapter := Chapter.named(os.path.basename(path))):  # noqa: PTH119 (a Path is slower)
         return ()
     try:
@@ -114,19 +111,19 @@ def _versions(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
             data = file.read(limits.SAVE_BYTES if whole else _HEAD_BYTES)
     except OSError:
         return (chapter,)
-    if b"\n<<<<<<<" in data and _CONFLICT.search(data):
-        heads = {side: _head(one_side(data, side)) for side in (OURS, THEIRS)}
+    if b"\n<<<<<<<" in data and _GIT_CONFLICT.search(data):
+        heads = {side: _head(side_of_conflict(data, side)) for side in (OURS, THEIRS)}
         return tuple(_with_head(evolve(chapter, side=it), head) for it, head in heads.items())
     head = _head(data)
-    if "chapter" not in head and head.get("format") != _UNLINKED:
+    if "chapter" not in head and head.get("format") != _SAVE_FORMAT_WITHOUT_LINKS:
         # Another TOML tool may have put its tables in another order.
         with suppress(Refusal):
-            head = save_text.read(files.read_bytes(Path(path), limits.SAVE_BYTES)).document
+            head = save_text.parse(files.read_bytes(Path(path), limits.SAVE_BYTES))[0]
     return (_with_head(chapter, head),)
 
 
 def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict[str, int]]:
-    """Every version, and each file's size. Only a file whose size is new is read to its end."""
+    """Return the chapters, and each file's size. A file of its `listed` size is not read whole."""
     found, sizes = list[Chapter](), {}
     with suppress(OSError), os.scandir(folder / locations.CHAPTERS) as entries:
         for entry in entries:
@@ -134,21 +131,23 @@ def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict
                 stat = entry.stat()
                 sizes[entry.name] = stat.st_size
                 signature = stat.st_ino, stat.st_mtime_ns, stat.st_size
-                found += _versions(entry.path, signature, listed.get(entry.name) != stat.st_size)
+                found += _chapters_in_file(
+                    entry.path, signature, listed.get(entry.name) != stat.st_size
+                )
     return found, sizes
 
 
 def read_bytes(folder: Path, chapter: Chapter) -> bytes:
     data = files.read_bytes(folder / locations.CHAPTERS / chapter.file, limits.SAVE_BYTES)
-    return one_side(data, chapter.side) if chapter.side else data
+    return side_of_conflict(data, chapter.side) if chapter.side else data
 
 
 def equal_copies(folder: Path, found: Sequence[Chapter]) -> set[Chapter]:
-    """Files with the same bytes as one of their number that has a plainer name."""
+    """Return the chapters that are exact copies of another with the same number."""
     versions = Counter(it.number for it in found)
     first, copies = dict[tuple[int, bytes], Chapter](), set[Chapter]()
     rivals = (it for it in found if versions[it.number] > 1)
-    for it in sorted(rivals, key=lambda it: it.plainest_first):
+    for it in sorted(rivals, key=lambda it: it.original_first):
         with suppress(Refusal):
             if first.setdefault((it.number, read_bytes(folder, it)), it) != it and not it.side:
                 copies.add(it)
@@ -156,7 +155,7 @@ def equal_copies(folder: Path, found: Sequence[Chapter]) -> set[Chapter]:
 
 
 def missing(names: Iterable[str], found: Sequence[Chapter]) -> list[Chapter]:
-    """Of the listed files that are gone, those that did not make way for another branch."""
+    """Return the listed chapters whose files are gone, unless another branch has replaced them."""
     if not (gone := [it for it in map(Chapter.named, names) if it]):
         return []
     there = [it for it in found if not it.is_spare]
@@ -166,22 +165,18 @@ def missing(names: Iterable[str], found: Sequence[Chapter]) -> list[Chapter]:
     return [it for it in gone if it.number not in numbers and all(it.number < n for n in other)]
 
 
-def spares_of(folder: Path) -> list[Chapter]:
-    """Play that was kept elsewhere, because a chapter could not be written."""
+def fallback_saves_of(folder: Path) -> list[Chapter]:
+    """Return the chapters that were saved elsewhere, because their folder could not be written."""
     found = []
-    for path in {
-        *fallback_save.every_spare(),
-        *recent.played_elsewhere(),
-    } - Session.spares_in_use():
+    candidates = {*fallback_save.find_all(), *recent.played_saves()}
+    for path in candidates - Session.fallback_saves_in_use():
         with suppress(Refusal):
             data = files.read_bytes(path, _HEAD_BYTES)
-            if b"\nspare_of = " not in data:
+            if b"\nspare_of = " not in data or not (link := save_reader.link_in(_head(data))):
                 continue
-            head = _head(data)
-            link = codec.link_in(head.get("chapter", {}))
             home = locations.campaign_of(meant := Path(link.spare_of))
-            # If its folder has been moved, the chapter that it follows tells whose it is.
+            # If the campaign has been moved, `Chain` tells by the mark whether this belongs to it.
             ours = home == folder if home else link.follows_mark
             if ours and (chapter := Chapter.named(meant.name)):
-                found.append(evolve(_with_head(chapter, head), file=str(path)))
+                found.append(evolve(_with_head(chapter, _head(data)), file=str(path)))
     return found

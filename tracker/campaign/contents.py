@@ -6,7 +6,7 @@ from pathlib import Path
 import tomli_w
 from attrs import field, frozen
 
-from tracker.campaign.chapters import OURS, one_side
+from tracker.campaign.chapters import OURS, side_of_conflict
 from tracker.model import keys, limits
 from tracker.model.keys import Key, Table
 from tracker.storage import files
@@ -22,9 +22,9 @@ _PREFACE = "# Written by tracker. The order of play, and each chapter's size in 
 
 @frozen
 class Contents:
-    lined_up: Sequence[str] = ()
-    taken_off: Sequence[str] = ()  # as `entry` names them
-    # By its size, a chapter that is missing or has changed is known without reading it.
+    lined_up: Sequence[str] = ()  # the prepared encounters, in the order of play
+    taken_off: Sequence[str] = ()  # files that no longer count, as `entry` names them
+    # Each chapter's size, which shows that it has changed without its being read.
     chapters: dict[str, int] = field(factory=dict)
 
 
@@ -33,10 +33,8 @@ def entry(path: Path) -> str:
 
 
 def read(folder: Path) -> Contents:
-    if not files.signature(folder / FILE):
-        return Contents()
-    data = one_side(files.read_bytes(folder / FILE, limits.ENCOUNTER_BYTES), OURS)
-    return Contents(**keys.read_table(files.parse(files.decode(data)), _KEYS))
+    data = side_of_conflict(files.read_if_present(folder / FILE), OURS)
+    return Contents(**keys.read_table(files.parse_toml(data), _KEYS))
 
 
 def write(folder: Path, contents: Contents) -> None:

@@ -1,7 +1,7 @@
-"""Reading a campaign's folder.
+"""Reads a campaign's folder.
 
-Before each fight comes a chapter that has the whole cast. So the cast as it stands is in the last
-two chapters, however many there are.
+Before each fight comes a chapter that has the whole cast. So only the last two chapters need to be
+read to know the cast, however many there are.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -16,7 +16,7 @@ from tracker.campaign import cast, chapters, contents, staging
 from tracker.campaign.chain import Chain
 from tracker.campaign.chapters import Chapter, slug_of
 from tracker.campaign.contents import Contents
-from tracker.model import keys, limits
+from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Key, Table
@@ -36,20 +36,19 @@ _KEYS = (
 
 
 class Forked(Refusal):
-    """Nothing is written to a campaign with more than one branch. A screen offers the choice."""
+    """The campaign has several branches, and cannot be written until the GM has chosen one."""
 
-    def __init__(self, folder: Path, words: str) -> None:
-        super().__init__(words)
+    def __init__(self, folder: Path, message: str) -> None:
+        super().__init__(message)
         self.folder = folder
 
 
-def main_table(folder: Path) -> Table:
-    data = files.read_bytes(folder / locations.CAMPAIGN_FILE, limits.ENCOUNTER_BYTES)
-    return keys.tidy(files.parse(files.decode(data)))
+def parse_main_file(folder: Path) -> Table:
+    return keys.tidy(files.parse_toml(files.read_bytes(folder / locations.CAMPAIGN_FILE)))
 
 
 def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
-    """The campaign's game and rules, as an encounter with nobody in it."""
+    """Return the game and rules of campaign.toml, as an encounter with nobody in it."""
     raw = keys.tidy(table)
     if isinstance(number := raw.get("campaign_format"), int) and number > FORMAT:
         raise Refusal(f"It is of format {number}, from a newer tracker. Upgrade to open it.")
@@ -59,18 +58,16 @@ def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
 
 
 class Campaign:
-    """As its folder is just now, along one of its branches. Only `write_contents` writes."""
+    """A snapshot of one branch of a campaign's folder. Only `write_contents` writes."""
 
     def __init__(self, folder: Path, branch: int = 0) -> None:
         self.folder = folder
-        try:
-            table = main_table(folder)
+        with files.faults_in(folder / locations.CAMPAIGN_FILE):
+            table = parse_main_file(folder)
             self.empty = read_main_file(table, folder.name)
-        except Refusal as refusal:
-            raise refusal.at(folder / locations.CAMPAIGN_FILE) from None
         self.format = table.get("campaign_format")
         self.title = self.empty.fight.title
-        self.faults: dict[str, str] = {}  # by file
+        self.faults: dict[str, str] = {}  # by file name
         self._saves: dict[Chapter, Saved | None] = {}
         try:
             self.contents = contents.read(folder)
@@ -79,20 +76,26 @@ class Campaign:
             self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {cure}"
             self.contents = Contents()
         self._listed = self.contents.chapters
-        self._off = {it.removeprefix(f"{locations.CHAPTERS}/") for it in self.contents.taken_off}
+        self._taken_off = {
+            it.removeprefix(f"{locations.CHAPTERS}/") for it in self.contents.taken_off
+        }
         found, self._sizes = chapters.in_folder(folder, self._listed)
-        found = [it for it in found if it.file not in self._off] + chapters.spares_of(folder)
+        found = [it for it in found if it.file not in self._taken_off] + chapters.fallback_saves_of(
+            folder
+        )
         self.duplicates = chapters.equal_copies(folder, found)
         found = [it for it in found if it not in self.duplicates]
-        missing = chapters.missing(self._listed.keys() - self._sizes.keys() - self._off, found)
-        self.chain = Chain([*found, *missing], self._listed, self._off)
+        missing = chapters.missing(
+            self._listed.keys() - self._sizes.keys() - self._taken_off, found
+        )
+        self.chain = Chain([*found, *missing], self._listed, self._taken_off)
         # A fight that was opened and never played does not count, nor does the chapter before it.
         self.blank = self.chain.trim(self._is_blank)
         self.branches = self.chain.branches()
         self.chapters = self.branches[branch]
 
-    def counts(self, path: Path) -> bool:
-        return contents.entry(path) not in self.contents.taken_off
+    def is_taken_off(self, path: Path) -> bool:
+        return contents.entry(path) in self.contents.taken_off
 
     def _is_blank(self, chapter: Chapter) -> bool:
         if chapter.file in self._listed or chapter.is_copy or chapter.side:
@@ -104,19 +107,19 @@ class Campaign:
     def path(self, chapter: Chapter) -> Path:
         return self.folder / locations.CHAPTERS / chapter.file
 
-    def after(self, number: int, slug: str) -> Chapter:
-        """A new chapter. One that was taken off the list keeps its number."""
-        number = max([number, *(it.number for it in map(Chapter.named, self._off) if it)]) + 1
+    def new_chapter(self, number: int, slug: str) -> Chapter:
+        """Return a chapter to follow `number`, past any numbers of chapters that were taken off."""
+        number = max([number, *(it.number for it in map(Chapter.named, self._taken_off) if it)]) + 1
         return Chapter(number, slug, chapters.file_name(number, slug))
 
     def disputed(self) -> list[Chapter]:
-        """In a fork: the chapters that not every branch has, and the last of each branch."""
+        """Return the chapters that not every branch has, and the last one of each branch."""
         branches = [set(branch) for branch in self.branches]
-        found = set.union(*branches) - set.intersection(*branches)
-        return sorted(found | {branch[-1] for branch in self.branches})
+        unshared = set.union(*branches) - set.intersection(*branches)
+        return sorted(unshared | {branch[-1] for branch in self.branches})
 
     def fork(self) -> str:
-        """What to tell the GM, if there is more than one branch."""
+        """Return the message that explains a fork, or "" if there is only one branch."""
         if not self.branches[1:]:
             return ""
         disputed = self.disputed()
@@ -133,20 +136,18 @@ class Campaign:
         )
 
     def require_one_branch(self) -> None:
-        if words := self.fork():
-            raise Forked(self.folder, words)
+        if message := self.fork():
+            raise Forked(self.folder, message)
 
     def _read(self, chapter: Chapter) -> Saved:
         if not chapter.side:
             return opening.load(self.path(chapter))
-        # Git merged those lines of [state] that only one side had changed.
-        try:
+        # Ignore [state]: git has mixed into it the lines that only the other side changed.
+        with files.faults_in(self.path(chapter)):
             return save_reader.read(chapters.read_bytes(self.folder, chapter), with_state=False)
-        except Refusal as refusal:
-            raise refusal.at(self.path(chapter)) from None
 
     def load(self, chapter: Chapter) -> Saved | None:
-        """As much of it as can be read. What is wrong goes into `faults`."""
+        """Return as much of a chapter as can be read, and note in `faults` what is wrong."""
         if chapter not in self._saves:
             self._saves[chapter] = self._load(chapter)
         return self._saves[chapter]
@@ -172,7 +173,7 @@ class Campaign:
         return rescue
 
     def _rewind(self, chapter: Chapter, history: History) -> None:
-        """Where another branch played on in it, go back to where this branch left it."""
+        """If another branch played on in a chapter, go back to where this branch left it."""
         following = next((it for it in self.chapters if it.number > chapter.number), None)
         if following and self.chain.is_broken(following):
             steps, wanted = following.link.follows_steps, following.link.follows_mark
@@ -180,27 +181,28 @@ class Campaign:
                 history.go_to(steps)
 
     def warnings(self) -> list[str]:
-        """What is forked, missing or damaged, as far as a quick look shows."""
+        """Return what is forked, missing or damaged. Only changed and recent chapters are read."""
         for chapter in self.chapters:
             if self._listed.get(chapter.file) != self._sizes.get(chapter.file):
                 self.load(chapter)
         return self.faults_found() if self.cast else []
 
     def faults_found(self) -> list[str]:
-        """A fork, and what is wrong with the files that have been read so far."""
+        """Return any fork, and the faults of the files that have been read so far."""
         return list(filter(None, [self.fork(), *self.faults.values()]))
 
     def histories(self) -> Iterator[tuple[str, bool, History | None]]:
-        """Each chapter's file, whether it is a fight, and its history. The latest is first."""
+        """Yield each chapter's file name, whether it is a fight, and its history, latest first."""
         for chapter in reversed(self.chapters):
             yield chapter.file, chapter.is_fight, self.history_of(chapter)
 
     def history_of(self, chapter: Chapter) -> History | None:
-        """It is not kept, so that a long campaign can be gone through in little memory."""
+        """Unlike `load`, this caches nothing, so reading a long campaign takes little memory."""
         saved = self._saves.get(chapter) or self._load(chapter)
         return saved.history if saved else None
 
-    def _back_to_a_whole_cast(self, before: float) -> list[tuple[Chapter, History]]:
+    def _chapters_with_the_cast(self, before: float) -> list[tuple[Chapter, History]]:
+        """Return the last chapter between fights before this number, and the fights after it."""
         found = []
         for chapter in reversed(self.chapters):
             if chapter.number < before and (saved := self.load(chapter)):
@@ -210,22 +212,22 @@ class Campaign:
         return found[::-1]
 
     def cast_before(self, number: float) -> Fight:
-        """As the chapter of that number found it."""
-        standing = self.empty.fight
-        for chapter, history in self._back_to_a_whole_cast(number):
-            standing = cast.after(chapter, history, standing)
-        return standing
+        """Return the cast as it was when the chapter with this number began."""
+        members = self.empty.fight
+        for chapter, history in self._chapters_with_the_cast(number):
+            members = cast.after_chapter(chapter, history, members)
+        return members
 
     @cached_property
     def cast(self) -> Fight:
-        standing = self.cast_before(float("inf"))
-        for _, history in self._back_to_a_whole_cast(float("inf"))[:1]:
-            if history.fight.house_rules != standing.house_rules:
-                return cast.under_new_rules(standing)
-        return standing
+        members = self.cast_before(float("inf"))
+        for _, history in self._chapters_with_the_cast(float("inf"))[:1]:
+            if history.fight.house_rules != members.house_rules:
+                return cast.recalculated(members)
+        return members
 
     def standing(self, seed: int | None = None) -> Saved:
-        """The cast, as the opening of a chapter between fights."""
+        """Return the present cast, as the start of a new chapter between fights."""
         seed = opening.new_seed() if seed is None else seed
         return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True, path=self.folder)
 
@@ -238,7 +240,7 @@ class Campaign:
 
     @property
     def just_ended(self) -> Chapter | None:
-        """The latest fight, if it is over and all that followed it has been undone."""
+        """The latest fight, if it is over and every command after it has been undone."""
         for chapter in reversed(self.chapters):
             saved = self.load(chapter)
             if not saved or chapter.file in self.faults:
@@ -254,10 +256,10 @@ class Campaign:
         absent: Collection[str] = (),
         preparing: bool = False,
     ) -> Saved:
-        """An encounter file, with the cast as it stands."""
+        """Load an encounter file, and put the present cast into it."""
 
         def foe(system: str, name: str) -> Table:
-            return staging.table_for_from(self.cast, name) or library.foe(system, name)
+            return staging.member_table(self.cast, name) or library.foe(system, name)
 
         rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
         saved = opening.load(path, seed, foe, rules)
@@ -265,24 +267,25 @@ class Campaign:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
             )
-        saved.source, saved.path = path.name, self.folder  # the folder may move
-        return staging.staged(self.cast, saved, [self.cast.find(it).id for it in absent], preparing)
-
-    def prepared(self) -> list[Path]:
-        return locations.toml_files(self.folder / locations.PREPARED)
+        saved.source, saved.path = path.name, self.folder  # no full path: the folder may move
+        return staging.with_cast(
+            self.cast, saved, [self.cast.find(it).id for it in absent], preparing
+        )
 
     def lined_up(self) -> list[Path]:
-        """The prepared encounters that have not been played, in the GM's order."""
+        """Return the prepared encounters that have not been played, in the GM's order."""
         played = {chapter.slug for chapter in self.chapters}
         place = {name: number for number, name in enumerate(self.contents.lined_up)}
         waiting = [
             path
-            for path in self.prepared()
-            if path.stem not in played and slug_of(path) not in played and self.counts(path)
+            for path in locations.toml_files(self.folder / locations.PREPARED)
+            if path.stem not in played
+            and slug_of(path) not in played
+            and not self.is_taken_off(path)
         ]
         return sorted(waiting, key=lambda path: place.get(path.name, len(place)))
 
-    def unused_encounter(self, title: str) -> Path:
+    def new_encounter_path(self, title: str) -> Path:
         taken = {chapter.slug for chapter in self.chapters}
         taken |= {Path(each).stem for each in self.contents.taken_off}
         return locations.unused(self.folder / locations.PREPARED, title, taken=taken)
@@ -290,7 +293,7 @@ class Campaign:
     def write_contents(
         self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
     ) -> None:
-        """What is taken off stays where it is, and no longer counts."""
+        """Rewrite contents.toml. The files in `taking_off` stay on the disk, but no longer count."""
         self.require_one_branch()
         self.warnings()
         sizes = {
@@ -308,7 +311,7 @@ class Campaign:
 
 
 def load_file(path: Path, seed: int | None = None) -> Saved:
-    """Any file, to read. A campaign is its cast, and an encounter in one has that cast."""
+    """Load any file. A campaign gives its cast, and an encounter in one comes with that cast."""
     if folder := locations.campaign_at(path):
         return Campaign(folder).standing()
     if (folder := locations.campaign_of(path)) and not opening.is_save(path):

@@ -1,4 +1,4 @@
-"""Holding a campaign in order to write to it, and ending a fork. What loses goes to the attic."""
+"""Locks a campaign for writing, and ends a fork. A branch that is not kept goes to the attic."""
 
 import shutil
 from collections.abc import Iterator
@@ -32,27 +32,25 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def holding(folder: Path) -> Iterator[Campaign]:
+def locked_campaign(folder: Path) -> Iterator[Campaign]:
     with _locked(folder):
-        yield ready_to_write(folder)
+        yield read_for_writing(folder)
 
 
-def ready_to_write(folder: Path) -> Campaign:
-    """Refused if it has forked. An equal copy is no fork, but would be after the next command."""
+def read_for_writing(folder: Path) -> Campaign:
+    """Read a campaign, or refuse if it has forked. Exact copies go, before they become forks."""
     campaign = Campaign(folder)
     campaign.require_one_branch()
     for copy in campaign.duplicates:
-        to_the_attic(folder, campaign.path(copy))
+        move_to_attic(folder, campaign.path(copy))
     return campaign
 
 
-def to_the_attic(folder: Path, path: Path, copy: bool = False) -> None:
+def move_to_attic(folder: Path, path: Path, copy: bool = False) -> None:
     attic = folder / locations.ATTIC
-    try:
+    with files.refuse_on_error(f"{path} cannot be put in {attic}"):
         attic.mkdir(exist_ok=True)
         (shutil.copy2 if copy else shutil.move)(path, locations.unused(attic, path.stem))
-    except OSError as error:
-        raise Refusal(f"{path} cannot be put in {attic}: {files.reason(error)}.") from None
 
 
 def keep(folder: Path, last: Chapter) -> None:
@@ -65,17 +63,19 @@ def keep(folder: Path, last: Chapter) -> None:
         if last not in ends:
             raise Refusal("The campaign's files have changed again. Open it once more.")
         kept = Campaign(folder, ends.index(last))
-        texts = _rewritten(kept)
+        texts = _relinked_texts(kept)
         others = {it for branch in kept.branches for it in branch} | kept.duplicates
         leaving = {kept.path(it) for it in (*others - set(kept.chapters), *kept.blank, *texts)}
-        staying = {folder / locations.CHAPTERS / it.proper_name: text for it, text in texts.items()}
+        staying = {
+            folder / locations.CHAPTERS / it.standard_name: text for it, text in texts.items()
+        }
         for path in sorted(filter(files.signature, leaving & staying.keys())):
-            to_the_attic(folder, path, copy=True)
+            move_to_attic(folder, path, copy=True)
         for path, text in staying.items():
             files.write_text(path, text, overwrite=True)
         for path in sorted(filter(files.signature, leaving - staying.keys()), reverse=True):
-            to_the_attic(folder, path)
-        # What the other branch alone had listed is not missing.
+            move_to_attic(folder, path)
+        # Unlist the other branch's chapters, or they would be reported as missing.
         gone = {path.name for path in leaving - staying.keys()}
         names = {it.file for it in kept.chapters} - gone
         listed = {name: size for name, size in kept.contents.chapters.items() if name in names}
@@ -83,8 +83,8 @@ def keep(folder: Path, last: Chapter) -> None:
         Campaign(folder).write_contents()
 
 
-def _rewritten(campaign: Campaign) -> dict[Chapter, str]:
-    """The chapters of a branch that must change for it to be a chain of ordinary files."""
+def _relinked_texts(campaign: Campaign) -> dict[Chapter, str]:
+    """Return new texts for the chapters that must change to make a branch an ordinary chain."""
     links = {it: it.link for it in campaign.chapters if it.is_copy or it.side}
     for before, chapter in pairwise(campaign.chapters):
         if campaign.chain.is_broken(chapter) and (saved := campaign.load(before)):
@@ -93,7 +93,7 @@ def _rewritten(campaign: Campaign) -> dict[Chapter, str]:
             links[before] = link = evolve(link, mark=mark_of(saved.history, link))
             links[chapter] = evolve(
                 chapter.link,
-                follows=before.proper_name,
+                follows=before.standard_name,
                 follows_mark=link.mark,
                 follows_steps=saved.history.cursor,
             )

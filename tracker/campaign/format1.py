@@ -20,30 +20,28 @@ def new_id(who: Combatant, taken: Collection[str]) -> str:
     return member
 
 
-def _find(members: Iterable[Combatant], *names: str) -> Combatant | None:
-    """A present name wins over a former one."""
+def _find_by_name(members: Iterable[Combatant], *names: str) -> Combatant | None:
+    """Return the member with one of these names. A present name wins over a former one."""
     members = list(members)
     known = {name.casefold(): who for who in members for name in who.known_as}
     known |= {who.name.casefold(): who for who in members}
     return next((known[name.casefold()] for name in names if name.casefold() in known), None)
 
 
-def upgraded(
+def with_member_ids(
     cast: Fight, history: History, names: Mapping[int, Sequence[str]]
 ) -> dict[int, Combatant]:
-    """Everyone who was ever in a fight, with their id in the cast.
+    """Return everyone who was ever in a fight, each with their id in the cast.
 
-    The cast comes out as that format had it, so members of a group who ran away stay away.
+    The result is what that format gave, so members of a group who ran away do not come back.
     """
     fight, unclaimed = history.fight, by_member(cast)
-    late = {
-        who.id for event in history.story if event.command.verb == "join" for who in event.added
-    }
+    latecomers = {who.id for event in history.story if event.joins_file for who in event.added}
     found = {**fight.departed, **fight.combatants}
     for who in (*fight, *fight.departed.values()):
         old = None
-        if not who.member and (who.known_as or (who.id in late and who.in_the_cast)):
-            old = _find(unclaimed.values(), names[who.id][0], *reversed(who.known_as))
+        if not who.member and (who.known_as or (who.id in latecomers and who.in_the_cast)):
+            old = _find_by_name(unclaimed.values(), names[who.id][0], *reversed(who.known_as))
         member = who.member or (old.member if old else "")
         unclaimed.pop(member, None)
         found[who.id] = evolve(who, member=member, ran=0)

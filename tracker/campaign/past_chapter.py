@@ -1,4 +1,4 @@
-"""A chapter that the campaign has gone on from. What is changed in it reaches the cast."""
+"""The session that corrects a past chapter, and passes the difference on to the present cast."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from pathlib import Path
 from attrs import evolve
 
 from tracker.campaign import cast
-from tracker.campaign.forks import holding
+from tracker.campaign.forks import locked_campaign
 from tracker.campaign.open_campaign import Sitting, between_fights
 from tracker.engine.amending import differences
 from tracker.engine.play import UNDO, Play
@@ -31,97 +31,101 @@ class PastSitting(Sitting):
         super().__init__(saved, path, lock)
         counted = self.history.copy()
         counted.go_to(counted.cursor - saved.corrected)
-        # This chapter's mark and cast, as the later chapters last heard of them.
-        self._passed_on = self._ending(counted)
+        # This chapter's mark and final cast, as the later chapters last knew them.
+        self._known_mark, self._known_cast = self._mark_and_cast(counted)
 
-    def _ending(self, history: History) -> tuple[str, Fight]:
-        return mark_of(history, self.chapter.link), cast.after(
-            self.chapter, history, self.cast_before
-        )
+    def _mark_and_cast(self, history: History) -> tuple[str, Fight]:
+        after = cast.after_chapter(self.chapter, history, self.cast_before)
+        return mark_of(history, self.chapter.link), after
 
-    def _pass_on(self, before: Fight, after: Fight) -> None:
-        """A house rule that is changed here held only then."""
+    def _update_other_files(self, before: Fight, after: Fight) -> None:
+        """Do nothing: a house rule that is changed in a past chapter holds only there."""
 
-    def _link(self, path: Path | None) -> Link | None:
-        return self.saved.link if path == self._home else None
+    def _link_for(self, path: Path | None) -> Link | None:
+        return self.saved.link if path == self._chapter_path else None
 
     def preview(self, command: Command) -> str:
         trial = Play(self.history.copy(), self.fetch)
         trial.regroups = self.play.regroups
         trial.do(command)
-        _, after = self._ending(trial.history)
-        if after == self._passed_on[1]:
+        _, after = self._mark_and_cast(trial.history)
+        if after == self._known_cast:
             return ""
-        with self._latest() as latest:
-            event = self._step(latest, after)
+        with self._open_latest_chapter() as latest:
+            event = self._correction_event(latest, after)
         return event.log[0].working if event else ""
 
-    def _write(self, path: Path, lock: Lock, seen: object) -> str:
-        if path == self._home:
+    def _try_to_write(self, path: Path, lock: Lock, signature: object) -> str:
+        if path == self._chapter_path:
             try:
                 self._correct_the_cast()
             except Refusal as refusal:
                 return f"The correction cannot reach the cast. {refusal}"
-        return super()._write(path, lock, seen)
+        return super()._try_to_write(path, lock, signature)
 
     def _correct_the_cast(self) -> None:
-        """This comes before the chapter is written, so a crash cannot leave the cast behind."""
-        mark, after = self._ending(self.history)
-        if after != self._passed_on[1]:
-            with self._latest() as latest:
-                self._correct(latest, mark, after)
+        """This runs before the chapter is written, so a crash cannot leave the cast uncorrected."""
+        mark, after = self._mark_and_cast(self.history)
+        if after != self._known_cast:
+            with self._open_latest_chapter() as latest:
+                self._record_correction(latest, mark, after)
                 if latest.trouble:
                     latest.discard_spare()
                     raise Refusal(latest.trouble)
-        self._passed_on = mark, after
+        self._known_mark, self._known_cast = mark, after
 
-    def _correct(self, latest: Sitting, mark: str, after: Fight) -> None:
+    def _record_correction(self, latest: Sitting, mark: str, after: Fight) -> None:
         history, number = latest.history, self.chapter.number
-        change = f"chapter {number}, from {self._passed_on[0]} to {mark}"
-        reverse = f"chapter {number}, from {mark} to {self._passed_on[0]}"
+        change = f"chapter {number}, from {self._known_mark} to {mark}"
+        reverse = f"chapter {number}, from {mark} to {self._known_mark}"
         last = history.step(history.cursor).corrects if history.cursor else ""
         undone = [event.corrects for event in history.events[history.cursor :]]
         if last == reverse:
             latest.do(Command(UNDO.name))
             self.notice = "The cast is as it was before that correction."
         # The cast may have it already: after a crash, or because the GM undid the reverse there.
-        elif last != change and reverse not in undone and (event := self._step(latest, after)):
+        elif (
+            last != change
+            and reverse not in undone
+            and (event := self._correction_event(latest, after))
+        ):
             latest.record(evolve(event, corrects=change))
             self.notice = f"The cast is corrected too: {event.log[0].working}."
 
     @contextmanager
-    def _latest(self) -> Iterator[Sitting]:
-        with holding(self.folder) as campaign:
+    def _open_latest_chapter(self) -> Iterator[Sitting]:
+        with locked_campaign(self.folder) as campaign:
             fight = campaign.in_progress
             with Sitting.resume(campaign.path(fight)) if fight else between_fights(campaign) as it:
                 yield it
 
-    def _unchanged(
+    def _unaffected_absentees(
         self, outside: cast_merging.Members, changed: cast_merging.Members, after: Fight
     ) -> list[Combatant]:
-        """Those who miss a fight are read from the chapter before it, which may be this one.
+        """Return the absent members whom the correction changes here, but not in the present cast.
 
-        If the correction comes to nothing for them, the fight must say that they stay as they are.
+        Those who miss a fight are read from the chapter before it, which may be this one. So the
+        fight has to record that they stay as they are.
         """
         if self.chapter.is_fight:
             return []
-        old, new = cast_members.by_member(self._passed_on[1]), cast_members.by_member(after)
+        old, new = cast_members.by_member(self._known_cast), cast_members.by_member(after)
         return [
             who for it, who in outside.items() if it not in changed and old.get(it) != new.get(it)
         ]
 
-    def _step(self, latest: Sitting, after: Fight) -> Event | None:
-        """For the latest chapter, whose cast is brought into line with this one's new ending."""
+    def _correction_event(self, latest: Sitting, after: Fight) -> Event | None:
+        """Return the event that corrects the latest chapter to match this one's new ending."""
         fight = latest.fight
         everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before)
         here = {it.member: who for who in fight if (it := everyone[who.id]).member}
-        # What a group had may be with one of its parts just now.
+        # Include the parts of groups, since one of them may be carrying the group's belongings.
         parts = (who for who in fight if who.part_of and not everyone[who.id].member)
         here |= {f"part {who.id}": who for who in parts if cast.group_of(who, everyone)}
         outside = cast_members.by_member(latest.outside())
         now = outside | here
-        changed = cast_merging.applied(self._passed_on[1], after, now)
-        absentees = self._unchanged(outside, changed, after)
+        changed = cast_merging.applied(self._known_cast, after, now)
+        absentees = self._unaffected_absentees(outside, changed, after)
         if not changed and not absentees:
             return None
         draft = scratch(fight)
@@ -139,12 +143,14 @@ class PastSitting(Sitting):
             draft.put(who)
         mend_order(draft, [])
         title = self.fight.title if self.chapter.is_fight else "the time between two fights"
-        entry = Entry(f"Corrected, from {title}.", _in_words(fight, now, changed), "note")
+        entry = Entry(f"Corrected, from {title}.", _describe_changes(fight, now, changed), "note")
         event = difference(fight, draft.fight, (entry, *draft.log))
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
 
 
-def _in_words(fight: Fight, now: cast_merging.Members, changed: cast_merging.Members) -> str:
+def _describe_changes(
+    fight: Fight, now: cast_merging.Members, changed: cast_merging.Members
+) -> str:
     numbers = {member: number for number, member in enumerate(changed, 1)}
 
     def as_fight(those: cast_merging.Members) -> Fight:

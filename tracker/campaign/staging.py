@@ -1,4 +1,4 @@
-"""The cast into an encounter, and out of it again where the encounter is only being prepared."""
+"""Puts the cast into an encounter, and takes it out again when a prepared encounter is written."""
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
@@ -22,8 +22,8 @@ from tracker.storage import opening, parties
 from tracker.storage.save_reader import Saved
 
 
-def table_for_from(cast: Fight, name: str) -> Table | None:
-    """The member that `from = NAME` means. Only here does a former name find someone."""
+def member_table(cast: Fight, name: str) -> Table | None:
+    """Return the keys of the member that `from = NAME` means. A former name works too."""
     others = [who for who in cast if not who.player]
     formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
     if not (member := namesake(others, name) or next(formerly, None)):
@@ -31,8 +31,8 @@ def table_for_from(cast: Fight, name: str) -> Table | None:
     return to_keys.describe(cast, evolve(member, companion=False))
 
 
-def _stood_for(cast: Fight, who: Combatant) -> Combatant | None:
-    """The member whom someone in a file stands for: a namesake of the same kind."""
+def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
+    """Return the member whom a combatant in a file stands for: one of the same name and kind."""
     member = namesake(cast, who.name)
     alike = member and (member.player, not member.count) == (who.player, not who.count)
     return member if alike else None
@@ -42,8 +42,8 @@ def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
     return evolve(cast_members.placed(member, who), id=who.id, alias=who.alias or member.alias)
 
 
-def _foes(cast: Fight, fight: Fight) -> Fight:
-    """An encounter without its heroes, who exchange the name of their side with the party."""
+def _without_heroes(cast: Fight, fight: Fight) -> Fight:
+    """Remove an encounter's heroes, and swap the name of their side with that of the party's."""
     ours = from_keys.party_side(cast)
     theirs = from_keys.party_side(fight) if any(who.player for who in fight) else ours
     renamed = {theirs: ours, ours: theirs}
@@ -54,21 +54,21 @@ def _foes(cast: Fight, fight: Fight) -> Fight:
     return evolve(fight, combatants={who.id: who for who in those}, sides=sides)
 
 
-def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) -> Saved:
-    """An encounter with the party in place of its own heroes, and whoever it names who recurs.
+def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) -> Saved:
+    """Return an encounter with the party in place of its heroes, and any other members it names.
 
-    While `preparing`, those whom it names are there even if they could not come tonight.
+    While `preparing`, the members that it names are included even if they could not come now.
     """
 
     def why_away(member: Combatant) -> str:
         missing = member.absent or member.id in absent
         return cast_members.why_away(member) or (member.being("absent") if missing else "")
 
-    draft, warnings = scratch(_foes(cast, saved.history.fight)), []
+    draft, warnings = scratch(_without_heroes(cast, saved.history.fight)), []
     named, ours = set[str](), from_keys.party_side(cast)
     for who in list(draft.fight):
         hero = namesake((it for it in cast if it.player and not why_away(it)), who.name)
-        if member := _stood_for(cast, who):
+        if member := _matching_member(cast, who):
             named.add(member.member)
             draft.put(_in_the_place_of(member, who))
             if (why := why_away(member)) and not preparing:
@@ -94,20 +94,20 @@ def staged(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) 
     return evolve(
         saved,
         history=History(fight, saved.history.seed),
-        as_in_its_file=False,
+        matches_encounter_file=False,
         warnings=(*saved.warnings, *(f"the cast: {each}" for each in warnings)),
     )
 
 
 def recruited(history: History, party: Sequence[Table]) -> Event:
-    """The step that adds heroes to the cast. A copy never replaces the living one."""
+    """Return the event that adds heroes to the cast. Refuse any who are in it already."""
     if there := [it["name"] for it in party if namesake(history.fight, it["name"])]:
         raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
     return parties.joining(history, party)
 
 
 def entering(history: History, member: Combatant) -> Event:
-    """The step that puts someone who recurs into an encounter that is being prepared."""
+    """Return the event that puts a member of the cast into an encounter that is being prepared."""
     draft = scratch(history.fight)
     number, _ = draft.names().claim(member.name)
     draft.put(evolve(member, id=number, part_of=NOBODY))
@@ -115,16 +115,16 @@ def entering(history: History, member: Combatant) -> Event:
 
 
 def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
-    """A staged encounter as its file has it: the foes, and a pointer to anyone who recurs."""
-    tables, living = [], by_member(cast)
+    """Return the tables for an encounter's file: its foes, and a `from` for each member in it."""
+    tables, members = [], by_member(cast)
     for who, table in to_keys.encounter_tables(fight):
-        if member := living.get(who.member):
+        if member := members.get(who.member):
             usual = cast_members.on_side(member, from_keys.party_side(cast))
             if who.player or (who.companion and who == evolve(usual, id=who.id, part_of=NOBODY)):
                 continue
             decided = (*values(who, Lasts.ENCOUNTER), "alias")
             table = {"from": who.name} | {key: table[key] for key in decided if key in table}
-            if member.home_side != FOES:  # or it would be taken from the cast
+            if member.home_side != FOES:  # otherwise `from` would bring the member's side
                 table["side"] = who.home_side
         if not who.player:
             tables.append(table)
@@ -132,7 +132,7 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
 
 
 def require_unchanged(before: Fight, after: Fight) -> None:
-    """While an encounter is prepared, the cast is only borrowed."""
+    """Refuse a change to a member of the cast, while an encounter is being prepared."""
 
     def sheets(fight: Fight) -> dict[int, Combatant]:
         return {
@@ -147,20 +147,20 @@ def require_unchanged(before: Fight, after: Fight) -> None:
         raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
 
 
-def as_tables(those: Iterable[Combatant]) -> list[Table]:
-    """Members, as `join` takes them."""
+def as_join_tables(those: Iterable[Combatant]) -> list[Table]:
+    """Return members of the cast in the form that the `join` command takes."""
     return [{"name": who.name, "player": who.player, cast_members.MEMBER: who} for who in those]
 
 
 def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:
-    """Those of a file who could join a fight. A member comes only if they are `outside` it."""
+    """Return those in a file who could join a fight. A member can only if they are `outside` it."""
     by_name, free = {who.name: who for who in theirs}, by_member(outside)
     found = []
     for table in opening.newcomers(cast.system.name, theirs):
-        who = by_name.get(table["name"])  # a rolled series has no one combatant, and is no member
-        if not who or not (member := _stood_for(cast, who)):
+        who = by_name.get(table["name"])  # none for a rolled number of copies, who are no members
+        if not who or not (member := _matching_member(cast, who)):
             found.append(table)
         elif member := free.get(member.member):
             placed = evolve(_in_the_place_of(member, who), id=member.id)
-            found += as_tables([member if member.player else placed])
+            found += as_join_tables([member if member.player else placed])
     return found

@@ -1,4 +1,4 @@
-"""Making a campaign, and playing its chapters. Whatever writes here holds the campaign's lock."""
+"""Creates a campaign, and opens its chapters for play. Each of these takes the campaign's lock."""
 
 import shutil
 from collections.abc import Collection
@@ -10,33 +10,33 @@ from attrs import evolve
 from tracker.campaign import open_campaign, staging
 from tracker.campaign.chapters import BETWEEN, Chapter, file_name, slug_of
 from tracker.campaign.folder import FORMAT, Campaign
-from tracker.campaign.forks import holding
+from tracker.campaign.forks import locked_campaign
 from tracker.campaign.open_campaign import Sitting
 from tracker.campaign.past_chapter import PastSitting
+from tracker.engine.play import UNDO
 from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import encounter, files, locations, opening, parties, recent
 from tracker.storage.link import Link, mark_of
-from tracker.storage.save_writer import SaveWriter
 from tracker.storage.session import Session
 
 
 def between_fights(folder: Path, seed: int | None = None) -> tuple[Sitting, Campaign]:
-    with holding(folder) as campaign:
+    with locked_campaign(folder) as campaign:
         return open_campaign.between_fights(campaign, seed), campaign
 
 
 def begin_fight(
     folder: Path, path: Path, seed: int | None = None, absent: Collection[str] = ()
 ) -> Sitting:
-    with holding(folder) as campaign:
+    with locked_campaign(folder) as campaign:
         saved = campaign.staged(path, seed, absent)
         with open_campaign.between_fights(campaign) as before:
-            before.keep()
-        chapter = campaign.after(before.chapter.number, slug_of(path))
-        link = before.chapter.link_for_the_next(before.history)
+            before.save_or_refuse()
+        chapter = campaign.new_chapter(before.chapter.number, slug_of(path))
+        link = before.chapter.link_for_next_chapter(before.history)
         return Sitting.begin(saved, campaign.path(chapter), link)
 
 
@@ -45,39 +45,39 @@ def is_chapter(path: Path) -> bool:
 
 
 def resume(path: Path, party: Path | None = None) -> Session:
-    """Any save: a chapter, or one that stands alone."""
+    """Continue any save, whether it is a chapter of a campaign or stands alone."""
     folder, named = locations.campaign_of(path), Chapter.named(path.name)
     if not folder or not named or not is_chapter(path):
         return Session.resume(path, party)
-    with holding(folder) as campaign:
-        if not files.signature(path):  # it was an equal copy, and has just been put away
+    with locked_campaign(folder) as campaign:
+        if not files.signature(path):  # it was an exact copy, and has just gone to the attic
             path = next(campaign.path(it) for it in campaign.chapters if it.number == named.number)
-        if not campaign.counts(path):
+        if campaign.is_taken_off(path):
             return Session.resume(path, party)
-        open_campaign.clear_blank(campaign, after=named.number)
+        open_campaign.remove_blank_chapters(campaign, after=named.number)
         later = any(it.number > named.number for it in campaign.chapters)
         return (PastSitting if later else Sitting).resume(path, party)
 
 
 def reopen(folder: Path) -> Session:
-    """Undo the end of the latest fight. Later chapters, which are all undone, leave the list."""
-    with holding(folder) as campaign:
+    """Undo the end of the latest fight, and unlist the later chapters, which are all undone."""
+    with locked_campaign(folder) as campaign:
         if not (fight := campaign.just_ended):
             raise Refusal("The campaign has gone on since its last fight. Undo that first.")
         order = campaign.lined_up()
-        open_campaign.clear_blank(campaign)
+        open_campaign.remove_blank_chapters(campaign)
         later = campaign.chapters[campaign.chapters.index(fight) + 1 :]
         campaign.write_contents(taking_off=[campaign.path(each) for each in later])
         now = Campaign(folder)
         now.write_contents([*(it for it in now.lined_up() if it not in order), *order])
         session = resume(campaign.path(fight))
-        if session.history.step(session.history.cursor).command.verb == "end":
-            session.do(Command("undo"))
+        if session.history.step(session.history.cursor).ends_fight:
+            session.do(Command(UNDO.name))
         return session
 
 
 def create(folder: Path, title: str, system: str, house: Table, party: Fight | None = None) -> None:
-    """The main file is written last, so a crash leaves a whole campaign or none."""
+    """Start a campaign. campaign.toml is written last, so a crash leaves a whole one or none."""
     first = folder / locations.CHAPTERS / file_name(1, BETWEEN)
     chapters = locations.toml_files(first.parent)
     if (
@@ -95,7 +95,7 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
             )
         saved = parties.with_party(saved, heroes)
     link = Link(mark_of(saved.history, Link()))
-    files.write_text(first, SaveWriter(saved.history, saved.tables, "").text(link), overwrite=True)
+    files.write_text(first, saved.writer().text(link), overwrite=True)
     head = {"campaign_format": FORMAT, "title": title, "system": system, "rules": house}
     preface = "# Written by tracker. [rules] are the campaign's house rules, as in an encounter.\n"
     files.write_text(folder / locations.CAMPAIGN_FILE, preface + tomli_w.dumps(head))
@@ -104,29 +104,23 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
 
 
 def own_copy(folder: Path) -> Path:
-    """A sample is played in the data folder."""
+    """Return the folder to play a campaign in. A bundled sample is copied to the data folder."""
     if not locations.is_bundled(folder):
         return folder
     copy = locations.folder("campaigns") / folder.name
     if not locations.campaign_at(copy):
-        try:
+        main = locations.CAMPAIGN_FILE  # written last, so that half a copy is no campaign
+        with files.refuse_on_error(f"{copy} cannot be written"):
+            ignore = shutil.ignore_patterns(main)
             shutil.copytree(
-                folder,
-                copy,
-                ignore=shutil.ignore_patterns(locations.CAMPAIGN_FILE),
-                copy_function=shutil.copyfile,
-                dirs_exist_ok=True,
+                folder, copy, ignore=ignore, copy_function=shutil.copyfile, dirs_exist_ok=True
             )
-            files.write_atomically(
-                copy / locations.CAMPAIGN_FILE, (folder / locations.CAMPAIGN_FILE).read_bytes()
-            )
-        except OSError as error:
-            raise Refusal(f"{copy} cannot be written: {files.reason(error)}.") from None
+            files.write_atomically(copy / main, (folder / main).read_bytes())
     return files.real(copy)
 
 
 def prepare(campaign: Campaign, path: Path, fight: Fight) -> None:
-    """Write a staged encounter to its file, without what is the campaign's."""
+    """Write a prepared encounter to its file, leaving out the campaign's cast and house rules."""
     Campaign(campaign.folder).require_one_branch()
     usual = campaign.empty.fight.house_rules
     own = {name: rule for name, rule in fight.house_rules.items() if usual.get(name) != rule}
@@ -137,9 +131,9 @@ def prepare(campaign: Campaign, path: Path, fight: Fight) -> None:
 
 
 def line_up(folder: Path, title: str, source: Path | None = None) -> Path:
-    """Put an encounter last in the order of play: a copy of another's foes, or an empty one."""
-    with holding(folder) as campaign:
-        path, order = campaign.unused_encounter(title), campaign.lined_up()
+    """Add an encounter at the end of the order of play: a copy of `source`, or an empty one."""
+    with locked_campaign(folder) as campaign:
+        path, order = campaign.new_encounter_path(title), campaign.lined_up()
         fight = (
             campaign.staged(source, preparing=True).history.fight
             if source

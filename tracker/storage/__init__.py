@@ -1,1 +1,1 @@
-"""Files: encounters, saves, parties and the library."""
+"""The GM's files: encounters, saves, parties, the library and settings."""

@@ -1,265 +1,264 @@
-"""Fights and events to and from plain tables, strictly: a save holds no surprises."""
+"""Converts combatants and events to and from the plain tables of a save, with cattrs.
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+Reading is strict: an unknown key or a value of the wrong type is refused. A value that is at its
+default is not written.
+"""
+
+from collections.abc import Callable, Container, Iterable, Mapping
 from functools import cache
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Any, Literal, NewType, TypedDict, get_args, get_origin
 
 import attrs
 import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from tracker.model.combatant import Combatant, Condition, Status
-from tracker.model.command import Command
+from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Called, Pool, write_roll
 from tracker.model.dice.rolls import Shown, Slot, Throw
-from tracker.model.events import Entry, Event, Fate
+from tracker.model.events import Event
 from tracker.model.fight import CLOCK, Fight
 from tracker.model.keys import Table, one_of
 from tracker.model.refusal import Refusal, suggest
 from tracker.model.text import brief, printable
 from tracker.model.turn_order import Place
 from tracker.rules.cast_members import MEMBER
-from tracker.storage.link import Link
 
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
-_STATUS = one_of(Status)
+_SCALARS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
+_NumberKey = NewType("_NumberKey", int)  # TOML's keys are always text
 
 
-def _exactly(words: str) -> Callable[[object, type], object]:
-    def hook(value: object, kind: type) -> object:
-        if type(value) is not kind:
-            raise ValueError(f"{brief(value)} is not {words}")
-        return printable(value) if isinstance(value, str) else value
-
-    return hook
+def to_table(value: object, kind: Any = None) -> Any:
+    return _converter.unstructure(value, kind)
 
 
-def _word_of(kind: Any) -> Callable[[object, Any], object]:
-    words = get_args(kind)
-    read = one_of(words)
-    return lambda value, _: value if value in words else read(value)
+def from_table(table: object, kind: Any, place: str = "") -> Any:
+    """Return a value of the given type, or refuse with each fault and the key that has it."""
+    try:
+        return _converter.structure(table, kind)
+    except Exception as error:  # cattrs passes on whatever a hook raised
+        faults = (each.rpartition(" @ $") for each in cattrs.transform_error(error, "$", _explain))
+        raise Refusal(
+            *(f"{place}{keys}: {cause}".lstrip(".: ") for cause, _, keys in faults)
+        ) from None
 
 
-def _shown(total: str, faces: str, label: str) -> Shown:
-    return Shown(printable(label), int(total), printable(faces))
+def _explain(error: BaseException, _: object) -> str:
+    if isinstance(error, cattrs.ForbiddenExtraKeysError):
+        key = min(error.extra_fields)
+        known = attrs.fields_dict(error.cl) if attrs.has(error.cl) else error.cl.__annotations__
+        return f"`{key[:60]}` is an unknown key. {suggest(key, known)}"
+    if isinstance(error, KeyError):
+        return f"{error} is missing"
+    if isinstance(error, Refusal):
+        return str(error)
+    cause = error if isinstance(error, ValueError) else "It has the wrong shape"
+    return f"{cause}. Write it as the others are written."
+
+
+def _register(kind: Any, read: Callable[[Any], Any], write: Callable[[Any], Any]) -> None:
+    _converter.register_structure_hook_func(lambda it: it == kind, lambda value, _: read(value))
+    _converter.register_unstructure_hook_func(lambda it: it == kind, write)
+
+
+def _some_fields(cls: Any, names: Container[str]) -> Any:
+    """Return the type of a dict that may hold any of the named fields of a class."""
+    fields = attrs.fields(attrs.resolve_types(cls))
+    types = {each.name: each.type for each in fields if each.name in names}
+    return TypedDict("Fields", types, total=False)  # type: ignore[operator]
+
+
+def _with_first(keys: str, table: Table) -> Table:
+    """Return the table with the given keys, where it has them, before the others."""
+    return {key: table[key] for key in keys.split() if key in table} | table
+
+
+# Plain values.
+
+
+def _read_scalar(value: object, kind: type) -> object:
+    if type(value) is not kind:
+        raise Refusal(f"{brief(value)} is not {_SCALARS[kind]}")
+    return printable(value) if isinstance(value, str) else value
 
 
 def _is_literal(kind: Any) -> bool:
     return get_origin(kind) is Literal
 
 
-_converter.register_structure_hook(int, _exactly("a whole number"))
-_converter.register_structure_hook(bool, _exactly("true or false"))
-_converter.register_structure_hook(str, _exactly("text in quotes"))
-_converter.register_structure_hook(Status, lambda value, _: _STATUS(value))
+def _choice_reader(choices: Iterable[object]) -> Callable[[object, object], object]:
+    exact, read = {each: each for each in choices}, one_of(choices)
+    return lambda value, _: exact.get(value) or read(value)
+
+
+for _scalar in _SCALARS:
+    _converter.register_structure_hook(_scalar, _read_scalar)
+_converter.register_structure_hook(Status, _choice_reader(Status))
+_converter.register_structure_hook_factory(_is_literal, lambda kind: _choice_reader(get_args(kind)))
 _converter.register_structure_hook(Pool, lambda value, _: Pool.parse(str(value)))
 _converter.register_unstructure_hook(Pool, str)
-_converter.register_structure_hook_factory(_is_literal, _word_of)
-_converter.register_unstructure_hook(Shown, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
-_converter.register_structure_hook(Shown, lambda text, _: _shown(*text.split("|", 2)))
-_timed = _converter.get_structure_hook(Condition)
-_converter.register_structure_hook(
-    Condition,
-    lambda value, kind: _timed({"text": value} if isinstance(value, str) else value, kind),
-)
+_register(_NumberKey, int, str)
 
 
-def _structure(value: object, kind: Any, place: str) -> Any:
-    if type(value) is kind and kind is not str:  # most of a save, and text has to be cleaned
-        return value
+# tomli_w gives each number of a list a line of its own, which would treble the size of an event.
+# So dice, ids and the turn order are each stored as one short string.
 
-    def words(error: BaseException, _: object) -> str:
-        if isinstance(error, cattrs.ForbiddenExtraKeysError):
-            key = min(error.extra_fields)
-            return f"`{key[:60]}` is an unknown key. {suggest(key, _types(error.cl))}"
-        if isinstance(error, AttributeError | TypeError):
-            return "It has the wrong shape. Write it as the others are written."
-        return f"{error} is missing" if isinstance(error, KeyError) else str(error)
 
+def _read_shown_roll(text: str) -> Shown:
+    total, faces, label = printable(text).split("|", 2)
+    return Shown(label, int(total), faces)
+
+
+def _read_order(text: str) -> tuple[Place, ...]:
     try:
-        return _converter.structure(value, kind)
-    except Exception as error:  # cattrs passes on whatever a hook raised
-        faults = cattrs.transform_error(error, place, words)
-        raise Refusal(
-            *(f"{each.rpartition(' @ ')[2]}: {each.rpartition(' @ ')[0]}" for each in faults)
-        ) from None
+        return tuple(Place(*map(int, each.split("@"))) for each in text.split())
+    except (ValueError, TypeError, AttributeError):
+        raise Refusal('write each place as id@initiative, like "2@15 1@9"') from None
 
 
-@cache
-def _types(kind: Any) -> Mapping[str, Any]:
-    types = {each.name: each.type for each in attrs.fields(attrs.resolve_types(kind))}
+def _pairs(text: str) -> list[list[str]]:
+    return [item.split("=") for item in text.split("; ") if item]
+
+
+def _read_numbers(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.rstrip(",").split(",")))
+
+
+def _read_slot(text: str) -> Slot:
+    key, index = text.split("/")
+    return key, int(index)
+
+
+def _read_rolls(text: str) -> dict[Slot, Called]:
     return {
-        name: get_args(each)[0] if get_origin(each) is Annotated else each
-        for name, each in types.items()
+        _read_slot(slot): _read_numbers(it) if "," in it else int(it) for slot, it in _pairs(text)
     }
 
 
-def _fields_in(table: Table, kind: Any) -> Table:
-    types = _types(kind)
-    return {name: _structure(value, types[name], name) for name, value in table.items()}
+def _write_rolls(rolls: Iterable[tuple[Slot, Called]]) -> str:
+    return "; ".join(f"{key}/{index}={write_roll(called)}" for (key, index), called in rolls)
 
 
-def combatant_out(who: Combatant) -> Table:
-    table: Table = _converter.unstructure(who)
-    # Present values are written even at zero, so that a hand edit has a line to change.
-    present = ("standing", "count") if who.count else ("hp", "max_hp")
-    head = {"id": who.id, "name": who.name, "side": who.side, "status": who.status.value}
-    return head | {name: getattr(who, name) for name in present} | table
+def _read_throws(text: str) -> tuple[Throw, ...]:
+    return tuple(Throw(_read_slot(slot), _read_numbers(faces)) for slot, faces in _pairs(text))
 
 
-def combatant_in(table: Table, kind: type[Combatant]) -> Combatant:
-    who: Combatant = _structure(table, kind, f"combatant {brief(table.get('name', '?'))}")
-    return who
+def _read_people(text: str, _: object) -> dict[str, tuple[int, ...]]:
+    return {name: _read_numbers(ids) for name, ids in _pairs(text)}
 
 
-def link_out(link: Link) -> Table:
-    table: Table = _converter.unstructure(link)
-    return table
+def _write_people(people: Mapping[str, Iterable[int]]) -> str:
+    return "; ".join(f"{name}={','.join(map(str, ids))}" for name, ids in people.items())
 
 
-def link_in(table: object) -> Link:
-    link: Link = _structure(table, Link, "chapter")
-    return link
+_register(Shown, _read_shown_roll, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
+_register(tuple[Place, ...], _read_order, lambda order: " ".join(f"{a}@{b}" for a, b in order))
+_register(tuple[Throw, ...], _read_throws, _write_rolls)
+_register(Mapping[Slot, Called], _read_rolls, lambda rolls: _write_rolls(rolls.items()))
 
 
-def clock_out(clock: Mapping[str, Any]) -> Table:
-    table = dict(clock)
-    if "order" in table:
-        table["order"] = " ".join(f"{place.who}@{place.at}" for place in table["order"])
-    return table
+# Classes. A factory is called, and its code is generated, only when the class is first needed.
+
+Clock = _some_fields(Fight, CLOCK)
+_COMMAND_FIELDS: dict[str, Any] = {
+    "people": override(struct_hook=_read_people, unstruct_hook=_write_people),
+    "flags": override(unstruct_hook=sorted),
+}
 
 
-def clock_in(table: Table) -> Table:
-    if unknown := table.keys() - CLOCK:
-        raise Refusal(f"`{min(unknown)}` is not a key of the state")
-    clock = _fields_in({name: value for name, value in table.items() if name != "order"}, Fight)
-    if "order" in table:
-        try:
-            clock["order"] = tuple(
-                Place(*map(int, each.split("@"))) for each in table["order"].split()
-            )
-        except (ValueError, TypeError, AttributeError):
-            raise Refusal('order: write each place as id@initiative, like "2@15 1@9"') from None
-    return clock
+def _reader(cls: Any, **fields: Any) -> Callable[[Any, Any], Any]:
+    return make_dict_structure_fn(cls, _converter, **fields)
 
 
-def event_out(event: Event, kind: Any) -> Table:
-    types = _types(kind)
-    table = {
-        "fate": "" if event.fate in ("as given", "format 1") else event.fate,
-        "take": event.take,
-        "removed": event.removed,
-        "given": {} if event.fate == "format 1" else _command_out(event.command),
-        "dice": _rolls_out(event.dice),
-        "fetched": _fetched(event.fetched, combatant_out),
-        "rules": event.rules,
-        "clock": clock_out(event.clock),
-        "changed": {
-            str(who): {
-                name: _converter.unstructure(value, types[name]) for name, value in changes.items()
-            }
-            for who, changes in event.changed.items()
-        },
-        "added": [combatant_out(who) for who in event.added],
-        "corrects": event.corrects,
-        "absentees": [combatant_out(who) for who in event.absentees],
-        "log": [_converter.unstructure(entry) for entry in event.log],
-        "revised": {str(step): event_out(each, kind) for step, each in event.revised.items()},
-    }
-    return {"command": event.line} | _filled_in(table)
+def _writer(cls: Any, **fields: Any) -> Callable[[Any], Table]:
+    return make_dict_unstructure_fn(cls, _converter, _cattrs_omit_if_default=True, **fields)
 
 
-def _fetched(fetched: Mapping[str, Sequence[Table]], convert: Callable[[Any], object]) -> Table:
-    """The tables are plain already, but for a member of a cast."""
+@_converter.register_structure_hook_factory(lambda kind: kind is Condition)
+def _condition_reader(cls: Any) -> Any:
+    """A hand edit may give a condition as its text alone."""
+    read = _reader(cls)
+    return lambda value, _: read({"text": value} if isinstance(value, str) else value, cls)
+
+
+@_converter.register_unstructure_hook_factory(
+    lambda kind: isinstance(kind, type) and issubclass(kind, Combatant)
+)
+def _combatant_writer(cls: Any) -> Any:
+    """Health and status are always written, so that a hand edit has a line to change."""
+    write = _writer(cls)
+
+    def with_health(who: Combatant) -> Table:
+        health = ("standing", "count") if who.count else ("hp", "max_hp")
+        head = {"id": who.id, "name": who.name, "side": who.side, "status": who.status.value}
+        return head | {name: getattr(who, name) for name in health} | write(who)
+
+    return with_health
+
+
+@_converter.register_structure_hook_factory(lambda kind: kind is Command)
+def _command_reader(cls: Any) -> Any:
+    return _reader(cls, **_COMMAND_FIELDS)
+
+
+@_converter.register_unstructure_hook_factory(lambda kind: kind is Command)
+def _command_writer(cls: Any) -> Any:
+    write = _writer(cls, **_COMMAND_FIELDS)
+    return lambda command: _with_first("verb force regroups flags", write(command))
+
+
+def _stored_as(kind: Any) -> Any:
+    return override(
+        struct_hook=lambda value, _: _converter.structure(value, kind),
+        unstruct_hook=lambda value: _converter.unstructure(value, kind),
+    )
+
+
+def _with_members(fetched: Mapping[str, list[Table]], convert: Callable[[Any], Any]) -> Table:
+    """Fetched tables are plain data already, except where one holds a member of a cast."""
     return {
         name: [it | {MEMBER: convert(it[MEMBER])} if MEMBER in it else dict(it) for it in tables]
         for name, tables in fetched.items()
     }
 
 
-def _filled_in(table: Table) -> Table:
-    return {name: value for name, value in table.items() if value}
-
-
-# tomli_w gives each number of a list a line, which would treble the size of an event.
-
-
-def _numbers(numbers: Sequence[int]) -> str:
-    return ",".join(map(str, numbers))
-
-
-def _rolls_out(rolls: Iterable[tuple[Slot, Called]]) -> str:
-    return "; ".join(f"{key}/{index}={write_roll(called)}" for (key, index), called in rolls)
-
-
-def _items(text: str) -> Iterator[tuple[str, str]]:
-    for item in filter(None, text.split("; ")):
-        name, value = item.split("=")
-        yield name, value
-
-
-def _rolls_in(text: str) -> Iterator[tuple[Slot, Called]]:
-    for slot, roll in _items(text):
-        key, index = slot.split("/")
-        faces = tuple(map(int, roll.rstrip(",").split(",")))
-        yield (key, int(index)), faces if "," in roll else faces[0]
-
-
-def _throws_in(text: str) -> Iterator[Throw]:
-    for slot, faces in _rolls_in(text):
-        yield Throw(slot, (faces,) if isinstance(faces, int) else faces)
-
-
-def _command_out(command: Command) -> Table:
-    table = {
-        "verb": command.verb,
-        "force": command.force,
-        "regroups": command.regroups,
-        "flags": sorted(command.flags),
-        "people": "; ".join(f"{name}={_numbers(ids)}" for name, ids in command.people.items()),
-        "numbers": command.numbers,
-        "amounts": {name: str(pool) for name, pool in command.amounts.items()},
-        "texts": command.texts,
-        "lists": command.lists,
-        "keys": command.keys,
-        "rolls": _rolls_out(command.rolls.items()),
+@cache
+def event_type(system: Any) -> Any:
+    """Return the type to convert a game's events as, since they hold its class of combatant."""
+    combatant = system.combatant
+    combatants = tuple[combatant, ...]  # type: ignore[valid-type]
+    game_event: Any = NewType("game_event", Event)  # type: ignore[misc]
+    changes = _some_fields(combatant, attrs.fields_dict(combatant))
+    fields = {
+        "line": override(rename="command", omit_if_default=False),
+        "command": override(rename="given"),
+        "clock": _stored_as(Clock),
+        "changed": _stored_as(Mapping[_NumberKey, changes]),  # type: ignore[valid-type]
+        "added": _stored_as(combatants),
+        "absentees": _stored_as(combatants),
+        "revised": _stored_as(Mapping[_NumberKey, game_event]),
+        "fetched": override(
+            struct_hook=lambda it, _: _with_members(it, lambda who: from_table(who, combatant)),
+            unstruct_hook=lambda it: _with_members(it, to_table),
+        ),
     }
-    return _filled_in(table)
+    read_fields, write_fields = _reader(Event, **fields), _writer(Event, **fields)
 
+    def read(table: Table) -> Event:
+        event: Event = read_fields(table, Event)
+        if "command" not in table:
+            raise KeyError("command")
+        if event.line and not event.command.verb:  # format 1 stored only the line
+            verb = event.line.removeprefix("force ").partition(" ")[0]
+            return attrs.evolve(event, command=Command(verb), fate="format 1")
+        return event
 
-def _command_in(table: Table) -> Command:
-    people = {
-        name: tuple(map(int, ids.split(","))) for name, ids in _items(table.get("people", ""))
-    }
-    others = {name: value for name, value in table.items() if name not in ("people", "rolls")}
-    rolls = dict(_rolls_in(table.get("rolls", "")))
-    return Command(**_fields_in(others, Command), people=people, rolls=rolls)
+    def write(event: Event) -> Table:
+        if event.fate == "format 1":
+            event = attrs.evolve(event, command=NO_COMMAND, fate="as given")
+        order = "command fate take removed given dice fetched rules clock changed added corrects"
+        return _with_first(f"{order} absentees", write_fields(event))
 
-
-def event_in(table: Table, kind: type[Combatant]) -> Event:
-    try:
-        line = _structure(table["command"], str, "command")
-        command, fate = _command_in(table.get("given", {})), table.get("fate", "as given")
-        if line and not command.verb:
-            command, fate = Command(line.removeprefix("force ").partition(" ")[0]), "format 1"
-        return Event(
-            command,
-            line,
-            tuple(_structure(entry, Entry, "log") for entry in table.get("log", ())),
-            clock_in(table.get("clock", {})),
-            {
-                int(who): _fields_in(fields, kind)
-                for who, fields in table.get("changed", {}).items()
-            },
-            tuple(combatant_in(who, kind) for who in table.get("added", ())),
-            tuple(map(int, table.get("removed", ()))),
-            int(table.get("take", 0)),
-            tuple(_throws_in(table.get("dice", ""))),
-            _fetched(table.get("fetched", {}), lambda member: combatant_in(member, kind)),
-            {int(step): event_in(each, kind) for step, each in table.get("revised", {}).items()},
-            _structure(fate, Fate, "fate"),
-            dict(table.get("rules", {})),
-            str(table.get("corrects", "")),
-            tuple(combatant_in(who, kind) for who in table.get("absentees", ())),
-        )
-    except (KeyError, ValueError, TypeError, AttributeError) as error:
-        raise Refusal(f"{error} is not as the tracker wrote it") from None
+    _register(game_event, read, write)
+    return game_event

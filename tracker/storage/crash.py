@@ -1,4 +1,4 @@
-"""Where the details of an unexpected error go, in place of a traceback."""
+"""Writes the details of an unexpected error to a log, so that the GM sees no traceback."""
 
 import os
 import tempfile
@@ -14,8 +14,8 @@ from tracker.storage import locations
 _OWNER_ONLY = 0o600
 
 
-def _trace(error: BaseException) -> Iterator[str]:
-    """Only the places in the code. A message or a variable could hold a name or a note."""
+def _traceback_lines(error: BaseException) -> Iterator[str]:
+    """Yield only the places in the code, since a message could hold a secret name or note."""
     seen: list[BaseException] = []
     cause: BaseException | None = error
     while cause and cause not in seen:
@@ -27,7 +27,7 @@ def _trace(error: BaseException) -> Iterator[str]:
         yield f"{type(each).__name__}\n\n"
 
 
-def _append(details: str) -> Path:
+def _append_to_log(details: str) -> Path:
     try:
         (path := locations.home() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
         handle = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, _OWNER_ONLY)
@@ -41,10 +41,12 @@ def _append(details: str) -> Path:
 
 
 def report(error: BaseException) -> str:
-    """Write the details down, and return what to tell the GM."""
-    words = f"Something unexpected went wrong: {type(error).__name__} {brief(error)}."
+    """Log the error, and return the message to show the GM."""
+    message = f"Something unexpected went wrong: {type(error).__name__} {brief(error)}."
     try:
-        path = _append(f"{time.ctime()}, tracker {__version__}\n{''.join(_trace(error))}")
+        path = _append_to_log(
+            f"{time.ctime()}, tracker {__version__}\n{''.join(_traceback_lines(error))}"
+        )
     except OSError:
-        return words
-    return f"{words} The details are in {path}."
+        return message
+    return f"{message} The details are in {path}."

@@ -19,90 +19,83 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import brief, keyword
 from tracker.rules import from_keys
-from tracker.rules.system import System, read_rules, system_of
+from tracker.rules.system import System, system_of
 from tracker.storage import files, locations, sides, toml_scan
 
-_COMBATANT = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
+FindFoe = Callable[[str, str], Table]
+_COMBATANT_HEADER = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
 
 
 @frozen
 class Encounter:
     fight: Fight
-    tables: Table  # the rules in full, for a save to stand alone
+    tables: Table  # the game's rules in full, so that a save depends on no other file
     warnings: tuple[str, ...] = ()
 
 
 def blank(
     system_name: object = systems.DEFAULT, title: str = "", house: Table | None = None
 ) -> Encounter:
+    """Return an encounter with nobody in it, under the GM's own rules for the game."""
     system = systems.load(system_name)
-    # The GM's own tables, for every encounter of this system.
-    path = locations.folder("rules") / f"{system.name}.toml"
-    try:
-        own = files.read_bytes(path, limits.ENCOUNTER_BYTES) if files.signature(path) else b""
-        rules, tables = _with_own_rules(system, own)
-    except Refusal as refusal:
-        raise refusal.at(path) from None
+    with files.faults_in(path := locations.folder("rules") / f"{system.name}.toml"):
+        rules, tables = _with_own_rules(system, files.read_if_present(path))
     if house:
-        rules, tables = read_rules(system, house, tables)
+        rules, tables = system.with_house_rules(house, tables)
     fight = Fight(system=system, rules=rules, house_rules=house or {}, tables=tables, title=title)
     return Encounter(fight, tables)
 
 
-@cache  # a library is a thousand small files under the same rules
+@cache  # a library can be a thousand small files, all read under the same rules
 def _with_own_rules(system: System[Any, Any], own: bytes) -> tuple[Any, Table]:
-    return read_rules(system, files.parse(files.decode(own)))
+    return system.with_house_rules(files.parse_toml(own))
 
 
 def read(
     data: bytes,
     seed: int,
     title: str = "",
-    foe: Callable[[str, str], Table] | None = None,
+    foe: FindFoe | None = None,
     campaign: Encounter | None = None,
 ) -> Encounter:
-    """`foe` finds one in the library, by its game and its name.
+    """Read an encounter file, or refuse with all its faults.
 
-    A `campaign` gives the game, and the rules that the file's own go on top of.
+    Args:
+        seed: For any dice in the file, such as those for hit points.
+        title: The title to use if the file has none.
+        foe: Finds the foe that a `from` key means, given the game's name and the foe's.
+        campaign: Gives the game, and the rules that the file's own go on top of.
     """
-    text = files.decode(data)  # first, since a large .docx is not helped by splitting it
     if len(data) > limits.ENCOUNTER_BYTES:
-        most = limits.ENCOUNTER_BYTES // 10**6
-        raise Refusal(f"It is past the limit of {most} MB for an encounter file. Split it.")
-    raw = keys.tidy(files.parse(_one_spelling(text)))
+        raise Refusal(
+            f"It is past the limit of {limits.ENCOUNTER_BYTES // 10**6} MB for an encounter file. "
+            "Split it. If it is from a word processor, save it as plain text."
+        )
+    raw = keys.tidy(files.parse_toml(_with_lower_case_headers(files.decode(data))))
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
-    try:
+    with files.faults_in("`system`"):
         usual = campaign.fight.system.name if campaign else systems.DEFAULT
         name = systems.load(raw.get("system", usual)).name
         if campaign and name != usual:
             raise Refusal(
                 f"The campaign plays {campaign.fight.system.title}. Pick an encounter of that game."
             )
-    except Refusal as refusal:
-        raise refusal.at("`system`") from None
     start = campaign or blank(name)
     system, rules, tables = system_of(start.fight), start.fight.rules, start.tables
     faults, house = Faults(), start.fight.house_rules
     with faults.at():
         others = [Key(name, lambda it: it) for name in ("system", "rules", "sides", "combatant")]
-        title = (
-            keys.read_table(raw, [Key("title", keys.prose), *others], _misplaced).get("title")
-            or title
-        )
+        head = keys.read_table(raw, [Key("title", keys.prose), *others], _cure_for_misplaced_key)
+        title = head.get("title") or title
     with faults.at("[rules]"):
         if "rules" in raw:
-            rules, tables = read_rules(system, raw["rules"], tables)
+            rules, tables = system.with_house_rules(raw["rules"], tables)
             house = keys.with_rows(house, raw["rules"])
-    fight = Fight(
-        system=system,
-        rules=rules,
-        tables=tables,
-        house_rules=house,
-        title=" ".join(title.split()),
-    )
+    title = " ".join(title.split())
+    fight = Fight(system=system, rules=rules, tables=tables, house_rules=house, title=title)
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
-    warnings = _populate(draft, raw.get("combatant", []), faults, foe)
+    warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe)
     faults.refuse()
     with faults.at("[sides]"):
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
@@ -110,23 +103,22 @@ def read(
     return Encounter(fight, tables, (*warnings, *sides.warnings(fight)))
 
 
-def _one_spelling(text: str) -> str:
+def _with_lower_case_headers(text: str) -> bytes:
     """To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost."""
-    data = bytearray(original := text.encode())
-    for header in toml_scan.lines_starting(_COMBATANT, original):
-        data[header.start() : header.end()] = header[0].lower()
-    return data.decode()
+    result = bytearray(data := text.encode())
+    for header in toml_scan.lines_starting(_COMBATANT_HEADER, data):
+        result[header.start() : header.end()] = header[0].lower()
+    return bytes(result)
 
 
-def _misplaced(key: str) -> str:
+def _cure_for_misplaced_key(key: str) -> str:
     if any(key == each.name for each in from_keys.COMMON_KEYS):
         return "It belongs to a combatant: put a [[combatant]] line above it."
     return ""
 
 
-def _populate(
-    draft: Draft, tables: object, faults: Faults, foe: Callable[[str, str], Table] | None
-) -> list[str]:
+def _add_combatants(draft: Draft, tables: Any, faults: Faults, foe: FindFoe | None) -> list[str]:
+    """Put the file's combatants in the draft, and return any warnings about them."""
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings, sideless = Names(draft.fight), [], set[int]()
     names.make_room(len(listed))
@@ -134,36 +126,28 @@ def _populate(
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
         base: Table = {}
-        if isinstance(table, dict) and (
-            spelled := [key for key in table if keyword(key) == "from"]
-        ):
-            table, wanted = (
-                {key: it for key, it in table.items() if key != spelled[0]},
-                table[spelled[0]],
-            )
+        given_keys = list(table) if isinstance(table, dict) else []
+        if from_key := next((key for key in given_keys if keyword(key) == "from"), None):
+            given_keys.remove(from_key)
             try:
+                wanted = table.pop(from_key)
                 if not foe:
                     raise Refusal("A library file cannot start from another. Write the foe out.")
                 base = from_keys.read(draft, foe(draft.system.name, keys.name(wanted)))
             except Refusal as refusal:
                 faults.found += refusal.at(f"{place}: `from`").faults
                 continue
-        if isinstance(table, dict) and (
-            unknown := {key for key in table if keyword(key) not in known}
-        ):
-            # Set apart, so that a misspelt key does not hide the faults behind it.
+        # Unknown keys are read separately, so that a misspelling does not hide the other faults.
+        if unknown := {key: table.pop(key) for key in given_keys if keyword(key) not in known}:
             with faults.at(place):
-                from_keys.read(
-                    draft, {key: value for key, value in table.items() if key in unknown}
-                )
-            table = {key: value for key, value in table.items() if key not in unknown}
+                from_keys.read(draft, unknown)
         with faults.at(place):
             values = base | from_keys.read(draft, table)
             first, *_ = made = from_keys.create(draft, values, names)
             sideless |= {who.id for who in made if who.with_the_party and "side" not in values}
             place = f"combatant {brief(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
-    # Only now is it known where the other players are.
+    # Those with no side join the players' side, which is known only once everyone is read.
     given = (who.side for who in draft.fight if who.player and who.id not in sideless)
     side = players_side(given) or HEROES
     for who in sideless:
@@ -172,22 +156,19 @@ def _populate(
 
 
 def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
+    """Return the text of an encounter file, or refuse if that text could not be read back."""
     head: Table = {"title": title or fight.title, "system": fight.system.name}
     if fight.house_rules:
         head["rules"] = fight.house_rules
     combatants = list(combatants)
-    if stated := sides.written(fight, combatants):
+    if stated := sides.for_file(fight, combatants):
         head["sides"] = stated
-    items = "".join(files.array_item("combatant", table, multiline=True) for table in combatants)
+    items = "".join(
+        files.dump_array_item("combatant", table, multiline=True) for table in combatants
+    )
     text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
-    try:  # a `from` is found when the file is played, so anyone can stand in for it here
-        read(
-            text.encode(),
-            0,
-            "",
-            lambda *_: {"name": "?", "hp": 1},
-            Encounter(fight, dict(fight.tables)),
-        )
-    except Refusal as refusal:
-        raise refusal.at("Nothing was written, since the file could not be opened") from None
+    with files.faults_in("Nothing was written, since the file could not be opened"):
+        # A `from` is looked up when the file is played, so any foe can stand in for it here.
+        rules = Encounter(fight, dict(fight.tables))
+        read(text.encode(), 0, "", lambda *_: {"name": "?", "hp": 1}, rules)
     return text

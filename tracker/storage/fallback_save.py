@@ -1,4 +1,4 @@
-"""Where a fight is kept while its save cannot be written, so that no crash can lose it."""
+"""Keeps a fight somewhere else while its save cannot be written, so that no crash can lose it."""
 
 import os
 import tempfile
@@ -7,60 +7,66 @@ from pathlib import Path
 
 from tracker.storage import files, locations
 
-_TEMPORARY = "tracker-unsaved-"
+_TEMPORARY_PREFIX = "tracker-unsaved-"
 
 
-class Spare:
+class FallbackSave:
+    """The manual calls this a spare."""
+
     def __init__(self) -> None:
         self.path: Path | None = None
-        self._seen: object = None
+        self._signature: object = None
 
-    def write(self, name: str, *parts: bytes | bytearray) -> bool:
-        """Among the saves, where the start screen lists it, or else in the temporary folder."""
-        for place in (self._ours, lambda: _among_the_saves(name), _temporary):
+    def write(self, name: str, data: bytes) -> bool:
+        """Write among the saves, or else to the temporary folder. Return whether either worked."""
+        for find_path in (
+            self._path_if_untouched,
+            lambda: _new_path_in_saves(name),
+            _new_temporary_file,
+        ):
             with suppress(OSError):
-                if path := place():
-                    self._write_to(path, parts)
+                if path := find_path():
+                    self._write_to(path, data)
                     return True
         return False
 
     def discard(self) -> None:
-        if path := self._ours():
-            files.remove(path)
+        if path := self._path_if_untouched():
+            files.remove_quietly(path)
         self.path = None
 
-    def _ours(self) -> Path | None:
-        """One that someone has opened and played on is theirs."""
-        return self.path if self.path and files.signature(self.path) == self._seen else None
+    def _path_if_untouched(self) -> Path | None:
+        """If someone has opened the file and played on, it must not be replaced or deleted."""
+        return self.path if self.path and files.signature(self.path) == self._signature else None
 
-    def _write_to(self, path: Path, parts: tuple[bytes | bytearray, ...]) -> None:
+    def _write_to(self, path: Path, data: bytes) -> None:
         try:
-            files.write_atomically(path, *parts)
+            files.write_atomically(path, data)
         except OSError:
             if path != self.path:
-                files.remove(path)
+                files.remove_quietly(path)
             raise
         if path != self.path:
             self.discard()
-        self.path, self._seen = path, files.signature(path)
+        self.path, self._signature = path, files.signature(path)
 
 
-def every_spare() -> set[Path]:
-    """Every spare, whichever fight it was kept for."""
+def find_all() -> set[Path]:
+    """Return the fallback saves of every fight."""
     found = {
         *locations.folder("saves").glob("unsaved-*.toml"),
-        *Path(tempfile.gettempdir()).glob(f"{_TEMPORARY}*.toml"),
+        *Path(tempfile.gettempdir()).glob(f"{_TEMPORARY_PREFIX}*.toml"),
     }
     return set(map(files.real, found))
 
 
-def _among_the_saves(name: str) -> Path:
+def _new_path_in_saves(name: str) -> Path:
     folder = locations.folder("saves")
     folder.mkdir(parents=True, exist_ok=True)
     return locations.unused(folder, f"unsaved {name}")
 
 
-def _temporary() -> Path:
-    descriptor, path = tempfile.mkstemp(".toml", _TEMPORARY)
+def _new_temporary_file() -> Path:
+    descriptor, path = tempfile.mkstemp(".toml", _TEMPORARY_PREFIX)
     os.close(descriptor)
     return Path(path)

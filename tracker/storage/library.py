@@ -1,7 +1,7 @@
-"""Ready-made foes: those that ship with each system, and the GM's own, one to a file."""
+"""Ready-made foes: those that ship with each game, and the GM's own, one to a file."""
 
-from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from tracker import systems
@@ -9,13 +9,14 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
-from tracker.model.refusal import Faults, Refusal, pick
+from tracker.model.refusal import Faults, pick
 from tracker.model.text import series_name
 from tracker.rules import to_keys
 from tracker.storage import encounter, files, locations
 
 
-def _read(data: bytes, system: str) -> list[Table]:
+def _read_foes(data: bytes, system: str) -> list[Table]:
+    """Return the foes in a file, or none if the file is for another game."""
     fight = encounter.read(data, seed=0).fight
     if fight.system.name != system:
         return []
@@ -29,31 +30,32 @@ def _read(data: bytes, system: str) -> list[Table]:
 
 
 @cache
-def _bundled(system: str) -> list[Table]:
+def _bundled_foes(system: str) -> list[Table]:
     data = systems.load(system).library
-    return _read(data, system) if data else []
+    return _read_foes(data, system) if data else []
 
 
 @cache
-def _kept(path: Path, system: str, signatures: tuple[object, ...]) -> list[Table]:
+def _cached_foes(path: Path, system: str, signatures: tuple[object, ...]) -> list[Table]:
     """`signatures` is only part of the cache's key: a file is read again when they change."""
-    return _read(files.read_bytes(path, limits.ENCOUNTER_BYTES), system)
+    return _read_foes(files.read_bytes(path), system)
 
 
-def _own(system: str, faults: Faults) -> list[Table]:
-    # The GM's own tables decide what a foe's keys mean.
+def _own_files(system: str, faults: Faults) -> dict[Path, list[Table]]:
+    """Return the foes in each readable file of the GM's library."""
+    # The GM's own rules decide what a foe's keys mean, so a change to those counts too.
     rules = tuple(map(files.signature, locations.toml_files(locations.folder("rules"))))
-    found = []
+    found = {}
     for path in locations.toml_files(locations.folder("library")):
         with faults.at(str(path)):
-            found += _kept(path, system, (files.signature(path), *rules))
+            found[path] = _cached_foes(path, system, (files.signature(path), *rules))
     return found
 
 
 def foes(system: str, faults: Faults | None = None) -> list[Table]:
-    """The GM's own come first, and replace a bundled foe of the same name."""
+    """Return every foe. The GM's own come first, and replace bundled ones of the same name."""
     by_name: dict[str, Table] = {}
-    for each in (*_own(system, faults or Faults()), *_bundled(system)):
+    for each in chain(*_own_files(system, faults or Faults()).values(), _bundled_foes(system)):
         by_name.setdefault(each["name"].casefold(), each)
     return list(by_name.values())
 
@@ -64,22 +66,17 @@ def foe(system: str, name: str) -> Table:
 
 
 def file_of(system: str, who: Combatant) -> Path | None:
-    """The GM's own file that has a foe of this name, and nobody else."""
-    rules = tuple(map(files.signature, locations.toml_files(locations.folder("rules"))))
-    for path in locations.toml_files(locations.folder("library")):
-        with suppress(Refusal):
-            names = [
-                each["name"].casefold()
-                for each in _kept(path, system, (files.signature(path), *rules))
-            ]
-            if names == [series_name(who.name).casefold()]:
-                return path
+    """Return the GM's own file that has a foe of this name, and nobody else."""
+    for path, its_foes in _own_files(system, Faults()).items():
+        if [each["name"].casefold() for each in its_foes] == [series_name(who.name).casefold()]:
+            return path
     return None
 
 
 def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
-    """Add someone to the GM's library, whole and rested. Returns the name that they have there."""
-    taken = {each["name"].casefold() for each in _own(fight.system.name, Faults())}
+    """Add a combatant, unhurt, to the GM's library. Return the name that they have there."""
+    own = chain(*_own_files(fight.system.name, Faults()).values())
+    taken = {each["name"].casefold() for each in own}
     base = name = series_name(who.name)
     version = 1
     while name.casefold() in taken and not replacing:

@@ -1,4 +1,4 @@
-"""How a save that is a chapter of a campaign names the one that it follows."""
+"""How a save that is a chapter of a campaign names the chapter before it."""
 
 import hashlib
 
@@ -9,19 +9,22 @@ from tracker.model.history import History
 
 @frozen
 class Link:
-    """The [chapter] table of a save."""
+    """The [chapter] table of a save. A *mark* is a checksum of what was played in a chapter."""
 
-    mark: str = ""  # of its own play. It stops changing once the next chapter has begun
-    follows: str = ""  # the file of the chapter before it,
-    follows_mark: str = ""  # and how that stood when this one began
-    follows_steps: int = 0
+    mark: str = ""  # this chapter's mark, which stops changing once the next chapter has begun
+    follows: str = ""  # the file name of the chapter before this one
+    follows_mark: str = ""  # that chapter's mark when this one began
+    follows_steps: int = 0  # how many commands that chapter had when this one began
     format_1: bool = False  # it began before chapters were linked, and so has only a mark
-    spare_of: str = ""  # only in a spare: the path of the chapter that could not be written
+    spare_of: str = ""  # in a fallback save, the path of the chapter that could not be written
 
 
 def mark_of(history: History, link: Link, steps: int | None = None) -> str:
-    """A checksum of a chapter's past and of its play, up to the cursor or so many steps."""
-    told = [link.follows_mark, str(history.seed)]
+    """Return a checksum of a chapter's play, and of the chapters before it.
+
+    It covers the commands up to the cursor, or else the first `steps` of them.
+    """
+    lines = [link.follows_mark, str(history.seed)]
     for event in history.events[: history.cursor if steps is None else steps]:
-        told += [event.line, *(entry.text for entry in event.log)]
-    return hashlib.sha256("\n".join(told).encode(errors="replace")).hexdigest()[:12]
+        lines += [event.line, *(entry.text for entry in event.log)]
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:12]

@@ -1,7 +1,8 @@
-"""Where things are kept."""
+"""Where the tracker keeps its files, and how it reads a path that a user gives."""
 
 import os
 import re
+import shlex
 import sys
 from collections.abc import Collection
 from itertools import chain, count
@@ -22,25 +23,26 @@ SAMPLES = (
 RECORDINGS = SAMPLES / "replays"
 SAMPLE_CAMPAIGNS = SAMPLES / "campaigns"
 CAMPAIGN_FILE, CHAPTERS, PREPARED, ATTIC = "campaign.toml", "chapters", "encounters", "attic"
-_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # to Windows, with any suffix
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # whatever the suffix
 
 
 def home() -> Path:
+    """Return the data folder."""
     chosen = os.environ.get("TRACKER_HOME")
-    return (Path(spelled(chosen)) if chosen else _usual_home()).absolute()
+    return (Path(spelled(chosen)) if chosen else _default_home()).absolute()
 
 
-def _usual_home() -> Path:
+def _default_home() -> Path:
     usual = Path(platformdirs.user_data_dir("tracker"))
-    # On macOS that follows XDG_DATA_HOME, which only some shells set. A folder that an earlier
-    # version made there stays in use.
+    # On macOS, platformdirs follows XDG_DATA_HOME, which only some shells set. So use that
+    # folder only if it exists already.
     if sys.platform == "darwin" and not usual.is_dir():
         return Path.home() / "Library/Application Support/tracker"
     return usual
 
 
 def folder(name: str) -> Path:
-    """One of: saves, encounters, parties, library, rules, drafts, exports, campaigns, attic."""
+    """Return a folder inside the data folder, such as `saves`, `library` or `campaigns`."""
     return home() / name
 
 
@@ -58,7 +60,7 @@ def campaigns_in(where: Path) -> list[Path]:
 
 
 def campaign_at(path: Path) -> Path | None:
-    """A campaign's folder, given that or its main file."""
+    """Return a campaign's folder, if the path is that folder or its campaign.toml."""
     where = path.parent if path.name == CAMPAIGN_FILE else path
     if signature(where / CAMPAIGN_FILE) and (where is path or (where / CHAPTERS).is_dir()):
         return real(where)
@@ -66,19 +68,28 @@ def campaign_at(path: Path) -> Path | None:
 
 
 def campaign_of(path: Path) -> Path | None:
-    """The same, given one of its chapters or prepared encounters too."""
+    """Like `campaign_at`, but the path may also be a chapter or a prepared encounter."""
     where = real(path).parent
     return campaign_at(where.parent if where.name in (CHAPTERS, PREPARED) else path)
 
 
+def _unquote(text: str) -> str:
+    """Remove the quotes or backslashes that a terminal adds to a file that is dropped on it."""
+    if os.sep != "/" and not text.startswith("'"):  # on Windows, a backslash separates folders
+        return text.strip('"')
+    if not text.startswith(("'", '"')) and "\\" not in text:  # an apostrophe is part of the name
+        return text
+    try:
+        [word] = shlex.split(text)
+    except ValueError:  # it is not one quoted word, so a terminal did not write it
+        return text
+    return word
+
+
 def spelled(text: str, inside: Path = Path()) -> str:
-    """A path without the quotes or backslashes that a terminal adds, and with `~` written out."""
+    """Return a typed or pasted path without its quoting, and with `~` written out."""
     if text.startswith("~") or not os.path.lexists(inside / text):
-        text = text.strip()
-        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
-            text = text[1:-1].replace("'\\''", "'")
-        elif os.sep == "/":
-            text = re.sub(r"\\([^\w/])", r"\1", text)
+        text = _unquote(text.strip())
     try:
         return os.path.expanduser(text)  # noqa: PTH111 (Path's version raises on an unknown user)
     except ValueError:
@@ -86,7 +97,7 @@ def spelled(text: str, inside: Path = Path()) -> str:
 
 
 def given(text: str, inside: Path = Path()) -> Path:
-    """Every path from a user comes through here. It need not exist, but it can be looked at."""
+    """Return the path that a user typed, or refuse an impossible one. It need not exist."""
     if not (meant := spelled(text, inside)):
         raise Refusal("The file's name is empty. Type one.")
     path = inside / meant
@@ -104,7 +115,7 @@ def given(text: str, inside: Path = Path()) -> Path:
 
 
 def locate(name: str) -> Path:
-    """A file, or the name of a bundled sample."""
+    """Return the existing file or the bundled sample that a user named."""
     path = given(name)
     known = samples()
     sample = known.get(name.strip().lower().removesuffix(".toml"))
@@ -117,7 +128,7 @@ def locate(name: str) -> Path:
 
 
 def is_recording(path: Path) -> bool:
-    """A save that ships with the tracker, and so is never written to."""
+    """Return whether it is a save that ships with the tracker, and so is never written to."""
     return real(path).parent == real(RECORDINGS)
 
 
@@ -126,12 +137,13 @@ def is_bundled(path: Path) -> bool:
 
 
 def slug(title: str) -> str:
-    """A file name from a user's words: letters and digits only, so it cannot be a path."""
+    """Return a file name for a title. It has only letters, digits and `-`, so it is no path."""
     name = "-".join(re.findall(r"[^\W_]+", title.casefold()))[:48].strip("-") or "untitled"
-    return f"{name}-1" if _DEVICE.fullmatch(name) else name
+    return f"{name}-1" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
 def unused(where: Path, title: str, suffix: str = ".toml", taken: Collection[str] = ()) -> Path:
+    """Return a path for a title that no file has, with a number added if need be."""
     stem = slug(title)
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     paths = (where / f"{each}{suffix}" for each in stems)

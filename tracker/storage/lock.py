@@ -1,4 +1,4 @@
-"""One writer to a save, and one to a whole campaign. Readers need no lock."""
+"""Allows only one writer to a save, or to a whole campaign. Readers need no lock."""
 
 import errno
 from pathlib import Path
@@ -9,20 +9,21 @@ import filelock
 from tracker.model.refusal import Refusal
 from tracker.storage import locations
 
-_NO_LOCKS = {errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS}  # as some shares answer
+# What a network share that has no file locks answers.
+_NO_LOCKS = {errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP, errno.ENOSYS}
 
 
 class Lock:
     """Keeps a second writer out. The system releases it however the process ends."""
 
-    _warned_of: ClassVar[set[Path]] = set()
+    _already_warned: ClassVar[set[Path]] = set()
 
     def __init__(self, save: Path) -> None:
         campaign = locations.campaign_of(save)
-        self._what = campaign or save
+        self._subject = campaign or save
         guarded = campaign / locations.CAMPAIGN_FILE if campaign else save
         self._file = guarded.with_name(f".{guarded.name}.lock")
-        # One process shares a campaign's, since it opens a chapter before it closes the last.
+        # A campaign's lock is shared in a process, which opens a chapter before closing the last.
         self._lock = filelock.FileLock(
             self._file,
             blocking=False,
@@ -30,7 +31,7 @@ class Lock:
             is_singleton=bool(campaign),
             fallback_to_soft=False,  # a soft lock would outlive a crash
         )
-        self._held = self._impossible = False
+        self._held = self._unsupported = False
 
     def take(self) -> None:
         if self._lock.is_locked and not self._file.exists():
@@ -44,23 +45,23 @@ class Lock:
             self._lock.acquire()
         except filelock.Timeout:
             raise Refusal(
-                f"{self._what} is open in another tracker. Close that one, "
+                f"{self._subject} is open in another tracker. Close that one, "
                 "or follow it with `tracker watch`."
             ) from None
         except OSError as error:
             if error.errno not in _NO_LOCKS:
                 raise
-            self._impossible = True
+            self._unsupported = True
         else:
             self._held = True
 
     def warning(self) -> str:
-        """Said once, of a place where `take` could keep nobody out."""
-        if not self._impossible or self._what in self._warned_of:
+        """Return a warning if the drive has no file locks, but only once for each save."""
+        if not self._unsupported or self._subject in self._already_warned:
             return ""
-        self._warned_of.add(self._what)
+        self._already_warned.add(self._subject)
         return (
-            f"{self._what} is saved, but its drive has no file locks. "
+            f"{self._subject} is saved, but its drive has no file locks. "
             "Open it in only one tracker at a time."
         )
 

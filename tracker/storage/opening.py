@@ -1,4 +1,4 @@
-"""From a path to a fight, whether the file is an encounter or a save. Nothing here writes."""
+"""Loads a fight from an encounter file or a save, or makes one from another. Nothing is written."""
 
 import secrets
 from collections.abc import Callable
@@ -26,13 +26,13 @@ def new_seed() -> int:
 
 def is_save(path: Path) -> bool:
     try:
-        return save_text.is_save(files.read_bytes(path, limits.ENCOUNTER_BYTES))
+        return save_text.is_save(files.read_bytes(path))
     except Refusal:
         return False
 
 
 def source_of(path: Path) -> str:
-    """How a save remembers its encounter. A sample's path changes with each install."""
+    """Return what a save calls its encounter. A sample goes by name, as its path can change."""
     return f"sample:{path.stem}" if locations.is_bundled(path) else one_line(str(files.real(path)))
 
 
@@ -42,33 +42,27 @@ def load(
     foe: Callable[[str, str], Table] = library.foe,
     campaign: encounter.Encounter | None = None,
 ) -> Saved:
-    try:
+    """Load a save or an encounter file. The other arguments are for `encounter.read`."""
+    with files.faults_in(path):
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return evolve(save_reader.read(data), path=path)
         seed = new_seed() if seed is None else seed
         read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
-    except Refusal as refusal:
-        raise refusal.at(path) from None
+    saved = Saved(History(read.fight, seed), read.tables, source_of(path), fresh=True)
     warnings = tuple(f"{path}: {each}" for each in read.warnings)
-    return Saved(
-        History(read.fight, seed),
-        read.tables,
-        source_of(path),
-        fresh=True,
-        as_in_its_file=True,
-        warnings=warnings,
-    )
+    return evolve(saved, matches_encounter_file=True, warnings=warnings)
 
 
 def fetch(system: str, source: str, name: str) -> list[Table]:
-    """What a command asks for from outside its fight: a foe in the library, or all in a file."""
+    """Return the combatants that a command brings in: a library foe, or everyone in a file."""
     if source == "library":
         return [library.foe(system, name)]
     return newcomers(system, load(locations.locate(name), seed=0).history.fight)
 
 
 def newcomers(system: str, theirs: Fight) -> list[Table]:
+    """Return the combatants of another fight, as tables that can join a fight of this game."""
     if theirs.system.name != system:
         raise Refusal(f"That is for {theirs.system.title}. Pick a file of this fight's game.")
     found = []
@@ -86,14 +80,14 @@ def blank(system: object, title: str, house: Table | None = None) -> Saved:
 
 
 def again(saved: Saved) -> Saved:
-    """The same encounter from its start, with new dice."""
+    """Return the same encounter from its start, with new dice."""
     seed, start = new_seed(), saved.history.opening
     start = start if start.round else rerolling.anew(start, Random(f"{seed}/encounter"))
     return Saved(History(start, seed), saved.tables, saved.source, fresh=True)
 
 
 def from_here(saved: Saved, source: str) -> Saved:
-    """A new fight that opens as this one stands. Tags start at `a`."""
+    """Return a new fight that begins as this one stands now, with tags from `a` again."""
     fight = saved.history.fight
     ids = {who.id: number for number, who in enumerate(fight, 1)}
     those = (
@@ -109,4 +103,5 @@ def from_here(saved: Saved, source: str) -> Saved:
 
 
 def branch(saved: Saved, step: int) -> Saved:
+    """Return a new fight that has only the first `step` commands of this one."""
     return Saved(saved.history.branch(step), saved.tables, saved.source, fresh=True)

@@ -1,4 +1,4 @@
-"""The players' characters, taken out of one fight and into another."""
+"""Takes the players' characters out of one fight and into another."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,11 +17,12 @@ from tracker.model.names import namesake
 from tracker.model.refusal import Refusal
 from tracker.model.text import brief, listed
 from tracker.rules import from_keys, to_keys
-from tracker.storage import opening
+from tracker.storage import files, opening
 from tracker.storage.save_reader import Saved
 
 
 def party_of(fight: Fight) -> list[Table]:
+    """Return the players' characters as they leave a fight, as tables of keys."""
     return [to_keys.walking_away(fight, who) for who in fight if who.player]
 
 
@@ -29,13 +30,11 @@ def with_party_from(
     saved: Saved, path: Path, load: Callable[[Path, int], Saved] = opening.load
 ) -> Saved:
     theirs = load(path, saved.history.seed).history.fight
-    try:
+    with files.faults_in(path):
         if not (party := party_of(theirs)):
             raise Refusal("Nobody in it has `player = true`. Mark the players' characters so.")
         require_same_system(theirs, saved.history.fight)
         return with_party(saved, party)
-    except Refusal as refusal:
-        raise refusal.at(path) from None
 
 
 def require_same_system(theirs: Fight, ours: Fight) -> None:
@@ -46,23 +45,23 @@ def require_same_system(theirs: Fight, ours: Fight) -> None:
         )
 
 
-def _is_double(who: Combatant, table: Table) -> bool:
-    """Whether a namesake in the encounter is the same character, and not a stranger."""
+def _is_same_character(who: Combatant, table: Table) -> bool:
+    """Return whether a combatant of the same name is the same character, and not a stranger."""
     return who.player == table.get("player", False) or who.side == _side(table)
 
 
 def doubles(fight: Fight, party: Sequence[Table]) -> list[int]:
-    """Those of the encounter who are these characters, as its file has them."""
-    pairs = ((namesake(fight, table["name"]), table) for table in _on_one_side(fight, party))
-    return [who.id for who, table in pairs if who and _is_double(who, table)]
+    """Return the ids of the encounter's own versions of these characters."""
+    pairs = ((namesake(fight, table["name"]), table) for table in _on_the_heroes_side(fight, party))
+    return [who.id for who, table in pairs if who and _is_same_character(who, table)]
 
 
 def _side(table: Table) -> str:
     return str(table.get("side", FOES))
 
 
-def _on_one_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
-    """The party, on the side that this encounter has for its heroes and their allies."""
+def _on_the_heroes_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
+    """Return the party, moved to the side that this encounter has for its heroes."""
     theirs = Counter(_side(each) for each in party if each.get("player"))
     ours = {who.name.casefold(): who.side for who in fight if who.player}
     if not theirs or not ours:
@@ -77,27 +76,28 @@ def _on_one_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
 
 
 def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()) -> Event:
+    """Return the event in which a party joins, and the combatants in `absent` leave."""
     draft = Draft(history.fight, Roller(history.dice(history.cursor)))
     draft.note(f"The party joined: {listed([each['name'] for each in party]) or 'nobody'}.")
-    party, arriving = _on_one_side(history.fight, party), party
+    party, arriving = _on_the_heroes_side(history.fight, party), party
     if moved := [new for new, old in zip(party, arriving, strict=True) if _side(new) != _side(old)]:
         sides = listed(list(dict.fromkeys(brief(_side(each)) for each in moved)))
         draft.note(f"They are on {sides}, as this encounter's heroes are.")
     for who in absent:
         draft.drop(draft[who])
     for table in party:
-        if (other := namesake(draft.fight, table["name"])) and not _is_double(other, table):
+        if (other := namesake(draft.fight, table["name"])) and not _is_same_character(other, table):
             from_keys.make_way(draft, other, [each["name"] for each in party])
     from_keys.bring(draft, party)
     return difference(history.fight, draft.fight, draft.log)
 
 
 def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ()) -> Saved:
-    """A new fight has the party from its start. One under way gains it as a logged step."""
+    """Add a party. A new fight has it from the start, and one under way gains it as an event."""
     history, event = saved.history, joining(saved.history, party, absent)
     saved.warnings += tuple(f"the party: {e.text}" for e in event.log if e.tone == "warning")
     if saved.fresh:
         fight = evolve(apply(history.fight, event), departed={}, former_names=frozenset())
-        return evolve(saved, history=History(fight, history.seed), as_in_its_file=False)
-    saved.correct(event)
+        return evolve(saved, history=History(fight, history.seed), matches_encounter_file=False)
+    saved.add_correction(event)
     return saved

@@ -1,4 +1,4 @@
-"""A command is refused if the tracker could not read what it would write."""
+"""Refuses a command if the tracker could not read the files that it would then write."""
 
 from collections.abc import Iterable
 
@@ -11,24 +11,23 @@ from tracker.rules import from_keys, to_keys
 from tracker.storage import codec, files
 
 
-def require(event: Event, text: bytes, after: Fight) -> None:
-    """`text` is the event as a save has it."""
-    try:
-        codec.event_in(files.parse(text.decode())["event"][0], after.system.combatant)
-    except Refusal as refusal:
-        raise refusal.at("Nothing was done, since the save could not be opened again") from None
+def require_readable(event: Event, text: bytes, after: Fight) -> None:
+    """`text` is the event as the save would have it, and `after` is the fight that it leaves."""
+    with files.faults_in("Nothing was done, since the save could not be opened again"):
+        [table] = files.parse_toml(text)["event"]
+        codec.from_table(table, codec.event_type(after.system))
     # A party file, the library and a campaign hold a combatant as keys, which have limits.
     keys = from_keys.all_keys(after)
     for who in event.added:
-        _require_readable(after, who, keys)
+        _require_within_limits(after, who, keys)
     for number, changed in event.changed.items():
-        # Only what changed is looked at, so that a save with an old excess can be played on.
+        # Only what changed is checked, so that a save that is already past a limit can be played.
         touched = {*changed, ""} if changed.keys() & {"max_hp", "count"} else changed
-        if those := [key for key in keys if key.attribute in touched]:
-            _require_readable(after, after[number], those)
+        if touched_keys := [key for key in keys if key.attribute in touched]:
+            _require_within_limits(after, after[number], touched_keys)
 
 
-def _require_readable(fight: Fight, who: Combatant, keys: Iterable[Key]) -> None:
+def _require_within_limits(fight: Fight, who: Combatant, keys: Iterable[Key]) -> None:
     table = to_keys.describe(fight, who, present=True)
     for key in (key for key in keys if key.name in table):
         try:

@@ -1,4 +1,4 @@
-"""The GM's saves at a glance, and which one is open now."""
+"""The lists on the start screen: recent saves and campaigns, and which fight is open now."""
 
 import shutil
 import time
@@ -13,17 +13,19 @@ from tracker.model import keys, limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
-from tracker.storage import files, locations, save_text, toml_scan
+from tracker.storage import files, locations, save_text
 from tracker.storage.lock import Lock
 
-_HEAD_BYTES = 200_000
-_MOST_REMEMBERED = 100
-_SHELVES = ("saves", "drafts", "encounters", "campaigns")
+_TOP_BYTES = 200_000
+_MAX_RECENT = 100
+_LISTED_FOLDERS = ("saves", "drafts", "encounters", "campaigns")
+# Files in the data folder, each with one path to a line.
+_RECENT_SAVES, _RECENT_CAMPAIGNS, _OPEN_NOW = "recent", "recent-campaigns", "open"
 
 
 @frozen
 class Glance:
-    """What the top of a file says, without reading the rest."""
+    """What a list shows of a save or an encounter file."""
 
     path: Path
     title: str
@@ -40,22 +42,21 @@ class Glance:
         return f"round {self.round}, {when}" if self.round else when
 
 
-def _head(path: Path, data: bytes) -> Table:
-    """As the tracker writes a file, all that a glance needs comes before the first list."""
-    top = next(toml_scan.cut_before(rb"\[\[", data))
-    with suppress(Refusal):
-        head = keys.tidy(files.parse(files.decode(top)))
-        if len(top) <= _HEAD_BYTES and ("format" not in head or "round" in head.get("state", ())):
-            return head
-    most = limits.SAVE_BYTES if save_text.is_save(data) else limits.ENCOUNTER_BYTES
-    return keys.tidy(files.parse(files.decode(files.read_bytes(path, most))))
+def _top_tables(path: Path, data: bytes) -> Table:
+    """Parse the lines before the first combatant, or the whole file if those are not enough."""
+    top = keys.tidy(save_text.parse_top(data, before=b"[["))
+    if top and ("format" not in top or "round" in top.get("state", ())):
+        return top
+    limit = limits.SAVE_BYTES if save_text.is_save(data) else limits.ENCOUNTER_BYTES
+    return keys.tidy(files.parse_toml(files.read_bytes(path, limit)))
 
 
 def glance(path: Path) -> Glance:
+    """Return the summary of a file. One that cannot be read is listed by its file name."""
     modified = (files.signature(path) or (0, 0, 0))[1] / 1e9
     try:
-        data = files.read_bytes(path, _HEAD_BYTES)
-        head, lines = _head(path, data), data.decode("utf-8-sig", "replace").split("\n")
+        data = files.read_bytes(path, _TOP_BYTES)
+        head, lines = _top_tables(path, data), data.decode("utf-8-sig", "replace").split("\n")
         state = head.get("state", head)
         comment = takewhile(lambda line: line.startswith("# "), lines)
         return Glance(
@@ -78,40 +79,36 @@ def look_in(folder: Path) -> list[Glance]:
 
 
 def in_the_data_folder(path: Path) -> Path | None:
-    """Its entry on one of the data folder's shelves, which may be a link to somewhere else."""
-    entries = (entry for name in _SHELVES for entry in locations.folder(name).glob("*"))
+    """Return the file or link by which the data folder lists this path, if it does."""
+    entries = (entry for name in _LISTED_FOLDERS for entry in locations.folder(name).glob("*"))
     found = [entry for entry in entries if files.real(entry) == files.real(path)]
     return min(found, key=Path.is_symlink, default=None)
 
 
 def put_away(path: Path) -> None:
-    """Take it off the list. Only what lies in the data folder moves, to the attic."""
+    """Take a file or campaign off the lists. If it is in the data folder, move it to the attic."""
     place = files.real(path)
     if entry := in_the_data_folder(path):
-        attic, lock = locations.folder("attic"), Lock(entry)
-        try:
-            lock.take()
-            attic.mkdir(parents=True, exist_ok=True)
-            lock.release()  # Windows will not move a folder that has an open file in it
-            shutil.move(entry, locations.unused(attic, entry.stem, entry.suffix))
-        except OSError as error:
-            raise Refusal(f"{entry} cannot be moved: {files.reason(error)}.") from None
-        finally:
+        with files.refuse_on_error(f"{entry} cannot be moved"):
+            # Check that no tracker has it open. Windows will not move it while we hold the lock.
+            (lock := Lock(entry)).take()
             lock.release()
-    for name in ("recent", "recent-campaigns"):
-        _remember(name, [each for each in _paths(name) if files.real(each) != place])
+            (attic := locations.folder("attic")).mkdir(parents=True, exist_ok=True)
+            shutil.move(entry, locations.unused(attic, entry.stem, entry.suffix))
+    for name in (_RECENT_SAVES, _RECENT_CAMPAIGNS):
+        _write_list(name, [each for each in _read_list(name) if files.real(each) != place])
 
 
-def _paths(name: str) -> list[Path]:
+def _read_list(name: str) -> list[Path]:
     try:
-        data = files.read_bytes(locations.home() / name, limits.ENCOUNTER_BYTES)
+        data = files.read_bytes(locations.home() / name)
     except Refusal:
         return []
     lines = data.decode("utf-8", "surrogateescape").split("\n")
     return [Path(line) for line in lines if line]
 
 
-def _remember(name: str, paths: list[Path]) -> None:
+def _write_list(name: str, paths: list[Path]) -> None:
     # These lists are conveniences: failing to write one must not stop a fight.
     with suppress(OSError):
         text = "".join(f"{path}\n" for path in paths)
@@ -119,56 +116,57 @@ def _remember(name: str, paths: list[Path]) -> None:
         files.write_atomically(locations.home() / name, text.encode("utf-8", "surrogateescape"))
 
 
-def played_elsewhere() -> list[Path]:
-    return _paths("recent")
+def played_saves() -> list[Path]:
+    return _read_list(_RECENT_SAVES)
 
 
 def saves() -> list[Glance]:
-    """The latest first: those in the data folder, and those that were played elsewhere."""
+    """Return the saves in the data folder and those that were played elsewhere, latest first."""
     paths = {
         files.real(path)
-        for path in (*locations.toml_files(locations.folder("saves")), *played_elsewhere())
+        for path in (*locations.toml_files(locations.folder("saves")), *played_saves())
     }
     found = [glance(it) for it in paths if files.signature(it) and not locations.campaign_of(it)]
     return sorted(found, key=lambda each: -each.modified)
 
 
 def unfinished(source: str) -> Glance | None:
+    """Return the latest unfinished fight that began from this encounter."""
     return next((each for each in saves() if each.source == source and not each.finished), None)
 
 
 def _put_first(name: str, path: Path) -> None:
-    if (paths := _paths(name))[:1] != [path]:
-        _remember(name, list(dict.fromkeys([path, *paths]))[:_MOST_REMEMBERED])
+    if (paths := _read_list(name))[:1] != [path]:
+        _write_list(name, list(dict.fromkeys([path, *paths]))[:_MAX_RECENT])
 
 
 def campaigns() -> list[Path]:
-    """The one that was open last comes first."""
-    known = (*_paths("recent-campaigns"), *locations.campaigns_in(locations.folder("campaigns")))
+    """Return the known campaigns, with the one that was open last at the front."""
+    known = (*_read_list(_RECENT_CAMPAIGNS), *locations.campaigns_in(locations.folder("campaigns")))
     return list(dict.fromkeys(filter(None, map(locations.campaign_at, known))))
 
 
 def mark_campaign(folder: Path) -> None:
-    _put_first("recent-campaigns", folder)
+    _put_first(_RECENT_CAMPAIGNS, folder)
 
 
 def mark_open(path: Path) -> None:
-    _remember("open", [path])
-    mark_played(path)
+    _write_list(_OPEN_NOW, [path])
+    remember_played_save(path)
 
 
-def mark_played(path: Path) -> None:
+def remember_played_save(path: Path) -> None:
     if not locations.campaign_of(path):
-        _put_first("recent", path)
+        _put_first(_RECENT_SAVES, path)
 
 
 def mark_closed(path: Path) -> None:
     if now_open() == path:
-        _remember("open", [])
+        _write_list(_OPEN_NOW, [])
 
 
 def now_open() -> Path | None:
-    return next(iter(_paths("open")), None)
+    return next(iter(_read_list(_OPEN_NOW)), None)
 
 
 def prefers_light() -> bool:
@@ -177,7 +175,6 @@ def prefers_light() -> bool:
 
 def prefer_light(light: bool) -> None:
     if light:
-        _remember("light-theme", [])
+        _write_list("light-theme", [])
     else:
-        with suppress(OSError):
-            (locations.home() / "light-theme").unlink()
+        files.remove_quietly(locations.home() / "light-theme")

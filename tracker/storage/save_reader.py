@@ -1,4 +1,4 @@
-"""From the tables of a save to its history, or to as much of it as can be rescued."""
+"""Reads a save into its history, or into as much of that as can be rescued."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -16,47 +16,42 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import brief, counted
 from tracker.rules.corrections import check_clock, correction
-from tracker.rules.system import System, read_rules
+from tracker.rules.system import System
 from tracker.storage import codec, save_text
 from tracker.storage.link import Link
-from tracker.storage.save_writer import FORMAT
+from tracker.storage.save_writer import FORMAT, SaveWriter
 
-_KEYS = {
-    "format",
-    "seed",
-    "cursor",
-    "system",
-    "source",
-    "chapter",
-    "state",
-    "encounter",
-    "event",
-    "end",
-}
-_last_read: dict[System[Any, Any], tuple[str, Any, Table]] = {}
+_KEYS = {"format", "seed", "cursor", "system", "source"}
+_TABLES = {"chapter", "state", "encounter", "event", "end"}
+_last_rules_read: dict[System[Any, Any], tuple[str, Any, Table]] = {}
 
 
 @define
 class Saved:
+    """A fight as it was loaded from a save or an encounter file, or as it was newly made."""
+
     history: History
-    tables: Table
+    tables: Table  # the game's rules in full, so that a save depends on no other file
     source: str = ""  # the encounter that it began from
-    event_texts: list[bytes] = field(factory=list)
-    corrected: bool = False  # the last event is not in the file yet: a hand edit, say
+    event_texts: list[bytes] = field(factory=list)  # as in the file, which saves making them again
+    corrected: bool = False  # the last event, such as a hand edit, is not in the file yet
     fresh: bool = False  # no save holds it yet
-    as_in_its_file: bool = False  # an encounter, with nothing added
+    matches_encounter_file: bool = False  # no party or cast has been added to it
     warnings: tuple[str, ...] = ()
-    link: Link | None = None  # if it is a chapter of a campaign
+    link: Link | None = None  # set if it is a chapter of a campaign
     path: Path | None = None  # its save, or the campaign whose cast it has
 
-    def correct(self, event: Event) -> None:
+    def add_correction(self, event: Event) -> None:
         self.history.record(event)
         del self.event_texts[self.history.cursor - 1 :]
         self.corrected = True
 
+    def writer(self) -> SaveWriter:
+        return SaveWriter(self.history, self.tables, self.source, self.event_texts)
+
 
 class Damaged(Refusal):
-    """A save that cannot be opened whole, and as much of it as can."""
+    """A save cannot be opened whole. `rescue` is the readable part, and `holds` describes it."""
 
     def __init__(self, faults: list[str], rescue: Saved | None, holds: str = "") -> None:
         cure = f"Mend that, or let `tracker recover` copy {holds} to a new save."
@@ -69,37 +64,37 @@ class Damaged(Refusal):
 
 
 def read(data: bytes, with_state: bool = True) -> Saved:
-    """Without its state, it is what its events make it."""
-    contents = save_text.read(data)
-    document, faults = contents.document, Faults()
-    _check_format(document)
-    _check_game(document)
-    faults.found += contents.faults
+    """Return a save's fight, or raise `Damaged`. Without `with_state`, [state] is ignored."""
+    document, syntax_faults = save_text.parse(data)
+    _require_known_format(document)
+    _require_installed_game(document)
+    faults = Faults()
+    faults.found += syntax_faults
     faults.found += [
         f"`{key[:60]}` is not a key of a save. Remove it."
-        for key in sorted(document.keys() - _KEYS)
+        for key in sorted(document.keys() - _KEYS - _TABLES)
     ]
     saved = None
     with faults.at("[encounter]"):
-        saved = start(document, _part(document, "encounter"))
+        saved = _without_events(document, "encounter")
     if not saved:
         with suppress(Refusal):
-            saved = start(document, _part(document, "state"))
+            saved = _without_events(document, "state")
         raise Damaged(faults.found, saved, "its last state, with no history")
     with faults.at():
-        saved.link = codec.link_in(document["chapter"]) if "chapter" in document else None
+        saved.link = link_in(document)
     history, events = saved.history, document.get("event", [])
     if not isinstance(events, list):
         faults.found.append("`event` must be a list. Begin each event with an [[event]] line.")
         events = []
     try:
         for table in events:
-            extend(history, table)
+            add_event(history, table)
     except Refusal as refusal:
         faults.found += refusal.at(f"event {history.cursor + 1}").faults
-    saved.event_texts = contents.event_texts[: history.cursor]
-    end = document.get("end")
-    if not faults.found and end != {"events": len(events)}:
+    if not faults.found and len(texts := save_text.event_texts(data)) == len(events):
+        saved.event_texts = texts
+    if not faults.found and document.get("end") != {"events": len(events)}:
         faults.found.append(f"It is cut short: it stops after {counted(len(events), 'event')}.")
     with faults.at("`cursor`"):
         cursor = keys.number(0, limits.SAVE_BYTES)(document.get("cursor", ""))
@@ -115,14 +110,18 @@ def read(data: bytes, with_state: bool = True) -> Saved:
     holds = f"{steps}, without any edits to [state],"
     with faults.at("[state]"):
         if with_state:
-            _honour(saved, _part(document, "state"), why)
+            _log_edits_to_state(saved, _section(document, "state"), why)
         holds = f"{steps} and its last state"
     if faults.found:
         raise Damaged(faults.found, saved, holds)
     return saved
 
 
-def _check_format(document: Table) -> None:
+def link_in(document: Table) -> Link | None:
+    return codec.from_table(document["chapter"], Link, "chapter") if "chapter" in document else None
+
+
+def _require_known_format(document: Table) -> None:
     number = document.get("format", FORMAT)
     if isinstance(number, int) and number > FORMAT:
         raise Refusal(
@@ -136,8 +135,8 @@ def _check_format(document: Table) -> None:
         )
 
 
-def _check_game(document: Table) -> None:
-    """A game that is missing is no damage, and recovery would not help."""
+def _require_installed_game(document: Table) -> None:
+    """A missing game is not treated as damage, because recovery would not help."""
     if isinstance(name := document.get("system"), str):
         try:
             systems.load(name)
@@ -145,49 +144,54 @@ def _check_game(document: Table) -> None:
             raise Refusal(f"`system`: {refusal} The save was left untouched.") from None
 
 
-def _part(document: Table, name: str) -> Table:
+def _section(document: Table, name: str) -> Table:
     if not isinstance(document.get(name), dict):
         raise Refusal("It is missing, unreadable or cut short.")
     return dict(document[name])
 
 
-def start(head: Table, encounter: Table) -> Saved:
-    """A save with no events yet."""
-    system = systems.load(head.get("system", ""))
+def _without_events(document: Table, section: str) -> Saved:
+    """Return a fight that begins as the given section has it."""
+    encounter = _section(document, section)
+    system = systems.load(document.get("system", ""))
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
-    rules, tables = _stored_rules(system, dict(keys.a_table(encounter.pop("rules", {}))))
+    rules, tables = _read_stored_rules(system, dict(keys.a_table(encounter.pop("rules", {}))))
     house = keys.a_table(encounter.pop("house_rules", {}))
-    opening = _filled(
+    opening = _read_state(
         Fight(system=system, rules=rules, house_rules=house, tables=tables), encounter
     )
     check_clock(opening)
-    if type(seed := head.get("seed")) is not int:
+    if type(seed := document.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
-    return Saved(History(opening, seed), tables, str(head.get("source", "")))
+    return Saved(History(opening, seed), tables, str(document.get("source", "")))
 
 
-def _stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
-    """A campaign's chapters store the same tables, and reading those is most of a short save."""
+def _read_stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
+    """The last result is reused, because a campaign's many chapters store the same long tables."""
     text = repr(stored)
-    if (known := _last_read.get(system)) is None or known[0] != text:
-        known = _last_read[system] = text, *read_rules(system, {}, stored)
+    if (known := _last_rules_read.get(system)) is None or known[0] != text:
+        known = _last_rules_read[system] = text, *system.with_house_rules({}, stored)
     return known[1], dict(known[2])
 
 
-def _filled(fight: Fight, table: Table) -> Fight:
+def _read_state(fight: Fight, table: Table) -> Fight:
+    """Return the fight with the combatants, round and turn of a [state] or [encounter] table."""
     listed = table.pop("combatant", [])
     if not isinstance(listed, list) or len(listed) > limits.COMBATANTS:
         raise Refusal(f"`combatant` must be a list, within the limit of {limits.COMBATANTS:,}.")
-    those = [codec.combatant_in(keys.tidy(each), fight.system.combatant) for each in listed]
+    those = [
+        codec.from_table(each, fight.system.combatant, f"combatant {brief(each.get('name', '?'))}")
+        for each in map(keys.tidy, listed)
+    ]
     keys.distinct(who.name for who in those)
     combatants = {who.id: who for who in those}
     if len(combatants) < len(those) or any(who <= NOBODY for who in combatants):
         raise Refusal("Each combatant needs an `id` of its own, above 0.")
-    return evolve(fight, combatants=combatants, **codec.clock_in(table))
+    return evolve(fight, combatants=combatants, **codec.from_table(table, codec.Clock))
 
 
-def extend(history: History, table: Table) -> None:
-    event = codec.event_in(table, history.opening.system.combatant)
+def add_event(history: History, table: Table) -> None:
+    event = codec.from_table(table, codec.event_type(history.opening.system))
     if any(not 0 < step <= history.cursor for step in event.revised):
         raise Refusal("It amends a step that is not before it.")
     try:
@@ -204,9 +208,9 @@ def extend(history: History, table: Table) -> None:
     history.record(event, after)
 
 
-def _honour(saved: Saved, state: Table, why: str) -> None:
+def _log_edits_to_state(saved: Saved, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
     before = saved.history.fight
-    edited = _filled(evolve(before, sides={}), state)
+    edited = _read_state(evolve(before, sides={}), state)
     if edited != before:
-        saved.correct(correction(before, edited, why))
+        saved.add_correction(correction(before, edited, why))

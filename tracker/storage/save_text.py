@@ -1,89 +1,87 @@
-"""A save's text as tables: exactly what `tomli` reads, or else the pieces that are readable."""
+"""From the bytes of a save to its tables, whether it is whole or damaged."""
 
-from attrs import define, field
+import re
+from contextlib import suppress
 
 from tracker.model import limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import files, toml_scan
 
-_HEADER = rb"\[\[event\]\]|\[(?:state|encounter|end)\]"
-_EVENT = b"[[event]]"
-
-
-@define
-class Contents:
-    document: Table
-    event_texts: list[bytes] = field(factory=list)  # where known, so that they need no rewriting
-    faults: tuple[str, ...] = ()
+_EVENT = b"[[event]]\n"
+_END = re.compile(rb"\n\[end\]\nevents = \d+\n")
+_OTHER_HEADER = re.compile(rb"\n[ \t]*\[(?!\[?event[.\]])")
 
 
 def is_save(data: bytes) -> bool:
-    """Whether it has a `format` or an `encounter`, which no encounter file has."""
-    if data.startswith(b"format = "):
-        return True
-    if len(data) <= limits.ENCOUNTER_BYTES and (document := _parsed(data)) is not None:
-        return "format" in document or "encounter" in document
+    """Return whether a file has `format` or `[encounter]`, as only a save does.
+
+    The file is searched, not parsed, because a damaged save must be recognised too.
+    """
     data = data[: limits.ENCOUNTER_BYTES]
-    top = next(toml_scan.cut_before(rb"\[", data))
+    top = next(toml_scan.split_before(rb"\[", data))
     return any(toml_scan.lines_starting(rb"""["']?format["']?[ \t]*=""", top)) or any(
         toml_scan.lines_starting(rb"\[encounter\]", data)
     )
 
 
-def read(data: bytes) -> Contents:
+def parse(data: bytes) -> tuple[Table, tuple[str, ...]]:
+    """Return a save's tables and its faults of syntax. With faults, some tables are missing."""
     if len(data) > limits.SAVE_BYTES:
         raise Refusal(f"It is past the limit of {limits.SAVE_BYTES // 10**6} MB for a save.")
-    pieces = [(text, _parsed(text)) for text in toml_scan.cut_before(_HEADER, data)]
-    contents, exact = _joined(pieces)
-    if not exact:
-        try:
-            contents = Contents(files.parse(files.decode(data)))
-        except Refusal as refusal:
-            contents.faults = refusal.faults
-    if "end" not in contents.document and pieces[-1][1]:
-        _drop_unfinished(contents.document, data)
-    return contents
-
-
-def _parsed(text: bytes) -> Table | None:
     try:
-        return files.parse(files.decode(text))
-    except Refusal:
-        return None
+        document = files.parse_toml(data)
+    except Refusal as refusal:
+        return _readable_sections(data), refusal.faults
+    return _without_unfinished_section(document, data), ()
 
 
-def _joined(pieces: list[tuple[bytes, Table | None]]) -> tuple[Contents, bool]:
-    """The pieces as one, and whether that is sure to be what the whole text means.
-
-    It is sure if each piece can be read alone, and none adds to another's tables.
-    """
+def _readable_sections(data: bytes) -> Table:
+    """Parse a damaged save one section at a time, so that the damage spoils only its section."""
     document: Table = {}
     events: list[Table] = []
-    texts: list[bytes] = []
-    exact, gap = True, False
-    for text, table in pieces:
-        is_event = text.lstrip().startswith(_EVENT)
-        if table is None:
-            exact, gap = False, gap or is_event
-        elif is_event:
-            alone = len(table) == len(table["event"]) == 1
-            exact = exact and alone
-            if not gap:  # each event builds on the one before
-                events += table["event"]
-                reusable = alone and text.endswith(b"\n")  # or the next header would join its line
-                texts += [text] if reusable else [b""] * len(table["event"])
+    lost_an_event = False
+    for text in toml_scan.split_before(rb"\[\[event\]\]|\[(?:state|encounter|end)\]", data):
+        section, is_event = _parse_or_empty(text), text.lstrip().startswith(b"[[event]]")
+        if is_event and section:
+            events += [] if lost_an_event else section["event"]  # each builds on the one before
             document["event"] = events
-        else:
-            exact = exact and "event" not in table and not table.keys() & document.keys()
-        document |= {key: value for key, value in (table or {}).items() if key not in document}
-    return Contents(document, texts), exact
+        lost_an_event = lost_an_event or (is_event and not section)
+        document |= {key: value for key, value in section.items() if key not in document}
+    return _without_unfinished_section(document, data) if section else document
 
 
-def _drop_unfinished(document: Table, data: bytes) -> None:
-    """A part that was cut short can still be valid TOML, with `hp = 1` for `hp = 12`."""
-    last = next(reversed(document), "")
+def _parse_or_empty(data: bytes) -> Table:
+    with suppress(Refusal):
+        return files.parse_toml(data)
+    return {}
+
+
+def _without_unfinished_section(document: Table, data: bytes) -> Table:
+    """A section that was cut short can still be valid TOML, with `hp = 1` for `hp = 12`."""
+    last = "end" if "end" in document else next(reversed(document), "")
     if last in ("state", "encounter"):
         del document[last]
     elif last == "event" and isinstance(document[last], list) and not data.endswith(b"\n\n"):
         del document[last][-1:]
+    return document
+
+
+def parse_top(data: bytes, before: bytes) -> Table:
+    """Parse only the lines before the first that starts with `before`. Return {} on failure.
+
+    This is for listing hundreds of files, where parsing each one whole would take seconds.
+    """
+    top, found, _ = data.partition(b"\n" + before)
+    return _parse_or_empty(top) if found else {}
+
+
+def event_texts(data: bytes) -> list[bytes]:
+    """Return the text of each event, or [] if the save is not laid out as the tracker writes it."""
+    start, end = data.find(b"\n" + _EVENT), data.rfind(b"\n[end]\n")
+    if start < 0 or not _END.fullmatch(data, end):
+        return []
+    events = data[start:end]
+    if _OTHER_HEADER.search(events) or any(each in events for each in (b'"""', b"'''", b"\r")):
+        return []
+    return [_EVENT + text + b"\n" for text in events.split(b"\n" + _EVENT)[1:]]

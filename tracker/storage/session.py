@@ -1,9 +1,7 @@
 """A fight in play, and the save that follows it command by command."""
 
-import zlib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from functools import reduce
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -15,67 +13,61 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations, opening, parties
-from tracker.storage.fallback_save import Spare
+from tracker.storage.fallback_save import FallbackSave
 from tracker.storage.link import Link
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import Saved
-from tracker.storage.save_writer import SaveWriter
 
 
 class Session:
-    _unsaved: ClassVar[dict["Session", str]] = {}  # what a crash must say of each
+    """Runs commands, and writes the save after each. A failed write does not stop play."""
+
+    # For each session whose save is behind, the message that says where its play is.
+    _unsaved: ClassVar[dict["Session", str]] = {}
 
     def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
-        """With no path, nothing is written. Use `resume` or `begin` for one that is."""
+        """With no path, nothing is written. Use `resume` or `begin` for a session with a save."""
         self.saved = saved
         self.history = saved.history
         self.path, saved.path = path, path or saved.path
         self.trouble = ""  # why the last write failed
-        self.notice = ""  # something that the GM should hear once
+        self.notice = ""  # a message to show the GM once
         self._lock = lock
-        self._spare = Spare()
-        self._disposable = False
-        self._seen = path and files.signature(path)
-        # By this, a file that was only touched is told from one that was changed.
-        self._checksum = _checksum_of(path) if path and self._seen else None
-        self._writer = SaveWriter(saved.history, saved.tables, saved.source, saved.event_texts)
+        self._fallback = FallbackSave()
+        self._delete_if_unplayed = False
+        # The file as we last knew it. Its bytes tell a real change from one of the timestamp alone.
+        self._signature = path and files.signature(path)
+        self._data = files.read_bytes(path, limits.SAVE_BYTES) if path and self._signature else b""
+        self._writer = saved.writer()
         saved.event_texts = []
-        self.play = Play(saved.history, self.fetch, self._admit)
+        self.play = Play(saved.history, self.fetch, self._accept_event)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
-        """Go on with a save in place. A bundled one is copied first."""
+        """Continue a save in place, adding any `party`. A bundled save is copied first."""
         if locations.is_recording(path):
             return cls.begin(opening.load(path))
-        lock = locked(path := files.real(path))
-        try:
+        with _released_on_error(locked(path := files.real(path))) as lock:
             saved = opening.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
             if session.saved.corrected:
                 session.save()
-        except BaseException:
-            lock.release()
-            raise
         return session
 
     @classmethod
     def begin(cls, saved: Saved, path: Path | None = None, link: Link | None = None) -> Self:
         """Start a new save, never over an existing file."""
-        ours, saved.link = not path, link
+        delete_if_unplayed, saved.link = not path and saved.matches_encounter_file, link
         path = files.real(
             path or locations.unused(locations.folder("saves"), saved.history.fight.title)
         )
         _require_free(path)
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
-        lock = locked(path)
-        try:
+        with _released_on_error(locked(path)) as lock:
             session = cls(saved, path, lock)
-            session._disposable = ours and saved.as_in_its_file
+            session._delete_if_unplayed = delete_if_unplayed
             session.save()
-        except BaseException:
-            lock.release()
-            raise
         return session
 
     @property
@@ -86,99 +78,103 @@ class Session:
         return opening.fetch(self.fight.system.name, source, name)
 
     def do(self, command: Command) -> Sequence[Entry]:
+        """Run a command, save the fight, and return the new log entries."""
         before, cursor = self.fight, self.history.cursor
-        said = self.play.do(command)
-        if command.verb in (UNDO.name, REDO.name):  # they make no event to admit
+        entries = self.play.do(command)
+        if command.verb in (UNDO.name, REDO.name):  # these make no event, so check them here
             try:
-                self._writer.parts()
-                self._pass_on(before, self.fight)
+                self._writer.to_bytes()
+                self._update_other_files(before, self.fight)
             except Refusal:
                 self.history.go_to(cursor)
                 raise
         self.save()
         if self._lock and not self.trouble:
             self.notice = self.notice or self._lock.warning()
-        return said
+        return entries
 
     def preview(self, command: Command) -> str:
-        """What a command would change outside this fight, which the GM should see first."""
+        """Describe what a command would change outside this fight, for the GM to confirm."""
         return ""
 
-    def _admit(self, event: Event, step: int, after: Fight) -> None:
-        """Whatever can refuse a command does so before anything has changed."""
-        text = self._writer.vetted(event, step, after)
-        self._pass_on(self.fight, after)
-        self._writer.append(event, step, text)
+    def _accept_event(self, event: Event, step: int, after: Fight) -> None:
+        """Called before an event is recorded, so that a refusal here changes nothing."""
+        text = self._writer.checked_event_text(event, step, after)
+        self._update_other_files(self.fight, after)
+        self._writer.event_texts[step:] = [text]
 
-    def _pass_on(self, before: Fight, after: Fight) -> None:
-        """Change what follows the fight, other than its save, or refuse the command."""
+    def _update_other_files(self, before: Fight, after: Fight) -> None:
+        """A hook, to update files other than the save after a command, or to refuse it."""
 
     def record(self, event: Event) -> None:
-        """Add a step that no command line could give."""
+        """Add an event that comes from no command, such as a party joining, and save."""
         self.play.record(event, self.history.cursor, self.history.after(event))
         self.save()
 
     def save(self) -> None:
-        """A failure stops nothing: it shows in `trouble`, and the next command tries again."""
+        """Write the save. On failure, set `trouble` and write a fallback save in its place."""
         if not self.path or not self._lock:
             return
-        parts = self._writer.parts(self._link(None))
-        # This stands unless one of the writes below is seen to finish.
+        fallback_data = self._writer.to_bytes(self._link_for(None))
+        # This message stays unless one of the writes below succeeds.
         self._unsaved[self] = f"The latest play is missing from {self.path}."
-        self.trouble = self._write(self.path, self._lock, self._seen)
+        self.trouble = self._try_to_write(self.path, self._lock, self._signature)
         if not self.trouble or not self.history.events:
             self.discard_spare()
-        elif self._spare.write(self.path.stem, *parts):
+        elif self._fallback.write(self.path.stem, fallback_data):
             self._unsaved[self] = (
-                f"{self.trouble} Every finished command is in {self._spare.path} instead. "
+                f"{self.trouble} Every finished command is in {self._fallback.path} instead. "
                 "Open that to resume."
             )
-        elif self._spare.path:
-            self._unsaved[self] += f" Some of it is in {self._spare.path}."
+        elif self._fallback.path:
+            self._unsaved[self] += f" Some of it is in {self._fallback.path}."
 
-    def _write(self, path: Path, lock: Lock, seen: object) -> str:
-        """Returns why it failed. `seen` is the file's signature when it was last ours."""
+    def _try_to_write(self, path: Path, lock: Lock, signature: object) -> str:
+        """Return why the write failed, or "". `signature` is the file's, as we last knew it."""
         try:
-            if not seen:  # a folder that goes later was moved on purpose, or is unplugged
+            if not signature:  # a folder that vanishes later was moved on purpose, or is unplugged
                 path.parent.mkdir(parents=True, exist_ok=True)
             lock.take()
             found = files.signature(path)
-            if found not in (seen, None) and _checksum_of(path) != self._checksum:
-                aside = locations.unused(self._kept_copies(path), f"{path.stem} edited")
-                aside.parent.mkdir(exist_ok=True)
-                files.write_atomically(aside, path.read_bytes(), like=path)
-                self._seen = found
-                self.notice = (
-                    f"The save was changed by something else. That version is kept as {aside}."
-                )
-            files.write_atomically(path, *(parts := self._writer.parts(self._link(path))))
+            if found not in (signature, None):
+                self._keep_outside_changes(path)
+                self._signature = found
+            files.write_atomically(path, data := self._writer.to_bytes(self._link_for(path)))
         except OSError as error:
             return f"{path} cannot be written: {files.reason(error)}."
         except Refusal as refusal:
             return str(refusal)
-        self._seen, self._checksum = files.signature(path), _checksum(parts)
+        self._signature, self._data = files.signature(path), data
         return ""
 
-    def _link(self, path: Path | None) -> Link | None:
-        """What the file at that path says of its place in a campaign. None is the spare."""
+    def _keep_outside_changes(self, path: Path) -> None:
+        """If something else has changed the save, copy that version before it is overwritten."""
+        if files.read_bytes(path, limits.SAVE_BYTES) != self._data:
+            copy = locations.unused(self._folder_for_copies(path), f"{path.stem} edited")
+            copy.parent.mkdir(exist_ok=True)
+            files.write_atomically(copy, path.read_bytes(), mode_of=path)
+            self.notice = f"The save was changed by something else. That version is kept as {copy}."
+
+    def _link_for(self, path: Path | None) -> Link | None:
+        """Return the [chapter] table for the file at this path. None means the fallback save."""
         return self.saved.link
 
-    def _kept_copies(self, path: Path) -> Path:
+    def _folder_for_copies(self, path: Path) -> Path:
         return path.parent
 
     @classmethod
-    def spares_in_use(cls) -> set[Path]:
-        open_now = (each._spare.path for each in cls._unsaved if each._lock)
-        return {files.real(path) for path in open_now if path}
+    def fallback_saves_in_use(cls) -> set[Path]:
+        paths = (each._fallback.path for each in cls._unsaved if each._lock)
+        return {files.real(path) for path in paths if path}
 
     def discard_spare(self) -> None:
-        """Once all is saved, or the GM has chosen to lose the rest."""
-        self._spare.discard()
+        """Delete the fallback save, once all is saved or the GM has chosen to lose the rest."""
+        self._fallback.discard()
         self._unsaved.pop(self, None)
 
     @classmethod
     def after_a_crash(cls) -> list[str]:
-        """Where the play of this process is."""
+        """Return the messages that tell the GM which files hold their play."""
         return [*cls._unsaved.values()] or [
             "Every finished command is saved. Run `tracker` to resume."
         ]
@@ -188,27 +184,27 @@ class Session:
         files.write_text(path, self._writer.text())
 
     def save_as(self, path: Path) -> None:
-        """Go on in another file. If that cannot be written, nothing changes."""
+        """Continue in another file. If that cannot be written, nothing changes."""
         _require_free(path := files.real(path))
         lock = Lock(path)
-        if trouble := self._write(path, lock, seen=None):
+        if trouble := self._try_to_write(path, lock, signature=None):
             lock.release()
             raise Refusal(f"{trouble} Choose another place.")
         if self._lock:
             self._lock.release()
-        self.path, self._lock, self.trouble, self._disposable = path, lock, "", False
+        self.path, self._lock, self.trouble, self._delete_if_unplayed = path, lock, "", False
         self.discard_spare()
 
     def close(self) -> None:
         if not self.path or not self._lock:
             return
-        if self.trouble and not self._write(self.path, self._lock, self._seen):
+        if self.trouble and not self._try_to_write(self.path, self._lock, self._signature):
             self.trouble = ""
             self.discard_spare()
-        unplayed = self._disposable and not self.history.events
-        if unplayed and files.signature(self.path) == self._seen:
+        unplayed = self._delete_if_unplayed and not self.history.events
+        if unplayed and files.signature(self.path) == self._signature:
             # Offering to resume it would only hide later edits to the encounter file.
-            files.remove(self.path)
+            files.remove_quietly(self.path)
         self._lock.release()
         self._lock = None
 
@@ -219,12 +215,13 @@ class Session:
         self.close()
 
 
-def _checksum(parts: Iterable[bytes | bytearray]) -> int:
-    return reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0)
-
-
-def _checksum_of(path: Path) -> int:
-    return _checksum([files.read_bytes(path, limits.SAVE_BYTES)])
+@contextmanager
+def _released_on_error(lock: Lock) -> Iterator[Lock]:
+    try:
+        yield lock
+    except BaseException:
+        lock.release()
+        raise
 
 
 def _require_free(path: Path) -> None:
@@ -236,8 +233,8 @@ def _require_free(path: Path) -> None:
 
 
 def locked(path: Path) -> Lock:
+    """Take a save's lock. If its folder cannot be written, go on without, under a warning."""
     lock = Lock(path)
-    # In a folder that cannot be written, play goes on under a warning.
     with suppress(OSError):
         lock.take()
     return lock

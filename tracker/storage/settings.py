@@ -1,11 +1,11 @@
-"""`settings.toml`. A bad entry is named, and the rest still work."""
+"""Reads and changes `settings.toml`. A bad entry is reported, and the others still work."""
 
 from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import asdict, field, frozen
 
-from tracker.model import keys, limits
+from tracker.model import keys
 from tracker.model.keys import Key, Reader, Table
 from tracker.model.refusal import Faults, suggest_key
 from tracker.storage import editing, files, locations
@@ -24,7 +24,7 @@ _PAGE_KEYS = (
 class PageSettings:
     """How the app serves the players' page."""
 
-    serve: bool = False  # from the moment that it starts
+    serve: bool = False  # serve it as soon as the app starts
     port: int = USUAL_PORT
     lan: bool = False
     address: str = ""  # which of this computer's addresses it shows
@@ -33,7 +33,7 @@ class PageSettings:
 @frozen
 class Settings:
     theme: str = ""
-    keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # by action
+    keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # the hotkeys of each action
     faults: tuple[str, ...] = ()
     live_forecast: bool = True
     page: PageSettings = PageSettings()
@@ -43,37 +43,31 @@ def path() -> Path:
     return locations.home() / "settings.toml"
 
 
-def _text() -> str:
-    if not files.signature(path()):
-        return ""
-    return files.decode(files.read_bytes(path(), limits.ENCOUNTER_BYTES))
-
-
-def read(theme: Reader[str], action: Reader[str], presses: Reader[tuple[str, ...]]) -> Settings:
-    """The screens know which themes, actions and keys there are, and give a reader for each."""
-    faults, found, bound = Faults(), "", dict[str, tuple[str, ...]]()
+def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...]]) -> Settings:
+    """The screens know which themes, actions and hotkeys exist, and pass a reader for each."""
+    faults, theme_name, bindings = Faults(), "", dict[str, tuple[str, ...]]()
     table: Table = {}
     with faults.at():
-        table = keys.tidy(files.parse(_text()))
+        table = keys.tidy(files.parse_toml(files.read_if_present(path())))
     for name in table.keys() - set(_KEYS):
         cure = suggest_key(name, _KEYS)
         faults.found.append(f"`{name[:60]}`: unknown key. {cure} Actions go under a [keys] line.")
     with faults.at("`theme`"):
-        found = theme(table["theme"]) if "theme" in table else ""
+        theme_name = theme(table["theme"]) if "theme" in table else ""
     live = True
     with faults.at("`live_forecast`"):
         live = keys.flag(table.get("live_forecast", True))
     with faults.at("[keys]"):
         for name, given in keys.tidy(table.get("keys", {})).items():
             with faults.at(f"[keys]: `{name[:60]}`"):
-                bound[action(name)] = presses(given)
+                bindings[action(name)] = hotkeys(given)
     page: Table = {}
     with faults.at("[page]"):
         for name, given in keys.tidy(table.get("page", {})).items():
             with faults.at("[page]"):
                 page |= keys.read_table({name: given}, _PAGE_KEYS)
-    named = tuple(f"{path()}: {fault}" for fault in faults.found)
-    return Settings(found, bound, named, live, PageSettings(**page))
+    messages = tuple(f"{path()}: {fault}" for fault in faults.found)
+    return Settings(theme_name, bindings, messages, live, PageSettings(**page))
 
 
 def keep(name: str, value: str | bool, table: str = "") -> None:

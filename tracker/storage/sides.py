@@ -1,4 +1,4 @@
-"""The [sides] table of an encounter file: whom a side fights with, where its name does not say."""
+"""The [sides] table of an encounter file, which says whose team a side is on."""
 
 import re
 from collections.abc import Collection, Iterable
@@ -13,8 +13,8 @@ from tracker.model.refusal import Faults, Refusal, suggest
 from tracker.model.teams import ALONE, HEROES, NEUTRAL, meaning
 from tracker.model.text import brief
 
-MOST_COMPARED = 20
-ALIKE = 0.8
+_MAX_SIDES_COMPARED = 20
+_SIMILAR_SPELLING = 0.8
 
 
 def _is_known(side: str, present: Collection[str]) -> bool:
@@ -38,8 +38,8 @@ def read(raw: object, fight: Fight) -> dict[str, str]:
     return found
 
 
-def written(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
-    """The table for a file that has only these combatants, and so may lack some of the sides."""
+def for_file(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
+    """Return the table for a file that has only these combatants, and so may lack some sides."""
     present, teams = dict.fromkeys(each.get("side", FOES) for each in combatants), fight.teams
 
     def partner(side: str, other: str) -> str:
@@ -55,14 +55,14 @@ def written(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
 
 
 def warnings(fight: Fight) -> list[str]:
-    """A slip in a side's name would otherwise start a third team without a word."""
+    """Warn of hostile sides with similar names, since a typo would silently make a third team."""
     teams = fight.teams
     sides = [side for side in dict.fromkeys(who.side for who in fight) if side not in fight.sides]
     return [
         f"the sides {brief(one)} and {brief(other)} will fight each other. "
         "If they are one side, spell them alike."
-        for one, other in combinations(sides[:MOST_COMPARED], 2)
+        for one, other in combinations(sides[:_MAX_SIDES_COMPARED], 2)
         if teams.hostile(one, other)
-        and SequenceMatcher(None, one, other).ratio() >= ALIKE
+        and SequenceMatcher(None, one, other).ratio() >= _SIMILAR_SPELLING
         and not re.search(r"\d| .$", one + other)
     ]

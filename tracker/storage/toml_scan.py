@@ -1,9 +1,9 @@
-"""Finding headers and keys in TOML that is not parsed, and may be damaged."""
+"""Searching TOML that has not been parsed, and that may be damaged."""
 
 import re
 from collections.abc import Iterator
 
-_TEXT = (
+_STRINGS_AND_COMMENTS = (
     rb'"""(?:\\.|[^\\])*?"{3,5}',
     rb"'''.*?'{3,5}",
     rb'"(?:\\[^\n]|[^"\\\n])*+"?',
@@ -13,19 +13,18 @@ _TEXT = (
 )
 
 
-def outside_text(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
-    """Each match that is not inside a string or a comment."""
-    wanted = rb"(?P<wanted>%b)" % pattern
-    found = re.finditer(b"|".join([wanted, *_TEXT]), data, re.MULTILINE | re.DOTALL)
-    return (each for each in found if each["wanted"])
+def find_outside_strings(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
+    """Yield each match that is not inside a string or a comment."""
+    either = b"|".join([rb"(?P<wanted>%b)" % pattern, *_STRINGS_AND_COMMENTS])
+    return (each for each in re.finditer(either, data, re.MULTILINE | re.DOTALL) if each["wanted"])
 
 
 def lines_starting(pattern: bytes, data: bytes) -> Iterator[re.Match[bytes]]:
-    return outside_text(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:%b)" % pattern, data)
+    return find_outside_strings(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:%b)" % pattern, data)
 
 
-def cut_before(pattern: bytes, data: bytes) -> Iterator[bytes]:
-    """The data in pieces: all but the first begin with such a line."""
+def split_before(pattern: bytes, data: bytes) -> Iterator[bytes]:
+    """Yield the data in pieces, cut before each line that starts with the pattern."""
     start = 0
     for line in lines_starting(pattern, data):
         yield data[start : line.start()]

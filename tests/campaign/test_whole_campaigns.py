@@ -24,7 +24,7 @@ from tests.campaign.copies import sync
 from tests.games import Game
 from tracker.campaign import forks, writing
 from tracker.campaign.folder import Campaign, Forked
-from tracker.campaign.staging import table_for_from
+from tracker.campaign.staging import member_table
 from tracker.model.refusal import Refusal
 from tracker.storage import files, opening
 from tracker.storage.session import Session
@@ -100,7 +100,7 @@ class Campaigns(RuleBasedStateMachine):
         if in_a_fight:
             # After some renames the foes' file would have two of one name, which is refused.
             cast = Campaign(folder).cast
-            names = {"Ada", *(table_for_from(cast, name)["name"] for name in ("Gang", "Orc"))}
+            names = {"Ada", *(member_table(cast, name)["name"] for name in ("Gang", "Orc"))}
             file = "foes.toml" if len(names) == 3 else "rats.toml"
             sitting = writing.begin_fight(folder, self.root / file, seed)
         else:

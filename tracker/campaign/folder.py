@@ -293,7 +293,7 @@ class Campaign:
     def write_contents(
         self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
     ) -> None:
-        """Rewrite contents.toml. The files in `taking_off` stay on the disk, but no longer count."""
+        """Rewrite contents.toml. The files in `taking_off` stay on disk, but no longer count."""
         self.require_one_branch()
         self.warnings()
         sizes = {
@@ -311,7 +311,7 @@ class Campaign:
 
 
 def load_file(path: Path, seed: int | None = None) -> Saved:
-    """Load any file. A campaign gives its cast, and an encounter in one comes with that cast."""
+    """Load any file. A campaign gives its cast, and an encounter in one has that cast."""
     if folder := locations.campaign_at(path):
         return Campaign(folder).standing()
     if (folder := locations.campaign_of(path)) and not opening.is_save(path):

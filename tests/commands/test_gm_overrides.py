@@ -67,7 +67,7 @@ def test_tags_stay_with_their_rows():
     assert game["Chief"].hp == 20
 
 
-def test_a_duplicate_is_whole():
+def test_a_duplicate_starts_unhurt():
     assert ford("damage Chief 20", "duplicate Chief")["Chief 2"].hp == 24
 
 
@@ -136,7 +136,7 @@ def test_the_same_command_after_undo_has_the_same_dice_and_reroll_has_new_ones()
     assert game.history.cursor == 2
 
 
-def test_undoing_a_spell_returns_everything():
+def test_undoing_a_spell_restores_all_that_it_spent():
     game = ford("damage Chief 20")
     before = game.fight
     game.do("attack Bo Chief roll=15 defense=5")
@@ -157,7 +157,7 @@ def test_editing_the_conditions_keeps_dice_and_timers():
     ("edit", "status"),
     [("hp=26", "unconscious"), ("hp_now=19", "unconscious"), ("hp_now=21", "ok")],
 )
-def test_only_mending_lifts_a_status_that_the_gm_named(edit, status):
+def test_only_healing_lifts_a_status_that_the_gm_set(edit, status):
     game = ford("damage Chief 4", "set Chief status=unconscious", f"set Chief {edit}")
     assert game["Chief"].status == status
 

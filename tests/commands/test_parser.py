@@ -9,7 +9,7 @@ from tracker.engine import completion
 from tracker.model.refusal import Refusal
 
 
-def test_a_whole_name_beats_a_prefix():
+def test_a_whole_name_is_preferred_to_a_prefix():
     game = ford("add Dan hp=9", "add Daniel hp=9", "add Imp hp=9 count=10")
     game.do("damage dan 1", "damage dani 2", 'damage "imp 1" 3')
     assert [game[name].hp for name in ("Dan", "Daniel", "Imp 1", "Imp 10")] == [8, 7, 6, 9]
@@ -54,7 +54,7 @@ def test_a_note_is_taken_as_it_is():
     )
 
 
-def test_control_characters_stop_at_the_door():
+def test_control_characters_are_removed_from_a_line():
     assert ford('add "Red\x1b[31m\x07 Cap" hp=3')["Red"].name == "Red[31m Cap"
 
 

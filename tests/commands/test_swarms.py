@@ -1,7 +1,7 @@
 from tests.games import FORD, Game, ford
 
 
-def test_attacks_are_dealt_round_and_each_has_its_own_rolls():
+def test_a_swarm_takes_its_targets_in_turn_with_separate_rolls():
     game = ford("swarm Rat Ada Bo count=4 roll=11/11/11/9 defense=8/6/11/5 armor=/4//1")
     assert (game["Ada"].hp, game["Bo"].hp) == (26, 7)
     assert "4 attacks, 3 hits" in game.log
@@ -43,7 +43,7 @@ def test_auto_plays_to_the_end_in_one_step():
     assert game.do("undo").fight.round == 0
 
 
-def test_auto_plays_so_many_rounds():
+def test_auto_plays_the_given_number_of_rounds():
     assert ford("set Chief hp=900", "set Ada hp=900", "auto rounds=2").now == (3, "Ada")
 
 

@@ -1,4 +1,4 @@
-"""That 16 was an 18."""
+"""Amending an earlier command, and replaying the commands that followed it."""
 
 from random import Random
 
@@ -19,7 +19,7 @@ from tracker.views.gm import export, status, summary
 SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
 
 
-def test_a_total_changes_and_what_followed_stays():
+def test_amending_a_roll_keeps_the_later_commands():
     game = ford(*SLIP, "amend 2 roll=14")
     assert (game["Chief"].hp, game.now) == (24 - 15 - 4, (1, "Bo"))
     assert "Chief 11 → 5" in game.log
@@ -27,7 +27,7 @@ def test_a_total_changes_and_what_followed_stays():
     assert game.do("redo", "amend 4 drop")["Chief"].hp == 9
 
 
-def test_every_telling_has_the_corrected_story_and_says_so():
+def test_every_view_shows_the_corrected_step_and_marks_it():
     history = (game := ford(*SLIP, "amend 2 roll=9")).history
     assert "Ada missed Chief with Sword. (corrected)" in export.as_markdown(history)
     assert "Ada missed Chief. (corrected)" in everything_shown(game)
@@ -35,7 +35,7 @@ def test_every_telling_has_the_corrected_story_and_says_so():
     assert history.branch(history.cursor).at(2).find("Chief").hp == 24
 
 
-def test_a_secret_correction_is_not_told():
+def test_a_secret_correction_is_not_shown_to_the_players():
     game = ford("set Chief hidden=true", "damage Chief 3", "amend 3 n=4")
     assert "orrected" not in everything_shown(game)
 
@@ -51,7 +51,7 @@ def test_rolled_dice_stay_with_their_command():
     assert game.do("amend 2 drop").fight == before
 
 
-def test_a_pool_that_changes_keeps_its_faces():
+def test_rolled_faces_are_kept_when_the_number_of_dice_changes():
     game = ford("note -", "attack Chief Ada roll=6,5,4 defense=10", "amend 3 bonus=1")
     faces = game.history.step(3).dice[0].faces
     assert faces[:3] == (6, 5, 4) and len(faces) == 4
@@ -73,7 +73,7 @@ def test_a_foe_from_the_library_is_not_fetched_again(home):
     assert game.do("amend 2 n=2")["Imp"].hp == 7
 
 
-def test_what_can_no_longer_be_done_is_named_and_force_drops_it():
+def test_a_step_that_becomes_impossible_is_named_and_force_drops_it():
     game = ford(SLIP[0], "attack Chief Ada roll=15 defense=10")
     game.refuses("amend 2 roll=20", "step 3 (`attack Chief Ada", "Chief is out")
     assert game.do("amend 2 roll=20 force")["Ada"].hp == 30
@@ -168,7 +168,7 @@ def test_retyped_faces_for_a_newcomers_initiative_must_fit():
     ford("add Imp hp=9").refuses("amend 2 initiative_roll=1,2,3", "Type 2 faces")
 
 
-def test_a_roll_for_someone_who_never_came_is_no_obstacle():
+def test_an_initiative_roll_for_someone_who_no_longer_joins_is_ignored():
     game = Game(FORD, "add Imp hp=9", f"{START} Imp=7", "amend 1 drop", "amend 2 Rat=20")
     assert game.order == ["Rat", "Ada", "Bo", "Chief"]
 

@@ -1,4 +1,4 @@
-"""One grammar for amounts, and names as people type them."""
+"""Parsing amounts, names and sheet values as people type them."""
 
 from collections import Counter
 from itertools import product
@@ -14,7 +14,7 @@ from tracker.rules.odds import spread
     ("amount", "left"),
     [("5+3", 16), ("2d6+1d4 roll=9", 15), ("1d8+1d4-1 roll=8,2", 15), ("1d2x10 roll=2,", 4)],
 )
-def test_damage_is_any_amount(amount, left):
+def test_damage_can_be_a_number_a_sum_or_dice(amount, left):
     assert ford(f"damage Chief {amount}")["Chief"].hp == left
 
 
@@ -30,7 +30,7 @@ def test_an_amount_never_heals_by_falling_below_zero():
 
 
 @pytest.mark.parametrize("amount", ["2.5", "2d", "5+", "2 d", "1e3", "٣", "-4", "2d6d6"])
-def test_anything_else_is_refused(amount):
+def test_damage_that_is_not_an_amount_is_refused(amount):
     ford().refuses(f'damage Chief "{amount}"', "Amount: ")
 
 
@@ -55,7 +55,7 @@ def test_armor_and_weapons_take_any_amount():
     )
 
 
-def test_accents_only_settle_a_tie():
+def test_accents_matter_only_when_two_names_match_without_them():
     game = ford("add Ogrémoch hp=20", "damage ogremoch 5", "add Ogremoch hp=20", "damage ogré 1")
     assert [who.hp for who in game.fight][-2:] == [14, 20]
 
@@ -78,11 +78,11 @@ def test_a_height_in_feet_and_inches(height):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_sex_is_chosen_to_fit(seed):
+def test_a_new_characters_sex_fits_the_given_build(seed):
     assert Game(DOCKS, "new Tall height=74", seed=seed)["Tall"].sex == "male"
 
 
-def test_a_hint_never_leads_to_another_meaning():
+def test_a_hint_does_not_suggest_a_similar_key_with_another_meaning():
     assert Game(DOCKS, "set Ace healing_rate=3.6")["Ace"].printed_heal == "3.6"
     Game(DOCKS).refuses("set Ace healing_time=3", "The nearest is")
 
@@ -92,6 +92,6 @@ def test_another_game_is_named_only_where_it_has_the_word():
     ford().refuses("heal Ada 2 knockout=2", "Choose from")
 
 
-def test_a_replaced_condition_is_told():
+def test_the_log_says_when_a_condition_is_replaced():
     game = ford("condition Chief prone penalty rounds=3", "condition Chief prone")
     assert "That replaces prone (-1 on rolls, 3 rounds)." in game.log

@@ -1,4 +1,4 @@
-"""Who fights beside whom: by the names of the sides, and by a file's [sides]."""
+"""How teams follow from the names of the sides and from a file's [sides] table."""
 
 import json
 
@@ -17,7 +17,7 @@ from tracker.views.lines import plain
 
 
 def file_with(*names, stated=""):
-    """A side with a star has a player's character."""
+    """Return an encounter with these sides. A side marked with a star has a player's character."""
     tables = (
         f'[[combatant]]\nname = "N{number}"\nhp = 9\nside = "{name.strip("*")}"\n'
         f"player = {str(name.endswith('*')).lower()}\n"
@@ -61,7 +61,7 @@ def test_sides_make_teams(names, stated, expected):
         ("watch = 1.5", "text"),
     ],
 )
-def test_a_slip_in_the_table_of_sides_is_refused(stated, words):
+def test_a_mistake_in_the_table_of_sides_is_refused(stated, words):
     with pytest.raises(Refusal, match=rf"\[sides\].*{words}"):
         Game(file_with("rebels*", "watch", stated=stated))
 

@@ -33,7 +33,7 @@ def marks(who):
         ("blast Bo Chief,Imp* roll=12 defense=9/10/12", [30, 20, 18, 10, 5, 9]),
     ],
 )
-def test_several_at_once_are_one_step(line, left):
+def test_a_command_on_several_combatants_is_one_step(line, left):
     game = ford("add Imp hp=9 count=2")
     before = game.fight
     assert [who.life for who in game.do(line).fight] == left
@@ -100,7 +100,7 @@ def test_when_everyone_loses_every_turn_it_is_refused():
     assert Game(FORD, "surprise side:heroes,side:foes", START).now == (2, "Ada")
 
 
-def test_the_dominated_change_sides_for_a_time_and_leave_on_their_own():
+def test_a_dominated_combatant_changes_sides_and_later_goes_back():
     game = ford("inflict Bo dominated by=Chief")
     assert game["Bo"].side == "foes"
     assert parties.party_of(game.fight)[1]["side"] == "heroes"
@@ -116,7 +116,7 @@ def test_a_secret_effect_shows_in_nothing_that_the_players_get():
     assert "cursed" not in told and (seen["side"], seen["conditions"]) == ("heroes", [])
 
 
-def test_a_gms_own_effect():
+def test_a_house_rule_can_add_an_effect():
     game = ford("inflict Bo fro", "next", rules="effects = { Frozen = { skip = true, turns = 1 } }")
     assert game.now == (1, "Chief")
 
@@ -150,7 +150,7 @@ def test_a_hold_ends_at_an_escape_or_with_its_holder():
     assert marks(docks("inflict Brute grappled", "escape Brute roll=1")["Brute"]) == []
 
 
-def test_an_effect_takes_only_the_members_that_it_hit():
+def test_an_effect_applies_only_to_the_members_who_were_hit():
     game = ford("blast Bo Rat 3 effect=burning roll=6 defense=5/5/9")
     assert [(who.standing, marks(who)) for who in game.fight if who.count] == [
         (8, []),
@@ -158,7 +158,7 @@ def test_an_effect_takes_only_the_members_that_it_hit():
     ]
 
 
-def test_the_disarmed_use_something_else():
+def test_a_disarmed_combatant_uses_another_weapon():
     game = ford("inflict Ada disarmed", "attack Ada Chief roll=12 defense=10")
     assert "with Crossbow" in game.log
     game.refuses("attack Ada Chief weapon=Sword", "cannot use Sword")
@@ -171,7 +171,7 @@ def test_bracing_uses_the_action_and_helps_for_the_round():
     assert "-2 braced" in docks("brace Ace", "attack Brute Ace").log
 
 
-def test_ganging_up_begins_past_the_defenders_dice():
+def test_ganging_up_starts_when_attackers_outnumber_the_defenders_dice():
     game = ford(
         "set Bo hp=900", "swarm Rat Bo count=5 defense=9/9/9/9/9", rules="ganging_up = true"
     )

@@ -25,7 +25,7 @@ def test_a_part_goes_back_once_it_is_like_its_group():
     assert game.do("undo")["Rat 2"].count == 1
 
 
-def test_on_screen_it_goes_back_by_itself_unless_the_gm_split_it():
+def test_the_app_merges_a_part_back_unless_the_gm_split_it():
     game = ford(TRIP, "split Rat 3")
     game.session.play.regroups = True
     game.do('clear "Rat 2" prone')
@@ -47,7 +47,7 @@ def test_a_group_has_one_of_what_it_is_given():
     assert all("Teeth" in carried(game, name) for name in ("Ada", "Bo", "Rat"))
 
 
-def test_armor_from_a_group_destroys_none():
+def test_taking_armor_from_a_group_destroys_no_armor():
     game = Game(FORD, "set Rat armor=1", "give Rat Ada armor")
     assert str(game["Ada"].armor) == "1" and "armor 2" in game["Ada"].equipment
 

@@ -16,7 +16,7 @@ def test_three_who_tie_each_have_a_turn_and_a_swap_survives_newcomers():
     assert game.turns(4) == ["Rat", "Chief", "Bo", "Imp"]
 
 
-def test_removing_someone_above_keeps_the_turn():
+def test_removing_someone_earlier_in_the_order_keeps_the_turn():
     assert ford("next", "next", "remove Ada").now == (1, "Chief")
 
 
@@ -24,7 +24,7 @@ def test_removing_the_last_on_their_turn_begins_the_next_round():
     assert ford("next", "next", "next", "remove Rat").now == (2, "Ada")
 
 
-def test_newcomers_above_wait_and_those_below_act():
+def test_a_newcomer_acts_this_round_only_if_their_place_is_still_to_come():
     game = ford("next", "add Hawk hp=3 initiative_roll=20", "add Toad hp=3 initiative_roll=7")
     assert game.now == (1, "Bo")
     assert game.turns(4) == ["Chief", "Toad", "Rat", "Hawk"]
@@ -50,7 +50,7 @@ def test_a_group_acts_until_its_last_member_falls():
     assert "Rat" not in game.do("damage Rat 8").turns(4)
 
 
-def test_with_everyone_down_next_is_a_message():
+def test_next_is_refused_when_everyone_is_down():
     game = ford("damage Ada 30", "damage Bo 20", "damage Chief 24", "set Rat standing=0")
     game.refuses("next", "Nobody is left")
 
@@ -72,7 +72,7 @@ def test_a_condition_waits_for_its_own_place_among_ties():
     assert [len(game.do("next")["Rat"].conditions) for _ in range(4)] == [1, 1, 1, 0]
 
 
-def test_next_undo_next_is_one_next():
+def test_next_then_undo_then_next_equals_one_next():
     game = ford("condition Bo lit rounds=1", *["next"] * 4)
     once = game.fight
     assert game.do("undo")["Bo"].conditions
@@ -92,7 +92,7 @@ def test_a_hold_lapses_with_the_round():
     assert not game["Ada"].holding
 
 
-def test_a_finished_fight_takes_rests_but_not_turns():
+def test_a_finished_fight_allows_rests_but_not_turns():
     game = ford("damage Ada 4", "end", "rest", "award")
     assert (game["Ada"].hp, game["Ada"].experience) == (28, 2)
     game.refuses("next", "ended")

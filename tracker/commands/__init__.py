@@ -1,1 +1,1 @@
-"""The commands that every rule system has."""
+"""The commands that every game has."""

@@ -18,7 +18,7 @@ from tracker.rules.attack import Blow
 from tracker.rules.direct_damage import MEMBER, outcome, tone_of
 from tracker.rules.system import AnySystem
 
-MOST_NAMED = 3  # the log names no more of a blast's targets than this
+MOST_NAMED = 3
 
 
 def _declare_actions(draft: Draft, command: Command) -> None:
@@ -77,7 +77,7 @@ def swarm(draft: Draft, command: Command) -> None:
 
 
 def blast(draft: Draft, command: Command) -> None:
-    """One attack roll, one cost and one action; each who is caught defends on their own."""
+    """Attack several targets with one roll, one cost and one action. Each defends separately."""
     attacker, named = attacks.pairing(draft, command)
     targets = list({who.id: who for who in named}.values())
     when = Secret(actions.timing(draft.fight, attacker, command))
@@ -90,20 +90,20 @@ def blast(draft: Draft, command: Command) -> None:
     draft.dice.share()
     for index, (before, number) in enumerate(caught):
         now = draft[before.id]
-        member = number - (before.standing - now.standing)  # those who drop leave the count
+        member = number - (before.standing - now.standing)  # fallen members are not numbered
         plan = attacks.aim(draft, attacker, now, command.with_number(MEMBER, member), index)
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := attacks.strike(draft, plan, pay=not index))
         affected[now.id] += attacks.affecting(draft, plan, blow)
     weapon = exact(attacker, f" with {plan.aim.weapon}")
-    tally.report(Source(attacker), " blasted ", *_blast_targets(targets), weapon, when)
+    tally.report(Source(attacker), " blasted ", *_name_blast_targets(targets), weapon, when)
     for before in targets:
         effects.after_blow(draft, before)
         attacks.leave_effect(draft, plan, before.id, affected[before.id])
 
 
-def _blast_targets(targets: Sequence[Combatant]) -> list[Part]:
-    """As the log names them. The players must not be able to count a hidden one among them."""
+def _name_blast_targets(targets: Sequence[Combatant]) -> list[Part]:
+    """Return the targets for the log, without hidden ones, so the players cannot count those."""
     in_sight = [who for who in targets if not who.unseen] or targets
     if len(in_sight) > MOST_NAMED:
         return ["several at once"]
@@ -113,8 +113,8 @@ def _blast_targets(targets: Sequence[Combatant]) -> list[Part]:
     return words
 
 
-def _caught(asking: Asking) -> str:
-    """The enemy that the GM moved to, else a group, else any target."""
+def _likely_blast_target(asking: Asking) -> str:
+    """Return the selected enemy, or else an enemy group, or else the usual target."""
     fight, attacker = asking.fight, asking.who("attacker")
     teams = fight.teams
     groups = (
@@ -126,8 +126,8 @@ def _caught(asking: Asking) -> str:
     return target.name if target else ""
 
 
-def _blasted_with(asking: Asking) -> str:
-    """A spell, if they can cast one: nobody catches several foes with a knife."""
+def _likely_blast_weapon(asking: Asking) -> str:
+    """Return a spell if the attacker has one, since most weapons cannot hit several foes."""
     fight, who = asking.fight, asking.who("attacker")
     if not who:
         return ""
@@ -136,7 +136,7 @@ def _blasted_with(asking: Asking) -> str:
     return next((each for each in usable if each in spells), held)
 
 
-def _enemies(asking: Asking) -> tuple[str, ...]:
+def _likely_swarm_targets(asking: Asking) -> tuple[str, ...]:
     group = asking.who("group")
     if not group:
         return ()
@@ -152,7 +152,7 @@ def _enemies(asking: Asking) -> tuple[str, ...]:
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     options = (*system.attack_options, *attacks.TRICKS, attacks.FREE)
     targets = params.several(
-        params.target_of("group"), offer=_enemies, fits=lambda who: who.fighting
+        params.target_of("group"), offer=_likely_swarm_targets, fits=lambda who: who.fighting
     )
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
     caught = evolve(
@@ -161,7 +161,9 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         required=False,
         shown=lambda asking: any(who.count for who in asking.those("target")),
     )
-    blasted = params.several(params.target_of("attacker"), offer=_caught, fits=targets.fits)
+    blasted = params.several(
+        params.target_of("attacker"), offer=_likely_blast_target, fits=targets.fits
+    )
     return (
         Verb(
             "attack",
@@ -201,7 +203,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 attacks.ATTACKER,
                 blasted,
                 caught,
-                evolve(attacks.WEAPON, offer=_blasted_with),
+                evolve(attacks.WEAPON, offer=_likely_blast_weapon),
                 *attacks.in_series(options, but="roll"),
             ),
             key="B",

@@ -1,4 +1,8 @@
-"""One attack, and many at once. The rule system supplies the dice and the arithmetic."""
+"""The steps and parameters that all attacking commands share, including the games' own.
+
+The game supplies the dice and the arithmetic. This module checks that an attack is allowed, keeps
+the tallies, and applies effects.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -27,6 +31,7 @@ def require_able(draft: Draft, who: Combatant) -> None:
 def aim(
     draft: Draft, attacker: Combatant, target: Combatant, options: Command, index: int = 0
 ) -> Attack:
+    """Check that an attack is allowed, and return the game's plan for it. Nothing is rolled yet."""
     require_able(draft, attacker)
     require_standing(target)
     if target.waiting or target.status in WITHDRAWN:
@@ -44,17 +49,17 @@ def aim(
     attacker = actions.about_to_act(draft.fight, attacker, options)
     plan = draft.system.aim(draft, Aim(attacker, target, weapon, options, index))
     if plan.effect:
-        effect_table.row(draft.fight, plan.effect)  # refused before any die is rolled
+        effect_table.row(draft.fight, plan.effect)  # refuse an unknown effect before any roll
     return plan
 
 
 def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
-    """Who an attacking command names: the attacker, then the targets."""
     [attacker] = command.people.get("attacker") or command.people["group"]
     return draft[attacker], [draft[who] for who in command.those("target")]
 
 
 def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
+    """Roll an attack and update the tallies. With `pay`, it also spends its action and costs."""
     who, options, cost = plan.aim.attacker.id, plan.aim.options, ""
     if pay:
         draft.put(actions.about_to_act(draft.fight, draft[who], options))
@@ -79,7 +84,6 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
 
 
 def strike_fully(draft: Draft, plan: Attack) -> Blow:
-    """With all that follows from it."""
     blow = strike(draft, plan)
     follow_through(draft, plan, blow)
     return blow
@@ -91,12 +95,15 @@ def follow_through(draft: Draft, plan: Attack, blow: Blow) -> None:
 
 
 def lands(plan: Attack, blow: Blow) -> bool:
-    """Whether an attack's effect takes."""
+    """Return whether the attack has an effect, and hit by enough for it to apply."""
     return bool(plan.effect) and blow.hit and blow.margin >= plan.aim.options.number("needs", 1)
 
 
 def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow]) -> None:
-    """Members of a group who are affected go on as a group of their own, with one timer."""
+    """Give the target the attack's effect, if there are any `blows` that carried it.
+
+    In a group, each blow affects one member. Those members are split off, and share one timer.
+    """
     if not blows:
         return
     who = draft[target]
@@ -108,37 +115,40 @@ def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow])
 
 
 def affecting(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
-    """The blow, if it leaves its effect on someone who is still standing."""
+    """Return the blow in a list if its effect applies and it felled no member, or else no blows."""
     target = plan.aim.target
     return [blow] if lands(plan, blow) and draft[target.id].standing == target.standing else []
 
 
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
-    """So many attacks, dealt round the targets. Attackers move on from a target that drops."""
+    """Make `count` attacks, taking the targets in turn and skipping those that go down.
+
+    `verb` is the text that follows the attacker's name in the log.
+    """
     attacker, targets = pairing(draft, command)
     when = Secret(actions.timing(draft.fight, attacker, command))
     tally, affected = Tally(draft), defaultdict[int, list[Blow]](list)
     turn, log_start = 0, len(draft.log)
-    # A target that was down to begin with is attacked only if nobody named is up.
-    circle = [who.id for who in targets if who.bodies] or [who.id for who in targets]
+    # Targets that are already down are attacked only if all of the targets are down.
+    remaining = [who.id for who in targets if who.bodies] or [who.id for who in targets]
     for index in range(count):
-        turn %= len(circle)
-        striker, target = draft[attacker.id], draft[circle[turn]]
+        turn %= len(remaining)
+        current, target = draft[attacker.id], draft[remaining[turn]]
         try:
-            plan = aim(draft, striker, target, command, index)
+            plan = aim(draft, current, target, command, index)
         except RuleRefusal as refusal:
             if not index:
                 raise
             draft.note(f"The attacks stopped after {index}: {refusal.reason}", tone="warning")
             break
         draft.dice.announce(*plan.calls)
-        draft.dice.coming = -(-(count - index) // len(circle))
+        draft.dice.coming = -(-(count - index) // len(remaining))
         tally.add(plan.aim, blow := strike(draft, plan))
         effects.after_blow(draft, target)
         affected[target.id] += affecting(draft, plan, blow)
         if target.bodies and not draft[target.id].bodies:
-            circle = [who for who in circle if who != target.id]
-            if not circle:
+            remaining = [who for who in remaining if who != target.id]
+            if not remaining:
                 break
         else:
             turn += 1
@@ -150,7 +160,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
-    """Attack options whose rolls are given as A/B/…"""
+    """Return attack options in which each roll, except `but`, takes a series such as 9/14/7."""
     return tuple(
         evolve(each, kind=Kind.ROLLS) if each.kind is Kind.ROLL and each.name != but else each
         for each in options

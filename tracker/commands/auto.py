@@ -1,4 +1,4 @@
-"""Quick-resolve: the tracker plays everyone, or some sides, by the real rules and their tactics."""
+"""The `auto` command (quick-resolve), in which the tracker plays everyone, or only some sides."""
 
 from collections.abc import Mapping, Sequence
 
@@ -20,15 +20,15 @@ from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem
 from tracker.rules.tactics import Policy
 
-MOST_NAMED = 4  # attackers
-MOST_NEWS = 50  # lines about effects, arrivals and the like
+MAX_ATTACKERS_NAMED = 4
+MAX_OTHER_LINES = 50  # log lines about effects, arrivals and the like
 
 
-def sides_of(fight: Fight, said: str) -> list[str]:
-    """A side that is against the players brings its whole team."""
+def sides_of(fight: Fight, typed: str) -> list[str]:
+    """Return the sides that were typed. A side that opposes the players includes its whole team."""
     every, teams = dict.fromkeys(who.side for who in fight), fight.teams
-    words = [said] if said in every else said.split(",")
-    named = [pick(each, every, "side") for each in words] if said else []
+    words = [typed] if typed in every else typed.split(",")
+    named = [pick(each, every, "side") for each in words] if typed else []
     against = {teams.of(side) for side in named if teams.hostile(side, teams.players)}
     return list(dict.fromkeys([*named, *(side for side in every if teams.of(side) in against)]))
 
@@ -52,12 +52,12 @@ def auto(draft: Draft, command: Command) -> None:
     if sides and autoplay.is_anothers_turn(draft.fight, sides):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
-    tally, mark, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
-    struck: dict[int, int] = {}  # each target, and where the log stood at the last blow on them
+    tally, log_start, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
+    struck: dict[int, int] = {}  # by target id, the length of the log at the last attack on them
 
     def strike(plan: Attack) -> None:
         nonlocal last
-        if sides:  # the players may be asked for their rolls, so each attack needs its place
+        if sides:  # players may be asked to roll, so each attack needs its own index
             aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
             plan = draft.system.aim(draft, aim)
             played[aim.attacker.id] = None
@@ -77,44 +77,44 @@ def auto(draft: Draft, command: Command) -> None:
             until,
             sides=sides,
         )
-    passed, draft.log[mark:] = draft.log[mark:], []
-    if 0 < len(played) <= MOST_NAMED:
+    logged, draft.log[log_start:] = draft.log[log_start:], []
+    if 0 < len(played) <= MAX_ATTACKERS_NAMED:
         named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
         tally.sum_up(*named[1:], " attacked")
     else:
         what = listed(sides) or counted(max(last, first) - first + 1, "round")
         tally.sum_up(f"The tracker played {what}")
-    _tell_in_order(draft, tally, passed, {who: at - mark for who, at in struck.items()})
+    _log_summary(draft, tally, logged, {who: at - log_start for who, at in struck.items()})
     if ending:
         draft.note(ending, tone="warning")
 
 
-def _tell_in_order(
-    draft: Draft, tally: Tally, passed: Sequence[Entry], struck: Mapping[int, int]
+def _log_summary(
+    draft: Draft, tally: Tally, logged: Sequence[Entry], struck: Mapping[int, int]
 ) -> None:
-    """What was logged on the way, with a line for each target where the last blow fell.
+    """Write the notable lines of `logged`, with one line for each target at its last attack.
 
-    Hundreds of turn lines would bury that, so they go, and so do rounds with nothing under them.
+    The lines for each turn are dropped, since there may be hundreds, and so are empty rounds.
     """
-    news = [at for at, each in enumerate(passed) if each.tone not in ("quiet", "round")]
-    if earlier := tuple(passed[at].text for at in news[:-MOST_NEWS]):
+    notable = [at for at, each in enumerate(logged) if each.tone not in ("quiet", "round")]
+    if earlier := tuple(logged[at].text for at in notable[:-MAX_OTHER_LINES]):
         draft.log.append(
             Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
         )
-    rounds = [at for at, each in enumerate(passed) if each.tone == "round"]
-    lines = [(at, True, NOBODY) for at in (*news[-MOST_NEWS:], *rounds)]
+    rounds = [at for at, each in enumerate(logged) if each.tone == "round"]
+    lines = [(at, True, NOBODY) for at in (*notable[-MAX_OTHER_LINES:], *rounds)]
     lines += [(at, False, who) for who, at in struck.items()]
     for at, _, who in sorted(lines, key=lambda line: line[:2]):
         if who:
             tally.tell_of(who)
-        elif passed[at].tone == draft.log[-1].tone == "round":
-            draft.log[-1] = passed[at]
+        elif logged[at].tone == draft.log[-1].tone == "round":
+            draft.log[-1] = logged[at]
         else:
-            draft.log.append(passed[at])
+            draft.log.append(logged[at])
 
 
 def foes(fight: Fight) -> list[str]:
-    """The sides that the tracker could play: those that fight, and have no player."""
+    """Return the sides that the tracker could play: those that fight and have no player."""
     teams = fight.teams
     theirs = {teams.players, *(who.home_side for who in fight if who.player)}
     sides = dict.fromkeys(who.side for who in fight)

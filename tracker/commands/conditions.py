@@ -1,4 +1,4 @@
-"""Conditions and effects: putting them on, taking them off, and breaking free."""
+"""The commands that add and clear conditions, and `escape` and `brace`."""
 
 from attrs import evolve
 
@@ -68,6 +68,7 @@ def clear(draft: Draft, command: Command) -> None:
 
 
 def hold_on(who: Combatant) -> Condition | None:
+    """Return the condition by which another combatant holds this one, or None."""
     return next((each for each in who.conditions if each.holds and each.source), None)
 
 
@@ -77,7 +78,7 @@ def escape(draft: Draft, command: Command) -> None:
         raise Refusal(
             f"Nobody holds {who.name}. End any other condition with `clear`.", verb="clear"
         )
-    # With bare hands, which come last among anyone's weapons.
+    # An escape is a harmless attack with bare hands, which are always the last weapon listed.
     bare = draft.system.weapons(who)[-1]
     options = evolve(command, flags=command.flags | {"harmless"})
     attacks.require_able(draft, who)
@@ -104,12 +105,12 @@ def brace(draft: Draft, command: Command) -> None:
     draft.say(who, " braced, for a desperate defense", when, ".")
 
 
-def _conditions(asking: Asking) -> list[str]:
+def _condition_names(asking: Asking) -> list[str]:
     return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
 
 
-def _foes(asking: Asking) -> tuple[str, ...]:
-    """The sides of the first team that is against the players."""
+def _first_enemy_team(asking: Asking) -> tuple[str, ...]:
+    """Return the sides of the first team that opposes the players."""
     teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
     first = next((side for side in sides if teams.hostile(side, teams.players)), "")
     return tuple(SIDE + side for side in sides if teams.together(side, first))
@@ -166,7 +167,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             clear,
             (
                 params.several(params.someone(among=lambda who: who.conditions)),
-                params.choice("text", Kind.TEXT, _conditions),
+                params.choice("text", Kind.TEXT, _condition_names),
             ),
             key="C",
         ),
@@ -175,7 +176,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Surprise",
             "A side loses its first turn",
             surprise,
-            (evolve(_WHO, offer=_foes),),
+            (evolve(_WHO, offer=_first_enemy_team),),
             between_fights=False,
         ),
         Verb(

@@ -1,4 +1,4 @@
-"""Direct damage and healing, and the GM's notes."""
+"""The `damage`, `heal`, `note` and `roll` commands."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,7 @@ from tracker.rules.system import AnySystem
 
 
 def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
-    """Each once, as they stand when their turn comes."""
+    """Yield each combatant that a parameter names, once, in their latest state in the draft."""
     return (draft[who] for who in dict.fromkeys(command.those(name)))
 
 
@@ -102,7 +102,7 @@ def roll(draft: Draft, command: Command) -> None:
     draft.note(f"{pool} rolled {rolled.total}.", str(rolled))
 
 
-def _points(help: str) -> tuple[Param, Param]:
+def _amount_and_roll(help: str) -> tuple[Param, Param]:
     return evolve(params.amount(help), called_by="roll"), Param("roll", Kind.ROLL)
 
 
@@ -115,7 +115,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             damage,
             (
                 params.victims(),
-                *_points("9, 5+3 or 2d6"),
+                *_amount_and_roll("9, 5+3 or 2d6"),
                 Param(
                     "members",
                     Kind.NUMBER,
@@ -139,7 +139,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             heal,
             (
                 params.victims(),
-                *_points("9, 5+3 or 2d6; on a group, how many stand up"),
+                *_amount_and_roll("9, 5+3 or 2d6; on a group, how many stand up"),
                 Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
             ),
             key="h",

@@ -1,4 +1,4 @@
-"""Changing a house rule in mid-play."""
+"""The `rule` command, which changes a house rule during play."""
 
 import re
 
@@ -18,7 +18,7 @@ _CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")
 
 
 def cells(text: str) -> dict[str, int]:
-    """A row of a table, as "none 12, force field 4"."""
+    """Parse a row of a rules table that was typed as "none 12, force field 4"."""
     found = {}
     for item in keys.many(keys.name)(text):
         if not (match := _CELL.fullmatch(item)):
@@ -28,6 +28,7 @@ def cells(text: str) -> dict[str, int]:
 
 
 def as_table(name: str, text: str) -> Table:
+    """Return a typed rule as a [rules] table. A name such as `to_hit.fire` sets one row."""
     table, dot, row = name.partition(".")
     if dot:
         return {keyword(table): {keys.name(row).casefold(): cells(text)}}
@@ -35,14 +36,14 @@ def as_table(name: str, text: str) -> Table:
     return {keyword(table): switches.get(keyword(text), keys.unquoted(text))}
 
 
-def _spoken(name: str) -> str:
+def _with_spaces(name: str) -> str:
     return name.replace("_", " ")
 
 
 def rule(draft: Draft, command: Command) -> None:
     name, text = command.text("name"), command.text("value")
     draft.change_rules(as_table(name, text))
-    draft.note(f"House rule: {_spoken(name)} is now {text}.", tone="note")
+    draft.note(f"House rule: {_with_spaces(name)} is now {text}.", tone="note")
     for who in list(draft.fight):
         if (now := from_keys.edited(draft, who, {})) != who:
             draft.put(now)
@@ -51,8 +52,8 @@ def rule(draft: Draft, command: Command) -> None:
             draft.note(f"{who.name}: {words}.")
 
 
-def _values(asking: Asking) -> list[str]:
-    """The one that is in force comes last."""
+def _choices_for_rule(asking: Asking) -> list[str]:
+    """Return the values that the chosen rule can have, with its current value last."""
     system, name = asking.fight.system, keyword(str(asking.values.get("name", "")))
     key = next((key for key in system.rule_keys() if key.name == name), None)
     if not key:
@@ -62,7 +63,7 @@ def _values(asking: Asking) -> list[str]:
 
 
 def verb(system: AnySystem) -> Verb:
-    names = [_spoken(name) for name in system.house_rules]
+    names = [_with_spaces(name) for name in system.house_rules]
     return Verb(
         "rule",
         "House rule",
@@ -70,7 +71,7 @@ def verb(system: AnySystem) -> Verb:
         rule,
         (
             params.choice("name", Kind.WORD, lambda asking: names, "Rule"),
-            params.choice("value", Kind.TEXT, _values),
+            params.choice("value", Kind.TEXT, _choices_for_rule),
         ),
         in_builder=True,
     )

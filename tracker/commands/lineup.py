@@ -1,4 +1,4 @@
-"""Commands that change who is in the fight."""
+"""The commands that add, remove and reveal combatants."""
 
 import re
 
@@ -21,10 +21,12 @@ from tracker.rules.from_keys import read
 from tracker.rules.system import AnySystem
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
-_SEVERAL = re.compile(r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII)
+_COUNT_AND_NAME = re.compile(
+    r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII
+)
 
 
-def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
+def _add_to_order(draft: Draft, command: Command, those: list[Combatant]) -> None:
     if (called := command.rolls.get((INITIATIVE_ROLL.name, 0))) is not None:
         draft.dice.called.update({(INITIATIVE, who.id): called for who in those})
     turns.join(draft, those)
@@ -32,7 +34,7 @@ def _join(draft: Draft, command: Command, those: list[Combatant]) -> None:
 
 def add(draft: Draft, command: Command) -> None:
     name, raw = command.text("name"), keys.tidy(command.keys)
-    several = _SEVERAL.fullmatch(name)
+    several = _COUNT_AND_NAME.fullmatch(name)
     if several and "count" not in raw:
         raw["count"], name = several.groups()
     values = read(draft, raw | {"name": name})
@@ -43,23 +45,25 @@ def add(draft: Draft, command: Command) -> None:
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
-    """Add whoever a table describes. A name that is in use gets the next number."""
+    """Add the combatants that a table describes. A name that is in use gets the next number."""
     _create(draft, command, read(draft, table), working)
 
 
 def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
     names, series = draft.names(), series_name(values["name"]).casefold()
-    # A new copy under its true name would give away those who are in disguise.
+    # If all the other copies have an alias, give this one the same, or its name would expose them.
     copies = [who for who in draft.fight if series_name(who.name).casefold() == series]
     if copies and all(who.alias for who in copies) and not values.get("player"):
         values.setdefault("alias", series_name(copies[-1].alias))
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
         values["name"] = names.numbered(series_name(values["name"]))
-    _enter(draft, command, from_keys.create(draft, values, names), working)
+    _announce_newcomers(draft, command, from_keys.create(draft, values, names), working)
 
 
-def _enter(draft: Draft, command: Command, made: list[Combatant], working: str = "") -> None:
-    """Announce newcomers, and give them their places."""
+def _announce_newcomers(
+    draft: Draft, command: Command, made: list[Combatant], working: str = ""
+) -> None:
+    """Log that the combatants joined, and give them places in the order."""
     for who in made:
         how = " joined the fight" if draft.fight.round else " joined"
         how = who.being("waiting to be called in") if who.waiting else how
@@ -67,7 +71,7 @@ def _enter(draft: Draft, command: Command, made: list[Combatant], working: str =
     for who in made[:1]:
         for warning in draft.system.warnings(draft.rules, who):
             draft.note(f"{who.name}: {warning}", tone="warning")
-    _join(draft, command, made)
+    _add_to_order(draft, command, made)
 
 
 def duplicate(draft: Draft, command: Command) -> None:
@@ -84,12 +88,12 @@ def duplicate(draft: Draft, command: Command) -> None:
     for _ in range(command.number("copies", 1)):
         values["name"] = names.numbered(series_name(who.name))
         made += from_keys.create(draft, values, names)
-    _enter(draft, command, made)
+    _announce_newcomers(draft, command, made)
 
 
 def remove(draft: Draft, command: Command) -> None:
     gone = list(dict.fromkeys(command.those("name")))
-    # Whoever has the turn goes last, so that it does not pass to another who is leaving.
+    # Remove whoever has the turn last, so that the turn does not pass to another who is leaving.
     for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
         draft.say(who, " left the fight.")
         draft.drop(who)
@@ -97,9 +101,10 @@ def remove(draft: Draft, command: Command) -> None:
 
 
 def reveal(draft: Draft, command: Command) -> None:
+    """Reveal one secret of each combatant: their presence, or their name, or their conditions."""
     for who in named(draft, command):
         if _out_of_sight(who):
-            _appear(draft, command, who, hidden=False)
+            _bring_into_view(draft, command, who, hidden=False)
         elif who.alias:
             known_as = draft.fight.sight.names.get(who.id, who.alias)
             draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
@@ -116,7 +121,7 @@ def call_in(draft: Draft, command: Command) -> None:
     for who in named(draft, command):
         if not who.waiting:
             raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
-        _appear(draft, command, who, who.hidden)
+        _bring_into_view(draft, command, who, who.hidden)
 
 
 def flee(draft: Draft, command: Command) -> None:
@@ -137,6 +142,7 @@ def flee(draft: Draft, command: Command) -> None:
 
 
 def join(draft: Draft, command: Command) -> None:
+    """Add combatants from another encounter, a party, a save or the campaign's cast."""
     tables = {table["name"]: table for table in draft.fetch("file", command.text("file"))}
     names = [
         pick(name, tables, "combatant in that file") for name in command.lists.get("names", ())
@@ -146,9 +152,9 @@ def join(draft: Draft, command: Command) -> None:
     for name in names:
         table = dict(tables[name])
         if member := table.get(cast_members.MEMBER):
-            _enter(draft, command, [cast_members.bring(draft, member)])
+            _announce_newcomers(draft, command, [cast_members.bring(draft, member)])
             continue
-        if table.get("arrives") and table.get("waiting"):  # counted from now
+        if table.get("arrives") and table.get("waiting"):  # count the round of arrival from now
             table["arrives"] += max(0, draft.fight.round - 1)
         side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")
         if stated and all(who.side != side for who in draft.fight):
@@ -157,41 +163,44 @@ def join(draft: Draft, command: Command) -> None:
 
 
 def _likely_to_flee(asking: Asking) -> str:
-    """The selected row, unless that is only a hero whose turn it is; else a group of foes."""
+    """Return the selected row, unless it is a hero whose turn it is, or else a group of foes."""
     who = asking.selected
     picked = [who] if who and not (who.player and who is asking.fight.acting) else []
     likely = sorted(asking.fight.lineup(), key=lambda who: (who.player, not who.count))
     return next((who.name for who in (*picked, *likely) if who.fighting), "")
 
 
-def _appear(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
+def _bring_into_view(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
     here = draft.put(evolve(who, hidden=hidden, waiting=False))
     draft.say(here, " joined the fight." if who.waiting else " appeared.")
     if who.waiting:
-        _join(draft, command, [here])
+        _add_to_order(draft, command, [here])
 
 
 def _out_of_sight(who: Combatant) -> bool:
     return who.hidden or who.waiting
 
 
-def _is_masked(who: Combatant) -> bool:
+def _is_hidden_or_disguised(who: Combatant) -> bool:
     return _out_of_sight(who) or bool(who.alias)
 
 
 def _has_a_secret(who: Combatant) -> bool:
-    return _is_masked(who) or any(each.secret for each in who.conditions)
+    return _is_hidden_or_disguised(who) or any(each.secret for each in who.conditions)
 
 
-def _waits(who: Combatant) -> bool:
+def _is_waiting(who: Combatant) -> bool:
     return who.waiting
 
 
-def _to_reveal(asking: Asking) -> str:
-    """Other secrets are told only on purpose: when their row was picked, or nobody is unseen."""
+def _likely_to_reveal(asking: Asking) -> str:
+    """Return the row that the GM picked, or else an unseen combatant, or else any with a secret.
+
+    Unseen combatants come first, so that an alias or a condition is not revealed by accident.
+    """
     picked = [asking.selected] if asking.selected is not asking.fight.acting else []
     unseen = sorted(filter(_out_of_sight, asking.fight), key=lambda who: who is not asking.selected)
-    likely = (*picked, *unseen, *filter(_is_masked, asking.fight), *asking.fight)
+    likely = (*picked, *unseen, *filter(_is_hidden_or_disguised, asking.fight), *asking.fight)
     return next((who.name for who in likely if who and _has_a_secret(who)), "")
 
 
@@ -250,7 +259,9 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             reveal,
             (
                 params.several(
-                    params.someone(among=_has_a_secret), offer=_to_reveal, fits=_is_masked
+                    params.someone(among=_has_a_secret),
+                    offer=_likely_to_reveal,
+                    fits=_is_hidden_or_disguised,
                 ),
                 INITIATIVE_ROLL,
                 *boosts,
@@ -264,7 +275,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Bring someone who is waiting into the order",
             call_in,
             (
-                params.several(params.someone(among=_waits), fits=_waits),
+                params.several(params.someone(among=_is_waiting), fits=_is_waiting),
                 INITIATIVE_ROLL,
                 *boosts,
             ),

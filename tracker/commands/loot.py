@@ -1,4 +1,4 @@
-"""Things change hands."""
+"""The `give` command, which moves an item from one combatant to another."""
 
 from collections.abc import Sequence
 
@@ -32,23 +32,23 @@ def _owners(asking: Asking) -> Sequence[str]:
     return [who.name for who in asking.fight.lineup() if asking.fight.system.belongings(who)]
 
 
-def _left_behind(who: Combatant) -> bool:
+def _can_be_looted(who: Combatant) -> bool:
     fallen = who.standing < who.count or (not who.bodies and who.status is not Status.FLED)
     return fallen and not who.player
 
 
-def _giver(asking: Asking) -> str:
-    """The row that the GM moved to, else the first who has fallen. A hero's are not on offer."""
+def _likely_giver(asking: Asking) -> str:
+    """Return the row that the GM picked, or else the first fallen foe who has any items."""
     fight = asking.fight
     picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
-    fallen = (who for who in fight.lineup() if _left_behind(who))
+    fallen = (who for who in fight.lineup() if _can_be_looted(who))
     return next(
         (who.name for who in (*picked, *fallen) if fight.system.belongings(who)),
         "",
     )
 
 
-def _taker(asking: Asking) -> str:
+def _likely_taker(asking: Asking) -> str:
     fight = asking.fight
     likely = sorted(fight.lineup(), key=lambda who: (not who.player, who is not fight.acting))
     return next((who.name for who in likely if who is not asking.who("from")), "")
@@ -61,8 +61,8 @@ VERBS = (
         "A weapon, armor or equipment changes hands. Edit adds what nobody had",
         give,
         (
-            evolve(params.someone("from"), choices=_owners, offer=_giver),
-            evolve(params.someone("to"), offer=_taker),
+            evolve(params.someone("from"), choices=_owners, offer=_likely_giver),
+            evolve(params.someone("to"), offer=_likely_taker),
             params.choice("item", Kind.TEXT, _belongings),
         ),
         key="g",

@@ -1,4 +1,4 @@
-"""Parameters that many verbs share, with what a form offers for each."""
+"""Parameters that many verbs share, each with its choices and its starting value in a form."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -39,17 +39,18 @@ def someone(name: str = "name", among: Filter = anyone, acting: bool = False) ->
 
 
 def series_in(fight: Fight) -> list[str]:
+    """Return a pattern such as "Guard*" for each series of numbered copies in the fight."""
     copies = Counter(series_name(who.name) for who in fight)
     return [f"{series}*" for series, number in copies.items() if number > 1]
 
 
 def optional_people(name: str, help: str) -> Param:
-    """Any number of combatants, given by the parameter's name. A form starts with nobody."""
+    """Make an optional `name=` parameter for any number of combatants. Its form starts empty."""
     return several(someone(name), help=help, positional=False, required=False, offer=None)
 
 
 def several(param: Param, **changes: Any) -> Param:
-    """The same, for a list, a side or numbered copies too."""
+    """Return a copy of a combatant parameter that also takes a list, a side or a series."""
 
     def choices(asking: Asking) -> list[str]:
         names = param.choices(asking) if param.choices else []
@@ -60,7 +61,10 @@ def several(param: Param, **changes: Any) -> Param:
 
 
 def victims() -> Param:
-    """On a hazard's turn nobody is on offer: it is what does the harm."""
+    """Make the parameter for who is hurt, healed or given a condition.
+
+    Its form does not start with a hazard whose turn it is, since the hazard is what does the harm.
+    """
     usual = several(someone())
 
     def offer(asking: Asking) -> Said:
@@ -73,11 +77,11 @@ def victims() -> Param:
 
 
 def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Param:
-    """The enemy that the GM moved to, else the last target, else the first enemy standing."""
+    """Make the parameter for the target of the combatant in the `attacker` parameter."""
 
     def choices(asking: Asking) -> list[str]:
-        striker = asking.who(attacker)
-        others = [who for who in asking.fight.lineup() if who is not striker and among(who)]
+        attacking = asking.who(attacker)
+        others = [who for who in asking.fight.lineup() if who is not attacking and among(who)]
         return [who.name for who in others]
 
     def offer(asking: Asking) -> str:
@@ -89,27 +93,31 @@ def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Pa
 
 def likely_target(
     fight: Fight,
-    striker: Combatant | None,
+    attacking: Combatant | None,
     selected: Combatant | None,
     among: Filter = anyone,
 ) -> Combatant | None:
+    """Return the selected opponent, or else the last target, or else the first enemy standing."""
     teams = fight.teams
 
     def is_enemy(who: Combatant) -> bool:
-        return bool(striker and teams.hostile(who.side, striker.side) and not who.hazard)
+        return bool(attacking and teams.hostile(who.side, attacking.side) and not who.hazard)
 
-    def is_fair_game(who: Combatant) -> bool:
-        """A neutral is offered only when the GM has picked them."""
-        return bool(striker and not teams.together(who.side, striker.side) and not who.hazard)
+    def is_not_ally(who: Combatant) -> bool:
+        """This includes neutrals, who are offered only if the GM has picked them."""
+        return bool(attacking and not teams.together(who.side, attacking.side) and not who.hazard)
 
-    lineup, last = fight.lineup(), fight.combatants.get(striker.last_target) if striker else None
+    lineup, last = (
+        fight.lineup(),
+        fight.combatants.get(attacking.last_target) if attacking else None,
+    )
     likely = chain(
-        (who for who in (selected, last) if who and is_fair_game(who) and who.bodies),
+        (who for who in (selected, last) if who and is_not_ally(who) and who.bodies),
         (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
         (who for who in lineup if is_enemy(who) and who.fighting),
         lineup,
     )
-    return next((who for who in likely if who is not striker and among(who)), None)
+    return next((who for who in likely if who is not attacking and among(who)), None)
 
 
 def amount(

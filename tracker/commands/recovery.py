@@ -1,4 +1,4 @@
-"""Time between fights: a rest, days, and a new game session. The game says what each restores."""
+"""The `rest`, `day` and `session` commands. The game decides what each one restores."""
 
 from attrs import evolve
 
@@ -14,8 +14,8 @@ from tracker.rules import effects, turns
 from tracker.rules.direct_damage import outcome
 from tracker.rules.system import AnySystem
 
-MINUTES_A_REST = 30
-MINUTES_A_DAY = 24 * 60
+MINUTES_PER_REST = 30
+MINUTES_PER_DAY = 24 * 60
 
 
 def rest(draft: Draft, command: Command) -> None:
@@ -31,7 +31,8 @@ def day(draft: Draft, command: Command) -> None:
 
 
 def recover(draft: Draft, days: int) -> None:
-    system, told = draft.system, len(draft.log)
+    """Let the combatants recover for this many days, or for one short rest if `days` is 0."""
+    system, log_start = draft.system, len(draft.log)
     present = [who for who in draft.fight if not who.away]
     for who in list(named(draft, draft.command, "who")) or present:
         after, working = system.recover(draft, who, days)
@@ -39,7 +40,7 @@ def recover(draft: Draft, days: int) -> None:
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
             if now.now != was.now:
                 gains.append(f"{now.now - was.now} {now.label}")
-        # A rest in mid-round gives nobody a second turn.
+        # Keep what they have used in this round, so that a rest gives nobody a second turn.
         spent: Table = {"turns_used": who.turns_used, "holding": who.holding, "acted": who.acted}
         after = draft.put(evolve(turns.refreshed(draft.fight, after), extra_hp=0, **spent))
         if gains or after.bodies != who.bodies:
@@ -55,9 +56,9 @@ def recover(draft: Draft, days: int) -> None:
             )
         elif working and days:
             draft.note(f"{who.name}{who.being('on the mend')}: {working}.", tone="heal")
-    if len(draft.log) == told:
+    if len(draft.log) == log_start:
         draft.note("Nobody has anything to recover.")
-    minutes = days * MINUTES_A_DAY or MINUTES_A_REST
+    minutes = days * MINUTES_PER_DAY or MINUTES_PER_REST
     effects.let_rounds_pass(draft, minutes * system.rounds_a_minute)
 
 
@@ -68,7 +69,7 @@ def session(draft: Draft, command: Command) -> None:
 
 
 def _party(asking: Asking) -> tuple[str, ...]:
-    """The sides that have a player's character, and any of those who is on another just now."""
+    """Return the players' sides, and the names of any heroes now fighting for another side."""
     players = [who for who in asking.fight if who.player and not who.away]
     present = {who.side for who in asking.fight}
     sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)

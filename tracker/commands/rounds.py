@@ -1,4 +1,4 @@
-"""Commands that move the turn, or change the order."""
+"""The commands that start and end a fight, pass the turn, or change the order."""
 
 from attrs import evolve
 
@@ -68,7 +68,7 @@ def act(draft: Draft, command: Command) -> None:
     turns.cut_in(draft, who)
 
 
-def _index(draft: Draft, who: Combatant) -> int:
+def _index_in_order(draft: Draft, who: Combatant) -> int:
     require_started(draft)
     for index, place in enumerate(draft.fight.order):
         if place.who == who.id:
@@ -76,8 +76,8 @@ def _index(draft: Draft, who: Combatant) -> int:
     raise Refusal(f"{who.name} has no place in the order. Pick someone who takes turns.")
 
 
-def _exchange(draft: Draft, one: int, other: int) -> None:
-    """The counts stay where they are, so the order is still highest first."""
+def _swap_places(draft: Draft, one: int, other: int) -> None:
+    """Swap two combatants but not their initiative counts, so that the order stays sorted."""
     order = list(draft.fight.order)
     first, second = order[one], order[other]
     order[one], order[other] = Place(second.who, first.at), Place(first.who, second.at)
@@ -86,19 +86,19 @@ def _exchange(draft: Draft, one: int, other: int) -> None:
 
 
 def swap(draft: Draft, command: Command) -> None:
-    one, other = (_index(draft, draft[command.who(key)]) for key in ("name", "other"))
+    one, other = (_index_in_order(draft, draft[command.who(key)]) for key in ("name", "other"))
     if one == other:
         raise Refusal("That is the same combatant twice. Name two.")
-    _exchange(draft, one, other)
+    _swap_places(draft, one, other)
 
 
 def move(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    index = _index(draft, who)
+    index = _index_in_order(draft, who)
     other = index + DIRECTIONS[pick(command.text("way"), DIRECTIONS, "direction")]
     if not 0 <= other < len(draft.fight.order):
         raise Refusal(f"{who.name} is at that end of the order already.")
-    _exchange(draft, index, other)
+    _swap_places(draft, index, other)
 
 
 def end(draft: Draft, command: Command) -> None:
@@ -115,7 +115,7 @@ def end(draft: Draft, command: Command) -> None:
     draft.say("The fight is over.", tone="victory")
 
 
-_PLACED = params.someone(among=lambda who: who.takes_turns)
+_IN_ORDER = params.someone(among=lambda who: who.takes_turns)
 _WAY = params.choice("way", Kind.WORD, lambda asking: list(DIRECTIONS))
 
 
@@ -127,7 +127,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
     together = Param(
         turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
     )
-    between, boosts = (
+    round_options, initiative_params = (
         (*system.round_options, EFFECT_ROLLS),
         (*system.initiative_options, together, EFFECT_ROLLS),
     )
@@ -138,14 +138,20 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
     rolls = Pairs.ROLLS
     return (
         Verb(
-            "start", "Initiative", "Roll initiative and begin round 1", start, boosts, rolls, True
+            "start",
+            "Initiative",
+            "Roll initiative and begin round 1",
+            start,
+            initiative_params,
+            rolls,
+            True,
         ),
         Verb(
             "next",
             "Next turn",
             "Pass the turn",
             next_turn,
-            between,
+            round_options,
             rolls,
             True,
             key="n",
@@ -160,7 +166,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Hold",
             "Wait, to cut in later in the round",
             hold,
-            between,
+            round_options,
             rolls,
             True,
             key="w",
@@ -172,7 +178,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Roll initiative again",
             "The turn stays",
             roll_again,
-            boosts,
+            initiative_params,
             rolls,
             between_fights=False,
         ),
@@ -181,7 +187,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Swap places",
             "Exchange two places, such as a tie",
             swap,
-            (_PLACED, other),
+            (_IN_ORDER, other),
             between_fights=False,
         ),
         Verb(
@@ -189,7 +195,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Move in the order",
             "One place up or down",
             move,
-            (_PLACED, _WAY),
+            (_IN_ORDER, _WAY),
             between_fights=False,
         ),
         Verb(

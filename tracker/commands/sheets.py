@@ -1,4 +1,4 @@
-"""Commands that change what is written down: a sheet, a present value, the title."""
+"""The `set`, `rename` and `title` commands."""
 
 from attrs import evolve
 

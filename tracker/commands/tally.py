@@ -1,4 +1,4 @@
-"""Many attacks, kept as one summary that opens to show the rolls."""
+"""Summing up many attacks in a few log lines, with the single rolls kept as details."""
 
 from collections import Counter
 
@@ -16,7 +16,8 @@ class Tally:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._before: dict[int, Combatant] = {}
-        self._after: dict[int, Combatant] = {}  # the last blow; a burn has its own line
+        # As the last attack left them, before any later effect.
+        self._after: dict[int, Combatant] = {}
         self._taken: Counter[int] = Counter()
         self._attacks: Counter[int] = Counter()
         self._hits: Counter[int] = Counter()
@@ -47,9 +48,10 @@ class Tally:
             self._details.append(text)
 
     def report(self, *opening: Part) -> None:
+        """Log the totals, starting with `opening`, and then a line for each target."""
         self.sum_up(*opening)
-        # The worst comes last, where a players' screen makes it the headline.
-        for who in sorted(self._before, key=self._gravity):
+        # The worst result goes last, because the players' view uses the last line as its headline.
+        for who in sorted(self._before, key=self._severity):
             self.tell_of(who)
 
     def sum_up(self, *opening: Part) -> None:
@@ -66,7 +68,7 @@ class Tally:
         )
 
     def tell_of(self, who: int) -> None:
-        """One line on all that befell a target."""
+        """Log one line with the result of all the attacks on a target."""
         draft, before, after = self._draft, self._before[who], self._after[who]
         attacks = self._attacks[who]
         hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
@@ -78,5 +80,5 @@ class Tally:
         else:
             draft.say(after, " took no damage", hits, ".")
 
-    def _gravity(self, who: int) -> tuple[bool, bool]:
+    def _severity(self, who: int) -> tuple[bool, bool]:
         return self._after[who].status != self._before[who].status, bool(self._taken[who])

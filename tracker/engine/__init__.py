@@ -1,1 +1,1 @@
-"""Carrying out commands: one at a time, against a history, and again when amended."""
+"""Running commands: one at a time, with undo and redo, and again after an amendment."""

@@ -1,4 +1,4 @@
-"""Changing an earlier command, and playing what followed again with the dice that it had."""
+"""Amending: changing an earlier command, and replaying the later ones with the dice they had."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -32,6 +32,7 @@ MOST_NAMED = 8
 
 
 def amendable(history: History, step: int) -> Event:
+    """Return the step's event, or refuse if that step cannot be amended."""
     if not 1 <= step <= history.cursor:
         raise Refusal(
             f"There is no step {step}: the fight has {counted(history.cursor, 'command')}. "
@@ -54,7 +55,7 @@ def amendable(history: History, step: int) -> Event:
 
 
 def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> tuple[Event, Fight]:
-    """The amendment's event, and the fight as it leaves it."""
+    """Return the amendment's event, and the fight after it."""
     step = amendment.number("step")
     old, then = amendable(history, step), history.at(step - 1)
     if amendment.has(DROP) == bool(amendment.keys):
@@ -83,15 +84,16 @@ def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> t
 
 
 def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str, str]) -> Command:
+    """Return the old step's command with the amendment's `key=value` pairs applied to it."""
     phrase = phrase_of(old.command, runner.verb_of(then, old.command), then)
     verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
     for key, text in given.items():
         param = verb.param(keyword(key))
         # In `set Ada name=Eve`, `name` is a key of the sheet, and not whose sheet it is.
         if param and not (param.positional and param.is_people and verb.pairs is Pairs.KEYS):
-            values[param.name] = _as_it_was(history, then, text) if param.is_people else text
+            values[param.name] = _earlier_name(history, then, text) if param.is_people else text
         elif verb.pairs is Pairs.ROLLS:
-            pairs[then.find(_as_it_was(history, then, key)).name] = text
+            pairs[then.find(_earlier_name(history, then, key)).name] = text
         elif verb.pairs is Pairs.KEYS:
             pairs = {name: was for name, was in pairs.items() if keyword(name) != keyword(key)}
             if text:
@@ -105,7 +107,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
         command = command.keeping_back(kept_back)
     for param in verb.params:
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)
-        # A total that was called for dice would overrule the number that replaces them.
+        # If a plain number replaces dice, drop the total typed for those dice, or it would win.
         replaced = amount and not amount.dice and amount != old.command.amounts.get(param.name)
         if replaced and param.called_by not in map(keyword, given):
             command = evolve(
@@ -114,8 +116,8 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
     return command
 
 
-def _as_it_was(history: History, then: Fight, name: str) -> str:
-    """Someone who has been renamed since answers to either name."""
+def _earlier_name(history: History, then: Fight, name: str) -> str:
+    """Return the name that a combatant had at the amended step, given their old or new name."""
     with suppress(Refusal):
         then.find_all(name)
         return name
@@ -132,7 +134,7 @@ def _dropped(event: Event, why: str) -> Event:
     )
 
 
-def _marked(event: Event) -> Event:
+def _marked_as_corrected(event: Event) -> Event:
     first = next((entry for entry in event.log if entry.tone != "round"), None)
     log = (
         evolve(entry, text=entry.text + MARK, told=entry.told and entry.told + MARK)
@@ -144,12 +146,15 @@ def _marked(event: Event) -> Event:
 
 
 class _Replay:
+    """Runs steps of a history again, with the dice and the ids that they had."""
+
     def __init__(self, history: History, fetch: Fetch, pulse: Pulse) -> None:
         self._history, self._fetch, self._pulse = history, fetch, pulse
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
 
     def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
+        """Return the new event for the amended step. `then` is the fight before it."""
         old = self._history.step(step)
         if command == old.command:
             return old
@@ -162,12 +167,16 @@ class _Replay:
             if not force:
                 raise
             event = self._play(step, then, evolve(command, force=True), retyped)
-        return _marked(evolve(event, line=runner.line_of(then, event.command)))
+        return _marked_as_corrected(evolve(event, line=runner.line_of(then, event.command)))
 
     def after(
         self, step: int, new: Event, force: bool
     ) -> tuple[dict[int, Event], Fight, list[str]]:
-        """The steps that differ, the fight at the end, and what could no longer be done."""
+        """Replay all steps after the amended one.
+
+        Return the steps that differ, the final fight, and a description of each step that is no
+        longer possible.
+        """
         history, lost = self._history, []
         if new is history.step(step):
             return {}, history.fight, []
@@ -175,7 +184,7 @@ class _Replay:
         for number in range(step + 1, history.cursor + 1):
             old = history.step(number)
             try:
-                event, fight = self._again(number, fight)
+                event, fight = self._replay_step(number, fight)
             except Refusal as refusal:
                 lost.append(f"step {number} (`{old.line or old.headline}`): {refusal.reason}")
                 event = _dropped(old, "No longer possible")
@@ -190,7 +199,7 @@ class _Replay:
             )
         return revised, fight, lost
 
-    def _again(self, step: int, fight: Fight) -> tuple[Event, Fight]:
+    def _replay_step(self, step: int, fight: Fight) -> tuple[Event, Fight]:
         self._pulse(fight)
         event = self._history.step(step)
         if event.is_amendment or event.fate == "dropped":
@@ -198,13 +207,13 @@ class _Replay:
         if not event.command.verb or event.fate == "format 1":
             event = repeated(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
         elif event.fate == "amended":
-            event = _marked(self._play(step, fight, event.command))
+            event = _marked_as_corrected(self._play(step, fight, event.command))
         else:
             event = self._play(step, fight, event.command)
         return event, apply(fight, event)
 
     def _dice(self, step: int) -> Random:
-        """For the rolls that a step did not need before."""
+        """Return the random source for rolls that the step did not need the first time."""
         return self._history.dice(step - 1, f"amended {self._history.cursor}")
 
     def _play(
@@ -218,17 +227,22 @@ class _Replay:
         dice = SecondRoller(
             self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
         )
-        event = runner.carry_out(fight, Draft(fight, dice, command, fetch, self._ids_of(old)))
+        event = runner.carry_out(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
         return rerolled(evolve(event, line=old.line), old.take)
 
-    def _ids_of(self, old: Event) -> NewId:
-        """A newcomer keeps an id only if they come from the same place. Later commands name it."""
+    def _id_allocator(self, old: Event) -> NewId:
+        """Return a function that gives the step's newcomers the ids that they had before.
+
+        Later commands refer to those ids. A newcomer gets an old id only if they come from the same
+        source.
+        """
         unclaimed = list(old.added)
 
         def same_origin(who: Combatant, name: str, group: int) -> bool:
             if who.part_of:
                 return who.part_of == group
-            # `join` draws on a whole file, and saves of 1.1.0 do not say which group a part left.
+            # Match by name after `join`, which adds several kinds of combatant, and for parts of
+            # groups in saves from 1.1.0, which do not record the group.
             by_name = group or old.joins_file
             return not by_name or series_name(who.name) == series_name(name)
 
@@ -248,7 +262,7 @@ def rerolled(event: Event, take: int) -> Event:
     return evolve(event, take=take, log=(*event.log, remark))
 
 
-def _health(old: Combatant, who: Combatant) -> str:
+def _describe_health(old: Combatant, who: Combatant) -> str:
     if who.life == old.life:
         return who.name + who.is_now
     change = f"{who.name} {old.life} → {who.life}"
@@ -256,13 +270,13 @@ def _health(old: Combatant, who: Combatant) -> str:
 
 
 def differences(before: Fight, after: Fight) -> list[str]:
-    """How the present differs, such as "Sallow 12 → 6, and is wounded"."""
+    """Return how the current fight has changed, such as "Sallow 12 → 6, and is wounded"."""
     found = [f"{who.name} is gone" for who in before if who.id not in after.combatants]
     for who in after:
         if not (old := before.combatants.get(who.id)):
             found.append(f"{who.name} is here")
         elif who.life != old.life or who.status != old.status:
-            found.append(_health(old, who))
+            found.append(_describe_health(old, who))
         elif who != old and (words := changes(after, old, who)) != "none":
             found.append(f"{old.name}: {words}")
     if len(found) > MOST_NAMED:

@@ -1,4 +1,4 @@
-"""What could come next on a half-typed command line."""
+"""Completing a partly typed command line."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -24,6 +24,7 @@ class Offers:
 
 
 def offers(line: str, verbs: Mapping[str, Verb], fight: Fight) -> Offers:
+    """Return the words that could come next on the line, or that could finish its last word."""
     match = _LAST_WORD.fullmatch(line)
     done, partial = match.groups() if match else ("", line)
     words = [word for word in phrase.split(done) if word.text != FORCE]

@@ -1,4 +1,4 @@
-"""Commands against a history: the rules' own verbs, and undo, redo, reroll and amend."""
+"""Running commands against a history, including undo, redo, reroll and amend."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, NoReturn
@@ -75,7 +75,7 @@ class WorkedOut(NamedTuple):
     """A command's result, before it is recorded in the history."""
 
     event: Event
-    step: int  # how many come before it
+    step: int  # the number of steps before it
     after: Fight
     # Whom the GM should be asked about, as they are afterwards. See `Command.keeping_back`.
     arriving: tuple[Combatant, ...] = ()  # reinforcements who were due
@@ -92,7 +92,11 @@ def _with_arrivals_and_breaks(before: Fight, worked: WorkedOut) -> WorkedOut:
 
 
 class Play:
-    """`admit` sees each new event, its step and the fight after it, and can refuse it."""
+    """Parses commands, runs them, and records them in a history.
+
+    `admit` is called with each new event, its step and the fight after it, and can refuse the
+    event.
+    """
 
     def __init__(
         self,
@@ -104,9 +108,10 @@ class Play:
         self.fetch = fetch
         own = {verb.name: verb for verb in (UNDO, REDO, REROLL, AMEND)}
         self.verbs = {**runner.verbs_of(history.fight.system), **own}
-        self.regroups = False  # as on screen. A script names its rows, and merges them itself
+        # The app turns this on; a script merges groups itself, since it names their rows.
+        self.regroups = False
         self._admit = admit
-        self._ready: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
+        self._cached: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
 
     def parse(self, line: str) -> Command:
         return self._parse(line, self.history.fight)
@@ -117,13 +122,14 @@ class Play:
     def command(
         self, verb: str, pairs: Mapping[str, str] | None = None, /, **values: Said
     ) -> Command:
+        """Build a command from a verb's name, extra `key=value` pairs and typed values."""
         return bind(Phrase(self.verbs[verb], values, pairs or {}), self.history.fight)
 
     def do(self, command: Command) -> Sequence[Entry]:
-        """Carry out a command, and return what there is to say about it."""
+        """Run and record a command, and return the log entries to show."""
         history = self.history
         if command.verb == UNDO.name:
-            undone = self._last("undo")
+            undone = self._last_step("undo")
             history.go_to(history.cursor - 1)
             return [Entry(f"Undid: {undone.headline}")]
         if command.verb == REDO.name:
@@ -136,17 +142,17 @@ class Play:
         return worked.event.log
 
     def work_out(self, command: Command, pulse: Pulse = no_pulse) -> WorkedOut:
-        """Nothing changes, and `do` need not work it out again."""
-        history, ready = self.history, self._ready
+        """Return a command's result without recording it. It is cached for a following `do`."""
+        history, cached = self.history, self._cached
         asked, fight = (command, history.cursor), history.fight
-        if not (ready and ready[0] == asked and ready[1] is fight):
-            worked = self._event(command, pulse)
+        if not (cached and cached[0] == asked and cached[1] is fight):
+            worked = self._compute(command, pulse)
             if self.verbs[command.verb].asks_first:
                 worked = _with_arrivals_and_breaks(fight, worked)
-            ready = self._ready = asked, fight, worked
-        return ready[2]
+            cached = self._cached = asked, fight, worked
+        return cached[2]
 
-    def _event(self, command: Command, pulse: Pulse) -> WorkedOut:
+    def _compute(self, command: Command, pulse: Pulse) -> WorkedOut:
         history, step, take = self.history, self.history.cursor, 0
         if command.verb == AMEND.name:
             event, after = amending.amend(history, command, self.fetch, pulse)
@@ -155,7 +161,7 @@ class Play:
         if self.regroups and any(who.set_apart for who in history.fight):
             command = evolve(command, regroups=True)
         if command.verb == REROLL.name:
-            last = self._last("reroll")
+            last = self._last_step("reroll")
             if last.command.verb in ("", AMEND.name) or last.fate == "dropped":
                 raise Refusal("The last step has no dice of its own. Use `undo`.", verb="undo")
             command, step, take = last.command, step - 1, last.take + 1
@@ -171,7 +177,7 @@ class Play:
         history.go_to(step)
         history.record(event, after)
 
-    def _last(self, verb: str) -> Event:
+    def _last_step(self, verb: str) -> Event:
         if not self.history.cursor:
             raise Refusal(f"There is nothing to {verb}.")
         return self.history.step(self.history.cursor)

@@ -1,4 +1,4 @@
-"""The one way through: a fight, a command and dice go in; an event or a refusal comes out."""
+"""Running one command: from a fight, a command and dice to an event or a refusal."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -35,7 +35,7 @@ from tracker.rules import actions, direct_damage, effects, group_parts
 from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem, blaming
 
-# Sees the fight before each roll of a command, and may raise to stop it.
+# Called with the current fight before each roll. It can raise to cancel a long command.
 Pulse = Callable[[Fight], None]
 
 
@@ -45,6 +45,7 @@ def no_pulse(fight: Fight) -> None:
 
 @cache
 def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
+    """Return all of a game's verbs by name: the common ones and its own."""
     verbs = (
         *attack_verbs.verbs(system),
         *rounds.verbs(system),
@@ -76,7 +77,11 @@ def perform(
     ask: Callable[[Call, Draft], Called | None] | None = None,
     pulse: Pulse = no_pulse,
 ) -> Event:
-    """`ask` is given each roll that a player owes, and the fight as it stands at that point."""
+    """Run a command, and return its event.
+
+    `ask` is called for each roll that a player has to make, with the draft at that point. If it
+    returns None, the tracker rolls.
+    """
     dice = Roller(
         random, command.rolls, ask and (lambda call: ask(call, draft)), lambda: pulse(draft.fight)
     )
@@ -89,12 +94,12 @@ def line_of(fight: Fight, command: Command) -> str:
 
 
 def carry_out(fight: Fight, draft: Draft) -> Event:
-    """Run a draft's command. `fight` is what the draft began as."""
+    """Run the draft's command, and return its event. `fight` is the state before it."""
     _run(draft)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status.is_down:
             draft.put(evolve(who, fell=True))
-    _note_a_win(fight, draft)
+    _log_if_one_team_is_left(fight, draft)
     event = difference(fight, draft.fight, draft.log)
     return evolve(
         event,
@@ -105,7 +110,7 @@ def carry_out(fight: Fight, draft: Draft) -> Event:
     )
 
 
-def _note_a_win(before: Fight, draft: Draft) -> None:
+def _log_if_one_team_is_left(before: Fight, draft: Draft) -> None:
     after = draft.fight
     begun = before.round or any(who.fell or who.taken for who in after)
     if begun and before.contested() and not after.contested():
@@ -147,6 +152,7 @@ def _with_known_names(command: Command, system: AnySystem) -> Command:
 
 
 def verdict(fight: Fight) -> str:
+    """Return the sentence that says which side is left standing."""
     outcome = fight.outcome()
     team = outcome.winner if outcome else next(iter(fight.teams_standing()), "")
     result = f"One side is left standing: {team}." if team else "Nobody is left standing."
@@ -157,7 +163,7 @@ def verdict(fight: Fight) -> str:
 
 @frozen
 class Preview:
-    """What a command would do, up to its first die."""
+    """What a command would do before its first die: its rolls, its log lines and any refusal."""
 
     calls: Sequence[Call] = ()
     log: Sequence[Entry] = ()
@@ -165,6 +171,7 @@ class Preview:
 
 
 def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) -> Preview:
+    """Run a command up to its first die, without changing anything."""
     dice = Rehearsal()
     draft, refusal = Draft(fight, dice, command, fetch), None
     try:
@@ -179,7 +186,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
 
 
 def plans(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
-    """The attack that a command would open with against each of its first few targets."""
+    """Return the first attack that a command would make on each of its first `most` targets."""
     draft, verb = Draft(fight, Rehearsal(), command), verb_of(fight, command)
     attacker, targets = (command.those(param.name) for param in verb.params[:2])
     with blaming(draft.system):
@@ -190,20 +197,20 @@ def plans(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
         ]
 
 
-class _Owed(Interruption):
+class _PlayerMustRoll(Interruption):
     pass
 
 
 def rolled_first(fight: Fight, command: Command, random: Random) -> dict[Slot, Roll]:
-    """What the tracker will have rolled by the time that a player's dice are needed."""
+    """Return what the tracker will have rolled by the time a player first has to roll."""
 
     def ask(call: Call) -> Called | None:
-        raise _Owed
+        raise _PlayerMustRoll
 
     dice = Roller(random, command.rolls, ask)
     try:
         _run(Draft(fight, dice, command))
-    except _Owed:
+    except _PlayerMustRoll:
         return {call.slot: roll for call, roll in dice.recent if call.slot not in command.rolls}
     except Refusal:
         pass

@@ -1,4 +1,4 @@
-"""Someone in a fight, as an immutable value."""
+"""A combatant, its status and its conditions, as immutable values."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -13,14 +13,14 @@ from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared, cleared
 from tracker.model.limits import GROUP
 
 NOBODY = 0
-FOES = "foes"  # the side of anyone who is given none, and is no player's character
+FOES = "foes"  # the default side, except for players' characters
 RANDOM, SHARP = "random", "sharp"
 TACTICS = (RANDOM, "weakest", SHARP)
 NO_DICE = Pool()
 
 
 class Status(StrEnum):
-    """Only those who are OK or WOUNDED can act."""
+    """A combatant's health, or how they left the fight. Only OK and WOUNDED can act."""
 
     OK = "ok"
     WOUNDED = "wounded"
@@ -53,20 +53,23 @@ WITHDRAWN = frozenset({Status.FLED, Status.SURRENDERED})
 
 @frozen
 class Condition:
+    """A label on a combatant, such as "prone", with what it does and when it ends."""
+
     text: str
     dice: int = 0  # bonus dice above zero, penalty dice below
-    # A timed condition ends in this round, at the place where it began.
+    # A condition timed in rounds ends in round `ends_round`, at the place in the order where it
+    # began: initiative count `ends_at`, on the turn of combatant `ends_with`.
     ends_round: int = 0
     ends_at: int = 0
     ends_with: int = NOBODY
-    turns: int = 0  # or it ends after so many of the bearer's own turns,
-    running: bool = False  # of which the present one counts
-    damage: Pool = NO_DICE  # as each of those turns begins
+    turns: int = 0  # for a condition timed in the bearer's own turns, how many are left
+    running: bool = False  # the turn in progress counts as one of those
+    damage: Pool = NO_DICE  # taken at the start of each of the bearer's turns
     heal: Pool = NO_DICE
-    skip: bool = False
+    skip: bool = False  # the bearer loses their turns
     disarms: str = ""  # the weapon that cannot be used
-    side: str = ""  # whom they fight for,
-    home: str = ""  # and whom they go back to
+    side: str = ""  # the side that it makes them fight for
+    home: str = ""  # the side that they return to when it ends
     holds: bool = False  # it ends at an escape, or when its source is down
     wakes: bool = False  # it ends at any damage
     secret: bool = False
@@ -78,16 +81,17 @@ class Condition:
 
     @property
     def is_effect(self) -> bool:
-        """Whether it does more than add dice for some rounds."""
+        """Whether it does more than give bonus or penalty dice for some rounds."""
         plain = Condition(self.text, self.dice, self.ends_round, self.ends_at, self.ends_with)
         return evolve(self, secret=False, source=NOBODY) != plain
 
 
 @frozen(kw_only=True, field_transformer=all_declared)
 class Combatant:
-    """What every rule system's combatant has. A game subclasses it, and adds fields with defaults.
+    """The fields that a combatant has in every game.
 
-    A named character has `hp` of `max_hp`. A group has `standing` of `count`.
+    A game subclasses it, and adds fields with defaults. A named character has `hp` hit points out
+    of `max_hp`. A group has `standing` members out of `count`.
     """
 
     id: Annotated[int, Lasts.EVER]
@@ -106,11 +110,11 @@ class Combatant:
     hidden: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
     waiting: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
     arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
-    breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0
+    breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # they flee at this much `life`
     tactics: Annotated[str, Lasts.EVER] = ""  # see `usual_tactic`
     alias: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     notes: Annotated[str, Lasts.EVER, NO_BEARING] = ""
-    # What `max_hp` was rolled on, and what `count` or the number of copies in their series was.
+    # The dice that were rolled for `max_hp`, and for `count` or the number of numbered copies.
     hp_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
     count_dice: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
     copies: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0  # how many copies the dice gave
@@ -123,29 +127,29 @@ class Combatant:
     retired: Annotated[bool, Lasts.EVER, NO_BEARING] = False
     # The belongings that only one member of a group has.
     single: Annotated[tuple[str, ...], Lasts.EVER, NO_BEARING] = ()
-    # The group that they were taken out of, and whether an effect did it rather than the GM.
+    # The id of the group that they were split from, and whether an effect caused the split.
     part_of: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = NOBODY
     set_apart: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False
-    merged: Annotated[tuple[int, ...], Lasts.FIGHT, NO_BEARING] = ()  # parts that have come back
-    # In play.
-    turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0
+    merged: Annotated[tuple[int, ...], Lasts.FIGHT, NO_BEARING] = ()  # ids of rejoined parts
+    # What they have done in this round and this fight.
+    turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0  # places in the order already passed
     holding: Annotated[bool, Lasts.ROUND, NO_BEARING] = False
     braced: Annotated[bool, Lasts.ROUND] = False
-    actions: Annotated[int, Lasts.ROUND] = 1
-    acted: Annotated[int, Lasts.ROUND] = 0
+    actions: Annotated[int, Lasts.ROUND] = 1  # declared for the round, for each member
+    acted: Annotated[int, Lasts.ROUND] = 0  # actions taken, by all members together
     last_weapon: Annotated[str, Lasts.FIGHT, NO_BEARING] = ""
     last_target: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
     dealt: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     taken: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     best_blow: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     best_blow_on: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
-    fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # even if they are up again
+    fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # they went down at some point
     # Members who fled without the rest, and are no longer in `count`.
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
 
     @property
     def tag(self) -> str:
-        """What picks this row. Only the last character is a letter, so no tag starts another."""
+        """The letter that selects this row. After 52 rows it gets a number in front, as in "1a"."""
         lap, letter = divmod(self.id - 1, len(ascii_letters))
         return f"{lap or ''}{ascii_letters[letter]}"
 
@@ -161,17 +165,21 @@ class Combatant:
 
     @property
     def state(self) -> str:
+        """The status in words that suit the combatant, such as "destroyed" for an object."""
         if self.object and self.status in (Status.OUT, Status.OUT_OF_GAME):
             return "destroyed"
         return "all down" if self.count and self.status is Status.OUT else self.status.words
 
     def being(self, words: str) -> str:
-        """What follows the name in "Ada is prone". A group's name may be plural, or may not."""
+        """Return the text that follows the name in "Ada is prone" or "Rats: prone".
+
+        A group gets a colon because we cannot tell whether its name is plural.
+        """
         return f": {words}" if self.count else f" is {words}"
 
     @property
     def is_now(self) -> str:
-        """The rest of a sentence that begins with the name."""
+        """The text that follows the name to give the status, such as " is wounded" or " fled"."""
         return f" {self.state}" if self.status in WITHDRAWN else self.being(self.state)
 
     @property
@@ -184,7 +192,7 @@ class Combatant:
 
     @property
     def in_the_fray(self) -> bool:
-        """Whether what befalls their whole side befalls them."""
+        """Whether a command on their whole side, such as `damage side:foes`, includes them."""
         return not (self.waiting or self.hazard or self.away or self.status is Status.FLED)
 
     @property
@@ -199,7 +207,7 @@ class Combatant:
 
     @property
     def in_the_cast(self) -> bool:
-        """Whether a campaign has them, or will have when this chapter ends."""
+        """Whether they are in a campaign's cast, or will be when this chapter ends."""
         return bool(self.member) or self.recurs or self.with_the_party
 
     @property
@@ -212,7 +220,7 @@ class Combatant:
 
     @property
     def unseen(self) -> bool:
-        """Whether the players know nothing of them. They always see their own characters."""
+        """Whether they are hidden from the players, who always see their own characters."""
         return (self.hidden or self.waiting) and not self.player
 
     @property
@@ -221,12 +229,12 @@ class Combatant:
 
     @property
     def bodies(self) -> int:
-        """How many of them can act."""
+        """How many can act: a group's standing members, or 1 for a character who is up."""
         return (self.standing if self.count else 1) if self.status in UP else 0
 
     @property
     def life(self) -> int:
-        """What attacks wear down."""
+        """A character's hit points, or a group's number of standing members."""
         return self.standing if self.count else self.hp
 
     @property
@@ -235,19 +243,24 @@ class Combatant:
 
     @property
     def usual_tactic(self) -> str:
-        """Unless the sheet says otherwise, a player plays well and a foe does not."""
+        """Their own tactic, or by default `sharp` for a player's character and else `random`."""
         return self.tactics or (SHARP if self.player else RANDOM)
 
     @property
     def due(self) -> bool:
+        """Whether they are waiting outside the fight, with a set round in which to arrive."""
         return bool(self.waiting and self.arrives and self.bodies)
 
     @property
     def home_side(self) -> str:
+        """Their own side, ignoring any condition that makes them fight for another."""
         return next((each.home for each in self.conditions if each.side), self.side)
 
     def with_conditions(self, conditions: Iterable[Condition]) -> Self:
-        """The latest that names a side decides it, and with none they are back on their own."""
+        """Return a copy with these conditions, on the side that the latest of them names.
+
+        If no condition names a side, the copy is on its home side.
+        """
         home = self.home_side
         kept = tuple(evolve(each, home=home) if each.side else each for each in conditions)
         side = next((each.side for each in reversed(kept) if each.side), home)
@@ -260,16 +273,16 @@ class Combatant:
 
     @property
     def diverted(self) -> tuple[int, str]:
-        """How much of the damage taken came off something other than hit points, and off what."""
+        """How much damage came off something other than hit points, and that thing's name."""
         return 0, ""
 
     def as_sheet(self) -> Self:
-        """Without what tells copies apart and bears on no attack: name, tallies and hit points."""
+        """Return a copy with only what affects an attack, so that alike combatants are equal."""
         size: Any = {"count": GROUP, "standing": GROUP} if self.count else {"hp": 1, "max_hp": 1}
         return evolve(cleared(self, NO_BEARING), **size)
 
     def shielded(self, damage: int) -> tuple[Self, int]:
-        """Extra hit points go first. Returns what is left of the damage."""
+        """Take damage off extra hit points. Return the new state and the damage left over."""
         if not (lost := min(damage, self.extra_hp)):
             return self, damage
         return evolve(self, extra_hp=self.extra_hp - lost), damage - lost

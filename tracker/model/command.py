@@ -1,4 +1,4 @@
-"""A command as the engine and the history hold it: typed, with ids for names."""
+"""A command as the engine and the history hold it: parsed values, and ids instead of names."""
 
 from collections.abc import Iterable, Mapping
 
@@ -9,26 +9,28 @@ from tracker.model.dice.pool import Called, Pool
 from tracker.model.dice.rolls import Slot
 from tracker.model.refusal import suggest
 
-# Events are applied and told without their verbs, so these names are part of the save format.
+# Saved events are applied and shown without looking up their verbs. They are recognised by these
+# names, which are therefore part of the save format.
 AMEND, DAY, END, JOIN, REST, SESSION = "amend", "day", "end", "join", "rest", "session"
 
 
 @frozen
 class Command:
-    """What was asked. A rule reads it by the names of its verb's parameters.
+    """One thing that the GM does. A rule reads its values by the names of the verb's parameters.
 
     Args:
-        verb: Its name. Empty for a step that no command gave, such as a hand edit.
+        verb: The verb's name. It is empty for a step that was not a command, such as a hand edit.
         people: Combatants' ids, read with `who` and `those`.
-        numbers: Read with `number`. An amount is here once its dice have been rolled.
-        amounts: Amounts whose dice the engine has yet to roll.
-        flags: The switches that are on.
+        numbers: Read with `number`. The engine adds each amount here after rolling its dice.
+        amounts: Amounts as they were typed, with their dice not yet rolled.
+        flags: The names of the flags that are on.
         texts: Read with `text`.
-        lists: Several words each.
+        lists: The values of WORDS parameters.
         keys: `key=value` pairs, such as those of a sheet, as they were typed.
-        rolls: Rolls that were made at the table.
+        rolls: Rolls that were made with real dice and typed in.
         force: The GM overrides the rules' refusals.
-        regroups: Afterwards, members whom an effect no longer sets apart go back to their group.
+        regroups: After the command, members who were split off by an effect that has ended go back
+            into their group.
         known_names: The names that a rule may read, so that a misspelt one is an error. The
             engine sets it on the copy that it gives to a rule. It is never stored.
     """
@@ -47,10 +49,11 @@ class Command:
     known_names: frozenset[str] | None = field(default=None, eq=False, repr=False)
 
     def who(self, name: str) -> int:
-        """A combatant's id, or 0."""
+        """Return the id of the combatant given for a parameter, or 0 if there is none."""
         return self.people.get(self._checked(name), (NOBODY,))[0]
 
     def those(self, name: str) -> tuple[int, ...]:
+        """Return the ids of all the combatants given for a parameter."""
         return self.people.get(self._checked(name), ())
 
     def number(self, name: str, default: int = 0) -> int:
@@ -60,7 +63,7 @@ class Command:
         return self.texts.get(self._checked(name), "")
 
     def has(self, name: str) -> bool:
-        """Whether an option was given. For a switch, whether it is on."""
+        """Return whether a parameter was given. For a flag, that means that it is on."""
         self._checked(name)
         given = (self.people, self.numbers, self.amounts, self.flags, self.texts, self.lists)
         return any(name in each for each in given)
@@ -83,5 +86,5 @@ class Command:
 
 
 NO_COMMAND = Command()
-# Among a command's `people`: those whom the GM, when asked, kept from arriving or breaking.
+# The entry in `Command.people` for combatants whom the GM stopped from arriving or breaking.
 KEPT_BACK = "kept_back"

@@ -1,4 +1,7 @@
-"""The working copy on which the rules carry out one command. A refusal throws it away."""
+"""The draft: the working copy of a fight that the rules change while they run one command.
+
+If the command is refused, the draft is thrown away.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,7 +21,7 @@ from tracker.model.refusal import Refusal, RuleRefusal
 from tracker.model.text import brief
 
 Someone = TypeVar("Someone", bound=Combatant)
-# Tables from outside the fight, by what is asked for: a foe in the library, say.
+# Reads combatants' tables from outside the fight, given a source ("library" or "file") and a name.
 Fetch = Callable[[str, str], Sequence[Table]]
 
 MOST_ROLLS_A_LINE = 8
@@ -26,14 +29,17 @@ MOST_ROLLS_A_LINE = 8
 
 @frozen
 class Secret:
-    """Words for the GM alone, inside a line that the players may read."""
+    """Text that only the GM sees, inside a log line that the players may read."""
 
     text: str
 
 
 @frozen
 class Source:
-    """Who did something to another. If the players cannot see them, it is something unseen."""
+    """In a log line, the combatant who did something to another.
+
+    If the players cannot see that combatant, they still get the line, but without the name.
+    """
 
     who: Combatant
 
@@ -46,7 +52,7 @@ def nothing_to_fetch(source: str, name: str) -> NoReturn:
 
 
 class Draft(Generic[C, R]):
-    """The fight while a command changes it. `draft[id]` is someone's latest state."""
+    """The fight while a command changes it. `draft[id]` is a combatant's latest state."""
 
     def __init__(
         self,
@@ -56,10 +62,11 @@ class Draft(Generic[C, R]):
         fetch: Fetch = nothing_to_fetch,
         new_id: NewId | None = None,
     ) -> None:
-        """`new_id` is for a command that is played again, whose newcomers must keep their ids."""
-        # One copy, changed in place, keeps a swarm's cost apart from the size of the fight.
-        self._roster: dict[int, Any] = dict(fight.combatants)
-        self.fight: Fight[C, R] = evolve(fight, combatants=self._roster)
+        """Pass `new_id` when a command is replayed, so that its newcomers keep their ids."""
+        # The dictionary is copied once and then changed in place. Copying it for each attack would
+        # make a swarm slow in a large fight.
+        self._combatants: dict[int, Any] = dict(fight.combatants)
+        self.fight: Fight[C, R] = evolve(fight, combatants=self._combatants)
         self.system = fight.system
         self.rules = fight.rules
         self.dice = dice
@@ -69,19 +76,19 @@ class Draft(Generic[C, R]):
         self.fetched: dict[str, Sequence[Table]] = {}
         self._fetch, self._new_id = fetch, new_id
         self._force = command.force
-        self._amounts: list[str] = []  # the working of those that no entry has shown yet
+        self._unlogged_amounts: list[str] = []  # rolled amounts that the log has yet to show
         self._overridden: set[str] = set()
 
     def __getitem__(self, who: int) -> C:
         return self.fight.combatants[who]
 
     def put(self, who: Someone) -> Someone:
-        """Make this someone's latest state: `draft.put(evolve(draft[id], hp=3))`."""
-        self._roster[who.id] = who
+        """Store a combatant's new state, and return it: `draft.put(evolve(draft[id], hp=3))`."""
+        self._combatants[who.id] = who
         return who
 
     def drop(self, who: Combatant) -> None:
-        del self._roster[who.id]
+        del self._combatants[who.id]
 
     def change_rules(self, house: Table) -> None:
         self.fight, self.new_rules = self.fight.under(house), house
@@ -91,20 +98,20 @@ class Draft(Generic[C, R]):
         return Names(self.fight, self._new_id)
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
-        """The event keeps what was fetched, so that an amendment does not depend on a file."""
+        """Read tables from a file. The event keeps them, so amending does not need the file."""
         found = self.fetched[f"{source}: {name}"] = self._fetch(source, name)
         return found
 
     def amount(self, call: Call, least: int = 0) -> int:
-        """Roll an amount that was typed. The next entry in the log shows its working."""
+        """Roll an amount and return its total. The next log entry shows the dice."""
         roll = self.dice.roll(call)
         if call.pool.dice or roll.total != call.pool.plus:
             raised = f", raised to {least}" if roll.total < least else ""
-            self._amounts.append(f"{call.label} {call.pool}: {roll}{raised}".strip())
+            self._unlogged_amounts.append(f"{call.label} {call.pool}: {roll}{raised}".strip())
         return max(least, roll.total)
 
     def forbid(self, why: str, cure: str, verb: str = "") -> None:
-        """Refuse by the rules, unless the GM forces the command."""
+        """Refuse because a rule is broken. If the GM forces the command, log a warning instead."""
         if not self._force:
             raise RuleRefusal(why, cure, verb)
         if why not in self._overridden:
@@ -113,7 +120,7 @@ class Draft(Generic[C, R]):
 
     @contextmanager
     def unaided(self) -> Iterator[None]:
-        """Play strictly by the rules for a while, whatever the command said."""
+        """Ignore the command's `force` inside the `with` block."""
         forced, self._force = self._force, False
         yield
         self._force = forced
@@ -121,7 +128,7 @@ class Draft(Generic[C, R]):
     def note(
         self, text: str, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
     ) -> None:
-        """Log something for the GM alone."""
+        """Write a log line that only the GM sees."""
         self._write(Entry(text, working, tone, details=tuple(details)))
 
     def say(
@@ -132,20 +139,20 @@ class Draft(Generic[C, R]):
         details: Sequence[str] = (),
         loud: str = "",
     ) -> None:
-        """Log something that the table can see. The working stays with the GM.
+        """Write a log line that the players see too. Only the GM sees `working`.
 
-        Give a combatant as a part of its own, so that a secret name stays one. Write in the past
-        tense, which is the same for "Ada" and for "Mice".
+        Pass each combatant as a separate part, not as a name, so that hidden names stay hidden.
+        Write in the past tense, which reads the same for "Ada" and for "Mice".
         """
         text = for_gm(*parts)
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
-        told = "" if unseen else "".join(map(_for_players, parts))
+        told = "" if unseen else "".join(map(_players_part, parts))
         self._write(Entry(text, working, tone, told, tuple(details), loud))
 
     def _write(self, entry: Entry) -> None:
         if (rolls := self.dice.take_recent()) and entry.tone != "quiet" and not entry.details:
             entry = evolve(entry, rolls=rolls)
-        amounts, self._amounts = self._amounts, []
+        amounts, self._unlogged_amounts = self._unlogged_amounts, []
         if len(amounts) > MOST_ROLLS_A_LINE:
             entry = evolve(entry, details=(*amounts, *entry.details))
         elif amounts:
@@ -154,20 +161,20 @@ class Draft(Generic[C, R]):
 
 
 def scratch(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draft[Any, Any]:
-    """For asking the rules something, with dice that do not matter."""
+    """Return a throwaway draft, for asking the rules a question whose dice do not matter."""
     return Draft(fight, Roller(Random(0)), command)
 
 
 def exact(who: Combatant, text: str) -> str | Secret:
-    """Figures about someone, which the players get only for their own characters."""
+    """Mark text about a combatant's numbers as secret, unless a player runs that combatant."""
     return text if who.player else Secret(text)
 
 
 def for_gm(*parts: Part) -> str:
-    return "".join(map(_for_gm, parts))
+    return "".join(map(_gm_part, parts))
 
 
-def _for_gm(part: Part) -> str:
+def _gm_part(part: Part) -> str:
     if isinstance(part, str):
         return part
     if isinstance(part, Secret):
@@ -175,7 +182,7 @@ def _for_gm(part: Part) -> str:
     return part.who.name if isinstance(part, Source) else part.name
 
 
-def _for_players(part: Part) -> str:
+def _players_part(part: Part) -> str:
     if isinstance(part, str):
         return part.replace("{", "{{").replace("}", "}}")
     if isinstance(part, Source):

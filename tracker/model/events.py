@@ -1,4 +1,7 @@
-"""Events: what a command changed, and what the log said. Applying one consults no game."""
+"""Events: what a command changed, and what it logged.
+
+Applying an event uses none of the game's rules, so an old save replays exactly as it was played.
+"""
 
 import re
 from collections.abc import Mapping, Sequence, Set
@@ -17,9 +20,10 @@ from tracker.model.outcome import Outcome
 
 Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
 
-SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # in `Entry.told`, where braces are doubled
+SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # `{3}` in `Entry.told`, or an escaped brace
 
-# Of a command from a format 1 save, only the line and the verb are known.
+# What amendments have done to a step. "format 1" marks a step from the oldest save format, of which
+# only the line and the verb are known.
 Fate = Literal["as given", "amended", "dropped", "format 1"]
 
 
@@ -28,44 +32,47 @@ class Entry:
     """One item in the log."""
 
     text: str
-    working: str = ""
+    working: str = ""  # the dice and the arithmetic, for the GM
     tone: Tone = "plain"
-    # What the players may read, with `{3}` for combatant 3. `{-3}` is the source of an attack,
-    # which is told even when they cannot see it, and `{0}` is a source that they did not see.
+    # The players' version of the text, in which `{3}` stands for combatant 3. The source of an
+    # attack is `{-3}`, or `{0}` if the players could not see it. Unlike any other hidden combatant,
+    # a hidden source does not keep the line from them.
     told: str = ""
-    details: tuple[str, ...] = ()  # every roll behind a summary
-    loud: str = ""  # a word or three for a large screen, for the GM alone
+    details: tuple[str, ...] = ()  # for a summary, the lines that it expands to
+    loud: str = ""  # a few words to show in large letters, for the GM only
     rolls: tuple[Shown, ...] = ()
 
     @property
     def subjects(self) -> tuple[int, ...]:
-        """Those whom the players' wording names, other than a source."""
+        """The ids of the combatants that the players' text names, not counting sources."""
         named = (int(number) for number in SLOT.findall(self.told) if number)
         return tuple(dict.fromkeys(who for who in named if who > 0))
 
 
 @frozen
 class Event:
+    """One step of the history."""
+
     command: Command = NO_COMMAND
     line: str = ""  # the command as it could be typed
     log: tuple[Entry, ...] = ()
-    clock: Mapping[str, Any] = field(factory=dict)
-    changed: Mapping[int, Mapping[str, Any]] = field(factory=dict)
+    clock: Mapping[str, Any] = field(factory=dict)  # new values for the fight's own fields
+    changed: Mapping[int, Mapping[str, Any]] = field(factory=dict)  # new field values, by id
     added: tuple[Combatant, ...] = ()
     removed: tuple[int, ...] = ()
     take: int = 0  # how often the command was rerolled
-    dice: tuple[Throw, ...] = ()  # those that the tracker rolled
-    fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # from the library, say
-    revised: Mapping[int, "Event"] = field(factory=dict)  # by step: what an amendment replaces
+    dice: tuple[Throw, ...] = ()  # the dice that the tracker rolled
+    fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # tables read from files
+    revised: Mapping[int, "Event"] = field(factory=dict)  # an amendment's new steps, by number
     fate: Fate = "as given"
-    rules: Table = field(factory=dict)  # house rules that hold from here on
-    # In a campaign: the change to an earlier chapter that this step passes on, and the members of
-    # the cast whom it changes though they are not in the fight.
+    rules: Table = field(factory=dict)  # house rules that apply from this step on
+    # For a step that passes on a correction to an earlier chapter of a campaign: the correction's
+    # id, and the cast members that it changes although they are not in this fight.
     corrects: str = ""
     absentees: tuple[Combatant, ...] = ()
 
     def changes(self, names: Set[str]) -> bool:
-        """Whether it changes any of these fields, of anyone."""
+        """Return whether it changes any of these fields on any combatant."""
         return any(not names.isdisjoint(changes) for changes in self.changed.values())
 
     @property
@@ -91,13 +98,14 @@ class Event:
 
     @property
     def headline(self) -> str:
-        """What undo and redo call it."""
-        telling = (entry for entry in self.log if entry.tone not in ("round", "warning"))
-        loud_first = sorted(telling, key=lambda entry: not entry.loud)
+        """The log line that best sums it up, which undo and redo show."""
+        informative = (entry for entry in self.log if entry.tone not in ("round", "warning"))
+        loud_first = sorted(informative, key=lambda entry: not entry.loud)
         return next((entry.text for entry in (*loud_first, *self.log)), self.line)
 
 
 def apply(fight: Fight, event: Event) -> Fight:
+    """Return the fight after the event."""
     if event.rules:
         fight = fight.under(event.rules)
     combatants = dict(fight.combatants)
@@ -117,15 +125,18 @@ def apply(fight: Fight, event: Event) -> Fight:
         won_before_rest=_won_before_rest(fight, event),
         **event.clock,
     )
-    if not fight.sight.begun and _begins(fight, event):
+    if not fight.sight.begun and _starts_fighting(fight, event):
         return after.with_sight(evolve(fight.sight, begun=True))
     return (
         after.with_sight(fight.sight) if event.added or event.changes(sightings.FIELDS) else after
     )
 
 
-def _begins(fight: Fight, event: Event) -> bool:
-    """Initiative, an attack, or damage to someone outside the party. An edit is no damage."""
+def _starts_fighting(fight: Fight, event: Event) -> bool:
+    """Return whether the event is initiative, an attack, or damage to someone outside the party.
+
+    Correcting hit points with an edit does not count as damage.
+    """
     wounded = (fight[who] for who, changes in event.changed.items() if "taken" in changes)
     struck = any(entry.tone in ("hit", "fall") for entry in event.log)
     return (
@@ -136,6 +147,7 @@ def _begins(fight: Fight, event: Event) -> bool:
 
 
 def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
+    """Return the outcome to remember: a rest fixes it, and playing on forgets it."""
     if event.command.verb in (REST, DAY):
         return fight.outcome()
     if not fight.won_before_rest or event.removed:  # removing someone can pass the turn
@@ -145,21 +157,23 @@ def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
 
 
 def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
-    """The event that turns one state into another."""
+    """Return the event that turns one state of the fight into another."""
     old, new = before.combatants, after.combatants
     touched = [each for who, each in new.items() if old.get(who) is not each]
     names = tuple(attribute.name for attribute in fields(before.system.combatant))
-    changed = {each.id: _changes(old[each.id], each, names) for each in touched if each.id in old}
+    changed = {
+        each.id: _changed_fields(old[each.id], each, names) for each in touched if each.id in old
+    }
     return Event(
         log=tuple(log),
-        clock=_changes(before, after, CLOCK),
+        clock=_changed_fields(before, after, CLOCK),
         changed={who: changes for who, changes in changed.items() if changes},
         added=tuple(each for each in touched if each.id not in old),
         removed=tuple(sorted(old.keys() - new.keys())),
     )
 
 
-def _changes(before: object, after: object, names: tuple[str, ...]) -> dict[str, Any]:
+def _changed_fields(before: object, after: object, names: tuple[str, ...]) -> dict[str, Any]:
     values = attrgetter(*names)
     pairs = zip(names, values(before), values(after), strict=True)
     return {name: new for name, old, new in pairs if old is not new and old != new}

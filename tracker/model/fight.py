@@ -34,18 +34,18 @@ class Fight(Generic[C, R]):
     tables: Mapping[str, Any] = field(factory=dict, eq=False, repr=False)  # all rules, as stored
     title: str = ""
     combatants: Mapping[int, C] = field(factory=dict)
-    sides: Mapping[str, str] = field(factory=dict)  # whom a side fights with, where it is stated
+    sides: Mapping[str, str] = field(factory=dict)  # the file's [sides] table
     round: int = 0
     turn: int = NOBODY
     phase: int = 0  # the initiative count that the round has reached
     order: tuple[Place, ...] = ()
-    cut_off: tuple[int, ...] = ()  # those who go on after a held turn, the latest last
+    cut_off: tuple[int, ...] = ()  # ids of those interrupted by a held turn, the latest last
     finished: bool = False
-    # Remembered so that no id or number is used twice, and old log lines keep their names.
+    # These two are kept so that no id or number is used twice, and old log lines keep their names.
     departed: Mapping[int, C] = field(factory=dict)
     former_names: frozenset[str] = frozenset()
     sight: Sight = field(factory=Sight, eq=False, repr=False)
-    # A rest wakes the losers, but the fight stays won until it is played on.
+    # A rest may revive the losers, but the fight stays won until someone takes another turn.
     won_before_rest: Outcome | None = field(default=None, eq=False)
 
     def __iter__(self) -> Iterator[C]:
@@ -56,21 +56,23 @@ class Fight(Generic[C, R]):
 
     @property
     def acting(self) -> C | None:
+        """The combatant whose turn it is."""
         return self.combatants.get(self.turn)
 
     @property
     def shown_phase(self) -> int | None:
-        """In a game that numbers them."""
+        """The phase number to show, or None if the game has no phases."""
         return self.system.turn_order.phase(self.phase)
 
     def under(self, house: Table) -> Self:
-        """The same fight, with more house rules."""
+        """Return the same fight with these house rules added."""
         rules, tables = self.system.with_house_rules(house, dict(self.tables))
         return evolve(
             self, rules=rules, tables=tables, house_rules=with_rows(self.house_rules, house)
         )
 
     def find(self, name: str) -> C:
+        """Return the combatant with this name, start of a name, or tag (`/c`), or refuse."""
         by_name = {each.name: each for each in self}
         if name in by_name:
             return by_name[name]
@@ -79,9 +81,10 @@ class Fight(Generic[C, R]):
         return by_name[pick(name, by_name, "combatant")]
 
     def find_all(self, words: str, fits: Callable[[C], object] = lambda who: True) -> list[C]:
-        """A name, a list with commas, `side:foes` or `Guard*`. A whole name wins over those.
+        """Return the combatants meant by a name, a list with commas, `side:foes` or `Guard*`.
 
-        A side or a series gives only those whom the command `fits`.
+        Text that matches a combatant's name is read as that name, even if it looks like one of the
+        other forms. A side or a series gives only the combatants who pass `fits`.
         """
         wanted = fold(words)
         marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE)
@@ -101,11 +104,11 @@ class Fight(Generic[C, R]):
         return found
 
     def anyone(self, who: int) -> C | None:
-        """Someone who is in the fight, or has left it."""
+        """Return the combatant with this id, even if they have left the fight."""
         return self.combatants.get(who) or self.departed.get(who)
 
     def everyone(self) -> list[C]:
-        """With those who have left, but not the parts that have gone back into their groups."""
+        """Return all combatants, past and present, except parts that rejoined their group."""
         those = (*self, *self.departed.values())
         merged = {part for who in those for part in who.merged}
         return [who for who in those if who.id not in merged]
@@ -114,13 +117,13 @@ class Fight(Generic[C, R]):
         return next((each for each in self if each.tag == tag), None)
 
     def lineup(self) -> list[C]:
-        """Everyone once: those in the order, then the rest as they were entered."""
+        """Return each combatant once: in turn order, then the rest in the order of entry."""
         ids = dict.fromkeys([*(place.who for place in self.order), *self.combatants])
         return [self.combatants[who] for who in ids]
 
     @property
     def teams(self) -> Teams:
-        """It looks at everyone, so a loop should ask for it once."""
+        """The teams. This loops over all combatants, so read it once outside any loop."""
         return teams_of(self, self.departed.values(), self.sides)
 
     def enemies(self, of: Combatant) -> list[C]:
@@ -128,7 +131,7 @@ class Fight(Generic[C, R]):
         return [each for each in self if teams.is_enemy(each, of)]
 
     def contenders(self) -> list[C]:
-        """Everyone whom the other teams have yet to beat."""
+        """Return the combatants that the other teams still have to beat."""
         return list(filter(self.teams.contends, self))
 
     def teams_standing(self) -> list[str]:
@@ -136,26 +139,31 @@ class Fight(Generic[C, R]):
         return list(dict.fromkeys(teams.of(who.side) for who in self if teams.contends(who)))
 
     def contested(self) -> bool:
-        """Whether two teams still stand."""
+        """Return whether at least two teams can still fight.
+
+        This is not the opposite of having an `outcome`: when the only opponents left are waiting to
+        be called in, nobody can fight and yet nobody has won.
+        """
         teams = self.teams
         standing = (teams.of(who.side) for who in self if teams.contends(who))
         first = next(standing, None)
         return any(team != first for team in standing)
 
     def is_over(self) -> bool:
-        """Whether it was ended or decided, so that the GM need not be told whose turn it is."""
-        # Someone whom a secret condition has turned still has a fight to play.
+        """Return whether the fight was ended or won, so that it is nobody's turn."""
+        # `outcome` ignores secret conditions, but one that changes a side keeps the fight going.
         return self.finished or bool(
             self.won_before_rest or (not self.contested() and self.outcome())
         )
 
     def outcome(self) -> Outcome | None:
+        """Return who has won, or None while that is undecided."""
         if self.won_before_rest or not (self.round or self.sight.begun):
             return self.won_before_rest
         return decide(self.combatants.values(), self.departed.values(), self.teams, self.finished)
 
     def with_sight(self, earlier: Sight) -> Self:
-        """With whoever is in sight now added to what the players had seen."""
+        """Return the fight with everyone now visible added to what the players had seen."""
         return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
 
 

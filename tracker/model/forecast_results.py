@@ -1,4 +1,4 @@
-"""What a forecast found."""
+"""The results of a forecast, and of tuning an encounter."""
 
 import math
 from collections import Counter
@@ -9,11 +9,14 @@ from attrs import astuple, field, frozen
 
 @frozen
 class Results:
+    """Totals over many simulated fights."""
+
     wins: Counter[str] = field(factory=Counter)
     rounds: Counter[int] = field(factory=Counter)
-    down: Counter[int] = field(factory=Counter)  # by combatant id, as are these sums:
-    lost: Counter[int] = field(factory=Counter)  # hit points, or members
-    spent: Counter[int] = field(factory=Counter)  # of the first gauge: magic, or Power
+    down: Counter[int] = field(factory=Counter)  # by id, the fights that they ended down
+    lost: Counter[int] = field(factory=Counter)  # by id, hit points or members lost
+    # By id, how much of the game's first gauge, such as magic.
+    spent: Counter[int] = field(factory=Counter)
 
     def __add__(self, other: "Results") -> "Results":
         pairs = zip(astuple(self, recurse=False), astuple(other, recurse=False), strict=True)
@@ -23,11 +26,11 @@ class Results:
 @frozen
 class Forecast:
     sides: list[str]
-    wanted: int  # fights in all, of which so many have been played:
-    fights: int = 0
+    wanted: int  # how many fights were asked for
+    fights: int = 0  # how many have been played so far
     seconds: float = 0
     results: Results = field(factory=Results)
-    by_tactic: Mapping[str, float] = field(factory=dict)  # the chance, if the players played so
+    by_tactic: Mapping[str, float] = field(factory=dict)  # the players' chance by tactic
 
     def share(self, count: int) -> float:
         return count / self.fights
@@ -36,7 +39,7 @@ class Forecast:
         return self.share(self.results.wins[side])
 
     def margin(self, count: int) -> float:
-        """Half the width of the 95% Wilson interval, which is not zero even at 0% or 100%."""
+        """Return half the width of the 95% Wilson interval, which is not zero at 0% or 100%."""
         share, z, n = self.share(count), 1.96, self.fights
         return z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
 
@@ -51,16 +54,16 @@ class Forecast:
 
 @frozen
 class Tuning:
-    """A foe's `count`, `copies` or `hp`, and the players' chance at each value tried."""
+    """The search for a foe's `count`, `copies` or `hp` that gives the players a wanted chance."""
 
     name: str
     key: str
     side: str
     wanted: float
     value: int
-    curve: Mapping[int, float]
+    curve: Mapping[int, float]  # the players' chance at each value that was tried
     reached: bool = False
-    searching: bool = False  # this is only a guess on the way
+    searching: bool = False  # the search is still running, so `value` is only its best so far
 
     @property
     def win(self) -> float:

@@ -1,7 +1,8 @@
-"""Events and a cursor: the one mechanism behind undo, redo, resume, replay and the player view.
+"""The history: a list of events and a cursor. Undo, redo, saves and replay all use it.
 
-`events` is what was done, and never changes. An amendment is one more event, which holds new
-versions of earlier ones. The `story` has those in their places, and the fight is its result.
+`events` holds what the GM did, and is never rewritten. An amendment is one more event, which
+contains new versions of earlier steps. `story` is the list of steps with those new versions in
+place, and the current fight is the result of applying it.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,41 +20,41 @@ CHECKPOINT_EVERY = 32
 
 class History:
     def __init__(self, opening: Fight, seed: int, events: Iterable[Event] = ()) -> None:
-        # It may have been made from another fight, whose past is not this one's.
+        # The opening may have been copied from another fight, so forget what happened there.
         opening = evolve(opening, won_before_rest=None).with_sight(Sight(begun=bool(opening.round)))
         self.opening = opening
         self.seed = seed
         self.events: list[Event] = []
         self.cursor = 0
         self.fight = opening
-        self._story: list[Event] = []  # as long as `events`
+        self._story: list[Event] = []  # always the same length as `events`
         self._checkpoints = [opening]
         for event in events:
             self.record(event)
 
     @property
     def story(self) -> list[Event]:
-        """The steps up to the cursor, as the amendments in force have them."""
+        """The steps up to the cursor, with amended steps replaced by their new versions."""
         return self._story[: self.cursor]
 
     def step(self, number: int) -> Event:
-        """One step of the story. The first is 1."""
+        """Return one step of the story, counted from 1."""
         return self._story[number - 1]
 
     def record(self, event: Event, after: Fight | None = None) -> None:
-        """Add an event at the cursor. What was undone can then no longer be redone."""
+        """Add an event at the cursor. Any steps that were undone can no longer be redone."""
         after = after or self.after(event)
         self.forget_undone()
         self.events.append(event)
         self._story.append(event)
         self.fight, self.cursor = after, self.cursor + 1
         if event.revised:
-            self._retell(min(event.revised), self.cursor)
+            self._rebuild_story(min(event.revised), self.cursor)
         elif self.cursor == CHECKPOINT_EVERY * len(self._checkpoints):
             self._checkpoints.append(after)
 
     def after(self, event: Event) -> Fight:
-        """The fight as one more event would leave it."""
+        """Return the fight as it would be after one more event."""
         if not event.revised:
             return apply(self.fight, event)
         first = min(event.revised)
@@ -68,7 +69,7 @@ class History:
         del self._checkpoints[self.cursor // CHECKPOINT_EVERY + 1 :]
 
     def at(self, step: int) -> Fight:
-        """The fight after so many steps of the story, up to the cursor."""
+        """Return the fight after this many steps, which must not be past the cursor."""
         if step == self.cursor:
             return self.fight
         return self._from_checkpoint(step)
@@ -87,11 +88,11 @@ class History:
             return
         passed = self.events[min(step, self.cursor) : max(step, self.cursor)]
         if revised := [min(event.revised) for event in passed if event.revised]:
-            self._retell(min(revised), step)
+            self._rebuild_story(min(revised), step)
         self.fight, self.cursor = self._from_checkpoint(step), step
 
-    def _retell(self, first: int, in_force: int) -> None:
-        """Apply the amendments among so many events. The story changes from step `first`."""
+    def _rebuild_story(self, first: int, in_force: int) -> None:
+        """Apply the amendments among the first `in_force` events. Steps from `first` may change."""
         self._story = list(self.events)
         for event in self.events[:in_force]:
             for number, revised in event.revised.items():
@@ -104,17 +105,21 @@ class History:
         return copy
 
     def branch(self, step: int) -> "History":
-        """A history of its own: the story, up to so many steps."""
-        told = (evolve(each, revised={}) if each.revised else each for each in self._story[:step])
-        return History(self.opening, self.seed, told)
+        """Return a separate history that holds the first steps of the story."""
+        steps = (evolve(each, revised={}) if each.revised else each for each in self._story[:step])
+        return History(self.opening, self.seed, steps)
 
     def steps(self) -> Iterator[tuple[Event, Fight]]:
-        """Each step of the story, with the fight as it left it."""
+        """Yield each step of the story, with the fight after it."""
         fight = self.opening
         for event in self.story:
             fight = apply(fight, event)
             yield event, fight
 
     def dice(self, step: int, take: int | str = 0) -> Random:
-        """New dice depend on the command's place alone: undo and a restart do not change them."""
+        """Return the random source for a step.
+
+        It depends only on the seed, the step and the number of rerolls, so undoing a command or
+        restarting the app does not change its dice.
+        """
         return Random(f"{self.seed}/{step}/{take}")

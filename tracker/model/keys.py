@@ -1,4 +1,8 @@
-"""Tables of keys as people type them. Files, `add`, `set` and the forms all read through these."""
+"""Reading the keys of a TOML table, such as a combatant's.
+
+Encounter files, the `add` and `set` commands and their forms all use these readers. A reader takes
+a raw value, and returns it parsed or raises a `Refusal`.
+"""
 
 import json
 import re
@@ -24,24 +28,25 @@ _SAMPLES = ("…", 3, True, "Sword 3", "Ray 1d8 6 0")
 
 @frozen
 class Key:
-    """One key of a table in a file. `add`, `set` and their forms follow from it.
+    """One key of a table in a file. `add`, `set` and their forms are built from the keys.
 
     Args:
-        name: As a file spells it.
+        name: Its name in a file.
         read: Turns what was typed into a value, or raises a `Refusal`. `number(low, high)`,
             `amount()`, `line` and `flag` are ready-made.
-        help: A few words beside its field.
+        help: A short hint that the form shows beside the field.
         attribute: The combatant's field that it sets. By default, its name.
         label: What a form and the log call it.
-        present: It is how things stand now, rather than what is on the sheet.
-        rare: A form keeps it below the fold.
-        item: For a list, what a form calls one of its items, each of which gets a field.
+        present: It holds a current value, such as hit points left, and is not part of the sheet.
+        rare: A form hides it until the GM asks for more fields.
+        item: For a list, the label of one item. A form gives each item its own field.
         choices: The words that a form offers.
-        also: What printed sheets call it.
-        show: The value as one line that `read` takes back.
-        write: The value as a file should have it.
-        implied: When a file can leave it out, if that is not just at its default.
-        join: Makes one line of the texts in its items' fields.
+        also: Other names for it, such as those on printed sheets.
+        show: Returns the value as one line of text, which `read` can parse again.
+        write: Returns the value as it is written to a file.
+        implied: Given a combatant, returns whether a file can leave the key out. Without it, the
+            key is left out when it has its default value.
+        join: Joins the texts of its items' fields into one line.
     """
 
     name: str
@@ -71,7 +76,10 @@ class Key:
 def read_table(
     raw: object, keys: Iterable[Key], unknown: Callable[[str], str] = lambda key: ""
 ) -> Table:
-    """Read every key, and refuse with every fault. `unknown` may know a better cure."""
+    """Return the parsed values of a table, or refuse with all of its faults.
+
+    `unknown` may return a better hint for an unknown key than the closest spelling.
+    """
     keys = list(keys)
     known = {name: key for key in keys for name in (*key.also, key.name)}
     values: Table = {}
@@ -92,7 +100,7 @@ def read_table(
 
 
 def _example(key: Key) -> str:
-    """The key with a value that it takes, found by trying, so that every game's keys have one."""
+    """Return an example such as `hp=3`. It tries sample values, so it works for any game's key."""
     for value in (*key.choices, *_SAMPLES):
         with suppress(Refusal, ValueError, TypeError):
             key.read(value)
@@ -102,7 +110,7 @@ def _example(key: Key) -> str:
 
 
 def tidy(raw: object) -> Table:
-    """A table with its keys in their plain spelling."""
+    """Return a table with its keys in their standard spelling."""
     table: Table = {}
     for name, value in a_table(raw).items():
         if keyword(name) in table:
@@ -112,7 +120,7 @@ def tidy(raw: object) -> Table:
 
 
 def with_rows(base: Mapping[str, Any], more: object) -> Table:
-    """One table of rules over another. Rows replace rows."""
+    """Return `base` overlaid with `more`. In a nested table, only the rows given are replaced."""
     merged = dict(base)
     for name, value in tidy(more).items():
         if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
@@ -130,7 +138,7 @@ def a_table(raw: object) -> Mapping[str, Any]:
 
 
 def line(raw: object) -> str:
-    """A name, or another short piece of text. It may be empty."""
+    """Read a short, single line of text, which may be empty."""
     if isinstance(raw, bool) or not isinstance(raw, str | int):
         raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
     text = one_line(str(raw))
@@ -142,6 +150,7 @@ def line(raw: object) -> str:
 
 
 def name(raw: object) -> str:
+    """Read a short, single line of text, which must not be empty."""
     if not (text := line(raw)):
         raise Refusal("It is empty. Type a name.")
     return text
@@ -152,6 +161,7 @@ def side(raw: object) -> str:
 
 
 def prose(raw: object) -> str:
+    """Read a longer text, which may have several lines."""
     if not isinstance(raw, str):
         raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
     if len(raw) > limits.TEXT:
@@ -161,14 +171,14 @@ def prose(raw: object) -> str:
 
 
 def flag(raw: object) -> bool:
-    """True or false, yes or no, on or off."""
+    """Read true or false, yes or no, on or off."""
     if (answer := _YES.get(keyword(str(raw)))) is None:
         raise Refusal(f"{brief(raw)} is not true or false. Write one of those.")
     return answer
 
 
 def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
-    """A whole number from `low` to `high`."""
+    """Return a reader for a whole number from `low` to `high`."""
 
     def read(raw: object) -> int:
         try:
@@ -190,14 +200,14 @@ def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
 
 
 def unquoted(text: str) -> str | int | float:
-    """For a key that keeps a number as text, because it can also be empty or a name."""
+    """Return text that looks like a number as a number, so that a file has it without quotes."""
     if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text, re.ASCII):
         return float(text) if "." in text else int(text)
     return text
 
 
 def amount(low: int = 0, high: int = limits.NUMBER) -> Reader[Pool]:
-    """A sum of numbers and dice. Dice that can fall below `low` are for the caller to raise."""
+    """Return a reader for a sum of numbers and dice. The caller must raise a roll below `low`."""
 
     def read(raw: object) -> Pool:
         pool = Pool.parse(str(raw))
@@ -213,6 +223,7 @@ LIST_ITEM = r"(?:\([^()]*\)|[^,])+"  # a comma in brackets does not end it
 
 
 def one_of(words: Iterable[T]) -> Reader[T]:
+    """Return a reader that accepts only these words."""
     by_keyword = {keyword(str(word)): word for word in words}
 
     def read(raw: object) -> T:
@@ -230,7 +241,7 @@ def choice(name: str, words: Sequence[str], help: str = "", present: bool = Fals
 
 
 def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
-    """A list, or one line with commas between its items."""
+    """Return a reader for a list, which may also be typed as one line with commas."""
 
     def read(raw: object) -> tuple[T, ...]:
         if isinstance(raw, str):
@@ -249,7 +260,7 @@ def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
 
 
 def rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
-    """A table whose keys are the user's own names."""
+    """Return a reader for a table whose keys are names that the user chooses."""
 
     def read(raw: object) -> dict[str, T]:
         faults, found = Faults(), {}
@@ -263,7 +274,7 @@ def rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
 
 
 def label(raw: object, otherwise: str) -> str:
-    """What a message calls a table: by its name, if it has one."""
+    """Return the table's `name` in quotes for a message, or `otherwise` if it has none."""
     if isinstance(raw, Mapping):
         for key, value in raw.items():
             if keyword(key) == "name" and one_line(str(value)):
@@ -272,6 +283,7 @@ def label(raw: object, otherwise: str) -> str:
 
 
 def require(values: Table, *names: str) -> Table:
+    """Return the values, or refuse if any of these keys is missing."""
     if missing := [each for each in names if each not in values]:
         raise Refusal(*(f"`{each}` is missing. Add it." for each in missing))
     return values

@@ -1,7 +1,8 @@
-"""How long each field of a combatant lasts, and whether it bears on an attack.
+"""How long each field of a combatant keeps its value, and whether it affects an attack.
 
-A field says so in its type, as in `holding: Annotated[bool, Lasts.ROUND, NO_BEARING]`. New rounds,
-campaigns and the cache of odds all ask here, so that none of them keeps a list of fields.
+Each field says so in its type, as in `holding: Annotated[bool, Lasts.ROUND, NO_BEARING]`. The code
+for new rounds, campaigns and the odds cache reads these marks, so that none of it keeps its own
+list of fields.
 """
 
 from collections.abc import Callable, Mapping
@@ -18,8 +19,9 @@ T = TypeVar("T")
 class Lasts(Enum):
     """How long a field keeps its value: `raging: Annotated[bool, Lasts.FIGHT] = False`.
 
-    ROUND and FIGHT go back to their defaults when that ends. ENCOUNTER is for where someone stands
-    in one, which an encounter decides. EVER goes on through a campaign.
+    A ROUND or FIGHT field goes back to its default when the round or the fight ends. An ENCOUNTER
+    field, such as the side, is set anew by each encounter. An EVER field keeps its value through a
+    campaign.
     """
 
     ROUND = auto()
@@ -28,7 +30,7 @@ class Lasts(Enum):
     EVER = auto()
 
 
-NO_BEARING = "no bearing on an attack"
+NO_BEARING = "no bearing on an attack"  # marks a field that cannot change an attack's odds
 
 
 def _marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
@@ -36,7 +38,7 @@ def _marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
 
 
 def all_declared(kind: type, fields: "list[attrs.Attribute[Any]]") -> "list[attrs.Attribute[Any]]":
-    """As a `field_transformer`, it makes a field with no lifetime an error."""
+    """Raise an error if a field has no `Lasts` mark. Use it as an attrs `field_transformer`."""
     for each in fields:
         if sum(isinstance(mark, Lasts) for mark in _marks(each)) != 1:
             raise TypeError(f"{kind.__name__}.{each.name} must say how long it lasts. See `Lasts`.")
@@ -45,7 +47,7 @@ def all_declared(kind: type, fields: "list[attrs.Attribute[Any]]") -> "list[attr
 
 @cache
 def marked(kind: Any, mark: object) -> tuple[str, ...]:
-    """The names of the fields with a mark. One of a plug-in that has no lifetime lasts for ever."""
+    """Return the names of the fields with this mark. A field with no `Lasts` counts as EVER."""
 
     def marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
         own = _marks(field)
@@ -68,7 +70,7 @@ def _at_defaults(kind: Any, mark: object) -> Callable[[object], bool]:
 
 
 def cleared(who: T, *marks: object) -> T:
-    """With the fields that have any of these marks back at their defaults."""
+    """Return a copy in which the fields with any of these marks are back at their defaults."""
     kind: Any = type(who)
     found: Any = who
     for mark in marks:
@@ -78,5 +80,6 @@ def cleared(who: T, *marks: object) -> T:
 
 
 def values(who: attrs.AttrsInstance, mark: object) -> dict[str, Any]:
+    """Return the values of the fields with this mark, by name."""
     kind: Any = type(who)
     return {name: getattr(who, name) for name in marked(kind, mark)}

@@ -1,4 +1,4 @@
-"""Ids and names. No id, and no number of a series, is used twice in a fight."""
+"""Ids and names for new combatants. A fight never reuses an id, or a number as in "Orc 2"."""
 
 from collections.abc import Callable, Collection, Iterable
 from itertools import count
@@ -9,7 +9,7 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.text import NUMBERED, brief
 
-# Gives a newcomer an id, from their name and the group that they are taken out of.
+# Returns a newcomer's id, given their name and the id of the group that they are split from.
 NewId = Callable[[str, int], int]
 
 
@@ -18,7 +18,7 @@ def namesake(those: Iterable[Combatant], name: str) -> Combatant | None:
 
 
 def with_free_number(name: str, taken: Collection[str]) -> str:
-    """The first of "Orc 2", "Orc 3" and so on that is not among these casefolded names."""
+    """Return the first of "Orc 2", "Orc 3" and so on whose casefolded form is not taken."""
     numbered = (f"{name[: limits.NAME - 5]} {number}" for number in count(2))
     return next(each for each in numbered if each.casefold() not in taken)
 
@@ -50,7 +50,7 @@ class Names:
         require_room(self._size + newcomers)
 
     def claim(self, name: str, group: int = NOBODY) -> tuple[int, str]:
-        """`group` is the one that they are taken out of."""
+        """Reserve a name, and return it with a new id. `group` is the group being split, if any."""
         self.make_room(1)
         if name.casefold() in self.taken:
             raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
@@ -63,6 +63,6 @@ class Names:
         return any(name.casefold() in each for each in (self.taken, self._ever, self._highest))
 
     def numbered(self, name: str) -> str:
-        """The next of a series. Someone with the bare name counts as its first."""
+        """Return the next name in a series. A combatant with no number counts as number 1."""
         last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
         return f"{name} {last + 1}"

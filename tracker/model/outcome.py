@@ -1,4 +1,4 @@
-"""Who has won. Every view asks here, the GM's and the players' alike."""
+"""Who has won a fight. The GM's views and the players' views both use this."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -18,15 +18,15 @@ class Outcome(NamedTuple):
 def decide(
     present: Collection[Combatant], departed: Collection[Combatant], teams: Teams, finished: bool
 ) -> Outcome | None:
-    """None, until a fight between teams has been decided.
+    """Return the outcome, or None if the fight is undecided.
 
-    It goes on while two teams stand, hidden or not, or while the GM could still call someone in.
-    Once it has been ended, whoever the players never saw does not count against those in sight.
-    Someone who has been turned wins or loses with their home team, and a secret condition turns
-    nobody.
+    A fight is undecided while two teams stand, even hidden ones, or while the GM could still call
+    in opponents. Once the GM has ended it, unseen combatants no longer stop the visible ones from
+    winning. A combatant who was made to change sides wins or loses with their home team. Secret
+    conditions are ignored, so that the outcome does not give them away.
     """
-    overt = [who.without_secret_conditions() for who in present]
-    standing = [who for who in overt if teams.contends(who)]
+    public = [who.without_secret_conditions() for who in present]
+    standing = [who for who in public if teams.contends(who)]
     if finished:
         standing = [who for who in standing if not who.unseen] or standing
     fighting_for = {teams.of(who.side) for who in standing}
@@ -34,12 +34,12 @@ def decide(
     if len(fighting_for) > 1 and not (finished and len(homes) == 1):
         return None
     winner = next(iter(homes if len(homes) == 1 else fighting_for), "")
-    waiting = {teams.of(who.side) for who in overt if who.waiting and who.bodies}
+    waiting = {teams.of(who.side) for who in public if who.waiting and who.bodies}
     if waiting - {"", winner} and not finished:
         return None
     beaten = (
         who
-        for who in (*overt, *departed)
+        for who in (*public, *departed)
         if who.takes_turns and not who.hazard and not (who.unseen and who.bodies)
     )
     opposed = {winner, *(teams.of(who.home_side) for who in beaten)} - {""}

@@ -1,4 +1,4 @@
-"""How the tracker says no: with the place, the cause and the cure."""
+"""Refusals: errors that are shown to the GM, with the place, the cause and the cure."""
 
 import difflib
 from collections.abc import Callable, Iterable, Iterator
@@ -6,10 +6,11 @@ from contextlib import contextmanager
 
 from tracker.model.text import brief, fold, listed, one_line, printable
 
-_FEW = 12  # keys, which are quicker to read than to guess among
+_MAX_KEYS_LISTED = 12  # with no more keys than this, a hint lists them all
 
 
-# Given an unknown word and where it stands, names the other game that has it there.
+# Takes an unknown word and what it was typed as, such as "command". Returns a sentence about
+# another game that has that word, or "".
 Cure = Callable[[str, str], str]
 
 
@@ -18,11 +19,11 @@ def no_cure(word: str, place: str) -> str:
 
 
 class Refusal(Exception):
-    """Says no. Whatever raised it changed nothing.
+    """An error to show to the GM. Whatever raised it has changed nothing.
 
     Args:
-        faults: Each is a sentence or two for the GM, with the cause and the cure.
-        verb: The command that would cure it, if one would. A screen then names its key.
+        faults: One message for each problem, with its cause and its cure.
+        verb: The name of a verb that would fix the problem. A screen shows its hotkey.
     """
 
     def __init__(self, *faults: str, verb: str = "") -> None:
@@ -30,6 +31,7 @@ class Refusal(Exception):
         super().__init__("\n".join(self.faults))
 
     def at(self, place: object) -> "Refusal":
+        """Return a copy in which each fault starts with the place where it was found."""
         return Refusal(*(f"{place}: {fault}" for fault in self.faults), verb=self.verb)
 
     @property
@@ -46,7 +48,7 @@ class Refusal(Exception):
 
 
 class RuleRefusal(Refusal):
-    """A refusal that `force` overrides."""
+    """A refusal for breaking a rule of the game, which the GM can override with `force`."""
 
     def __init__(self, reason: str, cure: str, verb: str = "") -> None:
         self._reason, self._cure = reason, cure
@@ -64,25 +66,27 @@ class RuleRefusal(Refusal):
 
 
 class Faults:
-    """Gathers refusals, so that a file's faults are all listed at once."""
+    """Collects refusals, so that all the faults in a file can be reported together."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
 
     @contextmanager
     def at(self, place: str = "") -> Iterator[None]:
+        """Catch a refusal in the `with` block, and record its faults under this place."""
         try:
             yield
         except Refusal as refusal:
             self.found += (refusal.at(place) if place else refusal).faults
 
     def refuse(self) -> None:
+        """Raise one refusal with all the recorded faults, if there are any."""
         if self.found:
             raise Refusal(*self.found)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """The cure for an unknown word: the nearest known one, or else the choices."""
+    """Return a hint for an unknown word: the closest known word, or else all the choices."""
     by_fold = {fold(each): each for each in known}
     if close := difflib.get_close_matches(fold(word)[:100], by_fold, n=1):
         return f"Did you mean `{by_fold[close[0]]}`?"
@@ -92,14 +96,18 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def suggest_key(
     word: str, known: Iterable[str], example: Callable[[str], str] = lambda key: ""
 ) -> str:
-    """Only a misspelling is taken to mean a key: one that is merely alike has another meaning."""
+    """Return a hint for an unknown key.
+
+    It says "Did you mean" only for a likely misspelling, because a key that is merely similar
+    probably means something else.
+    """
     known, word = list(known), word[:100]
     as_many_words = [each for each in known if each.count("_") == word.count("_")]
     misspelt = difflib.get_close_matches(word, as_many_words, 1, 0.8)
     misspelt += difflib.get_close_matches(word, known, 1, 0.92)
     if misspelt:
         return f"Did you mean `{misspelt[0]}`?"
-    if len(known) <= _FEW:
+    if len(known) <= _MAX_KEYS_LISTED:
         return suggest("", known)
     shortened = [each for each in known if each.startswith(word)]
     same_initial = [each for each in known if each[:1] == word[:1]]
@@ -109,7 +117,11 @@ def suggest_key(
 
 
 def pick(word: str, names: Iterable[str], what: str) -> str:
-    """Match a name whole, or else by a unique prefix. Accents only settle a tie."""
+    """Return the name that the word matches in full or as a unique prefix, or refuse.
+
+    Accents matter only when several names match without them. `what` names the kind of thing for
+    the refusal.
+    """
     names = list(names)
     if word in names:
         return word
@@ -125,4 +137,4 @@ def pick(word: str, names: Iterable[str], what: str) -> str:
 
 
 class Interruption(Exception):
-    """Stops the rules part of the way, and is no fault of theirs."""
+    """Raised on purpose to stop a rule part of the way through. It is not an error in the rule."""

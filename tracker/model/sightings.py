@@ -1,7 +1,7 @@
-"""Whom the players have seen in a fight, and under which names.
+"""Which combatants the players have seen in a fight, and under which names.
 
-This follows from the events, and is never stored. The GM's screen and the players' views both read
-it, so that the whole table means the same guard by "Guard 2".
+This is worked out from the events, and never stored. The GM's screen and the players' views both
+read it, so that everyone means the same guard by "Guard 2".
 """
 
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ from attrs import evolve, field, frozen
 from tracker.model.combatant import Combatant
 from tracker.model.text import NUMBERED, series_name
 
-# The fields of a combatant on which it depends.
+# The combatant's fields that can change what the players have seen.
 FIELDS = frozenset({"name", "alias", "hidden", "waiting", "player", "companion"})
 
 
@@ -22,10 +22,11 @@ class Sight:
     """What the players have seen so far.
 
     Args:
-        begun: Initiative has been rolled, or a blow struck. Until then only the party is seen.
+        begun: Initiative has been rolled, or someone has attacked. Until then only the party is
+            seen.
         labels: By id, the name or alias under which someone was last seen.
-        names: The same, with the number that the players know them by.
-        given: Every name that has been given out, casefolded, and to whom.
+        names: By id, that label with the number that the players know them by.
+        given: Every name that has been given out, casefolded, with its combatant's id.
     """
 
     begun: bool = False
@@ -37,12 +38,13 @@ class Sight:
         return not who.unseen and (self.begun or who.with_the_party)
 
     def updated(self, present: Collection[Combatant], departed: Collection[Combatant]) -> "Sight":
-        """With a name for each who has just come into sight, or has a new name or alias."""
+        """Return a copy with a name for everyone who is newly visible, or has been renamed."""
         fresh = [
             it for it in present if self.shows(it) and self.labels.get(it.id) != it.public_name
         ]
         if not fresh:
-            return evolve(self)  # a new object, since caches tell by that when someone was hidden
+            # Return a new object anyway: caches compare identity to notice that someone was hidden.
+            return evolve(self)
         names, given = dict(self.names), dict(self.given)
         ids = {who.id for who in fresh}
         in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
@@ -67,7 +69,7 @@ class Sight:
         return evolve(self, labels=labels, names=names, given=given)
 
     def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
-        """Copies with no other of their series in sight, whose number would reveal the rest."""
+        """Return the ids of numbered copies whose number would reveal that others are hidden."""
         secret = {_series(who.name) for who in present if who.unseen or who.alias}
         shown = Counter(map(_series, (*self.given, *(who.public_name for who in fresh))))
         return {
@@ -77,9 +79,9 @@ class Sight:
     def _spare_numbers(
         self, everyone: Sequence[Combatant], fresh: Collection[int]
     ) -> dict[str, list[int]]:
-        """For each series, the numbers that no player has seen. The lowest is last.
+        """Return, for each series, the numbers that no player has seen, from highest to lowest.
 
-        Newcomers take the lowest, so that a secret copy leaves no gap.
+        Newcomers take the lowest, so that a hidden copy leaves no gap in the numbers.
         """
         found = defaultdict[str, list[int]](list)
         for who in everyone:
@@ -100,12 +102,12 @@ def _series(name: str) -> str:
 
 
 def _number(who: Combatant) -> int:
-    """A disguise is numbered in the order of entry, since the true name is a secret."""
+    """Return the number to sort by. It is 0 for an alias, so as not to hint at the true name."""
     numbered = None if who.alias else NUMBERED.fullmatch(who.name)
     return int(numbered[2]) if numbered else 0
 
 
 def _next_free(series: str, given: Collection[str]) -> str:
-    """Someone with the bare name counts as the first of the series."""
+    """Return the first unused name in a series. A name with no number counts as number 1."""
     numbered = (f"{series} {number}" for number in count(1 + (series.casefold() in given)))
     return next(each for each in numbered if each.casefold() not in given)

@@ -8,10 +8,11 @@ from tracker.model.combatant import FOES, Combatant
 from tracker.model.text import singulars
 
 HEROES, NEUTRAL, ALONE = "heroes", "neutral", "alone"
-FIGHTS_WITH = "fights_with"  # on a table from another file: what its [sides] says of the side
+# The key that carries a side's [sides] entry along with a combatant from another file.
+FIGHTS_WITH = "fights_with"
 
-# What a side's name says of it, in the singular. Any other name is a team of its own.
-_MEANINGS = {
+# Side names that imply a role, in the singular. A side with any other name is a team of its own.
+_ROLES = {
     **dict.fromkeys(("hero", "party", "player", "ally", "friend", "friendly"), HEROES),
     **dict.fromkeys(("foe", "enemy"), FOES),
     **dict.fromkeys(("neutral", "bystander", "civilian"), NEUTRAL),
@@ -19,12 +20,12 @@ _MEANINGS = {
 
 
 def meaning(side: str) -> str:
-    """HEROES, FOES or NEUTRAL, if the name says so."""
-    return next((_MEANINGS[word] for word in singulars(side) if word in _MEANINGS), "")
+    """Return HEROES, FOES or NEUTRAL if the side's name implies one of them, and otherwise ""."""
+    return next((_ROLES[word] for word in singulars(side) if word in _ROLES), "")
 
 
 def players_side(sides: Iterable[str]) -> str:
-    """Given each player's side, the one that most are on. Allies are the last choice on a tie."""
+    """Return the most common of the players' sides. On a tie, a name like "allies" comes last."""
     counts = Counter(sides)
 
     def rank(side: str) -> tuple[int, bool, bool]:
@@ -34,25 +35,25 @@ def players_side(sides: Iterable[str]) -> str:
 
 
 class Teams:
-    """A team is known by the players' side if it has that, and otherwise by its first side."""
+    """Which team each side is in. A team has the name of the players' side, or its first side."""
 
     def __init__(
         self, sides: tuple[str, ...], players: str, stated: tuple[tuple[str, str], ...]
     ) -> None:
-        """`stated` says of some sides whom they fight with, or that they are NEUTRAL or ALONE."""
+        """`stated` is the file's [sides] table: a side, and another side, NEUTRAL or ALONE."""
         self._teams: dict[str, str] = {}
-        for members in _connected(_links(sides, players, dict(stated))):
+        for members in _merge_overlapping(_links(sides, players, dict(stated))):
             named = [side for side in (players, *sides) if side in members]
-            team = "" if _word(NEUTRAL) in members or not named else named[0]
+            team = "" if _role_node(NEUTRAL) in members or not named else named[0]
             self._teams |= dict.fromkeys(named, team)
         fighting = [side for side in sides if self.of(side)]
         heroic = [side for side in fighting if meaning(side) == HEROES]
         self.has_party = bool(players)
-        # With no player, the forecast and tuning still need a side to speak for.
+        # Without any player, the forecast and tuning still need a team to give the chances for.
         self.players = players or next(iter(map(self.of, (*heroic, *fighting))), "")
 
     def of(self, side: str) -> str:
-        """The team that a side is in. It is empty for a neutral side."""
+        """Return the name of the side's team, or "" for a neutral side."""
         return self._teams.get(side, side)
 
     def together(self, one: str, other: str) -> bool:
@@ -63,11 +64,11 @@ class Teams:
         return bool(ours and theirs and ours != theirs)
 
     def contends(self, who: Combatant) -> bool:
-        """Whether the other teams have yet to beat them."""
+        """Return whether the other teams still have to beat this combatant."""
         return (who.fighting or who.due) and not who.hazard and bool(self.of(who.side))
 
     def is_enemy(self, target: Combatant, of: Combatant) -> bool:
-        """Whether the tracker would have someone attack a target now."""
+        """Return whether `of` would attack `target` now, if the tracker played them."""
         return (
             self.hostile(target.side, of.side)
             and target.fighting
@@ -75,23 +76,23 @@ class Teams:
         )
 
 
-def _word(meaning: str) -> tuple[str]:
-    """Stands for all the names with one meaning. It is no side, not even one with that name."""
+def _role_node(meaning: str) -> tuple[str]:
+    """Return a value that links all sides with this role, and cannot equal any side's name."""
     return (meaning,)
 
 
 def _links(sides: tuple[str, ...], players: str, stated: Mapping[str, str]) -> list[set[object]]:
-    """Sets of sides that are in one team."""
+    """Return sets of sides that must be in the same team. The sets may overlap."""
     every = dict.fromkeys([*sides, *stated, *(it for it in stated.values() if it != ALONE)])
     links: list[set[object]] = [{side} for side in every]
     links += [{side, other} for side, other in stated.items() if other != ALONE]
     # Players who call themselves the foes still have the heroes against them.
     if players and meaning(players) != FOES:
-        links.append({players, _word(HEROES)})
+        links.append({players, _role_node(HEROES)})
     for side in every:
         meant = meaning(side)
         if side not in stated and meant and (side, meant) != (players, NEUTRAL):
-            links.append({side, _word(meant)})
+            links.append({side, _role_node(meant)})
         for one in singulars(side)[1:]:
             said = [stated[each] for each in (side, one) if each in stated]
             if one in every and not meant and len(said) < 2 and ALONE not in said:
@@ -99,8 +100,7 @@ def _links(sides: tuple[str, ...], players: str, stated: Mapping[str, str]) -> l
     return links
 
 
-def _connected(links: Iterable[set[object]]) -> list[set[object]]:
-    """The sets, with any that overlap made one."""
+def _merge_overlapping(links: Iterable[set[object]]) -> list[set[object]]:
     group_of: dict[object, set[object]] = {}
     for link in links:
         merged = link.union(*(group_of.get(member, ()) for member in link))
@@ -108,7 +108,7 @@ def _connected(links: Iterable[set[object]]) -> list[set[object]]:
     return list({id(group): group for group in group_of.values()}.values())
 
 
-_teams = lru_cache(maxsize=64)(Teams)  # sides change seldom, and every turn asks
+_teams = lru_cache(maxsize=64)(Teams)  # sides seldom change, but each turn needs the teams
 
 
 def teams_of(

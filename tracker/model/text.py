@@ -1,4 +1,4 @@
-"""Users' words: made safe where they enter, and compared as people mean them."""
+"""Helpers for text that users type: cleaning it, comparing it, and putting it into messages."""
 
 import re
 import unicodedata
@@ -32,7 +32,7 @@ _PLURAL_ENDINGS = (  # each with the ending of its singular
 
 
 def printable(text: str) -> str:
-    """Drop whatever a terminal would obey instead of showing. Line feeds stay."""
+    """Remove control characters, which a terminal would obey instead of showing. Keep newlines."""
     if text.isprintable():
         return text
     return _BLANKS.sub(" ", _UNSAFE.sub("", text.replace("\r\n", "\n")))
@@ -49,7 +49,7 @@ def is_visible(text: str) -> bool:
 
 
 def fold(text: str) -> str:
-    """The form in which two names are the same name: without letter case or accents."""
+    """Return a name without letter case or accents, for comparing it with others."""
     text = one_line(text).casefold()
     if text.isascii():
         return text
@@ -59,10 +59,9 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)  # every file repeats the same few hundred keys
 def keyword(text: str) -> str:
-    """The form in which two keys, or two of the tracker's own words, are the same."""
-    word = re.sub(
-        r"(?<=[a-z])\.(?: |$)", " ", fold(unicodedata.normalize("NFKC", text))
-    )  # Dmg. Mod.
+    """Return the standard spelling of a key or command word: "Hit Points" becomes "hit_points"."""
+    # Drop the full stops of abbreviations, as in "Dmg. Mod."
+    word = re.sub(r"(?<=[a-z])\.(?: |$)", " ", fold(unicodedata.normalize("NFKC", text)))
     word = re.sub("[ -]", "_", word.strip())
     for british, american in _SPELLINGS.items():
         word = word.replace(british, american)
@@ -70,7 +69,7 @@ def keyword(text: str) -> str:
 
 
 def brief(value: object) -> str:
-    """A value as a message quotes it."""
+    """Return a value in double quotes for a message, cut short if it is long."""
     text = one_line(str(value)[:200])
     return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
 
@@ -86,32 +85,35 @@ def without_quotes(text: str) -> str:
 
 
 def counted(number: int, one: str, many: str = "") -> str:
+    """Return a number with its noun, as in "1 round" or "3 rounds"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def listed(words: list[str], last: str = "and", most: int = 12) -> str:
+    """Join words as in "a, b and c". A long list ends with "and 5 more"."""
     if len(words) > most + 1:  # "1 more" is no shorter than the word itself
         words = [*words[:most], f"{len(words) - most:,} more"]
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def singulars(word: str) -> list[str]:
-    """The word itself, and each word whose plural it could be."""
+    """Return the word itself, and each word that it could be the plural of."""
     endings = ((many, one) for many, one in _PLURAL_ENDINGS if word.endswith(many))
     return [word, *(word.removesuffix(many) + one for many, one in endings)]
 
 
 def plurals(word: str) -> list[str]:
-    """Each word that could be its plural."""
+    """Return each word that could be the plural of this one."""
     return [word.removesuffix(one) + many for many, one in _PLURAL_ENDINGS if word.endswith(one)]
 
 
 def isolated(name: str) -> str:
-    """For a sentence: a name that runs from right to left must not take its neighbours along."""
+    """Wrap a right-to-left name in Unicode isolates, so it does not reorder the text around it."""
     if name.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, name)):
         return name
     return f"\u2068{name}\u2069"
 
 
 def series_name(name: str) -> str:
+    """Return a name without its number: "Orc 2" becomes "Orc"."""
     return match[1] if (match := NUMBERED.fullmatch(name)) else name

@@ -1,4 +1,4 @@
-"""Places in a round, and how a game deals them out."""
+"""Places in the turn order, and how a game assigns them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,21 +15,24 @@ class Place(NamedTuple):
 
 
 class TurnOrder:
-    """Initiative is rolled once, and gives everyone one place. Subclass it for another way."""
+    """The usual order: initiative is rolled once, and gives each combatant one turn a round.
+
+    A game that works another way subclasses this.
+    """
 
     def counts(self, who: Combatant, rolled: int) -> Sequence[int]:
-        """The initiative counts at which a roll lets someone act. The highest goes first."""
+        """Return the initiative counts at which this roll lets them act. The highest goes first."""
         return [rolled]
 
     def carried_over(self, order: Sequence[Place]) -> Sequence[Place]:
-        """The places that stand in the next round. Anyone else rolls again."""
+        """Return the places that are kept for the next round. Everyone else rolls again."""
         return order
 
     def phase(self, count: int) -> int | None:
-        """The number that the table knows this point of the round by, if it has one."""
+        """Return the phase number for an initiative count, or None if the game has no phases."""
         return None
 
     def check(self, order: Sequence[Place]) -> None:
-        """Refuse an order, from a hand-edited save, that this game cannot have."""
+        """Refuse an order that is impossible in this game. A hand-edited save may have one."""
         if len({place.who for place in order}) < len(order):
             raise Refusal("`order` has an id twice. Give each combatant one place.")

@@ -1,4 +1,7 @@
-"""One description of a verb serves parsing, completion, help and its form."""
+"""Verbs: the definition of each kind of command.
+
+Parsing, completion, help and forms are all built from a verb, so a new one needs no screen code.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
@@ -18,29 +21,29 @@ Said = str | tuple[str, ...]  # what was typed for a parameter: a text, or sever
 
 
 class Kind(Enum):
-    """What a parameter takes, and so how a rule reads it from the command."""
+    """The type of a parameter. The comments say how a rule reads each one from the command."""
 
     WHO = auto()  # a combatant: `command.who`
     WHOS = auto()  # several: `command.those`
-    NUMBER = auto()  # `command.number`
-    AMOUNT = auto()  # a number, or dice that are rolled before the rule sees it
-    DICE = auto()  # an amount that the rule keeps unrolled: `command.amounts`
-    COUNT = auto()  # a number, and 1 when the word stands alone
-    WORD = auto()  # `command.text`
-    TEXT = auto()  # the same, and takes the rest of the line when it is positional
+    NUMBER = auto()  # a whole number: `command.number`
+    AMOUNT = auto()  # a number, or dice that the engine rolls first: `command.number`
+    DICE = auto()  # dice that the rule gets unrolled: `command.amounts`
+    COUNT = auto()  # a number, which is 1 if only the name is typed: `command.number`
+    WORD = auto()  # one word, or a quoted text: `command.text`
+    TEXT = auto()  # like WORD, but takes the rest of the line if it is positional
     WORDS = auto()  # the rest of the line, word by word: `command.lists`
-    SWITCH = auto()  # yes or no, and never a bare word: `command.number` is 1 or 0
-    FLAG = auto()  # `command.has`
-    ROLL = auto()  # gives the `Call` of the same key
-    ROLLS = auto()  # A/B/…, one for each attack
+    SWITCH = auto()  # needs `=yes` or `=no`: `command.number` is 1 or 0
+    FLAG = auto()  # on if its name is typed: `command.has`
+    ROLL = auto()  # a typed roll, used for the `Call` whose key is this parameter's name
+    ROLLS = auto()  # typed rolls with slashes between them, one for each attack
 
 
 class Pairs(Enum):
-    """What a verb makes of `something=value` when that is none of its options."""
+    """How a verb reads `name=value` when the name is not one of its parameters."""
 
-    NONE = ""
-    ROLLS = "[NAME=ROLL]…"
-    KEYS = "[key=value]…"
+    NONE = ""  # it is refused
+    ROLLS = "[NAME=ROLL]…"  # as a combatant's initiative roll
+    KEYS = "[key=value]…"  # as a key of a combatant's sheet
 
 
 class Mode(Enum):
@@ -53,22 +56,23 @@ class Mode(Enum):
 
 @frozen
 class Asking:
-    """What a form knows when it offers a value or lists the choices."""
+    """The state of a form, given to a parameter's `shown`, `choices` and `offer` functions."""
 
     fight: Fight[Any, Any]
-    values: Mapping[str, Said]
-    selected: Combatant | None = None
+    values: Mapping[str, Said]  # what the earlier fields hold, by parameter name
+    selected: Combatant | None = None  # the row that is selected on the board
 
     def who(self, name: str) -> Any:
-        """Whom an earlier field names, or the first of them; None if nobody."""
+        """Return the first combatant that an earlier field names, or None."""
         return next(iter(self.those(name)), None)
 
     def those(self, name: str) -> list[Any]:
-        said = self.values.get(name) or ()
+        """Return all the combatants that an earlier field names."""
+        typed = self.values.get(name) or ()
         try:
             return [
                 who
-                for it in ([said] if isinstance(said, str) else said)
+                for it in ([typed] if isinstance(typed, str) else typed)
                 for who in self.fight.find_all(it)
             ]
         except Refusal:
@@ -81,23 +85,23 @@ class Param:
 
     Args:
         name: The word before `=` on a command line.
-        kind: What it takes.
-        help: A few words beside its field.
-        positional: It can be given by its place, with no name.
+        kind: The type of its value.
+        help: A short hint that the form shows beside the field.
+        positional: It can be given by its position on the line, without `name=`.
         required: The command is refused without it.
-        low: The least number.
-        high: The greatest number.
-        label: What a form calls it, where the name would not do.
-        hotkeys: Each adds one, or switches it, from a form's number fields.
-        called_by: For an amount, the option that gives its total as called.
-        tagged: It is more than a name, but a row's tag can fill it too.
+        low: The lowest number allowed.
+        high: The highest number allowed.
+        label: Its label in a form. By default, its name.
+        hotkeys: Keyboard keys that add one to it, or toggle it, while a number field has the focus.
+        called_by: For an amount, the name of the ROLL parameter that can give its dice's total.
+        tagged: Typing a row's tag can fill it in, although its kind is not WHO or WHOS.
         is_file: It takes a file's path, which a form asks for with the file picker.
-        rare: A form keeps it below the fold.
-        unlisted: A script may give it, and nothing offers it.
-        fits: Whom a side or a series gives, where several can be named.
-        shown: Whether a form has a use for it, as the other fields stand.
-        choices: What a form lets the GM choose from.
-        offer: What a form starts with.
+        rare: A form hides it until the GM asks for more fields.
+        unlisted: It can be typed, but forms, help and completion leave it out.
+        fits: Filters the combatants that `side:foes` or `Guard*` stands for.
+        shown: Returns whether the form shows it, given the other fields.
+        choices: Returns the values that a form lets the GM choose from.
+        offer: Returns the value that a form starts with.
     """
 
     name: str
@@ -128,7 +132,7 @@ class Param:
 
     @property
     def value_when_bare(self) -> str:
-        """What its name means on a line with no `=`, or "" if it needs a value."""
+        """The value that it gets when its name is typed without `=`, or "" if it needs one."""
         return {Kind.FLAG: "yes", Kind.COUNT: "1"}.get(self.kind, "")
 
     @property
@@ -149,25 +153,26 @@ Rule = Callable[[Draft[Any, Any], Command], None]
 
 @frozen
 class Verb:
-    """A command. Its line, its completion, its help, its form and its key all come from this.
+    """The definition of one kind of command: its parameters, its rule, and where it is offered.
 
     Args:
         name: Its first word on a command line.
         title: Its name in the palette and on its form.
-        help: A line about it.
+        help: A one-line description.
         run: The rule, which changes the draft or raises a `Refusal`.
         params: Its parameters, in the order of the form.
-        pairs: What it makes of any other `something=value`.
-        fighting: It belongs to a fight that has not ended.
-        aims: Its first two parameters are an attacker and targets, so it has odds.
-        declare: What is done before aiming.
-        guided: In its form, Enter goes from field to field.
+        pairs: How it reads a `name=value` that is not one of its parameters.
+        fighting: It is only allowed in a fight that has not ended.
+        aims: It is an attack. Its first two parameters are the attacker and the targets, and its
+            form shows the odds.
+        declare: A rule that runs before `run`, and also before the form works out the odds.
+        guided: In its form, Enter moves to the next field instead of submitting.
         sections: The headings of a long form, each with the names of its parameters.
-        key: Its default key in a fight. With none, it is in the palette.
+        key: Its default keyboard key in a fight. Without one, it is only in the palette.
         builder_key: Its default key in the encounter builder.
         campaign_key: Its default key on a campaign's screen.
-        chronicled: What it logs belongs in a campaign's chronicle, as loot and experience do.
-        memorable: Its first line belongs in the players' recap of a fight, as a fireball does.
+        chronicled: Its log lines go into a campaign's chronicle, as those for loot do.
+        memorable: Its first log line goes into the players' recap of the fight.
         in_builder: The builder offers it although it has no `builder_key`.
         between_fights: A campaign allows it between fights, unless it is `fighting`.
         footer: The modes whose footer shows it, each with its position there, from 1.
@@ -239,7 +244,7 @@ class Verb:
         return next((param for param in self.params if param.name == name), None)
 
     def takes(self, call: Call) -> bool:
-        """Whether it has a way to be given this roll."""
+        """Return whether the GM can type this roll as part of the command."""
         if call.key == INITIATIVE:
             return self.pairs is Pairs.ROLLS
         param = self.param(call.key)

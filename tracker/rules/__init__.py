@@ -1,1 +1,1 @@
-"""What all games share, and the base that each builds on."""
+"""The rules that all games share, and the base class of a game."""

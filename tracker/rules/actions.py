@@ -1,4 +1,4 @@
-"""Actions in a round: which one an attack is, and what it uses up."""
+"""Counting the actions that a combatant declares and takes in a round."""
 
 from attrs import evolve
 
@@ -7,27 +7,27 @@ from tracker.model.command import NO_COMMAND, Command
 from tracker.model.draft import Someone
 from tracker.model.fight import Fight
 
-FREE = "free"  # the option of an attack that is no action
+FREE = "free"  # the option for an attack that does not use up an action
 DECLARED = "actions"  # the option of an attack that declares how many actions there will be
 _ORDINALS = {2: "a second action", 3: "a third action"}
 
 
 def is_further(fight: Fight, who: Combatant, options: Command = NO_COMMAND) -> bool:
-    """Whether acting now declares one more action, in a game that allows several."""
+    """Return whether acting now means declaring one more action, in a game that allows several."""
     spent = fight.round and who.bodies and not who.actions_left
     return bool(spent and fight.system.most_actions > 1 and not options.has(FREE))
 
 
 def about_to_act(fight: Fight, who: Someone, options: Command) -> Someone:
-    """Someone with the action that they are about to take declared."""
+    """Return the combatant with one more action declared, if they need it in order to act now."""
     return with_room(fight, who, 1) if is_further(fight, who, options) else who
 
 
 def with_room(fight: Fight, who: Someone, more: int) -> Someone:
-    """Someone who has declared enough actions to take so many more."""
+    """Return the combatant with enough actions declared to take `more` further ones."""
     if not fight.round or not who.bodies:
         return evolve(who, actions=more)
-    # Members of a group who acted and then fell count against nobody.
+    # Actions taken by members who have since fallen must not count against the others.
     acted = min(who.acted, who.bodies * who.actions) if who.count else who.acted
     return evolve(who, acted=acted, actions=max(who.actions, acted // who.bodies + more))
 
@@ -37,7 +37,7 @@ def spent(who: Someone, options: Command) -> Someone:
 
 
 def timing(fight: Fight, who: Combatant, options: Command = NO_COMMAND) -> str:
-    """What the log and the form note about an action that the order did not call for."""
+    """Return a note for the log about an unusual action, such as " (out of turn)", or ""."""
     if not fight.round:
         return " (before initiative)"
     notes = ["out of turn"] if fight.turn != who.id else []

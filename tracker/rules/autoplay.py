@@ -1,4 +1,4 @@
-"""Turn after turn, by the real rules and each one's tactics, until something stops the fight."""
+"""Playing a fight automatically, turn by turn, by the real rules and each combatant's tactic."""
 
 from collections.abc import Callable, Collection, Iterable
 
@@ -11,60 +11,61 @@ from tracker.rules import turns
 from tracker.rules.attack import Attack, toughness
 from tracker.rules.tactics import Policy
 
-# Dice that roll on can in theory pierce any armor, so a stalemate has to be judged by results.
+# Exploding dice can in theory beat any armor, so a stalemate is detected by counting attacks in a
+# row that hurt nobody.
 FRUITLESS_ATTACKS = 500
 MOST_ROUNDS = 1_000
 
-Stop = Callable[[Combatant, Combatant], bool]
-STOPS: dict[str, Stop] = {
+StopTest = Callable[[Combatant, Combatant], bool]
+STOPS: dict[str, StopTest] = {
     "end": lambda before, after: False,
     "wounded": lambda before, after: after.player and after.status != before.status,
     "down": lambda before, after: after.player and after.bodies < before.bodies,
 }
 
-Strike = Callable[[Attack], object]
+MakeAttack = Callable[[Attack], object]
 
 
 def _take_turn(
-    draft: Draft, policy: Policy, strike: Strike, stop: Stop, fruitless: int
+    draft: Draft, policy: Policy, strike: MakeAttack, stop: StopTest, harmless: int
 ) -> tuple[int, str]:
-    """Returns how many attacks in a row have now hurt nobody, and any reason to stop."""
+    """Play one turn. Return the new count of harmless attacks in a row, and any reason to stop."""
     who = draft.fight.acting
     if not who or not who.fighting or not (enemies := [it.id for it in draft.fight.enemies(who)]):
-        return fruitless, ""
+        return harmless, ""
     if not who.acted and (actions := policy.actions(who)) != who.actions:
         who = draft.put(evolve(who, actions=actions))
     teams = policy.teams
     thrifty = policy.is_thrifty(who)
-    mopping_up = thrifty and _mops_up(draft.fight, policy, who)
+    winning_cheaply = thrifty and _can_win_cheaply(draft.fight, policy, who)
     for _ in range(who.actions_left):
         target = policy.target(draft, who, enemies)
-        saving = mopping_up or (
+        saving = winning_cheaply or (
             thrifty and toughness(draft.fight, target) <= policy.sharp.will_do_up_to(who, target)
         )
-        fruitless += 1
+        harmless += 1
         if plan := policy.choices(draft[who.id], target, saving).attack(
             draft, draft[who.id], target
         ):
             strike(plan)
             after = draft[target.id]
             if (after.life, after.extra_hp) != (target.life, target.extra_hp):
-                fruitless = 0
-            if stopped := _stopped(draft, [target], stop):
-                return fruitless, stopped
+                harmless = 0
+            if stopped := _reason_to_stop(draft, [target], stop):
+                return harmless, stopped
             if not teams.is_enemy(after, who):
                 enemies.remove(target.id)
             if not enemies:
                 break
-    return fruitless, ""
+    return harmless, ""
 
 
-def _stopped(draft: Draft, before: Iterable[Combatant], stop: Stop) -> str:
+def _reason_to_stop(draft: Draft, before: Iterable[Combatant], stop: StopTest) -> str:
     those = (draft[who.id] for who in before if stop(who, draft[who.id]))
     return next((f"It stopped because {who.name}{who.is_now}." for who in those), "")
 
 
-def _mops_up(fight: Fight, policy: Policy, who: Combatant) -> bool:
+def _can_win_cheaply(fight: Fight, policy: Policy, who: Combatant) -> bool:
     left = fight.contenders()
     bodies = {each.id: each.bodies for each in left}
     life = {each.id: each.life + each.extra_hp for each in left}
@@ -74,16 +75,16 @@ def _mops_up(fight: Fight, policy: Policy, who: Combatant) -> bool:
 def play(
     draft: Draft,
     policy: Policy,
-    strike: Strike,
+    strike: MakeAttack,
     rounds: int = 0,
     until: str = "end",
     hopeless: Callable[[Fight], bool] = lambda fight: False,
     sides: Collection[str] = (),
 ) -> str:
-    """Play on until something stops the fight, and say what. A win needs no words.
+    """Play until the fight is won or has to stop. Return the reason for a stop, or "".
 
-    `hopeless` may know, before the results show it, that nobody can be hurt. With `sides`, it
-    stops at anyone else's turn.
+    `hopeless` can report early that nobody can be hurt any more. If `sides` is given, only those
+    sides are played, and it stops at anyone else's turn.
     """
     if not draft.fight.round:
         turns.begin_round(draft)
@@ -91,13 +92,13 @@ def play(
         if who.holding and who.fighting and (not sides or who.side in sides):
             turns.cut_in(draft, who)
     last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
-    fruitless, heroes = 0, list[Combatant]()
+    harmless, heroes = 0, list[Combatant]()
     while True:
-        if stopped := _stopped(draft, heroes, STOPS[until]):  # by a burn, as a turn began
+        if stopped := _reason_to_stop(draft, heroes, STOPS[until]):  # hurt as their turn began
             return stopped
         if sides and is_anothers_turn(draft.fight, sides):
             return ""
-        fruitless, stopped = _take_turn(draft, policy, strike, STOPS[until], fruitless)
+        harmless, stopped = _take_turn(draft, policy, strike, STOPS[until], harmless)
         if stopped:
             return stopped
         if not draft.fight.contested():
@@ -108,8 +109,8 @@ def play(
             continue
         if not draft.fight.contested():
             return ""
-        if fruitless >= FRUITLESS_ATTACKS or (fruitless and hopeless(draft.fight)):
-            return f"It is a draw: {fruitless:,} attacks in a row have hurt nobody."
+        if harmless >= FRUITLESS_ATTACKS or (harmless and hopeless(draft.fight)):
+            return f"It is a draw: {harmless:,} attacks in a row have hurt nobody."
         if draft.fight.round == last_round and not 0 < rounds <= MOST_ROUNDS:
             return f"It is a draw after {MOST_ROUNDS:,} rounds."
         turns.begin_round(draft)

@@ -1,4 +1,7 @@
-"""What people carry. All of a group have what its sheet lists, except for what is `single`."""
+"""Moving weapons, armor and equipment between combatants.
+
+Every member of a group has what the group's sheet lists, except for the items in `single`.
+"""
 
 from collections import Counter
 
@@ -11,15 +14,17 @@ from tracker.rules.system import AnySystem
 def handed_over(
     system: AnySystem, giver: Combatant, taker: Combatant, item: str
 ) -> tuple[Combatant, Combatant]:
-    """Both, afterwards. What all of a group carry is copied, since the rest still have theirs."""
-    robbed, richer = system.hand_over(giver, taker, item)
+    """Return the giver and the taker afterwards. A group keeps an item that all members carry."""
+    giver_after, taker_after = system.hand_over(giver, taker, item)
     if giver.count > 1 and item not in giver.single:
-        robbed = giver
-    return _marked(system, giver, robbed), _marked(system, taker, richer)
+        giver_after = giver
+    return _with_single_updated(system, giver, giver_after), _with_single_updated(
+        system, taker, taker_after
+    )
 
 
-def _marked(system: AnySystem, before: Combatant, who: Combatant) -> Combatant:
-    """Whatever a group has gained, it has one of."""
+def _with_single_updated(system: AnySystem, before: Combatant, who: Combatant) -> Combatant:
+    """Return a group with any items gained since `before` recorded as carried by one member."""
     if not who.count:
         return who
     had, has = (Counter(system.belongings(each)) for each in (before, who))
@@ -28,17 +33,17 @@ def _marked(system: AnySystem, before: Combatant, who: Combatant) -> Combatant:
 
 
 def without(system: AnySystem, who: Combatant, item: str) -> Combatant:
-    robbed, _ = system.hand_over(who, system.combatant(id=0, name=""), item)
-    return _marked(system, who, robbed)
+    giver_after, _ = system.hand_over(who, system.combatant(id=0, name=""), item)
+    return _with_single_updated(system, who, giver_after)
 
 
 def with_copy(system: AnySystem, who: Combatant, owner: Combatant, item: str) -> Combatant:
-    """Someone with one of the owner's belongings. As with a group's gift, nothing goes back."""
-    return _marked(system, who, system.hand_over(evolve(owner, count=2), who, item)[1])
+    """Return the combatant with a copy of one of the owner's items. The owner loses nothing."""
+    return _with_single_updated(system, who, system.hand_over(evolve(owner, count=2), who, item)[1])
 
 
 def shared(system: AnySystem, group: Combatant) -> Combatant:
-    """A group with only what all of its members carry."""
+    """Return a group with only the items that all of its members carry."""
     for item in group.single:
         if item in system.belongings(group):  # an edit may have taken it off the sheet
             group = without(system, group, item)

@@ -1,4 +1,8 @@
-"""The difference that a correction made to an earlier cast, applied to the cast as it stands."""
+"""Carrying a correction to an earlier chapter forward into a campaign's current cast.
+
+This is a three-way merge. `old` is a combatant before the correction, `new` is the same one after
+it, and `now` is their current state, which gets the difference between the two.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -16,13 +20,13 @@ from tracker.rules import belongings
 from tracker.rules.cast_members import by_member, leaving
 
 Members = dict[str, Combatant]
-K = TypeVar("K")  # an id: in the cast, or in a fight
+K = TypeVar("K")  # a cast member's id, or a combatant's id
 
 
 def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
-    """The members of `now` whom the change from `before` to `after` alters or adds.
+    """Return the members of `now` that the change from `before` to `after` alters or adds.
 
-    One whom it would take out of the cast retires instead, since they may have played on.
+    A member that the change would remove is retired instead, since they may have played since.
     """
     old, new, found = by_member(before), by_member(after), dict(now)
     for member in old.keys() - new.keys():
@@ -39,15 +43,18 @@ def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Member
 def merged(
     fight: Fight, old: Mapping[K, Combatant], new: Mapping[K, Combatant], now: Mapping[K, Combatant]
 ) -> dict[K, Combatant]:
-    """Everyone as they are `now`, with the difference between `old` and `new`."""
+    """Return everyone in `now`, with the difference between `old` and `new` applied."""
     changed = [it for it in new if it in now and it in old and new[it] != old[it]]
     base, found = dict(old), dict(now)
     _move_belongings(fight, base, new, found, changed)
-    return found | {it: _one_merged(fight, base[it], new[it], found[it]) for it in changed}
+    return found | {it: _merge_combatant(fight, base[it], new[it], found[it]) for it in changed}
 
 
 def replayed(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
-    """A correction's step, in a fight that has been amended: those present, and its absentees."""
+    """Apply a correction's step again, after the fight that it is in has been amended.
+
+    Return the changed combatants who are in the fight, and those who are not.
+    """
 
     def sheets(it: Fight) -> dict[int, Combatant]:
         left = (leaving(it, who) for who in by_member(it.departed.values()).values())
@@ -70,7 +77,10 @@ def _move_belongings(
     now: dict[K, Combatant],
     changed: list[K],
 ) -> None:
-    """Change `old` and `now` alike. An item that has changed hands since is followed."""
+    """Apply the items gained and lost to both `old` and `now`, in place.
+
+    If a lost item has changed hands since, it is taken from whoever has it now.
+    """
     system = fight.system
 
     def has(who: Combatant) -> Counter[str]:
@@ -96,14 +106,14 @@ def _move_belongings(
                 now[member] = belongings.with_copy(system, now[member], new[member], item)
 
 
-def _one_merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
+def _merge_combatant(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
     was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
     changes = {
-        name: _value(was[name], became[name], getattr(now, name))
+        name: _merge_value(was[name], became[name], getattr(now, name))
         for name in was.keys() - {"id"}
         if was[name] != became[name]
     }
-    for name, value in changes.items():  # a difference takes nothing but hit points below 0
+    for name, value in changes.items():  # only hit points may be taken below 0
         if type(value) is int and name != "hp":
             changes[name] = max(value, min(0, became[name], getattr(now, name)))
     who = evolve(now, **changes)
@@ -111,12 +121,15 @@ def _one_merged(fight: Fight, old: Combatant, new: Combatant, now: Combatant) ->
         who = evolve(who, side=new.side)
     if who.count or now.count:
         who = evolve(who, count=max(1, who.count) if new.count else 0)
-    # Someone who has fled or been knocked out since stays so, unless the numbers say otherwise.
+    # Someone who has since fled or been knocked out keeps that status, unless `life` changed.
     return in_agreement(fight, who, new) if who.life != now.life else who
 
 
 def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
-    """Someone within their maximum, and with a status that fits, unless the GM named it."""
+    """Return the combatant with `life` capped at its maximum, and a status that matches it.
+
+    If the edit set a status that does not follow from the numbers, the status is left alone.
+    """
     who = evolve(who, hp=min(who.hp, who.max_hp), standing=min(who.standing, who.count))
     if fight.system.settle(as_edited).status != as_edited.status:
         return who
@@ -124,8 +137,11 @@ def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatan
     return settled
 
 
-def _value(old: Any, new: Any, now: Any) -> Any:
-    """Numbers move by the difference, and lists gain and lose. Otherwise a later change stands."""
+def _merge_value(old: Any, new: Any, now: Any) -> Any:
+    """Merge one field. A number moves by the difference, and a tuple gains and loses items.
+
+    For any other type, a change that was made since the corrected chapter wins.
+    """
     if now == old:
         return new
     if type(old) is type(new) is type(now) is int:
@@ -141,7 +157,7 @@ def _value(old: Any, new: Any, now: Any) -> Any:
     for item in stale:
         if item in found:
             found.remove(item)
-        elif gained:  # it has been changed since, and that stands
+        elif gained:  # the item has been changed since, and that change wins
             gained = [it for it in gained if _name(it) != _name(item)]
     return (*found, *gained)
 

@@ -1,4 +1,4 @@
-"""Where a round has got to, and when a timed condition ends."""
+"""How far the round has got, who acts next, and when timed conditions end."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ ROUND_START = 10 * limits.NUMBER  # a count above any initiative
 
 
 def to_come(fight: Fight) -> Iterator[Place]:
-    """The places that this round has not reached."""
+    """Yield the places in the order that this round has not reached yet."""
     seen: dict[int, int] = {}
     for place in fight.order:
         seen[place.who] = nth = seen.get(place.who, 0) + 1
@@ -22,14 +22,16 @@ def to_come(fight: Fight) -> Iterator[Place]:
 
 
 def rest_of_round(fight: Fight) -> Iterator[Place]:
-    """Who still acts in this round, after the present turn."""
+    """Return the places of those who will still act in this round, after the current turn."""
     resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
     return (place for place in chain(resuming, to_come(fight)) if fight[place.who].fighting)
 
 
 def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:
-    """The turns that will be taken, each with its round: in this one, and in the next if its
-    order is known. A turn that a condition will take away is left out."""
+    """Yield the coming turns with their round, leaving out those that a condition will skip.
+
+    It covers the rest of this round, and the next round if its order is already known.
+    """
     later = (
         it for it in fight.system.turn_order.carried_over(fight.order) if fight[it.who].fighting
     )
@@ -52,17 +54,17 @@ def _lasts_until(condition: Condition, round: int, place: Place, turns_before: i
 
 
 def up_next(fight: Fight) -> Combatant | None:
-    """Nobody, at the end of a round whose successor has yet to roll its order."""
+    """Return who acts next, or None if that depends on the next round's initiative."""
     return next((fight[place.who] for _, place in turns_ahead(fight)), None)
 
 
 def clock_holder(fight: Fight) -> int:
-    """Whose place the round has reached, even while a held turn cuts in."""
+    """Return whose place the round has reached. A held turn that cuts in does not change it."""
     return fight.cut_off[0] if fight.cut_off else fight.turn
 
 
 def lasting(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
-    """A condition that ends at this same point, so many rounds on. With 0 rounds it is untimed."""
+    """Return a condition that ends at this point in the order after `rounds`, or never for 0."""
     if not rounds:
         return Condition(text, dice)
     if not fight.round:
@@ -71,12 +73,12 @@ def lasting(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
 
 
 def rounds_left(fight: Fight, condition: Condition) -> int:
-    """How many rounds a timed condition still runs, counting a part of one."""
+    """Return how many rounds a timed condition has left, rounded up."""
     left = condition.ends_round - max(fight.round, 1)
-    return left + bool(fight.round and not _reached(fight, condition))
+    return left + bool(fight.round and not _has_reached_end(fight, condition))
 
 
-def _reached(fight: Fight, condition: Condition) -> bool:
+def _has_reached_end(fight: Fight, condition: Condition) -> bool:
     if fight.phase != condition.ends_at:
         return fight.phase < condition.ends_at
     return Place(condition.ends_with, condition.ends_at) not in to_come(fight)

@@ -1,4 +1,4 @@
-"""Conditions as the `conditions` key has them: in a file, on a line and in the Edit form."""
+"""Reading and showing the `conditions` key, in a file, on a command line and in the Edit form."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -37,24 +37,24 @@ def _read_one(raw: object) -> Condition:
 
 
 def read(raw: object) -> tuple[Condition, ...]:
-    """On a line, quotes keep a condition with a comma whole."""
+    """Read a list of conditions. On one line, a condition with a comma must be in quotes."""
     if isinstance(raw, str):
         raw = [item for item in _ITEM.findall(raw) if item.strip()]
     return keys.many(_read_one)(raw)
 
 
-def _quoted(text: str) -> str:
+def _quote_if_needed(text: str) -> str:
     return in_quotes(text) if "," in text else text
 
 
 def show(conditions: Sequence[Condition]) -> str:
-    return ", ".join(_quoted(each.text) + SECRET * each.secret for each in conditions)
+    return ", ".join(_quote_if_needed(each.text) + SECRET * each.secret for each in conditions)
 
 
 def join(fields: Iterable[str]) -> str:
-    """A field that is marked as secret is one condition, whatever commas it has."""
+    """Join a form's fields into one line. A field marked as secret is never split at commas."""
     return ", ".join(
-        _quoted(text.removesuffix(SECRET)) + SECRET
+        _quote_if_needed(text.removesuffix(SECRET)) + SECRET
         if text.endswith(SECRET) and not text.startswith('"')
         else text
         for text in fields
@@ -62,14 +62,15 @@ def join(fields: Iterable[str]) -> str:
 
 
 def after_edit(had: Sequence[Condition], typed: Sequence[Condition]) -> list[Condition]:
-    """A line has only their names, so those that stay keep their dice, timers and secrecy.
+    """Return the conditions after an edit, given those before it and those that were typed.
 
-    If a secret one is gone, anything new may be a rewording of it. So new ones are secret too, up
-    to one that is marked as secret.
+    The typed line has only names, so a condition that is still there keeps its dice, timer and
+    secrecy. If a secret condition has gone, a new one may be a rewording of it. New conditions are
+    therefore secret too, until each secret one that went is matched by a new one marked as secret.
     """
     gone, rest, pairs = list(had), list(typed), list[tuple[Condition | None, Condition]]()
     while rest:
-        old, size = _named_first(gone, rest)
+        old, size = _match_first(gone, rest)
         if old:
             gone.remove(old)
         pairs.append((old, rest[size - 1]))
@@ -81,11 +82,14 @@ def after_edit(had: Sequence[Condition], typed: Sequence[Condition]) -> list[Con
     return found
 
 
-def _named_first(
+def _match_first(
     had: Sequence[Condition], typed: Sequence[Condition]
 ) -> tuple[Condition | None, int]:
-    """The old condition that the list begins with, and into how many items its commas cut it."""
-    if evolve(typed[0], secret=False) != Condition(typed[0].text):  # a table, with all its terms
+    """Return the old condition that `typed` starts with, and how many typed items it spans.
+
+    It spans several if its text has commas.
+    """
+    if evolve(typed[0], secret=False) != Condition(typed[0].text):  # given as a full table
         return (typed[0] if typed[0] in had else None), 1
     for old in had:
         for size in (1, old.text.count(",") + 1):

@@ -1,4 +1,4 @@
-"""The GM's corrections: put into words, and made whole when they come from a hand-edited save."""
+"""Checking a hand edit of a save, turning it into an event, and describing what an edit changed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -17,13 +17,15 @@ from tracker.model.text import brief, listed
 from tracker.model.turn_order import Place
 from tracker.rules import cast_merging, from_keys, to_keys, turns
 
-# The keys of a file that set a field in some way of their own.
-_BY_OTHER_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
-# Their 0 means "never", which would read oddly as the old value.
+# Keys that have no `attribute` because special code handles them, and the field that each sets.
+_FIELDS_OF_SPECIAL_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
+# For these keys 0 means "never", so the log shows only the new value and not "0 → 3".
 _TRIGGERS = {"arrives": "arrives in round {}", "breaks_at": "breaks with {} left"}
 
 
 def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
+    """Return the changed keys in words, such as "armor 2 → 3 and now hidden", or "none"."""
+
     def words(key: Key, old: object, new: object) -> str:
         if isinstance(new, bool):
             return f"{'now' if new else 'no longer'} {key.label}"
@@ -40,22 +42,24 @@ def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
 def changed_keys(
     fight: Fight, before: Combatant, after: Combatant
 ) -> list[tuple[Key, object, object]]:
+    """Return each key whose value differs, with its old and its new value."""
     old = {key.name: value for key, value in to_keys.key_values(fight, before)}
     pairs = ((key, old.get(key.name), new) for key, new in to_keys.key_values(fight, after))
     return [(key, was, now) for key, was, now in pairs if was != now]
 
 
 def with_tallies_corrected(before: Combatant, who: Combatant) -> Combatant:
-    """A correction of hit points is one of the damage taken, as the summary counts it."""
+    """Return the combatant with `taken` and `fell` adjusted to match corrected hit points."""
     more = (who.max_hp - who.hp) - (before.max_hp - before.hp) if who.max_hp == before.max_hp else 0
     fell = who.fell and who.bodies <= before.bodies
     return evolve(who, taken=max(0, who.taken + more), fell=fell)
 
 
 def check_clock(fight: Fight) -> None:
+    """Refuse a fight whose `order`, `turn` and `round` do not agree."""
     placed = {place.who for place in fight.order}
-    if strangers := placed - fight.combatants.keys():
-        raise Refusal(f"`order` has id {min(strangers)}, which no combatant has. Take it out.")
+    if unknown_ids := placed - fight.combatants.keys():
+        raise Refusal(f"`order` has id {min(unknown_ids)}, which no combatant has. Take it out.")
     if not {fight.turn, *fight.cut_off} <= (placed or {NOBODY}):
         raise Refusal(f"`turn` is {fight.turn}, which is not an id in `order`. Pick one that is.")
     fight.system.turn_order.check(fight.order)
@@ -66,24 +70,24 @@ def check_clock(fight: Fight) -> None:
 
 
 def correction(before: Fight, edited: Fight, why: str) -> Event:
-    """The event for a hand edit, with whatever must follow from it: statuses, and the order."""
+    """Return the event for a hand edit, including its consequences for statuses and the order."""
     draft = scratch(edited)
-    faults, said = Faults(), []
+    faults, descriptions = Faults(), []
     for who in edited:
         old = before.combatants.get(who.id)
         with faults.at(f"combatant {brief(who.name)}"):
             if who != old:
-                now = draft.put(_vetted(draft, old, who))
-                said.append(
+                now = draft.put(_validate_edit(draft, old, who))
+                descriptions.append(
                     f"{old.name}: {changes(edited, old, now)}" if old else f"{who.name} added"
                 )
     faults.refuse()
     keys.distinct(who.name for who in draft.fight)
     gone = [who for who in before if who.id not in edited.combatants]
-    said += [f"{who.name} removed" for who in gone]
-    said += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
+    descriptions += [f"{who.name} removed" for who in gone]
+    descriptions += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
     for who in gone:
-        draft.put(who)  # for just long enough to pass the turn on
+        draft.put(who)  # put them back for now, so that their turn can be passed on
     draft.fight = evolve(
         draft.fight, order=tuple(sorted(edited.order, key=lambda place: -place.at))
     )
@@ -91,12 +95,12 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
     mend_order(draft, gone)
-    entry = Entry(f"{why}: {'; '.join(said)}.", tone="note")
+    entry = Entry(f"{why}: {'; '.join(descriptions)}.", tone="note")
     return difference(before, draft.fight, (entry, *draft.log))
 
 
 def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
-    """Take these out of the fight, and leave places to all who take turns and to no others."""
+    """Remove the `gone` combatants, and make the order hold exactly those who take turns."""
     for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
         turns.leave(draft, who)
     for who in gone:
@@ -106,10 +110,10 @@ def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
 
 
 def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
-    """A step that no command gave, such as a hand edit, made to a fight that has been amended.
+    """Apply a step that was not a command, such as a hand edit, to a fight that was amended.
 
-    It sets the same values again, but a correction from an earlier chapter makes the same
-    difference. `was` is the fight that it was made to before.
+    A hand edit sets the same values again. A correction from an earlier chapter applies the same
+    difference instead. `was` is the fight that the step was first applied to.
     """
     if fight == was:
         return event
@@ -141,7 +145,7 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
 def _with_moves(
     order: Sequence[Place], before: Sequence[Place], after: Sequence[Place]
 ) -> tuple[Place, ...]:
-    """An order, with the places that a step gave to those whom it moved or brought in."""
+    """Return `order` with the places that changed between `before` and `after` put in."""
     given = set(after) - set(before)
     moved = {place.who for place in given}
     places = [place for place in order if place.who not in moved]
@@ -149,8 +153,8 @@ def _with_moves(
     return tuple(sorted(places, key=lambda place: -place.at))
 
 
-def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
-    """An edited combatant, as if the edits had been given to `set` or `add`."""
+def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
+    """Return a hand-edited combatant as `set` or `add` would have made them, or refuse."""
     fight = draft.fight
     if not old:
         values = from_keys.read(draft, to_keys.describe(fight, who, present=True))
@@ -165,29 +169,33 @@ def _vetted(draft: Draft, old: Combatant | None, who: Combatant) -> Combatant:
     if who.max_hp != old.max_hp and not who.count:
         typed["hp"] = who.max_hp
     keyed = {key.attribute for key in from_keys.all_keys(fight) if key.name != "conditions"}
-    keyed.update(_BY_OTHER_KEYS.values())
+    keyed.update(_FIELDS_OF_SPECIAL_KEYS.values())
     names = (each.name for each in fields(type(who)) if each.name not in keyed)
     others = {
         name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
     }
     try:
-        vetted = from_keys.edited(draft, evolve(old, **others), from_keys.read(draft, typed))
+        validated = from_keys.edited(draft, evolve(old, **others), from_keys.read(draft, typed))
     except Refusal as refusal:
-        raise Refusal(*(_in_the_saves_words(fight, fault) for fault in refusal.faults)) from None
+        raise Refusal(*(_with_field_name(fight, fault) for fault in refusal.faults)) from None
     for name, value in others.items():
-        if getattr(vetted, name) != value:
+        if getattr(validated, name) != value:
             raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
-    return vetted if others.keys() & {"taken", "fell"} else with_tallies_corrected(old, vetted)
+    return (
+        validated if others.keys() & {"taken", "fell"} else with_tallies_corrected(old, validated)
+    )
 
 
-def _in_the_saves_words(fight: Fight, fault: str) -> str:
-    names = {key.name: key.attribute for key in from_keys.all_keys(fight)} | _BY_OTHER_KEYS
+def _with_field_name(fight: Fight, fault: str) -> str:
+    """Return a fault that starts with a key, with the save's name for that field in its place."""
+    names = {key.name: key.attribute for key in from_keys.all_keys(fight)} | _FIELDS_OF_SPECIAL_KEYS
     place, colon, cause = fault.partition(": ")
     field = names.get(place.strip("`"))
     return f"`{field}`{colon}{cause}" if field else fault
 
 
 def _jump_to(draft: Draft, turn: int) -> None:
+    """Move the round to a combatant's first place, and count all earlier places as used."""
     order = draft.fight.order
     index = next(index for index, place in enumerate(order) if place.who == turn)
     passed = Counter(place.who for place in order[: index + 1])

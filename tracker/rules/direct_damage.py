@@ -1,4 +1,4 @@
-"""Damage that is no attack, and how any change in someone is told."""
+"""Damage that does not come from an attack, and the log's words for any change in health."""
 
 from attrs import evolve
 
@@ -11,16 +11,16 @@ MEMBER = "member"  # the option that tells a game which member of a group is hit
 
 
 def outcome(before: Combatant, after: Combatant) -> list[Part]:
-    """How someone stands after a change, as the end of a log line."""
+    """Return the end of a log line about damage or healing, such as " 4/9 left"."""
     amount, reserve = after.diverted
     more = amount - before.diverted[0]
     if more <= 0:
-        return _standing(before, after)
+        return _describe_what_is_left(before, after)
     diverted = f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}."
-    return [exact(after, diverted), *_standing(before, after)]
+    return [exact(after, diverted), *_describe_what_is_left(before, after)]
 
 
-def _standing(before: Combatant, after: Combatant) -> list[Part]:
+def _describe_what_is_left(before: Combatant, after: Combatant) -> list[Part]:
     if after.count:
         change = after.standing - before.standing
         if not change:
@@ -45,11 +45,14 @@ def tone_of(before: Combatant, after: Combatant) -> Tone:
 def wound(
     draft: Draft, who: Combatant, amount: int, options: Command = NO_COMMAND, members: int = 1
 ) -> tuple[Combatant, str]:
-    """One blow; on a group, one to each of so many members. Returns the first one's working too."""
+    """Deal damage to a character, or to each of `members` members of a group.
+
+    Return the new state, and the working for the first one hit.
+    """
     struck = min(members, who.standing) if who.count else 1
     standing, workings = who.standing, []
     for number in range(1, struck + 1):
-        member = number - (standing - who.standing)  # those who drop leave the count
+        member = number - (standing - who.standing)  # members who fall are no longer numbered
         who, working = draft.system.take_damage(
             draft, who, amount, options.with_number(MEMBER, member)
         )

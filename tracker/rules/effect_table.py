@@ -1,4 +1,4 @@
-"""The table of effects, which every game has."""
+"""The table of effects: named conditions, such as "burning", that every game has."""
 
 from functools import cache
 from importlib.resources import files
@@ -10,7 +10,7 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
 from tracker.model.refusal import pick
 
-SOURCES_SIDE = "source"
+SOURCES_SIDE = "source"  # as an effect's `side`, it means the side of whoever caused it
 SWITCHES = ("skip", "disarm", "holds", "wakes", "secret", "stack")
 OPTIONS = (
     Key("turns", keys.number(1)),
@@ -27,6 +27,7 @@ KEY = Key("effects", keys.rows(lambda row: keys.read_table(row, OPTIONS)))
 
 @cache
 def shipped(points_a_die: int) -> Table:
+    """Return the built-in effects, with bonus and penalty dice converted to the game's units."""
     rows = tomli.loads((files(__package__) / "effects.toml").read_text(encoding="utf-8"))["effects"]
     return {
         name: {
@@ -45,7 +46,7 @@ def is_timed(options: Table) -> bool:
 
 
 def row(fight: Fight, word: str, rounds: int = 0) -> tuple[str, Table]:
-    """An effect's name and its options. With no time of its own, it lasts for any `rounds`."""
+    """Return an effect's full name and its options. It lasts `rounds` if it has no duration."""
     name = pick(word, names(fight), "effect")
     raw = list(fight.tables["effects"].values())[names(fight).index(name)]
     options = keys.read_table(raw, OPTIONS)

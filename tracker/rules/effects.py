@@ -1,4 +1,4 @@
-"""What conditions do: as they come, as a turn begins and ends, after a blow, and as they go."""
+"""Adding and ending conditions, and what they do on each turn and after damage."""
 
 from collections.abc import Callable, Sequence
 
@@ -21,6 +21,7 @@ EFFECT_ROLL = "effect_roll"
 
 
 def in_hand(fight: Fight, who: Combatant) -> str:
+    """Return the weapon that they used last, or their first usable one."""
     usable = usable_weapons(fight, who)
     return who.last_weapon if who.last_weapon in usable else next(iter(usable), "")
 
@@ -33,7 +34,7 @@ def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
 
 
 def terms(fight: Fight, condition: Condition) -> str:
-    """What it does and how long it lasts, such as "1d6 damage, 2 turns"."""
+    """Return what a condition does and how long it lasts, such as "1d6 damage, 2 turns"."""
     found = [f"{condition.dice:+} on rolls"] if condition.dice else []
     for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
         if pool.highest:
@@ -54,7 +55,7 @@ def terms(fight: Fight, condition: Condition) -> str:
 
 def time_left(fight: Fight, condition: Condition) -> str:
     if condition.turns:
-        # Where there are phases, a "turn" is the whole round, and someone acts in it many times.
+        # In a game with phases, "turn" means the whole round, so the log says "action" instead.
         return counted(condition.turns, "turn" if fight.shown_phase is None else "action")
     return counted(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
 
@@ -64,7 +65,7 @@ def _in_brackets(fight: Fight, condition: Condition) -> str:
     return f" ({words})" if words else ""
 
 
-def _tell(
+def _log(
     draft: Draft,
     who: Combatant,
     condition: Condition,
@@ -73,6 +74,7 @@ def _tell(
     tone: Tone = "plain",
     loud: str = "",
 ) -> None:
+    """Log a line about a condition. If the condition is secret, only the GM sees it."""
     if condition.secret:
         draft.note(for_gm(who, *parts), working, tone)
     else:
@@ -80,7 +82,7 @@ def _tell(
 
 
 def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY) -> None:
-    """`options` are those of a row in the table of effects."""
+    """Give a combatant a condition. `options` has the keys of a row in the table of effects."""
     fight, side = draft.fight, options.get("side", "")
     if side == effect_table.SOURCES_SIDE:
         teams, those = fight.teams, (*([fight[source]] if source else []), *fight)
@@ -103,7 +105,7 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
         wakes=bool(options.get("wakes")),
         source=source,
     )
-    # A second weapon that is lost does not bring the first back.
+    # Disarming always stacks, or losing a second weapon would give the first one back.
     stacks = options.get("stack") or new.disarms
     old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
     new = evolve(new, secret=bool(options.get("secret", any(each.secret for each in old))))
@@ -113,15 +115,16 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
     draft.put(who.with_conditions([*others_kept, new]))
     replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
     words: list[Part] = [who.being(text), Secret(_in_brackets(fight, new)), ".", *replaced]
-    _tell(draft, who, new, *words, loud=text)
+    _log(draft, who, new, *words, loud=text)
 
 
-def end(draft: Draft, who: int, over: Callable[[Condition], object]) -> None:
+def end(draft: Draft, who: int, has_ended: Callable[[Condition], object]) -> None:
+    """End each of a combatant's conditions for which `has_ended` is true, and log it."""
     bearer = draft[who]
-    if ended := list(filter(over, bearer.conditions)):
-        draft.put(bearer.with_conditions(each for each in bearer.conditions if not over(each)))
+    if ended := list(filter(has_ended, bearer.conditions)):
+        draft.put(bearer.with_conditions(each for each in bearer.conditions if not has_ended(each)))
         for each in ended:
-            _tell(draft, bearer, each, bearer.being(f"no longer {each.text}."))
+            _log(draft, bearer, each, bearer.being(f"no longer {each.text}."))
 
 
 def with_turn_begun(who: Combatant) -> Combatant:
@@ -145,7 +148,7 @@ def _apply_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
     after, _ = direct_damage.wound(draft, who, amount, members=who.standing)
     parts = " took ", exact(who, f"{amount} "), f"damage, {condition.text}."
     tone = direct_damage.tone_of(who, after)
-    _tell(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone=tone)
+    _log(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone=tone)
     if condition.secret and who.bodies and not after.bodies:
         # The players see a fall even when its cause is secret.
         draft.say(after, f"{after.is_now}.", tone="fall")
@@ -157,13 +160,13 @@ def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
         return
     after = draft.put(draft.system.heal(draft, who, _roll(draft, who, condition, condition.heal)))
     parts = " healed", exact(who, f" {after.life - who.life}"), f", {condition.text}."
-    _tell(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone="heal")
+    _log(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone="heal")
 
 
 def loses_turn(draft: Draft, who: Combatant) -> bool:
     """Return whether a condition makes the combatant lose this turn, and log it if so."""
     if cause := next((each for each in who.conditions if each.skip), None):
-        _tell(draft, who, cause, f" lost the turn, {cause.text}.", tone="warning")
+        _log(draft, who, cause, f" lost the turn, {cause.text}.", tone="warning")
     return bool(cause)
 
 
@@ -186,14 +189,14 @@ def turn_ends(draft: Draft, who: Combatant | int) -> None:
 
 
 def reminder(fight: Fight, who: Combatant) -> str:
-    """For the GM, as the turn begins."""
+    """Return all of a combatant's conditions on one line, to remind the GM as the turn begins."""
     return " · ".join(each.text + _in_brackets(fight, each) for each in who.conditions)
 
 
 def let_rounds_pass(draft: Draft, rounds: int) -> None:
-    """End the timed conditions that run out within so many rounds."""
+    """Shorten all timed conditions by this many rounds, and end those that run out."""
 
-    def over(each: Condition) -> bool:
+    def has_ended(each: Condition) -> bool:
         by_rounds = each.ends_round and clock.rounds_left(draft.fight, each) <= rounds
         return bool(by_rounds or 0 < each.turns <= rounds)
 
@@ -203,13 +206,13 @@ def let_rounds_pass(draft: Draft, rounds: int) -> None:
         )
 
     for who in [each.id for each in draft.fight if each.conditions]:
-        end(draft, who, over)
+        end(draft, who, has_ended)
         if rounds:
             draft.put(evolve(draft[who], conditions=tuple(map(shortened, draft[who].conditions))))
 
 
 def after_blow(draft: Draft, before: Combatant) -> None:
-    """What follows from damage: sleepers wake, the shaken break, and the fallen let go."""
+    """Apply the consequences of damage: waking up, fleeing from low morale, and releasing holds."""
     who = draft[before.id]
     if who.conditions and who.taken > before.taken:
         end(draft, who.id, lambda each: each.wakes)
@@ -225,11 +228,11 @@ def after_blow(draft: Draft, before: Combatant) -> None:
 
 
 def let_go(draft: Draft) -> None:
-    """A hold ends with its holder."""
+    """End every hold whose holder can no longer fight."""
 
-    def loose(each: Condition) -> bool:
+    def holder_is_gone(each: Condition) -> bool:
         holder = draft.fight.combatants.get(each.source)
         return bool(each.holds and each.source and not (holder and holder.fighting))
 
     for who in [each.id for each in draft.fight if each.conditions]:
-        end(draft, who, loose)
+        end(draft, who, holder_is_gone)

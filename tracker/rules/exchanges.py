@@ -1,7 +1,7 @@
-"""One attack between two sheets, with its exact odds, remembered for the tactics and the forecast.
+"""The exact odds of one attack between two combatants, cached for the tactics and the forecast.
 
-The rules are asked in a fight that holds only those two, and has no clock. So the key of the cache
-is everything that the answer can depend on.
+The attack is worked out in a fight that has only those two combatants, and has not started. The
+cache key therefore holds everything that the result can depend on.
 """
 
 from functools import lru_cache
@@ -20,9 +20,9 @@ from tracker.rules.attack import Aim, Attack, Odds
 def harmful_attack(
     draft: Draft, who: Combatant, target: Combatant, weapon: str, defense: int
 ) -> Attack | None:
-    """None, if the rules forbid it or it does no damage.
+    """Return the planned attack, or None if the rules forbid it or it can do no damage.
 
-    `defense` is among the game's `defenses`, from 1; or 0 for the usual one.
+    `defense` is a position in the game's `defenses`, counted from 1, or 0 for the usual defense.
     """
     system = draft.system
     options = system.defenses(target)[defense - 1] if defense else NO_COMMAND
@@ -35,13 +35,13 @@ def harmful_attack(
 
 class Exchange(NamedTuple):
     odds: Odds
-    attacker: Combatant  # both, once the attack is paid for
+    attacker: Combatant  # attacker and target, after the attack's costs are paid
     target: Combatant
 
 
 @frozen
-class _Question:
-    rules: int  # their id, which `fight` keeps from being used again
+class _CacheKey:
+    rules: int  # `id(fight.rules)`; holding `fight` keeps Python from reusing that id
     attacker: Combatant
     target: Combatant
     weapon: str
@@ -52,20 +52,20 @@ class _Question:
 def exchange(
     fight: Fight, attacker: Combatant, target: Combatant, weapon: str, defense: int = 0
 ) -> Exchange | None:
-    """None, if the rules forbid the attack or it does no damage."""
-    return _answer(_Question(id(fight.rules), attacker, target, weapon, defense, fight))
+    """Return the odds of an attack, or None if the rules forbid it or it can do no damage."""
+    return _compute(_CacheKey(id(fight.rules), attacker, target, weapon, defense, fight))
 
 
-@lru_cache(maxsize=8192)  # the next forecast will ask much the same
-def _answer(asked: _Question) -> Exchange | None:
+@lru_cache(maxsize=8192)  # the next forecast needs mostly the same attacks
+def _compute(key: _CacheKey) -> Exchange | None:
     from tracker.rules import odds
 
-    fight, one, other = asked.fight, asked.attacker, asked.target
+    fight, one, other = key.fight, key.attacker, key.target
     pair = {one.id: one, other.id: other}
     draft = scratch(
         Fight(system=fight.system, rules=fight.rules, tables=fight.tables, combatants=pair)
     )
-    if not (plan := harmful_attack(draft, one, other, asked.weapon, asked.defense)):
+    if not (plan := harmful_attack(draft, one, other, key.weapon, key.defense)):
         return None
     plan.commit(draft)
     return Exchange(odds.of(plan), draft[one.id], draft[other.id])

@@ -1,4 +1,4 @@
-"""Combatants made and edited from tables of keys."""
+"""Creating and editing combatants from tables of keys."""
 
 from collections.abc import Sequence
 
@@ -108,12 +108,12 @@ def all_keys(fight: Fight) -> list[Key]:
 
 
 def follow(now: int, was: int, most: int) -> int:
-    """A present value when its maximum changes: a rise is added, and a fall only caps it."""
+    """Return a current value after its maximum changes. A rise is added; a fall only caps it."""
     return min(most, now + max(0, most - was))
 
 
 def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
-    """Someone with these keys set. The draft is not changed."""
+    """Return the combatant with these keys set. The result is not put into the draft."""
     fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
     before = who
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
@@ -142,11 +142,15 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
         who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp))
     if "standing" in values:
         who = evolve(who, standing=at_most("standing", values["standing"], who.count))
-    return _reconcile(draft.fight, before, who, "status" in values)
+    return _with_settled_status(draft.fight, before, who, "status" in values)
 
 
 def _maximum(rolled: int, pool: Pool, left: int | None) -> tuple[int, str]:
-    """A maximum, and the dice to keep with it. Dice cannot come to less than is said to be left."""
+    """Return a rolled maximum, and the dice to remember for it.
+
+    If the roll is no more than the amount said to be `left`, and the dice could give that amount,
+    it becomes the maximum.
+    """
     if left is not None and rolled <= left <= pool.highest:
         return left, ""
     return rolled, str(pool) if pool.dice else ""
@@ -156,8 +160,10 @@ def how_many(draft: Draft, pool: Pool) -> int:
     return draft.amount(Call("count_dice", None, pool, "count"), least=1)
 
 
-def _reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool) -> Combatant:
-    """Settle the status after a correction. One that the GM named stands, if it can."""
+def _with_settled_status(
+    fight: Fight, before: Combatant, who: Combatant, status_set: bool
+) -> Combatant:
+    """Return the combatant with a status that fits an edit, keeping the GM's if possible."""
     system = fight.system
     if status_set and who.status not in UP:
         return who
@@ -165,9 +171,9 @@ def _reconcile(fight: Fight, before: Combatant, who: Combatant, status_set: bool
         standing = who.standing or min(1, who.count)
         who = evolve(who, hp=max(who.hp, min(1, who.max_hp)), standing=standing)
     elif before.status not in UP and system.settle(before).status != before.status:
-        # The GM named that status, so only mending someone lifts it.
-        mended = who.max_hp - who.hp < before.max_hp - before.hp or who.standing > before.standing
-        if not mended:
+        # The GM set that status by hand, so only healing lifts it.
+        healed = who.max_hp - who.hp < before.max_hp - before.hp or who.standing > before.standing
+        if not healed:
             return who
     settled: Combatant = system.settle(who)
     return settled
@@ -180,12 +186,12 @@ def at_most(key: str, value: int, most: int) -> int:
 
 
 def party_side(fight: Fight) -> str:
-    """Where a player's character goes, if no side is given."""
+    """Return the side for a player's character who is given none."""
     return players_side(who.home_side for who in fight if who.player) or HEROES
 
 
 def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
-    """Put into the fight whoever a table describes: one, a group, or numbered copies."""
+    """Add what a table describes to the fight: a character, a group, or numbered copies."""
     values = dict(keys.require(values, "name"))
     name = values.pop("name")
     if values.get("player") or values.get("companion"):
@@ -203,11 +209,12 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
 
 
 def read(draft: Draft, raw: object) -> Table:
+    """Parse a table of a combatant's keys, or refuse it."""
     return keys.read_table(raw, all_keys(draft.fight), lambda key: draft.system.foreign(key, "key"))
 
 
 def bring(draft: Draft, party: Sequence[Table]) -> None:
-    """Bring characters in as they stand. Each replaces anyone of the same name."""
+    """Add a party's characters to the fight. Each replaces any combatant with the same name."""
     names = draft.names()
     here = {each.name.casefold(): each for each in draft.fight}
     joining, faults = [], Faults()
@@ -228,7 +235,7 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
 
 
 def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
-    """Number a stranger who has the name of someone who is coming."""
+    """Add a number to a combatant's name, because someone with that name is about to join."""
     taken = {name.casefold() for name in coming} | Names(draft.fight).taken
     name = with_free_number(series_name(who.name), taken)
     draft.put(evolve(who, name=name))
@@ -240,7 +247,7 @@ def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
 
 
 def take_place(draft: Draft, before: Combatant) -> None:
-    """Enter or leave the order, if an edit changed whether someone takes turns."""
+    """Add a combatant to the order or remove them, if an edit changed whether they take turns."""
     who = draft[before.id]
     if who.takes_turns and not before.takes_turns:
         turns.join(draft, [who])

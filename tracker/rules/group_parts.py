@@ -1,4 +1,4 @@
-"""Parts of a group: members who are taken out of it, and who go back."""
+"""Splitting members off from a group, and merging them back. The split-off row is a *part*."""
 
 from contextlib import suppress
 
@@ -12,12 +12,12 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import listed, series_name
 from tracker.rules import belongings, to_keys, turns
 
-# Of the keys of a sheet, those in which a part differs from its group from the start.
+# The keys in which a part always differs from its group, and which do not prevent a merge.
 _OWN_KEYS = {"name", "count", "recurs"}
 
 
 def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combatant:
-    """Take members out of a group. They keep its place in the order."""
+    """Split members off into a new row, which acts right after the group. Return the new row."""
     if count > group.standing or count >= group.count:
         raise Refusal(
             f"{group.name} has {group.standing} standing of {group.count or 'no group'}. "
@@ -33,7 +33,7 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
         if place.who == group.id:
             order.append(place._replace(who=who))
     draft.fight = evolve(draft.fight, order=tuple(order))
-    # Those who leave in the group's turn, with their action unused, act right after it.
+    # Members who are split off during the group's turn, and have not acted, still get to act.
     early = draft.fight.turn == group.id and group.actions_left >= count
     detached = evolve(
         belongings.shared(draft.system, part),
@@ -55,18 +55,18 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
 
 
 def set_apart(draft: Draft, group: Combatant, count: int) -> Combatant:
-    """Take out the members whom an effect is about to befall."""
+    """Split off the members that an effect applies to, marked so that they can go back later."""
     return draft.put(evolve(detach(draft, group, count), set_apart=True))
 
 
 def home_of(fight: Fight, part: Combatant) -> Combatant | None:
-    """The group that a part can go back to."""
+    """Return the group that a part can be merged back into, or None."""
     group = fight.combatants.get(part.part_of)
     return group if group and group.count and part.count else None
 
 
 def difference(fight: Fight, group: Combatant, part: Combatant) -> str:
-    """What the part would lose or gain by going back, in a few words."""
+    """Return the names of the keys in which a part differs from its group, or "" if none."""
 
     def sheet(who: Combatant) -> Table:
         table = to_keys.describe(fight, belongings.shared(fight.system, who))
@@ -79,7 +79,7 @@ def difference(fight: Fight, group: Combatant, part: Combatant) -> str:
 
 
 def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
-    """A group with a part back in it, and with whatever that part has picked up."""
+    """Return the group with the part merged into it, and with any items that the part gained."""
     system = fight.system
     whole: Combatant = evolve(
         system.attach(group, part),
@@ -114,7 +114,10 @@ def merge(draft: Draft, part: Combatant) -> None:
 
 
 def regroup(draft: Draft) -> None:
-    """Merge each part that an effect no longer sets apart, once no turn is won or lost by it."""
+    """Merge back each part that an effect split off, if it is like its group again.
+
+    A part stays separate while merging would give anyone an extra turn, or cost them one.
+    """
     for number in [who.id for who in draft.fight if who.set_apart]:
         fight, part = draft.fight, draft[number]
         if not (group := home_of(fight, part)) or difference(fight, group, part):

@@ -1,7 +1,7 @@
-"""Hit points in thousands of fights at once, for the forecast: a row for each combatant, and a
-column for each fight. A cell is a place in such an array once it is flattened.
+"""Hit points in thousands of simulated fights at once, as numpy arrays for the forecast.
 
-Import this only when it is used: numpy loads slowly.
+An array has a row for each combatant and a column for each fight. A *cell* is an index into such an
+array once it is flattened. Import this module only where it is used, because numpy loads slowly.
 """
 
 from bisect import bisect_left
@@ -38,17 +38,19 @@ def everywhere(column: NDArray[Any], fights: int) -> NDArray[Any]:
 
 
 class Ledger:
-    """For a game in which damage is taken off, and a group loses a member to a hard enough blow.
+    """Tracks hit points for the forecast. A game with other rules for damage subclasses it.
 
-    A *band* is as much of these numbers as bears on an attack: here, wounded or not. A *variant*
-    is what a row begins a fight as, which differs from fight to fight where a file has dice.
+    Here damage comes off hit points, and a group loses one member to a hit that is large enough. A
+    *band* is the part of a combatant's health that affects attacks: here, wounded or not. A
+    *variant* is one way in which a combatant can start a fight. There are several if the encounter
+    file gives dice for hit points or numbers.
     """
 
-    known_fields: frozenset[str] = frozenset()  # of the game's own, those that are modelled
+    known_fields: frozenset[str] = frozenset()  # the game's own fields that this class models
     known_rules: frozenset[str] = frozenset()
     bands = 2
-    blows_only_weaken = True  # none raises a target's `toughness`
-    keeps_reserve = False  # the first gauge is kept here, and not in the stances
+    blows_only_weaken = True  # no hit can raise a target's `toughness`
+    keeps_reserve = False  # this class tracks the game's first gauge too
 
     def __init__(
         self,
@@ -58,12 +60,12 @@ class Ledger:
         random: np.random.Generator,
         pulse: Callable[[], None],
     ) -> None:
-        """`those` are the rows, each with its dice at their highest."""
+        """`those` has the combatant for each row, with any dice in their file at the maximum."""
         self.fight, self.those, self.variants = fight, those, variants
         self.random, self.pulse = random, pulse
-        self.height = len(those)  # of its tallest array
+        self.height = len(those)  # the number of rows in its largest array
         self.is_group = self.column(lambda who: who.count).astype(bool)
-        # Someone who is past their breaking point already goes at the next loss.
+        # A combatant who is already past their breaking point flees at the next loss.
         self._breaks_at = self.by_variant(lambda who: min(who.breaks_at, who.life - 1) or _NEVER)
         self.prepare()
 
@@ -81,14 +83,16 @@ class Ledger:
         return found
 
     def prepare(self) -> None:
-        self._full = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
-        self._first = self.by_variant(lambda who: who.life + who.extra_hp)
+        self._full_life = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
+        self._starting_life = self.by_variant(lambda who: who.life + who.extra_hp)
         to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
         self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
-        self._down_at = np.where(self.by_variant(lambda who: who.count), 0, self._first - to_drop)
+        self._down_at = np.where(
+            self.by_variant(lambda who: who.count), 0, self._starting_life - to_drop
+        )
         self._wounded_at = self.by_variant(self._life_when_wounded)
         gone_at = np.maximum(self._down_at, self._breaks_at)
-        self._watches = np.column_stack([np.maximum(self._wounded_at, gone_at), gone_at])
+        self._thresholds = np.column_stack([np.maximum(self._wounded_at, gone_at), gone_at])
 
     def _hurt(self, who: Combatant, amount: int) -> Combatant:
         hurt: Combatant = self.fight.system.hurt(self.fight.rules, who, amount)
@@ -106,22 +110,26 @@ class Ledger:
         return min(at, who.hp - 1) if who.status is Status.OK else at
 
     def begin(self, variant: Ints) -> None:
-        """`variant` has a row for each of `those`, and a column for each fight."""
+        """Start a batch of fights. `variant` says which variant each row is in each fight."""
         self.variant = variant
-        self.life: Counts = self._first.astype(np.int32)[variant]
-        self._watch = np.zeros_like(self.life)  # the life at which something next happens
+        self.life: Counts = self._starting_life.astype(np.int32)[variant]
+        self._next_threshold = np.zeros_like(self.life)  # `life` at the next change of status
         self.band(np.arange(self.life.size))
 
     def keep(self, going: Ints) -> None:
+        """Keep only the columns of the fights that are still going."""
         self.variant = self.variant.take(going, axis=1)
-        self.life, self._watch = self.life.take(going, axis=1), self._watch.take(going, axis=1)
+        self.life, self._next_threshold = (
+            self.life.take(going, axis=1),
+            self._next_threshold.take(going, axis=1),
+        )
 
     def bare(self, who: Combatant) -> Combatant:
-        """Someone without what is kept here, or has no more bearing."""
+        """Return the combatant without values that this class tracks or that affect no attack."""
         return evolve(who.as_sheet(), acted=0)
 
     def turn_over(self, who: Combatant) -> Combatant:
-        """Someone who attacked or was attacked, once that turn has ended."""
+        """Return a combatant who attacked or was attacked, as they are when that turn has ended."""
         return who
 
     def in_band(self, who: Combatant, band: int) -> Combatant:
@@ -129,9 +137,10 @@ class Ledger:
         return evolve(who, status=status) if who.status in UP else who
 
     def band(self, cells: Ints) -> Ints:
+        """Return the band that each cell is in, and update its next threshold."""
         variants = at(self.variant, cells)
         wounded = at(self.life, cells) <= self._wounded_at[variants]
-        self._watch.ravel()[cells] = at(self._watches, 2 * variants + wounded)
+        self._next_threshold.ravel()[cells] = at(self._thresholds, 2 * variants + wounded)
         return wounded.astype(np.intp)
 
     def has_broken(self, cells: Ints) -> Bools:
@@ -146,34 +155,34 @@ class Ledger:
         return found
 
     def losses(self, odds: Odds, target: Combatant) -> Chances:
-        """The chance of each amount that `strike` may be given."""
+        """Return the probability of each `loss` that an attack passes to `strike`."""
         return {0: 1 - odds.drop, 1: odds.drop} if target.count else odds.damage
 
     def strike(self, cells: Ints, loss: Counts, asleep: Bools | None) -> Ints:
-        """Returns the cells that may now be down, broken, or in another band."""
+        """Apply hits. Return the cells that may now be down, broken, or in another band."""
         after = at(self.life, cells)
         after -= loss
         self.life.ravel()[cells] = after
-        return cells[(after <= at(self._watch, cells)).nonzero()[0]]
+        return cells[(after <= at(self._next_threshold, cells)).nonzero()[0]]
 
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
-        """Damage that is no blow, to every member of a group."""
+        """Apply damage that is not from an attack. In a group, every member takes it."""
         life = at(self.life, cells)
         of_group = np.where(amount >= self._to_drop[rows], life, 0)
         self.life.ravel()[cells] = life - np.where(self.is_group[rows], of_group, amount)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
-        most = self._full[at(self.variant, cells)]
+        most = self._full_life[at(self.variant, cells)]
         self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, most)
 
     def pay(self, cells: Ints, cost: Ints) -> None:
-        """Where it `keeps_reserve`."""
+        """Take a cost off the first gauge. It is only needed if `keeps_reserve` is true."""
         raise NotImplementedError
 
     def reserve(self, fights: Ints) -> Ints:
-        """Where it `keeps_reserve`."""
+        """Return what is left of the first gauge. It is only needed if `keeps_reserve` is true."""
         raise NotImplementedError
 
     def between_rounds(self) -> Ints:
-        """Returns the cells that may have got up."""
+        """Apply what happens between rounds. Return the cells that may have got up again."""
         return np.zeros(0, np.intp)

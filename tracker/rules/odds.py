@@ -1,6 +1,6 @@
-"""The exact chance of each total on a pool. An attack combines these by its own rules.
+"""The exact probability of each total of a pool. An attack combines these by its own rules.
 
-Import this only when it is used: numpy loads slowly.
+Import this module only where it is used, because numpy loads slowly.
 """
 
 from collections import defaultdict
@@ -18,7 +18,7 @@ from tracker.rules.attack import Attack, Odds
 
 
 def of(plan: Attack, called: Mapping[Slot, Called] | None = None) -> Odds:
-    """A roll that has been typed is certain."""
+    """Return the odds of an attack. A roll that is already in `called` counts as certain."""
 
     def chances(call: Call) -> Chances:
         given = (called or {}).get(call.slot)
@@ -33,7 +33,7 @@ def spread(pool: Pool) -> Chances:
 
 
 def differences(one: Chances, other: Chances) -> Chances:
-    """The chance of each total of the one, less the other."""
+    """Return the probability of each result of one roll minus another."""
     if len(one) * len(other) > limits.ODDS_PAIRS:
         raise Refusal("These rolls have too many outcomes for odds. Use fewer or smaller dice.")
     totals = np.subtract.outer(np.array(list(one), np.intp), np.array(list(other), np.intp))
@@ -50,7 +50,7 @@ def mapped(chances: Chances, change: Callable[[int], int]) -> Chances:
 
 
 def _plain_sum(pool: Pool) -> Chances:
-    # Counted from the lowest total, a die that is taken off looks the same as one that is added.
+    # The array starts at the lowest total, so a subtracted die has the same effect as an added one.
     chances = np.ones(1)
     for number, sides, times in pool.dice:
         for _ in range(number):
@@ -65,7 +65,10 @@ def _plain_sum(pool: Pool) -> Chances:
 
 
 def _with_die(chances: NDArray[np.float64], sides: int, step: int) -> NDArray[np.float64]:
-    """Each total's chance is the mean of a window of the old ones, which running sums give."""
+    """Return the probabilities after one more die, whose faces are `step` apart.
+
+    Each new probability is the mean of a window of old ones, which is found from running sums.
+    """
     rows = -(-len(chances) // step) + sides - 1
     sums = np.pad(chances, (0, rows * step - len(chances))).reshape(rows, step).cumsum(axis=0)
     sums[sides:] = sums[sides:] - sums[:-sides]

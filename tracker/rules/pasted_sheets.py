@@ -1,4 +1,4 @@
-"""A character sheet, pasted as lines of "label: value"."""
+"""Reading a character sheet that was pasted as lines of "label: value"."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,13 +10,13 @@ from tracker.model.keys import Key
 from tracker.model.refusal import Refusal
 from tracker.model.text import keyword, one_line
 
-MOST_WORDS = 3  # in a label
+MOST_WORDS = 3
 
 
 @define
 class Sheet:
-    texts: dict[str, list[str]] = field(factory=dict)  # by key; a list has several
-    unread: list[str] = field(factory=list)
+    texts: dict[str, list[str]] = field(factory=dict)  # by key; a list has one for each item
+    unread: list[str] = field(factory=list)  # what could not be understood
 
 
 def read(fight: Fight, text: str, keys: Sequence[Key]) -> Sheet:
@@ -25,21 +25,21 @@ def read(fight: Fight, text: str, keys: Sequence[Key]) -> Sheet:
     for line in text.split("\n"):
         if not line.strip():
             heading = None
-        for label, value in _pairs(fight, line, known):
+        for label, value in _labels_and_values(fight, line, known):
             key = known.get(fight.system.pasted(keyword(label), value))
             if key and not value:
                 heading = key if key.item else None  # its items are on the lines below
             elif key:
-                _take(sheet, key, label, value)
+                _add_value(sheet, key, label, value)
                 heading = None
             elif heading:
-                _take(sheet, heading, "", f"{label} {value}".strip(" -*•"))
+                _add_value(sheet, heading, "", f"{label} {value}".strip(" -*•"))
             else:
                 sheet.unread.append(f"{label}: {value}" if label else value)
     return sheet
 
 
-def _take(sheet: Sheet, key: Key, label: str, value: str) -> None:
+def _add_value(sheet: Sheet, key: Key, label: str, value: str) -> None:
     try:
         if key.name in sheet.texts and not key.item:
             raise Refusal("It is there twice.")
@@ -51,8 +51,10 @@ def _take(sheet: Sheet, key: Key, label: str, value: str) -> None:
         sheet.texts.setdefault(key.name, []).extend(items)
 
 
-def _pairs(fight: Fight, line: str, known: Mapping[str, Key]) -> Iterator[tuple[str, str]]:
-    """A line may have several, as in "STR: 14  END: 18". One with no label has an empty one."""
+def _labels_and_values(
+    fight: Fight, line: str, known: Mapping[str, Key]
+) -> Iterator[tuple[str, str]]:
+    """Yield each label and value on a line, as in "STR: 14  END: 18". A label may be empty."""
 
     def is_label(words: str) -> bool:
         return fight.system.pasted(keyword(words), "") in known
@@ -67,14 +69,17 @@ def _pairs(fight: Fight, line: str, known: Mapping[str, Key]) -> Iterator[tuple[
         return
     label = one_line(first)
     for between in others[:-1]:
-        value, following = _before_a_label(between, is_label)
+        value, following = _split_value_and_label(between, is_label)
         yield label, value
         label = following
     yield label, one_line(others[-1]).strip(" ,;|")
 
 
-def _before_a_label(text: str, is_label: Callable[[str], bool]) -> tuple[str, str]:
-    """A value, and the label that follows it: after a wide gap, or else the longest known one."""
+def _split_value_and_label(text: str, is_label: Callable[[str], bool]) -> tuple[str, str]:
+    """Split the text between two colons into a value and the next label.
+
+    The label is what follows a wide gap, or else the longest known label at the end.
+    """
     if gap := re.fullmatch(r"(.*\S)(?:\s{2,}|\t|\s*[;|]\s*)(\D+)", text.strip()):
         return one_line(gap[1]).strip(" ,;|"), one_line(gap[2])
     words = text.split()

@@ -1,4 +1,4 @@
-"""An encounter's dice, such as `hp = "6d6"` and `count = "2d6"`, rolled again for another fight."""
+"""Rolling an encounter's dice again for a new fight, such as `hp = "6d6"` and `count = "2d6"`."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -17,7 +17,7 @@ from tracker.rules import from_keys, to_keys
 
 
 def rerolled(draft: Draft, who: Combatant) -> Combatant:
-    """Someone with whatever was rolled for them rolled again. The draft is not changed."""
+    """Return the combatant with their rolled values rolled again, without changing the draft."""
     values: Table = {}
     if who.hp_dice and not who.count:
         values["hp"] = Pool.parse(who.hp_dice)
@@ -31,7 +31,7 @@ def rerolled(draft: Draft, who: Combatant) -> Combatant:
 
 
 def with_copies(fight: Fight, numbers: Sequence[int]) -> Fight:
-    """A fight that has not started, with so many copies in each of its `rolled_series`."""
+    """Return a fight that has not started, with each rolled series resized to its given number."""
     resized = dict(zip((it[0].id for it in to_keys.rolled_series(fight)), numbers, strict=True))
     names = Names(fight)
     names.make_room(sum(number - fight[first].copies for first, number in resized.items()))
@@ -52,7 +52,7 @@ def with_copies(fight: Fight, numbers: Sequence[int]) -> Fight:
 
 
 def anew(fight: Fight, random: Random) -> Fight:
-    """A fight that has not started, as its file might have come out another time."""
+    """Return a fight that has not started, with all the dice in its file rolled again."""
     draft = Draft(fight, Roller(random))
     pools = (Pool.parse(first.count_dice) for first, *_ in to_keys.rolled_series(fight))
     fight = with_copies(fight, [from_keys.how_many(draft, pool) for pool in pools])

@@ -1,4 +1,4 @@
-"""What the tracker chooses when it plays someone. Quick-resolve and the forecast both ask here."""
+"""The choices that the tracker makes for a combatant, in quick-resolve and in the forecast."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -17,20 +17,22 @@ if TYPE_CHECKING:
     from tracker.rules.sharp import Sharp
 
 EVERYONE = ""
-A_LAST_RESORT = 1e6  # of effort
-Chosen = Mapping[str, str]  # a tactic for a side, or for EVERYONE, over each one's own
+A_LAST_RESORT = 1e6  # added to the effort, so that a friend is the last choice of target
+Chosen = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
 
 
-def read(fight: Fight, said: Iterable[str]) -> dict[str, str]:
-    """Each is a tactic, or SIDE=TACTIC."""
+def read(fight: Fight, texts: Iterable[str]) -> dict[str, str]:
+    """Parse tactics. Each text is a tactic for everyone, or SIDE=TACTIC."""
     sides, chosen = dict.fromkeys(who.home_side for who in fight), {}
-    for each in said:
+    for each in texts:
         side, _, tactic = each.rpartition("=")
         chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
     return chosen
 
 
 class Policy:
+    """Chooses targets, weapons, actions and defenses by each combatant's tactic."""
+
     def __init__(
         self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
     ) -> None:
@@ -47,11 +49,14 @@ class Policy:
         return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.usual_tactic
 
     def _are_friends(self, who: Combatant, target: Combatant) -> bool:
-        """As they will be again, once whatever has turned one of them wears off."""
+        """Return whether the two are on one team, apart from conditions that change sides."""
         return self.teams.together(who.home_side, target.home_side)
 
     def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
-        """A sum, and so much more for each point of toughness. The lowest is attacked."""
+        """Return the score of a target as a fixed part, and a part for each point of toughness.
+
+        The target with the lowest score is attacked.
+        """
         if self.tactic(who) != SHARP:
             return 0, 1
         base, slope = self.sharp.effort(who, target)
@@ -67,16 +72,16 @@ class Policy:
         return min((draft[each] for each in enemies), key=effort)
 
     def actions(self, who: Combatant) -> int:
-        """How many they declare, as their turn begins."""
+        """Return how many actions the combatant declares as their turn begins."""
         free = self.tactic(who) == SHARP and who.actions == 1 and not who.count
         return self.sharp.actions(who) if free else who.actions
 
     def is_thrifty(self, who: Combatant) -> bool:
-        """Whether they have something to save, and the sense to."""
+        """Return whether the combatant is `sharp` and has a costly weapon to use sparingly."""
         return self.tactic(who) == SHARP and self.sharp.has_dear_weapon(who)
 
     def choices(self, who: Combatant, target: Combatant, saving: bool = False) -> "Choices":
-        """If `saving`, a free weapon comes first."""
+        """Return the weapons and the defense to try. If `saving`, free weapons come first."""
         weapons = effects.usable_weapons(self._fight, who)
         if self.tactic(who) == SHARP:
             saving = saving or self._are_friends(who, target)
@@ -88,10 +93,10 @@ class Policy:
 
 class Choices(NamedTuple):
     weapons: tuple[str, ...]  # the best first
-    defense: int  # among the game's `defenses`, from 1; or the usual one
+    defense: int  # a position in the game's `defenses`, from 1, or 0 for the usual defense
 
     def in_order(self) -> Iterator[tuple[str, int]]:
-        """Each weapon with each defense. The first that the rules allow is used."""
+        """Return each pair of weapon and defense to try. The first that the rules allow is used."""
         return product(self.weapons, dict.fromkeys([self.defense, 0]))
 
     def attack(self, draft: Draft, who: Combatant, target: Combatant) -> Attack | None:

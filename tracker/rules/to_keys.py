@@ -1,4 +1,4 @@
-"""Combatants written back out as tables of keys, for a file, a copy or the next fight."""
+"""Writing combatants as tables of keys, for a file, a copy or the next fight."""
 
 from enum import Enum
 from typing import Any
@@ -16,7 +16,7 @@ from tracker.rules.from_keys import all_keys
 
 
 def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
-    """The table that makes someone again: whole and rested, or with `present`, as they stand."""
+    """Return the table that recreates a combatant: unhurt, or with `present`, as they are now."""
     table: Table = {}
     who = cast_members.on_own_side(who)
     defaults = {each.name: each.default for each in attrs.fields(type(who))}
@@ -30,7 +30,7 @@ def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
 
 
 def key_values(fight: Fight, who: Combatant) -> list[tuple[Key, Any]]:
-    """Each key that applies to someone, with the value that it has."""
+    """Return each key that applies to the combatant, with its value."""
     own: Table = {"count": who.count_dice or who.count, "standing": who.standing}
     if not who.count:
         own = {"hp": who.hp_dice or who.max_hp, "hp_now": who.hp}
@@ -43,11 +43,11 @@ def key_values(fight: Fight, who: Combatant) -> list[tuple[Key, Any]]:
 
 
 def plain(value: Any) -> Any:
-    """A value as an encounter file writes it."""
+    """Return a value in the form in which an encounter file holds it."""
     if isinstance(value, Pool):
         return str(value) if value.dice else value.plus
     if isinstance(value, Condition):
-        # What hangs on this fight's clock and combatants stays behind.
+        # Leave out the fields that refer to this fight's rounds and combatants.
         value = evolve(
             value, ends_round=0, ends_at=0, ends_with=NOBODY, running=False, source=NOBODY
         )
@@ -62,17 +62,17 @@ def plain(value: Any) -> Any:
 
 
 def walking_away(fight: Fight, who: Combatant) -> Table:
-    """Someone as they leave for the next fight, as a party file has them."""
+    """Return the table for a party file, with the combatant as they leave the fight."""
     return describe(fight, evolve(cast_members.leaving(fight, who), absent=False), present=True)
 
 
 def as_copy(fight: Fight, who: Combatant) -> Table:
-    """The table for another of their kind, who rolls whatever they rolled."""
+    """Return the table for a copy of the combatant, without values that a copy rolls for itself."""
     return {key: it for key, it in describe(fight, who).items() if key not in who.rolled_keys}
 
 
 def for_an_encounter(fight: Fight, who: Combatant) -> Table:
-    """As they stand, but an unhurt foe keeps its dice, to be rolled for each fight."""
+    """Return the combatant's current table. An unhurt one keeps its dice, to roll in each fight."""
     table = describe(fight, who, present=True)
     if who.hp_dice and not who.count and who.hp == who.max_hp:
         table["hp"] = who.hp_dice
@@ -82,7 +82,10 @@ def for_an_encounter(fight: Fight, who: Combatant) -> Table:
 
 
 def rolled_series(fight: Fight) -> list[list[Combatant]]:
-    """Each series of copies whose number was rolled, as long as it is whole and they are alike."""
+    """Return each series of numbered copies whose number was rolled.
+
+    A series is left out if a copy has been removed or changed.
+    """
 
     def sheet(who: Combatant) -> tuple[object, ...]:
         table = for_an_encounter(fight, who) | {"name": series_name(who.name)}
@@ -100,10 +103,14 @@ def rolled_series(fight: Fight) -> list[list[Combatant]]:
 
 
 def encounter_tables(fight: Fight) -> list[tuple[Combatant, Table]]:
-    """Everyone as an encounter file has them. A rolled series is one table, with its first."""
+    """Return the tables for an encounter file, each with its combatant.
+
+    A rolled series becomes one table, which is paired with its first copy.
+    """
     series = {copies[0].id: copies for copies in rolled_series(fight)}
     rolled = {who.id for copies in series.values() for who in copies}
-    # Another roll could give a copy the number of someone who is written out.
+    # If another combatant has a number in the same series, a new roll could clash with that name,
+    # so the copies are written out one by one.
     others = (who.name for who in fight if who.id not in rolled)
     numbered = {series_name(name) for name in others if series_name(name) != name}
     found = []

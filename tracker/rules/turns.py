@@ -1,7 +1,7 @@
-"""The order, and whose turn it is.
+"""The turn order: rolling initiative, passing the turn, and starting rounds.
 
-A combatant counts the places in this round that have gone by for them. The turn passes to the
-first place that has not, so no edit to the order makes anyone act twice.
+Each combatant counts how many of their own places in this round have gone by. The turn passes to
+the first place that has not gone by, so no edit to the order makes anyone act twice.
 """
 
 from collections import Counter
@@ -24,11 +24,11 @@ from tracker.rules import effects
 from tracker.rules.clock import ROUND_START, clock_holder, to_come
 
 MOST_LOST_ROUNDS = 100
-TOGETHER = "together"  # the switch by which numbered copies share an initiative roll
+TOGETHER = "together"  # the flag that makes numbered copies share one initiative roll
 
 
 class Standstill(Refusal):
-    """Everyone loses their turn, round after round."""
+    """Raised when every combatant loses their turn, round after round."""
 
 
 class TurnHooks(Protocol):
@@ -44,23 +44,23 @@ def _all_hooks(draft: Draft) -> Sequence[TurnHooks]:
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
-    """One for each. Copies who roll together have the same one."""
-    firsts: dict[object, Call] = {}
+    """Return an initiative call for each combatant. Copies that roll together share one."""
+    first_calls: dict[object, Call] = {}
     calls = []
     for who in those:
         series = (series_name(who.name), who.side) if draft.command.has(TOGETHER) else who.id
-        if series not in firsts or (INITIATIVE, who.id) in draft.dice.called:
+        if series not in first_calls or (INITIATIVE, who.id) in draft.dice.called:
             pool = draft.system.call_initiative(draft, who)
             calls.append(Call(INITIATIVE, who, pool, index=who.id))
-            firsts.setdefault(series, calls[-1])
+            first_calls.setdefault(series, calls[-1])
         else:
-            calls.append(firsts[series])
+            calls.append(first_calls[series])
     draft.dice.announce(*calls)
     return calls
 
 
 def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
-    """Give them new places in the order."""
+    """Roll initiative for these combatants, and give them new places in the order."""
     system, rules, calls = draft.system, draft.rules, _call_initiative(draft, those)
     ids = {who.id for who in those}
     ranked, working, rolls = [], [], dict[int, Roll]()
@@ -69,7 +69,8 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
         ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
-    # Newcomers are merged in, so ties that the GM has swapped stay swapped.
+    # Merge the new places in without sorting the old ones, so that ties stay as the GM swapped
+    # them.
     kept = [place for place in reversed(draft.fight.order) if place.who not in ids]
     order = []
     for key in sorted(ranked):
@@ -88,7 +89,7 @@ def _rank(draft: Draft, place: Place) -> tuple[int, int, int]:
 
 
 def join(draft: Draft, those: Sequence[Combatant]) -> None:
-    """Put newcomers into a round under way. Places that it has passed wait for the next."""
+    """Add newcomers to the order in mid-round. Places that have gone by wait for the next round."""
     those = [who for who in those if who.takes_turns]
     if not draft.fight.round or not those:
         return
@@ -102,11 +103,11 @@ def join(draft: Draft, those: Sequence[Combatant]) -> None:
     for who in those:
         draft.put(evolve(draft[who.id], turns_used=max(who.turns_used, passed[who.id])))
     if fight.turn == NOBODY:
-        _move_on(draft)
+        _pass_turn_if_anyone_can_act(draft)
 
 
 def leave(draft: Draft, who: Combatant) -> None:
-    """Take someone out of the order. If it was their turn, the turn passes."""
+    """Remove a combatant from the order. If it was their turn, the turn passes."""
     fight = draft.fight
     if who.id in fight.combatants and (who.holding or who.id in (fight.turn, *fight.cut_off)):
         draft.put(evolve(who, holding=False))
@@ -117,10 +118,10 @@ def leave(draft: Draft, who: Combatant) -> None:
         cut_off=tuple(each for each in fight.cut_off if each != who.id),
     )
     if fight.turn == who.id:
-        _move_on(draft)
+        _pass_turn_if_anyone_can_act(draft)
 
 
-def _move_on(draft: Draft) -> None:
+def _pass_turn_if_anyone_can_act(draft: Draft) -> None:
     if any(draft[place.who].fighting for place in draft.fight.order):
         pass_turn(draft)
     else:
@@ -135,12 +136,13 @@ def end_turn(draft: Draft, who: int = NOBODY) -> None:
 
 
 def pass_turn(draft: Draft) -> None:
-    """Go on to the next who can act, in this round or a new one."""
+    """Pass the turn to the next combatant who can act, starting a new round if necessary."""
     if not pass_within_round(draft):
         begin_round(draft)
 
 
 def pass_within_round(draft: Draft) -> bool:
+    """Pass the turn within this round. Return False if nobody is left to act in it."""
     while draft.fight.cut_off:
         *others, resumed = draft.fight.cut_off
         draft.fight = evolve(draft.fight, cut_off=tuple(others))
@@ -153,8 +155,8 @@ def pass_within_round(draft: Draft) -> bool:
 
 
 def _begin_turn(draft: Draft, place: Place) -> bool:
-    """Returns whether they get to act. A turn that is lost still runs their conditions down."""
-    _lapse_hold(draft, place.who)
+    """Begin a turn, and return whether the combatant gets to act. A lost turn is ended at once."""
+    _expire_held_turn(draft, place.who)
     who = draft[place.who]
     # A second place in the round brings a fresh action.
     acted = 0 if who.turns_used else who.acted
@@ -178,21 +180,21 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
 
 
 def cut_in(draft: Draft, who: Combatant) -> None:
-    """Take a held turn now. Whoever has the turn goes on afterwards."""
+    """Let a combatant take their held turn now. The interrupted turn continues afterwards."""
     fight = draft.fight
     cut_off = tuple(each for each in (*fight.cut_off, fight.turn) if each != who.id)
     draft.fight = evolve(fight, turn=who.id, cut_off=cut_off)
     draft.say(draft.put(evolve(who, holding=False)), " cut in.")
 
 
-def _lapse_hold(draft: Draft, who: int) -> None:
+def _expire_held_turn(draft: Draft, who: int) -> None:
     if draft[who].holding:
         draft.note(f"{draft.put(evolve(draft[who], holding=False)).name}'s held turn lapsed.")
         end_turn(draft, who)
 
 
 def begin_round(draft: Draft) -> None:
-    """And another, while everyone loses their turn or nobody has come yet."""
+    """Begin the next round, and further ones until somebody gets a turn."""
     for _ in range(MOST_LOST_ROUNDS):
         _new_round(draft)
         if pass_within_round(draft):
@@ -211,14 +213,15 @@ def begin_round(draft: Draft) -> None:
 def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
-        _lapse_hold(draft, who.id)
+        _expire_held_turn(draft, who.id)
         draft.put(refreshed(draft.fight, draft[who.id]))
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
-    # In mid-fight the order says who is in it: someone may be on their way out.
+    # After round 1, only those already in the order roll again, because a combatant who is being
+    # removed is still in the fight at this point.
     staying = draft.system.turn_order.carried_over(draft.fight.order)
     placed = {place.who for place in draft.fight.order} - {place.who for place in staying}
-    placed |= _arrivals(draft)
+    placed |= _bring_in_arrivals(draft)
     rolling = [who for who in draft.fight if who.takes_turns and (first or who.id in placed)]
     if not first:
         _call_initiative(draft, rolling)
@@ -227,18 +230,19 @@ def _new_round(draft: Draft) -> None:
         roll_initiative(draft, rolling)
 
 
-def _arrivals(draft: Draft) -> set[int]:
-    now, come = draft.fight.round, set()
+def _bring_in_arrivals(draft: Draft) -> set[int]:
+    """Bring in the reinforcements who are due in this round, and return their ids."""
+    now, arrived = draft.fight.round, set()
     for who in [each for each in draft.fight if each.due and each.arrives <= now]:
         if who.id in draft.command.those(KEPT_BACK):
             draft.put(evolve(who, arrives=now + 1))
         else:
             draft.say(draft.put(evolve(who, waiting=False)), " joined the fight.", tone="warning")
-            come.add(who.id)
-    return come
+            arrived.add(who.id)
+    return arrived
 
 
 def refreshed(fight: Fight[Any, Any], who: Someone) -> Someone:
-    """Someone with their marks for the round cleared."""
+    """Return the combatant with everything that lasts for one round reset."""
     fresh: Someone = fight.system.refresh(cleared(who, Lasts.ROUND))
     return fresh

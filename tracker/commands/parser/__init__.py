@@ -1,1 +1,1 @@
-"""Verbs and their parameters, and the way from typed words to a command."""
+"""Parsing: a typed line becomes a `Phrase`, and binding turns that into a `Command`."""

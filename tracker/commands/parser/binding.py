@@ -1,4 +1,4 @@
-"""Between a phrase and a command: names become ids and texts become values, once."""
+"""Converting between a phrase, which holds names and text, and a command, with ids and values."""
 
 from difflib import get_close_matches
 
@@ -45,7 +45,9 @@ def _with_value(command: Command, param: Param, typed: Said, fight: Fight) -> Co
 def _with_initiative_rolls(command: Command, phrase: Phrase, fight: Fight) -> Command:
     named = set()
     called = [
-        (who, roll) for name, roll in phrase.pairs.items() for who in _rolling(phrase, fight, name)
+        (who, roll)
+        for name, roll in phrase.pairs.items()
+        for who in _find_rollers(phrase, fight, name)
     ]
     for who, roll in called:
         if who.id in named:
@@ -70,8 +72,8 @@ def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
     return Phrase(verb, {name: it for name, it in values.items() if it}, pairs, command.force)
 
 
-def _rolling(phrase: Phrase, fight: Fight, name: str) -> list[Combatant]:
-    """Before `=`, a word that is nobody's name may be a misspelt option."""
+def _find_rollers(phrase: Phrase, fight: Fight, name: str) -> list[Combatant]:
+    """Return the combatants named before `=`. An unknown name may be a misspelt option."""
     try:
         return fight.find_all(name)
     except Refusal:

@@ -1,4 +1,8 @@
-"""A command in words, as a line or a form gives it. `binding` makes it a `Command`."""
+"""Splitting a command line into a phrase, and writing a phrase as a line again.
+
+`shlex` cannot do the splitting, because a doubled quote mark stands for a quote mark here, and the
+parser has to know which words were quoted.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,6 +21,8 @@ _PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)', re.DOTALL)
 
 @frozen
 class Phrase:
+    """A command as text: its verb, and what was typed for each parameter on a line or in a form."""
+
     verb: Verb
     values: Mapping[str, Said] = field(factory=dict)
     pairs: Mapping[str, str] = field(factory=dict)
@@ -26,16 +32,16 @@ class Phrase:
         return evolve(self, values={**self.values, **values})
 
     def __str__(self) -> str:
-        """The line that gives this command again."""
+        """Return the line that parses to this phrase."""
         words, in_place = [FORCE, self.verb.name] if self.force else [self.verb.name], True
-        places = [param for param in self.verb.params if param.positional]
+        positionals = [param for param in self.verb.params if param.positional]
         for param in self.verb.params:
-            said = self.values.get(param.name)
-            parts = [said] if isinstance(said, str) else said or ()
-            if not said:
+            typed = self.values.get(param.name)
+            parts = [typed] if isinstance(typed, str) else typed or ()
+            if not typed:
                 in_place = in_place and not param.positional
             elif param.positional and in_place:
-                apart = parts if param is places[-1] else [",".join(parts)]
+                apart = parts if param is positionals[-1] else [",".join(parts)]
                 words += [quote(part, self.verb) for part in apart]
             elif param.kind is Kind.FLAG:
                 words.append(param.name)
@@ -46,12 +52,15 @@ class Phrase:
 
 
 class Word(NamedTuple):
+    """One word of a line. For `key=text` it has a key, and otherwise the key is None."""
+
     key: str | None
     text: str
-    quoted: bool  # which keeps it from being read as one of the verb's own words
+    quoted: bool  # a quoted word is never read as a flag, an option or `force`
 
 
 def quote(text: str, verb: Verb | None = None) -> str:
+    """Return the text as one word of a line, in quotes if it would otherwise be misread."""
     reserved = keyword(text) == FORCE or (verb and verb.param(keyword(text)))
     if text and not reserved and not re.search(r'[\s"=“”]', text):
         return text
@@ -77,7 +86,7 @@ def is_blank(line: str) -> bool:
 
 
 def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = no_cure) -> Phrase:
-    """`foreign` may know that an unknown word is another rule system's."""
+    """Parse a line, or refuse it. `foreign` gives a hint for a word from another game."""
     words = split(line)
     forced = len(words) > 1 and words[0].text.lower() == FORCE
     if not words:
@@ -85,32 +94,33 @@ def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = no_cure) -> Phra
     first = words[1 if forced else 0]
     name = keyword(first.key or first.text)
     if first.key or name not in verbs:
-        cure = foreign(name, "command") or _cure(name, verbs)
+        cure = foreign(name, "command") or _hint_for_unknown_verb(name, verbs)
         raise Refusal(f"There is no command {brief(name)}. {cure}")
     command = read_words(verbs[name], words[2 if forced else 1 :], foreign)
     return evolve(command, force=True) if forced else command
 
 
-def _cure(word: str, verbs: Mapping[str, Verb]) -> str:
+def _hint_for_unknown_verb(word: str, verbs: Mapping[str, Verb]) -> str:
     titled = [verb.name for verb in verbs.values() if keyword(verb.title) == word]
     return f"Did you mean `{titled[0]}`?" if titled else suggest(word, verbs)
 
 
 def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Phrase:
+    """Assign the words that follow the verb to its parameters."""
     values: dict[str, str] = {}
     more_names: list[str] = []
     pairs: dict[str, str] = {}
     force = False
-    places = [param for param in verb.params if param.positional]
+    positionals = [param for param in verb.params if param.positional]
 
     if [param.name for param in verb.params] == ["text"]:
         # A note is taken as it is, even if it says "x=1" or "by force".
         texts = (f"{word.key}={word.text}" if word.key else word.text for word in words)
         return Phrase(verb, {"text": " ".join(texts)})
-    # "Wall of Force" is a name.
-    spelling = str if any(param.kind is Kind.TEXT for param in places) else keyword
+    # In free text only a lower-case `force` counts, so that "Wall of Force" can be a name.
+    spelling = str if any(param.kind is Kind.TEXT for param in positionals) else keyword
 
-    def give(table: dict[str, str], name: str, value: str) -> None:
+    def set_once(table: dict[str, str], name: str, value: str) -> None:
         if name in table:
             raise Refusal(f"`{name}` is given twice. Keep one.")
         table[name] = value
@@ -118,13 +128,13 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
     for word in words:
         plain = keyword(word.text if word.key is None else word.key)
         option = None if word.quoted else verb.param(plain)
-        free = next((param for param in places if param.name not in values), None)
+        free = next((param for param in positionals if param.name not in values), None)
         bare = word.key is None and not word.quoted and not (free and free.required)
         if word.key is not None:
             if option and not (option.positional and verb.pairs is Pairs.KEYS):
-                give(values, option.name, word.text)
+                set_once(values, option.name, word.text)
             elif verb.pairs is not Pairs.NONE:
-                give(pairs, word.key, word.text)
+                set_once(pairs, word.key, word.text)
             else:
                 known = [param.name for param in verb.params]
                 cure = foreign(plain, f"option of {verb.name}") or suggest_key(plain, known)
@@ -132,17 +142,19 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
         elif bare and spelling(word.text) == FORCE:
             force = True
         elif bare and option and option.value_when_bare:
-            give(values, option.name, option.value_when_bare)
+            set_once(values, option.name, option.value_when_bare)
         elif free:
             values[free.name] = word.text
-        elif places and places[-1].kind is Kind.TEXT:
-            values[places[-1].name] += f" {word.text}"
-        elif places and places[-1].takes_several:
+        elif positionals and positionals[-1].kind is Kind.TEXT:
+            values[positionals[-1].name] += f" {word.text}"
+        elif positionals and positionals[-1].takes_several:
             more_names.append(word.text)
         else:
             raise Refusal(
                 f"{brief(word.text)} is one word too many. Put a name with spaces in double "
                 f"quotes, and write: {verb.usage}"
             )
-    names = {places[-1].name: (values[places[-1].name], *more_names)} if more_names else {}
+    names = (
+        {positionals[-1].name: (values[positionals[-1].name], *more_names)} if more_names else {}
+    )
     return Phrase(verb, {**values, **names}, pairs, force)

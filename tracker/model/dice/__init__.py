@@ -1,1 +1,1 @@
-"""Amounts, and where their rolls come from."""
+"""Dice: how they are written, and how the rules get them rolled."""

@@ -1,4 +1,4 @@
-"""Amounts: sums of numbers and dice, as they are written, rolled and called."""
+"""Pools: sums of dice and numbers, such as 2d6+1, and how they are parsed, rolled and shown."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,8 +11,8 @@ from tracker.model import limits
 from tracker.model.refusal import Refusal
 from tracker.model.text import brief, counted
 
-Chances = Mapping[int, float]
-Called = int | tuple[int, ...]  # a roll that was made at the table: its total, or its faces
+Chances = Mapping[int, float]  # the probability of each total
+Called = int | tuple[int, ...]  # a roll made with real dice: its total, or its faces
 
 _TERM = re.compile(
     r" *(?P<sign>[+-]?) *"
@@ -29,7 +29,7 @@ class NotAnAmount(Refusal):
 
 
 class Dice(NamedTuple):
-    """One term of a sum, such as 2d6x10. `times` is negative for one that is taken off."""
+    """One term of a pool, such as 2d6x10. `times` is negative for a term that is subtracted."""
 
     number: int
     sides: int
@@ -55,7 +55,7 @@ class Pool:
 
     dice: tuple[Dice, ...] = ()
     plus: int = 0
-    reasons: tuple[str, ...] = field(default=(), eq=False)  # why it is these dice
+    reasons: tuple[str, ...] = field(default=(), eq=False)  # why these dice are rolled
 
     def __attrs_post_init__(self) -> None:
         if self.thrown > limits.DICE:
@@ -67,7 +67,7 @@ class Pool:
 
     @staticmethod
     def parse(text: str) -> "Pool":
-        """The one grammar for amounts: 8, 5+3, 2d6, 1d8+1d4-1, d%, 1d10x10."""
+        """Parse an amount, such as 8, 5+3, 2d6, 1d8+1d4-1, d% or 1d10x10."""
         pool = Pool()
         for term in _terms(text):
             times = int(term["sign"] + (term["times"] or "1"))
@@ -97,10 +97,12 @@ class Pool:
         return "".join(map(str, self.dice)).removeprefix("+") + plus
 
     def because(self, *reasons: str) -> "Pool":
+        """Return a copy with more reasons, which forms and the log show beside the roll."""
         return evolve(self, reasons=(*self.reasons, *reasons))
 
     @property
     def thrown(self) -> int:
+        """The number of dice."""
         return sum(each.number for each in self.dice)
 
     @property
@@ -113,11 +115,11 @@ class Pool:
 
     @property
     def instruction(self) -> str:
-        """What to tell the player to pick up."""
+        """The text that tells a player which dice to roll."""
         return str(self)
 
     def next_die(self, faces: Sequence[int]) -> int:
-        """The sides of the die that is due after these faces; 0 once the roll is whole."""
+        """Return the number of sides of the next die to roll, or 0 if these faces are enough."""
         thrown = len(faces)
         for each in self.dice:
             if thrown < each.number:
@@ -129,7 +131,7 @@ class Pool:
         return self.plus + sum(sum(own) * each.times for each, own in self._by_term(faces))
 
     def working(self, faces: Sequence[int]) -> list[str]:
-        """The words before the equals sign."""
+        """Return the words that show how the faces add up, without the total."""
         words: list[str] = []
         for each, own in self._by_term(faces):
             shown = " ".join(map(str, own))
@@ -149,27 +151,27 @@ class Pool:
             start += each.number
 
     def remark(self, total: int) -> str:
-        """A word for a total that the game makes something of."""
+        """Return the game's word for a special total, such as "botch", or ""."""
         return ""
 
     def unfinished(self, total: int) -> str:
-        """What to ask for, if a called total is one at which another die is still due."""
+        """Return a prompt if a typed total means that another die must be rolled, or ""."""
         return ""
 
     def doubt(self, total: int) -> str:
-        """Why a called total looks wrong, if it does."""
+        """Return why a typed total looks wrong, or "" if it looks right."""
         return "" if self.lowest <= total <= self.highest else f"{total} is impossible on {self}"
 
     def doubt_of_sum(self, terms: Sequence[int]) -> str:
-        """The same, for a total that was typed in parts, such as 18+4."""
+        """Like `doubt`, for a total that was typed as a sum, such as 18+4."""
         return self.doubt(sum(terms))
 
     def chances(self) -> Chances | None:
-        """The chance of each total, for a pool that is no plain sum."""
+        """Return the probability of each total. Override it if the dice are not simply added."""
         return None
 
     def roll(self, random: Random, kept: Sequence[int] = ()) -> "Roll":
-        """Faces that are `kept` stay, in their order, as far as the pool has room for them."""
+        """Roll the dice. Faces in `kept` are reused in order, wherever they fit the die."""
         faces: list[int] = []
         while sides := self.next_die(faces):
             if len(faces) < len(kept) and kept[len(faces)] <= sides:
@@ -180,7 +182,7 @@ class Pool:
         return Roll(self, self.total(faces), tuple(faces))
 
     def read(self, called: Called) -> "Roll":
-        """A roll as the GM gave it. Faces must be those that this pool throws."""
+        """Return the roll that the GM typed. Refuse faces that these dice cannot show."""
         if isinstance(called, int):
             return Roll(self, called)
         faces: list[int] = []
@@ -203,7 +205,7 @@ class Pool:
 class Roll:
     pool: Pool
     total: int
-    faces: tuple[int, ...] = ()  # none for a called total
+    faces: tuple[int, ...] = ()  # empty if only the total was typed
 
     def __str__(self) -> str:
         pool, text = self.pool, str(self.total)
@@ -234,7 +236,7 @@ def _terms(text: str) -> Iterator[re.Match[str]]:
 
 
 def read_roll(text: str) -> Called:
-    """A total, which may be a sum, or faces. A total that ends in + has nothing more to add."""
+    """Parse a typed roll: a total (14), a sum (9+5) or faces (6,5,3). A final + is ignored."""
     text = text.strip().translate(_MINUSES)
     if _FACES.fullmatch(text):
         return tuple(int(face) for face in text.split(",") if face.strip())
@@ -244,7 +246,7 @@ def read_roll(text: str) -> Called:
 
 
 def terms_of(total: str) -> list[int]:
-    """The numbers of a called total, which may be a sum."""
+    """Return the numbers in a typed total, such as [18, 4] for "18+4"."""
     return [int(term["sign"] + term["number"]) for term in _terms(total)]
 
 
@@ -255,6 +257,6 @@ def write_roll(called: Called) -> str:
 
 
 def split_rolls(text: str) -> list[str]:
-    """A series of rolls, as 9/14/7 or 9 14 7. An empty one is left to the tracker."""
+    """Split a series of typed rolls, as in 9/14/7 or 9 14 7. The tracker rolls any empty one."""
     joined = re.sub(r" *([,+/]) *| +(-) +", r"\1\2", text.strip().translate(_MINUSES))
     return re.split(r"/| +", joined) if joined else []

@@ -1,4 +1,4 @@
-"""Where rolls come from: the GM's typing, a player who is asked, or the tracker's own dice."""
+"""How the rules get a roll: from what the GM typed, by asking a player, or at random."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -10,15 +10,15 @@ from attrs import frozen
 from tracker.model.dice.pool import Called, Pool, Roll
 from tracker.model.refusal import Interruption, Refusal
 
-INITIATIVE = "initiative"  # its calls are numbered by combatant id
+INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
 MOST_SHOWN = 4
 
-Slot = tuple[str, int]
+Slot = tuple[str, int]  # identifies a roll within a command: its call's key and index
 T = TypeVar("T")
 
 
 class Thrower(Protocol):
-    """Whoever picks up the dice."""
+    """What a roll needs to know about the combatant who makes it."""
 
     @property
     def id(self) -> int: ...
@@ -32,18 +32,19 @@ class Thrower(Protocol):
 
 @frozen
 class Call:
-    """The rules' request for one roll.
+    """A rule's request for one roll.
 
     Args:
-        key: The option that gives it as called at the table, such as `roll`.
-        by: Who rolls it. A player's character is asked; with None, the tracker rolls.
+        key: The name of the parameter with which the GM can type the roll, such as `roll`.
+        by: Who rolls it. A player is asked to roll real dice. With None, the tracker rolls.
         pool: The dice.
-        label: What a form calls it.
+        label: Its label in a form.
         index: Its place in a series of attacks, from 0.
-        later: It is due only if an earlier roll succeeds.
-        choice: It is no roll, but a number up to the pool's, which is the default.
-        shared: One roll serves everyone whom a blast catches.
-        context: What has happened so far, for a form that has to stop and ask.
+        later: It is needed only if an earlier roll succeeds.
+        choice: It is not a roll but a choice of a number, up to the pool's value. That maximum is
+            the default.
+        shared: In a blast, it is rolled once for all the targets.
+        context: What has happened so far, shown if the command stops to ask for this roll.
         default: For a choice, what its default means.
     """
 
@@ -64,26 +65,28 @@ class Call:
 
     @property
     def owed(self) -> bool:
-        """Whether a player has real dice to roll, or a choice to make."""
+        """Whether a player has to roll real dice for it, or make a choice."""
         return bool(self.by and self.by.player and (self.pool.dice or self.choice))
 
 
 class Throw(NamedTuple):
-    """Dice as they fell."""
+    """The faces that the tracker rolled for one call."""
 
     slot: Slot
     faces: tuple[int, ...]
 
 
 class Shown(NamedTuple):
-    """A roll as a large screen draws it."""
+    """A roll, as the panel for the latest event draws it."""
 
     label: str
     total: int
-    faces: str = ""  # the words of its working; none for a called total
+    faces: str = ""  # the faces as text; empty if only the total was typed
 
 
 class Roller:
+    """Answers each call with a typed roll if there is one, and otherwise with random dice."""
+
     def __init__(
         self,
         random: Random,
@@ -91,11 +94,11 @@ class Roller:
         ask: Callable[[Call], Called | None] | None = None,
         pulse: Callable[[], None] = lambda: None,
     ) -> None:
-        """`pulse` is called before every roll, and may raise to stop long work."""
+        """`ask` gets a player's roll. `pulse` is called before each roll, and raises to cancel."""
         self.called = dict(called or {})
-        self.coming = 1  # in a series, how many more attacks the present target can expect
+        self.coming = 1  # in a series, how many more attacks the current target can expect
         self._random, self._ask, self.pulse = random, ask, pulse
-        self.recent: list[tuple[Call, Roll]] = []  # the first few since the last log entry
+        self.recent: list[tuple[Call, Roll]] = []  # the first few rolls since the last log entry
         self._asked: Counter[str] = Counter()
         self._thrown: list[Throw] = []
         self._shared: dict[str, Roll] | None = None
@@ -105,19 +108,19 @@ class Roller:
         return tuple(self._thrown)
 
     def share(self) -> None:
-        """From now on, the first of each shared roll stands for the whole series."""
+        """From now on, roll each `shared` call once, and reuse the result."""
         self._shared = {}
 
     def announce(self, *calls: Call) -> None:
-        """Name the rolls that are coming, so that a form can show them first."""
+        """Declare the rolls that are coming, so that a form can ask for them in advance."""
 
     def next_index(self, key: str) -> int:
-        """For a series whose length is not known beforehand."""
+        """Return the next unused index for a key, for a series of unknown length."""
         self._asked[key] += 1
         return self._asked[key] - 1
 
     def pick(self, choices: Sequence[T]) -> T:
-        """One at random. It is a die like any other, so it stays with its command."""
+        """Choose an item at random. This counts as a die, so an amendment keeps the choice."""
         return choices[self.roll(Call("pick", None, Pool.of(1, len(choices)))).total - 1]
 
     def roll(self, call: Call) -> Roll:
@@ -128,7 +131,7 @@ class Roller:
         return roll
 
     def take_recent(self) -> tuple[Shown, ...]:
-        """Nothing, if there were too many to draw."""
+        """Return the rolls since the last call, or none if there are too many to draw."""
         recent, self.recent = self.recent, []
         return tuple(
             Shown(
@@ -142,14 +145,14 @@ class Roller:
     def _own_or_shared(self, call: Call) -> Roll:
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
-            return self._fresh(call, called)
+            return self._get_roll(call, called)
         if called is None and call.key in self._shared:
             return self._shared[call.key]
-        roll = self._fresh(call, self.called.get((call.key, 0)) if called is None else called)
+        roll = self._get_roll(call, self.called.get((call.key, 0)) if called is None else called)
         self._shared.setdefault(call.key, roll)
         return roll
 
-    def _fresh(self, call: Call, called: Called | None) -> Roll:
+    def _get_roll(self, call: Call, called: Called | None) -> Roll:
         if called is None and self._ask and call.owed:
             called = self._ask(call)
         if called is None:
@@ -168,7 +171,7 @@ class Roller:
 
 
 class SecondRoller(Roller):
-    """For a command that is played again: each roll keeps the faces that it had."""
+    """A roller for replaying a command, in which each roll keeps the faces that it had."""
 
     def __init__(
         self,
@@ -178,36 +181,39 @@ class SecondRoller(Roller):
         retyped: Collection[Called] = (),
         pulse: Callable[[], None] = lambda: None,
     ) -> None:
-        """Faces that are `retyped` must fit their pool. Any others are fitted to it."""
+        """Faces in `retyped` are new, and must fit their pool. Old faces are adjusted to fit."""
         super().__init__(random, called, pulse=pulse)
         self._thrown, self._retyped = list(kept), retyped
         self._unused: dict[Slot, deque[int]] = defaultdict(deque)
         for place, throw in enumerate(kept):
             self._unused[throw.slot].append(place)
 
-    def _fresh(self, call: Call, called: Called | None) -> Roll:
+    def _get_roll(self, call: Call, called: Called | None) -> Roll:
         if isinstance(called, int) or called in self._retyped:
-            return super()._fresh(call, called)
+            return super()._get_roll(call, called)
         if not call.pool.dice:
             return self._throw(call)
         unused = self._unused[call.slot]
         place = unused.popleft() if unused else len(self._thrown)
-        had = self._thrown[place].faces if place < len(self._thrown) else ()
-        if called and had[: len(called)] != called:
-            had = called
-        roll = call.pool.roll(self._random, had)
-        # A die that is left out stays on record, in case a later amendment needs it again.
-        if roll.faces != had[: len(roll.faces)]:
+        old_faces = self._thrown[place].faces if place < len(self._thrown) else ()
+        if called and old_faces[: len(called)] != called:
+            old_faces = called
+        roll = call.pool.roll(self._random, old_faces)
+        # Keep the faces of dice that are no longer rolled, since a later amendment may need them.
+        if roll.faces != old_faces[: len(roll.faces)]:
             self._thrown[place : place + 1] = [Throw(call.slot, roll.faces)]
         return roll
 
 
 class FirstDie(Interruption):
-    """A rehearsal has gone as far as it can without rolling."""
+    """Stops a rehearsal when the rules try to roll a die."""
 
 
 class Rehearsal(Roller):
-    """Stops the rules at their first die: a form learns what is due, and never the outcome."""
+    """A roller that stops the rules at the first die, and records the calls announced so far.
+
+    A form uses it to learn which rolls a command needs, without learning the result.
+    """
 
     def __init__(self) -> None:
         super().__init__(Random(0))

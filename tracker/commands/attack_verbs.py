@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from tracker.commands import attacks, params
-from tracker.commands.tally import Tally
+from tracker.commands.tally import AttackTally
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
@@ -15,10 +15,10 @@ from tracker.model.refusal import Refusal
 from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import actions, effects
 from tracker.rules.attack import Blow
-from tracker.rules.direct_damage import MEMBER, outcome, tone_of
+from tracker.rules.direct_damage import MEMBER, describe_health_change, tone_of
 from tracker.rules.system import AnySystem
 
-MOST_NAMED = 3
+MAX_TARGETS_NAMED = 3
 
 
 def _declare_actions(draft: Draft, command: Command) -> None:
@@ -27,7 +27,7 @@ def _declare_actions(draft: Draft, command: Command) -> None:
 
 
 def attack(draft: Draft, command: Command) -> None:
-    attacker, (target,) = attacks.pairing(draft, command)
+    attacker, (target,) = attacks.attacker_and_targets(draft, command)
     plan = attacks.aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
     when = Secret(actions.timing(draft.fight, attacker, command))
@@ -50,14 +50,14 @@ def attack(draft: Draft, command: Command) -> None:
         result,
         when,
         ".",
-        *outcome(target, after),
+        *describe_health_change(target, after),
         Secret(f" {blow.remark}" if blow.remark else ""),
         working=blow.working,
         loud=loud,
         tone=tone_of(target, after) if blow.damage else "plain",
     )
-    attacks.follow_through(draft, plan, blow)
-    if plan.effect and blow.hit and not attacks.lands(plan, blow):
+    attacks.apply_consequences(draft, plan, blow)
+    if plan.effect and blow.hit and not attacks.effect_applies(plan, blow):
         draft.note(f"The effect needed a margin of {command.number('needs')}, not {blow.margin}.")
 
 
@@ -67,7 +67,7 @@ def _require_group(who: Combatant) -> None:
 
 
 def swarm(draft: Draft, command: Command) -> None:
-    group, _ = attacks.pairing(draft, command)
+    group, _ = attacks.attacker_and_targets(draft, command)
     _require_group(group)
     count = command.number("count", group.standing)
     if count > group.standing:
@@ -78,10 +78,10 @@ def swarm(draft: Draft, command: Command) -> None:
 
 def blast(draft: Draft, command: Command) -> None:
     """Attack several targets with one roll, one cost and one action. Each defends separately."""
-    attacker, named = attacks.pairing(draft, command)
+    attacker, named = attacks.attacker_and_targets(draft, command)
     targets = list({who.id: who for who in named}.values())
     when = Secret(actions.timing(draft.fight, attacker, command))
-    tally, affected = Tally(draft), defaultdict[int, list[Blow]](list)
+    tally, affected = AttackTally(draft), defaultdict[int, list[Blow]](list)
     caught = [
         (who, number)
         for who in targets
@@ -94,18 +94,18 @@ def blast(draft: Draft, command: Command) -> None:
         plan = attacks.aim(draft, attacker, now, command.with_number(MEMBER, member), index)
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := attacks.strike(draft, plan, pay=not index))
-        affected[now.id] += attacks.affecting(draft, plan, blow)
+        affected[now.id] += attacks.blows_with_effect(draft, plan, blow)
     weapon = exact(attacker, f" with {plan.aim.weapon}")
     tally.report(Source(attacker), " blasted ", *_name_blast_targets(targets), weapon, when)
     for before in targets:
-        effects.after_blow(draft, before)
-        attacks.leave_effect(draft, plan, before.id, affected[before.id])
+        effects.after_damage(draft, before)
+        attacks.apply_effect(draft, plan, before.id, affected[before.id])
 
 
 def _name_blast_targets(targets: Sequence[Combatant]) -> list[Part]:
     """Return the targets for the log, without hidden ones, so the players cannot count those."""
     in_sight = [who for who in targets if not who.unseen] or targets
-    if len(in_sight) > MOST_NAMED:
+    if len(in_sight) > MAX_TARGETS_NAMED:
         return ["several at once"]
     words: list[Part] = [in_sight[0]]
     for who in in_sight[1:]:

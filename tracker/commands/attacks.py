@@ -11,7 +11,7 @@ from attrs import evolve
 
 from tracker.commands import params
 from tracker.commands.health import require_standing
-from tracker.commands.tally import Tally
+from tracker.commands.tally import AttackTally
 from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, Source
@@ -53,7 +53,7 @@ def aim(
     return plan
 
 
-def pairing(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
+def attacker_and_targets(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
     [attacker] = command.people.get("attacker") or command.people["group"]
     return draft[attacker], [draft[who] for who in command.those("target")]
 
@@ -85,21 +85,21 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
 
 def strike_fully(draft: Draft, plan: Attack) -> Blow:
     blow = strike(draft, plan)
-    follow_through(draft, plan, blow)
+    apply_consequences(draft, plan, blow)
     return blow
 
 
-def follow_through(draft: Draft, plan: Attack, blow: Blow) -> None:
-    effects.after_blow(draft, plan.aim.target)
-    leave_effect(draft, plan, plan.aim.target.id, affecting(draft, plan, blow))
+def apply_consequences(draft: Draft, plan: Attack, blow: Blow) -> None:
+    effects.after_damage(draft, plan.aim.target)
+    apply_effect(draft, plan, plan.aim.target.id, blows_with_effect(draft, plan, blow))
 
 
-def lands(plan: Attack, blow: Blow) -> bool:
+def effect_applies(plan: Attack, blow: Blow) -> bool:
     """Return whether the attack has an effect, and hit by enough for it to apply."""
     return bool(plan.effect) and blow.hit and blow.margin >= plan.aim.options.number("needs", 1)
 
 
-def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow]) -> None:
+def apply_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow]) -> None:
     """Give the target the attack's effect, if there are any `blows` that carried it.
 
     In a group, each blow affects one member. Those members are split off, and share one timer.
@@ -114,10 +114,14 @@ def leave_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow])
         effects.afflict(draft, who, *row, plan.aim.attacker.id)
 
 
-def affecting(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
+def blows_with_effect(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
     """Return the blow in a list if its effect applies and it felled no member, or else no blows."""
     target = plan.aim.target
-    return [blow] if lands(plan, blow) and draft[target.id].standing == target.standing else []
+    return (
+        [blow]
+        if effect_applies(plan, blow) and draft[target.id].standing == target.standing
+        else []
+    )
 
 
 def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
@@ -125,9 +129,9 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
 
     `verb` is the text that follows the attacker's name in the log.
     """
-    attacker, targets = pairing(draft, command)
+    attacker, targets = attacker_and_targets(draft, command)
     when = Secret(actions.timing(draft.fight, attacker, command))
-    tally, affected = Tally(draft), defaultdict[int, list[Blow]](list)
+    tally, affected = AttackTally(draft), defaultdict[int, list[Blow]](list)
     turn, log_start = 0, len(draft.log)
     # Targets that are already down are attacked only if all of the targets are down.
     remaining = [who.id for who in targets if who.bodies] or [who.id for who in targets]
@@ -144,8 +148,8 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
         draft.dice.announce(*plan.calls)
         draft.dice.coming = -(-(count - index) // len(remaining))
         tally.add(plan.aim, blow := strike(draft, plan))
-        effects.after_blow(draft, target)
-        affected[target.id] += affecting(draft, plan, blow)
+        effects.after_damage(draft, target)
+        affected[target.id] += blows_with_effect(draft, plan, blow)
         if target.bodies and not draft[target.id].bodies:
             remaining = [who for who in remaining if who != target.id]
             if not remaining:
@@ -156,7 +160,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
     tally.report(Source(attacker), verb, when)
     draft.log += consequences
     for who, blows in affected.items():
-        leave_effect(draft, plan, who, blows)
+        apply_effect(draft, plan, who, blows)
 
 
 def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:

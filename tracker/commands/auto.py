@@ -6,7 +6,7 @@ from attrs import evolve
 
 from tracker.commands import attacks, params
 from tracker.commands.rounds import EFFECT_ROLLS
-from tracker.commands.tally import Tally
+from tracker.commands.tally import AttackTally
 from tracker.model.combatant import NOBODY, TACTICS
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Part, Source
@@ -24,7 +24,7 @@ MAX_ATTACKERS_NAMED = 4
 MAX_OTHER_LINES = 50  # log lines about effects, arrivals and the like
 
 
-def sides_of(fight: Fight, typed: str) -> list[str]:
+def parse_sides(fight: Fight, typed: str) -> list[str]:
     """Return the sides that were typed. A side that opposes the players includes its whole team."""
     every, teams = dict.fromkeys(who.side for who in fight), fight.teams
     words = [typed] if typed in every else typed.split(",")
@@ -41,9 +41,9 @@ def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.contested():
         standing = listed(draft.fight.teams_standing()) or "nobody"
         raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
-    until = pick(command.text("until") or "end", autoplay.STOPS, "stopping point")
+    until = pick(command.text("until") or "end", autoplay.STOPPING_POINTS, "stopping point")
     first = max(1, draft.fight.round)
-    sides = sides_of(draft.fight, command.text("sides"))
+    sides = parse_sides(draft.fight, command.text("sides"))
     chosen = tactics_of(draft.fight, command)
     if command.rolls and not sides:
         raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
@@ -52,7 +52,7 @@ def auto(draft: Draft, command: Command) -> None:
     if sides and autoplay.is_anothers_turn(draft.fight, sides):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
-    tally, log_start, last, played = Tally(draft), len(draft.log), 0, dict[int, None]()
+    tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
     struck: dict[int, int] = {}  # by target id, the length of the log at the last attack on them
 
     def strike(plan: Attack) -> None:
@@ -68,7 +68,7 @@ def auto(draft: Draft, command: Command) -> None:
         struck[plan.aim.target.id] = len(draft.log)
         tally.add(plan.aim, attacks.strike_fully(draft, plan))
 
-    with draft.unaided():
+    with draft.without_force():
         ending = autoplay.play(
             draft,
             Policy(draft.fight, chosen, draft.dice.pulse),
@@ -80,17 +80,17 @@ def auto(draft: Draft, command: Command) -> None:
     logged, draft.log[log_start:] = draft.log[log_start:], []
     if 0 < len(played) <= MAX_ATTACKERS_NAMED:
         named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
-        tally.sum_up(*named[1:], " attacked")
+        tally.log_totals(*named[1:], " attacked")
     else:
         what = listed(sides) or counted(max(last, first) - first + 1, "round")
-        tally.sum_up(f"The tracker played {what}")
+        tally.log_totals(f"The tracker played {what}")
     _log_summary(draft, tally, logged, {who: at - log_start for who, at in struck.items()})
     if ending:
         draft.note(ending, tone="warning")
 
 
 def _log_summary(
-    draft: Draft, tally: Tally, logged: Sequence[Entry], struck: Mapping[int, int]
+    draft: Draft, tally: AttackTally, logged: Sequence[Entry], struck: Mapping[int, int]
 ) -> None:
     """Write the notable lines of `logged`, with one line for each target at its last attack.
 
@@ -106,7 +106,7 @@ def _log_summary(
     lines += [(at, False, who) for who, at in struck.items()]
     for at, _, who in sorted(lines, key=lambda line: line[:2]):
         if who:
-            tally.tell_of(who)
+            tally.log_target(who)
         elif logged[at].tone == draft.log[-1].tone == "round":
             draft.log[-1] = logged[at]
         else:
@@ -131,7 +131,11 @@ def verb(system: AnySystem) -> Verb:
         auto,
         (
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
-            evolve(params.one_of("until", list(autoplay.STOPS), "end"), label="Until", hotkeys="u"),
+            evolve(
+                params.one_of("until", list(autoplay.STOPPING_POINTS), "end"),
+                label="Until",
+                hotkeys="u",
+            ),
             Param(
                 "tactics",
                 Kind.WORD,

@@ -8,7 +8,7 @@ from tracker.model import keys
 from tracker.model.combatant import NOBODY, Combatant, Condition
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, Source
-from tracker.model.fight import SIDE
+from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, pick
 from tracker.model.text import listed
@@ -64,7 +64,7 @@ def clear(draft: Draft, command: Command) -> None:
         command.text("text"), texts, f"condition on {listed([it.name for it in everyone], 'or')}"
     )
     for who in everyone:
-        effects.end(draft, who.id, lambda each: each.text == text)
+        effects.end_conditions(draft, who.id, lambda each: each.text == text)
 
 
 def hold_on(who: Combatant) -> Condition | None:
@@ -93,7 +93,9 @@ def escape(draft: Draft, command: Command) -> None:
     holder = Source(draft[hold.source])
     draft.say(who, f" {result} of ", holder, when, ".", working=blow.working, loud=loud)
     if blow.hit:
-        effects.end(draft, who.id, lambda each: each.holds and each.source == hold.source)
+        effects.end_conditions(
+            draft, who.id, lambda each: each.holds and each.source == hold.source
+        )
 
 
 def brace(draft: Draft, command: Command) -> None:
@@ -113,14 +115,14 @@ def _first_enemy_team(asking: Asking) -> tuple[str, ...]:
     """Return the sides of the first team that opposes the players."""
     teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
     first = next((side for side in sides if teams.hostile(side, teams.players)), "")
-    return tuple(SIDE + side for side in sides if teams.together(side, first))
+    return tuple(SIDE_PREFIX + side for side in sides if teams.together(side, first))
 
 
 def _switch(name: str, help: str) -> Param:
     return Param(name, Kind.SWITCH, help, rare=True)
 
 
-_WHO = params.victims()
+_WHO = params.affected_combatants()
 _OPTIONS = (
     Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
     Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),

@@ -33,11 +33,11 @@ def promote(draft: Draft, command: Command) -> None:
 
 def merge(draft: Draft, command: Command) -> None:
     part = draft[command.who("part")]
-    if not (group := group_parts.home_of(draft.fight, part)):
+    if not (group := group_parts.original_group(draft.fight, part)):
         raise Refusal(
             f"{part.name} was not split from a group that is here. Name members who were."
         )
-    if difference := group_parts.difference(draft.fight, group, part):
+    if difference := group_parts.describe_difference(draft.fight, group, part):
         draft.forbid(
             f"{part.name} and {group.name} differ in {difference}.",
             "Make them alike with `clear` or `set`",

@@ -14,7 +14,7 @@ from tracker.model.draft import Draft, exact
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import direct_damage, effects
-from tracker.rules.direct_damage import outcome, tone_of
+from tracker.rules.direct_damage import describe_health_change, tone_of
 from tracker.rules.system import AnySystem
 
 
@@ -42,7 +42,7 @@ def damage(draft: Draft, command: Command) -> None:
             stopped = draft.dice.roll(armor[index])
             taken = max(0, amount - max(0, stopped.total))
             working.append(f"{amount} − armor {stopped}")
-        hurt, explained = direct_damage.wound(
+        hurt, explained = direct_damage.apply_damage(
             draft, who, taken, command, command.number("members", 1)
         )
         draft.say(
@@ -50,12 +50,12 @@ def damage(draft: Draft, command: Command) -> None:
             " took ",
             exact(who, f"{taken} {kind} " if kind else f"{taken} ") if taken else "no ",
             "damage.",
-            *outcome(who, hurt),
+            *describe_health_change(who, hurt),
             working=" · ".join(filter(None, [*working, explained])),
             tone=tone_of(who, hurt),
             loud=f"{amount} damage",
         )
-        effects.after_blow(draft, who)
+        effects.after_damage(draft, who)
 
 
 def require_standing(who: Combatant) -> None:
@@ -86,7 +86,7 @@ def restore(draft: Draft, who: Combatant, amount: int) -> None:
         " healed",
         exact(who, gain),
         ".",
-        *outcome(who, healed),
+        *describe_health_change(who, healed),
         tone="heal",
         loud=f"healed {healed.life - who.life}",
     )
@@ -114,7 +114,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Take points off directly",
             damage,
             (
-                params.victims(),
+                params.affected_combatants(),
                 *_amount_and_roll("9, 5+3 or 2d6"),
                 Param(
                     "members",
@@ -138,7 +138,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Give points back, or stand members of a group up",
             heal,
             (
-                params.victims(),
+                params.affected_combatants(),
                 *_amount_and_roll("9, 5+3 or 2d6; on a group, how many stand up"),
                 Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
             ),

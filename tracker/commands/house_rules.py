@@ -11,13 +11,13 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import brief, keyword, listed
 from tracker.model.verb import Asking, Kind, Verb
 from tracker.rules import from_keys
-from tracker.rules.corrections import changes
+from tracker.rules.corrections import describe_changes
 from tracker.rules.system import AnySystem
 
 _CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")
 
 
-def cells(text: str) -> dict[str, int]:
+def parse_row(text: str) -> dict[str, int]:
     """Parse a row of a rules table that was typed as "none 12, force field 4"."""
     found = {}
     for item in keys.many(keys.name)(text):
@@ -31,7 +31,7 @@ def as_table(name: str, text: str) -> Table:
     """Return a typed rule as a [rules] table. A name such as `to_hit.fire` sets one row."""
     table, dot, row = name.partition(".")
     if dot:
-        return {keyword(table): {keys.name(row).casefold(): cells(text)}}
+        return {keyword(table): {keys.name(row).casefold(): parse_row(text)}}
     switches = {"yes": True, "true": True, "no": False, "false": False}
     return {keyword(table): switches.get(keyword(text), keys.unquoted(text))}
 
@@ -48,7 +48,7 @@ def rule(draft: Draft, command: Command) -> None:
         if (now := from_keys.edited(draft, who, {})) != who:
             draft.put(now)
             most = f"at most {who.max_hp} → {now.max_hp} hit points"
-            words = most if now.max_hp != who.max_hp else changes(draft.fight, who, now)
+            words = most if now.max_hp != who.max_hp else describe_changes(draft.fight, who, now)
             draft.note(f"{who.name}: {words}.")
 
 

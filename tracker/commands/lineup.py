@@ -29,7 +29,7 @@ _COUNT_AND_NAME = re.compile(
 def _add_to_order(draft: Draft, command: Command, those: list[Combatant]) -> None:
     if (called := command.rolls.get((INITIATIVE_ROLL.name, 0))) is not None:
         draft.dice.called.update({(INITIATIVE, who.id): called for who in those})
-    turns.join(draft, those)
+    turns.add_to_order(draft, those)
 
 
 def add(draft: Draft, command: Command) -> None:
@@ -97,7 +97,7 @@ def remove(draft: Draft, command: Command) -> None:
     for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
         draft.say(who, " left the fight.")
         draft.drop(who)
-        turns.leave(draft, who)
+        turns.remove_from_order(draft, who)
 
 
 def reveal(draft: Draft, command: Command) -> None:
@@ -152,7 +152,7 @@ def join(draft: Draft, command: Command) -> None:
     for name in names:
         table = dict(tables[name])
         if member := table.get(cast_members.MEMBER):
-            _announce_newcomers(draft, command, [cast_members.bring(draft, member)])
+            _announce_newcomers(draft, command, [cast_members.add_to_fight(draft, member)])
             continue
         if table.get("arrives") and table.get("waiting"):  # count the round of arrival from now
             table["arrives"] += max(0, draft.fight.round - 1)

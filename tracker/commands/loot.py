@@ -18,7 +18,7 @@ def give(draft: Draft, command: Command) -> None:
     if giver.id == taker.id:
         raise Refusal(f"{giver.name} is both giver and taker. Pick someone else.")
     item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
-    for who in belongings.handed_over(draft.system, giver, taker, item):
+    for who in belongings.hand_over(draft.system, giver, taker, item):
         draft.put(who)
     draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
 

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from tracker.model import limits
 from tracker.model.combatant import Combatant
-from tracker.model.fight import SIDE, Fight
+from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.text import series_name
 from tracker.model.verb import Asking, Kind, Param, Said
 from tracker.rules import effect_table, effects
@@ -44,7 +44,7 @@ def series_in(fight: Fight) -> list[str]:
     return [f"{series}*" for series, number in copies.items() if number > 1]
 
 
-def optional_people(name: str, help: str) -> Param:
+def optional_combatants(name: str, help: str) -> Param:
     """Make an optional `name=` parameter for any number of combatants. Its form starts empty."""
     return several(someone(name), help=help, positional=False, required=False, offer=None)
 
@@ -54,13 +54,13 @@ def several(param: Param, **changes: Any) -> Param:
 
     def choices(asking: Asking) -> list[str]:
         names = param.choices(asking) if param.choices else []
-        sides = dict.fromkeys(SIDE + who.side for who in asking.fight)
+        sides = dict.fromkeys(SIDE_PREFIX + who.side for who in asking.fight)
         return [*names, *series_in(asking.fight), *sides] if names else []
 
     return evolve(param, kind=Kind.WHOS, choices=choices, **changes)
 
 
-def victims() -> Param:
+def affected_combatants() -> Param:
     """Make the parameter for who is hurt, healed or given a condition.
 
     Its form does not start with a hazard whose turn it is, since the hazard is what does the harm.

@@ -6,12 +6,12 @@ from tracker.commands import params
 from tracker.commands.health import named
 from tracker.model.command import DAY, REST, SESSION, Command
 from tracker.model.draft import Draft, exact
-from tracker.model.fight import SIDE
+from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
 from tracker.model.text import counted, listed
 from tracker.model.verb import Asking, Kind, Mode, Param, Verb
 from tracker.rules import effects, turns
-from tracker.rules.direct_damage import outcome
+from tracker.rules.direct_damage import describe_health_change
 from tracker.rules.system import AnySystem
 
 MINUTES_PER_REST = 30
@@ -50,7 +50,7 @@ def recover(draft: Draft, days: int) -> None:
                 " recovered",
                 amounts,
                 ".",
-                *outcome(who, after),
+                *describe_health_change(who, after),
                 working=working,
                 tone="heal",
             )
@@ -72,13 +72,15 @@ def _party(asking: Asking) -> tuple[str, ...]:
     """Return the players' sides, and the names of any heroes now fighting for another side."""
     players = [who for who in asking.fight if who.player and not who.away]
     present = {who.side for who in asking.fight}
-    sides = dict.fromkeys(SIDE + who.home_side for who in players if who.home_side in present)
+    sides = dict.fromkeys(
+        SIDE_PREFIX + who.home_side for who in players if who.home_side in present
+    )
     return *sides, *(who.name for who in players if who.side != who.home_side)
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     who = evolve(
-        params.optional_people("who", "none: everyone"),
+        params.optional_combatants("who", "none: everyone"),
         offer=_party,
         fits=lambda who: not who.away,
     )

@@ -133,8 +133,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
     )
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
-    stay = params.optional_people("stay", "they go on with the party, in a campaign")
-    leave = params.optional_people("leave", "heroes or companions who part from it")
+    stay = params.optional_combatants("stay", "they go on with the party, in a campaign")
+    leave = params.optional_combatants("leave", "heroes or companions who part from it")
     rolls = Pairs.ROLLS
     return (
         Verb(

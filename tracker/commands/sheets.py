@@ -15,7 +15,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import brief
 from tracker.model.verb import Mode, Pairs, Verb
 from tracker.rules import from_keys, turns
-from tracker.rules.corrections import changes, with_tallies_corrected
+from tracker.rules.corrections import describe_changes, with_damage_taken_corrected
 from tracker.rules.system import AnySystem
 
 
@@ -36,11 +36,13 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         raise Refusal(
             f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
         )
-    who = draft.put(with_tallies_corrected(before, from_keys.edited(draft, before, values)))
+    who = draft.put(with_damage_taken_corrected(before, from_keys.edited(draft, before, values)))
     if values and (
         list(values) != ["status"] or evolve(who, status=before.status, fell=before.fell) != before
     ):
-        draft.note(f"Change to {before.name}: {changes(draft.fight, before, who)}.", tone="note")
+        draft.note(
+            f"Change to {before.name}: {describe_changes(draft.fight, before, who)}.", tone="note"
+        )
     if who.status != before.status or list(values) == ["status"]:
         draft.say(who, who.is_now + ".")
     if called is not None:
@@ -48,7 +50,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         draft.dice.called[INITIATIVE, who.id] = called
         if who.takes_turns and before.takes_turns:
             turns.roll_initiative(draft, [who])
-    from_keys.take_place(draft, before)
+    from_keys.update_place_in_order(draft, before)
 
 
 def rename(draft: Draft, command: Command) -> None:

@@ -6,13 +6,13 @@ from tracker.model.combatant import Combatant
 from tracker.model.draft import Draft, Part, Secret, exact
 from tracker.model.text import counted
 from tracker.rules.attack import Aim, Blow
-from tracker.rules.direct_damage import outcome, tone_of
+from tracker.rules.direct_damage import describe_health_change, tone_of
 
 # Past this many attacks in one command, the log keeps only the tallies.
-MOST_DETAILS = 300
+MAX_DETAILS = 300
 
 
-class Tally:
+class AttackTally:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
         self._before: dict[int, Combatant] = {}
@@ -34,7 +34,7 @@ class Tally:
             self._hits[target.id] += 1
         if blow.notable:
             self._notable[blow.notable] += 1
-        if len(self._details) < MOST_DETAILS:
+        if len(self._details) < MAX_DETAILS:
             result = "miss"
             if blow.hit:
                 result = f"hit for {blow.damage}" if blow.damage else "hit, no damage"
@@ -44,18 +44,18 @@ class Tally:
             )
 
     def heading(self, text: str) -> None:
-        if len(self._details) < MOST_DETAILS:
+        if len(self._details) < MAX_DETAILS:
             self._details.append(text)
 
     def report(self, *opening: Part) -> None:
         """Log the totals, starting with `opening`, and then a line for each target."""
-        self.sum_up(*opening)
+        self.log_totals(*opening)
         # The worst result goes last, because the players' view uses the last line as its headline.
         for who in sorted(self._before, key=self._severity):
-            self.tell_of(who)
+            self.log_target(who)
 
-    def sum_up(self, *opening: Part) -> None:
-        if len(self._details) == MOST_DETAILS:
+    def log_totals(self, *opening: Part) -> None:
+        if len(self._details) == MAX_DETAILS:
             self._details.append("Any later attacks are kept as tallies only.")
         counts = [counted(self._attacks.total(), "attack"), counted(self._hits.total(), "hit")]
         counts += [counted(number, *words) for words, number in self._notable.items()]
@@ -67,7 +67,7 @@ class Tally:
             loud=f"{self._hits.total()} of {self._attacks.total()} hit",
         )
 
-    def tell_of(self, who: int) -> None:
+    def log_target(self, who: int) -> None:
         """Log one line with the result of all the attacks on a target."""
         draft, before, after = self._draft, self._before[who], self._after[who]
         attacks = self._attacks[who]
@@ -76,7 +76,7 @@ class Tally:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
         elif taken := self._taken[who]:
             parts: list[Part] = [after, " took ", exact(after, f"{taken:,} "), "damage", hits, "."]
-            draft.say(*parts, *outcome(before, after), tone=tone_of(before, after))
+            draft.say(*parts, *describe_health_change(before, after), tone=tone_of(before, after))
         else:
             draft.say(after, " took no damage", hits, ".")
 

@@ -13,7 +13,7 @@ from tracker.engine.runner import Pulse
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import KEPT_BACK, Command
 from tracker.model.dice.pool import Called
-from tracker.model.dice.rolls import Roller, SecondRoller
+from tracker.model.dice.rolls import ReplayRoller, Roller
 from tracker.model.draft import Draft, Fetch
 from tracker.model.events import Entry, Event, apply
 from tracker.model.fight import Fight
@@ -23,12 +23,12 @@ from tracker.model.names import NewId
 from tracker.model.refusal import Refusal, RuleRefusal, suggest_key
 from tracker.model.text import brief, counted, fold, keyword, series_name
 from tracker.model.verb import Pairs
-from tracker.rules.corrections import changes, repeated
+from tracker.rules.corrections import describe_changes, replay_edit
 
 DROP = "drop"
 MARK = " (corrected)"
 LOST = "Dropped "
-MOST_NAMED = 8
+MAX_DIFFERENCES_LISTED = 8
 
 
 def amendable(history: History, step: int) -> Event:
@@ -167,7 +167,7 @@ class _Replay:
             if not force:
                 raise
             event = self._play(step, then, evolve(command, force=True), retyped)
-        return _marked_as_corrected(evolve(event, line=runner.line_of(then, event.command)))
+        return _marked_as_corrected(evolve(event, line=runner.command_line(then, event.command)))
 
     def after(
         self, step: int, new: Event, force: bool
@@ -205,7 +205,7 @@ class _Replay:
         if event.is_amendment or event.fate == "dropped":
             return event, fight
         if not event.command.verb or event.fate == "format 1":
-            event = repeated(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
+            event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
         elif event.fate == "amended":
             event = _marked_as_corrected(self._play(step, fight, event.command))
         else:
@@ -224,11 +224,11 @@ class _Replay:
         def fetch(source: str, name: str) -> Sequence[Table]:
             return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
 
-        dice = SecondRoller(
+        dice = ReplayRoller(
             self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
         )
-        event = runner.carry_out(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
-        return rerolled(evolve(event, line=old.line), old.take)
+        event = runner.run_draft(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
+        return with_reroll_note(evolve(event, line=old.line), old.take)
 
     def _id_allocator(self, old: Event) -> NewId:
         """Return a function that gives the step's newcomers the ids that they had before.
@@ -255,7 +255,7 @@ class _Replay:
         return new_id
 
 
-def rerolled(event: Event, take: int) -> Event:
+def with_reroll_note(event: Event, take: int) -> Event:
     if not take:
         return event
     remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
@@ -277,10 +277,10 @@ def differences(before: Fight, after: Fight) -> list[str]:
             found.append(f"{who.name} is here")
         elif who.life != old.life or who.status != old.status:
             found.append(_describe_health(old, who))
-        elif who != old and (words := changes(after, old, who)) != "none":
+        elif who != old and (words := describe_changes(after, old, who)) != "none":
             found.append(f"{old.name}: {words}")
-    if len(found) > MOST_NAMED:
-        found[MOST_NAMED:] = [f"{len(found) - MOST_NAMED} more differ"]
+    if len(found) > MAX_DIFFERENCES_LISTED:
+        found[MAX_DIFFERENCES_LISTED:] = [f"{len(found) - MAX_DIFFERENCES_LISTED} more differ"]
     if after.order != before.order:
         found.append("the order differs")
     if (after.round, after.turn) != (before.round, before.turn):

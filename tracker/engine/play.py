@@ -9,7 +9,7 @@ from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import amending, runner
-from tracker.engine.runner import Pulse, no_pulse
+from tracker.engine.runner import Pulse, never_cancel
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Fetch, nothing_to_fetch
@@ -141,7 +141,7 @@ class Play:
         self.record(worked.event, worked.step, worked.after)
         return worked.event.log
 
-    def work_out(self, command: Command, pulse: Pulse = no_pulse) -> WorkedOut:
+    def work_out(self, command: Command, pulse: Pulse = never_cancel) -> WorkedOut:
         """Return a command's result without recording it. It is cached for a following `do`."""
         history, cached = self.history, self._cached
         asked, fight = (command, history.cursor), history.fight
@@ -169,7 +169,7 @@ class Play:
                 command = self._parse(last.line, history.at(step))
         before = history.at(step)
         event = runner.perform(before, command, history.dice(step, take), self.fetch, pulse=pulse)
-        return WorkedOut(amending.rerolled(event, take), step, apply(before, event))
+        return WorkedOut(amending.with_reroll_note(event, take), step, apply(before, event))
 
     def record(self, event: Event, step: int, after: Fight) -> None:
         history = self.history

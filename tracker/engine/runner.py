@@ -24,7 +24,7 @@ from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.dice.pool import Called, Roll
-from tracker.model.dice.rolls import Call, FirstDie, Rehearsal, Roller, Slot
+from tracker.model.dice.rolls import Call, ReachedFirstDie, Rehearsal, Roller, Slot
 from tracker.model.draft import Draft, Fetch, nothing_to_fetch
 from tracker.model.events import Entry, Event, difference
 from tracker.model.fight import Fight
@@ -39,7 +39,7 @@ from tracker.rules.system import AnySystem, blaming
 Pulse = Callable[[Fight], None]
 
 
-def no_pulse(fight: Fight) -> None:
+def never_cancel(fight: Fight) -> None:
     pass
 
 
@@ -75,7 +75,7 @@ def perform(
     random: Random,
     fetch: Fetch = nothing_to_fetch,
     ask: Callable[[Call, Draft], Called | None] | None = None,
-    pulse: Pulse = no_pulse,
+    pulse: Pulse = never_cancel,
 ) -> Event:
     """Run a command, and return its event.
 
@@ -86,14 +86,14 @@ def perform(
         random, command.rolls, ask and (lambda call: ask(call, draft)), lambda: pulse(draft.fight)
     )
     draft: Draft = Draft(fight, dice, command, fetch)
-    return evolve(carry_out(fight, draft), line=line_of(fight, command))
+    return evolve(run_draft(fight, draft), line=command_line(fight, command))
 
 
-def line_of(fight: Fight, command: Command) -> str:
+def command_line(fight: Fight, command: Command) -> str:
     return str(phrase_of(command, verb_of(fight, command), fight))
 
 
-def carry_out(fight: Fight, draft: Draft) -> Event:
+def run_draft(fight: Fight, draft: Draft) -> Event:
     """Run the draft's command, and return its event. `fight` is the state before it."""
     _run(draft)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
@@ -134,9 +134,9 @@ def _run(draft: Draft) -> None:
         if verb.declare:
             verb.declare(draft, command)
         verb.run(draft, command)
-    effects.let_go(draft)
+    effects.release_holds(draft)
     if command.regroups:
-        group_parts.regroup(draft)
+        group_parts.merge_finished_parts(draft)
 
 
 def _with_known_names(command: Command, system: AnySystem) -> Command:
@@ -176,7 +176,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
     draft, refusal = Draft(fight, dice, command, fetch), None
     try:
         _run(draft)
-    except FirstDie:
+    except ReachedFirstDie:
         pass
     except Refusal as refused:
         refusal = refused

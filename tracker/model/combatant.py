@@ -191,7 +191,7 @@ class Combatant:
         return self.status in UP and self.takes_turns
 
     @property
-    def in_the_fray(self) -> bool:
+    def is_in_combat(self) -> bool:
         """Whether a command on their whole side, such as `damage side:foes`, includes them."""
         return not (self.waiting or self.hazard or self.away or self.status is Status.FLED)
 

@@ -20,11 +20,11 @@ from tracker.model.names import Names, NewId
 from tracker.model.refusal import Refusal, RuleRefusal
 from tracker.model.text import brief
 
-Someone = TypeVar("Someone", bound=Combatant)
+AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 # Reads combatants' tables from outside the fight, given a source ("library" or "file") and a name.
 Fetch = Callable[[str, str], Sequence[Table]]
 
-MOST_ROLLS_A_LINE = 8
+MAX_ROLLS_PER_LINE = 8
 
 
 @frozen
@@ -82,7 +82,7 @@ class Draft(Generic[C, R]):
     def __getitem__(self, who: int) -> C:
         return self.fight.combatants[who]
 
-    def put(self, who: Someone) -> Someone:
+    def put(self, who: AnyCombatant) -> AnyCombatant:
         """Store a combatant's new state, and return it: `draft.put(evolve(draft[id], hp=3))`."""
         self._combatants[who.id] = who
         return who
@@ -119,7 +119,7 @@ class Draft(Generic[C, R]):
             self.note(f"GM override (force): {why}", tone="warning")
 
     @contextmanager
-    def unaided(self) -> Iterator[None]:
+    def without_force(self) -> Iterator[None]:
         """Ignore the command's `force` inside the `with` block."""
         forced, self._force = self._force, False
         yield
@@ -144,7 +144,7 @@ class Draft(Generic[C, R]):
         Pass each combatant as a separate part, not as a name, so that hidden names stay hidden.
         Write in the past tense, which reads the same for "Ada" and for "Mice".
         """
-        text = for_gm(*parts)
+        text = gm_text(*parts)
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
         told = "" if unseen else "".join(map(_players_part, parts))
         self._write(Entry(text, working, tone, told, tuple(details), loud))
@@ -153,7 +153,7 @@ class Draft(Generic[C, R]):
         if (rolls := self.dice.take_recent()) and entry.tone != "quiet" and not entry.details:
             entry = evolve(entry, rolls=rolls)
         amounts, self._unlogged_amounts = self._unlogged_amounts, []
-        if len(amounts) > MOST_ROLLS_A_LINE:
+        if len(amounts) > MAX_ROLLS_PER_LINE:
             entry = evolve(entry, details=(*amounts, *entry.details))
         elif amounts:
             entry = evolve(entry, working=" · ".join(filter(None, [*amounts, entry.working])))
@@ -170,7 +170,7 @@ def exact(who: Combatant, text: str) -> str | Secret:
     return text if who.player else Secret(text)
 
 
-def for_gm(*parts: Part) -> str:
+def gm_text(*parts: Part) -> str:
     return "".join(map(_gm_part, parts))
 
 

@@ -8,9 +8,9 @@ from typing_extensions import TypeVar
 
 from tracker.model.combatant import NOBODY, C, Combatant
 from tracker.model.keys import Table, with_rows
-from tracker.model.outcome import Outcome, decide
+from tracker.model.outcome import Outcome, decide_outcome
 from tracker.model.refusal import Refusal, pick
-from tracker.model.sightings import Sight
+from tracker.model.sightings import Sightings
 from tracker.model.teams import Teams, teams_of
 from tracker.model.text import brief, fold, series_name
 from tracker.model.turn_order import Place
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 else:
     AnySystem = Any
 
-SIDE = "side:"
+SIDE_PREFIX = "side:"
 
 R = TypeVar("R", default=object, covariant=True)
 
@@ -44,7 +44,7 @@ class Fight(Generic[C, R]):
     # These two are kept so that no id or number is used twice, and old log lines keep their names.
     departed: Mapping[int, C] = field(factory=dict)
     former_names: frozenset[str] = frozenset()
-    sight: Sight = field(factory=Sight, eq=False, repr=False)
+    sight: Sightings = field(factory=Sightings, eq=False, repr=False)
     # A rest may revive the losers, but the fight stays won until someone takes another turn.
     won_before_rest: Outcome | None = field(default=None, eq=False)
 
@@ -87,12 +87,12 @@ class Fight(Generic[C, R]):
         other forms. A side or a series gives only the combatants who pass `fits`.
         """
         wanted = fold(words)
-        marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE)
+        marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE_PREFIX)
         if not marked or any(fold(each.name).startswith(wanted) for each in self):
             return [self.find(words)]
         if "," in words:
             return [who for part in words.split(",") for who in self.find_all(part.strip(), fits)]
-        if wanted.startswith(SIDE):
+        if wanted.startswith(SIDE_PREFIX):
             side = pick(words.partition(":")[2], dict.fromkeys(each.side for each in self), "side")
             those = [each for each in self if each.side == side]
         else:
@@ -160,9 +160,11 @@ class Fight(Generic[C, R]):
         """Return who has won, or None while that is undecided."""
         if self.won_before_rest or not (self.round or self.sight.begun):
             return self.won_before_rest
-        return decide(self.combatants.values(), self.departed.values(), self.teams, self.finished)
+        return decide_outcome(
+            self.combatants.values(), self.departed.values(), self.teams, self.finished
+        )
 
-    def with_sight(self, earlier: Sight) -> Self:
+    def with_sight(self, earlier: Sightings) -> Self:
         """Return the fight with everyone now visible added to what the players had seen."""
         return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
 

@@ -12,7 +12,7 @@ from attrs import evolve
 
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
-from tracker.model.sightings import Sight
+from tracker.model.sightings import Sightings
 
 # Keeping every state of a large fight takes hundreds of megabytes.
 CHECKPOINT_EVERY = 32
@@ -21,7 +21,9 @@ CHECKPOINT_EVERY = 32
 class History:
     def __init__(self, opening: Fight, seed: int, events: Iterable[Event] = ()) -> None:
         # The opening may have been copied from another fight, so forget what happened there.
-        opening = evolve(opening, won_before_rest=None).with_sight(Sight(begun=bool(opening.round)))
+        opening = evolve(opening, won_before_rest=None).with_sight(
+            Sightings(begun=bool(opening.round))
+        )
         self.opening = opening
         self.seed = seed
         self.events: list[Event] = []

@@ -46,7 +46,7 @@ def all_declared(kind: type, fields: "list[attrs.Attribute[Any]]") -> "list[attr
 
 
 @cache
-def marked(kind: Any, mark: object) -> tuple[str, ...]:
+def fields_marked(kind: Any, mark: object) -> tuple[str, ...]:
     """Return the names of the fields with this mark. A field with no `Lasts` counts as EVER."""
 
     def marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
@@ -59,12 +59,12 @@ def marked(kind: Any, mark: object) -> tuple[str, ...]:
 @cache
 def _defaults(kind: Any, mark: object) -> Mapping[str, Any]:
     blank = kind(id=0, name="")
-    return {name: getattr(blank, name) for name in marked(kind, mark)}
+    return {name: getattr(blank, name) for name in fields_marked(kind, mark)}
 
 
 @cache
 def _at_defaults(kind: Any, mark: object) -> Callable[[object], bool]:
-    values = attrgetter(*marked(kind, mark))
+    values = attrgetter(*fields_marked(kind, mark))
     usual = values(kind(id=0, name=""))
     return lambda who: values(who) == usual
 
@@ -82,4 +82,4 @@ def cleared(who: T, *marks: object) -> T:
 def values(who: attrs.AttrsInstance, mark: object) -> dict[str, Any]:
     """Return the values of the fields with this mark, by name."""
     kind: Any = type(who)
-    return {name: getattr(who, name) for name in marked(kind, mark)}
+    return {name: getattr(who, name) for name in fields_marked(kind, mark)}

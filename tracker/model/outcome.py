@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
         return f"{self.winner} win" if self.winner else "nobody wins"
 
 
-def decide(
+def decide_outcome(
     present: Collection[Combatant], departed: Collection[Combatant], teams: Teams, finished: bool
 ) -> Outcome | None:
     """Return the outcome, or None if the fight is undecided.

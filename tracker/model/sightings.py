@@ -18,7 +18,7 @@ FIELDS = frozenset({"name", "alias", "hidden", "waiting", "player", "companion"}
 
 
 @frozen(eq=False)
-class Sight:
+class Sightings:
     """What the players have seen so far.
 
     Args:
@@ -37,7 +37,9 @@ class Sight:
     def shows(self, who: Combatant) -> bool:
         return not who.unseen and (self.begun or who.with_the_party)
 
-    def updated(self, present: Collection[Combatant], departed: Collection[Combatant]) -> "Sight":
+    def updated(
+        self, present: Collection[Combatant], departed: Collection[Combatant]
+    ) -> "Sightings":
         """Return a copy with a name for everyone who is newly visible, or has been renamed."""
         fresh = [
             it for it in present if self.shows(it) and self.labels.get(it.id) != it.public_name

@@ -118,7 +118,7 @@ class Param:
     rare: bool = False
     is_file: bool = False
     unlisted: bool = False
-    fits: Callable[[Any], object] = lambda who: who.in_the_fray
+    fits: Callable[[Any], object] = lambda who: who.is_in_combat
     shown: Callable[[Asking], object] | None = None
     choices: Callable[[Asking], Sequence[str]] | None = None
     offer: Callable[[Asking], Said] | None = None

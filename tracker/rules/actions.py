@@ -4,7 +4,7 @@ from attrs import evolve
 
 from tracker.model.combatant import Combatant
 from tracker.model.command import NO_COMMAND, Command
-from tracker.model.draft import Someone
+from tracker.model.draft import AnyCombatant
 from tracker.model.fight import Fight
 
 FREE = "free"  # the option for an attack that does not use up an action
@@ -18,12 +18,12 @@ def is_further(fight: Fight, who: Combatant, options: Command = NO_COMMAND) -> b
     return bool(spent and fight.system.most_actions > 1 and not options.has(FREE))
 
 
-def about_to_act(fight: Fight, who: Someone, options: Command) -> Someone:
+def about_to_act(fight: Fight, who: AnyCombatant, options: Command) -> AnyCombatant:
     """Return the combatant with one more action declared, if they need it in order to act now."""
     return with_room(fight, who, 1) if is_further(fight, who, options) else who
 
 
-def with_room(fight: Fight, who: Someone, more: int) -> Someone:
+def with_room(fight: Fight, who: AnyCombatant, more: int) -> AnyCombatant:
     """Return the combatant with enough actions declared to take `more` further ones."""
     if not fight.round or not who.bodies:
         return evolve(who, actions=more)
@@ -32,7 +32,7 @@ def with_room(fight: Fight, who: Someone, more: int) -> Someone:
     return evolve(who, acted=acted, actions=max(who.actions, acted // who.bodies + more))
 
 
-def spent(who: Someone, options: Command) -> Someone:
+def spent(who: AnyCombatant, options: Command) -> AnyCombatant:
     return who if options.has(FREE) else evolve(who, acted=who.acted + 1)
 
 

@@ -17,7 +17,7 @@ FRUITLESS_ATTACKS = 500
 MOST_ROUNDS = 1_000
 
 StopTest = Callable[[Combatant, Combatant], bool]
-STOPS: dict[str, StopTest] = {
+STOPPING_POINTS: dict[str, StopTest] = {
     "end": lambda before, after: False,
     "wounded": lambda before, after: after.player and after.status != before.status,
     "down": lambda before, after: after.player and after.bodies < before.bodies,
@@ -92,13 +92,13 @@ def play(
         if who.holding and who.fighting and (not sides or who.side in sides):
             turns.cut_in(draft, who)
     last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
-    harmless, heroes = 0, list[Combatant]()
+    stop, harmless, heroes = STOPPING_POINTS[until], 0, list[Combatant]()
     while True:
-        if stopped := _reason_to_stop(draft, heroes, STOPS[until]):  # hurt as their turn began
+        if stopped := _reason_to_stop(draft, heroes, stop):  # hurt as their turn began
             return stopped
         if sides and is_anothers_turn(draft.fight, sides):
             return ""
-        harmless, stopped = _take_turn(draft, policy, strike, STOPS[until], harmless)
+        harmless, stopped = _take_turn(draft, policy, strike, stop, harmless)
         if stopped:
             return stopped
         if not draft.fight.contested():

@@ -11,7 +11,7 @@ from tracker.model.combatant import Combatant
 from tracker.rules.system import AnySystem
 
 
-def handed_over(
+def hand_over(
     system: AnySystem, giver: Combatant, taker: Combatant, item: str
 ) -> tuple[Combatant, Combatant]:
     """Return the giver and the taker afterwards. A group keeps an item that all members carry."""
@@ -32,19 +32,19 @@ def _with_single_updated(system: AnySystem, before: Combatant, who: Combatant) -
     return evolve(who, single=tuple(single.elements()))
 
 
-def without(system: AnySystem, who: Combatant, item: str) -> Combatant:
+def without_item(system: AnySystem, who: Combatant, item: str) -> Combatant:
     giver_after, _ = system.hand_over(who, system.combatant(id=0, name=""), item)
     return _with_single_updated(system, who, giver_after)
 
 
-def with_copy(system: AnySystem, who: Combatant, owner: Combatant, item: str) -> Combatant:
+def with_copy_of_item(system: AnySystem, who: Combatant, owner: Combatant, item: str) -> Combatant:
     """Return the combatant with a copy of one of the owner's items. The owner loses nothing."""
     return _with_single_updated(system, who, system.hand_over(evolve(owner, count=2), who, item)[1])
 
 
-def shared(system: AnySystem, group: Combatant) -> Combatant:
+def with_shared_items_only(system: AnySystem, group: Combatant) -> Combatant:
     """Return a group with only the items that all of its members carry."""
     for item in group.single:
         if item in system.belongings(group):  # an edit may have taken it off the sheet
-            group = without(system, group, item)
+            group = without_item(system, group, item)
     return evolve(group, single=())

@@ -58,7 +58,7 @@ def why_away(who: Combatant) -> str:
     return " has retired" if who.retired else ""
 
 
-def bring(draft: Draft, member: Combatant) -> Combatant:
+def add_to_fight(draft: Draft, member: Combatant) -> Combatant:
     """Put a cast member into the fight. One who left it earlier comes back as they were then."""
     if any(who.member == member.member for who in draft.fight):
         raise Refusal(f"{member.name} is here already. Name someone else.")

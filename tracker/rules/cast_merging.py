@@ -36,11 +36,11 @@ def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Member
             old[member] = evolve(new[member], retired=True)
         else:
             found[member] = new.pop(member)
-    found = merged(after, old, new, found)
+    found = merge_changes(after, old, new, found)
     return {member: who for member, who in found.items() if who != now.get(member)}
 
 
-def merged(
+def merge_changes(
     fight: Fight, old: Mapping[K, Combatant], new: Mapping[K, Combatant], now: Mapping[K, Combatant]
 ) -> dict[K, Combatant]:
     """Return everyone in `now`, with the difference between `old` and `new` applied."""
@@ -50,7 +50,9 @@ def merged(
     return found | {it: _merge_combatant(fight, base[it], new[it], found[it]) for it in changed}
 
 
-def replayed(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], list[Combatant]]:
+def replay_correction(
+    event: Event, was: Fight, fight: Fight
+) -> tuple[list[Combatant], list[Combatant]]:
     """Apply a correction's step again, after the fight that it is in has been amended.
 
     Return the changed combatants who are in the fight, and those who are not.
@@ -64,7 +66,7 @@ def replayed(event: Event, was: Fight, fight: Fight) -> tuple[list[Combatant], l
     ids = {it: who.id for it, who in by_member(old.values()).items() if who.id in now}
     new = old | {who.id: who for who in apply(was, event)}
     new |= {ids[who.member]: who for who in event.absentees if who.member in ids}
-    changed = [who for it, who in merged(fight, old, new, now).items() if who != now[it]]
+    changed = [who for it, who in merge_changes(fight, old, new, now).items() if who != now[it]]
     absentees = [who for who in event.absentees if who.member not in ids]
     absentees += [who for who in changed if who.id not in fight.combatants]
     return [who for who in changed if who.id in fight.combatants], absentees
@@ -93,17 +95,17 @@ def _move_belongings(
         richer = (it for it in now if has(now[it])[item] > (has(old[it])[item] if it in old else 0))
         kept = has(now[member])[item] >= has(old[member])[item]
         if holder := member if kept else next(richer, None):
-            now[holder] = belongings.without(system, now[holder], item)
+            now[holder] = belongings.without_item(system, now[holder], item)
         else:
             gone[item] += 1
-        old[member] = belongings.without(system, old[member], item)
+        old[member] = belongings.without_item(system, old[member], item)
     for member, item in won:
         with suppress(Refusal):  # a game allows only one weapon of a name
-            old[member] = belongings.with_copy(system, old[member], new[member], item)
+            old[member] = belongings.with_copy_of_item(system, old[member], new[member], item)
             if gone[item]:
                 gone[item] -= 1
             else:
-                now[member] = belongings.with_copy(system, now[member], new[member], item)
+                now[member] = belongings.with_copy_of_item(system, now[member], new[member], item)
 
 
 def _merge_combatant(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
@@ -122,10 +124,10 @@ def _merge_combatant(fight: Fight, old: Combatant, new: Combatant, now: Combatan
     if who.count or now.count:
         who = evolve(who, count=max(1, who.count) if new.count else 0)
     # Someone who has since fled or been knocked out keeps that status, unless `life` changed.
-    return in_agreement(fight, who, new) if who.life != now.life else who
+    return with_consistent_status(fight, who, new) if who.life != now.life else who
 
 
-def in_agreement(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
+def with_consistent_status(fight: Fight, who: Combatant, as_edited: Combatant) -> Combatant:
     """Return the combatant with `life` capped at its maximum, and a status that matches it.
 
     If the edit set a status that does not follow from the numbers, the status is left alone.

@@ -58,18 +58,18 @@ def up_next(fight: Fight) -> Combatant | None:
     return next((fight[place.who] for _, place in turns_ahead(fight)), None)
 
 
-def clock_holder(fight: Fight) -> int:
+def whose_place(fight: Fight) -> int:
     """Return whose place the round has reached. A held turn that cuts in does not change it."""
     return fight.cut_off[0] if fight.cut_off else fight.turn
 
 
-def lasting(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
+def timed_condition(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
     """Return a condition that ends at this point in the order after `rounds`, or never for 0."""
     if not rounds:
         return Condition(text, dice)
     if not fight.round:
         return Condition(text, dice, rounds + 1, ROUND_START)
-    return Condition(text, dice, fight.round + rounds, fight.phase, clock_holder(fight))
+    return Condition(text, dice, fight.round + rounds, fight.phase, whose_place(fight))
 
 
 def rounds_left(fight: Fight, condition: Condition) -> int:

@@ -61,7 +61,7 @@ def join(fields: Iterable[str]) -> str:
     )
 
 
-def after_edit(had: Sequence[Condition], typed: Sequence[Condition]) -> list[Condition]:
+def merge_edited(had: Sequence[Condition], typed: Sequence[Condition]) -> list[Condition]:
     """Return the conditions after an edit, given those before it and those that were typed.
 
     The typed line has only names, so a condition that is still there keeps its dice, timer and

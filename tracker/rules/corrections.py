@@ -23,7 +23,7 @@ _FIELDS_OF_SPECIAL_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "st
 _TRIGGERS = {"arrives": "arrives in round {}", "breaks_at": "breaks with {} left"}
 
 
-def changes(fight: Fight, before: Combatant, after: Combatant) -> str:
+def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:
     """Return the changed keys in words, such as "armor 2 → 3 and now hidden", or "none"."""
 
     def words(key: Key, old: object, new: object) -> str:
@@ -48,7 +48,7 @@ def changed_keys(
     return [(key, was, now) for key, was, now in pairs if was != now]
 
 
-def with_tallies_corrected(before: Combatant, who: Combatant) -> Combatant:
+def with_damage_taken_corrected(before: Combatant, who: Combatant) -> Combatant:
     """Return the combatant with `taken` and `fell` adjusted to match corrected hit points."""
     more = (who.max_hp - who.hp) - (before.max_hp - before.hp) if who.max_hp == before.max_hp else 0
     fell = who.fell and who.bodies <= before.bodies
@@ -79,7 +79,9 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
             if who != old:
                 now = draft.put(_validate_edit(draft, old, who))
                 descriptions.append(
-                    f"{old.name}: {changes(edited, old, now)}" if old else f"{who.name} added"
+                    f"{old.name}: {describe_changes(edited, old, now)}"
+                    if old
+                    else f"{who.name} added"
                 )
     faults.refuse()
     keys.distinct(who.name for who in draft.fight)
@@ -102,14 +104,14 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
 def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
     """Remove the `gone` combatants, and make the order hold exactly those who take turns."""
     for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
-        turns.leave(draft, who)
+        turns.remove_from_order(draft, who)
     for who in gone:
         draft.drop(who)
     placed = {place.who for place in draft.fight.order}
-    turns.join(draft, [who for who in draft.fight if who.id not in placed])
+    turns.add_to_order(draft, [who for who in draft.fight if who.id not in placed])
 
 
-def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
+def replay_edit(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     """Apply a step that was not a command, such as a hand edit, to a fight that was amended.
 
     A hand edit sets the same values again. A correction from an earlier chapter applies the same
@@ -122,14 +124,14 @@ def repeated(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
     became = apply(was, event)
     draft = Draft(apply(fight, evolve(event, removed=())), dice)
     if event.corrects:
-        present, absentees = cast_merging.replayed(event, was, fight)
+        present, absentees = cast_merging.replay_correction(event, was, fight)
         event = evolve(event, absentees=tuple(absentees))
         for each in (*(fight[who] for who in event.changed), *present):
             draft.put(each)
     else:
         for who in event.changed:
             if fight[who] != was[who]:
-                draft.put(cast_merging.in_agreement(fight, draft[who], became[who]))
+                draft.put(cast_merging.with_consistent_status(fight, draft[who], became[who]))
     if fight.order != was.order:
         order = _with_moves(fight.order, was.order, became.order) if draft.fight.round else ()
         draft.fight = evolve(draft.fight, order=order)
@@ -182,7 +184,9 @@ def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Comba
         if getattr(validated, name) != value:
             raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
     return (
-        validated if others.keys() & {"taken", "fell"} else with_tallies_corrected(old, validated)
+        validated
+        if others.keys() & {"taken", "fell"}
+        else with_damage_taken_corrected(old, validated)
     )
 
 

@@ -10,7 +10,7 @@ from tracker.model.events import Tone
 MEMBER = "member"  # the option that tells a game which member of a group is hit, from 1
 
 
-def outcome(before: Combatant, after: Combatant) -> list[Part]:
+def describe_health_change(before: Combatant, after: Combatant) -> list[Part]:
     """Return the end of a log line about damage or healing, such as " 4/9 left"."""
     amount, reserve = after.diverted
     more = amount - before.diverted[0]
@@ -42,7 +42,7 @@ def tone_of(before: Combatant, after: Combatant) -> Tone:
     return "fall" if after.bodies < before.bodies else "hit"
 
 
-def wound(
+def apply_damage(
     draft: Draft, who: Combatant, amount: int, options: Command = NO_COMMAND, members: int = 1
 ) -> tuple[Combatant, str]:
     """Deal damage to a character, or to each of `members` members of a group.

@@ -8,7 +8,7 @@ from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Statu
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft, Part, Secret, exact, for_gm
+from tracker.model.draft import Draft, Part, Secret, exact, gm_text
 from tracker.model.events import Tone
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
@@ -16,7 +16,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import counted, fold
 from tracker.rules import clock, direct_damage, effect_table
 
-MOST_CONDITIONS = 200
+MAX_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
 
 
@@ -33,7 +33,7 @@ def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
     return [each for each in weapons if all(it.disarms != each for it in who.conditions)]
 
 
-def terms(fight: Fight, condition: Condition) -> str:
+def describe(fight: Fight, condition: Condition) -> str:
     """Return what a condition does and how long it lasts, such as "1d6 damage, 2 turns"."""
     found = [f"{condition.dice:+} on rolls"] if condition.dice else []
     for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
@@ -61,7 +61,7 @@ def time_left(fight: Fight, condition: Condition) -> str:
 
 
 def _in_brackets(fight: Fight, condition: Condition) -> str:
-    words = terms(fight, condition)
+    words = describe(fight, condition)
     return f" ({words})" if words else ""
 
 
@@ -76,7 +76,7 @@ def _log(
 ) -> None:
     """Log a line about a condition. If the condition is secret, only the GM sees it."""
     if condition.secret:
-        draft.note(for_gm(who, *parts), working, tone)
+        draft.note(gm_text(who, *parts), working, tone)
     else:
         draft.say(who, *parts, working=working, tone=tone, loud=loud)
 
@@ -89,7 +89,7 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
         others = (each.side for each in those if not teams.together(each.side, who.side))
         side = next(filter(teams.of, others), who.side)
     new = evolve(
-        clock.lasting(
+        clock.timed_condition(
             fight,
             text,
             options.get("rounds", 0),
@@ -110,15 +110,15 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
     old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
     new = evolve(new, secret=bool(options.get("secret", any(each.secret for each in old))))
     others_kept = [each for each in who.conditions if each not in old]
-    if len(others_kept) >= MOST_CONDITIONS:
-        raise Refusal(f"{who.name} is at the limit of {MOST_CONDITIONS} conditions. Clear one.")
+    if len(others_kept) >= MAX_CONDITIONS:
+        raise Refusal(f"{who.name} is at the limit of {MAX_CONDITIONS} conditions. Clear one.")
     draft.put(who.with_conditions([*others_kept, new]))
     replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
     words: list[Part] = [who.being(text), Secret(_in_brackets(fight, new)), ".", *replaced]
     _log(draft, who, new, *words, loud=text)
 
 
-def end(draft: Draft, who: int, has_ended: Callable[[Condition], object]) -> None:
+def end_conditions(draft: Draft, who: int, has_ended: Callable[[Condition], object]) -> None:
     """End each of a combatant's conditions for which `has_ended` is true, and log it."""
     bearer = draft[who]
     if ended := list(filter(has_ended, bearer.conditions)):
@@ -145,14 +145,16 @@ def _apply_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
     if not (who.fighting and condition.damage.highest):
         return
     amount = _roll(draft, who, condition, condition.damage)
-    after, _ = direct_damage.wound(draft, who, amount, members=who.standing)
+    after, _ = direct_damage.apply_damage(draft, who, amount, members=who.standing)
     parts = " took ", exact(who, f"{amount} "), f"damage, {condition.text}."
     tone = direct_damage.tone_of(who, after)
-    _log(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone=tone)
+    _log(
+        draft, who, condition, *parts, *direct_damage.describe_health_change(who, after), tone=tone
+    )
     if condition.secret and who.bodies and not after.bodies:
         # The players see a fall even when its cause is secret.
         draft.say(after, f"{after.is_now}.", tone="fall")
-    after_blow(draft, who)
+    after_damage(draft, who)
 
 
 def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
@@ -160,7 +162,14 @@ def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
         return
     after = draft.put(draft.system.heal(draft, who, _roll(draft, who, condition, condition.heal)))
     parts = " healed", exact(who, f" {after.life - who.life}"), f", {condition.text}."
-    _log(draft, who, condition, *parts, *direct_damage.outcome(who, after), tone="heal")
+    _log(
+        draft,
+        who,
+        condition,
+        *parts,
+        *direct_damage.describe_health_change(who, after),
+        tone="heal",
+    )
 
 
 def loses_turn(draft: Draft, who: Combatant) -> bool:
@@ -175,12 +184,11 @@ def _roll(draft: Draft, who: Combatant, condition: Condition, pool: Pool) -> int
     return draft.amount(Call(EFFECT_ROLL, who, pool, condition.text, index))
 
 
-def turn_ends(draft: Draft, who: Combatant | int) -> None:
+def turn_ends(draft: Draft, who: Combatant) -> None:
     """Count down the conditions that count turns, and end those that run out."""
-    who = draft[who] if isinstance(who, int) else who
     if not any(each.running for each in who.conditions):
         return
-    end(draft, who.id, lambda each: each.running and each.turns == 1)
+    end_conditions(draft, who.id, lambda each: each.running and each.turns == 1)
     counted_down = (
         evolve(it, turns=it.turns - 1, running=False) if it.running else it
         for it in draft[who.id].conditions
@@ -206,16 +214,16 @@ def let_rounds_pass(draft: Draft, rounds: int) -> None:
         )
 
     for who in [each.id for each in draft.fight if each.conditions]:
-        end(draft, who, has_ended)
+        end_conditions(draft, who, has_ended)
         if rounds:
             draft.put(evolve(draft[who], conditions=tuple(map(shortened, draft[who].conditions))))
 
 
-def after_blow(draft: Draft, before: Combatant) -> None:
+def after_damage(draft: Draft, before: Combatant) -> None:
     """Apply the consequences of damage: waking up, fleeing from low morale, and releasing holds."""
     who = draft[before.id]
     if who.conditions and who.taken > before.taken:
-        end(draft, who.id, lambda each: each.wakes)
+        end_conditions(draft, who.id, lambda each: each.wakes)
         who = draft[who.id]
     if who.fighting and before.life > who.life <= who.breaks_at:
         if who.id in draft.command.those(KEPT_BACK):
@@ -224,10 +232,10 @@ def after_blow(draft: Draft, before: Combatant) -> None:
             who = draft.put(evolve(who, status=Status.FLED))
             draft.say(who, " broke, and fled.", tone="fall")
     if before.bodies and not who.bodies:
-        let_go(draft)
+        release_holds(draft)
 
 
-def let_go(draft: Draft) -> None:
+def release_holds(draft: Draft) -> None:
     """End every hold whose holder can no longer fight."""
 
     def holder_is_gone(each: Condition) -> bool:
@@ -235,4 +243,4 @@ def let_go(draft: Draft) -> None:
         return bool(each.holds and each.source and not (holder and holder.fighting))
 
     for who in [each.id for each in draft.fight if each.conditions]:
-        end(draft, who, holder_is_gone)
+        end_conditions(draft, who, holder_is_gone)

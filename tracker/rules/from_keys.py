@@ -118,7 +118,7 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     before = who
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
     if "conditions" in values:
-        kept = condition_key.after_edit(before.conditions, who.conditions)
+        kept = condition_key.merge_edited(before.conditions, who.conditions)
         who = evolve(who, conditions=before.conditions).with_conditions(kept)
     if values.get("arrives", 0) > draft.fight.round and "waiting" not in values:
         who = evolve(who, waiting=True)
@@ -132,7 +132,7 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
         who = evolve(who, max_hp=most, hp=follow(who.hp, who.max_hp, most), hp_dice=dice)
     if "count" in values:
         pool = values["count"]
-        count, dice = _maximum(how_many(draft, pool), pool, values.get("standing"))
+        count, dice = _maximum(roll_count(draft, pool), pool, values.get("standing"))
         standing = follow(who.standing, who.count, count)
         who = evolve(who, count=count, standing=standing, count_dice=dice)
     who = draft.system.complete(draft, before, who, values)
@@ -156,7 +156,7 @@ def _maximum(rolled: int, pool: Pool, left: int | None) -> tuple[int, str]:
     return rolled, str(pool) if pool.dice else ""
 
 
-def how_many(draft: Draft, pool: Pool) -> int:
+def roll_count(draft: Draft, pool: Pool) -> int:
     return draft.amount(Call("count_dice", None, pool, "count"), least=1)
 
 
@@ -197,7 +197,7 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
     if values.get("player") or values.get("companion"):
         values.setdefault("side", party_side(draft.fight))
     pool = values.pop("count") if "count" in values and "hp" in values else None
-    copies = how_many(draft, pool) if pool else 0
+    copies = roll_count(draft, pool) if pool else 0
     names.make_room(copies)
     series: Table = {"count_dice": str(pool), "copies": copies} if pool and pool.dice else {}
     made = []
@@ -227,11 +227,11 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
             )
             who = draft.put(edited(draft, blank, read(draft, table)))
             if old:
-                take_place(draft, old)
+                update_place_in_order(draft, old)
             else:
                 joining.append(who)
     faults.refuse()
-    turns.join(draft, joining)
+    turns.add_to_order(draft, joining)
 
 
 def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
@@ -246,10 +246,10 @@ def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
     )
 
 
-def take_place(draft: Draft, before: Combatant) -> None:
+def update_place_in_order(draft: Draft, before: Combatant) -> None:
     """Add a combatant to the order or remove them, if an edit changed whether they take turns."""
     who = draft[before.id]
     if who.takes_turns and not before.takes_turns:
-        turns.join(draft, [who])
+        turns.add_to_order(draft, [who])
     elif before.takes_turns and not who.takes_turns:
-        turns.leave(draft, who)
+        turns.remove_from_order(draft, who)

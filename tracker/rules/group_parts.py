@@ -36,7 +36,7 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
     # Members who are split off during the group's turn, and have not acted, still get to act.
     early = draft.fight.turn == group.id and group.actions_left >= count
     detached = evolve(
-        belongings.shared(draft.system, part),
+        belongings.with_shared_items_only(draft.system, part),
         id=who,
         name=name,
         member="",
@@ -59,17 +59,17 @@ def set_apart(draft: Draft, group: Combatant, count: int) -> Combatant:
     return draft.put(evolve(detach(draft, group, count), set_apart=True))
 
 
-def home_of(fight: Fight, part: Combatant) -> Combatant | None:
+def original_group(fight: Fight, part: Combatant) -> Combatant | None:
     """Return the group that a part can be merged back into, or None."""
     group = fight.combatants.get(part.part_of)
     return group if group and group.count and part.count else None
 
 
-def difference(fight: Fight, group: Combatant, part: Combatant) -> str:
+def describe_difference(fight: Fight, group: Combatant, part: Combatant) -> str:
     """Return the names of the keys in which a part differs from its group, or "" if none."""
 
     def sheet(who: Combatant) -> Table:
-        table = to_keys.describe(fight, belongings.shared(fight.system, who))
+        table = to_keys.describe(fight, belongings.with_shared_items_only(fight.system, who))
         gone = who.status if who.status in WITHDRAWN else None
         return table | {"conditions": who.conditions, "status": gone}
 
@@ -93,7 +93,7 @@ def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
     for item in part.single:
         if item in system.belongings(part):
             with suppress(Refusal):  # a game allows only one weapon of a name
-                whole = belongings.with_copy(system, whole, part, item)
+                whole = belongings.with_copy_of_item(system, whole, part, item)
     settled: Combatant = system.settle(whole)
     return evolve(settled, fell=settled.fell and not settled.bodies)
 
@@ -110,17 +110,17 @@ def merge(draft: Draft, part: Combatant) -> None:
             )
             draft.put(evolve(who, conditions=tuple(held)))
     draft.drop(part)
-    turns.leave(draft, part)
+    turns.remove_from_order(draft, part)
 
 
-def regroup(draft: Draft) -> None:
+def merge_finished_parts(draft: Draft) -> None:
     """Merge back each part that an effect split off, if it is like its group again.
 
     A part stays separate while merging would give anyone an extra turn, or cost them one.
     """
     for number in [who.id for who in draft.fight if who.set_apart]:
         fight, part = draft.fight, draft[number]
-        if not (group := home_of(fight, part)) or difference(fight, group, part):
+        if not (group := original_group(fight, part)) or describe_difference(fight, group, part):
             continue
         busy = part.holding or group.holding or number in (fight.turn, *fight.cut_off)
         if not busy and part.turns_used == group.turns_used:

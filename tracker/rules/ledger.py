@@ -83,13 +83,11 @@ class Ledger:
         return found
 
     def prepare(self) -> None:
-        self._full_life = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
-        self._starting_life = self.by_variant(lambda who: who.life + who.extra_hp)
+        self._full = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
+        self._first = self.by_variant(lambda who: who.life + who.extra_hp)
         to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
         self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
-        self._down_at = np.where(
-            self.by_variant(lambda who: who.count), 0, self._starting_life - to_drop
-        )
+        self._down_at = np.where(self.by_variant(lambda who: who.count), 0, self._first - to_drop)
         self._wounded_at = self.by_variant(self._life_when_wounded)
         gone_at = np.maximum(self._down_at, self._breaks_at)
         self._thresholds = np.column_stack([np.maximum(self._wounded_at, gone_at), gone_at])
@@ -112,17 +110,15 @@ class Ledger:
     def begin(self, variant: Ints) -> None:
         """Start a batch of fights. `variant` says which variant each row is in each fight."""
         self.variant = variant
-        self.life: Counts = self._starting_life.astype(np.int32)[variant]
+        self.life: Counts = self._first.astype(np.int32)[variant]
         self._next_threshold = np.zeros_like(self.life)  # `life` at the next change of status
         self.band(np.arange(self.life.size))
 
     def keep(self, going: Ints) -> None:
         """Keep only the columns of the fights that are still going."""
         self.variant = self.variant.take(going, axis=1)
-        self.life, self._next_threshold = (
-            self.life.take(going, axis=1),
-            self._next_threshold.take(going, axis=1),
-        )
+        self.life = self.life.take(going, axis=1)
+        self._next_threshold = self._next_threshold.take(going, axis=1)
 
     def bare(self, who: Combatant) -> Combatant:
         """Return the combatant without values that this class tracks or that affect no attack."""
@@ -172,7 +168,7 @@ class Ledger:
         self.life.ravel()[cells] = life - np.where(self.is_group[rows], of_group, amount)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
-        most = self._full_life[at(self.variant, cells)]
+        most = self._full[at(self.variant, cells)]
         self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, most)
 
     def pay(self, cells: Ints, cost: Ints) -> None:

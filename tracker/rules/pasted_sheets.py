@@ -10,7 +10,7 @@ from tracker.model.keys import Key
 from tracker.model.refusal import Refusal
 from tracker.model.text import keyword, one_line
 
-MOST_WORDS = 3
+MAX_WORDS_IN_LABEL = 3
 
 
 @define
@@ -83,5 +83,5 @@ def _split_value_and_label(text: str, is_label: Callable[[str], bool]) -> tuple[
     if gap := re.fullmatch(r"(.*\S)(?:\s{2,}|\t|\s*[;|]\s*)(\D+)", text.strip()):
         return one_line(gap[1]).strip(" ,;|"), one_line(gap[2])
     words = text.split()
-    most = next((n for n in range(MOST_WORDS, 0, -1) if is_label(" ".join(words[-n:]))), 1)
+    most = next((n for n in range(MAX_WORDS_IN_LABEL, 0, -1) if is_label(" ".join(words[-n:]))), 1)
     return " ".join(words[:-most]).strip(" ,;|"), " ".join(words[-most:])

@@ -55,5 +55,5 @@ def anew(fight: Fight, random: Random) -> Fight:
     """Return a fight that has not started, with all the dice in its file rolled again."""
     draft = Draft(fight, Roller(random))
     pools = (Pool.parse(first.count_dice) for first, *_ in to_keys.rolled_series(fight))
-    fight = with_copies(fight, [from_keys.how_many(draft, pool) for pool in pools])
+    fight = with_copies(fight, [from_keys.roll_count(draft, pool) for pool in pools])
     return evolve(fight, combatants={who.id: rerolled(draft, who) for who in fight})

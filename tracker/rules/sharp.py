@@ -38,13 +38,13 @@ class _WeaponOption(NamedTuple):
     target: Combatant
 
 
-class Sharp:
+class SharpTactic:
     def __init__(self, fight: Fight, pulse: Callable[[], None]) -> None:
         self._fight, self._system, self._pulse = fight, fight.system, pulse
         self._sheets: dict[int, Combatant] = {}
         self._everyone, self._teams = fight.contenders(), fight.teams
         # These depend only on the combatants' sheets, so identical combatants share the results.
-        self._weapon_options = cache(self._find_weapon_options)
+        self._cached_options = cache(self._find_weapon_options)
         self._foes = cache(self._find_foes)
         self._actions_and_defense = cache(self._find_actions_and_defense)
         self._threat = cache(self._find_threat)
@@ -63,7 +63,7 @@ class Sharp:
         options = self._weapon_options(self._sheet(who), self._sheet(target))
         return [it.weapon for it in (_free_first(options) if saving else options)]
 
-    def has_dear_weapon(self, who: Combatant) -> bool:
+    def has_costly_weapon(self, who: Combatant) -> bool:
         sheet = self._sheet(who)
         return any(
             it.costly for foe in self._foes(sheet.side) for it in self._weapon_options(sheet, foe)
@@ -138,10 +138,15 @@ class Sharp:
         weights = {sheet: math.sqrt(bodies[sheet]) for sheet in most}
         return {sheet: weight / math.fsum(weights.values()) for sheet, weight in weights.items()}
 
-    def _find_weapon_options(
+    def _weapon_options(
         self, who: Combatant, target: Combatant, defense: int = 0
     ) -> list[_WeaponOption]:
         """Return each weapon that the rules allow against the target, the best first."""
+        return self._cached_options(who, target, defense)
+
+    def _find_weapon_options(
+        self, who: Combatant, target: Combatant, defense: int
+    ) -> list[_WeaponOption]:
         found = []
         for weapon in self._system.weapons(who):
             self._pulse()
@@ -161,11 +166,7 @@ class Sharp:
 
     def _best_damage(self, who: Combatant, target: Combatant, defense: int = 0) -> float:
         """Return the expected damage of an attack with the best weapon."""
-        options = (
-            self._weapon_options(who, target, defense)
-            if defense
-            else self._weapon_options(who, target)
-        )
+        options = self._weapon_options(who, target, defense)
         return options[0].loss * self._toughness(target) if options else 0
 
     def _damage_dealt(self, who: Combatant) -> float:
@@ -203,11 +204,8 @@ class Sharp:
             for count in range(2, self._system.most_actions + 1):
                 busy = evolve(who, actions=count)
                 # About half of the attacks on them come before they declare their actions.
-                ratio = (
-                    count
-                    * self._damage_dealt(busy)
-                    / ((usual + self._damage_taken(busy, defense)) / 2)
-                )
+                taken = (usual + self._damage_taken(busy, defense)) / 2
+                ratio = count * self._damage_dealt(busy) / taken
                 if ratio > MIN_IMPROVEMENT * best:
                     actions, best = count, ratio
         return actions, defense

@@ -14,10 +14,10 @@ from tracker.rules.attack import Attack, toughness
 from tracker.rules.exchanges import harmful_attack
 
 if TYPE_CHECKING:
-    from tracker.rules.sharp import Sharp
+    from tracker.rules.sharp import SharpTactic
 
 EVERYONE = ""
-A_LAST_RESORT = 1e6  # added to the effort, so that a friend is the last choice of target
+FRIEND_PENALTY = 1e6  # added to the effort, so that a friend is the last choice of target
 Chosen = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
 
 
@@ -40,10 +40,10 @@ class Policy:
         self.teams = fight.teams
 
     @cached_property
-    def sharp(self) -> "Sharp":
-        from tracker.rules.sharp import Sharp
+    def sharp(self) -> "SharpTactic":
+        from tracker.rules.sharp import SharpTactic
 
-        return Sharp(self._fight, self.pulse)
+        return SharpTactic(self._fight, self.pulse)
 
     def tactic(self, who: Combatant) -> str:
         return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.usual_tactic
@@ -60,7 +60,7 @@ class Policy:
         if self.tactic(who) != SHARP:
             return 0, 1
         base, slope = self.sharp.effort(who, target)
-        return base + A_LAST_RESORT if self._are_friends(who, target) else base, slope
+        return base + FRIEND_PENALTY if self._are_friends(who, target) else base, slope
 
     def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
         def effort(target: Combatant) -> float:
@@ -78,7 +78,7 @@ class Policy:
 
     def is_thrifty(self, who: Combatant) -> bool:
         """Return whether the combatant is `sharp` and has a costly weapon to use sparingly."""
-        return self.tactic(who) == SHARP and self.sharp.has_dear_weapon(who)
+        return self.tactic(who) == SHARP and self.sharp.has_costly_weapon(who)
 
     def choices(self, who: Combatant, target: Combatant, saving: bool = False) -> "Choices":
         """Return the weapons and the defense to try. If `saving`, free weapons come first."""

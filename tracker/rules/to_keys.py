@@ -71,7 +71,7 @@ def as_copy(fight: Fight, who: Combatant) -> Table:
     return {key: it for key, it in describe(fight, who).items() if key not in who.rolled_keys}
 
 
-def for_an_encounter(fight: Fight, who: Combatant) -> Table:
+def for_encounter_file(fight: Fight, who: Combatant) -> Table:
     """Return the combatant's current table. An unhurt one keeps its dice, to roll in each fight."""
     table = describe(fight, who, present=True)
     if who.hp_dice and not who.count and who.hp == who.max_hp:
@@ -88,7 +88,7 @@ def rolled_series(fight: Fight) -> list[list[Combatant]]:
     """
 
     def sheet(who: Combatant) -> tuple[object, ...]:
-        table = for_an_encounter(fight, who) | {"name": series_name(who.name)}
+        table = for_encounter_file(fight, who) | {"name": series_name(who.name)}
         keys = {key: it for key, it in table.items() if key not in who.rolled_keys}
         return who.count_dice, who.copies, keys
 
@@ -115,7 +115,7 @@ def encounter_tables(fight: Fight) -> list[tuple[Combatant, Table]]:
     numbered = {series_name(name) for name in others if series_name(name) != name}
     found = []
     for who in fight:
-        name, table = series_name(who.name), for_an_encounter(fight, who)
+        name, table = series_name(who.name), for_encounter_file(fight, who)
         if who.id not in rolled or name in numbered:
             found.append((who, table))
         elif who.id in series:

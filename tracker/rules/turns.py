@@ -14,14 +14,14 @@ from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Roll
 from tracker.model.dice.rolls import INITIATIVE, Call
-from tracker.model.draft import MOST_ROLLS_A_LINE, Draft, Someone
+from tracker.model.draft import MAX_ROLLS_PER_LINE, AnyCombatant, Draft
 from tracker.model.fight import Fight
 from tracker.model.lifetimes import Lasts, cleared
 from tracker.model.refusal import Refusal
 from tracker.model.text import series_name
 from tracker.model.turn_order import Place
 from tracker.rules import effects
-from tracker.rules.clock import ROUND_START, clock_holder, to_come
+from tracker.rules.clock import ROUND_START, to_come, whose_place
 
 MOST_LOST_ROUNDS = 100
 TOGETHER = "together"  # the flag that makes numbered copies share one initiative roll
@@ -78,7 +78,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
             order.append(kept.pop())
         order.append(Place(key[2], -key[0]))
     draft.fight = evolve(draft.fight, order=(*order, *reversed(kept)))
-    if len(working) <= MOST_ROLLS_A_LINE:
+    if len(working) <= MAX_ROLLS_PER_LINE:
         draft.note("Initiative.", " · ".join(working), tone="quiet")
     else:
         draft.note("Initiative.", tone="quiet", details=working)
@@ -88,14 +88,14 @@ def _rank(draft: Draft, place: Place) -> tuple[int, int, int]:
     return -place.at, -draft.system.tie_break(draft.rules, draft[place.who]), place.who
 
 
-def join(draft: Draft, those: Sequence[Combatant]) -> None:
+def add_to_order(draft: Draft, those: Sequence[Combatant]) -> None:
     """Add newcomers to the order in mid-round. Places that have gone by wait for the next round."""
     those = [who for who in those if who.takes_turns]
     if not draft.fight.round or not those:
         return
     roll_initiative(draft, those)
     fight = draft.fight
-    now = Place(clock_holder(fight), fight.phase)
+    now = Place(whose_place(fight), fight.phase)
     if now in fight.order:
         passed = Counter(place.who for place in fight.order[: fight.order.index(now)])
     else:
@@ -106,7 +106,7 @@ def join(draft: Draft, those: Sequence[Combatant]) -> None:
         _pass_turn_if_anyone_can_act(draft)
 
 
-def leave(draft: Draft, who: Combatant) -> None:
+def remove_from_order(draft: Draft, who: Combatant) -> None:
     """Remove a combatant from the order. If it was their turn, the turn passes."""
     fight = draft.fight
     if who.id in fight.combatants and (who.holding or who.id in (fight.turn, *fight.cut_off)):
@@ -242,7 +242,7 @@ def _bring_in_arrivals(draft: Draft) -> set[int]:
     return arrived
 
 
-def refreshed(fight: Fight[Any, Any], who: Someone) -> Someone:
+def refreshed(fight: Fight[Any, Any], who: AnyCombatant) -> AnyCombatant:
     """Return the combatant with everything that lasts for one round reset."""
-    fresh: Someone = fight.system.refresh(cleared(who, Lasts.ROUND))
+    fresh: AnyCombatant = fight.system.refresh(cleared(who, Lasts.ROUND))
     return fresh

@@ -11,13 +11,13 @@ from tracker.model.dice.pool import Called, Pool, Roll
 from tracker.model.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
-MOST_SHOWN = 4
+MAX_ROLLS_SHOWN = 4
 
 Slot = tuple[str, int]  # identifies a roll within a command: its call's key and index
 T = TypeVar("T")
 
 
-class Thrower(Protocol):
+class RollingCombatant(Protocol):
     """What a roll needs to know about the combatant who makes it."""
 
     @property
@@ -49,7 +49,7 @@ class Call:
     """
 
     key: str
-    by: Thrower | None
+    by: RollingCombatant | None
     pool: Pool
     label: str = ""
     index: int = 0
@@ -126,7 +126,7 @@ class Roller:
     def roll(self, call: Call) -> Roll:
         self.pulse()
         roll = self._own_or_shared(call)
-        if call.pool.dice and len(self.recent) <= MOST_SHOWN:
+        if call.pool.dice and len(self.recent) <= MAX_ROLLS_SHOWN:
             self.recent.append((call, roll))
         return roll
 
@@ -139,20 +139,21 @@ class Roller:
                 roll.total,
                 " ".join(roll.pool.working(roll.faces)) if roll.faces else "",
             )
-            for call, roll in (recent if len(recent) <= MOST_SHOWN else ())
+            for call, roll in (recent if len(recent) <= MAX_ROLLS_SHOWN else ())
         )
 
     def _own_or_shared(self, call: Call) -> Roll:
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
-            return self._get_roll(call, called)
+            return self._fresh(call, called)
         if called is None and call.key in self._shared:
             return self._shared[call.key]
-        roll = self._get_roll(call, self.called.get((call.key, 0)) if called is None else called)
+        roll = self._fresh(call, self.called.get((call.key, 0)) if called is None else called)
         self._shared.setdefault(call.key, roll)
         return roll
 
-    def _get_roll(self, call: Call, called: Called | None) -> Roll:
+    def _fresh(self, call: Call, called: Called | None) -> Roll:
+        """Return the typed roll, or else ask a player for it, or else roll the dice."""
         if called is None and self._ask and call.owed:
             called = self._ask(call)
         if called is None:
@@ -170,7 +171,7 @@ class Roller:
         return roll
 
 
-class SecondRoller(Roller):
+class ReplayRoller(Roller):
     """A roller for replaying a command, in which each roll keeps the faces that it had."""
 
     def __init__(
@@ -188,9 +189,9 @@ class SecondRoller(Roller):
         for place, throw in enumerate(kept):
             self._unused[throw.slot].append(place)
 
-    def _get_roll(self, call: Call, called: Called | None) -> Roll:
+    def _fresh(self, call: Call, called: Called | None) -> Roll:
         if isinstance(called, int) or called in self._retyped:
-            return super()._get_roll(call, called)
+            return super()._fresh(call, called)
         if not call.pool.dice:
             return self._throw(call)
         unused = self._unused[call.slot]
@@ -205,7 +206,7 @@ class SecondRoller(Roller):
         return roll
 
 
-class FirstDie(Interruption):
+class ReachedFirstDie(Interruption):
     """Stops a rehearsal when the rules try to roll a die."""
 
 
@@ -226,4 +227,4 @@ class Rehearsal(Roller):
         if not call.pool.dice:
             return self._throw(call)
         self.announce(call)
-        raise FirstDie
+        raise ReachedFirstDie

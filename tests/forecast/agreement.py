@@ -28,7 +28,9 @@ def _least_spread(what, expected):
 def sample(fight, played=PLAYED, anew=False):
     """So many fights, through the real rules."""
     lineups = Lineups(fight, anew, lambda: None)
-    return [each for _, each in simulation.played(lineups, Policy(lineups.fullest), played, 1)]
+    return [
+        each for _, each in simulation.play_by_rules(lineups, Policy(lineups.fullest), played, 1)
+    ]
 
 
 def disagreements(fight, real=None, errors=4, anew=False):
@@ -58,7 +60,7 @@ def ledger_of(fight, fights=1):
     """The arrays for a fight, as they begin."""
     policy = Policy(fight)
     those = [who for who in fight if takes_part(policy.teams, who)]
-    kind = eligibility.ledger_for(fight, policy)
+    kind = eligibility.ledger_class_for(fight, policy)
     ledger = kind(fight, those, those, np.random.default_rng(1), policy.pulse)
     ledger.begin(np.repeat(np.arange(len(those))[:, None], fights, axis=1))
     return ledger

@@ -96,7 +96,7 @@ def encounter(system, random):
 def for_the_arrays(system, random):
     while True:
         fight = encounter(system, random)
-        if fight.contested() and eligibility.ledger_for(fight, Policy(fight)):
+        if fight.contested() and eligibility.ledger_class_for(fight, Policy(fight)):
             return fight
 
 
@@ -213,7 +213,7 @@ def test_a_close_fight_agrees_to_three_points_and_no_planted_fault_passes(system
         exactly = wrong_blows(fight, 7) or (system == "vnv" and wrong_knockouts())
         return exactly or disagreements(fight, real, errors=3, anew=True)
 
-    assert eligibility.ledger_for(fight, Policy(fight)) and not is_caught()
+    assert eligibility.ledger_class_for(fight, Policy(fight)) and not is_caught()
     for name, fault in FAULTS[system].items():
         with monkeypatch.context() as patch:
             patch.setattr(*fault)

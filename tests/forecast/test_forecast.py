@@ -73,7 +73,7 @@ def test_a_guard_is_played_through_the_real_rules():
     lines = *unguarded, "start Chief=20 Ada=9 Bo=5", "attack Chief Ada guard=Bo roll=2"
     fight = Game(FORD, *lines).fight
     assert fight.find("Bo").guarding
-    assert not eligibility.ledger_for(fight, Policy(fight))
+    assert not eligibility.ledger_class_for(fight, Policy(fight))
 
 
 def test_a_wave_that_is_due_counts():
@@ -86,7 +86,9 @@ def test_a_wave_that_is_due_counts():
 def test_a_standstill_is_a_draw():
     lines = "remove Bo", "remove Rat", "inflict Ada asleep", "inflict Chief asleep"
     fight = Game(FORD, *lines).fight
-    [(_, found)] = simulation.played(Lineups(fight, False, lambda: None), Policy(fight), 1, 0)
+    [(_, found)] = simulation.play_by_rules(
+        Lineups(fight, False, lambda: None), Policy(fight), 1, 0
+    )
     assert not found.wins
 
 
@@ -118,7 +120,7 @@ def test_many_rows_split_their_attacks_evenly():
 def test_a_weapon_that_leaves_an_effect_is_played_through_the_rules():
     fight = Game(DOCKS, 'set Ace weapons="Flame 2d8 14 0 effect=burning"').fight
     assert fight.find("Ace").weapons[0].effect
-    assert not eligibility.ledger_for(fight, Policy(fight))
+    assert not eligibility.ledger_class_for(fight, Policy(fight))
     found = run(fight, 30)
     assert found.fights == 30
     assert found.results.wins["heroes"] > found.results.wins["foes"]

@@ -94,7 +94,7 @@ def test_someone_who_is_down_already_is_down_in_every_fight(forecast):
     assert found["down"] == {"Ada": 0, "Rat": 1, "Bo": 1}
 
 
-def test_a_wound_taken_on_the_way_hinders_from_then_on(forecast, tracker, tmp_path):
+def test_a_wound_taken_during_a_simulated_fight_affects_later_attacks(forecast, tracker, tmp_path):
     def blow(hp_now):
         file = tmp_path / "blow.toml"
         file.write_text(f"{LONG_SLOG}hp_now = {hp_now}")

@@ -46,7 +46,7 @@ def test_each_simulated_fight_rolls_the_files_dice(
     tracker, tmp_path, monkeypatch, dice, by_the_rules
 ):
     if by_the_rules:
-        monkeypatch.setattr(simulation, "ledger_for", lambda fight, policy: None)
+        monkeypatch.setattr(simulation, "ledger_class_for", lambda fight, policy: None)
     chance = heroes_win(
         tracker, tmp_path, ONE_SHOT + dice, "--fights", 400 if by_the_rules else 8000
     )
@@ -100,7 +100,7 @@ def test_whoever_joins_from_a_file_is_rolled_with_the_fights_own_dice(tmp_path):
     assert vary(Game(FORD, f"join '{path}'", seed=seed).fight for seed in range(12))
 
 
-def test_whoever_comes_from_the_library_is_too():
+def test_whoever_comes_from_the_library_is_rolled_with_the_fights_own_dice():
     locations.folder("library").mkdir(parents=True)
     (locations.folder("library") / "a.toml").write_text(DICED)
     lines = [f"add {name} from={name}" for name in ("Rats", "Guard", "Mage")]
@@ -131,7 +131,7 @@ def test_a_file_that_the_builder_writes_keeps_its_dice_until_the_gm_fixes_a_numb
 
 
 @pytest.mark.parametrize("keys", ['hp = "6d6"\nhp_now = 33', 'count = "6d6"\nstanding = 33'])
-def test_dice_never_come_to_less_than_is_said_to_be_left(keys):
+def test_a_rolled_maximum_is_never_below_the_present_value_in_the_file(keys):
     for seed in range(5):
         who = Game(f'[[combatant]]\nname = "Ox"\n{keys}', seed=seed)["Ox"]
         assert who.life == 33 <= (who.count or who.max_hp)
@@ -152,7 +152,7 @@ def test_a_plug_in_is_played_by_its_real_rules_unless_it_vouches_for_the_tables(
     for more, from_tables in (("", False), ("\n    tables_hold = True\n", True)):
         install(EXAMPLE + more)
         fight = Game(CELLAR).fight
-        assert bool(eligibility.ledger_for(fight, Policy(fight))) == from_tables
+        assert bool(eligibility.ledger_class_for(fight, Policy(fight))) == from_tables
 
 
 def test_state_that_the_arrays_do_not_know_goes_to_the_real_rules():
@@ -164,6 +164,6 @@ def test_state_that_the_arrays_do_not_know_goes_to_the_real_rules():
     for cover in (0, 1):
         ada = evolve(game["Ada"], conditions=(Newer("hiding", cover=cover),))
         fight = evolve(game.fight, combatants={**game.fight.combatants, ada.id: ada})
-        assert bool(eligibility.ledger_for(fight, Policy(fight))) == (not cover)
+        assert bool(eligibility.ledger_class_for(fight, Policy(fight))) == (not cover)
     fight = evolve(game.fight, tables={**game.fight.tables, "bleeding": True})
-    assert not eligibility.ledger_for(fight, Policy(fight))
+    assert not eligibility.ledger_class_for(fight, Policy(fight))

@@ -39,7 +39,7 @@ def test_sharp_acts_twice_against_mooks_whom_it_outclasses():
 
 
 @pytest.mark.parametrize(("foe", "spent"), [("hp_now=1", 0), ("hp=90 attack=5", 1)])
-def test_sharp_spends_a_spell_on_a_danger_but_not_on_mop_up(foe, spent):
+def test_sharp_spends_a_spell_on_a_dangerous_foe_but_not_on_a_fight_already_won(foe, spent):
     lines = "remove Rat", f"set Chief {foe}", "start Bo=16 Ada=12 Chief=9"
     assert Game(FORD, *lines, "auto rounds=1")["Bo"].magic == 3 - spent  # a player is sharp
     assert Game(FORD, *lines, "set Bo tactics=random", "auto rounds=1")["Bo"].magic == 2
@@ -90,7 +90,7 @@ def file(tmp_path):
 
 
 @pytest.mark.parametrize(("name", "key"), [("Rat", "count"), ("Chief", "hp")])
-def test_tuning_finds_a_value_that_a_forecast_bears_out(tracker, file, name, key):
+def test_tuning_finds_a_value_that_a_forecast_confirms(tracker, file, name, key):
     status, out, _ = tracker("tune", file, name, "--win", "30%", "--seed", 1, "--json")
     found = json.loads(out)
     assert (status, found["key"], found["reached"], file.read_text("utf-8")) == (0, key, True, FORD)
@@ -149,7 +149,7 @@ def test_sharp_attacks_a_dominated_friend_last_and_casts_no_spell_at_them(foes, 
     assert target == "Chief" or game["Bo"].magic == 3
 
 
-def test_a_held_turn_is_played_and_not_left_to_lapse():
+def test_quick_resolve_plays_a_held_turn():
     game = ford("set Chief hp=900", "remove Rat", "hold", "auto rounds=1")
     assert "Ada cut in" in game.log and "Ada → Chief" in game.log and "lapsed" not in game.log
     assert game.log.count("Bo → Chief") == 1 and game.now == (2, "Ada")

@@ -1,28 +1,34 @@
-"""Who stands, in what stance and in which team, in each of a batch of fights."""
+"""Who is up, in what stance and on which team, in each fight of a batch."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from attrs import evolve
 
-from tracker.forecast.stances import Stances
+from tracker.forecast.stances import Change, Stances
 from tracker.model.combatant import Combatant, Condition
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at, everywhere
 
 
-class Field:
-    """Each team has a list of its standing enemies, so that one can be drawn in a single step."""
+class Battlefield:
+    """The state of a batch, other than the hit points that the ledger keeps.
+
+    `enemies[position, team, fight]` lists the rows of each team's standing enemies, and
+    `enemy_counts[team, fight]` is the length of that list. With these, a random target can be
+    picked in every fight by one lookup.
+    """
 
     def __init__(self, ledger: Ledger, stances: Stances, variant: Ints, present: Bools) -> None:
-        """Both arrays have a row for each combatant, and a column for each fight."""
+        """`variant` and `present` say what each row starts as, and whether it is there at all."""
         count: int = variant.shape[1]
         self.ledger, self.stances, self.count, self.present = ledger, stances, count, present
         those, self._team_of = ledger.those, ledger.fight.teams.of
-        self.teams = teams_of(ledger)
+        self.teams = team_names(ledger)
         conditions = [each for who in those for each in who.conditions]
         self.has_sleepers = any(each.wakes for each in conditions)
         self._holds = [each for each in conditions if each.holds and each.source]
-        self.is_steady = not self.has_sleepers and not self._holds
+        # Unless a blow can wake or free someone, it changes only its attacker and its target.
+        self.blows_stay_local = not self.has_sleepers and not self._holds
         self._has_morale = any(who.breaks_at for who in those)
         self._ids = ledger.column(lambda who: who.id)
         ledger.begin(variant)
@@ -30,91 +36,95 @@ class Field:
         self._first_team = ledger.column(self._team_number)
         self.team = everywhere(self._first_team.astype(np.int16), count)
         self.up: Bools = everywhere(ledger.column(lambda who: who.fighting) > 0, count) & present
-        self.due: Bools = ledger.column(lambda who: who.due) > 0
-        self.gone: Bools = ~present
+        self.due: Bools = ledger.column(lambda who: who.due) > 0  # by row: yet to arrive
+        self.gone: Bools = ~present  # out for good, so they cannot wake or arrive
         self.enemies = np.zeros((len(those), len(self.teams), count), np.int16)
-        self._place = np.zeros_like(self.enemies)  # of each row, in each team's list
-        self.choices: Counts = np.zeros((len(self.teams), count), np.int32)
-        self._line_up(np.arange(count))
+        self._positions = np.zeros_like(self.enemies)  # the reverse: where each row is listed
+        self.enemy_counts: Counts = np.zeros((len(self.teams), count), np.int32)
+        self._rebuild_enemy_lists(np.arange(count))
 
     def _team_number(self, who: Combatant) -> int:
         return self.teams.index(self._team_of(who.side))
 
-    def keep(self, going: Ints) -> None:
-        self.ledger.keep(going)
-        self.present = self.present.take(going, axis=1)
-        self.count = going.size
-        self.stance, self.team = self.stance.take(going, axis=1), self.team.take(going, axis=1)
-        self.choices = self.choices.take(going, axis=1)
-        self.up, self.gone = self.up.take(going, axis=1), self.gone.take(going, axis=1)
-        self.enemies, self._place = self.enemies.take(going, 2), self._place.take(going, 2)
+    def keep(self, remaining: Ints) -> None:
+        """Drop every fight but these from the arrays."""
+        self.ledger.keep(remaining)
+        self.count = remaining.size
+        kept = partial(np.take, indices=remaining, axis=-1)
+        self.present, self.up, self.gone = kept(self.present), kept(self.up), kept(self.gone)
+        self.stance, self.team = kept(self.stance), kept(self.team)
+        self.enemies, self._positions = kept(self.enemies), kept(self._positions)
+        self.enemy_counts = kept(self.enemy_counts)
 
-    def _line_up(self, fights: Ints) -> None:
+    def _rebuild_enemy_lists(self, fights: Ints) -> None:
         up, team = self.up.take(fights, axis=1), self.team.take(fights, axis=1)
         rows = np.arange(len(up))[:, None]
         for each in range(len(self.teams)):
             theirs = up & (team != each)
             before = theirs.cumsum(axis=0)
-            # The others fill the list from its far end.
-            place = np.where(theirs, before - 1, len(up) - 1 - rows + before)
-            self._place[:, each, fights] = place
-            self.enemies[place, each, fights] = rows
-            self.choices[each, fights] = before[-1]
+            # Rows that are not standing enemies fill the unused end of the list.
+            position = np.where(theirs, before - 1, len(up) - 1 - rows + before)
+            self._positions[:, each, fights] = position
+            self.enemies[position, each, fights] = rows
+            self.enemy_counts[each, fights] = before[-1]
 
-    def lists(self, cells: Ints, fights: Ints) -> Ints:
-        """Their team's place in `choices`."""
+    def enemy_lists(self, cells: Ints, fights: Ints) -> Ints:
+        """Return each cell's team and fight as an index into the flattened `enemy_counts`."""
         found: Ints = at(self.team, cells).astype(np.intp)
         found *= self.count
         found += fights
         return found
 
-    def standing(self, choices: Counts) -> Bools:
-        """Whether each team has yet to be beaten, in the fights that have these `choices`."""
-        # Whoever is up is in the list of every team but their own.
-        found: Bools = choices * (len(self.teams) - 1) < choices.sum(axis=0, dtype=np.int32)
+    def teams_standing(self, enemy_counts: Counts) -> Bools:
+        """Return, by team and fight, whether the team has anyone up or still to arrive."""
+        # Whoever is up is on the list of every team but their own. So a team has someone up
+        # exactly when its own list is shorter than the total number who are up.
+        listed = enemy_counts.sum(axis=0, dtype=np.int32)
+        found: Bools = enemy_counts * (len(self.teams) - 1) < listed
         found[self._first_team[self.due]] = True
         return found
 
     def contested(self, fights: Ints) -> Bools:
-        found: Bools = (
-            self.standing(self.choices.take(fights, axis=1)).sum(axis=0, dtype=np.int16) > 1
-        )
+        """Return whether each of these fights still has two teams or more."""
+        standing = self.teams_standing(self.enemy_counts.take(fights, axis=1))
+        found: Bools = standing.sum(axis=0, dtype=np.int16) > 1
         return found
 
     def clear(self, fights: Ints) -> None:
-        """These are over, and nothing more may happen in them."""
-        self.up[:, fights], self.gone[:, fights], self.choices[:, fights] = False, True, 0
+        """Remove everyone from fights that are over, so that nothing more happens in them."""
+        self.up[:, fights], self.gone[:, fights], self.enemy_counts[:, fights] = False, True, 0
 
     def arrive(self, rows: Bools) -> None:
         self.due &= ~rows
         self.up[rows] = ~self.gone[rows]
-        self._line_up(np.arange(self.count))
+        self._rebuild_enemy_lists(np.arange(self.count))
 
     def get_up(self, cells: Ints) -> None:
         rows, fights = np.divmod(cells, self.count)
         risen = ~at(self.up, cells) & ~at(self.gone, cells) & ~self.due[rows]
         self.up.ravel()[cells[risen]] = True
-        self._line_up(np.unique(fights[risen]))
+        self._rebuild_enemy_lists(np.unique(fights[risen]))
 
     def strike(self, cells: Ints, loss: Counts) -> None:
-        """No two of these may be in one fight."""
+        """Apply the loss from one attack on each cell. No two cells may be in the same fight."""
         asleep = None
         if self.has_sleepers:
-            asleep = self.stances.ask(at(self.stance, cells), "asleep", lambda it: it.asleep) > 0
+            asleep = self.ask(cells, "asleep", lambda it: it.asleep) > 0
             self._wake(cells[loss > 0])
-        self.settle(self.ledger.strike(cells, loss, asleep))
+        self.follow_ledger(self.ledger.strike(cells, loss, asleep))
 
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
+        """Apply damage that does not come from an attack, such as poison."""
         self.ledger.wound(cells, rows, amount)
         if self.has_sleepers:
             self._wake(cells[amount > 0])
-        self.settle(cells)
+        self.follow_ledger(cells)
 
     def _wake(self, cells: Ints) -> None:
-        self.end(cells, "woken", lambda each: each.wakes)
+        self.end_conditions(cells, "woken", lambda each: each.wakes)
 
-    def settle(self, cells: Ints) -> None:
-        """Follow a change in the ledger."""
+    def follow_ledger(self, cells: Ints) -> None:
+        """Bring these cells' stances up to date with the ledger, and drop any who fell or fled."""
         if not cells.size:
             return
         rows = cells // self.count
@@ -132,55 +142,57 @@ class Field:
         self.stance.ravel()[cells] = self.stances.in_bands(at(self.stance, cells), bands)
 
     def _drop(self, cells: Ints, rows: Ints) -> None:
+        """Take the fallen off their enemies' lists, and free anyone whom they were holding."""
         self.up.ravel()[cells] = False
-        fights, step = cells - rows * self.count, self.choices.size
-        lists = self.lists(cells, fights)
+        fights, stride = cells - rows * self.count, self.enemy_counts.size
+        lists = self.enemy_lists(cells, fights)
         for _ in self.teams[1:]:
-            # The last in the list takes their place.
+            # Move on to the next team's list, and put its last entry in the fallen one's place.
             lists += self.count
-            lists -= (lists >= step) * step
-            left, place = at(self.choices, lists) - 1, at(self._place, rows * step + lists)
-            last = at(self.enemies, left.astype(np.intp) * step + lists)
-            self.enemies.ravel()[place.astype(np.intp) * step + lists] = last
-            self._place.ravel()[last.astype(np.intp) * step + lists] = place
-            self.choices.ravel()[lists] = left
+            lists -= (lists >= stride) * stride
+            left = at(self.enemy_counts, lists) - 1
+            position = at(self._positions, rows * stride + lists)
+            last = at(self.enemies, left.astype(np.intp) * stride + lists)
+            self.enemies.ravel()[position.astype(np.intp) * stride + lists] = last
+            self._positions.ravel()[last.astype(np.intp) * stride + lists] = position
+            self.enemy_counts.ravel()[lists] = left
         for source in {hold.source for hold in self._holds}:
-            self._let_go(fights[self._ids[rows] == source], source)
+            if (theirs := fights[self._ids[rows] == source]).size:
+                cells = self.cells_with_conditions(theirs)
+                self.end_conditions(cells, source, partial(_is_held_by, source))
 
-    def _let_go(self, fights: Ints, source: int) -> None:
-        if fights.size:
-            self.end(self.cells_of(fights), source, lambda it: it.holds and it.source == source)
-
-    def cells_of(self, fights: Ints) -> Ints:
-        """Those who had conditions to begin with."""
+    def cells_with_conditions(self, fights: Ints) -> Ints:
+        """Return the cells, in these fights, of everyone who started with a condition."""
         rows = np.flatnonzero(self.ledger.column(lambda who: bool(who.conditions)))
         return (rows[:, None] * self.count + fights).ravel()
 
-    def end(self, cells: Ints, what: object, over: Callable[[Condition], object]) -> None:
+    def end_conditions(self, cells: Ints, key: object, ends: Callable[[Condition], bool]) -> None:
         def without(who: Combatant) -> Combatant:
-            return who.with_conditions(each for each in who.conditions if not over(each))
+            return who.with_conditions(each for each in who.conditions if not ends(each))
 
-        self.change(cells, ("end", what), without)
+        self.change_conditions(cells, ("end", key), without)
 
-    def change(self, cells: Ints, what: object, to: Callable[[Combatant], Combatant]) -> None:
-        """A change in their conditions, which may send someone back to their own side."""
-        stances = self.stances.changed(at(self.stance, cells), what, to)
-        self.stance.ravel()[cells] = stances
-        team = self.stances.ask(stances, "team", self._team_number)
+    def change_stances(self, cells: Ints, cache_key: object, change: Change) -> None:
+        self.stance.ravel()[cells] = self.stances.changed(at(self.stance, cells), cache_key, change)
+
+    def change_conditions(self, cells: Ints, cache_key: object, change: Change) -> None:
+        """Change stances in a way that may move someone to another team, as a charm ending does."""
+        self.change_stances(cells, cache_key, change)
+        team = self.ask(cells, "team", self._team_number)
         if (turned := team != at(self.team, cells)).any():
             self.team.ravel()[cells] = team
-            self._line_up(np.unique(cells[turned] % self.count))
+            self._rebuild_enemy_lists(np.unique(cells[turned] % self.count))
 
-    def declare(self, cells: Ints, actions: Callable[[Combatant], int]) -> None:
-        def declared(who: Combatant) -> Combatant:
-            return evolve(who, actions=actions(who))
-
-        self.stance.ravel()[cells] = self.stances.changed(
-            at(self.stance, cells), "declare", declared
-        )
+    def ask(self, cells: Ints, cache_key: object, question: Callable[[Combatant], int]) -> Ints:
+        """Return the answer to a question about the stance of each of these cells."""
+        return self.stances.ask(at(self.stance, cells), cache_key, question)
 
 
-def teams_of(ledger: Ledger) -> list[str]:
+def _is_held_by(source: int, condition: Condition) -> bool:
+    return condition.holds and condition.source == source
+
+
+def team_names(ledger: Ledger) -> list[str]:
     named = (
         side
         for who in ledger.those

@@ -1,73 +1,77 @@
-"""What conditions do as turns begin and end, in each of a batch of fights."""
+"""What conditions do as turns begin and end, in each fight of a batch."""
 
 import numpy as np
 from attrs import evolve
 
-from tracker.forecast.battlefield import Field
-from tracker.forecast.turn_orders import Orders, Turn, draw
+from tracker.forecast.battlefield import Battlefield
+from tracker.forecast.turn_orders import Turn, TurnOrders, roll_many
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Pool
 from tracker.model.draft import scratch
 from tracker.rules import effects
 from tracker.rules.ledger import Ints, Ledger, at
 
+_Dose = tuple[tuple[Pool, Pool], ...]  # the damage and the healing of each condition on someone
 
-class Lingering:
-    """Nothing is inflicted in such a fight, so its conditions can only run out."""
 
-    def __init__(self, ledger: Ledger, orders: Orders) -> None:
+class EffectTicks:
+    """Runs the conditions that the fight started with. No attack in a batch adds new ones."""
+
+    def __init__(self, ledger: Ledger, orders: TurnOrders) -> None:
         self._ledger, self._orders = ledger, orders
         conditions = [each for who in ledger.those for each in who.conditions]
-        self._bears = ledger.column(_has_effect) > 0
-        self._any = False  # in any fight of this batch
-        self._endings = {(it.ends_round, orders.end_of(it)) for it in conditions if it.ends_round}
-        self._doses: list[tuple[tuple[Pool, Pool], ...]] = [()]
+        self._has_effects = ledger.column(_has_effect) > 0
+        self._any_running = False  # whether an effect still runs in any fight of this batch
+        timed = (each for each in conditions if each.ends_round)
+        self._endings = {(each.ends_round, orders.ending_key(each)) for each in timed}
+        self._doses: list[_Dose] = [()]
 
     def batch_begins(self) -> None:
-        self._any = bool(self._bears.any())
+        self._any_running = bool(self._has_effects.any())
 
-    def round_begins(self, field: Field, number: int) -> None:
-        if self._any:
-            left = field.stances.ask(field.stance[self._bears], "effects", _has_effect)
-            self._any = bool((left & ~field.gone[self._bears]).any())
-        if any(each < number for each, _ in self._endings):
-            cells = field.cells_of(np.arange(field.count))
-            field.end(cells, ("round", number), lambda each: 0 < each.ends_round < number)
+    def round_begins(self, field: Battlefield, round: int) -> None:
+        if self._any_running:
+            left = field.stances.ask(field.stance[self._has_effects], "effects", _has_effect)
+            self._any_running = bool((left & ~field.gone[self._has_effects]).any())
+        if any(each < round for each, _ in self._endings):
+            cells = field.cells_with_conditions(np.arange(field.count))
+            field.end_conditions(cells, ("round", round), lambda each: 0 < each.ends_round < round)
 
-    def turn_begins(self, field: Field, turn: Turn, number: int) -> Ints | None:
-        """Returns the fights in which the turn is lost."""
+    def turn_begins(self, field: Battlefield, turn: Turn, round: int) -> Ints | None:
+        """Apply what happens as a turn begins, and return the fights in which the turn is lost."""
         for each, key in self._endings if not turn.begun else ():
-            if each == number:
-                self._run_out(field, turn.fights[turn.keys <= key], number, key)
-        if not self._any or turn.begun:
+            if each == round:
+                self._end_timed(field, turn.fights[turn.keys <= key], round, key)
+        if not self._any_running or turn.begun:
             return None
         fights, rows, cells = self._bearers(field, turn)
-        field.change(cells, "begins", effects.with_turn_begun)
-        doses = field.stances.ask(at(field.stance, cells), "doses", self._dose_of)
+        field.change_conditions(cells, "begins", effects.with_turn_begun)
+        doses = field.ask(cells, "doses", self._dose_index)
         for dose in range(1, len(self._doses)):
             theirs = np.flatnonzero(doses == dose)
-            self._dose(field, cells[theirs], rows[theirs], self._doses[dose])
-        skips = field.stances.ask(at(field.stance, cells), "skips", _skips)
-        return fights[skips > 0]
+            self._apply_dose(field, cells[theirs], rows[theirs], self._doses[dose])
+        return fights[field.ask(cells, "skips", _skips) > 0]
 
-    def turn_ends(self, field: Field, turn: Turn) -> None:
-        if self._any:
-            field.change(self._bearers(field, turn)[2], "ends", self._turn_ended)
+    def turn_ends(self, field: Battlefield, turn: Turn) -> None:
+        if self._any_running:
+            field.change_conditions(self._bearers(field, turn)[2], "ends", self._after_turn)
 
-    def _bearers(self, field: Field, turn: Turn) -> tuple[Ints, Ints, Ints]:
-        """Their fights, rows and cells. In a fight that has been won, nothing more happens."""
-        those = np.flatnonzero((self._bears & ~field.due)[turn.rows])
+    def _bearers(self, field: Battlefield, turn: Turn) -> tuple[Ints, Ints, Ints]:
+        """Return the fights, rows and cells in which whoever is acting may have an effect."""
+        those = np.flatnonzero((self._has_effects & ~field.due)[turn.rows])
         those = those[field.contested(turn.fights[those])]
         return turn.fights[those], turn.rows[those], turn.cells[those]
 
-    def _run_out(self, field: Field, fights: Ints, number: int, key: int) -> None:
-        field.end(
-            field.cells_of(fights[field.contested(fights)]),
-            (number, key),
-            lambda each: each.ends_round == number and self._orders.end_of(each) == key,
+    def _end_timed(self, field: Battlefield, fights: Ints, round: int, key: int) -> None:
+        """End the conditions that are timed to end at this round and place in the order."""
+        field.end_conditions(
+            field.cells_with_conditions(fights[field.contested(fights)]),
+            (round, key),
+            lambda each: each.ends_round == round and self._orders.ending_key(each) == key,
         )
 
-    def _dose_of(self, who: Combatant) -> int:
+    def _dose_index(self, who: Combatant) -> int:
+        """Return the index in `_doses` of what someone's conditions do to them each turn."""
         dose = tuple(
             (it.damage, it.heal) for it in who.conditions if it.damage.highest or it.heal.highest
         )
@@ -75,25 +79,22 @@ class Lingering:
             self._doses.append(dose)
         return self._doses.index(dose)
 
-    def _dose(
-        self, field: Field, cells: Ints, rows: Ints, dose: tuple[tuple[Pool, Pool], ...]
-    ) -> None:
+    def _apply_dose(self, field: Battlefield, cells: Ints, rows: Ints, dose: _Dose) -> None:
         for damage, heal in dose:
             if damage.highest:
                 up = at(field.up, cells)
-                field.wound(cells[up], rows[up], self._amounts(damage, int(up.sum())))
+                field.wound(cells[up], rows[up], self._roll_amounts(damage, int(up.sum())))
             if heal.highest:
                 up = at(field.up, cells)
-                self._ledger.heal(cells[up], rows[up], self._amounts(heal, int(up.sum())))
-                field.settle(cells[up])
+                self._ledger.heal(cells[up], rows[up], self._roll_amounts(heal, int(up.sum())))
+                field.follow_ledger(cells[up])
 
-    def _amounts(self, pool: Pool, count: int) -> Ints:
-        totals, drawn = draw(pool, count, self._ledger.random)
+    def _roll_amounts(self, pool: Pool, count: int) -> Ints:
+        totals, drawn = roll_many(pool, count, self._ledger.random)
         return np.array([max(0, total) for total in totals], np.intp)[drawn]
 
-    def _turn_ended(self, who: Combatant) -> Combatant:
-        alone = evolve(self._ledger.fight, combatants={who.id: who})
-        draft = scratch(alone)
+    def _after_turn(self, who: Combatant) -> Combatant:
+        draft = scratch(evolve(self._ledger.fight, combatants={who.id: who}))
         effects.turn_ends(draft, draft[who.id])
         after: Combatant = draft[who.id]
         return after

@@ -1,7 +1,7 @@
-"""Whether the forecast's arrays can stand for the real rules in a fight.
+"""Decides whether a fight can be forecast with the arrays, or has to be played by the real rules.
 
-They take only what they are known to model. A new field of a combatant or a condition, or a new
-rule of a game, sends any fight that uses it to the real rules until it is listed as known.
+The arrays accept only the fields and rules that are listed as modelled. So a fight that uses a new
+field or rule gets a slow forecast, and never a wrong one.
 """
 
 from collections.abc import Collection
@@ -23,8 +23,8 @@ from tracker.rules.ledger import Ledger
 from tracker.rules.system import System, is_bundled
 from tracker.rules.tactics import Policy
 
-# What a game may do between attacks, which the plain ledger knows nothing of.
-HOOKS = ("turn_begins", "turn_ends", "between_rounds", "take_damage", "heal")
+# The default ledger does not model these methods, so a game must not override them to use it.
+UNMODELLED_METHODS = ("turn_begins", "turn_ends", "between_rounds", "take_damage", "heal")
 
 FIGHT_FIELDS = frozenset(
     """system rules house_rules tables title combatants sides round turn phase order cut_off
@@ -43,15 +43,15 @@ CONDITION_FIELDS = frozenset(
 )
 
 
-def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
-    """None, if the fight has to be played through the real rules."""
+def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
+    """Return the class of ledger that can model a fight, or None if it needs the real rules."""
     system, teams = fight.system, policy.teams
     if is_bundled(system):
         ledger = system.ledger(fight)
         if not ledger or fight.tables.keys() - {"effects"} - ledger.known_rules:
             return None
         known = COMBATANT_FIELDS | ledger.known_fields
-    elif _vouches_for_tables(system):
+    elif _plugin_allows_arrays(system):
         own = {it.name for it in fields(system.combatant)} - {it.name for it in fields(Combatant)}
         ledger, known = Ledger, COMBATANT_FIELDS | own
     else:
@@ -60,27 +60,29 @@ def ledger_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
         return None
     for who in fight:
         policy.pulse()
-        if not _uses_only(who, known) or not _conditions_fit(fight, teams, who):
+        if not _uses_only(who, known) or not _conditions_are_modelled(fight, teams, who):
             return None
-        if takes_part(teams, who) and (_is_beyond_ledgers(who) or _inflicts(fight, teams, who)):
+        if not takes_part(teams, who):
+            continue
+        if _has_unmodelled_mix(who) or _may_inflict_effect(fight, teams, who):
             return None
     return ledger
 
 
-def _vouches_for_tables(system: System[Combatant, object]) -> bool:
-    """A game from another package must say so, and do nothing that plainly belies it."""
-    hooked = any(getattr(type(system), hook) is not getattr(System, hook) for hook in HOOKS)
+def _plugin_allows_arrays(system: System[Combatant, object]) -> bool:
+    """Return whether a plug-in says that the arrays suit it, and overrides nothing they ignore."""
+    hooked = any(getattr(type(system), it) is not getattr(System, it) for it in UNMODELLED_METHODS)
     return system.tables_hold and not hooked and type(system.turn_order) is TurnOrder
 
 
 def _uses_only(value: AttrsInstance, known: Collection[str]) -> bool:
-    """Whether every other field is at its default."""
+    """Return whether every field that is not `known` has its default value."""
     others = (each for each in fields(type(value)) if each.name not in known)
     return all(getattr(value, each.name) == each.default for each in others)
 
 
-def _conditions_fit(fight: Fight, teams: Teams, who: Combatant) -> bool:
-    """The arrays have no row for a neutral, so no effect may involve one."""
+def _conditions_are_modelled(fight: Fight, teams: Teams, who: Combatant) -> bool:
+    """Return whether someone's conditions are modelled. No effect may involve a neutral."""
     for each in who.conditions:
         holder = fight.combatants.get(each.source) if each.holds else None
         sides = (who.side, each.side, each.home, holder.side if holder else "")
@@ -90,15 +92,18 @@ def _conditions_fit(fight: Fight, teams: Teams, who: Combatant) -> bool:
     return True
 
 
-def _is_beyond_ledgers(who: Combatant) -> bool:
-    """A ledger counts extra hit points with the others, and has one fixed breaking point."""
+def _has_unmodelled_mix(who: Combatant) -> bool:
+    """Return whether someone mixes healing, extra hit points and morale in an unmodelled way.
+
+    A ledger adds extra hit points to the others, and keeps one fixed breaking point.
+    """
     healing = any(each.heal.highest for each in who.conditions)
     shaken = who.breaks_at >= (1 if who.hp_dice or who.count_dice else who.life)
     return bool(who.extra_hp and (healing or who.breaks_at)) or (healing and shaken)
 
 
-def _inflicts(fight: Fight, teams: Teams, who: Combatant) -> bool:
-    """Whether an attack of theirs, that quick-resolve might make, leaves an effect."""
+def _may_inflict_effect(fight: Fight, teams: Teams, who: Combatant) -> bool:
+    """Return whether an attack that quick-resolve might make for someone leaves an effect."""
     draft = scratch(fight, Command(force=True))
     enemies = (it for it in fight if it.bodies and teams.hostile(it.side, who.side))
     for target, weapon in product(islice(enemies, 1), fight.system.weapons(who)):

@@ -1,4 +1,4 @@
-"""The ways in which an encounter's dice can fall, so that each simulated fight rolls its own."""
+"""Rolls an encounter file's dice, for hit points and numbers, again for each simulated fight."""
 
 from collections.abc import Callable
 from itertools import product
@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from attrs import evolve
 
-from tracker.forecast.turn_orders import draw
+from tracker.forecast.turn_orders import roll_many
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Called, Pool, Roll
 from tracker.model.dice.rolls import Call, Roller
@@ -18,11 +18,11 @@ from tracker.model.refusal import Refusal
 from tracker.rules import odds, rerolling, to_keys
 from tracker.rules.ledger import Bools, Ints, everywhere
 
-MOST_VARIANTS = 3_000  # past this, the real rules are quicker than working them all out
+MAX_VARIANTS = 3_000  # with more, playing by the real rules is quicker than listing them all
 
 
-class _Loaded(Roller):
-    """Gives the totals that it was handed and then the highest, and notes what was rolled."""
+class _FixedRoller(Roller):
+    """Rolls the given totals, and then the highest possible. It records the pools asked for."""
 
     def __init__(self, totals: tuple[int, ...] = ()) -> None:
         super().__init__(Random(0))
@@ -35,28 +35,28 @@ class _Loaded(Roller):
 
 
 class Lineups:
-    """`fullest` is the fight with every die at its highest, so it has everyone who may come.
+    """The possible starting states of a fight.
 
-    A variant is a combatant as one fall of their dice leaves them. Copies share their variants.
+    `fullest` is the fight with every die at its highest, so it holds everyone who may turn up.
     """
 
     def __init__(self, fight: Fight, anew: bool, pulse: Callable[[], None]) -> None:
-        """Unless they are rolled `anew`, the dice stay as they fell."""
+        """Without `anew`, there is only one lineup: the fight as its dice fell."""
         self._fight, self._pulse = fight, pulse
         self._pools: dict[int, list[Pool]] = {}  # by id, for those who have dice
-        self._series: list[tuple[Pool, list[int]]] = []
+        self._series: list[tuple[Pool, list[int]]] = []  # dice for a number of copies, and the ids
         self.fullest = fight
         if anew:
-            self._fill()
+            self._find_dice()
 
-    def _fill(self) -> None:
+    def _find_dice(self) -> None:
         pools = [Pool.parse(it[0].count_dice) for it in to_keys.rolled_series(self._fight)]
         fight = rerolling.with_copies(self._fight, [pool.highest for pool in pools])
         for pool, copies in zip(pools, to_keys.rolled_series(fight), strict=True):
             self._series.append((pool, [who.id for who in copies]))
-        dice, everyone = _Loaded(), {}
+        dice, everyone = _FixedRoller(), {}
         draft = Draft(fight, dice)
-        self._as_given = fight.combatants
+        self._before_rolling = fight.combatants
         for who in fight:
             self._pulse()
             dice.pools = []
@@ -66,10 +66,10 @@ class Lineups:
         self.fullest = evolve(fight, combatants=everyone)
 
     def roll(self, random: Random) -> Fight:
-        """One fight's lineup. Everyone has the id that they have in `fullest`."""
+        """Return one random lineup as a fight. Everyone has the same id as in `fullest`."""
         if not self._pools and not self._series:
             return self._fight
-        draft, everyone = Draft(self._fight, Roller(random)), dict(self._as_given)
+        draft, everyone = Draft(self._fight, Roller(random)), dict(self._before_rolling)
         for pool, ids in self._series:
             for who in ids[max(1, pool.roll(random).total) :]:
                 del everyone[who]
@@ -78,19 +78,19 @@ class Lineups:
         return evolve(self._fight, combatants=everyone)
 
     def _template(self, who: Combatant) -> Combatant:
-        """What copies have in common. A condition's timer is its bearer's own."""
+        """Return a value that is equal for copies, unless they have conditions of their own."""
         return evolve(who, id=who.id if who.conditions else 0, name="")
 
-    def are_few(self) -> bool:
-        """Whether `variants` is worth working out."""
+    def has_few_variants(self) -> bool:
+        """Return whether there are few enough variants to list them all."""
         pools = {self._template(self.fullest[who]): it for who, it in self._pools.items()}.values()
         try:
-            return sum(prod(len(odds.spread(it)) for it in each) for each in pools) <= MOST_VARIANTS
+            return sum(prod(len(odds.spread(it)) for it in each) for each in pools) <= MAX_VARIANTS
         except Refusal:  # too many totals even to count
             return False
 
     def variants(self, those: list[Combatant]) -> list[Combatant]:
-        """Those rows of `fullest` themselves, and after them every variant of any who has dice."""
+        """Return `those`, then every variant of any who has dice. Call this before `draw`."""
         found, starts = list(those), dict[Combatant, int]()
         self._rows = {who.id: row for row, who in enumerate(those)}
         self._starts: dict[int, int] = {}  # where each row's variants begin, by id
@@ -99,23 +99,23 @@ class Lineups:
                 starts[template] = len(found)
                 for totals in product(*map(odds.spread, self._pools[who.id])):
                     self._pulse()
-                    draft = Draft(evolve(self._fight, combatants={}), _Loaded(totals))
-                    found.append(rerolling.rerolled(draft, self._as_given[who.id]))
+                    draft = Draft(evolve(self._fight, combatants={}), _FixedRoller(totals))
+                    found.append(rerolling.rerolled(draft, self._before_rolling[who.id]))
             self._starts[who.id] = starts[template]
         return found
 
     def draw(self, count: int, random: np.random.Generator) -> tuple[Ints, Bools]:
-        """For each row in each of so many fights: its place in `variants`, and whether it came."""
+        """Return two arrays by row and fight: an index into `variants`, and whether they came."""
         chosen = everywhere(np.arange(len(self._rows)), count)
         for who, start in self._starts.items():
             offsets = np.zeros(count, np.intp)
             for pool in self._pools[who]:
-                totals, drawn = draw(pool, count, random)
+                totals, drawn = roll_many(pool, count, random)
                 offsets = offsets * len(totals) + drawn
             chosen[self._rows[who]] = start + offsets
         present = np.ones(chosen.shape, bool)
         for pool, ids in self._series:
-            totals, drawn = draw(pool, count, random)
+            totals, drawn = roll_many(pool, count, random)
             numbers = np.array(totals)[drawn]
             for number, who in enumerate(ids[1:], 2):
                 if who in self._rows:

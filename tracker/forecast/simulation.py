@@ -11,10 +11,10 @@ from random import Random
 from attrs import evolve
 
 from tracker.commands import attacks
-from tracker.forecast.batch import Batches, takes_part
-from tracker.forecast.eligibility import ledger_for
+from tracker.forecast.batch import BatchPlayer, takes_part
+from tracker.forecast.eligibility import ledger_class_for
 from tracker.forecast.lineups import Lineups
-from tracker.forecast.stances import reserve_of
+from tracker.forecast.stances import reserve_left
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Roller
@@ -28,7 +28,8 @@ from tracker.rules.tactics import Chosen, Policy
 
 Pause = Callable[[], None]
 
-USUAL_FROM_TABLES, USUAL_PLAYED = 20_000, 500
+# About how many fights a second can be played with the arrays, and through the real rules.
+USUAL_FROM_TABLES, PLAYED_PER_SECOND = 20_000, 500
 
 
 def run(
@@ -40,36 +41,31 @@ def run(
     tactics: Chosen | None = None,
     anew: bool = False,
 ) -> Iterator[Forecast]:
-    """Yield the forecast so far after each batch. `pulse` is called often, and may raise.
+    """Yield the forecast so far after each batch. `pulse` is called often; raise to cancel.
 
-    With no number of fights, it plays as many as take about so many seconds. With `anew`, the
-    fight stands for an encounter file, and each simulated fight rolls the file's dice again.
+    If `fights` is None, play about as many as fit in `seconds`. With `anew`, the fight stands for
+    an encounter file, and each simulated fight rolls the file's dice again.
     """
     those = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
     teams = map(fight.teams.of, (side for who in those for side in (who.side, who.home_side)))
     sides = list(dict.fromkeys(filter(None, teams)))
     started, lineups = time.perf_counter(), Lineups(fight, anew and not fight.round, pulse)
     policy, contested = Policy(lineups.fullest, tactics, pulse), fight.contested()
-    ledger = ledger_for(lineups.fullest, policy) if contested and lineups.are_few() else None
-    usual = USUAL_FROM_TABLES if ledger or not contested else USUAL_PLAYED
+    fits_arrays = contested and lineups.has_few_variants()
+    ledger = ledger_class_for(lineups.fullest, policy) if fits_arrays else None
+    usual = USUAL_FROM_TABLES if ledger or not contested else PLAYED_PER_SECOND
     fights = fights or max(1, int(seconds * usual))
     forecast = Forecast(sides, fights)
     batches: Iterator[tuple[int, Results]]
     if not contested:
         batches = iter([(fights, _result(fight, fight, fights))])
     elif ledger:
-        batches = Batches(lineups, ledger, policy, seed).run(fights)
+        batches = BatchPlayer(lineups, ledger, policy, seed).run(fights)
     else:
-        batches = played(lineups, policy, fights, seed)
+        batches = play_by_rules(lineups, policy, fights, seed)
     for count, results in batches:
-        forecast = Forecast(
-            sides,
-            fights,
-            forecast.fights + count,
-            time.perf_counter() - started,
-            forecast.results + results,
-        )
-        yield forecast
+        done, elapsed = forecast.fights + count, time.perf_counter() - started
+        yield (forecast := Forecast(sides, fights, done, elapsed, forecast.results + results))
 
 
 def with_range(
@@ -81,7 +77,7 @@ def with_range(
     tactics: Chosen | None = None,
     anew: bool = False,
 ) -> Iterator[Forecast]:
-    """As `run`; and then how the players' side would do if it were careless, and if sharp."""
+    """Like `run`, but end with a forecast that adds the players' careless and sharp chances."""
     for found in run(fight, fights, seed, pulse, seconds, tactics, anew):
         yield found
     side, policy, chances = fight.teams.players, Policy(fight, tactics), {}
@@ -95,6 +91,7 @@ def with_range(
 
 
 def _result(start: Fight, end: Fight, times: int = 1) -> Results:
+    """Return the results of one fight, from its first and last states, counted so many times."""
     winners = [] if end.contested() else end.teams_standing()
     rounds = 0 if end is start else end.round - max(0, start.round - 1)
     pairs = [(who, end[who.id]) for who in start if who.id in end.combatants]
@@ -103,18 +100,19 @@ def _result(start: Fight, end: Fight, times: int = 1) -> Results:
         Counter({rounds: times}),
         Counter({who.id: times for who in end if not who.bodies}),
         +Counter({was.id: was.life - max(0, now.life) for was, now in pairs}),
-        +Counter({was.id: reserve_of(start, was) - reserve_of(end, now) for was, now in pairs}),
+        +Counter({was.id: reserve_left(start, was) - reserve_left(end, now) for was, now in pairs}),
     )
 
 
-def played(
+def play_by_rules(
     lineups: Lineups, policy: Policy, fights: int, seed: int
 ) -> Iterator[tuple[int, Results]]:
-    """One fight at a time through the real rules, for a fight that damage tables cannot hold."""
+    """Play fights one at a time through the real rules, where the arrays cannot model them."""
     random = Random(f"{seed}/forecast")
     known: dict[tuple[int, ...], bool] = {}
 
     def hopeless(now: Fight) -> bool:
+        """Return whether nobody who is left can hurt an enemy, which makes the fight a draw."""
         left = [who for who in now if takes_part(policy.teams, who)]
         if any(each.is_effect for who in left for each in who.conditions):
             return False
@@ -141,6 +139,6 @@ def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
             plan = fight.system.aim(draft, Aim(attacker, target, weapon))
             if odds.of(plan).mean_damage:
                 return True
-        except Refusal:  # too many totals to tell
+        except Refusal:  # the dice have too many totals for exact odds
             return True
     return False

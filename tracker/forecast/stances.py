@@ -1,8 +1,9 @@
-"""Damage tables for the forecast, asked of the real rules as each case first comes up.
+"""Damage tables for the forecast, which are worked out by the real rules when first needed.
 
-A stance is a combatant without their hit points: the sheet, whether they are wounded, the magic
-left, the traits bound, the conditions. For a pair of stances, the rules give the exact chances of
-each loss, and the stances that both are left in.
+A stance is a combatant without their exact hit points: the sheet, whether they are wounded, the
+magic left, the traits in use and the conditions. Each distinct stance gets a number, and so does
+each *pair* of an attacker's stance and a target's. For a pair, the rules give the exact chance of
+each loss, and the stances that the two are left in.
 """
 
 from collections.abc import Callable
@@ -11,97 +12,104 @@ from math import ceil, comb, fsum
 import numpy as np
 from attrs import evolve
 
-from tracker.forecast.chance_tables import SLICES, Tables
+from tracker.forecast.chance_tables import SLICES, ChanceTables
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Chances
 from tracker.model.fight import Fight
 from tracker.rules import turns
-from tracker.rules.exchanges import Exchange, exchange
+from tracker.rules.exchanges import exchange
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at
-from tracker.rules.tactics import Choices, Policy
+from tracker.rules.tactics import Policy
 
-SMALL_SWARM = 64
+Change = Callable[[Combatant], Combatant]
+
+SMALL_SWARM = 64  # with fewer attacks than this, a table is quicker than numpy's binomial
 _NONE = np.zeros(0, np.intp)
-_UNKNOWN = 0  # the first pair is a placeholder, so that an untouched matrix takes no memory
+_UNKNOWN = 0  # pair 0 means "not worked out yet", because an array of zeros takes no memory
 
 
-def reserve_of(fight: Fight, who: Combatant) -> int:
+def reserve_left(fight: Fight, who: Combatant) -> int:
+    """Return what is left of someone's first gauge, such as magic or Power."""
     return next((gauge.now for gauge in fight.system.gauges(who)), 0)
 
 
 class Stances:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._fight, self._ledger, self._policy = ledger.fight, ledger, policy
-        self._all: list[Combatant] = []
+        self._by_number: list[Combatant] = []
         self._numbers: dict[Combatant, int] = {}
         self._answers: dict[object, Ints] = {}
-        self._pair_of = np.zeros((2, 64, 64), np.intp)  # the second is for those who are saving
-        self._pairs = [(0, 0, 0, 0)]
-        self._ceilings: dict[int, tuple[int, float]] = {}
-        self._tables, self._hurts = (
-            Tables(ledger.random),
-            [0.0],
-        )  # for each pair, the chance of any loss
+        # Pair numbers, by whether the attacker saves costly weapons, by attacker, and by target.
+        self._pair_of = np.zeros((2, 64, 64), np.intp)
+        self._pairs = [(0, 0, 0, 0)]  # for each pair number, what `_ask_the_rules` returned
+        # By attacker: how many stances have been tried as the target, and the best chance so far.
+        self._best_chances: dict[int, tuple[int, float]] = {}
+        self._tables = ChanceTables(ledger.random)
+        self._hit_chances = [0.0]  # for each pair, the chance of any loss
+        # Until a stance is found that changes at such a time, the batch can skip that work.
         self.change_in_attacks = self.change_after_turns = self.change_with_rounds = False
-        self._tables.place({0: 1.0})
-        self._pack()
-        self.first = ledger.by_variant(self._first_of({}))
+        self._tables.offset_of({0: 1.0})
+        self._pack_pairs()
+        self._first_copies: dict[object, int] = {}
+        self.first = ledger.by_variant(self._opening_stance)
 
-    def _first_of(self, copies: dict[object, int]) -> Callable[[Combatant], int]:
-        def first(who: Combatant) -> int:
-            """Copies share their stances, under the id of the first of them."""
-            bare = self._ledger.turn_over(self._ledger.bare(who))
-            own = who.id if who.conditions else 0
-            shared = copies.setdefault((evolve(bare, id=own), self._policy.tactic(who)), who.id)
-            return self.number(evolve(bare, id=shared))
-
-        return first
+    def _opening_stance(self, who: Combatant) -> int:
+        """Return the stance that someone starts in. Copies share that of the first of them."""
+        bare = self._ledger.turn_over(self._ledger.bare(who))
+        alike = evolve(bare, id=who.id if who.conditions else 0), self._policy.tactic(who)
+        return self.number(evolve(bare, id=self._first_copies.setdefault(alike, who.id)))
 
     def number(self, who: Combatant) -> int:
+        """Return the number of someone's stance. A stance that is new gets the next number."""
         if who in self._numbers:
             return self._numbers[who]
         bare = self._ledger.bare(who)
         if bare not in self._numbers:
-            self._numbers[bare] = len(self._all)
-            self._all.append(bare)
+            self._numbers[bare] = len(self._by_number)
+            self._by_number.append(bare)
             self.change_after_turns |= self._ledger.turn_over(bare) != bare
             self.change_with_rounds |= turns.refreshed(self._fight, bare) != bare
         self._numbers[who] = self._numbers[bare]
         return self._numbers[bare]
 
-    def ask(self, stances: Ints, what: object, answer: Callable[[Combatant], int]) -> Ints:
-        """A number of 0 or more for each. `what` names the question, whose answers are kept."""
-        return self._remembered(stances, what, 1, lambda stance: answer(self._all[stance]))
+    def ask(self, stances: Ints, cache_key: object, answer: Callable[[Combatant], int]) -> Ints:
+        """Return `answer`, which must not be negative, for each stance. It is cached by key."""
+        return self._cached(stances, cache_key, 1, lambda stance: answer(self._by_number[stance]))
 
-    def changed(self, stances: Ints, what: object, to: Callable[[Combatant], Combatant]) -> Ints:
-        return self.ask(stances, what, lambda who: self.number(to(who)))
+    def changed(self, stances: Ints, cache_key: object, change: Change) -> Ints:
+        """Return the stance that each of these turns into."""
+        return self.ask(stances, cache_key, lambda who: self.number(change(who)))
 
     def in_bands(self, stances: Ints, bands: Ints) -> Ints:
+        """Return the stance that each of these turns into when its hit points are in that band."""
+
         def moved(index: int) -> int:
             stance, band = divmod(index, self._ledger.bands)
-            return self.number(self._ledger.in_band(self._all[stance], band))
+            return self.number(self._ledger.in_band(self._by_number[stance], band))
 
-        each = self._ledger.bands
-        return self._remembered(stances * each + bands, "band", each, moved)
+        count = self._ledger.bands
+        return self._cached(stances * count + bands, "band", count, moved)
 
-    def _remembered(
-        self, places: Ints, what: object, each: int, answer: Callable[[int], int]
+    def _cached(
+        self, indexes: Ints, cache_key: object, per_stance: int, answer: Callable[[int], int]
     ) -> Ints:
-        known = self._answers.get(what, _NONE)
-        if known.size < each * len(self._all):
-            more = np.full(2 * each * len(self._all), -1, np.intp)
-            known = self._answers[what] = np.concatenate([known, more])
-        found = known[places]
+        """Return `answer` for each index, from an array that is filled in as indexes come up."""
+        known = self._answers.get(cache_key, _NONE)
+        if known.size < per_stance * len(self._by_number):
+            more = np.full(2 * per_stance * len(self._by_number), -1, np.intp)
+            known = self._answers[cache_key] = np.concatenate([known, more])
+        found = known[indexes]
         if not np.count_nonzero(found < 0):
             return found
-        for place in np.unique(places[found < 0]).tolist():
+        for index in np.unique(indexes[found < 0]).tolist():
             self._ledger.pulse()
-            known[place] = answer(place)
-        return known[places]
+            known[index] = answer(index)
+        return known[indexes]
 
     def pairs(self, attackers: Ints, targets: Ints, saving: Bools | None = None) -> Ints:
-        if len(self._all) > self._pair_of.shape[1]:
-            grown = np.zeros((2, 2 * len(self._all), 2 * len(self._all)), np.intp)
+        """Return the pair number for each attack. `saving` attackers prefer a free weapon."""
+        if len(self._by_number) > self._pair_of.shape[1]:
+            grown = np.zeros((2, 2 * len(self._by_number), 2 * len(self._by_number)), np.intp)
             known = np.nonzero(self._pair_of)
             grown[known] = self._pair_of[known]
             self._pair_of = grown
@@ -117,73 +125,75 @@ class Stances:
                 self._pair_of.ravel()[cell] = len(self._pairs)
                 saves, attacker = divmod(cell // size, size)
                 self._pairs.append(self._ask_the_rules(attacker, cell % size, bool(saves)))
-            self._pack()
+            self._pack_pairs()
             pairs = at(self._pair_of, cells)
         return pairs
 
     def losses(self, pairs: Ints, slices: Ints) -> Counts:
+        """Return the loss that each pair's table gives for that slice. This overwrites `slices`."""
         slices += self._table_of[pairs]
         return self._tables.draw(slices)
 
-    def thinned(self, attackers: Ints, swings: Counts) -> tuple[Ints | Counts, Ints]:
-        """Most of a swarm's attacks can change nothing. Returns how many are left to play, and
-        within how many slices of luck they fell.
+    def skip_certain_misses(self, attackers: Ints, attacks: Counts) -> tuple[Ints | Counts, Ints]:
+        """Skip the attacks of a swarm that would miss whichever target they were aimed at.
+
+        Only the first slices of an attacker's tables do any harm. Return how many of each swarm's
+        attacks land in those slices, and how many such slices there are.
         """
-        random, ceilings = self._ledger.random, np.zeros(len(self._all), np.intp)
+        random, harmful_slices = self._ledger.random, np.zeros(len(self._by_number), np.intp)
         for attacker in np.bincount(attackers).nonzero()[0].tolist():
-            ceilings[attacker] = max(1, ceil(self._ceiling(attacker) * SLICES))
-        within = ceilings[attackers]
-        if swings.max() >= SMALL_SWARM:
-            return random.binomial(swings, within / SLICES), within
+            harmful_slices[attacker] = max(1, ceil(self._best_chance(attacker) * SLICES))
+        within = harmful_slices[attackers]
+        if attacks.max() >= SMALL_SWARM:
+            return random.binomial(attacks, within / SLICES), within
 
         def table(index: int) -> int:
             attacker, count = divmod(index, SMALL_SWARM)
-            return self._tables.place(_binomial(count, ceilings[attacker] / SLICES))
+            return self._tables.offset_of(_binomial(count, harmful_slices[attacker] / SLICES))
 
-        places = self._remembered(attackers * SMALL_SWARM + swings, "thinned", SMALL_SWARM, table)
-        return self._tables.draw(places + random.integers(SLICES, size=swings.size)), within
+        indexes = self._cached(attackers * SMALL_SWARM + attacks, "swarms", SMALL_SWARM, table)
+        return self._tables.draw(indexes + random.integers(SLICES, size=attacks.size)), within
 
-    def _ceiling(self, attacker: int) -> float:
-        tried, most = self._ceilings.get(attacker, (0, 0.0))
-        while tried < len(self._all) and most < 1:
-            if self._policy.teams.hostile(self._all[tried].side, self._all[attacker].side):
-                bands = np.arange(self._ledger.bands)
+    def _best_chance(self, attacker: int) -> float:
+        """Return an attacker's best chance of hurting anyone, or 1 if a miss has effects too."""
+        tried, best = self._best_chances.get(attacker, (0, 0.0))
+        who, bands = self._by_number[attacker], np.arange(self._ledger.bands)
+        while tried < len(self._by_number) and best < 1:
+            if self._policy.teams.hostile(self._by_number[tried].side, who.side):
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
-                modes = (False, True) if self._policy.is_thrifty(self._all[attacker]) else (False,)
-                for saving in modes:
-                    mine = np.full(targets.size, attacker)
-                    pairs = self.pairs(mine, targets, np.full(targets.size, saving))
-                    plain = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
-                    plain &= self.target_after[pairs] == targets
-                    most = max(most, *(self._hurts[it] for it in pairs)) if plain.all() else 1
+                attackers = np.full(targets.size, attacker)
+                for saving in (False, True) if self._policy.is_thrifty(who) else (False,):
+                    pairs = self.pairs(attackers, targets, np.full(targets.size, saving))
+                    inert = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
+                    inert &= self.target_after[pairs] == targets
+                    best = max(best, *(self._hit_chances[it] for it in pairs)) if inert.all() else 1
             tried += 1
-        if most != self._ceilings.get(attacker, (0, most))[1]:
-            self._answers.pop("thinned", None)
-        self._ceilings[attacker] = tried, most
-        return most
+        if best != self._best_chances.get(attacker, (0, best))[1]:
+            self._answers.pop("swarms", None)
+        self._best_chances[attacker] = tried, best
+        return best
 
     def _ask_the_rules(self, attacker: int, target: int, saving: bool) -> tuple[int, int, int, int]:
-        one, other = self._all[attacker], self._all[target]
-        found = self._exchange(one, other, self._policy.choices(one, other, saving))
-        if not found:
-            self._hurts.append(0)
+        """Return a pair's table offset, both stances after the attack, and the attack's cost."""
+        one, other = self._by_number[attacker], self._by_number[target]
+        choices = self._policy.choices(one, other, saving).in_order()
+        tries = (exchange(self._fight, one, other, *each) for each in choices)
+        if not (found := next(filter(None, tries), None)):
+            self._hit_chances.append(0)
             return 0, attacker, target, 0
         paid = evolve(found.attacker, acted=1) if one.count else found.attacker
         after = self.number(paid), self.number(found.target)
         self.change_in_attacks |= after != (attacker, target)
-        cost = reserve_of(self._fight, one) - reserve_of(self._fight, paid)
+        cost = reserve_left(self._fight, one) - reserve_left(self._fight, paid)
         losses = self._ledger.losses(found.odds, other)
-        self._hurts.append(min(1, fsum(chance for loss, chance in losses.items() if loss)))
-        return self._tables.place(losses), *after, cost
+        self._hit_chances.append(min(1, fsum(chance for loss, chance in losses.items() if loss)))
+        return self._tables.offset_of(losses), *after, cost
 
-    def _pack(self) -> None:
+    def _pack_pairs(self) -> None:
+        """Copy `_pairs` into one array for each of its four parts."""
         self._table_of, self.attacker_after, self.target_after, self.cost = np.array(
             self._pairs, np.intp
         ).T.copy()
-
-    def _exchange(self, one: Combatant, other: Combatant, choices: Choices) -> Exchange | None:
-        found = (exchange(self._fight, one, other, *each) for each in choices.in_order())
-        return next(filter(None, found), None)
 
 
 def _binomial(count: int, chance: float) -> Chances:

@@ -1,4 +1,4 @@
-"""The number of some foes, or the hit points of one, that gives the players a chosen chance."""
+"""Searches for the number of foes, or the hit points, that give the players a wanted chance."""
 
 from collections.abc import Iterator
 from random import Random
@@ -15,10 +15,10 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import series_name
 from tracker.rules.tactics import Chosen
 
-ROUGH, FINE = 0.03, 0.2  # seconds' worth of fights
-NEAR_ENOUGH = 0.03
-MOST_WALKED = 8
-CURVE_EACH_WAY = 2
+ROUGH_SECONDS, FINE_SECONDS = 0.03, 0.2  # the seconds to spend on one forecast
+NEAR_ENOUGH = 0.03  # a chance this close to the wanted one counts as reaching it
+MAX_FINE_FORECASTS = 8
+CURVE_EACH_WAY = 2  # how many other values are shown on each side of the answer
 
 
 def _series(fight: Fight, who: Combatant) -> list[int]:
@@ -26,13 +26,13 @@ def _series(fight: Fight, who: Combatant) -> list[int]:
 
 
 def subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
-    """Whom a name, or a series such as `Guard*`, stands for; and whether it is a series."""
+    """Return whom a name, or a series such as `Guard*`, means, and whether there are several."""
     those = fight.find_all(words) if words.strip().endswith("*") else [fight.find(words)]
     return those[0], len(those) > 1
 
 
 def change(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:
-    """What brings the fight to this value, if it is not there already."""
+    """Return the command that gives `key` this value, or None if no command is needed."""
     if key != "copies":
         return Command("set", {"name": (who.id,)}, keys={key: str(value)})
     series = _series(fight, who)
@@ -52,7 +52,7 @@ def run(
     copies: bool = False,
     anew: bool = False,
 ) -> Iterator[Tuning]:
-    """Yields each guess, then the answer, and that again as the curve around it fills in.
+    """Yield each guess, then the answer, and then the answer again as nearby values are added.
 
     With `copies`, it is the number in `who`'s series that changes. `anew` is as for a forecast.
     """
@@ -66,9 +66,9 @@ def run(
         key, value, most = "count", who.count, limits.TUNED_COUNT
     else:
         key, value, most = "hp", who.max_hp, limits.TUNED_HP
-    fine: dict[int, float] = {}
+    chances: dict[int, float] = {}
 
-    def win(value: int, seconds: float) -> float:
+    def win_chance(value: int, seconds: float) -> float:
         command = change(fight, who, key, value)
         tried = apply(fight, runner.perform(fight, command, Random(0))) if command else fight
         *_, found = simulation.run(tried, None, seed, pulse, seconds, tactics, anew)
@@ -77,28 +77,33 @@ def run(
     def needs_more(chance: float) -> bool:
         return chance < wanted if teams.together(who.side, side) else chance > wanted
 
-    # First bracket it, and then halve the bracket.
+    # A binary search on rough forecasts, which doubles the value until it has an upper bound.
     low, high, value = 0, most + 1, min(most, value)
     while high - low > max(1, low // 16):
-        chance = win(value, ROUGH)
+        chance = win_chance(value, ROUGH_SECONDS)
         yield Tuning(name, key, side, wanted, value, {value: chance}, searching=True)
         low, high = (value, high) if needs_more(chance) else (low, value)
         value = min(most, 2 * low) if high > most else (low + high) // 2
-    # Rough figures can mislead, so walk with finer ones until they cross the mark.
-    value, step, ways = max(1, low), max(1, low // 16), set[int]()
-    while len(ways) < 2 and value not in fine and len(fine) < MOST_WALKED:
-        fine[value] = win(value, FINE)
-        ways.add(way := 1 if needs_more(fine[value]) else -1)
-        value = max(1, min(most, value + way * step * (1 + len(fine) // 3)))
-    if len(ways) == 2:  # the mark lies between the last two
-        (one, here), (other, there) = list(fine.items())[-2:]
+    # Rough forecasts can mislead, so take small steps with fine ones until the target is passed.
+    value, step, directions = max(1, low), max(1, low // 16), set[int]()
+    while len(directions) < 2 and value not in chances and len(chances) < MAX_FINE_FORECASTS:
+        chances[value] = win_chance(value, FINE_SECONDS)
+        directions.add(direction := 1 if needs_more(chances[value]) else -1)
+        value = max(1, min(most, value + direction * step * (1 + len(chances) // 3)))
+    if len(directions) == 2:  # the target lies between the last two values, so interpolate
+        (one, here), (other, there) = list(chances.items())[-2:]
         between = round(one + (other - one) * (wanted - here) / (there - here))
-        fine[between] = fine[between] if between in fine else win(between, FINE)
-    best = min(fine, key=lambda each: abs(fine[each] - wanted))
-    reached = len(ways) == 2 or abs(fine[best] - wanted) <= NEAR_ENOUGH
-    curve = {best: fine[best]}
+        chances[between] = (
+            chances[between] if between in chances else win_chance(between, FINE_SECONDS)
+        )
+    best = min(chances, key=lambda each: abs(chances[each] - wanted))
+    reached = len(directions) == 2 or abs(chances[best] - wanted) <= NEAR_ENOUGH
+    curve = {best: chances[best]}
     yield Tuning(name, key, side, wanted, best, curve, reached)
     for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs) if reached else ():
         if 1 <= (value := best + steps * max(1, best // 6)) <= most and steps:
-            curve = {**curve, value: fine[value] if value in fine else win(value, FINE / 2)}
+            curve = {
+                **curve,
+                value: chances[value] if value in chances else win_chance(value, FINE_SECONDS / 2),
+            }
             yield Tuning(name, key, side, wanted, best, curve, reached)

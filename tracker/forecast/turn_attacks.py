@@ -1,4 +1,4 @@
-"""The attacks of one turn, in each of a batch of fights."""
+"""Makes the attacks of one turn, in each fight of a batch."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,58 +7,60 @@ from itertools import count
 import numpy as np
 from attrs import define, evolve, fields_dict
 
-from tracker.forecast.battlefield import Field
+from tracker.forecast.battlefield import Battlefield
 from tracker.forecast.chance_tables import SLICES
-from tracker.forecast.targeting import Aiming
+from tracker.forecast.targeting import Targeting
 from tracker.forecast.turn_orders import Turn
+from tracker.model.combatant import Combatant
 from tracker.rules.autoplay import FRUITLESS_ATTACKS
 from tracker.rules.ledger import Bools, Counts, Floats, Ints, at
 from tracker.rules.tactics import Policy
 
 
 @define
-class _Actors:
-    """Whoever is acting in each of some fights."""
+class _Attackers:
+    """Whoever is attacking now. Each array has one entry for each fight where someone is."""
 
     fights: Ints
     cells: Ints
-    lists: Ints  # their team's place in `Field.choices`
-    swings: Counts
-    slices: Floats | None = None  # of luck, where a swarm has been thinned
-    mopping_up: Bools | None = None
-    targets: Ints | None = None  # their last, where everyone aims,
-    choices: Counts | None = None  # and among how many
+    lists: Ints  # see `Battlefield.enemy_lists`
+    attacks_left: Counts
+    slices: Floats | None = None  # for a swarm, the slices that its remaining attacks fall within
+    mopping_up: Bools | None = None  # whether free weapons would be enough to finish the fight
+    targets: Ints | None = None  # the row that each attacked last, if everyone picks targets
+    enemy_counts: Counts | None = None  # how many enemies were up at that time
 
-    def keep(self, going: Bools) -> bool:
-        """Returns whether any are left."""
-        those = going.nonzero()[0]
-        if 0 < those.size < going.size:
-            for name in fields_dict(_Actors):
+    def keep(self, remaining: Bools) -> bool:
+        """Drop the attackers who are done, and return whether any are left."""
+        those = remaining.nonzero()[0]
+        if 0 < those.size < remaining.size:
+            for name in fields_dict(_Attackers):
                 if (each := getattr(self, name)) is not None:
                     setattr(self, name, each[those])
         return bool(those.size)
 
 
-class Swings:
-    def __init__(self, field: Field, policy: Policy, aiming: Aiming) -> None:
-        self._field, self._policy, self._aiming = field, policy, aiming
-        self._ledger, self._stances, self._random = field.ledger, field.stances, field.ledger.random
-        self._most_bodies = field.ledger.column(lambda who: who.count or 1).astype(np.int32)
-        self._has_large_swarm = self._most_bodies.sum() >= FRUITLESS_ATTACKS // 5
-        self._fruitless = np.zeros(field.count, np.int32)
+class TurnAttacks:
+    def __init__(self, field: Battlefield, policy: Policy, targeting: Targeting) -> None:
+        self._field, self._policy, self._targeting = field, policy, targeting
+        self._ledger, self._stances = field.ledger, field.stances
+        self._group_sizes = field.ledger.column(lambda who: who.count or 1).astype(np.int32)
+        self._has_large_swarm = self._group_sizes.sum() >= FRUITLESS_ATTACKS // 5
+        self._misses = np.zeros(field.count, np.int32)  # attacks since anyone was last hurt
         self._life = field.ledger.life.sum(axis=0)
 
-    def keep(self, going: Ints) -> None:
-        self._fruitless, self._life = self._fruitless[going], self._life[going]
+    def keep(self, remaining: Ints) -> None:
+        self._misses, self._life = self._misses[remaining], self._life[remaining]
 
-    def round_ends(self) -> Bools:
-        """Returns which fights are a draw."""
+    def end_round(self) -> Bools:
+        """Return which fights are a draw, because too many attacks in a row have done nothing."""
         life, self._life = self._life, self._ledger.life.sum(axis=0)
         if not self._has_large_swarm:
-            self._fruitless *= life == self._life
-        return self._fruitless >= FRUITLESS_ATTACKS
+            self._misses *= life == self._life
+        return self._misses >= FRUITLESS_ATTACKS
 
-    def take(self, turn: Turn, lost: Ints | None) -> None:
+    def play_turn(self, turn: Turn, lost: Ints | None) -> None:
+        """Play a turn, except in the fights where a condition has made it `lost`."""
         field, ledger = self._field, self._ledger
         fights, rows, cells = turn.fights, turn.rows, turn.cells
         able = at(field.up, cells)
@@ -68,98 +70,101 @@ class Swings:
             return
         if those.size < able.size:
             cells, rows, fights = cells[those], rows[those], fights[those]
-        swings = np.minimum(at(ledger.life, cells), self._most_bodies[rows])
-        if self._aiming.anyone_declares:
+        attacks = np.minimum(at(ledger.life, cells), self._group_sizes[rows])
+        if self._targeting.anyone_declares:
             if not turn.acted:
-                field.declare(cells, self._policy.actions)
-            swings *= self._stances.ask(at(field.stance, cells), "actions", lambda it: it.actions)
+                field.change_stances(cells, "declare", self._with_actions_declared)
+            attacks *= field.ask(cells, "actions", lambda it: it.actions)
         if turn.acted:
-            swings = np.maximum(0, swings - turn.acted)
-            field.change(cells, ("acted", turn.acted), partial(evolve, acted=turn.acted))
-        touched = [cells, *self._swing(_Actors(fights, cells, field.lists(cells, fights), swings))]
+            attacks = np.maximum(0, attacks - turn.acted)
+            field.change_stances(cells, ("acted", turn.acted), partial(evolve, acted=turn.acted))
+        acting = _Attackers(fights, cells, field.enemy_lists(cells, fights), attacks)
+        touched = [cells, *self._make_attacks(acting)]
         if self._stances.change_after_turns:
-            cells = np.concatenate(touched)
-            over = self._stances.changed(at(field.stance, cells), "over", ledger.turn_over)
-            field.stance.ravel()[cells] = over
+            field.change_stances(np.concatenate(touched), "over", ledger.turn_over)
 
-    def _swing(self, actors: _Actors) -> Iterator[Ints]:
-        """Make everyone's attacks, one from each at a time. Yields the cells attacked."""
-        field, aiming = self._field, self._aiming
-        choices = at(field.choices, actors.lists)
-        self._fruitless[actors.fights] += actors.swings * (choices > 0)
-        if aiming.anyone_saves:
-            actors.mopping_up = aiming.mopping_up(field, actors.fights, actors.cells)
+    def _with_actions_declared(self, who: Combatant) -> Combatant:
+        return evolve(who, actions=self._policy.actions(who))
+
+    def _make_attacks(self, acting: _Attackers) -> Iterator[Ints]:
+        """Make one attack in every fight at a time, until none are left. Yield the targets."""
+        field = self._field
+        enemy_counts = at(field.enemy_counts, acting.lists)
+        self._misses[acting.fights] += acting.attacks_left * (enemy_counts > 0)
+        if self._targeting.anyone_saves:
+            acting.mopping_up = self._targeting.mopping_up(field, acting.fights, acting.cells)
         for nth in count():
-            # Where attacks cost something, the first of a group pays for the rest.
-            if nth == (1 if self._ledger.keeps_reserve else 0) and field.is_steady:
-                self._thin(actors)
-            if np.count_nonzero(able := (choices > 0) & (actors.swings > 0)) < able.size:
-                if not actors.keep(able):
+            # Where attacks cost something, a group pays at its first, which must not be skipped.
+            if nth == (1 if self._ledger.keeps_reserve else 0) and field.blows_stay_local:
+                self._skip_certain_misses(acting)
+            able = (enemy_counts > 0) & (acting.attacks_left > 0)
+            if np.count_nonzero(able) < able.size:
+                if not acting.keep(able):
                     return
-                choices = at(field.choices, actors.lists)
+                enemy_counts = at(field.enemy_counts, acting.lists)
             self._ledger.pulse()
-            theirs, loss = self._attack(actors, choices)
-            actors.swings -= 1
-            self._note_harm(actors, loss)
-            field.strike(theirs, loss)
-            yield theirs
-            if not actors.keep(actors.swings > 0):
+            targets, loss = self._attack(acting, enemy_counts)
+            acting.attacks_left -= 1
+            self._restart_miss_count(acting, loss)
+            field.strike(targets, loss)
+            yield targets
+            if not acting.keep(acting.attacks_left > 0):
                 return
-            choices = at(field.choices, actors.lists)
+            enemy_counts = at(field.enemy_counts, acting.lists)
 
-    def _thin(self, actors: _Actors) -> None:
-        if (many := (actors.swings > 2).nonzero()[0]).size:
-            attackers = at(self._field.stance, actors.cells[many])
-            left, within = self._stances.thinned(attackers, actors.swings[many])
-            actors.slices = np.full(actors.cells.size, SLICES, np.float64)
-            actors.swings[many], actors.slices[many] = left, within
+    def _skip_certain_misses(self, acting: _Attackers) -> None:
+        if (swarms := (acting.attacks_left > 2).nonzero()[0]).size:
+            stances = at(self._field.stance, acting.cells[swarms])
+            left, within = self._stances.skip_certain_misses(stances, acting.attacks_left[swarms])
+            acting.slices = np.full(acting.cells.size, SLICES, np.float64)
+            acting.attacks_left[swarms], acting.slices[swarms] = left, within
 
-    def _attack(self, actors: _Actors, choices: Counts) -> tuple[Ints, Counts]:
-        """One from each: the cells attacked, and what they lose."""
-        field, stances, aiming, cells = self._field, self._stances, self._aiming, actors.cells
-        luck = self._random.random(cells.size)
-        if aiming.everyone_aims:
-            theirs = self._aimed(actors, choices)
+    def _attack(self, acting: _Attackers, enemy_counts: Counts) -> tuple[Ints, Counts]:
+        """Make one attack for each attacker, and return the cells attacked and their losses."""
+        field, stances, targeting = self._field, self._stances, self._targeting
+        fights, cells = acting.fights, acting.cells
+        roll = self._ledger.random.random(cells.size)
+        if targeting.everyone_picks:
+            targets = self._picked_targets(acting, enemy_counts)
         else:
             # One random number: its whole part picks the target, and its fraction the damage.
-            luck *= choices
-            nth = luck.astype(np.intp)
-            luck -= nth
-            nth *= field.choices.size
-            nth += actors.lists
-            theirs = at(field.enemies, nth).astype(np.intp)
-            if aiming.anyone_aims and (those := aiming.aims(field, cells).nonzero()[0]).size:
-                theirs[those] = aiming.targets(field, actors.fights[those], cells[those])
-        luck *= SLICES if actors.slices is None else actors.slices
-        saving = None
-        if actors.mopping_up is not None:
-            saving = actors.mopping_up | aiming.will_do(actors.fights, cells // field.count, theirs)
-        theirs *= field.count
-        theirs += actors.fights
-        pairs = stances.pairs(at(field.stance, cells), at(field.stance, theirs), saving)
+            roll *= enemy_counts
+            nth = roll.astype(np.intp)
+            roll -= nth
+            nth *= field.enemy_counts.size
+            nth += acting.lists
+            targets = at(field.enemies, nth).astype(np.intp)
+            if targeting.anyone_picks and (those := targeting.pickers(field, cells)).size:
+                targets[those] = targeting.targets(field, fights[those], cells[those])
+        roll *= SLICES if acting.slices is None else acting.slices
+        saving = acting.mopping_up
+        if saving is not None:
+            saving = saving | targeting.free_weapon_suffices(fights, cells // field.count, targets)
+        targets *= field.count  # from rows to cells
+        targets += fights
+        pairs = stances.pairs(at(field.stance, cells), at(field.stance, targets), saving)
         if stances.change_in_attacks:
             field.stance.ravel()[cells] = stances.attacker_after[pairs]
-            field.stance.ravel()[theirs] = stances.target_after[pairs]
+            field.stance.ravel()[targets] = stances.target_after[pairs]
         if self._ledger.keeps_reserve:
             self._ledger.pay(cells, stances.cost[pairs])
             field.move_to_bands(cells)
-        return theirs, stances.losses(pairs, luck.astype(np.intp))
+        return targets, stances.losses(pairs, roll.astype(np.intp))
 
-    def _aimed(self, actors: _Actors, choices: Counts) -> Ints:
-        """A blow only makes its target the better choice, so look again when someone has fallen."""
-        field = self._field
-        if actors.targets is None or not (field.is_steady and self._ledger.blows_only_weaken):
-            actors.targets = self._aiming.targets(field, actors.fights, actors.cells)
-        elif (those := (choices != actors.choices).nonzero()[0]).size:
-            actors.targets[those] = self._aiming.targets(
-                field, actors.fights[those], actors.cells[those]
-            )
-        actors.choices = choices
-        return actors.targets.copy()
+    def _picked_targets(self, acting: _Attackers, enemy_counts: Counts) -> Ints:
+        """Return the targets' rows. A blow makes its target weaker, so it is kept until a fall."""
+        field, pick = self._field, self._targeting.targets
+        may_keep = field.blows_stay_local and field.ledger.blows_only_weaken
+        if acting.targets is None or not may_keep:
+            acting.targets = pick(field, acting.fights, acting.cells)
+        elif (those := (enemy_counts != acting.enemy_counts).nonzero()[0]).size:
+            acting.targets[those] = pick(field, acting.fights[those], acting.cells[those])
+        acting.enemy_counts = enemy_counts
+        return acting.targets.copy()
 
-    def _note_harm(self, actors: _Actors, loss: Counts) -> None:
-        """Only a large swarm can call a draw in the very round in which it has hurt someone."""
+    def _restart_miss_count(self, acting: _Attackers, loss: Counts) -> None:
+        """Count again from each hit. Only a large swarm can reach the limit within one round."""
         if self._has_large_swarm:
             hits = (loss > 0).nonzero()[0]
-            share = 1 if actors.slices is None else actors.slices[hits] / SLICES
-            self._fruitless[actors.fights[hits]] = actors.swings[hits] / share
+            share = 1 if acting.slices is None else acting.slices[hits] / SLICES
+            self._misses[acting.fights[hits]] = acting.attacks_left[hits] / share

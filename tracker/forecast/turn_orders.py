@@ -1,4 +1,4 @@
-"""Who acts in each place of a round, in each of a batch of fights."""
+"""Who acts at each step of a round, in each fight of a batch."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -12,79 +12,91 @@ from tracker.model.turn_order import Place
 from tracker.rules import clock, odds
 from tracker.rules.ledger import Ints, Ledger
 
-_EMPTY = 0  # a step at which nobody acts in this fight
+_EMPTY = 0  # in place of a sort key, where nobody acts at that step of a fight
 
 
 class Turn(NamedTuple):
+    """One step of a round. Each array has an entry for each fight in which someone acts then."""
+
     fights: Ints
     rows: Ints
     cells: Ints
     keys: Ints
-    acted: int = 0
-    begun: bool = False
+    acted: int = 0  # attacks that they made before the forecast began
+    begun: bool = False  # the turn was under way when the forecast began
 
 
-def draw(pool: Pool, count: int, random: np.random.Generator) -> tuple[list[int], Ints]:
-    """The totals that there are, and which of them each of so many rolls gave."""
+def roll_many(pool: Pool, count: int, random: np.random.Generator) -> tuple[list[int], Ints]:
+    """Roll a pool `count` times. Return its possible totals, and each roll's index among them."""
     chances = odds.spread(pool)
     edges = np.cumsum(list(chances.values()))
     return list(chances), edges[:-1].searchsorted(random.random(count) * edges[-1], side="right")
 
 
-class Orders:
-    """A place is one number, its key: the count, and then the rank on a tie. High goes first."""
+class TurnOrders:
+    """Turn orders as arrays of sort keys, with a row for each step and a column for each fight.
+
+    A sort key has the initiative count in its high bits, and the combatant's rank on a tie in its
+    low bits, so it also says who acts. The highest goes first.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, fight = ledger, ledger.fight
         self._row = {who.id: row for row, who in enumerate(ledger.those)}
         last_first = sorted(fight, key=lambda it: (fight.system.tie_break(fight.rules, it), -it.id))
         self._rank = {who.id: rank for rank, who in enumerate(last_first)}
-        # Thinning leaves about a third of a swarm's attacks to be played.
-        self._largest = max(who.standing for who in ledger.those) // 3
-        self._ranks = 1 << len(self._rank).bit_length()  # a power of two, to be masked off
-        # The bundled orders either carry every place over, or none.
-        self.carries_over = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
-        self._kept = {it.who: it for it in fight.order} if self.carries_over else {}
-        for _, places in groupby(self._kept.values(), key=lambda place: place.at):
+        # About a third of a swarm's attacks are left once its certain misses are skipped.
+        self._swarm_attacks = max(who.standing for who in ledger.those) // 3
+        self._ranks = 1 << len(self._rank).bit_length()  # a power of two, for a bit mask
+        # The bundled games keep either the whole order from round to round, or none of it.
+        self.same_every_round = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
+        self._fixed_places = {it.who: it for it in fight.order} if self.same_every_round else {}
+        for _, places in groupby(self._fixed_places.values(), key=lambda place: place.at):
             tied = [place.who for place in places]  # the GM may have swapped them
             ranks = sorted((self._rank[who] for who in tied), reverse=True)
             self._rank.update(zip(tied, ranks, strict=True))
-        self._row_at = np.zeros(self._ranks, np.intp)
-        self._row_at[[self._rank[who] for who in self._row]] = list(self._row.values())
+        self._row_by_rank = np.zeros(self._ranks, np.intp)
+        self._row_by_rank[[self._rank[who] for who in self._row]] = list(self._row.values())
 
     def _key(self, who: int, at: int) -> int:
         return (at + clock.ROUND_START) * self._ranks + self._rank.get(who, self._ranks - 1)
 
-    def end_of(self, condition: Condition) -> int:
+    def ending_key(self, condition: Condition) -> int:
+        """Return the sort key of the place in the order at which a timed condition ends."""
         return self._key(condition.ends_with, condition.ends_at)
 
     def roll(self, count: int) -> Ints:
-        """A row of keys for each place."""
+        """Roll initiative in `count` fights, and return their orders."""
         keys = np.concatenate([self._keys(who, count) for who in self._ledger.those], axis=1)
         keys.sort(axis=1)
-        return self._aligned(keys.T[::-1].copy())
+        return self._align_swarms(keys.T[::-1].copy())
 
     def _keys(self, who: Combatant, count: int) -> Ints:
+        """Roll someone's initiative, and return a row of their sort keys for each fight."""
         fight = self._ledger.fight
         self._ledger.pulse()
-        if who.id in self._kept:
-            return np.full((count, 1), self._key(*self._kept[who.id]))
-        totals, drawn = draw(fight.system.initiative(fight.rules, who), count, self._ledger.random)
+        if who.id in self._fixed_places:
+            return np.full((count, 1), self._key(*self._fixed_places[who.id]))
+        initiative = fight.system.initiative(fight.rules, who)
+        totals, drawn = roll_many(initiative, count, self._ledger.random)
         places = [fight.system.turn_order.counts(who, total) for total in totals]
         table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
         for row, counts in zip(table, places, strict=True):
             row[: len(counts)] = [self._key(who.id, at) for at in counts]
         return table.take(drawn, axis=0)
 
-    def _aligned(self, order: Ints) -> Ints:
-        """With gaps, so that a swarm's many attacks come at the same step in every fight."""
-        if not self._largest:
+    def _align_swarms(self, order: Ints) -> Ints:
+        """Add empty steps, if that saves work, so that swarms act at the same step in every fight.
+
+        A step takes as many passes as the longest run of attacks in any of its fights.
+        """
+        if not self._swarm_attacks:
             return order
         taken = order != _EMPTY
         swarming = self._ledger.is_group[self._rows(order)] & taken
         swarms, singles = (int(it.sum(axis=0).max()) for it in (swarming, taken & ~swarming))
         steps = (singles + 1) * (swarms + 1)
-        if steps + swarms * self._largest >= (singles + swarms) * self._largest:
+        if steps + swarms * self._swarm_attacks >= (singles + swarms) * self._swarm_attacks:
             return order
         found = np.full((steps, order.shape[1]), _EMPTY, np.intp)
         step, fights = np.zeros(order.shape[1], np.intp), np.arange(order.shape[1])
@@ -95,7 +107,7 @@ class Orders:
         return found
 
     def _rows(self, keys: Ints) -> Ints:
-        rows: Ints = self._row_at[keys & self._ranks - 1]
+        rows: Ints = self._row_by_rank[keys & self._ranks - 1]
         return rows
 
     def whole_round(self, order: Ints) -> list[Turn]:
@@ -108,6 +120,7 @@ class Orders:
         return found
 
     def rest_of_round(self, count: int) -> Iterator[Turn]:
+        """Yield the turns left in the real fight's current round, which all fights share."""
         fight, seen = self._ledger.fight, set[int]()
         begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
         for nth, (who, at) in enumerate((*begun, *clock.to_come(fight))):

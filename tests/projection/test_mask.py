@@ -59,7 +59,7 @@ def test_the_logs_own_words_are_left_alone():
     assert "Chief hit Ada for 4. 26/30 left." in everything_shown(game)
 
 
-def test_a_word_of_two_secret_names_points_to_neither():
+def test_a_word_shared_by_two_secret_names_gets_neither_alias():
     game = ford('add "Duke Orsino" hp=9 alias=Beggar', 'add "Lady Orsino" hp=9 alias=Maid')
     assert reading(game.do("condition Ada cursed by Orsino")) == "cursed by someone"
 

@@ -140,7 +140,7 @@ def play_both(random, one, other, hero, steps):
 @settings(max_examples=6 * EFFORT)
 @given(st.integers())
 @pytest.mark.parametrize("text", HEROES, ids=HEROES.values())
-def test_in_a_fight(text, seed):
+def test_changing_a_fights_secrets_changes_nothing_that_the_players_see(text, seed):
     one, other = (Game(each) for each in (text + SECRET_FOES, swapped(text + SECRET_FOES)))
     played = []
     for line in play_both(Random(seed), one.session, other.session, HEROES[text], 30):
@@ -159,7 +159,9 @@ def exported(folder):
 @settings(max_examples=2 * EFFORT)
 @given(st.integers())
 @pytest.mark.parametrize("text", HEROES, ids=HEROES.values())
-def test_in_a_campaign(tmp_path_factory, text, seed):
+def test_changing_a_campaigns_secrets_changes_nothing_that_the_players_see(
+    tmp_path_factory, text, seed
+):
     random, party, played = Random(seed), Game(text).fight, []
     folders = [tmp_path_factory.mktemp("campaign") for _ in range(2)]
     for folder, worded in zip(folders, (str, swapped), strict=True):

@@ -29,13 +29,13 @@ def test_a_fight_that_has_not_begun_shows_only_the_party(line):
 
 
 @pytest.mark.parametrize("line", [START, "attack Chief Ada roll=3 defense=9", "damage Rat 1"])
-def test_initiative_or_a_blow_begins_it_and_undo_takes_that_back(line):
+def test_initiative_or_an_attack_begins_a_fight_and_undo_reverses_that(line):
     game = Game(FORD, "add Orc hp=9", "remove Orc", line)
     assert (sorted(names(game)), board(game).title) == (["Ada", "Bo", "Chief", "Rat"], "The Ford")
     assert "Orc" not in everything_shown(game) and names(game.do("undo")) == ["Ada", "Bo"]
 
 
-def test_the_unseen_take_the_last_numbers_and_the_gm_is_shown_each_new_one():
+def test_hidden_copies_get_the_last_numbers_and_the_gm_sees_what_each_is_called():
     game = Game(FORD, "add Guard count=3 hp=9", 'set "Guard 2" hidden=true', START)
     assert sorted(names(game))[3:5] == ["Guard 1", "Guard 2"]
     assert ("seen as Guard 2", "accent") in row_marks(game.fight, game["Guard 3"], Audience.GM)
@@ -80,12 +80,12 @@ def test_copies_and_parts_behind_an_alias_are_numbered_and_keep_their_numbers():
     assert {"Guard 1", "Guard 3", "Guard 4"} < set(names(game))
 
 
-def test_a_name_that_was_corrected_away_stays_secret():
+def test_a_name_that_an_amendment_replaced_stays_secret():
     game = ford("add Lich hp=9 hidden=true", 'condition Ada "drained by the Lich"', "amend 2 drop")
     assert "Lich" not in everything_shown(game)
 
 
-def test_a_condition_that_is_made_secret_leaves_the_earlier_lines_for_good():
+def test_making_a_condition_secret_removes_it_from_earlier_lines_permanently():
     game = ford("condition Ada possessed", "condition Ada possessed secret=yes")
     assert "possessed" not in everything_shown(game.do("condition Ada possessed rounds=3"))
     assert "possessed" not in everything_shown(game.do("clear Ada possessed"))
@@ -97,7 +97,7 @@ def test_a_later_secret_does_not_wipe_out_an_open_condition_of_the_same_name():
 
 
 @pytest.mark.parametrize("line", ["reveal Ada", "condition Ada possessed secret=no"])
-def test_a_secret_condition_is_shown_on_purpose(line):
+def test_the_gm_can_make_a_secret_condition_public(line):
     assert told(ford("condition Ada possessed secret=yes", line))[-1] == "Ada is possessed."
 
 
@@ -126,7 +126,7 @@ async def test_the_edit_form_marks_a_secret_condition_and_keeps_it_whole():
 
 
 @pytest.mark.parametrize("side", ["foes", "assassins"])
-def test_whom_a_hidden_foe_turns_is_on_an_unknown_side(side):
+def test_someone_charmed_by_a_hidden_foe_is_shown_on_an_unknown_side(side):
     game = ford(f"add Shade hp=9 hidden=true side={side}", "inflict Ada dominated by=Shade")
     assert board(game).rows[0].side == "unknown" and "assassins" not in everything_shown(game)
 
@@ -174,21 +174,21 @@ class TestInACampaign:
         assert "Ada got Orsino signet from Bo" in play("give Bo Ada Orsino")
 
     @pytest.mark.parametrize("how", ['alias = "Merchant"', "hidden = true"])
-    def test_what_the_party_has_does_not_link_two_disguises(self, play, how):
+    def test_the_partys_belongings_do_not_link_two_disguises(self, play, how):
         first = self.ORSINO.replace("hp", "recurs = true, hp")
         play("start", "give Orsino Ada Orsino", "condition Ada cursed by Orsino", "end", foes=first)
         shown = play("start", "give Ada Bo Orsino", foes=f'{{from = "Orsino", {how}}}')
         assert "Bo got Pilgrim signet" in shown and "30/30, unhurt, cursed by Pilgrim" in shown
         assert not re.findall("by Merchant|Merchant signet|by something", shown)
 
-    def test_its_title_is_masked(self, play, weekly):
+    def test_a_secret_name_in_a_campaigns_title_is_masked(self, play, weekly):
         main = weekly.folder / "campaign.toml"
         main.write_text(main.read_text().replace('"weekly"', '"The Hunt for Vessary"'))
         shown = play("add Vessary hp=30 alias=Beggar")
         assert "# The campaign" in shown and "Vessary" not in shown and "Beggar" not in shown
         assert "# The Hunt for Vessary" in play("reveal Vessary")
 
-    def test_a_new_disguise_is_not_given_away_by_what_the_table_knew(self, play):
+    def test_a_new_disguise_is_not_given_away_by_what_the_players_knew(self, play):
         vessary = '{name = "Vessary", hp = 9, recurs = true}'
         play("start", 'condition Ada "cursed by Vessary"', "end", foes=vessary)
         play("set Vessary alias=Beggar")
@@ -211,7 +211,7 @@ class TestInACampaign:
         rows = json.loads(tracker("status", weekly.folder, "--players", "--json")[1])["combatants"]
         assert [row["name"] for row in rows] == ["Ada", "Bo"]
 
-    def test_their_screens_show_the_party_between_fights(self, play, weekly):
+    def test_the_players_screens_show_the_party_between_fights(self, play, weekly):
         play("add Vessary hp=30")
         play("start", "damage Ada 4", "end", foes=self.ORC)
         sitting, _ = writing.between_fights(weekly.folder)

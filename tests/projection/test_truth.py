@@ -46,7 +46,7 @@ def test_one_rule_decides_the_outcome_for_every_view(lines, players, gm):
     assert gm[:4] in summary.of(game.history).sentences[0]
 
 
-def test_nobody_is_cued_who_cannot_act():
+def test_nobody_who_cannot_act_is_shown_as_up_or_next():
     game = Game(FORD, "add Lurker hp=9 hidden=true", "start Ada=16 Chief=9 Rat=5 Bo=3 Lurker=1")
     assert turns(game.do(*["next"] * 4)) == ("Bo", "Ada")
     assert turns(game.do("attack Lurker Bo roll=40 defense=2")) == (None, "Ada")
@@ -71,7 +71,7 @@ def test_a_stun_takes_one_of_several_actions():
     assert [turns(game)[1]] == game.turns(1)
 
 
-def test_the_recap_tells_what_the_table_will_remember_in_order():
+def test_the_recap_tells_the_memorable_moments_in_order():
     game = Game(FORD, "add Flood hazard=true arrives=2", "set Chief alias=Beggar", START, "next")
     game.do("blast Bo Rat n=2 effect=prone harmless roll=30", "inflict Ada dominated by=Chief")
     game.do(*["next"] * 4, "blast Flood Ada,Bo roll=2", "reveal Chief")
@@ -102,7 +102,7 @@ def test_a_reveal_and_a_promotion_are_each_one_moment():
     )
 
 
-def test_foes_who_were_turned_or_tidied_away_count_as_foes():
+def test_foes_who_changed_sides_or_were_removed_still_count_as_foes():
     game = ford("inflict Chief dominated by=Ada", WIN[1], "remove Rat", "end")
     assert recap_of(game)[0] == "Ada and Bo met Chief and Rat (10)."
     assert recap_of(game)[-1] == "Victory after 1 round. Fell: Rat (10 of 10)."

@@ -22,7 +22,7 @@ def test_a_hidden_attack_comes_from_something_unseen_even_after_the_reveal():
     assert "Something unseen hit Ada for 4. 26/30 left." in everything_shown(game)
 
 
-def test_someone_hidden_later_leaves_the_old_lines_too():
+def test_hiding_someone_removes_them_from_earlier_lines_too():
     assert "Chief" not in everything_shown(
         ford("attack Ada Chief", "attack Chief Ada", "set Chief hidden=true")
     )

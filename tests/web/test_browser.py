@@ -78,7 +78,7 @@ def test_a_player_is_told_their_turn_through_undo_and_into_the_next_fight(visit,
             expect(page.locator("#round")).to_contain_text("phase")
 
 
-def test_it_says_when_the_server_has_gone_and_comes_back_by_itself(visit, game):
+def test_the_page_reports_a_lost_server_and_reconnects_by_itself(visit, game):
     with served() as url:
         page = visit(url)
         expect(page.locator("#now")).to_contain_text("Ada")
@@ -105,7 +105,7 @@ def test_every_row_is_on_a_television_in_large_type_and_fits_a_phone(visit, game
         assert float(size.removesuffix("px")) >= 26
 
 
-def test_a_phone_keeps_its_place_and_tells_its_own_hero_first(visit, game):
+def test_a_phone_keeps_its_scroll_position_and_puts_its_own_heros_news_first(visit, game):
     game.do(*(f"add {name} hp=9" for name in "ABCDEFGHIJKL"))
     with served() as url:
         page = visit(url)

@@ -56,7 +56,7 @@ def test_an_evening_has_its_recap_and_each_fight(tracker):
     assert status == 0 and fights and all(f"<h3>{title}</h3>" in html for title in fights)
 
 
-def test_the_call_gives_the_players_version_in_ascii_unless_the_gm_asks(tracker, tmp_path):
+def test_log_html_gives_the_players_version_in_ascii_unless_the_gm_asks(tracker, tmp_path):
     ford("add 龍王 hp=9", "add Zorblat hp=9 hidden=true", path=tmp_path / "s.toml").session.close()
     theirs, mine = (tracker("log", tmp_path / "s.toml", "--html", *it)[1] for it in ([], ["--gm"]))
     assert theirs.isascii() and "&#40845;&#29579;" in theirs

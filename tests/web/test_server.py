@@ -63,7 +63,7 @@ async def test_a_secret_change_sends_nothing(game):
     async with visiting(game) as (client, url), client.ws_connect(url + "live") as page:
         await page.receive_json()
         game.do("add Basilisk hp=77 hidden=true", "note Basilisk")
-        await asyncio.sleep(3 * server.SECONDS_BETWEEN_LOOKS)
+        await asyncio.sleep(3 * server.POLL_SECONDS)
         game.do("damage Chief 5")
         sent = await page.receive_str()
     chief = json.loads(sent)["rows"][2]
@@ -127,7 +127,9 @@ async def title_at(url):
         return (await page.receive_json())["title"]
 
 
-async def test_the_app_serves_it_through_a_taken_port_and_again_at_the_next_launch(game, tmp_path):
+async def test_the_app_recovers_from_a_taken_port_and_serves_again_at_the_next_launch(
+    game, tmp_path
+):
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter down 0 enter")
         await gm.finish_work()

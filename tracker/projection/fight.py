@@ -1,11 +1,11 @@
-"""One fight, or the time between two, as the players know it.
+"""One fight, or the time between two fights, as the players know it.
 
-An earlier step is told as they knew it then, less whatever has been made secret since.
+An earlier step is shown as they knew it then, less anything that has been made secret since.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
@@ -26,7 +26,7 @@ from tracker.rules.cast_members import on_own_side
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
-LATEST = 6  # commands whose news goes with a board
+NEWS_COMMANDS = 6  # how many of the latest commands have their news shown with the board
 
 
 class Projection:
@@ -37,25 +37,25 @@ class Projection:
         between_fights: bool = False,
         campaign: str = "",
     ) -> None:
-        """`campaign` is its title. Make a new projection when the history changes."""
+        """`campaign` is the campaign's title. Make a new projection when the history changes."""
         self._history, self._knowledge = history, knowledge or Knowledge()
         self._between_fights, self._campaign = between_fights, campaign
         self._former = former_names(history)
         self._verbs = verbs_of(history.fight.system)
         self._naming: Naming | None = None
 
-    def _names(self, then: Fight) -> Naming:
-        """The names at that point. They are reused until someone comes, hides or is renamed."""
+    def _naming_at(self, then: Fight) -> Naming:
+        """Return the names at that point. They are reused until who is in sight changes."""
         if not self._naming or self._naming.sight is not then.sight:
             end, between = self._history.fight, self._between_fights
             self._naming = Naming(then, end, self._knowledge, self._former, between)
         return self._naming
 
     def secrets(self) -> Secrets:
-        """What the next chapter needs to know of this one."""
+        """Return the secrets that a campaign's next chapter inherits from this one."""
         history, end = self._history, self._history.fight
-        naming = self._names(end)
-        # Between fights, someone can be unmasked without coming into sight.
+        naming = self._naming_at(end)
+        # Between fights, the GM can drop the alias of someone who is not in sight.
         touched = {who for it in history.story for who, new in it.changed.items() if "alias" in new}
         unmasked = {who.name for who in end if who.id in touched and not (who.alias or who.unseen)}
         party = [who for who in end if who.with_the_party and naming.shows(who)]
@@ -65,7 +65,7 @@ class Projection:
         return naming.secrets._replace(shown=naming.secrets.shown | unmasked, texts=texts)
 
     def _unless_secret(self, title: str, instead: str) -> str:
-        return title if self._names(self._history.fight).mask(title) == title else instead
+        return title if self._naming_at(self._history.fight).mask(title) == title else instead
 
     @cached_property
     def campaign_title(self) -> str:
@@ -77,16 +77,17 @@ class Projection:
 
     @cached_property
     def _made_secret(self) -> dict[int, dict[str, int]]:
-        """By bearer: conditions that were open and then made secret, and the step that did it."""
+        """Return, by combatant, the open conditions that were made secret, and at which step."""
         conditions = {who.id: who.conditions for who in self._history.opening}
         found = defaultdict[int, dict[str, int]](dict)
         for number, event in enumerate(self._history.story, 1):
             conditions |= {who.id: who.conditions for who in event.added}
             for who, changes in event.changed.items():
                 if (now := changes.get("conditions")) is not None:
-                    gone = _texts(conditions[who], secret=False) - _texts(now, secret=False)
-                    new = _texts(now, secret=True) - _texts(conditions[who], secret=True)
-                    found[who] |= dict.fromkeys(gone & new, number)
+                    was_open, was_secret = _open_and_secret(conditions[who])
+                    is_open, is_secret = _open_and_secret(now)
+                    hidden = (was_open - is_open) & (is_secret - was_secret)
+                    found[who] |= dict.fromkeys(hidden, number)
                     conditions[who] = now
         return {who: texts for who, texts in found.items() if texts}
 
@@ -94,7 +95,7 @@ class Projection:
         return step < self._made_secret.get(who, {}).get(fold(condition.text), 0)
 
     def _without_secret_conditions(self, step: int, fight: Fight) -> Fight:
-        """Without the conditions that are secret, or have been made so since."""
+        """Return the fight without the conditions that are secret, or became so after `step`."""
 
         def cleared(who: Combatant) -> Combatant:
             kept = [
@@ -116,10 +117,10 @@ class Projection:
         begun = fight.sight.begun and not self._between_fights
         title = self._title if begun else self.campaign_title or "The party"
         fight = self._without_secret_conditions(step, fight)
-        naming, outcome, teams = self._names(fight), fight.outcome(), fight.teams
+        naming, outcome, teams = self._naming_at(fight), fight.outcome(), fight.teams
         seen = {row.key: row for row in naming.rows(fight, filter(naming.shows, fight))}
         placed = dict.fromkeys(place.who for place in fight.order if place.who in seen)
-        now, following, count = self._turns(step, fight, seen)
+        now, following, count = self._apparent_turn(step, fight, seen)
         result = ""
         if outcome and begun:
             won = outcome.winner == teams.players
@@ -142,13 +143,13 @@ class Projection:
             ),
         )
 
-    def _turns(
+    def _apparent_turn(
         self, step: int, fight: Fight, seen: dict[int, Row]
     ) -> tuple[int | None, int | None, int]:
-        """Who is up, who is next, and the count that the round has reached.
+        """Return who is up, who is next, and the initiative count that the round has reached.
 
-        A hidden turn looks like the next one in sight. At the end of a round it looks like the
-        last one, still going on.
+        During a hidden combatant's turn, the next one in sight is shown as being up. If nobody in
+        sight is left in this round, the last one's turn appears to go on.
         """
         ahead = list(islice((it for it in clock.turns_ahead(fight) if it[1].who in seen), 2))
         if not fight.acting:
@@ -165,9 +166,9 @@ class Projection:
         return now.who if able else None, ahead[0][1].who if ahead else None, now.at
 
     def _news(self, step: int, before: Fight, event: Event, after: Fight) -> tuple[News, ...]:
-        if event.is_amendment:  # its work is in the steps that it corrected
+        if event.is_amendment:  # it is shown through the steps that it corrected
             return ()
-        naming = self._names(after)
+        naming = self._naming_at(after)
         now_secret = [
             (who, it.text)
             for who in self._made_secret
@@ -180,7 +181,7 @@ class Projection:
         found = (
             News(entry.text, "round")
             if entry.tone == "round"
-            else _filled_in(entry, naming, one_attacker)
+            else _players_wording(entry, naming, one_attacker)
             for entry in event.log
             if not any(
                 entry.subjects[:1] == (who,) and f" {it}." in entry.told for who, it in now_secret
@@ -189,7 +190,7 @@ class Projection:
         return tuple(filter(None, found))
 
     def _latest_news(self, stop: int) -> Iterator[tuple[News, ...]]:
-        """Backwards, so that only the end of a long fight is read."""
+        """Yield each command's news, the latest first, so that a long fight is not read in full."""
         for step in range(stop, 0, -1):
             event = self._history.step(step)
             if any(entry.told and entry.tone != "round" for entry in event.log):
@@ -199,19 +200,20 @@ class Projection:
                     yield news
 
     def scene(self, step: int | None = None) -> Scene:
-        """After so many commands, or as it stands."""
+        """Return what the players see after so many commands, or by default after all of them."""
         step = self._history.cursor if step is None else step
-        news = tuple(islice(self._latest_news(step), LATEST))[::-1]
+        news = tuple(islice(self._latest_news(step), NEWS_COMMANDS))[::-1]
         return Scene(self._board(step, self._history.at(step)), news)
 
-    def _chronicled(
+    def _chronicle_lines(
         self, event: Event, verb: Verb | None, news: tuple[News, ...], board: Board
     ) -> tuple[News, ...]:
+        """Return the lines of a step that belong in a campaign's chronicle."""
         heroes = {row.key: row.name for row in board.rows if row.player}
         if event.passes_days:
             return news[:1]
         if verb and verb.chronicled and heroes.keys() & event.changed.keys():
-            # Time that passes heals everyone, which is no news.
+            # Everyone heals as time passes, and that is not worth recording.
             return tuple(line for line in news if line.tone != "heal")
         joined = (
             heroes[who.id] for who in event.added if who.id in heroes and self._between_fights
@@ -219,7 +221,7 @@ class Projection:
         return tuple(News(f"{isolated(name)} joined the party.") for name in joined)
 
     def story(self) -> Story:
-        """Commands that show nothing new are left out, since an empty step hints at a secret."""
+        """Return the whole fight. Steps that show nothing are left out, as they hint at secrets."""
         history = self._history
         steps = [Step(0, self._board(0, history.opening))]
         fight = history.opening
@@ -229,10 +231,10 @@ class Projection:
             if news or board != steps[-1].board:
                 verb = self._verbs.get(event.command.verb)
                 memorable = bool(verb and verb.memorable)
-                kept = self._chronicled(event, verb, news, board)
+                kept = self._chronicle_lines(event, verb, news, board)
                 steps.append(Step(number, board, news, memorable, kept, event.begins_session))
         end = self._without_secret_conditions(history.cursor, history.fight)
-        naming = self._names(end)
+        naming = self._naming_at(end)
         everyone = (
             evolve(row, health="left the fight") if row.up and row.key in end.departed else row
             for row in naming.rows(end, map(on_own_side, filter(naming.shows, end.everyone())))
@@ -240,29 +242,33 @@ class Projection:
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
 
 
-def _texts(conditions: Iterable[Condition], secret: bool) -> set[str]:
-    return {fold(each.text) for each in conditions if each.secret == secret}
+def _open_and_secret(conditions: Sequence[Condition]) -> tuple[set[str], set[str]]:
+    """Return the texts of the open conditions and of the secret ones, in comparable form."""
+    return (
+        {fold(each.text) for each in conditions if not each.secret},
+        {fold(each.text) for each in conditions if each.secret},
+    )
 
 
-def _filled_in(entry: Entry, naming: Naming, one_attacker: bool) -> News | None:
-    """The players' wording of a line, with names for its ids. None, if they are not to read it."""
+def _players_wording(entry: Entry, naming: Naming, one_attacker: bool) -> News | None:
+    """Return the players' wording of a log entry, with names filled in. None means secret."""
     slots = [(slot, int(slot[1])) for slot in SLOT.finditer(entry.told) if slot[1]]
     subjects = entry.subjects
     if not entry.told or any(map(naming.is_hidden, subjects)):
         return None
-    # Before a fight has begun, only what befalls the party is told.
+    # Before a fight has begun, the players only read about what happens to the party.
     if slots and not any(abs(who) in naming.names for _, who in slots):
         return None
     parts, done, source = [], 0, ""
     for slot, who in slots:
-        name = naming.in_a_sentence(abs(who), first=not slot.start())
-        parts += [naming.mask(_unescaped(entry.told[done : slot.start()])), name]
+        name = naming.name_in_log(abs(who), first=not slot.start())
+        parts += [naming.mask(_undouble_braces(entry.told[done : slot.start()])), name]
         done = slot.end()
         if one_attacker and who <= 0 and not slot.start():
             source = name
-    text = "".join(parts) + naming.mask(_unescaped(entry.told[done:]))
+    text = "".join(parts) + naming.mask(_undouble_braces(entry.told[done:]))
     return News(text, entry.tone, subjects, source)
 
 
-def _unescaped(words: str) -> str:
+def _undouble_braces(words: str) -> str:
     return re.sub(r"([{}])\1", r"\1", words)

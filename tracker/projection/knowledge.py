@@ -1,4 +1,4 @@
-"""Which names the table knows, and which are kept from it, from one chapter to the next."""
+"""Which names the players know, and which are kept from them, from one chapter to the next."""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from tracker.projection.mask import UNSEEN, Mask
 
 
 class Secrets(NamedTuple):
-    """What one chapter shows and hides, at some point of it."""
+    """The names that one chapter shows and hides, at some point in it."""
 
     covers: Mapping[str, str]  # each secret name, and what is read in its place
     former: frozenset[str]  # names that were replaced, or corrected away
@@ -23,13 +23,13 @@ class Secrets(NamedTuple):
 
 @frozen
 class Knowledge:
-    """What earlier chapters leave behind. A fight outside a campaign begins with none.
+    """What a campaign's earlier chapters pass on. It is empty for a fight outside a campaign.
 
     Args:
         covers: Names that are still secret, though their owners may be gone.
-        former: Names that were replaced before the table had learnt them.
-        known: Names that the table has seen.
-        read: What the party carries and its conditions, each as the table last read it.
+        former: Names that were replaced before the players had learnt them.
+        known: Names that the players have seen.
+        read: The party's belongings and conditions, each with how the players last read it.
     """
 
     covers: Mapping[str, str] = field(factory=dict)
@@ -41,6 +41,7 @@ class Knowledge:
         return _series_key(name) in self.known
 
     def mask(self, now: Secrets) -> Mask:
+        """Return the mask for a chapter's own secrets together with the inherited ones."""
         covers = {**self._still_secret(now), **now.covers}
         known = self.known - set(map(_series_key, covers))
         return Mask(covers, self.former | now.former, now.shown, known, self.read)
@@ -52,15 +53,16 @@ class Knowledge:
         }
 
     def after(self, chapter: Secrets) -> "Knowledge":
+        """Return what the players know once this chapter has ended."""
         shown = set(map(_series_key, chapter.shown))
         known = self.known | shown
-        # That someone well known was hidden in one fight is no reason to mask their name for ever.
+        # A name that the players already know is not masked for ever because its owner once hid.
         new = {
             series_name(name): series_name(cover)
             for name, cover in chapter.covers.items()
             if _series_key(name) not in (known if cover == UNSEEN else shown)
         }
-        # Most chapters have no secret, and then no mask need be made.
+        # Most chapters have no secret, and a mask is slow to build.
         masked = self.covers or self.former or chapter.covers or chapter.former
         mask = self.mask(chapter) if masked and chapter.texts else str
         read = {**self.read, **{text: mask(text) for text in chapter.texts}}
@@ -71,19 +73,19 @@ class Knowledge:
 
 
 def _series_key(name: str) -> str:
-    """A name as it is compared: without its number, case or accents."""
+    """Return a name in the form that is compared: without its number, case or accents."""
     return fold(series_name(name))
 
 
 def covers_of(who: Combatant, seen_as: str) -> dict[str, str]:
-    """`seen_as` is the name that the players see, and empty for someone hidden."""
+    """Return someone's secret names with their covers. `seen_as` is empty if they are hidden."""
     if not seen_as:
         return dict.fromkeys(filter(None, (who.name, who.alias)), UNSEEN)
     return {who.name: seen_as} if seen_as != who.name else {}
 
 
 def former_names(history: History) -> frozenset[str]:
-    """Those that a rename replaced, and those that only a corrected command still holds."""
+    """Return the names that a rename replaced, or that only a corrected command still holds."""
     events = history.events[: history.cursor]
     revised = {step for event in events for step in event.revised}
     versions = (

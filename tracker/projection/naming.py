@@ -1,4 +1,4 @@
-"""What the players call everyone, and every side, at one point of a fight."""
+"""What the players call each combatant and each side, at one point in a fight."""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,7 +18,7 @@ UNKNOWN_SIDE, UNKNOWN_BADGE = "unknown", Badge("?", "dim")
 
 
 class Naming:
-    """`names` has, by id, all who have been in sight and were not hidden afterwards."""
+    """`names` maps ids to names, for everyone who has been in sight and was not hidden later."""
 
     def __init__(
         self,
@@ -28,9 +28,10 @@ class Naming:
         former: frozenset[str],
         between_fights: bool,
     ) -> None:
+        """`then` is the fight at the point to be shown, and `end` is the fight as it is now."""
         self.sight, self._knowledge = then.sight, knowledge
         self.names: dict[int, str] = {}
-        self._labels: dict[int, str] = {}  # of all who are not hidden, in sight or not
+        self._labels: dict[int, str] = {}  # names of all who are not hidden, even if out of sight
         self._rows: dict[int, tuple[object, Row]] = {}
         covers, own_names = dict[str, str](), []
         for last in (*end, *end.departed.values()):
@@ -47,7 +48,7 @@ class Naming:
         self.mask = knowledge.mask(self.secrets)
         taken = {name.casefold() for name in self.names.values()}
         for number in own_names:
-            if (name := self.mask.in_a_name(self.names[number])) != self.names[number]:
+            if (name := self.mask.without_secrets(self.names[number])) != self.names[number]:
                 name = with_free_number(name, taken) if name.casefold() in taken else name
                 self.names[number] = name
                 taken.add(name.casefold())
@@ -58,8 +59,8 @@ class Naming:
     def is_hidden(self, who: int) -> bool:
         return who not in self._labels
 
-    def in_a_sentence(self, who: int, first: bool) -> str:
-        """Someone who is not in sight is named only if the table knows them from before."""
+    def name_in_log(self, who: int, first: bool) -> str:
+        """Return the name for a log line. Someone out of sight is named only if already known."""
         if who in self.names:
             return isolated(self.names[who])
         if self._knowledge.knows(label := self._labels.get(who, "")):
@@ -68,26 +69,26 @@ class Naming:
         return words.capitalize() if first else words
 
     def _sides(self, fight: Fight) -> dict[str, str]:
-        """The sides that someone in sight belongs to. One with a secret name gets a number."""
+        """Return the shown name of each side in sight. A side with a secret name gets a number."""
         seen = (who for who in (*fight, *fight.departed.values()) if who.id in self.names)
         sides = dict.fromkeys(who.home_side for who in sorted(seen, key=lambda who: who.id))
         numbers = (f"side {n}" for n in range(1, len(sides) + 1) if f"side {n}" not in sides)
         return {side: side if self.mask(side) == side else next(numbers) for side in sides}
 
     def rows(self, fight: Fight, those: Iterable[Combatant]) -> Iterator[Row]:
-        """The fight must be without its secret conditions."""
+        """Yield these combatants' rows. The fight must have had its secret conditions removed."""
         sides, teams = self._sides(fight), fight.teams
-        marks = badges(fight, self.names)
+        side_badges = badges(fight, self.names)
         for who in those:
             side, badge = UNKNOWN_SIDE, UNKNOWN_BADGE
             turned_by = next((it.source for it in reversed(who.conditions) if it.side), 0)
             if who.side in sides and not (turned_by and self.is_hidden(turned_by)):
-                side, badge = sides[who.side], marks[who.side]
-            # Most rows stay as they were, from one step to the next.
-            cause, kept = (who, side, badge, teams), self._rows.get(who.id)
-            if not kept or kept[0] != cause:
+                side, badge = sides[who.side], side_badges[who.side]
+            # Rows are cached, because few of them change from one step to the next.
+            inputs, cached = (who, side, badge, teams), self._rows.get(who.id)
+            if not cached or cached[0] != inputs:
                 name = self.names[who.id]
-                row = rows.of(
+                row = rows.build_row(
                     fight,
                     teams,
                     who,
@@ -98,5 +99,5 @@ class Naming:
                     audience=Audience.OWNERS if who.player else Audience.PUBLIC,
                     mask=self.mask,
                 )
-                kept = self._rows[who.id] = cause, row
-            yield kept[1]
+                cached = self._rows[who.id] = inputs, row
+            yield cached[1]

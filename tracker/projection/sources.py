@@ -1,4 +1,4 @@
-"""The one way to what players are shown. It adds what the table knows from a campaign."""
+"""The entry point for all that players are shown. It adds what they know from a campaign."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -18,28 +18,28 @@ from tracker.views.players.model import Chronicle, Passage, Scene, Story
 Pause = Callable[[], None]  # called before each chapter is read; it may raise, to cancel
 
 # A chapter is read once for its secrets, and again only when its file has changed.
-_secrets: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
+_secrets_cache: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
 
 
 def _knowledge(campaign: Campaign, before: float, pause: Pause) -> list[Knowledge]:
-    """As each chapter before that number begins, and as the last of them ends."""
+    """Return what the players know as each earlier chapter begins, and as the last one ends."""
     found = [Knowledge()]
     for chapter in (each for each in campaign.chapters if each.number < before):
         path = campaign.path(chapter)
         key, signature = (path, chapter.side), files.signature(path)
-        if key not in _secrets or _secrets[key][0] != signature:
+        if key not in _secrets_cache or _secrets_cache[key][0] != signature:
             pause()
             history = campaign.history_of(chapter)
             between = not chapter.is_fight
             told = Projection(history, between_fights=between).secrets() if history else None
-            _secrets[key] = signature, told
-        secrets = _secrets[key][1]
+            _secrets_cache[key] = signature, told
+        secrets = _secrets_cache[key][1]
         found.append(found[-1].after(secrets) if secrets else found[-1])
     return found
 
 
 def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[History], Projection]:
-    """What projects the fight in a file. For a campaign's own folder, that is its cast."""
+    """Return the function that projects this file's fight, or a campaign folder's cast."""
     if not path or not (folder := locations.campaign_of(path)):
         return Projection
     campaign, path = Campaign(folder), files.real(path)
@@ -51,6 +51,7 @@ def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[Histo
 
 
 def of_campaign(campaign: Campaign, evening: bool, pause: Pause = lambda: None) -> Chronicle:
+    """Return the players' chronicle of a campaign, or with `evening` of its last game session."""
     *earlier, latest = _knowledge(campaign, float("inf"), pause)
 
     def stories() -> Iterator[Story | Passage]:
@@ -59,14 +60,14 @@ def of_campaign(campaign: Campaign, evening: bool, pause: Pause = lambda: None) 
             if history := campaign.history_of(chapter):
                 yield Projection(history, knowledge, not chapter.is_fight).story()
             else:
-                yield chronicle.lost(chapter.is_fight)
+                yield chronicle.unreadable(chapter.is_fight)
 
     cast = Projection(campaign.standing().history, latest, True, campaign.title)
     return chronicle.of_campaign(cast.campaign_title, stories(), evening)
 
 
 class Live:
-    """Follows the GM. `scene` is None while there is nothing to show."""
+    """Follows the save that the GM is playing. `scene` is None while there is nothing to show."""
 
     def __init__(self, path: Path | None) -> None:
         """With no path, it follows whatever the GM has open."""
@@ -75,16 +76,16 @@ class Live:
         self._opened: tuple[Path | None, Callable[[History], Projection]] = None, Projection
 
     def poll(self) -> bool:
-        """Whether the scene has changed. A change that the players cannot see is none."""
+        """Read any new commands, and return whether the players can see a difference."""
         if not self._follower.poll():
             return False
         before, self.scene = self.scene, None
-        # A fault's message could quote a secret, so the players just wait.
+        # An error message could quote a secret, so the players get the waiting screen instead.
         with suppress(Refusal):
-            self.scene = self._look(self._follower.path, self._follower.history)
+            self.scene = self._read_scene(self._follower.path, self._follower.history)
         return self.scene != before
 
-    def _look(self, path: Path | None, history: History | None) -> Scene | None:
+    def _read_scene(self, path: Path | None, history: History | None) -> Scene | None:
         if history:
             if path != self._opened[0]:
                 self._opened = path, projector(path)

@@ -1,1 +1,1 @@
-"""The fight in words: lines for a screen, Markdown, JSON, and what the players may see."""
+"""Turns a fight into styled lines, Markdown and JSON. `cells` is always a width in columns."""

@@ -1,4 +1,4 @@
-"""Letters and digits five dots high, to be read from across the table."""
+"""Letters and digits five dots high, to be read from across the room."""
 
 import unicodedata
 
@@ -22,11 +22,10 @@ _GLYPHS = dict(
     /=..#/..#/.#./#../#.. +=.../.#./###/.#./... ,=./././#/# :=./#/./#/. !=#/#/#/./#
     """.split()  # noqa: SIM905
 ) | {" ": "././././."}
-_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
 
 
 def letters(text: str, large: bool = False) -> list[str]:
-    """Three rows, or five if large. None at all if the text has a character with no glyph."""
+    """Return the text as three rows, or five if `large`. It is empty if a glyph is missing."""
     bare = [
         each
         for each in unicodedata.normalize("NFD", text.upper())
@@ -40,15 +39,11 @@ def letters(text: str, large: bool = False) -> list[str]:
         return [row.replace(".", "  ").replace("#", "██") for row in dots]
     if glyphs.on_the_console():  # whose font may have no half blocks
         return [row.center(len(dots[0])) for row in ("", text.upper(), "")]
-    dots.append("." * len(dots[0]))
-    return [
-        "".join(_HALVES[a + b] for a, b in zip(dots[row], dots[row + 1], strict=True))
-        for row in (0, 2, 4)
-    ]
+    return glyphs.half_blocks([[dot == "#" for dot in row] for row in dots])
 
 
 def wrapped(text: str, cells: int, most: int) -> list[str]:
-    """Words in large letters, on so many lines of three rows at most. None, if they do not fit."""
+    """Return the text on at most `most` lines of three rows each, or nothing if it does not fit."""
     found: list[str] = []
     for word in text.split():
         joined = letters(f"{found[-1]} {word}") if found else []

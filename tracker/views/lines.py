@@ -7,6 +7,7 @@ which would read what users typed as markup, or a base style, which would spread
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.text import Span, Text
@@ -131,6 +132,12 @@ def pips(standing: int, count: int, cells: int, role: str) -> Text:
     up = max(standing * shown // count, standing > 0)
     down = ("○" if pip == "●" else "·") * (shown - up)
     return Text.assemble((pip * up, role), (down + " " * (cells - shown), "dim"))
+
+
+def from_cells(cells: Iterable[tuple[str, str]]) -> Text:
+    """Join pairs of a character and its roles, with one span for each run of the same roles."""
+    runs = groupby(cells, key=lambda cell: cell[1])
+    return Text.assemble(*(("".join(text for text, _ in run), roles) for roles, run in runs))
 
 
 def with_commas(parts: Iterable[tuple[str, str]]) -> Text:

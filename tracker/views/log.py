@@ -1,32 +1,26 @@
-"""Log entries as lines."""
+"""Log entries as lines of styled text."""
 
 from rich.text import Text
 
 from tracker.model.events import Entry
 from tracker.views import lines
-from tracker.views.lines import TONES
 
 
 def entry_lines(entry: Entry, cells: int, key: str = "o") -> list[Text]:
+    """Return an entry and its working. `key` is the hotkey that opens an entry's details."""
+    text = entry.text, lines.TONES[entry.tone]
     if entry.tone == "round":
-        return [
-            Text.assemble(
-                ("── ", "faint"),
-                (entry.text, TONES["round"]),
-                (" " + "─" * (cells - len(entry.text) - 4), "faint"),
-            )
-        ]
-    line = Text.assemble(
-        (entry.text, TONES[entry.tone]), ((f" ▸ {key} opens" if entry.details else ""), "accent")
-    )
-    found = lines.wrap(line, cells, 2)
+        rule = " " + "─" * (cells - len(entry.text) - 4)
+        return [Text.assemble(("── ", "faint"), text, (rule, "faint"))]
+    hint = f" ▸ {key} opens" if entry.details else ""
+    found = lines.wrap(Text.assemble(text, (hint, "accent")), cells, 2)
     if entry.working:
         found += lines.wrap(Text.styled(f"  {entry.working}", "dim"), cells, 4)
     return found
 
 
 def is_chatter(entry: Entry) -> bool:
-    """A line that only says whose turn it is, which is stale as soon as anything follows."""
+    """Return whether an entry only says whose turn it is, and so is of no use later."""
     return entry.tone == "quiet" and not entry.working and not entry.details
 
 

@@ -1,4 +1,4 @@
-"""A combatant as a `Row`, with whichever name, side and conditions an audience is to see."""
+"""Builds the `Row` that the page, the players' screen and the exports draw for a combatant."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ from tracker.views.marks import Audience, game_marks, gauge_marks, row_marks
 from tracker.views.players.model import UNHURT, Badge, Row
 
 HURT, BADLY_WOUNDED, HAZARD = "hurt", "badly wounded", "hazard"
-# What a chart makes of someone whose hit points are not shown.
+# The share of life that a chart assumes for someone whose hit points are not shown.
 _SHARES = {UNHURT: 1, HURT: 0.75, Status.WOUNDED.words: 0.4, BADLY_WOUNDED: 0.2, HAZARD: 1}
 
 
@@ -18,7 +18,17 @@ def health_role(status: Status) -> str:
     return "good" if status is Status.OK else "warn" if status is Status.WOUNDED else "bad"
 
 
+def full_life(who: Combatant) -> int:
+    """Return the most that `who.life` can be: a group's size, or anyone else's hit points."""
+    return who.count or who.max_hp
+
+
+def life_share(who: Combatant) -> float:
+    return max(0, who.life) / max(1, full_life(who))
+
+
 def health(who: Combatant) -> str:
+    """Return someone's health in words, as the players read it."""
     if who.hazard:
         return HAZARD
     if who.count and who.status in (Status.OK, Status.OUT):
@@ -30,7 +40,7 @@ def health(who: Combatant) -> str:
     return who.state
 
 
-def of(
+def build_row(
     fight: Fight,
     teams: Teams,
     who: Combatant,
@@ -48,7 +58,7 @@ def of(
     takes secret names out of text. For the players, `who` must have no secret conditions left.
     """
     words, up, figures = health(who), who.status in UP, audience >= Audience.OWNERS
-    left, most = (who.life, who.count or who.max_hp) if figures or who.count else (0, 0)
+    left, most = (who.life, full_life(who)) if figures or who.count else (0, 0)
     own = {"hp": who.hp, "max_hp": who.max_hp, "extra_hp": who.extra_hp} if not who.count else {}
     marks = row_marks(fight, who, audience, mask) + (gauge_marks(fight, who) if figures else [])
     # With no bar, the colour has to tell hurt from unhurt.
@@ -85,8 +95,8 @@ def of(
 
 
 def original_group(fight: Fight, who: Combatant) -> Combatant:
-    """The group that some members were first taken out of. Anyone else is their own."""
-    for _ in range(len(fight.combatants) + len(fight.departed)):  # a hand edit could make a circle
+    """Return the group that a part was first split from, or else the combatant themselves."""
+    for _ in range(len(fight.combatants) + len(fight.departed)):  # a hand edit could make a loop
         if not who.count or not (group := fight.anyone(who.part_of)):
             break
         who = group

@@ -1,4 +1,4 @@
-"""Each side's mark and colour, which are the same on every screen."""
+"""Each side's symbol and colour, which are the same in every view."""
 
 from collections.abc import Container, Iterable
 from statistics import fmean
@@ -13,9 +13,10 @@ COLOURS = 6
 
 
 def badges(fight: Fight, seen: Container[int] | None = None) -> dict[str, Badge]:
-    """The players' side first. Sides in sight come before the rest, so that a gap tells nothing.
+    """Return a badge for each side, starting with the players' own.
 
-    `seen` has the ids of those in sight, where that is not just whoever is not hidden.
+    Sides in sight come before hidden ones, so that a skipped colour gives nothing away. `seen` has
+    the ids of those in sight, and by default is everyone who is not hidden.
     """
 
     def rank(who: Combatant) -> tuple[bool, int]:

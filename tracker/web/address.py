@@ -1,4 +1,4 @@
-"""Where the players' page is. It stays the same, so that an open page finds a new server."""
+"""The address of the players' page. It is stored, so that open pages find a restarted server."""
 
 import re
 import secrets
@@ -23,6 +23,7 @@ def token_file() -> Path:
 
 
 def token(fresh: bool = False) -> str:
+    """Return the secret part of the address. A new one is made if there is none, or if `fresh`."""
     with suppress(Refusal):
         kept = files.decode(files.read_bytes(token_file(), limits.NAME)).strip()
         if not fresh and re.fullmatch(f"[{_LETTERS}]{{{_LENGTH}}}", kept):
@@ -33,7 +34,7 @@ def token(fresh: bool = False) -> str:
 
 
 def of_this_computer() -> dict[str, str]:
-    """Its addresses on networks, each with its adapter's name. The likeliest to work is first."""
+    """Return this computer's IP addresses with their adapters' names, the likeliest first."""
     import ifaddr
 
     found = {
@@ -51,19 +52,16 @@ def of_this_computer() -> dict[str, str]:
 
 
 def at_host(url: str, host: str) -> str:
+    """Return the URL with another host."""
     return re.sub("//[^:]*", f"//{host}", url, count=1)
 
 
 def qr_code(url: str) -> list[str]:
-    """Two modules to a character, to be drawn dark on light. Capitals make a smaller code."""
+    """Return the rows of a QR code, to be drawn dark on light."""
     import segno
 
-    code = segno.make_qr(url.upper(), error="l")
+    code = segno.make_qr(url.upper(), error="l")  # capitals make a smaller code
     rows = [[*row] for row in code.matrix_iter(border=_QUIET_BORDER)]
     if glyphs.on_the_console():  # whose font may have no half blocks
         return ["".join("██" if dark else "  " for dark in row) for row in rows]
-    rows.append([0] * len(rows[0]))
-    return [
-        "".join(" ▄▀█"[2 * upper + lower] for upper, lower in zip(*pair, strict=True))
-        for pair in zip(rows[::2], rows[1::2], strict=True)
-    ]
+    return glyphs.half_blocks(rows)

@@ -2,32 +2,32 @@
 // Draws one frame. Users' text only ever goes into text nodes.
 // The scripts and styles are ASCII, and use nothing that Chromium 68 lacks: televisions of 2020 have it.
 
-// A browser that is too old stops before this, or here, and goes on showing that it is.
+// A browser that is too old stops here or earlier, and so keeps showing the "unsupported" notice.
 if (!CSS.supports("display", "grid")) throw new Error("This browser is too old.");
 const byId = (id) => document.getElementById(id);
 byId("unsupported").hidden = true;
 
 const WIDE = matchMedia("(min-width: 900px) and (min-height: 500px) and (orientation: landscape)");
-const STEP = 0.95; // from one size of type to the next
+const SHRINK_FACTOR = 0.95; // from one font size to the next smaller one
 const DOT = " \u00b7 ";
 
-function put(element, ...children) {
+function setChildren(element, ...children) {
   element.textContent = "";
   element.append(...children.filter((child) => child));
   return element;
 }
 
 function make(tag, classes, ...children) {
-  return put(Object.assign(document.createElement(tag), { className: classes }), ...children);
+  return setChildren(Object.assign(document.createElement(tag), { className: classes }), ...children);
 }
 
-// A screen reader speaks a live region again whenever it is written to.
-function say(id, text) {
+// Writes only on a change, because a screen reader repeats a live region at every write.
+function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-// Only what has changed is built again. Returns whether anything was.
-function fill(id, values, build) {
+// Rebuilds only the items whose values have changed. Returns whether there were any.
+function updateList(id, values, build) {
   const list = byId(id);
   let changed = list.children.length !== values.length;
   values.forEach((value, at) => {
@@ -42,16 +42,16 @@ function fill(id, values, build) {
   return changed;
 }
 
-// Nothing is cut short: text wraps, and its type gets smaller until it fits its box.
-// Each try costs a layout, which is slow on a television, so the size is found by halving.
-function shrink(element, box, largest, smallest) {
-  const sizeAt = (steps) => largest * Math.pow(STEP, steps);
+// Lowers the font size until the text fits its box, so that nothing is cut off. Returns the size.
+// This is a binary search, because each try costs a layout, which is slow on a television.
+function shrinkToFit(element, box, largest, smallest) {
+  const sizeAt = (steps) => largest * Math.pow(SHRINK_FACTOR, steps);
   const fitsAt = (steps) => {
     element.style.fontSize = `${sizeAt(steps)}px`;
     return element.offsetHeight <= box.clientHeight;
   };
   if (fitsAt(0) || largest <= smallest) return largest;
-  let [tooFew, enough] = [0, Math.floor(Math.log(smallest / largest) / Math.log(STEP))];
+  let [tooFew, enough] = [0, Math.floor(Math.log(smallest / largest) / Math.log(SHRINK_FACTOR))];
   while (enough - tooFew > 1) {
     const middle = (tooFew + enough) >> 1;
     if (fitsAt(middle)) enough = middle;
@@ -61,15 +61,15 @@ function shrink(element, box, largest, smallest) {
   return sizeAt(enough);
 }
 
-const typeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
+const fontSizeOf = (element) => parseFloat(getComputedStyle(element).fontSize);
 
 function fitText(id, smallest) {
   const box = byId(id).parentNode;
-  const size = typeOf(box);
-  shrink(byId(id), box, size, size * smallest);
+  const size = fontSizeOf(box);
+  shrinkToFit(byId(id), box, size, size * smallest);
 }
 
-// On a wide screen, the rows get whichever number of columns gives the largest type.
+// On a wide screen, the rows get whichever number of columns allows the largest font.
 function fitRows() {
   const [list, box] = [byId("rows"), byId("order")];
   list.removeAttribute("style");
@@ -78,7 +78,7 @@ function fitRows() {
   for (const columns of list.children.length > 6 ? [1, 2, 3, 4] : [1]) {
     list.style.columnCount = columns;
     const largest = Math.min(box.clientWidth / columns / 16, innerHeight / 16);
-    const size = shrink(list, box, largest, 11);
+    const size = shrinkToFit(list, box, largest, 11);
     if (size > 1.1 * best.size) best = { size, columns };
   }
   list.style.columnCount = best.columns;
@@ -91,11 +91,11 @@ function fitTexts() {
   fitText("news", WIDE.matches ? 0.5 : 0.8);
 }
 
-// Old browsers get the marks that isolate a name wrong, and get <bdi> right.
-const sentence = (text) => text.split(/[\u2068\u2069]/).map((part, at) => (at % 2 ? make("bdi", "", part) : part));
+// Old browsers mishandle the Unicode characters that isolate a name, but handle <bdi> correctly.
+const isolateNames = (text) => text.split(/[\u2068\u2069]/).map((part, at) => (at % 2 ? make("bdi", "", part) : part));
 
-function mark(row) {
-  const element = make("span", `mark ${row.colour}`, row.mark);
+function sideSymbol(row) {
+  const element = make("span", `symbol ${row.colour}`, row.symbol);
   element.setAttribute("aria-hidden", "true");
   return element;
 }
@@ -107,16 +107,16 @@ function rowItem(row) {
     "li",
     `row ${row.colour} ${row.down ? "down" : ""} ${plain ? "plain" : ""}`,
     make("span", "turn"),
-    mark(row),
+    sideSymbol(row),
     make("span", "name", make("bdi", "", row.name)),
-    make("span", "unseen", `, ${row.side}, `),
+    make("span", "spoken-only", `, ${row.side}, `),
     make(
       "span",
       `health ${row.tone}`,
       (!row.figures || row.tone !== "good") && make("span", "word", row.health),
       row.figures && make("b", "", row.figures),
     ),
-    row.marks && make("span", "marks", ...row.marks.map(([text, role]) => make("span", role, make("bdi", "", ...sentence(text))))),
+    row.marks && make("span", "marks", ...row.marks.map(([text, role]) => make("span", role, make("bdi", "", ...isolateNames(text))))),
   );
   if (row.bar) {
     const bar = make("span", `bar ${row.tone}`);
@@ -127,26 +127,27 @@ function rowItem(row) {
 }
 
 function newsItem(line) {
-  const item = make("li", line.tone, ...sentence(line.text));
+  const item = make("li", line.tone, ...isolateNames(line.text));
   const dice = (line.dice || []).map((text) => make("small", "", text));
   const folded = make("details", "", make("summary", "", "The rolls"), ...dice);
   item.append(...(dice.length > 2 ? [folded] : dice));
   return item;
 }
 
+// Returns the sentences that a screen reader should speak for the header.
 function drawHead(frame, now, next) {
   const round = frame.round ? `Round ${frame.round}` : "";
   const clock = frame.phase ? `${round}${DOT}phase ${frame.phase}` : round;
-  const named = (row) => [mark(row), " ", make("bdi", row.colour, row.name)];
-  say("round", clock);
-  say("title", frame.title === frame.headline ? "" : frame.title || "");
-  put(byId("now"), ...(now ? named(now) : [frame.headline]));
-  put(byId("next"), ...(next ? [make("small", "", "Next "), ...named(next)] : [frame.hint]));
+  const named = (row) => [sideSymbol(row), " ", make("bdi", row.colour, row.name)];
+  setText("round", clock);
+  setText("title", frame.title === frame.headline ? "" : frame.title || "");
+  setChildren(byId("now"), ...(now ? named(now) : [frame.headline]));
+  setChildren(byId("next"), ...(next ? [make("small", "", "Next "), ...named(next)] : [frame.hint]));
   const turns = [now ? `${now.name} is up.` : frame.headline && `${frame.headline}.`, next && `${next.name} is next.`];
   return [clock && `${clock}.`, ...turns];
 }
 
-// `frame.news` has the lines of the last few commands, and `mine` is the place of the reader's row.
+// `frame.news` has the lines of the last few commands, and `mine` is the index of this player's row.
 function draw(frame, mine) {
   const rows = frame.rows || [];
   const [latest = [], ...earlier] = [...(frame.news || [])].reverse();
@@ -155,7 +156,7 @@ function draw(frame, mine) {
   byId("board").className = Object.keys(looks).filter((name) => looks[name]).join(" ");
   const spoken = drawHead(frame, rows[frame.now], rows[frame.next]);
 
-  const changed = fill("rows", frame.more ? [...rows, { more: frame.more }] : rows, rowItem);
+  const changed = updateList("rows", frame.more ? [...rows, { more: frame.more }] : rows, rowItem);
   rows.forEach((row, at) => {
     const item = byId("rows").children[at];
     const turn = at === frame.now ? "now" : at === frame.next ? "next" : "";
@@ -169,9 +170,9 @@ function draw(frame, mine) {
 
   const own = (line) => line.about.includes(mine);
   const lines = [...latest.filter(own), ...latest.filter((line) => !own(line))];
-  const fresh = fill("news", lines, newsItem);
-  fill("earlier", [].concat(...earlier).map(({ text }) => ({ text, tone: "" })), newsItem);
-  say("spoken", [...lines.map((line) => line.text), ...spoken].filter(Boolean).join(" "));
+  const fresh = updateList("news", lines, newsItem);
+  updateList("earlier", [].concat(...earlier).map(({ text }) => ({ text, tone: "" })), newsItem);
+  setText("spoken", [...lines.map((line) => line.text), ...spoken].filter(Boolean).join(" "));
   // Measuring comes after all the writing, so that the page is laid out once.
   if (changed) fitRows();
   if (fresh) byId("latest").scrollTop = 0;

@@ -1,24 +1,24 @@
-// Follows the server, and finds it again when it has been away.
+// Draws the frames that the server sends, and reconnects when the connection is lost.
 
-const SILENCE = 12000;
-const RETRY = 1000;
-const FULL = 1013;
+const SILENCE_MS = 12000;
+const RETRY_MS = 1000;
+const FULL = 1013; // the close code of a server that has too many pages open
 let frame = { headline: "Waiting\u2026", hint: "Connecting\u2026" };
 let socket, timer;
 
-// Whom this phone plays, and the party as it last saw them. A private window keeps nothing.
+// The hero that this player picked, and the party as last seen. Storage can fail in a private window.
 let pick = { name: "", party: [] };
 try {
   pick = JSON.parse(localStorage.getItem("pick")) || pick;
 } catch (error) {}
 
-function keepPick() {
+function savePick() {
   try {
     localStorage.setItem("pick", JSON.stringify(pick));
   } catch (error) {}
 }
 
-// If the pick is the only one to go, and one hero comes with the same hit points, it was a rename.
+// If only the picked hero has gone, and one with the same maximum hit points has come, it was a rename.
 function followRename(party) {
   if (!party.length || JSON.stringify(party) === JSON.stringify(pick.party)) return;
   const missingFrom = (list) => (hero) => !list.some((other) => other.name === hero.name);
@@ -27,15 +27,15 @@ function followRename(party) {
     pick.name = come[0].name;
   }
   pick.party = party;
-  keepPick();
+  savePick();
 }
 
 function offerHeroes(party) {
   const names = [...new Set([...party.map((hero) => hero.name), pick.name])].filter(Boolean).sort();
   const offered = [...byId("me").options].map((option) => option.value);
-  // A list that is built again would close under the player's finger.
+  // Rebuilding the list would close it while the player is choosing, so only do that on a change.
   if (JSON.stringify(offered) !== JSON.stringify(["", ...names])) {
-    put(byId("me"), new Option("nobody", ""), ...names.map((name) => new Option(name, name)));
+    setChildren(byId("me"), new Option("nobody", ""), ...names.map((name) => new Option(name, name)));
     byId("me").value = pick.name;
   }
   byId("mine").hidden = !names.length;
@@ -52,49 +52,49 @@ function show() {
   if (cue === "up" && document.body.dataset.cue !== cue && mayVibrate) navigator.vibrate(200);
   document.body.dataset.cue = cue;
   document.title = frame.title || "The fight";
-  say("cue", { up: "You\u2019re up!", next: "You\u2019re next" }[cue] || "");
+  setText("cue", { up: "You\u2019re up!", next: "You\u2019re next" }[cue] || "");
   const own = rows[mine];
-  say("own", own ? [own.figures || own.health, ...(own.marks || []).map(([text]) => text)].join(DOT) : "");
+  setText("own", own ? [own.figures || own.health, ...(own.marks || []).map(([text]) => text)].join(DOT) : "");
   draw(frame, mine);
 }
 
-function complain(words) {
-  say("trouble", words);
+function showTrouble(words) {
+  setText("trouble", words);
   byId("trouble").hidden = !words;
 }
 
-function hangUp() {
+function disconnect() {
   clearTimeout(timer);
   if (!socket) return;
   socket.onclose = socket.onmessage = null;
   socket.close();
 }
 
-// A socket cannot tell a server that is away from one that no longer knows this address.
-function lost(event) {
-  hangUp();
-  timer = setTimeout(connect, RETRY);
-  if (event && event.code === FULL) return complain("Too many pages are open. Waiting for a place\u2026");
-  if (byId("trouble").hidden) complain("Connection lost. Trying again\u2026");
+// A socket cannot tell a stopped server from one with a new address, so an HTTP request checks which.
+function onConnectionLost(event) {
+  disconnect();
+  timer = setTimeout(connect, RETRY_MS);
+  if (event && event.code === FULL) return showTrouble("Too many pages are open. Waiting for a place\u2026");
+  if (byId("trouble").hidden) showTrouble("Connection lost. Trying again\u2026");
   fetch(location.href, { method: "HEAD" }).then(
     (answer) => {
       if (answer.status !== 404) return;
-      hangUp();
-      complain("This address no longer works. Ask the game master for the new one.");
+      disconnect();
+      showTrouble("This address no longer works. Ask the game master for the new one.");
     },
     () => {},
   );
 }
 
 function connect() {
-  hangUp();
+  disconnect();
   socket = new WebSocket(location.href.replace(/^http/, "ws").replace(/\/?([?#].*)?$/, "/live"));
-  timer = setTimeout(lost, SILENCE);
-  socket.onclose = lost;
+  timer = setTimeout(onConnectionLost, SILENCE_MS);
+  socket.onclose = onConnectionLost;
   socket.onmessage = (message) => {
     clearTimeout(timer);
-    timer = setTimeout(lost, SILENCE);
-    complain("");
+    timer = setTimeout(onConnectionLost, SILENCE_MS);
+    showTrouble("");
     const sent = JSON.parse(message.data);
     if (!sent) return;
     frame = sent.rows ? sent : { headline: "Waiting\u2026", hint: "The game master has no fight open." };
@@ -104,7 +104,7 @@ function connect() {
 
 byId("me").onchange = () => {
   pick.name = byId("me").value;
-  keepPick();
+  savePick();
   show();
 };
 // A phone that has slept may hold a dead socket, which would show a stale turn.

@@ -1,4 +1,4 @@
-"""The one page, with its style and its script inside it. Nothing comes from the network."""
+"""Builds a page with its style and script inside it, so that it loads nothing from the network."""
 
 import hashlib
 import json
@@ -17,9 +17,9 @@ def _hash(text: str) -> str:
 
 
 def _page(kind: str, title: str, data: object = None, **parts: str) -> str:
-    """The browser is told to run this script and this style, and no other.
+    """Return a page whose security policy allows its own script and style, and no others.
 
-    The page is all ASCII, so that a shell which re-encodes it leaves their hashes right.
+    The page is all ASCII, so that their hashes stay right if a shell changes the encoding.
     """
     style = _file("board.css") + _file(f"{kind}.css")
     script = _file("board.js") + _file(f"{kind}.js")
@@ -42,6 +42,6 @@ def live() -> str:
 
 
 def replay(title: str, recap: str, fights: object, for_gm: bool) -> str:
-    """`recap` is HTML."""
+    """Return the page of a replay. `recap` is HTML, and `fights` is the data for its script."""
     warning = '<p id="gm">For the GM alone: this has every secret.</p>' if for_gm else ""
     return _page("replay", f"{'GM only: ' * for_gm}{title}", fights, recap=recap, warning=warning)

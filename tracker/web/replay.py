@@ -9,8 +9,8 @@ from tracker.views.players.markdown import NOTHING_YET
 from tracker.views.players.model import Chronicle, Story
 from tracker.web import frames, page
 
-MOST_DICE = 250_000  # characters of the rolls behind one fight's swarms
-# Old browsers get the marks that isolate a name wrong, and get the element right.
+MAX_DICE_TEXT = 250_000  # characters of dice rolls to keep for one fight
+# Old browsers mishandle the Unicode characters that isolate a name, but handle <bdi> correctly.
 _ISOLATES = str.maketrans({"\u2068": "<bdi>", "\u2069": "</bdi>"})
 
 
@@ -30,7 +30,7 @@ def _tag(name: str, text: str) -> str:
 
 
 def _recap(chronicle: Chronicle) -> Iterator[str]:
-    """It is plain HTML, since a phone's preview may run no script."""
+    """Yield the recap as plain HTML, because a phone's file preview may run no script."""
     yield f"<h1><bdi>{escape(chronicle.title)}</bdi></h1>"
     for heading, session in chronicle.sessions.items():
         yield _tag("h2", heading)
@@ -46,25 +46,30 @@ def _recap(chronicle: Chronicle) -> Iterator[str]:
 
 
 def _fight(title: str, story: Story) -> Table:
-    """A row is stored once, however many steps show it."""
+    """Return a fight as JSON. Each distinct row is stored once, and steps refer to it by number."""
     rows: dict[str, int] = {}
     steps: list[Table] = []
     for step in (each for each in story.steps if each.board.begun):
         frame = frames.Frame(step.board)
         strengths = {side: round(100 * share) for side, share in step.board.strengths.items()}
-        numbers = [rows.setdefault(json.dumps(frames.row(who)), len(rows)) for who in frame.rows]
-        # The head has the round already, unless the step goes through several.
+        texts = (json.dumps(frames.row_json(who)) for who in frame.rows)
+        numbers = [rows.setdefault(text, len(rows)) for text in texts]
+        # A last line that starts a round is dropped, because the page's header shows the round.
         lines = step.news[:-1] if step.news[-1:] and step.news[-1].tone == "round" else step.news
         news = frame.news(lines)
         steps.append(frame.head | {"rows": numbers, "strengths": strengths, "news": news})
-    _shorten([each for step in steps for each in step["news"] if "dice" in each])
+    _shorten_rolls([each for step in steps for each in step["news"] if "dice" in each])
     return {"title": title, "rows": [json.loads(row) for row in rows], "steps": steps}
 
 
-def _shorten(entries: Sequence[Table]) -> None:
-    """Keep the file small enough to send, at the cost of the longest lists of rolls."""
+def _shorten_rolls(entries: Sequence[Table]) -> None:
+    """Cut the longest lists of rolls until the file is small enough to send."""
+
+    def size(most: int) -> int:
+        return sum(len(text) for each in entries for text in each["dice"][:most])
+
     most = max((len(each["dice"]) for each in entries), default=0)
-    while most > 2 and sum(len(it) for each in entries for it in each["dice"][:most]) > MOST_DICE:
+    while most > 2 and size(most) > MAX_DICE_TEXT:
         most //= 2
     for each in entries:
         if (more := len(each["dice"]) - most) > 0:

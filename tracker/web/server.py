@@ -1,4 +1,4 @@
-"""Serves the players' page, and tells each open one of every change. It only reads."""
+"""Serves the players' page, and sends every change to each open copy. It never alters a fight."""
 
 import asyncio
 import errno
@@ -16,9 +16,9 @@ from tracker.projection.sources import Live
 from tracker.storage import files
 from tracker.web import address, frames, page
 
-SECONDS_BETWEEN_LOOKS = 0.015
+POLL_SECONDS = 0.015
 HEARTBEAT = 4  # seconds; a page that hears nothing for three of these connects again
-FULL = 1013  # "try again later"
+FULL = 1013  # the WebSocket close code for "try again later"
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -30,12 +30,12 @@ class Server:
     def __init__(self, path: Path | None, new_address: bool = False) -> None:
         self._live, self._page = Live(path), page.live()
         self._token, self._new_address = address.token(), new_address
-        self._token_seen: object = None
+        self._token_signature: object = None
         self._frame = "{}"
         self._listeners: set[asyncio.Event] = set()
 
-    def _look(self) -> None:
-        """A change that the players cannot see is not sent: that would be a sign."""
+    def _poll(self) -> None:
+        """Check for changes. One that the players cannot see is not sent: it would be a hint."""
         frame, token = self._frame, self._token
         if self._live.poll():
             self._frame = json.dumps(frames.live(self._live.scene))
@@ -45,12 +45,13 @@ class Server:
                 listener.set()
 
     def _read_token(self) -> None:
-        """A new address holds for every server, and not only for the one that made it."""
-        if (signature := files.signature(address.token_file())) not in (self._token_seen, None):
-            self._token_seen, self._token = signature, address.token()
+        """Pick up a new address, which another server may have made."""
+        signature = files.signature(address.token_file())
+        if signature not in (self._token_signature, None):
+            self._token_signature, self._token = signature, address.token()
 
-    async def _answer(self, request: web.BaseRequest) -> web.StreamResponse:
-        if not self._listeners:  # or it is looked at often anyway
+    async def _handle_request(self, request: web.BaseRequest) -> web.StreamResponse:
+        if not self._listeners:  # otherwise the loop in `run` keeps it up to date
             self._read_token()
         token, _, rest = request.path.removeprefix("/").partition("/")
         given = token.lower().encode(errors="replace")
@@ -59,10 +60,10 @@ class Server:
         if request.method not in ("GET", "HEAD"):
             return web.Response(status=405, headers={"Allow": "GET, HEAD"})
         if rest:
-            return await self._follow(request)
+            return await self._open_socket(request)
         return web.Response(text=self._page, content_type="text/html", headers=_HEADERS)
 
-    async def _follow(self, request: web.BaseRequest) -> web.WebSocketResponse:
+    async def _open_socket(self, request: web.BaseRequest) -> web.WebSocketResponse:
         token = self._token
         socket = web.WebSocketResponse(heartbeat=3 * HEARTBEAT, max_msg_size=128, timeout=1)
         await socket.prepare(request)
@@ -70,20 +71,20 @@ class Server:
             await socket.close(code=FULL)
             return socket
         self._listeners.add(changed := asyncio.Event())
-        telling = asyncio.create_task(self._tell(socket, changed, token))
+        sending = asyncio.create_task(self._send_frames(socket, changed, token))
         try:
-            async for _ in socket:  # whatever a page says is ignored
+            async for _ in socket:  # anything that a page sends is ignored
                 pass
         finally:
-            telling.cancel()
+            sending.cancel()
             self._listeners.remove(changed)
         return socket
 
-    async def _tell(
+    async def _send_frames(
         self, socket: web.WebSocketResponse, changed: asyncio.Event, token: str
     ) -> None:
-        """Each page has its own task and gets only the latest frame, so a slow one delays none."""
-        self._look()
+        """Send frames to one page. It gets only the latest, so a slow page builds no backlog."""
+        self._poll()
         changed.set()
         with suppress(ConnectionError):
             while token == self._token:
@@ -98,18 +99,19 @@ class Server:
     async def run(
         self, port: int, lan: bool, announce: Callable[[str], None], wanted: Callable[[], bool]
     ) -> None:
-        """`announce` is given the address, as this computer reaches it."""
-        runner = web.ServerRunner(web.Server(self._answer, access_log=None), shutdown_timeout=0.1)
+        """Serve for as long as `wanted` is true. `announce` is called with the local address."""
+        server = web.Server(self._handle_request, access_log=None)
+        runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await runner.setup()
         try:
             await _listen(runner, "0.0.0.0" if lan else address.LOOPBACK, port)
             self._token = address.token(self._new_address)
             announce(f"http://{address.LOOPBACK}:{runner.addresses[0][1]}/{self._token}/")
-            self._look()
+            self._poll()
             while wanted():
-                await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+                await asyncio.sleep(POLL_SECONDS)
                 if self._listeners:
-                    self._look()
+                    self._poll()
         finally:
             await runner.cleanup()
 
@@ -118,10 +120,7 @@ async def _listen(runner: web.ServerRunner, host: str, port: int) -> None:
     try:
         await web.TCPSite(runner, host, port).start()
     except OSError as error:
-        taken = error.errno == errno.EADDRINUSE
-        why = (
-            "is taken, perhaps by another tracker"
-            if taken
-            else f"cannot be used: {files.reason(error)}"
-        )
+        why = f"cannot be used: {files.reason(error)}"
+        if error.errno == errno.EADDRINUSE:
+            why = "is taken, perhaps by another tracker"
         raise Refusal(f"Port {port} {why}. Choose another port.") from None

@@ -10,8 +10,8 @@ from tracker.views import big_letters, lines
 from tracker.views.players.model import Badge
 
 
-def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
-    """The words that matter most, and what follows them."""
+def _headline(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
+    """Return the banner's main words, such as who is acting, and the line that follows them."""
     if fight.is_over():
         over = outcome.words.upper() if (outcome := fight.outcome()) else "FINISHED"
         return over, Text.styled(f"after round {fight.round}" if fight.round else "", "dim")
@@ -29,17 +29,15 @@ def _now(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
 def draw(
     fight: Fight, badges: Mapping[str, Badge], state: Text, cells: int, rows: int
 ) -> list[Text]:
-    """`state` goes in the corner: saved, not saved, or a replay."""
+    """Return the banner. `state` goes in its corner, and says whether the fight is saved."""
     top = lines.spread(Text.styled(f" {fight.title}", "dim"), Text.assemble(state, " "), cells)
-    words, after = _now(fight, badges)
+    words, after = _headline(fight, badges)
     playing = bool(fight.acting) and not fight.is_over()
     clock = f"ROUND {fight.round}"
     if (phase := fight.shown_phase) is not None:
         clock += f" · PHASE {phase}"
     block = f"  {'NOW ▶ ' if playing else ''}{lines.shorten(words, cells // 2 - 8)}  "
-    now = Text.assemble(
-        " ", Text.styled(f" {clock} ", "chip") if playing else Text(), (block, "now"), "  ", after
-    )
+    now = Text.assemble(" ", (f" {clock} " if playing else "", "chip"), (block, "now"), "  ", after)
     if rows < 5:
         return [top, now]
     role = badges[fight.acting.side].role if fight.acting and playing else "accent"
@@ -52,7 +50,7 @@ def draw(
 def titled(
     kind: str, title: str, detail: str, corner: Text, keys: Text, cells: int, rows: int
 ) -> list[Text]:
-    """The top of a screen that has no turn to show."""
+    """Return the banner of a screen that has no turn to show."""
     words = Text.assemble(" ", (f" {kind} ", "now"), (f" {title}", "bold"), (f"  {detail}", "dim"))
     top = [lines.spread(words, Text.assemble(corner, " "), cells), Text.assemble(" ", keys)]
     return [Text(), top[0], Text(), top[1]] if rows > 2 else top

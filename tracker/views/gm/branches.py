@@ -12,8 +12,8 @@ _HEALTH = ("hp", "hp_now", "count", "standing", "status")
 
 
 def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
-    """Names, each with the rest of its line, such as "13/30 here, 25/30 there"."""
-    # Each branch gives out the same ids to its newcomers.
+    """Return each name with how it differs, such as "13/30 here, 25/30 there"."""
+    # Both branches give the same ids to their newcomers, so the first name is compared too.
     ours, theirs = ({(who.member, who.known_as[0]): who for who in it} for it in (here, there))
     found = []
     for member, who in ours.items():
@@ -43,7 +43,7 @@ def _health(who: Combatant) -> str:
 def _contrast(key: Key, here: object, there: object) -> str:
     if isinstance(here, bool):
         return "only here" if here else "only there"
-    if isinstance(here, tuple) and isinstance(there, tuple):  # what both have says nothing
+    if isinstance(here, tuple) and isinstance(there, tuple):  # leave out what both have
         here, there = (
             tuple(it for it in a if it not in b) for a, b in ((here, there), (there, here))
         )

@@ -1,4 +1,4 @@
-"""Odds and forecasts in words."""
+"""Odds, forecasts and tuning results, as text and as JSON."""
 
 import re
 
@@ -26,11 +26,11 @@ DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
 
 
 def read_chance(text: str) -> float:
-    """A share, a percentage, or a word."""
-    said = text.strip().lower()
-    if said in DIFFICULTIES:
-        return DIFFICULTIES[said]
-    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", said):
+    """Return the chance that the user typed, as in "0.85", "85%" or "tense"."""
+    typed = text.strip().lower()
+    if typed in DIFFICULTIES:
+        return DIFFICULTIES[typed]
+    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", typed):
         share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
         if share <= 1:
             return share
@@ -38,13 +38,14 @@ def read_chance(text: str) -> float:
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% for something that can still happen."""
+    """Return a share as a percentage, which is never 0% or 100% while the outcome is open."""
     if 1e-9 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
 def dice_words(call: Call) -> str:
+    """Return the dice that a roll needs, followed by the reasons for them."""
     pool = call.pool
     dice = f"up to {pool}" if call.choice else pool.instruction if pool.highest else "none"
     return " · ".join([dice, *pool.reasons])
@@ -53,8 +54,7 @@ def dice_words(call: Call) -> str:
 def odds_line(odds: Odds, plan: Attack) -> Text:
     line = Text.assemble(
         (percent(odds.hit), "accent bold"),
-        (" to hit", "dim"),
-        (" · ", "dim"),
+        (" to hit · ", "dim"),
         (f"{odds.mean_damage:.1f}", "accent bold"),
         (" mean damage · ", "dim"),
         (percent(odds.drop), "accent bold"),
@@ -67,7 +67,7 @@ def odds_line(odds: Odds, plan: Attack) -> Text:
 
 
 def heroes(fight: Fight) -> list[Combatant]:
-    """The players' characters; with none, the named ones on the first side."""
+    """Return the players' characters, or if there are none, the named ones on their side."""
     named = [who for who in fight if who.takes_turns and not who.count]
     side = fight.teams.players
     return [who for who in named if who.player] or [who for who in named if who.side == side]
@@ -101,7 +101,7 @@ def tactics_line(forecast: Forecast) -> Text:
 
 
 def cost_line(fight: Fight, forecast: Forecast) -> Text:
-    """What the party can expect to lose, in all."""
+    """Return the hit points, and the magic or Power, that the party can expect to lose in all."""
     ours, results = heroes(fight), forecast.results
     lost, spent = (
         forecast.share(sum(sums[who.id] for who in ours)) for sums in (results.lost, results.spent)
@@ -126,9 +126,9 @@ def tuning_lines(tuning: Tuning, cells: int) -> list[Text]:
         return lines.wrap(Text.styled(f"Searching… {first.plain}", "dim"), cells)
     if not tuning.reached:
         what = "hit points" if tuning.key == "hp" else "number"
-        sorry = f"No {what} can reach {tuning.wanted:.0%}. Even with "
+        problem = f"No {what} can reach {tuning.wanted:.0%}. Even with "
         cure = " Tune another foe, or add or remove one."
-        return lines.wrap(Text.assemble((sorry, "warn bold"), first, cure), cells)
+        return lines.wrap(Text.assemble((problem, "warn bold"), first, cure), cells)
     curve = [
         Text.assemble(
             ("▶" if value == tuning.value else " ", "accent bold"),
@@ -148,7 +148,7 @@ def tuning_json(tuning: Tuning) -> Table:
 
 
 def headline(fight: Fight, forecast: Forecast) -> Text:
-    """Such as: heroes win 78%; Korra goes down 31%."""
+    """Return a forecast on one line, such as "heroes win 78%; Korra goes down 31%"."""
     results, ours = forecast.results, heroes(fight)
     side = fight.teams.players
     line = Text.styled(f"{side} win {percent(forecast.win(side))}", "accent bold")
@@ -162,17 +162,17 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
 
 def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Text]:
     results, ours = forecast.results, heroes(fight)
-    marks = badges(fight)
-    wins = [(side, marks[side], results.wins[side]) for side in forecast.sides]
+    side_badges = badges(fight)
+    wins = [(side, side_badges[side], results.wins[side]) for side in forecast.sides]
     wins += [("a draw", Badge(" ", "dim"), forecast.draws)] if forecast.draws else []
-    downs = [(who.name, marks[who.side], results.down[who.id]) for who in ours]
+    downs = [(who.name, side_badges[who.side], results.down[who.id]) for who in ours]
     names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
 
     def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Text]:
         return [
             Text.assemble(
                 (f"{'' if index else title:<11}", "bold"),
-                (f"{badge.symbol} ", badge.role),
+                badge.span,
                 (lines.fit(name, names) + " ", badge.role),
                 lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
@@ -182,26 +182,20 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
         ]
 
     shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}
+    costs = Text.assemble(("Costs      ", "bold"), cost_line(fight, forecast))
     method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
     return [
         *bars("Wins", wins, "good"),
         Text.assemble(("Tactics    ", "bold"), tactics_line(forecast) or ("…", "dim")),
         Text(),
         *bars("Goes down", downs, "bad"),
-        *(
-            [Text.assemble(("Costs      ", "bold"), cost_line(fight, forecast)), Text()]
-            if downs
-            else []
-        ),
+        *([costs, Text()] if downs else []),
         Text.assemble(
             ("Rounds     ", "bold"),
             f"{forecast.mean_rounds:.1f} on average",
             ((", counting this one" if fight.round else ""), "dim"),
         ),
-        *(
-            Text.assemble(" " * 11, line)
-            for line in charts.histogram(shares, cells - 11, chart_rows)
-        ),
+        *(Text(" " * 11) + line for line in charts.histogram(shares, cells - 11, chart_rows)),
         Text(),
         *lines.wrap(Text.styled(method, "dim"), cells),
     ]

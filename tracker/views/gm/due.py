@@ -1,4 +1,4 @@
-"""What is due: held turns, waves, and conditions that will end."""
+"""What is coming up: held turns, reinforcements, and conditions that will end."""
 
 from collections.abc import Mapping
 

@@ -24,17 +24,17 @@ def _news(entries: Iterable[Entry]) -> Iterator[News]:
 
 
 def _board(fight: Fight) -> Board:
-    marks, teams = badges(fight), fight.teams
+    side_badges, teams = badges(fight), fight.teams
 
     def row(who: Combatant) -> Row:
-        return rows.of(
+        return rows.build_row(
             fight,
             teams,
             who,
             name=who.name,
             group=rows.original_group(fight, who).name,
             side=who.side,
-            badge=marks[who.side],
+            badge=side_badges[who.side],
             audience=Audience.GM,
         )
 
@@ -88,11 +88,14 @@ def of_fight(history: History) -> Chronicle:
 def of_campaign(
     title: str, chapters: Iterable[tuple[str, bool, History | None]], evening: bool
 ) -> Chronicle:
-    """Each chapter's file, whether it is a fight, and its history. The latest is first."""
+    """Return the GM's chronicle of a campaign, or with `evening` of its last game session.
+
+    Each chapter is its file name, whether it is a fight, and its history. The latest comes first.
+    """
     stories = (
         _story(history, is_fight)
         if history
-        else chronicle.lost(is_fight, f"{file} cannot be read.")
+        else chronicle.unreadable(is_fight, f"{file} cannot be read.")
         for file, is_fight, history in chapters
     )
     return chronicle.of_campaign(title, stories, evening, for_gm=True)
@@ -104,5 +107,5 @@ def as_markdown(history: History) -> str:
         history.fight.title,
         _news(entry for event in history.story for entry in event.log),
         [" ".join(closing.sentences)],
-        [closing.header, *closing.rows],
+        [summary.HEADER, *closing.rows],
     )

@@ -1,4 +1,4 @@
-"""The latest thing that happened, large, with its dice."""
+"""The "Just now" panel: the latest thing that happened, in large letters, with its dice."""
 
 from collections.abc import Sequence
 
@@ -9,21 +9,21 @@ from tracker.model.events import Entry
 from tracker.model.history import History
 from tracker.views import big_letters, lines
 
-LOOKS_BACK = 400  # steps
+MAX_STEPS_BACK = 400
 
 
 def latest(history: History) -> Sequence[Entry]:
-    """The entries of the last step that did more than pass the turn."""
-    for step in range(history.cursor, max(0, history.cursor - LOOKS_BACK), -1):
-        if found := [
-            each for each in history.step(step).log if each.tone not in ("quiet", "round")
-        ]:
+    """Return the log entries of the last step that did more than pass the turn."""
+    for step in range(history.cursor, max(0, history.cursor - MAX_STEPS_BACK), -1):
+        log = history.step(step).log
+        if found := [each for each in log if each.tone not in ("quiet", "round")]:
             return sorted(found, key=lambda each: not each.loud)
     return ()
 
 
-def _beside(blocks: Sequence[list[Text]], gap: int) -> list[Text]:
-    rows: list[Text] = [Text(), Text(), Text(), Text()]
+def _side_by_side(blocks: Sequence[list[Text]], gap: int) -> list[Text]:
+    """Return blocks of four lines each, set side by side."""
+    rows = [Text(), Text(), Text(), Text()]
     for block in blocks:
         wide = max(line.cell_len for line in block)
         for row, line in zip(rows, block, strict=True):
@@ -31,20 +31,18 @@ def _beside(blocks: Sequence[list[Text]], gap: int) -> list[Text]:
     return rows
 
 
-def _roll(roll: Shown, with_dice: bool, large: bool) -> list[Text]:
-    """Three rows, over its label."""
-    rows: list[Text] = [Text(), Text(), Text()]
+def _roll_picture(roll: Shown, with_dice: bool, large: bool) -> list[Text]:
+    """Return a roll as four lines: three for its dice and total, and one for its label."""
+    rows = [Text(), Text(), Text()]
     for word in roll.faces.split() if with_dice else ():
         face = word.strip("()![]")
-        if not face.isdecimal():
-            edges, role, middle = (" " * len(word),) * 2, "bold", (word, "bold")
-        else:
+        if face.isdecimal():
             role = "faint" if word[0] == "(" else "accent" if word[0] == "!" else "ink"
-            edges, middle = (
-                ("▄" * (len(face) + 2), "▀" * (len(face) + 2)),
-                (f" {face} ", f"die {role}"),
-            )
-        for row, span in zip(rows, ((edges[0], role), middle, (edges[1], role)), strict=True):
+            width = len(face) + 2
+            column = ("▄" * width, role), (f" {face} ", f"die {role}"), ("▀" * width, role)
+        else:
+            column = (" " * len(word), ""), (word, "bold"), (" " * len(word), "")
+        for row, span in zip(rows, column, strict=True):
             row.append(*span).append(" ")
     total = big_letters.letters(str(roll.total)) if large else ["", str(roll.total), ""]
     for row, text in zip(rows, total, strict=True):
@@ -56,26 +54,20 @@ def draw(entries: Sequence[Entry], cells: int, rows: int) -> list[Text]:
     if not entries:
         return [Text.styled("Nothing yet.", "dim")]
     first = entries[0]
-    role = lines.TONES[first.tone].replace("bold", "")
-    sentences = Text.assemble(
-        *(span for each in entries[:6] for span in ((each.text, lines.TONES[each.tone]), (" ", "")))
-    )
-    words = lines.wrap(sentences, cells)
+    role = lines.TONES[first.tone].replace("bold", "").strip() or "accent"
+    sentences = (Text.styled(each.text, lines.TONES[each.tone]) for each in entries[:6])
+    words = lines.wrap(Text(" ").join(sentences) + " ", cells)
     loud = big_letters.wrapped(first.loud or first.text.partition(". ")[0].rstrip("."), cells, 1)
-    verdict: list[list[Text]] = (
-        [[*(Text.styled(f"{row}   ", role.strip() or "accent") for row in loud), Text()]]
-        if loud
-        else []
-    )
-    # The most that fits: dice and large totals, dice and small ones, totals alone, or no rolls.
+    verdict = [[*(Text.styled(f"{row}   ", role) for row in loud), Text()]] if loud else []
+    # Use the first that fits: dice and large totals, dice and small totals, totals, or no rolls.
     for rolls, dice, large in (
         (first.rolls, True, True),
         (first.rolls, True, False),
         (first.rolls, False, True),
         ((), False, False),
     ):
-        blocks = [*verdict, *(_roll(each, dice, large) for each in rolls)]
-        picture = _beside(blocks, 4)
+        blocks = [*verdict, *(_roll_picture(each, dice, large) for each in rolls)]
+        picture = _side_by_side(blocks, 4)
         if blocks and picture[0].cell_len - 4 <= cells:
             shown = words[: rows - 4]
             return [*shown, *[Text()] * (rows - 4 - len(shown)), *picture]

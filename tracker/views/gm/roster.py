@@ -1,7 +1,8 @@
-"""The order as rows, and one combatant as a card or a sheet."""
+"""The GM's view of the turn order as rows, and of one combatant as a card or a full sheet."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
 
 from attrs import evolve, frozen
 from rich.cells import cell_len
@@ -14,14 +15,16 @@ from tracker.rules import effects
 from tracker.views import big_letters, lines, sides
 from tracker.views.marks import Audience, gauge_marks, row_marks
 from tracker.views.players.model import Badge, Mark
-from tracker.views.rows import health_role
+from tracker.views.rows import full_life, health_role
 
 
 @frozen
 class Row:
+    """One line of the order. Someone who acts several times in a round has several."""
+
     who: int
-    at: int | None = None  # the initiative count, for someone with a place
-    nth: int = 1  # which of their places in the round
+    at: int | None = None  # the initiative count, unless they are not in the order
+    nth: int = 1  # which of their turns in the round this is, if they have several
 
     @property
     def again(self) -> bool:
@@ -29,6 +32,7 @@ class Row:
 
 
 def rows(fight: Fight) -> list[Row]:
+    """Return a row for each turn in the round, and then one for anyone who has no turn."""
     seen: Counter[int] = Counter()
     found = []
     for who, at in fight.order:
@@ -38,7 +42,8 @@ def rows(fight: Fight) -> list[Row]:
 
 
 def figures(who: Combatant) -> str:
-    return f"{who.life}/{who.count or who.max_hp}"
+    """Return what is left of someone's hit points or members, such as "13/30"."""
+    return f"{who.life}/{full_life(who)}"
 
 
 def _marks(fight: Fight, who: Combatant) -> list[Mark]:
@@ -48,7 +53,7 @@ def _marks(fight: Fight, who: Combatant) -> list[Mark]:
 
 
 def is_marked(fight: Fight, who: Combatant) -> bool:
-    """Whether a row says something that the GM must not miss."""
+    """Return whether someone who is up has a mark, which the GM must not miss."""
     return bool(who.bodies and _marks(fight, who))
 
 
@@ -61,31 +66,24 @@ class Columns:
     name: int
     bar: int
     figures: int
-    gauge: int  # a second bar, where everyone has a second gauge and there is room
+    gauge: int  # the width of a second bar, or 0 unless everyone has a gauge
     badges: Mapping[str, Badge]
 
     @staticmethod
     def differ(one: Combatant, other: Combatant) -> bool:
-        """Whether a change to someone could change these."""
-        return (
-            len(
-                {
-                    (who.name, who.count, who.max_hp, who.hp < 0, who.side, who.unseen, who.player)
-                    for who in (one, other)
-                }
-            )
-            > 1
-        )
+        """Return whether this change to a combatant means that the columns must be fitted again."""
+        inputs = attrgetter("name", "count", "max_hp", "side", "unseen", "player")
+        return inputs(one) != inputs(other) or (one.hp < 0) != (other.hp < 0)
 
     @classmethod
     def fitting(cls, fight: Fight, cells: int) -> "Columns":
         everyone = list(fight)
         tag = max((len(who.tag) for who in everyone), default=1)
         at = max((len(str(place.at)) for place in fight.order), default=0)
-        most = max((len(str(who.count or who.max_hp)) for who in everyone), default=1)
+        most = max((len(str(full_life(who))) for who in everyone), default=1)
         longest = max((cell_len(who.name) for who in everyone), default=4)
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
-        # What the name and the bars share, once a word of status has its place.
+        # The name and the bars share what is left after the other columns and one word of status.
         digits = 2 * most + 2 + any(who.hp < 0 for who in everyone)
         room = cells - (tag + at + digits + 6) - (5 if paired else 9)
         name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
@@ -93,15 +91,8 @@ class Columns:
         bar = max(
             5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))
         )
-        return cls(
-            tag,
-            at,
-            name,
-            bar,
-            digits,
-            max(3, bar * 2 // 3) if paired else 0,
-            sides.badges(fight),
-        )
+        gauge = max(3, bar * 2 // 3) if paired else 0
+        return cls(tag, at, name, bar, digits, gauge, sides.badges(fight))
 
 
 def row_line(
@@ -136,42 +127,35 @@ def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected:
 
 def _meter(who: Combatant, cells: int) -> tuple[Text, str]:
     role = health_role(who.status)
-    if role == "good" and 2 * who.life <= (who.count or who.max_hp):
+    if role == "good" and 2 * who.life <= full_life(who):
         role = "warn"
     draw = lines.pips if who.count else lines.bar
-    return draw(who.life, who.count or who.max_hp, cells, role), role
+    return draw(who.life, full_life(who), cells, role), role
 
 
 def tall_row(
     fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool, cells: int
 ) -> list[Text]:
-    """Three lines, with what is left in large figures, to be read from a metre away."""
+    """Return a row as three lines with large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.again or who.hazard:
         return [row_line(fight, row, columns, acting, selected)]
-    indent, most = (" " * (columns.tag + columns.at + 6), ""), f"/{who.count or who.max_hp}"
-    digits = columns.figures // 2
-    left = cells - 5 * digits - 2
-    meter, role = _meter(who, max(5, left - len(indent[0]) - 2))
-    marks = _marks(fight, who) + gauge_marks(fight, who)
-    rows = (
-        name,
-        Text.assemble(indent, meter),
-        Text.assemble(indent, lines.with_commas(marks)),
-    )
-    figures = zip(big_letters.letters(str(who.life)), ("", "", most), strict=True)
+    indent, digits = " " * (columns.tag + columns.at + 6), columns.figures // 2
+    meter, role = _meter(who, max(5, cells - 5 * digits - len(indent) - 4))
+    marks = lines.with_commas(_marks(fight, who) + gauge_marks(fight, who))
+    lefts = name, Text(indent) + meter, Text(indent) + marks
+    life = big_letters.letters(str(who.life))
+    afters = (f" {text}".ljust(digits + 2) for text in ("", "", f"/{full_life(who)}"))
     return [
-        lines.spread(
-            line, Text.assemble((large, role), (f" {after}".ljust(digits + 2), "dim")), cells
-        )
-        for line, (large, after) in zip(rows, figures, strict=True)
+        lines.spread(left, Text.assemble((large, role), (after, "dim")), cells)
+        for left, large, after in zip(lefts, life, afters, strict=True)
     ]
 
 
 def row_parts(
     fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
 ) -> tuple[Text, Text]:
-    """The columns, and the marks that follow them."""
+    """Return a row's aligned columns, and the marks that follow them."""
     who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.again:
         return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
@@ -185,7 +169,7 @@ def row_parts(
             line += Text.assemble(" ", lines.bar(gauge.now, gauge.most, columns.gauge, "power"))
             line.append(f"{gauge.now:>3}", "power")
         else:
-            # The most is left to the card where rows are tight.
+            # In a narrow row the maximum is left out. The card still shows it.
             most = f"/{gauge.most}" if columns.bar > 10 else ""
             extras.append(Mark(f"{gauge.label} {gauge.now}{most}", "power"))
     if (dice := who.count_dice if who.count else who.hp_dice) and not fight.round:
@@ -198,15 +182,15 @@ def row_parts(
 
 
 def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Text]:
+    """Return a short list of names and sizes, for previewing an encounter."""
     badges, found = sides.badges(fight), []
     for who in those[:40]:
-        size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
-        if who.count or who.hazard:
-            size = (
-                "hazard"
-                if who.hazard
-                else f"×{(not fight.round and who.count_dice) or who.standing}"
-            )
+        if who.hazard:
+            size = "hazard"
+        elif who.count:
+            size = f"×{(not fight.round and who.count_dice) or who.standing}"
+        else:
+            size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
         if who.due:
             size = f"round {who.arrives}  {size}"
         name = Text.assemble(badges[who.side].span, (who.name, badges[who.side].role))
@@ -220,7 +204,7 @@ def is_acting(fight: Fight, row: Row) -> bool:
     return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.again
 
 
-def _standing(fight: Fight, who: Combatant) -> list[Fact]:
+def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
     state = [text for text, _ in _marks(fight, evolve(who, conditions=()))]
     if who.conditions:
         state.append(effects.reminder(fight, who))
@@ -233,18 +217,19 @@ def _standing(fight: Fight, who: Combatant) -> list[Fact]:
     return [Fact("Has", " · ".join(counts)), *([Fact("Now", ", ".join(state))] if state else [])]
 
 
-def _private(who: Combatant) -> list[Fact]:
+def _alias_and_notes(who: Combatant) -> list[Fact]:
     return [fact for fact in (Fact("Alias", who.alias), Fact("Notes", who.notes)) if fact.value]
 
 
 def card(fight: Fight, who: Combatant, cells: int) -> list[Text]:
+    """Return the facts that the GM needs about someone during a fight."""
     facts = [
-        *_standing(fight, who),
+        *_state_facts(fight, who),
         *(() if who.hazard else fight.system.card(fight.rules, who, fight.combatants)),
-        *_private(who),
+        *_alias_and_notes(who),
     ]
     if cells >= 44:
-        return table([Fact(fact.label, fact.value) for fact in facts], cells)
+        return _fact_lines([Fact(fact.label, fact.value) for fact in facts], cells)
     # Too narrow for a column of labels.
     flowing = (Text.assemble((f"{fact.label} ", "dim"), fact.value) for fact in facts)
     return [line for each in flowing for line in lines.wrap(each, cells, 1)]
@@ -252,27 +237,17 @@ def card(fight: Fight, who: Combatant, cells: int) -> list[Text]:
 
 def sheet(fight: Fight, who: Combatant, cells: int) -> list[Text]:
     side = Fact("Side", who.side + (", a player's character" if who.player else ""))
-    return table(
-        [
-            side,
-            *_standing(fight, who),
-            *fight.system.sheet(fight.rules, who, fight.combatants),
-            *_private(who),
-        ],
-        cells,
-    )
+    facts = fight.system.sheet(fight.rules, who, fight.combatants)
+    return _fact_lines([side, *_state_facts(fight, who), *facts, *_alias_and_notes(who)], cells)
 
 
-def table(facts: Sequence[Fact], cells: int) -> list[Text]:
-    hang = min(
-        cells // 2, max((cell_len(fact.label) for fact in facts), default=0) + 1 + (cells > 50)
-    )
-    found = []
+def _fact_lines(facts: Sequence[Fact], cells: int) -> list[Text]:
+    """Return the facts as a column of labels, with their values wrapped beside them."""
+    longest = max((cell_len(fact.label) for fact in facts), default=0)
+    hang, found = min(cells // 2, longest + 1 + (cells > 50)), []
     for fact in facts:
-        line = Text.assemble((lines.fit(fact.label, hang - 1) + " ", "dim"), fact.value)
+        label, working = lines.fit(fact.label, hang - 1) + " ", fact.working and f"  {fact.working}"
         found += lines.wrap(
-            line + (Text.styled(f"  {fact.working}", "dim") if fact.working else Text()),
-            cells,
-            hang,
+            Text.assemble((label, "dim"), fact.value, (working, "dim")), cells, hang
         )
     return found

@@ -1,4 +1,4 @@
-"""The state for `tracker status`: as JSON, whose shape is public, and as text."""
+"""The output of `tracker status` and `tracker sheet`. Programs rely on the shape of the JSON."""
 
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
@@ -7,7 +7,7 @@ from tracker.rules import to_keys
 from tracker.views import lines
 from tracker.views.gm import roster
 from tracker.views.marks import Audience, game_marks
-from tracker.views.players.status import moment
+from tracker.views.players.status import heading
 
 TEXT_WIDTH = 100
 
@@ -47,9 +47,9 @@ def as_text(fight: Fight) -> str:
         roster.row_line(fight, row, columns, roster.is_acting(fight, row))
         for row in roster.rows(fight)
     )
-    outcome = fight.outcome()
-    head = [moment(fight.round, fight.shown_phase, fight.finished), outcome and outcome.words]
-    return "\n".join([f"{fight.title}: {'; '.join(filter(None, head))}", *map(lines.plain, rows)])
+    result = outcome.words if (outcome := fight.outcome()) else ""
+    head = heading(fight.title, fight.round, fight.shown_phase, fight.finished, result)
+    return "\n".join([head, *map(lines.plain, rows)])
 
 
 def sheet_text(fight: Fight, who: Combatant) -> str:

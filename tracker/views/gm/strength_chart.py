@@ -1,4 +1,4 @@
-"""How the sides stand, and how they came to."""
+"""Each side's strength: as bars for now, and as a chart over the fight."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -6,24 +6,20 @@ from collections.abc import Mapping, Sequence
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.model.combatant import Combatant
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.views import charts, lines
 from tracker.views.players.model import Badge
+from tracker.views.rows import life_share
 from tracker.views.sides import mean_by_side
 
 
-def _share(who: Combatant) -> float:
-    return max(0, who.life) / max(1, who.count or who.max_hp) if who.bodies else 0
-
-
 def strengths(fight: Fight) -> dict[str, float]:
-    """For each side that is not neutral, the mean share of life that its rows have left."""
+    """Return, for each side that is not neutral, the mean share of life that it has left."""
     teams = fight.teams
     those = (who for who in fight if who.takes_turns and not who.hazard and teams.of(who.side))
-    return mean_by_side((who.side, _share(who)) for who in those)
+    return mean_by_side((who.side, life_share(who) if who.bodies else 0) for who in those)
 
 
 def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Text]:
@@ -45,7 +41,7 @@ def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Te
 
 
 class Course:
-    """Each side's strength after every step that changed it, kept up as the story grows."""
+    """Each side's strength after every step that changed it. Only new steps are worked out."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -71,6 +67,7 @@ class Course:
 
 
 def matters(event: Event) -> bool:
+    """Return whether an event could have changed a side's strength."""
     changed = {name for changes in event.changed.values() for name in changes}
     return bool(
         event.added or event.removed or changed & {"hp", "standing", "status", "side", "waiting"}
@@ -80,15 +77,15 @@ def matters(event: Event) -> bool:
 def chart_lines(
     points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
 ) -> list[Text]:
-    wide = cells - charts.AXIS
+    wide = cells - charts.AXIS_WIDTH
     series = {
         badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]
         for side, badge in badges.items()
         if side in points[-1]
     }
-    mark = {badge.role: badge.symbol for badge in badges.values()}
-    marks = {
-        role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), mark[role])
+    symbol = {badge.role: badge.symbol for badge in badges.values()}
+    symbols = {
+        role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), symbol[role])
         for number, role in enumerate(series)
     }
-    return charts.with_axis(charts.step_lines(series, marks, rows))
+    return charts.with_axis(charts.step_lines(series, symbols, rows))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from attrs import field, frozen
+from attrs import frozen
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -16,13 +16,15 @@ from tracker.views.gm import roster
 from tracker.views.players.model import Badge
 from tracker.views.sides import badges
 
+HEADER = ("Name", "Side", "Dealt", "Taken", "Left", "State")
+
 
 @frozen
 class Summary:
     sentences: list[str]
-    header: tuple[str, ...]
+
     rows: list[tuple[str, ...]]
-    badges: Mapping[str, Badge] = field(factory=dict)
+    badges: Mapping[str, Badge]
 
 
 def _fallen(everyone: Sequence[Combatant]) -> str:
@@ -42,6 +44,7 @@ def _result(fight: Fight) -> str:
 
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
+    """Return a sentence on damage that came off something other than hit points, if any did."""
     those = [(who.name, *who.diverted) for who in everyone if who.diverted[0]]
     amounts = listed([f"{name} {amount:,}" for name, amount, _ in those])
     return [f"Of the damage taken, this came off {those[0][2]}: {amounts}."] if those else []
@@ -60,14 +63,7 @@ def of(history: History) -> Summary:
     fight = history.fight
     everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
     rows: list[tuple[str, ...]] = [
-        (
-            who.name,
-            who.side,
-            f"{who.dealt:,}",
-            f"{who.taken:,}",
-            roster.figures(who),
-            who.state,
-        )
+        (who.name, who.side, f"{who.dealt:,}", f"{who.taken:,}", roster.figures(who), who.state)
         for who in everyone
     ]
     sentences = [
@@ -76,31 +72,22 @@ def of(history: History) -> Summary:
         *_diverted(everyone),
         *_corrections(history),
     ]
-    return Summary(
-        sentences, ("Name", "Side", "Dealt", "Taken", "Left", "State"), rows, badges(fight)
-    )
+    return Summary(sentences, rows, badges(fight))
 
 
 def as_lines(summary: Summary, cells: int) -> list[Text]:
-    table = [summary.header, *summary.rows]
+    table = [HEADER, *summary.rows]
     widths = [min(24, max(map(cell_len, column))) for column in zip(*table, strict=True)]
-    numeric = [title in ("Dealt", "Taken", "Left") for title in summary.header]
-    found = [
-        line for text in summary.sentences for line in lines.wrap(Text.styled(text, "bold"), cells)
-    ]
-    found.append(Text())
+    numeric = [title in ("Dealt", "Taken", "Left") for title in HEADER]
+    sentences = (Text.styled(text, "bold") for text in summary.sentences)
+    found = [*(line for each in sentences for line in lines.wrap(each, cells)), Text()]
     for row in table:
         texts = (
             text.rjust(width) if right else lines.fit_name(text, width)
             for text, width, right in zip(row, widths, numeric, strict=True)
         )
-        badge = Badge(" ", "dim") if row is summary.header else summary.badges[row[1]]
+        badge = Badge(" ", "dim") if row is HEADER else summary.badges[row[1]]
         name, side, *rest = texts
-        found.append(
-            Text.assemble(
-                badge.span,
-                (f"{name}  {side}  ", badge.role),
-                ("  ".join(rest), "dim" if row is summary.header else ""),
-            )
-        )
+        figures = "  ".join(rest), "dim" if row is HEADER else ""
+        found.append(Text.assemble(badge.span, (f"{name}  {side}  ", badge.role), figures))
     return found

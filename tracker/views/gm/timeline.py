@@ -1,4 +1,4 @@
-"""A whole fight at once: where its turns, rounds and knockouts fall, and everyone's hit points."""
+"""For a replay: the steps at which turns, rounds and knockouts fall, and everyone's hit points."""
 
 from bisect import bisect_left, bisect_right
 
@@ -9,8 +9,9 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.views import charts, lines, sides
 from tracker.views.gm import roster
+from tracker.views.rows import life_share
 
-_MARKS = {"round": ("┃", "dim"), "knockout": ("✕", "bad"), "swing": ("◇", "accent")}
+_SYMBOLS = {"round": ("┃", "dim"), "knockout": ("✕", "bad"), "swing": ("◇", "accent")}
 
 
 class Timeline:
@@ -21,7 +22,7 @@ class Timeline:
         self._life: dict[int, tuple[list[int], list[float]]] = {}
         before = history.opening
         for who in before.combatants:
-            self._note(before, who, 0)
+            self._record_life(before, who, 0)
         for step, (event, after) in enumerate(history.steps(), 1):
             if event.clock.keys() & {"turn", "round", "phase"}:
                 self.marks["turn"].append(step)
@@ -34,16 +35,16 @@ class Timeline:
             ):
                 self.marks["knockout"].append(step)
             for who in (*kept, *(each.id for each in event.added)):
-                self._note(after, who, step)
+                self._record_life(after, who, step)
             before = after
 
-    def _note(self, fight: Fight, who: int, step: int) -> None:
+    def _record_life(self, fight: Fight, who: int, step: int) -> None:
         steps, shares = self._life.setdefault(who, ([], []))
         steps.append(step)
-        shares.append(max(0, fight[who].life) / max(1, fight[who].count or fight[who].max_hp))
+        shares.append(life_share(fight[who]))
 
     def seek(self, mark: str, step: int, forward: bool) -> int:
-        """The nearest such step that way, or that end of the fight."""
+        """Return the next or the previous step of this kind, or else that end of the fight."""
         marks = self.marks[mark]
         if forward:
             return [*marks, self.length][bisect_right(marks, step)]
@@ -56,16 +57,17 @@ class Timeline:
         return max(0, min(self.length, round(column * self.length / max(1, cells - 1))))
 
     def track(self, step: int, cells: int, marked: bool = True) -> Text:
+        """Return the progress bar of a replay, with symbols for its main events if `marked`."""
         here = self.column(step, cells)
         track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
-        for mark, span in _MARKS.items():
+        for mark, span in _SYMBOLS.items():
             for each in self.marks[mark] if marked else ():
                 track[self.column(each, cells)] = span
         track[here] = ("●", "accent bold")
-        return Text.assemble(*track)
+        return lines.from_cells(track)
 
     def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Text]:
-        """Life over the fight, dim for what is to come. If not all fit, it begins at `first`."""
+        """Return each one's life over the fight. If not all fit, start at the id `first`."""
         everyone = fight.lineup()
         start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
         everyone = everyone[max(0, min(start, len(everyone) - rows)) :][:rows]
@@ -77,7 +79,7 @@ class Timeline:
         for who in everyone:
             steps, shares = self._life[who.id]
             places = (bisect_right(steps, self.step(column, wide)) for column in range(wide))
-            # Short of the full height, so that one chart does not run into the next.
+            # Full life stops short of the top, so that one chart does not run into the next.
             drawn = charts.columns(
                 [shares[place - 1] if place else 0 for place in places], 1 + 0.3 / tall, tall
             )

@@ -1,4 +1,4 @@
-"""The players' chance of winning, and its course over the fight. It is for the GM alone."""
+"""The players' chance of winning, now and over the fight. Only the GM sees it."""
 
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -11,16 +11,16 @@ from tracker.model.forecast_results import Forecast
 from tracker.views import charts, lines
 from tracker.views.gm import chances
 
-LEAST_SWING = 0.1
-MOST_TURNING_POINTS = 5
-ROUGH = 0.03  # a margin that is worth showing
+MIN_SWING = 0.1
+MAX_TURNING_POINTS = 5
+NOTABLE_MARGIN = 0.03  # a margin of error is shown only if it is larger than this
 
 
 @frozen
 class Tide:
     side: str = ""
-    now: Forecast | None = None  # none, while it is being worked out
-    points: Mapping[int, float] = field(factory=dict)  # by step, in order
+    now: Forecast | None = None  # None while it is being worked out
+    points: Mapping[int, float] = field(factory=dict)  # the chance after each step, in order
     too_long: bool = False
 
     def at(self, step: int) -> float:
@@ -28,12 +28,13 @@ class Tide:
         return self.points[steps[max(0, bisect_right(steps, step) - 1)]]
 
     def turning_points(self) -> list[int]:
+        """Return the steps at which the chance moved the most, in order."""
         swings = {step: abs(now - was) for (_, was), (step, now) in pairwise(self.points.items())}
-        large = (step for step in swings if swings[step] >= LEAST_SWING)
-        return sorted(sorted(large, key=lambda step: -swings[step])[:MOST_TURNING_POINTS])
+        large = (step for step in swings if swings[step] >= MIN_SWING)
+        return sorted(sorted(large, key=lambda step: -swings[step])[:MAX_TURNING_POINTS])
 
     def figure(self, step: int | None = None) -> Text:
-        """A figure that is out of date is faint. A replay gives the `step` that it shows."""
+        """Return the chance at `step`, or the latest. It is faint while it is out of date."""
         if not self.points:
             return Text()
         chance = self.at(max(self.points) if step is None else step)
@@ -41,7 +42,7 @@ class Tide:
         return Text.assemble(
             (f"{lines.shorten(self.side, 12)} win ", "dim"),
             (chances.percent(chance), "accent bold" if self.now else "faint"),
-            (f" ±{100 * margin:.0f}" if margin > ROUGH else "", "dim"),
+            (f" ±{100 * margin:.0f}" if margin > NOTABLE_MARGIN else "", "dim"),
         )
 
     def _series(self, cells: int) -> list[float]:
@@ -49,6 +50,7 @@ class Tide:
         return [self.at(round(column * last / max(1, cells - 1))) for column in range(cells)]
 
     def spark(self, cells: int) -> Text:
+        """Return a chart of the chance that is one line high."""
         if len(self.points) < 2:
             return Text()
         values = self._series(cells) if len(self.points) > cells else list(self.points.values())
@@ -56,14 +58,11 @@ class Tide:
 
     def chart(self, cells: int, rows: int, step: int | None = None) -> list[Text]:
         if not self.points:
-            return [
-                Text.styled(
-                    "Too large to follow live." if self.too_long else "Working it out…", "dim"
-                )
-            ]
-        wide, last = cells - charts.AXIS, max(1, *self.points)
-        marks = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
-        marks[round((last if step is None else step) * (wide - 1) / last)] = "●"
+            words = "Too large to follow live." if self.too_long else "Working it out…"
+            return [Text.styled(words, "dim")]
+        wide, last = cells - charts.AXIS_WIDTH, max(1, *self.points)
+        symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
+        symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"
         return charts.with_axis(
-            charts.step_lines({"accent": self._series(wide)}, {"accent": marks}, rows)
+            charts.step_lines({"accent": self._series(wide)}, {"accent": symbols}, rows)
         )

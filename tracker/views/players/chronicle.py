@@ -1,4 +1,4 @@
-"""A campaign by game sessions: each fight in a few lines, and what came between."""
+"""A campaign told by game sessions: each fight in a few lines, and what happened in between."""
 
 import re
 from collections import Counter, defaultdict
@@ -13,14 +13,14 @@ NEW_SESSION = None
 
 
 def of_fight(story: Story, for_gm: bool = False) -> Chronicle:
-    passages = [_told(story, for_gm)._replace(heading="")] if story.is_fight else []
+    passages = [_fight_passage(story, for_gm)._replace(heading="")] if story.is_fight else []
     return Chronicle(story.ending.title, {"": passages} if passages else {}, for_gm)
 
 
 def of_campaign(
     title: str, chapters: Iterable[Story | Passage], evening: bool, for_gm: bool = False
 ) -> Chronicle:
-    """`chapters` come latest first. One that cannot be read is a passage that says so."""
+    """Return a chronicle from chapters, latest first. An unreadable one is given as a passage."""
     found = map(_with_headings, _sessions(chapters, for_gm))
     if evening:
         latest = next(found, [])
@@ -29,19 +29,23 @@ def of_campaign(
     return Chronicle(title, {f"Session {number}": each for number, each in numbered}, for_gm)
 
 
-def lost(is_fight: bool, words: str = "The record of this is lost.") -> Passage:
+def unreadable(is_fight: bool, words: str = "The record of this is lost.") -> Passage:
+    """Return the passage that stands for a chapter that cannot be read."""
     return Passage("A fight" if is_fight else BETWEEN, [words])
 
 
-def _told(story: Story, for_gm: bool) -> Passage:
+def _fight_passage(story: Story, for_gm: bool) -> Passage:
     return Passage(
         story.ending.title, [" ".join(story.summary)] if for_gm else recap.of(story), story
     )
 
 
-def _together(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
-    """One command's lines. Where several say the same of different people, as an award's do, they
-    become one, without each one's total. A second sentence, such as a new level, is kept."""
+def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
+    """Yield one command's lines, merging those that say the same about different people.
+
+    An award of experience is an example. Each person's total is dropped, but a second sentence,
+    such as a new level, is kept.
+    """
     alike = defaultdict[str, list[tuple[str, str, str]]](list)
     for line in lines:
         name = isolated(names.get(line.about[0], "")) if line.about else ""
@@ -57,7 +61,10 @@ def _together(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
 
 
 def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
-    """A fight belongs to the session in which it began."""
+    """Yield a chapter's passages, with `NEW_SESSION` between game sessions.
+
+    A fight belongs to the game session in which it began.
+    """
     items: list[list[str]] = [[]]
     own = None
     for step in story.steps:
@@ -66,19 +73,19 @@ def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
             own = len(items) - 1
         if step.chronicled:
             names = {} if for_gm else {row.key: row.name for row in step.board.rows}
-            items[-1] += _together(step.chronicled, names)
+            items[-1] += _merged_lines(step.chronicled, names)
     for index, kept in enumerate(items):
         if index:
             yield NEW_SESSION
         if story.is_fight and index == (len(items) - 1 if own is None else own):
-            passage = _told(story, for_gm)
+            passage = _fight_passage(story, for_gm)
             yield passage._replace(blocks=[*passage.blocks, kept])
         elif kept:
             yield Passage(BETWEEN, [kept])
 
 
 def _sessions(chapters: Iterable[Story | Passage], for_gm: bool) -> Iterator[list[Passage]]:
-    """The latest first, so that one evening does not need the whole campaign told."""
+    """Yield the game sessions, latest first, so that one evening needs no earlier chapters."""
     session: list[Passage] = []
     for chapter in chapters:
         passages = [chapter] if isinstance(chapter, Passage) else list(_passages(chapter, for_gm))
@@ -93,7 +100,7 @@ def _sessions(chapters: Iterable[Story | Passage], for_gm: bool) -> Iterator[lis
 
 
 def _with_headings(session: list[Passage]) -> list[Passage]:
-    """Fights with one title, as masked ones have, are numbered."""
+    """Give a game session its final headings. Fights with the same title are numbered."""
     for place, heading in ((0, "Beforehand"), (-1, "Afterwards")):
         if len(session) > 1 and session[place].heading == BETWEEN:
             session[place] = session[place]._replace(heading=heading)

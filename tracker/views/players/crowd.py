@@ -1,4 +1,4 @@
-"""Making a crowd fit a screen. Heroes, the hurt and the marked get the room."""
+"""Fits a crowd on a screen, giving the room to heroes and to those who are hurt or have marks."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -12,11 +12,11 @@ from tracker.views.players.model import UNHURT, Board, Row
 LONGEST_NUMBERS = 16  # characters; past that, a folded row gives a count instead
 
 
-def fitted(board: Board, comfortable: int, most: int) -> tuple[list[Row], int]:
-    """The rows to draw, and how many combatants are left out.
+def fit_rows(board: Board, comfortable: int, most: int) -> tuple[list[Row], int]:
+    """Return the rows to draw, and how many combatants are left out.
 
-    Past `comfortable` rows, copies who are unhurt or down are folded into one. Past `most`, so are
-    any who look alike, and then the least pressing rows go.
+    With more than `comfortable` rows, copies who are unhurt or down are folded into one row. With
+    more than `most`, so are all copies who look alike, and then the least important rows go.
     """
     rows = list(board.rows)
     if len(rows) > comfortable:
@@ -43,15 +43,15 @@ def _folded(board: Board, foldable: Callable[[Row], bool]) -> list[Row]:
         copy = not apart and NUMBERED.fullmatch(row.name)
         alike[(row.series, row.side, row.health, row.marks) if copy else row.key].append(row)
     return [
-        evolve(first, name=_name([first, *others]), folded=tuple(row.key for row in others))
+        evolve(first, name=_folded_name([first, *others]), folded=tuple(row.key for row in others))
         if others
         else first
         for first, *others in alike.values()
     ]
 
 
-def _name(copies: Sequence[Row]) -> str:
-    """Such as "Guard 2–5, 9", or "Guard ×280"."""
+def _folded_name(copies: Sequence[Row]) -> str:
+    """Return the name of a folded row, such as "Guard 2–5, 9" or "Guard ×280"."""
     numbers = sorted(int(row.name.rpartition(" ")[2]) for row in copies)
     runs = (
         [number for _, number in run]

@@ -14,6 +14,7 @@ Block = str | list[str]
 
 
 def escape(text: str) -> str:
+    """Return text that Markdown will show exactly as it is, on one line."""
     escaped = _SPECIAL.sub(lambda match: "\\" + match[0], " ".join(text.split()))
     return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
@@ -29,7 +30,7 @@ def _page(blocks: Iterable[str]) -> str:
 def log(
     title: str, news: Iterable[News], summary: Iterable[Block], table: Sequence[Sequence[str]]
 ) -> str:
-    """By round, with a closing summary. The table's first row is its header."""
+    """Return a log by rounds, with a closing summary. The first row of `table` is its header."""
     blocks: list[list[str]] = [[f"# {escape(title)}"], []]
     for line in news:
         if line.tone == "round":
@@ -42,7 +43,7 @@ def log(
 
 
 def of_fight(story: Story) -> str:
-    """For the players. Damage dealt is left out: it would give away the foes' hit points."""
+    """Return the players' log. Damage dealt is left out, as it would reveal foes' hit points."""
     rows = (
         (row.name, row.side, f"{row.taken:,}" if row.player else "", row.figures, row.health)
         for row in story.everyone

@@ -1,4 +1,4 @@
-"""A fight as an audience sees it: values that hold nothing but what they may be shown."""
+"""A fight as an audience sees it. These values hold only what that audience may be shown."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -31,21 +31,21 @@ class Row:
     """One combatant.
 
     Args:
-        key: What news and boards know them by. It is never sent to anyone.
+        key: Their id, by which news and boards refer to them. It is never sent to a page.
         series: The name that they share with their copies, or with the rest of their group.
         badge: Their side's symbol and colour.
         friend: They belong to the players' team, whomever they fight for just now.
         turned: They fight for a team that is not their own.
-        part: They were taken out of a group.
-        status: The public word of `tracker status`. `health` is the one that is shown.
-        tone: The colour of their health.
-        share: Of their life, as far as the audience can tell.
-        left: Members standing of `most`, or hit points. Both are 0 where those are not shown.
+        part: They were split off from a group.
+        status: Their status in the JSON. People read `health` instead.
+        tone: The role that gives their health its colour.
+        share: How much of their life is left, from 0 to 1, as far as the audience can tell.
+        left: Their hit points or standing members, out of `most`. Both are 0 if not shown.
         marks: Everything else that their row shows, conditions included.
         game_marks: The text of those marks that come from the game's own rules.
         withdrawn: They have fled or surrendered.
         fallen: How many of them have gone down, even if they are up again.
-        ran: How many of a group have left the rest.
+        ran: How many of a group have run away.
         details: What the JSON adds for a player's character.
         folded: In a crowd, the keys of the other copies that this row stands for.
     """
@@ -85,12 +85,16 @@ class Row:
 
     @property
     def heads(self) -> int:
+        """Return how many people the row stands for, counting those who fell or ran."""
         return self.most + self.ran if self.group else 1
 
 
 @frozen(kw_only=True)
 class Board:
-    """One moment. `now` and `next` are keys, and the first `placed` rows are in the order."""
+    """The fight at one moment. `now` and `next` are row keys.
+
+    The first `placed` rows are in the turn order, and the rest have no turn.
+    """
 
     title: str
     begun: bool
@@ -109,7 +113,7 @@ class Board:
 
     @property
     def headline(self) -> str:
-        """What stands in place of the name of whoever is up, when nobody is."""
+        """Return what is shown in place of the acting combatant's name when nobody is acting."""
         if not self.begun:
             return "The party"
         return self.result or ("The end" if self.finished else "" if self.round else "Get ready")
@@ -122,7 +126,7 @@ class News(NamedTuple):
     tone: str = "plain"
     about: tuple[int, ...] = ()  # the keys of those to whom it happened
     source: str = ""  # the name of whoever made the attack
-    dice: tuple[str, ...] = ()  # for the GM
+    dice: tuple[str, ...] = ()  # the working of its rolls, in the GM's export only
 
 
 class Scene(NamedTuple):
@@ -133,12 +137,12 @@ class Scene(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A command that showed the audience something. The opening is number 0."""
+    """The result of a command that the audience could see. Number 0 is the start."""
 
     number: int
     board: Board
     news: tuple[News, ...] = ()
-    memorable: bool = False  # as a blast or a spell is
+    memorable: bool = False  # worth telling in a recap, as a blast or a spell is
     chronicled: tuple[News, ...] = ()  # what a campaign's chronicle keeps of it
     new_session: bool = False
 
@@ -149,7 +153,7 @@ class Story(NamedTuple):
     steps: tuple[Step, ...]
     everyone: tuple[Row, ...]  # at the end, with those who have left
     is_fight: bool
-    summary: tuple[str, ...] = ()  # the GM's, in place of a recap
+    summary: tuple[str, ...] = ()  # in the GM's export, this replaces the recap
 
     @property
     def ending(self) -> Board:
@@ -157,7 +161,7 @@ class Story(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """Under one heading: paragraphs and lists, and the fight that they tell of."""
+    """A heading with its paragraphs and lists, and the fight that they describe, if any."""
 
     heading: str
     blocks: list[str | list[str]]
@@ -165,6 +169,8 @@ class Passage(NamedTuple):
 
 
 class Chronicle(NamedTuple):
+    """What is exported: passages, grouped under the headings of their game sessions."""
+
     title: str
-    sessions: Mapping[str, list[Passage]]  # by heading
+    sessions: Mapping[str, list[Passage]]
     for_gm: bool = False

@@ -1,4 +1,4 @@
-"""What the table will remember of a fight, found by comparing each board with the one before."""
+"""Finds the memorable moments of a fight, by comparing each board with the one before."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,12 +11,12 @@ from attrs import evolve
 from tracker.model.text import isolated, listed
 from tracker.views.players.model import Row, Step, Story
 
-MOST_MOMENTS = 16
-ENOUGH_MOMENTS = 6  # slight ones are told only to make up so many
+MAX_MOMENTS = 16
+MIN_MOMENTS = 6  # slight moments are told only to reach this number
 
 
 class Weight(IntEnum):
-    """How well the table will remember something. In a long fight, the lightest is left out."""
+    """How memorable something is. In a long fight, the least memorable moments are left out."""
 
     SLIGHT = 0
     NOTABLE = 1
@@ -24,12 +24,12 @@ class Weight(IntEnum):
 
 
 class Moment(NamedTuple):
-    """A sentence: `before`, whom it befell, and `after`."""
+    """A sentence in three parts: `before`, the names of those it is about, and `after`."""
 
     round: str
     weight: Weight
     before: str
-    whom: tuple[tuple[Row, int], ...] = ()  # each with how many of them
+    whom: tuple[tuple[Row, int], ...] = ()  # each row, with how many of its members
     after: str = ""
 
     @property
@@ -40,11 +40,11 @@ class Moment(NamedTuple):
     def text(self) -> str:
         several = sum(heads for _, heads in self.whom) > 1
         after = self.after.replace(" was ", " were ", 1) if several else self.after
-        return f"{self.before}{named(self.whom)}{after}"
+        return f"{self.before}{list_names(self.whom)}{after}"
 
 
-def named(those: Iterable[tuple[Row, int]]) -> str:
-    """Copies, and the parts of a group, are counted under one name."""
+def list_names(those: Iterable[tuple[Row, int]]) -> str:
+    """Return a list of names, in which copies and the parts of a group are counted under one."""
     by_series = defaultdict[object, list[tuple[Row, int]]](list)
     for row, heads in those:
         by_series[row.key if row.player else (row.series, row.friend)].append((row, heads))
@@ -59,6 +59,7 @@ def named(those: Iterable[tuple[Row, int]]) -> str:
 
 
 def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
+    """Yield the moments in one row's change. `by` is the name of the attacker, if there is one."""
     whom = ((row, row.left if row.group and row.up else row.heads),)
     for text in row.conditions:
         if row.up and text not in was.conditions:
@@ -87,8 +88,8 @@ def _felled(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment
     return Moment(round, weight, "", ((row, heads),), " was destroyed." if row.object else " fell.")
 
 
-def _of_step(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Moment]:
-    """What a step changed, in the order of its lines."""
+def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Moment]:
+    """Yield the moments of one step, in the order of its log lines."""
     old = {row.key: row for row in before.board.rows}
     new = {row.key: row for row in step.board.rows if row != old.get(row.key)}
     hazards = {isolated(row.name) for row in step.board.rows if row.hazard}
@@ -106,44 +107,44 @@ def _of_step(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Momen
             hazards_told.add(line.source)
             yield Moment(round, Weight.GREAT, line.text)
         for row in rows:
-            # The step that begins a fight brings everyone into sight, which is no news.
+            # Everyone comes into sight as the fight begins, and that is not an arrival.
             if row.key not in old and before.board.begun and not row.part:
                 yield Moment(round, Weight.GREAT, "", ((row, row.heads),), " came on the scene.")
             old.setdefault(row.key, _unharmed(row))
             if line.tone == "fall" or last_line[row.key] == at:
                 yield from _changes(round, old[row.key], new.pop(row.key), by)
-    # An edit has no line. Nor has a reveal that changes how a condition reads, which is no news.
+    # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
         yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)
 
 
 def _is_someone_new(row: Row, old: Mapping[int, Row]) -> bool:
-    """Whether they have been unmasked, or have stepped out from a group."""
+    """Return whether someone has just lost their alias, or been split off from a group."""
     return old[row.key].name != row.name if row.key in old else row.part and not row.group
 
 
 def _unharmed(row: Row) -> Row:
-    """How someone is taken to have come in, where one step has all that befell them."""
+    """Return the row assumed for someone who both arrives and is hurt within one step."""
     return evolve(
         row, up=True, withdrawn=False, fallen=0, left=row.most, conditions=(), turned=False
     )
 
 
-def of(story: Story) -> list[Moment]:
-    """The weightiest, in order. Those that follow each other in the same words become one."""
+def most_memorable(story: Story) -> list[Moment]:
+    """Return the most memorable moments in order. Neighbours with the same wording are merged."""
     found: list[Moment] = []
     hazards_told = set[str]()
     for before, step in pairwise(story.steps):
         if before.board.finished or (before.board.result and step.board.result):
             continue  # a rest that wakes the losers is no part of the fight
-        for moment in _of_step(before, step, hazards_told) if step.board.begun else ():
+        for moment in _step_moments(before, step, hazards_told) if step.board.begun else ():
             last = found[-1] if found else None
             if last and last.whom and last.words == moment.words:
                 weight = max(last.weight, moment.weight)
                 found[-1] = last._replace(weight=weight, whom=(*last.whom, *moment.whom))
             else:
                 found.append(moment)
-    # Of equal weights the latest is kept, so that the deciding blow is.
+    # Among equal weights the latest wins, so that the deciding blow is kept.
     ranked = sorted(range(len(found)), key=lambda at: (found[at].weight, at))
     weighty = sum(each.weight > Weight.SLIGHT for each in found)
-    return [found[at] for at in sorted(ranked[-min(MOST_MOMENTS, max(ENOUGH_MOMENTS, weighty)) :])]
+    return [found[at] for at in sorted(ranked[-min(MAX_MOMENTS, max(MIN_MOMENTS, weighty)) :])]

@@ -1,4 +1,4 @@
-"""A fight in a few lines: who met whom, what the table will remember, and how it ended."""
+"""A fight in a few lines: who met whom, its memorable moments, and how it ended."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from tracker.views.players.model import Row, Story
 def _meeting(story: Story) -> str:
     first = next(step.board for step in story.steps if step.board.begun)
     rows = [(row, row.heads) for row in sorted(first.rows, key=lambda row: row.name)]
-    friends = moments.named(it for it in rows if it[0].friend and not it[0].hazard)
-    others = moments.named(it for it in rows if not it[0].friend and not it[0].hazard)
+    friends = moments.list_names(it for it in rows if it[0].friend and not it[0].hazard)
+    others = moments.list_names(it for it in rows if not it[0].friend and not it[0].hazard)
     if friends and others:
         return f"{friends} met {others}."
     return f"It began with {friends or others}." if friends or others else ""
 
 
 def _fallen(everyone: Sequence[Row]) -> str:
-    """Who went down and who ran. Copies, and the parts of a group, are counted together."""
+    """Return who went down and who ran. Copies and the parts of a group are counted together."""
 
     def series(row: Row) -> str:
         return row.name if row.player else row.series
@@ -46,7 +46,7 @@ def _ending(story: Story) -> str:
     words = board.result or ("It ended" if board.finished else "Undecided")
     found = [f"{words} after {counted(board.round, 'round')}." if board.round else f"{words}."]
     found.append(_fallen(story.everyone))
-    # Their wounds as the fight left them, and not as a rest did.
+    # Use the board on which the fight was decided, since a rest may have healed them later.
     decided = takewhile(lambda it: it.result, (step.board for step in reversed(story.steps)))
     last = [board, *decided][-1]
     hurt = [
@@ -58,9 +58,9 @@ def _ending(story: Story) -> str:
 
 
 def of(story: Story) -> list[str | list[str]]:
-    """A paragraph, a list with an item for each round worth telling, and a paragraph."""
+    """Return an opening paragraph, a list with an item for each notable round, and an ending."""
     rounds = [
         f"{round + ': ' if round else ''}{' '.join(each.text for each in those)}"
-        for round, those in groupby(moments.of(story), lambda moment: moment.round)
+        for round, those in groupby(moments.most_memorable(story), lambda moment: moment.round)
     ]
     return [_meeting(story), rounds, _ending(story)]

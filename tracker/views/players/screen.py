@@ -11,7 +11,7 @@ from tracker.views import big_letters, lines
 from tracker.views.players import crowd
 from tracker.views.players.model import Board, News, Row, Scene
 
-MOST_NEWS = 8  # lines of the log
+MAX_NEWS_LINES = 8  # lines of the log
 
 
 def draw(scene: Scene, cells: int, rows: int) -> list[Text]:
@@ -34,9 +34,7 @@ def _head(board: Board, cells: int, large: bool) -> list[Text]:
     shown = next((each for each in sizes if name and each and len(each[0]) <= cells - left), [])
     under = Text.styled(("  ROUND" if number else "").ljust(left), "dim")
     if name and not shown:
-        under += Text.assemble(
-            (f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now"), "  "
-        )
+        under.append(f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now").append("  ")
     if acting:
         under.append(f"to act, on phase {board.phase}" if board.phase else "to act", "dim")
     title = "" if board.title == name else board.title
@@ -52,10 +50,10 @@ def _head(board: Board, cells: int, large: bool) -> list[Text]:
 
 
 def _news(latest: Sequence[News], cells: int, rows: int) -> list[Text]:
-    """The last thing in large letters where they fit, over what came before it."""
+    """Return the latest news, in large letters if they fit, above the news before it."""
     found: list[Text] = []
-    for line in reversed(latest[-MOST_NEWS:]):
-        text = printable(line.text)  # a terminal has no use for the marks that isolate a name
+    for line in reversed(latest[-MAX_NEWS_LINES:]):
+        text = printable(line.text)  # drops the Unicode characters that isolate a name
         large = big_letters.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
         role = lines.TONES[line.tone] if not found else "dim"
         found += [Text.styled("  " + row, role) for row in large] or lines.wrap(
@@ -64,16 +62,16 @@ def _news(latest: Sequence[News], cells: int, rows: int) -> list[Text]:
     return found[:rows]
 
 
-def _lead(board: Board, row: Row) -> Text:
+def _row_start(board: Board, row: Row) -> Text:
+    """Return the start of a row: whether they are up or next, and their side's symbol."""
     turn = "   next " if row.key == board.next else " " * 8, "dim"
     return Text.assemble(
-        ("  NOW ▶ ", "accent bold") if row.key == board.now else turn,
-        (f"{row.badge.symbol} ", row.badge.role),
+        ("  NOW ▶ ", "accent bold") if row.key == board.now else turn, row.badge.span
     )
 
 
 def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
-    """Names and health in large letters. None, unless all fit."""
+    """Return names and health in large letters, or nothing unless everyone fits."""
     if not 0 < 3 * len(board.rows) <= rows:
         return []
     pairs = [
@@ -87,17 +85,14 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
         return []
     found: list[Text] = []
     for row, (name, state) in zip(board.rows, pairs, strict=True):
-        spare, words = cells - left - right - 20, _words(row, health=bool(row.figures))
+        spare, words = cells - left - right - 20, _health_and_marks(row, health=bool(row.figures))
         beside = words.cell_len <= spare
-        more = [
-            _meter(row, min(40, spare)) if spare > 7 else Text(),
-            words if beside else Text(),
-            Text(),
-        ]
+        meter = _meter(row, min(40, spare)) if spare > 7 else ""
+        more = meter, words if beside else "", ""
         for line in range(3):
             found.append(
                 Text.assemble(
-                    _lead(board, row) if line == 1 else Text(" " * 10),
+                    _row_start(board, row) if line == 1 else " " * 10,
                     (name[line].ljust(left + 4), row.badge.role),
                     (state[line].ljust(right + 4), row.tone),
                     more[line],
@@ -109,7 +104,7 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
 
 
 def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
-    everyone, left_out = crowd.fitted(board, rows, rows)
+    everyone, left_out = crowd.fit_rows(board, rows, rows)
     names = min(cells // 3, max((cell_len(row.name) for row in everyone), default=0))
     found: list[Text] = []
     for row in everyone:
@@ -117,7 +112,7 @@ def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
         if row.figures:
             meter.append(f"{row.figures}  ", "bold")
         name = lines.fit_name(row.name, names) + "  ", f"{row.badge.role} bold"
-        found.append(Text.assemble(_lead(board, row), name, meter, _words(row)))
+        found.append(Text.assemble(_row_start(board, row), name, meter, _health_and_marks(row)))
         if rows >= 2 * len(everyone):
             found.append(Text())
     if left_out:
@@ -127,20 +122,18 @@ def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
 
 def _meter(row: Row, cells: int) -> Text:
     if row.group:
-        return Text.assemble(lines.pips(row.left, row.most, min(cells, row.most), row.tone), "  ")
-    return (
-        Text.assemble(lines.bar(row.left, row.most, cells, row.tone), "  ") if row.most else Text()
-    )
+        return lines.pips(row.left, row.most, min(cells, row.most), row.tone) + "  "
+    return lines.bar(row.left, row.most, cells, row.tone) + "  " if row.most else Text()
 
 
-def _words(row: Row, health: bool = True) -> Text:
-    said = health and (not row.figures or row.tone != "good")
+def _health_and_marks(row: Row, health: bool = True) -> Text:
+    in_words = health and (not row.figures or row.tone != "good")
     marks = lines.with_commas((printable(text), role) for text, role in row.marks)
-    return Text.assemble((f"{row.health}  " if said else "", f"{row.tone} bold"), marks)
+    return Text.assemble((f"{row.health}  " if in_words else "", f"{row.tone} bold"), marks)
 
 
 def waiting(cells: int, rows: int) -> list[Text]:
-    words: list[Text] = [Text.styled(row, "accent") for row in big_letters.letters("tracker")]
+    words = [Text.styled(row, "accent") for row in big_letters.letters("tracker")]
     words += [Text(), Text.styled("Waiting for the game master to open a fight…", "dim")]
     for line in words:
         line.align("center", cells)

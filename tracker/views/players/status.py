@@ -1,4 +1,4 @@
-"""`tracker status --players`: as JSON, whose shape is public, and as text."""
+"""The output of `tracker status --players`. Programs rely on the shape of the JSON."""
 
 from typing import Any
 
@@ -24,19 +24,16 @@ def as_json(board: Board) -> dict[str, Any]:
     }
 
 
-def moment(round: int, phase: int | None, finished: bool) -> str:
-    if not round:
-        return "finished" if finished else "not started"
-    return (
-        f"round {round}"
-        + (f", phase {phase}" if phase is not None else "")
-        + (", finished" if finished else "")
-    )
+def heading(title: str, round: int, phase: int | None, finished: bool, result: str) -> str:
+    """Return the first line of a status, such as "The Docks: round 2, phase 14"."""
+    parts = [f"round {round}"] if round else []
+    parts += [f"phase {phase}"] if round and phase is not None else []
+    parts += ["finished"] if finished else []
+    return f"{title}: {', '.join(parts) or 'not started'}{f'; {result}' if result else ''}"
 
 
 def as_text(board: Board) -> str:
-    head = filter(None, [moment(board.round, board.phase, board.finished), board.result.lower()])
-    found = [f"{board.title}: {'; '.join(head)}"]
+    found = [heading(board.title, board.round, board.phase, board.finished, board.result.lower())]
     for row in board.rows:
         words = filter(None, [row.figures, row.health, *row.conditions, *row.game_marks])
         found.append(f"{'▶' if row.key == board.now else ' '} {row.name}: {', '.join(words)}")

@@ -181,7 +181,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
     except Refusal as refused:
         refusal = refused
     return Preview(
-        list(filter(verb_of(fight, command).accepts_roll, dice.calls.values())), draft.log, refusal
+        list(filter(verb_of(fight, command).takes, dice.calls.values())), draft.log, refusal
     )
 
 

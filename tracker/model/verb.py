@@ -243,7 +243,7 @@ class Verb:
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)
 
-    def accepts_roll(self, call: Call) -> bool:
+    def takes(self, call: Call) -> bool:
         """Return whether the GM can type this roll as part of the command."""
         if call.key == INITIATIVE:
             return self.pairs is Pairs.ROLLS

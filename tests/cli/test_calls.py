@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.games import FORD, START
+from tracker import __version__
 
 ROOT = Path(__file__).parents[2]
 
@@ -89,8 +90,7 @@ def test_odds_and_forecast_as_json(tracker, files):
         pytest.approx(1),
     )
     assert "Goes down" in tracker("forecast", files[0], "--fights", 300)[1]
-    with pytest.raises(SystemExit, match="2"):
-        tracker("forecast", files[0], "--fights", 1_000_001)
+    assert tracker("forecast", files[0], "--fights", 1_000_001)[0] == 2
 
 
 @pytest.mark.parametrize(
@@ -120,6 +120,60 @@ def test_a_missing_file_suggests_a_sample(tracker):
         "tracker: ambsh: there is no such file. Check the path, or name a sample. Did you "
         "mean `ambush`?\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("status", "Missing argument 'FILE'"),
+        ("status duel --jsno", "--json"),
+        ("status duel --at soon", """'--at': "soon" is not a whole number"""),
+        ("tune duel Maren", "Missing option '--win'"),
+        ("--seed 3", "need a FILE"),
+        ("duel --seed -3", "needs a terminal"),
+        ("--seed 3 duel", "needs a terminal"),
+        ("", "needs a terminal"),
+    ],
+)
+def test_bad_arguments_are_explained_with_status_2(tracker, arguments, words):
+    status, out, errors = tracker(*arguments.split())
+    assert (status, out) == (2, "") and words in errors
+
+
+def test_help_lists_every_subcommand_and_each_has_its_own(tracker):
+    status, out, _ = tracker("--help")
+    names = [line.split()[0] for line in out.partition("Commands:\n")[2].splitlines()]
+    assert status == 0 and {"play", "run", "status", "serve"} < set(names)
+    for name in names:
+        assert tracker(name, "-h")[1].startswith(f"Usage: tracker {name} ")
+    assert tracker("--version") == (0, f"tracker {__version__}\n", "")
+
+
+def test_ctrl_c_gives_status_130(tracker, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("tracker.storage.opening.load", interrupt)
+    assert tracker("status", "duel")[0] == 130
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("tracker sta", "plain,status"),
+        ("tracker status duel --j", "plain,--json"),
+        ("tracker duel --se", "plain,--seed"),
+        ("tracker my-fi", "file,my-fi"),
+        ("tracker run duel --party my-pa", "file,my-pa"),
+    ],
+)
+def test_a_shell_is_offered_completions(tracker, monkeypatch, capsys, typed, offered):
+    monkeypatch.setenv("_TRACKER_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", typed)
+    monkeypatch.setenv("COMP_CWORD", str(typed.count(" ")))
+    with pytest.raises(SystemExit, match="0"):
+        tracker()
+    assert capsys.readouterr().out.split() == [offered]
 
 
 def test_a_script_loads_no_heavy_library():

@@ -49,6 +49,11 @@ def test_a_path_is_the_one_that_was_meant(tracker, user, typed):
     assert [path.name for path in user.glob("[!.]*")] == ["Al's (1).toml"]
 
 
+@pytest.mark.parametrize("typed", ["Al's-and-Bo's.toml", "'tis late.toml", "my fight.toml"])
+def test_a_name_that_no_terminal_quoted_is_left_as_typed(user, typed):
+    assert locations.given(typed).name == typed
+
+
 def test_a_file_that_has_quotes_in_its_name_is_found(user):
     (user / "'a'").touch()
     assert locations.locate("'a'").name == "'a'"

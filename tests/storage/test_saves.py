@@ -2,12 +2,14 @@ import tomllib
 from functools import cache
 
 import pytest
+import tomli
 import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.effort import EFFORT
 from tests.games import FORD, START, Game, ford
+from tracker.campaign import writing
 from tracker.model import limits
 from tracker.model.refusal import Refusal
 from tracker.storage import locations, opening, save_reader, save_text
@@ -146,6 +148,30 @@ def test_a_save_with_any_line_spoiled_opens_or_is_refused(data, junk):
         assert refusal.faults
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("hp = 12\n", 'hp = "12"\n', "event 2: changed['3'].hp: \"12\" is not a whole number"),
+        ("[event.given]", "[event.gievn]", "event 1: `gievn` is an unknown key"),
+        ('verb = "start"', "verb = 1", 'event 1: command.verb: "1" is not text'),
+    ],
+)
+def test_a_fault_in_an_event_names_its_place(save, old, new, words):
+    state, header, events = save.read_text("utf-8").partition("[[event]]")
+    assert old in events
+    with pytest.raises(Damaged) as damaged:
+        save_reader.read((state + header + events.replace(old, new, 1)).encode())
+    assert damaged.value.faults[0].startswith(words)
+
+
+def test_a_whole_save_is_parsed_in_one_call(save, monkeypatch):
+    opening.load(save)  # the game's own tables are parsed only the first time
+    parsed, loads = [], tomli.loads
+    monkeypatch.setattr(tomli, "loads", lambda text: parsed.append(text) or loads(text))
+    opening.load(save)
+    assert parsed == [save.read_text("utf-8")]
+
+
 def test_a_newer_format_says_so(save):
     edit(save, "format = 3", "format = 4")
     with pytest.raises(Refusal, match="newer version"):
@@ -181,6 +207,16 @@ def test_a_follower_parses_only_what_is_new(save, monkeypatch):
         session.do(session.play.parse("damage Ada 5"))
     assert (follower.poll(), follower.poll()) == (True, False)
     assert follower.history.fight == session.fight
+
+
+def test_a_follower_parses_only_what_is_new_in_a_chapter(weekly, monkeypatch):
+    weekly.run("damage Ada 5", file="ford")
+    follower = Follower(weekly.chapter(2))
+    follower.poll()
+    with writing.resume(weekly.chapter(2)) as session:
+        session.do(session.play.parse("damage Ada 5"))
+    monkeypatch.setattr(save_reader, "read", None)
+    assert (follower.poll(), follower.history.fight) == (True, session.fight)
 
 
 def test_a_hand_edit_is_read_as_a_file_would_be(save):

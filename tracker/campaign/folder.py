@@ -228,8 +228,8 @@ class Campaign:
 
     def standing(self, seed: int | None = None) -> Saved:
         """Return the present cast, as the start of a new chapter between fights."""
-        seed = opening.new_seed() if seed is None else seed
-        return Saved(History(self.cast, seed), dict(self.cast.tables), fresh=True, path=self.folder)
+        history = History(self.cast, opening.seed_or_new(seed))
+        return Saved(history, dict(self.cast.tables), fresh=True, path=self.folder)
 
     @property
     def in_progress(self) -> Chapter | None:

@@ -1,44 +1,45 @@
-"""The `tracker` command: its exit statuses."""
+"""The `tracker` command."""
 
 import gc
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
-MOST_FAULTS = 200
+_MAX_FAULTS_SHOWN = 200
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # A launch makes many objects and no garbage. A screen turns this on after its first paint.
+    """Run the command, and return its exit status: 0, 2 for any error, or 130 after ctrl+c."""
+    # Importing makes many objects and no garbage, so it is quicker with the collector paused.
     gc.disable()
     try:
-        return _call(sys.argv[1:] if argv is None else argv)
+        return _run(sys.argv[1:] if argv is None else argv)
     finally:
         gc.enable()
 
 
-def _call(argv: Sequence[str]) -> int:
-    from tracker.cli import arguments, output
+def _run(argv: Sequence[str]) -> int:
+    import click
+
+    from tracker.cli import output
     from tracker.model.refusal import Refusal
 
-    output.prepare()
+    output.use_utf8()
     try:
-        args = arguments.parse(argv)
-        module, _, function = args.run.partition(".")
-        run = getattr(import_module(f"tracker.cli.{module}"), function)
-        if module != "screens":
-            gc.enable()
-        run(args)
+        from tracker.cli.group import tracker
+
+        tracker.main(argv, prog_name="tracker", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
     except Refusal as refusal:
-        output.complain(*refusal.faults[:MOST_FAULTS])
-        if (more := len(refusal.faults) - MOST_FAULTS) > 0:
-            output.complain(f"… and {more:,} more.")
-        return 2
-    except KeyboardInterrupt:
+        output.show_errors(*refusal.faults[:_MAX_FAULTS_SHOWN])
+        if (more := len(refusal.faults) - _MAX_FAULTS_SHOWN) > 0:
+            output.show_errors(f"… and {more:,} more.")
+    except (click.Abort, KeyboardInterrupt):
         return 130
     except Exception as error:
         from tracker.storage import crash
 
-        output.complain(crash.report(error))
-        return 2
-    return 0
+        output.show_errors(crash.report(error))
+    else:
+        return 0
+    return 2

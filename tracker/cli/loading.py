@@ -1,8 +1,10 @@
-"""What the calls share: the fight that their arguments name."""
+"""Loads the fight that a subcommand's arguments name."""
 
-from argparse import Namespace
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+
+from attrs import frozen
 
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign, load_file
@@ -15,97 +17,110 @@ from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
 
 
-def campaign_for(args: Namespace, path: Path) -> Path | None:
-    """Where an encounter is to be played: the campaign that is named, or the one that it is in."""
-    named = getattr(args, "campaign", None)
-    folder = (
-        locations.campaign_at(locations.locate(named)) if named else locations.campaign_of(path)
-    )
-    if named and not folder:
-        raise Refusal(f"{named} is no campaign. Start one with `tracker campaign`.")
-    if writing.is_chapter(path):
-        folder = None
-    if folder and (getattr(args, "party", None) or getattr(args, "save", None)):
-        raise Refusal("A campaign has its own party and saves. Leave out --party and --save.")
-    if locations.campaign_at(path):
-        folder = None
-    if getattr(args, "absent", None) and not folder:
-        raise Refusal("--absent is for a campaign's new fight. Name an encounter, and --campaign.")
-    return folder
+@frozen
+class FightArguments:
+    """FILE, and whichever of the options that go with it a subcommand has."""
+
+    file: str
+    seed: int | None = None
+    save: Path | None = None
+    party: str | None = None
+    campaign: str | None = None
+    absent: Sequence[str] = ()
+
+    @cached_property
+    def path(self) -> Path:
+        return locations.locate(self.file)
+
+    def campaign_to_play_in(self) -> Path | None:
+        """Return the campaign for an encounter: the one that --campaign names, or that it is in."""
+        folder = locations.campaign_of(self.path)
+        if self.campaign and not (folder := locations.campaign_at(locations.locate(self.campaign))):
+            raise Refusal(f"{self.campaign} is no campaign. Start one with `tracker campaign`.")
+        if writing.is_chapter(self.path):
+            folder = None
+        if folder and (self.party or self.save):
+            raise Refusal("A campaign has its own party and saves. Leave out --party and --save.")
+        if locations.campaign_at(self.path):
+            folder = None
+        if self.absent and not folder:
+            raise Refusal(
+                "--absent is for a campaign's new fight. Name an encounter, and --campaign."
+            )
+        return folder
+
+    def load(self, default_seed: int | None = 0) -> Saved:
+        """Read the fight. The seed is for an encounter's dice, and None means a random one."""
+        seed = default_seed if self.seed is None else self.seed
+        if folder := self.campaign_to_play_in():
+            return read_campaign(folder).staged(self.path, seed, self.absent)
+        if folder := locations.campaign_at(self.path):
+            return read_campaign(folder).standing()
+        saved = opening.load(self.path, seed)
+        _warn_if_forked(self.path)
+        if self.party:
+            return parties.with_party_from(saved, locations.locate(self.party), load_any)
+        return saved
+
+    def resume(self) -> Session:
+        """Continue a save in place, or in a copy if --save names another file."""
+        if self.seed is not None:
+            warn("--seed is ignored: a save keeps the seed that it began with.")
+        if self.save and files.real(self.save) != files.real(self.path):
+            return Session.begin(self.load(), self.save)
+        return writing.resume(self.path, locations.locate(self.party) if self.party else None)
 
 
-def opened(folder: Path) -> Campaign:
+def read_campaign(folder: Path) -> Campaign:
+    """Read a campaign, and print its warnings."""
     campaign = Campaign(folder)
     warn(*campaign.warnings())
     return campaign
 
 
-def warn_of_a_fork(path: Path) -> None:
-    """Of the campaign that a file is in, if it is in one."""
+def _warn_if_forked(path: Path) -> None:
     if (folder := locations.campaign_of(path)) and (fork := Campaign(folder).fork()):
         warn(fork)
 
 
-def load(args: Namespace, seed: int | None = 0) -> Saved:
-    """`seed` rolls an encounter's hit points, unless the arguments give one."""
-    path, given = locations.locate(args.file), getattr(args, "seed", None)
-    seed = seed if given is None else given
-    if folder := campaign_for(args, path):
-        return opened(folder).staged(path, seed, getattr(args, "absent", ()))
-    if folder := locations.campaign_at(path):
-        return opened(folder).standing()
-    saved, party = opening.load(path, seed), getattr(args, "party", None)
-    warn_of_a_fork(path)
-    return parties.with_party_from(saved, locations.locate(party), load_party) if party else saved
-
-
-def load_party(path: Path, seed: int | None = None) -> Saved:
-    warn_of_a_fork(path)
+def load_any(path: Path, seed: int | None = None) -> Saved:
+    """Read an encounter, a save or a campaign's cast, and warn if its campaign has forked."""
+    _warn_if_forked(path)
     return load_file(path, seed)
 
 
 def load_save(name: str) -> Saved:
+    """Read a saved fight, and refuse any other kind of file."""
     if locations.campaign_at(path := locations.locate(name)):
         raise Refusal(
             f"{path} is a campaign. Name one of the fights in its {locations.CHAPTERS} folder."
         )
-    saved = load_file(path)
-    if saved.fresh:
-        raise not_a_save(path)
-    warn_of_a_fork(path)
+    if (saved := load_any(path)).fresh:
+        raise _not_a_save(path)
     return saved
 
 
-def open_save(args: Namespace, path: Path) -> Session:
-    """Go on with a save in place, or in a copy if `--save` names another file."""
-    if args.seed is not None:
-        warn("--seed is ignored: a save keeps the seed that it began with.")
-    if args.save and files.real(args.save) != files.real(path):
-        return Session.begin(load(args), args.save)
-    return writing.resume(path, args.party and locations.locate(args.party))
-
-
-def not_a_save(path: Path) -> Refusal:
+def _not_a_save(path: Path) -> Refusal:
     saves = locations.folder("saves")
     return Refusal(f"{path}: this is an encounter, not a saved fight. Saves are kept in {saves}.")
 
 
-def words(arguments: Sequence[str]) -> list[Word]:
-    """Shell arguments as the words of a command: the shell has done the quoting already."""
-    pairs = (printable(each).partition("=") for each in arguments)
-    return [
-        Word(key, value, False) if equals else Word(None, one_line(key), False)
-        for key, equals, value in pairs
-    ]
-
-
-def to_follow(name: str | None) -> Path | None:
-    """None stands for whichever fight is open. A save that is not there yet is waited for."""
+def save_to_follow(name: str | None) -> Path | None:
+    """Return the save to watch, which need not exist yet. None means whichever fight is open."""
     if not name:
         return None
     path = locations.locate(name) if name in locations.samples() else locations.given(name)
     if locations.campaign_at(path):
         return None
     if files.signature(path) and not opening.is_save(path):
-        raise not_a_save(path)
+        raise _not_a_save(path)
     return path
+
+
+def as_words(arguments: Sequence[str]) -> list[Word]:
+    """Turn shell arguments into the words of a command. The shell has dealt with any quotes."""
+    pairs = (printable(each).partition("=") for each in arguments)
+    return [
+        Word(key, value, False) if equals else Word(None, one_line(key), False)
+        for key, equals, value in pairs
+    ]

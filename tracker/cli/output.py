@@ -1,4 +1,4 @@
-"""Everything that a call prints goes through here."""
+"""Prints the output, the errors and the warnings of every subcommand."""
 
 import errno
 import io
@@ -12,11 +12,11 @@ from tracker.model.text import printable
 from tracker.storage import files
 from tracker.views import glyphs
 
-_READER_GONE = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
+_PIPE_CLOSED = (errno.EPIPE, errno.EINVAL)  # the second is how Windows says it
 
 
-def prepare() -> None:
-    """A file or a pipe gets UTF-8, whatever the system's code page."""
+def use_utf8() -> None:
+    """Write UTF-8 to a file or a pipe, whatever the system's code page is."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             encoding = stream.encoding if stream.isatty() else "utf-8"
@@ -24,9 +24,9 @@ def prepare() -> None:
 
 
 def show(text: str, end: str = "\n") -> None:
-    """If the reader has gone, as `head` does, the work goes on unseen."""
+    """Print text. If the reader has closed the pipe, as `head` does, carry on without it."""
     error = _write(sys.stdout, text + end)
-    if error and error.errno not in _READER_GONE:
+    if error and error.errno not in _PIPE_CLOSED:
         raise Refusal(f"The output cannot be written: {files.reason(error)}. Send it elsewhere.")
 
 
@@ -35,13 +35,13 @@ def show_json(value: object) -> None:
     show(json.dumps(value, indent=2, ensure_ascii=not unicode))
 
 
-def complain(*faults: str) -> None:
+def show_errors(*faults: str) -> None:
     for fault in faults:
         _write(sys.stderr, f"tracker: {fault}\n")
 
 
 def warn(*warnings: str) -> None:
-    complain(*(f"warning: {printable(warning)}" for warning in warnings))
+    show_errors(*(f"warning: {printable(warning)}" for warning in warnings))
 
 
 def _write(stream: TextIO, text: str) -> OSError | None:
@@ -53,7 +53,7 @@ def _write(stream: TextIO, text: str) -> OSError | None:
             flush=True,
         )
     except OSError as error:
-        # Python would try the same bytes again as it exits, and complain.
+        # Python would try the same bytes again as it exits, and show_errors.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return error
     return None

@@ -1,86 +1,94 @@
-"""The calls that only read."""
+"""The subcommands that only read a fight, and print something about it."""
 
 import sys
-from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from typing import Any
+
+import click
 
 from tracker.campaign.folder import Campaign
-from tracker.cli.loading import load, load_save, words
+from tracker.cli import options
+from tracker.cli.loading import FightArguments, as_words, load_save
 from tracker.cli.output import show, show_json, warn
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Word
 from tracker.engine import runner
+from tracker.model import limits
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import counted, printable
 from tracker.projection import sources
 from tracker.rules import tactics
 from tracker.rules.system import system_of
-from tracker.storage import locations, opening
+from tracker.storage import files, locations, opening
 from tracker.views import lines
 from tracker.views.gm import chances, export
 from tracker.views.gm import status as gm_status
 from tracker.views.players import chronicle, markdown
 from tracker.views.players import status as players_status
 
-
-@contextmanager
-def _in(file: str) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        raise refusal.at(file) from None
+group = click.Group()
 
 
-def status(args: Namespace) -> None:
-    history = (saved := load(args)).history
-    if args.at is not None and args.at > len(history.events):
+@group.command()
+@options.file
+@click.option("--at", **options.number(0, limits.SAVE_BYTES), help="The state after N commands.")
+@options.players
+@options.seed
+@options.as_json
+def status(file: str, at: int | None, players: bool, seed: int | None, as_json: bool) -> None:
+    """Print the state of a fight."""
+    history = (saved := FightArguments(file, seed).load()).history
+    if at is not None and at > len(history.events):
         most = len(history.events)
-        raise Refusal(
-            f"{args.file}: it has {counted(most, 'command')}. Give --at from 0 to {most}."
-        )
-    if args.at is not None and args.at > history.cursor:
-        history.go_to(args.at)
-    if args.players:
-        board = sources.projector(saved.path)(history).scene(args.at).board
-        if args.json:
+        raise Refusal(f"{file}: it has {counted(most, 'command')}. Give --at from 0 to {most}.")
+    if at is not None and at > history.cursor:
+        history.go_to(at)
+    if players:
+        board = sources.projector(saved.path)(history).scene(at).board
+        if as_json:
             show_json(players_status.as_json(board))
         else:
             show(players_status.as_text(board))
         return
-    fight = history.fight if args.at is None else history.at(args.at)
-    if args.json:
+    fight = history.fight if at is None else history.at(at)
+    if as_json:
         show_json(gm_status.as_json(fight))
     else:
         show(gm_status.as_text(fight))
 
 
-def log(args: Namespace) -> None:
-    """What is made to be sent is the players' version, unless the GM asks for their own."""
+@group.command()
+@click.argument("save", **options.FILE)
+@options.players
+@click.option("--gm", is_flag=True, help="Your own version, with every secret.")
+@click.option("--evening", is_flag=True, help="Only a campaign's latest game session.")
+@click.option("--html", is_flag=True, help="A replay to send to the players, in one file.")
+def log(save: str, players: bool, gm: bool, evening: bool, html: bool) -> None:
+    """Print a fight or a campaign's chronicle as Markdown or HTML."""
     from tracker.web import replay
 
-    if args.players and args.gm:
+    if players and gm:
         raise Refusal("--players and --gm ask for different versions. Give one of them.")
-    for_gm = args.gm or not (args.players or args.html)
-    if folder := locations.campaign_at(locations.locate(args.save)):
+    for_gm = gm or not (players or html)  # a replay is made to be sent, so it has no secrets
+    if folder := locations.campaign_at(locations.locate(save)):
         campaign = Campaign(folder)
         told = (
-            export.of_campaign(campaign.title, campaign.histories(), args.evening)
+            export.of_campaign(campaign.title, campaign.histories(), evening)
             if for_gm
-            else sources.of_campaign(campaign, args.evening)
+            else sources.of_campaign(campaign, evening)
         )
-        show(replay.html(told) if args.html else markdown.of_campaign(told), end="")
+        show(replay.html(told) if html else markdown.of_campaign(told), end="")
         warn(*campaign.faults_found())
         return
-    if args.evening:
-        raise Refusal(f"--evening is for a campaign, and {args.save} is none. Leave it out.")
-    history = (saved := load_save(args.save)).history
+    if evening:
+        raise Refusal(f"--evening is for a campaign, and {save} is none. Leave it out.")
+    history = (saved := load_save(save)).history
     if for_gm:
-        text = replay.html(export.of_fight(history)) if args.html else export.as_markdown(history)
+        text = replay.html(export.of_fight(history)) if html else export.as_markdown(history)
     else:
         story = sources.projector(saved.path)(history).story()
-        text = replay.html(chronicle.of_fight(story)) if args.html else markdown.of_fight(story)
+        text = replay.html(chronicle.of_fight(story)) if html else markdown.of_fight(story)
     show(text, end="")
 
 
@@ -95,40 +103,62 @@ def _check_campaign(campaign: Campaign) -> None:
     show(f"{printable(str(campaign.folder))}: no faults. {campaign.cast.system.title}; {holds}.")
 
 
-def check(args: Namespace) -> None:
-    if folder := locations.campaign_at(locations.locate(args.file)):
+@group.command()
+@options.file
+def check(file: str) -> None:
+    """List a file's faults."""
+    if folder := locations.campaign_at(locations.locate(file)):
         _check_campaign(Campaign(folder))
         return
-    saved = load(args)
+    saved = FightArguments(file).load()
     warn(*saved.warnings)
     fight = saved.history.fight
     holds = [counted(len(fight.combatants), "combatant")]
     if not saved.fresh:
         holds.append(counted(len(saved.history.events), "command"))
-    show(f"{printable(args.file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
+    show(f"{printable(file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
 
 
-def sheet(args: Namespace) -> None:
-    fight = load(args).history.fight
-    with _in(args.file):
-        who = fight.find(args.name)
-    if args.json:
+@group.command()
+@options.file
+@click.argument("name")
+@options.seed
+@options.as_json
+def sheet(file: str, name: str, seed: int | None, as_json: bool) -> None:
+    """Print a character sheet."""
+    fight = FightArguments(file, seed).load().history.fight
+    with files.faults_in(file):
+        who = fight.find(name)
+    if as_json:
         show_json(gm_status.sheet_json(fight, who))
     else:
         show(gm_status.sheet_text(fight, who))
 
 
-def odds(args: Namespace) -> None:
+@group.command()
+@options.file
+@click.argument("attacker")
+@click.argument("target")
+@click.argument("words", nargs=-1, metavar="[OPTION]...")
+@options.seed
+@options.as_json
+def odds(
+    file: str, attacker: str, target: str, words: Sequence[str], seed: int | None, as_json: bool
+) -> None:
+    """Print the exact odds of one attack.
+
+    The OPTIONs are those of the `attack` command, such as bonus=1.
+    """
     from tracker.rules import odds as exact
 
-    fight = load(args).history.fight
-    names = [Word(None, name, True) for name in (args.attacker, args.target)]
-    with _in(args.file):
+    fight = FightArguments(file, seed).load().history.fight
+    given = [Word(None, name, True) for name in (attacker, target)] + as_words(words)
+    with files.faults_in(file):
         verb = runner.verbs_of(system_of(fight))["attack"]
-        command = bind(phrase.read_words(verb, names + words(args.options)), fight)
+        command = bind(phrase.read_words(verb, given), fight)
         [plan] = runner.plans(fight, command)
         found = exact.of(plan, command.rolls)
-    if args.json:
+    if as_json:
         show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return
     show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
@@ -137,55 +167,79 @@ def odds(args: Namespace) -> None:
     show(lines.plain(chances.odds_line(found, plan)))
 
 
-def forecast(args: Namespace) -> None:
+@group.command()
+@options.file
+@click.option("--fights", **options.number(1, limits.FORECAST_FIGHTS), help="How many to simulate.")
+@options.tactics
+@options.seed
+@options.who_takes_part
+@options.as_json
+def forecast(
+    file: str, fights: int | None, chosen_tactics: Sequence[str], as_json: bool, **given: Any
+) -> None:
+    """Simulate a fight, to show who is likely to win."""
     from rich.console import Console
     from rich.progress import Progress
 
     from tracker.forecast import simulation
 
-    seed = opening.new_seed() if args.seed is None else args.seed
-    saved = load(args)
+    saved, seed = FightArguments(file, **given).load(), opening.seed_or_new(given["seed"])
     fight = saved.history.fight
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:
         task = bar.add_task("Simulating", visible=False)
-        with _in(args.file):
-            run = simulation.run if args.json else simulation.with_range
-            chosen = tactics.read(fight, args.tactics)
-            for found in run(fight, args.fights, seed, tactics=chosen, anew=saved.fresh):
+        with files.faults_in(file):
+            run = simulation.run if as_json else simulation.with_range
+            chosen = tactics.read(fight, chosen_tactics)
+            for found in run(fight, fights, seed, tactics=chosen, anew=saved.fresh):
                 bar.update(
                     task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
                 )
-    if args.json:
+    if as_json:
         show_json(chances.as_json(fight, found))
     else:
         show("\n".join(map(lines.plain, chances.as_lines(fight, found, 78, chart_rows=5))))
 
 
-def tune(args: Namespace) -> None:
+@group.command()
+@options.file
+@click.argument("name")
+@click.option(
+    "--win", required=True, metavar="SHARE", help="The chance: 0.85, 85%, easy, tense or deadly."
+)
+@options.tactics
+@options.seed
+@options.who_takes_part
+@options.as_json
+def tune(
+    file: str, name: str, win: str, chosen_tactics: Sequence[str], as_json: bool, **given: Any
+) -> None:
+    """Fit a foe's number or hit points to a chance of winning."""
     from tracker.forecast import tuning
 
-    wanted, saved = chances.read_chance(args.win), load(args)
-    fight = saved.history.fight
-    seed = opening.new_seed() if args.seed is None else args.seed
-    with _in(args.file):
-        chosen = tactics.read(fight, args.tactics)
-        who, copies = tuning.subject(fight, args.name)
+    wanted, saved = chances.read_chance(win), FightArguments(file, **given).load()
+    fight, seed = saved.history.fight, opening.seed_or_new(given["seed"])
+    with files.faults_in(file):
+        chosen = tactics.read(fight, chosen_tactics)
+        who, copies = tuning.subject(fight, name)
         *_, found = tuning.run(
             fight, who, wanted, seed, tactics=chosen, copies=copies, anew=saved.fresh
         )
-    if args.json:
+    if as_json:
         show_json(chances.tuning_json(found))
     else:
         show("\n".join(map(lines.plain, chances.tuning_lines(found, 66))))
 
 
-def contract(args: Namespace) -> None:
+@group.command()
+@options.file
+def contract(file: str) -> None:
+    """Test the game that an encounter is for."""
     from tracker import contract
 
     failed = []
-    for check, failure in contract.run(load(args)):
+    for check, failure in contract.run(FightArguments(file).load()):
         show(f"{'FAILED' if failure else 'ok':<7}{check}")
         if failure:
             failed.append(f"{check}: {failure}.")

@@ -1,15 +1,17 @@
-"""The calls that open a screen. Textual is imported only here, so that scripts start quickly."""
+"""The subcommands that open a screen. Each imports Textual late, so that scripts start quickly."""
 
 import sys
-from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import click
 
 from tracker.campaign import writing
 from tracker.campaign.folder import Forked
-from tracker.cli.loading import campaign_for, load, load_save, open_save, to_follow
+from tracker.cli import options
+from tracker.cli.loading import FightArguments, load_save, save_to_follow
 from tracker.model.refusal import Refusal
 from tracker.storage import locations, opening, recent
 from tracker.storage.save_reader import Damaged
@@ -17,6 +19,8 @@ from tracker.storage.session import Session
 
 if TYPE_CHECKING:
     from tracker.tui.page import Page
+
+group = click.Group()
 
 
 def _require_terminal() -> None:
@@ -36,11 +40,15 @@ def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
         raise Refusal(app.failure, *Session.after_a_crash())
 
 
-def _ask(question: "Callable[[Page], object]") -> None:
+def _start_page() -> "Page":
     from tracker.tui.screens.start import StartPage
 
-    page = StartPage()
-    _show(page, lambda: question(page))
+    return StartPage()
+
+
+def _show_start_screen(then: "Callable[[Page], object]") -> None:
+    page = _start_page()
+    _show(page, lambda: then(page))
 
 
 def _campaign_page(folder: Path) -> "Page":
@@ -49,86 +57,103 @@ def _campaign_page(folder: Path) -> "Page":
     return CampaignPage.of(writing.own_copy(folder))
 
 
-def _open_where_it_stood() -> None:
-    if not (campaigns := recent.campaigns()):
-        _ask(lambda page: None)
-        return
+def _show_refusal(refusal: Refusal) -> None:
+    """Raise a refusal on the start screen, where the app shows it or offers a cure."""
+
+    def refuse(_: "Page") -> None:
+        raise refusal
+
+    _show_start_screen(refuse)
+
+
+def _show_last_campaign_or_start_screen() -> None:
+    _require_terminal()
     try:
-        page = _campaign_page(campaigns[0])
+        page = next(map(_campaign_page, recent.campaigns()), None)
     except Refusal as refusal:
-        _ask(partial(_refuse, refusal))
+        _show_refusal(refusal)
     else:
-        _show(page)
+        _show(page or _start_page())
 
 
-def _refuse(refusal: Refusal, page: "Page") -> None:
-    raise refusal
+@group.command()
+@click.argument("file", **options.FILE, required=False)
+@options.seed
+@options.save
+@options.who_takes_part
+def play(file: str | None, **given: Any) -> None:
+    """Play, full screen. This is the default command.
 
-
-def play(args: Namespace) -> None:
-    try:
-        _play(args)
-    except Forked as forked:
-        _ask(partial(_refuse, forked))
-
-
-def _play(args: Namespace) -> None:
-    args.file = args.maybe_file or args.campaign
-    if not args.file and (args.save or args.party or args.absent or args.seed is not None):
+    FILE is an encounter, a save, a campaign's folder, or the name of a bundled sample. With none,
+    the start screen opens.
+    """
+    if file := file or given["campaign"]:
+        try:
+            _play_file(FightArguments(file, **given))
+        except Forked as forked:
+            _show_refusal(forked)
+    elif given["save"] or given["party"] or given["absent"] or given["seed"] is not None:
         raise Refusal("--seed, --save, --party and --absent need a FILE to play. Name one.")
-    path = locations.locate(args.file) if args.file else None
-    folder = campaign_for(args, path) if path else None
-    is_encounter = (
-        path and not locations.campaign_at(path) and (folder or not opening.is_save(path))
-    )
-    saved = load(args, seed=None) if is_encounter else None
+    else:
+        _show_last_campaign_or_start_screen()
+
+
+def _play_file(given: FightArguments) -> None:
+    folder, path = given.campaign_to_play_in(), given.path
+    is_encounter = not locations.campaign_at(path) and (folder or not opening.is_save(path))
+    saved = given.load(default_seed=None) if is_encounter else None
     _require_terminal()
     from tracker.tui.app import page_for
     from tracker.tui.screens import routes
 
-    if not path:
-        _open_where_it_stood()
-    elif home := locations.campaign_at(path):
-        _show(_campaign_page(home))
+    if campaign := locations.campaign_at(path):
+        _show(_campaign_page(campaign))
     elif folder:
-        page = _campaign_page(folder)
-        _show(
-            page,
-            partial(routes.play_in, page, writing.own_copy(folder), path, args.seed, args.absent),
-        )
+        page = _campaign_page(folder := writing.own_copy(folder))
+        _show(page, partial(routes.play_in, page, folder, path, given.seed, given.absent))
     elif not saved:
         try:
-            session = open_save(args, path)
+            session = given.resume()
         except Damaged as damaged:
             if not damaged.rescue:
                 raise
-            _ask(partial(routes.offer_rescue, damaged=damaged))
+            _show_start_screen(partial(routes.offer_rescue, damaged=damaged))
         else:
             _show(page_for(session))
-    elif paused := _paused(saved.source, args.save):
-        _ask(lambda page: routes.start_or_resume(page, saved, paused))
+    elif unfinished := _unfinished_fight(saved.source, given.save):
+        _show_start_screen(lambda page: routes.start_or_resume(page, saved, unfinished))
     else:
-        _show(page_for(Session.begin(saved, args.save)))
+        _show(page_for(Session.begin(saved, given.save)))
 
 
-def _paused(source: str, save: Path | None) -> recent.Glance | None:
-    """The unfinished fight to offer. With `--save`, the same call again finds that one."""
+def _unfinished_fight(source: str, save: Path | None) -> recent.Glance | None:
+    """Return an unfinished fight of this encounter to offer. With --save, only that file counts."""
     if not save:
         return recent.unfinished(source)
-    glance = recent.glance(save)
-    return glance if glance.source == source and not glance.finished else None
+    summary = recent.glance(save)
+    return summary if summary.source == source and not summary.finished else None
 
 
-def replay(args: Namespace) -> None:
-    saved = load_save(args.save)
+@group.command()
+@click.argument("save", **options.FILE)
+@options.players
+def replay(save: str, players: bool) -> None:
+    """Step through a saved fight."""
+    saved = load_save(save)
     _require_terminal()
     from tracker.tui.screens.replay import ReplayPage
 
-    _show(ReplayPage(saved, args.players))
+    _show(ReplayPage(saved, players))
 
 
-def watch(args: Namespace) -> None:
-    path = to_follow(args.maybe_save)
+@group.command()
+@click.argument("save", **options.FILE, required=False)
+def watch(save: str | None) -> None:
+    """Show the players' live view.
+
+    With no SAVE, it follows whichever fight the GM has open.
+    """
+    path = save_to_follow(save)
     _require_terminal()
     from tracker.tui.screens.watch import WatchPage
 

@@ -1,12 +1,17 @@
-"""The calls that make or change files without a screen."""
+"""The subcommands that make or change files without opening a screen."""
 
 import sys
-from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
 
 from tracker import systems
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
-from tracker.cli.loading import campaign_for, load, load_party, open_save, opened, words
+from tracker.cli import options
+from tracker.cli.loading import FightArguments, as_words, load_any, read_campaign
 from tracker.cli.output import show, show_json, warn
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
@@ -22,90 +27,121 @@ from tracker.storage.session import Session
 from tracker.views import log
 from tracker.views.gm import status
 
+group = click.Group()
 
-def _session(args: Namespace) -> Session:
-    path = locations.locate(args.file)
-    if folder := campaign_for(args, path):
+
+def _open_session(given: FightArguments) -> Session:
+    session: Session
+    if folder := given.campaign_to_play_in():
         campaign = Campaign(folder)
         campaign.require_one_branch()
         warn(*campaign.warnings())
-        sitting = writing.begin_fight(folder, path, args.seed, args.absent)
-        warn(*sitting.saved.warnings)
-        return sitting
-    if folder := locations.campaign_at(path):
-        sitting, campaign = writing.between_fights(folder, args.seed)
+        session = writing.begin_fight(folder, given.path, given.seed, given.absent)
+        warn(*session.saved.warnings)
+        return session
+    if folder := locations.campaign_at(given.path):
+        session, campaign = writing.between_fights(folder, given.seed)
         warn(*campaign.warnings())
-        return sitting
-    if opening.is_save(path) and not locations.is_recording(path):
-        return open_save(args, path)
-    saved = load(args, seed=None)
+        return session
+    if opening.is_save(given.path) and not locations.is_recording(given.path):
+        return given.resume()
+    saved = given.load(default_seed=None)
     warn(*saved.warnings)
-    return Session.begin(saved, args.save) if args.save else Session(saved, None)
+    return Session.begin(saved, given.save) if given.save else Session(saved, None)
 
 
 def _require_saved(session: Session) -> None:
     if session.trouble:
-        session.discard_spare()  # the call can be given again
+        session.discard_spare()  # nothing is lost, since the script can be run again
         raise Refusal(f"{session.trouble} Mend that, or name another place with --save.")
     if session.notice:
         warn(session.notice)
         session.notice = ""
 
 
-def run(args: Namespace) -> None:
-    with _session(args) as session:
+@group.command()
+@options.file
+@options.seed
+@options.save
+@options.who_takes_part
+@options.as_json
+def run(file: str, as_json: bool, **given: Any) -> None:
+    """Run command lines from standard input."""
+    with _open_session(FightArguments(file, **given)) as session:
         _require_saved(session)
         for number, data in enumerate(sys.stdin.buffer if sys.stdin else (), 1):
             try:
                 if phrase.is_blank(line := files.decode(data, name_line=False)):
                     continue
-                said = session.do(session.play.parse(line))
+                entries = session.do(session.play.parse(line))
                 _require_saved(session)
             except Refusal as refusal:
                 quoted = one_line(data[:80].decode(errors="replace"))
-                raise refusal.at(f"{args.file}: input line {number} ({quoted})") from None
-            if not args.json:
-                show("\n".join(map(log.entry_text, said)))
-        if args.json:
+                raise refusal.at(f"{file}: input line {number} ({quoted})") from None
+            if not as_json:
+                show("\n".join(map(log.entry_text, entries)))
+        if as_json:
             show_json(status.as_json(session.fight))
 
 
-def new(args: Namespace) -> None:
-    empty = encounter.blank(args.system or systems.DEFAULT).fight
-    play = Play(History(empty, opening.new_seed() if args.seed is None else args.seed))
+@group.command()
+@click.argument("words", nargs=-1, metavar="NAME [KEY=VALUE]...")
+@options.system
+@options.seed
+@click.option("--out", **options.NEW_PATH, metavar="PATH", help="Write a party file there.")
+@options.as_json
+def new(
+    words: Sequence[str], system: str | None, seed: int | None, out: Path | None, as_json: bool
+) -> None:
+    """Make a character, and print it as a party file.
+
+    With no NAME, the keys are listed.
+    """
+    empty = encounter.blank(system or systems.DEFAULT).fight
+    play = Play(History(empty, opening.seed_or_new(seed)))
     if not (verb := play.verbs.get("new")):
         raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
-    if not args.words:
+    if not words:
         known = (f"  {each.name:<18}{each.help}".rstrip() for each in verb.params[1:])
         raise Refusal("Give a name, and any of these as key=value:\n" + "\n".join(known))
-    said = play.do(bind(phrase.read_words(verb, words(args.words)), empty))
+    entries = play.do(bind(phrase.read_words(verb, as_words(words)), empty))
     fight = play.history.fight
     [who] = fight
-    warn(*(entry.text for entry in said if entry.tone == "warning"))
+    warn(*(entry.text for entry in entries if entry.tone == "warning"))
     text = encounter.write(fight, [to_keys.describe(fight, who)], who.name)
-    if args.out:
-        files.write_text(args.out, text)
-    if args.json:
+    if out:
+        files.write_text(out, text)
+    if as_json:
         show_json(status.sheet_json(fight, who))
     else:
-        show(status.sheet_text(fight, who) if args.out else text.rstrip())
+        show(status.sheet_text(fight, who) if out else text.rstrip())
 
 
-def campaign(args: Namespace) -> None:
-    party = load_party(locations.locate(args.party)).history.fight if args.party else None
-    system = systems.load(args.system or (party.system.name if party else systems.DEFAULT)).name
-    title = keys.name(args.title or files.real(args.folder).name[: limits.NAME] or "Campaign")
-    writing.create(args.folder, title, system, dict(party.house_rules) if party else {}, party)
-    show(status.as_text(opened(args.folder).cast))
+@group.command()
+@click.argument("folder", **options.NEW_PATH, metavar="DIR")
+@options.party
+@click.option("--title", help="By default, the folder's name.")
+@options.system
+def campaign(folder: Path, party: str | None, title: str | None, system: str | None) -> None:
+    """Start a campaign in the folder DIR."""
+    heroes = load_any(locations.locate(party)).history.fight if party else None
+    system = systems.load(system or (heroes.system.name if heroes else systems.DEFAULT)).name
+    title = keys.name(title or files.real(folder).name[: limits.NAME] or "Campaign")
+    writing.create(folder, title, system, dict(heroes.house_rules) if heroes else {}, heroes)
+    show(status.as_text(read_campaign(folder).cast))
 
 
-def recover(args: Namespace) -> None:
+@group.command()
+@options.file
+@options.save
+def recover(file: str, save: Path | None) -> None:
+    """Copy what is left of a damaged save to a new one."""
     try:
-        opening.load(locations.locate(args.file))
+        opening.load(locations.locate(file))
     except Damaged as damaged:
         if not damaged.rescue:
             raise
-        with Session.begin(damaged.rescue, args.save) as session:
+        with Session.begin(damaged.rescue, save) as session:
             _require_saved(session)
             show(f"Recovered {damaged.holds} to {session.path}")
     else:

@@ -24,6 +24,10 @@ def new_seed() -> int:
     return secrets.randbelow(10**9)
 
 
+def seed_or_new(seed: int | None) -> int:
+    return new_seed() if seed is None else seed
+
+
 def is_save(path: Path) -> bool:
     try:
         return save_text.is_save(files.read_bytes(path))
@@ -47,7 +51,7 @@ def load(
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return evolve(save_reader.read(data), path=path)
-        seed = new_seed() if seed is None else seed
+        seed = seed_or_new(seed)
         read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
     saved = Saved(History(read.fight, seed), read.tables, source_of(path), fresh=True)
     warnings = tuple(f"{path}: {each}" for each in read.warnings)

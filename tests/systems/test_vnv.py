@@ -157,7 +157,7 @@ def test_powers_come_first_then_weight_changes_agility():
     ("weight", "change"), [(90, 2), (91, 0), (240, 0), (480, -2), (481, -4), (961, -6)]
 )
 def test_agility_for_weight(weight, change):
-    assert derived.agility_for(Game(DOCKS).fight.rules, weight) == change
+    assert derived.agility_change_for_weight(Game(DOCKS).fight.rules, weight) == change
 
 
 def test_a_new_character_keeps_to_the_ranges_and_pays_for_a_weakness():
@@ -203,7 +203,8 @@ def test_a_save_that_holds_brawling_and_care_opens_and_can_be_amended(tmp_path, 
     game.session.close()
     text = save.read_text("utf-8")
     for verb, flag in (("damage", "brawling"), ("day", "care")):
-        assert text.count(stored := f'verb = "{verb}"\n') == 1
+        stored = f'verb = "{verb}"\n'
+        assert text.count(stored) == 1
         text = text.replace(stored, f'{stored}flags = ["{flag}"]\n')
     save.write_text(text, "utf-8")
     status, out, err = tracker("run", save, "--json", script="amend 1 n=12\namend 2 n=2")

@@ -112,7 +112,7 @@ def test_a_power_takes_effect_and_stops():
     ace = game.do('set Ace powers="Cape, titan muscle, Granite Skin, Sunfire, Skyborne"')["Ace"]
     assert 18 <= ace.strength <= 33 and (ace.armor, ace.weight, ace.agility) == (4, 400, 22)
     assert (ace.defenses, ace.weapons[-1].name) == (("armor", "flight"), "Sunfire")
-    assert derived.of(game.fight.rules, ace)["move"] == ace.strength + 18 + 22
+    assert derived.work_out(game.fight.rules, ace)["move"] == ace.strength + 18 + 22
     assert game.do("spend Ace on=Sky")["Ace"].power == ace.power - 1
     game.refuses("spend Ace 900", "costs 900 Power")
     assert game.do("undo", "set Ace powers=Cape")["Ace"] == plain
@@ -217,7 +217,7 @@ def test_a_bare_number_after_an_attacks_name_is_not_guessed_at(attack):
 
 def test_only_printed_values_that_differ_are_kept_and_an_edit_names_them():
     game = Game(DOCKS, "add Hulk weight=200 basic_hits=4 hit_points=4 power=55 carry=200 hth=1d4")
-    assert printed.kept(game["Hulk"]) == ["power"]
+    assert printed.overrides(game["Hulk"]) == ["power"]
     game.do("set Hulk strength=20")
     assert (game["Hulk"].max_hp, game["Hulk"].max_power) == (7, 55)
     assert "keeps the printed Power 55 (worked out: 50)" in game.log

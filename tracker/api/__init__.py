@@ -1,23 +1,29 @@
-"""All that a game in another package needs, and the only Python that is public.
+"""Everything that a game imports. This package is the tracker's only public Python.
 
-Each name's docstring has its arguments. docs/plugins.md has a whole game.
+The names here are enough for a simple game. The modules `keys`, `params`, `steps`, `dice`, `text`
+and `equipment` each help with one more topic. docs/plugins.md has a whole game as an example.
 """
 
-from tracker.model.combatant import Combatant, Status
-from tracker.model.command import Command
-from tracker.model.dice.pool import Pool
+from tracker.model import limits
+from tracker.model.combatant import NOBODY, Combatant, Status
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.dice.pool import Pool, Roll
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft
-from tracker.model.keys import Key, amount, flag, line, number
-from tracker.model.lifetimes import Lasts
+from tracker.model.draft import Draft, Secret
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table, amount, flag, line, number
+from tracker.model.lifetimes import NO_BEARING, Lasts
 from tracker.model.refusal import Refusal
-from tracker.model.rulebook import Fact, Gauge
-from tracker.model.turn_order import TurnOrder
-from tracker.model.verb import Kind, Param, Verb
-from tracker.rules.attack import Aim, Attack, Blow, Odds, PlainAttack
+from tracker.model.rulebook import Fact, Gauge, Mark
+from tracker.model.turn_order import Place, TurnOrder
+from tracker.model.verb import Kind, Mode, Param, Verb
+from tracker.rules.attack import Aim, Attack, Blow, Odds, PlainAttack, Tip
 from tracker.rules.system import System
 
 __all__ = [
+    "NOBODY",
+    "NO_BEARING",
+    "NO_COMMAND",
     "Aim",
     "Attack",
     "Blow",
@@ -26,21 +32,30 @@ __all__ = [
     "Command",
     "Draft",
     "Fact",
+    "Fight",
     "Gauge",
     "Key",
     "Kind",
     "Lasts",
+    "Mark",
+    "Mode",
     "Odds",
     "Param",
+    "Place",
     "PlainAttack",
     "Pool",
     "Refusal",
+    "Roll",
+    "Secret",
     "Status",
     "System",
+    "Table",
+    "Tip",
     "TurnOrder",
     "Verb",
     "amount",
     "flag",
+    "limits",
     "line",
     "number",
 ]

@@ -1,4 +1,4 @@
-"""An attack with its dice worked out. The form, the odds and the blow all come from it."""
+"""An attack whose dice are worked out but not yet rolled. It gives the form its rolls and odds."""
 
 from abc import ABC, abstractmethod
 from bisect import bisect_left
@@ -18,7 +18,7 @@ from tracker.model.dice.rolls import Call
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 
-Spread = Callable[[Call], Chances]  # the exact chance of each total
+Spread = Callable[[Call], Chances]  # returns the exact chance of each total of a roll
 
 
 @frozen
@@ -26,11 +26,11 @@ class Aim(Generic[C]):
     """Who attacks whom.
 
     Args:
-        attacker: As they stand before it.
-        target: The same.
+        attacker: The attacker, before the attack.
+        target: The target, before the attack.
         weapon: One of the attacker's `weapons`.
         options: The command, with the game's `attack_options`.
-        index: Its place in a series, which each of its calls needs.
+        index: The position of this attack in a series, from 0. Pass it to each `Call`.
     """
 
     attacker: C
@@ -44,24 +44,33 @@ class Aim(Generic[C]):
         return self.options.has("harmless")
 
     def share(self, damage: int) -> int:
-        """What the target takes of the damage after armor: half, if it is for an effect."""
+        """Return how much of the damage the target takes: half, if the attack is for an effect."""
         if self.harmless:
             return 0
         return damage // 2 if self.options.has("effect") else damage
 
 
 @frozen
+class Tip:
+    """A suggestion in the attack form: set this `option` to this `value`, shown as `words`."""
+
+    option: str
+    value: str
+    words: str
+
+
+@frozen
 class Blow:
-    """How one attack came out.
+    """The result of one attack.
 
     Args:
         hit: Whether it hit.
         damage: What the target took, after armor.
         working: The dice and the arithmetic, for the GM.
-        remark: A sentence more, for the GM.
+        remark: An extra sentence for the GM.
         notable: What the game calls a special result, singular and plural: ("botch", "botches").
         margin: By how much it hit, for an effect that `needs` more than 1.
-        effect_rounds: How long its effect lasts, if that has no time of its own. 0 is no limit.
+        effect_rounds: How long an effect with no duration of its own lasts. 0 means no limit.
     """
 
     hit: bool
@@ -75,9 +84,13 @@ class Blow:
 
 @frozen
 class Odds:
-    """The chance to `hit`, of each amount of `damage` (a miss is 0), and to `drop` the target.
+    """The exact odds of an attack.
 
-    A game that has margins gives the chance of a hit by each.
+    Args:
+        hit: The chance that it hits.
+        damage: The chance of each amount of damage. A miss counts as 0.
+        drop: The chance that it takes the target down.
+        margins: The chance of a hit by each margin, in a game that has margins.
     """
 
     hit: float
@@ -86,6 +99,7 @@ class Odds:
     margins: Chances | None = None
 
     def at_least(self, margin: int) -> float:
+        """Return the chance of a hit by this margin or more."""
         return fsum(
             chance for each, chance in (self.margins or {1: self.hit}).items() if each >= margin
         )
@@ -96,18 +110,18 @@ class Odds:
 
 
 class Attack(ABC):
-    """Subclass it where an attack does more than damage. `PlainAttack` serves otherwise."""
+    """The base class for an attack that does more than damage. Otherwise use `PlainAttack`."""
 
     aim: Aim[Any]
 
     @property
     @abstractmethod
     def calls(self) -> Sequence[Call]:
-        """The rolls that it may need."""
+        """Every roll that the attack may need, in order."""
 
     @property
     def effect(self) -> str:
-        """What a hit leaves on the target."""
+        """The name of the effect that a hit leaves on the target, if any."""
         return self.aim.options.text("effect")
 
     @property
@@ -115,32 +129,34 @@ class Attack(ABC):
         return self.aim.harmless
 
     def commit(self, draft: Draft[Any, Any]) -> str:
-        """Pay what it costs, hit or miss, and say so if the working should."""
+        """Pay what the attack costs, hit or miss. Return any words about that for the log."""
         return ""
 
     @abstractmethod
     def resolve(self, draft: Draft[Any, Any]) -> Blow:
-        """Roll it, and hurt the target."""
+        """Roll the attack, put the hurt target in the draft, and return the result."""
 
     @abstractmethod
     def odds(self, spread: Spread) -> Odds:
-        """`spread` gives the exact chance of each total of a call."""
+        """Return the exact odds. `spread(call)` gives the chance of each total of a roll."""
 
 
 Outcome = Callable[[Callable[[Call], int]], int | None]
 
 
-class _Unrolled(Exception):
+class _RollNeeded(Exception):
+    """Stops an outcome function at a roll whose total has not been chosen yet."""
+
     def __init__(self, call: Call) -> None:
         self.call = call
 
 
 class PlainAttack(Attack):
-    """An attack from one function, which gives both the blow and the exact odds.
+    """An attack that is described by one function, which gives both the result and the odds.
 
     Args:
-        draft: As `System.aim` was given it.
-        aim: The same.
+        draft: The draft that `System.aim` was given.
+        aim: The aim that it was given.
         calls: Every roll that it may need, in order.
         outcome: Is given a function that rolls a call and returns its total. It returns the
             damage, or None for a miss, and depends on nothing but those totals.
@@ -172,34 +188,35 @@ class PlainAttack(Attack):
 
     def odds(self, spread: Spread) -> Odds:
         hit, damage = 0.0, defaultdict[int, float](float)
-        for dealt, chance in self._endings(spread, (), 1.0):
+        for dealt, chance in self._outcomes(spread, (), 1.0):
             hit += 0 if dealt is None else chance
             damage[self.aim.share(max(0, dealt or 0))] += chance
-        target = self.aim.target
-        return Odds(hit, damage, chance_to_drop(target, damage, partial(self._hurt, target)))
+        enough = least_to_drop(self.aim.target, partial(self._hurt, self.aim.target))
+        drop = fsum(chance for taken, chance in damage.items() if taken >= enough)
+        return Odds(hit, damage, drop)
 
-    def _endings(
+    def _outcomes(
         self, spread: Spread, totals: tuple[int, ...], chance: float
     ) -> Iterator[tuple[int | None, float]]:
-        """Every way that it can go on from these totals."""
+        """Yield each outcome that can follow these totals of the first rolls, with its chance."""
         known = list(reversed(totals))
 
         def roll(call: Call) -> int:
             if not known:
-                raise _Unrolled(call)
+                raise _RollNeeded(call)
             return known.pop()
 
         try:
             dealt = self._outcome(roll)
-        except _Unrolled as unrolled:
-            for total, each in spread(unrolled.call).items():
-                yield from self._endings(spread, (*totals, total), chance * each)
+        except _RollNeeded as needed:
+            for total, each in spread(needed.call).items():
+                yield from self._outcomes(spread, (*totals, total), chance * each)
         else:
             yield dealt, chance
 
 
 def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
-    """The least damage that takes someone down, found by asking the rule itself."""
+    """Return the least damage that takes the combatant down, by trying amounts on `hurt`."""
 
     def drops(amount: int) -> bool:
         return hurt(amount).bodies < who.bodies
@@ -209,13 +226,8 @@ def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
     return bisect_left(amounts, True, hi=likely if drops(likely) else len(amounts), key=drops)
 
 
-def chance_to_drop(who: Combatant, damage: Chances, hurt: Callable[[int], Combatant]) -> float:
-    enough = least_to_drop(who, hurt)
-    return fsum(chance for taken, chance in damage.items() if taken >= enough)
-
-
 def toughness(fight: Fight, who: Combatant) -> int:
-    """Hit points left. For a group, the damage that drops one member."""
+    """Return the hit points that are left, or for a group the damage that drops one member."""
     if who.count:
         return least_to_drop(who, partial(fight.system.hurt, fight.rules, who))
     return who.hp + who.extra_hp

@@ -1,42 +1,44 @@
-"""The games, by the name that an encounter file gives: those bundled, and those installed."""
+"""The registry of games, bundled and installed, by the name that an encounter file gives."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cache, partial
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from tracker.engine.runner import verbs_of
 from tracker.model import keys
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import brief
-from tracker.rules.system import System, read_rules
+from tracker.rules.system import AnySystem, System
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
 
-GROUP = "tracker.systems"
+ENTRY_POINT_GROUP = "tracker.systems"
 DEFAULT = "broken-moon"
-# Imported on demand, so that a fight pays for one game at launch.
+# A game is imported when it is first needed, so that a launch loads only the one in play.
 BUNDLED = {
-    DEFAULT: ("tracker.systems.broken_moon.system", "BrokenMoon"),
-    "vnv": ("tracker.systems.vnv.system", "VillainsAndVigilantes"),
+    DEFAULT: "tracker.systems.broken_moon.system:BrokenMoon",
+    "vnv": "tracker.systems.vnv.system:VillainsAndVigilantes",
 }
 
 
 @cache
 def _installed() -> Mapping[str, "EntryPoint"]:
-    from importlib.metadata import entry_points  # slow, and a bundled game does without
+    from importlib.metadata import entry_points  # slow, and not needed for a bundled game
 
-    return {each.name: each for each in entry_points(group=GROUP) if each.name not in BUNDLED}
+    found = entry_points(group=ENTRY_POINT_GROUP)
+    return {each.name: each for each in found if each.name not in BUNDLED}
 
 
 def names() -> list[str]:
+    """Return the name of every game, the bundled ones first."""
     return [*BUNDLED, *sorted(_installed())]
 
 
 def spelled(name: object) -> str:
-    """A game's name as it is registered."""
+    """Return a game's name as it is registered, or refuse a name that no game has."""
     with suppress(Refusal):
         return keys.one_of(BUNDLED)(name)
     try:
@@ -46,13 +48,14 @@ def spelled(name: object) -> str:
         raise Refusal(f"{unknown} {cure}") from None
 
 
-def load(name: object = DEFAULT) -> System[Any, Any]:
+def load(name: object = DEFAULT) -> AnySystem:
+    """Return the game of this name, or refuse if it is missing or broken."""
     name = spelled(name)
-    return _bundled(name) if name in BUNDLED else _plugged_in(name)
+    return _load_bundled(name) if name in BUNDLED else _plugged_in(name)
 
 
-def working(faults: Faults) -> list[System[Any, Any]]:
-    """Every game that loads."""
+def working(faults: Faults) -> list[AnySystem]:
+    """Return every game that loads, and add the errors of the others to `faults`."""
     found = []
     for name in names():
         with faults.at():
@@ -61,20 +64,20 @@ def working(faults: Faults) -> list[System[Any, Any]]:
 
 
 @cache
-def _bundled(name: str) -> System[Any, Any]:
-    module, kind = BUNDLED[name]
-    system: System[Any, Any] = getattr(import_module(module), kind)(partial(_elsewhere, name))
+def _load_bundled(name: str) -> AnySystem:
+    system: AnySystem = resolve_name(BUNDLED[name])(partial(_advice_for_other_game, name))
     return system
 
 
 @cache
-def _plugged_in(name: str) -> System[Any, Any]:
+def _plugged_in(name: str) -> AnySystem:
+    """Load an installed game, and try its main parts so that a broken one fails here."""
     point = _installed()[name]
     try:
         system = point.load()()
         if not isinstance(system, System) or system.name != name or not system.title:
             raise TypeError(f"{point.value} is not a System with the name {name!r} and a title")
-        system.keys(read_rules(system, {})[0])
+        system.keys(system.with_house_rules({})[0])
         system.combatant(id=1, name=name)
         verbs_of(system)
     except (Exception, SystemExit) as error:
@@ -86,21 +89,22 @@ def _plugged_in(name: str) -> System[Any, Any]:
     return system
 
 
-def _elsewhere(here: str, word: str, place: str) -> str:
-    for other in map(_bundled, BUNDLED):
-        if (word, place) in _words(other.name) - _words(here):
+def _advice_for_other_game(current: str, word: str, place: str) -> str:
+    """Return advice if a word that the current game lacks belongs to another bundled game."""
+    for other in map(_load_bundled, BUNDLED):
+        if (word, place) in _vocabulary(other.name) - _vocabulary(current):
             return (
-                f"It belongs to {other.title}, and this is {_bundled(here).title}. "
+                f"It belongs to {other.title}, and this is {_load_bundled(current).title}. "
                 f'Remove it, or use an encounter with system = "{other.name}".'
             )
     return ""
 
 
 @cache
-def _words(name: str) -> frozenset[tuple[str, str]]:
-    """Each word that a game knows, with the place where it can stand."""
-    system = _bundled(name)
-    rules, tables = read_rules(system, {})
+def _vocabulary(name: str) -> frozenset[tuple[str, str]]:
+    """Return each word that a bundled game knows, with the place where it is used."""
+    system = _load_bundled(name)
+    rules, tables = system.with_house_rules({})
     words = {(table, "rule") for table in tables}
     words |= {(key.name, "key") for key in system.keys(rules)}
     for verb in verbs_of(system).values():

@@ -1,4 +1,4 @@
-"""A Broken Moon combatant, and the rules that it fights under."""
+"""A Broken Moon combatant, and the settings and tables of the game."""
 
 import re
 from collections.abc import Mapping
@@ -6,23 +6,20 @@ from typing import Annotated, Literal
 
 from attrs import frozen
 
-from tracker.model.combatant import NOBODY, Combatant
-from tracker.model.dice.pool import Pool
-from tracker.model.draft import Draft
-from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared
+from tracker import api
+from tracker.api import NO_BEARING, NOBODY, Combatant, Lasts, Pool
 
 TraitKind = Literal["combat", "physical", "strength", "magic", "other"]
 WeaponKind = Literal["weapon", "brawling", "energy", "spell"]
 
-# The kinds of trait that are rolled when none is named, with the one that wins a tie first.
+# The kinds of trait that are rolled when none is named. On a tie, the earlier kind is used.
 ATTACKING: tuple[TraitKind, ...] = ("combat", "physical", "strength")
 DODGING: tuple[TraitKind, ...] = ("combat", "physical")  # for defense and initiative
 
-UNTRAINED_DICE = 2
-LEAST_HP, LEAST_MAGIC = 14, 7
-HP_DICE_A_DIE, MAGIC_DICE_A_DIE = 2, 1
-ROUNDS_A_MINUTE = 20
-METRES_A_POINT = 10  # of a spell's margin
+MIN_HP, MIN_MAGIC = 14, 7
+HP_DICE_PER_DIE, MAGIC_DICE_PER_DIE = 2, 1  # rolled for each die of the trait
+ROUNDS_PER_MINUTE = 20
+METRES_PER_MARGIN = 10  # how far a spell reaches for each point of its margin
 
 
 @frozen
@@ -51,10 +48,11 @@ class Flaw:
 
 
 NO_ARMOR = Pool()
+UNTRAINED = Trait("", 2, "combat")  # what is rolled when no trait applies
 UNARMED = Weapon("Unarmed", 1, "brawling")
 
 
-@frozen(kw_only=True, field_transformer=all_declared)
+@frozen(kw_only=True)
 class Character(Combatant):
     traits: Annotated[tuple[Trait, ...], Lasts.EVER] = ()
     weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()
@@ -70,11 +68,11 @@ class Character(Combatant):
     vanishes: Annotated[bool, Lasts.EVER] = False
     experience: Annotated[int, Lasts.EVER] = 0
     experience_used: Annotated[int, Lasts.EVER] = 0
-    # Damage since the last rest. Whatever else is missing from `hp` has been rested.
+    # Damage since the last rest. A rest returns nothing of any older damage.
     serious: Annotated[int, Lasts.EVER] = 0
     brawling: Annotated[int, Lasts.EVER] = 0
-    days_down: Annotated[int, Lasts.EVER] = 0  # toward the next point, at one every two days
-    # Marks for the round: traits that serve one purpose only, and whom magic protects.
+    days_down: Annotated[int, Lasts.EVER] = 0  # days toward the next hit point, at 0 or less
+    # In this round: the traits used, whom their magic protects, and who has attacked them.
     attacked_with: Annotated[tuple[str, ...], Lasts.ROUND] = ()
     defended_with: Annotated[tuple[str, ...], Lasts.ROUND] = ()
     guarding: Annotated[int, Lasts.ROUND] = NOBODY
@@ -89,7 +87,8 @@ class Character(Combatant):
     sketch: Annotated[str, Lasts.EVER, NO_BEARING] = ""
 
     @property
-    def arsenal(self) -> tuple[Weapon, ...]:
+    def all_weapons(self) -> tuple[Weapon, ...]:
+        """The weapons on the sheet, and the unarmed attack that everyone has."""
         if any(weapon.name.casefold() == "unarmed" for weapon in self.weapons):
             return self.weapons
         return (*self.weapons, UNARMED)
@@ -104,13 +103,13 @@ class Character(Combatant):
 
     @property
     def is_magician(self) -> bool:
-        return bool(self.best("magic")) or any(each.kind == "spell" for each in self.weapons)
+        return bool(self.best_traits("magic")) or any(each.kind == "spell" for each in self.weapons)
 
     def trait(self, name: str) -> Trait | None:
         return next((each for each in self.traits if each.name.casefold() == name.casefold()), None)
 
-    def best(self, *kinds: TraitKind) -> list[Trait]:
-        """Traits of these kinds, the most dice first; on a tie, the kind named first."""
+    def best_traits(self, *kinds: TraitKind) -> list[Trait]:
+        """Return the traits of these kinds, most dice first. On a tie, the earlier kind wins."""
         found = [trait for trait in self.traits if trait.kind in kinds]
         return sorted(found, key=lambda trait: (-trait.dice, kinds.index(trait.kind)))
 
@@ -132,11 +131,12 @@ class Rules:
     training: Mapping[str, int]
     trait_words: Mapping[str, str]
 
-    def bands(self, name: str) -> tuple[int, ...]:
-        """A row of the range table, or distances that are spelt out, like 3/6/12."""
+    def range_bands(self, name: str) -> tuple[int, ...]:
+        """Return the distances in a row of the range table, or in a text such as "3/6/12"."""
         if name in self.ranges or not re.fullmatch(r"([1-9][0-9]{0,6}/){1,50}[0-9]{0,7}", name):
             return self.ranges.get(name, ())
         return tuple(sorted(int(each) for each in name.split("/") if each))
 
 
-Scene = Draft[Character, Rules]
+Draft = api.Draft[Character, Rules]
+Fight = api.Fight[Character, Rules]

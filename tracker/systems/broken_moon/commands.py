@@ -1,201 +1,166 @@
-"""What a character does besides one attack: several actions, checks, and other spells."""
+"""The verbs for several actions, checks, and spells that are not attacks."""
 
 import re
 
 from attrs import evolve
 
-from tracker.commands import attacks, health, params
-from tracker.commands.params import BONUS, PENALTY
-from tracker.model import keys, limits
-from tracker.model.command import Command
-from tracker.model.dice.pool import Pool
-from tracker.model.dice.rolls import Call
-from tracker.model.draft import Part, Secret
-from tracker.model.refusal import Refusal, pick
-from tracker.model.text import counted, fold
-from tracker.model.verb import Asking, Kind, Param, Verb
-from tracker.rules import actions, effect_table, effects, group_parts
-from tracker.systems.broken_moon import attack, options, trait_rolls, wounds
-from tracker.systems.broken_moon.character import ROUNDS_A_MINUTE, Character, Scene, Weapon
-from tracker.systems.broken_moon.dice import is_botch
-from tracker.systems.broken_moon.trait_rolls import Handful
+from tracker.api import (
+    Call,
+    Command,
+    Kind,
+    Param,
+    Pool,
+    Refusal,
+    Secret,
+    Verb,
+    keys,
+    limits,
+    params,
+    steps,
+)
+from tracker.api.text import counted, fold_name, match_name
 
-AGAINST_A_SKILL, AGAINST_A_SPELL = Pool.of(2), Pool.of(1)
+from . import attack, options, trait_rolls, wounds
+from .character import ROUNDS_PER_MINUTE, UNTRAINED, Character, Draft, Weapon
+from .defense import defense_against, pay_for_defense
+from .dice import is_botch
+from .trait_rolls import PoolBuilder
+
+CHECK_DIFFICULTY, SPELL_DIFFICULTY = Pool.of(2), Pool.of(1)  # when the GM gives none
 ANY_SPELL = Weapon("Spell", 0, "spell")
 
 
-def declare_actions(draft: Scene, command: Command) -> None:
+def declare_actions(draft: Draft, command: Command) -> None:
     who = draft.put(evolve(draft[command.who("name")], actions=command.number("n")))
-    cost = Handful(1)
+    cost = PoolBuilder.for_trait(UNTRAINED)
     cost.add_several_actions(who)
-    taken = f" declared {counted(who.actions, 'action')} this round."
-    draft.say(who, taken, working="".join(cost.reasons))
+    declared = f" declared {counted(who.actions, 'action')} this round."
+    draft.say(who, declared, working="".join(cost.reasons))
 
 
-def _declare_flurry(draft: Scene, command: Command) -> None:
-    draft.put(actions.with_room(draft.fight, draft[command.who("attacker")], command.number("n")))
+def _opposition(draft: Draft, command: Command, default: Pool, trait: str = "") -> Call:
+    """Return the roll that `vs` names: dice, a difficulty, or an opponent's trait.
 
-
-def flurry(draft: Scene, command: Command) -> None:
-    attacks.volley(
-        draft, command, command.number("n"), f" took {counted(command.number('n'), 'action')}"
-    )
-
-
-def _opposition(draft: Scene, command: Command, otherwise: Pool, trait: str = "") -> Call:
-    """What `vs` names: dice, a difficulty, or someone, who rolls the same trait unless told."""
-    against = command.text("vs")
-    if not against:
-        return _opposing(otherwise)
-    if re.fullmatch(r"[\ddx×*% +.-]*[\d%]", against, re.IGNORECASE):
-        return _opposing(Pool.parse(against).because("as given"))
-    difficulties = draft.rules.difficulties
-    words = against.replace("_", " ").replace("-", " ")
-    name, colon, word = against.rpartition(":")
+    An opponent with no trait named rolls the same `trait` as the character, if they have it.
+    """
+    typed, difficulties = command.text("vs"), draft.rules.difficulties
+    if not typed:
+        return _opposing_call(default)
+    if re.fullmatch(r"[\ddx×*% +.-]*[\d%]", typed, re.IGNORECASE):
+        return _opposing_call(Pool.parse(typed).because("as given"))
+    name, colon, their_trait = typed.rpartition(":")
     if not colon:
-        known = [*difficulties]
-        if not any(fold(row).startswith(fold(words)) for row in difficulties):
-            known, words = [*known, *(who.name for who in draft.fight)], against
-        name = against if against.startswith("/") else pick(words, known, "difficulty or opponent")
+        known, words = [*difficulties], typed.replace("_", " ").replace("-", " ")
+        if not any(fold_name(row).startswith(fold_name(words)) for row in difficulties):
+            known, words = [*known, *(who.name for who in draft.fight)], typed
+        is_tag = typed.startswith("/")
+        name = typed if is_tag else match_name(words, known, "difficulty or opponent")
         if name in difficulties:
-            return _opposing(difficulties[name].because(name))
-        word = trait if draft.fight.find(name).trait(trait) else ""
-    other = draft.fight.find(name)
-    handful = _rolling(other, word)
-    handful.reasons.insert(0, other.name)
-    trait_rolls.use(
-        draft,
-        other,
-        trait_rolls.UNTRAINED,
-        "defense",
-        xp=handful.ask(draft, other, command, "def_"),
-    )
-    return _opposing(handful.pool(), other)
+            return _opposing_call(difficulties[name].because(name))
+        their_trait = trait if draft.fight.find(name).trait(trait) else ""
+    opponent = draft.fight.find(name)
+    builder = _check_roll(opponent, their_trait)
+    builder.reasons.insert(0, opponent.name)
+    builder.add_options(draft, opponent, command, "def_")
+    trait_rolls.pay(draft, opponent, builder.xp)
+    return _opposing_call(builder.build(), opponent)
 
 
-def _opposing(pool: Pool, by: Character | None = None) -> Call:
+def _opposing_call(pool: Pool, by: Character | None = None) -> Call:
     return Call("vs_roll", by, pool, "opposing roll" if pool.dice else "against")
 
 
-def _rolling(who: Character, word: str) -> Handful:
-    handful = Handful.of(trait_rolls.named(who, word) if word else trait_rolls.UNTRAINED)
-    if handful.dice < 1:
-        raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
-    handful.add_hindrances(who)
-    handful.add_several_actions(who)
-    return handful
+def _check_roll(who: Character, typed: str) -> PoolBuilder:
+    builder = PoolBuilder.for_trait(trait_rolls.find_trait(who, typed) if typed else UNTRAINED)
+    builder.add_hindrances(who)
+    return builder
 
 
-def _contest(
-    draft: Scene, command: Command, who: Character, handful: Handful, against: Call
+def _roll_against(
+    draft: Draft, command: Command, who: Character, pool: Pool, against: Call
 ) -> tuple[int, str, str]:
-    """The margin (0 for a failure), the result in a word, and the working."""
-    if not against.by and any(command.number(f"def_{each}") for each in ("bonus", "penalty", "xp")):
+    """Roll both sides. Return the margin (0 for a failure), a word for it, and the arithmetic."""
+    if not against.by and any(command.number(each.name) for each in options.DEFENDERS_DICE):
         raise Refusal("Nobody opposes this roll, so it has no defender's dice. Take them off.")
-    call = Call("roll", who, handful.pool(), "roll")
+    call = Call("roll", who, pool, "roll")
     draft.dice.announce(call, against)
-    roll, other = draft.dice.roll(call), draft.dice.roll(against)
-    working = f"{roll} · against {other}"
+    roll, opposing = draft.dice.roll(call), draft.dice.roll(against)
+    margin, working = roll.total - opposing.total, f"{roll} · against {opposing}"
     if is_botch(roll.pool, roll.total):
         return 0, "botched", working
-    if roll.total <= other.total:
+    if margin <= 0:
         return 0, "failed", working
-    margin = roll.total - other.total
     return margin, "succeeded", f"{working} · margin {margin}"
 
 
-def check(draft: Scene, command: Command) -> None:
+def check(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    trait = trait_rolls.named(who, command.text("trait")).name if command.text("trait") else ""
-    handful = _rolling(who, command.text("trait"))
-    xp = handful.ask(draft, who, command)
-    against = _opposition(draft, command, AGAINST_A_SKILL, trait)
-    _, result, working = _contest(draft, command, who, handful, against)
-    trait_rolls.use(draft, who, trait_rolls.UNTRAINED, "attack", xp=xp)
-    draft.say(
-        who,
-        f" {result}",
-        Secret(f" with {trait}" if trait else ""),
-        " on a check.",
-        loud=result,
-        working=working,
-    )
+    builder = _check_roll(who, command.text("trait"))
+    builder.add_options(draft, who, command)
+    trait = builder.trait.name
+    against = _opposition(draft, command, CHECK_DIFFICULTY, trait)
+    _, result, working = _roll_against(draft, command, who, builder.build(), against)
+    trait_rolls.pay(draft, who, builder.xp)
+    with_trait = Secret(f" with {trait}" if trait else "")
+    draft.say(who, f" {result}", with_trait, " on a check.", loud=result, working=working)
 
 
-def cast(draft: Scene, command: Command) -> None:
+def cast(draft: Draft, command: Command) -> None:
+    target = draft[command.who("target") or command.who("name")]
+    timing = steps.begin_action(draft, draft[command.who("name")], command)
     who = draft[command.who("name")]
-    target = draft[command.who("target") or who.id]
-    attacks.require_able(draft, who)
-    when = Secret(actions.timing(draft.fight, who, command))
-    who = draft.put(actions.about_to_act(draft.fight, who, command))
     trait = trait_rolls.spell_trait(draft, who, command.text("trait"))
-    handful = trait_rolls.insist(draft, who, trait, "attack")
-    handful.add_hindrances(who)
-    handful.add_several_actions(who)
-    xp = handful.ask(draft, who, command)
-    text = keys.line(command.text("condition"))
-    effect = (
-        effect_table.row(draft.fight, command.text("effect"))[0] if command.has("effect") else ""
-    )
-    if command.has("heal"):
-        wounds.heal(draft, target, 0)  # refused before the point is spent, if it cannot work
-    # Nobody fights off healing.
-    hostile = (
-        not draft.fight.teams.together(target.side, who.side)
-        and not target.object
-        and (text or effect or not command.has("heal"))
-    )
-    if hostile:
-        health.require_standing(target)
-        handful.add(-target.resist_magic, "resists magic")
-    if hostile and not command.text("vs"):
-        defense = attack.defense_against(draft, who, target, ANY_SPELL, command)
-        attack.pay_for_defense(draft, defense, target)
+    builder = trait_rolls.with_trait(draft, who, trait, "attack")
+    builder.add_hindrances(who)
+    builder.add_options(draft, who, command)
+    condition, heals = keys.line(command.text("condition")), command.has("heal")
+    effect = command.text("effect") and steps.find_effect(draft.fight, command.text("effect"))[0]
+    if heals:
+        wounds.require_healable(draft, target)  # before the point of magic is spent
+
+    # An enemy resists any spell except one that only heals.
+    is_enemy = not draft.fight.teams.together(target.side, who.side) and not target.object
+    resisted = is_enemy and (condition or effect or not heals)
+    if resisted:
+        steps.require_standing(target)
+        builder.add(-target.resist_magic, "resists magic")
+    if resisted and not command.text("vs"):
+        defense = defense_against(draft, who, target, ANY_SPELL, command)
+        pay_for_defense(draft, defense, target)
         against = Call("vs_roll", defense.who, defense.pool, "defense")
     else:
-        against = _opposition(draft, command, AGAINST_A_SPELL)
-    margin, result, working = _contest(draft, command, who, handful, against)
-    trait_rolls.use(draft, who, trait, "attack", magic=1, xp=xp)
-    draft.put(actions.spent(draft[who.id], command))
-    remark = attack.falls_short(margin, command.number("range"))
-    if remark:
+        against = _opposition(draft, command, SPELL_DIFFICULTY)
+    margin, result, working = _roll_against(draft, command, who, builder.build(), against)
+    trait_rolls.commit_trait(draft, who, trait, "attack")
+    trait_rolls.pay(draft, who, builder.xp, magic=1)
+    steps.end_action(draft, who, command)
+
+    if remark := attack.falls_short(margin, command.number("range")):
         margin, result = 0, "failed"
     elif margin:
-        lasting = attack.lasts_with_spell(draft, effect) if effect else not command.has("heal")
-        remark = attack.spell_strength(margin, lasting or bool(text))
-    on: list[Part] = [" on ", target] if target.id != who.id else []
-    draft.say(
-        who,
-        " cast a spell",
-        *on,
-        f", and {result}",
-        when,
-        ".",
-        Secret(f" {remark}".rstrip()),
-        loud=result,
-        working=working,
-    )
-    if margin and command.has("heal"):
-        health.restore(draft, draft[target.id], margin)
-    if not margin or not (text or effect):
-        return
-    if hostile and draft[target.id].standing > 1:
-        target = draft[group_parts.set_apart(draft, draft[target.id], 1).id]
-    rounds = margin * ROUNDS_A_MINUTE
-    if effect:
-        effects.afflict(
-            draft, draft[target.id], *effect_table.row(draft.fight, effect, rounds), who.id
-        )
-    if text:
-        effects.afflict(draft, draft[target.id], text, {"rounds": rounds})
+        lasts = attack.lasts_as_long_as_spell(draft, effect) if effect else not heals
+        remark = attack.describe_spell(margin, lasts or bool(condition))
+    on_target = (" on ", target) if target.id != who.id else ()
+    outcome = (f", and {result}", timing, ".", Secret(f" {remark}".rstrip()))
+    draft.say(who, " cast a spell", *on_target, *outcome, loud=result, working=working)
+
+    if margin and heals:
+        steps.heal(draft, draft[target.id], margin)
+    if margin and (condition or effect):
+        affected = steps.single_out(draft, target) if resisted else target
+        if effect:
+            steps.inflict(draft, affected, effect, margin * ROUNDS_PER_MINUTE, who.id)
+        if condition:
+            steps.add_condition(draft, affected, condition, margin * ROUNDS_PER_MINUTE)
 
 
-def _first_trait(asking: Asking) -> str:
-    return next(iter(options.traits_of("name")(asking)), "")
+def _first_trait(form: params.FormState) -> str:
+    return next(iter(options.traits_of("name")(form)), "")
 
 
 _ACTIONS = evolve(params.amount("actions this round", low=1, high=limits.DICE), kind=Kind.NUMBER)
-_CONTEST = (
+_TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=options.traits_of("name"))
+_OPPOSED_ROLL = (
     Param(
         "vs",
         Kind.WORD,
@@ -206,13 +171,12 @@ _CONTEST = (
     ),
     Param("roll", Kind.ROLL),
     Param("vs_roll", Kind.ROLL),
-    BONUS,
-    PENALTY,
+    params.BONUS,
+    params.PENALTY,
     options.XP,
     options.WITH,
-    *(each for each in options.OPTIONS if each.name.startswith("def_")),
+    *options.DEFENDERS_DICE,
 )
-_TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=options.traits_of("name"))
 
 VERBS = (
     Verb(
@@ -220,24 +184,15 @@ VERBS = (
         "Several actions",
         "Declare how many this round",
         declare_actions,
-        (params.someone(acting=True), _ACTIONS),
+        (params.combatant(acting=True), _ACTIONS),
         key="#",
     ),
-    Verb(
+    steps.multiple_attack_verb(
         "flurry",
         "Flurry",
         "Several actions, all of them attacks on one target or group",
-        flurry,
-        (
-            attacks.ATTACKER,
-            params.target_of("attacker"),
-            evolve(_ACTIONS, offer=lambda asking: "2"),
-            attacks.WEAPON,
-            *attacks.in_series((*options.OPTIONS, *attacks.TRICKS)),
-        ),
-        fighting=True,
-        aims=True,
-        declare=_declare_flurry,
+        evolve(_ACTIONS, offer=lambda form: "2"),
+        options.OPTIONS,
         key="F",
     ),
     Verb(
@@ -245,7 +200,7 @@ VERBS = (
         "Check",
         "Roll a trait against a difficulty, or against someone",
         check,
-        (params.someone(), evolve(_TRAIT, positional=True, offer=_first_trait), *_CONTEST),
+        (params.combatant(), evolve(_TRAIT, positional=True, offer=_first_trait), *_OPPOSED_ROLL),
         key="t",
     ),
     Verb(
@@ -254,21 +209,20 @@ VERBS = (
         "A spell that is not an attack",
         cast,
         (
-            params.someone(
+            params.combatant(
                 among=lambda who: who.fighting and getattr(who, "max_magic", 0), acting=True
             ),
-            evolve(params.someone("target"), required=False),
-            *_CONTEST,
+            evolve(params.combatant("target"), required=False),
+            *_OPPOSED_ROLL,
             Param("heal", Kind.FLAG, "restores its margin in hit points", hotkeys="h"),
             evolve(params.EFFECT, help="one from the table", rare=False),
             Param("condition", Kind.WORD, "what it leaves on the target"),
             evolve(_TRAIT, rare=True),
-            attacks.FREE,
-            *(
-                each
-                for each in options.OPTIONS
-                if each.name in ("guard", "defend", "waive", "range")
-            ),
+            params.FREE,
+            options.GUARD,
+            options.DEFEND,
+            options.RANGE,
+            options.WAIVE,
         ),
         key="m",
         memorable=True,

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
-from tracker.model.dice.pool import Chances, Dice, Pool
+from tracker.api import Pool
+from tracker.api.dice import Chances, Dice
 
 SIDES = 6
-# Runs of top-off dice are followed this far, which leaves out less than one chance in 10**9.
+# The odds count this many top-off dice in a row. A longer run has a chance below 1 in 10**9.
 TOP_OFF_DEPTH = 11
 
 
@@ -33,7 +34,7 @@ class TraitPool(Pool):
         return total == self.kept
 
     def tops_off(self, total: int) -> bool:
-        """Whether a total is one at which another die is still due."""
+        """Return whether this total means all sixes, which earns another die."""
         return total >= self.kept * SIDES and total % SIDES == 0
 
     def next_die(self, faces: Sequence[int]) -> int:
@@ -48,7 +49,7 @@ class TraitPool(Pool):
         return sorted(faces[: self.thrown], reverse=self.extra < 0)[: abs(self.extra)]
 
     def working(self, faces: Sequence[int]) -> list[str]:
-        """Dropped dice in brackets, top-off dice after a `!`."""
+        """Return the faces, with dropped dice in brackets and top-off dice after a `!`."""
         dropped, words = self._dropped(faces), []
         for face in faces[: self.thrown]:
             if face in dropped:

@@ -1,171 +1,162 @@
-"""Experience: awarding it, and spending it on improvements."""
+"""The verbs that award experience dice, and spend them on improvements."""
 
 from collections.abc import Mapping
 from functools import partial
 
 from attrs import evolve
 
-from tracker.commands import params, recovery
-from tracker.model import keys, limits
-from tracker.model.combatant import Status
-from tracker.model.command import Command
-from tracker.model.dice.pool import Pool
-from tracker.model.dice.rolls import Call
-from tracker.model.refusal import Refusal, pick
-from tracker.model.text import counted
-from tracker.model.verb import Asking, Kind, Mode, Param, Verb
-from tracker.systems.broken_moon import traits, wounds
-from tracker.systems.broken_moon.character import (
-    HP_DICE_A_DIE,
-    LEAST_MAGIC,
-    MAGIC_DICE_A_DIE,
-    Character,
-    Scene,
-    Trait,
+from tracker.api import (
+    Combatant,
+    Command,
+    Kind,
+    Mode,
+    Param,
+    Refusal,
+    Status,
+    Verb,
+    keys,
+    limits,
+    params,
+    steps,
 )
-from tracker.systems.broken_moon.creation import (
-    POOL,
-    ROLLS,
-    category_param,
-    kind_param,
-    make_trait,
-    roll_at_least,
-    vital_trait,
-)
+from tracker.api.text import counted, match_name
 
-DAYS_A_MONTH = 30
+from . import creation, traits, wounds
+from .character import MIN_MAGIC, Character, Draft, Trait
+
+DAYS_PER_MONTH = 30
+MAGIC = "magic"  # what the GM types to improve the magic pool, and its row in the table of costs
 
 
-def _tell(draft: Scene, who: Character, words: str, working: str = "") -> None:
-    if who.player:
-        draft.say(who, words, working=working, tone="note")
-    else:
-        draft.note(who.name + words, working, tone="note")
-
-
-def award(draft: Scene, command: Command) -> None:
-    named = [draft[who] for who in command.those("name")]
-    those = named or [who for who in draft.fight if who.player and not who.away]
-    if not those:
+def award(draft: Draft, command: Command) -> None:
+    ids = command.those("name") or [who.id for who in params.party(draft.fight)]
+    if not ids:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
-    for each in those:
-        who = draft[each.id]  # someone can be named twice
-        who = draft.put(evolve(who, experience=min(limits.NUMBER, who.experience + dice)))
-        gain = counted(dice, "experience die", "experience dice")
-        _tell(draft, who, f" gained {gain}, for {who.experience} in all.")
+    gain = counted(dice, "experience die", "experience dice")
+    for each in ids:
+        total = min(limits.NUMBER, draft[each].experience + dice)
+        who = draft.put(evolve(draft[each], experience=total))
+        steps.announce(draft, who, f" gained {gain}, for {total} in all.")
 
 
-def _student(draft: Scene, command: Command) -> Character:
+def learn(draft: Draft, command: Command) -> None:
+    who, name = _named_character(draft, command), command.text("trait")
+    if who.trait(name):
+        raise Refusal(f"{who.name} has {name} already. Raise it with `improve`.", verb="improve")
+    kind, category = command.text("kind"), command.text("category")
+    trait = creation.make_trait(draft, name, kind, category, "good", by_the_book=who.player)
+    trait = traits.assign_kinds(draft.rules, (*who.traits, trait), who.attack)[-1]
+    cost = draft.rules.improvements["new"]
+    _gain_trait(draft, _pay(draft, who, cost, name), trait, cost)
+
+
+def improve(draft: Draft, command: Command) -> None:
+    who, costs = _named_character(draft, command), draft.rules.improvements
+    names = [each.name for each in who.traits]
+    if not who.trait(MAGIC):
+        names.append(MAGIC)
+    if not (trait := who.trait(match_name(command.text("trait"), names, f"trait of {who.name}"))):
+        who = _with_more_magic(_pay(draft, who, costs[MAGIC], "A point of magic"), 1)
+        draft.put(evolve(who, magic_rolled=False))
+        words = f"'s magic pool is now {who.max_magic}, for {costs[MAGIC]} experience dice."
+        steps.announce(draft, who, words)
+        return
+    raised = evolve(trait, dice=keys.number(1, limits.DICE)(trait.dice + 1))
+    if raised.dice > (most := max(_costs_by_dice(costs))):
+        draft.forbid(f"The table of improvements stops at {most} dice.", "Add a row in [rules]")
+    cost = _cost_of_next_die(costs, trait)
+    _gain_trait(draft, _pay(draft, who, cost, f"{trait.name} {raised.dice}"), raised, cost)
+
+
+def _named_character(draft: Draft, command: Command) -> Character:
     who = draft[command.who("name")]
     if who.count:
-        raise Refusal(
-            f"{who.name} is a group. Use `promote` to name one of them first.", verb="promote"
-        )
+        refusal = f"{who.name} is a group. Use `promote` to name one of them first."
+        raise Refusal(refusal, verb="promote")
     return who
 
 
-def learn(draft: Scene, command: Command) -> None:
-    who, name = _student(draft, command), command.text("trait")
-    cost = draft.rules.improvements["new"]
-    if who.trait(name):
-        raise Refusal(f"{who.name} has {name} already. Raise it with `improve`.", verb="improve")
-    trait = make_trait(
-        draft, name, command.text("kind"), command.text("category"), "good", who.player
-    )
-    trait = traits.with_kinds(draft.rules, (*who.traits, trait), who.attack)[-1]
-    _gain(draft, _pay(draft, who, cost, name), trait, trait.dice, cost)
+def _costs_by_dice(costs: Mapping[str, int]) -> dict[int, int]:
+    return {int(dice): cost for dice, cost in costs.items() if dice.isdecimal()}
 
 
-def improve(draft: Scene, command: Command) -> None:
-    who, costs = _student(draft, command), draft.rules.improvements
-    names = [each.name for each in who.traits]
-    if not who.trait(POOL):
-        names.append(POOL)
-    if not (known := who.trait(pick(command.text("trait"), names, f"trait of {who.name}"))):
-        who = _pay(draft, who, costs[POOL], "A point of magic")
-        who = draft.put(
-            evolve(who, magic=who.magic + 1, max_magic=who.max_magic + 1, magic_rolled=False)
-        )
-        _tell(
-            draft, who, f"'s magic pool is now {who.max_magic}, for {costs[POOL]} experience dice."
-        )
-        return
-    raised = evolve(known, dice=keys.number(1, limits.DICE)(known.dice + 1))
-    if raised.dice > (most := max(_steps(costs))):
-        draft.forbid(f"The table of improvements stops at {most} dice.", "Add a row in [rules]")
-    cost = _price(costs, known)
-    _gain(draft, _pay(draft, who, cost, f"{known.name} {raised.dice}"), raised, 1, cost)
+def _cost_of_next_die(costs: Mapping[str, int], trait: Trait) -> int:
+    """Return the cost from the table's nearest row. The central trait costs double."""
+    by_dice = _costs_by_dice(costs)
+    nearest = min(by_dice, key=lambda dice: abs(dice - trait.dice - 1))
+    return by_dice[nearest] * (2 if trait.central else 1)
 
 
-def _steps(costs: Mapping[str, int]) -> dict[int, int]:
-    return {int(step): cost for step, cost in costs.items() if step.isdecimal()}
-
-
-def _price(costs: Mapping[str, int], trait: Trait) -> int:
-    """Of one more die."""
-    steps = _steps(costs)
-    nearest = min(steps, key=lambda step: abs(step - trait.dice - 1))
-    return steps[nearest] * (2 if trait.central else 1)
-
-
-def _pay(draft: Scene, who: Character, cost: int, what: str) -> Character:
+def _pay(draft: Draft, who: Character, cost: int, what: str) -> Character:
     if cost > who.experience:
-        draft.forbid(
-            f"{what} costs {cost} experience dice, and {who.name} has {who.experience}.",
-            "Award more",
-        )
+        refusal = f"{what} costs {cost} experience dice, and {who.name} has {who.experience}."
+        draft.forbid(refusal, "Award more")
     left = max(0, who.experience - cost)
-    # Dice that were used in this session are the first to be spent.
+    # Dice that were used in this game session are the first to be spent.
     return evolve(who, experience=left, experience_used=max(0, who.experience_used - cost))
 
 
-def _gain(draft: Scene, who: Character, trait: Trait, dice: int, cost: int) -> None:
-    old, vital = who.trait(trait.name), vital_trait(who)
-    if old:
-        known = tuple(trait if each is old else each for each in who.traits)
-    else:
-        known = (*who.traits, trait)
-    calls = []
-    if old and old is vital:
-        calls.append(Call("hp", who, Pool.of(HP_DICE_A_DIE), "hit points"))
-    if trait.kind == "magic" and old is next(iter(who.best("magic")), None):
-        calls.append(Call(POOL, who, Pool.of(MAGIC_DICE_A_DIE * dice), "magic pool"))
-    _tell(draft, who, f"'s {trait.name} is now {trait.dice} dice, for {cost} experience dice.")
-    months = (
-        draft.rules.training.get(str(trait.dice), 0) * (2 if trait.central else 1) if old else 0
-    )
+def _with_more_magic(who: Character, points: int) -> Character:
+    return evolve(who, magic=who.magic + points, max_magic=who.max_magic + points)
+
+
+def _gain_trait(draft: Draft, who: Character, trait: Trait, cost: int) -> None:
+    """Give the character a new or raised trait, and the hit points and magic that it brings."""
+    old = who.trait(trait.name)
+    known = [trait if each is old else each for each in who.traits] if old else [*who.traits, trait]
+    calls, dice_gained = [], 1 if old else trait.dice
+    if creation.vital_trait(who) is old and old:
+        calls.append(creation.hit_points_call(dice_gained, who))
+    if trait.kind == "magic" and old is next(iter(who.best_traits("magic")), None):
+        calls.append(creation.magic_pool_call(dice_gained, who))
+    announce = partial(steps.announce, draft, who)
+    announce(f"'s {trait.name} is now {trait.dice} dice, for {cost} experience dice.")
+    months = draft.rules.training.get(str(trait.dice), 0) if old else 0
+    months *= 2 if trait.central else 1
     if months:
-        _tell(
-            draft,
-            who,
-            f" trains for {counted(months, 'month')} full-time, or twice that part-time.",
-        )
+        announce(f" trains for {counted(months, 'month')} full-time, or twice that part-time.")
     draft.dice.announce(*calls)
-    who = traits.keeping_resistance(draft.rules, who, evolve(who, traits=known))
+    who = traits.update_resistance(draft.rules, who, evolve(who, traits=tuple(known)))
     for call in calls:
-        more, working = roll_at_least(draft, call, 0 if old else LEAST_MAGIC)
-        if call.key == POOL:
-            who = evolve(who, magic=who.magic + more, max_magic=who.max_magic + more)
+        more, working = creation.roll_at_least(draft, call, 0 if old else MIN_MAGIC)
+        if call.key == MAGIC:
+            who = _with_more_magic(who, more)
         else:
             who = evolve(who, hp=who.hp + more, max_hp=who.max_hp + more, hp_dice="")
-        _tell(draft, who, f" gained {more} {call.label}.", working)
+        announce(f" gained {more} {call.label}.", working)
     draft.put(who if who.status is Status.OUT_OF_GAME else wounds.settle(who))
     if months and draft.command.has("train"):
         draft.say(f"{counted(months, 'month')} passed.", tone="note")
-        recovery.recover(draft, months * DAYS_A_MONTH)
+        steps.pass_days(draft, months * DAYS_PER_MONTH)
 
 
-def _improvable(asking: Asking) -> list[str]:
-    """The cheapest trait comes first, so that the form is least likely to open on a refusal."""
-    if not (who := asking.who("name")):
+def _improvable(form: params.FormState) -> list[str]:
+    """List what can be improved, cheapest first so that the form seldom opens on a refusal."""
+    if not (who := form.who("name")):
         return []
-    price = partial(_price, asking.fight.rules.improvements)
-    names = [trait.name for trait in sorted(who.traits, key=price)]
-    return [*names, POOL] if who.max_magic else names
+    cost = partial(_cost_of_next_die, form.fight.rules.improvements)
+    names = [trait.name for trait in sorted(who.traits, key=cost)]
+    return [*names, MAGIC] if who.max_magic else names
 
 
-_WHO = params.someone(among=lambda who: not who.count and not who.object)
+def _is_character(who: Combatant) -> bool:
+    return not who.count and not who.object
+
+
+_WHO = params.combatant(among=_is_character)
+_DICE = Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000)
+_TRAIN = Param("train", Kind.FLAG, "let the training time pass now", hotkeys="t")
+_IMPROVED_TRAIT = evolve(
+    params.text("", "trait"),
+    choices=_improvable,
+    offer=lambda form: next(iter(_improvable(form)), ""),
+)
+_NEW_TRAIT = (
+    params.text("its name", "trait"),
+    creation.kind_param("kind"),
+    creation.category_param("category"),
+)
 
 VERBS = (
     Verb(
@@ -173,16 +164,7 @@ VERBS = (
         "Award experience",
         "Give experience dice",
         award,
-        (
-            evolve(
-                params.several(_WHO),
-                required=False,
-                offer=lambda asking: tuple(
-                    who.name for who in asking.fight if who.player and not who.away
-                ),
-            ),
-            Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000),
-        ),
+        (params.recipients(_is_character), _DICE),
         campaign_key="A",
         short_title="Award",
         footer={Mode.CAMPAIGN: 3},
@@ -193,20 +175,9 @@ VERBS = (
         "Spend experience",
         "Raise a trait or the magic pool",
         improve,
-        (
-            _WHO,
-            Param(
-                "trait",
-                Kind.TEXT,
-                positional=True,
-                required=True,
-                choices=_improvable,
-                offer=lambda asking: next(iter(_improvable(asking)), ""),
-            ),
-            Param("train", Kind.FLAG, "let the training time pass now", hotkeys="t"),
-            *ROLLS,
-        ),
+        (_WHO, _IMPROVED_TRAIT, _TRAIN, creation.HP_ROLL, creation.MAGIC_ROLL),
         campaign_key="I",
+        campaign_hint=(2, "improve"),
         chronicled=True,
     ),
     Verb(
@@ -214,13 +185,7 @@ VERBS = (
         "Learn a new trait",
         "Spend experience on a new trait, at good",
         learn,
-        (
-            _WHO,
-            params.text("its name", "trait"),
-            kind_param("kind"),
-            category_param("category"),
-            ROLLS[1],
-        ),
+        (_WHO, *_NEW_TRAIT, creation.MAGIC_ROLL),
         chronicled=True,
     ),
 )

@@ -1,34 +1,23 @@
-"""The keys of a Broken Moon encounter file."""
+"""The keys of a Broken Moon encounter file: those of a combatant, and those under [rules]."""
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import get_args
 
-from attrs import evolve
+from attrs import asdict, evolve
 
-from tracker.model import keys, limits
-from tracker.model.dice.pool import Pool
-from tracker.model.keys import Key, Table
-from tracker.model.refusal import Refusal, suggest
-from tracker.model.text import brief, fold, keyword, one_line
-from tracker.rules.to_keys import plain
-from tracker.systems import equipment, tables
-from tracker.systems.broken_moon import traits
-from tracker.systems.broken_moon.character import (
-    UNARMED,
-    Flaw,
-    Rules,
-    Trait,
-    TraitKind,
-    Weapon,
-    WeaponKind,
-)
+from tracker.api import Key, Pool, Refusal, Table, equipment, keys, limits
+from tracker.api.text import fold_key, fold_name, one_line, quoted, suggest
+
+from . import traits
+from .character import UNARMED, Flaw, Rules, Trait, TraitKind, Weapon, WeaponKind
 
 QUALITIES = ("average", "good", "superior", "monstrous")
 TRAIT_KINDS: tuple[TraitKind, ...] = get_args(TraitKind)
 WEAPON_KINDS: tuple[WeaponKind, ...] = get_args(WeaponKind)
-DICE = " dice"
-MOST_BARE_INITIATIVE = 6  # a greater number of dice is spelt out, as it could be a total
+# More initiative dice than this are written as "7 dice", since a bare 7 could be a rolled total.
+MAX_BARE_INITIATIVE, DICE_SUFFIX = 6, " dice"
 
 # A score or a factor, as books print it: 4, 4d, 4d6, 4 dice, x3, or any of those in brackets.
 _SCORE = r"\(? ?[x×]? ?(\d+)(?: ?(?:dice|die|d6|d))? ?\)?"
@@ -38,100 +27,93 @@ _SHORTHAND = re.compile(
 )
 
 
-def _bare(raw: object) -> object:
+def shipped_tables() -> Table:
+    return keys.load_toml(__package__, "tables.toml")
+
+
+def _digits_of_score(raw: object) -> object:
     match = re.fullmatch(_SCORE, str(raw).strip(), re.IGNORECASE)
     return match[1] if match else raw
 
 
-def _factor(raw: object) -> int:
-    return keys.number(0, 1_000)(raw if "d" in str(raw).lower() else _bare(raw))
+def _read_dice_count(raw: object) -> int:
+    return keys.number(1, limits.DICE)(_digits_of_score(raw))
 
 
-_WEAPON_KEYS = (
-    Key("factor", _factor),
-    keys.choice("kind", WEAPON_KINDS),
-    Key("range", lambda raw: keys.line(raw).casefold()),
-    Key("trait", keys.line),
-    Key("magic", keys.flag),
-)
+def _read_factor(raw: object) -> int:
+    return keys.number(0, 1_000)(raw if "d" in str(raw).lower() else _digits_of_score(raw))
 
 
-def _bands(raw: object) -> tuple[int, ...]:
-    bands = keys.many(keys.number(1), limits.DICE)(raw)
+def _read_range_bands(raw: object) -> tuple[int, ...]:
+    bands = keys.list_of(keys.number(1), limits.DICE)(raw)
     if not bands or list(bands) != sorted(bands):
         raise Refusal("The distances must rise, as in [2, 4, 8, 16, 32].")
     return bands
 
 
-def _category(raw: object) -> Table:
-    dice = keys.read_table(raw, [Key(each, keys.number(0, limits.DICE)) for each in QUALITIES])
-    return keys.require(dice, *QUALITIES)
+def _read_weapon_row(raw: object) -> Table:
+    row = raw if isinstance(raw, dict) else {"factor": raw}
+    return keys.table(*_WEAPON_KEYS, required=["factor"])(row)
 
 
-def _weapon_row(raw: object) -> Table:
-    row = keys.read_table(raw if isinstance(raw, dict) else {"factor": raw}, _WEAPON_KEYS)
-    return keys.require(row, "factor")
-
-
+_NAME, _SIGN = Key("name", keys.name), Key("sign", keys.prose)
+_WEAPON_KEYS = (
+    Key("factor", _read_factor),
+    keys.choice("kind", WEAPON_KINDS),
+    Key("range", lambda raw: keys.line(raw).casefold()),
+    Key("trait", keys.line),
+    Key("magic", keys.flag),
+)
+_TRAIT_KEYS = (
+    _NAME,
+    Key("dice", _read_dice_count),
+    keys.choice("kind", TRAIT_KINDS),
+    Key("central", keys.flag),
+    _SIGN,
+)
+_CATEGORY_KEYS = [Key(quality, keys.number(0, limits.DICE)) for quality in QUALITIES]
 RULE_KEYS = (
     Key("mook_drops_at", keys.number(1)),
     Key("wounds_hinder_defense", keys.flag, "the wounded have a penalty die on defense too"),
     Key("ganging_up", keys.flag, "past one attacker a defense die, each has a bonus die"),
     Key("magic_defense_cost", keys.number()),
-    Key("spell_factor", _factor),
-    Key("weapons", keys.rows(_weapon_row)),
-    Key("armor", keys.rows(keys.dice)),
-    Key("ranges", keys.rows(_bands)),
-    Key("difficulties", keys.rows(keys.dice)),
-    Key("modifiers", keys.rows(keys.number(-10, 10))),
-    Key("categories", keys.rows(_category)),
-    Key("improvements", keys.rows(keys.number())),
-    Key("training", keys.rows(keys.number(0, 1_000))),
-    Key("trait_words", keys.rows(keys.one_of((*TRAIT_KINDS, traits.RESISTANCE)))),
+    Key("spell_factor", _read_factor),
+    Key("weapons", keys.rows_of(_read_weapon_row)),
+    Key("armor", keys.rows_of(keys.amount())),
+    Key("ranges", keys.rows_of(_read_range_bands)),
+    Key("difficulties", keys.rows_of(keys.amount())),
+    Key("modifiers", keys.rows_of(keys.number(-10, 10))),
+    Key("categories", keys.rows_of(keys.table(*_CATEGORY_KEYS, required=QUALITIES))),
+    Key("improvements", keys.rows_of(keys.number())),
+    Key("training", keys.rows_of(keys.number(0, 1_000))),
+    Key("trait_words", keys.rows_of(keys.one_of((*TRAIT_KINDS, traits.RESISTANCE)))),
 )
 
 
-def dice_count(raw: object) -> int:
-    """A trait's score: 3, or "3d6"."""
-    return keys.number(1, limits.DICE)(_bare(raw))
-
-
-def _trait(raw: object) -> Trait:
+def _read_trait(raw: object) -> Trait:
     if isinstance(raw, str):
         if not (match := _SHORTHAND.fullmatch(keys.prose(raw))):
-            raise Refusal(f'{brief(raw)} has no dice. Write a trait like "Barbarian 4".')
-        words = map(fold, match[3].split())
+            raise Refusal(f'{quoted(raw)} has no dice. Write a trait like "Barbarian 4".')
+        words = map(fold_name, match[3].split())
         raw = dict(("central", True) if word == "central" else ("kind", word) for word in words)
         raw |= {"name": match[1], "dice": match[2]}
-    known = (
-        Key("name", keys.name),
-        Key("dice", dice_count),
-        keys.choice("kind", TRAIT_KINDS),
-        Key("central", keys.flag),
-        Key("sign", keys.prose),
-    )
-    values = keys.require(keys.read_table(raw, known), "name", "dice")
-    return Trait(**values) if "kind" in values else traits.Unsorted(**values)
+    values = keys.table(*_TRAIT_KEYS, required=["name", "dice"])(raw)
+    return Trait(**values) if "kind" in values else traits.TraitWithoutKind(**values)
 
 
 def write_traits(traits: Sequence[Trait]) -> list[Table]:
-    """Each with its kind, even the default one, so that nothing is left to be worked out."""
-    return [{"name": it.name, "dice": it.dice, "kind": it.kind} | plain(it) for it in traits]
+    """Return a table for each trait. Its kind is always written, so that none is guessed again."""
+    return [asdict(trait, filter=lambda _, value: bool(value)) for trait in traits]
 
 
 def _show_traits(traits: Sequence[Trait]) -> str:
-    def words(trait: Trait) -> str:
-        said = f"{trait.name} {trait.dice} {trait.kind}"
-        return f"{said} central" if trait.central else said
-
-    return ", ".join(map(words, traits))
+    return ", ".join(f"{it.name} {it.dice} {it.kind}{' central' * it.central}" for it in traits)
 
 
-def _weapon(rules: Rules, raw: object) -> Weapon:
+def _read_weapon(rules: Rules, raw: object) -> Weapon:
     if isinstance(raw, str):
-        match = one_line(raw).casefold() not in rules.weapons and _SHORTHAND.fullmatch(
-            keys.prose(raw)
-        )
+        in_table = one_line(raw).casefold() in rules.weapons
+        match = None if in_table else _SHORTHAND.fullmatch(keys.prose(raw))
         table: Table = {"name": match[1], "factor": match[2]} if match else {"name": raw}
         for word in match[3].casefold().split() if match else ():
             if word == "magic":
@@ -139,12 +121,11 @@ def _weapon(rules: Rules, raw: object) -> Weapon:
             else:
                 table["kind" if word in WEAPON_KINDS else "range"] = word
         raw = table
-    values = keys.read_table(raw, (Key("name", keys.name), *_WEAPON_KEYS))
-    return weapon_from(rules, keys.require(values, "name"))
+    return weapon_from(rules, keys.table(_NAME, *_WEAPON_KEYS, required=["name"])(raw))
 
 
 def weapon_from(rules: Rules, values: Table) -> Weapon:
-    """A weapon, with the table's row of the same name filling in what is not given."""
+    """Return a weapon. What `values` lacks comes from the weapon table's row of the same name."""
     name = values["name"]
     row: Table = dict(rules.weapons.get(name.casefold(), {}))
     if values.get("kind") == "spell":
@@ -154,63 +135,56 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
     values = row | values | {"name": name.capitalize() if row and name.islower() else name}
     if "factor" not in values:
         raise Refusal(
-            f"{brief(name)} is not in the weapon table, and has no damage factor. "
+            f"{quoted(name)} is not in the weapon table, and has no damage factor. "
             f'Give it one, as in "Pike 3". {suggest(name, rules.weapons)}'
         )
-    if values.get("range") and not rules.bands(values["range"]):
-        raise Refusal(
-            f"`range`: {brief(values['range'])} is unknown. "
-            + suggest(values["range"], rules.ranges)
-        )
+    if (reach := values.get("range")) and not rules.range_bands(reach):
+        raise Refusal(f"`range`: {quoted(reach)} is unknown. {suggest(reach, rules.ranges)}")
     return Weapon(**values)
 
 
-def _portable(rules: Rules, weapon: Weapon) -> Weapon:
-    """A range from house rules is spelt out, since the next encounter may not have that row."""
-    bands = rules.bands(weapon.range)
-    if not bands or weapon.range in tables.shipped(__package__, "tables.toml")["ranges"]:
+def _with_range_spelt_out(rules: Rules, weapon: Weapon) -> Weapon:
+    """Replace a range from house rules with its distances: the next encounter may lack that row."""
+    bands = rules.range_bands(weapon.range)
+    if not bands or weapon.range in shipped_tables()["ranges"]:
         return weapon
-    spelt = f"{bands[0]}/" if len(bands) == 1 else "/".join(map(str, bands))
-    return evolve(weapon, range=spelt)
+    return evolve(weapon, range=f"{bands[0]}/" if len(bands) == 1 else "/".join(map(str, bands)))
 
 
-def _show_weapons(weapons: Sequence[Weapon]) -> str:
-    def words(each: Weapon) -> list[str]:
-        kind = "" if each.kind == "weapon" else each.kind
-        return [each.name, str(each.factor), kind, each.range, "magic" if each.magic else ""]
-
-    return ", ".join(" ".join(filter(None, words(each))) for each in weapons)
+def _show_weapon(weapon: Weapon) -> str:
+    kind = "" if weapon.kind == "weapon" else weapon.kind
+    words = [weapon.name, str(weapon.factor), kind, weapon.range, "magic" if weapon.magic else ""]
+    return " ".join(filter(None, words))
 
 
-def _armor(rules: Rules, raw: object) -> Pool:
-    named = {keyword(name): pool for name, pool in rules.armor.items()}
-    if keyword(str(raw)) in named:
-        return named[keyword(str(raw))]
+def _read_armor(rules: Rules, raw: object) -> Pool:
+    named = {fold_key(name): pool for name, pool in rules.armor.items()}
+    if fold_key(str(raw)) in named:
+        return named[fold_key(str(raw))]
     if isinstance(raw, str) and not re.search(r"\d", raw):
-        raise Refusal(f"{brief(raw)} is not in the armor table. {suggest(raw, rules.armor)}")
-    return keys.dice(raw)
+        raise Refusal(f"{quoted(raw)} is not in the armor table. {suggest(raw, rules.armor)}")
+    return keys.amount()(raw)
 
 
-def _flaw(raw: object) -> Flaw:
-    known = (Key("name", keys.name), Key("sign", keys.prose))
-    values = keys.read_table({"name": raw} if isinstance(raw, str) else raw, known)
-    return Flaw(**keys.require(values, "name"))
+def _read_flaw(raw: object) -> Flaw:
+    table = {"name": raw} if isinstance(raw, str) else raw
+    return Flaw(**keys.table(_NAME, _SIGN, required=["name"])(table))
 
 
-def _role(raw: object) -> str:
-    if re.fullmatch(r"[-+]?[\d.]+", text := str(_bare(raw)).strip()):
-        return "0" if text == "0" else str(dice_count(text))
+def _read_trait_or_dice(raw: object) -> str:
+    if re.fullmatch(r"[-+]?[\d.]+", text := str(_digits_of_score(raw)).strip()):
+        return "0" if text == "0" else str(_read_dice_count(text))
     return keys.line(raw)
 
 
-def _initiative(raw: object) -> str:
-    """A number keeps its unit, if it was given one, until the whole character has been checked."""
-    role = _role(raw)
-    return role + DICE if role.isdecimal() and "d" in str(raw).casefold() else role
+def _read_initiative(raw: object) -> str:
+    """Keep the word "dice" after a number that had it, for `completion` to check and remove."""
+    value = _read_trait_or_dice(raw)
+    return value + DICE_SUFFIX if value.isdecimal() and "d" in str(raw).casefold() else value
 
 
-def _show_initiative(role: str) -> str:
-    return role + DICE if role.isdecimal() and int(role) > MOST_BARE_INITIATIVE else role
+def _show_initiative(value: str) -> str:
+    return value + DICE_SUFFIX if value.isdecimal() and int(value) > MAX_BARE_INITIATIVE else value
 
 
 SECTIONS = {
@@ -224,24 +198,25 @@ SECTIONS = {
 
 
 def combatant_keys(rules: Rules) -> tuple[Key, ...]:
-    role = "a trait's name, or a number of dice"
+    trait_or_dice = "a trait's name, or a number of dice"
+    damage = keys.number(0, 3 * limits.NUMBER)
+    rare, present = partial(Key, rare=True), partial(Key, present=True)
     return (
-        Key("attack", _role, role, write=keys.unquoted),
-        Key("defense", _role, role, write=keys.unquoted),
-        Key(
+        Key("attack", _read_trait_or_dice, trait_or_dice, write=keys.number_or_text),
+        Key("defense", _read_trait_or_dice, trait_or_dice, write=keys.number_or_text),
+        rare(
             "initiative",
-            _initiative,
-            role,
+            _read_initiative,
+            trait_or_dice,
             show=_show_initiative,
-            write=lambda role: keys.unquoted(_show_initiative(role)),
-            rare=True,
+            write=lambda value: keys.number_or_text(_show_initiative(value)),
         ),
         Key("weapon", keys.name, "a weapon to use first", attribute=""),
-        Key("factor", _factor, "its damage factor", attribute=""),
-        Key("armor", lambda raw: _armor(rules, raw), "1, 1d6, leather…"),
+        Key("factor", _read_factor, "its damage factor", attribute=""),
+        Key("armor", partial(_read_armor, rules), "1, 1d6, leather…"),
         Key(
             "traits",
-            keys.many(_trait),
+            keys.list_of(_read_trait),
             "Barbarian 4, or with a kind: Sneak 3 physical",
             item="trait",
             show=_show_traits,
@@ -249,11 +224,11 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         ),
         Key(
             "weapons",
-            keys.many(lambda raw: _weapon(rules, raw)),
+            keys.list_of(partial(_read_weapon, rules)),
             "sword, or Sling 1 thrown, or Bolt 2 spell",
             item="weapon",
-            show=_show_weapons,
-            write=lambda weapons: tuple(_portable(rules, each) for each in weapons),
+            show=lambda weapons: ", ".join(map(_show_weapon, weapons)),
+            write=lambda weapons: tuple(_with_range_spelt_out(rules, each) for each in weapons),
         ),
         Key(
             "magic",
@@ -262,51 +237,37 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             attribute="max_magic",
             implied=lambda who: not who.max_magic and not who.is_magician,
         ),
-        Key(
+        present(
             "magic_now",
             keys.number(),
             "spells left",
             attribute="magic",
-            present=True,
             implied=lambda who: who.magic == who.max_magic,
         ),
-        Key(
+        rare(
             "resist_magic",
             keys.number(0, limits.DICE),
             "dice",
-            rare=True,
-            implied=lambda who: not who.resist_magic and not traits.resistance(rules, who),
+            implied=lambda who: not who.resist_magic and not traits.resistance_dice(rules, who),
         ),
-        Key("vanishes", keys.flag, "a construct: gone at any damage", rare=True),
+        rare("vanishes", keys.flag, "a construct: gone at any damage"),
         Key(
             "experience",
             keys.number(),
             "dice in the pool; empty: 1 for a player",
             implied=lambda who: not who.experience and not who.player,
         ),
-        Key("experience_used", keys.number(), "in this game session", present=True, rare=True),
-        Key(
-            "serious",
-            keys.number(0, 3 * limits.NUMBER),
-            "damage since the last rest",
-            present=True,
-            implied=lambda who: who.hp == who.max_hp,
+        present("experience_used", keys.number(), "in this game session", rare=True),
+        present(
+            "serious", damage, "damage since the last rest", implied=lambda it: it.hp == it.max_hp
         ),
-        Key("brawling", keys.number(0, 3 * limits.NUMBER), "the same, from fists", present=True),
-        Key(
-            "days_down",
-            keys.number(0, 1),
-            "toward the next point, at 0 or less",
-            present=True,
-            rare=True,
-        ),
-        Key("concept", keys.prose, rare=True),
-        Key(
-            "hp_trait", keys.line, "the trait that keeps them alive", label="vital trait", rare=True
-        ),
-        Key("flaws", keys.many(_flaw), show=lambda flaws: ", ".join(each.name for each in flaws)),
-        Key("hooks", keys.prose, "plot hooks", rare=True),
-        Key("background", keys.prose, rare=True),
+        present("brawling", damage, "the same, from fists"),
+        present("days_down", keys.number(0, 1), "toward the next point, at 0 or less", rare=True),
+        rare("concept", keys.prose),
+        rare("hp_trait", keys.line, "the trait that keeps them alive", label="vital trait"),
+        Key("flaws", keys.list_of(_read_flaw), show=lambda flaws: ", ".join(f.name for f in flaws)),
+        rare("hooks", keys.prose, "plot hooks"),
+        rare("background", keys.prose),
         equipment.KEY,
-        Key("sketch", keys.prose, "a picture in text", rare=True),
+        rare("sketch", keys.prose, "a picture in text"),
     )

@@ -1,19 +1,20 @@
-"""What the forecast needs to know of ganging up."""
+"""Broken Moon in the forecast's arrays. Only ganging up needs more than the default."""
 
 from typing import Any
 
 from attrs import evolve
 
-from tracker.model.combatant import NOBODY
-from tracker.rules.ledger import Ledger
-from tracker.systems.broken_moon import trait_rolls
-from tracker.systems.broken_moon.character import Character
+from tracker.api import NOBODY
+from tracker.api.forecast import Ledger
+
+from . import trait_rolls
+from .character import Character
 
 
 class Gangs(Ledger):
-    """Of a gang, only the size matters, and only up to the dice that its target can face."""
+    """Keeps how many have attacked a target this round, up to the target's best trait."""
 
-    # Not `guarding`: a guard makes three to an attack, and the tables are for two.
+    # `guarding` is left out: a guard is a third party, and the damage tables are for pairs.
     known_fields = frozenset(
         """traits weapons armor attack defense initiative magic max_magic magic_rolled resist_magic
         vanishes experience experience_used serious brawling days_down attacked_with defended_with
@@ -26,7 +27,7 @@ class Gangs(Ledger):
     )
 
     def bare(self, who: Any) -> Character:
-        traits = (*who.traits, *trait_rolls.for_defense(who))
+        traits = (*who.traits, *trait_rolls.defense_traits(who))
         gang = who.beset_by[: max(trait.dice for trait in traits)]
         sheet: Any = super().bare(who)
         bare: Character = evolve(sheet, beset_by=gang, serious=0, brawling=0)

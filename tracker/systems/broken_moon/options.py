@@ -1,101 +1,78 @@
-"""What can be said of an attack, on a line or in its form."""
+"""The options of an attack, on a command line and in its form."""
 
 from collections.abc import Callable
+from functools import partial
 
-from tracker.commands.params import BONUS, PENALTY
-from tracker.model import limits
-from tracker.model.verb import Asking, Kind, Param
+from tracker.api import Kind, Param, limits
+from tracker.api.params import BONUS, PENALTY, FormState
 
-RESISTANCE = ("armor", "penalty")
+WAYS_TO_RESIST = ("armor", "penalty")
 
 
-def traits_of(name: str) -> Callable[[Asking], list[str]]:
-    def choices(asking: Asking) -> list[str]:
-        who = asking.who(name) or asking.who("group")
+def traits_of(param: str) -> Callable[[FormState], list[str]]:
+    """Return a `choices` function that lists the traits of whoever another field names."""
+
+    def choices(form: FormState) -> list[str]:
+        who = form.who(param) or form.who("group")
         return [trait.name for trait in who.traits] if who else []
 
     return choices
 
 
-def _magicians(asking: Asking) -> list[str]:
-    target, teams = asking.who("target"), asking.fight.teams
-    others = (who for who in asking.fight if target and who is not target)
+def _magicians_beside_target(form: FormState) -> list[str]:
+    target, teams = form.who("target"), form.fight.teams
+    others = (who for who in form.fight if target and who is not target)
     allies = (who for who in others if teams.together(who.side, target.side))
-    return [who.name for who in allies if who.fighting and who.best("magic")]
+    return [who.name for who in allies if who.fighting and who.best_traits("magic")]
 
 
-XP = Param("xp", Kind.COUNT, high=limits.DICE, label="XP", hotkeys="x*")
-WITH = Param(
+_dice = partial(Param, kind=Kind.COUNT, high=limits.DICE)
+_rare = partial(Param, rare=True)
+
+XP = _dice("xp", label="XP", hotkeys="x*")
+DEFENDERS_DICE = (
+    _dice("def_bonus", label="Def bonus", hotkeys="B"),
+    _dice("def_penalty", label="Def penalty", hotkeys="P"),
+    _dice("def_xp", label="Def xp", hotkeys="X"),
+)
+GUARD = _rare(
+    "guard",
+    Kind.WHO,
+    "a magician who defends the target for this round",
+    hotkeys="g",
+    choices=_magicians_beside_target,
+)
+DEFEND = _rare(
+    "defend", Kind.WORD, "what the defender rolls", hotkeys="d", choices=traits_of("target")
+)
+RANGE = _rare("range", Kind.NUMBER, "metres", hotkeys="r")
+WAIVE = _rare("waive", Kind.FLAG, "no penalty die against a spell")
+WITH = _rare(
     "with",
     Kind.WORD,
     "named modifiers from [rules]",
-    rare=True,
-    choices=lambda asking: list(asking.fight.rules.modifiers),
+    choices=lambda form: list(form.fight.rules.modifiers),
 )
 OPTIONS = (
-    Param("roll", Kind.ROLL),
-    Param("defense", Kind.ROLL),
-    Param("armor", Kind.ROLL),
+    *(Param(name, Kind.ROLL) for name in ("roll", "defense", "armor")),
     BONUS,
     PENALTY,
     XP,
-    Param("def_bonus", Kind.COUNT, high=limits.DICE, label="Def bonus", hotkeys="B"),
-    Param("def_penalty", Kind.COUNT, high=limits.DICE, label="Def penalty", hotkeys="P"),
-    Param("def_xp", Kind.COUNT, high=limits.DICE, label="Def xp", hotkeys="X"),
-    Param(
-        "guard",
-        Kind.WHO,
-        "a magician who defends the target for this round",
-        hotkeys="g",
-        rare=True,
-        choices=_magicians,
+    *DEFENDERS_DICE,
+    GUARD,
+    _rare(
+        "trait", Kind.WORD, "what the attacker rolls", hotkeys="t", choices=traits_of("attacker")
     ),
-    Param(
-        "trait",
-        Kind.WORD,
-        "what the attacker rolls",
-        hotkeys="t",
-        rare=True,
-        choices=traits_of("attacker"),
-    ),
-    Param(
-        "defend",
-        Kind.WORD,
-        "what the defender rolls",
-        hotkeys="d",
-        rare=True,
-        choices=traits_of("target"),
-    ),
-    Param("range", Kind.NUMBER, "metres", hotkeys="r", rare=True),
-    Param("cover", Kind.NUMBER, "1 or 2 dice for the defender", high=10, rare=True),
-    Param("dark", Kind.NUMBER, "1 or 2 dice for the defender", high=10, rare=True),
-    Param("moving", Kind.NUMBER, "1 die for each who moves", high=10, rare=True),
-    Param("dodge", Kind.FLAG, "the target dodges, at range", rare=True),
-    Param(
-        "resist",
-        Kind.WORD,
-        "how resistance to magic counts",
-        rare=True,
-        choices=lambda asking: RESISTANCE,
-    ),
-    Param(
-        "actions",
-        Kind.NUMBER,
-        "how many this round",
-        low=1,
-        high=limits.DICE,
-        hotkeys="#",
-        rare=True,
-    ),
-    Param(
-        "factor",
-        Kind.NUMBER,
-        "another damage factor, this once",
-        high=1_000,
-        hotkeys="f",
-        rare=True,
-    ),
-    Param("waive", Kind.FLAG, "no penalty die against a spell", rare=True),
+    DEFEND,
+    RANGE,
+    _rare("cover", Kind.NUMBER, "1 or 2 dice for the defender", high=10),
+    _rare("dark", Kind.NUMBER, "1 or 2 dice for the defender", high=10),
+    _rare("moving", Kind.NUMBER, "1 die for each who moves", high=10),
+    _rare("dodge", Kind.FLAG, "the target dodges, at range"),
+    _rare("resist", Kind.WORD, "how resistance to magic counts", choices=lambda _: WAYS_TO_RESIST),
+    _rare("actions", Kind.NUMBER, "how many this round", low=1, high=limits.DICE, hotkeys="#"),
+    _rare("factor", Kind.NUMBER, "another damage factor, this once", high=1_000, hotkeys="f"),
+    WAIVE,
     WITH,
 )
 SECTIONS = {
@@ -104,3 +81,11 @@ SECTIONS = {
     "The situation": "range cover dark moving dodge",
     "Magic": "resist waive",
 }
+INITIATIVE_XP = _rare(
+    "xp",
+    Kind.WHOS,
+    "who adds an experience die to initiative",
+    label="Initiative XP",
+    hotkeys="*",
+    choices=lambda form: [who.name for who in form.fight if who.experience_left],
+)

@@ -1,14 +1,15 @@
-"""A character in words: the card in a fight, and the whole sheet."""
+"""A character's card, which is shown in a fight, and their whole sheet."""
 
 from collections.abc import Mapping
 
-from tracker.model.rulebook import Fact
-from tracker.model.text import counted
-from tracker.systems.broken_moon import trait_rolls
-from tracker.systems.broken_moon.character import Character, Rules, Trait, Weapon
+from tracker.api import Fact
+from tracker.api.text import counted
+
+from . import trait_rolls
+from .character import UNTRAINED, Character, Rules, Trait, Weapon
 
 
-def _trait(everyone: Mapping[int, Character], who: Character, trait: Trait) -> str:
+def _describe_trait(everyone: Mapping[int, Character], who: Character, trait: Trait) -> str:
     guarded = everyone.get(who.guarding)
     mark = ""
     if trait.name in who.attacked_with:
@@ -18,7 +19,7 @@ def _trait(everyone: Mapping[int, Character], who: Character, trait: Trait) -> s
     return f"{trait.name} {trait.dice}d6{mark}"
 
 
-def _weapon(weapon: Weapon) -> str:
+def _describe_weapon(weapon: Weapon) -> str:
     words = [f"{weapon.name} ×{weapon.factor}"]
     if weapon.kind not in ("weapon", "brawling"):
         words.append(weapon.kind)
@@ -27,7 +28,7 @@ def _weapon(weapon: Weapon) -> str:
     return " ".join(words)
 
 
-def _protection(who: Character) -> str:
+def _describe_protection(who: Character) -> str:
     found = [str(who.armor)] if who.armor.highest else []
     if who.resist_magic:
         found.append(f"resists magic {who.resist_magic}d6")
@@ -36,37 +37,33 @@ def _protection(who: Character) -> str:
     return " · ".join(found)
 
 
-def _wounds(who: Character) -> str:
+def _describe_wounds(who: Character) -> str:
     rested = who.max_hp - who.hp - who.serious - who.brawling
     kinds = {"serious": who.serious, "brawling": who.brawling, "rested": rested}
     return " · ".join(f"{points} {kind}" for kind, points in kinds.items() if points > 0)
 
 
-def _rolls(who: Character) -> str:
-    in_hand = next((each for each in who.arsenal if each.name == who.last_weapon), who.arsenal[0])
-    attack, defense = (
-        trait_rolls.for_attack(who, in_hand)[0].dice,
-        trait_rolls.for_defense(who)[0].dice,
-    )
+def _describe_rolls(who: Character) -> str:
+    weapons = who.all_weapons
+    in_hand = next((each for each in weapons if each.name == who.last_weapon), weapons[0])
+    attack = trait_rolls.attack_traits(who, in_hand)[0].dice
+    defense = trait_rolls.defense_traits(who)[0].dice
     defends = f"{defense}d6 def" if defense else "no defense"
     return defends if who.object else f"{attack}d6 attack, {defends}"
 
 
 def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
-    extra = trait_rolls.Handful(1)
-    extra.add_hindrances(who)
-    extra.add_several_actions(who)
+    hindrances = trait_rolls.PoolBuilder.for_trait(UNTRAINED)
+    hindrances.add_hindrances(who)
+    weapons = who.weapons if who.weapons or who.object else who.all_weapons
     experience = f"{who.experience_left} of {counted(who.experience, 'die', 'dice')} unused"
     facts = [
-        Fact("Rolls", _rolls(who)),
-        Fact("With", " · ".join(extra.reasons)),
-        Fact("Traits", " · ".join(_trait(everyone, who, trait) for trait in who.traits)),
-        Fact(
-            "Weapons",
-            " · ".join(map(_weapon, who.weapons if who.weapons or who.object else who.arsenal)),
-        ),
-        Fact("Armor", _protection(who)),
-        Fact("Wounds", "" if who.object else _wounds(who)),
+        Fact("Rolls", _describe_rolls(who)),
+        Fact("With", " · ".join(hindrances.reasons)),
+        Fact("Traits", " · ".join(_describe_trait(everyone, who, trait) for trait in who.traits)),
+        Fact("Weapons", " · ".join(map(_describe_weapon, weapons))),
+        Fact("Armor", _describe_protection(who)),
+        Fact("Wounds", "" if who.object else _describe_wounds(who)),
         Fact("XP", experience if who.experience else ""),
     ]
     return [fact for fact in facts if fact.value]
@@ -76,17 +73,19 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
     facts = [Fact("Concept", who.concept)]
     for trait in who.traits:
         label = "Central trait" if trait.central else "Trait"
-        facts.append(Fact(label, f"{_trait(everyone, who, trait)} ({trait.kind})", trait.sign))
+        facts.append(
+            Fact(label, f"{_describe_trait(everyone, who, trait)} ({trait.kind})", trait.sign)
+        )
     facts += [Fact("Flaw", flaw.name, flaw.sign) for flaw in who.flaws]
-    for weapon in who.arsenal:
-        bands = rules.bands(weapon.range)
+    for weapon in who.all_weapons:
+        bands = rules.range_bands(weapon.range)
         reach = f"{weapon.range}: {' / '.join(map(str, bands))} m" if bands else ""
-        facts.append(Fact("Weapon", _weapon(weapon), reach))
+        facts.append(Fact("Weapon", _describe_weapon(weapon), reach))
     facts += [
         fact for fact in card(rules, who, everyone) if fact.label not in ("Traits", "Weapons")
     ]
     facts += [
-        Fact("Initiative", "" if who.object else trait_rolls.initiative(who).instruction),
+        Fact("Initiative", "" if who.object else trait_rolls.initiative(who).build().instruction),
         Fact("Plot hooks", who.hooks),
         Fact("Background", who.background),
         Fact("Equipment", who.equipment),

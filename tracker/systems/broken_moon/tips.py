@@ -1,56 +1,49 @@
-"""What the attack form points out: a free attack, another trait, and a better defense."""
+"""What the attack form suggests: a free attack, another trait, or a better defense."""
 
-from tracker.commands.parser.binding import YES
-from tracker.model.fight import Fight
-from tracker.model.text import listed
-from tracker.rules import actions
-from tracker.rules.attack import Aim
-from tracker.rules.system import Tip
-from tracker.systems.broken_moon import trait_rolls, traits
-from tracker.systems.broken_moon.character import DODGING, Character, Rules
+from tracker.api import Aim, Tip, params, steps
+from tracker.api.text import listed
+
+from . import trait_rolls, traits
+from .character import DODGING, UNTRAINED, Character, Fight
 
 
-def on_attack(fight: Fight[Character, Rules], aim: Aim[Character]) -> list[Tip]:
+def attack_tips(fight: Fight, aim: Aim[Character]) -> list[Tip]:
     attacker, target, options = aim.attacker, aim.target, aim.options
-    found = []
-    if not options.has("actions") and actions.is_further(fight, attacker, options):
-        found.append(Tip(actions.FREE, YES, "Make it a free attack, which is no action"))
+    tips = []
+    if not options.has("actions") and steps.is_extra_action(fight, attacker, options):
+        tips.append(Tip(params.FREE.name, "yes", "Make it a free attack, which is no action"))
     if not options.has("trait"):
-        found += _other_trait(fight.rules, attacker, aim.weapon)
-    plain = not any(options.has(key) for key in ("defend", "guard", "range"))
-    if plain and target.fighting and not any(who.guarding == target.id for who in fight):
-        found += _better_defense(fight.rules, target)
-    return found
+        tips += _suggest_other_trait(fight, attacker, aim.weapon)
+    defense_chosen = any(options.has(key) for key in ("defend", "guard", "range"))
+    is_guarded = any(who.guarding == target.id for who in fight)
+    if target.fighting and not defense_chosen and not is_guarded:
+        tips += _suggest_better_defense(fight, target)
+    return tips
 
 
-def _other_trait(rules: Rules, who: Character, name: str) -> list[Tip]:
-    """Where the sheet leaves open which of two traits goes with a weapon."""
-    weapon = next((each for each in who.arsenal if each.name == name), None)
+def _suggest_other_trait(fight: Fight, who: Character, weapon_name: str) -> list[Tip]:
+    """Suggest a second trait, if the sheet does not say which of two goes with the weapon."""
+    weapon = next((each for each in who.all_weapons if each.name == weapon_name), None)
     if not weapon or weapon.trait or weapon.kind == "spell" or who.attack:
         return []
-    choices = trait_rolls.for_attack(who, weapon)
-    usual = next(each for each in choices if not trait_rolls.obstacle(rules, who, each, "attack"))
-    fitting = traits.trained_in(who, weapon) or who.best("combat")
-    others = [each for each in fitting if each.dice != usual.dice]
-    return [
-        Tip("trait", each.name, f"Or does {each.name} {each.dice}d6 fit? With that")
-        for each in others[:1]
-    ]
+    choices = trait_rolls.attack_traits(who, weapon)
+    usual = trait_rolls.with_first_usable(fight, who, choices, "attack")
+    fitting = traits.matching_weapon(who, weapon) or who.best_traits("combat")
+    others = [each for each in fitting if each.dice != usual.dice][:1]
+    return [Tip("trait", it.name, f"Or does {it.name} {it.dice}d6 fit? With that") for it in others]
 
 
-def _better_defense(rules: Rules, who: Character) -> list[Tip]:
+def _suggest_better_defense(fight: Fight, who: Character) -> list[Tip]:
+    most_dice_first = [*who.best_traits(*DODGING, "magic"), UNTRAINED]
     usual, best = (
-        next(each for each in choices if not trait_rolls.obstacle(rules, who, each, "defense"))
-        for choices in (
-            trait_rolls.for_defense(who),
-            [*who.best(*DODGING, "magic"), trait_rolls.UNTRAINED],
-        )
+        trait_rolls.with_first_usable(fight, who, choices, "defense").trait
+        for choices in (trait_rolls.defense_traits(who), most_dice_first)
     )
-    # Magic of as many dice is better only against a spell, and then by one penalty die.
+    # With equal dice, magic is better only against a spell, and only by one penalty die.
     if not best.name or best.dice <= usual.dice:
         return []
     price = []
-    if best.kind == "magic" and (cost := trait_rolls.magic_defense_cost(rules, who)):
+    if best.kind == "magic" and (cost := trait_rolls.magic_defense_cost(fight.rules, who)):
         price.append(f"{cost} magic")
     if best.kind != "combat" and best.name not in who.defended_with:
         price.append("no attack with it this round")

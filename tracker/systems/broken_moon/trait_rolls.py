@@ -1,222 +1,203 @@
-"""Which trait is rolled, and with what extra dice. Every die carries its reason."""
+"""Which trait is rolled, and with which bonus and penalty dice. The reason for each die is kept."""
 
 from typing import Literal
 
 from attrs import define, evolve, field
 
-from tracker.model.combatant import NOBODY, Status
-from tracker.model.command import Command
-from tracker.model.dice.pool import Pool
-from tracker.model.refusal import Refusal, pick
-from tracker.model.text import counted
-from tracker.model.verb import Kind, Param
-from tracker.systems.broken_moon import traits
-from tracker.systems.broken_moon.character import (
-    ATTACKING,
-    DODGING,
-    UNTRAINED_DICE,
-    Character,
-    Rules,
-    Scene,
-    Trait,
-    Weapon,
-)
-from tracker.systems.broken_moon.dice import trait_pool
+from tracker.api import NOBODY, Command, Pool, Refusal, Status
+from tracker.api.text import counted, match_name
+
+from . import traits
+from .character import ATTACKING, DODGING, UNTRAINED, Character, Draft, Fight, Rules, Trait, Weapon
+from .dice import trait_pool
 
 Purpose = Literal["attack", "defense"]
-UNTRAINED = Trait("", UNTRAINED_DICE, "combat")
 
 
 @define
-class Handful:
-    """A trait roll being put together."""
+class PoolBuilder:
+    """Collects the dice of a trait roll. `xp` counts the experience dice among the `extra` ones."""
 
+    trait: Trait
     dice: int
-    extra: int = 0
     reasons: list[str] = field(factory=list)
+    extra: int = 0
+    xp: int = 0
 
     @classmethod
-    def of(cls, trait: Trait) -> "Handful":
-        return cls(trait.dice, reasons=[trait.name] if trait.name else [])
+    def for_trait(cls, trait: Trait) -> "PoolBuilder":
+        if trait.dice < 1:
+            raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
+        return cls(trait, trait.dice, [trait.name] if trait.name else [])
 
     def add(self, dice: int, reason: str) -> None:
-        """Bonus dice above zero, penalty dice below. They cancel one for one."""
+        """Add bonus dice, or penalty dice if `dice` is negative. They cancel one for one."""
         if dice:
             self.extra += dice
             kind = "bonus" if dice > 0 else "penalty"
             many = f"{kind} die" if abs(dice) == 1 else f"{abs(dice)} {kind} dice"
             self.reasons.append(f"{many}: {reason}")
 
-    def add_hindrances(self, who: Character, wounds: bool = True) -> None:
+    def add_wounds_and_conditions(self, who: Character, wounds: bool = True) -> None:
         if wounds and who.status is Status.WOUNDED and not who.object:
             self.add(-1, "wounded")
         for condition in who.conditions:
             self.add(condition.dice, condition.text)
 
     def add_several_actions(self, who: Character) -> None:
+        """Two actions cost a penalty die. Each action beyond two costs a whole die instead."""
         if who.actions == 2:
             self.add(-1, "2 actions")
-        elif who.actions > 2:
-            self.dice = max(1, self.dice - (who.actions - 2))
-            self.reasons.append(
-                f"{counted(who.actions - 2, 'die', 'dice')} fewer: {who.actions} actions"
-            )
+        elif (fewer := who.actions - 2) > 0:
+            self.dice = max(1, self.dice - fewer)
+            self.reasons.append(f"{counted(fewer, 'die', 'dice')} fewer: {who.actions} actions")
 
-    def ask(self, draft: Scene, who: Character, options: Command, prefix: str = "") -> int:
-        """The dice that the GM gave. Returns how many of them are experience dice."""
+    def add_hindrances(self, who: Character, wounds: bool = True) -> None:
+        """Add everything about the character's state that hinders an action."""
+        self.add_wounds_and_conditions(who, wounds)
+        self.add_several_actions(who)
+
+    def add_options(self, draft: Draft, who: Character, options: Command, prefix: str = "") -> None:
+        """Add the dice that the GM gave. The defender's options have the prefix `def_`."""
         self.add(options.number(f"{prefix}bonus"), "GM")
         self.add(-options.number(f"{prefix}penalty"), "GM")
-        for name in filter(str.strip, [] if prefix else options.text("with").split(",")):
-            name = pick(name, draft.rules.modifiers, "modifier in [rules]")
+        for typed in filter(str.strip, [] if prefix else options.text("with").split(",")):
+            name = match_name(typed, draft.rules.modifiers, "modifier in [rules]")
             self.add(draft.rules.modifiers[name], name)
-        return self.use_experience(draft, who, options.number(f"{prefix}xp"))
+        self.add_experience(draft, who, options.number(f"{prefix}xp"))
 
-    def use_experience(self, draft: Scene, who: Character, used: int) -> int:
-        if used > who.experience_left:
+    def add_experience(self, draft: Draft, who: Character, dice: int) -> None:
+        if dice > who.experience_left:
             left = counted(who.experience_left, "experience die", "experience dice")
             draft.forbid(f"{who.name} has {left} left in this game session.", "Roll without")
-        self.add(used, "experience")
-        return used
+        self.add(dice, "experience")
+        self.xp += dice
 
-    def pool(self) -> Pool:
+    def build(self) -> Pool:
         return trait_pool(self.dice, self.extra, self.reasons)
 
 
-def named(who: Character, word: str) -> Trait:
-    """A trait by name or prefix, or a plain number of dice."""
-    if trait := who.trait(word):
+def find_trait(who: Character, typed: str) -> Trait:
+    """Return the trait with this name or prefix. A number gives a nameless trait of those dice."""
+    if trait := who.trait(typed):
         return trait
-    if word.isascii() and word.isdigit() and len(word) < 6:
-        return evolve(UNTRAINED, dice=int(word))
-    return named(who, pick(word, (each.name for each in who.traits), f"trait of {who.name}"))
+    if typed.isascii() and typed.isdigit() and len(typed) < 6:
+        return evolve(UNTRAINED, dice=int(typed))
+    names = (each.name for each in who.traits)
+    return find_trait(who, match_name(typed, names, f"trait of {who.name}"))
 
 
-def _if_named(who: Character, word: str) -> list[Trait]:
-    return [named(who, word)] if word else []
+def _if_named(who: Character, typed: str) -> list[Trait]:
+    return [find_trait(who, typed)] if typed else []
 
 
-def for_attack(who: Character, weapon: Weapon | None = None) -> list[Trait]:
-    """What an attack rolls, followed by what it falls back on."""
+def attack_traits(who: Character, weapon: Weapon | None = None) -> list[Trait]:
+    """Return the traits that an attack could roll, in order of preference."""
     first = _if_named(who, weapon.trait if weapon else "")
     if weapon and weapon.kind == "spell":
-        first += who.best("magic")
-    trained = traits.trained_in(who, weapon) if weapon else []
-    return [*first, *_if_named(who, who.attack), *trained, *who.best(*ATTACKING), UNTRAINED]
+        first += who.best_traits("magic")
+    trained = traits.matching_weapon(who, weapon) if weapon else []
+    return [*first, *_if_named(who, who.attack), *trained, *who.best_traits(*ATTACKING), UNTRAINED]
 
 
-def for_defense(who: Character) -> list[Trait]:
-    """What a defense rolls, followed by what it falls back on."""
-    return [*_if_named(who, who.defense), *who.best(*DODGING), UNTRAINED]
+def defense_traits(who: Character) -> list[Trait]:
+    """Return the traits that a defense could roll, in order of preference."""
+    return [*_if_named(who, who.defense), *who.best_traits(*DODGING), UNTRAINED]
 
 
-def for_initiative(who: Character) -> Trait:
-    return (*_if_named(who, who.initiative), *who.best(*DODGING), UNTRAINED)[0]
+def initiative_trait(who: Character) -> Trait:
+    return (*_if_named(who, who.initiative), *who.best_traits(*DODGING), UNTRAINED)[0]
 
 
-def obstacle(
-    rules: Rules, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
+def spell_trait(draft: Draft, who: Character, typed: str, spell: Weapon | None = None) -> Trait:
+    """Return the trait that a spell rolls. Refuse if the character cannot cast one."""
+    if not who.magic:
+        draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`", "day")
+    if typed:
+        return find_trait(who, typed)
+    if spell:
+        return attack_traits(who, spell)[0]
+    # A quick foe may have no traits, and only `attack = 3`.
+    if magic := who.best_traits("magic") or _if_named(who, who.attack):
+        return magic[0]
+    draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
+    return UNTRAINED
+
+
+def why_unusable(
+    fight: Fight, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
 ) -> str:
-    """Why a trait cannot serve now, if it cannot. `ward` is someone else whom it would defend."""
+    """Return why a trait cannot be used now, or "". `ward` is another whom it would defend."""
     if purpose == "attack":
         return "defended this round" if trait.name in who.defended_with else ""
     if trait.name in who.attacked_with:
         return "attacked this round"
     if trait.kind == "magic" and who.guarding not in (NOBODY, ward):
-        return "protects {ward} this round"
-    if trait.kind == "magic" and who.magic < magic_defense_cost(rules, who):
+        guarded = fight.combatants.get(who.guarding)
+        return f"protects {guarded.name if guarded else 'someone else'} this round"
+    if trait.kind == "magic" and who.magic < magic_defense_cost(fight.rules, who):
         return "has no magic points left"
     return ""
 
 
 def magic_defense_cost(rules: Rules, who: Character) -> int:
-    paid = any(trait.name in who.defended_with for trait in who.best("magic"))
+    """Return what defending with magic costs now. Only the first time in a round is paid for."""
+    paid = any(trait.name in who.defended_with for trait in who.best_traits("magic"))
     return 0 if paid else rules.magic_defense_cost
 
 
-def _why(draft: Scene, who: Character, trait: Trait, purpose: Purpose, ward: int) -> str:
-    why = obstacle(draft.rules, who, trait, purpose, ward)
-    guarded = draft.fight.combatants.get(who.guarding)
-    return why.replace("{ward}", guarded.name if guarded else "someone else")
+def with_trait(
+    draft: Draft, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
+) -> PoolBuilder:
+    """Start a roll of exactly this trait. Refuse if it cannot be used now."""
+    builder = PoolBuilder.for_trait(trait)
+    if why := why_unusable(draft.fight, who, trait, purpose, ward):
+        refusal = f"{who.name}'s {trait.name} {why}, so it cannot serve for {purpose}."
+        draft.forbid(refusal, "Use another trait")
+    return builder
 
 
-def insist(
-    draft: Scene, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
-) -> Handful:
-    """A trait that was asked for by name does not fall back."""
-    if trait.dice < 1:
-        raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
-    if why := _why(draft, who, trait, purpose, ward):
-        draft.forbid(
-            f"{who.name}'s {trait.name} {why}, so it cannot serve for {purpose}.",
-            "Use another trait",
-        )
-    return Handful.of(trait)
-
-
-def fall_back(
-    draft: Scene, who: Character, choices: list[Trait], purpose: Purpose
-) -> tuple[Trait, Handful]:
+def with_first_usable(
+    fight: Fight, who: Character, choices: list[Trait], purpose: Purpose
+) -> PoolBuilder:
+    """Start a roll of the first trait that can be used now, and note why the others cannot."""
     passed_over = []
     for trait in choices:
-        if not (why := _why(draft, who, trait, purpose, NOBODY)):
+        if not (why := why_unusable(fight, who, trait, purpose)):
             break
         passed_over.append(f"{trait.name} {why}")
-    handful = Handful.of(trait)
-    handful.reasons += dict.fromkeys(passed_over)
-    return trait, handful
+    return PoolBuilder(
+        trait, trait.dice, [*filter(None, [trait.name]), *dict.fromkeys(passed_over)]
+    )
 
 
-def spell_trait(draft: Scene, who: Character, word: str, spell: Weapon | None = None) -> Trait:
-    if not who.magic:
-        draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`", "day")
-    if word:
-        return named(who, word)
-    if spell:
-        return for_attack(who, spell)[0]
-    if magic := who.best("magic") or _if_named(who, who.attack):
-        return magic[0]  # a quick foe's `attack = 3` is all the magic that it has
-    draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
-    return UNTRAINED
-
-
-def use(
-    draft: Scene, who: Character, trait: Trait, purpose: Purpose, magic: int = 0, xp: int = 0
-) -> None:
-    """Bind a trait that is not a combat trait to one purpose, and pay for the roll."""
-    if trait.kind == "combat" and not magic and not xp:
+def commit_trait(draft: Draft, who: Character, trait: Trait, purpose: Purpose) -> None:
+    """Record the trait's use. Unless it is a combat trait, it now has that purpose all round."""
+    if trait.kind == "combat":
         return
     who = draft[who.id]
-    if trait.kind != "combat" and purpose == "attack" and trait.name not in who.attacked_with:
-        who = evolve(who, attacked_with=(*who.attacked_with, trait.name))
-    if trait.kind != "combat" and purpose == "defense" and trait.name not in who.defended_with:
-        who = evolve(who, defended_with=(*who.defended_with, trait.name))
-    used = min(who.experience, who.experience_used + xp)
-    draft.put(evolve(who, magic=max(0, who.magic - magic), experience_used=used))
+    if purpose == "attack" and trait.name not in who.attacked_with:
+        draft.put(evolve(who, attacked_with=(*who.attacked_with, trait.name)))
+    if purpose == "defense" and trait.name not in who.defended_with:
+        draft.put(evolve(who, defended_with=(*who.defended_with, trait.name)))
 
 
-def _initiative_dice(who: Character) -> Handful:
-    handful = Handful.of(for_initiative(who))
-    handful.add_hindrances(who)
-    return handful
+def pay(draft: Draft, who: Character, xp: int, magic: int = 0) -> None:
+    """Take the experience dice and the magic points that a roll used."""
+    if xp or magic:
+        who = draft[who.id]
+        used = min(who.experience, who.experience_used + xp)
+        draft.put(evolve(who, magic=max(0, who.magic - magic), experience_used=used))
 
 
-def initiative(who: Character) -> Pool:
-    return _initiative_dice(who).pool()
+def initiative(who: Character) -> PoolBuilder:
+    builder = PoolBuilder.for_trait(initiative_trait(who))
+    builder.add_wounds_and_conditions(who)
+    return builder
 
 
-def call_initiative(draft: Scene, who: Character) -> Pool:
-    handful = _initiative_dice(who)
-    used = handful.use_experience(draft, who, draft.command.those("xp").count(who.id))
-    use(draft, who, UNTRAINED, "attack", xp=used)
-    return handful.pool()
-
-
-XP_ON_INITIATIVE = Param(
-    "xp",
-    Kind.WHOS,
-    "who adds an experience die to initiative",
-    label="Initiative XP",
-    hotkeys="*",
-    rare=True,
-    choices=lambda asking: [who.name for who in asking.fight if who.experience_left],
-)
+def call_initiative(draft: Draft, who: Character) -> Pool:
+    builder = initiative(who)
+    builder.add_experience(draft, who, draft.command.those("xp").count(who.id))
+    pay(draft, who, builder.xp)
+    return builder.build()

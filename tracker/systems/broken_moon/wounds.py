@@ -1,21 +1,22 @@
 """Damage, healing and rest."""
 
+from math import ceil
+
 from attrs import evolve
 
-from tracker.model import limits
-from tracker.model.combatant import UP, WITHDRAWN, Status
-from tracker.model.verb import Kind, Param
-from tracker.systems.broken_moon.character import Character, Rules, Scene
+from tracker.api import Kind, Param, Status, limits
 
-_WORSENING = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)
-_GAMES_OWN_THRESHOLD = 7
+from .character import Character, Draft, Rules
+
+_BEST_TO_WORST = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)
+_UNSETTLED_DAMAGE = 7  # the book does not say whether exactly this much drops a group's member
 
 
 def damage_taken(margin: int, factor: int, armor: int) -> int:
     return max(0, margin * factor - armor)
 
 
-def status_by_numbers(who: Character) -> Status:
+def status_from_hit_points(who: Character) -> Status:
     if who.count:
         return Status.OK if who.standing else Status.OUT
     if who.vanishes and who.hp < who.max_hp:
@@ -28,10 +29,10 @@ def status_by_numbers(who: Character) -> Status:
 
 
 def settle(who: Character) -> Character:
-    status = status_by_numbers(who)
-    if who.status in WITHDRAWN and status in UP:
+    status = status_from_hit_points(who)
+    if who.status.is_withdrawn and status.is_up:
         status = who.status
-    return evolve(_within_wounds(who), status=status)
+    return evolve(_cap_recent_wounds(who), status=status)
 
 
 def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
@@ -47,69 +48,59 @@ def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> C
             after = evolve(who, hp=hp, brawling=who.brawling + lost)
         else:
             after = evolve(who, hp=hp, serious=who.serious + lost)
-    status = status_by_numbers(after)
+    status = status_from_hit_points(after)
     # A blow never improves on a status that the GM set.
-    if who.status in WITHDRAWN:
-        status = who.status if status in UP else status
+    if who.status.is_withdrawn:
+        status = who.status if status.is_up else status
     else:
-        status = max(status, who.status, key=_WORSENING.index)
+        status = max(status, who.status, key=_BEST_TO_WORST.index)
     return after if status == after.status else evolve(after, status=status)
 
 
-def explain(rules: Rules, who: Character, amount: int) -> str:
+def explain_group_damage(rules: Rules, who: Character, amount: int) -> str:
+    """Return why this damage does or does not drop a member of a group."""
     if not who.count or who.vanishes or not amount:
         return ""
     if amount >= rules.mook_drops_at:
         return f"{rules.mook_drops_at} or more drops one"
-    exactly = "exactly " if amount == _GAMES_OWN_THRESHOLD else ""
+    exactly = "exactly " if amount == _UNSETTLED_DAMAGE else ""
     return f"{exactly}{amount} is ignored: it takes {rules.mook_drops_at} to drop one"
 
 
-def _within_wounds(who: Character) -> Character:
-    """Healing takes rested wounds first, then serious ones, then brawling ones."""
+def _cap_recent_wounds(who: Character) -> Character:
+    """Cap recent damage at the hit points lost. Old wounds heal first, and brawling ones last."""
     missing = who.max_hp - who.hp
     brawling = min(who.brawling, missing)
     return evolve(who, brawling=brawling, serious=min(who.serious, missing - brawling))
 
 
-def corrected(who: Character, hp: int) -> Character:
-    """Hit points set by the GM. Any that go missing count as a serious wound."""
-    return _within_wounds(evolve(who, hp=hp, serious=who.serious + max(0, who.hp - hp)))
+def set_hit_points(who: Character, hp: int) -> Character:
+    """Return the character with the hit points that the GM set. A loss is a serious wound."""
+    return _cap_recent_wounds(evolve(who, hp=hp, serious=who.serious + max(0, who.hp - hp)))
 
 
-def beyond_healing(who: Character) -> bool:
+def is_beyond_healing(who: Character) -> bool:
     return who.status is Status.OUT_OF_GAME or (who.vanishes and who.status is Status.OUT)
 
 
-def heal(draft: Scene, who: Character, amount: int) -> Character:
-    if beyond_healing(who):
+def require_healable(draft: Draft, who: Character) -> None:
+    if is_beyond_healing(who):
         state = "has vanished" if who.vanishes else "is out of the game"
-        draft.forbid(
-            f"{who.name} {state}, and no healing mends that.",
-            "Bring them back with `set … status=ok`",
-            "set",
-        )
-    if who.count:
-        return settle(evolve(who, standing=min(who.count, who.standing + amount)))
-    return settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
+        cure = "Bring them back with `set … status=ok`"
+        draft.forbid(f"{who.name} {state}, and no healing mends that.", cure, "set")
 
 
-def rest_returns(who: Character) -> tuple[int, int]:
-    """Half of the serious damage and two-thirds of the brawling, each rounded up."""
-    return -(-who.serious // 2), -(-2 * who.brawling // 3)
-
-
-def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
+def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:
     if days:
         who = evolve(who, magic=who.max_magic)
-    if who.count or who.object or beyond_healing(who) or who.hp == who.max_hp:
+    if who.count or who.object or is_beyond_healing(who) or who.hp == who.max_hp:
         return who, ""
     if not (days or who.serious or who.brawling):
         return who, ""
-    who, working = _after_rest(who)  # a day begins with one
+    who, working = _after_rest(who)  # a day begins with a rest
     if days:
         care = draft.command.has(CARE.name)
-        who = after_days(who, days, care)
+        who = _after_days(who, days, care)
         working.append(
             "2 a day, or 1 at 0 or less" if care else "1 a day, or 1 in two days at 0 or less"
         )
@@ -117,7 +108,8 @@ def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
 
 
 def _after_rest(who: Character) -> tuple[Character, list[str]]:
-    serious, brawling = rest_returns(who)
+    """A rest returns half of the serious damage and two-thirds of the brawling, rounded up."""
+    serious, brawling = ceil(who.serious / 2), ceil(2 * who.brawling / 3)
     working = []
     if serious:
         working.append(f"half of {who.serious} serious = {serious}")
@@ -127,12 +119,13 @@ def _after_rest(who: Character) -> tuple[Character, list[str]]:
     return evolve(who, hp=hp, serious=0, brawling=0), working
 
 
-def after_days(who: Character, days: int, care: bool) -> Character:
-    days_a_point = 1 if care else 2
+def _after_days(who: Character, days: int, care: bool) -> Character:
+    """A day returns 1 hit point, or half of one at 0 or less. Medical care doubles both."""
+    days_per_point = 1 if care else 2
     if who.hp <= 0 and not care:
         days += who.days_down
-    crawled = min(max(0, 1 - who.hp), days // days_a_point)
-    hp, days = who.hp + crawled, days - crawled * days_a_point
+    while_down = min(max(0, 1 - who.hp), days // days_per_point)
+    hp, days = who.hp + while_down, days - while_down * days_per_point
     if hp <= 0:
         return evolve(who, hp=hp, days_down=days)
     return evolve(who, hp=min(who.max_hp, hp + days * (2 if care else 1)), days_down=0)

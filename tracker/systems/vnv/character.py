@@ -1,4 +1,4 @@
-"""A Villains & Vigilantes combatant, and the rules that it fights under."""
+"""A Villains & Vigilantes combatant, and the settings and tables of the game."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -6,18 +6,16 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from attrs import frozen
 
-from tracker.model.combatant import Combatant
-from tracker.model.dice.pool import Pool
-from tracker.model.draft import Draft
-from tracker.model.keys import Table
-from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared
+from tracker import api
+from tracker.api import NO_BEARING, Combatant, Lasts, Pool, Table
 
 T = TypeVar("T", covariant=True)
 
 SCORES = ("strength", "endurance", "agility", "intelligence", "charisma")
-HTH = "HTH"
-NO_DEFENSE = "none"  # a column of the table to hit
-MOST_SCORE = 999
+ALIGNMENTS = ("good", "evil")
+HTH = "HTH"  # hand to hand
+NO_DEFENSE = "none"  # the column of the to-hit table for a target with no defense
+MAX_SCORE = 999
 
 
 @frozen
@@ -33,7 +31,7 @@ class Weapon:
 
     @property
     def dice(self) -> str:
-        """As a sheet writes it."""
+        """The damage as a sheet writes it, such as "HTH+1d6"."""
         if not self.with_hth:
             return str(self.damage)
         more = "" if self.damage == Pool() else str(self.damage)
@@ -46,7 +44,7 @@ class Power:
     text: str = ""
     move: int = 0
     cost: int = 0  # Power, for each use
-    # What it changed, so that losing it can take that back.
+    # What gaining it changed, so that losing it can undo that.
     strength: int = 0
     endurance: int = 0
     agility: int = 0
@@ -59,16 +57,16 @@ class Power:
 
 @frozen
 class Member:
-    """One of a group who has been hit, and is not out."""
+    """A member of a group who has been hurt, but still has Hit Points."""
 
     hp: int
     drained: int = 0  # Power lost beyond what the whole group has spent
     unconscious: bool = False
 
 
-@frozen(kw_only=True, field_transformer=all_declared)
+@frozen(kw_only=True)
 class Character(Combatant):
-    # An ordinary person's, so that "5 thugs" is a whole line.
+    # The defaults are an ordinary person's, so that `add 5 thugs` needs nothing more.
     strength: Annotated[int, Lasts.EVER] = 10
     endurance: Annotated[int, Lasts.EVER] = 10
     agility: Annotated[int, Lasts.EVER] = 10
@@ -79,7 +77,7 @@ class Character(Combatant):
     armor: Annotated[int, Lasts.EVER] = 0
     weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()
     defenses: Annotated[tuple[str, ...], Lasts.EVER] = ()
-    level: Annotated[int, Lasts.EVER] = 0  # none is given
+    level: Annotated[int, Lasts.EVER] = 0  # 0 if the sheet gives none
     experience: Annotated[int, Lasts.EVER] = 0
     power: Annotated[int, Lasts.EVER] = 0
     max_power: Annotated[int, Lasts.EVER] = 0
@@ -97,7 +95,7 @@ class Character(Combatant):
     training: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     cash: Annotated[int, Lasts.EVER, NO_BEARING] = 0
     equipment: Annotated[str, Lasts.EVER, NO_BEARING] = ""
-    # Values from a printed sheet, which win. Empty means "work it out".
+    # Values from a printed sheet, which override the formulas. An empty one is worked out.
     printed_basic_hits: Annotated[str, Lasts.EVER] = ""
     printed_hit_points: Annotated[str, Lasts.EVER] = ""
     printed_power: Annotated[str, Lasts.EVER] = ""
@@ -118,7 +116,7 @@ class Character(Combatant):
 
     @property
     def lacks_hth(self) -> bool:
-        """Then the rules supply it."""
+        """Whether the sheet lists no hand-to-hand attack, so that the rules have to add one."""
         return all(weapon.name.upper() != HTH for weapon in self.weapons)
 
     @property
@@ -128,6 +126,8 @@ class Character(Combatant):
 
 @frozen
 class Cell(Generic[T]):
+    """A value in a table. It is `unconfirmed` if no published sheet bears it out."""
+
     value: T
     unconfirmed: bool = False
 
@@ -149,4 +149,4 @@ class Rules:
     levels_a_point: int
 
 
-Scene = Draft[Character, Rules]
+Draft = api.Draft[Character, Rules]

@@ -1,34 +1,29 @@
-"""The keys of a Villains & Vigilantes encounter file."""
+"""A combatant's keys in a Villains & Vigilantes encounter file, and what follows from them."""
 
 import re
-from fractions import Fraction
+from collections.abc import Callable
 from functools import lru_cache
 
 from attrs import evolve
 
-from tracker.model import keys, limits
-from tracker.model.keys import Key, Reader, Table
-from tracker.model.refusal import Cure, Refusal, suggest
-from tracker.model.text import brief, keyword, listed
-from tracker.rules import effect_table
-from tracker.rules.from_keys import at_most, follow
-from tracker.systems import equipment
-from tracker.systems.vnv import derived, experience, powers, printed, units, weapons
-from tracker.systems.vnv.character import (
-    MOST_SCORE,
+from tracker.api import Key, Refusal, Table, equipment, keys, limits, steps
+from tracker.api.text import fold_key, listed, quoted, suggest
+
+from . import derived, experience, powers, printed, units, weapons
+from .character import (
+    ALIGNMENTS,
+    MAX_SCORE,
     NO_DEFENSE,
     SCORES,
     Character,
+    Draft,
     Member,
     Power,
     Rules,
-    Scene,
 )
 
-ALIGNMENTS = ("good", "evil")
-_ROUNDED = ("basic_hits", "hit_points", "heal")
-# What printed sheets call each key.
-_ALSO = {
+# The other names that printed sheets use for each key.
+_OTHER_NAMES = {
     "strength": "str",
     "endurance": "end",
     "agility": "agl agi",
@@ -51,34 +46,38 @@ _ALSO = {
     "detect_danger": "det_danger",
     "inventing": "inventing_%",
 }
+# Labels that mean these keys only in a pasted sheet.
+_PASTED_LABELS = {
+    "attack": "weapons",
+    "weapon": "weapons",
+    "hp": "hit_points",
+    "xp": "experience",
+    "defense": "defenses",
+}
 
 
-def _power(raw: object) -> Power:
-    known = (
+def _read_power(raw: object) -> Power:
+    if isinstance(raw, str):
+        with_cost = re.fullmatch(r"(?i)(.+?) \(?(pr ?[=:]? ?\d+)\)?", raw.strip())
+        raw = {"name": with_cost[1], "cost": with_cost[2]} if with_cost else {"name": raw}
+    read = keys.table(
         Key("name", keys.name),
         Key("text", keys.prose),
         Key("cost", units.COST, also=("pr",)),
         Key("defense", keys.line),
         *(Key(name, keys.number(-limits.NUMBER)) for name in ("move", *SCORES, "weight", "armor")),
+        required=["name"],
     )
-    if isinstance(raw, str):
-        paid = re.fullmatch(r"(?i)(.+?) \(?(pr ?[=:]? ?\d+)\)?", raw.strip())
-        raw = {"name": paid[1], "cost": paid[2]} if paid else {"name": raw}
-    return Power(**keys.require(keys.read_table(raw, known), "name"))
+    return Power(**read(raw))
 
 
-def _member(raw: object) -> Member:
-    known = (
-        Key("hp", keys.number(1)),
-        Key("drained", keys.number()),
-        Key("unconscious", keys.flag),
-    )
-    return Member(
-        **keys.require(keys.read_table(raw if isinstance(raw, dict) else {"hp": raw}, known), "hp")
-    )
+def _read_member(raw: object) -> Member:
+    known = Key("hp", keys.number(1)), Key("drained", keys.number()), Key("unconscious", keys.flag)
+    table = raw if isinstance(raw, dict) else {"hp": raw}
+    return Member(**keys.table(*known, required=["hp"])(table))
 
 
-def _printed(name: str, read: Reader[object]) -> Key:
+def _printed_key(name: str, read: keys.Reader[object]) -> Key:
     return Key(
         name,
         lambda raw: str(read(raw)) if str(raw).strip() else "",
@@ -86,7 +85,7 @@ def _printed(name: str, read: Reader[object]) -> Key:
         attribute=f"printed_{name}",
         label=f"printed {derived.LABELS[name].lower()}",
         rare=True,
-        write=keys.unquoted,
+        write=keys.number_or_text,
         implied=lambda who: (
             not getattr(who, f"printed_{name}")
             or (name == "hit_points" and "hp" not in who.derived_keys)
@@ -106,23 +105,20 @@ SECTIONS = {
 
 
 @lru_cache(maxsize=16)
-def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
-    def foreign(key: str) -> str:
-        return cure(key, "key")
-
-    readers: dict[str, Reader[object]] = {
+def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Key, ...]:
+    readers: dict[str, keys.Reader[object]] = {
         "basic_hits": keys.number(1),
         "hit_points": keys.number(1),
-        "heal": lambda raw: derived.decimal(units.a_day(raw)),
-        "carry": units.pounds(0, 10**9 - 1),
+        "heal": lambda raw: derived.as_decimal(units.read_daily_rate(raw)),
+        "carry": units.CARRYING_CAPACITY,
         "move": units.DISTANCE,
         **dict.fromkeys(("detect_hidden", "detect_danger", "inventing"), units.PERCENT),
-        "hth": keys.dice,
+        "hth": keys.amount(),
         **dict.fromkeys(("accuracy", "damage_mod", "reaction"), units.SIGNED),
     }
     known = (
-        *(Key(score, keys.number(0, MOST_SCORE), implied=lambda who: False) for score in SCORES),
-        Key("weight", units.pounds(1, limits.NUMBER), "pounds", implied=lambda who: False),
+        *(Key(score, keys.number(0, MAX_SCORE), implied=lambda who: False) for score in SCORES),
+        Key("weight", units.WEIGHT, "pounds", implied=lambda who: False),
         Key(
             "alignment",
             lambda raw: "" if raw == "" else keys.one_of(ALIGNMENTS)(raw),
@@ -131,7 +127,7 @@ def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
         Key("weapon", keys.name, "an attack to use first: Flare 2d8 14 4", attribute=""),
         Key(
             "weapons",
-            keys.many(lambda raw: weapons.read(rules, raw, foreign)),
+            keys.list_of(lambda raw: weapons.read(rules, raw, lambda key: foreign(key, "key"))),
             "Sword HTH+1d6 7, or Flare 2d8 type=flame PR=4 range=12",
             item="attack",
             show=weapons.show,
@@ -139,11 +135,14 @@ def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
         ),
         Key("armor", keys.number(), "points off each blow"),
         Key(
-            "defenses", keys.many(keys.name), listed(defenses(rules), "or", most=8), show=", ".join
+            "defenses",
+            keys.list_of(keys.name),
+            listed(_known_defenses(rules), "or", most=8),
+            show=", ".join,
         ),
         Key(
             "level",
-            keys.number(0, 1_000),
+            keys.number(0, experience.MAX_LEVEL),
             "empty: by their experience",
             implied=lambda who: not who.level and not who.experience,
         ),
@@ -161,53 +160,47 @@ def combatant_keys(rules: Rules, cure: Cure) -> tuple[Key, ...]:
         ),
         Key(
             "healing",
-            lambda raw: derived.decimal(units.positive(raw)),
+            lambda raw: derived.as_decimal(units.read_positive(raw)),
             "part of a point, from rest",
             present=True,
-            write=keys.unquoted,
+            write=keys.number_or_text,
         ),
         Key(
             "members",
-            keys.many(_member, limits.GROUP),
+            keys.list_of(_read_member, limits.GROUP),
             "Hit Points of a group's hurt members",
             present=True,
             rare=True,
             show=lambda members: ", ".join(str(each.hp) for each in members),
         ),
         Key("sex", keys.line, rare=True),
-        Key("height", units.inches, "inches, or 6'2"),
+        Key("height", units.read_inches, "inches, or 6'2"),
         Key("age", units.YEARS, rare=True),
         Key(
             "powers",
-            keys.many(_power),
+            keys.list_of(_read_power),
             "one from the tables takes effect, once they are in play",
             item="superpower",
             show=lambda powers: ", ".join(each.name for each in powers),
         ),
         Key("weakness", keys.prose, rare=True),
-        *(_printed(name, readers.get(name, keys.number())) for name in derived.LABELS),
+        *(_printed_key(name, readers.get(name, keys.number())) for name in derived.LABELS),
     )
-    return tuple(evolve(key, also=tuple(_ALSO.get(key.name, "").split())) for key in known)
+    return tuple(evolve(key, also=tuple(_OTHER_NAMES.get(key.name, "").split())) for key in known)
 
 
-def defenses(rules: Rules) -> list[str]:
+def _known_defenses(rules: Rules) -> list[str]:
     names = (name for row in rules.to_hit.values() for name in row if name != NO_DEFENSE)
     return list(dict.fromkeys(names))
 
 
-def pasted(label: str, text: str) -> str:
-    if label == "side" and keyword(text) in ALIGNMENTS:
+def key_for_pasted_label(label: str, text: str) -> str:
+    if label == "side" and fold_key(text) in ALIGNMENTS:
         return "alignment"
-    return {
-        "attack": "weapons",
-        "weapon": "weapons",
-        "hp": "hit_points",
-        "xp": "experience",
-        "defense": "defenses",
-    }.get(label, label)
+    return _PASTED_LABELS.get(label, label)
 
 
-def complete(draft: Scene, before: Character, who: Character, values: Table) -> Character:
+def complete(draft: Draft, before: Character, who: Character, values: Table) -> Character:
     if "hp" in values:
         who = evolve(who, printed_hit_points=str(who.max_hp))
     if who.count or ("hit_points" in values and "hp" not in values):  # a group has one sheet
@@ -215,65 +208,43 @@ def complete(draft: Scene, before: Character, who: Character, values: Table) -> 
     if who.members and not who.count:
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
-        owned = [each for each in who.weapons if keyword(each.name) == keyword(values["weapon"])]
+        owned = [each for each in who.weapons if fold_key(each.name) == fold_key(values["weapon"])]
         first = owned[0] if owned else weapons.read(draft.rules, values["weapon"])
-        others = (each for each in who.weapons if keyword(each.name) != keyword(first.name))
+        others = (each for each in who.weapons if fold_key(each.name) != fold_key(first.name))
         who = evolve(who, weapons=(first, *others), last_weapon="")
-    keys.distinct(each.name for each in who.weapons)
-    if "powers" in values and before.max_hp:  # a new sheet's scores are final
-        who = powers.edited(draft, before, who, values)
+    keys.require_distinct(each.name for each in who.weapons)
+    if "powers" in values and before.max_hp:  # a new sheet's scores include its powers already
+        who = powers.apply_edit(draft, before, who, values)
     for each in who.weapons if "weapons" in values or "weapon" in values else ():
         if each.effect:
-            effect_table.row(draft.fight, each.effect)
+            steps.find_effect(draft.fight, each.effect)  # refuses an unknown one
     if "experience" in values and "level" not in values:
-        who = evolve(who, level=_level(draft.rules, before, who))
-    who = printed.tidied(draft.rules, before, who, values)
-    if printed.has_new_scores(before, who) and printed.kept(who):
-        draft.note(printed.reminder(draft.rules, who))
-    sheet = derived.of(draft.rules, who)
-    most_hp, most_power = sheet["hit_points"], sheet["power"]
-    power = values.get("power_now", follow(before.power, before.max_power, most_power))
-    return evolve(
-        who,
-        max_hp=most_hp,
-        hp=follow(before.hp, before.max_hp, most_hp),
-        max_power=most_power,
-        power=at_most("power_now", power, most_power),
-    )
+        who = evolve(who, level=_level_after_edit(draft.rules, before, who))
+    who = printed.drop_redundant(draft.rules, before, who, values)
+    if printed.has_new_scores(before, who) and printed.overrides(who):
+        draft.note(printed.describe_overrides(draft.rules, who))
+    sheet = derived.work_out(draft.rules, who)
+    max_hp, max_power = sheet["hit_points"], sheet["power"]
+    hp = keys.amount_left({}, "hp_now", before.hp, before.max_hp, max_hp)
+    power = keys.amount_left(values, "power_now", before.power, before.max_power, max_power)
+    return evolve(who, hp=hp, max_hp=max_hp, power=power, max_power=max_power)
 
 
-def _level(rules: Rules, before: Character, who: Character) -> int:
-    """A level that was given outright is only ever raised by experience."""
+def _level_after_edit(rules: Rules, before: Character, who: Character) -> int:
+    """Return the level that the experience gives. One that the GM set by hand is never lowered."""
     earned = experience.level_for(rules, who.experience) if who.experience else 0
     was_earned = before.level == experience.level_for(rules, before.experience)
     return earned if was_earned and before.experience else max(who.level, earned)
-
-
-def better_rules(rules: Rules, who: Character) -> dict[str, str]:
-    """The other rounding of Basic Hits, if printed values fit it and none fits only this one."""
-    given = {name: Fraction(text) for name in _ROUNDED if (text := getattr(who, f"printed_{name}"))}
-    other = "up" if rules.basic_hits_round == "down" else "down"
-    plain = evolve(who, printed_basic_hits="", printed_hit_points="", printed_heal="")
-    ours, theirs = (
-        {
-            name
-            for name, value in given.items()
-            if derived.of(each, plain).values[name].number == value
-        }
-        for each in (rules, evolve(rules, basic_hits_round=other))
-    )
-    return {"basic_hits_round": other} if theirs > ours else {}
 
 
 def warnings(rules: Rules, who: Character) -> list[str]:
     found = [
         f"the printed values fit Basic Hits rounded {other}. If your table rounds that way, change "
         f'the house rule: in a file, put basic_hits_round = "{other}" under [rules].'
-        for other in better_rules(rules, who).values()
+        for other in printed.better_rounding(rules, who).values()
     ]
-    known = {keyword(name): name for name in defenses(rules)}
-    for name in (name for name in who.defenses if keyword(name) not in known):
-        found.append(
-            f"no attack's row has the defense {brief(name)}. {suggest(name, known.values())}"
-        )
+    known = {fold_key(name): name for name in _known_defenses(rules)}
+    for name in (name for name in who.defenses if fold_key(name) not in known):
+        cure = suggest(name, known.values())
+        found.append(f"no attack's row has the defense {quoted(name)}. {cure}")
     return found

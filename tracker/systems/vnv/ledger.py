@@ -1,22 +1,21 @@
-"""The rules of `wounds.py` over arrays, for the forecast. A test holds the two together."""
+"""The rules of `wounds.py` again, on the forecast's arrays. A test checks that the two agree."""
 
 from typing import Any
 
 import numpy as np
 from attrs import evolve
 
-from tracker.model.combatant import Combatant, Status
-from tracker.model.dice.pool import Chances
-from tracker.model.fight import Fight
-from tracker.rules.attack import Odds
-from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at, everywhere
-from tracker.systems.vnv import derived
-from tracker.systems.vnv.character import Character, Member, Rules
-from tracker.systems.vnv.wounds import D100, POWER_A_POINT
+from tracker.api import Combatant, Fight, Odds, Status
+from tracker.api.dice import Chances
+from tracker.api.forecast import Bools, Counts, Ints, Ledger, at, everywhere
+
+from . import derived
+from .character import Character, Member, Rules
+from .wounds import D100, POWER_A_POINT
 
 
 def _members(who: Character) -> list[Member]:
-    """In the order in which they are hit."""
+    """Return a group's members in the order in which they are hit, or a character as one member."""
     if not who.count:
         return [Member(who.hp, 0, who.status is Status.UNCONSCIOUS)]
     hurt = sum(not each.unconscious for each in who.members)
@@ -24,9 +23,10 @@ def _members(who: Character) -> list[Member]:
 
 
 class Bodies(Ledger):
-    """Each body has a row of its own in `_hp`, and `_front` is the one that takes the next blow.
+    """Each character and each member of a group is a body, with a row of its own in `_hp`.
 
-    A band is a stretch of Power in which the same attacks can be paid for.
+    `_front` is the body that takes the next blow. A band is a range of Power within which the same
+    attacks can be paid for.
     """
 
     known_fields = frozenset(
@@ -38,7 +38,7 @@ class Bodies(Ledger):
         """basic_hits_round hth_to_hit action_cost hth agility_for_weight builds scores beyond
         powers weaknesses to_hit levels levels_a_point""".split()  # noqa: SIM905
     )
-    blows_only_weaken = False  # a fresh member steps up
+    blows_only_weaken = False  # when a member drops, an unhurt one takes the next blow
     keeps_reserve = True
 
     @staticmethod
@@ -60,7 +60,7 @@ class Bodies(Ledger):
         self._first = self.by_variant(lambda who: who.life)
         self._sizes = self.by_variant(lambda who: len(_members(who)))
         most = max(who.power for who in self.those)
-        costs = {0} | {it.cost for who in self.those for it in derived.arsenal(rules, who)}
+        costs = {0} | {it.cost for who in self.those for it in derived.all_weapons(rules, who)}
         steps = costs | {cost + rules.action_cost for cost in costs}
         if any(who.evading for who in self.those):
             steps |= set(range(0, most + 1, POWER_A_POINT))
@@ -82,7 +82,7 @@ class Bodies(Ledger):
         self._hp *= came
         self._awake &= came
         self._front = everywhere(self._ends[:-1], fights)
-        self._count(np.arange(self.life.size))
+        self._recount(np.arange(self.life.size))
 
     def keep(self, going: Ints) -> None:
         self.variant, self.life = self.variant.take(going, axis=1), self.life.take(going, axis=1)
@@ -114,12 +114,12 @@ class Bodies(Ledger):
     def band(self, cells: Ints) -> Ints:
         return self._band_of.take(at(self._power, cells), mode="clip")
 
-    def _body(self, cells: Ints, rows: Ints) -> Ints:
+    def _front_body(self, cells: Ints, rows: Ints) -> Ints:
         found: Ints = cells + (at(self._front, cells) - rows) * self.life.shape[1]
         return found
 
     def is_up(self, cells: Ints, rows: Ints) -> Bools:
-        up: Bools = at(self._awake, self._body(cells, rows))
+        up: Bools = at(self._awake, self._front_body(cells, rows))
         return up
 
     def toughness(self, fights: Ints) -> Counts:
@@ -133,19 +133,21 @@ class Bodies(Ledger):
         hits = (loss > 0).nonzero()[0]
         cells, loss = cells[hits], loss[hits]
         rows = cells // self.life.shape[1]
-        bodies = self._body(cells, rows)
+        bodies = self._front_body(cells, rows)
         power = np.maximum(0, at(self._power, cells) - at(self._drained, bodies))
         rolled_with = np.minimum(loss, power // POWER_A_POINT)
         if asleep is not None:
             rolled_with[asleep[hits]] = 0
-        lost = self._take(cells, rows, bodies, loss, rolled_with)
+        lost = self._take_damage(cells, rows, bodies, loss, rolled_with)
         knocked_out = self.random.integers(1, D100.highest + 1, cells.size) <= lost
         self._awake.ravel()[bodies[knocked_out]] = False
-        self._count(cells[~at(self._awake, bodies)])
+        self._recount(cells[~at(self._awake, bodies)])
         return cells
 
-    def _take(self, cells: Ints, rows: Ints, bodies: Ints, amount: Any, rolled_with: Any) -> Ints:
-        """Returns the Hit Points lost."""
+    def _take_damage(
+        self, cells: Ints, rows: Ints, bodies: Ints, amount: Any, rolled_with: Any
+    ) -> Ints:
+        """Take damage off Hit Points and Power, and return the Hit Points lost."""
         hp = at(self._hp, bodies)
         lost: Ints = np.minimum(hp, amount - rolled_with)
         self._hp.ravel()[bodies] = hp - lost
@@ -158,14 +160,14 @@ class Bodies(Ledger):
         self.life.ravel()[cells] -= lost * ~of_group
         return lost
 
-    def _count(self, cells: Ints) -> None:
-        """Who stands in these groups, and who is in front."""
+    def _recount(self, cells: Ints) -> None:
+        """Update how many members of these groups stand, and which of them is in front."""
         rows, fights = np.divmod(cells, self.life.shape[1])
         for row in np.flatnonzero(self.is_group):
-            if (mine := fights[rows == row]).size:
-                awake = self._awake[self._ends[row] : self._ends[row + 1]].take(mine, axis=1)
-                self.life[row, mine] = awake.sum(axis=0)
-                self._front[row, mine] = self._ends[row] + awake.argmax(axis=0)
+            if (its_fights := fights[rows == row]).size:
+                awake = self._awake[self._ends[row] : self._ends[row + 1]].take(its_fights, axis=1)
+                self.life[row, its_fights] = awake.sum(axis=0)
+                self._front[row, its_fights] = self._ends[row] + awake.argmax(axis=0)
 
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
         count = self.life.shape[1]
@@ -174,12 +176,12 @@ class Bodies(Ledger):
             bodies = (self._ends[rows[those]] + nth) * count + cells[those] % count
             awake = at(self._awake, bodies)
             those = those[awake]
-            self._take(cells[those], rows[those], bodies[awake], amount[those], 0)
-        self._count(cells)
+            self._take_damage(cells[those], rows[those], bodies[awake], amount[those], 0)
+        self._recount(cells)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
         super().heal(cells, rows, amount)
-        self._hp.ravel()[self._body(cells, rows)] = at(self.life, cells)
+        self._hp.ravel()[self._front_body(cells, rows)] = at(self.life, cells)
 
     def pay(self, cells: Ints, cost: Ints) -> None:
         self._power.ravel()[cells] = np.maximum(0, at(self._power, cells) - cost)
@@ -193,5 +195,5 @@ class Bodies(Ledger):
         bodies, fights = bodies[woken], fights[woken]
         self._awake[bodies, fights] = True
         cells: Ints = np.unique(self._row_of[bodies] * self.life.shape[1] + fights)
-        self._count(cells)
+        self._recount(cells)
         return cells

@@ -4,103 +4,97 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from tracker.model import limits
-from tracker.model.dice.rolls import Call
-from tracker.model.keys import Table
-from tracker.model.text import fold, keyword
-from tracker.systems.vnv import derived, weapons
-from tracker.systems.vnv.character import MOST_SCORE, SCORES, Character, Power, Rules, Scene
+from tracker.api import Call, Table, limits
+from tracker.api.text import fold_key, fold_name
 
-_CHANGED = (*SCORES, "weight", "armor")
+from . import derived, weapons
+from .character import MAX_SCORE, SCORES, Character, Draft, Power, Rules
+
+_FIELDS_CHANGED = (*SCORES, "weight", "armor")
 
 
-def entry_for(rules: Rules, name: str) -> Table | None:
+def find_in_tables(rules: Rules, name: str) -> Table | None:
     entries = (entry for table in rules.powers.values() for entry in table)
-    return next((entry for entry in entries if fold(entry["name"]) == fold(name)), None)
+    return next((entry for entry in entries if fold_name(entry["name"]) == fold_name(name)), None)
 
 
-def gain(draft: Scene, who: Character, entry: Table) -> Character:
-    """Scores may go out of range here. `within_limits` comes after the last power."""
-    changes = {
+def gain(draft: Draft, who: Character, entry: Table) -> Character:
+    """Return the character with a power from the tables. Call `within_limits` after the last."""
+    changes: Table = {
         score: draft.dice.roll(Call("effect", None, entry[score])).total
         for score in SCORES
         if score in entry
     }
     effects = [f"{score.capitalize()} {change:+}" for score, change in changes.items()]
     if "weight" in entry:
-        changes["weight"] = (
-            min(limits.NUMBER, max(1, round(who.weight * entry["weight"]))) - who.weight
-        )
-        effects.append(f"weight ×{derived.decimal(entry['weight'])}")
+        weight = min(limits.NUMBER, max(1, round(who.weight * entry["weight"])))
+        changes["weight"] = weight - who.weight
+        effects.append(f"weight ×{derived.as_decimal(entry['weight'])}")
     if "armor" in entry:
         changes["armor"] = entry["armor"]
         effects.append(f"armor {entry['armor']}")
     if "damage" in entry or "effect" in entry:
-        attack = {
-            key: entry[key] for key in ("name", *(it.name for it in weapons.KEYS)) if key in entry
-        }
-        others = (each for each in who.weapons if fold(each.name) != fold(entry["name"]))
+        attack = {key.name: entry[key.name] for key in weapons.KEYS if key.name in entry}
+        others = (each for each in who.weapons if fold_name(each.name) != fold_name(entry["name"]))
         who = evolve(who, weapons=(*others, weapons.read(draft.rules, attack)))
     text = "; ".join(filter(None, [entry.get("text", ""), *effects]))
-    power = Power(
-        entry["name"],
-        text,
-        entry.get("move", 0),
-        entry.get("cost", 0),
-        defense=entry.get("defense", ""),
-        **changes,
-    )
+    copied = {key: entry[key] for key in ("name", "move", "cost", "defense") if key in entry}
+    power = Power(text=text, **copied, **changes)
     defenses = tuple(dict.fromkeys(filter(None, (*who.defenses, power.defense))))
-    return _changed(evolve(who, powers=(*who.powers, power), defenses=defenses), power, 1)
+    return _apply_changes(evolve(who, powers=(*who.powers, power), defenses=defenses), power, 1)
 
 
 def _lose(who: Character, power: Power) -> Character:
-    kept = {keyword(each.defense) for each in who.powers}
-    gone = {keyword(power.defense)} - kept
+    kept = {fold_key(each.defense) for each in who.powers}
+    gone = {fold_key(power.defense)} - kept
     return evolve(
-        _changed(who, power, -1),
-        weapons=tuple(each for each in who.weapons if fold(each.name) != fold(power.name)),
-        defenses=tuple(each for each in who.defenses if keyword(each) not in gone),
+        _apply_changes(who, power, -1),
+        weapons=tuple(
+            each for each in who.weapons if fold_name(each.name) != fold_name(power.name)
+        ),
+        defenses=tuple(each for each in who.defenses if fold_key(each) not in gone),
     )
 
 
-def _changed(who: Character, power: Power, sign: int) -> Character:
-    values: Table = {name: getattr(who, name) + sign * getattr(power, name) for name in _CHANGED}
+def _apply_changes(who: Character, power: Power, sign: int) -> Character:
+    values: Table = {
+        name: getattr(who, name) + sign * getattr(power, name) for name in _FIELDS_CHANGED
+    }
     return evolve(who, **values)
 
 
 def within_limits(who: Character) -> Character:
-    scores: Table = {score: max(0, min(MOST_SCORE, getattr(who, score))) for score in SCORES}
+    scores: Table = {score: max(0, min(MAX_SCORE, getattr(who, score))) for score in SCORES}
     return evolve(who, weight=max(1, who.weight), armor=max(0, who.armor), **scores)
 
 
-def edited(draft: Scene, before: Character, who: Character, typed: Collection[str]) -> Character:
-    """Someone whose list of powers was edited. A value that was `typed` with it stands."""
-    had = {fold(each.name): each for each in before.powers}
-    named = [(had.get(fold(it.name), it) if it == Power(it.name) else it) for it in who.powers]
-    entries = {
-        it: entry_for(draft.rules, it.name)
-        for it in named
-        if it == Power(it.name) and fold(it.name) not in had
-    }
-    now = evolve(who, powers=tuple(it for it in named if not entries.get(it)))
-    for power in (it for name, it in had.items() if all(fold(each.name) != name for each in named)):
+def apply_edit(
+    draft: Draft, before: Character, who: Character, typed: Collection[str]
+) -> Character:
+    """Apply the effects of powers that an edit added or removed, except to keys that it `typed`."""
+    had = {fold_name(each.name): each for each in before.powers}
+    # A power that is typed as a bare name is one that they had, or else is looked up.
+    powers = [had.get(fold_name(it.name), it) if it == Power(it.name) else it for it in who.powers]
+    added = [it for it in powers if it == Power(it.name) and fold_name(it.name) not in had]
+    entries = {power: find_in_tables(draft.rules, power.name) for power in added}
+    now = evolve(who, powers=tuple(it for it in powers if not entries.get(it)))
+    kept = {fold_name(each.name) for each in powers}
+    for power in (power for name, power in had.items() if name not in kept):
         now = _lose(now, power)
-        listed = entry_for(draft.rules, power.name) or {}
-        if listed.keys() & _CHANGED and not any(getattr(power, name) for name in _CHANGED):
-            draft.note(
-                f"What {power.name} added to the scores is not on record. Take it off by hand.",
-                tone="warning",
-            )
+        listed = find_in_tables(draft.rules, power.name) or {}
+        if listed.keys() & _FIELDS_CHANGED and not any(
+            getattr(power, it) for it in _FIELDS_CHANGED
+        ):
+            words = f"What {power.name} added to the scores is not on record. Take it off by hand."
+            draft.note(words, tone="warning")
     for power, entry in entries.items():
         if entry:
             now = gain(draft, now, entry)
             draft.note(f"{who.name} gained {now.powers[-1].name}: {now.powers[-1].text}.")
         else:
             draft.note(f"{power.name} is in no table of powers, so it is only a name on the sheet.")
-    slowed = derived.agility_for(draft.rules, max(1, now.weight)) - derived.agility_for(
-        draft.rules, who.weight
-    )
-    now = within_limits(evolve(now, agility=now.agility + slowed))
-    standing: Table = {name: getattr(who, name) for name in _CHANGED if name in typed}
-    return evolve(now, **standing)
+    old_change = derived.agility_change_for_weight(draft.rules, who.weight)
+    new_change = derived.agility_change_for_weight(draft.rules, max(1, now.weight))
+    now = within_limits(evolve(now, agility=now.agility + new_change - old_change))
+    as_typed: Table = {name: getattr(who, name) for name in _FIELDS_CHANGED if name in typed}
+    return evolve(now, **as_typed)

@@ -1,16 +1,19 @@
 """Values from a printed sheet. Only those that differ from the formula are kept."""
 
 from collections.abc import Collection
+from fractions import Fraction
 
 from attrs import evolve
 
-from tracker.model.keys import Table
-from tracker.model.text import listed
-from tracker.systems.vnv import derived, sheet
-from tracker.systems.vnv.character import Character, Rules
+from tracker.api import Table
+from tracker.api.text import listed
+
+from . import derived, sheet
+from .character import Character, Rules
 
 
-def kept(who: Character) -> list[str]:
+def overrides(who: Character) -> list[str]:
+    """Return the names of the printed values that the character has."""
     return [name for name in derived.LABELS if getattr(who, f"printed_{name}")]
 
 
@@ -19,34 +22,50 @@ def _without(who: Character, *names: str) -> Character:
     return evolve(who, **blanks)
 
 
-def redundant(rules: Rules, who: Character, among: Collection[str]) -> list[str]:
-    """Those that can go, one after another, with no change to the sheet."""
-    found, shown = list[str](), sheet.values(rules, who) if among else {}
-    for name in (name for name in kept(who) if name in among):
-        if sheet.values(rules, _without(who, *found, name)) == shown:
+def _redundant(rules: Rules, who: Character, among: Collection[str]) -> list[str]:
+    """Return those printed values `among` these that can be dropped without changing the sheet."""
+    found, shown = list[str](), sheet.derived_values(rules, who) if among else {}
+    for name in (name for name in overrides(who) if name in among):
+        if sheet.derived_values(rules, _without(who, *found, name)) == shown:
             found.append(name)
     return found
 
 
-def tidied(rules: Rules, before: Character, who: Character, typed: Collection[str]) -> Character:
-    """Without the values that the formula gives, or gave until the scores were changed."""
+def drop_redundant(
+    rules: Rules, before: Character, who: Character, typed: Collection[str]
+) -> Character:
+    """Drop each printed value that its formula gives, or gave until the scores were edited."""
     if has_new_scores(before, who):
         rolled = {"hit_points"} if who.hp_dice or "hp" in typed else set()
-        who = _without(who, *redundant(rules, before, {*kept(before)} - {*typed} - rolled))
-    return _without(who, *redundant(rules, who, derived.LABELS.keys() & {*typed}))
+        who = _without(who, *_redundant(rules, before, {*overrides(before)} - {*typed} - rolled))
+    return _without(who, *_redundant(rules, who, derived.LABELS.keys() & {*typed}))
 
 
 def has_new_scores(before: Character, who: Character) -> bool:
-    """Whether an edit has changed what the formulas start from."""
+    """Return whether an edit has changed what the formulas start from."""
     changed = any(getattr(before, name) != getattr(who, name) for name in derived.SOURCES)
     return bool(before.max_hp) and changed
 
 
-def reminder(rules: Rules, who: Character) -> str:
-    """Which values did not follow the scores."""
-    worked_out = sheet.values(rules, _without(who, *kept(who)))
+def describe_overrides(rules: Rules, who: Character) -> str:
+    """Return a note that names the printed values, which do not follow the scores."""
+    worked_out = sheet.derived_values(rules, _without(who, *overrides(who)))
     values = [
         f"{derived.LABELS[name]} {getattr(who, f'printed_{name}')} (worked out: {worked_out[name]})"
-        for name in kept(who)
+        for name in overrides(who)
     ]
     return f"{who.name} keeps the printed {listed(values)}. Empty one to have it worked out."
+
+
+def better_rounding(rules: Rules, who: Character) -> dict[str, str]:
+    """Return the house rule for the other rounding of Basic Hits, if the printed values fit it."""
+    affected = ("basic_hits", "hit_points", "heal")
+    given = {it: Fraction(getattr(who, f"printed_{it}")) for it in overrides(who) if it in affected}
+
+    def matching(rules: Rules) -> set[str]:
+        values = derived.work_out(rules, _without(who, *affected)).values
+        return {name for name, number in given.items() if values[name].number == number}
+
+    other = "up" if rules.basic_hits_round == "down" else "down"
+    fits_better = matching(evolve(rules, basic_hits_round=other)) > matching(rules)
+    return {"basic_hits_round": other} if fits_better else {}

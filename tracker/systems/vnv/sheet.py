@@ -1,11 +1,11 @@
-"""A character in words: the card in a fight, and the whole sheet with its working."""
+"""A character's card, which is shown in a fight, and their whole sheet with its arithmetic."""
 
 from collections.abc import Mapping
 
-from tracker.model.keys import Table
-from tracker.model.rulebook import Fact
-from tracker.systems.vnv import derived, experience
-from tracker.systems.vnv.character import SCORES, Character, Rules, Weapon
+from tracker.api import Fact, Table
+
+from . import derived, experience
+from .character import SCORES, Character, Rules, Weapon
 
 _FORMATS = {
     "heal": "{} a day",
@@ -20,102 +20,89 @@ _FORMATS = {
 }
 
 
-def values(rules: Rules, who: Character) -> Table:
-    sheet = derived.of(rules, who)
+def derived_values(rules: Rules, who: Character) -> Table:
+    sheet = derived.work_out(rules, who)
     table: Table = {name: sheet[name] for name in derived.LABELS}
     return table | {"heal": float(sheet.values["heal"].number), "hth": str(sheet.hth)}
 
 
 def as_json(rules: Rules, who: Character) -> Table:
-    unconfirmed = [
-        name for name, value in derived.of(rules, who).values.items() if value.unconfirmed
-    ]
-    rates = {"other_rates": derived.other_rates(who)} if derived.other_rates(who) else {}
-    return values(rules, who) | rates | {"power_now": who.power, "unconfirmed": unconfirmed}
+    table = derived_values(rules, who)
+    if rates := derived.movement_power_rates(who):
+        table["other_rates"] = rates
+    values = derived.work_out(rules, who).values
+    unconfirmed = [name for name, value in values.items() if value.unconfirmed]
+    return table | {"power_now": who.power, "unconfirmed": unconfirmed}
 
 
-def _weapon(weapon: Weapon) -> str:
-    more = {
-        f"{weapon.cost} Power": weapon.cost,
-        f"{weapon.range} in": weapon.range,
-        weapon.effect: weapon.effect,
-    }
-    terms = ", ".join(words for words, applies in more.items() if applies)
-    words = [
-        weapon.name,
-        weapon.dice if weapon.dice != "0" else "",
-        weapon.attack_type or f"at {weapon.to_hit}",
-    ]
-    return " ".join(filter(None, [*words, f"({terms})" if terms else ""]))
+def _describe_weapon(weapon: Weapon) -> str:
+    terms = [weapon.cost and f"{weapon.cost} Power", weapon.range and f"{weapon.range} in"]
+    details = ", ".join(str(each) for each in (*terms, weapon.effect) if each)
+    dice = "" if weapon.dice == "0" else weapon.dice
+    words = [weapon.name, dice, weapon.attack_type or f"at {weapon.to_hit}"]
+    return " ".join(filter(None, [*words, details and f"({details})"]))
 
 
-def _level(rules: Rules, who: Character) -> Fact:
+def _level_fact(rules: Rules, who: Character) -> Fact:
     if not who.level:
         return Fact("Experience", f"{who.experience:,}" if who.experience else "")
-    working = f"level {who.level + 1} is at {experience.needed_for(rules, who.level + 1):,}"
+    working = experience.describe_next_level(rules, who.level)
     return Fact("Level", f"{who.level} · {who.experience:,} experience", working)
 
 
-def _scores(who: Character) -> Fact:
+def _scores_fact(who: Character) -> Fact:
     return Fact("Scores", " ".join(f"{score[0].upper()}{getattr(who, score)}" for score in SCORES))
 
 
-def _members(who: Character) -> Fact:
+def _members_fact(who: Character) -> Fact:
     hurt = [f"{each.hp} unconscious" if each.unconscious else str(each.hp) for each in who.members]
     words = f"{who.max_hp} hp; hurt: {', '.join(hurt[:20])}" if hurt else f"{who.max_hp} hp"
     return Fact("Each", words if who.count else "")
 
 
 def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
-    sheet = derived.of(rules, who)
+    sheet = derived.work_out(rules, who)
     turn = ["evading"] if who.evading else []
     if who.has_acted:
         turn.append(f"next action costs {rules.action_cost}")
     facts = [
         Fact("Turn", " · ".join(turn)),
-        _members(who),
-        Fact("Attacks", " · ".join(map(_weapon, derived.arsenal(rules, who)))),
+        _members_fact(who),
+        Fact("Attacks", " · ".join(map(_describe_weapon, derived.all_weapons(rules, who)))),
         Fact("Adds", f"{sheet['accuracy']:+} to hit · {sheet['damage_mod']:+} damage"),
         Fact("Defenses", ", ".join(who.defenses)),
         Fact("Armor", str(who.armor or "")),
-        _scores(who),
-        _level(rules, who),
+        _scores_fact(who),
+        _level_fact(rules, who),
         Fact("Powers", ", ".join(each.name for each in who.powers)),
     ]
     return [fact for fact in facts if fact.value]
 
 
 def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
-    worked = derived.of(rules, who).values
+    worked = derived.work_out(rules, who).values
     build = [who.alignment, who.sex]
     if who.height:
         build.append(f"{who.height // 12}'{who.height % 12}\"")
     build.append(f"{who.weight} lb")
     if who.age:
         build.append(f"age {who.age}")
-    facts = [
-        Fact("Build", ", ".join(filter(None, build))),
-        _level(rules, who),
-        _scores(who),
-        _members(who),
-    ]
-    for name, value in values(rules, who).items():
+    facts = [Fact("Build", ", ".join(filter(None, build)))]
+    facts += [_level_fact(rules, who), _scores_fact(who), _members_fact(who)]
+    for name, value in derived_values(rules, who).items():
         text = _FORMATS.get(name, "{}").format(value)
         if worked[name].unconfirmed:
             text += " ?"
         facts.append(Fact(derived.LABELS[name], text, worked[name].working))
         if name == "move":
-            rates = derived.other_rates(who).items()
+            rates = derived.movement_power_rates(who).items()
             facts += [Fact("Movement", f"{rate} in", f"with {power}") for power, rate in rates]
-    facts += [Fact("Attack", _weapon(each)) for each in derived.arsenal(rules, who)]
+    facts += [Fact("Attack", _describe_weapon(each)) for each in derived.all_weapons(rules, who)]
     facts.append(Fact("Armor", str(who.armor or "")))
     facts.append(Fact("Defenses", ", ".join(who.defenses)))
     for each in who.powers:
-        facts.append(
-            Fact(
-                "Superpower", each.name + (f" ({each.cost} Power)" if each.cost else ""), each.text
-            )
-        )
+        cost = f" ({each.cost} Power)" if each.cost else ""
+        facts.append(Fact("Superpower", each.name + cost, each.text))
     facts += [
         Fact("Weakness", who.weakness),
         Fact("Training", who.training),

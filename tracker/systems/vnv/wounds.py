@@ -6,15 +6,13 @@ from fractions import Fraction
 
 from attrs import evolve, frozen
 
-from tracker.model.combatant import UP, WITHDRAWN, Status
-from tracker.model.command import NO_COMMAND, Command
-from tracker.model.dice.pool import Pool
-from tracker.model.dice.rolls import Call
-from tracker.systems.vnv import derived
-from tracker.systems.vnv.character import Character, Member, Rules, Scene
+from tracker.api import NO_COMMAND, Call, Command, Pool, Status
+
+from . import derived
+from .character import Character, Draft, Member, Rules
 
 D100 = Pool.of(1, 100)
-POWER_A_POINT = 10  # of evasion, and of rolling with a blow
+POWER_A_POINT = 10  # the Power for each point of evasion, or of rolling with a blow
 
 
 @frozen
@@ -24,20 +22,20 @@ class Body:
     hp: int
     power: int
     conscious: bool = True
-    member: int | None = None  # the place in `members`, for one who was hit before
-    power_lost: int = 0  # to the blow in hand
+    member: int | None = None  # the index in `members`, for one who has been hurt before
+    power_lost: int = 0  # to the latest damage
 
-    def struck(self, amount: int, rolled_with: int = 0) -> "Body":
-        """What Hit Points cannot cover comes off Power, as does what was rolled with."""
+    def after_damage(self, amount: int, rolled_with: int = 0) -> "Body":
+        """Damage that is rolled with comes off Power, and so does any beyond the Hit Points."""
         lost = min(self.hp, amount - rolled_with)
         drained = min(self.power, amount - lost)
         return Body(self.hp - lost, self.power - drained, self.conscious, self.member, drained)
 
 
 def body_of(who: Character, nth: int = 1) -> Body:
-    """In a group, the nth who stands: the hurt ones come first."""
+    """Return a character's body, or that of a group's nth standing member, the hurt ones first."""
     if not who.count:
-        return Body(max(0, who.hp), who.power, who.status in UP | WITHDRAWN)
+        return Body(max(0, who.hp), who.power, not who.status.is_down)
     up = [index for index, member in enumerate(who.members) if not member.unconscious]
     if nth > len(up):
         return Body(who.max_hp, who.power)
@@ -45,14 +43,15 @@ def body_of(who: Character, nth: int = 1) -> Body:
     return Body(member.hp, max(0, who.power - member.drained), member=up[nth - 1])
 
 
-def with_body(who: Character, body: Body) -> Character:
+def _with_body(who: Character, body: Body) -> Character:
+    """Return the character or group with a damaged body written back into it."""
     if body.power_lost:
         who = evolve(who, power_lost=who.power_lost + body.power_lost)
     if not who.count:
         after = evolve(who, hp=body.hp, power=body.power)
         if not body.hp and who.status is not Status.OUT_OF_GAME:
             return settle(after)
-        knocked_out = not body.conscious and who.status in UP | WITHDRAWN
+        knocked_out = not body.conscious and not who.status.is_down
         return evolve(after, status=Status.UNCONSCIOUS) if knocked_out else after
     members = list(who.members)
     place = len(members) if body.member is None else body.member
@@ -65,25 +64,24 @@ def with_body(who: Character, body: Body) -> Character:
 def settle(who: Character) -> Character:
     if who.count:
         up = [each for each in who.members if not each.unconscious][: who.standing]
-        asleep = [each for each in who.members if each.unconscious][: who.count - who.standing]
-        who = evolve(who, members=(*up, *asleep))
-        status = Status.OK if who.standing else Status.UNCONSCIOUS if asleep else Status.OUT
+        unconscious = [each for each in who.members if each.unconscious][: who.count - who.standing]
+        who = evolve(who, members=(*up, *unconscious))
+        status = Status.OK if who.standing else Status.UNCONSCIOUS if unconscious else Status.OUT
     elif who.hp <= 0:
         who = evolve(who, hp=0)
         status = Status.OUT if who.power else Status.OUT_OF_GAME
     else:
         status = Status.UNCONSCIOUS if who.status is Status.UNCONSCIOUS else Status.OK
-    return evolve(who, status=who.status if who.status in WITHDRAWN and status in UP else status)
+    return evolve(who, status=who.status if who.status.is_withdrawn and status.is_up else status)
 
 
 def hurt(rules: Rules, who: Character, amount: int, options: Command = NO_COMMAND) -> Character:
     who, amount = who.shielded(amount)
-    return (
-        with_body(who, body_of(who, options.number("member", 1)).struck(amount)) if amount else who
-    )
+    body = body_of(who, options.number("member", 1))
+    return _with_body(who, body.after_damage(amount)) if amount else who
 
 
-def explain(before: Body, after: Body, of_group: bool) -> str:
+def _describe_loss(before: Body, after: Body, of_group: bool) -> str:
     parts = []
     if of_group:
         parts.append(f"one member: {before.hp} → {after.hp} Hit Points")
@@ -93,7 +91,7 @@ def explain(before: Body, after: Body, of_group: bool) -> str:
 
 
 def blow_calls(who: Character, body: Body, index: int) -> tuple[Call, Call]:
-    """How much they roll with, and the knockout."""
+    """Return the calls for how much damage is rolled with, and for the knockout roll."""
     allowance = Pool(plus=0 if who.object else body.power // POWER_A_POINT)
     if not body.conscious or who.asleep:
         allowance = Pool().because("helpless")
@@ -108,26 +106,26 @@ def may_knock_out(who: Character, before: Body, after: Body) -> bool:
 
 
 def take_blow(
-    draft: Scene, who: Character, body: Body, damage: int, calls: Sequence[Call]
+    draft: Draft, who: Character, body: Body, damage: int, calls: Sequence[Call]
 ) -> tuple[Character, list[str], str]:
-    """Someone after rolling with it and the knockout; the working; and any knockback."""
+    """Return the character after a blow, the arithmetic, and a sentence about any knockback."""
     who, through = who.shielded(damage)
-    rolled_with = _rolled_with(draft, who, calls[0], through)
-    after = body.struck(through, rolled_with)
+    rolled_with = _choose_roll_with(draft, who, calls[0], through)
+    after = body.after_damage(through, rolled_with)
     lost = body.hp - after.hp
     working = [f"rolls with {rolled_with}"] if rolled_with else []
-    if explained := explain(body, after, bool(who.count)):
+    if explained := _describe_loss(body, after, bool(who.count)):
         working.append(explained)
     if may_knock_out(who, body, after):
         chance = draft.dice.roll(calls[1])
         working.append(f"knockout d100 {chance} against {lost}%")
         after = evolve(after, conscious=chance.total > lost)
-    knockback = lost - derived.of(draft.rules, who)["basic_hits"]
+    knockback = lost - derived.work_out(draft.rules, who)["basic_hits"]
     remark = f"Knockback {knockback} in." if knockback > 0 else ""
-    return with_body(who, after) if damage else who, working, remark
+    return _with_body(who, after) if damage else who, working, remark
 
 
-def _rolled_with(draft: Scene, who: Character, call: Call, damage: int) -> int:
+def _choose_roll_with(draft: Draft, who: Character, call: Call, damage: int) -> int:
     most = call.pool.highest
     if not damage or not (most or call.slot in draft.dice.called):
         return 0
@@ -138,30 +136,26 @@ def _rolled_with(draft: Scene, who: Character, call: Call, damage: int) -> int:
 
 
 def take_damage(
-    draft: Scene, who: Character, amount: int, options: Command
+    draft: Draft, who: Character, amount: int, options: Command
 ) -> tuple[Character, str]:
     body = body_of(who, options.number("member", 1))
     if not options.has("blow"):
-        after = body.struck(who.shielded(amount)[1])
-        return hurt(draft.rules, who, amount, options), explain(body, after, bool(who.count))
+        after = body.after_damage(who.shielded(amount)[1])
+        return hurt(draft.rules, who, amount, options), _describe_loss(body, after, bool(who.count))
     calls = blow_calls(who, body, draft.dice.next_index("knockout"))
     draft.dice.announce(*calls)
     who, working, knockback = take_blow(draft, who, body, amount, calls)
     return who, " · ".join(filter(None, [*working, knockback.rstrip(".").lower()]))
 
 
-def heal(draft: Scene, who: Character, amount: int) -> Character:
+def require_healable(draft: Draft, who: Character) -> None:
     if who.status is Status.OUT_OF_GAME:
-        draft.forbid(
-            f"{who.name} is out of the game.", "Bring them back with `set … status=ok`", "set"
-        )
-    if who.count:
-        return settle(evolve(who, standing=min(who.count, who.standing + amount)))
-    return settle(evolve(who, hp=min(who.max_hp, who.hp + amount))) if amount else who
+        cure = "Bring them back with `set … status=ok`"
+        draft.forbid(f"{who.name} is out of the game.", cure, "set")
 
 
-def wake(draft: Scene) -> None:
-    """Between turns, each who is unconscious wakes on a d100 at or under Endurance."""
+def roll_to_wake(draft: Draft) -> None:
+    """Between turns, anyone unconscious wakes on a d100 roll of their Endurance or less."""
     sleepers: list[tuple[Character, int | None]] = []
     for who in draft.fight:
         if who.status is Status.UNCONSCIOUS and not who.count:
@@ -187,7 +181,8 @@ def wake(draft: Scene) -> None:
         draft.put(settle(draft[group]))
 
 
-def _rested(who: Character) -> Character:
+def _after_rest(who: Character) -> Character:
+    """A rest refills Power and wakes the unconscious."""
     members = tuple(Member(each.hp) for each in who.members)
     woken = sum(each.unconscious for each in who.members)
     status = who.status
@@ -198,11 +193,12 @@ def _rested(who: Character) -> Character:
     )
 
 
-def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
+def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:
+    """Each day heals at the character's rate. A fraction of a point is kept for the next day."""
     if who.status is Status.OUT_OF_GAME or who.object:
         return who, ""
-    after = _rested(who)
-    rate = derived.of(draft.rules, who).values["heal"].number
+    after = _after_rest(who)
+    rate = derived.work_out(draft.rules, who).values["heal"].number
     whole, part = divmod(rate * days + Fraction(who.healing), 1)
     if not days or (not after.members if who.count else who.hp == who.max_hp):
         return after, ""
@@ -212,8 +208,8 @@ def recover(draft: Scene, who: Character, days: int) -> tuple[Character, str]:
     else:
         after = evolve(after, hp=min(who.max_hp, who.hp + whole))
     still_hurt = after.members if who.count else after.hp < who.max_hp
-    kept = derived.decimal(Fraction(math.floor(part * 1000), 1000)) if still_hurt else "0"
-    earned = f"{days} × {derived.decimal(rate)} a day + {who.healing} carried over"
-    working = f"{earned} = {derived.decimal(whole + part)}{' for each' if who.count else ''}"
+    kept = derived.as_decimal(Fraction(math.floor(part * 1000), 1000)) if still_hurt else "0"
+    earned = f"{days} × {derived.as_decimal(rate)} a day + {who.healing} carried over"
+    working = f"{earned} = {derived.as_decimal(whole + part)}{' for each' if who.count else ''}"
     after = evolve(after, healing=kept)
     return settle(after) if whole and not who.count else after, working

@@ -1,0 +1,124 @@
+"""Who defends against an attack or a spell, and with which dice."""
+
+from attrs import evolve, frozen
+
+from tracker.api import NOBODY, Command, Pool
+
+from . import trait_rolls
+from .character import UNTRAINED, Character, Draft, Trait, Weapon
+from .trait_rolls import PoolBuilder
+
+# The options that give the defender more dice, each with its word in the log.
+SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
+
+
+@frozen
+class Contestant:
+    """Who rolls for one side of an attack, and the magic points and experience dice it costs."""
+
+    who: Character
+    trait: Trait
+    pool: Pool
+    magic: int = 0
+    xp: int = 0
+
+
+def defense_against(
+    draft: Draft,
+    attacker: Character,
+    target: Character,
+    weapon: Weapon,
+    options: Command,
+    index: int = 0,
+) -> Contestant:
+    """Work out the defense: a magician's guard, the range to the target, or the target's trait."""
+    guard = _find_guard(draft, attacker, target, options, index)
+    who, typed = guard or target, options.text("defend")
+    at_range = not guard and options.has("range") and (weapon.range or weapon.kind != "spell")
+    motionless = target.defense == "0"
+    if guard:
+        builder = _guard_roll(draft, guard, target, typed)
+    elif target.status.is_down or (motionless and not typed and not at_range):
+        return Contestant(target, UNTRAINED, Pool())
+    elif at_range:
+        dodges = options.has("dodge") and not motionless
+        builder = _own_roll(draft, who, typed) if dodges else PoolBuilder(UNTRAINED, 0)
+        _replace_with_range_dice(draft, builder, weapon, options)
+    else:
+        builder = _own_roll(draft, who, typed)
+    if not at_range:
+        for option, word in SITUATION.items():
+            builder.add(options.number(option), word)
+    by_magic = builder.trait.kind == "magic"
+    has_magic_weapon = any(each.magic for each in who.weapons)
+    if weapon.kind == "spell" and not (by_magic or has_magic_weapon or options.has("waive")):
+        builder.add(-1, "against a spell")
+    if who.braced:
+        builder.add(1, "braced")
+    builder.add_options(draft, who, options, "def_")
+    cost = trait_rolls.magic_defense_cost(draft.rules, who) if by_magic else 0
+    return Contestant(who, builder.trait, builder.build(), cost, builder.xp)
+
+
+def pay_for_defense(draft: Draft, defense: Contestant, target: Character) -> None:
+    trait_rolls.commit_trait(draft, defense.who, defense.trait, "defense")
+    trait_rolls.pay(draft, defense.who, defense.xp, defense.magic)
+    if defense.who.id != target.id:
+        draft.put(evolve(draft[defense.who.id], guarding=target.id))
+
+
+def _find_guard(
+    draft: Draft, attacker: Character, target: Character, options: Command, index: int
+) -> Character | None:
+    """Return the magician whom the GM named, or one who has guarded the target this round."""
+    if options.has("guard"):
+        named = draft[options.who("guard")]
+        # A series may have several targets, and a magician guards only one of them.
+        if not index or named.guarding in (NOBODY, target.id):
+            return named
+    if options.text("defend"):
+        return None
+    guards = (who for who in draft.fight if who.guarding == target.id)
+    return next((who for who in guards if who.fighting and who.id != attacker.id), None)
+
+
+def _own_roll(draft: Draft, who: Character, typed: str) -> PoolBuilder:
+    if typed:
+        builder = trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "defense")
+    else:
+        choices = trait_rolls.defense_traits(who)
+        builder = trait_rolls.with_first_usable(draft.fight, who, choices, "defense")
+    builder.add_hindrances(who, draft.rules.wounds_hinder_defense)
+    return builder
+
+
+def _guard_roll(draft: Draft, guard: Character, ward: Character, typed: str) -> PoolBuilder:
+    magic = sorted(guard.best_traits("magic"), key=lambda it: it.name not in guard.defended_with)
+    trait = trait_rolls.find_trait(guard, typed) if typed else next(iter(magic), UNTRAINED)
+    if trait.kind != "magic":
+        draft.forbid(f"{guard.name} has no magic trait to guard with.", "Pick a magician")
+    if not guard.fighting:
+        draft.forbid(f"{guard.name} is in no state to guard anyone.", "Pick another magician")
+    builder = trait_rolls.with_trait(draft, guard, trait, "defense", ward.id)
+    builder.reasons.insert(0, f"{guard.name} guards")
+    builder.add_hindrances(guard, draft.rules.wounds_hinder_defense)
+    return builder
+
+
+def _replace_with_range_dice(
+    draft: Draft, builder: PoolBuilder, weapon: Weapon, options: Command
+) -> None:
+    """At a distance, range and situation give the dice. A dodger's trait becomes bonus dice."""
+    metres, dodging = options.number("range"), builder.dice
+    if not weapon.range:
+        cure = 'Give it one such as "hurled", leave the distance out'
+        draft.forbid(f"{weapon.name} has no `range`.", cure)
+    bands = draft.rules.range_bands(weapon.range or "hurled")
+    if metres > bands[-1]:
+        refusal = f"{metres} m is out of range: {weapon.name} reaches {bands[-1]} m."
+        draft.forbid(refusal, "Move closer")
+    band = min(len(bands), 1 + sum(metres > edge for edge in bands))
+    given = {word: options.number(key) for key, word in SITUATION.items() if options.number(key)}
+    builder.dice = band + sum(given.values())
+    builder.reasons[:0] = [f"{band}d6 for {metres} m", *(f"+{n}d6 {it}" for it, n in given.items())]
+    builder.add(dodging, "dodging")

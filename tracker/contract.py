@@ -1,61 +1,68 @@
-"""What the tracker relies on in any game. `tracker contract FILE` holds a game to it."""
+"""The checks that `tracker contract FILE` runs on a game. It prints each function's name."""
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial, update_wrapper
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from attrs import evolve, fields
+from attrs import astuple, evolve, fields, has
 
 from tracker.commands import attacks
 from tracker.engine import runner
+from tracker.engine.play import Play
 from tracker.forecast import simulation
 from tracker.model import limits
 from tracker.model.command import Command
+from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Rehearsal, Roller
 from tracker.model.draft import Draft
 from tracker.model.events import apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
+from tracker.model.verb import Mode
 from tracker.projection.fight import Projection
 from tracker.rules import odds, to_keys
 from tracker.rules.from_keys import all_keys
-from tracker.rules.system import system_of
 from tracker.storage import encounter, opening
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
+from tracker.systems.hotkeys import find_clashes
 from tracker.views.gm import roster
 from tracker.views.gm import status as gm_status
 from tracker.views.players import markdown, status
 
 TRIALS = 400
+# For each mode, the keys that its screen has besides those of verbs, each with its action's id.
+ScreenKeys = Mapping[Mode, Mapping[str, str]]
 
 
-class Breach(Exception):
-    pass
+class CheckFailed(Exception):
+    """The game does not do something that the tracker relies on."""
 
 
-def _require(holds: object, what: str) -> None:
-    if not holds:
-        raise Breach(what)
+def _require(condition: object, failure: str) -> None:
+    if not condition:
+        raise CheckFailed(failure)
 
 
-def _attack(fight: Fight) -> Command:
+def _first_attack(fight: Fight) -> Command:
     attacker = next(who for who in fight if who.fighting and fight.enemies(who))
     return Command(
         "attack", {"attacker": (attacker.id,), "target": (fight.enemies(attacker)[0].id,)}
     )
 
 
-def _played(start: Saved, path: Path | None = None) -> Session:
-    """A short fight with each common kind of command."""
+def _play_short_fight(start: Saved, path: Path | None = None) -> Session:
+    """Play a few commands of the common kinds, saving them to `path` if there is one."""
     saved = Saved(History(start.history.opening, 1), start.tables, fresh=True)
     fight = saved.history.fight
     session = Session.begin(saved, path) if path else Session(saved, None)
-    attack = _attack(fight)
+    attack = _first_attack(fight)
     target = f"/{fight[attack.who('target')].tag}"
     with session:
         session.do(Command("start"))
@@ -81,14 +88,40 @@ def keys_name_fields_and_read_back(start: Saved) -> None:
     written = encounter.write(fight, [to_keys.describe(fight, who, present=True) for who in fight])
     for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
         same = evolve(who, hp_dice="", count_dice="", copies=0) == again
-        if who.rolled_keys:  # the file has the value, and not that it was rolled
+        if who.rolled_keys:  # a file stores the value, but not that it was rolled
             same = to_keys.describe(fight, who, True) == to_keys.describe(fight, again, True)
         _require(same, f"{who.name} is different once written and read")
 
 
+def fields_hold_only_plain_pools(start: Saved) -> None:
+    """A save writes a pool as a sum such as 2d6+1, which would lose a subclass's own rules."""
+    for who in (*start.history.fight, *_play_short_fight(start).fight):
+        for field in fields(type(who)):
+            for pool in _pools_in(getattr(who, field.name)):
+                _require(
+                    type(pool) is Pool,
+                    f"the field `{field.name}` holds a {type(pool).__name__}, which is saved as a "
+                    "plain sum: keep a plain `Pool` there, and make the subclass when you roll",
+                )
+
+
+def _pools_in(value: Any) -> Iterator[Pool]:
+    if isinstance(value, Pool):
+        yield value
+    elif isinstance(value, tuple) or has(type(value)):
+        for part in value if isinstance(value, tuple) else astuple(value, recurse=False):
+            yield from _pools_in(part)
+
+
+def no_verb_has_a_key_that_is_taken(start: Saved, screen_keys: ScreenKeys) -> None:
+    verbs = Play(start.history).verbs.values()
+    clashes = [it for mode in Mode for it in find_clashes(verbs, mode, screen_keys.get(mode, {}))]
+    _require(not clashes, "; ".join(clashes))
+
+
 def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
     fight = start.history.fight
-    command, draft = _attack(fight), Draft(fight, Rehearsal())
+    command, draft = _first_attack(fight), Draft(fight, Rehearsal())
     plan = attacks.aim(
         draft, fight[command.who("attacker")], fight[command.who("target")], command, 3
     )
@@ -102,18 +135,18 @@ def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
 
 def damage_takes_down_and_healing_stops_at_the_most(start: Saved) -> None:
     fight = start.history.fight
-    system, draft = system_of(fight), Draft(fight, Rehearsal(), Command(force=True))
+    system, draft = fight.system, Draft(fight, Rehearsal(), Command(force=True))
     for who in (who for who in fight if who.fighting):
         _require(system.hurt(fight.rules, who, 0) == who, f"no damage changes {who.name}")
-        felled = system.hurt(fight.rules, who, limits.NUMBER)
-        _require(felled.bodies < who.bodies, f"no damage takes {who.name} down")
+        hurt = system.hurt(fight.rules, who, limits.NUMBER)
+        _require(hurt.bodies < who.bodies, f"no damage takes {who.name} down")
         healed = system.heal(draft, who, limits.NUMBER)
         _require(healed.life <= (who.count or who.max_hp), f"{who.name} heals past the most")
 
 
 def the_odds_are_those_of_the_dice(start: Saved) -> None:
     fight = start.history.fight
-    command, random = _attack(fight), Random(1)
+    command, random = _first_attack(fight), Random(1)
     [plan] = runner.plans(fight, command)
     exact = odds.of(plan)
     _require(
@@ -132,14 +165,14 @@ def the_odds_are_those_of_the_dice(start: Saved) -> None:
 
 def a_save_opens_as_it_was_left(start: Saved) -> None:
     with TemporaryDirectory() as folder:
-        session = _played(start, path := Path(folder, "save.toml"))
+        session = _play_short_fight(start, path := Path(folder, "save.toml"))
         reopened = opening.load(path).history
     _require(reopened.fight == session.fight, "the fight is different after a save")
     _require(reopened.events == session.history.events, "the history is different after a save")
 
 
 def the_same_dice_give_the_same_fight(start: Saved) -> None:
-    one, other = _played(start), _played(start)
+    one, other = _play_short_fight(start), _play_short_fight(start)
     _require(
         one.fight == other.fight, "two fights from one seed differ: roll only with `draft.dice`"
     )
@@ -149,7 +182,7 @@ def the_same_dice_give_the_same_fight(start: Saved) -> None:
 
 
 def every_view_can_be_drawn(start: Saved) -> None:
-    history = _played(start).history
+    history = _play_short_fight(start).history
     fight = history.fight
     json.dumps([gm_status.as_json(fight), status.as_json(Projection(history).scene().board)])
     for who in fight:
@@ -162,19 +195,21 @@ def every_view_can_be_drawn(start: Saved) -> None:
 
 def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:
     fight = start.history.fight
-    # A game that vouches for the damage tables is held to that more closely.
-    played, margin = (TRIALS, 0.1) if system_of(fight).tables_hold else (60, 0.25)
+    # A game that sets `tables_hold` is checked more closely, since its forecast takes a short cut.
+    played, margin = (TRIALS, 0.1) if fight.system.tables_hold else (60, 0.25)
     *_, found = simulation.run(fight, 4 * played, 1)
     ends = [apply(fight, runner.perform(fight, Command("auto"), Random(n))) for n in range(played)]
     for side in found.sides:
         won = sum(end.teams_standing() == [side] for end in ends) / played
-        told = found.share(found.results.wins[side])
+        forecast = found.share(found.results.wins[side])
         _require(
-            abs(won - told) < margin, f"{side} win {won:.0%}, and the forecast says {told:.0%}"
+            abs(won - forecast) < margin,
+            f"{side} win {won:.0%}, and the forecast says {forecast:.0%}",
         )
 
 
 CHECKS = (
+    fields_hold_only_plain_pools,
     keys_name_fields_and_read_back,
     aiming_changes_nothing_and_every_call_has_an_option,
     damage_takes_down_and_healing_stops_at_the_most,
@@ -186,16 +221,17 @@ CHECKS = (
 )
 
 
-def run(start: Saved) -> Iterator[tuple[str, str]]:
-    """Each check in words, and how it failed, if it did."""
+def run(start: Saved, screen_keys: ScreenKeys | None = None) -> Iterator[tuple[str, str]]:
+    """Run every check. Yield its name in words, and why it failed or "" if it passed."""
     if not start.fresh or not start.history.fight.contested():
         raise Refusal("The contract is tried on an encounter with two sides. Name such a file.")
-    for check in CHECKS:
+    key_check = partial(no_verb_has_a_key_that_is_taken, screen_keys=screen_keys or {})
+    for check in (*CHECKS, update_wrapper(key_check, key_check.func)):
         failure = ""
         try:
             check(start)
-        except (Breach, Refusal) as breach:
-            failure = str(breach)
+        except (CheckFailed, Refusal) as error:
+            failure = str(error)
         except Exception as error:
             failure = repr(error)
         yield check.__name__.replace("_", " "), failure

@@ -1,15 +1,30 @@
-"""Games from other packages, and the contract that every game keeps."""
+"""Games from other packages, and the contract that every game must keep."""
 
-import inspect
 import json
+import pkgutil
+import shutil
 import sys
 
 import pytest
+from attrs import fields
 
 from tests.games import CELLAR, DOCKS, EXAMPLE, FORD, ROOT, Game
 from tests.tui.seat import seated
 from tracker import api, systems
+from tracker import contract as checks
 from tracker.forecast import simulation
+from tracker.model.lifetimes import all_declared
+
+RELEASED = (ROOT / "tests/systems/d20_as_released.py").read_text("utf-8")
+CRITICAL = """
+class Critical(api.Pool):
+    def remark(self, total):
+        return "critical" if total == 20 else ""
+
+
+D20_DIE = Critical(api.Pool.of(1, 20).dice)
+"""
+PLAIN_DIE = "D20_DIE = api.Pool.of(1, 20)\n"
 
 
 def contract(tracker, tmp_path, encounter):
@@ -21,7 +36,34 @@ def contract(tracker, tmp_path, encounter):
 def test_every_game_keeps_the_contract(install, tracker, tmp_path, encounter):
     install()
     status, out, err = contract(tracker, tmp_path, encounter)
-    assert (status, err, out.count("ok ")) == (0, "", 8)
+    assert (status, err, out.count("ok ")) == (0, "", 10)
+
+
+def test_the_example_from_the_released_manual_still_works(install, tracker, tmp_path):
+    install(RELEASED)
+    assert contract(tracker, tmp_path, CELLAR)[0] == 0
+    assert Game(CELLAR, 'attack Wren "Rat King" roll=7 damage=9')["Rat King"].hp == 5
+
+
+def test_every_name_in_the_released_api_is_still_there():
+    names = (
+        "Aim Attack Blow Call Combatant Command Draft Fact Gauge Key Kind Odds Param PlainAttack "
+        "Pool Refusal Status System TurnOrder Verb amount flag line number"
+    )
+    members = (
+        "hurt take_damage settle heal damage_options armor belongings hand_over points_a_die "
+        "defenses most_actions recover new_session rounds_a_minute turn_begins turn_ends "
+        "between_rounds refresh weapons complete warnings card sheet gauges state_json "
+        "shipped_tables rule_keys rules_from house_rules grids library"
+    )
+    assert set(names.split()) <= set(api.__all__)
+    assert set(members.split()) <= set(dir(api.System))
+
+
+@pytest.mark.parametrize("name", systems.BUNDLED)
+def test_every_field_of_a_bundled_game_says_how_long_it_lasts(name):
+    kind = systems.load(name).combatant
+    assert all_declared(kind, list(fields(kind)))
 
 
 @pytest.mark.parametrize(
@@ -30,19 +72,93 @@ def test_every_game_keeps_the_contract(install, tracker, tmp_path, encounter):
         ('api.Key("quickness"', 'api.Key("quikness"', "`quikness` sets no field"),
         ('api.Param("damage", api.Kind.ROLL),', "", "has no roll `damage`"),
         ("return roll(damage)", "return __import__('random').randrange(10**6)", "same dice"),
+        ('key="F"', 'key="a"', "`frighten` and `attack` both have the key a on the fight screen"),
+        ('key="F"', 'builder_key="u"', "both have the key u on the builder screen"),
+        ('number("bonus")', 'number("bonsu")', "bonsu"),
     ],
 )
-def test_the_contract_names_a_breach(install, tracker, tmp_path, right, wrong, words):
+def test_the_contract_names_what_is_wrong(install, tracker, tmp_path, right, wrong, words):
     install(EXAMPLE.replace(right, wrong))
     status, _, err = contract(tracker, tmp_path, CELLAR)
     assert status == 2 and words in err
 
 
-def test_the_page_has_the_whole_example_and_the_api_is_documented():
+def test_the_contract_names_a_key_that_a_screen_has_taken(install):
+    install(EXAMPLE.replace('key="F"', 'key="f"'))
+    results = dict(checks.run(Game(CELLAR).saved, {api.Mode.FIGHT: {"f": "forecast"}}))
+    assert "`frighten` and `forecast`" in results["no verb has a key that is taken"]
+
+
+@pytest.mark.parametrize(
+    "field",
+    ["lucky: api.Pool = D20_DIE", "lucky: tuple[api.Pool, ...] = (D20_DIE,)"],
+    ids=["alone", "in a tuple"],
+)
+def test_the_contract_refuses_a_pool_subclass_in_a_field(install, tracker, tmp_path, field):
+    source = EXAMPLE.replace(PLAIN_DIE, CRITICAL)
+    install(source.replace("    ac: int = 10\n", f"    ac: int = 10\n    {field}\n"))
+    status, _, err = contract(tracker, tmp_path, CELLAR)
+    assert status == 2 and "the field `lucky` holds a Critical" in err
+
+
+def test_a_pool_subclass_can_name_a_roll(install):
+    install(EXAMPLE.replace(PLAIN_DIE, CRITICAL))
+    assert "critical" in Game(CELLAR, "attack Wren Rat roll=20").log
+    assert "critical" not in Game(CELLAR, "attack Wren Rat roll=19").log
+
+
+def test_a_misspelt_option_is_an_error_and_not_zero(install):
+    install(EXAMPLE.replace('number("bonus")', 'number("bonsu")'))
+    Game(CELLAR).refuses("attack Wren Rat", "bonsu", "from the package tracker_d20")
+
+
+def test_a_failed_save_leaves_the_target_shaken_and_worse_at_hitting(install):
+    install()
+    assert not Game(CELLAR, "frighten Wren save=11")["Wren"].shaken
+    game = Game(CELLAR, "frighten Wren save=10")
+    assert "Wren became Shaken." in game.log
+    assert game.do('attack Wren "Rat King" roll=8 damage=4')["Rat King"].hp == 14
+    assert game.do("amend 1 save=11")["Rat King"].hp == 10
+    game.refuses("frighten", "TARGET is missing")
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_the_gm_sees_every_mark_and_the_players_only_public_ones(
+    install, tracker, tmp_path, secret
+):
+    install(EXAMPLE.replace('Mark("Shaken")', f'Mark("Shaken", secret={secret})'))
+    save = tmp_path / "save.toml"
+    Game(CELLAR, "start", 'frighten "Rat King" save=1', path=save).session.close()
+    assert "Shaken" in tracker("status", save)[1]
+    assert ("Shaken" in tracker("status", save, "--players")[1]) is not secret
+
+
+def test_the_examples_campaign_carries_wounds_on_but_not_shaken(install, tracker, tmp_path):
+    install()
+    folder = shutil.copytree(ROOT / "examples/d20/old-mill", tmp_path / "old-mill")
+    assert tracker("check", folder)[0] == 0
+
+    def wren_after(encounter, *lines):
+        path = folder / "encounters" / encounter
+        status, out, err = tracker(
+            "run", path, "--campaign", folder, "--json", script="\n".join(lines)
+        )
+        assert status == 0, err
+        wren = next(who for who in json.loads(out)["combatants"] if who["name"] == "Wren")
+        return wren["hp"], wren.get("marks")
+
+    first = wren_after("1-the-millpond.toml", "damage Wren 7", "frighten Wren save=2", "end")
+    assert first == (17, ["Shaken"])
+    assert wren_after("2-the-loft.toml", "start") == (17, None)
+
+
+def test_the_page_has_the_whole_example_and_every_name_of_the_api():
     page = (ROOT / "docs/plugins.md").read_text("utf-8")
-    assert EXAMPLE in page and len(EXAMPLE.splitlines()) < 80
+    assert EXAMPLE in page and len(EXAMPLE.splitlines()) < 100
     for name in api.__all__:
-        assert f"`{name}`" in page and inspect.getdoc(getattr(api, name))
+        assert f"`{name}`" in page
+    for module in pkgutil.iter_modules(api.__path__):
+        assert f"{module.name}`" in page
 
 
 async def test_the_example_gets_forms_odds_swarms_and_amending(install):

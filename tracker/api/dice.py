@@ -14,6 +14,7 @@ from tracker.model.refusal import Refusal
 from tracker.rules import attack as _attack
 
 Dice = _pool.Dice  # one term of a pool, such as 2d6
+NotAnAmount = _pool.NotAnAmount  # what `Pool.parse` raises for text that is no sum of dice
 Chances = _pool.Chances  # the chance of each total
 Spread = _attack.Spread  # what `Attack.odds` is given
 least_to_drop = _attack.least_to_drop  # the least damage that takes a combatant down

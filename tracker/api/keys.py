@@ -19,9 +19,9 @@ name = _keys.name  # a line that is not empty
 prose = _keys.prose  # text of several lines
 one_of = _keys.one_of  # one_of(words) reads one of the words
 list_of = _keys.many  # list_of(reader) reads a list, or a line with commas
-rows_of = _keys.rows  # rows_of(reader) reads a table whose keys are the user's own names
+named_rows = _keys.rows  # named_rows(reader) reads a table whose keys are names that the GM chose
 
-choice = _keys.choice  # choice(name, words) is a key whose form offers the words
+choice_key = _keys.choice  # choice_key(name, words) is a key whose form offers the words
 require = _keys.require  # require(values, *names) refuses a table that lacks one of the keys
 require_distinct = _keys.distinct  # refuses a list of names in which one appears twice
 number_or_text = _keys.unquoted  # as a key's `write`, it leaves the quotes off a number

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from attrs import evolve
-
 from tracker.commands import attacks as _attacks
 from tracker.commands import lineup as _lineup
 from tracker.commands import params as _params
@@ -31,8 +29,8 @@ def party(fight: Fight[Any, Any]) -> list[Any]:
 
 def recipients(among: Callable[[Any], object]) -> Param:
     """Return an optional list of combatants, `name`, whose field starts with the whole `party`."""
-    return evolve(
-        _params.several(combatant(among=among)),
+    return _params.several(
+        combatant(among=among),
         required=False,
         offer=lambda form: tuple(who.name for who in party(form.fight)),
     )

@@ -16,7 +16,7 @@ from tracker.rules import actions, effect_table, effects, from_keys, group_parts
 heal = health.restore  # heal(draft, who, amount) heals, and logs it
 pass_days = recovery.recover  # pass_days(draft, days) lets everyone recover
 require_standing = health.require_standing  # refuses a group in which nobody is standing
-is_extra_action = actions.is_further  # whether acting now declares one more action
+needs_another_action = actions.is_further  # whether acting now declares one more action
 
 check_keys = from_keys.read  # check_keys(draft, table) refuses a combatant's table with a fault
 keys_of = to_keys.describe  # keys_of(fight, who) is the table that would make the combatant

@@ -69,10 +69,6 @@ def system_of(fight: Fight[Any, Any]) -> AnySystem:
     return fight.system
 
 
-def read_rules(system: AnySystem, house: object, base: Table | None = None) -> tuple[Any, Table]:
-    return system.with_house_rules(house, base)
-
-
 def is_bundled(system: AnySystem) -> bool:
     """Return whether the game comes with the tracker, and not from another package."""
     return _package_of(system) == __name__.partition(".")[0]

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from tracker.api import Aim, Attack, Blow, Call, Command, Odds, Pool, limits, steps
 from tracker.api.dice import Chances, Spread, least_to_drop, map_chances, subtract_chances
-from tracker.api.text import counted, match_name
+from tracker.api.text import match_name, with_count
 
 from . import trait_rolls, wounds
 from .character import METRES_PER_MARGIN, ROUNDS_PER_MINUTE, Character, Draft, Rules, Weapon
@@ -22,7 +22,7 @@ BOTCH = "botch", "botches"
 def describe_spell(margin: int, lasts: bool) -> str:
     """Return a sentence about how far a spell reaches, and for how long if it `lasts`."""
     reach = f"reaches {margin * METRES_PER_MARGIN} m."
-    return f"It lasts {counted(margin, 'minute')}, and {reach}" if lasts else f"It {reach}"
+    return f"It lasts {with_count(margin, 'minute')}, and {reach}" if lasts else f"It {reach}"
 
 
 def lasts_as_long_as_spell(draft: Draft, effect: str) -> bool:

@@ -18,7 +18,7 @@ from tracker.api import (
     params,
     steps,
 )
-from tracker.api.text import counted, fold_name, match_name
+from tracker.api.text import fold_name, match_name, with_count
 
 from . import attack, options, trait_rolls, wounds
 from .character import ROUNDS_PER_MINUTE, UNTRAINED, Character, Draft, Weapon
@@ -34,7 +34,7 @@ def declare_actions(draft: Draft, command: Command) -> None:
     who = draft.put(evolve(draft[command.who("name")], actions=command.number("n")))
     cost = PoolBuilder.for_trait(UNTRAINED)
     cost.add_several_actions(who)
-    declared = f" declared {counted(who.actions, 'action')} this round."
+    declared = f" declared {with_count(who.actions, 'action')} this round."
     draft.say(who, declared, working="".join(cost.reasons))
 
 

@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from tracker.api import Call, Pool, Refusal, Table, keys
-from tracker.api.text import quoted, suggest
+from tracker.api.text import quote_briefly, suggest
 
 from . import trait_rolls, traits, wounds
 from .character import MAGIC_DICE_PER_DIE, MIN_MAGIC, Character, Draft, Rules
@@ -106,7 +106,9 @@ def _check_trait_names(who: Character, faults: keys.Faults) -> None:
     """Add a fault for each key that names a missing trait, and for each name that is used twice."""
     naming_keys = ("attack", "defense", "initiative", "hp_trait")
     uses = [(f"`{key}`", getattr(who, key)) for key in naming_keys]
-    uses += [(f"`weapons`: {quoted(each.name)}: `trait`", each.trait) for each in who.weapons]
+    uses += [
+        (f"`weapons`: {quote_briefly(each.name)}: `trait`", each.trait) for each in who.weapons
+    ]
     known = [trait.name for trait in who.traits]
     for place, name in uses:
         with faults.at(place):
@@ -115,7 +117,7 @@ def _check_trait_names(who: Character, faults: keys.Faults) -> None:
             if name and not (name.isascii() and name.isdigit()) and not who.trait(name):
                 add_it = "Add it to `traits`, or give a number of dice."
                 cure = suggest(name, known) if known else add_it
-                raise Refusal(f"There is no trait called {quoted(name)}. {cure}")
+                raise Refusal(f"There is no trait called {quote_briefly(name)}. {cure}")
     for key, items in (("traits", who.traits), ("weapons", who.weapons)):
         with faults.at(f"`{key}`"):
             keys.require_distinct(each.name for each in items)

@@ -18,7 +18,7 @@ from tracker.api import (
     params,
     steps,
 )
-from tracker.api.text import listed, match_name
+from tracker.api.text import join_words, match_name
 
 from .character import (
     ATTACKING,
@@ -109,7 +109,7 @@ def new(draft: Draft, command: Command) -> None:
         )
     draft.dice.announce(*calls)
     scores = [f"{each.name} {each.dice}d6 ({each.kind})" for each in traits]
-    draft.note(f"{who.name}: {listed(scores) or 'no traits'}.")
+    draft.note(f"{who.name}: {join_words(scores) or 'no traits'}.")
     if is_player and not flaws:
         draft.forbid("A player's character has at least one flaw.", "Name one")
     table = _given(command, "concept", "side", "weapons", "armor", *_STORY)
@@ -126,7 +126,9 @@ def new(draft: Draft, command: Command) -> None:
     without_sign = [each.name for each in traits if not each.sign]
     without_sign += [each["name"] for each in flaws if not each["sign"]]
     if is_player and without_sign:
-        draft.note(f"The book asks for a visible sign of {listed(without_sign)}.", tone="warning")
+        draft.note(
+            f"The book asks for a visible sign of {join_words(without_sign)}.", tone="warning"
+        )
 
 
 def foe(draft: Draft, command: Command) -> None:

@@ -19,7 +19,7 @@ from tracker.api import (
     params,
     steps,
 )
-from tracker.api.text import counted, match_name
+from tracker.api.text import match_name, with_count
 
 from . import creation, traits, wounds
 from .character import MIN_MAGIC, Character, Draft, Trait
@@ -33,7 +33,7 @@ def award(draft: Draft, command: Command) -> None:
     if not ids:
         raise Refusal("There is no player's character here. Name who gets the dice.")
     dice = command.number("dice", 1)
-    gain = counted(dice, "experience die", "experience dice")
+    gain = with_count(dice, "experience die", "experience dice")
     for each in ids:
         total = min(limits.NUMBER, draft[each].experience + dice)
         who = draft.put(evolve(draft[each], experience=total))
@@ -115,7 +115,7 @@ def _gain_trait(draft: Draft, who: Character, trait: Trait, cost: int) -> None:
     months = draft.rules.training.get(str(trait.dice), 0) if old else 0
     months *= 2 if trait.central else 1
     if months:
-        announce(f" trains for {counted(months, 'month')} full-time, or twice that part-time.")
+        announce(f" trains for {with_count(months, 'month')} full-time, or twice that part-time.")
     draft.dice.announce(*calls)
     who = traits.update_resistance(draft.rules, who, evolve(who, traits=tuple(known)))
     for call in calls:
@@ -127,7 +127,7 @@ def _gain_trait(draft: Draft, who: Character, trait: Trait, cost: int) -> None:
         announce(f" gained {more} {call.label}.", working)
     draft.put(who if who.status is Status.OUT_OF_GAME else wounds.settle(who))
     if months and draft.command.has("train"):
-        draft.say(f"{counted(months, 'month')} passed.", tone="note")
+        draft.say(f"{with_count(months, 'month')} passed.", tone="note")
         steps.pass_days(draft, months * DAYS_PER_MONTH)
 
 

@@ -8,7 +8,7 @@ from typing import get_args
 from attrs import asdict, evolve
 
 from tracker.api import Key, Pool, Refusal, Table, equipment, keys, limits
-from tracker.api.text import fold_key, fold_name, one_line, quoted, suggest
+from tracker.api.text import fold_name, normalize_keyword, one_line, quote_briefly, suggest
 
 from . import traits
 from .character import UNARMED, Flaw, Rules, Trait, TraitKind, Weapon, WeaponKind
@@ -59,7 +59,7 @@ def _read_weapon_row(raw: object) -> Table:
 _NAME, _SIGN = Key("name", keys.name), Key("sign", keys.prose)
 _WEAPON_KEYS = (
     Key("factor", _read_factor),
-    keys.choice("kind", WEAPON_KINDS),
+    keys.choice_key("kind", WEAPON_KINDS),
     Key("range", lambda raw: keys.line(raw).casefold()),
     Key("trait", keys.line),
     Key("magic", keys.flag),
@@ -67,7 +67,7 @@ _WEAPON_KEYS = (
 _TRAIT_KEYS = (
     _NAME,
     Key("dice", _read_dice_count),
-    keys.choice("kind", TRAIT_KINDS),
+    keys.choice_key("kind", TRAIT_KINDS),
     Key("central", keys.flag),
     _SIGN,
 )
@@ -78,22 +78,22 @@ RULE_KEYS = (
     Key("ganging_up", keys.flag, "past one attacker a defense die, each has a bonus die"),
     Key("magic_defense_cost", keys.number()),
     Key("spell_factor", _read_factor),
-    Key("weapons", keys.rows_of(_read_weapon_row)),
-    Key("armor", keys.rows_of(keys.amount())),
-    Key("ranges", keys.rows_of(_read_range_bands)),
-    Key("difficulties", keys.rows_of(keys.amount())),
-    Key("modifiers", keys.rows_of(keys.number(-10, 10))),
-    Key("categories", keys.rows_of(keys.table(*_CATEGORY_KEYS, required=QUALITIES))),
-    Key("improvements", keys.rows_of(keys.number())),
-    Key("training", keys.rows_of(keys.number(0, 1_000))),
-    Key("trait_words", keys.rows_of(keys.one_of((*TRAIT_KINDS, traits.RESISTANCE)))),
+    Key("weapons", keys.named_rows(_read_weapon_row)),
+    Key("armor", keys.named_rows(keys.amount())),
+    Key("ranges", keys.named_rows(_read_range_bands)),
+    Key("difficulties", keys.named_rows(keys.amount())),
+    Key("modifiers", keys.named_rows(keys.number(-10, 10))),
+    Key("categories", keys.named_rows(keys.table(*_CATEGORY_KEYS, required=QUALITIES))),
+    Key("improvements", keys.named_rows(keys.number())),
+    Key("training", keys.named_rows(keys.number(0, 1_000))),
+    Key("trait_words", keys.named_rows(keys.one_of((*TRAIT_KINDS, traits.RESISTANCE)))),
 )
 
 
 def _read_trait(raw: object) -> Trait:
     if isinstance(raw, str):
         if not (match := _SHORTHAND.fullmatch(keys.prose(raw))):
-            raise Refusal(f'{quoted(raw)} has no dice. Write a trait like "Barbarian 4".')
+            raise Refusal(f'{quote_briefly(raw)} has no dice. Write a trait like "Barbarian 4".')
         words = map(fold_name, match[3].split())
         raw = dict(("central", True) if word == "central" else ("kind", word) for word in words)
         raw |= {"name": match[1], "dice": match[2]}
@@ -135,11 +135,11 @@ def weapon_from(rules: Rules, values: Table) -> Weapon:
     values = row | values | {"name": name.capitalize() if row and name.islower() else name}
     if "factor" not in values:
         raise Refusal(
-            f"{quoted(name)} is not in the weapon table, and has no damage factor. "
+            f"{quote_briefly(name)} is not in the weapon table, and has no damage factor. "
             f'Give it one, as in "Pike 3". {suggest(name, rules.weapons)}'
         )
     if (reach := values.get("range")) and not rules.range_bands(reach):
-        raise Refusal(f"`range`: {quoted(reach)} is unknown. {suggest(reach, rules.ranges)}")
+        raise Refusal(f"`range`: {quote_briefly(reach)} is unknown. {suggest(reach, rules.ranges)}")
     return Weapon(**values)
 
 
@@ -158,11 +158,13 @@ def _show_weapon(weapon: Weapon) -> str:
 
 
 def _read_armor(rules: Rules, raw: object) -> Pool:
-    named = {fold_key(name): pool for name, pool in rules.armor.items()}
-    if fold_key(str(raw)) in named:
-        return named[fold_key(str(raw))]
+    named = {normalize_keyword(name): pool for name, pool in rules.armor.items()}
+    if normalize_keyword(str(raw)) in named:
+        return named[normalize_keyword(str(raw))]
     if isinstance(raw, str) and not re.search(r"\d", raw):
-        raise Refusal(f"{quoted(raw)} is not in the armor table. {suggest(raw, rules.armor)}")
+        raise Refusal(
+            f"{quote_briefly(raw)} is not in the armor table. {suggest(raw, rules.armor)}"
+        )
     return keys.amount()(raw)
 
 

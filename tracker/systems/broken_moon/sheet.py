@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from tracker.api import Fact
-from tracker.api.text import counted
+from tracker.api.text import with_count
 
 from . import trait_rolls
 from .character import UNTRAINED, Character, Rules, Trait, Weapon
@@ -56,7 +56,7 @@ def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> lis
     hindrances = trait_rolls.PoolBuilder.for_trait(UNTRAINED)
     hindrances.add_hindrances(who)
     weapons = who.weapons if who.weapons or who.object else who.all_weapons
-    experience = f"{who.experience_left} of {counted(who.experience, 'die', 'dice')} unused"
+    experience = f"{who.experience_left} of {with_count(who.experience, 'die', 'dice')} unused"
     facts = [
         Fact("Rolls", _describe_rolls(who)),
         Fact("With", " · ".join(hindrances.reasons)),

@@ -1,7 +1,7 @@
 """What the attack form suggests: a free attack, another trait, or a better defense."""
 
 from tracker.api import Aim, Tip, params, steps
-from tracker.api.text import listed
+from tracker.api.text import join_words
 
 from . import trait_rolls, traits
 from .character import DODGING, UNTRAINED, Character, Fight
@@ -10,7 +10,7 @@ from .character import DODGING, UNTRAINED, Character, Fight
 def attack_tips(fight: Fight, aim: Aim[Character]) -> list[Tip]:
     attacker, target, options = aim.attacker, aim.target, aim.options
     tips = []
-    if not options.has("actions") and steps.is_extra_action(fight, attacker, options):
+    if not options.has("actions") and steps.needs_another_action(fight, attacker, options):
         tips.append(Tip(params.FREE.name, "yes", "Make it a free attack, which is no action"))
     if not options.has("trait"):
         tips += _suggest_other_trait(fight, attacker, aim.weapon)
@@ -48,4 +48,4 @@ def _suggest_better_defense(fight: Fight, who: Character) -> list[Tip]:
     if best.kind != "combat" and best.name not in who.defended_with:
         price.append("no attack with it this round")
     words = f"{best.name} {best.dice}d6 defends better"
-    return [Tip("defend", best.name, f"{words}, for {listed(price)}" if price else words)]
+    return [Tip("defend", best.name, f"{words}, for {join_words(price)}" if price else words)]

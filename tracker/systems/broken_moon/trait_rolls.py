@@ -5,7 +5,7 @@ from typing import Literal
 from attrs import define, evolve, field
 
 from tracker.api import NOBODY, Command, Pool, Refusal, Status
-from tracker.api.text import counted, match_name
+from tracker.api.text import match_name, with_count
 
 from . import traits
 from .character import ATTACKING, DODGING, UNTRAINED, Character, Draft, Fight, Rules, Trait, Weapon
@@ -50,7 +50,7 @@ class PoolBuilder:
             self.add(-1, "2 actions")
         elif (fewer := who.actions - 2) > 0:
             self.dice = max(1, self.dice - fewer)
-            self.reasons.append(f"{counted(fewer, 'die', 'dice')} fewer: {who.actions} actions")
+            self.reasons.append(f"{with_count(fewer, 'die', 'dice')} fewer: {who.actions} actions")
 
     def add_hindrances(self, who: Character, wounds: bool = True) -> None:
         """Add everything about the character's state that hinders an action."""
@@ -68,7 +68,7 @@ class PoolBuilder:
 
     def add_experience(self, draft: Draft, who: Character, dice: int) -> None:
         if dice > who.experience_left:
-            left = counted(who.experience_left, "experience die", "experience dice")
+            left = with_count(who.experience_left, "experience die", "experience dice")
             draft.forbid(f"{who.name} has {left} left in this game session.", "Roll without")
         self.add(dice, "experience")
         self.xp += dice

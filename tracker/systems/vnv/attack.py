@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from tracker.api import Aim, Attack, Blow, Call, Odds, Pool
 from tracker.api.dice import Spread
-from tracker.api.text import fold_key
+from tracker.api.text import normalize_keyword
 
 from . import derived, wounds
 from .character import NO_DEFENSE, Character, Draft, Rules, Weapon
@@ -32,8 +32,8 @@ def base_to_hit(rules: Rules, weapon: Weapon, target: Character) -> tuple[int, s
     """Return the table's number against the target's best defense, and words for the log."""
     if not (row := rules.to_hit.get(weapon.attack_type)):
         return weapon.to_hit, ""
-    defenses = set(map(fold_key, target.defenses))
-    columns = (name for name in row if fold_key(name) in defenses)
+    defenses = set(map(normalize_keyword, target.defenses))
+    columns = (name for name in row if normalize_keyword(name) in defenses)
     best = min(columns, key=row.__getitem__, default=NO_DEFENSE)
     against = "no defense" if best == NO_DEFENSE else best
     return row[best], f" ({weapon.attack_type} against {against})"

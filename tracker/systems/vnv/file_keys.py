@@ -7,7 +7,7 @@ from functools import lru_cache
 from attrs import evolve
 
 from tracker.api import Key, Refusal, Table, equipment, keys, limits, steps
-from tracker.api.text import fold_key, listed, quoted, suggest
+from tracker.api.text import join_words, normalize_keyword, quote_briefly, suggest
 
 from . import derived, experience, powers, printed, units, weapons
 from .character import (
@@ -137,7 +137,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
         Key(
             "defenses",
             keys.list_of(keys.name),
-            listed(_known_defenses(rules), "or", most=8),
+            join_words(_known_defenses(rules), "or", most=8),
             show=", ".join,
         ),
         Key(
@@ -195,7 +195,7 @@ def _known_defenses(rules: Rules) -> list[str]:
 
 
 def key_for_pasted_label(label: str, text: str) -> str:
-    if label == "side" and fold_key(text) in ALIGNMENTS:
+    if label == "side" and normalize_keyword(text) in ALIGNMENTS:
         return "alignment"
     return _PASTED_LABELS.get(label, label)
 
@@ -208,9 +208,17 @@ def complete(draft: Draft, before: Character, who: Character, values: Table) -> 
     if who.members and not who.count:
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
-        owned = [each for each in who.weapons if fold_key(each.name) == fold_key(values["weapon"])]
+        owned = [
+            each
+            for each in who.weapons
+            if normalize_keyword(each.name) == normalize_keyword(values["weapon"])
+        ]
         first = owned[0] if owned else weapons.read(draft.rules, values["weapon"])
-        others = (each for each in who.weapons if fold_key(each.name) != fold_key(first.name))
+        others = (
+            each
+            for each in who.weapons
+            if normalize_keyword(each.name) != normalize_keyword(first.name)
+        )
         who = evolve(who, weapons=(first, *others), last_weapon="")
     keys.require_distinct(each.name for each in who.weapons)
     if "powers" in values and before.max_hp:  # a new sheet's scores include its powers already
@@ -243,8 +251,8 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         f'the house rule: in a file, put basic_hits_round = "{other}" under [rules].'
         for other in printed.better_rounding(rules, who).values()
     ]
-    known = {fold_key(name): name for name in _known_defenses(rules)}
-    for name in (name for name in who.defenses if fold_key(name) not in known):
+    known = {normalize_keyword(name): name for name in _known_defenses(rules)}
+    for name in (name for name in who.defenses if normalize_keyword(name) not in known):
         cure = suggest(name, known.values())
-        found.append(f"no attack's row has the defense {quoted(name)}. {cure}")
+        found.append(f"no attack's row has the defense {quote_briefly(name)}. {cure}")
     return found

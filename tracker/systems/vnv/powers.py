@@ -5,7 +5,7 @@ from collections.abc import Collection
 from attrs import evolve
 
 from tracker.api import Call, Table, limits
-from tracker.api.text import fold_key, fold_name
+from tracker.api.text import fold_name, normalize_keyword
 
 from . import derived, weapons
 from .character import MAX_SCORE, SCORES, Character, Draft, Power, Rules
@@ -45,14 +45,14 @@ def gain(draft: Draft, who: Character, entry: Table) -> Character:
 
 
 def _lose(who: Character, power: Power) -> Character:
-    kept = {fold_key(each.defense) for each in who.powers}
-    gone = {fold_key(power.defense)} - kept
+    kept = {normalize_keyword(each.defense) for each in who.powers}
+    gone = {normalize_keyword(power.defense)} - kept
     return evolve(
         _apply_changes(who, power, -1),
         weapons=tuple(
             each for each in who.weapons if fold_name(each.name) != fold_name(power.name)
         ),
-        defenses=tuple(each for each in who.defenses if fold_key(each) not in gone),
+        defenses=tuple(each for each in who.defenses if normalize_keyword(each) not in gone),
     )
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from attrs import evolve
 
 from tracker.api import Table
-from tracker.api.text import listed
+from tracker.api.text import join_words
 
 from . import derived, sheet
 from .character import Character, Rules
@@ -54,7 +54,7 @@ def describe_overrides(rules: Rules, who: Character) -> str:
         f"{derived.LABELS[name]} {getattr(who, f'printed_{name}')} (worked out: {worked_out[name]})"
         for name in overrides(who)
     ]
-    return f"{who.name} keeps the printed {listed(values)}. Empty one to have it worked out."
+    return f"{who.name} keeps the printed {join_words(values)}. Empty one to have it worked out."
 
 
 def better_rounding(rules: Rules, who: Character) -> dict[str, str]:

@@ -83,11 +83,11 @@ _read_power = keys.table(
 
 
 def _read_to_hit_row(raw: object) -> Mapping[str, int]:
-    return keys.require(keys.rows_of(SIGNED)(raw), NO_DEFENSE)
+    return keys.require(keys.named_rows(SIGNED)(raw), NO_DEFENSE)
 
 
 def _read_levels(raw: object) -> Mapping[int, int]:
-    rows = keys.rows_of(keys.number(0, MAX_EXPERIENCE))(raw)
+    rows = keys.named_rows(keys.number(0, MAX_EXPERIENCE))(raw)
     given = {keys.number(1, MAX_LEVEL)(level): needed for level, needed in rows.items()}
     levels = dict(sorted(({1: 0} | given).items()))
     needs = list(levels.values())
@@ -100,19 +100,21 @@ def _read_levels(raw: object) -> Mapping[int, int]:
 
 _RANGE = _at_least(2, keys.number(1))
 RULE_KEYS = (
-    keys.choice("basic_hits_round", ("down", "up"), "weight ÷ 50; published sheets round up"),
+    keys.choice_key("basic_hits_round", ("down", "up"), "weight ÷ 50; published sheets round up"),
     Key("hth_to_hit", SIGNED),
     Key("action_cost", keys.number()),
     Key("hth", _pairs(Key("carry", keys.number(1)), Key("damage", _cell(keys.amount())))),
     Key("agility_for_weight", _pairs(Key("weight", keys.number(1)), Key("change", SIGNED))),
-    Key("builds", keys.rows_of(_all_of(Key("height", _RANGE), Key("weight", _RANGE))), rare=True),
+    Key(
+        "builds", keys.named_rows(_all_of(Key("height", _RANGE), Key("weight", _RANGE))), rare=True
+    ),
     Key(
         "scores", _all_of(*(Key(column, _at_least(2, _cell(read_fraction))) for column in COLUMNS))
     ),
     Key("beyond", _all_of(*(Key(column, read_fraction) for column in COLUMNS))),
-    Key("powers", keys.rows_of(_at_least(1, _read_power))),
+    Key("powers", keys.named_rows(_at_least(1, _read_power))),
     Key("weaknesses", _at_least(1, _read_power)),
-    Key("to_hit", keys.rows_of(_read_to_hit_row)),
+    Key("to_hit", keys.named_rows(_read_to_hit_row)),
     Key("levels", _read_levels),
     Key("levels_a_point", keys.number(1)),
 )

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from tracker.api import Refusal, keys
-from tracker.api.text import one_line, quoted
+from tracker.api.text import one_line, quote_briefly
 
 SIGNED = keys.number(-1_000, 1_000)
 _INCH = r"[\"”″]|''|in\.?|inch(?:es)?"
@@ -12,7 +12,7 @@ _INCH = r"[\"”″]|''|in\.?|inch(?:es)?"
 
 def read_fraction(raw: object) -> Fraction:
     if not re.fullmatch(r"[+-]?\d{0,6}\.?\d{1,6}", text := str(raw).strip(), re.ASCII):
-        raise Refusal(f"{quoted(raw)} is not a number. Write one such as 1.4.")
+        raise Refusal(f"{quote_briefly(raw)} is not a number. Write one such as 1.4.")
     return Fraction(text)
 
 
@@ -29,13 +29,13 @@ def read_inches(raw: object) -> int:
         return keys.number()(re.sub(r" ?([\"”″]|in\.?|inches)$", "", str(raw).strip()))
     except Refusal:
         raise Refusal(
-            f"{quoted(raw)} is not a height. Write inches (74), or feet and inches (6'2)."
+            f"{quote_briefly(raw)} is not a height. Write inches (74), or feet and inches (6'2)."
         ) from None
 
 
 def read_positive(raw: object) -> Fraction:
     if (number := read_fraction(raw)) < 0:
-        raise Refusal(f"{quoted(raw)} is below 0. Write a number such as 1.4.")
+        raise Refusal(f"{quote_briefly(raw)} is below 0. Write a number such as 1.4.")
     return number
 
 
@@ -49,7 +49,9 @@ def _with_unit(
         if re.fullmatch(r"\d{1,3}(,\d{3})+", text):
             text = text.replace(",", "")
         if not re.fullmatch(r"[\d +−.-]+", text):
-            raise Refusal(f"{quoted(raw)} is not a whole number. Write one such as {example}.")
+            raise Refusal(
+                f"{quote_briefly(raw)} is not a whole number. Write one such as {example}."
+            )
         return read(text)
 
     return read_number

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 
 from tracker.api import Key, Pool, Refusal, Table, keys
-from tracker.api.text import fold_key, quoted
+from tracker.api.dice import NotAnAmount
+from tracker.api.text import normalize_keyword, quote_briefly
 
 from . import units
 from .character import HTH, NO_DEFENSE, Rules, Weapon
@@ -27,12 +28,9 @@ def read_damage(raw: object) -> tuple[Pool, bool]:
     text, found = re.subn(rf"(?i)(^|\+) *{HTH}\b", r"\g<1>0", str(raw).strip(), count=1)
     try:
         return (Pool.parse(text) if found else keys.amount()(raw)), bool(found)
-    except Refusal as refusal:
-        if "is not an amount" not in str(refusal):
-            raise
-        raise Refusal(
-            f"{quoted(raw)} is not damage. Write one such as 2d8, 5 or HTH+1d6."
-        ) from None
+    except NotAnAmount:
+        cure = "Write one such as 2d8, 5 or HTH+1d6."
+        raise Refusal(f"{quote_briefly(raw)} is not damage. {cure}") from None
 
 
 KEYS = (
@@ -49,11 +47,12 @@ KEYS = (
 def _parse_line(text: str) -> Table:
     head, *rest = _OPTION.split(text)
     triples = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
-    options = [(fold_key(name or pr), value.strip(" ,)")) for name, pr, value in triples]
+    options = [(normalize_keyword(name or pr), value.strip(" ,)")) for name, pr, value in triples]
     match = next(filter(None, (each.fullmatch(head) for each in _SHORTHANDS)), None)
     if not match and not {"damage", "effect"} & dict(options).keys():
         raise Refusal(
-            f'{quoted(text)} has no damage. Write name, dice, to-hit and cost: "Flare 2d8 14 4".'
+            f"{quote_briefly(text)} has no damage. Write name, dice, to-hit and cost: "
+            '"Flare 2d8 14 4".'
         )
     parts = match.groups() if match else (head,)
     places = zip(("name", "damage", "to_hit", "cost"), parts, strict=False)
@@ -66,7 +65,7 @@ def _parse_line(text: str) -> Table:
         and re.search(r" \d+$", given[0][1])
     ):
         raise Refusal(
-            f'{quoted(text)} has a number that could be anything. Name it: "Daze to_hit=12 '
+            f'{quote_briefly(text)} has a number that could be anything. Name it: "Daze to_hit=12 '
             'effect=stunned", with damage= and cost= if it has them.'
         )
     return dict(given)

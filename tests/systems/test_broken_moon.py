@@ -91,7 +91,7 @@ CHIEF_MAGE = 'set Chief magic=2 traits="Warlock 4 magic" weapons="Bolt 3 spell, 
         ),
     ],
 )
-def test_hit_points_after(lines, name, hp):
+def test_hit_points_after_damage_healing_and_rest(lines, name, hp):
     assert ford(*lines)[name].hp == hp
 
 
@@ -161,11 +161,11 @@ def test_status_follows_hit_points(damage, status):
         ),
     ],
 )
-def test_the_dice_that_are_due_and_why(before, attack, dice, reason):
+def test_each_roll_has_the_right_dice_and_gives_the_reason(before, attack, dice, reason):
     ford(*before).refuses(f"attack {attack}=1,1,1,1,1,1,1,1,1", dice, reason)
 
 
-def test_a_house_rule_spares_a_wounded_defense():
+def test_a_house_rule_removes_the_wound_penalty_from_defense():
     game = ford("damage Ada 15", rules="wounds_hinder_defense = false")
     assert game.do("attack Chief Ada roll=12 defense=6,2,2,1")["Ada"].hp == 14
 
@@ -184,7 +184,7 @@ def test_a_spell_costs_a_point_hit_or_miss_until_the_pool_is_empty():
     assert game.do("day")["Bo"].magic == 3
 
 
-def test_who_shielded_a_friend_can_neither_blast_nor_shield_herself_that_round():
+def test_a_magician_who_guards_cannot_attack_or_defend_with_magic_that_round():
     game = ford(*["attack Chief Ada guard=Bo roll=5 defense=9"] * 2)
     assert game["Bo"].magic == 2
     game.refuses("attack Bo Chief", "defended this round")
@@ -226,7 +226,7 @@ def test_an_experience_die_serves_once_in_a_game_session():
     assert game.do("session")["Ada"].experience_left == 1
 
 
-def test_past_the_last_band_is_out_of_range():
+def test_a_target_beyond_the_last_range_band_is_refused():
     ford().refuses("attack Ada Chief weapon=Crossbow range=81", "reaches 80 m")
 
 

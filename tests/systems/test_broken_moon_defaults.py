@@ -91,14 +91,14 @@ def test_a_weapon_is_used_with_the_combat_trait_that_shares_its_word():
 
 
 @pytest.mark.parametrize("given", ["12", "7"])
-def test_a_large_bare_initiative_is_refused_with_both_readings(given):
+def test_a_large_bare_initiative_is_refused_because_it_could_be_dice_or_a_total(given):
     ford().refuses(f"add Orc hp=9 attack=3 initiative={given}", f'"{given} dice"', "total")
 
 
 @pytest.mark.parametrize(
     "sheet", ['initiative="8 dice"', "initiative=8d6", "attack=8 initiative=8"]
 )
-def test_many_dice_of_initiative_can_be_meant(sheet):
+def test_a_large_initiative_is_accepted_when_it_is_clearly_dice(sheet):
     game = ford(f"add Orc hp=9 {sheet}", "set Orc attack=2", "duplicate Orc")
     assert rewritten(game)["Orc 2"].initiative == "8"
 
@@ -121,7 +121,7 @@ def test_a_free_attack_is_no_action_and_the_round_clears_the_count():
 
 
 @pytest.mark.parametrize("line", ["cast Bo", "blast Bo Rat", "brace Bo", "flurry Bo Chief 1"])
-def test_whatever_takes_an_action_can_be_a_second_one(line):
+def test_any_command_that_takes_an_action_can_be_a_second_action(line):
     assert ford("attack Bo Chief roll=4", line)["Bo"].actions == 2
 
 

@@ -20,13 +20,13 @@ def test_resistance_is_penalty_dice_on_the_caster():
     assert "2 penalty dice: resists magic" in game.log
 
 
-def test_a_spell_takes_one_member_of_a_group():
+def test_a_spell_affects_one_member_of_a_group():
     game = ford("cast Bo Rat condition=asleep roll=15 vs_roll=3")
     rats = [(who.standing, conditions(who)) for who in game.fight if who.count]
     assert rats == [(9, []), (1, ["asleep"])]
 
 
-def test_a_friend_is_against_one_die():
+def test_a_spell_on_a_friend_is_rolled_against_one_die():
     assert conditions(ford("cast Bo Ada condition=blessed roll=7 vs_roll=6,")["Ada"]) == ["blessed"]
 
 

@@ -52,7 +52,7 @@ def test_the_tables_go_on_past_their_last_row():
     )
 
 
-def test_a_printed_value_wins_and_feeds_what_follows():
+def test_a_printed_value_overrides_its_formula_and_is_used_by_the_others():
     found = sheet("basic_hits=9 carry=1000 power=3")
     assert (found["hit_points"], found["hth"], found["power"]) == (9, "1d10", 3)
 
@@ -97,11 +97,11 @@ def test_later_actions_cost_power():
         (["evade Brute"], "roll=10", False),
     ],
 )
-def test_to_hit(before, options, hit):
+def test_an_attack_hits_on_the_number_needed_or_less(before, options, hit):
     assert ("Ace hit" in docks(*before, f"attack Ace Brute {options}").log) is hit
 
 
-def test_a_foe_rolls_with_the_most_and_is_knocked_back():
+def test_a_foe_rolls_with_as_much_damage_as_allowed_and_is_knocked_back():
     game = docks("attack Ace Brute roll=2 damage=12 knockout=11")
     assert (game["Brute"].hp, game["Brute"].power, game["Brute"].status) == (8, 50, "ok")
     assert "Knockback 4 in." in game.log
@@ -141,7 +141,7 @@ def test_one_hit_point_is_singular():
     assert "Ace recovered 1 hit point." in docks("damage Ace 1", "day").log
 
 
-def test_checks():
+def test_detection_and_reaction_checks_use_the_sheet():
     assert "detected danger" in docks("check Ace danger roll=14").log
     assert "did not detect" in docks("check Ace hidden roll=11").log
     assert "is 8" in docks("check Ace reaction vs=Brute roll=10").log
@@ -177,7 +177,7 @@ def test_the_gms_own_tables_replace_ours(home):
     assert Game(DOCKS, "new Kit powers=1 tables=skills")["Kit"].powers[0].name == "Juggler"
 
 
-def test_a_broken_moon_key_is_named_as_such():
+def test_a_broken_moon_key_is_refused_with_that_games_name():
     Game(DOCKS).refuses("set Ace magic=3", "Under the Broken Moon")
 
 

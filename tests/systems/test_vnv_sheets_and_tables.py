@@ -1,4 +1,4 @@
-"""What a real table of Villains & Vigilantes needs: printed sheets, defenses, powers and levels."""
+"""Villains & Vigilantes: printed sheets, the to-hit table, powers and levels."""
 
 import pytest
 
@@ -19,7 +19,7 @@ def needs(game, line):
     return plan.needed
 
 
-def test_labels_and_units_are_read_as_the_clean_ones_are():
+def test_printed_labels_and_units_are_read_like_plain_keys_and_numbers():
     printed = """STR=14 END=18 AGL=15 INT=12 CHA=9 weight="1,190 lbs" height="5'11\"\""
         healing_rate=1.2/day "Det. Hidden"=10% movement="45 in" cash=$1,200 exp=2,500
         attacks="Flare 2d8 (PR=4)" """
@@ -42,7 +42,7 @@ def test_labels_and_units_are_read_as_the_clean_ones_are():
         ('weapons="Ray 1d6 effect=grapled"', "`grappled`"),
     ],
 )
-def test_what_cannot_be_read_gets_an_example(pair, example):
+def test_an_unreadable_value_is_refused_with_an_example(pair, example):
     Game(DOCKS).refuses(f"set Ace {pair}", example)
 
 
@@ -63,7 +63,7 @@ def test_an_attack_is_shown_and_written_as_it_was_read(line):
     assert (weapons.read(game.fight.rules, table),) == game["Ace"].weapons
 
 
-def test_the_best_defense_and_the_levels_give_the_number():
+def test_the_best_defense_and_the_levels_give_the_number_to_hit():
     game = Game(DOCKS, 'set Ace weapons="Flare 2d8 type=flame" accuracy=0', rules=FLAME)
     attack = "attack Ace Brute"
     assert needs(game, attack) == 12
@@ -106,7 +106,7 @@ def test_a_weapon_adds_to_hand_to_hand_and_a_web_only_holds():
     assert "Web" not in game.do("auto rounds=1").log
 
 
-def test_a_power_takes_effect_and_stops():
+def test_adding_a_power_changes_the_sheet_and_removing_it_undoes_that():
     game = Game(DOCKS, "set Ace powers=Cape")
     plain = game["Ace"]
     ace = game.do('set Ace powers="Cape, titan muscle, Granite Skin, Sunfire, Skyborne"')["Ace"]
@@ -118,7 +118,7 @@ def test_a_power_takes_effect_and_stops():
     assert game.do("undo", "set Ace powers=Cape")["Ace"] == plain
 
 
-def test_a_files_scores_are_final():
+def test_powers_in_a_file_do_not_change_its_scores():
     assert Game(DOCKS + 'powers = ["Titan Muscle"]')["Goon"].strength == 10
 
 
@@ -140,7 +140,7 @@ def test_the_player_chooses_what_to_discard():
         ("agl hard roll=24", "made"),
     ],
 )
-def test_a_save(words, result):
+def test_a_saving_throw_is_rolled_against_a_score(words, result):
     assert f"Ace {result} a save" in Game(DOCKS, f"check Ace {words}").log
 
 

@@ -94,6 +94,7 @@ def _roll_against(
 
 
 def check(draft: Draft, command: Command) -> None:
+    """Roll a trait against a difficulty or an opponent."""
     who = draft[command.who("name")]
     builder = _check_roll(who, command.text("trait"))
     builder.add_options(draft, who, command)
@@ -106,6 +107,7 @@ def check(draft: Draft, command: Command) -> None:
 
 
 def cast(draft: Draft, command: Command) -> None:
+    """Cast a spell that is not an attack. Its margin gives its reach, duration and healing."""
     target = draft[command.who("target") or command.who("name")]
     timing = steps.begin_action(draft, draft[command.who("name")], command)
     who = draft[command.who("name")]

@@ -11,6 +11,7 @@ from .file_keys import DICE_SUFFIX, MAX_BARE_INITIATIVE, weapon_from
 
 
 def complete(draft: Draft, before: Character, who: Character, values: Table) -> Character:
+    """Return the character with defaults filled in. `values` holds the keys that were given."""
     faults = keys.Faults()
     if "traits" in values:
         who = evolve(who, traits=traits.assign_kinds(draft.rules, who.traits, who.attack))

@@ -94,6 +94,7 @@ def vital_trait(who: Character, typed: str = "") -> Trait | None:
 
 
 def new(draft: Draft, command: Command) -> None:
+    """Add a character with three traits and a flaw, and roll their hit points and magic pool."""
     is_player = not command.has("npc")
     traits = _make_traits(draft, command, is_player)
     given_flaws = filter(command.text, ("flaw", "flaw2"))
@@ -132,6 +133,7 @@ def new(draft: Draft, command: Command) -> None:
 
 
 def foe(draft: Draft, command: Command) -> None:
+    """Add a named foe who has one combat trait of the given quality."""
     quality = match_name(command.text("quality") or "good", QUALITIES, "quality")
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, by_the_book=False)
     table: Table = {"name": command.text("name"), "traits": write_traits([trait])}

@@ -14,6 +14,8 @@ TOP_OFF_DEPTH = 11
 
 @frozen
 class TraitPool(Pool):
+    """Six-sided dice. With bonus dice the best are kept, and with penalty dice the worst."""
+
     extra: int = 0  # bonus dice above zero, penalty dice below
 
     @property

@@ -29,6 +29,7 @@ def status_from_hit_points(who: Character) -> Status:
 
 
 def settle(who: Character) -> Character:
+    """Return the character with the status that their hit points give, unless they have left."""
     status = status_from_hit_points(who)
     if who.status.is_withdrawn and status.is_up:
         status = who.status
@@ -36,6 +37,7 @@ def settle(who: Character) -> Character:
 
 
 def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
+    """Return the character after damage. A group loses one member to a large enough blow."""
     if who.count:
         if amount < (1 if who.vanishes else rules.mook_drops_at):
             return who
@@ -91,6 +93,7 @@ def require_healable(draft: Draft, who: Character) -> None:
 
 
 def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:
+    """Return the character after a rest or some days, and the arithmetic. A day refills magic."""
     if days:
         who = evolve(who, magic=who.max_magic)
     if who.count or who.object or is_beyond_healing(who) or who.hp == who.max_hp:

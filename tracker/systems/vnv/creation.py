@@ -82,6 +82,7 @@ def _discard_power(draft: Draft, name: str, rolled: list[Table], nth: int) -> Ta
 
 
 def new(draft: Draft, command: Command) -> None:
+    """Add a character whose scores and powers are rolled."""
     calls = [Call(score, None, SCORE_DICE, score) for score in SCORES]
     calls.append(Call("powers", None, POWER_DICE, "powers"))
     draft.dice.announce(*calls)

@@ -82,6 +82,7 @@ def doublings(start: int, value: Fraction | int) -> int:
 
 
 def work_out(rules: Rules, who: Character) -> Derived:
+    """Return every value that follows from the character's scores, weight and powers."""
     return _work_out_cached(rules, _inputs_of(who))
 
 

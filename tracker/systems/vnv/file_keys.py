@@ -201,6 +201,7 @@ def key_for_pasted_label(label: str, text: str) -> str:
 
 
 def complete(draft: Draft, before: Character, who: Character, values: Table) -> Character:
+    """Return the character with Hit Points, Power and level worked out from the given keys."""
     if "hp" in values:
         who = evolve(who, printed_hit_points=str(who.max_hp))
     if who.count or ("hit_points" in values and "hp" not in values):  # a group has one sheet

@@ -62,6 +62,7 @@ def _with_body(who: Character, body: Body) -> Character:
 
 
 def settle(who: Character) -> Character:
+    """At 0 Hit Points a character is out, and with no Power either they are out of the game."""
     if who.count:
         up = [each for each in who.members if not each.unconscious][: who.standing]
         unconscious = [each for each in who.members if each.unconscious][: who.count - who.standing]

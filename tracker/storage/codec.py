@@ -27,16 +27,19 @@ from tracker.rules.cast_members import MEMBER
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 _SCALARS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
 _NumberKey = NewType("_NumberKey", int)  # TOML's keys are always text
+# cattrs forgets its generated code whenever it meets a new type, and making it again is slow.
+_reader_for = cache(_converter.get_structure_hook)
+_writer_for = cache(_converter.get_unstructure_hook)
 
 
-def to_table(value: object, kind: Any = None) -> Any:
-    return _converter.unstructure(value, kind)
+def to_table(value: Any, kind: Any = None) -> Any:
+    return _writer_for(kind or value.__class__)(value)
 
 
 def from_table(table: object, kind: Any, place: str = "") -> Any:
     """Return a value of the given type, or refuse with each fault and the key that has it."""
     try:
-        return _converter.structure(table, kind)
+        return _reader_for(kind)(table, kind)
     except Exception as error:  # cattrs passes on whatever a hook raised
         faults = (each.rpartition(" @ $") for each in cattrs.transform_error(error, "$", _explain))
         raise Refusal(
@@ -167,18 +170,18 @@ _COMMAND_FIELDS: dict[str, Any] = {
 }
 
 
-def _reader(cls: Any, **fields: Any) -> Callable[[Any, Any], Any]:
+def _make_reader(cls: Any, **fields: Any) -> Callable[[Any, Any], Any]:
     return make_dict_structure_fn(cls, _converter, **fields)
 
 
-def _writer(cls: Any, **fields: Any) -> Callable[[Any], Table]:
+def _make_writer(cls: Any, **fields: Any) -> Callable[[Any], Table]:
     return make_dict_unstructure_fn(cls, _converter, _cattrs_omit_if_default=True, **fields)
 
 
 @_converter.register_structure_hook_factory(lambda kind: kind is Condition)
 def _condition_reader(cls: Any) -> Any:
     """A hand edit may give a condition as its text alone."""
-    read = _reader(cls)
+    read = _make_reader(cls)
     return lambda value, _: read({"text": value} if isinstance(value, str) else value, cls)
 
 
@@ -187,7 +190,7 @@ def _condition_reader(cls: Any) -> Any:
 )
 def _combatant_writer(cls: Any) -> Any:
     """Health and status are always written, so that a hand edit has a line to change."""
-    write = _writer(cls)
+    write = _make_writer(cls)
 
     def with_health(who: Combatant) -> Table:
         health = ("standing", "count") if who.count else ("hp", "max_hp")
@@ -199,19 +202,19 @@ def _combatant_writer(cls: Any) -> Any:
 
 @_converter.register_structure_hook_factory(lambda kind: kind is Command)
 def _command_reader(cls: Any) -> Any:
-    return _reader(cls, **_COMMAND_FIELDS)
+    return _make_reader(cls, **_COMMAND_FIELDS)
 
 
 @_converter.register_unstructure_hook_factory(lambda kind: kind is Command)
 def _command_writer(cls: Any) -> Any:
-    write = _writer(cls, **_COMMAND_FIELDS)
+    write = _make_writer(cls, **_COMMAND_FIELDS)
     return lambda command: _with_first("verb force regroups flags", write(command))
 
 
 def _stored_as(kind: Any) -> Any:
     return override(
-        struct_hook=lambda value, _: _converter.structure(value, kind),
-        unstruct_hook=lambda value: _converter.unstructure(value, kind),
+        struct_hook=lambda value, _: _reader_for(kind)(value, kind),
+        unstruct_hook=lambda value: _writer_for(kind)(value),
     )
 
 
@@ -243,7 +246,7 @@ def event_type(system: Any) -> Any:
             unstruct_hook=lambda it: _with_members(it, to_table),
         ),
     }
-    read_fields, write_fields = _reader(Event, **fields), _writer(Event, **fields)
+    read_fields, write_fields = _make_reader(Event, **fields), _make_writer(Event, **fields)
 
     def read(table: Table) -> Event:
         event: Event = read_fields(table, Event)

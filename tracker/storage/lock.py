@@ -4,8 +4,6 @@ import errno
 from pathlib import Path
 from typing import ClassVar
 
-import filelock
-
 from tracker.model.refusal import Refusal
 from tracker.storage import locations
 
@@ -19,6 +17,8 @@ class Lock:
     _already_warned: ClassVar[set[Path]] = set()
 
     def __init__(self, save: Path) -> None:
+        import filelock  # it is slow to import, and a script that only reads takes no lock
+
         campaign = locations.campaign_of(save)
         self._subject = campaign or save
         guarded = campaign / locations.CAMPAIGN_FILE if campaign else save
@@ -34,6 +34,8 @@ class Lock:
         self._held = self._unsupported = False
 
     def take(self) -> None:
+        from filelock import Timeout
+
         if self._lock.is_locked and not self._file.exists():
             # Its folder vanished, so the lock that we hold is on a file that nobody else can see.
             self._lock.release(force=True)
@@ -43,7 +45,7 @@ class Lock:
             raise FileNotFoundError(errno.ENOENT, "its folder is gone")
         try:
             self._lock.acquire()
-        except filelock.Timeout:
+        except Timeout:
             raise Refusal(
                 f"{self._subject} is open in another tracker. Close that one, "
                 "or follow it with `tracker watch`."

@@ -19,7 +19,6 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import keyword
 from tracker.rules import cast_members, from_keys, group_parts, to_keys
 from tracker.rules.cast_members import by_member
-from tracker.rules.system import system_of
 
 
 def _with_known_names(who: Combatant, *names: str) -> Combatant:
@@ -115,7 +114,7 @@ def _members_afterwards(
         away |= by_member(event.absentees)
         if event.begins_session:
             away |= {
-                member: system_of(fight).new_session(evolve(who, absent=False))
+                member: fight.system.new_session(evolve(who, absent=False))
                 for member, who in (by_member(cast) | found | away).items()
                 if member not in latest or latest[member].id not in here
             }

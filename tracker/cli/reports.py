@@ -19,7 +19,6 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import counted, printable
 from tracker.projection import sources
 from tracker.rules import tactics
-from tracker.rules.system import system_of
 from tracker.storage import files, locations, opening
 from tracker.views import lines
 from tracker.views.gm import chances, export
@@ -154,7 +153,7 @@ def odds(
     fight = FightArguments(file, seed).load().history.fight
     given = [Word(None, name, True) for name in (attacker, target)] + as_words(words)
     with files.faults_in(file):
-        verb = runner.verbs_of(system_of(fight))["attack"]
+        verb = runner.verbs_of(fight.system)["attack"]
         command = bind(phrase.read_words(verb, given), fight)
         [plan] = runner.plans(fight, command)
         found = exact.of(plan, command.rolls)

@@ -19,7 +19,7 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import brief, keyword
 from tracker.rules import from_keys
-from tracker.rules.system import System, system_of
+from tracker.rules.system import System
 from tracker.storage import files, locations, sides, toml_scan
 
 FindFoe = Callable[[str, str], Table]
@@ -82,7 +82,7 @@ def read(
                 f"The campaign plays {campaign.fight.system.title}. Pick an encounter of that game."
             )
     start = campaign or blank(name)
-    system, rules, tables = system_of(start.fight), start.fight.rules, start.tables
+    system, rules, tables = start.fight.system, start.fight.rules, start.tables
     faults, house = Faults(), start.fight.house_rules
     with faults.at():
         others = [Key(name, lambda it: it) for name in ("system", "rules", "sides", "combatant")]

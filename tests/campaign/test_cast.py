@@ -87,7 +87,7 @@ def test_a_stranger_with_an_absent_heros_name_replaces_nobody(weekly):
     }
 
 
-def test_a_name_never_makes_a_group_of_one_member(weekly, tmp_path):
+def test_a_group_with_a_members_name_does_not_stand_for_that_member(weekly, tmp_path):
     weekly.run("add Imp hp=40")
     assert weekly.run("damage Imp 1", file="lair")["Imp"]["count"] == 3
     assert weekly.cast["Imp"]["hp"] == 40
@@ -119,7 +119,7 @@ def test_the_dead_and_the_retired_stay_in_the_cast_and_come_to_no_fight(weekly, 
     assert list(weekly.cast) == ["Ada", "Bo", "Wizard"]
 
 
-def test_who_stays_comes_along_and_who_leaves_only_recurs(weekly):
+def test_a_foe_who_stays_joins_the_party_and_a_hero_who_leaves_comes_only_when_named(weekly):
     weekly.run("set Chief side=heroes", "set Bo side=foes", "end stay=Chief leave=Bo", file="ford")
     assert {name: who["side"] for name, who in weekly.cast.items()} == {
         "Ada": "heroes",
@@ -137,7 +137,7 @@ def test_a_promoted_member_of_a_group_is_not_lost(weekly):
     assert (weekly.cast["Imp"]["count"], weekly.cast["Nix"]["hp"], len(weekly.cast)) == (4, 6, 4)
 
 
-def test_a_member_crosses_as_a_value(tracker, tmp_path):
+def test_a_member_is_carried_between_fights_without_being_read_again_as_keys(tracker, tmp_path):
     docks, up, city = tmp_path / "docks.toml", tmp_path / "up.toml", tmp_path / "city"
     docks.write_text(DOCKS)
     up.write_text(DOCKS + '[rules]\nbasic_hits_round = "up"')
@@ -164,13 +164,13 @@ def test_a_session_before_the_start_opens_the_new_evening(weekly, tracker):
     assert "Bo" in weekly.run(file="ford")
 
 
-def test_training_takes_its_time(weekly, tracker):
+def test_training_takes_months_in_which_wounds_heal(weekly, tracker):
     script = "damage Ada 20\naward Ada dice=9\nimprove Ada Climber train"
     assert "Ada trains for 6 months" in tracker("run", weekly.folder, script=script)[1]
     assert weekly.cast["Ada"]["hp"] == 30
 
 
-def test_a_fight_that_was_opened_and_never_played_overtakes_nothing(weekly, tracker):
+def test_a_fight_that_was_opened_and_never_played_does_not_count(weekly, tracker):
     weekly.run("damage Ada 9", "damage Ada 1", file="ford")
     weekly.run(file="lair")
     assert tracker("run", weekly.chapter(2), script="undo")[2] == ""
@@ -190,7 +190,7 @@ def test_a_lost_chapter_is_named_and_the_rest_opens(weekly, tracker, number, lef
     assert len(weekly.cast) == 2 and lost.name in weekly.warnings
 
 
-def test_it_can_be_moved_and_is_never_made_twice(weekly, tracker, tmp_path):
+def test_a_campaign_can_be_moved_and_is_never_created_over_another(weekly, tracker, tmp_path):
     weekly.run("damage Ada 9", file="ford")
     weekly.folder = Path(shutil.move(weekly.folder, tmp_path / "elsewhere"))
     assert "has a campaign already" in tracker("campaign", weekly.folder)[2]
@@ -198,7 +198,7 @@ def test_it_can_be_moved_and_is_never_made_twice(weekly, tracker, tmp_path):
     assert not any(str(tmp_path) in path.read_text() for path in weekly.folder.rglob("*.toml"))
 
 
-def test_what_does_not_belong_is_refused(weekly, tracker, tmp_path):
+def test_commands_and_files_that_do_not_suit_a_campaign_are_refused(weekly, tracker, tmp_path):
     (tmp_path / "docks.toml").write_text(DOCKS)
     assert "belongs to a fight" in tracker("run", weekly.folder, script="start")[2]
     assert (
@@ -248,7 +248,7 @@ def test_the_players_chronicle_is_short_and_keeps_secrets(weekly, tracker):
     assert "The Ford" not in tracker("log", weekly.folder, "--evening")[1]
 
 
-def test_the_sample_is_clean(tracker):
+def test_the_sample_campaign_has_no_faults(tracker):
     assert tracker("check", "salt-road")[::2] == (0, "")
     assert "salt-road" in locations.samples()
 

@@ -29,7 +29,7 @@ def test_a_blow_of_81_is_corrected_to_18_as_one_step_that_can_be_undone(weekly, 
     assert weekly.run(file="ford")["Ada"]["hp"] == 12
 
 
-def test_it_is_a_difference_so_what_came_later_is_kept(weekly, tracker):
+def test_a_correction_is_applied_as_a_difference_so_later_changes_are_kept(weekly, tracker):
     weekly.run("damage Ada 9", "end", file="ford")
     weekly.run("rename Ada Adele", "damage Adele 4", "award")
     correct(weekly, tracker, "amend 1 n=2")
@@ -97,7 +97,7 @@ def test_loot_with_a_part_of_a_group_is_not_doubled(weekly, tracker, lines, hold
     assert [who.name for who in Campaign(weekly.folder).cast if who.equipment] == [holder]
 
 
-def test_it_can_bring_someone_into_the_cast_and_deletes_nobody(weekly, tracker):
+def test_a_correction_can_add_a_member_and_never_deletes_one(weekly, tracker):
     weekly.run("damage Chief 4", "end", file="ford")
     weekly.run("rest")
     correct(weekly, tracker, "set Chief recurs=true")

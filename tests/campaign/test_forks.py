@@ -175,7 +175,7 @@ def test_a_copy_that_arrives_during_play_stops_the_next_command(weekly):
             fight.do(fight.play.parse("damage Ada 1"))
 
 
-def test_a_touch_is_no_edit_and_an_edit_is_kept_in_the_attic(weekly):
+def test_an_outside_edit_is_kept_in_the_attic_but_a_new_timestamp_is_ignored(weekly):
     weekly.run("damage Ada 5", file="ford")
     with writing.resume(path := weekly.chapter(2)) as fight:
         for more, kept in ((b"", 0), (b"", 0), (b"# mine\n", 1)):
@@ -188,7 +188,7 @@ def test_a_touch_is_no_edit_and_an_edit_is_kept_in_the_attic(weekly):
 @pytest.mark.parametrize("kept", [[25, 20], [16, 20]])
 @pytest.mark.parametrize("between", [False, True])
 @pytest.mark.parametrize("saved_as", [False, True])
-def test_play_that_was_not_saved_is_offered(weekly, tracker, tmp_path, kept, between, saved_as):
+def test_a_fallback_save_is_offered_as_a_branch(weekly, tracker, tmp_path, kept, between, saved_as):
     weekly.run("damage Ada 5", file="ford")
     real = files.write_atomically
 
@@ -200,14 +200,14 @@ def test_play_that_was_not_saved_is_offered(weekly, tracker, tmp_path, kept, bet
     begin = (
         writing.between_fights(weekly.folder)[0] if between else writing.resume(weekly.chapter(2))
     )
-    with pytest.MonkeyPatch.context() as patch, begin as sitting:
+    with pytest.MonkeyPatch.context() as patch, begin as session:
         patch.setattr(files, "write_atomically", write)
-        sitting.do(sitting.play.parse("damage Ada 9"))
-        assert sitting.trouble and not Campaign(weekly.folder).fork()
+        session.do(session.play.parse("damage Ada 9"))
+        assert session.trouble and not Campaign(weekly.folder).fork()
         if saved_as:
-            sitting.save_as(tmp_path / "rescued.toml")
+            session.save_as(tmp_path / "rescued.toml")
     status, _, err = tracker("check", weekly.folder)
     assert status == 2 and "spare" in err and ("rescued" if saved_as else "unsaved") in err
     keep(weekly, tracker, kept)
     assert not locations.toml_files(locations.folder("saves"))
-    sitting.discard_spare()
+    session.discard_spare()

@@ -83,15 +83,15 @@ class Campaigns(RuleBasedStateMachine):
         (root / "foes.toml").write_text(FOES)
         (root / "rats.toml").write_text('combatant = [{ name = "Rat", count = 2 }]')
         self.hp = {}
-        with writing.between_fights(self.folder, 0)[0] as sitting:
+        with writing.between_fights(self.folder, 0)[0] as session:
             for line in (f"add Gang count={GANG} notes=gang", "add Orc hp=900 notes=orc"):
-                sitting.do(sitting.play.parse(line))
-            self.watch(sitting, self.hp)
+                session.do(session.play.parse(line))
+            self.watch(session, self.hp)
         # So that no undo reaches those two.
         self.play(self.folder, self.hp, True, [], ended=True)
 
-    def watch(self, sitting, hp):
-        fight = sitting.fight
+    def watch(self, session, hp):
+        fight = session.fight
         everyone = (*fight.departed.values(), *fight)
         hp |= {who.notes: who.hp for who in everyone if who.notes and not who.count}
 
@@ -102,28 +102,28 @@ class Campaigns(RuleBasedStateMachine):
             cast = Campaign(folder).cast
             names = {"Ada", *(member_table(cast, name)["name"] for name in ("Gang", "Orc"))}
             file = "foes.toml" if len(names) == 3 else "rats.toml"
-            sitting = writing.begin_fight(folder, self.root / file, seed)
+            session = writing.begin_fight(folder, self.root / file, seed)
         else:
-            sitting, _ = writing.between_fights(folder, seed)
-        with sitting:
-            floor, before = sitting.history.cursor, dict(hp)
-            sitting.do(sitting.play.parse("start" if in_a_fight else f"note pause {seed}"))
+            session, _ = writing.between_fights(folder, seed)
+        with session:
+            floor, before = session.history.cursor, dict(hp)
+            session.do(session.play.parse("start" if in_a_fight else f"note pause {seed}"))
             for move in moves:
-                line = line_for(sitting.fight, *move) if sitting.fight.combatants else "join"
-                if line == "join" and (outside := sitting.outside()):
+                line = line_for(session.fight, *move) if session.fight.combatants else "join"
+                if line == "join" and (outside := session.outside()):
                     line = f'join cast "{outside[move[1] % len(outside)].name}"'
                 # Between fights, to remove someone is to take them out of the cast.
                 if (line.startswith("remove") and not in_a_fight) or (
-                    line == "undo" and sitting.history.cursor <= floor + 1
+                    line == "undo" and session.history.cursor <= floor + 1
                 ):
                     continue
                 with suppress(Refusal):
-                    sitting.do(sitting.play.parse(line))
+                    session.do(session.play.parse(line))
                     self.seen[line.split()[0]] += 1
                 hp |= before
-                self.watch(sitting, hp)
+                self.watch(session, hp)
             if ended and in_a_fight:
-                sitting.do(sitting.play.parse("end"))
+                session.do(session.play.parse("end"))
 
     @rule(moves=MOVES, ended=st.booleans())
     def fight(self, moves, ended):

@@ -39,7 +39,7 @@ def test_an_inline_table_may_have_line_breaks_and_a_last_comma():
     ],
     ids=["rtf", "docx", "utf-16", "utf-16-le", "utf-16-be"],
 )
-def test_what_is_not_text_is_called_so(data):
+def test_a_file_that_is_not_utf_8_text_is_told_how_to_be_saved(data):
     assert "This is not UTF-8 text. Save it as plain text" in refusal(data)
 
 

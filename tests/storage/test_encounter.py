@@ -172,7 +172,7 @@ def test_a_sample_is_clean_plays_to_an_end_and_writes_back_the_same(path):
     assert not game.do("auto").fight.contested()
 
 
-def test_a_party_arrives_as_it_stood():
+def test_a_party_keeps_its_wounds_and_lasting_conditions():
     first = ford(
         "damage Ada 12",
         "rest",

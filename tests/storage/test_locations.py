@@ -42,7 +42,7 @@ def game(tmp_path):
         pytest.param(r"~/Al\'s\ \(1\).toml ", marks=posix),
     ],
 )
-def test_a_path_is_the_one_that_was_meant(tracker, user, typed):
+def test_a_quoted_or_escaped_path_is_unquoted(tracker, user, typed):
     assert tracker("run", "duel", f"--save={typed}", script="start")[0] == 0
     assert tracker("check", typed)[0] == tracker("run", "ambush", "--party", typed)[0] == 0
     assert "exists already" in tracker("new", "Al", "--system=vnv", f"--out={typed}")[2]
@@ -117,7 +117,7 @@ def test_a_save_and_its_copies_keep_its_mode(game):
     assert [stat.S_IMODE(path.stat().st_mode) for path in kept] == [0o600] * 3
 
 
-def test_a_read_only_save_is_not_saved_and_a_spare_holds_the_play(game):
+def test_a_read_only_save_is_not_saved_and_a_fallback_save_holds_the_play(game):
     save = game.session.path
     save.chmod(0o444)
     assert "read-only" in game.do("next", "next").session.trouble
@@ -128,7 +128,7 @@ def test_a_read_only_save_is_not_saved_and_a_spare_holds_the_play(game):
     assert (game.do("next").session.trouble, spare.exists()) == ("", False)
 
 
-def test_a_spare_that_was_played_on_is_left_alone(game):
+def test_a_fallback_save_that_was_played_on_is_left_alone(game):
     game.session.path.chmod(0o444)
     game.do("next")
     [spare] = locations.toml_files(locations.folder("saves"))
@@ -138,7 +138,9 @@ def test_a_spare_that_was_played_on_is_left_alone(game):
     assert opening.load(spare).history.fight.find("Ada").hp == 23
 
 
-def test_with_no_data_folder_the_spare_is_a_temporary_file(game, home, tmp_path, monkeypatch):
+def test_with_no_data_folder_the_fallback_save_is_a_temporary_file(
+    game, home, tmp_path, monkeypatch
+):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     home.touch()
     game.session.path.chmod(0o444)
@@ -156,7 +158,7 @@ def test_with_nowhere_to_write_a_crash_does_not_claim_a_save(game, monkeypatch):
     assert f"The latest play is missing from {game.session.path}." in Session.after_a_crash()
 
 
-async def test_leaving_on_purpose_leaves_no_spare(game):
+async def test_leaving_on_purpose_leaves_no_fallback_save(game):
     game.session.path.chmod(0o444)
     async with seated(game) as seat:
         await seat.press("n")

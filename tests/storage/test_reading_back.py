@@ -62,11 +62,11 @@ def test_a_rule_changes_only_its_own_value(weekly, was, rule, becomes, mark, end
         return mark + (HEAD + text).replace("\n", end).encode()
 
     (path := weekly / "campaign.toml").write_bytes(saved(was))
-    with writing.between_fights(weekly)[0] as sitting:
-        do(sitting, f"rule {rule}")
+    with writing.between_fights(weekly)[0] as session:
+        do(session, f"rule {rule}")
         assert path.read_bytes() == saved(becomes)
-        assert Campaign(weekly).cast.house_rules == sitting.fight.house_rules
-        do(sitting, "undo")
+        assert Campaign(weekly).cast.house_rules == session.fight.house_rules
+        do(session, "undo")
         assert path.read_bytes().rstrip() == saved(was).rstrip()
 
 
@@ -90,30 +90,30 @@ def test_an_edit_that_would_not_read_back_is_not_written(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("line", ["rule mook_drops_at 5", "undo"])
 def test_a_rule_that_the_campaign_cannot_keep_is_refused(weekly, line):
-    with writing.between_fights(weekly)[0] as sitting:
-        do(sitting, "rule mook_drops_at 7")
+    with writing.between_fights(weekly)[0] as session:
+        do(session, "rule mook_drops_at 7")
         (weekly / "campaign.toml").write_text("[rules")
         with pytest.raises(Refusal, match=r"campaign\.toml: line 1"):
-            do(sitting, line)
-        do(sitting, "note On")
-    assert opening.load(sitting.path).history.fight.house_rules == {"mook_drops_at": 7}
+            do(session, line)
+        do(session, "note On")
+    assert opening.load(session.path).history.fight.house_rules == {"mook_drops_at": 7}
 
 
 def test_an_encounters_own_rules_stay_out_of_the_campaigns(weekly, tmp_path):
     (weekly / "campaign.toml").write_text(f"{HEAD}[rules]\nmook_drops_at = 7\n")
     own = "[rules]\nmook_drops_at = 9\nweapons.net.factor = 1\n"
     (path := tmp_path / "ford.toml").write_text(FORD + own)
-    with writing.begin_fight(weekly, path) as sitting:
-        do(sitting, 'rule weapons.pike "factor 3"', "rule mook_drops_at 5", "undo")
+    with writing.begin_fight(weekly, path) as session:
+        do(session, 'rule weapons.pike "factor 3"', "rule mook_drops_at 5", "undo")
     kept = {"mook_drops_at": 7, "weapons": {"pike": {"factor": 3}}}
     assert Campaign(weekly).cast.house_rules == kept
 
 
 def test_save_as_leaves_the_play_in_its_campaign(weekly, tmp_path):
-    with writing.between_fights(weekly)[0] as sitting:
-        do(sitting, "damage Ada 3")
-        sitting.save_as(tmp_path / "copy.toml")
-        do(sitting, "damage Ada 4")
+    with writing.between_fights(weekly)[0] as session:
+        do(session, "damage Ada 3")
+        session.save_as(tmp_path / "copy.toml")
+        do(session, "damage Ada 4")
     assert opening.load(tmp_path / "copy.toml").history.fight.find("Ada").hp == 27
     assert Campaign(weekly).cast.find("Ada").hp == 23
 

@@ -27,10 +27,10 @@ def weekly(tmp_path):
     return folder
 
 
-def play(sitting, *lines):
-    with sitting:
+def play(session, *lines):
+    with session:
         for line in lines:
-            sitting.do(sitting.play.parse(line))
+            session.do(session.play.parse(line))
 
 
 async def test_a_campaign_elsewhere_only_leaves_the_list(weekly, home):
@@ -92,6 +92,6 @@ def test_going_back_into_a_fight_moves_no_chapter(weekly, contents_lost):
     if contents_lost:
         (weekly / "contents.toml").unlink()
     assert Campaign(weekly).cast.find("Ada").hp == 23
-    with writing.between_fights(weekly)[0] as sitting:
-        sitting.do(Command("session"))
+    with writing.between_fights(weekly)[0] as session:
+        session.do(Command("session"))
     assert Campaign(weekly).cast.find("Ada").hp == 23

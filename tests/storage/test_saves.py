@@ -90,7 +90,7 @@ def test_a_bad_hand_edit_is_explained_and_loses_nothing(save, old, new, words):
     assert len(damaged.value.rescue.history.events) == 4
 
 
-def test_a_save_cut_anywhere_is_never_taken_for_whole(save):
+def test_a_truncated_save_is_always_reported_as_damaged(save):
     data = save.read_bytes()
     rescued = set()
     for end in range(12, len(data) - 1, 61):

@@ -31,7 +31,7 @@ def test_text_in_a_note_is_never_taken_for_structure(tmp_path, quotes):
     assert fight.find("Ada").notes == NOTE
 
 
-def test_a_glance_reads_past_a_header_in_a_title(tmp_path):
+def test_a_summary_reads_past_a_header_in_a_title(tmp_path):
     (tmp_path / "a.toml").write_text('title = """A\n[[b]]"""\nsystem = "vnv"\n[[combatant]]')
     glance = recent.glance(tmp_path / "a.toml")
     assert (glance.title, glance.system) == ("A [[b]]", "vnv")

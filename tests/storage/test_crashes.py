@@ -28,7 +28,7 @@ CRASHES_ON_DAMAGE = [
     sys.executable,
     "-c",
     "import sys; from tracker import cli; from tracker.commands import health;"
-    "health.outcome = None; sys.exit(cli.main())",
+    "del health.effects; sys.exit(cli.main())",
 ]
 
 

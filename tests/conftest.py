@@ -52,10 +52,9 @@ def quick_launches():
     """A launched tracker keeps its bytecode, and a screen does nothing unasked."""
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-        patch.setattr("tracker.tui.page.PREPARE_AFTER", 3600)
-        patch.setattr("tracker.tui.win_chance.Outlook.follow", lambda *_, **__: None)
-        # On a slow machine, the keys after a command would go to its progress box.
-        patch.setattr("tracker.tui.dialogs.progress.A_MOMENT", 3600)
+        patch.setattr("tracker.tui.win_chance.WinChance.follow", lambda *_, **__: None)
+        # On a slow machine, the keys after a command would go to its progress modal.
+        patch.setattr("tracker.tui.base_screen.SECONDS_BEFORE_PROGRESS", 3600)
         gc.set_threshold(50_000)
         yield
 

@@ -12,7 +12,7 @@ from tests.tui.seat import seated
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations, opening, recent
 from tracker.storage.session import Session
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.start import StartScreen
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
 
@@ -88,9 +88,9 @@ def test_a_loop_of_links_among_the_saves_is_passed_over(home):
 
 async def test_a_pasted_path_opens_from_the_start_screen(user):
     (user / "the ford.toml").write_text(FORD)
-    async with seated(StartPage()) as seat:
+    async with seated(StartScreen()) as seat:
         await seat.press("o")
-        seat.app.page.paste("'~/the ford.toml' ")
+        await seat.paste("'~/the ford.toml' ")
         await seat.press("enter")
         assert "NOT STARTED" in seat.text
 
@@ -100,9 +100,9 @@ async def test_a_pasted_path_opens_from_the_start_screen(user):
 async def test_save_as_refuses_a_long_name_in_its_form(game, length):
     async with seated(game) as seat:
         await seat.press("ctrl+p 'save as' enter")
-        seat.app.page.paste("x" * (length - 5))
+        await seat.paste("x" * (length - 5))
         await seat.press("enter")
-        assert "too long" in seat.app.page.dialogs[-1].fault
+        assert "too long" in seat.modal.error
         await seat.press("escape n")
     assert opening.load(game.session.path).history.cursor == 2
 

@@ -5,7 +5,7 @@ import os
 
 from tests.games import FORD, Game, ford
 from tests.tui.seat import seated
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.start import StartScreen
 
 
 def put(path, text):
@@ -43,6 +43,6 @@ async def test_the_start_screen_offers_the_latest_fight_first(home):
         path = home / f"saves/{title}.toml"
         ford(f"title {title}", path=path).session.close()
         os.utime(path, (day * 86_400 * 365,) * 2)
-    async with seated(StartPage()) as gm:
+    async with seated(StartScreen()) as gm:
         listed = [gm.rows.index(gm.row(title)) for title in ("Mill", "Well", "Barn")]
         assert listed == sorted(listed) and "─ Mill" in gm.text

@@ -10,8 +10,8 @@ from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.model.command import Command
 from tracker.storage import files, locations, recent
-from tracker.tui.screens.campaign import CampaignPage
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.campaign import CampaignScreen
+from tracker.tui.screens.start import StartScreen
 
 
 def held(folder):
@@ -35,7 +35,7 @@ def play(session, *lines):
 
 async def test_a_campaign_elsewhere_only_leaves_the_list(weekly, home):
     before = held(weekly)
-    async with seated(StartPage()) as gm:
+    async with seated(StartScreen()) as gm:
         await gm.press("x")
         assert "It only leaves this list" in gm.text
         await gm.press("y")
@@ -64,7 +64,7 @@ def test_a_link_is_put_away_and_not_what_it_leads_to(weekly, home):
 
 
 async def test_an_encounter_that_is_taken_off_stays_in_its_campaign(weekly):
-    async with seated(CampaignPage.of(weekly)) as gm:
+    async with seated(CampaignScreen.for_folder(weekly)) as gm:
         assert "The Ford" in gm.text
         await gm.press("x y")
         assert "The Ford" not in gm.text

@@ -2,13 +2,18 @@
 
 import asyncio
 import shlex
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from unittest import mock
 
 from rich.cells import cell_len
 from textual import events
+from textual._context import visible_screen_stack
 
+from tracker.model.refusal import Refusal
 from tracker.tui.app import Tracker
-from tracker.tui.screens.fight import FightPage
+from tracker.tui.bindings import key_name
+from tracker.tui.modals.base import Modal
+from tracker.tui.screens.fight import FightScreen
 
 NAMED = {
     "enter",
@@ -32,7 +37,7 @@ class Seat:
         self.pilot, self.app = pilot, pilot.app
 
     def send(self, key):
-        self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        self.app.post_message(events.Key(key_name(key), key if len(key) == 1 else None))
 
     async def press(self, keys):
         """Named keys, and text to type."""
@@ -47,11 +52,11 @@ class Seat:
         await self.settle()
 
     async def settle(self):
-        # Once for the keys, and once for the layout that they asked for.
-        await self.caught_up()
-        await self.pilot.pause()
-        await self.caught_up()
-        await self.pilot.pause()
+        # Once for the keys, once for the layout that they asked for, and once for the screen
+        # behind a modal, which follows the modal's size.
+        for _ in range(3):
+            await self.caught_up()
+            await self.pilot.pause(0)
 
     async def caught_up(self):
         """The app takes its messages in order, so this one comes after every key."""
@@ -59,12 +64,21 @@ class Seat:
         if self.app.call_later(reached.set):
             while self.app.is_running and not reached.is_set():
                 await asyncio.sleep(0.002)
+        if self.app.is_running:
+            await self.app.type_ahead.wait_until_done()
 
     async def finish_work(self):
-        for worker in list(self.app.workers):
-            if not worker.is_cancelled:
-                await worker.wait()
+        while self.workers:
+            await asyncio.sleep(0.005)
         await self.settle()
+
+    @property
+    def workers(self):
+        return [it for it in self.app.workers if it.group != "keyboard" and not it.is_finished]
+
+    @property
+    def modal(self):
+        return self.app.screen if isinstance(self.app.screen, Modal) else None
 
     async def click_on(self, words):
         y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
@@ -98,6 +112,8 @@ class Seat:
 
     @property
     def strips(self):
+        """With a modal open, the screen behind it shows through, as it does on a terminal."""
+        visible_screen_stack.set(self.app._background_screens)
         return self.app.screen._compositor.render_strips()
 
     @property
@@ -108,10 +124,21 @@ class Seat:
         return next(row for row in self.rows[2:] if words in row and row[0] == "│")
 
 
+def forms_of(screen):
+    """The form that each verb opens, without its modal."""
+    forms = []
+    with mock.patch.object(screen, "open_form", lambda form, submit: forms.append(form)):
+        for verb in screen.verbs.values():
+            if verb.params and verb.name not in ("join", "amend", "next", "hold"):
+                with suppress(Refusal):
+                    screen.start_verb(verb)
+    return forms
+
+
 @asynccontextmanager
 async def seated(page, size=(80, 24)):
     """`page` may also be a game, to be shown on the fight screen."""
-    async with Tracker(FightPage(page.session) if hasattr(page, "saved") else page).run_test(
+    async with Tracker(FightScreen(page.session) if hasattr(page, "saved") else page).run_test(
         size=size
     ) as pilot:
         seat = Seat(pilot)

@@ -8,8 +8,8 @@ from tests.tui.seat import seated
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.storage import locations, recent
-from tracker.tui.screens.campaign import CampaignPage
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.campaign import CampaignScreen
+from tracker.tui.screens.start import StartScreen
 
 
 def salt_road():
@@ -21,7 +21,7 @@ def cast(folder):
 
 
 async def test_a_campaign_is_started_and_prepared():
-    async with seated(StartPage()) as gm:
+    async with seated(StartScreen()) as gm:
         await gm.press("C Weekly down down right down down ' ' enter")
         await gm.press("shrine")
         await gm.finish_work()
@@ -43,16 +43,18 @@ async def test_a_campaign_is_started_and_prepared():
 
 
 async def test_no_two_actions_share_a_key():
-    async with seated(CampaignPage.of(salt_road())) as gm:
+    async with seated(CampaignScreen.for_folder(salt_road())) as gm:
         for keys in ("", "e", "s enter"):
             await gm.press(keys)
-            bound = [key for action in gm.app.page.actions for key in action.keys]
+            declared = (action.binding for action in gm.app.main_screen.actions.values())
+            bound = [key for binding in declared for key in binding.key.split(",")]
+            assert not gm.app.main_screen.key_faults()
             assert sorted(bound) == sorted(set(bound))
 
 
 async def test_an_evening_and_the_next_week():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("ad enter")
         assert "Tolliver" not in gm.text and "The Toll Bridge" in gm.rows[0]
         await gm.press("/a d9 enter")
@@ -69,7 +71,7 @@ async def test_an_evening_and_the_next_week():
         await gm.press("e enter Cp enter")
     recap = (locations.folder("exports") / "the-salt-road-recap.md").read_text()
     assert "Vessary fled" in recap and "Tolliver came on the scene" in recap
-    async with seated(CampaignPage.of(recent.campaigns()[0])) as gm:
+    async with seated(CampaignScreen.for_folder(recent.campaigns()[0])) as gm:
         await gm.press("S enter enter")
         assert "The Salt Flats" in gm.rows[0] and "8/28" in gm.row("Vessary")
     assert cast(folder)["Tolliver"].experience == 2
@@ -77,7 +79,7 @@ async def test_an_evening_and_the_next_week():
 
 async def test_playing_on_from_a_replay_leaves_the_cast_alone():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d9 enter >c up enter P")
         assert "does not touch the campaign's cast" in gm.text
         await gm.press("/a d1 enter")
@@ -86,10 +88,10 @@ async def test_playing_on_from_a_replay_leaves_the_cast_alone():
 
 async def test_a_missing_fight_is_named_and_can_be_taken_off():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d9 enter")
     next(folder.glob("chapters/0002*")).unlink()
-    async with seated(CampaignPage.of(folder), (120, 30)) as gm:
+    async with seated(CampaignScreen.for_folder(folder), (120, 30)) as gm:
         assert "0002-1-the-toll-bridge.toml is missing" in gm.text
         await gm.press("up x y")
         assert "missing" not in gm.text and "The Toll Bridge" in gm.text
@@ -97,13 +99,13 @@ async def test_a_missing_fight_is_named_and_can_be_taken_off():
 
 async def test_a_fight_that_was_ended_by_mistake_goes_on_after_an_undo():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d9 enter < a d e")
         assert cast(folder)["Tolliver"].absent
         await gm.press("u u")
         assert "left to undo is this fight's end" in gm.text
         await gm.press("y /a d1 enter")
-        assert "PAST" not in gm.rows[0] and not gm.app.page.history.fight.finished
+        assert "PAST" not in gm.rows[0] and not gm.app.main_screen.history.fight.finished
     campaign = Campaign(folder)
     assert campaign.in_progress and not campaign.warnings()
     assert cast(folder)["Maren"].hp == 17
@@ -111,7 +113,7 @@ async def test_a_fight_that_was_ended_by_mistake_goes_on_after_an_undo():
 
 async def test_going_on_to_the_next_fight_can_be_undone():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d9 enter > enter /a d1 enter u u y")
         assert "The Toll Bridge" in gm.rows[0]
         await gm.press("/a d2 enter > enter")
@@ -120,7 +122,7 @@ async def test_going_on_to_the_next_fight_can_be_undone():
 
 async def test_a_correction_to_a_past_fight_is_shown_before_it_reaches_the_cast():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d81 enter >c A enter up e :'amend 1 n=18' enter")
         assert "PAST" in gm.rows[0] and "Maren -54 → 9" in gm.text
         await gm.press("n")
@@ -134,12 +136,12 @@ async def test_a_correction_to_a_past_fight_is_shown_before_it_reaches_the_cast(
 @pytest.mark.parametrize("way_out", ["> c", ":end enter", "< A e"])
 async def test_the_gm_is_asked_who_stays_with_the_party(way_out):
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter :'set /e side=heroes' enter :'set Ghurn side=foes' enter")
         await gm.press(way_out)
         assert "Who stays with the party?" in gm.text and "Sefa [" not in gm.text
         await gm.press("' ' down ' ' enter")
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter")
         assert "Raider Chief" in gm.text and "Ghurn" not in gm.text
     assert not cast(folder)["Ghurn"].player and not Campaign(folder).warnings()
@@ -149,9 +151,9 @@ async def test_the_gm_is_asked_who_stays_with_the_party(way_out):
 @pytest.mark.parametrize("in_play", [False, True])
 async def test_a_fork_shows_how_the_branches_differ_and_one_is_kept(keys, left, in_play):
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter /a d2 enter")
-        older = (path := gm.app.page.session.path).read_bytes()
+        older = (path := gm.app.main_screen.session.path).read_bytes()
         await gm.press("/a d12 enter" if in_play else "/a d12 enter < b")
         path.with_stem(f"{path.stem} (conflicted copy)").write_bytes(older)
         os.utime(path.parent, ns=(0, 0))  # the clock may not have moved
@@ -164,7 +166,7 @@ async def test_a_fork_shows_how_the_branches_differ_and_one_is_kept(keys, left, 
 
 async def test_a_fight_that_is_won_ends_without_a_question():
     folder = salt_road()
-    async with seated(CampaignPage.of(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter :auto enter")
         await gm.finish_work()
         await gm.press("< a d")

@@ -2,8 +2,8 @@
 
 from tests.games import ford
 from tests.tui.seat import seated
-from tracker.tui.screens.replay import ReplayPage
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.replay import ReplayScreen
+from tracker.tui.screens.start import StartScreen
 
 # Keys that end in Enter, and the note that they must leave in the log.
 EDITS = {
@@ -90,7 +90,7 @@ async def test_the_log_scrolls_by_wheel_and_by_page():
 
 
 async def test_the_wheel_and_the_arrows_step_a_replay_both_ways():
-    async with seated(ReplayPage(ford("next", "next", "next").saved)) as gm:
+    async with seated(ReplayScreen(ford("next", "next", "next").saved)) as gm:
         await gm.wheel_over("paused", 3)
         assert "command 3 of 4" in gm.text
         await gm.press("left")
@@ -100,7 +100,7 @@ async def test_the_wheel_and_the_arrows_step_a_replay_both_ways():
 
 
 async def test_a_click_selects_on_the_start_screen_and_a_second_opens():
-    async with seated(StartPage()) as gm:
+    async with seated(StartScreen()) as gm:
         await gm.click_on("Duel on")
         assert "Oskar" in gm.text and "Enter play" in gm.text
         await gm.click_on("  Duel on")

@@ -160,7 +160,7 @@ async def test_a_form_says_when_enter_only_moves_on():
         await gm.press("enter 14")
         assert "Enter do it" in gm.text
         await gm.press("enter")
-        assert "14 (called" in gm.text and not gm.app.page.dialogs
+        assert "14 (called" in gm.text and not gm.modal
 
 
 async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice():
@@ -210,10 +210,9 @@ async def test_add_edit_and_the_palette():
 async def test_every_command_has_a_key_or_a_palette_entry():
     for game in (ford(), Game(DOCKS)):
         async with seated(game) as gm:
-            titles = {action.title for action in gm.app.page.actions}
+            titles = {action.title for action in gm.app.main_screen.actions.values()}
             assert {verb.title for verb in game.session.play.verbs.values()} <= titles
-            keys = [key for action in gm.app.page.actions for key in action.keys]
-            assert len(keys) == len(set(keys))
+            assert not gm.app.main_screen.key_faults()
 
 
 async def test_victory_shows_the_summary_without_swallowing_undo():

@@ -1,14 +1,14 @@
 """What is typed into a form is read, or refused."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game, ford
-from tests.tui.seat import seated
-from tracker.engine import runner
+from tests.tui.seat import forms_of, seated
 from tracker.model.refusal import Refusal
-from tracker.tui.dialogs.form import Takes
+from tracker.tui.forms.form import FieldType
 
 
 @pytest.mark.parametrize(
@@ -92,6 +92,16 @@ async def test_an_experience_die_on_initiative():
         assert "5d6, keep best 4" in seat.text
 
 
+def type_and_submit(game, form, text):
+    """What the modal does with each character, when the field's text starts out selected."""
+    for index, character in enumerate(text):
+        if form.handles(character):
+            form.press(character, mid_number=index > 0)
+        else:
+            form.set(form.focus, (form.text(form.focus) if index else "") + character)
+    game.session.do(form.result().command)
+
+
 def outcome(act, game):
     before = game.history.cursor
     try:
@@ -107,41 +117,23 @@ def outcome(act, game):
 async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start):
     game, random, alike = Game(text.replace("player = true", ""), start), Random(1), 0
     async with seated(game) as seat:
-        page = seat.app.page
-        for verb in runner.verbs_of(game.fight.system).values():
-            page.redraw()
-            try:
-                page.form(verb)
-            except Refusal:
-                continue
-            typing = (Takes.TEXT, Takes.DIGITS)
-            names = [f.name for each in page.dialogs for f in each.fields if f.takes in typing]
-            for name in names:
-                page.leave_dialogs()
-                page.unfinished.clear()
-                page.redraw()
-                page.form(verb)
-                form = page.dialogs[-1]
-                # It begins and ends with a digit, since a hotkey at either end is a hotkey.
-                middle = "".join(random.choices("0123d+-.,'bx é%", k=random.randrange(3)))
-                typed = f"{random.randrange(1, 4)}{middle}{random.randrange(1, 7)}"
-                key, _, index = name.removeprefix("key:").partition("/")
-                if key == "initiative" and index:
-                    continue  # there, a letter is a jump to another row
-                if name.startswith("key:"):
-                    line = f'{form.phrase} {key}="{typed}"'
-                else:
-                    line = str(form.phrase.but(**{key: typed}))
-                form.go_to(name)
-                page.redraw()
-                before = game.history.cursor
-                for key in (*typed, "ctrl+s"):
-                    seat.send(key)
-                await seat.caught_up()
-                by_form = game.fight if game.history.cursor > before else None
-                game.history.go_to(before)
-                if by_form:
-                    assert by_form == outcome(lambda: game.do(line), game), line  # noqa: B023
-                    alike += 1
-            page.leave_dialogs()
+        screen = seat.app.main_screen
+        typing = (FieldType.TEXT, FieldType.NUMBER)
+        fields = [(it, f.name) for it in forms_of(screen) for f in it.fields if f.type in typing]
+    for blank, name in fields:
+        form = type(blank)(blank.context, blank.verb)
+        # It begins and ends with a digit, since a hotkey at either end is a hotkey.
+        middle = "".join(random.choices("0123d+-.,'bx é%", k=random.randrange(3)))
+        typed = f"{random.randrange(1, 4)}{middle}{random.randrange(1, 7)}"
+        key, _, index = name.removeprefix("key:").partition("/")
+        if key == "initiative" and index:
+            continue  # there, a letter is a jump to another row
+        if name.startswith("key:"):
+            line = f'{form.phrase} {key}="{typed}"'
+        else:
+            line = str(form.phrase.but(**{key: typed}))
+        form.go_to(name)
+        if by_form := outcome(partial(type_and_submit, game, form, typed), game):
+            assert by_form == outcome(partial(game.do, line), game), line
+            alike += 1
     assert alike > 12

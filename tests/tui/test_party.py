@@ -10,7 +10,7 @@ async def test_an_unticked_hero_is_absent_though_the_next_encounter_lists_him():
     async with seated(ford("damage Ada 4")) as gm:
         await gm.press("> 'Old Mill' enter down ' ' ctrl+s")
         assert "Old Mill" in gm.text and "26/30" in gm.row("Ada")
-        assert [who.name for who in gm.app.page.history.fight] == ["Ada", "Chief", "Rat"]
+        assert [who.name for who in gm.app.main_screen.history.fight] == ["Ada", "Chief", "Rat"]
 
 
 async def test_spending_experience_offers_the_cheapest_trait():

@@ -13,11 +13,11 @@ from tests.games import DOCKS, FORD, Game, ford
 from tests.tui.seat import seated
 from tracker.campaign.writing import own_copy
 from tracker.storage import locations
-from tracker.tui.screens.builder import BuilderPage
-from tracker.tui.screens.campaign import CampaignPage
-from tracker.tui.screens.replay import ReplayPage
-from tracker.tui.screens.start import StartPage
-from tracker.tui.screens.watch import WatchPage
+from tracker.tui.screens.builder import BuilderScreen
+from tracker.tui.screens.campaign import CampaignScreen
+from tracker.tui.screens.replay import ReplayScreen
+from tracker.tui.screens.start import StartScreen
+from tracker.tui.screens.watch import WatchScreen
 
 PICTURES = Path(__file__).with_name("pictures")
 PLAYED = (
@@ -32,20 +32,23 @@ PLAYED = (
 
 def watched(folder):
     ford(*PLAYED, path=folder / "save.toml").session.close()
-    return WatchPage(folder / "save.toml")
+    return WatchScreen(folder / "save.toml")
 
 
 SCREENS = {
-    "start": (lambda _: StartPage(), ""),
+    "start": (lambda _: StartScreen(), ""),
     "fight": (lambda _: ford(*PLAYED), ""),
     "light": (lambda _: Game(DOCKS, "start", "attack Ace Brute roll=3"), "T"),
     "attack": (lambda _: ford(*PLAYED, "next"), "a"),
     "edit": (lambda _: ford(), "e"),
     "palette": (lambda _: ford(), "ctrl+p dam down"),
-    "builder": (lambda _: BuilderPage(Game(FORD, "remove Chief", "remove Rat").session), "c Zed"),
-    "replay": (lambda _: ReplayPage(ford(*PLAYED).saved), "end left"),
+    "builder": (lambda _: BuilderScreen(Game(FORD, "remove Chief", "remove Rat").session), "c Zed"),
+    "replay": (lambda _: ReplayScreen(ford(*PLAYED).saved), "end left"),
     "players": (watched, ""),
-    "campaign": (lambda _: CampaignPage.of(own_copy(locations.locate("salt-road"))), "ab A enter"),
+    "campaign": (
+        lambda _: CampaignScreen.for_folder(own_copy(locations.locate("salt-road"))),
+        "ab A enter",
+    ),
 }
 
 

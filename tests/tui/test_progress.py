@@ -5,7 +5,7 @@ import threading
 from tests.games import DOCKS, Game
 from tests.tui.seat import seated
 from tracker.model.refusal import Refusal
-from tracker.tui.dialogs import progress
+from tracker.tui import base_screen
 
 ARMIES = """
 [[combatant]]
@@ -22,18 +22,20 @@ factor = 3
 
 
 async def test_escape_cancels_a_long_command_with_nothing_changed(monkeypatch):
-    monkeypatch.setattr(progress, "A_MOMENT", 0.01)
+    monkeypatch.setattr(base_screen, "SECONDS_BEFORE_PROGRESS", 0.01)
     game = Game(ARMIES.format(10_000), "start")
     async with seated(game) as seat:
         await seat.press(":auto enter")
-        assert "rolls so far" in seat.text
+        while "rolls so far" not in seat.text:
+            assert "Working" in seat.text
+            await seat.settle()
         await seat.press("escape")
-        assert "rolls so far" not in seat.text
+        assert "Working" not in seat.text
     assert game.history.cursor == 1
 
 
 async def test_a_command_that_took_long_ends_as_a_quick_one_would(monkeypatch):
-    monkeypatch.setattr(progress, "A_MOMENT", -1)
+    monkeypatch.setattr(base_screen, "SECONDS_BEFORE_PROGRESS", -1)
     game = Game(ARMIES.format(20))
     async with seated(game) as seat:
         await seat.press("A enter")

@@ -12,11 +12,11 @@ from tests.terminal import TRACKER, Terminal
 from tests.tui.seat import NAMED, seated
 from tracker.campaign import writing
 from tracker.storage import locations, opening
-from tracker.tui.screens.builder import BuilderPage
-from tracker.tui.screens.campaign import CampaignPage
-from tracker.tui.screens.replay import ReplayPage
-from tracker.tui.screens.start import StartPage
-from tracker.tui.screens.watch import WatchPage
+from tracker.tui.screens.builder import BuilderScreen
+from tracker.tui.screens.campaign import CampaignScreen
+from tracker.tui.screens.replay import ReplayScreen
+from tracker.tui.screens.start import StartScreen
+from tracker.tui.screens.watch import WatchScreen
 
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation + " 龍\x07"
 KEYS = [
@@ -32,11 +32,13 @@ SIZES = [(80, 24), (60, 16), (200, 60), (20, 5), (1, 1), (61, 40)]
 PAGES = {
     "fight": lambda: ford(),
     "vnv": lambda: Game(DOCKS, "start"),
-    "builder": lambda: BuilderPage(Game(FORD).session),
-    "vnv builder": lambda: BuilderPage(Game(DOCKS).session),
-    "replay": lambda: ReplayPage(ford("swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved),
-    "start": StartPage,
-    "campaign": lambda: CampaignPage.of(writing.own_copy(locations.locate("salt-road"))),
+    "builder": lambda: BuilderScreen(Game(FORD).session),
+    "vnv builder": lambda: BuilderScreen(Game(DOCKS).session),
+    "replay": lambda: ReplayScreen(
+        ford("swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved
+    ),
+    "start": StartScreen,
+    "campaign": lambda: CampaignScreen.for_folder(writing.own_copy(locations.locate("salt-road"))),
     "d20": lambda: Game(CELLAR, "start"),
 }
 
@@ -46,9 +48,10 @@ def keep_to_the_test_folder(tmp_path, monkeypatch):
     """Random typing must not quit, start a server, or name a file outside this test's folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("tracker.tui.app.Tracker.exit", lambda self: None)
-    monkeypatch.setattr("tracker.tui.app.Tracker.serve", lambda self: None)
+    monkeypatch.setattr("tracker.tui.app.Tracker.action_serve", lambda self: None)
     monkeypatch.setattr(
-        "tracker.tui.screens.paths.ask", lambda page, title, offered, then: then(offered)
+        "tracker.tui.flows.file_names.ask_for_path",
+        lambda screen, title, default, then: then(default),
     )
 
 
@@ -80,10 +83,10 @@ async def test_random_keys_and_resizes(name, install):
 )
 async def test_every_action_with_nobody_with_one_and_with_everyone_down(game):
     async with seated(game := game()) as gm:
-        page, step = gm.app.page, game.history.cursor
-        for action in page.actions:
+        screen, step = gm.app.main_screen, game.history.cursor
+        for action in screen.actions.values():
             if action.title not in ("Start screen", "Replay this fight", "Next fight"):
-                page.action_do(action.id)
+                gm.app.call_later(screen.run_action, action.binding.action)
                 for key in ("1", "enter", "escape", "escape"):
                     gm.send(key)
                 await gm.caught_up()
@@ -103,7 +106,7 @@ async def test_odd_names_are_shown_as_typed_and_aligned_on_every_screen(tmp_path
             await gm.press(f"/{game[name].tag}a")
             assert f"─ ▲ {name} target" in gm.text and name in gm.row("Target")
             await gm.press("escape")
-    for page, keys in ((ReplayPage(opening.load(path)), "end"), (WatchPage(path), "")):
+    for page, keys in ((ReplayScreen(opening.load(path)), "end"), (WatchScreen(path), "")):
         async with seated(page, (160, 50)) as gm:
             await gm.press(keys)
             assert all(name in gm.text for name in ODD_NAMES)

@@ -8,8 +8,9 @@ import pytest
 
 from tests.games import DOCKS, Game, ford
 from tests.tui.seat import seated
-from tracker.tui import actions
-from tracker.tui.theme import look_of
+from tracker.tui.app import all_action_ids
+from tracker.tui.bindings import key_label
+from tracker.tui.theme import styles_of
 
 
 @pytest.fixture
@@ -75,7 +76,7 @@ async def test_the_palette_changes_both_and_keeps_the_gms_comments(settings):
 async def test_every_theme_can_be_drawn():
     async with seated(ford()) as gm:
         for name in gm.app.available_themes:
-            look = look_of(
+            look = styles_of(
                 SimpleNamespace(
                     theme=name, current_theme=gm.app.get_theme(name), console=gm.app.console
                 )
@@ -93,9 +94,19 @@ async def test_the_manual_has_every_key_of_a_fight_and_every_id():
     for game in ford(), Game(DOCKS):
         async with seated(game) as gm:
             bound |= {
-                (" ".join(f"`{actions.key_name(key)}`" for key in action.keys), action.id)
-                for action in gm.app.page.actions
+                (" ".join(f"`{key_label(key)}`" for key in action.keys), action.id)
+                for action in gm.app.main_screen.actions.values()
                 if action.keys
             }
     assert written == bound
-    assert all(f"`{id}`" in page for id in actions.IDS)
+    page += (Path(__file__).parents[2] / "docs/commands.md").read_text("utf-8")
+    assert [id for id in all_action_ids() if f"`{id}" not in page] == []
+
+
+async def test_a_key_can_be_taken_away_given_to_the_palette_and_taken_from_another(settings):
+    settings.write_text('[keys]\nremove = []\nsurrender = "d"\nnext = ","\nto_end = "e"')
+    game = ford()
+    async with seated(game) as gm:
+        assert not gm.modal and "Damage" not in gm.rows[-1] and ", Next" in gm.rows[-1]
+        await gm.press("x d , ctrl+p damage enter 3 enter")
+    assert (game["Ada"].status, game["Bo"].hp) == ("surrendered", 17)

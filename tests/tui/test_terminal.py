@@ -219,7 +219,7 @@ def test_every_meaning_keeps_a_colour_of_its_own(name, depth, system):
     if depth == "256":
         roles += ["raised", "dim", "faint"]
     shown = {
-        theme.Look(theme.palette(name, depth), dark=True)
+        theme.RoleStyles(theme.colours_for(name, depth), dark=True)
         .style("paper", role)
         .color.downgrade(system)
         .number

@@ -8,7 +8,7 @@ from pathlib import Path
 from textual.app import App
 from textual.command import CommandPalette
 from textual.containers import VerticalScroll
-from textual.widgets import Footer, Input, OptionList
+from textual.widgets import Checkbox, Footer, Input, OptionList, Static, TextArea
 
 import tracker
 
@@ -20,7 +20,7 @@ def is_private(name):
     return name.startswith("_") and not name.startswith("__")
 
 
-async def test_only_one_private_name_of_textual_is_used_or_overridden():
+async def test_only_two_private_names_of_textual_are_used_or_overridden():
     theirs = set()
     async with (app := App()).run_test():
         for each in (
@@ -31,6 +31,9 @@ async def test_only_one_private_name_of_textual_is_used_or_overridden():
             Footer(),
             Input(),
             OptionList(),
+            Checkbox(),
+            Static(),
+            TextArea(),
         ):
             theirs |= set(filter(is_private, dir(each)))
     found = set()
@@ -49,5 +52,5 @@ async def test_only_one_private_name_of_textual_is_used_or_overridden():
                     getattr(it, "attr", None) or getattr(it, "name", None) for it in ast.walk(kind)
                 }
                 found |= {f"{kind.name}.{name}" for name in names & theirs}
-    # A crash is tried in a real terminal, which holds Textual to this one.
-    assert found == {"TerminalApp._exception"}
+    # A crash in a real terminal tests the first, and every key of a verb tests the second.
+    assert found == {"TerminalApp._exception", "PlayScreen._bindings"}

@@ -5,8 +5,8 @@ import pytest
 from tests.games import FORD, Game, ford
 from tests.tui.seat import seated
 from tracker.storage import library
-from tracker.tui.screens.builder import BuilderPage
-from tracker.tui.screens.start import StartPage
+from tracker.tui.screens.builder import BuilderScreen
+from tracker.tui.screens.start import StartScreen
 
 
 def count(keys):
@@ -96,9 +96,9 @@ async def test_saving_a_foe_again_offers_to_replace_it():
 
 
 async def test_a_new_encounter_offers_ganging_up():
-    async with seated(StartPage()) as gm:
+    async with seated(StartScreen()) as gm:
         await gm.press("n down down down ' ' enter")
-        assert gm.app.page.history.fight.rules.ganging_up
+        assert gm.app.main_screen.history.fight.rules.ganging_up
 
 
 async def test_the_effects_own_key_goes_through_them():
@@ -155,7 +155,7 @@ async def test_a_foe_whose_turn_it_is_is_the_one_on_offer_to_flee():
 
 
 async def test_a_character_that_was_left_half_made_can_be_started_afresh():
-    async with seated(BuilderPage(Game().session)) as gm:
+    async with seated(BuilderScreen(Game().session)) as gm:
         await gm.press("c Zelda escape c")
         assert "Zelda" in gm.text and "start afresh" in gm.text
         await gm.press("ctrl+r")

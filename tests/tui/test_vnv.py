@@ -1,12 +1,10 @@
 import re
-from contextlib import suppress
 
 import pytest
 
 from tests.games import DOCKS, FORD, Game
-from tests.tui.seat import seated
-from tracker.model.refusal import Refusal
-from tracker.tui.screens.builder import BuilderPage
+from tests.tui.seat import forms_of, seated
+from tracker.tui.screens.builder import BuilderScreen
 from tracker.views import lines
 
 SHEET = "Name: Comet\nSTR: 10\tEND: 10\nWeight: 190 lbs\nHit Points: 4\nIdentity: Jo Park"
@@ -14,7 +12,7 @@ SHEET = "Name: Comet\nSTR: 10\tEND: 10\nWeight: 190 lbs\nHit Points: 4\nIdentity
 
 async def test_a_pasted_sheet_fills_the_form_and_the_other_rounding_is_offered():
     game = Game(DOCKS)
-    async with seated(BuilderPage(game.session)) as gm:
+    async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("c")
         await gm.paste(SHEET)
         assert "Not understood: Identity: Jo Park" in gm.text
@@ -30,7 +28,7 @@ async def test_a_pasted_sheet_fills_the_form_and_the_other_rounding_is_offered()
 
 async def test_the_player_sees_the_powers_and_discards_one():
     game = Game(DOCKS)
-    async with seated(BuilderPage(game.session)) as gm:
+    async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("c Zed " + "enter " * 6 + "k ctrl+s")
         first, second = re.findall(r"[12]\. (.+?):", gm.text)
         await gm.press("1 enter")
@@ -64,17 +62,13 @@ async def test_a_helpless_target_is_marked_and_a_player_is_asked_about_a_fall():
 async def test_no_form_has_two_fields_of_one_name_and_vnv_has_its_own_words(text):
     game = Game(text, "start")
     async with seated(game) as gm:
-        page = gm.app.page
-        shown = [*map(lines.plain, page.more_help(200)), *(words for _, words in page.TASKS)]
-        shown += [it.title + it.help for it in page.actions]
-        for verb in page.verbs.values():
-            if verb.params and verb.name not in ("join", "amend", "next", "hold"):
-                with suppress(Refusal):
-                    page.form(verb)
-            for form in page.dialogs:
-                form.unfolded = True
-                labels = [each.label.casefold() for each in form.fields]
-                assert sorted(labels) == sorted(set(labels)), verb.name
-                shown += map(lines.plain, form.contents(200).lines)
-            page.leave_dialogs()
+        screen = gm.app.main_screen
+        shown = [*map(lines.plain, screen.more_help(200)), *(words for _, words in screen.TASKS)]
+        shown += [it.title + it.binding.tooltip for it in screen.actions.values()]
+        forms = forms_of(screen)
+    assert len(forms) > 20
+    for form in forms:
+        labels = [field.label.casefold() for field in form.fields]
+        assert sorted(labels) == sorted(set(labels)), form.title
+        shown += [f"{field.label} {field.hint} {field.section}" for field in form.fields]
     assert bool(re.findall("(?i)brawl|botch|magic|spell", " ".join(shown))) == (text == FORD)

@@ -7,18 +7,18 @@ from tests.games import FORD, Game, ford
 from tests.tui.seat import seated
 from tracker.campaign import writing
 from tracker.storage import locations, settings
-from tracker.tui.screens.builder import BuilderPage
-from tracker.tui.screens.campaign import CampaignPage
-from tracker.tui.screens.replay import ReplayPage
-from tracker.tui.win_chance import Outlook
+from tracker.tui.screens.builder import BuilderScreen
+from tracker.tui.screens.campaign import CampaignScreen
+from tracker.tui.screens.replay import ReplayScreen
+from tracker.tui.win_chance import WinChance
 
-FOLLOW = Outlook.follow
+FOLLOW = WinChance.follow
 
 
 @pytest.fixture(autouse=True)
 def live(monkeypatch):
-    monkeypatch.setattr(Outlook, "follow", FOLLOW)
-    monkeypatch.setattr("tracker.tui.win_chance.AFTER", 0)
+    monkeypatch.setattr(WinChance, "follow", FOLLOW)
+    monkeypatch.setattr("tracker.tui.win_chance.DELAY", 0)
     monkeypatch.setattr("tracker.forecast.simulation.USUAL_FROM_TABLES", 4_000)
 
 
@@ -44,13 +44,13 @@ async def test_it_can_be_switched_off_for_good():
     async with seated(ford()) as gm:
         await chance(gm)
         await gm.press("%")
-        assert "win" not in gm.rows[0] and not gm.app.workers
+        assert "win" not in gm.rows[0] and not gm.workers
     assert "live_forecast = false" in settings.path().read_text("utf-8")
 
 
 async def test_a_replay_jumps_to_the_turning_point_and_the_players_see_none_of_it():
     game = ford("note quiet", "damage Rat 1", "damage Ada 29", "note after")
-    async with seated(ReplayPage(game.session.saved)) as gm:
+    async with seated(ReplayScreen(game.session.saved)) as gm:
         before = await chance(gm)
         await gm.press("s")
         assert "command 4 of 5" in gm.text and await chance(gm) < before - 10
@@ -60,7 +60,7 @@ async def test_a_replay_jumps_to_the_turning_point_and_the_players_see_none_of_i
 
 async def test_a_foe_is_tuned_and_it_is_applied_with_one_key():
     game = Game(FORD)
-    async with seated(BuilderPage(game.session)) as gm:
+    async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("/d = deadly enter")
         await gm.finish_work()
         count = int(re.search(r"Rat × (\d+): heroes win [34]\d%", gm.text)[1])
@@ -78,7 +78,7 @@ async def test_the_foes_turns_are_played_and_the_player_is_asked_to_defend():
 
 
 async def test_it_comes_to_rest_on_a_fight_that_would_take_too_long(monkeypatch):
-    monkeypatch.setattr("tracker.tui.win_chance.MOST_SECONDS", 0)
+    monkeypatch.setattr("tracker.tui.win_chance.MAX_CPU_SECONDS", 0)
     async with seated(ford(), (170, 48)) as gm:
         await gm.finish_work()
         assert "Too large to follow" in gm.text
@@ -86,7 +86,7 @@ async def test_it_comes_to_rest_on_a_fight_that_would_take_too_long(monkeypatch)
 
 async def test_a_wave_and_a_hazard_are_prepared_by_key_and_palette():
     game = Game(FORD)
-    async with seated(BuilderPage(game.session)) as gm:
+    async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("/d W 4 enter ctrl+p hazard enter enter")
     assert (game["Rat"].due, game["Rat"].arrives, game["Flood"].hazard) == (True, 4, True)
 
@@ -98,7 +98,9 @@ async def test_a_campaign_shows_what_an_absence_does_to_each_encounter():
             await gm.finish_work()
         return [int(each) for each in re.findall(r"(\d+)% win", gm.text)]
 
-    async with seated(CampaignPage.of(writing.own_copy(locations.locate("salt-road")))) as gm:
+    async with seated(
+        CampaignScreen.for_folder(writing.own_copy(locations.locate("salt-road")))
+    ) as gm:
         before = await chances()
         await gm.press("ad")
         after = await chances()
@@ -108,7 +110,7 @@ async def test_a_campaign_shows_what_an_absence_does_to_each_encounter():
 @pytest.mark.parametrize("copies", [2, 9])
 async def test_numbered_copies_are_tuned_by_their_number(copies):
     game = Game(FORD, "remove Chief,Rat", f"add Thug count={copies} hp=12 attack=3 weapons=club")
-    async with seated(BuilderPage(game.session)) as gm:
+    async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("= enter")
         await gm.finish_work()
         count = int(re.search(r"Thug × (\d+): heroes win", gm.text)[1])

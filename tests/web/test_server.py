@@ -16,7 +16,7 @@ from tests.tui.seat import seated
 from tracker.model import limits
 from tracker.model.refusal import Refusal
 from tracker.storage import settings
-from tracker.tui.serving import STOPPED, Serving
+from tracker.tui.players_page import STOPPED, PlayersPage
 from tracker.web import address, server
 
 
@@ -164,7 +164,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
         def stop(self):
             pass
 
-    monkeypatch.setattr("tracker.tui.serving._Server", NotListening)
+    monkeypatch.setattr("tracker.tui.players_page._ServerProcess", NotListening)
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter right enter")
         await gm.finish_work()
@@ -176,12 +176,12 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
 
 
 def test_a_server_that_dies_is_reported_once():
-    serving = Serving(settings.PageSettings(port=0))
+    serving = PlayersPage(settings.PageSettings(port=0))
     serving.resume()
     process = serving._server.process
-    assert not serving.new_trouble()
+    assert not serving.new_problem()
     if hasattr(os, "getpgid"):  # ctrl+z stops a whole group
         assert os.getpgid(process.pid) != os.getpgid(0)
     process.kill()
     process.wait()
-    assert [serving.new_trouble() for _ in range(2)] == [STOPPED, ""] and not serving.url
+    assert [serving.new_problem() for _ in range(2)] == [STOPPED, ""] and not serving.url

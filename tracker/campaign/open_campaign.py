@@ -19,7 +19,7 @@ from tracker.model.events import Entry, Event
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Mode, Verb
+from tracker.model.verb import Mode
 from tracker.storage import editing, files, locations, recent
 from tracker.storage.link import Link, mark_of
 from tracker.storage.lock import Lock
@@ -35,10 +35,6 @@ class Outdated(Refusal):
     def __init__(self, folder: Path) -> None:
         super().__init__("The cast has changed, so nothing was done. Give the command again.")
         self.folder = folder
-
-
-def fits_between_fights(verb: Verb) -> bool:
-    return verb.is_offered_in(Mode.CAMPAIGN)
 
 
 def _changed_rules(before: Mapping[str, Any], now: Mapping[str, Any], depth: int = 2) -> Table:

@@ -18,7 +18,7 @@ from tracker.storage.save_reader import Damaged
 from tracker.storage.session import Session
 
 if TYPE_CHECKING:
-    from tracker.tui.page import Page
+    from tracker.tui.base_screen import BaseScreen
 
 group = click.Group()
 
@@ -28,39 +28,39 @@ def _require_terminal() -> None:
         raise Refusal("This needs a terminal. In a script, use `tracker run` or `tracker status`.")
 
 
-def _show(page: "Page", then: Callable[[], object] | None = None) -> None:
+def _show(screen: "BaseScreen", then: Callable[[], object] | None = None) -> None:
     from tracker.tui.app import Tracker
 
-    app = Tracker(page, then)
+    app = Tracker(screen, then)
     try:
         app.run()
     finally:
-        app.close_pages()
+        app.close_screens()
     if app.failure:
         raise Refusal(app.failure, *Session.after_a_crash())
 
 
-def _start_page() -> "Page":
-    from tracker.tui.screens.start import StartPage
+def _start_screen() -> "BaseScreen":
+    from tracker.tui.screens.start import StartScreen
 
-    return StartPage()
-
-
-def _show_start_screen(then: "Callable[[Page], object]") -> None:
-    page = _start_page()
-    _show(page, lambda: then(page))
+    return StartScreen()
 
 
-def _campaign_page(folder: Path) -> "Page":
-    from tracker.tui.screens.campaign import CampaignPage
+def _show_start_screen(then: "Callable[[BaseScreen], object]") -> None:
+    screen = _start_screen()
+    _show(screen, lambda: then(screen))
 
-    return CampaignPage.of(writing.own_copy(folder))
+
+def _campaign_screen(folder: Path) -> "BaseScreen":
+    from tracker.tui.screens.campaign import CampaignScreen
+
+    return CampaignScreen.for_folder(writing.own_copy(folder))
 
 
 def _show_refusal(refusal: Refusal) -> None:
     """Raise a refusal on the start screen, where the app shows it or offers a cure."""
 
-    def refuse(_: "Page") -> None:
+    def refuse(_: "BaseScreen") -> None:
         raise refusal
 
     _show_start_screen(refuse)
@@ -69,11 +69,11 @@ def _show_refusal(refusal: Refusal) -> None:
 def _show_last_campaign_or_start_screen() -> None:
     _require_terminal()
     try:
-        page = next(map(_campaign_page, recent.campaigns()), None)
+        screen = next(map(_campaign_screen, recent.campaigns()), None)
     except Refusal as refusal:
         _show_refusal(refusal)
     else:
-        _show(page or _start_page())
+        _show(screen or _start_screen())
 
 
 @group.command()
@@ -103,27 +103,30 @@ def _play_file(given: FightArguments) -> None:
     is_encounter = not locations.campaign_at(path) and (folder or not opening.is_save(path))
     saved = given.load(default_seed=None) if is_encounter else None
     _require_terminal()
-    from tracker.tui.app import page_for
-    from tracker.tui.screens import routes
+    from tracker.tui.app import screen_for
+    from tracker.tui.flows import navigation
 
     if campaign := locations.campaign_at(path):
-        _show(_campaign_page(campaign))
+        _show(_campaign_screen(campaign))
     elif folder:
-        page = _campaign_page(folder := writing.own_copy(folder))
-        _show(page, partial(routes.play_in, page, folder, path, given.seed, given.absent))
+        screen = _campaign_screen(folder := writing.own_copy(folder))
+        _show(
+            screen,
+            partial(navigation.play_in_campaign, screen, folder, path, given.seed, given.absent),
+        )
     elif not saved:
         try:
             session = given.resume()
         except Damaged as damaged:
             if not damaged.rescue:
                 raise
-            _show_start_screen(partial(routes.offer_rescue, damaged=damaged))
+            _show_start_screen(partial(navigation.offer_rescue, damaged=damaged))
         else:
-            _show(page_for(session))
+            _show(screen_for(session))
     elif unfinished := _unfinished_fight(saved.source, given.save):
-        _show_start_screen(lambda page: routes.start_or_resume(page, saved, unfinished))
+        _show_start_screen(lambda screen: navigation.start_or_resume(screen, saved, unfinished))
     else:
-        _show(page_for(Session.begin(saved, given.save)))
+        _show(screen_for(Session.begin(saved, given.save)))
 
 
 def _unfinished_fight(source: str, save: Path | None) -> recent.Glance | None:
@@ -141,9 +144,9 @@ def replay(save: str, players: bool) -> None:
     """Step through a saved fight."""
     saved = load_save(save)
     _require_terminal()
-    from tracker.tui.screens.replay import ReplayPage
+    from tracker.tui.screens.replay import ReplayScreen
 
-    _show(ReplayPage(saved, players))
+    _show(ReplayScreen(saved, players))
 
 
 @group.command()
@@ -155,6 +158,6 @@ def watch(save: str | None) -> None:
     """
     path = save_to_follow(save)
     _require_terminal()
-    from tracker.tui.screens.watch import WatchPage
+    from tracker.tui.screens.watch import WatchScreen
 
-    _show(WatchPage(path))
+    _show(WatchScreen(path))

@@ -62,8 +62,6 @@ class RuleRefusal(Refusal):
         cure = f"{self._cure} ({hotkey})" if hotkey else self._cure
         return f"{self.reason} {cure}, or {override}."
 
-    worded = message
-
 
 class Faults:
     """Collects refusals, so that all the faults in a file can be reported together."""

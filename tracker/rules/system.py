@@ -11,7 +11,6 @@ from tracker.model.refusal import Cure, Interruption, Refusal, no_cure
 from tracker.model.verb import Verb
 from tracker.rules import effect_table
 from tracker.rules import system_parts as parts
-from tracker.rules.attack import Tip as Tip
 from tracker.rules.system_parts import Rules, Who
 
 if TYPE_CHECKING:
@@ -63,10 +62,6 @@ class System(
 
 
 AnySystem = System[Any, Any]
-
-
-def system_of(fight: Fight[Any, Any]) -> AnySystem:
-    return fight.system
 
 
 def is_bundled(system: AnySystem) -> bool:

@@ -1,1 +1,1 @@
-"""The screens. They hold no rule, and no state of the fight."""
+"""The Textual app. It holds no rule of any game, and no state of the fight."""

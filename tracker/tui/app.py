@@ -1,14 +1,19 @@
-"""The Textual app: it routes keys to the screen on top."""
+"""The Textual app: its settings, the way from one screen to the next, and showing refusals."""
 
 import gc
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+import pkgutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any
 
+from rich.text import Text
 from textual import events
+from textual.binding import Binding
+from textual.geometry import Offset
 
 from tracker import systems
 from tracker.campaign.folder import Campaign, Forked
@@ -21,263 +26,274 @@ from tracker.model.text import one_line
 from tracker.storage import recent, settings
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.storage.settings import Settings
-from tracker.tui import actions, theme
-from tracker.tui.dialogs.reader import faults_reader
-from tracker.tui.host import Choice
-from tracker.tui.page import Page
+from tracker.tui import bindings, screens, theme
+from tracker.tui.base_screen import BaseScreen
+from tracker.tui.modals.base import Modal
+from tracker.tui.modals.text import faults_modal
+from tracker.tui.terminal import activity, layouts
 from tracker.tui.terminal.app import TerminalApp
-from tracker.tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
-    from tracker.tui.serving import Serving
+    from tracker.tui.players_page import PlayersPage
 
-SECONDS_BETWEEN_CHECKS = 1  # of whether the players' page is still served
+SECONDS_BETWEEN_PAGE_CHECKS = 1
 
 
-def page_for(session: Session) -> Page:
-    from tracker.tui.screens.fight import FightPage
+def screen_for(session: Session) -> BaseScreen:
+    """Return the screen for a fight or a campaign's chapter."""
+    from tracker.tui.screens.fight import FightScreen
 
     if not isinstance(session, Sitting):
-        return FightPage(session)
-    from tracker.tui.screens.campaign import CampaignPage
-    from tracker.tui.screens.campaign_fight import CampaignFightPage
+        return FightScreen(session)
+    from tracker.tui.screens.campaign import CampaignScreen
+    from tracker.tui.screens.campaign_fight import CampaignFightScreen
 
     if session.chapter.is_fight:
-        return CampaignFightPage(session)
-    return CampaignPage(session, Campaign(session.folder))
+        return CampaignFightScreen(session)
+    return CampaignScreen(session, Campaign(session.folder))
 
 
-class Tracker(TerminalApp):
+class Tracker(TerminalApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "tracker"
-    ENABLE_COMMAND_PALETTE = False  # a page opens it itself, with its own actions
+    ENABLE_COMMAND_PALETTE = False  # each screen opens it itself, with its own actions
 
-    def __init__(self, first: Page, then: Callable[[], object] | None = None) -> None:
-        """`then` is attempted on the first page, as a key would be."""
+    def __init__(self, first: BaseScreen, then: Callable[[], object] | None = None) -> None:
+        """`then` is called once the first screen is open, as if the GM had pressed a key."""
         super().__init__()
         self._first, self._then = first, then
-        self._pages: list[Page] = []
-        self._arriving: list[Awaitable[object]] = []
-        self._told: set[str] = set()
-        self._shown: Path | None = None
-        self._serving: Serving | None = None
+        self._open_screens: list[BaseScreen] = []
+        self._reported_faults: set[str] = set()
+        self._shown_to_players: Path | None = None
+        self._players_page: PlayersPage | None = None
         self.animation_level = "none"
         for each in theme.themes(self.console.color_system):
             self.register_theme(each)
-        self.settings = self._read_settings()
+        self._read_settings()
         self.theme = self.settings.theme or (theme.LIGHT if recent.prefers_light() else theme.DARK)
 
-    def _read_settings(self) -> Settings:
-        return settings.read(keys.one_of(self.available_themes), _known_action, actions.read_keys)
-
-    @property
-    def page(self) -> Page:
-        return self._pages[-1]
-
     def on_mount(self) -> None:
-        self.visit(self._first)
-        self.call_after_refresh(_collect_garbage_again)
-        if self.settings.page.serve and self._first.SERVES:
+        self.set_keymap(bindings.keymap(self.settings.keys))
+        self._push_main_screen(self._first)
+        self.call_after_refresh(_enable_garbage_collection)
+        if self.settings.page.serve and self._first.STARTS_PLAYERS_PAGE:
             self.call_after_refresh(self._resume_players_page)
         if self._then:
-            self._first.attempt(self._then)
+            with self.handling_input():
+                self._then()
 
-    # Each screen is imported as it is needed, so that a launch pays for one.
+    def on_unmount(self) -> None:
+        self.close_screens()
+        if self._players_page:
+            self._players_page.stop()
+
+    # Input
+
+    def prepare_input(self, event: events.Event) -> events.Event:
+        modal = self.screen if isinstance(self.screen, Modal) else None
+        if isinstance(event, events.Paste) and not (modal and modal.TAKES_MULTILINE_PASTE):
+            event.text = one_line(event.text)
+        elif isinstance(event, events.Key) and (typed := event.character):
+            latin = layouts.latin(typed)
+            if latin != typed and not self._is_text_or_bound(event.key, typed):
+                return events.Key(bindings.key_name(latin), latin)
+        return event
+
+    def _is_text_or_bound(self, key: str, character: str) -> bool:
+        if isinstance(self.screen, Modal):
+            return self.screen.takes_as_text(character)
+        return bool(self.focused) or key in self.screen.active_bindings
+
+    async def run_action(self, *arguments: Any, **options: Any) -> bool:
+        with self.handling_input():
+            return await super().run_action(*arguments, **options)
+        return True  # the action was found, and was refused
+
+    @contextmanager
+    def handling_input(self) -> Iterator[None]:
+        """Surround anything that the GM asked for: clear old messages, show a refusal, redraw.
+
+        Every action passes through this. A handler of a click or of a widget's message uses it.
+        """
+        activity.note()
+        self.main_screen.message = Text()
+        if isinstance(self.screen, Modal):
+            self.screen.error = ""
+        try:
+            yield
+        except Forked as forked:
+            from tracker.tui.modals.fork import ForkModal
+
+            self._close_modals()
+            fork = ForkModal(forked.folder, partial(self.show_campaign, forked.folder))
+            self.main_screen.open(fork, lambda choice: choice.run())
+        except Outdated as outdated:
+            self.show_campaign(outdated.folder)
+            self.main_screen.say(str(outdated), "warn bold")
+        except Refusal as refusal:
+            self.main_screen.show_refusal(refusal)
+        self.redraw()
+
+    def redraw(self) -> None:
+        if self._open_screens and self.screen_stack:
+            if isinstance(self.screen, Modal):
+                self.screen.redraw()
+            self.main_screen.redraw()
+
+    def combatant_at(self, offset: Offset) -> int:
+        return self.main_screen.combatant_at(offset)
+
+    def get_key_display(self, binding: Binding) -> str:
+        return bindings.key_label(binding.key)
+
+    # Screens. Each is imported when it is first needed, so that a launch pays for only one.
+
+    @property
+    def main_screen(self) -> BaseScreen:
+        """The topmost screen that is not a modal."""
+        return self._open_screens[-1] if self._open_screens else self._first
 
     def show_start(self) -> None:
-        from tracker.tui.screens.start import StartPage
+        from tracker.tui.screens.start import StartScreen
 
-        self.go(StartPage())
+        self._replace_screens(StartScreen())
 
-    def show_fight(self, session: Session) -> None:
-        self.go(page_for(session))
+    def show_session(self, session: Session) -> None:
+        self._replace_screens(screen_for(session))
 
     def show_campaign(self, folder: Path) -> None:
-        from tracker.tui.screens.campaign import CampaignPage
+        from tracker.tui.screens.campaign import CampaignScreen
 
-        self.go(CampaignPage.of(folder))
-
-    def redirected(self, refusal: Refusal) -> bool:
-        """Offer the cure for a fork or an outdated cast. Returns False for any other refusal."""
-        if isinstance(refusal, Forked):
-            from tracker.tui.dialogs.fork import ForkQuestion
-
-            then = partial(self.show_campaign, refusal.folder)
-            self.page.dialogs = [ForkQuestion(self.page, refusal.folder, then)]
-        elif isinstance(refusal, Outdated):
-            self.show_campaign(refusal.folder)
-            self.page.say(str(refusal), "warn bold")
-        return isinstance(refusal, Forked | Outdated)
+        self._replace_screens(CampaignScreen.for_folder(folder))
 
     def show_preparing(self, folder: Path, path: Path) -> None:
-        from tracker.tui.screens.preparing import PreparingPage
+        from tracker.tui.screens.preparing import PreparingScreen
 
-        self.go(PreparingPage(folder, path))
+        self._replace_screens(PreparingScreen(folder, path))
 
     def show_builder(self, session: Session, origin: Path | None) -> None:
-        from tracker.tui.screens.builder import BuilderPage
+        from tracker.tui.screens.builder import BuilderScreen
 
-        self.go(BuilderPage(session, origin))
+        self._replace_screens(BuilderScreen(session, origin))
 
     def show_replay(self, saved: Saved) -> None:
-        from tracker.tui.screens.replay import ReplayPage
+        from tracker.tui.screens.replay import ReplayScreen
 
-        self.visit(ReplayPage(saved))
+        self._push_main_screen(ReplayScreen(saved))
 
-    def visit(self, page: Page) -> None:
-        """Show a page over this one, which `back` returns to."""
-        self._pages.append(page)
-        self.update_players()
-        self._arriving.append(self.push_screen(page))
-        self._bind(page)
-
-    def _show_the_players(self, path: Path | None) -> None:
-        """Their screens go straight from one thing to the next, with no wait in between."""
-        if path:
-            recent.mark_open(path)
-        elif self._shown:
-            recent.mark_closed(self._shown)
-        self._shown = path
-
-    def update_players(self) -> None:
-        self._show_the_players(self._pages[0].shown_to_players())
-
-    def _bind(self, page: Page) -> None:
-        clashes = (f"{settings.path()}: {each}" for each in page.bind_keys())
-        if faults := tuple(
-            each for each in (*self.settings.faults, *clashes) if each not in self._told
-        ):
-            self._told.update(faults)
-            page.open(faults_reader(page, "Some settings were skipped", faults, "warn"))
-
-    def search(self, title: str, choices: Sequence[Choice]) -> None:
-        from tracker.tui.widgets.searcher import Searcher
-
-        self._arriving.append(self.push_screen(Searcher(title, choices)))
-
-    def back(self) -> None:
-        if len(self._pages) > 1:
-            self._pages.pop().leave()
-            self.pop_screen()
+    async def action_back(self) -> None:
+        if len(self._open_screens) > 1:
+            self._pop_main_screen()
         else:
             self.exit()
 
-    def go(self, page: Page) -> None:
-        """Show a page in place of all the others."""
-        while self._pages:
-            self._pages.pop().leave()
-            self.pop_screen()
-        self.visit(page)
+    def _close_modals(self) -> None:
+        while isinstance(self.screen, Modal):
+            self.screen.close()
 
-    def close_pages(self) -> None:
-        self._show_the_players(None)
-        while self._pages:
-            self._pages.pop().leave()
+    def _push_main_screen(self, screen: BaseScreen) -> None:
+        self._open_screens.append(screen)
+        self.update_players()
+        self.push_screen(screen)
+        faults = [it for it in screen.key_faults() if it not in self._reported_faults]
+        if faults:
+            self._reported_faults.update(faults)
+            screen.open(faults_modal("Some settings were skipped", faults, "warn"))
 
-    def on_unmount(self) -> None:
-        self.close_pages()
-        if self._serving:
-            self._serving.stop()
+    def _pop_main_screen(self) -> None:
+        self._close_modals()
+        self._open_screens.pop().close()
+        self.pop_screen()
 
-    def _players_page(self) -> "Serving":
-        from tracker.tui.serving import Serving
+    def _replace_screens(self, screen: BaseScreen) -> None:
+        while self._open_screens:
+            self._pop_main_screen()
+        self._push_main_screen(screen)
 
-        if not self._serving:
-            self._serving = Serving(self.settings.page)
-            self.set_interval(SECONDS_BETWEEN_CHECKS, self._check_players_page)
-        return self._serving
+    def close_screens(self) -> None:
+        """Let go of every screen's files. It is safe to call this after the app has ended."""
+        self._show_to_players(None)
+        while self._open_screens:
+            self._open_screens.pop().close()
+
+    # The players' screens
+
+    def update_players(self) -> None:
+        self._show_to_players(self._open_screens[0].path_for_players())
+
+    def _show_to_players(self, path: Path | None) -> None:
+        """The old file is not marked closed first, so their screens show no gap between the two."""
+        if path:
+            recent.mark_open(path)
+        elif self._shown_to_players:
+            recent.mark_closed(self._shown_to_players)
+        self._shown_to_players = path
+
+    @property
+    def players_page(self) -> "PlayersPage":
+        from tracker.tui.players_page import PlayersPage
+
+        if not self._players_page:
+            self._players_page = PlayersPage(self.settings.page)
+            self.set_interval(SECONDS_BETWEEN_PAGE_CHECKS, self._check_players_page)
+        return self._players_page
 
     def _resume_players_page(self) -> None:
-        Thread(target=self._players_page().resume, daemon=True).start()
+        Thread(target=self.players_page.resume, daemon=True).start()
 
     def _check_players_page(self) -> None:
-        if self._pages and (trouble := self._players_page().new_trouble()):
-            self.page.say(
-                f"{trouble} See “Players' view in a browser”, in the palette.", "warn bold"
-            )
-            self.page.redraw()
+        if self._open_screens and (problem := self.players_page.new_problem()):
+            cure = "See “Players' view in a browser”, in the palette."
+            self.main_screen.say(f"{problem} {cure}", "warn bold")
+            self.redraw()
 
-    def serve(self) -> None:
-        self._players_page().show(self.page)
+    def action_serve(self) -> None:
+        from tracker.tui.flows import serving
 
-    def switch_theme(self) -> None:
-        chosen = self.get_theme(self.settings.theme or self.theme)
-        light = self.current_theme.dark
-        if chosen and chosen.dark != light:
-            self._show_theme(chosen.name)
-        else:
-            self._show_theme(theme.LIGHT if light else theme.DARK)
-        recent.prefer_light(light)
+        serving.show(self.main_screen, self.players_page)
 
-    def choose_theme(self, name: str) -> None:
-        settings.keep("theme", name)
-        self.settings = self._read_settings()
-        self._show_theme(name)
+    # Settings
 
-    def switch_live_forecast(self) -> None:
-        settings.keep("live_forecast", not self.settings.live_forecast)
-        self.settings = self._read_settings()
+    def _read_settings(self) -> None:
+        read_theme = keys.one_of(self.available_themes)
+        self.settings = settings.read(read_theme, self._read_action_id, bindings.read_keys)
 
-    def _show_theme(self, name: str) -> None:
-        self.theme = name
-        for panel in self.page.query(Panel):
-            panel.refresh()
+    def _read_action_id(self, raw: object) -> str:
+        """Check an id from the settings. Other screens and games are loaded only if need be."""
+        known = {binding.id or "" for binding in self.main_screen.declared_bindings}
+        if raw not in known:
+            known |= all_action_ids()
+        return keys.one_of(sorted(known))(raw)
 
-    def rebind(self, action: str, keys: str) -> None:
-        wanted = {**self.settings.keys, action: actions.read_keys(keys)}
-        if faults := actions.rebound(self.page.actions, wanted)[1]:
-            raise Refusal(*faults)
-        settings.keep(action, keys, table="keys")
-        self.settings = self._read_settings()
-        for page in self._pages:
-            self._bind(page)
+    def save_setting(self, name: str, value: str | bool, table: str = "") -> None:
+        settings.keep(name, value, table)
+        self._read_settings()
+        self.set_keymap(bindings.keymap(self.settings.keys))
 
-    async def ready(self) -> None:
-        """Wait until whatever the last key asked for is there to take the next."""
-        while self._arriving:
-            await self._arriving.pop(0)
-        if self._pages:
-            await self.page.ready()
-
-    async def receive(self, event: events.Event) -> None:
-        # Left to bubble, a key is still on its way when the next is sent to the old screen. Each
-        # is seen through here, so that a burst reaches the form that its first key opened.
-        if not isinstance(event, events.Key | events.Paste) or not self._pages:
-            await super().receive(event)
-            return
-        self.app_focus = True
-        await self.ready()
-        top = cast(_Keyed, self.screen)
-        if isinstance(event, events.Paste):
-            top.paste(event.text if top is self.page else one_line(event.text))
-        else:
-            await top.press(
-                event.character if event.is_printable and event.character else event.key
-            )
-        await self.ready()
+    def action_switch_theme(self) -> None:
+        """Switch between dark and light, using the GM's own theme for the one that it is."""
+        to_light = self.current_theme.dark
+        own = self.get_theme(self.settings.theme or self.theme)
+        standard = theme.LIGHT if to_light else theme.DARK
+        self.theme = own.name if own and own.dark != to_light else standard
+        recent.prefer_light(to_light)
 
 
-def _collect_garbage_again() -> None:
-    """A launch turns it off. What a launch makes stays, and need not be looked at again."""
+def all_action_ids() -> set[str]:
+    """Return the id of every binding of every screen, and of every verb of every game."""
+    ids = {verb.name for verb in (UNDO, REDO, REROLL, AMEND)}
+    for game in systems.names():
+        with suppress(Refusal):
+            ids |= verbs_of(systems.load(game)).keys()
+    for module in pkgutil.iter_modules(screens.__path__, f"{screens.__name__}."):
+        for value in vars(import_module(module.name)).values():
+            if isinstance(value, type) and issubclass(value, BaseScreen):
+                ids |= {binding.id or "" for binding in value.class_bindings()}
+    return ids
+
+
+def _enable_garbage_collection() -> None:
+    """The launch turns it off for speed. What it made stays alive, and need not be scanned."""
     if not gc.isenabled():
         gc.freeze()
         gc.enable()
-
-
-class _Keyed(Protocol):
-    """A page, or the palette over one."""
-
-    async def press(self, key: str) -> None: ...
-
-    def paste(self, text: str) -> None: ...
-
-
-def _known_action(name: object) -> str:
-    known = {*actions.IDS, *(verb.name for verb in (UNDO, REDO, REROLL, AMEND))}
-    for game in systems.names():
-        if name in known:
-            break
-        with suppress(Refusal):
-            known |= verbs_of(systems.load(game)).keys()
-    return keys.one_of(sorted(known))(name)

@@ -1,4 +1,4 @@
-"""Slow sums in a thread, which steps aside whenever the GM presses a key."""
+"""Slow calculations in background threads, which pause whenever the GM presses a key."""
 
 import asyncio
 import sys
@@ -6,29 +6,24 @@ import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from threading import Thread
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from textual.message import Message
+from textual.dom import DOMNode
 from textual.worker import Worker
 
 from tracker.model.refusal import Interruption, Refusal
-from tracker.tui.host import Host
 from tracker.tui.terminal import activity
 
 T = TypeVar("T")
-Pause = Callable[[], None]
+# Work calls this often. It waits while the screen is busy, and raises if the job is cancelled.
+Checkpoint = Callable[[], None]
 
 # A busy thread shares Python's lock with the screen, so it sleeps until the repaint is over.
-AFTER_A_KEY = 0.05
-BETWEEN_REPAINTS = 0.1
-LONGEST_HOLD = 0.0001  # of that lock, in seconds
+AFTER_A_KEY = 0.05  # seconds
+_SWITCH_INTERVAL = 0.0001  # the longest that a thread keeps that lock, in seconds
+_BETWEEN_REPAINTS = 0.1
 
-
-_awaited: set[object] = set()  # the jobs that the GM is waiting for
-
-
-class Progressed(Message):
-    pass
+_foreground_jobs: set[object] = set()  # the running jobs that the GM is waiting for
 
 
 class _Cancelled(Interruption):
@@ -36,67 +31,50 @@ class _Cancelled(Interruption):
 
 
 class Job(Generic[T]):
-    """`work` yields ever better answers, and often calls the function that it is given.
+    """One piece of work. It yields better and better answers, and `value` is the latest."""
 
-    `then` is called on the screen's own thread when the work is over, unless it was cancelled.
-    It begins `after` so many seconds. One in the `background` waits for any other, and only a
-    new answer of its brings a repaint.
-    """
-
-    def __init__(
-        self,
-        page: Host,
-        work: Callable[[Pause], Iterable[T]],
-        then: Callable[[], None] = lambda: None,
-        after: float = 0,
-        background: bool = False,
-    ) -> None:
+    def __init__(self, key: object, work: Callable[[Checkpoint], Iterable[T]], background: bool):
+        self.key = key
         self.value: T | None = None
         self.refusal: Refusal | None = None
         self.done = False
-        self._page, self._work, self._then = page, work, then
-        self._after, self._background = after, background
-        self._worker: Worker[None] = page.app.run_worker(self._watch)
+        self._work, self._background = work, background
 
     def cancel(self) -> None:
-        self._worker.cancel()
         self.done = True
 
-    async def _watch(self) -> None:
-        await asyncio.sleep(self._after)
-        # Python waits for Textual's own worker threads at exit, but not for a daemon.
+    async def run(self, on_progress: Callable[[], object]) -> None:
+        # Python waits for the threads of Textual's own workers at exit, but not for a daemon.
         outcome: Future[None] = Future()
         outcome.set_running_or_notify_cancel()
-        sys.setswitchinterval(LONGEST_HOLD)
+        sys.setswitchinterval(_SWITCH_INTERVAL)
         if not self._background:
-            _awaited.add(self)
-        Thread(target=self._run, args=(outcome,), daemon=True).start()
-        ended, shown = asyncio.wrap_future(outcome), None
+            _foreground_jobs.add(self)
+        Thread(target=self._run_in_thread, args=(outcome,), daemon=True).start()
+        finished, shown = asyncio.wrap_future(outcome), None
         try:
-            while not (await asyncio.wait([ended], timeout=BETWEEN_REPAINTS))[0]:
+            while not (await asyncio.wait([finished], timeout=_BETWEEN_REPAINTS))[0]:
                 if not self._background or self.value is not shown:
                     shown = self.value
-                    self._page.post_message(Progressed())
+                    on_progress()
         finally:
             self.done = True
-            _awaited.discard(self)
-            ended.cancel()
-        ended.result()
-        self._then()
-        self._page.post_message(Progressed())
+            _foreground_jobs.discard(self)
+            finished.cancel()
+        finished.result()
 
-    def _pulse(self) -> None:
+    def _checkpoint(self) -> None:
         while not self.done:
-            in_the_way = self._background and _awaited
-            if activity.seconds_since() > AFTER_A_KEY and not in_the_way:
+            must_wait = self._background and _foreground_jobs
+            if activity.seconds_since() > AFTER_A_KEY and not must_wait:
                 return
             time.sleep(AFTER_A_KEY / 2)
         raise _Cancelled
 
-    def _run(self, outcome: Future[None]) -> None:
+    def _run_in_thread(self, outcome: Future[None]) -> None:
         try:
-            self._pulse()
-            for value in self._work(self._pulse):
+            self._checkpoint()
+            for value in self._work(self._checkpoint):
                 self.value = value
         except _Cancelled:
             pass
@@ -106,3 +84,46 @@ class Job(Generic[T]):
             outcome.set_exception(error)
             return
         outcome.set_result(None)
+
+
+class Jobs:
+    """The jobs of one screen or modal. Each group has one, run by an exclusive worker."""
+
+    def __init__(self, node: DOMNode, on_progress: Callable[[], object]) -> None:
+        self._node, self._on_progress = node, on_progress
+        self._jobs: dict[str, Job[Any]] = {}
+
+    def run(
+        self,
+        group: str,
+        work: Callable[[Checkpoint], Iterable[T]],
+        key: object = None,
+        delay: float = 0,
+        background: bool = False,
+        on_done: Callable[[Job[T]], object] | None = None,
+    ) -> Job[T]:
+        """Return the group's job. A new one replaces it if `key`, which is its input, has changed.
+
+        So code that draws can call this on every redraw. A `background` job waits for all others.
+        """
+        if (old := self._jobs.get(group)) and old.key == key:
+            return old
+        job = self._jobs[group] = Job(key, work, background)
+
+        async def run_job() -> None:
+            await asyncio.sleep(delay)
+            await job.run(self._on_progress)
+            if on_done:
+                on_done(job)
+            else:
+                self._on_progress()
+
+        _: Worker[None] = self._node.run_worker(run_job, group=group, exclusive=True)
+        return job
+
+    def cancel(self, *groups: str) -> None:
+        """Stop and forget the jobs of these groups, or of all."""
+        for group in groups or list(self._jobs):
+            if job := self._jobs.pop(group, None):
+                job.cancel()
+                self._node.workers.cancel_group(self._node, group)

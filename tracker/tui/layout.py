@@ -1,73 +1,85 @@
-"""Where the board's panels go, at each size of window."""
+"""Where the board's panels go, at each size of window. Each function returns regions by panel id.
+
+This is not CSS, because the sizes depend on how many rows and sides the fight has.
+"""
 
 from textual.geometry import Region
 
-TALL = 37  # rows above the footer, for large letters
-MEDIUM, LARGE = (118, TALL), (158, 43)
-NOW_ROWS = 8
+TALL = 37  # from this height, the banner has large letters
+MEDIUM_WIDTH = 118
+LARGE_WIDTH, LARGE_HEIGHT = 158, 43
+LATEST_HEIGHT = 8
 
 
-def is_at_least(size: tuple[int, int], cells: int, rows: int) -> bool:
-    return cells >= size[0] and rows >= size[1]
-
-
-def left_column(cells: int) -> int:
-    return cells * 2 // 5
-
-
-def plain(cells: int, rows: int, listed: int, reserved: int = 0) -> dict[str, Region]:
-    """The order beside one card, over the log. `listed` is how many rows the order has."""
-    top = 5 if rows >= TALL else 2
-    banner, rest = Region(0, 0, cells, rows - reserved).split_horizontal(top)
-    high = min(max(listed + 4, 12 if rows >= TALL else 10), rest.height - max(5, rest.height // 3))
-    middle, log = rest.split_horizontal(max(3, high))
-    order, card = middle.split_vertical(cells * 62 // 100)
+def compact(width: int, height: int, order_rows: int, reserved: int = 0) -> dict[str, Region]:
+    """The order beside one card, over the log. `reserved` rows at the bottom are left free."""
+    banner, rest = Region(0, 0, width, height - reserved).split_horizontal(
+        5 if height >= TALL else 2
+    )
+    wanted = max(order_rows + 4, 12 if height >= TALL else 10)
+    middle, log = rest.split_horizontal(max(3, min(wanted, rest.height - max(5, rest.height // 3))))
+    order, card = middle.split_vertical(width * 62 // 100)
     return {"banner": banner, "order": order, "card": card, "log": log}
 
 
 def dashboard(
-    cells: int, rows: int, listed: int, sides: int, reserved: int = 0
+    width: int, height: int, order_rows: int, sides: int, reserved: int = 0
 ) -> dict[str, Region]:
-    if not is_at_least(MEDIUM, cells, rows):
-        return plain(cells, rows, listed, reserved)
-    banner, rest = Region(0, 0, cells, rows - reserved).split_horizontal(5)
-    if not is_at_least(LARGE, cells, rows):
-        middle, lower = rest.split_horizontal(min(max(listed + 3, 13), rest.height - 14))
-        order, cards = middle.split_vertical(cells * 46 // 100)
-        now, log = lower.split_horizontal(NOW_ROWS - 1)
-        found = {"order": order}
+    """A medium window adds a second card and the latest event, and a large one adds the charts."""
+    if width < MEDIUM_WIDTH or height < TALL:
+        return compact(width, height, order_rows, reserved)
+    banner, rest = Region(0, 0, width, height - reserved).split_horizontal(5)
+    if width < LARGE_WIDTH or height < LARGE_HEIGHT:
+        middle, lower = rest.split_horizontal(min(max(order_rows + 3, 13), rest.height - 14))
+        order, cards = middle.split_vertical(width * 46 // 100)
+        latest, log = lower.split_horizontal(LATEST_HEIGHT - 1)
+        left_side = {"order": order}
     else:
-        left, right = rest.split_vertical(left_column(cells))
-        cards, lower = right.split_horizontal(14 if rows > 50 else 12)
-        now, log = lower.split_horizontal(NOW_ROWS)
-        strength = min(8, max(6, sides + 4))
-        most = left.height - strength - 9
-        high = max((n * listed + 2 for n in (1, 2, 3, 4) if n * listed + 2 <= most), default=most)
-        high = max(high, 12)
-        order, lower = left.split_horizontal(high)
-        both, chart = lower.split_horizontal(strength)
-        strengths, due = both.split_vertical(both.width * 3 // 5)
-        found = {"order": order, "sides": strengths, "due": due, "chart": chart}
+        left, right = rest.split_vertical(width * 2 // 5)
+        cards, lower = right.split_horizontal(14 if height > 50 else 12)
+        latest, log = lower.split_horizontal(LATEST_HEIGHT)
+        left_side = _left_column(left, order_rows, sides)
     acting, card = cards.split_vertical(cards.width // 2)
-    return {"banner": banner, "acting": acting, "card": card, "now": now, "log": log, **found}
+    return {
+        "banner": banner,
+        "acting": acting,
+        "card": card,
+        "latest": latest,
+        "log": log,
+        **left_side,
+    }
 
 
-def with_chance(found: dict[str, Region]) -> dict[str, Region]:
-    """The chance of winning takes half of the chart's room."""
-    if chart := found.get("chart"):
-        if chart.height >= 16:
-            found["tide"], found["chart"] = chart.split_horizontal(min(11, chart.height // 2 | 1))
-        else:
-            found["tide"], found["chart"] = chart.split_vertical(chart.width // 2)
-    return found
+def _left_column(column: Region, order_rows: int, sides: int) -> dict[str, Region]:
+    sides_height = min(8, max(6, sides + 4))
+    room = column.height - sides_height - 9  # the chart keeps at least nine rows
+    # The order gets up to four lines for each row, if they fit.
+    heights = (lines * order_rows + 2 for lines in (1, 2, 3, 4))
+    order_height = max(12, max((it for it in heights if it <= room), default=room))
+    order, lower = column.split_horizontal(order_height)
+    middle, chart = lower.split_horizontal(sides_height)
+    strengths, due = middle.split_vertical(middle.width * 3 // 5)
+    return {"order": order, "sides": strengths, "due": due, "chart": chart}
 
 
-def campaign(cells: int, rows: int, listed: int) -> dict[str, Region]:
+def with_win_chance(regions: dict[str, Region]) -> dict[str, Region]:
+    """Give half of the chart's room, if there is a chart, to the chance of winning."""
+    if not (chart := regions.get("chart")):
+        return regions
+    if chart.height >= 16:
+        chance, chart = chart.split_horizontal(min(11, chart.height // 2 | 1))
+    else:
+        chance, chart = chart.split_vertical(chart.width // 2)
+    return regions | {"chance": chance, "chart": chart}
+
+
+def campaign(width: int, height: int, cast_size: int) -> dict[str, Region]:
     """The cast beside the fights, over the log and a card."""
-    banner, rest = Region(0, 0, cells, rows).split_horizontal(5 if rows >= TALL else 2)
-    wanted = listed * (4 if rows >= TALL else 1) + 2
-    high = min(max(wanted, rest.height // 2), rest.height - max(6, rest.height // 3))
-    upper, lower = rest.split_horizontal(max(3, high))
-    order, fights = upper.split_vertical(cells * 60 // 100)
-    log, card = lower.split_vertical(cells * 60 // 100)
+    banner, rest = Region(0, 0, width, height).split_horizontal(5 if height >= TALL else 2)
+    wanted = max(cast_size * (4 if height >= TALL else 1) + 2, rest.height // 2)
+    upper, lower = rest.split_horizontal(
+        max(3, min(wanted, rest.height - max(6, rest.height // 3)))
+    )
+    order, fights = upper.split_vertical(width * 60 // 100)
+    log, card = lower.split_vertical(width * 60 // 100)
     return {"banner": banner, "order": order, "fights": fights, "log": log, "card": card}

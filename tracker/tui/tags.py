@@ -1,4 +1,4 @@
-"""The leader key, and the tag that follows it."""
+"""Picking a combatant with `/` and the tag at the start of their row, such as `c` or `2b`."""
 
 from rich.text import Text
 
@@ -7,24 +7,27 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.views import lines
 
-LEADER = "/"  # on the number pad too, beside the digits that follow it
+TAG_KEY = "/"  # it is on the number pad too, beside the digits that follow it
+_MAX_LENGTH = 6
+_MAX_SHOWN = 24
 
 
 class TagReader:
     def __init__(self) -> None:
-        self.reading = False
+        self.reading = False  # whether the next character is part of a tag
         self._typed = ""
 
     def start(self) -> None:
         self.reading, self._typed = True, ""
 
-    def could_go_on(self, key: str, fight: Fight) -> bool:
-        return any(who.tag.startswith(self._typed + key) for who in fight)
+    def could_continue(self, character: str, fight: Fight) -> bool:
+        return any(who.tag.startswith(self._typed + character) for who in fight)
 
-    def press(self, key: str, fight: Fight) -> Combatant | None:
-        self._typed += key
-        self.reading = key in "0123456789" and len(self._typed) < 6
-        if self.reading or len(key) > 1:
+    def press(self, character: str, fight: Fight) -> Combatant | None:
+        """Return the combatant once the tag is complete. Every tag ends with a letter."""
+        self._typed += character
+        self.reading = character in "0123456789" and len(self._typed) < _MAX_LENGTH
+        if self.reading:
             return None
         if who := fight.tagged(self._typed):
             return who
@@ -32,11 +35,11 @@ class TagReader:
             f"No row has the tag {self._typed}. A tag is the letter at the start of a row."
         )
 
-    def lines(self, fight: Fight, cells: int) -> list[Text]:
-        line = Text()
-        for who in [who for who in fight if who.tag.startswith(self._typed)][:60]:
-            # No-break spaces keep each tag beside its name.
-            line += Text.assemble(
-                (who.tag, "key"), f" {lines.shorten(who.name, 14)}".replace(" ", "\xa0") + "  "
-            )
-        return lines.wrap(line, cells)[:4]
+    def choices(self, fight: Fight) -> Text:
+        """Return the tags that could be meant, each with its combatant's name."""
+        matching = [who for who in fight if who.tag.startswith(self._typed)][:_MAX_SHOWN]
+        # No-break spaces keep each tag on the same line as its name.
+        return Text("  ").join(
+            Text.assemble((who.tag, "key"), f" {lines.shorten(who.name, 14)}".replace(" ", "\xa0"))
+            for who in matching
+        )

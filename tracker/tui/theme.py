@@ -1,4 +1,4 @@
-"""Our two themes, and the style that any Textual theme gives to a span's roles."""
+"""Our two themes, and the real styles that any Textual theme gives to roles such as "dim"."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -47,7 +47,8 @@ _COLOURS = {
         "power": "#0b6a9c",
     },
 }
-# What to use with fewer colours, where the nearest would be a neighbour's, or the wrong hue.
+# Replacements for terminals with fewer colours, where the nearest match would have the wrong hue
+# or would make two of our colours the same.
 _REDUCED = {
     (DARK, "256"): {
         "paper": "#121212",
@@ -75,7 +76,7 @@ _REDUCED = {
         "power": "#5555ff",
     },
 }
-# For each side in turn, on a dark ground and on a light one.
+# The colours of the sides, in order, for a dark theme (True) and a light one.
 _SIDES = {
     True: ("#4fc3f0", "#ff7ab8", "#c9d94a", "#5fe0c0", "#b39dff", "#e0b080"),
     False: ("#0b6a9c", "#b0206e", "#5f6b00", "#00705c", "#5a3fc0", "#7a5230"),
@@ -98,13 +99,13 @@ _ROLES = {
 }
 
 
-def palette(theme: str, depth: str | None) -> dict[str, str]:
-    """`depth` is the terminal's colour system, as Rich names it."""
+def colours_for(theme: str, depth: str | None) -> dict[str, str]:
+    """Return a theme's colours for a terminal. `depth` is Rich's name for its colour system."""
     return _COLOURS[theme] | _REDUCED.get((theme, depth or ""), {})
 
 
 def themes(depth: str | None) -> list[Theme]:
-    palettes = {name: palette(name, depth) for name in _COLOURS}
+    by_theme = {name: colours_for(name, depth) for name in _COLOURS}
     return [
         Theme(
             name,
@@ -131,12 +132,12 @@ def themes(depth: str | None) -> list[Theme]:
                 "input-selection-foreground": colours["paper"],
             },
         )
-        for name, colours in palettes.items()
+        for name, colours in by_theme.items()
     ]
 
 
-def _borrowed(variables: Mapping[str, str]) -> dict[str, str]:
-    """Our colours, from those of another theme."""
+def _colours_from(variables: Mapping[str, str]) -> dict[str, str]:
+    """Return our named colours, derived from the variables of one of Textual's own themes."""
     paper, ink = Color.parse(variables["background"]), Color.parse(variables["foreground"])
     names = {"raised": "surface", "accent": "text-accent", "good": "text-success"}
     names |= {
@@ -155,20 +156,22 @@ def _borrowed(variables: Mapping[str, str]) -> dict[str, str]:
     return {name: colour.rich_color.name for name, colour in colours.items()}
 
 
-class Look:
+class RoleStyles:
+    """Turns role names into styles, for one theme."""
+
     def __init__(self, colours: Mapping[str, str], dark: bool) -> None:
         sides = {f"side{number}": colour for number, colour in enumerate(_SIDES[dark])}
         self._colours = {**colours, **sides}
         self.style = cache(self._style)
 
-    def _style(self, ground: str, roles: str) -> Style:
-        """With no ground, the widget's own shows through."""
-        found = Style(color=self._colours["ink"], bgcolor=self._colours.get(ground))
+    def _style(self, background: str, roles: str) -> Style:
+        """`background` names a colour. With none, the widget's own shows through."""
+        found = Style(color=self._colours["ink"], bgcolor=self._colours.get(background))
         for role in roles.split():
             found += Style.parse(_ROLES.get(role, f"{{{role}}}").format(**self._colours))
         return found
 
-    def segments(self, line: Text, ground: str = "") -> list[Segment]:
+    def segments(self, line: Text, background: str = "") -> list[Segment]:
         """Cut a line wherever its roles change, and give each part its real style."""
         edges = sorted({0, len(line), *(edge for span in line.spans for edge in span[:2])})
         roles = dict.fromkeys(edges, "")  # of the part that starts at each edge
@@ -179,25 +182,27 @@ class Look:
         plain = line.plain
         return [
             Segment(
-                printable(plain[start:end]).replace("\n", " "), self.style(ground, roles[start])
+                printable(plain[start:end]).replace("\n", " "), self.style(background, roles[start])
             )
             for start, end in pairwise(edges)
         ]
 
-    def text(self, line: Text) -> Text:
+    def apply(self, line: Text) -> Text:
         """Return the line with real styles in place of its roles, for Textual's widgets."""
         parts = ((part.text, part.style or "") for part in self.segments(line))
         return Text.assemble(*parts, no_wrap=True, overflow="ellipsis")
 
 
-_looks: dict[tuple[str, str | None], Look] = {}
+_styles: dict[tuple[str, str | None], RoleStyles] = {}
 
 
-def look_of(app: App[Any]) -> Look:
+def styles_of(app: App[Any]) -> RoleStyles:
     name, depth = key = app.theme, app.console.color_system
-    if key not in _looks:
+    if key not in _styles:
         theme = app.current_theme
         own = name in _COLOURS
-        colours = palette(name, depth) if own else _borrowed(theme.to_color_system().generate())
-        _looks[key] = Look(colours, theme.dark)
-    return _looks[key]
+        colours = (
+            colours_for(name, depth) if own else _colours_from(theme.to_color_system().generate())
+        )
+        _styles[key] = RoleStyles(colours, theme.dark)
+    return _styles[key]

@@ -1,9 +1,9 @@
-"""The players' chance of winning, worked out in the background: now, and over the fight so far."""
+"""Computes the players' chance of winning in the background: now, and at earlier steps."""
 
 import asyncio
 import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from contextlib import suppress
 
 from attrs import evolve
 
@@ -12,119 +12,114 @@ from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast
 from tracker.model.history import History
 from tracker.model.refusal import Interruption, Refusal
-from tracker.tui.host import Host
-from tracker.tui.jobs import Job, Pause, Progressed
+from tracker.tui.jobs import Checkpoint, Job, Jobs
 from tracker.views.gm import strength_chart
 from tracker.views.gm.win_chance_chart import Tide
 
-AFTER = 0.2  # seconds: the GM's next key may well come first
-NOW_SECONDS, PAST_SECONDS = 0.25, 0.1
-LEAST_FIGHTS = 100
-MOST_FILLED_IN = 60
-POINTS_A_REPAINT = 6
-MOST_SECONDS = 20  # of the processor's time, after one command
+DELAY = 0.2  # seconds after a command, since the GM's next key may well come first
+SECONDS_FOR_NOW, SECONDS_FOR_A_PAST_STEP = 0.25, 0.1
+MIN_FIGHTS = 100  # before a figure is shown
+MAX_PAST_STEPS = 60
+POINTS_PER_REPAINT = 6
+MAX_CPU_SECONDS = 20  # after one command, so that an idle screen comes to rest
 
 
 class _OutOfTime(Interruption):
     pass
 
 
-def _within_reason(work: Callable[[Pause], Iterator[Tide]], pulse: Pause) -> Iterator[Tide]:
-    """An idle screen must come to rest, however large the fight."""
-    deadline, tide = time.thread_time() + MOST_SECONDS, Tide(too_long=True)
+class WinChance:
+    """It has its own seed, so the same state gives the same figure and the GM's dice are unused."""
 
-    def timed() -> None:
-        pulse()
-        if time.thread_time() > deadline:
-            raise _OutOfTime
-
-    try:
-        for tide in work(timed):
-            yield tide
-    except (_OutOfTime, Refusal):  # the second: too many totals for exact odds
-        yield tide
-
-
-class Outlook:
-    """It has its own seed, so the same state gives the same figure, and takes no dice."""
-
-    def __init__(self, page: Host, anew: bool = False) -> None:
-        """`anew`: it follows an encounter that is still to come, whose dice have yet to fall."""
-        self._page, self._anew, self._with_range = page, anew, False
+    def __init__(
+        self, jobs: Jobs, redraw: Callable[[], object], reroll: bool = False, group: str = "chance"
+    ) -> None:
+        """With `reroll`, each simulated fight rolls the encounter file's dice again."""
+        self._jobs, self._redraw, self._reroll, self._group = jobs, redraw, reroll, group
         self._fight: Fight | None = None
+        self._with_range = False
         self._timer: asyncio.TimerHandle | None = None
         self._job: Job[Tide] | None = None
-        self._known: dict[int, tuple[Event | None, float]] = {}  # by step, with its event
+        self._last_chart = Tide()
+        # The chance after each step, with that step's event, to tell whether it has been undone.
+        self._known: dict[int, tuple[Event | None, float]] = {}
         self._amendments: list[Event] = []
-        self._last = Tide()
 
     @property
-    def tide(self) -> Tide:
-        return self._job.value if self._job and self._job.value else self._last
+    def chart(self) -> Tide:
+        return self._job.value if self._job and self._job.value else self._last_chart
 
     def follow(self, history: History, with_range: bool) -> None:
-        if history.fight is self._fight and with_range == self._with_range:
-            return
-        self.stop()
-        self._with_range = with_range
-        self._fight = history.fight
-        self._timer = asyncio.get_running_loop().call_later(AFTER, self._start, history)
-
-    def _start(self, history: History) -> None:
-        """Only now is the old figure shown as out of date, which keeps a key's repaint small."""
-        self._last = evolve(self._last, now=None)
-        self._page.post_message(Progressed())
-        work = partial(self._work, history.opening, history.story, history.fight, self._with_range)
-        self._job = Job(self._page, partial(_within_reason, work), background=True)
+        """Start again if the fight has changed. `with_range` adds the other tactics' chances."""
+        if history.fight is not self._fight or with_range != self._with_range:
+            self.stop()
+            self._fight, self._with_range = history.fight, with_range
+            self._timer = asyncio.get_running_loop().call_later(DELAY, self._start, history)
 
     def stop(self) -> None:
-        self._last = self.tide
-        for waiting in (self._timer, self._job):
-            if waiting:
-                waiting.cancel()
-        self._fight = self._job = None
+        self._last_chart, self._fight, self._job = self.chart, None, None
+        self._jobs.cancel(self._group)
+        if self._timer:
+            self._timer.cancel()
 
-    def _work(
-        self,
-        opening: Fight,
-        story: Sequence[Event],
-        fight: Fight,
-        with_range: bool,
-        pulse: Pause,
+    def _start(self, history: History) -> None:
+        opening, events, fight = history.opening, history.story, history.fight
+
+        def work(checkpoint: Checkpoint) -> Iterator[Tide]:
+            deadline, chart = time.thread_time() + MAX_CPU_SECONDS, Tide(too_long=True)
+
+            def check_time() -> None:
+                checkpoint()
+                if time.thread_time() > deadline:
+                    raise _OutOfTime
+
+            with suppress(_OutOfTime, Refusal):  # it is refused if there are too many totals
+                for chart in self._charts(opening, events, fight, check_time):
+                    yield chart
+            yield chart
+
+        # The old figure is marked as stale only now, which keeps the repaint after a key small.
+        self._last_chart = evolve(self._last_chart, now=None)
+        self._job = self._jobs.run(self._group, work, background=True)
+        self._redraw()
+
+    def _charts(
+        self, opening: Fight, story: Sequence[Event], fight: Fight, checkpoint: Checkpoint
     ) -> Iterator[Tide]:
+        """Yield better and better charts: the present first, then the past steps still unknown."""
         from tracker.forecast import simulation
 
         events, side = [None, *story], fight.teams.players
-        amendments = [each for each in story if each.revised]
+        amendments = [event for event in story if event.revised]
         known = self._known = {
-            step: found
-            for step, found in self._known.copy().items()
-            if step < len(events) and events[step] is found[0] and amendments == self._amendments
+            step: point
+            for step, point in self._known.copy().items()
+            if step < len(events) and events[step] is point[0] and amendments == self._amendments
         }
         self._amendments = amendments
 
-        def tide(now: Forecast) -> Tide:
+        def chart(now: Forecast) -> Tide:
             return Tide(side, now, {step: known[step][1] for step in sorted(known)})
 
-        for now in (simulation.with_range if with_range else simulation.run)(
-            fight, None, 0, pulse, NOW_SECONDS, anew=self._anew
-        ):
-            if now.fights >= min(now.wanted, LEAST_FIGHTS):
+        simulate = simulation.with_range if self._with_range else simulation.run
+        for now in simulate(fight, None, 0, checkpoint, SECONDS_FOR_NOW, anew=self._reroll):
+            if now.fights >= min(now.wanted, MIN_FIGHTS):
                 known[len(story)] = events[-1], now.win(side)
-                yield tide(now)
-        missing = set(_worth_a_point(story)) - known.keys()
+                yield chart(now)
+        missing, past = set(_steps_to_chart(story)) - known.keys(), opening
         for step, event in enumerate(events[: max(missing, default=-1) + 1]):
-            pulse()
-            opening = apply(opening, event) if event else opening
+            checkpoint()
+            past = apply(past, event) if event else past
             if step in missing:
-                *_, then = simulation.run(opening, None, 0, pulse, PAST_SECONDS)
-                known[step] = event, then.win(side)
-                if not len(known) % POINTS_A_REPAINT:
-                    yield tide(now)
-        yield tide(now)
+                *_, forecast = simulation.run(past, None, 0, checkpoint, SECONDS_FOR_A_PAST_STEP)
+                known[step] = event, forecast.win(side)
+                if not len(known) % POINTS_PER_REPAINT:
+                    yield chart(now)
+        yield chart(now)
 
 
-def _worth_a_point(story: Sequence[Event]) -> list[int]:
-    """In a long fight, every second or fourth of them: the same ones as it grows."""
+def _steps_to_chart(story: Sequence[Event]) -> list[int]:
+    """Return the steps that could change the chance. A long fight has every second or fourth of
+    them, so that most points can be reused as it grows."""
     steps = [0, *(step for step, event in enumerate(story, 1) if strength_chart.matters(event))]
-    return steps[:: 1 << (len(steps) // MOST_FILLED_IN).bit_length()]
+    return steps[:: 1 << (len(steps) // MAX_PAST_STEPS).bit_length()]

@@ -15,8 +15,6 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import brief
 from tracker.model.verb import Pairs, Param, Said, Verb
 
-YES = kinds.YES
-
 
 def bind(phrase: Phrase, fight: Fight) -> Command:
     """Turn typed words into a command, or refuse them."""

@@ -1,1 +1,1 @@
-"""One module for each full screen, and the steps that lead from one to another."""
+"""One module for each full screen."""

@@ -1,287 +1,310 @@
-"""The fight as the GM sees it: more panels as the window grows. It only shows."""
+"""The base of the screens that show a fight to the GM. A larger window has more panels."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
+from functools import lru_cache
+from typing import ClassVar
 
 from rich.text import Text
-from textual.geometry import Region
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.geometry import Offset, Region
 from textual.widget import Widget
 
 from tracker.commands import params
-from tracker.model.combatant import Combatant
+from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.tui import layout
-from tracker.tui.dialogs.reader import Reader
-from tracker.tui.page import Page
+from tracker.tui.base_screen import MIN_HEIGHT, MIN_WIDTH, BaseScreen
+from tracker.tui.bindings import bind
+from tracker.tui.modals.base import Modal
+from tracker.tui.modals.text import TextModal
 from tracker.tui.tags import TagReader
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.log import Log
 from tracker.tui.widgets.order import Order
-from tracker.tui.widgets.panel import FRAME, Panel, framed
-from tracker.tui.win_chance import Outlook
+from tracker.tui.widgets.panel import Panel
+from tracker.tui.win_chance import WinChance
 from tracker.views import lines, log
 from tracker.views.gm import banner, chances, latest_event, roster, strength_chart
 from tracker.views.gm.due import due_lines
 from tracker.views.gm.strength_chart import Course
 
+ROW_BINDINGS = [
+    bind("row_below", "down j", "Select the row below", action="move_row(1)", in_palette=False),
+    bind("row_above", "up k", "Select the row above", action="move_row(-1)", in_palette=False),
+]
+LIVE_FORECAST_BINDING = bind(
+    "live_forecast", "%", "Chance of winning, on or off", "kept in settings.toml"
+)
 
-class Board(Page):
-    EMPTY = "Nobody is here."
-    FORECASTS = False  # whether it shows the chance of winning
+
+class BoardScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *ROW_BINDINGS,
+        bind("row_by_tag", "/", "Select a row by its tag", in_palette=False),
+        bind("sheet", "v", "Character sheet", "the selected row's, in full"),
+        bind("open_rolls", "o", "Open a summary", "every roll behind a swarm"),
+        bind("log_back", "pageup", "Log: back", action="page_log(-1)", in_palette=False),
+        bind("log_forward", "pagedown", "Log: forward", action="page_log(1)", in_palette=False),
+    ]
+    EMPTY_TEXT = "Nobody is here."
 
     def __init__(self, history: History) -> None:
         super().__init__()
         self.history = history
         self.order = Order(history.fight)
-        self.journal = Log(history)
+        self.fight_log = Log(history)
         self.tags = TagReader()
-        self._course = Course(history)
-        self.outlook = Outlook(self)
-        self._cards: tuple[Fight, dict[tuple[int, int], list[Text]]] = history.fight, {}
-        self._just_now: tuple[object, list[Text]] = None, []
-        panels = (
+        self.win_chance = WinChance(self.jobs, self.redraw)
+        self._strengths = Course(history)
+        self.regions: dict[str, Region] = {}
+        # Cards are slow to draw, so they are kept until the fight changes.
+        self._cache: tuple[Fight, dict[object, list[Text]]] = history.fight, {}
+        self.parts: list[Widget] = [
             Panel("banner", self.draw_banner),
-            Panel("order", self._draw_order, self._click_order, self.order.move),
-            Panel(
-                "acting",
-                self._draw_acting,
-                lambda x, y: self._show_sheet(self.history.fight.acting),
-            ),
-            Panel("card", self._draw_card, lambda x, y: self._show_sheet(self._on_card())),
-            Panel("now", self._draw_now),
+            Panel("order", self._draw_order, self.click_order, self.order.move),
+            Panel("acting", self._draw_acting, lambda x, y: self._show_sheet(self.fight.acting)),
+            Panel("card", self.draw_card, lambda x, y: self._show_sheet(self._on_card())),
+            Panel("latest", self._draw_latest),
             Panel("sides", self._draw_sides),
             Panel("due", self._draw_due),
             Panel("chart", self.draw_chart),
-            Panel("tide", self._draw_tide),
-            Panel(
-                "log", self._draw_log, self._click_log, lambda step: self.journal.scroll(2 * step)
-            ),
-        )
-        self.panels = {panel.id or "": panel for panel in panels}
-
-    def parts(self) -> Iterable[Widget]:
-        return self.panels.values()
-
-    def regions(self, cells: int, rows: int) -> dict[str, Region]:
-        return layout.dashboard(cells, rows, len(self.order.rows), len(self.order.badges))
-
-    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
-        found = self.regions(cells, rows)
-        found = layout.with_chance(found) if self.forecasts else found
-        return {self.panels[name]: region for name, region in found.items()}
+            Panel("chance", self._draw_chance),
+            Panel("log", self._draw_log, self._click_log, lambda n: self.fight_log.scroll(2 * n)),
+        ]
 
     @property
-    def forecasts(self) -> bool:
-        return self.FORECASTS and self.tracker.settings.live_forecast
+    def fight(self) -> Fight:
+        return self.history.fight
 
-    def action_live_forecast(self) -> None:
-        self.tracker.switch_live_forecast()
-        self.outlook.stop()
-        self.say(f"The chance of winning is {'on' if self.forecasts else 'off'}.")
+    @property
+    def modal(self) -> Modal[object] | None:
+        """The modal that is open over this screen, if there is one."""
+        return self.app.screen if isinstance(self.app.screen, Modal) else None
 
-    def leave(self) -> None:
-        super().leave()
-        self.outlook.stop()
+    def close(self) -> None:
+        self.win_chance.stop()
+        super().close()
 
-    def form_area(self, whole: Region) -> Region:
-        """On a large screen, a form leaves the left column in view."""
-        if self.panels["sides"].display:
-            return whole.split_vertical(layout.left_column(whole.width))[1].shrink((0, 0, 1, 0))
-        return whole
+    # What a subclass can change
 
-    def catch_up(self) -> None:
-        self.order.show(self.history.fight)
-        self.journal.opens_with = self.key_of("open_rolls")
+    @property
+    def shows_win_chance(self) -> bool:
+        return False
 
-    def take(self, key: str) -> None:
-        if not self.tags.reading:
-            super().take(key)
-        elif who := self.tags.press(key, self.history.fight):
-            self.order.select(who)
+    def layout_panels(self, width: int, height: int) -> dict[str, Region]:
+        """Return the region of each panel that is shown, by its id."""
+        return layout.dashboard(width, height, len(self.order.rows), len(self.order.badges))
 
-    def refuse(self, refusal: Refusal) -> None:
-        if self.dialogs or len(refusal.faults) > 1 or not self.panels["log"].display:
-            super().refuse(refusal)
+    def banner_status(self) -> Text:
+        """Return the words for the banner's right-hand corner."""
+        raise NotImplementedError
+
+    def card_header(self, who: Combatant, width: int) -> list[Text]:
+        return []
+
+    def status_line(self) -> Text:
+        """Return the line that goes under the log."""
+        return self.message
+
+    def replay_step(self) -> int | None:
+        """Return how far a replay has got, or None if this is no replay."""
+        return None
+
+    def click_step(self, step: int) -> None:
+        """Handle a click on a line of the log."""
+
+    # Layout
+
+    def compose_body(self) -> ComposeResult:
+        return self.parts
+
+    def is_shown(self, panel_id: str) -> bool:
+        return panel_id in self.regions
+
+    def update_view(self) -> None:
+        self.order.show(self.fight)
+        self.fight_log.open_key = self.key_for("open_rolls")
+        width, height = max(MIN_WIDTH, self.app.size.width), max(MIN_HEIGHT, self.app.size.height)
+        regions = self.layout_panels(width, height - 1)  # the footer has the last row
+        regions = layout.with_win_chance(regions) if self.shows_win_chance else regions
+        if regions != self.regions:
+            self.regions = regions
+            for part in self.parts:
+                part.display = bool(region := regions.get(part.id or ""))
+                if region:
+                    part.styles.offset = region.x, region.y
+                    part.styles.width, part.styles.height = region.size
+        if self.modal:
+            self.modal.set_class(self.is_shown("sides"), "beside-order")
+
+    # Input
+
+    def on_key(self, event: events.Key) -> None:
+        if self.tags.reading:
+            event.stop()
+            with self.tracker.handling_input():
+                self.tags.reading = False
+                if event.is_printable and (
+                    who := self.tags.press(event.character or "", self.fight)
+                ):
+                    self.order.select(who)
+
+    def show_refusal(self, refusal: Refusal) -> None:
+        if self.modal or len(refusal.faults) > 1 or not self.is_shown("log"):
+            super().show_refusal(refusal)
         else:
             self.message = Text.styled(f"✕ {refusal}", "bad bold")
 
-    def selection(self) -> Combatant:
+    def require_selected(self) -> Combatant:
         if not self.order.selected:
             raise Refusal("Nobody is here yet. Add someone first.")
         return self.order.selected
 
-    def action_row_below(self) -> None:
-        self.order.move(1)
+    def combatant_at(self, offset: Offset) -> int:
+        region = self.regions.get("order", Region())
+        who = self.order.combatant_at(offset.y - region.y) if region.contains(*offset) else None
+        return who.id if who else NOBODY
 
-    def action_row_above(self) -> None:
-        self.order.move(-1)
+    def action_move_row(self, step: int) -> None:
+        self.order.move(step)
 
     def action_row_by_tag(self) -> None:
         self.tags.start()
 
     def action_sheet(self) -> None:
-        self._show_sheet(self.selection())
+        self._show_sheet(self.require_selected())
 
     def action_open_rolls(self) -> None:
-        self._open(self.journal.summary())
+        if not (entry := self.fight_log.last_with_details()):
+            raise Refusal("The log has no summary to open. A swarm or a quick-resolve makes one.")
+        self._show_details(entry)
 
-    def action_log_back(self) -> None:
-        self.journal.scroll(-self.journal.page)
+    def action_page_log(self, pages: int) -> None:
+        self.fight_log.scroll(pages * self.fight_log.page_size)
 
-    def action_log_forward(self) -> None:
-        self.journal.scroll(self.journal.page)
+    def action_live_forecast(self) -> None:
+        self.tracker.save_setting("live_forecast", not self.tracker.settings.live_forecast)
+        self.win_chance.stop()
+        self.say(f"The chance of winning is {'on' if self.shows_win_chance else 'off'}.")
 
     def _show_sheet(self, who: Combatant | None) -> None:
-        fight = self.history.fight
         if who:
-            self.open(Reader(self, who.name, lambda cells: roster.sheet(fight, who, cells)))
+            self.open(TextModal(who.name, lambda width: roster.sheet(self.fight, who, width)))
 
-    def _open(self, entry: Entry | None) -> None:
-        if not entry or not entry.details:
-            raise Refusal("The log has no summary to open. A swarm or a quick-resolve makes one.")
-        self.open(Reader(self, entry.text, lambda cells: log.detail_lines(entry, cells), 160))
+    def _show_details(self, entry: Entry) -> None:
+        self.open(TextModal(entry.text, lambda width: log.detail_lines(entry, width), id="rolls"))
 
-    def _click_order(self, x: int, y: int) -> None:
-        if who := self.order.at(y):
-            (self.dialogs[-1].pick if self.dialogs else self.order.select)(who)
+    def click_order(self, x: int, y: int) -> None:
+        if who := self.order.combatant_at(y):
+            self.order.select(who)
 
     def _click_log(self, x: int, y: int) -> None:
-        step, entry = self.journal.at(y)
+        step, entry = self.fight_log.entry_at(y)
         if entry and entry.details:
-            self._open(entry)
+            self._show_details(entry)
         elif step:
             self.click_step(step)
 
-    def click_step(self, step: int) -> None:
-        """A click on a line of the log."""
-
-    # What a subclass adds to the panels
-
-    def corner(self) -> Text:
-        raise NotImplementedError
-
-    def over_card(self, who: Combatant, cells: int) -> list[Text]:
-        return []
-
-    def status(self) -> Text:
-        """What goes under the log."""
-        return self.message
-
-    def shown_step(self) -> int | None:
-        """In a replay, how far it has got."""
-        return None
-
     # The panels
 
-    def draw_banner(self, cells: int, rows: int) -> list[Text]:
-        tide, corner = self.outlook.tide, self.corner()
-        if self.forecasts and tide.points and self.history.fight.contested():
-            spark = tide.spark(cells // 8) if self.shown_step() is None else Text()
-            corner = Text.assemble(spark, " ", tide.figure(self.shown_step()), "   ", corner)
-        return banner.draw(self.history.fight, self.order.badges, corner, cells, rows)
+    def _cached(self, key: object, draw: Callable[[], list[Text]]) -> list[Text]:
+        if self._cache[0] is not self.fight:
+            self._cache = self.fight, {}
+        if key not in (drawn := self._cache[1]):
+            drawn[key] = draw()
+        return drawn[key]
 
-    def _draw_tide(self, cells: int, rows: int) -> list[Text]:
-        tide, step = self.outlook.tide, self.shown_step()
-        body = tide.chart(cells - FRAME, max(1, rows - 2), step)
-        return framed(
-            Text.styled("Chance of winning", "bold"), body, cells, rows, tide.figure(step)
-        )
+    def draw_banner(self, width: int, height: int) -> list[Text]:
+        chart, status, step = self.win_chance.chart, self.banner_status(), self.replay_step()
+        if self.shows_win_chance and chart.points and self.fight.contested():
+            sparkline = chart.spark(width // 8) if step is None else ""
+            status = Text.assemble(sparkline, " ", chart.figure(step), "   ", status)
+        return banner.draw(self.fight, self.order.badges, status, width, height)
 
-    def _draw_order(self, cells: int, rows: int) -> list[Text]:
-        return self.order.draw(cells, rows, "" if self.order.rows else self.with_keys(self.EMPTY))
+    def _draw_chance(self, width: int, height: int) -> list[Text]:
+        chart, step = self.win_chance.chart, self.replay_step()
+        body = chart.chart(width - FRAME_WIDTH, max(1, height - 2), step)
+        return framed("Chance of winning", body, width, height, chart.figure(step))
+
+    def _draw_order(self, width: int, height: int) -> list[Text]:
+        empty_text = "" if self.order.rows else self.with_keys(self.EMPTY_TEXT)
+        return self.order.draw(width, height, empty_text)
 
     def _on_card(self) -> Combatant | None:
-        """The selected row; beside the acting combatant's own card, the likely target."""
-        fight, selected = self.history.fight, self.order.selected
-        if not self.panels["acting"].display:
+        """Return the selected combatant; or, if the acting one has a card too, their target."""
+        fight, selected = self.fight, self.order.selected
+        if not self.is_shown("acting"):
             return selected
-        if self.dialogs and self.dialogs[-1].target in fight.combatants:
-            return fight[self.dialogs[-1].target]
+        if self.modal and self.modal.target in fight.combatants:
+            return fight[self.modal.target]
         if not fight.acting or selected is not fight.acting or fight.is_over():
             return selected
         return params.likely_target(fight, fight.acting, None)
 
     def _card(
-        self, who: Combatant, word: str, cells: int, rows: int, above: list[Text]
+        self, who: Combatant, caption: str, width: int, height: int, header: list[Text]
     ) -> list[Text]:
-        badge = self.order.badges[who.side]
-        body = [*above, *self._facts(who, cells - FRAME)]
-        title = Text.assemble(badge.span, (who.name, f"{badge.role} bold"), (f" {word}", "dim"))
-        foot = self.hints(("sheet", "more" if len(body) > rows - 2 else "sheet"))
-        edge = badge.role if self.panels["acting"].display else "faint"
+        badge, inside = self.order.badges[who.side], width - FRAME_WIDTH
+        body = header + self._cached((who.id, inside), lambda: roster.card(self.fight, who, inside))
+        title = Text.assemble(badge.span, (who.name, f"{badge.role} bold"), (f" {caption}", "dim"))
+        hint = self.hints(("sheet", "more" if len(body) > height - 2 else "sheet"))
+        role = badge.role if self.is_shown("acting") else "faint"
         return framed(
-            title, body, cells, rows, foot if who is self.order.selected else Text(), edge
+            title, body, width, height, hint if who is self.order.selected else None, role
         )
 
-    def _facts(self, who: Combatant, cells: int) -> list[Text]:
-        if self._cards[0] is not self.history.fight:
-            self._cards = self.history.fight, {}
-        fight, cards = self._cards
-        if (who.id, cells) not in cards:
-            cards[who.id, cells] = roster.card(fight, who, cells)
-        return cards[who.id, cells]
-
-    def _draw_acting(self, cells: int, rows: int) -> list[Text]:
-        fight = self.history.fight
+    def _draw_acting(self, width: int, height: int) -> list[Text]:
+        fight = self.fight
         if fight.acting and not fight.is_over():
-            return self._card(fight.acting, "acting", cells, rows, [])
-        words = "Nobody: the fight is over." if fight.is_over() else "Nobody, until initiative."
-        return framed(Text.styled("Acting", "bold"), [Text.styled(words, "dim")], cells, rows)
+            return self._card(fight.acting, "acting", width, height, [])
+        text = "Nobody: the fight is over." if fight.is_over() else "Nobody, until initiative."
+        return framed("Acting", [Text.styled(text, "dim")], width, height)
 
-    def _draw_card(self, cells: int, rows: int) -> list[Text]:
+    def draw_card(self, width: int, height: int) -> list[Text]:
         if not (who := self._on_card()):
-            return framed(Text(), [], cells, rows)
-        acting = self.history.fight.acting
-        aimed = (
-            acting
-            and self.history.fight.teams.is_enemy(who, acting)
-            and self.panels["acting"].display
-        )
-        return self._card(
-            who, "target" if aimed else who.side, cells, rows, self.over_card(who, cells - FRAME)
-        )
+            return framed("", [], width, height)
+        acting = self.fight.acting
+        is_target = acting and self.fight.teams.is_enemy(who, acting) and self.is_shown("acting")
+        header = self.card_header(who, width - FRAME_WIDTH)
+        return self._card(who, "target" if is_target else who.side, width, height, header)
 
-    def _draw_now(self, cells: int, rows: int) -> list[Text]:
+    def _draw_latest(self, width: int, height: int) -> list[Text]:
         entries = latest_event.latest(self.history)
-        if self._just_now[0] != (entries, cells, rows):
-            body = latest_event.draw(entries, cells - FRAME, rows - 2)
-            self._just_now = (
-                (entries, cells, rows),
-                framed(Text.styled("Just now", "bold"), body, cells, rows),
-            )
-        return self._just_now[1]
+        body = _latest_event_lines(tuple(entries), width - FRAME_WIDTH, height - 2)
+        return framed("Just now", body, width, height)
 
-    def _draw_sides(self, cells: int, rows: int) -> list[Text]:
-        body = strength_chart.side_lines(self.history.fight, self.order.badges, cells - FRAME)[
-            : rows - 3
-        ]
-        now = self.outlook.tide.now if self.forecasts and self.history.fight.contested() else None
-        body += [*[Text()] * (rows - 3 - len(body)), chances.tactics_line(now) if now else Text()]
-        return framed(Text.styled("Sides", "bold"), body, cells, rows)
+    def _draw_sides(self, width: int, height: int) -> list[Text]:
+        rows = height - 3  # the last row inside the frame is for the tactics
+        body = strength_chart.side_lines(self.fight, self.order.badges, width - FRAME_WIDTH)[:rows]
+        body += [Text()] * (rows - len(body))
+        if self.shows_win_chance and self.fight.contested() and (now := self.win_chance.chart.now):
+            body.append(chances.tactics_line(now))
+        return framed("Sides", body, width, height)
 
-    def _draw_due(self, cells: int, rows: int) -> list[Text]:
-        due = due_lines(self.history.fight, self.order.badges)
-        body = [line for each in due[:rows] for line in lines.wrap(each, cells - FRAME, 2)]
-        more = Text.styled("and more", "dim") if len(body) > rows - 2 else Text()
-        return framed(
-            Text.styled("Due", "bold"), body or [Text.styled("Nothing.", "dim")], cells, rows, more
-        )
+    def _draw_due(self, width: int, height: int) -> list[Text]:
+        due = due_lines(self.fight, self.order.badges)[:height]
+        body = [line for item in due for line in lines.wrap(item, width - FRAME_WIDTH, 2)]
+        more = Text.styled("and more", "dim") if len(body) > height - 2 else None
+        return framed("Due", body or [Text.styled("Nothing.", "dim")], width, height, more)
 
-    def draw_chart(self, cells: int, rows: int) -> list[Text]:
-        body = strength_chart.chart_lines(
-            self._course.points(), self.order.badges, cells - FRAME, rows - 2
-        )
-        return framed(Text.styled("Hit points", "bold"), body, cells, rows)
+    def draw_chart(self, width: int, height: int) -> list[Text]:
+        points, badges = self._strengths.points(), self.order.badges
+        body = strength_chart.chart_lines(points, badges, width - FRAME_WIDTH, height - 2)
+        return framed("Hit points", body, width, height)
 
-    def _draw_log(self, cells: int, rows: int) -> list[Text]:
+    def _draw_log(self, width: int, height: int) -> list[Text]:
+        if self.modal and self.modal.has_class("bottom"):
+            # The log gets shorter, so that its latest lines stay in view above a form.
+            above_form = self.modal.dialog.region.y - self.regions["log"].y
+            height = above_form if 2 < above_form < height else height
         asking = Text.styled("» Press a row's tag.", "accent bold")
-        # The latest lines move up, to stay in view over a form.
-        clear = rows - self.covered
-        latest = self.hints(("log_latest", "latest")) if self.journal.back else Text()
-        return self.journal.draw(
-            cells,
-            clear if clear > 2 else rows,
-            asking if self.tags.reading else self.status(),
-            latest,
-        )
+        status = asking if self.tags.reading else self.status_line()
+        return self.fight_log.draw(width, height, status, self.hints(("log_latest", "latest")))
+
+
+_latest_event_lines = lru_cache(1)(latest_event.draw)

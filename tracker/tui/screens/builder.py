@@ -1,41 +1,66 @@
 """The encounter builder: a fight that has not started, with its forecast always in view."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
+from textual.binding import BindingType
 from textual.geometry import Region
 
 from tracker.model.command import Command
-from tracker.model.fight import Fight
-from tracker.model.forecast_results import Forecast
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Verb
+from tracker.model.verb import Mode
 from tracker.rules import to_keys
-from tracker.storage import encounter, locations, opening, parties
+from tracker.storage import encounter, locations, opening
+from tracker.storage.parties import joining
 from tracker.storage.session import Session
-from tracker.tui import actions, layout
-from tracker.tui.dialogs import forecast, tuning
-from tracker.tui.dialogs.form import Field, Simple, Takes
-from tracker.tui.jobs import Job
-from tracker.tui.screens import choosing, paths, routes
-from tracker.tui.screens.playable import Playable
-from tracker.tui.widgets.panel import FRAME, Panel, framed
+from tracker.tui import layout, win_chance
+from tracker.tui.bindings import bind
+from tracker.tui.flows import file_names, foes, navigation, parties
+from tracker.tui.forms.form import Field, FieldType, SimpleForm
+from tracker.tui.modals.forecast import TuningModal, forecast_work
+from tracker.tui.screens.play import FOE_BINDINGS, PlayScreen
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
+from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
 from tracker.views.gm import banner, chances
 
-FORECAST_ROWS = 4
+FORECAST_HEIGHT = 4
 
 
-class BuilderPage(Playable):
-    ACTIONS: ClassVar[Sequence[actions.Action]] = actions.BUILDER
-    ROLLS_ANEW: ClassVar[bool] = True
-    FOOTER: ClassVar[Mapping[str, str]] = {"new": "Character", "add": "Add", "set": "Edit"}
-    EMPTY = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
-    KEYS: ClassVar[Sequence[tuple[str, str]]] = (
+class BuilderScreen(PlayScreen):
+    MODE = Mode.BUILDER
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("party", "p", "Choose a party", "from a party file or an earlier fight"),
+        bind("library", "l L", "Add from the library", "ready-made foes"),
+        bind("save_as", "s", "Save the encounter", "as a file that you can edit"),
+        bind("begin", "g", "Begin the fight"),
+        bind("tune", "=", "Tune a foe", "find the number or hit points for a chance"),
+        bind("one_more", "right", "One more", "in the selected group", "resize(1)"),
+        bind("one_fewer", "left", "One fewer", action="resize(-1)"),
+        bind("hide", "h H", "Hidden, or not"),
+        bind("reinforcement", "w", "Reinforcement, or not", "waits outside the order"),
+        bind("wave", "W", "Wave", "the selected row arrives in a round that you choose"),
+        *FOE_BINDINGS,
+        bind("party_file", "P", "Write a party file"),
+        bind("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
+    ]
+    FOOTER: ClassVar = {
+        "party": "Party",
+        "library": "Library",
+        "save_as": "Save",
+        "begin": "Fight",
+        "tune": "Tune",
+        "hide": "Hidden",
+        "reinforcement": "Waiting",
+        "command_line": "Command",
+        "forecast": "Forecast",
+    }
+    EMPTY_TEXT = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
+    BANNER_HINTS: ClassVar[Sequence[tuple[str, str]]] = (
         ("one_fewer", "fewer"),
         ("one_more", "more"),
         ("hide", "hidden"),
@@ -61,146 +86,113 @@ class BuilderPage(Playable):
     )
 
     def __init__(self, session: Session, origin: Path | None = None) -> None:
+        """`origin` is the encounter file that is being edited, if there is one."""
         super().__init__(session)
         self.order.title = "Who is there"
-        self.panels["forecast"] = Panel("forecast", self._draw_forecast)
+        self.parts.append(Panel("forecast", self._draw_forecast))
         self._origin = origin if origin and not locations.is_bundled(origin) else None
-        # The state that is safe somewhere else, so that its draft need not be kept.
-        self._filed = session.fight if origin else None
-        self._forecast: tuple[Fight, Job[Forecast] | None] | None = None
+        # The fight as an encounter file has it. While it is unchanged, no draft need be kept.
+        self.in_file = session.fight if origin else None
 
-    def regions(self, cells: int, rows: int) -> dict[str, Region]:
-        listed = len(self.order.rows) * (2 if rows >= layout.TALL else 1)
-        found = layout.plain(cells, rows, listed, FORECAST_ROWS)
-        lower = found["log"].grow((0, 0, FORECAST_ROWS, 0))
-        found["forecast"], found["log"] = lower.split_horizontal(FORECAST_ROWS)
-        return found
+    def close(self) -> None:
+        super().close()
+        is_blank = not (self.fight.combatants or self.history.events)
+        if self.session.path and (self.fight == self.in_file or is_blank):
+            with suppress(OSError):
+                self.session.path.unlink()
 
-    def offered_verbs(self) -> Iterable[str]:
-        return [name for name, verb in self.verbs.items() if verb.builder_key or name == "rule"]
-
-    def key_for(self, verb: Verb) -> str:
-        return verb.builder_key
+    def when_saved(self, leave: Callable[[], object]) -> None:
+        if self.fight == self.in_file or not self.fight.combatants:
+            leave()
+        else:
+            super().when_saved(leave)
 
     def do(self, command: Command) -> None:
         if self.verbs[command.verb].fighting:
             raise Refusal(self.with_keys("This is the builder. Press {begin} to begin the fight."))
         super().do(command)
 
-    def draw_banner(self, cells: int, rows: int) -> list[Text]:
-        fight = self.history.fight
-        kept = (
-            self.corner()
-            if self.session.trouble
-            else Text.styled("saved" if fight is self._filed else "draft kept", "good")
-        )
-        keys = self.hints(*self.KEYS)
-        return banner.titled("BUILDER", fight.title, fight.system.title, kept, keys, cells, rows)
-
-    def catch_up(self) -> None:
-        super().catch_up()
-        fight = self.history.fight
-        if not self._forecast or self._forecast[0] is not fight:
-            self._stop_forecast()
-            self._forecast = (
-                fight,
-                forecast.start(self, fight, True, background=True) if fight.contested() else None,
-            )
-
-    def _stop_forecast(self) -> None:
-        if self._forecast and self._forecast[1]:
-            self._forecast[1].cancel()
-
-    def _draw_forecast(self, cells: int, rows: int) -> list[Text]:
-        fight, job = self._forecast or (self.history.fight, None)
-        line = Text.styled(
-            str(job.refusal or "Simulating…") if job else "It appears when there are two sides.",
-            "dim",
-        )
-        if job and job.value:
-            line = chances.headline(fight, job.value)
-        note = (
-            Text.styled(", without those who wait for your call", "dim")
-            if any(who.waiting and not who.due for who in fight)
-            else Text()
-        )
-        return framed(
-            Text.assemble(("Forecast", "bold"), note),
-            lines.wrap(line, cells - FRAME),
-            cells,
-            rows,
-            self.hints(("forecast", "in full"), ("tune", "tune a foe")),
-        )
-
     def action_tune(self) -> None:
-        tuning.ask(self)
+        def search(values: dict[str, str]) -> None:
+            chance = chances.read_chance(values["win"])
+            self.open(TuningModal(self.fight, values["foe"], chance), self.do)
 
-    def action_one_more(self) -> None:
-        self._resize(1)
+        self.open_form(foes.tuning_form(self.fight, self.order.selected), search)
 
-    def action_one_fewer(self) -> None:
-        self._resize(-1)
+    def action_resize(self, step: int) -> None:
+        who = self.require_selected()
+        if who.count and who.count + step > 0:
+            self.edit(who, count=str(who.count + step))
+        else:
+            self.run_verb("duplicate" if step > 0 else "remove", name=who.name)
 
     def action_reinforcement(self) -> None:
-        self.toggle(who := self.selection(), "waiting")
+        self.toggle(who := self.require_selected(), "waiting")
         if not who.waiting:
             self.say(self.with_keys("They wait until you call them. {wave} gives them a round."))
 
     def action_wave(self) -> None:
-        who = self.selection()
-
-        def due(given: dict[str, str]) -> None:
-            self.run("set", given, name=who.name)
-
-        round = Field(
-            "arrives", "Round", Takes.DIGITS, str(who.arrives or 3), "the forecast counts it"
-        )
-        self.open(Simple(self, f"{who.name} arrives", [round], due))
-
-    def _resize(self, step: int) -> None:
-        who = self.selection()
-        if who.count + step > 0 and who.count:
-            self.run("set", {"count": str(who.count + step)}, name=who.name)
-        else:
-            self.run("duplicate" if step > 0 else "remove", name=who.name)
+        who, hint = self.require_selected(), "the forecast counts it"
+        field = Field("arrives", "Round", FieldType.NUMBER, str(who.arrives or 3), hint)
+        self.open_form(SimpleForm(f"{who.name} arrives", [field]), lambda it: self.edit(who, **it))
 
     def action_party(self) -> None:
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
-            self.session.record(parties.joining(self.history, party, absent))
+            self.session.record(joining(self.history, party, absent))
 
-        fight = self.history.fight
-        choosing.choose_party(
-            self, fight.system.name, lambda theirs: choosing.tick_party(self, theirs, fight, join)
+        parties.choose_party(
+            self,
+            self.fight.system.name,
+            lambda theirs: parties.ask_who_is_present(self, theirs, self.fight, join),
         )
 
     def action_save_as(self) -> None:
-        fight = self.history.fight
+        fight = self.fight
 
         def text() -> str:
-            return encounter.write(fight, (it for _, it in to_keys.encounter_tables(fight)))
+            return encounter.write(fight, (table for _, table in to_keys.encounter_tables(fight)))
 
-        def filed(path: Path) -> None:
-            self._origin, self._filed = path, fight
+        def remember(path: Path) -> None:
+            self._origin, self.in_file = path, fight
 
-        offered = self._origin or locations.unused(locations.folder("encounters"), fight.title)
-        paths.write(self, "Save the encounter", offered, text, filed)
-
-    def unless_unsaved(self, go: Callable[[], object]) -> None:
-        if self.history.fight == self._filed or not self.history.fight.combatants:
-            go()
-        else:
-            super().unless_unsaved(go)
+        default = self._origin or locations.unused(locations.folder("encounters"), fight.title)
+        file_names.write_file(self, "Save the encounter", default, text, remember)
 
     def action_begin(self) -> None:
         source = opening.source_of(self._origin) if self._origin else ""
-        routes.begin(self, opening.from_here(self.session.saved, source))
+        navigation.begin(self, opening.from_here(self.session.saved, source))
 
-    def leave(self) -> None:
-        self._stop_forecast()
-        super().leave()
-        fight = self.history.fight
-        if self.session.path and (
-            fight == self._filed or not (fight.combatants or self.history.events)
-        ):
-            with suppress(OSError):
-                self.session.path.unlink()
+    # Drawing
+
+    def layout_panels(self, width: int, height: int) -> dict[str, Region]:
+        order_rows = len(self.order.rows) * (2 if height >= layout.TALL else 1)
+        regions = layout.compact(width, height, order_rows, FORECAST_HEIGHT)
+        bottom = regions["log"].grow((0, 0, FORECAST_HEIGHT, 0))
+        regions["forecast"], regions["log"] = bottom.split_horizontal(FORECAST_HEIGHT)
+        return regions
+
+    def draw_banner(self, width: int, height: int) -> list[Text]:
+        fight, hints = self.fight, self.hints(*self.BANNER_HINTS)
+        status = Text.styled("saved" if fight is self.in_file else "draft kept", "good")
+        status = self.banner_status() if self.session.trouble else status
+        return banner.titled(
+            "BUILDER", fight.title, fight.system.title, status, hints, width, height
+        )
+
+    def _forecast_line(self) -> Text:
+        if not self.fight.contested():
+            self.jobs.cancel("forecast")
+            return Text.styled("It appears when there are two sides.", "dim")
+        work = forecast_work(self.fight, reroll=True, seconds=win_chance.SECONDS_FOR_NOW)
+        job = self.jobs.run("forecast", work, self.fight, win_chance.DELAY, background=True)
+        if job.value:
+            return chances.headline(self.fight, job.value)
+        return Text.styled(str(job.refusal or "Simulating…"), "dim")
+
+    def _draw_forecast(self, width: int, height: int) -> list[Text]:
+        some_wait = any(who.waiting and not who.due for who in self.fight)
+        note = ", without those who wait for your call" if some_wait else ""
+        title = Text.assemble(("Forecast", "bold"), (note, "dim"))
+        hints = self.hints(("forecast", "in full"), ("tune", "tune a foe"))
+        body = lines.wrap(self._forecast_line(), width - FRAME_WIDTH)
+        return framed(title, body, width, height, hints)

@@ -1,49 +1,77 @@
-"""A campaign between fights: the cast, the encounters to come, and the fights that are past."""
+"""A campaign between fights: the cast, the encounters to come, and the past fights."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, Self
 
 from attrs import evolve
 from rich.text import Text
+from textual.binding import BindingType
 from textual.geometry import Region
-from textual.widget import Widget
+from textual.widgets import OptionList
 
 from tracker.campaign import staging, writing
 from tracker.campaign.folder import Campaign
-from tracker.campaign.open_campaign import Sitting, fits_between_fights
+from tracker.campaign.open_campaign import Sitting
 from tracker.engine.play import REDO, UNDO
 from tracker.model import keys
-from tracker.model.combatant import Combatant
 from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import counted
-from tracker.model.verb import Verb
+from tracker.model.verb import Mode
 from tracker.storage import locations, opening, recent
 from tracker.storage.save_reader import Damaged
-from tracker.tui import actions, layout
-from tracker.tui.dialogs.forecast import ForecastReader
-from tracker.tui.dialogs.form import Field, Simple
-from tracker.tui.dialogs.picker import FilePicker, Question
-from tracker.tui.host import Choice
-from tracker.tui.screens import choosing, exports, routes
-from tracker.tui.screens.fight_list import NOW, PAST, TO_COME, FightList
-from tracker.tui.screens.playable import Playable
-from tracker.tui.widgets.panel import FRAME, framed
-from tracker.tui.widgets.shelf import Shelf
+from tracker.tui import layout
+from tracker.tui.bindings import bind
+from tracker.tui.flows import exports, navigation, parties
+from tracker.tui.forms.form import Field, SimpleForm
+from tracker.tui.modals.choice import Choice
+from tracker.tui.modals.forecast import ForecastModal
+from tracker.tui.screens.fight_list import IN_PROGRESS, PAST, TO_COME, FightList
+from tracker.tui.screens.play import PlayScreen
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
+from tracker.tui.widgets.section_list import SectionList
 from tracker.views.gm import banner
 
-_ENTER = {NOW: "resume", TO_COME: "play", PAST: "replay"}
+_ENTER_LABELS = {IN_PROGRESS: "resume", TO_COME: "play", PAST: "replay"}
 
 
-class CampaignPage(Playable):
-    ACTIONS = actions.CAMPAIGN
-    FOOTER: ClassVar[Mapping[str, str]] = {"set": "Edit", "rest": "Rest", "award": "Award"}
-    EMPTY = "{new} makes a hero, {party} brings yours in, and {add} adds anyone."
+class CampaignScreen(PlayScreen):
+    MODE = Mode.CAMPAIGN
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("open", "enter", "Play, resume or replay", "the selected fight"),
+        bind("switch_list", "tab left right", "The other list", "the cast, or the fights"),
+        bind("build", "n", "Prepare a new encounter"),
+        bind("line_up", "O", "Line up an encounter that you have", "its foes are copied"),
+        bind("move_up", "K", "Play it sooner", action="reorder(-1)"),
+        bind("move_down", "J", "Play it later", action="reorder(1)"),
+        bind("absent", "a", "Absent, or not", "they miss fights and rests"),
+        bind("party", "p", "Bring heroes in", "from a party file, an encounter or a save"),
+        bind("library", "L", "Add someone who recurs", "from the library"),
+        bind("chronicle", "C", "Write the chronicle", "one page, for you or the players"),
+        bind(
+            "export_replay",
+            "",
+            "Export a replay to send",
+            "this evening, with no secrets",
+            "export('.html', False)",
+        ),
+        exports.GM_REPLAY_BINDING,
+        bind("party_file", "", "Write a party file"),
+        bind("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
+    ]
+    FOOTER: ClassVar = {
+        "build": "New fight",
+        "absent": "Absent",
+        "chronicle": "Chronicle",
+        "command_line": "Command",
+        "forecast": "Forecast",
+    }
+    EMPTY_TEXT = "{party} brings your heroes in, and {add} adds anyone."
     TASKS = (
         ("{open}", "Play the next encounter with the cast as it stands, or resume the fight"),
         (
@@ -57,310 +85,251 @@ class CampaignPage(Playable):
         ("{session}  {chronicle}", "Start a new game session; write the chronicle"),
         ("{undo}", "Undo. Every command is saved at once"),
     )
+    session: Sitting
 
-    def __init__(self, sitting: Sitting, campaign: Campaign) -> None:
-        super().__init__(sitting)
+    def __init__(self, session: Sitting, campaign: Campaign) -> None:
+        super().__init__(session)
         self.order.title = "Cast"
-        self._sitting, self._campaign, self._folder = sitting, campaign, sitting.folder
-        self._shelf = Shelf(self._click)
-        self._fights = FightList(self, campaign)
-        self._on_fights = bool(sitting.fight.combatants)
+        self.footer_labels = {"open": "Play", "switch_list": "Cast/Fights"} | self.footer_labels
+        if maker := next((verb.name for verb in self.verbs.values() if verb.makes_character), ""):
+            self.EMPTY_TEXT = (
+                f"{{{maker}}} makes a hero, {{party}} brings yours in, and {{add}} adds anyone."
+            )
+        self._campaign, self._folder = campaign, session.folder
+        self._fights = FightList(campaign, self.jobs, self.redraw)
+        self._list = SectionList(id="fights")
+        self._list.border_title = "Fights"
+        self.parts.append(self._list)
+        self._on_fights = bool(self.fight.combatants)  # which of the two lists the keys act on
         self._warnings = campaign.warnings()
         recent.mark_campaign(self._folder)
 
     @classmethod
-    def of(cls, folder: Path) -> Self:
+    def for_folder(cls, folder: Path) -> Self:
         return cls(*writing.between_fights(folder))
 
-    def _reread(self, select: Path | None = None) -> None:
+    def _reload(self, select: Path | None = None) -> None:
         self._campaign = Campaign(self._folder)
         self._warnings = self._campaign.warnings()
-        self._fights.read(self._campaign, select)
+        self._fights.load(self._campaign, select)
 
-    def shown_to_players(self) -> Path | None:
+    def path_for_players(self) -> Path | None:
         return self.session.path
 
-    def leave(self) -> None:
-        self._fights.stop_forecast()
-        super().leave()
-
-    def _encounter(self) -> Path:
-        if self._fights.item.row.section != TO_COME or not self._fights.item.path:
-            raise Refusal("Pick one of the encounters to come.")
-        return self._fights.item.path
+    def close(self) -> None:
+        self._fights.stop_forecasts()
+        super().close()
 
     # Commands on the cast
 
-    def offered_verbs(self) -> Iterable[str]:
-        return [name for name, verb in self.verbs.items() if fits_between_fights(verb)]
-
-    def own_actions(self) -> Sequence[actions.Action]:
-        """The footer begins with the way into a fight."""
-        return sorted(super().own_actions(), key=lambda it: it.id not in ("open", "switch_list"))
-
-    def key_for(self, verb: Verb) -> str:
-        return verb.campaign_key
-
-    def perform(self, id: str) -> None:
-        if self._on_fights and id == "set":
-            self._edit()
-        elif self._on_fights and id == "remove":
-            self._take_off()
-        elif id in (UNDO.name, REDO.name) or id not in self.verbs:
-            super().perform(id)
+    def action_verb(self, name: str) -> None:
+        on_a_fight = {"set": self._edit_fight, "remove": self._remove_fight}
+        if self._on_fights and name in on_a_fight:
+            on_a_fight[name]()
+        elif name in (UNDO.name, REDO.name):
+            super().action_verb(name)
         else:
-            self._after_the_fight(partial(super().perform, id))
+            self._when_between_fights(partial(super().action_verb, name))
 
-    def _after_the_fight(self, go: Callable[[], object]) -> None:
-        def reread_and_go() -> None:
+    def _when_between_fights(self, then: Callable[[], object]) -> None:
+        def reload_first() -> None:
             if self._campaign.in_progress:
-                self._sitting.catch_up(always=True)
-                self._reread()
-            go()
+                self.session.catch_up(always=True)
+                self._reload()
+            then()
 
-        routes.after_the_fight(self, self._campaign, reread_and_go)
+        navigation.end_fight_in_progress(self, self._campaign, reload_first)
 
     def do(self, command: Command) -> None:
-        if not routes.offer_to_reopen(self, self._folder, self.history, command):
-            self._after_the_fight(partial(super().do, command))
+        if not navigation.offer_to_reopen(self, self._folder, self.history, command):
+            self._when_between_fights(partial(super().do, command))
 
-    def finish(self, command: Command) -> None:
-        super().finish(command)
-        self._reread()
+    def commit(self, command: Command) -> None:
+        super().commit(command)
+        self._reload()
 
     def action_absent(self) -> None:
-        self._pick_member("Who is absent, or back?", lambda who: self.toggle(who, "absent"))
-
-    def _pick_member(self, title: str, then: Callable[[Combatant], object]) -> None:
         if not self._on_fights or not self.order.rows:
-            then(self.selection())
+            self.toggle(self.require_selected(), "absent")
             return
         choices = [
-            Choice(who.name, partial(then, who), "absent" if who.absent else "", who.tag)
-            for who in self.history.fight
+            Choice(who.name, partial(self.toggle, who, "absent"), "absent" * who.absent, who.tag)
+            for who in self.fight
         ]
-        self.open(Question(self, title, choices))
+        self.ask("Who is absent, or back?", choices)
 
     def action_party(self) -> None:
-        def bring(theirs: Fight) -> None:
-            choosing.tick_party(self, theirs, evolve(self.history.fight, combatants={}), join)
+        def ask(theirs: Fight) -> None:
+            parties.ask_who_is_present(self, theirs, evolve(self.fight, combatants={}), join)
 
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
             self.session.record(staging.recruited(self.history, party))
-            self._reread()
+            self._reload()
 
-        self._after_the_fight(
-            partial(choosing.choose_party, self, self.history.fight.system.name, bring)
-        )
+        self._when_between_fights(partial(parties.choose_party, self, self.fight.system.name, ask))
 
     def action_chronicle(self) -> None:
-        exports.chronicle(self, Campaign(self._folder))
+        exports.choose_chronicle(self, Campaign(self._folder))
 
-    def action_export_replay(self) -> None:
-        exports.replay(self, Campaign(self._folder), for_gm=False)
+    def action_export(self, suffix: str, for_gm: bool) -> None:
+        exports.export_campaign(self, Campaign(self._folder), suffix, for_gm, last_evening=True)
 
-    def action_export_gm_replay(self) -> None:
-        exports.replay(self, Campaign(self._folder), for_gm=True)
-
-    # The fights
+    # The two lists
 
     def action_switch_list(self) -> None:
         self._on_fights = not self._on_fights
 
-    def action_row_below(self) -> None:
-        self._move(1)
-
-    def action_row_above(self) -> None:
-        self._move(-1)
+    def action_move_row(self, step: int) -> None:
+        (self._fights if self._on_fights else self.order).move(step)
 
     def action_row_by_tag(self) -> None:
         self._on_fights = False
         super().action_row_by_tag()
 
-    def _move(self, step: int) -> None:
-        if self._on_fights:
-            self._fights.move(step)
-        else:
-            self.order.move(step)
-
-    def _click(self, index: int) -> None:
-        def select() -> None:
-            self._fights.index, self._on_fights = index, True
-
-        again = self._on_fights and index == self._fights.index
-        if not self.dialogs:
-            self.attempt(self.action_open if again else select)
-
-    def _click_order(self, x: int, y: int) -> None:
+    def click_order(self, x: int, y: int) -> None:
         self._on_fights = False
-        super()._click_order(x, y)
+        super().click_order(x, y)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """A first click selects a fight, and a second opens it."""
+        index = int(event.option.id or 0)
+        with self.tracker.handling_input():
+            if self._on_fights and index == self._fights.index:
+                self.action_open()
+            else:
+                self._fights.index, self._on_fights = index, True
+
+    # The fights
+
+    def _selected_encounter(self) -> Path:
+        item = self._fights.selected
+        if item.row.section != TO_COME or not item.path:
+            raise Refusal("Pick one of the encounters to come.")
+        return item.path
 
     def action_open(self) -> None:
-        (section, *_), path, _ = self._fights.item
+        path, section = self._fights.selected.path, self._fights.selected.row.section
         if not path and section == TO_COME:
             self.action_build()
         elif not path:
-            self._search_past()
+            self._search_past_fights()
         elif section == TO_COME:
-            self.unless_unsaved(partial(routes.play_in, self, self._folder, path))
-        elif section == NOW:
-            routes.open_path(self, path)
+            self.when_saved(partial(navigation.play_in_campaign, self, self._folder, path))
+        elif section == IN_PROGRESS:
+            navigation.open_path(self, path)
         else:
             self._replay(path)
 
     def _replay(self, path: Path) -> None:
         try:
-            routes.replay(self, opening.load(path))
+            navigation.replay(self, opening.load(path))
         except Damaged as damaged:
             if not damaged.rescue:
                 raise
-            routes.replay(self, damaged.rescue)
+            navigation.replay(self, damaged.rescue)
 
-    def _search_past(self) -> None:
-        fights = self._fights.played
+    def _search_past_fights(self) -> None:
         choices = [
             Choice(
                 it.slug.replace("-", " "),
                 partial(self._replay, self._campaign.path(it)),
-                f"fight {len(fights) - back}",
+                f"fight {n}",
             )
-            for back, it in enumerate(fights)
+            for n, it in enumerate(self._fights.played, 1)
         ]
-        self.search("Past fights", choices)
+        self.search("Past fights", choices[::-1])
+
+    def _prepare(self, path: Path) -> None:
+        self.when_saved(partial(self.tracker.show_preparing, self._folder, path))
 
     def action_build(self) -> None:
         def build(values: dict[str, str]) -> None:
-            path = writing.line_up(self._folder, keys.name(values["title"]))
-            self.unless_unsaved(partial(self.tracker.show_preparing, self._folder, path))
+            self._prepare(writing.line_up(self._folder, keys.name(values["title"])))
 
         title = Field("title", "Title", value="New encounter")
-        self.open(Simple(self, "Prepare an encounter", [title], build, "begin"))
+        self.open_form(SimpleForm("Prepare an encounter", [title], "begin"), build)
 
     def action_line_up(self) -> None:
         def copy(source: Path) -> None:
-            self._reread(writing.line_up(self._folder, recent.glance(source).title, source))
+            self._reload(writing.line_up(self._folder, recent.glance(source).title, source))
             self._on_fights = True
 
-        shelves = (
+        files = parties.labelled_files(
             (locations.folder("encounters"), "yours"),
             (locations.SAMPLES, "sample"),
             (self._folder / locations.PREPARED, "this campaign's"),
         )
-        choices = [
-            Choice(each.title, partial(copy, each.path), word)
-            for folder, word in shelves
-            for each in recent.look_in(folder)
-            if each.system == self.history.fight.system.name
-        ]
-        choices.append(
-            Choice("Open a file…", lambda: self.open(FilePicker(self, "An encounter", copy)))
-        )
-        self.search("Line up", choices)
+        parties.search_files(self, "Line up", files, self.fight.system.name, copy)
 
-    def _edit(self) -> None:
-        if self._fights.item.path and self._fights.item.chapter:
-            routes.open_path(self, self._fights.item.path)
+    def _edit_fight(self) -> None:
+        if (item := self._fights.selected).path and item.chapter:
+            navigation.open_path(self, item.path)
         else:
-            self.unless_unsaved(
-                partial(self.tracker.show_preparing, self._folder, self._encounter())
-            )
+            self._prepare(self._selected_encounter())
 
-    def _take_off(self) -> None:
-        (_, title, *_), path, chapter = self._fights.item
+    def _remove_fight(self) -> None:
+        row, path, chapter = self._fights.selected
         if not path or (chapter and chapter.file not in self._campaign.faults):
             raise Refusal("Only an encounter to come, or a lost fight, can be taken off the list.")
 
-        def take_off() -> None:
+        def remove() -> None:
             Campaign(self._folder).write_contents(taking_off=[path])
-            self._reread()
+            self._reload()
 
-        choices = [
-            Choice("Take it off the list", take_off, key="y"),
-            Choice("Keep it", lambda: None, key="n"),
-        ]
-        self.open(Question(self, title, choices, "Nothing is deleted or moved."))
+        choices = [Choice("Take it off the list", remove, key="y"), Choice("Keep it", key="n")]
+        self.ask(row.title, choices, "Nothing is deleted or moved.")
 
-    def action_move_up(self) -> None:
-        self._reorder(-1)
-
-    def action_move_down(self) -> None:
-        self._reorder(1)
-
-    def _reorder(self, step: int) -> None:
-        path, campaign = self._encounter(), Campaign(self._folder)
-        order = campaign.lined_up()
-        if path in order:
-            at = max(0, order.index(path) + step)
+    def action_reorder(self, step: int) -> None:
+        path, campaign = self._selected_encounter(), Campaign(self._folder)
+        if path in (order := campaign.lined_up()):
+            index = max(0, order.index(path) + step)
             order.remove(path)
-            campaign.write_contents([*order[:at], path, *order[at:]])
-        self._reread(path)
+            campaign.write_contents([*order[:index], path, *order[index:]])
+        self._reload(path)
 
     def action_forecast(self) -> None:
-        self.open(
-            ForecastReader(
-                self, self._campaign.staged(self._encounter(), 0).history.fight, anew=True
-            )
-        )
+        staged = self._campaign.staged(self._selected_encounter(), 0)
+        self.open(ForecastModal(staged.history.fight, reroll=True))
 
     # Drawing
 
-    def parts(self) -> Iterable[Widget]:
-        return *super().parts(), self._shelf
+    def layout_panels(self, width: int, height: int) -> dict[str, Region]:
+        return layout.campaign(width, height, len(self.order.rows))
 
-    def regions(self, cells: int, rows: int) -> dict[str, Region]:
-        return layout.campaign(cells, rows, len(self.order.rows))
-
-    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
-        regions = self.regions(cells, rows)
-        return {self.panels.get(name, self._shelf): region for name, region in regions.items()}
-
-    def catch_up(self) -> None:
-        super().catch_up()
-        self.order.active = not self._on_fights
-        cells, rows = self.app.size
-        self._shelf.border_title = "Fights"
-        self._shelf.set_class(not self._on_fights, "idle")
-        width = self.regions(cells, rows - 1)["fights"].width
-        self._shelf.show(self._fights.rows, self._fights.index, width)
+    def update_view(self) -> None:
+        super().update_view()
+        self.order.shows_selection = not self._on_fights
+        self._list.set_class(not self._on_fights, "inactive")
+        self._list.show(self._fights.rows, self._fights.index, self.regions["fights"].width)
         if self.tracker.settings.live_forecast:
             self._fights.forecast_next()
 
-    def draw_banner(self, cells: int, rows: int) -> list[Text]:
+    def draw_banner(self, width: int, height: int) -> list[Text]:
         fight, played = self._campaign.empty.fight, counted(len(self._fights.played), "fight")
-        keys = [
-            ("day", "days"),
-            ("improve", "improve"),
-            ("give", "loot"),
-            ("session", "new session"),
-            ("new", "new hero"),
-        ]
-        hints = self.hints(*(each for each in keys if each[0] in self.verbs))
-        return banner.titled(
-            "CAMPAIGN",
-            fight.title,
-            f"{fight.system.title} · {played}",
-            self.corner(),
-            hints,
-            cells,
-            rows,
+        hinted = sorted(
+            (it.campaign_hint, it.name) for it in self.verbs.values() if it.campaign_hint
         )
+        hints = self.hints(*((name, label) for (_, label), name in hinted))
+        subtitle, status = f"{fight.system.title} · {played}", self.banner_status()
+        return banner.titled("CAMPAIGN", fight.title, subtitle, status, hints, width, height)
 
-    def status(self) -> Text:
-        if said := super().status():
-            return said
+    def status_line(self) -> Text:
+        if status := super().status_line():
+            return status
         if self._warnings:
+            first = self._warnings[0].removeprefix(f"{self._folder}{os.sep}")
             more = f" And {len(self._warnings) - 1} more." if self._warnings[1:] else ""
-            return Text.styled(
-                f"! {self._warnings[0].removeprefix(f'{self._folder}{os.sep}')}{more}", "warn bold"
-            )
-        (section, title, *_), path, _ = self._fights.item
-        doing = f"{_ENTER[section]} {title}" if path else title.lower().rstrip("…")
-        return Text.assemble(("» ", "key"), self.hints(("open", doing)))
+            return Text.styled(f"! {first}{more}", "warn bold")
+        row, path, _ = self._fights.selected
+        label = (
+            f"{_ENTER_LABELS[row.section]} {row.title}" if path else row.title.lower().rstrip("…")
+        )
+        return self.prompt(("open", label))
 
-    def _draw_card(self, cells: int, rows: int) -> list[Text]:
-        item = self._fights.item
-        if not self._on_fights or not item.path:
-            return super()._draw_card(cells, rows)
-        keys = [("set", "open")] if item.chapter else [("set", "edit"), ("forecast", "forecast")]
-        body = self._fights.preview(cells - FRAME)
-        return framed(Text.styled(item.row.title, "bold"), body, cells, rows, self.hints(*keys))
+    def draw_card(self, width: int, height: int) -> list[Text]:
+        row, path, chapter = self._fights.selected
+        if not self._on_fights or not path:
+            return super().draw_card(width, height)
+        hints = [("set", "open")] if chapter else [("set", "edit"), ("forecast", "forecast")]
+        body = self._fights.preview(path, chapter, width - FRAME_WIDTH)
+        return framed(row.title, body, width, height, self.hints(*hints))

@@ -1,53 +1,78 @@
-"""The fight."""
+"""The screen on which a fight is played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import ClassVar
 
 from attrs import evolve
 from rich.text import Text
+from textual import events
+from textual.binding import Binding, BindingType
 
 from tracker.commands import auto
 from tracker.commands.conditions import hold_on
-from tracker.commands.parser.binding import YES
+from tracker.commands.parser.kinds import YES
 from tracker.engine import runner
+from tracker.engine.play import UNDO
 from tracker.model.combatant import Combatant
-from tracker.model.command import Command
+from tracker.model.command import END, Command
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Said, Verb
 from tracker.rules import effects
 from tracker.rules.autoplay import is_anothers_turn
-from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.tui import actions
-from tracker.tui.dialogs.keys_form import KEY_FIELD
-from tracker.tui.dialogs.live_odds import LiveOdds
-from tracker.tui.dialogs.reader import Reader, faults_reader
-from tracker.tui.dialogs.rolls import Collector
-from tracker.tui.screens import exports, routes
-from tracker.tui.screens.playable import Playable
+from tracker.tui.bindings import bind
+from tracker.tui.flows import exports, navigation
+from tracker.tui.forms import preview
+from tracker.tui.forms.sheet import KEY_PREFIX
+from tracker.tui.jobs import AFTER_A_KEY
+from tracker.tui.modals.text import TextModal, faults_modal
+from tracker.tui.screens.board import LIVE_FORECAST_BINDING
+from tracker.tui.screens.play import FOE_BINDINGS, PlayScreen
 from tracker.views import lines
 from tracker.views.gm import summary
-from tracker.views.lines import hints
 
-# These need a form only when a new round has a roll that a player owes.
-ONE_KEY = ("next", "hold")
+SECONDS_BEFORE_IDLE_ODDS = 0.4  # odds that the GM did not ask for wait for a pause
+MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first key
 
 
-class FightPage(Playable):
-    ACTIONS: ClassVar[Sequence[actions.Action]] = actions.FIGHT
-    FOOTER: ClassVar[Mapping[str, str]] = {
-        "next": "Next",
-        "attack": "Attack",
-        "swarm": "Swarm",
-        "damage": "Damage",
-        "heal": "Heal",
-        "undo": "Undo",
-    }
-    FORECASTS = True
-    EMPTY = "Nobody is here yet. {add} adds someone."
-    TASKS: ClassVar[Sequence[tuple[str, str]]] = (
+class FightScreen(PlayScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        LIVE_FORECAST_BINDING,
+        bind("play_foes", "G", "Play the foes' turns", "the players roll their own defenses"),
+        bind("library", "L", "Add from the library", "ready-made foes"),
+        bind("hide", "H", "Hide or show", "the selected row, to the players"),
+        bind("move_up", "K", "Move up the order", action="reorder('up')"),
+        bind("move_down", "J", "Move down the order", action="reorder('down')"),
+        bind("add_object", "", "Add an object", "a wall, a door or a barrier"),
+        *FOE_BINDINGS,
+        bind("run_off", "", "Flee", "the selected row runs away", "set_status('fled')"),
+        bind(
+            "surrender", "", "Surrender", "the selected row gives up", "set_status('surrendered')"
+        ),
+        bind(
+            "bring_back",
+            "",
+            "Bring back",
+            "the selected row, from fled, out, or out of the game",
+            "set_status('ok')",
+        ),
+        bind("summary", "S", "Summary", "rounds, damage, and who fell"),
+        bind(
+            "next_fight", ">", "Next fight", "take the party, as they stand, into another encounter"
+        ),
+        bind("replay", "", "Replay this fight", "step through it, read-only"),
+        *exports.BINDINGS,
+        bind("party_file", "", "Write a party file", "the players' characters, as they stand"),
+        bind("save_as", "", "Save as", "go on in another file"),
+        bind("start_screen", "", "Start screen", "pause this fight"),
+        bind("log_start", "home", "Log: start", action="page_log(-1000000)", in_palette=False),
+        bind("log_latest", "end", "Log: latest", action="page_log(1000000)", in_palette=False),
+    ]
+    FOOTER: ClassVar = {"command_line": "Command", "forecast": "Forecast", "library": "Library"}
+    EMPTY_TEXT = "Nobody is here yet. {add} adds someone."
+    TASKS: ClassVar[tuple[tuple[str, str], ...]] = (
         ("{next}", "Roll initiative; after that, pass the turn"),
         (
             "{attack} 17 Enter",
@@ -68,188 +93,155 @@ class FightPage(Playable):
         ("{palette}", "Everything else, by name"),
     )
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._odds = LiveOdds(self, session.fight, series=False)
-        if type(session) is Session and any(who.known_as for who in session.fight):
+    def on_mount(self) -> None:
+        if type(self.session) is Session and any(who.known_as for who in self.fight):
             self.say("This fight stands alone, and does not touch the campaign's cast.", "warn")
-        # One or two go under the log, where they do not swallow the GM's first key.
-        if len(warnings := session.saved.warnings) > 2:
-            self.open(faults_reader(self, "Worth a look", warnings, "warn"))
+        if len(warnings := self.session.saved.warnings) > MAX_WARNINGS_UNDER_LOG:
+            self.open(faults_modal("Worth a look", warnings, "warn"))
         elif warnings:
-            self.say(" ".join(each.partition(": ")[2] for each in warnings), "warn")
+            self.say(" ".join(warning.partition(": ")[2] for warning in warnings), "warn")
 
-    def form(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
-        fight = self.history.fight
-        if verb.name == "next" and not fight.round:
-            verb = self.verbs["start"]
-        elif verb.name in ONE_KEY and not self._opens_with_a_call(Command(verb.name)):
-            self._pass_turn(Command(verb.name))
-            return
-        super().form(verb, given)
+    def path_for_players(self) -> Path | None:
+        return self.session.path
 
-    def _opens_with_a_call(self, command: Command) -> bool:
-        # Most turns pass without dice, and what is worked out here is not worked out again.
-        with suppress(Refusal):
-            if not self.session.play.work_out(command).event.dice:
-                return False
-        return any(call.owed for call in runner.rehearse(self.history.fight, command).calls)
+    # Commands
 
-    def _pass_turn(self, command: Command) -> None:
-        """A player's burn may come after other dice, which a rehearsal does not see past."""
-        if any(who.player and (who.conditions or who.due) for who in self.history.fight):
-            Collector(self, self.session, command, set(), self.do).run()
+    def start_verb(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+        command = Command(verb.name)
+        if verb.before_start and not self.fight.round:
+            self.start_verb(self.verbs[verb.before_start])
+        elif not (verb.skips_form and verb.fighting):
+            super().start_verb(verb, given)
+        elif self._starts_with_players_roll(command):
+            self.open_verb_form(verb)
+        elif any(who.player and (who.conditions or who.due) for who in self.fight):
+            # A player's roll may come after other dice, and a rehearsal stops at the first.
+            self.collect_rolls(command)
         else:
             self.do(command)
 
-    def finish(self, command: Command) -> None:
-        before = self.history.fight
-        super().finish(command)
-        after = self.history.fight
-        decided = before.contested() and not after.contested() and command.verb != "undo"
-        if decided or (after.finished and command.verb == "end"):
+    def _starts_with_players_roll(self, command: Command) -> bool:
+        # Most turns pass without dice, and `work_out` keeps its result for when it is done.
+        with suppress(Refusal):
+            if not self.session.play.work_out(command).event.dice:
+                return False
+        return any(call.owed for call in runner.rehearse(self.fight, command).calls)
+
+    def commit(self, command: Command) -> None:
+        was_contested = self.fight.contested()
+        super().commit(command)
+        decided = was_contested and not self.fight.contested() and command.verb != UNDO.name
+        if decided or (self.fight.finished and command.verb == END):
             self.action_summary()
 
-    def over_card(self, who: Combatant, cells: int) -> list[Text]:
-        """With an enemy selected, the odds of the attack that `a` would offer."""
-        fight = self.history.fight
-        if fight.finished or not fight.acting or not fight.acting.fighting:
-            return []
-        if not fight.teams.is_enemy(who, fight.acting):
-            return []
-        if self._odds.fight is not fight:
-            self._odds.stop()
-            self._odds = LiveOdds(self, fight, series=False)
-        weapon = effects.in_hand(fight, fight.acting)
-        people = {"attacker": (fight.turn,), "target": (who.id,)}
-        [odds] = self._odds.lines(
-            Command("attack", people, texts={"weapon": weapon}), asked=who is self.order.selected
-        )
-        return [
-            Text.assemble((f"{lines.shorten(weapon, cells - 13)}: ", "dim"), odds.split(" · ")[0])
-        ]
-
-    def status(self) -> Text:
-        fight, said = self.history.fight, super().status()
-        if (
-            not said
-            and fight.acting
-            and fight.acting.fighting
-            and fight.acting.actions_left
-            and hold_on(fight.acting)
-            and not fight.finished
-        ):
-            return Text.assemble(
-                ("» ", "key"), self.hints(("escape", f"{fight.acting.name} tries to break free"))
-            )
-        if said or (fight.round and not fight.finished) or not fight.combatants:
-            return said
-        if fight.finished:
-            return Text.assemble(
-                ("» ", "key"),
-                self.hints(("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")),
-            )
-        return Text.assemble(
-            ("» ", "key"), self.hints(("next", "rolls initiative, and starts round 1"))
-        )
-
-    def catch_up(self) -> None:
-        super().catch_up()
-        if self.forecasts:
-            self.outlook.follow(self.history, self.panels["sides"].display)
+    def end_fight(self) -> None:
+        if not self.fight.finished:
+            self.session.do(Command(END))
 
     def action_play_foes(self) -> None:
-        fight = self.history.fight
-        sides = auto.foes(fight)
-        if not sides or not fight.acting or is_anothers_turn(fight, sides):
+        sides = auto.foes(self.fight)
+        if not sides or not self.fight.acting or is_anothers_turn(self.fight, sides):
             raise Refusal(self.with_keys("It is no foe's turn. {next} passes the turn."))
-        command = Command("auto", texts={"sides": ",".join(sides)})
-        Collector(self, self.session, command, set(), self.do).run()
+        self.collect_rolls(Command("auto", texts={"sides": ",".join(sides)}))
 
-    def action_move_up(self) -> None:
-        self.run("move", name=self.selection().name, way="up")
-
-    def action_move_down(self) -> None:
-        self.run("move", name=self.selection().name, way="down")
+    def action_reorder(self, direction: str) -> None:
+        self.run_verb("move", name=self.require_selected().name, way=direction)
 
     def action_add_object(self) -> None:
-        keys = {"object": YES, "hp": "20", **self.history.fight.system.object_keys}
-        given = {KEY_FIELD + key: value for key, value in keys.items()}
-        self.form(self.verbs["add"], {"name": "Wall", **given})
+        keys = {"object": YES, "hp": "20", **self.fight.system.object_keys}
+        given = {KEY_PREFIX + key: value for key, value in keys.items()}
+        self.start_verb(self.verbs["add"], {"name": "Wall", **given})
 
-    def action_run_off(self) -> None:
-        self.run("set", {"status": "fled"}, name=self.selection().name)
-
-    def action_surrender(self) -> None:
-        self.run("set", {"status": "surrendered"}, name=self.selection().name)
-
-    def action_bring_back(self) -> None:
-        self.run("set", {"status": "ok"}, name=self.selection().name)
+    def action_set_status(self, status: str) -> None:
+        self.edit(self.require_selected(), status=status)
 
     def action_summary(self) -> None:
-        self.open(_Summary(self))
+        self.open(SummaryModal(self))
 
     def action_replay(self) -> None:
-        if self.session.trouble:  # the replay's own ways out would lose what is not saved
+        if self.session.trouble:  # leaving through the replay would lose what is not saved
             raise Refusal("The fight is not saved. Use Save as first.")
-        routes.replay(self, self.session.saved)
+        navigation.replay(self, self.session.saved)
 
     def action_next_fight(self) -> None:
-        self.unless_unsaved(lambda: routes.next_fight(self, self.history.fight, self.end))
+        self.when_saved(lambda: navigation.next_fight(self, self.fight, self.end_fight))
 
-    def end(self) -> None:
-        if not self.history.fight.finished:
-            self.session.do(Command("end"))
+    def action_export(self, suffix: str, for_gm: bool) -> None:
+        # An export may be written in another thread, so it gets a copy of the history.
+        saved = evolve(self.session.saved, history=self.history.copy())
+        exports.export_fight(self, saved, suffix, for_gm)
 
-    def _copy(self) -> Saved:
-        """For an export, which is written in another thread."""
-        return evolve(self.session.saved, history=self.history.copy())
+    # Drawing
 
-    def action_export_recap(self) -> None:
-        exports.log(self, self._copy(), for_gm=False)
+    @property
+    def shows_win_chance(self) -> bool:
+        return self.tracker.settings.live_forecast
 
-    def action_export_replay(self) -> None:
-        exports.replay(self, self._copy(), for_gm=False)
+    def update_view(self) -> None:
+        super().update_view()
+        if self.shows_win_chance:
+            self.win_chance.follow(self.history, with_range=self.is_shown("sides"))
 
-    def action_export_log(self) -> None:
-        exports.log(self, self._copy(), for_gm=True)
+    def card_header(self, who: Combatant, width: int) -> list[Text]:
+        """On an enemy's card, show the chance that the acting combatant would hit them."""
+        fight, acting = self.fight, self.fight.acting
+        if fight.finished or not acting or not acting.fighting:
+            return []
+        if not fight.teams.is_enemy(who, acting):
+            return []
+        weapon = effects.in_hand(fight, acting)
+        people = {"attacker": (acting.id,), "target": (who.id,)}
+        attack = Command("attack", people, texts={"weapon": weapon})
+        delay = AFTER_A_KEY if who is self.order.selected else SECONDS_BEFORE_IDLE_ODDS
+        chance = preview.chance_to_hit(self.jobs, "odds", fight, attack, delay)
+        return [Text.assemble((f"{lines.shorten(weapon, width - 13)}: ", "dim"), chance)]
 
-    def action_export_gm_replay(self) -> None:
-        exports.replay(self, self._copy(), for_gm=True)
+    def status_line(self) -> Text:
+        fight, acting = self.fight, self.fight.acting
+        if (status := super().status_line()) or not fight.combatants:
+            return status
+        if fight.finished:
+            return self.prompt(
+                ("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")
+            )
+        if not fight.round:
+            return self.prompt(("next", "rolls initiative, and starts round 1"))
+        if acting and acting.fighting and acting.actions_left and hold_on(acting):
+            return self.prompt(("escape", f"{acting.name} tries to break free"))
+        return status
 
-    def action_log_start(self) -> None:
-        self.journal.scroll(-(10**9))
 
-    def action_log_latest(self) -> None:
-        self.journal.back = 0
+class SummaryModal(TextModal, inherit_bindings=False):
+    """It opens by itself when a fight is won, so it passes most keys on to the fight's screen."""
 
-    def shown_to_players(self) -> Path | None:
-        return self.session.path
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,ctrl+c,enter", "cancel", priority=True),
+        Binding("down,j", "scroll('down')", priority=True),
+        Binding("up,k", "scroll('up')", priority=True),
+        Binding("pagedown", "scroll('page_down')", priority=True),
+        Binding("pageup", "scroll('page_up')", priority=True),
+        Binding("e", "end_fight", priority=True),
+    ]
 
+    def __init__(self, screen: FightScreen) -> None:
+        totals = summary.of(screen.history)
+        super().__init__("Summary", lambda width: summary.as_lines(totals, width))
+        self._fight_screen = screen
 
-class _Summary(Reader):
-    """It opens by itself, so it must not swallow the GM's next key."""
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "end_fight" or not self._fight_screen.fight.finished
 
-    def __init__(self, page: FightPage) -> None:
-        found = summary.of(page.history)
-        super().__init__(page, "Summary", lambda cells: summary.as_lines(found, cells), 76)
-        self._page = page
+    def key_hints(self) -> Text:
+        screen = self._fight_screen
+        end = [] if screen.fight.finished else [("e", "end the fight")]
+        others = {"rest": "rest", "next_fight": "next fight", "undo": "undo"}
+        keys = ((screen.key_for(id), label) for id, label in others.items())
+        return lines.hints(*end, *keys, ("Esc", "close"))
 
-    def foot(self) -> Text:
-        end = (
-            Text()
-            if self._page.history.fight.finished
-            else Text.assemble(hints(("e", "end the fight")), "  ")
-        )
-        keys = self._page.hints(("rest", "rest"), ("next_fight", "next fight"), ("undo", "undo"))
-        return Text.assemble(end, keys, "  ", super().foot())
-
-    def passes(self, key: str) -> str:
-        return "" if key in (" ", "home", "end") else super().passes(key)
-
-    def press(self, key: str) -> None:
+    def action_end_fight(self) -> None:
         self.close()
-        if key == "e" and not self._page.history.fight.finished:
-            self._page.end()
-        elif key != "enter":
-            self._page.take(key)
+        self._fight_screen.end_fight()
+
+    def on_key(self, event: events.Key) -> None:
+        """The key goes on to the app, which looks it up on the screen that is then on top."""
+        self.close()

@@ -1,9 +1,11 @@
-"""A saved fight, stepped through. It applies recorded events, and writes nothing."""
+"""Stepping through a saved fight. It applies the recorded events, and writes nothing."""
 
 from functools import cached_property
+from typing import ClassVar
 
 from attrs import evolve
 from rich.text import Text
+from textual.binding import BindingType
 from textual.geometry import Region
 from textual.timer import Timer
 
@@ -12,21 +14,67 @@ from tracker.projection import sources
 from tracker.projection.fight import Projection
 from tracker.storage import opening
 from tracker.storage.save_reader import Saved
-from tracker.tui import actions, layout
-from tracker.tui.screens import exports, routes
-from tracker.tui.screens.board import Board
-from tracker.tui.widgets.panel import FRAME, Panel, framed
+from tracker.tui import layout
+from tracker.tui.bindings import bind
+from tracker.tui.flows import exports, navigation
+from tracker.tui.screens.board import LIVE_FORECAST_BINDING, BoardScreen
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
+from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
 from tracker.views.gm.timeline import Timeline
 from tracker.views.players import screen
 
-TRACK_ROWS = 2
+TIMELINE_HEIGHT = 2
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)  # commands a second
+# The actions that would show the players something of the GM's.
+_GM_ONLY = ("row_by_tag", "sheet", "open_rolls")
 
 
-class ReplayPage(Board):
-    ACTIONS = actions.REPLAY
-    SERVES = False
+class ReplayScreen(BoardScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("play", "space", "Play or pause"),
+        bind("step_on", "right l", "Next command", action="step(1)"),
+        bind("step_back", "left h", "Previous command", action="step(-1)"),
+        bind("turn_on", "n", "Next turn", action="seek('turn', True)"),
+        bind("turn_back", "N", "Previous turn", action="seek('turn', False)"),
+        bind("round_on", "]", "Next round", action="seek('round', True)"),
+        bind("round_back", "[", "Previous round", action="seek('round', False)"),
+        bind("knockout_on", "x", "Next knockout", action="seek('knockout', True)"),
+        bind("knockout_back", "X", "Previous knockout", action="seek('knockout', False)"),
+        bind(
+            "swing_on",
+            "s",
+            "Next turning point",
+            "where the chance of winning swung",
+            "seek('swing', True)",
+        ),
+        bind("swing_back", "S", "Previous turning point", action="seek('swing', False)"),
+        LIVE_FORECAST_BINDING,
+        bind("to_start", "home g", "To the start"),
+        bind("to_end", "end G", "To the end"),
+        bind("faster", "+ =", "Faster", action="change_speed(1)"),
+        bind("slower", "-", "Slower", action="change_speed(-1)"),
+        bind("chart", "c", "Charts", "hit points, and the chance of winning"),
+        bind("as_players", "p", "As the players see it"),
+        bind("back", "escape", "Back", action="app.back"),
+        bind("play_on", "P", "Play on from here", "in a new save"),
+        bind("fight_again", "F", "Fight it again", "from the start, with new dice"),
+        *exports.BINDINGS,
+    ]
+    FOOTER: ClassVar = {
+        "play": "Play",
+        "step_on": "Step",
+        "turn_on": "Turn",
+        "round_on": "Round",
+        "knockout_on": "KO",
+        "swing_on": "Swing",
+        "chart": "Chart",
+        "as_players": "Players",
+        "back": "Back",
+        "play_on": "Play on",
+        "fight_again": "Again",
+    }
+    STARTS_PLAYERS_PAGE = False
     TASKS = (
         ("{play}", "Play the recording, with its original dice. Nothing here changes the save"),
         ("{step_back} {step_on}", "Step by command, or click the timeline"),
@@ -38,188 +86,157 @@ class ReplayPage(Board):
 
     def __init__(self, saved: Saved, as_players: bool = False) -> None:
         super().__init__(saved.history.branch(saved.history.cursor))
-        self._saved = evolve(saved, history=self.history)
+        self._saved = evolve(saved, history=self.history)  # its cursor moves
+        self._whole = evolve(saved, history=saved.history.copy())  # its cursor stays at the end
         self._timeline = Timeline(self.history)
-        self._whole = evolve(saved, history=saved.history.copy())
         self.history.go_to(0)
-        self._as_players, self._charting = as_players, False
+        self._as_players, self._shows_chart = as_players, False
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
-        self.panels["players"] = Panel(
-            "players", lambda *size: screen.draw(self._projection.scene(self.history.cursor), *size)
-        )
-        self.panels["track"] = Panel("track", self._draw_track, self._click_track, self._step)
+        self.parts += [
+            Panel("players", self._draw_for_players),
+            Panel("timeline", self._draw_timeline, self._click_timeline, self.action_step),
+        ]
 
     @cached_property
     def _projection(self) -> Projection:
         return sources.projector(self._whole.path)(self._whole.history)
 
     @cached_property
-    def _steps_told(self) -> set[int]:
+    def _public_steps(self) -> set[int]:
         return {step.number for step in self._projection.story().steps}
 
-    @property
-    def forecasts(self) -> bool:
-        return self.tracker.settings.live_forecast and not self._as_players
+    def is_available(self, id: str) -> bool:
+        return not (self._as_players and id in _GM_ONLY)
 
-    def shown_step(self) -> int:
-        return self.history.cursor
+    # Moving through the fight
 
-    def catch_up(self) -> None:
-        super().catch_up()
-        if self.forecasts:
-            self.outlook.follow(self._whole.history, with_range=False)
-        self._timeline.marks["swing"] = self.outlook.tide.turning_points() if self.forecasts else []
+    def _go_to(self, step: int) -> None:
+        self.history.go_to(max(0, min(self._timeline.length, step)))
+        self.fight_log.scrolled_back = 0
 
-    def regions(self, cells: int, rows: int) -> dict[str, Region]:
-        above, track = Region(0, 0, cells, rows).split_horizontal(-TRACK_ROWS)
-        if self._as_players:
-            return {"players": above, "track": track}
-        found = layout.dashboard(
-            cells, rows, len(self.order.rows), len(self.order.badges), TRACK_ROWS
-        )
-        if "chart" in found:
-            if self._charting:
-                found["chart"] = found.pop("log")
-        elif rows < layout.TALL and self._charting:
-            found["chart"] = found.pop("log")
-        elif rows >= layout.TALL and not self._charting:
-            found["log"], found["chart"] = found["log"].split_vertical(cells // 2)
-        return found | {"track": track}
+    def _is_secret(self, step: int) -> bool:
+        """A stop that shows the players nothing new would tell them that something happened."""
+        inside = 0 < step < self._timeline.length
+        return self._as_players and inside and step not in self._public_steps
 
-    def perform(self, id: str) -> None:
-        mark, _, way = id.partition("_")
-        if mark in self._timeline.marks:
-            self._seek(mark, forward=way == "on")
-        elif not (self._as_players and any(each.id == id for each in actions.LOOKING)):
-            super().perform(id)
+    def action_step(self, direction: int) -> None:
+        step = self.history.cursor + direction
+        while self._is_secret(step):
+            step += direction
+        self._go_to(step)
 
-    def _seek(self, mark: str, forward: bool) -> None:
+    def action_seek(self, mark: str, forward: bool) -> None:
+        if mark == "swing" and not self.shows_win_chance:
+            raise Refusal(
+                self.with_keys("Turning points need the chance of winning ({live_forecast}).")
+            )
         if mark == "swing" and not self._timeline.marks[mark]:
-            raise Refusal(self._no_swing())
+            raise Refusal("No turning point has been found: the chance has not swung by 10 points.")
         step = self._timeline.seek(mark, self.history.cursor, forward)
         while self._is_secret(step):
             step = self._timeline.seek(mark, step, forward)
-        self._go(step)
-
-    def _no_swing(self) -> str:
-        if self.forecasts:
-            return "No turning point has been found: the chance has not swung by 10 points."
-        return self.with_keys("Turning points need the chance of winning ({live_forecast}).")
-
-    def action_step_on(self) -> None:
-        self._step(1)
-
-    def action_step_back(self) -> None:
-        self._step(-1)
+        self._go_to(step)
 
     def action_to_start(self) -> None:
-        self._go(0)
+        self._go_to(0)
 
     def action_to_end(self) -> None:
-        self._go(self._timeline.length)
+        self._go_to(self._timeline.length)
 
-    def action_faster(self) -> None:
-        self._pace(1)
+    def _click_timeline(self, x: int, y: int) -> None:
+        self._go_to(self._timeline.step(x - 1, self.regions["timeline"].width - 2))
 
-    def action_slower(self) -> None:
-        self._pace(-1)
-
-    def action_back(self) -> None:
-        self.tracker.back()
-
-    def action_fight_again(self) -> None:
-        routes.begin(self, opening.again(self._saved))
-
-    def action_export_recap(self) -> None:
-        exports.log(self, self._whole, for_gm=False)
-
-    def action_export_replay(self) -> None:
-        exports.replay(self, self._whole, for_gm=False)
-
-    def action_export_log(self) -> None:
-        exports.log(self, self._whole, for_gm=True)
-
-    def action_export_gm_replay(self) -> None:
-        exports.replay(self, self._whole, for_gm=True)
-
-    def corner(self) -> Text:
-        return Text.styled(" REPLAY · read-only ", "replay")
-
-    def _go(self, step: int) -> None:
-        self.history.go_to(max(0, min(self._timeline.length, step)))
-        self.journal.back = 0
-
-    def _is_secret(self, step: int) -> bool:
-        """For the players, a stop that shows them nothing new would itself be a sign."""
-        inside = 0 < step < self._timeline.length
-        return self._as_players and inside and step not in self._steps_told
-
-    def _step(self, way: int) -> None:
-        step = self.history.cursor + way
-        while self._is_secret(step):
-            step += way
-        self._go(step)
-
-    def action_play(self) -> None:
+    def _set_playing(self, playing: bool) -> None:
         if self._timer:
             self._timer.stop()
-            self._timer = None
-            return
-        if self.history.cursor == self._timeline.length:
-            self._go(0)
-        self._timer = self.app.set_interval(1 / SPEEDS[self._speed], self._tick)
+        self._timer = self.set_interval(1 / SPEEDS[self._speed], self._tick) if playing else None
+
+    def action_play(self) -> None:
+        if not self._timer and self.history.cursor == self._timeline.length:
+            self._go_to(0)
+        self._set_playing(not self._timer)
 
     def _tick(self) -> None:
-        self._step(1)
-        if self._timer and self.history.cursor == self._timeline.length:
-            self.action_play()
+        self.action_step(1)
+        if self.history.cursor == self._timeline.length:
+            self._set_playing(False)
         self.redraw()
 
-    def _pace(self, step: int) -> None:
+    def action_change_speed(self, step: int) -> None:
         self._speed = max(0, min(len(SPEEDS) - 1, self._speed + step))
-        if self._timer:
-            self.action_play()
-            self.action_play()
+        self._set_playing(bool(self._timer))
+
+    # Other actions
 
     def action_chart(self) -> None:
-        self._charting = not self._charting
+        self._shows_chart = not self._shows_chart
 
     def action_as_players(self) -> None:
         self._as_players = not self._as_players
+        self.refresh_bindings()
 
     def action_play_on(self) -> None:
-        routes.begin(self, opening.branch(self._saved, self.history.cursor))
+        navigation.begin(self, opening.branch(self._saved, self.history.cursor))
 
-    def draw_chart(self, cells: int, rows: int) -> list[Text]:
+    def action_fight_again(self) -> None:
+        navigation.begin(self, opening.again(self._saved))
+
+    def action_export(self, suffix: str, for_gm: bool) -> None:
+        exports.export_fight(self, self._whole, suffix, for_gm)
+
+    # Drawing
+
+    @property
+    def shows_win_chance(self) -> bool:
+        return self.tracker.settings.live_forecast and not self._as_players
+
+    def replay_step(self) -> int:
+        return self.history.cursor
+
+    def update_view(self) -> None:
+        super().update_view()
+        self._timeline.marks["swing"] = []
+        if self.shows_win_chance:
+            self.win_chance.follow(self._whole.history, with_range=False)
+            self._timeline.marks["swing"] = self.win_chance.chart.turning_points()
+
+    def layout_panels(self, width: int, height: int) -> dict[str, Region]:
+        above, timeline = Region(0, 0, width, height).split_horizontal(-TIMELINE_HEIGHT)
+        if self._as_players:
+            return {"players": above, "timeline": timeline}
+        rows, sides = len(self.order.rows), len(self.order.badges)
+        regions = layout.dashboard(width, height, rows, sides, TIMELINE_HEIGHT)
+        if "chart" not in regions and height >= layout.TALL:
+            if not self._shows_chart:  # at this size the chart is shown unless it is toggled
+                regions["log"], regions["chart"] = regions["log"].split_vertical(width // 2)
+        elif self._shows_chart:
+            regions["chart"] = regions.pop("log")
+        return regions | {"timeline": timeline}
+
+    def banner_status(self) -> Text:
+        return Text.styled(" REPLAY · read-only ", "replay")
+
+    def draw_chart(self, width: int, height: int) -> list[Text]:
         first = self.order.selected.id if self.order.selected else 0
-        chart = self._timeline.chart(
-            self.history.fight, self.history.cursor, cells - FRAME, max(1, rows - 2), first
-        )
-        return framed(Text.styled("Hit points", "bold"), chart, cells, rows)
+        size = width - FRAME_WIDTH, max(1, height - 2)
+        chart = self._timeline.chart(self.fight, self.history.cursor, *size, first)
+        return framed("Hit points", chart, width, height)
 
-    def _draw_track(self, cells: int, rows: int) -> list[Text]:
-        step, gm = self.history.cursor, not self._as_players
+    def _draw_for_players(self, width: int, height: int) -> list[Text]:
+        return screen.draw(self._projection.scene(self.history.cursor), width, height)
+
+    def _draw_timeline(self, width: int, height: int) -> list[Text]:
+        step, for_gm = self.history.cursor, not self._as_players
         state = Text.assemble(
             (" ▶ playing" if self._timer else " ‖ paused", "bold"),
             (f"  {SPEEDS[self._speed]:g} a second ({self.with_keys('{faster} {slower}')})", "dim"),
         )
-        where = Text.assemble(
-            ("┃ round  ", "dim"),
-            ("✕", "bad"),
-            (" knockout  ", "dim"),
-            *([("◇", "accent"), (" swing  ", "dim")] if self._timeline.marks["swing"] else []),
-            (f"command {step} of {self._timeline.length} ", "bold"),
-        )
+        legend = Text.assemble(("┃ round  ", "dim"), ("✕", "bad"), (" knockout  ", "dim"))
+        if self._timeline.marks["swing"]:
+            legend += Text.assemble(("◇", "accent"), (" swing  ", "dim"))
+        legend.append(f"command {step} of {self._timeline.length} ", "bold")
         return [
-            Text.assemble(" ", self._timeline.track(step, cells - 2, gm)),
-            lines.spread(state, where if gm else self.corner(), cells),
+            Text.assemble(" ", self._timeline.track(step, width - 2, for_gm)),
+            lines.spread(state, legend if for_gm else self.banner_status(), width),
         ]
-
-    def _click_track(self, x: int, y: int) -> None:
-        self._go(self._timeline.step(x - 1, self.panels["track"].size.width - 2))
-
-    def leave(self) -> None:
-        super().leave()
-        if self._timer:
-            self._timer.stop()

@@ -1,13 +1,15 @@
-"""The start screen: resume a fight, pick an encounter, or make one."""
+"""The start screen, where the GM resumes a fight, picks an encounter, or makes one."""
 
-from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from collections.abc import Iterable
+from functools import cache, partial
 from pathlib import Path
+from typing import ClassVar, NamedTuple
 
-from attrs import frozen
 from rich.text import Text
-from textual.geometry import Region
-from textual.widget import Widget
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import OptionList
 
 from tracker import __version__
 from tracker.campaign.folder import load_file
@@ -16,19 +18,20 @@ from tracker.storage import files, locations, opening, recent
 from tracker.storage.recent import Glance
 from tracker.storage.save_reader import Saved
 from tracker.storage.session import Session
-from tracker.tui import actions
-from tracker.tui.dialogs.picker import FilePicker, Question
-from tracker.tui.host import Choice
-from tracker.tui.page import Page
-from tracker.tui.screens import choosing, routes
-from tracker.tui.widgets.panel import FRAME, Panel, framed
-from tracker.tui.widgets.shelf import Row, Shelf
+from tracker.tui.base_screen import BaseScreen
+from tracker.tui.bindings import bind
+from tracker.tui.flows import navigation, parties
+from tracker.tui.modals.choice import Choice
+from tracker.tui.screens.board import ROW_BINDINGS
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
+from tracker.tui.widgets.panel import Panel
+from tracker.tui.widgets.section_list import ListRow, SectionList
 from tracker.views import big_letters, lines
 from tracker.views.gm import roster
 
 RESUME, DRAFTS, YOURS, SAMPLES = "Resume", "Drafts", "Your encounters", "Samples"
 OLDER, FINISHED, CAMPAIGNS = "Resume an older fight", "Replay", "Campaigns"
-_ENTER = {
+_ENTER_LABELS = {
     CAMPAIGNS: "open",
     RESUME: "resume",
     DRAFTS: "go on building",
@@ -37,22 +40,43 @@ _ENTER = {
     OLDER: "resume",
     FINISHED: "replay",
 }
-_RECENT = 4  # paused fights at the top; more would push the encounters out of sight
-_QUICK_TO_READ = 300_000  # bytes
+_MAX_AT_TOP = 4  # paused fights; more would push the encounters out of sight
+_MAX_PREVIEW_BYTES = 300_000  # a larger file would take too long to read as the cursor passes it
 
 
-@frozen
-class Item:
+class StartItem(NamedTuple):
     section: str
-    glance: Glance
+    file: Glance
 
     @property
-    def campaign(self) -> bool:
-        return self.glance.path.name == locations.CAMPAIGN_FILE
+    def is_campaign(self) -> bool:
+        return self.file.path.name == locations.CAMPAIGN_FILE
 
 
-class StartPage(Page):
-    ACTIONS = actions.START
+class StartScreen(BaseScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("open", "enter", "Open the selected one"),
+        bind("build", "n b", "Build a new encounter", "and make characters"),
+        bind("new_campaign", "C", "Start a campaign", "one party, from week to week"),
+        bind("open_file", "o", "Open a file", "an encounter or a save"),
+        bind("with_party", "p", "Play with a party", "your heroes, in the selected encounter"),
+        bind("edit_encounter", "e", "Edit in the builder"),
+        bind("replay", "r", "Replay", "the selected fight"),
+        bind("continue", "c", "Continue a finished fight", "for rests, awards or the next fight"),
+        bind("put_away", "x delete", "Put away", "move the selected file out of this list"),
+        *ROW_BINDINGS,
+        bind("first", "home", "First", action="select(0)", in_palette=False),
+        bind("last", "end", "Last", action="select(-1)", in_palette=False),
+    ]
+    FOOTER: ClassVar = {
+        "open": "Open",
+        "build": "New",
+        "new_campaign": "Campaign",
+        "open_file": "File",
+        "with_party": "With party",
+        "edit_encounter": "Edit",
+        "replay": "Replay",
+    }
     TASKS = (
         ("{open}", "Resume a fight, or play an encounter. Nothing here overwrites anything"),
         ("{build}", "Make heroes, and build an encounter of your own"),
@@ -64,196 +88,156 @@ class StartPage(Page):
 
     def __init__(self) -> None:
         super().__init__()
-        self._index = 0
-        self._previews: dict[tuple[int, int], list[Text]] = {}
-        self._shelf = Shelf(self._click)
-        self._logo, self._preview = Panel("logo", _logo), Panel("preview", self._draw_preview)
-
-    @cached_property
-    def _items(self) -> list[Item]:
-        saves = recent.saves()
-        paused = [each for each in saves if not each.finished]
-        sections = {
-            RESUME: paused[:_RECENT],
-            CAMPAIGNS: _campaigns(recent.campaigns()),
-            DRAFTS: recent.look_in(locations.folder("drafts")),
-            YOURS: recent.look_in(locations.folder("encounters")),
-            SAMPLES: recent.look_in(locations.SAMPLES)
-            + _campaigns(locations.campaigns_in(locations.SAMPLE_CAMPAIGNS)),
-            OLDER: paused[_RECENT:],
-            FINISHED: [each for each in saves if each.finished]
-            + recent.look_in(locations.RECORDINGS),
-        }
-        return [Item(section, each) for section, found in sections.items() for each in found]
+        self._items, self._index = _list_items(), 0
+        self._list = SectionList()
+        self._preview = cache(lambda index, width: _preview(self._items[index].file, width))
 
     @property
-    def _item(self) -> Item:
+    def _selected(self) -> StartItem:
         return self._items[self._index]
 
-    def parts(self) -> Iterable[Widget]:
-        return self._logo, self._shelf, self._preview
-
-    def lay_out(self, cells: int, rows: int) -> Mapping[Widget, Region | None]:
-        logo, lower = Region(0, 0, cells, rows).split_horizontal(5)
-        listed, preview = lower.split_vertical(_shelf_cells(cells))
-        return {self._logo: logo, self._shelf: listed, self._preview: preview}
-
-    def action_build(self) -> None:
-        routes.build_new(self)
-
-    def action_new_campaign(self) -> None:
-        routes.start_campaign(self)
-
-    def perform(self, id: str) -> None:
-        if self._item.campaign and id in ("replay", "edit_encounter", "with_party"):
-            raise Refusal(self.with_keys("That is a campaign. Open it with {open}."))
-        super().perform(id)
-
-    def action_open_file(self) -> None:
-        self.open(FilePicker(self, "Open an encounter or a save", partial(routes.open_path, self)))
-
-    def action_continue(self) -> None:
-        routes.open_path(self, self._item.glance.path)
-
-    def action_row_below(self) -> None:
-        self._select(self._index + 1)
-
-    def action_row_above(self) -> None:
-        self._select(self._index - 1)
-
-    def action_first(self) -> None:
-        self._select(0)
-
-    def action_last(self) -> None:
-        self._select(-1)
-
-    def _select(self, index: int) -> None:
+    def action_select(self, index: int) -> None:
         self._index = index % len(self._items)
 
+    def action_move_row(self, step: int) -> None:
+        self.action_select(self._index + step)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """A first click selects a row, and a second opens it."""
+        with self.tracker.handling_input():
+            if (index := int(event.option.id or 0)) == self._index:
+                self.action_open()
+            else:
+                self.action_select(index)
+
+    def action_build(self) -> None:
+        navigation.build_new(self)
+
+    def action_new_campaign(self) -> None:
+        navigation.start_campaign(self)
+
+    def action_open_file(self) -> None:
+        parties.pick_file(self, "Open an encounter or a save", partial(navigation.open_path, self))
+
+    def action_continue(self) -> None:
+        navigation.open_path(self, self._selected.file.path)
+
     def action_open(self) -> None:
-        path, section = self._item.glance.path, self._item.section
-        if section == DRAFTS:
-            self.tracker.show_builder(Session.resume(path), None)
-        elif section == FINISHED:
+        if self._selected.section == DRAFTS:
+            self.tracker.show_builder(Session.resume(self._selected.file.path), None)
+        elif self._selected.section == FINISHED:
             self.action_replay()
         else:
-            routes.open_path(self, path)
+            self.action_continue()
+
+    def _load_selected(self) -> Saved:
+        if self._selected.is_campaign:
+            raise Refusal(self.with_keys("That is a campaign. Open it with {open}."))
+        return opening.load(self._selected.file.path)
 
     def action_replay(self) -> None:
-        saved = opening.load(self._item.glance.path)
-        if saved.fresh:
+        if (saved := self._load_selected()).fresh:
             raise Refusal("That is an encounter. Pick a fight under Resume or Replay.")
-        routes.replay(self, saved)
+        navigation.replay(self, saved)
 
-    def _encounter(self) -> Saved:
-        saved = opening.load(self._item.glance.path)
-        return (
-            saved
-            if saved.fresh
-            else opening.from_here(saved, "")
-            if self._item.section == DRAFTS
-            else opening.again(saved)
-        )
+    def _selected_as_encounter(self) -> Saved:
+        """Return the selected file as a fight that has not started."""
+        if (saved := self._load_selected()).fresh:
+            return saved
+        is_draft = self._selected.section == DRAFTS
+        return opening.from_here(saved, "") if is_draft else opening.again(saved)
 
     def action_edit_encounter(self) -> None:
-        if self._item.section == DRAFTS:
+        section, file = self._selected
+        if section == DRAFTS:
             self.action_open()
         else:
-            from_file = self._item.section in (YOURS, SAMPLES)
-            routes.build_from(
-                self, self._encounter(), self._item.glance.path if from_file else None
-            )
+            origin = file.path if section in (YOURS, SAMPLES) else None
+            navigation.open_builder(self, self._selected_as_encounter(), origin)
 
     def action_with_party(self) -> None:
-        saved = self._encounter()
-        choosing.choose_party(
-            self,
-            saved.history.fight.system.name,
-            lambda theirs: routes.play_with(self, saved, theirs),
-        )
+        saved = self._selected_as_encounter()
+        play = partial(navigation.play_with_party, self, saved)
+        parties.choose_party(self, saved.history.fight.system.name, play)
 
     def action_put_away(self) -> None:
-        glance = self._item.glance
-        path = glance.path.parent if self._item.campaign else glance.path
+        file = self._selected.file
+        path = file.path.parent if self._selected.is_campaign else file.path
+        if locations.is_bundled(file.path):
+            raise Refusal("A sample stays on the list. Pick one of your own.")
 
         def put_away() -> None:
             recent.put_away(path)
             self.tracker.show_start()
 
-        if locations.is_bundled(glance.path):
-            raise Refusal("A sample stays on the list. Pick one of your own.")
-        choices = [
-            Choice("Put it away", put_away, key="y"),
-            Choice("Keep it here", lambda: None, key="n"),
+        if recent.in_the_data_folder(path):
+            text = f"Nothing is deleted: it moves to {locations.folder('attic')}."
+        else:
+            text = f"It only leaves this list, until you open it again. It stays at {path}."
+        choices = [Choice("Put it away", put_away, key="y"), Choice("Keep it here", key="n")]
+        self.ask(file.title, choices, text)
+
+    def compose_body(self) -> ComposeResult:
+        yield Panel("logo", _draw_logo)
+        yield Horizontal(self._list, Panel("preview", self._draw_preview))
+
+    def update_view(self) -> None:
+        width = min(80, self.app.size.width * 58 // 100)  # as app.tcss has it
+        self._list.show([_list_row(item, width) for item in self._items], self._index, width)
+
+    def _draw_preview(self, width: int, height: int) -> list[Text]:
+        section, file = self._selected
+        hints = [
+            ("open", _ENTER_LABELS[section]),
+            *[("continue", "continue")] * (section == FINISHED),
         ]
-        fate = (
-            f"Nothing is deleted: it moves to {locations.folder('attic')}."
-            if recent.in_the_data_folder(path)
-            else f"It only leaves this list, until you open it again. It stays at {path}."
-        )
-        self.open(Question(self, glance.title, choices, fate))
-
-    def _click(self, index: int) -> None:
-        """A first click selects, and a second opens."""
-        if not self.dialogs:
-            self.attempt(self.action_open if index == self._index else partial(self._select, index))
-
-    def catch_up(self) -> None:
-        cells = _shelf_cells(self.app.size.width)
-        self._shelf.show([_row(item, cells) for item in self._items], self._index, cells)
-
-    def _draw_preview(self, cells: int, rows: int) -> list[Text]:
-        key = self._index, cells
-        if key not in self._previews:
-            self._previews[key] = _preview(self._item.glance, cells - FRAME)
-        keys = [("open", _ENTER[self._item.section])]
-        if self._item.section == FINISHED:
-            keys.append(("continue", "continue"))
-        return framed(
-            Text.styled(self._item.glance.title, "bold"),
-            self._previews[key],
-            cells,
-            rows,
-            self.hints(*keys),
-        )
+        body = self._preview(self._index, width - FRAME_WIDTH)
+        return framed(file.title, body, width, height, self.hints(*hints))
 
 
-def _campaigns(folders: Iterable[Path]) -> list[Glance]:
+def _list_items() -> list[StartItem]:
+    saves = recent.saves()
+    paused = [save for save in saves if not save.finished]
+    sample_campaigns = _campaign_files(locations.campaigns_in(locations.SAMPLE_CAMPAIGNS))
+    sections = {
+        RESUME: paused[:_MAX_AT_TOP],
+        CAMPAIGNS: _campaign_files(recent.campaigns()),
+        DRAFTS: recent.look_in(locations.folder("drafts")),
+        YOURS: recent.look_in(locations.folder("encounters")),
+        SAMPLES: recent.look_in(locations.SAMPLES) + sample_campaigns,
+        OLDER: paused[_MAX_AT_TOP:],
+        FINISHED: [save for save in saves if save.finished] + recent.look_in(locations.RECORDINGS),
+    }
+    return [StartItem(section, file) for section, found in sections.items() for file in found]
+
+
+def _campaign_files(folders: Iterable[Path]) -> list[Glance]:
     return [recent.glance(folder / locations.CAMPAIGN_FILE) for folder in folders]
 
 
-def _row(item: Item, cells: int) -> Row:
-    detail = "a campaign" if item.section == SAMPLES and item.campaign else ""
-    if item.section in (RESUME, OLDER, FINISHED) and not locations.is_bundled(item.glance.path):
-        detail = item.glance.progress if cells > 65 else item.glance.progress.split(",")[0]
-    return Row(item.section, item.glance.title, detail)
+def _list_row(item: StartItem, width: int) -> ListRow:
+    detail = "a campaign" if item.section == SAMPLES and item.is_campaign else ""
+    if item.section in (RESUME, OLDER, FINISHED) and not locations.is_bundled(item.file.path):
+        detail = item.file.progress if width > 65 else item.file.progress.split(",")[0]
+    return ListRow(item.section, item.file.title, detail)
 
 
-def _shelf_cells(cells: int) -> int:
-    return min(80, cells * 58 // 100)
-
-
-def _preview(glance: Glance, cells: int) -> list[Text]:
-    path = locations.campaign_at(glance.path) or glance.path
+def _preview(file: Glance, width: int) -> list[Text]:
+    path = locations.campaign_at(file.path) or file.path
     where = f"tracker {path.stem}" if locations.is_bundled(path) else str(path)
-    found = [*lines.wrap(Text(glance.blurb), cells), Text()] if glance.blurb else []
-    if (files.signature(glance.path) or (0, 0, 0))[2] < _QUICK_TO_READ:
+    found = [*lines.wrap(Text(file.blurb), width), Text()] if file.blurb else []
+    if (files.signature(file.path) or (0, 0, 0))[2] < _MAX_PREVIEW_BYTES:
         try:
-            fight = load_file(glance.path, seed=0).history.fight
+            fight = load_file(file.path, seed=0).history.fight
         except Refusal as refusal:
-            return lines.wrap(Text.styled(refusal.faults[0], "bad"), cells)
+            return lines.wrap(Text.styled(refusal.faults[0], "bad"), width)
         found.append(Text.styled(fight.system.title, "dim"))
-        found += [Text.styled(glance.progress, "dim")] if glance.round else []
-        found += roster.at_a_glance(fight, fight.lineup(), cells)
-    return [*found, Text(), *lines.wrap(Text.styled(where, "faint"), cells)]
+        found += [Text.styled(file.progress, "dim")] if file.round else []
+        found += roster.at_a_glance(fight, fight.lineup(), width)
+    return [*found, Text(), *lines.wrap(Text.styled(where, "faint"), width)]
 
 
-def _logo(cells: int, rows: int) -> list[Text]:
-    words = ("", "Run the fight, and keep talking.", f"version {__version__}")
-    return [
-        Text(),
-        *(
-            Text.assemble((f"  {row}   ", "accent"), (text, "dim"))
-            for row, text in zip(big_letters.letters("tracker"), words, strict=True)
-        ),
-    ]
+def _draw_logo(width: int, height: int) -> list[Text]:
+    captions = ("", "Run the fight, and keep talking.", f"version {__version__}")
+    rows = zip(big_letters.letters("tracker"), captions, strict=True)
+    return [Text(), *(Text.assemble((f"  {row}   ", "accent"), (it, "dim")) for row, it in rows)]

@@ -13,6 +13,7 @@ from textual.worker import WorkerFailed
 
 from tracker.storage import crash
 from tracker.tui.terminal.layouts import latin
+from tracker.tui.terminal.type_ahead import TypeAhead
 
 if sys.platform == "win32":
     from tracker.tui.terminal import windows
@@ -27,6 +28,7 @@ class TerminalApp(App[None]):
         super().__init__()
         self.failure = ""  # after `run`, what to tell the GM of an unexpected error
         self.error_console = Console(file=io.StringIO())
+        self.type_ahead = TypeAhead(self, self._deliver)
 
     def get_driver_class(self) -> type[Driver]:
         if sys.platform != "win32":
@@ -41,17 +43,24 @@ class TerminalApp(App[None]):
         elif self.return_code:  # a signal
             sys.exit(self.return_code)
 
-    async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Paste):
-            event.text = re.sub("\r\n?", "\n", event.text)
-        elif isinstance(event, events.Key) and event.key.startswith("ctrl+"):
-            event.key = latin(event.key)
-        if isinstance(event, events.Key) and event.key == "ctrl+z":
-            if sys.platform != "win32" and not self.is_headless:
-                posix.stop_job(self)
-        else:
-            await self.receive(event)
+    def on_mount(self) -> None:
+        self.run_worker(self.type_ahead.run(), group="keyboard")
 
-    async def receive(self, event: events.Event) -> None:
-        """`on_event`, for a subclass that routes keys itself."""
-        await super().on_event(event)
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key | events.Paste) or event.is_forwarded:
+            await super().on_event(event)
+        elif isinstance(event, events.Paste):
+            event.text = re.sub("\r\n?", "\n", event.text)
+            self.type_ahead.add(event)
+        elif latin(event.key) != "ctrl+z":
+            event.key = latin(event.key) if event.key.startswith("ctrl+") else event.key
+            self.type_ahead.add(event)
+        elif sys.platform != "win32" and not self.is_headless:
+            posix.stop_job(self)
+
+    async def _deliver(self, event: events.Event) -> None:
+        await super().on_event(self.prepare_input(event))
+
+    def prepare_input(self, event: events.Event) -> events.Event:
+        """Return a key or a paste as the screen that is now on top should get it."""
+        return event

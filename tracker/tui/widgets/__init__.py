@@ -1,1 +1,1 @@
-"""The parts of a screen. Each draws only the lines in view."""
+"""The parts of a screen or a modal."""

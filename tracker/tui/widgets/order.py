@@ -1,4 +1,4 @@
-"""The order, and the selection in it."""
+"""Draws the initiative order, and keeps the selection in it."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,26 +7,27 @@ from rich.text import Text
 
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.fight import Fight
-from tracker.tui.widgets.panel import FRAME, framed
+from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.views import lines, sides
 from tracker.views.gm import roster
 
-AIRY_CELLS = 62  # from this width, rows are set apart where there is room
+ROOMY_WIDTH = 62  # from this width, rows are spaced out if the height allows
 
 
 class Order:
     def __init__(self, fight: Fight) -> None:
         self.title = "Order"
-        self.active = True  # whether the selection shows
+        self.shows_selection = True
         self.badges = sides.badges(fight)
-        self._fight = fight
         self.rows = roster.rows(fight)
+        self._fight = fight
         self._selected = NOBODY
-        self._first = 0
+        self._top_row = 0
+        self._line_owners: list[int] = []  # the id of the combatant on each line in view
+        # Caches: the whole panel, the widths of the columns, and each row's lines.
         self._drawn: tuple[Fight | None, object, list[Text]] = None, None, []
-        self._shown: list[int] = []  # whose row each line is
         self._columns: tuple[int, roster.Columns] | None = None
-        self._kept: dict[tuple[int, bool], tuple[object, list[Text]]] = {}
+        self._row_cache: dict[tuple[int, bool], tuple[object, list[Text]]] = {}
         self._select_acting()
 
     @property
@@ -34,7 +35,7 @@ class Order:
         return self._fight.combatants.get(self._selected)
 
     def show(self, fight: Fight) -> None:
-        """The selection follows the turn, and goes to a newcomer."""
+        """Take a new state of the fight. The selection follows the turn, or goes to a newcomer."""
         old, self._fight = self._fight, fight
         if fight is old:
             return
@@ -59,6 +60,7 @@ class Order:
         self._selected = self._fight.turn or (self.rows[0].who if self.rows else NOBODY)
 
     def _index(self) -> int:
+        """Return the index of the selected row. Someone who acts twice has two rows."""
         mine = [index for index, row in enumerate(self.rows) if row.who == self._selected]
         return next(
             (index for index in mine if roster.is_acting(self._fight, self.rows[index])),
@@ -73,84 +75,88 @@ class Order:
         if self._selected in ids:
             self._selected = ids[(ids.index(self._selected) + step) % len(ids)]
 
-    def at(self, y: int) -> Combatant | None:
-        return self._fight.combatants.get(self._shown[y - 1]) if 0 < y <= len(self._shown) else None
+    def combatant_at(self, y: int) -> Combatant | None:
+        in_view = 0 < y <= len(self._line_owners)
+        return self._fight.combatants.get(self._line_owners[y - 1]) if in_view else None
 
-    def draw(self, cells: int, rows: int, empty: str) -> list[Text]:
-        fight, others, drawn = self._drawn
-        if fight is not self._fight or others != (self._selected, cells, rows, empty, self.active):
-            drawn = self._draw(cells, rows, empty)
-            self._drawn = self._fight, (self._selected, cells, rows, empty, self.active), drawn
-        return drawn
+    def draw(self, width: int, height: int, empty_text: str) -> list[Text]:
+        inputs = self._selected, width, height, empty_text, self.shows_selection
+        if self._drawn[0] is not self._fight or self._drawn[1] != inputs:
+            self._drawn = self._fight, inputs, self._draw(width, height, empty_text)
+        return self._drawn[2]
 
-    def _height(self, row: roster.Row) -> int:
-        return 1 if row.again or self._fight[row.who].hazard else 3
-
-    def _draw(self, cells: int, rows: int, empty: str) -> list[Text]:
-        fight, inside, room, chosen = self._fight, cells - FRAME, rows - 2, self._index()
+    def _draw(self, width: int, height: int, empty_text: str) -> list[Text]:
+        fight, inside, room, selected = self._fight, width - FRAME_WIDTH, height - 2, self._index()
         if not self._columns or self._columns[0] != inside:
             self._columns = inside, roster.Columns.fitting(fight, inside)
         columns, spare = self._columns[1], room - len(self.rows)
-        airy = spare >= len(self.rows) > 0 and cells >= AIRY_CELLS
-        tall = airy and sum(self._height(row) for row in self.rows) <= room
-        apart = tall and sum(self._height(row) + 1 for row in self.rows) <= room + 1
-
-        look = columns, inside, airy, tall, apart, fight.round, fight.sight
+        # With more room, rows get a blank line after them; then three lines each; then both.
+        spaced = spare >= len(self.rows) > 0 and width >= ROOMY_WIDTH
+        tall_height = sum(1 if it.again or fight[it.who].hazard else 3 for it in self.rows * spaced)
+        tall = spaced and tall_height <= room
+        tall_and_spaced = tall and tall_height + len(self.rows) <= room + 1
+        shape = columns, inside, spaced, tall, tall_and_spaced, fight.round, fight.sight
 
         @cache
-        def drawn(index: int, generous: bool) -> list[Text]:
-            """A key changes few rows. One with a condition also follows the clock."""
-            row, selected = self.rows[index], index == chosen and self.active
-            who = fight[row.who]
-            cause = who, row, roster.is_acting(fight, row), selected, look
-            kept = self._kept.get((index, generous))
-            if not kept or kept[0] != cause or who.conditions:
-                kept = self._kept[index, generous] = cause, afresh(row, selected, generous)
-            return kept[1]
+        def row_lines(index: int, wrap_all: bool) -> list[Text]:
+            """Draw a row only if it has changed. A condition's time left changes with the turn."""
+            row, is_selected = self.rows[index], index == selected and self.shows_selection
+            inputs = fight[row.who], row, roster.is_acting(fight, row), is_selected, shape
+            cached = self._row_cache.get((index, wrap_all))
+            if not cached or cached[0] != inputs or fight[row.who].conditions:
+                cached = inputs, draw_row(row, is_selected, wrap_all)
+                self._row_cache[index, wrap_all] = cached
+            return cached[1]
 
-        def afresh(row: roster.Row, selected: bool, generous: bool) -> list[Text]:
-            """Marks that do not fit get a line of their own. So do lesser ones, if `generous`."""
-            how = fight, row, columns, roster.is_acting(fight, row), selected
-            line, marks = roster.row_parts(*how)
-            found = [Text.assemble(line, " ", marks)]
-            cut_short = marks and found[0].cell_len > inside
+        def draw_row(row: roster.Row, is_selected: bool, wrap_all: bool) -> list[Text]:
+            """Important marks that do not fit get a second line. With `wrap_all`, any marks do."""
+            arguments = fight, row, columns, roster.is_acting(fight, row), is_selected
+            line, marks = roster.row_parts(*arguments)
+            cut_short = marks and line.cell_len + 1 + marks.cell_len > inside
+            # On a full line, an ellipsis for the marks would replace the last digit of a number.
+            found = [Text.assemble(line, " ", marks) if line.cell_len < inside else line]
             if tall:
-                found = [*roster.tall_row(*how, inside), *([Text()] if apart else [])]
-            elif cut_short and (generous or roster.is_marked(fight, fight[row.who])):
+                found = [*roster.tall_row(*arguments, inside), *[Text()] * tall_and_spaced]
+            elif cut_short and (wrap_all or roster.is_marked(fight, fight[row.who])):
                 found = [line, Text.assemble(" " * 10, marks)]
-            elif airy:
+            elif spaced:
                 found.append(Text())
-            return [lines.shaded(it, "selected", inside) if it and selected else it for it in found]
+            return [
+                lines.shaded(it, "selected", inside) if it and is_selected else it for it in found
+            ]
 
-        generous = spare > 0 and sum(len(drawn(it, True)) for it in range(len(self.rows))) <= room
-        if not airy:
-            self._scroll(chosen, room, lambda index: len(drawn(index, generous)))
-        first = last = self._first = 0 if airy else self._first
-        body: list[Text] = []
-        self._shown = []
-        while last < len(self.rows) and len(body) < room:
-            body += drawn(last, generous or airy)
-            self._shown += [self.rows[last].who] * (len(body) - len(self._shown))
-            last += 1
-        below = len(self.rows) - last
-        if len(body) > room and not airy:  # the last row's marks are out of sight
+        wrap_all = spaced or (
+            spare > 0 and sum(len(row_lines(it, True)) for it in range(len(self.rows))) <= room
+        )
+        if spaced:
+            self._top_row = 0
+        else:
+            self._scroll_to(selected, room, lambda index: len(row_lines(index, wrap_all)))
+        body, self._line_owners, index = list[Text](), [], self._top_row
+        while index < len(self.rows) and len(body) < room:
+            body += row_lines(index, wrap_all)
+            self._line_owners += [self.rows[index].who] * (len(body) - len(self._line_owners))
+            index += 1
+        below = len(self.rows) - index
+        if len(body) > room and not spaced:  # hide the last row, whose marks would be cut off
             body[room - 1], below = Text(), below + 1
         more = "  ".join(
-            ([f"↑ {first} more"] if first > 0 else []) + ([f"↓ {below} more"] if below > 0 else [])
+            f"{arrow} {n} more" for arrow, n in (("↑", self._top_row), ("↓", below)) if n
         )
-        body = body or lines.wrap(Text.styled(empty, "dim"), inside)
-        return framed(Text.styled(self.title, "bold"), body, cells, rows, Text.styled(more, "dim"))
+        body = body or lines.wrap(Text.styled(empty_text, "dim"), inside)
+        return framed(self.title, body, width, height, Text.styled(more, "dim"))
 
-    def _scroll(self, chosen: int, room: int, height: Callable[[int], int]) -> None:
-        """Keep the selection and its neighbours in view. A page at a time shows who comes next."""
+    def _scroll_to(self, selected: int, room: int, height: Callable[[int], int]) -> None:
+        """Keep the selection and its neighbours in view. Scrolling down goes a page at a time, so
+        that the GM sees who comes next."""
         end, margin = len(self.rows), int(room > 5)
 
         def fits(first: int, stop: int) -> bool:
             return stop - first <= room and sum(map(height, range(first, stop))) <= room
 
-        above = max(0, chosen - margin)
-        self._first = min(self._first, above)
-        if not fits(self._first, min(end, chosen + margin + 1)):
-            self._first = above
-        while self._first and fits(self._first - 1, end):
-            self._first -= 1
+        above = max(0, selected - margin)
+        self._top_row = min(self._top_row, above)
+        if not fits(self._top_row, min(end, selected + margin + 1)):
+            self._top_row = above
+        while self._top_row and fits(self._top_row - 1, end):
+            self._top_row -= 1

@@ -1,0 +1,1 @@
+"""Steps that several screens share, each a chain of questions and forms."""

@@ -1,0 +1,128 @@
+"""What the GM can write out: a party file, a log, a recap, a replay and a chronicle."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from tracker.campaign.folder import Campaign
+from tracker.model.fight import Fight
+from tracker.model.history import History
+from tracker.model.refusal import Refusal
+from tracker.model.text import listed
+from tracker.projection import sources
+from tracker.storage import encounter, locations, parties
+from tracker.storage.save_reader import Saved
+from tracker.tui.base_screen import BaseScreen
+from tracker.tui.bindings import bind
+from tracker.tui.flows.file_names import write_file
+from tracker.tui.jobs import Checkpoint
+from tracker.tui.modals.choice import Choice
+from tracker.views.gm import export
+from tracker.views.players import chronicle, markdown
+from tracker.views.players.model import Chronicle
+
+# These call a screen's `action_export` with the file's suffix, and whether it is for the GM.
+GM_REPLAY_BINDING = bind(
+    "export_gm_replay",
+    "",
+    "Export a replay, for you alone",
+    "with the dice, and every secret",
+    "export('.html', True)",
+)
+BINDINGS = [
+    bind(
+        "export_replay",
+        "",
+        "Export a replay to send",
+        "one HTML file, with no secrets",
+        "export('.html', False)",
+    ),
+    bind(
+        "export_recap",
+        "",
+        "Export a recap for the players",
+        "Markdown, with no secrets",
+        "export('.md', False)",
+    ),
+    bind(
+        "export_log",
+        "",
+        "Export the log, for you alone",
+        "Markdown, with the working",
+        "export('.md', True)",
+    ),
+    GM_REPLAY_BINDING,
+]
+
+
+def write_party(screen: BaseScreen, fight: Fight) -> None:
+    if not (party := parties.party_of(fight)):
+        raise Refusal("There is no player's character here. Make one, or tick Player in Edit.")
+    title = listed([table["name"] for table in party], most=5)
+    path = locations.unused(locations.folder("parties"), "party")
+    write_file(screen, "Write a party file", path, lambda: encounter.write(fight, party, title))
+
+
+def export_fight(screen: BaseScreen, saved: Saved, suffix: str, for_gm: bool) -> None:
+    def render(checkpoint: Checkpoint) -> tuple[str, str]:
+        if for_gm and suffix == ".md":
+            return saved.history.fight.title, export.as_markdown(saved.history)
+        if for_gm:
+            return _as_replay(export.of_fight(saved.history))
+        story = sources.projector(saved.path, checkpoint)(saved.history).story()
+        if suffix == ".md":
+            return f"{story.ending.title} recap", markdown.of_fight(story)
+        return _as_replay(chronicle.of_fight(story))
+
+    _export(screen, render, suffix, for_gm)
+
+
+def export_campaign(
+    screen: BaseScreen, campaign: Campaign, suffix: str, for_gm: bool, last_evening: bool
+) -> None:
+    def chapters(checkpoint: Checkpoint) -> Iterator[tuple[str, bool, History | None]]:
+        for chapter in campaign.histories():
+            checkpoint()
+            yield chapter
+
+    def render(checkpoint: Checkpoint) -> tuple[str, str]:
+        if for_gm:
+            told = export.of_campaign(campaign.title, chapters(checkpoint), last_evening)
+        else:
+            told = sources.of_campaign(campaign, last_evening, checkpoint)
+        if suffix == ".md":
+            return f"{told.title} {'chronicle' if for_gm else 'recap'}", markdown.of_campaign(told)
+        return _as_replay(told)
+
+    _export(screen, render, suffix, for_gm)
+
+
+def choose_chronicle(screen: BaseScreen, campaign: Campaign) -> None:
+    write = partial(export_campaign, screen, campaign, ".md")
+    choices = [
+        Choice("This evening, for the players", partial(write, False, True), "no secrets", "p"),
+        Choice("This evening, for you", partial(write, True, True), key="g"),
+        Choice(
+            "The whole campaign, for the players", partial(write, False, False), "no secrets", "P"
+        ),
+        Choice("The whole campaign, for you", partial(write, True, False), key="G"),
+    ]
+    screen.ask("The chronicle", choices, "One page of Markdown.")
+
+
+def _as_replay(told: Chronicle) -> tuple[str, str]:
+    from tracker.web.replay import html
+
+    return f"{told.title} replay", html(told)
+
+
+def _export(
+    screen: BaseScreen, render: Callable[[Checkpoint], tuple[str, str]], suffix: str, for_gm: bool
+) -> None:
+    """`render` returns a name for the file, and its text. The GM's own files are marked so."""
+
+    def ask_and_write(rendered: tuple[str, str]) -> None:
+        name, text = rendered
+        path = locations.unused(locations.folder("exports"), "GM only " * for_gm + name, suffix)
+        write_file(screen, "Export, with every secret" if for_gm else "Export", path, lambda: text)
+
+    screen.run_with_progress("Writing it", lambda step: render(partial(step, None)), ask_and_write)

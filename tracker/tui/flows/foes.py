@@ -1,0 +1,87 @@
+"""Setting up the opposition: the library of foes, hazards, morale and tuning."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from tracker.commands.params import series_in
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import series_name
+from tracker.storage import library
+from tracker.tui.base_screen import BaseScreen
+from tracker.tui.forms.form import Field, FieldType, SimpleForm
+from tracker.tui.modals.choice import Choice
+from tracker.tui.modals.text import faults_modal
+from tracker.views.gm import chances
+
+
+def choose_from_library(
+    screen: BaseScreen, fight: Fight, add: Callable[[Mapping[str, str]], object]
+) -> None:
+    def choice(foe: Mapping[str, object]) -> Choice:
+        name, notes = str(foe["name"]), " ".join(str(foe.get("notes", "")).split())
+        size = f"{foe['hp']} hp" if "hp" in foe else "named"
+        size = f"group of {foe['count']}" if "count" in foe else size
+        return Choice(name, partial(add, {"name": name, "from": name}), f"{size:<12}{notes}")
+
+    faults = Faults()
+    choices = [choice(foe) for foe in library.foes(fight.system.name, faults)]
+    if faults.found:
+        title = "Some of your library was skipped"
+        explain = partial(screen.open, faults_modal(title, faults.found, "warn"))
+        choices.insert(0, Choice(f"! {title}", explain, "see why"))
+    screen.search("Library", choices)
+
+
+def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
+    def write(replacing: Path | None) -> None:
+        screen.say(f"{library.keep(fight, who, replacing)} is now in your library.")
+
+    if not (existing := library.file_of(fight.system.name, who)):
+        write(None)
+        return
+    choices = [
+        Choice("Replace it", partial(write, existing), "a backup is kept", "r"),
+        Choice("Keep both", partial(write, None), key="b"),
+    ]
+    screen.ask("Save to the library", choices, f"Your library has {series_name(who.name)} already.")
+
+
+def hazard_form() -> SimpleForm:
+    fields = [
+        Field("name", "Name", value="Flood"),
+        Field("notes", "Notes", hint="what it does, shown to you on its turn"),
+        Field("arrives", "Arrives", FieldType.NUMBER, hint="in this round; empty: it is here"),
+    ]
+    note = "It has a turn of its own, on which you deal its damage or leave a condition."
+    return SimpleForm("Add a hazard", fields, note=note)
+
+
+def morale_form(who: Combatant) -> SimpleForm:
+    hint = f"{'standing' if who.count else 'hit points'} or fewer, of {who.life:,}; 0: never"
+    default = str(who.breaks_at or who.life // 2)
+    field = Field("breaks_at", "Breaks at", FieldType.NUMBER, default, hint)
+    note = "When a blow brings them to this, you are asked whether they flee."
+    return SimpleForm(f"Morale: {who.name}", [field], note=note)
+
+
+def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:
+    """Return the form that asks which foe to tune, and for what chance of winning."""
+    teams = fight.teams
+    foes = [who.name for who in fight.contenders() if teams.hostile(who.side, teams.players)]
+    if not foes or not fight.contested():
+        raise Refusal("Tuning needs two sides. Add an enemy.")
+    default = selected.name if selected and selected.name in foes else foes[0]
+    series = [it for it in series_in(fight) if it in {f"{series_name(foe)}*" for foe in foes}]
+    if not fight.find(default).count and f"{series_name(default)}*" in series:
+        default = f"{series_name(default)}*"
+    words = ", ".join(f"{word} {share:.0%}" for word, share in chances.DIFFICULTIES.items())
+    fields = [
+        Field("win", "Chance to win", value="tense", hint=f"85%, or {words}"),
+        Field(
+            "foe", "Foe", FieldType.CHOICE, default, "their number, or hit points", series + foes
+        ),
+    ]
+    return SimpleForm("Tune a foe", fields, "find it")

@@ -1,0 +1,461 @@
+"""The form for any verb. Its fields are the verb's parameters and the rolls that the rules need.
+
+After each change the form rehearses its command with the real rules, up to the first die. That
+gives it the rolls to ask for, a preview of the log, and any refusal.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from functools import partial
+from string import digits
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+from rich.text import Text
+
+from tracker.commands.parser.binding import bind
+from tracker.commands.parser.phrase import Phrase
+from tracker.engine import runner
+from tracker.engine.play import Play
+from tracker.model.command import NO_COMMAND, Command
+from tracker.model.dice.pool import Roll, read_roll, split_rolls
+from tracker.model.dice.rolls import INITIATIVE, Call, Slot
+from tracker.model.events import Event
+from tracker.model.fight import Fight
+from tracker.model.refusal import Refusal
+from tracker.model.verb import Asking, Kind, Param, Said, Verb
+from tracker.rules import actions
+from tracker.tui.forms import preview
+from tracker.tui.forms.form import Field, FieldType, Hotkeys, checkbox, in_sections
+from tracker.tui.forms.params import param_field, param_label, param_value
+from tracker.tui.forms.rolls import RollForm, roll_field, roll_field_name
+from tracker.tui.jobs import Jobs
+from tracker.tui.tags import TAG_KEY, TagReader
+from tracker.views import lines
+
+ASK_PLAYERS = "ask the players"  # the name of a checkbox
+_INITIATIVE_ROLL = "initiative_roll"  # a newcomer's, which no rehearsal reaches
+_EFFECT = "effect"  # it has so many choices that they are picked by typing their first letters
+
+
+@frozen
+class FormContext:
+    """What a command's form needs to know of the screen that opened it."""
+
+    play: Play
+    fight: Fight
+    selected: int  # the id of the selected combatant
+    explain: Callable[[Refusal, str], str]  # words a refusal, given how to override it
+    correcting: Event | None = None  # the earlier command that the form is to replace
+
+
+class Submission(NamedTuple):
+    command: Command
+    # The rolls that the GM has left to the tracker. Players are asked for any others that come
+    # up. None means that nobody is asked.
+    skipped: frozenset[Slot] | None = None
+
+
+class CommandForm(RollForm[Submission]):
+    override_hint = "override with ctrl+f"
+
+    def __init__(
+        self,
+        context: FormContext,
+        verb: Verb,
+        given: Mapping[str, Said] | None = None,
+        hidden: Collection[str] = (),
+    ) -> None:
+        """`given` has values to start with. The fields named in `hidden` are not shown."""
+        self.context, self.fight, self.verb = context, context.fight, verb
+        self.given, self._hidden = given or {}, hidden
+        self.reuse_id, self.guided = verb.name, verb.guided and not context.correcting
+        self.submit_label = "roll" if verb.aims else "do it"
+        self.force = False
+        self.tags = TagReader()
+        self.calls: dict[str, Call] = {}  # the rolls that are due, by field
+        # A series is several attacks, with several totals in each field.
+        self.is_series = verb.aims and any(param.kind is Kind.ROLLS for param in verb.params)
+        # Counts such as bonus dice, which are shown on one line under a form that has rolls.
+        self._counters = [
+            param
+            for param in verb.params
+            if param.kind is Kind.COUNT and param.hotkeys and any(p.is_roll for p in verb.params)
+        ]
+        self._resumed = self._focus_moved = False
+        super().__init__(verb.title, given)
+
+    def resume(self, values: Mapping[str, Said]) -> None:
+        """Start again from the values of a form that was cancelled, or from none."""
+        self.typed, self._resumed, self.focus = dict(values), bool(values), ""
+        self.refresh()
+
+    # The fields
+
+    def build_phrase(self, values: dict[str, Said]) -> Phrase:
+        earlier = self.context.correcting
+        return Phrase(self.verb, values, {}, self.force or bool(earlier and earlier.command.force))
+
+    def build_fields(self) -> list[Field]:
+        fields = self._param_fields()
+        self._rehearse()
+        if self.verb.aims and (attacker := self._asking.who(first := self.verb.params[0].name)):
+            timing = actions.timing(self.fight, attacker, self.command).strip()
+            hint = Text.assemble(fields[first].hint, (timing, "warn"))
+            fields[first] = evolve(fields[first], hint=hint)
+        for name in (*self._hidden, *([] if self.fight.round else [_INITIATIVE_ROLL])):
+            fields.pop(name, None)
+        counters = [evolve(fields.pop(param.name), rare=True) for param in self._counters]
+        usual = [field for field in fields.values() if not field.rare]
+        rare = [*(field for field in fields.values() if field.rare), *counters]
+        rolls = self.roll_fields()
+        if self.verb.sections:
+            return in_sections([*usual, *rolls, *rare], self.verb.sections)
+        if not (self.verb.aims and self.expanded):
+            return [*usual, *rolls, *rare]
+        # Once all of an attack's options are shown, those in use join the rest under headings.
+        in_use = [it for it in usual if (param := self.verb.param(it.name)) and param.rare]
+        sections = {"A trick": "effect needs harmless", **self.fight.system.attack_sections}
+        usual = [field for field in usual if field not in in_use]
+        return [*usual, *rolls, *in_sections([*in_use, *rare], sections)]
+
+    def _param_fields(self) -> dict[str, Field]:
+        """Return a field for each parameter. A default may depend on the fields above it."""
+        self._values: dict[str, Said] = {}
+        selected = self.fight.combatants.get(self.context.selected)
+        asking = self._asking = Asking(self.fight, self._values, selected)
+        fields, tag_param = {}, self._tag_param()
+        for param in self.verb.params:
+            typed = self.typed.get(param.name)
+            if param.unlisted or (param.is_roll and param.name != _INITIATIVE_ROLL):
+                continue
+            if param.shown and not param.shown(asking) and not typed:
+                continue
+            value = self._values[param.name] = param_value(param, asking, typed)
+            by_tag = param is tag_param and (param.name == self.focus or not self.is_writing())
+            fields[param.name] = param_field(self.verb, param, asking, value, by_tag)
+        return fields
+
+    def _rehearse(self) -> None:
+        self.phrase = self.build_phrase(self._values)
+        try:
+            self.command = bind(self.phrase, self.fight)
+            self.rehearsal = runner.rehearse(self.fight, self.command, self.context.play.fetch)
+        except Refusal as refusal:
+            self.command, self.rehearsal = NO_COMMAND, runner.Preview(refusal=refusal)
+        self.calls = {roll_field_name(call.slot): call for call in self.rehearsal.calls}
+        self.target = self.command.who("target")
+        single = self.verb.is_single_attack and not self.rehearsal.refusal
+        self._tips = preview.attack_tips(self.fight, self.command) if single else ()
+        self._rolled = self._roll_ahead()
+
+    def roll_fields(self) -> list[Field]:
+        earlier = self.context.correcting
+        old_dice = (
+            {slot: " ".join(map(str, faces)) for slot, faces in earlier.dice} if earlier else {}
+        )
+        can_ask = self.is_series and any(who.player for who in self.fight)
+        fields = []
+        for name, call in self.calls.items():
+            label, rolled = self._roll_label(call), self._rolled.get(call.slot)
+            field = roll_field(name, label, call, self.text(name), rolled)
+            if call.slot in old_dice:
+                field = evolve(field, placeholder=f"rolled {old_dice[call.slot]}")
+            elif can_ask and self._takes_several(call):
+                field = evolve(field, placeholder="rolled, or 9 14 7")
+            if call.pool.dice or (call.choice and call.pool.highest):
+                fields.append(field)
+        if can_ask and not earlier:
+            players_attack = any(call.owed for call in self.rehearsal.calls[:1])
+            hint = lines.hints(("a", "they roll their own dice"))
+            ask = checkbox(ASK_PLAYERS, "Ask the players", players_attack, hint)
+            fields.append(evolve(ask, value=self.text(ASK_PLAYERS, ask.value)))
+        return fields
+
+    def _takes_several(self, call: Call) -> bool:
+        param = self.verb.param(call.key)
+        return self.is_series and bool(param and param.kind is Kind.ROLLS)
+
+    def _roll_label(self, call: Call) -> str:
+        if call.by and call.key == INITIATIVE:
+            return f"{self.fight[call.by.id].tag} {call.by.name}"
+        if call.by and call.by.name in call.label:
+            return call.label
+        if call.by and not self.verb.aims and call.by.id != self.command.who("name"):
+            return f"{call.by.name} {call.label}"
+        return (call.label or call.key).capitalize()
+
+    @property
+    def _is_initiative(self) -> bool:
+        return any(call.key == INITIATIVE for call in self.calls.values())
+
+    def _roll_ahead(self) -> Mapping[Slot, Roll]:
+        """Return what a foe will roll, so that the GM can announce it before a player defends."""
+        calls = [call for call in self.calls.values() if not call.later]
+        players = {call.slot for call in calls if call.owed}
+        if self.context.correcting or self.is_series or self._is_initiative:
+            return {}
+        if not players or calls[0].owed:
+            return {}
+        typed = self._with_complete_rolls().rolls
+        command = evolve(self.command, rolls={s: it for s, it in typed.items() if s not in players})
+        history = self.context.play.history
+        return runner.rolled_first(self.fight, command, history.dice(history.cursor))
+
+    # The focus
+
+    def _owed_fields(self) -> list[str]:
+        """Return the empty fields for players' rolls, starting from the focus."""
+        names = [field.name for field in self.visible]
+        here = names.index(self.focus) if self.focus in names else 0
+        owed = {name for name, call in self.calls.items() if call.owed and not call.later}
+        return [it for it in (*names[here:], *names[:here]) if it in owed and not self.text(it)]
+
+    def _missing_fields(self) -> list[str]:
+        return [it.name for it in self.verb.params if it.required and not self._values.get(it.name)]
+
+    def first_field(self) -> str:
+        typing = [it.name for it in self.visible if it.type in (FieldType.NUMBER, FieldType.TEXT)]
+        if not (self.is_series or self.guided):
+            typing = [*self._owed_fields(), *(it for it in typing if it in self.calls), *typing]
+        return [*self._missing_fields(), *typing, super().first_field()][0]
+
+    def move_to(self, name: str) -> None:
+        self._focus_moved = True
+        super().move_to(name)
+
+    def _fields_before_submit(self) -> list[str]:
+        """Return the fields that Enter visits before it submits."""
+        if self.context.correcting:
+            return []
+        has_roll = self.focus in self.calls and self.text(self.focus) and not self.is_series
+        if self.guided:
+            return self._owed_fields() if has_roll else []
+        in_text = self.focused and self.focused.type is FieldType.TEXT
+        missing = [name for name in self._missing_fields() if name != self.focus]
+        return [*(self._owed_fields() if has_roll or in_text else ()), *missing]
+
+    @property
+    def enter_advances(self) -> bool:
+        return bool(self._fields_before_submit()) or super().enter_advances
+
+    def advance(self) -> None:
+        if not (due := self._fields_before_submit()):
+            super().advance()
+            return
+        if call := self.calls.get(self.focus):
+            self.check_roll(self.focus, call, several=self.is_series)
+        self.go_to(due[0])
+
+    # Picking combatants by their tags
+
+    def _tag_param(self) -> Param | None:
+        """Return the parameter that a tag sets: the target, unless the GM has moved to another."""
+        params = self.verb.params
+        candidates = [param for param in params if param.is_people and param.positional]
+        if not self.verb.param("target"):
+            candidates += [param for param in params if param.tagged]
+        if self._focus_moved:
+            candidates += [p for p in params if p.name == self.focus and (p.is_people or p.tagged)]
+        return candidates[-1] if candidates else None
+
+    def is_writing(self) -> bool:
+        """Whether free text is being typed, in which a slash is just a slash."""
+        param = self.verb.param(self.focus)
+        return bool(param and param.kind is Kind.TEXT and self.text(self.focus))
+
+    def handles(self, character: str) -> bool:
+        param, tag_param = self.verb.param(self.focus), self._tag_param()
+        is_empty_text = param and param.kind is Kind.TEXT and not self.is_writing()
+        starts_tag = character == TAG_KEY and tag_param and (param is tag_param or is_empty_text)
+        return self.tags.reading or bool(starts_tag) or super().handles(character)
+
+    def press(self, character: str, mid_number: bool) -> None:
+        if not self.tags.reading:
+            super().press(character, mid_number)
+        elif character.isdecimal() and not self.tags.could_continue(character, self.fight):
+            # No tag starts with this digit, so the slash was between totals, as in 9/14.
+            self.tags.reading = False
+            self.append(character if self.after_number else TAG_KEY + character, mid_number)
+        else:
+            if self.after_number:
+                self.remember_hotkey(character)
+            if who := self.tags.press(character, self.fight):
+                self.pick(who.id)
+
+    @property
+    def is_waiting_for_key(self) -> bool:
+        return self.tags.reading
+
+    def end_sequence(self) -> None:
+        super().end_sequence()
+        self.tags.reading = False
+
+    def pick(self, combatant_id: int) -> None:
+        param, who = self._tag_param(), self.fight.combatants.get(combatant_id)
+        if (initiative := roll_field_name((INITIATIVE, combatant_id))) in self.calls:
+            self.go_to(initiative)
+        elif param and who:
+            several = param.kind is Kind.WHOS and not param.tagged
+            self._set_other(param.name, self._toggled(param, who.name) if several else who.name)
+
+    def _toggled(self, param: Param, name: str) -> tuple[str, ...]:
+        """Return a parameter's names, with this one added or removed."""
+        names = self.typed.get(param.name, ())
+        if isinstance(names, str):
+            # A single name that the form opened with is only a suggestion, and gives way.
+            names = (names,) if names and names != self.given.get(param.name) else ()
+        return tuple(it for it in names if it != name) if name in names else (*names, name)
+
+    def _set_other(self, name: str, value: Said) -> None:
+        """Set a field by a hotkey. That may change who has to roll, so an unused focus follows."""
+        self.set(name, value)
+        if not self._focus_moved and not self.text(self.focus):
+            self.go_to(self.first_field())
+
+    # Hotkeys
+
+    def hotkeys(self) -> Hotkeys:
+        """Later entries in this table win a character from earlier ones."""
+        table: Hotkeys = {}
+        if self._is_initiative:
+            table |= {who.tag: partial(self.pick, who.id) for who in self.fight}
+        if ask := self.field(ASK_PLAYERS):
+            table["a"] = partial(self.cycle, ask)
+        for param in reversed(self.verb.params):
+            if param.hotkeys and (field := self.field(param.name)):
+                table |= dict.fromkeys(param.hotkeys, partial(self._use_option, param, field))
+        if self._counters:
+            table["z"] = self._clear_counters
+        if self.verb.aims:
+            table["m"] = self._toggle_expanded
+        if self._resumed:
+            table["ctrl+r"] = partial(self.resume, {})
+        table |= {"!": self._toggle_force, "ctrl+f": self._toggle_force, TAG_KEY: self.tags.start}
+        numbers = [field.name for field in self.visible if field.type is FieldType.NUMBER]
+        if numbers and self.focus not in numbers:
+            table |= {digit: partial(self._start_number, numbers[0], digit) for digit in digits}
+        focused = self.verb.param(self.focus)
+        if focused and focused.kind is Kind.AMOUNT:  # as in 2d6
+            return {key: action for key, action in table.items() if key not in ("d", "D")}
+        if self.focus == _EFFECT:
+            return {key: action for key, action in table.items() if not self.is_text(key)}
+        return table
+
+    def _use_option(self, param: Param, field: Field) -> None:
+        """Do what a parameter's hotkey does, which depends on the kind of parameter."""
+        tip = next((tip for tip in self._tips if tip.option == param.name), None)
+        call = self.calls.get(self.focus)
+        if tip:
+            self._set_other(param.name, tip.value)
+        elif param.kind is Kind.WHOS and call and call.by:
+            self.set(param.name, self._toggled(param, call.by.name))
+        elif param.kind is Kind.COUNT:
+            self._set_other(param.name, str(int(field.value) + 1 if field.value.isdecimal() else 1))
+        elif (
+            field.type in (FieldType.TEXT, FieldType.NUMBER) or _EFFECT == field.name != self.focus
+        ):
+            self.move_to(field.name)
+        else:
+            self.cycle(field)
+            self._set_other(field.name, self.typed.get(field.name, field.value))
+
+    def _start_number(self, first_number: str, digit: str) -> None:
+        rolls = [] if self.is_series else [*self._owed_fields(), *filter(self.field, self.calls)]
+        self.go_to([*rolls, first_number][0])
+        self.append(digit, mid_number=False)
+
+    def _toggle_force(self) -> None:
+        self.force = not self.force
+        self.refresh()
+
+    def _toggle_expanded(self) -> None:
+        self.expanded = not self.expanded
+        self.refresh()
+
+    def _clear_counters(self) -> None:
+        self.typed |= {param.name: "" for param in self._counters}
+        self.refresh()
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        hints = super().key_hints()
+        if self._resumed:
+            return [*hints[:-1], ("^R", "start afresh")]
+        if self._is_initiative:
+            rare = (it for it in self.verb.params if it.hotkeys and it.rare and self.field(it.name))
+            options = [(param.hotkeys[0], param_label(param).lower()) for param in rare]
+            return [("a-z", "jump to a tag"), *options, *hints[:-1]]
+        if self.verb.aims and not self.expanded:
+            return [*hints[:-1], ("↑↓", "fields"), ("e", "effect"), ("m", "more")]
+        return hints
+
+    # The notes under the fields
+
+    def notes(self, jobs: Jobs) -> list[Text]:
+        if self.tags.reading:
+            return [self.tags.choices(self.fight)]
+        notes = self.counter_notes()
+        if self._resumed:
+            notes.append(Text.styled("What you left unfinished is back. ^R clears it.", "warn"))
+        if self.rehearsal.refusal and not self._missing_fields():
+            message = self.context.explain(self.rehearsal.refusal, self.override_hint)
+            return [*notes, Text.styled(self.with_labels(message), "warn")]
+        return [*notes, *self.outcome_notes(jobs)] or [Text.styled(self.verb.help, "dim")]
+
+    def counter_notes(self) -> list[Text]:
+        return preview.counter_lines(self._counters, self.command)
+
+    def outcome_notes(self, jobs: Jobs) -> list[Text]:
+        """Return what the command would do: its lines in the log, its odds, and better options."""
+        notes = preview.log_lines(self.rehearsal, self.with_labels)
+        known = self._with_complete_rolls()
+        for slot, roll in self._rolled.items():
+            known = known.with_roll(slot, roll.total)
+        if self.verb.aims and not self.rehearsal.refusal:
+            notes += preview.odds_lines(jobs, "odds", self.fight, known, self.is_series)
+        notes += preview.fixed_roll_lines(self.calls.values())
+        return notes + [
+            preview.tip_line(jobs, self.fight, self.phrase, known, it) for it in self._tips
+        ]
+
+    # The result
+
+    def _with_complete_rolls(self) -> Command:
+        """Return the command with the typed rolls, less any that look half typed."""
+        command = self.command
+        for name, call in self.calls.items() if not self.is_series else ():
+            with suppress(Refusal):
+                called = read_roll(self.text(name))
+                if call.choice or call.pool.lowest <= call.pool.read(called).total:
+                    command = command.with_roll(call.slot, called)
+        return command
+
+    def with_rolls(self) -> Command:
+        """Return the command with every typed roll. One that cannot be read raises a Refusal."""
+        command = self.command
+        for name, call in self.calls.items():
+            for index, roll in enumerate(split_rolls(self.text(name)), call.index):
+                command = command.with_roll((call.key, index), read_roll(roll)) if roll else command
+        return command
+
+    def result(self) -> Submission:
+        for name in self._missing_fields():
+            self.go_to(name)
+            raise Refusal(f"{self.focused.label if self.focused else name} is empty. Fill it in.")
+        if self.rehearsal.refusal:
+            raise self.rehearsal.refusal
+        for name, call in self.calls.items():
+            if self.typed.get(name) != self.given.get(name):  # a given roll was checked before
+                self.check_roll(name, call, self._takes_several(call))
+        return Submission(self.with_rolls(), self.skipped_rolls())
+
+    def skipped_rolls(self) -> frozenset[Slot] | None:
+        """Return the value of `Submission.skipped`."""
+        if self.is_series:
+            ask = self.field(ASK_PLAYERS)
+            return frozenset() if ask and ask.value else None
+        # A new character's player may be the first player in the fight.
+        has_players = self.guided or any(who.player for who in self.fight)
+        if has_players and (self.calls or self.verb.aims):
+            return frozenset(call.slot for call in self.calls.values() if not call.later)
+        return None

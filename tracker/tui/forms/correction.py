@@ -1,0 +1,111 @@
+"""Correcting an earlier command: its own form, submitted as an amendment."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from attrs import evolve
+from rich.text import Text
+
+from tracker.commands.parser.binding import phrase_of
+from tracker.engine import amending
+from tracker.engine.play import AMEND, Play
+from tracker.model.command import Command
+from tracker.model.dice.pool import write_roll
+from tracker.model.dice.rolls import INITIATIVE
+from tracker.model.events import Event
+from tracker.model.refusal import Refusal
+from tracker.model.text import keyword
+from tracker.model.verb import Pairs, Said
+from tracker.tui.forms.command import CommandForm, FormContext
+from tracker.tui.forms.form import FieldType, as_text
+from tracker.tui.forms.rolls import roll_field_name
+from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
+from tracker.tui.jobs import Checkpoint, Jobs
+
+MAX_LOST_STEPS = 4
+
+
+class Correction:
+    """Opens the form of the command at `step` as it was given, and works out what has changed."""
+
+    def __init__(self, context: FormContext, step: int, total: str = "") -> None:
+        """The focus starts on the field that holds `total`, or else on the first typed number."""
+        self._play, self._step = context.play, step
+        self._old = amending.amendable(self._play.history, step)
+        verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
+        self._old_phrase = phrase_of(self._old.command, verb, fight)
+        given: dict[str, Said] = dict(self._old_phrase.values)
+        for param in verb.params:
+            name = roll_field_name((param.name, 0)) if param.is_roll else param.name
+            given[name] = self._old_phrase.values.get(param.name, "")
+        given |= {KEY_PREFIX + keyword(key): it for key, it in self._old.command.keys.items()}
+        for slot, called in self._old.command.rolls.items():
+            if slot[0] == INITIATIVE or not verb.aims:
+                given[roll_field_name(slot)] = write_roll(called)
+        form_class = SheetForm if verb.pairs is Pairs.KEYS else CommandForm
+        form = self.form = form_class(
+            evolve(context, fight=fight, correcting=self._old), verb, given
+        )
+        form.title, form.submit_label = f"Correct step {step}: {verb.title}", "correct it"
+        if numbers := [it for it in form.visible if it.type is FieldType.NUMBER and it.value]:
+            form.go_to(min(numbers, key=lambda field: field.value != total).name)
+
+    def amendment(self, command: Command) -> Command:
+        """Return the `amend` command that turns the old command into this one."""
+        form, old_command = self.form, self._old.command
+        # Rolls that the form does not show, such as armor after a hit, are kept.
+        shown = {(it.key, None if form.is_series else it.index) for it in form.calls.values()}
+        kept = {s: it for s, it in old_command.rolls.items() if not shown & {s, (s[0], None)}}
+        phrase = phrase_of(evolve(command, rolls={**kept, **command.rolls}), form.verb, form.fight)
+        old, new = ({**it.values, **it.pairs} for it in (self._old_phrase, phrase))
+        changed = {key: new.get(key, "") for key in (*old, *new) if old.get(key) != new.get(key)}
+        for key in changed.keys() & command.people.keys():
+            if len(command.those(key)) > 1:  # tags, because a name may have a comma in it
+                changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.those(key))
+        if form.verb.pairs is Pairs.KEYS and command.people != old_command.people:
+            raise Refusal("An edit stays with its combatant. Drop it, and edit the other.")
+        if not changed:
+            raise Refusal("Nothing is changed. Type a new value, or press Esc.")
+        keys = {key: as_text(value) for key, value in changed.items()}
+        return Command(AMEND.name, numbers={"step": self._step}, keys=keys, force=form.force)
+
+    def notes(self, jobs: Jobs) -> list[Text]:
+        """Return how the step reads now, and what the correction would change."""
+        if self.form.tags.reading or self.form.rehearsal.refusal:
+            return self.form.notes(jobs)
+        notes = self.form.counter_notes()
+        notes += [Text.assemble(it.text, (f"  {it.working}", "dim")) for it in self._old.log[:1]]
+        with suppress(Refusal):  # nothing has changed yet, or a roll is half typed
+            notes += amendment_preview(jobs, self._play, self.amendment(self.form.with_rolls()))
+        return notes
+
+
+def amendment_preview(jobs: Jobs, play: Play, amendment: Command) -> list[Text]:
+    """Return what an amendment would change. A job plays the later commands again to find out."""
+
+    def work(checkpoint: Checkpoint) -> Iterator[Event]:
+        yield play.work_out(evolve(amendment, force=True), lambda fight: checkpoint()).event
+
+    job = jobs.run("amendment", work, key=amendment)
+    if job.refusal:
+        return [Text.styled(" ".join(job.refusal.faults), "warn")]
+    if not job.value:
+        return [Text.styled("Playing what followed again…", "faint")]
+    notes, later = [], []
+    for step, event in job.value.revised.items():
+        headline = event.headline.removesuffix(amending.MARK)
+        if event.fate == "dropped":
+            continue
+        if step == amendment.number("step"):
+            notes.append(Text.assemble(("Becomes: ", "dim"), (headline, "bold")))
+        elif event.headline != play.history.step(step).headline:
+            later.append(headline)
+    if later:
+        more = f" And {len(later) - 1} more." if later[1:] else ""
+        notes.append(Text.assemble(("Later, instead: ", "dim"), later[0], (more, "dim")))
+    summary, *lost = job.value.log
+    notes.append(Text.assemble(("Now: ", "dim"), (summary.working, "accent bold")))
+    for entry in lost[:MAX_LOST_STEPS]:
+        step_text = entry.text.removeprefix(amending.LOST)
+        notes.append(Text.assemble(("No longer possible: ", "warn bold"), (step_text, "warn")))
+    return notes

@@ -1,0 +1,60 @@
+"""Turns a verb's parameter into a field of its form."""
+
+from rich.text import Text
+
+from tracker.model.verb import Asking, Kind, Param, Said, Verb
+from tracker.tui.forms.form import Field, FieldType, as_text, with_choices
+from tracker.tui.tags import TAG_KEY
+
+
+def param_label(param: Param) -> str:
+    if param.name == "name" and param.is_people:
+        return "Who"
+    return param.label or param.name.replace("_", " ").capitalize()
+
+
+def param_value(param: Param, asking: Asking, typed: Said | None) -> Said:
+    """Return what was typed, if it is still one of the choices, or else the verb's default."""
+    stale = param.choices and not param.is_people and typed not in ("", *param.choices(asking))
+    if typed is None or stale:
+        return param.offer(asking) if param.offer else ""
+    return typed
+
+
+def param_choices(param: Param, asking: Asking) -> list[str]:
+    """Return the verb's own choices. A combatant who must be named can otherwise be anyone."""
+    if param.choices:
+        return list(param.choices(asking))
+    needs_someone = param.required and param.is_people
+    return [who.name for who in asking.fight if param.fits(who)] if needs_someone else []
+
+
+def _field_type(param: Param, choices: list[str]) -> FieldType:
+    if param.kind in (Kind.NUMBER, Kind.AMOUNT, Kind.COUNT, Kind.ROLL) and param.low >= 0:
+        return FieldType.NUMBER
+    if param.kind in (Kind.FLAG, Kind.SWITCH):
+        return FieldType.CHECKBOX
+    return FieldType.CHOICE if param.choices or choices else FieldType.TEXT
+
+
+def param_field(verb: Verb, param: Param, asking: Asking, value: Said, by_tag: bool) -> Field:
+    """`by_tag` says that typing a row's tag would set this field."""
+    choices = param_choices(param, asking)
+    hotkey, words = TAG_KEY if by_tag else param.hotkeys[:1], param.help
+    if by_tag and not words:
+        words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
+    if not words and not param.is_people:
+        words = with_choices("", choices)
+    hint = Text.assemble((f"{hotkey} " if hotkey else "", "key"), (words, "dim"))
+    if verb.aims and param is verb.params[1] and (who := asking.who(param.name)) and who.helpless:
+        hint = Text.assemble((" HELPLESS ", "now"), " ", hint)
+    may_be_empty = param.rare or not (param.required or param.offer)
+    return Field(
+        param.name,
+        param_label(param),
+        _field_type(param, choices),
+        as_text(value),
+        hint,
+        ["", *choices] if may_be_empty else choices,
+        rare=param.rare and not value,
+    )

@@ -1,0 +1,167 @@
+"""The form that adds or edits a combatant. It has a field for each key of an encounter file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from attrs import evolve
+from rich.text import Text
+
+from tracker.commands.parser.kinds import YES
+from tracker.commands.parser.phrase import Phrase
+from tracker.model import limits
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, flag
+from tracker.model.text import counted, printable
+from tracker.model.verb import Said
+from tracker.rules import from_keys, pasted_sheets, to_keys
+from tracker.tui.forms.command import CommandForm
+from tracker.tui.forms.form import Field, FieldType, Form, in_sections, with_choices
+from tracker.tui.jobs import Jobs
+
+KEY_PREFIX = "key:"  # a key's field is named "key:hp", and a list's items "key:weapons/0" and so on
+_FIRST_SECTIONS = {
+    "How they stand": "hp_now standing extra_hp status conditions",
+    "Who they are": "name side player hp count",
+}
+_DEFAULT_SECTION = "The sheet"
+_LAST_SECTIONS = {
+    "What the players see": "hidden alias",
+    "Coming and going": "waiting arrives breaks_at hazard",
+    "For the GM": "notes tactics object recurs companion absent retired single "
+    "initiative_roll xp from",
+}
+_HEALTH_KEYS = ("hp_now", "standing")
+MAX_UNREAD_LINES = 12
+
+
+class SheetForm(CommandForm):
+    # Each key, with the text that it starts with. A list has one text for each of its items.
+    _keys: Sequence[tuple[Key, list[str]]] = ()
+    _edited_id = 0
+    _paste_report: Sequence[Text] = ()
+
+    @property
+    def _is_editing(self) -> bool:
+        return self.verb.params[0].choices is not None
+
+    def _load_keys(self, values: dict[str, Said]) -> None:
+        if not self._is_editing:
+            keys = [it for it in from_keys.all_keys(self.fight) if not it.present]
+            keys = [key for key in keys if key.attribute or key.name in ("hp", "count")]
+            self._keys = [(key, []) for key in keys if key.name != "name"]
+        elif (who := self.fight.find(str(values["name"]))).id != self._edited_id:
+            if self._edited_id:  # what was typed belongs to the combatant who was chosen before
+                self.typed = {k: it for k, it in self.typed.items() if not k.startswith(KEY_PREFIX)}
+            self._edited_id = who.id
+            pairs = to_keys.key_values(self.fight, who)
+            pairs.sort(key=lambda pair: pair[0].name not in _HEALTH_KEYS)
+            self._keys = [(key, _as_texts(key, value)) for key, value in pairs]
+
+    def _current_texts(self, key: Key, original: list[str]) -> list[str]:
+        """Return what a key's fields hold. A list ends with an empty text, for the next item."""
+        name = KEY_PREFIX + key.name
+        if not key.item or name in self.typed:
+            return [self.text(name, "".join(original))]
+        items = [self.text(f"{name}/{index}", text) for index, text in enumerate(original)]
+        while f"{name}/{len(items)}" in self.typed:
+            items.append(self.text(f"{name}/{len(items)}"))
+        return items if items and not items[-1] else [*items, ""]
+
+    def build_phrase(self, values: dict[str, Said]) -> Phrase:
+        """The command holds only the keys that have changed."""
+        self._load_keys(values)
+        changed = {}
+        for key, original in self._keys:
+            text = key.join(filter(None, self._current_texts(key, original)))
+            if text != key.join(original):
+                changed[key.name] = "no" if key.read is flag and not text else text
+        return evolve(super().build_phrase(values), pairs=changed)
+
+    def _key_fields(self, key: Key, original: list[str]) -> Iterator[Field]:
+        name, (*items, last) = KEY_PREFIX + key.name, self._current_texts(key, original)
+        if key.item and name not in self.typed:
+            for index, text in enumerate(items):
+                hint = "empty it to take it off" * (self.focus == f"{name}/{index}")
+                label = f"{key.item.capitalize()} {index + 1}"
+                yield Field(f"{name}/{index}", label, value=text, hint=hint)
+            yield Field(f"{name}/{len(items)}", f"Add {key.item}", hint=key.help)
+            return
+        type = FieldType.CHOICE if key.choices else FieldType.TEXT
+        yield Field(
+            name,
+            key.label.capitalize(),
+            FieldType.CHECKBOX if key.read is flag else type,
+            last,
+            with_choices(key.help, key.choices),
+            key.choices,
+            rare=key.rare and not last,
+        )
+
+    def build_fields(self) -> list[Field]:
+        first, *others = super().build_fields()
+        games = self.fight.system.key_sections
+        sections = {**_FIRST_SECTIONS, **games, _DEFAULT_SECTION: "", **_LAST_SECTIONS}
+        sections |= {it: f"{names} {games.get(it, '')}" for it, names in _FIRST_SECTIONS.items()}
+        fields = [field for key, texts in self._keys for field in self._key_fields(key, texts)]
+        return [first, *in_sections([*fields, *others], sections, _DEFAULT_SECTION)]
+
+    def first_field(self) -> str:
+        if not self._is_editing:
+            return f"{KEY_PREFIX}count" if self.text("from") else "name"
+        likely = (*_HEALTH_KEYS, "name") if self.fight.round else ("name",)
+        return next(filter(self.field, (KEY_PREFIX + name for name in likely)))
+
+    def paste(self, text: str) -> str:
+        """A whole character sheet fills the form. Anything less goes into the focused field."""
+        sheet = _read_sheet(self.fight, text, [key for key, _ in self._keys])
+        if not sheet or self.focus == f"{KEY_PREFIX}notes":
+            return text
+        for key, original in self._keys:
+            texts, name = sheet.texts.get(key.name, []), KEY_PREFIX + key.name
+            if key.item and texts:
+                blanks = [""] * (len(self._current_texts(key, original)) - len(texts))
+                self.typed |= {f"{name}/{index}": it for index, it in enumerate(texts + blanks)}
+            elif texts:
+                self.typed[name] = YES * flag(texts[0]) if key.read is flag else texts[0]
+        if "name" in sheet.texts and not self._is_editing:
+            self.typed["name"] = sheet.texts["name"][0]
+        self._paste_report = _paste_report(sheet)
+        self.refresh()
+        self.go_to(self.focus)
+        return ""
+
+    def notes(self, jobs: Jobs) -> list[Text]:
+        if self._is_editing and not self.phrase.pairs and not self.tags.reading:
+            return [*self._paste_report, Text.styled(self.verb.help, "dim")]
+        return [*self._paste_report, *super().notes(jobs)]
+
+
+class NewCharacterForm(CommandForm):
+    """The form that makes a character by the book. Pasting a sheet turns it into a `SheetForm`."""
+
+    def paste(self, text: str) -> str | Form[Any]:
+        given = {"name": self.text("name"), f"{KEY_PREFIX}player": YES}
+        form = SheetForm(self.context, self.context.play.verbs["add"], given)
+        return form.paste(text) or form
+
+
+def _read_sheet(fight: Fight, text: str, keys: Sequence[Key]) -> pasted_sheets.Sheet | None:
+    """Read pasted text as a character sheet. It is one only if it gives at least two values."""
+    text = printable(text.replace("\t", "  "))[: 10 * limits.TEXT]
+    sheet = pasted_sheets.read(fight, text, [from_keys.COMMON_KEYS[0], *keys])
+    return sheet if len(sheet.texts) > 1 else None
+
+
+def _paste_report(sheet: pasted_sheets.Sheet) -> list[Text]:
+    report = [Text.styled(f"Read {counted(len(sheet.texts), 'value')}.", "good")]
+    for line in sheet.unread[:MAX_UNREAD_LINES]:
+        report.append(Text.assemble(("Not understood: ", "warn bold"), (line, "warn")))
+    if more := len(sheet.unread[MAX_UNREAD_LINES:]):
+        report.append(Text.styled(f"And {more} more.", "warn"))
+    return report
+
+
+def _as_texts(key: Key, value: Any) -> list[str]:
+    if key.item:
+        return [key.show((item,)) for item in value]
+    return [YES * bool(value) if key.read is flag else key.show(value)]

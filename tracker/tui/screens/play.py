@@ -1,0 +1,389 @@
+"""The base of the screens on which the GM gives commands. Each command is saved as it is done."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingsMap, BindingType
+
+from tracker.commands.parser.phrase import is_blank
+from tracker.engine.play import AMEND, REDO, UNDO, WorkedOut
+from tracker.model.combatant import NOBODY, Combatant
+from tracker.model.command import Command
+from tracker.model.dice.rolls import Slot
+from tracker.model.refusal import Refusal
+from tracker.model.text import listed
+from tracker.model.verb import Asking, Mode, Pairs, Said, Verb
+from tracker.storage import files, locations
+from tracker.storage.session import Session
+from tracker.tui import bindings, help
+from tracker.tui.bindings import Action, bind
+from tracker.tui.flows import exports, file_names, foes, parties, rule_tables
+from tracker.tui.forms.command import CommandForm, FormContext, Submission
+from tracker.tui.forms.condition import ConditionForm
+from tracker.tui.forms.correction import Correction
+from tracker.tui.forms.owed_rolls import OwedRoll, OwedRollForm, RollCollector
+from tracker.tui.forms.params import param_choices
+from tracker.tui.forms.quick_resolve import QuickResolveForm
+from tracker.tui.forms.sheet import NewCharacterForm, SheetForm
+from tracker.tui.modals.choice import Choice
+from tracker.tui.modals.forecast import ForecastModal
+from tracker.tui.modals.step_picker import PickedStep, StepPicker
+from tracker.tui.screens.board import BoardScreen
+from tracker.views import lines
+
+# The two verbs whose forms do more than their parameters say.
+_SPECIAL_FORMS = {"condition": ConditionForm, "auto": QuickResolveForm}
+_FORM_HELP = (
+    ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
+    ("5+3  or  2d6", "Any amount"),
+    ("/ and a tag", "Pick the target"),
+    ("a marked letter", "Add a die or change an option, before or after the number"),
+    ("Space", "Tick a box, or open a list of choices"),
+    ("m", "Show more fields"),
+    ("ctrl+f", "Override a rule"),
+    ("ctrl+n", "Break a line"),
+    ("Esc", "Change nothing"),
+)
+FOE_BINDINGS = [
+    bind("add_hazard", "", "Add a hazard", "a flood or a fire, with a turn of its own"),
+    bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
+]
+
+
+class PlayScreen(BoardScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        bind("command_line", ":", "Command line", "type any command"),
+        bind("forecast", "f", "Forecast", "who is likely to win"),
+        bind(
+            "serve",
+            "",
+            "Players' view in a browser",
+            "for a television, phones or a video call",
+            "app.serve",
+        ),
+        bind("edit_table", "", "Attack against defense", "enter your rule book's table, once"),
+        bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
+    ]
+    MODE: ClassVar[Mode] = Mode.FIGHT
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.history)
+        self.session, self.verbs = session, session.play.verbs
+        session.play.regroups = True
+        self._typed_lines: list[str] = []
+        self._unfinished_forms: dict[str, CommandForm] = {}  # long ones that were cancelled
+        self._taken_keys: list[tuple[Verb, str, str]] = []  # a verb, its key, and who has that
+        self._bind_verbs([verb for verb in self.verbs.values() if self.offers_verb(verb)])
+
+    def close(self) -> None:
+        super().close()
+        self.session.close()
+
+    # Verbs as bindings
+
+    def offers_verb(self, verb: Verb) -> bool:
+        return verb.is_offered_in(self.MODE)
+
+    def _bind_verbs(self, verbs: list[Verb]) -> None:
+        """Add a binding for each verb. They depend on the game, so they cannot be in BINDINGS."""
+        mode, added = self.MODE, []
+        owners = {key: it.id or "" for it in self.declared_bindings for key in it.key.split(",")}
+        in_footer = sorted(
+            (it for it in verbs if mode in it.footer), key=lambda it: it.footer[mode]
+        )
+        with_keys = [verb for verb in verbs if verb.hotkey_in(mode)]
+        free_keys: dict[str, list[str]] = {verb.name: [] for verb in verbs}
+        for verb, key in ((it, key) for it in verbs for key in it.hotkey_in(mode).split()):
+            if (owner := owners.setdefault(bindings.key_name(key), verb.name)) == verb.name:
+                free_keys[verb.name].append(key)
+            else:
+                self._taken_keys.append((verb, key, owner))
+        for verb in {it.name: it for it in (*in_footer, *with_keys, *verbs)}.values():
+            keys, action = " ".join(free_keys[verb.name]), f"verb({verb.name!r})"
+            added.append(bind(verb.name, keys, verb.title, verb.help, action))
+        self.declared_bindings = [*added, *self.declared_bindings]
+        self.footer_labels = {
+            it.name: it.footer_label_in(mode) for it in in_footer
+        } | self.footer_labels
+        # Textual has no public way to give one screen a binding with an id.
+        self._bindings = BindingsMap.merge([BindingsMap(added), self._bindings])
+
+    def key_faults(self) -> list[str]:
+        taken = [
+            f"`{verb.name}` wants the key {key}, which `{owner}` has. It is in the palette, where "
+            "“Change a key” can give it another."
+            for verb, key, owner in self._taken_keys
+            if verb.name not in self.tracker.settings.keys
+        ]
+        return super().key_faults() + taken
+
+    def is_available(self, id: str) -> bool:
+        return id != "edit_table" or bool(self.fight.system.grids)
+
+    def is_in_palette(self, action: Action) -> bool:
+        verb = self.verbs.get(action.id)
+        return super().is_in_palette(action) and (not verb or self._anyone_fits(verb))
+
+    def _anyone_fits(self, verb: Verb) -> bool:
+        """Whether there is a combatant for each parameter that needs one."""
+        required = (param for param in verb.params if param.required and param.is_people)
+        return all(param_choices(it, Asking(self.fight, {})) for it in required)
+
+    def action_verb(self, name: str) -> None:
+        self.start_verb(self.verbs[name])
+
+    # Forms
+
+    @property
+    def form_context(self) -> FormContext:
+        selected = self.order.selected.id if self.order.selected else NOBODY
+        return FormContext(self.session.play, self.fight, selected, self._explain)
+
+    def start_verb(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+        """Do what a verb's key does, which is usually to open its form with `given` filled in."""
+        file = next((param.name for param in verb.params if param.is_file), "")
+        if verb is AMEND:
+            self.click_step(0)
+        elif verb.skips_form:
+            self.do(Command(verb.name))
+        elif not self._anyone_fits(verb):
+            raise Refusal(f"{verb.title}: nobody in this fight fits it.")
+        elif file and not given:
+            open_form = partial(self.start_verb, verb)
+            game = self.fight.system.name
+            parties.choose_file(self, "Who joins", game, lambda path: open_form({file: str(path)}))
+        else:
+            self.open_verb_form(verb, given)
+
+    def open_verb_form(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+        form_class = NewCharacterForm if verb.makes_character else CommandForm
+        form_class = SheetForm if verb.pairs is Pairs.KEYS else form_class
+        form = _SPECIAL_FORMS.get(verb.name, form_class)(self.form_context, verb, given)
+        if not given and (unfinished := self._unfinished_forms.get(verb.name)):
+            form.resume(unfinished.typed)
+        if form.guided:
+            self._unfinished_forms[verb.name] = form
+
+        def submit(submission: Submission) -> None:
+            self.submit(submission)
+            self._unfinished_forms.pop(verb.name, None)
+
+        self.open_form(form, submit)
+
+    def submit(self, submission: Submission) -> None:
+        if submission.skipped is None:
+            self.do(submission.command)
+        else:
+            self.collect_rolls(submission.command, submission.skipped)
+
+    def collect_rolls(self, command: Command, skipped: frozenset[Slot] = frozenset()) -> None:
+        """Ask for each roll that a player owes, and then do the command."""
+        collector = RollCollector(self.session.play, command, skipped)
+
+        def play_on() -> None:
+            self.run_with_progress(self.verbs[command.verb].title, collector.next_owed, ask)
+
+        def ask(owed: OwedRoll | None) -> None:
+            if owed:
+                self.open_form(OwedRollForm(owed), partial(answer, owed))
+            else:
+                self.do(collector.command)
+
+        def answer(owed: OwedRoll, totals: list[str]) -> None:
+            collector.answer(owed.call, totals)
+            play_on()
+
+        play_on()
+
+    def click_step(self, step: int) -> None:
+        def correct(picked: PickedStep) -> None:
+            correction = Correction(self.form_context, *picked)
+            self.open_form(
+                correction.form,
+                lambda submission: self.do(correction.amendment(submission.command)),
+                correction.notes,
+            )
+
+        self.open(StepPicker(self.session.play, self.fight_log, self.do, step), correct)
+
+    def action_command_line(self) -> None:
+        from tracker.tui.modals.command_line import CommandLine
+
+        def submit(line: str) -> None:
+            if not is_blank(line):
+                self._typed_lines.append(line)
+                self.do(self.session.play.parse(line))
+
+        self.open(CommandLine(self.session.play, self._typed_lines, submit))
+
+    # Doing a command
+
+    def run_verb(self, verb: str, pairs: Mapping[str, str] | None = None, **values: str) -> None:
+        self.do(self.session.play.command(verb, pairs, **values))
+
+    def edit(self, who: Combatant, **keys: str) -> None:
+        self.run_verb("set", keys, name=who.name)
+
+    def do(self, command: Command) -> None:
+        """Work a command out, ask the GM about anything surprising in it, and `commit` it."""
+        if command.verb in (UNDO.name, REDO.name):
+            self._confirm_change_to_cast(command)
+            return
+        work = partial(self.session.play.work_out, command)
+        title = self.verbs[command.verb].title
+        self.run_with_progress(title, work, partial(self._confirm_arrivals_and_breaks, command))
+
+    def _confirm_arrivals_and_breaks(self, command: Command, worked: WorkedOut) -> None:
+        go_on = partial(self._confirm_change_to_cast, command)
+        if worked.arriving:
+            title, yes, no = "Due now", "Bring them in", "Not yet: ask again next round"
+        elif worked.breaking:
+            title, yes, no = "At the breaking point", "They flee", "They fight on to the end"
+        else:
+            go_on()
+            return
+        names = [who.name for who in worked.arriving]
+        names += [f"{who.name} (down to {who.life:,})" for who in worked.breaking]
+        without = command.keeping_back(who.id for who in (*worked.arriving, *worked.breaking))
+        choices = [Choice(yes, go_on, key="y"), Choice(no, partial(self.do, without), key="o")]
+        self.ask(title, choices, listed(names))
+
+    def _confirm_change_to_cast(self, command: Command) -> None:
+        """A correction to a campaign's past changes the present cast, so the GM sees it first."""
+        if difference := self.session.preview(command):
+            yes = Choice("Correct it, and the cast", partial(self.commit, command), key="y")
+            choices = [yes, Choice("Change nothing", key="n")]
+            self.ask("The cast as it stands would change", choices, f"{difference}.")
+        else:
+            self.commit(command)
+
+    def commit(self, command: Command) -> None:
+        """Record and save a command, with no more questions."""
+        entries = self.session.do(command)
+        self.fight_log.scrolled_back = 0
+        self.order.show(self.fight)
+        if command.verb in (UNDO.name, REDO.name):
+            self.say(entries[0].text)
+        self._show_notice()
+        if self.verbs[command.verb].takes_sheets:
+            rule_tables.offer_better_rule(self, self.history, self.change_rule)
+
+    def _show_notice(self) -> None:
+        if self.session.notice:
+            self.say(self.session.notice, "warn bold")
+            self.session.notice = ""
+
+    def _explain(self, refusal: Refusal, override_hint: str) -> str:
+        """Return a refusal's message, with the key of the command that would cure it."""
+        cure_key = self.key_for(refusal.verb) if refusal.verb in self.verbs else ""
+        return refusal.message(override_hint, cure_key)
+
+    def show_refusal(self, refusal: Refusal) -> None:
+        if len(refusal.faults) == 1:
+            on_a_line = self.with_keys("use the {command_line} line with `force`")
+            override_hint = self.modal.override_hint if self.modal else on_a_line
+            refusal = Refusal(self._explain(refusal, override_hint))
+        super().show_refusal(refusal)
+
+    # Actions that are not verbs. Subclasses bind those that they offer.
+
+    def change_rule(self, name: str, value: str) -> None:
+        self.run_verb("rule", name=name, value=value)
+
+    def action_edit_table(self) -> None:
+        rule_tables.choose_row(self, self.fight, self.change_rule)
+
+    def action_forecast(self) -> None:
+        self.open(ForecastModal(self.fight, reroll=self.MODE is Mode.BUILDER))
+
+    def action_library(self) -> None:
+        foes.choose_from_library(self, self.fight, partial(self.start_verb, self.verbs["add"]))
+
+    def action_keep_foe(self) -> None:
+        foes.save_to_library(self, self.fight, self.require_selected())
+
+    def action_add_hazard(self) -> None:
+        self.open_form(foes.hazard_form(), self._add_hazard)
+
+    def _add_hazard(self, values: dict[str, str]) -> None:
+        keys = {key: text for key, text in values.items() if text and key != "name"}
+        self.run_verb("add", {"hazard": "yes", **keys}, name=values["name"])
+
+    def action_morale(self) -> None:
+        who = self.require_selected()
+        self.open_form(foes.morale_form(who), lambda values: self.edit(who, **values))
+
+    def action_hide(self) -> None:
+        self.toggle(self.require_selected(), "hidden")
+
+    def toggle(self, who: Combatant, key: str) -> None:
+        self.edit(who, **{key: str(not getattr(who, key)).lower()})
+
+    def action_party_file(self) -> None:
+        exports.write_party(self, self.fight)
+
+    def action_save_as(self) -> None:
+        def save(path: Path) -> None:
+            self.session.save_as(path)
+            if self.session.path == files.real(path):
+                self.tracker.update_players()
+                self.say(f"The fight is now saved in {path}.")
+            else:
+                self.say(f"A copy is in {path}. Play goes on in the campaign.")
+            self._show_notice()
+
+        default = locations.unused(locations.folder("saves"), self.fight.title)
+        file_names.ask_for_path(self, "Save as", default, save)
+
+    def action_quit(self) -> None:
+        self.when_saved(super().action_quit)
+
+    def action_start_screen(self) -> None:
+        self.when_saved(self.tracker.show_start)
+
+    def when_saved(self, leave: Callable[[], object]) -> None:
+        """Call `leave` at once if everything is saved, and otherwise ask the GM first."""
+        if self.session.trouble:
+            self.session.save()
+        if not self.session.trouble:
+            leave()
+            return
+
+        def leave_anyway() -> None:
+            self.session.discard_spare()
+            leave()
+
+        choices = [
+            Choice("Save it somewhere else", self.action_save_as, key="s"),
+            Choice("Leave, and lose what is not saved", leave_anyway, key="l"),
+        ]
+        self.ask("Not saved", choices, self.session.trouble)
+
+    # Drawing
+
+    def banner_status(self) -> Text:
+        return Text.styled(*(" NOT SAVED ", "alarm") if self.session.trouble else ("saved", "good"))
+
+    def status_line(self) -> Text:
+        if self.session.trouble and not self.message:
+            cure = "Play goes on, and each command tries again; or use Save as, in the palette."
+            return Text.styled(f"✕ {self.session.trouble} {cure}", "bad bold")
+        return self.message
+
+    def prompt(self, *hints: tuple[str, str]) -> Text:
+        """Return a status line that suggests what to press next."""
+        return Text.assemble(("» ", "key"), self.hints(*hints))
+
+    def more_help(self, width: int) -> list[Text]:
+        found = [
+            *help.heading("In a form"),
+            *help.task_lines(_FORM_HELP, width),
+            *help.heading(self.with_keys("Commands, for the {command_line} line")),
+        ]
+        for verb in self.verbs.values():
+            usage = (f"{verb.usage.removeprefix(verb.name)}  ", "dim")
+            found += lines.wrap(Text.assemble((verb.name, "key"), usage, verb.help), width, 4)
+        return found

@@ -65,7 +65,7 @@ def install(tmp_path, monkeypatch):
 
     def forget():
         systems._installed.cache_clear()
-        systems._plugged_in.cache_clear()
+        systems._load_installed.cache_clear()
         sys.modules.pop("tracker_d20", None)
 
     def put(source=EXAMPLE):

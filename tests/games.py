@@ -7,7 +7,7 @@ import pytest
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.storage import encounter, library
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 FORD = """
@@ -103,7 +103,7 @@ class Game:
         if rules:
             text += f"\n[rules]\n{rules}"
         read = encounter.read(text.encode(), seed, foe=library.foe)
-        self.saved = Saved(History(read.fight, seed), read.tables, fresh=True)
+        self.saved = LoadedFight(History(read.fight, seed), read.tables, is_new=True)
         self.session = Session.begin(self.saved, path) if path else Session(self.saved, None)
         self.history = self.session.history
         self.log = ""

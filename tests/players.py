@@ -25,23 +25,23 @@ def told(game):
 
 
 def recap_of(game):
-    meeting, rounds, ending = recap.of(story(game))
+    meeting, rounds, ending = recap.recap_blocks(story(game))
     return [meeting, *rounds, ending]
 
 
 def html(game):
-    return replay.html(chronicle.of_fight(story(game)))
+    return replay.html(chronicle.fight_chronicle(story(game)))
 
 
 def on_screens(scene):
     drawn = (line for size in ((80, 24), (200, 60)) for line in screen.draw(scene, *size))
     board = scene.board
-    sent = json.dumps([frames.live(scene), status.as_json(board)], ensure_ascii=False)
+    sent = json.dumps([frames.live_frame(scene), status.as_json(board)], ensure_ascii=False)
     return "\n".join([*map(lines.plain, drawn), sent, status.as_text(board)])
 
 
 def everything_shown(game):
     whole = story(game)
-    page = replay.html(chronicle.of_fight(whole))
+    page = replay.html(chronicle.fight_chronicle(whole))
     own = page[page.index("<body") : page.index("<script>")]  # without its style and its script
-    return "\n".join([on_screens(Projection(game.history).scene()), markdown.of_fight(whole), own])
+    return "\n".join([on_screens(Projection(game.history).scene()), markdown.fight_log(whole), own])

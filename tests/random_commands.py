@@ -5,7 +5,7 @@ from random import Random
 from hypothesis import strategies as st
 
 from tracker.commands.parser.phrase import Phrase
-from tracker.model.verb import Asking, Kind, Pairs
+from tracker.model.verb import ExtraPairs, FormState, Kind
 
 EDITS = [
     {"hp_now": "1"},
@@ -28,7 +28,7 @@ NEWCOMERS = [
 
 
 def _value(random, param, asking):
-    if param.is_people:
+    if param.names_combatants:
         several = ["side:foes", "side:heroes", "Imp*"] if param.kind is Kind.WHOS else []
         return random.choice([*(who.name for who in asking.fight), *several] or ["nobody"])
     if param.name == "file":
@@ -50,14 +50,14 @@ def line(random, game, edits=EDITS):
     values, pairs = {}, {}
     for param in verb.params:
         if param.required or param.name == "rounds" or random.random() < 0.1:
-            values[param.name] = _value(random, param, Asking(game.fight, values))
+            values[param.name] = _value(random, param, FormState(game.fight, values))
     if verb.name == "amend":
         pairs = random.choice([{"roll": "9"}, {"n": "4"}, {}])
         values = {
             "step": str(random.randint(0, game.history.cursor)),
             "drop": "" if pairs else "yes",
         }
-    elif verb.pairs is Pairs.KEYS:
+    elif verb.pairs is ExtraPairs.KEYS:
         pairs = random.choice(edits if verb.name == "set" else NEWCOMERS)
     return str(Phrase(verb, values, pairs, force=random.random() < 0.17))
 

@@ -13,12 +13,12 @@ from attrs import astuple, evolve, fields, has
 
 from tracker.commands import attacks
 from tracker.engine import runner
-from tracker.engine.play import Play
+from tracker.engine.play import CommandProcessor
 from tracker.forecast import simulation
 from tracker.model import limits
 from tracker.model.command import Command
 from tracker.model.dice.pool import Pool
-from tracker.model.dice.rolls import Rehearsal, Roller
+from tracker.model.dice.rolls import RehearsalRoller, Roller
 from tracker.model.draft import Draft
 from tracker.model.events import apply
 from tracker.model.fight import Fight
@@ -29,7 +29,7 @@ from tracker.projection.fight import Projection
 from tracker.rules import odds, to_keys
 from tracker.rules.from_keys import all_keys
 from tracker.storage import encounter, opening
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import find_clashes
 from tracker.views.gm import roster
@@ -57,9 +57,9 @@ def _first_attack(fight: Fight) -> Command:
     )
 
 
-def _play_short_fight(start: Saved, path: Path | None = None) -> Session:
+def _play_short_fight(start: LoadedFight, path: Path | None = None) -> Session:
     """Play a few commands of the common kinds, saving them to `path` if there is one."""
-    saved = Saved(History(start.history.opening, 1), start.tables, fresh=True)
+    saved = LoadedFight(History(start.history.opening, 1), start.tables, is_new=True)
     fight = saved.history.fight
     session = Session.begin(saved, path) if path else Session(saved, None)
     attack = _first_attack(fight)
@@ -78,22 +78,22 @@ def _play_short_fight(start: Saved, path: Path | None = None) -> Session:
     return session
 
 
-def keys_name_fields_and_read_back(start: Saved) -> None:
+def keys_name_fields_and_read_back(start: LoadedFight) -> None:
     fight = start.history.fight
     known = {each.name for each in fields(fight.system.combatant)}
     for key in all_keys(fight):
         _require(
             key.attribute in {"", *known}, f"the key `{key.name}` sets no field of the combatant"
         )
-    written = encounter.write(fight, [to_keys.describe(fight, who, present=True) for who in fight])
+    written = encounter.write(fight, [to_keys.as_table(fight, who, present=True) for who in fight])
     for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
         same = evolve(who, hp_dice="", count_dice="", copies=0) == again
         if who.rolled_keys:  # a file stores the value, but not that it was rolled
-            same = to_keys.describe(fight, who, True) == to_keys.describe(fight, again, True)
+            same = to_keys.as_table(fight, who, True) == to_keys.as_table(fight, again, True)
         _require(same, f"{who.name} is different once written and read")
 
 
-def fields_hold_only_plain_pools(start: Saved) -> None:
+def fields_hold_only_plain_pools(start: LoadedFight) -> None:
     """A save writes a pool as a sum such as 2d6+1, which would lose a subclass's own rules."""
     for who in (*start.history.fight, *_play_short_fight(start).fight):
         for field in fields(type(who)):
@@ -113,42 +113,43 @@ def _pools_in(value: Any) -> Iterator[Pool]:
             yield from _pools_in(part)
 
 
-def no_verb_has_a_key_that_is_taken(start: Saved, screen_keys: ScreenKeys) -> None:
-    verbs = Play(start.history).verbs.values()
+def no_verb_has_a_key_that_is_taken(start: LoadedFight, screen_keys: ScreenKeys) -> None:
+    verbs = CommandProcessor(start.history).verbs.values()
     clashes = [it for mode in Mode for it in find_clashes(verbs, mode, screen_keys.get(mode, {}))]
     _require(not clashes, "; ".join(clashes))
 
 
-def aiming_changes_nothing_and_every_call_has_an_option(start: Saved) -> None:
+def aiming_changes_nothing_and_every_call_has_an_option(start: LoadedFight) -> None:
     fight = start.history.fight
-    command, draft = _first_attack(fight), Draft(fight, Rehearsal())
+    command, draft = _first_attack(fight), Draft(fight, RehearsalRoller())
     plan = attacks.aim(
         draft, fight[command.who("attacker")], fight[command.who("target")], command, 3
     )
     _require(draft.fight == fight and not draft.log, "`aim` changed the draft")
     for call in plan.calls:
         _require(
-            runner.verb_of(fight, command).takes(call), f"`attack_options` has no roll `{call.key}`"
+            runner.verb_of(fight, command).accepts_roll(call),
+            f"`attack_options` has no roll `{call.key}`",
         )
         _require(call.index == 3, f"the call `{call.key}` does not have `aim.index`")
 
 
-def damage_takes_down_and_healing_stops_at_the_most(start: Saved) -> None:
+def damage_takes_down_and_healing_stops_at_the_most(start: LoadedFight) -> None:
     fight = start.history.fight
-    system, draft = fight.system, Draft(fight, Rehearsal(), Command(force=True))
+    system, draft = fight.system, Draft(fight, RehearsalRoller(), Command(force=True))
     for who in (who for who in fight if who.fighting):
         _require(system.hurt(fight.rules, who, 0) == who, f"no damage changes {who.name}")
         hurt = system.hurt(fight.rules, who, limits.NUMBER)
-        _require(hurt.bodies < who.bodies, f"no damage takes {who.name} down")
+        _require(hurt.members_up < who.members_up, f"no damage takes {who.name} down")
         healed = system.heal(draft, who, limits.NUMBER)
         _require(healed.life <= (who.count or who.max_hp), f"{who.name} heals past the most")
 
 
-def the_odds_are_those_of_the_dice(start: Saved) -> None:
+def the_odds_are_those_of_the_dice(start: LoadedFight) -> None:
     fight = start.history.fight
     command, random = _first_attack(fight), Random(1)
-    [plan] = runner.plans(fight, command)
-    exact = odds.of(plan)
+    [plan] = runner.opening_attacks(fight, command)
+    exact = odds.attack_odds(plan)
     _require(
         math.isclose(sum(exact.damage.values()), 1, abs_tol=1e-6), "the chances do not add up to 1"
     )
@@ -163,7 +164,7 @@ def the_odds_are_those_of_the_dice(start: Saved) -> None:
     )
 
 
-def a_save_opens_as_it_was_left(start: Saved) -> None:
+def a_save_opens_as_it_was_left(start: LoadedFight) -> None:
     with TemporaryDirectory() as folder:
         session = _play_short_fight(start, path := Path(folder, "save.toml"))
         reopened = opening.load(path).history
@@ -171,7 +172,7 @@ def a_save_opens_as_it_was_left(start: Saved) -> None:
     _require(reopened.events == session.history.events, "the history is different after a save")
 
 
-def the_same_dice_give_the_same_fight(start: Saved) -> None:
+def the_same_dice_give_the_same_fight(start: LoadedFight) -> None:
     one, other = _play_short_fight(start), _play_short_fight(start)
     _require(
         one.fight == other.fight, "two fights from one seed differ: roll only with `draft.dice`"
@@ -181,7 +182,7 @@ def the_same_dice_give_the_same_fight(start: Saved) -> None:
     _require(one.fight == other.fight, "playing the same commands again gives another fight")
 
 
-def every_view_can_be_drawn(start: Saved) -> None:
+def every_view_can_be_drawn(start: LoadedFight) -> None:
     history = _play_short_fight(start).history
     fight = history.fight
     json.dumps([gm_status.as_json(fight), status.as_json(Projection(history).scene().board)])
@@ -190,10 +191,10 @@ def every_view_can_be_drawn(start: Saved) -> None:
         _require(
             roster.card(fight, who, 40) and roster.sheet(fight, who, 80), f"{who.name} has no card"
         )
-    _require(markdown.of_fight(Projection(history).story()), "there is no recap")
+    _require(markdown.fight_log(Projection(history).story()), "there is no recap")
 
 
-def the_forecast_is_that_of_quick_resolve(start: Saved) -> None:
+def the_forecast_is_that_of_quick_resolve(start: LoadedFight) -> None:
     fight = start.history.fight
     # A game that sets `tables_hold` is checked more closely, since its forecast takes a short cut.
     played, margin = (TRIALS, 0.1) if fight.system.tables_hold else (60, 0.25)
@@ -221,9 +222,9 @@ CHECKS = (
 )
 
 
-def run(start: Saved, screen_keys: ScreenKeys | None = None) -> Iterator[tuple[str, str]]:
+def run(start: LoadedFight, screen_keys: ScreenKeys | None = None) -> Iterator[tuple[str, str]]:
     """Run every check. Yield its name in words, and why it failed or "" if it passed."""
-    if not start.fresh or not start.history.fight.contested():
+    if not start.is_new or not start.history.fight.is_contested():
         raise Refusal("The contract is tried on an encounter with two sides. Name such a file.")
     key_check = partial(no_verb_has_a_key_that_is_taken, screen_keys=screen_keys or {})
     for check in (*CHECKS, update_wrapper(key_check, key_check.func)):

@@ -18,7 +18,7 @@ from tracker.campaign import writing
 from tracker.campaign.chapters import BETWEEN, file_name
 from tracker.campaign.folder import Campaign
 from tracker.storage import locations, opening
-from tracker.storage.link import Link, mark_of
+from tracker.storage.link import ChapterLink, chapter_checksum
 from tracker.storage.save_writer import SaveWriter
 
 LAUNCHES = 9
@@ -27,7 +27,7 @@ LAUNCHES = 9
 def campaign(folder, fights):
     """One fight is played, and its two chapters are written again and again as a chain."""
     shutil.copytree(locations.locate("salt-road"), folder)
-    with writing.begin_fight(folder, Campaign(folder).lined_up()[0], seed=1) as fight:
+    with writing.begin_fight(folder, Campaign(folder).unplayed_encounters()[0], seed=1) as fight:
         for line in ("auto", "end"):
             fight.do(fight.play.parse(line))
     between, played = locations.toml_files(folder / "chapters")
@@ -36,8 +36,8 @@ def campaign(folder, fights):
     before, mark = last.file, last.link.mark
     for number in range(3, 2 * fights + 1):
         saved, slug = (pause, BETWEEN) if number % 2 else (fight, f"fight-{number}")
-        link = Link("", before, mark)
-        before, mark = file_name(number, slug), mark_of(saved.history, link)
+        link = ChapterLink("", before, mark)
+        before, mark = file_name(number, slug), chapter_checksum(saved.history, link)
         writer = SaveWriter(saved.history, saved.tables, saved.source and f"{slug}.toml")
         played.with_name(before).write_text(writer.text(evolve(link, mark=mark)), "utf-8")
         if saved is fight:

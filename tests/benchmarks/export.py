@@ -45,7 +45,7 @@ def main(home):
     print(f"ratio: {long / short:.1f} (aim: 15 or less)")
     print(f"sizes: {', '.join(f'{len(html(game)) // 1000:,} kB' for game in games)}")
     folder = campaign(home / "long", 500)
-    first, again = (seconds(sources.projector, folder) for _ in range(2))
+    first, again = (seconds(sources.projector_for, folder) for _ in range(2))
     print(f"the secrets of 500 fights: {first:.1f} s at first, and {again:.2f} s after that")
 
 

@@ -151,7 +151,7 @@ def test_a_member_is_carried_between_fights_without_being_read_again_as_keys(tra
 
 def test_a_villain_who_cannot_come_stays_in_a_prepared_file(weekly, tmp_path):
     weekly.run("add Wizard hp=40 absent=true", "add Dog hp=5 companion=true")
-    text = writing.line_up(weekly.folder, "Lair", tmp_path / "lair.toml").read_text()
+    text = writing.add_encounter(weekly.folder, "Lair", tmp_path / "lair.toml").read_text()
     assert 'from = "Wizard"\nhidden = true' in text and "Dog" not in text
 
 

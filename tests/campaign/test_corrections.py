@@ -49,7 +49,7 @@ def test_a_fight_in_progress_goes_on_and_the_revived_can_join_it(weekly, tracker
     weekly.run("damage Ada 81", "damage Bo 3", "end", file="ford")
     assert "Ada" not in weekly.run("start", "damage Bo 1", "damage Imp 1", file="lair")
     correct(weekly, tracker, "amend 1 n=18", "amend 2 n=5")
-    assert Campaign(weekly.folder).in_progress
+    assert Campaign(weekly.folder).fight_in_progress
     correct(weekly, tracker, "amend 2 n=2", number=4)  # which plays the corrections again
     assert [who["hp"] for who in weekly.cast.values()] == [12, 13]
     assert "Ada" not in tracker("status", weekly.chapter(4), "--players")[1]
@@ -115,7 +115,7 @@ def test_a_hand_edit_counts_once(weekly, tracker, later):
         weekly.run("damage Ada 1")
     path = weekly.chapter(2)
     path.write_text(path.read_text().replace("hp = 21", "hp = 25", 1))
-    assert opening.load(path).corrected
+    assert opening.load(path).has_unsaved_correction
     if not later:
         weekly.run("damage Ada 1")
     for _ in range(2):

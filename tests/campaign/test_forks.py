@@ -28,7 +28,7 @@ def health(campaign):
 
 def keep(weekly, tracker, hp):
     [branch] = [it for it in branches(weekly) if health(it) == hp]
-    forks.keep(weekly.folder, branch.chapters[-1])
+    forks.keep_branch(weekly.folder, branch.chapters[-1])
     assert tracker("check", weekly.folder)[::2] == (0, "")
     weekly.run("note on we go", file="ford")
     assert [who["hp"] for who in weekly.cast.values()] == hp and not weekly.warnings
@@ -198,16 +198,18 @@ def test_a_fallback_save_is_offered_as_a_branch(weekly, tracker, tmp_path, kept,
         real(path, *parts, **options)
 
     begin = (
-        writing.between_fights(weekly.folder)[0] if between else writing.resume(weekly.chapter(2))
+        writing.open_between_fights(weekly.folder)[0]
+        if between
+        else writing.resume(weekly.chapter(2))
     )
     with pytest.MonkeyPatch.context() as patch, begin as session:
         patch.setattr(files, "write_atomically", write)
         session.do(session.play.parse("damage Ada 9"))
-        assert session.trouble and not Campaign(weekly.folder).fork()
+        assert session.save_error and not Campaign(weekly.folder).fork_message()
         if saved_as:
             session.save_as(tmp_path / "rescued.toml")
     status, _, err = tracker("check", weekly.folder)
     assert status == 2 and "spare" in err and ("rescued" if saved_as else "unsaved") in err
     keep(weekly, tracker, kept)
     assert not locations.toml_files(locations.folder("saves"))
-    session.discard_spare()
+    session.discard_fallback_save()

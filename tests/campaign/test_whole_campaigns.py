@@ -83,7 +83,7 @@ class Campaigns(RuleBasedStateMachine):
         (root / "foes.toml").write_text(FOES)
         (root / "rats.toml").write_text('combatant = [{ name = "Rat", count = 2 }]')
         self.hp = {}
-        with writing.between_fights(self.folder, 0)[0] as session:
+        with writing.open_between_fights(self.folder, 0)[0] as session:
             for line in (f"add Gang count={GANG} notes=gang", "add Orc hp=900 notes=orc"):
                 session.do(session.play.parse(line))
             self.watch(session, self.hp)
@@ -104,13 +104,13 @@ class Campaigns(RuleBasedStateMachine):
             file = "foes.toml" if len(names) == 3 else "rats.toml"
             session = writing.begin_fight(folder, self.root / file, seed)
         else:
-            session, _ = writing.between_fights(folder, seed)
+            session, _ = writing.open_between_fights(folder, seed)
         with session:
             floor, before = session.history.cursor, dict(hp)
             session.do(session.play.parse("start" if in_a_fight else f"note pause {seed}"))
             for move in moves:
                 line = line_for(session.fight, *move) if session.fight.combatants else "join"
-                if line == "join" and (outside := session.outside()):
+                if line == "join" and (outside := session.members_outside()):
                     line = f'join cast "{outside[move[1] % len(outside)].name}"'
                 # Between fights, to remove someone is to take them out of the cast.
                 if (line.startswith("remove") and not in_a_fight) or (
@@ -208,12 +208,12 @@ class Campaigns(RuleBasedStateMachine):
         had -= {path.read_bytes() for path in base.glob("chapters/0*")}
         sync(self.folder, other, base)
         with pytest.raises(Forked):
-            writing.between_fights(self.folder)
+            writing.open_between_fights(self.folder)
         branches = [Campaign(self.folder, n) for n in range(len(Campaign(self.folder).branches))]
         assert all(any(it.cast == cast for it in branches) for cast in casts)
         kept = next(it for it in branches if it.cast == casts[pick % 2])
         texts = had - {kept.path(it).read_bytes() for it in kept.chapters}
-        forks.keep(self.folder, kept.chapters[-1])
+        forks.keep_branch(self.folder, kept.chapters[-1])
         assert texts <= {path.read_bytes() for path in self.folder.glob("attic/*")}
         assert Campaign(self.folder).cast == casts[pick % 2]
         self.hp = models[pick % 2]

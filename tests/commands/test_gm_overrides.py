@@ -37,7 +37,7 @@ def test_the_log_reads_well_whether_a_groups_name_is_plural_or_not(name):
 
 
 def test_the_summary_remembers_who_fell_after_a_rest():
-    assert summary.of(ford("damage Ada 31", "rest").history).sentences[1] == "Fell: Ada."
+    assert summary.summarise(ford("damage Ada 31", "rest").history).sentences[1] == "Fell: Ada."
 
 
 @pytest.mark.parametrize(
@@ -51,14 +51,18 @@ def test_the_summary_remembers_who_fell_after_a_rest():
 )
 def test_a_win_stands_after_a_rest_unless_the_fight_goes_on(after, result):
     game = ford("set Rat status=surrendered", "attack Ada Chief roll=20 defense=10", *after)
-    assert game.fight.contested()
-    assert summary.of(game.history).sentences[0].startswith(result)
+    assert game.fight.is_contested()
+    assert summary.summarise(game.history).sentences[0].startswith(result)
 
 
 @pytest.mark.parametrize("after", [[], ["rest"]])
 def test_a_rest_before_the_win_does_not_hide_it(after):
     game = ford("rest", "set Rat status=surrendered", "damage Chief 30", *after)
-    assert summary.of(game.history).sentences[0].startswith("One side is left standing: heroes.")
+    assert (
+        summary.summarise(game.history)
+        .sentences[0]
+        .startswith("One side is left standing: heroes.")
+    )
 
 
 def test_tags_stay_with_their_rows():
@@ -122,7 +126,7 @@ def test_split_and_promote_keep_the_groups_place():
 def test_the_last_side_standing_is_announced_and_summed_up():
     game = ford("set Rat status=surrendered", "attack Ada Chief roll=20 defense=10")
     assert "One side is left standing: heroes" in game.log
-    found = summary.of(game.history)
+    found = summary.summarise(game.history)
     assert found.sentences[1] == "Fell: Chief."
     assert found.rows[0][:4] == ("Ada", "heroes", "30", "0")
 

@@ -70,7 +70,7 @@ def test_control_characters_are_removed_from_a_line():
 )
 def test_completion_knows_verbs_names_options_and_values(typed, first):
     game = ford()
-    assert completion.offers(typed, game.session.play.verbs, game.fight).lines[0] == first
+    assert completion.complete_line(typed, game.session.play.verbs, game.fight).lines[0] == first
 
 
 GAMES = {"ford": ford, "docks": lambda: Game(DOCKS, "start")}
@@ -87,7 +87,7 @@ WORDS = VALUES | OPTIONS | st.builds("{}={}".format, OPTIONS, VALUES) | st.text(
 def test_any_line_is_one_step_or_a_refusal(which, verb, words):
     game = GAMES[which]()
     line, before = " ".join([verb, *words]), game.fight
-    offers = completion.offers(line, game.session.play.verbs, before)
+    offers = completion.complete_line(line, game.session.play.verbs, before)
     assert len(offers.lines) == len(offers.words)
     try:
         game.do(line)

@@ -61,4 +61,4 @@ def test_auto_stops_when_a_players_character_is_wounded():
 def test_auto_calls_a_draw_where_nobody_can_be_hurt():
     game = ford(*(f"set {name} armor=9999" for name in ("Ada", "Bo", "Chief", "Rat")), "auto")
     assert "It is a draw" in game.log
-    assert game.fight.contested()
+    assert game.fight.is_contested()

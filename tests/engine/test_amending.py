@@ -12,7 +12,7 @@ from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.players import everything_shown
 from tracker.model.refusal import Refusal
-from tracker.rules.corrections import correction
+from tracker.rules.corrections import event_for_hand_edit
 from tracker.storage import opening, parties
 from tracker.views.gm import export, status, summary
 
@@ -31,7 +31,7 @@ def test_every_view_shows_the_corrected_step_and_marks_it():
     history = (game := ford(*SLIP, "amend 2 roll=9")).history
     assert "Ada missed Chief with Sword. (corrected)" in export.as_markdown(history)
     assert "Ada missed Chief. (corrected)" in everything_shown(game)
-    assert "Corrected afterwards: step 2." in summary.of(history).sentences
+    assert "Corrected afterwards: step 2." in summary.summarise(history).sentences
     assert history.branch(history.cursor).at(2).find("Chief").hp == 24
 
 
@@ -41,7 +41,7 @@ def test_a_secret_correction_is_not_shown_to_the_players():
 
 
 def test_a_correction_by_set_reaches_the_summary():
-    rows = summary.of(ford("damage Chief 9", "set Chief hp_now=18").history).rows
+    rows = summary.summarise(ford("damage Chief 9", "set Chief hp_now=18").history).rows
     assert rows[2][3:5] == ("6", "18/24")
 
 
@@ -178,12 +178,16 @@ def edited_by_hand(game, name, **values):
     combatants = {**before.combatants, who.id: evolve(who, **values)}
     if not values:
         del combatants[who.id]
-    game.session.record(correction(before, evolve(before, combatants=combatants), "By hand"))
+    game.session.record(
+        event_for_hand_edit(before, evolve(before, combatants=combatants), "By hand")
+    )
     return game
 
 
 def joined_by(game, name):
-    game.session.record(parties.joining(game.history, [{"name": name, "hp": 9, "player": True}]))
+    game.session.record(
+        parties.party_join_event(game.history, [{"name": name, "hp": 9, "player": True}])
+    )
     return game
 
 

@@ -55,7 +55,7 @@ class AnyFight(RuleBasedStateMachine):
 
     def a_reopened_fight_equals_the_live_one(self):
         reopened = opening.load(self.path)
-        assert not reopened.corrected
+        assert not reopened.has_unsaved_correction
         assert reopened.history.fight == self.game.fight
         assert reopened.history.events == self.game.history.events
         assert tomllib.loads(self.path.read_text("utf-8"))["cursor"] == self.game.history.cursor

@@ -11,10 +11,10 @@ from tracker.forecast.batch import takes_part
 from tracker.forecast.chance_tables import SLICES
 from tracker.forecast.lineups import Lineups
 from tracker.forecast.stances import Stances
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.rules import odds
 from tracker.rules.tactics import Policy
-from tracker.rules.turns import MOST_LOST_ROUNDS
+from tracker.rules.turns import MAX_LOST_ROUNDS
 
 PLAYED = 60 + 20 * EFFORT
 FROM_ARRAYS = 50  # fights, for each that is played
@@ -45,7 +45,7 @@ def disagreements(fight, real=None, errors=4, anew=False):
         for key in keys:
             expected = found.share(getattr(found.results, name)[key])
             figures[name, key] = [getattr(each, name)[key] for each in real], expected
-    if max(figures["rounds"][0]) >= MOST_LOST_ROUNDS:  # a standstill, which the arrays call later
+    if max(figures["rounds"][0]) >= MAX_LOST_ROUNDS:  # a standstill, which the arrays call later
         del figures["rounds"]
     scale = errors * math.sqrt(1 / len(real) + 1 / found.fights)
     return {
@@ -61,7 +61,7 @@ def ledger_of(fight, fights=1):
     policy = Policy(fight)
     those = [who for who in fight if takes_part(policy.teams, who)]
     kind = eligibility.ledger_class_for(fight, policy)
-    ledger = kind(fight, those, those, np.random.default_rng(1), policy.pulse)
+    ledger = kind(fight, those, those, np.random.default_rng(1), policy.check_cancelled)
     ledger.begin(np.repeat(np.arange(len(those))[:, None], fights, axis=1))
     return ledger
 
@@ -76,8 +76,8 @@ def wrong_tables(fight):
             # The arrays keep count of a group's attacks themselves.
             if who.count and who.acted:
                 continue
-            plan = policy.choices(who, target).attack(scratch(fight), who, target)
-            exact = ledger.losses(odds.of(plan), target) if plan else {0: 1.0}
+            plan = policy.choices(who, target).attack(scratch_draft(fight), who, target)
+            exact = ledger.losses(odds.attack_odds(plan), target) if plan else {0: 1.0}
             pair = stances.pairs(stances.first[[row]], stances.first[[column]])
             if not _is_table_of(exact, stances, pair):
                 wrong.append((who.name, target.name))

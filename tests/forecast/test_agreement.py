@@ -13,14 +13,14 @@ from tracker.engine import runner
 from tracker.forecast import eligibility
 from tracker.model.command import Command
 from tracker.model.dice.pool import Pool
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.model.refusal import Refusal
 from tracker.rules import odds
 from tracker.rules.ledger import Ledger
 from tracker.rules.tactics import Policy
-from tracker.systems.broken_moon.ledger import Gangs
+from tracker.systems.broken_moon.ledger import BrokenMoonLedger
 from tracker.systems.vnv import ledger as vnv_ledger
-from tracker.systems.vnv.ledger import Bodies
+from tracker.systems.vnv.ledger import VnvLedger
 
 EFFECTS = "prone grappled disarmed stunned surprised asleep burning poisoned regenerating dominated"
 
@@ -96,7 +96,7 @@ def encounter(system, random):
 def for_the_arrays(system, random):
     while True:
         fight = encounter(system, random)
-        if fight.contested() and eligibility.ledger_class_for(fight, Policy(fight)):
+        if fight.is_contested() and eligibility.ledger_class_for(fight, Policy(fight)):
             return fight
 
 
@@ -125,14 +125,14 @@ def wrong_blows(fight, amount):
     for row, who in enumerate(ledger.those):
         if who.count or not who.fighting:
             continue
-        draft = scratch(fight, Command(flags=frozenset({"blow"})))
+        draft = scratch_draft(fight, Command(flags=frozenset({"blow"})))
         hurt, _ = fight.system.take_damage(draft, who, amount, draft.command)
         cells = np.array([row])
         ledger.strike(cells, np.array([amount], np.int32), np.array([who.asleep]))
         if ledger.keeps_reserve:
             agrees = ledger.reserve(np.array([0]))[row, 0] == hurt.power
         else:
-            agrees = not hurt.bodies or ledger.band(cells)[0] == (hurt.status == "wounded")
+            agrees = not hurt.members_up or ledger.band(cells)[0] == (hurt.status == "wounded")
         if not agrees or ledger.life[row, 0] != hurt.hp + hurt.extra_hp:
             wrong.append(who.name)
     return wrong
@@ -149,8 +149,8 @@ def wrong_knockouts():
     """The arrays' own d100s, against the chances that the rules give."""
     game = Game(DOCKS, "set Brute hp=90 endurance=40 power=0", 'set Ace weapons="Ray 5d6 20"')
     brute, fights = game["Brute"], 40_000
-    [plan] = runner.plans(game.fight, game.session.play.parse("attack Ace Brute roll=1"))
-    exact = odds.of(plan, {("roll", 0): 1, ("damage", 0): 28})
+    [plan] = runner.opening_attacks(game.fight, game.session.play.parse("attack Ace Brute roll=1"))
+    exact = odds.attack_odds(plan, {("roll", 0): 1, ("damage", 0): 28})
     ledger, rows = ledger_of(game.fight, fights), np.ones(fights, np.intp)
     cells = fights + np.arange(fights)
     ledger.strike(cells, np.full(fights, exact.mean_damage, np.int32), None)
@@ -191,15 +191,19 @@ def a_point_more(self, cells, loss, asleep):
 
 FAULTS = {
     "broken-moon": {
-        "nobody is wounded": (Gangs, "band", altered(Ledger.band, lambda _, band, cells: band * 0)),
-        "no group is rolled": (Gangs, "begin", altered(Ledger.begin, at_full_strength)),
-        "a blow does a point more": (Gangs, "strike", a_point_more),
+        "nobody is wounded": (
+            BrokenMoonLedger,
+            "band",
+            altered(Ledger.band, lambda _, band, cells: band * 0),
+        ),
+        "no group is rolled": (BrokenMoonLedger, "begin", altered(Ledger.begin, at_full_strength)),
+        "a blow does a point more": (BrokenMoonLedger, "strike", a_point_more),
     },
     "vnv": {
-        "nobody wakes": (Bodies, "between_rounds", lambda self: np.zeros(0, np.intp)),
-        "they roll with half as much": (vnv_ledger, "POWER_A_POINT", 20),
+        "nobody wakes": (VnvLedger, "between_rounds", lambda self: np.zeros(0, np.intp)),
+        "they roll with half as much": (vnv_ledger, "POWER_PER_POINT", 20),
         "the d100 has 110 sides": (vnv_ledger, "D100", Pool.of(1, 110)),
-        "attacks are free": (Bodies, "pay", lambda self, cells, cost: None),
+        "attacks are free": (VnvLedger, "pay", lambda self, cells, cost: None),
     },
 }
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.games import DOCKS, Game, ford
 from tracker.engine import runner
-from tracker.rules.odds import of, spread
+from tracker.rules.odds import attack_odds, chances_of_totals
 from tracker.systems.broken_moon.dice import trait_pool
 
 
@@ -24,13 +24,13 @@ def brute_force(dice, extra):
 
 def odds(game, line):
     command = game.session.play.parse(line)
-    [plan] = runner.plans(game.fight, command)
-    return of(plan, command.rolls)
+    [plan] = runner.opening_attacks(game.fight, command)
+    return attack_odds(plan, command.rolls)
 
 
 @pytest.mark.parametrize(("dice", "extra"), [(1, 0), (2, -1), (2, 2), (3, 0), (4, 1), (3, -2)])
 def test_a_pool_matches_brute_force(dice, extra):
-    exact = spread(trait_pool(dice, extra))
+    exact = chances_of_totals(trait_pool(dice, extra))
     for total, chance in brute_force(dice, extra).items():
         assert exact.get(total, 0) == pytest.approx(chance, abs=1e-9)
 

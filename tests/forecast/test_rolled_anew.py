@@ -10,7 +10,7 @@ from tests.games import CELLAR, EXAMPLE, FORD, Game
 from tracker.forecast import eligibility, simulation, tuning
 from tracker.model.combatant import Condition
 from tracker.rules import rerolling, to_keys
-from tracker.rules.exchanges import exchange
+from tracker.rules.exchanges import cached_attack_odds
 from tracker.rules.tactics import Policy
 from tracker.storage import encounter, library, locations, opening
 
@@ -63,7 +63,7 @@ def test_tuning_rolls_everyone_else_anew_and_fixes_the_number_that_it_finds():
     game = Game(ONE_SHOT + 'count = "1d4"', "add Post count=1d2 hp=1 side=allies attack=1 factor=0")
     post = game["Post 1"]
     for value in (1, 2):
-        game.session.do(tuning.change(game.fight, post, "copies", value))
+        game.session.do(tuning.command_for_value(game.fight, post, "copies", value))
         assert not to_keys.rolled_series(game.fight)
         game.do("undo")
     fight = game.do("remove Post*").fight
@@ -110,8 +110,10 @@ def test_whoever_comes_from_the_library_is_rolled_with_the_fights_own_dice():
 
 def test_playing_an_encounter_again_rolls_it_again():
     fight = Game(DICED).fight
-    assert vary(rerolling.anew(fight, Random(seed)) for seed in range(12))
-    again = {sizes(opening.again(Game(DICED).saved).history.fight) for _ in range(3)}
+    assert vary(rerolling.reroll_encounter(fight, Random(seed)) for seed in range(12))
+    again = {
+        sizes(opening.restart_with_new_dice(Game(DICED).saved).history.fight) for _ in range(3)
+    }
     assert len(again) > 1
 
 
@@ -142,7 +144,7 @@ def test_a_braced_target_is_harder_to_hit_whatever_was_asked_before(install):
     game = Game(CELLAR, "start")
     hero, king = next(who for who in game.fight if who.player), game["Rat King"]
     plain, braced = (
-        exchange(game.fight, hero, evolve(king, braced=it), "Attack").odds.hit
+        cached_attack_odds(game.fight, hero, evolve(king, braced=it), "Attack").odds.hit
         for it in (False, True)
     )
     assert plain - braced == pytest.approx(0.1)

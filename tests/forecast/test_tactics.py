@@ -65,7 +65,7 @@ def test_sharp_does_as_well_as_any_on_every_sample(sample):
 @pytest.mark.parametrize("number", range(3))
 def test_sharp_does_as_well_in_the_sample_campaign_where_foes_break(number):
     campaign = Campaign(locations.locate("salt-road"))
-    fight = campaign.staged(campaign.lined_up()[number], 1).history.fight
+    fight = campaign.load_encounter(campaign.unplayed_encounters()[number], 1).history.fight
     random, weakest, sharp = (
         list(simulation.run(fight, 5_000, 1, tactics={"heroes": tactic}))[-1].win("heroes")
         for tactic in ("random", "weakest", "sharp")
@@ -135,7 +135,7 @@ def test_wearing_down_extra_hit_points_is_no_draw():
 def test_quick_resolve_waits_for_waves_when_nobody_is_there():
     waves = "add One hp=5 arrives=2 side=heroes", "add Two hp=5 arrives=3"
     game = ford(*waves, *(f"remove {name}" for name in ("Ada", "Bo", "Chief", "Rat")), "auto")
-    assert not game.fight.contested()
+    assert not game.fight.is_contested()
     ford().refuses("auto sides=,", "side")
 
 

@@ -21,7 +21,7 @@ def test_a_stored_file_still_opens_whole(stored, tmp_path, tracker):
         assert old.items() <= new.items()
     assert then.items() <= now.items()
     saved = opening.load(path)
-    assert not saved.corrected
+    assert not saved.has_unsaved_correction
     script = "undo\n" * saved.history.cursor + "redo\n" * len(saved.history.events) + "rest"
     assert tracker("run", path, script=script)[0] == 0
 

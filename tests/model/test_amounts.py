@@ -7,7 +7,7 @@ import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
 from tracker.model.dice.pool import Pool
-from tracker.rules.odds import spread
+from tracker.rules.odds import chances_of_totals
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_a_count_of_dice_is_rolled_once():
 
 def test_any_amount_has_exact_odds():
     ways = Counter(a - b + 10 * c + 2 for a, b, c in product(range(1, 9), range(1, 5), range(1, 4)))
-    assert spread(Pool.parse("1d8-1d4+1d3x10+2")) == pytest.approx(
+    assert chances_of_totals(Pool.parse("1d8-1d4+1d3x10+2")) == pytest.approx(
         {total: count / 96 for total, count in ways.items()}
     )
 

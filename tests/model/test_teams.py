@@ -50,7 +50,7 @@ def test_sides_make_teams(names, stated, expected):
     fight = Game(file_with(*names.split(), stated=stated)).fight
     written = encounter.write(fight, [it for _, it in to_keys.encounter_tables(fight)])
     for each in (fight, Game(written).fight):
-        assert " ".join(each.teams.of(who.side) or "-" for who in each) == expected
+        assert " ".join(each.teams.team_of(who.side) or "-" for who in each) == expected
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_the_table_of_sides_is_saved_and_comes_with_a_file_that_joins(tmp_path):
     (path := tmp_path / "watch.toml").write_text(file_with("watch", stated='watch = "heroes"'))
     game = Game(FORD, f"join '{path}'", path=(save := tmp_path / "save.toml"))
     game.session.close()
-    assert opening.load(save).history.fight.teams.of("watch") == "heroes"
+    assert opening.load(save).history.fight.teams.team_of("watch") == "heroes"
     assert game.do("undo").fight.sides == {}
 
 

@@ -94,7 +94,7 @@ def swapped(text):
 
 
 def sent(scene):
-    return json.dumps([frames.live(scene), status.as_json(scene.board)])
+    return json.dumps([frames.live_frame(scene), status.as_json(scene.board)])
 
 
 def is_a_secret_told(fight):
@@ -151,9 +151,9 @@ def test_changing_a_fights_secrets_changes_nothing_that_the_players_see(text, se
 
 
 def exported(folder):
-    told = sources.of_campaign(Campaign(folder), evening=False)
-    cast = sources.projector(folder)(Campaign(folder).standing().history).scene()
-    return markdown.of_campaign(told), replay.html(told), on_screens(cast)
+    told = sources.campaign_chronicle(Campaign(folder), evening=False)
+    cast = sources.projector_for(folder)(Campaign(folder).cast_as_chapter().history).scene()
+    return markdown.campaign_log(told), replay.html(told), on_screens(cast)
 
 
 @settings(max_examples=2 * EFFORT)
@@ -174,7 +174,7 @@ def test_changing_a_campaigns_secrets_changes_nothing_that_the_players_see(
             sessions = [stack.enter_context(begin(folder)) for folder in folders]
             # The first chapter's seed is not the test's to choose.
             sessions[1].history.seed = sessions[0].history.seed
-            live = [sources.Live(session.path) for session in sessions]
+            live = [sources.LiveScene(session.path) for session in sessions]
             for line in play_both(random, *sessions, HEROES[text], steps):
                 played.append(line)
                 assert live[0].poll() == live[1].poll(), played
@@ -185,7 +185,7 @@ def test_changing_a_campaigns_secrets_changes_nothing_that_the_players_see(
             played.append("(the chapter ends)")
 
     chapter(lambda folder: writing.begin_fight(folder, folder / "first.toml", 1), 12)
-    chapter(lambda folder: writing.between_fights(folder, 1)[0], 8)
+    chapter(lambda folder: writing.open_between_fights(folder, 1)[0], 8)
     chapter(lambda folder: writing.begin_fight(folder, folder / "second.toml", 1), 12)
     chapter(lambda folder: writing.resume(next(folder.glob("chapters/*-first.toml"))), 4)
     assert exported(folders[0]) == exported(folders[1]), played

@@ -9,7 +9,7 @@ from tests.games import DOCKS, FORD, START, Game, ford
 from tests.players import board, everything_shown, names, recap_of, told
 from tests.tui.seat import seated
 from tracker.campaign import writing
-from tracker.projection.sources import Live
+from tracker.projection.sources import LiveScene
 from tracker.views.marks import Audience, row_marks
 
 BITE = "bitten, turns at dawn"
@@ -56,7 +56,7 @@ def test_the_only_copy_in_sight_has_no_number():
 
 def test_a_fall_to_a_secret_effect_is_told_without_its_cause():
     game = ford("inflict Bo burning secret=yes damage=20", "next")
-    assert told(game)[1:] == [f"Bo{game['Bo'].is_now}."] and not game["Bo"].bodies
+    assert told(game)[1:] == [f"Bo{game['Bo'].status_phrase}."] and not game["Bo"].members_up
 
 
 def test_with_no_secret_everyone_keeps_their_number():
@@ -214,9 +214,9 @@ class TestInACampaign:
     def test_the_players_screens_show_the_party_between_fights(self, play, weekly):
         play("add Vessary hp=30")
         play("start", "damage Ada 4", "end", foes=self.ORC)
-        sitting, _ = writing.between_fights(weekly.folder)
+        sitting, _ = writing.open_between_fights(weekly.folder)
         with sitting:
-            live = Live(sitting.path)
+            live = LiveScene(sitting.path)
             assert live.poll() and [it.figures for it in live.scene.board.rows] == [
                 "26/30",
                 "20/20",

@@ -43,7 +43,7 @@ def test_one_rule_decides_the_outcome_for_every_view(lines, players, gm):
     assert status.as_text(game.fight).splitlines()[0].partition("; ")[2] == gm
     assert any(turns(game)) == (not players) == (not game.fight.is_over())
     assert recap_of(game)[-1].startswith(players or "Undecided")
-    assert gm[:4] in summary.of(game.history).sentences[0]
+    assert gm[:4] in summary.summarise(game.history).sentences[0]
 
 
 def test_nobody_who_cannot_act_is_shown_as_up_or_next():

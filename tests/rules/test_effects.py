@@ -135,7 +135,9 @@ def test_a_trick_does_half_the_damage_and_may_need_a_margin():
 def test_the_exact_odds_count_a_trick():
     def of(line):
         game = ford()
-        return odds.of(runner.plans(game.fight, game.session.play.parse(line))[0])
+        return odds.attack_odds(
+            runner.opening_attacks(game.fight, game.session.play.parse(line))[0]
+        )
 
     plain, trick = of("attack Ada Chief"), of("attack Ada Chief effect=prone")
     assert trick.hit == plain.hit == pytest.approx(trick.at_least(1))
@@ -189,7 +191,7 @@ def test_a_group_breaks_or_partly_runs_away():
 
 def test_nobody_has_won_while_a_wave_is_due_and_a_hazard_delays_nothing():
     game = ford("add Wave count=2 arrives=3", "add Flood hazard=true", "remove Chief,Rat")
-    assert game.fight.contested()
+    assert game.fight.is_contested()
     assert "One side is left standing: heroes" in game.do("auto").log
     assert game.fight.round >= 3 and game["Flood"].hp == 1
 

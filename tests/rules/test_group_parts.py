@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from tests.games import DOCKS, FORD, Game, ford
 from tracker.model.combatant import Combatant
-from tracker.model.lifetimes import Lasts, all_declared, cleared
+from tracker.model.lifetimes import Lasts, require_lifetimes, with_fields_reset
 
 TRIP = "attack Ada Rat effect=prone harmless roll=12 defense=3"
 
@@ -55,7 +55,7 @@ def test_taking_armor_from_a_group_destroys_no_armor():
 def test_a_field_must_say_how_long_it_lasts_but_a_plug_ins_need_not():
     with pytest.raises(TypeError, match="rage must say how long it lasts"):
 
-        @frozen(kw_only=True, field_transformer=all_declared)
+        @frozen(kw_only=True, field_transformer=require_lifetimes)
         class Undeclared(Combatant):
             rage: int = 0
 
@@ -65,4 +65,4 @@ def test_a_field_must_say_how_long_it_lasts_but_a_plug_ins_need_not():
         rage: Annotated[int, Lasts.FIGHT] = 0
 
     who = Theirs(id=1, name="Ada", scars=2, rage=3, dealt=4, acted=1)
-    assert cleared(who, Lasts.FIGHT) == evolve(who, rage=0, dealt=0)
+    assert with_fields_reset(who, Lasts.FIGHT) == evolve(who, rage=0, dealt=0)

@@ -163,13 +163,13 @@ def test_a_sample_is_clean_plays_to_an_end_and_writes_back_the_same(path):
     assert (
         read(
             encounter.write(
-                found.fight, [to_keys.describe(found.fight, who) for who in found.fight]
+                found.fight, [to_keys.as_table(found.fight, who) for who in found.fight]
             )
         ).fight
         == found.fight
     )
     game = Game(path.read_text("utf-8"))
-    assert not game.do("auto").fight.contested()
+    assert not game.do("auto").fight.is_contested()
 
 
 def test_a_party_keeps_its_wounds_and_lasting_conditions():
@@ -189,7 +189,7 @@ def test_a_party_keeps_its_wounds_and_lasting_conditions():
     written = encounter.write(first.fight, parties.party_of(first.fight))
     party = parties.party_of(read(written).fight)
     second = Game(FORD)
-    second.session.record(parties.joining(second.history, party))
+    second.session.record(parties.party_join_event(second.history, party))
     ada, bo = second["Ada"], second["Bo"]
     assert (ada.hp, ada.experience_left, [each.text for each in ada.conditions], ada.acted) == (
         18,
@@ -213,7 +213,7 @@ def test_every_library_foe_can_join_a_fight(system, least):
 def test_the_gms_own_foe_is_kept_whole_inside_the_library(name, home):
     game = ford("damage Chief 9")
     game.session.do(game.session.play.command("rename", name="Chief", to=name))
-    library.keep(game.fight, game[name])
+    library.save_foe(game.fight, game[name])
     assert (library.foes("broken-moon")[0]["name"], library.foes("broken-moon")[0]["hp"]) == (
         name,
         24,
@@ -224,11 +224,11 @@ def test_the_gms_own_foe_is_kept_whole_inside_the_library(name, home):
 def test_a_house_ruled_range_travels_with_its_weapon():
     first = ford('set Ada weapons="Spear 4 long"', rules="ranges.long = [3, 6, 12]")
     second = Game(FORD)
-    second.session.record(parties.joining(second.history, parties.party_of(first.fight)))
+    second.session.record(parties.party_join_event(second.history, parties.party_of(first.fight)))
     second.refuses("attack Ada Chief range=13", "reaches 12 m")
 
 
 def test_a_vnv_group_takes_its_members_wounds_along():
     game = Game(DOCKS, "damage Goon 2")
-    written = encounter.write(game.fight, [to_keys.walking_away(game.fight, game["Goon"])])
+    written = encounter.write(game.fight, [to_keys.for_party_file(game.fight, game["Goon"])])
     assert read(written).fight.find("Goon").members == game["Goon"].members != ()

@@ -30,7 +30,7 @@ def game(tmp_path):
     game = ford(path=tmp_path / "fights" / "save.toml")
     yield game
     game.session.close()
-    game.session.discard_spare()
+    game.session.discard_fallback_save()
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_quoted_or_escaped_path_is_unquoted(tracker, user, typed):
 
 @pytest.mark.parametrize("typed", ["Al's-and-Bo's.toml", "'tis late.toml", "my fight.toml"])
 def test_a_name_that_no_terminal_quoted_is_left_as_typed(user, typed):
-    assert locations.given(typed).name == typed
+    assert locations.parse_user_path(typed).name == typed
 
 
 def test_a_file_that_has_quotes_in_its_name_is_found(user):
@@ -120,12 +120,12 @@ def test_a_save_and_its_copies_keep_its_mode(game):
 def test_a_read_only_save_is_not_saved_and_a_fallback_save_holds_the_play(game):
     save = game.session.path
     save.chmod(0o444)
-    assert "read-only" in game.do("next", "next").session.trouble
+    assert "read-only" in game.do("next", "next").session.save_error
     [spare] = locations.toml_files(locations.folder("saves"))
     assert [opening.load(path).history.cursor for path in (save, spare)] == [1, 3]
-    assert str(spare) in " ".join(Session.after_a_crash())
+    assert str(spare) in " ".join(Session.messages_after_crash())
     save.chmod(0o644)
-    assert (game.do("next").session.trouble, spare.exists()) == ("", False)
+    assert (game.do("next").session.save_error, spare.exists()) == ("", False)
 
 
 def test_a_fallback_save_that_was_played_on_is_left_alone(game):
@@ -134,7 +134,7 @@ def test_a_fallback_save_that_was_played_on_is_left_alone(game):
     [spare] = locations.toml_files(locations.folder("saves"))
     with Session.resume(spare) as other:
         other.do(other.play.parse("damage Ada 7"))
-    game.do("next").session.discard_spare()
+    game.do("next").session.discard_fallback_save()
     assert opening.load(spare).history.fight.find("Ada").hp == 23
 
 
@@ -155,7 +155,7 @@ def test_with_nowhere_to_write_a_crash_does_not_claim_a_save(game, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     game.do("next")
-    assert f"The latest play is missing from {game.session.path}." in Session.after_a_crash()
+    assert f"The latest play is missing from {game.session.path}." in Session.messages_after_crash()
 
 
 async def test_leaving_on_purpose_leaves_no_fallback_save(game):
@@ -164,17 +164,17 @@ async def test_leaving_on_purpose_leaves_no_fallback_save(game):
         await seat.press("n")
         assert "NOT SAVED" in seat.text
         await seat.press("q l")
-    assert recent.look_in(locations.folder("saves")) == []
+    assert recent.summarize_folder(locations.folder("saves")) == []
 
 
 @posix
 def test_a_folder_that_was_moved_is_not_made_again(game, tmp_path):
     folder = game.session.path.parent
     folder.rename(tmp_path / "moved")
-    assert "its folder is gone" in game.do("next").session.trouble
+    assert "its folder is gone" in game.do("next").session.save_error
     assert not folder.exists()
     (tmp_path / "moved").rename(folder)
-    assert game.do("next").session.trouble == ""
+    assert game.do("next").session.save_error == ""
     with pytest.raises(Refusal, match="another tracker"):
         Session.resume(game.session.path)
 
@@ -216,9 +216,9 @@ def test_macos_has_one_data_folder_unless_there_is_an_older_one(user, monkeypatc
     monkeypatch.setenv("XDG_DATA_HOME", str(user / "xdg"))
     monkeypatch.setattr(sys, "platform", "darwin")
     monkeypatch.setattr("platformdirs.user_data_dir", lambda name: MacOS(name).user_data_dir)
-    assert locations.home() == user / "Library/Application Support/tracker"
+    assert locations.data_folder() == user / "Library/Application Support/tracker"
     (user / "xdg/tracker").mkdir(parents=True)
-    assert locations.home() == user / "xdg/tracker"
+    assert locations.data_folder() == user / "xdg/tracker"
 
 
 @posix

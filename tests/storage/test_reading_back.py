@@ -20,7 +20,7 @@ HEAD = 'title = "Weekly"\n'
 
 @pytest.fixture
 def weekly(tmp_path):
-    folder = files.real(tmp_path / "weekly")
+    folder = files.real_path(tmp_path / "weekly")
     writing.create(folder, "Weekly", "broken-moon", {}, ford().fight)
     return folder
 
@@ -62,7 +62,7 @@ def test_a_rule_changes_only_its_own_value(weekly, was, rule, becomes, mark, end
         return mark + (HEAD + text).replace("\n", end).encode()
 
     (path := weekly / "campaign.toml").write_bytes(saved(was))
-    with writing.between_fights(weekly)[0] as session:
+    with writing.open_between_fights(weekly)[0] as session:
         do(session, f"rule {rule}")
         assert path.read_bytes() == saved(becomes)
         assert Campaign(weekly).cast.house_rules == session.fight.house_rules
@@ -73,10 +73,10 @@ def test_a_rule_changes_only_its_own_value(weekly, was, rule, becomes, mark, end
 def test_a_row_for_all_fights_keeps_its_comments(home):
     text = "[weapons.club] # ours\nfactor = 2 # heavy\nkind = 'melee'\n"
     files.write_text(path := home / "rules/broken-moon.toml", text)
-    editing.keep_rules("broken-moon", {"weapons": {"club": {"factor": 3}}})
+    editing.save_house_rules("broken-moon", {"weapons": {"club": {"factor": 3}}})
     assert path.read_text() == "[weapons.club] # ours\nfactor = 3 # heavy\n"
     with pytest.raises(Refusal, match="`fator`"):
-        editing.keep_rules("broken-moon", {"weapons": {"club": {"fator": 3}}})
+        editing.save_house_rules("broken-moon", {"weapons": {"club": {"fator": 3}}})
     assert "factor = 3" in path.read_text()
 
 
@@ -90,7 +90,7 @@ def test_an_edit_that_would_not_read_back_is_not_written(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("line", ["rule mook_drops_at 5", "undo"])
 def test_a_rule_that_the_campaign_cannot_keep_is_refused(weekly, line):
-    with writing.between_fights(weekly)[0] as session:
+    with writing.open_between_fights(weekly)[0] as session:
         do(session, "rule mook_drops_at 7")
         (weekly / "campaign.toml").write_text("[rules")
         with pytest.raises(Refusal, match=r"campaign\.toml: line 1"):
@@ -110,7 +110,7 @@ def test_an_encounters_own_rules_stay_out_of_the_campaigns(weekly, tmp_path):
 
 
 def test_save_as_leaves_the_play_in_its_campaign(weekly, tmp_path):
-    with writing.between_fights(weekly)[0] as session:
+    with writing.open_between_fights(weekly)[0] as session:
         do(session, "damage Ada 3")
         session.save_as(tmp_path / "copy.toml")
         do(session, "damage Ada 4")
@@ -135,7 +135,7 @@ def test_an_encounter_that_would_not_open_is_not_written():
     fight = ford().fight
     laden = evolve(fight.find("Ada"), equipment="x" * (limits.TEXT + 1))
     with pytest.raises(Refusal, match=r"Nothing was written.*`equipment`"):
-        encounter.write(fight, [to_keys.describe(fight, laden)])
+        encounter.write(fight, [to_keys.as_table(fight, laden)])
 
 
 def test_a_fight_too_large_to_save_does_not_begin(tmp_path, monkeypatch):

@@ -20,7 +20,7 @@ def held(folder):
 
 @pytest.fixture
 def weekly(tmp_path):
-    folder = files.real(tmp_path / "documents")
+    folder = files.real_path(tmp_path / "documents")
     writing.create(folder, "Weekly", "broken-moon", {}, ford().fight)
     (folder / "taxes.txt").write_text("mine")
     files.write_text(folder / "encounters/ford.toml", FORD)
@@ -48,7 +48,7 @@ def test_a_save_moves_only_from_the_data_folder(tmp_path, home):
     for path in (ours, theirs):
         ford("damage Ada 3", path=path).session.close()
         recent.mark_open(path)
-        recent.put_away(path)
+        recent.remove_from_lists(path)
     assert recent.saves() == [] and theirs.exists()
     assert [each.name for each in (home / "attic").iterdir()] == ["ours.toml"]
 
@@ -58,7 +58,7 @@ def test_a_link_is_put_away_and_not_what_it_leads_to(weekly, home):
     locations.folder("campaigns").mkdir()
     (home / "campaigns/weekly").symlink_to(weekly)
     before = held(weekly)
-    recent.put_away(weekly)
+    recent.remove_from_lists(weekly)
     assert recent.campaigns() == [] and held(weekly) == before
     assert (home / "attic/weekly").is_symlink()
 
@@ -69,7 +69,7 @@ async def test_an_encounter_that_is_taken_off_stays_in_its_campaign(weekly):
         await gm.press("x y")
         assert "The Ford" not in gm.text
     assert (weekly / "encounters/ford.toml").read_text() == FORD
-    assert Campaign(weekly).lined_up() == []
+    assert Campaign(weekly).unplayed_encounters() == []
 
 
 def test_a_damaged_chapter_that_is_taken_off_is_not_written_over(weekly):
@@ -85,13 +85,13 @@ def test_a_damaged_chapter_that_is_taken_off_is_not_written_over(weekly):
 @pytest.mark.parametrize("contents_lost", [False, True])
 def test_going_back_into_a_fight_moves_no_chapter(weekly, contents_lost):
     play(writing.begin_fight(weekly, weekly / "encounters/ford.toml"), "damage Ada 3", "end")
-    play(writing.between_fights(weekly)[0], "damage Bo 1", "undo")
+    play(writing.open_between_fights(weekly)[0], "damage Bo 1", "undo")
     chapters = held(weekly / "chapters").keys()
-    play(writing.reopen(weekly), "damage Ada 4")
+    play(writing.reopen_last_fight(weekly), "damage Ada 4")
     assert held(weekly / "chapters").keys() == chapters
     if contents_lost:
         (weekly / "contents.toml").unlink()
     assert Campaign(weekly).cast.find("Ada").hp == 23
-    with writing.between_fights(weekly)[0] as session:
+    with writing.open_between_fights(weekly)[0] as session:
         session.do(Command("session"))
     assert Campaign(weekly).cast.find("Ada").hp == 23

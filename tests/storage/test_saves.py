@@ -14,7 +14,7 @@ from tracker.model import limits
 from tracker.model.refusal import Refusal
 from tracker.storage import locations, opening, save_reader, save_text
 from tracker.storage.follower import Follower
-from tracker.storage.save_reader import Damaged
+from tracker.storage.save_reader import DamagedSave
 from tracker.storage.save_writer import SaveWriter
 from tracker.storage.session import Session
 from tracker.systems.broken_moon import wounds
@@ -84,7 +84,7 @@ def test_a_hand_edit_can_move_the_turn_and_delete_someone(save):
 def test_a_bad_hand_edit_is_explained_and_loses_nothing(save, old, new, words):
     edit(save, old, new)
     before = save.read_bytes()
-    with pytest.raises(Damaged, match=words) as damaged:
+    with pytest.raises(DamagedSave, match=words) as damaged:
         Session.resume(save)
     assert save.read_bytes() == before
     assert len(damaged.value.rescue.history.events) == 4
@@ -94,7 +94,7 @@ def test_a_truncated_save_is_always_reported_as_damaged(save):
     data = save.read_bytes()
     rescued = set()
     for end in range(12, len(data) - 1, 61):
-        with pytest.raises(Damaged) as damaged:
+        with pytest.raises(DamagedSave) as damaged:
             save_reader.read(data[:end])
         rescued.add(damaged.value.rescue and damaged.value.rescue.history.fight.acting.name)
     assert rescued == {None, "Bo"}
@@ -108,7 +108,7 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
     # Only near the end of a line can what is left be valid TOML, such as `hp = 1` for `hp = 18`.
     breaks = [place for place, byte in enumerate(data[:-1]) if byte == ord("\n")]
     for end in sorted({place + offset for place in breaks for offset in (-1, 0, 1)}):
-        with pytest.raises(Damaged) as damaged:
+        with pytest.raises(DamagedSave) as damaged:
             save_reader.read(data[:end])
         rescue = damaged.value.rescue
         assert rescue or end < data.index(b"[encounter]") + len("[encounter]")
@@ -159,7 +159,7 @@ def test_a_save_with_any_line_spoiled_opens_or_is_refused(data, junk):
 def test_a_fault_in_an_event_names_its_place(save, old, new, words):
     state, header, events = save.read_text("utf-8").partition("[[event]]")
     assert old in events
-    with pytest.raises(Damaged) as damaged:
+    with pytest.raises(DamagedSave) as damaged:
         save_reader.read((state + header + events.replace(old, new, 1)).encode())
     assert damaged.value.faults[0].startswith(words)
 

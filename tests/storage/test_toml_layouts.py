@@ -13,7 +13,7 @@ from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game, ford
 from tracker.storage import opening, recent, save_reader
 from tracker.storage.follower import Follower
-from tracker.storage.save_reader import Damaged
+from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 
 TRAPS = ["[encounter]", "[Combatant]", "[[COMBATANT]]", "[[event]]", "[state]", "[end]"]
@@ -33,7 +33,7 @@ def test_text_in_a_note_is_never_taken_for_structure(tmp_path, quotes):
 
 def test_a_summary_reads_past_a_header_in_a_title(tmp_path):
     (tmp_path / "a.toml").write_text('title = """A\n[[b]]"""\nsystem = "vnv"\n[[combatant]]')
-    glance = recent.glance(tmp_path / "a.toml")
+    glance = recent.summarize(tmp_path / "a.toml")
     assert (glance.title, glance.system) == ("A [[b]]", "vnv")
 
 
@@ -50,7 +50,7 @@ def test_a_combatant_appended_to_a_save_joins_the_others(tmp_path):
 def test_what_tomllib_refuses_is_damage(tmp_path):
     save = tmp_path / "save.toml"
     ford(path=save).session.close()
-    with pytest.raises(Damaged, match="Cannot declare") as damaged:
+    with pytest.raises(DamagedSave, match="Cannot declare") as damaged:
         save_reader.read(save.read_bytes() + b"[state]\nround = 5\n")
     assert len(damaged.value.rescue.history.fight.combatants) == 4
 
@@ -98,7 +98,7 @@ def test_a_rewritten_save_means_the_same_to_every_reader(tmp_path_factory, data,
     follower.poll()
     for history in (opening.load(save).history, follower.history):
         assert (history.fight, history.events) == (meant.fight, meant.events)
-    glance = recent.glance(save)
+    glance = recent.summarize(save)
     assert (glance.title, glance.round) == ("The Ford", 1)
 
     with Session.resume(save) as session:

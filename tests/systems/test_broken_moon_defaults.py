@@ -13,7 +13,7 @@ def kinds(who):
 
 
 def rewritten(game):
-    tables = [to_keys.describe(game.fight, who, present=True) for who in game.fight]
+    tables = [to_keys.as_table(game.fight, who, present=True) for who in game.fight]
     return Game(encounter.write(game.fight, tables), seed=2)
 
 

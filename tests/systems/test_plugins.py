@@ -13,7 +13,7 @@ from tests.tui.seat import seated
 from tracker import api, systems
 from tracker import contract as checks
 from tracker.forecast import simulation
-from tracker.model.lifetimes import all_declared
+from tracker.model.lifetimes import require_lifetimes
 
 RELEASED = (ROOT / "tests/systems/d20_as_released.py").read_text("utf-8")
 CRITICAL = """
@@ -63,7 +63,7 @@ def test_every_name_in_the_released_api_is_still_there():
 @pytest.mark.parametrize("name", systems.BUNDLED)
 def test_every_field_of_a_bundled_game_says_how_long_it_lasts(name):
     kind = systems.load(name).combatant
-    assert all_declared(kind, list(fields(kind)))
+    assert require_lifetimes(kind, list(fields(kind)))
 
 
 @pytest.mark.parametrize(

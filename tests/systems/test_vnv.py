@@ -189,7 +189,7 @@ def test_a_blast_has_one_damage_roll_and_one_cost():
 
 def test_a_win_stands_after_a_forced_rest():
     game = Game(DOCKS, "remove Goon", "start", "set Brute status=unconscious", "force rest")
-    assert "One side is left standing: heroes." in summary.of(game.history).sentences[0]
+    assert "One side is left standing: heroes." in summary.summarise(game.history).sentences[0]
 
 
 @pytest.mark.parametrize("line", ["damage Ace 5 brawling", "day 2 care"])

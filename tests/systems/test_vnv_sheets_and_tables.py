@@ -15,7 +15,7 @@ FLAME = 'to_hit.flame = { none = 12, "Force Field" = 4, flight = 9 }'
 
 
 def needs(game, line):
-    [plan] = runner.plans(game.fight, game.session.play.parse(line))
+    [plan] = runner.opening_attacks(game.fight, game.session.play.parse(line))
     return plan.needed
 
 
@@ -59,7 +59,7 @@ def test_an_unreadable_value_is_refused_with_an_example(pair, example):
 def test_an_attack_is_shown_and_written_as_it_was_read(line):
     game = Game(DOCKS, f'set Ace weapons="{line}"')
     assert weapons.show(game["Ace"].weapons) == line
-    [table] = to_keys.describe(game.fight, game["Ace"])["weapons"]
+    [table] = to_keys.as_table(game.fight, game["Ace"])["weapons"]
     assert (weapons.read(game.fight.rules, table),) == game["Ace"].weapons
 
 
@@ -99,8 +99,10 @@ def test_a_weapon_adds_to_hand_to_hand_and_a_web_only_holds():
         START,
     )
     hp = game["Brute"].hp
-    [sword] = runner.plans(game.fight, game.session.play.parse("attack Ace Brute weapon=Sword"))
-    assert odds.of(sword).mean_damage == pytest.approx(0.95 * 6)
+    [sword] = runner.opening_attacks(
+        game.fight, game.session.play.parse("attack Ace Brute weapon=Sword")
+    )
+    assert odds.attack_odds(sword).mean_damage == pytest.approx(0.95 * 6)
     game.do("attack Ace Brute weapon=Web roll=2")
     assert (game["Brute"].hp, game["Brute"].conditions[0].text) == (hp, "grappled")
     assert "Web" not in game.do("auto rounds=1").log
@@ -148,7 +150,7 @@ def test_a_fall_is_a_blow_and_the_summary_says_what_came_off_power():
     game = Game(DOCKS, "set Ace hp=30", "damage Ace 12 blow roll_with=7 knockout=5")
     assert (game["Ace"].hp, game["Ace"].power, game["Ace"].state) == (25, 63, "unconscious")
     assert "7 came off Power" in game.log and "knockback 1 in" in game.log
-    assert "came off Power: Ace 7." in summary.of(game.history).sentences[2]
+    assert "came off Power: Ace 7." in summary.summarise(game.history).sentences[2]
     game.refuses("damage Ace 5 blow roll_with=1", "0 to 0 points")
 
 

@@ -13,7 +13,7 @@ from tracker.tui.screens.start import StartScreen
 
 
 def salt_road():
-    return writing.own_copy(locations.locate("salt-road"))
+    return writing.playable_folder(locations.locate("salt-road"))
 
 
 def cast(folder):
@@ -107,7 +107,7 @@ async def test_a_fight_that_was_ended_by_mistake_goes_on_after_an_undo():
         await gm.press("y /a d1 enter")
         assert "PAST" not in gm.rows[0] and not gm.app.main_screen.history.fight.finished
     campaign = Campaign(folder)
-    assert campaign.in_progress and not campaign.warnings()
+    assert campaign.fight_in_progress and not campaign.warnings()
     assert cast(folder)["Maren"].hp == 17
 
 
@@ -170,4 +170,4 @@ async def test_a_fight_that_is_won_ends_without_a_question():
         await gm.press("enter :auto enter")
         await gm.finish_work()
         await gm.press("< a d")
-    assert cast(folder)["Tolliver"].absent and not Campaign(folder).in_progress
+    assert cast(folder)["Tolliver"].absent and not Campaign(folder).fight_in_progress

@@ -131,7 +131,7 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
         if name.startswith("key:"):
             line = f'{form.phrase} {key}="{typed}"'
         else:
-            line = str(form.phrase.but(**{key: typed}))
+            line = str(form.phrase.with_values(**{key: typed}))
         form.go_to(name)
         if by_form := outcome(partial(type_and_submit, game, form, typed), game):
             assert by_form == outcome(partial(game.do, line), game), line

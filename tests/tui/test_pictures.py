@@ -11,7 +11,7 @@ import pytest
 
 from tests.games import DOCKS, FORD, Game, ford
 from tests.tui.seat import seated
-from tracker.campaign.writing import own_copy
+from tracker.campaign.writing import playable_folder
 from tracker.storage import locations
 from tracker.tui.screens.builder import BuilderScreen
 from tracker.tui.screens.campaign import CampaignScreen
@@ -46,7 +46,7 @@ SCREENS = {
     "replay": (lambda _: ReplayScreen(ford(*PLAYED).saved), "end left"),
     "players": (watched, ""),
     "campaign": (
-        lambda _: CampaignScreen.for_folder(own_copy(locations.locate("salt-road"))),
+        lambda _: CampaignScreen.for_folder(playable_folder(locations.locate("salt-road"))),
         "ab A enter",
     ),
 }

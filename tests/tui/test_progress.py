@@ -52,7 +52,7 @@ async def test_quitting_does_not_wait_for_the_odds(monkeypatch):
         released.wait()
         raise Refusal("Too late.")
 
-    monkeypatch.setattr("tracker.rules.odds.of", endless)
+    monkeypatch.setattr("tracker.rules.odds.attack_odds", endless)
     async with seated(Game(DOCKS, "start Ace=9")) as seat:
         await seat.press("a")
         while not workers:

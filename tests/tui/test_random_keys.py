@@ -38,7 +38,9 @@ PAGES = {
         ford("swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved
     ),
     "start": StartScreen,
-    "campaign": lambda: CampaignScreen.for_folder(writing.own_copy(locations.locate("salt-road"))),
+    "campaign": lambda: CampaignScreen.for_folder(
+        writing.playable_folder(locations.locate("salt-road"))
+    ),
     "d20": lambda: Game(CELLAR, "start"),
 }
 

@@ -108,9 +108,9 @@ def test_the_linux_console_gets_only_marks_that_its_fonts_have(save, monkeypatch
     monkeypatch.setenv("TERM", "linux")
     in_every_font = set("±²¶·»÷•←↑→↓─│┌┐└┘═║╔╗╚╝█▒■▲▼♦\xa0")
     pictures = (path.read_text("utf-8") for path in (ROOT / "tests/tui/pictures").iterdir())
-    drawn = glyphs.for_this_terminal("".join(pictures) + sides.MARKS)
+    drawn = glyphs.for_this_terminal("".join(pictures) + sides.SYMBOLS)
     assert {each for each in drawn if not each.isascii()} <= in_every_font
-    assert len(set(glyphs.for_this_terminal(sides.MARKS))) == len(sides.MARKS)
+    assert len(set(glyphs.for_this_terminal(sides.SYMBOLS))) == len(sides.SYMBOLS)
     assert [row.strip() for row in big_letters.letters("27")] == ["", "27", ""]
     assert set("".join(address.qr_code("http://127.0.0.1/"))) == {" ", "█"}
     with Terminal("env", "TERM=linux", *TRACKER, save) as terminal:

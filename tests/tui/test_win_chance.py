@@ -19,7 +19,7 @@ FOLLOW = WinChance.follow
 def live(monkeypatch):
     monkeypatch.setattr(WinChance, "follow", FOLLOW)
     monkeypatch.setattr("tracker.tui.win_chance.DELAY", 0)
-    monkeypatch.setattr("tracker.forecast.simulation.USUAL_FROM_TABLES", 4_000)
+    monkeypatch.setattr("tracker.forecast.simulation.ARRAY_FIGHTS_PER_SECOND", 4_000)
 
 
 async def chance(gm):
@@ -99,7 +99,7 @@ async def test_a_campaign_shows_what_an_absence_does_to_each_encounter():
         return [int(each) for each in re.findall(r"(\d+)% win", gm.text)]
 
     async with seated(
-        CampaignScreen.for_folder(writing.own_copy(locations.locate("salt-road")))
+        CampaignScreen.for_folder(writing.playable_folder(locations.locate("salt-road")))
     ) as gm:
         before = await chances()
         await gm.press("ad")

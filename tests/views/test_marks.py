@@ -18,7 +18,7 @@ def gm_views(game):
     return [
         status.as_text(fight),
         status.sheet_text(fight, game["Chief"]),
-        replay.html(export.of_fight(game.history)),
+        replay.html(export.fight_chronicle(game.history)),
     ]
 
 

@@ -87,7 +87,7 @@ def test_the_page_reports_a_lost_server_and_reconnects_by_itself(visit, game):
     with served(port=urlsplit(url).port):
         expect(page.locator("#now")).to_contain_text("Bo")
         expect(page.get_by_text("Connection lost")).to_be_hidden()
-        address.token(fresh=True)
+        address.token(is_new=True)
         expect(page.get_by_text("Ask the game master for the new one")).to_be_visible()
 
 
@@ -173,7 +173,7 @@ def test_users_text_stays_text_live_and_in_the_export(visit, game, tmp_path):
 def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
     game.do("attack Ada Chief roll=14 defense=10", "next", "damage Bo 3", "next")
     (file := tmp_path / "replay.html").write_text(
-        replay.html(export.of_fight(game.history)), "utf-8"
+        replay.html(export.fight_chronicle(game.history)), "utf-8"
     )
     page = visit(file.as_uri())
     page.clock.install()

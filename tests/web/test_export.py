@@ -10,7 +10,7 @@ from tracker.web import replay
 
 
 def own(game):
-    return replay.html(export.of_fight(game.history))
+    return replay.html(export.fight_chronicle(game.history))
 
 
 def data_of(html):

@@ -54,7 +54,7 @@ async def test_nothing_is_served_without_the_token_and_no_path_reaches_a_file(ga
 
 def test_the_address_stays_until_a_new_one_is_asked_for(monkeypatch, tmp_path):
     first = address.token()
-    assert address.token() == first != address.token(fresh=True) == address.token()
+    assert address.token() == first != address.token(is_new=True) == address.token()
     monkeypatch.setenv("TRACKER_HOME", str(tmp_path / "another"))
     assert address.token() != first
 
@@ -87,7 +87,7 @@ async def test_a_page_that_never_reads_holds_up_nobody(game, monkeypatch):
     def huge(scene):
         return {"step": next(steps), "filler": "x" * 3_000_000}
 
-    monkeypatch.setattr("tracker.web.frames.live", huge)
+    monkeypatch.setattr("tracker.web.frames.live_frame", huge)
     async with visiting(game) as (client, url):
         _, reading = [await client.ws_connect(url + "live") for _ in range(2)]
         for step in range(1, 9):
@@ -106,7 +106,7 @@ async def test_a_port_that_is_taken_is_named(game):
 async def test_a_new_address_shuts_pages_out_of_a_server_that_is_running(game):
     async with visiting(game) as (client, url), client.ws_connect(url + "live") as page:
         await page.receive_json()
-        new = url.replace(address.token(), address.token(fresh=True))
+        new = url.replace(address.token(), address.token(is_new=True))
         assert (await page.receive()).type is aiohttp.WSMsgType.CLOSE
         assert [(await client.get(it)).status for it in (url, new, new.upper())] == [404, 200, 200]
 
@@ -115,7 +115,7 @@ def test_the_likeliest_address_comes_first(monkeypatch):
     hosts = ["127.0.0.1", "169.254.3.4", "100.64.0.7", "172.20.1.2", "10.8.0.2", "192.168.1.5"]
     adapters = [ifaddr.Adapter(it, it, [ifaddr.IP(it, 24, it)]) for it in hosts]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    assert list(address.of_this_computer()) == hosts[:0:-1]
+    assert list(address.local_addresses()) == hosts[:0:-1]
 
 
 def shown_url(gm):
@@ -168,7 +168,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter right enter")
         await gm.finish_work()
-        url = address.at_host(NotListening.url, "192.168.100.200")
+        url = address.with_host(NotListening.url, "192.168.100.200")
         assert all(words in gm.text for words in (url, "wlan0", "firewall", *address.qr_code(url)))
         await gm.press("a")
         assert "http://10.8.0.2:8377/" in gm.text

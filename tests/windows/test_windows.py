@@ -65,7 +65,7 @@ def test_a_save_waits_for_a_reader_to_let_go(tmp_path):
     letting_go.start()
     game.do("next")
     letting_go.join()
-    assert (game.session.trouble, opening.load(game.session.path).history.cursor) == ("", 2)
+    assert (game.session.save_error, opening.load(game.session.path).history.cursor) == ("", 2)
 
 
 def refuse(monkeypatch, method, times):
@@ -83,7 +83,7 @@ def refuse(monkeypatch, method, times):
 def test_a_refused_rename_is_tried_again(tmp_path, monkeypatch):
     game = ford(path=tmp_path / "save.toml")
     refuse(monkeypatch, "replace", times=3)
-    assert game.do("next").session.trouble == ""
+    assert game.do("next").session.save_error == ""
 
 
 def test_a_follower_keeps_its_picture_and_reads_again_after_a_failed_read(tmp_path, monkeypatch):

@@ -24,14 +24,14 @@ def subtract_chances(one: Chances, other: Chances) -> Chances:
     """Return the chance of each result of one roll minus another."""
     from tracker.rules import odds  # numpy is slow to load, and a launch does not need it
 
-    return odds.differences(one, other)
+    return odds.chances_of_difference(one, other)
 
 
 def map_chances(chances: Chances, change: Callable[[int], int]) -> Chances:
     """Return the chance of each result of `change(total)`."""
     from tracker.rules import odds
 
-    return odds.mapped(chances, change)
+    return odds.map_totals(chances, change)
 
 
 @frozen

@@ -18,13 +18,15 @@ line, flag, number, amount = _keys.line, _keys.flag, _keys.number, _keys.amount
 name = _keys.name  # a line that is not empty
 prose = _keys.prose  # text of several lines
 one_of = _keys.one_of  # one_of(words) reads one of the words
-list_of = _keys.many  # list_of(reader) reads a list, or a line with commas
-named_rows = _keys.rows  # named_rows(reader) reads a table whose keys are names that the GM chose
+list_of = _keys.list_of  # list_of(reader) reads a list, or a line with commas
+named_rows = (
+    _keys.named_rows
+)  # named_rows(reader) reads a table whose keys are names that the GM chose
 
-choice_key = _keys.choice  # choice_key(name, words) is a key whose form offers the words
+choice_key = _keys.choice_key  # choice_key(name, words) is a key whose form offers the words
 require = _keys.require  # require(values, *names) refuses a table that lacks one of the keys
-require_distinct = _keys.distinct  # refuses a list of names in which one appears twice
-number_or_text = _keys.unquoted  # as a key's `write`, it leaves the quotes off a number
+require_distinct = _keys.require_distinct  # refuses a list of names in which one appears twice
+number_or_text = _keys.number_or_text  # as a key's `write`, it leaves the quotes off a number
 
 
 def table(
@@ -39,8 +41,8 @@ def amount_left(values: Table, key: str, left: int, old_max: int, new_max: int) 
 
     If it was not given, a rise in the maximum is added to it, and a fall only caps it.
     """
-    left = values.get(key, _from_keys.follow(left, old_max, new_max))
-    return _from_keys.at_most(key, left, new_max)
+    left = values.get(key, _from_keys.adjust_to_new_maximum(left, old_max, new_max))
+    return _from_keys.require_at_most(key, left, new_max)
 
 
 @cache

@@ -10,7 +10,7 @@ from tracker.model import verb as _verb
 from tracker.model.fight import Fight
 from tracker.model.verb import Param
 
-FormState = _verb.Asking  # what a parameter's `choices`, `offer` and `shown` are given
+FormState = _verb.FormState  # what a parameter's `choices`, `offer` and `shown` are given
 
 combatant = _params.someone  # a required WHO, which starts on the selected row
 amount = _params.amount  # a required number, or dice

@@ -9,20 +9,22 @@ from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret
 from tracker.model.fight import Fight
-from tracker.model.text import counted
+from tracker.model.text import with_count
 from tracker.model.verb import Param, Verb
 from tracker.rules import actions, effect_table, effects, from_keys, group_parts, to_keys
 
-heal = health.restore  # heal(draft, who, amount) heals, and logs it
+heal = health.heal_and_log  # heal(draft, who, amount) heals, and logs it
 pass_days = recovery.recover  # pass_days(draft, days) lets everyone recover
 require_standing = health.require_standing  # refuses a group in which nobody is standing
-needs_another_action = actions.is_further  # whether acting now declares one more action
+needs_another_action = actions.needs_another_action  # whether acting now declares one more action
 
 check_keys = from_keys.read  # check_keys(draft, table) refuses a combatant's table with a fault
-keys_of = to_keys.describe  # keys_of(fight, who) is the table that would make the combatant
+keys_of = to_keys.as_table  # keys_of(fight, who) is the table that would make the combatant
 add_combatant = lineup.create  # add_combatant(draft, command, table, working)
 
-secret_unless_player = _draft.exact  # figures that players see only for their own characters
+secret_unless_player = (
+    _draft.secret_unless_player
+)  # figures that players see only for their own characters
 
 
 def begin_action(draft: Draft[Any, Any], who: Combatant, command: Command) -> Secret:
@@ -30,15 +32,15 @@ def begin_action(draft: Draft[Any, Any], who: Combatant, command: Command) -> Se
 
     Return words for the log about when they acted, such as " (out of turn)".
     """
-    attacks.require_able(draft, who)
-    timing = Secret(actions.timing(draft.fight, who, command))
-    draft.put(actions.about_to_act(draft.fight, who, command))
+    attacks.require_able_to_act(draft, who)
+    timing = Secret(actions.timing_note(draft.fight, who, command))
+    draft.put(actions.with_action_declared(draft.fight, who, command))
     return timing
 
 
 def end_action(draft: Draft[Any, Any], who: Combatant, command: Command) -> None:
     """Use up one of the combatant's actions, unless the command is `free`."""
-    draft.put(actions.spent(draft[who.id], command))
+    draft.put(actions.with_action_spent(draft[who.id], command))
 
 
 def announce(draft: Draft[Any, Any], who: Combatant, words: str, working: str = "") -> None:
@@ -51,7 +53,7 @@ def announce(draft: Draft[Any, Any], who: Combatant, words: str, working: str = 
 
 def find_effect(fight: Fight[Any, Any], typed: str) -> tuple[str, bool]:
     """Return an effect's full name, and whether it has a duration. Refuse an unknown effect."""
-    name, row = effect_table.row(fight, typed)
+    name, row = effect_table.look_up(fight, typed)
     return name, effect_table.is_timed(row)
 
 
@@ -59,18 +61,20 @@ def inflict(
     draft: Draft[Any, Any], who: Combatant, effect: str, rounds: int = 0, source: int = NOBODY
 ) -> None:
     """Put an effect on the combatant. If it has no duration of its own, it lasts for `rounds`."""
-    effects.afflict(draft, draft[who.id], *effect_table.row(draft.fight, effect, rounds), source)
+    effects.add_condition(
+        draft, draft[who.id], *effect_table.look_up(draft.fight, effect, rounds), source
+    )
 
 
 def add_condition(draft: Draft[Any, Any], who: Combatant, text: str, rounds: int = 0) -> None:
     """Put a condition, which is only words, on the combatant."""
-    effects.afflict(draft, draft[who.id], text, {"rounds": rounds})
+    effects.add_condition(draft, draft[who.id], text, {"rounds": rounds})
 
 
 def single_out(draft: Draft[Any, Any], who: Combatant) -> Combatant:
     """Split one member off a group, and return that member. Return anyone else unchanged."""
     who = draft[who.id]
-    return group_parts.set_apart(draft, who, 1) if who.standing > 1 else who
+    return group_parts.detach_for_effect(draft, who, 1) if who.standing > 1 else who
 
 
 def multiple_attack_verb(
@@ -80,12 +84,12 @@ def multiple_attack_verb(
 
     def declare(draft: Draft[Any, Any], command: Command) -> None:
         attacker = draft[command.who("attacker")]
-        draft.put(actions.with_room(draft.fight, attacker, command.number(count.name)))
+        draft.put(actions.with_actions_available(draft.fight, attacker, command.number(count.name)))
 
     def run(draft: Draft[Any, Any], command: Command) -> None:
         number = command.number(count.name)
-        attacks.volley(draft, command, number, f" took {counted(number, 'action')}")
+        attacks.attack_in_series(draft, command, number, f" took {with_count(number, 'action')}")
 
     first = (attacks.ATTACKER, params.target_of("attacker"), count, attacks.WEAPON)
-    every = (*first, *attacks.in_series((*options, *attacks.TRICKS)))
+    every = (*first, *attacks.options_for_series((*options, *attacks.EFFECT_OPTIONS)))
     return Verb(name, title, help, run, every, fighting=True, aims=True, declare=declare, key=key)

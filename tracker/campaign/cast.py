@@ -9,16 +9,16 @@ from attrs import evolve
 from tracker.campaign import format1
 from tracker.campaign.chapters import Chapter
 from tracker.model.combatant import FOES, NOBODY, Combatant
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
-from tracker.model.lifetimes import Lasts, cleared
+from tracker.model.lifetimes import Lasts, with_fields_reset
 from tracker.model.names import with_free_number
 from tracker.model.refusal import Refusal
-from tracker.model.text import keyword
+from tracker.model.text import normalize_keyword
 from tracker.rules import cast_members, from_keys, group_parts, to_keys
-from tracker.rules.cast_members import by_member
+from tracker.rules.cast_members import by_member_id
 
 
 def _with_known_names(who: Combatant, *names: str) -> Combatant:
@@ -38,7 +38,7 @@ def everyone_in(chapter: Chapter, history: History, cast: Fight) -> dict[int, Co
     found = {**fight.departed, **fight.combatants}
     if chapter.link.format_1 and chapter.is_fight:
         found = format1.with_member_ids(cast, history, names)
-    taken = {*by_member(found.values()), *(by_member(cast) if chapter.is_fight else ())}
+    taken = {*by_member_id(found.values()), *(by_member_id(cast) if chapter.is_fight else ())}
     for number, who in found.items():
         who = found[number] = _with_known_names(who, *names[number])
         if not who.member and number in fight.combatants and _joins_the_cast(chapter, who, found):
@@ -54,7 +54,7 @@ def group_of(part: Combatant, everyone: Mapping[int, Combatant]) -> Combatant | 
         if not (group := everyone.get(part.part_of)):
             break
         if group.member:
-            return by_member(everyone.values())[group.member]
+            return by_member_id(everyone.values())[group.member]
         part = group
     return None
 
@@ -72,20 +72,22 @@ def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
     """Return the cast after a chapter, given the cast before it."""
     everyone, fight = everyone_in(chapter, history, cast), history.fight
     if not chapter.is_fight:
-        those = (evolve(cast_members.crossing(everyone[who.id]), recurs=False) for who in fight)
+        those = (
+            evolve(cast_members.for_next_chapter(everyone[who.id]), recurs=False) for who in fight
+        )
         return _with_carried_rules(_with_members(cast, those), fight)
-    found, left = by_member(cast), _members_afterwards(history, everyone, cast)
+    found, left = by_member_id(cast), _members_afterwards(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
         if not part.member and (group := group_of(part, everyone)) and group.count:
             whole = group_parts.rejoined(
-                fight, left[group.member], cast_members.leaving(fight, part)
+                fight, left[group.member], cast_members.after_fight(fight, part)
             )
-            left[group.member] = cast_members.crossing(whole)
+            left[group.member] = cast_members.for_next_chapter(whole)
     for who in left.values():
         old = found.get(who.member)
         number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
         found[who.member] = _between_fights(cast, evolve(who, id=number), old)
-    missed = by_member(cast).keys() - by_member(everyone.values()).keys()
+    missed = by_member_id(cast).keys() - by_member_id(everyone.values()).keys()
     return _with_carried_rules(
         _with_members(cast, _with_distinct_names(found.values(), missed)), fight
     )
@@ -93,8 +95,8 @@ def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
 
 def members_outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:
     """Return the members who are not in a fight. One who left it unchanged keeps their id."""
-    everyone, before = everyone_in(chapter, history, cast), by_member(cast)
-    here = by_member(everyone[who.id] for who in history.fight)
+    everyone, before = everyone_in(chapter, history, cast), by_member_id(cast)
+    here = by_member_id(everyone[who.id] for who in history.fight)
     found = {member: evolve(who, id=NOBODY) for member, who in before.items()}
     found |= _members_afterwards(history, everyone, cast)
     return [
@@ -106,19 +108,19 @@ def _members_afterwards(
     history: History, everyone: Mapping[int, Combatant], cast: Fight
 ) -> dict[str, Combatant]:
     """Return the members who were in a fight, and any that it changed in their absence."""
-    fight, latest = history.fight, by_member(everyone.values())
-    found = {member: cast_members.leaving(fight, who) for member, who in latest.items()}
+    fight, latest = history.fight, by_member_id(everyone.values())
+    found = {member: cast_members.after_fight(fight, who) for member, who in latest.items()}
     here, away = {who.id for who in history.opening}, dict[str, Combatant]()
     for event in history.story:
         here = (here | {who.id for who in event.added}) - set(event.removed)
-        away |= by_member(event.absentees)
+        away |= by_member_id(event.absentees)
         if event.begins_session:
             away |= {
                 member: fight.system.new_session(evolve(who, absent=False))
-                for member, who in (by_member(cast) | found | away).items()
+                for member, who in (by_member_id(cast) | found | away).items()
                 if member not in latest or latest[member].id not in here
             }
-        for member in by_member(everyone[who.id] for who in event.added):
+        for member in by_member_id(everyone[who.id] for who in event.added):
             away.pop(member, None)
     return found | {member: evolve(who, id=NOBODY) for member, who in away.items()}
 
@@ -127,11 +129,11 @@ def _between_fights(cast: Fight, who: Combatant, old: Combatant | None) -> Comba
     """Clear what was only for the encounter. Only joining or leaving the party changes a side."""
     who = evolve(who, recurs=False)
     if old and old.with_the_party == who.with_the_party:
-        return cast_members.placed(who, old)
+        return cast_members.with_encounter_fields(who, old)
     side, ours = who.home_side, from_keys.party_side(cast)
     if old:
         side = ours if who.with_the_party else FOES if side == ours else side
-    return cast_members.on_side(cleared(who, Lasts.ENCOUNTER), side)
+    return cast_members.with_home_side(with_fields_reset(who, Lasts.ENCOUNTER), side)
 
 
 def _with_members(cast: Fight, those: Iterable[Combatant]) -> Fight:
@@ -156,13 +158,15 @@ def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Tab
     rows: dict[str, dict[str, Any]] = {}
     for name, table in theirs.tables.items():
         if isinstance(table, Mapping):
-            have = set(map(keyword, ours.tables.get(name, ())))
-            rows[name] = {row: it for row, it in table.items() if keyword(row) not in have}
+            have = set(map(normalize_keyword, ours.tables.get(name, ())))
+            rows[name] = {
+                row: it for row, it in table.items() if normalize_keyword(row) not in have
+            }
     if not any(rows.values()):
         return {}
-    sheets = keyword(str([to_keys.describe(theirs, who, present=True) for who in those]))
+    sheets = normalize_keyword(str([to_keys.as_table(theirs, who, present=True) for who in those]))
     named = {
-        name: {row: it for row, it in table.items() if keyword(row) in sheets}
+        name: {row: it for row, it in table.items() if normalize_keyword(row) in sheets}
         for name, table in rows.items()
     }
     return {name: table for name, table in named.items() if table}
@@ -171,14 +175,14 @@ def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Tab
 def _with_carried_rules(cast: Fight, fight: Fight) -> Fight:
     """Add the fight's rules for anything that a member carries out of it, such as a weapon."""
     with suppress(Refusal):  # a row may not fit rules that were changed by hand since
-        return cast.under(rows) if (rows := missing_rules(cast, fight, cast)) else cast
+        return cast.with_house_rules(rows) if (rows := missing_rules(cast, fight, cast)) else cast
     return cast
 
 
 def recalculated(cast: Fight) -> Fight:
     """Return the cast with every value that depends on the house rules worked out again."""
-    draft = scratch(cast)
+    draft = scratch_draft(cast)
     for who in cast:
         with suppress(Refusal):  # a sheet that the new rules cannot read stays as it is
-            draft.put(from_keys.edited(draft, who, {}))
+            draft.put(from_keys.with_keys_set(draft, who, {}))
     return draft.fight

@@ -44,7 +44,7 @@ class Chain:
 
         before = min(earlier, key=best_fit_first) if earlier[1:] else next(iter(earlier), None)
         fits = not before or follows(chapter, before) or chapter.link.follows in self._taken_off
-        if chapter.is_spare and not (fits and (before or chapter.number == 1)):
+        if chapter.is_fallback_save and not (fits and (before or chapter.number == 1)):
             return False  # it belongs to another campaign
         self._previous[chapter] = before
         if not fits:
@@ -71,7 +71,7 @@ class Chain:
         followed = {
             before
             for it, before in self._previous.items()
-            if it not in self._broken and not it.is_spare
+            if it not in self._broken and not it.is_fallback_save
         }
         found = [self._branch_ending_in(it) for it in self._previous if it not in followed]
         return sorted(found, key=self._preferred_first) if found[1:] else found or [[]]

@@ -15,7 +15,7 @@ from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import fallback_save, files, locations, recent, save_reader, save_text
-from tracker.storage.link import Link, mark_of
+from tracker.storage.link import ChapterLink, chapter_checksum
 from tracker.storage.session import Session
 
 BETWEEN = "between-fights"
@@ -36,7 +36,7 @@ class Chapter:
     slug: str  # the name of its encounter, even if a sync tool has renamed the file
     file: str  # a name in the `chapters` folder, or the whole path of a fallback save
     side: int = 0  # OURS or THEIRS, if git has left a conflict in the file
-    link: Link = field(default=Link(), eq=False)
+    link: ChapterLink = field(default=ChapterLink(), eq=False)
     readable: bool = field(default=False, eq=False)  # as far as its first lines show
 
     @property
@@ -52,26 +52,30 @@ class Chapter:
         return self.file != self.standard_name or self.side == THEIRS
 
     @property
-    def is_spare(self) -> bool:
+    def is_fallback_save(self) -> bool:
         return not _FILE_NAME.fullmatch(self.file)
 
     @property
     def original_first(self) -> tuple[object, ...]:
         """A sort key that puts the file that the tracker wrote before a sync tool's copies."""
-        return self.is_spare, self.is_copy, len(self.file), self
+        return self.is_fallback_save, self.is_copy, len(self.file), self
 
-    def with_head(self, source: str, link: Link | None) -> "Chapter":
+    def with_head(self, source: str, link: ChapterLink | None) -> "Chapter":
         """Return it with the `source` and `link` of its save. Only a fight has a source."""
         slug = BETWEEN if self.slug.startswith(BETWEEN) else self.slug
         slug = slug_of(Path(source)) if source else slug
-        return Chapter(self.number, slug, self.file, self.side, link or Link(format_1=True), True)
+        return Chapter(
+            self.number, slug, self.file, self.side, link or ChapterLink(format_1=True), True
+        )
 
-    def link_for_next_chapter(self, history: History) -> Link:
+    def link_for_next_chapter(self, history: History) -> ChapterLink:
         """Return the link for a chapter that begins where this one's history stands."""
-        return Link("", self.standard_name, mark_of(history, self.link), history.cursor)
+        return ChapterLink(
+            "", self.standard_name, chapter_checksum(history, self.link), history.cursor
+        )
 
     @classmethod
-    def named(cls, file: str) -> "Chapter | None":
+    def from_file_name(cls, file: str) -> "Chapter | None":
         match = _FILE_NAME.fullmatch(file)
         return cls(int(match[1]), match[2], file) if match else None
 
@@ -104,7 +108,7 @@ def _with_head(chapter: Chapter, head: Table) -> Chapter:
 @lru_cache(maxsize=10_000)
 def _chapters_in_file(path: str, signature: object, whole: bool) -> tuple[Chapter, ...]:
     """Return the chapter in a file, or both sides of a conflict. `signature` is a cache key."""
-    if not (chapter := Chapter.named(os.path.basename(path))):  # noqa: PTH119 (a Path is slower)
+    if not (chapter := Chapter.from_file_name(os.path.basename(path))):  # noqa: PTH119 (a Path is slower)
         return ()
     try:
         with open(path, "rb") as file:  # noqa: PTH123
@@ -156,9 +160,9 @@ def equal_copies(folder: Path, found: Sequence[Chapter]) -> set[Chapter]:
 
 def missing(names: Iterable[str], found: Sequence[Chapter]) -> list[Chapter]:
     """Return the listed chapters whose files are gone, unless another branch has replaced them."""
-    if not (gone := [it for it in map(Chapter.named, names) if it]):
+    if not (gone := [it for it in map(Chapter.from_file_name, names) if it]):
         return []
-    there = [it for it in found if not it.is_spare]
+    there = [it for it in found if not it.is_fallback_save]
     numbers = {it.number for it in there}
     own = {(it.number, it.slug) for it in there}
     other = [it.number for it in gone if it.number in numbers and (it.number, it.slug) not in own]
@@ -174,9 +178,9 @@ def fallback_saves_of(folder: Path) -> list[Chapter]:
             data = files.read_bytes(path, _HEAD_BYTES)
             if b"\nspare_of = " not in data or not (link := save_reader.link_in(_head(data))):
                 continue
-            home = locations.campaign_of(meant := Path(link.spare_of))
+            home = locations.campaign_containing(meant := Path(link.spare_of))
             # If the campaign has been moved, `Chain` tells by the mark whether this belongs to it.
             ours = home == folder if home else link.follows_mark
-            if ours and (chapter := Chapter.named(meant.name)):
+            if ours and (chapter := Chapter.from_file_name(meant.name)):
                 found.append(evolve(_with_head(chapter, _head(data)), file=str(path)))
     return found

@@ -13,9 +13,9 @@ from tracker.storage import files
 
 FILE = "contents.toml"
 _KEYS = (
-    Key("lined_up", keys.many(keys.prose, limits.NUMBER)),
-    Key("taken_off", keys.many(keys.prose, limits.NUMBER)),
-    Key("chapters", keys.a_table),
+    Key("lined_up", keys.list_of(keys.prose, limits.NUMBER)),
+    Key("taken_off", keys.list_of(keys.prose, limits.NUMBER)),
+    Key("chapters", keys.require_table),
 )
 _PREFACE = "# Written by tracker. The order of play, and each chapter's size in bytes.\n"
 

@@ -21,17 +21,17 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Key, Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import listed
+from tracker.model.text import join_words
 from tracker.storage import encounter, files, library, locations, opening, save_reader
-from tracker.storage.link import mark_of
-from tracker.storage.save_reader import Damaged, Saved
+from tracker.storage.link import chapter_checksum
+from tracker.storage.save_reader import DamagedSave, LoadedFight
 
 FORMAT = 2
 _KEYS = (
     Key("campaign_format", keys.number(1)),
     Key("title", keys.name),
     Key("system", systems.load),
-    Key("rules", keys.tidy),
+    Key("rules", keys.normalize_keys),
 )
 
 
@@ -44,12 +44,12 @@ class Forked(Refusal):
 
 
 def parse_main_file(folder: Path) -> Table:
-    return keys.tidy(files.parse_toml(files.read_bytes(folder / locations.CAMPAIGN_FILE)))
+    return keys.normalize_keys(files.parse_toml(files.read_bytes(folder / locations.CAMPAIGN_FILE)))
 
 
 def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
     """Return the game and rules of campaign.toml, as an encounter with nobody in it."""
-    raw = keys.tidy(table)
+    raw = keys.normalize_keys(table)
     if isinstance(number := raw.get("campaign_format"), int) and number > FORMAT:
         raise Refusal(f"It is of format {number}, from a newer tracker. Upgrade to open it.")
     values = keys.read_table(raw, _KEYS)
@@ -64,11 +64,11 @@ class Campaign:
         self.folder = folder
         with files.faults_in(folder / locations.CAMPAIGN_FILE):
             table = parse_main_file(folder)
-            self.empty = read_main_file(table, folder.name)
+            self.empty_encounter = read_main_file(table, folder.name)
         self.format = table.get("campaign_format")
-        self.title = self.empty.fight.title
+        self.title = self.empty_encounter.fight.title
         self.faults: dict[str, str] = {}  # by file name
-        self._saves: dict[Chapter, Saved | None] = {}
+        self._saves: dict[Chapter, LoadedFight | None] = {}
         try:
             self.contents = contents.read(folder)
         except Refusal as refusal:
@@ -109,62 +109,69 @@ class Campaign:
 
     def new_chapter(self, number: int, slug: str) -> Chapter:
         """Return a chapter to follow `number`, past any numbers of chapters that were taken off."""
-        number = max([number, *(it.number for it in map(Chapter.named, self._taken_off) if it)]) + 1
+        number = (
+            max([number, *(it.number for it in map(Chapter.from_file_name, self._taken_off) if it)])
+            + 1
+        )
         return Chapter(number, slug, chapters.file_name(number, slug))
 
-    def disputed(self) -> list[Chapter]:
+    def disputed_chapters(self) -> list[Chapter]:
         """Return the chapters that not every branch has, and the last one of each branch."""
         branches = [set(branch) for branch in self.branches]
         unshared = set.union(*branches) - set.intersection(*branches)
         return sorted(unshared | {branch[-1] for branch in self.branches})
 
-    def fork(self) -> str:
+    def fork_message(self) -> str:
         """Return the message that explains a fork, or "" if there is only one branch."""
         if not self.branches[1:]:
             return ""
-        disputed = self.disputed()
+        disputed = self.disputed_chapters()
         names = list(
             dict.fromkeys(it.file + " (a git conflict)" * bool(it.side) for it in disputed)
         )
         cause = "has forked: these files do not make one chain"
-        if any(it.is_spare for it in disputed):
+        if any(it.is_fallback_save for it in disputed):
             cause = "has play that could not be saved in it, and is in a spare"
         return (
-            f"{self.folder} {cause}: {listed(names, most=30)}. Until one branch is kept, nothing "
-            f"is written, and the cast is read from {self.chapters[-1].file}. Open the campaign "
+            f"{self.folder} {cause}: {join_words(names, most=30)}. Until one branch is kept, "
+            f"nothing is written, and the cast is read from {self.chapters[-1].file}. "
+            "Open the campaign "
             "to compare them and choose, or move the other's files away."
         )
 
     def require_one_branch(self) -> None:
-        if message := self.fork():
+        if message := self.fork_message():
             raise Forked(self.folder, message)
 
-    def _read(self, chapter: Chapter) -> Saved:
+    def _read(self, chapter: Chapter) -> LoadedFight:
         if not chapter.side:
             return opening.load(self.path(chapter))
         # Ignore [state]: git has mixed into it the lines that only the other side changed.
         with files.faults_in(self.path(chapter)):
             return save_reader.read(chapters.read_bytes(self.folder, chapter), with_state=False)
 
-    def load(self, chapter: Chapter) -> Saved | None:
+    def load(self, chapter: Chapter) -> LoadedFight | None:
         """Return as much of a chapter as can be read, and note in `faults` what is wrong."""
         if chapter not in self._saves:
             self._saves[chapter] = self._load(chapter)
         return self._saves[chapter]
 
-    def _load(self, chapter: Chapter) -> Saved | None:
+    def _load(self, chapter: Chapter) -> LoadedFight | None:
         path, rescue = self.path(chapter), None
-        if chapter.file not in self._sizes and not chapter.is_spare:
+        if chapter.file not in self._sizes and not chapter.is_fallback_save:
             fault = f"{path} is missing. Put it back, or take it off the campaign's list."
         else:
             try:
                 saved = self._read(chapter)
-                if not saved.fresh and saved.history.fight.system is self.empty.fight.system:
+                if (
+                    not saved.is_new
+                    and saved.history.fight.system is self.empty_encounter.fight.system
+                ):
                     self._rewind(chapter, saved.history)
                     return saved
                 fault = f"{path} is no save of this campaign's game. Restore it."
             except Refusal as refusal:
-                rescue = refusal.rescue if isinstance(refusal, Damaged) else None
+                rescue = refusal.rescue if isinstance(refusal, DamagedSave) else None
                 fault = refusal.faults[0]
         what = "what can be read of it" if rescue else "nothing that happened in it"
         if not any(it.number > chapter.number and not it.is_fight for it in self.chapters):
@@ -177,7 +184,10 @@ class Campaign:
         following = next((it for it in self.chapters if it.number > chapter.number), None)
         if following and self.chain.is_broken(following):
             steps, wanted = following.link.follows_steps, following.link.follows_mark
-            if steps <= len(history.events) and mark_of(history, chapter.link, steps) == wanted:
+            if (
+                steps <= len(history.events)
+                and chapter_checksum(history, chapter.link, steps) == wanted
+            ):
                 history.go_to(steps)
 
     def warnings(self) -> list[str]:
@@ -189,7 +199,7 @@ class Campaign:
 
     def faults_found(self) -> list[str]:
         """Return any fork, and the faults of the files that have been read so far."""
-        return list(filter(None, [self.fork(), *self.faults.values()]))
+        return list(filter(None, [self.fork_message(), *self.faults.values()]))
 
     def histories(self) -> Iterator[tuple[str, bool, History | None]]:
         """Yield each chapter's file name, whether it is a fight, and its history, latest first."""
@@ -213,7 +223,7 @@ class Campaign:
 
     def cast_before(self, number: float) -> Fight:
         """Return the cast as it was when the chapter with this number began."""
-        members = self.empty.fight
+        members = self.empty_encounter.fight
         for chapter, history in self._chapters_with_the_cast(number):
             members = cast.after_chapter(chapter, history, members)
         return members
@@ -226,20 +236,20 @@ class Campaign:
                 return cast.recalculated(members)
         return members
 
-    def standing(self, seed: int | None = None) -> Saved:
+    def cast_as_chapter(self, seed: int | None = None) -> LoadedFight:
         """Return the present cast, as the start of a new chapter between fights."""
         history = History(self.cast, opening.seed_or_new(seed))
-        return Saved(history, dict(self.cast.tables), fresh=True, path=self.folder)
+        return LoadedFight(history, dict(self.cast.tables), is_new=True, path=self.folder)
 
     @property
-    def in_progress(self) -> Chapter | None:
+    def fight_in_progress(self) -> Chapter | None:
         last = self.chapters[-1] if self.chapters else None
         if last and last.is_fight and (saved := self.load(last)) and last.file not in self.faults:
             return None if saved.history.fight.finished else last
         return None
 
     @property
-    def just_ended(self) -> Chapter | None:
+    def fight_just_ended(self) -> Chapter | None:
         """The latest fight, if it is over and every command after it has been undone."""
         for chapter in reversed(self.chapters):
             saved = self.load(chapter)
@@ -249,13 +259,13 @@ class Campaign:
                 return chapter if chapter.is_fight and saved.history.fight.finished else None
         return None
 
-    def staged(
+    def load_encounter(
         self,
         path: Path,
         seed: int | None = None,
         absent: Collection[str] = (),
         preparing: bool = False,
-    ) -> Saved:
+    ) -> LoadedFight:
         """Load an encounter file, and put the present cast into it."""
 
         def foe(system: str, name: str) -> Table:
@@ -263,7 +273,7 @@ class Campaign:
 
         rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
         saved = opening.load(path, seed, foe, rules)
-        if not saved.fresh:
+        if not saved.is_new:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
             )
@@ -272,7 +282,7 @@ class Campaign:
             self.cast, saved, [self.cast.find(it).id for it in absent], preparing
         )
 
-    def lined_up(self) -> list[Path]:
+    def unplayed_encounters(self) -> list[Path]:
         """Return the prepared encounters that have not been played, in the GM's order."""
         played = {chapter.slug for chapter in self.chapters}
         place = {name: number for number, name in enumerate(self.contents.lined_up)}
@@ -288,7 +298,7 @@ class Campaign:
     def new_encounter_path(self, title: str) -> Path:
         taken = {chapter.slug for chapter in self.chapters}
         taken |= {Path(each).stem for each in self.contents.taken_off}
-        return locations.unused(self.folder / locations.PREPARED, title, taken=taken)
+        return locations.unused_path(self.folder / locations.PREPARED, title, taken=taken)
 
     def write_contents(
         self, lined_up: Sequence[Path] | None = None, taking_off: Sequence[Path] = ()
@@ -301,7 +311,7 @@ class Campaign:
             for it in self.chapters
             if not taking_off or self.path(it) not in taking_off
         }
-        order = self.lined_up() if lined_up is None else lined_up
+        order = self.unplayed_encounters() if lined_up is None else lined_up
         # A lost chapter stays on record, so that the gap that it leaves is no fork.
         followed = {f"{locations.CHAPTERS}/{it.link.follows}" for it in self.chapters}
         off = (*self.contents.taken_off, *map(contents.entry, taking_off))
@@ -310,10 +320,10 @@ class Campaign:
         contents.write(self.folder, Contents(names, there, sizes))
 
 
-def load_file(path: Path, seed: int | None = None) -> Saved:
+def load_file(path: Path, seed: int | None = None) -> LoadedFight:
     """Load any file. A campaign gives its cast, and an encounter in one has that cast."""
     if folder := locations.campaign_at(path):
-        return Campaign(folder).standing()
-    if (folder := locations.campaign_of(path)) and not opening.is_save(path):
-        return Campaign(folder).staged(path, seed)
+        return Campaign(folder).cast_as_chapter()
+    if (folder := locations.campaign_containing(path)) and not opening.is_save(path):
+        return Campaign(folder).load_encounter(path, seed)
     return opening.load(path, seed)

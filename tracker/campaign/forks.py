@@ -13,9 +13,9 @@ from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations
-from tracker.storage.link import mark_of
+from tracker.storage.link import chapter_checksum
 from tracker.storage.save_writer import SaveWriter
-from tracker.storage.session import locked
+from tracker.storage.session import take_lock
 
 
 @contextmanager
@@ -24,7 +24,7 @@ def _locked(folder: Path) -> Iterator[None]:
         raise Refusal(
             f"A sample is never changed. `tracker {folder.name}` makes you a copy to play."
         )
-    lock = locked(folder)
+    lock = take_lock(folder)
     try:
         yield
     finally:
@@ -50,10 +50,10 @@ def move_to_attic(folder: Path, path: Path, copy: bool = False) -> None:
     attic = folder / locations.ATTIC
     with files.refuse_on_error(f"{path} cannot be put in {attic}"):
         attic.mkdir(exist_ok=True)
-        (shutil.copy2 if copy else shutil.move)(path, locations.unused(attic, path.stem))
+        (shutil.copy2 if copy else shutil.move)(path, locations.unused_path(attic, path.stem))
 
 
-def keep(folder: Path, last: Chapter) -> None:
+def keep_branch(folder: Path, last: Chapter) -> None:
     """End a fork, and keep the branch that ends in this chapter.
 
     At each point every version is on the disk, so after a crash the choice is offered again.
@@ -90,7 +90,7 @@ def _relinked_texts(campaign: Campaign) -> dict[Chapter, str]:
         if campaign.chain.is_broken(chapter) and (saved := campaign.load(before)):
             saved.history.forget_undone()
             link = links.get(before, before.link)
-            links[before] = link = evolve(link, mark=mark_of(saved.history, link))
+            links[before] = link = evolve(link, mark=chapter_checksum(saved.history, link))
             links[chapter] = evolve(
                 chapter.link,
                 follows=before.standard_name,

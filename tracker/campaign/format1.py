@@ -10,7 +10,7 @@ from attrs import evolve
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.rules.cast_members import by_member
+from tracker.rules.cast_members import by_member_id
 
 
 def new_id(who: Combatant, taken: Collection[str]) -> str:
@@ -35,7 +35,7 @@ def with_member_ids(
 
     The result is what that format gave, so members of a group who ran away do not come back.
     """
-    fight, unclaimed = history.fight, by_member(cast)
+    fight, unclaimed = history.fight, by_member_id(cast)
     latecomers = {who.id for event in history.story if event.joins_file for who in event.added}
     found = {**fight.departed, **fight.combatants}
     for who in (*fight, *fight.departed.values()):

@@ -21,15 +21,15 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
 from tracker.storage import editing, files, locations, recent
-from tracker.storage.link import Link, mark_of
+from tracker.storage.link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 CAST = "cast"  # `join cast NAME` takes someone from the cast, and not from a file
 
 
-class Outdated(Refusal):
+class CastChanged(Refusal):
     """The cast has changed since a screen read it, so the screen must open the campaign again."""
 
     def __init__(self, folder: Path) -> None:
@@ -48,12 +48,15 @@ def _changed_rules(before: Mapping[str, Any], now: Mapping[str, Any], depth: int
     return found
 
 
-class Sitting(Session):
+class OpenCampaign(Session):
     """A session whose save is a chapter of a campaign: a fight, or the time between two."""
 
-    def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
+    def __init__(self, saved: LoadedFight, path: Path | None, lock: Lock | None = None) -> None:
         super().__init__(saved, path, lock)
-        folder, named = path and locations.campaign_of(path), path and Chapter.named(path.name)
+        folder, named = (
+            path and locations.campaign_containing(path),
+            path and Chapter.from_file_name(path.name),
+        )
         assert path and folder and named
         self.folder, self._chapter_path = folder, path
         self.chapter = named.with_head(saved.source, saved.link)
@@ -65,16 +68,16 @@ class Sitting(Session):
             self.chapter.is_fight or self.play.verbs[command.verb].is_offered_in(Mode.CAMPAIGN)
         ):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
-        self.catch_up()
+        self.require_up_to_date()
         return super().do(command)
 
     def record(self, event: Event) -> None:
-        self.catch_up()
+        self.require_up_to_date()
         super().record(event)
 
-    def catch_up(self, always: bool = False) -> None:
+    def require_up_to_date(self, always: bool = False) -> None:
         """Refuse if the campaign has forked or gone on, as when a sync tool brings new chapters."""
-        if self.trouble or self._saved_elsewhere:
+        if self.save_error or self._saved_elsewhere:
             return
         signature = files.signature(self._chapter_path.parent)
         if not signature or (signature == self._folder_signature and not always):
@@ -84,7 +87,7 @@ class Sitting(Session):
             last = campaign.chapters[-1] if campaign.chapters else None
             overtaken = last and last.number >= self.chapter.number
             if overtaken or campaign.cast != self.history.opening:
-                raise Outdated(self.folder)
+                raise CastChanged(self.folder)
             self.chapter = evolve(self.chapter, link=_link_after(campaign))
         self._folder_signature = files.signature(self._chapter_path.parent)
 
@@ -95,7 +98,7 @@ class Sitting(Session):
         # An encounter's own rules lie over the campaign's, and must not be written among them.
         opened, of_campaign = self.history.opening.house_rules, self._campaign_rules()
         old, new = (
-            keys.with_rows(of_campaign, _changed_rules(opened, each.house_rules))
+            keys.merge_rules(of_campaign, _changed_rules(opened, each.house_rules))
             for each in (before, after)
         )
         path = self.folder / locations.CAMPAIGN_FILE
@@ -116,7 +119,7 @@ class Sitting(Session):
     def cast_before(self) -> Fight:
         return Campaign(self.folder).cast_before(self.chapter.number)
 
-    def outside(self) -> list[Combatant]:
+    def members_outside(self) -> list[Combatant]:
         """Return the members of the cast who are not in this chapter."""
         if not self.chapter.is_fight:
             return []
@@ -126,15 +129,15 @@ class Sitting(Session):
         if source != "file":
             return super().fetch(source, name)
         if name.casefold() == CAST:
-            return staging.as_join_tables(self.outside())
+            return staging.as_join_tables(self.members_outside())
         theirs = load_file(locations.locate(name), 0).history.fight
         ours = cast.after_chapter(self.chapter, self.history, self.cast_before)
-        return staging.newcomers(ours, self.outside(), theirs)
+        return staging.newcomers(ours, self.members_outside(), theirs)
 
-    def _link_for(self, path: Path | None) -> Link | None:
+    def _link_for(self, path: Path | None) -> ChapterLink | None:
         link = self.chapter.link
         spare_of = "" if path == self._chapter_path else str(self._chapter_path)
-        return evolve(link, mark=mark_of(self.history, link), spare_of=spare_of)
+        return evolve(link, mark=chapter_checksum(self.history, link), spare_of=spare_of)
 
     def _folder_for_copies(self, path: Path) -> Path:
         return self.folder / locations.ATTIC
@@ -143,7 +146,7 @@ class Sitting(Session):
         # Merely opening the campaign's screen writes no chapter, so the last fight can continue.
         if self.history.events or self.chapter.is_fight:
             self._save_chapter()
-        if self.history.events and not self._in_contents and not self.trouble:
+        if self.history.events and not self._in_contents and not self.save_error:
             with suppress(Refusal):  # a chapter counts even if unlisted; the next save tries again
                 Campaign(self.folder).write_contents()
                 self._in_contents = True
@@ -157,16 +160,16 @@ class Sitting(Session):
     def save_or_refuse(self) -> None:
         """Write the chapter, even if nothing has happened in it."""
         self._save_chapter()
-        if self.trouble:
-            raise Refusal(f"{self.trouble} Mend that, and try again.")
+        if self.save_error:
+            raise Refusal(f"{self.save_error} Mend that, and try again.")
 
     def save_as(self, path: Path) -> None:
         """Write a copy. Play moves to the copy only if the chapter itself cannot be written."""
-        if not self.trouble:
+        if not self.save_error:
             self.copy_to(path)
             return
         super().save_as(path)
-        recent.remember_played_save(files.real(path))
+        recent.remember_played_save(files.real_path(path))
         self.notice = "When the campaign is next opened, it will offer to take this play back."
 
 
@@ -177,17 +180,17 @@ def _upgrade_format(folder: Path) -> None:
             editing.change(folder / locations.CAMPAIGN_FILE, {"campaign_format": FORMAT})
 
 
-def _link_after(campaign: Campaign) -> Link:
+def _link_after(campaign: Campaign) -> ChapterLink:
     """Return the link for a new last chapter. The one before is saved if its mark is outdated."""
     if not campaign.chapters:
-        return Link()
+        return ChapterLink()
     last = campaign.chapters[-1]
     saved = campaign.load(last)
     if not saved or last.file in campaign.faults:
-        return Link("", last.standard_name, last.link.mark)
+        return ChapterLink("", last.standard_name, last.link.mark)
     link = last.link_for_next_chapter(saved.history)
     if link.follows_mark != last.link.mark:  # it was edited by hand, or is of format 1
-        with Sitting.resume(campaign.path(last)) as earlier:
+        with OpenCampaign.resume(campaign.path(last)) as earlier:
             earlier.save_or_refuse()
     return link
 
@@ -203,7 +206,7 @@ def remove_blank_chapters(campaign: Campaign, after: int = 0) -> None:
             files.remove_quietly(campaign.path(chapter))
 
 
-def between_fights(campaign: Campaign, seed: int | None = None) -> Sitting:
+def between_fights(campaign: Campaign, seed: int | None = None) -> OpenCampaign:
     """Open or begin the chapter after the last fight. The caller must hold the campaign's lock."""
     remove_blank_chapters(campaign)
     last = campaign.chapters[-1] if campaign.chapters else None
@@ -216,6 +219,8 @@ def between_fights(campaign: Campaign, seed: int | None = None) -> Sitting:
         and undamaged
         and saved.history.fight.house_rules == campaign.cast.house_rules
     ):
-        return Sitting.resume(campaign.path(last))
+        return OpenCampaign.resume(campaign.path(last))
     chapter = campaign.new_chapter(last.number if last else 0, BETWEEN)
-    return Sitting.begin(campaign.standing(seed), campaign.path(chapter), _link_after(campaign))
+    return OpenCampaign.begin(
+        campaign.cast_as_chapter(seed), campaign.path(chapter), _link_after(campaign)
+    )

@@ -8,44 +8,44 @@ from attrs import evolve
 
 from tracker.campaign import cast
 from tracker.campaign.forks import locked_campaign
-from tracker.campaign.open_campaign import Sitting, between_fights
-from tracker.engine.amending import differences
-from tracker.engine.play import UNDO, Play
+from tracker.campaign.open_campaign import OpenCampaign, between_fights
+from tracker.engine.amending import describe_differences
+from tracker.engine.play import UNDO, CommandProcessor
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
-from tracker.model.draft import scratch
-from tracker.model.events import Entry, Event, difference
+from tracker.model.draft import scratch_draft
+from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.names import namesake
+from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
 from tracker.rules import cast_members, cast_merging, from_keys
-from tracker.rules.corrections import mend_order
-from tracker.storage.link import Link, mark_of
+from tracker.rules.corrections import repair_order
+from tracker.storage.link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 
 
-class PastSitting(Sitting):
-    def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
+class OpenPastChapter(OpenCampaign):
+    def __init__(self, saved: LoadedFight, path: Path | None, lock: Lock | None = None) -> None:
         super().__init__(saved, path, lock)
         counted = self.history.copy()
-        counted.go_to(counted.cursor - saved.corrected)
+        counted.go_to(counted.cursor - saved.has_unsaved_correction)
         # This chapter's mark and final cast, as the later chapters last knew them.
         self._known_mark, self._known_cast = self._mark_and_cast(counted)
 
     def _mark_and_cast(self, history: History) -> tuple[str, Fight]:
         after = cast.after_chapter(self.chapter, history, self.cast_before)
-        return mark_of(history, self.chapter.link), after
+        return chapter_checksum(history, self.chapter.link), after
 
     def _update_other_files(self, before: Fight, after: Fight) -> None:
         """Do nothing: a house rule that is changed in a past chapter holds only there."""
 
-    def _link_for(self, path: Path | None) -> Link | None:
+    def _link_for(self, path: Path | None) -> ChapterLink | None:
         return self.saved.link if path == self._chapter_path else None
 
     def preview(self, command: Command) -> str:
-        trial = Play(self.history.copy(), self.fetch)
+        trial = CommandProcessor(self.history.copy(), self.fetch)
         trial.regroups = self.play.regroups
         trial.do(command)
         _, after = self._mark_and_cast(trial.history)
@@ -69,12 +69,12 @@ class PastSitting(Sitting):
         if after != self._known_cast:
             with self._open_latest_chapter() as latest:
                 self._record_correction(latest, mark, after)
-                if latest.trouble:
-                    latest.discard_spare()
-                    raise Refusal(latest.trouble)
+                if latest.save_error:
+                    latest.discard_fallback_save()
+                    raise Refusal(latest.save_error)
         self._known_mark, self._known_cast = mark, after
 
-    def _record_correction(self, latest: Sitting, mark: str, after: Fight) -> None:
+    def _record_correction(self, latest: OpenCampaign, mark: str, after: Fight) -> None:
         history, number = latest.history, self.chapter.number
         change = f"chapter {number}, from {self._known_mark} to {mark}"
         reverse = f"chapter {number}, from {mark} to {self._known_mark}"
@@ -93,10 +93,14 @@ class PastSitting(Sitting):
             self.notice = f"The cast is corrected too: {event.log[0].working}."
 
     @contextmanager
-    def _open_latest_chapter(self) -> Iterator[Sitting]:
+    def _open_latest_chapter(self) -> Iterator[OpenCampaign]:
         with locked_campaign(self.folder) as campaign:
-            fight = campaign.in_progress
-            with Sitting.resume(campaign.path(fight)) if fight else between_fights(campaign) as it:
+            fight = campaign.fight_in_progress
+            with (
+                OpenCampaign.resume(campaign.path(fight))
+                if fight
+                else between_fights(campaign) as it
+            ):
                 yield it
 
     def _unaffected_absentees(
@@ -109,12 +113,12 @@ class PastSitting(Sitting):
         """
         if self.chapter.is_fight:
             return []
-        old, new = cast_members.by_member(self._known_cast), cast_members.by_member(after)
+        old, new = cast_members.by_member_id(self._known_cast), cast_members.by_member_id(after)
         return [
             who for it, who in outside.items() if it not in changed and old.get(it) != new.get(it)
         ]
 
-    def _correction_event(self, latest: Sitting, after: Fight) -> Event | None:
+    def _correction_event(self, latest: OpenCampaign, after: Fight) -> Event | None:
         """Return the event that corrects the latest chapter to match this one's new ending."""
         fight = latest.fight
         everyone = cast.everyone_in(latest.chapter, latest.history, latest.cast_before)
@@ -122,29 +126,29 @@ class PastSitting(Sitting):
         # Include the parts of groups, since one of them may be carrying the group's belongings.
         parts = (who for who in fight if who.part_of and not everyone[who.id].member)
         here |= {f"part {who.id}": who for who in parts if cast.group_of(who, everyone)}
-        outside = cast_members.by_member(latest.outside())
+        outside = cast_members.by_member_id(latest.members_outside())
         now = outside | here
-        changed = cast_merging.applied(self._known_cast, after, now)
+        changed = cast_merging.corrected_members(self._known_cast, after, now)
         absentees = self._unaffected_absentees(outside, changed, after)
         if not changed and not absentees:
             return None
-        draft = scratch(fight)
+        draft = scratch_draft(fight)
         if rows := cast.missing_rules(fight, after, changed.values()):
             draft.change_rules(rows)
         for member, who in changed.items():
             if member not in here and latest.chapter.is_fight:
                 absentees.append(who)
                 continue
-            other = namesake(draft.fight, who.name)
+            other = find_by_name(draft.fight, who.name)
             if other and (member not in here or other.id != who.id):
-                from_keys.make_way(draft, other)
+                from_keys.rename_namesake(draft, other)
             if member not in here:
                 who = evolve(who, id=draft.names().claim(who.name)[0], part_of=NOBODY)
             draft.put(who)
-        mend_order(draft, [])
+        repair_order(draft, [])
         title = self.fight.title if self.chapter.is_fight else "the time between two fights"
         entry = Entry(f"Corrected, from {title}.", _describe_changes(fight, now, changed), "note")
-        event = difference(fight, draft.fight, (entry, *draft.log))
+        event = event_between(fight, draft.fight, (entry, *draft.log))
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
 
 
@@ -157,4 +161,7 @@ def _describe_changes(
         found = {n: evolve(those[it], id=n) for it, n in numbers.items() if it in those}
         return evolve(fight, combatants=found)
 
-    return "; ".join(differences(as_fight(now), as_fight(changed))) or "no difference that shows"
+    return (
+        "; ".join(describe_differences(as_fight(now), as_fight(changed)))
+        or "no difference that shows"
+    )

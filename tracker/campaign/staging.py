@@ -6,40 +6,42 @@ from itertools import count
 from attrs import evolve
 
 from tracker.model.combatant import FOES, NOBODY, Combatant
-from tracker.model.draft import scratch
-from tracker.model.events import Entry, Event, difference
+from tracker.model.draft import scratch_draft
+from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
-from tracker.model.lifetimes import Lasts, cleared, values
-from tracker.model.names import namesake, require_room
+from tracker.model.lifetimes import Lasts, marked_values, with_fields_reset
+from tracker.model.names import find_by_name, require_room
 from tracker.model.refusal import Refusal
 from tracker.model.teams import ALONE
-from tracker.model.text import listed
+from tracker.model.text import join_words
 from tracker.rules import cast_members, from_keys, to_keys
-from tracker.rules.cast_members import by_member
+from tracker.rules.cast_members import by_member_id
 from tracker.storage import opening, parties
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 
 
 def member_table(cast: Fight, name: str) -> Table | None:
     """Return the keys of the member that `from = NAME` means. A former name works too."""
     others = [who for who in cast if not who.player]
     formerly = (who for who in others if name.casefold() in map(str.casefold, who.known_as))
-    if not (member := namesake(others, name) or next(formerly, None)):
+    if not (member := find_by_name(others, name) or next(formerly, None)):
         return None
-    return to_keys.describe(cast, evolve(member, companion=False))
+    return to_keys.as_table(cast, evolve(member, companion=False))
 
 
 def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
     """Return the member whom a combatant in a file stands for: one of the same name and kind."""
-    member = namesake(cast, who.name)
+    member = find_by_name(cast, who.name)
     alike = member and (member.player, not member.count) == (who.player, not who.count)
     return member if alike else None
 
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
-    return evolve(cast_members.placed(member, who), id=who.id, alias=who.alias or member.alias)
+    return evolve(
+        cast_members.with_encounter_fields(member, who), id=who.id, alias=who.alias or member.alias
+    )
 
 
 def _without_heroes(cast: Fight, fight: Fight) -> Fight:
@@ -54,7 +56,9 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
     return evolve(fight, combatants={who.id: who for who in those}, sides=sides)
 
 
-def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: bool) -> Saved:
+def with_cast(
+    cast: Fight, saved: LoadedFight, absent: Collection[int], preparing: bool
+) -> LoadedFight:
     """Return an encounter with the party in place of its heroes, and any other members it names.
 
     While `preparing`, the members that it names are included even if they could not come now.
@@ -62,12 +66,14 @@ def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: boo
 
     def why_away(member: Combatant) -> str:
         missing = member.absent or member.id in absent
-        return cast_members.why_away(member) or (member.being("absent") if missing else "")
+        return cast_members.reason_for_absence(member) or (
+            member.described_as("absent") if missing else ""
+        )
 
-    draft, warnings = scratch(_without_heroes(cast, saved.history.fight)), []
+    draft, warnings = scratch_draft(_without_heroes(cast, saved.history.fight)), []
     named, ours = set[str](), from_keys.party_side(cast)
     for who in list(draft.fight):
-        hero = namesake((it for it in cast if it.player and not why_away(it)), who.name)
+        hero = find_by_name((it for it in cast if it.player and not why_away(it)), who.name)
         if member := _matching_member(cast, who):
             named.add(member.member)
             draft.put(_in_the_place_of(member, who))
@@ -78,9 +84,9 @@ def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: boo
             draft.drop(who)  # the file has them as an ally
     party = [it for it in cast if it.with_the_party and it.member not in named and not why_away(it)]
     for member in party:
-        if stranger := namesake(draft.fight, member.name):
-            from_keys.make_way(draft, stranger, [who.name for who in party])
-    party = [who if who.player else cast_members.on_side(who, ours) for who in party]
+        if stranger := find_by_name(draft.fight, member.name):
+            from_keys.rename_namesake(draft, stranger, [who.name for who in party])
+    party = [who if who.player else cast_members.with_home_side(who, ours) for who in party]
     # The party comes first, so that a hero has the same tag in each fight.
     everyone = sorted(
         (*party, *sorted(draft.fight, key=lambda who: bool(who.member))),
@@ -88,7 +94,9 @@ def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: boo
     )
     those = [evolve(who, id=n, part_of=NOBODY) for n, who in zip(count(1), everyone)]
     require_room(len(those))
-    warnings += [f"{who.name}{who.is_now}." for who in those if who.member and not who.bodies]
+    warnings += [
+        f"{who.name}{who.status_phrase}." for who in those if who.member and not who.members_up
+    ]
     warnings += [entry.text for entry in draft.log]
     fight = evolve(draft.fight, combatants={who.id: who for who in those})
     return evolve(
@@ -99,30 +107,32 @@ def with_cast(cast: Fight, saved: Saved, absent: Collection[int], preparing: boo
     )
 
 
-def recruited(history: History, party: Sequence[Table]) -> Event:
+def recruit_event(history: History, party: Sequence[Table]) -> Event:
     """Return the event that adds heroes to the cast. Refuse any who are in it already."""
-    if there := [it["name"] for it in party if namesake(history.fight, it["name"])]:
-        raise Refusal(f"The cast has {listed(there)} already. Untick them, or remove them first.")
-    return parties.joining(history, party)
+    if there := [it["name"] for it in party if find_by_name(history.fight, it["name"])]:
+        raise Refusal(
+            f"The cast has {join_words(there)} already. Untick them, or remove them first."
+        )
+    return parties.party_join_event(history, party)
 
 
-def entering(history: History, member: Combatant) -> Event:
+def add_member_event(history: History, member: Combatant) -> Event:
     """Return the event that puts a member of the cast into an encounter that is being prepared."""
-    draft = scratch(history.fight)
+    draft = scratch_draft(history.fight)
     number, _ = draft.names().claim(member.name)
     draft.put(evolve(member, id=number, part_of=NOBODY))
-    return difference(history.fight, draft.fight, (Entry(f"{member.name} recurs here."),))
+    return event_between(history.fight, draft.fight, (Entry(f"{member.name} recurs here."),))
 
 
 def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
     """Return the tables for an encounter's file: its foes, and a `from` for each member in it."""
-    tables, members = [], by_member(cast)
+    tables, members = [], by_member_id(cast)
     for who, table in to_keys.encounter_tables(fight):
         if member := members.get(who.member):
-            usual = cast_members.on_side(member, from_keys.party_side(cast))
+            usual = cast_members.with_home_side(member, from_keys.party_side(cast))
             if who.player or (who.companion and who == evolve(usual, id=who.id, part_of=NOBODY)):
                 continue
-            decided = (*values(who, Lasts.ENCOUNTER), "alias")
+            decided = (*marked_values(who, Lasts.ENCOUNTER), "alias")
             table = {"from": who.name} | {key: table[key] for key in decided if key in table}
             if member.home_side != FOES:  # otherwise `from` would bring the member's side
                 table["side"] = who.home_side
@@ -131,12 +141,12 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
     return tables
 
 
-def require_unchanged(before: Fight, after: Fight) -> None:
+def require_cast_unchanged(before: Fight, after: Fight) -> None:
     """Refuse a change to a member of the cast, while an encounter is being prepared."""
 
     def sheets(fight: Fight) -> dict[int, Combatant]:
         return {
-            who.id: who if who.player else evolve(cleared(who, Lasts.ENCOUNTER), alias="")
+            who.id: who if who.player else evolve(with_fields_reset(who, Lasts.ENCOUNTER), alias="")
             for who in fight
             if who.player or who.member
         }
@@ -149,12 +159,12 @@ def require_unchanged(before: Fight, after: Fight) -> None:
 
 def as_join_tables(those: Iterable[Combatant]) -> list[Table]:
     """Return members of the cast in the form that the `join` command takes."""
-    return [{"name": who.name, "player": who.player, cast_members.MEMBER: who} for who in those]
+    return [{"name": who.name, "player": who.player, cast_members.MEMBER_KEY: who} for who in those]
 
 
 def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:
     """Return those in a file who could join a fight. A member can only if they are `outside` it."""
-    by_name, free = {who.name: who for who in theirs}, by_member(outside)
+    by_name, free = {who.name: who for who in theirs}, by_member_id(outside)
     found = []
     for table in opening.newcomers(cast.system.name, theirs):
         who = by_name.get(table["name"])  # none for a rolled number of copies, who are no members

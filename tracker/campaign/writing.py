@@ -11,42 +11,46 @@ from tracker.campaign import open_campaign, staging
 from tracker.campaign.chapters import BETWEEN, Chapter, file_name, slug_of
 from tracker.campaign.folder import FORMAT, Campaign
 from tracker.campaign.forks import locked_campaign
-from tracker.campaign.open_campaign import Sitting
-from tracker.campaign.past_chapter import PastSitting
+from tracker.campaign.open_campaign import OpenCampaign
+from tracker.campaign.past_chapter import OpenPastChapter
 from tracker.engine.play import UNDO
 from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import encounter, files, locations, opening, parties, recent
-from tracker.storage.link import Link, mark_of
+from tracker.storage.link import ChapterLink, chapter_checksum
 from tracker.storage.session import Session
 
 
-def between_fights(folder: Path, seed: int | None = None) -> tuple[Sitting, Campaign]:
+def open_between_fights(folder: Path, seed: int | None = None) -> tuple[OpenCampaign, Campaign]:
     with locked_campaign(folder) as campaign:
         return open_campaign.between_fights(campaign, seed), campaign
 
 
 def begin_fight(
     folder: Path, path: Path, seed: int | None = None, absent: Collection[str] = ()
-) -> Sitting:
+) -> OpenCampaign:
     with locked_campaign(folder) as campaign:
-        saved = campaign.staged(path, seed, absent)
+        saved = campaign.load_encounter(path, seed, absent)
         with open_campaign.between_fights(campaign) as before:
             before.save_or_refuse()
         chapter = campaign.new_chapter(before.chapter.number, slug_of(path))
         link = before.chapter.link_for_next_chapter(before.history)
-        return Sitting.begin(saved, campaign.path(chapter), link)
+        return OpenCampaign.begin(saved, campaign.path(chapter), link)
 
 
 def is_chapter(path: Path) -> bool:
-    return bool(locations.campaign_of(path) and Chapter.named(path.name) and opening.is_save(path))
+    return bool(
+        locations.campaign_containing(path)
+        and Chapter.from_file_name(path.name)
+        and opening.is_save(path)
+    )
 
 
 def resume(path: Path, party: Path | None = None) -> Session:
     """Continue any save, whether it is a chapter of a campaign or stands alone."""
-    folder, named = locations.campaign_of(path), Chapter.named(path.name)
+    folder, named = locations.campaign_containing(path), Chapter.from_file_name(path.name)
     if not folder or not named or not is_chapter(path):
         return Session.resume(path, party)
     with locked_campaign(folder) as campaign:
@@ -56,20 +60,20 @@ def resume(path: Path, party: Path | None = None) -> Session:
             return Session.resume(path, party)
         open_campaign.remove_blank_chapters(campaign, after=named.number)
         later = any(it.number > named.number for it in campaign.chapters)
-        return (PastSitting if later else Sitting).resume(path, party)
+        return (OpenPastChapter if later else OpenCampaign).resume(path, party)
 
 
-def reopen(folder: Path) -> Session:
+def reopen_last_fight(folder: Path) -> Session:
     """Undo the end of the latest fight, and unlist the later chapters, which are all undone."""
     with locked_campaign(folder) as campaign:
-        if not (fight := campaign.just_ended):
+        if not (fight := campaign.fight_just_ended):
             raise Refusal("The campaign has gone on since its last fight. Undo that first.")
-        order = campaign.lined_up()
+        order = campaign.unplayed_encounters()
         open_campaign.remove_blank_chapters(campaign)
         later = campaign.chapters[campaign.chapters.index(fight) + 1 :]
         campaign.write_contents(taking_off=[campaign.path(each) for each in later])
         now = Campaign(folder)
-        now.write_contents([*(it for it in now.lined_up() if it not in order), *order])
+        now.write_contents([*(it for it in now.unplayed_encounters() if it not in order), *order])
         session = resume(campaign.path(fight))
         if session.history.step(session.history.cursor).ends_fight:
             session.do(Command(UNDO.name))
@@ -94,16 +98,16 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
                 "Nobody in that party has `player = true`. Mark the players' characters so."
             )
         saved = parties.with_party(saved, heroes)
-    link = Link(mark_of(saved.history, Link()))
+    link = ChapterLink(chapter_checksum(saved.history, ChapterLink()))
     files.write_text(first, saved.writer().text(link), overwrite=True)
     head = {"campaign_format": FORMAT, "title": title, "system": system, "rules": house}
     preface = "# Written by tracker. [rules] are the campaign's house rules, as in an encounter.\n"
     files.write_text(folder / locations.CAMPAIGN_FILE, preface + tomli_w.dumps(head))
     Campaign(folder).write_contents()
-    recent.mark_campaign(files.real(folder))
+    recent.remember_campaign(files.real_path(folder))
 
 
-def own_copy(folder: Path) -> Path:
+def playable_folder(folder: Path) -> Path:
     """Return the folder to play a campaign in. A bundled sample is copied to the data folder."""
     if not locations.is_bundled(folder):
         return folder
@@ -116,13 +120,13 @@ def own_copy(folder: Path) -> Path:
                 folder, copy, ignore=ignore, copy_function=shutil.copyfile, dirs_exist_ok=True
             )
             files.write_atomically(copy / main, (folder / main).read_bytes())
-    return files.real(copy)
+    return files.real_path(copy)
 
 
-def prepare(campaign: Campaign, path: Path, fight: Fight) -> None:
+def write_encounter(campaign: Campaign, path: Path, fight: Fight) -> None:
     """Write a prepared encounter to its file, leaving out the campaign's cast and house rules."""
     Campaign(campaign.folder).require_one_branch()
-    usual = campaign.empty.fight.house_rules
+    usual = campaign.empty_encounter.fight.house_rules
     own = {name: rule for name, rule in fight.house_rules.items() if usual.get(name) != rule}
     text = encounter.write(
         evolve(fight, house_rules=own), staging.without_the_cast(campaign.cast, fight)
@@ -130,15 +134,15 @@ def prepare(campaign: Campaign, path: Path, fight: Fight) -> None:
     files.write_text(path, text, overwrite=True)
 
 
-def line_up(folder: Path, title: str, source: Path | None = None) -> Path:
+def add_encounter(folder: Path, title: str, source: Path | None = None) -> Path:
     """Add an encounter at the end of the order of play: a copy of `source`, or an empty one."""
     with locked_campaign(folder) as campaign:
-        path, order = campaign.new_encounter_path(title), campaign.lined_up()
+        path, order = campaign.new_encounter_path(title), campaign.unplayed_encounters()
         fight = (
-            campaign.staged(source, preparing=True).history.fight
+            campaign.load_encounter(source, preparing=True).history.fight
             if source
-            else evolve(campaign.empty.fight, title=title)
+            else evolve(campaign.empty_encounter.fight, title=title)
         )
-        prepare(campaign, path, fight)
+        write_encounter(campaign, path, fight)
         campaign.write_contents([*order, path])
     return path

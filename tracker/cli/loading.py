@@ -13,7 +13,7 @@ from tracker.commands.parser.phrase import Word
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line, printable
 from tracker.storage import files, locations, opening, parties
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 
@@ -34,7 +34,7 @@ class FightArguments:
 
     def campaign_to_play_in(self) -> Path | None:
         """Return the campaign for an encounter: the one that --campaign names, or that it is in."""
-        folder = locations.campaign_of(self.path)
+        folder = locations.campaign_containing(self.path)
         if self.campaign and not (folder := locations.campaign_at(locations.locate(self.campaign))):
             raise Refusal(f"{self.campaign} is no campaign. Start one with `tracker campaign`.")
         if writing.is_chapter(self.path):
@@ -49,13 +49,13 @@ class FightArguments:
             )
         return folder
 
-    def load(self, default_seed: int | None = 0) -> Saved:
+    def load(self, default_seed: int | None = 0) -> LoadedFight:
         """Read the fight. The seed is for an encounter's dice, and None means a random one."""
         seed = default_seed if self.seed is None else self.seed
         if folder := self.campaign_to_play_in():
-            return read_campaign(folder).staged(self.path, seed, self.absent)
+            return read_campaign(folder).load_encounter(self.path, seed, self.absent)
         if folder := locations.campaign_at(self.path):
-            return read_campaign(folder).standing()
+            return read_campaign(folder).cast_as_chapter()
         saved = opening.load(self.path, seed)
         _warn_if_forked(self.path)
         if self.party:
@@ -66,7 +66,7 @@ class FightArguments:
         """Continue a save in place, or in a copy if --save names another file."""
         if self.seed is not None:
             warn("--seed is ignored: a save keeps the seed that it began with.")
-        if self.save and files.real(self.save) != files.real(self.path):
+        if self.save and files.real_path(self.save) != files.real_path(self.path):
             return Session.begin(self.load(), self.save)
         return writing.resume(self.path, locations.locate(self.party) if self.party else None)
 
@@ -79,23 +79,25 @@ def read_campaign(folder: Path) -> Campaign:
 
 
 def _warn_if_forked(path: Path) -> None:
-    if (folder := locations.campaign_of(path)) and (fork := Campaign(folder).fork()):
+    if (folder := locations.campaign_containing(path)) and (
+        fork := Campaign(folder).fork_message()
+    ):
         warn(fork)
 
 
-def load_any(path: Path, seed: int | None = None) -> Saved:
+def load_any(path: Path, seed: int | None = None) -> LoadedFight:
     """Read an encounter, a save or a campaign's cast, and warn if its campaign has forked."""
     _warn_if_forked(path)
     return load_file(path, seed)
 
 
-def load_save(name: str) -> Saved:
+def load_save(name: str) -> LoadedFight:
     """Read a saved fight, and refuse any other kind of file."""
     if locations.campaign_at(path := locations.locate(name)):
         raise Refusal(
             f"{path} is a campaign. Name one of the fights in its {locations.CHAPTERS} folder."
         )
-    if (saved := load_any(path)).fresh:
+    if (saved := load_any(path)).is_new:
         raise _not_a_save(path)
     return saved
 
@@ -109,7 +111,9 @@ def save_to_follow(name: str | None) -> Path | None:
     """Return the save to watch, which need not exist yet. None means whichever fight is open."""
     if not name:
         return None
-    path = locations.locate(name) if name in locations.samples() else locations.given(name)
+    path = (
+        locations.locate(name) if name in locations.samples() else locations.parse_user_path(name)
+    )
     if locations.campaign_at(path):
         return None
     if files.signature(path) and not opening.is_save(path):

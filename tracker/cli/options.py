@@ -33,7 +33,7 @@ def complete_file(_context: object, _param: object, incomplete: str) -> list[Com
 
 # Settings for a file's name as it was typed, which may be a sample's, and for a path to write to.
 FILE: dict[str, Any] = {"shell_complete": complete_file}
-NEW_PATH: dict[str, Any] = FILE | {"type": locations.given}
+NEW_PATH: dict[str, Any] = FILE | {"type": locations.parse_user_path}
 
 file = click.argument("file", **FILE)
 seed = click.option(

@@ -27,7 +27,9 @@ def show(text: str, end: str = "\n") -> None:
     """Print text. If the reader has closed the pipe, as `head` does, carry on without it."""
     error = _write(sys.stdout, text + end)
     if error and error.errno not in _PIPE_CLOSED:
-        raise Refusal(f"The output cannot be written: {files.reason(error)}. Send it elsewhere.")
+        raise Refusal(
+            f"The output cannot be written: {files.error_reason(error)}. Send it elsewhere."
+        )
 
 
 def show_json(value: object) -> None:

@@ -16,7 +16,7 @@ from tracker.commands.parser.phrase import Word
 from tracker.engine import runner
 from tracker.model import limits
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import counted, printable
+from tracker.model.text import printable, with_count
 from tracker.projection import sources
 from tracker.rules import tactics
 from tracker.storage import files, locations, opening
@@ -40,11 +40,11 @@ def status(file: str, at: int | None, players: bool, seed: int | None, as_json: 
     history = (saved := FightArguments(file, seed).load()).history
     if at is not None and at > len(history.events):
         most = len(history.events)
-        raise Refusal(f"{file}: it has {counted(most, 'command')}. Give --at from 0 to {most}.")
+        raise Refusal(f"{file}: it has {with_count(most, 'command')}. Give --at from 0 to {most}.")
     if at is not None and at > history.cursor:
         history.go_to(at)
     if players:
-        board = sources.projector(saved.path)(history).scene(at).board
+        board = sources.projector_for(saved.path)(history).scene(at).board
         if as_json:
             show_json(players_status.as_json(board))
         else:
@@ -73,32 +73,32 @@ def log(save: str, players: bool, gm: bool, evening: bool, html: bool) -> None:
     if folder := locations.campaign_at(locations.locate(save)):
         campaign = Campaign(folder)
         told = (
-            export.of_campaign(campaign.title, campaign.histories(), evening)
+            export.campaign_chronicle(campaign.title, campaign.histories(), evening)
             if for_gm
-            else sources.of_campaign(campaign, evening)
+            else sources.campaign_chronicle(campaign, evening)
         )
-        show(replay.html(told) if html else markdown.of_campaign(told), end="")
+        show(replay.html(told) if html else markdown.campaign_log(told), end="")
         warn(*campaign.faults_found())
         return
     if evening:
         raise Refusal(f"--evening is for a campaign, and {save} is none. Leave it out.")
     history = (saved := load_save(save)).history
     if for_gm:
-        text = replay.html(export.of_fight(history)) if html else export.as_markdown(history)
+        text = replay.html(export.fight_chronicle(history)) if html else export.as_markdown(history)
     else:
-        story = sources.projector(saved.path)(history).story()
-        text = replay.html(chronicle.of_fight(story)) if html else markdown.of_fight(story)
+        story = sources.projector_for(saved.path)(history).story()
+        text = replay.html(chronicle.fight_chronicle(story)) if html else markdown.fight_log(story)
     show(text, end="")
 
 
 def _check_campaign(campaign: Campaign) -> None:
     faults, fights = Faults(), sum(is_fight for _, is_fight, _ in campaign.histories())
-    for path in campaign.lined_up():
+    for path in campaign.unplayed_encounters():
         with faults.at():
-            warn(*campaign.staged(path).warnings)
+            warn(*campaign.load_encounter(path).warnings)
     faults.found += campaign.faults_found()
     faults.refuse()
-    holds = f"a cast of {len(campaign.cast.combatants)}, {counted(fights, 'fight')}"
+    holds = f"a cast of {len(campaign.cast.combatants)}, {with_count(fights, 'fight')}"
     show(f"{printable(str(campaign.folder))}: no faults. {campaign.cast.system.title}; {holds}.")
 
 
@@ -112,9 +112,9 @@ def check(file: str) -> None:
     saved = FightArguments(file).load()
     warn(*saved.warnings)
     fight = saved.history.fight
-    holds = [counted(len(fight.combatants), "combatant")]
-    if not saved.fresh:
-        holds.append(counted(len(saved.history.events), "command"))
+    holds = [with_count(len(fight.combatants), "combatant")]
+    if not saved.is_new:
+        holds.append(with_count(len(saved.history.events), "command"))
     show(f"{printable(file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
 
 
@@ -155,8 +155,8 @@ def odds(
     with files.faults_in(file):
         verb = runner.verbs_of(fight.system)["attack"]
         command = bind(phrase.read_words(verb, given), fight)
-        [plan] = runner.plans(fight, command)
-        found = exact.of(plan, command.rolls)
+        [plan] = runner.opening_attacks(fight, command)
+        found = exact.attack_odds(plan, command.rolls)
     if as_json:
         show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return
@@ -189,9 +189,9 @@ def forecast(
     ) as bar:
         task = bar.add_task("Simulating", visible=False)
         with files.faults_in(file):
-            run = simulation.run if as_json else simulation.with_range
+            run = simulation.run if as_json else simulation.run_with_tactics_range
             chosen = tactics.read(fight, chosen_tactics)
-            for found in run(fight, fights, seed, tactics=chosen, anew=saved.fresh):
+            for found in run(fight, fights, seed, tactics=chosen, anew=saved.is_new):
                 bar.update(
                     task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
                 )
@@ -221,9 +221,9 @@ def tune(
     fight, seed = saved.history.fight, opening.seed_or_new(given["seed"])
     with files.faults_in(file):
         chosen = tactics.read(fight, chosen_tactics)
-        who, copies = tuning.subject(fight, name)
+        who, copies = tuning.find_subject(fight, name)
         *_, found = tuning.run(
-            fight, who, wanted, seed, tactics=chosen, copies=copies, anew=saved.fresh
+            fight, who, wanted, seed, tactics=chosen, copies=copies, anew=saved.is_new
         )
     if as_json:
         show_json(chances.tuning_json(found))

@@ -14,7 +14,7 @@ from tracker.cli import options
 from tracker.cli.loading import FightArguments, load_save, save_to_follow
 from tracker.model.refusal import Refusal
 from tracker.storage import locations, opening, recent
-from tracker.storage.save_reader import Damaged
+from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def _show(screen: "BaseScreen", then: Callable[[], object] | None = None) -> Non
     finally:
         app.close_screens()
     if app.failure:
-        raise Refusal(app.failure, *Session.after_a_crash())
+        raise Refusal(app.failure, *Session.messages_after_crash())
 
 
 def _start_screen() -> "BaseScreen":
@@ -54,7 +54,7 @@ def _show_start_screen(then: "Callable[[BaseScreen], object]") -> None:
 def _campaign_screen(folder: Path) -> "BaseScreen":
     from tracker.tui.screens.campaign import CampaignScreen
 
-    return CampaignScreen.for_folder(writing.own_copy(folder))
+    return CampaignScreen.for_folder(writing.playable_folder(folder))
 
 
 def _show_refusal(refusal: Refusal) -> None:
@@ -109,7 +109,7 @@ def _play_file(given: FightArguments) -> None:
     if campaign := locations.campaign_at(path):
         _show(_campaign_screen(campaign))
     elif folder:
-        screen = _campaign_screen(folder := writing.own_copy(folder))
+        screen = _campaign_screen(folder := writing.playable_folder(folder))
         _show(
             screen,
             partial(navigation.play_in_campaign, screen, folder, path, given.seed, given.absent),
@@ -117,7 +117,7 @@ def _play_file(given: FightArguments) -> None:
     elif not saved:
         try:
             session = given.resume()
-        except Damaged as damaged:
+        except DamagedSave as damaged:
             if not damaged.rescue:
                 raise
             _show_start_screen(partial(navigation.offer_rescue, damaged=damaged))
@@ -129,11 +129,11 @@ def _play_file(given: FightArguments) -> None:
         _show(screen_for(Session.begin(saved, given.save)))
 
 
-def _unfinished_fight(source: str, save: Path | None) -> recent.Glance | None:
+def _unfinished_fight(source: str, save: Path | None) -> recent.FileSummary | None:
     """Return an unfinished fight of this encounter to offer. With --save, only that file counts."""
     if not save:
-        return recent.unfinished(source)
-    summary = recent.glance(save)
+        return recent.find_unfinished_fight(source)
+    summary = recent.summarize(save)
     return summary if summary.source == source and not summary.finished else None
 
 

@@ -15,14 +15,14 @@ from tracker.cli.loading import FightArguments, as_words, load_any, read_campaig
 from tracker.cli.output import show, show_json, warn
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
-from tracker.engine.play import Play
+from tracker.engine.play import CommandProcessor
 from tracker.model import keys, limits
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
 from tracker.rules import to_keys
 from tracker.storage import encounter, files, locations, opening
-from tracker.storage.save_reader import Damaged
+from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 from tracker.views import log
 from tracker.views.gm import status
@@ -40,7 +40,7 @@ def _open_session(given: FightArguments) -> Session:
         warn(*session.saved.warnings)
         return session
     if folder := locations.campaign_at(given.path):
-        session, campaign = writing.between_fights(folder, given.seed)
+        session, campaign = writing.open_between_fights(folder, given.seed)
         warn(*campaign.warnings())
         return session
     if opening.is_save(given.path) and not locations.is_recording(given.path):
@@ -51,9 +51,9 @@ def _open_session(given: FightArguments) -> Session:
 
 
 def _require_saved(session: Session) -> None:
-    if session.trouble:
-        session.discard_spare()  # nothing is lost, since the script can be run again
-        raise Refusal(f"{session.trouble} Mend that, or name another place with --save.")
+    if session.save_error:
+        session.discard_fallback_save()  # nothing is lost, since the script can be run again
+        raise Refusal(f"{session.save_error} Mend that, or name another place with --save.")
     if session.notice:
         warn(session.notice)
         session.notice = ""
@@ -98,7 +98,7 @@ def new(
     With no NAME, the keys are listed.
     """
     empty = encounter.blank(system or systems.DEFAULT).fight
-    play = Play(History(empty, opening.seed_or_new(seed)))
+    play = CommandProcessor(History(empty, opening.seed_or_new(seed)))
     if not (verb := play.verbs.get("new")):
         raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
     if not words:
@@ -108,7 +108,7 @@ def new(
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in entries if entry.tone == "warning"))
-    text = encounter.write(fight, [to_keys.describe(fight, who)], who.name)
+    text = encounter.write(fight, [to_keys.as_table(fight, who)], who.name)
     if out:
         files.write_text(out, text)
     if as_json:
@@ -126,7 +126,7 @@ def campaign(folder: Path, party: str | None, title: str | None, system: str | N
     """Start a campaign in the folder DIR."""
     heroes = load_any(locations.locate(party)).history.fight if party else None
     system = systems.load(system or (heroes.system.name if heroes else systems.DEFAULT)).name
-    title = keys.name(title or files.real(folder).name[: limits.NAME] or "Campaign")
+    title = keys.name(title or files.real_path(folder).name[: limits.NAME] or "Campaign")
     writing.create(folder, title, system, dict(heroes.house_rules) if heroes else {}, heroes)
     show(status.as_text(read_campaign(folder).cast))
 
@@ -138,11 +138,11 @@ def recover(file: str, save: Path | None) -> None:
     """Copy what is left of a damaged save to a new one."""
     try:
         opening.load(locations.locate(file))
-    except Damaged as damaged:
+    except DamagedSave as damaged:
         if not damaged.rescue:
             raise
         with Session.begin(damaged.rescue, save) as session:
             _require_saved(session)
-            show(f"Recovered {damaged.holds} to {session.path}")
+            show(f"Recovered {damaged.rescue_description} to {session.path}")
     else:
         show("That file is not damaged, so there is nothing to recover.")

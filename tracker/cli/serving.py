@@ -33,9 +33,9 @@ def serve(
     from tracker.web.server import Server
 
     def announce(url: str) -> None:
-        hosts = address.of_this_computer() if lan and not until_input_ends else {}
+        hosts = address.local_addresses() if lan and not until_input_ends else {}
         first, *others = hosts or [address.LOOPBACK]
-        show(url := address.at_host(url, first))
+        show(url := address.with_host(url, first))
         if until_input_ends:
             return
         for row in address.qr_code(url):
@@ -46,7 +46,7 @@ def serve(
             cure = "join their Wi-Fi, and start again" if lan else "add --lan"
             show(f"Only this computer can use that address. For phones, {cure}. ctrl+c stops it.")
         for host in others:
-            show(f"On the network of {hosts[host]}, it is {address.at_host(url, host)}")
+            show(f"On the network of {hosts[host]}, it is {address.with_host(url, host)}")
 
     # The app that starts the server holds its input open, so the read returns when the app ends.
     parent = Thread(target=os.read, args=(0, 1), daemon=True)

@@ -10,9 +10,9 @@ from tracker.commands.tally import AttackTally
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
-from tracker.model.draft import Draft, Part, Secret, Source, exact
+from tracker.model.draft import Draft, LogPart, Secret, Source, secret_unless_player
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Asking, Kind, Mode, Param, Verb
+from tracker.model.verb import FormState, Kind, Mode, Param, Verb
 from tracker.rules import actions, effects
 from tracker.rules.attack import Blow
 from tracker.rules.direct_damage import MEMBER, describe_health_change, tone_of
@@ -30,12 +30,12 @@ def attack(draft: Draft, command: Command) -> None:
     attacker, (target,) = attacks.attacker_and_targets(draft, command)
     plan = attacks.aim(draft, attacker, target, command)
     draft.dice.announce(*plan.calls)
-    when = Secret(actions.timing(draft.fight, attacker, command))
+    when = Secret(actions.timing_note(draft.fight, attacker, command))
     blow = attacks.strike(draft, plan)
     after = draft[target.id]
-    result: Part
+    result: LogPart
     if blow.damage:
-        result, loud = exact(target, f" for {blow.damage}"), f"hit for {blow.damage}"
+        result, loud = secret_unless_player(target, f" for {blow.damage}"), f"hit for {blow.damage}"
     elif blow.hit:
         result, loud = ("", "hit") if plan.harmless else (", but did no damage", "no damage")
     elif blow.notable:
@@ -72,15 +72,15 @@ def swarm(draft: Draft, command: Command) -> None:
     count = command.number("count", group.standing)
     if count > group.standing:
         draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
-    attacks.require_able(draft, group)
-    attacks.volley(draft, command, count, " attacked")
+    attacks.require_able_to_act(draft, group)
+    attacks.attack_in_series(draft, command, count, " attacked")
 
 
 def blast(draft: Draft, command: Command) -> None:
     """Attack several targets with one roll, one cost and one action. Each defends separately."""
     attacker, named = attacks.attacker_and_targets(draft, command)
     targets = list({who.id: who for who in named}.values())
-    when = Secret(actions.timing(draft.fight, attacker, command))
+    when = Secret(actions.timing_note(draft.fight, attacker, command))
     tally, affected = AttackTally(draft), defaultdict[int, list[Blow]](list)
     caught = [
         (who, number)
@@ -95,25 +95,25 @@ def blast(draft: Draft, command: Command) -> None:
         draft.dice.announce(*plan.calls)
         tally.add(plan.aim, blow := attacks.strike(draft, plan, pay=not index))
         affected[now.id] += attacks.blows_with_effect(draft, plan, blow)
-    weapon = exact(attacker, f" with {plan.aim.weapon}")
+    weapon = secret_unless_player(attacker, f" with {plan.aim.weapon}")
     tally.report(Source(attacker), " blasted ", *_name_blast_targets(targets), weapon, when)
     for before in targets:
         effects.after_damage(draft, before)
         attacks.apply_effect(draft, plan, before.id, affected[before.id])
 
 
-def _name_blast_targets(targets: Sequence[Combatant]) -> list[Part]:
+def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
     """Return the targets for the log, without hidden ones, so the players cannot count those."""
     in_sight = [who for who in targets if not who.unseen] or targets
     if len(in_sight) > MAX_TARGETS_NAMED:
         return ["several at once"]
-    words: list[Part] = [in_sight[0]]
+    words: list[LogPart] = [in_sight[0]]
     for who in in_sight[1:]:
         words += [" and " if who is in_sight[-1] else ", ", who]
     return words
 
 
-def _likely_blast_target(asking: Asking) -> str:
+def _likely_blast_target(asking: FormState) -> str:
     """Return the selected enemy, or else an enemy group, or else the usual target."""
     fight, attacker = asking.fight, asking.who("attacker")
     teams = fight.teams
@@ -126,17 +126,17 @@ def _likely_blast_target(asking: Asking) -> str:
     return target.name if target else ""
 
 
-def _likely_blast_weapon(asking: Asking) -> str:
+def _likely_blast_weapon(asking: FormState) -> str:
     """Return a spell if the attacker has one, since most weapons cannot hit several foes."""
     fight, who = asking.fight, asking.who("attacker")
     if not who:
         return ""
-    held, spells = effects.in_hand(fight, who), fight.system.spells(who)
+    held, spells = effects.weapon_in_hand(fight, who), fight.system.spells(who)
     usable = (held, *effects.usable_weapons(fight, who))
     return next((each for each in usable if each in spells), held)
 
 
-def _likely_swarm_targets(asking: Asking) -> tuple[str, ...]:
+def _likely_swarm_targets(asking: FormState) -> tuple[str, ...]:
     group = asking.who("group")
     if not group:
         return ()
@@ -150,7 +150,7 @@ def _likely_swarm_targets(asking: Asking) -> tuple[str, ...]:
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
-    options = (*system.attack_options, *attacks.TRICKS, attacks.FREE)
+    options = (*system.attack_options, *attacks.EFFECT_OPTIONS, attacks.FREE)
     targets = params.several(
         params.target_of("group"), offer=_likely_swarm_targets, fits=lambda who: who.fighting
     )
@@ -187,7 +187,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 targets,
                 count,
                 params.weapon_of("group"),
-                *attacks.in_series(options),
+                *attacks.options_for_series(options),
             ),
             key="s",
             footer={Mode.FIGHT: 3},
@@ -204,7 +204,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 blasted,
                 caught,
                 evolve(attacks.WEAPON, offer=_likely_blast_weapon),
-                *attacks.in_series(options, but="roll"),
+                *attacks.options_for_series(options, but="roll"),
             ),
             key="B",
             memorable=True,

@@ -15,41 +15,47 @@ from tracker.commands.tally import AttackTally
 from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, Source
-from tracker.model.refusal import RuleRefusal, pick
+from tracker.model.refusal import RuleRefusal, match_name
 from tracker.model.verb import Kind, Param
 from tracker.rules import actions, effect_table, effects, group_parts
 from tracker.rules.attack import Aim, Attack, Blow
 
 
-def require_able(draft: Draft, who: Combatant) -> None:
-    if not who.bodies:
-        draft.forbid(f"{who.name}{who.is_now}, and cannot act.", "Pick someone else")
+def require_able_to_act(draft: Draft, who: Combatant) -> None:
+    if not who.members_up:
+        draft.forbid(f"{who.name}{who.status_phrase}, and cannot act.", "Pick someone else")
     if who.waiting:
-        draft.forbid(who.name + who.being("waiting outside the fight."), "Use `call`", "call")
+        draft.forbid(
+            who.name + who.described_as("waiting outside the fight."), "Use `call`", "call"
+        )
 
 
 def aim(
     draft: Draft, attacker: Combatant, target: Combatant, options: Command, index: int = 0
 ) -> Attack:
     """Check that an attack is allowed, and return the game's plan for it. Nothing is rolled yet."""
-    require_able(draft, attacker)
+    require_able_to_act(draft, attacker)
     require_standing(target)
     if target.waiting or target.status in WITHDRAWN:
-        state = target.being("waiting outside the fight") if target.waiting else target.is_now
+        state = (
+            target.described_as("waiting outside the fight")
+            if target.waiting
+            else target.status_phrase
+        )
         draft.forbid(f"{target.name}{state}.", "Pick another target")
     if target.id == attacker.id and not target.count:
         draft.forbid(f"{attacker.name} is both attacker and target.", "Pick another target")
     weapons = draft.system.weapons(attacker)
     usable = effects.usable_weapons(draft.fight, attacker)
-    weapon = pick(
+    weapon = match_name(
         options.text("weapon") or [*usable, *weapons][0], weapons, f"weapon of {attacker.name}"
     )
     if weapon not in usable:
         draft.forbid(f"{attacker.name} cannot use {weapon} now.", "Use another weapon")
-    attacker = actions.about_to_act(draft.fight, attacker, options)
+    attacker = actions.with_action_declared(draft.fight, attacker, options)
     plan = draft.system.aim(draft, Aim(attacker, target, weapon, options, index))
     if plan.effect:
-        effect_table.row(draft.fight, plan.effect)  # refuse an unknown effect before any roll
+        effect_table.look_up(draft.fight, plan.effect)  # refuse an unknown effect before any roll
     return plan
 
 
@@ -62,7 +68,7 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     """Roll an attack and update the tallies. With `pay`, it also spends its action and costs."""
     who, options, cost = plan.aim.attacker.id, plan.aim.options, ""
     if pay:
-        draft.put(actions.about_to_act(draft.fight, draft[who], options))
+        draft.put(actions.with_action_declared(draft.fight, draft[who], options))
         cost = plan.commit(draft)
     blow = plan.resolve(draft)
     if cost:
@@ -70,7 +76,7 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     attacker, target = draft[who], plan.aim.target.id
     draft.put(
         evolve(
-            actions.spent(attacker, options) if pay else attacker,
+            actions.with_action_spent(attacker, options) if pay else attacker,
             dealt=attacker.dealt + blow.damage,
             last_weapon=plan.aim.weapon,
             last_target=target,
@@ -83,7 +89,7 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     return blow
 
 
-def strike_fully(draft: Draft, plan: Attack) -> Blow:
+def strike_with_consequences(draft: Draft, plan: Attack) -> Blow:
     blow = strike(draft, plan)
     apply_consequences(draft, plan, blow)
     return blow
@@ -108,10 +114,10 @@ def apply_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow])
         return
     who = draft[target]
     if who.count and len(blows) < who.standing:
-        who = group_parts.set_apart(draft, who, len(blows))
-    if who.bodies:
-        row = effect_table.row(draft.fight, plan.effect, max(it.effect_rounds for it in blows))
-        effects.afflict(draft, who, *row, plan.aim.attacker.id)
+        who = group_parts.detach_for_effect(draft, who, len(blows))
+    if who.members_up:
+        row = effect_table.look_up(draft.fight, plan.effect, max(it.effect_rounds for it in blows))
+        effects.add_condition(draft, who, *row, plan.aim.attacker.id)
 
 
 def blows_with_effect(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
@@ -124,17 +130,17 @@ def blows_with_effect(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
     )
 
 
-def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
+def attack_in_series(draft: Draft, command: Command, count: int, verb: str) -> None:
     """Make `count` attacks, taking the targets in turn and skipping those that go down.
 
     `verb` is the text that follows the attacker's name in the log.
     """
     attacker, targets = attacker_and_targets(draft, command)
-    when = Secret(actions.timing(draft.fight, attacker, command))
+    when = Secret(actions.timing_note(draft.fight, attacker, command))
     tally, affected = AttackTally(draft), defaultdict[int, list[Blow]](list)
     turn, log_start = 0, len(draft.log)
     # Targets that are already down are attacked only if all of the targets are down.
-    remaining = [who.id for who in targets if who.bodies] or [who.id for who in targets]
+    remaining = [who.id for who in targets if who.members_up] or [who.id for who in targets]
     for index in range(count):
         turn %= len(remaining)
         current, target = draft[attacker.id], draft[remaining[turn]]
@@ -150,7 +156,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
         tally.add(plan.aim, blow := strike(draft, plan))
         effects.after_damage(draft, target)
         affected[target.id] += blows_with_effect(draft, plan, blow)
-        if target.bodies and not draft[target.id].bodies:
+        if target.members_up and not draft[target.id].members_up:
             remaining = [who for who in remaining if who != target.id]
             if not remaining:
                 break
@@ -163,7 +169,7 @@ def volley(draft: Draft, command: Command, count: int, verb: str) -> None:
         apply_effect(draft, plan, who, blows)
 
 
-def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
+def options_for_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
     """Return attack options in which each roll, except `but`, takes a series such as 9/14/7."""
     return tuple(
         evolve(each, kind=Kind.ROLLS) if each.kind is Kind.ROLL and each.name != but else each
@@ -174,7 +180,7 @@ def in_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:
 
 ATTACKER = params.someone("attacker", lambda who: who.fighting, acting=True)
 FREE = Param(actions.FREE, Kind.FLAG, "it is no action", hotkeys="F", rare=True)
-TRICKS = (
+EFFECT_OPTIONS = (
     params.EFFECT,
     Param("needs", Kind.NUMBER, "the margin that the effect needs", low=1, rare=True),
     Param("harmless", Kind.FLAG, "no damage at all", rare=True),

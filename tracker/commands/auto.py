@@ -9,12 +9,12 @@ from tracker.commands.rounds import EFFECT_ROLLS
 from tracker.commands.tally import AttackTally
 from tracker.model.combatant import NOBODY, TACTICS
 from tracker.model.command import Command
-from tracker.model.draft import Draft, Part, Source
+from tracker.model.draft import Draft, LogPart, Source
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
-from tracker.model.refusal import Refusal, pick
-from tracker.model.text import counted, listed
-from tracker.model.verb import Kind, Pairs, Param, Verb
+from tracker.model.refusal import Refusal, match_name
+from tracker.model.text import join_words, with_count
+from tracker.model.verb import ExtraPairs, Kind, Param, Verb
 from tracker.rules import autoplay, tactics, turns
 from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem
@@ -28,28 +28,30 @@ def parse_sides(fight: Fight, typed: str) -> list[str]:
     """Return the sides that were typed. A side that opposes the players includes its whole team."""
     every, teams = dict.fromkeys(who.side for who in fight), fight.teams
     words = [typed] if typed in every else typed.split(",")
-    named = [pick(each, every, "side") for each in words] if typed else []
-    against = {teams.of(side) for side in named if teams.hostile(side, teams.players)}
-    return list(dict.fromkeys([*named, *(side for side in every if teams.of(side) in against)]))
+    named = [match_name(each, every, "side") for each in words] if typed else []
+    against = {teams.team_of(side) for side in named if teams.hostile(side, teams.players)}
+    return list(
+        dict.fromkeys([*named, *(side for side in every if teams.team_of(side) in against)])
+    )
 
 
-def tactics_of(fight: Fight, command: Command) -> tactics.Chosen:
+def chosen_tactics(fight: Fight, command: Command) -> tactics.TacticsBySide:
     return tactics.read(fight, filter(str.strip, command.text("tactics").split(",")))
 
 
 def auto(draft: Draft, command: Command) -> None:
-    if not draft.fight.contested():
-        standing = listed(draft.fight.teams_standing()) or "nobody"
+    if not draft.fight.is_contested():
+        standing = join_words(draft.fight.teams_standing()) or "nobody"
         raise Refusal(f"There is no fight to play: only {standing} can act. Add an enemy.")
-    until = pick(command.text("until") or "end", autoplay.STOPPING_POINTS, "stopping point")
+    until = match_name(command.text("until") or "end", autoplay.STOPPING_POINTS, "stopping point")
     first = max(1, draft.fight.round)
     sides = parse_sides(draft.fight, command.text("sides"))
-    chosen = tactics_of(draft.fight, command)
+    chosen = chosen_tactics(draft.fight, command)
     if command.rolls and not sides:
         raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
     if not draft.fight.round:
         turns.begin_round(draft)
-    if sides and autoplay.is_anothers_turn(draft.fight, sides):
+    if sides and autoplay.is_turn_of_other_side(draft.fight, sides):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
     tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
@@ -66,12 +68,12 @@ def auto(draft: Draft, command: Command) -> None:
             tally.heading(f"Round {last}")
         struck.pop(plan.aim.target.id, None)
         struck[plan.aim.target.id] = len(draft.log)
-        tally.add(plan.aim, attacks.strike_fully(draft, plan))
+        tally.add(plan.aim, attacks.strike_with_consequences(draft, plan))
 
     with draft.without_force():
         ending = autoplay.play(
             draft,
-            Policy(draft.fight, chosen, draft.dice.pulse),
+            Policy(draft.fight, chosen, draft.dice.check_cancelled),
             strike,
             command.number("rounds"),
             until,
@@ -79,10 +81,10 @@ def auto(draft: Draft, command: Command) -> None:
         )
     logged, draft.log[log_start:] = draft.log[log_start:], []
     if 0 < len(played) <= MAX_ATTACKERS_NAMED:
-        named: list[Part] = [part for who in played for part in (", ", Source(draft[who]))]
+        named: list[LogPart] = [part for who in played for part in (", ", Source(draft[who]))]
         tally.log_totals(*named[1:], " attacked")
     else:
-        what = listed(sides) or counted(max(last, first) - first + 1, "round")
+        what = join_words(sides) or with_count(max(last, first) - first + 1, "round")
         tally.log_totals(f"The tracker played {what}")
     _log_summary(draft, tally, logged, {who: at - log_start for who, at in struck.items()})
     if ending:
@@ -99,7 +101,7 @@ def _log_summary(
     notable = [at for at, each in enumerate(logged) if each.tone not in ("quiet", "round")]
     if earlier := tuple(logged[at].text for at in notable[:-MAX_OTHER_LINES]):
         draft.log.append(
-            Entry(f"{counted(len(earlier), 'thing')} happened first.", details=earlier)
+            Entry(f"{with_count(len(earlier), 'thing')} happened first.", details=earlier)
         )
     rounds = [at for at, each in enumerate(logged) if each.tone == "round"]
     lines = [(at, True, NOBODY) for at in (*notable[-MAX_OTHER_LINES:], *rounds)]
@@ -113,17 +115,17 @@ def _log_summary(
             draft.log.append(logged[at])
 
 
-def foes(fight: Fight) -> list[str]:
+def playable_sides(fight: Fight) -> list[str]:
     """Return the sides that the tracker could play: those that fight and have no player."""
     teams = fight.teams
     theirs = {teams.players, *(who.home_side for who in fight if who.player)}
     sides = dict.fromkeys(who.side for who in fight)
-    found = [side for side in sides if teams.of(side) and side not in theirs]
+    found = [side for side in sides if teams.team_of(side) and side not in theirs]
     return sorted(found, key=lambda side: teams.together(side, teams.players))
 
 
 def verb(system: AnySystem) -> Verb:
-    rolls = (each for each in attacks.in_series(system.attack_options) if each.is_roll)
+    rolls = (each for each in attacks.options_for_series(system.attack_options) if each.is_roll)
     return Verb(
         "auto",
         "Quick-resolve",
@@ -148,14 +150,14 @@ def verb(system: AnySystem) -> Verb:
                 Kind.WORD,
                 label="Only",
                 hotkeys="o",
-                choices=lambda asking: foes(asking.fight),
+                choices=lambda asking: playable_sides(asking.fight),
             ),
             *(
                 evolve(each, unlisted=True)
                 for each in (*rolls, *system.round_options, EFFECT_ROLLS)
             ),
         ),
-        Pairs.ROLLS,
+        ExtraPairs.ROLLS,
         fighting=True,
         key="A",
         asks_first=False,

@@ -3,16 +3,16 @@
 from attrs import evolve
 
 from tracker.commands import attacks, params
-from tracker.commands.health import named
+from tracker.commands.health import named_combatants
 from tracker.model import keys
 from tracker.model.combatant import NOBODY, Combatant, Condition
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, Source
 from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal, pick
-from tracker.model.text import listed
-from tracker.model.verb import Asking, Kind, Param, Verb
+from tracker.model.refusal import Refusal, match_name
+from tracker.model.text import join_words
+from tracker.model.verb import FormState, Kind, Param, Verb
 from tracker.rules import actions, effect_table, effects
 from tracker.rules.attack import Aim
 from tracker.rules.system import AnySystem
@@ -28,11 +28,11 @@ def _add_condition(
     options = {**options, **command.amounts, **command.numbers}
     if "side" in command.texts:
         options["side"] = keys.side(command.text("side"))
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         [source] = command.people.get(
             "by", [_opponent_acting(draft, who) if blame_actor else NOBODY]
         )
-        effects.afflict(draft, who, text, options, source)
+        effects.add_condition(draft, who, text, options, source)
 
 
 def _opponent_acting(draft: Draft, who: Combatant) -> int:
@@ -47,45 +47,47 @@ def condition(draft: Draft, command: Command) -> None:
 
 
 def inflict(draft: Draft, command: Command) -> None:
-    name, options = effect_table.row(draft.fight, command.text("effect"))
+    name, options = effect_table.look_up(draft.fight, command.text("effect"))
     if command.has("rounds"):
         options.pop("turns", None)
     _add_condition(draft, command, name, options, blame_actor=True)
 
 
 def surprise(draft: Draft, command: Command) -> None:
-    _add_condition(draft, command, *effect_table.row(draft.fight, "surprised"))
+    _add_condition(draft, command, *effect_table.look_up(draft.fight, "surprised"))
 
 
 def clear(draft: Draft, command: Command) -> None:
-    everyone = list(named(draft, command))
+    everyone = list(named_combatants(draft, command))
     texts = dict.fromkeys(each.text for who in everyone for each in who.conditions)
-    text = pick(
-        command.text("text"), texts, f"condition on {listed([it.name for it in everyone], 'or')}"
+    text = match_name(
+        command.text("text"),
+        texts,
+        f"condition on {join_words([it.name for it in everyone], 'or')}",
     )
     for who in everyone:
         effects.end_conditions(draft, who.id, lambda each: each.text == text)
 
 
-def hold_on(who: Combatant) -> Condition | None:
+def find_hold(who: Combatant) -> Condition | None:
     """Return the condition by which another combatant holds this one, or None."""
     return next((each for each in who.conditions if each.holds and each.source), None)
 
 
 def escape(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    if not (hold := hold_on(who)):
+    if not (hold := find_hold(who)):
         raise Refusal(
             f"Nobody holds {who.name}. End any other condition with `clear`.", verb="clear"
         )
     # An escape is a harmless attack with bare hands, which are always the last weapon listed.
     bare = draft.system.weapons(who)[-1]
     options = evolve(command, flags=command.flags | {"harmless"})
-    attacks.require_able(draft, who)
-    acting = actions.about_to_act(draft.fight, who, options)
+    attacks.require_able_to_act(draft, who)
+    acting = actions.with_action_declared(draft.fight, who, options)
     plan = draft.system.aim(draft, Aim(acting, draft[hold.source], bare, options))
     draft.dice.announce(*(call for call in plan.calls if not call.later))
-    when = Secret(actions.timing(draft.fight, who, options))
+    when = Secret(actions.timing_note(draft.fight, who, options))
     blow = attacks.strike(draft, plan)
     draft.put(evolve(draft[who.id], last_weapon=who.last_weapon))
     result = "broke free" if blow.hit else "failed to break free"
@@ -100,18 +102,18 @@ def escape(draft: Draft, command: Command) -> None:
 
 def brace(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    attacks.require_able(draft, who)
-    when = Secret(actions.timing(draft.fight, who))
-    who = actions.about_to_act(draft.fight, who, command)
-    draft.put(evolve(who, braced=True, acted=who.acted + who.bodies))
+    attacks.require_able_to_act(draft, who)
+    when = Secret(actions.timing_note(draft.fight, who))
+    who = actions.with_action_declared(draft.fight, who, command)
+    draft.put(evolve(who, braced=True, acted=who.acted + who.members_up))
     draft.say(who, " braced, for a desperate defense", when, ".")
 
 
-def _condition_names(asking: Asking) -> list[str]:
+def _condition_names(asking: FormState) -> list[str]:
     return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
 
 
-def _first_enemy_team(asking: Asking) -> tuple[str, ...]:
+def _first_enemy_team(asking: FormState) -> tuple[str, ...]:
     """Return the sides of the first team that opposes the players."""
     teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
     first = next((side for side in sides if teams.hostile(side, teams.players)), "")
@@ -187,7 +189,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "An action: break free of a hold",
             escape,
             (
-                params.someone(among=lambda who: who.bodies and hold_on(who), acting=True),
+                params.someone(among=lambda who: who.members_up and find_hold(who), acting=True),
                 *(it for it in system.attack_options if not it.rare),
                 attacks.FREE,
             ),

@@ -28,7 +28,9 @@ def promote(draft: Draft, command: Command) -> None:
     if command.text("hp"):
         defaults = defaults | {"hp": command.text("hp")}
     values = from_keys.read(draft, defaults)
-    draft.say(draft.put(from_keys.edited(draft, promoted, values)), " stepped out from the crowd.")
+    draft.say(
+        draft.put(from_keys.with_keys_set(draft, promoted, values)), " stepped out from the crowd."
+    )
 
 
 def merge(draft: Draft, command: Command) -> None:

@@ -10,7 +10,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.command import Command
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft, exact
+from tracker.model.draft import Draft, secret_unless_player
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import direct_damage, effects
@@ -18,14 +18,14 @@ from tracker.rules.direct_damage import describe_health_change, tone_of
 from tracker.rules.system import AnySystem
 
 
-def named(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
+def named_combatants(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
     """Yield each combatant that a parameter names, once, in their latest state in the draft."""
     return (draft[who] for who in dict.fromkeys(command.those(name)))
 
 
 def damage(draft: Draft, command: Command) -> None:
     amount, armored = command.number("n"), command.has("armored")
-    everyone = list(named(draft, command))
+    everyone = list(named_combatants(draft, command))
     if len(everyone) == 1:
         require_standing(everyone[0])
     armor = [
@@ -34,7 +34,7 @@ def damage(draft: Draft, command: Command) -> None:
     ]
     draft.dice.announce(*armor)
     kind = draft.system.kind_of_damage(command)
-    for index, who in enumerate(named(draft, command)):
+    for index, who in enumerate(named_combatants(draft, command)):
         if who.count and not who.standing:
             continue
         taken, working = amount, []
@@ -48,7 +48,9 @@ def damage(draft: Draft, command: Command) -> None:
         draft.say(
             who,
             " took ",
-            exact(who, f"{taken} {kind} " if kind else f"{taken} ") if taken else "no ",
+            secret_unless_player(who, f"{taken} {kind} " if kind else f"{taken} ")
+            if taken
+            else "no ",
             "damage.",
             *describe_health_change(who, hurt),
             working=" · ".join(filter(None, [*working, explained])),
@@ -65,17 +67,23 @@ def require_standing(who: Combatant) -> None:
 
 def heal(draft: Draft, command: Command) -> None:
     amount = command.number("n")
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         if not command.has("extra"):
-            restore(draft, who, amount)
+            heal_and_log(draft, who, amount)
         elif who.count:
             raise Refusal(f"A group has no hit points to add to. Leave {who.name} out.")
         else:
             draft.put(evolve(who, extra_hp=min(limits.NUMBER, who.extra_hp + amount)))
-            draft.say(who, " gained ", exact(who, f"{amount} "), "extra hit points.", tone="heal")
+            draft.say(
+                who,
+                " gained ",
+                secret_unless_player(who, f"{amount} "),
+                "extra hit points.",
+                tone="heal",
+            )
 
 
-def restore(draft: Draft, who: Combatant, amount: int) -> None:
+def heal_and_log(draft: Draft, who: Combatant, amount: int) -> None:
     healed = draft.put(draft.system.heal(draft, who, amount))
     if healed == who:
         draft.note(f"{who.name} had nothing to heal.")
@@ -84,7 +92,7 @@ def restore(draft: Draft, who: Combatant, amount: int) -> None:
     draft.say(
         who,
         " healed",
-        exact(who, gain),
+        secret_unless_player(who, gain),
         ".",
         *describe_health_change(who, healed),
         tone="heal",

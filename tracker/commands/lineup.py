@@ -5,17 +5,17 @@ import re
 from attrs import evolve
 
 from tracker.commands import params
-from tracker.commands.health import named
+from tracker.commands.health import named_combatants
 from tracker.model import keys, limits
 from tracker.model.combatant import FOES, Combatant, Status
 from tracker.model.command import JOIN, Command
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.draft import Draft
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal, pick
+from tracker.model.refusal import Refusal, match_name
 from tracker.model.teams import FIGHTS_WITH
-from tracker.model.text import listed, series_name
-from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
+from tracker.model.text import join_words, series_name
+from tracker.model.verb import ExtraPairs, FormState, Kind, Mode, Param, Verb
 from tracker.rules import cast_members, from_keys, to_keys, turns
 from tracker.rules.from_keys import read
 from tracker.rules.system import AnySystem
@@ -33,7 +33,7 @@ def _add_to_order(draft: Draft, command: Command, those: list[Combatant]) -> Non
 
 
 def add(draft: Draft, command: Command) -> None:
-    name, raw = command.text("name"), keys.tidy(command.keys)
+    name, raw = command.text("name"), keys.normalize_keys(command.keys)
     several = _COUNT_AND_NAME.fullmatch(name)
     if several and "count" not in raw:
         raw["count"], name = several.groups()
@@ -66,7 +66,7 @@ def _announce_newcomers(
     """Log that the combatants joined, and give them places in the order."""
     for who in made:
         how = " joined the fight" if draft.fight.round else " joined"
-        how = who.being("waiting to be called in") if who.waiting else how
+        how = who.described_as("waiting to be called in") if who.waiting else how
         draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
     for who in made[:1]:
         for warning in draft.system.warnings(draft.rules, who):
@@ -76,14 +76,14 @@ def _announce_newcomers(
 
 def duplicate(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    values = read(draft, to_keys.as_copy(draft.fight, who))
+    values = read(draft, to_keys.for_copy(draft.fight, who))
     for copies in to_keys.rolled_series(draft.fight):
         if who in copies:
             draft.note(f"The number of {series_name(who.name)} is no longer {who.count_dice}.")
             for each in copies:
                 draft.put(evolve(each, count_dice="", copies=0))
     names = draft.names()
-    names.make_room(command.number("copies", 1))
+    names.require_room_for(command.number("copies", 1))
     made = []
     for _ in range(command.number("copies", 1)):
         values["name"] = names.numbered(series_name(who.name))
@@ -102,7 +102,7 @@ def remove(draft: Draft, command: Command) -> None:
 
 def reveal(draft: Draft, command: Command) -> None:
     """Reveal one secret of each combatant: their presence, or their name, or their conditions."""
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         if _out_of_sight(who):
             _bring_into_view(draft, command, who, hidden=False)
         elif who.alias:
@@ -110,7 +110,9 @@ def reveal(draft: Draft, command: Command) -> None:
             draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
         elif secrets := [each.text for each in who.conditions if each.secret]:
             shown = tuple(evolve(each, secret=False) for each in who.conditions)
-            draft.say(draft.put(evolve(who, conditions=shown)), who.being(listed(secrets)), ".")
+            draft.say(
+                draft.put(evolve(who, conditions=shown)), who.described_as(join_words(secrets)), "."
+            )
         else:
             raise Refusal(
                 f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
@@ -118,17 +120,19 @@ def reveal(draft: Draft, command: Command) -> None:
 
 
 def call_in(draft: Draft, command: Command) -> None:
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         if not who.waiting:
             raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
         _bring_into_view(draft, command, who, who.hidden)
 
 
 def flee(draft: Draft, command: Command) -> None:
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         running = command.number("n", who.standing)
-        if not who.bodies:
-            raise Refusal(f"{who.name}{who.is_now}, and cannot flee. Pick someone who is up.")
+        if not who.members_up:
+            raise Refusal(
+                f"{who.name}{who.status_phrase}, and cannot flee. Pick someone who is up."
+            )
         if running > (who.standing or 1):
             raise Refusal(f"{who.name} has only {who.standing or 1} who could flee. Give fewer.")
         if running < who.standing:
@@ -145,13 +149,14 @@ def join(draft: Draft, command: Command) -> None:
     """Add combatants from another encounter, a party, a save or the campaign's cast."""
     tables = {table["name"]: table for table in draft.fetch("file", command.text("file"))}
     names = [
-        pick(name, tables, "combatant in that file") for name in command.lists.get("names", ())
+        match_name(name, tables, "combatant in that file")
+        for name in command.lists.get("names", ())
     ]
     if not (names := names or [name for name, table in tables.items() if not table.get("player")]):
         raise Refusal("That file has only players' characters. Name those who join.")
     for name in names:
         table = dict(tables[name])
-        if member := table.get(cast_members.MEMBER):
+        if member := table.get(cast_members.MEMBER_KEY):
             _announce_newcomers(draft, command, [cast_members.add_to_fight(draft, member)])
             continue
         if table.get("arrives") and table.get("waiting"):  # count the round of arrival from now
@@ -162,7 +167,7 @@ def join(draft: Draft, command: Command) -> None:
         create(draft, command, table)
 
 
-def _likely_to_flee(asking: Asking) -> str:
+def _likely_to_flee(asking: FormState) -> str:
     """Return the selected row, unless it is a hero whose turn it is, or else a group of foes."""
     who = asking.selected
     picked = [who] if who and not (who.player and who is asking.fight.acting) else []
@@ -193,7 +198,7 @@ def _is_waiting(who: Combatant) -> bool:
     return who.waiting
 
 
-def _likely_to_reveal(asking: Asking) -> str:
+def _likely_to_reveal(asking: FormState) -> str:
     """Return the row that the GM picked, or else an unseen combatant, or else any with a secret.
 
     Unseen combatants come first, so that an alias or a condition is not revealed by accident.
@@ -216,7 +221,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Bring someone new in",
             add,
             (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
-            Pairs.KEYS,
+            ExtraPairs.KEYS,
             key="+",
             builder_key="+",
             campaign_key="+",

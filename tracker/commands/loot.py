@@ -8,8 +8,8 @@ from tracker.commands import params
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Source
-from tracker.model.refusal import Refusal, pick
-from tracker.model.verb import Asking, Kind, Verb
+from tracker.model.refusal import Refusal, match_name
+from tracker.model.verb import FormState, Kind, Verb
 from tracker.rules import belongings
 
 
@@ -17,27 +17,29 @@ def give(draft: Draft, command: Command) -> None:
     giver, taker = draft[command.who("from")], draft[command.who("to")]
     if giver.id == taker.id:
         raise Refusal(f"{giver.name} is both giver and taker. Pick someone else.")
-    item = pick(command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}")
+    item = match_name(
+        command.text("item"), draft.system.belongings(giver), f"belonging of {giver.name}"
+    )
     for who in belongings.hand_over(draft.system, giver, taker, item):
         draft.put(who)
     draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
 
 
-def _belongings(asking: Asking) -> Sequence[str]:
+def _belongings(asking: FormState) -> Sequence[str]:
     giver = asking.who("from")
     return list(dict.fromkeys(asking.fight.system.belongings(giver))) if giver else ()
 
 
-def _owners(asking: Asking) -> Sequence[str]:
+def _owners(asking: FormState) -> Sequence[str]:
     return [who.name for who in asking.fight.lineup() if asking.fight.system.belongings(who)]
 
 
 def _can_be_looted(who: Combatant) -> bool:
-    fallen = who.standing < who.count or (not who.bodies and who.status is not Status.FLED)
+    fallen = who.standing < who.count or (not who.members_up and who.status is not Status.FLED)
     return fallen and not who.player
 
 
-def _likely_giver(asking: Asking) -> str:
+def _likely_giver(asking: FormState) -> str:
     """Return the row that the GM picked, or else the first fallen foe who has any items."""
     fight = asking.fight
     picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
@@ -48,7 +50,7 @@ def _likely_giver(asking: Asking) -> str:
     )
 
 
-def _likely_taker(asking: Asking) -> str:
+def _likely_taker(asking: FormState) -> str:
     fight = asking.fight
     likely = sorted(fight.lineup(), key=lambda who: (not who.player, who is not fight.acting))
     return next((who.name for who in likely if who is not asking.who("from")), "")

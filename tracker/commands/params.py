@@ -11,7 +11,7 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.text import series_name
-from tracker.model.verb import Asking, Kind, Param, Said
+from tracker.model.verb import FormState, Kind, Param, TypedValue
 from tracker.rules import effect_table, effects
 
 Filter = Callable[[Combatant], object]
@@ -27,10 +27,10 @@ def someone(name: str = "name", among: Filter = anyone, acting: bool = False) ->
     Its form starts with the selected row, or with `acting`, with whoever has the turn.
     """
 
-    def choices(asking: Asking) -> list[str]:
+    def choices(asking: FormState) -> list[str]:
         return [who.name for who in asking.fight.lineup() if among(who)]
 
-    def offer(asking: Asking) -> str:
+    def offer(asking: FormState) -> str:
         likely = [asking.selected, asking.fight.acting]
         everyone = [*(reversed(likely) if acting else likely), *asking.fight.lineup()]
         return next((who.name for who in everyone if who and among(who)), "")
@@ -38,7 +38,7 @@ def someone(name: str = "name", among: Filter = anyone, acting: bool = False) ->
     return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
 
 
-def series_in(fight: Fight) -> list[str]:
+def numbered_series(fight: Fight) -> list[str]:
     """Return a pattern such as "Guard*" for each series of numbered copies in the fight."""
     copies = Counter(series_name(who.name) for who in fight)
     return [f"{series}*" for series, number in copies.items() if number > 1]
@@ -52,10 +52,10 @@ def optional_combatants(name: str, help: str) -> Param:
 def several(param: Param, **changes: Any) -> Param:
     """Return a copy of a combatant parameter that also takes a list, a side or a series."""
 
-    def choices(asking: Asking) -> list[str]:
+    def choices(asking: FormState) -> list[str]:
         names = param.choices(asking) if param.choices else []
         sides = dict.fromkeys(SIDE_PREFIX + who.side for who in asking.fight)
-        return [*names, *series_in(asking.fight), *sides] if names else []
+        return [*names, *numbered_series(asking.fight), *sides] if names else []
 
     return evolve(param, kind=Kind.WHOS, choices=choices, **changes)
 
@@ -67,7 +67,7 @@ def affected_combatants() -> Param:
     """
     usual = several(someone())
 
-    def offer(asking: Asking) -> Said:
+    def offer(asking: FormState) -> TypedValue:
         who = asking.selected
         if not usual.offer or (who and who.hazard and who is asking.fight.acting):
             return ""
@@ -79,12 +79,12 @@ def affected_combatants() -> Param:
 def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Param:
     """Make the parameter for the target of the combatant in the `attacker` parameter."""
 
-    def choices(asking: Asking) -> list[str]:
+    def choices(asking: FormState) -> list[str]:
         attacking = asking.who(attacker)
         others = [who for who in asking.fight.lineup() if who is not attacking and among(who)]
         return [who.name for who in others]
 
-    def offer(asking: Asking) -> str:
+    def offer(asking: FormState) -> str:
         target = likely_target(asking.fight, asking.who(attacker), asking.selected, among)
         return target.name if target else ""
 
@@ -112,7 +112,7 @@ def likely_target(
         fight.combatants.get(attacking.last_target) if attacking else None,
     )
     likely = chain(
-        (who for who in (selected, last) if who and is_not_ally(who) and who.bodies),
+        (who for who in (selected, last) if who and is_not_ally(who) and who.members_up),
         (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
         (who for who in lineup if is_enemy(who) and who.fighting),
         lineup,
@@ -145,11 +145,11 @@ def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param
 
 
 def choice(
-    name: str, kind: Kind, choices: Callable[[Asking], Sequence[str]], label: str = ""
+    name: str, kind: Kind, choices: Callable[[FormState], Sequence[str]], label: str = ""
 ) -> Param:
     """Make a required, positional parameter whose form starts with the first of its choices."""
 
-    def first(asking: Asking) -> str:
+    def first(asking: FormState) -> str:
         return next(iter(choices(asking)), "")
 
     return Param(
@@ -158,19 +158,19 @@ def choice(
 
 
 def weapon_of(attacker: str) -> Param:
-    def choices(asking: Asking) -> list[str]:
+    def choices(asking: FormState) -> list[str]:
         who = asking.who(attacker)
         return list(effects.usable_weapons(asking.fight, who)) if who else []
 
-    def offer(asking: Asking) -> str:
+    def offer(asking: FormState) -> str:
         who = asking.who(attacker)
-        return effects.in_hand(asking.fight, who) if who else ""
+        return effects.weapon_in_hand(asking.fight, who) if who else ""
 
     return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
 
 
 def is_group(who: Combatant) -> bool:
-    return bool(who.count and who.bodies)
+    return bool(who.count and who.members_up)
 
 
 BONUS = Param("bonus", Kind.COUNT, high=limits.DICE, hotkeys="b+")

@@ -3,13 +3,13 @@
 from attrs import evolve
 
 from tracker.commands import params
-from tracker.commands.health import named
+from tracker.commands.health import named_combatants
 from tracker.model.command import DAY, REST, SESSION, Command
-from tracker.model.draft import Draft, exact
+from tracker.model.draft import Draft, secret_unless_player
 from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
-from tracker.model.text import counted, listed
-from tracker.model.verb import Asking, Kind, Mode, Param, Verb
+from tracker.model.text import join_words, with_count
+from tracker.model.verb import FormState, Kind, Mode, Param, Verb
 from tracker.rules import effects, turns
 from tracker.rules.direct_damage import describe_health_change
 from tracker.rules.system import AnySystem
@@ -25,8 +25,8 @@ def rest(draft: Draft, command: Command) -> None:
 
 def day(draft: Draft, command: Command) -> None:
     days = command.number("n", 1)
-    how = f", with {listed(sorted(command.flags))}" if command.flags else ""
-    draft.say(f"{counted(days, 'day')} of rest{how}.", tone="heal")
+    how = f", with {join_words(sorted(command.flags))}" if command.flags else ""
+    draft.say(f"{with_count(days, 'day')} of rest{how}.", tone="heal")
     recover(draft, days)
 
 
@@ -34,17 +34,19 @@ def recover(draft: Draft, days: int) -> None:
     """Let the combatants recover for this many days, or for one short rest if `days` is 0."""
     system, log_start = draft.system, len(draft.log)
     present = [who for who in draft.fight if not who.away]
-    for who in list(named(draft, draft.command, "who")) or present:
+    for who in list(named_combatants(draft, draft.command, "who")) or present:
         after, working = system.recover(draft, who, days)
-        gains = [counted(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
+        gains = [with_count(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
             if now.now != was.now:
                 gains.append(f"{now.now - was.now} {now.label}")
         # Keep what they have used in this round, so that a rest gives nobody a second turn.
         spent: Table = {"turns_used": who.turns_used, "holding": who.holding, "acted": who.acted}
-        after = draft.put(evolve(turns.refreshed(draft.fight, after), extra_hp=0, **spent))
-        if gains or after.bodies != who.bodies:
-            amounts = exact(after, f" {listed(gains)}".rstrip())
+        after = draft.put(
+            evolve(turns.reset_for_new_round(draft.fight, after), extra_hp=0, **spent)
+        )
+        if gains or after.members_up != who.members_up:
+            amounts = secret_unless_player(after, f" {join_words(gains)}".rstrip())
             draft.say(
                 after,
                 " recovered",
@@ -55,7 +57,7 @@ def recover(draft: Draft, days: int) -> None:
                 tone="heal",
             )
         elif working and days:
-            draft.note(f"{who.name}{who.being('on the mend')}: {working}.", tone="heal")
+            draft.note(f"{who.name}{who.described_as('on the mend')}: {working}.", tone="heal")
     if len(draft.log) == log_start:
         draft.note("Nobody has anything to recover.")
     minutes = days * MINUTES_PER_DAY or MINUTES_PER_REST
@@ -68,7 +70,7 @@ def session(draft: Draft, command: Command) -> None:
     draft.say("A new game session began.")
 
 
-def _party(asking: Asking) -> tuple[str, ...]:
+def _party(asking: FormState) -> tuple[str, ...]:
     """Return the players' sides, and the names of any heroes now fighting for another side."""
     players = [who for who in asking.fight if who.player and not who.away]
     present = {who.side for who in asking.fight}

@@ -6,9 +6,9 @@ from tracker.commands import params
 from tracker.model.combatant import Combatant
 from tracker.model.command import END, Command
 from tracker.model.draft import Draft
-from tracker.model.refusal import Refusal, pick
+from tracker.model.refusal import Refusal, match_name
 from tracker.model.turn_order import Place
-from tracker.model.verb import Asking, Kind, Mode, Pairs, Param, Verb
+from tracker.model.verb import ExtraPairs, FormState, Kind, Mode, Param, Verb
 from tracker.rules import cast_members, effects, from_keys, turns
 from tracker.rules.system import AnySystem
 
@@ -95,7 +95,7 @@ def swap(draft: Draft, command: Command) -> None:
 def move(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
     index = _index_in_order(draft, who)
-    other = index + DIRECTIONS[pick(command.text("way"), DIRECTIONS, "direction")]
+    other = index + DIRECTIONS[match_name(command.text("way"), DIRECTIONS, "direction")]
     if not 0 <= other < len(draft.fight.order):
         raise Refusal(f"{who.name} is at that end of the order already.")
     _swap_places(draft, index, other)
@@ -119,8 +119,8 @@ _IN_ORDER = params.someone(among=lambda who: who.takes_turns)
 _WAY = params.choice("way", Kind.WORD, lambda asking: list(DIRECTIONS))
 
 
-def _has_copies(asking: Asking) -> bool:
-    return bool(params.series_in(asking.fight))
+def _has_copies(asking: FormState) -> bool:
+    return bool(params.numbered_series(asking.fight))
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
@@ -135,7 +135,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
     other = params.target_of("name", "other", lambda who: who.takes_turns)
     stay = params.optional_combatants("stay", "they go on with the party, in a campaign")
     leave = params.optional_combatants("leave", "heroes or companions who part from it")
-    rolls = Pairs.ROLLS
+    rolls = ExtraPairs.ROLLS
     return (
         Verb(
             "start",

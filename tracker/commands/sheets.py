@@ -3,7 +3,7 @@
 from attrs import evolve
 
 from tracker.commands import params
-from tracker.commands.health import named
+from tracker.commands.health import named_combatants
 from tracker.commands.lineup import INITIATIVE_ROLL
 from tracker.commands.rounds import require_started
 from tracker.model import keys
@@ -12,15 +12,15 @@ from tracker.model.command import Command
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
-from tracker.model.verb import Mode, Pairs, Verb
+from tracker.model.text import quote_briefly
+from tracker.model.verb import ExtraPairs, Mode, Verb
 from tracker.rules import from_keys, turns
 from tracker.rules.corrections import describe_changes, with_damage_taken_corrected
 from tracker.rules.system import AnySystem
 
 
 def edit(draft: Draft, command: Command) -> None:
-    for who in named(draft, command):
+    for who in named_combatants(draft, command):
         _edit(draft, command, who)
 
 
@@ -31,12 +31,14 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         raise Refusal("Nothing is changed. Give a new value for at least one key.")
     name = values.get("name", before.name)
     if name.casefold() != before.name.casefold() and name.casefold() in draft.names().taken:
-        raise Refusal(f"Someone is called {brief(name)} already. Choose another name.")
+        raise Refusal(f"Someone is called {quote_briefly(name)} already. Choose another name.")
     if ("count" in values and not before.count) or ("hp_now" in values and before.count):
         raise Refusal(
             f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
         )
-    who = draft.put(with_damage_taken_corrected(before, from_keys.edited(draft, before, values)))
+    who = draft.put(
+        with_damage_taken_corrected(before, from_keys.with_keys_set(draft, before, values))
+    )
     if values and (
         list(values) != ["status"] or evolve(who, status=before.status, fell=before.fell) != before
     ):
@@ -44,7 +46,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
             f"Change to {before.name}: {describe_changes(draft.fight, before, who)}.", tone="note"
         )
     if who.status != before.status or list(values) == ["status"]:
-        draft.say(who, who.is_now + ".")
+        draft.say(who, who.status_phrase + ".")
     if called is not None:
         require_started(draft)
         draft.dice.called[INITIATIVE, who.id] = called
@@ -74,7 +76,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 INITIATIVE_ROLL,
                 *system.initiative_options,
             ),
-            Pairs.KEYS,
+            ExtraPairs.KEYS,
             key="e",
             builder_key="e",
             campaign_key="e",

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from tracker.model.combatant import Combatant
-from tracker.model.draft import Draft, Part, Secret, exact
-from tracker.model.text import counted
+from tracker.model.draft import Draft, LogPart, Secret, secret_unless_player
+from tracker.model.text import with_count
 from tracker.rules.attack import Aim, Blow
 from tracker.rules.direct_damage import describe_health_change, tone_of
 
@@ -47,18 +47,21 @@ class AttackTally:
         if len(self._details) < MAX_DETAILS:
             self._details.append(text)
 
-    def report(self, *opening: Part) -> None:
+    def report(self, *opening: LogPart) -> None:
         """Log the totals, starting with `opening`, and then a line for each target."""
         self.log_totals(*opening)
         # The worst result goes last, because the players' view uses the last line as its headline.
         for who in sorted(self._before, key=self._severity):
             self.log_target(who)
 
-    def log_totals(self, *opening: Part) -> None:
+    def log_totals(self, *opening: LogPart) -> None:
         if len(self._details) == MAX_DETAILS:
             self._details.append("Any later attacks are kept as tallies only.")
-        counts = [counted(self._attacks.total(), "attack"), counted(self._hits.total(), "hit")]
-        counts += [counted(number, *words) for words, number in self._notable.items()]
+        counts = [
+            with_count(self._attacks.total(), "attack"),
+            with_count(self._hits.total(), "hit"),
+        ]
+        counts += [with_count(number, *words) for words, number in self._notable.items()]
         self._draft.say(
             *opening,
             Secret(f": {', '.join(counts)}"),
@@ -75,7 +78,14 @@ class AttackTally:
         if not self._hits[who]:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
         elif taken := self._taken[who]:
-            parts: list[Part] = [after, " took ", exact(after, f"{taken:,} "), "damage", hits, "."]
+            parts: list[LogPart] = [
+                after,
+                " took ",
+                secret_unless_player(after, f"{taken:,} "),
+                "damage",
+                hits,
+                ".",
+            ]
             draft.say(*parts, *describe_health_change(before, after), tone=tone_of(before, after))
         else:
             draft.say(after, " took no damage", hits, ".")

@@ -9,10 +9,10 @@ from attrs import evolve
 
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.engine import runner
-from tracker.engine.runner import Pulse
+from tracker.engine.runner import CancelCheck
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import KEPT_BACK, Command
-from tracker.model.dice.pool import Called
+from tracker.model.dice.pool import CalledRoll
 from tracker.model.dice.rolls import ReplayRoller, Roller
 from tracker.model.draft import Draft, Fetch
 from tracker.model.events import Entry, Event, apply
@@ -21,21 +21,21 @@ from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.names import NewId
 from tracker.model.refusal import Refusal, RuleRefusal, suggest_key
-from tracker.model.text import brief, counted, fold, keyword, series_name
-from tracker.model.verb import Pairs
+from tracker.model.text import fold_name, normalize_keyword, quote_briefly, series_name, with_count
+from tracker.model.verb import ExtraPairs
 from tracker.rules.corrections import describe_changes, replay_edit
 
 DROP = "drop"
-MARK = " (corrected)"
-LOST = "Dropped "
+CORRECTED_SUFFIX = " (corrected)"
+DROPPED_PREFIX = "Dropped "
 MAX_DIFFERENCES_LISTED = 8
 
 
-def amendable(history: History, step: int) -> Event:
+def require_amendable(history: History, step: int) -> Event:
     """Return the step's event, or refuse if that step cannot be amended."""
     if not 1 <= step <= history.cursor:
         raise Refusal(
-            f"There is no step {step}: the fight has {counted(history.cursor, 'command')}. "
+            f"There is no step {step}: the fight has {with_count(history.cursor, 'command')}. "
             "`tracker status --at` counts them the same way."
         )
     event = history.step(step)
@@ -54,31 +54,33 @@ def amendable(history: History, step: int) -> Event:
     )
 
 
-def amend(history: History, amendment: Command, fetch: Fetch, pulse: Pulse) -> tuple[Event, Fight]:
+def amend(
+    history: History, amendment: Command, fetch: Fetch, check_cancelled: CancelCheck
+) -> tuple[Event, Fight]:
     """Return the amendment's event, and the fight after it."""
     step = amendment.number("step")
-    old, then = amendable(history, step), history.at(step - 1)
+    old, then = require_amendable(history, step), history.at(step - 1)
     if amendment.has(DROP) == bool(amendment.keys):
         raise Refusal(
             f"Give new values or drop it: `amend {step} roll=18`, or `amend {step} drop`."
         )
-    replay = _Replay(history, fetch, pulse)
+    replay = _Replay(history, fetch, check_cancelled)
     if amendment.has(DROP):
         new = _dropped(old, "Dropped")
     else:
         command = _with_changes(history, then, old, amendment.keys)
         new = replay.changed(step, then, command, amendment.force)
     revised, now, lost = replay.after(step, new, amendment.force)
-    what = new.headline.removesuffix(MARK)
+    what = new.headline.removesuffix(CORRECTED_SUFFIX)
     if new.fate == "dropped":
         what = f"{old.headline.removesuffix('.')}: that is dropped."
     log = [
         Entry(
             f"Corrected step {step}. {what}",
-            "; ".join(differences(history.fight, now)) or "no difference",
+            "; ".join(describe_differences(history.fight, now)) or "no difference",
             "note",
         ),
-        *(Entry(LOST + each, tone="warning") for each in lost),
+        *(Entry(DROPPED_PREFIX + each, tone="warning") for each in lost),
     ]
     return Event(amendment, log=tuple(log), revised=revised), now
 
@@ -88,19 +90,27 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
     phrase = phrase_of(old.command, runner.verb_of(then, old.command), then)
     verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
     for key, text in given.items():
-        param = verb.param(keyword(key))
+        param = verb.param(normalize_keyword(key))
         # In `set Ada name=Eve`, `name` is a key of the sheet, and not whose sheet it is.
-        if param and not (param.positional and param.is_people and verb.pairs is Pairs.KEYS):
-            values[param.name] = _earlier_name(history, then, text) if param.is_people else text
-        elif verb.pairs is Pairs.ROLLS:
+        if param and not (
+            param.positional and param.names_combatants and verb.pairs is ExtraPairs.KEYS
+        ):
+            values[param.name] = (
+                _earlier_name(history, then, text) if param.names_combatants else text
+            )
+        elif verb.pairs is ExtraPairs.ROLLS:
             pairs[then.find(_earlier_name(history, then, key)).name] = text
-        elif verb.pairs is Pairs.KEYS:
-            pairs = {name: was for name, was in pairs.items() if keyword(name) != keyword(key)}
+        elif verb.pairs is ExtraPairs.KEYS:
+            pairs = {
+                name: was
+                for name, was in pairs.items()
+                if normalize_keyword(name) != normalize_keyword(key)
+            }
             if text:
                 pairs[key] = text
         else:
-            cure = suggest_key(keyword(key), [each.name for each in verb.params])
-            raise Refusal(f"`{verb.name}` has no option {brief(key)}. {cure}")
+            cure = suggest_key(normalize_keyword(key), [each.name for each in verb.params])
+            raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {cure}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
     if kept_back := old.command.those(KEPT_BACK):
@@ -109,7 +119,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)
         # If a plain number replaces dice, drop the total typed for those dice, or it would win.
         replaced = amount and not amount.dice and amount != old.command.amounts.get(param.name)
-        if replaced and param.called_by not in map(keyword, given):
+        if replaced and param.called_by not in map(normalize_keyword, given):
             command = evolve(
                 command, rolls={key: roll for key, roll in command.rolls.items() if key != slot}
             )
@@ -121,7 +131,7 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
     with suppress(Refusal):
         then.find_all(name)
         return name
-    renamed = (who for who in history.fight if fold(who.name) == fold(name))
+    renamed = (who for who in history.fight if fold_name(who.name) == fold_name(name))
     return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
 
 
@@ -137,7 +147,11 @@ def _dropped(event: Event, why: str) -> Event:
 def _marked_as_corrected(event: Event) -> Event:
     first = next((entry for entry in event.log if entry.tone != "round"), None)
     log = (
-        evolve(entry, text=entry.text + MARK, told=entry.told and entry.told + MARK)
+        evolve(
+            entry,
+            text=entry.text + CORRECTED_SUFFIX,
+            told=entry.told and entry.told + CORRECTED_SUFFIX,
+        )
         if entry is first
         else entry
         for entry in event.log
@@ -148,8 +162,8 @@ def _marked_as_corrected(event: Event) -> Event:
 class _Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
-    def __init__(self, history: History, fetch: Fetch, pulse: Pulse) -> None:
-        self._history, self._fetch, self._pulse = history, fetch, pulse
+    def __init__(self, history: History, fetch: Fetch, check_cancelled: CancelCheck) -> None:
+        self._history, self._fetch, self._pulse = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
 
@@ -191,7 +205,7 @@ class _Replay:
             if event != old:
                 revised[number] = event
         if lost and not force:
-            more = f" So too {counted(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
+            more = f" So too {with_count(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
             raise RuleRefusal(
                 f"Then this could not have been done: {' '.join(lost[:3])}{more} "
                 "Forcing it drops that.",
@@ -217,7 +231,7 @@ class _Replay:
         return self._history.dice(step - 1, f"amended {self._history.cursor}")
 
     def _play(
-        self, step: int, fight: Fight, command: Command, retyped: Collection[Called] = ()
+        self, step: int, fight: Fight, command: Command, retyped: Collection[CalledRoll] = ()
     ) -> Event:
         old = self._history.step(step)
 
@@ -264,12 +278,12 @@ def with_reroll_note(event: Event, take: int) -> Event:
 
 def _describe_health(old: Combatant, who: Combatant) -> str:
     if who.life == old.life:
-        return who.name + who.is_now
+        return who.name + who.status_phrase
     change = f"{who.name} {old.life} → {who.life}"
     return change if who.status == old.status else f"{change}, and is {who.state}"
 
 
-def differences(before: Fight, after: Fight) -> list[str]:
+def describe_differences(before: Fight, after: Fight) -> list[str]:
     """Return how the current fight has changed, such as "Sallow 12 → 6, and is wounded"."""
     found = [f"{who.name} is gone" for who in before if who.id not in after.combatants]
     for who in after:

@@ -9,7 +9,7 @@ from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import amending, runner
-from tracker.engine.runner import Pulse, never_cancel
+from tracker.engine.runner import CancelCheck, never_cancel
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Fetch, nothing_to_fetch
@@ -17,7 +17,7 @@ from tracker.model.events import Entry, Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Mode, Pairs, Param, Said, Verb
+from tracker.model.verb import ExtraPairs, Kind, Mode, Param, TypedValue, Verb
 
 
 def _no_rule(*_: object) -> NoReturn:
@@ -64,14 +64,14 @@ AMEND = Verb(
         Param("step", Kind.NUMBER, "counted from 1", positional=True, required=True),
         Param(amending.DROP, Kind.FLAG, "take it out"),
     ),
-    Pairs.KEYS,
+    ExtraPairs.KEYS,
     key="l",
     campaign_key="l",
     asks_first=False,
 )
 
 
-class WorkedOut(NamedTuple):
+class PendingStep(NamedTuple):
     """A command's result, before it is recorded in the history."""
 
     event: Event
@@ -82,7 +82,7 @@ class WorkedOut(NamedTuple):
     breaking: tuple[Combatant, ...] = ()  # those who flee because their morale broke
 
 
-def _with_arrivals_and_breaks(before: Fight, worked: WorkedOut) -> WorkedOut:
+def _with_arrivals_and_breaks(before: Fight, worked: PendingStep) -> PendingStep:
     changed = [(before[who], worked.after[who]) for who in worked.event.changed]
     arriving = (now for was, now in changed if was.due and not now.waiting)
     breaking = (
@@ -91,7 +91,7 @@ def _with_arrivals_and_breaks(before: Fight, worked: WorkedOut) -> WorkedOut:
     return worked._replace(arriving=tuple(arriving), breaking=tuple(breaking))
 
 
-class Play:
+class CommandProcessor:
     """Parses commands, runs them, and records them in a history.
 
     `admit` is called with each new event, its step and the fight after it, and can refuse the
@@ -111,7 +111,7 @@ class Play:
         # The app turns this on; a script merges groups itself, since it names their rows.
         self.regroups = False
         self._admit = admit
-        self._cached: tuple[tuple[Command, int], Fight, WorkedOut] | None = None
+        self._cached: tuple[tuple[Command, int], Fight, PendingStep] | None = None
 
     def parse(self, line: str) -> Command:
         return self._parse(line, self.history.fight)
@@ -120,7 +120,7 @@ class Play:
         return bind(phrase.parse(line, self.verbs, fight.system.foreign), fight)
 
     def command(
-        self, verb: str, pairs: Mapping[str, str] | None = None, /, **values: Said
+        self, verb: str, pairs: Mapping[str, str] | None = None, /, **values: TypedValue
     ) -> Command:
         """Build a command from a verb's name, extra `key=value` pairs and typed values."""
         return bind(Phrase(self.verbs[verb], values, pairs or {}), self.history.fight)
@@ -141,23 +141,25 @@ class Play:
         self.record(worked.event, worked.step, worked.after)
         return worked.event.log
 
-    def work_out(self, command: Command, pulse: Pulse = never_cancel) -> WorkedOut:
+    def work_out(
+        self, command: Command, check_cancelled: CancelCheck = never_cancel
+    ) -> PendingStep:
         """Return a command's result without recording it. It is cached for a following `do`."""
         history, cached = self.history, self._cached
         asked, fight = (command, history.cursor), history.fight
         if not (cached and cached[0] == asked and cached[1] is fight):
-            worked = self._compute(command, pulse)
+            worked = self._compute(command, check_cancelled)
             if self.verbs[command.verb].asks_first:
                 worked = _with_arrivals_and_breaks(fight, worked)
             cached = self._cached = asked, fight, worked
         return cached[2]
 
-    def _compute(self, command: Command, pulse: Pulse) -> WorkedOut:
+    def _compute(self, command: Command, check_cancelled: CancelCheck) -> PendingStep:
         history, step, take = self.history, self.history.cursor, 0
         if command.verb == AMEND.name:
-            event, after = amending.amend(history, command, self.fetch, pulse)
+            event, after = amending.amend(history, command, self.fetch, check_cancelled)
             line = str(phrase_of(command, AMEND, history.fight))
-            return WorkedOut(evolve(event, line=line), step, after)
+            return PendingStep(evolve(event, line=line), step, after)
         if self.regroups and any(who.set_apart for who in history.fight):
             command = evolve(command, regroups=True)
         if command.verb == REROLL.name:
@@ -168,8 +170,10 @@ class Play:
             if last.fate == "format 1":
                 command = self._parse(last.line, history.at(step))
         before = history.at(step)
-        event = runner.perform(before, command, history.dice(step, take), self.fetch, pulse=pulse)
-        return WorkedOut(amending.with_reroll_note(event, take), step, apply(before, event))
+        event = runner.perform(
+            before, command, history.dice(step, take), self.fetch, check_cancelled=check_cancelled
+        )
+        return PendingStep(amending.with_reroll_note(event, take), step, apply(before, event))
 
     def record(self, event: Event, step: int, after: Fight) -> None:
         history = self.history

@@ -23,20 +23,20 @@ from tracker.commands import (
 from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
 from tracker.model.command import Command
-from tracker.model.dice.pool import Called, Roll
-from tracker.model.dice.rolls import Call, ReachedFirstDie, Rehearsal, Roller, Slot
+from tracker.model.dice.pool import CalledRoll, Roll
+from tracker.model.dice.rolls import Call, ReachedFirstDie, RehearsalRoller, Roller, RollSlot
 from tracker.model.draft import Draft, Fetch, nothing_to_fetch
-from tracker.model.events import Entry, Event, difference
+from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import Fight
 from tracker.model.refusal import Interruption, Refusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 from tracker.model.verb import Kind, Verb
 from tracker.rules import actions, direct_damage, effects, group_parts
 from tracker.rules.attack import Attack
-from tracker.rules.system import AnySystem, blaming
+from tracker.rules.system import AnySystem, plugin_errors_as_refusals
 
 # Called with the current fight before each roll. It can raise to cancel a long command.
-Pulse = Callable[[Fight], None]
+CancelCheck = Callable[[Fight], None]
 
 
 def never_cancel(fight: Fight) -> None:
@@ -65,7 +65,7 @@ def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
 
 def verb_of(fight: Fight, command: Command) -> Verb:
     if not (verb := verbs_of(fight.system).get(command.verb)):
-        raise Refusal(f"{fight.system.title} has no command {brief(command.verb)}.")
+        raise Refusal(f"{fight.system.title} has no command {quote_briefly(command.verb)}.")
     return verb
 
 
@@ -74,8 +74,8 @@ def perform(
     command: Command,
     random: Random,
     fetch: Fetch = nothing_to_fetch,
-    ask: Callable[[Call, Draft], Called | None] | None = None,
-    pulse: Pulse = never_cancel,
+    ask: Callable[[Call, Draft], CalledRoll | None] | None = None,
+    check_cancelled: CancelCheck = never_cancel,
 ) -> Event:
     """Run a command, and return its event.
 
@@ -83,7 +83,10 @@ def perform(
     returns None, the tracker rolls.
     """
     dice = Roller(
-        random, command.rolls, ask and (lambda call: ask(call, draft)), lambda: pulse(draft.fight)
+        random,
+        command.rolls,
+        ask and (lambda call: ask(call, draft)),
+        lambda: check_cancelled(draft.fight),
     )
     draft: Draft = Draft(fight, dice, command, fetch)
     return evolve(run_draft(fight, draft), line=command_line(fight, command))
@@ -100,7 +103,7 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
         if who.status.is_down:
             draft.put(evolve(who, fell=True))
     _log_if_one_team_is_left(fight, draft)
-    event = difference(fight, draft.fight, draft.log)
+    event = event_between(fight, draft.fight, draft.log)
     return evolve(
         event,
         command=draft.command,
@@ -113,8 +116,8 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
 def _log_if_one_team_is_left(before: Fight, draft: Draft) -> None:
     after = draft.fight
     begun = before.round or any(who.fell or who.taken for who in after)
-    if begun and before.contested() and not after.contested():
-        draft.note(verdict(after), tone="victory")
+    if begun and before.is_contested() and not after.is_contested():
+        draft.note(describe_result(after), tone="victory")
 
 
 def _run(draft: Draft) -> None:
@@ -130,7 +133,7 @@ def _run(draft: Draft) -> None:
             total = draft.amount(Call(param.called_by or param.name, None, pool), param.low)
             command = command.with_number(param.name, keys.number(param.low, param.high)(total))
     command = _with_known_names(command, draft.system)
-    with blaming(draft.system):
+    with plugin_errors_as_refusals(draft.system):
         if verb.declare:
             verb.declare(draft, command)
         verb.run(draft, command)
@@ -146,17 +149,17 @@ def _with_known_names(command: Command, system: AnySystem) -> Command:
     command may be passed on to the rules for those.
     """
     own = verbs_of(system)[command.verb].params
-    shared = (*system.attack_options, *system.damage_options, *attacks.TRICKS, attacks.FREE)
+    shared = (*system.attack_options, *system.damage_options, *attacks.EFFECT_OPTIONS, attacks.FREE)
     names = frozenset(param.name for param in (*own, *shared))
     return evolve(command, known_names=names | {direct_damage.MEMBER, actions.DECLARED})
 
 
-def verdict(fight: Fight) -> str:
+def describe_result(fight: Fight) -> str:
     """Return the sentence that says which side is left standing."""
     outcome = fight.outcome()
     team = outcome.winner if outcome else next(iter(fight.teams_standing()), "")
     result = f"One side is left standing: {team}." if team else "Nobody is left standing."
-    if any(who.waiting and who.bodies for who in fight):
+    if any(who.waiting and who.members_up for who in fight):
         result += " Reinforcements are still waiting."
     return result
 
@@ -172,7 +175,7 @@ class Preview:
 
 def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) -> Preview:
     """Run a command up to its first die, without changing anything."""
-    dice = Rehearsal()
+    dice = RehearsalRoller()
     draft, refusal = Draft(fight, dice, command, fetch), None
     try:
         _run(draft)
@@ -181,15 +184,15 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
     except Refusal as refused:
         refusal = refused
     return Preview(
-        list(filter(verb_of(fight, command).takes, dice.calls.values())), draft.log, refusal
+        list(filter(verb_of(fight, command).accepts_roll, dice.calls.values())), draft.log, refusal
     )
 
 
-def plans(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
+def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
     """Return the first attack that a command would make on each of its first `most` targets."""
-    draft, verb = Draft(fight, Rehearsal(), command), verb_of(fight, command)
+    draft, verb = Draft(fight, RehearsalRoller(), command), verb_of(fight, command)
     attacker, targets = (command.those(param.name) for param in verb.params[:2])
-    with blaming(draft.system):
+    with plugin_errors_as_refusals(draft.system):
         if verb.declare:
             verb.declare(draft, command)
         return [
@@ -201,10 +204,10 @@ class _PlayerMustRoll(Interruption):
     pass
 
 
-def rolled_first(fight: Fight, command: Command, random: Random) -> dict[Slot, Roll]:
+def rolls_before_player(fight: Fight, command: Command, random: Random) -> dict[RollSlot, Roll]:
     """Return what the tracker will have rolled by the time a player first has to roll."""
 
-    def ask(call: Call) -> Called | None:
+    def ask(call: Call) -> CalledRoll | None:
         raise _PlayerMustRoll
 
     dice = Roller(random, command.rolls, ask)

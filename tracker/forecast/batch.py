@@ -17,7 +17,7 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.forecast_results import Results
 from tracker.model.teams import Teams
 from tracker.rules import turns
-from tracker.rules.autoplay import MOST_ROUNDS
+from tracker.rules.autoplay import MAX_ROUNDS
 from tracker.rules.ledger import Bools, Ledger
 from tracker.rules.tactics import Policy
 
@@ -31,7 +31,7 @@ FIRST_BATCH_SIZE = 1_100  # enough fights to give a chance to within 3 points
 def takes_part(teams: Teams, who: Combatant) -> bool:
     """Return whether someone needs a row: they are in the fight, or could wake and rejoin it."""
     may_wake = who.status is Status.UNCONSCIOUS and who.takes_turns and not who.hazard
-    return teams.contends(who) or (may_wake and bool(teams.of(who.side)))
+    return teams.is_contender(who) or (may_wake and bool(teams.team_of(who.side)))
 
 
 class BatchPlayer:
@@ -40,7 +40,7 @@ class BatchPlayer:
         random = np.random.Generator(np.random.SFC64(seed % 2**64))
         those = [who for who in self._fight if takes_part(policy.teams, who)]
         variants = lineups.variants(those)
-        self._ledger = ledger = kind(self._fight, those, variants, random, policy.pulse)
+        self._ledger = ledger = kind(self._fight, those, variants, random, policy.check_cancelled)
         self._life = ledger.by_variant(lambda who: who.life)
         self._reserve = ledger.by_variant(partial(reserve_left, self._fight))
         self._stances = Stances(ledger, policy)
@@ -66,12 +66,12 @@ class BatchPlayer:
         attacks = TurnAttacks(field, self._policy, self._targeting)
         self._effects.batch_begins()
         teams = self._policy.teams
-        out = [who.id for who in self._fight if not who.bodies and not takes_part(teams, who)]
+        out = [who.id for who in self._fight if not who.members_up and not takes_part(teams, who)]
         results = Results(down=Counter(dict.fromkeys(out, count)))
         orders, first = self._orders, max(1, self._fight.round)
         order = orders.roll(count) if orders.same_every_round else None
         same_turns: list[Turn] = []  # kept from round to round, if the order does not change
-        for number in range(first, first + MOST_ROUNDS):
+        for number in range(first, first + MAX_ROUNDS):
             if number == self._fight.round:
                 steps = list(orders.rest_of_round(count))
             else:
@@ -94,7 +94,7 @@ class BatchPlayer:
         return results
 
     def _begin_round(self, number: int) -> None:
-        field, refreshed = self._field, partial(turns.refreshed, self._fight)
+        field, refreshed = self._field, partial(turns.reset_for_new_round, self._fight)
         if self._stances.change_with_rounds:
             field.stance = self._stances.changed(field.stance, "refreshed", refreshed)
         if (coming := field.due & (self._arrives <= number)).any():
@@ -108,7 +108,7 @@ class BatchPlayer:
         field, ledger = self._field, self._ledger
         standing = field.teams_standing(field.enemy_counts)
         teams = standing.sum(axis=0)
-        over = (teams < 2) | is_draw | (rounds_played == MOST_ROUNDS)
+        over = (teams < 2) | is_draw | (rounds_played == MAX_ROUNDS)
         if not (ended := (over & self._undecided).nonzero()[0]).size:
             return
         wins = (standing.take(ended, axis=1) & (teams[ended] == 1)).sum(axis=1).tolist()

@@ -22,7 +22,7 @@ class Battlefield:
         """`variant` and `present` say what each row starts as, and whether it is there at all."""
         count: int = variant.shape[1]
         self.ledger, self.stances, self.count, self.present = ledger, stances, count, present
-        those, self._team_of = ledger.those, ledger.fight.teams.of
+        those, self._team_of = ledger.those, ledger.fight.teams.team_of
         self.teams = team_names(ledger)
         conditions = [each for who in those for each in who.conditions]
         self.has_sleepers = any(each.wakes for each in conditions)
@@ -84,7 +84,7 @@ class Battlefield:
         found[self._first_team[self.due]] = True
         return found
 
-    def contested(self, fights: Ints) -> Bools:
+    def is_contested(self, fights: Ints) -> Bools:
         """Return whether each of these fights still has two teams or more."""
         standing = self.teams_standing(self.enemy_counts.take(fights, axis=1))
         found: Bools = standing.sum(axis=0, dtype=np.int16) > 1
@@ -198,4 +198,4 @@ def team_names(ledger: Ledger) -> list[str]:
         for who in ledger.those
         for side in (who.side, who.home_side, *(it.side for it in who.conditions if it.side))
     )
-    return list(dict.fromkeys(map(ledger.fight.teams.of, named)))
+    return list(dict.fromkeys(map(ledger.fight.teams.team_of, named)))

@@ -7,7 +7,7 @@ from tracker.forecast.battlefield import Battlefield
 from tracker.forecast.turn_orders import Turn, TurnOrders, roll_many
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Pool
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.rules import effects
 from tracker.rules.ledger import Ints, Ledger, at
 
@@ -59,13 +59,13 @@ class EffectTicks:
     def _bearers(self, field: Battlefield, turn: Turn) -> tuple[Ints, Ints, Ints]:
         """Return the fights, rows and cells in which whoever is acting may have an effect."""
         those = np.flatnonzero((self._has_effects & ~field.due)[turn.rows])
-        those = those[field.contested(turn.fights[those])]
+        those = those[field.is_contested(turn.fights[those])]
         return turn.fights[those], turn.rows[those], turn.cells[those]
 
     def _end_timed(self, field: Battlefield, fights: Ints, round: int, key: int) -> None:
         """End the conditions that are timed to end at this round and place in the order."""
         field.end_conditions(
-            field.cells_with_conditions(fights[field.contested(fights)]),
+            field.cells_with_conditions(fights[field.is_contested(fights)]),
             (round, key),
             lambda each: each.ends_round == round and self._orders.ending_key(each) == key,
         )
@@ -94,7 +94,7 @@ class EffectTicks:
         return np.array([max(0, total) for total in totals], np.intp)[drawn]
 
     def _after_turn(self, who: Combatant) -> Combatant:
-        draft = scratch(evolve(self._ledger.fight, combatants={who.id: who}))
+        draft = scratch_draft(evolve(self._ledger.fight, combatants={who.id: who}))
         effects.turn_ends(draft, draft[who.id])
         after: Combatant = draft[who.id]
         return after

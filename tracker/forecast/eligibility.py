@@ -13,7 +13,7 @@ from attrs import AttrsInstance, fields
 from tracker.forecast.batch import takes_part
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.teams import Teams
@@ -59,7 +59,7 @@ def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
     if not _uses_only(fight, FIGHT_FIELDS):
         return None
     for who in fight:
-        policy.pulse()
+        policy.check_cancelled()
         if not _uses_only(who, known) or not _conditions_are_modelled(fight, teams, who):
             return None
         if not takes_part(teams, who):
@@ -86,7 +86,7 @@ def _conditions_are_modelled(fight: Fight, teams: Teams, who: Combatant) -> bool
     for each in who.conditions:
         holder = fight.combatants.get(each.source) if each.holds else None
         sides = (who.side, each.side, each.home, holder.side if holder else "")
-        neutral = any(side and not teams.of(side) for side in sides)
+        neutral = any(side and not teams.team_of(side) for side in sides)
         if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and neutral):
             return False
     return True
@@ -104,8 +104,8 @@ def _has_unmodelled_mix(who: Combatant) -> bool:
 
 def _may_inflict_effect(fight: Fight, teams: Teams, who: Combatant) -> bool:
     """Return whether an attack that quick-resolve might make for someone leaves an effect."""
-    draft = scratch(fight, Command(force=True))
-    enemies = (it for it in fight if it.bodies and teams.hostile(it.side, who.side))
+    draft = scratch_draft(fight, Command(force=True))
+    enemies = (it for it in fight if it.members_up and teams.hostile(it.side, who.side))
     for target, weapon in product(islice(enemies, 1), fight.system.weapons(who)):
         with suppress(Refusal):
             plan = fight.system.aim(draft, Aim(who, target, weapon))

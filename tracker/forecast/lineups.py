@@ -10,7 +10,7 @@ from attrs import evolve
 
 from tracker.forecast.turn_orders import roll_many
 from tracker.model.combatant import Combatant
-from tracker.model.dice.pool import Called, Pool, Roll
+from tracker.model.dice.pool import CalledRoll, Pool, Roll
 from tracker.model.dice.rolls import Call, Roller
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
@@ -29,7 +29,7 @@ class _FixedRoller(Roller):
         self._totals = iter(totals)
         self.pools: list[Pool] = []
 
-    def _fresh(self, call: Call, called: Called | None) -> Roll:
+    def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
         self.pools.append(call.pool)
         return call.pool.read(next(self._totals, call.pool.highest))
 
@@ -40,9 +40,9 @@ class Lineups:
     `fullest` is the fight with every die at its highest, so it holds everyone who may turn up.
     """
 
-    def __init__(self, fight: Fight, anew: bool, pulse: Callable[[], None]) -> None:
+    def __init__(self, fight: Fight, anew: bool, check_cancelled: Callable[[], None]) -> None:
         """Without `anew`, there is only one lineup: the fight as its dice fell."""
-        self._fight, self._pulse = fight, pulse
+        self._fight, self._pulse = fight, check_cancelled
         self._pools: dict[int, list[Pool]] = {}  # by id, for those who have dice
         self._series: list[tuple[Pool, list[int]]] = []  # dice for a number of copies, and the ids
         self.fullest = fight
@@ -60,7 +60,7 @@ class Lineups:
         for who in fight:
             self._pulse()
             dice.pools = []
-            everyone[who.id] = rerolling.rerolled(draft, who)
+            everyone[who.id] = rerolling.reroll_combatant(draft, who)
             if dice.pools:
                 self._pools[who.id] = dice.pools
         self.fullest = evolve(fight, combatants=everyone)
@@ -74,7 +74,7 @@ class Lineups:
             for who in ids[max(1, pool.roll(random).total) :]:
                 del everyone[who]
         for who in (who for who in self._pools if who in everyone):
-            everyone[who] = rerolling.rerolled(draft, everyone[who])
+            everyone[who] = rerolling.reroll_combatant(draft, everyone[who])
         return evolve(self._fight, combatants=everyone)
 
     def _template(self, who: Combatant) -> Combatant:
@@ -85,7 +85,10 @@ class Lineups:
         """Return whether there are few enough variants to list them all."""
         pools = {self._template(self.fullest[who]): it for who, it in self._pools.items()}.values()
         try:
-            return sum(prod(len(odds.spread(it)) for it in each) for each in pools) <= MAX_VARIANTS
+            return (
+                sum(prod(len(odds.chances_of_totals(it)) for it in each) for each in pools)
+                <= MAX_VARIANTS
+            )
         except Refusal:  # too many totals even to count
             return False
 
@@ -97,10 +100,10 @@ class Lineups:
         for who in (who for who in those if who.id in self._pools):
             if (template := self._template(who)) not in starts:
                 starts[template] = len(found)
-                for totals in product(*map(odds.spread, self._pools[who.id])):
+                for totals in product(*map(odds.chances_of_totals, self._pools[who.id])):
                     self._pulse()
                     draft = Draft(evolve(self._fight, combatants={}), _FixedRoller(totals))
-                    found.append(rerolling.rerolled(draft, self._before_rolling[who.id]))
+                    found.append(rerolling.reroll_combatant(draft, self._before_rolling[who.id]))
             self._starts[who.id] = starts[template]
         return found
 

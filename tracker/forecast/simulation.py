@@ -18,42 +18,45 @@ from tracker.forecast.stances import reserve_left
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Roller
-from tracker.model.draft import Draft, scratch
+from tracker.model.draft import Draft, scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Results
 from tracker.model.refusal import Refusal
 from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
-from tracker.rules.tactics import Chosen, Policy
+from tracker.rules.tactics import Policy, TacticsBySide
 
 Pause = Callable[[], None]
 
 # About how many fights a second can be played with the arrays, and through the real rules.
-USUAL_FROM_TABLES, PLAYED_PER_SECOND = 20_000, 500
+ARRAY_FIGHTS_PER_SECOND, PLAYED_PER_SECOND = 20_000, 500
 
 
 def run(
     fight: Fight,
     fights: int | None,
     seed: int,
-    pulse: Pause = lambda: None,
+    check_cancelled: Pause = lambda: None,
     seconds: float = 1,
-    tactics: Chosen | None = None,
+    tactics: TacticsBySide | None = None,
     anew: bool = False,
 ) -> Iterator[Forecast]:
-    """Yield the forecast so far after each batch. `pulse` is called often; raise to cancel.
+    """Yield the forecast so far after each batch. `check_cancelled` is called often.
 
     If `fights` is None, play about as many as fit in `seconds`. With `anew`, the fight stands for
     an encounter file, and each simulated fight rolls the file's dice again.
     """
     those = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
-    teams = map(fight.teams.of, (side for who in those for side in (who.side, who.home_side)))
+    teams = map(fight.teams.team_of, (side for who in those for side in (who.side, who.home_side)))
     sides = list(dict.fromkeys(filter(None, teams)))
-    started, lineups = time.perf_counter(), Lineups(fight, anew and not fight.round, pulse)
-    policy, contested = Policy(lineups.fullest, tactics, pulse), fight.contested()
+    started, lineups = (
+        time.perf_counter(),
+        Lineups(fight, anew and not fight.round, check_cancelled),
+    )
+    policy, contested = Policy(lineups.fullest, tactics, check_cancelled), fight.is_contested()
     fits_arrays = contested and lineups.has_few_variants()
     ledger = ledger_class_for(lineups.fullest, policy) if fits_arrays else None
-    usual = USUAL_FROM_TABLES if ledger or not contested else PLAYED_PER_SECOND
+    usual = ARRAY_FIGHTS_PER_SECOND if ledger or not contested else PLAYED_PER_SECOND
     fights = fights or max(1, int(seconds * usual))
     forecast = Forecast(sides, fights)
     batches: Iterator[tuple[int, Results]]
@@ -68,37 +71,37 @@ def run(
         yield (forecast := Forecast(sides, fights, done, elapsed, forecast.results + results))
 
 
-def with_range(
+def run_with_tactics_range(
     fight: Fight,
     fights: int | None,
     seed: int,
-    pulse: Pause = lambda: None,
+    check_cancelled: Pause = lambda: None,
     seconds: float = 1,
-    tactics: Chosen | None = None,
+    tactics: TacticsBySide | None = None,
     anew: bool = False,
 ) -> Iterator[Forecast]:
     """Like `run`, but end with a forecast that adds the players' careless and sharp chances."""
-    for found in run(fight, fights, seed, pulse, seconds, tactics, anew):
+    for found in run(fight, fights, seed, check_cancelled, seconds, tactics, anew):
         yield found
     side, policy, chances = fight.teams.players, Policy(fight, tactics), {}
     for tactic in (RANDOM, SHARP):
         other = found
         if any(policy.tactic(who) != tactic for who in fight if who.home_side == side):
             chosen = {**(tactics or {}), side: tactic}
-            *_, other = run(fight, None, seed, pulse, min(seconds, 0.25), chosen, anew)
+            *_, other = run(fight, None, seed, check_cancelled, min(seconds, 0.25), chosen, anew)
         chances[tactic] = other.win(side)
     yield evolve(found, by_tactic=chances)
 
 
 def _result(start: Fight, end: Fight, times: int = 1) -> Results:
     """Return the results of one fight, from its first and last states, counted so many times."""
-    winners = [] if end.contested() else end.teams_standing()
+    winners = [] if end.is_contested() else end.teams_standing()
     rounds = 0 if end is start else end.round - max(0, start.round - 1)
     pairs = [(who, end[who.id]) for who in start if who.id in end.combatants]
     return Results(
         Counter(dict.fromkeys(winners, times)),
         Counter({rounds: times}),
-        Counter({who.id: times for who in end if not who.bodies}),
+        Counter({who.id: times for who in end if not who.members_up}),
         +Counter({was.id: was.life - max(0, now.life) for was, now in pairs}),
         +Counter({was.id: reserve_left(start, was) - reserve_left(end, now) for was, now in pairs}),
     )
@@ -126,18 +129,20 @@ def play_by_rules(
 
     for _ in range(fights):
         fight = lineups.roll(random)
-        draft = Draft(fight, Roller(random, pulse=policy.pulse))
+        draft = Draft(fight, Roller(random, check_cancelled=policy.check_cancelled))
         with suppress(turns.Standstill):
-            autoplay.play(draft, policy, partial(attacks.strike_fully, draft), hopeless=hopeless)
+            autoplay.play(
+                draft, policy, partial(attacks.strike_with_consequences, draft), hopeless=hopeless
+            )
         yield 1, _result(fight, draft.fight)
 
 
 def _can_hurt(fight: Fight, attacker: Combatant, target: Combatant) -> bool:
     for weapon in fight.system.weapons(attacker):
-        draft = scratch(fight, Command(force=True))
+        draft = scratch_draft(fight, Command(force=True))
         try:
             plan = fight.system.aim(draft, Aim(attacker, target, weapon))
-            if odds.of(plan).mean_damage:
+            if odds.attack_odds(plan).mean_damage:
                 return True
         except Refusal:  # the dice have too many totals for exact odds
             return True

@@ -17,7 +17,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Chances
 from tracker.model.fight import Fight
 from tracker.rules import turns
-from tracker.rules.exchanges import exchange
+from tracker.rules.exchanges import cached_attack_odds
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at
 from tracker.rules.tactics import Policy
 
@@ -55,7 +55,7 @@ class Stances:
 
     def _opening_stance(self, who: Combatant) -> int:
         """Return the stance that someone starts in. Copies share that of the first of them."""
-        bare = self._ledger.turn_over(self._ledger.bare(who))
+        bare = self._ledger.after_turn(self._ledger.without_tracked_values(who))
         alike = evolve(bare, id=who.id if who.conditions else 0), self._policy.tactic(who)
         return self.number(evolve(bare, id=self._first_copies.setdefault(alike, who.id)))
 
@@ -63,12 +63,12 @@ class Stances:
         """Return the number of someone's stance. A stance that is new gets the next number."""
         if who in self._numbers:
             return self._numbers[who]
-        bare = self._ledger.bare(who)
+        bare = self._ledger.without_tracked_values(who)
         if bare not in self._numbers:
             self._numbers[bare] = len(self._by_number)
             self._by_number.append(bare)
-            self.change_after_turns |= self._ledger.turn_over(bare) != bare
-            self.change_with_rounds |= turns.refreshed(self._fight, bare) != bare
+            self.change_after_turns |= self._ledger.after_turn(bare) != bare
+            self.change_with_rounds |= turns.reset_for_new_round(self._fight, bare) != bare
         self._numbers[who] = self._numbers[bare]
         return self._numbers[bare]
 
@@ -102,7 +102,7 @@ class Stances:
         if not np.count_nonzero(found < 0):
             return found
         for index in np.unique(indexes[found < 0]).tolist():
-            self._ledger.pulse()
+            self._ledger.check_cancelled()
             known[index] = answer(index)
         return known[indexes]
 
@@ -121,7 +121,7 @@ class Stances:
         pairs = at(self._pair_of, cells)
         if np.count_nonzero(pairs) < pairs.size:
             for cell in np.unique(cells[pairs == _UNKNOWN]).tolist():
-                self._ledger.pulse()
+                self._ledger.check_cancelled()
                 self._pair_of.ravel()[cell] = len(self._pairs)
                 saves, attacker = divmod(cell // size, size)
                 self._pairs.append(self._ask_the_rules(attacker, cell % size, bool(saves)))
@@ -162,7 +162,7 @@ class Stances:
             if self._policy.teams.hostile(self._by_number[tried].side, who.side):
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
                 attackers = np.full(targets.size, attacker)
-                for saving in (False, True) if self._policy.is_thrifty(who) else (False,):
+                for saving in (False, True) if self._policy.saves_resources(who) else (False,):
                     pairs = self.pairs(attackers, targets, np.full(targets.size, saving))
                     inert = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
                     inert &= self.target_after[pairs] == targets
@@ -177,7 +177,7 @@ class Stances:
         """Return a pair's table offset, both stances after the attack, and the attack's cost."""
         one, other = self._by_number[attacker], self._by_number[target]
         choices = self._policy.choices(one, other, saving).in_order()
-        tries = (exchange(self._fight, one, other, *each) for each in choices)
+        tries = (cached_attack_odds(self._fight, one, other, *each) for each in choices)
         if not (found := next(filter(None, tries), None)):
             self._hit_chances.append(0)
             return 0, attacker, target, 0

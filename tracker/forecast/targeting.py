@@ -18,7 +18,9 @@ class Targeting:
         self._sides_change = any(it.side for who in ledger.those for it in who.conditions)
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
-        self._thrifty = ledger.column(policy.is_thrifty) > 0  # saves costly weapons if they can
+        self._thrifty = (
+            ledger.column(policy.saves_resources) > 0
+        )  # saves costly weapons if they can
         self.anyone_picks = bool(self._picks_targets.any())
         self.anyone_saves = bool(self._thrifty.any())
         self.everyone_picks = bool(self._picks_targets.all())
@@ -28,7 +30,7 @@ class Targeting:
             self._base = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[0], 0)
             self._slope = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[1], 1)
         if self.anyone_saves:
-            self._free_up_to = self._pair_matrix(self._thrifty, policy.sharp.will_do_up_to, -1)
+            self._free_up_to = self._pair_matrix(self._thrifty, policy.sharp.free_weapon_limit, -1)
 
     def _pair_matrix(
         self, asked: Bools, answer: Callable[[Combatant, Combatant], float], usual: float
@@ -38,7 +40,7 @@ class Targeting:
         found = np.full((len(those), len(those)), usual, np.float64)
         for column in np.flatnonzero(asked).tolist():
             for row, target in enumerate(those):
-                self._ledger.pulse()
+                self._ledger.check_cancelled()
                 if self._sides_change or teams.hostile(target.side, those[column].side):
                     found[row, column] = answer(those[column], target)
         return found
@@ -70,7 +72,7 @@ class Targeting:
             left = field.up.take(fights[mine], axis=1) | field.due[:, None]
             bodies = left * np.where(self._ledger.is_group[:, None], life, 1)
             ids = [who.id for who in those]
-            found[mine] = self._policy.sharp.mops_up(
+            found[mine] = self._policy.sharp.can_win_cheaply(
                 those[row].home_side,
                 dict(zip(ids, bodies, strict=True)),
                 dict(zip(ids, life, strict=True)),

@@ -13,7 +13,7 @@ from tracker.model.fight import Fight
 from tracker.model.forecast_results import Tuning
 from tracker.model.refusal import Refusal
 from tracker.model.text import series_name
-from tracker.rules.tactics import Chosen
+from tracker.rules.tactics import TacticsBySide
 
 ROUGH_SECONDS, FINE_SECONDS = 0.03, 0.2  # the seconds to spend on one forecast
 NEAR_ENOUGH = 0.03  # a chance this close to the wanted one counts as reaching it
@@ -25,13 +25,13 @@ def _series(fight: Fight, who: Combatant) -> list[int]:
     return [each.id for each in fight if series_name(each.name) == series_name(who.name)]
 
 
-def subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
+def find_subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
     """Return whom a name, or a series such as `Guard*`, means, and whether there are several."""
     those = fight.find_all(words) if words.strip().endswith("*") else [fight.find(words)]
     return those[0], len(those) > 1
 
 
-def change(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:
+def command_for_value(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:
     """Return the command that gives `key` this value, or None if no command is needed."""
     if key != "copies":
         return Command("set", {"name": (who.id,)}, keys={key: str(value)})
@@ -47,8 +47,8 @@ def run(
     who: Combatant,
     wanted: float,
     seed: int,
-    pulse: simulation.Pause = lambda: None,
-    tactics: Chosen | None = None,
+    check_cancelled: simulation.Pause = lambda: None,
+    tactics: TacticsBySide | None = None,
     copies: bool = False,
     anew: bool = False,
 ) -> Iterator[Tuning]:
@@ -57,7 +57,7 @@ def run(
     With `copies`, it is the number in `who`'s series that changes. `anew` is as for a forecast.
     """
     teams = fight.teams
-    if not teams.contends(who) or not fight.contested():
+    if not teams.is_contender(who) or not fight.is_contested():
         raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
     side, name = teams.players, series_name(who.name) if copies else who.name
     if copies:
@@ -69,9 +69,9 @@ def run(
     chances: dict[int, float] = {}
 
     def win_chance(value: int, seconds: float) -> float:
-        command = change(fight, who, key, value)
+        command = command_for_value(fight, who, key, value)
         tried = apply(fight, runner.perform(fight, command, Random(0))) if command else fight
-        *_, found = simulation.run(tried, None, seed, pulse, seconds, tactics, anew)
+        *_, found = simulation.run(tried, None, seed, check_cancelled, seconds, tactics, anew)
         return found.win(side)
 
     def needs_more(chance: float) -> bool:

@@ -12,7 +12,7 @@ from tracker.forecast.chance_tables import SLICES
 from tracker.forecast.targeting import Targeting
 from tracker.forecast.turn_orders import Turn
 from tracker.model.combatant import Combatant
-from tracker.rules.autoplay import FRUITLESS_ATTACKS
+from tracker.rules.autoplay import MAX_HARMLESS_ATTACKS
 from tracker.rules.ledger import Bools, Counts, Floats, Ints, at
 from tracker.rules.tactics import Policy
 
@@ -45,7 +45,7 @@ class TurnAttacks:
         self._field, self._policy, self._targeting = field, policy, targeting
         self._ledger, self._stances = field.ledger, field.stances
         self._group_sizes = field.ledger.column(lambda who: who.count or 1).astype(np.int32)
-        self._has_large_swarm = self._group_sizes.sum() >= FRUITLESS_ATTACKS // 5
+        self._has_large_swarm = self._group_sizes.sum() >= MAX_HARMLESS_ATTACKS // 5
         self._misses = np.zeros(field.count, np.int32)  # attacks since anyone was last hurt
         self._life = field.ledger.life.sum(axis=0)
 
@@ -57,7 +57,7 @@ class TurnAttacks:
         life, self._life = self._life, self._ledger.life.sum(axis=0)
         if not self._has_large_swarm:
             self._misses *= life == self._life
-        return self._misses >= FRUITLESS_ATTACKS
+        return self._misses >= MAX_HARMLESS_ATTACKS
 
     def play_turn(self, turn: Turn, lost: Ints | None) -> None:
         """Play a turn, except in the fights where a condition has made it `lost`."""
@@ -81,7 +81,7 @@ class TurnAttacks:
         acting = _Attackers(fights, cells, field.enemy_lists(cells, fights), attacks)
         touched = [cells, *self._make_attacks(acting)]
         if self._stances.change_after_turns:
-            field.change_stances(np.concatenate(touched), "over", ledger.turn_over)
+            field.change_stances(np.concatenate(touched), "over", ledger.after_turn)
 
     def _with_actions_declared(self, who: Combatant) -> Combatant:
         return evolve(who, actions=self._policy.actions(who))
@@ -102,7 +102,7 @@ class TurnAttacks:
                 if not acting.keep(able):
                     return
                 enemy_counts = at(field.enemy_counts, acting.lists)
-            self._ledger.pulse()
+            self._ledger.check_cancelled()
             targets, loss = self._attack(acting, enemy_counts)
             acting.attacks_left -= 1
             self._restart_miss_count(acting, loss)

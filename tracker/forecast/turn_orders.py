@@ -28,7 +28,7 @@ class Turn(NamedTuple):
 
 def roll_many(pool: Pool, count: int, random: np.random.Generator) -> tuple[list[int], Ints]:
     """Roll a pool `count` times. Return its possible totals, and each roll's index among them."""
-    chances = odds.spread(pool)
+    chances = odds.chances_of_totals(pool)
     edges = np.cumsum(list(chances.values()))
     return list(chances), edges[:-1].searchsorted(random.random(count) * edges[-1], side="right")
 
@@ -74,7 +74,7 @@ class TurnOrders:
     def _keys(self, who: Combatant, count: int) -> Ints:
         """Roll someone's initiative, and return a row of their sort keys for each fight."""
         fight = self._ledger.fight
-        self._ledger.pulse()
+        self._ledger.check_cancelled()
         if who.id in self._fixed_places:
             return np.full((count, 1), self._key(*self._fixed_places[who.id]))
         initiative = fight.system.initiative(fight.rules, who)
@@ -113,7 +113,7 @@ class TurnOrders:
     def whole_round(self, order: Ints) -> list[Turn]:
         found = []
         for keys in order:
-            self._ledger.pulse()
+            self._ledger.check_cancelled()
             if (fights := (keys != _EMPTY).nonzero()[0]).size:
                 rows = self._rows(theirs := keys[fights])
                 found.append(Turn(fights, rows, rows * keys.size + fights, theirs))
@@ -123,7 +123,7 @@ class TurnOrders:
         """Yield the turns left in the real fight's current round, which all fights share."""
         fight, seen = self._ledger.fight, set[int]()
         begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
-        for nth, (who, at) in enumerate((*begun, *clock.to_come(fight))):
+        for nth, (who, at) in enumerate((*begun, *clock.places_to_come(fight))):
             if who in self._row:
                 goes_on = nth < len(begun)
                 is_first = who not in seen and not fight[who].turns_used

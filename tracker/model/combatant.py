@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from typing_extensions import TypeVar
 
 from tracker.model.dice.pool import Pool
-from tracker.model.lifetimes import NO_BEARING, Lasts, all_declared, cleared
+from tracker.model.lifetimes import NO_BEARING, Lasts, require_lifetimes, with_fields_reset
 from tracker.model.limits import GROUP
 
 NOBODY = 0
@@ -86,7 +86,7 @@ class Condition:
         return evolve(self, secret=False, source=NOBODY) != plain
 
 
-@frozen(kw_only=True, field_transformer=all_declared)
+@frozen(kw_only=True, field_transformer=require_lifetimes)
 class Combatant:
     """The fields that a combatant has in every game.
 
@@ -170,7 +170,7 @@ class Combatant:
             return "destroyed"
         return "all down" if self.count and self.status is Status.OUT else self.status.words
 
-    def being(self, words: str) -> str:
+    def described_as(self, words: str) -> str:
         """Return the text that follows the name in "Ada is prone" or "Rats: prone".
 
         A group gets a colon because we cannot tell whether its name is plural.
@@ -178,9 +178,9 @@ class Combatant:
         return f": {words}" if self.count else f" is {words}"
 
     @property
-    def is_now(self) -> str:
+    def status_phrase(self) -> str:
         """The text that follows the name to give the status, such as " is wounded" or " fled"."""
-        return f" {self.state}" if self.status in WITHDRAWN else self.being(self.state)
+        return f" {self.state}" if self.status in WITHDRAWN else self.described_as(self.state)
 
     @property
     def takes_turns(self) -> bool:
@@ -228,7 +228,7 @@ class Combatant:
         return self.alias or self.name
 
     @property
-    def bodies(self) -> int:
+    def members_up(self) -> int:
         """How many can act: a group's standing members, or 1 for a character who is up."""
         return (self.standing if self.count else 1) if self.status in UP else 0
 
@@ -239,7 +239,7 @@ class Combatant:
 
     @property
     def actions_left(self) -> int:
-        return max(0, self.bodies * self.actions - self.acted)
+        return max(0, self.members_up * self.actions - self.acted)
 
     @property
     def usual_tactic(self) -> str:
@@ -249,7 +249,7 @@ class Combatant:
     @property
     def due(self) -> bool:
         """Whether they are waiting outside the fight, with a set round in which to arrive."""
-        return bool(self.waiting and self.arrives and self.bodies)
+        return bool(self.waiting and self.arrives and self.members_up)
 
     @property
     def home_side(self) -> str:
@@ -272,14 +272,14 @@ class Combatant:
         return self.with_conditions(each for each in self.conditions if not each.secret)
 
     @property
-    def diverted(self) -> tuple[int, str]:
+    def diverted_damage(self) -> tuple[int, str]:
         """How much damage came off something other than hit points, and that thing's name."""
         return 0, ""
 
-    def as_sheet(self) -> Self:
+    def as_attack_profile(self) -> Self:
         """Return a copy with only what affects an attack, so that alike combatants are equal."""
         size: Any = {"count": GROUP, "standing": GROUP} if self.count else {"hp": 1, "max_hp": 1}
-        return evolve(cleared(self, NO_BEARING), **size)
+        return evolve(with_fields_reset(self, NO_BEARING), **size)
 
     def shielded(self, damage: int) -> tuple[Self, int]:
         """Take damage off extra hit points. Return the new state and the damage left over."""

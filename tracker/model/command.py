@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from attrs import evolve, field, frozen
 
 from tracker.model.combatant import NOBODY
-from tracker.model.dice.pool import Called, Pool
-from tracker.model.dice.rolls import Slot
+from tracker.model.dice.pool import CalledRoll, Pool
+from tracker.model.dice.rolls import RollSlot
 from tracker.model.refusal import suggest
 
 # Saved events are applied and shown without looking up their verbs. They are recognised by these
@@ -43,7 +43,7 @@ class Command:
     texts: Mapping[str, str] = field(factory=dict)
     lists: Mapping[str, tuple[str, ...]] = field(factory=dict)
     keys: Mapping[str, str] = field(factory=dict)
-    rolls: Mapping[Slot, Called] = field(factory=dict)
+    rolls: Mapping[RollSlot, CalledRoll] = field(factory=dict)
     force: bool = False
     regroups: bool = False
     known_names: frozenset[str] | None = field(default=None, eq=False, repr=False)
@@ -81,7 +81,7 @@ class Command:
         """Return the same command, in which these combatants do not arrive or break."""
         return evolve(self, people={**self.people, KEPT_BACK: tuple(ids)})
 
-    def with_roll(self, slot: Slot, called: Called) -> "Command":
+    def with_roll(self, slot: RollSlot, called: CalledRoll) -> "Command":
         return evolve(self, rolls={**self.rolls, slot: called})
 
 

@@ -16,9 +16,9 @@ from tracker.model.dice.rolls import Call, Roller
 from tracker.model.events import Entry, Tone
 from tracker.model.fight import Fight, R
 from tracker.model.keys import Table
-from tracker.model.names import Names, NewId
+from tracker.model.names import NameAllocator, NewId
 from tracker.model.refusal import Refusal, RuleRefusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 # Reads combatants' tables from outside the fight, given a source ("library" or "file") and a name.
@@ -44,11 +44,11 @@ class Source:
     who: Combatant
 
 
-Part = str | Secret | Source | Combatant
+LogPart = str | Secret | Source | Combatant
 
 
 def nothing_to_fetch(source: str, name: str) -> NoReturn:
-    raise Refusal(f"There is no {source} here to look for {brief(name)} in.")
+    raise Refusal(f"There is no {source} here to look for {quote_briefly(name)} in.")
 
 
 class Draft(Generic[C, R]):
@@ -91,11 +91,11 @@ class Draft(Generic[C, R]):
         del self._combatants[who.id]
 
     def change_rules(self, house: Table) -> None:
-        self.fight, self.new_rules = self.fight.under(house), house
+        self.fight, self.new_rules = self.fight.with_house_rules(house), house
         self.rules = self.fight.rules
 
-    def names(self) -> Names:
-        return Names(self.fight, self._new_id)
+    def names(self) -> NameAllocator:
+        return NameAllocator(self.fight, self._new_id)
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         """Read tables from a file. The event keeps them, so amending does not need the file."""
@@ -133,7 +133,7 @@ class Draft(Generic[C, R]):
 
     def say(
         self,
-        *parts: Part,
+        *parts: LogPart,
         working: str = "",
         tone: Tone = "plain",
         details: Sequence[str] = (),
@@ -160,21 +160,21 @@ class Draft(Generic[C, R]):
         self.log.append(entry)
 
 
-def scratch(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draft[Any, Any]:
+def scratch_draft(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draft[Any, Any]:
     """Return a throwaway draft, for asking the rules a question whose dice do not matter."""
     return Draft(fight, Roller(Random(0)), command)
 
 
-def exact(who: Combatant, text: str) -> str | Secret:
+def secret_unless_player(who: Combatant, text: str) -> str | Secret:
     """Mark text about a combatant's numbers as secret, unless a player runs that combatant."""
     return text if who.player else Secret(text)
 
 
-def gm_text(*parts: Part) -> str:
+def gm_text(*parts: LogPart) -> str:
     return "".join(map(_gm_part, parts))
 
 
-def _gm_part(part: Part) -> str:
+def _gm_part(part: LogPart) -> str:
     if isinstance(part, str):
         return part
     if isinstance(part, Secret):
@@ -182,7 +182,7 @@ def _gm_part(part: Part) -> str:
     return part.who.name if isinstance(part, Source) else part.name
 
 
-def _players_part(part: Part) -> str:
+def _players_part(part: LogPart) -> str:
     if isinstance(part, str):
         return part.replace("{", "{{").replace("}", "}}")
     if isinstance(part, Source):

@@ -13,18 +13,18 @@ from attrs import evolve, field, fields, frozen
 from tracker.model import sightings
 from tracker.model.combatant import Combatant
 from tracker.model.command import AMEND, DAY, END, JOIN, NO_COMMAND, REST, SESSION, Command
-from tracker.model.dice.rolls import Shown, Throw
-from tracker.model.fight import CLOCK, Fight
+from tracker.model.dice.rolls import ShownRoll, ThrownDice
+from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.keys import Table
 from tracker.model.outcome import Outcome
 
 Tone = Literal["plain", "quiet", "round", "hit", "fall", "heal", "note", "warning", "victory"]
 
-SLOT = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # `{3}` in `Entry.told`, or an escaped brace
+ID_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(-?\d+)\}")  # `{3}` in `Entry.told`, or an escaped brace
 
 # What amendments have done to a step. "format 1" marks a step from the oldest save format, of which
 # only the line and the verb are known.
-Fate = Literal["as given", "amended", "dropped", "format 1"]
+Revision = Literal["as given", "amended", "dropped", "format 1"]
 
 
 @frozen
@@ -40,12 +40,12 @@ class Entry:
     told: str = ""
     details: tuple[str, ...] = ()  # for a summary, the lines that it expands to
     loud: str = ""  # a few words to show in large letters, for the GM only
-    rolls: tuple[Shown, ...] = ()
+    rolls: tuple[ShownRoll, ...] = ()
 
     @property
     def subjects(self) -> tuple[int, ...]:
         """The ids of the combatants that the players' text names, not counting sources."""
-        named = (int(number) for number in SLOT.findall(self.told) if number)
+        named = (int(number) for number in ID_PLACEHOLDER.findall(self.told) if number)
         return tuple(dict.fromkeys(who for who in named if who > 0))
 
 
@@ -61,10 +61,10 @@ class Event:
     added: tuple[Combatant, ...] = ()
     removed: tuple[int, ...] = ()
     take: int = 0  # how often the command was rerolled
-    dice: tuple[Throw, ...] = ()  # the dice that the tracker rolled
+    dice: tuple[ThrownDice, ...] = ()  # the dice that the tracker rolled
     fetched: Mapping[str, Sequence[Table]] = field(factory=dict)  # tables read from files
     revised: Mapping[int, "Event"] = field(factory=dict)  # an amendment's new steps, by number
-    fate: Fate = "as given"
+    fate: Revision = "as given"
     rules: Table = field(factory=dict)  # house rules that apply from this step on
     # For a step that passes on a correction to an earlier chapter of a campaign: the correction's
     # id, and the cast members that it changes although they are not in this fight.
@@ -107,7 +107,7 @@ class Event:
 def apply(fight: Fight, event: Event) -> Fight:
     """Return the fight after the event."""
     if event.rules:
-        fight = fight.under(event.rules)
+        fight = fight.with_house_rules(event.rules)
     combatants = dict(fight.combatants)
     former_names, departed = fight.former_names, fight.departed
     for who, changes in event.changed.items():
@@ -156,7 +156,7 @@ def _won_before_rest(fight: Fight, event: Event) -> Outcome | None:
     return None if played_on else fight.won_before_rest
 
 
-def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
+def event_between(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
     """Return the event that turns one state of the fight into another."""
     old, new = before.combatants, after.combatants
     touched = [each for who, each in new.items() if old.get(who) is not each]
@@ -166,7 +166,7 @@ def difference(before: Fight, after: Fight, log: Sequence[Entry]) -> Event:
     }
     return Event(
         log=tuple(log),
-        clock=_changed_fields(before, after, CLOCK),
+        clock=_changed_fields(before, after, EVENT_FIELDS),
         changed={who: changes for who, changes in changed.items() if changes},
         added=tuple(each for each in touched if each.id not in old),
         removed=tuple(sorted(old.keys() - new.keys())),

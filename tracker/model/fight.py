@@ -7,12 +7,12 @@ from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
 from tracker.model.combatant import NOBODY, C, Combatant
-from tracker.model.keys import Table, with_rows
+from tracker.model.keys import Table, merge_rules
 from tracker.model.outcome import Outcome, decide_outcome
-from tracker.model.refusal import Refusal, pick
+from tracker.model.refusal import Refusal, match_name
 from tracker.model.sightings import Sightings
 from tracker.model.teams import Teams, teams_of
-from tracker.model.text import brief, fold, series_name
+from tracker.model.text import fold_name, quote_briefly, series_name
 from tracker.model.turn_order import Place
 
 if TYPE_CHECKING:
@@ -64,11 +64,11 @@ class Fight(Generic[C, R]):
         """The phase number to show, or None if the game has no phases."""
         return self.system.turn_order.phase(self.phase)
 
-    def under(self, house: Table) -> Self:
+    def with_house_rules(self, house: Table) -> Self:
         """Return the same fight with these house rules added."""
         rules, tables = self.system.with_house_rules(house, dict(self.tables))
         return evolve(
-            self, rules=rules, tables=tables, house_rules=with_rows(self.house_rules, house)
+            self, rules=rules, tables=tables, house_rules=merge_rules(self.house_rules, house)
         )
 
     def find(self, name: str) -> C:
@@ -78,7 +78,7 @@ class Fight(Generic[C, R]):
             return by_name[name]
         if name.startswith("/") and (tagged := self.tagged(name[1:])):
             return tagged
-        return by_name[pick(name, by_name, "combatant")]
+        return by_name[match_name(name, by_name, "combatant")]
 
     def find_all(self, words: str, fits: Callable[[C], object] = lambda who: True) -> list[C]:
         """Return the combatants meant by a name, a list with commas, `side:foes` or `Guard*`.
@@ -86,24 +86,26 @@ class Fight(Generic[C, R]):
         Text that matches a combatant's name is read as that name, even if it looks like one of the
         other forms. A side or a series gives only the combatants who pass `fits`.
         """
-        wanted = fold(words)
+        wanted = fold_name(words)
         marked = "," in wanted or wanted.endswith("*") or wanted.startswith(SIDE_PREFIX)
-        if not marked or any(fold(each.name).startswith(wanted) for each in self):
+        if not marked or any(fold_name(each.name).startswith(wanted) for each in self):
             return [self.find(words)]
         if "," in words:
             return [who for part in words.split(",") for who in self.find_all(part.strip(), fits)]
         if wanted.startswith(SIDE_PREFIX):
-            side = pick(words.partition(":")[2], dict.fromkeys(each.side for each in self), "side")
+            side = match_name(
+                words.partition(":")[2], dict.fromkeys(each.side for each in self), "side"
+            )
             those = [each for each in self if each.side == side]
         else:
             every = dict.fromkeys(series_name(each.name) for each in self)
-            series = pick(words.strip().removesuffix("*"), every, "series of numbered copies")
+            series = match_name(words.strip().removesuffix("*"), every, "series of numbered copies")
             those = [each for each in self if series_name(each.name) == series]
         if not (found := list(filter(fits, those))):
-            raise Refusal(f"Nobody in {brief(words)} fits this command. Name someone.")
+            raise Refusal(f"Nobody in {quote_briefly(words)} fits this command. Name someone.")
         return found
 
-    def anyone(self, who: int) -> C | None:
+    def present_or_departed(self, who: int) -> C | None:
         """Return the combatant with this id, even if they have left the fight."""
         return self.combatants.get(who) or self.departed.get(who)
 
@@ -132,20 +134,22 @@ class Fight(Generic[C, R]):
 
     def contenders(self) -> list[C]:
         """Return the combatants that the other teams still have to beat."""
-        return list(filter(self.teams.contends, self))
+        return list(filter(self.teams.is_contender, self))
 
     def teams_standing(self) -> list[str]:
         teams = self.teams
-        return list(dict.fromkeys(teams.of(who.side) for who in self if teams.contends(who)))
+        return list(
+            dict.fromkeys(teams.team_of(who.side) for who in self if teams.is_contender(who))
+        )
 
-    def contested(self) -> bool:
+    def is_contested(self) -> bool:
         """Return whether at least two teams can still fight.
 
         This is not the opposite of having an `outcome`: when the only opponents left are waiting to
         be called in, nobody can fight and yet nobody has won.
         """
         teams = self.teams
-        standing = (teams.of(who.side) for who in self if teams.contends(who))
+        standing = (teams.team_of(who.side) for who in self if teams.is_contender(who))
         first = next(standing, None)
         return any(team != first for team in standing)
 
@@ -153,7 +157,7 @@ class Fight(Generic[C, R]):
         """Return whether the fight was ended or won, so that it is nobody's turn."""
         # `outcome` ignores secret conditions, but one that changes a side keeps the fight going.
         return self.finished or bool(
-            self.won_before_rest or (not self.contested() and self.outcome())
+            self.won_before_rest or (not self.is_contested() and self.outcome())
         )
 
     def outcome(self) -> Outcome | None:
@@ -170,4 +174,4 @@ class Fight(Generic[C, R]):
 
 
 # The fields of a fight that an event can change, besides its combatants.
-CLOCK = ("title", "sides", "round", "turn", "phase", "order", "cut_off", "finished")
+EVENT_FIELDS = ("title", "sides", "round", "turn", "phase", "order", "cut_off", "finished")

@@ -16,7 +16,7 @@ from attrs import field, frozen
 from tracker.model import limits
 from tracker.model.dice.pool import Pool
 from tracker.model.refusal import Faults, Refusal, suggest, suggest_key
-from tracker.model.text import brief, is_visible, keyword, one_line, printable
+from tracker.model.text import is_visible, normalize_keyword, one_line, printable, quote_briefly
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -84,7 +84,7 @@ def read_table(
     known = {name: key for key in keys for name in (*key.also, key.name)}
     values: Table = {}
     faults = Faults()
-    for name, value in tidy(raw).items():
+    for name, value in normalize_keys(raw).items():
         with faults.at(f"`{name[:60]}`"):
             if name not in known:
                 cure = unknown(name) or suggest_key(
@@ -109,41 +109,49 @@ def _example(key: Key) -> str:
     return ""
 
 
-def tidy(raw: object) -> Table:
+def normalize_keys(raw: object) -> Table:
     """Return a table with its keys in their standard spelling."""
     table: Table = {}
-    for name, value in a_table(raw).items():
-        if keyword(name) in table:
-            raise Refusal(f"`{keyword(name)}` is given twice, in two spellings. Keep one.")
-        table[keyword(name)] = value
+    for name, value in require_table(raw).items():
+        if normalize_keyword(name) in table:
+            raise Refusal(
+                f"`{normalize_keyword(name)}` is given twice, in two spellings. Keep one."
+            )
+        table[normalize_keyword(name)] = value
     return table
 
 
-def with_rows(base: Mapping[str, Any], more: object) -> Table:
+def merge_rules(base: Mapping[str, Any], more: object) -> Table:
     """Return `base` overlaid with `more`. In a nested table, only the rows given are replaced."""
     merged = dict(base)
-    for name, value in tidy(more).items():
+    for name, value in normalize_keys(more).items():
         if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
-            replaced = {keyword(row) for row in value}
-            kept = {row: old for row, old in merged[name].items() if keyword(row) not in replaced}
+            replaced = {normalize_keyword(row) for row in value}
+            kept = {
+                row: old
+                for row, old in merged[name].items()
+                if normalize_keyword(row) not in replaced
+            }
             value = {**kept, **value}
         merged[name] = value
     return merged
 
 
-def a_table(raw: object) -> Mapping[str, Any]:
+def require_table(raw: object) -> Mapping[str, Any]:
     if not isinstance(raw, Mapping):
-        raise Refusal(f"{brief(raw)} is not a table. Write it as {{ key = value, … }}.")
+        raise Refusal(f"{quote_briefly(raw)} is not a table. Write it as {{ key = value, … }}.")
     return raw
 
 
 def line(raw: object) -> str:
     """Read a short, single line of text, which may be empty."""
     if isinstance(raw, bool) or not isinstance(raw, str | int):
-        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+        raise Refusal(f"{quote_briefly(raw)} is not text. Put it in straight double quotes.")
     text = one_line(str(raw))
     if len(text) > limits.NAME:
-        raise Refusal(f"{brief(text)} is {len(text):,} characters, and the limit is {limits.NAME}.")
+        raise Refusal(
+            f"{quote_briefly(text)} is {len(text):,} characters, and the limit is {limits.NAME}."
+        )
     if text and not is_visible(text):
         raise Refusal("It has only invisible characters. Type it again, with a letter or a digit.")
     return text
@@ -163,7 +171,7 @@ def side(raw: object) -> str:
 def prose(raw: object) -> str:
     """Read a longer text, which may have several lines."""
     if not isinstance(raw, str):
-        raise Refusal(f"{brief(raw)} is not text. Put it in straight double quotes.")
+        raise Refusal(f"{quote_briefly(raw)} is not text. Put it in straight double quotes.")
     if len(raw) > limits.TEXT:
         raise Refusal(f"It is {len(raw):,} characters, and the limit is {limits.TEXT:,}.")
     lines = [each.rstrip() for each in printable(raw).split("\n")]
@@ -172,8 +180,8 @@ def prose(raw: object) -> str:
 
 def flag(raw: object) -> bool:
     """Read true or false, yes or no, on or off."""
-    if (answer := _YES.get(keyword(str(raw)))) is None:
-        raise Refusal(f"{brief(raw)} is not true or false. Write one of those.")
+    if (answer := _YES.get(normalize_keyword(str(raw)))) is None:
+        raise Refusal(f"{quote_briefly(raw)} is not true or false. Write one of those.")
     return answer
 
 
@@ -187,7 +195,7 @@ def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
             pool = None
         if not pool or pool.dice:
             raise Refusal(
-                f"{brief(raw)} is not a whole number. Write one from {low:,} to {high:,}."
+                f"{quote_briefly(raw)} is not a whole number. Write one from {low:,} to {high:,}."
             )
         value = pool.plus
         if value > high:
@@ -199,7 +207,7 @@ def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
     return read
 
 
-def unquoted(text: str) -> str | int | float:
+def number_or_text(text: str) -> str | int | float:
     """Return text that looks like a number as a number, so that a file has it without quotes."""
     if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text, re.ASCII):
         return float(text) if "." in text else int(text)
@@ -224,23 +232,24 @@ LIST_ITEM = r"(?:\([^()]*\)|[^,])+"  # a comma in brackets does not end it
 
 def one_of(words: Iterable[T]) -> Reader[T]:
     """Return a reader that accepts only these words."""
-    by_keyword = {keyword(str(word)): word for word in words}
+    by_keyword = {normalize_keyword(str(word)): word for word in words}
 
     def read(raw: object) -> T:
-        if keyword(str(raw)) not in by_keyword:
+        if normalize_keyword(str(raw)) not in by_keyword:
             raise Refusal(
-                f"{brief(raw)} is unknown. {suggest(str(raw), map(str, by_keyword.values()))}"
+                f"{quote_briefly(raw)} is unknown. "
+                + suggest(str(raw), map(str, by_keyword.values()))
             )
-        return by_keyword[keyword(str(raw))]
+        return by_keyword[normalize_keyword(str(raw))]
 
     return read
 
 
-def choice(name: str, words: Sequence[str], help: str = "", present: bool = False) -> Key:
+def choice_key(name: str, words: Sequence[str], help: str = "", present: bool = False) -> Key:
     return Key(name, one_of(words), help, present=present, choices=tuple(words))
 
 
-def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
+def list_of(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
     """Return a reader for a list, which may also be typed as one line with commas."""
 
     def read(raw: object) -> tuple[T, ...]:
@@ -259,13 +268,13 @@ def many(read_one: Reader[T], most: int = 200) -> Reader[tuple[T, ...]]:
     return read
 
 
-def rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
+def named_rows(read_one: Reader[T]) -> Reader[dict[str, T]]:
     """Return a reader for a table whose keys are names that the user chooses."""
 
     def read(raw: object) -> dict[str, T]:
         faults, found = Faults(), {}
-        for row, value in a_table(raw).items():
-            with faults.at(brief(row)):
+        for row, value in require_table(raw).items():
+            with faults.at(quote_briefly(row)):
                 found[name(row).casefold()] = read_one(value)
         faults.refuse()
         return found
@@ -277,8 +286,8 @@ def label(raw: object, otherwise: str) -> str:
     """Return the table's `name` in quotes for a message, or `otherwise` if it has none."""
     if isinstance(raw, Mapping):
         for key, value in raw.items():
-            if keyword(key) == "name" and one_line(str(value)):
-                return brief(value)
+            if normalize_keyword(key) == "name" and one_line(str(value)):
+                return quote_briefly(value)
     return otherwise
 
 
@@ -289,9 +298,9 @@ def require(values: Table, *names: str) -> Table:
     return values
 
 
-def distinct(names: Iterable[str]) -> None:
+def require_distinct(names: Iterable[str]) -> None:
     seen = set()
     for each in names:
         if each.casefold() in seen:
-            raise Refusal(f"{brief(each)} is there twice. Rename one.")
+            raise Refusal(f"{quote_briefly(each)} is there twice. Rename one.")
         seen.add(each.casefold())

@@ -37,7 +37,9 @@ def _marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
     return getattr(field.type, "__metadata__", ())
 
 
-def all_declared(kind: type, fields: "list[attrs.Attribute[Any]]") -> "list[attrs.Attribute[Any]]":
+def require_lifetimes(
+    kind: type, fields: "list[attrs.Attribute[Any]]"
+) -> "list[attrs.Attribute[Any]]":
     """Raise an error if a field has no `Lasts` mark. Use it as an attrs `field_transformer`."""
     for each in fields:
         if sum(isinstance(mark, Lasts) for mark in _marks(each)) != 1:
@@ -69,7 +71,7 @@ def _at_defaults(kind: Any, mark: object) -> Callable[[object], bool]:
     return lambda who: values(who) == usual
 
 
-def cleared(who: T, *marks: object) -> T:
+def with_fields_reset(who: T, *marks: object) -> T:
     """Return a copy in which the fields with any of these marks are back at their defaults."""
     kind: Any = type(who)
     found: Any = who
@@ -79,7 +81,7 @@ def cleared(who: T, *marks: object) -> T:
     return cast(T, found)
 
 
-def values(who: attrs.AttrsInstance, mark: object) -> dict[str, Any]:
+def marked_values(who: attrs.AttrsInstance, mark: object) -> dict[str, Any]:
     """Return the values of the fields with this mark, by name."""
     kind: Any = type(who)
     return {name: getattr(who, name) for name in fields_marked(kind, mark)}

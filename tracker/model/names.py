@@ -7,13 +7,13 @@ from tracker.model import keys, limits
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.model.text import NUMBERED, brief
+from tracker.model.text import NUMBERED, quote_briefly
 
 # Returns a newcomer's id, given their name and the id of the group that they are split from.
 NewId = Callable[[str, int], int]
 
 
-def namesake(those: Iterable[Combatant], name: str) -> Combatant | None:
+def find_by_name(those: Iterable[Combatant], name: str) -> Combatant | None:
     return next((who for who in those if who.name.casefold() == name.casefold()), None)
 
 
@@ -28,7 +28,7 @@ def require_room(combatants: int) -> None:
         raise Refusal(f"That passes the limit of {limits.COMBATANTS:,} combatants. Use groups.")
 
 
-class Names:
+class NameAllocator:
     """Hands out ids and names that this fight has never used."""
 
     def __init__(self, fight: Fight, new_id: NewId | None = None) -> None:
@@ -46,14 +46,16 @@ class Names:
             self._ever.add(match[0])
             self._highest[match[1]] = max(int(match[2]), self._highest.get(match[1], 0))
 
-    def make_room(self, newcomers: int) -> None:
+    def require_room_for(self, newcomers: int) -> None:
         require_room(self._size + newcomers)
 
     def claim(self, name: str, group: int = NOBODY) -> tuple[int, str]:
         """Reserve a name, and return it with a new id. `group` is the group being split, if any."""
-        self.make_room(1)
+        self.require_room_for(1)
         if name.casefold() in self.taken:
-            raise Refusal(f"Two combatants are called {brief(name)}. Rename one, or use `count`.")
+            raise Refusal(
+                f"Two combatants are called {quote_briefly(name)}. Rename one, or use `count`."
+            )
         self.taken.add(keys.name(name).casefold())
         self._remember(name)
         self._size += 1

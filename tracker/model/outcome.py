@@ -26,21 +26,21 @@ def decide_outcome(
     conditions are ignored, so that the outcome does not give them away.
     """
     public = [who.without_secret_conditions() for who in present]
-    standing = [who for who in public if teams.contends(who)]
+    standing = [who for who in public if teams.is_contender(who)]
     if finished:
         standing = [who for who in standing if not who.unseen] or standing
-    fighting_for = {teams.of(who.side) for who in standing}
-    homes = {teams.of(who.home_side) for who in standing} - {""}
+    fighting_for = {teams.team_of(who.side) for who in standing}
+    homes = {teams.team_of(who.home_side) for who in standing} - {""}
     if len(fighting_for) > 1 and not (finished and len(homes) == 1):
         return None
     winner = next(iter(homes if len(homes) == 1 else fighting_for), "")
-    waiting = {teams.of(who.side) for who in public if who.waiting and who.bodies}
+    waiting = {teams.team_of(who.side) for who in public if who.waiting and who.members_up}
     if waiting - {"", winner} and not finished:
         return None
     beaten = (
         who
         for who in (*public, *departed)
-        if who.takes_turns and not who.hazard and not (who.unseen and who.bodies)
+        if who.takes_turns and not who.hazard and not (who.unseen and who.members_up)
     )
-    opposed = {winner, *(teams.of(who.home_side) for who in beaten)} - {""}
+    opposed = {winner, *(teams.team_of(who.home_side) for who in beaten)} - {""}
     return Outcome(winner) if len(opposed) > 1 else None

@@ -4,17 +4,17 @@ import difflib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from tracker.model.text import brief, fold, listed, one_line, printable
+from tracker.model.text import fold_name, join_words, one_line, printable, quote_briefly
 
 _MAX_KEYS_LISTED = 12  # with no more keys than this, a hint lists them all
 
 
 # Takes an unknown word and what it was typed as, such as "command". Returns a sentence about
 # another game that has that word, or "".
-Cure = Callable[[str, str], str]
+OtherGameHint = Callable[[str, str], str]
 
 
-def no_cure(word: str, place: str) -> str:
+def no_hint(word: str, place: str) -> str:
     return ""
 
 
@@ -85,10 +85,12 @@ class Faults:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """Return a hint for an unknown word: the closest known word, or else all the choices."""
-    by_fold = {fold(each): each for each in known}
-    if close := difflib.get_close_matches(fold(word)[:100], by_fold, n=1):
+    by_fold = {fold_name(each): each for each in known}
+    if close := difflib.get_close_matches(fold_name(word)[:100], by_fold, n=1):
         return f"Did you mean `{by_fold[close[0]]}`?"
-    return f"Choose from {listed(list(by_fold.values()), 'or')}." if by_fold else "There is none."
+    return (
+        f"Choose from {join_words(list(by_fold.values()), 'or')}." if by_fold else "There is none."
+    )
 
 
 def suggest_key(
@@ -114,7 +116,7 @@ def suggest_key(
     return f"The nearest is `{nearest}`{shown and f', as in {shown}'}."
 
 
-def pick(word: str, names: Iterable[str], what: str) -> str:
+def match_name(word: str, names: Iterable[str], what: str) -> str:
     """Return the name that the word matches in full or as a unique prefix, or refuse.
 
     Accents matter only when several names match without them. `what` names the kind of thing for
@@ -123,15 +125,17 @@ def pick(word: str, names: Iterable[str], what: str) -> str:
     names = list(names)
     if word in names:
         return word
-    wanted, accented = fold(word), one_line(word).casefold()
-    starting = [name for name in names if wanted and fold(name).startswith(wanted)]
-    found = [name for name in starting if fold(name) == wanted] or starting
+    wanted, accented = fold_name(word), one_line(word).casefold()
+    starting = [name for name in names if wanted and fold_name(name).startswith(wanted)]
+    found = [name for name in starting if fold_name(name) == wanted] or starting
     found = [name for name in found if name.casefold().startswith(accented)] or found
     if len(found) == 1:
         return found[0]
     if found:
-        raise Refusal(f"{brief(word)} could be {listed(found, 'or')}. Type more of the name.")
-    raise Refusal(f"There is no {what} called {brief(word)}. {suggest(word, names)}")
+        raise Refusal(
+            f"{quote_briefly(word)} could be {join_words(found, 'or')}. Type more of the name."
+        )
+    raise Refusal(f"There is no {what} called {quote_briefly(word)}. {suggest(word, names)}")
 
 
 class Interruption(Exception):

@@ -19,7 +19,7 @@ _ROLES = {
 }
 
 
-def meaning(side: str) -> str:
+def role_of_side(side: str) -> str:
     """Return HEROES, FOES or NEUTRAL if the side's name implies one of them, and otherwise ""."""
     return next((_ROLES[word] for word in singulars(side) if word in _ROLES), "")
 
@@ -29,7 +29,7 @@ def players_side(sides: Iterable[str]) -> str:
     counts = Counter(sides)
 
     def rank(side: str) -> tuple[int, bool, bool]:
-        return counts[side], "hero" in singulars(side), not meaning(side)
+        return counts[side], "hero" in singulars(side), not role_of_side(side)
 
     return max(counts, key=rank, default="")
 
@@ -46,26 +46,26 @@ class Teams:
             named = [side for side in (players, *sides) if side in members]
             team = "" if _role_node(NEUTRAL) in members or not named else named[0]
             self._teams |= dict.fromkeys(named, team)
-        fighting = [side for side in sides if self.of(side)]
-        heroic = [side for side in fighting if meaning(side) == HEROES]
+        fighting = [side for side in sides if self.team_of(side)]
+        heroic = [side for side in fighting if role_of_side(side) == HEROES]
         self.has_party = bool(players)
         # Without any player, the forecast and tuning still need a team to give the chances for.
-        self.players = players or next(iter(map(self.of, (*heroic, *fighting))), "")
+        self.players = players or next(iter(map(self.team_of, (*heroic, *fighting))), "")
 
-    def of(self, side: str) -> str:
+    def team_of(self, side: str) -> str:
         """Return the name of the side's team, or "" for a neutral side."""
         return self._teams.get(side, side)
 
     def together(self, one: str, other: str) -> bool:
-        return one == other or self.of(one) == self.of(other) != ""
+        return one == other or self.team_of(one) == self.team_of(other) != ""
 
     def hostile(self, one: str, other: str) -> bool:
-        ours, theirs = self.of(one), self.of(other)
+        ours, theirs = self.team_of(one), self.team_of(other)
         return bool(ours and theirs and ours != theirs)
 
-    def contends(self, who: Combatant) -> bool:
+    def is_contender(self, who: Combatant) -> bool:
         """Return whether the other teams still have to beat this combatant."""
-        return (who.fighting or who.due) and not who.hazard and bool(self.of(who.side))
+        return (who.fighting or who.due) and not who.hazard and bool(self.team_of(who.side))
 
     def is_enemy(self, target: Combatant, of: Combatant) -> bool:
         """Return whether `of` would attack `target` now, if the tracker played them."""
@@ -87,10 +87,10 @@ def _links(sides: tuple[str, ...], players: str, stated: Mapping[str, str]) -> l
     links: list[set[object]] = [{side} for side in every]
     links += [{side, other} for side, other in stated.items() if other != ALONE]
     # Players who call themselves the foes still have the heroes against them.
-    if players and meaning(players) != FOES:
+    if players and role_of_side(players) != FOES:
         links.append({players, _role_node(HEROES)})
     for side in every:
-        meant = meaning(side)
+        meant = role_of_side(side)
         if side not in stated and meant and (side, meant) != (players, NEUTRAL):
             links.append({side, _role_node(meant)})
         for one in singulars(side)[1:]:

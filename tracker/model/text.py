@@ -48,7 +48,7 @@ def is_visible(text: str) -> bool:
     )
 
 
-def fold(text: str) -> str:
+def fold_name(text: str) -> str:
     """Return a name without letter case or accents, for comparing it with others."""
     text = one_line(text).casefold()
     if text.isascii():
@@ -58,17 +58,17 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)  # every file repeats the same few hundred keys
-def keyword(text: str) -> str:
+def normalize_keyword(text: str) -> str:
     """Return the standard spelling of a key or command word: "Hit Points" becomes "hit_points"."""
     # Drop the full stops of abbreviations, as in "Dmg. Mod."
-    word = re.sub(r"(?<=[a-z])\.(?: |$)", " ", fold(unicodedata.normalize("NFKC", text)))
+    word = re.sub(r"(?<=[a-z])\.(?: |$)", " ", fold_name(unicodedata.normalize("NFKC", text)))
     word = re.sub("[ -]", "_", word.strip())
     for british, american in _SPELLINGS.items():
         word = word.replace(british, american)
     return word
 
 
-def brief(value: object) -> str:
+def quote_briefly(value: object) -> str:
     """Return a value in double quotes for a message, cut short if it is long."""
     text = one_line(str(value)[:200])
     return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
@@ -84,12 +84,12 @@ def without_quotes(text: str) -> str:
     return re.sub(QUOTED, lambda match: match[0][1:-1].replace('""', '"'), text)
 
 
-def counted(number: int, one: str, many: str = "") -> str:
+def with_count(number: int, one: str, many: str = "") -> str:
     """Return a number with its noun, as in "1 round" or "3 rounds"."""
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def listed(words: list[str], last: str = "and", most: int = 12) -> str:
+def join_words(words: list[str], last: str = "and", most: int = 12) -> str:
     """Join words as in "a, b and c". A long list ends with "and 5 more"."""
     if len(words) > most + 1:  # "1 more" is no shorter than the word itself
         words = [*words[:most], f"{len(words) - most:,} more"]
@@ -107,7 +107,7 @@ def plurals(word: str) -> list[str]:
     return [word.removesuffix(one) + many for many, one in _PLURAL_ENDINGS if word.endswith(one)]
 
 
-def isolated(name: str) -> str:
+def isolate_direction(name: str) -> str:
     """Wrap a right-to-left name in Unicode isolates, so it does not reorder the text around it."""
     if name.isascii() or {"R", "AL"}.isdisjoint(map(unicodedata.bidirectional, name)):
         return name

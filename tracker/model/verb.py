@@ -17,7 +17,7 @@ from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 
-Said = str | tuple[str, ...]  # what was typed for a parameter: a text, or several names
+TypedValue = str | tuple[str, ...]  # what was typed for a parameter: a text, or several names
 
 
 class Kind(Enum):
@@ -38,7 +38,7 @@ class Kind(Enum):
     ROLLS = auto()  # typed rolls with slashes between them, one for each attack
 
 
-class Pairs(Enum):
+class ExtraPairs(Enum):
     """How a verb reads `name=value` when the name is not one of its parameters."""
 
     NONE = ""  # it is refused
@@ -55,11 +55,11 @@ class Mode(Enum):
 
 
 @frozen
-class Asking:
+class FormState:
     """The state of a form, given to a parameter's `shown`, `choices` and `offer` functions."""
 
     fight: Fight[Any, Any]
-    values: Mapping[str, Said]  # what the earlier fields hold, by parameter name
+    values: Mapping[str, TypedValue]  # what the earlier fields hold, by parameter name
     selected: Combatant | None = None  # the row that is selected on the board
 
     def who(self, name: str) -> Any:
@@ -119,9 +119,9 @@ class Param:
     is_file: bool = False
     unlisted: bool = False
     fits: Callable[[Any], object] = lambda who: who.is_in_combat
-    shown: Callable[[Asking], object] | None = None
-    choices: Callable[[Asking], Sequence[str]] | None = None
-    offer: Callable[[Asking], Said] | None = None
+    shown: Callable[[FormState], object] | None = None
+    choices: Callable[[FormState], Sequence[str]] | None = None
+    offer: Callable[[FormState], TypedValue] | None = None
 
     @property
     def usage(self) -> str:
@@ -144,7 +144,7 @@ class Param:
         return self.kind in (Kind.ROLL, Kind.ROLLS)
 
     @property
-    def is_people(self) -> bool:
+    def names_combatants(self) -> bool:
         return self.kind in (Kind.WHO, Kind.WHOS)
 
 
@@ -191,7 +191,7 @@ class Verb:
     help: str
     run: Rule
     params: tuple[Param, ...] = ()
-    pairs: Pairs = Pairs.NONE
+    pairs: ExtraPairs = ExtraPairs.NONE
     fighting: bool = False
     aims: bool = False
     declare: Rule | None = None
@@ -243,9 +243,9 @@ class Verb:
     def param(self, name: str) -> Param | None:
         return next((param for param in self.params if param.name == name), None)
 
-    def takes(self, call: Call) -> bool:
+    def accepts_roll(self, call: Call) -> bool:
         """Return whether the GM can type this roll as part of the command."""
         if call.key == INITIATIVE:
-            return self.pairs is Pairs.ROLLS
+            return self.pairs is ExtraPairs.ROLLS
         param = self.param(call.key)
         return param is not None and param.is_roll

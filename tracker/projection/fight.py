@@ -13,16 +13,16 @@ from attrs import evolve
 
 from tracker.engine.runner import verbs_of
 from tracker.model.combatant import Combatant, Condition
-from tracker.model.events import SLOT, Entry, Event, apply
+from tracker.model.events import ID_PLACEHOLDER, Entry, Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.text import fold, isolated
+from tracker.model.text import fold_name, isolate_direction
 from tracker.model.turn_order import Place
 from tracker.model.verb import Verb
 from tracker.projection.knowledge import Knowledge, Secrets, former_names
 from tracker.projection.naming import Naming
 from tracker.rules import clock
-from tracker.rules.cast_members import on_own_side
+from tracker.rules.cast_members import without_side_conditions
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
@@ -92,7 +92,7 @@ class Projection:
         return {who: texts for who, texts in found.items() if texts}
 
     def _is_made_secret_later(self, step: int, who: int, condition: Condition) -> bool:
-        return step < self._made_secret.get(who, {}).get(fold(condition.text), 0)
+        return step < self._made_secret.get(who, {}).get(fold_name(condition.text), 0)
 
     def _without_secret_conditions(self, step: int, fight: Fight) -> Fight:
         """Return the fight without the conditions that are secret, or became so after `step`."""
@@ -139,7 +139,7 @@ class Projection:
             rows=tuple(seen[who] for who in placed | dict.fromkeys(seen)),
             placed=len(placed),
             strengths=mean_by_side(
-                (row.side, row.share) for row in charted if teams.of(fight[row.key].side)
+                (row.side, row.share) for row in charted if teams.team_of(fight[row.key].side)
             ),
         )
 
@@ -172,7 +172,9 @@ class Projection:
         now_secret = [
             (who, it.text)
             for who in self._made_secret
-            for bearer in filter(None, (before.anyone(who), after.anyone(who)))
+            for bearer in filter(
+                None, (before.present_or_departed(who), after.present_or_departed(who))
+            )
             for it in bearer.conditions
             if not it.secret and self._is_made_secret_later(step, who, it)
         ]
@@ -218,7 +220,7 @@ class Projection:
         joined = (
             heroes[who.id] for who in event.added if who.id in heroes and self._between_fights
         )
-        return tuple(News(f"{isolated(name)} joined the party.") for name in joined)
+        return tuple(News(f"{isolate_direction(name)} joined the party.") for name in joined)
 
     def story(self) -> Story:
         """Return the whole fight. Steps that show nothing are left out, as they hint at secrets."""
@@ -237,7 +239,9 @@ class Projection:
         naming = self._naming_at(end)
         everyone = (
             evolve(row, health="left the fight") if row.up and row.key in end.departed else row
-            for row in naming.rows(end, map(on_own_side, filter(naming.shows, end.everyone())))
+            for row in naming.rows(
+                end, map(without_side_conditions, filter(naming.shows, end.everyone()))
+            )
         )
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
 
@@ -245,14 +249,14 @@ class Projection:
 def _open_and_secret(conditions: Sequence[Condition]) -> tuple[set[str], set[str]]:
     """Return the texts of the open conditions and of the secret ones, in comparable form."""
     return (
-        {fold(each.text) for each in conditions if not each.secret},
-        {fold(each.text) for each in conditions if each.secret},
+        {fold_name(each.text) for each in conditions if not each.secret},
+        {fold_name(each.text) for each in conditions if each.secret},
     )
 
 
 def _players_wording(entry: Entry, naming: Naming, one_attacker: bool) -> News | None:
     """Return the players' wording of a log entry, with names filled in. None means secret."""
-    slots = [(slot, int(slot[1])) for slot in SLOT.finditer(entry.told) if slot[1]]
+    slots = [(slot, int(slot[1])) for slot in ID_PLACEHOLDER.finditer(entry.told) if slot[1]]
     subjects = entry.subjects
     if not entry.told or any(map(naming.is_hidden, subjects)):
         return None

@@ -8,7 +8,7 @@ from attrs import field, frozen
 from tracker.model.combatant import Combatant
 from tracker.model.events import Event
 from tracker.model.history import History
-from tracker.model.text import fold, series_name
+from tracker.model.text import fold_name, series_name
 from tracker.projection.mask import UNSEEN, Mask
 
 
@@ -74,7 +74,7 @@ class Knowledge:
 
 def _series_key(name: str) -> str:
     """Return a name in the form that is compared: without its number, case or accents."""
-    return fold(series_name(name))
+    return fold_name(series_name(name))
 
 
 def covers_of(who: Combatant, seen_as: str) -> dict[str, str]:

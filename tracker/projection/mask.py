@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
-from tracker.model.text import NUMBERED, isolated, plurals, series_name, singulars
+from tracker.model.text import NUMBERED, isolate_direction, plurals, series_name, singulars
 
 UNSEEN, UNKNOWN = "something", "someone"
 _OF = re.compile(r"\bof (the )?$")
@@ -233,7 +233,7 @@ class Mask:
             else:
                 found.append(each)
         for start, end, instead in reversed(found):
-            text = text[: places[start]] + isolated(instead) + text[places[end] :]
+            text = text[: places[start]] + isolate_direction(instead) + text[places[end] :]
         return text
 
     def without_secrets(self, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.names import with_free_number
-from tracker.model.text import isolated
+from tracker.model.text import isolate_direction
 from tracker.projection.knowledge import Knowledge, Secrets, covers_of
 from tracker.projection.mask import UNKNOWN
 from tracker.views import rows
@@ -35,7 +35,7 @@ class Naming:
         self._rows: dict[int, tuple[object, Row]] = {}
         covers, own_names = dict[str, str](), []
         for last in (*end, *end.departed.values()):
-            who = then.anyone(last.id) or last
+            who = then.present_or_departed(last.id) or last
             if not (who.unseen or last.unseen):
                 # A line from before a reveal keeps the alias. Any other takes the latest name.
                 fight, shown = (then, who) if who.alias else (end, last)
@@ -62,9 +62,9 @@ class Naming:
     def name_in_log(self, who: int, first: bool) -> str:
         """Return the name for a log line. Someone out of sight is named only if already known."""
         if who in self.names:
-            return isolated(self.names[who])
+            return isolate_direction(self.names[who])
         if self._knowledge.knows(label := self._labels.get(who, "")):
-            return isolated(label)
+            return isolate_direction(label)
         words = UNKNOWN if label else UNSEEN_SOURCE
         return words.capitalize() if first else words
 

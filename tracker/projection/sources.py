@@ -15,13 +15,13 @@ from tracker.storage.follower import Follower
 from tracker.views.players import chronicle
 from tracker.views.players.model import Chronicle, Passage, Scene, Story
 
-Pause = Callable[[], None]  # called before each chapter is read; it may raise, to cancel
+CancelCheck = Callable[[], None]  # called before each chapter is read; it may raise, to cancel
 
 # A chapter is read once for its secrets, and again only when its file has changed.
 _secrets_cache: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
 
 
-def _knowledge(campaign: Campaign, before: float, pause: Pause) -> list[Knowledge]:
+def _knowledge(campaign: Campaign, before: float, pause: CancelCheck) -> list[Knowledge]:
     """Return what the players know as each earlier chapter begins, and as the last one ends."""
     found = [Knowledge()]
     for chapter in (each for each in campaign.chapters if each.number < before):
@@ -38,19 +38,23 @@ def _knowledge(campaign: Campaign, before: float, pause: Pause) -> list[Knowledg
     return found
 
 
-def projector(path: Path | None, pause: Pause = lambda: None) -> Callable[[History], Projection]:
+def projector_for(
+    path: Path | None, pause: CancelCheck = lambda: None
+) -> Callable[[History], Projection]:
     """Return the function that projects this file's fight, or a campaign folder's cast."""
-    if not path or not (folder := locations.campaign_of(path)):
+    if not path or not (folder := locations.campaign_containing(path)):
         return Projection
-    campaign, path = Campaign(folder), files.real(path)
-    named = Chapter.named(path.name) if path.parent.name == locations.CHAPTERS else None
+    campaign, path = Campaign(folder), files.real_path(path)
+    named = Chapter.from_file_name(path.name) if path.parent.name == locations.CHAPTERS else None
     chapter = next((each for each in campaign.chapters if each.file == path.name), named)
     knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), pause)[-1]
     between = not chapter.is_fight if chapter else bool(locations.campaign_at(path))
     return lambda history: Projection(history, knowledge, between, campaign.title)
 
 
-def of_campaign(campaign: Campaign, evening: bool, pause: Pause = lambda: None) -> Chronicle:
+def campaign_chronicle(
+    campaign: Campaign, evening: bool, pause: CancelCheck = lambda: None
+) -> Chronicle:
     """Return the players' chronicle of a campaign, or with `evening` of its last game session."""
     *earlier, latest = _knowledge(campaign, float("inf"), pause)
 
@@ -62,11 +66,11 @@ def of_campaign(campaign: Campaign, evening: bool, pause: Pause = lambda: None) 
             else:
                 yield chronicle.unreadable(chapter.is_fight)
 
-    cast = Projection(campaign.standing().history, latest, True, campaign.title)
-    return chronicle.of_campaign(cast.campaign_title, stories(), evening)
+    cast = Projection(campaign.cast_as_chapter().history, latest, True, campaign.title)
+    return chronicle.campaign_chronicle(cast.campaign_title, stories(), evening)
 
 
-class Live:
+class LiveScene:
     """Follows the save that the GM is playing. `scene` is None while there is nothing to show."""
 
     def __init__(self, path: Path | None) -> None:
@@ -88,10 +92,10 @@ class Live:
     def _read_scene(self, path: Path | None, history: History | None) -> Scene | None:
         if history:
             if path != self._opened[0]:
-                self._opened = path, projector(path)
+                self._opened = path, projector_for(path)
             return self._opened[1](history).scene()
         self._opened = None, Projection
         # The time between two fights has no file until something happens in it.
-        if path and (folder := locations.campaign_of(path)):
-            return projector(folder)(Campaign(folder).standing().history).scene()
+        if path and (folder := locations.campaign_containing(path)):
+            return projector_for(folder)(Campaign(folder).cast_as_chapter().history).scene()
         return None

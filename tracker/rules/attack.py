@@ -219,7 +219,7 @@ def least_to_drop(who: Combatant, hurt: Callable[[int], Combatant]) -> int:
     """Return the least damage that takes the combatant down, by trying amounts on `hurt`."""
 
     def drops(amount: int) -> bool:
-        return hurt(amount).bodies < who.bodies
+        return hurt(amount).members_up < who.members_up
 
     amounts = range(3 * limits.NUMBER)
     likely = min(len(amounts), max(16, who.hp + who.extra_hp))

@@ -13,14 +13,14 @@ from tracker.rules.tactics import Policy
 
 # Exploding dice can in theory beat any armor, so a stalemate is detected by counting attacks in a
 # row that hurt nobody.
-FRUITLESS_ATTACKS = 500
-MOST_ROUNDS = 1_000
+MAX_HARMLESS_ATTACKS = 500
+MAX_ROUNDS = 1_000
 
 StopTest = Callable[[Combatant, Combatant], bool]
 STOPPING_POINTS: dict[str, StopTest] = {
     "end": lambda before, after: False,
     "wounded": lambda before, after: after.player and after.status != before.status,
-    "down": lambda before, after: after.player and after.bodies < before.bodies,
+    "down": lambda before, after: after.player and after.members_up < before.members_up,
 }
 
 MakeAttack = Callable[[Attack], object]
@@ -36,12 +36,13 @@ def _take_turn(
     if not who.acted and (actions := policy.actions(who)) != who.actions:
         who = draft.put(evolve(who, actions=actions))
     teams = policy.teams
-    thrifty = policy.is_thrifty(who)
+    thrifty = policy.saves_resources(who)
     winning_cheaply = thrifty and _can_win_cheaply(draft.fight, policy, who)
     for _ in range(who.actions_left):
         target = policy.target(draft, who, enemies)
         saving = winning_cheaply or (
-            thrifty and toughness(draft.fight, target) <= policy.sharp.will_do_up_to(who, target)
+            thrifty
+            and toughness(draft.fight, target) <= policy.sharp.free_weapon_limit(who, target)
         )
         harmless += 1
         if plan := policy.choices(draft[who.id], target, saving).attack(
@@ -62,14 +63,14 @@ def _take_turn(
 
 def _reason_to_stop(draft: Draft, before: Iterable[Combatant], stop: StopTest) -> str:
     those = (draft[who.id] for who in before if stop(who, draft[who.id]))
-    return next((f"It stopped because {who.name}{who.is_now}." for who in those), "")
+    return next((f"It stopped because {who.name}{who.status_phrase}." for who in those), "")
 
 
 def _can_win_cheaply(fight: Fight, policy: Policy, who: Combatant) -> bool:
     left = fight.contenders()
-    bodies = {each.id: each.bodies for each in left}
+    bodies = {each.id: each.members_up for each in left}
     life = {each.id: each.life + each.extra_hp for each in left}
-    return bool(policy.sharp.mops_up(who.home_side, bodies, life))
+    return bool(policy.sharp.can_win_cheaply(who.home_side, bodies, life))
 
 
 def play(
@@ -91,33 +92,33 @@ def play(
     for who in reversed(draft.fight.lineup()):  # so that the first in the order acts first
         if who.holding and who.fighting and (not sides or who.side in sides):
             turns.cut_in(draft, who)
-    last_round = draft.fight.round - 1 + min(rounds or MOST_ROUNDS, MOST_ROUNDS)
+    last_round = draft.fight.round - 1 + min(rounds or MAX_ROUNDS, MAX_ROUNDS)
     stop, harmless, heroes = STOPPING_POINTS[until], 0, list[Combatant]()
     while True:
         if stopped := _reason_to_stop(draft, heroes, stop):  # hurt as their turn began
             return stopped
-        if sides and is_anothers_turn(draft.fight, sides):
+        if sides and is_turn_of_other_side(draft.fight, sides):
             return ""
         harmless, stopped = _take_turn(draft, policy, strike, stop, harmless)
         if stopped:
             return stopped
-        if not draft.fight.contested():
+        if not draft.fight.is_contested():
             return ""
         heroes = [who for who in draft.fight if who.player] if until != "end" else []
         turns.end_turn(draft)
         if turns.pass_within_round(draft):
             continue
-        if not draft.fight.contested():
+        if not draft.fight.is_contested():
             return ""
-        if harmless >= FRUITLESS_ATTACKS or (harmless and hopeless(draft.fight)):
+        if harmless >= MAX_HARMLESS_ATTACKS or (harmless and hopeless(draft.fight)):
             return f"It is a draw: {harmless:,} attacks in a row have hurt nobody."
-        if draft.fight.round == last_round and not 0 < rounds <= MOST_ROUNDS:
-            return f"It is a draw after {MOST_ROUNDS:,} rounds."
+        if draft.fight.round == last_round and not 0 < rounds <= MAX_ROUNDS:
+            return f"It is a draw after {MAX_ROUNDS:,} rounds."
         turns.begin_round(draft)
         if draft.fight.round > last_round:
             return ""
 
 
-def is_anothers_turn(fight: Fight, sides: Collection[str]) -> bool:
+def is_turn_of_other_side(fight: Fight, sides: Collection[str]) -> bool:
     who = fight.acting
     return bool(who and who.fighting and (who.side not in sides or who.hazard))

@@ -14,21 +14,21 @@ from attrs import evolve
 from tracker.model.combatant import Combatant
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
-from tracker.model.lifetimes import Lasts, values
+from tracker.model.lifetimes import Lasts, marked_values
 from tracker.model.refusal import Refusal
 from tracker.rules import belongings
-from tracker.rules.cast_members import by_member, leaving
+from tracker.rules.cast_members import after_fight, by_member_id
 
 Members = dict[str, Combatant]
 K = TypeVar("K")  # a cast member's id, or a combatant's id
 
 
-def applied(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
+def corrected_members(before: Fight, after: Fight, now: Mapping[str, Combatant]) -> Members:
     """Return the members of `now` that the change from `before` to `after` alters or adds.
 
     A member that the change would remove is retired instead, since they may have played since.
     """
-    old, new, found = by_member(before), by_member(after), dict(now)
+    old, new, found = by_member_id(before), by_member_id(after), dict(now)
     for member in old.keys() - new.keys():
         new[member] = evolve(old[member], retired=True)
     for member in new.keys() - old.keys():
@@ -59,11 +59,11 @@ def replay_correction(
     """
 
     def sheets(it: Fight) -> dict[int, Combatant]:
-        left = (leaving(it, who) for who in by_member(it.departed.values()).values())
+        left = (after_fight(it, who) for who in by_member_id(it.departed.values()).values())
         return {who.id: who for who in (*left, *it)}
 
     old, now = sheets(was), sheets(fight)
-    ids = {it: who.id for it, who in by_member(old.values()).items() if who.id in now}
+    ids = {it: who.id for it, who in by_member_id(old.values()).items() if who.id in now}
     new = old | {who.id: who for who in apply(was, event)}
     new |= {ids[who.member]: who for who in event.absentees if who.member in ids}
     changed = [who for it, who in merge_changes(fight, old, new, now).items() if who != now[it]]
@@ -109,7 +109,7 @@ def _move_belongings(
 
 
 def _merge_combatant(fight: Fight, old: Combatant, new: Combatant, now: Combatant) -> Combatant:
-    was, became = values(old, Lasts.EVER), values(new, Lasts.EVER)
+    was, became = marked_values(old, Lasts.EVER), marked_values(new, Lasts.EVER)
     changes = {
         name: _merge_value(was[name], became[name], getattr(now, name))
         for name in was.keys() - {"id"}

@@ -12,7 +12,7 @@ from tracker.model.turn_order import Place
 ROUND_START = 10 * limits.NUMBER  # a count above any initiative
 
 
-def to_come(fight: Fight) -> Iterator[Place]:
+def places_to_come(fight: Fight) -> Iterator[Place]:
     """Yield the places in the order that this round has not reached yet."""
     seen: dict[int, int] = {}
     for place in fight.order:
@@ -24,7 +24,7 @@ def to_come(fight: Fight) -> Iterator[Place]:
 def rest_of_round(fight: Fight) -> Iterator[Place]:
     """Return the places of those who will still act in this round, after the current turn."""
     resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
-    return (place for place in chain(resuming, to_come(fight)) if fight[place.who].fighting)
+    return (place for place in chain(resuming, places_to_come(fight)) if fight[place.who].fighting)
 
 
 def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:
@@ -81,4 +81,4 @@ def rounds_left(fight: Fight, condition: Condition) -> int:
 def _has_reached_end(fight: Fight, condition: Condition) -> bool:
     if fight.phase != condition.ends_at:
         return fight.phase < condition.ends_at
-    return Place(condition.ends_with, condition.ends_at) not in to_come(fight)
+    return Place(condition.ends_with, condition.ends_at) not in places_to_come(fight)

@@ -8,17 +8,17 @@ from attrs import evolve, fields_dict
 from tracker.model import keys
 from tracker.model.combatant import Condition
 from tracker.model.keys import Key
-from tracker.model.text import QUOTED, fold, in_quotes, without_quotes
+from tracker.model.text import QUOTED, fold_name, in_quotes, without_quotes
 from tracker.rules import effect_table
 
-SECRET = " (secret)"
+SECRET_SUFFIX = " (secret)"
 _ITEM = re.compile(rf"\s*{QUOTED}[^,]*|{keys.LIST_ITEM}")
 
 
 def _read_one(raw: object) -> Condition:
     if not isinstance(raw, dict):
         line = raw.strip() if isinstance(raw, str) else keys.name(raw)
-        text = line.removesuffix(SECRET)
+        text = line.removesuffix(SECRET_SUFFIX)
         is_quoted = "," in text and re.fullmatch(QUOTED, text)
         name = keys.name(without_quotes(text) if is_quoted else text)
         return Condition(name, secret=text != line)
@@ -40,7 +40,7 @@ def read(raw: object) -> tuple[Condition, ...]:
     """Read a list of conditions. On one line, a condition with a comma must be in quotes."""
     if isinstance(raw, str):
         raw = [item for item in _ITEM.findall(raw) if item.strip()]
-    return keys.many(_read_one)(raw)
+    return keys.list_of(_read_one)(raw)
 
 
 def _quote_if_needed(text: str) -> str:
@@ -48,14 +48,16 @@ def _quote_if_needed(text: str) -> str:
 
 
 def show(conditions: Sequence[Condition]) -> str:
-    return ", ".join(_quote_if_needed(each.text) + SECRET * each.secret for each in conditions)
+    return ", ".join(
+        _quote_if_needed(each.text) + SECRET_SUFFIX * each.secret for each in conditions
+    )
 
 
 def join(fields: Iterable[str]) -> str:
     """Join a form's fields into one line. A field marked as secret is never split at commas."""
     return ", ".join(
-        _quote_if_needed(text.removesuffix(SECRET)) + SECRET
-        if text.endswith(SECRET) and not text.startswith('"')
+        _quote_if_needed(text.removesuffix(SECRET_SUFFIX)) + SECRET_SUFFIX
+        if text.endswith(SECRET_SUFFIX) and not text.startswith('"')
         else text
         for text in fields
     )
@@ -94,6 +96,6 @@ def _match_first(
     for old in had:
         for size in (1, old.text.count(",") + 1):
             written = ", ".join(each.text for each in typed[:size])
-            if fold(written).replace(", ", ",") == fold(old.text).replace(", ", ","):
+            if fold_name(written).replace(", ", ",") == fold_name(old.text).replace(", ", ","):
                 return old, size
     return None, 1

@@ -8,12 +8,12 @@ from attrs import evolve, fields
 from tracker.model import keys, limits
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.dice.rolls import Roller
-from tracker.model.draft import Draft, scratch
-from tracker.model.events import Entry, Event, apply, difference
-from tracker.model.fight import CLOCK, Fight
+from tracker.model.draft import Draft, scratch_draft
+from tracker.model.events import Entry, Event, apply, event_between
+from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.keys import Key
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import brief, listed
+from tracker.model.text import join_words, quote_briefly
 from tracker.model.turn_order import Place
 from tracker.rules import cast_merging, from_keys, to_keys, turns
 
@@ -36,7 +36,7 @@ def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:
         )
         return f"{key.label} {' → '.join(shown)}"
 
-    return listed([words(*each) for each in changed_keys(fight, before, after)]) or "none"
+    return join_words([words(*each) for each in changed_keys(fight, before, after)]) or "none"
 
 
 def changed_keys(
@@ -51,11 +51,11 @@ def changed_keys(
 def with_damage_taken_corrected(before: Combatant, who: Combatant) -> Combatant:
     """Return the combatant with `taken` and `fell` adjusted to match corrected hit points."""
     more = (who.max_hp - who.hp) - (before.max_hp - before.hp) if who.max_hp == before.max_hp else 0
-    fell = who.fell and who.bodies <= before.bodies
+    fell = who.fell and who.members_up <= before.members_up
     return evolve(who, taken=max(0, who.taken + more), fell=fell)
 
 
-def check_clock(fight: Fight) -> None:
+def check_turn_order(fight: Fight) -> None:
     """Refuse a fight whose `order`, `turn` and `round` do not agree."""
     placed = {place.who for place in fight.order}
     if unknown_ids := placed - fight.combatants.keys():
@@ -69,13 +69,13 @@ def check_clock(fight: Fight) -> None:
         )
 
 
-def correction(before: Fight, edited: Fight, why: str) -> Event:
+def event_for_hand_edit(before: Fight, edited: Fight, why: str) -> Event:
     """Return the event for a hand edit, including its consequences for statuses and the order."""
-    draft = scratch(edited)
+    draft = scratch_draft(edited)
     faults, descriptions = Faults(), []
     for who in edited:
         old = before.combatants.get(who.id)
-        with faults.at(f"combatant {brief(who.name)}"):
+        with faults.at(f"combatant {quote_briefly(who.name)}"):
             if who != old:
                 now = draft.put(_validate_edit(draft, old, who))
                 descriptions.append(
@@ -84,24 +84,26 @@ def correction(before: Fight, edited: Fight, why: str) -> Event:
                     else f"{who.name} added"
                 )
     faults.refuse()
-    keys.distinct(who.name for who in draft.fight)
+    keys.require_distinct(who.name for who in draft.fight)
     gone = [who for who in before if who.id not in edited.combatants]
     descriptions += [f"{who.name} removed" for who in gone]
-    descriptions += [name for name in CLOCK if getattr(before, name) != getattr(edited, name)]
+    descriptions += [
+        name for name in EVENT_FIELDS if getattr(before, name) != getattr(edited, name)
+    ]
     for who in gone:
         draft.put(who)  # put them back for now, so that their turn can be passed on
     draft.fight = evolve(
         draft.fight, order=tuple(sorted(edited.order, key=lambda place: -place.at))
     )
-    check_clock(draft.fight)
+    check_turn_order(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
-    mend_order(draft, gone)
+    repair_order(draft, gone)
     entry = Entry(f"{why}: {'; '.join(descriptions)}.", tone="note")
-    return difference(before, draft.fight, (entry, *draft.log))
+    return event_between(before, draft.fight, (entry, *draft.log))
 
 
-def mend_order(draft: Draft, gone: Sequence[Combatant]) -> None:
+def repair_order(draft: Draft, gone: Sequence[Combatant]) -> None:
     """Remove the `gone` combatants, and make the order hold exactly those who take turns."""
     for who in [*gone, *(who for who in draft.fight if not who.takes_turns)]:
         turns.remove_from_order(draft, who)
@@ -137,10 +139,10 @@ def replay_edit(event: Event, was: Fight, fight: Fight, dice: Roller) -> Event:
         draft.fight = evolve(draft.fight, order=order)
     if draft.fight.turn not in (NOBODY, *draft.fight.combatants):
         raise Refusal("It gives the turn to someone who is not in the fight.")
-    mend_order(draft, [draft[who] for who in event.removed])
-    keys.distinct(who.name for who in draft.fight)
-    check_clock(draft.fight)
-    again = difference(fight, draft.fight, event.log)
+    repair_order(draft, [draft[who] for who in event.removed])
+    keys.require_distinct(who.name for who in draft.fight)
+    check_turn_order(draft.fight)
+    again = event_between(fight, draft.fight, event.log)
     return evolve(again, corrects=event.corrects, rules=event.rules, absentees=event.absentees)
 
 
@@ -159,12 +161,14 @@ def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Comba
     """Return a hand-edited combatant as `set` or `add` would have made them, or refuse."""
     fight = draft.fight
     if not old:
-        values = from_keys.read(draft, to_keys.describe(fight, who, present=True))
-        made = from_keys.edited(draft, fight.system.combatant(id=who.id, name=who.name), values)
+        values = from_keys.read(draft, to_keys.as_table(fight, who, present=True))
+        made = from_keys.with_keys_set(
+            draft, fight.system.combatant(id=who.id, name=who.name), values
+        )
         return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
-        key.name: to_keys.plain(key.write(new))
+        key.name: to_keys.to_toml_value(key.write(new))
         for key, _, new in changed_keys(fight, old, who)
         if key.name != "conditions"
     }
@@ -177,7 +181,9 @@ def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Comba
         name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
     }
     try:
-        validated = from_keys.edited(draft, evolve(old, **others), from_keys.read(draft, typed))
+        validated = from_keys.with_keys_set(
+            draft, evolve(old, **others), from_keys.read(draft, typed)
+        )
     except Refusal as refusal:
         raise Refusal(*(_with_field_name(fight, fault) for fault in refusal.faults)) from None
     for name, value in others.items():

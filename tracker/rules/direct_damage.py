@@ -4,23 +4,23 @@ from attrs import evolve
 
 from tracker.model.combatant import Combatant
 from tracker.model.command import NO_COMMAND, Command
-from tracker.model.draft import Draft, Part, exact
+from tracker.model.draft import Draft, LogPart, secret_unless_player
 from tracker.model.events import Tone
 
 MEMBER = "member"  # the option that tells a game which member of a group is hit, from 1
 
 
-def describe_health_change(before: Combatant, after: Combatant) -> list[Part]:
+def describe_health_change(before: Combatant, after: Combatant) -> list[LogPart]:
     """Return the end of a log line about damage or healing, such as " 4/9 left"."""
-    amount, reserve = after.diverted
-    more = amount - before.diverted[0]
+    amount, reserve = after.diverted_damage
+    more = amount - before.diverted_damage[0]
     if more <= 0:
         return _describe_what_is_left(before, after)
     diverted = f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}."
-    return [exact(after, diverted), *_describe_what_is_left(before, after)]
+    return [secret_unless_player(after, diverted), *_describe_what_is_left(before, after)]
 
 
-def _describe_what_is_left(before: Combatant, after: Combatant) -> list[Part]:
+def _describe_what_is_left(before: Combatant, after: Combatant) -> list[LogPart]:
     if after.count:
         change = after.standing - before.standing
         if not change:
@@ -30,16 +30,16 @@ def _describe_what_is_left(before: Combatant, after: Combatant) -> list[Part]:
         return [f" {abs(change):,} {verb}; {left}."]
     points = f"{after.hp}/{after.max_hp}"
     if after.status != before.status:
-        return [" ", after, after.is_now, exact(after, f" ({points})"), "."]
+        return [" ", after, after.status_phrase, secret_unless_player(after, f" ({points})"), "."]
     if after.extra_hp != before.extra_hp:
         points += f" and {after.extra_hp} extra"
     elif after.hp == before.hp:
         return []
-    return [exact(after, f" {points} left.")]
+    return [secret_unless_player(after, f" {points} left.")]
 
 
 def tone_of(before: Combatant, after: Combatant) -> Tone:
-    return "fall" if after.bodies < before.bodies else "hit"
+    return "fall" if after.members_up < before.members_up else "hit"
 
 
 def apply_damage(

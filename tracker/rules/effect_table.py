@@ -8,7 +8,7 @@ import tomli
 from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
-from tracker.model.refusal import pick
+from tracker.model.refusal import match_name
 
 SOURCES_SIDE = "source"  # as an effect's `side`, it means the side of whoever caused it
 SWITCHES = ("skip", "disarm", "holds", "wakes", "secret", "stack")
@@ -22,11 +22,11 @@ OPTIONS = (
     Key("side", keys.side),
     *(Key(name, keys.flag) for name in SWITCHES),
 )
-KEY = Key("effects", keys.rows(lambda row: keys.read_table(row, OPTIONS)))
+KEY = Key("effects", keys.named_rows(lambda row: keys.read_table(row, OPTIONS)))
 
 
 @cache
-def shipped(points_a_die: int) -> Table:
+def default_rows(points_a_die: int) -> Table:
     """Return the built-in effects, with bonus and penalty dice converted to the game's units."""
     rows = tomli.loads((files(__package__) / "effects.toml").read_text(encoding="utf-8"))["effects"]
     return {
@@ -45,9 +45,9 @@ def is_timed(options: Table) -> bool:
     return "turns" in options or "rounds" in options
 
 
-def row(fight: Fight, word: str, rounds: int = 0) -> tuple[str, Table]:
+def look_up(fight: Fight, word: str, rounds: int = 0) -> tuple[str, Table]:
     """Return an effect's full name and its options. It lasts `rounds` if it has no duration."""
-    name = pick(word, names(fight), "effect")
+    name = match_name(word, names(fight), "effect")
     raw = list(fight.tables["effects"].values())[names(fight).index(name)]
     options = keys.read_table(raw, OPTIONS)
     return name, options | {"rounds": rounds} if rounds and not is_timed(options) else options

@@ -8,19 +8,19 @@ from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Statu
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft, Part, Secret, exact, gm_text
+from tracker.model.draft import Draft, LogPart, Secret, gm_text, secret_unless_player
 from tracker.model.events import Tone
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import counted, fold
+from tracker.model.text import fold_name, with_count
 from tracker.rules import clock, direct_damage, effect_table
 
 MAX_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
 
 
-def in_hand(fight: Fight, who: Combatant) -> str:
+def weapon_in_hand(fight: Fight, who: Combatant) -> str:
     """Return the weapon that they used last, or their first usable one."""
     usable = usable_weapons(fight, who)
     return who.last_weapon if who.last_weapon in usable else next(iter(usable), "")
@@ -48,7 +48,7 @@ def describe(fight: Fight, condition: Condition) -> str:
         "secret": condition.secret,
     }
     found += [words for words, applies in marks.items() if applies]
-    if source := fight.anyone(condition.source):
+    if source := fight.present_or_departed(condition.source):
         found.append(f"{'held by' if condition.holds else 'from'} {source.name}")
     return ", ".join(found)
 
@@ -56,8 +56,8 @@ def describe(fight: Fight, condition: Condition) -> str:
 def time_left(fight: Fight, condition: Condition) -> str:
     if condition.turns:
         # In a game with phases, "turn" means the whole round, so the log says "action" instead.
-        return counted(condition.turns, "turn" if fight.shown_phase is None else "action")
-    return counted(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
+        return with_count(condition.turns, "turn" if fight.shown_phase is None else "action")
+    return with_count(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
 
 
 def _in_brackets(fight: Fight, condition: Condition) -> str:
@@ -69,7 +69,7 @@ def _log(
     draft: Draft,
     who: Combatant,
     condition: Condition,
-    *parts: Part,
+    *parts: LogPart,
     working: str = "",
     tone: Tone = "plain",
     loud: str = "",
@@ -81,13 +81,15 @@ def _log(
         draft.say(who, *parts, working=working, tone=tone, loud=loud)
 
 
-def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY) -> None:
+def add_condition(
+    draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY
+) -> None:
     """Give a combatant a condition. `options` has the keys of a row in the table of effects."""
     fight, side = draft.fight, options.get("side", "")
     if side == effect_table.SOURCES_SIDE:
         teams, those = fight.teams, (*([fight[source]] if source else []), *fight)
         others = (each.side for each in those if not teams.together(each.side, who.side))
-        side = next(filter(teams.of, others), who.side)
+        side = next(filter(teams.team_of, others), who.side)
     new = evolve(
         clock.timed_condition(
             fight,
@@ -99,7 +101,7 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
         damage=options.get("damage", NO_DICE),
         heal=options.get("heal", NO_DICE),
         skip=bool(options.get("skip")),
-        disarms=in_hand(fight, who) if options.get("disarm") else "",
+        disarms=weapon_in_hand(fight, who) if options.get("disarm") else "",
         side=side,
         holds=bool(options.get("holds")),
         wakes=bool(options.get("wakes")),
@@ -107,14 +109,21 @@ def afflict(draft: Draft, who: Combatant, text: str, options: Table, source: int
     )
     # Disarming always stacks, or losing a second weapon would give the first one back.
     stacks = options.get("stack") or new.disarms
-    old = [each for each in who.conditions if fold(each.text) == fold(text) and not stacks]
+    old = [
+        each for each in who.conditions if fold_name(each.text) == fold_name(text) and not stacks
+    ]
     new = evolve(new, secret=bool(options.get("secret", any(each.secret for each in old))))
     others_kept = [each for each in who.conditions if each not in old]
     if len(others_kept) >= MAX_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MAX_CONDITIONS} conditions. Clear one.")
     draft.put(who.with_conditions([*others_kept, new]))
     replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
-    words: list[Part] = [who.being(text), Secret(_in_brackets(fight, new)), ".", *replaced]
+    words: list[LogPart] = [
+        who.described_as(text),
+        Secret(_in_brackets(fight, new)),
+        ".",
+        *replaced,
+    ]
     _log(draft, who, new, *words, loud=text)
 
 
@@ -124,7 +133,7 @@ def end_conditions(draft: Draft, who: int, has_ended: Callable[[Condition], obje
     if ended := list(filter(has_ended, bearer.conditions)):
         draft.put(bearer.with_conditions(each for each in bearer.conditions if not has_ended(each)))
         for each in ended:
-            _log(draft, bearer, each, bearer.being(f"no longer {each.text}."))
+            _log(draft, bearer, each, bearer.described_as(f"no longer {each.text}."))
 
 
 def with_turn_begun(who: Combatant) -> Combatant:
@@ -146,14 +155,14 @@ def _apply_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
         return
     amount = _roll(draft, who, condition, condition.damage)
     after, _ = direct_damage.apply_damage(draft, who, amount, members=who.standing)
-    parts = " took ", exact(who, f"{amount} "), f"damage, {condition.text}."
+    parts = " took ", secret_unless_player(who, f"{amount} "), f"damage, {condition.text}."
     tone = direct_damage.tone_of(who, after)
     _log(
         draft, who, condition, *parts, *direct_damage.describe_health_change(who, after), tone=tone
     )
-    if condition.secret and who.bodies and not after.bodies:
+    if condition.secret and who.members_up and not after.members_up:
         # The players see a fall even when its cause is secret.
-        draft.say(after, f"{after.is_now}.", tone="fall")
+        draft.say(after, f"{after.status_phrase}.", tone="fall")
     after_damage(draft, who)
 
 
@@ -161,7 +170,11 @@ def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
     if not (who.fighting and condition.heal.highest and who.life < (who.count or who.max_hp)):
         return
     after = draft.put(draft.system.heal(draft, who, _roll(draft, who, condition, condition.heal)))
-    parts = " healed", exact(who, f" {after.life - who.life}"), f", {condition.text}."
+    parts = (
+        " healed",
+        secret_unless_player(who, f" {after.life - who.life}"),
+        f", {condition.text}.",
+    )
     _log(
         draft,
         who,
@@ -196,7 +209,7 @@ def turn_ends(draft: Draft, who: Combatant) -> None:
     draft.put(evolve(draft[who.id], conditions=tuple(counted_down)))
 
 
-def reminder(fight: Fight, who: Combatant) -> str:
+def describe_all(fight: Fight, who: Combatant) -> str:
     """Return all of a combatant's conditions on one line, to remind the GM as the turn begins."""
     return " · ".join(each.text + _in_brackets(fight, each) for each in who.conditions)
 
@@ -231,7 +244,7 @@ def after_damage(draft: Draft, before: Combatant) -> None:
         else:
             who = draft.put(evolve(who, status=Status.FLED))
             draft.say(who, " broke, and fled.", tone="fall")
-    if before.bodies and not who.bodies:
+    if before.members_up and not who.members_up:
         release_holds(draft)
 
 

@@ -11,7 +11,7 @@ from attrs import field, frozen
 
 from tracker.model.combatant import Combatant
 from tracker.model.command import NO_COMMAND
-from tracker.model.draft import Draft, scratch
+from tracker.model.draft import Draft, scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import RuleRefusal
 from tracker.rules.attack import Aim, Attack, Odds
@@ -33,7 +33,7 @@ def harmful_attack(
     return None if plan.harmless else plan
 
 
-class Exchange(NamedTuple):
+class AttackOdds(NamedTuple):
     odds: Odds
     attacker: Combatant  # attacker and target, after the attack's costs are paid
     target: Combatant
@@ -49,23 +49,23 @@ class _CacheKey:
     fight: Fight = field(eq=False)
 
 
-def exchange(
+def cached_attack_odds(
     fight: Fight, attacker: Combatant, target: Combatant, weapon: str, defense: int = 0
-) -> Exchange | None:
+) -> AttackOdds | None:
     """Return the odds of an attack, or None if the rules forbid it or it can do no damage."""
     return _compute(_CacheKey(id(fight.rules), attacker, target, weapon, defense, fight))
 
 
 @lru_cache(maxsize=8192)  # the next forecast needs mostly the same attacks
-def _compute(key: _CacheKey) -> Exchange | None:
+def _compute(key: _CacheKey) -> AttackOdds | None:
     from tracker.rules import odds
 
     fight, one, other = key.fight, key.attacker, key.target
     pair = {one.id: one, other.id: other}
-    draft = scratch(
+    draft = scratch_draft(
         Fight(system=fight.system, rules=fight.rules, tables=fight.tables, combatants=pair)
     )
     if not (plan := harmful_attack(draft, one, other, key.weapon, key.defense)):
         return None
     plan.commit(draft)
-    return Exchange(odds.of(plan), draft[one.id], draft[other.id])
+    return AttackOdds(odds.attack_odds(plan), draft[one.id], draft[other.id])

@@ -11,10 +11,10 @@ from tracker.model.dice.rolls import Call
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
-from tracker.model.names import Names, with_free_number
+from tracker.model.names import NameAllocator, with_free_number
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
-from tracker.model.text import brief, series_name
+from tracker.model.text import quote_briefly, series_name
 from tracker.rules import condition_key, turns
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
@@ -22,7 +22,7 @@ ANY_NUMBER = keys.number(-limits.NUMBER)
 
 def _hit_points(raw: object) -> Pool:
     if (pool := keys.dice(raw)).lowest < 1:
-        raise Refusal(f"{brief(raw)} can be less than 1. Give at least 1 hit point.")
+        raise Refusal(f"{quote_briefly(raw)} can be less than 1. Give at least 1 hit point.")
     keys.number()(pool.highest)
     return pool
 
@@ -70,12 +70,12 @@ COMMON_KEYS = (
         present=True,
         rare=True,
     ),
-    keys.choice("status", list(Status), present=True),
+    keys.choice_key("status", list(Status), present=True),
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
     Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
-    keys.choice("tactics", TACTICS, "empty: sharp for a player, else random"),
+    keys.choice_key("tactics", TACTICS, "empty: sharp for a player, else random"),
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),
@@ -85,7 +85,7 @@ COMMON_KEYS = (
     Key("retired", keys.flag, "stays in the cast, and comes to no fight", present=True, rare=True),
     Key(
         "single",
-        keys.many(keys.prose),
+        keys.list_of(keys.prose),
         "what only one of a group carries",
         rare=True,
         show=", ".join,
@@ -94,7 +94,7 @@ COMMON_KEYS = (
     Key(
         "conditions",
         condition_key.read,
-        f"any words; add{condition_key.SECRET} to hide",
+        f"any words; add{condition_key.SECRET_SUFFIX} to hide",
         present=True,
         item="condition",
         show=condition_key.show,
@@ -107,12 +107,12 @@ def all_keys(fight: Fight) -> list[Key]:
     return [*COMMON_KEYS, *fight.system.keys(fight.rules)]
 
 
-def follow(now: int, was: int, most: int) -> int:
+def adjust_to_new_maximum(now: int, was: int, most: int) -> int:
     """Return a current value after its maximum changes. A rise is added; a fall only caps it."""
     return min(most, now + max(0, most - was))
 
 
-def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
+def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
     """Return the combatant with these keys set. The result is not put into the draft."""
     fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
     before = who
@@ -129,19 +129,21 @@ def edited(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "hp" in values:
         call = Call("hp_dice", None, values["hp"], f"{who.name}'s hit points")
         most, dice = _maximum(draft.amount(call), values["hp"], values.get("hp_now"))
-        who = evolve(who, max_hp=most, hp=follow(who.hp, who.max_hp, most), hp_dice=dice)
+        who = evolve(
+            who, max_hp=most, hp=adjust_to_new_maximum(who.hp, who.max_hp, most), hp_dice=dice
+        )
     if "count" in values:
         pool = values["count"]
         count, dice = _maximum(roll_count(draft, pool), pool, values.get("standing"))
-        standing = follow(who.standing, who.count, count)
+        standing = adjust_to_new_maximum(who.standing, who.count, count)
         who = evolve(who, count=count, standing=standing, count_dice=dice)
     who = draft.system.complete(draft, before, who, values)
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
-        who = evolve(who, hp=at_most("hp_now", values["hp_now"], who.max_hp))
+        who = evolve(who, hp=require_at_most("hp_now", values["hp_now"], who.max_hp))
     if "standing" in values:
-        who = evolve(who, standing=at_most("standing", values["standing"], who.count))
+        who = evolve(who, standing=require_at_most("standing", values["standing"], who.count))
     return _with_settled_status(draft.fight, before, who, "status" in values)
 
 
@@ -179,7 +181,7 @@ def _with_settled_status(
     return settled
 
 
-def at_most(key: str, value: int, most: int) -> int:
+def require_at_most(key: str, value: int, most: int) -> int:
     if value > most:
         raise Refusal(f"`{key}`: {value:,} is more than the maximum, {most:,}. Raise that too.")
     return value
@@ -190,7 +192,7 @@ def party_side(fight: Fight) -> str:
     return players_side(who.home_side for who in fight if who.player) or HEROES
 
 
-def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
+def create(draft: Draft, values: Table, names: NameAllocator) -> list[Combatant]:
     """Add what a table describes to the fight: a character, a group, or numbered copies."""
     values = dict(keys.require(values, "name"))
     name = values.pop("name")
@@ -198,13 +200,13 @@ def create(draft: Draft, values: Table, names: Names) -> list[Combatant]:
         values.setdefault("side", party_side(draft.fight))
     pool = values.pop("count") if "count" in values and "hp" in values else None
     copies = roll_count(draft, pool) if pool else 0
-    names.make_room(copies)
+    names.require_room_for(copies)
     series: Table = {"count_dice": str(pool), "copies": copies} if pool and pool.dice else {}
     made = []
     for _ in range(copies or 1):
         who, label = names.claim(names.numbered(name) if copies else name)
         blank = draft.system.combatant(id=who, name=label, **series)
-        made.append(draft.put(edited(draft, blank, values)))
+        made.append(draft.put(with_keys_set(draft, blank, values)))
     return made
 
 
@@ -213,19 +215,19 @@ def read(draft: Draft, raw: object) -> Table:
     return keys.read_table(raw, all_keys(draft.fight), lambda key: draft.system.foreign(key, "key"))
 
 
-def bring(draft: Draft, party: Sequence[Table]) -> None:
+def bring_party(draft: Draft, party: Sequence[Table]) -> None:
     """Add a party's characters to the fight. Each replaces any combatant with the same name."""
     names = draft.names()
     here = {each.name.casefold(): each for each in draft.fight}
     joining, faults = [], Faults()
     for table in party:
-        with faults.at(brief(table["name"])):
+        with faults.at(quote_briefly(table["name"])):
             old = here.get(table["name"].casefold())
             number = old.id if old else names.claim(table["name"])[0]
             blank = draft.system.combatant(
                 id=number, name=table["name"], turns_used=old.turns_used if old else 0
             )
-            who = draft.put(edited(draft, blank, read(draft, table)))
+            who = draft.put(with_keys_set(draft, blank, read(draft, table)))
             if old:
                 update_place_in_order(draft, old)
             else:
@@ -234,13 +236,13 @@ def bring(draft: Draft, party: Sequence[Table]) -> None:
     turns.add_to_order(draft, joining)
 
 
-def make_way(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
+def rename_namesake(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:
     """Add a number to a combatant's name, because someone with that name is about to join."""
-    taken = {name.casefold() for name in coming} | Names(draft.fight).taken
+    taken = {name.casefold() for name in coming} | NameAllocator(draft.fight).taken
     name = with_free_number(series_name(who.name), taken)
     draft.put(evolve(who, name=name))
     draft.note(
-        f"The encounter has its own {who.name}, on {brief(who.side)}, who is now {name}. "
+        f"The encounter has its own {who.name}, on {quote_briefly(who.side)}, who is now {name}. "
         f"If they are one character, remove {name}.",
         tone="warning",
     )

@@ -9,7 +9,7 @@ from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import listed, series_name
+from tracker.model.text import join_words, series_name
 from tracker.rules import belongings, to_keys, turns
 
 # The keys in which a part always differs from its group, and which do not prevent a merge.
@@ -48,13 +48,13 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
         dealt=0,
         taken=0,
         ran=0,
-        acted=max(0, group.acted - rest.bodies * group.actions),
+        acted=max(0, group.acted - rest.members_up * group.actions),
         turns_used=group.turns_used - early,
     )
     return draft.put(detached)
 
 
-def set_apart(draft: Draft, group: Combatant, count: int) -> Combatant:
+def detach_for_effect(draft: Draft, group: Combatant, count: int) -> Combatant:
     """Split off the members that an effect applies to, marked so that they can go back later."""
     return draft.put(evolve(detach(draft, group, count), set_apart=True))
 
@@ -69,13 +69,15 @@ def describe_difference(fight: Fight, group: Combatant, part: Combatant) -> str:
     """Return the names of the keys in which a part differs from its group, or "" if none."""
 
     def sheet(who: Combatant) -> Table:
-        table = to_keys.describe(fight, belongings.with_shared_items_only(fight.system, who))
+        table = to_keys.as_table(fight, belongings.with_shared_items_only(fight.system, who))
         gone = who.status if who.status in WITHDRAWN else None
         return table | {"conditions": who.conditions, "status": gone}
 
     ours, theirs = sheet(group), sheet(part)
     keys = {**ours, **theirs}.keys() - _OWN_KEYS
-    return listed(sorted(key.replace("_", " ") for key in keys if ours.get(key) != theirs.get(key)))
+    return join_words(
+        sorted(key.replace("_", " ") for key in keys if ours.get(key) != theirs.get(key))
+    )
 
 
 def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
@@ -95,7 +97,7 @@ def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
             with suppress(Refusal):  # a game allows only one weapon of a name
                 whole = belongings.with_copy_of_item(system, whole, part, item)
     settled: Combatant = system.settle(whole)
-    return evolve(settled, fell=settled.fell and not settled.bodies)
+    return evolve(settled, fell=settled.fell and not settled.members_up)
 
 
 def merge(draft: Draft, part: Combatant) -> None:

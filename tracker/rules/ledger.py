@@ -58,11 +58,11 @@ class Ledger:
         those: Sequence[Any],
         variants: Sequence[Any],
         random: np.random.Generator,
-        pulse: Callable[[], None],
+        check_cancelled: Callable[[], None],
     ) -> None:
         """`those` has the combatant for each row, with any dice in their file at the maximum."""
         self.fight, self.those, self.variants = fight, those, variants
-        self.random, self.pulse = random, pulse
+        self.random, self.check_cancelled = random, check_cancelled
         self.height = len(those)  # the number of rows in its largest array
         self.is_group = self.column(lambda who: who.count).astype(bool)
         # A combatant who is already past their breaking point flees at the next loss.
@@ -78,12 +78,12 @@ class Ledger:
     def _numbers(self, those: Sequence[Any], value: Callable[[Any], int]) -> Ints:
         found = np.zeros(len(those), np.intp)
         for row, who in enumerate(those):
-            self.pulse()
+            self.check_cancelled()
             found[row] = value(who)
         return found
 
     def prepare(self) -> None:
-        self._full = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
+        self._full_life = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
         self._first = self.by_variant(lambda who: who.life + who.extra_hp)
         to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
         self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
@@ -120,11 +120,11 @@ class Ledger:
         self.life = self.life.take(going, axis=1)
         self._next_threshold = self._next_threshold.take(going, axis=1)
 
-    def bare(self, who: Combatant) -> Combatant:
+    def without_tracked_values(self, who: Combatant) -> Combatant:
         """Return the combatant without values that this class tracks or that affect no attack."""
-        return evolve(who.as_sheet(), acted=0)
+        return evolve(who.as_attack_profile(), acted=0)
 
-    def turn_over(self, who: Combatant) -> Combatant:
+    def after_turn(self, who: Combatant) -> Combatant:
         """Return a combatant who attacked or was attacked, as they are when that turn has ended."""
         return who
 
@@ -168,7 +168,7 @@ class Ledger:
         self.life.ravel()[cells] = life - np.where(self.is_group[rows], of_group, amount)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:
-        most = self._full[at(self.variant, cells)]
+        most = self._full_life[at(self.variant, cells)]
         self.life.ravel()[cells] = np.minimum(at(self.life, cells) + amount, most)
 
     def pay(self, cells: Ints, cost: Ints) -> None:

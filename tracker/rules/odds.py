@@ -11,28 +11,32 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.model import limits
-from tracker.model.dice.pool import Called, Chances, Pool
-from tracker.model.dice.rolls import Call, Slot
+from tracker.model.dice.pool import CalledRoll, Chances, Pool
+from tracker.model.dice.rolls import Call, RollSlot
 from tracker.model.refusal import Refusal
 from tracker.rules.attack import Attack, Odds
 
 
-def of(plan: Attack, called: Mapping[Slot, Called] | None = None) -> Odds:
+def attack_odds(plan: Attack, called: Mapping[RollSlot, CalledRoll] | None = None) -> Odds:
     """Return the odds of an attack. A roll that is already in `called` counts as certain."""
 
     def chances(call: Call) -> Chances:
         given = (called or {}).get(call.slot)
-        return {call.pool.read(given).total: 1.0} if given is not None else spread(call.pool)
+        return (
+            {call.pool.read(given).total: 1.0}
+            if given is not None
+            else chances_of_totals(call.pool)
+        )
 
     return plan.odds(chances)
 
 
 @lru_cache(maxsize=1024)
-def spread(pool: Pool) -> Chances:
+def chances_of_totals(pool: Pool) -> Chances:
     return pool.chances() or _plain_sum(pool)
 
 
-def differences(one: Chances, other: Chances) -> Chances:
+def chances_of_difference(one: Chances, other: Chances) -> Chances:
     """Return the probability of each result of one roll minus another."""
     if len(one) * len(other) > limits.ODDS_PAIRS:
         raise Refusal("These rolls have too many outcomes for odds. Use fewer or smaller dice.")
@@ -42,7 +46,7 @@ def differences(one: Chances, other: Chances) -> Chances:
     return dict(zip(found.tolist(), sums.tolist(), strict=True))
 
 
-def mapped(chances: Chances, change: Callable[[int], int]) -> Chances:
+def map_totals(chances: Chances, change: Callable[[int], int]) -> Chances:
     found = defaultdict[int, float](float)
     for total, chance in chances.items():
         found[change(total)] += chance

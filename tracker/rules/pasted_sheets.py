@@ -8,25 +8,25 @@ from attrs import define, field
 from tracker.model.fight import Fight
 from tracker.model.keys import Key
 from tracker.model.refusal import Refusal
-from tracker.model.text import keyword, one_line
+from tracker.model.text import normalize_keyword, one_line
 
 MAX_WORDS_IN_LABEL = 3
 
 
 @define
-class Sheet:
+class PastedSheet:
     texts: dict[str, list[str]] = field(factory=dict)  # by key; a list has one for each item
     unread: list[str] = field(factory=list)  # what could not be understood
 
 
-def read(fight: Fight, text: str, keys: Sequence[Key]) -> Sheet:
+def read(fight: Fight, text: str, keys: Sequence[Key]) -> PastedSheet:
     known = {name: key for key in keys for name in (*key.also, key.name)}
-    sheet, heading = Sheet(), None
+    sheet, heading = PastedSheet(), None
     for line in text.split("\n"):
         if not line.strip():
             heading = None
         for label, value in _labels_and_values(fight, line, known):
-            key = known.get(fight.system.pasted(keyword(label), value))
+            key = known.get(fight.system.key_for_pasted_label(normalize_keyword(label), value))
             if key and not value:
                 heading = key if key.item else None  # its items are on the lines below
             elif key:
@@ -39,7 +39,7 @@ def read(fight: Fight, text: str, keys: Sequence[Key]) -> Sheet:
     return sheet
 
 
-def _add_value(sheet: Sheet, key: Key, label: str, value: str) -> None:
+def _add_value(sheet: PastedSheet, key: Key, label: str, value: str) -> None:
     try:
         if key.name in sheet.texts and not key.item:
             raise Refusal("It is there twice.")
@@ -57,7 +57,7 @@ def _labels_and_values(
     """Yield each label and value on a line, as in "STR: 14  END: 18". A label may be empty."""
 
     def is_label(words: str) -> bool:
-        return fight.system.pasted(keyword(words), "") in known
+        return fight.system.key_for_pasted_label(normalize_keyword(words), "") in known
 
     first, *others = line.split(":")
     if not others:

@@ -11,12 +11,12 @@ from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
-from tracker.model.names import Names
+from tracker.model.names import NameAllocator
 from tracker.model.text import series_name
 from tracker.rules import from_keys, to_keys
 
 
-def rerolled(draft: Draft, who: Combatant) -> Combatant:
+def reroll_combatant(draft: Draft, who: Combatant) -> Combatant:
     """Return the combatant with their rolled values rolled again, without changing the draft."""
     values: Table = {}
     if who.hp_dice and not who.count:
@@ -25,7 +25,7 @@ def rerolled(draft: Draft, who: Combatant) -> Combatant:
     if who.count and who.count_dice:
         values["count"] = Pool.parse(who.count_dice)
         values |= {"standing": who.standing} if who.standing < who.count else {}
-    who = from_keys.edited(draft, who, values) if values else who
+    who = from_keys.with_keys_set(draft, who, values) if values else who
     again: Combatant = draft.system.reroll(draft, who)
     return again
 
@@ -33,8 +33,8 @@ def rerolled(draft: Draft, who: Combatant) -> Combatant:
 def with_copies(fight: Fight, numbers: Sequence[int]) -> Fight:
     """Return a fight that has not started, with each rolled series resized to its given number."""
     resized = dict(zip((it[0].id for it in to_keys.rolled_series(fight)), numbers, strict=True))
-    names = Names(fight)
-    names.make_room(sum(number - fight[first].copies for first, number in resized.items()))
+    names = NameAllocator(fight)
+    names.require_room_for(sum(number - fight[first].copies for first, number in resized.items()))
 
     def everyone() -> Iterator[Combatant]:
         rows = iter(fight)
@@ -51,9 +51,9 @@ def with_copies(fight: Fight, numbers: Sequence[int]) -> Fight:
     return evolve(fight, combatants={who.id: who for who in everyone()})
 
 
-def anew(fight: Fight, random: Random) -> Fight:
+def reroll_encounter(fight: Fight, random: Random) -> Fight:
     """Return a fight that has not started, with all the dice in its file rolled again."""
     draft = Draft(fight, Roller(random))
     pools = (Pool.parse(first.count_dice) for first, *_ in to_keys.rolled_series(fight))
     fight = with_copies(fight, [from_keys.roll_count(draft, pool) for pool in pools])
-    return evolve(fight, combatants={who.id: rerolled(draft, who) for who in fight})
+    return evolve(fight, combatants={who.id: reroll_combatant(draft, who) for who in fight})

@@ -15,11 +15,11 @@ from attrs import evolve
 
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import NO_COMMAND
-from tracker.model.draft import scratch
+from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.rules import odds, turns
 from tracker.rules.attack import Odds, toughness
-from tracker.rules.exchanges import exchange
+from tracker.rules.exchanges import cached_attack_odds
 
 GOOD_ENOUGH = 0.9  # a free weapon is preferred if it does this share of a costly one's damage
 ACCEPTABLE_LOSS = 0.25  # the share of its hit points that a side will risk to save its resources
@@ -39,8 +39,8 @@ class _WeaponOption(NamedTuple):
 
 
 class SharpTactic:
-    def __init__(self, fight: Fight, pulse: Callable[[], None]) -> None:
-        self._fight, self._system, self._pulse = fight, fight.system, pulse
+    def __init__(self, fight: Fight, check_cancelled: Callable[[], None]) -> None:
+        self._fight, self._system, self._pulse = fight, fight.system, check_cancelled
         self._sheets: dict[int, Combatant] = {}
         self._everyone, self._teams = fight.contenders(), fight.teams
         # These depend only on the combatants' sheets, so identical combatants share the results.
@@ -54,8 +54,10 @@ class SharpTactic:
     def _sheet(self, who: Combatant) -> Combatant:
         """Return the combatant unhurt and without conditions, as the key for the caches."""
         if who.id not in self._sheets:
-            first = turns.refreshed(self._fight, self._fight.combatants.get(who.id, who))
-            self._sheets[who.id] = evolve(first.as_sheet(), id=1, status=Status.OK, conditions=())
+            first = turns.reset_for_new_round(self._fight, self._fight.combatants.get(who.id, who))
+            self._sheets[who.id] = evolve(
+                first.as_attack_profile(), id=1, status=Status.OK, conditions=()
+            )
         return self._sheets[who.id]
 
     def weapons(self, who: Combatant, target: Combatant, saving: bool) -> list[str]:
@@ -93,11 +95,11 @@ class SharpTactic:
     def defense(self, who: Combatant) -> int:
         return self._actions_and_defense(self._sheet(who))[1]
 
-    def will_do_up_to(self, who: Combatant, target: Combatant) -> float:
+    def free_weapon_limit(self, who: Combatant, target: Combatant) -> float:
         """Return the target's toughness up to which a free weapon is good enough."""
         return self._free_limit(self._sheet(who), self._sheet(target))
 
-    def mops_up(self, side: str, bodies: Mapping[int, Any], life: Mapping[int, Any]) -> Any:
+    def can_win_cheaply(self, side: str, bodies: Mapping[int, Any], life: Mapping[int, Any]) -> Any:
         """Return whether a side can win with free weapons at an acceptable loss.
 
         `bodies` and `life` are by id, and their values may be numbers or numpy arrays.
@@ -132,7 +134,7 @@ class SharpTactic:
         bodies: dict[Combatant, int] = {}
         for who in self._everyone:
             if self._teams.hostile(who.side, side):
-                bodies[self._sheet(who)] = bodies.get(self._sheet(who), 0) + who.bodies
+                bodies[self._sheet(who)] = bodies.get(self._sheet(who), 0) + who.members_up
         most = sorted(bodies, key=lambda sheet: -bodies[sheet])[:MAX_FOES_COMPARED]
         # The square root makes a lone chief count for more than one of twenty mooks.
         weights = {sheet: math.sqrt(bodies[sheet]) for sheet in most}
@@ -150,7 +152,7 @@ class SharpTactic:
         found = []
         for weapon in self._system.weapons(who):
             self._pulse()
-            if blow := exchange(self._fight, who, evolve(target, id=2), weapon, defense):
+            if blow := cached_attack_odds(self._fight, who, evolve(target, id=2), weapon, defense):
                 loss = blow.odds.drop if target.count else blow.odds.mean_damage
                 costly, after = self._has_spent(who, blow.attacker), evolve(blow.target, id=1)
                 found.append(_WeaponOption(weapon, blow.odds, loss, costly, blow.attacker, after))
@@ -160,7 +162,7 @@ class SharpTactic:
         gauges = self._system.gauges
         if gauges(after) == gauges(before):
             return False
-        draft = scratch(self._fight)
+        draft = scratch_draft(self._fight)
         rested = (self._system.recover(draft, who, 0)[0] for who in (before, after))
         return gauges(next(rested)) != gauges(next(rested))
 
@@ -182,7 +184,7 @@ class SharpTactic:
 
     def _find_threat(self, who: Combatant) -> float:
         """Return the damage that one member deals in a round."""
-        rolls = odds.spread(self._system.initiative(self._fight.rules, who)).items()
+        rolls = odds.chances_of_totals(self._system.initiative(self._fight.rules, who)).items()
         counts = self._system.turn_order.counts
         return self._damage_dealt(who) * math.fsum(
             chance * len(counts(who, roll)) for roll, chance in rolls

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
-from tracker.model.refusal import Cure, Interruption, Refusal, no_cure
+from tracker.model.refusal import Interruption, OtherGameHint, Refusal, no_hint
 from tracker.model.verb import Verb
 from tracker.rules import effect_table
 from tracker.rules import system_parts as parts
@@ -37,7 +37,7 @@ class System(
     library: bytes = b""  # ready-made foes, as an encounter file
     tables_hold = False  # the forecast may use damage tables; docs/plugins.md says when it is safe
 
-    def __init__(self, foreign: Cure = no_cure) -> None:
+    def __init__(self, foreign: OtherGameHint = no_hint) -> None:
         """`foreign` returns advice about an unknown word that belongs to another game."""
         self.foreign = foreign
 
@@ -46,8 +46,8 @@ class System(
 
         Return the `rules` that the game is given, and the merged tables that a save stores.
         """
-        effects = {effect_table.KEY.name: effect_table.shipped(self.points_a_die)}
-        merged = keys.with_rows(effects | self.shipped_tables() | (base or {}), house)
+        effects = {effect_table.KEY.name: effect_table.default_rows(self.points_a_die)}
+        merged = keys.merge_rules(effects | self.shipped_tables() | (base or {}), house)
         known = (*self.rule_keys(), effect_table.KEY)
         values = keys.read_table(merged, known, lambda word: self.foreign(word, "rule"))
         del values[effect_table.KEY.name]
@@ -74,7 +74,7 @@ def _package_of(system: AnySystem) -> str:
 
 
 @contextmanager
-def blaming(system: AnySystem) -> Iterator[None]:
+def plugin_errors_as_refusals(system: AnySystem) -> Iterator[None]:
     """Turn an error in another package's game into a refusal that names the package."""
     try:
         yield

@@ -61,11 +61,11 @@ class Sheets(ABC, Generic[Who, Rules]):
         """Return a sentence for each thing on the sheet that looks wrong but can be played."""
         return ()
 
-    def better_rules(self, rules: Rules, who: Who) -> Mapping[str, str]:
+    def suggested_house_rules(self, rules: Rules, who: Who) -> Mapping[str, str]:
         """Return house rules that would fit the sheet better. The GM is offered them."""
         return {}
 
-    def pasted(self, label: str, text: str) -> str:
+    def key_for_pasted_label(self, label: str, text: str) -> str:
         """Return the key that a line of a pasted character sheet sets."""
         return label
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tracker.model.combatant import RANDOM, SHARP, TACTICS, Combatant
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
-from tracker.model.refusal import pick
+from tracker.model.refusal import match_name
 from tracker.rules import effects
 from tracker.rules.attack import Attack, toughness
 from tracker.rules.exchanges import harmful_attack
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 EVERYONE = ""
 FRIEND_PENALTY = 1e6  # added to the effort, so that a friend is the last choice of target
-Chosen = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
+TacticsBySide = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
 
 
 def read(fight: Fight, texts: Iterable[str]) -> dict[str, str]:
@@ -26,7 +26,9 @@ def read(fight: Fight, texts: Iterable[str]) -> dict[str, str]:
     sides, chosen = dict.fromkeys(who.home_side for who in fight), {}
     for each in texts:
         side, _, tactic = each.rpartition("=")
-        chosen[pick(side, sides, "side") if side else EVERYONE] = pick(tactic, TACTICS, "tactic")
+        chosen[match_name(side, sides, "side") if side else EVERYONE] = match_name(
+            tactic, TACTICS, "tactic"
+        )
     return chosen
 
 
@@ -34,16 +36,19 @@ class Policy:
     """Chooses targets, weapons, actions and defenses by each combatant's tactic."""
 
     def __init__(
-        self, fight: Fight, chosen: Chosen | None = None, pulse: Callable[[], None] = lambda: None
+        self,
+        fight: Fight,
+        chosen: TacticsBySide | None = None,
+        check_cancelled: Callable[[], None] = lambda: None,
     ) -> None:
-        self._fight, self._chosen, self.pulse = fight, chosen or {}, pulse
+        self._fight, self._chosen, self.check_cancelled = fight, chosen or {}, check_cancelled
         self.teams = fight.teams
 
     @cached_property
     def sharp(self) -> "SharpTactic":
         from tracker.rules.sharp import SharpTactic
 
-        return SharpTactic(self._fight, self.pulse)
+        return SharpTactic(self._fight, self.check_cancelled)
 
     def tactic(self, who: Combatant) -> str:
         return self._chosen.get(who.home_side) or self._chosen.get(EVERYONE) or who.usual_tactic
@@ -76,7 +81,7 @@ class Policy:
         free = self.tactic(who) == SHARP and who.actions == 1 and not who.count
         return self.sharp.actions(who) if free else who.actions
 
-    def is_thrifty(self, who: Combatant) -> bool:
+    def saves_resources(self, who: Combatant) -> bool:
         """Return whether the combatant is `sharp` and has a costly weapon to use sparingly."""
         return self.tactic(who) == SHARP and self.sharp.has_costly_weapon(who)
 

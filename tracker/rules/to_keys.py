@@ -15,15 +15,15 @@ from tracker.rules import cast_members
 from tracker.rules.from_keys import all_keys
 
 
-def describe(fight: Fight, who: Combatant, present: bool = False) -> Table:
+def as_table(fight: Fight, who: Combatant, present: bool = False) -> Table:
     """Return the table that recreates a combatant: unhurt, or with `present`, as they are now."""
     table: Table = {}
-    who = cast_members.on_own_side(who)
+    who = cast_members.without_side_conditions(who)
     defaults = {each.name: each.default for each in attrs.fields(type(who))}
     for key, value in key_values(fight, who):
         implied = key.implied(who) if key.implied else value == defaults.get(key.attribute)
         if not implied and (present or not key.present):
-            table[key.name] = plain(key.write(value))
+            table[key.name] = to_toml_value(key.write(value))
     if present and (who.count or who.hp_dice):
         table |= {"count": who.count} if who.count else {"hp": who.max_hp}
     return table
@@ -42,7 +42,7 @@ def key_values(fight: Fight, who: Combatant) -> list[tuple[Key, Any]]:
     ]
 
 
-def plain(value: Any) -> Any:
+def to_toml_value(value: Any) -> Any:
     """Return a value in the form in which an encounter file holds it."""
     if isinstance(value, Pool):
         return str(value) if value.dice else value.plus
@@ -54,26 +54,26 @@ def plain(value: Any) -> Any:
         if value == Condition(value.text):
             return value.text
     if isinstance(value, tuple):
-        return [plain(item) for item in value]
+        return [to_toml_value(item) for item in value]
     if attrs.has(type(value)):
         parts = ((each, getattr(value, each.name)) for each in attrs.fields(type(value)))
-        return {each.name: plain(part) for each, part in parts if part != each.default}
+        return {each.name: to_toml_value(part) for each, part in parts if part != each.default}
     return value.value if isinstance(value, Enum) else value
 
 
-def walking_away(fight: Fight, who: Combatant) -> Table:
+def for_party_file(fight: Fight, who: Combatant) -> Table:
     """Return the table for a party file, with the combatant as they leave the fight."""
-    return describe(fight, evolve(cast_members.leaving(fight, who), absent=False), present=True)
+    return as_table(fight, evolve(cast_members.after_fight(fight, who), absent=False), present=True)
 
 
-def as_copy(fight: Fight, who: Combatant) -> Table:
+def for_copy(fight: Fight, who: Combatant) -> Table:
     """Return the table for a copy of the combatant, without values that a copy rolls for itself."""
-    return {key: it for key, it in describe(fight, who).items() if key not in who.rolled_keys}
+    return {key: it for key, it in as_table(fight, who).items() if key not in who.rolled_keys}
 
 
 def for_encounter_file(fight: Fight, who: Combatant) -> Table:
     """Return the combatant's current table. An unhurt one keeps its dice, to roll in each fight."""
-    table = describe(fight, who, present=True)
+    table = as_table(fight, who, present=True)
     if who.hp_dice and not who.count and who.hp == who.max_hp:
         table["hp"] = who.hp_dice
     if who.count and who.count_dice and who.standing == who.count:

@@ -16,14 +16,14 @@ from tracker.model.dice.pool import Roll
 from tracker.model.dice.rolls import INITIATIVE, Call
 from tracker.model.draft import MAX_ROLLS_PER_LINE, AnyCombatant, Draft
 from tracker.model.fight import Fight
-from tracker.model.lifetimes import Lasts, cleared
+from tracker.model.lifetimes import Lasts, with_fields_reset
 from tracker.model.refusal import Refusal
 from tracker.model.text import series_name
 from tracker.model.turn_order import Place
 from tracker.rules import effects
-from tracker.rules.clock import ROUND_START, to_come, whose_place
+from tracker.rules.clock import ROUND_START, places_to_come, whose_place
 
-MOST_LOST_ROUNDS = 100
+MAX_LOST_ROUNDS = 100
 TOGETHER = "together"  # the flag that makes numbered copies share one initiative roll
 
 
@@ -151,7 +151,7 @@ def pass_within_round(draft: Draft) -> bool:
             draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
             return True
         end_turn(draft, resumed)
-    return any(_begin_turn(draft, place) for place in to_come(draft.fight))
+    return any(_begin_turn(draft, place) for place in places_to_come(draft.fight))
 
 
 def _begin_turn(draft: Draft, place: Place) -> bool:
@@ -169,7 +169,7 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
     for each in hooks:
         each.turn_begins(draft, draft[who.id])
     if draft[who.id].fighting and not effects.loses_turn(draft, draft[who.id]):
-        reminder = effects.reminder(draft.fight, draft[who.id])
+        reminder = effects.describe_all(draft.fight, draft[who.id])
         draft.note(
             f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"
         )
@@ -195,7 +195,7 @@ def _expire_held_turn(draft: Draft, who: int) -> None:
 
 def begin_round(draft: Draft) -> None:
     """Begin the next round, and further ones until somebody gets a turn."""
-    for _ in range(MOST_LOST_ROUNDS):
+    for _ in range(MAX_LOST_ROUNDS):
         _new_round(draft)
         if pass_within_round(draft):
             return
@@ -205,7 +205,7 @@ def begin_round(draft: Draft) -> None:
             effects.let_rounds_pass(draft, 0)
             return
     raise Standstill(
-        f"Nobody would get a turn for {MOST_LOST_ROUNDS} rounds. End a condition with `clear`.",
+        f"Nobody would get a turn for {MAX_LOST_ROUNDS} rounds. End a condition with `clear`.",
         verb="clear",
     )
 
@@ -214,7 +214,7 @@ def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
         _expire_held_turn(draft, who.id)
-        draft.put(refreshed(draft.fight, draft[who.id]))
+        draft.put(reset_for_new_round(draft.fight, draft[who.id]))
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
     # After round 1, only those already in the order roll again, because a combatant who is being
@@ -242,7 +242,7 @@ def _bring_in_arrivals(draft: Draft) -> set[int]:
     return arrived
 
 
-def refreshed(fight: Fight[Any, Any], who: AnyCombatant) -> AnyCombatant:
+def reset_for_new_round(fight: Fight[Any, Any], who: AnyCombatant) -> AnyCombatant:
     """Return the combatant with everything that lasts for one round reset."""
-    fresh: AnyCombatant = fight.system.refresh(cleared(who, Lasts.ROUND))
+    fresh: AnyCombatant = fight.system.refresh(with_fields_reset(who, Lasts.ROUND))
     return fresh

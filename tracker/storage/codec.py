@@ -14,15 +14,15 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 
 from tracker.model.combatant import Combatant, Condition, Status
 from tracker.model.command import NO_COMMAND, Command
-from tracker.model.dice.pool import Called, Pool, write_roll
-from tracker.model.dice.rolls import Shown, Slot, Throw
+from tracker.model.dice.pool import CalledRoll, Pool, write_roll
+from tracker.model.dice.rolls import RollSlot, ShownRoll, ThrownDice
 from tracker.model.events import Event
-from tracker.model.fight import CLOCK, Fight
+from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.keys import Table, one_of
 from tracker.model.refusal import Refusal, suggest
-from tracker.model.text import brief, printable
+from tracker.model.text import printable, quote_briefly
 from tracker.model.turn_order import Place
-from tracker.rules.cast_members import MEMBER
+from tracker.rules.cast_members import MEMBER_KEY
 
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 _SCALARS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
@@ -82,7 +82,7 @@ def _with_first(keys: str, table: Table) -> Table:
 
 def _read_scalar(value: object, kind: type) -> object:
     if type(value) is not kind:
-        raise Refusal(f"{brief(value)} is not {_SCALARS[kind]}")
+        raise Refusal(f"{quote_briefly(value)} is not {_SCALARS[kind]}")
     return printable(value) if isinstance(value, str) else value
 
 
@@ -108,9 +108,9 @@ _register(_NumberKey, int, str)
 # So dice, ids and the turn order are each stored as one short string.
 
 
-def _read_shown_roll(text: str) -> Shown:
+def _read_shown_roll(text: str) -> ShownRoll:
     total, faces, label = printable(text).split("|", 2)
-    return Shown(label, int(total), faces)
+    return ShownRoll(label, int(total), faces)
 
 
 def _read_order(text: str) -> tuple[Place, ...]:
@@ -128,23 +128,23 @@ def _read_numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.rstrip(",").split(",")))
 
 
-def _read_slot(text: str) -> Slot:
+def _read_slot(text: str) -> RollSlot:
     key, index = text.split("/")
     return key, int(index)
 
 
-def _read_rolls(text: str) -> dict[Slot, Called]:
+def _read_rolls(text: str) -> dict[RollSlot, CalledRoll]:
     return {
         _read_slot(slot): _read_numbers(it) if "," in it else int(it) for slot, it in _pairs(text)
     }
 
 
-def _write_rolls(rolls: Iterable[tuple[Slot, Called]]) -> str:
+def _write_rolls(rolls: Iterable[tuple[RollSlot, CalledRoll]]) -> str:
     return "; ".join(f"{key}/{index}={write_roll(called)}" for (key, index), called in rolls)
 
 
-def _read_throws(text: str) -> tuple[Throw, ...]:
-    return tuple(Throw(_read_slot(slot), _read_numbers(faces)) for slot, faces in _pairs(text))
+def _read_throws(text: str) -> tuple[ThrownDice, ...]:
+    return tuple(ThrownDice(_read_slot(slot), _read_numbers(faces)) for slot, faces in _pairs(text))
 
 
 def _read_people(text: str, _: object) -> dict[str, tuple[int, ...]]:
@@ -155,15 +155,15 @@ def _write_people(people: Mapping[str, Iterable[int]]) -> str:
     return "; ".join(f"{name}={','.join(map(str, ids))}" for name, ids in people.items())
 
 
-_register(Shown, _read_shown_roll, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
+_register(ShownRoll, _read_shown_roll, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
 _register(tuple[Place, ...], _read_order, lambda order: " ".join(f"{a}@{b}" for a, b in order))
-_register(tuple[Throw, ...], _read_throws, _write_rolls)
-_register(Mapping[Slot, Called], _read_rolls, lambda rolls: _write_rolls(rolls.items()))
+_register(tuple[ThrownDice, ...], _read_throws, _write_rolls)
+_register(Mapping[RollSlot, CalledRoll], _read_rolls, lambda rolls: _write_rolls(rolls.items()))
 
 
 # Classes. A factory is called, and its code is generated, only when the class is first needed.
 
-Clock = _some_fields(Fight, CLOCK)
+Clock = _some_fields(Fight, EVENT_FIELDS)
 _COMMAND_FIELDS: dict[str, Any] = {
     "people": override(struct_hook=_read_people, unstruct_hook=_write_people),
     "flags": override(unstruct_hook=sorted),
@@ -221,7 +221,10 @@ def _stored_as(kind: Any) -> Any:
 def _with_members(fetched: Mapping[str, list[Table]], convert: Callable[[Any], Any]) -> Table:
     """Fetched tables are plain data already, except where one holds a member of a cast."""
     return {
-        name: [it | {MEMBER: convert(it[MEMBER])} if MEMBER in it else dict(it) for it in tables]
+        name: [
+            it | {MEMBER_KEY: convert(it[MEMBER_KEY])} if MEMBER_KEY in it else dict(it)
+            for it in tables
+        ]
         for name, tables in fetched.items()
     }
 

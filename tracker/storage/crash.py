@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tracker import __version__
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 from tracker.storage import locations
 
 _OWNER_ONLY = 0o600
@@ -29,7 +29,7 @@ def _traceback_lines(error: BaseException) -> Iterator[str]:
 
 def _append_to_log(details: str) -> Path:
     try:
-        (path := locations.home() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
+        (path := locations.data_folder() / "errors.log").parent.mkdir(parents=True, exist_ok=True)
         handle = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, _OWNER_ONLY)
         path.chmod(_OWNER_ONLY)
     except OSError:
@@ -42,7 +42,7 @@ def _append_to_log(details: str) -> Path:
 
 def report(error: BaseException) -> str:
     """Log the error, and return the message to show the GM."""
-    message = f"Something unexpected went wrong: {type(error).__name__} {brief(error)}."
+    message = f"Something unexpected went wrong: {type(error).__name__} {quote_briefly(error)}."
     try:
         path = _append_to_log(
             f"{time.ctime()}, tracker {__version__}\n{''.join(_traceback_lines(error))}"

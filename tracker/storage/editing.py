@@ -11,13 +11,13 @@ from tracker import systems
 from tracker.model import limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import keyword
+from tracker.model.text import normalize_keyword
 from tracker.storage import files, locations
 
 _BARE_LINE_FEED = re.compile(r"(?<!\r)\n")
 
 
-def keep_rules(system: str, house: Mapping[str, Any]) -> None:
+def save_house_rules(system: str, house: Mapping[str, Any]) -> None:
     """Store house rules in the GM's own file, so that they hold for every encounter of a game."""
     path = locations.folder("rules") / f"{system}.toml"
     change(path, house, check=systems.load(system).with_house_rules)
@@ -73,10 +73,10 @@ def _merge(
     table: Any, entries: Mapping[str, Any], depth: int, make_item: Callable[[Any, Any], Any]
 ) -> None:
     """Below `depth`, a table is replaced. That is done key by key, so that its comments stay."""
-    spellings = {keyword(each): each for each in table}
-    gone = spellings.keys() - map(keyword, entries) if depth < 1 else ()
+    spellings = {normalize_keyword(each): each for each in table}
+    gone = spellings.keys() - map(normalize_keyword, entries) if depth < 1 else ()
     for name, value in entries.items():
-        name = spellings.get(keyword(name), name)
+        name = spellings.get(normalize_keyword(name), name)
         if value is None:
             table.pop(name, None)
         elif isinstance(value, Mapping) and isinstance(table.get(name), Mapping):

@@ -14,10 +14,10 @@ from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
-from tracker.model.names import Names
+from tracker.model.names import NameAllocator
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
-from tracker.model.text import brief, keyword
+from tracker.model.text import normalize_keyword, quote_briefly
 from tracker.rules import from_keys
 from tracker.rules.system import System
 from tracker.storage import files, locations, sides, toml_scan
@@ -71,7 +71,7 @@ def read(
             f"It is past the limit of {limits.ENCOUNTER_BYTES // 10**6} MB for an encounter file. "
             "Split it. If it is from a word processor, save it as plain text."
         )
-    raw = keys.tidy(files.parse_toml(_with_lower_case_headers(files.decode(data))))
+    raw = keys.normalize_keys(files.parse_toml(_with_lower_case_headers(files.decode(data))))
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
     with files.faults_in("`system`"):
@@ -91,7 +91,7 @@ def read(
     with faults.at("[rules]"):
         if "rules" in raw:
             rules, tables = system.with_house_rules(raw["rules"], tables)
-            house = keys.with_rows(house, raw["rules"])
+            house = keys.merge_rules(house, raw["rules"])
     title = " ".join(title.split())
     fight = Fight(system=system, rules=rules, tables=tables, house_rules=house, title=title)
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
@@ -120,14 +120,14 @@ def _cure_for_misplaced_key(key: str) -> str:
 def _add_combatants(draft: Draft, tables: Any, faults: Faults, foe: FindFoe | None) -> list[str]:
     """Put the file's combatants in the draft, and return any warnings about them."""
     listed = tables if isinstance(tables, list) else [tables]
-    names, warnings, sideless = Names(draft.fight), [], set[int]()
-    names.make_room(len(listed))
+    names, warnings, sideless = NameAllocator(draft.fight), [], set[int]()
+    names.require_room_for(len(listed))
     known = {name for key in from_keys.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
         place = f"combatant {keys.label(table, str(number))}"
         base: Table = {}
         given_keys = list(table) if isinstance(table, dict) else []
-        if from_key := next((key for key in given_keys if keyword(key) == "from"), None):
+        if from_key := next((key for key in given_keys if normalize_keyword(key) == "from"), None):
             given_keys.remove(from_key)
             try:
                 wanted = table.pop(from_key)
@@ -138,14 +138,16 @@ def _add_combatants(draft: Draft, tables: Any, faults: Faults, foe: FindFoe | No
                 faults.found += refusal.at(f"{place}: `from`").faults
                 continue
         # Unknown keys are read separately, so that a misspelling does not hide the other faults.
-        if unknown := {key: table.pop(key) for key in given_keys if keyword(key) not in known}:
+        if unknown := {
+            key: table.pop(key) for key in given_keys if normalize_keyword(key) not in known
+        }:
             with faults.at(place):
                 from_keys.read(draft, unknown)
         with faults.at(place):
             values = base | from_keys.read(draft, table)
             first, *_ = made = from_keys.create(draft, values, names)
             sideless |= {who.id for who in made if who.with_the_party and "side" not in values}
-            place = f"combatant {brief(first.name)}" if base else place
+            place = f"combatant {quote_briefly(first.name)}" if base else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
     # Those with no side join the players' side, which is known only once everyone is read.
     given = (who.side for who in draft.fight if who.player and who.id not in sideless)

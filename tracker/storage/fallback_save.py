@@ -57,13 +57,13 @@ def find_all() -> set[Path]:
         *locations.folder("saves").glob("unsaved-*.toml"),
         *Path(tempfile.gettempdir()).glob(f"{_TEMPORARY_PREFIX}*.toml"),
     }
-    return set(map(files.real, found))
+    return set(map(files.real_path, found))
 
 
 def _new_path_in_saves(name: str) -> Path:
     folder = locations.folder("saves")
     folder.mkdir(parents=True, exist_ok=True)
-    return locations.unused(folder, f"unsaved {name}")
+    return locations.unused_path(folder, f"unsaved {name}")
 
 
 def _new_temporary_file() -> Path:

@@ -19,7 +19,7 @@ import tomli_w
 from tracker.model import limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 from tracker.storage import toml_scan
 
 T = TypeVar("T")
@@ -59,7 +59,7 @@ def retry_on_permission_error(action: Callable[[], T], tries: int) -> T:
     return action()
 
 
-def reason(error: Exception) -> str:
+def error_reason(error: Exception) -> str:
     """Return the system's words for an error, to go in the middle of a sentence."""
     return str(getattr(error, "strerror", None) or error).lower().rstrip(".")
 
@@ -70,7 +70,7 @@ def refuse_on_error(problem: str, cure: str = "") -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        raise Refusal(f"{problem}: {reason(error)}. {cure}".rstrip()) from None
+        raise Refusal(f"{problem}: {error_reason(error)}. {cure}".rstrip()) from None
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def faults_in(place: object) -> Iterator[None]:
         raise refusal.at(place) from None
 
 
-def real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     """Return the path with its links followed. Unlike `Path.resolve`, it accepts a loop."""
     return Path(os.path.realpath(path))
 
@@ -131,7 +131,7 @@ def parse_toml(data: bytes) -> Table:
         number = min(len(lines), error.lineno)
         line = lines[number - 1][:1000]
         cure = next(cure for pattern, cure in _CURES if re.search(pattern, line))
-        raise Refusal(f"line {number}, {brief(line)}: {error.msg[:200]}. {cure}") from None
+        raise Refusal(f"line {number}, {quote_briefly(line)}: {error.msg[:200]}. {cure}") from None
 
 
 def _require_short_numbers(data: bytes) -> None:
@@ -142,8 +142,8 @@ def _require_short_numbers(data: bytes) -> None:
     ):
         line = data.count(b"\n", 0, found.start()) + 1
         raise Refusal(
-            f"line {line}: {brief(found[0].decode())} is past the limit of {limits.NUMBER:,}. "
-            "Write a smaller number."
+            f"line {line}: {quote_briefly(found[0].decode())} is past the limit of "
+            f"{limits.NUMBER:,}. Write a smaller number."
         )
 
 
@@ -219,8 +219,8 @@ def write_text(path: Path, text: str, overwrite: bool = False) -> None:
     with refuse_on_error(f"{path} cannot be written", "Choose another place."):
         if not overwrite and path.exists():
             raise Refusal(f"{path} exists already. Choose another name.")
-        real(path).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(real(path), text.encode())
+        real_path(path).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(real_path(path), text.encode())
 
 
 def back_up(path: Path) -> Path:

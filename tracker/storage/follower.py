@@ -20,7 +20,7 @@ class Follower:
 
     def poll(self) -> bool:
         """Read the save if it has changed, and return whether it had."""
-        path = self._fixed_path or recent.now_open()
+        path = self._fixed_path or recent.open_fight_path()
         signature = files.signature(path) if path else None
         if (path, signature) == self._last_seen:
             return False

@@ -9,7 +9,7 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
-from tracker.model.refusal import Faults, pick
+from tracker.model.refusal import Faults, match_name
 from tracker.model.text import series_name
 from tracker.rules import to_keys
 from tracker.storage import encounter, files, locations
@@ -22,7 +22,7 @@ def _read_foes(data: bytes, system: str) -> list[Table]:
         return []
     series = {who.id: copies[0] for copies in to_keys.rolled_series(fight) for who in copies}
     return [
-        to_keys.as_copy(fight, who)
+        to_keys.for_copy(fight, who)
         | ({"name": series_name(who.name), "count": who.count_dice} if who.id in series else {})
         for who in fight
         if series.get(who.id, who) is who
@@ -62,10 +62,10 @@ def foes(system: str, faults: Faults | None = None) -> list[Table]:
 
 def foe(system: str, name: str) -> Table:
     by_name = {each["name"]: each for each in foes(system)}
-    return by_name[pick(name, by_name, "foe in the library")]
+    return by_name[match_name(name, by_name, "foe in the library")]
 
 
-def file_of(system: str, who: Combatant) -> Path | None:
+def own_file_of(system: str, who: Combatant) -> Path | None:
     """Return the GM's own file that has a foe of this name, and nobody else."""
     for path, its_foes in _own_files(system, Faults()).items():
         if [each["name"].casefold() for each in its_foes] == [series_name(who.name).casefold()]:
@@ -73,7 +73,7 @@ def file_of(system: str, who: Combatant) -> Path | None:
     return None
 
 
-def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
+def save_foe(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
     """Add a combatant, unhurt, to the GM's library. Return the name that they have there."""
     own = chain(*_own_files(fight.system.name, Faults()).values())
     taken = {each["name"].casefold() for each in own}
@@ -82,11 +82,11 @@ def keep(fight: Fight, who: Combatant, replacing: Path | None = None) -> str:
     while name.casefold() in taken and not replacing:
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
-    table = to_keys.describe(fight, who) | {"name": name}
+    table = to_keys.as_table(fight, who) | {"name": name}
     for key in ("side", "player", "hidden", "waiting", "arrives", "recurs", "companion"):
         table.pop(key, None)
     if replacing:
         files.back_up(replacing)
-    path = replacing or locations.unused(locations.folder("library"), name)
+    path = replacing or locations.unused_path(locations.folder("library"), name)
     files.write_text(path, encounter.write(fight, [table], name), overwrite=bool(replacing))
     return name

@@ -8,7 +8,7 @@ from tracker.model.history import History
 
 
 @frozen
-class Link:
+class ChapterLink:
     """The [chapter] table of a save. A *mark* is a checksum of what was played in a chapter."""
 
     mark: str = ""  # this chapter's mark, which stops changing once the next chapter has begun
@@ -19,7 +19,7 @@ class Link:
     spare_of: str = ""  # in a fallback save, the path of the chapter that could not be written
 
 
-def mark_of(history: History, link: Link, steps: int | None = None) -> str:
+def chapter_checksum(history: History, link: ChapterLink, steps: int | None = None) -> str:
     """Return a checksum of a chapter's play, and of the chapters before it.
 
     It covers the commands up to the cursor, or else the first `steps` of them.

@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 
 from tracker.model.refusal import Refusal, suggest
-from tracker.storage.files import real, reason, signature
+from tracker.storage.files import error_reason, real_path, signature
 
 _PACKAGE = Path(__file__).parent.parent
 # Inside the package when installed, and beside it in a checkout.
@@ -26,10 +26,10 @@ CAMPAIGN_FILE, CHAPTERS, PREPARED, ATTIC = "campaign.toml", "chapters", "encount
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # whatever the suffix
 
 
-def home() -> Path:
+def data_folder() -> Path:
     """Return the data folder."""
     chosen = os.environ.get("TRACKER_HOME")
-    return (Path(spelled(chosen)) if chosen else _default_home()).absolute()
+    return (Path(clean_typed_path(chosen)) if chosen else _default_home()).absolute()
 
 
 def _default_home() -> Path:
@@ -43,7 +43,7 @@ def _default_home() -> Path:
 
 def folder(name: str) -> Path:
     """Return a folder inside the data folder, such as `saves`, `library` or `campaigns`."""
-    return home() / name
+    return data_folder() / name
 
 
 def toml_files(where: Path) -> list[Path]:
@@ -63,13 +63,13 @@ def campaign_at(path: Path) -> Path | None:
     """Return a campaign's folder, if the path is that folder or its campaign.toml."""
     where = path.parent if path.name == CAMPAIGN_FILE else path
     if signature(where / CAMPAIGN_FILE) and (where is path or (where / CHAPTERS).is_dir()):
-        return real(where)
+        return real_path(where)
     return None
 
 
-def campaign_of(path: Path) -> Path | None:
+def campaign_containing(path: Path) -> Path | None:
     """Like `campaign_at`, but the path may also be a chapter or a prepared encounter."""
-    where = real(path).parent
+    where = real_path(path).parent
     return campaign_at(where.parent if where.name in (CHAPTERS, PREPARED) else path)
 
 
@@ -86,7 +86,7 @@ def _unquote(text: str) -> str:
     return word
 
 
-def spelled(text: str, inside: Path = Path()) -> str:
+def clean_typed_path(text: str, inside: Path = Path()) -> str:
     """Return a typed or pasted path without its quoting, and with `~` written out."""
     if text.startswith("~") or not os.path.lexists(inside / text):
         text = _unquote(text.strip())
@@ -96,9 +96,9 @@ def spelled(text: str, inside: Path = Path()) -> str:
         return text
 
 
-def given(text: str, inside: Path = Path()) -> Path:
+def parse_user_path(text: str, inside: Path = Path()) -> Path:
     """Return the path that a user typed, or refuse an impossible one. It need not exist."""
-    if not (meant := spelled(text, inside)):
+    if not (meant := clean_typed_path(text, inside)):
         raise Refusal("The file's name is empty. Type one.")
     path = inside / meant
     try:
@@ -110,13 +110,13 @@ def given(text: str, inside: Path = Path()) -> Path:
                 f"{meant}: there is no user {user[1:]}. Write ~/ for your home."
             ) from None
     except (OSError, ValueError) as error:
-        raise Refusal(f"That path cannot be used: {reason(error)}. Check {path}") from None
+        raise Refusal(f"That path cannot be used: {error_reason(error)}. Check {path}") from None
     return path
 
 
 def locate(name: str) -> Path:
     """Return the existing file or the bundled sample that a user named."""
-    path = given(name)
+    path = parse_user_path(name)
     known = samples()
     sample = known.get(name.strip().lower().removesuffix(".toml"))
     if signature(path) and not (sample and path.is_dir() and not campaign_at(path)):
@@ -129,11 +129,11 @@ def locate(name: str) -> Path:
 
 def is_recording(path: Path) -> bool:
     """Return whether it is a save that ships with the tracker, and so is never written to."""
-    return real(path).parent == real(RECORDINGS)
+    return real_path(path).parent == real_path(RECORDINGS)
 
 
 def is_bundled(path: Path) -> bool:
-    return real(SAMPLES) in real(path).parents
+    return real_path(SAMPLES) in real_path(path).parents
 
 
 def slug(title: str) -> str:
@@ -142,7 +142,9 @@ def slug(title: str) -> str:
     return f"{name}-1" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def unused(where: Path, title: str, suffix: str = ".toml", taken: Collection[str] = ()) -> Path:
+def unused_path(
+    where: Path, title: str, suffix: str = ".toml", taken: Collection[str] = ()
+) -> Path:
     """Return a path for a title that no file has, with a number added if need be."""
     stem = slug(title)
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))

@@ -19,7 +19,7 @@ class Lock:
     def __init__(self, save: Path) -> None:
         import filelock  # it is slow to import, and a script that only reads takes no lock
 
-        campaign = locations.campaign_of(save)
+        campaign = locations.campaign_containing(save)
         self._subject = campaign or save
         guarded = campaign / locations.CAMPAIGN_FILE if campaign else save
         self._file = guarded.with_name(f".{guarded.name}.lock")

@@ -17,7 +17,7 @@ from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import one_line
 from tracker.rules import rerolling, to_keys
 from tracker.storage import encounter, files, library, locations, save_reader, save_text
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 
 
 def new_seed() -> int:
@@ -37,7 +37,11 @@ def is_save(path: Path) -> bool:
 
 def source_of(path: Path) -> str:
     """Return what a save calls its encounter. A sample goes by name, as its path can change."""
-    return f"sample:{path.stem}" if locations.is_bundled(path) else one_line(str(files.real(path)))
+    return (
+        f"sample:{path.stem}"
+        if locations.is_bundled(path)
+        else one_line(str(files.real_path(path)))
+    )
 
 
 def load(
@@ -45,7 +49,7 @@ def load(
     seed: int | None = None,
     foe: Callable[[str, str], Table] = library.foe,
     campaign: encounter.Encounter | None = None,
-) -> Saved:
+) -> LoadedFight:
     """Load a save or an encounter file. The other arguments are for `encounter.read`."""
     with files.faults_in(path):
         data = files.read_bytes(path, limits.SAVE_BYTES)
@@ -53,7 +57,7 @@ def load(
             return evolve(save_reader.read(data), path=path)
         seed = seed_or_new(seed)
         read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
-    saved = Saved(History(read.fight, seed), read.tables, source_of(path), fresh=True)
+    saved = LoadedFight(History(read.fight, seed), read.tables, source_of(path), is_new=True)
     warnings = tuple(f"{path}: {each}" for each in read.warnings)
     return evolve(saved, matches_encounter_file=True, warnings=warnings)
 
@@ -72,25 +76,25 @@ def newcomers(system: str, theirs: Fight) -> list[Table]:
     found = []
     for who, table in to_keys.encounter_tables(theirs):
         table = {key: it for key, it in table.items() if key not in who.rolled_keys}
-        table = to_keys.walking_away(theirs, who) if who.player else table
+        table = to_keys.for_party_file(theirs, who) if who.player else table
         stated = theirs.sides.get(who.home_side)
         found.append(table | {FIGHTS_WITH: stated} if stated else table)
     return found
 
 
-def blank(system: object, title: str, house: Table | None = None) -> Saved:
+def blank(system: object, title: str, house: Table | None = None) -> LoadedFight:
     empty = encounter.blank(system, title, house)
-    return Saved(History(empty.fight, new_seed()), empty.tables, fresh=True)
+    return LoadedFight(History(empty.fight, new_seed()), empty.tables, is_new=True)
 
 
-def again(saved: Saved) -> Saved:
+def restart_with_new_dice(saved: LoadedFight) -> LoadedFight:
     """Return the same encounter from its start, with new dice."""
     seed, start = new_seed(), saved.history.opening
-    start = start if start.round else rerolling.anew(start, Random(f"{seed}/encounter"))
-    return Saved(History(start, seed), saved.tables, saved.source, fresh=True)
+    start = start if start.round else rerolling.reroll_encounter(start, Random(f"{seed}/encounter"))
+    return LoadedFight(History(start, seed), saved.tables, saved.source, is_new=True)
 
 
-def from_here(saved: Saved, source: str) -> Saved:
+def new_fight_from_state(saved: LoadedFight, source: str) -> LoadedFight:
     """Return a new fight that begins as this one stands now, with tags from `a` again."""
     fight = saved.history.fight
     ids = {who.id: number for number, who in enumerate(fight, 1)}
@@ -103,9 +107,9 @@ def from_here(saved: Saved, source: str) -> Saved:
     start = evolve(
         fight, combatants={who.id: who for who in those}, departed={}, former_names=frozenset()
     )
-    return Saved(History(start, new_seed()), dict(fight.tables), source, fresh=True)
+    return LoadedFight(History(start, new_seed()), dict(fight.tables), source, is_new=True)
 
 
-def branch(saved: Saved, step: int) -> Saved:
+def branch_at_step(saved: LoadedFight, step: int) -> LoadedFight:
     """Return a new fight that has only the first `step` commands of this one."""
-    return Saved(saved.history.branch(step), saved.tables, saved.source, fresh=True)
+    return LoadedFight(saved.history.branch(step), saved.tables, saved.source, is_new=True)

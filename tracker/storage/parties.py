@@ -9,26 +9,26 @@ from attrs import evolve
 from tracker.model.combatant import FOES, Combatant
 from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft
-from tracker.model.events import Event, apply, difference
+from tracker.model.events import Event, apply, event_between
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
-from tracker.model.names import namesake
+from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief, listed
+from tracker.model.text import join_words, quote_briefly
 from tracker.rules import from_keys, to_keys
 from tracker.storage import files, opening
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 
 
 def party_of(fight: Fight) -> list[Table]:
     """Return the players' characters as they leave a fight, as tables of keys."""
-    return [to_keys.walking_away(fight, who) for who in fight if who.player]
+    return [to_keys.for_party_file(fight, who) for who in fight if who.player]
 
 
 def with_party_from(
-    saved: Saved, path: Path, load: Callable[[Path, int], Saved] = opening.load
-) -> Saved:
+    saved: LoadedFight, path: Path, load: Callable[[Path, int], LoadedFight] = opening.load
+) -> LoadedFight:
     theirs = load(path, saved.history.seed).history.fight
     with files.faults_in(path):
         if not (party := party_of(theirs)):
@@ -50,9 +50,11 @@ def _is_same_character(who: Combatant, table: Table) -> bool:
     return who.player == table.get("player", False) or who.side == _side(table)
 
 
-def doubles(fight: Fight, party: Sequence[Table]) -> list[int]:
+def ids_of_same_characters(fight: Fight, party: Sequence[Table]) -> list[int]:
     """Return the ids of the encounter's own versions of these characters."""
-    pairs = ((namesake(fight, table["name"]), table) for table in _on_the_heroes_side(fight, party))
+    pairs = (
+        (find_by_name(fight, table["name"]), table) for table in _on_the_heroes_side(fight, party)
+    )
     return [who.id for who, table in pairs if who and _is_same_character(who, table)]
 
 
@@ -75,28 +77,32 @@ def _on_the_heroes_side(fight: Fight, party: Sequence[Table]) -> list[Table]:
     ]
 
 
-def joining(history: History, party: Sequence[Table], absent: Sequence[int] = ()) -> Event:
+def party_join_event(history: History, party: Sequence[Table], absent: Sequence[int] = ()) -> Event:
     """Return the event in which a party joins, and the combatants in `absent` leave."""
     draft = Draft(history.fight, Roller(history.dice(history.cursor)))
-    draft.note(f"The party joined: {listed([each['name'] for each in party]) or 'nobody'}.")
+    draft.note(f"The party joined: {join_words([each['name'] for each in party]) or 'nobody'}.")
     party, arriving = _on_the_heroes_side(history.fight, party), party
     if moved := [new for new, old in zip(party, arriving, strict=True) if _side(new) != _side(old)]:
-        sides = listed(list(dict.fromkeys(brief(_side(each)) for each in moved)))
+        sides = join_words(list(dict.fromkeys(quote_briefly(_side(each)) for each in moved)))
         draft.note(f"They are on {sides}, as this encounter's heroes are.")
     for who in absent:
         draft.drop(draft[who])
     for table in party:
-        if (other := namesake(draft.fight, table["name"])) and not _is_same_character(other, table):
-            from_keys.make_way(draft, other, [each["name"] for each in party])
-    from_keys.bring(draft, party)
-    return difference(history.fight, draft.fight, draft.log)
+        if (other := find_by_name(draft.fight, table["name"])) and not _is_same_character(
+            other, table
+        ):
+            from_keys.rename_namesake(draft, other, [each["name"] for each in party])
+    from_keys.bring_party(draft, party)
+    return event_between(history.fight, draft.fight, draft.log)
 
 
-def with_party(saved: Saved, party: Sequence[Table], absent: Sequence[int] = ()) -> Saved:
+def with_party(
+    saved: LoadedFight, party: Sequence[Table], absent: Sequence[int] = ()
+) -> LoadedFight:
     """Add a party. A new fight has it from the start, and one under way gains it as an event."""
-    history, event = saved.history, joining(saved.history, party, absent)
+    history, event = saved.history, party_join_event(saved.history, party, absent)
     saved.warnings += tuple(f"the party: {e.text}" for e in event.log if e.tone == "warning")
-    if saved.fresh:
+    if saved.is_new:
         fight = evolve(apply(history.fight, event), departed={}, former_names=frozenset())
         return evolve(saved, history=History(fight, history.seed), matches_encounter_file=False)
     saved.add_correction(event)

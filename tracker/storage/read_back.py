@@ -28,7 +28,7 @@ def require_readable(event: Event, text: bytes, after: Fight) -> None:
 
 
 def _require_within_limits(fight: Fight, who: Combatant, keys: Iterable[Key]) -> None:
-    table = to_keys.describe(fight, who, present=True)
+    table = to_keys.as_table(fight, who, present=True)
     for key in (key for key in keys if key.name in table):
         try:
             key.read(table[key.name])

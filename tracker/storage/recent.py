@@ -24,7 +24,7 @@ _RECENT_SAVES, _RECENT_CAMPAIGNS, _OPEN_NOW = "recent", "recent-campaigns", "ope
 
 
 @frozen
-class Glance:
+class FileSummary:
     """What a list shows of a save or an encounter file."""
 
     path: Path
@@ -34,7 +34,7 @@ class Glance:
     round: int = 0
     finished: bool = False
     modified: float = 0
-    blurb: str = ""  # an encounter's opening comment
+    description: str = ""  # an encounter's opening comment
 
     @property
     def progress(self) -> str:
@@ -44,14 +44,14 @@ class Glance:
 
 def _top_tables(path: Path, data: bytes) -> Table:
     """Parse the lines before the first combatant, or the whole file if those are not enough."""
-    top = keys.tidy(save_text.parse_top(data, before=b"[["))
+    top = keys.normalize_keys(save_text.parse_top(data, before=b"[["))
     if top and ("format" not in top or "round" in top.get("state", ())):
         return top
     limit = limits.SAVE_BYTES if save_text.is_save(data) else limits.ENCOUNTER_BYTES
-    return keys.tidy(files.parse_toml(files.read_bytes(path, limit)))
+    return keys.normalize_keys(files.parse_toml(files.read_bytes(path, limit)))
 
 
-def glance(path: Path) -> Glance:
+def summarize(path: Path) -> FileSummary:
     """Return the summary of a file. One that cannot be read is listed by its file name."""
     modified = (files.signature(path) or (0, 0, 0))[1] / 1e9
     try:
@@ -59,10 +59,10 @@ def glance(path: Path) -> Glance:
         head, lines = _top_tables(path, data), data.decode("utf-8-sig", "replace").split("\n")
         state = head.get("state", head)
         comment = takewhile(lambda line: line.startswith("# "), lines)
-        return Glance(
+        return FileSummary(
             path,
             one_line(str(state.get("title") or path.stem)),
-            systems.spelled(head.get("system", systems.DEFAULT)),
+            systems.registered_name(head.get("system", systems.DEFAULT)),
             str(head.get("source", "")),
             int(state.get("round", 0)),
             state.get("finished") is True,
@@ -71,37 +71,37 @@ def glance(path: Path) -> Glance:
         )
     except (Refusal, ValueError, TypeError, AttributeError):
         # Opening it will say what is wrong.
-        return Glance(path, one_line(path.stem), modified=modified)
+        return FileSummary(path, one_line(path.stem), modified=modified)
 
 
-def look_in(folder: Path) -> list[Glance]:
-    return [glance(path) for path in locations.toml_files(folder)]
+def summarize_folder(folder: Path) -> list[FileSummary]:
+    return [summarize(path) for path in locations.toml_files(folder)]
 
 
-def in_the_data_folder(path: Path) -> Path | None:
+def data_folder_entry(path: Path) -> Path | None:
     """Return the file or link by which the data folder lists this path, if it does."""
     entries = (entry for name in _LISTED_FOLDERS for entry in locations.folder(name).glob("*"))
-    found = [entry for entry in entries if files.real(entry) == files.real(path)]
+    found = [entry for entry in entries if files.real_path(entry) == files.real_path(path)]
     return min(found, key=Path.is_symlink, default=None)
 
 
-def put_away(path: Path) -> None:
+def remove_from_lists(path: Path) -> None:
     """Take a file or campaign off the lists. If it is in the data folder, move it to the attic."""
-    place = files.real(path)
-    if entry := in_the_data_folder(path):
+    place = files.real_path(path)
+    if entry := data_folder_entry(path):
         with files.refuse_on_error(f"{entry} cannot be moved"):
             # Check that no tracker has it open. Windows will not move it while we hold the lock.
             (lock := Lock(entry)).take()
             lock.release()
             (attic := locations.folder("attic")).mkdir(parents=True, exist_ok=True)
-            shutil.move(entry, locations.unused(attic, entry.stem, entry.suffix))
+            shutil.move(entry, locations.unused_path(attic, entry.stem, entry.suffix))
     for name in (_RECENT_SAVES, _RECENT_CAMPAIGNS):
-        _write_list(name, [each for each in _read_list(name) if files.real(each) != place])
+        _write_list(name, [each for each in _read_list(name) if files.real_path(each) != place])
 
 
 def _read_list(name: str) -> list[Path]:
     try:
-        data = files.read_bytes(locations.home() / name)
+        data = files.read_bytes(locations.data_folder() / name)
     except Refusal:
         return []
     lines = data.decode("utf-8", "surrogateescape").split("\n")
@@ -112,25 +112,31 @@ def _write_list(name: str, paths: list[Path]) -> None:
     # These lists are conveniences: failing to write one must not stop a fight.
     with suppress(OSError):
         text = "".join(f"{path}\n" for path in paths)
-        locations.home().mkdir(parents=True, exist_ok=True)
-        files.write_atomically(locations.home() / name, text.encode("utf-8", "surrogateescape"))
+        locations.data_folder().mkdir(parents=True, exist_ok=True)
+        files.write_atomically(
+            locations.data_folder() / name, text.encode("utf-8", "surrogateescape")
+        )
 
 
 def played_saves() -> list[Path]:
     return _read_list(_RECENT_SAVES)
 
 
-def saves() -> list[Glance]:
+def saves() -> list[FileSummary]:
     """Return the saves in the data folder and those that were played elsewhere, latest first."""
     paths = {
-        files.real(path)
+        files.real_path(path)
         for path in (*locations.toml_files(locations.folder("saves")), *played_saves())
     }
-    found = [glance(it) for it in paths if files.signature(it) and not locations.campaign_of(it)]
+    found = [
+        summarize(it)
+        for it in paths
+        if files.signature(it) and not locations.campaign_containing(it)
+    ]
     return sorted(found, key=lambda each: -each.modified)
 
 
-def unfinished(source: str) -> Glance | None:
+def find_unfinished_fight(source: str) -> FileSummary | None:
     """Return the latest unfinished fight that began from this encounter."""
     return next((each for each in saves() if each.source == source and not each.finished), None)
 
@@ -146,7 +152,7 @@ def campaigns() -> list[Path]:
     return list(dict.fromkeys(filter(None, map(locations.campaign_at, known))))
 
 
-def mark_campaign(folder: Path) -> None:
+def remember_campaign(folder: Path) -> None:
     _put_first(_RECENT_CAMPAIGNS, folder)
 
 
@@ -156,25 +162,25 @@ def mark_open(path: Path) -> None:
 
 
 def remember_played_save(path: Path) -> None:
-    if not locations.campaign_of(path):
+    if not locations.campaign_containing(path):
         _put_first(_RECENT_SAVES, path)
 
 
 def mark_closed(path: Path) -> None:
-    if now_open() == path:
+    if open_fight_path() == path:
         _write_list(_OPEN_NOW, [])
 
 
-def now_open() -> Path | None:
+def open_fight_path() -> Path | None:
     return next(iter(_read_list(_OPEN_NOW)), None)
 
 
 def prefers_light() -> bool:
-    return files.signature(locations.home() / "light-theme") is not None
+    return files.signature(locations.data_folder() / "light-theme") is not None
 
 
 def prefer_light(light: bool) -> None:
     if light:
         _write_list("light-theme", [])
     else:
-        files.remove_quietly(locations.home() / "light-theme")
+        files.remove_quietly(locations.data_folder() / "light-theme")

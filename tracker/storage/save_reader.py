@@ -14,11 +14,11 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import brief, counted
-from tracker.rules.corrections import check_clock, correction
+from tracker.model.text import quote_briefly, with_count
+from tracker.rules.corrections import check_turn_order, event_for_hand_edit
 from tracker.rules.system import System
 from tracker.storage import codec, save_text
-from tracker.storage.link import Link
+from tracker.storage.link import ChapterLink
 from tracker.storage.save_writer import FORMAT, SaveWriter
 
 _KEYS = {"format", "seed", "cursor", "system", "source"}
@@ -27,44 +27,50 @@ _last_rules_read: dict[System[Any, Any], tuple[str, Any, Table]] = {}
 
 
 @define
-class Saved:
+class LoadedFight:
     """A fight as it was loaded from a save or an encounter file, or as it was newly made."""
 
     history: History
     tables: Table  # the game's rules in full, so that a save depends on no other file
     source: str = ""  # the encounter that it began from
     event_texts: list[bytes] = field(factory=list)  # as in the file, which saves making them again
-    corrected: bool = False  # the last event, such as a hand edit, is not in the file yet
-    fresh: bool = False  # no save holds it yet
+    has_unsaved_correction: bool = (
+        False  # the last event, such as a hand edit, is not in the file yet
+    )
+    is_new: bool = False  # no save holds it yet
     matches_encounter_file: bool = False  # no party or cast has been added to it
     warnings: tuple[str, ...] = ()
-    link: Link | None = None  # set if it is a chapter of a campaign
+    link: ChapterLink | None = None  # set if it is a chapter of a campaign
     path: Path | None = None  # its save, or the campaign whose cast it has
 
     def add_correction(self, event: Event) -> None:
         self.history.record(event)
         del self.event_texts[self.history.cursor - 1 :]
-        self.corrected = True
+        self.has_unsaved_correction = True
 
     def writer(self) -> SaveWriter:
         return SaveWriter(self.history, self.tables, self.source, self.event_texts)
 
 
-class Damaged(Refusal):
-    """A save cannot be opened whole. `rescue` is the readable part, and `holds` describes it."""
+class DamagedSave(Refusal):
+    """A save cannot be opened whole. `rescue` is the part of it that can be read."""
 
-    def __init__(self, faults: list[str], rescue: Saved | None, holds: str = "") -> None:
+    def __init__(self, faults: list[str], rescue: LoadedFight | None, holds: str = "") -> None:
         cure = f"Mend that, or let `tracker recover` copy {holds} to a new save."
         cure = cure if rescue else "Nothing can be recovered from it; restore a backup."
         super().__init__(*faults, f"The save cannot be opened, and was left untouched. {cure}")
-        self.rescue, self.holds = rescue, holds
+        self.rescue, self.rescue_description = rescue, holds
 
-    def at(self, place: object) -> "Damaged":
-        return Damaged([f"{place}: {fault}" for fault in self.faults[:-1]], self.rescue, self.holds)
+    def at(self, place: object) -> "DamagedSave":
+        return DamagedSave(
+            [f"{place}: {fault}" for fault in self.faults[:-1]],
+            self.rescue,
+            self.rescue_description,
+        )
 
 
-def read(data: bytes, with_state: bool = True) -> Saved:
-    """Return a save's fight, or raise `Damaged`. Without `with_state`, [state] is ignored."""
+def read(data: bytes, with_state: bool = True) -> LoadedFight:
+    """Return a save's fight, or raise `DamagedSave`. Without `with_state`, [state] is ignored."""
     document, syntax_faults = save_text.parse(data)
     _require_known_format(document)
     _require_installed_game(document)
@@ -80,7 +86,7 @@ def read(data: bytes, with_state: bool = True) -> Saved:
     if not saved:
         with suppress(Refusal):
             saved = _without_events(document, "state")
-        raise Damaged(faults.found, saved, "its last state, with no history")
+        raise DamagedSave(faults.found, saved, "its last state, with no history")
     with faults.at():
         saved.link = link_in(document)
     history, events = saved.history, document.get("event", [])
@@ -95,7 +101,7 @@ def read(data: bytes, with_state: bool = True) -> Saved:
     if not faults.found and len(texts := save_text.event_texts(data)) == len(events):
         saved.event_texts = texts
     if not faults.found and document.get("end") != {"events": len(events)}:
-        faults.found.append(f"It is cut short: it stops after {counted(len(events), 'event')}.")
+        faults.found.append(f"It is cut short: it stops after {with_count(len(events), 'event')}.")
     with faults.at("`cursor`"):
         cursor = keys.number(0, limits.SAVE_BYTES)(document.get("cursor", ""))
         if cursor > history.cursor and not faults.found:
@@ -106,19 +112,23 @@ def read(data: bytes, with_state: bool = True) -> Saved:
         if faults.found
         else "Correction, from a hand edit of the save"
     )
-    steps = counted(history.cursor, "command")
+    steps = with_count(history.cursor, "command")
     holds = f"{steps}, without any edits to [state],"
     with faults.at("[state]"):
         if with_state:
             _log_edits_to_state(saved, _section(document, "state"), why)
         holds = f"{steps} and its last state"
     if faults.found:
-        raise Damaged(faults.found, saved, holds)
+        raise DamagedSave(faults.found, saved, holds)
     return saved
 
 
-def link_in(document: Table) -> Link | None:
-    return codec.from_table(document["chapter"], Link, "chapter") if "chapter" in document else None
+def link_in(document: Table) -> ChapterLink | None:
+    return (
+        codec.from_table(document["chapter"], ChapterLink, "chapter")
+        if "chapter" in document
+        else None
+    )
 
 
 def _require_known_format(document: Table) -> None:
@@ -130,7 +140,7 @@ def _require_known_format(document: Table) -> None:
         )
     if type(number) is not int or number < 1:
         raise Refusal(
-            f"`format`: {brief(number)} is no save format. In a save, write format = "
+            f"`format`: {quote_briefly(number)} is no save format. In a save, write format = "
             f"{FORMAT}; in an encounter, remove it."
         )
 
@@ -150,20 +160,20 @@ def _section(document: Table, name: str) -> Table:
     return dict(document[name])
 
 
-def _without_events(document: Table, section: str) -> Saved:
+def _without_events(document: Table, section: str) -> LoadedFight:
     """Return a fight that begins as the given section has it."""
     encounter = _section(document, section)
     system = systems.load(document.get("system", ""))
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
-    rules, tables = _read_stored_rules(system, dict(keys.a_table(encounter.pop("rules", {}))))
-    house = keys.a_table(encounter.pop("house_rules", {}))
+    rules, tables = _read_stored_rules(system, dict(keys.require_table(encounter.pop("rules", {}))))
+    house = keys.require_table(encounter.pop("house_rules", {}))
     opening = _read_state(
         Fight(system=system, rules=rules, house_rules=house, tables=tables), encounter
     )
-    check_clock(opening)
+    check_turn_order(opening)
     if type(seed := document.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
-    return Saved(History(opening, seed), tables, str(document.get("source", "")))
+    return LoadedFight(History(opening, seed), tables, str(document.get("source", "")))
 
 
 def _read_stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
@@ -180,10 +190,12 @@ def _read_state(fight: Fight, table: Table) -> Fight:
     if not isinstance(listed, list) or len(listed) > limits.COMBATANTS:
         raise Refusal(f"`combatant` must be a list, within the limit of {limits.COMBATANTS:,}.")
     those = [
-        codec.from_table(each, fight.system.combatant, f"combatant {brief(each.get('name', '?'))}")
-        for each in map(keys.tidy, listed)
+        codec.from_table(
+            each, fight.system.combatant, f"combatant {quote_briefly(each.get('name', '?'))}"
+        )
+        for each in map(keys.normalize_keys, listed)
     ]
-    keys.distinct(who.name for who in those)
+    keys.require_distinct(who.name for who in those)
     combatants = {who.id: who for who in those}
     if len(combatants) < len(those) or any(who <= NOBODY for who in combatants):
         raise Refusal("Each combatant needs an `id` of its own, above 0.")
@@ -204,13 +216,13 @@ def add_event(history: History, table: Table) -> None:
         or "order" in event.clock
         or after.turn not in after.combatants
     ):
-        check_clock(after)
+        check_turn_order(after)
     history.record(event, after)
 
 
-def _log_edits_to_state(saved: Saved, state: Table, why: str) -> None:
+def _log_edits_to_state(saved: LoadedFight, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
     before = saved.history.fight
     edited = _read_state(evolve(before, sides={}), state)
     if edited != before:
-        saved.add_correction(correction(before, edited, why))
+        saved.add_correction(event_for_hand_edit(before, edited, why))

@@ -8,12 +8,12 @@ import tomli_w
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.events import Event
-from tracker.model.fight import CLOCK, Fight
+from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import codec, files, read_back
-from tracker.storage.link import Link
+from tracker.storage.link import ChapterLink
 
 FORMAT = 3
 _HEADROOM = 100_000  # bytes, for the lines at the top and the bottom, and for ending a full fight
@@ -24,7 +24,7 @@ _PREFACE = (
 
 
 def _clock_table(fight: Fight) -> Table:
-    clock = {name: getattr(fight, name) for name in CLOCK if getattr(fight, name) != {}}
+    clock = {name: getattr(fight, name) for name in EVENT_FIELDS if getattr(fight, name) != {}}
     return dict(codec.to_table(clock, codec.Clock))
 
 
@@ -64,10 +64,10 @@ class SaveWriter:
         self._largest_state = largest
         return text
 
-    def text(self, link: Link | None = None) -> str:
+    def text(self, link: ChapterLink | None = None) -> str:
         return self.to_bytes(link).decode()
 
-    def to_bytes(self, link: Link | None = None) -> bytes:
+    def to_bytes(self, link: ChapterLink | None = None) -> bytes:
         """Return the whole save, or refuse if it would be too large to open."""
         history = self._history
         head: Table = {

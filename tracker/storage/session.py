@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
-from tracker.engine.play import REDO, UNDO, Play
+from tracker.engine.play import REDO, UNDO, CommandProcessor
 from tracker.model import limits
 from tracker.model.command import Command
 from tracker.model.events import Entry, Event
@@ -14,9 +14,9 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations, opening, parties
 from tracker.storage.fallback_save import FallbackSave
-from tracker.storage.link import Link
+from tracker.storage.link import ChapterLink
 from tracker.storage.lock import Lock
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 
 
 class Session:
@@ -25,12 +25,12 @@ class Session:
     # For each session whose save is behind, the message that says where its play is.
     _unsaved: ClassVar[dict["Session", str]] = {}
 
-    def __init__(self, saved: Saved, path: Path | None, lock: Lock | None = None) -> None:
+    def __init__(self, saved: LoadedFight, path: Path | None, lock: Lock | None = None) -> None:
         """With no path, nothing is written. Use `resume` or `begin` for a session with a save."""
         self.saved = saved
         self.history = saved.history
         self.path, saved.path = path, path or saved.path
-        self.trouble = ""  # why the last write failed
+        self.save_error = ""  # why the last write failed
         self.notice = ""  # a message to show the GM once
         self._lock = lock
         self._fallback = FallbackSave()
@@ -40,31 +40,33 @@ class Session:
         self._data = files.read_bytes(path, limits.SAVE_BYTES) if path and self._signature else b""
         self._writer = saved.writer()
         saved.event_texts = []
-        self.play = Play(saved.history, self.fetch, self._accept_event)
+        self.play = CommandProcessor(saved.history, self.fetch, self._accept_event)
 
     @classmethod
     def resume(cls, path: Path, party: Path | None = None) -> Self:
         """Continue a save in place, adding any `party`. A bundled save is copied first."""
         if locations.is_recording(path):
             return cls.begin(opening.load(path))
-        with _released_on_error(locked(path := files.real(path))) as lock:
+        with _released_on_error(take_lock(path := files.real_path(path))) as lock:
             saved = opening.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
-            if session.saved.corrected:
+            if session.saved.has_unsaved_correction:
                 session.save()
         return session
 
     @classmethod
-    def begin(cls, saved: Saved, path: Path | None = None, link: Link | None = None) -> Self:
+    def begin(
+        cls, saved: LoadedFight, path: Path | None = None, link: ChapterLink | None = None
+    ) -> Self:
         """Start a new save, never over an existing file."""
         delete_if_unplayed, saved.link = not path and saved.matches_encounter_file, link
-        path = files.real(
-            path or locations.unused(locations.folder("saves"), saved.history.fight.title)
+        path = files.real_path(
+            path or locations.unused_path(locations.folder("saves"), saved.history.fight.title)
         )
         _require_free(path)
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
-        with _released_on_error(locked(path)) as lock:
+        with _released_on_error(take_lock(path)) as lock:
             session = cls(saved, path, lock)
             session._delete_if_unplayed = delete_if_unplayed
             session.save()
@@ -89,7 +91,7 @@ class Session:
                 self.history.go_to(cursor)
                 raise
         self.save()
-        if self._lock and not self.trouble:
+        if self._lock and not self.save_error:
             self.notice = self.notice or self._lock.warning()
         return entries
 
@@ -112,18 +114,18 @@ class Session:
         self.save()
 
     def save(self) -> None:
-        """Write the save. On failure, set `trouble` and write a fallback save in its place."""
+        """Write the save. On failure, set `save_error` and write a fallback save in its place."""
         if not self.path or not self._lock:
             return
         fallback_data = self._writer.to_bytes(self._link_for(None))
         # This message stays unless one of the writes below succeeds.
         self._unsaved[self] = f"The latest play is missing from {self.path}."
-        self.trouble = self._try_to_write(self.path, self._lock, self._signature)
-        if not self.trouble or not self.history.events:
-            self.discard_spare()
+        self.save_error = self._try_to_write(self.path, self._lock, self._signature)
+        if not self.save_error or not self.history.events:
+            self.discard_fallback_save()
         elif self._fallback.write(self.path.stem, fallback_data):
             self._unsaved[self] = (
-                f"{self.trouble} Every finished command is in {self._fallback.path} instead. "
+                f"{self.save_error} Every finished command is in {self._fallback.path} instead. "
                 "Open that to resume."
             )
         elif self._fallback.path:
@@ -141,7 +143,7 @@ class Session:
                 self._signature = found
             files.write_atomically(path, data := self._writer.to_bytes(self._link_for(path)))
         except OSError as error:
-            return f"{path} cannot be written: {files.reason(error)}."
+            return f"{path} cannot be written: {files.error_reason(error)}."
         except Refusal as refusal:
             return str(refusal)
         self._signature, self._data = files.signature(path), data
@@ -150,12 +152,12 @@ class Session:
     def _keep_outside_changes(self, path: Path) -> None:
         """If something else has changed the save, copy that version before it is overwritten."""
         if files.read_bytes(path, limits.SAVE_BYTES) != self._data:
-            copy = locations.unused(self._folder_for_copies(path), f"{path.stem} edited")
+            copy = locations.unused_path(self._folder_for_copies(path), f"{path.stem} edited")
             copy.parent.mkdir(exist_ok=True)
             files.write_atomically(copy, path.read_bytes(), mode_of=path)
             self.notice = f"The save was changed by something else. That version is kept as {copy}."
 
-    def _link_for(self, path: Path | None) -> Link | None:
+    def _link_for(self, path: Path | None) -> ChapterLink | None:
         """Return the [chapter] table for the file at this path. None means the fallback save."""
         return self.saved.link
 
@@ -165,15 +167,15 @@ class Session:
     @classmethod
     def fallback_saves_in_use(cls) -> set[Path]:
         paths = (each._fallback.path for each in cls._unsaved if each._lock)
-        return {files.real(path) for path in paths if path}
+        return {files.real_path(path) for path in paths if path}
 
-    def discard_spare(self) -> None:
+    def discard_fallback_save(self) -> None:
         """Delete the fallback save, once all is saved or the GM has chosen to lose the rest."""
         self._fallback.discard()
         self._unsaved.pop(self, None)
 
     @classmethod
-    def after_a_crash(cls) -> list[str]:
+    def messages_after_crash(cls) -> list[str]:
         """Return the messages that tell the GM which files hold their play."""
         return [*cls._unsaved.values()] or [
             "Every finished command is saved. Run `tracker` to resume."
@@ -185,22 +187,22 @@ class Session:
 
     def save_as(self, path: Path) -> None:
         """Continue in another file. If that cannot be written, nothing changes."""
-        _require_free(path := files.real(path))
+        _require_free(path := files.real_path(path))
         lock = Lock(path)
         if trouble := self._try_to_write(path, lock, signature=None):
             lock.release()
             raise Refusal(f"{trouble} Choose another place.")
         if self._lock:
             self._lock.release()
-        self.path, self._lock, self.trouble, self._delete_if_unplayed = path, lock, "", False
-        self.discard_spare()
+        self.path, self._lock, self.save_error, self._delete_if_unplayed = path, lock, "", False
+        self.discard_fallback_save()
 
     def close(self) -> None:
         if not self.path or not self._lock:
             return
-        if self.trouble and not self._try_to_write(self.path, self._lock, self._signature):
-            self.trouble = ""
-            self.discard_spare()
+        if self.save_error and not self._try_to_write(self.path, self._lock, self._signature):
+            self.save_error = ""
+            self.discard_fallback_save()
         unplayed = self._delete_if_unplayed and not self.history.events
         if unplayed and files.signature(self.path) == self._signature:
             # Offering to resume it would only hide later edits to the encounter file.
@@ -232,7 +234,7 @@ def _require_free(path: Path) -> None:
         )
 
 
-def locked(path: Path) -> Lock:
+def take_lock(path: Path) -> Lock:
     """Take a save's lock. If its folder cannot be written, go on without, under a warning."""
     lock = Lock(path)
     with suppress(OSError):

@@ -40,7 +40,7 @@ class Settings:
 
 
 def path() -> Path:
-    return locations.home() / "settings.toml"
+    return locations.data_folder() / "settings.toml"
 
 
 def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...]]) -> Settings:
@@ -48,7 +48,7 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
     faults, theme_name, bindings = Faults(), "", dict[str, tuple[str, ...]]()
     table: Table = {}
     with faults.at():
-        table = keys.tidy(files.parse_toml(files.read_if_present(path())))
+        table = keys.normalize_keys(files.parse_toml(files.read_if_present(path())))
     for name in table.keys() - set(_KEYS):
         cure = suggest_key(name, _KEYS)
         faults.found.append(f"`{name[:60]}`: unknown key. {cure} Actions go under a [keys] line.")
@@ -58,21 +58,21 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
     with faults.at("`live_forecast`"):
         live = keys.flag(table.get("live_forecast", True))
     with faults.at("[keys]"):
-        for name, given in keys.tidy(table.get("keys", {})).items():
+        for name, given in keys.normalize_keys(table.get("keys", {})).items():
             with faults.at(f"[keys]: `{name[:60]}`"):
                 bindings[action(name)] = hotkeys(given)
     page: Table = {}
     with faults.at("[page]"):
-        for name, given in keys.tidy(table.get("page", {})).items():
+        for name, given in keys.normalize_keys(table.get("page", {})).items():
             with faults.at("[page]"):
                 page |= keys.read_table({name: given}, _PAGE_KEYS)
     messages = tuple(f"{path()}: {fault}" for fault in faults.found)
     return Settings(theme_name, bindings, messages, live, PageSettings(**page))
 
 
-def keep(name: str, value: str | bool, table: str = "") -> None:
+def save_setting(name: str, value: str | bool, table: str = "") -> None:
     editing.change(path(), {table: {name: value}} if table else {name: value})
 
 
-def keep_page(page: PageSettings) -> None:
+def save_page_settings(page: PageSettings) -> None:
     editing.change(path(), {"page": asdict(page) | {"address": page.address or None}})

@@ -10,21 +10,21 @@ from tracker.model.combatant import FOES
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal, suggest
-from tracker.model.teams import ALONE, HEROES, NEUTRAL, meaning
-from tracker.model.text import brief
+from tracker.model.teams import ALONE, HEROES, NEUTRAL, role_of_side
+from tracker.model.text import quote_briefly
 
 _MAX_SIDES_COMPARED = 20
 _SIMILAR_SPELLING = 0.8
 
 
 def _is_known(side: str, present: Collection[str]) -> bool:
-    return side in present or bool(meaning(side))
+    return side in present or bool(role_of_side(side))
 
 
 def read(raw: object, fight: Fight) -> dict[str, str]:
     present, found, faults = dict.fromkeys(who.side for who in fight), {}, Faults()
-    for name, value in keys.a_table(raw).items():
-        with faults.at(brief(name)):
+    for name, value in keys.require_table(raw).items():
+        with faults.at(quote_briefly(name)):
             side, other = keys.side(name), keys.side(value)
             if side in found:
                 raise Refusal("It is given twice, in two spellings. Keep one.")
@@ -32,7 +32,7 @@ def read(raw: object, fight: Fight) -> dict[str, str]:
                 raise Refusal(f"Nobody is on that side. {suggest(side, present)}")
             if other != ALONE and not _is_known(other, present):
                 choices = dict.fromkeys([*present, HEROES, NEUTRAL, ALONE])
-                raise Refusal(f"There is no side {brief(other)}. {suggest(other, choices)}")
+                raise Refusal(f"There is no side {quote_briefly(other)}. {suggest(other, choices)}")
             found[side] = other
     faults.refuse()
     return found
@@ -45,7 +45,7 @@ def for_file(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
     def partner(side: str, other: str) -> str:
         if other == ALONE or _is_known(other, present):
             return other
-        if not teams.of(side):
+        if not teams.team_of(side):
             return NEUTRAL
         if teams.together(side, teams.players) and any(who.player for who in fight):
             return HEROES
@@ -59,7 +59,7 @@ def warnings(fight: Fight) -> list[str]:
     teams = fight.teams
     sides = [side for side in dict.fromkeys(who.side for who in fight) if side not in fight.sides]
     return [
-        f"the sides {brief(one)} and {brief(other)} will fight each other. "
+        f"the sides {quote_briefly(one)} and {quote_briefly(other)} will fight each other. "
         "If they are one side, spell them alike."
         for one, other in combinations(sides[:_MAX_SIDES_COMPARED], 2)
         if teams.hostile(one, other)

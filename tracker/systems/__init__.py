@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tracker.engine.runner import verbs_of
 from tracker.model import keys
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 from tracker.rules.system import AnySystem, System
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def names() -> list[str]:
     return [*BUNDLED, *sorted(_installed())]
 
 
-def spelled(name: object) -> str:
+def registered_name(name: object) -> str:
     """Return a game's name as it is registered, or refuse a name that no game has."""
     with suppress(Refusal):
         return keys.one_of(BUNDLED)(name)
@@ -50,11 +50,11 @@ def spelled(name: object) -> str:
 
 def load(name: object = DEFAULT) -> AnySystem:
     """Return the game of this name, or refuse if it is missing or broken."""
-    name = spelled(name)
-    return _load_bundled(name) if name in BUNDLED else _plugged_in(name)
+    name = registered_name(name)
+    return _load_bundled(name) if name in BUNDLED else _load_installed(name)
 
 
-def working(faults: Faults) -> list[AnySystem]:
+def load_all(faults: Faults) -> list[AnySystem]:
     """Return every game that loads, and add the errors of the others to `faults`."""
     found = []
     for name in names():
@@ -70,7 +70,7 @@ def _load_bundled(name: str) -> AnySystem:
 
 
 @cache
-def _plugged_in(name: str) -> AnySystem:
+def _load_installed(name: str) -> AnySystem:
     """Load an installed game, and try its main parts so that a broken one fails here."""
     point = _installed()[name]
     try:
@@ -83,8 +83,8 @@ def _plugged_in(name: str) -> AnySystem:
     except (Exception, SystemExit) as error:
         package = point.dist.name if point.dist else point.module
         raise Refusal(
-            f"The game {brief(name)}, from the package {package}, cannot be loaded: {error!r}. "
-            "Upgrade or reinstall that package."
+            f"The game {quote_briefly(name)}, from the package {package}, cannot be loaded: "
+            f"{error!r}. Upgrade or reinstall that package."
         ) from error
     return system
 

@@ -17,14 +17,14 @@ from textual.geometry import Offset
 
 from tracker import systems
 from tracker.campaign.folder import Campaign, Forked
-from tracker.campaign.open_campaign import Outdated, Sitting
+from tracker.campaign.open_campaign import CastChanged, OpenCampaign
 from tracker.engine.play import AMEND, REDO, REROLL, UNDO
 from tracker.engine.runner import verbs_of
 from tracker.model import keys
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
 from tracker.storage import recent, settings
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.tui import bindings, screens, theme
 from tracker.tui.base_screen import BaseScreen
@@ -43,7 +43,7 @@ def screen_for(session: Session) -> BaseScreen:
     """Return the screen for a fight or a campaign's chapter."""
     from tracker.tui.screens.fight import FightScreen
 
-    if not isinstance(session, Sitting):
+    if not isinstance(session, OpenCampaign):
         return FightScreen(session)
     from tracker.tui.screens.campaign import CampaignScreen
     from tracker.tui.screens.campaign_fight import CampaignFightScreen
@@ -127,7 +127,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
             self._close_modals()
             fork = ForkModal(forked.folder, partial(self.show_campaign, forked.folder))
             self.main_screen.open(fork, lambda choice: choice.run())
-        except Outdated as outdated:
+        except CastChanged as outdated:
             self.show_campaign(outdated.folder)
             self.main_screen.say(str(outdated), "warn bold")
         except Refusal as refusal:
@@ -176,7 +176,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
         self._replace_screens(BuilderScreen(session, origin))
 
-    def show_replay(self, saved: Saved) -> None:
+    def show_replay(self, saved: LoadedFight) -> None:
         from tracker.tui.screens.replay import ReplayScreen
 
         self._push_main_screen(ReplayScreen(saved))
@@ -266,7 +266,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         return keys.one_of(sorted(known))(raw)
 
     def save_setting(self, name: str, value: str | bool, table: str = "") -> None:
-        settings.keep(name, value, table)
+        settings.save_setting(name, value, table)
         self._read_settings()
         self.set_keymap(bindings.keymap(self.settings.keys))
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from textual.geometry import Offset
 
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
 
@@ -34,4 +34,4 @@ class AppInterface(Protocol):
 
     def show_preparing(self, folder: Path, path: Path) -> None: ...
 
-    def show_replay(self, saved: Saved) -> None: ...
+    def show_replay(self, saved: LoadedFight) -> None: ...

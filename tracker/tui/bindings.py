@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.keys import Keys, key_to_character
 
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 
 # A binding must have a key before a keymap can change it. An action that is only in the palette
 # is bound to this prefix and its id, which no keyboard can send.
@@ -93,7 +93,7 @@ def read_keys(raw: object) -> tuple[str, ...]:
     if isinstance(raw, str):
         raw = [raw] if len(raw) == 1 else [each.strip() for each in raw.split(",") if each.strip()]
     if not isinstance(raw, list):
-        raise Refusal(f'{brief(raw)} is not a key. Put it in double quotes, as in "space".')
+        raise Refusal(f'{quote_briefly(raw)} is not a key. Put it in double quotes, as in "space".')
     return tuple(key_name(_read_key(str(each))) for each in raw)
 
 
@@ -106,7 +106,9 @@ def _read_key(word: str) -> str:
         raise Refusal(f"{name} belongs to the terminal. Choose another key.")
     if len(name) == 1 or name in [key.value for key in Keys]:
         return name
-    raise Refusal(f'{brief(word)} is not a key. Write one such as "n", "space", "f2" or "ctrl+n".')
+    raise Refusal(
+        f'{quote_briefly(word)} is not a key. Write one such as "n", "space", "f2" or "ctrl+n".'
+    )
 
 
 def keymap(keys: Mapping[str, tuple[str, ...]]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from tracker.tui.terminal import activity
 
 T = TypeVar("T")
 # Work calls this often. It waits while the screen is busy, and raises if the job is cancelled.
-Checkpoint = Callable[[], None]
+CancelCheck = Callable[[], None]
 
 # A busy thread shares Python's lock with the screen, so it sleeps until the repaint is over.
 AFTER_A_KEY = 0.05  # seconds
@@ -33,7 +33,7 @@ class _Cancelled(Interruption):
 class Job(Generic[T]):
     """One piece of work. It yields better and better answers, and `value` is the latest."""
 
-    def __init__(self, key: object, work: Callable[[Checkpoint], Iterable[T]], background: bool):
+    def __init__(self, key: object, work: Callable[[CancelCheck], Iterable[T]], background: bool):
         self.key = key
         self.value: T | None = None
         self.refusal: Refusal | None = None
@@ -63,7 +63,7 @@ class Job(Generic[T]):
             finished.cancel()
         finished.result()
 
-    def _checkpoint(self) -> None:
+    def _check_cancelled(self) -> None:
         while not self.done:
             must_wait = self._background and _foreground_jobs
             if activity.seconds_since() > AFTER_A_KEY and not must_wait:
@@ -73,8 +73,8 @@ class Job(Generic[T]):
 
     def _run_in_thread(self, outcome: Future[None]) -> None:
         try:
-            self._checkpoint()
-            for value in self._work(self._checkpoint):
+            self._check_cancelled()
+            for value in self._work(self._check_cancelled):
                 self.value = value
         except _Cancelled:
             pass
@@ -96,7 +96,7 @@ class Jobs:
     def run(
         self,
         group: str,
-        work: Callable[[Checkpoint], Iterable[T]],
+        work: Callable[[CancelCheck], Iterable[T]],
         key: object = None,
         delay: float = 0,
         background: bool = False,

@@ -61,9 +61,9 @@ class PlayersPage:
         """The page's URL, at the address that the GM picked if this computer still has it."""
         if not self._server or not self.settings.lan:
             return self._server.url if self._server else ""
-        hosts = [*address.of_this_computer(), address.LOOPBACK]
+        hosts = [*address.local_addresses(), address.LOOPBACK]
         host = self.settings.address if self.settings.address in hosts else hosts[0]
-        return address.at_host(self._server.url, host)
+        return address.with_host(self._server.url, host)
 
     def start(self, wanted: PageSettings, new_address: bool = False) -> None:
         """This blocks, so call it in a thread. If it raises a Refusal, the old server goes on."""
@@ -94,7 +94,7 @@ class PlayersPage:
     def save(self, wanted: PageSettings) -> None:
         changed, self.settings = wanted != self.settings, wanted
         if changed:
-            settings.keep_page(wanted)
+            settings.save_page_settings(wanted)
 
     def new_problem(self) -> str:
         """Check the server, and return a problem if the GM has not been told of it yet."""

@@ -12,9 +12,9 @@ from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast
 from tracker.model.history import History
 from tracker.model.refusal import Interruption, Refusal
-from tracker.tui.jobs import Checkpoint, Job, Jobs
+from tracker.tui.jobs import CancelCheck, Job, Jobs
 from tracker.views.gm import strength_chart
-from tracker.views.gm.win_chance_chart import Tide
+from tracker.views.gm.win_chance_chart import WinChances
 
 DELAY = 0.2  # seconds after a command, since the GM's next key may well come first
 SECONDS_FOR_NOW, SECONDS_FOR_A_PAST_STEP = 0.25, 0.1
@@ -39,14 +39,14 @@ class WinChance:
         self._fight: Fight | None = None
         self._with_range = False
         self._timer: asyncio.TimerHandle | None = None
-        self._job: Job[Tide] | None = None
-        self._last_chart = Tide()
+        self._job: Job[WinChances] | None = None
+        self._last_chart = WinChances()
         # The chance after each step, with that step's event, to tell whether it has been undone.
         self._known: dict[int, tuple[Event | None, float]] = {}
         self._amendments: list[Event] = []
 
     @property
-    def chart(self) -> Tide:
+    def chart(self) -> WinChances:
         return self._job.value if self._job and self._job.value else self._last_chart
 
     def follow(self, history: History, with_range: bool) -> None:
@@ -65,11 +65,11 @@ class WinChance:
     def _start(self, history: History) -> None:
         opening, events, fight = history.opening, history.story, history.fight
 
-        def work(checkpoint: Checkpoint) -> Iterator[Tide]:
-            deadline, chart = time.thread_time() + MAX_CPU_SECONDS, Tide(too_long=True)
+        def work(check_cancelled: CancelCheck) -> Iterator[WinChances]:
+            deadline, chart = time.thread_time() + MAX_CPU_SECONDS, WinChances(too_long=True)
 
             def check_time() -> None:
-                checkpoint()
+                check_cancelled()
                 if time.thread_time() > deadline:
                     raise _OutOfTime
 
@@ -84,8 +84,8 @@ class WinChance:
         self._redraw()
 
     def _charts(
-        self, opening: Fight, story: Sequence[Event], fight: Fight, checkpoint: Checkpoint
-    ) -> Iterator[Tide]:
+        self, opening: Fight, story: Sequence[Event], fight: Fight, check_cancelled: CancelCheck
+    ) -> Iterator[WinChances]:
         """Yield better and better charts: the present first, then the past steps still unknown."""
         from tracker.forecast import simulation
 
@@ -98,20 +98,22 @@ class WinChance:
         }
         self._amendments = amendments
 
-        def chart(now: Forecast) -> Tide:
-            return Tide(side, now, {step: known[step][1] for step in sorted(known)})
+        def chart(now: Forecast) -> WinChances:
+            return WinChances(side, now, {step: known[step][1] for step in sorted(known)})
 
-        simulate = simulation.with_range if self._with_range else simulation.run
-        for now in simulate(fight, None, 0, checkpoint, SECONDS_FOR_NOW, anew=self._reroll):
+        simulate = simulation.run_with_tactics_range if self._with_range else simulation.run
+        for now in simulate(fight, None, 0, check_cancelled, SECONDS_FOR_NOW, anew=self._reroll):
             if now.fights >= min(now.wanted, MIN_FIGHTS):
                 known[len(story)] = events[-1], now.win(side)
                 yield chart(now)
         missing, past = set(_steps_to_chart(story)) - known.keys(), opening
         for step, event in enumerate(events[: max(missing, default=-1) + 1]):
-            checkpoint()
+            check_cancelled()
             past = apply(past, event) if event else past
             if step in missing:
-                *_, forecast = simulation.run(past, None, 0, checkpoint, SECONDS_FOR_A_PAST_STEP)
+                *_, forecast = simulation.run(
+                    past, None, 0, check_cancelled, SECONDS_FOR_A_PAST_STEP
+                )
                 known[step] = event, forecast.win(side)
                 if not len(known) % POINTS_PER_REPAINT:
                     yield chart(now)
@@ -121,5 +123,8 @@ class WinChance:
 def _steps_to_chart(story: Sequence[Event]) -> list[int]:
     """Return the steps that could change the chance. A long fight has every second or fourth of
     them, so that most points can be reused as it grows."""
-    steps = [0, *(step for step, event in enumerate(story, 1) if strength_chart.matters(event))]
+    steps = [
+        0,
+        *(step for step, event in enumerate(story, 1) if strength_chart.affects_strength(event)),
+    ]
     return steps[:: 1 << (len(steps) // MAX_PAST_STEPS).bit_length()]

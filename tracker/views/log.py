@@ -19,7 +19,7 @@ def entry_lines(entry: Entry, cells: int, key: str = "o") -> list[Text]:
     return found
 
 
-def is_chatter(entry: Entry) -> bool:
+def is_turn_notice(entry: Entry) -> bool:
     """Return whether an entry only says whose turn it is, and so is of no use later."""
     return entry.tone == "quiet" and not entry.working and not entry.details
 

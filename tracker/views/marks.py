@@ -9,7 +9,7 @@ from enum import IntEnum
 from tracker.model.combatant import Combatant, Condition
 from tracker.model.fight import Fight
 from tracker.rules import effects
-from tracker.rules.condition_key import SECRET
+from tracker.rules.condition_key import SECRET_SUFFIX
 from tracker.views.players.model import Mark
 
 
@@ -29,7 +29,7 @@ def row_marks(
     `mask` takes secret names out of the text that the GM or the game wrote.
     """
     found = _situation_marks(fight, who, audience) if audience >= Audience.OWNERS else []
-    if not who.bodies:
+    if not who.members_up:
         return found
     if audience is Audience.GM:
         texts = [_with_short_terms(fight, each) for each in who.conditions]
@@ -41,9 +41,11 @@ def row_marks(
 
 def game_marks(fight: Fight, who: Combatant, audience: Audience) -> list[str]:
     """Return the text of those marks from the game's own rules that this audience may see."""
-    marks = fight.system.marks(who) if who.bodies else ()
+    marks = fight.system.marks(who) if who.members_up else ()
     return [
-        it.text + SECRET * it.secret for it in marks if audience is Audience.GM or not it.secret
+        it.text + SECRET_SUFFIX * it.secret
+        for it in marks
+        if audience is Audience.GM or not it.secret
     ]
 
 
@@ -64,13 +66,13 @@ def _situation_marks(fight: Fight, who: Combatant, audience: Audience) -> list[M
     if for_gm and not who.unseen and seen_as != who.name:
         found.append(Mark(f"seen as {seen_as}"))
     if for_gm and who.actions > 1:
-        found.append(Mark(f"{who.actions_left} of {who.bodies * who.actions} actions left"))
+        found.append(Mark(f"{who.actions_left} of {who.members_up * who.actions} actions left"))
     return found
 
 
 def _with_short_terms(fight: Fight, condition: Condition) -> str:
     """Return a condition with the few terms that fit on a row. The card lists all of them."""
-    words = [condition.text + SECRET * condition.secret]
+    words = [condition.text + SECRET_SUFFIX * condition.secret]
     if condition.dice:
         words.append(f"({condition.dice:+})")
     words += [str(pool) for pool in (condition.damage, condition.heal) if pool.highest]

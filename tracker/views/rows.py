@@ -1,4 +1,4 @@
-"""Builds the `Row` that the page, the players' screen and the exports draw for a combatant."""
+"""Builds the `OrderRow` that the page, the players' screen and the exports draw for a combatant."""
 
 from collections.abc import Callable
 
@@ -32,7 +32,7 @@ def health(who: Combatant) -> str:
     if who.hazard:
         return HAZARD
     if who.count and who.status in (Status.OK, Status.OUT):
-        return f"{who.standing} standing" if who.bodies else "all down"
+        return f"{who.standing} standing" if who.members_up else "all down"
     if who.status is Status.OK:
         return UNHURT if who.hp == who.max_hp else HURT
     if who.status is Status.WOUNDED and 4 * who.hp <= who.max_hp:
@@ -97,7 +97,7 @@ def build_row(
 def original_group(fight: Fight, who: Combatant) -> Combatant:
     """Return the group that a part was first split from, or else the combatant themselves."""
     for _ in range(len(fight.combatants) + len(fight.departed)):  # a hand edit could make a loop
-        if not who.count or not (group := fight.anyone(who.part_of)):
+        if not who.count or not (group := fight.present_or_departed(who.part_of)):
             break
         who = group
     return who

@@ -8,7 +8,7 @@ from tracker.model.fight import Fight
 from tracker.model.teams import players_side
 from tracker.views.players.model import Badge
 
-MARKS = "◆▲★✚♠▼♣◉"
+SYMBOLS = "◆▲★✚♠▼♣◉"
 COLOURS = 6
 
 
@@ -26,7 +26,7 @@ def badges(fight: Fight, seen: Container[int] | None = None) -> dict[str, Badge]
     first = players_side(who.home_side for who in everyone if who.player)
     others = (*(who.home_side for who in everyone), *(who.side for who in everyone))
     return {
-        side: Badge(MARKS[number % len(MARKS)], f"side{number % COLOURS}")
+        side: Badge(SYMBOLS[number % len(SYMBOLS)], f"side{number % COLOURS}")
         for number, side in enumerate(dict.fromkeys(filter(None, [first, *others])))
     }
 

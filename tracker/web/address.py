@@ -19,7 +19,7 @@ _QUIET_BORDER = 4  # modules, as the standard asks
 
 
 def token_file() -> Path:
-    return locations.home() / "address"
+    return locations.data_folder() / "address"
 
 
 def token(fresh: bool = False) -> str:
@@ -33,7 +33,7 @@ def token(fresh: bool = False) -> str:
     return new
 
 
-def of_this_computer() -> dict[str, str]:
+def local_addresses() -> dict[str, str]:
     """Return this computer's IP addresses with their adapters' names, the likeliest first."""
     import ifaddr
 
@@ -51,7 +51,7 @@ def of_this_computer() -> dict[str, str]:
     return {str(host): found[host] for host in sorted(found, key=rank) if not host.is_loopback}
 
 
-def at_host(url: str, host: str) -> str:
+def with_host(url: str, host: str) -> str:
     """Return the URL with another host."""
     return re.sub("//[^:]*", f"//{host}", url, count=1)
 

@@ -66,7 +66,7 @@ def _most_important(lines: Sequence[News], heroes: set[int]) -> list[News]:
     return [*(lines[at] for at in kept), *([News(f"And {more:,} more.")] if more else [])]
 
 
-def live(scene: Scene | None) -> Table:
+def live_frame(scene: Scene | None) -> Table:
     """Return the frame that the server sends. It is empty if no fight is open."""
     if not scene:
         return {}

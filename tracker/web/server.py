@@ -12,7 +12,7 @@ from aiohttp import web
 
 from tracker.model import limits
 from tracker.model.refusal import Refusal
-from tracker.projection.sources import Live
+from tracker.projection.sources import LiveScene
 from tracker.storage import files
 from tracker.web import address, frames, page
 
@@ -28,7 +28,7 @@ _HEADERS = {
 
 class Server:
     def __init__(self, path: Path | None, new_address: bool = False) -> None:
-        self._live, self._page = Live(path), page.live()
+        self._live, self._page = LiveScene(path), page.live()
         self._token, self._new_address = address.token(), new_address
         self._token_signature: object = None
         self._frame = "{}"
@@ -38,7 +38,7 @@ class Server:
         """Check for changes. One that the players cannot see is not sent: it would be a hint."""
         frame, token = self._frame, self._token
         if self._live.poll():
-            self._frame = json.dumps(frames.live(self._live.scene))
+            self._frame = json.dumps(frames.live_frame(self._live.scene))
         self._read_token()
         if (frame, token) != (self._frame, self._token):
             for listener in self._listeners:
@@ -120,7 +120,7 @@ async def _listen(runner: web.ServerRunner, host: str, port: int) -> None:
     try:
         await web.TCPSite(runner, host, port).start()
     except OSError as error:
-        why = f"cannot be used: {files.reason(error)}"
+        why = f"cannot be used: {files.error_reason(error)}"
         if error.errno == errno.EADDRINUSE:
             why = "is taken, perhaps by another tracker"
         raise Refusal(f"Port {port} {why}. Choose another port.") from None

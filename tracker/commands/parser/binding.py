@@ -12,8 +12,8 @@ from tracker.model.dice.pool import read_roll, write_roll
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
-from tracker.model.verb import Pairs, Param, Said, Verb
+from tracker.model.text import quote_briefly
+from tracker.model.verb import ExtraPairs, Param, TypedValue, Verb
 
 
 def bind(phrase: Phrase, fight: Fight) -> Command:
@@ -23,14 +23,14 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
         command = _with_value(command, param, phrase.values.get(param.name, ""), fight)
         if param.required and not command.has(param.name):
             raise Refusal(f"{param.name.upper()} is missing. Write: {phrase.verb.usage}")
-    if phrase.verb.pairs is Pairs.ROLLS:
+    if phrase.verb.pairs is ExtraPairs.ROLLS:
         return _with_initiative_rolls(command, phrase, fight)
     return evolve(command, keys=dict(phrase.pairs))
 
 
-def _with_value(command: Command, param: Param, typed: Said, fight: Fight) -> Command:
+def _with_value(command: Command, param: Param, typed: TypedValue, fight: Fight) -> Command:
     parse = kinds.FORMATS[param.kind].parse
-    if param.is_people or param.takes_several:  # their refusals quote the name that is wrong
+    if param.names_combatants or param.takes_several:  # their refusals quote the name that is wrong
         return parse(command, param, typed, fight) if typed else command
     if not isinstance(typed, str) or not typed.strip():
         return command
@@ -77,6 +77,7 @@ def _find_rollers(phrase: Phrase, fight: Fight, name: str) -> list[Combatant]:
     except Refusal:
         if close := get_close_matches(name.lower(), [it.name for it in phrase.verb.params], 1):
             raise Refusal(
-                f"`{phrase.verb.name}` has no option {brief(name)}. Did you mean `{close[0]}`?"
+                f"`{phrase.verb.name}` has no option {quote_briefly(name)}. "
+                f"Did you mean `{close[0]}`?"
             ) from None
         raise

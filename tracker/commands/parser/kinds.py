@@ -9,7 +9,7 @@ from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.dice.pool import read_roll, split_rolls, write_roll
 from tracker.model.fight import Fight
-from tracker.model.verb import Kind, Param, Said
+from tracker.model.verb import Kind, Param, TypedValue
 
 YES = "yes"
 
@@ -21,21 +21,21 @@ class _Text:
         """Return the command with what was typed for the parameter added to it."""
         return evolve(command, texts={**command.texts, param.name: keys.prose(typed)})
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         """Return the text that gives the same value again. It is empty if none was given."""
         return command.text(name)
 
 
 class _Words(_Text):
-    def parse(self, command: Command, param: Param, typed: Said, fight: Fight) -> Command:
-        return evolve(command, lists={**command.lists, param.name: keys.many(keys.name)(typed)})
+    def parse(self, command: Command, param: Param, typed: TypedValue, fight: Fight) -> Command:
+        return evolve(command, lists={**command.lists, param.name: keys.list_of(keys.name)(typed)})
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         return command.lists.get(name, ())
 
 
 class _Combatants(_Text):
-    def parse(self, command: Command, param: Param, typed: Said, fight: Fight) -> Command:
+    def parse(self, command: Command, param: Param, typed: TypedValue, fight: Fight) -> Command:
         names = [typed] if isinstance(typed, str) else typed
         if param.takes_several:
             ids = tuple(who.id for name in names for who in fight.find_all(name, param.fits))
@@ -43,7 +43,7 @@ class _Combatants(_Text):
             ids = (fight.find(names[0]).id,)
         return evolve(command, people={**command.people, param.name: ids})
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         those = [fight[who] for who in command.those(name)]
         if len(those) == 1:
             return those[0].name
@@ -55,7 +55,7 @@ class _Number(_Text):
     def parse(self, command: Command, param: Param, typed: str, fight: Fight) -> Command:
         return command.with_number(param.name, keys.number(param.low, param.high)(typed))
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         return str(command.amounts.get(name, command.numbers.get(name, "")))
 
 
@@ -69,7 +69,7 @@ class _Switch(_Text):
     def parse(self, command: Command, param: Param, typed: str, fight: Fight) -> Command:
         return command.with_number(param.name, int(keys.flag(typed)))
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         return (YES if command.number(name) else "no") if command.has(name) else ""
 
 
@@ -77,7 +77,7 @@ class _Flag(_Text):
     def parse(self, command: Command, param: Param, typed: str, fight: Fight) -> Command:
         return evolve(command, flags=command.flags | {param.name}) if keys.flag(typed) else command
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         return YES if name in command.flags else ""
 
 
@@ -87,7 +87,7 @@ class _Rolls(_Text):
         called = {(param.name, index): read_roll(roll) for index, roll in rolls if roll}
         return evolve(command, rolls={**command.rolls, **called})
 
-    def show(self, command: Command, name: str, fight: Fight) -> Said:
+    def show(self, command: Command, name: str, fight: Fight) -> TypedValue:
         rolls = {index: write_roll(it) for (key, index), it in command.rolls.items() if key == name}
         return "/".join(rolls.get(index, "") for index in range(max(rolls, default=0) + 1))
 

@@ -10,9 +10,16 @@ from typing import NamedTuple
 
 from attrs import evolve, field, frozen
 
-from tracker.model.refusal import Cure, Refusal, no_cure, suggest, suggest_key
-from tracker.model.text import brief, in_quotes, keyword, one_line, printable, without_quotes
-from tracker.model.verb import Kind, Pairs, Said, Verb
+from tracker.model.refusal import OtherGameHint, Refusal, no_hint, suggest, suggest_key
+from tracker.model.text import (
+    in_quotes,
+    normalize_keyword,
+    one_line,
+    printable,
+    quote_briefly,
+    without_quotes,
+)
+from tracker.model.verb import ExtraPairs, Kind, TypedValue, Verb
 
 FORCE = "force"
 _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
@@ -24,11 +31,11 @@ class Phrase:
     """A command as text: its verb, and what was typed for each parameter on a line or in a form."""
 
     verb: Verb
-    values: Mapping[str, Said] = field(factory=dict)
+    values: Mapping[str, TypedValue] = field(factory=dict)
     pairs: Mapping[str, str] = field(factory=dict)
     force: bool = False
 
-    def but(self, **values: Said) -> "Phrase":
+    def with_values(self, **values: TypedValue) -> "Phrase":
         return evolve(self, values={**self.values, **values})
 
     def __str__(self) -> str:
@@ -61,7 +68,7 @@ class Word(NamedTuple):
 
 def quote(text: str, verb: Verb | None = None) -> str:
     """Return the text as one word of a line, in quotes if it would otherwise be misread."""
-    reserved = keyword(text) == FORCE or (verb and verb.param(keyword(text)))
+    reserved = normalize_keyword(text) == FORCE or (verb and verb.param(normalize_keyword(text)))
     if text and not reserved and not re.search(r'[\s"=“”]', text):
         return text
     return in_quotes(text)
@@ -85,27 +92,27 @@ def is_blank(line: str) -> bool:
     return one_line(line)[:1] in ("", "#")
 
 
-def parse(line: str, verbs: Mapping[str, Verb], foreign: Cure = no_cure) -> Phrase:
+def parse(line: str, verbs: Mapping[str, Verb], foreign: OtherGameHint = no_hint) -> Phrase:
     """Parse a line, or refuse it. `foreign` gives a hint for a word from another game."""
     words = split(line)
     forced = len(words) > 1 and words[0].text.lower() == FORCE
     if not words:
         raise Refusal("The line is empty. Type a command, such as `next`.")
     first = words[1 if forced else 0]
-    name = keyword(first.key or first.text)
+    name = normalize_keyword(first.key or first.text)
     if first.key or name not in verbs:
         cure = foreign(name, "command") or _hint_for_unknown_verb(name, verbs)
-        raise Refusal(f"There is no command {brief(name)}. {cure}")
+        raise Refusal(f"There is no command {quote_briefly(name)}. {cure}")
     command = read_words(verbs[name], words[2 if forced else 1 :], foreign)
     return evolve(command, force=True) if forced else command
 
 
 def _hint_for_unknown_verb(word: str, verbs: Mapping[str, Verb]) -> str:
-    titled = [verb.name for verb in verbs.values() if keyword(verb.title) == word]
+    titled = [verb.name for verb in verbs.values() if normalize_keyword(verb.title) == word]
     return f"Did you mean `{titled[0]}`?" if titled else suggest(word, verbs)
 
 
-def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Phrase:
+def read_words(verb: Verb, words: Sequence[Word], foreign: OtherGameHint = no_hint) -> Phrase:
     """Assign the words that follow the verb to its parameters."""
     values: dict[str, str] = {}
     more_names: list[str] = []
@@ -118,7 +125,7 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
         texts = (f"{word.key}={word.text}" if word.key else word.text for word in words)
         return Phrase(verb, {"text": " ".join(texts)})
     # In free text only a lower-case `force` counts, so that "Wall of Force" can be a name.
-    spelling = str if any(param.kind is Kind.TEXT for param in positionals) else keyword
+    spelling = str if any(param.kind is Kind.TEXT for param in positionals) else normalize_keyword
 
     def set_once(table: dict[str, str], name: str, value: str) -> None:
         if name in table:
@@ -126,19 +133,19 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
         table[name] = value
 
     for word in words:
-        plain = keyword(word.text if word.key is None else word.key)
+        plain = normalize_keyword(word.text if word.key is None else word.key)
         option = None if word.quoted else verb.param(plain)
         free = next((param for param in positionals if param.name not in values), None)
         bare = word.key is None and not word.quoted and not (free and free.required)
         if word.key is not None:
-            if option and not (option.positional and verb.pairs is Pairs.KEYS):
+            if option and not (option.positional and verb.pairs is ExtraPairs.KEYS):
                 set_once(values, option.name, word.text)
-            elif verb.pairs is not Pairs.NONE:
+            elif verb.pairs is not ExtraPairs.NONE:
                 set_once(pairs, word.key, word.text)
             else:
                 known = [param.name for param in verb.params]
                 cure = foreign(plain, f"option of {verb.name}") or suggest_key(plain, known)
-                raise Refusal(f"`{verb.name}` has no option {brief(plain)}. {cure}")
+                raise Refusal(f"`{verb.name}` has no option {quote_briefly(plain)}. {cure}")
         elif bare and spelling(word.text) == FORCE:
             force = True
         elif bare and option and option.value_when_bare:
@@ -151,8 +158,8 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: Cure = no_cure) -> Ph
             more_names.append(word.text)
         else:
             raise Refusal(
-                f"{brief(word.text)} is one word too many. Put a name with spaces in double "
-                f"quotes, and write: {verb.usage}"
+                f"{quote_briefly(word.text)} is one word too many. Put a name with spaces in "
+                f"double quotes, and write: {verb.usage}"
             )
     names = (
         {positionals[-1].name: (values[positionals[-1].name], *more_names)} if more_names else {}

@@ -9,10 +9,10 @@ from attrs import evolve, field, frozen
 
 from tracker.model import limits
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief, counted
+from tracker.model.text import quote_briefly, with_count
 
 Chances = Mapping[int, float]  # the probability of each total
-Called = int | tuple[int, ...]  # a roll made with real dice: its total, or its faces
+CalledRoll = int | tuple[int, ...]  # a roll made with real dice: its total, or its faces
 
 _TERM = re.compile(
     r" *(?P<sign>[+-]?) *"
@@ -80,7 +80,7 @@ class Pool:
             if (number := int(term["count"] or 1)) and times:
                 pool += Pool((Dice(number, sides, times),))
         if pool.dice and max(abs(pool.plus), pool.highest - pool.lowest) > limits.NUMBER:
-            raise Refusal(f"{brief(text)} is past the limit of {limits.NUMBER:,}.")
+            raise Refusal(f"{quote_briefly(text)} is past the limit of {limits.NUMBER:,}.")
         return pool
 
     def __add__(self, other: "Pool") -> "Pool":
@@ -181,7 +181,7 @@ class Pool:
                 faces.append(int(random.random() * sides) + 1)
         return Roll(self, self.total(faces), tuple(faces))
 
-    def read(self, called: Called) -> "Roll":
+    def read(self, called: CalledRoll) -> "Roll":
         """Return the roll that the GM typed. Refuse faces that these dice cannot show."""
         if isinstance(called, int):
             return Roll(self, called)
@@ -196,7 +196,7 @@ class Pool:
             if len(faces) > self.thrown:
                 why.append("those faces earn another die")
             raise Refusal(
-                f"Type {counted(len(faces), 'face')}, not {len(called)} ({'; '.join(why)})."
+                f"Type {with_count(len(faces), 'face')}, not {len(called)} ({'; '.join(why)})."
             )
         return Roll(self, self.total(faces), tuple(faces))
 
@@ -223,34 +223,36 @@ class Roll:
 def _terms(text: str) -> Iterator[re.Match[str]]:
     plain, at = " ".join(text.lower().translate(_MINUSES).split()), 0
     if re.search(r"\d{21}", plain):
-        raise Refusal(f"{brief(text)} is past the limit of {limits.NUMBER:,}.")
+        raise Refusal(f"{quote_briefly(text)} is past the limit of {limits.NUMBER:,}.")
     while not at or at < len(plain):
         term = _TERM.match(plain, at)
         if not term or (at and not term["sign"]):
             raise NotAnAmount(
-                f"{brief(text)} is not an amount. Write a whole number, a sum or dice: "
+                f"{quote_briefly(text)} is not an amount. Write a whole number, a sum or dice: "
                 "8, 5+3 or 2d6+1."
             )
         yield term
         at = term.end()
 
 
-def read_roll(text: str) -> Called:
+def read_roll(text: str) -> CalledRoll:
     """Parse a typed roll: a total (14), a sum (9+5) or faces (6,5,3). A final + is ignored."""
     text = text.strip().translate(_MINUSES)
     if _FACES.fullmatch(text):
         return tuple(int(face) for face in text.split(",") if face.strip())
     if re.fullmatch(r"-?\d{1,6}( ?[+-] ?\d{1,6}){0,50}\+?", text, re.ASCII):
         return Pool.parse(text.removesuffix("+")).plus
-    raise Refusal(f"{brief(text)} is not a roll. Type the total (14), or the faces (6,5,3).")
+    raise Refusal(
+        f"{quote_briefly(text)} is not a roll. Type the total (14), or the faces (6,5,3)."
+    )
 
 
-def terms_of(total: str) -> list[int]:
+def terms_of_total(total: str) -> list[int]:
     """Return the numbers in a typed total, such as [18, 4] for "18+4"."""
     return [int(term["sign"] + term["number"]) for term in _terms(total)]
 
 
-def write_roll(called: Called) -> str:
+def write_roll(called: CalledRoll) -> str:
     if isinstance(called, int):
         return str(called)
     return f"{called[0]}," if len(called) == 1 else ",".join(map(str, called))

@@ -7,13 +7,13 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from attrs import frozen
 
-from tracker.model.dice.pool import Called, Pool, Roll
+from tracker.model.dice.pool import CalledRoll, Pool, Roll
 from tracker.model.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
 MAX_ROLLS_SHOWN = 4
 
-Slot = tuple[str, int]  # identifies a roll within a command: its call's key and index
+RollSlot = tuple[str, int]  # identifies a roll within a command: its call's key and index
 T = TypeVar("T")
 
 
@@ -60,23 +60,23 @@ class Call:
     default: str = "the most"
 
     @property
-    def slot(self) -> Slot:
+    def slot(self) -> RollSlot:
         return self.key, self.index
 
     @property
-    def owed(self) -> bool:
+    def needs_player(self) -> bool:
         """Whether a player has to roll real dice for it, or make a choice."""
         return bool(self.by and self.by.player and (self.pool.dice or self.choice))
 
 
-class Throw(NamedTuple):
+class ThrownDice(NamedTuple):
     """The faces that the tracker rolled for one call."""
 
-    slot: Slot
+    slot: RollSlot
     faces: tuple[int, ...]
 
 
-class Shown(NamedTuple):
+class ShownRoll(NamedTuple):
     """A roll, as the panel for the latest event draws it."""
 
     label: str
@@ -90,21 +90,21 @@ class Roller:
     def __init__(
         self,
         random: Random,
-        called: Mapping[Slot, Called] | None = None,
-        ask: Callable[[Call], Called | None] | None = None,
-        pulse: Callable[[], None] = lambda: None,
+        called: Mapping[RollSlot, CalledRoll] | None = None,
+        ask: Callable[[Call], CalledRoll | None] | None = None,
+        check_cancelled: Callable[[], None] = lambda: None,
     ) -> None:
-        """`ask` gets a player's roll. `pulse` is called before each roll, and raises to cancel."""
+        """`ask` gets a player's roll. `check_cancelled` is called before each roll."""
         self.called = dict(called or {})
         self.coming = 1  # in a series, how many more attacks the current target can expect
-        self._random, self._ask, self.pulse = random, ask, pulse
+        self._random, self._ask, self.check_cancelled = random, ask, check_cancelled
         self.recent: list[tuple[Call, Roll]] = []  # the first few rolls since the last log entry
         self._asked: Counter[str] = Counter()
-        self._thrown: list[Throw] = []
+        self._thrown: list[ThrownDice] = []
         self._shared: dict[str, Roll] | None = None
 
     @property
-    def thrown(self) -> tuple[Throw, ...]:
+    def thrown(self) -> tuple[ThrownDice, ...]:
         return tuple(self._thrown)
 
     def share(self) -> None:
@@ -124,17 +124,17 @@ class Roller:
         return choices[self.roll(Call("pick", None, Pool.of(1, len(choices)))).total - 1]
 
     def roll(self, call: Call) -> Roll:
-        self.pulse()
+        self.check_cancelled()
         roll = self._own_or_shared(call)
         if call.pool.dice and len(self.recent) <= MAX_ROLLS_SHOWN:
             self.recent.append((call, roll))
         return roll
 
-    def take_recent(self) -> tuple[Shown, ...]:
+    def take_recent(self) -> tuple[ShownRoll, ...]:
         """Return the rolls since the last call, or none if there are too many to draw."""
         recent, self.recent = self.recent, []
         return tuple(
-            Shown(
+            ShownRoll(
                 call.label or str(call.pool),
                 roll.total,
                 " ".join(roll.pool.working(roll.faces)) if roll.faces else "",
@@ -145,16 +145,16 @@ class Roller:
     def _own_or_shared(self, call: Call) -> Roll:
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
-            return self._fresh(call, called)
+            return self._get_roll(call, called)
         if called is None and call.key in self._shared:
             return self._shared[call.key]
-        roll = self._fresh(call, self.called.get((call.key, 0)) if called is None else called)
+        roll = self._get_roll(call, self.called.get((call.key, 0)) if called is None else called)
         self._shared.setdefault(call.key, roll)
         return roll
 
-    def _fresh(self, call: Call, called: Called | None) -> Roll:
+    def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
         """Return the typed roll, or else ask a player for it, or else roll the dice."""
-        if called is None and self._ask and call.owed:
+        if called is None and self._ask and call.needs_player:
             called = self._ask(call)
         if called is None:
             return self._throw(call)
@@ -167,7 +167,7 @@ class Roller:
     def _throw(self, call: Call) -> Roll:
         roll = call.pool.roll(self._random)
         if roll.faces:
-            self._thrown.append(Throw(call.slot, roll.faces))
+            self._thrown.append(ThrownDice(call.slot, roll.faces))
         return roll
 
 
@@ -177,21 +177,21 @@ class ReplayRoller(Roller):
     def __init__(
         self,
         random: Random,
-        called: Mapping[Slot, Called],
-        kept: Sequence[Throw],
-        retyped: Collection[Called] = (),
-        pulse: Callable[[], None] = lambda: None,
+        called: Mapping[RollSlot, CalledRoll],
+        kept: Sequence[ThrownDice],
+        retyped: Collection[CalledRoll] = (),
+        check_cancelled: Callable[[], None] = lambda: None,
     ) -> None:
         """Faces in `retyped` are new, and must fit their pool. Old faces are adjusted to fit."""
-        super().__init__(random, called, pulse=pulse)
+        super().__init__(random, called, check_cancelled=check_cancelled)
         self._thrown, self._retyped = list(kept), retyped
-        self._unused: dict[Slot, deque[int]] = defaultdict(deque)
+        self._unused: dict[RollSlot, deque[int]] = defaultdict(deque)
         for place, throw in enumerate(kept):
             self._unused[throw.slot].append(place)
 
-    def _fresh(self, call: Call, called: Called | None) -> Roll:
+    def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
         if isinstance(called, int) or called in self._retyped:
-            return super()._fresh(call, called)
+            return super()._get_roll(call, called)
         if not call.pool.dice:
             return self._throw(call)
         unused = self._unused[call.slot]
@@ -202,7 +202,7 @@ class ReplayRoller(Roller):
         roll = call.pool.roll(self._random, old_faces)
         # Keep the faces of dice that are no longer rolled, since a later amendment may need them.
         if roll.faces != old_faces[: len(roll.faces)]:
-            self._thrown[place : place + 1] = [Throw(call.slot, roll.faces)]
+            self._thrown[place : place + 1] = [ThrownDice(call.slot, roll.faces)]
         return roll
 
 
@@ -210,7 +210,7 @@ class ReachedFirstDie(Interruption):
     """Stops a rehearsal when the rules try to roll a die."""
 
 
-class Rehearsal(Roller):
+class RehearsalRoller(Roller):
     """A roller that stops the rules at the first die, and records the calls announced so far.
 
     A form uses it to learn which rolls a command needs, without learning the result.
@@ -218,7 +218,7 @@ class Rehearsal(Roller):
 
     def __init__(self) -> None:
         super().__init__(Random(0))
-        self.calls: dict[Slot, Call] = {}
+        self.calls: dict[RollSlot, Call] = {}
 
     def announce(self, *calls: Call) -> None:
         self.calls.update((call.slot, call) for call in calls)

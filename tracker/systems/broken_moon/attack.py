@@ -90,7 +90,7 @@ class OpposedAttack(Attack):
         if not call.pool.dice:
             working.append("no defense")
             return 0, ""
-        if call.owed and draft.dice.coming == 1:
+        if call.needs_player and draft.dice.coming == 1:
             call = evolve(call, context=f"{self.aim.attacker.name} attacks with {attack}.")
         roll = draft.dice.roll(call)
         working.append(f"defense {roll}")
@@ -193,7 +193,10 @@ def _attack_roll(
 
 def _gang_with(target: Character, attacker: Character) -> tuple[int, ...]:
     """Return the target's attackers this round, with this one. A group counts once per member."""
-    if len(target.beset_by) > limits.DICE or target.beset_by.count(attacker.id) >= attacker.bodies:
+    if (
+        len(target.beset_by) > limits.DICE
+        or target.beset_by.count(attacker.id) >= attacker.members_up
+    ):
         return target.beset_by
     return *target.beset_by, attacker.id
 

@@ -11,7 +11,7 @@ from . import trait_rolls
 from .character import Character
 
 
-class Gangs(Ledger):
+class BrokenMoonLedger(Ledger):
     """Keeps how many have attacked a target this round, up to the target's best trait."""
 
     # `guarding` is left out: a guard is a third party, and the damage tables are for pairs.
@@ -26,13 +26,13 @@ class Gangs(Ledger):
         trait_words""".split()  # noqa: SIM905
     )
 
-    def bare(self, who: Any) -> Character:
+    def without_tracked_values(self, who: Any) -> Character:
         traits = (*who.traits, *trait_rolls.defense_traits(who))
         gang = who.beset_by[: max(trait.dice for trait in traits)]
-        sheet: Any = super().bare(who)
+        sheet: Any = super().without_tracked_values(who)
         bare: Character = evolve(sheet, beset_by=gang, serious=0, brawling=0)
         return bare
 
-    def turn_over(self, who: Any) -> Character:
+    def after_turn(self, who: Any) -> Character:
         over: Character = evolve(who, beset_by=(NOBODY,) * len(who.beset_by))
         return over

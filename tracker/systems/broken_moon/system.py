@@ -43,11 +43,11 @@ class BrokenMoon(System[Character, Rules]):
     library = (files(__package__) / "library.toml").read_bytes()
 
     def ledger(self, fight: Fight) -> type | None:
-        from .ledger import Gangs
+        from .ledger import BrokenMoonLedger
 
         # A gang counts each member once, which the arrays cannot do if they act several times.
         acts_twice = any(who.count and who.actions > 1 for who in fight)
-        return None if fight.rules.ganging_up and acts_twice else Gangs
+        return None if fight.rules.ganging_up and acts_twice else BrokenMoonLedger
 
     # Sheets
     key_sections = file_keys.SECTIONS

@@ -13,7 +13,7 @@ from tracker.api.text import normalize_keyword
 
 from . import derived, wounds
 from .character import NO_DEFENSE, Character, Draft, Rules, Weapon
-from .wounds import D100, POWER_A_POINT, Body
+from .wounds import D100, POWER_PER_POINT, Body
 
 D20 = Pool.of(1, 20)
 POINTS_PER_DIE = 2  # what another game's bonus or penalty die is worth on the d20
@@ -141,7 +141,7 @@ class RollToHit(Attack):
             knocked_out = 0.0
             if wounds.may_knock_out(target, self.body, after):
                 knocked_out = at_most[min(self.body.hp - after.hp, D100.highest)]
-            if target.bodies:
+            if target.members_up:
                 drop += hit * chance * (knocked_out if after.hp else 1)
         return Odds(hit, damage, drop, margins)
 
@@ -151,7 +151,7 @@ def aim(draft: Draft, aim: Aim[Character]) -> RollToHit:
     weapon = next(each for each in derived.all_weapons(rules, attacker) if each.name == aim.weapon)
     sheet = derived.work_out(rules, attacker)
     body = wounds.body_of(target, options.number("member", 1))
-    evasion = body.power // POWER_A_POINT if target.evading and target.status.is_up else 0
+    evasion = body.power // POWER_PER_POINT if target.evading and target.status.is_up else 0
     base, source = base_to_hit(rules, weapon, target)
     if options.has("to_hit"):
         base, source = options.number("to_hit"), ""

@@ -111,7 +111,7 @@ class Character(Combatant):
     printed_inventing: Annotated[str, Lasts.EVER] = ""
 
     @property
-    def diverted(self) -> tuple[int, str]:
+    def diverted_damage(self) -> tuple[int, str]:
         return self.power_lost, "Power"
 
     @property

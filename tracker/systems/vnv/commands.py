@@ -10,7 +10,7 @@ from tracker.api.text import match_name
 from . import attack, derived
 from .attack import D20
 from .character import ALIGNMENTS, SCORES, Character, Draft
-from .wounds import D100, POWER_A_POINT
+from .wounds import D100, POWER_PER_POINT
 
 CHECKS = ("hidden", "danger", "reaction", *SCORES, "inventing")
 _ABBREVIATIONS = {"agl": "agility", "int": "intelligence"}
@@ -21,8 +21,8 @@ def evade(draft: Draft, command: Command) -> None:
     timing = steps.begin_action(draft, who, command)
     cost = attack.action_cost(draft, who)
     who = attack.pay_for_action(draft, who, cost)
-    draft.put(evolve(who, evading=True, acted=who.acted + who.bodies))
-    working = f"Power {who.power} / {POWER_A_POINT}: −{who.power // POWER_A_POINT} to be hit"
+    draft.put(evolve(who, evading=True, acted=who.acted + who.members_up))
+    working = f"Power {who.power} / {POWER_PER_POINT}: −{who.power // POWER_PER_POINT} to be hit"
     if cost:
         working += f" · costs {cost} Power"
     draft.say(who, " evaded", timing, ".", working=working)

@@ -11,7 +11,7 @@ from tracker.api.forecast import Bools, Counts, Ints, Ledger, at, everywhere
 
 from . import derived
 from .character import Character, Member, Rules
-from .wounds import D100, POWER_A_POINT
+from .wounds import D100, POWER_PER_POINT
 
 
 def _members(who: Character) -> list[Member]:
@@ -22,7 +22,7 @@ def _members(who: Character) -> list[Member]:
     return [*who.members, *[Member(who.max_hp)] * (who.standing - hurt)]
 
 
-class Bodies(Ledger):
+class VnvLedger(Ledger):
     """Each character and each member of a group is a body, with a row of its own in `_hp`.
 
     `_front` is the body that takes the next blow. A band is a range of Power within which the same
@@ -56,14 +56,14 @@ class Bodies(Ledger):
         self._row_of = np.repeat(np.arange(len(sizes)), sizes)
         self._bodies = [member for each in members for member in each]
         self._wakes_at = self.column(lambda who: who.endurance)[self._row_of]
-        self._full = self.by_variant(lambda who: who.max_hp)
+        self._full_life = self.by_variant(lambda who: who.max_hp)
         self._first = self.by_variant(lambda who: who.life)
         self._sizes = self.by_variant(lambda who: len(_members(who)))
         most = max(who.power for who in self.those)
         costs = {0} | {it.cost for who in self.those for it in derived.all_weapons(rules, who)}
         steps = costs | {cost + rules.action_cost for cost in costs}
         if any(who.evading for who in self.those):
-            steps |= set(range(0, most + 1, POWER_A_POINT))
+            steps |= set(range(0, most + 1, POWER_PER_POINT))
         self._steps = np.array(sorted(steps))
         self._band_of = self._steps.searchsorted(np.arange(max(steps) + 1), side="right") - 1
         self.bands = len(steps)
@@ -91,11 +91,11 @@ class Bodies(Ledger):
             for each in (self._power, self._hp, self._drained, self._awake, self._front)
         )
 
-    def bare(self, who: Any) -> Character:
+    def without_tracked_values(self, who: Any) -> Character:
         """In a group, the first to act pays for everyone."""
         power = self._steps[self._band_of.take(who.power, mode="clip")]
         bare: Character = evolve(
-            who.as_sheet(),
+            who.as_attack_profile(),
             status=Status.OK,
             acted=min(1, who.acted) if who.count else 0,
             power=int(power),
@@ -104,7 +104,7 @@ class Bodies(Ledger):
         )
         return bare
 
-    def turn_over(self, who: Combatant) -> Combatant:
+    def after_turn(self, who: Combatant) -> Combatant:
         return evolve(who, acted=0)
 
     def in_band(self, who: Any, band: int) -> Character:
@@ -135,7 +135,7 @@ class Bodies(Ledger):
         rows = cells // self.life.shape[1]
         bodies = self._front_body(cells, rows)
         power = np.maximum(0, at(self._power, cells) - at(self._drained, bodies))
-        rolled_with = np.minimum(loss, power // POWER_A_POINT)
+        rolled_with = np.minimum(loss, power // POWER_PER_POINT)
         if asleep is not None:
             rolled_with[asleep[hits]] = 0
         lost = self._take_damage(cells, rows, bodies, loss, rolled_with)

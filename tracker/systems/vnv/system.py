@@ -57,16 +57,16 @@ class VillainsAndVigilantes(System[Character, Rules]):
     library = (files(__package__) / "library.toml").read_bytes()
 
     def ledger(self, fight: Fight[Character, Rules]) -> type | None:
-        from .ledger import Bodies
+        from .ledger import VnvLedger
 
-        return Bodies if Bodies.can_hold(fight) else None
+        return VnvLedger if VnvLedger.can_hold(fight) else None
 
     # Sheets
     key_sections = file_keys.SECTIONS
     complete = staticmethod(file_keys.complete)
     warnings = staticmethod(file_keys.warnings)
-    better_rules = staticmethod(printed.better_rounding)
-    pasted = staticmethod(file_keys.key_for_pasted_label)
+    suggested_house_rules = staticmethod(printed.better_rounding)
+    key_for_pasted_label = staticmethod(file_keys.key_for_pasted_label)
 
     def keys(self, rules: Rules) -> Sequence[Key]:
         return file_keys.combatant_keys(rules, self.foreign)

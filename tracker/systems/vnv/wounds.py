@@ -12,7 +12,7 @@ from . import derived
 from .character import Character, Draft, Member, Rules
 
 D100 = Pool.of(1, 100)
-POWER_A_POINT = 10  # the Power for each point of evasion, or of rolling with a blow
+POWER_PER_POINT = 10  # the Power for each point of evasion, or of rolling with a blow
 
 
 @frozen
@@ -93,7 +93,7 @@ def _describe_loss(before: Body, after: Body, of_group: bool) -> str:
 
 def blow_calls(who: Character, body: Body, index: int) -> tuple[Call, Call]:
     """Return the calls for how much damage is rolled with, and for the knockout roll."""
-    allowance = Pool(plus=0 if who.object else body.power // POWER_A_POINT)
+    allowance = Pool(plus=0 if who.object else body.power // POWER_PER_POINT)
     if not body.conscious or who.asleep:
         allowance = Pool().because("helpless")
     return (

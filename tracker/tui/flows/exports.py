@@ -7,14 +7,14 @@ from tracker.campaign.folder import Campaign
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
-from tracker.model.text import listed
+from tracker.model.text import join_words
 from tracker.projection import sources
 from tracker.storage import encounter, locations, parties
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.bindings import bind
 from tracker.tui.flows.file_names import write_file
-from tracker.tui.jobs import Checkpoint
+from tracker.tui.jobs import CancelCheck
 from tracker.tui.modals.choice import Choice
 from tracker.views.gm import export
 from tracker.views.players import chronicle, markdown
@@ -57,21 +57,21 @@ BINDINGS = [
 def write_party(screen: BaseScreen, fight: Fight) -> None:
     if not (party := parties.party_of(fight)):
         raise Refusal("There is no player's character here. Make one, or tick Player in Edit.")
-    title = listed([table["name"] for table in party], most=5)
-    path = locations.unused(locations.folder("parties"), "party")
+    title = join_words([table["name"] for table in party], most=5)
+    path = locations.unused_path(locations.folder("parties"), "party")
     write_file(screen, "Write a party file", path, lambda: encounter.write(fight, party, title))
 
 
-def export_fight(screen: BaseScreen, saved: Saved, suffix: str, for_gm: bool) -> None:
-    def render(checkpoint: Checkpoint) -> tuple[str, str]:
+def export_fight(screen: BaseScreen, saved: LoadedFight, suffix: str, for_gm: bool) -> None:
+    def render(check_cancelled: CancelCheck) -> tuple[str, str]:
         if for_gm and suffix == ".md":
             return saved.history.fight.title, export.as_markdown(saved.history)
         if for_gm:
-            return _as_replay(export.of_fight(saved.history))
-        story = sources.projector(saved.path, checkpoint)(saved.history).story()
+            return _as_replay(export.fight_chronicle(saved.history))
+        story = sources.projector_for(saved.path, check_cancelled)(saved.history).story()
         if suffix == ".md":
-            return f"{story.ending.title} recap", markdown.of_fight(story)
-        return _as_replay(chronicle.of_fight(story))
+            return f"{story.ending.title} recap", markdown.fight_log(story)
+        return _as_replay(chronicle.fight_chronicle(story))
 
     _export(screen, render, suffix, for_gm)
 
@@ -79,18 +79,20 @@ def export_fight(screen: BaseScreen, saved: Saved, suffix: str, for_gm: bool) ->
 def export_campaign(
     screen: BaseScreen, campaign: Campaign, suffix: str, for_gm: bool, last_evening: bool
 ) -> None:
-    def chapters(checkpoint: Checkpoint) -> Iterator[tuple[str, bool, History | None]]:
+    def chapters(check_cancelled: CancelCheck) -> Iterator[tuple[str, bool, History | None]]:
         for chapter in campaign.histories():
-            checkpoint()
+            check_cancelled()
             yield chapter
 
-    def render(checkpoint: Checkpoint) -> tuple[str, str]:
+    def render(check_cancelled: CancelCheck) -> tuple[str, str]:
         if for_gm:
-            told = export.of_campaign(campaign.title, chapters(checkpoint), last_evening)
+            told = export.campaign_chronicle(
+                campaign.title, chapters(check_cancelled), last_evening
+            )
         else:
-            told = sources.of_campaign(campaign, last_evening, checkpoint)
+            told = sources.campaign_chronicle(campaign, last_evening, check_cancelled)
         if suffix == ".md":
-            return f"{told.title} {'chronicle' if for_gm else 'recap'}", markdown.of_campaign(told)
+            return f"{told.title} {'chronicle' if for_gm else 'recap'}", markdown.campaign_log(told)
         return _as_replay(told)
 
     _export(screen, render, suffix, for_gm)
@@ -116,13 +118,15 @@ def _as_replay(told: Chronicle) -> tuple[str, str]:
 
 
 def _export(
-    screen: BaseScreen, render: Callable[[Checkpoint], tuple[str, str]], suffix: str, for_gm: bool
+    screen: BaseScreen, render: Callable[[CancelCheck], tuple[str, str]], suffix: str, for_gm: bool
 ) -> None:
     """`render` returns a name for the file, and its text. The GM's own files are marked so."""
 
     def ask_and_write(rendered: tuple[str, str]) -> None:
         name, text = rendered
-        path = locations.unused(locations.folder("exports"), "GM only " * for_gm + name, suffix)
+        path = locations.unused_path(
+            locations.folder("exports"), "GM only " * for_gm + name, suffix
+        )
         write_file(screen, "Export, with every secret" if for_gm else "Export", path, lambda: text)
 
     screen.run_with_progress("Writing it", lambda step: render(partial(step, None)), ask_and_write)

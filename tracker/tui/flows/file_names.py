@@ -15,7 +15,7 @@ def ask_for_path(
     screen: BaseScreen, title: str, default: Path, then: Callable[[Path], object]
 ) -> None:
     def submit(values: dict[str, str]) -> None:
-        path = locations.given(values["file"], default.parent)
+        path = locations.parse_user_path(values["file"], default.parent)
         if not path.name or path.is_dir():
             raise Refusal(f"{path} is a folder. Add a file name.")
         then(path if path.suffix else path.with_suffix(default.suffix))
@@ -48,7 +48,7 @@ def write_file(
             return
         if opening.is_save(path):
             raise Refusal(f"{path} is a saved fight. Choose another name.")
-        copy = locations.unused(path.parent, path.stem, path.suffix)
+        copy = locations.unused_path(path.parent, path.stem, path.suffix)
         choices = [
             Choice(f"Keep it, and save as {copy.name}", partial(write, copy), key="c"),
             Choice("Replace it", partial(write, path, overwrite=True), key="r"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from tracker.commands.params import series_in
+from tracker.commands.params import numbered_series
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Faults, Refusal
@@ -37,9 +37,9 @@ def choose_from_library(
 
 def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
     def write(replacing: Path | None) -> None:
-        screen.say(f"{library.keep(fight, who, replacing)} is now in your library.")
+        screen.say(f"{library.save_foe(fight, who, replacing)} is now in your library.")
 
-    if not (existing := library.file_of(fight.system.name, who)):
+    if not (existing := library.own_file_of(fight.system.name, who)):
         write(None)
         return
     choices = [
@@ -71,10 +71,10 @@ def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:
     """Return the form that asks which foe to tune, and for what chance of winning."""
     teams = fight.teams
     foes = [who.name for who in fight.contenders() if teams.hostile(who.side, teams.players)]
-    if not foes or not fight.contested():
+    if not foes or not fight.is_contested():
         raise Refusal("Tuning needs two sides. Add an enemy.")
     default = selected.name if selected and selected.name in foes else foes[0]
-    series = [it for it in series_in(fight) if it in {f"{series_name(foe)}*" for foe in foes}]
+    series = [it for it in numbered_series(fight) if it in {f"{series_name(foe)}*" for foe in foes}]
     if not fight.find(default).count and f"{series_name(default)}*" in series:
         default = f"{series_name(default)}*"
     words = ", ".join(f"{word} {share:.0%}" for word, share in chances.DIFFICULTIES.items())

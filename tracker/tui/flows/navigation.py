@@ -14,8 +14,8 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import locations, opening, recent
 from tracker.storage.parties import with_party
-from tracker.storage.recent import Glance
-from tracker.storage.save_reader import Damaged, Saved
+from tracker.storage.recent import FileSummary
+from tracker.storage.save_reader import DamagedSave, LoadedFight
 from tracker.storage.session import Session
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.flows import parties
@@ -26,18 +26,18 @@ from tracker.tui.modals.choice import Choice
 _NEW_HEROES, _HEROES_FROM_FILE = "to be made", "from a file"
 
 
-def begin(screen: BaseScreen, saved: Saved) -> None:
+def begin(screen: BaseScreen, saved: LoadedFight) -> None:
     screen.tracker.show_session(Session.begin(saved, None))
 
 
-def replay(screen: BaseScreen, saved: Saved) -> None:
+def replay(screen: BaseScreen, saved: LoadedFight) -> None:
     if not saved.history.cursor:
         raise Refusal("Nothing has happened in that fight, so there is nothing to replay.")
     screen.tracker.show_replay(saved)
 
 
-def open_builder(screen: BaseScreen, saved: Saved, origin: Path | None = None) -> None:
-    draft = locations.unused(locations.folder("drafts"), saved.history.fight.title)
+def open_builder(screen: BaseScreen, saved: LoadedFight, origin: Path | None = None) -> None:
+    draft = locations.unused_path(locations.folder("drafts"), saved.history.fight.title)
     screen.tracker.show_builder(Session.begin(saved, draft), origin)
 
 
@@ -50,7 +50,7 @@ def build_new(screen: BaseScreen) -> None:
 
 def start_campaign(screen: BaseScreen) -> None:
     def create(setup: GameSetup, party: Fight | None) -> None:
-        folder = locations.unused(locations.folder("campaigns"), setup.title, "")
+        folder = locations.unused_path(locations.folder("campaigns"), setup.title, "")
         rules = {**(party.house_rules if party else {}), **setup.house_rules}
         writing.create(folder, setup.title, setup.system.name, rules, party)
         screen.tracker.show_campaign(folder)
@@ -71,14 +71,14 @@ def open_path(screen: BaseScreen, path: Path) -> None:
     """Resume a save or a campaign, or start an encounter."""
     try:
         if folder := locations.campaign_at(path):
-            screen.tracker.show_campaign(writing.own_copy(folder))
+            screen.tracker.show_campaign(writing.playable_folder(folder))
         elif opening.is_save(path):
             screen.tracker.show_session(writing.resume(path))
-        elif folder := locations.campaign_of(path):
+        elif folder := locations.campaign_containing(path):
             play_in_campaign(screen, folder, path)
         else:
             start_or_resume(screen, opening.load(path))
-    except Damaged as damaged:
+    except DamagedSave as damaged:
         offer_rescue(screen, damaged)
 
 
@@ -96,7 +96,9 @@ def play_in_campaign(
 
     campaign = Campaign(folder)
     campaign.require_one_branch()
-    campaign.staged(path, seed, absent)  # a fault in the file is reported before any question
+    campaign.load_encounter(
+        path, seed, absent
+    )  # a fault in the file is reported before any question
     end_fight_in_progress(screen, campaign, begin_fight)
 
 
@@ -104,7 +106,7 @@ def end_fight_in_progress(
     screen: BaseScreen, campaign: Campaign, then: Callable[[], object]
 ) -> None:
     """Call `then` once the campaign's last fight has ended. Ask first if it is undecided."""
-    if not (chapter := campaign.in_progress) or not (saved := campaign.load(chapter)):
+    if not (chapter := campaign.fight_in_progress) or not (saved := campaign.load(chapter)):
         then()
         return
     path = campaign.path(chapter)
@@ -115,14 +117,14 @@ def end_fight_in_progress(
         then()
 
     end = partial(parties.ask_who_stays, screen, saved.history, end_with)
-    if not saved.history.fight.contested():
+    if not saved.history.fight.is_contested():
         end()
         return
     choices = [
         Choice("Go back to it", partial(open_path, screen, path), key="r"),
         Choice("End it as it stands, and go on", end, key="e"),
     ]
-    screen.ask(recent.glance(path).title, choices, "This fight is still in progress.")
+    screen.ask(recent.summarize(path).title, choices, "This fight is still in progress.")
 
 
 def offer_to_reopen(screen: BaseScreen, folder: Path, history: History, command: Command) -> bool:
@@ -133,33 +135,38 @@ def offer_to_reopen(screen: BaseScreen, folder: Path, history: History, command:
     if command.verb != UNDO.name or history.cursor:
         return False
     campaign = Campaign(folder)
-    if not (chapter := campaign.just_ended):
+    if not (chapter := campaign.fight_just_ended):
         return False
     choices = [
         Choice(
-            "Go back into it", lambda: screen.tracker.show_session(writing.reopen(folder)), key="y"
+            "Go back into it",
+            lambda: screen.tracker.show_session(writing.reopen_last_fight(folder)),
+            key="y",
         ),
         Choice("Leave it ended", key="n"),
     ]
-    title = recent.glance(campaign.path(chapter)).title
+    title = recent.summarize(campaign.path(chapter)).title
     screen.ask(title, choices, "The last thing left to undo is this fight's end.")
     return True
 
 
-def offer_rescue(screen: BaseScreen, damaged: Damaged) -> None:
+def offer_rescue(screen: BaseScreen, damaged: DamagedSave) -> None:
     if not damaged.rescue:
         raise damaged
     choices = [
         Choice("Go on in a new save", partial(begin, screen, damaged.rescue), key="r"),
         Choice("Leave it", key="l"),
     ]
-    offer = f"The file is left untouched. The tracker can copy {damaged.holds} to a new save."
+    readable = damaged.rescue_description
+    offer = f"The file is left untouched. The tracker can copy {readable} to a new save."
     screen.ask("This save cannot be opened", choices, "\n".join([*damaged.faults[:-1], offer]))
 
 
-def start_or_resume(screen: BaseScreen, saved: Saved, paused: Glance | None = None) -> None:
+def start_or_resume(
+    screen: BaseScreen, saved: LoadedFight, paused: FileSummary | None = None
+) -> None:
     """Begin an encounter, or offer to resume its unfinished fight if it has one."""
-    if not (paused := paused or recent.unfinished(saved.source)):
+    if not (paused := paused or recent.find_unfinished_fight(saved.source)):
         begin(screen, saved)
         return
     choices = [
@@ -171,10 +178,10 @@ def start_or_resume(screen: BaseScreen, saved: Saved, paused: Glance | None = No
 
 def play_with_party(
     screen: BaseScreen,
-    saved: Saved,
+    saved: LoadedFight,
     party: Fight,
     before_leaving: Callable[[], object] = lambda: None,
-    show: Callable[[BaseScreen, Saved], None] = begin,
+    show: Callable[[BaseScreen, LoadedFight], None] = begin,
 ) -> None:
     """Ask who of a party is present, and `show` the encounter with them in it."""
 
@@ -191,7 +198,12 @@ def next_fight(screen: BaseScreen, fight: Fight, end_fight: Callable[[], object]
 
     def play(path: Path) -> None:
         saved = opening.load(path)
-        play_with_party(screen, saved if saved.fresh else opening.again(saved), fight, end_fight)
+        play_with_party(
+            screen,
+            saved if saved.is_new else opening.restart_with_new_dice(saved),
+            fight,
+            end_fight,
+        )
 
     def build() -> None:
         blank = opening.blank(fight.system.name, "New encounter")

@@ -13,7 +13,7 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.rules import cast_members, to_keys
 from tracker.storage import locations, parties, recent
-from tracker.storage.recent import Glance
+from tracker.storage.recent import FileSummary
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.forms.form import SimpleForm, checkbox
 from tracker.tui.modals.choice import Choice
@@ -29,15 +29,15 @@ def pick_file(screen: BaseScreen, title: str, then: OnPath) -> None:
     screen.open(FilePicker(title), then)
 
 
-def labelled_files(*folders: tuple[Path, str]) -> list[tuple[Glance, str]]:
+def labelled_files(*folders: tuple[Path, str]) -> list[tuple[FileSummary, str]]:
     """Return the files in some folders, each with the label that its folder was given."""
-    return [(file, label) for folder, label in folders for file in recent.look_in(folder)]
+    return [(file, label) for folder, label in folders for file in recent.summarize_folder(folder)]
 
 
 def search_files(
     screen: BaseScreen,
     title: str,
-    files: Sequence[tuple[Glance, str]],
+    files: Sequence[tuple[FileSummary, str]],
     game: str,
     then: OnPath,
     *more: Choice,
@@ -80,7 +80,7 @@ def ask_who_is_present(
     parties.require_same_system(source, encounter)
     others = (who for who in source if not who.player and not who.object)
     able = [who for who in source if who.player]
-    able += [who for who in others if who.bodies or who.status in WITHDRAWN]
+    able += [who for who in others if who.members_up or who.status in WITHDRAWN]
     if not able:
         raise Refusal(
             "Nobody there can come along. Choose a party with a player's character in it."
@@ -101,11 +101,11 @@ def ask_who_is_present(
         coming, staying_away = [], []
         for who in able:
             if ticks[f"source {who.id}"]:
-                coming.append(to_keys.walking_away(source, who))
+                coming.append(to_keys.for_party_file(source, who))
             elif who.player:
-                staying_away.append(to_keys.walking_away(source, who))
+                staying_away.append(to_keys.for_party_file(source, who))
         absent = [who.id for who in own_heroes if not ticks[f"own {who.id}"]]
-        then(coming, absent + parties.doubles(encounter, staying_away))
+        then(coming, absent + parties.ids_of_same_characters(encounter, staying_away))
 
     note = "They come as they stand: with their wounds, and less what they have spent."
     screen.open_form(SimpleForm("Who is present?", fields, "go on", note), submit)
@@ -113,7 +113,7 @@ def ask_who_is_present(
 
 def ask_who_stays(screen: BaseScreen, history: History, end: Callable[[Command], object]) -> None:
     """Give `end` the command that ends a campaign's fight, after asking about any turncoats."""
-    if not (turned := cast_members.changed_sides(history)):
+    if not (turned := cast_members.who_changed_sides(history)):
         end(Command(END))
         return
 

@@ -56,10 +56,10 @@ def _edit_row(
         if not (text := ", ".join(filter(None, [_cells_text(typed), values["more"]]))):
             raise Refusal("The row is empty. Type at least one number.")
         rule_name = f"{table}.{keys.name(row or values['row'])}"
-        house = house_rules.as_table(rule_name, text)
-        fight.under(house)  # this refuses a bad row before anything is written
+        house = house_rules.parse_rule(rule_name, text)
+        fight.with_house_rules(house)  # this refuses a bad row before anything is written
         if values["always"]:
-            editing.keep_rules(fight.system.name, house)
+            editing.save_house_rules(fight.system.name, house)
         change_rule(rule_name, text)
 
     title = f"{table_title(fight)}: {row or 'a new row'}"
@@ -74,7 +74,7 @@ def offer_better_rule(screen: BaseScreen, history: History, change_rule: ChangeR
         history.step(history.cursor),
         history.at(history.cursor - 1),
     )
-    better_rules = partial(fight.system.better_rules, fight.rules)
+    better_rules = partial(fight.system.suggested_house_rules, fight.rules)
     for id in (*event.changed, *(who.id for who in event.added)):
         if id in before.combatants and better_rules(before[id]):
             continue  # the GM was asked when these values came

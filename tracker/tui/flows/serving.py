@@ -86,7 +86,7 @@ class AddressModal(ScrollingModal[bool]):
         ]
 
     def _advice(self, url: str) -> str:
-        hosts, host = address.of_this_computer(), urlsplit(url).hostname or ""
+        hosts, host = address.local_addresses(), urlsplit(url).hostname or ""
         if not self._page.settings.lan:
             text = "Open it on this computer, for a video call or a screen. For phones, press c."
         elif host not in hosts:
@@ -100,7 +100,7 @@ class AddressModal(ScrollingModal[bool]):
         return f"{text} It will start with the app, until you stop it."
 
     def _hosts(self) -> list[str]:
-        return list(address.of_this_computer()) if self._page.settings.lan else []
+        return list(address.local_addresses()) if self._page.settings.lan else []
 
     def key_hints(self) -> Text:
         if not self._page.url:

@@ -16,14 +16,14 @@ from rich.text import Text
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import runner
-from tracker.engine.play import Play
+from tracker.engine.play import CommandProcessor
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Roll, read_roll, split_rolls
-from tracker.model.dice.rolls import INITIATIVE, Call, Slot
+from tracker.model.dice.rolls import INITIATIVE, Call, RollSlot
 from tracker.model.events import Event
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Asking, Kind, Param, Said, Verb
+from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
 from tracker.rules import actions
 from tracker.tui.forms import preview
 from tracker.tui.forms.form import Field, FieldType, Hotkeys, checkbox, in_sections
@@ -42,7 +42,7 @@ _EFFECT = "effect"  # it has so many choices that they are picked by typing thei
 class FormContext:
     """What a command's form needs to know of the screen that opened it."""
 
-    play: Play
+    play: CommandProcessor
     fight: Fight
     selected: int  # the id of the selected combatant
     explain: Callable[[Refusal, str], str]  # words a refusal, given how to override it
@@ -53,7 +53,7 @@ class Submission(NamedTuple):
     command: Command
     # The rolls that the GM has left to the tracker. Players are asked for any others that come
     # up. None means that nobody is asked.
-    skipped: frozenset[Slot] | None = None
+    skipped: frozenset[RollSlot] | None = None
 
 
 class CommandForm(RollForm[Submission]):
@@ -63,7 +63,7 @@ class CommandForm(RollForm[Submission]):
         self,
         context: FormContext,
         verb: Verb,
-        given: Mapping[str, Said] | None = None,
+        given: Mapping[str, TypedValue] | None = None,
         hidden: Collection[str] = (),
     ) -> None:
         """`given` has values to start with. The fields named in `hidden` are not shown."""
@@ -85,14 +85,14 @@ class CommandForm(RollForm[Submission]):
         self._resumed = self._focus_moved = False
         super().__init__(verb.title, given)
 
-    def resume(self, values: Mapping[str, Said]) -> None:
+    def resume(self, values: Mapping[str, TypedValue]) -> None:
         """Start again from the values of a form that was cancelled, or from none."""
         self.typed, self._resumed, self.focus = dict(values), bool(values), ""
         self.refresh()
 
     # The fields
 
-    def build_phrase(self, values: dict[str, Said]) -> Phrase:
+    def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         earlier = self.context.correcting
         return Phrase(self.verb, values, {}, self.force or bool(earlier and earlier.command.force))
 
@@ -100,7 +100,7 @@ class CommandForm(RollForm[Submission]):
         fields = self._param_fields()
         self._rehearse()
         if self.verb.aims and (attacker := self._asking.who(first := self.verb.params[0].name)):
-            timing = actions.timing(self.fight, attacker, self.command).strip()
+            timing = actions.timing_note(self.fight, attacker, self.command).strip()
             hint = Text.assemble(fields[first].hint, (timing, "warn"))
             fields[first] = evolve(fields[first], hint=hint)
         for name in (*self._hidden, *([] if self.fight.round else [_INITIATIVE_ROLL])):
@@ -121,9 +121,9 @@ class CommandForm(RollForm[Submission]):
 
     def _param_fields(self) -> dict[str, Field]:
         """Return a field for each parameter. A default may depend on the fields above it."""
-        self._values: dict[str, Said] = {}
+        self._values: dict[str, TypedValue] = {}
         selected = self.fight.combatants.get(self.context.selected)
-        asking = self._asking = Asking(self.fight, self._values, selected)
+        asking = self._asking = FormState(self.fight, self._values, selected)
         fields, tag_param = {}, self._tag_param()
         for param in self.verb.params:
             typed = self.typed.get(param.name)
@@ -166,7 +166,7 @@ class CommandForm(RollForm[Submission]):
             if call.pool.dice or (call.choice and call.pool.highest):
                 fields.append(field)
         if can_ask and not earlier:
-            players_attack = any(call.owed for call in self.rehearsal.calls[:1])
+            players_attack = any(call.needs_player for call in self.rehearsal.calls[:1])
             hint = lines.hints(("a", "they roll their own dice"))
             ask = checkbox(ASK_PLAYERS, "Ask the players", players_attack, hint)
             fields.append(evolve(ask, value=self.text(ASK_PLAYERS, ask.value)))
@@ -189,18 +189,18 @@ class CommandForm(RollForm[Submission]):
     def _is_initiative(self) -> bool:
         return any(call.key == INITIATIVE for call in self.calls.values())
 
-    def _roll_ahead(self) -> Mapping[Slot, Roll]:
+    def _roll_ahead(self) -> Mapping[RollSlot, Roll]:
         """Return what a foe will roll, so that the GM can announce it before a player defends."""
         calls = [call for call in self.calls.values() if not call.later]
-        players = {call.slot for call in calls if call.owed}
+        players = {call.slot for call in calls if call.needs_player}
         if self.context.correcting or self.is_series or self._is_initiative:
             return {}
-        if not players or calls[0].owed:
+        if not players or calls[0].needs_player:
             return {}
         typed = self._with_complete_rolls().rolls
         command = evolve(self.command, rolls={s: it for s, it in typed.items() if s not in players})
         history = self.context.play.history
-        return runner.rolled_first(self.fight, command, history.dice(history.cursor))
+        return runner.rolls_before_player(self.fight, command, history.dice(history.cursor))
 
     # The focus
 
@@ -208,7 +208,7 @@ class CommandForm(RollForm[Submission]):
         """Return the empty fields for players' rolls, starting from the focus."""
         names = [field.name for field in self.visible]
         here = names.index(self.focus) if self.focus in names else 0
-        owed = {name for name, call in self.calls.items() if call.owed and not call.later}
+        owed = {name for name, call in self.calls.items() if call.needs_player and not call.later}
         return [it for it in (*names[here:], *names[:here]) if it in owed and not self.text(it)]
 
     def _missing_fields(self) -> list[str]:
@@ -252,11 +252,13 @@ class CommandForm(RollForm[Submission]):
     def _tag_param(self) -> Param | None:
         """Return the parameter that a tag sets: the target, unless the GM has moved to another."""
         params = self.verb.params
-        candidates = [param for param in params if param.is_people and param.positional]
+        candidates = [param for param in params if param.names_combatants and param.positional]
         if not self.verb.param("target"):
             candidates += [param for param in params if param.tagged]
         if self._focus_moved:
-            candidates += [p for p in params if p.name == self.focus and (p.is_people or p.tagged)]
+            candidates += [
+                p for p in params if p.name == self.focus and (p.names_combatants or p.tagged)
+            ]
         return candidates[-1] if candidates else None
 
     def is_writing(self) -> bool:
@@ -307,7 +309,7 @@ class CommandForm(RollForm[Submission]):
             names = (names,) if names and names != self.given.get(param.name) else ()
         return tuple(it for it in names if it != name) if name in names else (*names, name)
 
-    def _set_other(self, name: str, value: Said) -> None:
+    def _set_other(self, name: str, value: TypedValue) -> None:
         """Set a field by a hotkey. That may change who has to roll, so an unused focus follows."""
         self.set(name, value)
         if not self._focus_moved and not self.text(self.focus):
@@ -449,7 +451,7 @@ class CommandForm(RollForm[Submission]):
                 self.check_roll(name, call, self._takes_several(call))
         return Submission(self.with_rolls(), self.skipped_rolls())
 
-    def skipped_rolls(self) -> frozenset[Slot] | None:
+    def skipped_rolls(self) -> frozenset[RollSlot] | None:
         """Return the value of `Submission.skipped`."""
         if self.is_series:
             ask = self.field(ASK_PLAYERS)

@@ -4,8 +4,8 @@ from attrs import evolve
 from rich.text import Text
 
 from tracker.commands.parser.phrase import Phrase
-from tracker.model.text import fold
-from tracker.model.verb import Said
+from tracker.model.text import fold_name
+from tracker.model.verb import TypedValue
 from tracker.rules import effect_table
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, checkbox
@@ -17,27 +17,31 @@ _JUST_WORDS = "plain words"  # the name of a checkbox
 class ConditionForm(CommandForm):
     def _matching_effects(self) -> list[str]:
         """Return the effects that start with the typed text, an exact match first."""
-        typed = fold(self.text("text"))
-        names = [name for name in effect_table.names(self.fight) if fold(name).startswith(typed)]
-        return sorted(names, key=lambda name: fold(name) != typed)
+        typed = fold_name(self.text("text"))
+        names = [
+            name for name in effect_table.names(self.fight) if fold_name(name).startswith(typed)
+        ]
+        return sorted(names, key=lambda name: fold_name(name) != typed)
 
     def _effect(self) -> str:
         """Return the effect that the typed text stands for, or "" if it is just words."""
-        names_one = fold(self.text("text")) and not self.text(_JUST_WORDS)
+        names_one = fold_name(self.text("text")) and not self.text(_JUST_WORDS)
         return next(iter(self._matching_effects()), "") if names_one else ""
 
     def is_writing(self) -> bool:
         return super().is_writing() and not self._effect()
 
-    def build_phrase(self, values: dict[str, Said]) -> Phrase:
+    def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         phrase = super().build_phrase(values)
         if effect := self._effect():
-            return evolve(phrase, verb=self.context.play.verbs["inflict"]).but(effect=effect)
+            return evolve(phrase, verb=self.context.play.verbs["inflict"]).with_values(
+                effect=effect
+            )
         return phrase
 
     def build_fields(self) -> list[Field]:
         fields = super().build_fields()
-        if fold(self.text("text")) and self._matching_effects():
+        if fold_name(self.text("text")) and self._matching_effects():
             ticked = bool(self.text(_JUST_WORDS))
             box = checkbox(_JUST_WORDS, "Just the words", ticked, "a tag that does nothing")
             fields.insert(sum(not field.rare for field in fields), box)

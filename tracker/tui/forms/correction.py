@@ -8,19 +8,19 @@ from rich.text import Text
 
 from tracker.commands.parser.binding import phrase_of
 from tracker.engine import amending
-from tracker.engine.play import AMEND, Play
+from tracker.engine.play import AMEND, CommandProcessor
 from tracker.model.command import Command
 from tracker.model.dice.pool import write_roll
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.events import Event
 from tracker.model.refusal import Refusal
-from tracker.model.text import keyword
-from tracker.model.verb import Pairs, Said
+from tracker.model.text import normalize_keyword
+from tracker.model.verb import ExtraPairs, TypedValue
 from tracker.tui.forms.command import CommandForm, FormContext
 from tracker.tui.forms.form import FieldType, as_text
 from tracker.tui.forms.rolls import roll_field_name
 from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
-from tracker.tui.jobs import Checkpoint, Jobs
+from tracker.tui.jobs import CancelCheck, Jobs
 
 MAX_LOST_STEPS = 4
 
@@ -31,18 +31,20 @@ class Correction:
     def __init__(self, context: FormContext, step: int, total: str = "") -> None:
         """The focus starts on the field that holds `total`, or else on the first typed number."""
         self._play, self._step = context.play, step
-        self._old = amending.amendable(self._play.history, step)
+        self._old = amending.require_amendable(self._play.history, step)
         verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
         self._old_phrase = phrase_of(self._old.command, verb, fight)
-        given: dict[str, Said] = dict(self._old_phrase.values)
+        given: dict[str, TypedValue] = dict(self._old_phrase.values)
         for param in verb.params:
             name = roll_field_name((param.name, 0)) if param.is_roll else param.name
             given[name] = self._old_phrase.values.get(param.name, "")
-        given |= {KEY_PREFIX + keyword(key): it for key, it in self._old.command.keys.items()}
+        given |= {
+            KEY_PREFIX + normalize_keyword(key): it for key, it in self._old.command.keys.items()
+        }
         for slot, called in self._old.command.rolls.items():
             if slot[0] == INITIATIVE or not verb.aims:
                 given[roll_field_name(slot)] = write_roll(called)
-        form_class = SheetForm if verb.pairs is Pairs.KEYS else CommandForm
+        form_class = SheetForm if verb.pairs is ExtraPairs.KEYS else CommandForm
         form = self.form = form_class(
             evolve(context, fight=fight, correcting=self._old), verb, given
         )
@@ -62,7 +64,7 @@ class Correction:
         for key in changed.keys() & command.people.keys():
             if len(command.those(key)) > 1:  # tags, because a name may have a comma in it
                 changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.those(key))
-        if form.verb.pairs is Pairs.KEYS and command.people != old_command.people:
+        if form.verb.pairs is ExtraPairs.KEYS and command.people != old_command.people:
             raise Refusal("An edit stays with its combatant. Drop it, and edit the other.")
         if not changed:
             raise Refusal("Nothing is changed. Type a new value, or press Esc.")
@@ -80,11 +82,11 @@ class Correction:
         return notes
 
 
-def amendment_preview(jobs: Jobs, play: Play, amendment: Command) -> list[Text]:
+def amendment_preview(jobs: Jobs, play: CommandProcessor, amendment: Command) -> list[Text]:
     """Return what an amendment would change. A job plays the later commands again to find out."""
 
-    def work(checkpoint: Checkpoint) -> Iterator[Event]:
-        yield play.work_out(evolve(amendment, force=True), lambda fight: checkpoint()).event
+    def work(check_cancelled: CancelCheck) -> Iterator[Event]:
+        yield play.work_out(evolve(amendment, force=True), lambda fight: check_cancelled()).event
 
     job = jobs.run("amendment", work, key=amendment)
     if job.refusal:
@@ -93,7 +95,7 @@ def amendment_preview(jobs: Jobs, play: Play, amendment: Command) -> list[Text]:
         return [Text.styled("Playing what followed again…", "faint")]
     notes, later = [], []
     for step, event in job.value.revised.items():
-        headline = event.headline.removesuffix(amending.MARK)
+        headline = event.headline.removesuffix(amending.CORRECTED_SUFFIX)
         if event.fate == "dropped":
             continue
         if step == amendment.number("step"):
@@ -106,6 +108,6 @@ def amendment_preview(jobs: Jobs, play: Play, amendment: Command) -> list[Text]:
     summary, *lost = job.value.log
     notes.append(Text.assemble(("Now: ", "dim"), (summary.working, "accent bold")))
     for entry in lost[:MAX_LOST_STEPS]:
-        step_text = entry.text.removeprefix(amending.LOST)
+        step_text = entry.text.removeprefix(amending.DROPPED_PREFIX)
         notes.append(Text.assemble(("No longer possible: ", "warn bold"), (step_text, "warn")))
     return notes

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from tracker.commands.parser.kinds import YES
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
-from tracker.model.verb import Said
+from tracker.model.text import quote_briefly
+from tracker.model.verb import TypedValue
 from tracker.tui.jobs import Jobs
 
 Result = TypeVar("Result")
@@ -49,7 +49,7 @@ def checkbox(name: str, label: str, ticked: bool = False, hint: Text | str = "")
     return Field(name, label, FieldType.CHECKBOX, YES if ticked else "", hint)
 
 
-def as_text(value: Said) -> str:
+def as_text(value: TypedValue) -> str:
     """Return a field's value as it is shown. Several names are joined with commas."""
     return value if isinstance(value, str) else ", ".join(value)
 
@@ -80,7 +80,7 @@ def _base_name(field: Field) -> str:
 class _AfterNumber(NamedTuple):
     """Hotkeys that were pressed after a number, and the form's values from before them."""
 
-    values: dict[str, Said]
+    values: dict[str, TypedValue]
     characters: str
 
 
@@ -93,9 +93,9 @@ class Form(Generic[Result]):
     reuse_id = ""  # forms with the same id share a modal, which then opens faster
     target = 0  # the id of the combatant whose card the board should show
 
-    def __init__(self, title: str, values: Mapping[str, Said] | None = None) -> None:
+    def __init__(self, title: str, values: Mapping[str, TypedValue] | None = None) -> None:
         self.title = title
-        self.typed: dict[str, Said] = dict(values or {})  # these win over the default values
+        self.typed: dict[str, TypedValue] = dict(values or {})  # these win over the default values
         self.expanded = False  # whether rare fields are shown
         self.focus = ""  # the name of a field
         # Where the text cursor should go. The modal moves it there, and clears this.
@@ -133,7 +133,7 @@ class Form(Generic[Result]):
     def text(self, name: str, default: str = "") -> str:
         return as_text(self.typed.get(name, default))
 
-    def set(self, name: str, value: Said) -> None:
+    def set(self, name: str, value: TypedValue) -> None:
         self.typed[name] = value
         self.refresh()
 
@@ -254,7 +254,9 @@ class Form(Generic[Result]):
         field = self.focused
         assert field
         if not (matches := field.choices_starting(letter)):
-            raise Refusal(f"{field.label} takes no {brief(letter)}. Change it with ← and →.")
+            raise Refusal(
+                f"{field.label} takes no {quote_briefly(letter)}. Change it with ← and →."
+            )
         index = matches.index(field.value) + 1 if field.value in matches else 0
         self.set(field.name, matches[index % len(matches)])
         self._choice_prefix = letter

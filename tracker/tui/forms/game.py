@@ -27,7 +27,7 @@ class GameForm(Form[GameSetup]):
 
     def __init__(self, title: str, default_title: str, more_fields: Sequence[Field] = ()) -> None:
         self._more_fields, self._load_faults = more_fields, Faults()
-        self._games = {system.title: system for system in systems.working(self._load_faults)}
+        self._games = {system.title: system for system in systems.load_all(self._load_faults)}
         super().__init__(title, {"title": default_title, "system": next(iter(self._games))})
 
     @property

@@ -5,14 +5,14 @@ import re
 from rich.text import Text
 
 from tracker.engine import runner
-from tracker.engine.play import Play
+from tracker.engine.play import CommandProcessor
 from tracker.model.combatant import Status
 from tracker.model.command import Command
-from tracker.model.dice.pool import Called, read_roll, split_rolls
-from tracker.model.dice.rolls import Call, Slot
+from tracker.model.dice.pool import CalledRoll, read_roll, split_rolls
+from tracker.model.dice.rolls import Call, RollSlot
 from tracker.model.draft import Draft
 from tracker.model.refusal import Interruption, Refusal
-from tracker.model.text import counted
+from tracker.model.text import with_count
 from tracker.tui.forms.form import Field
 from tracker.tui.forms.rolls import RollForm, roll_field
 from tracker.tui.jobs import Jobs
@@ -34,7 +34,9 @@ class RollCollector:
     point again. When nothing more is owed, `command` holds all the answers.
     """
 
-    def __init__(self, play: Play, command: Command, skipped: frozenset[Slot]) -> None:
+    def __init__(
+        self, play: CommandProcessor, command: Command, skipped: frozenset[RollSlot]
+    ) -> None:
         """`skipped` are the rolls that the GM has left to the tracker already."""
         self.command = command
         self._play, self._verb, self._skipped = play, play.verbs[command.verb], set(skipped)
@@ -43,11 +45,13 @@ class RollCollector:
         self._left_empty: set[tuple[int, str]] = set()
         self._statuses = {who.id: who.status for who in play.history.fight if who.player}
 
-    def next_owed(self, pulse: runner.Pulse) -> OwedRoll | None:
+    def next_owed(self, check_cancelled: runner.CancelCheck) -> OwedRoll | None:
         history, before = self._play.history, self.command
         try:
             dice = history.dice(history.cursor)
-            runner.perform(history.fight, self.command, dice, self._play.fetch, self._ask, pulse)
+            runner.perform(
+                history.fight, self.command, dice, self._play.fetch, self._ask, check_cancelled
+            )
         except OwedRoll as owed:
             return owed
         except Refusal:
@@ -61,10 +65,14 @@ class RollCollector:
         if not totals:
             self._left_empty.add(_roller_and_kind(call))
 
-    def _ask(self, call: Call, draft: Draft) -> Called | None:
+    def _ask(self, call: Call, draft: Draft) -> CalledRoll | None:
         """Give the rules the next total for a call, or None to have it rolled, or stop to ask."""
         kind = _roller_and_kind(call)
-        if call.slot in self._skipped or kind in self._left_empty or not self._verb.takes(call):
+        if (
+            call.slot in self._skipped
+            or kind in self._left_empty
+            or not self._verb.accepts_roll(call)
+        ):
             return None
         answered, totals = self._answers.get(kind, (call, []))
         if not totals or answered.pool != call.pool:
@@ -83,9 +91,9 @@ class RollCollector:
         roller = draft[call.by.id] if call.by and dice_changed else None
         if roller and roller not in changed and roller.status != Status.OK:
             changed.append(roller)
-        news = [f"{who.name}{who.is_now} ({who.hp}/{who.max_hp})." for who in changed]
+        news = [f"{who.name}{who.status_phrase} ({who.hp}/{who.max_hp})." for who in changed]
         if unused:
-            news.append(f"The dice have changed, which sets aside {counted(unused, 'total')}.")
+            news.append(f"The dice have changed, which sets aside {with_count(unused, 'total')}.")
         if not news and not call.later and _roller_and_kind(call) in self._answers:
             news.append("More totals are due.")
         return news
@@ -107,7 +115,7 @@ class OwedRollForm(RollForm[list[str]]):
 
     def build_fields(self) -> list[Field]:
         call, count = self._owed.call, self._owed.count
-        label = counted(count, "total") if count > 1 else (call.label or "roll").capitalize()
+        label = with_count(count, "total") if count > 1 else (call.label or "roll").capitalize()
         return [roll_field("roll", label, call, self.text("roll"))]
 
     def notes(self, jobs: Jobs) -> list[Text]:

@@ -2,30 +2,32 @@
 
 from rich.text import Text
 
-from tracker.model.verb import Asking, Kind, Param, Said, Verb
+from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
 from tracker.tui.forms.form import Field, FieldType, as_text, with_choices
 from tracker.tui.tags import TAG_KEY
 
 
 def param_label(param: Param) -> str:
-    if param.name == "name" and param.is_people:
+    if param.name == "name" and param.names_combatants:
         return "Who"
     return param.label or param.name.replace("_", " ").capitalize()
 
 
-def param_value(param: Param, asking: Asking, typed: Said | None) -> Said:
+def param_value(param: Param, asking: FormState, typed: TypedValue | None) -> TypedValue:
     """Return what was typed, if it is still one of the choices, or else the verb's default."""
-    stale = param.choices and not param.is_people and typed not in ("", *param.choices(asking))
+    stale = (
+        param.choices and not param.names_combatants and typed not in ("", *param.choices(asking))
+    )
     if typed is None or stale:
         return param.offer(asking) if param.offer else ""
     return typed
 
 
-def param_choices(param: Param, asking: Asking) -> list[str]:
+def param_choices(param: Param, asking: FormState) -> list[str]:
     """Return the verb's own choices. A combatant who must be named can otherwise be anyone."""
     if param.choices:
         return list(param.choices(asking))
-    needs_someone = param.required and param.is_people
+    needs_someone = param.required and param.names_combatants
     return [who.name for who in asking.fight if param.fits(who)] if needs_someone else []
 
 
@@ -37,13 +39,15 @@ def _field_type(param: Param, choices: list[str]) -> FieldType:
     return FieldType.CHOICE if param.choices or choices else FieldType.TEXT
 
 
-def param_field(verb: Verb, param: Param, asking: Asking, value: Said, by_tag: bool) -> Field:
+def param_field(
+    verb: Verb, param: Param, asking: FormState, value: TypedValue, by_tag: bool
+) -> Field:
     """`by_tag` says that typing a row's tag would set this field."""
     choices = param_choices(param, asking)
     hotkey, words = TAG_KEY if by_tag else param.hotkeys[:1], param.help
     if by_tag and not words:
         words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
-    if not words and not param.is_people:
+    if not words and not param.names_combatants:
         words = with_choices("", choices)
     hint = Text.assemble((f"{hotkey} " if hotkey else "", "key"), (words, "dim"))
     if verb.aims and param is verb.params[1] and (who := asking.who(param.name)) and who.helpless:

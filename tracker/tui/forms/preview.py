@@ -14,7 +14,7 @@ from tracker.model.fight import Fight
 from tracker.model.verb import Param
 from tracker.rules.attack import Aim, Tip
 from tracker.tui.forms.params import param_label
-from tracker.tui.jobs import AFTER_A_KEY, Checkpoint, Jobs
+from tracker.tui.jobs import AFTER_A_KEY, CancelCheck, Jobs
 from tracker.views import lines
 from tracker.views.gm import chances
 
@@ -61,14 +61,14 @@ def odds_lines(
 ) -> list[Text]:
     """Return the odds against each target, or as many placeholder lines until a job has them."""
 
-    def work(checkpoint: Checkpoint) -> Iterator[list[Text]]:
+    def work(check_cancelled: CancelCheck) -> Iterator[list[Text]]:
         from tracker.rules import odds
 
         found = []
-        for plan in runner.plans(fight, attack, MAX_TARGETS):
-            checkpoint()
+        for plan in runner.opening_attacks(fight, attack, MAX_TARGETS):
+            check_cancelled()
             target = f"each at {lines.shorten(plan.aim.target.name, 16)}: " * name_targets
-            chance = chances.odds_line(odds.of(plan, attack.rolls), plan)
+            chance = chances.odds_line(odds.attack_odds(plan, attack.rolls), plan)
             found.append(Text.assemble((target, "dim"), chance))
         yield found
 
@@ -93,7 +93,7 @@ def attack_tips(fight: Fight, attack: Command) -> Sequence[Tip]:
 
 def tip_line(jobs: Jobs, fight: Fight, phrase: Phrase, known: Command, tip: Tip) -> Text:
     """Return a tip's hotkey and text, and the chance to hit with it and the `known` rolls."""
-    attack = evolve(bind(phrase.but(**{tip.option: tip.value}), fight), rolls=known.rolls)
+    attack = evolve(bind(phrase.with_values(**{tip.option: tip.value}), fight), rolls=known.rolls)
     chance = chance_to_hit(jobs, f"tip {tip.option}", fight, attack)
     param = phrase.verb.param(tip.option)
     hotkey = param.hotkeys[0] if param else ""

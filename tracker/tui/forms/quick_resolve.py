@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from tracker.commands import auto
-from tracker.model.dice.rolls import Slot
+from tracker.model.dice.rolls import RollSlot
 from tracker.model.forecast_results import Forecast
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field
-from tracker.tui.jobs import AFTER_A_KEY, Checkpoint, Jobs
+from tracker.tui.jobs import AFTER_A_KEY, CancelCheck, Jobs
 from tracker.tui.win_chance import MIN_FIGHTS, SECONDS_FOR_NOW
 from tracker.views.gm import chances
 
@@ -19,7 +19,7 @@ class QuickResolveForm(CommandForm):
         self.calls = {}  # there are too many rolls to ask for in advance
         return []
 
-    def skipped_rolls(self) -> frozenset[Slot] | None:
+    def skipped_rolls(self) -> frozenset[RollSlot] | None:
         """When the tracker plays only some sides, the players roll their own dice."""
         return frozenset() if self.command.has("sides") else None
 
@@ -28,11 +28,11 @@ class QuickResolveForm(CommandForm):
         if self.rehearsal.refusal or command.has("sides"):
             return super().outcome_notes(jobs)
 
-        def work(checkpoint: Checkpoint) -> Iterator[Forecast]:
+        def work(check_cancelled: CancelCheck) -> Iterator[Forecast]:
             from tracker.forecast import simulation
 
-            tactics = auto.tactics_of(fight, command)
-            results = simulation.run(fight, None, 0, checkpoint, SECONDS_FOR_NOW, tactics)
+            tactics = auto.chosen_tactics(fight, command)
+            results = simulation.run(fight, None, 0, check_cancelled, SECONDS_FOR_NOW, tactics)
             return (result for result in results if result.fights >= MIN_FIGHTS)
 
         forecast = jobs.run("risk", work, key=command.text("tactics"), delay=AFTER_A_KEY).value

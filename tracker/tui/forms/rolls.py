@@ -2,21 +2,23 @@
 
 from rich.text import Text
 
-from tracker.model.dice.pool import Roll, read_roll, split_rolls, terms_of
-from tracker.model.dice.rolls import Call, Slot
+from tracker.model.dice.pool import Roll, read_roll, split_rolls, terms_of_total
+from tracker.model.dice.rolls import Call, RollSlot
 from tracker.model.refusal import Refusal
 from tracker.tui.forms.form import Field, FieldType, Form, Result
 from tracker.views.gm import chances
 
 
-def roll_field_name(slot: Slot) -> str:
+def roll_field_name(slot: RollSlot) -> str:
     return f"{slot[0]}/{slot[1]}"
 
 
 def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | None = None) -> Field:
     """Return the field for one roll. `rolled` is its result if the tracker has rolled it."""
     dice, separator, reasons = chances.dice_words(call).partition(" · ")
-    hint = Text.assemble((dice, "player" if call.owed else "bold"), (separator + reasons, "dim"))
+    hint = Text.assemble(
+        (dice, "player" if call.needs_player else "bold"), (separator + reasons, "dim")
+    )
     if rolled:
         placeholder = f"rolled {rolled.total}"
         hint = Text.assemble((f" {rolled.total} ", "now"), (f" {rolled}", "bold"))
@@ -25,7 +27,7 @@ def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | Non
     elif call.later:
         placeholder = "if it hits"
     else:
-        placeholder = "their roll" if call.owed else "tracker rolls"
+        placeholder = "their roll" if call.needs_player else "tracker rolls"
     return Field(
         name,
         label,
@@ -74,7 +76,7 @@ class RollForm(Form[Result]):
             self.set(name, separator.join(rolls))
             self.cursor = len(separator.join(rolls[: index + 1]))
             raise Refusal(f"{request}, or press Enter to keep {roll.total}.")
-        doubt = call.pool.doubt_of_sum(terms_of(text))
+        doubt = call.pool.doubt_of_sum(terms_of_total(text))
         if doubt and (name, text) not in self._confirmed:
             self._confirmed |= {(name, text)}
             self.go_to(name)

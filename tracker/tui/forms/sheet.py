@@ -11,8 +11,8 @@ from tracker.commands.parser.phrase import Phrase
 from tracker.model import limits
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, flag
-from tracker.model.text import counted, printable
-from tracker.model.verb import Said
+from tracker.model.text import printable, with_count
+from tracker.model.verb import TypedValue
 from tracker.rules import from_keys, pasted_sheets, to_keys
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, FieldType, Form, in_sections, with_choices
@@ -44,7 +44,7 @@ class SheetForm(CommandForm):
     def _is_editing(self) -> bool:
         return self.verb.params[0].choices is not None
 
-    def _load_keys(self, values: dict[str, Said]) -> None:
+    def _load_keys(self, values: dict[str, TypedValue]) -> None:
         if not self._is_editing:
             keys = [it for it in from_keys.all_keys(self.fight) if not it.present]
             keys = [key for key in keys if key.attribute or key.name in ("hp", "count")]
@@ -67,7 +67,7 @@ class SheetForm(CommandForm):
             items.append(self.text(f"{name}/{len(items)}"))
         return items if items and not items[-1] else [*items, ""]
 
-    def build_phrase(self, values: dict[str, Said]) -> Phrase:
+    def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         """The command holds only the keys that have changed."""
         self._load_keys(values)
         changed = {}
@@ -145,15 +145,15 @@ class NewCharacterForm(CommandForm):
         return form.paste(text) or form
 
 
-def _read_sheet(fight: Fight, text: str, keys: Sequence[Key]) -> pasted_sheets.Sheet | None:
+def _read_sheet(fight: Fight, text: str, keys: Sequence[Key]) -> pasted_sheets.PastedSheet | None:
     """Read pasted text as a character sheet. It is one only if it gives at least two values."""
     text = printable(text.replace("\t", "  "))[: 10 * limits.TEXT]
     sheet = pasted_sheets.read(fight, text, [from_keys.COMMON_KEYS[0], *keys])
     return sheet if len(sheet.texts) > 1 else None
 
 
-def _paste_report(sheet: pasted_sheets.Sheet) -> list[Text]:
-    report = [Text.styled(f"Read {counted(len(sheet.texts), 'value')}.", "good")]
+def _paste_report(sheet: pasted_sheets.PastedSheet) -> list[Text]:
+    report = [Text.styled(f"Read {with_count(len(sheet.texts), 'value')}.", "good")]
     for line in sheet.unread[:MAX_UNREAD_LINES]:
         report.append(Text.assemble(("Not understood: ", "warn bold"), (line, "warn")))
     if more := len(sheet.unread[MAX_UNREAD_LINES:]):

@@ -10,7 +10,7 @@ from textual.containers import HorizontalGroup
 from textual.widgets import Label
 
 from tracker.engine import completion
-from tracker.engine.play import Play
+from tracker.engine.play import CommandProcessor
 from tracker.tui.modals.base import Modal
 from tracker.tui.widgets.fields import LineInput
 from tracker.views import lines
@@ -28,7 +28,9 @@ class CommandLine(Modal[None]):
         Binding("down", "recall(-1)"),
     ]
 
-    def __init__(self, play: Play, typed: Sequence[str], submit: Callable[[str], object]) -> None:
+    def __init__(
+        self, play: CommandProcessor, typed: Sequence[str], submit: Callable[[str], object]
+    ) -> None:
         """`typed` is what the GM has typed here before. If `submit` refuses, the line stays."""
         super().__init__("Command")
         self._play, self._submit = play, submit
@@ -43,8 +45,10 @@ class CommandLine(Modal[None]):
     def compose_body(self) -> ComposeResult:
         yield HorizontalGroup(Label(": "), self._line_input)
 
-    def _suggestions(self) -> completion.Offers:
-        return completion.offers(self._line_input.value, self._play.verbs, self._play.history.fight)
+    def _suggestions(self) -> completion.Completions:
+        return completion.complete_line(
+            self._line_input.value, self._play.verbs, self._play.history.fight
+        )
 
     def draw_notes(self, width: int) -> list[Text]:
         """Three lines at most: the words that could come next, and the verb's usage."""

@@ -42,7 +42,7 @@ class FilePicker(Modal[Path]):
 
     def on_input_changed(self) -> None:
         with self.tracker.handling_input():
-            self._folder, start = os.path.split(locations.spelled(self._line_input.value))
+            self._folder, start = os.path.split(locations.clean_typed_path(self._line_input.value))
             self._names = _matching_names(Path(self._folder), start)
             self._list.set_options(Text(one_line(name)) for name in self._names)
             self._list.highlighted = 0

@@ -11,7 +11,7 @@ from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Tuning
 from tracker.model.refusal import Refusal
-from tracker.tui.jobs import Checkpoint, Job
+from tracker.tui.jobs import CancelCheck, Job
 from tracker.tui.modals.text import ScrollingModal
 from tracker.views import lines
 from tracker.views.gm import chances
@@ -21,16 +21,18 @@ TUNING_ROWS = 8  # reserved from the start, so that the dialog does not jump as 
 
 def forecast_work(
     fight: Fight, reroll: bool, fights: int | None = None, seconds: float = 1
-) -> Callable[[Checkpoint], Iterator[Forecast]]:
+) -> Callable[[CancelCheck], Iterator[Forecast]]:
     """Return a forecast as work for a job. With `reroll`, each fight rolls the file's dice again.
 
     It has its own seed, so the same fight gives the same figures and the GM's dice are untouched.
     """
 
-    def work(checkpoint: Checkpoint) -> Iterator[Forecast]:
+    def work(check_cancelled: CancelCheck) -> Iterator[Forecast]:
         from tracker.forecast import simulation
 
-        return simulation.with_range(fight, fights, 0, checkpoint, seconds, anew=reroll)
+        return simulation.run_with_tactics_range(
+            fight, fights, 0, check_cancelled, seconds, anew=reroll
+        )
 
     return work
 
@@ -43,7 +45,7 @@ class ForecastModal(ScrollingModal[None]):
     ]
 
     def __init__(self, fight: Fight, reroll: bool) -> None:
-        if not fight.contested():
+        if not fight.is_contested():
             raise Refusal("A forecast needs two sides standing. Add an enemy.")
         super().__init__("Forecast")
         self._fight, self._reroll = fight, reroll
@@ -92,11 +94,13 @@ class TuningModal(ScrollingModal[Command]):
         super().__init__(f"Tuning for {chance:.0%}")
         self._fight, self._foe, self._chance = fight, foe, chance
 
-    def _search(self, checkpoint: Checkpoint) -> Iterator[Tuning]:
+    def _search(self, check_cancelled: CancelCheck) -> Iterator[Tuning]:
         from tracker.forecast import tuning
 
-        who, copies = tuning.subject(self._fight, self._foe)
-        return tuning.run(self._fight, who, self._chance, 0, checkpoint, copies=copies, anew=True)
+        who, copies = tuning.find_subject(self._fight, self._foe)
+        return tuning.run(
+            self._fight, who, self._chance, 0, check_cancelled, copies=copies, anew=True
+        )
 
     @property
     def _job(self) -> Job[Tuning]:
@@ -117,5 +121,5 @@ class TuningModal(ScrollingModal[Command]):
         from tracker.forecast import tuning
 
         if (found := self._job.value) and found.reached:
-            who, _ = tuning.subject(self._fight, self._foe)
-            self.close(tuning.change(self._fight, who, found.key, found.value))
+            who, _ = tuning.find_subject(self._fight, self._foe)
+            self.close(tuning.command_for_value(self._fight, who, found.key, found.value))

@@ -13,7 +13,7 @@ from textual.widgets import OptionList
 from tracker.campaign import forks
 from tracker.campaign.chapters import THEIRS
 from tracker.campaign.folder import Campaign
-from tracker.model.text import counted, listed, one_line
+from tracker.model.text import join_words, one_line, with_count
 from tracker.storage import files, locations, recent
 from tracker.tui.modals.choice import Choice, ChoiceModal
 from tracker.views import lines
@@ -38,7 +38,7 @@ class ForkModal(ChoiceModal):
         self._branches = [here, *(Campaign(folder, n) for n in range(1, len(here.branches)))]
 
         def keep(branch: Campaign) -> None:
-            forks.keep(branch.folder, branch.chapters[-1])
+            forks.keep_branch(branch.folder, branch.chapters[-1])
             then()
 
         choices = [
@@ -49,12 +49,14 @@ class ForkModal(ChoiceModal):
             )
             for index, branch in enumerate(self._branches)
         ]
-        unsaved = any(chapter.is_spare for chapter in here.disputed())
+        unsaved = any(chapter.is_fallback_save for chapter in here.disputed_chapters())
         super().__init__(f"{here.title}: which goes on?", choices, _UNSAVED if unsaved else _FORKED)
         self._there = 1
 
     def on_mount(self) -> None:
-        spares = (n for n, branch in enumerate(self._branches) if branch.chapters[-1].is_spare)
+        spares = (
+            n for n, branch in enumerate(self._branches) if branch.chapters[-1].is_fallback_save
+        )
         self.query_one(OptionList).highlighted = next(spares, 0)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
@@ -89,7 +91,7 @@ class ForkModal(ChoiceModal):
 
 def _branch_name(branch: Campaign) -> str:
     last = branch.chapters[-1]
-    if last.is_spare:
+    if last.is_fallback_save:
         return f"the spare, {one_line(Path(last.file).name)}"
     sides = [chapter.side for chapter in branch.chapters if chapter.side]
     whose = f" (git's {'theirs' if sides[-1] == THEIRS else 'ours'})" if sides else ""
@@ -100,12 +102,14 @@ def _describe(branch: Campaign, other: Campaign) -> str:
     """Return the fights that only this branch has, where it stands, and when it was saved."""
     *earlier, last = branch.chapters
     own = [it for it in earlier if it.is_fight and it not in other.chapters]
-    parts = [listed([recent.glance(branch.path(it)).title for it in own], most=3)] if own else []
+    parts = (
+        [join_words([recent.summarize(branch.path(it)).title for it in own], most=3)] if own else []
+    )
     if saved := branch.load(last):
         fight = saved.history.fight
         where = fight.title if last.is_fight else "between fights"
         where += ", ended" if fight.finished else f", round {fight.round}" if fight.round else ""
-        parts.append(f"{where}, {counted(saved.history.cursor, 'command')}")
+        parts.append(f"{where}, {with_count(saved.history.cursor, 'command')}")
     text = ", then ".join(parts) or "a chapter that cannot be read"
     if (signature := files.signature(branch.path(last))) and not last.side:
         text += time.strftime(" · %d %b %H:%M", time.localtime(signature[1] / 1e9))

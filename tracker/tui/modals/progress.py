@@ -7,7 +7,7 @@ from typing import TypeVar
 from rich.text import Text
 
 from tracker.model.fight import Fight
-from tracker.tui.jobs import Checkpoint, Job
+from tracker.tui.jobs import CancelCheck, Job
 from tracker.tui.modals.base import Modal
 from tracker.views import lines
 
@@ -29,13 +29,13 @@ class ProgressModal(Modal[Job[T]]):
     def on_mount(self) -> None:
         self.jobs.run("work", self._run, on_done=self.close)
 
-    def _run(self, checkpoint: Checkpoint) -> Iterator[T]:
+    def _run(self, check_cancelled: CancelCheck) -> Iterator[T]:
         def report_step(fight: Fight | None) -> None:
-            checkpoint()
+            check_cancelled()
             if fight and self._steps % STEPS_BETWEEN_COUNTS == 0:
                 standing = Counter[str]()
                 for who in fight:
-                    standing[who.side] += who.bodies if who.fighting else 0
+                    standing[who.side] += who.members_up if who.fighting else 0
                 self._round, self._standing = fight.round, standing
             self._steps += 1
 

@@ -11,7 +11,7 @@ from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.fuzzy import FuzzySearch
 from textual.widgets import Input, OptionList
 
-from tracker.model.text import fold
+from tracker.model.text import fold_name
 from tracker.tui.modals.choice import Choice
 from tracker.tui.theme import styles_of
 from tracker.views import lines
@@ -22,12 +22,12 @@ _FUZZY = FuzzySearch()
 def _score(choice: Choice, query: str) -> float:
     """Rank a title that starts with the query first, then one that has all its words, then a
     match in the detail, and fuzzy matches last."""
-    title = fold(choice.title)
+    title = fold_name(choice.title)
     if title.startswith(query):
         return 4
     if all(word in title for word in query.split()):
         return 3
-    if all(word in f"{title} {fold(choice.detail)}" for word in query.split()):
+    if all(word in f"{title} {fold_name(choice.detail)}" for word in query.split()):
         return 2
     likeness = _FUZZY.match(query, title)[0]
     return likeness / (1 + likeness)
@@ -43,7 +43,7 @@ class _ChoiceProvider(Provider):
     async def search(self, query: str) -> Hits:
         if isinstance(modal := self.app.screen, SearchModal):
             for choice in modal.choices:
-                if score := _score(choice, fold(query)):
+                if score := _score(choice, fold_name(query)):
                     yield Hit(score, modal.prompt(choice), choice.run, choice.title)
             modal.finished_query = query
 

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.binding import Binding, BindingType
 
 from tracker.engine import amending
-from tracker.engine.play import AMEND, Play
+from tracker.engine.play import AMEND, CommandProcessor
 from tracker.model.command import Command
 from tracker.model.events import Event
 from tracker.model.refusal import Refusal
@@ -37,14 +37,16 @@ class StepPicker(Modal[PickedStep]):
     ]
     override_hint = "press X to drop those too"
 
-    def __init__(self, play: Play, log: Log, do: Callable[[Command], object], step: int) -> None:
+    def __init__(
+        self, play: CommandProcessor, log: Log, do: Callable[[Command], object], step: int
+    ) -> None:
         """With `step` 0 the cursor starts on the likeliest step. `do` carries out a drop."""
         super().__init__("Correct an earlier command")
         self._play, self._history, self._fight_log, self._do = play, play.history, log, do
         self._dropping = False
         self._total = ""  # only steps in which this number was typed are visited
         if step:
-            amending.amendable(self._history, step)
+            amending.require_amendable(self._history, step)
         elif not (step := self._likeliest_step()):
             raise Refusal("There is no command to correct yet.")
         self._fight_log.marked_step = step
@@ -118,7 +120,7 @@ class StepPicker(Modal[PickedStep]):
         if self._dropping:
             self.action_drop(force=False)
         elif self._has_step:
-            amending.amendable(self._history, self._fight_log.marked_step)
+            amending.require_amendable(self._history, self._fight_log.marked_step)
             self.close(PickedStep(self._fight_log.marked_step, self._total))
 
     def close(self, result: PickedStep | None = None) -> None:

@@ -31,7 +31,7 @@ from tracker.tui.win_chance import WinChance
 from tracker.views import lines, log
 from tracker.views.gm import banner, chances, latest_event, roster, strength_chart
 from tracker.views.gm.due import due_lines
-from tracker.views.gm.strength_chart import Course
+from tracker.views.gm.strength_chart import StrengthHistory
 
 ROW_BINDINGS = [
     bind("row_below", "down j", "Select the row below", action="move_row(1)", in_palette=False),
@@ -60,7 +60,7 @@ class BoardScreen(BaseScreen):
         self.fight_log = Log(history)
         self.tags = TagReader()
         self.win_chance = WinChance(self.jobs, self.redraw)
-        self._strengths = Course(history)
+        self._strengths = StrengthHistory(history)
         self.regions: dict[str, Region] = {}
         # Cards are slow to draw, so they are kept until the fight changes.
         self._cache: tuple[Fight, dict[object, list[Text]]] = history.fight, {}
@@ -221,8 +221,8 @@ class BoardScreen(BaseScreen):
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
         chart, status, step = self.win_chance.chart, self.banner_status(), self.replay_step()
-        if self.shows_win_chance and chart.points and self.fight.contested():
-            sparkline = chart.spark(width // 8) if step is None else ""
+        if self.shows_win_chance and chart.points and self.fight.is_contested():
+            sparkline = chart.sparkline(width // 8) if step is None else ""
             status = Text.assemble(sparkline, " ", chart.figure(step), "   ", status)
         return banner.draw(self.fight, self.order.badges, status, width, height)
 
@@ -274,7 +274,7 @@ class BoardScreen(BaseScreen):
         return self._card(who, "target" if is_target else who.side, width, height, header)
 
     def _draw_latest(self, width: int, height: int) -> list[Text]:
-        entries = latest_event.latest(self.history)
+        entries = latest_event.latest_entries(self.history)
         body = _latest_event_lines(tuple(entries), width - FRAME_WIDTH, height - 2)
         return framed("Just now", body, width, height)
 
@@ -282,7 +282,11 @@ class BoardScreen(BaseScreen):
         rows = height - 3  # the last row inside the frame is for the tactics
         body = strength_chart.side_lines(self.fight, self.order.badges, width - FRAME_WIDTH)[:rows]
         body += [Text()] * (rows - len(body))
-        if self.shows_win_chance and self.fight.contested() and (now := self.win_chance.chart.now):
+        if (
+            self.shows_win_chance
+            and self.fight.is_contested()
+            and (now := self.win_chance.chart.now)
+        ):
             body.append(chances.tactics_line(now))
         return framed("Sides", body, width, height)
 

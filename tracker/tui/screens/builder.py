@@ -15,7 +15,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
 from tracker.rules import to_keys
 from tracker.storage import encounter, locations, opening
-from tracker.storage.parties import joining
+from tracker.storage.parties import party_join_event
 from tracker.storage.session import Session
 from tracker.tui import layout, win_chance
 from tracker.tui.bindings import bind
@@ -138,7 +138,7 @@ class BuilderScreen(PlayScreen):
 
     def action_party(self) -> None:
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
-            self.session.record(joining(self.history, party, absent))
+            self.session.record(party_join_event(self.history, party, absent))
 
         parties.choose_party(
             self,
@@ -155,12 +155,12 @@ class BuilderScreen(PlayScreen):
         def remember(path: Path) -> None:
             self._origin, self.in_file = path, fight
 
-        default = self._origin or locations.unused(locations.folder("encounters"), fight.title)
+        default = self._origin or locations.unused_path(locations.folder("encounters"), fight.title)
         file_names.write_file(self, "Save the encounter", default, text, remember)
 
     def action_begin(self) -> None:
         source = opening.source_of(self._origin) if self._origin else ""
-        navigation.begin(self, opening.from_here(self.session.saved, source))
+        navigation.begin(self, opening.new_fight_from_state(self.session.saved, source))
 
     # Drawing
 
@@ -174,13 +174,13 @@ class BuilderScreen(PlayScreen):
     def draw_banner(self, width: int, height: int) -> list[Text]:
         fight, hints = self.fight, self.hints(*self.BANNER_HINTS)
         status = Text.styled("saved" if fight is self.in_file else "draft kept", "good")
-        status = self.banner_status() if self.session.trouble else status
-        return banner.titled(
+        status = self.banner_status() if self.session.save_error else status
+        return banner.draw_title(
             "BUILDER", fight.title, fight.system.title, status, hints, width, height
         )
 
     def _forecast_line(self) -> Text:
-        if not self.fight.contested():
+        if not self.fight.is_contested():
             self.jobs.cancel("forecast")
             return Text.styled("It appears when there are two sides.", "dim")
         work = forecast_work(self.fight, reroll=True, seconds=win_chance.SECONDS_FOR_NOW)

@@ -14,17 +14,17 @@ from textual.widgets import OptionList
 
 from tracker.campaign import staging, writing
 from tracker.campaign.folder import Campaign
-from tracker.campaign.open_campaign import Sitting
+from tracker.campaign.open_campaign import OpenCampaign
 from tracker.engine.play import REDO, UNDO
 from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import counted
+from tracker.model.text import with_count
 from tracker.model.verb import Mode
 from tracker.storage import locations, opening, recent
-from tracker.storage.save_reader import Damaged
+from tracker.storage.save_reader import DamagedSave
 from tracker.tui import layout
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation, parties
@@ -85,9 +85,9 @@ class CampaignScreen(PlayScreen):
         ("{session}  {chronicle}", "Start a new game session; write the chronicle"),
         ("{undo}", "Undo. Every command is saved at once"),
     )
-    session: Sitting
+    session: OpenCampaign
 
-    def __init__(self, session: Sitting, campaign: Campaign) -> None:
+    def __init__(self, session: OpenCampaign, campaign: Campaign) -> None:
         super().__init__(session)
         self.order.title = "Cast"
         self.footer_labels = {"open": "Play", "switch_list": "Cast/Fights"} | self.footer_labels
@@ -102,11 +102,11 @@ class CampaignScreen(PlayScreen):
         self.parts.append(self._list)
         self._on_fights = bool(self.fight.combatants)  # which of the two lists the keys act on
         self._warnings = campaign.warnings()
-        recent.mark_campaign(self._folder)
+        recent.remember_campaign(self._folder)
 
     @classmethod
     def for_folder(cls, folder: Path) -> Self:
-        return cls(*writing.between_fights(folder))
+        return cls(*writing.open_between_fights(folder))
 
     def _reload(self, select: Path | None = None) -> None:
         self._campaign = Campaign(self._folder)
@@ -133,8 +133,8 @@ class CampaignScreen(PlayScreen):
 
     def _when_between_fights(self, then: Callable[[], object]) -> None:
         def reload_first() -> None:
-            if self._campaign.in_progress:
-                self.session.catch_up(always=True)
+            if self._campaign.fight_in_progress:
+                self.session.require_up_to_date(always=True)
                 self._reload()
             then()
 
@@ -163,7 +163,7 @@ class CampaignScreen(PlayScreen):
             parties.ask_who_is_present(self, theirs, evolve(self.fight, combatants={}), join)
 
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:
-            self.session.record(staging.recruited(self.history, party))
+            self.session.record(staging.recruit_event(self.history, party))
             self._reload()
 
         self._when_between_fights(partial(parties.choose_party, self, self.fight.system.name, ask))
@@ -223,7 +223,7 @@ class CampaignScreen(PlayScreen):
     def _replay(self, path: Path) -> None:
         try:
             navigation.replay(self, opening.load(path))
-        except Damaged as damaged:
+        except DamagedSave as damaged:
             if not damaged.rescue:
                 raise
             navigation.replay(self, damaged.rescue)
@@ -244,14 +244,16 @@ class CampaignScreen(PlayScreen):
 
     def action_build(self) -> None:
         def build(values: dict[str, str]) -> None:
-            self._prepare(writing.line_up(self._folder, keys.name(values["title"])))
+            self._prepare(writing.add_encounter(self._folder, keys.name(values["title"])))
 
         title = Field("title", "Title", value="New encounter")
         self.open_form(SimpleForm("Prepare an encounter", [title], "begin"), build)
 
     def action_line_up(self) -> None:
         def copy(source: Path) -> None:
-            self._reload(writing.line_up(self._folder, recent.glance(source).title, source))
+            self._reload(
+                writing.add_encounter(self._folder, recent.summarize(source).title, source)
+            )
             self._on_fights = True
 
         files = parties.labelled_files(
@@ -281,14 +283,14 @@ class CampaignScreen(PlayScreen):
 
     def action_reorder(self, step: int) -> None:
         path, campaign = self._selected_encounter(), Campaign(self._folder)
-        if path in (order := campaign.lined_up()):
+        if path in (order := campaign.unplayed_encounters()):
             index = max(0, order.index(path) + step)
             order.remove(path)
             campaign.write_contents([*order[:index], path, *order[index:]])
         self._reload(path)
 
     def action_forecast(self) -> None:
-        staged = self._campaign.staged(self._selected_encounter(), 0)
+        staged = self._campaign.load_encounter(self._selected_encounter(), 0)
         self.open(ForecastModal(staged.history.fight, reroll=True))
 
     # Drawing
@@ -305,13 +307,16 @@ class CampaignScreen(PlayScreen):
             self._fights.forecast_next()
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
-        fight, played = self._campaign.empty.fight, counted(len(self._fights.played), "fight")
+        fight, played = (
+            self._campaign.empty_encounter.fight,
+            with_count(len(self._fights.played), "fight"),
+        )
         hinted = sorted(
             (it.campaign_hint, it.name) for it in self.verbs.values() if it.campaign_hint
         )
         hints = self.hints(*((name, label) for (_, label), name in hinted))
         subtitle, status = f"{fight.system.title} · {played}", self.banner_status()
-        return banner.titled("CAMPAIGN", fight.title, subtitle, status, hints, width, height)
+        return banner.draw_title("CAMPAIGN", fight.title, subtitle, status, hints, width, height)
 
     def status_line(self) -> Text:
         if status := super().status_line():

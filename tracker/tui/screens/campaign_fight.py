@@ -10,11 +10,11 @@ from textual.binding import BindingType
 
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
-from tracker.campaign.open_campaign import CAST, Sitting
-from tracker.campaign.past_chapter import PastSitting
+from tracker.campaign.open_campaign import CAST, OpenCampaign
+from tracker.campaign.past_chapter import OpenPastChapter
 from tracker.model.command import END, JOIN, Command
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Said
+from tracker.model.verb import TypedValue
 from tracker.rules import cast_members
 from tracker.storage import recent
 from tracker.tui.bindings import bind
@@ -38,19 +38,19 @@ class CampaignFightScreen(FightScreen):
         ("{late}  {campaign}", "A latecomer joins; the campaign's screen"),
         FightScreen.TASKS[-1],
     )
-    session: Sitting
+    session: OpenCampaign
 
-    def __init__(self, session: Sitting) -> None:
+    def __init__(self, session: OpenCampaign) -> None:
         super().__init__(session)
-        self._folder, self._is_past = session.folder, isinstance(session, PastSitting)
-        recent.mark_campaign(session.folder)
+        self._folder, self._is_past = session.folder, isinstance(session, OpenPastChapter)
+        recent.remember_campaign(session.folder)
         if self._is_past:
             self.say(
                 "This fight is past. A correction here reaches the cast, once you have seen how."
             )
 
     def banner_status(self) -> Text:
-        if self._is_past and not self.session.trouble:
+        if self._is_past and not self.session.save_error:
             return Text.styled(" PAST ", "replay")
         return super().banner_status()
 
@@ -73,7 +73,13 @@ class CampaignFightScreen(FightScreen):
             then()
 
     def action_late(self) -> None:
-        if not (away := [who for who in self.session.outside() if not cast_members.why_away(who)]):
+        if not (
+            away := [
+                who
+                for who in self.session.members_outside()
+                if not cast_members.reason_for_absence(who)
+            ]
+        ):
             raise Refusal("All of the cast who can come are here already.")
         choices = [
             Choice(who.name, partial(self._join, who.name), f"{roster.figures(who)} {who.state}")
@@ -83,7 +89,7 @@ class CampaignFightScreen(FightScreen):
 
     def _join(self, name: str) -> None:
         """Ask only for the latecomer's initiative, if there is any to roll."""
-        given: dict[str, Said] = {"file": CAST, "names": (name,)}
+        given: dict[str, TypedValue] = {"file": CAST, "names": (name,)}
         form = CommandForm(self.form_context, self.verbs[JOIN], given, hidden=given.keys())
         form.title = f"{name} joins"
         if form.fields and not self.fight.finished:
@@ -98,16 +104,18 @@ class CampaignFightScreen(FightScreen):
         def begin() -> None:
             self.tracker.show_session(writing.begin_fight(self._folder, path))
 
-        Campaign(self._folder).staged(path)  # if the file has a fault, this fight stays open
+        Campaign(self._folder).load_encounter(
+            path
+        )  # if the file has a fault, this fight stays open
         self.end_fight(partial(self.when_saved, begin))
 
     def action_next_fight(self) -> None:
         if self._is_past:
             self.action_campaign()
             return
-        paths = Campaign(self._folder).lined_up()
+        paths = Campaign(self._folder).unplayed_encounters()
         paths = [path for path in paths if path.name != self.session.saved.source][:MAX_NEXT_FIGHTS]
-        choices = [Choice(recent.glance(it).title, partial(self._go_on_to, it)) for it in paths]
+        choices = [Choice(recent.summarize(it).title, partial(self._go_on_to, it)) for it in paths]
         leave = partial(self.end_fight, self.action_campaign)
         choices.append(Choice("The campaign's screen", leave, "to rest, award and prepare", "c"))
         start = "The cast" if self.fight.finished else "This fight ends, and the cast"

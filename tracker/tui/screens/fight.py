@@ -11,16 +11,16 @@ from textual import events
 from textual.binding import Binding, BindingType
 
 from tracker.commands import auto
-from tracker.commands.conditions import hold_on
+from tracker.commands.conditions import find_hold
 from tracker.commands.parser.kinds import YES
 from tracker.engine import runner
 from tracker.engine.play import UNDO
 from tracker.model.combatant import Combatant
 from tracker.model.command import END, Command
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Said, Verb
+from tracker.model.verb import TypedValue, Verb
 from tracker.rules import effects
-from tracker.rules.autoplay import is_anothers_turn
+from tracker.rules.autoplay import is_turn_of_other_side
 from tracker.storage.session import Session
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
@@ -106,7 +106,7 @@ class FightScreen(PlayScreen):
 
     # Commands
 
-    def start_verb(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+    def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         command = Command(verb.name)
         if verb.before_start and not self.fight.round:
             self.start_verb(self.verbs[verb.before_start])
@@ -125,12 +125,12 @@ class FightScreen(PlayScreen):
         with suppress(Refusal):
             if not self.session.play.work_out(command).event.dice:
                 return False
-        return any(call.owed for call in runner.rehearse(self.fight, command).calls)
+        return any(call.needs_player for call in runner.rehearse(self.fight, command).calls)
 
     def commit(self, command: Command) -> None:
-        was_contested = self.fight.contested()
+        was_contested = self.fight.is_contested()
         super().commit(command)
-        decided = was_contested and not self.fight.contested() and command.verb != UNDO.name
+        decided = was_contested and not self.fight.is_contested() and command.verb != UNDO.name
         if decided or (self.fight.finished and command.verb == END):
             self.action_summary()
 
@@ -139,8 +139,8 @@ class FightScreen(PlayScreen):
             self.session.do(Command(END))
 
     def action_play_foes(self) -> None:
-        sides = auto.foes(self.fight)
-        if not sides or not self.fight.acting or is_anothers_turn(self.fight, sides):
+        sides = auto.playable_sides(self.fight)
+        if not sides or not self.fight.acting or is_turn_of_other_side(self.fight, sides):
             raise Refusal(self.with_keys("It is no foe's turn. {next} passes the turn."))
         self.collect_rolls(Command("auto", texts={"sides": ",".join(sides)}))
 
@@ -159,7 +159,7 @@ class FightScreen(PlayScreen):
         self.open(SummaryModal(self))
 
     def action_replay(self) -> None:
-        if self.session.trouble:  # leaving through the replay would lose what is not saved
+        if self.session.save_error:  # leaving through the replay would lose what is not saved
             raise Refusal("The fight is not saved. Use Save as first.")
         navigation.replay(self, self.session.saved)
 
@@ -189,7 +189,7 @@ class FightScreen(PlayScreen):
             return []
         if not fight.teams.is_enemy(who, acting):
             return []
-        weapon = effects.in_hand(fight, acting)
+        weapon = effects.weapon_in_hand(fight, acting)
         people = {"attacker": (acting.id,), "target": (who.id,)}
         attack = Command("attack", people, texts={"weapon": weapon})
         delay = AFTER_A_KEY if who is self.order.selected else SECONDS_BEFORE_IDLE_ODDS
@@ -206,7 +206,7 @@ class FightScreen(PlayScreen):
             )
         if not fight.round:
             return self.prompt(("next", "rolls initiative, and starts round 1"))
-        if acting and acting.fighting and acting.actions_left and hold_on(acting):
+        if acting and acting.fighting and acting.actions_left and find_hold(acting):
             return self.prompt(("escape", f"{acting.name} tries to break free"))
         return status
 
@@ -224,7 +224,7 @@ class SummaryModal(TextModal, inherit_bindings=False):
     ]
 
     def __init__(self, screen: FightScreen) -> None:
-        totals = summary.of(screen.history)
+        totals = summary.summarise(screen.history)
         super().__init__("Summary", lambda width: summary.as_lines(totals, width))
         self._fight_screen = screen
 

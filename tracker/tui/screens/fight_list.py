@@ -11,7 +11,7 @@ from rich.text import Text
 from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
-from tracker.model.text import counted
+from tracker.model.text import with_count
 from tracker.storage import opening, recent
 from tracker.tui.jobs import Jobs
 from tracker.tui.widgets.section_list import ListRow
@@ -49,10 +49,11 @@ class FightList:
         self.index = min(self.index, len(paths) - 1)
 
     def _list_items(self) -> list[FightItem]:
-        campaign, current = self._campaign, self._campaign.in_progress
+        campaign, current = self._campaign, self._campaign.fight_in_progress
         items = [self._chapter_item(current, IN_PROGRESS)] if current else []
         items += [
-            FightItem(ListRow(TO_COME, recent.glance(it).title), it) for it in campaign.lined_up()
+            FightItem(ListRow(TO_COME, recent.summarize(it).title), it)
+            for it in campaign.unplayed_encounters()
         ]
         items.append(FightItem(ListRow(TO_COME, "Prepare an encounter…", role="dim")))
         past = [chapter for chapter in self.played if chapter != current]
@@ -68,8 +69,10 @@ class FightList:
         if chapter.file in self._campaign.faults:
             row = ListRow(section, chapter.file, "damaged" if path.exists() else "missing", "bad")
         else:
-            header = recent.glance(path)
-            rounds = counted(header.round, "round") if section == PAST else f"round {header.round}"
+            header = recent.summarize(path)
+            rounds = (
+                with_count(header.round, "round") if section == PAST else f"round {header.round}"
+            )
             row = ListRow(section, header.title, rounds if header.round else "")
         return FightItem(row, path, chapter)
 
@@ -98,8 +101,8 @@ class FightList:
         for path in [path for path in to_come[:MAX_FORECASTS] if path not in self._chances]:
             self._chances[path] = None
             with suppress(Refusal):  # the encounter's preview gives the reason
-                history = self._campaign.staged(path, 0).history
-                if history.fight.contested():
+                history = self._campaign.load_encounter(path, 0).history
+                if history.fight.is_contested():
                     chance = WinChance(self._jobs, self._redraw, reroll=True, group=str(path))
                     self._chances[path] = chance
                     chance.follow(history, with_range=False)
@@ -114,12 +117,16 @@ class FightList:
         if chapter and (fault := self._campaign.faults.get(path.name)):
             return lines.wrap(Text.styled(fault, "bad"), width)
         try:
-            saved = opening.load(path) if chapter else self._campaign.staged(path, 0)
+            saved = opening.load(path) if chapter else self._campaign.load_encounter(path, 0)
         except Refusal as refusal:
             return lines.wrap(Text.styled(refusal.faults[0], "bad"), width)
         fight = saved.history.fight
-        sentences = summary.of(saved.history).sentences if chapter else [recent.glance(path).blurb]
-        foes = roster.at_a_glance(fight, [who for who in fight if not who.player], width)
+        sentences = (
+            summary.summarise(saved.history).sentences
+            if chapter
+            else [recent.summarize(path).description]
+        )
+        foes = roster.preview_lines(fight, [who for who in fight if not who.player], width)
         return [
             *(foes or [Text.styled("No foes yet.", "dim")]),
             *lines.wrap(Text.styled(" ".join(sentences), "dim"), width),

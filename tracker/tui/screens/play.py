@@ -9,13 +9,13 @@ from rich.text import Text
 from textual.binding import BindingsMap, BindingType
 
 from tracker.commands.parser.phrase import is_blank
-from tracker.engine.play import AMEND, REDO, UNDO, WorkedOut
+from tracker.engine.play import AMEND, REDO, UNDO, PendingStep
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
-from tracker.model.dice.rolls import Slot
+from tracker.model.dice.rolls import RollSlot
 from tracker.model.refusal import Refusal
-from tracker.model.text import listed
-from tracker.model.verb import Asking, Mode, Pairs, Said, Verb
+from tracker.model.text import join_words
+from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
 from tracker.storage.session import Session
 from tracker.tui import bindings, help
@@ -129,8 +129,8 @@ class PlayScreen(BoardScreen):
 
     def _anyone_fits(self, verb: Verb) -> bool:
         """Whether there is a combatant for each parameter that needs one."""
-        required = (param for param in verb.params if param.required and param.is_people)
-        return all(param_choices(it, Asking(self.fight, {})) for it in required)
+        required = (param for param in verb.params if param.required and param.names_combatants)
+        return all(param_choices(it, FormState(self.fight, {})) for it in required)
 
     def action_verb(self, name: str) -> None:
         self.start_verb(self.verbs[name])
@@ -142,7 +142,7 @@ class PlayScreen(BoardScreen):
         selected = self.order.selected.id if self.order.selected else NOBODY
         return FormContext(self.session.play, self.fight, selected, self._explain)
 
-    def start_verb(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+    def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         """Do what a verb's key does, which is usually to open its form with `given` filled in."""
         file = next((param.name for param in verb.params if param.is_file), "")
         if verb is AMEND:
@@ -158,9 +158,9 @@ class PlayScreen(BoardScreen):
         else:
             self.open_verb_form(verb, given)
 
-    def open_verb_form(self, verb: Verb, given: Mapping[str, Said] | None = None) -> None:
+    def open_verb_form(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         form_class = NewCharacterForm if verb.makes_character else CommandForm
-        form_class = SheetForm if verb.pairs is Pairs.KEYS else form_class
+        form_class = SheetForm if verb.pairs is ExtraPairs.KEYS else form_class
         form = _SPECIAL_FORMS.get(verb.name, form_class)(self.form_context, verb, given)
         if not given and (unfinished := self._unfinished_forms.get(verb.name)):
             form.resume(unfinished.typed)
@@ -179,7 +179,7 @@ class PlayScreen(BoardScreen):
         else:
             self.collect_rolls(submission.command, submission.skipped)
 
-    def collect_rolls(self, command: Command, skipped: frozenset[Slot] = frozenset()) -> None:
+    def collect_rolls(self, command: Command, skipped: frozenset[RollSlot] = frozenset()) -> None:
         """Ask for each roll that a player owes, and then do the command."""
         collector = RollCollector(self.session.play, command, skipped)
 
@@ -236,7 +236,7 @@ class PlayScreen(BoardScreen):
         title = self.verbs[command.verb].title
         self.run_with_progress(title, work, partial(self._confirm_arrivals_and_breaks, command))
 
-    def _confirm_arrivals_and_breaks(self, command: Command, worked: WorkedOut) -> None:
+    def _confirm_arrivals_and_breaks(self, command: Command, worked: PendingStep) -> None:
         go_on = partial(self._confirm_change_to_cast, command)
         if worked.arriving:
             title, yes, no = "Due now", "Bring them in", "Not yet: ask again next round"
@@ -249,7 +249,7 @@ class PlayScreen(BoardScreen):
         names += [f"{who.name} (down to {who.life:,})" for who in worked.breaking]
         without = command.keeping_back(who.id for who in (*worked.arriving, *worked.breaking))
         choices = [Choice(yes, go_on, key="y"), Choice(no, partial(self.do, without), key="o")]
-        self.ask(title, choices, listed(names))
+        self.ask(title, choices, join_words(names))
 
     def _confirm_change_to_cast(self, command: Command) -> None:
         """A correction to a campaign's past changes the present cast, so the GM sees it first."""
@@ -328,14 +328,14 @@ class PlayScreen(BoardScreen):
     def action_save_as(self) -> None:
         def save(path: Path) -> None:
             self.session.save_as(path)
-            if self.session.path == files.real(path):
+            if self.session.path == files.real_path(path):
                 self.tracker.update_players()
                 self.say(f"The fight is now saved in {path}.")
             else:
                 self.say(f"A copy is in {path}. Play goes on in the campaign.")
             self._show_notice()
 
-        default = locations.unused(locations.folder("saves"), self.fight.title)
+        default = locations.unused_path(locations.folder("saves"), self.fight.title)
         file_names.ask_for_path(self, "Save as", default, save)
 
     def action_quit(self) -> None:
@@ -346,31 +346,33 @@ class PlayScreen(BoardScreen):
 
     def when_saved(self, leave: Callable[[], object]) -> None:
         """Call `leave` at once if everything is saved, and otherwise ask the GM first."""
-        if self.session.trouble:
+        if self.session.save_error:
             self.session.save()
-        if not self.session.trouble:
+        if not self.session.save_error:
             leave()
             return
 
         def leave_anyway() -> None:
-            self.session.discard_spare()
+            self.session.discard_fallback_save()
             leave()
 
         choices = [
             Choice("Save it somewhere else", self.action_save_as, key="s"),
             Choice("Leave, and lose what is not saved", leave_anyway, key="l"),
         ]
-        self.ask("Not saved", choices, self.session.trouble)
+        self.ask("Not saved", choices, self.session.save_error)
 
     # Drawing
 
     def banner_status(self) -> Text:
-        return Text.styled(*(" NOT SAVED ", "alarm") if self.session.trouble else ("saved", "good"))
+        return Text.styled(
+            *(" NOT SAVED ", "alarm") if self.session.save_error else ("saved", "good")
+        )
 
     def status_line(self) -> Text:
-        if self.session.trouble and not self.message:
+        if self.session.save_error and not self.message:
             cure = "Play goes on, and each command tries again; or use Save as, in the palette."
-            return Text.styled(f"✕ {self.session.trouble} {cure}", "bad bold")
+            return Text.styled(f"✕ {self.session.save_error} {cure}", "bad bold")
         return self.message
 
     def prompt(self, *hints: tuple[str, str]) -> Text:

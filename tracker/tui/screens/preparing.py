@@ -14,7 +14,7 @@ from tracker.model.command import Command
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Verb
 from tracker.storage import files, locations
-from tracker.storage.session import Session, locked
+from tracker.storage.session import Session, take_lock
 from tracker.tui.bindings import bind
 from tracker.tui.flows import navigation
 from tracker.tui.modals.choice import Choice
@@ -38,8 +38,8 @@ class PreparingScreen(BuilderScreen):
 
     def __init__(self, folder: Path, path: Path) -> None:
         self._campaign, self._path = Campaign(folder), path
-        super().__init__(Session(self._campaign.staged(path, preparing=True), None), path)
-        self._lock = locked(folder)
+        super().__init__(Session(self._campaign.load_encounter(path, preparing=True), None), path)
+        self._lock = take_lock(folder)
         self._needs_backup = not files.read_bytes(path, 20).startswith(b"# Written by tracker")
 
     def close(self) -> None:
@@ -57,7 +57,7 @@ class PreparingScreen(BuilderScreen):
 
     def commit(self, command: Command) -> None:
         if command.verb not in (UNDO.name, REDO.name):
-            staging.require_unchanged(self.fight, self.session.play.work_out(command).after)
+            staging.require_cast_unchanged(self.fight, self.session.play.work_out(command).after)
         super().commit(command)
         self._save()
 
@@ -66,15 +66,15 @@ class PreparingScreen(BuilderScreen):
             self.say(f"Your own layout and comments are kept in {files.back_up(self._path).name}.")
             self._needs_backup = False
         try:
-            writing.prepare(self._campaign, self._path, self.fight)
+            writing.write_encounter(self._campaign, self._path, self.fight)
         except Refusal as refusal:
-            self.session.trouble = str(refusal)
+            self.session.save_error = str(refusal)
         else:
-            self.session.trouble, self.in_file = "", self.fight
+            self.session.save_error, self.in_file = "", self.fight
 
     def action_party(self) -> None:
         def bring(who: Combatant) -> None:
-            self.session.record(staging.entering(self.history, who))
+            self.session.record(staging.add_member_event(self.history, who))
             self._save()
 
         here = {who.name.casefold() for who in self.fight}

@@ -13,7 +13,7 @@ from tracker.model.refusal import Refusal
 from tracker.projection import sources
 from tracker.projection.fight import Projection
 from tracker.storage import opening
-from tracker.storage.save_reader import Saved
+from tracker.storage.save_reader import LoadedFight
 from tracker.tui import layout
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
@@ -84,7 +84,7 @@ class ReplayScreen(BoardScreen):
         ("{play_on}  {fight_again}", "Play on from here, or fight it again, in a new save"),
     )
 
-    def __init__(self, saved: Saved, as_players: bool = False) -> None:
+    def __init__(self, saved: LoadedFight, as_players: bool = False) -> None:
         super().__init__(saved.history.branch(saved.history.cursor))
         self._saved = evolve(saved, history=self.history)  # its cursor moves
         self._whole = evolve(saved, history=saved.history.copy())  # its cursor stays at the end
@@ -100,7 +100,7 @@ class ReplayScreen(BoardScreen):
 
     @cached_property
     def _projection(self) -> Projection:
-        return sources.projector(self._whole.path)(self._whole.history)
+        return sources.projector_for(self._whole.path)(self._whole.history)
 
     @cached_property
     def _public_steps(self) -> set[int]:
@@ -177,10 +177,10 @@ class ReplayScreen(BoardScreen):
         self.refresh_bindings()
 
     def action_play_on(self) -> None:
-        navigation.begin(self, opening.branch(self._saved, self.history.cursor))
+        navigation.begin(self, opening.branch_at_step(self._saved, self.history.cursor))
 
     def action_fight_again(self) -> None:
-        navigation.begin(self, opening.again(self._saved))
+        navigation.begin(self, opening.restart_with_new_dice(self._saved))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:
         exports.export_fight(self, self._whole, suffix, for_gm)

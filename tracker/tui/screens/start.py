@@ -15,8 +15,8 @@ from tracker import __version__
 from tracker.campaign.folder import load_file
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations, opening, recent
-from tracker.storage.recent import Glance
-from tracker.storage.save_reader import Saved
+from tracker.storage.recent import FileSummary
+from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.bindings import bind
@@ -46,7 +46,7 @@ _MAX_PREVIEW_BYTES = 300_000  # a larger file would take too long to read as the
 
 class StartItem(NamedTuple):
     section: str
-    file: Glance
+    file: FileSummary
 
     @property
     def is_campaign(self) -> bool:
@@ -130,22 +130,26 @@ class StartScreen(BaseScreen):
         else:
             self.action_continue()
 
-    def _load_selected(self) -> Saved:
+    def _load_selected(self) -> LoadedFight:
         if self._selected.is_campaign:
             raise Refusal(self.with_keys("That is a campaign. Open it with {open}."))
         return opening.load(self._selected.file.path)
 
     def action_replay(self) -> None:
-        if (saved := self._load_selected()).fresh:
+        if (saved := self._load_selected()).is_new:
             raise Refusal("That is an encounter. Pick a fight under Resume or Replay.")
         navigation.replay(self, saved)
 
-    def _selected_as_encounter(self) -> Saved:
+    def _selected_as_encounter(self) -> LoadedFight:
         """Return the selected file as a fight that has not started."""
-        if (saved := self._load_selected()).fresh:
+        if (saved := self._load_selected()).is_new:
             return saved
         is_draft = self._selected.section == DRAFTS
-        return opening.from_here(saved, "") if is_draft else opening.again(saved)
+        return (
+            opening.new_fight_from_state(saved, "")
+            if is_draft
+            else opening.restart_with_new_dice(saved)
+        )
 
     def action_edit_encounter(self) -> None:
         section, file = self._selected
@@ -167,10 +171,10 @@ class StartScreen(BaseScreen):
             raise Refusal("A sample stays on the list. Pick one of your own.")
 
         def put_away() -> None:
-            recent.put_away(path)
+            recent.remove_from_lists(path)
             self.tracker.show_start()
 
-        if recent.in_the_data_folder(path):
+        if recent.data_folder_entry(path):
             text = f"Nothing is deleted: it moves to {locations.folder('attic')}."
         else:
             text = f"It only leaves this list, until you open it again. It stays at {path}."
@@ -202,17 +206,18 @@ def _list_items() -> list[StartItem]:
     sections = {
         RESUME: paused[:_MAX_AT_TOP],
         CAMPAIGNS: _campaign_files(recent.campaigns()),
-        DRAFTS: recent.look_in(locations.folder("drafts")),
-        YOURS: recent.look_in(locations.folder("encounters")),
-        SAMPLES: recent.look_in(locations.SAMPLES) + sample_campaigns,
+        DRAFTS: recent.summarize_folder(locations.folder("drafts")),
+        YOURS: recent.summarize_folder(locations.folder("encounters")),
+        SAMPLES: recent.summarize_folder(locations.SAMPLES) + sample_campaigns,
         OLDER: paused[_MAX_AT_TOP:],
-        FINISHED: [save for save in saves if save.finished] + recent.look_in(locations.RECORDINGS),
+        FINISHED: [save for save in saves if save.finished]
+        + recent.summarize_folder(locations.RECORDINGS),
     }
     return [StartItem(section, file) for section, found in sections.items() for file in found]
 
 
-def _campaign_files(folders: Iterable[Path]) -> list[Glance]:
-    return [recent.glance(folder / locations.CAMPAIGN_FILE) for folder in folders]
+def _campaign_files(folders: Iterable[Path]) -> list[FileSummary]:
+    return [recent.summarize(folder / locations.CAMPAIGN_FILE) for folder in folders]
 
 
 def _list_row(item: StartItem, width: int) -> ListRow:
@@ -222,10 +227,10 @@ def _list_row(item: StartItem, width: int) -> ListRow:
     return ListRow(item.section, item.file.title, detail)
 
 
-def _preview(file: Glance, width: int) -> list[Text]:
+def _preview(file: FileSummary, width: int) -> list[Text]:
     path = locations.campaign_at(file.path) or file.path
     where = f"tracker {path.stem}" if locations.is_bundled(path) else str(path)
-    found = [*lines.wrap(Text(file.blurb), width), Text()] if file.blurb else []
+    found = [*lines.wrap(Text(file.description), width), Text()] if file.description else []
     if (files.signature(file.path) or (0, 0, 0))[2] < _MAX_PREVIEW_BYTES:
         try:
             fight = load_file(file.path, seed=0).history.fight
@@ -233,7 +238,7 @@ def _preview(file: Glance, width: int) -> list[Text]:
             return lines.wrap(Text.styled(refusal.faults[0], "bad"), width)
         found.append(Text.styled(fight.system.title, "dim"))
         found += [Text.styled(file.progress, "dim")] if file.round else []
-        found += roster.at_a_glance(fight, fight.lineup(), width)
+        found += roster.preview_lines(fight, fight.lineup(), width)
     return [*found, Text(), *lines.wrap(Text.styled(where, "faint"), width)]
 
 

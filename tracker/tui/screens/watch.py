@@ -5,7 +5,7 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tracker.projection.sources import Live
+from tracker.projection.sources import LiveScene
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.widgets.panel import Panel
 from tracker.views.players import screen
@@ -21,7 +21,7 @@ class WatchScreen(BaseScreen):
 
     def __init__(self, path: Path | None) -> None:
         super().__init__()
-        self._live = Live(path)
+        self._live = LiveScene(path)
         self._live.poll()
 
     def compose_body(self) -> ComposeResult:
@@ -36,4 +36,4 @@ class WatchScreen(BaseScreen):
 
     def _draw(self, width: int, height: int) -> list[Text]:
         scene = self._live.scene
-        return screen.draw(scene, width, height) if scene else screen.waiting(width, height)
+        return screen.draw(scene, width, height) if scene else screen.draw_waiting(width, height)

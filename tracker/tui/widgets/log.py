@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tracker.model.events import Entry
 from tracker.model.history import History
-from tracker.model.text import counted
+from tracker.model.text import with_count
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.views import lines, log
 
@@ -31,7 +31,7 @@ class Log:
         history = self._history
         for step in range(history.cursor, 0, -1):
             for entry in reversed(history.step(step).log):
-                if step in (history.cursor, self.marked_step) or not log.is_chatter(entry):
+                if step in (history.cursor, self.marked_step) or not log.is_turn_notice(entry):
                     yield step, entry
 
     def _lines(self, width: int) -> Iterator[tuple[Text, int, Entry]]:
@@ -71,5 +71,5 @@ class Log:
             else line
             for line, step, _ in shown
         ]
-        newer = Text.assemble((counted(back, "newer line") + "  ", "warn"), latest_hint)
+        newer = Text.assemble((with_count(back, "newer line") + "  ", "warn"), latest_hint)
         return framed("Log", body + message_lines, width, height, newer if back else None)

@@ -43,7 +43,7 @@ class Order:
         if fight.order is not old.order or fight.combatants.keys() != old.combatants.keys():
             self.rows, self._columns = roster.rows(fight), None
         elif any(
-            who is not was and roster.Columns.differ(was, who)
+            who is not was and roster.Columns.need_refitting(was, who)
             for was, who in zip(old, fight, strict=True)
         ):
             self._columns = None
@@ -71,7 +71,7 @@ class Order:
         self._selected = who.id
 
     def move(self, step: int) -> None:
-        ids = [row.who for row in self.rows if not row.again]
+        ids = [row.who for row in self.rows if not row.is_extra_turn]
         if self._selected in ids:
             self._selected = ids[(ids.index(self._selected) + step) % len(ids)]
 
@@ -88,11 +88,13 @@ class Order:
     def _draw(self, width: int, height: int, empty_text: str) -> list[Text]:
         fight, inside, room, selected = self._fight, width - FRAME_WIDTH, height - 2, self._index()
         if not self._columns or self._columns[0] != inside:
-            self._columns = inside, roster.Columns.fitting(fight, inside)
+            self._columns = inside, roster.Columns.for_width(fight, inside)
         columns, spare = self._columns[1], room - len(self.rows)
         # With more room, rows get a blank line after them; then three lines each; then both.
         spaced = spare >= len(self.rows) > 0 and width >= ROOMY_WIDTH
-        tall_height = sum(1 if it.again or fight[it.who].hazard else 3 for it in self.rows * spaced)
+        tall_height = sum(
+            1 if it.is_extra_turn or fight[it.who].hazard else 3 for it in self.rows * spaced
+        )
         tall = spaced and tall_height <= room
         tall_and_spaced = tall and tall_height + len(self.rows) <= room + 1
         shape = columns, inside, spaced, tall, tall_and_spaced, fight.round, fight.sight
@@ -108,7 +110,7 @@ class Order:
                 self._row_cache[index, wrap_all] = cached
             return cached[1]
 
-        def draw_row(row: roster.Row, is_selected: bool, wrap_all: bool) -> list[Text]:
+        def draw_row(row: roster.OrderRow, is_selected: bool, wrap_all: bool) -> list[Text]:
             """Important marks that do not fit get a second line. With `wrap_all`, any marks do."""
             arguments = fight, row, columns, roster.is_acting(fight, row), is_selected
             line, marks = roster.row_parts(*arguments)

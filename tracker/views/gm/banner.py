@@ -47,7 +47,7 @@ def draw(
     return [top, *(Text.styled("  " + row, role) for row in large), now]
 
 
-def titled(
+def draw_title(
     kind: str, title: str, detail: str, corner: Text, keys: Text, cells: int, rows: int
 ) -> list[Text]:
     """Return the banner of a screen that has no turn to show."""

@@ -4,7 +4,7 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.keys import Key
-from tracker.model.text import listed
+from tracker.model.text import join_words
 from tracker.rules.corrections import changed_keys
 from tracker.views.gm import roster
 
@@ -30,7 +30,7 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
             found.append((who.name, " · ".join(words)))
     for where, those, others in (("here", ours, theirs), ("there", theirs, ours)):
         if alone := [who.name for member, who in those.items() if member not in others]:
-            found.append((listed(alone), f"only {where}"))
+            found.append((join_words(alone), f"only {where}"))
     return found
 
 

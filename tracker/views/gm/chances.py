@@ -11,7 +11,7 @@ from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Tuning
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import brief
+from tracker.model.text import quote_briefly
 from tracker.rules.attack import Attack, Odds
 from tracker.views import charts, lines
 from tracker.views.players.model import Badge
@@ -34,7 +34,9 @@ def read_chance(text: str) -> float:
         share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
         if share <= 1:
             return share
-    raise Refusal(f"{brief(text)} is not a chance. Give 85% or 0.85, or easy, tense or deadly.")
+    raise Refusal(
+        f"{quote_briefly(text)} is not a chance. Give 85% or 0.85, or easy, tense or deadly."
+    )
 
 
 def percent(share: float) -> str:

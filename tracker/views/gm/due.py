@@ -18,10 +18,10 @@ def due_lines(fight: Fight, badges: Mapping[str, Badge]) -> list[Text]:
             found.append((0, who, "holds a turn"))
         if who.due:
             found.append((who.arrives, who, f"arrives, round {who.arrives}"))
-        elif who.waiting and who.bodies:
+        elif who.waiting and who.members_up:
             found.append((limits.NUMBER, who, "can be called in"))
         for each in who.conditions:
-            if each.is_timed and who.bodies:
+            if each.is_timed and who.members_up:
                 ends = each.ends_round or fight.round + each.turns
                 found.append((ends, who, f"{each.text}, {effects.time_left(fight, each)}"))
     found.sort(key=lambda each: each[0])

@@ -18,7 +18,7 @@ from tracker.views.sides import badges
 
 def _news(entries: Iterable[Entry]) -> Iterator[News]:
     for entry in entries:
-        if not log.is_chatter(entry):
+        if not log.is_turn_notice(entry):
             dice = tuple(filter(None, (entry.working, *entry.details)))
             yield News(entry.text, entry.tone, entry.subjects, dice=dice)
 
@@ -56,9 +56,9 @@ def _board(fight: Fight) -> Board:
 
 
 def _best_blow(fight: Fight) -> list[str]:
-    heroes = (who for who in fight if who.player and fight.anyone(who.best_blow_on))
+    heroes = (who for who in fight if who.player and fight.present_or_departed(who.best_blow_on))
     hero = max(heroes, key=lambda who: who.best_blow, default=None)
-    if not hero or not (target := fight.anyone(hero.best_blow_on)):
+    if not hero or not (target := fight.present_or_departed(hero.best_blow_on)):
         return []
     return [f"The best blow was {hero.name}'s, on {target.name}, for {hero.best_blow:,}."]
 
@@ -76,16 +76,16 @@ def _story(history: History, is_fight: bool = True) -> Story:
         elif news or board != steps[-1].board:
             days = news[:1] if event.passes_days else ()
             steps.append(Step(number, board, news, chronicled=days))
-    gone = [who.name + who.is_now + "." for who in end if who.status in WITHDRAWN]
-    sentences = (*summary.of(history).sentences, *gone, *_best_blow(end))
+    gone = [who.name + who.status_phrase + "." for who in end if who.status in WITHDRAWN]
+    sentences = (*summary.summarise(history).sentences, *gone, *_best_blow(end))
     return Story(tuple(steps), steps[-1].board.rows, is_fight, sentences)
 
 
-def of_fight(history: History) -> Chronicle:
-    return chronicle.of_fight(_story(history), for_gm=True)
+def fight_chronicle(history: History) -> Chronicle:
+    return chronicle.fight_chronicle(_story(history), for_gm=True)
 
 
-def of_campaign(
+def campaign_chronicle(
     title: str, chapters: Iterable[tuple[str, bool, History | None]], evening: bool
 ) -> Chronicle:
     """Return the GM's chronicle of a campaign, or with `evening` of its last game session.
@@ -98,11 +98,11 @@ def of_campaign(
         else chronicle.unreadable(is_fight, f"{file} cannot be read.")
         for file, is_fight, history in chapters
     )
-    return chronicle.of_campaign(title, stories, evening, for_gm=True)
+    return chronicle.campaign_chronicle(title, stories, evening, for_gm=True)
 
 
 def as_markdown(history: History) -> str:
-    closing = summary.of(history)
+    closing = summary.summarise(history)
     return markdown.log(
         history.fight.title,
         _news(entry for event in history.story for entry in event.log),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from tracker.model.dice.rolls import Shown
+from tracker.model.dice.rolls import ShownRoll
 from tracker.model.events import Entry
 from tracker.model.history import History
 from tracker.views import big_letters, lines
@@ -12,7 +12,7 @@ from tracker.views import big_letters, lines
 MAX_STEPS_BACK = 400
 
 
-def latest(history: History) -> Sequence[Entry]:
+def latest_entries(history: History) -> Sequence[Entry]:
     """Return the log entries of the last step that did more than pass the turn."""
     for step in range(history.cursor, max(0, history.cursor - MAX_STEPS_BACK), -1):
         log = history.step(step).log
@@ -31,7 +31,7 @@ def _side_by_side(blocks: Sequence[list[Text]], gap: int) -> list[Text]:
     return rows
 
 
-def _roll_picture(roll: Shown, with_dice: bool, large: bool) -> list[Text]:
+def _roll_picture(roll: ShownRoll, with_dice: bool, large: bool) -> list[Text]:
     """Return a roll as four lines: three for its dice and total, and one for its label."""
     rows = [Text(), Text(), Text()]
     for word in roll.faces.split() if with_dice else ():

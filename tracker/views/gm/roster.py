@@ -19,7 +19,7 @@ from tracker.views.rows import full_life, health_role
 
 
 @frozen
-class Row:
+class OrderRow:
     """One line of the order. Someone who acts several times in a round has several."""
 
     who: int
@@ -27,18 +27,18 @@ class Row:
     nth: int = 1  # which of their turns in the round this is, if they have several
 
     @property
-    def again(self) -> bool:
+    def is_extra_turn(self) -> bool:
         return self.nth > 1
 
 
-def rows(fight: Fight) -> list[Row]:
+def rows(fight: Fight) -> list[OrderRow]:
     """Return a row for each turn in the round, and then one for anyone who has no turn."""
     seen: Counter[int] = Counter()
     found = []
     for who, at in fight.order:
         seen[who] += 1
-        found.append(Row(who, at, seen[who]))
-    return found + [Row(who) for who in fight.combatants if who not in seen]
+        found.append(OrderRow(who, at, seen[who]))
+    return found + [OrderRow(who) for who in fight.combatants if who not in seen]
 
 
 def figures(who: Combatant) -> str:
@@ -54,7 +54,7 @@ def _marks(fight: Fight, who: Combatant) -> list[Mark]:
 
 def is_marked(fight: Fight, who: Combatant) -> bool:
     """Return whether someone who is up has a mark, which the GM must not miss."""
-    return bool(who.bodies and _marks(fight, who))
+    return bool(who.members_up and _marks(fight, who))
 
 
 @frozen
@@ -70,13 +70,13 @@ class Columns:
     badges: Mapping[str, Badge]
 
     @staticmethod
-    def differ(one: Combatant, other: Combatant) -> bool:
+    def need_refitting(one: Combatant, other: Combatant) -> bool:
         """Return whether this change to a combatant means that the columns must be fitted again."""
         inputs = attrgetter("name", "count", "max_hp", "side", "unseen", "player")
         return inputs(one) != inputs(other) or (one.hp < 0) != (other.hp < 0)
 
     @classmethod
-    def fitting(cls, fight: Fight, cells: int) -> "Columns":
+    def for_width(cls, fight: Fight, cells: int) -> "Columns":
         everyone = list(fight)
         tag = max((len(who.tag) for who in everyone), default=1)
         at = max((len(str(place.at)) for place in fight.order), default=0)
@@ -96,22 +96,22 @@ class Columns:
 
 
 def row_line(
-    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool = False
+    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool = False
 ) -> Text:
     line, rest = row_parts(fight, row, columns, acting, selected)
     return Text.assemble(line, " ", rest)
 
 
-def _name_line(fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool) -> Text:
+def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool) -> Text:
     who = fight[row.who]
     at = "" if row.at is None else row.at
     badge = columns.badges[who.side]
     name_role = f"{badge.role} bold" if who.player else badge.role
     if acting:
         name_role = "acting"
-    elif row.again:
+    elif row.is_extra_turn:
         name_role = "dim"
-    elif not who.bodies or who.away:
+    elif not who.members_up or who.away:
         name_role = "faded"
     done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)
@@ -134,11 +134,11 @@ def _meter(who: Combatant, cells: int) -> tuple[Text, str]:
 
 
 def tall_row(
-    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool, cells: int
+    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool, cells: int
 ) -> list[Text]:
     """Return a row as three lines with large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
-    if row.again or who.hazard:
+    if row.is_extra_turn or who.hazard:
         return [row_line(fight, row, columns, acting, selected)]
     indent, digits = " " * (columns.tag + columns.at + 6), columns.figures // 2
     meter, role = _meter(who, max(5, cells - 5 * digits - len(indent) - 4))
@@ -153,18 +153,18 @@ def tall_row(
 
 
 def row_parts(
-    fight: Fight, row: Row, columns: Columns, acting: bool, selected: bool
+    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool
 ) -> tuple[Text, Text]:
     """Return a row's aligned columns, and the marks that follow them."""
     who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)
-    if row.again:
+    if row.is_extra_turn:
         return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
     if who.hazard:
         return Text.assemble(line, ("hazard", "dim")), lines.with_commas(_marks(fight, who))
     line += _meter(who, columns.bar)[0]
     line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
     extras = _marks(fight, who)
-    for gauge in fight.system.gauges(who) if who.bodies else ():
+    for gauge in fight.system.gauges(who) if who.members_up else ():
         if columns.gauge:
             line += Text.assemble(" ", lines.bar(gauge.now, gauge.most, columns.gauge, "power"))
             line.append(f"{gauge.now:>3}", "power")
@@ -181,7 +181,7 @@ def row_parts(
     return line, lines.with_commas(extras)
 
 
-def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Text]:
+def preview_lines(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Text]:
     """Return a short list of names and sizes, for previewing an encounter."""
     badges, found = sides.badges(fight), []
     for who in those[:40]:
@@ -198,16 +198,16 @@ def at_a_glance(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Te
     return found
 
 
-def is_acting(fight: Fight, row: Row) -> bool:
+def is_acting(fight: Fight, row: OrderRow) -> bool:
     if row.who != fight.turn or fight.is_over():
         return False
-    return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.again
+    return row.at == fight.phase if (row.who, fight.phase) in fight.order else not row.is_extra_turn
 
 
 def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
     state = [text for text, _ in _marks(fight, evolve(who, conditions=()))]
     if who.conditions:
-        state.append(effects.reminder(fight, who))
+        state.append(effects.describe_all(fight, who))
     if who.breaks_at:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]

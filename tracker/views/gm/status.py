@@ -37,12 +37,12 @@ def as_json(fight: Fight) -> Table:
 
 
 def sheet_json(fight: Fight, who: Combatant) -> Table:
-    written = to_keys.describe(fight, who)
+    written = to_keys.as_table(fight, who)
     return written | _combatant(fight, who) | fight.system.sheet_json(fight.rules, who)
 
 
 def as_text(fight: Fight) -> str:
-    columns = roster.Columns.fitting(fight, TEXT_WIDTH)
+    columns = roster.Columns.for_width(fight, TEXT_WIDTH)
     rows = (
         roster.row_line(fight, row, columns, roster.is_acting(fight, row))
         for row in roster.rows(fight)

@@ -18,14 +18,14 @@ from tracker.views.sides import mean_by_side
 def strengths(fight: Fight) -> dict[str, float]:
     """Return, for each side that is not neutral, the mean share of life that it has left."""
     teams = fight.teams
-    those = (who for who in fight if who.takes_turns and not who.hazard and teams.of(who.side))
-    return mean_by_side((who.side, life_share(who) if who.bodies else 0) for who in those)
+    those = (who for who in fight if who.takes_turns and not who.hazard and teams.team_of(who.side))
+    return mean_by_side((who.side, life_share(who) if who.members_up else 0) for who in those)
 
 
 def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Text]:
     shares, up = strengths(fight), Counter[str]()
     for who in fight:
-        up[who.side] += who.bodies if who.fighting and not who.hazard else 0
+        up[who.side] += who.members_up if who.fighting and not who.hazard else 0
     names = min(14, max(map(cell_len, shares), default=0))
     return [
         Text.assemble(
@@ -40,7 +40,7 @@ def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Te
     ]
 
 
-class Course:
+class StrengthHistory:
     """Each side's strength after every step that changed it. Only new steps are worked out."""
 
     def __init__(self, history: History) -> None:
@@ -60,13 +60,13 @@ class Course:
         fight = self._history.at(same)
         for step, event in enumerate(story[same:], same + 1):
             fight = apply(fight, event)
-            if matters(event) and (now := strengths(fight)) != self._points[-1][1]:
+            if affects_strength(event) and (now := strengths(fight)) != self._points[-1][1]:
                 self._points.append((step, now))
         self._events = story
         return [shares for _, shares in self._points]
 
 
-def matters(event: Event) -> bool:
+def affects_strength(event: Event) -> bool:
     """Return whether an event could have changed a side's strength."""
     changed = {name for changes in event.changed.values() for name in changes}
     return bool(

@@ -6,11 +6,11 @@ from attrs import frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.engine.runner import verdict
+from tracker.engine.runner import describe_result
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.text import counted, listed
+from tracker.model.text import join_words, with_count
 from tracker.views import lines
 from tracker.views.gm import roster
 from tracker.views.players.model import Badge
@@ -36,17 +36,21 @@ def _fallen(everyone: Sequence[Combatant]) -> str:
         if who.standing < who.count or who.fell
     ]
     ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
-    return (f"Fell: {listed(names)}." if names else "Nobody fell.") + "".join(ran)
+    return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(ran)
 
 
 def _result(fight: Fight) -> str:
-    return verdict(fight) if fight.outcome() or not fight.contested() else "The fight is undecided."
+    return (
+        describe_result(fight)
+        if fight.outcome() or not fight.is_contested()
+        else "The fight is undecided."
+    )
 
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
     """Return a sentence on damage that came off something other than hit points, if any did."""
-    those = [(who.name, *who.diverted) for who in everyone if who.diverted[0]]
-    amounts = listed([f"{name} {amount:,}" for name, amount, _ in those])
+    those = [(who.name, *who.diverted_damage) for who in everyone if who.diverted_damage[0]]
+    amounts = join_words([f"{name} {amount:,}" for name, amount, _ in those])
     return [f"Of the damage taken, this came off {those[0][2]}: {amounts}."] if those else []
 
 
@@ -56,10 +60,10 @@ def _corrections(history: History) -> list[str]:
         for number, event in enumerate(history.story, 1)
         if event.fate in ("amended", "dropped")
     ]
-    return [f"Corrected afterwards: step {listed(steps)}."] if steps else []
+    return [f"Corrected afterwards: step {join_words(steps)}."] if steps else []
 
 
-def of(history: History) -> Summary:
+def summarise(history: History) -> Summary:
     fight = history.fight
     everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
     rows: list[tuple[str, ...]] = [
@@ -67,7 +71,7 @@ def of(history: History) -> Summary:
         for who in everyone
     ]
     sentences = [
-        f"{_result(fight)} {counted(fight.round, 'round')}.",
+        f"{_result(fight)} {with_count(fight.round, 'round')}.",
         _fallen([who for who in everyone if not who.object]),
         *_diverted(everyone),
         *_corrections(history),

@@ -30,7 +30,8 @@ class Timeline:
                 self.marks["round"].append(step)
             kept = [who for who in event.changed if who in after.combatants]
             if any(
-                after[who].bodies < before[who].bodies and after[who].count == before[who].count
+                after[who].members_up < before[who].members_up
+                and after[who].count == before[who].count
                 for who in kept
             ):
                 self.marks["knockout"].append(step)

@@ -17,7 +17,7 @@ NOTABLE_MARGIN = 0.03  # a margin of error is shown only if it is larger than th
 
 
 @frozen
-class Tide:
+class WinChances:
     side: str = ""
     now: Forecast | None = None  # None while it is being worked out
     points: Mapping[int, float] = field(factory=dict)  # the chance after each step, in order
@@ -49,7 +49,7 @@ class Tide:
         last = max(self.points)
         return [self.at(round(column * last / max(1, cells - 1))) for column in range(cells)]
 
-    def spark(self, cells: int) -> Text:
+    def sparkline(self, cells: int) -> Text:
         """Return a chart of the chance that is one line high."""
         if len(self.points) < 2:
             return Text()

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tracker.model.text import isolated, listed
+from tracker.model.text import isolate_direction, join_words
 from tracker.views.players import recap
 from tracker.views.players.model import Chronicle, News, Passage, Story
 
@@ -12,12 +12,12 @@ BETWEEN = "Between fights"
 NEW_SESSION = None
 
 
-def of_fight(story: Story, for_gm: bool = False) -> Chronicle:
+def fight_chronicle(story: Story, for_gm: bool = False) -> Chronicle:
     passages = [_fight_passage(story, for_gm)._replace(heading="")] if story.is_fight else []
     return Chronicle(story.ending.title, {"": passages} if passages else {}, for_gm)
 
 
-def of_campaign(
+def campaign_chronicle(
     title: str, chapters: Iterable[Story | Passage], evening: bool, for_gm: bool = False
 ) -> Chronicle:
     """Return a chronicle from chapters, latest first. An unreadable one is given as a passage."""
@@ -36,7 +36,9 @@ def unreadable(is_fight: bool, words: str = "The record of this is lost.") -> Pa
 
 def _fight_passage(story: Story, for_gm: bool) -> Passage:
     return Passage(
-        story.ending.title, [" ".join(story.summary)] if for_gm else recap.of(story), story
+        story.ending.title,
+        [" ".join(story.summary)] if for_gm else recap.recap_blocks(story),
+        story,
     )
 
 
@@ -48,13 +50,13 @@ def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[s
     """
     alike = defaultdict[str, list[tuple[str, str, str]]](list)
     for line in lines:
-        name = isolated(names.get(line.about[0], "")) if line.about else ""
+        name = isolate_direction(names.get(line.about[0], "")) if line.about else ""
         match = name and re.fullmatch(rf"{re.escape(name)}( .+?)(?:, [^.]*)?\.( .+)?", line.text)
         words, more = match.groups("") if match else (line.text, "")
         alike[words].append((line.text, name if match else "", more))
     for words, those in alike.items():
         if len(those) > 1 and all(name for _, name, _ in those):
-            yield f"{listed([name for _, name, _ in those])} each{words}."
+            yield f"{join_words([name for _, name, _ in those])} each{words}."
             yield from (f"{name}:{more}" for _, name, more in those if more)
         else:
             yield from (text for text, _, _ in those)

@@ -42,7 +42,7 @@ def log(
     return _page([*map("\n".join, blocks), "## Summary", *map(_block, summary), "\n".join(rows)])
 
 
-def of_fight(story: Story) -> str:
+def fight_log(story: Story) -> str:
     """Return the players' log. Damage dealt is left out, as it would reveal foes' hit points."""
     rows = (
         (row.name, row.side, f"{row.taken:,}" if row.player else "", row.figures, row.health)
@@ -51,12 +51,12 @@ def of_fight(story: Story) -> str:
     return log(
         story.ending.title,
         (line for step in story.steps for line in step.news),
-        recap.of(story) if story.is_fight else [],
+        recap.recap_blocks(story) if story.is_fight else [],
         [("Name", "Side", "Taken", "Left", "State"), *rows],
     )
 
 
-def of_campaign(chronicle: Chronicle) -> str:
+def campaign_log(chronicle: Chronicle) -> str:
     blocks = [f"# {escape(chronicle.title)}"]
     for heading, session in chronicle.sessions.items():
         blocks.append(f"## {heading}")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from tracker.model.text import isolated, listed
+from tracker.model.text import isolate_direction, join_words
 from tracker.views.players.model import Row, Step, Story
 
 MAX_MOMENTS = 16
@@ -52,10 +52,14 @@ def list_names(those: Iterable[tuple[Row, int]]) -> str:
     for members in by_series.values():
         row, heads = members[0][0], sum(heads for _, heads in members)
         if row.group and heads < row.heads:
-            names.append(f"{isolated(row.series)} ({heads:,} of {row.heads:,})")
+            names.append(f"{isolate_direction(row.series)} ({heads:,} of {row.heads:,})")
         else:
-            names.append(f"{isolated(row.series)} ({heads:,})" if heads > 1 else isolated(row.name))
-    return listed(names)
+            names.append(
+                f"{isolate_direction(row.series)} ({heads:,})"
+                if heads > 1
+                else isolate_direction(row.name)
+            )
+    return join_words(names)
 
 
 def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
@@ -66,7 +70,7 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
             turned = row.turned and not was.turned
             weight = Weight.GREAT if turned else Weight.NOTABLE if row.player else Weight.SLIGHT
             more = ", and changed sides" * turned
-            yield Moment(round, weight, "", whom, f" was {isolated(text)}{more}.")
+            yield Moment(round, weight, "", whom, f" was {isolate_direction(text)}{more}.")
     if row.withdrawn and not was.withdrawn:
         yield Moment(
             round, Weight.NOTABLE, "", ((row, was.left if row.group else 1),), f" {row.status}."
@@ -92,7 +96,7 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
     """Yield the moments of one step, in the order of its log lines."""
     old = {row.key: row for row in before.board.rows}
     new = {row.key: row for row in step.board.rows if row != old.get(row.key)}
-    hazards = {isolated(row.name) for row in step.board.rows if row.hazard}
+    hazards = {isolate_direction(row.name) for row in step.board.rows if row.hazard}
     last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
     round, by = f"Round {before.board.round}" if before.board.round else "", ""
     for at, line in enumerate(step.news):

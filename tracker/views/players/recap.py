@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, takewhile
 
-from tracker.model.text import counted, isolated, listed
+from tracker.model.text import isolate_direction, join_words, with_count
 from tracker.views.players import moments
 from tracker.views.players.model import Row, Story
 
@@ -32,19 +32,19 @@ def _fallen(everyone: Sequence[Row]) -> str:
         ran[series(row)] += row.ran
     only = {series(row): row.name for row in everyone}
     names = [
-        f"{isolated(name)} ({count:,} of {heads[name]:,})"
+        f"{isolate_direction(name)} ({count:,} of {heads[name]:,})"
         if heads[name] > 1
-        else isolated(only[name])
+        else isolate_direction(only[name])
         for name, count in (+down).items()
     ]
-    away = (f" {count:,} of {isolated(name)} ran away." for name, count in (+ran).items())
-    return (f"Fell: {listed(names)}." if names else "Nobody fell.") + "".join(away)
+    away = (f" {count:,} of {isolate_direction(name)} ran away." for name, count in (+ran).items())
+    return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(away)
 
 
 def _ending(story: Story) -> str:
     board = story.ending
     words = board.result or ("It ended" if board.finished else "Undecided")
-    found = [f"{words} after {counted(board.round, 'round')}." if board.round else f"{words}."]
+    found = [f"{words} after {with_count(board.round, 'round')}." if board.round else f"{words}."]
     found.append(_fallen(story.everyone))
     # Use the board on which the fight was decided, since a rest may have healed them later.
     decided = takewhile(lambda it: it.result, (step.board for step in reversed(story.steps)))
@@ -53,11 +53,13 @@ def _ending(story: Story) -> str:
         row for row in last.rows if row.player and row.figures and row.up and row.left < row.most
     ]
     if hurt:
-        found.append(f"Hurt: {listed([f'{isolated(row.name)} {row.figures}' for row in hurt])}.")
+        found.append(
+            f"Hurt: {join_words([f'{isolate_direction(row.name)} {row.figures}' for row in hurt])}."
+        )
     return " ".join(found)
 
 
-def of(story: Story) -> list[str | list[str]]:
+def recap_blocks(story: Story) -> list[str | list[str]]:
     """Return an opening paragraph, a list with an item for each notable round, and an ending."""
     rounds = [
         f"{round + ': ' if round else ''}{' '.join(each.text for each in those)}"

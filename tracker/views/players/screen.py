@@ -132,7 +132,7 @@ def _health_and_marks(row: Row, health: bool = True) -> Text:
     return Text.assemble((f"{row.health}  " if in_words else "", f"{row.tone} bold"), marks)
 
 
-def waiting(cells: int, rows: int) -> list[Text]:
+def draw_waiting(cells: int, rows: int) -> list[Text]:
     words = [Text.styled(row, "accent") for row in big_letters.letters("tracker")]
     words += [Text(), Text.styled("Waiting for the game master to open a fight…", "dim")]
     for line in words:

@@ -28,7 +28,7 @@ from tracker.model.verb import Mode
 from tracker.projection.fight import Projection
 from tracker.rules import odds, to_keys
 from tracker.rules.from_keys import all_keys
-from tracker.storage import encounter, opening
+from tracker.storage import encounter, fight_loading
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import find_clashes
@@ -167,7 +167,7 @@ def the_odds_are_those_of_the_dice(start: LoadedFight) -> None:
 def a_save_opens_as_it_was_left(start: LoadedFight) -> None:
     with TemporaryDirectory() as folder:
         session = _play_short_fight(start, path := Path(folder, "save.toml"))
-        reopened = opening.load(path).history
+        reopened = fight_loading.load(path).history
     _require(reopened.fight == session.fight, "the fight is different after a save")
     _require(reopened.events == session.history.events, "the history is different after a save")
 

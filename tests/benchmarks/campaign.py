@@ -17,8 +17,8 @@ from tests.terminal import TRACKER, Terminal
 from tracker.campaign import writing
 from tracker.campaign.chapters import BETWEEN, file_name
 from tracker.campaign.folder import Campaign
-from tracker.storage import locations, opening
-from tracker.storage.link import ChapterLink, chapter_checksum
+from tracker.storage import fight_loading, locations
+from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.save_writer import SaveWriter
 
 LAUNCHES = 9
@@ -32,7 +32,11 @@ def campaign(folder, fights):
             fight.do(fight.play.parse(line))
     between, played = locations.toml_files(folder / "chapters")
     encounter = locations.toml_files(folder / "encounters")[0]
-    pause, fight, last = opening.load(between), opening.load(played), Campaign(folder).chapters[-1]
+    pause, fight, last = (
+        fight_loading.load(between),
+        fight_loading.load(played),
+        Campaign(folder).chapters[-1],
+    )
     before, mark = last.file, last.link.mark
     for number in range(3, 2 * fights + 1):
         saved, slug = (pause, BETWEEN) if number % 2 else (fight, f"fight-{number}")

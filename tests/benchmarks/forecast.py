@@ -15,7 +15,7 @@ import d20
 
 from tests.terminal import TRACKER
 from tracker.forecast import simulation, tuning
-from tracker.storage import locations, opening
+from tracker.storage import fight_loading, locations
 from tracker.storage.session import Session
 
 LOOP_FIGHTS, RUNS = 80, 3
@@ -63,7 +63,7 @@ def plain_fight(fight):
 
 
 def swarm_seconds(path, count):
-    session = Session(opening.load(path, seed=1), None)
+    session = Session(fight_loading.load(path, seed=1), None)
     for line in ("add Wall hp=1000000 side=heroes", f"add Horde count={count}", "start"):
         session.do(session.play.parse(line))
     started = time.perf_counter()
@@ -79,7 +79,7 @@ def loop_rate(fight):
 
 
 def changed(path, *lines):
-    session = Session(opening.load(path, seed=1), None)
+    session = Session(fight_loading.load(path, seed=1), None)
     for line in lines:
         session.do(session.play.parse(line))
     return session.fight

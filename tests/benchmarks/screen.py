@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 import tracker
 from tests.terminal import ESC, TRACKER, Terminal
 from tests.web.served import served
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.storage.session import Session
 
 SIZE, LAUNCHES, KEYS = (120, 40), 9, 12
@@ -38,7 +38,7 @@ def long_fight(folder, rows, commands):
     )
     encounter, save = folder / f"{rows}.toml", folder / f"{rows}-save.toml"
     encounter.write_text("".join(soldiers))
-    session = Session(opening.load(encounter, seed=1), None)
+    session = Session(fight_loading.load(encounter, seed=1), None)
     session.do(session.play.parse("start"))
     while session.history.cursor < commands:
         acting = session.fight.acting

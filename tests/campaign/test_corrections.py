@@ -4,7 +4,7 @@ import pytest
 
 from tests.games import CELLAR, DOCKS
 from tracker.campaign.folder import Campaign
-from tracker.storage import opening
+from tracker.storage import fight_loading
 
 
 def correct(weekly, tracker, *lines, number=2):
@@ -115,7 +115,7 @@ def test_a_hand_edit_counts_once(weekly, tracker, later):
         weekly.run("damage Ada 1")
     path = weekly.chapter(2)
     path.write_text(path.read_text().replace("hp = 21", "hp = 25", 1))
-    assert opening.load(path).has_unsaved_correction
+    assert fight_loading.load(path).has_unsaved_correction
     if not later:
         weekly.run("damage Ada 1")
     for _ in range(2):
@@ -134,7 +134,7 @@ def test_a_correction_between_fights_reaches_the_absent_once(weekly, tracker):
 def test_the_cast_ends_as_if_the_right_number_had_been_typed(tracker, tmp_path, install, text):
     install()
     (foes := tmp_path / "foes.toml").write_text(text)
-    hero = next(who.name for who in opening.load(foes).history.fight if who.player)
+    hero = next(who.name for who in fight_loading.load(foes).history.fight if who.player)
 
     def play(folder, amount):
         tracker("campaign", folder, "--party", foes)

@@ -26,7 +26,7 @@ from tracker.campaign import forks, writing
 from tracker.campaign.folder import Campaign, Forked
 from tracker.campaign.staging import member_table
 from tracker.model.refusal import Refusal
-from tracker.storage import files, opening
+from tracker.storage import fight_loading, files
 from tracker.storage.session import Session
 
 PARTY = """
@@ -164,7 +164,7 @@ class Campaigns(RuleBasedStateMachine):
         path, step = steps[pick % len(steps)]
 
         def ending():
-            fight = opening.load(path).history.fight
+            fight = fight_loading.load(path).history.fight
             everyone = (*fight.departed.values(), *fight)
             return {who.notes: who.hp for who in everyone if who.notes and not who.count}
 
@@ -172,10 +172,10 @@ class Campaigns(RuleBasedStateMachine):
             with writing.resume(path) as past, suppress(Refusal):
                 past.do(past.play.parse(f"amend {step} n={amount}"))
 
-        before, cursor = ending(), opening.load(path).history.cursor
+        before, cursor = ending(), fight_loading.load(path).history.cursor
         with self.crashing(crash):
             amend()
-        if opening.load(path).history.cursor == cursor:
+        if fight_loading.load(path).history.cursor == cursor:
             amend()  # as the GM would, who finds the record unchanged
         for who, hp in ending().items():
             self.hp[who] = min(900, self.hp[who] + hp - before[who])

@@ -153,7 +153,7 @@ def test_ctrl_c_gives_status_130(tracker, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("tracker.storage.opening.load", interrupt)
+    monkeypatch.setattr("tracker.storage.fight_loading.load", interrupt)
     assert tracker("status", "duel")[0] == 130
 
 

@@ -12,8 +12,8 @@ from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.players import everything_shown
 from tracker.model.refusal import Refusal
-from tracker.rules.corrections import event_for_hand_edit
-from tracker.storage import opening, parties
+from tracker.rules.hand_edits import event_for_hand_edit
+from tracker.storage import fight_loading, parties
 from tracker.views.gm import export, status, summary
 
 SLIP = "attack Ada Chief roll=12 defense=9", "next", "attack Bo Chief roll=10 defense=8"
@@ -96,7 +96,7 @@ def test_a_bad_amendment_is_refused(line, words):
 
 def test_amendments_are_saved_with_their_undo(tmp_path):
     game = ford(*SLIP, "amend 2 roll=14", "next", "undo", "undo", path=tmp_path / "save.toml")
-    history = opening.load(tmp_path / "save.toml").history
+    history = fight_loading.load(tmp_path / "save.toml").history
     assert (history.fight, history.events) == (game.fight, game.history.events)
     history.go_to(6)
     assert history.fight.find("Chief").hp == 5

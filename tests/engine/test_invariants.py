@@ -12,7 +12,7 @@ from tests import random_commands
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game
 from tracker.model.refusal import Refusal
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.storage.follower import Follower
 
 
@@ -54,7 +54,7 @@ class AnyFight(RuleBasedStateMachine):
                 assert game.do("redo").fight == after
 
     def a_reopened_fight_equals_the_live_one(self):
-        reopened = opening.load(self.path)
+        reopened = fight_loading.load(self.path)
         assert not reopened.has_unsaved_correction
         assert reopened.history.fight == self.game.fight
         assert reopened.history.events == self.game.history.events

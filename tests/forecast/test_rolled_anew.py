@@ -10,9 +10,9 @@ from tests.games import CELLAR, EXAMPLE, FORD, Game
 from tracker.forecast import eligibility, simulation, tuning
 from tracker.model.combatant import Condition
 from tracker.rules import rerolling, to_keys
-from tracker.rules.exchanges import cached_attack_odds
+from tracker.rules.odds_cache import cached_attack_odds
 from tracker.rules.tactics import Policy
-from tracker.storage import encounter, library, locations, opening
+from tracker.storage import encounter, fight_loading, library, locations
 
 # The hero goes first, and drops one foe for certain. Any other foe then drops the hero.
 ONE_SHOT = """
@@ -112,7 +112,8 @@ def test_playing_an_encounter_again_rolls_it_again():
     fight = Game(DICED).fight
     assert vary(rerolling.reroll_encounter(fight, Random(seed)) for seed in range(12))
     again = {
-        sizes(opening.restart_with_new_dice(Game(DICED).saved).history.fight) for _ in range(3)
+        sizes(fight_loading.restart_with_new_dice(Game(DICED).saved).history.fight)
+        for _ in range(3)
     }
     assert len(again) > 1
 

@@ -5,7 +5,7 @@ import pytest
 from tests.games import DOCKS, FORD, ROOT, Game, ford
 from tracker.campaign.folder import Campaign
 from tracker.forecast import simulation
-from tracker.storage import locations, opening
+from tracker.storage import fight_loading, locations
 
 SAMPLES = sorted(each.stem for each in (ROOT / "encounters").glob("*.toml"))
 
@@ -54,7 +54,7 @@ def test_a_combatants_own_tactics_hold_unless_the_command_gives_others():
 
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_sharp_does_as_well_as_any_on_every_sample(sample):
-    fight = opening.load(locations.locate(sample), seed=1).history.fight
+    fight = fight_loading.load(locations.locate(sample), seed=1).history.fight
     wins = {}
     for tactic in ("random", "weakest", "sharp"):
         *_, found = simulation.run(fight, 500, 1, tactics={"heroes": tactic})

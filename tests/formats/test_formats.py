@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tracker.campaign.folder import FORMAT, Campaign
-from tracker.storage import opening
+from tracker.storage import fight_loading
 
 STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
 
@@ -20,7 +20,7 @@ def test_a_stored_file_still_opens_whole(stored, tmp_path, tracker):
     for old, new in zip(then.pop("combatants"), now["combatants"], strict=True):
         assert old.items() <= new.items()
     assert then.items() <= now.items()
-    saved = opening.load(path)
+    saved = fight_loading.load(path)
     assert not saved.has_unsaved_correction
     script = "undo\n" * saved.history.cursor + "redo\n" * len(saved.history.events) + "rest"
     assert tracker("run", path, script=script)[0] == 0
@@ -28,7 +28,7 @@ def test_a_stored_file_still_opens_whole(stored, tmp_path, tracker):
 
 def test_a_format_1_save_rerolls_plays_on_and_says_what_it_cannot_amend(tmp_path, tracker):
     path = shutil.copy(Path(__file__).parent / "1/broken-moon-save.toml", tmp_path)
-    steps = opening.load(Path(path)).history.cursor
+    steps = fight_loading.load(Path(path)).history.cursor
     script = f"reroll\nnote a\nnote b\namend {steps + 1} drop\namend 1 drop"
     status, out, err = tracker("run", path, script=script)
     assert "Rerolled" in out and "Corrected step" in out

@@ -10,7 +10,7 @@ from tests.players import board
 from tracker.forecast import simulation
 from tracker.model.refusal import Refusal
 from tracker.rules import to_keys
-from tracker.storage import encounter, opening
+from tracker.storage import encounter, fight_loading
 from tracker.views import sides
 from tracker.views.gm import banner, status
 from tracker.views.lines import plain
@@ -103,7 +103,7 @@ def test_the_table_of_sides_is_saved_and_comes_with_a_file_that_joins(tmp_path):
     (path := tmp_path / "watch.toml").write_text(file_with("watch", stated='watch = "heroes"'))
     game = Game(FORD, f"join '{path}'", path=(save := tmp_path / "save.toml"))
     game.session.close()
-    assert opening.load(save).history.fight.teams.team_of("watch") == "heroes"
+    assert fight_loading.load(save).history.fight.teams.team_of("watch") == "heroes"
     assert game.do("undo").fight.sides == {}
 
 

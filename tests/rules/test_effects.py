@@ -9,7 +9,7 @@ from tests.players import board, everything_shown, recap_of
 from tracker.engine import runner
 from tracker.forecast import simulation
 from tracker.rules import odds
-from tracker.storage import opening, parties
+from tracker.storage import fight_loading, parties
 from tracker.views.players import status
 
 ROUND = ["next"] * 4
@@ -225,7 +225,7 @@ def test_another_encounter_or_a_late_hero_joins_and_can_be_amended_without_its_f
     assert names == ["Chief 2", "Rat 2", "Cable Rat", "Eve"]
     other.unlink()
     assert [who.name for who in game.do("amend 2 n=2").fight][4:] == names
-    assert opening.load(tmp_path / "save.toml").history.fight == game.fight
+    assert fight_loading.load(tmp_path / "save.toml").history.fight == game.fight
 
 
 def test_only_those_named_rest():

@@ -17,7 +17,7 @@ import pytest
 from tests.effort import EFFORT
 from tests.games import FORD, ford
 from tests.terminal import ENTER, ROOT, TRACKER, Terminal
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.storage.session import Session
 
 # Root ignores permissions, unless it gives up those capabilities.
@@ -40,7 +40,7 @@ def save(tmp_path):
 
 
 def commands_in(path):
-    return opening.load(path).history.cursor
+    return fight_loading.load(path).history.cursor
 
 
 def play_until_killed(path, report):
@@ -92,7 +92,7 @@ def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_shown(save):
             terminal.process.kill(signal.SIGKILL)
             terminal.drain()
             shown = max(map(int, re.findall(r"R(?:OUND|ound) (\d+)", terminal.text())))
-        assert opening.load(save).history.fight.round >= shown
+        assert fight_loading.load(save).history.fight.round >= shown
     assert commands_in(save) > 1
 
 

@@ -10,7 +10,7 @@ import pytest
 from tests.games import FORD, ford
 from tests.tui.seat import seated
 from tracker.model.refusal import Refusal
-from tracker.storage import files, locations, opening, recent
+from tracker.storage import fight_loading, files, locations, recent
 from tracker.storage.session import Session
 from tracker.tui.screens.start import StartScreen
 
@@ -104,7 +104,7 @@ async def test_save_as_refuses_a_long_name_in_its_form(game, length):
         await seat.press("enter")
         assert "too long" in seat.modal.error
         await seat.press("escape n")
-    assert opening.load(game.session.path).history.cursor == 2
+    assert fight_loading.load(game.session.path).history.cursor == 2
 
 
 @posix
@@ -122,7 +122,7 @@ def test_a_read_only_save_is_not_saved_and_a_fallback_save_holds_the_play(game):
     save.chmod(0o444)
     assert "read-only" in game.do("next", "next").session.save_error
     [spare] = locations.toml_files(locations.folder("saves"))
-    assert [opening.load(path).history.cursor for path in (save, spare)] == [1, 3]
+    assert [fight_loading.load(path).history.cursor for path in (save, spare)] == [1, 3]
     assert str(spare) in " ".join(Session.messages_after_crash())
     save.chmod(0o644)
     assert (game.do("next").session.save_error, spare.exists()) == ("", False)
@@ -135,7 +135,7 @@ def test_a_fallback_save_that_was_played_on_is_left_alone(game):
     with Session.resume(spare) as other:
         other.do(other.play.parse("damage Ada 7"))
     game.do("next").session.discard_fallback_save()
-    assert opening.load(spare).history.fight.find("Ada").hp == 23
+    assert fight_loading.load(spare).history.fight.find("Ada").hp == 23
 
 
 def test_with_no_data_folder_the_fallback_save_is_a_temporary_file(
@@ -146,7 +146,7 @@ def test_with_no_data_folder_the_fallback_save_is_a_temporary_file(
     game.session.path.chmod(0o444)
     game.do("next", "next")
     [spare] = tmp_path.glob("tracker-unsaved-*")
-    assert opening.load(spare).history.cursor == 3
+    assert fight_loading.load(spare).history.cursor == 3
 
 
 def test_with_nowhere_to_write_a_crash_does_not_claim_a_save(game, monkeypatch):

@@ -12,7 +12,7 @@ from tracker.model import limits
 from tracker.model.events import Event
 from tracker.model.refusal import Refusal
 from tracker.rules import to_keys
-from tracker.storage import editing, encounter, files, opening
+from tracker.storage import encounter, fight_loading, files, toml_editing
 from tracker.storage.session import Session
 
 HEAD = 'title = "Weekly"\n'
@@ -73,10 +73,10 @@ def test_a_rule_changes_only_its_own_value(weekly, was, rule, becomes, mark, end
 def test_a_row_for_all_fights_keeps_its_comments(home):
     text = "[weapons.club] # ours\nfactor = 2 # heavy\nkind = 'melee'\n"
     files.write_text(path := home / "rules/broken-moon.toml", text)
-    editing.save_house_rules("broken-moon", {"weapons": {"club": {"factor": 3}}})
+    toml_editing.save_house_rules("broken-moon", {"weapons": {"club": {"factor": 3}}})
     assert path.read_text() == "[weapons.club] # ours\nfactor = 3 # heavy\n"
     with pytest.raises(Refusal, match="`fator`"):
-        editing.save_house_rules("broken-moon", {"weapons": {"club": {"fator": 3}}})
+        toml_editing.save_house_rules("broken-moon", {"weapons": {"club": {"fator": 3}}})
     assert "factor = 3" in path.read_text()
 
 
@@ -84,7 +84,7 @@ def test_an_edit_that_would_not_read_back_is_not_written(tmp_path, monkeypatch):
     (path := tmp_path / "a.toml").write_text("a = 1\n")
     monkeypatch.setattr("tomlkit.TOMLDocument.as_string", lambda _: "[b]\na = 2\n")
     with pytest.raises(Refusal, match="text editor"):
-        editing.change(path, {"a": 2})
+        toml_editing.change(path, {"a": 2})
     assert path.read_text() == "a = 1\n"
 
 
@@ -96,7 +96,7 @@ def test_a_rule_that_the_campaign_cannot_keep_is_refused(weekly, line):
         with pytest.raises(Refusal, match=r"campaign\.toml: line 1"):
             do(session, line)
         do(session, "note On")
-    assert opening.load(session.path).history.fight.house_rules == {"mook_drops_at": 7}
+    assert fight_loading.load(session.path).history.fight.house_rules == {"mook_drops_at": 7}
 
 
 def test_an_encounters_own_rules_stay_out_of_the_campaigns(weekly, tmp_path):
@@ -114,7 +114,7 @@ def test_save_as_leaves_the_play_in_its_campaign(weekly, tmp_path):
         do(session, "damage Ada 3")
         session.save_as(tmp_path / "copy.toml")
         do(session, "damage Ada 4")
-    assert opening.load(tmp_path / "copy.toml").history.fight.find("Ada").hp == 27
+    assert fight_loading.load(tmp_path / "copy.toml").history.fight.find("Ada").hp == 27
     assert Campaign(weekly).cast.find("Ada").hp == 23
 
 
@@ -160,4 +160,4 @@ def test_a_full_save_can_be_ended_and_no_undo_takes_it_past_its_limit(tmp_path, 
         with pytest.raises(Refusal, match="limit"):
             do(session, "undo")
         assert session.history.cursor == 3
-    assert opening.load(path).history.fight.finished
+    assert fight_loading.load(path).history.fight.finished

@@ -12,7 +12,7 @@ from tests.games import FORD, START, Game, ford
 from tracker.campaign import writing
 from tracker.model import limits
 from tracker.model.refusal import Refusal
-from tracker.storage import locations, opening, save_reader, save_text
+from tracker.storage import fight_loading, locations, save_reader, save_text
 from tracker.storage.follower import Follower
 from tracker.storage.save_reader import DamagedSave
 from tracker.storage.save_writer import SaveWriter
@@ -41,13 +41,13 @@ def test_undo_and_redo_survive_a_restart(save):
         assert session.do(session.play.parse("redo"))[0].text.startswith("Redid: Rat attacked")
         for _ in range(3):
             session.do(session.play.parse("undo"))
-    assert opening.load(save).history.fight.find("Chief").hp == 24
+    assert fight_loading.load(save).history.fight.find("Chief").hp == 24
 
 
 def test_an_old_save_replays_unchanged_after_a_rule_changes(save, monkeypatch):
     monkeypatch.setattr(wounds, "damage_taken", lambda margin, factor, armor: 1)
     assert ford("attack Ada Chief roll=14 defense=10")["Chief"].hp == 23
-    assert opening.load(save).history.at(2).find("Chief").hp == 12
+    assert fight_loading.load(save).history.at(2).find("Chief").hp == 12
 
 
 def test_a_hand_edit_becomes_one_logged_correction(save):
@@ -55,7 +55,7 @@ def test_a_hand_edit_becomes_one_logged_correction(save):
     with Session.resume(save) as session:
         assert (session.fight.find("Ada").hp, session.fight.find("Ada").status) == (9, "wounded")
         assert "hit points now 30 → 9" in session.history.events[-1].headline
-    history = opening.load(save).history
+    history = fight_loading.load(save).history
     assert (history.cursor, history.at(3).find("Ada").hp) == (4, 30)
 
 
@@ -66,7 +66,7 @@ def test_a_hand_edit_can_move_the_turn_and_delete_someone(save):
     save.write_bytes(b"\xef\xbb\xbf" + tomli_w.dumps(table).replace("\n", "\r\n").encode())
     with Session.resume(save) as session:
         session.do(session.play.parse("next"))
-    fight = opening.load(save).history.fight
+    fight = fight_loading.load(save).history.fight
     assert (fight.round, fight.acting.name, len(fight.combatants)) == (1, "Chief", 3)
 
 
@@ -120,10 +120,10 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
             continue
         rescues.append(alike)
         with Session.begin(rescue, tmp_path / f"{end}.toml") as session:
-            assert opening.load(session.path).history.fight == game.fight
+            assert fight_loading.load(session.path).history.fight == game.fight
             lengths.add(session.history.cursor)
             session.do(session.play.parse("damage A 1"))
-        assert opening.load(session.path).history.fight.find("A").hp == 17
+        assert fight_loading.load(session.path).history.fight.find("A").hp == 17
     assert lengths >= {0, 1, 2}
 
 
@@ -165,10 +165,10 @@ def test_a_fault_in_an_event_names_its_place(save, old, new, words):
 
 
 def test_a_whole_save_is_parsed_in_one_call(save, monkeypatch):
-    opening.load(save)  # the game's own tables are parsed only the first time
+    fight_loading.load(save)  # the game's own tables are parsed only the first time
     parsed, loads = [], tomli.loads
     monkeypatch.setattr(tomli, "loads", lambda text: parsed.append(text) or loads(text))
-    opening.load(save)
+    fight_loading.load(save)
     assert parsed == [save.read_text("utf-8")]
 
 
@@ -188,7 +188,9 @@ def test_an_edit_made_while_the_fight_is_open_is_kept_aside(save):
         edit(save, "hp = 30", "hp = 9")
         session.do(session.play.parse("next"))
         assert "kept as" in session.notice
-    assert opening.load(save.with_name("the-ford-edited.toml")).history.fight.find("Ada").hp == 9
+    assert (
+        fight_loading.load(save.with_name("the-ford-edited.toml")).history.fight.find("Ada").hp == 9
+    )
 
 
 def test_a_command_that_would_make_the_save_too_large_is_refused(tmp_path, monkeypatch):
@@ -196,7 +198,7 @@ def test_a_command_that_would_make_the_save_too_large_is_refused(tmp_path, monke
     game = Game(FORD, START, path=tmp_path / "save.toml")
     with pytest.raises(Refusal, match="limit"):
         game.do(*[f"note {'x' * 5000}"] * 9)
-    assert opening.load(tmp_path / "save.toml").history.events == game.history.events
+    assert fight_loading.load(tmp_path / "save.toml").history.events == game.history.events
 
 
 def test_a_follower_parses_only_what_is_new(save, monkeypatch):
@@ -224,7 +226,7 @@ def test_a_hand_edit_is_read_as_a_file_would_be(save):
     edit(save, 'range = "crossbow"', 'range = "Thrown"')
     edit(save, "hp = 30", "hp = 20")
     edit(save, "4@5", "4@50")
-    fight = opening.load(save).history.fight
+    fight = fight_loading.load(save).history.fight
     ada = fight.find("Ada")
     assert (ada.side, ada.weapons[1].range, ada.serious) == ("heroes", "thrown", 10)
     assert (ada.conditions[0].text, fight.order[0].at) == ("prone", 50)
@@ -235,6 +237,6 @@ def test_an_encounter_that_mentions_a_format_is_no_save():
 
 
 def test_an_unplayed_save_that_was_edited_by_hand_is_not_discarded():
-    with Session.begin(opening.load(locations.locate("duel"))) as session:
+    with Session.begin(fight_loading.load(locations.locate("duel"))) as session:
         edit(session.path, "hp = 27", "hp = 9")
-    assert opening.load(session.path).history.fight.find("Maren").hp == 9
+    assert fight_loading.load(session.path).history.fight.find("Maren").hp == 9

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game, ford
-from tracker.storage import opening, recent, save_reader
+from tracker.storage import fight_loading, recent, save_reader
 from tracker.storage.follower import Follower
 from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
@@ -26,7 +26,7 @@ def test_text_in_a_note_is_never_taken_for_structure(tmp_path, quotes):
     text = FORD.replace("hp = 30", f"hp = 30 # '''\nnotes = {quotes}\n{NOTE}{quotes}")
     text = text.replace('[[combatant]]\nname = "Bo"', '[[Combatant]]\nname = "Bo"')
     (tmp_path / "ford.toml").write_text(text)
-    fight = opening.load(tmp_path / "ford.toml").history.fight
+    fight = fight_loading.load(tmp_path / "ford.toml").history.fight
     assert [who.name for who in fight] == ["Ada", "Bo", "Chief", "Rat"]
     assert fight.find("Ada").notes == NOTE
 
@@ -43,7 +43,7 @@ def test_a_combatant_appended_to_a_save_joins_the_others(tmp_path):
     with save.open("a") as file:
         file.write('[[state.combatant]]\nid = 9\nname = "Imp"\nside = "foes"\nhp = 4\nmax_hp = 4')
     Session.resume(save).close()
-    names = [who.name for who in opening.load(save).history.fight]
+    names = [who.name for who in fight_loading.load(save).history.fight]
     assert names == ["Ada", "Bo", "Chief", "Rat", "Imp"]
 
 
@@ -96,7 +96,7 @@ def test_a_rewritten_save_means_the_same_to_every_reader(tmp_path_factory, data,
 
     save.write_bytes(data.draw(rewritten(text)))
     follower.poll()
-    for history in (opening.load(save).history, follower.history):
+    for history in (fight_loading.load(save).history, follower.history):
         assert (history.fight, history.events) == (meant.fight, meant.events)
     glance = recent.summarize(save)
     assert (glance.title, glance.round) == ("The Ford", 1)
@@ -104,7 +104,9 @@ def test_a_rewritten_save_means_the_same_to_every_reader(tmp_path_factory, data,
     with Session.resume(save) as session:
         session.do(session.play.parse("next"))
     follower.poll()
-    assert opening.load(save).history.events == follower.history.events == session.history.events
+    assert (
+        fight_loading.load(save).history.events == follower.history.events == session.history.events
+    )
 
 
 @pytest.mark.parametrize("text", [FORD + "[rules]\nmook_drops_at = 7", DOCKS], ids=["moon", "vnv"])

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.games import CELLAR, EXAMPLE, Game
-from tracker.storage import opening
+from tracker.storage import fight_loading
 
 FIELD = "    cards: Annotated[tuple[str, ...], api.Lasts.FIGHT] = ()\n"
 RULES = """
@@ -50,4 +50,4 @@ def test_the_same_cards_come_back_after_amending_undo_and_a_save(tmp_path):
     assert drawn(game.do("undo").fight) == []
     assert drawn(game.do("redo", "amend 1 n=5").fight) == dealt
     game.session.close()
-    assert drawn(opening.load(save).history.fight) == dealt
+    assert drawn(fight_loading.load(save).history.fight) == dealt

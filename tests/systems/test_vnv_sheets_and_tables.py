@@ -6,7 +6,7 @@ from tests.games import DOCKS, Game
 from tracker.engine import runner
 from tracker.model.refusal import Refusal
 from tracker.rules import from_keys, odds, pasted_sheets, to_keys
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.systems.vnv import derived, experience, printed, weapons
 from tracker.views.gm import summary
 
@@ -86,7 +86,7 @@ def test_a_rule_is_changed_in_mid_fight_saved_and_undone(tmp_path):
     game.do("rule basic_hits_round up", 'rule to_hit.flame "none 3, ice 2"')
     game.refuses('rule to_hit.flame "ice 2"', "`none` is missing")
     game.session.close()
-    fight = opening.load(tmp_path / "s.toml").history.fight
+    fight = fight_loading.load(tmp_path / "s.toml").history.fight
     assert (fight.find("Zed").hp, fight.rules.to_hit["flame"]) == (4, {"none": 3, "ice": 2})
     game.do("undo", "undo")
     assert (game["Zed"].max_hp, needs(game, "attack Ace Zed")) == (3, 12)

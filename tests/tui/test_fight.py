@@ -5,7 +5,7 @@ import pytest
 from tests.games import DOCKS, FORD, Game, ford
 from tests.terminal import TRACKER, Terminal
 from tests.tui.seat import seated
-from tracker.storage import opening
+from tracker.storage import fight_loading
 
 
 def crowd():
@@ -332,5 +332,5 @@ def test_a_burst_works_a_hundred_times_through_a_real_terminal(tmp_path):
             terminal.send("a17\rnn")
             terminal.drain(0.005)
         terminal.wait_for("ROUND 101", seconds=90)
-    lines = [event.line for event in opening.load(path).history.events[4:]]
+    lines = [event.line for event in fight_loading.load(path).history.events[4:]]
     assert lines == ["attack Ada Chief weapon=Sword roll=17", "next", "next"] * 100

@@ -4,7 +4,7 @@ import pytest
 
 from tests.games import FORD, ford
 from tests.tui.seat import seated
-from tracker.storage import locations, opening, recent
+from tracker.storage import fight_loading, locations, recent
 from tracker.tui.screens.replay import ReplayScreen
 from tracker.tui.screens.start import StartScreen
 
@@ -38,7 +38,7 @@ async def test_heroes_and_two_fights_from_the_keyboard_alone():
         assert len(gm.app.main_screen.history.fight.find("Ben").traits) == 4
     assert [
         who.name
-        for who in opening.load(locations.folder("encounters") / "bridge.toml").history.fight
+        for who in fight_loading.load(locations.folder("encounters") / "bridge.toml").history.fight
     ] == ["Ann", "Ben", "Cable Rat"]
 
 
@@ -91,7 +91,7 @@ async def test_the_builder_asks_before_replacing_a_hand_written_file():
         assert "drops any comments" in gm.text
         await gm.press("enter")
     assert path.read_text().startswith("# My notes")
-    assert opening.load(path.with_name("mine-2.toml")).history.fight.find("Rat").count == 11
+    assert fight_loading.load(path.with_name("mine-2.toml")).history.fight.find("Rat").count == 11
 
 
 async def test_unsaved_building_is_kept_as_a_draft():
@@ -137,7 +137,7 @@ async def test_replay_steps_jumps_and_plays_on_without_touching_the_save(tmp_pat
         "add Spy hp=5 hidden=true", "next", "damage Chief 24", "damage Ada 1", path=path
     ).session.close()
     before = path.read_bytes()
-    async with seated(ReplayScreen(opening.load(path))) as gm:
+    async with seated(ReplayScreen(fight_loading.load(path))) as gm:
         for keys, step in (("right", 1), ("n", 3), ("x", 4), ("N", 3), ("end", 5), ("home", 0)):
             await gm.press(keys)
             assert f"command {step} of 5" in gm.text
@@ -147,7 +147,7 @@ async def test_replay_steps_jumps_and_plays_on_without_touching_the_save(tmp_pat
         await gm.press("P n")
         assert "NOW ▶" in gm.text and "30/30" in gm.row("Ada")
     assert path.read_bytes() == before
-    assert opening.load(recent.saves()[0].path).history.cursor == 5
+    assert fight_loading.load(recent.saves()[0].path).history.cursor == 5
 
 
 async def test_the_export_is_in_the_palette():
@@ -162,7 +162,7 @@ async def test_the_builder_saves_present_values_beside_hit_point_dice():
     path.write_text('[[combatant]]\nname = "Ox"\nhp = "4d6"\nconditions = ["chained"]')
     async with seated(StartScreen()) as gm:
         await gm.press("e s enter r")
-    [ox] = opening.load(path).history.fight
+    [ox] = fight_loading.load(path).history.fight
     assert (ox.hp_dice, ox.conditions[0].text) == ("4d6", "chained")
     assert path.read_text().startswith("# Written by tracker")
 

@@ -11,7 +11,7 @@ from tests.games import CELLAR, DOCKS, FORD, ODD_NAMES, Game, ford
 from tests.terminal import TRACKER, Terminal
 from tests.tui.seat import NAMED, seated
 from tracker.campaign import writing
-from tracker.storage import locations, opening
+from tracker.storage import fight_loading, locations
 from tracker.tui.screens.builder import BuilderScreen
 from tracker.tui.screens.campaign import CampaignScreen
 from tracker.tui.screens.replay import ReplayScreen
@@ -108,7 +108,7 @@ async def test_odd_names_are_shown_as_typed_and_aligned_on_every_screen(tmp_path
             await gm.press(f"/{game[name].tag}a")
             assert f"─ ▲ {name} target" in gm.text and name in gm.row("Target")
             await gm.press("escape")
-    for page, keys in ((ReplayScreen(opening.load(path)), "end"), (WatchScreen(path), "")):
+    for page, keys in ((ReplayScreen(fight_loading.load(path)), "end"), (WatchScreen(path), "")):
         async with seated(page, (160, 50)) as gm:
             await gm.press(keys)
             assert all(name in gm.text for name in ODD_NAMES)

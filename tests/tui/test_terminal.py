@@ -15,7 +15,7 @@ from rich.color import ColorSystem
 from tests.games import ROOT, ford
 from tests.terminal import DOWN, ENTER, ESC, TRACKER, Terminal
 from tests.tui.seat import seated
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.tui import theme
 from tracker.tui.terminal.keyboard import Keyboard
 from tracker.views import big_letters, glyphs, sides
@@ -44,7 +44,7 @@ def save(tmp_path):
 
 
 def history(save):
-    return opening.load(save).history
+    return fight_loading.load(save).history
 
 
 def until(met):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.games import ford
 from tests.players import board, everything_shown, html, on_screens
-from tracker.model.rulebook import Mark
+from tracker.model.display_values import Mark
 from tracker.projection.fight import Projection
 from tracker.views.gm import export, status
 from tracker.views.players import status as players_status

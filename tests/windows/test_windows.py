@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.games import FORD, Game, ford
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.storage.follower import Follower
 from tracker.storage.session import Session
 
@@ -56,7 +56,7 @@ def test_a_script_plays_to_its_end_with_a_reader_on_the_save(save):
     with following(save) as follower:
         call("run", save, script="next\n" * 60)
     follower.poll()
-    assert follower.history.cursor == opening.load(save).history.cursor == 61
+    assert follower.history.cursor == fight_loading.load(save).history.cursor == 61
 
 
 def test_a_save_waits_for_a_reader_to_let_go(tmp_path):
@@ -65,7 +65,10 @@ def test_a_save_waits_for_a_reader_to_let_go(tmp_path):
     letting_go.start()
     game.do("next")
     letting_go.join()
-    assert (game.session.save_error, opening.load(game.session.path).history.cursor) == ("", 2)
+    assert (game.session.save_error, fight_loading.load(game.session.path).history.cursor) == (
+        "",
+        2,
+    )
 
 
 def refuse(monkeypatch, method, times):
@@ -109,7 +112,7 @@ def test_a_title_never_becomes_the_name_of_a_device(title):
     game = Game(FORD.replace("The Ford", title))
     with Session.begin(game.saved) as session:
         assert session.path.name == f"{title.lower()}-1.toml"
-        assert opening.load(session.path).history.fight.title == title
+        assert fight_loading.load(session.path).history.fight.title == title
 
 
 def test_a_paste_stays_text_and_a_quick_esc_is_kept(monkeypatch):

@@ -9,12 +9,12 @@ from tracker.model.combatant import NOBODY, Combatant, Status
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Pool, Roll
 from tracker.model.dice.rolls import Call
+from tracker.model.display_values import Fact, Gauge, Mark
 from tracker.model.draft import Draft, Secret
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table, amount, flag, line, number
 from tracker.model.lifetimes import NO_BEARING, Lasts
 from tracker.model.refusal import Refusal
-from tracker.model.rulebook import Fact, Gauge, Mark
 from tracker.model.turn_order import Place, TurnOrder
 from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules.attack import Aim, Attack, Blow, Odds, PlainAttack, Tip

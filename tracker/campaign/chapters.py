@@ -15,7 +15,7 @@ from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import fallback_save, files, locations, recent, save_reader, save_text
-from tracker.storage.link import ChapterLink, chapter_checksum
+from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.session import Session
 
 BETWEEN = "between-fights"

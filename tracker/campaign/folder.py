@@ -22,8 +22,8 @@ from tracker.model.history import History
 from tracker.model.keys import Key, Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import join_words
-from tracker.storage import encounter, files, library, locations, opening, save_reader
-from tracker.storage.link import chapter_checksum
+from tracker.storage import encounter, fight_loading, files, library, locations, save_reader
+from tracker.storage.chapter_link import chapter_checksum
 from tracker.storage.save_reader import DamagedSave, LoadedFight
 
 FORMAT = 2
@@ -145,7 +145,7 @@ class Campaign:
 
     def _read(self, chapter: Chapter) -> LoadedFight:
         if not chapter.side:
-            return opening.load(self.path(chapter))
+            return fight_loading.load(self.path(chapter))
         # Ignore [state]: git has mixed into it the lines that only the other side changed.
         with files.faults_in(self.path(chapter)):
             return save_reader.read(chapters.read_bytes(self.folder, chapter), with_state=False)
@@ -238,7 +238,7 @@ class Campaign:
 
     def cast_as_chapter(self, seed: int | None = None) -> LoadedFight:
         """Return the present cast, as the start of a new chapter between fights."""
-        history = History(self.cast, opening.seed_or_new(seed))
+        history = History(self.cast, fight_loading.seed_or_new(seed))
         return LoadedFight(history, dict(self.cast.tables), is_new=True, path=self.folder)
 
     @property
@@ -272,7 +272,7 @@ class Campaign:
             return staging.member_table(self.cast, name) or library.foe(system, name)
 
         rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
-        saved = opening.load(path, seed, foe, rules)
+        saved = fight_loading.load(path, seed, foe, rules)
         if not saved.is_new:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
@@ -324,6 +324,6 @@ def load_file(path: Path, seed: int | None = None) -> LoadedFight:
     """Load any file. A campaign gives its cast, and an encounter in one has that cast."""
     if folder := locations.campaign_at(path):
         return Campaign(folder).cast_as_chapter()
-    if (folder := locations.campaign_containing(path)) and not opening.is_save(path):
+    if (folder := locations.campaign_containing(path)) and not fight_loading.is_save(path):
         return Campaign(folder).load_encounter(path, seed)
-    return opening.load(path, seed)
+    return fight_loading.load(path, seed)

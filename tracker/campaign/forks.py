@@ -13,7 +13,7 @@ from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
 from tracker.storage import files, locations
-from tracker.storage.link import chapter_checksum
+from tracker.storage.chapter_link import chapter_checksum
 from tracker.storage.save_writer import SaveWriter
 from tracker.storage.session import take_lock
 

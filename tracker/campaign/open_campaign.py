@@ -20,8 +20,8 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
-from tracker.storage import editing, files, locations, recent
-from tracker.storage.link import ChapterLink, chapter_checksum
+from tracker.storage import files, locations, recent, toml_editing
+from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
@@ -102,7 +102,9 @@ class OpenCampaign(Session):
             for each in (before, after)
         )
         path = self.folder / locations.CAMPAIGN_FILE
-        editing.change(path, {"rules": _changed_rules(old, new)}, depth=3, check=read_main_file)
+        toml_editing.change(
+            path, {"rules": _changed_rules(old, new)}, depth=3, check=read_main_file
+        )
 
     def _campaign_rules(self) -> Mapping[str, Any]:
         """Return the campaign's house rules as they were when this chapter began."""
@@ -177,7 +179,7 @@ def _upgrade_format(folder: Path) -> None:
     """Update campaign.toml's format, so that an older tracker refuses what it would misread."""
     with suppress(Refusal):  # each chapter has its own format, so this may fail harmlessly
         if parse_main_file(folder).get("campaign_format") not in (FORMAT, None):
-            editing.change(folder / locations.CAMPAIGN_FILE, {"campaign_format": FORMAT})
+            toml_editing.change(folder / locations.CAMPAIGN_FILE, {"campaign_format": FORMAT})
 
 
 def _link_after(campaign: Campaign) -> ChapterLink:

@@ -20,8 +20,8 @@ from tracker.model.history import History
 from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
 from tracker.rules import cast_members, cast_merging, from_keys
-from tracker.rules.corrections import repair_order
-from tracker.storage.link import ChapterLink, chapter_checksum
+from tracker.rules.hand_edits import repair_order
+from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import LoadedFight
 

@@ -18,7 +18,7 @@ from tracker.model.teams import ALONE
 from tracker.model.text import join_words
 from tracker.rules import cast_members, from_keys, to_keys
 from tracker.rules.cast_members import by_member_id
-from tracker.storage import opening, parties
+from tracker.storage import fight_loading, parties
 from tracker.storage.save_reader import LoadedFight
 
 
@@ -166,7 +166,7 @@ def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[
     """Return those in a file who could join a fight. A member can only if they are `outside` it."""
     by_name, free = {who.name: who for who in theirs}, by_member_id(outside)
     found = []
-    for table in opening.newcomers(cast.system.name, theirs):
+    for table in fight_loading.newcomers(cast.system.name, theirs):
         who = by_name.get(table["name"])  # none for a rolled number of copies, who are no members
         if not who or not (member := _matching_member(cast, who)):
             found.append(table)

@@ -18,8 +18,8 @@ from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.storage import encounter, files, locations, opening, parties, recent
-from tracker.storage.link import ChapterLink, chapter_checksum
+from tracker.storage import encounter, fight_loading, files, locations, parties, recent
+from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.session import Session
 
 
@@ -44,7 +44,7 @@ def is_chapter(path: Path) -> bool:
     return bool(
         locations.campaign_containing(path)
         and Chapter.from_file_name(path.name)
-        and opening.is_save(path)
+        and fight_loading.is_save(path)
     )
 
 
@@ -87,10 +87,10 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
     if (
         files.signature(folder / locations.CAMPAIGN_FILE)
         or chapters not in ([], [first])
-        or (chapters and opening.load(first).history.events)
+        or (chapters and fight_loading.load(first).history.events)
     ):
         raise Refusal(f"{folder} has a campaign already. Open it, or choose another folder.")
-    saved = opening.blank(system, title, house)
+    saved = fight_loading.blank(system, title, house)
     if party:
         parties.require_same_system(party, saved.history.fight)
         if not (heroes := parties.party_of(party)):

@@ -12,7 +12,7 @@ from tracker.cli.output import warn
 from tracker.commands.parser.phrase import Word
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line, printable
-from tracker.storage import files, locations, opening, parties
+from tracker.storage import fight_loading, files, locations, parties
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
@@ -56,7 +56,7 @@ class FightArguments:
             return read_campaign(folder).load_encounter(self.path, seed, self.absent)
         if folder := locations.campaign_at(self.path):
             return read_campaign(folder).cast_as_chapter()
-        saved = opening.load(self.path, seed)
+        saved = fight_loading.load(self.path, seed)
         _warn_if_forked(self.path)
         if self.party:
             return parties.with_party_from(saved, locations.locate(self.party), load_any)
@@ -116,7 +116,7 @@ def save_to_follow(name: str | None) -> Path | None:
     )
     if locations.campaign_at(path):
         return None
-    if files.signature(path) and not opening.is_save(path):
+    if files.signature(path) and not fight_loading.is_save(path):
         raise _not_a_save(path)
     return path
 

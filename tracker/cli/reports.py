@@ -19,7 +19,7 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import printable, with_count
 from tracker.projection import sources
 from tracker.rules import tactics
-from tracker.storage import files, locations, opening
+from tracker.storage import fight_loading, files, locations
 from tracker.views import lines
 from tracker.views.gm import chances, export
 from tracker.views.gm import status as gm_status
@@ -182,7 +182,7 @@ def forecast(
 
     from tracker.forecast import simulation
 
-    saved, seed = FightArguments(file, **given).load(), opening.seed_or_new(given["seed"])
+    saved, seed = FightArguments(file, **given).load(), fight_loading.seed_or_new(given["seed"])
     fight = saved.history.fight
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
@@ -218,7 +218,7 @@ def tune(
     from tracker.forecast import tuning
 
     wanted, saved = chances.read_chance(win), FightArguments(file, **given).load()
-    fight, seed = saved.history.fight, opening.seed_or_new(given["seed"])
+    fight, seed = saved.history.fight, fight_loading.seed_or_new(given["seed"])
     with files.faults_in(file):
         chosen = tactics.read(fight, chosen_tactics)
         who, copies = tuning.find_subject(fight, name)

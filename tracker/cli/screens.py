@@ -13,7 +13,7 @@ from tracker.campaign.folder import Forked
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, load_save, save_to_follow
 from tracker.model.refusal import Refusal
-from tracker.storage import locations, opening, recent
+from tracker.storage import fight_loading, locations, recent
 from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 
@@ -100,7 +100,7 @@ def play(file: str | None, **given: Any) -> None:
 
 def _play_file(given: FightArguments) -> None:
     folder, path = given.campaign_to_play_in(), given.path
-    is_encounter = not locations.campaign_at(path) and (folder or not opening.is_save(path))
+    is_encounter = not locations.campaign_at(path) and (folder or not fight_loading.is_save(path))
     saved = given.load(default_seed=None) if is_encounter else None
     _require_terminal()
     from tracker.tui.app import screen_for

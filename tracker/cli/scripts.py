@@ -21,7 +21,7 @@ from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
 from tracker.rules import to_keys
-from tracker.storage import encounter, files, locations, opening
+from tracker.storage import encounter, fight_loading, files, locations
 from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 from tracker.views import log
@@ -43,7 +43,7 @@ def _open_session(given: FightArguments) -> Session:
         session, campaign = writing.open_between_fights(folder, given.seed)
         warn(*campaign.warnings())
         return session
-    if opening.is_save(given.path) and not locations.is_recording(given.path):
+    if fight_loading.is_save(given.path) and not locations.is_recording(given.path):
         return given.resume()
     saved = given.load(default_seed=None)
     warn(*saved.warnings)
@@ -98,7 +98,7 @@ def new(
     With no NAME, the keys are listed.
     """
     empty = encounter.blank(system or systems.DEFAULT).fight
-    play = CommandProcessor(History(empty, opening.seed_or_new(seed)))
+    play = CommandProcessor(History(empty, fight_loading.seed_or_new(seed)))
     if not (verb := play.verbs.get("new")):
         raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
     if not words:
@@ -137,7 +137,7 @@ def campaign(folder: Path, party: str | None, title: str | None, system: str | N
 def recover(file: str, save: Path | None) -> None:
     """Copy what is left of a damaged save to a new one."""
     try:
-        opening.load(locations.locate(file))
+        fight_loading.load(locations.locate(file))
     except DamagedSave as damaged:
         if not damaged.rescue:
             raise

@@ -11,7 +11,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import join_words, normalize_keyword, quote_briefly
 from tracker.model.verb import FormState, Kind, Verb
 from tracker.rules import from_keys
-from tracker.rules.corrections import describe_changes
+from tracker.rules.hand_edits import describe_changes
 from tracker.rules.system import AnySystem
 
 _CELL = re.compile(r"(.+?) ?[ =:] ?(-?\d{1,9})")

@@ -23,7 +23,7 @@ from tracker.model.names import NewId
 from tracker.model.refusal import Refusal, RuleRefusal, suggest_key
 from tracker.model.text import fold_name, normalize_keyword, quote_briefly, series_name, with_count
 from tracker.model.verb import ExtraPairs
-from tracker.rules.corrections import describe_changes, replay_edit
+from tracker.rules.hand_edits import describe_changes, replay_edit
 
 DROP = "drop"
 CORRECTED_SUFFIX = " (corrected)"

@@ -11,6 +11,7 @@ from tracker.commands import (
     attacks,
     auto,
     conditions,
+    editing,
     groups,
     health,
     house_rules,
@@ -18,7 +19,6 @@ from tracker.commands import (
     loot,
     recovery,
     rounds,
-    sheets,
 )
 from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
@@ -56,7 +56,7 @@ def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
         *system.verbs,
         *lineup.verbs(system),
         *groups.VERBS,
-        *sheets.verbs(system),
+        *editing.verbs(system),
         *loot.VERBS,
         house_rules.verb(system),
     )

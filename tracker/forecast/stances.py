@@ -17,8 +17,8 @@ from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Chances
 from tracker.model.fight import Fight
 from tracker.rules import turns
-from tracker.rules.exchanges import cached_attack_odds
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at
+from tracker.rules.odds_cache import cached_attack_odds
 from tracker.rules.tactics import Policy
 
 Change = Callable[[Combatant], Combatant]

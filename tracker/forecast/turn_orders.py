@@ -9,7 +9,7 @@ import numpy as np
 from tracker.model.combatant import Combatant, Condition
 from tracker.model.dice.pool import Pool
 from tracker.model.turn_order import Place
-from tracker.rules import clock, odds
+from tracker.rules import odds, round_clock
 from tracker.rules.ledger import Ints, Ledger
 
 _EMPTY = 0  # in place of a sort key, where nobody acts at that step of a fight
@@ -59,7 +59,7 @@ class TurnOrders:
         self._row_by_rank[[self._rank[who] for who in self._row]] = list(self._row.values())
 
     def _key(self, who: int, at: int) -> int:
-        return (at + clock.ROUND_START) * self._ranks + self._rank.get(who, self._ranks - 1)
+        return (at + round_clock.ROUND_START) * self._ranks + self._rank.get(who, self._ranks - 1)
 
     def ending_key(self, condition: Condition) -> int:
         """Return the sort key of the place in the order at which a timed condition ends."""
@@ -123,7 +123,7 @@ class TurnOrders:
         """Yield the turns left in the real fight's current round, which all fights share."""
         fight, seen = self._ledger.fight, set[int]()
         begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
-        for nth, (who, at) in enumerate((*begun, *clock.places_to_come(fight))):
+        for nth, (who, at) in enumerate((*begun, *round_clock.places_to_come(fight))):
             if who in self._row:
                 goes_on = nth < len(begun)
                 is_first = who not in seen and not fight[who].turns_used

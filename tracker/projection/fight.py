@@ -21,7 +21,7 @@ from tracker.model.turn_order import Place
 from tracker.model.verb import Verb
 from tracker.projection.knowledge import Knowledge, Secrets, former_names
 from tracker.projection.naming import Naming
-from tracker.rules import clock
+from tracker.rules import round_clock
 from tracker.rules.cast_members import without_side_conditions
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
@@ -151,7 +151,7 @@ class Projection:
         During a hidden combatant's turn, the next one in sight is shown as being up. If nobody in
         sight is left in this round, the last one's turn appears to go on.
         """
-        ahead = list(islice((it for it in clock.turns_ahead(fight) if it[1].who in seen), 2))
+        ahead = list(islice((it for it in round_clock.turns_ahead(fight) if it[1].who in seen), 2))
         if not fight.acting:
             return None, None, 0
         if fight.turn in seen:

@@ -14,7 +14,7 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import fold_name, with_count
-from tracker.rules import clock, direct_damage, effect_table
+from tracker.rules import direct_damage, effect_table, round_clock
 
 MAX_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
@@ -57,7 +57,11 @@ def time_left(fight: Fight, condition: Condition) -> str:
     if condition.turns:
         # In a game with phases, "turn" means the whole round, so the log says "action" instead.
         return with_count(condition.turns, "turn" if fight.shown_phase is None else "action")
-    return with_count(clock.rounds_left(fight, condition), "round") if condition.ends_round else ""
+    return (
+        with_count(round_clock.rounds_left(fight, condition), "round")
+        if condition.ends_round
+        else ""
+    )
 
 
 def _in_brackets(fight: Fight, condition: Condition) -> str:
@@ -91,7 +95,7 @@ def add_condition(
         others = (each.side for each in those if not teams.together(each.side, who.side))
         side = next(filter(teams.team_of, others), who.side)
     new = evolve(
-        clock.timed_condition(
+        round_clock.timed_condition(
             fight,
             text,
             options.get("rounds", 0),
@@ -218,7 +222,7 @@ def let_rounds_pass(draft: Draft, rounds: int) -> None:
     """Shorten all timed conditions by this many rounds, and end those that run out."""
 
     def has_ended(each: Condition) -> bool:
-        by_rounds = each.ends_round and clock.rounds_left(draft.fight, each) <= rounds
+        by_rounds = each.ends_round and round_clock.rounds_left(draft.fight, each) <= rounds
         return bool(by_rounds or 0 < each.turns <= rounds)
 
     def shortened(each: Condition) -> Condition:

@@ -19,7 +19,7 @@ from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.rules import odds, turns
 from tracker.rules.attack import Odds, toughness
-from tracker.rules.exchanges import cached_attack_odds
+from tracker.rules.odds_cache import cached_attack_odds
 
 GOOD_ENOUGH = 0.9  # a free weapon is preferred if it does this share of a costly one's damage
 ACCEPTABLE_LOSS = 0.25  # the share of its hit points that a side will risk to save its resources

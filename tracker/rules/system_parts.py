@@ -15,11 +15,11 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Pool
+from tracker.model.display_values import Fact, Gauge, Mark
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
 from tracker.model.refusal import Refusal
-from tracker.model.rulebook import Fact, Gauge, Mark
 from tracker.model.turn_order import TurnOrder
 from tracker.model.verb import Param
 from tracker.rules.attack import Aim, Attack, Tip

@@ -11,7 +11,7 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import match_name
 from tracker.rules import effects
 from tracker.rules.attack import Attack, toughness
-from tracker.rules.exchanges import harmful_attack
+from tracker.rules.odds_cache import harmful_attack
 
 if TYPE_CHECKING:
     from tracker.rules.sharp import SharpTactic

@@ -21,7 +21,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import series_name
 from tracker.model.turn_order import Place
 from tracker.rules import effects
-from tracker.rules.clock import ROUND_START, places_to_come, whose_place
+from tracker.rules.round_clock import ROUND_START, places_to_come, whose_place
 
 MAX_LOST_ROUNDS = 100
 TOGETHER = "together"  # the flag that makes numbered copies share one initiative roll

@@ -17,7 +17,7 @@ from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
 from tracker.model.text import join_words, quote_briefly
 from tracker.rules import from_keys, to_keys
-from tracker.storage import files, opening
+from tracker.storage import fight_loading, files
 from tracker.storage.save_reader import LoadedFight
 
 
@@ -27,7 +27,7 @@ def party_of(fight: Fight) -> list[Table]:
 
 
 def with_party_from(
-    saved: LoadedFight, path: Path, load: Callable[[Path, int], LoadedFight] = opening.load
+    saved: LoadedFight, path: Path, load: Callable[[Path, int], LoadedFight] = fight_loading.load
 ) -> LoadedFight:
     theirs = load(path, saved.history.seed).history.fight
     with files.faults_in(path):

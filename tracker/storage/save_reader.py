@@ -15,10 +15,10 @@ from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import quote_briefly, with_count
-from tracker.rules.corrections import check_turn_order, event_for_hand_edit
+from tracker.rules.hand_edits import check_turn_order, event_for_hand_edit
 from tracker.rules.system import System
 from tracker.storage import codec, save_text
-from tracker.storage.link import ChapterLink
+from tracker.storage.chapter_link import ChapterLink
 from tracker.storage.save_writer import FORMAT, SaveWriter
 
 _KEYS = {"format", "seed", "cursor", "system", "source"}

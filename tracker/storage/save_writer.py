@@ -13,7 +13,7 @@ from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import codec, files, read_back
-from tracker.storage.link import ChapterLink
+from tracker.storage.chapter_link import ChapterLink
 
 FORMAT = 3
 _HEADROOM = 100_000  # bytes, for the lines at the top and the bottom, and for ending a full fight

@@ -12,9 +12,9 @@ from tracker.model.events import Entry, Event
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.storage import files, locations, opening, parties
+from tracker.storage import fight_loading, files, locations, parties
+from tracker.storage.chapter_link import ChapterLink
 from tracker.storage.fallback_save import FallbackSave
-from tracker.storage.link import ChapterLink
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import LoadedFight
 
@@ -46,9 +46,9 @@ class Session:
     def resume(cls, path: Path, party: Path | None = None) -> Self:
         """Continue a save in place, adding any `party`. A bundled save is copied first."""
         if locations.is_recording(path):
-            return cls.begin(opening.load(path))
+            return cls.begin(fight_loading.load(path))
         with _released_on_error(take_lock(path := files.real_path(path))) as lock:
-            saved = opening.load(path)
+            saved = fight_loading.load(path)
             session = cls(parties.with_party_from(saved, party) if party else saved, path, lock)
             if session.saved.has_unsaved_correction:
                 session.save()
@@ -77,7 +77,7 @@ class Session:
         return self.history.fight
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
-        return opening.fetch(self.fight.system.name, source, name)
+        return fight_loading.fetch(self.fight.system.name, source, name)
 
     def do(self, command: Command) -> Sequence[Entry]:
         """Run a command, save the fight, and return the new log entries."""

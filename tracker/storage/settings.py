@@ -8,7 +8,7 @@ from attrs import asdict, field, frozen
 from tracker.model import keys
 from tracker.model.keys import Key, Reader, Table
 from tracker.model.refusal import Faults, suggest_key
-from tracker.storage import editing, files, locations
+from tracker.storage import files, locations, toml_editing
 
 _KEYS = ("theme", "live_forecast", "keys", "page")
 USUAL_PORT = 8377
@@ -71,8 +71,8 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
 
 
 def save_setting(name: str, value: str | bool, table: str = "") -> None:
-    editing.change(path(), {table: {name: value}} if table else {name: value})
+    toml_editing.change(path(), {table: {name: value}} if table else {name: value})
 
 
 def save_page_settings(page: PageSettings) -> None:
-    editing.change(path(), {"page": asdict(page) | {"address": page.address or None}})
+    toml_editing.change(path(), {"page": asdict(page) | {"address": page.address or None}})

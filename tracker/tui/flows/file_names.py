@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tracker.model.refusal import Refusal
-from tracker.storage import files, locations, opening
+from tracker.storage import fight_loading, files, locations
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
@@ -46,7 +46,7 @@ def write_file(
         if not files.signature(path):
             write(path)
             return
-        if opening.is_save(path):
+        if fight_loading.is_save(path):
             raise Refusal(f"{path} is a saved fight. Choose another name.")
         copy = locations.unused_path(path.parent, path.stem, path.suffix)
         choices = [

@@ -12,7 +12,7 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.storage import locations, opening, recent
+from tracker.storage import fight_loading, locations, recent
 from tracker.storage.parties import with_party
 from tracker.storage.recent import FileSummary
 from tracker.storage.save_reader import DamagedSave, LoadedFight
@@ -43,7 +43,7 @@ def open_builder(screen: BaseScreen, saved: LoadedFight, origin: Path | None = N
 
 def build_new(screen: BaseScreen) -> None:
     def submit(setup: GameSetup) -> None:
-        open_builder(screen, opening.blank(setup.system.name, setup.title, setup.house_rules))
+        open_builder(screen, fight_loading.blank(setup.system.name, setup.title, setup.house_rules))
 
     screen.open_form(GameForm("Build an encounter", "New encounter"), submit)
 
@@ -72,12 +72,12 @@ def open_path(screen: BaseScreen, path: Path) -> None:
     try:
         if folder := locations.campaign_at(path):
             screen.tracker.show_campaign(writing.playable_folder(folder))
-        elif opening.is_save(path):
+        elif fight_loading.is_save(path):
             screen.tracker.show_session(writing.resume(path))
         elif folder := locations.campaign_containing(path):
             play_in_campaign(screen, folder, path)
         else:
-            start_or_resume(screen, opening.load(path))
+            start_or_resume(screen, fight_loading.load(path))
     except DamagedSave as damaged:
         offer_rescue(screen, damaged)
 
@@ -197,16 +197,16 @@ def next_fight(screen: BaseScreen, fight: Fight, end_fight: Callable[[], object]
     """Take the party of a fight that is not in a campaign into another encounter."""
 
     def play(path: Path) -> None:
-        saved = opening.load(path)
+        saved = fight_loading.load(path)
         play_with_party(
             screen,
-            saved if saved.is_new else opening.restart_with_new_dice(saved),
+            saved if saved.is_new else fight_loading.restart_with_new_dice(saved),
             fight,
             end_fight,
         )
 
     def build() -> None:
-        blank = opening.blank(fight.system.name, "New encounter")
+        blank = fight_loading.blank(fight.system.name, "New encounter")
         play_with_party(screen, blank, fight, end_fight, open_builder)
 
     folders = (locations.folder("encounters"), "yours"), (locations.SAMPLES, "sample")

@@ -8,7 +8,7 @@ from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import Refusal
-from tracker.storage import editing
+from tracker.storage import toml_editing
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.forms.form import Field, FieldType, SimpleForm, checkbox
 from tracker.tui.modals.choice import Choice
@@ -59,7 +59,7 @@ def _edit_row(
         house = house_rules.parse_rule(rule_name, text)
         fight.with_house_rules(house)  # this refuses a bad row before anything is written
         if values["always"]:
-            editing.save_house_rules(fight.system.name, house)
+            toml_editing.save_house_rules(fight.system.name, house)
         change_rule(rule_name, text)
 
     title = f"{table_title(fight)}: {row or 'a new row'}"

@@ -14,7 +14,7 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
 from tracker.rules import to_keys
-from tracker.storage import encounter, locations, opening
+from tracker.storage import encounter, fight_loading, locations
 from tracker.storage.parties import party_join_event
 from tracker.storage.session import Session
 from tracker.tui import layout, win_chance
@@ -159,8 +159,8 @@ class BuilderScreen(PlayScreen):
         file_names.write_file(self, "Save the encounter", default, text, remember)
 
     def action_begin(self) -> None:
-        source = opening.source_of(self._origin) if self._origin else ""
-        navigation.begin(self, opening.new_fight_from_state(self.session.saved, source))
+        source = fight_loading.source_of(self._origin) if self._origin else ""
+        navigation.begin(self, fight_loading.new_fight_from_state(self.session.saved, source))
 
     # Drawing
 

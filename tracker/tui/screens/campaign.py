@@ -23,7 +23,7 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import with_count
 from tracker.model.verb import Mode
-from tracker.storage import locations, opening, recent
+from tracker.storage import fight_loading, locations, recent
 from tracker.storage.save_reader import DamagedSave
 from tracker.tui import layout
 from tracker.tui.bindings import bind
@@ -222,7 +222,7 @@ class CampaignScreen(PlayScreen):
 
     def _replay(self, path: Path) -> None:
         try:
-            navigation.replay(self, opening.load(path))
+            navigation.replay(self, fight_loading.load(path))
         except DamagedSave as damaged:
             if not damaged.rescue:
                 raise

@@ -12,7 +12,7 @@ from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
 from tracker.model.text import with_count
-from tracker.storage import opening, recent
+from tracker.storage import fight_loading, recent
 from tracker.tui.jobs import Jobs
 from tracker.tui.widgets.section_list import ListRow
 from tracker.tui.win_chance import WinChance
@@ -117,7 +117,7 @@ class FightList:
         if chapter and (fault := self._campaign.faults.get(path.name)):
             return lines.wrap(Text.styled(fault, "bad"), width)
         try:
-            saved = opening.load(path) if chapter else self._campaign.load_encounter(path, 0)
+            saved = fight_loading.load(path) if chapter else self._campaign.load_encounter(path, 0)
         except Refusal as refusal:
             return lines.wrap(Text.styled(refusal.faults[0], "bad"), width)
         fight = saved.history.fight

@@ -12,7 +12,7 @@ from textual.timer import Timer
 from tracker.model.refusal import Refusal
 from tracker.projection import sources
 from tracker.projection.fight import Projection
-from tracker.storage import opening
+from tracker.storage import fight_loading
 from tracker.storage.save_reader import LoadedFight
 from tracker.tui import layout
 from tracker.tui.bindings import bind
@@ -177,10 +177,10 @@ class ReplayScreen(BoardScreen):
         self.refresh_bindings()
 
     def action_play_on(self) -> None:
-        navigation.begin(self, opening.branch_at_step(self._saved, self.history.cursor))
+        navigation.begin(self, fight_loading.branch_at_step(self._saved, self.history.cursor))
 
     def action_fight_again(self) -> None:
-        navigation.begin(self, opening.restart_with_new_dice(self._saved))
+        navigation.begin(self, fight_loading.restart_with_new_dice(self._saved))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:
         exports.export_fight(self, self._whole, suffix, for_gm)

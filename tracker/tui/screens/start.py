@@ -14,7 +14,7 @@ from textual.widgets import OptionList
 from tracker import __version__
 from tracker.campaign.folder import load_file
 from tracker.model.refusal import Refusal
-from tracker.storage import files, locations, opening, recent
+from tracker.storage import fight_loading, files, locations, recent
 from tracker.storage.recent import FileSummary
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
@@ -133,7 +133,7 @@ class StartScreen(BaseScreen):
     def _load_selected(self) -> LoadedFight:
         if self._selected.is_campaign:
             raise Refusal(self.with_keys("That is a campaign. Open it with {open}."))
-        return opening.load(self._selected.file.path)
+        return fight_loading.load(self._selected.file.path)
 
     def action_replay(self) -> None:
         if (saved := self._load_selected()).is_new:
@@ -146,9 +146,9 @@ class StartScreen(BaseScreen):
             return saved
         is_draft = self._selected.section == DRAFTS
         return (
-            opening.new_fight_from_state(saved, "")
+            fight_loading.new_fight_from_state(saved, "")
             if is_draft
-            else opening.restart_with_new_dice(saved)
+            else fight_loading.restart_with_new_dice(saved)
         )
 
     def action_edit_encounter(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rich.text import Text
 
 from tracker.model.fight import Fight
-from tracker.rules import clock
+from tracker.rules import round_clock
 from tracker.views import big_letters, lines
 from tracker.views.players.model import Badge
 
@@ -17,7 +17,7 @@ def _headline(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
         return over, Text.styled(f"after round {fight.round}" if fight.round else "", "dim")
     if not fight.acting:
         return ("NOBODY HERE" if fight.round else "NOT STARTED"), Text()
-    following = clock.up_next(fight)
+    following = round_clock.up_next(fight)
     if not following:
         return fight.acting.name, Text.assemble(("next: ", "dim"), ("a new round", "bold"))
     badge = badges[following.side]

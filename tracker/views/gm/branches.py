@@ -5,7 +5,7 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.keys import Key
 from tracker.model.text import join_words
-from tracker.rules.corrections import changed_keys
+from tracker.rules.hand_edits import changed_keys
 from tracker.views.gm import roster
 
 _HEALTH = ("hp", "hp_now", "count", "standing", "status")

@@ -7,7 +7,7 @@ from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.rules import clock
+from tracker.rules import round_clock
 from tracker.views import log, rows
 from tracker.views.gm import strength_chart, summary
 from tracker.views.marks import Audience
@@ -39,7 +39,7 @@ def _board(fight: Fight) -> Board:
         )
 
     over = fight.is_over()
-    outcome, following = fight.outcome() if over else None, clock.up_next(fight)
+    outcome, following = fight.outcome() if over else None, round_clock.up_next(fight)
     return Board(
         title=fight.title,
         begun=True,

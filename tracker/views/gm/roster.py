@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from tracker.model.combatant import UP, Combatant, Status
+from tracker.model.display_values import Fact
 from tracker.model.fight import Fight
-from tracker.model.rulebook import Fact
 from tracker.rules import effects
 from tracker.views import big_letters, lines, sides
 from tracker.views.marks import Audience, gauge_marks, row_marks

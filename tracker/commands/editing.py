@@ -15,7 +15,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import ExtraPairs, Mode, Verb
 from tracker.rules import from_keys, turns
-from tracker.rules.corrections import describe_changes, with_damage_taken_corrected
+from tracker.rules.hand_edits import describe_changes, with_damage_taken_corrected
 from tracker.rules.system import AnySystem
 
 

@@ -31,7 +31,7 @@ from tracker.rules.from_keys import all_keys
 from tracker.storage import encounter, fight_loading
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
-from tracker.systems.hotkeys import find_clashes
+from tracker.systems.hotkeys import assign_keys
 from tracker.views.gm import roster
 from tracker.views.gm import status as gm_status
 from tracker.views.players import markdown, status
@@ -115,7 +115,8 @@ def _pools_in(value: Any) -> Iterator[Pool]:
 
 def no_verb_has_a_key_that_is_taken(start: LoadedFight, screen_keys: ScreenKeys) -> None:
     verbs = CommandProcessor(start.history).verbs.values()
-    clashes = [it for mode in Mode for it in find_clashes(verbs, mode, screen_keys.get(mode, {}))]
+    by_mode = (assign_keys(verbs, mode, screen_keys.get(mode, {}))[1] for mode in Mode)
+    clashes = [message for found in by_mode for message in found.values()]
     _require(not clashes, "; ".join(clashes))
 
 

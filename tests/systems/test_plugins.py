@@ -11,7 +11,6 @@ from attrs import fields
 from tests.games import CELLAR, DOCKS, EXAMPLE, FORD, ROOT, Game
 from tests.tui.seat import seated
 from tracker import api, systems
-from tracker import contract as checks
 from tracker.forecast import simulation
 from tracker.model.lifetimes import require_lifetimes
 
@@ -73,6 +72,7 @@ def test_every_field_of_a_bundled_game_says_how_long_it_lasts(name):
         ('api.Param("damage", api.Kind.ROLL),', "", "has no roll `damage`"),
         ("return roll(damage)", "return __import__('random').randrange(10**6)", "same dice"),
         ('key="F"', 'key="a"', "`frighten` and `attack` both have the key a on the fight screen"),
+        ('key="F"', 'key="f"', "`frighten` and `forecast` both have the key f"),
         ('key="F"', 'builder_key="u"', "both have the key u on the builder screen"),
         ('number("bonus")', 'number("bonsu")', "bonsu"),
     ],
@@ -81,12 +81,6 @@ def test_the_contract_names_what_is_wrong(install, tracker, tmp_path, right, wro
     install(EXAMPLE.replace(right, wrong))
     status, _, err = contract(tracker, tmp_path, CELLAR)
     assert status == 2 and words in err
-
-
-def test_the_contract_names_a_key_that_a_screen_has_taken(install):
-    install(EXAMPLE.replace('key="F"', 'key="f"'))
-    results = dict(checks.run(Game(CELLAR).saved, {api.Mode.FIGHT: {"f": "forecast"}}))
-    assert "`frighten` and `forecast`" in results["no verb has a key that is taken"]
 
 
 @pytest.mark.parametrize(

@@ -106,6 +106,6 @@ async def test_a_plug_ins_campaign_opens(install, tmp_path):
 async def test_a_plug_ins_key_that_is_taken_is_named_at_launch(install, key, owner):
     install(EXAMPLE.replace('key="F"', f'key="{key}"'))
     async with seated(Game(CELLAR, "start"), (160, 24)) as gm:
-        assert f"`frighten` wants the key {key}, which `{owner}` has" in gm.text
+        assert f"`frighten` and `{owner}` both have the key {key}" in gm.text
         await gm.press("escape ctrl+p frighten enter")
         assert gm.modal.heading == "Frighten"

@@ -87,7 +87,7 @@ def test_the_page_reports_a_lost_server_and_reconnects_by_itself(visit, game):
     with served(port=urlsplit(url).port):
         expect(page.locator("#now")).to_contain_text("Bo")
         expect(page.get_by_text("Connection lost")).to_be_hidden()
-        address.token(is_new=True)
+        address.token(fresh=True)
         expect(page.get_by_text("Ask the game master for the new one")).to_be_visible()
 
 

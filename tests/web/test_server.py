@@ -54,7 +54,7 @@ async def test_nothing_is_served_without_the_token_and_no_path_reaches_a_file(ga
 
 def test_the_address_stays_until_a_new_one_is_asked_for(monkeypatch, tmp_path):
     first = address.token()
-    assert address.token() == first != address.token(is_new=True) == address.token()
+    assert address.token() == first != address.token(fresh=True) == address.token()
     monkeypatch.setenv("TRACKER_HOME", str(tmp_path / "another"))
     assert address.token() != first
 
@@ -106,7 +106,7 @@ async def test_a_port_that_is_taken_is_named(game):
 async def test_a_new_address_shuts_pages_out_of_a_server_that_is_running(game):
     async with visiting(game) as (client, url), client.ws_connect(url + "live") as page:
         await page.receive_json()
-        new = url.replace(address.token(), address.token(is_new=True))
+        new = url.replace(address.token(), address.token(fresh=True))
         assert (await page.receive()).type is aiohttp.WSMsgType.CLOSE
         assert [(await client.get(it)).status for it in (url, new, new.upper())] == [404, 200, 200]
 
@@ -153,7 +153,7 @@ async def test_the_app_recovers_from_a_taken_port_and_serves_again_at_the_next_l
 
 async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
     hosts = {"192.168.100.200": "wlan0", "10.8.0.2": "tun0"}
-    monkeypatch.setattr(address, "of_this_computer", lambda: hosts)
+    monkeypatch.setattr(address, "local_addresses", lambda: hosts)
 
     class NotListening:  # a test opens nothing to the network
         url, process = f"http://127.0.0.1:8377/{'a' * 16}/", SimpleNamespace(poll=lambda: None)

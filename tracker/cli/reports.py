@@ -236,9 +236,12 @@ def tune(
 def contract(file: str) -> None:
     """Test the game that an encounter is for."""
     from tracker import contract
+    from tracker.tui.screens import builder, campaign, campaign_fight
 
+    screens = campaign_fight.CampaignFightScreen, builder.BuilderScreen, campaign.CampaignScreen
+    screen_keys = {screen.MODE: screen.default_keys() for screen in screens}
     failed = []
-    for check, failure in contract.run(FightArguments(file).load()):
+    for check, failure in contract.run(FightArguments(file).load(), screen_keys):
         show(f"{'FAILED' if failure else 'ok':<7}{check}")
         if failure:
             failed.append(f"{check}: {failure}.")

@@ -1,19 +1,24 @@
-"""Finds default keys that two actions share, which a game's own verb can cause."""
+"""Gives verbs their default keys. A game's own verb may want one that is taken."""
 
 from collections.abc import Iterable, Mapping
 
 from tracker.model.verb import Mode, Verb
 
 
-def find_clashes(verbs: Iterable[Verb], mode: Mode, screen_keys: Mapping[str, str]) -> list[str]:
-    """Return a phrase for each verb whose default key in this mode is taken already.
+def assign_keys(
+    verbs: Iterable[Verb], mode: Mode, screen_keys: Mapping[str, str]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Return the keys that each verb gets, and a message for each verb whose key is taken.
 
-    `screen_keys` holds the screen's other keys, each with the id of its action.
+    Both are by the verb's name. `screen_keys` holds the screen's other keys, with their actions.
     """
-    owners, clashes = dict(screen_keys), []
+    owners, keys, clashes = dict(screen_keys), dict[str, list[str]](), {}
     for verb in (verb for verb in verbs if verb.is_offered_in(mode)):
+        keys[verb.name] = []
         for key in verb.hotkey_in(mode).split():
-            if (owner := owners.setdefault(key, verb.name)) != verb.name:
+            if (owner := owners.setdefault(key, verb.name)) == verb.name:
+                keys[verb.name].append(key)
+            else:
                 place = f"on the {mode.name.lower()} screen"
-                clashes.append(f"`{verb.name}` and `{owner}` both have the key {key} {place}")
-    return clashes
+                clashes[verb.name] = f"`{verb.name}` and `{owner}` both have the key {key} {place}"
+    return keys, clashes

@@ -28,7 +28,7 @@ _LAST_SECTIONS = {
     "What the players see": "hidden alias",
     "Coming and going": "waiting arrives breaks_at hazard",
     "For the GM": "notes tactics object recurs companion absent retired single "
-    "initiative_roll xp from",
+    "initiative_roll from",
 }
 _HEALTH_KEYS = ("hp_now", "standing")
 MAX_UNREAD_LINES = 12
@@ -102,6 +102,8 @@ class SheetForm(CommandForm):
         games = self.fight.system.key_sections
         sections = {**_FIRST_SECTIONS, **games, _DEFAULT_SECTION: "", **_LAST_SECTIONS}
         sections |= {it: f"{names} {games.get(it, '')}" for it, names in _FIRST_SECTIONS.items()}
+        options = " ".join(param.name for param in self.fight.system.initiative_options)
+        sections["For the GM"] += f" {options}"
         fields = [field for key, texts in self._keys for field in self._key_fields(key, texts)]
         return [first, *in_sections([*fields, *others], sections, _DEFAULT_SECTION)]
 

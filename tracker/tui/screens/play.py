@@ -1,12 +1,14 @@
 """The base of the screens on which the GM gives commands. Each command is saved as it is done."""
 
+import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
 from rich.text import Text
-from textual.binding import BindingsMap, BindingType
+from textual.binding import Binding, BindingsMap, BindingType
 
 from tracker.commands.parser.phrase import is_blank
 from tracker.engine.play import AMEND, REDO, UNDO, PendingStep
@@ -18,6 +20,7 @@ from tracker.model.text import join_words
 from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
 from tracker.storage.session import Session
+from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings, help
 from tracker.tui.bindings import Action, bind
 from tracker.tui.flows import exports, file_names, foes, parties, rule_tables
@@ -64,7 +67,7 @@ class PlayScreen(BoardScreen):
             "for a television, phones or a video call",
             "app.serve",
         ),
-        bind("edit_table", "", "Attack against defense", "enter your rule book's table, once"),
+        bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
     ]
     MODE: ClassVar[Mode] = Mode.FIGHT
@@ -75,8 +78,7 @@ class PlayScreen(BoardScreen):
         session.play.regroups = True
         self._typed_lines: list[str] = []
         self._unfinished_forms: dict[str, CommandForm] = {}  # long ones that were cancelled
-        self._taken_keys: list[tuple[Verb, str, str]] = []  # a verb, its key, and who has that
-        self._bind_verbs([verb for verb in self.verbs.values() if self.offers_verb(verb)])
+        self._bind_verbs()
 
     def close(self) -> None:
         super().close()
@@ -87,38 +89,40 @@ class PlayScreen(BoardScreen):
     def offers_verb(self, verb: Verb) -> bool:
         return verb.is_offered_in(self.MODE)
 
-    def _bind_verbs(self, verbs: list[Verb]) -> None:
+    @classmethod
+    def default_keys(cls) -> dict[str, str]:
+        """Return the keys of the actions that are not verbs, each with its action's id."""
+        pairs = ((key, it.id or "") for it in cls.class_bindings() for key in it.key.split(","))
+        return {bindings.key_text(key): id for key, id in pairs}
+
+    def _bind_verbs(self) -> None:
         """Add a binding for each verb. They depend on the game, so they cannot be in BINDINGS."""
-        mode, added = self.MODE, []
-        owners = {key: it.id or "" for it in self.declared_bindings for key in it.key.split(",")}
-        in_footer = sorted(
-            (it for it in verbs if mode in it.footer), key=lambda it: it.footer[mode]
-        )
-        with_keys = [verb for verb in verbs if verb.hotkey_in(mode)]
-        free_keys: dict[str, list[str]] = {verb.name: [] for verb in verbs}
-        for verb, key in ((it, key) for it in verbs for key in it.hotkey_in(mode).split()):
-            if (owner := owners.setdefault(bindings.key_name(key), verb.name)) == verb.name:
-                free_keys[verb.name].append(key)
-            else:
-                self._taken_keys.append((verb, key, owner))
-        for verb in {it.name: it for it in (*in_footer, *with_keys, *verbs)}.values():
-            keys, action = " ".join(free_keys[verb.name]), f"verb({verb.name!r})"
-            added.append(bind(verb.name, keys, verb.title, verb.help, action))
-        self.declared_bindings = [*added, *self.declared_bindings]
-        self.footer_labels = {
-            it.name: it.footer_label_in(mode) for it in in_footer
-        } | self.footer_labels
+        mode, verbs = self.MODE, list(filter(self.offers_verb, self.verbs.values()))
+        keys, self._key_clashes = assign_keys(verbs, mode, self.default_keys())
+        # The palette and the help list those in the footer first, and those with no key last.
+        verbs.sort(key=lambda verb: (verb.footer.get(mode, math.inf), not keys[verb.name]))
+        added = [
+            bind(it.name, " ".join(keys[it.name]), it.title, it.help, f"verb({it.name!r})")
+            for it in verbs
+        ]
+        labels = {verb.name: verb.footer_label_in(mode) for verb in verbs if mode in verb.footer}
+        self.footer_labels = labels | self.footer_labels
+        self.declared_bindings = [*added, *map(self._in_games_words, self.declared_bindings)]
         # Textual has no public way to give one screen a binding with an id.
         self._bindings = BindingsMap.merge([BindingsMap(added), self._bindings])
 
+    def _in_games_words(self, binding: Binding) -> Binding:
+        if binding.id == "edit_table" and self.fight.system.grids:
+            return replace(binding, description=rule_tables.table_title(self.fight))
+        return binding
+
     def key_faults(self) -> list[str]:
-        taken = [
-            f"`{verb.name}` wants the key {key}, which `{owner}` has. It is in the palette, where "
-            "“Change a key” can give it another."
-            for verb, key, owner in self._taken_keys
-            if verb.name not in self.tracker.settings.keys
+        own_keys = self.tracker.settings.keys
+        return super().key_faults() + [
+            f"{clash}. `{name}` is in the palette, where “Change a key” can give it another."
+            for name, clash in self._key_clashes.items()
+            if name not in own_keys
         ]
-        return super().key_faults() + taken
 
     def is_available(self, id: str) -> bool:
         return id != "edit_table" or bool(self.fight.system.grids)

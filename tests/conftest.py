@@ -59,6 +59,27 @@ def quick_launches():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def css_parsed_once():
+    """Textual parses its CSS again for every app, which is a tenth of a screen test's time."""
+    from textual.css import stylesheet
+
+    parse, parsed = stylesheet.parse, {}
+
+    def parse_once(*arguments, variable_tokens, **options):
+        variables = tuple(
+            (name, *(it.value for it in value)) for name, value in variable_tokens.items()
+        )
+        key = arguments, tuple(options.items()), variables
+        if key not in parsed:
+            parsed[key] = list(parse(*arguments, variable_tokens=variable_tokens, **options))
+        return parsed[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stylesheet, "parse", parse_once)
+        yield
+
+
 @pytest.fixture
 def install(tmp_path, monkeypatch):
     """Puts a package where Python finds its entry point, as pip would."""

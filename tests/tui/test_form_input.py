@@ -129,9 +129,9 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
         if key == "initiative" and index:
             continue  # there, a letter is a jump to another row
         if name.startswith("key:"):
-            line = f'{form.phrase} {key}="{typed}"'
+            line = f'{form.rehearsal.phrase} {key}="{typed}"'
         else:
-            line = str(form.phrase.with_values(**{key: typed}))
+            line = str(form.rehearsal.phrase.with_values(**{key: typed}))
         form.go_to(name)
         if by_form := outcome(partial(type_and_submit, game, form, typed), game):
             assert by_form == outcome(partial(game.do, line), game), line

@@ -17,7 +17,7 @@ from tests.terminal import DOWN, ENTER, ESC, TRACKER, Terminal
 from tests.tui.seat import seated
 from tracker.storage import fight_loading
 from tracker.tui import theme
-from tracker.tui.terminal.keyboard import Keyboard
+from tracker.tui.terminal.keyboard import KeyFilter
 from tracker.views import big_letters, glyphs, sides
 from tracker.web import address
 
@@ -133,8 +133,8 @@ def test_the_linux_console_gets_only_marks_that_its_fonts_have(save, monkeypatch
     ],
 )
 def test_esc_is_told_from_the_start_of_a_sequence(sent, heard):
-    keyboard = Keyboard()
-    assert "".join(map(keyboard.hear, sent)) + keyboard.pause() == heard
+    keyboard = KeyFilter()
+    assert "".join(map(keyboard.feed, sent)) + keyboard.flush() == heard
 
 
 PIECES = ["n", "é", ESC + ENTER, SHIFT, kitty(KING), "\x1b[1;5C", pasted("a\x1b[1mb\x1bc")]
@@ -142,9 +142,9 @@ PIECES = ["n", "é", ESC + ENTER, SHIFT, kitty(KING), "\x1b[1;5C", pasted("a\x1b
 
 @given(st.lists(st.sampled_from(PIECES)), st.integers(1, 9))
 def test_it_makes_no_difference_where_the_bytes_are_split(pieces, size):
-    data, keyboard = "".join(pieces).encode(), Keyboard()
-    heard = [keyboard.hear(data[start : start + size]) for start in range(0, len(data), size)]
-    assert "".join(heard) == Keyboard().hear(data)
+    data, keyboard = "".join(pieces).encode(), KeyFilter()
+    heard = [keyboard.feed(data[start : start + size]) for start in range(0, len(data), size)]
+    assert "".join(heard) == KeyFilter().feed(data)
 
 
 @pytest.mark.parametrize(("turn", "damage", "note"), ["твТ", "νδΝ"], ids=["Russian", "Greek"])

@@ -120,7 +120,7 @@ def test_a_paste_stays_text_and_a_quick_esc_is_kept(monkeypatch):
 
     from tracker.tui.terminal import windows
 
-    parser = windows.Reworded(XTermParser())
+    parser = windows.FilteredParser(XTermParser())
     pieces = ["\x1b[200~a\x1b[3", "1mx\x1b[0m\x1bd9\r\x1b[201~", "\x1bn", "\x1b"]
     heard = [event for piece in pieces for event in parser.feed(piece)]
     monkeypatch.setattr(windows, "ESC_WAIT", 0)

@@ -94,7 +94,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         if isinstance(event, events.Paste) and not (modal and modal.TAKES_MULTILINE_PASTE):
             event.text = one_line(event.text)
         elif isinstance(event, events.Key) and (typed := event.character):
-            latin = layouts.latin(typed)
+            latin = layouts.to_latin(typed)
             if latin != typed and not self._is_text_or_bound(event.key, typed):
                 return events.Key(bindings.key_name(latin), latin)
         return event
@@ -115,7 +115,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
         Every action passes through this. A handler of a click or of a widget's message uses it.
         """
-        activity.note()
+        activity.record()
         self.main_screen.message = Text()
         if isinstance(self.screen, Modal):
             self.screen.error = ""

@@ -198,7 +198,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         )
 
     def on_key(self, event: events.Key) -> None:
-        if (hint := layouts.hint(event.character or "")) and event.key not in self.active_bindings:
+        if (
+            hint := layouts.wrong_alphabet_hint(event.character or "")
+        ) and event.key not in self.active_bindings:
             with self.tracker.handling_input():
                 self.say(hint, "warn bold")
 

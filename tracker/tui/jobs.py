@@ -66,7 +66,7 @@ class Job(Generic[T]):
     def _check_cancelled(self) -> None:
         while not self.done:
             must_wait = self._background and _foreground_jobs
-            if activity.seconds_since() > AFTER_A_KEY and not must_wait:
+            if activity.idle_seconds() > AFTER_A_KEY and not must_wait:
                 return
             time.sleep(AFTER_A_KEY / 2)
         raise _Cancelled

@@ -1,34 +1,24 @@
-"""The form for any verb. Its fields are the verb's parameters and the rolls that the rules need.
+"""The form for any verb. Its fields are the verb's parameters and the rolls that the rules need."""
 
-After each change the form rehearses its command with the real rules, up to the first die. That
-gives it the rolls to ask for, a preview of the log, and any refusal.
-"""
-
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from functools import partial
 from string import digits
 from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 from rich.text import Text
 
-from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Phrase
-from tracker.engine import runner
-from tracker.engine.play import CommandProcessor
-from tracker.model.command import NO_COMMAND, Command
-from tracker.model.dice.pool import Roll, read_roll, split_rolls
-from tracker.model.dice.rolls import INITIATIVE, Call, RollSlot
-from tracker.model.events import Event
-from tracker.model.fight import Fight
+from tracker.model.command import Command
+from tracker.model.dice.rolls import INITIATIVE, RollSlot
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
 from tracker.rules import actions
 from tracker.tui.forms import preview
 from tracker.tui.forms.form import Field, FieldType, Hotkeys, checkbox, in_sections
 from tracker.tui.forms.params import param_field, param_label, param_value
-from tracker.tui.forms.rolls import RollForm, roll_field, roll_field_name
+from tracker.tui.forms.rehearsal import FormContext, Rehearsal, is_series
+from tracker.tui.forms.rolls import RollForm, roll_field_name
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY, TagReader
 from tracker.views import lines
@@ -36,17 +26,6 @@ from tracker.views import lines
 ASK_PLAYERS = "ask the players"  # the name of a checkbox
 _INITIATIVE_ROLL = "initiative_roll"  # a newcomer's, which no rehearsal reaches
 _EFFECT = "effect"  # it has so many choices that they are picked by typing their first letters
-
-
-@frozen
-class FormContext:
-    """What a command's form needs to know of the screen that opened it."""
-
-    play: CommandProcessor
-    fight: Fight
-    selected: int  # the id of the selected combatant
-    explain: Callable[[Refusal, str], str]  # words a refusal, given how to override it
-    correcting: Event | None = None  # the earlier command that the form is to replace
 
 
 class Submission(NamedTuple):
@@ -73,9 +52,7 @@ class CommandForm(RollForm[Submission]):
         self.submit_label = "roll" if verb.aims else "do it"
         self.force = False
         self.tags = TagReader()
-        self.calls: dict[str, Call] = {}  # the rolls that are due, by field
-        # A series is several attacks, with several totals in each field.
-        self.is_series = verb.aims and any(param.kind is Kind.ROLLS for param in verb.params)
+        self.is_series = is_series(verb)
         # Counts such as bonus dice, which are shown on one line under a form that has rolls.
         self._counters = [
             param
@@ -98,8 +75,10 @@ class CommandForm(RollForm[Submission]):
 
     def build_fields(self) -> list[Field]:
         fields = self._param_fields()
-        self._rehearse()
-        if self.verb.aims and (attacker := self._asking.who(first := self.verb.params[0].name)):
+        self.rehearsal = Rehearsal(self.context, self.build_phrase(self._values), self.text)
+        self.command, self.calls = self.rehearsal.command, self.rehearsal.calls
+        self.target = self.command.who("target")
+        if self.verb.aims and (attacker := self._state.who(first := self.verb.params[0].name)):
             timing = actions.timing_note(self.fight, attacker, self.command).strip()
             hint = Text.assemble(fields[first].hint, (timing, "warn"))
             fields[first] = evolve(fields[first], hint=hint)
@@ -123,84 +102,27 @@ class CommandForm(RollForm[Submission]):
         """Return a field for each parameter. A default may depend on the fields above it."""
         self._values: dict[str, TypedValue] = {}
         selected = self.fight.combatants.get(self.context.selected)
-        asking = self._asking = FormState(self.fight, self._values, selected)
+        state = self._state = FormState(self.fight, self._values, selected)
         fields, tag_param = {}, self._tag_param()
         for param in self.verb.params:
             typed = self.typed.get(param.name)
             if param.unlisted or (param.is_roll and param.name != _INITIATIVE_ROLL):
                 continue
-            if param.shown and not param.shown(asking) and not typed:
+            if param.shown and not param.shown(state) and not typed:
                 continue
-            value = self._values[param.name] = param_value(param, asking, typed)
+            value = self._values[param.name] = param_value(param, state, typed)
             by_tag = param is tag_param and (param.name == self.focus or not self.is_writing())
-            fields[param.name] = param_field(self.verb, param, asking, value, by_tag)
+            fields[param.name] = param_field(self.verb, param, state, value, by_tag)
         return fields
 
-    def _rehearse(self) -> None:
-        self.phrase = self.build_phrase(self._values)
-        try:
-            self.command = bind(self.phrase, self.fight)
-            self.rehearsal = runner.rehearse(self.fight, self.command, self.context.play.fetch)
-        except Refusal as refusal:
-            self.command, self.rehearsal = NO_COMMAND, runner.Preview(refusal=refusal)
-        self.calls = {roll_field_name(call.slot): call for call in self.rehearsal.calls}
-        self.target = self.command.who("target")
-        single = self.verb.is_single_attack and not self.rehearsal.refusal
-        self._tips = preview.attack_tips(self.fight, self.command) if single else ()
-        self._rolled = self._roll_ahead()
-
     def roll_fields(self) -> list[Field]:
-        earlier = self.context.correcting
-        old_dice = (
-            {slot: " ".join(map(str, faces)) for slot, faces in earlier.dice} if earlier else {}
-        )
-        can_ask = self.is_series and any(who.player for who in self.fight)
-        fields = []
-        for name, call in self.calls.items():
-            label, rolled = self._roll_label(call), self._rolled.get(call.slot)
-            field = roll_field(name, label, call, self.text(name), rolled)
-            if call.slot in old_dice:
-                field = evolve(field, placeholder=f"rolled {old_dice[call.slot]}")
-            elif can_ask and self._takes_several(call):
-                field = evolve(field, placeholder="rolled, or 9 14 7")
-            if call.pool.dice or (call.choice and call.pool.highest):
-                fields.append(field)
-        if can_ask and not earlier:
-            players_attack = any(call.needs_player for call in self.rehearsal.calls[:1])
+        fields = self.rehearsal.roll_fields()
+        if self.is_series and not self.context.correcting and any(it.player for it in self.fight):
+            players_attack = any(call.needs_player for call in list(self.calls.values())[:1])
             hint = lines.hints(("a", "they roll their own dice"))
             ask = checkbox(ASK_PLAYERS, "Ask the players", players_attack, hint)
             fields.append(evolve(ask, value=self.text(ASK_PLAYERS, ask.value)))
         return fields
-
-    def _takes_several(self, call: Call) -> bool:
-        param = self.verb.param(call.key)
-        return self.is_series and bool(param and param.kind is Kind.ROLLS)
-
-    def _roll_label(self, call: Call) -> str:
-        if call.by and call.key == INITIATIVE:
-            return f"{self.fight[call.by.id].tag} {call.by.name}"
-        if call.by and call.by.name in call.label:
-            return call.label
-        if call.by and not self.verb.aims and call.by.id != self.command.who("name"):
-            return f"{call.by.name} {call.label}"
-        return (call.label or call.key).capitalize()
-
-    @property
-    def _is_initiative(self) -> bool:
-        return any(call.key == INITIATIVE for call in self.calls.values())
-
-    def _roll_ahead(self) -> Mapping[RollSlot, Roll]:
-        """Return what a foe will roll, so that the GM can announce it before a player defends."""
-        calls = [call for call in self.calls.values() if not call.later]
-        players = {call.slot for call in calls if call.needs_player}
-        if self.context.correcting or self.is_series or self._is_initiative:
-            return {}
-        if not players or calls[0].needs_player:
-            return {}
-        typed = self._with_complete_rolls().rolls
-        command = evolve(self.command, rolls={s: it for s, it in typed.items() if s not in players})
-        history = self.context.play.history
-        return runner.rolls_before_player(self.fight, command, history.dice(history.cursor))
 
     # The focus
 
@@ -320,7 +242,7 @@ class CommandForm(RollForm[Submission]):
     def hotkeys(self) -> Hotkeys:
         """Later entries in this table win a character from earlier ones."""
         table: Hotkeys = {}
-        if self._is_initiative:
+        if self.rehearsal.is_initiative:
             table |= {who.tag: partial(self.pick, who.id) for who in self.fight}
         if ask := self.field(ASK_PLAYERS):
             table["a"] = partial(self.cycle, ask)
@@ -346,7 +268,7 @@ class CommandForm(RollForm[Submission]):
 
     def _use_option(self, param: Param, field: Field) -> None:
         """Do what a parameter's hotkey does, which depends on the kind of parameter."""
-        tip = next((tip for tip in self._tips if tip.option == param.name), None)
+        tip = next((tip for tip in self.rehearsal.tips if tip.option == param.name), None)
         call = self.calls.get(self.focus)
         if tip:
             self._set_other(param.name, tip.value)
@@ -383,7 +305,7 @@ class CommandForm(RollForm[Submission]):
         hints = super().key_hints()
         if self._resumed:
             return [*hints[:-1], ("^R", "start afresh")]
-        if self._is_initiative:
+        if self.rehearsal.is_initiative:
             rare = (it for it in self.verb.params if it.hotkeys and it.rare and self.field(it.name))
             options = [(param.hotkeys[0], param_label(param).lower()) for param in rare]
             return [("a-z", "jump to a tag"), *options, *hints[:-1]]
@@ -408,37 +330,9 @@ class CommandForm(RollForm[Submission]):
         return preview.counter_lines(self._counters, self.command)
 
     def outcome_notes(self, jobs: Jobs) -> list[Text]:
-        """Return what the command would do: its lines in the log, its odds, and better options."""
-        notes = preview.log_lines(self.rehearsal, self.with_labels)
-        known = self._with_complete_rolls()
-        for slot, roll in self._rolled.items():
-            known = known.with_roll(slot, roll.total)
-        if self.verb.aims and not self.rehearsal.refusal:
-            notes += preview.odds_lines(jobs, "odds", self.fight, known, self.is_series)
-        notes += preview.fixed_roll_lines(self.calls.values())
-        return notes + [
-            preview.tip_line(jobs, self.fight, self.phrase, known, it) for it in self._tips
-        ]
+        return self.rehearsal.outcome(jobs, self.with_labels)
 
     # The result
-
-    def _with_complete_rolls(self) -> Command:
-        """Return the command with the typed rolls, less any that look half typed."""
-        command = self.command
-        for name, call in self.calls.items() if not self.is_series else ():
-            with suppress(Refusal):
-                called = read_roll(self.text(name))
-                if call.choice or call.pool.lowest <= call.pool.read(called).total:
-                    command = command.with_roll(call.slot, called)
-        return command
-
-    def with_rolls(self) -> Command:
-        """Return the command with every typed roll. One that cannot be read raises a Refusal."""
-        command = self.command
-        for name, call in self.calls.items():
-            for index, roll in enumerate(split_rolls(self.text(name)), call.index):
-                command = command.with_roll((call.key, index), read_roll(roll)) if roll else command
-        return command
 
     def result(self) -> Submission:
         for name in self._missing_fields():
@@ -448,8 +342,8 @@ class CommandForm(RollForm[Submission]):
             raise self.rehearsal.refusal
         for name, call in self.calls.items():
             if self.typed.get(name) != self.given.get(name):  # a given roll was checked before
-                self.check_roll(name, call, self._takes_several(call))
-        return Submission(self.with_rolls(), self.skipped_rolls())
+                self.check_roll(name, call, self.rehearsal.takes_several(call))
+        return Submission(self.rehearsal.with_rolls(), self.skipped_rolls())
 
     def skipped_rolls(self) -> frozenset[RollSlot] | None:
         """Return the value of `Submission.skipped`."""

@@ -16,8 +16,9 @@ from tracker.model.events import Event
 from tracker.model.refusal import Refusal
 from tracker.model.text import normalize_keyword
 from tracker.model.verb import ExtraPairs, TypedValue
-from tracker.tui.forms.command import CommandForm, FormContext
+from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import FieldType, as_text
+from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.forms.rolls import roll_field_name
 from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
 from tracker.tui.jobs import CancelCheck, Jobs
@@ -78,7 +79,9 @@ class Correction:
         notes = self.form.counter_notes()
         notes += [Text.assemble(it.text, (f"  {it.working}", "dim")) for it in self._old.log[:1]]
         with suppress(Refusal):  # nothing has changed yet, or a roll is half typed
-            notes += amendment_preview(jobs, self._play, self.amendment(self.form.with_rolls()))
+            notes += amendment_preview(
+                jobs, self._play, self.amendment(self.form.rehearsal.with_rolls())
+            )
         return notes
 
 

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from rich.text import Text
 
 from tracker.commands.parser.kinds import YES
+from tracker.model.combatant import NOBODY
 from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import TypedValue
@@ -91,7 +92,7 @@ class Form(Generic[Result]):
     guided = False  # Enter goes from field to field, and submits only on the last
     override_hint = "add `force`"  # how the GM can override a rule's refusal
     reuse_id = ""  # forms with the same id share a modal, which then opens faster
-    target = 0  # the id of the combatant whose card the board should show
+    target = NOBODY  # the id of the combatant whose card the board should show
 
     def __init__(self, title: str, values: Mapping[str, TypedValue] | None = None) -> None:
         self.title = title

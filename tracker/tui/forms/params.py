@@ -13,22 +13,22 @@ def param_label(param: Param) -> str:
     return param.label or param.name.replace("_", " ").capitalize()
 
 
-def param_value(param: Param, asking: FormState, typed: TypedValue | None) -> TypedValue:
+def param_value(param: Param, state: FormState, typed: TypedValue | None) -> TypedValue:
     """Return what was typed, if it is still one of the choices, or else the verb's default."""
     stale = (
-        param.choices and not param.names_combatants and typed not in ("", *param.choices(asking))
+        param.choices and not param.names_combatants and typed not in ("", *param.choices(state))
     )
     if typed is None or stale:
-        return param.offer(asking) if param.offer else ""
+        return param.offer(state) if param.offer else ""
     return typed
 
 
-def param_choices(param: Param, asking: FormState) -> list[str]:
+def param_choices(param: Param, state: FormState) -> list[str]:
     """Return the verb's own choices. A combatant who must be named can otherwise be anyone."""
     if param.choices:
-        return list(param.choices(asking))
+        return list(param.choices(state))
     needs_someone = param.required and param.names_combatants
-    return [who.name for who in asking.fight if param.fits(who)] if needs_someone else []
+    return [who.name for who in state.fight if param.fits(who)] if needs_someone else []
 
 
 def _field_type(param: Param, choices: list[str]) -> FieldType:
@@ -40,17 +40,17 @@ def _field_type(param: Param, choices: list[str]) -> FieldType:
 
 
 def param_field(
-    verb: Verb, param: Param, asking: FormState, value: TypedValue, by_tag: bool
+    verb: Verb, param: Param, state: FormState, value: TypedValue, by_tag: bool
 ) -> Field:
     """`by_tag` says that typing a row's tag would set this field."""
-    choices = param_choices(param, asking)
+    choices = param_choices(param, state)
     hotkey, words = TAG_KEY if by_tag else param.hotkeys[:1], param.help
     if by_tag and not words:
         words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
     if not words and not param.names_combatants:
         words = with_choices("", choices)
     hint = Text.assemble((f"{hotkey} " if hotkey else "", "key"), (words, "dim"))
-    if verb.aims and param is verb.params[1] and (who := asking.who(param.name)) and who.helpless:
+    if verb.aims and param is verb.params[1] and (who := state.who(param.name)) and who.helpless:
         hint = Text.assemble((" HELPLESS ", "now"), " ", hint)
     may_be_empty = param.rare or not (param.required or param.offer)
     return Field(

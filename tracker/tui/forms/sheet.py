@@ -133,7 +133,7 @@ class SheetForm(CommandForm):
         return ""
 
     def notes(self, jobs: Jobs) -> list[Text]:
-        if self._is_editing and not self.phrase.pairs and not self.tags.reading:
+        if self._is_editing and not self.rehearsal.phrase.pairs and not self.tags.reading:
             return [*self._paste_report, Text.styled(self.verb.help, "dim")]
         return [*self._paste_report, *super().notes(jobs)]
 

@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
 from textual.screen import ModalScreen
 
+from tracker.model.combatant import NOBODY
 from tracker.tui.app_interface import AppInterface
 from tracker.tui.jobs import Jobs
 from tracker.tui.theme import styles_of
@@ -34,7 +35,7 @@ class Modal(ModalScreen[Result]):
     ]
     override_hint = "add `force`"  # how the GM can override a rule's refusal here
     TAKES_MULTILINE_PASTE: ClassVar[bool] = False
-    target = 0  # the id of the combatant whose card the board should show
+    target = NOBODY  # the id of the combatant whose card the board should show
 
     def __init__(self, title: str, id: str | None = None) -> None:
         super().__init__(id=id)

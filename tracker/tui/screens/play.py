@@ -11,25 +11,24 @@ from rich.text import Text
 from textual.binding import Binding, BindingsMap, BindingType
 
 from tracker.commands.parser.phrase import is_blank
-from tracker.engine.play import AMEND, REDO, UNDO, PendingStep
+from tracker.engine.play import AMEND, REDO, UNDO
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import RollSlot
 from tracker.model.refusal import Refusal
-from tracker.model.text import join_words
 from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings, help
 from tracker.tui.bindings import Action, bind
-from tracker.tui.flows import exports, file_names, foes, parties, rule_tables
-from tracker.tui.forms.command import CommandForm, FormContext, Submission
+from tracker.tui.flows import commands, exports, file_names, foes, parties, rule_tables
+from tracker.tui.forms.command import CommandForm, Submission
 from tracker.tui.forms.condition import ConditionForm
 from tracker.tui.forms.correction import Correction
-from tracker.tui.forms.owed_rolls import OwedRoll, OwedRollForm, RollCollector
 from tracker.tui.forms.params import param_choices
 from tracker.tui.forms.quick_resolve import QuickResolveForm
+from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.forms.sheet import NewCharacterForm, SheetForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
@@ -185,22 +184,7 @@ class PlayScreen(BoardScreen):
 
     def collect_rolls(self, command: Command, skipped: frozenset[RollSlot] = frozenset()) -> None:
         """Ask for each roll that a player owes, and then do the command."""
-        collector = RollCollector(self.session.play, command, skipped)
-
-        def play_on() -> None:
-            self.run_with_progress(self.verbs[command.verb].title, collector.next_owed, ask)
-
-        def ask(owed: OwedRoll | None) -> None:
-            if owed:
-                self.open_form(OwedRollForm(owed), partial(answer, owed))
-            else:
-                self.do(collector.command)
-
-        def answer(owed: OwedRoll, totals: list[str]) -> None:
-            collector.answer(owed.call, totals)
-            play_on()
-
-        play_on()
+        commands.collect_rolls(self, self.session.play, command, skipped, self.do)
 
     def click_step(self, step: int) -> None:
         def correct(picked: PickedStep) -> None:
@@ -236,24 +220,9 @@ class PlayScreen(BoardScreen):
         if command.verb in (UNDO.name, REDO.name):
             self._confirm_change_to_cast(command)
             return
-        work = partial(self.session.play.work_out, command)
-        title = self.verbs[command.verb].title
-        self.run_with_progress(title, work, partial(self._confirm_arrivals_and_breaks, command))
-
-    def _confirm_arrivals_and_breaks(self, command: Command, worked: PendingStep) -> None:
-        go_on = partial(self._confirm_change_to_cast, command)
-        if worked.arriving:
-            title, yes, no = "Due now", "Bring them in", "Not yet: ask again next round"
-        elif worked.breaking:
-            title, yes, no = "At the breaking point", "They flee", "They fight on to the end"
-        else:
-            go_on()
-            return
-        names = [who.name for who in worked.arriving]
-        names += [f"{who.name} (down to {who.life:,})" for who in worked.breaking]
-        without = command.keeping_back(who.id for who in (*worked.arriving, *worked.breaking))
-        choices = [Choice(yes, go_on, key="y"), Choice(no, partial(self.do, without), key="o")]
-        self.ask(title, choices, join_words(names))
+        work, go_on = partial(self.session.play.work_out, command), self._confirm_change_to_cast
+        confirm = partial(commands.confirm_arrivals_and_breaks, self, command, go_on, self.do)
+        self.run_with_progress(self.verbs[command.verb].title, work, confirm)
 
     def _confirm_change_to_cast(self, command: Command) -> None:
         """A correction to a campaign's past changes the present cast, so the GM sees it first."""

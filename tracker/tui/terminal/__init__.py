@@ -1,1 +1,1 @@
-"""Between the terminal and Textual. Nothing here knows of pages, forms or fights."""
+"""The layer between the terminal and Textual. It knows nothing of screens, forms or fights."""

@@ -1,14 +1,14 @@
-"""When the GM last did anything. Background work reads it from its own thread."""
+"""Records when the GM last pressed a key, so that background threads can pause."""
 
 import time
 
 _last = 0.0
 
 
-def note() -> None:
+def record() -> None:
     global _last
     _last = time.monotonic()
 
 
-def seconds_since() -> float:
+def idle_seconds() -> float:
     return time.monotonic() - _last

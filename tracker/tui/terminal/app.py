@@ -1,4 +1,4 @@
-"""An app that is handed only what the GM meant, and that leaves the terminal as it found it."""
+"""The base of the app: its driver, the queue of keys, Ctrl+Z, and reporting a crash."""
 
 import io
 import re
@@ -12,13 +12,13 @@ from textual.driver import Driver
 from textual.worker import WorkerFailed
 
 from tracker.storage import crash
-from tracker.tui.terminal.layouts import latin
+from tracker.tui.terminal.layouts import to_latin
 from tracker.tui.terminal.type_ahead import TypeAhead
 
 if sys.platform == "win32":
     from tracker.tui.terminal import windows
 
-    windows.reword_the_keyboard()
+    windows.install_key_filter()
 else:
     from tracker.tui.terminal import posix
 
@@ -40,7 +40,7 @@ class TerminalApp(App[None]):
         # Textual's public API gives only a picture of the traceback, with every variable in it.
         if error := self._exception:
             self.failure = crash.report(error.error if isinstance(error, WorkerFailed) else error)
-        elif self.return_code:  # a signal
+        elif self.return_code:  # it was ended by a signal
             sys.exit(self.return_code)
 
     def on_mount(self) -> None:
@@ -52,8 +52,8 @@ class TerminalApp(App[None]):
         elif isinstance(event, events.Paste):
             event.text = re.sub("\r\n?", "\n", event.text)
             self.type_ahead.add(event)
-        elif latin(event.key) != "ctrl+z":
-            event.key = latin(event.key) if event.key.startswith("ctrl+") else event.key
+        elif to_latin(event.key) != "ctrl+z":
+            event.key = to_latin(event.key) if event.key.startswith("ctrl+") else event.key
             self.type_ahead.add(event)
         elif sys.platform != "win32" and not self.is_headless:
             posix.stop_job(self)

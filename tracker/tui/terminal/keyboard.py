@@ -1,4 +1,4 @@
-"""What the terminal sends, reworded where Textual would misread it."""
+"""Rewrites the escape sequences from the terminal that Textual would misread."""
 
 import codecs
 import re
@@ -8,7 +8,7 @@ from tracker.model.text import printable
 
 ESC_WAIT = 0.1  # seconds, for the rest of a sequence that a slow link has split
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
-_ESC_KEY = "\x1b[27u"  # as the kitty protocol has it, which nothing that follows can change
+_ESC_KEY = "\x1b[27u"  # Esc in the kitty protocol, which cannot be taken for the start of more
 
 _SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O[@-~])?")
 _UNFINISHED = re.compile(r"\x1b(?:\[[0-?]*[ -/]*|O)?\Z")
@@ -22,29 +22,30 @@ _ALT, _CTRL, _COMMAND = 2, 4, 8
 _MODIFIER = re.compile(r"\x1b\[57(?:35[89]|360|44[1-9]|45[0-4])(?:;[\d:]*)*u")
 
 
-class Keyboard:
+class KeyFilter:
     def __init__(self) -> None:
         self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._held = ""  # Esc, or the start of a sequence: only what comes next can tell
+        self._held = ""  # a lone Esc, or the start of a sequence: what comes next decides
         self._pasting = False
 
-    def hear(self, data: bytes) -> str:
+    def feed(self, data: bytes) -> str:
+        """Return the text to give Textual. An unfinished sequence is held back."""
         text = self._decode(data)
         # Esc that came by itself was a key, not the start of a chord.
-        before = self.pause() if text.startswith(_CHORDS) and self._held == "\x1b" else ""
+        before = self.flush() if text.startswith(_CHORDS) and self._held == "\x1b" else ""
         text, self._held = self._held + text, ""
         if unfinished := _UNFINISHED.search(text):
             text, self._held = text[: unfinished.start()], unfinished[0]
-        return before + _SEQUENCE.sub(self._reword, text)
+        return before + _SEQUENCE.sub(self._rewrite, text)
 
-    def pause(self) -> str:
-        """Nothing more has come, so what was held back was typed."""
+    def flush(self) -> str:
+        """Return what was held back. Call this after a pause, which shows that it was typed."""
         if self._pasting:
             return ""
         text, self._held = self._held, ""
         return text.replace("\x1b", _ESC_KEY)
 
-    def _reword(self, found: re.Match[str]) -> str:
+    def _rewrite(self, found: re.Match[str]) -> str:
         sequence = found[0]
         if sequence in (_PASTE_START, _PASTE_END):
             self._pasting = sequence == _PASTE_START
@@ -60,7 +61,10 @@ class Keyboard:
 
 
 def _key_or_text(typed: re.Match[str]) -> str:
-    """WezTerm also sends text with Enter, Esc, Tab, Backspace and the keys held with Ctrl."""
+    """Return a kitty sequence as plain text if it is text, and otherwise as a key with no text.
+
+    WezTerm attaches text even to Enter, Esc, Tab, Backspace and keys held with Ctrl.
+    """
     numbers = (min(int(each), sys.maxunicode) for each in typed["text"].split(":"))
     text = printable("".join(chr(number) for number in numbers if number >= ord(" ")))
     held = int(typed["held"] or 1) - 1

@@ -1,4 +1,4 @@
-"""A command's key is a place on the keyboard, whichever alphabet is switched on."""
+"""Makes hotkeys work while a Russian, Ukrainian or Greek keyboard layout is switched on."""
 
 # Each row of letters, and what a US keyboard has in the same places.
 _ROWS = {
@@ -16,16 +16,16 @@ _ROWS = {
     "ΑΣΔΦΓΗΞΚΛ": "ASDFGHJKL",
     "ΖΧΨΩΒΝΜ": "ZXCVBNM",
 }
-_PLACES = str.maketrans("".join(_ROWS), "".join(_ROWS.values()))
+_TO_LATIN = str.maketrans("".join(_ROWS), "".join(_ROWS.values()))
 
 
-def latin(key: str) -> str:
-    """`т` is `n`, and `ctrl+з` is `ctrl+p`. This is for commands, never for text."""
-    return key.translate(_PLACES)
+def to_latin(key: str) -> str:
+    """Return the key in the same place on a US keyboard: `n` for `т`, `ctrl+p` for `ctrl+з`."""
+    return key.translate(_TO_LATIN)
 
 
-def hint(key: str) -> str:
-    """Why a key did nothing, if its alphabet is the cause."""
+def wrong_alphabet_hint(key: str) -> str:
+    """Return a message if a key did nothing because it is a letter of another alphabet."""
     if key.isalpha() and not key.isascii():
         return f"{key} is not one of the tracker's keys. Switch the keyboard to Latin letters."
     return ""

@@ -1,4 +1,4 @@
-"""Textual's driver for Linux and macOS, with the manners of a terminal program."""
+"""Textual's driver for Linux and macOS, extended to handle signals, job control and odd keys."""
 
 import asyncio
 import os
@@ -14,41 +14,41 @@ from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
 from tracker.tui.terminal import activity
-from tracker.tui.terminal.keyboard import ESC_WAIT, Keyboard
+from tracker.tui.terminal.keyboard import ESC_WAIT, KeyFilter
 from tracker.views import glyphs
 
-_ENDINGS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
+_EXIT_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGINT)
 
 
 class Driver(LinuxDriver):
     def __init__(self, app: App[Any], **options: Any) -> None:
         super().__init__(app, **options)
-        self._quit_on = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit)
-        self._screen = sys.stdout.fileno()
+        self._request_exit = partial(asyncio.get_running_loop().call_soon_threadsafe, app.exit)
+        self._stdout = sys.stdout.fileno()
         self._suspended = False
 
     def write(self, data: str) -> None:
-        # Textual's own draws on stderr, and can hang once the window has been closed.
-        left = glyphs.for_this_terminal(data).encode(errors="replace")
+        # Textual's own method writes to stderr, and can hang once the window has been closed.
+        unwritten = glyphs.for_this_terminal(data).encode(errors="replace")
         with suppress(OSError):
-            while left:
-                left = left[os.write(self._screen, left) :]
+            while unwritten:
+                unwritten = unwritten[os.write(self._stdout, unwritten) :]
 
     def start_application_mode(self) -> None:
         super().start_application_mode()  # type: ignore[no-untyped-call]
-        for number in _ENDINGS:
-            signal.signal(number, self._end)
+        for number in _EXIT_SIGNALS:
+            signal.signal(number, self._on_exit_signal)
 
-    def _end(self, number: int, frame: object) -> None:
-        # A second request is obeyed at once. A closing window, though, often hangs up twice.
+    def _on_exit_signal(self, number: int, frame: object) -> None:
+        # A second signal kills the app at once, except SIGHUP: a closing window often sends two.
         signal.signal(number, signal.SIG_IGN if number == signal.SIGHUP else signal.SIG_DFL)
         with suppress(RuntimeError):  # the app has ended already
-            self._quit_on(None, 128 + number)
+            self._request_exit(None, 128 + number)
 
     def suspend_application_mode(self) -> None:
         self._suspended = True
         super().suspend_application_mode()
-        for number in _ENDINGS:  # so that `kill %1` need not wait for `fg`
+        for number in _EXIT_SIGNALS:  # so that `kill %1` need not wait for `fg`
             signal.signal(number, signal.SIG_DFL)
 
     def resume_application_mode(self) -> None:
@@ -57,7 +57,7 @@ class Driver(LinuxDriver):
             self._suspended = False
 
     def run_input_thread(self) -> None:
-        """Textual reads from a pipe, which has the terminal's bytes as `Keyboard` words them."""
+        """Make Textual read from a pipe, into which another thread writes the filtered input."""
         terminal, done = self.fileno, Event()
         self.fileno, pipe = os.pipe()
         relay = Thread(target=_relay, args=(terminal, pipe, done), name="keyboard")
@@ -72,20 +72,20 @@ class Driver(LinuxDriver):
 
 
 def _relay(terminal: int, pipe: int, done: Event) -> None:
-    keyboard = Keyboard()
-    with suppress(OSError), os.fdopen(pipe, "wb") as reworded:
+    key_filter = KeyFilter()
+    with suppress(OSError), os.fdopen(pipe, "wb") as filtered:
         while not done.is_set():
             if not select.select([terminal], [], [], ESC_WAIT)[0]:
-                text = keyboard.pause()
+                text = key_filter.flush()
             elif data := _read(terminal):
-                activity.note()  # here, so that the way is clear before the key arrives
-                text = keyboard.hear(data)
+                activity.record()  # this early, so that jobs have paused when the key arrives
+                text = key_filter.feed(data)
             else:  # the window has gone, and not every shell passes the signal on
                 os.kill(os.getpid(), signal.SIGHUP)
                 done.wait()
                 return
-            reworded.write(text.encode())
-            reworded.flush()
+            filtered.write(text.encode())
+            filtered.flush()
 
 
 def _read(terminal: int) -> bytes:
@@ -96,7 +96,7 @@ def _read(terminal: int) -> bytes:
 
 
 def stop_job(app: App[Any]) -> None:
-    """Ctrl+Z. The whole job stops, or a launcher such as `uv run` would keep the shell waiting."""
+    """Handle Ctrl+Z. The whole job is stopped, or `uv run` would keep the shell waiting."""
     with app.suspend():
         # Unlike Textual's SIGSTOP, this is ignored where there is no shell to come back from.
         handler = signal.signal(signal.SIGTSTP, signal.SIG_DFL)

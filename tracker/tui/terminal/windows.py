@@ -1,4 +1,4 @@
-"""Textual's driver for Windows, reading the keyboard as it is read everywhere else."""
+"""Puts the key filter in front of the parser of Textual's driver for Windows."""
 
 from collections.abc import Iterable
 from importlib import import_module
@@ -7,30 +7,30 @@ from typing import Any
 from textual.message import Message
 
 from tracker.tui.terminal import activity
-from tracker.tui.terminal.keyboard import ESC_WAIT, Keyboard
+from tracker.tui.terminal.keyboard import ESC_WAIT, KeyFilter
 
 
-class Reworded:
-    """Stands before Textual's parser, which gets the console's text as `Keyboard` words it."""
+class FilteredParser:
+    """Wraps Textual's parser, and filters the console's text before the parser gets it."""
 
     def __init__(self, parser: Any) -> None:
-        self._parser, self._keyboard = parser, Keyboard()
+        self._parser, self._filter = parser, KeyFilter()
 
     def feed(self, text: str) -> Iterable[Message]:
-        activity.note()
-        return self._parsed(self._keyboard.hear(text.encode()))
+        activity.record()
+        return self._parsed(self._filter.feed(text.encode()))
 
     def tick(self) -> Iterable[Message]:
-        if activity.seconds_since() >= ESC_WAIT:
-            yield from self._parsed(self._keyboard.pause())
+        if activity.idle_seconds() >= ESC_WAIT:
+            yield from self._parsed(self._filter.flush())
         yield from self._parser.tick()
 
     def _parsed(self, text: str) -> Iterable[Message]:
-        return self._parser.feed(text) if text else ()  # to the parser, no text is the end
+        return self._parser.feed(text) if text else ()  # "" would mean the end of input
 
 
-def reword_the_keyboard() -> None:
-    """The thread that reads the console makes its own parser, and has no hook for another."""
+def install_key_filter() -> None:
+    """Patch the parser's class, because the thread that reads the console has no hook for it."""
     win32: Any = import_module("textual.drivers.win32")  # which only Windows can import
     parser = win32.XTermParser
-    win32.XTermParser = lambda **options: Reworded(parser(**options))
+    win32.XTermParser = lambda **options: FilteredParser(parser(**options))

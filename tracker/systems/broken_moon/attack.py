@@ -1,20 +1,21 @@
 """An attack: the attacker's roll against the defender's, and the margin that gives the damage."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from math import fsum
 
 from attrs import evolve, frozen
 
-from tracker.api import Aim, Attack, Blow, Call, Command, Odds, Pool, limits, steps
+from tracker.api import Aim, Attack, Blow, Call, Odds, Pool, limits, steps
 from tracker.api.dice import Chances, Spread, least_to_drop, map_chances, subtract_chances
 from tracker.api.text import match_name, with_count
 
 from . import trait_rolls, wounds
 from .character import METRES_PER_MARGIN, ROUNDS_PER_MINUTE, Character, Draft, Rules, Weapon
-from .defense import Contestant, defense_against, pay_for_defense
+from .defense import defense_against, pay_for_defense
 from .dice import is_botch
 from .options import WAYS_TO_RESIST
+from .trait_rolls import TraitRoll
 
 BOTCH = "botch", "botches"
 
@@ -42,28 +43,17 @@ class OpposedAttack(Attack):
     aim: Aim[Character]
     rules: Rules
     weapon: Weapon
-    offense: Contestant
-    defense: Contestant
-    armor: Pool
+    offense: TraitRoll
+    defense: TraitRoll
+    calls: tuple[Call, Call, Call]  # attack, defense and armor
     metres: int  # how far a spell with no range of its own has to reach
 
-    @cached_property
-    def calls(self) -> tuple[Call, Call, Call]:
-        index = self.aim.index
-        return (
-            Call("roll", self.offense.who, self.offense.pool, "attack", index, shared=True),
-            Call("defense", self.defense.who, self.defense.pool, "defense", index),
-            Call("armor", self.aim.target, self.armor, "armor", index, later=True),
-        )
-
     def commit(self, draft: Draft) -> str:
-        offense = self.offense
-        trait_rolls.commit_trait(draft, offense.who, offense.trait, "attack")
-        trait_rolls.pay(draft, offense.who, offense.xp, offense.magic)
+        self.offense.pay(draft)
         pay_for_defense(draft, self.defense, self.aim.target)
         if self.rules.ganging_up and not self.aim.target.count:
             target = draft[self.aim.target.id]
-            draft.put(evolve(target, beset_by=_gang_with(target, offense.who)))
+            draft.put(evolve(target, beset_by=_gang_with(target, self.aim.attacker)))
         return ""
 
     def resolve(self, draft: Draft) -> Blow:
@@ -101,10 +91,11 @@ class OpposedAttack(Attack):
         if self.harmless:
             working.append(f"margin {margin}")
             return 0
-        call, factor, armor = self.calls[2], self.weapon.factor, self.armor.plus
+        call, factor = self.calls[2], self.weapon.factor
+        armor = call.pool.plus
         working.append(f"margin {margin} × {factor} = {margin * factor}")
         # Armor with no dice is rolled only so that a total that the GM typed can replace it.
-        if self.armor.dice or isinstance(draft.dice.called.get(call.slot), int):
+        if call.pool.dice or isinstance(draft.dice.called.get(call.slot), int):
             context = f"A hit, for {margin * factor} before armor."
             roll = draft.dice.roll(evolve(call, context=context))
             armor = max(0, roll.total)
@@ -122,7 +113,7 @@ class OpposedAttack(Attack):
 
     def odds(self, spread: Spread) -> Odds:
         rolls = (tuple(spread(call).items()) for call in self.calls)
-        margins, damage = _chances(self.offense.pool, self.weapon.factor, self.metres, *rolls)
+        margins, damage = _chances(self.calls[0].pool, self.weapon.factor, self.metres, *rolls)
         if self.effect or self.harmless:
             damage = map_chances(damage, self.aim.share)
         enough = _least_to_drop(self.rules, self.aim.target)
@@ -163,47 +154,40 @@ def aim(draft: Draft, aim: Aim[Character]) -> OpposedAttack:
         armor += Pool.of(resistance).because(f"{resistance}d6 resists magic")
     defense = defense_against(draft, attacker, target, weapon, options, aim.index)
 
-    builder = _attack_roll(draft, attacker, weapon, options)
+    offense = _attack_roll(draft, attacker, weapon, options.text("trait"))
     if resists_with == "penalty":
-        builder.add(-resistance, "resists magic")
+        offense.add(-resistance, "resists magic")
     if draft.rules.ganging_up and _gangs_up(attacker, target, defense):
-        builder.add(1, "ganging up")
-    builder.add_options(draft, attacker, options)
-    is_spell = weapon.kind == "spell"
-    offense = Contestant(attacker, builder.trait, builder.build(), int(is_spell), builder.xp)
-    metres = options.number("range") if is_spell and not weapon.range else 0
-    return OpposedAttack(aim, draft.rules, weapon, offense, defense, armor, metres)
+        offense.add(1, "ganging up")
+    offense.add_options(draft, options)
+    calls = (
+        Call("roll", attacker, offense.pool, "attack", aim.index, shared=True),
+        Call("defense", defense.who, defense.pool, "defense", aim.index),
+        Call("armor", target, armor, "armor", aim.index, later=True),
+    )
+    metres = options.number("range") if weapon.kind == "spell" and not weapon.range else 0
+    return OpposedAttack(aim, draft.rules, weapon, offense, defense, calls, metres)
 
 
-def _attack_roll(
-    draft: Draft, who: Character, weapon: Weapon, options: Command
-) -> trait_rolls.PoolBuilder:
-    typed = options.text("trait")
+def _attack_roll(draft: Draft, who: Character, weapon: Weapon, typed: str) -> TraitRoll:
     if weapon.kind == "spell":
-        trait = trait_rolls.spell_trait(draft, who, typed, weapon)
-        builder = trait_rolls.with_trait(draft, who, trait, "attack")
-    elif typed:
-        builder = trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "attack")
-    else:
-        choices = trait_rolls.attack_traits(who, weapon)
-        builder = trait_rolls.with_first_usable(draft.fight, who, choices, "attack")
-    builder.add_hindrances(who)
-    return builder
+        return trait_rolls.spell_roll(draft, who, typed, weapon)
+    if typed:
+        return trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "attack")
+    choices = trait_rolls.attack_traits(who, weapon)
+    return trait_rolls.with_first_usable(draft.fight, who, choices, "attack")
 
 
 def _gang_with(target: Character, attacker: Character) -> tuple[int, ...]:
     """Return the target's attackers this round, with this one. A group counts once per member."""
-    if (
-        len(target.beset_by) > limits.DICE
-        or target.beset_by.count(attacker.id) >= attacker.members_up
-    ):
-        return target.beset_by
-    return *target.beset_by, attacker.id
+    gang = target.beset_by
+    is_counted = gang.count(attacker.id) >= attacker.members_up
+    return gang if is_counted or len(gang) > limits.DICE else (*gang, attacker.id)
 
 
-def _gangs_up(attacker: Character, target: Character, defense: Contestant) -> bool:
+def _gangs_up(attacker: Character, target: Character, defense: TraitRoll) -> bool:
     """A defender can face one attacker for each defense die. Any more attackers gang up."""
-    if target.count or not defense.pool.dice:
+    if target.count or not defense.dice:
         return False
     gang = _gang_with(target, attacker)
     return attacker.id in gang[defense.trait.dice :] or attacker.id not in gang

@@ -24,7 +24,7 @@ from . import attack, options, trait_rolls, wounds
 from .character import ROUNDS_PER_MINUTE, UNTRAINED, Character, Draft, Weapon
 from .defense import defense_against, pay_for_defense
 from .dice import is_botch
-from .trait_rolls import PoolBuilder
+from .trait_rolls import TraitRoll
 
 CHECK_DIFFICULTY, SPELL_DIFFICULTY = Pool.of(2), Pool.of(1)  # when the GM gives none
 ANY_SPELL = Weapon("Spell", 0, "spell")
@@ -32,8 +32,8 @@ ANY_SPELL = Weapon("Spell", 0, "spell")
 
 def declare_actions(draft: Draft, command: Command) -> None:
     who = draft.put(evolve(draft[command.who("name")], actions=command.number("n")))
-    cost = PoolBuilder.for_trait(UNTRAINED)
-    cost.add_several_actions(who)
+    cost = TraitRoll.start(who, UNTRAINED)
+    cost.add_several_actions()
     declared = f" declared {with_count(who.actions, 'action')} this round."
     draft.say(who, declared, working="".join(cost.reasons))
 
@@ -58,33 +58,30 @@ def _opposition(draft: Draft, command: Command, default: Pool, trait: str = "") 
         if name in difficulties:
             return _opposing_call(difficulties[name].because(name))
         their_trait = trait if draft.fight.find(name).trait(trait) else ""
-    opponent = draft.fight.find(name)
-    builder = _check_roll(opponent, their_trait)
-    builder.reasons.insert(0, opponent.name)
-    builder.add_options(draft, opponent, command, "def_")
-    trait_rolls.pay(draft, opponent, builder.xp)
-    return _opposing_call(builder.build(), opponent)
+    roll = _check_roll(draft, draft.fight.find(name), their_trait)
+    roll.reasons.insert(0, roll.who.name)
+    roll.add_options(draft, command, "def_")
+    roll.pay(draft)
+    return _opposing_call(roll.pool, roll.who)
 
 
 def _opposing_call(pool: Pool, by: Character | None = None) -> Call:
     return Call("vs_roll", by, pool, "opposing roll" if pool.dice else "against")
 
 
-def _check_roll(who: Character, typed: str) -> PoolBuilder:
-    builder = PoolBuilder.for_trait(trait_rolls.find_trait(who, typed) if typed else UNTRAINED)
-    builder.add_hindrances(who)
-    return builder
+def _check_roll(draft: Draft, who: Character, typed: str) -> TraitRoll:
+    trait = trait_rolls.find_trait(who, typed) if typed else UNTRAINED
+    return TraitRoll.start(who, trait).hindered(draft.rules)
 
 
-def _roll_against(
-    draft: Draft, command: Command, who: Character, pool: Pool, against: Call
-) -> tuple[int, str, str]:
+def _roll_against(draft: Draft, own: TraitRoll, against: Call) -> tuple[int, str, str]:
     """Roll both sides. Return the margin (0 for a failure), a word for it, and the arithmetic."""
-    if not against.by and any(command.number(each.name) for each in options.DEFENDERS_DICE):
+    if not against.by and any(draft.command.number(it.name) for it in options.DEFENDERS_DICE):
         raise Refusal("Nobody opposes this roll, so it has no defender's dice. Take them off.")
-    call = Call("roll", who, pool, "roll")
+    call = Call("roll", own.who, own.pool, "roll")
     draft.dice.announce(call, against)
     roll, opposing = draft.dice.roll(call), draft.dice.roll(against)
+    own.pay(draft)
     margin, working = roll.total - opposing.total, f"{roll} · against {opposing}"
     if is_botch(roll.pool, roll.total):
         return 0, "botched", working
@@ -96,12 +93,11 @@ def _roll_against(
 def check(draft: Draft, command: Command) -> None:
     """Roll a trait against a difficulty or an opponent."""
     who = draft[command.who("name")]
-    builder = _check_roll(who, command.text("trait"))
-    builder.add_options(draft, who, command)
-    trait = builder.trait.name
+    roll = _check_roll(draft, who, command.text("trait"))
+    roll.add_options(draft, command)
+    trait = roll.trait.name
     against = _opposition(draft, command, CHECK_DIFFICULTY, trait)
-    _, result, working = _roll_against(draft, command, who, builder.build(), against)
-    trait_rolls.pay(draft, who, builder.xp)
+    _, result, working = _roll_against(draft, roll, against)
     with_trait = Secret(f" with {trait}" if trait else "")
     draft.say(who, f" {result}", with_trait, " on a check.", loud=result, working=working)
 
@@ -111,10 +107,8 @@ def cast(draft: Draft, command: Command) -> None:
     target = draft[command.who("target") or command.who("name")]
     timing = steps.begin_action(draft, draft[command.who("name")], command)
     who = draft[command.who("name")]
-    trait = trait_rolls.spell_trait(draft, who, command.text("trait"))
-    builder = trait_rolls.with_trait(draft, who, trait, "attack")
-    builder.add_hindrances(who)
-    builder.add_options(draft, who, command)
+    roll = trait_rolls.spell_roll(draft, who, command.text("trait"))
+    roll.add_options(draft, command)
     condition, heals = keys.line(command.text("condition")), command.has("heal")
     effect = command.text("effect") and steps.find_effect(draft.fight, command.text("effect"))[0]
     if heals:
@@ -125,16 +119,14 @@ def cast(draft: Draft, command: Command) -> None:
     resisted = is_enemy and (condition or effect or not heals)
     if resisted:
         steps.require_standing(target)
-        builder.add(-target.resist_magic, "resists magic")
+        roll.add(-target.resist_magic, "resists magic")
     if resisted and not command.text("vs"):
         defense = defense_against(draft, who, target, ANY_SPELL, command)
         pay_for_defense(draft, defense, target)
         against = Call("vs_roll", defense.who, defense.pool, "defense")
     else:
         against = _opposition(draft, command, SPELL_DIFFICULTY)
-    margin, result, working = _roll_against(draft, command, who, builder.build(), against)
-    trait_rolls.commit_trait(draft, who, trait, "attack")
-    trait_rolls.pay(draft, who, builder.xp, magic=1)
+    margin, result, working = _roll_against(draft, roll, against)
     steps.end_action(draft, who, command)
 
     if remark := attack.falls_short(margin, command.number("range")):

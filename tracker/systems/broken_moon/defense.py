@@ -1,26 +1,15 @@
 """Who defends against an attack or a spell, and with which dice."""
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from tracker.api import NOBODY, Command, Pool
+from tracker.api import NOBODY, Command
 
 from . import trait_rolls
-from .character import UNTRAINED, Character, Draft, Trait, Weapon
-from .trait_rolls import PoolBuilder
+from .character import UNTRAINED, Character, Draft, Weapon
+from .trait_rolls import TraitRoll
 
 # The options that give the defender more dice, each with its word in the log.
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
-
-
-@frozen
-class Contestant:
-    """Who rolls for one side of an attack, and the magic points and experience dice it costs."""
-
-    who: Character
-    trait: Trait
-    pool: Pool
-    magic: int = 0
-    xp: int = 0
 
 
 def defense_against(
@@ -30,39 +19,38 @@ def defense_against(
     weapon: Weapon,
     options: Command,
     index: int = 0,
-) -> Contestant:
+) -> TraitRoll:
     """Work out the defense: a magician's guard, the range to the target, or the target's trait."""
     guard = _find_guard(draft, attacker, target, options, index)
     who, typed = guard or target, options.text("defend")
     at_range = not guard and options.has("range") and (weapon.range or weapon.kind != "spell")
     motionless = target.defense == "0"
     if guard:
-        builder = _guard_roll(draft, guard, target, typed)
+        roll = _guard_roll(draft, guard, target, typed)
     elif target.status.is_down or (motionless and not typed and not at_range):
-        return Contestant(target, UNTRAINED, Pool())
+        return TraitRoll(target, UNTRAINED, "defense", dice=0)
     elif at_range:
         dodges = options.has("dodge") and not motionless
-        builder = _own_roll(draft, who, typed) if dodges else PoolBuilder(UNTRAINED, 0)
-        _replace_with_range_dice(draft, builder, weapon, options)
+        roll = _own_roll(draft, who, typed) if dodges else TraitRoll(who, UNTRAINED, "defense", 0)
+        _use_range_dice(draft, roll, weapon, options)
     else:
-        builder = _own_roll(draft, who, typed)
+        roll = _own_roll(draft, who, typed)
     if not at_range:
         for option, word in SITUATION.items():
-            builder.add(options.number(option), word)
-    by_magic = builder.trait.kind == "magic"
+            roll.add(options.number(option), word)
+    by_magic = roll.trait.kind == "magic"
     has_magic_weapon = any(each.magic for each in who.weapons)
     if weapon.kind == "spell" and not (by_magic or has_magic_weapon or options.has("waive")):
-        builder.add(-1, "against a spell")
+        roll.add(-1, "against a spell")
     if who.braced:
-        builder.add(1, "braced")
-    builder.add_options(draft, who, options, "def_")
-    cost = trait_rolls.magic_defense_cost(draft.rules, who) if by_magic else 0
-    return Contestant(who, builder.trait, builder.build(), cost, builder.xp)
+        roll.add(1, "braced")
+    roll.add_options(draft, options, "def_")
+    roll.magic = trait_rolls.magic_defense_cost(draft.rules, who) if by_magic else 0
+    return roll
 
 
-def pay_for_defense(draft: Draft, defense: Contestant, target: Character) -> None:
-    trait_rolls.commit_trait(draft, defense.who, defense.trait, "defense")
-    trait_rolls.pay(draft, defense.who, defense.xp, defense.magic)
+def pay_for_defense(draft: Draft, defense: TraitRoll, target: Character) -> None:
+    defense.pay(draft)
     if defense.who.id != target.id:
         draft.put(evolve(draft[defense.who.id], guarding=target.id))
 
@@ -82,34 +70,28 @@ def _find_guard(
     return next((who for who in guards if who.fighting and who.id != attacker.id), None)
 
 
-def _own_roll(draft: Draft, who: Character, typed: str) -> PoolBuilder:
+def _own_roll(draft: Draft, who: Character, typed: str) -> TraitRoll:
     if typed:
-        builder = trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "defense")
-    else:
-        choices = trait_rolls.defense_traits(who)
-        builder = trait_rolls.with_first_usable(draft.fight, who, choices, "defense")
-    builder.add_hindrances(who, draft.rules.wounds_hinder_defense)
-    return builder
+        return trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "defense")
+    choices = trait_rolls.defense_traits(who)
+    return trait_rolls.with_first_usable(draft.fight, who, choices, "defense")
 
 
-def _guard_roll(draft: Draft, guard: Character, ward: Character, typed: str) -> PoolBuilder:
+def _guard_roll(draft: Draft, guard: Character, ward: Character, typed: str) -> TraitRoll:
     magic = sorted(guard.best_traits("magic"), key=lambda it: it.name not in guard.defended_with)
     trait = trait_rolls.find_trait(guard, typed) if typed else next(iter(magic), UNTRAINED)
     if trait.kind != "magic":
         draft.forbid(f"{guard.name} has no magic trait to guard with.", "Pick a magician")
     if not guard.fighting:
         draft.forbid(f"{guard.name} is in no state to guard anyone.", "Pick another magician")
-    builder = trait_rolls.with_trait(draft, guard, trait, "defense", ward.id)
-    builder.reasons.insert(0, f"{guard.name} guards")
-    builder.add_hindrances(guard, draft.rules.wounds_hinder_defense)
-    return builder
+    roll = trait_rolls.with_trait(draft, guard, trait, "defense", ward.id)
+    roll.reasons.insert(0, f"{guard.name} guards")
+    return roll
 
 
-def _replace_with_range_dice(
-    draft: Draft, builder: PoolBuilder, weapon: Weapon, options: Command
-) -> None:
+def _use_range_dice(draft: Draft, roll: TraitRoll, weapon: Weapon, options: Command) -> None:
     """At a distance, range and situation give the dice. A dodger's trait becomes bonus dice."""
-    metres, dodging = options.number("range"), builder.dice
+    metres, dodging = options.number("range"), roll.dice
     if not weapon.range:
         cure = 'Give it one such as "hurled", leave the distance out'
         draft.forbid(f"{weapon.name} has no `range`.", cure)
@@ -119,6 +101,6 @@ def _replace_with_range_dice(
         draft.forbid(refusal, "Move closer")
     band = min(len(bands), 1 + sum(metres > edge for edge in bands))
     given = {word: options.number(key) for key, word in SITUATION.items() if options.number(key)}
-    builder.dice = band + sum(given.values())
-    builder.reasons[:0] = [f"{band}d6 for {metres} m", *(f"+{n}d6 {it}" for it, n in given.items())]
-    builder.add(dodging, "dodging")
+    roll.dice = band + sum(given.values())
+    roll.reasons[:0] = [f"{band}d6 for {metres} m", *(f"+{n}d6 {it}" for it, n in given.items())]
+    roll.add(dodging, "dodging")

@@ -53,8 +53,7 @@ def _describe_rolls(who: Character) -> str:
 
 
 def card(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> list[Fact]:
-    hindrances = trait_rolls.PoolBuilder.for_trait(UNTRAINED)
-    hindrances.add_hindrances(who)
+    hindrances = trait_rolls.TraitRoll.start(who, UNTRAINED).hindered(rules)
     weapons = who.weapons if who.weapons or who.object else who.all_weapons
     experience = f"{who.experience_left} of {with_count(who.experience, 'die', 'dice')} unused"
     facts = [
@@ -73,19 +72,16 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
     facts = [Fact("Concept", who.concept)]
     for trait in who.traits:
         label = "Central trait" if trait.central else "Trait"
-        facts.append(
-            Fact(label, f"{_describe_trait(everyone, who, trait)} ({trait.kind})", trait.sign)
-        )
+        words = f"{_describe_trait(everyone, who, trait)} ({trait.kind})"
+        facts.append(Fact(label, words, trait.sign))
     facts += [Fact("Flaw", flaw.name, flaw.sign) for flaw in who.flaws]
     for weapon in who.all_weapons:
         bands = rules.range_bands(weapon.range)
         reach = f"{weapon.range}: {' / '.join(map(str, bands))} m" if bands else ""
         facts.append(Fact("Weapon", _describe_weapon(weapon), reach))
+    facts += [it for it in card(rules, who, everyone) if it.label not in ("Traits", "Weapons")]
     facts += [
-        fact for fact in card(rules, who, everyone) if fact.label not in ("Traits", "Weapons")
-    ]
-    facts += [
-        Fact("Initiative", "" if who.object else trait_rolls.initiative(who).build().instruction),
+        Fact("Initiative", "" if who.object else trait_rolls.initiative(who).pool.instruction),
         Fact("Plot hooks", who.hooks),
         Fact("Background", who.background),
         Fact("Equipment", who.equipment),

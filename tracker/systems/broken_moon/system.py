@@ -84,7 +84,7 @@ class BrokenMoon(System[Character, Rules]):
     call_initiative = staticmethod(trait_rolls.call_initiative)
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
-        return trait_rolls.initiative(who).build()
+        return trait_rolls.initiative(who).pool
 
     def tie_break(self, rules: Rules, who: Character) -> int:
         return trait_rolls.initiative_trait(who).dice

@@ -27,7 +27,7 @@ def _suggest_other_trait(fight: Fight, who: Character, weapon_name: str) -> list
     if not weapon or weapon.trait or weapon.kind == "spell" or who.attack:
         return []
     choices = trait_rolls.attack_traits(who, weapon)
-    usual = trait_rolls.with_first_usable(fight, who, choices, "attack")
+    usual = trait_rolls.with_first_usable(fight, who, choices, "attack").trait
     fitting = traits.matching_weapon(who, weapon) or who.best_traits("combat")
     others = [each for each in fitting if each.dice != usual.dice][:1]
     return [Tip("trait", it.name, f"Or does {it.name} {it.dice}d6 fit? With that") for it in others]

@@ -1,6 +1,6 @@
 """Which trait is rolled, and with which bonus and penalty dice. The reason for each die is kept."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from attrs import define, evolve, field
 
@@ -11,24 +11,31 @@ from . import traits
 from .character import ATTACKING, DODGING, UNTRAINED, Character, Draft, Fight, Rules, Trait, Weapon
 from .dice import trait_pool
 
-Purpose = Literal["attack", "defense"]
+Purpose = Literal["attack", "defense", "other"]
 
 
 @define
-class PoolBuilder:
-    """Collects the dice of a trait roll. `xp` counts the experience dice among the `extra` ones."""
+class TraitRoll:
+    """A roll of one trait that has not been made yet: its dice, their reasons, and its cost."""
 
+    who: Character
     trait: Trait
+    purpose: Purpose
     dice: int
     reasons: list[str] = field(factory=list)
-    extra: int = 0
-    xp: int = 0
+    extra: int = 0  # bonus dice above zero, penalty dice below
+    xp: int = 0  # the experience dice that it uses
+    magic: int = 0  # the magic points that it uses
 
     @classmethod
-    def for_trait(cls, trait: Trait) -> "PoolBuilder":
+    def start(cls, who: Character, trait: Trait, purpose: Purpose = "other") -> "TraitRoll":
         if trait.dice < 1:
             raise Refusal("A roll needs at least 1 die. Name a trait, or a number of dice.")
-        return cls(trait, trait.dice, [trait.name] if trait.name else [])
+        return cls(who, trait, purpose, trait.dice, [trait.name] if trait.name else [])
+
+    @property
+    def pool(self) -> Pool:
+        return trait_pool(self.dice, self.extra, self.reasons) if self.dice else Pool()
 
     def add(self, dice: int, reason: str) -> None:
         """Add bonus dice, or penalty dice if `dice` is negative. They cancel one for one."""
@@ -38,43 +45,54 @@ class PoolBuilder:
             many = f"{kind} die" if abs(dice) == 1 else f"{abs(dice)} {kind} dice"
             self.reasons.append(f"{many}: {reason}")
 
-    def add_wounds_and_conditions(self, who: Character, wounds: bool = True) -> None:
-        if wounds and who.status is Status.WOUNDED and not who.object:
+    def add_wounds_and_conditions(self, wounds: bool = True) -> None:
+        if wounds and self.who.status is Status.WOUNDED and not self.who.object:
             self.add(-1, "wounded")
-        for condition in who.conditions:
+        for condition in self.who.conditions:
             self.add(condition.dice, condition.text)
 
-    def add_several_actions(self, who: Character) -> None:
+    def add_several_actions(self) -> None:
         """Two actions cost a penalty die. Each action beyond two costs a whole die instead."""
-        if who.actions == 2:
+        if (actions := self.who.actions) == 2:
             self.add(-1, "2 actions")
-        elif (fewer := who.actions - 2) > 0:
+        elif (fewer := actions - 2) > 0:
             self.dice = max(1, self.dice - fewer)
-            self.reasons.append(f"{with_count(fewer, 'die', 'dice')} fewer: {who.actions} actions")
+            self.reasons.append(f"{with_count(fewer, 'die', 'dice')} fewer: {actions} actions")
 
-    def add_hindrances(self, who: Character, wounds: bool = True) -> None:
-        """Add everything about the character's state that hinders an action."""
-        self.add_wounds_and_conditions(who, wounds)
-        self.add_several_actions(who)
+    def hindered(self, rules: Rules) -> Self:
+        """Add everything about the character's state that hinders an action. Return the roll."""
+        self.add_wounds_and_conditions(self.purpose != "defense" or rules.wounds_hinder_defense)
+        self.add_several_actions()
+        return self
 
-    def add_options(self, draft: Draft, who: Character, options: Command, prefix: str = "") -> None:
+    def add_options(self, draft: Draft, options: Command, prefix: str = "") -> None:
         """Add the dice that the GM gave. The defender's options have the prefix `def_`."""
         self.add(options.number(f"{prefix}bonus"), "GM")
         self.add(-options.number(f"{prefix}penalty"), "GM")
         for typed in filter(str.strip, [] if prefix else options.text("with").split(",")):
             name = match_name(typed, draft.rules.modifiers, "modifier in [rules]")
             self.add(draft.rules.modifiers[name], name)
-        self.add_experience(draft, who, options.number(f"{prefix}xp"))
+        self.add_experience(draft, options.number(f"{prefix}xp"))
 
-    def add_experience(self, draft: Draft, who: Character, dice: int) -> None:
-        if dice > who.experience_left:
-            left = with_count(who.experience_left, "experience die", "experience dice")
-            draft.forbid(f"{who.name} has {left} left in this game session.", "Roll without")
+    def add_experience(self, draft: Draft, dice: int) -> None:
+        if dice > self.who.experience_left:
+            left = with_count(self.who.experience_left, "experience die", "experience dice")
+            draft.forbid(f"{self.who.name} has {left} left in this game session.", "Roll without")
         self.add(dice, "experience")
         self.xp += dice
 
-    def build(self) -> Pool:
-        return trait_pool(self.dice, self.extra, self.reasons)
+    def pay(self, draft: Draft) -> None:
+        """Take the roll's cost. Any trait but a combat trait now keeps its purpose all round."""
+        who, name = draft[self.who.id], self.trait.name
+        if self.trait.kind != "combat":
+            if self.purpose == "attack" and name not in who.attacked_with:
+                who = evolve(who, attacked_with=(*who.attacked_with, name))
+            if self.purpose == "defense" and name not in who.defended_with:
+                who = evolve(who, defended_with=(*who.defended_with, name))
+        if self.xp or self.magic:
+            used = min(who.experience, who.experience_used + self.xp)
+            who = evolve(who, magic=max(0, who.magic - self.magic), experience_used=used)
+        draft.put(who)
 
 
 def find_trait(who: Character, typed: str) -> Trait:
@@ -91,7 +109,7 @@ def _if_named(who: Character, typed: str) -> list[Trait]:
     return [find_trait(who, typed)] if typed else []
 
 
-def attack_traits(who: Character, weapon: Weapon | None = None) -> list[Trait]:
+def attack_traits(who: Character, weapon: Weapon | None) -> list[Trait]:
     """Return the traits that an attack could roll, in order of preference."""
     first = _if_named(who, weapon.trait if weapon else "")
     if weapon and weapon.kind == "spell":
@@ -109,19 +127,15 @@ def initiative_trait(who: Character) -> Trait:
     return (*_if_named(who, who.initiative), *who.best_traits(*DODGING), UNTRAINED)[0]
 
 
-def spell_trait(draft: Draft, who: Character, typed: str, spell: Weapon | None = None) -> Trait:
-    """Return the trait that a spell rolls. Refuse if the character cannot cast one."""
+def spell_roll(draft: Draft, who: Character, typed: str, spell: Weapon | None = None) -> TraitRoll:
+    """Start the roll of a spell, which costs a magic point. Refuse if none can be cast."""
     if not who.magic:
         draft.forbid(f"{who.name}'s magic pool is empty.", "Refill it with `day`", "day")
-    if typed:
-        return find_trait(who, typed)
-    if spell:
-        return attack_traits(who, spell)[0]
+    choices = _if_named(who, typed) or (attack_traits(who, spell) if spell else [])
     # A quick foe may have no traits, and only `attack = 3`.
-    if magic := who.best_traits("magic") or _if_named(who, who.attack):
-        return magic[0]
-    draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
-    return UNTRAINED
+    if not (choices := choices or who.best_traits("magic") or _if_named(who, who.attack)):
+        draft.forbid(f"{who.name} has no magic trait.", "Give them one with `set`", "set")
+    return evolve(with_trait(draft, who, next(iter(choices), UNTRAINED), "attack"), magic=1)
 
 
 def why_unusable(
@@ -148,56 +162,36 @@ def magic_defense_cost(rules: Rules, who: Character) -> int:
 
 def with_trait(
     draft: Draft, who: Character, trait: Trait, purpose: Purpose, ward: int = NOBODY
-) -> PoolBuilder:
+) -> TraitRoll:
     """Start a roll of exactly this trait. Refuse if it cannot be used now."""
-    builder = PoolBuilder.for_trait(trait)
+    roll = TraitRoll.start(who, trait, purpose)
     if why := why_unusable(draft.fight, who, trait, purpose, ward):
         refusal = f"{who.name}'s {trait.name} {why}, so it cannot serve for {purpose}."
         draft.forbid(refusal, "Use another trait")
-    return builder
+    return roll.hindered(draft.rules)
 
 
 def with_first_usable(
     fight: Fight, who: Character, choices: list[Trait], purpose: Purpose
-) -> PoolBuilder:
+) -> TraitRoll:
     """Start a roll of the first trait that can be used now, and note why the others cannot."""
     passed_over = []
     for trait in choices:
         if not (why := why_unusable(fight, who, trait, purpose)):
             break
         passed_over.append(f"{trait.name} {why}")
-    return PoolBuilder(
-        trait, trait.dice, [*filter(None, [trait.name]), *dict.fromkeys(passed_over)]
-    )
+    reasons = [*filter(None, [trait.name]), *dict.fromkeys(passed_over)]
+    return TraitRoll(who, trait, purpose, trait.dice, reasons).hindered(fight.rules)
 
 
-def commit_trait(draft: Draft, who: Character, trait: Trait, purpose: Purpose) -> None:
-    """Record the trait's use. Unless it is a combat trait, it now has that purpose all round."""
-    if trait.kind == "combat":
-        return
-    who = draft[who.id]
-    if purpose == "attack" and trait.name not in who.attacked_with:
-        draft.put(evolve(who, attacked_with=(*who.attacked_with, trait.name)))
-    if purpose == "defense" and trait.name not in who.defended_with:
-        draft.put(evolve(who, defended_with=(*who.defended_with, trait.name)))
-
-
-def pay(draft: Draft, who: Character, xp: int, magic: int = 0) -> None:
-    """Take the experience dice and the magic points that a roll used."""
-    if xp or magic:
-        who = draft[who.id]
-        used = min(who.experience, who.experience_used + xp)
-        draft.put(evolve(who, magic=max(0, who.magic - magic), experience_used=used))
-
-
-def initiative(who: Character) -> PoolBuilder:
-    builder = PoolBuilder.for_trait(initiative_trait(who))
-    builder.add_wounds_and_conditions(who)
-    return builder
+def initiative(who: Character) -> TraitRoll:
+    roll = TraitRoll.start(who, initiative_trait(who))
+    roll.add_wounds_and_conditions()
+    return roll
 
 
 def call_initiative(draft: Draft, who: Character) -> Pool:
-    builder = initiative(who)
-    builder.add_experience(draft, who, draft.command.those("xp").count(who.id))
-    pay(draft, who, builder.xp)
-    return builder.build()
+    roll = initiative(who)
+    roll.add_experience(draft, draft.command.those("xp").count(who.id))
+    roll.pay(draft)
+    return roll.pool

@@ -29,13 +29,12 @@ def bind(phrase: Phrase, fight: Fight) -> Command:
 
 
 def _with_value(command: Command, param: Param, typed: TypedValue, fight: Fight) -> Command:
-    parse = kinds.FORMATS[param.kind].parse
     if param.names_combatants or param.takes_several:  # their refusals quote the name that is wrong
-        return parse(command, param, typed, fight) if typed else command
+        return kinds.parse(command, param, typed, fight) if typed else command
     if not isinstance(typed, str) or not typed.strip():
         return command
     try:
-        return parse(command, param, typed, fight)
+        return kinds.parse(command, param, typed, fight)
     except Refusal as refusal:
         raise refusal.at(param.label.strip() if param.name == "n" else param.name) from None
 
@@ -61,7 +60,7 @@ def _with_initiative_rolls(command: Command, phrase: Phrase, fight: Fight) -> Co
 
 def phrase_of(command: Command, verb: Verb, fight: Fight) -> Phrase:
     """Return the words that give a command again. `fight` is the state before the command."""
-    values = {it.name: kinds.FORMATS[it.kind].show(command, it.name, fight) for it in verb.params}
+    values = {param.name: kinds.show(command, param, fight) for param in verb.params}
     pairs = dict(command.keys)
     for (key, who), called in command.rolls.items():
         # After an amendment, the combatant who rolled may never have joined.

@@ -61,14 +61,10 @@ def attack(draft: Draft, command: Command) -> None:
         draft.note(f"The effect needed a margin of {command.number('needs')}, not {blow.margin}.")
 
 
-def _require_group(who: Combatant) -> None:
-    if not who.count:
-        raise Refusal(f"{who.name} is not a group. Use `attack`.", verb="attack")
-
-
 def swarm(draft: Draft, command: Command) -> None:
-    group, _ = attacks.attacker_and_targets(draft, command)
-    _require_group(group)
+    group = draft[command.who("group")]
+    if not group.count:
+        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
     count = command.number("count", group.standing)
     if count > group.standing:
         draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
@@ -113,22 +109,19 @@ def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
     return words
 
 
-def _likely_blast_target(asking: FormState) -> str:
+def _likely_blast_target(form: FormState) -> str:
     """Return the selected enemy, or else an enemy group, or else the usual target."""
-    fight, attacker = asking.fight, asking.who("attacker")
-    teams = fight.teams
-    groups = (
-        who for who in fight.lineup() if attacker and who.count and teams.is_enemy(who, attacker)
-    )
-    target = params.likely_target(fight, attacker, asking.selected)
-    if target is not asking.selected and not (target and target.count):
-        target = next(groups, target)
-    return target.name if target else ""
+    attacker, teams = form.who("attacker"), form.fight.teams
+    usual = next(iter(params.likely_targets(form, attacker)), None)
+    if not (attacker and usual) or usual is form.selected or usual.count:
+        return params.first_name([usual])
+    groups = (who for who in form.fight.lineup() if who.count and teams.is_enemy(who, attacker))
+    return next(groups, usual).name
 
 
-def _likely_blast_weapon(asking: FormState) -> str:
+def _likely_blast_weapon(form: FormState) -> str:
     """Return a spell if the attacker has one, since most weapons cannot hit several foes."""
-    fight, who = asking.fight, asking.who("attacker")
+    fight, who = form.fight, form.who("attacker")
     if not who:
         return ""
     held, spells = effects.weapon_in_hand(fight, who), fight.system.spells(who)
@@ -136,33 +129,28 @@ def _likely_blast_weapon(asking: FormState) -> str:
     return next((each for each in usable if each in spells), held)
 
 
-def _likely_swarm_targets(asking: FormState) -> tuple[str, ...]:
-    group = asking.who("group")
-    if not group:
+def _likely_swarm_targets(form: FormState) -> tuple[str, ...]:
+    if not (group := form.who("group")):
         return ()
-    if (
-        asking.selected
-        and not asking.fight.teams.together(asking.selected.side, group.side)
-        and asking.selected is not asking.fight.acting
-    ):
-        return (asking.selected.name,)
-    return tuple(who.name for who in asking.fight.enemies(group))
+    if form.picked and not form.fight.teams.together(form.picked.side, group.side):
+        return (form.picked.name,)
+    return tuple(who.name for who in form.fight.enemies(group))
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     options = (*system.attack_options, *attacks.EFFECT_OPTIONS, attacks.FREE)
     targets = params.several(
-        params.target_of("group"), offer=_likely_swarm_targets, fits=lambda who: who.fighting
+        params.target_of("group"), offer=_likely_swarm_targets, fits=params.is_fighting
     )
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
     caught = evolve(
         params.amount("of each group; empty: all", low=1, high=limits.GROUP),
         label="Caught",
         required=False,
-        shown=lambda asking: any(who.count for who in asking.those("target")),
+        shown=lambda form: any(who.count for who in form.those("target")),
     )
     blasted = params.several(
-        params.target_of("attacker"), offer=_likely_blast_target, fits=targets.fits
+        params.target_of("attacker"), offer=_likely_blast_target, fits=params.is_fighting
     )
     return (
         Verb(

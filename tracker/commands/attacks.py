@@ -178,7 +178,7 @@ def options_for_series(options: Sequence[Param], but: str = "") -> tuple[Param, 
     )
 
 
-ATTACKER = params.someone("attacker", lambda who: who.fighting, acting=True)
+ATTACKER = params.someone("attacker", params.is_fighting, acting=True)
 FREE = Param(actions.FREE, Kind.FLAG, "it is no action", hotkeys="F", rare=True)
 EFFECT_OPTIONS = (
     params.EFFECT,

@@ -143,14 +143,14 @@ def verb(system: AnySystem) -> Verb:
                 Kind.WORD,
                 "sharp wastes nothing; none: each one's own",
                 hotkeys="t",
-                choices=lambda asking: TACTICS,
+                choices=lambda form: TACTICS,
             ),
             Param(
                 "sides",
                 Kind.WORD,
                 label="Only",
                 hotkeys="o",
-                choices=lambda asking: playable_sides(asking.fight),
+                choices=lambda form: playable_sides(form.fight),
             ),
             *(
                 evolve(each, unlisted=True)

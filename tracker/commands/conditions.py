@@ -109,13 +109,13 @@ def brace(draft: Draft, command: Command) -> None:
     draft.say(who, " braced, for a desperate defense", when, ".")
 
 
-def _condition_names(asking: FormState) -> list[str]:
-    return list(dict.fromkeys(each.text for who in asking.those("name") for each in who.conditions))
+def _condition_names(form: FormState) -> list[str]:
+    return list(dict.fromkeys(each.text for who in form.those("name") for each in who.conditions))
 
 
-def _first_enemy_team(asking: FormState) -> tuple[str, ...]:
+def _first_enemy_team(form: FormState) -> tuple[str, ...]:
     """Return the sides of the first team that opposes the players."""
-    teams, sides = asking.fight.teams, dict.fromkeys(who.side for who in asking.fight)
+    teams, sides = form.fight.teams, dict.fromkeys(who.side for who in form.fight)
     first = next((side for side in sides if teams.hostile(side, teams.players)), "")
     return tuple(SIDE_PREFIX + side for side in sides if teams.together(side, first))
 
@@ -124,7 +124,6 @@ def _switch(name: str, help: str) -> Param:
     return Param(name, Kind.SWITCH, help, rare=True)
 
 
-_WHO = params.affected_combatants()
 _OPTIONS = (
     Param("rounds", Kind.AMOUNT, "empty: until it is cleared", low=1),
     Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
@@ -154,7 +153,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Condition",
             "An effect such as burning or prone, or any other tag",
             condition,
-            (_WHO, words, *_OPTIONS),
+            (params.AFFECTED, words, *_OPTIONS),
             key="c",
         ),
         Verb(
@@ -162,7 +161,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Inflict an effect",
             "One from the table of effects",
             inflict,
-            (_WHO, effect, *_OPTIONS),
+            (params.AFFECTED, effect, *_OPTIONS),
         ),
         Verb(
             "clear",
@@ -180,7 +179,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Surprise",
             "A side loses its first turn",
             surprise,
-            (evolve(_WHO, offer=_first_enemy_team),),
+            (evolve(params.AFFECTED, offer=_first_enemy_team),),
             between_fights=False,
         ),
         Verb(

@@ -122,7 +122,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Take points off directly",
             damage,
             (
-                params.affected_combatants(),
+                params.AFFECTED,
                 *_amount_and_roll("9, 5+3 or 2d6"),
                 Param(
                     "members",
@@ -131,7 +131,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                     low=1,
                     high=limits.GROUP,
                     hotkeys="m",
-                    shown=lambda asking: any(who.count for who in asking.those("name")),
+                    shown=lambda form: any(who.count for who in form.those("name")),
                 ),
                 Param("armored", Kind.FLAG, "each one's armor comes off", hotkeys="a"),
                 Param("armor", Kind.ROLLS),
@@ -146,7 +146,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Give points back, or stand members of a group up",
             heal,
             (
-                params.affected_combatants(),
+                params.AFFECTED,
                 *_amount_and_roll("9, 5+3 or 2d6; on a group, how many stand up"),
                 Param("extra", Kind.FLAG, "on top of the rest, and lost first", hotkeys="e"),
             ),

@@ -56,13 +56,13 @@ def rule(draft: Draft, command: Command) -> None:
             draft.note(f"{who.name}: {words}.")
 
 
-def _choices_for_rule(asking: FormState) -> list[str]:
+def _choices_for_rule(form: FormState) -> list[str]:
     """Return the values that the chosen rule can have, with its current value last."""
-    system, name = asking.fight.system, normalize_keyword(str(asking.values.get("name", "")))
+    system, name = form.fight.system, normalize_keyword(str(form.values.get("name", "")))
     key = next((key for key in system.rule_keys() if key.name == name), None)
     if not key:
         return []
-    now = key.read(asking.fight.tables[name])
+    now = key.read(form.fight.tables[name])
     return sorted(key.choices or ("yes", "no"), key=lambda word: key.read(word) == now)
 
 
@@ -74,7 +74,7 @@ def verb(system: AnySystem) -> Verb:
         f"From here on: {join_words(names)}" if names else "Change one, from here on",
         rule,
         (
-            params.choice("name", Kind.WORD, lambda asking: names, "Rule"),
+            params.choice("name", Kind.WORD, lambda form: names, "Rule"),
             params.choice("value", Kind.TEXT, _choices_for_rule),
         ),
         in_builder=True,

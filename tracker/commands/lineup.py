@@ -17,7 +17,6 @@ from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import join_words, series_name
 from tracker.model.verb import ExtraPairs, FormState, Kind, Mode, Param, Verb
 from tracker.rules import cast_members, from_keys, to_keys, turns
-from tracker.rules.from_keys import read
 from tracker.rules.system import AnySystem
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
@@ -37,16 +36,16 @@ def add(draft: Draft, command: Command) -> None:
     several = _COUNT_AND_NAME.fullmatch(name)
     if several and "count" not in raw:
         raw["count"], name = several.groups()
-    values = read(draft, raw | {"name": name})
+    values = from_keys.read(draft, raw | {"name": name})
     if command.text("from"):
         [foe] = draft.fetch("library", command.text("from"))
-        values = read(draft, foe) | values
+        values = from_keys.read(draft, foe) | values
     _create(draft, command, values)
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
     """Add the combatants that a table describes. A name that is in use gets the next number."""
-    _create(draft, command, read(draft, table), working)
+    _create(draft, command, from_keys.read(draft, table), working)
 
 
 def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
@@ -76,7 +75,7 @@ def _announce_newcomers(
 
 def duplicate(draft: Draft, command: Command) -> None:
     who = draft[command.who("name")]
-    values = read(draft, to_keys.for_copy(draft.fight, who))
+    values = from_keys.read(draft, to_keys.for_copy(draft.fight, who))
     for copies in to_keys.rolled_series(draft.fight):
         if who in copies:
             draft.note(f"The number of {series_name(who.name)} is no longer {who.count_dice}.")
@@ -110,9 +109,8 @@ def reveal(draft: Draft, command: Command) -> None:
             draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
         elif secrets := [each.text for each in who.conditions if each.secret]:
             shown = tuple(evolve(each, secret=False) for each in who.conditions)
-            draft.say(
-                draft.put(evolve(who, conditions=shown)), who.described_as(join_words(secrets)), "."
-            )
+            who = draft.put(evolve(who, conditions=shown))
+            draft.say(who, who.described_as(join_words(secrets)), ".")
         else:
             raise Refusal(
                 f"The players can see {who.name} already. Hide someone with `set`.", verb="set"
@@ -148,10 +146,8 @@ def flee(draft: Draft, command: Command) -> None:
 def join(draft: Draft, command: Command) -> None:
     """Add combatants from another encounter, a party, a save or the campaign's cast."""
     tables = {table["name"]: table for table in draft.fetch("file", command.text("file"))}
-    names = [
-        match_name(name, tables, "combatant in that file")
-        for name in command.lists.get("names", ())
-    ]
+    typed = command.lists.get("names", ())
+    names = [match_name(name, tables, "combatant in that file") for name in typed]
     if not (names := names or [name for name, table in tables.items() if not table.get("player")]):
         raise Refusal("That file has only players' characters. Name those who join.")
     for name in names:
@@ -167,12 +163,11 @@ def join(draft: Draft, command: Command) -> None:
         create(draft, command, table)
 
 
-def _likely_to_flee(asking: FormState) -> str:
+def _likely_to_flee(form: FormState) -> str:
     """Return the selected row, unless it is a hero whose turn it is, or else a group of foes."""
-    who = asking.selected
-    picked = [who] if who and not (who.player and who is asking.fight.acting) else []
-    likely = sorted(asking.fight.lineup(), key=lambda who: (who.player, not who.count))
-    return next((who.name for who in (*picked, *likely) if who.fighting), "")
+    first = form.picked if form.selected and form.selected.player else form.selected
+    likely = sorted(form.fight.lineup(), key=lambda who: (who.player, not who.count))
+    return params.first_name([first, *likely], params.is_fighting)
 
 
 def _bring_into_view(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
@@ -198,22 +193,29 @@ def _is_waiting(who: Combatant) -> bool:
     return who.waiting
 
 
-def _likely_to_reveal(asking: FormState) -> str:
+def _likely_to_reveal(form: FormState) -> str:
     """Return the row that the GM picked, or else an unseen combatant, or else any with a secret.
 
     Unseen combatants come first, so that an alias or a condition is not revealed by accident.
     """
-    picked = [asking.selected] if asking.selected is not asking.fight.acting else []
-    unseen = sorted(filter(_out_of_sight, asking.fight), key=lambda who: who is not asking.selected)
-    likely = (*picked, *unseen, *filter(_is_hidden_or_disguised, asking.fight), *asking.fight)
-    return next((who.name for who in likely if who and _has_a_secret(who)), "")
+    unseen = sorted(filter(_out_of_sight, form.fight), key=lambda who: who is not form.selected)
+    disguised = filter(_is_hidden_or_disguised, form.fight)
+    return params.first_name([form.picked, *unseen, *disguised, *form.fight], _has_a_secret)
 
 
 _FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
-    boosts = system.initiative_options
+    initiative = (INITIATIVE_ROLL, *system.initiative_options)
+    copies = Param("copies", Kind.AMOUNT, "empty: 1", low=1, high=limits.COMBATANTS)
+    secretive = params.several(params.someone(among=_has_a_secret), fits=_is_hidden_or_disguised)
+    waiting = params.several(params.someone(among=_is_waiting), fits=_is_waiting)
+    fighting = params.several(params.someone(among=params.is_fighting), fits=params.is_fighting)
+    members = params.amount("of a group; empty: all", low=1, high=limits.GROUP)
+    file = params.required(
+        "file", Kind.WORD, "an encounter, a party, a save, or the campaign's cast"
+    )
     return (
         Verb(
             "add",
@@ -233,18 +235,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Duplicate",
             "Add fresh copies",
             duplicate,
-            (
-                params.someone(),
-                Param(
-                    "copies",
-                    Kind.AMOUNT,
-                    "empty: 1",
-                    positional=True,
-                    low=1,
-                    high=limits.COMBATANTS,
-                ),
-                INITIATIVE_ROLL,
-            ),
+            (params.someone(), evolve(copies, positional=True), INITIATIVE_ROLL),
             builder_key="d",
         ),
         Verb(
@@ -262,15 +253,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Reveal",
             "Show the players someone unseen, the name behind an alias, or a secret condition",
             reveal,
-            (
-                params.several(
-                    params.someone(among=_has_a_secret),
-                    offer=_likely_to_reveal,
-                    fits=_is_hidden_or_disguised,
-                ),
-                INITIATIVE_ROLL,
-                *boosts,
-            ),
+            (evolve(secretive, offer=_likely_to_reveal), *initiative),
             key="!",
             asks_first=False,
         ),
@@ -279,11 +262,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Call in reinforcements",
             "Bring someone who is waiting into the order",
             call_in,
-            (
-                params.several(params.someone(among=_is_waiting), fits=_is_waiting),
-                INITIATIVE_ROLL,
-                *boosts,
-            ),
+            (waiting, *initiative),
             between_fights=False,
             asks_first=False,
         ),
@@ -293,16 +272,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Several at once, or some members of a group",
             flee,
             (
-                params.several(
-                    params.someone(among=lambda who: who.fighting),
-                    offer=_likely_to_flee,
-                    fits=lambda who: who.fighting,
-                ),
-                evolve(
-                    params.amount("of a group; empty: all", low=1, high=limits.GROUP),
-                    label="How many",
-                    required=False,
-                ),
+                evolve(fighting, offer=_likely_to_flee),
+                evolve(members, label="How many", required=False),
             ),
             key="X",
             between_fights=False,
@@ -314,14 +285,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Its foes enter this fight, or a late hero does",
             join,
             (
-                Param(
-                    "file",
-                    Kind.WORD,
-                    "an encounter, a party, a save, or the campaign's cast",
-                    is_file=True,
-                    positional=True,
-                    required=True,
-                ),
+                evolve(file, is_file=True),
                 Param("names", Kind.WORDS, "with commas between; empty: its foes", positional=True),
                 INITIATIVE_ROLL,
             ),

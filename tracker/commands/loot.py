@@ -25,13 +25,13 @@ def give(draft: Draft, command: Command) -> None:
     draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
 
 
-def _belongings(asking: FormState) -> Sequence[str]:
-    giver = asking.who("from")
-    return list(dict.fromkeys(asking.fight.system.belongings(giver))) if giver else ()
+def _belongings(form: FormState) -> Sequence[str]:
+    giver = form.who("from")
+    return list(dict.fromkeys(form.fight.system.belongings(giver))) if giver else ()
 
 
-def _owners(asking: FormState) -> Sequence[str]:
-    return [who.name for who in asking.fight.lineup() if asking.fight.system.belongings(who)]
+def _owners(form: FormState) -> Sequence[str]:
+    return [who.name for who in form.fight.lineup() if form.fight.system.belongings(who)]
 
 
 def _can_be_looted(who: Combatant) -> bool:
@@ -39,21 +39,16 @@ def _can_be_looted(who: Combatant) -> bool:
     return fallen and not who.player
 
 
-def _likely_giver(asking: FormState) -> str:
+def _likely_giver(form: FormState) -> str:
     """Return the row that the GM picked, or else the first fallen foe who has any items."""
-    fight = asking.fight
-    picked = [asking.selected] if asking.selected and asking.selected is not fight.acting else []
-    fallen = (who for who in fight.lineup() if _can_be_looted(who))
-    return next(
-        (who.name for who in (*picked, *fallen) if fight.system.belongings(who)),
-        "",
-    )
+    fallen = filter(_can_be_looted, form.fight.lineup())
+    return params.first_name([form.picked, *fallen], form.fight.system.belongings)
 
 
-def _likely_taker(asking: FormState) -> str:
-    fight = asking.fight
+def _likely_taker(form: FormState) -> str:
+    fight = form.fight
     likely = sorted(fight.lineup(), key=lambda who: (not who.player, who is not fight.acting))
-    return next((who.name for who in likely if who is not asking.who("from")), "")
+    return params.first_name(likely, lambda who: who is not form.who("from"))
 
 
 VERBS = (

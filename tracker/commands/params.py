@@ -1,8 +1,8 @@
 """Parameters that many verbs share, each with its choices and its starting value in a form."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from attrs import evolve
@@ -11,14 +11,20 @@ from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.text import series_name
-from tracker.model.verb import FormState, Kind, Param, TypedValue
+from tracker.model.verb import FormState, Kind, Param
 from tracker.rules import effect_table, effects
 
 Filter = Callable[[Combatant], object]
+required = partial(Param, positional=True, required=True)
 
 
 def anyone(who: Combatant) -> bool:
     return True
+
+
+def first_name(those: Iterable[Combatant | None], among: Filter = anyone) -> str:
+    """Return the name of the first combatant who passes `among`, or "" if none does."""
+    return next((who.name for who in those if who and among(who)), "")
 
 
 def someone(name: str = "name", among: Filter = anyone, acting: bool = False) -> Param:
@@ -27,15 +33,14 @@ def someone(name: str = "name", among: Filter = anyone, acting: bool = False) ->
     Its form starts with the selected row, or with `acting`, with whoever has the turn.
     """
 
-    def choices(asking: FormState) -> list[str]:
-        return [who.name for who in asking.fight.lineup() if among(who)]
+    def choices(form: FormState) -> list[str]:
+        return [who.name for who in form.fight.lineup() if among(who)]
 
-    def offer(asking: FormState) -> str:
-        likely = [asking.selected, asking.fight.acting]
-        everyone = [*(reversed(likely) if acting else likely), *asking.fight.lineup()]
-        return next((who.name for who in everyone if who and among(who)), "")
+    def offer(form: FormState) -> str:
+        likely = [form.selected, form.fight.acting]
+        return first_name([*(reversed(likely) if acting else likely), *form.fight.lineup()], among)
 
-    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+    return required(name, Kind.WHO, choices=choices, offer=offer)
 
 
 def numbered_series(fight: Fight) -> list[str]:
@@ -52,96 +57,58 @@ def optional_combatants(name: str, help: str) -> Param:
 def several(param: Param, **changes: Any) -> Param:
     """Return a copy of a combatant parameter that also takes a list, a side or a series."""
 
-    def choices(asking: FormState) -> list[str]:
-        names = param.choices(asking) if param.choices else []
-        sides = dict.fromkeys(SIDE_PREFIX + who.side for who in asking.fight)
-        return [*names, *numbered_series(asking.fight), *sides] if names else []
+    def choices(form: FormState) -> list[str]:
+        names = param.choices(form) if param.choices else []
+        sides = dict.fromkeys(SIDE_PREFIX + who.side for who in form.fight)
+        return [*names, *numbered_series(form.fight), *sides] if names else []
 
     return evolve(param, kind=Kind.WHOS, choices=choices, **changes)
 
 
-def affected_combatants() -> Param:
-    """Make the parameter for who is hurt, healed or given a condition.
-
-    Its form does not start with a hazard whose turn it is, since the hazard is what does the harm.
-    """
-    usual = several(someone())
-
-    def offer(asking: FormState) -> TypedValue:
-        who = asking.selected
-        if not usual.offer or (who and who.hazard and who is asking.fight.acting):
-            return ""
-        return usual.offer(asking)
-
-    return evolve(usual, offer=offer)
+def _likely_affected(form: FormState) -> str:
+    """Return the selected row, unless it is a hazard whose turn it is, since that does the harm."""
+    if form.selected and form.selected.hazard and not form.picked:
+        return ""
+    return first_name([form.selected, form.fight.acting, *form.fight.lineup()])
 
 
 def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Param:
     """Make the parameter for the target of the combatant in the `attacker` parameter."""
 
-    def choices(asking: FormState) -> list[str]:
-        attacking = asking.who(attacker)
-        others = [who for who in asking.fight.lineup() if who is not attacking and among(who)]
-        return [who.name for who in others]
+    def choices(form: FormState) -> list[str]:
+        attacking = form.who(attacker)
+        return [who.name for who in form.fight.lineup() if who is not attacking and among(who)]
 
-    def offer(asking: FormState) -> str:
-        target = likely_target(asking.fight, asking.who(attacker), asking.selected, among)
-        return target.name if target else ""
+    def offer(form: FormState) -> str:
+        return first_name(likely_targets(form, form.who(attacker)), among)
 
-    return Param(name, Kind.WHO, positional=True, required=True, choices=choices, offer=offer)
+    return required(name, Kind.WHO, choices=choices, offer=offer)
 
 
-def likely_target(
-    fight: Fight,
-    attacking: Combatant | None,
-    selected: Combatant | None,
-    among: Filter = anyone,
-) -> Combatant | None:
-    """Return the selected opponent, or else the last target, or else the first enemy standing."""
-    teams = fight.teams
-
-    def is_enemy(who: Combatant) -> bool:
-        return bool(attacking and teams.hostile(who.side, attacking.side) and not who.hazard)
-
-    def is_not_ally(who: Combatant) -> bool:
-        """This includes neutrals, who are offered only if the GM has picked them."""
-        return bool(attacking and not teams.together(who.side, attacking.side) and not who.hazard)
-
-    lineup, last = (
-        fight.lineup(),
-        fight.combatants.get(attacking.last_target) if attacking else None,
-    )
-    likely = chain(
-        (who for who in (selected, last) if who and is_not_ally(who) and who.members_up),
-        (who for who in lineup if is_enemy(who) and who.fighting and not who.hidden),
-        (who for who in lineup if is_enemy(who) and who.fighting),
-        lineup,
-    )
-    return next((who for who in likely if who is not attacking and among(who)), None)
+def likely_targets(form: FormState, attacker: Combatant | None) -> list[Combatant]:
+    """Return the selected opponent, the last target, the enemies standing, and then the rest."""
+    fight, teams, lineup = form.fight, form.fight.teams, form.fight.lineup()
+    if not attacker:
+        return lineup
+    # A neutral comes before the enemies only if the GM has selected them, or attacked them last.
+    chosen = filter(None, [form.selected, fight.combatants.get(attacker.last_target)])
+    likely = [it for it in chosen if it.members_up and not teams.together(it.side, attacker.side)]
+    enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
+    likely += sorted(enemies, key=lambda who: who.hidden)
+    others = [who for who in lineup if who is not attacker]
+    return [who for who in likely if not who.hazard] + others
 
 
-def amount(
-    help: str, name: str = "n", low: int = 0, high: int = limits.NUMBER, offer: str = ""
-) -> Param:
-    return Param(
-        name,
-        Kind.AMOUNT,
-        help,
-        positional=True,
-        required=True,
-        low=low,
-        high=high,
-        label="Amount",
-        offer=lambda asking: offer,
-    )
+def amount(help: str, name: str = "n", low: int = 0, high: int = limits.NUMBER) -> Param:
+    return required(name, Kind.AMOUNT, help, low=low, high=high, label="Amount")
 
 
 def text(help: str, name: str = "text") -> Param:
-    return Param(name, Kind.TEXT, help, positional=True, required=True)
+    return required(name, Kind.TEXT, help)
 
 
 def one_of(name: str, words: Sequence[str], first: str, help: str = "") -> Param:
-    return Param(name, Kind.WORD, help, choices=lambda asking: words, offer=lambda asking: first)
+    return Param(name, Kind.WORD, help, choices=lambda form: words, offer=lambda form: first)
 
 
 def choice(
@@ -149,30 +116,33 @@ def choice(
 ) -> Param:
     """Make a required, positional parameter whose form starts with the first of its choices."""
 
-    def first(asking: FormState) -> str:
-        return next(iter(choices(asking)), "")
+    def first(form: FormState) -> str:
+        return next(iter(choices(form)), "")
 
-    return Param(
-        name, kind, positional=True, required=True, label=label, choices=choices, offer=first
-    )
+    return required(name, kind, label=label, choices=choices, offer=first)
 
 
 def weapon_of(attacker: str) -> Param:
-    def choices(asking: FormState) -> list[str]:
-        who = asking.who(attacker)
-        return list(effects.usable_weapons(asking.fight, who)) if who else []
+    def choices(form: FormState) -> list[str]:
+        who = form.who(attacker)
+        return list(effects.usable_weapons(form.fight, who)) if who else []
 
-    def offer(asking: FormState) -> str:
-        who = asking.who(attacker)
-        return effects.weapon_in_hand(asking.fight, who) if who else ""
+    def offer(form: FormState) -> str:
+        who = form.who(attacker)
+        return effects.weapon_in_hand(form.fight, who) if who else ""
 
     return Param("weapon", Kind.WORD, hotkeys="w", choices=choices, offer=offer)
+
+
+def is_fighting(who: Combatant) -> bool:
+    return who.fighting
 
 
 def is_group(who: Combatant) -> bool:
     return bool(who.count and who.members_up)
 
 
+AFFECTED = several(someone(), offer=_likely_affected)  # who is hurt, healed or given a condition
 BONUS = Param("bonus", Kind.COUNT, high=limits.DICE, hotkeys="b+")
 PENALTY = Param("penalty", Kind.COUNT, high=limits.DICE, hotkeys="p-")
 EFFECT = Param(
@@ -181,5 +151,5 @@ EFFECT = Param(
     "for half the damage",
     hotkeys="e",
     rare=True,
-    choices=lambda asking: effect_table.names(asking.fight),
+    choices=lambda form: effect_table.names(form.fight),
 )

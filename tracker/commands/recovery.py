@@ -70,10 +70,10 @@ def session(draft: Draft, command: Command) -> None:
     draft.say("A new game session began.")
 
 
-def _party(asking: FormState) -> tuple[str, ...]:
+def _party(form: FormState) -> tuple[str, ...]:
     """Return the players' sides, and the names of any heroes now fighting for another side."""
-    players = [who for who in asking.fight if who.player and not who.away]
-    present = {who.side for who in asking.fight}
+    players = [who for who in form.fight if who.player and not who.away]
+    present = {who.side for who in form.fight}
     sides = dict.fromkeys(
         SIDE_PREFIX + who.home_side for who in players if who.home_side in present
     )

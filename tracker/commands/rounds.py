@@ -116,11 +116,11 @@ def end(draft: Draft, command: Command) -> None:
 
 
 _IN_ORDER = params.someone(among=lambda who: who.takes_turns)
-_WAY = params.choice("way", Kind.WORD, lambda asking: list(DIRECTIONS))
+_WAY = params.choice("way", Kind.WORD, lambda form: list(DIRECTIONS))
 
 
-def _has_copies(asking: FormState) -> bool:
-    return bool(params.numbered_series(asking.fight))
+def _has_copies(form: FormState) -> bool:
+    return bool(params.numbered_series(form.fight))
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:

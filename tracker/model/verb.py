@@ -62,6 +62,11 @@ class FormState:
     values: Mapping[str, TypedValue]  # what the earlier fields hold, by parameter name
     selected: Combatant | None = None  # the row that is selected on the board
 
+    @property
+    def picked(self) -> Combatant | None:
+        """The row that the GM chose. Whoever has the turn is selected anyway, so does not count."""
+        return None if self.selected is self.fight.acting else self.selected
+
     def who(self, name: str) -> Any:
         """Return the first combatant that an earlier field names, or None."""
         return next(iter(self.those(name)), None)
@@ -69,12 +74,9 @@ class FormState:
     def those(self, name: str) -> list[Any]:
         """Return all the combatants that an earlier field names."""
         typed = self.values.get(name) or ()
+        names = [typed] if isinstance(typed, str) else typed
         try:
-            return [
-                who
-                for it in ([typed] if isinstance(typed, str) else typed)
-                for who in self.fight.find_all(it)
-            ]
+            return [who for each in names for who in self.fight.find_all(each)]
         except Refusal:
             return []
 

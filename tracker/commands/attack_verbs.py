@@ -112,7 +112,7 @@ def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
 def _likely_blast_target(form: FormState) -> str:
     """Return the selected enemy, or else an enemy group, or else the usual target."""
     attacker, teams = form.who("attacker"), form.fight.teams
-    usual = next(iter(params.likely_targets(form, attacker)), None)
+    usual = params.likely_target(form.fight, attacker, form.selected)
     if not (attacker and usual) or usual is form.selected or usual.count:
         return params.first_name([usual])
     groups = (who for who in form.fight.lineup() if who.count and teams.is_enemy(who, attacker))

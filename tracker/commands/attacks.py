@@ -37,11 +37,8 @@ def aim(
     require_able_to_act(draft, attacker)
     require_standing(target)
     if target.waiting or target.status in WITHDRAWN:
-        state = (
-            target.described_as("waiting outside the fight")
-            if target.waiting
-            else target.status_phrase
-        )
+        outside = target.described_as("waiting outside the fight")
+        state = outside if target.waiting else target.status_phrase
         draft.forbid(f"{target.name}{state}.", "Pick another target")
     if target.id == attacker.id and not target.count:
         draft.forbid(f"{attacker.name} is both attacker and target.", "Pick another target")
@@ -74,16 +71,12 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
     attacker, target = draft[who], plan.aim.target.id
-    draft.put(
-        evolve(
-            actions.with_action_spent(attacker, options) if pay else attacker,
-            dealt=attacker.dealt + blow.damage,
-            last_weapon=plan.aim.weapon,
-            last_target=target,
-        )
-    )
+    if pay:
+        attacker = actions.with_action_spent(attacker, options)
     if blow.damage > attacker.best_blow:
-        draft.put(evolve(draft[attacker.id], best_blow=blow.damage, best_blow_on=target))
+        attacker = evolve(attacker, best_blow=blow.damage, best_blow_on=target)
+    dealt = attacker.dealt + blow.damage
+    draft.put(evolve(attacker, dealt=dealt, last_weapon=plan.aim.weapon, last_target=target))
     if blow.damage:
         draft.put(evolve(draft[target], taken=draft[target].taken + blow.damage))
     return blow
@@ -123,11 +116,8 @@ def apply_effect(draft: Draft, plan: Attack, target: int, blows: Sequence[Blow])
 def blows_with_effect(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
     """Return the blow in a list if its effect applies and it felled no member, or else no blows."""
     target = plan.aim.target
-    return (
-        [blow]
-        if effect_applies(plan, blow) and draft[target.id].standing == target.standing
-        else []
-    )
+    nobody_fell = draft[target.id].standing == target.standing
+    return [blow] if nobody_fell and effect_applies(plan, blow) else []
 
 
 def attack_in_series(draft: Draft, command: Command, count: int, verb: str) -> None:

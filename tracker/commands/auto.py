@@ -30,9 +30,8 @@ def parse_sides(fight: Fight, typed: str) -> list[str]:
     words = [typed] if typed in every else typed.split(",")
     named = [match_name(each, every, "side") for each in words] if typed else []
     against = {teams.team_of(side) for side in named if teams.hostile(side, teams.players)}
-    return list(
-        dict.fromkeys([*named, *(side for side in every if teams.team_of(side) in against)])
-    )
+    teammates = (side for side in every if teams.team_of(side) in against)
+    return list(dict.fromkeys([*named, *teammates]))
 
 
 def chosen_tactics(fight: Fight, command: Command) -> tactics.TacticsBySide:
@@ -65,20 +64,14 @@ def auto(draft: Draft, command: Command) -> None:
             played[aim.attacker.id] = None
         if draft.fight.round != last:
             last = draft.fight.round
-            tally.heading(f"Round {last}")
+            tally.add_detail(f"Round {last}")
         struck.pop(plan.aim.target.id, None)
         struck[plan.aim.target.id] = len(draft.log)
         tally.add(plan.aim, attacks.strike_with_consequences(draft, plan))
 
-    with draft.without_force():
-        ending = autoplay.play(
-            draft,
-            Policy(draft.fight, chosen, draft.dice.check_cancelled),
-            strike,
-            command.number("rounds"),
-            until,
-            sides=sides,
-        )
+    draft.force = False  # the GM may force `auto` itself, but the tracker plays by the rules
+    policy = Policy(draft.fight, chosen, draft.dice.check_cancelled)
+    ending = autoplay.play(draft, policy, strike, command.number("rounds"), until, sides=sides)
     logged, draft.log[log_start:] = draft.log[log_start:], []
     if 0 < len(played) <= MAX_ATTACKERS_NAMED:
         named: list[LogPart] = [part for who in played for part in (", ", Source(draft[who]))]
@@ -125,7 +118,9 @@ def playable_sides(fight: Fight) -> list[str]:
 
 
 def verb(system: AnySystem) -> Verb:
-    rolls = (each for each in attacks.options_for_series(system.attack_options) if each.is_roll)
+    rolls = [each for each in attacks.options_for_series(system.attack_options) if each.is_roll]
+    rolls += [*system.round_options, EFFECT_ROLLS]
+    until = params.one_of("until", list(autoplay.STOPPING_POINTS), "end")
     return Verb(
         "auto",
         "Quick-resolve",
@@ -133,11 +128,7 @@ def verb(system: AnySystem) -> Verb:
         auto,
         (
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
-            evolve(
-                params.one_of("until", list(autoplay.STOPPING_POINTS), "end"),
-                label="Until",
-                hotkeys="u",
-            ),
+            evolve(until, label="Until", hotkeys="u"),
             Param(
                 "tactics",
                 Kind.WORD,
@@ -152,10 +143,7 @@ def verb(system: AnySystem) -> Verb:
                 hotkeys="o",
                 choices=lambda form: playable_sides(form.fight),
             ),
-            *(
-                evolve(each, unlisted=True)
-                for each in (*rolls, *system.round_options, EFFECT_ROLLS)
-            ),
+            *(evolve(each, unlisted=True) for each in rolls),
         ),
         ExtraPairs.ROLLS,
         fighting=True,

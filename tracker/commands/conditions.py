@@ -29,9 +29,8 @@ def _add_condition(
     if "side" in command.texts:
         options["side"] = keys.side(command.text("side"))
     for who in named_combatants(draft, command):
-        [source] = command.people.get(
-            "by", [_opponent_acting(draft, who) if blame_actor else NOBODY]
-        )
+        blamed = _opponent_acting(draft, who) if blame_actor else NOBODY
+        [source] = command.people.get("by", [blamed])
         effects.add_condition(draft, who, text, options, source)
 
 
@@ -60,11 +59,8 @@ def surprise(draft: Draft, command: Command) -> None:
 def clear(draft: Draft, command: Command) -> None:
     everyone = list(named_combatants(draft, command))
     texts = dict.fromkeys(each.text for who in everyone for each in who.conditions)
-    text = match_name(
-        command.text("text"),
-        texts,
-        f"condition on {join_words([it.name for it in everyone], 'or')}",
-    )
+    names = join_words([who.name for who in everyone], "or")
+    text = match_name(command.text("text"), texts, f"condition on {names}")
     for who in everyone:
         effects.end_conditions(draft, who.id, lambda each: each.text == text)
 

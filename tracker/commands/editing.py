@@ -36,16 +36,14 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         raise Refusal(
             f"{before.name} cannot change between named and group. Use `duplicate` or `promote`."
         )
-    who = draft.put(
-        with_damage_taken_corrected(before, from_keys.with_keys_set(draft, before, values))
-    )
-    if values and (
-        list(values) != ["status"] or evolve(who, status=before.status, fell=before.fell) != before
-    ):
-        draft.note(
-            f"Change to {before.name}: {describe_changes(draft.fight, before, who)}.", tone="note"
-        )
-    if who.status != before.status or list(values) == ["status"]:
+    who = from_keys.with_keys_set(draft, before, values)
+    who = draft.put(with_damage_taken_corrected(before, who))
+    only_status = list(values) == ["status"]
+    nothing_else_changed = evolve(who, status=before.status, fell=before.fell) == before
+    if values and not (only_status and nothing_else_changed):
+        changes = describe_changes(draft.fight, before, who)
+        draft.note(f"Change to {before.name}: {changes}.", tone="note")
+    if who.status != before.status or only_status:
         draft.say(who, who.status_phrase + ".")
     if called is not None:
         require_started(draft)

@@ -27,10 +27,8 @@ def promote(draft: Draft, command: Command) -> None:
     promoted, defaults = draft.system.promote(draft.rules, part)
     if command.text("hp"):
         defaults = defaults | {"hp": command.text("hp")}
-    values = from_keys.read(draft, defaults)
-    draft.say(
-        draft.put(from_keys.with_keys_set(draft, promoted, values)), " stepped out from the crowd."
-    )
+    promoted = from_keys.with_keys_set(draft, promoted, from_keys.read(draft, defaults))
+    draft.say(draft.put(promoted), " stepped out from the crowd.")
 
 
 def merge(draft: Draft, command: Command) -> None:

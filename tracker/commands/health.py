@@ -45,12 +45,11 @@ def damage(draft: Draft, command: Command) -> None:
         hurt, explained = direct_damage.apply_damage(
             draft, who, taken, command, command.number("members", 1)
         )
+        how_much = f"{taken} {kind} " if kind else f"{taken} "
         draft.say(
             who,
             " took ",
-            secret_unless_player(who, f"{taken} {kind} " if kind else f"{taken} ")
-            if taken
-            else "no ",
+            secret_unless_player(who, how_much) if taken else "no ",
             "damage.",
             *describe_health_change(who, hurt),
             working=" · ".join(filter(None, [*working, explained])),
@@ -74,13 +73,8 @@ def heal(draft: Draft, command: Command) -> None:
             raise Refusal(f"A group has no hit points to add to. Leave {who.name} out.")
         else:
             draft.put(evolve(who, extra_hp=min(limits.NUMBER, who.extra_hp + amount)))
-            draft.say(
-                who,
-                " gained ",
-                secret_unless_player(who, f"{amount} "),
-                "extra hit points.",
-                tone="heal",
-            )
+            gain = secret_unless_player(who, f"{amount} ")
+            draft.say(who, " gained ", gain, "extra hit points.", tone="heal")
 
 
 def heal_and_log(draft: Draft, who: Combatant, amount: int) -> None:
@@ -88,16 +82,9 @@ def heal_and_log(draft: Draft, who: Combatant, amount: int) -> None:
     if healed == who:
         draft.note(f"{who.name} had nothing to heal.")
         return
-    gain = "" if who.count else f" {healed.hp - who.hp}"
-    draft.say(
-        who,
-        " healed",
-        secret_unless_player(who, gain),
-        ".",
-        *describe_health_change(who, healed),
-        tone="heal",
-        loud=f"healed {healed.life - who.life}",
-    )
+    gain = secret_unless_player(who, "" if who.count else f" {healed.hp - who.hp}")
+    change, loud = describe_health_change(who, healed), f"healed {healed.life - who.life}"
+    draft.say(who, " healed", gain, ".", *change, tone="heal", loud=loud)
 
 
 def note(draft: Draft, command: Command) -> None:

@@ -35,9 +35,8 @@ def parse_rule(name: str, text: str) -> Table:
     if dot:
         return {normalize_keyword(table): {keys.name(row).casefold(): parse_row(text)}}
     switches = {"yes": True, "true": True, "no": False, "false": False}
-    return {
-        normalize_keyword(table): switches.get(normalize_keyword(text), keys.number_or_text(text))
-    }
+    value = switches.get(normalize_keyword(text), keys.number_or_text(text))
+    return {normalize_keyword(table): value}
 
 
 def _with_spaces(name: str) -> str:

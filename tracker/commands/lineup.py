@@ -204,18 +204,18 @@ def _likely_to_reveal(form: FormState) -> str:
 
 
 _FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
+_COPIES = Param("copies", Kind.AMOUNT, "empty: 1", positional=True, low=1, high=limits.COMBATANTS)
+_FILE = params.required(
+    "file", Kind.WORD, "an encounter, a party, a save, or the campaign's cast", is_file=True
+)
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     initiative = (INITIATIVE_ROLL, *system.initiative_options)
-    copies = Param("copies", Kind.AMOUNT, "empty: 1", low=1, high=limits.COMBATANTS)
     secretive = params.several(params.someone(among=_has_a_secret), fits=_is_hidden_or_disguised)
     waiting = params.several(params.someone(among=_is_waiting), fits=_is_waiting)
     fighting = params.several(params.someone(among=params.is_fighting), fits=params.is_fighting)
     members = params.amount("of a group; empty: all", low=1, high=limits.GROUP)
-    file = params.required(
-        "file", Kind.WORD, "an encounter, a party, a save, or the campaign's cast"
-    )
     return (
         Verb(
             "add",
@@ -235,7 +235,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Duplicate",
             "Add fresh copies",
             duplicate,
-            (params.someone(), evolve(copies, positional=True), INITIATIVE_ROLL),
+            (params.someone(), _COPIES, INITIATIVE_ROLL),
             builder_key="d",
         ),
         Verb(
@@ -285,7 +285,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Its foes enter this fight, or a late hero does",
             join,
             (
-                evolve(file, is_file=True),
+                _FILE,
                 Param("names", Kind.WORDS, "with commas between; empty: its foes", positional=True),
                 INITIATIVE_ROLL,
             ),

@@ -80,23 +80,25 @@ def target_of(attacker: str, name: str = "target", among: Filter = anyone) -> Pa
         return [who.name for who in form.fight.lineup() if who is not attacking and among(who)]
 
     def offer(form: FormState) -> str:
-        return first_name(likely_targets(form, form.who(attacker)), among)
+        return first_name([likely_target(form.fight, form.who(attacker), form.selected, among)])
 
     return required(name, Kind.WHO, choices=choices, offer=offer)
 
 
-def likely_targets(form: FormState, attacker: Combatant | None) -> list[Combatant]:
-    """Return the selected opponent, the last target, the enemies standing, and then the rest."""
-    fight, teams, lineup = form.fight, form.fight.teams, form.fight.lineup()
-    if not attacker:
-        return lineup
-    # A neutral comes before the enemies only if the GM has selected them, or attacked them last.
-    chosen = filter(None, [form.selected, fight.combatants.get(attacker.last_target)])
-    likely = [it for it in chosen if it.members_up and not teams.together(it.side, attacker.side)]
-    enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
-    likely += sorted(enemies, key=lambda who: who.hidden)
-    others = [who for who in lineup if who is not attacker]
-    return [who for who in likely if not who.hazard] + others
+def likely_target(
+    fight: Fight, attacker: Combatant | None, selected: Combatant | None, among: Filter = anyone
+) -> Combatant | None:
+    """Return the selected opponent, or else the last target, or else the first enemy standing."""
+    teams, lineup, likely = fight.teams, fight.lineup(), []
+    if attacker:
+        # A neutral comes before the enemies only if the GM has chosen them.
+        for who in (selected, fight.combatants.get(attacker.last_target)):
+            if who and who.members_up and not teams.together(who.side, attacker.side):
+                likely.append(who)
+        enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
+        likely += sorted(enemies, key=lambda who: who.hidden)
+    candidates = [who for who in likely if not who.hazard] + lineup
+    return next((who for who in candidates if who is not attacker and among(who)), None)
 
 
 def amount(help: str, name: str = "n", low: int = 0, high: int = limits.NUMBER) -> Param:

@@ -47,15 +47,8 @@ def recover(draft: Draft, days: int) -> None:
         )
         if gains or after.members_up != who.members_up:
             amounts = secret_unless_player(after, f" {join_words(gains)}".rstrip())
-            draft.say(
-                after,
-                " recovered",
-                amounts,
-                ".",
-                *describe_health_change(who, after),
-                working=working,
-                tone="heal",
-            )
+            change = describe_health_change(who, after)
+            draft.say(after, " recovered", amounts, ".", *change, working=working, tone="heal")
         elif working and days:
             draft.note(f"{who.name}{who.described_as('on the mend')}: {working}.", tone="heal")
     if len(draft.log) == log_start:

@@ -127,15 +127,12 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
     together = Param(
         turns.TOGETHER, Kind.FLAG, "numbered copies share one roll", hotkeys="=", shown=_has_copies
     )
-    round_options, initiative_params = (
-        (*system.round_options, EFFECT_ROLLS),
-        (*system.initiative_options, together, EFFECT_ROLLS),
-    )
+    round_options = (*system.round_options, EFFECT_ROLLS)
+    initiative_params = (*system.initiative_options, together, EFFECT_ROLLS)
     holder = params.someone(among=lambda who: who.holding)
     other = params.target_of("name", "other", lambda who: who.takes_turns)
     stay = params.optional_combatants("stay", "they go on with the party, in a campaign")
     leave = params.optional_combatants("leave", "heroes or companions who part from it")
-    rolls = ExtraPairs.ROLLS
     return (
         Verb(
             "start",
@@ -143,8 +140,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Roll initiative and begin round 1",
             start,
             initiative_params,
-            rolls,
-            True,
+            ExtraPairs.ROLLS,
+            fighting=True,
         ),
         Verb(
             "next",
@@ -152,8 +149,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Pass the turn",
             next_turn,
             round_options,
-            rolls,
-            True,
+            ExtraPairs.ROLLS,
+            fighting=True,
             key="n",
             footer={Mode.FIGHT: 1},
             short_title="Next",
@@ -167,8 +164,8 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Wait, to cut in later in the round",
             hold,
             round_options,
-            rolls,
-            True,
+            ExtraPairs.ROLLS,
+            fighting=True,
             key="w",
             skips_form=True,
         ),
@@ -179,7 +176,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "The turn stays",
             roll_again,
             initiative_params,
-            rolls,
+            ExtraPairs.ROLLS,
             between_fights=False,
         ),
         Verb(

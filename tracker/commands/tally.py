@@ -30,20 +30,16 @@ class AttackTally:
         after = self._after[target.id] = self._draft[target.id]
         self._taken[target.id] += after.taken - target.taken
         self._attacks[target.id] += 1
-        if blow.hit:
-            self._hits[target.id] += 1
+        self._hits[target.id] += blow.hit
         if blow.notable:
             self._notable[blow.notable] += 1
-        if len(self._details) < MAX_DETAILS:
-            result = "miss"
-            if blow.hit:
-                result = f"hit for {blow.damage}" if blow.damage else "hit, no damage"
-            change = f", {after.status.words}" if after.status != target.status else ""
-            self._details.append(
-                f"{attacker.name} → {target.name}: {result}{change} · {blow.working}"
-            )
+        result = "miss"
+        if blow.hit:
+            result = f"hit for {blow.damage}" if blow.damage else "hit, no damage"
+        change = f", {after.status.words}" if after.status != target.status else ""
+        self.add_detail(f"{attacker.name} → {target.name}: {result}{change} · {blow.working}")
 
-    def heading(self, text: str) -> None:
+    def add_detail(self, text: str) -> None:
         if len(self._details) < MAX_DETAILS:
             self._details.append(text)
 
@@ -57,18 +53,11 @@ class AttackTally:
     def log_totals(self, *opening: LogPart) -> None:
         if len(self._details) == MAX_DETAILS:
             self._details.append("Any later attacks are kept as tallies only.")
-        counts = [
-            with_count(self._attacks.total(), "attack"),
-            with_count(self._hits.total(), "hit"),
-        ]
+        attacks, hits = self._attacks.total(), self._hits.total()
+        counts = [with_count(attacks, "attack"), with_count(hits, "hit")]
         counts += [with_count(number, *words) for words, number in self._notable.items()]
-        self._draft.say(
-            *opening,
-            Secret(f": {', '.join(counts)}"),
-            ".",
-            details=self._details,
-            loud=f"{self._hits.total()} of {self._attacks.total()} hit",
-        )
+        totals, loud = Secret(f": {', '.join(counts)}"), f"{hits} of {attacks} hit"
+        self._draft.say(*opening, totals, ".", details=self._details, loud=loud)
 
     def log_target(self, who: int) -> None:
         """Log one line with the result of all the attacks on a target."""
@@ -78,15 +67,9 @@ class AttackTally:
         if not self._hits[who]:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
         elif taken := self._taken[who]:
-            parts: list[LogPart] = [
-                after,
-                " took ",
-                secret_unless_player(after, f"{taken:,} "),
-                "damage",
-                hits,
-                ".",
-            ]
-            draft.say(*parts, *describe_health_change(before, after), tone=tone_of(before, after))
+            words = " took ", secret_unless_player(after, f"{taken:,} "), "damage", hits, "."
+            change = describe_health_change(before, after)
+            draft.say(after, *words, *change, tone=tone_of(before, after))
         else:
             draft.say(after, " took no damage", hits, ".")
 

@@ -74,14 +74,9 @@ def amend(
     what = new.headline.removesuffix(CORRECTED_SUFFIX)
     if new.fate == "dropped":
         what = f"{old.headline.removesuffix('.')}: that is dropped."
-    log = [
-        Entry(
-            f"Corrected step {step}. {what}",
-            "; ".join(describe_differences(history.fight, now)) or "no difference",
-            "note",
-        ),
-        *(Entry(DROPPED_PREFIX + each, tone="warning") for each in lost),
-    ]
+    differences = "; ".join(describe_differences(history.fight, now)) or "no difference"
+    log = [Entry(f"Corrected step {step}. {what}", differences, "note")]
+    log += [Entry(DROPPED_PREFIX + each, tone="warning") for each in lost]
     return Event(amendment, log=tuple(log), revised=revised), now
 
 
@@ -90,26 +85,21 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
     phrase = phrase_of(old.command, runner.verb_of(then, old.command), then)
     verb, values, pairs = phrase.verb, dict(phrase.values), dict(phrase.pairs)
     for key, text in given.items():
-        param = verb.param(normalize_keyword(key))
+        keyword = normalize_keyword(key)
+        param = verb.param(keyword)
+        if param and not param.names_combatants:
+            values[param.name] = text
         # In `set Ada name=Eve`, `name` is a key of the sheet, and not whose sheet it is.
-        if param and not (
-            param.positional and param.names_combatants and verb.pairs is ExtraPairs.KEYS
-        ):
-            values[param.name] = (
-                _earlier_name(history, then, text) if param.names_combatants else text
-            )
+        elif param and not (param.positional and verb.pairs is ExtraPairs.KEYS):
+            values[param.name] = _earlier_name(history, then, text)
         elif verb.pairs is ExtraPairs.ROLLS:
             pairs[then.find(_earlier_name(history, then, key)).name] = text
         elif verb.pairs is ExtraPairs.KEYS:
-            pairs = {
-                name: was
-                for name, was in pairs.items()
-                if normalize_keyword(name) != normalize_keyword(key)
-            }
+            pairs = {name: was for name, was in pairs.items() if normalize_keyword(name) != keyword}
             if text:
                 pairs[key] = text
         else:
-            cure = suggest_key(normalize_keyword(key), [each.name for each in verb.params])
+            cure = suggest_key(keyword, [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {cure}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
@@ -120,9 +110,8 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
         # If a plain number replaces dice, drop the total typed for those dice, or it would win.
         replaced = amount and not amount.dice and amount != old.command.amounts.get(param.name)
         if replaced and param.called_by not in map(normalize_keyword, given):
-            command = evolve(
-                command, rolls={key: roll for key, roll in command.rolls.items() if key != slot}
-            )
+            rolls = {key: roll for key, roll in command.rolls.items() if key != slot}
+            command = evolve(command, rolls=rolls)
     return command
 
 
@@ -136,26 +125,17 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
 
 
 def _dropped(event: Event, why: str) -> Event:
-    return Event(
-        event.command,
-        event.line,
-        (Entry(f"{why}: {event.line or event.headline}", tone="warning"),),
-        fate="dropped",
-    )
+    entry = Entry(f"{why}: {event.line or event.headline}", tone="warning")
+    return Event(event.command, event.line, (entry,), fate="dropped")
 
 
 def _marked_as_corrected(event: Event) -> Event:
-    first = next((entry for entry in event.log if entry.tone != "round"), None)
-    log = (
-        evolve(
-            entry,
-            text=entry.text + CORRECTED_SUFFIX,
-            told=entry.told and entry.told + CORRECTED_SUFFIX,
-        )
-        if entry is first
-        else entry
-        for entry in event.log
-    )
+    log = list(event.log)
+    for index, entry in enumerate(log):
+        if entry.tone != "round":
+            told = entry.told and entry.told + CORRECTED_SUFFIX
+            log[index] = evolve(entry, text=entry.text + CORRECTED_SUFFIX, told=told)
+            break
     return evolve(event, log=tuple(log), fate="amended")
 
 
@@ -163,7 +143,7 @@ class _Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
     def __init__(self, history: History, fetch: Fetch, check_cancelled: CancelCheck) -> None:
-        self._history, self._fetch, self._pulse = history, fetch, check_cancelled
+        self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
 
@@ -214,7 +194,7 @@ class _Replay:
         return revised, fight, lost
 
     def _replay_step(self, step: int, fight: Fight) -> tuple[Event, Fight]:
-        self._pulse(fight)
+        self._check_cancelled(fight)
         event = self._history.step(step)
         if event.is_amendment or event.fate == "dropped":
             return event, fight
@@ -239,7 +219,7 @@ class _Replay:
             return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
 
         dice = ReplayRoller(
-            self._dice(step), command.rolls, old.dice, retyped, lambda: self._pulse(fight)
+            self._dice(step), command.rolls, old.dice, retyped, lambda: self._check_cancelled(fight)
         )
         event = runner.run_draft(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
         return with_reroll_note(evolve(event, line=old.line), old.take)

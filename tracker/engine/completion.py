@@ -57,17 +57,14 @@ def _candidates(verb: Verb, words: Sequence[phrase.Word], partial: str, fight: F
     if equals:
         param = verb.param(normalize_keyword(key))
         return [f"{key}={each}" for each in choices(param)] if param else []
-    places = [
-        each
-        for each in verb.params
-        if each.positional and (each.name not in values or each.kind is Kind.WHOS)
-    ]
+    positionals = (each for each in verb.params if each.positional)
+    places = [each for each in positionals if each.name not in values or each.kind is Kind.WHOS]
     found = choices(places[0]) if places else []
     if any(each.required and each.name not in values for each in places):
         return found
-    options = [each for each in verb.params if not each.positional and each.name not in values]
-    for each in (each for each in options if not each.unlisted):
-        found.append(each.name if each.value_when_bare else f"{each.name}=")
+    for each in verb.params:
+        if not (each.positional or each.unlisted or each.name in values):
+            found.append(each.name if each.value_when_bare else f"{each.name}=")
     if verb.pairs is ExtraPairs.KEYS:
         found += [f"{each.name}=" for each in from_keys.all_keys(fight)]
     elif verb.pairs is ExtraPairs.ROLLS:

@@ -113,10 +113,9 @@ class CommandProcessor:
         self._admit = admit
         self._cached: tuple[tuple[Command, int], Fight, PendingStep] | None = None
 
-    def parse(self, line: str) -> Command:
-        return self._parse(line, self.history.fight)
-
-    def _parse(self, line: str, fight: Fight) -> Command:
+    def parse(self, line: str, fight: Fight | None = None) -> Command:
+        """Build a command from a line. Its names are those in `fight`, or else the current ones."""
+        fight = fight or self.history.fight
         return bind(phrase.parse(line, self.verbs, fight.system.foreign), fight)
 
     def command(
@@ -168,7 +167,7 @@ class CommandProcessor:
                 raise Refusal("The last step has no dice of its own. Use `undo`.", verb="undo")
             command, step, take = last.command, step - 1, last.take + 1
             if last.fate == "format 1":
-                command = self._parse(last.line, history.at(step))
+                command = self.parse(last.line, history.at(step))
         before = history.at(step)
         event = runner.perform(
             before, command, history.dice(step, take), self.fetch, check_cancelled=check_cancelled
@@ -176,10 +175,9 @@ class CommandProcessor:
         return PendingStep(amending.with_reroll_note(event, take), step, apply(before, event))
 
     def record(self, event: Event, step: int, after: Fight) -> None:
-        history = self.history
         self._admit(event, step, after)
-        history.go_to(step)
-        history.record(event, after)
+        self.history.go_to(step)
+        self.history.record(event, after)
 
     def _last_step(self, verb: str) -> Event:
         if not self.history.cursor:

@@ -24,11 +24,11 @@ from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.dice.pool import CalledRoll, Roll
-from tracker.model.dice.rolls import Call, ReachedFirstDie, RehearsalRoller, Roller, RollSlot
+from tracker.model.dice.rolls import Call, RehearsalRoller, Roller, RollSlot, StoppedAtRoll
 from tracker.model.draft import Draft, Fetch, nothing_to_fetch
 from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import Fight
-from tracker.model.refusal import Interruption, Refusal
+from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import Kind, Verb
 from tracker.rules import actions, direct_damage, effects, group_parts
@@ -102,22 +102,16 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status.is_down:
             draft.put(evolve(who, fell=True))
-    _log_if_one_team_is_left(fight, draft)
-    event = event_between(fight, draft.fight, draft.log)
+    begun = fight.round or any(who.fell or who.taken for who in draft.fight)
+    if begun and fight.is_contested() and not draft.fight.is_contested():
+        draft.note(describe_result(draft.fight), tone="victory")
     return evolve(
-        event,
+        event_between(fight, draft.fight, draft.log),
         command=draft.command,
-        dice=draft.dice.thrown,
+        dice=tuple(draft.dice.thrown),
         fetched=draft.fetched,
         rules=draft.new_rules,
     )
-
-
-def _log_if_one_team_is_left(before: Fight, draft: Draft) -> None:
-    after = draft.fight
-    begun = before.round or any(who.fell or who.taken for who in after)
-    if begun and before.is_contested() and not after.is_contested():
-        draft.note(describe_result(after), tone="victory")
 
 
 def _run(draft: Draft) -> None:
@@ -179,13 +173,12 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
     draft, refusal = Draft(fight, dice, command, fetch), None
     try:
         _run(draft)
-    except ReachedFirstDie:
+    except StoppedAtRoll:
         pass
     except Refusal as refused:
         refusal = refused
-    return Preview(
-        list(filter(verb_of(fight, command).accepts_roll, dice.calls.values())), draft.log, refusal
-    )
+    calls = filter(verb_of(fight, command).accepts_roll, dice.calls.values())
+    return Preview(list(calls), draft.log, refusal)
 
 
 def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
@@ -200,20 +193,16 @@ def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attac
         ]
 
 
-class _PlayerMustRoll(Interruption):
-    pass
-
-
 def rolls_before_player(fight: Fight, command: Command, random: Random) -> dict[RollSlot, Roll]:
     """Return what the tracker will have rolled by the time a player first has to roll."""
 
     def ask(call: Call) -> CalledRoll | None:
-        raise _PlayerMustRoll
+        raise StoppedAtRoll
 
     dice = Roller(random, command.rolls, ask)
     try:
         _run(Draft(fight, dice, command))
-    except _PlayerMustRoll:
+    except StoppedAtRoll:
         return {call.slot: roll for call, roll in dice.recent if call.slot not in command.rolls}
     except Refusal:
         pass

@@ -3,8 +3,7 @@
 If the command is refused, the draft is thrown away.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Generic, NoReturn, TypeVar
 
@@ -75,7 +74,7 @@ class Draft(Generic[C, R]):
         self.new_rules: Table = {}
         self.fetched: dict[str, Sequence[Table]] = {}
         self._fetch, self._new_id = fetch, new_id
-        self._force = command.force
+        self.force = command.force
         self._unlogged_amounts: list[str] = []  # rolled amounts that the log has yet to show
         self._overridden: set[str] = set()
 
@@ -112,18 +111,11 @@ class Draft(Generic[C, R]):
 
     def forbid(self, why: str, cure: str, verb: str = "") -> None:
         """Refuse because a rule is broken. If the GM forces the command, log a warning instead."""
-        if not self._force:
+        if not self.force:
             raise RuleRefusal(why, cure, verb)
         if why not in self._overridden:
             self._overridden.add(why)
             self.note(f"GM override (force): {why}", tone="warning")
-
-    @contextmanager
-    def without_force(self) -> Iterator[None]:
-        """Ignore the command's `force` inside the `with` block."""
-        forced, self._force = self._force, False
-        yield
-        self._force = forced
 
     def note(
         self, text: str, working: str = "", tone: Tone = "plain", details: Sequence[str] = ()
@@ -138,15 +130,16 @@ class Draft(Generic[C, R]):
         tone: Tone = "plain",
         details: Sequence[str] = (),
         loud: str = "",
+        secret: bool = False,
     ) -> None:
-        """Write a log line that the players see too. Only the GM sees `working`.
+        """Write a log line that the players see too, unless `secret`. Only the GM sees `working`.
 
         Pass each combatant as a separate part, not as a name, so that hidden names stay hidden.
         Write in the past tense, which reads the same for "Ada" and for "Mice".
         """
-        text = gm_text(*parts)
+        text = "".join(map(_gm_part, parts))
         unseen = any(isinstance(part, Combatant) and part.unseen for part in parts)
-        told = "" if unseen else "".join(map(_players_part, parts))
+        told = "" if secret or unseen else "".join(map(_players_part, parts))
         self._write(Entry(text, working, tone, told, tuple(details), loud))
 
     def _write(self, entry: Entry) -> None:
@@ -168,10 +161,6 @@ def scratch_draft(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draf
 def secret_unless_player(who: Combatant, text: str) -> str | Secret:
     """Mark text about a combatant's numbers as secret, unless a player runs that combatant."""
     return text if who.player else Secret(text)
-
-
-def gm_text(*parts: LogPart) -> str:
-    return "".join(map(_gm_part, parts))
 
 
 def _gm_part(part: LogPart) -> str:

@@ -127,9 +127,9 @@ def apply(fight: Fight, event: Event) -> Fight:
     )
     if not fight.sight.begun and _starts_fighting(fight, event):
         return after.with_sight(evolve(fight.sight, begun=True))
-    return (
-        after.with_sight(fight.sight) if event.added or event.changes(sightings.FIELDS) else after
-    )
+    if event.added or event.changes(sightings.FIELDS):
+        return after.with_sight(fight.sight)
+    return after
 
 
 def _starts_fighting(fight: Fight, event: Event) -> bool:

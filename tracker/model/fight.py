@@ -93,9 +93,8 @@ class Fight(Generic[C, R]):
         if "," in words:
             return [who for part in words.split(",") for who in self.find_all(part.strip(), fits)]
         if wanted.startswith(SIDE_PREFIX):
-            side = match_name(
-                words.partition(":")[2], dict.fromkeys(each.side for each in self), "side"
-            )
+            sides = dict.fromkeys(each.side for each in self)
+            side = match_name(words.partition(":")[2], sides, "side")
             those = [each for each in self if each.side == side]
         else:
             every = dict.fromkeys(series_name(each.name) for each in self)
@@ -138,9 +137,7 @@ class Fight(Generic[C, R]):
 
     def teams_standing(self) -> list[str]:
         teams = self.teams
-        return list(
-            dict.fromkeys(teams.team_of(who.side) for who in self if teams.is_contender(who))
-        )
+        return list(dict.fromkeys(teams.team_of(who.side) for who in self.contenders()))
 
     def is_contested(self) -> bool:
         """Return whether at least two teams can still fight.

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
-from attrs import field, frozen
+from attrs import Factory, frozen
 
 from tracker.model import limits
 from tracker.model.dice.pool import Pool
@@ -52,8 +52,8 @@ class Key:
     name: str
     read: Reader[Any]
     help: str = ""
-    attribute: str = field()
-    label: str = field()
+    attribute: str = Factory(lambda key: key.name, takes_self=True)
+    label: str = Factory(lambda key: key.name.replace("_", " "), takes_self=True)
     present: bool = False
     rare: bool = False
     item: str = ""
@@ -63,14 +63,6 @@ class Key:
     write: Callable[[Any], Any] = lambda value: value
     implied: Callable[[Any], bool] | None = None
     join: Callable[[Iterable[str]], str] = ", ".join
-
-    @attribute.default
-    def _same_name(self) -> str:
-        return self.name
-
-    @label.default
-    def _spaced_name(self) -> str:
-        return self.name.replace("_", " ")
 
 
 def read_table(
@@ -113,11 +105,9 @@ def normalize_keys(raw: object) -> Table:
     """Return a table with its keys in their standard spelling."""
     table: Table = {}
     for name, value in require_table(raw).items():
-        if normalize_keyword(name) in table:
-            raise Refusal(
-                f"`{normalize_keyword(name)}` is given twice, in two spellings. Keep one."
-            )
-        table[normalize_keyword(name)] = value
+        if (key := normalize_keyword(name)) in table:
+            raise Refusal(f"`{key}` is given twice, in two spellings. Keep one.")
+        table[key] = value
     return table
 
 
@@ -127,11 +117,8 @@ def merge_rules(base: Mapping[str, Any], more: object) -> Table:
     for name, value in normalize_keys(more).items():
         if isinstance(value, Mapping) and isinstance(merged.get(name), Mapping):
             replaced = {normalize_keyword(row) for row in value}
-            kept = {
-                row: old
-                for row, old in merged[name].items()
-                if normalize_keyword(row) not in replaced
-            }
+            rows = merged[name].items()
+            kept = {row: old for row, old in rows if normalize_keyword(row) not in replaced}
             value = {**kept, **value}
         merged[name] = value
     return merged
@@ -236,10 +223,8 @@ def one_of(words: Iterable[T]) -> Reader[T]:
 
     def read(raw: object) -> T:
         if normalize_keyword(str(raw)) not in by_keyword:
-            raise Refusal(
-                f"{quote_briefly(raw)} is unknown. "
-                + suggest(str(raw), map(str, by_keyword.values()))
-            )
+            hint = suggest(str(raw), map(str, by_keyword.values()))
+            raise Refusal(f"{quote_briefly(raw)} is unknown. {hint}")
         return by_keyword[normalize_keyword(str(raw))]
 
     return read

@@ -5,10 +5,9 @@ for new rounds, campaigns and the odds cache reads these marks, so that none of 
 list of fields.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import Enum, auto
 from functools import cache
-from operator import attrgetter
 from typing import Any, TypeVar, cast
 
 import attrs
@@ -64,20 +63,14 @@ def _defaults(kind: Any, mark: object) -> Mapping[str, Any]:
     return {name: getattr(blank, name) for name in fields_marked(kind, mark)}
 
 
-@cache
-def _at_defaults(kind: Any, mark: object) -> Callable[[object], bool]:
-    values = attrgetter(*fields_marked(kind, mark))
-    usual = values(kind(id=0, name=""))
-    return lambda who: values(who) == usual
-
-
 def with_fields_reset(who: T, *marks: object) -> T:
     """Return a copy in which the fields with any of these marks are back at their defaults."""
     kind: Any = type(who)
     found: Any = who
     for mark in marks:
-        if not _at_defaults(kind, mark)(found):
-            found = attrs.evolve(found, **_defaults(kind, mark))
+        defaults = _defaults(kind, mark)
+        if any(getattr(found, name) != default for name, default in defaults.items()):
+            found = attrs.evolve(found, **defaults)
     return cast(T, found)
 
 

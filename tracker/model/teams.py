@@ -1,7 +1,7 @@
 """Teams: which sides fight together, which are neutral, and which is the players'."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from tracker.model.combatant import FOES, Combatant
@@ -37,12 +37,10 @@ def players_side(sides: Iterable[str]) -> str:
 class Teams:
     """Which team each side is in. A team has the name of the players' side, or its first side."""
 
-    def __init__(
-        self, sides: tuple[str, ...], players: str, stated: tuple[tuple[str, str], ...]
-    ) -> None:
+    def __init__(self, sides: Sequence[str], players: str, stated: Mapping[str, str]) -> None:
         """`stated` is the file's [sides] table: a side, and another side, NEUTRAL or ALONE."""
         self._teams: dict[str, str] = {}
-        for members in _merge_overlapping(_links(sides, players, dict(stated))):
+        for members in _merge_overlapping(_links(sides, players, stated)):
             named = [side for side in (players, *sides) if side in members]
             team = "" if _role_node(NEUTRAL) in members or not named else named[0]
             self._teams |= dict.fromkeys(named, team)
@@ -81,7 +79,7 @@ def _role_node(meaning: str) -> tuple[str]:
     return (meaning,)
 
 
-def _links(sides: tuple[str, ...], players: str, stated: Mapping[str, str]) -> list[set[object]]:
+def _links(sides: Sequence[str], players: str, stated: Mapping[str, str]) -> list[set[object]]:
     """Return sets of sides that must be in the same team. The sets may overlap."""
     every = dict.fromkeys([*sides, *stated, *(it for it in stated.values() if it != ALONE)])
     links: list[set[object]] = [{side} for side in every]
@@ -108,7 +106,11 @@ def _merge_overlapping(links: Iterable[set[object]]) -> list[set[object]]:
     return list({id(group): group for group in group_of.values()}.values())
 
 
-_teams = lru_cache(maxsize=64)(Teams)  # sides seldom change, but each turn needs the teams
+@lru_cache(maxsize=64)  # sides seldom change, but each turn needs the teams
+def _teams(
+    sides: Sequence[str], players: Iterable[str], stated: Iterable[tuple[str, str]]
+) -> Teams:
+    return Teams(sides, players_side(players), dict(stated))
 
 
 def teams_of(
@@ -117,15 +119,10 @@ def teams_of(
     sides, players = dict[str, None](), []
     for who in present:
         sides[who.side] = None
-        if who.conditions:
-            sides |= dict.fromkeys(
-                side for it in who.conditions for side in (it.side, it.home) if side
-            )
+        for each in who.conditions:
+            sides |= dict.fromkeys(filter(None, (each.side, each.home)))
         if who.player:
             players.append(who.home_side)
     # The allies of a party stay together, even once all its members have been removed.
     players = players or [who.home_side for who in departed if who.player]
-    return _teams(tuple(sides), _players_side(tuple(players)), tuple(stated.items()))
-
-
-_players_side = lru_cache(maxsize=64)(players_side)
+    return _teams(tuple(sides), tuple(players), tuple(stated.items()))

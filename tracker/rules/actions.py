@@ -20,9 +20,8 @@ def needs_another_action(fight: Fight, who: Combatant, options: Command = NO_COM
 
 def with_action_declared(fight: Fight, who: AnyCombatant, options: Command) -> AnyCombatant:
     """Return the combatant with one more action declared, if they need it in order to act now."""
-    return (
-        with_actions_available(fight, who, 1) if needs_another_action(fight, who, options) else who
-    )
+    needed = needs_another_action(fight, who, options)
+    return with_actions_available(fight, who, 1) if needed else who
 
 
 def with_actions_available(fight: Fight, who: AnyCombatant, more: int) -> AnyCombatant:

@@ -35,7 +35,6 @@ def _take_turn(
         return harmless, ""
     if not who.acted and (actions := policy.actions(who)) != who.actions:
         who = draft.put(evolve(who, actions=actions))
-    teams = policy.teams
     thrifty = policy.saves_resources(who)
     winning_cheaply = thrifty and _can_win_cheaply(draft.fight, policy, who)
     for _ in range(who.actions_left):
@@ -45,16 +44,15 @@ def _take_turn(
             and toughness(draft.fight, target) <= policy.sharp.free_weapon_limit(who, target)
         )
         harmless += 1
-        if plan := policy.choices(draft[who.id], target, saving).attack(
-            draft, draft[who.id], target
-        ):
+        attacker = draft[who.id]
+        if plan := policy.choices(attacker, target, saving).attack(draft, attacker, target):
             strike(plan)
             after = draft[target.id]
             if (after.life, after.extra_hp) != (target.life, target.extra_hp):
                 harmless = 0
             if stopped := _reason_to_stop(draft, [target], stop):
                 return harmless, stopped
-            if not teams.is_enemy(after, who):
+            if not policy.teams.is_enemy(after, who):
                 enemies.remove(target.id)
             if not enemies:
                 break

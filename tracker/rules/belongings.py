@@ -18,9 +18,8 @@ def hand_over(
     giver_after, taker_after = system.hand_over(giver, taker, item)
     if giver.count > 1 and item not in giver.single:
         giver_after = giver
-    return _with_single_updated(system, giver, giver_after), _with_single_updated(
-        system, taker, taker_after
-    )
+    giver_after = _with_single_updated(system, giver, giver_after)
+    return giver_after, _with_single_updated(system, taker, taker_after)
 
 
 def _with_single_updated(system: AnySystem, before: Combatant, who: Combatant) -> Combatant:

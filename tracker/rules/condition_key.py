@@ -13,6 +13,12 @@ from tracker.rules import effect_table
 
 SECRET_SUFFIX = " (secret)"
 _ITEM = re.compile(rf"\s*{QUOTED}[^,]*|{keys.LIST_ITEM}")
+_TABLE_KEYS = (
+    Key("text", keys.name),
+    Key("dice", keys.number(-10, 10)),
+    Key("disarms", keys.name),
+    *(key for key in effect_table.OPTIONS if key.name in fields_dict(Condition).keys() - {"side"}),
+)
 
 
 def _read_one(raw: object) -> Condition:
@@ -22,18 +28,7 @@ def _read_one(raw: object) -> Condition:
         is_quoted = "," in text and re.fullmatch(QUOTED, text)
         name = keys.name(without_quotes(text) if is_quoted else text)
         return Condition(name, secret=text != line)
-    kept = (
-        key
-        for key in effect_table.OPTIONS
-        if key.name in fields_dict(Condition) and key.name != "side"
-    )
-    known = (
-        Key("text", keys.name),
-        Key("dice", keys.number(-10, 10)),
-        Key("disarms", keys.name),
-        *kept,
-    )
-    return Condition(**keys.require(keys.read_table(raw, known), "text"))
+    return Condition(**keys.require(keys.read_table(raw, _TABLE_KEYS), "text"))
 
 
 def read(raw: object) -> tuple[Condition, ...]:

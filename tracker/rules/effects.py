@@ -8,13 +8,13 @@ from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Statu
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft, LogPart, Secret, gm_text, secret_unless_player
-from tracker.model.events import Tone
+from tracker.model.draft import Draft, LogPart, Secret, secret_unless_player
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import fold_name, with_count
-from tracker.rules import direct_damage, effect_table, round_clock
+from tracker.rules import effect_table, round_clock
+from tracker.rules.direct_damage import apply_damage, describe_health_change, tone_of
 
 MAX_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
@@ -33,8 +33,8 @@ def usable_weapons(fight: Fight, who: Combatant) -> Sequence[str]:
     return [each for each in weapons if all(it.disarms != each for it in who.conditions)]
 
 
-def describe(fight: Fight, condition: Condition) -> str:
-    """Return what a condition does and how long it lasts, such as "1d6 damage, 2 turns"."""
+def _in_brackets(fight: Fight, condition: Condition) -> str:
+    """Return what a condition does and how long it lasts, such as " (1d6 damage, 2 turns)"."""
     found = [f"{condition.dice:+} on rolls"] if condition.dice else []
     for pool, word in ((condition.damage, "damage"), (condition.heal, "healed")):
         if pool.highest:
@@ -50,39 +50,16 @@ def describe(fight: Fight, condition: Condition) -> str:
     found += [words for words, applies in marks.items() if applies]
     if source := fight.present_or_departed(condition.source):
         found.append(f"{'held by' if condition.holds else 'from'} {source.name}")
-    return ", ".join(found)
+    return f" ({', '.join(found)})" if found else ""
 
 
 def time_left(fight: Fight, condition: Condition) -> str:
     if condition.turns:
         # In a game with phases, "turn" means the whole round, so the log says "action" instead.
         return with_count(condition.turns, "turn" if fight.shown_phase is None else "action")
-    return (
-        with_count(round_clock.rounds_left(fight, condition), "round")
-        if condition.ends_round
-        else ""
-    )
-
-
-def _in_brackets(fight: Fight, condition: Condition) -> str:
-    words = describe(fight, condition)
-    return f" ({words})" if words else ""
-
-
-def _log(
-    draft: Draft,
-    who: Combatant,
-    condition: Condition,
-    *parts: LogPart,
-    working: str = "",
-    tone: Tone = "plain",
-    loud: str = "",
-) -> None:
-    """Log a line about a condition. If the condition is secret, only the GM sees it."""
-    if condition.secret:
-        draft.note(gm_text(who, *parts), working, tone)
-    else:
-        draft.say(who, *parts, working=working, tone=tone, loud=loud)
+    if condition.ends_round:
+        return with_count(round_clock.rounds_left(fight, condition), "round")
+    return ""
 
 
 def add_condition(
@@ -95,12 +72,8 @@ def add_condition(
         others = (each.side for each in those if not teams.together(each.side, who.side))
         side = next(filter(teams.team_of, others), who.side)
     new = evolve(
-        round_clock.timed_condition(
-            fight,
-            text,
-            options.get("rounds", 0),
-            options.get("bonus", 0) - options.get("penalty", 0),
-        ),
+        round_clock.timed_condition(fight, text, options.get("rounds", 0)),
+        dice=options.get("bonus", 0) - options.get("penalty", 0),
         turns=options.get("turns", 0),
         damage=options.get("damage", NO_DICE),
         heal=options.get("heal", NO_DICE),
@@ -121,14 +94,9 @@ def add_condition(
     if len(others_kept) >= MAX_CONDITIONS:
         raise Refusal(f"{who.name} is at the limit of {MAX_CONDITIONS} conditions. Clear one.")
     draft.put(who.with_conditions([*others_kept, new]))
-    replaced = (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
-    words: list[LogPart] = [
-        who.described_as(text),
-        Secret(_in_brackets(fight, new)),
-        ".",
-        *replaced,
-    ]
-    _log(draft, who, new, *words, loud=text)
+    words: list[LogPart] = [who, who.described_as(text), Secret(_in_brackets(fight, new)), "."]
+    words += (Secret(f" That replaces {each.text}{_in_brackets(fight, each)}.") for each in old)
+    draft.say(*words, loud="" if new.secret else text, secret=new.secret)
 
 
 def end_conditions(draft: Draft, who: int, has_ended: Callable[[Condition], object]) -> None:
@@ -137,7 +105,7 @@ def end_conditions(draft: Draft, who: int, has_ended: Callable[[Condition], obje
     if ended := list(filter(has_ended, bearer.conditions)):
         draft.put(bearer.with_conditions(each for each in bearer.conditions if not has_ended(each)))
         for each in ended:
-            _log(draft, bearer, each, bearer.described_as(f"no longer {each.text}."))
+            draft.say(bearer, bearer.described_as(f"no longer {each.text}."), secret=each.secret)
 
 
 def with_turn_begun(who: Combatant) -> Combatant:
@@ -150,49 +118,37 @@ def turn_begins(draft: Draft, who: Combatant) -> None:
     if not who.conditions:
         return
     for condition in draft.put(with_turn_begun(who)).conditions:
-        _apply_damage(draft, draft[who.id], condition)
-        _apply_healing(draft, draft[who.id], condition)
+        _take_condition_damage(draft, draft[who.id], condition)
+        _take_condition_healing(draft, draft[who.id], condition)
 
 
-def _apply_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
+def _take_condition_damage(draft: Draft, who: Combatant, condition: Condition) -> None:
     if not (who.fighting and condition.damage.highest):
         return
     amount = _roll(draft, who, condition, condition.damage)
-    after, _ = direct_damage.apply_damage(draft, who, amount, members=who.standing)
-    parts = " took ", secret_unless_player(who, f"{amount} "), f"damage, {condition.text}."
-    tone = direct_damage.tone_of(who, after)
-    _log(
-        draft, who, condition, *parts, *direct_damage.describe_health_change(who, after), tone=tone
-    )
+    after, _ = apply_damage(draft, who, amount, members=who.standing)
+    words = " took ", secret_unless_player(who, f"{amount} "), f"damage, {condition.text}."
+    change = describe_health_change(who, after)
+    draft.say(who, *words, *change, tone=tone_of(who, after), secret=condition.secret)
     if condition.secret and who.members_up and not after.members_up:
         # The players see a fall even when its cause is secret.
         draft.say(after, f"{after.status_phrase}.", tone="fall")
     after_damage(draft, who)
 
 
-def _apply_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
+def _take_condition_healing(draft: Draft, who: Combatant, condition: Condition) -> None:
     if not (who.fighting and condition.heal.highest and who.life < (who.count or who.max_hp)):
         return
     after = draft.put(draft.system.heal(draft, who, _roll(draft, who, condition, condition.heal)))
-    parts = (
-        " healed",
-        secret_unless_player(who, f" {after.life - who.life}"),
-        f", {condition.text}.",
-    )
-    _log(
-        draft,
-        who,
-        condition,
-        *parts,
-        *direct_damage.describe_health_change(who, after),
-        tone="heal",
-    )
+    gain = secret_unless_player(who, f" {after.life - who.life}")
+    words = " healed", gain, f", {condition.text}.", *describe_health_change(who, after)
+    draft.say(who, *words, tone="heal", secret=condition.secret)
 
 
 def loses_turn(draft: Draft, who: Combatant) -> bool:
     """Return whether a condition makes the combatant lose this turn, and log it if so."""
     if cause := next((each for each in who.conditions if each.skip), None):
-        _log(draft, who, cause, f" lost the turn, {cause.text}.", tone="warning")
+        draft.say(who, f" lost the turn, {cause.text}.", tone="warning", secret=cause.secret)
     return bool(cause)
 
 

@@ -78,11 +78,8 @@ def event_for_hand_edit(before: Fight, edited: Fight, why: str) -> Event:
         with faults.at(f"combatant {quote_briefly(who.name)}"):
             if who != old:
                 now = draft.put(_validate_edit(draft, old, who))
-                descriptions.append(
-                    f"{old.name}: {describe_changes(edited, old, now)}"
-                    if old
-                    else f"{who.name} added"
-                )
+                change = f": {describe_changes(edited, old, now)}" if old else " added"
+                descriptions.append((old or who).name + change)
     faults.refuse()
     keys.require_distinct(who.name for who in draft.fight)
     gone = [who for who in before if who.id not in edited.combatants]
@@ -92,9 +89,7 @@ def event_for_hand_edit(before: Fight, edited: Fight, why: str) -> Event:
     ]
     for who in gone:
         draft.put(who)  # put them back for now, so that their turn can be passed on
-    draft.fight = evolve(
-        draft.fight, order=tuple(sorted(edited.order, key=lambda place: -place.at))
-    )
+    draft.fight = evolve(draft.fight, order=_highest_first(edited.order))
     check_turn_order(draft.fight)
     if edited.turn != before.turn and edited.turn:
         _jump_to(draft, edited.turn)
@@ -154,6 +149,10 @@ def _with_moves(
     moved = {place.who for place in given}
     places = [place for place in order if place.who not in moved]
     places += [place for place in after if place.who in moved]
+    return _highest_first(places)
+
+
+def _highest_first(places: Sequence[Place]) -> tuple[Place, ...]:
     return tuple(sorted(places, key=lambda place: -place.at))
 
 
@@ -162,9 +161,8 @@ def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Comba
     fight = draft.fight
     if not old:
         values = from_keys.read(draft, to_keys.as_table(fight, who, present=True))
-        made = from_keys.with_keys_set(
-            draft, fight.system.combatant(id=who.id, name=who.name), values
-        )
+        blank = fight.system.combatant(id=who.id, name=who.name)
+        made = from_keys.with_keys_set(draft, blank, values)
         return evolve(made, conditions=who.conditions, turns_used=who.turns_used)
     # A key cannot say when a condition ends, so conditions are taken as they are.
     typed = {
@@ -181,19 +179,16 @@ def _validate_edit(draft: Draft, old: Combatant | None, who: Combatant) -> Comba
         name: getattr(who, name) for name in names if getattr(who, name) != getattr(old, name)
     }
     try:
-        validated = from_keys.with_keys_set(
-            draft, evolve(old, **others), from_keys.read(draft, typed)
-        )
+        values = from_keys.read(draft, typed)
+        validated = from_keys.with_keys_set(draft, evolve(old, **others), values)
     except Refusal as refusal:
         raise Refusal(*(_with_field_name(fight, fault) for fault in refusal.faults)) from None
     for name, value in others.items():
         if getattr(validated, name) != value:
             raise Refusal(f"`{name}` is worked out from other values. Edit those instead.")
-    return (
-        validated
-        if others.keys() & {"taken", "fell"}
-        else with_damage_taken_corrected(old, validated)
-    )
+    if others.keys() & {"taken", "fell"}:
+        return validated
+    return with_damage_taken_corrected(old, validated)
 
 
 def _with_field_name(fight: Fight, fault: str) -> str:

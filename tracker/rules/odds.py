@@ -22,11 +22,9 @@ def attack_odds(plan: Attack, called: Mapping[RollSlot, CalledRoll] | None = Non
 
     def chances(call: Call) -> Chances:
         given = (called or {}).get(call.slot)
-        return (
-            {call.pool.read(given).total: 1.0}
-            if given is not None
-            else chances_of_totals(call.pool)
-        )
+        if given is None:
+            return chances_of_totals(call.pool)
+        return {call.pool.read(given).total: 1.0}
 
     return plan.odds(chances)
 

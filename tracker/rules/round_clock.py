@@ -32,9 +32,8 @@ def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:
 
     It covers the rest of this round, and the next round if its order is already known.
     """
-    later = (
-        it for it in fight.system.turn_order.carried_over(fight.order) if fight[it.who].fighting
-    )
+    next_order = fight.system.turn_order.carried_over(fight.order)
+    later = (place for place in next_order if fight[place.who].fighting)
     earlier = Counter[int]()
     for round, places in ((fight.round, rest_of_round(fight)), (fight.round + 1, later)):
         for place in places:
@@ -47,10 +46,8 @@ def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:
 def _lasts_until(condition: Condition, round: int, place: Place, turns_before: int) -> bool:
     if condition.turns and condition.turns - condition.running <= turns_before:
         return False
-    return not condition.ends_round or (round, -place.at) < (
-        condition.ends_round,
-        -condition.ends_at,
-    )
+    ends = condition.ends_round, -condition.ends_at
+    return not condition.ends_round or (round, -place.at) < ends
 
 
 def up_next(fight: Fight) -> Combatant | None:
@@ -63,13 +60,14 @@ def whose_place(fight: Fight) -> int:
     return fight.cut_off[0] if fight.cut_off else fight.turn
 
 
-def timed_condition(fight: Fight, text: str, rounds: int, dice: int = 0) -> Condition:
+def timed_condition(fight: Fight, text: str, rounds: int) -> Condition:
     """Return a condition that ends at this point in the order after `rounds`, or never for 0."""
     if not rounds:
-        return Condition(text, dice)
+        return Condition(text)
     if not fight.round:
-        return Condition(text, dice, rounds + 1, ROUND_START)
-    return Condition(text, dice, fight.round + rounds, fight.phase, whose_place(fight))
+        return Condition(text, ends_round=rounds + 1, ends_at=ROUND_START)
+    ends_round = fight.round + rounds
+    return Condition(text, ends_round=ends_round, ends_at=fight.phase, ends_with=whose_place(fight))
 
 
 def rounds_left(fight: Fight, condition: Condition) -> int:

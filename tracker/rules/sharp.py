@@ -40,11 +40,11 @@ class _WeaponOption(NamedTuple):
 
 class SharpTactic:
     def __init__(self, fight: Fight, check_cancelled: Callable[[], None]) -> None:
-        self._fight, self._system, self._pulse = fight, fight.system, check_cancelled
+        self._fight, self._system, self._check_cancelled = fight, fight.system, check_cancelled
         self._sheets: dict[int, Combatant] = {}
         self._everyone, self._teams = fight.contenders(), fight.teams
         # These depend only on the combatants' sheets, so identical combatants share the results.
-        self._cached_options = cache(self._find_weapon_options)
+        self._weapon_options = cache(self._find_weapon_options)
         self._foes = cache(self._find_foes)
         self._actions_and_defense = cache(self._find_actions_and_defense)
         self._threat = cache(self._find_threat)
@@ -140,18 +140,13 @@ class SharpTactic:
         weights = {sheet: math.sqrt(bodies[sheet]) for sheet in most}
         return {sheet: weight / math.fsum(weights.values()) for sheet, weight in weights.items()}
 
-    def _weapon_options(
+    def _find_weapon_options(
         self, who: Combatant, target: Combatant, defense: int = 0
     ) -> list[_WeaponOption]:
         """Return each weapon that the rules allow against the target, the best first."""
-        return self._cached_options(who, target, defense)
-
-    def _find_weapon_options(
-        self, who: Combatant, target: Combatant, defense: int
-    ) -> list[_WeaponOption]:
         found = []
         for weapon in self._system.weapons(who):
-            self._pulse()
+            self._check_cancelled()
             if blow := cached_attack_odds(self._fight, who, evolve(target, id=2), weapon, defense):
                 loss = blow.odds.drop if target.count else blow.odds.mean_damage
                 costly, after = self._has_spent(who, blow.attacker), evolve(blow.target, id=1)
@@ -218,9 +213,7 @@ class SharpTactic:
         It allows for a defense that uses up something that the attack needs, and for the reverse.
         """
         blow = next(iter(self._weapon_options(foe, who, defense)), None)
-        if not blow:
-            return 0
-        if defense and self._has_spent(who, blow.target):
+        if not blow or (defense and self._has_spent(who, blow.target)):
             return 0
         attack = next(iter(self._weapon_options(who, foe)), None)
         attacked = attack.attacker if attack else who

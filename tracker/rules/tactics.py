@@ -26,9 +26,8 @@ def read(fight: Fight, texts: Iterable[str]) -> dict[str, str]:
     sides, chosen = dict.fromkeys(who.home_side for who in fight), {}
     for each in texts:
         side, _, tactic = each.rpartition("=")
-        chosen[match_name(side, sides, "side") if side else EVERYONE] = match_name(
-            tactic, TACTICS, "tactic"
-        )
+        tactic = match_name(tactic, TACTICS, "tactic")
+        chosen[match_name(side, sides, "side") if side else EVERYONE] = tactic
     return chosen
 
 
@@ -91,9 +90,8 @@ class Policy:
         if self.tactic(who) == SHARP:
             saving = saving or self._are_friends(who, target)
             weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
-        return Choices(
-            tuple(weapons), self.sharp.defense(target) if self.tactic(target) == SHARP else 0
-        )
+        defense = self.sharp.defense(target) if self.tactic(target) == SHARP else 0
+        return Choices(tuple(weapons), defense)
 
 
 class Choices(NamedTuple):

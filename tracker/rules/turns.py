@@ -6,7 +6,7 @@ the first place that has not gone by, so no edit to the order makes anyone act t
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from attrs import evolve
 
@@ -29,18 +29,6 @@ TOGETHER = "together"  # the flag that makes numbered copies share one initiativ
 
 class Standstill(Refusal):
     """Raised when every combatant loses their turn, round after round."""
-
-
-class TurnHooks(Protocol):
-    """What is called as a turn begins and ends. A game has these hooks, and so does `effects`."""
-
-    def turn_begins(self, draft: Draft, who: Combatant) -> None: ...
-
-    def turn_ends(self, draft: Draft, who: Combatant) -> None: ...
-
-
-def _all_hooks(draft: Draft) -> Sequence[TurnHooks]:
-    return draft.system, effects
 
 
 def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
@@ -131,8 +119,8 @@ def _pass_turn_if_anyone_can_act(draft: Draft) -> None:
 
 def end_turn(draft: Draft, who: int = NOBODY) -> None:
     if who := who or draft.fight.turn:
-        for each in _all_hooks(draft):
-            each.turn_ends(draft, draft[who])
+        draft.system.turn_ends(draft, draft[who])
+        effects.turn_ends(draft, draft[who])
 
 
 def pass_turn(draft: Draft) -> None:
@@ -165,7 +153,7 @@ def _begin_turn(draft: Draft, place: Place) -> bool:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
         effects.let_rounds_pass(draft, 0)
     # The game's hooks are only for those who can act, but everyone's conditions run down.
-    hooks = _all_hooks(draft) if who.fighting else (effects,)
+    hooks = (draft.system, effects) if who.fighting else (effects,)
     for each in hooks:
         each.turn_begins(draft, draft[who.id])
     if draft[who.id].fighting and not effects.loses_turn(draft, draft[who.id]):

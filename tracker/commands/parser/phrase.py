@@ -161,7 +161,8 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: OtherGameHint = no_hi
                 f"{quote_briefly(word.text)} is one word too many. Put a name with spaces in "
                 f"double quotes, and write: {verb.usage}"
             )
-    names = (
-        {positionals[-1].name: (values[positionals[-1].name], *more_names)} if more_names else {}
-    )
-    return Phrase(verb, {**values, **names}, pairs, force)
+    phrase = Phrase(verb, values, pairs, force)
+    if more_names:
+        last = positionals[-1].name
+        return phrase.with_values(**{last: (values[last], *more_names)})
+    return phrase

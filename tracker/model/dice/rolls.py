@@ -100,12 +100,8 @@ class Roller:
         self._random, self._ask, self.check_cancelled = random, ask, check_cancelled
         self.recent: list[tuple[Call, Roll]] = []  # the first few rolls since the last log entry
         self._asked: Counter[str] = Counter()
-        self._thrown: list[ThrownDice] = []
+        self.thrown: list[ThrownDice] = []
         self._shared: dict[str, Roll] | None = None
-
-    @property
-    def thrown(self) -> tuple[ThrownDice, ...]:
-        return tuple(self._thrown)
 
     def share(self) -> None:
         """From now on, roll each `shared` call once, and reuse the result."""
@@ -167,7 +163,7 @@ class Roller:
     def _throw(self, call: Call) -> Roll:
         roll = call.pool.roll(self._random)
         if roll.faces:
-            self._thrown.append(ThrownDice(call.slot, roll.faces))
+            self.thrown.append(ThrownDice(call.slot, roll.faces))
         return roll
 
 
@@ -184,7 +180,7 @@ class ReplayRoller(Roller):
     ) -> None:
         """Faces in `retyped` are new, and must fit their pool. Old faces are adjusted to fit."""
         super().__init__(random, called, check_cancelled=check_cancelled)
-        self._thrown, self._retyped = list(kept), retyped
+        self.thrown, self._retyped = list(kept), retyped
         self._unused: dict[RollSlot, deque[int]] = defaultdict(deque)
         for place, throw in enumerate(kept):
             self._unused[throw.slot].append(place)
@@ -195,19 +191,19 @@ class ReplayRoller(Roller):
         if not call.pool.dice:
             return self._throw(call)
         unused = self._unused[call.slot]
-        place = unused.popleft() if unused else len(self._thrown)
-        old_faces = self._thrown[place].faces if place < len(self._thrown) else ()
+        place = unused.popleft() if unused else len(self.thrown)
+        old_faces = self.thrown[place].faces if place < len(self.thrown) else ()
         if called and old_faces[: len(called)] != called:
             old_faces = called
         roll = call.pool.roll(self._random, old_faces)
         # Keep the faces of dice that are no longer rolled, since a later amendment may need them.
         if roll.faces != old_faces[: len(roll.faces)]:
-            self._thrown[place : place + 1] = [ThrownDice(call.slot, roll.faces)]
+            self.thrown[place : place + 1] = [ThrownDice(call.slot, roll.faces)]
         return roll
 
 
-class ReachedFirstDie(Interruption):
-    """Stops a rehearsal when the rules try to roll a die."""
+class StoppedAtRoll(Interruption):
+    """Stops a trial run of a command at a roll that must not be made yet."""
 
 
 class RehearsalRoller(Roller):
@@ -227,4 +223,4 @@ class RehearsalRoller(Roller):
         if not call.pool.dice:
             return self._throw(call)
         self.announce(call)
-        raise ReachedFirstDie
+        raise StoppedAtRoll

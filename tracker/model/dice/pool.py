@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ class Pool:
         return Pool((Dice(number, sides),) if number else (), plus)
 
     @staticmethod
+    @lru_cache(maxsize=1024)  # a game's tables repeat the same few numbers hundreds of times
     def parse(text: str) -> "Pool":
         """Parse an amount, such as 8, 5+3, 2d6, 1d8+1d4-1, d% or 1d10x10."""
         pool = Pool()

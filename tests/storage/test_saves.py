@@ -152,8 +152,13 @@ def test_a_save_with_any_line_spoiled_opens_or_is_refused(data, junk):
     ("old", "new", "words"),
     [
         ("hp = 12\n", 'hp = "12"\n', "event 2: changed['3'].hp: \"12\" is not a whole number"),
-        ("[event.given]", "[event.gievn]", "event 1: `gievn` is an unknown key"),
-        ('verb = "start"', "verb = 1", 'event 1: command.verb: "1" is not text'),
+        (
+            "[event.given]",
+            "[event.gievn]",
+            "event 1: `gievn` is an unknown key. Did you mean `given`",
+        ),
+        ('verb = "start"', "verb = 1", 'event 1: given.verb: "1" is not text'),
+        ('command = "start', "command = 1 # ", 'event 1: command: "1" is not text'),
     ],
 )
 def test_a_fault_in_an_event_names_its_place(save, old, new, words):

@@ -4,8 +4,8 @@ Reading is strict: an unknown key or a value of the wrong type is refused. A val
 default is not written.
 """
 
-from collections.abc import Callable, Container, Iterable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from typing import Any, Literal, NewType, TypedDict, get_args, get_origin
 
 import attrs
@@ -27,6 +27,8 @@ from tracker.rules.cast_members import MEMBER_KEY
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 _SCALARS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
 _NumberKey = NewType("_NumberKey", int)  # TOML's keys are always text
+_EVENT_KEYS = {"line": "command", "command": "given"}  # the fields that a save names differently
+_EMPTY_EVENT = Event()
 # cattrs forgets its generated code whenever it meets a new type, and making it again is slow.
 _reader_for = cache(_converter.get_structure_hook)
 _writer_for = cache(_converter.get_unstructure_hook)
@@ -65,10 +67,12 @@ def _register(kind: Any, read: Callable[[Any], Any], write: Callable[[Any], Any]
     _converter.register_unstructure_hook_func(lambda it: it == kind, write)
 
 
-def _some_fields(cls: Any, names: Container[str]) -> Any:
-    """Return the type of a dict that may hold any of the named fields of a class."""
-    fields = attrs.fields(attrs.resolve_types(cls))
-    types = {each.name: each.type for each in fields if each.name in names}
+def _field_types(cls: Any) -> Table:
+    return {each.name: each.type for each in attrs.fields(attrs.resolve_types(cls))}
+
+
+def _table_type(types: Table) -> Any:
+    """Return the type of a dict that may hold any of these keys, each with its own type."""
     return TypedDict("Fields", types, total=False)  # type: ignore[operator]
 
 
@@ -163,15 +167,7 @@ _register(Mapping[RollSlot, CalledRoll], _read_rolls, lambda rolls: _write_rolls
 
 # Classes. A factory is called, and its code is generated, only when the class is first needed.
 
-Clock = _some_fields(Fight, EVENT_FIELDS)
-_COMMAND_FIELDS: dict[str, Any] = {
-    "people": override(struct_hook=_read_people, unstruct_hook=_write_people),
-    "flags": override(unstruct_hook=sorted),
-}
-
-
-def _make_reader(cls: Any, **fields: Any) -> Callable[[Any, Any], Any]:
-    return make_dict_structure_fn(cls, _converter, **fields)
+Clock = _table_type({name: it for name, it in _field_types(Fight).items() if name in EVENT_FIELDS})
 
 
 def _make_writer(cls: Any, **fields: Any) -> Callable[[Any], Table]:
@@ -181,7 +177,7 @@ def _make_writer(cls: Any, **fields: Any) -> Callable[[Any], Table]:
 @_converter.register_structure_hook_factory(lambda kind: kind is Condition)
 def _condition_reader(cls: Any) -> Any:
     """A hand edit may give a condition as its text alone."""
-    read = _make_reader(cls)
+    read = make_dict_structure_fn(cls, _converter)
     return lambda value, _: read({"text": value} if isinstance(value, str) else value, cls)
 
 
@@ -202,23 +198,17 @@ def _combatant_writer(cls: Any) -> Any:
 
 @_converter.register_structure_hook_factory(lambda kind: kind is Command)
 def _command_reader(cls: Any) -> Any:
-    return _make_reader(cls, **_COMMAND_FIELDS)
+    return make_dict_structure_fn(cls, _converter, people=override(struct_hook=_read_people))
 
 
 @_converter.register_unstructure_hook_factory(lambda kind: kind is Command)
 def _command_writer(cls: Any) -> Any:
-    write = _make_writer(cls, **_COMMAND_FIELDS)
+    people, flags = override(unstruct_hook=_write_people), override(unstruct_hook=sorted)
+    write = _make_writer(cls, people=people, flags=flags)
     return lambda command: _with_first("verb force regroups flags", write(command))
 
 
-def _stored_as(kind: Any) -> Any:
-    return override(
-        struct_hook=lambda value, _: _reader_for(kind)(value, kind),
-        unstruct_hook=lambda value: _writer_for(kind)(value),
-    )
-
-
-def _with_members(fetched: Mapping[str, list[Table]], convert: Callable[[Any], Any]) -> Table:
+def _with_members(convert: Callable[[Any], Any], fetched: Mapping[str, list[Table]]) -> Table:
     """Fetched tables are plain data already, except where one holds a member of a cast."""
     return {
         name: [
@@ -233,26 +223,22 @@ def _with_members(fetched: Mapping[str, list[Table]], convert: Callable[[Any], A
 def event_type(system: Any) -> Any:
     """Return the type to convert a game's events as, since they hold its class of combatant."""
     combatant = system.combatant
-    combatants = tuple[combatant, ...]  # type: ignore[valid-type]
     game_event: Any = NewType("game_event", Event)  # type: ignore[misc]
-    changes = _some_fields(combatant, attrs.fields_dict(combatant))
-    fields = {
-        "line": override(rename="command", omit_if_default=False),
-        "command": override(rename="given"),
-        "clock": _stored_as(Clock),
-        "changed": _stored_as(Mapping[_NumberKey, changes]),  # type: ignore[valid-type]
-        "added": _stored_as(combatants),
-        "absentees": _stored_as(combatants),
-        "revised": _stored_as(Mapping[_NumberKey, game_event]),
-        "fetched": override(
-            struct_hook=lambda it, _: _with_members(it, lambda who: from_table(who, combatant)),
-            unstruct_hook=lambda it: _with_members(it, to_table),
-        ),
+    fetched: Any = NewType("fetched", Table)  # type: ignore[misc]
+    types = _field_types(Event) | {
+        "clock": Clock,
+        "changed": Mapping[_NumberKey, _table_type(_field_types(combatant))],  # type: ignore[misc]
+        "added": tuple[combatant, ...],  # type: ignore[valid-type]
+        "absentees": tuple[combatant, ...],  # type: ignore[valid-type]
+        "revised": Mapping[_NumberKey, game_event],
+        "fetched": fetched,
     }
-    read_fields, write_fields = _make_reader(Event, **fields), _make_writer(Event, **fields)
+    names = {_EVENT_KEYS.get(name, name): name for name in types}  # by their keys in a save
+    stored = _table_type({key: types[name] for key, name in names.items()})
 
     def read(table: Table) -> Event:
-        event: Event = read_fields(table, Event)
+        values = _reader_for(stored)(table, stored)
+        event = Event(**{names[key]: value for key, value in values.items()})
         if "command" not in table:
             raise KeyError("command")
         if event.line and not event.command.verb:  # format 1 stored only the line
@@ -263,8 +249,15 @@ def event_type(system: Any) -> Any:
     def write(event: Event) -> Table:
         if event.fate == "format 1":
             event = attrs.evolve(event, command=NO_COMMAND, fate="as given")
+        values = {
+            key: value
+            for key, name in names.items()
+            if (value := getattr(event, name)) != getattr(_EMPTY_EVENT, name) or key == "command"
+        }
         order = "command fate take removed given dice fetched rules clock changed added corrects"
-        return _with_first(f"{order} absentees", write_fields(event))
+        return _with_first(f"{order} absentees", to_table(values, stored))
 
+    read_member = partial(from_table, kind=combatant)
+    _register(fetched, partial(_with_members, read_member), partial(_with_members, to_table))
     _register(game_event, read, write)
     return game_event

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tracker.campaign.folder import FORMAT, Campaign
+from tracker.campaign.folder import FORMAT, Campaign, parse_main_file
 from tracker.storage import fight_loading
 
 STORED = sorted(Path(__file__).parent.glob("[0-9]/*.toml"))
@@ -50,7 +50,7 @@ def test_a_stored_campaign_still_opens_whole(name, tmp_path, tracker):
     assert "The Toll Bridge" in tracker("log", folder, "--players")[1]
     flats = folder / "encounters/3-the-salt-flats.toml"
     assert "Grey" in tracker("run", flats, script="start\nend")[1]
-    assert is_whole() and Campaign(folder).format == FORMAT
+    assert is_whole() and parse_main_file(folder)["campaign_format"] == FORMAT
 
 
 def test_a_correction_to_a_fight_of_format_1_finds_those_who_were_renamed(tmp_path, tracker):

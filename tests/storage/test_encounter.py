@@ -133,7 +133,7 @@ VALUES = st.recursive(
 def test_any_value_of_any_key_is_read_or_refused(text, data, value):
     start, table = read(text), tomllib.loads(text)
     places = [("combatant", key.name) for key in from_keys.all_keys(start.fight)]
-    places += [("rules", key) for key in start.tables] + [
+    places += [("rules", key) for key in start.fight.tables] + [
         ("", key) for key in ("title", "system", "rules", "combatant")
     ]
     where, key = data.draw(st.sampled_from(places))

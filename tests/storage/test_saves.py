@@ -4,6 +4,7 @@ from functools import cache
 import pytest
 import tomli
 import tomli_w
+from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -104,7 +105,8 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
     duel = '[[combatant]]\nname = "A"\nhp = 30\n[[combatant]]\nname = "B"\ncount = 2'
     game = Game(duel, "start", "damage A 12", "next", "undo")
     # Without the rule tables, which are most of a small save.
-    data, rescues, lengths = SaveWriter(game.history, {}, "").to_bytes(), [], set()
+    game.history.opening = evolve(game.history.opening, tables={})
+    data, rescues, lengths = SaveWriter(game.history, None, "").to_bytes(), [], set()
     # Only near the end of a line can what is left be valid TOML, such as `hp = 1` for `hp = 18`.
     breaks = [place for place, byte in enumerate(data[:-1]) if byte == ord("\n")]
     for end in sorted({place + offset for place in breaks for offset in (-1, 0, 1)}):

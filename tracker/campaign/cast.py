@@ -79,18 +79,16 @@ def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
     found, left = by_member_id(cast), _members_afterwards(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
         if not part.member and (group := group_of(part, everyone)) and group.count:
-            whole = group_parts.rejoined(
-                fight, left[group.member], cast_members.after_fight(fight, part)
-            )
+            returning = cast_members.after_fight(fight, part)
+            whole = group_parts.rejoined(fight, left[group.member], returning)
             left[group.member] = cast_members.for_next_chapter(whole)
     for who in left.values():
         old = found.get(who.member)
         number = old.id if old else max([NOBODY, *(it.id for it in found.values())]) + 1
         found[who.member] = _between_fights(cast, evolve(who, id=number), old)
     missed = by_member_id(cast).keys() - by_member_id(everyone.values()).keys()
-    return _with_carried_rules(
-        _with_members(cast, _with_distinct_names(found.values(), missed)), fight
-    )
+    members = _with_distinct_names(found.values(), missed)
+    return _with_carried_rules(_with_members(cast, members), fight)
 
 
 def members_outside(chapter: Chapter, history: History, cast: Fight) -> list[Combatant]:

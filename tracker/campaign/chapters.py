@@ -13,7 +13,7 @@ from attrs import evolve, field, frozen
 from tracker.model import limits
 from tracker.model.history import History
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import Faults, Refusal
 from tracker.storage import fallback_save, files, locations, recent, save_reader, save_text
 from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.session import Session
@@ -64,15 +64,13 @@ class Chapter:
         """Return it with the `source` and `link` of its save. Only a fight has a source."""
         slug = BETWEEN if self.slug.startswith(BETWEEN) else self.slug
         slug = slug_of(Path(source)) if source else slug
-        return Chapter(
-            self.number, slug, self.file, self.side, link or ChapterLink(format_1=True), True
-        )
+        link = link or ChapterLink(format_1=True)
+        return Chapter(self.number, slug, self.file, self.side, link, readable=True)
 
     def link_for_next_chapter(self, history: History) -> ChapterLink:
         """Return the link for a chapter that begins where this one's history stands."""
-        return ChapterLink(
-            "", self.standard_name, chapter_checksum(history, self.link), history.cursor
-        )
+        mark = chapter_checksum(history, self.link)
+        return ChapterLink("", self.standard_name, mark, history.cursor)
 
     @classmethod
     def from_file_name(cls, file: str) -> "Chapter | None":
@@ -94,10 +92,6 @@ def side_of_conflict(data: bytes, side: int) -> bytes:
     return _GIT_CONFLICT.sub(lambda conflict: conflict[side], data)
 
 
-def _head(data: bytes) -> Table:
-    return save_text.parse_top(data, before=b"[state]")
-
-
 def _with_head(chapter: Chapter, head: Table) -> Chapter:
     if "format" in head:
         with suppress(Refusal):
@@ -116,13 +110,13 @@ def _chapters_in_file(path: str, signature: object, whole: bool) -> tuple[Chapte
     except OSError:
         return (chapter,)
     if b"\n<<<<<<<" in data and _GIT_CONFLICT.search(data):
-        heads = {side: _head(side_of_conflict(data, side)) for side in (OURS, THEIRS)}
+        heads = {side: save_text.parse_top(side_of_conflict(data, side)) for side in (OURS, THEIRS)}
         return tuple(_with_head(evolve(chapter, side=it), head) for it, head in heads.items())
-    head = _head(data)
+    head = save_text.parse_top(data)
     if "chapter" not in head and head.get("format") != _SAVE_FORMAT_WITHOUT_LINKS:
         # Another TOML tool may have put its tables in another order.
         with suppress(Refusal):
-            head = save_text.parse(files.read_bytes(Path(path), limits.SAVE_BYTES))[0]
+            head = save_text.parse(files.read_bytes(Path(path), limits.SAVE_BYTES), Faults())
     return (_with_head(chapter, head),)
 
 
@@ -135,9 +129,8 @@ def in_folder(folder: Path, listed: dict[str, int]) -> tuple[list[Chapter], dict
                 stat = entry.stat()
                 sizes[entry.name] = stat.st_size
                 signature = stat.st_ino, stat.st_mtime_ns, stat.st_size
-                found += _chapters_in_file(
-                    entry.path, signature, listed.get(entry.name) != stat.st_size
-                )
+                changed = listed.get(entry.name) != stat.st_size
+                found += _chapters_in_file(entry.path, signature, changed)
     return found, sizes
 
 
@@ -176,11 +169,12 @@ def fallback_saves_of(folder: Path) -> list[Chapter]:
     for path in candidates - Session.fallback_saves_in_use():
         with suppress(Refusal):
             data = files.read_bytes(path, _HEAD_BYTES)
-            if b"\nspare_of = " not in data or not (link := save_reader.link_in(_head(data))):
+            head = save_text.parse_top(data) if b"\nspare_of = " in data else {}
+            if not (link := save_reader.link_in(head)):
                 continue
             home = locations.campaign_containing(meant := Path(link.spare_of))
             # If the campaign has been moved, `Chain` tells by the mark whether this belongs to it.
             ours = home == folder if home else link.follows_mark
             if ours and (chapter := Chapter.from_file_name(meant.name)):
-                found.append(evolve(_with_head(chapter, _head(data)), file=str(path)))
+                found.append(evolve(_with_head(chapter, head), file=str(path)))
     return found

@@ -7,6 +7,7 @@ read to know the cast, however many there are.
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from math import inf
 from pathlib import Path
 
 from attrs import evolve
@@ -47,8 +48,8 @@ def parse_main_file(folder: Path) -> Table:
     return keys.normalize_keys(files.parse_toml(files.read_bytes(folder / locations.CAMPAIGN_FILE)))
 
 
-def read_main_file(table: Table, title: str = "") -> encounter.Encounter:
-    """Return the game and rules of campaign.toml, as an encounter with nobody in it."""
+def read_main_file(table: Table, title: str = "") -> Fight:
+    """Return the game and rules of campaign.toml, as a fight with nobody in it."""
     raw = keys.normalize_keys(table)
     if isinstance(number := raw.get("campaign_format"), int) and number > FORMAT:
         raise Refusal(f"It is of format {number}, from a newer tracker. Upgrade to open it.")
@@ -63,10 +64,9 @@ class Campaign:
     def __init__(self, folder: Path, branch: int = 0) -> None:
         self.folder = folder
         with files.faults_in(folder / locations.CAMPAIGN_FILE):
-            table = parse_main_file(folder)
-            self.empty_encounter = read_main_file(table, folder.name)
-        self.format = table.get("campaign_format")
-        self.title = self.empty_encounter.fight.title
+            self.empty_fight = read_main_file(parse_main_file(folder), folder.name)
+        self.empty_encounter = fight_loading.new_fight(self.empty_fight, 0)  # use `empty_fight`
+        self.title = self.empty_fight.title
         self.faults: dict[str, str] = {}  # by file name
         self._saves: dict[Chapter, LoadedFight | None] = {}
         try:
@@ -76,23 +76,20 @@ class Campaign:
             self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {cure}"
             self.contents = Contents()
         self._listed = self.contents.chapters
-        self._taken_off = {
-            it.removeprefix(f"{locations.CHAPTERS}/") for it in self.contents.taken_off
-        }
+        prefix = f"{locations.CHAPTERS}/"
+        self._taken_off = {it.removeprefix(prefix) for it in self.contents.taken_off}
         found, self._sizes = chapters.in_folder(folder, self._listed)
-        found = [it for it in found if it.file not in self._taken_off] + chapters.fallback_saves_of(
-            folder
-        )
+        found = [it for it in found if it.file not in self._taken_off]
+        found += chapters.fallback_saves_of(folder)
         self.duplicates = chapters.equal_copies(folder, found)
         found = [it for it in found if it not in self.duplicates]
-        missing = chapters.missing(
-            self._listed.keys() - self._sizes.keys() - self._taken_off, found
-        )
-        self.chain = Chain([*found, *missing], self._listed, self._taken_off)
+        found += chapters.missing(self._listed.keys() - self._sizes.keys() - self._taken_off, found)
+        self.chain = Chain(found, self._listed, self._taken_off)
         # A fight that was opened and never played does not count, nor does the chapter before it.
         self.blank = self.chain.trim(self._is_blank)
         self.branches = self.chain.branches()
         self.chapters = self.branches[branch]
+        self.last_chapter = self.chapters[-1] if self.chapters else None
 
     def is_taken_off(self, path: Path) -> bool:
         return contents.entry(path) in self.contents.taken_off
@@ -109,10 +106,8 @@ class Campaign:
 
     def new_chapter(self, number: int, slug: str) -> Chapter:
         """Return a chapter to follow `number`, past any numbers of chapters that were taken off."""
-        number = (
-            max([number, *(it.number for it in map(Chapter.from_file_name, self._taken_off) if it)])
-            + 1
-        )
+        taken_off = filter(None, map(Chapter.from_file_name, self._taken_off))
+        number = max([number, *(it.number for it in taken_off)]) + 1
         return Chapter(number, slug, chapters.file_name(number, slug))
 
     def disputed_chapters(self) -> list[Chapter]:
@@ -126,17 +121,15 @@ class Campaign:
         if not self.branches[1:]:
             return ""
         disputed = self.disputed_chapters()
-        names = list(
-            dict.fromkeys(it.file + " (a git conflict)" * bool(it.side) for it in disputed)
-        )
+        names = [f"{it.file} (a git conflict)" if it.side else it.file for it in disputed]
+        listed = join_words(list(dict.fromkeys(names)), most=30)
         cause = "has forked: these files do not make one chain"
         if any(it.is_fallback_save for it in disputed):
             cause = "has play that could not be saved in it, and is in a spare"
         return (
-            f"{self.folder} {cause}: {join_words(names, most=30)}. Until one branch is kept, "
+            f"{self.folder} {cause}: {listed}. Until one branch is kept, "
             f"nothing is written, and the cast is read from {self.chapters[-1].file}. "
-            "Open the campaign "
-            "to compare them and choose, or move the other's files away."
+            "Open the campaign to compare them and choose, or move the other's files away."
         )
 
     def require_one_branch(self) -> None:
@@ -156,23 +149,26 @@ class Campaign:
             self._saves[chapter] = self._load(chapter)
         return self._saves[chapter]
 
+    def load_undamaged(self, chapter: Chapter) -> LoadedFight | None:
+        """Return a chapter only if all of it can be read."""
+        saved = self.load(chapter)
+        return None if chapter.file in self.faults else saved
+
     def _load(self, chapter: Chapter) -> LoadedFight | None:
-        path, rescue = self.path(chapter), None
-        if chapter.file not in self._sizes and not chapter.is_fallback_save:
-            fault = f"{path} is missing. Put it back, or take it off the campaign's list."
-        else:
-            try:
-                saved = self._read(chapter)
-                if (
-                    not saved.is_new
-                    and saved.history.fight.system is self.empty_encounter.fight.system
-                ):
-                    self._rewind(chapter, saved.history)
-                    return saved
-                fault = f"{path} is no save of this campaign's game. Restore it."
-            except Refusal as refusal:
-                rescue = refusal.rescue if isinstance(refusal, DamagedSave) else None
-                fault = refusal.faults[0]
+        path = self.path(chapter)
+        try:
+            if chapter.file not in self._sizes and not chapter.is_fallback_save:
+                raise Refusal(
+                    f"{path} is missing. Put it back, or take it off the campaign's list."
+                )
+            saved = self._read(chapter)
+            if saved.is_new or saved.fight.system is not self.empty_fight.system:
+                raise Refusal(f"{path} is no save of this campaign's game. Restore it.")
+            self._rewind(chapter, saved.history)
+            return saved
+        except Refusal as refusal:
+            rescue = refusal.rescue if isinstance(refusal, DamagedSave) else None
+            fault = refusal.faults[0]
         what = "what can be read of it" if rescue else "nothing that happened in it"
         if not any(it.number > chapter.number and not it.is_fight for it in self.chapters):
             fault += f" The cast counts {what}."
@@ -183,11 +179,9 @@ class Campaign:
         """If another branch played on in a chapter, go back to where this branch left it."""
         following = next((it for it in self.chapters if it.number > chapter.number), None)
         if following and self.chain.is_broken(following):
-            steps, wanted = following.link.follows_steps, following.link.follows_mark
-            if (
-                steps <= len(history.events)
-                and chapter_checksum(history, chapter.link, steps) == wanted
-            ):
+            steps = following.link.follows_steps
+            mark = chapter_checksum(history, chapter.link, steps)
+            if steps <= len(history.events) and mark == following.link.follows_mark:
                 history.go_to(steps)
 
     def warnings(self) -> list[str]:
@@ -195,7 +189,8 @@ class Campaign:
         for chapter in self.chapters:
             if self._listed.get(chapter.file) != self._sizes.get(chapter.file):
                 self.load(chapter)
-        return self.faults_found() if self.cast else []
+        self._chapters_with_the_cast(inf)  # reading them finds their faults
+        return self.faults_found()
 
     def faults_found(self) -> list[str]:
         """Return any fork, and the faults of the files that have been read so far."""
@@ -223,40 +218,37 @@ class Campaign:
 
     def cast_before(self, number: float) -> Fight:
         """Return the cast as it was when the chapter with this number began."""
-        members = self.empty_encounter.fight
+        members = self.empty_fight
         for chapter, history in self._chapters_with_the_cast(number):
             members = cast.after_chapter(chapter, history, members)
         return members
 
     @cached_property
     def cast(self) -> Fight:
-        members = self.cast_before(float("inf"))
-        for _, history in self._chapters_with_the_cast(float("inf"))[:1]:
+        members = self.cast_before(inf)
+        for _, history in self._chapters_with_the_cast(inf)[:1]:
             if history.fight.house_rules != members.house_rules:
                 return cast.recalculated(members)
         return members
 
     def cast_as_chapter(self, seed: int | None = None) -> LoadedFight:
         """Return the present cast, as the start of a new chapter between fights."""
-        history = History(self.cast, fight_loading.seed_or_new(seed))
-        return LoadedFight(history, dict(self.cast.tables), is_new=True, path=self.folder)
+        return evolve(fight_loading.new_fight(self.cast, seed), path=self.folder)
 
     @property
     def fight_in_progress(self) -> Chapter | None:
-        last = self.chapters[-1] if self.chapters else None
-        if last and last.is_fight and (saved := self.load(last)) and last.file not in self.faults:
-            return None if saved.history.fight.finished else last
-        return None
+        last = self.last_chapter
+        saved = self.load_undamaged(last) if last and last.is_fight else None
+        return last if saved and not saved.fight.finished else None
 
     @property
     def fight_just_ended(self) -> Chapter | None:
         """The latest fight, if it is over and every command after it has been undone."""
         for chapter in reversed(self.chapters):
-            saved = self.load(chapter)
-            if not saved or chapter.file in self.faults:
+            if not (saved := self.load_undamaged(chapter)):
                 return None
             if saved.history.cursor:
-                return chapter if chapter.is_fight and saved.history.fight.finished else None
+                return chapter if chapter.is_fight and saved.fight.finished else None
         return None
 
     def load_encounter(
@@ -271,16 +263,14 @@ class Campaign:
         def foe(system: str, name: str) -> Table:
             return staging.member_table(self.cast, name) or library.foe(system, name)
 
-        rules = encounter.Encounter(evolve(self.cast, combatants={}), dict(self.cast.tables))
-        saved = fight_loading.load(path, seed, foe, rules)
+        saved = fight_loading.load(path, seed, foe, self.cast)
         if not saved.is_new:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
             )
         saved.source, saved.path = path.name, self.folder  # no full path: the folder may move
-        return staging.with_cast(
-            self.cast, saved, [self.cast.find(it).id for it in absent], preparing
-        )
+        absent_ids = [self.cast.find(name).id for name in absent]
+        return staging.with_cast(self.cast, saved, absent_ids, preparing)
 
     def unplayed_encounters(self) -> list[Path]:
         """Return the prepared encounters that have not been played, in the GM's order."""

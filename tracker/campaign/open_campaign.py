@@ -53,20 +53,17 @@ class OpenCampaign(Session):
 
     def __init__(self, saved: LoadedFight, path: Path | None, lock: Lock | None = None) -> None:
         super().__init__(saved, path, lock)
-        folder, named = (
-            path and locations.campaign_containing(path),
-            path and Chapter.from_file_name(path.name),
-        )
-        assert path and folder and named
+        assert path
+        folder, named = locations.campaign_containing(path), Chapter.from_file_name(path.name)
+        assert folder and named
         self.folder, self._chapter_path = folder, path
         self.chapter = named.with_head(saved.source, saved.link)
         self._in_contents = False
         self._folder_signature = files.signature(path.parent)
 
     def do(self, command: Command) -> Sequence[Entry]:
-        if not (
-            self.chapter.is_fight or self.play.verbs[command.verb].is_offered_in(Mode.CAMPAIGN)
-        ):
+        is_fight = self.chapter.is_fight
+        if not is_fight and not self.play.verbs[command.verb].is_offered_in(Mode.CAMPAIGN):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
         self.require_up_to_date()
         return super().do(command)
@@ -84,7 +81,7 @@ class OpenCampaign(Session):
             return
         campaign = read_for_writing(self.folder)
         if not self._signature and not self.chapter.is_fight:  # this chapter has no file yet
-            last = campaign.chapters[-1] if campaign.chapters else None
+            last = campaign.last_chapter
             overtaken = last and last.number >= self.chapter.number
             if overtaken or campaign.cast != self.history.opening:
                 raise CastChanged(self.folder)
@@ -101,17 +98,15 @@ class OpenCampaign(Session):
             keys.merge_rules(of_campaign, _changed_rules(opened, each.house_rules))
             for each in (before, after)
         )
-        path = self.folder / locations.CAMPAIGN_FILE
-        toml_editing.change(
-            path, {"rules": _changed_rules(old, new)}, depth=3, check=read_main_file
-        )
+        path, entries = self.folder / locations.CAMPAIGN_FILE, {"rules": _changed_rules(old, new)}
+        toml_editing.change(path, entries, depth=3, check=read_main_file)
 
     def _campaign_rules(self) -> Mapping[str, Any]:
         """Return the campaign's house rules as they were when this chapter began."""
         campaign = Campaign(self.folder)
         earlier = [each for each in campaign.chapters if each.number < self.chapter.number]
         previous = campaign.load(earlier[-1]) if earlier and self.chapter.is_fight else None
-        return (previous.history.fight if previous else self.history.opening).house_rules
+        return (previous.fight if previous else self.history.opening).house_rules
 
     @property
     def _saved_elsewhere(self) -> bool:
@@ -132,7 +127,7 @@ class OpenCampaign(Session):
             return super().fetch(source, name)
         if name.casefold() == CAST:
             return staging.as_join_tables(self.members_outside())
-        theirs = load_file(locations.locate(name), 0).history.fight
+        theirs = load_file(locations.locate(name), 0).fight
         ours = cast.after_chapter(self.chapter, self.history, self.cast_before)
         return staging.newcomers(ours, self.members_outside(), theirs)
 
@@ -184,11 +179,9 @@ def _upgrade_format(folder: Path) -> None:
 
 def _link_after(campaign: Campaign) -> ChapterLink:
     """Return the link for a new last chapter. The one before is saved if its mark is outdated."""
-    if not campaign.chapters:
+    if not (last := campaign.last_chapter):
         return ChapterLink()
-    last = campaign.chapters[-1]
-    saved = campaign.load(last)
-    if not saved or last.file in campaign.faults:
+    if not (saved := campaign.load_undamaged(last)):
         return ChapterLink("", last.standard_name, last.link.mark)
     link = last.link_for_next_chapter(saved.history)
     if link.follows_mark != last.link.mark:  # it was edited by hand, or is of format 1
@@ -211,18 +204,10 @@ def remove_blank_chapters(campaign: Campaign, after: int = 0) -> None:
 def between_fights(campaign: Campaign, seed: int | None = None) -> OpenCampaign:
     """Open or begin the chapter after the last fight. The caller must hold the campaign's lock."""
     remove_blank_chapters(campaign)
-    last = campaign.chapters[-1] if campaign.chapters else None
-    saved = campaign.load(last) if last and not last.is_fight else None
-    undamaged = last and last.file not in campaign.faults
+    last = campaign.last_chapter
+    saved = campaign.load_undamaged(last) if last and not last.is_fight else None
     # A chapter keeps the rules that it began with, so new house rules need a new one.
-    if (
-        last
-        and saved
-        and undamaged
-        and saved.history.fight.house_rules == campaign.cast.house_rules
-    ):
+    if last and saved and saved.fight.house_rules == campaign.cast.house_rules:
         return OpenCampaign.resume(campaign.path(last))
-    chapter = campaign.new_chapter(last.number if last else 0, BETWEEN)
-    return OpenCampaign.begin(
-        campaign.cast_as_chapter(seed), campaign.path(chapter), _link_after(campaign)
-    )
+    path = campaign.path(campaign.new_chapter(last.number if last else 0, BETWEEN))
+    return OpenCampaign.begin(campaign.cast_as_chapter(seed), path, _link_after(campaign))

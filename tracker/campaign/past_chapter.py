@@ -19,7 +19,9 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
-from tracker.rules import cast_members, cast_merging, from_keys
+from tracker.rules import from_keys
+from tracker.rules.cast_members import by_member_id
+from tracker.rules.cast_merging import Members, corrected_members
 from tracker.rules.hand_edits import repair_order
 from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
@@ -80,31 +82,27 @@ class OpenPastChapter(OpenCampaign):
         reverse = f"chapter {number}, from {mark} to {self._known_mark}"
         last = history.step(history.cursor).corrects if history.cursor else ""
         undone = [event.corrects for event in history.events[history.cursor :]]
+        # The cast may have it already: after a crash, or because the GM undid the reverse there.
+        has_it = last == change or reverse in undone
         if last == reverse:
             latest.do(Command(UNDO.name))
             self.notice = "The cast is as it was before that correction."
-        # The cast may have it already: after a crash, or because the GM undid the reverse there.
-        elif (
-            last != change
-            and reverse not in undone
-            and (event := self._correction_event(latest, after))
-        ):
+        elif not has_it and (event := self._correction_event(latest, after)):
             latest.record(evolve(event, corrects=change))
             self.notice = f"The cast is corrected too: {event.log[0].working}."
 
     @contextmanager
     def _open_latest_chapter(self) -> Iterator[OpenCampaign]:
         with locked_campaign(self.folder) as campaign:
-            fight = campaign.fight_in_progress
-            with (
-                OpenCampaign.resume(campaign.path(fight))
-                if fight
-                else between_fights(campaign) as it
-            ):
-                yield it
+            if fight := campaign.fight_in_progress:
+                latest = OpenCampaign.resume(campaign.path(fight))
+            else:
+                latest = between_fights(campaign)
+            with latest:
+                yield latest
 
     def _unaffected_absentees(
-        self, outside: cast_merging.Members, changed: cast_merging.Members, after: Fight
+        self, outside: Members, changed: Members, after: Fight
     ) -> list[Combatant]:
         """Return the absent members whom the correction changes here, but not in the present cast.
 
@@ -113,7 +111,7 @@ class OpenPastChapter(OpenCampaign):
         """
         if self.chapter.is_fight:
             return []
-        old, new = cast_members.by_member_id(self._known_cast), cast_members.by_member_id(after)
+        old, new = by_member_id(self._known_cast), by_member_id(after)
         return [
             who for it, who in outside.items() if it not in changed and old.get(it) != new.get(it)
         ]
@@ -126,9 +124,9 @@ class OpenPastChapter(OpenCampaign):
         # Include the parts of groups, since one of them may be carrying the group's belongings.
         parts = (who for who in fight if who.part_of and not everyone[who.id].member)
         here |= {f"part {who.id}": who for who in parts if cast.group_of(who, everyone)}
-        outside = cast_members.by_member_id(latest.members_outside())
+        outside = by_member_id(latest.members_outside())
         now = outside | here
-        changed = cast_merging.corrected_members(self._known_cast, after, now)
+        changed = corrected_members(self._known_cast, after, now)
         absentees = self._unaffected_absentees(outside, changed, after)
         if not changed and not absentees:
             return None
@@ -152,16 +150,12 @@ class OpenPastChapter(OpenCampaign):
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
 
 
-def _describe_changes(
-    fight: Fight, now: cast_merging.Members, changed: cast_merging.Members
-) -> str:
+def _describe_changes(fight: Fight, now: Members, changed: Members) -> str:
     numbers = {member: number for number, member in enumerate(changed, 1)}
 
-    def as_fight(those: cast_merging.Members) -> Fight:
+    def as_fight(those: Members) -> Fight:
         found = {n: evolve(those[it], id=n) for it, n in numbers.items() if it in those}
         return evolve(fight, combatants=found)
 
-    return (
-        "; ".join(describe_differences(as_fight(now), as_fight(changed)))
-        or "no difference that shows"
-    )
+    differences = describe_differences(as_fight(now), as_fight(changed))
+    return "; ".join(differences) or "no difference that shows"

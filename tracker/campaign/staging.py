@@ -1,7 +1,6 @@
 """Puts the cast into an encounter, and takes it out again when a prepared encounter is written."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
 
 from attrs import evolve
 
@@ -39,9 +38,8 @@ def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
 
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
-    return evolve(
-        cast_members.with_encounter_fields(member, who), id=who.id, alias=who.alias or member.alias
-    )
+    placed = cast_members.with_encounter_fields(member, who)
+    return evolve(placed, id=who.id, alias=who.alias or member.alias)
 
 
 def _without_heroes(cast: Fight, fight: Fight) -> Fight:
@@ -65,12 +63,10 @@ def with_cast(
     """
 
     def why_away(member: Combatant) -> str:
-        missing = member.absent or member.id in absent
-        return cast_members.reason_for_absence(member) or (
-            member.described_as("absent") if missing else ""
-        )
+        otherwise = member.described_as("absent") if member.absent or member.id in absent else ""
+        return cast_members.reason_for_absence(member) or otherwise
 
-    draft, warnings = scratch_draft(_without_heroes(cast, saved.history.fight)), []
+    draft, warnings = scratch_draft(_without_heroes(cast, saved.fight)), []
     named, ours = set[str](), from_keys.party_side(cast)
     for who in list(draft.fight):
         hero = find_by_name((it for it in cast if it.player and not why_away(it)), who.name)
@@ -88,11 +84,9 @@ def with_cast(
             from_keys.rename_namesake(draft, stranger, [who.name for who in party])
     party = [who if who.player else cast_members.with_home_side(who, ours) for who in party]
     # The party comes first, so that a hero has the same tag in each fight.
-    everyone = sorted(
-        (*party, *sorted(draft.fight, key=lambda who: bool(who.member))),
-        key=lambda who: not who.player,
-    )
-    those = [evolve(who, id=n, part_of=NOBODY) for n, who in zip(count(1), everyone)]
+    others = sorted(draft.fight, key=lambda who: bool(who.member))
+    everyone = sorted((*party, *others), key=lambda who: not who.player)
+    those = [evolve(who, id=n, part_of=NOBODY) for n, who in enumerate(everyone, 1)]
     require_room(len(those))
     warnings += [
         f"{who.name}{who.status_phrase}." for who in those if who.member and not who.members_up

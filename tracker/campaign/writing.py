@@ -92,7 +92,7 @@ def create(folder: Path, title: str, system: str, house: Table, party: Fight | N
         raise Refusal(f"{folder} has a campaign already. Open it, or choose another folder.")
     saved = fight_loading.blank(system, title, house)
     if party:
-        parties.require_same_system(party, saved.history.fight)
+        parties.require_same_system(party, saved.fight)
         if not (heroes := parties.party_of(party)):
             raise Refusal(
                 "Nobody in that party has `player = true`. Mark the players' characters so."
@@ -126,11 +126,10 @@ def playable_folder(folder: Path) -> Path:
 def write_encounter(campaign: Campaign, path: Path, fight: Fight) -> None:
     """Write a prepared encounter to its file, leaving out the campaign's cast and house rules."""
     Campaign(campaign.folder).require_one_branch()
-    usual = campaign.empty_encounter.fight.house_rules
+    usual = campaign.empty_fight.house_rules
     own = {name: rule for name, rule in fight.house_rules.items() if usual.get(name) != rule}
-    text = encounter.write(
-        evolve(fight, house_rules=own), staging.without_the_cast(campaign.cast, fight)
-    )
+    combatants = staging.without_the_cast(campaign.cast, fight)
+    text = encounter.write(evolve(fight, house_rules=own), combatants)
     files.write_text(path, text, overwrite=True)
 
 
@@ -138,11 +137,10 @@ def add_encounter(folder: Path, title: str, source: Path | None = None) -> Path:
     """Add an encounter at the end of the order of play: a copy of `source`, or an empty one."""
     with locked_campaign(folder) as campaign:
         path, order = campaign.new_encounter_path(title), campaign.unplayed_encounters()
-        fight = (
-            campaign.load_encounter(source, preparing=True).history.fight
-            if source
-            else evolve(campaign.empty_encounter.fight, title=title)
-        )
+        if source:
+            fight = campaign.load_encounter(source, preparing=True).fight
+        else:
+            fight = evolve(campaign.empty_fight, title=title)
         write_encounter(campaign, path, fight)
         campaign.write_contents([*order, path])
     return path

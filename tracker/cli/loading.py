@@ -56,8 +56,7 @@ class FightArguments:
             return read_campaign(folder).load_encounter(self.path, seed, self.absent)
         if folder := locations.campaign_at(self.path):
             return read_campaign(folder).cast_as_chapter()
-        saved = fight_loading.load(self.path, seed)
-        _warn_if_forked(self.path)
+        saved = load_any(self.path, seed)
         if self.party:
             return parties.with_party_from(saved, locations.locate(self.party), load_any)
         return saved
@@ -78,16 +77,11 @@ def read_campaign(folder: Path) -> Campaign:
     return campaign
 
 
-def _warn_if_forked(path: Path) -> None:
-    if (folder := locations.campaign_containing(path)) and (
-        fork := Campaign(folder).fork_message()
-    ):
-        warn(fork)
-
-
 def load_any(path: Path, seed: int | None = None) -> LoadedFight:
     """Read an encounter, a save or a campaign's cast, and warn if its campaign has forked."""
-    _warn_if_forked(path)
+    folder = locations.campaign_containing(path)
+    if folder and (fork := Campaign(folder).fork_message()):
+        warn(fork)
     return load_file(path, seed)
 
 
@@ -111,9 +105,8 @@ def save_to_follow(name: str | None) -> Path | None:
     """Return the save to watch, which need not exist yet. None means whichever fight is open."""
     if not name:
         return None
-    path = (
-        locations.locate(name) if name in locations.samples() else locations.parse_user_path(name)
-    )
+    is_sample = name in locations.samples()
+    path = locations.locate(name) if is_sample else locations.parse_user_path(name)
     if locations.campaign_at(path):
         return None
     if files.signature(path) and not fight_loading.is_save(path):

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import TextIO
 
+from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import printable
 from tracker.storage import files
@@ -23,18 +24,15 @@ def use_utf8() -> None:
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
-def show(text: str, end: str = "\n") -> None:
-    """Print text. If the reader has closed the pipe, as `head` does, carry on without it."""
-    error = _write(sys.stdout, text + end)
+def show(content: str | Table, end: str = "\n") -> None:
+    """Print text, or a table as JSON. If the reader has closed the pipe, as `head` does, go on."""
+    if not isinstance(content, str):
+        unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+        content = json.dumps(content, indent=2, ensure_ascii=not unicode)
+    error = _write(sys.stdout, content + end)
     if error and error.errno not in _PIPE_CLOSED:
-        raise Refusal(
-            f"The output cannot be written: {files.error_reason(error)}. Send it elsewhere."
-        )
-
-
-def show_json(value: object) -> None:
-    unicode = (sys.stdout.encoding or "").lower().startswith("utf")
-    show(json.dumps(value, indent=2, ensure_ascii=not unicode))
+        reason = files.error_reason(error)
+        raise Refusal(f"The output cannot be written: {reason}. Send it elsewhere.")
 
 
 def show_errors(*faults: str) -> None:
@@ -47,15 +45,11 @@ def warn(*warnings: str) -> None:
 
 
 def _write(stream: TextIO, text: str) -> OSError | None:
+    text = glyphs.for_this_terminal(text) if stream.isatty() else text
     try:
-        print(
-            glyphs.for_this_terminal(text) if stream.isatty() else text,
-            end="",
-            file=stream,
-            flush=True,
-        )
+        print(text, end="", file=stream, flush=True)
     except OSError as error:
-        # Python would try the same bytes again as it exits, and show_errors.
+        # Python would try the same bytes again as it exits, and print an error of its own.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return error
     return None

@@ -9,7 +9,7 @@ import click
 from tracker.campaign.folder import Campaign
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, as_words, load_save
-from tracker.cli.output import show, show_json, warn
+from tracker.cli.output import show, warn
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Word
@@ -45,16 +45,10 @@ def status(file: str, at: int | None, players: bool, seed: int | None, as_json: 
         history.go_to(at)
     if players:
         board = sources.projector_for(saved.path)(history).scene(at).board
-        if as_json:
-            show_json(players_status.as_json(board))
-        else:
-            show(players_status.as_text(board))
-        return
-    fight = history.fight if at is None else history.at(at)
-    if as_json:
-        show_json(gm_status.as_json(fight))
+        show(players_status.as_json(board) if as_json else players_status.as_text(board))
     else:
-        show(gm_status.as_text(fight))
+        fight = history.fight if at is None else history.at(at)
+        show(gm_status.as_json(fight) if as_json else gm_status.as_text(fight))
 
 
 @group.command()
@@ -72,11 +66,10 @@ def log(save: str, players: bool, gm: bool, evening: bool, html: bool) -> None:
     for_gm = gm or not (players or html)  # a replay is made to be sent, so it has no secrets
     if folder := locations.campaign_at(locations.locate(save)):
         campaign = Campaign(folder)
-        told = (
-            export.campaign_chronicle(campaign.title, campaign.histories(), evening)
-            if for_gm
-            else sources.campaign_chronicle(campaign, evening)
-        )
+        if for_gm:
+            told = export.campaign_chronicle(campaign.title, campaign.histories(), evening)
+        else:
+            told = sources.campaign_chronicle(campaign, evening)
         show(replay.html(told) if html else markdown.campaign_log(told), end="")
         warn(*campaign.faults_found())
         return
@@ -111,11 +104,10 @@ def check(file: str) -> None:
         return
     saved = FightArguments(file).load()
     warn(*saved.warnings)
-    fight = saved.history.fight
-    holds = [with_count(len(fight.combatants), "combatant")]
+    holds = [with_count(len(saved.fight.combatants), "combatant")]
     if not saved.is_new:
         holds.append(with_count(len(saved.history.events), "command"))
-    show(f"{printable(file)}: no faults. {fight.system.title}; {', '.join(holds)}.")
+    show(f"{printable(file)}: no faults. {saved.fight.system.title}; {', '.join(holds)}.")
 
 
 @group.command()
@@ -125,13 +117,10 @@ def check(file: str) -> None:
 @options.as_json
 def sheet(file: str, name: str, seed: int | None, as_json: bool) -> None:
     """Print a character sheet."""
-    fight = FightArguments(file, seed).load().history.fight
+    fight = FightArguments(file, seed).load().fight
     with files.faults_in(file):
         who = fight.find(name)
-    if as_json:
-        show_json(gm_status.sheet_json(fight, who))
-    else:
-        show(gm_status.sheet_text(fight, who))
+    show(gm_status.sheet_json(fight, who) if as_json else gm_status.sheet_text(fight, who))
 
 
 @group.command()
@@ -150,7 +139,7 @@ def odds(
     """
     from tracker.rules import odds as exact
 
-    fight = FightArguments(file, seed).load().history.fight
+    fight = FightArguments(file, seed).load().fight
     given = [Word(None, name, True) for name in (attacker, target)] + as_words(words)
     with files.faults_in(file):
         verb = runner.verbs_of(fight.system)["attack"]
@@ -158,7 +147,7 @@ def odds(
         [plan] = runner.opening_attacks(fight, command)
         found = exact.attack_odds(plan, command.rolls)
     if as_json:
-        show_json({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
+        show({"hit": found.hit, "mean_damage": found.mean_damage, "drop": found.drop})
         return
     show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
     for call in plan.calls:
@@ -183,22 +172,18 @@ def forecast(
     from tracker.forecast import simulation
 
     saved, seed = FightArguments(file, **given).load(), fight_loading.seed_or_new(given["seed"])
-    fight = saved.history.fight
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
+    run = simulation.run if as_json else simulation.run_with_tactics_range
+    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    with bar, files.faults_in(file):
         task = bar.add_task("Simulating", visible=False)
-        with files.faults_in(file):
-            run = simulation.run if as_json else simulation.run_with_tactics_range
-            chosen = tactics.read(fight, chosen_tactics)
-            for found in run(fight, fights, seed, tactics=chosen, anew=saved.is_new):
-                bar.update(
-                    task, total=found.wanted, completed=found.fights, visible=found.seconds > 0.3
-                )
+        chosen = tactics.read(saved.fight, chosen_tactics)
+        for found in run(saved.fight, fights, seed, tactics=chosen, anew=saved.is_new):
+            is_slow = found.seconds > 0.3
+            bar.update(task, total=found.wanted, completed=found.fights, visible=is_slow)
     if as_json:
-        show_json(chances.as_json(fight, found))
+        show(chances.as_json(saved.fight, found))
     else:
-        show("\n".join(map(lines.plain, chances.as_lines(fight, found, 78, chart_rows=5))))
+        show("\n".join(map(lines.plain, chances.as_lines(saved.fight, found, 78, chart_rows=5))))
 
 
 @group.command()
@@ -218,7 +203,7 @@ def tune(
     from tracker.forecast import tuning
 
     wanted, saved = chances.read_chance(win), FightArguments(file, **given).load()
-    fight, seed = saved.history.fight, fight_loading.seed_or_new(given["seed"])
+    fight, seed = saved.fight, fight_loading.seed_or_new(given["seed"])
     with files.faults_in(file):
         chosen = tactics.read(fight, chosen_tactics)
         who, copies = tuning.find_subject(fight, name)
@@ -226,7 +211,7 @@ def tune(
             fight, who, wanted, seed, tactics=chosen, copies=copies, anew=saved.is_new
         )
     if as_json:
-        show_json(chances.tuning_json(found))
+        show(chances.tuning_json(found))
     else:
         show("\n".join(map(lines.plain, chances.tuning_lines(found, 66))))
 

@@ -28,27 +28,23 @@ def _require_terminal() -> None:
         raise Refusal("This needs a terminal. In a script, use `tracker run` or `tracker status`.")
 
 
-def _show(screen: "BaseScreen", then: Callable[[], object] | None = None) -> None:
+def _show(
+    screen: "BaseScreen | None" = None, then: "Callable[[BaseScreen], object] | None" = None
+) -> None:
+    """Run the app on a screen, or else on the start screen. `then` is given that, once open."""
     from tracker.tui.app import Tracker
 
-    app = Tracker(screen, then)
+    if screen is None:
+        from tracker.tui.screens.start import StartScreen
+
+        screen = StartScreen()
+    app = Tracker(screen, then and partial(then, screen))
     try:
         app.run()
     finally:
         app.close_screens()
     if app.failure:
         raise Refusal(app.failure, *Session.messages_after_crash())
-
-
-def _start_screen() -> "BaseScreen":
-    from tracker.tui.screens.start import StartScreen
-
-    return StartScreen()
-
-
-def _show_start_screen(then: "Callable[[BaseScreen], object]") -> None:
-    screen = _start_screen()
-    _show(screen, lambda: then(screen))
 
 
 def _campaign_screen(folder: Path) -> "BaseScreen":
@@ -63,7 +59,7 @@ def _show_refusal(refusal: Refusal) -> None:
     def refuse(_: "BaseScreen") -> None:
         raise refusal
 
-    _show_start_screen(refuse)
+    _show(then=refuse)
 
 
 def _show_last_campaign_or_start_screen() -> None:
@@ -73,7 +69,7 @@ def _show_last_campaign_or_start_screen() -> None:
     except Refusal as refusal:
         _show_refusal(refusal)
     else:
-        _show(screen or _start_screen())
+        _show(screen)
 
 
 @group.command()
@@ -109,10 +105,10 @@ def _play_file(given: FightArguments) -> None:
     if campaign := locations.campaign_at(path):
         _show(_campaign_screen(campaign))
     elif folder:
-        screen = _campaign_screen(folder := writing.playable_folder(folder))
+        playable = writing.playable_folder(folder)
         _show(
-            screen,
-            partial(navigation.play_in_campaign, screen, folder, path, given.seed, given.absent),
+            _campaign_screen(playable),
+            lambda it: navigation.play_in_campaign(it, playable, path, given.seed, given.absent),
         )
     elif not saved:
         try:
@@ -120,11 +116,11 @@ def _play_file(given: FightArguments) -> None:
         except DamagedSave as damaged:
             if not damaged.rescue:
                 raise
-            _show_start_screen(partial(navigation.offer_rescue, damaged=damaged))
+            _show(then=partial(navigation.offer_rescue, damaged=damaged))
         else:
             _show(screen_for(session))
     elif unfinished := _unfinished_fight(saved.source, given.save):
-        _show_start_screen(lambda screen: navigation.start_or_resume(screen, saved, unfinished))
+        _show(then=lambda screen: navigation.start_or_resume(screen, saved, unfinished))
     else:
         _show(screen_for(Session.begin(saved, given.save)))
 

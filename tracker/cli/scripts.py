@@ -12,7 +12,7 @@ from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, as_words, load_any, read_campaign
-from tracker.cli.output import show, show_json, warn
+from tracker.cli.output import show, warn
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.engine.play import CommandProcessor
@@ -81,7 +81,7 @@ def run(file: str, as_json: bool, **given: Any) -> None:
             if not as_json:
                 show("\n".join(map(log.entry_text, entries)))
         if as_json:
-            show_json(status.as_json(session.fight))
+            show(status.as_json(session.fight))
 
 
 @group.command()
@@ -97,7 +97,7 @@ def new(
 
     With no NAME, the keys are listed.
     """
-    empty = encounter.blank(system or systems.DEFAULT).fight
+    empty = encounter.blank(system or systems.DEFAULT)
     play = CommandProcessor(History(empty, fight_loading.seed_or_new(seed)))
     if not (verb := play.verbs.get("new")):
         raise Refusal(f"{empty.system.title} has no way to make a character. Write one in a file.")
@@ -112,7 +112,7 @@ def new(
     if out:
         files.write_text(out, text)
     if as_json:
-        show_json(status.sheet_json(fight, who))
+        show(status.sheet_json(fight, who))
     else:
         show(status.sheet_text(fight, who) if out else text.rstrip())
 
@@ -124,7 +124,7 @@ def new(
 @options.system
 def campaign(folder: Path, party: str | None, title: str | None, system: str | None) -> None:
     """Start a campaign in the folder DIR."""
-    heroes = load_any(locations.locate(party)).history.fight if party else None
+    heroes = load_any(locations.locate(party)).fight if party else None
     system = systems.load(system or (heroes.system.name if heroes else systems.DEFAULT)).name
     title = keys.name(title or files.real_path(folder).name[: limits.NAME] or "Campaign")
     writing.create(folder, title, system, dict(heroes.house_rules) if heroes else {}, heroes)

@@ -6,13 +6,14 @@ from random import Random
 from typing import Any
 
 import tomli_w
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker import systems
 from tracker.model import keys, limits
 from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
+from tracker.model.history import History
 from tracker.model.keys import Key, Table
 from tracker.model.names import NameAllocator
 from tracker.model.refusal import Faults, Refusal
@@ -21,29 +22,19 @@ from tracker.model.text import normalize_keyword, quote_briefly
 from tracker.rules import from_keys
 from tracker.rules.system import System
 from tracker.storage import files, locations, sides, toml_scan
+from tracker.storage.save_reader import LoadedFight
 
 FindFoe = Callable[[str, str], Table]
 _COMBATANT_HEADER = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
 
 
-@frozen
-class Encounter:
-    fight: Fight
-    tables: Table  # the game's rules in full, so that a save depends on no other file
-    warnings: tuple[str, ...] = ()
-
-
-def blank(
-    system_name: object = systems.DEFAULT, title: str = "", house: Table | None = None
-) -> Encounter:
-    """Return an encounter with nobody in it, under the GM's own rules for the game."""
+def blank(system_name: object, title: str = "", house: Table | None = None) -> Fight:
+    """Return a fight with nobody in it, under the GM's own rules for the game."""
     system = systems.load(system_name)
     with files.faults_in(path := locations.folder("rules") / f"{system.name}.toml"):
         rules, tables = _with_own_rules(system, files.read_if_present(path))
-    if house:
-        rules, tables = system.with_house_rules(house, tables)
-    fight = Fight(system=system, rules=rules, house_rules=house or {}, tables=tables, title=title)
-    return Encounter(fight, tables)
+    fight = Fight(system=system, rules=rules, tables=tables, title=title)
+    return fight.with_house_rules(house) if house else fight
 
 
 @cache  # a library can be a thousand small files, all read under the same rules
@@ -56,8 +47,8 @@ def read(
     seed: int,
     title: str = "",
     foe: FindFoe | None = None,
-    campaign: Encounter | None = None,
-) -> Encounter:
+    campaign: Fight | None = None,
+) -> LoadedFight:
     """Read an encounter file, or refuse with all its faults.
 
     Args:
@@ -75,32 +66,35 @@ def read(
     if not raw:
         raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
     with files.faults_in("`system`"):
-        usual = campaign.fight.system.name if campaign else systems.DEFAULT
+        usual = campaign.system.name if campaign else systems.DEFAULT
         name = systems.load(raw.get("system", usual)).name
         if campaign and name != usual:
             raise Refusal(
-                f"The campaign plays {campaign.fight.system.title}. Pick an encounter of that game."
+                f"The campaign plays {campaign.system.title}. Pick an encounter of that game."
             )
-    start = campaign or blank(name)
-    system, rules, tables = start.fight.system, start.fight.rules, start.tables
-    faults, house = Faults(), start.fight.house_rules
+    start, faults = campaign or blank(name), Faults()
     with faults.at():
         others = [Key(name, lambda it: it) for name in ("system", "rules", "sides", "combatant")]
         head = keys.read_table(raw, [Key("title", keys.prose), *others], _cure_for_misplaced_key)
         title = head.get("title") or title
     with faults.at("[rules]"):
         if "rules" in raw:
-            rules, tables = system.with_house_rules(raw["rules"], tables)
-            house = keys.merge_rules(house, raw["rules"])
-    title = " ".join(title.split())
-    fight = Fight(system=system, rules=rules, tables=tables, house_rules=house, title=title)
+            start = start.with_house_rules(raw["rules"])
+    fight = Fight(
+        system=start.system,
+        rules=start.rules,
+        tables=start.tables,
+        house_rules=start.house_rules,
+        title=" ".join(title.split()),
+    )
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
     warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe)
     faults.refuse()
     with faults.at("[sides]"):
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
     faults.refuse()
-    return Encounter(fight, tables, (*warnings, *sides.warnings(fight)))
+    warnings += sides.warnings(fight)
+    return LoadedFight(History(fight, seed), fight.tables, is_new=True, warnings=tuple(warnings))
 
 
 def _with_lower_case_headers(text: str) -> bytes:
@@ -171,6 +165,5 @@ def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
     text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
     with files.faults_in("Nothing was written, since the file could not be opened"):
         # A `from` is looked up when the file is played, so any foe can stand in for it here.
-        rules = Encounter(fight, dict(fight.tables))
-        read(text.encode(), 0, "", lambda *_: {"name": "?", "hp": 1}, rules)
+        read(text.encode(), 0, "", lambda *_: {"name": "?", "hp": 1}, fight)
     return text

@@ -11,7 +11,7 @@ _TEMPORARY_PREFIX = "tracker-unsaved-"
 
 
 class FallbackSave:
-    """The manual calls this a spare."""
+    """A second home for a fight that cannot be saved. The manual calls it a spare."""
 
     def __init__(self) -> None:
         self.path: Path | None = None
@@ -19,11 +19,8 @@ class FallbackSave:
 
     def write(self, name: str, data: bytes) -> bool:
         """Write among the saves, or else to the temporary folder. Return whether either worked."""
-        for find_path in (
-            self._path_if_untouched,
-            lambda: _new_path_in_saves(name),
-            _new_temporary_file,
-        ):
+        places = self._path_if_untouched, lambda: _new_path_in_saves(name), _new_temporary_file
+        for find_path in places:
             with suppress(OSError):
                 if path := find_path():
                     self._write_to(path, data)

@@ -1,7 +1,6 @@
 """Loads a fight from an encounter file or a save, or makes one from another. Nothing is written."""
 
 import secrets
-from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
@@ -20,12 +19,12 @@ from tracker.storage import encounter, files, library, locations, save_reader, s
 from tracker.storage.save_reader import LoadedFight
 
 
-def new_seed() -> int:
-    return secrets.randbelow(10**9)
+def seed_or_new(seed: int | None = None) -> int:
+    return secrets.randbelow(10**9) if seed is None else seed
 
 
-def seed_or_new(seed: int | None) -> int:
-    return new_seed() if seed is None else seed
+def new_fight(start: Fight, seed: int | None = None, source: str = "") -> LoadedFight:
+    return LoadedFight(History(start, seed_or_new(seed)), source=source, is_new=True)
 
 
 def is_save(path: Path) -> bool:
@@ -37,36 +36,32 @@ def is_save(path: Path) -> bool:
 
 def source_of(path: Path) -> str:
     """Return what a save calls its encounter. A sample goes by name, as its path can change."""
-    return (
-        f"sample:{path.stem}"
-        if locations.is_bundled(path)
-        else one_line(str(files.real_path(path)))
-    )
+    if locations.is_bundled(path):
+        return f"sample:{path.stem}"
+    return one_line(str(files.real_path(path)))
 
 
 def load(
     path: Path,
     seed: int | None = None,
-    foe: Callable[[str, str], Table] = library.foe,
-    campaign: encounter.Encounter | None = None,
+    foe: encounter.FindFoe = library.foe,
+    campaign: Fight | None = None,
 ) -> LoadedFight:
     """Load a save or an encounter file. The other arguments are for `encounter.read`."""
     with files.faults_in(path):
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return evolve(save_reader.read(data), path=path)
-        seed = seed_or_new(seed)
-        read = encounter.read(data, seed, one_line(path.stem), foe, campaign)
-    saved = LoadedFight(History(read.fight, seed), read.tables, source_of(path), is_new=True)
-    warnings = tuple(f"{path}: {each}" for each in read.warnings)
-    return evolve(saved, matches_encounter_file=True, warnings=warnings)
+        saved = encounter.read(data, seed_or_new(seed), one_line(path.stem), foe, campaign)
+    warnings = tuple(f"{path}: {each}" for each in saved.warnings)
+    return evolve(saved, source=source_of(path), matches_encounter_file=True, warnings=warnings)
 
 
 def fetch(system: str, source: str, name: str) -> list[Table]:
     """Return the combatants that a command brings in: a library foe, or everyone in a file."""
     if source == "library":
         return [library.foe(system, name)]
-    return newcomers(system, load(locations.locate(name), seed=0).history.fight)
+    return newcomers(system, load(locations.locate(name), seed=0).fight)
 
 
 def newcomers(system: str, theirs: Fight) -> list[Table]:
@@ -83,33 +78,28 @@ def newcomers(system: str, theirs: Fight) -> list[Table]:
 
 
 def blank(system: object, title: str, house: Table | None = None) -> LoadedFight:
-    empty = encounter.blank(system, title, house)
-    return LoadedFight(History(empty.fight, new_seed()), empty.tables, is_new=True)
+    return new_fight(encounter.blank(system, title, house))
 
 
 def restart_with_new_dice(saved: LoadedFight) -> LoadedFight:
     """Return the same encounter from its start, with new dice."""
-    seed, start = new_seed(), saved.history.opening
+    seed, start = seed_or_new(), saved.history.opening
     start = start if start.round else rerolling.reroll_encounter(start, Random(f"{seed}/encounter"))
-    return LoadedFight(History(start, seed), saved.tables, saved.source, is_new=True)
+    return new_fight(start, seed, saved.source)
 
 
 def new_fight_from_state(saved: LoadedFight, source: str) -> LoadedFight:
     """Return a new fight that begins as this one stands now, with tags from `a` again."""
-    fight = saved.history.fight
+    fight = saved.fight
     ids = {who.id: number for number, who in enumerate(fight, 1)}
-    those = (
-        evolve(
-            who, id=ids[who.id], last_target=NOBODY, part_of=ids.get(who.part_of, NOBODY), merged=()
-        )
-        for who in fight
-    )
-    start = evolve(
-        fight, combatants={who.id: who for who in those}, departed={}, former_names=frozenset()
-    )
-    return LoadedFight(History(start, new_seed()), dict(fight.tables), source, is_new=True)
+    combatants = {}
+    for who in fight:
+        number, group = ids[who.id], ids.get(who.part_of, NOBODY)
+        combatants[number] = evolve(who, id=number, last_target=NOBODY, part_of=group, merged=())
+    start = evolve(fight, combatants=combatants, departed={}, former_names=frozenset())
+    return new_fight(start, source=source)
 
 
 def branch_at_step(saved: LoadedFight, step: int) -> LoadedFight:
     """Return a new fight that has only the first `step` commands of this one."""
-    return LoadedFight(saved.history.branch(step), saved.tables, saved.source, is_new=True)
+    return LoadedFight(saved.history.branch(step), source=saved.source, is_new=True)

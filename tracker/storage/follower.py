@@ -55,7 +55,7 @@ def _read_new_events(history: History, writer: SaveWriter, data: bytes) -> bool:
     for text in texts[known:]:
         save_reader.add_event(history, files.parse_toml(text)["event"][0])
     writer.event_texts[known:] = map(writer.event_text, history.events[known:])
-    head = save_text.parse_top(data, before=b"[state]")
+    head = save_text.parse_top(data)
     if type(cursor := head.get("cursor")) is not int or not 0 <= cursor <= history.cursor:
         return False
     history.go_to(cursor)

@@ -14,12 +14,9 @@ from tracker.model.refusal import Refusal, suggest
 from tracker.storage.files import error_reason, real_path, signature
 
 _PACKAGE = Path(__file__).parent.parent
-# Inside the package when installed, and beside it in a checkout.
-SAMPLES = (
-    _PACKAGE / "encounters"
-    if (_PACKAGE / "encounters").is_dir()
-    else _PACKAGE.parent / "encounters"
-)
+# The samples are inside the package when it is installed, and beside it in a checkout.
+_INSTALLED_SAMPLES = _PACKAGE / "encounters"
+SAMPLES = _INSTALLED_SAMPLES if _INSTALLED_SAMPLES.is_dir() else _PACKAGE.parent / "encounters"
 RECORDINGS = SAMPLES / "replays"
 SAMPLE_CAMPAIGNS = SAMPLES / "campaigns"
 CAMPAIGN_FILE, CHAPTERS, PREPARED, ATTIC = "campaign.toml", "chapters", "encounters", "attic"
@@ -27,7 +24,6 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]")  # whatev
 
 
 def data_folder() -> Path:
-    """Return the data folder."""
     chosen = os.environ.get("TRACKER_HOME")
     return (Path(clean_typed_path(chosen)) if chosen else _default_home()).absolute()
 
@@ -42,7 +38,7 @@ def _default_home() -> Path:
 
 
 def folder(name: str) -> Path:
-    """Return a folder inside the data folder, such as `saves`, `library` or `campaigns`."""
+    """Return the path of a folder or file in the data folder, such as `saves` or `library`."""
     return data_folder() / name
 
 
@@ -106,9 +102,8 @@ def parse_user_path(text: str, inside: Path = Path()) -> Path:
     except FileNotFoundError:
         user, *rest = Path(meant).parts
         if rest and user.startswith("~") and not signature(inside / user):
-            raise Refusal(
-                f"{meant}: there is no user {user[1:]}. Write ~/ for your home."
-            ) from None
+            fault = f"{meant}: there is no user {user[1:]}. Write ~/ for your home."
+            raise Refusal(fault) from None
     except (OSError, ValueError) as error:
         raise Refusal(f"That path cannot be used: {error_reason(error)}. Check {path}") from None
     return path

@@ -29,11 +29,11 @@ def party_of(fight: Fight) -> list[Table]:
 def with_party_from(
     saved: LoadedFight, path: Path, load: Callable[[Path, int], LoadedFight] = fight_loading.load
 ) -> LoadedFight:
-    theirs = load(path, saved.history.seed).history.fight
+    theirs = load(path, saved.history.seed).fight
     with files.faults_in(path):
         if not (party := party_of(theirs)):
             raise Refusal("Nobody in it has `player = true`. Mark the players' characters so.")
-        require_same_system(theirs, saved.history.fight)
+        require_same_system(theirs, saved.fight)
         return with_party(saved, party)
 
 
@@ -52,9 +52,8 @@ def _is_same_character(who: Combatant, table: Table) -> bool:
 
 def ids_of_same_characters(fight: Fight, party: Sequence[Table]) -> list[int]:
     """Return the ids of the encounter's own versions of these characters."""
-    pairs = (
-        (find_by_name(fight, table["name"]), table) for table in _on_the_heroes_side(fight, party)
-    )
+    party = _on_the_heroes_side(fight, party)
+    pairs = ((find_by_name(fight, table["name"]), table) for table in party)
     return [who.id for who, table in pairs if who and _is_same_character(who, table)]
 
 
@@ -88,9 +87,8 @@ def party_join_event(history: History, party: Sequence[Table], absent: Sequence[
     for who in absent:
         draft.drop(draft[who])
     for table in party:
-        if (other := find_by_name(draft.fight, table["name"])) and not _is_same_character(
-            other, table
-        ):
+        other = find_by_name(draft.fight, table["name"])
+        if other and not _is_same_character(other, table):
             from_keys.rename_namesake(draft, other, [each["name"] for each in party])
     from_keys.bring_party(draft, party)
     return event_between(history.fight, draft.fight, draft.log)

@@ -100,12 +100,10 @@ def remove_from_lists(path: Path) -> None:
 
 
 def _read_list(name: str) -> list[Path]:
-    try:
-        data = files.read_bytes(locations.data_folder() / name)
-    except Refusal:
-        return []
-    lines = data.decode("utf-8", "surrogateescape").split("\n")
-    return [Path(line) for line in lines if line]
+    with suppress(Refusal):
+        text = files.read_bytes(locations.folder(name)).decode("utf-8", "surrogateescape")
+        return [Path(line) for line in text.split("\n") if line]
+    return []
 
 
 def _write_list(name: str, paths: list[Path]) -> None:
@@ -113,9 +111,7 @@ def _write_list(name: str, paths: list[Path]) -> None:
     with suppress(OSError):
         text = "".join(f"{path}\n" for path in paths)
         locations.data_folder().mkdir(parents=True, exist_ok=True)
-        files.write_atomically(
-            locations.data_folder() / name, text.encode("utf-8", "surrogateescape")
-        )
+        files.write_atomically(locations.folder(name), text.encode("utf-8", "surrogateescape"))
 
 
 def played_saves() -> list[Path]:
@@ -124,15 +120,9 @@ def played_saves() -> list[Path]:
 
 def saves() -> list[FileSummary]:
     """Return the saves in the data folder and those that were played elsewhere, latest first."""
-    paths = {
-        files.real_path(path)
-        for path in (*locations.toml_files(locations.folder("saves")), *played_saves())
-    }
-    found = [
-        summarize(it)
-        for it in paths
-        if files.signature(it) and not locations.campaign_containing(it)
-    ]
+    listed = (*locations.toml_files(locations.folder("saves")), *played_saves())
+    existing = filter(files.signature, set(map(files.real_path, listed)))
+    found = [summarize(path) for path in existing if not locations.campaign_containing(path)]
     return sorted(found, key=lambda each: -each.modified)
 
 

@@ -31,17 +31,19 @@ class LoadedFight:
     """A fight as it was loaded from a save or an encounter file, or as it was newly made."""
 
     history: History
-    tables: Table  # the game's rules in full, so that a save depends on no other file
+    tables: object = None  # unused: `fight.tables` has them
     source: str = ""  # the encounter that it began from
     event_texts: list[bytes] = field(factory=list)  # as in the file, which saves making them again
-    has_unsaved_correction: bool = (
-        False  # the last event, such as a hand edit, is not in the file yet
-    )
+    has_unsaved_correction: bool = False  # the file lacks the last event, such as a hand edit
     is_new: bool = False  # no save holds it yet
     matches_encounter_file: bool = False  # no party or cast has been added to it
     warnings: tuple[str, ...] = ()
     link: ChapterLink | None = None  # set if it is a chapter of a campaign
     path: Path | None = None  # its save, or the campaign whose cast it has
+
+    @property
+    def fight(self) -> Fight:
+        return self.history.fight
 
     def add_correction(self, event: Event) -> None:
         self.history.record(event)
@@ -49,7 +51,7 @@ class LoadedFight:
         self.has_unsaved_correction = True
 
     def writer(self) -> SaveWriter:
-        return SaveWriter(self.history, self.tables, self.source, self.event_texts)
+        return SaveWriter(self.history, None, self.source, self.event_texts)
 
 
 class DamagedSave(Refusal):
@@ -62,20 +64,16 @@ class DamagedSave(Refusal):
         self.rescue, self.rescue_description = rescue, holds
 
     def at(self, place: object) -> "DamagedSave":
-        return DamagedSave(
-            [f"{place}: {fault}" for fault in self.faults[:-1]],
-            self.rescue,
-            self.rescue_description,
-        )
+        faults = [f"{place}: {fault}" for fault in self.faults[:-1]]
+        return DamagedSave(faults, self.rescue, self.rescue_description)
 
 
 def read(data: bytes, with_state: bool = True) -> LoadedFight:
     """Return a save's fight, or raise `DamagedSave`. Without `with_state`, [state] is ignored."""
-    document, syntax_faults = save_text.parse(data)
+    faults = Faults()
+    document = save_text.parse(data, faults)
     _require_known_format(document)
     _require_installed_game(document)
-    faults = Faults()
-    faults.found += syntax_faults
     faults.found += [
         f"`{key[:60]}` is not a key of a save. Remove it."
         for key in sorted(document.keys() - _KEYS - _TABLES)
@@ -107,11 +105,9 @@ def read(data: bytes, with_state: bool = True) -> LoadedFight:
         if cursor > history.cursor and not faults.found:
             raise Refusal(f"{cursor} is past the last event. Set it to {history.cursor}.")
         history.go_to(min(cursor, history.cursor))
-    why = (
-        "Recovered from the damaged save"
-        if faults.found
-        else "Correction, from a hand edit of the save"
-    )
+    why = "Correction, from a hand edit of the save"
+    if faults.found:
+        why = "Recovered from the damaged save"
     steps = with_count(history.cursor, "command")
     holds = f"{steps}, without any edits to [state],"
     with faults.at("[state]"):
@@ -124,11 +120,10 @@ def read(data: bytes, with_state: bool = True) -> LoadedFight:
 
 
 def link_in(document: Table) -> ChapterLink | None:
-    return (
-        codec.from_table(document["chapter"], ChapterLink, "chapter")
-        if "chapter" in document
-        else None
-    )
+    if "chapter" not in document:
+        return None
+    link: ChapterLink = codec.from_table(document["chapter"], ChapterLink, "chapter")
+    return link
 
 
 def _require_known_format(document: Table) -> None:
@@ -167,13 +162,12 @@ def _without_events(document: Table, section: str) -> LoadedFight:
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
     rules, tables = _read_stored_rules(system, dict(keys.require_table(encounter.pop("rules", {}))))
     house = keys.require_table(encounter.pop("house_rules", {}))
-    opening = _read_state(
-        Fight(system=system, rules=rules, house_rules=house, tables=tables), encounter
-    )
+    empty = Fight(system=system, rules=rules, house_rules=house, tables=tables)
+    opening = _read_state(empty, encounter)
     check_turn_order(opening)
     if type(seed := document.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
-    return LoadedFight(History(opening, seed), tables, str(document.get("source", "")))
+    return LoadedFight(History(opening, seed), source=str(document.get("source", "")))
 
 
 def _read_stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
@@ -189,12 +183,10 @@ def _read_state(fight: Fight, table: Table) -> Fight:
     listed = table.pop("combatant", [])
     if not isinstance(listed, list) or len(listed) > limits.COMBATANTS:
         raise Refusal(f"`combatant` must be a list, within the limit of {limits.COMBATANTS:,}.")
-    those = [
-        codec.from_table(
-            each, fight.system.combatant, f"combatant {quote_briefly(each.get('name', '?'))}"
-        )
-        for each in map(keys.normalize_keys, listed)
-    ]
+    those = []
+    for each in map(keys.normalize_keys, listed):
+        place = f"combatant {quote_briefly(each.get('name', '?'))}"
+        those.append(codec.from_table(each, fight.system.combatant, place))
     keys.require_distinct(who.name for who in those)
     combatants = {who.id: who for who in those}
     if len(combatants) < len(those) or any(who <= NOBODY for who in combatants):
@@ -210,19 +202,14 @@ def add_event(history: History, table: Table) -> None:
         after = history.after(event)
     except KeyError as error:
         raise Refusal(f"It changes combatant {error}, who is not in the fight.") from None
-    if (
-        event.removed
-        or event.revised
-        or "order" in event.clock
-        or after.turn not in after.combatants
-    ):
+    may_change_order = event.removed or event.revised or "order" in event.clock
+    if may_change_order or after.turn not in after.combatants:
         check_turn_order(after)
     history.record(event, after)
 
 
 def _log_edits_to_state(saved: LoadedFight, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
-    before = saved.history.fight
-    edited = _read_state(evolve(before, sides={}), state)
-    if edited != before:
-        saved.add_correction(event_for_hand_edit(before, edited, why))
+    edited = _read_state(evolve(saved.fight, sides={}), state)
+    if edited != saved.fight:
+        saved.add_correction(event_for_hand_edit(saved.fight, edited, why))

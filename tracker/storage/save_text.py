@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tracker.model import limits
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import Faults, Refusal
 from tracker.storage import files, toml_scan
 
 _EVENT = b"[[event]]\n"
@@ -25,15 +25,13 @@ def is_save(data: bytes) -> bool:
     )
 
 
-def parse(data: bytes) -> tuple[Table, tuple[str, ...]]:
-    """Return a save's tables and its faults of syntax. With faults, some tables are missing."""
+def parse(data: bytes, faults: Faults) -> Table:
+    """Return a save's tables. If its syntax has faults, add those, and return what can be read."""
     if len(data) > limits.SAVE_BYTES:
         raise Refusal(f"It is past the limit of {limits.SAVE_BYTES // 10**6} MB for a save.")
-    try:
-        document = files.parse_toml(data)
-    except Refusal as refusal:
-        return _readable_sections(data), refusal.faults
-    return _without_unfinished_section(document, data), ()
+    with faults.at():
+        return _without_unfinished_section(files.parse_toml(data), data)
+    return _readable_sections(data)
 
 
 def _readable_sections(data: bytes) -> Table:
@@ -67,7 +65,7 @@ def _without_unfinished_section(document: Table, data: bytes) -> Table:
     return document
 
 
-def parse_top(data: bytes, before: bytes) -> Table:
+def parse_top(data: bytes, before: bytes = b"[state]") -> Table:
     """Parse only the lines before the first that starts with `before`. Return {} on failure.
 
     This is for listing hundreds of files, where parsing each one whole would take seconds.

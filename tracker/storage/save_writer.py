@@ -35,13 +35,12 @@ def _require_room(size: int, cure: str) -> None:
 
 class SaveWriter:
     def __init__(
-        self, history: History, tables: Table, source: str, event_texts: Sequence[bytes] = ()
+        self, history: History, _tables: object, source: str, event_texts: Sequence[bytes] = ()
     ) -> None:
         """`event_texts` has the text of the first events, if they were read from a file."""
         self._history, self._source = history, source
         self._combatant_texts: dict[int, tuple[Combatant, bytes]] = {}
-        self._last_state: tuple[Fight | None, bytes] = None, b""
-        self._encounter_text = _encounter_text(history.opening, tables)
+        self._encounter_text = _encounter_text(history.opening)
         self._largest_state = len(self._encounter_text)
         self.event_texts = [
             text or self.event_text(event)
@@ -90,10 +89,8 @@ class SaveWriter:
         return data
 
     def _state_text(self, fight: Fight) -> bytes:
-        if self._last_state[0] is not fight:
-            clock = f"{tomli_w.dumps({'state': _clock_table(fight)})}\n".encode()
-            self._last_state = fight, b"".join([clock, *map(self._combatant_text, fight)])
-        return self._last_state[1]
+        clock = f"{tomli_w.dumps({'state': _clock_table(fight)})}\n".encode()
+        return b"".join([clock, *map(self._combatant_text, fight)])
 
     def _combatant_text(self, who: Combatant) -> bytes:
         known, text = self._combatant_texts.get(who.id, (None, b""))
@@ -103,9 +100,8 @@ class SaveWriter:
         return text
 
 
-def _encounter_text(opening: Fight, tables: Table) -> bytes:
-    table = _clock_table(opening) | {"house_rules": opening.house_rules, "rules": tables}
-    combatants = (
-        files.dump_array_item("encounter.combatant", codec.to_table(it)) for it in opening
-    )
-    return f"{tomli_w.dumps({'encounter': table})}\n{''.join(combatants)}".encode()
+def _encounter_text(opening: Fight) -> bytes:
+    """The game's rules are stored in full, so that a save depends on no other file."""
+    table = _clock_table(opening) | {"house_rules": opening.house_rules, "rules": opening.tables}
+    items = (files.dump_array_item("encounter.combatant", codec.to_table(it)) for it in opening)
+    return f"{tomli_w.dumps({'encounter': table})}\n{''.join(items)}".encode()

@@ -60,10 +60,8 @@ class Session:
     ) -> Self:
         """Start a new save, never over an existing file."""
         delete_if_unplayed, saved.link = not path and saved.matches_encounter_file, link
-        path = files.real_path(
-            path or locations.unused_path(locations.folder("saves"), saved.history.fight.title)
-        )
-        _require_free(path)
+        path = path or locations.unused_path(locations.folder("saves"), saved.fight.title)
+        _require_free(path := files.real_path(path))
         with suppress(OSError):  # `save` will say why
             path.parent.mkdir(parents=True, exist_ok=True)
         with _released_on_error(take_lock(path)) as lock:
@@ -177,9 +175,8 @@ class Session:
     @classmethod
     def messages_after_crash(cls) -> list[str]:
         """Return the messages that tell the GM which files hold their play."""
-        return [*cls._unsaved.values()] or [
-            "Every finished command is saved. Run `tracker` to resume."
-        ]
+        all_saved = "Every finished command is saved. Run `tracker` to resume."
+        return list(cls._unsaved.values()) or [all_saved]
 
     def copy_to(self, path: Path) -> None:
         _require_free(path)

@@ -176,12 +176,18 @@ def test_a_shell_is_offered_completions(tracker, monkeypatch, capsys, typed, off
     assert capsys.readouterr().out.split() == [offered]
 
 
+def modules_loaded_by(*arguments):
+    program = f"import sys; from tracker import cli; cli.main({arguments}); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT)
+    return done.stdout.split()
+
+
 def test_a_script_loads_no_heavy_library():
-    program = (
-        "import sys; from tracker import cli; cli.main(['status', 'duel']); print(*sys.modules)"
-    )
-    loaded = subprocess.run(
-        [sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT
-    ).stdout.split()
+    loaded = modules_loaded_by("status", "duel")
     assert "tracker.model.dice" in loaded
     assert not {"textual", "numpy", "icepool"} & set(loaded)
+
+
+def test_the_version_is_printed_without_loading_any_rules():
+    loaded = modules_loaded_by("--version")
+    assert __version__ in loaded and "tracker.engine" not in loaded

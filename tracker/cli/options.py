@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
-from click.shell_completion import CompletionItem
 
 from tracker import systems
 from tracker.model import keys
@@ -26,13 +25,8 @@ def number(low: int, high: int) -> dict[str, Any]:
     return {"type": read, "metavar": "N"}
 
 
-def complete_file(_context: object, _param: object, incomplete: str) -> list[CompletionItem]:
-    """Let the shell complete the name of a file or a folder."""
-    return [CompletionItem(incomplete, type="file")]
-
-
 # Settings for a file's name as it was typed, which may be a sample's, and for a path to write to.
-FILE: dict[str, Any] = {"shell_complete": complete_file}
+FILE: dict[str, Any] = {"shell_complete": click.Path().shell_complete}
 NEW_PATH: dict[str, Any] = FILE | {"type": locations.parse_user_path}
 
 file = click.argument("file", **FILE)

@@ -13,8 +13,10 @@ from tracker.storage.settings import USUAL_PORT
 
 DARK_ON_LIGHT, PLAIN = "\x1b[30;107m", "\x1b[0m"
 
+group = click.Group()
 
-@click.command()
+
+@group.command()
 @click.argument("save", **options.FILE, required=False)
 @click.option("--port", **options.number(0, 65_535), default=USUAL_PORT, help="0 picks a free one.")
 @click.option("--lan", is_flag=True, help="Let in other devices on the local network.")

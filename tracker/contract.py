@@ -1,4 +1,7 @@
-"""The checks that `tracker contract FILE` runs on a game. It prints each function's name."""
+"""The checks that `tracker contract FILE` runs on a game.
+
+It prints each function's name. A check fails by raising a `Refusal`.
+"""
 
 import json
 import math
@@ -41,20 +44,10 @@ TRIALS = 400
 ScreenKeys = Mapping[Mode, Mapping[str, str]]
 
 
-class CheckFailed(Exception):
-    """The game does not do something that the tracker relies on."""
-
-
-def _require(condition: object, failure: str) -> None:
-    if not condition:
-        raise CheckFailed(failure)
-
-
 def _first_attack(fight: Fight) -> Command:
     attacker = next(who for who in fight if who.fighting and fight.enemies(who))
-    return Command(
-        "attack", {"attacker": (attacker.id,), "target": (fight.enemies(attacker)[0].id,)}
-    )
+    target = fight.enemies(attacker)[0]
+    return Command("attack", {"attacker": (attacker.id,), "target": (target.id,)})
 
 
 def _play_short_fight(start: LoadedFight, path: Path | None = None) -> Session:
@@ -64,16 +57,11 @@ def _play_short_fight(start: LoadedFight, path: Path | None = None) -> Session:
     session = Session.begin(saved, path) if path else Session(saved, None)
     attack = _first_attack(fight)
     target = f"/{fight[attack.who('target')].tag}"
+    lines = f"condition {target} prone", f"duplicate {target}", "auto rounds=1", "rest", "day"
     with session:
         session.do(Command("start"))
         session.do(attack)
-        for line in (
-            f"condition {target} prone",
-            f"duplicate {target}",
-            "auto rounds=1",
-            "rest",
-            "day",
-        ):
+        for line in lines:
             session.do(session.play.parse(f"force {line}"))
     return session
 
@@ -82,68 +70,67 @@ def keys_name_fields_and_read_back(start: LoadedFight) -> None:
     fight = start.history.fight
     known = {each.name for each in fields(fight.system.combatant)}
     for key in all_keys(fight):
-        _require(
-            key.attribute in {"", *known}, f"the key `{key.name}` sets no field of the combatant"
-        )
+        if key.attribute and key.attribute not in known:
+            raise Refusal(f"the key `{key.name}` sets no field of the combatant")
     written = encounter.write(fight, [to_keys.as_table(fight, who, present=True) for who in fight])
     for who, again in zip(fight, encounter.read(written.encode(), 0).fight, strict=True):
         same = evolve(who, hp_dice="", count_dice="", copies=0) == again
         if who.rolled_keys:  # a file stores the value, but not that it was rolled
             same = to_keys.as_table(fight, who, True) == to_keys.as_table(fight, again, True)
-        _require(same, f"{who.name} is different once written and read")
+        if not same:
+            raise Refusal(f"{who.name} is different once written and read")
 
 
 def fields_hold_only_plain_pools(start: LoadedFight) -> None:
     """A save writes a pool as a sum such as 2d6+1, which would lose a subclass's own rules."""
     for who in (*start.history.fight, *_play_short_fight(start).fight):
         for field in fields(type(who)):
-            for pool in _pools_in(getattr(who, field.name)):
-                _require(
-                    type(pool) is Pool,
-                    f"the field `{field.name}` holds a {type(pool).__name__}, which is saved as a "
-                    "plain sum: keep a plain `Pool` there, and make the subclass when you roll",
+            if kind := next(_pool_subclasses_in(getattr(who, field.name)), ""):
+                raise Refusal(
+                    f"the field `{field.name}` holds a {kind}, which is saved as a plain sum: "
+                    "keep a plain `Pool` there, and make the subclass when you roll"
                 )
 
 
-def _pools_in(value: Any) -> Iterator[Pool]:
-    if isinstance(value, Pool):
-        yield value
+def _pool_subclasses_in(value: Any) -> Iterator[str]:
+    if isinstance(value, Pool) and type(value) is not Pool:
+        yield type(value).__name__
     elif isinstance(value, tuple) or has(type(value)):
         for part in value if isinstance(value, tuple) else astuple(value, recurse=False):
-            yield from _pools_in(part)
+            yield from _pool_subclasses_in(part)
 
 
 def no_verb_has_a_key_that_is_taken(start: LoadedFight, screen_keys: ScreenKeys) -> None:
     verbs = CommandProcessor(start.history).verbs.values()
     by_mode = (assign_keys(verbs, mode, screen_keys.get(mode, {}))[1] for mode in Mode)
-    clashes = [message for found in by_mode for message in found.values()]
-    _require(not clashes, "; ".join(clashes))
+    if clashes := [message for found in by_mode for message in found.values()]:
+        raise Refusal("; ".join(clashes))
 
 
 def aiming_changes_nothing_and_every_call_has_an_option(start: LoadedFight) -> None:
     fight = start.history.fight
     command, draft = _first_attack(fight), Draft(fight, RehearsalRoller())
-    plan = attacks.aim(
-        draft, fight[command.who("attacker")], fight[command.who("target")], command, 3
-    )
-    _require(draft.fight == fight and not draft.log, "`aim` changed the draft")
+    attacker, target = fight[command.who("attacker")], fight[command.who("target")]
+    plan = attacks.aim(draft, attacker, target, command, 3)
+    if draft.fight != fight or draft.log:
+        raise Refusal("`aim` changed the draft")
     for call in plan.calls:
-        _require(
-            runner.verb_of(fight, command).accepts_roll(call),
-            f"`attack_options` has no roll `{call.key}`",
-        )
-        _require(call.index == 3, f"the call `{call.key}` does not have `aim.index`")
+        if not runner.verb_of(fight, command).accepts_roll(call):
+            raise Refusal(f"`attack_options` has no roll `{call.key}`")
+        if call.index != 3:
+            raise Refusal(f"the call `{call.key}` does not have `aim.index`")
 
 
 def damage_takes_down_and_healing_stops_at_the_most(start: LoadedFight) -> None:
     fight = start.history.fight
     system, draft = fight.system, Draft(fight, RehearsalRoller(), Command(force=True))
     for who in (who for who in fight if who.fighting):
-        _require(system.hurt(fight.rules, who, 0) == who, f"no damage changes {who.name}")
-        hurt = system.hurt(fight.rules, who, limits.NUMBER)
-        _require(hurt.members_up < who.members_up, f"no damage takes {who.name} down")
-        healed = system.heal(draft, who, limits.NUMBER)
-        _require(healed.life <= (who.count or who.max_hp), f"{who.name} heals past the most")
+        if system.hurt(fight.rules, who, 0) != who:
+            raise Refusal(f"no damage changes {who.name}")
+        if system.hurt(fight.rules, who, limits.NUMBER).members_up >= who.members_up:
+            raise Refusal(f"no damage takes {who.name} down")
+        if system.heal(draft, who, limits.NUMBER).life > (who.count or who.max_hp):
+            raise Refusal(f"{who.name} heals past the most")
 
 
 def the_odds_are_those_of_the_dice(start: LoadedFight) -> None:
@@ -151,36 +138,36 @@ def the_odds_are_those_of_the_dice(start: LoadedFight) -> None:
     command, random = _first_attack(fight), Random(1)
     [plan] = runner.opening_attacks(fight, command)
     exact = odds.attack_odds(plan)
-    _require(
-        math.isclose(sum(exact.damage.values()), 1, abs_tol=1e-6), "the chances do not add up to 1"
-    )
+    if not math.isclose(sum(exact.damage.values()), 1, abs_tol=1e-6):
+        raise Refusal("the chances do not add up to 1")
     blows = [attacks.strike(Draft(fight, Roller(random)), plan) for _ in range(TRIALS)]
     variance = sum(chance * (it - exact.mean_damage) ** 2 for it, chance in exact.damage.items())
     mean = sum(blow.damage for blow in blows) / TRIALS
     hit = sum(blow.hit for blow in blows) / TRIALS
-    _require(abs(hit - exact.hit) < 2 / math.sqrt(TRIALS), f"{hit:.0%} hit, not {exact.hit:.0%}")
-    _require(
-        abs(mean - exact.mean_damage) <= 4 * math.sqrt(variance / TRIALS) + 1e-6,
-        f"the mean damage is {mean:.1f}, not {exact.mean_damage:.1f}",
-    )
+    if not math.isclose(hit, exact.hit, abs_tol=2 / math.sqrt(TRIALS)):
+        raise Refusal(f"{hit:.0%} hit, not {exact.hit:.0%}")
+    if not math.isclose(mean, exact.mean_damage, abs_tol=4 * math.sqrt(variance / TRIALS) + 1e-6):
+        raise Refusal(f"the mean damage is {mean:.1f}, not {exact.mean_damage:.1f}")
 
 
 def a_save_opens_as_it_was_left(start: LoadedFight) -> None:
     with TemporaryDirectory() as folder:
         session = _play_short_fight(start, path := Path(folder, "save.toml"))
         reopened = fight_loading.load(path).history
-    _require(reopened.fight == session.fight, "the fight is different after a save")
-    _require(reopened.events == session.history.events, "the history is different after a save")
+    if reopened.fight != session.fight:
+        raise Refusal("the fight is different after a save")
+    if reopened.events != session.history.events:
+        raise Refusal("the history is different after a save")
 
 
 def the_same_dice_give_the_same_fight(start: LoadedFight) -> None:
     one, other = _play_short_fight(start), _play_short_fight(start)
-    _require(
-        one.fight == other.fight, "two fights from one seed differ: roll only with `draft.dice`"
-    )
+    if one.fight != other.fight:
+        raise Refusal("two fights from one seed differ: roll only with `draft.dice`")
     for line in ("amend 2 weapon=", "undo", "amend 3 text=dazed", "amend 3 text=prone"):
         one.do(one.play.parse(line))
-    _require(one.fight == other.fight, "playing the same commands again gives another fight")
+    if one.fight != other.fight:
+        raise Refusal("playing the same commands again gives another fight")
 
 
 def every_view_can_be_drawn(start: LoadedFight) -> None:
@@ -189,10 +176,10 @@ def every_view_can_be_drawn(start: LoadedFight) -> None:
     json.dumps([gm_status.as_json(fight), status.as_json(Projection(history).scene().board)])
     for who in fight:
         json.dumps(gm_status.sheet_json(fight, who))
-        _require(
-            roster.card(fight, who, 40) and roster.sheet(fight, who, 80), f"{who.name} has no card"
-        )
-    _require(markdown.fight_log(Projection(history).story()), "there is no recap")
+        if not (roster.card(fight, who, 40) and roster.sheet(fight, who, 80)):
+            raise Refusal(f"{who.name} has no card")
+    if not markdown.fight_log(Projection(history).story()):
+        raise Refusal("there is no recap")
 
 
 def the_forecast_is_that_of_quick_resolve(start: LoadedFight) -> None:
@@ -204,10 +191,8 @@ def the_forecast_is_that_of_quick_resolve(start: LoadedFight) -> None:
     for side in found.sides:
         won = sum(end.teams_standing() == [side] for end in ends) / played
         forecast = found.share(found.results.wins[side])
-        _require(
-            abs(won - forecast) < margin,
-            f"{side} win {won:.0%}, and the forecast says {forecast:.0%}",
-        )
+        if abs(won - forecast) >= margin:
+            raise Refusal(f"{side} win {won:.0%}, and the forecast says {forecast:.0%}")
 
 
 CHECKS = (
@@ -232,7 +217,7 @@ def run(start: LoadedFight, screen_keys: ScreenKeys | None = None) -> Iterator[t
         failure = ""
         try:
             check(start)
-        except (CheckFailed, Refusal) as error:
+        except Refusal as error:
             failure = str(error)
         except Exception as error:
             failure = repr(error)

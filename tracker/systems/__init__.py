@@ -65,7 +65,8 @@ def load_all(faults: Faults) -> list[AnySystem]:
 
 @cache
 def _load_bundled(name: str) -> AnySystem:
-    system: AnySystem = resolve_name(BUNDLED[name])(partial(_advice_for_other_game, name))
+    system: AnySystem = resolve_name(BUNDLED[name])()
+    system.foreign = partial(_advice_for_other_game, name)
     return system
 
 

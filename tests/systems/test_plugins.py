@@ -11,6 +11,7 @@ from attrs import fields
 from tests.games import CELLAR, DOCKS, EXAMPLE, FORD, ROOT, Game
 from tests.tui.seat import seated
 from tracker import api, systems
+from tracker import contract as checks
 from tracker.forecast import simulation
 from tracker.model.lifetimes import require_lifetimes
 
@@ -29,6 +30,13 @@ PLAIN_DIE = "D20_DIE = api.Pool.of(1, 20)\n"
 def contract(tracker, tmp_path, encounter):
     (path := tmp_path / "encounter.toml").write_text(encounter, "utf-8")
     return tracker("contract", path)
+
+
+@pytest.fixture
+def without_forecast_check(monkeypatch):
+    """That check plays 300 fights, and a test of another check has no use for them."""
+    others = [it for it in checks.CHECKS if it is not checks.the_forecast_is_that_of_quick_resolve]
+    monkeypatch.setattr(checks, "CHECKS", others)
 
 
 @pytest.mark.parametrize("encounter", [FORD, DOCKS, CELLAR], ids=["broken-moon", "vnv", "d20"])
@@ -77,6 +85,7 @@ def test_every_field_of_a_bundled_game_says_how_long_it_lasts(name):
         ('number("bonus")', 'number("bonsu")', "bonsu"),
     ],
 )
+@pytest.mark.usefixtures("without_forecast_check")
 def test_the_contract_names_what_is_wrong(install, tracker, tmp_path, right, wrong, words):
     install(EXAMPLE.replace(right, wrong))
     status, _, err = contract(tracker, tmp_path, CELLAR)
@@ -88,6 +97,7 @@ def test_the_contract_names_what_is_wrong(install, tracker, tmp_path, right, wro
     ["lucky: api.Pool = D20_DIE", "lucky: tuple[api.Pool, ...] = (D20_DIE,)"],
     ids=["alone", "in a tuple"],
 )
+@pytest.mark.usefixtures("without_forecast_check")
 def test_the_contract_refuses_a_pool_subclass_in_a_field(install, tracker, tmp_path, field):
     source = EXAMPLE.replace(PLAIN_DIE, CRITICAL)
     install(source.replace("    ac: int = 10\n", f"    ac: int = 10\n    {field}\n"))

@@ -219,7 +219,7 @@ def test_a_bare_number_after_an_attacks_name_is_not_guessed_at(attack):
 
 def test_only_printed_values_that_differ_are_kept_and_an_edit_names_them():
     game = Game(DOCKS, "add Hulk weight=200 basic_hits=4 hit_points=4 power=55 carry=200 hth=1d4")
-    assert printed.overrides(game["Hulk"]) == ["power"]
+    assert list(printed.overrides(game["Hulk"])) == ["power"]
     game.do("set Hulk strength=20")
     assert (game["Hulk"].max_hp, game["Hulk"].max_power) == (7, 55)
     assert "keeps the printed Power 55 (worked out: 50)" in game.log

@@ -1,7 +1,7 @@
 """Everything that a game imports. This package is the tracker's only public Python.
 
-The names here are enough for a simple game. The modules `keys`, `params`, `steps`, `dice`, `text`
-and `equipment` each help with one more topic. docs/plugins.md has a whole game as an example.
+The names here are enough for a simple game, and each module of the package helps with one more
+topic. docs/plugins.md lists them, and has a whole game as an example.
 """
 
 from tracker.model import limits

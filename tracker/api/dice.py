@@ -7,17 +7,13 @@ from typing import Any
 from attrs import evolve, frozen
 
 from tracker.model.combatant import Combatant
-from tracker.model.dice import pool as _pool
+from tracker.model.dice.pool import Chances as Chances
+from tracker.model.dice.pool import NotAnAmount as NotAnAmount
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.rules import attack as _attack
-
-Dice = _pool.Dice  # one term of a pool, such as 2d6
-NotAnAmount = _pool.NotAnAmount  # what `Pool.parse` raises for text that is no sum of dice
-Chances = _pool.Chances  # the chance of each total
-Spread = _attack.Spread  # what `Attack.odds` is given
-least_to_drop = _attack.least_to_drop  # the least damage that takes a combatant down
+from tracker.rules.attack import Spread as Spread
+from tracker.rules.attack import least_to_drop as least_to_drop
 
 
 def subtract_chances(one: Chances, other: Chances) -> Chances:

@@ -6,34 +6,30 @@ from importlib.resources import files
 
 import tomli
 
-from tracker.model import keys as _keys
-from tracker.model import refusal as _refusal
-from tracker.model.keys import Key, Table
+from tracker.model.keys import Key, Table, read_table
 from tracker.model.keys import Reader as Reader
-from tracker.rules import from_keys as _from_keys
-
-Faults = _refusal.Faults  # collects several refusals, so that they are shown together
-
-line, flag, number, amount = _keys.line, _keys.flag, _keys.number, _keys.amount
-name = _keys.name  # a line that is not empty
-prose = _keys.prose  # text of several lines
-one_of = _keys.one_of  # one_of(words) reads one of the words
-list_of = _keys.list_of  # list_of(reader) reads a list, or a line with commas
-named_rows = (
-    _keys.named_rows
-)  # named_rows(reader) reads a table whose keys are names that the GM chose
-
-choice_key = _keys.choice_key  # choice_key(name, words) is a key whose form offers the words
-require = _keys.require  # require(values, *names) refuses a table that lacks one of the keys
-require_distinct = _keys.require_distinct  # refuses a list of names in which one appears twice
-number_or_text = _keys.number_or_text  # as a key's `write`, it leaves the quotes off a number
+from tracker.model.keys import amount as amount
+from tracker.model.keys import choice_key as choice_key
+from tracker.model.keys import flag as flag
+from tracker.model.keys import line as line
+from tracker.model.keys import list_of as list_of
+from tracker.model.keys import name as name
+from tracker.model.keys import named_rows as named_rows
+from tracker.model.keys import number as number
+from tracker.model.keys import number_or_text as number_or_text
+from tracker.model.keys import one_of as one_of
+from tracker.model.keys import prose as prose
+from tracker.model.keys import require as require
+from tracker.model.keys import require_distinct as require_distinct
+from tracker.model.refusal import Faults as Faults
+from tracker.rules.from_keys import adjust_to_new_maximum, require_at_most
 
 
 def table(
     *known: Key, required: Sequence[str] = (), advice: Callable[[str], str] = lambda key: ""
 ) -> Reader[Table]:
     """Return a reader for a table with these keys. `advice` may explain an unknown key."""
-    return lambda raw: require(_keys.read_table(raw, known, advice), *required)
+    return lambda raw: require(read_table(raw, known, advice), *required)
 
 
 def amount_left(values: Table, key: str, left: int, old_max: int, new_max: int) -> int:
@@ -41,8 +37,8 @@ def amount_left(values: Table, key: str, left: int, old_max: int, new_max: int) 
 
     If it was not given, a rise in the maximum is added to it, and a fall only caps it.
     """
-    left = values.get(key, _from_keys.adjust_to_new_maximum(left, old_max, new_max))
-    return _from_keys.require_at_most(key, left, new_max)
+    left = values.get(key, adjust_to_new_maximum(left, old_max, new_max))
+    return require_at_most(key, left, new_max)
 
 
 @cache

@@ -1,16 +1,12 @@
 """Steps that a game's own verbs can share with the built-in ones. Each works on the draft."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from tracker.commands import attacks, health, lineup, params, recovery
-from tracker.model import draft as _draft
+from tracker.commands import attacks, health, lineup, recovery
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret
 from tracker.model.fight import Fight
-from tracker.model.text import with_count
-from tracker.model.verb import Param, Verb
 from tracker.rules import actions, effect_table, effects, from_keys, group_parts, to_keys
 
 heal = health.heal_and_log  # heal(draft, who, amount) heals, and logs it
@@ -21,10 +17,6 @@ needs_another_action = actions.needs_another_action  # whether acting now declar
 check_keys = from_keys.read  # check_keys(draft, table) refuses a combatant's table with a fault
 keys_of = to_keys.as_table  # keys_of(fight, who) is the table that would make the combatant
 add_combatant = lineup.create  # add_combatant(draft, command, table, working)
-
-secret_unless_player = (
-    _draft.secret_unless_player
-)  # figures that players see only for their own characters
 
 
 def begin_action(draft: Draft[Any, Any], who: Combatant, command: Command) -> Secret:
@@ -61,9 +53,8 @@ def inflict(
     draft: Draft[Any, Any], who: Combatant, effect: str, rounds: int = 0, source: int = NOBODY
 ) -> None:
     """Put an effect on the combatant. If it has no duration of its own, it lasts for `rounds`."""
-    effects.add_condition(
-        draft, draft[who.id], *effect_table.look_up(draft.fight, effect, rounds), source
-    )
+    name, row = effect_table.look_up(draft.fight, effect, rounds)
+    effects.add_condition(draft, draft[who.id], name, row, source)
 
 
 def add_condition(draft: Draft[Any, Any], who: Combatant, text: str, rounds: int = 0) -> None:
@@ -75,21 +66,3 @@ def single_out(draft: Draft[Any, Any], who: Combatant) -> Combatant:
     """Split one member off a group, and return that member. Return anyone else unchanged."""
     who = draft[who.id]
     return group_parts.detach_for_effect(draft, who, 1) if who.standing > 1 else who
-
-
-def multiple_attack_verb(
-    name: str, title: str, help: str, count: Param, options: Sequence[Param], key: str = ""
-) -> Verb:
-    """Return a verb that declares `count` actions, and spends them on attacking one target."""
-
-    def declare(draft: Draft[Any, Any], command: Command) -> None:
-        attacker = draft[command.who("attacker")]
-        draft.put(actions.with_actions_available(draft.fight, attacker, command.number(count.name)))
-
-    def run(draft: Draft[Any, Any], command: Command) -> None:
-        number = command.number(count.name)
-        attacks.attack_in_series(draft, command, number, f" took {with_count(number, 'action')}")
-
-    first = (attacks.ATTACKER, params.target_of("attacker"), count, attacks.WEAPON)
-    every = (*first, *attacks.options_for_series((*options, *attacks.EFFECT_OPTIONS)))
-    return Verb(name, title, help, run, every, fighting=True, aims=True, declare=declare, key=key)

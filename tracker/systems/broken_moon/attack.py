@@ -6,7 +6,7 @@ from math import fsum
 
 from attrs import evolve, frozen
 
-from tracker.api import Aim, Attack, Blow, Call, Odds, Pool, limits, steps
+from tracker.api import NO_COMMAND, Aim, Attack, Blow, Call, Odds, Pool, limits, steps
 from tracker.api.dice import Chances, Spread, least_to_drop, map_chances, subtract_chances
 from tracker.api.text import match_name, with_count
 
@@ -106,7 +106,8 @@ class OpposedAttack(Attack):
         if (taken := self.aim.share(whole)) != whole:
             working.append(f"half of {whole}")
         target = draft[self.aim.target.id]
-        draft.put(wounds.hurt(self.rules, target, taken, self.weapon.kind == "brawling"))
+        how = wounds.AS_BRAWLING if self.weapon.kind == "brawling" else NO_COMMAND
+        draft.put(wounds.hurt(self.rules, target, taken, how))
         if explanation := wounds.explain_group_damage(self.rules, target, taken):
             working.append(explanation)
         return taken
@@ -152,9 +153,13 @@ def aim(draft: Draft, aim: Aim[Character]) -> OpposedAttack:
     armor = target.armor
     if resistance and resists_with == "armor":
         armor += Pool.of(resistance).because(f"{resistance}d6 resists magic")
-    defense = defense_against(draft, attacker, target, weapon, options, aim.index)
+    defense = defense_against(draft, aim, weapon)
 
-    offense = _attack_roll(draft, attacker, weapon, options.text("trait"))
+    if weapon.kind == "spell":
+        offense = trait_rolls.spell_roll(draft, attacker, options.text("trait"), weapon)
+    else:
+        choices = trait_rolls.attack_traits(attacker, weapon)
+        offense = trait_rolls.choose(draft, attacker, options.text("trait"), choices, "attack")
     if resists_with == "penalty":
         offense.add(-resistance, "resists magic")
     if draft.rules.ganging_up and _gangs_up(attacker, target, defense):
@@ -167,15 +172,6 @@ def aim(draft: Draft, aim: Aim[Character]) -> OpposedAttack:
     )
     metres = options.number("range") if weapon.kind == "spell" and not weapon.range else 0
     return OpposedAttack(aim, draft.rules, weapon, offense, defense, calls, metres)
-
-
-def _attack_roll(draft: Draft, who: Character, weapon: Weapon, typed: str) -> TraitRoll:
-    if weapon.kind == "spell":
-        return trait_rolls.spell_roll(draft, who, typed, weapon)
-    if typed:
-        return trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "attack")
-    choices = trait_rolls.attack_traits(who, weapon)
-    return trait_rolls.with_first_usable(draft.fight, who, choices, "attack")
 
 
 def _gang_with(target: Character, attacker: Character) -> tuple[int, ...]:

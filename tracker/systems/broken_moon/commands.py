@@ -5,6 +5,7 @@ import re
 from attrs import evolve
 
 from tracker.api import (
+    Aim,
     Call,
     Command,
     Kind,
@@ -17,6 +18,7 @@ from tracker.api import (
     limits,
     params,
     steps,
+    verbs,
 )
 from tracker.api.text import fold_name, match_name, with_count
 
@@ -121,7 +123,7 @@ def cast(draft: Draft, command: Command) -> None:
         steps.require_standing(target)
         roll.add(-target.resist_magic, "resists magic")
     if resisted and not command.text("vs"):
-        defense = defense_against(draft, who, target, ANY_SPELL, command)
+        defense = defense_against(draft, Aim(who, target, ANY_SPELL.name, command), ANY_SPELL)
         pay_for_defense(draft, defense, target)
         against = Call("vs_roll", defense.who, defense.pool, "defense")
     else:
@@ -148,12 +150,8 @@ def cast(draft: Draft, command: Command) -> None:
             steps.add_condition(draft, affected, condition, margin * ROUNDS_PER_MINUTE)
 
 
-def _first_trait(form: params.FormState) -> str:
-    return next(iter(options.traits_of("name")(form)), "")
-
-
 _ACTIONS = evolve(params.amount("actions this round", low=1, high=limits.DICE), kind=Kind.NUMBER)
-_TRAIT = Param("trait", Kind.WORD, hotkeys="t", choices=options.traits_of("name"))
+_TRAIT = evolve(params.choice("trait", Kind.WORD, options.traits_of("name")), hotkeys="t")
 _OPPOSED_ROLL = (
     Param(
         "vs",
@@ -181,7 +179,7 @@ VERBS = (
         (params.combatant(acting=True), _ACTIONS),
         key="#",
     ),
-    steps.multiple_attack_verb(
+    verbs.multiple_attack(
         "flurry",
         "Flurry",
         "Several actions, all of them attacks on one target or group",
@@ -194,7 +192,7 @@ VERBS = (
         "Check",
         "Roll a trait against a difficulty, or against someone",
         check,
-        (params.combatant(), evolve(_TRAIT, positional=True, offer=_first_trait), *_OPPOSED_ROLL),
+        (params.combatant(), evolve(_TRAIT, required=False), *_OPPOSED_ROLL),
         key="t",
     ),
     Verb(
@@ -211,7 +209,7 @@ VERBS = (
             Param("heal", Kind.FLAG, "restores its margin in hit points", hotkeys="h"),
             evolve(params.EFFECT, help="one from the table", rare=False),
             Param("condition", Kind.WORD, "what it leaves on the target"),
-            evolve(_TRAIT, rare=True),
+            Param("trait", Kind.WORD, hotkeys="t", rare=True, choices=_TRAIT.choices),
             params.FREE,
             options.GUARD,
             options.DEFEND,

@@ -4,21 +4,9 @@ from functools import partial
 
 from attrs import evolve
 
-from tracker.api import (
-    Call,
-    Command,
-    Kind,
-    Mode,
-    Param,
-    Pool,
-    Refusal,
-    Table,
-    Verb,
-    keys,
-    params,
-    steps,
-)
+from tracker.api import Call, Command, Kind, Param, Pool, Refusal, Table, Verb, keys, params, steps
 from tracker.api.text import join_words, match_name
+from tracker.api.verbs import new_character
 
 from .character import (
     ATTACKING,
@@ -105,9 +93,8 @@ def new(draft: Draft, command: Command) -> None:
     if magic := who.best_traits("magic"):
         calls.append(magic_pool_call(magic[0].dice))
     elif ("magic", 0) in command.rolls:
-        raise Refusal(
-            "`magic`: no trait is magic, so there is no pool. Make the kind of one magic."
-        )
+        cure = "Make the kind of one magic."
+        raise Refusal(f"`magic`: no trait is magic, so there is no pool. {cure}")
     draft.dice.announce(*calls)
     scores = [f"{each.name} {each.dice}d6 ({each.kind})" for each in traits]
     draft.note(f"{who.name}: {join_words(scores) or 'no traits'}.")
@@ -127,9 +114,8 @@ def new(draft: Draft, command: Command) -> None:
     without_sign = [each.name for each in traits if not each.sign]
     without_sign += [each["name"] for each in flaws if not each["sign"]]
     if is_player and without_sign:
-        draft.note(
-            f"The book asks for a visible sign of {join_words(without_sign)}.", tone="warning"
-        )
+        words = f"The book asks for a visible sign of {join_words(without_sign)}."
+        draft.note(words, tone="warning")
 
 
 def foe(draft: Draft, command: Command) -> None:
@@ -172,9 +158,7 @@ _GEAR = (
 _QUALITY = evolve(params.one_of("quality", QUALITIES, "good"), positional=True)
 
 VERBS = (
-    Verb(
-        "new",
-        "New character",
+    new_character(
         "Make a character by the book",
         new,
         (
@@ -197,7 +181,6 @@ VERBS = (
             _rare("flaw2_sign", Kind.WORD, label="Second flaw sign"),
             *(_rare(key, Kind.WORD) for key in _STORY),
         ),
-        guided=True,
         sections={
             "Who they are": "name concept",
             "Three traits, and a flaw": "central second third central_kind second_kind third_kind "
@@ -208,12 +191,6 @@ VERBS = (
             "The dice": "hp magic",
             "More": " ".join(("npc side hp_trait flaw2 flaw2_sign", *_STORY)),
         },
-        builder_key="c",
-        campaign_key="c",
-        makes_character=True,
-        short_title="Character",
-        footer={Mode.BUILDER: 1},
-        campaign_hint=(5, "new hero"),
     ),
     Verb(
         "foe",

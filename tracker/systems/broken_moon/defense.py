@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tracker.api import NOBODY, Command
+from tracker.api import NOBODY, Aim, Command
 
 from . import trait_rolls
 from .character import UNTRAINED, Character, Draft, Weapon
@@ -12,16 +12,9 @@ from .trait_rolls import TraitRoll
 SITUATION = {"cover": "cover", "dark": "darkness", "moving": "movement"}
 
 
-def defense_against(
-    draft: Draft,
-    attacker: Character,
-    target: Character,
-    weapon: Weapon,
-    options: Command,
-    index: int = 0,
-) -> TraitRoll:
+def defense_against(draft: Draft, aim: Aim[Character], weapon: Weapon) -> TraitRoll:
     """Work out the defense: a magician's guard, the range to the target, or the target's trait."""
-    guard = _find_guard(draft, attacker, target, options, index)
+    target, options, guard = aim.target, aim.options, _find_guard(draft, aim)
     who, typed = guard or target, options.text("defend")
     at_range = not guard and options.has("range") and (weapon.range or weapon.kind != "spell")
     motionless = target.defense == "0"
@@ -29,13 +22,13 @@ def defense_against(
         roll = _guard_roll(draft, guard, target, typed)
     elif target.status.is_down or (motionless and not typed and not at_range):
         return TraitRoll(target, UNTRAINED, "defense", dice=0)
-    elif at_range:
-        dodges = options.has("dodge") and not motionless
-        roll = _own_roll(draft, who, typed) if dodges else TraitRoll(who, UNTRAINED, "defense", 0)
+    elif at_range and (motionless or not options.has("dodge")):
+        roll = TraitRoll(target, UNTRAINED, "defense", dice=0)
+    else:
+        roll = trait_rolls.choose(draft, who, typed, trait_rolls.defense_traits(who), "defense")
+    if at_range:
         _use_range_dice(draft, roll, weapon, options)
     else:
-        roll = _own_roll(draft, who, typed)
-    if not at_range:
         for option, word in SITUATION.items():
             roll.add(options.number(option), word)
     by_magic = roll.trait.kind == "magic"
@@ -55,26 +48,17 @@ def pay_for_defense(draft: Draft, defense: TraitRoll, target: Character) -> None
         draft.put(evolve(draft[defense.who.id], guarding=target.id))
 
 
-def _find_guard(
-    draft: Draft, attacker: Character, target: Character, options: Command, index: int
-) -> Character | None:
+def _find_guard(draft: Draft, aim: Aim[Character]) -> Character | None:
     """Return the magician whom the GM named, or one who has guarded the target this round."""
-    if options.has("guard"):
-        named = draft[options.who("guard")]
+    if aim.options.has("guard"):
+        named = draft[aim.options.who("guard")]
         # A series may have several targets, and a magician guards only one of them.
-        if not index or named.guarding in (NOBODY, target.id):
+        if not aim.index or named.guarding in (NOBODY, aim.target.id):
             return named
-    if options.text("defend"):
+    if aim.options.text("defend"):
         return None
-    guards = (who for who in draft.fight if who.guarding == target.id)
-    return next((who for who in guards if who.fighting and who.id != attacker.id), None)
-
-
-def _own_roll(draft: Draft, who: Character, typed: str) -> TraitRoll:
-    if typed:
-        return trait_rolls.with_trait(draft, who, trait_rolls.find_trait(who, typed), "defense")
-    choices = trait_rolls.defense_traits(who)
-    return trait_rolls.with_first_usable(draft.fight, who, choices, "defense")
+    guards = (who for who in draft.fight if who.guarding == aim.target.id)
+    return next((who for who in guards if who.fighting and who.id != aim.attacker.id), None)
 
 
 def _guard_roll(draft: Draft, guard: Character, ward: Character, typed: str) -> TraitRoll:

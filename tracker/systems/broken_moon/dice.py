@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from tracker.api import Pool
-from tracker.api.dice import Chances, Dice
+from tracker.api.dice import Chances
 
 SIDES = 6
 # The odds count this many top-off dice in a row. A longer run has a chance below 1 in 10**9.
@@ -94,7 +94,7 @@ class TraitPool(Pool):
 
 
 def trait_pool(dice: int, extra: int = 0, reasons: Sequence[str] = ()) -> TraitPool:
-    return TraitPool((Dice(dice, SIDES),), reasons=tuple(reasons), extra=extra)
+    return TraitPool(Pool.of(dice, SIDES).dice, reasons=tuple(reasons), extra=extra)
 
 
 def is_botch(pool: Pool, total: int) -> bool:

@@ -1,6 +1,6 @@
 """The verbs that award experience dice, and spend them on improvements."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from attrs import evolve
@@ -9,7 +9,6 @@ from tracker.api import (
     Combatant,
     Command,
     Kind,
-    Mode,
     Param,
     Refusal,
     Status,
@@ -18,6 +17,7 @@ from tracker.api import (
     limits,
     params,
     steps,
+    verbs,
 )
 from tracker.api.text import match_name, with_count
 
@@ -28,11 +28,7 @@ DAYS_PER_MONTH = 30
 MAGIC = "magic"  # what the GM types to improve the magic pool, and its row in the table of costs
 
 
-def award(draft: Draft, command: Command) -> None:
-    ids = command.those("name") or [who.id for who in params.party(draft.fight)]
-    if not ids:
-        raise Refusal("There is no player's character here. Name who gets the dice.")
-    dice = command.number("dice", 1)
+def award(draft: Draft, ids: Sequence[int], dice: int) -> None:
     gain = with_count(dice, "experience die", "experience dice")
     for each in ids:
         total = min(limits.NUMBER, draft[each].experience + dice)
@@ -147,11 +143,7 @@ def _is_character(who: Combatant) -> bool:
 _WHO = params.combatant(among=_is_character)
 _DICE = Param("dice", Kind.AMOUNT, "to each; empty: 1", low=1, high=1_000)
 _TRAIN = Param("train", Kind.FLAG, "let the training time pass now", hotkeys="t")
-_IMPROVED_TRAIT = evolve(
-    params.text("", "trait"),
-    choices=_improvable,
-    offer=lambda form: next(iter(_improvable(form)), ""),
-)
+_IMPROVED_TRAIT = params.choice("trait", Kind.TEXT, _improvable)
 _NEW_TRAIT = (
     params.text("its name", "trait"),
     creation.kind_param("kind"),
@@ -159,17 +151,7 @@ _NEW_TRAIT = (
 )
 
 VERBS = (
-    Verb(
-        "award",
-        "Award experience",
-        "Give experience dice",
-        award,
-        (params.recipients(_is_character), _DICE),
-        campaign_key="A",
-        short_title="Award",
-        footer={Mode.CAMPAIGN: 3},
-        chronicled=True,
-    ),
+    verbs.award("Give experience dice", award, _DICE, _is_character),
     Verb(
         "improve",
         "Spend experience",

@@ -6,18 +6,7 @@ from types import MappingProxyType
 
 from attrs import evolve
 
-from tracker.api import (
-    NO_COMMAND,
-    Command,
-    Gauge,
-    Key,
-    Pool,
-    Refusal,
-    System,
-    Table,
-    equipment,
-    keys,
-)
+from tracker.api import Command, Gauge, Key, Pool, Refusal, System, Table, equipment, keys
 
 from . import (
     attack,
@@ -110,13 +99,9 @@ class BrokenMoon(System[Character, Rules]):
     damage_options = (wounds.BRAWLING,)
     day_options = (wounds.CARE,)
     rounds_a_minute = ROUNDS_PER_MINUTE
+    hurt = staticmethod(wounds.hurt)
     settle = staticmethod(wounds.settle)
     recover = staticmethod(wounds.recover)
-
-    def hurt(
-        self, rules: Rules, who: Character, amount: int, options: Command = NO_COMMAND
-    ) -> Character:
-        return wounds.hurt(rules, who, amount, options.has(wounds.BRAWLING.name))
 
     def take_damage(
         self, draft: Draft, who: Character, amount: int, options: Command

@@ -184,6 +184,15 @@ def with_first_usable(
     return TraitRoll(who, trait, purpose, trait.dice, reasons).hindered(fight.rules)
 
 
+def choose(
+    draft: Draft, who: Character, typed: str, choices: list[Trait], purpose: Purpose
+) -> TraitRoll:
+    """Start a roll of the trait that the GM typed, or else of the first usable choice."""
+    if typed:
+        return with_trait(draft, who, find_trait(who, typed), purpose)
+    return with_first_usable(draft.fight, who, choices, purpose)
+
+
 def initiative(who: Character) -> TraitRoll:
     roll = TraitRoll.start(who, initiative_trait(who))
     roll.add_wounds_and_conditions()

@@ -4,9 +4,13 @@ from math import ceil
 
 from attrs import evolve
 
-from tracker.api import Kind, Param, Status, limits
+from tracker.api import NO_COMMAND, Command, Kind, Param, Status, limits
 
 from .character import Character, Draft, Rules
+
+BRAWLING = Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b")
+CARE = Param("care", Kind.FLAG, "medical care", hotkeys="c")
+AS_BRAWLING = Command(flags=frozenset({BRAWLING.name}))  # the options of `hurt` for a punch
 
 _BEST_TO_WORST = (Status.OK, Status.WOUNDED, Status.UNCONSCIOUS, Status.OUT, Status.OUT_OF_GAME)
 _UNSETTLED_DAMAGE = 7  # the book does not say whether exactly this much drops a group's member
@@ -36,7 +40,7 @@ def settle(who: Character) -> Character:
     return evolve(_cap_recent_wounds(who), status=status)
 
 
-def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> Character:
+def hurt(rules: Rules, who: Character, amount: int, options: Command = NO_COMMAND) -> Character:
     """Return the character after damage. A group loses one member to a large enough blow."""
     if who.count:
         if amount < (1 if who.vanishes else rules.mook_drops_at):
@@ -46,7 +50,7 @@ def hurt(rules: Rules, who: Character, amount: int, brawling: bool = False) -> C
         who, amount = who.shielded(amount)
         hp = max(-limits.NUMBER, who.hp - amount)
         lost = who.hp - hp
-        if brawling:
+        if options.has(BRAWLING.name):
             after = evolve(who, hp=hp, brawling=who.brawling + lost)
         else:
             after = evolve(who, hp=hp, serious=who.serious + lost)
@@ -132,7 +136,3 @@ def _after_days(who: Character, days: int, care: bool) -> Character:
     if hp <= 0:
         return evolve(who, hp=hp, days_down=days)
     return evolve(who, hp=min(who.max_hp, hp + days * (2 if care else 1)), days_down=0)
-
-
-BRAWLING = Param("brawling", Kind.FLAG, "fists and kicks, which rest heals better", hotkeys="b")
-CARE = Param("care", Kind.FLAG, "medical care", hotkeys="c")

@@ -126,10 +126,11 @@ class Character(Combatant):
 
 @frozen
 class Cell(Generic[T]):
-    """A value in a table. It is `unconfirmed` if no published sheet bears it out."""
+    """A value in a table or on a sheet. It is `unconfirmed` if no published sheet bears it out."""
 
     value: T
     unconfirmed: bool = False
+    working: str = ""  # the arithmetic, for a value that was worked out
 
 
 @frozen(eq=False)  # compared by identity, so that worked-out sheets can be cached
@@ -147,6 +148,12 @@ class Rules:
     to_hit: Mapping[str, Mapping[str, int]]
     levels: Mapping[int, int]
     levels_a_point: int
+
+    @property
+    def defenses(self) -> list[str]:
+        """The defenses that the to-hit table has a column for."""
+        names = (name for row in self.to_hit.values() for name in row if name != NO_DEFENSE)
+        return list(dict.fromkeys(names))
 
 
 Draft = api.Draft[Character, Rules]

@@ -38,7 +38,7 @@ def spend(draft: Draft, command: Command) -> None:
         raise Refusal("No cost is known for that. Give the amount, as in `spend Kestrel 6`.")
     attack.require_power(draft, who, amount, "Spend less")
     left = draft.put(evolve(who, power=max(0, who.power - amount))).power
-    figure = partial(steps.secret_unless_player, who)
+    figure = str if who.player else Secret  # players see the numbers only for their own characters
     spent = (" spent ", figure(f"{amount} "), "Power", Secret(on_power), ".")
     draft.say(who, *spent, figure(f" {left} left."))
 
@@ -114,7 +114,6 @@ DAMAGE_OPTIONS = (
 )
 ROUND_OPTIONS = (Param("wake", Kind.ROLLS, "a d100 for each who is unconscious"),)
 
-_WHAT = evolve(params.text("", "what"), hotkeys="t", choices=lambda form: CHECKS)
 VERBS = (
     Verb(
         "evade",
@@ -144,7 +143,7 @@ VERBS = (
         check,
         (
             params.combatant(),
-            evolve(_WHAT, offer=lambda form: CHECKS[0]),
+            evolve(params.choice("what", Kind.TEXT, lambda form: CHECKS), hotkeys="t"),
             Param("roll", Kind.ROLL),
             Param(
                 "vs",

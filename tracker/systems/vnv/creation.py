@@ -6,16 +6,15 @@ from tracker.api import (
     Call,
     Command,
     Kind,
-    Mode,
     Param,
     Pool,
     Refusal,
     Table,
-    Verb,
     keys,
     limits,
     params,
     steps,
+    verbs,
 )
 from tracker.api.text import match_name
 
@@ -92,21 +91,19 @@ def new(draft: Draft, command: Command) -> None:
     table |= {"name": keys.name(command.text("name")), "player": player, "alignment": alignment}
     if side := command.text("side") or ("heroes" if alignment == "good" and not player else ""):
         table["side"] = side
-    weakness_choice = match_name(
-        command.text("weakness") or "none", WEAKNESS_COSTS, "choice of weakness"
-    )
+    choice = match_name(command.text("weakness") or "none", WEAKNESS_COSTS, "choice of weakness")
     *scores, count = (draft.dice.roll(call) for call in calls)
     if not 0 <= count.total <= limits.DICE:
         raise Refusal(f"powers: {count.total} is not from 0 to the limit of {limits.DICE}.")
     working = [f"{call.label} {roll}" for call, roll in zip(calls, (*scores, count), strict=True)]
     table |= {score: roll.total for score, roll in zip(SCORES, scores, strict=True)}
     rolled = _roll_powers(draft, command, count.total)
-    for nth in range(min(len(rolled), WEAKNESS_COSTS[weakness_choice])):
+    for nth in range(min(len(rolled), WEAKNESS_COSTS[choice])):
         working.append(f"discards {_discard_power(draft, table['name'], rolled, nth)['name']}")
     who = Character(id=0, level=1, **table)
     for entry in rolled:
         who = powers.gain(draft, who, entry)
-    if weakness_choice == "kept":
+    if choice == "kept":
         who = powers.gain(draft, who, draft.dice.pick(draft.rules.weaknesses))
         *kept, weakness = who.powers
         slowing = [Power(weakness.name, "the weakness", weakness.move)] if weakness.move else []
@@ -118,9 +115,7 @@ def new(draft: Draft, command: Command) -> None:
     steps.add_combatant(draft, command, table, " · ".join(working))
 
 
-NEW = Verb(
-    "new",
-    "New character",
+NEW = verbs.new_character(
     "Roll up a character and their powers, or paste a printed sheet",
     new,
     (
@@ -139,17 +134,10 @@ NEW = Verb(
         Param("npc", Kind.FLAG, label="Not a player's", rare=True),
         Param("side", Kind.WORD, "empty: with the players if a player's or good", rare=True),
     ),
-    guided=True,
     sections={
         "Who they are": "name alignment sex height weight age",
         "Powers": "weakness tables",
         "The dice": " ".join((*SCORES, "powers")),
         "More": "picks npc side",
     },
-    builder_key="c",
-    campaign_key="c",
-    makes_character=True,
-    short_title="Character",
-    footer={Mode.BUILDER: 1},
-    campaign_hint=(5, "new hero"),
 )

@@ -8,53 +8,54 @@ from operator import attrgetter
 
 from attrs import frozen
 
-from tracker.api import Pool, limits
+from tracker.api import Pool, keys, limits
 
+from . import units
 from .character import HTH, SCORES, Cell, Character, Rules, Weapon
+from .units import as_decimal
 
-LABELS = {
-    "basic_hits": "Basic Hits",
-    "hit_points": "Hit Points",
-    "heal": "Healing rate",
-    "carry": "Carries",
-    "hth": "HTH damage",
-    "move": "Movement",
-    "power": "Power",
-    "accuracy": "Accuracy",
-    "damage_mod": "Damage modifier",
-    "detect_hidden": "Detect hidden",
-    "detect_danger": "Detect danger",
-    "reaction": "Reaction",
-    "inventing": "Inventing",
+
+@frozen
+class Stat:
+    """One of the values that follow from the scores, and how a printed sheet's own is read."""
+
+    label: str
+    read: keys.Reader[object]
+    template: str = "{}"
+
+
+STATS = {
+    "basic_hits": Stat("Basic Hits", keys.number(1)),
+    "hit_points": Stat("Hit Points", keys.number(1)),
+    "heal": Stat("Healing rate", units.read_daily_rate, "{} a day"),
+    "carry": Stat("Carries", units.CARRYING_CAPACITY, "{:,} lb"),
+    "hth": Stat("HTH damage", keys.amount()),
+    "move": Stat("Movement", units.DISTANCE, "{} in"),
+    "power": Stat("Power", keys.number()),
+    "accuracy": Stat("Accuracy", units.SIGNED, "{:+}"),
+    "damage_mod": Stat("Damage modifier", units.SIGNED, "{:+}"),
+    "detect_hidden": Stat("Detect hidden", units.PERCENT, "{}%"),
+    "detect_danger": Stat("Detect danger", units.PERCENT, "{}%"),
+    "reaction": Stat("Reaction", units.SIGNED, "{:+}"),
+    "inventing": Stat("Inventing", units.PERCENT, "{}%"),
 }
 POUNDS_PER_HIT = 50
 SCORES_PER_ROW = 3  # each row of the table covers this many scores
 INVENTING_PER_POINT = 3
 
 SOURCES = (*SCORES, "weight", "powers")
-_INPUTS = (*SOURCES, *(f"printed_{name}" for name in LABELS))
+_INPUTS = (*SOURCES, *(f"printed_{name}" for name in STATS))
 _inputs_of = attrgetter(*_INPUTS)
 
 
 @frozen
-class Value:
-    number: Fraction
-    working: str
-    unconfirmed: bool = False
-
-
-@frozen
 class Derived:
-    values: Mapping[str, Value]
+    values: Mapping[str, Cell[Fraction]]
     hth: Pool
 
     def __getitem__(self, name: str) -> int:
         """Return a value rounded to the nearest whole number, with halves rounded up."""
-        return math.floor(self.values[name].number + Fraction(1, 2))
-
-
-def as_decimal(number: Fraction) -> str:
-    return f"{float(number):.3f}".rstrip("0").rstrip(".")
+        return math.floor(self.values[name].value + Fraction(1, 2))
 
 
 def look_up(rules: Rules, column: str, score: int) -> Cell[Fraction]:
@@ -90,21 +91,19 @@ def work_out(rules: Rules, who: Character) -> Derived:
 def _work_out_cached(rules: Rules, inputs: tuple[object, ...]) -> Derived:
     who = Character(id=0, name="", **dict(zip(_INPUTS, inputs, strict=True)))  # type: ignore[arg-type]
     s, e, a, i, c = (getattr(who, score) for score in SCORES)
-    values: dict[str, Value] = {}
+    values: dict[str, Cell[Fraction]] = {}
 
-    def record(
-        name: str, number: Fraction | int, working: str, *sources: Cell[object] | Value
-    ) -> Value:
-        values[name] = Value(Fraction(number), working, any(each.unconfirmed for each in sources))
+    def record(name: str, number: Fraction | int, working: str, *sources: Cell[object]) -> Fraction:
+        values[name] = Cell(Fraction(number), any(each.unconfirmed for each in sources), working)
         if printed := getattr(who, f"printed_{name}"):
             number = Fraction(0 if name == "hth" else printed)
-            values[name] = Value(number, "from the printed sheet")
-        return values[name]
+            values[name] = Cell(number, working="from the printed sheet")
+        return values[name].value
 
     rounded = math.ceil if rules.basic_hits_round == "up" else math.floor
     hits = max(1, rounded(Fraction(who.weight, POUNDS_PER_HIT)))
     working = f"{who.weight} lb / {POUNDS_PER_HIT}, rounded {rules.basic_hits_round}"
-    basic = record("basic_hits", hits, working).number
+    basic = record("basic_hits", hits, working)
     factors = [look_up(rules, score, getattr(who, score)) for score in SCORES[:4]]
     product = math.prod((each.value for each in factors), start=basic)
     working = " × ".join(map(as_decimal, (basic, *(each.value for each in factors))))
@@ -114,8 +113,8 @@ def _work_out_cached(rules: Rules, inputs: tuple[object, ...]) -> Derived:
     working = f"{as_decimal(basic)} × {as_decimal(heal.value)} for Endurance"
     record("heal", basic * heal.value, working, heal)
     lifts = (Fraction(s, 10) ** 3 + Fraction(e, 10)) * who.weight / 2
-    record("carry", lifts, f"(({s}/10)³ + {e}/10) × {who.weight} / 2")
-    hth = hth_damage(rules, values["carry"].number)
+    carry = record("carry", lifts, f"(({s}/10)³ + {e}/10) × {who.weight} / 2")
+    hth = hth_damage(rules, carry)
     record("hth", 0, "from carrying capacity", hth)
     slowing = [each for each in who.powers if each.move < 0]
     working = f"S {s} + E {e} + A {a}" + "".join(f" {each.move:+} {each.name}" for each in slowing)

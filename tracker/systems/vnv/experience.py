@@ -1,8 +1,10 @@
 """Experience points, the levels that they bring, and the verb that awards them."""
 
+from collections.abc import Sequence
+
 from attrs import evolve
 
-from tracker.api import Command, Kind, Mode, Param, Refusal, Verb, params, steps
+from tracker.api import Kind, Param, steps, verbs
 
 from .character import Draft, Rules
 
@@ -29,12 +31,8 @@ def describe_next_level(rules: Rules, level: int) -> str:
     return f"level {level + 1} is at {needed_for(rules, level + 1):,}"
 
 
-def award(draft: Draft, command: Command) -> None:
-    named = [draft[who] for who in dict.fromkeys(command.those("name"))]
-    if not (recipients := named or params.party(draft.fight)):
-        raise Refusal("There is no player's character here. Name who gets the points.")
-    points = command.number("points")
-    for who in recipients:
+def award(draft: Draft, ids: Sequence[int], points: int) -> None:
+    for who in (draft[each] for each in dict.fromkeys(ids)):
         total = min(MAX_EXPERIENCE, who.experience + points)
         level = max(who.level, level_for(draft.rules, total))
         draft.put(evolve(who, experience=total, level=level))
@@ -46,14 +44,6 @@ def award(draft: Draft, command: Command) -> None:
 
 
 _POINTS = Param("points", Kind.AMOUNT, "to each", required=True, low=1)
-AWARD = Verb(
-    "award",
-    "Award experience",
-    "Give points, and the levels that they bring",
-    award,
-    (params.recipients(lambda who: not who.object), _POINTS),
-    campaign_key="A",
-    short_title="Award",
-    footer={Mode.CAMPAIGN: 3},
-    chronicled=True,
+AWARD = verbs.award(
+    "Give points, and the levels that they bring", award, _POINTS, lambda who: not who.object
 )

@@ -10,17 +10,7 @@ from tracker.api import Key, Refusal, Table, equipment, keys, limits, steps
 from tracker.api.text import join_words, normalize_keyword, quote_briefly, suggest
 
 from . import derived, experience, powers, printed, units, weapons
-from .character import (
-    ALIGNMENTS,
-    MAX_SCORE,
-    NO_DEFENSE,
-    SCORES,
-    Character,
-    Draft,
-    Member,
-    Power,
-    Rules,
-)
+from .character import ALIGNMENTS, MAX_SCORE, SCORES, Character, Draft, Member, Power, Rules, Weapon
 
 # The other names that printed sheets use for each key.
 _OTHER_NAMES = {
@@ -77,13 +67,13 @@ def _read_member(raw: object) -> Member:
     return Member(**keys.table(*known, required=["hp"])(table))
 
 
-def _printed_key(name: str, read: keys.Reader[object]) -> Key:
+def _printed_key(name: str, stat: derived.Stat) -> Key:
     return Key(
         name,
-        lambda raw: str(read(raw)) if str(raw).strip() else "",
+        lambda raw: str(stat.read(raw)) if str(raw).strip() else "",
         "from a printed sheet; empty: worked out",
         attribute=f"printed_{name}",
-        label=f"printed {derived.LABELS[name].lower()}",
+        label=f"printed {stat.label.lower()}",
         rare=True,
         write=keys.number_or_text,
         implied=lambda who: (
@@ -100,22 +90,12 @@ SECTIONS = {
     "Powers and protection": "powers weakness defenses armor",
     "Advancement": "level experience training",
     "The person": "alignment sex height age cash equipment",
-    "From a printed sheet": " ".join(derived.LABELS),
+    "From a printed sheet": " ".join(derived.STATS),
 }
 
 
 @lru_cache(maxsize=16)
 def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Key, ...]:
-    readers: dict[str, keys.Reader[object]] = {
-        "basic_hits": keys.number(1),
-        "hit_points": keys.number(1),
-        "heal": lambda raw: derived.as_decimal(units.read_daily_rate(raw)),
-        "carry": units.CARRYING_CAPACITY,
-        "move": units.DISTANCE,
-        **dict.fromkeys(("detect_hidden", "detect_danger", "inventing"), units.PERCENT),
-        "hth": keys.amount(),
-        **dict.fromkeys(("accuracy", "damage_mod", "reaction"), units.SIGNED),
-    }
     known = (
         *(Key(score, keys.number(0, MAX_SCORE), implied=lambda who: False) for score in SCORES),
         Key("weight", units.WEIGHT, "pounds", implied=lambda who: False),
@@ -131,13 +111,13 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
             "Sword HTH+1d6 7, or Flare 2d8 type=flame PR=4 range=12",
             item="attack",
             show=weapons.show,
-            write=weapons.write,
+            write=lambda owned: tuple(map(weapons.as_table, owned)),
         ),
         Key("armor", keys.number(), "points off each blow"),
         Key(
             "defenses",
             keys.list_of(keys.name),
-            join_words(_known_defenses(rules), "or", most=8),
+            join_words(rules.defenses, "or", most=8),
             show=", ".join,
         ),
         Key(
@@ -160,7 +140,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
         ),
         Key(
             "healing",
-            lambda raw: derived.as_decimal(units.read_positive(raw)),
+            lambda raw: units.as_decimal(units.read_positive(raw)),
             "part of a point, from rest",
             present=True,
             write=keys.number_or_text,
@@ -184,14 +164,9 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
             show=lambda powers: ", ".join(each.name for each in powers),
         ),
         Key("weakness", keys.prose, rare=True),
-        *(_printed_key(name, readers.get(name, keys.number())) for name in derived.LABELS),
+        *(_printed_key(name, stat) for name, stat in derived.STATS.items()),
     )
     return tuple(evolve(key, also=tuple(_OTHER_NAMES.get(key.name, "").split())) for key in known)
-
-
-def _known_defenses(rules: Rules) -> list[str]:
-    names = (name for row in rules.to_hit.values() for name in row if name != NO_DEFENSE)
-    return list(dict.fromkeys(names))
 
 
 def key_for_pasted_label(label: str, text: str) -> str:
@@ -209,18 +184,7 @@ def complete(draft: Draft, before: Character, who: Character, values: Table) -> 
     if who.members and not who.count:
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
-        owned = [
-            each
-            for each in who.weapons
-            if normalize_keyword(each.name) == normalize_keyword(values["weapon"])
-        ]
-        first = owned[0] if owned else weapons.read(draft.rules, values["weapon"])
-        others = (
-            each
-            for each in who.weapons
-            if normalize_keyword(each.name) != normalize_keyword(first.name)
-        )
-        who = evolve(who, weapons=(first, *others), last_weapon="")
+        who = evolve(who, weapons=_with_first(draft.rules, who, values["weapon"]), last_weapon="")
     keys.require_distinct(each.name for each in who.weapons)
     if "powers" in values and before.max_hp:  # a new sheet's scores include its powers already
         who = powers.apply_edit(draft, before, who, values)
@@ -239,6 +203,14 @@ def complete(draft: Draft, before: Character, who: Character, values: Table) -> 
     return evolve(who, hp=hp, max_hp=max_hp, power=power, max_power=max_power)
 
 
+def _with_first(rules: Rules, who: Character, typed: str) -> tuple[Weapon, ...]:
+    """Return the weapons with the typed one first. It is one of theirs by name, or a new one."""
+    owned = (it for it in who.weapons if normalize_keyword(it.name) == normalize_keyword(typed))
+    first = next(owned, None) or weapons.read(rules, typed)
+    name = normalize_keyword(first.name)
+    return first, *(it for it in who.weapons if normalize_keyword(it.name) != name)
+
+
 def _level_after_edit(rules: Rules, before: Character, who: Character) -> int:
     """Return the level that the experience gives. One that the GM set by hand is never lowered."""
     earned = experience.level_for(rules, who.experience) if who.experience else 0
@@ -252,7 +224,7 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         f'the house rule: in a file, put basic_hits_round = "{other}" under [rules].'
         for other in printed.better_rounding(rules, who).values()
     ]
-    known = {normalize_keyword(name): name for name in _known_defenses(rules)}
+    known = {normalize_keyword(name): name for name in rules.defenses}
     for name in (name for name in who.defenses if normalize_keyword(name) not in known):
         cure = suggest(name, known.values())
         found.append(f"no attack's row has the defense {quote_briefly(name)}. {cure}")

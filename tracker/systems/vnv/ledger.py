@@ -33,7 +33,7 @@ class VnvLedger(Ledger):
         """strength endurance agility intelligence charisma weight alignment armor weapons defenses
         level experience power max_power members healing power_lost has_acted evading sex height
         age powers weakness training cash equipment""".split()  # noqa: SIM905
-    ) | {f"printed_{name}" for name in derived.LABELS}
+    ) | {f"printed_{name}" for name in derived.STATS}
     known_rules = frozenset(
         """basic_hits_round hth_to_hit action_cost hth agility_for_weight builds scores beyond
         powers weaknesses to_hit levels levels_a_point""".split()  # noqa: SIM905

@@ -7,8 +7,8 @@ from attrs import evolve
 from tracker.api import Call, Table, limits
 from tracker.api.text import fold_name, normalize_keyword
 
-from . import derived, weapons
-from .character import MAX_SCORE, SCORES, Character, Draft, Power, Rules
+from . import derived, units, weapons
+from .character import MAX_SCORE, SCORES, Character, Draft, Power, Rules, Weapon
 
 _FIELDS_CHANGED = (*SCORES, "weight", "armor")
 
@@ -16,6 +16,10 @@ _FIELDS_CHANGED = (*SCORES, "weight", "armor")
 def find_in_tables(rules: Rules, name: str) -> Table | None:
     entries = (entry for table in rules.powers.values() for entry in table)
     return next((entry for entry in entries if fold_name(entry["name"]) == fold_name(name)), None)
+
+
+def _weapons_without(who: Character, name: str) -> tuple[Weapon, ...]:
+    return tuple(each for each in who.weapons if fold_name(each.name) != fold_name(name))
 
 
 def gain(draft: Draft, who: Character, entry: Table) -> Character:
@@ -29,13 +33,13 @@ def gain(draft: Draft, who: Character, entry: Table) -> Character:
     if "weight" in entry:
         weight = min(limits.NUMBER, max(1, round(who.weight * entry["weight"])))
         changes["weight"] = weight - who.weight
-        effects.append(f"weight ×{derived.as_decimal(entry['weight'])}")
+        effects.append(f"weight ×{units.as_decimal(entry['weight'])}")
     if "armor" in entry:
         changes["armor"] = entry["armor"]
         effects.append(f"armor {entry['armor']}")
     if "damage" in entry or "effect" in entry:
         attack = {key.name: entry[key.name] for key in weapons.KEYS if key.name in entry}
-        others = (each for each in who.weapons if fold_name(each.name) != fold_name(entry["name"]))
+        others = _weapons_without(who, entry["name"])
         who = evolve(who, weapons=(*others, weapons.read(draft.rules, attack)))
     text = "; ".join(filter(None, [entry.get("text", ""), *effects]))
     copied = {key: entry[key] for key in ("name", "move", "cost", "defense") if key in entry}
@@ -47,19 +51,13 @@ def gain(draft: Draft, who: Character, entry: Table) -> Character:
 def _lose(who: Character, power: Power) -> Character:
     kept = {normalize_keyword(each.defense) for each in who.powers}
     gone = {normalize_keyword(power.defense)} - kept
-    return evolve(
-        _apply_changes(who, power, -1),
-        weapons=tuple(
-            each for each in who.weapons if fold_name(each.name) != fold_name(power.name)
-        ),
-        defenses=tuple(each for each in who.defenses if normalize_keyword(each) not in gone),
-    )
+    defenses = tuple(each for each in who.defenses if normalize_keyword(each) not in gone)
+    who = evolve(who, weapons=_weapons_without(who, power.name), defenses=defenses)
+    return _apply_changes(who, power, -1)
 
 
 def _apply_changes(who: Character, power: Power, sign: int) -> Character:
-    values: Table = {
-        name: getattr(who, name) + sign * getattr(power, name) for name in _FIELDS_CHANGED
-    }
+    values: Table = {it: getattr(who, it) + sign * getattr(power, it) for it in _FIELDS_CHANGED}
     return evolve(who, **values)
 
 
@@ -82,9 +80,8 @@ def apply_edit(
     for power in (power for name, power in had.items() if name not in kept):
         now = _lose(now, power)
         listed = find_in_tables(draft.rules, power.name) or {}
-        if listed.keys() & _FIELDS_CHANGED and not any(
-            getattr(power, it) for it in _FIELDS_CHANGED
-        ):
+        is_on_record = any(getattr(power, it) for it in _FIELDS_CHANGED)
+        if listed.keys() & _FIELDS_CHANGED and not is_on_record:
             words = f"What {power.name} added to the scores is not on record. Take it off by hand."
             draft.note(words, tone="warning")
     for power, entry in entries.items():

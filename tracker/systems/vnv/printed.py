@@ -12,9 +12,9 @@ from . import derived, sheet
 from .character import Character, Rules
 
 
-def overrides(who: Character) -> list[str]:
-    """Return the names of the printed values that the character has."""
-    return [name for name in derived.LABELS if getattr(who, f"printed_{name}")]
+def overrides(who: Character) -> dict[str, str]:
+    """Return the printed values that the character has, by name."""
+    return {name: text for name in derived.STATS if (text := getattr(who, f"printed_{name}"))}
 
 
 def _without(who: Character, *names: str) -> Character:
@@ -38,7 +38,7 @@ def drop_redundant(
     if has_new_scores(before, who):
         rolled = {"hit_points"} if who.hp_dice or "hp" in typed else set()
         who = _without(who, *_redundant(rules, before, {*overrides(before)} - {*typed} - rolled))
-    return _without(who, *_redundant(rules, who, derived.LABELS.keys() & {*typed}))
+    return _without(who, *_redundant(rules, who, derived.STATS.keys() & {*typed}))
 
 
 def has_new_scores(before: Character, who: Character) -> bool:
@@ -51,8 +51,8 @@ def describe_overrides(rules: Rules, who: Character) -> str:
     """Return a note that names the printed values, which do not follow the scores."""
     worked_out = sheet.derived_values(rules, _without(who, *overrides(who)))
     values = [
-        f"{derived.LABELS[name]} {getattr(who, f'printed_{name}')} (worked out: {worked_out[name]})"
-        for name in overrides(who)
+        f"{derived.STATS[name].label} {text} (worked out: {worked_out[name]})"
+        for name, text in overrides(who).items()
     ]
     return f"{who.name} keeps the printed {join_words(values)}. Empty one to have it worked out."
 
@@ -60,11 +60,11 @@ def describe_overrides(rules: Rules, who: Character) -> str:
 def better_rounding(rules: Rules, who: Character) -> dict[str, str]:
     """Return the house rule for the other rounding of Basic Hits, if the printed values fit it."""
     affected = ("basic_hits", "hit_points", "heal")
-    given = {it: Fraction(getattr(who, f"printed_{it}")) for it in overrides(who) if it in affected}
+    given = {name: Fraction(text) for name, text in overrides(who).items() if name in affected}
 
     def matching(rules: Rules) -> set[str]:
         values = derived.work_out(rules, _without(who, *affected)).values
-        return {name for name, number in given.items() if values[name].number == number}
+        return {name for name, number in given.items() if values[name].value == number}
 
     other = "up" if rules.basic_hits_round == "down" else "down"
     fits_better = matching(evolve(rules, basic_hits_round=other)) > matching(rules)

@@ -14,16 +14,8 @@ from .units import SIGNED, read_fraction, read_positive
 
 T = TypeVar("T")
 
-COLUMNS = (
-    *SCORES[:4],
-    "heal",
-    "accuracy",
-    "damage_agility",
-    "damage_intelligence",
-    "detect_hidden",
-    "detect_danger",
-    "reaction",
-)
+SHIPPED_TABLES = keys.load_toml(__package__, "tables.toml", "powers.toml")
+COLUMNS = tuple(SHIPPED_TABLES["scores"])
 
 
 def _cell(read: Reader[T]) -> Reader[Cell[T]]:

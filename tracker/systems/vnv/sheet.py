@@ -7,23 +7,11 @@ from tracker.api import Fact, Table
 from . import derived, experience
 from .character import SCORES, Character, Rules, Weapon
 
-_FORMATS = {
-    "heal": "{} a day",
-    "carry": "{:,} lb",
-    "move": "{} in",
-    "detect_hidden": "{}%",
-    "detect_danger": "{}%",
-    "inventing": "{}%",
-    "accuracy": "{:+}",
-    "damage_mod": "{:+}",
-    "reaction": "{:+}",
-}
-
 
 def derived_values(rules: Rules, who: Character) -> Table:
     sheet = derived.work_out(rules, who)
-    table: Table = {name: sheet[name] for name in derived.LABELS}
-    return table | {"heal": float(sheet.values["heal"].number), "hth": str(sheet.hth)}
+    table: Table = {name: sheet[name] for name in derived.STATS}
+    return table | {"heal": float(sheet.values["heal"].value), "hth": str(sheet.hth)}
 
 
 def as_json(rules: Rules, who: Character) -> Table:
@@ -90,10 +78,10 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
     facts = [Fact("Build", ", ".join(filter(None, build)))]
     facts += [_level_fact(rules, who), _scores_fact(who), _members_fact(who)]
     for name, value in derived_values(rules, who).items():
-        text = _FORMATS.get(name, "{}").format(value)
+        text = derived.STATS[name].template.format(value)
         if worked[name].unconfirmed:
             text += " ?"
-        facts.append(Fact(derived.LABELS[name], text, worked[name].working))
+        facts.append(Fact(derived.STATS[name].label, text, worked[name].working))
         if name == "move":
             rates = derived.movement_power_rates(who).items()
             facts += [Fact("Movement", f"{rate} in", f"with {power}") for power, rate in rates]

@@ -6,47 +6,11 @@ from types import MappingProxyType
 
 from attrs import evolve
 
-from tracker.api import (
-    Combatant,
-    Fight,
-    Gauge,
-    Key,
-    Place,
-    Pool,
-    Refusal,
-    System,
-    Table,
-    TurnOrder,
-    equipment,
-    keys,
-)
+from tracker.api import Fight, Gauge, Key, Pool, System, Table, equipment, keys
 
 from . import attack, commands, creation, experience, file_keys, printed, rule_keys, sheet, wounds
 from .character import HTH, Character, Draft, Rules
-
-PHASES_BETWEEN_ACTIONS = 15
-MAX_PHASE = 1_100
-
-
-class Phases(TurnOrder):
-    """Initiative is rolled every turn, and gives an action on every fifteenth phase."""
-
-    def counts(self, who: Combatant, rolled: int) -> Sequence[int]:
-        assert isinstance(who, Character)
-        first = max(1, rolled + who.agility)
-        if first > MAX_PHASE:
-            too_high = f"{who.name}'s initiative is past the limit of {MAX_PHASE:,}."
-            raise Refusal(f"{too_high} Give the bare d10.")
-        return [first] if who.hazard else range(first, 0, -PHASES_BETWEEN_ACTIONS)
-
-    def carried_over(self, order: Sequence[Place]) -> Sequence[Place]:
-        return ()
-
-    def phase(self, count: int) -> int:
-        return count
-
-    def check(self, order: Sequence[Place]) -> None:
-        """Accept any order, since a combatant can have any number of places in it."""
+from .phases import Phases
 
 
 class VillainsAndVigilantes(System[Character, Rules]):
@@ -155,7 +119,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     grids = MappingProxyType({"to_hit": ("attack", "defense")})
 
     def shipped_tables(self) -> Table:
-        return keys.load_toml(__package__, "tables.toml", "powers.toml")
+        return rule_keys.SHIPPED_TABLES
 
     def rule_keys(self) -> Sequence[Key]:
         return rule_keys.RULE_KEYS

@@ -10,6 +10,10 @@ SIGNED = keys.number(-1_000, 1_000)
 _INCH = r"[\"”″]|''|in\.?|inch(?:es)?"
 
 
+def as_decimal(number: Fraction) -> str:
+    return f"{float(number):.3f}".rstrip("0").rstrip(".")
+
+
 def read_fraction(raw: object) -> Fraction:
     if not re.fullmatch(r"[+-]?\d{0,6}\.?\d{1,6}", text := str(raw).strip(), re.ASCII):
         raise Refusal(f"{quote_briefly(raw)} is not a number. Write one such as 1.4.")
@@ -28,9 +32,8 @@ def read_inches(raw: object) -> int:
     try:
         return keys.number()(re.sub(r" ?([\"”″]|in\.?|inches)$", "", str(raw).strip()))
     except Refusal:
-        raise Refusal(
-            f"{quote_briefly(raw)} is not a height. Write inches (74), or feet and inches (6'2)."
-        ) from None
+        cure = "Write inches (74), or feet and inches (6'2)."
+        raise Refusal(f"{quote_briefly(raw)} is not a height. {cure}") from None
 
 
 def read_positive(raw: object) -> Fraction:
@@ -70,8 +73,9 @@ CASH = _with_unit("dollars", "1200, or $1,200", keys.number(0, 10**12), before=r
 YEARS = _with_unit(r"years?(?: old)?|yrs?\.?", "25", keys.number())
 
 
-def read_daily_rate(raw: object) -> Fraction:
-    return read_positive(re.sub(r"(?i) ?(?:hp|points?)? ?(?:/|a|per) ?day$", "", str(raw).strip()))
+def read_daily_rate(raw: object) -> str:
+    text = re.sub(r"(?i) ?(?:hp|points?)? ?(?:/|a|per) ?day$", "", str(raw).strip())
+    return as_decimal(read_positive(text))
 
 
 def read_range(raw: object) -> int:

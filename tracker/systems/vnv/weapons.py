@@ -59,11 +59,8 @@ def _parse_line(text: str) -> Table:
     given = [*((name, value) for name, value in places if value), *options]
     keys.require_distinct(name for name, _ in given)
     has_to_hit = {"to_hit", "type"} & dict(given).keys()
-    if (
-        not has_to_hit
-        and dict(given).get("damage", "0") == "0"
-        and re.search(r" \d+$", given[0][1])
-    ):
+    has_damage = dict(given).get("damage", "0") != "0"
+    if not has_to_hit and not has_damage and re.search(r" \d+$", given[0][1]):
         raise Refusal(
             f'{quote_briefly(text)} has a number that could be anything. Name it: "Daze to_hit=12 '
             'effect=stunned", with damage= and cost= if it has them.'
@@ -104,11 +101,7 @@ def show(weapons: Sequence[Weapon]) -> str:
     return ", ".join(map(_format_line, weapons))
 
 
-def write(weapons: Sequence[Weapon]) -> tuple[Table, ...]:
-    return tuple(map(_as_table, weapons))
-
-
-def _as_table(weapon: Weapon) -> Table:
+def as_table(weapon: Weapon) -> Table:
     table = {"name": weapon.name, "damage": keys.number_or_text(weapon.dice)}
     optional = {key: getattr(weapon, key) for key in ("cost", "attack_type", "range", "effect")}
     return table | {"to_hit": weapon.to_hit} | {key: it for key, it in optional.items() if it}

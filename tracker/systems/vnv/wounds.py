@@ -10,6 +10,7 @@ from tracker.api import NO_COMMAND, Call, Command, Pool, Status
 
 from . import derived
 from .character import Character, Draft, Member, Rules
+from .units import as_decimal
 
 D100 = Pool.of(1, 100)
 POWER_PER_POINT = 10  # the Power for each point of evasion, or of rolling with a blow
@@ -199,7 +200,7 @@ def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:
     if who.status is Status.OUT_OF_GAME or who.object:
         return who, ""
     after = _after_rest(who)
-    rate = derived.work_out(draft.rules, who).values["heal"].number
+    rate = derived.work_out(draft.rules, who).values["heal"].value
     whole, part = divmod(rate * days + Fraction(who.healing), 1)
     if not days or (not after.members if who.count else who.hp == who.max_hp):
         return after, ""
@@ -209,8 +210,8 @@ def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:
     else:
         after = evolve(after, hp=min(who.max_hp, who.hp + whole))
     still_hurt = after.members if who.count else after.hp < who.max_hp
-    kept = derived.as_decimal(Fraction(math.floor(part * 1000), 1000)) if still_hurt else "0"
-    earned = f"{days} × {derived.as_decimal(rate)} a day + {who.healing} carried over"
-    working = f"{earned} = {derived.as_decimal(whole + part)}{' for each' if who.count else ''}"
+    kept = as_decimal(Fraction(math.floor(part * 1000), 1000)) if still_hurt else "0"
+    earned = f"{days} × {as_decimal(rate)} a day + {who.healing} carried over"
+    working = f"{earned} = {as_decimal(whole + part)}{' for each' if who.count else ''}"
     after = evolve(after, healing=kept)
     return settle(after) if whole and not who.count else after, working

@@ -4,10 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.storage import encounter, library
-from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 FORD = """
@@ -102,8 +100,7 @@ class Game:
     def __init__(self, text=FORD, *lines, rules="", seed=1, path=None):
         if rules:
             text += f"\n[rules]\n{rules}"
-        read = encounter.read(text.encode(), seed, foe=library.foe)
-        self.saved = LoadedFight(History(read.fight, seed), read.tables, is_new=True)
+        self.saved = encounter.read(text.encode(), seed, foe=library.foe)
         self.session = Session.begin(self.saved, path) if path else Session(self.saved, None)
         self.history = self.session.history
         self.log = ""

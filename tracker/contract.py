@@ -52,7 +52,7 @@ def _first_attack(fight: Fight) -> Command:
 
 def _play_short_fight(start: LoadedFight, path: Path | None = None) -> Session:
     """Play a few commands of the common kinds, saving them to `path` if there is one."""
-    saved = LoadedFight(History(start.history.opening, 1), start.tables, is_new=True)
+    saved = LoadedFight(History(start.history.opening, 1), is_new=True)
     fight = saved.history.fight
     session = Session.begin(saved, path) if path else Session(saved, None)
     attack = _first_attack(fight)

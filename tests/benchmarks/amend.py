@@ -5,9 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tracker.model.history import History
 from tracker.storage import encounter
-from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 ROWS = 20
@@ -16,8 +14,7 @@ ROWS = 20
 def measure(commands: int, folder: Path) -> tuple[float, float]:
     """Everyone is hit again and again, and the amended blow's target most of all."""
     tables = (f'[[combatant]]\nname = "F{n}."\nside = "s{n % 2}"\nhp = 9000\n' for n in range(ROWS))
-    read = encounter.read("".join(tables).encode(), 1)
-    saved = LoadedFight(History(read.fight, 1), read.tables, is_new=True)
+    saved = encounter.read("".join(tables).encode(), 1)
     with Session.begin(saved, folder / f"{commands}.toml") as session:
         play, started = session.play, time.perf_counter()
         play.do(play.parse("attack F0. F1. roll=11 defense=5"))

@@ -42,7 +42,7 @@ def campaign(folder, fights):
         saved, slug = (pause, BETWEEN) if number % 2 else (fight, f"fight-{number}")
         link = ChapterLink("", before, mark)
         before, mark = file_name(number, slug), chapter_checksum(saved.history, link)
-        writer = SaveWriter(saved.history, saved.tables, saved.source and f"{slug}.toml")
+        writer = SaveWriter(saved.history, saved.source and f"{slug}.toml")
         played.with_name(before).write_text(writer.text(evolve(link, mark=mark)), "utf-8")
         if saved is fight:
             shutil.copy(encounter, encounter.with_stem(slug))

@@ -106,7 +106,7 @@ def test_a_save_cut_in_any_line_is_recovered_to_one_that_plays_on(tmp_path):
     game = Game(duel, "start", "damage A 12", "next", "undo")
     # Without the rule tables, which are most of a small save.
     game.history.opening = evolve(game.history.opening, tables={})
-    data, rescues, lengths = SaveWriter(game.history, None, "").to_bytes(), [], set()
+    data, rescues, lengths = SaveWriter(game.history, "").to_bytes(), [], set()
     # Only near the end of a line can what is left be valid TOML, such as `hp = 1` for `hp = 18`.
     breaks = [place for place, byte in enumerate(data[:-1]) if byte == ord("\n")]
     for end in sorted({place + offset for place in breaks for offset in (-1, 0, 1)}):

@@ -65,7 +65,6 @@ class Campaign:
         self.folder = folder
         with files.faults_in(folder / locations.CAMPAIGN_FILE):
             self.empty_fight = read_main_file(parse_main_file(folder), folder.name)
-        self.empty_encounter = fight_loading.new_fight(self.empty_fight, 0)  # use `empty_fight`
         self.title = self.empty_fight.title
         self.faults: dict[str, str] = {}  # by file name
         self._saves: dict[Chapter, LoadedFight | None] = {}

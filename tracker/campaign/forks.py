@@ -98,7 +98,7 @@ def _relinked_texts(campaign: Campaign) -> dict[Chapter, str]:
                 follows_steps=saved.history.cursor,
             )
     return {
-        chapter: SaveWriter(saved.history, None, saved.source).text(evolve(link, spare_of=""))
+        chapter: SaveWriter(saved.history, saved.source).text(evolve(link, spare_of=""))
         for chapter, link in links.items()
         if (saved := campaign.load_undamaged(chapter))
     }

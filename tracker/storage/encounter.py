@@ -94,7 +94,7 @@ def read(
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
     faults.refuse()
     warnings += sides.warnings(fight)
-    return LoadedFight(History(fight, seed), fight.tables, is_new=True, warnings=tuple(warnings))
+    return LoadedFight(History(fight, seed), is_new=True, warnings=tuple(warnings))
 
 
 def _with_lower_case_headers(text: str) -> bytes:

@@ -31,7 +31,6 @@ class LoadedFight:
     """A fight as it was loaded from a save or an encounter file, or as it was newly made."""
 
     history: History
-    tables: object = None  # unused: `fight.tables` has them
     source: str = ""  # the encounter that it began from
     event_texts: list[bytes] = field(factory=list)  # as in the file, which saves making them again
     has_unsaved_correction: bool = False  # the file lacks the last event, such as a hand edit
@@ -51,7 +50,7 @@ class LoadedFight:
         self.has_unsaved_correction = True
 
     def writer(self) -> SaveWriter:
-        return SaveWriter(self.history, None, self.source, self.event_texts)
+        return SaveWriter(self.history, self.source, self.event_texts)
 
 
 class DamagedSave(Refusal):

@@ -34,9 +34,7 @@ def _require_room(size: int, cure: str) -> None:
 
 
 class SaveWriter:
-    def __init__(
-        self, history: History, _tables: object, source: str, event_texts: Sequence[bytes] = ()
-    ) -> None:
+    def __init__(self, history: History, source: str, event_texts: Sequence[bytes] = ()) -> None:
         """`event_texts` has the text of the first events, if they were read from a file."""
         self._history, self._source = history, source
         self._combatant_texts: dict[int, tuple[Combatant, bytes]] = {}

@@ -308,7 +308,7 @@ class CampaignScreen(PlayScreen):
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
         fight, played = (
-            self._campaign.empty_encounter.fight,
+            self._campaign.empty_fight,
             with_count(len(self._fights.played), "fight"),
         )
         hinted = sorted(

@@ -55,11 +55,15 @@ def fit_name(name: str, cells: int) -> str:
 
 
 def clip(line: Text, cells: int) -> Text:
-    """Return the line, cut with an ellipsis if it is wider than this."""
+    """Return the line, cut to this width. An ellipsis shows that a span was cut in the middle.
+
+    A cut between two spans gets none, because it would hide the end of one that fits.
+    """
     if line.cell_len <= cells:
         return line
+    edges = {cell_len(line.plain[:at]) for span in line.spans for at in (span.start, span.end)}
     clipped = line.copy()
-    clipped.truncate(max(0, cells), overflow="ellipsis" if cells > 0 else "crop")
+    clipped.truncate(max(0, cells), overflow="crop" if cells <= 0 or cells in edges else "ellipsis")
     return clipped
 
 

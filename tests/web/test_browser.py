@@ -33,8 +33,14 @@ ODD = [
 ]
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
 @pytest.fixture
-def visit():
+def visit(browser):
     faults = []
 
     def open_page(url, size=PHONE):
@@ -45,8 +51,9 @@ def visit():
         page.goto(url)
         return page
 
-    with chromium() as browser:
-        yield open_page
+    yield open_page
+    for context in browser.contexts:  # each page has its own, with its own storage
+        context.close()
     assert not faults
 
 

@@ -42,7 +42,7 @@ class Lineups:
 
     def __init__(self, fight: Fight, anew: bool, check_cancelled: Callable[[], None]) -> None:
         """Without `anew`, there is only one lineup: the fight as its dice fell."""
-        self._fight, self._pulse = fight, check_cancelled
+        self._fight, self._check_cancelled = fight, check_cancelled
         self._pools: dict[int, list[Pool]] = {}  # by id, for those who have dice
         self._series: list[tuple[Pool, list[int]]] = []  # dice for a number of copies, and the ids
         self.fullest = fight
@@ -58,7 +58,7 @@ class Lineups:
         draft = Draft(fight, dice)
         self._before_rolling = fight.combatants
         for who in fight:
-            self._pulse()
+            self._check_cancelled()
             dice.pools = []
             everyone[who.id] = rerolling.reroll_combatant(draft, who)
             if dice.pools:
@@ -85,12 +85,10 @@ class Lineups:
         """Return whether there are few enough variants to list them all."""
         pools = {self._template(self.fullest[who]): it for who, it in self._pools.items()}.values()
         try:
-            return (
-                sum(prod(len(odds.chances_of_totals(it)) for it in each) for each in pools)
-                <= MAX_VARIANTS
-            )
+            count = sum(prod(len(odds.chances_of_totals(it)) for it in each) for each in pools)
         except Refusal:  # too many totals even to count
             return False
+        return count <= MAX_VARIANTS
 
     def variants(self, those: list[Combatant]) -> list[Combatant]:
         """Return `those`, then every variant of any who has dice. Call this before `draw`."""
@@ -101,7 +99,7 @@ class Lineups:
             if (template := self._template(who)) not in starts:
                 starts[template] = len(found)
                 for totals in product(*map(odds.chances_of_totals, self._pools[who.id])):
-                    self._pulse()
+                    self._check_cancelled()
                     draft = Draft(evolve(self._fight, combatants={}), _FixedRoller(totals))
                     found.append(rerolling.reroll_combatant(draft, self._before_rolling[who.id]))
             self._starts[who.id] = starts[template]

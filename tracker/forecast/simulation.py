@@ -26,7 +26,7 @@ from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
 from tracker.rules.tactics import Policy, TacticsBySide
 
-Pause = Callable[[], None]
+CancelCheck = Callable[[], None]
 
 # About how many fights a second can be played with the arrays, and through the real rules.
 ARRAY_FIGHTS_PER_SECOND, PLAYED_PER_SECOND = 20_000, 500
@@ -36,7 +36,7 @@ def run(
     fight: Fight,
     fights: int | None,
     seed: int,
-    check_cancelled: Pause = lambda: None,
+    check_cancelled: CancelCheck = lambda: None,
     seconds: float = 1,
     tactics: TacticsBySide | None = None,
     anew: bool = False,
@@ -49,10 +49,8 @@ def run(
     those = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
     teams = map(fight.teams.team_of, (side for who in those for side in (who.side, who.home_side)))
     sides = list(dict.fromkeys(filter(None, teams)))
-    started, lineups = (
-        time.perf_counter(),
-        Lineups(fight, anew and not fight.round, check_cancelled),
-    )
+    started = time.perf_counter()
+    lineups = Lineups(fight, anew and not fight.round, check_cancelled)
     policy, contested = Policy(lineups.fullest, tactics, check_cancelled), fight.is_contested()
     fits_arrays = contested and lineups.has_few_variants()
     ledger = ledger_class_for(lineups.fullest, policy) if fits_arrays else None
@@ -75,7 +73,7 @@ def run_with_tactics_range(
     fight: Fight,
     fights: int | None,
     seed: int,
-    check_cancelled: Pause = lambda: None,
+    check_cancelled: CancelCheck = lambda: None,
     seconds: float = 1,
     tactics: TacticsBySide | None = None,
     anew: bool = False,
@@ -121,19 +119,16 @@ def play_by_rules(
             return False
         key = tuple(who.id for who in left)
         if key not in known:
-            pairs = (
-                it for it in product(left, left) if policy.teams.hostile(it[0].side, it[1].side)
-            )
+            pairs = ((a, b) for a, b in product(left, left) if policy.teams.hostile(a.side, b.side))
             known[key] = not any(_can_hurt(now, *pair) for pair in pairs)
         return known[key]
 
     for _ in range(fights):
         fight = lineups.roll(random)
         draft = Draft(fight, Roller(random, check_cancelled=policy.check_cancelled))
+        strike = partial(attacks.strike_with_consequences, draft)
         with suppress(turns.Standstill):
-            autoplay.play(
-                draft, policy, partial(attacks.strike_with_consequences, draft), hopeless=hopeless
-            )
+            autoplay.play(draft, policy, strike, hopeless=hopeless)
         yield 1, _result(fight, draft.fight)
 
 

@@ -18,11 +18,9 @@ class Targeting:
         self._sides_change = any(it.side for who in ledger.those for it in who.conditions)
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
-        self._thrifty = (
-            ledger.column(policy.saves_resources) > 0
-        )  # saves costly weapons if they can
+        self._saves = ledger.column(policy.saves_resources) > 0
         self.anyone_picks = bool(self._picks_targets.any())
-        self.anyone_saves = bool(self._thrifty.any())
+        self.anyone_saves = bool(self._saves.any())
         self.everyone_picks = bool(self._picks_targets.all())
         self.anyone_declares = any(policy.actions(who) != who.actions for who in ledger.those)
         self.anyone_declares |= any(who.actions > 1 for who in ledger.those)
@@ -30,7 +28,7 @@ class Targeting:
             self._base = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[0], 0)
             self._slope = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[1], 1)
         if self.anyone_saves:
-            self._free_up_to = self._pair_matrix(self._thrifty, policy.sharp.free_weapon_limit, -1)
+            self._free_up_to = self._pair_matrix(self._saves, policy.sharp.free_weapon_limit, -1)
 
     def _pair_matrix(
         self, asked: Bools, answer: Callable[[Combatant, Combatant], float], usual: float
@@ -64,7 +62,7 @@ class Targeting:
         """Return whether each attacker's side could finish the fight with free weapons alone."""
         found, those = np.zeros(fights.size, bool), self._ledger.those
         rows = cells // field.count
-        for row in np.flatnonzero(self._thrifty).tolist():
+        for row in np.flatnonzero(self._saves).tolist():
             mine = np.flatnonzero(rows == row)
             if not mine.size:
                 continue
@@ -82,7 +80,7 @@ class Targeting:
     def free_weapon_suffices(self, fights: Ints, rows: Ints, targets: Ints) -> Bools:
         """Return whether each attacker saves costly weapons, and a free one would do here."""
         toughness = self._ledger.toughness(fights)[targets, np.arange(fights.size)]
-        found: Bools = self._thrifty[rows] & (toughness <= self._free_up_to[targets, rows])
+        found: Bools = self._saves[rows] & (toughness <= self._free_up_to[targets, rows])
         return found
 
 

@@ -47,7 +47,7 @@ def run(
     who: Combatant,
     wanted: float,
     seed: int,
-    check_cancelled: simulation.Pause = lambda: None,
+    check_cancelled: simulation.CancelCheck = lambda: None,
     tactics: TacticsBySide | None = None,
     copies: bool = False,
     anew: bool = False,
@@ -74,6 +74,12 @@ def run(
         *_, found = simulation.run(tried, None, seed, check_cancelled, seconds, tactics, anew)
         return found.win(side)
 
+    def fine_chance(value: int, seconds: float = FINE_SECONDS) -> float:
+        """Like `win_chance`, but the result is kept in `chances` and never worked out twice."""
+        if value not in chances:
+            chances[value] = win_chance(value, seconds)
+        return chances[value]
+
     def needs_more(chance: float) -> bool:
         return chance < wanted if teams.together(who.side, side) else chance > wanted
 
@@ -87,23 +93,16 @@ def run(
     # Rough forecasts can mislead, so take small steps with fine ones until the target is passed.
     value, step, directions = max(1, low), max(1, low // 16), set[int]()
     while len(directions) < 2 and value not in chances and len(chances) < MAX_FINE_FORECASTS:
-        chances[value] = win_chance(value, FINE_SECONDS)
-        directions.add(direction := 1 if needs_more(chances[value]) else -1)
+        directions.add(direction := 1 if needs_more(fine_chance(value)) else -1)
         value = max(1, min(most, value + direction * step * (1 + len(chances) // 3)))
     if len(directions) == 2:  # the target lies between the last two values, so interpolate
         (one, here), (other, there) = list(chances.items())[-2:]
-        between = round(one + (other - one) * (wanted - here) / (there - here))
-        chances[between] = (
-            chances[between] if between in chances else win_chance(between, FINE_SECONDS)
-        )
+        fine_chance(round(one + (other - one) * (wanted - here) / (there - here)))
     best = min(chances, key=lambda each: abs(chances[each] - wanted))
     reached = len(directions) == 2 or abs(chances[best] - wanted) <= NEAR_ENOUGH
     curve = {best: chances[best]}
     yield Tuning(name, key, side, wanted, best, curve, reached)
     for steps in sorted(range(-CURVE_EACH_WAY, CURVE_EACH_WAY + 1), key=abs) if reached else ():
         if 1 <= (value := best + steps * max(1, best // 6)) <= most and steps:
-            curve = {
-                **curve,
-                value: chances[value] if value in chances else win_chance(value, FINE_SECONDS / 2),
-            }
+            curve = curve | {value: fine_chance(value, FINE_SECONDS / 2)}
             yield Tuning(name, key, side, wanted, best, curve, reached)

@@ -172,9 +172,8 @@ class Projection:
         now_secret = [
             (who, it.text)
             for who in self._made_secret
-            for bearer in filter(
-                None, (before.present_or_departed(who), after.present_or_departed(who))
-            )
+            for fight in (before, after)
+            if (bearer := fight.present_or_departed(who))
             for it in bearer.conditions
             if not it.secret and self._is_made_secret_later(step, who, it)
         ]
@@ -225,11 +224,10 @@ class Projection:
     def story(self) -> Story:
         """Return the whole fight. Steps that show nothing are left out, as they hint at secrets."""
         history = self._history
-        steps = [Step(0, self._board(0, history.opening))]
-        fight = history.opening
-        for number, event in enumerate(history.story, 1):
-            before, fight = fight, apply(fight, event)
+        steps, before = [Step(0, self._board(0, history.opening))], history.opening
+        for number, (event, fight) in enumerate(history.steps(), 1):
             news, board = self._news(number, before, event, fight), self._board(number, fight)
+            before = fight
             if news or board != steps[-1].board:
                 verb = self._verbs.get(event.command.verb)
                 memorable = bool(verb and verb.memorable)
@@ -237,11 +235,10 @@ class Projection:
                 steps.append(Step(number, board, news, memorable, kept, event.begins_session))
         end = self._without_secret_conditions(history.cursor, history.fight)
         naming = self._naming_at(end)
+        shown = map(without_side_conditions, filter(naming.shows, end.everyone()))
         everyone = (
             evolve(row, health="left the fight") if row.up and row.key in end.departed else row
-            for row in naming.rows(
-                end, map(without_side_conditions, filter(naming.shows, end.everyone()))
-            )
+            for row in naming.rows(end, shown)
         )
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
 

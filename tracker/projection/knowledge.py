@@ -1,12 +1,11 @@
 """Which names the players know, and which are kept from them, from one chapter to the next."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from attrs import field, frozen
 
 from tracker.model.combatant import Combatant
-from tracker.model.events import Event
 from tracker.model.history import History
 from tracker.model.text import fold_name, series_name
 from tracker.projection.mask import UNSEEN, Mask
@@ -23,18 +22,12 @@ class Secrets(NamedTuple):
 
 @frozen
 class Knowledge:
-    """What a campaign's earlier chapters pass on. It is empty for a fight outside a campaign.
+    """What a campaign's earlier chapters pass on. It is empty for a fight outside a campaign."""
 
-    Args:
-        covers: Names that are still secret, though their owners may be gone.
-        former: Names that were replaced before the players had learnt them.
-        known: Names that the players have seen.
-        read: The party's belongings and conditions, each with how the players last read it.
-    """
-
-    covers: Mapping[str, str] = field(factory=dict)
-    former: frozenset[str] = frozenset()
-    known: frozenset[str] = frozenset()
+    covers: Mapping[str, str] = field(factory=dict)  # still secret, though their owners may be gone
+    former: frozenset[str] = frozenset()  # names replaced before the players had learnt them
+    known: frozenset[str] = frozenset()  # names that the players have seen
+    # The party's belongings and conditions, each with how the players last read it.
     read: Mapping[str, str] = field(factory=dict)
 
     def knows(self, name: str) -> bool:
@@ -92,12 +85,10 @@ def former_names(history: History) -> frozenset[str]:
         *(events[step - 1] for step in revised),
         *(each for event in events for each in event.revised.values()),
     )
-    written = {name for event in versions for name in _names_in(event)}
+    written = set[str]()
+    for event in versions:
+        written |= {who.name for who in event.added}
+        written |= {changes["name"] for changes in event.changed.values() if "name" in changes}
     fight = history.fight
     borne = {who.name for who in (*fight, *fight.departed.values())}
     return fight.former_names | (written - borne)
-
-
-def _names_in(event: Event) -> Iterator[str]:
-    yield from (who.name for who in event.added)
-    yield from (changes["name"] for changes in event.changed.values() if "name" in changes)

@@ -21,25 +21,25 @@ CancelCheck = Callable[[], None]  # called before each chapter is read; it may r
 _secrets_cache: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
 
 
-def _knowledge(campaign: Campaign, before: float, pause: CancelCheck) -> list[Knowledge]:
+def _knowledge(campaign: Campaign, before: float, check_cancelled: CancelCheck) -> list[Knowledge]:
     """Return what the players know as each earlier chapter begins, and as the last one ends."""
     found = [Knowledge()]
     for chapter in (each for each in campaign.chapters if each.number < before):
         path = campaign.path(chapter)
         key, signature = (path, chapter.side), files.signature(path)
         if key not in _secrets_cache or _secrets_cache[key][0] != signature:
-            pause()
+            check_cancelled()
             history = campaign.history_of(chapter)
             between = not chapter.is_fight
-            told = Projection(history, between_fights=between).secrets() if history else None
-            _secrets_cache[key] = signature, told
+            secrets = Projection(history, between_fights=between).secrets() if history else None
+            _secrets_cache[key] = signature, secrets
         secrets = _secrets_cache[key][1]
         found.append(found[-1].after(secrets) if secrets else found[-1])
     return found
 
 
 def projector_for(
-    path: Path | None, pause: CancelCheck = lambda: None
+    path: Path | None, check_cancelled: CancelCheck = lambda: None
 ) -> Callable[[History], Projection]:
     """Return the function that projects this file's fight, or a campaign folder's cast."""
     if not path or not (folder := locations.campaign_containing(path)):
@@ -47,20 +47,22 @@ def projector_for(
     campaign, path = Campaign(folder), files.real_path(path)
     named = Chapter.from_file_name(path.name) if path.parent.name == locations.CHAPTERS else None
     chapter = next((each for each in campaign.chapters if each.file == path.name), named)
-    knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), pause)[-1]
+    knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), check_cancelled)[
+        -1
+    ]
     between = not chapter.is_fight if chapter else bool(locations.campaign_at(path))
     return lambda history: Projection(history, knowledge, between, campaign.title)
 
 
 def campaign_chronicle(
-    campaign: Campaign, evening: bool, pause: CancelCheck = lambda: None
+    campaign: Campaign, evening: bool, check_cancelled: CancelCheck = lambda: None
 ) -> Chronicle:
     """Return the players' chronicle of a campaign, or with `evening` of its last game session."""
-    *earlier, latest = _knowledge(campaign, float("inf"), pause)
+    *earlier, latest = _knowledge(campaign, float("inf"), check_cancelled)
 
     def stories() -> Iterator[Story | Passage]:
         for chapter, knowledge in reversed(list(zip(campaign.chapters, earlier, strict=True))):
-            pause()
+            check_cancelled()
             if history := campaign.history_of(chapter):
                 yield Projection(history, knowledge, not chapter.is_fight).story()
             else:

@@ -16,10 +16,11 @@ def _hash(text: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def _page(kind: str, title: str, data: object = None, **parts: str) -> str:
+def build(kind: str, title: str, data: object = None, **parts: str) -> str:
     """Return a page whose security policy allows its own script and style, and no others.
 
-    The page is all ASCII, so that their hashes stay right if a shell changes the encoding.
+    `kind` is "live" or "replay". `data` is for its script, and `parts` are HTML for its template.
+    The page is all ASCII, so that the hashes stay right if a shell changes the encoding.
     """
     style = _file("board.css") + _file(f"{kind}.css")
     script = _file("board.js") + _file(f"{kind}.js")
@@ -35,13 +36,3 @@ def _page(kind: str, title: str, data: object = None, **parts: str) -> str:
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
     return text.encode("ascii", "xmlcharrefreplace").decode()
-
-
-def live() -> str:
-    return _page("live", "The fight")
-
-
-def replay(title: str, recap: str, fights: object, for_gm: bool) -> str:
-    """Return the page of a replay. `recap` is HTML, and `fights` is the data for its script."""
-    warning = '<p id="gm">For the GM alone: this has every secret.</p>' if for_gm else ""
-    return _page("replay", f"{'GM only: ' * for_gm}{title}", fights, recap=recap, warning=warning)

@@ -1,15 +1,18 @@
 """A fight, or a campaign's fights, as one HTML file to send."""
 
 import json
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
 
 from tracker.model.keys import Table
-from tracker.views.players.markdown import NOTHING_YET
+from tracker.model.text import isolate_direction
+from tracker.views.players import markdown
 from tracker.views.players.model import Chronicle, Story
 from tracker.web import frames, page
 
 MAX_DICE_TEXT = 250_000  # characters of dice rolls to keep for one fight
+_GM_WARNING = '<p id="gm">For the GM alone: this has every secret.</p>'
 # Old browsers mishandle the Unicode characters that isolate a name, but handle <bdi> correctly.
 _ISOLATES = str.maketrans({"\u2068": "<bdi>", "\u2069": "</bdi>"})
 
@@ -21,28 +24,13 @@ def html(chronicle: Chronicle) -> str:
         for passage in session
         if passage.fight
     ]
-    recap = "\n".join(filter(None, _recap(chronicle)))
-    return page.replay(chronicle.title, recap, fights, chronicle.for_gm)
-
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text).translate(_ISOLATES)}</{name}>" if text else ""
-
-
-def _recap(chronicle: Chronicle) -> Iterator[str]:
-    """Yield the recap as plain HTML, because a phone's file preview may run no script."""
-    yield f"<h1><bdi>{escape(chronicle.title)}</bdi></h1>"
-    for heading, session in chronicle.sessions.items():
-        yield _tag("h2", heading)
-        for passage in session:
-            yield _tag("h3", passage.heading)
-            for block in filter(None, passage.blocks):
-                if isinstance(block, str):
-                    yield _tag("p", block)
-                else:
-                    yield f"<ul>{''.join(_tag('li', item) for item in block)}</ul>"
-    if not chronicle.sessions:
-        yield _tag("p", NOTHING_YET)
+    # The recap is plain HTML, because a phone's file preview may run no script.
+    text = markdown.campaign_log(chronicle._replace(title=isolate_direction(chronicle.title)))
+    recap = MarkdownIt("commonmark", {"html": False}).render(text).translate(_ISOLATES)
+    title, warning = chronicle.title, ""
+    if chronicle.for_gm:
+        title, warning = f"GM only: {title}", _GM_WARNING
+    return page.build("replay", title, fights, recap=recap, warning=warning)
 
 
 def _fight(title: str, story: Story) -> Table:

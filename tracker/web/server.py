@@ -28,7 +28,7 @@ _HEADERS = {
 
 class Server:
     def __init__(self, path: Path | None, new_address: bool = False) -> None:
-        self._live, self._page = LiveScene(path), page.live()
+        self._live, self._page = LiveScene(path), page.build("live", "The fight")
         self._token, self._new_address = address.token(), new_address
         self._token_signature: object = None
         self._frame = "{}"

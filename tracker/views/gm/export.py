@@ -78,11 +78,11 @@ def _story(history: History, is_fight: bool = True) -> Story:
             steps.append(Step(number, board, news, chronicled=days))
     gone = [who.name + who.status_phrase + "." for who in end if who.status in WITHDRAWN]
     sentences = (*summary.summarise(history).sentences, *gone, *_best_blow(end))
-    return Story(tuple(steps), steps[-1].board.rows, is_fight, sentences)
+    return Story(tuple(steps), steps[-1].board.rows, is_fight, " ".join(sentences))
 
 
 def fight_chronicle(history: History) -> Chronicle:
-    return chronicle.fight_chronicle(_story(history), for_gm=True)
+    return chronicle.fight_chronicle(_story(history))._replace(for_gm=True)
 
 
 def campaign_chronicle(
@@ -98,7 +98,7 @@ def campaign_chronicle(
         else chronicle.unreadable(is_fight, f"{file} cannot be read.")
         for file, is_fight, history in chapters
     )
-    return chronicle.campaign_chronicle(title, stories, evening, for_gm=True)
+    return chronicle.campaign_chronicle(title, stories, evening)._replace(for_gm=True)
 
 
 def as_markdown(history: History) -> str:

@@ -95,13 +95,6 @@ class Columns:
         return cls(tag, at, name, bar, digits, gauge, sides.badges(fight))
 
 
-def row_line(
-    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool = False
-) -> Text:
-    line, rest = row_parts(fight, row, columns, acting, selected)
-    return Text.assemble(line, " ", rest)
-
-
 def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool) -> Text:
     who = fight[row.who]
     at = "" if row.at is None else row.at
@@ -139,7 +132,7 @@ def tall_row(
     """Return a row as three lines with large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.is_extra_turn or who.hazard:
-        return [row_line(fight, row, columns, acting, selected)]
+        return [Text(" ").join(row_parts(fight, row, columns, acting, selected))]
     indent, digits = " " * (columns.tag + columns.at + 6), columns.figures // 2
     meter, role = _meter(who, max(5, cells - 5 * digits - len(indent) - 4))
     marks = lines.with_commas(_marks(fight, who) + gauge_marks(fight, who))
@@ -153,7 +146,7 @@ def tall_row(
 
 
 def row_parts(
-    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool
+    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool = False
 ) -> tuple[Text, Text]:
     """Return a row's aligned columns, and the marks that follow them."""
     who, line = fight[row.who], _name_line(fight, row, columns, acting, selected)

@@ -1,5 +1,7 @@
 """The output of `tracker status` and `tracker sheet`. Programs rely on the shape of the JSON."""
 
+from rich.text import Text
+
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
@@ -44,7 +46,7 @@ def sheet_json(fight: Fight, who: Combatant) -> Table:
 def as_text(fight: Fight) -> str:
     columns = roster.Columns.for_width(fight, TEXT_WIDTH)
     rows = (
-        roster.row_line(fight, row, columns, roster.is_acting(fight, row))
+        Text(" ").join(roster.row_parts(fight, row, columns, roster.is_acting(fight, row)))
         for row in roster.rows(fight)
     )
     result = outcome.words if (outcome := fight.outcome()) else ""

@@ -1,7 +1,9 @@
 """Each side's strength: as bars for now, and as a chart over the fight."""
 
+import operator
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -50,11 +52,8 @@ class StrengthHistory:
 
     def points(self) -> list[dict[str, float]]:
         story = self._history.story
-        same = min(len(story), len(self._events))
-        if same and story[same - 1] is not self._events[same - 1]:
-            same = 0
-        if any(each.revised for each in (*story[same:], *self._events[same:])):
-            same = 0
+        # Undoing or amending replaces events, so the points hold up to the first that differs.
+        same = len(list(takewhile(bool, map(operator.is_, story, self._events))))
         while self._points[-1][0] > same:
             self._points.pop()
         fight = self._history.at(same)

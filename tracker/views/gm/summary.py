@@ -8,7 +8,6 @@ from rich.text import Text
 
 from tracker.engine.runner import describe_result
 from tracker.model.combatant import Combatant
-from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.text import join_words, with_count
 from tracker.views import lines
@@ -22,7 +21,6 @@ HEADER = ("Name", "Side", "Dealt", "Taken", "Left", "State")
 @frozen
 class Summary:
     sentences: list[str]
-
     rows: list[tuple[str, ...]]
     badges: Mapping[str, Badge]
 
@@ -37,14 +35,6 @@ def _fallen(everyone: Sequence[Combatant]) -> str:
     ]
     ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
     return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(ran)
-
-
-def _result(fight: Fight) -> str:
-    return (
-        describe_result(fight)
-        if fight.outcome() or not fight.is_contested()
-        else "The fight is undecided."
-    )
 
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
@@ -70,8 +60,10 @@ def summarise(history: History) -> Summary:
         (who.name, who.side, f"{who.dealt:,}", f"{who.taken:,}", roster.figures(who), who.state)
         for who in everyone
     ]
+    undecided = not fight.outcome() and fight.is_contested()
+    result = "The fight is undecided." if undecided else describe_result(fight)
     sentences = [
-        f"{_result(fight)} {with_count(fight.round, 'round')}.",
+        f"{result} {with_count(fight.round, 'round')}.",
         _fallen([who for who in everyone if not who.object]),
         *_diverted(everyone),
         *_corrections(history),

@@ -18,11 +18,9 @@ class Timeline:
     def __init__(self, history: History) -> None:
         self.length = history.cursor
         self.marks: dict[str, list[int]] = {"turn": [], "round": [], "knockout": [], "swing": []}
-        # For each combatant, the steps at which their share of life changed, and to what.
-        self._life: dict[int, tuple[list[int], list[float]]] = {}
         before = history.opening
-        for who in before.combatants:
-            self._record_life(before, who, 0)
+        # For each combatant, the steps at which their share of life changed, and to what.
+        self._life = {who.id: {0: life_share(who)} for who in before}
         for step, (event, after) in enumerate(history.steps(), 1):
             if event.clock.keys() & {"turn", "round", "phase"}:
                 self.marks["turn"].append(step)
@@ -36,13 +34,8 @@ class Timeline:
             ):
                 self.marks["knockout"].append(step)
             for who in (*kept, *(each.id for each in event.added)):
-                self._record_life(after, who, step)
+                self._life.setdefault(who, {})[step] = life_share(after[who])
             before = after
-
-    def _record_life(self, fight: Fight, who: int, step: int) -> None:
-        steps, shares = self._life.setdefault(who, ([], []))
-        steps.append(step)
-        shares.append(life_share(fight[who]))
 
     def seek(self, mark: str, step: int, forward: bool) -> int:
         """Return the next or the previous step of this kind, or else that end of the fight."""
@@ -78,20 +71,18 @@ class Timeline:
         found: list[Text] = []
         badges = sides.badges(fight)
         for who in everyone:
-            steps, shares = self._life[who.id]
+            steps, shares = list(self._life[who.id]), [0, *self._life[who.id].values()]
             places = (bisect_right(steps, self.step(column, wide)) for column in range(wide))
             # Full life stops short of the top, so that one chart does not run into the next.
-            drawn = charts.columns(
-                [shares[place - 1] if place else 0 for place in places], 1 + 0.3 / tall, tall
-            )
+            drawn = charts.columns([shares[place] for place in places], 1 + 0.3 / tall, tall)
+            badge = badges[who.side]
             for row, text in enumerate(drawn, 1):
                 name, figures = (who.name, roster.figures(who)) if row == tall else ("", "")
-                role = badges[who.side].role
                 found.append(
                     Text.assemble(
-                        (f"{badges[who.side].symbol} " if name else "  ", role),
-                        (lines.fit_name(name, names) + " ", role),
-                        (text[:here], role),
+                        badge.span if name else "  ",
+                        (lines.fit_name(name, names) + " ", badge.role),
+                        (text[:here], badge.role),
                         (text[here:], "faint"),
                         (f" {figures}", "dim"),
                     )

@@ -12,21 +12,19 @@ BETWEEN = "Between fights"
 NEW_SESSION = None
 
 
-def fight_chronicle(story: Story, for_gm: bool = False) -> Chronicle:
-    passages = [_fight_passage(story, for_gm)._replace(heading="")] if story.is_fight else []
-    return Chronicle(story.ending.title, {"": passages} if passages else {}, for_gm)
+def fight_chronicle(story: Story) -> Chronicle:
+    sessions = {"": [_fight_passage(story)._replace(heading="")]} if story.is_fight else {}
+    return Chronicle(story.ending.title, sessions)
 
 
-def campaign_chronicle(
-    title: str, chapters: Iterable[Story | Passage], evening: bool, for_gm: bool = False
-) -> Chronicle:
+def campaign_chronicle(title: str, chapters: Iterable[Story | Passage], evening: bool) -> Chronicle:
     """Return a chronicle from chapters, latest first. An unreadable one is given as a passage."""
-    found = map(_with_headings, _sessions(chapters, for_gm))
+    found = map(_with_headings, _sessions(chapters))
     if evening:
         latest = next(found, [])
-        return Chronicle(title, {"The latest session": latest} if latest else {}, for_gm)
+        return Chronicle(title, {"The latest session": latest} if latest else {})
     numbered = enumerate(reversed(list(found)), 1)
-    return Chronicle(title, {f"Session {number}": each for number, each in numbered}, for_gm)
+    return Chronicle(title, {f"Session {number}": each for number, each in numbered})
 
 
 def unreadable(is_fight: bool, words: str = "The record of this is lost.") -> Passage:
@@ -34,12 +32,10 @@ def unreadable(is_fight: bool, words: str = "The record of this is lost.") -> Pa
     return Passage("A fight" if is_fight else BETWEEN, [words])
 
 
-def _fight_passage(story: Story, for_gm: bool) -> Passage:
-    return Passage(
-        story.ending.title,
-        [" ".join(story.summary)] if for_gm else recap.recap_blocks(story),
-        story,
-    )
+def _fight_passage(story: Story, events: Sequence[str] = ()) -> Passage:
+    """Return a fight's recap, followed by a list of any other events in its chapter."""
+    blocks = [story.gm_summary] if story.gm_summary else recap.recap_blocks(story)
+    return Passage(story.ending.title, [*blocks, list(events)], story)
 
 
 def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
@@ -62,35 +58,34 @@ def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[s
             yield from (text for text, _, _ in those)
 
 
-def _passages(story: Story, for_gm: bool) -> Iterator[Passage | None]:
+def _passages(story: Story) -> Iterator[Passage | None]:
     """Yield a chapter's passages, with `NEW_SESSION` between game sessions.
 
     A fight belongs to the game session in which it began.
     """
-    items: list[list[str]] = [[]]
-    own = None
+    by_session: list[list[str]] = [[]]
+    began_in = None
     for step in story.steps:
-        items += [[]] if step.new_session else []
-        if own is None and (step.board.round or step.board.finished):
-            own = len(items) - 1
+        by_session += [[]] if step.new_session else []
+        if began_in is None and (step.board.round or step.board.finished):
+            began_in = len(by_session) - 1
         if step.chronicled:
-            names = {} if for_gm else {row.key: row.name for row in step.board.rows}
-            items[-1] += _merged_lines(step.chronicled, names)
-    for index, kept in enumerate(items):
+            names = {} if story.gm_summary else {row.key: row.name for row in step.board.rows}
+            by_session[-1] += _merged_lines(step.chronicled, names)
+    for index, kept in enumerate(by_session):
         if index:
             yield NEW_SESSION
-        if story.is_fight and index == (len(items) - 1 if own is None else own):
-            passage = _fight_passage(story, for_gm)
-            yield passage._replace(blocks=[*passage.blocks, kept])
+        if story.is_fight and index == (len(by_session) - 1 if began_in is None else began_in):
+            yield _fight_passage(story, kept)
         elif kept:
             yield Passage(BETWEEN, [kept])
 
 
-def _sessions(chapters: Iterable[Story | Passage], for_gm: bool) -> Iterator[list[Passage]]:
+def _sessions(chapters: Iterable[Story | Passage]) -> Iterator[list[Passage]]:
     """Yield the game sessions, latest first, so that one evening needs no earlier chapters."""
     session: list[Passage] = []
     for chapter in chapters:
-        passages = [chapter] if isinstance(chapter, Passage) else list(_passages(chapter, for_gm))
+        passages = [chapter] if isinstance(chapter, Passage) else list(_passages(chapter))
         for passage in reversed(passages):
             if passage:
                 session.insert(0, passage)

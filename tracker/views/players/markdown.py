@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from tracker.views.players import recap
 from tracker.views.players.model import Chronicle, News, Story
 
-NOTHING_YET = "Nothing has happened yet."
 _SPECIAL = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\w):(?=//)")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 
@@ -23,6 +22,10 @@ def _block(block: Block) -> str:
     return escape(block) if isinstance(block, str) else "\n".join(f"- {escape(it)}" for it in block)
 
 
+def _heading(level: int, text: str) -> str:
+    return f"{'#' * level} {escape(text)}" if text else ""
+
+
 def _page(blocks: Iterable[str]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -31,10 +34,10 @@ def log(
     title: str, news: Iterable[News], summary: Iterable[Block], table: Sequence[Sequence[str]]
 ) -> str:
     """Return a log by rounds, with a closing summary. The first row of `table` is its header."""
-    blocks: list[list[str]] = [[f"# {escape(title)}"], []]
+    blocks: list[list[str]] = [[_heading(1, title)], []]
     for line in news:
         if line.tone == "round":
-            blocks += [[f"## {escape(line.text)}"], []]
+            blocks += [[_heading(2, line.text)], []]
         else:
             blocks[-1] += [f"- {escape(line.text)}", *(f"  - {escape(it)}" for it in line.dice)]
     rows = [f"| {' | '.join(map(escape, row))} |" for row in table]
@@ -57,9 +60,9 @@ def fight_log(story: Story) -> str:
 
 
 def campaign_log(chronicle: Chronicle) -> str:
-    blocks = [f"# {escape(chronicle.title)}"]
+    blocks = [_heading(1, chronicle.title)]
     for heading, session in chronicle.sessions.items():
-        blocks.append(f"## {heading}")
+        blocks.append(_heading(2, heading))
         for passage in session:
-            blocks += [f"### {escape(passage.heading)}", *map(_block, passage.blocks)]
-    return _page(blocks if chronicle.sessions else [*blocks, NOTHING_YET])
+            blocks += [_heading(3, passage.heading), *map(_block, passage.blocks)]
+    return _page(blocks if chronicle.sessions else [*blocks, "Nothing has happened yet."])

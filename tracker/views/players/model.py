@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from attrs import field, frozen
+from attrs import frozen
 
 UNHURT = "unhurt"
 
@@ -28,56 +28,36 @@ class Mark(NamedTuple):
 
 @frozen(kw_only=True)
 class Row:
-    """One combatant.
+    """One combatant."""
 
-    Args:
-        key: Their id, by which news and boards refer to them. It is never sent to a page.
-        series: The name that they share with their copies, or with the rest of their group.
-        badge: Their side's symbol and colour.
-        friend: They belong to the players' team, whomever they fight for just now.
-        turned: They fight for a team that is not their own.
-        part: They were split off from a group.
-        status: Their status in the JSON. People read `health` instead.
-        tone: The role that gives their health its colour.
-        share: How much of their life is left, from 0 to 1, as far as the audience can tell.
-        left: Their hit points or standing members, out of `most`. Both are 0 if not shown.
-        marks: Everything else that their row shows, conditions included.
-        game_marks: The text of those marks that come from the game's own rules.
-        withdrawn: They have fled or surrendered.
-        fallen: How many of them have gone down, even if they are up again.
-        ran: How many of a group have run away.
-        details: What the JSON adds for a player's character.
-        folded: In a crowd, the keys of the other copies that this row stands for.
-    """
-
-    key: int
+    key: int  # their id, by which news and boards refer to them; it is never sent to a page
     name: str
-    series: str
+    series: str  # the name that they share with their copies, or with the rest of their group
     side: str
     badge: Badge
-    friend: bool = False
-    turned: bool = False
-    player: bool = False
-    group: bool = False
-    part: bool = False
-    hazard: bool = False
-    object: bool = False
-    status: str
+    friend: bool  # they belong to the players' team, whomever they fight for just now
+    turned: bool  # they fight for a team that is not their own
+    player: bool
+    group: bool
+    part: bool  # they were split off from a group
+    hazard: bool
+    object: bool
+    status: str  # for the JSON; people read `health` instead
     health: str
-    tone: str
+    tone: str  # the role that gives their health its colour
     up: bool
-    share: float
-    left: int = 0
-    most: int = 0
-    conditions: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()
-    game_marks: tuple[str, ...] = ()
-    withdrawn: bool = False
-    fallen: int = 0
-    ran: int = 0
-    taken: int = 0
-    details: Mapping[str, Any] = field(factory=dict)
-    folded: tuple[int, ...] = ()
+    share: float  # how much of their life is left, from 0 to 1, as far as the audience can tell
+    left: int  # their hit points or standing members, out of `most`; both are 0 if not shown
+    most: int
+    conditions: tuple[str, ...]
+    marks: tuple[Mark, ...]  # everything else that their row shows, conditions included
+    game_marks: tuple[str, ...]  # the text of those marks that come from the game's own rules
+    withdrawn: bool  # they have fled or surrendered
+    fallen: int  # how many of them have gone down, even if they are up again
+    ran: int  # how many of a group have run away
+    taken: int  # the damage that they have taken, or 0 if it is not shown
+    details: Mapping[str, Any]  # what the JSON adds for a player's character
+    folded: tuple[int, ...] = ()  # in a crowd, the keys of the other copies that it stands for
 
     @property
     def figures(self) -> str:
@@ -153,7 +133,7 @@ class Story(NamedTuple):
     steps: tuple[Step, ...]
     everyone: tuple[Row, ...]  # at the end, with those who have left
     is_fight: bool
-    summary: tuple[str, ...] = ()  # in the GM's export, this replaces the recap
+    gm_summary: str = ""  # only in the GM's export, where it replaces the recap
 
     @property
     def ending(self) -> Board:

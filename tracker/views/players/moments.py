@@ -51,14 +51,11 @@ def list_names(those: Iterable[tuple[Row, int]]) -> str:
     names = []
     for members in by_series.values():
         row, heads = members[0][0], sum(heads for _, heads in members)
+        series = isolate_direction(row.series)
         if row.group and heads < row.heads:
-            names.append(f"{isolate_direction(row.series)} ({heads:,} of {row.heads:,})")
+            names.append(f"{series} ({heads:,} of {row.heads:,})")
         else:
-            names.append(
-                f"{isolate_direction(row.series)} ({heads:,})"
-                if heads > 1
-                else isolate_direction(row.name)
-            )
+            names.append(f"{series} ({heads:,})" if heads > 1 else isolate_direction(row.name))
     return join_words(names)
 
 
@@ -72,9 +69,8 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
             more = ", and changed sides" * turned
             yield Moment(round, weight, "", whom, f" was {isolate_direction(text)}{more}.")
     if row.withdrawn and not was.withdrawn:
-        yield Moment(
-            round, Weight.NOTABLE, "", ((row, was.left if row.group else 1),), f" {row.status}."
-        )
+        heads = was.left if row.group else 1
+        yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
     elif was.up and not row.up and not row.group:
         minor = row.series != row.name and not row.player
         yield _felled(round, Weight.SLIGHT if minor else Weight.GREAT, row, 1, by)
@@ -103,11 +99,8 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
         round, by = (line.text, "") if line.tone == "round" else (round, line.source or by)
         rows = [new[key] for key in line.about if key in new]
         first_blow = line.source in hazards - hazards_told
-        if (
-            first_blow
-            or (step.memorable and not at)
-            or any(_is_someone_new(it, old) for it in rows)
-        ):
+        someone_new = any(_is_someone_new(it, old) for it in rows)
+        if first_blow or someone_new or (step.memorable and not at):
             hazards_told.add(line.source)
             yield Moment(round, Weight.GREAT, line.text)
         for row in rows:

@@ -11,9 +11,9 @@ from tracker.views.players.model import Row, Story
 
 def _meeting(story: Story) -> str:
     first = next(step.board for step in story.steps if step.board.begun)
-    rows = [(row, row.heads) for row in sorted(first.rows, key=lambda row: row.name)]
-    friends = moments.list_names(it for it in rows if it[0].friend and not it[0].hazard)
-    others = moments.list_names(it for it in rows if not it[0].friend and not it[0].hazard)
+    rows = sorted((row for row in first.rows if not row.hazard), key=lambda row: row.name)
+    friends = moments.list_names((row, row.heads) for row in rows if row.friend)
+    others = moments.list_names((row, row.heads) for row in rows if not row.friend)
     if friends and others:
         return f"{friends} met {others}."
     return f"It began with {friends or others}." if friends or others else ""
@@ -49,13 +49,10 @@ def _ending(story: Story) -> str:
     # Use the board on which the fight was decided, since a rest may have healed them later.
     decided = takewhile(lambda it: it.result, (step.board for step in reversed(story.steps)))
     last = [board, *decided][-1]
-    hurt = [
-        row for row in last.rows if row.player and row.figures and row.up and row.left < row.most
-    ]
+    heroes = (row for row in last.rows if row.player and row.figures and row.up)
+    hurt = [f"{isolate_direction(row.name)} {row.figures}" for row in heroes if row.left < row.most]
     if hurt:
-        found.append(
-            f"Hurt: {join_words([f'{isolate_direction(row.name)} {row.figures}' for row in hurt])}."
-        )
+        found.append(f"Hurt: {join_words(hurt)}.")
     return " ".join(found)
 
 

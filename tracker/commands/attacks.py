@@ -142,7 +142,7 @@ def attack_in_series(draft: Draft, command: Command, count: int, verb: str) -> N
             draft.note(f"The attacks stopped after {index}: {refusal.reason}", tone="warning")
             break
         draft.dice.announce(*plan.calls)
-        draft.dice.coming = -(-(count - index) // len(remaining))
+        draft.dice.attacks_to_come = -(-(count - index) // len(remaining))
         tally.add(plan.aim, blow := strike(draft, plan))
         effects.after_damage(draft, target)
         affected[target.id] += blows_with_effect(draft, plan, blow)

@@ -96,7 +96,7 @@ class Roller:
     ) -> None:
         """`ask` gets a player's roll. `check_cancelled` is called before each roll."""
         self.called = dict(called or {})
-        self.coming = 1  # in a series, how many more attacks the current target can expect
+        self.attacks_to_come = 1  # in a series, how many more the current target can expect
         self._random, self._ask, self.check_cancelled = random, ask, check_cancelled
         self.recent: list[tuple[Call, Roll]] = []  # the first few rolls since the last log entry
         self._asked: Counter[str] = Counter()

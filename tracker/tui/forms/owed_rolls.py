@@ -77,7 +77,7 @@ class RollCollector:
         answered, totals = self._answers.get(kind, (call, []))
         if not totals or answered.pool != call.pool:
             news = self._news(call, draft, answered.pool != call.pool, len(totals))
-            raise OwedRoll(call, 1 if call.later else draft.dice.coming, news)
+            raise OwedRoll(call, 1 if call.later else draft.dice.attacks_to_come, news)
         if not (text := totals.pop(0)):
             self._skipped.add(call.slot)
             return None

@@ -22,7 +22,7 @@ from tests.web.served import served
 from tracker.storage import fight_loading
 from tracker.storage.session import Session
 
-SIZE, LAUNCHES, KEYS = (120, 40), 9, 12
+SIZE, LAUNCHES, KEYS, FORMS = (120, 40), 9, 12, 5
 HANDSHAKE = (
     "GET {}live HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -83,17 +83,17 @@ def play(folder, command, ready, keys, size=SIZE):
         return launch, times, terminal.peak_megabytes()
 
 
-def form(folder, command):
-    """To the end of the first paint: the odds follow by themselves."""
+def form(folder, command, openings):
+    """Until the form's last line is painted. `openings` is a slice that picks the times to keep."""
     with Terminal(*command, size=SIZE, TRACKER_HOME=str(folder)) as terminal:
         terminal.wait_for("NOW")
         launch, times = terminal.last_byte - terminal.launched, []
-        for _ in range(KEYS // 3):
+        for _ in range(FORMS):
             terminal.drain(0.4)
-            times.append(terminal.press("a", quiet=0.025))
+            times.append(terminal.press_until("a", "cancel"))
             terminal.drain(0.2)
             terminal.send(ESC)
-        return launch, times, terminal.peak_megabytes()
+        return launch, times[openings], terminal.peak_megabytes()
 
 
 def fresh(save):
@@ -152,7 +152,8 @@ def main(folder):
             folder, [*TRACKER, fresh(small)], "NOW", "n" * KEYS, (200, 55)
         ),
         "20 rows, with 20 pages": lambda: with_pages(folder, runs["20 rows, 300 commands"]),
-        "opening the attack form": lambda: form(folder, [*TRACKER, fresh(small)]),
+        "the attack form, at first": lambda: form(folder, [*TRACKER, fresh(small)], slice(1)),
+        "the attack form, again": lambda: form(folder, [*TRACKER, fresh(small)], slice(1, None)),
         "replay of that, jumping": lambda: play(
             folder, [*TRACKER, "replay", large], "REPLAY", "G[[[g]]]]G"
         ),
@@ -167,11 +168,12 @@ def main(folder):
         print(
             f"{name:26}{figures[-1][0] * 1000:10.0f}{figures[-1][1] * 1000:8.1f}{max(memory):6.0f}"
         )
-    stock, usual, big, wide, watched, attack, replay = figures
+    stock, usual, big, wide, watched, first_form, later_form, replay = figures
     print(f"key / stock key:         {usual[1] / stock[1]:.2f} (aim: 0.25 or less)")
     print(f"200x55 key / stock key:  {wide[1] / stock[1]:.2f} (aim: 0.5 or less)")
     print(f"with pages / stock key:  {watched[1] / stock[1]:.2f} (aim: 0.25 or less)")
-    print(f"form / stock key:        {attack[1] / stock[1]:.2f}")
+    print(f"form / stock key:        {later_form[1] / stock[1]:.2f} (aim: 1 or less)")
+    print(f"first form / stock key:  {first_form[1] / stock[1]:.2f}")
     print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 1.5 or less)")
     print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.25 or less)")
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")

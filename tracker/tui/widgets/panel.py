@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import cast
 
 from rich.text import Span, Text
-from textual import events
+from textual import events, messages
 from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
@@ -50,7 +50,10 @@ class Panel(Widget):
             y for y, line in enumerate(self._drawn_lines) if line is not old[y] and line != old[y]
         ]
         if changed:
-            self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+            # Telling the screen directly gets every panel into the same frame.
+            with self.prevent(messages.Prompt):
+                self.refresh(*(Region(0, y, size.width, 1) for y in changed))
+            self.screen.post_message(messages.Update(self))
 
     def _draw_lines(self, size: Size) -> list[Text]:
         drawn = (

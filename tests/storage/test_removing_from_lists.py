@@ -59,7 +59,7 @@ def test_a_link_is_put_away_and_not_what_it_leads_to(weekly, home):
     (home / "campaigns/weekly").symlink_to(weekly)
     before = held(weekly)
     recent.remove_from_lists(weekly)
-    assert recent.campaigns() == [] and held(weekly) == before
+    assert recent.known_campaigns() == [] and held(weekly) == before
     assert (home / "attic/weekly").is_symlink()
 
 

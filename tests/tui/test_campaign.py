@@ -34,7 +34,7 @@ async def test_a_campaign_is_started_and_prepared():
         await gm.finish_work()
         await gm.press("enter K")
         assert gm.text.index("Duel on the") < gm.text.index("Lair")
-    [folder] = recent.campaigns()
+    [folder] = recent.known_campaigns()
     assert list(cast(folder)) == ["Maren", "Ghurn", "Ash", "Wizard"]
     assert Campaign(folder).cast.tables["ganging_up"]
     lair = (folder / "encounters/lair.toml").read_text()
@@ -71,7 +71,7 @@ async def test_an_evening_and_the_next_week():
         await gm.press("e enter Cp enter")
     recap = (locations.folder("exports") / "the-salt-road-recap.md").read_text()
     assert "Vessary fled" in recap and "Tolliver came on the scene" in recap
-    async with seated(CampaignScreen.for_folder(recent.campaigns()[0])) as gm:
+    async with seated(CampaignScreen.for_folder(recent.known_campaigns()[0])) as gm:
         await gm.press("S enter enter")
         assert "The Salt Flats" in gm.rows[0] and "8/28" in gm.row("Vessary")
     assert cast(folder)["Tolliver"].experience == 2

@@ -57,7 +57,7 @@ async def test_only_two_private_names_of_textual_are_used_or_overridden():
                 }
                 found |= {f"{kind.name}.{name}" for name in names & theirs}
     # A crash in a real terminal tests the first, and every key of a verb tests the second.
-    assert found == {"TerminalApp._exception", "PlayScreen._bindings"}
+    assert found == {"TerminalApp._exception", "BaseCommandScreen._bindings"}
 
 
 async def test_a_key_repaints_every_panel_in_one_frame():

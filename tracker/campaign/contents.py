@@ -29,6 +29,7 @@ class Contents:
 
 
 def entry(path: Path) -> str:
+    """Return the name by which `contents.toml` lists a file."""
     return f"{path.parent.name}/{path.name}"
 
 

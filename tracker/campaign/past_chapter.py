@@ -58,6 +58,7 @@ class OpenPastChapter(OpenCampaign):
         return event.log[0].working if event else ""
 
     def _try_to_write(self, path: Path, lock: Lock, signature: object) -> str:
+        """Merge the correction into the cast, then write. Return why that failed, or ""."""
         if path == self._chapter_path:
             try:
                 self._correct_the_cast()

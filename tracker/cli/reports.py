@@ -151,7 +151,7 @@ def odds(
         return
     show(f"{plan.aim.attacker.name} against {plan.aim.target.name}, with {plan.aim.weapon}")
     for call in plan.calls:
-        show(f"  {call.label}: {chances.dice_words(call)}")
+        show(f"  {call.label}: {chances.describe_dice(call)}")
     show(lines.plain(chances.odds_line(found, plan)))
 
 

@@ -65,7 +65,7 @@ def _show_refusal(refusal: Refusal) -> None:
 def _show_last_campaign_or_start_screen() -> None:
     _require_terminal()
     try:
-        screen = next(map(_campaign_screen, recent.campaigns()), None)
+        screen = next(map(_campaign_screen, recent.known_campaigns()), None)
     except Refusal as refusal:
         _show_refusal(refusal)
     else:

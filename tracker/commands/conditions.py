@@ -116,7 +116,7 @@ def _first_enemy_team(form: FormState) -> tuple[str, ...]:
     return tuple(SIDE_PREFIX + side for side in sides if teams.together(side, first))
 
 
-def _switch(name: str, help: str) -> Param:
+def _flag_param(name: str, help: str) -> Param:
     return Param(name, Kind.SWITCH, help, rare=True)
 
 
@@ -127,13 +127,13 @@ _OPTIONS = (
     Param("turns", Kind.AMOUNT, "or so many of their own turns", low=1),
     Param("damage", Kind.DICE, "as each of their turns begins", rare=True),
     Param("heal", Kind.DICE, "the same", rare=True),
-    _switch("skip", "they lose their turns"),
-    _switch("disarm", "they cannot use the weapon in hand"),
+    _flag_param("skip", "they lose their turns"),
+    _flag_param("disarm", "they cannot use the weapon in hand"),
     Param("side", Kind.WORD, "they fight for that side", rare=True),
-    _switch("holds", "until an escape, or its source is down"),
-    _switch("wakes", "until any damage"),
-    _switch("secret", "for the GM alone"),
-    _switch("stack", "beside one of the same name"),
+    _flag_param("holds", "until an escape, or its source is down"),
+    _flag_param("wakes", "until any damage"),
+    _flag_param("secret", "for the GM alone"),
+    _flag_param("stack", "beside one of the same name"),
     Param(
         "by", Kind.WHO, "who caused it", label="Source", rare=True, choices=params.someone().choices
     ),

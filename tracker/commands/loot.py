@@ -25,12 +25,12 @@ def give(draft: Draft, command: Command) -> None:
     draft.say(taker, f" got {item} from ", Source(giver), ".", tone="note")
 
 
-def _belongings(form: FormState) -> Sequence[str]:
+def _suggest_belongings(form: FormState) -> Sequence[str]:
     giver = form.who("from")
     return list(dict.fromkeys(form.fight.system.belongings(giver))) if giver else ()
 
 
-def _owners(form: FormState) -> Sequence[str]:
+def _suggest_owners(form: FormState) -> Sequence[str]:
     return [who.name for who in form.fight.lineup() if form.fight.system.belongings(who)]
 
 
@@ -58,9 +58,9 @@ VERBS = (
         "A weapon, armor or equipment changes hands. Edit adds what nobody had",
         give,
         (
-            evolve(params.someone("from"), choices=_owners, offer=_likely_giver),
+            evolve(params.someone("from"), choices=_suggest_owners, offer=_likely_giver),
             evolve(params.someone("to"), offer=_likely_taker),
-            params.choice("item", Kind.TEXT, _belongings),
+            params.choice("item", Kind.TEXT, _suggest_belongings),
         ),
         key="g",
         campaign_key="g",

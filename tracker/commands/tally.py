@@ -47,7 +47,7 @@ class AttackTally:
         """Log the totals, starting with `opening`, and then a line for each target."""
         self.log_totals(*opening)
         # The worst result goes last, because the players' view uses the last line as its headline.
-        for who in sorted(self._before, key=self._severity):
+        for who in sorted(self._before, key=self._sort_key_by_harm):
             self.log_target(who)
 
     def log_totals(self, *opening: LogPart) -> None:
@@ -73,5 +73,5 @@ class AttackTally:
         else:
             draft.say(after, " took no damage", hits, ".")
 
-    def _severity(self, who: int) -> tuple[bool, bool]:
+    def _sort_key_by_harm(self, who: int) -> tuple[bool, bool]:
         return self._after[who].status != self._before[who].status, bool(self._taken[who])

@@ -66,7 +66,7 @@ def amend(
         )
     replay = _Replay(history, fetch, check_cancelled)
     if amendment.has(DROP):
-        new = _dropped(old, "Dropped")
+        new = _as_dropped_event(old, "Dropped")
     else:
         command = _with_changes(history, then, old, amendment.keys)
         new = replay.changed(step, then, command, amendment.force)
@@ -124,7 +124,7 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
     return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
 
 
-def _dropped(event: Event, why: str) -> Event:
+def _as_dropped_event(event: Event, why: str) -> Event:
     entry = Entry(f"{why}: {event.line or event.headline}", tone="warning")
     return Event(event.command, event.line, (entry,), fate="dropped")
 
@@ -181,7 +181,7 @@ class _Replay:
                 event, fight = self._replay_step(number, fight)
             except Refusal as refusal:
                 lost.append(f"step {number} (`{old.line or old.headline}`): {refusal.reason}")
-                event = _dropped(old, "No longer possible")
+                event = _as_dropped_event(old, "No longer possible")
             if event != old:
                 revised[number] = event
         if lost and not force:

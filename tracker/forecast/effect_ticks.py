@@ -50,7 +50,7 @@ class EffectTicks:
         for dose in range(1, len(self._doses)):
             theirs = np.flatnonzero(doses == dose)
             self._apply_dose(field, cells[theirs], rows[theirs], self._doses[dose])
-        return fights[field.ask(cells, "skips", _skips) > 0]
+        return fights[field.ask(cells, "skips", _must_skip_turn) > 0]
 
     def turn_ends(self, field: Battlefield, turn: Turn) -> None:
         if self._any_running:
@@ -104,5 +104,5 @@ def _has_effect(who: Combatant) -> bool:
     return any(each.is_effect for each in who.conditions)
 
 
-def _skips(who: Combatant) -> bool:
+def _must_skip_turn(who: Combatant) -> bool:
     return any(each.skip for each in who.conditions)

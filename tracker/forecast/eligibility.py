@@ -47,7 +47,7 @@ def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
     """Return the class of ledger that can model a fight, or None if it needs the real rules."""
     system, teams = fight.system, policy.teams
     if is_bundled(system):
-        ledger = system.ledger(fight)
+        ledger = system.ledger_class(fight)
         if not ledger or fight.tables.keys() - {"effects"} - ledger.known_rules:
             return None
         known = COMBATANT_FIELDS | ledger.known_fields

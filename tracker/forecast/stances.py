@@ -60,7 +60,7 @@ class Stances:
         return self.number(evolve(bare, id=self._first_copies.setdefault(alike, who.id)))
 
     def number(self, who: Combatant) -> int:
-        """Return the number of someone's stance. A stance that is new gets the next number."""
+        """Return the index of a combatant's state apart from hit points, adding it if it is new."""
         if who in self._numbers:
             return self._numbers[who]
         bare = self._ledger.without_tracked_values(who)

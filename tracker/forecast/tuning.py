@@ -21,7 +21,7 @@ MAX_FINE_FORECASTS = 8
 CURVE_EACH_WAY = 2  # how many other values are shown on each side of the answer
 
 
-def _series(fight: Fight, who: Combatant) -> list[int]:
+def _ids_of_copies(fight: Fight, who: Combatant) -> list[int]:
     return [each.id for each in fight if series_name(each.name) == series_name(who.name)]
 
 
@@ -35,7 +35,7 @@ def command_for_value(fight: Fight, who: Combatant, key: str, value: int) -> Com
     """Return the command that gives `key` this value, or None if no command is needed."""
     if key != "copies":
         return Command("set", {"name": (who.id,)}, keys={key: str(value)})
-    series = _series(fight, who)
+    series = _ids_of_copies(fight, who)
     # Even with no more copies, a number that was rolled has to become a fixed one.
     if value > len(series) or (value == len(series) and who.copies):
         return Command("duplicate", {"name": (who.id,)}, {"copies": value - len(series)})
@@ -61,7 +61,7 @@ def run(
         raise Refusal(f"{who.name} has no part in a fight between two sides. Pick a foe who has.")
     side, name = teams.players, series_name(who.name) if copies else who.name
     if copies:
-        key, value, most = "copies", len(_series(fight, who)), limits.TUNED_COPIES
+        key, value, most = "copies", len(_ids_of_copies(fight, who)), limits.TUNED_COPIES
     elif who.count:
         key, value, most = "count", who.count, limits.TUNED_COUNT
     else:

@@ -58,12 +58,12 @@ class TurnOrders:
         self._row_by_rank = np.zeros(self._ranks, np.intp)
         self._row_by_rank[[self._rank[who] for who in self._row]] = list(self._row.values())
 
-    def _key(self, who: int, at: int) -> int:
+    def _sort_key(self, who: int, at: int) -> int:
         return (at + round_clock.ROUND_START) * self._ranks + self._rank.get(who, self._ranks - 1)
 
     def ending_key(self, condition: Condition) -> int:
         """Return the sort key of the place in the order at which a timed condition ends."""
-        return self._key(condition.ends_with, condition.ends_at)
+        return self._sort_key(condition.ends_with, condition.ends_at)
 
     def roll(self, count: int) -> Ints:
         """Roll initiative in `count` fights, and return their orders."""
@@ -76,13 +76,13 @@ class TurnOrders:
         fight = self._ledger.fight
         self._ledger.check_cancelled()
         if who.id in self._fixed_places:
-            return np.full((count, 1), self._key(*self._fixed_places[who.id]))
+            return np.full((count, 1), self._sort_key(*self._fixed_places[who.id]))
         initiative = fight.system.initiative(fight.rules, who)
         totals, drawn = roll_many(initiative, count, self._ledger.random)
-        places = [fight.system.turn_order.counts(who, total) for total in totals]
+        places = [fight.system.turn_order.initiative_counts(who, total) for total in totals]
         table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
         for row, counts in zip(table, places, strict=True):
-            row[: len(counts)] = [self._key(who.id, at) for at in counts]
+            row[: len(counts)] = [self._sort_key(who.id, at) for at in counts]
         return table.take(drawn, axis=0)
 
     def _align_swarms(self, order: Ints) -> Ints:
@@ -127,7 +127,7 @@ class TurnOrders:
             if who in self._row:
                 goes_on = nth < len(begun)
                 is_first = who not in seen and not fight[who].turns_used
-                rows, keys = np.full(count, self._row[who]), np.full(count, self._key(who, at))
+                rows, keys = np.full(count, self._row[who]), np.full(count, self._sort_key(who, at))
                 acted = fight[who].acted if goes_on or is_first else 0
                 fights = np.arange(count)
                 yield Turn(fights, rows, rows * count + fights, keys, acted, goes_on)

@@ -54,7 +54,10 @@ class Forecast:
 
 @frozen
 class Tuning:
-    """The search for a foe's `count`, `copies` or `hp` that gives the players a wanted chance."""
+    """The result so far of a search for a foe's `count`, `copies` or `hp`.
+
+    The search is for the value that gives the players the `wanted` chance of winning.
+    """
 
     name: str
     key: str

@@ -32,7 +32,7 @@ class Lasts(Enum):
 NO_BEARING = "no bearing on an attack"  # marks a field that cannot change an attack's odds
 
 
-def _marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
+def _annotations_of(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
     return getattr(field.type, "__metadata__", ())
 
 
@@ -41,7 +41,7 @@ def require_lifetimes(
 ) -> "list[attrs.Attribute[Any]]":
     """Raise an error if a field has no `Lasts` mark. Use it as an attrs `field_transformer`."""
     for each in fields:
-        if sum(isinstance(mark, Lasts) for mark in _marks(each)) != 1:
+        if sum(isinstance(mark, Lasts) for mark in _annotations_of(each)) != 1:
             raise TypeError(f"{kind.__name__}.{each.name} must say how long it lasts. See `Lasts`.")
     return fields
 
@@ -51,14 +51,14 @@ def fields_marked(kind: Any, mark: object) -> tuple[str, ...]:
     """Return the names of the fields with this mark. A field with no `Lasts` counts as EVER."""
 
     def marks(field: "attrs.Attribute[Any]") -> tuple[object, ...]:
-        own = _marks(field)
+        own = _annotations_of(field)
         return own if any(isinstance(each, Lasts) for each in own) else (*own, Lasts.EVER)
 
     return tuple(it.name for it in attrs.fields(attrs.resolve_types(kind)) if mark in marks(it))
 
 
 @cache
-def _defaults(kind: Any, mark: object) -> Mapping[str, Any]:
+def _defaults_of_marked_fields(kind: Any, mark: object) -> Mapping[str, Any]:
     blank = kind(id=0, name="")
     return {name: getattr(blank, name) for name in fields_marked(kind, mark)}
 
@@ -68,7 +68,7 @@ def with_fields_reset(who: T, *marks: object) -> T:
     kind: Any = type(who)
     found: Any = who
     for mark in marks:
-        defaults = _defaults(kind, mark)
+        defaults = _defaults_of_marked_fields(kind, mark)
         if any(getattr(found, name) != default for name, default in defaults.items()):
             found = attrs.evolve(found, **defaults)
     return cast(T, found)

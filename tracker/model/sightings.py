@@ -72,10 +72,14 @@ class Sightings:
 
     def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
         """Return the ids of numbered copies whose number would reveal that others are hidden."""
-        secret = {_series(who.name) for who in present if who.unseen or who.alias}
-        shown = Counter(map(_series, (*self.given, *(who.public_name for who in fresh))))
+        secret = {_name_without_number(who.name) for who in present if who.unseen or who.alias}
+        shown = Counter(
+            map(_name_without_number, (*self.given, *(who.public_name for who in fresh)))
+        )
         return {
-            it.id for it in fresh if _series(it.name) in secret and shown[_series(it.name)] == 1
+            it.id
+            for it in fresh
+            if _name_without_number(it.name) in secret and shown[_name_without_number(it.name)] == 1
         }
 
     def _spare_numbers(
@@ -91,7 +95,7 @@ class Sightings:
             renumbered = self.names.get(who.id, who.name) != who.name
             numbered = NUMBERED.fullmatch(who.name)
             if secret or (numbered and (renumbered or who.id in fresh)):
-                series, number = _series(who.name), int(numbered[2] if numbered else 1)
+                series, number = _name_without_number(who.name), int(numbered[2] if numbered else 1)
                 if f"{series} {number}" not in self.given:
                     found[series].append(number)
         for numbers in found.values():
@@ -99,7 +103,7 @@ class Sightings:
         return found
 
 
-def _series(name: str) -> str:
+def _name_without_number(name: str) -> str:
     return series_name(name).casefold()
 
 

@@ -20,9 +20,9 @@ class TurnOrder:
     A game that works another way subclasses this.
     """
 
-    def counts(self, who: Combatant, rolled: int) -> Sequence[int]:
+    def initiative_counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
         """Return the initiative counts at which this roll lets them act. The highest goes first."""
-        return [rolled]
+        return [roll_total]
 
     def carried_over(self, order: Sequence[Place]) -> Sequence[Place]:
         """Return the places that are kept for the next round. Everyone else rolls again."""

@@ -190,9 +190,9 @@ class Projection:
         )
         return tuple(filter(None, found))
 
-    def _latest_news(self, stop: int) -> Iterator[tuple[News, ...]]:
-        """Yield each command's news, the latest first, so that a long fight is not read in full."""
-        for step in range(stop, 0, -1):
+    def _latest_news(self, last_step: int) -> Iterator[tuple[News, ...]]:
+        """Yield the players' log lines for each command, going backwards from `last_step`."""
+        for step in range(last_step, 0, -1):
             event = self._history.step(step)
             if any(entry.told and entry.tone != "round" for entry in event.log):
                 before = self._history.at(step - 1)

@@ -42,7 +42,7 @@ def for_next_chapter(who: Combatant) -> Combatant:
 
 
 def with_home_side(who: Combatant, side: str) -> Combatant:
-    """Return the combatant with a new home side. Conditions that change sides still apply."""
+    """Return a copy whose own side is `side`. A condition that changes sides still applies."""
     return evolve(who, side=side, conditions=()).with_conditions(who.conditions)
 
 
@@ -96,7 +96,10 @@ def who_changed_sides(history: History) -> list[Combatant]:
 
 
 def kept_in_party(who: Combatant, side: str) -> Combatant:
-    """Return the combatant as a member of the party, on the party's side."""
+    """Return a copy on the party's side, without any condition that changes sides.
+
+    Anyone who is not a hero becomes a companion.
+    """
     return with_home_side(evolve(without_side_conditions(who), companion=not who.player), side)
 
 

@@ -66,7 +66,7 @@ def original_group(fight: Fight, part: Combatant) -> Combatant | None:
 
 
 def describe_difference(fight: Fight, group: Combatant, part: Combatant) -> str:
-    """Return the names of the keys in which a part differs from its group, or "" if none."""
+    """Return a phrase listing the keys in which a split-off row differs from its group, or ""."""
 
     def sheet(who: Combatant) -> Table:
         table = to_keys.as_table(fight, belongings.with_shared_items_only(fight.system, who))

@@ -30,10 +30,12 @@ _NEVER = -3 * limits.NUMBER
 
 
 def at(array: NDArray[Number], cells: Ints) -> NDArray[Number]:
+    """Return an array's values at these flat indexes."""
     return array.ravel()[cells]
 
 
 def everywhere(column: NDArray[Any], fights: int) -> NDArray[Any]:
+    """Return an array with a copy of the column for each fight."""
     return np.repeat(column[:, None], fights, axis=1)
 
 
@@ -70,6 +72,7 @@ class Ledger:
         self.prepare()
 
     def column(self, value: Callable[[Any], int]) -> Ints:
+        """Return an array of `value(who)`, with one item for each combatant."""
         return self._numbers(self.those, value)
 
     def by_variant(self, value: Callable[[Any], int]) -> Ints:

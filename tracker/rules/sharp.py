@@ -41,7 +41,7 @@ class _WeaponOption(NamedTuple):
 class SharpTactic:
     def __init__(self, fight: Fight, check_cancelled: Callable[[], None]) -> None:
         self._fight, self._system, self._check_cancelled = fight, fight.system, check_cancelled
-        self._sheets: dict[int, Combatant] = {}
+        self._unhurt_copies: dict[int, Combatant] = {}
         self._everyone, self._teams = fight.contenders(), fight.teams
         # These depend only on the combatants' sheets, so identical combatants share the results.
         self._weapon_options = cache(self._find_weapon_options)
@@ -51,22 +51,22 @@ class SharpTactic:
         self._free_limit = cache(self._find_free_limit)
         self._toughness = cache(self._find_toughness)
 
-    def _sheet(self, who: Combatant) -> Combatant:
+    def _unhurt_copy(self, who: Combatant) -> Combatant:
         """Return the combatant unhurt and without conditions, as the key for the caches."""
-        if who.id not in self._sheets:
+        if who.id not in self._unhurt_copies:
             first = turns.reset_for_new_round(self._fight, self._fight.combatants.get(who.id, who))
-            self._sheets[who.id] = evolve(
+            self._unhurt_copies[who.id] = evolve(
                 first.as_attack_profile(), id=1, status=Status.OK, conditions=()
             )
-        return self._sheets[who.id]
+        return self._unhurt_copies[who.id]
 
     def weapons(self, who: Combatant, target: Combatant, saving: bool) -> list[str]:
         """Return the weapons to try, the best first. If `saving`, free weapons come first."""
-        options = self._weapon_options(self._sheet(who), self._sheet(target))
+        options = self._weapon_options(self._unhurt_copy(who), self._unhurt_copy(target))
         return [it.weapon for it in (_free_first(options) if saving else options)]
 
     def has_costly_weapon(self, who: Combatant) -> bool:
-        sheet = self._sheet(who)
+        sheet = self._unhurt_copy(who)
         return any(
             it.costly for foe in self._foes(sheet.side) for it in self._weapon_options(sheet, foe)
         )
@@ -76,9 +76,9 @@ class SharpTactic:
 
         The result is a fixed part, and a part for each point of the target's toughness.
         """
-        options = self._weapon_options(self._sheet(who), self._sheet(target))
+        options = self._weapon_options(self._unhurt_copy(who), self._unhurt_copy(target))
         loss = max(EPSILON, options[0].loss if options else 0)
-        threat = max(self._threat(self._sheet(target)), 0.01)
+        threat = max(self._threat(self._unhurt_copy(target)), 0.01)
         # A target that flees at some point does not have to be beaten all the way down.
         first = self._fight.combatants.get(target.id, target)
         spared = first.breaks_at if first.breaks_at < first.life else 0
@@ -90,14 +90,14 @@ class SharpTactic:
         return (0.5 / lands - spared / loss) / threat, 1 / loss / threat
 
     def actions(self, who: Combatant) -> int:
-        return self._actions_and_defense(self._sheet(who))[0]
+        return self._actions_and_defense(self._unhurt_copy(who))[0]
 
     def defense(self, who: Combatant) -> int:
-        return self._actions_and_defense(self._sheet(who))[1]
+        return self._actions_and_defense(self._unhurt_copy(who))[1]
 
     def free_weapon_limit(self, who: Combatant, target: Combatant) -> float:
         """Return the target's toughness up to which a free weapon is good enough."""
-        return self._free_limit(self._sheet(who), self._sheet(target))
+        return self._free_limit(self._unhurt_copy(who), self._unhurt_copy(target))
 
     def can_win_cheaply(self, side: str, bodies: Mapping[int, Any], life: Mapping[int, Any]) -> Any:
         """Return whether a side can win with free weapons at an acceptable loss.
@@ -106,7 +106,7 @@ class SharpTactic:
         """
         allies = hit_points = enemy_damage = attacks_needed = 0.0
         for who in self._everyone:
-            sheet, standing = self._sheet(who), bodies.get(who.id, 0)
+            sheet, standing = self._unhurt_copy(who), bodies.get(who.id, 0)
             left = life.get(who.id, 0) * (standing > 0)
             if self._teams.together(who.side, side):
                 allies = allies + standing
@@ -118,7 +118,7 @@ class SharpTactic:
 
     def _free_loss(self, side: str, target: Combatant) -> float:
         team = (who for who in self._everyone if self._teams.together(who.side, side))
-        ours = map(self._sheet, islice(team, MAX_FOES_COMPARED))
+        ours = map(self._unhurt_copy, islice(team, MAX_FOES_COMPARED))
         best = [
             next((it.loss for it in self._weapon_options(who, target) if not it.costly), 0)
             for who in ours
@@ -134,7 +134,9 @@ class SharpTactic:
         bodies: dict[Combatant, int] = {}
         for who in self._everyone:
             if self._teams.hostile(who.side, side):
-                bodies[self._sheet(who)] = bodies.get(self._sheet(who), 0) + who.members_up
+                bodies[self._unhurt_copy(who)] = (
+                    bodies.get(self._unhurt_copy(who), 0) + who.members_up
+                )
         most = sorted(bodies, key=lambda sheet: -bodies[sheet])[:MAX_FOES_COMPARED]
         # The square root makes a lone chief count for more than one of twenty mooks.
         weights = {sheet: math.sqrt(bodies[sheet]) for sheet in most}
@@ -180,7 +182,7 @@ class SharpTactic:
     def _find_threat(self, who: Combatant) -> float:
         """Return the damage that one member deals in a round."""
         rolls = odds.chances_of_totals(self._system.initiative(self._fight.rules, who)).items()
-        counts = self._system.turn_order.counts
+        counts = self._system.turn_order.initiative_counts
         return self._damage_dealt(who) * math.fsum(
             chance * len(counts(who, roll)) for roll, chance in rolls
         )

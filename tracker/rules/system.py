@@ -72,7 +72,7 @@ class Sheets(ABC, Generic[Who, Rules]):
         return {}
 
     def key_for_pasted_label(self, label: str, text: str) -> str:
-        """Return the key that a line of a pasted character sheet sets."""
+        """Return the key that a line of a pasted sheet sets. By default, it is the label."""
         return label
 
 
@@ -305,7 +305,7 @@ class System(
         del values[effect_table.KEY.name]
         return self.rules_from(values), merged
 
-    def ledger(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":
+    def ledger_class(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":
         """Return the class that holds this fight's hit points in the forecast's arrays.
 
         With None, the forecast plays by the real rules. Only the bundled games are asked.

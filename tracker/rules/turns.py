@@ -56,13 +56,15 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
         roll = rolls[call.index] = rolls.get(call.index) or draft.dice.roll(call)
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
-        ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
+        ranked += [
+            (-at, -rank, who.id) for at in system.turn_order.initiative_counts(who, roll.total)
+        ]
     # Merge the new places in without sorting the old ones, so that ties stay as the GM swapped
     # them.
     kept = [place for place in reversed(draft.fight.order) if place.who not in ids]
     order = []
     for key in sorted(ranked):
-        while kept and _rank(draft, kept[-1]) <= key:
+        while kept and _initiative_sort_key(draft, kept[-1]) <= key:
             order.append(kept.pop())
         order.append(Place(key[2], -key[0]))
     draft.fight = evolve(draft.fight, order=(*order, *reversed(kept)))
@@ -72,7 +74,7 @@ def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
         draft.note("Initiative.", tone="quiet", details=working)
 
 
-def _rank(draft: Draft, place: Place) -> tuple[int, int, int]:
+def _initiative_sort_key(draft: Draft, place: Place) -> tuple[int, int, int]:
     return -place.at, -draft.system.tie_break(draft.rules, draft[place.who]), place.who
 
 

@@ -43,13 +43,15 @@ def from_table(table: object, kind: Any, place: str = "") -> Any:
     try:
         return _reader_for(kind)(table, kind)
     except Exception as error:  # cattrs passes on whatever a hook raised
-        faults = (each.rpartition(" @ $") for each in cattrs.transform_error(error, "$", _explain))
+        faults = (
+            each.rpartition(" @ $") for each in cattrs.transform_error(error, "$", _describe_error)
+        )
         raise Refusal(
             *(f"{place}{keys}: {cause}".lstrip(".: ") for cause, _, keys in faults)
         ) from None
 
 
-def _explain(error: BaseException, _: object) -> str:
+def _describe_error(error: BaseException, _: object) -> str:
     if isinstance(error, cattrs.ForbiddenExtraKeysError):
         key = min(error.extra_fields)
         known = attrs.fields_dict(error.cl) if attrs.has(error.cl) else error.cl.__annotations__
@@ -124,7 +126,7 @@ def _read_order(text: str) -> tuple[Place, ...]:
         raise Refusal('write each place as id@initiative, like "2@15 1@9"') from None
 
 
-def _pairs(text: str) -> list[list[str]]:
+def _key_value_pairs(text: str) -> list[list[str]]:
     return [item.split("=") for item in text.split("; ") if item]
 
 
@@ -139,7 +141,8 @@ def _read_slot(text: str) -> RollSlot:
 
 def _read_rolls(text: str) -> dict[RollSlot, CalledRoll]:
     return {
-        _read_slot(slot): _read_numbers(it) if "," in it else int(it) for slot, it in _pairs(text)
+        _read_slot(slot): _read_numbers(it) if "," in it else int(it)
+        for slot, it in _key_value_pairs(text)
     }
 
 
@@ -148,11 +151,13 @@ def _write_rolls(rolls: Iterable[tuple[RollSlot, CalledRoll]]) -> str:
 
 
 def _read_throws(text: str) -> tuple[ThrownDice, ...]:
-    return tuple(ThrownDice(_read_slot(slot), _read_numbers(faces)) for slot, faces in _pairs(text))
+    return tuple(
+        ThrownDice(_read_slot(slot), _read_numbers(faces)) for slot, faces in _key_value_pairs(text)
+    )
 
 
 def _read_people(text: str, _: object) -> dict[str, tuple[int, ...]]:
-    return {name: _read_numbers(ids) for name, ids in _pairs(text)}
+    return {name: _read_numbers(ids) for name, ids in _key_value_pairs(text)}
 
 
 def _write_people(people: Mapping[str, Iterable[int]]) -> str:

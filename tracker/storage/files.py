@@ -160,16 +160,16 @@ def write_atomically(path: Path, data: bytes, mode_of: Path | None = None) -> No
 
     The new file has the permissions of the old one, or else of the file `mode_of`.
     """
-    old_mode = _mode(path)
+    old_mode = _permissions_of(path)
     # Renaming ignores the file's permissions, so check them first. `os.access` always passes root.
     if old_mode is not None and not (old_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "it is read-only")
-    mode = _mode(mode_of) if mode_of else old_mode
+    mode = _permissions_of(mode_of) if mode_of else old_mode
     # The name is fixed, so the next write uses up any file that a killed tracker left behind.
     temporary = path.with_name(f".{path.name}.tmp")
     try:
         with temporary.open("wb") as file:
-            if mode is not None and mode != _mode(temporary):
+            if mode is not None and mode != _permissions_of(temporary):
                 temporary.chmod(mode)
             file.write(data)
             file.flush()
@@ -181,7 +181,7 @@ def write_atomically(path: Path, data: bytes, mode_of: Path | None = None) -> No
     _sync_folder(path.parent)
 
 
-def _mode(path: Path) -> int | None:
+def _permissions_of(path: Path) -> int | None:
     try:
         return stat.S_IMODE(path.stat().st_mode)
     except FileNotFoundError:

@@ -136,7 +136,7 @@ def _put_first(name: str, path: Path) -> None:
         _write_list(name, list(dict.fromkeys([path, *paths]))[:_MAX_RECENT])
 
 
-def campaigns() -> list[Path]:
+def known_campaigns() -> list[Path]:
     """Return the known campaigns, with the one that was open last at the front."""
     known = (*_read_list(_RECENT_CAMPAIGNS), *locations.campaigns_in(locations.folder("campaigns")))
     return list(dict.fromkeys(filter(None, map(locations.campaign_at, known))))

@@ -26,7 +26,7 @@ def is_save(data: bytes) -> bool:
 
 
 def parse(data: bytes, faults: Faults) -> Table:
-    """Return a save's tables. If its syntax has faults, add those, and return what can be read."""
+    """Return a save's tables. Add any syntax errors to `faults`, and return what can be read."""
     if len(data) > limits.SAVE_BYTES:
         raise Refusal(f"It is past the limit of {limits.SAVE_BYTES // 10**6} MB for a save.")
     with faults.at():

@@ -31,8 +31,9 @@ def badges(fight: Fight, seen: Container[int] | None = None) -> dict[str, Badge]
     }
 
 
-def mean_by_side(shares: Iterable[tuple[str, float]]) -> dict[str, float]:
+def mean_by_side(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
+    """Return the mean of the values for each side, from pairs of a side and a value."""
     found: dict[str, list[float]] = {}
-    for side, share in shares:
-        found.setdefault(side, []).append(share)
+    for side, value in pairs:
+        found.setdefault(side, []).append(value)
     return {side: fmean(each) for side, each in found.items()}

@@ -8,7 +8,7 @@ from importlib.resources import files
 from string import Template
 
 
-def _file(name: str) -> str:
+def _read_static_file(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
@@ -22,17 +22,19 @@ def build(kind: str, title: str, data: object = None, **parts: str) -> str:
     `kind` is "live" or "replay". `data` is for its script, and `parts` are HTML for its template.
     The page is all ASCII, so that the hashes stay right if a shell changes the encoding.
     """
-    style = _file("board.css") + _file(f"{kind}.css")
-    script = _file("board.js") + _file(f"{kind}.js")
+    style = _read_static_file("board.css") + _read_static_file(f"{kind}.css")
+    script = _read_static_file("board.js") + _read_static_file(f"{kind}.js")
     connect = "; connect-src 'self' ws: wss:" if kind == "live" else ""
-    text = Template(_file("page.html")).substitute(
+    text = Template(_read_static_file("page.html")).substitute(
         kind=kind,
         policy=f"default-src 'none'; img-src data:; style-src {_hash(style)}; "
         f"script-src {_hash(script)}{connect}",
         title=escape(title),
         style=style,
         script=script,
-        body=Template(_file(f"{kind}.html")).substitute(parts, board=_file("board.html")),
+        body=Template(_read_static_file(f"{kind}.html")).substitute(
+            parts, board=_read_static_file("board.html")
+        ),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
     return text.encode("ascii", "xmlcharrefreplace").decode()

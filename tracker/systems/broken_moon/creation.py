@@ -67,7 +67,7 @@ def magic_pool_call(trait_dice: int, by: Character | None = None) -> Call:
     return Call("magic", by, Pool.of(MAGIC_DICE_PER_DIE * trait_dice), "magic pool")
 
 
-def roll_at_least(draft: Draft, call: Call, minimum: int) -> tuple[int, str]:
+def roll_and_raise_to_minimum(draft: Draft, call: Call, minimum: int) -> tuple[int, str]:
     """Roll, and return the total or the minimum if that is higher, with words for the log."""
     roll = draft.dice.roll(call)
     raised = f", raised to {minimum}" if roll.total < minimum else ""
@@ -81,7 +81,7 @@ def vital_trait(who: Character, typed: str = "") -> Trait | None:
     return next(iter(who.best_traits(*ATTACKING) or who.traits), None)
 
 
-def new(draft: Draft, command: Command) -> None:
+def create_character(draft: Draft, command: Command) -> None:
     """Add a character with three traits and a flaw, and roll their hit points and magic pool."""
     is_player = not command.has("npc")
     traits = _make_traits(draft, command, is_player)
@@ -100,13 +100,13 @@ def new(draft: Draft, command: Command) -> None:
     draft.note(f"{who.name}: {join_words(scores) or 'no traits'}.")
     if is_player and not flaws:
         draft.forbid("A player's character has at least one flaw.", "Name one")
-    table = _given(command, "concept", "side", "weapons", "armor", *_STORY)
+    table = _typed_values(command, "concept", "side", "weapons", "armor", *_STORY)
     table |= {"name": who.name, "traits": write_traits(traits), "flaws": flaws}
     table |= {"player": is_player, "hp_trait": vital.name if vital else ""}
     steps.check_keys(draft, table)  # so that a form shows any fault before the first die
     working = []
     for call, minimum in zip(calls, (MIN_HP, MIN_MAGIC), strict=False):
-        table[call.key], words = roll_at_least(draft, call, minimum)
+        table[call.key], words = roll_and_raise_to_minimum(draft, call, minimum)
         working.append(words)
     if magic and "spell" not in table.get("weapons", ""):
         table["weapons"] = f"{table.get('weapons', '')}, Spell {draft.rules.spell_factor} spell"
@@ -123,13 +123,13 @@ def foe(draft: Draft, command: Command) -> None:
     quality = match_name(command.text("quality") or "good", QUALITIES, "quality")
     trait = make_trait(draft, "Fighter", "combat", "standard", quality, by_the_book=False)
     table: Table = {"name": command.text("name"), "traits": write_traits([trait])}
-    table |= _given(command, "side", "weapons", "armor")
+    table |= _typed_values(command, "side", "weapons", "armor")
     steps.check_keys(draft, table)
-    table["hp"], working = roll_at_least(draft, hit_points_call(trait.dice), MIN_HP)
+    table["hp"], working = roll_and_raise_to_minimum(draft, hit_points_call(trait.dice), MIN_HP)
     steps.add_combatant(draft, command, table, working)
 
 
-def _given(command: Command, *names: str) -> Table:
+def _typed_values(command: Command, *names: str) -> Table:
     return {name: command.text(name) for name in names if command.text(name)}
 
 
@@ -160,7 +160,7 @@ _QUALITY = evolve(params.one_of("quality", QUALITIES, "good"), positional=True)
 VERBS = (
     new_character(
         "Make a character by the book",
-        new,
+        create_character,
         (
             _NAME,
             Param("concept", Kind.WORD, "who they are, in a line"),

@@ -44,7 +44,7 @@ def learn(draft: Draft, command: Command) -> None:
     trait = creation.make_trait(draft, name, kind, category, "good", by_the_book=who.player)
     trait = traits.assign_kinds(draft.rules, (*who.traits, trait), who.attack)[-1]
     cost = draft.rules.improvements["new"]
-    _gain_trait(draft, _pay(draft, who, cost, name), trait, cost)
+    _gain_trait(draft, _spend_experience(draft, who, cost, name), trait, cost)
 
 
 def improve(draft: Draft, command: Command) -> None:
@@ -53,7 +53,7 @@ def improve(draft: Draft, command: Command) -> None:
     if not who.trait(MAGIC):
         names.append(MAGIC)
     if not (trait := who.trait(match_name(command.text("trait"), names, f"trait of {who.name}"))):
-        who = _with_more_magic(_pay(draft, who, costs[MAGIC], "A point of magic"), 1)
+        who = _with_more_magic(_spend_experience(draft, who, costs[MAGIC], "A point of magic"), 1)
         draft.put(evolve(who, magic_rolled=False))
         words = f"'s magic pool is now {who.max_magic}, for {costs[MAGIC]} experience dice."
         steps.announce(draft, who, words)
@@ -62,7 +62,9 @@ def improve(draft: Draft, command: Command) -> None:
     if raised.dice > (most := max(_costs_by_dice(costs))):
         draft.forbid(f"The table of improvements stops at {most} dice.", "Add a row in [rules]")
     cost = _cost_of_next_die(costs, trait)
-    _gain_trait(draft, _pay(draft, who, cost, f"{trait.name} {raised.dice}"), raised, cost)
+    _gain_trait(
+        draft, _spend_experience(draft, who, cost, f"{trait.name} {raised.dice}"), raised, cost
+    )
 
 
 def _named_character(draft: Draft, command: Command) -> Character:
@@ -84,7 +86,7 @@ def _cost_of_next_die(costs: Mapping[str, int], trait: Trait) -> int:
     return by_dice[nearest] * (2 if trait.central else 1)
 
 
-def _pay(draft: Draft, who: Character, cost: int, what: str) -> Character:
+def _spend_experience(draft: Draft, who: Character, cost: int, what: str) -> Character:
     if cost > who.experience:
         refusal = f"{what} costs {cost} experience dice, and {who.name} has {who.experience}."
         draft.forbid(refusal, "Award more")
@@ -115,7 +117,7 @@ def _gain_trait(draft: Draft, who: Character, trait: Trait, cost: int) -> None:
     draft.dice.announce(*calls)
     who = traits.update_resistance(draft.rules, who, evolve(who, traits=tuple(known)))
     for call in calls:
-        more, working = creation.roll_at_least(draft, call, 0 if old else MIN_MAGIC)
+        more, working = creation.roll_and_raise_to_minimum(draft, call, 0 if old else MIN_MAGIC)
         if call.key == MAGIC:
             who = _with_more_magic(who, more)
         else:

@@ -31,7 +31,7 @@ class BrokenMoon(System[Character, Rules]):
     verbs = (*commands.VERBS, *creation.VERBS, *experience.VERBS)
     library = (files(__package__) / "library.toml").read_bytes()
 
-    def ledger(self, fight: Fight) -> type | None:
+    def ledger_class(self, fight: Fight) -> type | None:
         from .ledger import BrokenMoonLedger
 
         # A gang counts each member once, which the arrays cannot do if they act several times.

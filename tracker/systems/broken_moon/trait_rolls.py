@@ -174,7 +174,7 @@ def with_trait(
 def with_first_usable(
     fight: Fight, who: Character, choices: list[Trait], purpose: Purpose
 ) -> TraitRoll:
-    """Start a roll of the first trait that can be used now, and note why the others cannot."""
+    """Build a `TraitRoll` for the first usable trait, and note why earlier ones were skipped."""
     passed_over = []
     for trait in choices:
         if not (why := why_unusable(fight, who, trait, purpose)):

@@ -53,7 +53,7 @@ def check(draft: Draft, command: Command) -> None:
     elif what == "reaction":
         _roll_reaction(draft, who, command.text("vs"), modifier)
     else:
-        _roll_percentage(draft, who, what, modifier)
+        _roll_to_detect_or_invent(draft, who, what, modifier)
 
 
 def _roll_save(draft: Draft, who: Character, score: str, modifier: int, hard: bool) -> None:
@@ -66,7 +66,7 @@ def _roll_save(draft: Draft, who: Character, score: str, modifier: int, hard: bo
     draft.say(who, words, working=f"d{dice.highest} {roll}", loud=loud)
 
 
-def _roll_percentage(draft: Draft, who: Character, what: str, modifier: int) -> None:
+def _roll_to_detect_or_invent(draft: Draft, who: Character, what: str, modifier: int) -> None:
     """Roll to detect something or to invent. Only the GM is told the result."""
     value, success, failure = f"detect_{what}", f"detected {what}", f"did not detect {what}"
     if what == "inventing":

@@ -80,7 +80,7 @@ def _discard_power(draft: Draft, name: str, rolled: list[Table], nth: int) -> Ta
     return rolled.pop(chosen - 1)
 
 
-def new(draft: Draft, command: Command) -> None:
+def create_character(draft: Draft, command: Command) -> None:
     """Add a character whose scores and powers are rolled."""
     calls = [Call(score, None, SCORE_DICE, score) for score in SCORES]
     calls.append(Call("powers", None, POWER_DICE, "powers"))
@@ -117,7 +117,7 @@ def new(draft: Draft, command: Command) -> None:
 
 NEW = verbs.new_character(
     "Roll up a character and their powers, or paste a printed sheet",
-    new,
+    create_character,
     (
         params.text("", "name"),
         params.one_of("alignment", ALIGNMENTS, "good"),

@@ -13,9 +13,9 @@ MAX_PHASE = 1_100
 class Phases(TurnOrder):
     """Initiative is rolled every turn, and gives an action on every fifteenth phase."""
 
-    def counts(self, who: Combatant, rolled: int) -> Sequence[int]:
+    def initiative_counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
         assert isinstance(who, Character)
-        first = max(1, rolled + who.agility)
+        first = max(1, roll_total + who.agility)
         if first > MAX_PHASE:
             too_high = f"{who.name}'s initiative is past the limit of {MAX_PHASE:,}."
             raise Refusal(f"{too_high} Give the bare d10.")

@@ -48,7 +48,7 @@ def gain(draft: Draft, who: Character, entry: Table) -> Character:
     return _apply_changes(evolve(who, powers=(*who.powers, power), defenses=defenses), power, 1)
 
 
-def _lose(who: Character, power: Power) -> Character:
+def _without_power(who: Character, power: Power) -> Character:
     kept = {normalize_keyword(each.defense) for each in who.powers}
     gone = {normalize_keyword(power.defense)} - kept
     defenses = tuple(each for each in who.defenses if normalize_keyword(each) not in gone)
@@ -78,7 +78,7 @@ def apply_edit(
     now = evolve(who, powers=tuple(it for it in powers if not entries.get(it)))
     kept = {fold_name(each.name) for each in powers}
     for power in (power for name, power in had.items() if name not in kept):
-        now = _lose(now, power)
+        now = _without_power(now, power)
         listed = find_in_tables(draft.rules, power.name) or {}
         is_on_record = any(getattr(power, it) for it in _FIELDS_CHANGED)
         if listed.keys() & _FIELDS_CHANGED and not is_on_record:

@@ -17,16 +17,16 @@ def overrides(who: Character) -> dict[str, str]:
     return {name: text for name in derived.STATS if (text := getattr(who, f"printed_{name}"))}
 
 
-def _without(who: Character, *names: str) -> Character:
+def _without_printed_values(who: Character, *names: str) -> Character:
     blanks: Table = {f"printed_{name}": "" for name in names}
     return evolve(who, **blanks)
 
 
 def _redundant(rules: Rules, who: Character, among: Collection[str]) -> list[str]:
-    """Return those printed values `among` these that can be dropped without changing the sheet."""
+    """Return the names in `among` whose printed values can go without changing the sheet."""
     found, shown = list[str](), sheet.derived_values(rules, who) if among else {}
     for name in (name for name in overrides(who) if name in among):
-        if sheet.derived_values(rules, _without(who, *found, name)) == shown:
+        if sheet.derived_values(rules, _without_printed_values(who, *found, name)) == shown:
             found.append(name)
     return found
 
@@ -37,8 +37,10 @@ def drop_redundant(
     """Drop each printed value that its formula gives, or gave until the scores were edited."""
     if has_new_scores(before, who):
         rolled = {"hit_points"} if who.hp_dice or "hp" in typed else set()
-        who = _without(who, *_redundant(rules, before, {*overrides(before)} - {*typed} - rolled))
-    return _without(who, *_redundant(rules, who, derived.STATS.keys() & {*typed}))
+        who = _without_printed_values(
+            who, *_redundant(rules, before, {*overrides(before)} - {*typed} - rolled)
+        )
+    return _without_printed_values(who, *_redundant(rules, who, derived.STATS.keys() & {*typed}))
 
 
 def has_new_scores(before: Character, who: Character) -> bool:
@@ -49,7 +51,7 @@ def has_new_scores(before: Character, who: Character) -> bool:
 
 def describe_overrides(rules: Rules, who: Character) -> str:
     """Return a note that names the printed values, which do not follow the scores."""
-    worked_out = sheet.derived_values(rules, _without(who, *overrides(who)))
+    worked_out = sheet.derived_values(rules, _without_printed_values(who, *overrides(who)))
     values = [
         f"{derived.STATS[name].label} {text} (worked out: {worked_out[name]})"
         for name, text in overrides(who).items()
@@ -63,7 +65,7 @@ def better_rounding(rules: Rules, who: Character) -> dict[str, str]:
     given = {name: Fraction(text) for name, text in overrides(who).items() if name in affected}
 
     def matching(rules: Rules) -> set[str]:
-        values = derived.work_out(rules, _without(who, *affected)).values
+        values = derived.work_out(rules, _without_printed_values(who, *affected)).values
         return {name for name, number in given.items() if values[name].value == number}
 
     other = "up" if rules.basic_hits_round == "down" else "down"

@@ -20,7 +20,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     verbs = (*commands.VERBS, creation.NEW, experience.AWARD)
     library = (files(__package__) / "library.toml").read_bytes()
 
-    def ledger(self, fight: Fight[Character, Rules]) -> type | None:
+    def ledger_class(self, fight: Fight[Character, Rules]) -> type | None:
         from .ledger import VnvLedger
 
         return VnvLedger if VnvLedger.can_hold(fight) else None

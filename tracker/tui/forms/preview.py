@@ -45,7 +45,7 @@ def counter_lines(counters: Sequence[Param], command: Command) -> list[Text]:
 def fixed_roll_lines(calls: Iterable[Call]) -> list[Text]:
     """Return the working of the rolls that have no dice, and so have no field to show it."""
     return [
-        Text.assemble((f"{call.label.capitalize()} ", "dim"), (chances.dice_words(call), "bold"))
+        Text.assemble((f"{call.label.capitalize()} ", "dim"), (chances.describe_dice(call), "bold"))
         for call in calls
         if not call.pool.dice and call.pool.reasons
     ]

@@ -15,7 +15,7 @@ def roll_field_name(slot: RollSlot) -> str:
 
 def roll_field(name: str, label: str, call: Call, value: str, rolled: Roll | None = None) -> Field:
     """Return the field for one roll. `rolled` is its result if the tracker has rolled it."""
-    dice, separator, reasons = chances.dice_words(call).partition(" · ")
+    dice, separator, reasons = chances.describe_dice(call).partition(" · ")
     hint = Text.assemble(
         (dice, "player" if call.needs_player else "bold"), (separator + reasons, "dim")
     )

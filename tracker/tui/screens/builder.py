@@ -22,7 +22,7 @@ from tracker.tui.bindings import bind
 from tracker.tui.flows import file_names, foes, navigation, parties
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.forecast import TuningModal, forecast_work
-from tracker.tui.screens.play import FOE_BINDINGS, PlayScreen
+from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
@@ -31,7 +31,7 @@ from tracker.views.gm import banner, chances
 FORECAST_HEIGHT = 4
 
 
-class BuilderScreen(PlayScreen):
+class BuilderScreen(BaseCommandScreen):
     MODE = Mode.BUILDER
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("party", "p", "Choose a party", "from a party file or an earlier fight"),

@@ -31,8 +31,8 @@ from tracker.tui.flows import exports, navigation, parties
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
+from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.fight_list import IN_PROGRESS, PAST, TO_COME, FightList
-from tracker.tui.screens.play import PlayScreen
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.section_list import SectionList
 from tracker.views.gm import banner
@@ -40,7 +40,7 @@ from tracker.views.gm import banner
 _ENTER_LABELS = {IN_PROGRESS: "resume", TO_COME: "play", PAST: "replay"}
 
 
-class CampaignScreen(PlayScreen):
+class CampaignScreen(BaseCommandScreen):
     MODE = Mode.CAMPAIGN
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("open", "enter", "Play, resume or replay", "the selected fight"),

@@ -28,8 +28,8 @@ from tracker.tui.forms import preview
 from tracker.tui.forms.sheet import KEY_PREFIX
 from tracker.tui.jobs import AFTER_A_KEY
 from tracker.tui.modals.text import TextModal, faults_modal
+from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING
-from tracker.tui.screens.play import FOE_BINDINGS, PlayScreen
 from tracker.views import lines
 from tracker.views.gm import summary
 
@@ -37,7 +37,7 @@ SECONDS_BEFORE_IDLE_ODDS = 0.4  # odds that the GM did not ask for wait for a pa
 MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first key
 
 
-class FightScreen(PlayScreen):
+class FightScreen(BaseCommandScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         LIVE_FORECAST_BINDING,
         bind("play_foes", "G", "Play the foes' turns", "the players roll their own defenses"),

@@ -205,7 +205,7 @@ def _list_items() -> list[StartItem]:
     sample_campaigns = _campaign_files(locations.campaigns_in(locations.SAMPLE_CAMPAIGNS))
     sections = {
         RESUME: paused[:_MAX_AT_TOP],
-        CAMPAIGNS: _campaign_files(recent.campaigns()),
+        CAMPAIGNS: _campaign_files(recent.known_campaigns()),
         DRAFTS: recent.summarize_folder(locations.folder("drafts")),
         YOURS: recent.summarize_folder(locations.folder("encounters")),
         SAMPLES: recent.summarize_folder(locations.SAMPLES) + sample_campaigns,

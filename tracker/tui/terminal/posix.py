@@ -60,7 +60,7 @@ class Driver(LinuxDriver):
         """Make Textual read from a pipe, into which another thread writes the filtered input."""
         terminal, done = self.fileno, Event()
         self.fileno, pipe = os.pipe()
-        relay = Thread(target=_relay, args=(terminal, pipe, done), name="keyboard")
+        relay = Thread(target=_relay_filtered_input, args=(terminal, pipe, done), name="keyboard")
         relay.start()
         try:
             super().run_input_thread()
@@ -71,7 +71,7 @@ class Driver(LinuxDriver):
             relay.join()
 
 
-def _relay(terminal: int, pipe: int, done: Event) -> None:
+def _relay_filtered_input(terminal: int, pipe: int, done: Event) -> None:
     key_filter = KeyFilter()
     with suppress(OSError), os.fdopen(pipe, "wb") as filtered:
         while not done.is_set():

@@ -20,7 +20,7 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
         if not (other := theirs.get(member)):
             continue
         words = [
-            f"{key.label} {_contrast(key, mine, yours)}"
+            f"{key.label} {_describe_difference(key, mine, yours)}"
             for key, mine, yours in changed_keys(here, who, other)
             if key.name not in _HEALTH
         ]
@@ -40,7 +40,7 @@ def _health(who: Combatant) -> str:
     )
 
 
-def _contrast(key: Key, here: object, there: object) -> str:
+def _describe_difference(key: Key, here: object, there: object) -> str:
     if isinstance(here, bool):
         return "only here" if here else "only there"
     if isinstance(here, tuple) and isinstance(there, tuple):  # leave out what both have

@@ -46,7 +46,7 @@ def percent(share: float) -> str:
     return ">99%" if 0.995 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
-def dice_words(call: Call) -> str:
+def describe_dice(call: Call) -> str:
     """Return the dice that a roll needs, followed by the reasons for them."""
     pool = call.pool
     dice = f"up to {pool}" if call.choice else pool.instruction if pool.highest else "none"

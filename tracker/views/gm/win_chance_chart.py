@@ -45,7 +45,7 @@ class WinChances:
             (f" ±{100 * margin:.0f}" if margin > NOTABLE_MARGIN else "", "dim"),
         )
 
-    def _series(self, cells: int) -> list[float]:
+    def _chance_per_column(self, cells: int) -> list[float]:
         last = max(self.points)
         return [self.at(round(column * last / max(1, cells - 1))) for column in range(cells)]
 
@@ -53,7 +53,11 @@ class WinChances:
         """Return a chart of the chance that is one line high."""
         if len(self.points) < 2:
             return Text()
-        values = self._series(cells) if len(self.points) > cells else list(self.points.values())
+        values = (
+            self._chance_per_column(cells)
+            if len(self.points) > cells
+            else list(self.points.values())
+        )
         return Text.styled(charts.columns([max(each, 0.01) for each in values], 1, 1)[0], "accent")
 
     def chart(self, cells: int, rows: int, step: int | None = None) -> list[Text]:
@@ -64,5 +68,5 @@ class WinChances:
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"
         return charts.with_axis(
-            charts.step_lines({"accent": self._series(wide)}, {"accent": symbols}, rows)
+            charts.step_lines({"accent": self._chance_per_column(wide)}, {"accent": symbols}, rows)
         )

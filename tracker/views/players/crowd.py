@@ -37,6 +37,7 @@ def fit_rows(board: Board, comfortable: int, most: int) -> tuple[list[Row], int]
 
 
 def _folded(board: Board, foldable: Callable[[Row], bool]) -> list[Row]:
+    """Return the rows, with numbered copies that are in the same state merged into one row."""
     alike = defaultdict[object, list[Row]](list)
     for row in board.rows:
         apart = row.player or row.most or row.key in (board.now, board.next) or not foldable(row)

@@ -73,15 +73,15 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
         yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
     elif was.up and not row.up and not row.group:
         minor = row.series != row.name and not row.player
-        yield _felled(round, Weight.SLIGHT if minor else Weight.GREAT, row, 1, by)
+        yield _moment_of_falling(round, Weight.SLIGHT if minor else Weight.GREAT, row, 1, by)
     elif row.group and row.fallen > was.fallen and row.left < was.left:
         weight = Weight.SLIGHT if row.up else Weight.NOTABLE
-        yield _felled(round, weight, row, row.fallen - was.fallen, by)
+        yield _moment_of_falling(round, weight, row, row.fallen - was.fallen, by)
     elif row.up and not was.up:
         yield Moment(round, Weight.NOTABLE, "", whom, " got up again.")
 
 
-def _felled(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment:
+def _moment_of_falling(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment:
     if by:
         verb = "destroyed" if row.object else "felled"
         return Moment(round, weight, f"{by} {verb} ", ((row, heads),), ".")

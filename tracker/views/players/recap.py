@@ -9,7 +9,7 @@ from tracker.views.players import moments
 from tracker.views.players.model import Row, Story
 
 
-def _meeting(story: Story) -> str:
+def _opening_sentence(story: Story) -> str:
     first = next(step.board for step in story.steps if step.board.begun)
     rows = sorted((row for row in first.rows if not row.hazard), key=lambda row: row.name)
     friends = moments.list_names((row, row.heads) for row in rows if row.friend)
@@ -41,7 +41,7 @@ def _fallen(everyone: Sequence[Row]) -> str:
     return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(away)
 
 
-def _ending(story: Story) -> str:
+def _closing_sentence(story: Story) -> str:
     board = story.ending
     words = board.result or ("It ended" if board.finished else "Undecided")
     found = [f"{words} after {with_count(board.round, 'round')}." if board.round else f"{words}."]
@@ -62,4 +62,4 @@ def recap_blocks(story: Story) -> list[str | list[str]]:
         f"{round + ': ' if round else ''}{' '.join(each.text for each in those)}"
         for round, those in groupby(moments.most_memorable(story), lambda moment: moment.round)
     ]
-    return [_meeting(story), rounds, _ending(story)]
+    return [_opening_sentence(story), rounds, _closing_sentence(story)]

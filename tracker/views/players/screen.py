@@ -16,7 +16,7 @@ MAX_NEWS_LINES = 8  # lines of the log
 
 def draw(scene: Scene, cells: int, rows: int) -> list[Text]:
     board, latest = scene.board, [line for news in scene.news for line in news]
-    head = _head(board, cells, large=rows >= 34 and cells >= 110)
+    head = _heading_lines(board, cells, large=rows >= 34 and cells >= 110)
     room = rows - len(head) - 2
     order = _large_rows(board, cells, room - 8) if rows >= 34 else []
     if not order:
@@ -25,7 +25,7 @@ def draw(scene: Scene, cells: int, rows: int) -> list[Text]:
     return [*head, rule, *order, rule, *_news(latest, cells, room - len(order))]
 
 
-def _head(board: Board, cells: int, large: bool) -> list[Text]:
+def _heading_lines(board: Board, cells: int, large: bool) -> list[Text]:
     number = big_letters.letters(str(board.round), large) if board.round else []
     left = max(len(number[0]), 8) + 6 if number else 2
     acting = board.row(board.now)

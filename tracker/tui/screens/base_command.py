@@ -55,7 +55,7 @@ FOE_BINDINGS = [
 ]
 
 
-class PlayScreen(BoardScreen):
+class BaseCommandScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("command_line", ":", "Command line", "type any command"),
         bind("forecast", "f", "Forecast", "who is likely to win"),

@@ -1,11 +1,16 @@
 """Long work shows its progress, and can be stopped."""
 
+import asyncio
 import threading
+
+from textual.app import App
+from textual.widget import Widget
 
 from tests.games import DOCKS, Game
 from tests.tui.seat import seated
 from tracker.model.refusal import Refusal
 from tracker.tui import base_screen
+from tracker.tui.jobs import Jobs
 
 ARMIES = """
 [[combatant]]
@@ -59,3 +64,18 @@ async def test_quitting_does_not_wait_for_the_odds(monkeypatch):
             await seat.settle()
     assert workers[0].is_alive() and workers[0].daemon
     released.set()
+
+
+async def test_a_job_that_ends_while_the_app_is_closing_redraws_nothing():
+    released, redraws = threading.Event(), []
+
+    class SlowToClose(Widget):
+        async def on_unmount(self):
+            released.set()
+            await asyncio.sleep(0.3)
+
+    async with (app := App()).run_test():
+        await app.mount(SlowToClose())
+        jobs = Jobs(app.screen, lambda: redraws.append(released.is_set()))
+        job = jobs.run("odds", lambda _: [released.wait()])
+    assert job.value and not any(redraws)

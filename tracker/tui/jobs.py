@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
+from functools import partial
 from threading import Thread
 from typing import Any, Generic, TypeVar
 
@@ -112,14 +113,16 @@ class Jobs:
 
         async def run_job() -> None:
             await asyncio.sleep(delay)
-            await job.run(self._on_progress)
-            if on_done:
-                on_done(job)
-            else:
-                self._on_progress()
+            await job.run(partial(self._notify, self._on_progress))
+            self._notify(partial(on_done, job) if on_done else self._on_progress)
 
         _: Worker[None] = self._node.run_worker(run_job, group=group, exclusive=True)
         return job
+
+    def _notify(self, callback: Callable[[], object]) -> None:
+        # A closing app removes a screen's widgets before it cancels that screen's workers.
+        if self._node.app.is_running:
+            callback()
 
     def cancel(self, *groups: str) -> None:
         """Stop and forget the jobs of these groups, or of all."""

@@ -49,7 +49,7 @@ class Panel(Widget):
         changed = [
             y for y, line in enumerate(self._drawn_lines) if line is not old[y] and line != old[y]
         ]
-        if changed:
+        if changed and self.is_attached:
             # Telling the screen directly gets every panel into the same frame.
             with self.prevent(messages.Prompt):
                 self.refresh(*(Region(0, y, size.width, 1) for y in changed))

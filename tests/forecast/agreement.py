@@ -70,7 +70,7 @@ def wrong_tables(fight):
     """Each attack whose damage table is not the odds that the fight itself gives, with no cache."""
     ledger, policy = ledger_of(fight), Policy(fight)
     stances, wrong = Stances(ledger, policy), []
-    rows = [(row, who) for row, who in enumerate(ledger.those) if who.fighting]
+    rows = [(row, who) for row, who in enumerate(ledger.combatants) if who.fighting]
     for row, who in rows:
         for column, target in (it for it in rows if policy.teams.is_enemy(it[1], who)):
             # The arrays keep count of a group's attacks themselves.
@@ -78,7 +78,7 @@ def wrong_tables(fight):
                 continue
             plan = policy.choices(who, target).attack(scratch_draft(fight), who, target)
             exact = ledger.losses(odds.attack_odds(plan), target) if plan else {0: 1.0}
-            pair = stances.pairs(stances.first[[row]], stances.first[[column]])
+            pair = stances.pair_numbers(stances.first[[row]], stances.first[[column]])
             if not _is_table_of(exact, stances, pair):
                 wrong.append((who.name, target.name))
     return wrong

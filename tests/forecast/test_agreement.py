@@ -122,7 +122,7 @@ def test_in_random_states_each_damage_table_is_the_exact_odds(system, vouching):
 def wrong_blows(fight, amount):
     """Whom a blow leaves with other hit points, Power or wounds than the real rules do."""
     ledger, wrong = ledger_of(fight), []
-    for row, who in enumerate(ledger.those):
+    for row, who in enumerate(ledger.combatants):
         if who.count or not who.fighting:
             continue
         draft = scratch_draft(fight, Command(flags=frozenset({"blow"})))

@@ -164,9 +164,9 @@ def test_an_effect_of_a_spell_keeps_its_own_time_or_lasts_as_long_as_the_spell(s
 
 def test_a_top_off_die_shows_six_at_most():
     pool = trait_pool(3)
-    assert pool.doubt_of_sum([18, 17]) == "A top-off die cannot show 17"
-    assert pool.doubt_of_sum([18, 6, 2]) == pool.doubt_of_sum([6, 6, 6, 5]) == ""
-    assert "needs top-off dice" in pool.doubt_of_sum([15, 7])
+    assert pool.warning_for_sum([18, 17]) == "A top-off die cannot show 17"
+    assert pool.warning_for_sum([18, 6, 2]) == pool.warning_for_sum([6, 6, 6, 5]) == ""
+    assert "needs top-off dice" in pool.warning_for_sum([15, 7])
 
 
 @pytest.mark.parametrize(

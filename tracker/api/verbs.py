@@ -41,7 +41,7 @@ def award(
     """
 
     def run(draft: Draft, command: Command) -> None:
-        if not (ids := command.those("name") or [who.id for who in _party(draft.fight)]):
+        if not (ids := command.ids("name") or [who.id for who in _party(draft.fight)]):
             raise Refusal(f"There is no player's character here. Name who gets the {amount.name}.")
         give(draft, ids, command.number(amount.name, 1))
 

@@ -72,10 +72,10 @@ def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
     """Return the cast after a chapter, given the cast before it."""
     everyone, fight = everyone_in(chapter, history, cast), history.fight
     if not chapter.is_fight:
-        those = (
+        combatants = (
             evolve(cast_members.for_next_chapter(everyone[who.id]), recurs=False) for who in fight
         )
-        return _with_carried_rules(_with_members(cast, those), fight)
+        return _with_carried_rules(_with_members(cast, combatants), fight)
     found, left = by_member_id(cast), _members_afterwards(history, everyone, cast)
     for part in (everyone[who.id] for who in fight.everyone() if who.count):
         if not part.member and (group := group_of(part, everyone)) and group.count:
@@ -134,24 +134,26 @@ def _between_fights(cast: Fight, who: Combatant, old: Combatant | None) -> Comba
     return cast_members.with_home_side(with_fields_reset(who, Lasts.ENCOUNTER), side)
 
 
-def _with_members(cast: Fight, those: Iterable[Combatant]) -> Fight:
-    found = {who.id: who for who in sorted(those, key=lambda who: who.id)}
+def _with_members(cast: Fight, combatants: Iterable[Combatant]) -> Fight:
+    found = {who.id: who for who in sorted(combatants, key=lambda who: who.id)}
     # The id of a group that has been removed may be given out again.
     strays = [who for who in found.values() if who.part_of not in (NOBODY, *found)]
     return evolve(cast, combatants=found | {who.id: evolve(who, part_of=NOBODY) for who in strays})
 
 
-def _with_distinct_names(those: Iterable[Combatant], first: Collection[str]) -> list[Combatant]:
+def _with_distinct_names(
+    combatants: Iterable[Combatant], first: Collection[str]
+) -> list[Combatant]:
     """Number any names that clash. The members in `first`, who missed the fight, keep theirs."""
     taken, found = set[str](), []
-    for who in sorted(those, key=lambda who: who.member not in first):
+    for who in sorted(combatants, key=lambda who: who.member not in first):
         name = with_free_number(who.name, taken) if who.name.casefold() in taken else who.name
         taken.add(name.casefold())
         found.append(_with_known_names(evolve(who, name=name), name))
     return found
 
 
-def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Table:
+def missing_rules(ours: Fight, theirs: Fight, combatants: Iterable[Combatant]) -> Table:
     """Return the rows of their rules that ours lack, and that one of these combatants uses."""
     rows: dict[str, dict[str, Any]] = {}
     for name, table in theirs.tables.items():
@@ -162,7 +164,9 @@ def missing_rules(ours: Fight, theirs: Fight, those: Iterable[Combatant]) -> Tab
             }
     if not any(rows.values()):
         return {}
-    sheets = normalize_keyword(str([to_keys.as_table(theirs, who, present=True) for who in those]))
+    sheets = normalize_keyword(
+        str([to_keys.as_table(theirs, who, present=True) for who in combatants])
+    )
     named = {
         name: {row: it for row, it in table.items() if normalize_keyword(row) in sheets}
         for name, table in rows.items()

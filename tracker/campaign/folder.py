@@ -71,8 +71,8 @@ class Campaign:
         try:
             self.contents = contents.read(folder)
         except Refusal as refusal:
-            cure = "Or delete it: the tracker makes another."
-            self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {cure}"
+            advice = "Or delete it: the tracker makes another."
+            self.faults[contents.FILE] = f"{folder / contents.FILE}: {refusal.faults[0]} {advice}"
             self.contents = Contents()
         self._listed = self.contents.chapters
         prefix = f"{locations.CHAPTERS}/"

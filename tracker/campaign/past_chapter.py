@@ -154,8 +154,8 @@ class OpenPastChapter(OpenCampaign):
 def _describe_changes(fight: Fight, now: Members, changed: Members) -> str:
     numbers = {member: number for number, member in enumerate(changed, 1)}
 
-    def as_fight(those: Members) -> Fight:
-        found = {n: evolve(those[it], id=n) for it, n in numbers.items() if it in those}
+    def as_fight(combatants: Members) -> Fight:
+        found = {n: evolve(combatants[it], id=n) for it, n in numbers.items() if it in combatants}
         return evolve(fight, combatants=found)
 
     differences = describe_differences(as_fight(now), as_fight(changed))

@@ -50,8 +50,10 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
     sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
     if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
         sides.setdefault(theirs, ALONE)
-    those = (evolve(who, side=renamed.get(who.side, who.side)) for who in fight if not who.player)
-    return evolve(fight, combatants={who.id: who for who in those}, sides=sides)
+    combatants = (
+        evolve(who, side=renamed.get(who.side, who.side)) for who in fight if not who.player
+    )
+    return evolve(fight, combatants={who.id: who for who in combatants}, sides=sides)
 
 
 def with_cast(
@@ -86,13 +88,13 @@ def with_cast(
     # The party comes first, so that a hero has the same tag in each fight.
     others = sorted(draft.fight, key=lambda who: bool(who.member))
     everyone = sorted((*party, *others), key=lambda who: not who.player)
-    those = [evolve(who, id=n, part_of=NOBODY) for n, who in enumerate(everyone, 1)]
-    require_room(len(those))
+    combatants = [evolve(who, id=n, part_of=NOBODY) for n, who in enumerate(everyone, 1)]
+    require_room(len(combatants))
     warnings += [
-        f"{who.name}{who.status_phrase}." for who in those if who.member and not who.members_up
+        f"{who.name}{who.status_phrase}." for who in combatants if who.member and not who.members_up
     ]
     warnings += [entry.text for entry in draft.log]
-    fight = evolve(draft.fight, combatants={who.id: who for who in those})
+    fight = evolve(draft.fight, combatants={who.id: who for who in combatants})
     return evolve(
         saved,
         history=History(fight, saved.history.seed),
@@ -151,9 +153,11 @@ def require_cast_unchanged(before: Fight, after: Fight) -> None:
         raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
 
 
-def as_join_tables(those: Iterable[Combatant]) -> list[Table]:
+def as_join_tables(combatants: Iterable[Combatant]) -> list[Table]:
     """Return members of the cast in the form that the `join` command takes."""
-    return [{"name": who.name, "player": who.player, cast_members.MEMBER_KEY: who} for who in those]
+    return [
+        {"name": who.name, "player": who.player, cast_members.MEMBER_KEY: who} for who in combatants
+    ]
 
 
 def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[Table]:

@@ -45,8 +45,8 @@ def serve(
         if hosts:
             show("Anyone on this network who has that address can watch. ctrl+c stops it.")
         else:
-            cure = "join their Wi-Fi, and start again" if lan else "add --lan"
-            show(f"Only this computer can use that address. For phones, {cure}. ctrl+c stops it.")
+            advice = "join their Wi-Fi, and start again" if lan else "add --lan"
+            show(f"Only this computer can use that address. For phones, {advice}. ctrl+c stops it.")
         for host in others:
             show(f"On the network of {hosts[host]}, it is {address.with_host(url, host)}")
 

@@ -147,7 +147,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         params.amount("of each group; empty: all", low=1, high=limits.GROUP),
         label="Caught",
         required=False,
-        shown=lambda form: any(who.count for who in form.those("target")),
+        shown=lambda form: any(who.count for who in form.combatants("target")),
     )
     blasted = params.several(
         params.target_of("attacker"), offer=_likely_blast_target, fits=params.is_fighting

@@ -58,7 +58,7 @@ def aim(
 
 def attacker_and_targets(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
     [attacker] = command.people.get("attacker") or command.people["group"]
-    return draft[attacker], [draft[who] for who in command.those("target")]
+    return draft[attacker], [draft[who] for who in command.ids("target")]
 
 
 def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:

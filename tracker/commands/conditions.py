@@ -106,7 +106,9 @@ def brace(draft: Draft, command: Command) -> None:
 
 
 def _condition_names(form: FormState) -> list[str]:
-    return list(dict.fromkeys(each.text for who in form.those("name") for each in who.conditions))
+    return list(
+        dict.fromkeys(each.text for who in form.combatants("name") for each in who.conditions)
+    )
 
 
 def _first_enemy_team(form: FormState) -> tuple[str, ...]:

@@ -20,7 +20,7 @@ from tracker.rules.system import AnySystem
 
 def named_combatants(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
     """Yield each combatant that a parameter names, once, in their latest state in the draft."""
-    return (draft[who] for who in dict.fromkeys(command.those(name)))
+    return (draft[who] for who in dict.fromkeys(command.ids(name)))
 
 
 def damage(draft: Draft, command: Command) -> None:
@@ -118,7 +118,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                     low=1,
                     high=limits.GROUP,
                     hotkeys="m",
-                    shown=lambda form: any(who.count for who in form.those("name")),
+                    shown=lambda form: any(who.count for who in form.combatants("name")),
                 ),
                 Param("armored", Kind.FLAG, "each one's armor comes off", hotkeys="a"),
                 Param("armor", Kind.ROLLS),

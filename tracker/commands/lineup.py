@@ -25,10 +25,10 @@ _COUNT_AND_NAME = re.compile(
 )
 
 
-def _add_to_order(draft: Draft, command: Command, those: list[Combatant]) -> None:
+def _add_to_order(draft: Draft, command: Command, combatants: list[Combatant]) -> None:
     if (called := command.rolls.get((INITIATIVE_ROLL.name, 0))) is not None:
-        draft.dice.called.update({(INITIATIVE, who.id): called for who in those})
-    turns.add_to_order(draft, those)
+        draft.dice.called.update({(INITIATIVE, who.id): called for who in combatants})
+    turns.add_to_order(draft, combatants)
 
 
 def add(draft: Draft, command: Command) -> None:
@@ -91,7 +91,7 @@ def duplicate(draft: Draft, command: Command) -> None:
 
 
 def remove(draft: Draft, command: Command) -> None:
-    gone = list(dict.fromkeys(command.those("name")))
+    gone = list(dict.fromkeys(command.ids("name")))
     # Remove whoever has the turn last, so that the turn does not pass to another who is leaving.
     for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
         draft.say(who, " left the fight.")

@@ -22,9 +22,9 @@ def anyone(who: Combatant) -> bool:
     return True
 
 
-def first_name(those: Iterable[Combatant | None], among: Filter = anyone) -> str:
+def first_name(combatants: Iterable[Combatant | None], among: Filter = anyone) -> str:
     """Return the name of the first combatant who passes `among`, or "" if none does."""
-    return next((who.name for who in those if who and among(who)), "")
+    return next((who.name for who in combatants if who and among(who)), "")
 
 
 def someone(name: str = "name", among: Filter = anyone, acting: bool = False) -> Param:

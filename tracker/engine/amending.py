@@ -99,11 +99,11 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
             if text:
                 pairs[key] = text
         else:
-            cure = suggest_key(keyword, [each.name for each in verb.params])
-            raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {cure}")
+            advice = suggest_key(keyword, [each.name for each in verb.params])
+            raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {advice}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
-    if kept_back := old.command.those(KEPT_BACK):
+    if kept_back := old.command.ids(KEPT_BACK):
         command = command.keeping_back(kept_back)
     for param in verb.params:
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)

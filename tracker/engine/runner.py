@@ -116,7 +116,7 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
 
 def _run(draft: Draft) -> None:
     command, verb = draft.command, verb_of(draft.fight, draft.command)
-    named = [who for those in command.people.values() for who in those]
+    named = [who for combatants in command.people.values() for who in combatants]
     if any(who not in draft.fight.combatants for who in named):
         raise Refusal("It names someone who is not in the fight.")
     if verb.fighting and draft.fight.finished:
@@ -184,7 +184,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
 def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
     """Return the first attack that a command would make on each of its first `most` targets."""
     draft, verb = Draft(fight, RehearsalRoller(), command), verb_of(fight, command)
-    attacker, targets = (command.those(param.name) for param in verb.params[:2])
+    attacker, targets = (command.ids(param.name) for param in verb.params[:2])
     with plugin_errors_as_refusals(draft.system):
         if verb.declare:
             verb.declare(draft, command)

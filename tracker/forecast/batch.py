@@ -38,9 +38,11 @@ class BatchPlayer:
     def __init__(self, lineups: Lineups, kind: type[Ledger], policy: Policy, seed: int) -> None:
         self._lineups, self._fight, self._policy = lineups, lineups.fullest, policy
         random = np.random.Generator(np.random.SFC64(seed % 2**64))
-        those = [who for who in self._fight if takes_part(policy.teams, who)]
-        variants = lineups.variants(those)
-        self._ledger = ledger = kind(self._fight, those, variants, random, policy.check_cancelled)
+        combatants = [who for who in self._fight if takes_part(policy.teams, who)]
+        variants = lineups.variants(combatants)
+        self._ledger = ledger = kind(
+            self._fight, combatants, variants, random, policy.check_cancelled
+        )
         self._life = ledger.by_variant(lambda who: who.life)
         self._reserve = ledger.by_variant(partial(reserve_left, self._fight))
         self._stances = Stances(ledger, policy)
@@ -126,7 +128,7 @@ class BatchPlayer:
             (results.lost, had - ledger.life.take(ended, axis=1).clip(0, had)),
             (results.spent, self._reserve[variant] - reserve),
         ):
-            ids = (who.id for who in ledger.those)
+            ids = (who.id for who in ledger.combatants)
             tally.update(dict(zip(ids, counts.sum(axis=1).tolist(), strict=True)))
         field.clear(ended)
         self._undecided[ended] = False

@@ -22,14 +22,14 @@ class Battlefield:
         """`variant` and `present` say what each row starts as, and whether it is there at all."""
         count: int = variant.shape[1]
         self.ledger, self.stances, self.count, self.present = ledger, stances, count, present
-        those, self._team_of = ledger.those, ledger.fight.teams.team_of
+        combatants, self._team_of = ledger.combatants, ledger.fight.teams.team_of
         self.teams = team_names(ledger)
-        conditions = [each for who in those for each in who.conditions]
+        conditions = [each for who in combatants for each in who.conditions]
         self.has_sleepers = any(each.wakes for each in conditions)
         self._holds = [each for each in conditions if each.holds and each.source]
         # Unless a blow can wake or free someone, it changes only its attacker and its target.
         self.blows_stay_local = not self.has_sleepers and not self._holds
-        self._has_morale = any(who.breaks_at for who in those)
+        self._has_morale = any(who.breaks_at for who in combatants)
         self._ids = ledger.column(lambda who: who.id)
         ledger.begin(variant)
         self.stance = stances.first[variant]
@@ -38,7 +38,7 @@ class Battlefield:
         self.up: Bools = everywhere(ledger.column(lambda who: who.fighting) > 0, count) & present
         self.due: Bools = ledger.column(lambda who: who.due) > 0  # by row: yet to arrive
         self.gone: Bools = ~present  # out for good, so they cannot wake or arrive
-        self.enemies = np.zeros((len(those), len(self.teams), count), np.int16)
+        self.enemies = np.zeros((len(combatants), len(self.teams), count), np.int16)
         self._positions = np.zeros_like(self.enemies)  # the reverse: where each row is listed
         self.enemy_counts: Counts = np.zeros((len(self.teams), count), np.int32)
         self._rebuild_enemy_lists(np.arange(count))
@@ -195,7 +195,7 @@ def _is_held_by(source: int, condition: Condition) -> bool:
 def team_names(ledger: Ledger) -> list[str]:
     named = (
         side
-        for who in ledger.those
+        for who in ledger.combatants
         for side in (who.side, who.home_side, *(it.side for it in who.conditions if it.side))
     )
     return list(dict.fromkeys(map(ledger.fight.teams.team_of, named)))

@@ -19,7 +19,7 @@ class EffectTicks:
 
     def __init__(self, ledger: Ledger, orders: TurnOrders) -> None:
         self._ledger, self._orders = ledger, orders
-        conditions = [each for who in ledger.those for each in who.conditions]
+        conditions = [each for who in ledger.combatants for each in who.conditions]
         self._has_effects = ledger.column(_has_effect) > 0
         self._any_running = False  # whether an effect still runs in any fight of this batch
         timed = (each for each in conditions if each.ends_round)
@@ -58,9 +58,9 @@ class EffectTicks:
 
     def _bearers(self, field: Battlefield, turn: Turn) -> tuple[Ints, Ints, Ints]:
         """Return the fights, rows and cells in which whoever is acting may have an effect."""
-        those = np.flatnonzero((self._has_effects & ~field.due)[turn.rows])
-        those = those[field.is_contested(turn.fights[those])]
-        return turn.fights[those], turn.rows[those], turn.cells[those]
+        indexes = np.flatnonzero((self._has_effects & ~field.due)[turn.rows])
+        indexes = indexes[field.is_contested(turn.fights[indexes])]
+        return turn.fights[indexes], turn.rows[indexes], turn.cells[indexes]
 
     def _end_timed(self, field: Battlefield, fights: Ints, round: int, key: int) -> None:
         """End the conditions that are timed to end at this round and place in the order."""
@@ -101,7 +101,7 @@ class EffectTicks:
 
 
 def _has_effect(who: Combatant) -> bool:
-    return any(each.is_effect for each in who.conditions)
+    return any(each.does_more_than_add_dice for each in who.conditions)
 
 
 def _must_skip_turn(who: Combatant) -> bool:

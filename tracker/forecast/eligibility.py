@@ -87,7 +87,7 @@ def _conditions_are_modelled(fight: Fight, teams: Teams, who: Combatant) -> bool
         holder = fight.combatants.get(each.source) if each.holds else None
         sides = (who.side, each.side, each.home, holder.side if holder else "")
         neutral = any(side and not teams.team_of(side) for side in sides)
-        if not _uses_only(each, CONDITION_FIELDS) or (each.is_effect and neutral):
+        if not _uses_only(each, CONDITION_FIELDS) or (each.does_more_than_add_dice and neutral):
             return False
     return True
 

@@ -90,12 +90,15 @@ class Lineups:
             return False
         return count <= MAX_VARIANTS
 
-    def variants(self, those: list[Combatant]) -> list[Combatant]:
-        """Return `those`, then every variant of any who has dice. Call this before `draw`."""
-        found, starts = list(those), dict[Combatant, int]()
-        self._rows = {who.id: row for row, who in enumerate(those)}
+    def variants(self, combatants: list[Combatant]) -> list[Combatant]:
+        """Return the combatants, then a version for each result of the dice in their file.
+
+        Call this before `draw`.
+        """
+        found, starts = list(combatants), dict[Combatant, int]()
+        self._rows = {who.id: row for row, who in enumerate(combatants)}
         self._starts: dict[int, int] = {}  # where each row's variants begin, by id
-        for who in (who for who in those if who.id in self._pools):
+        for who in (who for who in combatants if who.id in self._pools):
             if (template := self._template(who)) not in starts:
                 starts[template] = len(found)
                 for totals in product(*map(odds.chances_of_totals, self._pools[who.id])):

@@ -46,8 +46,10 @@ def run(
     If `fights` is None, play about as many as fit in `seconds`. With `anew`, the fight stands for
     an encounter file, and each simulated fight rolls the file's dice again.
     """
-    those = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
-    teams = map(fight.teams.team_of, (side for who in those for side in (who.side, who.home_side)))
+    combatants = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
+    teams = map(
+        fight.teams.team_of, (side for who in combatants for side in (who.side, who.home_side))
+    )
     sides = list(dict.fromkeys(filter(None, teams)))
     started = time.perf_counter()
     lineups = Lineups(fight, anew and not fight.round, check_cancelled)
@@ -115,7 +117,7 @@ def play_by_rules(
     def hopeless(now: Fight) -> bool:
         """Return whether nobody who is left can hurt an enemy, which makes the fight a draw."""
         left = [who for who in now if takes_part(policy.teams, who)]
-        if any(each.is_effect for who in left for each in who.conditions):
+        if any(each.does_more_than_add_dice for who in left for each in who.conditions):
             return False
         key = tuple(who.id for who in left)
         if key not in known:

@@ -106,8 +106,8 @@ class Stances:
             known[index] = answer(index)
         return known[indexes]
 
-    def pairs(self, attackers: Ints, targets: Ints, saving: Bools | None = None) -> Ints:
-        """Return the pair number for each attack. `saving` attackers prefer a free weapon."""
+    def pair_numbers(self, attackers: Ints, targets: Ints, free_first: Bools | None = None) -> Ints:
+        """Return the pair number for each attack. `free_first` attackers prefer a free weapon."""
         if len(self._by_number) > self._pair_of.shape[1]:
             grown = np.zeros((2, 2 * len(self._by_number), 2 * len(self._by_number)), np.intp)
             known = np.nonzero(self._pair_of)
@@ -116,8 +116,8 @@ class Stances:
         size = self._pair_of.shape[1]
         cells = attackers * size
         cells += targets
-        if saving is not None:
-            cells += saving * size * size
+        if free_first is not None:
+            cells += free_first * size * size
         pairs = at(self._pair_of, cells)
         if np.count_nonzero(pairs) < pairs.size:
             for cell in np.unique(cells[pairs == _UNKNOWN]).tolist():
@@ -162,8 +162,8 @@ class Stances:
             if self._policy.teams.hostile(self._by_number[tried].side, who.side):
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
                 attackers = np.full(targets.size, attacker)
-                for saving in (False, True) if self._policy.saves_resources(who) else (False,):
-                    pairs = self.pairs(attackers, targets, np.full(targets.size, saving))
+                for free_first in (False, True) if self._policy.saves_resources(who) else (False,):
+                    pairs = self.pair_numbers(attackers, targets, np.full(targets.size, free_first))
                     inert = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
                     inert &= self.target_after[pairs] == targets
                     best = max(best, *(self._hit_chances[it] for it in pairs)) if inert.all() else 1
@@ -173,10 +173,12 @@ class Stances:
         self._best_chances[attacker] = tried, best
         return best
 
-    def _ask_the_rules(self, attacker: int, target: int, saving: bool) -> tuple[int, int, int, int]:
+    def _ask_the_rules(
+        self, attacker: int, target: int, free_first: bool
+    ) -> tuple[int, int, int, int]:
         """Return a pair's table offset, both stances after the attack, and the attack's cost."""
         one, other = self._by_number[attacker], self._by_number[target]
-        choices = self._policy.choices(one, other, saving).in_order()
+        choices = self._policy.choices(one, other, free_first).in_order()
         tries = (cached_attack_odds(self._fight, one, other, *each) for each in choices)
         if not (found := next(filter(None, tries), None)):
             self._hit_chances.append(0)

@@ -15,15 +15,15 @@ from tracker.rules.tactics import Policy
 class Targeting:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
-        self._sides_change = any(it.side for who in ledger.those for it in who.conditions)
+        self._sides_change = any(it.side for who in ledger.combatants for it in who.conditions)
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
         self._saves = ledger.column(policy.saves_resources) > 0
         self.anyone_picks = bool(self._picks_targets.any())
         self.anyone_saves = bool(self._saves.any())
         self.everyone_picks = bool(self._picks_targets.all())
-        self.anyone_declares = any(policy.actions(who) != who.actions for who in ledger.those)
-        self.anyone_declares |= any(who.actions > 1 for who in ledger.those)
+        self.anyone_declares = any(policy.actions(who) != who.actions for who in ledger.combatants)
+        self.anyone_declares |= any(who.actions > 1 for who in ledger.combatants)
         if self._sharp.any():
             self._base = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[0], 0)
             self._slope = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[1], 1)
@@ -34,13 +34,13 @@ class Targeting:
         self, asked: Bools, answer: Callable[[Combatant, Combatant], float], usual: float
     ) -> Floats:
         """Return answers by target row and attacker row. Attackers not `asked` get `usual`."""
-        those, teams = self._ledger.those, self._policy.teams
-        found = np.full((len(those), len(those)), usual, np.float64)
+        combatants, teams = self._ledger.combatants, self._policy.teams
+        found = np.full((len(combatants), len(combatants)), usual, np.float64)
         for column in np.flatnonzero(asked).tolist():
-            for row, target in enumerate(those):
+            for row, target in enumerate(combatants):
                 self._ledger.check_cancelled()
-                if self._sides_change or teams.hostile(target.side, those[column].side):
-                    found[row, column] = answer(those[column], target)
+                if self._sides_change or teams.hostile(target.side, combatants[column].side):
+                    found[row, column] = answer(combatants[column], target)
         return found
 
     def pickers(self, field: Battlefield, cells: Ints) -> Ints:
@@ -60,7 +60,7 @@ class Targeting:
 
     def mopping_up(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools:
         """Return whether each attacker's side could finish the fight with free weapons alone."""
-        found, those = np.zeros(fights.size, bool), self._ledger.those
+        found, combatants = np.zeros(fights.size, bool), self._ledger.combatants
         rows = cells // field.count
         for row in np.flatnonzero(self._saves).tolist():
             mine = np.flatnonzero(rows == row)
@@ -69,9 +69,9 @@ class Targeting:
             life = self._ledger.life.take(fights[mine], axis=1)
             left = field.up.take(fights[mine], axis=1) | field.due[:, None]
             bodies = left * np.where(self._ledger.is_group[:, None], life, 1)
-            ids = [who.id for who in those]
+            ids = [who.id for who in combatants]
             found[mine] = self._policy.sharp.can_win_cheaply(
-                those[row].home_side,
+                combatants[row].home_side,
                 dict(zip(ids, bodies, strict=True)),
                 dict(zip(ids, life, strict=True)),
             )

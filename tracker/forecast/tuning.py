@@ -27,8 +27,8 @@ def _ids_of_copies(fight: Fight, who: Combatant) -> list[int]:
 
 def find_subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
     """Return whom a name, or a series such as `Guard*`, means, and whether there are several."""
-    those = fight.find_all(words) if words.strip().endswith("*") else [fight.find(words)]
-    return those[0], len(those) > 1
+    combatants = fight.find_all(words) if words.strip().endswith("*") else [fight.find(words)]
+    return combatants[0], len(combatants) > 1
 
 
 def command_for_value(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:

@@ -32,12 +32,12 @@ class _Attackers:
 
     def keep(self, remaining: Bools) -> bool:
         """Drop the attackers who are done, and return whether any are left."""
-        those = remaining.nonzero()[0]
-        if 0 < those.size < remaining.size:
+        indexes = remaining.nonzero()[0]
+        if 0 < indexes.size < remaining.size:
             for name in fields_dict(_Attackers):
                 if (each := getattr(self, name)) is not None:
-                    setattr(self, name, each[those])
-        return bool(those.size)
+                    setattr(self, name, each[indexes])
+        return bool(indexes.size)
 
 
 class TurnAttacks:
@@ -66,10 +66,10 @@ class TurnAttacks:
         able = at(field.up, cells)
         if lost is not None and lost.size:
             able &= ~np.isin(fights, lost)
-        if not (those := able.nonzero()[0]).size:
+        if not (indexes := able.nonzero()[0]).size:
             return
-        if those.size < able.size:
-            cells, rows, fights = cells[those], rows[those], fights[those]
+        if indexes.size < able.size:
+            cells, rows, fights = cells[indexes], rows[indexes], fights[indexes]
         attacks = np.minimum(at(ledger.life, cells), self._group_sizes[rows])
         if self._targeting.anyone_declares:
             if not turn.acted:
@@ -134,15 +134,17 @@ class TurnAttacks:
             nth *= field.enemy_counts.size
             nth += acting.lists
             targets = at(field.enemies, nth).astype(np.intp)
-            if targeting.anyone_picks and (those := targeting.pickers(field, cells)).size:
-                targets[those] = targeting.targets(field, fights[those], cells[those])
+            if targeting.anyone_picks and (indexes := targeting.pickers(field, cells)).size:
+                targets[indexes] = targeting.targets(field, fights[indexes], cells[indexes])
         roll *= SLICES if acting.slices is None else acting.slices
-        saving = acting.mopping_up
-        if saving is not None:
-            saving = saving | targeting.free_weapon_suffices(fights, cells // field.count, targets)
+        free_first = acting.mopping_up
+        if free_first is not None:
+            free_first = free_first | targeting.free_weapon_suffices(
+                fights, cells // field.count, targets
+            )
         targets *= field.count  # from rows to cells
         targets += fights
-        pairs = stances.pairs(at(field.stance, cells), at(field.stance, targets), saving)
+        pairs = stances.pair_numbers(at(field.stance, cells), at(field.stance, targets), free_first)
         if stances.change_in_attacks:
             field.stance.ravel()[cells] = stances.attacker_after[pairs]
             field.stance.ravel()[targets] = stances.target_after[pairs]
@@ -157,8 +159,8 @@ class TurnAttacks:
         may_keep = field.blows_stay_local and field.ledger.blows_only_weaken
         if acting.targets is None or not may_keep:
             acting.targets = pick(field, acting.fights, acting.cells)
-        elif (those := (enemy_counts != acting.enemy_counts).nonzero()[0]).size:
-            acting.targets[those] = pick(field, acting.fights[those], acting.cells[those])
+        elif (indexes := (enemy_counts != acting.enemy_counts).nonzero()[0]).size:
+            acting.targets[indexes] = pick(field, acting.fights[indexes], acting.cells[indexes])
         acting.enemy_counts = enemy_counts
         return acting.targets.copy()
 

@@ -42,11 +42,11 @@ class TurnOrders:
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, fight = ledger, ledger.fight
-        self._row = {who.id: row for row, who in enumerate(ledger.those)}
+        self._row = {who.id: row for row, who in enumerate(ledger.combatants)}
         last_first = sorted(fight, key=lambda it: (fight.system.tie_break(fight.rules, it), -it.id))
         self._rank = {who.id: rank for rank, who in enumerate(last_first)}
         # About a third of a swarm's attacks are left once its certain misses are skipped.
-        self._swarm_attacks = max(who.standing for who in ledger.those) // 3
+        self._swarm_attacks = max(who.standing for who in ledger.combatants) // 3
         self._ranks = 1 << len(self._rank).bit_length()  # a power of two, for a bit mask
         # The bundled games keep either the whole order from round to round, or none of it.
         self.same_every_round = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
@@ -67,7 +67,7 @@ class TurnOrders:
 
     def roll(self, count: int) -> Ints:
         """Roll initiative in `count` fights, and return their orders."""
-        keys = np.concatenate([self._keys(who, count) for who in self._ledger.those], axis=1)
+        keys = np.concatenate([self._keys(who, count) for who in self._ledger.combatants], axis=1)
         keys.sort(axis=1)
         return self._align_swarms(keys.T[::-1].copy())
 

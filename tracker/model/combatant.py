@@ -80,7 +80,7 @@ class Condition:
         return bool(self.ends_round or self.turns)
 
     @property
-    def is_effect(self) -> bool:
+    def does_more_than_add_dice(self) -> bool:
         """Whether it does more than give bonus or penalty dice for some rounds."""
         plain = Condition(self.text, self.dice, self.ends_round, self.ends_at, self.ends_with)
         return evolve(self, secret=False, source=NOBODY) != plain

@@ -95,12 +95,12 @@ class Fight(Generic[C, R]):
         if wanted.startswith(SIDE_PREFIX):
             sides = dict.fromkeys(each.side for each in self)
             side = match_name(words.partition(":")[2], sides, "side")
-            those = [each for each in self if each.side == side]
+            combatants = [each for each in self if each.side == side]
         else:
             every = dict.fromkeys(series_name(each.name) for each in self)
             series = match_name(words.strip().removesuffix("*"), every, "series of numbered copies")
-            those = [each for each in self if series_name(each.name) == series]
-        if not (found := list(filter(fits, those))):
+            combatants = [each for each in self if series_name(each.name) == series]
+        if not (found := list(filter(fits, combatants))):
             raise Refusal(f"Nobody in {quote_briefly(words)} fits this command. Name someone.")
         return found
 
@@ -110,9 +110,9 @@ class Fight(Generic[C, R]):
 
     def everyone(self) -> list[C]:
         """Return all combatants, past and present, except parts that rejoined their group."""
-        those = (*self, *self.departed.values())
-        merged = {part for who in those for part in who.merged}
-        return [who for who in those if who.id not in merged]
+        combatants = (*self, *self.departed.values())
+        merged = {part for who in combatants for part in who.merged}
+        return [who for who in combatants if who.id not in merged]
 
     def tagged(self, tag: str) -> C | None:
         return next((each for each in self if each.tag == tag), None)

@@ -79,10 +79,10 @@ def read_table(
     for name, value in normalize_keys(raw).items():
         with faults.at(f"`{name[:60]}`"):
             if name not in known:
-                cure = unknown(name) or suggest_key(
+                advice = unknown(name) or suggest_key(
                     name, (key.name for key in keys), lambda near: _example(known[near])
                 )
-                raise Refusal(f"unknown key. {cure}")
+                raise Refusal(f"unknown key. {advice}")
             key = known[name]
             if key.name in values:
                 raise Refusal(f"`{key.name}` is given twice, under two names. Keep one.")

@@ -13,8 +13,8 @@ from tracker.model.text import NUMBERED, quote_briefly
 NewId = Callable[[str, int], int]
 
 
-def find_by_name(those: Iterable[Combatant], name: str) -> Combatant | None:
-    return next((who for who in those if who.name.casefold() == name.casefold()), None)
+def find_by_name(combatants: Iterable[Combatant], name: str) -> Combatant | None:
+    return next((who for who in combatants if who.name.casefold() == name.casefold()), None)
 
 
 def with_free_number(name: str, taken: Collection[str]) -> str:

@@ -50,8 +50,8 @@ class Refusal(Exception):
 class RuleRefusal(Refusal):
     """A refusal for breaking a rule of the game, which the GM can override with `force`."""
 
-    def __init__(self, reason: str, cure: str, verb: str = "") -> None:
-        self._reason, self._cure = reason, cure
+    def __init__(self, reason: str, advice: str, verb: str = "") -> None:
+        self._reason, self._cure = reason, advice
         super().__init__(self.message("add `force`"), verb=verb)
 
     @property
@@ -59,8 +59,8 @@ class RuleRefusal(Refusal):
         return self._reason
 
     def message(self, override: str, hotkey: str = "") -> str:
-        cure = f"{self._cure} ({hotkey})" if hotkey else self._cure
-        return f"{self.reason} {cure}, or {override}."
+        advice = f"{self._cure} ({hotkey})" if hotkey else self._cure
+        return f"{self.reason} {advice}, or {override}."
 
 
 class Faults:

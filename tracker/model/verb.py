@@ -24,7 +24,7 @@ class Kind(Enum):
     """The type of a parameter. The comments say how a rule reads each one from the command."""
 
     WHO = auto()  # a combatant: `command.who`
-    WHOS = auto()  # several: `command.those`
+    WHOS = auto()  # several: `command.ids`
     NUMBER = auto()  # a whole number: `command.number`
     AMOUNT = auto()  # a number, or dice that the engine rolls first: `command.number`
     DICE = auto()  # dice that the rule gets unrolled: `command.amounts`
@@ -69,9 +69,9 @@ class FormState:
 
     def who(self, name: str) -> Any:
         """Return the first combatant that an earlier field names, or None."""
-        return next(iter(self.those(name)), None)
+        return next(iter(self.combatants(name)), None)
 
-    def those(self, name: str) -> list[Any]:
+    def combatants(self, name: str) -> list[Any]:
         """Return all the combatants that an earlier field names."""
         typed = self.values.get(name) or ()
         names = [typed] if isinstance(typed, str) else typed

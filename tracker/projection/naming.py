@@ -75,11 +75,11 @@ class Naming:
         numbers = (f"side {n}" for n in range(1, len(sides) + 1) if f"side {n}" not in sides)
         return {side: side if self.mask(side) == side else next(numbers) for side in sides}
 
-    def rows(self, fight: Fight, those: Iterable[Combatant]) -> Iterator[Row]:
+    def rows(self, fight: Fight, combatants: Iterable[Combatant]) -> Iterator[Row]:
         """Yield these combatants' rows. The fight must have had its secret conditions removed."""
         sides, teams = self._sides(fight), fight.teams
         side_badges = badges(fight, self.names)
-        for who in those:
+        for who in combatants:
             side, badge = UNKNOWN_SIDE, UNKNOWN_BADGE
             turned_by = next((it.source for it in reversed(who.conditions) if it.side), 0)
             if who.side in sides and not (turned_by and self.is_hidden(turned_by)):

@@ -39,13 +39,13 @@ def _take_turn(
     winning_cheaply = thrifty and _can_win_cheaply(draft.fight, policy, who)
     for _ in range(who.actions_left):
         target = policy.target(draft, who, enemies)
-        saving = winning_cheaply or (
+        free_first = winning_cheaply or (
             thrifty
             and toughness(draft.fight, target) <= policy.sharp.free_weapon_limit(who, target)
         )
         harmless += 1
         attacker = draft[who.id]
-        if plan := policy.choices(attacker, target, saving).attack(draft, attacker, target):
+        if plan := policy.choices(attacker, target, free_first).attack(draft, attacker, target):
             strike(plan)
             after = draft[target.id]
             if (after.life, after.extra_hp) != (target.life, target.extra_hp):
@@ -60,8 +60,8 @@ def _take_turn(
 
 
 def _reason_to_stop(draft: Draft, before: Iterable[Combatant], stop: StopTest) -> str:
-    those = (draft[who.id] for who in before if stop(who, draft[who.id]))
-    return next((f"It stopped because {who.name}{who.status_phrase}." for who in those), "")
+    combatants = (draft[who.id] for who in before if stop(who, draft[who.id]))
+    return next((f"It stopped because {who.name}{who.status_phrase}." for who in combatants), "")
 
 
 def _can_win_cheaply(fight: Fight, policy: Policy, who: Combatant) -> bool:

@@ -16,8 +16,8 @@ from tracker.rules import from_keys
 MEMBER_KEY = "member"  # in a table fetched by `join`, holds a whole combatant instead of keys
 
 
-def by_member_id(those: Iterable[Combatant]) -> dict[str, Combatant]:
-    return {who.member: who for who in those if who.member}
+def by_member_id(combatants: Iterable[Combatant]) -> dict[str, Combatant]:
+    return {who.member: who for who in combatants if who.member}
 
 
 def after_fight(fight: Fight, who: Combatant) -> Combatant:

@@ -68,8 +68,8 @@ def add_condition(
     """Give a combatant a condition. `options` has the keys of a row in the table of effects."""
     fight, side = draft.fight, options.get("side", "")
     if side == effect_table.SOURCES_SIDE:
-        teams, those = fight.teams, (*([fight[source]] if source else []), *fight)
-        others = (each.side for each in those if not teams.together(each.side, who.side))
+        teams, combatants = fight.teams, (*([fight[source]] if source else []), *fight)
+        others = (each.side for each in combatants if not teams.together(each.side, who.side))
         side = next(filter(teams.team_of, others), who.side)
     new = evolve(
         round_clock.timed_condition(fight, text, options.get("rounds", 0)),
@@ -199,7 +199,7 @@ def after_damage(draft: Draft, before: Combatant) -> None:
         end_conditions(draft, who.id, lambda each: each.wakes)
         who = draft[who.id]
     if who.fighting and before.life > who.life <= who.breaks_at:
-        if who.id in draft.command.those(KEPT_BACK):
+        if who.id in draft.command.ids(KEPT_BACK):
             draft.put(evolve(who, breaks_at=0))
         else:
             who = draft.put(evolve(who, status=Status.FLED))

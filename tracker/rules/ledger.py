@@ -57,15 +57,15 @@ class Ledger:
     def __init__(
         self,
         fight: Fight,
-        those: Sequence[Any],
+        combatants: Sequence[Any],
         variants: Sequence[Any],
         random: np.random.Generator,
         check_cancelled: Callable[[], None],
     ) -> None:
-        """`those` has the combatant for each row, with any dice in their file at the maximum."""
-        self.fight, self.those, self.variants = fight, those, variants
+        """`combatants` has one for each row, with any dice in their file at the maximum."""
+        self.fight, self.combatants, self.variants = fight, combatants, variants
         self.random, self.check_cancelled = random, check_cancelled
-        self.height = len(those)  # the number of rows in its largest array
+        self.height = len(combatants)  # the number of rows in its largest array
         self.is_group = self.column(lambda who: who.count).astype(bool)
         # A combatant who is already past their breaking point flees at the next loss.
         self._breaks_at = self.by_variant(lambda who: min(who.breaks_at, who.life - 1) or _NEVER)
@@ -73,14 +73,14 @@ class Ledger:
 
     def column(self, value: Callable[[Any], int]) -> Ints:
         """Return an array of `value(who)`, with one item for each combatant."""
-        return self._numbers(self.those, value)
+        return self._numbers(self.combatants, value)
 
     def by_variant(self, value: Callable[[Any], int]) -> Ints:
         return self._numbers(self.variants, value)
 
-    def _numbers(self, those: Sequence[Any], value: Callable[[Any], int]) -> Ints:
-        found = np.zeros(len(those), np.intp)
-        for row, who in enumerate(those):
+    def _numbers(self, combatants: Sequence[Any], value: Callable[[Any], int]) -> Ints:
+        found = np.zeros(len(combatants), np.intp)
+        for row, who in enumerate(combatants):
             self.check_cancelled()
             found[row] = value(who)
         return found
@@ -89,7 +89,7 @@ class Ledger:
         self._full_life = self.by_variant(lambda who: who.count or who.max_hp + who.extra_hp)
         self._first = self.by_variant(lambda who: who.life + who.extra_hp)
         to_drop = self.by_variant(lambda who: least_to_drop(who, partial(self._hurt, who)))
-        self._to_drop = to_drop[: len(self.those)]  # for a group, it is the same at any size
+        self._to_drop = to_drop[: len(self.combatants)]  # for a group, it is the same at any size
         self._down_at = np.where(self.by_variant(lambda who: who.count), 0, self._first - to_drop)
         self._wounded_at = self.by_variant(self._life_when_wounded)
         gone_at = np.maximum(self._down_at, self._breaks_at)

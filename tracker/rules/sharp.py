@@ -60,10 +60,10 @@ class SharpTactic:
             )
         return self._unhurt_copies[who.id]
 
-    def weapons(self, who: Combatant, target: Combatant, saving: bool) -> list[str]:
-        """Return the weapons to try, the best first. If `saving`, free weapons come first."""
+    def weapons(self, who: Combatant, target: Combatant, free_first: bool) -> list[str]:
+        """Return the weapons to try, the best first. If `free_first`, free weapons come first."""
         options = self._weapon_options(self._unhurt_copy(who), self._unhurt_copy(target))
-        return [it.weapon for it in (_free_first(options) if saving else options)]
+        return [it.weapon for it in (_free_first(options) if free_first else options)]
 
     def has_costly_weapon(self, who: Combatant) -> bool:
         sheet = self._unhurt_copy(who)

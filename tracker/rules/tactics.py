@@ -84,12 +84,14 @@ class Policy:
         """Return whether the combatant is `sharp` and has a costly weapon to use sparingly."""
         return self.tactic(who) == SHARP and self.sharp.has_costly_weapon(who)
 
-    def choices(self, who: Combatant, target: Combatant, saving: bool = False) -> "Choices":
-        """Return the weapons and the defense to try. If `saving`, free weapons come first."""
+    def choices(self, who: Combatant, target: Combatant, free_first: bool = False) -> "Choices":
+        """Return the weapons and the defense to try. If `free_first`, free weapons come first."""
         weapons = effects.usable_weapons(self._fight, who)
         if self.tactic(who) == SHARP:
-            saving = saving or self._are_friends(who, target)
-            weapons = [each for each in self.sharp.weapons(who, target, saving) if each in weapons]
+            free_first = free_first or self._are_friends(who, target)
+            weapons = [
+                each for each in self.sharp.weapons(who, target, free_first) if each in weapons
+            ]
         defense = self.sharp.defense(target) if self.tactic(target) == SHARP else 0
         return Choices(tuple(weapons), defense)
 

@@ -31,11 +31,11 @@ class Standstill(Refusal):
     """Raised when every combatant loses their turn, round after round."""
 
 
-def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
+def _call_initiative(draft: Draft, combatants: Sequence[Combatant]) -> list[Call]:
     """Return an initiative call for each combatant. Copies that roll together share one."""
     first_calls: dict[object, Call] = {}
     calls = []
-    for who in those:
+    for who in combatants:
         series = (series_name(who.name), who.side) if draft.command.has(TOGETHER) else who.id
         if series not in first_calls or (INITIATIVE, who.id) in draft.dice.called:
             pool = draft.system.call_initiative(draft, who)
@@ -47,12 +47,12 @@ def _call_initiative(draft: Draft, those: Sequence[Combatant]) -> list[Call]:
     return calls
 
 
-def roll_initiative(draft: Draft, those: Sequence[Combatant]) -> None:
+def roll_initiative(draft: Draft, combatants: Sequence[Combatant]) -> None:
     """Roll initiative for these combatants, and give them new places in the order."""
-    system, rules, calls = draft.system, draft.rules, _call_initiative(draft, those)
-    ids = {who.id for who in those}
+    system, rules, calls = draft.system, draft.rules, _call_initiative(draft, combatants)
+    ids = {who.id for who in combatants}
     ranked, working, rolls = [], [], dict[int, Roll]()
-    for who, call in zip(those, calls, strict=True):
+    for who, call in zip(combatants, calls, strict=True):
         roll = rolls[call.index] = rolls.get(call.index) or draft.dice.roll(call)
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
@@ -78,19 +78,19 @@ def _initiative_sort_key(draft: Draft, place: Place) -> tuple[int, int, int]:
     return -place.at, -draft.system.tie_break(draft.rules, draft[place.who]), place.who
 
 
-def add_to_order(draft: Draft, those: Sequence[Combatant]) -> None:
+def add_to_order(draft: Draft, combatants: Sequence[Combatant]) -> None:
     """Add newcomers to the order in mid-round. Places that have gone by wait for the next round."""
-    those = [who for who in those if who.takes_turns]
-    if not draft.fight.round or not those:
+    combatants = [who for who in combatants if who.takes_turns]
+    if not draft.fight.round or not combatants:
         return
-    roll_initiative(draft, those)
+    roll_initiative(draft, combatants)
     fight = draft.fight
     now = Place(whose_place(fight), fight.phase)
     if now in fight.order:
         passed = Counter(place.who for place in fight.order[: fight.order.index(now)])
     else:
         passed = Counter(place.who for place in fight.order if place.at > fight.phase)
-    for who in those:
+    for who in combatants:
         draft.put(evolve(draft[who.id], turns_used=max(who.turns_used, passed[who.id])))
     if fight.turn == NOBODY:
         _pass_turn_if_anyone_can_act(draft)
@@ -224,7 +224,7 @@ def _bring_in_arrivals(draft: Draft) -> set[int]:
     """Bring in the reinforcements who are due in this round, and return their ids."""
     now, arrived = draft.fight.round, set()
     for who in [each for each in draft.fight if each.due and each.arrives <= now]:
-        if who.id in draft.command.those(KEPT_BACK):
+        if who.id in draft.command.ids(KEPT_BACK):
             draft.put(evolve(who, arrives=now + 1))
         else:
             draft.say(draft.put(evolve(who, waiting=False)), " joined the fight.", tone="warning")

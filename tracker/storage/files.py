@@ -65,12 +65,12 @@ def error_reason(error: Exception) -> str:
 
 
 @contextmanager
-def refuse_on_error(problem: str, cure: str = "") -> Iterator[None]:
+def refuse_on_error(problem: str, advice: str = "") -> Iterator[None]:
     """Turn an error from the file system into a refusal that gives its reason."""
     try:
         yield
     except (OSError, ValueError) as error:
-        raise Refusal(f"{problem}: {error_reason(error)}. {cure}".rstrip()) from None
+        raise Refusal(f"{problem}: {error_reason(error)}. {advice}".rstrip()) from None
 
 
 @contextmanager
@@ -130,8 +130,10 @@ def parse_toml(data: bytes) -> Table:
         lines = text.rstrip().split("\n")
         number = min(len(lines), error.lineno)
         line = lines[number - 1][:1000]
-        cure = next(cure for pattern, cure in _CURES if re.search(pattern, line))
-        raise Refusal(f"line {number}, {quote_briefly(line)}: {error.msg[:200]}. {cure}") from None
+        advice = next(advice for pattern, advice in _CURES if re.search(pattern, line))
+        raise Refusal(
+            f"line {number}, {quote_briefly(line)}: {error.msg[:200]}. {advice}"
+        ) from None
 
 
 def _require_short_numbers(data: bytes) -> None:

@@ -118,8 +118,8 @@ def locate(name: str) -> Path:
         return path
     if sample:
         return sample
-    cure = suggest(name, known)
-    raise Refusal(f"{name}: there is no such file. Check the path, or name a sample. {cure}")
+    advice = suggest(name, known)
+    raise Refusal(f"{name}: there is no such file. Check the path, or name a sample. {advice}")
 
 
 def is_recording(path: Path) -> bool:

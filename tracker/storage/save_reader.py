@@ -57,9 +57,9 @@ class DamagedSave(Refusal):
     """A save cannot be opened whole. `rescue` is the part of it that can be read."""
 
     def __init__(self, faults: list[str], rescue: LoadedFight | None, holds: str = "") -> None:
-        cure = f"Mend that, or let `tracker recover` copy {holds} to a new save."
-        cure = cure if rescue else "Nothing can be recovered from it; restore a backup."
-        super().__init__(*faults, f"The save cannot be opened, and was left untouched. {cure}")
+        advice = f"Mend that, or let `tracker recover` copy {holds} to a new save."
+        advice = advice if rescue else "Nothing can be recovered from it; restore a backup."
+        super().__init__(*faults, f"The save cannot be opened, and was left untouched. {advice}")
         self.rescue, self.rescue_description = rescue, holds
 
     def at(self, place: object) -> "DamagedSave":

@@ -28,9 +28,9 @@ def _clock_table(fight: Fight) -> Table:
     return dict(codec.to_table(clock, codec.Clock))
 
 
-def _require_room(size: int, cure: str) -> None:
+def _require_room(size: int, advice: str) -> None:
     if size > limits.SAVE_BYTES:
-        raise Refusal(f"The save would pass its limit of {limits.SAVE_BYTES // 10**6} MB. {cure}")
+        raise Refusal(f"The save would pass its limit of {limits.SAVE_BYTES // 10**6} MB. {advice}")
 
 
 class SaveWriter:

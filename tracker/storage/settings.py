@@ -50,8 +50,8 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
     with faults.at():
         table = keys.normalize_keys(files.parse_toml(files.read_if_present(path())))
     for name in table.keys() - set(_KEYS):
-        cure = suggest_key(name, _KEYS)
-        faults.found.append(f"`{name[:60]}`: unknown key. {cure} Actions go under a [keys] line.")
+        advice = suggest_key(name, _KEYS)
+        faults.found.append(f"`{name[:60]}`: unknown key. {advice} Actions go under a [keys] line.")
     with faults.at("`theme`"):
         theme_name = theme(table["theme"]) if "theme" in table else ""
     live = True

@@ -44,8 +44,8 @@ def registered_name(name: object) -> str:
     try:
         return keys.one_of(names())(name)
     except Refusal as unknown:
-        cure = "If it is another package's game, install that beside the tracker."
-        raise Refusal(f"{unknown} {cure}") from None
+        advice = "If it is another package's game, install that beside the tracker."
+        raise Refusal(f"{unknown} {advice}") from None
 
 
 def load(name: object = DEFAULT) -> AnySystem:

@@ -243,8 +243,8 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
     def _check_players_page(self) -> None:
         if self._open_screens and (problem := self.players_page.new_problem()):
-            cure = "See “Players' view in a browser”, in the palette."
-            self.main_screen.say(f"{problem} {cure}", "warn bold")
+            advice = "See “Players' view in a browser”, in the palette."
+            self.main_screen.say(f"{problem} {advice}", "warn bold")
             self.redraw()
 
     def action_serve(self) -> None:

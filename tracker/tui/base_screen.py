@@ -347,5 +347,5 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
 
 def _draw_too_small(width: int, height: int) -> list[Text]:
-    cure = f"Make the window {MIN_WIDTH}×{MIN_HEIGHT} or more."
-    return lines.wrap(Text.assemble(("Too small. ", "warn bold"), cure), width)
+    advice = f"Make the window {MIN_WIDTH}×{MIN_HEIGHT} or more."
+    return lines.wrap(Text.assemble(("Too small. ", "warn bold"), advice), width)

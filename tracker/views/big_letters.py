@@ -42,14 +42,14 @@ def letters(text: str, large: bool = False) -> list[str]:
     return glyphs.half_blocks([[dot == "#" for dot in row] for row in dots])
 
 
-def wrapped(text: str, cells: int, most: int) -> list[str]:
+def wrapped(text: str, width: int, most: int) -> list[str]:
     """Return the text on at most `most` lines of three rows each, or nothing if it does not fit."""
     found: list[str] = []
     for word in text.split():
         joined = letters(f"{found[-1]} {word}") if found else []
-        if joined and len(joined[0]) <= cells:
+        if joined and len(joined[0]) <= width:
             found[-1] += f" {word}"
-        elif (alone := letters(word)) and len(alone[0]) <= cells and len(found) < most:
+        elif (alone := letters(word)) and len(alone[0]) <= width and len(found) < most:
             found.append(word)
         else:
             return []

@@ -22,15 +22,15 @@ def columns(values: Sequence[float], most: float, rows: int) -> list[str]:
     ]
 
 
-def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Text]:
+def histogram(shares: dict[int, float], width: int, height: int) -> list[Text]:
     """Return a chart of shares by whole number. Rare ends are dropped, and wide ranges binned."""
     shown = [number for number, share in shares.items() if share >= 0.005] or list(shares)
-    low, high, width = min(shown), max(shown), 5
-    size = -(-(high - low + 1) // max(1, cells // width))
+    low, high, bar_width = min(shown), max(shown), 5
+    size = -(-(high - low + 1) // max(1, width // bar_width))
     starts = range(low, high + 1, size)
     bins = [fsum(shares.get(start + step, 0) for step in range(size)) for start in starts]
-    values = [value for share in bins for value in (share,) * (width - 1) + (0,)]
-    chart = [Text.styled(text, "power") for text in columns(values, max(bins), rows)]
+    values = [value for share in bins for value in (share,) * (bar_width - 1) + (0,)]
+    chart = [Text.styled(text, "power") for text in columns(values, max(bins), height)]
     labels = [f"{start}+" if size > 1 else str(start) for start in starts]
     chart.append(Text.styled("".join(f"{label:^4} " for label in labels), "bold"))
     chart.append(Text.styled("".join(f"{share:^4.0%} " for share in bins), "dim"))
@@ -38,7 +38,7 @@ def histogram(shares: dict[int, float], cells: int, rows: int) -> list[Text]:
 
 
 def step_lines(
-    series: Mapping[str, Sequence[float]], symbols: Mapping[str, Mapping[int, str]], rows: int
+    series: Mapping[str, Sequence[float]], symbols: Mapping[str, Mapping[int, str]], height: int
 ) -> list[Text]:
     """Return a line chart of shares from 0 to 1, with a line for each role, the first on top.
 
@@ -46,10 +46,11 @@ def step_lines(
     """
     wide = max(map(len, series.values()), default=0)
     grid = [
-        [("·" if y in (0, (rows - 1) // 2, rows - 1) else " ", "faint")] * wide for y in range(rows)
+        [("·" if y in (0, (height - 1) // 2, height - 1) else " ", "faint")] * wide
+        for y in range(height)
     ]
     heights = {
-        role: [round((1 - it) * (rows - 1)) for it in shares] for role, shares in series.items()
+        role: [round((1 - it) * (height - 1)) for it in shares] for role, shares in series.items()
     }
     for role, ys in reversed(heights.items()):
         for x, (was, y) in enumerate(zip([ys[0], *ys], ys, strict=False)):

@@ -31,73 +31,73 @@ def plain(line: Text) -> str:
     return line.plain.rstrip()
 
 
-def fit(text: str, cells: int) -> str:
+def fit(text: str, width: int) -> str:
     """Return the text padded to this width, or cut to it with an ellipsis."""
-    if cell_len(text) <= cells:
-        return set_cell_size(text, cells)
-    return set_cell_size(text, cells - 1) + "…" if cells > 0 else ""
+    if cell_len(text) <= width:
+        return set_cell_size(text, width)
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
-def shorten(text: str, cells: int) -> str:
+def shorten(text: str, width: int) -> str:
     """Return the text, cut with an ellipsis if it is wider than this."""
-    return text if cell_len(text) <= cells else fit(text, cells)
+    return text if cell_len(text) <= width else fit(text, width)
 
 
-def fit_name(name: str, cells: int) -> str:
+def fit_name(name: str, width: int) -> str:
     """Like `fit`, but a copy keeps its number and a long name its end, to tell them apart."""
     numbered = re.fullmatch(r"(.+)( \d{1,4})", name)
-    if numbered and cell_len(name) > cells > len(numbered[2]) + 2:
-        return fit(numbered[1], cells - len(numbered[2])) + numbered[2]
-    if cell_len(name) > cells + 10 >= 20:
+    if numbered and cell_len(name) > width > len(numbered[2]) + 2:
+        return fit(numbered[1], width - len(numbered[2])) + numbered[2]
+    if cell_len(name) > width + 10 >= 20:
         tail = name[-4:]
-        return fit(name, cells - cell_len(tail)) + tail
-    return fit(name, cells)
+        return fit(name, width - cell_len(tail)) + tail
+    return fit(name, width)
 
 
-def clip(line: Text, cells: int) -> Text:
+def clip(line: Text, width: int) -> Text:
     """Return the line, cut to this width. An ellipsis shows that a span was cut in the middle.
 
     A cut between two spans gets none, because it would hide the end of one that fits.
     """
-    if line.cell_len <= cells:
+    if line.cell_len <= width:
         return line
     edges = {cell_len(line.plain[:at]) for span in line.spans for at in (span.start, span.end)}
     clipped = line.copy()
-    clipped.truncate(max(0, cells), overflow="crop" if cells <= 0 or cells in edges else "ellipsis")
+    clipped.truncate(max(0, width), overflow="crop" if width <= 0 or width in edges else "ellipsis")
     return clipped
 
 
-def spread(left: Text, right: Text, cells: int) -> Text:
+def spread(left: Text, right: Text, width: int) -> Text:
     """Return a line with one part at each end. The left part is cut if both do not fit."""
-    left = clip(left, cells - right.cell_len - 1)
-    return Text.assemble(left, (" " * (cells - left.cell_len - right.cell_len), "ink"), right)
+    left = clip(left, width - right.cell_len - 1)
+    return Text.assemble(left, (" " * (width - left.cell_len - right.cell_len), "ink"), right)
 
 
-def shaded(line: Text, role: str, cells: int) -> Text:
+def shaded(line: Text, role: str, width: int) -> Text:
     """Return the line at full width under one more role, such as the selection's background."""
-    line = clip(line, cells)
+    line = clip(line, width)
     # Faint text cannot be read on a shaded background.
     spans = [Span(a, b, str(roles).replace("faint", "dim")) for a, b, roles in line.spans]
-    padded = Text(line.plain + " " * (cells - line.cell_len), spans=spans)
+    padded = Text(line.plain + " " * (width - line.cell_len), spans=spans)
     padded.stylize(role)
     return padded
 
 
-def wrap(line: Text, cells: int, hang: int = 0) -> list[Text]:
+def wrap(line: Text, width: int, hang: int = 0) -> list[Text]:
     """Break a line at spaces, and indent all but the first part by `hang`.
 
     `Text.wrap` has no hanging indent, and would break inside a step of a roll's working.
     """
-    if line.cell_len <= cells and "\n" not in line.plain:
+    if line.cell_len <= width and "\n" not in line.plain:
         return [line]
-    hang = min(hang, cells // 2)
+    hang = min(hang, width // 2)
     breaks: list[int] = []
     offset = used = 0
-    for piece in _unbreakable_pieces(line.plain, max(2, cells - hang)):
+    for piece in _unbreakable_pieces(line.plain, max(2, width - hang)):
         if piece == "\n":
             breaks.append(offset + 1)
             used = hang
-        elif used + cell_len(piece.rstrip()) > cells and used > hang:
+        elif used + cell_len(piece.rstrip()) > width and used > hang:
             breaks.append(offset)
             used = hang
         offset += len(piece)
@@ -106,7 +106,7 @@ def wrap(line: Text, cells: int, hang: int = 0) -> list[Text]:
     parts = [first, *(Text.assemble((" " * hang, "ink"), part) for part in rest)]
     for part in parts:
         part.remove_suffix("\n")
-        if part.cell_len > cells:
+        if part.cell_len > width:
             part.rstrip()
     return parts
 
@@ -122,20 +122,20 @@ def _unbreakable_pieces(text: str, room: int) -> Iterator[str]:
             yield from chop_cells(word, room) if cell_len(word.rstrip()) > room else [word]
 
 
-def bar(now: float, most: float, cells: int, role: str) -> Text:
+def bar(now: float, most: float, width: int, role: str) -> Text:
     """Return a bar in which anything above zero shows, and which only the maximum fills."""
     share = max(0, now) / most if most > 0 else 0
-    filled = cells if share >= 1 else min(cells - 1, max(round(share * cells), share > 0))
-    return Text.assemble(("■" * filled, role), ("·" * (cells - filled), "faint"))
+    filled = width if share >= 1 else min(width - 1, max(round(share * width), share > 0))
+    return Text.assemble(("■" * filled, role), ("·" * (width - filled), "faint"))
 
 
-def pips(standing: int, count: int, cells: int, role: str) -> Text:
+def pips(standing: int, count: int, width: int, role: str) -> Text:
     """Return a pip for each member of a group, or a finer grain if they would not fit."""
-    pip = "●" if count <= cells else "∷" if count <= 4 * cells else "▒"
-    shown = min(count, cells)
+    pip = "●" if count <= width else "∷" if count <= 4 * width else "▒"
+    shown = min(count, width)
     up = max(standing * shown // count, standing > 0)
     down = ("○" if pip == "●" else "·") * (shown - up)
-    return Text.assemble((pip * up, role), (down + " " * (cells - shown), "dim"))
+    return Text.assemble((pip * up, role), (down + " " * (width - shown), "dim"))
 
 
 def from_cells(cells: Iterable[tuple[str, str]]) -> Text:

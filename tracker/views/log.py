@@ -6,16 +6,16 @@ from tracker.model.events import Entry
 from tracker.views import lines
 
 
-def entry_lines(entry: Entry, cells: int, key: str = "o") -> list[Text]:
+def entry_lines(entry: Entry, width: int, key: str = "o") -> list[Text]:
     """Return an entry and its working. `key` is the hotkey that opens an entry's details."""
     text = entry.text, lines.TONES[entry.tone]
     if entry.tone == "round":
-        rule = " " + "─" * (cells - len(entry.text) - 4)
+        rule = " " + "─" * (width - len(entry.text) - 4)
         return [Text.assemble(("── ", "faint"), text, (rule, "faint"))]
     hint = f" ▸ {key} opens" if entry.details else ""
-    found = lines.wrap(Text.assemble(text, (hint, "accent")), cells, 2)
+    found = lines.wrap(Text.assemble(text, (hint, "accent")), width, 2)
     if entry.working:
-        found += lines.wrap(Text.styled(f"  {entry.working}", "dim"), cells, 4)
+        found += lines.wrap(Text.styled(f"  {entry.working}", "dim"), width, 4)
     return found
 
 
@@ -28,10 +28,10 @@ def entry_text(entry: Entry) -> str:
     return "\n  ".join(filter(None, [entry.text, entry.working, *entry.details]))
 
 
-def detail_lines(entry: Entry, cells: int) -> list[Text]:
+def detail_lines(entry: Entry, width: int) -> list[Text]:
     parts = (detail.partition(" · ") for detail in entry.details)
     spans = (
         Text.assemble((what, ("bold" if "miss" not in what else "")), (f"  {working}", "dim"))
         for what, _, working in parts
     )
-    return [line for each in spans for line in lines.wrap(each, cells, 4)]
+    return [line for each in spans for line in lines.wrap(each, width, 4)]

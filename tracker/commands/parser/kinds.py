@@ -44,11 +44,11 @@ def show(command: Command, param: Param, fight: Fight) -> TypedValue:
     name = param.name
     match param.kind:
         case Kind.WHO | Kind.WHOS:
-            those = [fight[who] for who in command.those(name)]
-            if len(those) == 1:
-                return those[0].name
+            combatants = [fight[who] for who in command.ids(name)]
+            if len(combatants) == 1:
+                return combatants[0].name
             # In a list, a comma in a name would be read as the end of that name.
-            return tuple(f"/{who.tag}" if "," in who.name else who.name for who in those)
+            return tuple(f"/{who.tag}" if "," in who.name else who.name for who in combatants)
         case Kind.WORD | Kind.TEXT:
             return command.text(name)
         case Kind.WORDS:

@@ -101,8 +101,8 @@ def parse(line: str, verbs: Mapping[str, Verb], foreign: OtherGameHint = no_hint
     first = words[1 if forced else 0]
     name = normalize_keyword(first.key or first.text)
     if first.key or name not in verbs:
-        cure = foreign(name, "command") or _hint_for_unknown_verb(name, verbs)
-        raise Refusal(f"There is no command {quote_briefly(name)}. {cure}")
+        advice = foreign(name, "command") or _hint_for_unknown_verb(name, verbs)
+        raise Refusal(f"There is no command {quote_briefly(name)}. {advice}")
     command = read_words(verbs[name], words[2 if forced else 1 :], foreign)
     return evolve(command, force=True) if forced else command
 
@@ -144,8 +144,8 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: OtherGameHint = no_hi
                 set_once(pairs, word.key, word.text)
             else:
                 known = [param.name for param in verb.params]
-                cure = foreign(plain, f"option of {verb.name}") or suggest_key(plain, known)
-                raise Refusal(f"`{verb.name}` has no option {quote_briefly(plain)}. {cure}")
+                advice = foreign(plain, f"option of {verb.name}") or suggest_key(plain, known)
+                raise Refusal(f"`{verb.name}` has no option {quote_briefly(plain)}. {advice}")
         elif bare and spelling(word.text) == FORCE:
             force = True
         elif bare and option and option.value_when_bare:

@@ -160,13 +160,13 @@ class Pool:
         """Return a prompt if a typed total means that another die must be rolled, or ""."""
         return ""
 
-    def doubt(self, total: int) -> str:
+    def warning_for_total(self, total: int) -> str:
         """Return why a typed total looks wrong, or "" if it looks right."""
         return "" if self.lowest <= total <= self.highest else f"{total} is impossible on {self}"
 
-    def doubt_of_sum(self, terms: Sequence[int]) -> str:
-        """Like `doubt`, for a total that was typed as a sum, such as 18+4."""
-        return self.doubt(sum(terms))
+    def warning_for_sum(self, terms: Sequence[int]) -> str:
+        """Return why a total that was typed as a sum, such as 18+4, looks wrong, or ""."""
+        return self.warning_for_total(sum(terms))
 
     def chances(self) -> Chances | None:
         """Return the probability of each total. Override it if the dice are not simply added."""
@@ -216,8 +216,8 @@ class Roll:
             if len(words := pool.working(self.faces)) > 1:
                 text = f"{' '.join(words)} = {self.total}"
         elif pool.dice or self.total != pool.plus:
-            doubt = pool.doubt(self.total)
-            remarks.insert(0, f"called; unlikely: {doubt}" if doubt else "called")
+            warning = pool.warning_for_total(self.total)
+            remarks.insert(0, f"called; unlikely: {warning}" if warning else "called")
         remarked = "; ".join(filter(None, remarks))
         return f"{text} ({remarked})" if remarked else text
 

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class RollingCombatant(Protocol):
-    """What a roll needs to know about the combatant who makes it."""
+    """The combatant who makes a roll: their id, their name, and whether they are a hero."""
 
     @property
     def id(self) -> int: ...

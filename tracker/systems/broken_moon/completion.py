@@ -117,8 +117,8 @@ def _check_trait_names(who: Character, faults: keys.Faults) -> None:
                 raise Refusal("Only `defense` can be 0, for no roll. Give at least 1 die.")
             if name and not (name.isascii() and name.isdigit()) and not who.trait(name):
                 add_it = "Add it to `traits`, or give a number of dice."
-                cure = suggest(name, known) if known else add_it
-                raise Refusal(f"There is no trait called {quote_briefly(name)}. {cure}")
+                advice = suggest(name, known) if known else add_it
+                raise Refusal(f"There is no trait called {quote_briefly(name)}. {advice}")
     for key, items in (("traits", who.traits), ("weapons", who.weapons)):
         with faults.at(f"`{key}`"):
             keys.require_distinct(each.name for each in items)

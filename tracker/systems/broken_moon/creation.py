@@ -93,8 +93,8 @@ def create_character(draft: Draft, command: Command) -> None:
     if magic := who.best_traits("magic"):
         calls.append(magic_pool_call(magic[0].dice))
     elif ("magic", 0) in command.rolls:
-        cure = "Make the kind of one magic."
-        raise Refusal(f"`magic`: no trait is magic, so there is no pool. {cure}")
+        advice = "Make the kind of one magic."
+        raise Refusal(f"`magic`: no trait is magic, so there is no pool. {advice}")
     draft.dice.announce(*calls)
     scores = [f"{each.name} {each.dice}d6 ({each.kind})" for each in traits]
     draft.note(f"{who.name}: {join_words(scores) or 'no traits'}.")

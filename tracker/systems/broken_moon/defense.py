@@ -77,8 +77,8 @@ def _use_range_dice(draft: Draft, roll: TraitRoll, weapon: Weapon, options: Comm
     """At a distance, range and situation give the dice. A dodger's trait becomes bonus dice."""
     metres, dodging = options.number("range"), roll.dice
     if not weapon.range:
-        cure = 'Give it one such as "hurled", leave the distance out'
-        draft.forbid(f"{weapon.name} has no `range`.", cure)
+        advice = 'Give it one such as "hurled", leave the distance out'
+        draft.forbid(f"{weapon.name} has no `range`.", advice)
     bands = draft.rules.range_bands(weapon.range or "hurled")
     if metres > bands[-1]:
         refusal = f"{metres} m is out of range: {weapon.name} reaches {bands[-1]} m."

@@ -67,18 +67,18 @@ class TraitPool(Pool):
     def unfinished(self, total: int) -> str:
         return "All sixes! Type the top-off die" if self.tops_off(total) else ""
 
-    def doubt_of_sum(self, terms: Sequence[int]) -> str:
+    def warning_for_sum(self, terms: Sequence[int]) -> str:
         top_off = [term for at, term in enumerate(terms) if self.tops_off(sum(terms[:at]))]
         if wrong := [term for term in top_off if not 1 <= term <= SIDES]:
             return f"A top-off die cannot show {wrong[0]}"
-        return "" if self.tops_off(sum(terms[:-1])) else self.doubt(sum(terms))
+        return "" if self.tops_off(sum(terms[:-1])) else self.warning_for_total(sum(terms))
 
-    def doubt(self, total: int) -> str:
+    def warning_for_total(self, total: int) -> str:
         if self.tops_off(total):
             return f"{total} on {self} leaves a top-off die unrolled"
         if total > self.highest:
             return f"{total} on {self} needs top-off dice"
-        return super().doubt(total)
+        return super().warning_for_total(total)
 
     def chances(self) -> Chances:
         import icepool  # slow to load, and only the odds need it

@@ -92,8 +92,8 @@ def is_beyond_healing(who: Character) -> bool:
 def require_healable(draft: Draft, who: Character) -> None:
     if is_beyond_healing(who):
         state = "has vanished" if who.vanishes else "is out of the game"
-        cure = "Bring them back with `set … status=ok`"
-        draft.forbid(f"{who.name} {state}, and no healing mends that.", cure, "set")
+        advice = "Bring them back with `set … status=ok`"
+        draft.forbid(f"{who.name} {state}, and no healing mends that.", advice, "set")
 
 
 def recover(draft: Draft, who: Character, days: int) -> tuple[Character, str]:

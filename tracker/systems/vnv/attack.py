@@ -54,9 +54,9 @@ def action_cost(draft: Draft, who: Character, extra: int = 0) -> int:
     return cost
 
 
-def require_power(draft: Draft, who: Character, cost: int, cure: str) -> None:
+def require_power(draft: Draft, who: Character, cost: int, advice: str) -> None:
     if cost > who.power:
-        draft.forbid(f"That costs {cost} Power, and {who.name} has {who.power}.", cure)
+        draft.forbid(f"That costs {cost} Power, and {who.name} has {who.power}.", advice)
 
 
 def pay_for_action(draft: Draft, who: Character, cost: int) -> Character:

@@ -83,8 +83,8 @@ def _roll_reaction(draft: Draft, who: Character, other: str, modifier: int) -> N
     if other and alignment not in ALIGNMENTS:
         alignment = draft.fight.find(other).alignment
     if other and not (alignment and who.alignment):
-        cure = "Give each `alignment=good` or `evil` with `set`."
-        raise Refusal(f"A reaction needs both alignments. {cure}", verb="set")
+        advice = "Give each `alignment=good` or `evil` with `set`."
+        raise Refusal(f"A reaction needs both alignments. {advice}", verb="set")
     sign, side = (1, "their own side") if alignment == who.alignment else (-1, "the other side")
     reaction = sign * derived.work_out(draft.rules, who)["reaction"]
     roll = draft.dice.roll(Call("roll", who, D20.because(f"{reaction:+} from {side}"), "roll"))

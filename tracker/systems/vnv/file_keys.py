@@ -226,6 +226,6 @@ def warnings(rules: Rules, who: Character) -> list[str]:
     ]
     known = {normalize_keyword(name): name for name in rules.defenses}
     for name in (name for name in who.defenses if normalize_keyword(name) not in known):
-        cure = suggest(name, known.values())
-        found.append(f"no attack's row has the defense {quote_briefly(name)}. {cure}")
+        advice = suggest(name, known.values())
+        found.append(f"no attack's row has the defense {quote_briefly(name)}. {advice}")
     return found

@@ -50,7 +50,7 @@ class VnvLedger(Ledger):
 
     def prepare(self) -> None:
         rules: Any = self.fight.rules
-        members = [_members(who) for who in self.those]
+        members = [_members(who) for who in self.combatants]
         sizes = [len(each) for each in members]
         self._ends, self.height = np.cumsum([0, *sizes]), sum(sizes)
         self._row_of = np.repeat(np.arange(len(sizes)), sizes)
@@ -59,10 +59,10 @@ class VnvLedger(Ledger):
         self._full_life = self.by_variant(lambda who: who.max_hp)
         self._first = self.by_variant(lambda who: who.life)
         self._sizes = self.by_variant(lambda who: len(_members(who)))
-        most = max(who.power for who in self.those)
-        costs = {0} | {it.cost for who in self.those for it in derived.all_weapons(rules, who)}
+        most = max(who.power for who in self.combatants)
+        costs = {0} | {it.cost for who in self.combatants for it in derived.all_weapons(rules, who)}
         steps = costs | {cost + rules.action_cost for cost in costs}
-        if any(who.evading for who in self.those):
+        if any(who.evading for who in self.combatants):
             steps |= set(range(0, most + 1, POWER_PER_POINT))
         self._steps = np.array(sorted(steps))
         self._band_of = self._steps.searchsorted(np.arange(max(steps) + 1), side="right") - 1
@@ -172,11 +172,11 @@ class VnvLedger(Ledger):
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
         count = self.life.shape[1]
         for nth in range(np.diff(self._ends)[rows].max(initial=0)):
-            those = np.flatnonzero(self._ends[rows] + nth < self._ends[rows + 1])
-            bodies = (self._ends[rows[those]] + nth) * count + cells[those] % count
+            indexes = np.flatnonzero(self._ends[rows] + nth < self._ends[rows + 1])
+            bodies = (self._ends[rows[indexes]] + nth) * count + cells[indexes] % count
             awake = at(self._awake, bodies)
-            those = those[awake]
-            self._take_damage(cells[those], rows[those], bodies[awake], amount[those], 0)
+            indexes = indexes[awake]
+            self._take_damage(cells[indexes], rows[indexes], bodies[awake], amount[indexes], 0)
         self._recount(cells)
 
     def heal(self, cells: Ints, rows: Ints, amount: Ints) -> None:

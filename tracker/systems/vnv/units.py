@@ -32,8 +32,8 @@ def read_inches(raw: object) -> int:
     try:
         return keys.number()(re.sub(r" ?([\"”″]|in\.?|inches)$", "", str(raw).strip()))
     except Refusal:
-        cure = "Write inches (74), or feet and inches (6'2)."
-        raise Refusal(f"{quote_briefly(raw)} is not a height. {cure}") from None
+        advice = "Write inches (74), or feet and inches (6'2)."
+        raise Refusal(f"{quote_briefly(raw)} is not a height. {advice}") from None
 
 
 def read_positive(raw: object) -> Fraction:

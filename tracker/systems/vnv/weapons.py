@@ -29,8 +29,8 @@ def read_damage(raw: object) -> tuple[Pool, bool]:
     try:
         return (Pool.parse(text) if found else keys.amount()(raw)), bool(found)
     except NotAnAmount:
-        cure = "Write one such as 2d8, 5 or HTH+1d6."
-        raise Refusal(f"{quote_briefly(raw)} is not damage. {cure}") from None
+        advice = "Write one such as 2d8, 5 or HTH+1d6."
+        raise Refusal(f"{quote_briefly(raw)} is not damage. {advice}") from None
 
 
 KEYS = (

@@ -152,8 +152,8 @@ def take_damage(
 
 def require_healable(draft: Draft, who: Character) -> None:
     if who.status is Status.OUT_OF_GAME:
-        cure = "Bring them back with `set … status=ok`"
-        draft.forbid(f"{who.name} is out of the game.", cure, "set")
+        advice = "Bring them back with `set … status=ok`"
+        draft.forbid(f"{who.name} is out of the game.", advice, "set")
 
 
 def roll_to_wake(draft: Draft) -> None:

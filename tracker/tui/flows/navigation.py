@@ -96,9 +96,8 @@ def play_in_campaign(
 
     campaign = Campaign(folder)
     campaign.require_one_branch()
-    campaign.load_encounter(
-        path, seed, absent
-    )  # a fault in the file is reported before any question
+    # Load it now, so that a fault in the file is reported before any question.
+    campaign.load_encounter(path, seed, absent)
     end_fight_in_progress(screen, campaign, begin_fight)
 
 

@@ -211,8 +211,8 @@ class CommandForm(RollForm[Submission]):
     def is_waiting_for_key(self) -> bool:
         return self.tags.reading
 
-    def end_sequence(self) -> None:
-        super().end_sequence()
+    def reset_pending_keys(self) -> None:
+        super().reset_pending_keys()
         self.tags.reading = False
 
     def pick(self, combatant_id: int) -> None:

@@ -63,8 +63,8 @@ class Correction:
         old, new = ({**it.values, **it.pairs} for it in (self._old_phrase, phrase))
         changed = {key: new.get(key, "") for key in (*old, *new) if old.get(key) != new.get(key)}
         for key in changed.keys() & command.people.keys():
-            if len(command.those(key)) > 1:  # tags, because a name may have a comma in it
-                changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.those(key))
+            if len(command.ids(key)) > 1:  # tags, because a name may have a comma in it
+                changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.ids(key))
         if form.verb.pairs is ExtraPairs.KEYS and command.people != old_command.people:
             raise Refusal("An edit stays with its combatant. Drop it, and edit the other.")
         if not changed:

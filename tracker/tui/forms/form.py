@@ -275,7 +275,7 @@ class Form(Generic[Result]):
         """
         if self.after_number:
             self.typed, text = self.after_number.values, self.after_number.characters + text
-        self.end_sequence()
+        self.reset_pending_keys()
         self.set(self.focus, self.text(self.focus) + text if mid_number else text)
         self.cursor = len(self.text(self.focus))
 
@@ -284,7 +284,7 @@ class Form(Generic[Result]):
         """Whether a hotkey needs one more character. Enter then only gives up on it."""
         return False
 
-    def end_sequence(self) -> None:
+    def reset_pending_keys(self) -> None:
         """Forget the characters typed so far, when a key comes that is not a character."""
         self._choice_prefix, self.after_number = "", None
 

@@ -74,7 +74,7 @@ def odds_lines(
 
     job = jobs.run(group, work, key=(attack, fight), delay=delay)
     waiting = "working out the odds…" if delay <= AFTER_A_KEY else "…"
-    blanks = [Text()] * (min(MAX_TARGETS, len(attack.those("target"))) - 1)
+    blanks = [Text()] * (min(MAX_TARGETS, len(attack.ids("target"))) - 1)
     return job.value or [Text.styled("no odds" if job.done else waiting, "faint"), *blanks]
 
 

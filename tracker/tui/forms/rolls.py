@@ -76,8 +76,8 @@ class RollForm(Form[Result]):
             self.set(name, separator.join(rolls))
             self.cursor = len(separator.join(rolls[: index + 1]))
             raise Refusal(f"{request}, or press Enter to keep {roll.total}.")
-        doubt = call.pool.doubt_of_sum(terms_of_total(text))
-        if doubt and (name, text) not in self._confirmed:
+        warning = call.pool.warning_for_sum(terms_of_total(text))
+        if warning and (name, text) not in self._confirmed:
             self._confirmed |= {(name, text)}
             self.go_to(name)
-            raise Refusal(f"{doubt}. Type it again, or press Enter to keep it.")
+            raise Refusal(f"{warning}. Type it again, or press Enter to keep it.")

@@ -166,7 +166,7 @@ class FormModal(Modal[None]):
         row = next((row for row in self._field_rows if row.widget is event.control), None)
         if row and (value := row.take_edit()) is not None:
             with self.tracker.handling_input():
-                self.form.end_sequence()
+                self.form.reset_pending_keys()
                 self.form.set(row.field.name, value)
 
     def on_key(self, event: events.Key) -> None:
@@ -177,7 +177,7 @@ class FormModal(Modal[None]):
                 self.form.press(character, row.is_mid_text)
         elif not character:
             with self.tracker.handling_input():
-                self.form.end_sequence()
+                self.form.reset_pending_keys()
 
     def on_paste(self, event: events.Paste) -> None:
         with self.tracker.handling_input():
@@ -196,13 +196,13 @@ class FormModal(Modal[None]):
         if row and isinstance(row.widget, TextArea):
             row.widget.insert(text)
         elif row and (parts := row.around_cursor()):
-            self.form.end_sequence()
+            self.form.reset_pending_keys()
             self.form.set(self.form.focus, parts[0] + text + parts[1])
             self.form.cursor = len(parts[0] + text)
 
     def action_enter(self) -> None:
         was_waiting = self.form.is_waiting_for_key
-        self.form.end_sequence()
+        self.form.reset_pending_keys()
         if was_waiting:
             return
         if self.form.enter_advances:
@@ -215,11 +215,11 @@ class FormModal(Modal[None]):
         self.close()
 
     def action_move(self, step: int) -> None:
-        self.form.end_sequence()
+        self.form.reset_pending_keys()
         self.form.move(step)
 
     def action_move_by_section(self, direction: int) -> None:
-        self.form.end_sequence()
+        self.form.reset_pending_keys()
         self.form.move_by_section(direction)
 
     def action_cycle(self, step: int) -> None:
@@ -227,7 +227,7 @@ class FormModal(Modal[None]):
             self.form.cycle(self.form.focused, step)
 
     def action_hotkey(self, key: str) -> None:
-        self.form.end_sequence()
+        self.form.reset_pending_keys()
         if hotkey := self.form.hotkeys().get(key):
             hotkey()
 

@@ -344,8 +344,8 @@ class BaseCommandScreen(BoardScreen):
 
     def status_line(self) -> Text:
         if self.session.save_error and not self.message:
-            cure = "Play goes on, and each command tries again; or use Save as, in the palette."
-            return Text.styled(f"✕ {self.session.save_error} {cure}", "bad bold")
+            advice = "Play goes on, and each command tries again; or use Save as, in the palette."
+            return Text.styled(f"✕ {self.session.save_error} {advice}", "bad bold")
         return self.message
 
     def prompt(self, *hints: tuple[str, str]) -> Text:

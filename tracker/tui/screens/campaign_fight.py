@@ -104,9 +104,8 @@ class CampaignFightScreen(FightScreen):
         def begin() -> None:
             self.tracker.show_session(writing.begin_fight(self._folder, path))
 
-        Campaign(self._folder).load_encounter(
-            path
-        )  # if the file has a fault, this fight stays open
+        # Load it now, so that this fight stays open if the file has a fault.
+        Campaign(self._folder).load_encounter(path)
         self.end_fight(partial(self.when_saved, begin))
 
     def action_next_fight(self) -> None:

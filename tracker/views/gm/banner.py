@@ -27,30 +27,30 @@ def _headline(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
 
 
 def draw(
-    fight: Fight, badges: Mapping[str, Badge], state: Text, cells: int, rows: int
+    fight: Fight, badges: Mapping[str, Badge], state: Text, width: int, height: int
 ) -> list[Text]:
     """Return the banner. `state` goes in its corner, and says whether the fight is saved."""
-    top = lines.spread(Text.styled(f" {fight.title}", "dim"), Text.assemble(state, " "), cells)
+    top = lines.spread(Text.styled(f" {fight.title}", "dim"), Text.assemble(state, " "), width)
     words, after = _headline(fight, badges)
     playing = bool(fight.acting) and not fight.is_over()
     clock = f"ROUND {fight.round}"
     if (phase := fight.shown_phase) is not None:
         clock += f" · PHASE {phase}"
-    block = f"  {'NOW ▶ ' if playing else ''}{lines.shorten(words, cells // 2 - 8)}  "
+    block = f"  {'NOW ▶ ' if playing else ''}{lines.shorten(words, width // 2 - 8)}  "
     now = Text.assemble(" ", (f" {clock} " if playing else "", "chip"), (block, "now"), "  ", after)
-    if rows < 5:
+    if height < 5:
         return [top, now]
     role = badges[fight.acting.side].role if fight.acting and playing else "accent"
     large = big_letters.letters(words)
-    if not large or len(large[0]) > cells - 4:
+    if not large or len(large[0]) > width - 4:
         return [top, Text(), now]
     return [top, *(Text.styled("  " + row, role) for row in large), now]
 
 
 def draw_title(
-    kind: str, title: str, detail: str, corner: Text, keys: Text, cells: int, rows: int
+    kind: str, title: str, detail: str, corner: Text, keys: Text, width: int, height: int
 ) -> list[Text]:
     """Return the banner of a screen that has no turn to show."""
     words = Text.assemble(" ", (f" {kind} ", "now"), (f" {title}", "bold"), (f"  {detail}", "dim"))
-    top = [lines.spread(words, Text.assemble(corner, " "), cells), Text.assemble(" ", keys)]
-    return [Text(), top[0], Text(), top[1]] if rows > 2 else top
+    top = [lines.spread(words, Text.assemble(corner, " "), width), Text.assemble(" ", keys)]
+    return [Text(), top[0], Text(), top[1]] if height > 2 else top

@@ -28,8 +28,8 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
             words.insert(0, f"{_health(who)} here, {_health(other)} there")
         if words:
             found.append((who.name, " · ".join(words)))
-    for where, those, others in (("here", ours, theirs), ("there", theirs, ours)):
-        if alone := [who.name for member, who in those.items() if member not in others]:
+    for where, combatants, others in (("here", ours, theirs), ("there", theirs, ours)):
+        if alone := [who.name for member, who in combatants.items() if member not in others]:
             found.append((join_words(alone), f"only {where}"))
     return found
 

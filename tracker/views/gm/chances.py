@@ -116,7 +116,7 @@ def cost_line(fight: Fight, forecast: Forecast) -> Text:
     return Text.assemble(line, (", on average", "dim"))
 
 
-def tuning_lines(tuning: Tuning, cells: int) -> list[Text]:
+def tuning_lines(tuning: Tuning, width: int) -> list[Text]:
     def size(value: int) -> str:
         return f"{value} hp" if tuning.key == "hp" else f"× {value}"
 
@@ -125,22 +125,22 @@ def tuning_lines(tuning: Tuning, cells: int) -> list[Text]:
         (found, "accent bold"), (f": {tuning.side} win {percent(tuning.win)}.", "bold")
     )
     if tuning.searching:
-        return lines.wrap(Text.styled(f"Searching… {first.plain}", "dim"), cells)
+        return lines.wrap(Text.styled(f"Searching… {first.plain}", "dim"), width)
     if not tuning.reached:
         what = "hit points" if tuning.key == "hp" else "number"
         problem = f"No {what} can reach {tuning.wanted:.0%}. Even with "
-        cure = " Tune another foe, or add or remove one."
-        return lines.wrap(Text.assemble((problem, "warn bold"), first, cure), cells)
+        advice = " Tune another foe, or add or remove one."
+        return lines.wrap(Text.assemble((problem, "warn bold"), first, advice), width)
     curve = [
         Text.assemble(
             ("▶" if value == tuning.value else " ", "accent bold"),
             (f"{size(value):>8} ", "bold" if value == tuning.value else ""),
-            lines.bar(win, 1, max(5, cells - 16), "good" if value == tuning.value else "dim"),
+            lines.bar(win, 1, max(5, width - 16), "good" if value == tuning.value else "dim"),
             (f"{percent(win):>5}", "bold"),
         )
         for value, win in sorted(tuning.curve.items())
     ]
-    return [*lines.wrap(first, cells), Text(), *curve]
+    return [*lines.wrap(first, width), Text(), *curve]
 
 
 def tuning_json(tuning: Tuning) -> Table:
@@ -162,7 +162,7 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
     return Text.assemble(line, (f"about {forecast.mean_rounds:.1f} rounds", "dim"))
 
 
-def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> list[Text]:
+def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> list[Text]:
     results, ours = forecast.results, heroes(fight)
     side_badges = badges(fight)
     wins = [(side, side_badges[side], results.wins[side]) for side in forecast.sides]
@@ -176,7 +176,7 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
                 (f"{'' if index else title:<11}", "bold"),
                 badge.span,
                 (lines.fit(name, names) + " ", badge.role),
-                lines.bar(count, forecast.fights, max(5, min(50, cells - names - 30)), role),
+                lines.bar(count, forecast.fights, max(5, min(50, width - names - 30)), role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
                 (f" ± {100 * forecast.margin(count):.1f}", "dim"),
             )
@@ -197,7 +197,7 @@ def as_lines(fight: Fight, forecast: Forecast, cells: int, chart_rows: int) -> l
             f"{forecast.mean_rounds:.1f} on average",
             ((", counting this one" if fight.round else ""), "dim"),
         ),
-        *(Text(" " * 11) + line for line in charts.histogram(shares, cells - 11, chart_rows)),
+        *(Text(" " * 11) + line for line in charts.histogram(shares, width - 11, chart_rows)),
         Text(),
-        *lines.wrap(Text.styled(method, "dim"), cells),
+        *lines.wrap(Text.styled(method, "dim"), width),
     ]

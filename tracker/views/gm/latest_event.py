@@ -50,14 +50,14 @@ def _roll_picture(roll: ShownRoll, with_dice: bool, large: bool) -> list[Text]:
     return [*rows, Text.styled(roll.label if roll.faces else f"{roll.label}, called", "dim")]
 
 
-def draw(entries: Sequence[Entry], cells: int, rows: int) -> list[Text]:
+def draw(entries: Sequence[Entry], width: int, height: int) -> list[Text]:
     if not entries:
         return [Text.styled("Nothing yet.", "dim")]
     first = entries[0]
     role = lines.TONES[first.tone].replace("bold", "").strip() or "accent"
     sentences = (Text.styled(each.text, lines.TONES[each.tone]) for each in entries[:6])
-    words = lines.wrap(Text(" ").join(sentences) + " ", cells)
-    loud = big_letters.wrapped(first.loud or first.text.partition(". ")[0].rstrip("."), cells, 1)
+    words = lines.wrap(Text(" ").join(sentences) + " ", width)
+    loud = big_letters.wrapped(first.loud or first.text.partition(". ")[0].rstrip("."), width, 1)
     verdict = [[*(Text.styled(f"{row}   ", role) for row in loud), Text()]] if loud else []
     # Use the first that fits: dice and large totals, dice and small totals, totals, or no rolls.
     for rolls, dice, large in (
@@ -68,7 +68,7 @@ def draw(entries: Sequence[Entry], cells: int, rows: int) -> list[Text]:
     ):
         blocks = [*verdict, *(_roll_picture(each, dice, large) for each in rolls)]
         picture = _side_by_side(blocks, 4)
-        if blocks and picture[0].cell_len - 4 <= cells:
-            shown = words[: rows - 4]
-            return [*shown, *[Text()] * (rows - 4 - len(shown)), *picture]
-    return [*words, *lines.wrap(Text.styled(first.working, "dim"), cells)]
+        if blocks and picture[0].cell_len - 4 <= width:
+            shown = words[: height - 4]
+            return [*shown, *[Text()] * (height - 4 - len(shown)), *picture]
+    return [*words, *lines.wrap(Text.styled(first.working, "dim"), width)]

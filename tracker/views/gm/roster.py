@@ -76,7 +76,7 @@ class Columns:
         return inputs(one) != inputs(other) or (one.hp < 0) != (other.hp < 0)
 
     @classmethod
-    def for_width(cls, fight: Fight, cells: int) -> "Columns":
+    def for_width(cls, fight: Fight, width: int) -> "Columns":
         everyone = list(fight)
         tag = max((len(who.tag) for who in everyone), default=1)
         at = max((len(str(place.at)) for place in fight.order), default=0)
@@ -85,7 +85,7 @@ class Columns:
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # The name and the bars share what is left after the other columns and one word of status.
         digits = 2 * most + 2 + any(who.hp < 0 for who in everyone)
-        room = cells - (tag + at + digits + 6) - (5 if paired else 9)
+        room = width - (tag + at + digits + 6) - (5 if paired else 9)
         name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
         spare = room - name
         bar = max(
@@ -118,29 +118,29 @@ def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, sele
     )
 
 
-def _meter(who: Combatant, cells: int) -> tuple[Text, str]:
+def _meter(who: Combatant, width: int) -> tuple[Text, str]:
     role = health_role(who.status)
     if role == "good" and 2 * who.life <= full_life(who):
         role = "warn"
     draw = lines.pips if who.count else lines.bar
-    return draw(who.life, full_life(who), cells, role), role
+    return draw(who.life, full_life(who), width, role), role
 
 
 def tall_row(
-    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool, cells: int
+    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool, width: int
 ) -> list[Text]:
     """Return a row as three lines with large figures, to be read from a metre away."""
     who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
     if row.is_extra_turn or who.hazard:
         return [Text(" ").join(row_parts(fight, row, columns, acting, selected))]
     indent, digits = " " * (columns.tag + columns.at + 6), columns.figures // 2
-    meter, role = _meter(who, max(5, cells - 5 * digits - len(indent) - 4))
+    meter, role = _meter(who, max(5, width - 5 * digits - len(indent) - 4))
     marks = lines.with_commas(_marks(fight, who) + gauge_marks(fight, who))
     lefts = name, Text(indent) + meter, Text(indent) + marks
     life = big_letters.letters(str(who.life))
     afters = (f" {text}".ljust(digits + 2) for text in ("", "", f"/{full_life(who)}"))
     return [
-        lines.spread(left, Text.assemble((large, role), (after, "dim")), cells)
+        lines.spread(left, Text.assemble((large, role), (after, "dim")), width)
         for left, large, after in zip(lefts, life, afters, strict=True)
     ]
 
@@ -174,10 +174,10 @@ def row_parts(
     return line, lines.with_commas(extras)
 
 
-def preview_lines(fight: Fight, those: Sequence[Combatant], cells: int) -> list[Text]:
+def preview_lines(fight: Fight, combatants: Sequence[Combatant], width: int) -> list[Text]:
     """Return a short list of names and sizes, for previewing an encounter."""
     badges, found = sides.badges(fight), []
-    for who in those[:40]:
+    for who in combatants[:40]:
         if who.hazard:
             size = "hazard"
         elif who.count:
@@ -187,7 +187,7 @@ def preview_lines(fight: Fight, those: Sequence[Combatant], cells: int) -> list[
         if who.due:
             size = f"round {who.arrives}  {size}"
         name = Text.assemble(badges[who.side].span, (who.name, badges[who.side].role))
-        found.append(lines.spread(name, Text.styled(size, "dim"), min(cells, 40)))
+        found.append(lines.spread(name, Text.styled(size, "dim"), min(width, 40)))
     return found
 
 
@@ -214,33 +214,33 @@ def _alias_and_notes(who: Combatant) -> list[Fact]:
     return [fact for fact in (Fact("Alias", who.alias), Fact("Notes", who.notes)) if fact.value]
 
 
-def card(fight: Fight, who: Combatant, cells: int) -> list[Text]:
+def card(fight: Fight, who: Combatant, width: int) -> list[Text]:
     """Return the facts that the GM needs about someone during a fight."""
     facts = [
         *_state_facts(fight, who),
         *(() if who.hazard else fight.system.card(fight.rules, who, fight.combatants)),
         *_alias_and_notes(who),
     ]
-    if cells >= 44:
-        return _fact_lines([Fact(fact.label, fact.value) for fact in facts], cells)
+    if width >= 44:
+        return _fact_lines([Fact(fact.label, fact.value) for fact in facts], width)
     # Too narrow for a column of labels.
     flowing = (Text.assemble((f"{fact.label} ", "dim"), fact.value) for fact in facts)
-    return [line for each in flowing for line in lines.wrap(each, cells, 1)]
+    return [line for each in flowing for line in lines.wrap(each, width, 1)]
 
 
-def sheet(fight: Fight, who: Combatant, cells: int) -> list[Text]:
+def sheet(fight: Fight, who: Combatant, width: int) -> list[Text]:
     side = Fact("Side", who.side + (", a player's character" if who.player else ""))
     facts = fight.system.sheet(fight.rules, who, fight.combatants)
-    return _fact_lines([side, *_state_facts(fight, who), *facts, *_alias_and_notes(who)], cells)
+    return _fact_lines([side, *_state_facts(fight, who), *facts, *_alias_and_notes(who)], width)
 
 
-def _fact_lines(facts: Sequence[Fact], cells: int) -> list[Text]:
+def _fact_lines(facts: Sequence[Fact], width: int) -> list[Text]:
     """Return the facts as a column of labels, with their values wrapped beside them."""
     longest = max((cell_len(fact.label) for fact in facts), default=0)
-    hang, found = min(cells // 2, longest + 1 + (cells > 50)), []
+    hang, found = min(width // 2, longest + 1 + (width > 50)), []
     for fact in facts:
         label, working = lines.fit(fact.label, hang - 1) + " ", fact.working and f"  {fact.working}"
         found += lines.wrap(
-            Text.assemble((label, "dim"), fact.value, (working, "dim")), cells, hang
+            Text.assemble((label, "dim"), fact.value, (working, "dim")), width, hang
         )
     return found

@@ -20,11 +20,13 @@ from tracker.views.sides import mean_by_side
 def strengths(fight: Fight) -> dict[str, float]:
     """Return, for each side that is not neutral, the mean share of life that it has left."""
     teams = fight.teams
-    those = (who for who in fight if who.takes_turns and not who.hazard and teams.team_of(who.side))
-    return mean_by_side((who.side, life_share(who) if who.members_up else 0) for who in those)
+    combatants = (
+        who for who in fight if who.takes_turns and not who.hazard and teams.team_of(who.side)
+    )
+    return mean_by_side((who.side, life_share(who) if who.members_up else 0) for who in combatants)
 
 
-def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Text]:
+def side_lines(fight: Fight, badges: Mapping[str, Badge], width: int) -> list[Text]:
     shares, up = strengths(fight), Counter[str]()
     for who in fight:
         up[who.side] += who.members_up if who.fighting and not who.hazard else 0
@@ -33,7 +35,7 @@ def side_lines(fight: Fight, badges: Mapping[str, Badge], cells: int) -> list[Te
         Text.assemble(
             badge.span,
             (lines.fit(side, names + 1), f"{badge.role} bold"),
-            lines.bar(shares[side], 1, max(4, cells - names - 16), badge.role),
+            lines.bar(shares[side], 1, max(4, width - names - 16), badge.role),
             (f"{shares[side]:5.0%}", "bold"),
             (f"{up[side]:5} up", "dim"),
         )
@@ -74,9 +76,9 @@ def affects_strength(event: Event) -> bool:
 
 
 def chart_lines(
-    points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], cells: int, rows: int
+    points: Sequence[Mapping[str, float]], badges: Mapping[str, Badge], width: int, height: int
 ) -> list[Text]:
-    wide = cells - charts.AXIS_WIDTH
+    wide = width - charts.AXIS_WIDTH
     series = {
         badge.role: [points[column * len(points) // wide].get(side, 0) for column in range(wide)]
         for side, badge in badges.items()
@@ -87,4 +89,4 @@ def chart_lines(
         role: dict.fromkeys(range(wide - 1 - 3 * number, 0, -24), symbol[role])
         for number, role in enumerate(series)
     }
-    return charts.with_axis(charts.step_lines(series, symbols, rows))
+    return charts.with_axis(charts.step_lines(series, symbols, height))

@@ -39,9 +39,9 @@ def _fallen(everyone: Sequence[Combatant]) -> str:
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
     """Return a sentence on damage that came off something other than hit points, if any did."""
-    those = [(who.name, *who.diverted_damage) for who in everyone if who.diverted_damage[0]]
-    amounts = join_words([f"{name} {amount:,}" for name, amount, _ in those])
-    return [f"Of the damage taken, this came off {those[0][2]}: {amounts}."] if those else []
+    diverted = [(who.name, *who.diverted_damage) for who in everyone if who.diverted_damage[0]]
+    amounts = join_words([f"{name} {amount:,}" for name, amount, _ in diverted])
+    return [f"Of the damage taken, this came off {diverted[0][2]}: {amounts}."] if diverted else []
 
 
 def _corrections(history: History) -> list[str]:
@@ -71,16 +71,16 @@ def summarise(history: History) -> Summary:
     return Summary(sentences, rows, badges(fight))
 
 
-def as_lines(summary: Summary, cells: int) -> list[Text]:
+def as_lines(summary: Summary, width: int) -> list[Text]:
     table = [HEADER, *summary.rows]
     widths = [min(24, max(map(cell_len, column))) for column in zip(*table, strict=True)]
     numeric = [title in ("Dealt", "Taken", "Left") for title in HEADER]
     sentences = (Text.styled(text, "bold") for text in summary.sentences)
-    found = [*(line for each in sentences for line in lines.wrap(each, cells)), Text()]
+    found = [*(line for each in sentences for line in lines.wrap(each, width)), Text()]
     for row in table:
         texts = (
-            text.rjust(width) if right else lines.fit_name(text, width)
-            for text, width, right in zip(row, widths, numeric, strict=True)
+            text.rjust(column_width) if right else lines.fit_name(text, column_width)
+            for text, column_width, right in zip(row, widths, numeric, strict=True)
         )
         badge = Badge(" ", "dim") if row is HEADER else summary.badges[row[1]]
         name, side, *rest = texts

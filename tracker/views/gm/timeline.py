@@ -44,30 +44,30 @@ class Timeline:
             return [*marks, self.length][bisect_right(marks, step)]
         return [0, *marks][bisect_left(marks, step)]
 
-    def column(self, step: int, cells: int) -> int:
-        return round(step * (cells - 1) / max(1, self.length))
+    def column(self, step: int, width: int) -> int:
+        return round(step * (width - 1) / max(1, self.length))
 
-    def step(self, column: int, cells: int) -> int:
-        return max(0, min(self.length, round(column * self.length / max(1, cells - 1))))
+    def step(self, column: int, width: int) -> int:
+        return max(0, min(self.length, round(column * self.length / max(1, width - 1))))
 
-    def track(self, step: int, cells: int, marked: bool = True) -> Text:
+    def track(self, step: int, width: int, marked: bool = True) -> Text:
         """Return the progress bar of a replay, with symbols for its main events if `marked`."""
-        here = self.column(step, cells)
-        track = [("━", "accent")] * here + [("─", "faint")] * (cells - here)
+        here = self.column(step, width)
+        track = [("━", "accent")] * here + [("─", "faint")] * (width - here)
         for mark, span in _SYMBOLS.items():
             for each in self.marks[mark] if marked else ():
-                track[self.column(each, cells)] = span
+                track[self.column(each, width)] = span
         track[here] = ("●", "accent bold")
         return lines.from_cells(track)
 
-    def chart(self, fight: Fight, step: int, cells: int, rows: int, first: int = 0) -> list[Text]:
+    def chart(self, fight: Fight, step: int, width: int, height: int, first: int = 0) -> list[Text]:
         """Return each one's life over the fight. If not all fit, start at the id `first`."""
         everyone = fight.lineup()
         start = next((index for index, who in enumerate(everyone) if who.id == first), 0)
-        everyone = everyone[max(0, min(start, len(everyone) - rows)) :][:rows]
+        everyone = everyone[max(0, min(start, len(everyone) - height)) :][:height]
         names = min(16, max((cell_len(who.name) for who in everyone), default=0))
-        wide = max(2, cells - names - 14)
-        tall, here = max(1, min(3, rows // max(1, len(everyone)))), self.column(step, wide) + 1
+        wide = max(2, width - names - 14)
+        tall, here = max(1, min(3, height // max(1, len(everyone)))), self.column(step, wide) + 1
         found: list[Text] = []
         badges = sides.badges(fight)
         for who in everyone:

@@ -45,28 +45,30 @@ class WinChances:
             (f" ±{100 * margin:.0f}" if margin > NOTABLE_MARGIN else "", "dim"),
         )
 
-    def _chance_per_column(self, cells: int) -> list[float]:
+    def _chance_per_column(self, width: int) -> list[float]:
         last = max(self.points)
-        return [self.at(round(column * last / max(1, cells - 1))) for column in range(cells)]
+        return [self.at(round(column * last / max(1, width - 1))) for column in range(width)]
 
-    def sparkline(self, cells: int) -> Text:
+    def sparkline(self, width: int) -> Text:
         """Return a chart of the chance that is one line high."""
         if len(self.points) < 2:
             return Text()
         values = (
-            self._chance_per_column(cells)
-            if len(self.points) > cells
+            self._chance_per_column(width)
+            if len(self.points) > width
             else list(self.points.values())
         )
         return Text.styled(charts.columns([max(each, 0.01) for each in values], 1, 1)[0], "accent")
 
-    def chart(self, cells: int, rows: int, step: int | None = None) -> list[Text]:
+    def chart(self, width: int, height: int, step: int | None = None) -> list[Text]:
         if not self.points:
             words = "Too large to follow live." if self.too_long else "Working it out…"
             return [Text.styled(words, "dim")]
-        wide, last = cells - charts.AXIS_WIDTH, max(1, *self.points)
+        wide, last = width - charts.AXIS_WIDTH, max(1, *self.points)
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"
         return charts.with_axis(
-            charts.step_lines({"accent": self._chance_per_column(wide)}, {"accent": symbols}, rows)
+            charts.step_lines(
+                {"accent": self._chance_per_column(wide)}, {"accent": symbols}, height
+            )
         )

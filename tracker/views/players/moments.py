@@ -43,10 +43,10 @@ class Moment(NamedTuple):
         return f"{self.before}{list_names(self.whom)}{after}"
 
 
-def list_names(those: Iterable[tuple[Row, int]]) -> str:
+def list_names(rows_and_counts: Iterable[tuple[Row, int]]) -> str:
     """Return a list of names, in which copies and the parts of a group are counted under one."""
     by_series = defaultdict[object, list[tuple[Row, int]]](list)
-    for row, heads in those:
+    for row, heads in rows_and_counts:
         by_series[row.key if row.player else (row.series, row.friend)].append((row, heads))
     names = []
     for members in by_series.values():

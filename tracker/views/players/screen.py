@@ -14,33 +14,33 @@ from tracker.views.players.model import Board, News, Row, Scene
 MAX_NEWS_LINES = 8  # lines of the log
 
 
-def draw(scene: Scene, cells: int, rows: int) -> list[Text]:
+def draw(scene: Scene, width: int, height: int) -> list[Text]:
     board, latest = scene.board, [line for news in scene.news for line in news]
-    head = _heading_lines(board, cells, large=rows >= 34 and cells >= 110)
-    room = rows - len(head) - 2
-    order = _large_rows(board, cells, room - 8) if rows >= 34 else []
+    head = _turn_banner_lines(board, width, large=height >= 34 and width >= 110)
+    room = height - len(head) - 2
+    order = _large_rows(board, width, room - 8) if height >= 34 else []
     if not order:
-        order = _small_rows(board, cells, room - (max(3, room // 3) if room > 8 else 1))
-    rule = Text.styled(" " + "─" * (cells - 2), "faint")
-    return [*head, rule, *order, rule, *_news(latest, cells, room - len(order))]
+        order = _small_rows(board, width, room - (max(3, room // 3) if room > 8 else 1))
+    rule = Text.styled(" " + "─" * (width - 2), "faint")
+    return [*head, rule, *order, rule, *_news(latest, width, room - len(order))]
 
 
-def _heading_lines(board: Board, cells: int, large: bool) -> list[Text]:
+def _turn_banner_lines(board: Board, width: int, large: bool) -> list[Text]:
     number = big_letters.letters(str(board.round), large) if board.round else []
     left = max(len(number[0]), 8) + 6 if number else 2
     acting = board.row(board.now)
     name = acting.name if acting else board.headline
     sizes = (big_letters.letters(name, size) for size in (large, False))
-    shown = next((each for each in sizes if name and each and len(each[0]) <= cells - left), [])
+    shown = next((each for each in sizes if name and each and len(each[0]) <= width - left), [])
     under = Text.styled(("  ROUND" if number else "").ljust(left), "dim")
     if name and not shown:
-        under.append(f" {lines.fit_name(name, cells - left - 11).rstrip()} ", "now").append("  ")
+        under.append(f" {lines.fit_name(name, width - left - 11).rstrip()} ", "now").append("  ")
     if acting:
         under.append(f"to act, on phase {board.phase}" if board.phase else "to act", "dim")
     title = "" if board.title == name else board.title
     role = acting.badge.role if acting else "accent"
     return [
-        lines.spread(Text(), Text.styled(lines.shorten(title, cells - 2) + " ", "dim"), cells),
+        lines.spread(Text(), Text.styled(lines.shorten(title, width - 2) + " ", "dim"), width),
         *(
             Text.assemble(("  " + digits.ljust(left - 2), "bold"), (letters, role))
             for digits, letters in zip_longest(number, shown, fillvalue="")
@@ -49,17 +49,17 @@ def _heading_lines(board: Board, cells: int, large: bool) -> list[Text]:
     ]
 
 
-def _news(latest: Sequence[News], cells: int, rows: int) -> list[Text]:
+def _news(latest: Sequence[News], width: int, height: int) -> list[Text]:
     """Return the latest news, in large letters if they fit, above the news before it."""
     found: list[Text] = []
     for line in reversed(latest[-MAX_NEWS_LINES:]):
         text = printable(line.text)  # drops the Unicode characters that isolate a name
-        large = big_letters.wrapped(text, cells - 4, min(3, (rows - 1) // 3)) if not found else []
+        large = big_letters.wrapped(text, width - 4, min(3, (height - 1) // 3)) if not found else []
         role = lines.TONES[line.tone] if not found else "dim"
         found += [Text.styled("  " + row, role) for row in large] or lines.wrap(
-            Text.styled("  " + text, role), cells, 4
+            Text.styled("  " + text, role), width, 4
         )
-    return found[:rows]
+    return found[:height]
 
 
 def _row_start(board: Board, row: Row) -> Text:
@@ -70,9 +70,9 @@ def _row_start(board: Board, row: Row) -> Text:
     )
 
 
-def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
+def _large_rows(board: Board, width: int, height: int) -> list[Text]:
     """Return names and health in large letters, or nothing unless everyone fits."""
-    if not 0 < 3 * len(board.rows) <= rows:
+    if not 0 < 3 * len(board.rows) <= height:
         return []
     pairs = [
         (big_letters.letters(row.name), big_letters.letters(row.figures or row.health))
@@ -81,11 +81,11 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
     if not all(name and state for name, state in pairs):
         return []
     left, right = (max(len(each[0]) for each in column) for column in zip(*pairs, strict=True))
-    if left + right + 14 > cells:
+    if left + right + 14 > width:
         return []
     found: list[Text] = []
     for row, (name, state) in zip(board.rows, pairs, strict=True):
-        spare, words = cells - left - right - 20, _health_and_marks(row, health=bool(row.figures))
+        spare, words = width - left - right - 20, _health_and_marks(row, health=bool(row.figures))
         beside = words.cell_len <= spare
         meter = _meter(row, min(40, spare)) if spare > 7 else ""
         more = meter, words if beside else "", ""
@@ -100,30 +100,30 @@ def _large_rows(board: Board, cells: int, rows: int) -> list[Text]:
             )
         if not beside and words.cell_len:
             found.append(Text.assemble(" " * 10, words))
-    return found if len(found) <= rows else []
+    return found if len(found) <= height else []
 
 
-def _small_rows(board: Board, cells: int, rows: int) -> list[Text]:
-    everyone, left_out = crowd.fit_rows(board, rows, rows)
-    names = min(cells // 3, max((cell_len(row.name) for row in everyone), default=0))
+def _small_rows(board: Board, width: int, height: int) -> list[Text]:
+    everyone, left_out = crowd.fit_rows(board, height, height)
+    names = min(width // 3, max((cell_len(row.name) for row in everyone), default=0))
     found: list[Text] = []
     for row in everyone:
-        meter = _meter(row, max(8, min(40, (cells - names - 10) // 3)))
+        meter = _meter(row, max(8, min(40, (width - names - 10) // 3)))
         if row.figures:
             meter.append(f"{row.figures}  ", "bold")
         name = lines.fit_name(row.name, names) + "  ", f"{row.badge.role} bold"
         found.append(Text.assemble(_row_start(board, row), name, meter, _health_and_marks(row)))
-        if rows >= 2 * len(everyone):
+        if height >= 2 * len(everyone):
             found.append(Text())
     if left_out:
         found.append(Text.styled(f"          and {left_out:,} more", "dim"))
     return found
 
 
-def _meter(row: Row, cells: int) -> Text:
+def _meter(row: Row, width: int) -> Text:
     if row.group:
-        return lines.pips(row.left, row.most, min(cells, row.most), row.tone) + "  "
-    return lines.bar(row.left, row.most, cells, row.tone) + "  " if row.most else Text()
+        return lines.pips(row.left, row.most, min(width, row.most), row.tone) + "  "
+    return lines.bar(row.left, row.most, width, row.tone) + "  " if row.most else Text()
 
 
 def _health_and_marks(row: Row, health: bool = True) -> Text:
@@ -132,9 +132,9 @@ def _health_and_marks(row: Row, health: bool = True) -> Text:
     return Text.assemble((f"{row.health}  " if in_words else "", f"{row.tone} bold"), marks)
 
 
-def draw_waiting(cells: int, rows: int) -> list[Text]:
+def draw_waiting(width: int, height: int) -> list[Text]:
     words = [Text.styled(row, "accent") for row in big_letters.letters("tracker")]
     words += [Text(), Text.styled("Waiting for the game master to open a fight…", "dim")]
     for line in words:
-        line.align("center", cells)
-    return [*[Text()] * ((rows - len(words)) // 2), *words]
+        line.align("center", width)
+    return [*[Text()] * ((height - len(words)) // 2), *words]

@@ -177,7 +177,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
 
 def test_a_server_that_dies_is_reported_once():
     serving = PlayersPage(settings.PageSettings(port=0))
-    serving.resume()
+    serving.start_at_launch()
     process = serving._server.process
     assert not serving.new_problem()
     if hasattr(os, "getpgid"):  # ctrl+z stops a whole group

@@ -38,7 +38,7 @@ def locked_campaign(folder: Path) -> Iterator[Campaign]:
 
 
 def read_for_writing(folder: Path) -> Campaign:
-    """Read a campaign, or refuse if it has forked. Exact copies go, before they become forks."""
+    """Read a campaign, and move duplicate chapters to the attic. Refuse if it has forked."""
     campaign = Campaign(folder)
     campaign.require_one_branch()
     for copy in campaign.duplicates:

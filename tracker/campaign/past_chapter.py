@@ -67,7 +67,10 @@ class OpenPastChapter(OpenCampaign):
         return super()._try_to_write(path, lock, signature)
 
     def _correct_the_cast(self) -> None:
-        """This runs before the chapter is written, so a crash cannot leave the cast uncorrected."""
+        """Merge this chapter's changes into the latest chapter's cast.
+
+        This runs before the chapter is written, so a crash cannot leave the cast uncorrected.
+        """
         mark, after = self._mark_and_cast(self.history)
         if after != self._known_cast:
             with self._open_latest_chapter() as latest:

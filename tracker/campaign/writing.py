@@ -123,7 +123,7 @@ def playable_folder(folder: Path) -> Path:
     return files.real_path(copy)
 
 
-def write_encounter(campaign: Campaign, path: Path, fight: Fight) -> None:
+def write_encounter_without_cast(campaign: Campaign, path: Path, fight: Fight) -> None:
     """Write a prepared encounter to its file, leaving out the campaign's cast and house rules."""
     Campaign(campaign.folder).require_one_branch()
     usual = campaign.empty_fight.house_rules
@@ -141,6 +141,6 @@ def add_encounter(folder: Path, title: str, source: Path | None = None) -> Path:
             fight = campaign.load_encounter(source, preparing=True).fight
         else:
             fight = evolve(campaign.empty_fight, title=title)
-        write_encounter(campaign, path, fight)
+        write_encounter_without_cast(campaign, path, fight)
         campaign.write_contents([*order, path])
     return path

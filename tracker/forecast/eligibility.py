@@ -64,7 +64,7 @@ def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
             return None
         if not takes_part(teams, who):
             continue
-        if _has_unmodelled_mix(who) or _may_inflict_effect(fight, teams, who):
+        if _has_unsupported_hit_point_rules(who) or _may_inflict_effect(fight, teams, who):
             return None
     return ledger
 
@@ -92,7 +92,7 @@ def _conditions_are_modelled(fight: Fight, teams: Teams, who: Combatant) -> bool
     return True
 
 
-def _has_unmodelled_mix(who: Combatant) -> bool:
+def _has_unsupported_hit_point_rules(who: Combatant) -> bool:
     """Return whether someone mixes healing, extra hit points and morale in an unmodelled way.
 
     A ledger adds extra hit points to the others, and keeps one fixed breaking point.

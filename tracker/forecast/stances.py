@@ -142,7 +142,7 @@ class Stances:
         """
         random, harmful_slices = self._ledger.random, np.zeros(len(self._by_number), np.intp)
         for attacker in np.bincount(attackers).nonzero()[0].tolist():
-            harmful_slices[attacker] = max(1, ceil(self._best_chance(attacker) * SLICES))
+            harmful_slices[attacker] = max(1, ceil(self._hit_chance_upper_bound(attacker) * SLICES))
         within = harmful_slices[attackers]
         if attacks.max() >= SMALL_SWARM:
             return random.binomial(attacks, within / SLICES), within
@@ -154,7 +154,7 @@ class Stances:
         indexes = self._cached(attackers * SMALL_SWARM + attacks, "swarms", SMALL_SWARM, table)
         return self._tables.draw(indexes + random.integers(SLICES, size=attacks.size)), within
 
-    def _best_chance(self, attacker: int) -> float:
+    def _hit_chance_upper_bound(self, attacker: int) -> float:
         """Return an attacker's best chance of hurting anyone, or 1 if a miss has effects too."""
         tried, best = self._best_chances.get(attacker, (0, 0.0))
         who, bands = self._by_number[attacker], np.arange(self._ledger.bands)

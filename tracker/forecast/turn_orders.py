@@ -65,20 +65,22 @@ class TurnOrders:
         """Return the sort key of the place in the order at which a timed condition ends."""
         return self._sort_key(condition.ends_with, condition.ends_at)
 
-    def roll(self, count: int) -> Ints:
-        """Roll initiative in `count` fights, and return their orders."""
-        keys = np.concatenate([self._keys(who, count) for who in self._ledger.combatants], axis=1)
+    def roll(self, fight_count: int) -> Ints:
+        """Roll initiative in `fight_count` fights, and return their orders."""
+        keys = np.concatenate(
+            [self._keys(who, fight_count) for who in self._ledger.combatants], axis=1
+        )
         keys.sort(axis=1)
         return self._align_swarms(keys.T[::-1].copy())
 
-    def _keys(self, who: Combatant, count: int) -> Ints:
+    def _keys(self, who: Combatant, fight_count: int) -> Ints:
         """Roll someone's initiative, and return a row of their sort keys for each fight."""
         fight = self._ledger.fight
         self._ledger.check_cancelled()
         if who.id in self._fixed_places:
-            return np.full((count, 1), self._sort_key(*self._fixed_places[who.id]))
+            return np.full((fight_count, 1), self._sort_key(*self._fixed_places[who.id]))
         initiative = fight.system.initiative(fight.rules, who)
-        totals, drawn = roll_many(initiative, count, self._ledger.random)
+        totals, drawn = roll_many(initiative, fight_count, self._ledger.random)
         places = [fight.system.turn_order.initiative_counts(who, total) for total in totals]
         table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
         for row, counts in zip(table, places, strict=True):
@@ -119,7 +121,7 @@ class TurnOrders:
                 found.append(Turn(fights, rows, rows * keys.size + fights, theirs))
         return found
 
-    def rest_of_round(self, count: int) -> Iterator[Turn]:
+    def rest_of_round(self, fight_count: int) -> Iterator[Turn]:
         """Yield the turns left in the real fight's current round, which all fights share."""
         fight, seen = self._ledger.fight, set[int]()
         begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
@@ -127,8 +129,11 @@ class TurnOrders:
             if who in self._row:
                 goes_on = nth < len(begun)
                 is_first = who not in seen and not fight[who].turns_used
-                rows, keys = np.full(count, self._row[who]), np.full(count, self._sort_key(who, at))
+                rows, keys = (
+                    np.full(fight_count, self._row[who]),
+                    np.full(fight_count, self._sort_key(who, at)),
+                )
                 acted = fight[who].acted if goes_on or is_first else 0
-                fights = np.arange(count)
-                yield Turn(fights, rows, rows * count + fights, keys, acted, goes_on)
+                fights = np.arange(fight_count)
+                yield Turn(fights, rows, rows * fight_count + fights, keys, acted, goes_on)
             seen.add(who)

@@ -38,20 +38,20 @@ def read(raw: object) -> tuple[Condition, ...]:
     return keys.list_of(_read_one)(raw)
 
 
-def _quote_if_needed(text: str) -> str:
+def _quote_if_has_comma(text: str) -> str:
     return in_quotes(text) if "," in text else text
 
 
 def show(conditions: Sequence[Condition]) -> str:
     return ", ".join(
-        _quote_if_needed(each.text) + SECRET_SUFFIX * each.secret for each in conditions
+        _quote_if_has_comma(each.text) + SECRET_SUFFIX * each.secret for each in conditions
     )
 
 
 def join(fields: Iterable[str]) -> str:
     """Join a form's fields into one line. A field marked as secret is never split at commas."""
     return ", ".join(
-        _quote_if_needed(text.removesuffix(SECRET_SUFFIX)) + SECRET_SUFFIX
+        _quote_if_has_comma(text.removesuffix(SECRET_SUFFIX)) + SECRET_SUFFIX
         if text.endswith(SECRET_SUFFIX) and not text.startswith('"')
         else text
         for text in fields

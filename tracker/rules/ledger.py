@@ -154,7 +154,10 @@ class Ledger:
         return found
 
     def losses(self, odds: Odds, target: Combatant) -> Chances:
-        """Return the probability of each `loss` that an attack passes to `strike`."""
+        """Return the probability of each amount that one attack takes from the target.
+
+        The amount is in hit points, or in members for a group.
+        """
         return {0: 1 - odds.drop, 1: odds.drop} if target.count else odds.damage
 
     def strike(self, cells: Ints, loss: Counts, asleep: Bools | None) -> Ints:

@@ -93,12 +93,15 @@ def read(
     with faults.at("[sides]"):
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
     faults.refuse()
-    warnings += sides.warnings(fight)
+    warnings += sides.similar_name_warnings(fight)
     return LoadedFight(History(fight, seed), is_new=True, warnings=tuple(warnings))
 
 
 def _with_lower_case_headers(text: str) -> bytes:
-    """To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost."""
+    """Put the table headers in lower case.
+
+    To TOML, [[Combatant]] and [[combatant]] are two lists, and their order would be lost.
+    """
     result = bytearray(data := text.encode())
     for header in toml_scan.lines_starting(_COMBATANT_HEADER, data):
         result[header.start() : header.end()] = header[0].lower()

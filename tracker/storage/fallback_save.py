@@ -33,7 +33,7 @@ class FallbackSave:
         self.path = None
 
     def _path_if_untouched(self) -> Path | None:
-        """If someone has opened the file and played on, it must not be replaced or deleted."""
+        """Return the file's path, or None if someone has changed it and it must be left alone."""
         return self.path if self.path and files.signature(self.path) == self._signature else None
 
     def _write_to(self, path: Path, data: bytes) -> None:

@@ -51,7 +51,7 @@ _CURES = (
 
 
 def retry_on_permission_error(action: Callable[[], T], tries: int) -> T:
-    """Windows refuses to replace a file that is being read, or to open one being replaced."""
+    """Retry for a moment, because Windows refuses to replace a file that is being read."""
     for _ in range(tries - 1):
         with suppress(PermissionError):
             return action()

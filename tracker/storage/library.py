@@ -37,7 +37,10 @@ def _bundled_foes(system: str) -> list[Table]:
 
 @cache
 def _cached_foes(path: Path, system: str, signatures: tuple[object, ...]) -> list[Table]:
-    """`signatures` is only part of the cache's key: a file is read again when they change."""
+    """Read the library's foes.
+
+    `signatures` is only there to expire the cache when a file changes.
+    """
     return _read_foes(files.read_bytes(path), system)
 
 

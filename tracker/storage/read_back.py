@@ -12,7 +12,10 @@ from tracker.storage import codec, files
 
 
 def require_readable(event: Event, text: bytes, after: Fight) -> None:
-    """`text` is the event as the save would have it, and `after` is the fight that it leaves."""
+    """Refuse an event that could not be read back from the save.
+
+    `text` is the event as the save would have it, and `after` is the fight that it leaves.
+    """
     with files.faults_in("Nothing was done, since the save could not be opened again"):
         [table] = files.parse_toml(text)["event"]
         codec.from_table(table, codec.event_type(after.system))

@@ -170,7 +170,7 @@ def _without_events(document: Table, section: str) -> LoadedFight:
 
 
 def _read_stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
-    """The last result is reused, because a campaign's many chapters store the same long tables."""
+    """Return a save's rules. The last result is reused, because chapters store the same tables."""
     text = repr(stored)
     if (known := _last_rules_read.get(system)) is None or known[0] != text:
         known = _last_rules_read[system] = text, *system.with_house_rules({}, stored)

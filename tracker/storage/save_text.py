@@ -56,7 +56,10 @@ def _parse_or_empty(data: bytes) -> Table:
 
 
 def _without_unfinished_section(document: Table, data: bytes) -> Table:
-    """A section that was cut short can still be valid TOML, with `hp = 1` for `hp = 12`."""
+    """Return the tables, without a last section that was cut short.
+
+    Such a section can still be valid TOML, with `hp = 1` for `hp = 12`.
+    """
     last = "end" if "end" in document else next(reversed(document), "")
     if last in ("state", "encounter"):
         del document[last]

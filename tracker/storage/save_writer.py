@@ -99,7 +99,7 @@ class SaveWriter:
 
 
 def _encounter_text(opening: Fight) -> bytes:
-    """The game's rules are stored in full, so that a save depends on no other file."""
+    """Return the `[encounter]` section, with the game's rules in full so that it stands alone."""
     table = _clock_table(opening) | {"house_rules": opening.house_rules, "rules": opening.tables}
     items = (files.dump_array_item("encounter.combatant", codec.to_table(it)) for it in opening)
     return f"{tomli_w.dumps({'encounter': table})}\n{''.join(items)}".encode()

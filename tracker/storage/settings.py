@@ -44,7 +44,7 @@ def path() -> Path:
 
 
 def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...]]) -> Settings:
-    """The screens know which themes, actions and hotkeys exist, and pass a reader for each."""
+    """Read `settings.toml`. The arguments check the names of themes, actions and hotkeys."""
     faults, theme_name, bindings = Faults(), "", dict[str, tuple[str, ...]]()
     table: Table = {}
     with faults.at():

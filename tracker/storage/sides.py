@@ -54,7 +54,7 @@ def for_file(fight: Fight, combatants: Iterable[Table]) -> dict[str, str]:
     return {side: partner(side, it) for side, it in fight.sides.items() if side in present}
 
 
-def warnings(fight: Fight) -> list[str]:
+def similar_name_warnings(fight: Fight) -> list[str]:
     """Warn of hostile sides with similar names, since a typo would silently make a third team."""
     teams = fight.teams
     sides = [side for side in dict.fromkeys(who.side for who in fight) if side not in fight.sides]

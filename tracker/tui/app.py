@@ -77,7 +77,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         self._push_main_screen(self._first)
         self.call_after_refresh(_enable_garbage_collection)
         if self.settings.page.serve and self._first.STARTS_PLAYERS_PAGE:
-            self.call_after_refresh(self._resume_players_page)
+            self.call_after_refresh(self._start_players_page)
         if self._then:
             with self.handling_input():
                 self._then()
@@ -222,7 +222,10 @@ class Tracker(TerminalApp, inherit_bindings=False):
         self._show_to_players(self._open_screens[0].path_for_players())
 
     def _show_to_players(self, path: Path | None) -> None:
-        """The old file is not marked closed first, so their screens show no gap between the two."""
+        """Point the players' screens at a file, or at none.
+
+        The old file is not marked closed first, so their screens show no gap between the two.
+        """
         if path:
             recent.mark_open(path)
         elif self._shown_to_players:
@@ -238,8 +241,8 @@ class Tracker(TerminalApp, inherit_bindings=False):
             self.set_interval(SECONDS_BETWEEN_PAGE_CHECKS, self._check_players_page)
         return self._players_page
 
-    def _resume_players_page(self) -> None:
-        Thread(target=self.players_page.resume, daemon=True).start()
+    def _start_players_page(self) -> None:
+        Thread(target=self.players_page.start_at_launch, daemon=True).start()
 
     def _check_players_page(self) -> None:
         if self._open_screens and (problem := self.players_page.new_problem()):
@@ -293,7 +296,7 @@ def all_action_ids() -> set[str]:
 
 
 def _enable_garbage_collection() -> None:
-    """The launch turns it off for speed. What it made stays alive, and need not be scanned."""
+    """Turn garbage collection back on after the launch, without scanning what the launch made."""
     if not gc.isenabled():
         gc.freeze()
         gc.enable()

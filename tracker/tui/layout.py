@@ -12,7 +12,7 @@ LATEST_HEIGHT = 8
 
 
 def compact(width: int, height: int, order_rows: int, reserved: int = 0) -> dict[str, Region]:
-    """The order beside one card, over the log. `reserved` rows at the bottom are left free."""
+    """Place the order beside one card, over the log, leaving `reserved` rows free at the bottom."""
     banner, rest = Region(0, 0, width, height - reserved).split_horizontal(
         5 if height >= TALL else 2
     )
@@ -74,7 +74,7 @@ def with_win_chance(regions: dict[str, Region]) -> dict[str, Region]:
 
 
 def campaign(width: int, height: int, cast_size: int) -> dict[str, Region]:
-    """The cast beside the fights, over the log and a card."""
+    """Place the cast beside the fights, over the log and a card."""
     banner, rest = Region(0, 0, width, height).split_horizontal(5 if height >= TALL else 2)
     wanted = max(cast_size * (4 if height >= TALL else 1) + 2, rest.height // 2)
     upper, lower = rest.split_horizontal(

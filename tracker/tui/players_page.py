@@ -66,7 +66,10 @@ class PlayersPage:
         return address.with_host(self._server.url, host)
 
     def start(self, wanted: PageSettings, new_address: bool = False) -> None:
-        """This blocks, so call it in a thread. If it raises a Refusal, the old server goes on."""
+        """Start the server, or raise a Refusal and leave the old one running.
+
+        This blocks, so call it in a thread.
+        """
         with self._starting:
             old = self._server
             if old and old.settings.port == wanted.port:
@@ -80,8 +83,8 @@ class PlayersPage:
             self._server, self.problem, self._reported_problem = new, "", ""
             self.save(new.settings)
 
-    def resume(self) -> None:
-        """Start with the saved settings, when the app is launched."""
+    def start_at_launch(self) -> None:
+        """Start the server with the saved settings. If that fails, keep the reason in `problem`."""
         try:
             self.start(self.settings)
         except Refusal as refusal:

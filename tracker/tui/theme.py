@@ -165,7 +165,7 @@ class RoleStyles:
         self.style = cache(self._style)
 
     def _style(self, background: str, roles: str) -> Style:
-        """`background` names a colour. With none, the widget's own shows through."""
+        """Return the style for some roles. With no `background` colour, the widget's own shows."""
         found = Style(color=self._colours["ink"], bgcolor=self._colours.get(background))
         for role in roles.split():
             found += Style.parse(_ROLES.get(role, f"{{{role}}}").format(**self._colours))

@@ -120,7 +120,7 @@ def _as_replay(told: Chronicle) -> tuple[str, str]:
 def _export(
     screen: BaseScreen, render: Callable[[CancelCheck], tuple[str, str]], suffix: str, for_gm: bool
 ) -> None:
-    """`render` returns a name for the file, and its text. The GM's own files are marked so."""
+    """Ask where to write an export, and write it. `render` returns its name and its text."""
 
     def ask_and_write(rendered: tuple[str, str]) -> None:
         name, text = rendered

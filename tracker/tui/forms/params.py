@@ -42,7 +42,7 @@ def _field_type(param: Param, choices: list[str]) -> FieldType:
 def param_field(
     verb: Verb, param: Param, state: FormState, value: TypedValue, by_tag: bool
 ) -> Field:
-    """`by_tag` says that typing a row's tag would set this field."""
+    """Return the field for a verb's parameter. With `by_tag`, typing a row's tag sets it."""
     choices = param_choices(param, state)
     hotkey, words = TAG_KEY if by_tag else param.hotkeys[:1], param.help
     if by_tag and not words:

@@ -143,7 +143,9 @@ class BaseCommandScreen(BoardScreen):
     @property
     def form_context(self) -> FormContext:
         selected = self.order.selected.id if self.order.selected else NOBODY
-        return FormContext(self.session.play, self.fight, selected, self._explain)
+        return FormContext(
+            self.session.play, self.fight, selected, self._refusal_message_with_hotkey
+        )
 
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         """Do what a verb's key does, which is usually to open its form with `given` filled in."""
@@ -249,16 +251,16 @@ class BaseCommandScreen(BoardScreen):
             self.say(self.session.notice, "warn bold")
             self.session.notice = ""
 
-    def _explain(self, refusal: Refusal, override_hint: str) -> str:
-        """Return a refusal's message, with the key of the command that would cure it."""
-        cure_key = self.key_for(refusal.verb) if refusal.verb in self.verbs else ""
-        return refusal.message(override_hint, cure_key)
+    def _refusal_message_with_hotkey(self, refusal: Refusal, override_hint: str) -> str:
+        """Return a refusal's message, with the key of the command that would fix it."""
+        hotkey = self.key_for(refusal.verb) if refusal.verb in self.verbs else ""
+        return refusal.message(override_hint, hotkey)
 
     def show_refusal(self, refusal: Refusal) -> None:
         if len(refusal.faults) == 1:
             on_a_line = self.with_keys("use the {command_line} line with `force`")
             override_hint = self.modal.override_hint if self.modal else on_a_line
-            refusal = Refusal(self._explain(refusal, override_hint))
+            refusal = Refusal(self._refusal_message_with_hotkey(refusal, override_hint))
         super().show_refusal(refusal)
 
     # Actions that are not verbs. Subclasses bind those that they offer.

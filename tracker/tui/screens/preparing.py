@@ -66,7 +66,7 @@ class PreparingScreen(BuilderScreen):
             self.say(f"Your own layout and comments are kept in {files.back_up(self._path).name}.")
             self._needs_backup = False
         try:
-            writing.write_encounter(self._campaign, self._path, self.fight)
+            writing.write_encounter_without_cast(self._campaign, self._path, self.fight)
         except Refusal as refusal:
             self.session.save_error = str(refusal)
         else:

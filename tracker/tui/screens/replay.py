@@ -116,7 +116,10 @@ class ReplayScreen(BoardScreen):
         self.fight_log.scrolled_back = 0
 
     def _is_secret(self, step: int) -> bool:
-        """A stop that shows the players nothing new would tell them that something happened."""
+        """Return whether to skip a step that shows the players nothing new.
+
+        Stopping there would tell them that something happened.
+        """
         inside = 0 < step < self._timeline.length
         return self._as_players and inside and step not in self._public_steps
 

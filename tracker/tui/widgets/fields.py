@@ -81,7 +81,7 @@ class FieldRow(HorizontalGroup):
 
     @staticmethod
     def key_for(field: Field) -> Hashable:
-        """A row can be reused for a field with the same key, which needs the same widget."""
+        """Return a key that is equal for fields that can share a row's widgets."""
         options = _options(field) if field.type is FieldType.CHOICE else ()
         return field.name, field.type, field.wrap_hint, "\n" in field.value, options
 
@@ -145,7 +145,7 @@ class FieldRow(HorizontalGroup):
 
 
 def _options(field: Field) -> tuple[str, ...]:
-    """A value may be none of the choices: several names, for example."""
+    """Return the choices, and also the value if it is not one of them, as with several names."""
     return tuple(dict.fromkeys([*field.choices, field.value]))
 
 

@@ -54,7 +54,7 @@ class Log:
         self.scrolled_back = max(min(self.scrolled_back, below_mark), len(from_mark) - room)
 
     def draw(self, width: int, height: int, message: Text, latest_hint: Text) -> list[Text]:
-        """`message` goes under the entries, and `latest_hint` shows when they are scrolled back."""
+        """Return the log's lines, with `message` under them, and `latest_hint` if scrolled back."""
         inside = width - FRAME_WIDTH
         message_lines = lines.wrap(message, inside, 2)[: max(0, height - 2)] if message else []
         room = max(0, height - 2 - len(message_lines))

@@ -99,7 +99,7 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
         round, by = (line.text, "") if line.tone == "round" else (round, line.source or by)
         rows = [new[key] for key in line.about if key in new]
         first_blow = line.source in hazards - hazards_told
-        someone_new = any(_is_someone_new(it, old) for it in rows)
+        someone_new = any(_was_renamed_or_split_off(it, old) for it in rows)
         if first_blow or someone_new or (step.memorable and not at):
             hazards_told.add(line.source)
             yield Moment(round, Weight.GREAT, line.text)
@@ -115,7 +115,7 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
         yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)
 
 
-def _is_someone_new(row: Row, old: Mapping[int, Row]) -> bool:
+def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
     """Return whether someone has just lost their alias, or been split off from a group."""
     return old[row.key].name != row.name if row.key in old else row.part and not row.group
 

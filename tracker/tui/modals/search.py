@@ -53,6 +53,8 @@ class SearchModal(CommandPalette):
         Binding("enter", "in_list('select')", priority=True),
         Binding("down,tab", "in_list('cursor_down')", priority=True),
         Binding("up,shift+tab", "in_list('cursor_up')", priority=True),
+        Binding("pagedown", "in_list('page_down')", priority=True),
+        Binding("pageup", "in_list('page_up')", priority=True),
         Binding("ctrl+c", "escape", priority=True),
     ]
 
@@ -77,6 +79,8 @@ class SearchModal(CommandPalette):
         query = self.query_one(Input).value.strip()
         while self.is_active and (self.finished_query != query or self._is_searching()):
             await asyncio.sleep(0.005)
+        if self.is_active and action.startswith("page"):
+            await self.wait_for_refresh()  # the list must have its size
         if self.is_active:
             await self.query_one(OptionList).run_action(action)
 

@@ -14,6 +14,8 @@ from textual.app import App
 from textual.dom import DOMNode
 
 _RECHECK_SECONDS = 0.05
+# These also wait for the layout, because a list that has no size yet raises an error on them.
+_PAGE_KEYS = ("pageup", "pagedown")
 
 
 class TypeAhead:
@@ -28,6 +30,8 @@ class TypeAhead:
         while True:
             event = await self._queue.get()
             await self._wait_for_app()
+            if isinstance(event, events.Key) and event.key in _PAGE_KEYS:
+                await _wait_for_callback(self._app.screen, self._app.screen.call_after_refresh)
             await self._deliver(event)
             self._queue.task_done()
 
@@ -45,16 +49,16 @@ class TypeAhead:
         while self._app.is_running and self._app.screen_stack:
             path = self._path_of_a_key()
             for node in path:
-                await _wait_for_queue(node)
+                await _wait_for_callback(node, node.call_later)
             idle = not any(node.message_queue_size for node in path)
             if idle and self._app.screen_stack and path == self._path_of_a_key():
                 return
 
 
-async def _wait_for_queue(node: DOMNode) -> None:
-    """Wait until a node has handled the messages that it has now, or has been removed."""
+async def _wait_for_callback(node: DOMNode, schedule: Callable[[Callable[[], None]], bool]) -> None:
+    """Schedule a callback on a node, and wait until it is called or the node is removed."""
     reached = asyncio.Event()
-    if node.call_later(reached.set):
+    if schedule(reached.set):
         while not reached.is_set() and node.is_attached:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_RECHECK_SECONDS):

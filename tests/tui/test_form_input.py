@@ -4,6 +4,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from textual.widgets import OptionList
 
 from tests.games import DOCKS, FORD, START, Game, ford
 from tests.tui.seat import forms_of, seated
@@ -137,3 +138,69 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
             assert by_form == outcome(partial(game.do, line), game), line
             alike += 1
     assert alike > 12
+
+
+@pytest.mark.parametrize("keys", ["e /b /c 5 enter", "e up /b /c tab 5 enter"])
+async def test_a_tag_in_the_edit_form_picks_one_sheet(keys):
+    game = ford()
+    before = {who.tag: who.life for who in game.fight}
+    async with seated(game) as seat:
+        await seat.press(keys)
+    assert {who.tag: who.life for who in game.fight} == before | {"c": 5}
+
+
+async def test_a_slash_is_text_in_a_field_of_the_edit_form_that_was_chosen():
+    async with seated(ford()) as seat:
+        await seat.press("e pagedown /b")
+        assert "/b" in seat.row("Name") and "Ada" in seat.row("Who ")
+
+
+async def test_an_edit_of_several_combatants_can_be_corrected():
+    game = ford("set Ada,Bo hp_now=9")
+    async with seated(game) as seat:
+        await seat.press("l enter 7 enter")
+    assert game["Ada"].hp == game["Bo"].hp == 7
+
+
+async def test_the_odds_of_a_blast_count_the_typed_total():
+    async with seated(ford()) as seat:
+        await seat.press("a /c 5")
+        await seat.finish_work()
+        odds = seat.row("to hit ·").strip("│ ")
+        await seat.press("escape B /c 5")
+        await seat.finish_work()
+        assert f"each at Chief: {odds}" in seat.text
+
+
+async def test_tab_goes_on_to_the_next_of_several_totals():
+    async with seated(ford()) as seat:
+        await seat.press("s a enter 12 tab 9")
+        assert "12 9" in seat.row("totals ")
+
+
+async def test_a_rare_field_keeps_its_place_when_it_is_filled():
+    async with seated(ford()) as seat:
+        await seat.press("a e")
+        above = seat.rows[seat.place_of("▶ Effect")[1] - 1][:12]
+        await seat.press("gr")
+        assert seat.rows[seat.place_of("▶ Effect")[1] - 1][:12] == above
+
+
+async def test_a_long_refusal_leaves_the_focused_field_in_view_and_the_next_form_at_its_top():
+    hero = "Cy tab tab Archer tab tab Thief tab tab Cook tab tab tab Greedy tab"
+    async with seated(ford()) as seat:
+        await seat.press(f"ctrl+p 'new char' enter {hero} bazooka")
+        await seat.press("ctrl+s")
+        await seat.pilot.pause(0.05)
+        assert "✕" in seat.text and "▶ Weapons" in seat.text
+        await seat.press("ctrl+u sword ctrl+s")
+        await seat.press("ctrl+p 'new char' enter")
+        assert "Who they are" in seat.text
+
+
+@pytest.mark.parametrize("opening", ["g ' '", "L", "ctrl+p"])
+async def test_a_page_key_waits_for_the_list_that_it_pages(opening):
+    async with seated(ford("add Imp count=16 hp=5")) as seat:
+        await seat.press(f"{opening} pagedown")
+        shown = next(it for it in seat.app.screen.query(OptionList) if it.size)
+        assert shown.highlighted > 1

@@ -28,7 +28,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
     values = from_keys.read(draft, dict(command.keys))
     called = command.rolls.get((INITIATIVE_ROLL.name, 0))
     if not values and called is None:
-        raise Refusal("Nothing is changed. Give a new value for at least one key.")
+        raise Refusal("Nothing is changed. Give at least one new value.")
     name = values.get("name", before.name)
     if name.casefold() != before.name.casefold() and name.casefold() in draft.names().taken:
         raise Refusal(f"Someone is called {quote_briefly(name)} already. Choose another name.")

@@ -85,18 +85,17 @@ class CommandForm(RollForm[Submission]):
         for name in (*self._hidden, *([] if self.fight.round else [_INITIATIVE_ROLL])):
             fields.pop(name, None)
         counters = [evolve(fields.pop(param.name), rare=True) for param in self._counters]
-        usual = [field for field in fields.values() if not field.rare]
-        rare = [*(field for field in fields.values() if field.rare), *counters]
+        # A rare field is shown once it has a value, but keeps its place among the rare ones.
+        rare_names = {param.name for param in self.verb.params if param.rare}
+        usual = [field for field in fields.values() if field.name not in rare_names]
+        rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
         rolls = self.roll_fields()
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):
             return [*usual, *rolls, *rare]
-        # Once all of an attack's options are shown, those in use join the rest under headings.
-        in_use = [it for it in usual if (param := self.verb.param(it.name)) and param.rare]
         sections = {"A trick": "effect needs harmless", **self.fight.system.attack_sections}
-        usual = [field for field in usual if field not in in_use]
-        return [*usual, *rolls, *in_sections([*in_use, *rare], sections)]
+        return [*usual, *rolls, *in_sections(rare, sections)]
 
     def _param_fields(self) -> dict[str, Field]:
         """Return a field for each parameter. A default may depend on the fields above it."""

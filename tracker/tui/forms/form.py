@@ -191,7 +191,7 @@ class Form(Generic[Result]):
         """Move the focus by some fields. Moving past the last one shows the rare fields."""
         if self.visible and step > 0 and self.focus == self.visible[-1].name:
             self.expanded = True
-        if names := [field.name for field in self.visible]:
+        if len(names := [field.name for field in self.visible]) > 1:
             self.move_to(names[(names.index(self.focus) + step) % len(names)])
 
     def move_by_section(self, direction: int) -> None:
@@ -255,9 +255,8 @@ class Form(Generic[Result]):
         field = self.focused
         assert field
         if not (matches := field.choices_starting(letter)):
-            raise Refusal(
-                f"{field.label} takes no {quote_briefly(letter)}. Change it with ← and →."
-            )
+            keys = "Space" if field.type is FieldType.CHECKBOX else "← and →"
+            raise Refusal(f"{field.label} takes no {quote_briefly(letter)}. Change it with {keys}.")
         index = matches.index(field.value) + 1 if field.value in matches else 0
         self.set(field.name, matches[index % len(matches)])
         self._choice_prefix = letter

@@ -118,6 +118,11 @@ class OwedRollForm(RollForm[list[str]]):
         label = with_count(count, "total") if count > 1 else (call.label or "roll").capitalize()
         return [roll_field("roll", label, call, self.text("roll"))]
 
+    def move(self, step: int) -> None:
+        """Go on to the next total, since the form has no next field."""
+        if step > 0 and self._owed.count > 1 and (text := self.text("roll").rstrip()):
+            self.append(f"{text} ", mid_number=False)
+
     def notes(self, jobs: Jobs) -> list[Text]:
         owed = self._owed
         how = "Type them on one line, with spaces between. " if owed.count > 1 else ""

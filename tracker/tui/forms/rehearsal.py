@@ -110,9 +110,11 @@ class Rehearsal:
         return command
 
     def _with_complete_rolls(self) -> Command:
-        """Return the command with the typed rolls, less any that look half typed."""
+        """Return the command with the typed rolls, less any series and any half-typed total."""
         command = self.command
-        for name, call in self.calls.items() if not is_series(self._verb) else ():
+        for name, call in self.calls.items():
+            if self.takes_several(call):
+                continue
             with suppress(Refusal):
                 called = read_roll(self._typed(name))
                 if call.choice or call.pool.lowest <= call.pool.read(called).total:

@@ -1,22 +1,25 @@
 """The form that adds or edits a combatant. It has a field for each key of an encounter file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from attrs import evolve
 from rich.text import Text
 
+from tracker.commands import params
 from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model import limits
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, flag
 from tracker.model.text import printable, with_count
-from tracker.model.verb import TypedValue
+from tracker.model.verb import TypedValue, Verb
 from tracker.rules import from_keys, pasted_sheets, to_keys
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, FieldType, Form, in_sections, with_choices
+from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.jobs import Jobs
+from tracker.tui.tags import TAG_KEY
 
 KEY_PREFIX = "key:"  # a key's field is named "key:hp", and a list's items "key:weapons/0" and so on
 _FIRST_SECTIONS = {
@@ -40,16 +43,28 @@ class SheetForm(CommandForm):
     _edited_id = 0
     _paste_report: Sequence[Text] = ()
 
+    def __init__(
+        self,
+        context: FormContext,
+        verb: Verb,
+        given: Mapping[str, TypedValue] | None = None,
+        hidden: Collection[str] = (),
+    ) -> None:
+        if verb.params[0].names_combatants and not context.correcting:
+            # The command can change several combatants, but the form shows one sheet.
+            verb = evolve(verb, params=(params.someone(), *verb.params[1:]))
+        super().__init__(context, verb, given, hidden)
+
     @property
     def _is_editing(self) -> bool:
         return self.verb.params[0].choices is not None
 
-    def _load_keys(self, values: dict[str, TypedValue]) -> None:
+    def _load_keys(self) -> None:
         if not self._is_editing:
             keys = [it for it in from_keys.all_keys(self.fight) if not it.present]
             keys = [key for key in keys if key.attribute or key.name in ("hp", "count")]
             self._keys = [(key, []) for key in keys if key.name != "name"]
-        elif (who := self.fight.find(str(values["name"]))).id != self._edited_id:
+        elif (who := self._state.who("name")) and who.id != self._edited_id:
             if self._edited_id:  # what was typed belongs to the combatant who was chosen before
                 self.typed = {k: it for k, it in self.typed.items() if not k.startswith(KEY_PREFIX)}
             self._edited_id = who.id
@@ -69,7 +84,7 @@ class SheetForm(CommandForm):
 
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         """The command holds only the keys that have changed."""
-        self._load_keys(values)
+        self._load_keys()
         changed = {}
         for key, original in self._keys:
             text = key.join(filter(None, self._current_texts(key, original)))
@@ -112,6 +127,15 @@ class SheetForm(CommandForm):
             return f"{KEY_PREFIX}count" if self.text("from") else "name"
         likely = (*_HEALTH_KEYS, "name") if self.fight.round else ("name",)
         return next(filter(self.field, (KEY_PREFIX + name for name in likely)))
+
+    def is_writing(self) -> bool:
+        if self._is_editing and self.focused and self.focused.type is FieldType.TEXT:
+            return self._focus_moved or self.focus in self.typed
+        return super().is_writing()
+
+    def handles(self, character: str) -> bool:
+        starts_tag = character == TAG_KEY and self._is_editing and not self.is_writing()
+        return starts_tag or super().handles(character)
 
     def paste(self, text: str) -> str:
         """A whole character sheet fills the form. Anything less goes into the focused field."""

@@ -60,6 +60,8 @@ class FormModal(Modal[None]):
         """Set the form to show. `submit` gets its result; if it refuses, the form stays open."""
         self.form, self._submit, self._form_notes = form, submit, notes or form.notes
         self.heading, self.override_hint, self.error = form.title, form.override_hint, ""
+        if self.is_mounted:
+            self.dialog.scroll_home(animate=False, immediate=True)
 
     def compose_body(self) -> ComposeResult:
         self._rows = self._matching_rows()
@@ -80,6 +82,8 @@ class FormModal(Modal[None]):
 
     def show_error(self, message: str) -> None:
         self.error = self.form.with_labels(message)
+        if row := self._focused_row:  # a long message takes lines from the fields
+            self.call_after_refresh(row.scroll_visible, animate=False)
 
     def takes_as_text(self, character: str) -> bool:
         return self.form.is_text(character)

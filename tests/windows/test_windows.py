@@ -25,7 +25,7 @@ def call(*arguments, script=""):
         cwd=ROOT,
         env=os.environ | {"PYTHONIOENCODING": "cp1252"},
     )
-    assert (done.returncode, done.stderr) == (0, b"")
+    assert (done.returncode, done.stderr) == (0, b""), done.stderr.decode()
     return done.stdout
 
 

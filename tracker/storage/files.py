@@ -3,6 +3,7 @@
 import errno
 import io
 import os
+import random
 import re
 import stat
 import sys
@@ -55,7 +56,8 @@ def retry_on_permission_error(action: Callable[[], T], tries: int) -> T:
     for _ in range(tries - 1):
         with suppress(PermissionError):
             return action()
-        time.sleep(_SECONDS_BETWEEN_TRIES)
+        # A fixed pause can fall into step with a reader that polls, and meet it every time.
+        time.sleep(random.uniform(0, 2 * _SECONDS_BETWEEN_TRIES))
     return action()
 
 

@@ -9,7 +9,7 @@ from attrs import evolve
 
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.engine import runner
-from tracker.engine.runner import CancelCheck
+from tracker.engine.runner import FightCancelCheck
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import KEPT_BACK, Command
 from tracker.model.dice.pool import CalledRoll
@@ -55,7 +55,7 @@ def require_amendable(history: History, step: int) -> Event:
 
 
 def amend(
-    history: History, amendment: Command, fetch: Fetch, check_cancelled: CancelCheck
+    history: History, amendment: Command, fetch: Fetch, check_cancelled: FightCancelCheck
 ) -> tuple[Event, Fight]:
     """Return the amendment's event, and the fight after it."""
     step = amendment.number("step")
@@ -142,7 +142,7 @@ def _marked_as_corrected(event: Event) -> Event:
 class _Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
-    def __init__(self, history: History, fetch: Fetch, check_cancelled: CancelCheck) -> None:
+    def __init__(self, history: History, fetch: Fetch, check_cancelled: FightCancelCheck) -> None:
         self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)

@@ -9,7 +9,7 @@ from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import amending, runner
-from tracker.engine.runner import CancelCheck, never_cancel
+from tracker.engine.runner import FightCancelCheck, never_cancel
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
 from tracker.model.draft import Fetch, nothing_to_fetch
@@ -141,7 +141,7 @@ class CommandProcessor:
         return worked.event.log
 
     def work_out(
-        self, command: Command, check_cancelled: CancelCheck = never_cancel
+        self, command: Command, check_cancelled: FightCancelCheck = never_cancel
     ) -> PendingStep:
         """Return a command's result without recording it. It is cached for a following `do`."""
         history, cached = self.history, self._cached
@@ -153,7 +153,7 @@ class CommandProcessor:
             cached = self._cached = asked, fight, worked
         return cached[2]
 
-    def _compute(self, command: Command, check_cancelled: CancelCheck) -> PendingStep:
+    def _compute(self, command: Command, check_cancelled: FightCancelCheck) -> PendingStep:
         history, step, take = self.history, self.history.cursor, 0
         if command.verb == AMEND.name:
             event, after = amending.amend(history, command, self.fetch, check_cancelled)

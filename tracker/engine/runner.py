@@ -36,7 +36,7 @@ from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem, plugin_errors_as_refusals
 
 # Called with the current fight before each roll. It can raise to cancel a long command.
-CancelCheck = Callable[[Fight], None]
+FightCancelCheck = Callable[[Fight], None]
 
 
 def never_cancel(fight: Fight) -> None:
@@ -75,7 +75,7 @@ def perform(
     random: Random,
     fetch: Fetch = nothing_to_fetch,
     ask: Callable[[Call, Draft], CalledRoll | None] | None = None,
-    check_cancelled: CancelCheck = never_cancel,
+    check_cancelled: FightCancelCheck = never_cancel,
 ) -> Event:
     """Run a command, and return its event.
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import product
@@ -21,12 +21,10 @@ from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft, scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Results
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import CancelCheck, Refusal
 from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
 from tracker.rules.tactics import Policy, TacticsBySide
-
-CancelCheck = Callable[[], None]
 
 # About how many fights a second can be played with the arrays, and through the real rules.
 ARRAY_FIGHTS_PER_SECOND, PLAYED_PER_SECOND = 20_000, 500

@@ -11,7 +11,7 @@ from tracker.model.command import Command
 from tracker.model.events import apply
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Tuning
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import series_name
 from tracker.rules.tactics import TacticsBySide
 
@@ -47,7 +47,7 @@ def run(
     who: Combatant,
     wanted: float,
     seed: int,
-    check_cancelled: simulation.CancelCheck = lambda: None,
+    check_cancelled: CancelCheck = lambda: None,
     tactics: TacticsBySide | None = None,
     copies: bool = False,
     anew: bool = False,

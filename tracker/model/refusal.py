@@ -140,3 +140,7 @@ def match_name(word: str, names: Iterable[str], what: str) -> str:
 
 class Interruption(Exception):
     """Raised on purpose to stop a rule part of the way through. It is not an error in the rule."""
+
+
+# Slow work calls this often. It may pause the work, or raise an `Interruption` to cancel it.
+CancelCheck = Callable[[], None]

@@ -7,15 +7,13 @@ from pathlib import Path
 from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
 from tracker.model.history import History
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import CancelCheck, Refusal
 from tracker.projection.fight import Projection
 from tracker.projection.knowledge import Knowledge, Secrets
 from tracker.storage import files, locations
 from tracker.storage.follower import Follower
 from tracker.views.players import chronicle
 from tracker.views.players.model import Chronicle, Passage, Scene, Story
-
-CancelCheck = Callable[[], None]  # called before each chapter is read; it may raise, to cancel
 
 # A chapter is read once for its secrets, and again only when its file has changed.
 _secrets_cache: dict[tuple[Path, int], tuple[object, Secrets | None]] = {}
@@ -47,9 +45,8 @@ def projector_for(
     campaign, path = Campaign(folder), files.real_path(path)
     named = Chapter.from_file_name(path.name) if path.parent.name == locations.CHAPTERS else None
     chapter = next((each for each in campaign.chapters if each.file == path.name), named)
-    knowledge = _knowledge(campaign, chapter.number if chapter else float("inf"), check_cancelled)[
-        -1
-    ]
+    before = chapter.number if chapter else float("inf")
+    knowledge = _knowledge(campaign, before, check_cancelled)[-1]
     between = not chapter.is_fight if chapter else bool(locations.campaign_at(path))
     return lambda history: Projection(history, knowledge, between, campaign.title)
 

@@ -12,12 +12,10 @@ from typing import Any, Generic, TypeVar
 from textual.dom import DOMNode
 from textual.worker import Worker
 
-from tracker.model.refusal import Interruption, Refusal
+from tracker.model.refusal import CancelCheck, Interruption, Refusal
 from tracker.tui.terminal import activity
 
 T = TypeVar("T")
-# Work calls this often. It waits while the screen is busy, and raises if the job is cancelled.
-CancelCheck = Callable[[], None]
 
 # A busy thread shares Python's lock with the screen, so it sleeps until the repaint is over.
 AFTER_A_KEY = 0.05  # seconds

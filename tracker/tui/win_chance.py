@@ -11,8 +11,8 @@ from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast
 from tracker.model.history import History
-from tracker.model.refusal import Interruption, Refusal
-from tracker.tui.jobs import CancelCheck, Job, Jobs
+from tracker.model.refusal import CancelCheck, Interruption, Refusal
+from tracker.tui.jobs import Job, Jobs
 from tracker.views.gm import strength_chart
 from tracker.views.gm.win_chance_chart import WinChances
 

@@ -6,7 +6,7 @@ from functools import partial
 from tracker.campaign.folder import Campaign
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import join_words
 from tracker.projection import sources
 from tracker.storage import encounter, locations, parties
@@ -14,7 +14,6 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.bindings import bind
 from tracker.tui.flows.file_names import write_file
-from tracker.tui.jobs import CancelCheck
 from tracker.tui.modals.choice import Choice
 from tracker.views.gm import export
 from tracker.views.players import chronicle, markdown

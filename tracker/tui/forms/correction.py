@@ -13,7 +13,7 @@ from tracker.model.command import Command
 from tracker.model.dice.pool import write_roll
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.events import Event
-from tracker.model.refusal import Refusal
+from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import normalize_keyword
 from tracker.model.verb import ExtraPairs, TypedValue
 from tracker.tui.forms.command import CommandForm
@@ -21,7 +21,7 @@ from tracker.tui.forms.form import FieldType, as_text
 from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.forms.rolls import roll_field_name
 from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
-from tracker.tui.jobs import CancelCheck, Jobs
+from tracker.tui.jobs import Jobs
 
 MAX_LOST_STEPS = 4
 

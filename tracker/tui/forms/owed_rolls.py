@@ -45,7 +45,7 @@ class RollCollector:
         self._left_empty: set[tuple[int, str]] = set()
         self._statuses = {who.id: who.status for who in play.history.fight if who.player}
 
-    def next_owed(self, check_cancelled: runner.CancelCheck) -> OwedRoll | None:
+    def next_owed(self, check_cancelled: runner.FightCancelCheck) -> OwedRoll | None:
         history, before = self._play.history, self.command
         try:
             dice = history.dice(history.cursor)

@@ -11,10 +11,11 @@ from tracker.engine import runner
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Call
 from tracker.model.fight import Fight
+from tracker.model.refusal import CancelCheck
 from tracker.model.verb import Param
 from tracker.rules.attack import Aim, Tip
 from tracker.tui.forms.params import param_label
-from tracker.tui.jobs import AFTER_A_KEY, CancelCheck, Jobs
+from tracker.tui.jobs import AFTER_A_KEY, Jobs
 from tracker.views import lines
 from tracker.views.gm import chances
 

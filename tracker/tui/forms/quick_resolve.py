@@ -7,9 +7,10 @@ from rich.text import Text
 from tracker.commands import auto
 from tracker.model.dice.rolls import RollSlot
 from tracker.model.forecast_results import Forecast
+from tracker.model.refusal import CancelCheck
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field
-from tracker.tui.jobs import AFTER_A_KEY, CancelCheck, Jobs
+from tracker.tui.jobs import AFTER_A_KEY, Jobs
 from tracker.tui.win_chance import MIN_FIGHTS, SECONDS_FOR_NOW
 from tracker.views.gm import chances
 

@@ -10,8 +10,8 @@ from tracker.model import limits
 from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Tuning
-from tracker.model.refusal import Refusal
-from tracker.tui.jobs import CancelCheck, Job
+from tracker.model.refusal import CancelCheck, Refusal
+from tracker.tui.jobs import Job
 from tracker.tui.modals.text import ScrollingModal
 from tracker.views import lines
 from tracker.views.gm import chances

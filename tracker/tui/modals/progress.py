@@ -7,7 +7,8 @@ from typing import TypeVar
 from rich.text import Text
 
 from tracker.model.fight import Fight
-from tracker.tui.jobs import CancelCheck, Job
+from tracker.model.refusal import CancelCheck
+from tracker.tui.jobs import Job
 from tracker.tui.modals.base import Modal
 from tracker.views import lines
 

@@ -1,6 +1,6 @@
 """The form that adds or edits a combatant. It has a field for each key of an encounter file."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from attrs import evolve
@@ -17,7 +17,6 @@ from tracker.model.verb import TypedValue, Verb
 from tracker.rules import from_keys, pasted_sheets, to_keys
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, FieldType, Form, in_sections, with_choices
-from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY
 
@@ -37,23 +36,17 @@ _HEALTH_KEYS = ("hp_now", "standing")
 MAX_UNREAD_LINES = 12
 
 
+def for_one_combatant(verb: Verb) -> Verb:
+    """Return the verb limited to one combatant, because a `SheetForm` shows one sheet."""
+    first, *others = verb.params
+    return evolve(verb, params=(params.someone(), *others)) if first.names_combatants else verb
+
+
 class SheetForm(CommandForm):
     # Each key, with the text that it starts with. A list has one text for each of its items.
     _keys: Sequence[tuple[Key, list[str]]] = ()
     _edited_id = 0
     _paste_report: Sequence[Text] = ()
-
-    def __init__(
-        self,
-        context: FormContext,
-        verb: Verb,
-        given: Mapping[str, TypedValue] | None = None,
-        hidden: Collection[str] = (),
-    ) -> None:
-        if verb.params[0].names_combatants and not context.correcting:
-            # The command can change several combatants, but the form shows one sheet.
-            verb = evolve(verb, params=(params.someone(), *verb.params[1:]))
-        super().__init__(context, verb, given, hidden)
 
     @property
     def _is_editing(self) -> bool:

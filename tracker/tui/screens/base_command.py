@@ -29,7 +29,7 @@ from tracker.tui.forms.correction import Correction
 from tracker.tui.forms.params import param_choices
 from tracker.tui.forms.quick_resolve import QuickResolveForm
 from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.sheet import NewCharacterForm, SheetForm
+from tracker.tui.forms.sheet import NewCharacterForm, SheetForm, for_one_combatant
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
 from tracker.tui.modals.step_picker import PickedStep, StepPicker
@@ -165,7 +165,8 @@ class BaseCommandScreen(BoardScreen):
 
     def open_verb_form(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         form_class = NewCharacterForm if verb.makes_character else CommandForm
-        form_class = SheetForm if verb.pairs is ExtraPairs.KEYS else form_class
+        if verb.pairs is ExtraPairs.KEYS:
+            form_class, verb = SheetForm, for_one_combatant(verb)
         form = _SPECIAL_FORMS.get(verb.name, form_class)(self.form_context, verb, given)
         if not given and (unfinished := self._unfinished_forms.get(verb.name)):
             form.resume(unfinished.typed)

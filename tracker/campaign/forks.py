@@ -38,7 +38,10 @@ def locked_campaign(folder: Path) -> Iterator[Campaign]:
 
 
 def read_for_writing(folder: Path) -> Campaign:
-    """Read a campaign, and move duplicate chapters to the attic. Refuse if it has forked."""
+    """Read a campaign, or refuse if it has forked.
+
+    Duplicate chapters are moved to the attic, because they would become forks after a write.
+    """
     campaign = Campaign(folder)
     campaign.require_one_branch()
     for copy in campaign.duplicates:

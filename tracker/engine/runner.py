@@ -116,7 +116,7 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
 
 def _run(draft: Draft) -> None:
     command, verb = draft.command, verb_of(draft.fight, draft.command)
-    named = [who for combatants in command.people.values() for who in combatants]
+    named = [who for ids in command.people.values() for who in ids]
     if any(who not in draft.fight.combatants for who in named):
         raise Refusal("It names someone who is not in the fight.")
     if verb.fighting and draft.fight.finished:

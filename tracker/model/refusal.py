@@ -51,7 +51,7 @@ class RuleRefusal(Refusal):
     """A refusal for breaking a rule of the game, which the GM can override with `force`."""
 
     def __init__(self, reason: str, advice: str, verb: str = "") -> None:
-        self._reason, self._cure = reason, advice
+        self._reason, self._advice = reason, advice
         super().__init__(self.message("add `force`"), verb=verb)
 
     @property
@@ -59,7 +59,7 @@ class RuleRefusal(Refusal):
         return self._reason
 
     def message(self, override: str, hotkey: str = "") -> str:
-        advice = f"{self._cure} ({hotkey})" if hotkey else self._cure
+        advice = f"{self._advice} ({hotkey})" if hotkey else self._advice
         return f"{self.reason} {advice}, or {override}."
 
 

@@ -72,14 +72,12 @@ class Sightings:
 
     def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
         """Return the ids of numbered copies whose number would reveal that others are hidden."""
-        secret = {_name_without_number(who.name) for who in present if who.unseen or who.alias}
-        shown = Counter(
-            map(_name_without_number, (*self.given, *(who.public_name for who in fresh)))
-        )
+        secret = {_series_key(who.name) for who in present if who.unseen or who.alias}
+        shown = Counter(map(_series_key, (*self.given, *(who.public_name for who in fresh))))
         return {
             it.id
             for it in fresh
-            if _name_without_number(it.name) in secret and shown[_name_without_number(it.name)] == 1
+            if _series_key(it.name) in secret and shown[_series_key(it.name)] == 1
         }
 
     def _spare_numbers(
@@ -95,7 +93,7 @@ class Sightings:
             renumbered = self.names.get(who.id, who.name) != who.name
             numbered = NUMBERED.fullmatch(who.name)
             if secret or (numbered and (renumbered or who.id in fresh)):
-                series, number = _name_without_number(who.name), int(numbered[2] if numbered else 1)
+                series, number = _series_key(who.name), int(numbered[2] if numbered else 1)
                 if f"{series} {number}" not in self.given:
                     found[series].append(number)
         for numbers in found.values():
@@ -103,7 +101,8 @@ class Sightings:
         return found
 
 
-def _name_without_number(name: str) -> str:
+def _series_key(name: str) -> str:
+    """Return the name without a copy's number, in a form that ignores case."""
     return series_name(name).casefold()
 
 

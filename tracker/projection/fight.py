@@ -191,7 +191,10 @@ class Projection:
         return tuple(filter(None, found))
 
     def _latest_news(self, last_step: int) -> Iterator[tuple[News, ...]]:
-        """Yield the players' log lines for each command, going backwards from `last_step`."""
+        """Yield the players' log lines for each command, going backwards from `last_step`.
+
+        The caller stops early, so a long fight is not read in full.
+        """
         for step in range(last_step, 0, -1):
             event = self._history.step(step)
             if any(entry.told and entry.tone != "round" for entry in event.log):

@@ -34,7 +34,7 @@ _MAX_DIGITS = 64
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
 _LONG_NUMBER = rb"\b(?:0[xob]|\d)[\da-fA-F_]{%d,}" % _MAX_DIGITS
 # Advice for a line that is not valid TOML. The first pattern that the line matches gives it.
-_CURES = (
+_ADVICE = (
     (r"^\{\\rtf|\x00", _NOT_TEXT),
     (r"^\s*```", "Remove the ``` lines, which are Markdown's and not part of the file."),
     (r"[^\S \t]|\u200b", "It has a no-break or invisible space. Type that line again."),
@@ -52,7 +52,10 @@ _CURES = (
 
 
 def retry_on_permission_error(action: Callable[[], T], tries: int) -> T:
-    """Retry for a moment, because Windows refuses to replace a file that is being read."""
+    """Call `action` up to `tries` times, while it raises a PermissionError.
+
+    Windows refuses to replace a file that is being read, or to open one being replaced.
+    """
     for _ in range(tries - 1):
         with suppress(PermissionError):
             return action()
@@ -132,7 +135,7 @@ def parse_toml(data: bytes) -> Table:
         lines = text.rstrip().split("\n")
         number = min(len(lines), error.lineno)
         line = lines[number - 1][:1000]
-        advice = next(advice for pattern, advice in _CURES if re.search(pattern, line))
+        advice = next(advice for pattern, advice in _ADVICE if re.search(pattern, line))
         raise Refusal(
             f"line {number}, {quote_briefly(line)}: {error.msg[:200]}. {advice}"
         ) from None

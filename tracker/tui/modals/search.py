@@ -80,7 +80,7 @@ class SearchModal(CommandPalette):
         while self.is_active and (self.finished_query != query or self._is_searching()):
             await asyncio.sleep(0.005)
         if self.is_active and action.startswith("page"):
-            await self.wait_for_refresh()  # the list must have its size
+            await self.wait_for_refresh()  # hits that have just come are not laid out yet
         if self.is_active:
             await self.query_one(OptionList).run_action(action)
 

@@ -21,7 +21,7 @@ class FilteredParser:
         return self._parsed(self._filter.feed(text.encode()))
 
     def tick(self) -> Iterable[Message]:
-        """Textual calls this while no input comes. Send on a key sequence that never finished."""
+        """Pass on an unfinished key sequence after a pause. Textual calls this when idle."""
         if activity.idle_seconds() >= ESC_WAIT:
             yield from self._parsed(self._filter.flush())
         yield from self._parser.tick()

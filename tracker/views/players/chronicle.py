@@ -50,12 +50,12 @@ def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[s
         match = name and re.fullmatch(rf"{re.escape(name)}( .+?)(?:, [^.]*)?\.( .+)?", line.text)
         words, more = match.groups("") if match else (line.text, "")
         alike[words].append((line.text, name if match else "", more))
-    for words, combatants in alike.items():
-        if len(combatants) > 1 and all(name for _, name, _ in combatants):
-            yield f"{join_words([name for _, name, _ in combatants])} each{words}."
-            yield from (f"{name}:{more}" for _, name, more in combatants if more)
+    for words, versions in alike.items():
+        if len(versions) > 1 and all(name for _, name, _ in versions):
+            yield f"{join_words([name for _, name, _ in versions])} each{words}."
+            yield from (f"{name}:{more}" for _, name, more in versions if more)
         else:
-            yield from (text for text, _, _ in combatants)
+            yield from (text for text, _, _ in versions)
 
 
 def _passages(story: Story) -> Iterator[Passage | None]:

@@ -59,7 +59,7 @@ def _closing_sentence(story: Story) -> str:
 def recap_blocks(story: Story) -> list[str | list[str]]:
     """Return an opening paragraph, a list with an item for each notable round, and an ending."""
     rounds = [
-        f"{round + ': ' if round else ''}{' '.join(each.text for each in combatants)}"
-        for round, combatants in groupby(moments.most_memorable(story), lambda moment: moment.round)
+        f"{round + ': ' if round else ''}{' '.join(each.text for each in in_round)}"
+        for round, in_round in groupby(moments.most_memorable(story), lambda moment: moment.round)
     ]
     return [_opening_sentence(story), rounds, _closing_sentence(story)]

@@ -107,7 +107,7 @@ def test_those_who_fled_are_skipped_and_stay_fled_when_healed():
 
 def test_force_overrides_a_rule_and_the_log_says_so():
     game = ford("damage Ada 30")
-    game.refuses("attack Ada Chief", "Ada is out", "`force`")
+    game.refuses("attack Ada Chief", "Ada is down", "`force`")
     game.do("attack Ada Chief roll=12 defense=10 force")
     assert game["Chief"].hp == 18
     assert "GM override" in game.log

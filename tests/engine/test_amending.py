@@ -75,7 +75,7 @@ def test_a_foe_from_the_library_is_not_fetched_again(home):
 
 def test_a_step_that_becomes_impossible_is_named_and_force_drops_it():
     game = ford(SLIP[0], "attack Chief Ada roll=15 defense=10")
-    game.refuses("amend 2 roll=20", "step 3 (`attack Chief Ada", "Chief is out")
+    game.refuses("amend 2 roll=20", "step 3 (`attack Chief Ada", "Chief is down")
     assert game.do("amend 2 roll=20 force")["Ada"].hp == 30
     assert "Dropped step 3" in game.log
 

@@ -123,7 +123,7 @@ def test_someone_who_has_just_been_won_over_is_not_attacked_again():
 
 def test_quick_resolve_stops_for_a_hero_who_falls_to_an_effect():
     game = ford("set Bo armor=99", "set Ada armor=99", "condition Bo venom damage=20")
-    assert "stopped because Bo is out" in game.do("auto until=down").log
+    assert "stopped because Bo is down" in game.do("auto until=down").log
     assert game.fight.round == 1
 
 

@@ -109,7 +109,7 @@ def test_the_table_of_sides_is_saved_and_comes_with_a_file_that_joins(tmp_path):
 
 def test_a_decided_fight_shows_its_outcome_and_no_turn(tracker):
     game = ford("add Pedlar hp=9 side=neutral", "flee side:foes")
-    top = " ".join(map(plain, banner.draw(game.fight, sides.badges(game.fight), Text(), 80, 2)))
+    top = " ".join(map(plain, banner.draw(game.fight, sides.badges(game.fight), Text(), 80)))
     assert "HEROES WIN" in top and "NOW" not in top
     text = status.as_text(game.do("end").fight)
     assert "heroes win" in text and "▶" not in text

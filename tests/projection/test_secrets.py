@@ -119,9 +119,7 @@ async def test_the_edit_form_marks_a_secret_condition_and_keeps_it_whole():
     async with seated(game) as gm:
         await gm.press("e")
         assert f'"{BITE}" (secret)' in gm.text
-        await gm.press(
-            "down down down end" + " left" * 10 + " '!' down 'prone' down 'a, b (secret)' enter"
-        )
+        await gm.press("down end" + " left" * 10 + " '!' down 'prone' down 'a, b (secret)' enter")
     assert secrets(game) == [(f"{BITE}!", True), ("prone", False), ("a, b", True)]
 
 

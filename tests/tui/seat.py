@@ -125,9 +125,9 @@ class Seat:
 
 
 def forms_of(screen):
-    """The form that each verb opens, without its modal."""
+    """Each verb, with the form that it opens but without its modal."""
     forms = []
-    with mock.patch.object(screen, "open_form", lambda form, submit: forms.append(form)):
+    with mock.patch.object(screen, "open_form", lambda form, submit: forms.append((verb, form))):
         for verb in screen.verbs.values():
             if verb.params and verb.name not in ("join", "amend", "next", "hold"):
                 with suppress(Refusal):

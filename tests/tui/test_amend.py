@@ -38,7 +38,7 @@ async def test_what_would_be_lost_is_shown_and_needs_an_override():
         await gm.press("enter")
         assert game["Chief"].hp == 15
         await gm.press("ctrl+f enter")
-    assert game["Chief"].state == "out"
+    assert game["Chief"].state == "down"
 
 
 async def test_a_target_is_changed_and_a_command_is_dropped():
@@ -66,7 +66,7 @@ async def test_the_form_tells_how_the_step_and_those_after_it_would_read():
         await gm.press("up enter 15")
         await gm.finish_work()
         assert "Becomes: Ada hit Chief with Sword for 18" in gm.text
-        assert "Later, instead: Chief took 7 damage. Chief is out" in gm.text
+        assert "Later, instead: Chief took 7 damage. Chief is down" in gm.text
 
 
 async def test_a_total_is_found_by_typing_it():

@@ -2,9 +2,10 @@
 
 import colorsys
 
-from tests.games import ford
+from tests.games import FORD, Game, ford
 from tests.tui.seat import seated
 from tests.tui.test_pictures import picture
+from tracker.views import sides
 
 # The last degree of each hue, round the colour wheel.
 HUES = {15: "red", 65: "amber", 170: "green", 340: "blue", 360: "red"}
@@ -26,15 +27,24 @@ def is_light(gm):
     return min(gm.style_of("Order").bgcolor.get_truecolor()) > 128
 
 
-async def test_the_healthy_are_green_the_wounded_amber_and_the_down_red_in_both_themes():
-    game = ford("damage Bo 10", "damage Chief 24", "add Imp hp=9", "set Imp status=unconscious")
-    async with seated(game) as gm:
+async def test_red_is_bad_news_for_the_party_in_both_themes():
+    game = ford("damage Chief 24", "add Imp hp=9", "damage Imp 5", "damage Bo 20")
+    async with seated(game, (120, 40)) as gm:
         for _ in ("dark", "light"):
-            bars = [bar_hue(gm, name) for name in ("Ada", "Rat", "Bo", "Imp")]
-            assert bars == ["green", "green", "amber", "red"]
-            assert hue(gm.style_of("wounded")) == "amber"
-            assert hue(gm.style_of("0/24 out", len("0/24 "))) == "red"
+            assert [bar_hue(gm, name) for name in ("Ada", "Rat", "Imp")] == ["blue"] * 3
+            assert hue(gm.style_of("0/20 down", len("0/20 "))) == "red"
+            assert gm.style_of("0/24 down", 5).color == gm.style_of("0/24").color
+            assert hue(gm.style_of("Bo took 20")) == "red"
+            assert hue(gm.style_of("Chief took 24")) == "green"
             await gm.press("T")
+        await gm.press("/a d 15 enter")
+        assert bar_hue(gm, "Ada") == "red"
+
+
+def test_a_side_keeps_its_colour_when_another_is_revealed():
+    game = Game(FORD, "set Chief,Rat hidden=yes", "add Wolf count=3 side=beasts", "start")
+    before = sides.badges(game.fight)
+    assert sides.badges(game.do("reveal Chief").fight) == before
 
 
 async def test_a_form_opened_before_a_change_of_theme_keeps_none_of_the_old_colours():

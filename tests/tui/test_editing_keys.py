@@ -36,7 +36,7 @@ async def test_the_command_line_can_be_corrected_and_history_gives_back_a_half_t
 
 async def test_the_arrows_turn_a_choice_opposite_ways():
     async with seated(ford("add Imp hp=5 initiative_roll=2")) as gm:
-        await gm.press("/d a up up right")
+        await gm.press("/d a up up up right")
         assert "Imp" in gm.row("Target")
         await gm.press("left left")
         assert "Chief" in gm.row("Target")

@@ -75,7 +75,7 @@ async def test_a_foes_attack_waits_for_the_defense_and_asks_for_armor_only_on_a_
         await gm.press("up 9 enter 15 enter")
         assert "Chief missed Bo" in gm.text
         await gm.press("a up 15 enter 9 enter")
-        assert "Bo: armor" in gm.text and "for 18 before armor" in gm.text
+        assert "▶ Armor" in gm.text and "for 18 before armor" in gm.text
         await gm.press("escape")
         assert game["Bo"].hp == 20
         await gm.press("a up 15 enter 9 enter 5 enter")
@@ -147,10 +147,10 @@ async def test_a_cure_that_names_a_command_names_its_key_too(commands, keys, see
 
 async def test_a_swarm_offers_the_acting_group_and_marks_another_as_out_of_turn():
     async with seated(ford("next", "next", "next")) as gm:
-        await gm.press("+ '5 Bats' enter s")
-        assert "Rat" in gm.row("Group") and "out of turn" not in gm.text
-        await gm.press("up up right")
-        assert "Bat" in gm.row("Group") and "out of turn" in gm.row("Group")
+        await gm.press("+ '5 Bats' enter a")
+        assert "Rat" in gm.row("Attacker") and "out of turn" not in gm.text
+        await gm.press("up up up up /e")
+        assert "Bat" in gm.row("Attacker") and "out of turn" in gm.row("Attacker")
 
 
 async def test_a_form_says_when_enter_only_moves_on():
@@ -161,21 +161,6 @@ async def test_a_form_says_when_enter_only_moves_on():
         assert "Enter do it" in gm.text
         await gm.press("enter")
         assert "14 (called" in gm.text and not gm.modal
-
-
-async def test_a_swarm_asks_each_player_and_stops_when_a_wound_changes_the_dice():
-    game = ford("set Rat count=6 attack=9", "set Ada hp=900 hp_now=451", "set Bo hp=900 armor=0")
-    async with seated(game) as gm:
-        await gm.press("sa enter")
-        assert "Ada: defense" in gm.text and "3 totals" in gm.text
-        await gm.press("'5 6 7' enter")
-        assert "Bo: defense" in gm.text
-        await gm.press("'8 9 10' enter")
-        assert "Ada is wounded" in gm.text and "keep worst 4" in gm.text and "2 totals" in gm.text
-        await gm.press("'11 12' enter")
-        assert "defense=5/8/11/9/12/10" in game.history.events[-1].line
-        await gm.press("o")
-        assert "Rat → Bo: hit" in gm.text
 
 
 async def test_rest_shows_what_each_will_recover_first():
@@ -260,7 +245,7 @@ async def test_the_forecast_fills_in_and_states_its_assumptions():
             "Goes down",
             "on average",
             "20,000 fights",
-            "players are sharp",
+            "players pick the best target",
         ):
             assert words in gm.text
 
@@ -269,8 +254,10 @@ async def test_vnv_shows_phases_and_asks_the_player_at_each_step():
     game = Game(DOCKS, "start Ace=8 Brute=7 Goon=1")
     async with seated(game) as gm:
         assert "PHASE 32" in gm.text and "acts again" in gm.text
-        await gm.press("a3 enter")
-        assert "Ace: damage" in gm.text
+        await gm.press("3")
+        assert re.search(r"1d20 · needs \d+ or less", gm.row("▶ To hit"))
+        await gm.press("enter")
+        assert "▶ Damage" in gm.text
         await gm.press("4 enter nn a1 enter 8 enter")
         await gm.press("escape nnnn")
         assert "+24 Agility" in gm.row("▶ a Ace")
@@ -309,7 +296,10 @@ async def test_traits_and_weapons_are_edited_item_by_item():
     game = ford()
     async with seated(game, (120, 60)) as gm:
         await gm.press("e")
-        assert "How they stand" in gm.text and "Climber 3 other" in gm.row("Trait 2")
+        assert all(it in gm.text for it in ("Name", "▶ Hit points now", "Add condition"))
+        assert "Trait 2" not in gm.text
+        await gm.press("down down")
+        assert "Climber 3 other" in gm.row("Trait 2")
         await gm.click_on("Trait 2")
         await gm.press("backspace 'Cook 2' down down down down 'Sling 1' enter")
     assert [each.name for each in game["Ada"].traits] == ["Soldier", "Cook"]

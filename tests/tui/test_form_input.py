@@ -79,9 +79,8 @@ async def test_the_attack_form_shows_a_better_defense_and_its_price():
         assert "5d6 attack, 2d6 def" in seat.text
         await seat.press("a")
         await seat.finish_work()
-        assert (
-            "defends better, for 1 magic and no attack with it this round: 22% to hit" in seat.text
-        )
+        assert "defends better, for 1 magic and no attack with it" in seat.text
+        assert "round: 22% to hit" in seat.text
         await seat.press("d 9 enter")
     assert game["Chief"].magic == 3
 
@@ -100,7 +99,7 @@ def type_and_submit(game, form, text):
             form.press(character, mid_number=index > 0)
         else:
             form.set(form.focus, (form.text(form.focus) if index else "") + character)
-    game.session.do(form.result().command)
+    game.session.do(form.result())
 
 
 def outcome(act, game):
@@ -120,15 +119,19 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
     async with seated(game) as seat:
         screen = seat.app.main_screen
         typing = (FieldType.TEXT, FieldType.NUMBER)
-        fields = [(it, f.name) for it in forms_of(screen) for f in it.fields if f.type in typing]
-    for blank, name in fields:
-        form = type(blank)(blank.context, blank.verb)
+        fields = [
+            (screen.form_for(verb), field.name)
+            for verb, blank in forms_of(screen)
+            for field in blank.fields
+            if field.type in typing and (verb.name == "attack" or not verb.aims)
+        ]
+    for form, name in fields:
         # It begins and ends with a digit, since a hotkey at either end is a hotkey.
         middle = "".join(random.choices("0123d+-.,'bx é%", k=random.randrange(3)))
         typed = f"{random.randrange(1, 4)}{middle}{random.randrange(1, 7)}"
         key, _, index = name.removeprefix("key:").partition("/")
-        if key == "initiative" and index:
-            continue  # there, a letter is a jump to another row
+        if (key == "initiative" and index) or key == "number":
+            continue  # in one, a letter is a jump to another row; the other chooses the command
         if name.startswith("key:"):
             line = f'{form.rehearsal.phrase} {key}="{typed}"'
         else:
@@ -140,7 +143,7 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
     assert alike > 12
 
 
-@pytest.mark.parametrize("keys", ["e /b /c 5 enter", "e up /b /c tab 5 enter"])
+@pytest.mark.parametrize("keys", ["e /b /c 5 enter", "e up up /b /c tab tab 5 enter"])
 async def test_a_tag_in_the_edit_form_picks_one_sheet(keys):
     game = ford()
     before = {who.tag: who.life for who in game.fight}
@@ -151,7 +154,7 @@ async def test_a_tag_in_the_edit_form_picks_one_sheet(keys):
 
 async def test_a_slash_is_text_in_a_field_of_the_edit_form_that_was_chosen():
     async with seated(ford()) as seat:
-        await seat.press("e pagedown /b")
+        await seat.press("e up /b")
         assert "/b" in seat.row("Name") and "Ada" in seat.row("Who ")
 
 
@@ -169,13 +172,7 @@ async def test_the_odds_of_a_blast_count_the_typed_total():
         odds = seat.row("to hit ·").strip("│ ")
         await seat.press("escape B /c 5")
         await seat.finish_work()
-        assert f"each at Chief: {odds}" in seat.text
-
-
-async def test_tab_goes_on_to_the_next_of_several_totals():
-    async with seated(ford()) as seat:
-        await seat.press("s a enter 12 tab 9")
-        assert "12 9" in seat.row("totals ")
+        assert odds in seat.text
 
 
 async def test_a_rare_field_keeps_its_place_when_it_is_filled():

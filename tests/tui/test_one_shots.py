@@ -10,11 +10,9 @@ from tracker.tui.screens.start import StartScreen
 
 
 def hero(name, hp):
-    traits = "Archer enter enter Tracker enter enter Tough enter p enter enter"
-    return (
-        f"c {name} enter Scout enter {traits} Proud enter crossbow enter leather "
-        f"{'enter ' * 8} {hp} enter"
-    )
+    traits = "Archer enter Tracker enter Tough tab p enter"
+    gear = "crossbow enter leather"
+    return f"c {name} enter {traits} Proud enter {gear} {'pagedown ' * 3} {hp} enter"
 
 
 async def test_heroes_and_two_fights_from_the_keyboard_alone():
@@ -24,7 +22,7 @@ async def test_heroes_and_two_fights_from_the_keyboard_alone():
         )
         await gm.finish_work()
         assert "heroes win" in gm.text and "Ann goes down" in gm.text
-        await gm.press("s enter g n 15 enter 9 enter /a d12 enter A enter")
+        await gm.press("s enter g n 15 enter 9 enter /a d12 enter A A enter")
         assert "One side is left standing: heroes" in gm.text
         await gm.press(
             "e r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter"
@@ -45,7 +43,7 @@ async def test_heroes_and_two_fights_from_the_keyboard_alone():
 @pytest.mark.parametrize("kind", ["combat", "physical", "magic", "other"])
 async def test_a_choice_can_be_spelled_out(kind):
     async with seated(StartScreen()) as gm:
-        await gm.press(f"n enter c Ann enter enter Archer enter {kind}")
+        await gm.press(f"n enter c Ann enter Archer tab {kind}")
         assert f" {kind} " in gm.row("▶").partition("▼")[0]
 
 
@@ -143,7 +141,7 @@ async def test_replay_steps_jumps_and_plays_on_without_touching_the_save(tmp_pat
             assert f"command {step} of 5" in gm.text
         await gm.pilot.click(offset=(63, 21))
         await gm.press("p")
-        assert re.search("▲ Chief +out", gm.text) and "Spy" not in gm.text
+        assert re.search("▲ Chief +down", gm.text) and "Spy" not in gm.text
         await gm.press("P n")
         assert "NOW ▶" in gm.text and "30/30" in gm.row("Ada")
     assert path.read_bytes() == before

@@ -70,7 +70,7 @@ def test_keys_mean_what_the_gm_meant(save):
     with Terminal(*TRACKER, save) as terminal:
         terminal.wait_for("NOW ▶ Ada")
         terminal.send(kitty("/", 47) + SHIFT + CAPS_LOCK + kitty("R", 114, 2))
-        terminal.wait_for("No row has the tag R")
+        terminal.wait_for("No row starts with R")
 
         terminal.send(f"d9{ESC}{ENTER}{ESC}d9{ESC}n")  # in one piece
         terminal.wait_for("NOW ▶ Bo")
@@ -111,7 +111,7 @@ def test_the_linux_console_gets_only_marks_that_its_fonts_have(save, monkeypatch
     drawn = glyphs.for_this_terminal("".join(pictures) + sides.SYMBOLS)
     assert {each for each in drawn if not each.isascii()} <= in_every_font
     assert len(set(glyphs.for_this_terminal(sides.SYMBOLS))) == len(sides.SYMBOLS)
-    assert [row.strip() for row in big_letters.letters("27")] == ["", "27", ""]
+    assert [row.strip() for row in big_letters.letters("27")] == ["", "27", "", ""]
     assert set("".join(address.qr_code("http://127.0.0.1/"))) == {" ", "█"}
     with Terminal("env", "TERM=linux", *TRACKER, save) as terminal:
         terminal.wait_for("NOW > Ada")

@@ -116,7 +116,7 @@ async def test_the_loot_on_offer_is_not_that_of_someone_who_fled():
 
 async def test_a_form_names_its_field_and_not_the_key_of_a_file():
     async with seated(ford()) as gm:
-        await gm.press("e pagedown pagedown pagedown")
+        await gm.press("e pagedown pagedown pagedown pagedown")
         assert "▶ Weapon 1" in gm.text
         await gm.press("longbow")
         assert 'Weapons: "longbow" is not' in gm.text
@@ -127,7 +127,7 @@ async def test_a_form_names_its_field_and_not_the_key_of_a_file():
 
 
 async def test_a_long_order_shows_who_comes_next():
-    async with seated(Game(FORD, *["add Imp hp=1"] * 30, "start")) as gm:
+    async with seated(Game(FORD, *["add Imp hp=1"] * 45, "start")) as gm:
         last = next(row for row in gm.rows if " more " in row and row[0] == "╰")
         await gm.press("n" * (gm.rows.index(last) - 4))
         assert "▶" in gm.rows[4]

@@ -29,7 +29,7 @@ async def test_a_pasted_sheet_fills_the_form_and_the_other_rounding_is_offered()
 async def test_the_player_sees_the_powers_and_discards_one():
     game = Game(DOCKS)
     async with seated(BuilderScreen(game.session)) as gm:
-        await gm.press("c Zed " + "enter " * 6 + "k ctrl+s")
+        await gm.press("c Zed pagedown k enter")
         first, second = re.findall(r"[12]\. (.+?):", gm.text)
         await gm.press("1 enter")
     assert game["Zed"].powers[0].name == second != first
@@ -53,7 +53,7 @@ async def test_a_helpless_target_is_marked_and_a_player_is_asked_about_a_fall():
         await gm.press("a/b")
         assert "HELPLESS" in gm.row("Target")
         await gm.press("escape d9b enter")
-        assert "Ace: rolls with" in gm.text
+        assert "▶ Rolls with" in gm.text
         await gm.press("3 enter")
     assert game["Ace"].power == 67
 
@@ -67,7 +67,7 @@ async def test_no_form_has_two_fields_of_one_name_and_vnv_has_its_own_words(text
         shown += [it.title + it.binding.tooltip for it in screen.actions.values()]
         forms = forms_of(screen)
     assert len(forms) > 20
-    for form in forms:
+    for _, form in forms:
         labels = [field.label.casefold() for field in form.fields]
         assert sorted(labels) == sorted(set(labels)), form.title
         shown += [f"{field.label} {field.hint} {field.section}" for field in form.fields]

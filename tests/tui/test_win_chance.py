@@ -32,9 +32,9 @@ async def test_the_chance_follows_each_command_and_takes_no_dice():
     game = ford()
     async with seated(game, (170, 48)) as gm:
         before = await chance(gm)
-        assert "Chance of winning" in gm.text and re.search(r"careless \d+%, sharp", gm.text)
+        assert "Chance of winning" not in gm.text  # a level line would say nothing
         await gm.press("d 25 enter")
-        assert await chance(gm) < before - 10
+        assert await chance(gm) < before - 10 and "Chance of winning" in gm.text
         await gm.press("u")
         assert await chance(gm) == before
     assert game.do("auto").fight == ford("auto").fight
@@ -72,7 +72,7 @@ async def test_the_foes_turns_are_played_and_the_player_is_asked_to_defend():
     game = ford("remove Bo", "remove Rat", "next")
     async with seated(game) as gm:
         await gm.press("G")
-        assert "Ada: defense" in gm.text and "Chief attacks with" in gm.text
+        assert "▶ Ada defense" in gm.text and "Chief attacks with" in gm.text
         await gm.press("19 enter")
     assert game.now == (2, "Ada") and game.history.events[-1].command.rolls == {("defense", 0): 19}
 
@@ -81,13 +81,13 @@ async def test_it_comes_to_rest_on_a_fight_that_would_take_too_long(monkeypatch)
     monkeypatch.setattr("tracker.tui.win_chance.MAX_CPU_SECONDS", 0)
     async with seated(ford(), (170, 48)) as gm:
         await gm.finish_work()
-        assert "Too large to follow" in gm.text
+        assert "too large for a live forecast" in gm.text
 
 
 async def test_a_wave_and_a_hazard_are_prepared_by_key_and_palette():
     game = Game(FORD)
     async with seated(BuilderScreen(game.session)) as gm:
-        await gm.press("/d W 4 enter ctrl+p hazard enter enter")
+        await gm.press("/d W 4 enter ctrl+p hazard enter Flood enter")
     assert (game["Rat"].due, game["Rat"].arrives, game["Flood"].hazard) == (True, 4, True)
 
 
@@ -121,9 +121,9 @@ async def test_numbered_copies_are_tuned_by_their_number(copies):
 async def test_quick_resolve_shows_what_is_at_stake():
     game = ford()
     async with seated(game) as gm:
-        await gm.press("A")
+        await gm.press("A A")
         await gm.finish_work()
         assert re.search(r"To the end: heroes win \d+%; \w+ goes down", gm.text)
         await gm.press("enter")
         await gm.finish_work()
-    assert game.history.step(2).line == "auto until=end"
+    assert game.history.step(2).line == "auto"

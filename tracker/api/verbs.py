@@ -18,12 +18,10 @@ new_character = partial(
     Verb,
     "new",
     "New character",
-    guided=True,
     builder_key="c",
     campaign_key="c",
     makes_character=True,
-    short_title="Character",
-    footer={Mode.BUILDER: 1},
+    adds="A new hero, by the book",
     campaign_hint=(5, "new hero"),
 )
 
@@ -66,7 +64,7 @@ def award(
 def multiple_attack(
     name: str, title: str, help: str, count: Param, options: Sequence[Param], key: str = ""
 ) -> Verb:
-    """Return a verb that declares `count` actions, and spends them on attacking one target."""
+    """Return a verb that declares `count` actions, and spends them on attacking the targets."""
 
     def declare(draft: Draft, command: Command) -> None:
         attacker = draft[command.who("attacker")]
@@ -76,6 +74,17 @@ def multiple_attack(
         number = command.number(count.name)
         attacks.attack_in_series(draft, command, number, f" took {with_count(number, 'action')}")
 
-    first = (attacks.ATTACKER, params.target_of("attacker"), count, attacks.WEAPON)
+    targets = params.several(params.target_of("attacker"), fits=params.is_fighting)
+    first = (attacks.ATTACKER, targets, count, attacks.WEAPON)
     every = (*first, *attacks.options_for_series((*options, *attacks.EFFECT_OPTIONS)))
-    return Verb(name, title, help, run, every, fighting=True, aims=True, declare=declare, key=key)
+    return Verb(
+        name,
+        title,
+        help,
+        run,
+        every,
+        fighting=True,
+        aims=True,
+        declare=declare,
+        key=key,
+    )

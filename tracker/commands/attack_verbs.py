@@ -119,16 +119,6 @@ def _likely_blast_target(form: FormState) -> str:
     return next(groups, usual).name
 
 
-def _likely_blast_weapon(form: FormState) -> str:
-    """Return a spell if the attacker has one, since most weapons cannot hit several foes."""
-    fight, who = form.fight, form.who("attacker")
-    if not who:
-        return ""
-    held, spells = effects.weapon_in_hand(fight, who), fight.system.spells(who)
-    usable = (held, *effects.usable_weapons(fight, who))
-    return next((each for each in usable if each in spells), held)
-
-
 def _likely_swarm_targets(form: FormState) -> tuple[str, ...]:
     if not (group := form.who("group")):
         return ()
@@ -156,7 +146,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "attack",
             "Attack",
-            "One attack, on one target",
+            "By anyone, on one target or several",
             attack,
             (attacks.ATTACKER, params.target_of("attacker"), attacks.WEAPON, *options),
             fighting=True,
@@ -168,7 +158,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "swarm",
             "Swarm",
-            "A whole group attacks, dealt round the targets",
+            "The attack form, for a whole group",
             swarm,
             (
                 params.someone("group", params.is_group, acting=True),
@@ -178,20 +168,19 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 *attacks.options_for_series(options),
             ),
             key="s",
-            footer={Mode.FIGHT: 3},
             fighting=True,
             aims=True,
         ),
         Verb(
             "blast",
             "Blast",
-            "One roll and one cost against several foes, as with a fireball",
+            "The attack form, for one roll against several, as with a fireball",
             blast,
             (
                 attacks.ATTACKER,
                 blasted,
                 caught,
-                evolve(attacks.WEAPON, offer=_likely_blast_weapon),
+                attacks.WEAPON,
                 *attacks.options_for_series(options, but="roll"),
             ),
             key="B",

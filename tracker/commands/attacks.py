@@ -14,6 +14,7 @@ from tracker.commands.health import require_standing
 from tracker.commands.tally import AttackTally
 from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import Command
+from tracker.model.dice.rolls import NotCalledYet
 from tracker.model.draft import Draft, Secret, Source
 from tracker.model.refusal import RuleRefusal, match_name
 from tracker.model.verb import Kind, Param
@@ -67,7 +68,10 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     if pay:
         draft.put(actions.with_action_declared(draft.fight, draft[who], options))
         cost = plan.commit(draft)
-    blow = plan.resolve(draft)
+    try:
+        blow = plan.resolve(draft)
+    except NotCalledYet:
+        blow = Blow(False, 0, "")
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
     attacker, target = draft[who], plan.aim.target.id
@@ -142,7 +146,6 @@ def attack_in_series(draft: Draft, command: Command, count: int, verb: str) -> N
             draft.note(f"The attacks stopped after {index}: {refusal.reason}", tone="warning")
             break
         draft.dice.announce(*plan.calls)
-        draft.dice.attacks_to_come = -(-(count - index) // len(remaining))
         tally.add(plan.aim, blow := strike(draft, plan))
         effects.after_damage(draft, target)
         affected[target.id] += blows_with_effect(draft, plan, blow)

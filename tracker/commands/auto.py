@@ -1,25 +1,27 @@
-"""The `auto` command (quick-resolve), in which the tracker plays everyone, or only some sides."""
+"""The `auto` command (quick-resolve), in which the tracker plays everyone, or only some."""
 
 from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
 from tracker.commands import attacks, params
-from tracker.commands.rounds import EFFECT_ROLLS
+from tracker.commands.rounds import EFFECT_ROLLS, next_turn
 from tracker.commands.tally import AttackTally
-from tracker.model.combatant import NOBODY, TACTICS
+from tracker.model.combatant import NOBODY, TACTICS, TACTICS_HELP, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, LogPart, Source
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.text import join_words, with_count
-from tracker.model.verb import ExtraPairs, Kind, Param, Verb
+from tracker.model.verb import ExtraPairs, Kind, Mode, Param, Verb
 from tracker.rules import autoplay, tactics, turns
 from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem
 from tracker.rules.tactics import Policy
 
+AUTO = "auto"
+NPCS = "npcs"  # the flag that plays everyone who is not a player
 MAX_ATTACKERS_NAMED = 4
 MAX_OTHER_LINES = 50  # log lines about effects, arrivals and the like
 
@@ -38,6 +40,11 @@ def chosen_tactics(fight: Fight, command: Command) -> tactics.TacticsBySide:
     return tactics.read(fight, filter(str.strip, command.text("tactics").split(",")))
 
 
+def plays_everyone(command: Command) -> bool:
+    """Return whether it is a quick-resolve of the players too, in which they roll nothing."""
+    return command.verb == AUTO and not (command.has(NPCS) or command.has("sides"))
+
+
 def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.is_contested():
         standing = join_words(draft.fight.teams_standing()) or "nobody"
@@ -46,11 +53,18 @@ def auto(draft: Draft, command: Command) -> None:
     first = max(1, draft.fight.round)
     sides = parse_sides(draft.fight, command.text("sides"))
     chosen = chosen_tactics(draft.fight, command)
-    if command.rolls and not sides:
-        raise Refusal("The tracker makes every roll, unless `sides=` says whom it plays.")
+    npcs, only_some = command.has(NPCS), not plays_everyone(command)
+
+    def plays(who: Combatant) -> bool:
+        return (not sides or who.side in sides) and not (npcs and who.player)
+
+    if command.rolls and not only_some:
+        raise Refusal("The tracker makes every roll, unless `npcs` or `sides=` says whom it plays.")
     if not draft.fight.round:
         turns.begin_round(draft)
-    if sides and autoplay.is_turn_of_other_side(draft.fight, sides):
+    elif npcs and autoplay.is_turn_of_another(draft.fight, plays):
+        next_turn(draft, command)
+    if only_some and autoplay.is_turn_of_another(draft.fight, plays):
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
     tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
@@ -58,7 +72,7 @@ def auto(draft: Draft, command: Command) -> None:
 
     def strike(plan: Attack) -> None:
         nonlocal last
-        if sides:  # players may be asked to roll, so each attack needs its own index
+        if only_some:  # players may be asked to roll, so each attack needs its own index
             aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
             plan = draft.system.aim(draft, aim)
             played[aim.attacker.id] = None
@@ -71,13 +85,15 @@ def auto(draft: Draft, command: Command) -> None:
 
     draft.force = False  # the GM may force `auto` itself, but the tracker plays by the rules
     policy = Policy(draft.fight, chosen, draft.dice.check_cancelled)
-    ending = autoplay.play(draft, policy, strike, command.number("rounds"), until, sides=sides)
+    rounds = command.number("rounds")
+    ending = autoplay.play(draft, policy, strike, rounds, until, plays=plays if only_some else None)
     logged, draft.log[log_start:] = draft.log[log_start:], []
     if 0 < len(played) <= MAX_ATTACKERS_NAMED:
         named: list[LogPart] = [part for who in played for part in (", ", Source(draft[who]))]
         tally.log_totals(*named[1:], " attacked")
     else:
-        what = join_words(sides) or with_count(max(last, first) - first + 1, "round")
+        what = "the other turns" if npcs else with_count(max(last, first) - first + 1, "round")
+        what = join_words(sides) or what
         tally.log_totals(f"The tracker played {what}")
     _log_summary(draft, tally, logged, {who: at - log_start for who, at in struck.items()})
     if ending:
@@ -108,7 +124,7 @@ def _log_summary(
             draft.log.append(logged[at])
 
 
-def playable_sides(fight: Fight) -> list[str]:
+def _playable_sides(fight: Fight) -> list[str]:
     """Return the sides that the tracker could play: those that fight and have no player."""
     teams = fight.teams
     theirs = {teams.players, *(who.home_side for who in fight if who.player)}
@@ -122,18 +138,20 @@ def verb(system: AnySystem) -> Verb:
     rolls += [*system.round_options, EFFECT_ROLLS]
     until = params.one_of("until", list(autoplay.STOPPING_POINTS), "end")
     return Verb(
-        "auto",
+        AUTO,
         "Quick-resolve",
-        "The tracker plays everyone, or only the foes",
+        "The tracker plays everyone who is not a player, or the whole fight",
         auto,
         (
+            Param(NPCS, Kind.FLAG, "everyone who is not a player", label="Not the players"),
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
             evolve(until, label="Until", hotkeys="u"),
             Param(
                 "tactics",
                 Kind.WORD,
-                "sharp wastes nothing; none: each one's own",
+                TACTICS_HELP,
                 hotkeys="t",
+                rare=True,
                 choices=lambda form: TACTICS,
             ),
             Param(
@@ -141,12 +159,16 @@ def verb(system: AnySystem) -> Verb:
                 Kind.WORD,
                 label="Only",
                 hotkeys="o",
-                choices=lambda form: playable_sides(form.fight),
+                choices=lambda form: _playable_sides(form.fight),
+                rare=True,
             ),
             *(evolve(each, unlisted=True) for each in rolls),
         ),
         ExtraPairs.ROLLS,
         fighting=True,
+        series=True,
         key="A",
+        footer={Mode.FIGHT: 6},
+        short_title="Auto",
         asks_first=False,
     )

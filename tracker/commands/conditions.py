@@ -12,7 +12,7 @@ from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.text import join_words
-from tracker.model.verb import FormState, Kind, Param, Verb
+from tracker.model.verb import FormState, Kind, Mode, Param, Verb
 from tracker.rules import actions, effect_table, effects
 from tracker.rules.attack import Aim
 from tracker.rules.system import AnySystem
@@ -149,10 +149,11 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "condition",
             "Condition",
-            "An effect such as burning or prone, or any other tag",
+            "An effect such as burning or prone, or any other label",
             condition,
             (params.AFFECTED, words, *_OPTIONS),
             key="c",
+            footer={Mode.FIGHT: 4},
         ),
         Verb(
             "inflict",

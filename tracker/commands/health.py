@@ -125,7 +125,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 *system.damage_options,
             ),
             key="d",
-            footer={Mode.FIGHT: 4},
+            footer={Mode.FIGHT: 3},
         ),
         Verb(
             "heal",
@@ -139,7 +139,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             ),
             key="h",
             campaign_key="h",
-            footer={Mode.FIGHT: 5},
+            footer={Mode.FIGHT: 7},
         ),
         Verb(
             "note",

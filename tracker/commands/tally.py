@@ -56,7 +56,7 @@ class AttackTally:
         attacks, hits = self._attacks.total(), self._hits.total()
         counts = [with_count(attacks, "attack"), with_count(hits, "hit")]
         counts += [with_count(number, *words) for words, number in self._notable.items()]
-        totals, loud = Secret(f": {', '.join(counts)}"), f"{hits} of {attacks} hit"
+        totals, loud = Secret(f": {', '.join(counts)}"), "no damage" if hits else "all miss"
         self._draft.say(*opening, totals, ".", details=self._details, loud=loud)
 
     def log_target(self, who: int) -> None:
@@ -66,6 +66,10 @@ class AttackTally:
         hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
         if not self._hits[who]:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
+        elif after.count and (change := describe_health_change(before, after)):
+            draft.say(after, hits, ":", *change, tone=tone_of(before, after))
+        elif after.count and self._taken[who]:
+            draft.say(after, hits, ": none fell.", tone="hit")
         elif taken := self._taken[who]:
             words = " took ", secret_unless_player(after, f"{taken:,} "), "damage", hits, "."
             change = describe_health_change(before, after)

@@ -32,7 +32,7 @@ UNDO = Verb(
     key="u",
     builder_key="u",
     campaign_key="u",
-    footer={Mode.FIGHT: 6},
+    footer={Mode.FIGHT: 5},
     skips_form=True,
 )
 REDO = Verb(
@@ -67,6 +67,8 @@ AMEND = Verb(
     ExtraPairs.KEYS,
     key="l",
     campaign_key="l",
+    footer={Mode.FIGHT: 10},
+    short_title="Correct",
     asks_first=False,
 )
 

@@ -23,8 +23,7 @@ from tracker.commands import (
 from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
 from tracker.model.command import Command
-from tracker.model.dice.pool import CalledRoll, Roll
-from tracker.model.dice.rolls import Call, RehearsalRoller, Roller, RollSlot, StoppedAtRoll
+from tracker.model.dice.rolls import Call, RehearsalRoller, Roller, StoppedAtRoll
 from tracker.model.draft import Draft, Fetch, nothing_to_fetch
 from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import Fight
@@ -74,20 +73,12 @@ def perform(
     command: Command,
     random: Random,
     fetch: Fetch = nothing_to_fetch,
-    ask: Callable[[Call, Draft], CalledRoll | None] | None = None,
     check_cancelled: FightCancelCheck = never_cancel,
 ) -> Event:
-    """Run a command, and return its event.
-
-    `ask` is called for each roll that a player has to make, with the draft at that point. If it
-    returns None, the tracker rolls.
-    """
-    dice = Roller(
-        random,
-        command.rolls,
-        ask and (lambda call: ask(call, draft)),
-        lambda: check_cancelled(draft.fight),
-    )
+    """Run a command, and return its event."""
+    # In a series, typing one player's total must not change the attacks that the others face.
+    apart = verb_of(fight, command).series and bool(command.rolls)
+    dice = Roller(random, command.rolls, lambda: check_cancelled(draft.fight), apart)
     draft: Draft = Draft(fight, dice, command, fetch)
     return evolve(run_draft(fight, draft), line=command_line(fight, command))
 
@@ -98,7 +89,7 @@ def command_line(fight: Fight, command: Command) -> str:
 
 def run_draft(fight: Fight, draft: Draft) -> Event:
     """Run the draft's command, and return its event. `fight` is the state before it."""
-    _run(draft)
+    run_rules(draft)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
         if who.status.is_down:
             draft.put(evolve(who, fell=True))
@@ -114,7 +105,8 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
     )
 
 
-def _run(draft: Draft) -> None:
+def run_rules(draft: Draft) -> None:
+    """Run the draft's command on it, without making an event."""
     command, verb = draft.command, verb_of(draft.fight, draft.command)
     named = [who for ids in command.people.values() for who in ids]
     if any(who not in draft.fight.combatants for who in named):
@@ -172,7 +164,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
     dice = RehearsalRoller()
     draft, refusal = Draft(fight, dice, command, fetch), None
     try:
-        _run(draft)
+        run_rules(draft)
     except StoppedAtRoll:
         pass
     except Refusal as refused:
@@ -191,19 +183,3 @@ def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attac
         return [
             attacks.aim(draft, draft[attacker[0]], draft[who], command) for who in targets[:most]
         ]
-
-
-def rolls_before_player(fight: Fight, command: Command, random: Random) -> dict[RollSlot, Roll]:
-    """Return what the tracker will have rolled by the time a player first has to roll."""
-
-    def ask(call: Call) -> CalledRoll | None:
-        raise StoppedAtRoll
-
-    dice = Roller(random, command.rolls, ask)
-    try:
-        _run(Draft(fight, dice, command))
-    except StoppedAtRoll:
-        return {call.slot: roll for call, roll in dice.recent if call.slot not in command.rolls}
-    except Refusal:
-        pass
-    return {}

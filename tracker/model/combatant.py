@@ -16,6 +16,7 @@ NOBODY = 0
 FOES = "foes"  # the default side, except for players' characters
 RANDOM, SHARP = "random", "sharp"
 TACTICS = (RANDOM, "weakest", SHARP)
+TACTICS_HELP = "whom they attack: anyone, the weakest, or (sharp) the best target"
 NO_DICE = Pool()
 
 
@@ -32,7 +33,7 @@ class Status(StrEnum):
 
     @property
     def words(self) -> str:
-        return "out of the game" if self is Status.OUT_OF_GAME else self.value
+        return {"out": "down", "out-of-game": "out of the game"}.get(self.value, self.value)
 
     @property
     def is_up(self) -> bool:

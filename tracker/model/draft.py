@@ -143,8 +143,6 @@ class Draft(Generic[C, R]):
         self._write(Entry(text, working, tone, told, tuple(details), loud))
 
     def _write(self, entry: Entry) -> None:
-        if (rolls := self.dice.take_recent()) and entry.tone != "quiet" and not entry.details:
-            entry = evolve(entry, rolls=rolls)
         amounts, self._unlogged_amounts = self._unlogged_amounts, []
         if len(amounts) > MAX_ROLLS_PER_LINE:
             entry = evolve(entry, details=(*amounts, *entry.details))

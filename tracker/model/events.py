@@ -13,7 +13,7 @@ from attrs import evolve, field, fields, frozen
 from tracker.model import sightings
 from tracker.model.combatant import Combatant
 from tracker.model.command import AMEND, DAY, END, JOIN, NO_COMMAND, REST, SESSION, Command
-from tracker.model.dice.rolls import ShownRoll, ThrownDice
+from tracker.model.dice.rolls import ThrownDice
 from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.keys import Table
 from tracker.model.outcome import Outcome
@@ -40,7 +40,6 @@ class Entry:
     told: str = ""
     details: tuple[str, ...] = ()  # for a summary, the lines that it expands to
     loud: str = ""  # a few words to show in large letters, for the GM only
-    rolls: tuple[ShownRoll, ...] = ()
 
     @property
     def subjects(self) -> tuple[int, ...]:

@@ -38,6 +38,7 @@ class Key:
         attribute: The combatant's field that it sets. By default, its name.
         label: What a form and the log call it.
         present: It holds a current value, such as hit points left, and is not part of the sheet.
+        asked: When a hero is added, Enter stops at its field while that is empty.
         rare: A form hides it until the GM asks for more fields.
         item: For a list, the label of one item. A form gives each item its own field.
         choices: The words that a form offers.
@@ -55,6 +56,7 @@ class Key:
     attribute: str = Factory(lambda key: key.name, takes_self=True)
     label: str = Factory(lambda key: key.name.replace("_", " "), takes_self=True)
     present: bool = False
+    asked: bool = False
     rare: bool = False
     item: str = ""
     choices: tuple[str, ...] = ()

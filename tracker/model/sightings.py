@@ -27,12 +27,14 @@ class Sightings:
         labels: By id, the name or alias under which someone was last seen.
         names: By id, that label with the number that the players know them by.
         given: Every name that has been given out, casefolded, with its combatant's id.
+        order: The ids, in the order in which they were first seen.
     """
 
     begun: bool = False
     labels: Mapping[int, str] = field(factory=dict)
     names: Mapping[int, str] = field(factory=dict)
     given: Mapping[str, int] = field(factory=dict)
+    order: tuple[int, ...] = ()
 
     def shows(self, who: Combatant) -> bool:
         return not who.unseen and (self.begun or who.with_the_party)
@@ -68,7 +70,8 @@ class Sightings:
             names[who.id], given[name.casefold()] = name, who.id
             in_use.add(name.casefold())
         labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
-        return evolve(self, labels=labels, names=names, given=given)
+        order = (*self.order, *sorted(ids - self.labels.keys()))
+        return evolve(self, labels=labels, names=names, given=given, order=order)
 
     def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
         """Return the ids of numbered copies whose number would reveal that others are hidden."""

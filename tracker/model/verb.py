@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Any
 
-from attrs import field, frozen
+from attrs import Factory, field, frozen
 
 from tracker.model import limits
 from tracker.model.combatant import Combatant
@@ -98,6 +98,7 @@ class Param:
         called_by: For an amount, the name of the ROLL parameter that can give its dice's total.
         tagged: Typing a row's tag can fill it in, although its kind is not WHO or WHOS.
         is_file: It takes a file's path, which a form asks for with the file picker.
+        asked: Although it is not required, Enter stops at its field while that is empty.
         rare: A form hides it until the GM asks for more fields.
         unlisted: It can be typed, but forms, help and completion leave it out.
         fits: Filters the combatants that `side:foes` or `Guard*` stands for.
@@ -117,6 +118,7 @@ class Param:
     hotkeys: str = ""
     called_by: str = ""
     tagged: bool = False
+    asked: bool = False
     rare: bool = False
     is_file: bool = False
     unlisted: bool = False
@@ -168,7 +170,6 @@ class Verb:
         aims: It is an attack. Its first two parameters are the attacker and the targets, and its
             form shows the odds.
         declare: A rule that runs before `run`, and also before the form works out the odds.
-        guided: In its form, Enter moves to the next field instead of submitting.
         sections: The headings of a long form, each with the names of its parameters.
         key: Its default keyboard key in a fight. Without one, it is only in the palette.
         builder_key: Its default key in the encounter builder.
@@ -186,6 +187,8 @@ class Verb:
         asks_first: The GM is asked before it lets reinforcements arrive or a group break.
         takes_sheets: It brings in or edits sheets, which may fit another house rule better.
         makes_character: It creates a new character by the game's rules.
+        adds: It adds someone, and is offered in the Add form with these words.
+        series: It makes any number of attacks. By default, it does if it aims and takes ROLLS.
     """
 
     name: str
@@ -197,7 +200,6 @@ class Verb:
     fighting: bool = False
     aims: bool = False
     declare: Rule | None = None
-    guided: bool = False
     sections: Mapping[str, str] = field(factory=dict)
     key: str = ""
     builder_key: str = ""
@@ -215,6 +217,10 @@ class Verb:
     asks_first: bool = True
     takes_sheets: bool = False
     makes_character: bool = False
+    adds: str = ""
+    series: bool = Factory(
+        lambda verb: verb.aims and any(it.kind is Kind.ROLLS for it in verb.params), takes_self=True
+    )
 
     def is_offered_in(self, mode: Mode) -> bool:
         if mode is Mode.BUILDER:
@@ -230,12 +236,6 @@ class Verb:
     def footer_label_in(self, mode: Mode) -> str:
         """Return its label in that mode's footer, or "" if the footer does not show it."""
         return (self.short_title or self.title) if mode in self.footer else ""
-
-    @property
-    def is_single_attack(self) -> bool:
-        """Whether it makes exactly one attack, with one attack roll, on one target."""
-        one_target = self.aims and self.params[1].kind is Kind.WHO
-        return one_target and all(param.kind is not Kind.ROLLS for param in self.params)
 
     @property
     def usage(self) -> str:

@@ -1,6 +1,6 @@
 """Playing a fight automatically, turn by turn, by the real rules and each combatant's tactic."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 
 from attrs import evolve
 
@@ -78,24 +78,24 @@ def play(
     rounds: int = 0,
     until: str = "end",
     hopeless: Callable[[Fight], bool] = lambda fight: False,
-    sides: Collection[str] = (),
+    plays: Callable[[Combatant], bool] | None = None,
 ) -> str:
     """Play until the fight is won or has to stop. Return the reason for a stop, or "".
 
-    `hopeless` can report early that nobody can be hurt any more. If `sides` is given, only those
-    sides are played, and it stops at anyone else's turn.
+    `hopeless` can report early that nobody can be hurt any more. If `plays` is given, only those
+    who pass it are played, and it stops at anyone else's turn.
     """
     if not draft.fight.round:
         turns.begin_round(draft)
     for who in reversed(draft.fight.lineup()):  # so that the first in the order acts first
-        if who.holding and who.fighting and (not sides or who.side in sides):
+        if who.holding and who.fighting and (not plays or plays(who)):
             turns.cut_in(draft, who)
     last_round = draft.fight.round - 1 + min(rounds or MAX_ROUNDS, MAX_ROUNDS)
     stop, harmless, heroes = STOPPING_POINTS[until], 0, list[Combatant]()
     while True:
         if stopped := _reason_to_stop(draft, heroes, stop):  # hurt as their turn began
             return stopped
-        if sides and is_turn_of_other_side(draft.fight, sides):
+        if plays and is_turn_of_another(draft.fight, plays):
             return ""
         harmless, stopped = _take_turn(draft, policy, strike, stop, harmless)
         if stopped:
@@ -117,6 +117,7 @@ def play(
             return ""
 
 
-def is_turn_of_other_side(fight: Fight, sides: Collection[str]) -> bool:
+def is_turn_of_another(fight: Fight, plays: Callable[[Combatant], bool]) -> bool:
+    """Return whether the GM has to play this turn, because the tracker is not to, or cannot."""
     who = fight.acting
-    return bool(who and who.fighting and (who.side not in sides or who.hazard))
+    return bool(who and who.fighting and (who.hazard or not plays(who)))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from tracker.model import keys, limits
-from tracker.model.combatant import FOES, TACTICS, UP, Combatant, Status
+from tracker.model.combatant import FOES, TACTICS, TACTICS_HELP, UP, Combatant, Status
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
 from tracker.model.draft import Draft
@@ -70,12 +70,12 @@ COMMON_KEYS = (
         present=True,
         rare=True,
     ),
-    keys.choice_key("status", list(Status), present=True),
+    keys.choice_key("status", list(Status), "out is down; out-of-game is for good", present=True),
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
     Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
-    keys.choice_key("tactics", TACTICS, "empty: sharp for a player, else random"),
+    keys.choice_key("tactics", TACTICS, TACTICS_HELP),
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),
     Key("object", keys.flag, "takes no turn", rare=True),

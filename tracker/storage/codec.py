@@ -15,8 +15,8 @@ from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, overrid
 from tracker.model.combatant import Combatant, Condition, Status
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import CalledRoll, Pool, write_roll
-from tracker.model.dice.rolls import RollSlot, ShownRoll, ThrownDice
-from tracker.model.events import Event
+from tracker.model.dice.rolls import RollSlot, ThrownDice
+from tracker.model.events import Entry, Event
 from tracker.model.fight import EVENT_FIELDS, Fight
 from tracker.model.keys import Table, one_of
 from tracker.model.refusal import Refusal, suggest
@@ -114,11 +114,6 @@ _register(_NumberKey, int, str)
 # So dice, ids and the turn order are each stored as one short string.
 
 
-def _read_shown_roll(text: str) -> ShownRoll:
-    total, faces, label = printable(text).split("|", 2)
-    return ShownRoll(label, int(total), faces)
-
-
 def _read_order(text: str) -> tuple[Place, ...]:
     try:
         return tuple(Place(*map(int, each.split("@"))) for each in text.split())
@@ -164,7 +159,6 @@ def _write_people(people: Mapping[str, Iterable[int]]) -> str:
     return "; ".join(f"{name}={','.join(map(str, ids))}" for name, ids in people.items())
 
 
-_register(ShownRoll, _read_shown_roll, lambda roll: f"{roll.total}|{roll.faces}|{roll.label}")
 _register(tuple[Place, ...], _read_order, lambda order: " ".join(f"{a}@{b}" for a, b in order))
 _register(tuple[ThrownDice, ...], _read_throws, _write_rolls)
 _register(Mapping[RollSlot, CalledRoll], _read_rolls, lambda rolls: _write_rolls(rolls.items()))
@@ -184,6 +178,13 @@ def _condition_reader(cls: Any) -> Any:
     """A hand edit may give a condition as its text alone."""
     read = make_dict_structure_fn(cls, _converter)
     return lambda value, _: read({"text": value} if isinstance(value, str) else value, cls)
+
+
+@_converter.register_structure_hook_factory(lambda kind: kind is Entry)
+def _entry_reader(cls: Any) -> Any:
+    """Format 2 repeated the dice of an entry's working under `rolls`, which is not needed."""
+    read = make_dict_structure_fn(cls, _converter)
+    return lambda table, _: read({key: table[key] for key in table if key != "rolls"}, cls)
 
 
 @_converter.register_unstructure_hook_factory(

@@ -10,7 +10,8 @@ from tracker.model.keys import Key, Reader, Table
 from tracker.model.refusal import Faults, suggest_key
 from tracker.storage import files, locations, toml_editing
 
-_KEYS = ("theme", "live_forecast", "keys", "page")
+_SWITCHES = ("live_forecast", "players_roll")
+_KEYS = ("theme", *_SWITCHES, "keys", "page")
 USUAL_PORT = 8377
 _PAGE_KEYS = (
     Key("serve", keys.flag),
@@ -35,8 +36,9 @@ class Settings:
     theme: str = ""
     keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # the hotkeys of each action
     faults: tuple[str, ...] = ()
-    live_forecast: bool = True
     page: PageSettings = PageSettings()
+    live_forecast: bool = True
+    players_roll: bool = True  # with their own dice, so that forms ask for their totals
 
 
 def path() -> Path:
@@ -54,9 +56,10 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
         faults.found.append(f"`{name[:60]}`: unknown key. {advice} Actions go under a [keys] line.")
     with faults.at("`theme`"):
         theme_name = theme(table["theme"]) if "theme" in table else ""
-    live = True
-    with faults.at("`live_forecast`"):
-        live = keys.flag(table.get("live_forecast", True))
+    switches = {}
+    for name in filter(table.__contains__, _SWITCHES):
+        with faults.at(f"`{name}`"):
+            switches[name] = keys.flag(table[name])
     with faults.at("[keys]"):
         for name, given in keys.normalize_keys(table.get("keys", {})).items():
             with faults.at(f"[keys]: `{name[:60]}`"):
@@ -67,7 +70,7 @@ def read(theme: Reader[str], action: Reader[str], hotkeys: Reader[tuple[str, ...
             with faults.at("[page]"):
                 page |= keys.read_table({name: given}, _PAGE_KEYS)
     messages = tuple(f"{path()}: {fault}" for fault in faults.found)
-    return Settings(theme_name, bindings, messages, live, PageSettings(**page))
+    return Settings(theme_name, bindings, messages, PageSettings(**page), **switches)
 
 
 def save_setting(name: str, value: str | bool, table: str = "") -> None:

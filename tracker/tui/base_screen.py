@@ -36,7 +36,7 @@ T = TypeVar("T")
 
 MIN_WIDTH, MIN_HEIGHT = 60, 16
 SECONDS_BEFORE_PROGRESS = 0.25  # of work, after which it moves to a thread and shows its progress
-_FOOTER_END = {"palette": "Palette", "quit": "Quit", "help": "Help"}
+_FOOTER_END = {"quit": "Quit", "palette": "More", "help": "Help"}
 
 
 class _TakingTooLong(Interruption):
@@ -165,15 +165,15 @@ class BaseScreen(Screen[None], inherit_bindings=False):
                 super().refresh_bindings()
 
     def _footer_bindings(self) -> list[Binding]:
-        """Return as many as fit the width. The last, which is help, always stays."""
+        """Return as many as fit the width. The last two, the palette and help, always stay."""
         shown = [
             replace(action.binding, key=action.keys[0], description=label, show=True)
             for id, label in self.footer_labels.items()
             if (action := self.actions.get(id)) and action.keys
         ]
         widths = [cell_len(bindings.key_label(it.key) + it.description) + 3 for it in shown]
-        while len(shown) > 1 and sum(widths) > self.app.size.width:
-            del shown[-2], widths[-2]
+        while len(shown) > 2 and sum(widths) > self.app.size.width:
+            del shown[-3], widths[-3]
         return shown
 
     def key_faults(self) -> list[str]:

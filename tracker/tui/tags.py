@@ -32,7 +32,7 @@ class TagReader:
         if who := fight.tagged(self._typed):
             return who
         raise Refusal(
-            f"No row has the tag {self._typed}. A tag is the letter at the start of a row."
+            f"No row starts with {self._typed}. Press / and the letter at the start of a row."
         )
 
     def choices(self, fight: Fight) -> Text:

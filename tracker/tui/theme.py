@@ -29,7 +29,7 @@ _COLOURS = {
         "good": "#4fd675",
         "warn": "#ff9d42",
         "bad": "#ff5555",
-        "note": "#d08bff",
+        "note": "#b9a6ff",
         "power": "#4fc3f0",
     },
     LIGHT: {
@@ -78,8 +78,8 @@ _REDUCED = {
 }
 # The colours of the sides, in order, for a dark theme (True) and a light one.
 _SIDES = {
-    True: ("#4fc3f0", "#ff7ab8", "#c9d94a", "#5fe0c0", "#b39dff", "#e0b080"),
-    False: ("#0b6a9c", "#b0206e", "#5f6b00", "#00705c", "#5a3fc0", "#7a5230"),
+    True: ("#4fc3f0", "#ee8be8", "#c9d94a", "#5fe0c0", "#8f9dff", "#e0b080"),
+    False: ("#0b6a9c", "#9c2496", "#5f6b00", "#00705c", "#5a3fc0", "#7a5230"),
 }
 _ROLES = {
     "bold": "bold",

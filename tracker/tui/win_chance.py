@@ -13,7 +13,7 @@ from tracker.model.forecast_results import Forecast
 from tracker.model.history import History
 from tracker.model.refusal import CancelCheck, Interruption, Refusal
 from tracker.tui.jobs import Job, Jobs
-from tracker.views.gm import strength_chart
+from tracker.views.gm import strength
 from tracker.views.gm.win_chance_chart import WinChances
 
 DELAY = 0.2  # seconds after a command, since the GM's next key may well come first
@@ -37,7 +37,6 @@ class WinChance:
         """With `reroll`, each simulated fight rolls the encounter file's dice again."""
         self._jobs, self._redraw, self._reroll, self._group = jobs, redraw, reroll, group
         self._fight: Fight | None = None
-        self._with_range = False
         self._timer: asyncio.TimerHandle | None = None
         self._job: Job[WinChances] | None = None
         self._last_chart = WinChances()
@@ -49,11 +48,11 @@ class WinChance:
     def chart(self) -> WinChances:
         return self._job.value if self._job and self._job.value else self._last_chart
 
-    def follow(self, history: History, with_range: bool) -> None:
-        """Start again if the fight has changed. `with_range` adds the other tactics' chances."""
-        if history.fight is not self._fight or with_range != self._with_range:
+    def follow(self, history: History) -> None:
+        """Start again if the fight has changed."""
+        if history.fight is not self._fight:
             self.stop()
-            self._fight, self._with_range = history.fight, with_range
+            self._fight = history.fight
             self._timer = asyncio.get_running_loop().call_later(DELAY, self._start, history)
 
     def stop(self) -> None:
@@ -101,8 +100,9 @@ class WinChance:
         def chart(now: Forecast) -> WinChances:
             return WinChances(side, now, {step: known[step][1] for step in sorted(known)})
 
-        simulate = simulation.run_with_tactics_range if self._with_range else simulation.run
-        for now in simulate(fight, None, 0, check_cancelled, SECONDS_FOR_NOW, anew=self._reroll):
+        for now in simulation.run(
+            fight, None, 0, check_cancelled, SECONDS_FOR_NOW, anew=self._reroll
+        ):
             if now.fights >= min(now.wanted, MIN_FIGHTS):
                 known[len(story)] = events[-1], now.win(side)
                 yield chart(now)
@@ -125,6 +125,6 @@ def _steps_to_chart(story: Sequence[Event]) -> list[int]:
     them, so that most points can be reused as it grows."""
     steps = [
         0,
-        *(step for step, event in enumerate(story, 1) if strength_chart.affects_strength(event)),
+        *(step for step, event in enumerate(story, 1) if strength.affects_strength(event)),
     ]
     return steps[:: 1 << (len(steps) // MAX_PAST_STEPS).bit_length()]

@@ -18,12 +18,18 @@ TONES = {
     "quiet": "dim",
     "round": "accent bold",
     "hit": "bold",
-    "fall": "bad bold",
+    "fall": "bold",
     "heal": "good",
     "note": "note",
     "warning": "warn",
     "victory": "accent bold",
 }
+_HARM_TO_PARTY, _HARM_TO_OTHERS = {"hit": "bad", "fall": "bad bold"}, {"fall": "good bold"}
+
+
+def role_for(tone: str, about_party: bool) -> str:
+    """Return the roles for a line of the log. Red is kept for harm to the party."""
+    return (_HARM_TO_PARTY if about_party else _HARM_TO_OTHERS).get(tone, TONES[tone])
 
 
 def plain(line: Text) -> str:

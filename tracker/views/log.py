@@ -1,14 +1,23 @@
 """Log entries as lines of styled text."""
 
+from collections.abc import Container
+
 from rich.text import Text
 
 from tracker.model.events import Entry
+from tracker.model.fight import Fight
 from tracker.views import lines
 
 
-def entry_lines(entry: Entry, width: int, key: str = "o") -> list[Text]:
+def role_of(entry: Entry, fight: Fight, friends: Container[str]) -> str:
+    """Return an entry's roles. `friends` are the sides of the players' team."""
+    subject = next(map(fight.present_or_departed, entry.subjects), None)
+    return lines.role_for(entry.tone, bool(subject and subject.home_side in friends))
+
+
+def entry_lines(entry: Entry, role: str, width: int, key: str) -> list[Text]:
     """Return an entry and its working. `key` is the hotkey that opens an entry's details."""
-    text = entry.text, lines.TONES[entry.tone]
+    text = entry.text, role
     if entry.tone == "round":
         rule = " " + "─" * (width - len(entry.text) - 4)
         return [Text.assemble(("── ", "faint"), text, (rule, "faint"))]

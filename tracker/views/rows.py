@@ -63,13 +63,15 @@ def build_row(
     marks = row_marks(fight, who, audience, mask) + (gauge_marks(fight, who) if figures else [])
     # With no bar, the colour has to tell hurt from unhurt.
     plain = who.hazard or (words == HURT and not most)
+    friend = who.player or (teams.has_party and teams.together(who.home_side, teams.players))
+    plain = plain or not (up or friend)  # red is kept for the party
     return Row(
         key=who.id,
         name=name,
         series=series_name(group),
         side=side,
         badge=badge,
-        friend=who.player or (teams.has_party and teams.together(who.home_side, teams.players)),
+        friend=friend,
         turned=not teams.together(who.side, who.home_side),
         player=who.player,
         group=bool(who.count),

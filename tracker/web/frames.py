@@ -34,6 +34,7 @@ class Frame:
 
     def __init__(self, board: Board) -> None:
         self.rows, left_out = crowd.fit_rows(board, COMFORTABLE_ROWS, MAX_ROWS)
+        self._board = board
         self._indexes: dict[int | None, int] = {
             key: at for at, who in enumerate(self.rows) for key in (who.key, *who.folded)
         }
@@ -48,7 +49,7 @@ class Frame:
 
     def news(self, lines: Sequence[News]) -> list[Table]:
         return [
-            {"text": line.text, "tone": line.tone}
+            {"text": line.text, "tone": line.tone + " ours" * self._board.is_about_party(line)}
             | {"about": [self._indexes[key] for key in line.about if key in self._indexes]}
             | ({"dice": list(line.dice)} if line.dice else {})
             for line in lines

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Mapping, Sequence
+from copy import copy
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -11,7 +12,6 @@ from tracker.model.dice.pool import CalledRoll, Pool, Roll
 from tracker.model.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
-MAX_ROLLS_SHOWN = 4
 
 RollSlot = tuple[str, int]  # identifies a roll within a command: its call's key and index
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Call:
         choice: It is not a roll but a choice of a number, up to the pool's value. That maximum is
             the default.
         shared: In a blast, it is rolled once for all the targets.
-        context: What has happened so far, shown if the command stops to ask for this roll.
+        context: What has happened so far, which a form shows while it asks for this roll.
         default: For a choice, what its default means.
     """
 
@@ -76,14 +76,6 @@ class ThrownDice(NamedTuple):
     faces: tuple[int, ...]
 
 
-class ShownRoll(NamedTuple):
-    """A roll, as the panel for the latest event draws it."""
-
-    label: str
-    total: int
-    faces: str = ""  # the faces as text; empty if only the total was typed
-
-
 class Roller:
     """Answers each call with a typed roll if there is one, and otherwise with random dice."""
 
@@ -91,14 +83,17 @@ class Roller:
         self,
         random: Random,
         called: Mapping[RollSlot, CalledRoll] | None = None,
-        ask: Callable[[Call], CalledRoll | None] | None = None,
         check_cancelled: Callable[[], None] = lambda: None,
+        players_apart: bool = False,
     ) -> None:
-        """`ask` gets a player's roll. `check_cancelled` is called before each roll."""
+        """`check_cancelled` is called before each roll.
+
+        With `players_apart`, the players' dice have a random source of their own. Everyone else's
+        dice then fall the same way, whichever of the players' totals are typed.
+        """
         self.called = dict(called or {})
-        self.attacks_to_come = 1  # in a series, how many more the current target can expect
-        self._random, self._ask, self.check_cancelled = random, ask, check_cancelled
-        self.recent: list[tuple[Call, Roll]] = []  # the first few rolls since the last log entry
+        self._random, self.check_cancelled = random, check_cancelled
+        self._players_random = Random(copy(random).random()) if players_apart else random
         self._asked: Counter[str] = Counter()
         self.thrown: list[ThrownDice] = []
         self._shared: dict[str, Roll] | None = None
@@ -121,24 +116,6 @@ class Roller:
 
     def roll(self, call: Call) -> Roll:
         self.check_cancelled()
-        roll = self._own_or_shared(call)
-        if call.pool.dice and len(self.recent) <= MAX_ROLLS_SHOWN:
-            self.recent.append((call, roll))
-        return roll
-
-    def take_recent(self) -> tuple[ShownRoll, ...]:
-        """Return the rolls since the last call, or none if there are too many to draw."""
-        recent, self.recent = self.recent, []
-        return tuple(
-            ShownRoll(
-                call.label or str(call.pool),
-                roll.total,
-                " ".join(roll.pool.working(roll.faces)) if roll.faces else "",
-            )
-            for call, roll in (recent if len(recent) <= MAX_ROLLS_SHOWN else ())
-        )
-
-    def _own_or_shared(self, call: Call) -> Roll:
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
             return self._get_roll(call, called)
@@ -149,9 +126,7 @@ class Roller:
         return roll
 
     def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
-        """Return the typed roll, or else ask a player for it, or else roll the dice."""
-        if called is None and self._ask and call.needs_player:
-            called = self._ask(call)
+        """Return the typed roll, or else roll the dice."""
         if called is None:
             return self._throw(call)
         try:
@@ -161,7 +136,7 @@ class Roller:
             raise refusal.at(whose + (call.label or call.key)) from None
 
     def _throw(self, call: Call) -> Roll:
-        roll = call.pool.roll(self._random)
+        roll = call.pool.roll(self._players_random if call.needs_player else self._random)
         if roll.faces:
             self.thrown.append(ThrownDice(call.slot, roll.faces))
         return roll
@@ -204,6 +179,10 @@ class ReplayRoller(Roller):
 
 class StoppedAtRoll(Interruption):
     """Stops a trial run of a command at a roll that must not be made yet."""
+
+
+class NotCalledYet(Interruption):
+    """In a trial run, abandons one attack because a player has yet to call a total for it."""
 
 
 class RehearsalRoller(Roller):

@@ -80,7 +80,7 @@ class OpposedAttack(Attack):
         if not call.pool.dice:
             working.append("no defense")
             return 0, ""
-        if call.needs_player and draft.dice.attacks_to_come == 1:
+        if call.needs_player:
             call = evolve(call, context=f"{self.aim.attacker.name} attacks with {attack}.")
         roll = draft.dice.roll(call)
         working.append(f"defense {roll}")

@@ -173,19 +173,18 @@ _OPPOSED_ROLL = (
 VERBS = (
     Verb(
         "actions",
-        "Several actions",
-        "Declare how many this round",
+        "Declare several actions",
+        "For checks and spells. The attack form has a number of its own",
         declare_actions,
         (params.combatant(acting=True), _ACTIONS),
-        key="#",
     ),
     verbs.multiple_attack(
         "flurry",
         "Flurry",
-        "Several actions, all of them attacks on one target or group",
+        "The attack form, for several actions",
         evolve(_ACTIONS, offer=lambda form: "2"),
         options.OPTIONS,
-        key="F",
+        key="F #",
     ),
     Verb(
         "check",

@@ -142,7 +142,7 @@ def kind_param(name: str) -> Param:
 
 
 def _trait_params(slot: str, help: str) -> tuple[Param, Param]:
-    name = Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait")
+    name = Param(slot, Kind.WORD, help, label=f"{slot.capitalize()} trait", asked=True)
     return name, kind_param(f"{slot}_kind")
 
 
@@ -168,8 +168,8 @@ VERBS = (
             *_trait_params("second", "a side trait"),
             *_trait_params("third", "another side trait"),
             params.one_of("superior", SLOTS, "central", "the other two are good"),
-            Param("flaw", Kind.WORD, "at least one"),
-            *_GEAR,
+            Param("flaw", Kind.WORD, "at least one", asked=True),
+            *(evolve(param, asked=True) for param in _GEAR),
             *(category_param(f"{slot}_category") for slot in SLOTS),
             *(Param(f"{each}_sign", Kind.WORD, "how it shows") for each in (*SLOTS, "flaw")),
             HP_ROLL,
@@ -199,5 +199,6 @@ VERBS = (
         foe,
         (evolve(_NAME, kind=Kind.WORD), _QUALITY, *_GEAR, HP_ROLL, _SIDE, params.INITIATIVE_ROLL),
         builder_key="F",
+        adds="A named foe, by quality",
     ),
 )

@@ -70,7 +70,7 @@ OPTIONS = (
     _rare("moving", Kind.NUMBER, "1 die for each who moves", high=10),
     _rare("dodge", Kind.FLAG, "the target dodges, at range"),
     _rare("resist", Kind.WORD, "how resistance to magic counts", choices=lambda _: WAYS_TO_RESIST),
-    _rare("actions", Kind.NUMBER, "how many this round", low=1, high=limits.DICE, hotkeys="#"),
+    _rare("actions", Kind.NUMBER, "this round; this is the first", low=1, high=limits.DICE),
     _rare("factor", Kind.NUMBER, "another damage factor, this once", high=1_000, hotkeys="f"),
     WAIVE,
     WITH,

@@ -68,9 +68,9 @@ def explain_group_damage(rules: Rules, who: Character, amount: int) -> str:
     if not who.count or who.vanishes or not amount:
         return ""
     if amount >= rules.mook_drops_at:
-        return f"{rules.mook_drops_at} or more drops one"
+        return f"one of them falls to {rules.mook_drops_at} damage or more"
     exactly = "exactly " if amount == _UNSETTLED_DAMAGE else ""
-    return f"{exactly}{amount} is ignored: it takes {rules.mook_drops_at} to drop one"
+    return f"{exactly}{amount} is ignored: one of them falls only to {rules.mook_drops_at} or more"
 
 
 def _cap_recent_wounds(who: Character) -> Character:

@@ -84,7 +84,8 @@ def _printed_key(name: str, stat: derived.Stat) -> Key:
 
 
 SECTIONS = {
-    "How they stand": "power_now healing members",
+    "": "power_now",
+    "How they stand": "healing members",
     "Characteristics": " ".join((*SCORES, "weight")),
     "Attacks": "weapon weapons",
     "Powers and protection": "powers weakness defenses armor",
@@ -97,8 +98,11 @@ SECTIONS = {
 @lru_cache(maxsize=16)
 def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Key, ...]:
     known = (
-        *(Key(score, keys.number(0, MAX_SCORE), implied=lambda who: False) for score in SCORES),
-        Key("weight", units.WEIGHT, "pounds", implied=lambda who: False),
+        *(
+            Key(score, keys.number(0, MAX_SCORE), asked=True, implied=lambda who: False)
+            for score in SCORES
+        ),
+        Key("weight", units.WEIGHT, "pounds", asked=True, implied=lambda who: False),
         Key(
             "alignment",
             lambda raw: "" if raw == "" else keys.one_of(ALIGNMENTS)(raw),
@@ -110,6 +114,7 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
             keys.list_of(lambda raw: weapons.read(rules, raw, lambda key: foreign(key, "key"))),
             "Sword HTH+1d6 7, or Flare 2d8 type=flame PR=4 range=12",
             item="attack",
+            asked=True,
             show=weapons.show,
             write=lambda owned: tuple(map(weapons.as_table, owned)),
         ),

@@ -3,41 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from tracker.engine.play import CommandProcessor, PendingStep
+from tracker.engine.play import PendingStep
 from tracker.model.command import Command
-from tracker.model.dice.rolls import RollSlot
 from tracker.model.text import join_words
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.forms.owed_rolls import OwedRoll, OwedRollForm, RollCollector
 from tracker.tui.modals.choice import Choice
 
 OnCommand = Callable[[Command], object]
-
-
-def collect_rolls(
-    screen: BaseScreen,
-    play: CommandProcessor,
-    command: Command,
-    skipped: frozenset[RollSlot],
-    then: OnCommand,
-) -> None:
-    """Ask for each roll that a player owes, and give `then` the command with those rolls."""
-    collector = RollCollector(play, command, skipped)
-
-    def play_on() -> None:
-        screen.run_with_progress(play.verbs[command.verb].title, collector.next_owed, ask)
-
-    def ask(owed: OwedRoll | None) -> None:
-        if owed:
-            screen.open_form(OwedRollForm(owed), partial(answer, owed))
-        else:
-            then(collector.command)
-
-    def answer(owed: OwedRoll, totals: list[str]) -> None:
-        collector.answer(owed.call, totals)
-        play_on()
-
-    play_on()
 
 
 def confirm_arrivals_and_breaks(

@@ -11,6 +11,7 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import series_name
 from tracker.storage import library
 from tracker.tui.base_screen import BaseScreen
+from tracker.tui.forms.add import LIBRARY, WHAT
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.text import faults_modal
@@ -24,7 +25,7 @@ def choose_from_library(
         name, notes = str(foe["name"]), " ".join(str(foe.get("notes", "")).split())
         size = f"{foe['hp']} hp" if "hp" in foe else "named"
         size = f"group of {foe['count']}" if "count" in foe else size
-        return Choice(name, partial(add, {"name": name, "from": name}), f"{size:<12}{notes}")
+        return Choice(name, partial(add, {WHAT: LIBRARY, "from": name}), f"{size:<12}{notes}")
 
     faults = Faults()
     choices = [choice(foe) for foe in library.foes(fight.system.name, faults)]
@@ -47,16 +48,6 @@ def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
         Choice("Keep both", partial(write, None), key="b"),
     ]
     screen.ask("Save to the library", choices, f"Your library has {series_name(who.name)} already.")
-
-
-def hazard_form() -> SimpleForm:
-    fields = [
-        Field("name", "Name", value="Flood"),
-        Field("notes", "Notes", hint="what it does, shown to you on its turn"),
-        Field("arrives", "Arrives", FieldType.NUMBER, hint="in this round; empty: it is here"),
-    ]
-    note = "It has a turn of its own, on which you deal its damage or leave a condition."
-    return SimpleForm("Add a hazard", fields, note=note)
 
 
 def morale_form(who: Combatant) -> SimpleForm:

@@ -3,39 +3,30 @@
 from collections.abc import Collection, Mapping
 from functools import partial
 from string import digits
-from typing import NamedTuple
 
 from attrs import evolve
 from rich.text import Text
 
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.command import Command
-from tracker.model.dice.rolls import INITIATIVE, RollSlot
+from tracker.model.dice.pool import split_rolls
+from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
 from tracker.rules import actions
 from tracker.tui.forms import preview
-from tracker.tui.forms.form import Field, FieldType, Hotkeys, checkbox, in_sections
+from tracker.tui.forms.form import Field, FieldType, Hotkeys, as_text, in_sections
 from tracker.tui.forms.params import param_field, param_label, param_value
-from tracker.tui.forms.rehearsal import FormContext, Rehearsal, is_series
-from tracker.tui.forms.rolls import RollForm, roll_field_name
+from tracker.tui.forms.rehearsal import FormContext, Rehearsal
+from tracker.tui.forms.rolls import RollForm
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY, TagReader
-from tracker.views import lines
 
-ASK_PLAYERS = "ask the players"  # the name of a checkbox
 _INITIATIVE_ROLL = "initiative_roll"  # a newcomer's, which no rehearsal reaches
 _EFFECT = "effect"  # it has so many choices that they are picked by typing their first letters
 
 
-class Submission(NamedTuple):
-    command: Command
-    # The rolls that the GM has left to the tracker. Players are asked for any others that come
-    # up. None means that nobody is asked.
-    skipped: frozenset[RollSlot] | None = None
-
-
-class CommandForm(RollForm[Submission]):
+class CommandForm(RollForm[Command]):
     override_hint = "override with ctrl+f"
 
     def __init__(
@@ -48,11 +39,10 @@ class CommandForm(RollForm[Submission]):
         """`given` has values to start with. The fields named in `hidden` are not shown."""
         self.context, self.fight, self.verb = context, context.fight, verb
         self.given, self._hidden = given or {}, hidden
-        self.reuse_id, self.guided = verb.name, verb.guided and not context.correcting
+        self.reuse_id = verb.name
         self.submit_label = "roll" if verb.aims else "do it"
         self.force = False
         self.tags = TagReader()
-        self.is_series = is_series(verb)
         # Counts such as bonus dice, which are shown on one line under a form that has rolls.
         self._counters = [
             param
@@ -75,12 +65,16 @@ class CommandForm(RollForm[Submission]):
 
     def build_fields(self) -> list[Field]:
         fields = self._param_fields()
-        self.rehearsal = Rehearsal(self.context, self.build_phrase(self._values), self.text)
-        self.command, self.calls = self.rehearsal.command, self.rehearsal.calls
+        phrase, texts = (
+            self.build_phrase(self._values),
+            {k: as_text(v) for k, v in self.typed.items()},
+        )
+        self.rehearsal = Rehearsal(self.context, phrase, texts)
+        self.command, self.lines = self.rehearsal.command, self.rehearsal.lines
         self.target = self.command.who("target")
         if self.verb.aims and (attacker := self._state.who(first := self.verb.params[0].name)):
             timing = actions.timing_note(self.fight, attacker, self.command).strip()
-            hint = Text.assemble(fields[first].hint, (timing, "warn"))
+            hint = Text.styled(timing, "warn") if timing else fields[first].hint
             fields[first] = evolve(fields[first], hint=hint)
         for name in (*self._hidden, *([] if self.fight.round else [_INITIATIVE_ROLL])):
             fields.pop(name, None)
@@ -89,7 +83,7 @@ class CommandForm(RollForm[Submission]):
         rare_names = {param.name for param in self.verb.params if param.rare}
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
-        rolls = self.roll_fields()
+        rolls = self.rehearsal.roll_fields(self.focus)
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):
@@ -114,59 +108,41 @@ class CommandForm(RollForm[Submission]):
             fields[param.name] = param_field(self.verb, param, state, value, by_tag)
         return fields
 
-    def roll_fields(self) -> list[Field]:
-        fields = self.rehearsal.roll_fields()
-        if self.is_series and not self.context.correcting and any(it.player for it in self.fight):
-            players_attack = any(call.needs_player for call in list(self.calls.values())[:1])
-            hint = lines.hints(("a", "they roll their own dice"))
-            ask = checkbox(ASK_PLAYERS, "Ask the players", players_attack, hint)
-            fields.append(evolve(ask, value=self.text(ASK_PLAYERS, ask.value)))
-        return fields
-
     # The focus
-
-    def _owed_fields(self) -> list[str]:
-        """Return the empty fields for players' rolls, starting from the focus."""
-        names = [field.name for field in self.visible]
-        here = names.index(self.focus) if self.focus in names else 0
-        owed = {name for name, call in self.calls.items() if call.needs_player and not call.later}
-        return [it for it in (*names[here:], *names[:here]) if it in owed and not self.text(it)]
 
     def _missing_fields(self) -> list[str]:
         return [it.name for it in self.verb.params if it.required and not self._values.get(it.name)]
 
+    def _fields_for_a_total(self) -> list[str]:
+        """Return the fields that a typed total could be meant for, the likeliest first.
+
+        A single attack's later rolls do not count, because it would depend on the tracker's dice
+        whether the total went there.
+        """
+        rolls = [it for it in self.visible if it.name in self.lines]
+        is_first = {it.name: not self.lines[it.name].calls[0].later for it in rolls}
+        owed = [
+            it for it in rolls if it.wanted and (is_first[it.name] or self.rehearsal.verb.series)
+        ]
+        return [it.name for it in (*owed, *rolls)]
+
     def first_field(self) -> str:
         typing = [it.name for it in self.visible if it.type in (FieldType.NUMBER, FieldType.TEXT)]
-        if not (self.is_series or self.guided):
-            typing = [*self._owed_fields(), *(it for it in typing if it in self.calls), *typing]
-        return [*self._missing_fields(), *typing, super().first_field()][0]
+        likely = [*self._missing_fields(), *self._fields_for_a_total(), *typing]
+        return [*likely, super().first_field()][0]
 
     def move_to(self, name: str) -> None:
         self._focus_moved = True
         super().move_to(name)
 
-    def _fields_before_submit(self) -> list[str]:
-        """Return the fields that Enter visits before it submits."""
-        if self.context.correcting:
-            return []
-        has_roll = self.focus in self.calls and self.text(self.focus) and not self.is_series
-        if self.guided:
-            return self._owed_fields() if has_roll else []
-        in_text = self.focused and self.focused.type is FieldType.TEXT
-        missing = [name for name in self._missing_fields() if name != self.focus]
-        return [*(self._owed_fields() if has_roll or in_text else ()), *missing]
-
-    @property
-    def enter_advances(self) -> bool:
-        return bool(self._fields_before_submit()) or super().enter_advances
-
     def advance(self) -> None:
-        if not (due := self._fields_before_submit()):
-            super().advance()
-            return
-        if call := self.calls.get(self.focus):
-            self.check_roll(self.focus, call, several=self.is_series)
-        self.go_to(due[0])
+        if self.focus in self.lines:
+            self._check_line(self.focus)
+        super().advance()
+
+    def _check_line(self, name: str) -> None:
+        if self.typed.get(name) != self.given.get(name):  # a given roll was checked before
+            self.check_rolls(name, self.lines[name], self.rehearsal.expected_calls(name))
 
     # Picking combatants by their tags
 
@@ -216,8 +192,9 @@ class CommandForm(RollForm[Submission]):
 
     def pick(self, combatant_id: int) -> None:
         param, who = self._tag_param(), self.fight.combatants.get(combatant_id)
-        if (initiative := roll_field_name((INITIATIVE, combatant_id))) in self.calls:
-            self.go_to(initiative)
+        initiative = INITIATIVE, combatant_id
+        if rolls := [name for name, it in self.lines.items() if it.calls[0].slot == initiative]:
+            self.go_to(rolls[0])
         elif param and who:
             several = param.kind is Kind.WHOS and not param.tagged
             self._set_other(param.name, self._toggled(param, who.name) if several else who.name)
@@ -243,8 +220,6 @@ class CommandForm(RollForm[Submission]):
         table: Hotkeys = {}
         if self.rehearsal.is_initiative:
             table |= {who.tag: partial(self.pick, who.id) for who in self.fight}
-        if ask := self.field(ASK_PLAYERS):
-            table["a"] = partial(self.cycle, ask)
         for param in reversed(self.verb.params):
             if param.hotkeys and (field := self.field(param.name)):
                 table |= dict.fromkeys(param.hotkeys, partial(self._use_option, param, field))
@@ -255,9 +230,8 @@ class CommandForm(RollForm[Submission]):
         if self._resumed:
             table["ctrl+r"] = partial(self.resume, {})
         table |= {"!": self._toggle_force, "ctrl+f": self._toggle_force, TAG_KEY: self.tags.start}
-        numbers = [field.name for field in self.visible if field.type is FieldType.NUMBER]
-        if numbers and self.focus not in numbers:
-            table |= {digit: partial(self._start_number, numbers[0], digit) for digit in digits}
+        if (numbers := self._number_fields()) and self.focus not in numbers:
+            table |= {digit: partial(self.start_number, digit) for digit in digits}
         focused = self.verb.param(self.focus)
         if focused and focused.kind is Kind.AMOUNT:  # as in 2d6
             return {key: action for key, action in table.items() if key not in ("d", "D")}
@@ -268,7 +242,7 @@ class CommandForm(RollForm[Submission]):
     def _use_option(self, param: Param, field: Field) -> None:
         """Do what a parameter's hotkey does, which depends on the kind of parameter."""
         tip = next((tip for tip in self.rehearsal.tips if tip.option == param.name), None)
-        call = self.calls.get(self.focus)
+        call = self.lines[self.focus].calls[0] if self.focus in self.lines else None
         if tip:
             self._set_other(param.name, tip.value)
         elif param.kind is Kind.WHOS and call and call.by:
@@ -283,9 +257,14 @@ class CommandForm(RollForm[Submission]):
             self.cycle(field)
             self._set_other(field.name, self.typed.get(field.name, field.value))
 
-    def _start_number(self, first_number: str, digit: str) -> None:
-        rolls = [] if self.is_series else [*self._owed_fields(), *filter(self.field, self.calls)]
-        self.go_to([*rolls, first_number][0])
+    def _number_fields(self) -> list[str]:
+        return [field.name for field in self.visible if field.type is FieldType.NUMBER]
+
+    def start_number(self, digit: str) -> None:
+        """Type a digit into the field that it is most likely meant for."""
+        if self.rehearsal.refusal and not self._missing_fields() and not self.lines:
+            raise self.rehearsal.refusal
+        self.go_to([*self._fields_for_a_total(), *self._number_fields(), self.focus][0])
         self.append(digit, mid_number=False)
 
     def _toggle_force(self) -> None:
@@ -307,7 +286,7 @@ class CommandForm(RollForm[Submission]):
         if self.rehearsal.is_initiative:
             rare = (it for it in self.verb.params if it.hotkeys and it.rare and self.field(it.name))
             options = [(param.hotkeys[0], param_label(param).lower()) for param in rare]
-            return [("a-z", "jump to a tag"), *options, *hints[:-1]]
+            return [("a-z", "a row's letter"), *options, *hints[:-1]]
         if self.verb.aims and not self.expanded:
             return [*hints[:-1], ("↑↓", "fields"), ("e", "effect"), ("m", "more")]
         return hints
@@ -323,7 +302,18 @@ class CommandForm(RollForm[Submission]):
         if self.rehearsal.refusal and not self._missing_fields():
             message = self.context.explain(self.rehearsal.refusal, self.override_hint)
             return [*notes, Text.styled(self.with_labels(message), "warn")]
-        return [*notes, *self.outcome_notes(jobs)] or [Text.styled(self.verb.help, "dim")]
+        return [*self._roll_notes(), *notes, *self.outcome_notes(jobs)] or [
+            Text.styled(self.verb.help, "dim")
+        ]
+
+    def _roll_notes(self) -> list[Text]:
+        """Return what has led up to the total that is being typed, unless its field shows that."""
+        line, typed, notes = self.lines.get(self.focus), self.text(self.focus), []
+        if line and line.owed and (line.several or line.calls[0].later):
+            notes.append(line.call_for(len(split_rolls(typed + "0")) - 1).context)
+        if self.rehearsal.cut_short:
+            notes.append("There are too many attacks to ask for all the players' rolls.")
+        return [Text.styled(note, "warn bold") for note in notes if note]
 
     def counter_notes(self) -> list[Text]:
         return preview.counter_lines(self._counters, self.command)
@@ -333,24 +323,12 @@ class CommandForm(RollForm[Submission]):
 
     # The result
 
-    def result(self) -> Submission:
+    def result(self) -> Command:
         for name in self._missing_fields():
             self.go_to(name)
             raise Refusal(f"{self.focused.label if self.focused else name} is empty. Fill it in.")
         if self.rehearsal.refusal:
             raise self.rehearsal.refusal
-        for name, call in self.calls.items():
-            if self.typed.get(name) != self.given.get(name):  # a given roll was checked before
-                self.check_roll(name, call, self.rehearsal.takes_several(call))
-        return Submission(self.rehearsal.with_rolls(), self.skipped_rolls())
-
-    def skipped_rolls(self) -> frozenset[RollSlot] | None:
-        """Return the value of `Submission.skipped`."""
-        if self.is_series:
-            ask = self.field(ASK_PLAYERS)
-            return frozenset() if ask and ask.value else None
-        # A new character's player may be the first player in the fight.
-        has_players = self.guided or any(who.player for who in self.fight)
-        if has_players and (self.calls or self.verb.aims):
-            return frozenset(call.slot for call in self.calls.values() if not call.later)
-        return None
+        for name in list(self.lines):
+            self._check_line(name)
+        return self.rehearsal.with_rolls()

@@ -43,7 +43,7 @@ class ConditionForm(CommandForm):
         fields = super().build_fields()
         if fold_name(self.text("text")) and self._matching_effects():
             ticked = bool(self.text(_JUST_WORDS))
-            box = checkbox(_JUST_WORDS, "Just the words", ticked, "a tag that does nothing")
+            box = checkbox(_JUST_WORDS, "Just the words", ticked, "a label that does nothing")
             fields.insert(sum(not field.rare for field in fields), box)
         return fields
 

@@ -57,7 +57,8 @@ class Correction:
         """Return the `amend` command that turns the old command into this one."""
         form, old_command = self.form, self._old.command
         # Rolls that the form does not show, such as armor after a hit, are kept.
-        shown = {(it.key, None if form.is_series else it.index) for it in form.calls.values()}
+        calls = (line.calls[0] for line in form.lines.values())
+        shown = {(it.key, None if form.verb.series else it.index) for it in calls}
         kept = {s: it for s, it in old_command.rolls.items() if not shown & {s, (s[0], None)}}
         phrase = phrase_of(evolve(command, rolls={**kept, **command.rolls}), form.verb, form.fight)
         old, new = ({**it.values, **it.pairs} for it in (self._old_phrase, phrase))

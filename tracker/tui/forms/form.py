@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from attrs import evolve, frozen
 from rich.text import Text
@@ -17,6 +17,7 @@ from tracker.tui.jobs import Jobs
 
 Result = TypeVar("Result")
 Hotkeys = dict[str, Callable[[], object]]
+Cursor = tuple[int, int]  # the start and end of the selection in a text field
 
 
 class FieldType(Enum):
@@ -39,6 +40,7 @@ class Field:
     placeholder: str = ""
     wrap_hint: bool = False  # a long hint takes more lines, instead of being cut short
     rare: bool = False  # hidden until the form is expanded
+    wanted: bool = False  # it lacks something that the form asks for, so Enter stops at it
     section: str = ""
     validate: Callable[[str], object] | None = None  # raises a Refusal for text it cannot read
 
@@ -68,12 +70,12 @@ def in_sections(
     Other fields go under `default`, which comes first unless `sections` gives it a place.
     """
     heading = {name: section for section, names in sections.items() for name in names.split()}
-    placed = [evolve(field, section=heading.get(_base_name(field), default)) for field in fields]
+    placed = [evolve(field, section=heading.get(base_name(field), default)) for field in fields]
     order = [*([] if default in sections else [default]), *sections]
     return sorted(placed, key=lambda field: order.index(field.section))
 
 
-def _base_name(field: Field) -> str:
+def base_name(field: Field) -> str:
     """Return "weapons" for "key:weapons/0"."""
     return field.name.rpartition(":")[2].partition("/")[0]
 
@@ -89,7 +91,6 @@ class Form(Generic[Result]):
     """The base of all forms. A subclass writes `build_fields` and `result`."""
 
     submit_label = "do it"
-    guided = False  # Enter goes from field to field, and submits only on the last
     override_hint = "add `force`"  # how the GM can override a rule's refusal
     reuse_id = ""  # forms with the same id share a modal, which then opens faster
     target = NOBODY  # the id of the combatant whose card the board should show
@@ -99,8 +100,7 @@ class Form(Generic[Result]):
         self.typed: dict[str, TypedValue] = dict(values or {})  # these win over the default values
         self.expanded = False  # whether rare fields are shown
         self.focus = ""  # the name of a field
-        # Where the text cursor should go. The modal moves it there, and clears this.
-        self.cursor: int | Literal["select all"] | None = None
+        self.cursor: Cursor | None = None  # the modal moves the cursor there, and clears this
         self._choice_prefix = ""  # the letters of a choice that have been typed so far
         self.after_number: _AfterNumber | None = None
         self.fields: list[Field] = []
@@ -122,8 +122,8 @@ class Form(Generic[Result]):
         """Return what each character does when it is typed outside a text field."""
         return {}
 
-    def paste(self, text: str) -> "str | Form[Any]":
-        """Return the part of a paste that goes into the focused field, or a form to switch to."""
+    def paste(self, text: str) -> str:
+        """Return the part of a paste that goes into the focused field."""
         return text
 
     def pick(self, combatant_id: int) -> None:
@@ -156,7 +156,7 @@ class Form(Generic[Result]):
     def with_labels(self, message: str) -> str:
         """Return a message from the rules, with each `key` in it replaced by its field's label."""
         labels = {
-            _base_name(field): field.section if "/" in field.name else field.label
+            base_name(field): field.section if "/" in field.name else field.label
             for field in self.fields
         }
         return re.sub(
@@ -180,7 +180,8 @@ class Form(Generic[Result]):
     def go_to(self, name: str) -> None:
         if name != self.focus:
             self.after_number = None
-        self.focus, self.cursor, self._choice_prefix = name, "select all", ""
+        self.focus, self._choice_prefix = name, ""
+        self.cursor = 0, len(self.focused.value) if self.focused else 0
 
     def move_to(self, name: str) -> None:
         """Move the focus because the GM asked. Hints can depend on where it is."""
@@ -204,13 +205,26 @@ class Form(Generic[Result]):
         stops = [*starts, len(fields) - 1][::direction]
         self.move(next((stop - here for stop in stops if (stop - here) * direction > 0), 0))
 
+    def _wanted_next(self) -> list[str]:
+        """Return the fields that still want something, starting from the focus."""
+        names = [field.name for field in self.fields]
+        here = names.index(self.focus) if self.focus in names else 0
+        return [it.name for it in (*self.fields[here:], *self.fields[:here]) if it.wanted]
+
     @property
     def enter_advances(self) -> bool:
-        """Whether Enter goes on to another field, instead of submitting."""
-        return self.guided and self.focus != self.visible[-1].name
+        """Enter goes on to what is still wanted. On a wanted value that is left empty, or when
+        nothing is wanted, it submits."""
+        here = self.focused
+        left_empty = here and here.wanted and here.value[-1:] in ("", " ")
+        return bool(self._wanted_next()) and not left_empty
 
     def advance(self) -> None:
-        self.move(1)
+        if (name := self._wanted_next()[0]) == self.focus:  # a list, with more items to come
+            self.append(" ", mid_number=True)
+        else:
+            self.go_to(name)
+            self.refresh()
 
     # Typing
 
@@ -276,7 +290,10 @@ class Form(Generic[Result]):
             self.typed, text = self.after_number.values, self.after_number.characters + text
         self.reset_pending_keys()
         self.set(self.focus, self.text(self.focus) + text if mid_number else text)
-        self.cursor = len(self.text(self.focus))
+        self.put_cursor(len(self.text(self.focus)))
+
+    def put_cursor(self, position: int) -> None:
+        self.cursor = position, position
 
     @property
     def is_waiting_for_key(self) -> bool:

@@ -46,7 +46,7 @@ def param_field(
     choices = param_choices(param, state)
     hotkey, words = TAG_KEY if by_tag else param.hotkeys[:1], param.help
     if by_tag and not words:
-        words = "and a tag, for each one" if param.kind is Kind.WHOS else "and a tag picks"
+        words = "and a row's letter" + ", for each" * (param.kind is Kind.WHOS)
     if not words and not param.names_combatants:
         words = with_choices("", choices)
     hint = Text.assemble((f"{hotkey} " if hotkey else "", "key"), (words, "dim"))
@@ -61,4 +61,5 @@ def param_field(
         hint,
         ["", *choices] if may_be_empty else choices,
         rare=param.rare and not value,
+        wanted=(param.required or param.asked) and not value,
     )

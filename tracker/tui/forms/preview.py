@@ -52,39 +52,32 @@ def fixed_roll_lines(calls: Iterable[Call]) -> list[Text]:
     ]
 
 
-def odds_lines(
-    jobs: Jobs,
-    group: str,
-    fight: Fight,
-    attack: Command,
-    name_targets: bool = False,
-    delay: float = AFTER_A_KEY,
-) -> list[Text]:
-    """Return the odds against each target, or as many placeholder lines until a job has them."""
+def odds_line(
+    jobs: Jobs, group: str, fight: Fight, attack: Command, delay: float = AFTER_A_KEY
+) -> Text:
+    """Return the odds, or a placeholder until a job has them. Several targets share the line."""
 
-    def work(check_cancelled: CancelCheck) -> Iterator[list[Text]]:
+    def work(check_cancelled: CancelCheck) -> Iterator[Text]:
         from tracker.rules import odds
 
-        found = []
-        for plan in runner.opening_attacks(fight, attack, MAX_TARGETS):
+        plans, found = runner.opening_attacks(fight, attack, MAX_TARGETS), []
+        for plan in plans:
             check_cancelled()
-            target = f"each at {lines.shorten(plan.aim.target.name, 16)}: " * name_targets
-            chance = chances.odds_line(odds.attack_odds(plan, attack.rolls), plan)
-            found.append(Text.assemble((target, "dim"), chance))
-        yield found
+            line = chances.odds_line(odds.attack_odds(plan, attack.rolls), plan)
+            name = f" {lines.shorten(plan.aim.target.name, 14)}", "dim"
+            found.append(Text.assemble(line.split(" · ")[0], name) if plans[1:] else line)
+        yield Text.styled(" · ", "dim").join(found)
 
     job = jobs.run(group, work, key=(attack, fight), delay=delay)
     waiting = "working out the odds…" if delay <= AFTER_A_KEY else "…"
-    blanks = [Text()] * (min(MAX_TARGETS, len(attack.ids("target"))) - 1)
-    return job.value or [Text.styled("no odds" if job.done else waiting, "faint"), *blanks]
+    return job.value or Text.styled("no odds" if job.done else waiting, "faint")
 
 
 def chance_to_hit(
     jobs: Jobs, group: str, fight: Fight, attack: Command, delay: float = AFTER_A_KEY
 ) -> Text:
     """Return only the first part of a single attack's odds, such as "74% to hit"."""
-    [line] = odds_lines(jobs, group, fight, attack, delay=delay)
-    return line.split(" · ")[0]
+    return odds_line(jobs, group, fight, attack, delay).split(" · ")[0]
 
 
 def attack_tips(fight: Fight, attack: Command) -> Sequence[Tip]:

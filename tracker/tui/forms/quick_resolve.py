@@ -1,33 +1,69 @@
-"""The form for quick-resolve, which shows what is at stake before the fight is played out."""
+"""The form for quick-resolve: whom the tracker plays, how far, and what is at stake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from attrs import evolve
 from rich.text import Text
 
 from tracker.commands import auto
-from tracker.model.dice.rolls import RollSlot
+from tracker.commands.parser.kinds import YES
+from tracker.commands.parser.phrase import Phrase
 from tracker.model.forecast_results import Forecast
 from tracker.model.refusal import CancelCheck
+from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
 from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.form import Field
+from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.jobs import AFTER_A_KEY, Jobs
 from tracker.tui.win_chance import MIN_FIGHTS, SECONDS_FOR_NOW
 from tracker.views.gm import chances
 
+_NOT_PLAYERS = "Everyone who is not a player"
+# Each choice, with the values of the command that it stands for.
+_CHOICES: dict[str, dict[str, str]] = {
+    _NOT_PLAYERS: {auto.NPCS: YES},
+    "Everyone, to the end": {},
+    "Everyone, for the rest of this round": {"rounds": "1"},
+    "Everyone, until a hero is wounded": {"until": "wounded"},
+    "Everyone, until a hero is down": {"until": "down"},
+}
+
+
+def _choices(form: FormState) -> list[str]:
+    has_players = any(who.player for who in form.fight)
+    return [choice for choice in _CHOICES if has_players or choice != _NOT_PLAYERS]
+
+
+_PLAY = Param(
+    "play",
+    Kind.WORD,
+    "for the next choice",
+    hotkeys="A",
+    choices=_choices,
+    offer=lambda form: _choices(form)[0],
+)
+
 
 class QuickResolveForm(CommandForm):
-    def roll_fields(self) -> list[Field]:
-        self.calls = {}  # there are too many rolls to ask for in advance
-        return []
+    def __init__(
+        self, context: FormContext, verb: Verb, given: Mapping[str, TypedValue] | None = None
+    ) -> None:
+        self._auto = verb
+        others = (
+            evolve(it, rare=True) for it in verb.params if it.name not in (auto.NPCS, "until")
+        )
+        super().__init__(context, evolve(verb, params=(_PLAY, *others)), given)
 
-    def skipped_rolls(self) -> frozenset[RollSlot] | None:
-        """When the tracker plays only some sides, the players roll their own dice."""
-        return frozenset() if self.command.has("sides") else None
+    def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
+        typed = {name: value for name, value in values.items() if value and name != _PLAY.name}
+        chosen = _CHOICES[str(values[_PLAY.name])]
+        return evolve(super().build_phrase(chosen | typed), verb=self._auto)
 
     def outcome_notes(self, jobs: Jobs) -> list[Text]:
         fight, command = self.fight, self.command
-        if self.rehearsal.refusal or command.has("sides"):
-            return super().outcome_notes(jobs)
+        if not auto.plays_everyone(command):
+            acting = fight.acting
+            ends = f"{acting.name}'s turn ends. " if acting and acting.player else ""
+            return [Text.styled(f"{ends}The tracker plays until a player's turn comes.", "dim")]
 
         def work(check_cancelled: CancelCheck) -> Iterator[Forecast]:
             from tracker.forecast import simulation

@@ -1,17 +1,20 @@
-"""A form's command, tried out with the real rules up to its first die.
+"""A form's command, tried out with the real rules.
 
-That gives the form the rolls to ask for, a preview of the log, the odds, and any refusal.
+Playing it up to its first die gives a preview of the log, the odds, and any refusal. Playing it
+through gives the totals that the players owe.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from attrs import evolve, frozen
 from rich.text import Text
 
+from tracker.commands import auto
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import runner
+from tracker.engine.owed_rolls import LineId, Trial, line_of
 from tracker.engine.play import CommandProcessor
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Roll, read_roll, split_rolls
@@ -19,11 +22,13 @@ from tracker.model.dice.rolls import INITIATIVE, Call, RollSlot
 from tracker.model.events import Event
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Verb
+from tracker.model.verb import ExtraPairs, Kind
 from tracker.tui.forms import preview
 from tracker.tui.forms.form import Field
-from tracker.tui.forms.rolls import roll_field, roll_field_name
+from tracker.tui.forms.rolls import RollLine, roll_field, roll_field_name
 from tracker.tui.jobs import Jobs
+
+_LINE_PREFIX = "line "  # starts the name of a field for a line that the rules did not announce
 
 
 @frozen
@@ -34,18 +39,25 @@ class FormContext:
     fight: Fight
     selected: int  # the id of the selected combatant
     explain: Callable[[Refusal, str], str]  # returns a refusal's message, given how to override it
+    players_roll: bool = True  # with their own dice; if not, the tracker rolls for them
     correcting: Event | None = None  # the earlier command that the form is to replace
 
+    def is_asked(self, call: Call) -> bool:
+        """Return whether a player is asked for this call. A choice is theirs in any case."""
+        return call.needs_player and (self.players_roll or call.choice) and not self.correcting
 
-def is_series(verb: Verb) -> bool:
-    """Whether a verb makes several attacks, so that one field can hold several totals."""
-    return verb.aims and any(param.kind is Kind.ROLLS for param in verb.params)
+    def try_out(
+        self, command: Command, totals: Mapping[LineId, Sequence[str]], final: bool = False
+    ) -> Trial:
+        history = self.play.history
+        dice = history.dice(history.cursor)
+        return Trial(self.fight, command, dice, self.play.fetch, self.is_asked, totals, final)
 
 
 class Rehearsal:
-    def __init__(self, context: FormContext, phrase: Phrase, typed: Callable[[str], str]) -> None:
-        """`typed` returns the text in a field, given the field's name."""
-        self._context, self._fight, self._verb = context, context.fight, phrase.verb
+    def __init__(self, context: FormContext, phrase: Phrase, typed: Mapping[str, str]) -> None:
+        """`typed` has the text in each field, by the field's name."""
+        self._context, self._fight, self.verb = context, context.fight, phrase.verb
         self.phrase, self._typed = phrase, typed
         try:
             self.command = bind(phrase, self._fight)
@@ -53,81 +65,152 @@ class Rehearsal:
         except Refusal as refusal:
             self.command, self._preview = NO_COMMAND, runner.Preview(refusal=refusal)
         self.refusal = self._preview.refusal
-        # The rolls that are due, by the name of their field.
-        self.calls = {roll_field_name(call.slot): call for call in self._preview.calls}
-        self.is_initiative = any(call.key == INITIATIVE for call in self.calls.values())
-        has_tips = self._verb.is_single_attack and not self.refusal
+        self.lines: dict[str, RollLine] = {}  # by the name of their field
+        # A line that the rules announce is named after its slot, so that what has been typed in it
+        # stays when the GM picks another target.
+        self._names: dict[LineId, str] = {}
+        self._rolled: Mapping[RollSlot, Roll] = {}  # what the tracker rolls before a player does
+        self.cut_short = False
+        self._add_announced_lines()
+        if self._may_ask_players():
+            self._add_owed_lines()
+        has_tips = self.verb.aims and not self.verb.series and not self.refusal
         self.tips = preview.attack_tips(self._fight, self.command) if has_tips else ()
-        self._rolled = self._roll_ahead()
 
-    def _roll_ahead(self) -> Mapping[RollSlot, Roll]:
-        """Return what a foe will roll, so that the GM can announce it before a player defends."""
-        calls = [call for call in self.calls.values() if not call.later]
-        players = {call.slot for call in calls if call.needs_player}
-        if self._context.correcting or is_series(self._verb) or self.is_initiative:
-            return {}
-        if not players or calls[0].needs_player:
-            return {}
-        typed = self._with_complete_rolls().rolls
-        foes_rolls = {slot: roll for slot, roll in typed.items() if slot not in players}
-        history, command = self._context.play.history, evolve(self.command, rolls=foes_rolls)
-        return runner.rolls_before_player(self._fight, command, history.dice(history.cursor))
+    def _add_announced_lines(self) -> None:
+        if self.verb.series and not self.verb.aims and not self._context.correcting:
+            return  # in quick-resolve, the first attack is only one of many
+        for call in self._preview.calls:
+            name, asked = roll_field_name(call.slot), self._context.is_asked(call)
+            if not asked or self._names.setdefault(line_of(call), name) == name:
+                owed = asked and not call.later
+                self.lines[name] = RollLine([call], asked, owed, self._takes_several(call))
 
-    def takes_several(self, call: Call) -> bool:
-        """Whether a roll's field takes one total for each attack."""
-        param = self._verb.param(call.key)
-        return self._verb.aims and bool(param and param.kind is Kind.ROLLS)
+    def _takes_several(self, call: Call) -> bool:
+        param = self.verb.param(call.key)
+        return self.verb.series and bool(param and param.kind is Kind.ROLLS)
 
-    def roll_fields(self) -> list[Field]:
+    def _may_ask_players(self) -> bool:
+        verb, context = self.verb, self._context
+        has_players = verb.makes_character or any(who.player for who in self._fight)
+        if self.refusal or context.correcting or not has_players:
+            return False
+        if auto.plays_everyone(self.command):
+            return False
+        return verb.pairs is ExtraPairs.ROLLS or any(param.is_roll for param in verb.params)
+
+    def _name_of(self, line: LineId) -> str:
+        return self._names.get(line) or _LINE_PREFIX + "|".join(map(str, line))
+
+    def _totals(self) -> dict[LineId, list[str]]:
+        """Return what has been typed for each of the players' lines."""
+        names = dict(self._names)
+        for name in (it for it in self._typed if it.startswith(_LINE_PREFIX)):
+            roller, key, label = name.removeprefix(_LINE_PREFIX).split("|", 2)
+            names.setdefault(LineId(int(roller), key, label), name)
+        return {line: split_rolls(self._typed.get(name, "")) for line, name in names.items()}
+
+    def _add_owed_lines(self) -> None:
+        with_own = self._with_rolls_of(self._not_asked(), complete_only=True)
+        trial = self._context.try_out(with_own, self._totals())
+        self.cut_short = trial.cut_short
+        for line, calls in sorted(trial.lines.items(), key=lambda item: item[1][0].later):
+            self.lines[self._name_of(line)] = RollLine(
+                calls, True, True, self._takes_several(calls[0])
+            )
+        owed_first = any(it.owed and not it.calls[0].later for it in self.lines.values())
+        if owed_first and not self.is_initiative:
+            self._rolled = trial.rolled_first
+
+    def _not_asked(self) -> list[str]:
+        return [name for name, line in self.lines.items() if not line.asked]
+
+    @property
+    def is_initiative(self) -> bool:
+        return any(line.calls[0].key == INITIATIVE for line in self.lines.values())
+
+    def expected_calls(self, name: str) -> Sequence[Call]:
+        """Return the calls that a line showed before any of the players' totals was typed."""
+        if not (self.lines[name].owed and self.lines[name].calls[1:]):
+            return ()
+        lines = self._context.try_out(self._with_rolls_of(self._not_asked()), {}).lines
+        return lines.get(line_of(self.lines[name].calls[0]), ())
+
+    def roll_fields(self, focus: str) -> list[Field]:
+        """Return the tracker's rolls and the players' first ones, and then those that follow.
+
+        In a series, the players' lines are all that matters, and their later rolls such as armor
+        stay out of the way until the focus reaches them.
+        """
         old_dice = dict(self._context.correcting.dice) if self._context.correcting else {}
+        only_owed = self.verb.series and any(line.owed for line in self.lines.values())
+        at_first = focus in self.lines and not self.lines[focus].calls[0].later
         fields = []
-        for name, call in self.calls.items():
-            rolled = self._rolled.get(call.slot)
-            field = roll_field(name, self._label(call), call, self._typed(name), rolled)
+        for name, line in sorted(self.lines.items(), key=lambda item: item[1].calls[0].later):
+            call, value = line.calls[0], self._typed.get(name, "")
+            rolled = None if line.several else self._rolled.get(call.slot)
+            field = roll_field(name, self._label(line), line, value, rolled)
             if faces := old_dice.get(call.slot):
                 field = evolve(field, placeholder=f"rolled {' '.join(map(str, faces))}")
-            elif self.takes_several(call) and any(who.player for who in self._fight):
-                field = evolve(field, placeholder="rolled, or 9 14 7")
+            if only_owed and not (value or rolled):
+                field = evolve(field, rare=not line.owed or (call.later and at_first))
             if call.pool.dice or (call.choice and call.pool.highest):
                 fields.append(field)
         return fields
 
-    def _label(self, call: Call) -> str:
+    def _label(self, line: RollLine) -> str:
+        call = line.calls[0]
         if call.by and call.key == INITIATIVE:
             return f"{self._fight[call.by.id].tag} {call.by.name}"
         if call.by and call.by.name in call.label:
             return call.label
-        if call.by and not self._verb.aims and call.by.id != self.command.who("name"):
+        is_plain = not (self.verb.series and line.asked) and self.verb.aims
+        if call.by and not is_plain and call.by.id != self.command.who("name"):
             return f"{call.by.name} {call.label}"
         return (call.label or call.key).capitalize()
 
     def with_rolls(self) -> Command:
         """Return the command with every typed roll. One that cannot be read raises a Refusal."""
-        command = self.command
-        for name, call in self.calls.items():
-            for index, roll in enumerate(split_rolls(self._typed(name)), call.index):
-                command = command.with_roll((call.key, index), read_roll(roll)) if roll else command
+        command, totals = self._with_rolls_of(self._not_asked()), self._totals()
+        if any(totals.values()):
+            answers = self._context.try_out(command, totals, final=True).answers
+            command = evolve(command, rolls={**command.rolls, **answers})
+        # A total that was not needed this time, such as armor after a miss, is kept for a
+        # correction that makes it count.
+        for name in () if self.verb.series else self._names.values():
+            if self.lines[name].calls[0].slot not in command.rolls:
+                unused = self._with_rolls_of([name]).rolls
+                command = evolve(command, rolls={**unused, **command.rolls})
         return command
 
-    def _with_complete_rolls(self) -> Command:
-        """Return the command with the typed rolls, less any series and any half-typed total."""
+    def _with_rolls_of(self, names: Iterable[str], complete_only: bool = False) -> Command:
+        """Return the command with these fields' rolls, for consecutive slots.
+
+        With `complete_only`, a total that looks half typed is left out.
+        """
         command = self.command
-        for name, call in self.calls.items():
-            if self.takes_several(call):
-                continue
-            with suppress(Refusal):
-                called = read_roll(self._typed(name))
-                if call.choice or call.pool.lowest <= call.pool.read(called).total:
-                    command = command.with_roll(call.slot, called)
+        for name in names:
+            call = self.lines[name].calls[0]
+            for index, text in enumerate(split_rolls(self._typed.get(name, "")), call.index):
+                if text and not (complete_only and _is_incomplete(call, text)):
+                    command = command.with_roll((call.key, index), read_roll(text))
         return command
 
     def outcome(self, jobs: Jobs, with_labels: Callable[[str], str]) -> list[Text]:
         """Return what the command would do: its lines in the log, its odds, and better options."""
-        fight, known = self._fight, self._with_complete_rolls()
+        single = [name for name, line in self.lines.items() if not line.several]
+        fight, known = self._fight, self._with_rolls_of(single, complete_only=True)
         for slot, roll in self._rolled.items():
-            known = known.with_roll(slot, roll.total)
+            if self.verb.aims and roll_field_name(slot) in single:
+                known = known.with_roll(slot, roll.total)
         notes = preview.log_lines(self._preview, with_labels)
-        if self._verb.aims and not self.refusal:
-            notes += preview.odds_lines(jobs, "odds", fight, known, is_series(self._verb))
-        notes += preview.fixed_roll_lines(self.calls.values())
+        if self.verb.aims and not self.refusal:
+            notes.append(preview.odds_line(jobs, "odds", fight, known))
+        notes += preview.fixed_roll_lines(line.calls[0] for line in self.lines.values())
         return notes + [preview.tip_line(jobs, fight, self.phrase, known, it) for it in self.tips]
+
+
+def _is_incomplete(call: Call, text: str) -> bool:
+    with suppress(Refusal):
+        return not call.choice and call.pool.read(read_roll(text)).total < call.pool.lowest
+    return True

@@ -16,14 +16,14 @@ from tracker.model.text import printable, with_count
 from tracker.model.verb import TypedValue, Verb
 from tracker.rules import from_keys, pasted_sheets, to_keys
 from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.form import Field, FieldType, Form, in_sections, with_choices
+from tracker.tui.forms.form import Field, FieldType, in_sections, with_choices
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY
 
 KEY_PREFIX = "key:"  # a key's field is named "key:hp", and a list's items "key:weapons/0" and so on
 _FIRST_SECTIONS = {
-    "How they stand": "hp_now standing extra_hp status conditions",
-    "Who they are": "name side player hp count",
+    "": "name hp_now standing conditions",  # what is edited most
+    "Who they are": "side player hp count extra_hp status",
 }
 _DEFAULT_SECTION = "The sheet"
 _LAST_SECTIONS = {
@@ -50,7 +50,7 @@ class SheetForm(CommandForm):
 
     @property
     def _is_editing(self) -> bool:
-        return self.verb.params[0].choices is not None
+        return self.verb.params[0].names_combatants
 
     def _load_keys(self) -> None:
         if not self._is_editing:
@@ -62,7 +62,6 @@ class SheetForm(CommandForm):
                 self.typed = {k: it for k, it in self.typed.items() if not k.startswith(KEY_PREFIX)}
             self._edited_id = who.id
             pairs = to_keys.key_values(self.fight, who)
-            pairs.sort(key=lambda pair: pair[0].name not in _HEALTH_KEYS)
             self._keys = [(key, _as_texts(key, value)) for key, value in pairs]
 
     def _current_texts(self, key: Key, original: list[str]) -> list[str]:
@@ -113,11 +112,14 @@ class SheetForm(CommandForm):
         options = " ".join(param.name for param in self.fight.system.initiative_options)
         sections["For the GM"] += f" {options}"
         fields = [field for key, texts in self._keys for field in self._key_fields(key, texts)]
-        return [first, *in_sections([*fields, *others], sections, _DEFAULT_SECTION)]
+        rest = in_sections([*fields, *others], sections, _DEFAULT_SECTION)
+        if self._is_editing and self.fight.round and not self.context.correcting:
+            rest = [evolve(it, rare=it.rare or bool(it.section)) for it in rest]
+        return [first, *rest]
 
     def first_field(self) -> str:
         if not self._is_editing:
-            return f"{KEY_PREFIX}count" if self.text("from") else "name"
+            return "name"
         likely = (*_HEALTH_KEYS, "name") if self.fight.round else ("name",)
         return next(filter(self.field, (KEY_PREFIX + name for name in likely)))
 
@@ -153,15 +155,6 @@ class SheetForm(CommandForm):
         if self._is_editing and not self.rehearsal.phrase.pairs and not self.tags.reading:
             return [*self._paste_report, Text.styled(self.verb.help, "dim")]
         return [*self._paste_report, *super().notes(jobs)]
-
-
-class NewCharacterForm(CommandForm):
-    """The form that makes a character by the book. Pasting a sheet turns it into a `SheetForm`."""
-
-    def paste(self, text: str) -> str | Form[Any]:
-        given = {"name": self.text("name"), f"{KEY_PREFIX}player": YES}
-        form = SheetForm(self.context, self.context.play.verbs["add"], given)
-        return form.paste(text) or form
 
 
 def _read_sheet(fight: Fight, text: str, keys: Sequence[Key]) -> pasted_sheets.PastedSheet | None:

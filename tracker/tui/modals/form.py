@@ -20,6 +20,7 @@ from tracker.tui.widgets.fields import FieldRow, SectionHeading
 from tracker.views import lines
 
 MAX_LABEL_WIDTH = 24
+MAX_ROWS_SPACED = 10  # in a tall window
 
 
 class FormModal(Modal[None]):
@@ -90,13 +91,12 @@ class FormModal(Modal[None]):
 
     def key_hints(self) -> Text:
         form = self.form
-        enter = [("Enter", "next"), ("^S", form.submit_label)]
-        enter = enter if form.enter_advances else [("Enter", form.submit_label)]
-        return lines.hints(*enter, *form.key_hints(), ("Esc", "cancel"))
+        enter = "Enter", "next" if form.enter_advances else form.submit_label
+        return lines.hints(enter, *form.key_hints(), ("Esc", "cancel"))
 
     def redraw(self) -> None:
         if self._fields.is_mounted:
-            self.target = self.form.target
+            self.heading, self.target = self.form.title, self.form.target
             self._update_rows()
             self._update_focus()
         super().redraw()
@@ -111,6 +111,7 @@ class FormModal(Modal[None]):
             row = self._rows.get(key := FieldRow.key_for(field))
             row = rows[key] = row if isinstance(row, FieldRow) else FieldRow(field)
             row.show(self.form, field, min(label_width, MAX_LABEL_WIDTH))
+        self._fields.set_class(len(rows) <= MAX_ROWS_SPACED, "short")
         return rows
 
     def _update_rows(self) -> None:
@@ -185,10 +186,7 @@ class FormModal(Modal[None]):
 
     def on_paste(self, event: events.Paste) -> None:
         with self.tracker.handling_input():
-            rest = self.form.paste(event.text)
-            if isinstance(rest, Form):
-                self.load(rest, self._submit)
-            elif rest:
+            if rest := self.form.paste(event.text):
                 self._insert(printable(rest))
 
     def action_new_line(self) -> None:
@@ -202,7 +200,7 @@ class FormModal(Modal[None]):
         elif row and (parts := row.around_cursor()):
             self.form.reset_pending_keys()
             self.form.set(self.form.focus, parts[0] + text + parts[1])
-            self.form.cursor = len(parts[0] + text)
+            self.form.put_cursor(len(parts[0] + text))
 
     def action_enter(self) -> None:
         was_waiting = self.form.is_waiting_for_key
@@ -251,7 +249,5 @@ def modal_for(
     if form.reuse_id and not app.is_screen_installed(name):
         app.install_screen(FormModal(), name)
     modal = app.get_screen(name, FormModal) if form.reuse_id else FormModal()
-    if modal in app.screen_stack:  # one prompt for a roll can lead straight to another
-        modal = FormModal()
     modal.load(form, submit, notes)
     return modal

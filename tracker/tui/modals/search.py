@@ -42,8 +42,9 @@ class _ChoiceProvider(Provider):
 
     async def search(self, query: str) -> Hits:
         if isinstance(modal := self.app.screen, SearchModal):
-            for choice in modal.choices:
+            for place, choice in enumerate(modal.choices):
                 if score := _score(choice, fold_name(query)):
+                    score -= place * 1e-9  # equal hits keep the order of the list
                     yield Hit(score, modal.prompt(choice), choice.run, choice.title)
             modal.finished_query = query
 

@@ -10,11 +10,11 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import Binding, BindingsMap, BindingType
 
+from tracker.commands.auto import AUTO
 from tracker.commands.parser.phrase import is_blank
 from tracker.engine.play import AMEND, REDO, UNDO
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
-from tracker.model.dice.rolls import RollSlot
 from tracker.model.refusal import Refusal
 from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
@@ -23,13 +23,15 @@ from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings, help
 from tracker.tui.bindings import Action, bind
 from tracker.tui.flows import commands, exports, file_names, foes, parties, rule_tables
-from tracker.tui.forms.command import CommandForm, Submission
+from tracker.tui.forms import add
+from tracker.tui.forms.attack import AttackForm, attack_verbs
+from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.condition import ConditionForm
 from tracker.tui.forms.correction import Correction
 from tracker.tui.forms.params import param_choices
 from tracker.tui.forms.quick_resolve import QuickResolveForm
 from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.sheet import NewCharacterForm, SheetForm, for_one_combatant
+from tracker.tui.forms.sheet import SheetForm, for_one_combatant
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
 from tracker.tui.modals.step_picker import PickedStep, StepPicker
@@ -37,20 +39,18 @@ from tracker.tui.screens.board import BoardScreen
 from tracker.views import lines
 
 # The two verbs whose forms do more than their parameters say.
-_SPECIAL_FORMS = {"condition": ConditionForm, "auto": QuickResolveForm}
+_SPECIAL_FORMS: dict[str, type[CommandForm]] = {"condition": ConditionForm, AUTO: QuickResolveForm}
 _FORM_HELP = (
+    ("Enter", "Go to the next value that is needed. With none left, or on an empty one, do it"),
     ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
-    ("5+3  or  2d6", "Any amount"),
-    ("/ and a tag", "Pick the target"),
+    ("/ and a letter", "Pick the row that starts with that letter"),
     ("a marked letter", "Add a die or change an option, before or after the number"),
-    ("Space", "Tick a box, or open a list of choices"),
-    ("m", "Show more fields"),
+    ("↑ ↓", "Move between fields. More are below the last"),
     ("ctrl+f", "Override a rule"),
-    ("ctrl+n", "Break a line"),
     ("Esc", "Change nothing"),
 )
 FOE_BINDINGS = [
-    bind("add_hazard", "", "Add a hazard", "a flood or a fire, with a turn of its own"),
+    bind("add_hazard", "", "Add a hazard", "with a turn of its own", f"add({add.HAZARD!r})"),
     bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
 ]
 
@@ -66,6 +66,7 @@ class BaseCommandScreen(BoardScreen):
             "for a television, phones or a video call",
             "app.serve",
         ),
+        bind("players_roll", "", "Who rolls the players' dice", "they do, or the tracker does"),
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
     ]
@@ -143,9 +144,11 @@ class BaseCommandScreen(BoardScreen):
     @property
     def form_context(self) -> FormContext:
         selected = self.order.selected.id if self.order.selected else NOBODY
-        return FormContext(
-            self.session.play, self.fight, selected, self._refusal_message_with_hotkey
+        explain, players_roll = (
+            self._refusal_message_with_hotkey,
+            self.tracker.settings.players_roll,
         )
+        return FormContext(self.session.play, self.fight, selected, explain, players_roll)
 
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         """Do what a verb's key does, which is usually to open its form with `given` filled in."""
@@ -163,38 +166,35 @@ class BaseCommandScreen(BoardScreen):
         else:
             self.open_verb_form(verb, given)
 
+    def form_for(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> CommandForm:
+        context = self.form_context
+        if verb in attack_verbs(self.verbs):
+            return AttackForm(context, verb, given)
+        if verb.pairs is ExtraPairs.KEYS and verb.params[0].names_combatants:
+            return SheetForm(context, for_one_combatant(verb), given)
+        if verb.pairs is ExtraPairs.KEYS or verb.adds:
+            return add.AddForm(context, verb, given, filter(self.offers_verb, self.verbs.values()))
+        return _SPECIAL_FORMS.get(verb.name, CommandForm)(context, verb, given)
+
     def open_verb_form(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
-        form_class = NewCharacterForm if verb.makes_character else CommandForm
-        if verb.pairs is ExtraPairs.KEYS:
-            form_class, verb = SheetForm, for_one_combatant(verb)
-        form = _SPECIAL_FORMS.get(verb.name, form_class)(self.form_context, verb, given)
+        form = self.form_for(verb, given)
         if not given and (unfinished := self._unfinished_forms.get(verb.name)):
             form.resume(unfinished.typed)
-        if form.guided:
+        if verb.makes_character:
             self._unfinished_forms[verb.name] = form
 
-        def submit(submission: Submission) -> None:
-            self.submit(submission)
+        def submit(command: Command) -> None:
+            self.do(command)
             self._unfinished_forms.pop(verb.name, None)
 
         self.open_form(form, submit)
-
-    def submit(self, submission: Submission) -> None:
-        if submission.skipped is None:
-            self.do(submission.command)
-        else:
-            self.collect_rolls(submission.command, submission.skipped)
-
-    def collect_rolls(self, command: Command, skipped: frozenset[RollSlot] = frozenset()) -> None:
-        """Ask for each roll that a player owes, and then do the command."""
-        commands.collect_rolls(self, self.session.play, command, skipped, self.do)
 
     def click_step(self, step: int) -> None:
         def correct(picked: PickedStep) -> None:
             correction = Correction(self.form_context, *picked)
             self.open_form(
                 correction.form,
-                lambda submission: self.do(correction.amendment(submission.command)),
+                lambda command: self.do(correction.amendment(command)),
                 correction.notes,
             )
 
@@ -269,6 +269,13 @@ class BaseCommandScreen(BoardScreen):
     def change_rule(self, name: str, value: str) -> None:
         self.run_verb("rule", name=name, value=value)
 
+    def action_players_roll(self) -> None:
+        players_roll = not self.tracker.settings.players_roll
+        self.tracker.save_setting("players_roll", players_roll)
+        self.say(
+            "The players roll their own dice." if players_roll else "The tracker rolls for all."
+        )
+
     def action_edit_table(self) -> None:
         rule_tables.choose_row(self, self.fight, self.change_rule)
 
@@ -281,12 +288,8 @@ class BaseCommandScreen(BoardScreen):
     def action_keep_foe(self) -> None:
         foes.save_to_library(self, self.fight, self.require_selected())
 
-    def action_add_hazard(self) -> None:
-        self.open_form(foes.hazard_form(), self._add_hazard)
-
-    def _add_hazard(self, values: dict[str, str]) -> None:
-        keys = {key: text for key, text in values.items() if text and key != "name"}
-        self.run_verb("add", {"hazard": "yes", **keys}, name=values["name"])
+    def action_add(self, what: str) -> None:
+        self.start_verb(self.verbs["add"], {add.WHAT: what})
 
     def action_morale(self) -> None:
         who = self.require_selected()

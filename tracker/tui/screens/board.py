@@ -1,7 +1,7 @@
-"""The base of the screens that show a fight to the GM. A larger window has more panels."""
+"""The base of the screens that show a fight to the GM: the order, cards and the log."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -28,11 +28,10 @@ from tracker.tui.widgets.log import Log
 from tracker.tui.widgets.order import Order
 from tracker.tui.widgets.panel import Panel
 from tracker.tui.win_chance import WinChance
-from tracker.views import lines, log
-from tracker.views.gm import banner, chances, latest_event, roster, strength_chart
-from tracker.views.gm.due import due_lines
-from tracker.views.gm.strength_chart import StrengthHistory
+from tracker.views import log
+from tracker.views.gm import banner, result, roster
 
+ROOMY_HEIGHT = 48  # from this height, the fields of a short form are spaced out
 ROW_BINDINGS = [
     bind("row_below", "down j", "Select the row below", action="move_row(1)", in_palette=False),
     bind("row_above", "up k", "Select the row above", action="move_row(-1)", in_palette=False),
@@ -45,7 +44,7 @@ LIVE_FORECAST_BINDING = bind(
 class BoardScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *ROW_BINDINGS,
-        bind("row_by_tag", "/", "Select a row by its tag", in_palette=False),
+        bind("row_by_tag", "/", "Select a row by its letter", in_palette=False),
         bind("sheet", "v", "Character sheet", "the selected row's, in full"),
         bind("open_rolls", "o", "Open a summary", "every roll behind a swarm"),
         bind("log_back", "pageup", "Log: back", action="page_log(-1)", in_palette=False),
@@ -60,7 +59,7 @@ class BoardScreen(BaseScreen):
         self.fight_log = Log(history)
         self.tags = TagReader()
         self.win_chance = WinChance(self.jobs, self.redraw)
-        self._strengths = StrengthHistory(history)
+        self._result = result.LatestResult(history)
         self.regions: dict[str, Region] = {}
         # Cards are slow to draw, so they are kept until the fight changes.
         self._cache: tuple[Fight, dict[object, list[Text]]] = history.fight, {}
@@ -69,11 +68,8 @@ class BoardScreen(BaseScreen):
             Panel("order", self._draw_order, self.click_order, self.order.move),
             Panel("acting", self._draw_acting, lambda x, y: self._show_sheet(self.fight.acting)),
             Panel("card", self.draw_card, lambda x, y: self._show_sheet(self._on_card())),
-            Panel("latest", self._draw_latest),
-            Panel("sides", self._draw_sides),
-            Panel("due", self._draw_due),
-            Panel("chart", self.draw_chart),
-            Panel("chance", self._draw_chance),
+            Panel("result", self._draw_result),
+            Panel("chart", self._draw_chart),
             Panel("log", self._draw_log, self._click_log, lambda n: self.fight_log.scroll(2 * n)),
         ]
 
@@ -98,7 +94,14 @@ class BoardScreen(BaseScreen):
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
         """Return the region of each panel that is shown, by its id."""
-        return layout.dashboard(width, height, len(self.order.rows), len(self.order.badges))
+        banner, rest = Region(0, 0, width, height).split_horizontal(2)
+        has_chart = self.shows_win_chance and self.win_chance.chart.has_moved
+        order_height = partial(self.order.height_needed, most=height)
+        regions = layout.board(rest, order_height, bool(self._result.get()), has_chart)
+        if width >= layout.WIDE and self.fight.acting and not self.fight.is_over():
+            cards = regions["card"]
+            regions["acting"], regions["card"] = cards.split_vertical(cards.width // 2)
+        return regions | {"banner": banner}
 
     def banner_status(self) -> Text:
         """Return the words for the banner's right-hand corner."""
@@ -129,9 +132,9 @@ class BoardScreen(BaseScreen):
     def update_view(self) -> None:
         self.order.show(self.fight)
         self.fight_log.open_key = self.key_for("open_rolls")
+        self.fight_log.friends = self.order.friends
         width, height = max(MIN_WIDTH, self.app.size.width), max(MIN_HEIGHT, self.app.size.height)
         regions = self.layout_panels(width, height - 1)  # the footer has the last row
-        regions = layout.with_win_chance(regions) if self.shows_win_chance else regions
         if regions != self.regions:
             self.regions = regions
             for part in self.parts:
@@ -140,7 +143,9 @@ class BoardScreen(BaseScreen):
                     part.styles.offset = region.x, region.y
                     part.styles.width, part.styles.height = region.size
         if self.modal:
-            self.modal.set_class(self.is_shown("sides"), "beside-order")
+            is_beside = "log" in regions and regions["log"].x > 0 and width >= layout.WIDE
+            self.modal.set_class(is_beside, "beside-order")
+            self.modal.set_class(height >= ROOMY_HEIGHT, "roomy")
 
     # Input
 
@@ -220,20 +225,33 @@ class BoardScreen(BaseScreen):
         return drawn[key]
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
-        chart, status, step = self.win_chance.chart, self.banner_status(), self.replay_step()
-        if self.shows_win_chance and chart.points and self.fight.is_contested():
-            sparkline = chart.sparkline(width // 8) if step is None else ""
-            status = Text.assemble(sparkline, " ", chart.figure(step), "   ", status)
-        return banner.draw(self.fight, self.order.badges, status, width, height)
+        status = self.banner_status()
+        if self.shows_win_chance and self.fight.is_contested():
+            status = Text.assemble(self.win_chance.chart.figure(self.replay_step()), "   ", status)
+        return banner.draw(self.fight, self.order.badges, status, width)
 
-    def _draw_chance(self, width: int, height: int) -> list[Text]:
-        chart, step = self.win_chance.chart, self.replay_step()
-        body = chart.chart(width - FRAME_WIDTH, max(1, height - 2), step)
-        return framed("Chance of winning", body, width, height, chart.figure(step))
+    def _draw_result(self, width: int, height: int) -> list[Text]:
+        return result.draw(latest, width) if (latest := self._result.get()) else []
+
+    def _draw_chart(self, width: int, height: int) -> list[Text]:
+        chart = self.win_chance.chart
+        body = (
+            chart.chart(width - FRAME_WIDTH, height - 2, self.replay_step()) if chart.points else []
+        )
+        return framed("Chance of winning", body, width, height)
+
+    def _height_above_form(self, panel_id: str, height: int) -> int:
+        """A form shortens the panels that it covers, so that their important lines stay in view."""
+        region, modal = self.regions.get(panel_id), self.modal
+        if not (
+            region and modal and modal.has_class("bottom") and modal.dialog.region.overlaps(region)
+        ):
+            return height
+        return max(3, modal.dialog.region.y - region.y)
 
     def _draw_order(self, width: int, height: int) -> list[Text]:
         empty_text = "" if self.order.rows else self.with_keys(self.EMPTY_TEXT)
-        return self.order.draw(width, height, empty_text)
+        return self.order.draw(width, self._height_above_form("order", height), empty_text)
 
     def _on_card(self) -> Combatant | None:
         """Return the selected combatant; or, if the acting one has a card too, their target."""
@@ -259,56 +277,19 @@ class BoardScreen(BaseScreen):
         )
 
     def _draw_acting(self, width: int, height: int) -> list[Text]:
-        fight = self.fight
-        if fight.acting and not fight.is_over():
-            return self._card(fight.acting, "acting", width, height, [])
-        text = "Nobody: the fight is over." if fight.is_over() else "Nobody, until initiative."
-        return framed("Acting", [Text.styled(text, "dim")], width, height)
+        acting = self.fight.acting
+        return self._card(acting, "acting", width, height, []) if acting else []
 
     def draw_card(self, width: int, height: int) -> list[Text]:
         if not (who := self._on_card()):
-            return framed("", [], width, height)
-        acting = self.fight.acting
+            return []
+        acting, height = self.fight.acting, self._height_above_form("card", height)
         is_target = acting and self.fight.teams.is_enemy(who, acting) and self.is_shown("acting")
         header = self.card_header(who, width - FRAME_WIDTH)
         return self._card(who, "target" if is_target else who.side, width, height, header)
 
-    def _draw_latest(self, width: int, height: int) -> list[Text]:
-        entries = latest_event.latest_entries(self.history)
-        body = _latest_event_lines(tuple(entries), width - FRAME_WIDTH, height - 2)
-        return framed("Just now", body, width, height)
-
-    def _draw_sides(self, width: int, height: int) -> list[Text]:
-        rows = height - 3  # the last row inside the frame is for the tactics
-        body = strength_chart.side_lines(self.fight, self.order.badges, width - FRAME_WIDTH)[:rows]
-        body += [Text()] * (rows - len(body))
-        if (
-            self.shows_win_chance
-            and self.fight.is_contested()
-            and (now := self.win_chance.chart.now)
-        ):
-            body.append(chances.tactics_line(now))
-        return framed("Sides", body, width, height)
-
-    def _draw_due(self, width: int, height: int) -> list[Text]:
-        due = due_lines(self.fight, self.order.badges)[:height]
-        body = [line for item in due for line in lines.wrap(item, width - FRAME_WIDTH, 2)]
-        more = Text.styled("and more", "dim") if len(body) > height - 2 else None
-        return framed("Due", body or [Text.styled("Nothing.", "dim")], width, height, more)
-
-    def draw_chart(self, width: int, height: int) -> list[Text]:
-        points, badges = self._strengths.points(), self.order.badges
-        body = strength_chart.chart_lines(points, badges, width - FRAME_WIDTH, height - 2)
-        return framed("Hit points", body, width, height)
-
     def _draw_log(self, width: int, height: int) -> list[Text]:
-        if self.modal and self.modal.has_class("bottom"):
-            # The log gets shorter, so that its latest lines stay in view above a form.
-            above_form = self.modal.dialog.region.y - self.regions["log"].y
-            height = above_form if 2 < above_form < height else height
-        asking = Text.styled("» Press a row's tag.", "accent bold")
+        height = self._height_above_form("log", height)
+        asking = Text.styled("» Press the letter at the start of a row.", "accent bold")
         status = asking if self.tags.reading else self.status_line()
         return self.fight_log.draw(width, height, status, self.hints(("log_latest", "latest")))
-
-
-_latest_event_lines = lru_cache(1)(latest_event.draw)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -165,11 +166,12 @@ class BuilderScreen(BaseCommandScreen):
     # Drawing
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
-        order_rows = len(self.order.rows) * (2 if height >= layout.TALL else 1)
-        regions = layout.compact(width, height, order_rows, FORECAST_HEIGHT)
-        bottom = regions["log"].grow((0, 0, FORECAST_HEIGHT, 0))
-        regions["forecast"], regions["log"] = bottom.split_horizontal(FORECAST_HEIGHT)
-        return regions
+        title, rest = Region(0, 0, width, height).split_horizontal(
+            5 if height >= layout.TALL else 2
+        )
+        rest, forecast = rest.split_horizontal(-FORECAST_HEIGHT)
+        regions = layout.board(rest, partial(self.order.height_needed, most=height))
+        return regions | {"banner": title, "forecast": forecast}
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
         fight, hints = self.fight, self.hints(*self.BANNER_HINTS)

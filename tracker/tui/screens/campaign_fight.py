@@ -33,11 +33,6 @@ class CampaignFightScreen(FightScreen):
         bind("campaign", "<", "The campaign's screen", "this fight can go on later"),
     ]
     FOOTER: ClassVar = {"campaign": "Campaign", **FightScreen.FOOTER}
-    TASKS = (
-        *FightScreen.TASKS[:-1],
-        ("{late}  {campaign}", "A latecomer joins; the campaign's screen"),
-        FightScreen.TASKS[-1],
-    )
     session: OpenCampaign
 
     def __init__(self, session: OpenCampaign) -> None:
@@ -93,9 +88,9 @@ class CampaignFightScreen(FightScreen):
         form = CommandForm(self.form_context, self.verbs[JOIN], given, hidden=given.keys())
         form.title = f"{name} joins"
         if form.fields and not self.fight.finished:
-            self.open_form(form, self.submit)
+            self.open_form(form, self.do)
         else:
-            self.submit(form.result())
+            self.do(form.result())
 
     def action_campaign(self) -> None:
         self.when_saved(partial(self.tracker.show_campaign, self._folder))

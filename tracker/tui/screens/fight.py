@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from string import digits
 from typing import ClassVar
 
 from attrs import evolve
@@ -10,22 +11,20 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 
-from tracker.commands import auto
+from tracker.commands import params
+from tracker.commands.auto import AUTO
 from tracker.commands.conditions import find_hold
-from tracker.commands.parser.kinds import YES
-from tracker.engine import runner
 from tracker.engine.play import UNDO
 from tracker.model.combatant import Combatant
 from tracker.model.command import END, Command
 from tracker.model.refusal import Refusal
 from tracker.model.verb import TypedValue, Verb
 from tracker.rules import effects
-from tracker.rules.autoplay import is_turn_of_other_side
+from tracker.storage import fight_loading
 from tracker.storage.session import Session
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
-from tracker.tui.forms import preview
-from tracker.tui.forms.sheet import KEY_PREFIX
+from tracker.tui.forms import add, preview
 from tracker.tui.jobs import AFTER_A_KEY
 from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
@@ -40,12 +39,12 @@ MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first
 class FightScreen(BaseCommandScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         LIVE_FORECAST_BINDING,
-        bind("play_foes", "G", "Play the foes' turns", "the players roll their own defenses"),
+        bind("play_foes", "G", "Quick-resolve", action=f"verb({AUTO!r})", in_palette=False),
         bind("library", "L", "Add from the library", "ready-made foes"),
         bind("hide", "H", "Hide or show", "the selected row, to the players"),
         bind("move_up", "K", "Move up the order", action="reorder('up')"),
         bind("move_down", "J", "Move down the order", action="reorder('down')"),
-        bind("add_object", "", "Add an object", "a wall, a door or a barrier"),
+        bind("add_object", "", "Add an object", "a wall or a door", f"add({add.OBJECT!r})"),
         *FOE_BINDINGS,
         bind("run_off", "", "Flee", "the selected row runs away", "set_status('fled')"),
         bind(
@@ -55,13 +54,14 @@ class FightScreen(BaseCommandScreen):
             "bring_back",
             "",
             "Bring back",
-            "the selected row, from fled, out, or out of the game",
+            "the selected row, however they left the fight",
             "set_status('ok')",
         ),
         bind("summary", "S", "Summary", "rounds, damage, and who fell"),
         bind(
             "next_fight", ">", "Next fight", "take the party, as they stand, into another encounter"
         ),
+        bind("fight_again", "", "Fight it again", "from the start, with new dice, in a new save"),
         bind("replay", "", "Replay this fight", "step through it, read-only"),
         *exports.BINDINGS,
         bind("party_file", "", "Write a party file", "the players' characters, as they stand"),
@@ -70,25 +70,22 @@ class FightScreen(BaseCommandScreen):
         bind("log_start", "home", "Log: start", action="page_log(-1000000)", in_palette=False),
         bind("log_latest", "end", "Log: latest", action="page_log(1000000)", in_palette=False),
     ]
-    FOOTER: ClassVar = {"command_line": "Command", "forecast": "Forecast", "library": "Library"}
     EMPTY_TEXT = "Nobody is here yet. {add} adds someone."
     TASKS: ClassVar[tuple[tuple[str, str], ...]] = (
         ("{next}", "Roll initiative; after that, pass the turn"),
+        ("17 Enter", "A player's total: their attack, or on a foe's turn their defense"),
+        ("{attack}", "The attack form: other targets, a whole group, a fireball, a grapple"),
+        ("{auto} Enter", "The tracker plays everyone who is not a player"),
         (
-            "{attack} 17 Enter",
-            "Attack with a total that a player called. With none, the tracker rolls",
+            "{row_by_tag} and a letter",
+            "Select the row with that letter. In a form, pick it as a target",
         ),
-        ("{row_by_tag} and a tag", "Pick a row, or make it the target"),
-        ("{swarm} Enter", "A whole group attacks"),
-        ("{damage} 9 Enter", "Damage the selected row"),
-        ("{condition}", "Set someone burning, knock them down, or leave any other mark"),
-        ("{attack} e", "Grapple, trip or disarm with an attack"),
-        ("{blast}", "One attack against several"),
-        ("{give}  {flee}", "Loot changes hands; some run away"),
+        ("{damage} 9 Enter", "Damage the selected row. {heal} heals"),
+        ("{condition}", "Set someone burning, knock them down, or give any other condition"),
+        ("{set}", "Edit the selected row's name, hit points or conditions"),
+        ("{add}", "Add a foe, a group or a hero"),
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),
-        ("{play_foes}", "Have the tracker play the foes, until a player is up"),
-        ("{forecast}", "See who is likely to win"),
         ("{rest}  {next_fight}", "Afterwards: rest, and go on to the next fight"),
         ("{palette}", "Everything else, by name"),
     )
@@ -107,25 +104,33 @@ class FightScreen(BaseCommandScreen):
     # Commands
 
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
-        command = Command(verb.name)
         if verb.before_start and not self.fight.round:
             self.start_verb(self.verbs[verb.before_start])
-        elif not (verb.skips_form and verb.fighting):
-            super().start_verb(verb, given)
-        elif self._starts_with_players_roll(command):
+        elif verb.skips_form and verb.fighting and self._players_owe_rolls(Command(verb.name)):
             self.open_verb_form(verb)
-        elif any(who.player and (who.conditions or who.due) for who in self.fight):
-            # A player's roll may come after other dice, and a rehearsal stops at the first.
-            self.collect_rolls(command)
         else:
-            self.do(command)
+            super().start_verb(verb, given)
 
-    def _starts_with_players_roll(self, command: Command) -> bool:
+    def _players_owe_rolls(self, command: Command) -> bool:
         # Most turns pass without dice, and `work_out` keeps its result for when it is done.
         with suppress(Refusal):
-            if not self.session.play.work_out(command).event.dice:
-                return False
-        return any(call.needs_player for call in runner.rehearse(self.fight, command).calls)
+            if self.session.play.work_out(command).event.dice:
+                return bool(self.form_context.try_out(command, {}).lines)
+        return False
+
+    def on_key(self, event: events.Key) -> None:
+        """A digit starts a total: for the attack of whoever has the turn, or for initiative."""
+        digit = event.character or ""
+        if (
+            digit in list(digits)
+            and not self.tags.reading
+            and event.key not in self.active_bindings
+        ):
+            event.stop()
+            with self.tracker.handling_input():
+                form = self.form_for(self.verbs["attack" if self.fight.round else "start"])
+                form.start_number(digit)
+                self.open_form(form, self.do)
 
     def commit(self, command: Command) -> None:
         was_contested = self.fight.is_contested()
@@ -138,19 +143,8 @@ class FightScreen(BaseCommandScreen):
         if not self.fight.finished:
             self.session.do(Command(END))
 
-    def action_play_foes(self) -> None:
-        sides = auto.playable_sides(self.fight)
-        if not sides or not self.fight.acting or is_turn_of_other_side(self.fight, sides):
-            raise Refusal(self.with_keys("It is no foe's turn. {next} passes the turn."))
-        self.collect_rolls(Command("auto", texts={"sides": ",".join(sides)}))
-
     def action_reorder(self, direction: str) -> None:
         self.run_verb("move", name=self.require_selected().name, way=direction)
-
-    def action_add_object(self) -> None:
-        keys = {"object": YES, "hp": "20", **self.fight.system.object_keys}
-        given = {KEY_PREFIX + key: value for key, value in keys.items()}
-        self.start_verb(self.verbs["add"], {"name": "Wall", **given})
 
     def action_set_status(self, status: str) -> None:
         self.edit(self.require_selected(), status=status)
@@ -162,6 +156,10 @@ class FightScreen(BaseCommandScreen):
         if self.session.save_error:  # leaving through the replay would lose what is not saved
             raise Refusal("The fight is not saved. Use Save as first.")
         navigation.replay(self, self.session.saved)
+
+    def action_fight_again(self) -> None:
+        again = fight_loading.restart_with_new_dice(self.session.saved)
+        self.when_saved(lambda: navigation.begin(self, again))
 
     def action_next_fight(self) -> None:
         self.when_saved(lambda: navigation.next_fight(self, self.fight, self.end_fight))
@@ -180,7 +178,7 @@ class FightScreen(BaseCommandScreen):
     def update_view(self) -> None:
         super().update_view()
         if self.shows_win_chance:
-            self.win_chance.follow(self.history, with_range=self.is_shown("sides"))
+            self.win_chance.follow(self.history)
 
     def card_header(self, who: Combatant, width: int) -> list[Text]:
         """On an enemy's card, show the chance that the acting combatant would hit them."""
@@ -200,7 +198,7 @@ class FightScreen(BaseCommandScreen):
         fight, acting = self.fight, self.fight.acting
         if (status := super().status_line()) or not fight.combatants:
             return status
-        if fight.finished:
+        if fight.is_over():
             return self.prompt(
                 ("rest", "rest"), ("next_fight", "next fight"), ("summary", "summary")
             )
@@ -208,7 +206,15 @@ class FightScreen(BaseCommandScreen):
             return self.prompt(("next", "rolls initiative, and starts round 1"))
         if acting and acting.fighting and acting.actions_left and find_hold(acting):
             return self.prompt(("escape", f"{acting.name} tries to break free"))
-        return status
+        if not (acting and acting.fighting) or acting.hazard or self.modal:
+            return status
+        if not acting.actions_left:
+            return self.prompt(("next", "next turn"))
+        if not acting.player:
+            return self.prompt(("attack", "attack"), ("auto", "the tracker plays"))
+        target = params.likely_target(fight, acting, self.order.selected)
+        total = f"Type {acting.name}'s total to attack {target.name}" if target else ""
+        return Text.assemble(("» ", "key"), (total, "dim")) if total else status
 
 
 class SummaryModal(TextModal, inherit_bindings=False):

@@ -105,7 +105,7 @@ class FightList:
                 if history.fight.is_contested():
                     chance = WinChance(self._jobs, self._redraw, reroll=True, group=str(path))
                     self._chances[path] = chance
-                    chance.follow(history, with_range=False)
+                    chance.follow(history)
                     return
 
     def stop_forecasts(self) -> None:

@@ -14,7 +14,6 @@ from tracker.projection import sources
 from tracker.projection.fight import Projection
 from tracker.storage import fight_loading
 from tracker.storage.save_reader import LoadedFight
-from tracker.tui import layout
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING, BoardScreen
@@ -54,7 +53,7 @@ class ReplayScreen(BoardScreen):
         bind("to_end", "end G", "To the end"),
         bind("faster", "+ =", "Faster", action="change_speed(1)"),
         bind("slower", "-", "Slower", action="change_speed(-1)"),
-        bind("chart", "c", "Charts", "hit points, and the chance of winning"),
+        bind("chart", "c", "Chart of hit points", "in place of the log"),
         bind("as_players", "p", "As the players see it"),
         bind("back", "escape", "Back", action="app.back"),
         bind("play_on", "P", "Play on from here", "in a new save"),
@@ -90,11 +89,12 @@ class ReplayScreen(BoardScreen):
         self._whole = evolve(saved, history=saved.history.copy())  # its cursor stays at the end
         self._timeline = Timeline(self.history)
         self.history.go_to(0)
-        self._as_players, self._shows_chart = as_players, False
+        self._as_players, self._shows_hit_points = as_players, False
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
         self.parts += [
             Panel("players", self._draw_for_players),
+            Panel("hit-points", self._draw_hit_points),
             Panel("timeline", self._draw_timeline, self._click_timeline, self.action_step),
         ]
 
@@ -173,7 +173,7 @@ class ReplayScreen(BoardScreen):
     # Other actions
 
     def action_chart(self) -> None:
-        self._shows_chart = not self._shows_chart
+        self._shows_hit_points = not self._shows_hit_points
 
     def action_as_players(self) -> None:
         self._as_players = not self._as_players
@@ -201,26 +201,22 @@ class ReplayScreen(BoardScreen):
         super().update_view()
         self._timeline.marks["swing"] = []
         if self.shows_win_chance:
-            self.win_chance.follow(self._whole.history, with_range=False)
+            self.win_chance.follow(self._whole.history)
             self._timeline.marks["swing"] = self.win_chance.chart.turning_points()
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
         above, timeline = Region(0, 0, width, height).split_horizontal(-TIMELINE_HEIGHT)
         if self._as_players:
             return {"players": above, "timeline": timeline}
-        rows, sides = len(self.order.rows), len(self.order.badges)
-        regions = layout.dashboard(width, height, rows, sides, TIMELINE_HEIGHT)
-        if "chart" not in regions and height >= layout.TALL:
-            if not self._shows_chart:  # at this size the chart is shown unless it is toggled
-                regions["log"], regions["chart"] = regions["log"].split_vertical(width // 2)
-        elif self._shows_chart:
-            regions["chart"] = regions.pop("log")
+        regions = super().layout_panels(width, above.height)
+        if self._shows_hit_points:
+            regions["hit-points"] = regions.pop("log")
         return regions | {"timeline": timeline}
 
     def banner_status(self) -> Text:
         return Text.styled(" REPLAY · read-only ", "replay")
 
-    def draw_chart(self, width: int, height: int) -> list[Text]:
+    def _draw_hit_points(self, width: int, height: int) -> list[Text]:
         first = self.order.selected.id if self.order.selected else 0
         size = width - FRAME_WIDTH, max(1, height - 2)
         chart = self._timeline.chart(self.fight, self.history.cursor, *size, first)

@@ -243,6 +243,6 @@ def _preview(file: FileSummary, width: int) -> list[Text]:
 
 
 def _draw_logo(width: int, height: int) -> list[Text]:
-    captions = ("", "Run the fight, and keep talking.", f"version {__version__}")
+    captions = ("", "", "Run the fight, and keep talking.", f"version {__version__}")
     rows = zip(big_letters.letters("tracker"), captions, strict=True)
     return [Text(), *(Text.assemble((f"  {row}   ", "accent"), (it, "dim")) for row, it in rows)]

@@ -1,7 +1,7 @@
 """The rows of a form: a label, one of Textual's input widgets, and a hint."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Literal
+from typing import Any
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -10,10 +10,11 @@ from textual.containers import HorizontalGroup
 from textual.validation import Function
 from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Select, Static, TextArea
+from textual.widgets.input import Selection
 
 from tracker.commands.parser.kinds import YES
 from tracker.model.refusal import Refusal
-from tracker.tui.forms.form import Field, FieldType, Form
+from tracker.tui.forms.form import Cursor, Field, FieldType, Form
 from tracker.tui.widgets.panel import TextPanel
 from tracker.views import lines
 
@@ -126,22 +127,20 @@ class FieldRow(HorizontalGroup):
         start, end = sorted(self.widget.selection)
         return self.widget.value[:start], self.widget.value[end:]
 
-    def take_focus(self, cursor: int | Literal["select all"] | None) -> None:
+    def take_focus(self, cursor: Cursor | None) -> None:
         widget = self.widget
         self.screen.set_focus(widget, scroll_visible=False)
         self.scroll_visible(animate=False)
-        if isinstance(widget, Input) and isinstance(cursor, int):
-            widget.cursor_position = cursor
-        elif isinstance(widget, Input) and cursor:
-            widget.select_all()
-        elif isinstance(widget, TextArea) and cursor is not None:
-            before = widget.text[: cursor if isinstance(cursor, int) else None].split("\n")
+        if cursor and isinstance(widget, Input):
+            widget.selection = Selection(*cursor)
+        elif cursor and isinstance(widget, TextArea):
+            before = widget.text[: cursor[1]].split("\n")
             widget.move_cursor((len(before) - 1, len(before[-1])))
 
     def on_click(self) -> None:
         """A click on the label or the hint selects the field."""
         if not self.has_focus_within:
-            self.take_focus("select all")
+            self.take_focus((0, len(self.field.value)))
 
 
 def _options(field: Field) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ class Log:
         self.scrolled_back = 0  # how many lines are below the panel's lower edge
         self.page_size = 5
         self.open_key = "o"  # shown beside an entry that has details
+        self.friends = frozenset[str]()  # the sides whose harm is shown in red
         self.marked_step = 0  # the step that a cursor is on, if there is one
         self._shown: list[tuple[int, Entry]] = []  # the step and the entry of each line in view
         self._entry_lines = lru_cache(20_000)(log.entry_lines)
@@ -36,7 +37,8 @@ class Log:
 
     def _lines(self, width: int) -> Iterator[tuple[Text, int, Entry]]:
         for step, entry in self._entries():
-            for line in reversed(self._entry_lines(entry, width, self.open_key)):
+            role = log.role_of(entry, self._history.fight, self.friends)
+            for line in reversed(self._entry_lines(entry, role, width, self.open_key)):
                 yield line, step, entry
 
     def entry_at(self, y: int) -> tuple[int, Entry | None]:

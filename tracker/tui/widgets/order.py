@@ -1,7 +1,7 @@
 """Draws the initiative order, and keeps the selection in it."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import partial
 
 from rich.text import Text
 
@@ -11,14 +11,12 @@ from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.views import lines, sides
 from tracker.views.gm import roster
 
-ROOMY_WIDTH = 62  # from this width, rows are spaced out if the height allows
-
 
 class Order:
     def __init__(self, fight: Fight) -> None:
         self.title = "Order"
         self.shows_selection = True
-        self.badges = sides.badges(fight)
+        self.badges, self.friends = sides.badges(fight), sides.friends(fight)
         self.rows = roster.rows(fight)
         self._fight = fight
         self._selected = NOBODY
@@ -27,7 +25,7 @@ class Order:
         # Caches: the whole panel, the widths of the columns, and each row's lines.
         self._drawn: tuple[Fight | None, object, list[Text]] = None, None, []
         self._columns: tuple[int, roster.Columns] | None = None
-        self._row_cache: dict[tuple[int, bool], tuple[object, list[Text]]] = {}
+        self._row_cache: dict[int, tuple[object, Fight, list[Text]]] = {}
         self._select_acting()
 
     @property
@@ -48,7 +46,7 @@ class Order:
         ):
             self._columns = None
         if not self._columns:
-            self.badges = sides.badges(fight)
+            self.badges, self.friends = sides.badges(fight), sides.friends(fight)
         if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
             self._select_acting()
         elif new := fight.combatants.keys() - old.combatants.keys():
@@ -85,62 +83,51 @@ class Order:
             self._drawn = self._fight, inputs, self._draw(width, height, empty_text)
         return self._drawn[2]
 
+    def _columns_for(self, width: int) -> roster.Columns:
+        if not self._columns or self._columns[0] != width:
+            self._columns = width, roster.Columns.for_width(self._fight, width)
+        return self._columns[1]
+
+    def _row_lines(self, inside: int, selected: int, index: int) -> list[Text]:
+        """Return a row's lines. Marks that do not fit get a second one, if the GM must see them.
+
+        A row is drawn only if it has changed. A condition's time left changes with the turn.
+        """
+        fight, row, columns = self._fight, self.rows[index], self._columns_for(inside)
+        who, is_selected = fight[row.who], index == selected and self.shows_selection
+        is_acting = roster.is_acting(fight, row)
+        inputs = who, row, is_acting, is_selected, columns, inside, fight.round, fight.sight
+        cached = self._row_cache.get(index)
+        if cached and cached[0] == inputs and (not who.conditions or cached[1] is fight):
+            return cached[2]
+        line, marks = roster.row_parts(fight, row, columns, is_acting, is_selected)
+        # On a full line, an ellipsis for the marks would replace the last digit of a number.
+        found = [Text.assemble(line, " ", marks) if line.cell_len < inside else line]
+        if marks and line.cell_len + 1 + marks.cell_len > inside and roster.is_marked(fight, who):
+            found = [line, Text.assemble(" " * 10, marks)]
+        found = [lines.shaded(it, "selected", inside) if is_selected else it for it in found]
+        self._row_cache[index] = inputs, fight, found
+        return found
+
+    def height_needed(self, width: int, most: int) -> int:
+        """Return the height at which the panel shows every row, or more than `most`."""
+        if len(self.rows) > most:
+            return len(self.rows)
+        row_lines = partial(self._row_lines, width - FRAME_WIDTH, self._index())
+        return 2 + sum(len(row_lines(index)) for index in range(len(self.rows)))
+
     def _draw(self, width: int, height: int, empty_text: str) -> list[Text]:
-        fight, inside, room, selected = self._fight, width - FRAME_WIDTH, height - 2, self._index()
-        if not self._columns or self._columns[0] != inside:
-            self._columns = inside, roster.Columns.for_width(fight, inside)
-        columns, spare = self._columns[1], room - len(self.rows)
-        # With more room, rows get a blank line after them; then three lines each; then both.
-        spaced = spare >= len(self.rows) > 0 and width >= ROOMY_WIDTH
-        tall_height = sum(
-            1 if it.is_extra_turn or fight[it.who].hazard else 3 for it in self.rows * spaced
-        )
-        tall = spaced and tall_height <= room
-        tall_and_spaced = tall and tall_height + len(self.rows) <= room + 1
-        shape = columns, inside, spaced, tall, tall_and_spaced, fight.round, fight.sight
-
-        @cache
-        def row_lines(index: int, wrap_all: bool) -> list[Text]:
-            """Draw a row only if it has changed. A condition's time left changes with the turn."""
-            row, is_selected = self.rows[index], index == selected and self.shows_selection
-            inputs = fight[row.who], row, roster.is_acting(fight, row), is_selected, shape
-            cached = self._row_cache.get((index, wrap_all))
-            if not cached or cached[0] != inputs or fight[row.who].conditions:
-                cached = inputs, draw_row(row, is_selected, wrap_all)
-                self._row_cache[index, wrap_all] = cached
-            return cached[1]
-
-        def draw_row(row: roster.OrderRow, is_selected: bool, wrap_all: bool) -> list[Text]:
-            """Important marks that do not fit get a second line. With `wrap_all`, any marks do."""
-            arguments = fight, row, columns, roster.is_acting(fight, row), is_selected
-            line, marks = roster.row_parts(*arguments)
-            cut_short = marks and line.cell_len + 1 + marks.cell_len > inside
-            # On a full line, an ellipsis for the marks would replace the last digit of a number.
-            found = [Text.assemble(line, " ", marks) if line.cell_len < inside else line]
-            if tall:
-                found = [*roster.tall_row(*arguments, inside), *[Text()] * tall_and_spaced]
-            elif cut_short and (wrap_all or roster.is_marked(fight, fight[row.who])):
-                found = [line, Text.assemble(" " * 10, marks)]
-            elif spaced:
-                found.append(Text())
-            return [
-                lines.shaded(it, "selected", inside) if it and is_selected else it for it in found
-            ]
-
-        wrap_all = spaced or (
-            spare > 0 and sum(len(row_lines(it, True)) for it in range(len(self.rows))) <= room
-        )
-        if spaced:
-            self._top_row = 0
-        else:
-            self._scroll_to(selected, room, lambda index: len(row_lines(index, wrap_all)))
+        inside, room, selected = width - FRAME_WIDTH, height - 2, self._index()
+        row_lines = partial(self._row_lines, inside, selected)
+        spaced = 2 * len(self.rows) + 4 <= room  # a blank line after each row of one line
+        self._scroll_to(selected, room, lambda index: len(row_lines(index)))
         body, self._line_owners, index = list[Text](), [], self._top_row
         while index < len(self.rows) and len(body) < room:
-            body += row_lines(index, wrap_all)
+            body += [*row_lines(index), Text()][:2] if spaced else row_lines(index)
             self._line_owners += [self.rows[index].who] * (len(body) - len(self._line_owners))
             index += 1
         below = len(self.rows) - index
-        if len(body) > room and not spaced:  # hide the last row, whose marks would be cut off
+        if len(body) > room:  # hide the last row, whose marks would be cut off
             body[room - 1], below = Text(), below + 1
         more = "  ".join(
             f"{arrow} {n} more" for arrow, n in (("↑", self._top_row), ("↓", below)) if n

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from tracker.model.fight import Fight
 from tracker.rules import round_clock
-from tracker.views import big_letters, lines
+from tracker.views import lines
 from tracker.views.players.model import Badge
 
 
@@ -26,9 +26,7 @@ def _headline(fight: Fight, badges: Mapping[str, Badge]) -> tuple[str, Text]:
     )
 
 
-def draw(
-    fight: Fight, badges: Mapping[str, Badge], state: Text, width: int, height: int
-) -> list[Text]:
+def draw(fight: Fight, badges: Mapping[str, Badge], state: Text, width: int) -> list[Text]:
     """Return the banner. `state` goes in its corner, and says whether the fight is saved."""
     top = lines.spread(Text.styled(f" {fight.title}", "dim"), Text.assemble(state, " "), width)
     words, after = _headline(fight, badges)
@@ -38,13 +36,7 @@ def draw(
         clock += f" · PHASE {phase}"
     block = f"  {'NOW ▶ ' if playing else ''}{lines.shorten(words, width // 2 - 8)}  "
     now = Text.assemble(" ", (f" {clock} " if playing else "", "chip"), (block, "now"), "  ", after)
-    if height < 5:
-        return [top, now]
-    role = badges[fight.acting.side].role if fight.acting and playing else "accent"
-    large = big_letters.letters(words)
-    if not large or len(large[0]) > width - 4:
-        return [top, Text(), now]
-    return [top, *(Text.styled("  " + row, role) for row in large), now]
+    return [top, now]
 
 
 def draw_title(

@@ -18,7 +18,7 @@ from tracker.views.players.model import Badge
 from tracker.views.sides import badges
 
 ASSUMPTIONS = (
-    "Assumes each one's tactics: unless they are set, players are sharp and the others attack at "
+    "Unless you set their tactics, players pick the best target and the others attack at "
     "random. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
     "what a hazard does, and reinforcements that have no round."
 )
@@ -54,18 +54,16 @@ def describe_dice(call: Call) -> str:
 
 
 def odds_line(odds: Odds, plan: Attack) -> Text:
-    line = Text.assemble(
-        (percent(odds.hit), "accent bold"),
-        (" to hit · ", "dim"),
-        (f"{odds.mean_damage:.1f}", "accent bold"),
-        (" mean damage · ", "dim"),
-        (percent(odds.drop), "accent bold"),
-        (" to drop", "dim"),
-    )
+    """Against a group, damage matters only if it drops a member."""
+    parts = [(percent(odds.hit), "to hit")]
+    parts += [] if plan.aim.target.count else [(f"{odds.mean_damage:.1f}", "mean damage")]
+    parts.append((percent(odds.drop), "to drop"))
     if plan.effect:
-        takes = percent(odds.at_least(plan.aim.options.number("needs", 1)))
-        line += Text.assemble((" · ", "dim"), (takes, "accent bold"), (f" {plan.effect}", "dim"))
-    return line
+        parts.append((percent(odds.at_least(plan.aim.options.number("needs", 1))), plan.effect))
+    figures = (
+        Text.assemble((figure, "accent bold"), (f" {words}", "dim")) for figure, words in parts
+    )
+    return Text.styled(" · ", "dim").join(figures)
 
 
 def heroes(fight: Fight) -> list[Combatant]:
@@ -96,9 +94,9 @@ def as_json(fight: Fight, forecast: Forecast) -> Table:
 def tactics_line(forecast: Forecast) -> Text:
     if not forecast.by_tactic:
         return Text()
-    careless, sharp = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
+    poor, good = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
     return Text.assemble(
-        ("careless ", "dim"), (careless, "bold"), (", sharp ", "dim"), (sharp, "bold")
+        (good, "bold"), (" if they play well, ", "dim"), (poor, "bold"), (" at random", "dim")
     )
 
 

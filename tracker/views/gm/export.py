@@ -9,7 +9,7 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.rules import round_clock
 from tracker.views import log, rows
-from tracker.views.gm import strength_chart, summary
+from tracker.views.gm import strength, summary
 from tracker.views.marks import Audience
 from tracker.views.players import chronicle, markdown
 from tracker.views.players.model import Board, Chronicle, News, Row, Step, Story
@@ -51,7 +51,7 @@ def _board(fight: Fight) -> Board:
         next=following.id if following and not over else None,
         rows=tuple(map(row, fight.lineup())),
         placed=len({place.who for place in fight.order}),
-        strengths=strength_chart.strengths(fight),
+        strengths=strength.strengths(fight),
     )
 
 

@@ -12,7 +12,7 @@ from tracker.model.combatant import UP, Combatant, Status
 from tracker.model.display_values import Fact
 from tracker.model.fight import Fight
 from tracker.rules import effects
-from tracker.views import big_letters, lines, sides
+from tracker.views import lines, sides
 from tracker.views.marks import Audience, gauge_marks, row_marks
 from tracker.views.players.model import Badge, Mark
 from tracker.views.rows import full_life, health_role
@@ -46,9 +46,10 @@ def figures(who: Combatant) -> str:
     return f"{who.life}/{full_life(who)}"
 
 
-def _marks(fight: Fight, who: Combatant) -> list[Mark]:
+def _marks(fight: Fight, who: Combatant, is_friend: bool = True) -> list[Mark]:
     """Return the GM's marks, led by the state of anyone who is wounded or worse."""
-    state = [] if who.status is Status.OK else [Mark(who.state, f"{health_role(who.status)} bold")]
+    role = f"{health_role(who.status)} bold" if is_friend else "bold" if who.members_up else "dim"
+    state = [] if who.status is Status.OK else [Mark(who.state, role)]
     return state + row_marks(fight, who, Audience.GM)
 
 
@@ -68,6 +69,7 @@ class Columns:
     figures: int
     gauge: int  # the width of a second bar, or 0 unless everyone has a gauge
     badges: Mapping[str, Badge]
+    friends: frozenset[str]  # the sides whose wounds are bad news for the party
 
     @staticmethod
     def need_refitting(one: Combatant, other: Combatant) -> bool:
@@ -92,17 +94,15 @@ class Columns:
             5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))
         )
         gauge = max(3, bar * 2 // 3) if paired else 0
-        return cls(tag, at, name, bar, digits, gauge, sides.badges(fight))
+        return cls(tag, at, name, bar, digits, gauge, sides.badges(fight), sides.friends(fight))
 
 
 def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool) -> Text:
     who = fight[row.who]
     at = "" if row.at is None else row.at
     badge = columns.badges[who.side]
-    name_role = f"{badge.role} bold" if who.player else badge.role
-    if acting:
-        name_role = "acting"
-    elif row.is_extra_turn:
+    name_role = f"{badge.role} bold" if who.player or acting else badge.role
+    if row.is_extra_turn and not acting:
         name_role = "dim"
     elif not who.members_up or who.away:
         name_role = "faded"
@@ -118,31 +118,11 @@ def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, sele
     )
 
 
-def _meter(who: Combatant, width: int) -> tuple[Text, str]:
-    role = health_role(who.status)
-    if role == "good" and 2 * who.life <= full_life(who):
-        role = "warn"
-    draw = lines.pips if who.count else lines.bar
-    return draw(who.life, full_life(who), width, role), role
-
-
-def tall_row(
-    fight: Fight, row: OrderRow, columns: Columns, acting: bool, selected: bool, width: int
-) -> list[Text]:
-    """Return a row as three lines with large figures, to be read from a metre away."""
-    who, name = fight[row.who], _name_line(fight, row, columns, acting, selected)
-    if row.is_extra_turn or who.hazard:
-        return [Text(" ").join(row_parts(fight, row, columns, acting, selected))]
-    indent, digits = " " * (columns.tag + columns.at + 6), columns.figures // 2
-    meter, role = _meter(who, max(5, width - 5 * digits - len(indent) - 4))
-    marks = lines.with_commas(_marks(fight, who) + gauge_marks(fight, who))
-    lefts = name, Text(indent) + meter, Text(indent) + marks
-    life = big_letters.letters(str(who.life))
-    afters = (f" {text}".ljust(digits + 2) for text in ("", "", f"/{full_life(who)}"))
-    return [
-        lines.spread(left, Text.assemble((large, role), (after, "dim")), width)
-        for left, large, after in zip(lefts, life, afters, strict=True)
-    ]
+def _meter(who: Combatant, columns: Columns) -> Text:
+    """A bar has its side's colour, until one of the party is down to half."""
+    in_danger = who.side in columns.friends and 2 * who.life <= full_life(who)
+    role = "bad" if in_danger else columns.badges[who.side].role
+    return (lines.pips if who.count else lines.bar)(who.life, full_life(who), columns.bar, role)
 
 
 def row_parts(
@@ -154,9 +134,9 @@ def row_parts(
         return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
     if who.hazard:
         return Text.assemble(line, ("hazard", "dim")), lines.with_commas(_marks(fight, who))
-    line += _meter(who, columns.bar)[0]
+    line += _meter(who, columns)
     line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
-    extras = _marks(fight, who)
+    extras = _marks(fight, who, who.side in columns.friends)
     for gauge in fight.system.gauges(who) if who.members_up else ():
         if columns.gauge:
             line += Text.assemble(" ", lines.bar(gauge.now, gauge.most, columns.gauge, "power"))
@@ -201,6 +181,8 @@ def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
     state = [text for text, _ in _marks(fight, evolve(who, conditions=()))]
     if who.conditions:
         state.append(effects.describe_all(fight, who))
+    if who.status is Status.OUT_OF_GAME and not who.object:
+        state.append("dead or beyond healing")
     if who.breaks_at:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]

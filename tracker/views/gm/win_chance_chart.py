@@ -27,6 +27,13 @@ class WinChances:
         steps = list(self.points)
         return self.points[steps[max(0, bisect_right(steps, step) - 1)]]
 
+    @property
+    def has_moved(self) -> bool:
+        """Whether a chart would show more than the present figure does."""
+        return (
+            bool(self.points) and max(self.points.values()) - min(self.points.values()) >= MIN_SWING
+        )
+
     def turning_points(self) -> list[int]:
         """Return the steps at which the chance moved the most, in order."""
         swings = {step: abs(now - was) for (_, was), (step, now) in pairwise(self.points.items())}
@@ -36,7 +43,7 @@ class WinChances:
     def figure(self, step: int | None = None) -> Text:
         """Return the chance at `step`, or the latest. It is faint while it is out of date."""
         if not self.points:
-            return Text()
+            return Text.styled("too large for a live forecast" * self.too_long, "dim")
         chance = self.at(max(self.points) if step is None else step)
         margin = self.now.margin(self.now.results.wins[self.side]) if self.now else 0
         return Text.assemble(
@@ -49,21 +56,7 @@ class WinChances:
         last = max(self.points)
         return [self.at(round(column * last / max(1, width - 1))) for column in range(width)]
 
-    def sparkline(self, width: int) -> Text:
-        """Return a chart of the chance that is one line high."""
-        if len(self.points) < 2:
-            return Text()
-        values = (
-            self._chance_per_column(width)
-            if len(self.points) > width
-            else list(self.points.values())
-        )
-        return Text.styled(charts.columns([max(each, 0.01) for each in values], 1, 1)[0], "accent")
-
     def chart(self, width: int, height: int, step: int | None = None) -> list[Text]:
-        if not self.points:
-            words = "Too large to follow live." if self.too_long else "Working it out…"
-            return [Text.styled(words, "dim")]
         wide, last = width - charts.AXIS_WIDTH, max(1, *self.points)
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"

@@ -91,6 +91,9 @@ class Board:
     def row(self, key: int | None) -> Row | None:
         return next((row for row in self.rows if row.key == key), None)
 
+    def is_about_party(self, news: "News") -> bool:
+        return any(row.friend for row in self.rows if row.key in news.about)
+
     @property
     def headline(self) -> str:
         """Return what is shown in place of the acting combatant's name when nobody is acting."""

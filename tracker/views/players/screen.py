@@ -16,22 +16,22 @@ MAX_NEWS_LINES = 8  # lines of the log
 
 def draw(scene: Scene, width: int, height: int) -> list[Text]:
     board, latest = scene.board, [line for news in scene.news for line in news]
-    head = _turn_banner_lines(board, width, large=height >= 34 and width >= 110)
+    head = _turn_banner_lines(board, width)
     room = height - len(head) - 2
     order = _large_rows(board, width, room - 8) if height >= 34 else []
     if not order:
         order = _small_rows(board, width, room - (max(3, room // 3) if room > 8 else 1))
     rule = Text.styled(" " + "─" * (width - 2), "faint")
-    return [*head, rule, *order, rule, *_news(latest, width, room - len(order))]
+    return [*head, rule, *order, rule, *_news(board, latest, width, room - len(order))]
 
 
-def _turn_banner_lines(board: Board, width: int, large: bool) -> list[Text]:
-    number = big_letters.letters(str(board.round), large) if board.round else []
+def _turn_banner_lines(board: Board, width: int) -> list[Text]:
+    number = big_letters.letters(str(board.round)) if board.round else []
     left = max(len(number[0]), 8) + 6 if number else 2
     acting = board.row(board.now)
     name = acting.name if acting else board.headline
-    sizes = (big_letters.letters(name, size) for size in (large, False))
-    shown = next((each for each in sizes if name and each and len(each[0]) <= width - left), [])
+    shown = big_letters.letters(name)
+    shown = shown if shown and len(shown[0]) <= width - left else []
     under = Text.styled(("  ROUND" if number else "").ljust(left), "dim")
     if name and not shown:
         under.append(f" {lines.fit_name(name, width - left - 11).rstrip()} ", "now").append("  ")
@@ -49,13 +49,14 @@ def _turn_banner_lines(board: Board, width: int, large: bool) -> list[Text]:
     ]
 
 
-def _news(latest: Sequence[News], width: int, height: int) -> list[Text]:
+def _news(board: Board, latest: Sequence[News], width: int, height: int) -> list[Text]:
     """Return the latest news, in large letters if they fit, above the news before it."""
     found: list[Text] = []
     for line in reversed(latest[-MAX_NEWS_LINES:]):
         text = printable(line.text)  # drops the Unicode characters that isolate a name
-        large = big_letters.wrapped(text, width - 4, min(3, (height - 1) // 3)) if not found else []
-        role = lines.TONES[line.tone] if not found else "dim"
+        most = 0 if found else min(2, (height - 1) // big_letters.HEIGHT)
+        large = big_letters.wrapped(text, width - 4, most)
+        role = "dim" if found else lines.role_for(line.tone, board.is_about_party(line))
         found += [Text.styled("  " + row, role) for row in large] or lines.wrap(
             Text.styled("  " + text, role), width, 4
         )
@@ -72,7 +73,7 @@ def _row_start(board: Board, row: Row) -> Text:
 
 def _large_rows(board: Board, width: int, height: int) -> list[Text]:
     """Return names and health in large letters, or nothing unless everyone fits."""
-    if not 0 < 3 * len(board.rows) <= height:
+    if not 0 < big_letters.HEIGHT * len(board.rows) <= height:
         return []
     pairs = [
         (big_letters.letters(row.name), big_letters.letters(row.figures or row.health))

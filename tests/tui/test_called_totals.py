@@ -1,0 +1,147 @@
+"""One rule for the players' own dice: all that is owed is asked for in the form, together."""
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.games import DOCKS, FORD, Game, ford
+from tests.tui.seat import seated
+from tracker.storage import settings
+from tracker.tui.forms.attack import AttackForm
+from tracker.tui.forms.rehearsal import FormContext
+
+RATS_TURN = ("next", "next", "next")
+
+
+def last_line(game):
+    return game.history.events[-1].line
+
+
+async def test_a_total_on_the_main_screen_is_the_attack_or_the_defense_that_is_owed():
+    game = ford()
+    async with seated(game) as gm:
+        assert "Type Ada's total to attack Chief" in gm.text
+        await gm.press("17 enter")
+        assert last_line(game) == "attack Ada Chief weapon=Sword roll=17"
+        await gm.press("n n 17 /b enter")
+    assert last_line(game) == "attack Chief Bo weapon=Axe defense=17"
+
+
+async def test_a_total_before_the_fight_is_the_first_players_initiative():
+    async with seated(game := Game(FORD)) as gm:
+        await gm.press("17 enter 9 enter")
+    assert last_line(game) == "start Ada=17 Bo=9"
+
+
+async def test_a_digit_keeps_the_action_that_the_gm_gave_it():
+    settings.path().parent.mkdir(parents=True, exist_ok=True)
+    settings.path().write_text('[keys]\nnext = "1"')
+    async with seated(game := ford()) as gm:
+        await gm.press("1")
+        assert not gm.modal and game.now[1] == "Bo"
+
+
+async def test_fourteen_mooks_against_real_dice_take_one_form_and_42_keys():
+    game = ford("set Rat count=14 attack=1", *RATS_TURN)
+    ada, bo = "20 19 18 17 16 15 14", "17 16 15 14 13 12 13"
+    async with seated(game) as gm:
+        await gm.press(f"'{ada}' enter")
+        assert "7 rolls of 4d6" in gm.row("Ada defense") and "their 7 totals" in gm.row("▶ Bo")
+        await gm.press(" enter ".join(bo.split()) + " enter")
+        assert not gm.modal
+    assert len(ada) + len(bo) + 2 == 42
+    assert last_line(game).endswith("defense=20/17/19/16/18/15/17/14/16/13/15/12/14/13")
+
+
+async def test_a_wound_halfway_asks_for_the_stale_totals_again_and_armor_comes_last():
+    game = ford("set Rat count=6 attack=9", "set Ada hp=900 hp_now=451", "set Bo hp=900")
+    async with seated(game, (100, 36)) as gm:
+        await gm.press("s '5 6 7'")
+        assert "armor" not in gm.text
+        await gm.press("enter")
+        assert "After 5, the dice are 5d6, keep worst 4" in gm.text
+        await gm.press("'11 12' enter '8 9 10' enter")
+        assert "3 rolls of 1d6" in gm.row("▶ Bo armor")
+        await gm.press("'1 2 3' enter")
+    assert last_line(game).endswith("defense=5/8/11/9/12/10 armor=/1//2//3")
+
+
+async def test_a_line_that_is_left_empty_is_rolled_and_an_extra_total_is_queried():
+    game = ford("set Rat count=4 attack=1", *RATS_TURN)
+    async with seated(game) as gm:
+        await gm.press("a tab '12 13 14' enter")
+        assert "This needs 2 totals, not 3" in gm.text
+        await gm.press("enter enter")
+    assert last_line(game).endswith("defense=/12//13")
+
+
+@given(st.lists(st.integers(3, 17), min_size=3, max_size=3), st.integers(0, 50))
+def test_the_armor_that_is_asked_for_is_the_armor_that_is_used(totals, seed):
+    """Ada's line is left to the tracker, whose dice must not change the attacks on Bo."""
+    game = ford("set Rat count=6 attack=3", "set Ada,Bo hp=900", *RATS_TURN, seed=seed)
+    play = game.session.play
+    form = AttackForm(FormContext(play, game.fight, 0, lambda *_: ""), play.verbs["attack"])
+    names = {field.label: field.name for field in form.fields}
+    form.set(names["Bo defense"], " ".join(map(str, totals)))
+    owed = [(name, it) for name, it in form.lines.items() if it.owed and it.calls[0].later]
+    for name, line in owed:
+        form.set(name, "1 " * len(line.calls))
+    details = game.session.do(form.rehearsal.with_rolls())[0].details
+    on_bo = [line for line in details if "→ Bo" in line and "armor" in line]
+    assert len(on_bo) == sum(len(line.calls) for _, line in owed)
+    assert all("armor 1 (called" in line for line in on_bo)
+
+
+async def test_a_foes_blast_shows_its_roll_and_asks_each_player():
+    game = ford("next", "next")
+    async with seated(game) as gm:
+        await gm.press("B /a /b")
+        assert "rolled" in gm.row("Attack  ") and "▶ Ada defense" in gm.text
+        await gm.press("23 enter 17 enter")
+    assert last_line(game) == "blast Chief Ada,Bo weapon=Axe defense=23/17"
+
+
+async def test_a_vnv_blast_asks_for_one_die_and_one_damage_roll():
+    game = Game(DOCKS, "start Ace=10")
+    async with seated(game) as gm:
+        await gm.press("a /b /c 1 enter")
+        assert "their total " in gm.row("▶ Ace damage")
+        await gm.press("7 enter")
+    assert last_line(game) == "blast Ace Brute,Goon weapon=Beam roll=1 damage=7"
+
+
+async def test_the_gm_can_say_once_that_the_tracker_rolls_for_everyone():
+    game = ford("inflict Bo burning")
+    async with seated(game) as gm:
+        await gm.press("ctrl+p 'who rolls' enter n")
+        assert not gm.modal and game["Bo"].hp < 20
+        await gm.press("n a /b 17 enter")
+        assert not gm.modal and last_line(game) == "attack Chief Bo weapon=Axe roll=17"
+    assert "players_roll = false" in settings.path().read_text("utf-8")
+
+
+async def test_two_keys_play_everyone_who_is_not_a_player():
+    game = ford("add Dog hp=9 side=heroes initiative_roll=7", "set Ada,Bo hp=900", "next")
+    async with seated(game) as gm:
+        await gm.press("A")
+        assert "Everyone who is not a player" in gm.text and "Bo's turn ends" in gm.text
+        await gm.press("enter")
+    attackers = {line.split()[0] for line in game.history.events[-1].log[1].details if "→" in line}
+    assert game.now == (2, "Ada") and attackers == {"Chief", "Dog", "Rat"}
+
+
+async def test_quick_resolve_takes_the_totals_that_it_asked_for_and_can_be_corrected():
+    game = ford("set Rat count=6 attack=1", "set Chief attack=1", "next", "next")
+    async with seated(game, (100, 36)) as gm:
+        await gm.press("A")
+        counts = [len(line.calls) for line in gm.modal.form.lines.values()]
+        await gm.press("14 enter " * 7)
+        assert sum(counts) == 7 and not gm.modal
+    assert last_line(game) == "auto npcs defense=" + "/".join(["14"] * 7)
+    assert game.do("amend 6 defense=4/14/14/14/14/14/14").now == (2, "Ada")
+
+
+async def test_a_swarm_too_long_to_try_out_says_so():
+    game = ford("set Rat count=5000 attack=1", "set Ada,Bo hp=9000", *RATS_TURN)
+    async with seated(game) as gm:
+        await gm.press("a")
+        assert "too many attacks to ask" in gm.text

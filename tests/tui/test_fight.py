@@ -200,12 +200,14 @@ async def test_every_command_has_a_key_or_a_palette_entry():
             assert not gm.app.main_screen.key_faults()
 
 
-async def test_victory_shows_the_summary_without_swallowing_undo():
+async def test_a_victory_opens_no_dialog_and_offers_the_summary():
     game = ford("remove Rat")
     async with seated(game) as gm:
         await gm.press("/cd30 enter")
+        assert "HEROES WIN" in gm.text and "S summary" in gm.text and not gm.modal
+        await gm.press("S")
         assert "Fell: Chief." in gm.text and "Dealt" in gm.text
-        await gm.press("u")
+        await gm.press("escape u")
         assert game["Chief"].hp == 24
 
 

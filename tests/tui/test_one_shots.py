@@ -25,7 +25,7 @@ async def test_heroes_and_two_fights_from_the_keyboard_alone():
         await gm.press("s enter g n 15 enter 9 enter /a d12 enter A A enter")
         assert "One side is left standing: heroes" in gm.text
         await gm.press(
-            "e r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter"
+            "r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter"
         )
         await gm.press("/b ctrl+p learn enter Herbs enter")
         assert "Ben's Herbs is now 3 dice" in gm.text
@@ -124,7 +124,7 @@ async def test_the_bundled_fight_replays_from_the_start_screen():
         await gm.press("up enter ]]")
         assert "REPLAY" in gm.text and "ROUND 2" in gm.text
         await gm.press("end c")
-        assert "HEROES WIN" in gm.text and "Hit points" in gm.text
+        assert "HEROES WIN" in gm.text and "Chance of winning" in gm.text
         await gm.press("escape")
         assert "Samples" in gm.text
 

@@ -22,7 +22,6 @@ new_character = partial(
     campaign_key="c",
     makes_character=True,
     adds="A new hero, by the book",
-    campaign_hint=(5, "new hero"),
 )
 
 
@@ -74,8 +73,7 @@ def multiple_attack(
         number = command.number(count.name)
         attacks.attack_in_series(draft, command, number, f" took {with_count(number, 'action')}")
 
-    targets = params.several(params.target_of("attacker"), fits=params.is_fighting)
-    first = (attacks.ATTACKER, targets, count, attacks.WEAPON)
+    first = (attacks.ATTACKER, attacks.targets_of("attacker"), count, attacks.WEAPON)
     every = (*first, *attacks.options_for_series((*options, *attacks.EFFECT_OPTIONS)))
     return Verb(
         name,

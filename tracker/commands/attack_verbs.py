@@ -12,7 +12,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, LogPart, Secret, Source, secret_unless_player
 from tracker.model.refusal import Refusal
-from tracker.model.verb import FormState, Kind, Mode, Param, Verb
+from tracker.model.verb import Kind, Mode, Param, Verb
 from tracker.rules import actions, effects
 from tracker.rules.attack import Blow
 from tracker.rules.direct_damage import MEMBER, describe_health_change, tone_of
@@ -109,38 +109,13 @@ def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
     return words
 
 
-def _likely_blast_target(form: FormState) -> str:
-    """Return the selected enemy, or else an enemy group, or else the usual target."""
-    attacker, teams = form.who("attacker"), form.fight.teams
-    usual = params.likely_target(form.fight, attacker, form.selected)
-    if not (attacker and usual) or usual is form.selected or usual.count:
-        return params.first_name([usual])
-    groups = (who for who in form.fight.lineup() if who.count and teams.is_enemy(who, attacker))
-    return next(groups, usual).name
-
-
-def _likely_swarm_targets(form: FormState) -> tuple[str, ...]:
-    if not (group := form.who("group")):
-        return ()
-    if form.picked and not form.fight.teams.together(form.picked.side, group.side):
-        return (form.picked.name,)
-    return tuple(who.name for who in form.fight.enemies(group))
-
-
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     options = (*system.attack_options, *attacks.EFFECT_OPTIONS, attacks.FREE)
-    targets = params.several(
-        params.target_of("group"), offer=_likely_swarm_targets, fits=params.is_fighting
-    )
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
     caught = evolve(
         params.amount("of each group; empty: all", low=1, high=limits.GROUP),
         label="Caught",
         required=False,
-        shown=lambda form: any(who.count for who in form.combatants("target")),
-    )
-    blasted = params.several(
-        params.target_of("attacker"), offer=_likely_blast_target, fits=params.is_fighting
     )
     return (
         Verb(
@@ -162,7 +137,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             swarm,
             (
                 params.someone("group", params.is_group, acting=True),
-                targets,
+                attacks.targets_of("group"),
                 count,
                 params.weapon_of("group"),
                 *attacks.options_for_series(options),
@@ -178,7 +153,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             blast,
             (
                 attacks.ATTACKER,
-                blasted,
+                attacks.targets_of("attacker"),
                 caught,
                 attacks.WEAPON,
                 *attacks.options_for_series(options, but="roll"),

@@ -171,6 +171,10 @@ def options_for_series(options: Sequence[Param], but: str = "") -> tuple[Param, 
     )
 
 
+def targets_of(attacker: str) -> Param:
+    return params.several(params.target_of(attacker), label="Targets", fits=params.is_fighting)
+
+
 ATTACKER = params.someone("attacker", params.is_fighting, acting=True)
 FREE = Param(actions.FREE, Kind.FLAG, "it is no action", hotkeys="F", rare=True)
 EFFECT_OPTIONS = (

@@ -78,7 +78,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             key="e",
             builder_key="e",
             campaign_key="e",
-            footer={Mode.FIGHT: 8, Mode.BUILDER: 3, Mode.CAMPAIGN: 1},
+            footer={Mode.FIGHT: 8, Mode.BUILDER: 3, Mode.CAMPAIGN: 4},
             asks_first=False,
             takes_sheets=True,
         ),

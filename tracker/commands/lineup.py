@@ -227,7 +227,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             key="+",
             builder_key="+",
             campaign_key="+",
-            footer={Mode.FIGHT: 9, Mode.BUILDER: 1, Mode.CAMPAIGN: 4},
+            footer={Mode.FIGHT: 9, Mode.BUILDER: 1, Mode.CAMPAIGN: 1},
             takes_sheets=True,
         ),
         Verb(

@@ -64,7 +64,6 @@ VERBS = (
         ),
         key="g",
         campaign_key="g",
-        campaign_hint=(3, "loot"),
         chronicled=True,
     ),
 )

@@ -98,7 +98,6 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             day,
             (days, who, *system.day_options),
             campaign_key="D",
-            campaign_hint=(1, "days"),
         ),
         Verb(
             SESSION,
@@ -106,6 +105,5 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Renew whatever lasts for one",
             session,
             campaign_key="S",
-            campaign_hint=(4, "new session"),
         ),
     )

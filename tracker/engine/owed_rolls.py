@@ -4,30 +4,19 @@ A player's rolls of one kind, such as Ada's defenses against a swarm, make one *
 that are typed for a line answer its calls in order.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from random import Random
-from typing import NamedTuple
 
 from tracker.engine import runner
 from tracker.model.command import Command
-from tracker.model.dice.pool import CalledRoll, Roll, read_roll
+from tracker.model.dice.pool import CalledRoll, Roll, read_roll, split_rolls
 from tracker.model.dice.rolls import Call, NotCalledYet, Roller, RollSlot, StoppedAtRoll
 from tracker.model.draft import Draft, Fetch
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 
 MAX_ROLLS = 2_000  # in a trial, because a form makes one after every key
-
-
-class LineId(NamedTuple):
-    roller: int
-    key: str
-    label: str
-
-
-def line_of(call: Call) -> LineId:
-    return LineId(call.by.id if call.by else 0, call.key, call.label)
 
 
 class Trial(Roller):
@@ -46,20 +35,23 @@ class Trial(Roller):
         command: Command,
         random: Random,
         fetch: Fetch,
-        is_asked: Callable[[Call], bool],
-        totals: Mapping[LineId, Sequence[str]],
+        line_of: Callable[[Call], str],
+        typed: Mapping[str, str],
         final: bool = False,
     ) -> None:
-        """An attack that lacks a player's total has no effect, so that nothing is assumed about
-        it. If the trial is `final`, the tracker rolls what is lacking, as it will in earnest."""
+        """`line_of` names a call's line, or returns "" if no player is asked for it.
+
+        An attack that lacks a player's total has no effect, so that nothing is assumed about it.
+        If the trial is `final`, the tracker rolls what is lacking, as it will in earnest.
+        """
         verb = runner.verb_of(fight, command)
         super().__init__(random, command.rolls, self._count_roll, verb.series)
-        self.lines: dict[LineId, list[Call]] = {}
+        self.lines: dict[str, list[Call]] = {}
         self.answers: dict[RollSlot, CalledRoll] = {}
         self.rolled_first: dict[RollSlot, Roll] = {}
         self.cut_short = False
-        self._is_asked, self._verb = is_asked, verb
-        self._totals, self._rolls_left = totals, MAX_ROLLS * (4 if final else 1)
+        self._line_of, self._verb = line_of, verb
+        self._typed, self._rolls_left = typed, MAX_ROLLS * (4 if final else 1)
         waits = (verb.aims or verb.series) and not final
         self._awaited = {param.name for param in fight.system.attack_options if waits}
         with suppress(StoppedAtRoll, Refusal):  # a refusal is shown when the command is given
@@ -72,12 +64,14 @@ class Trial(Roller):
             raise StoppedAtRoll
 
     def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
-        if called is not None or not (self._is_asked(call) and self._verb.accepts_roll(call)):
+        if called is not None or not (
+            (name := self._line_of(call)) and self._verb.accepts_roll(call)
+        ):
             roll = super()._get_roll(call, called)
             if called is None and not self.lines:
                 self.rolled_first[call.slot] = roll
             return roll
-        line, totals = self.lines.setdefault(line_of(call), []), self._totals.get(line_of(call), ())
+        line, totals = self.lines.setdefault(name, []), split_rolls(self._typed.get(name, ""))
         if not (line and call.shared and self._shared is not None):
             line.append(call)
         if len(line) <= len(totals):

@@ -180,7 +180,6 @@ class Verb:
         between_fights: A campaign allows it between fights, unless it is `fighting`.
         footer: The modes whose footer shows it, each with its position there, from 1.
         short_title: Its label in the footer, where the title is too long.
-        campaign_hint: Its position, from 1, and its label among the keys in a campaign's banner.
         skips_form: Its key runs it at once. A form opens only if a player has to roll.
         before_start: The verb that its key runs instead while the fight has not started.
         routine: It is seldom worth correcting, so the list of steps to amend passes over it.
@@ -210,7 +209,6 @@ class Verb:
     between_fights: bool = True
     footer: Mapping[Mode, int] = field(factory=dict)
     short_title: str = ""
-    campaign_hint: tuple[int, str] | None = None
     skips_form: bool = False
     before_start: str = ""
     routine: bool = False

@@ -338,9 +338,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         def draw(width: int) -> list[Text]:
             return [
                 *help.task_lines(tasks, width),
+                *self.more_help(width),
                 *help.heading("Every key"),
                 *help.key_lines(list(self.actions.values()), width),
-                *self.more_help(width),
             ]
 
         self.open(TextModal("Help", draw, id="help"))

@@ -9,7 +9,7 @@ from textual.geometry import Region
 
 from tracker.views import big_letters
 
-TALL = 37  # from this height, a title has room around it
+TALL = 37  # from this height, cards are taller
 WIDE = 118  # from this width, the order has a column of its own, and forms open beside it
 RESULT_HEIGHT = big_letters.HEIGHT + 1
 CARD_HEIGHT, CHART_HEIGHT = 10, 11
@@ -47,8 +47,8 @@ def board(
 
 def campaign(width: int, height: int, cast_size: int) -> dict[str, Region]:
     """Place the cast beside the fights, over the log and a card."""
-    banner, rest = Region(0, 0, width, height).split_horizontal(5 if height >= TALL else 2)
-    wanted = max(cast_size * (4 if height >= TALL else 1) + 2, rest.height // 2)
+    banner, rest = Region(0, 0, width, height).split_horizontal(2)
+    wanted = max(cast_size + 2, rest.height // 2)
     upper, lower = rest.split_horizontal(
         max(3, min(wanted, rest.height - max(6, rest.height // 3)))
     )

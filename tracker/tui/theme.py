@@ -95,7 +95,6 @@ _ROLES = {
     "replay": "bold reverse {note}",
     "selected": "on {lit}",
     "qr": "#000000 on #ffffff",
-    "die": "bold reverse {ink}",
 }
 
 

@@ -37,38 +37,20 @@ def histogram(shares: dict[int, float], width: int, height: int) -> list[Text]:
     return chart
 
 
-def step_lines(
-    series: Mapping[str, Sequence[float]], symbols: Mapping[str, Mapping[int, str]], height: int
-) -> list[Text]:
-    """Return a line chart of shares from 0 to 1, with a line for each role, the first on top.
+def step_line(shares: Sequence[float], symbols: Mapping[int, str], height: int) -> list[Text]:
+    """Return a line chart of shares from 0 to 1, with percentages down its left side.
 
-    `symbols` has, for each role, the characters to draw on its line, by column.
+    `symbols` are drawn on the line, by column.
     """
-    wide = max(map(len, series.values()), default=0)
-    grid = [
-        [("·" if y in (0, (height - 1) // 2, height - 1) else " ", "faint")] * wide
-        for y in range(height)
-    ]
-    heights = {
-        role: [round((1 - it) * (height - 1)) for it in shares] for role, shares in series.items()
-    }
-    for role, ys in reversed(heights.items()):
-        for x, (was, y) in enumerate(zip([ys[0], *ys], ys, strict=False)):
-            for between in range(min(was, y), max(was, y)):
-                grid[between][x] = "┃", role
-            grid[was][x] = "┓" if y > was else "┛", role
-            grid[y][x] = "━" if y == was else "┗" if y > was else "┏", role
-    for role, ys in heights.items():
-        for x, symbol in symbols[role].items():
-            grid[ys[x]][x] = symbol, role
-    return [lines.from_cells(row) for row in grid]
-
-
-def with_axis(drawn: Sequence[Text]) -> list[Text]:
-    """Return a chart with percentages down its left side."""
-    rows = len(drawn)
-    labels = {0: "100%", (rows - 1) // 2: "50%", rows - 1: "0"} if rows > 4 else {}
+    labels = {0: "100%", (height - 1) // 2: "50%", height - 1: "0"}
+    grid = [[("·" if y in labels else " ", "faint")] * len(shares) for y in range(height)]
+    ys = [round((1 - share) * (height - 1)) for share in shares]
+    for x, (was, y) in enumerate(zip([ys[0], *ys], ys, strict=False)):
+        for between in range(min(was, y), max(was, y)):
+            grid[between][x] = "┃", "accent"
+        grid[was][x] = "┓" if y > was else "┛", "accent"
+        grid[y][x] = symbols.get(x, "━" if y == was else "┗" if y > was else "┏"), "accent"
     return [
-        Text.assemble((f"{labels.get(y, '')} ".rjust(AXIS_WIDTH), "dim"), line)
-        for y, line in enumerate(drawn)
+        Text.assemble((f"{labels.get(y, '')} ".rjust(AXIS_WIDTH), "dim"), lines.from_cells(row))
+        for y, row in enumerate(grid)
     ]

@@ -161,7 +161,6 @@ VERBS = (
         improve,
         (_WHO, _IMPROVED_TRAIT, _TRAIN, creation.HP_ROLL, creation.MAGIC_ROLL),
         campaign_key="I",
-        campaign_hint=(2, "improve"),
         chronicled=True,
     ),
     Verb(

@@ -37,10 +37,9 @@ class AttackForm(CommandForm):
         self._attack, self._swarm, self._blast = verbs[:3]
         self._flurry = next(iter(verbs[3:]), None)
         self._opened_as, self._conflict = verb, ""
-        target = params.several(self._attack.params[1], label="Targets", fits=params.is_fighting)
         own = (
             evolve(attacks.ATTACKER, offer=verb.params[0].offer),
-            evolve(target, offer=self._likely_targets),
+            evolve(attacks.targets_of("attacker"), offer=self._likely_targets),
             Param(_NUMBER, Kind.AMOUNT, hotkeys="#", offer=self._likely_number),
             evolve(attacks.WEAPON, offer=self._likely_weapon),
             Param(
@@ -56,11 +55,11 @@ class AttackForm(CommandForm):
     # The likely values
 
     def _likely_targets(self, form: FormState) -> TypedValue:
-        attacker = form.who("attacker")
-        like = self._swarm if attacker and attacker.count else self._attack
-        offer = (self._blast if self._opened_as is self._blast else like).params[1].offer
-        assert offer
-        return offer(evolve(form, values={**form.values, "group": form.values["attacker"]}))
+        """A group goes for all its enemies, unless the GM has selected one."""
+        fight, who, picked = form.fight, form.who("attacker"), form.picked
+        if who and who.count and not (picked and not fight.teams.together(picked.side, who.side)):
+            return tuple(enemy.name for enemy in fight.enemies(who))
+        return params.first_name([params.likely_target(fight, who, form.selected)])
 
     def _likely_number(self, form: FormState) -> str:
         """Offer the members of a group who have not acted yet, if some have."""

@@ -14,7 +14,7 @@ from tracker.commands import auto
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Phrase
 from tracker.engine import runner
-from tracker.engine.owed_rolls import LineId, Trial, line_of
+from tracker.engine.owed_rolls import Trial
 from tracker.engine.play import CommandProcessor
 from tracker.model.command import NO_COMMAND, Command
 from tracker.model.dice.pool import Roll, read_roll, split_rolls
@@ -28,8 +28,6 @@ from tracker.tui.forms.form import Field
 from tracker.tui.forms.rolls import RollLine, roll_field, roll_field_name
 from tracker.tui.jobs import Jobs
 
-_LINE_PREFIX = "line "  # starts the name of a field for a line that the rules did not announce
-
 
 @frozen
 class FormContext:
@@ -42,16 +40,10 @@ class FormContext:
     players_roll: bool = True  # with their own dice; if not, the tracker rolls for them
     correcting: Event | None = None  # the earlier command that the form is to replace
 
-    def is_asked(self, call: Call) -> bool:
-        """Return whether a player is asked for this call. A choice is theirs in any case."""
-        return call.needs_player and (self.players_roll or call.choice) and not self.correcting
-
-    def try_out(
-        self, command: Command, totals: Mapping[LineId, Sequence[str]], final: bool = False
-    ) -> Trial:
-        history = self.play.history
-        dice = history.dice(history.cursor)
-        return Trial(self.fight, command, dice, self.play.fetch, self.is_asked, totals, final)
+    def line_of(self, call: Call) -> str:
+        """Name the line on which a player is asked for a call. A choice is theirs in any case."""
+        is_asked = call.needs_player and (self.players_roll or call.choice) and not self.correcting
+        return f"{call.key}/{call.by.id} {call.label}" if call.by and is_asked else ""
 
 
 class Rehearsal:
@@ -68,7 +60,7 @@ class Rehearsal:
         self.lines: dict[str, RollLine] = {}  # by the name of their field
         # A line that the rules announce is named after its slot, so that what has been typed in it
         # stays when the GM picks another target.
-        self._names: dict[LineId, str] = {}
+        self._names: dict[str, str] = {}
         self._rolled: Mapping[RollSlot, Roll] = {}  # what the tracker rolls before a player does
         self.cut_short = False
         self._add_announced_lines()
@@ -81,9 +73,9 @@ class Rehearsal:
         if self.verb.series and not self.verb.aims and not self._context.correcting:
             return  # in quick-resolve, the first attack is only one of many
         for call in self._preview.calls:
-            name, asked = roll_field_name(call.slot), self._context.is_asked(call)
-            if not asked or self._names.setdefault(line_of(call), name) == name:
-                owed = asked and not call.later
+            name, line = roll_field_name(call.slot), self._context.line_of(call)
+            if not line or self._names.setdefault(line, name) == name:
+                asked, owed = bool(line), bool(line) and not call.later
                 self.lines[name] = RollLine([call], asked, owed, self._takes_several(call))
 
     def _takes_several(self, call: Call) -> bool:
@@ -99,31 +91,23 @@ class Rehearsal:
             return False
         return verb.pairs is ExtraPairs.ROLLS or any(param.is_roll for param in verb.params)
 
-    def _name_of(self, line: LineId) -> str:
-        return self._names.get(line) or _LINE_PREFIX + "|".join(map(str, line))
+    def _name_of(self, call: Call) -> str:
+        return self._names.get(line := self._context.line_of(call), line)
 
-    def _totals(self) -> dict[LineId, list[str]]:
-        """Return what has been typed for each of the players' lines."""
-        names = dict(self._names)
-        for name in (it for it in self._typed if it.startswith(_LINE_PREFIX)):
-            roller, key, label = name.removeprefix(_LINE_PREFIX).split("|", 2)
-            names.setdefault(LineId(int(roller), key, label), name)
-        return {line: split_rolls(self._typed.get(name, "")) for line, name in names.items()}
+    def _try_out(self, typed: Mapping[str, str], final: bool = False) -> Trial:
+        """Play the command through, with the GM's own rolls and these totals of the players."""
+        play, own = self._context.play, [name for name, it in self.lines.items() if not it.asked]
+        command, dice = self._with_rolls_of(own, not final), play.history.dice(play.history.cursor)
+        return Trial(self._fight, command, dice, play.fetch, self._name_of, typed, final)
 
     def _add_owed_lines(self) -> None:
-        with_own = self._with_rolls_of(self._not_asked(), complete_only=True)
-        trial = self._context.try_out(with_own, self._totals())
+        trial = self._try_out(self._typed)
         self.cut_short = trial.cut_short
-        for line, calls in sorted(trial.lines.items(), key=lambda item: item[1][0].later):
-            self.lines[self._name_of(line)] = RollLine(
-                calls, True, True, self._takes_several(calls[0])
-            )
+        for name, calls in trial.lines.items():
+            self.lines[name] = RollLine(calls, True, True, self._takes_several(calls[0]))
         owed_first = any(it.owed and not it.calls[0].later for it in self.lines.values())
         if owed_first and not self.is_initiative:
             self._rolled = trial.rolled_first
-
-    def _not_asked(self) -> list[str]:
-        return [name for name, line in self.lines.items() if not line.asked]
 
     @property
     def is_initiative(self) -> bool:
@@ -131,10 +115,7 @@ class Rehearsal:
 
     def expected_calls(self, name: str) -> Sequence[Call]:
         """Return the calls that a line showed before any of the players' totals was typed."""
-        if not (self.lines[name].owed and self.lines[name].calls[1:]):
-            return ()
-        lines = self._context.try_out(self._with_rolls_of(self._not_asked()), {}).lines
-        return lines.get(line_of(self.lines[name].calls[0]), ())
+        return self._try_out({}).lines.get(name, ()) if self.lines[name].calls[1:] else ()
 
     def roll_fields(self, focus: str) -> list[Field]:
         """Return the tracker's rolls and the players' first ones, and then those that follow.
@@ -171,16 +152,16 @@ class Rehearsal:
 
     def with_rolls(self) -> Command:
         """Return the command with every typed roll. One that cannot be read raises a Refusal."""
-        command, totals = self._with_rolls_of(self._not_asked()), self._totals()
-        if any(totals.values()):
-            answers = self._context.try_out(command, totals, final=True).answers
-            command = evolve(command, rolls={**command.rolls, **answers})
-        # A total that was not needed this time, such as armor after a miss, is kept for a
+        # A single attack keeps a total that it did not need, such as armor after a miss, for a
         # correction that makes it count.
-        for name in () if self.verb.series else self._names.values():
-            if self.lines[name].calls[0].slot not in command.rolls:
-                unused = self._with_rolls_of([name]).rolls
-                command = evolve(command, rolls={**unused, **command.rolls})
+        kept = () if self.verb.series else self._names.values()
+        lines = self.lines.items()
+        command = self._with_rolls_of(
+            name for name, it in lines if not it.asked or (name in kept and not it.calls[1:])
+        )
+        if any(it.asked and self._typed.get(name) for name, it in lines):
+            answers = self._try_out(self._typed, final=True).answers
+            command = evolve(command, rolls={**command.rolls, **answers})
         return command
 
     def _with_rolls_of(self, names: Iterable[str], complete_only: bool = False) -> Command:

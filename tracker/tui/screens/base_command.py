@@ -36,7 +36,6 @@ from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
 from tracker.tui.modals.step_picker import PickedStep, StepPicker
 from tracker.tui.screens.board import BoardScreen
-from tracker.views import lines
 
 # The two verbs whose forms do more than their parameters say.
 _SPECIAL_FORMS: dict[str, type[CommandForm]] = {"condition": ConditionForm, AUTO: QuickResolveForm}
@@ -359,12 +358,4 @@ class BaseCommandScreen(BoardScreen):
         return Text.assemble(("» ", "key"), self.hints(*hints))
 
     def more_help(self, width: int) -> list[Text]:
-        found = [
-            *help.heading("In a form"),
-            *help.task_lines(_FORM_HELP, width),
-            *help.heading(self.with_keys("Commands, for the {command_line} line")),
-        ]
-        for verb in self.verbs.values():
-            usage = (f"{verb.usage.removeprefix(verb.name)}  ", "dim")
-            found += lines.wrap(Text.assemble((verb.name, "key"), usage, verb.help), width, 4)
-        return found
+        return [*help.heading("In a form"), *help.task_lines(_FORM_HELP, width)]

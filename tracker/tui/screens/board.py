@@ -236,7 +236,9 @@ class BoardScreen(BaseScreen):
     def _draw_chart(self, width: int, height: int) -> list[Text]:
         chart = self.win_chance.chart
         body = (
-            chart.chart(width - FRAME_WIDTH, height - 2, self.replay_step()) if chart.points else []
+            chart.chart(width - FRAME_WIDTH, max(1, height - 2), self.replay_step())
+            if chart.points
+            else []
         )
         return framed("Chance of winning", body, width, height)
 

@@ -50,29 +50,19 @@ class BuilderScreen(BaseCommandScreen):
         bind("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
     ]
     FOOTER: ClassVar = {
-        "party": "Party",
         "library": "Library",
-        "save_as": "Save",
-        "begin": "Fight",
         "tune": "Tune",
+        "begin": "Fight",
+        "save_as": "Save",
+        "party": "Party",
+        "wave": "Wave",
         "hide": "Hidden",
-        "reinforcement": "Waiting",
-        "command_line": "Command",
-        "forecast": "Forecast",
+        "start_screen": "Back",
     }
     EMPTY_TEXT = "{party} brings a party in, {library} opens the library, and {add} adds anyone."
-    BANNER_HINTS: ClassVar[Sequence[tuple[str, str]]] = (
-        ("one_fewer", "fewer"),
-        ("one_more", "more"),
-        ("hide", "hidden"),
-        ("reinforcement", "waiting"),
-        ("wave", "wave"),
-        ("party_file", "party file"),
-        ("start_screen", "start screen"),
-    )
     TASKS: ClassVar[Sequence[tuple[str, str]]] = (
-        ("{party}", "Bring in heroes whom you have already; the footer has the key to make one"),
-        ("{library}  {add}", "Add foes, from the library or your own"),
+        ("{party}", "Bring in heroes whom you have already"),
+        ("{add}  {library}", "Add a foe or a hero, or pick a foe from the library"),
         ("{one_fewer} {one_more}", "Change a group's number, and watch the forecast"),
         ("{tune}", "Have the tracker find the number, or hit points, for a chance of winning"),
         (
@@ -166,20 +156,16 @@ class BuilderScreen(BaseCommandScreen):
     # Drawing
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
-        title, rest = Region(0, 0, width, height).split_horizontal(
-            5 if height >= layout.TALL else 2
-        )
+        title, rest = Region(0, 0, width, height).split_horizontal(2)
         rest, forecast = rest.split_horizontal(-FORECAST_HEIGHT)
         regions = layout.board(rest, partial(self.order.height_needed, most=height))
         return regions | {"banner": title, "forecast": forecast}
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
-        fight, hints = self.fight, self.hints(*self.BANNER_HINTS)
+        fight = self.fight
         status = Text.styled("saved" if fight is self.in_file else "draft kept", "good")
         status = self.banner_status() if self.session.save_error else status
-        return banner.draw_title(
-            "BUILDER", fight.title, fight.system.title, status, hints, width, height
-        )
+        return banner.draw_title("BUILDER", fight.title, fight.system.title, status, width)
 
     def _forecast_line(self) -> Text:
         if not self.fight.is_contested():
@@ -195,6 +181,6 @@ class BuilderScreen(BaseCommandScreen):
         some_wait = any(who.waiting and not who.due for who in self.fight)
         note = ", without those who wait for your call" if some_wait else ""
         title = Text.assemble(("Forecast", "bold"), (note, "dim"))
-        hints = self.hints(("forecast", "in full"), ("tune", "tune a foe"))
+        hints = self.hints(("one_fewer", "fewer"), ("one_more", "more"), ("forecast", "in full"))
         body = lines.wrap(self._forecast_line(), width - FRAME_WIDTH)
         return framed(title, body, width, height, hints)

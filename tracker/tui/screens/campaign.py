@@ -67,11 +67,10 @@ class CampaignScreen(BaseCommandScreen):
     FOOTER: ClassVar = {
         "build": "New fight",
         "absent": "Absent",
+        "give": "Loot",
         "chronicle": "Chronicle",
-        "command_line": "Command",
-        "forecast": "Forecast",
     }
-    EMPTY_TEXT = "{party} brings your heroes in, and {add} adds anyone."
+    EMPTY_TEXT = "{add} adds a hero or anyone else, and {party} brings your heroes in."
     TASKS = (
         ("{open}", "Play the next encounter with the cast as it stands, or resume the fight"),
         (
@@ -79,7 +78,7 @@ class CampaignScreen(BaseCommandScreen):
             "Move between the cast and the fights. {set} and {remove} work on either",
         ),
         ("{build}  {line_up}", "Prepare an encounter, or line up one that you have"),
-        ("{add}  {library}", "Add someone who recurs, such as a villain"),
+        ("{add}  {library}", "Add a hero, or someone who recurs, such as a villain"),
         ("{absent}", "Someone is absent tonight. They keep their state, and can join late"),
         ("{rest}  {day}  {give}", "Rest, let days pass, move loot"),
         ("{session}  {chronicle}", "Start a new game session; write the chronicle"),
@@ -91,10 +90,6 @@ class CampaignScreen(BaseCommandScreen):
         super().__init__(session)
         self.order.title = "Cast"
         self.footer_labels = {"open": "Play", "switch_list": "Cast/Fights"} | self.footer_labels
-        if maker := next((verb.name for verb in self.verbs.values() if verb.makes_character), ""):
-            self.EMPTY_TEXT = (
-                f"{{{maker}}} makes a hero, {{party}} brings yours in, and {{add}} adds anyone."
-            )
         self._campaign, self._folder = campaign, session.folder
         self._fights = FightList(campaign, self.jobs, self.redraw)
         self._list = SectionList(id="fights")
@@ -307,16 +302,9 @@ class CampaignScreen(BaseCommandScreen):
             self._fights.forecast_next()
 
     def draw_banner(self, width: int, height: int) -> list[Text]:
-        fight, played = (
-            self._campaign.empty_fight,
-            with_count(len(self._fights.played), "fight"),
-        )
-        hinted = sorted(
-            (it.campaign_hint, it.name) for it in self.verbs.values() if it.campaign_hint
-        )
-        hints = self.hints(*((name, label) for (_, label), name in hinted))
-        subtitle, status = f"{fight.system.title} · {played}", self.banner_status()
-        return banner.draw_title("CAMPAIGN", fight.title, subtitle, status, hints, width, height)
+        fight, played = self._campaign.empty_fight, with_count(len(self._fights.played), "fight")
+        detail = f"{fight.system.title} · {played}"
+        return banner.draw_title("CAMPAIGN", fight.title, detail, self.banner_status(), width)
 
     def status_line(self) -> Text:
         if status := super().status_line():

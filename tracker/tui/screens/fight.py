@@ -9,12 +9,11 @@ from typing import ClassVar
 from attrs import evolve
 from rich.text import Text
 from textual import events
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 
 from tracker.commands import params
 from tracker.commands.auto import AUTO
 from tracker.commands.conditions import find_hold
-from tracker.engine.play import UNDO
 from tracker.model.combatant import Combatant
 from tracker.model.command import END, Command
 from tracker.model.refusal import Refusal
@@ -106,16 +105,16 @@ class FightScreen(BaseCommandScreen):
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         if verb.before_start and not self.fight.round:
             self.start_verb(self.verbs[verb.before_start])
-        elif verb.skips_form and verb.fighting and self._players_owe_rolls(Command(verb.name)):
+        elif verb.skips_form and verb.fighting and self._players_owe_rolls(verb):
             self.open_verb_form(verb)
         else:
             super().start_verb(verb, given)
 
-    def _players_owe_rolls(self, command: Command) -> bool:
+    def _players_owe_rolls(self, verb: Verb) -> bool:
         # Most turns pass without dice, and `work_out` keeps its result for when it is done.
         with suppress(Refusal):
-            if self.session.play.work_out(command).event.dice:
-                return bool(self.form_context.try_out(command, {}).lines)
+            if self.session.play.work_out(Command(verb.name)).event.dice:
+                return any(line.owed for line in self.form_for(verb).lines.values())
         return False
 
     def on_key(self, event: events.Key) -> None:
@@ -132,13 +131,6 @@ class FightScreen(BaseCommandScreen):
                 form.start_number(digit)
                 self.open_form(form, self.do)
 
-    def commit(self, command: Command) -> None:
-        was_contested = self.fight.is_contested()
-        super().commit(command)
-        decided = was_contested and not self.fight.is_contested() and command.verb != UNDO.name
-        if decided or (self.fight.finished and command.verb == END):
-            self.action_summary()
-
     def end_fight(self) -> None:
         if not self.fight.finished:
             self.session.do(Command(END))
@@ -150,7 +142,8 @@ class FightScreen(BaseCommandScreen):
         self.edit(self.require_selected(), status=status)
 
     def action_summary(self) -> None:
-        self.open(SummaryModal(self))
+        totals = summary.summarise(self.history)
+        self.open(TextModal("Summary", lambda width: summary.as_lines(totals, width), id="summary"))
 
     def action_replay(self) -> None:
         if self.session.save_error:  # leaving through the replay would lose what is not saved
@@ -215,39 +208,3 @@ class FightScreen(BaseCommandScreen):
         target = params.likely_target(fight, acting, self.order.selected)
         total = f"Type {acting.name}'s total to attack {target.name}" if target else ""
         return Text.assemble(("» ", "key"), (total, "dim")) if total else status
-
-
-class SummaryModal(TextModal, inherit_bindings=False):
-    """It opens by itself when a fight is won, so it passes most keys on to the fight's screen."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape,ctrl+c,enter", "cancel", priority=True),
-        Binding("down,j", "scroll('down')", priority=True),
-        Binding("up,k", "scroll('up')", priority=True),
-        Binding("pagedown", "scroll('page_down')", priority=True),
-        Binding("pageup", "scroll('page_up')", priority=True),
-        Binding("e", "end_fight", priority=True),
-    ]
-
-    def __init__(self, screen: FightScreen) -> None:
-        totals = summary.summarise(screen.history)
-        super().__init__("Summary", lambda width: summary.as_lines(totals, width))
-        self._fight_screen = screen
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "end_fight" or not self._fight_screen.fight.finished
-
-    def key_hints(self) -> Text:
-        screen = self._fight_screen
-        end = [] if screen.fight.finished else [("e", "end the fight")]
-        others = {"rest": "rest", "next_fight": "next fight", "undo": "undo"}
-        keys = ((screen.key_for(id), label) for id, label in others.items())
-        return lines.hints(*end, *keys, ("Esc", "close"))
-
-    def action_end_fight(self) -> None:
-        self.close()
-        self._fight_screen.end_fight()
-
-    def on_key(self, event: events.Key) -> None:
-        """The key goes on to the app, which looks it up on the screen that is then on top."""
-        self.close()

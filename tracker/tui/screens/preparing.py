@@ -29,7 +29,6 @@ class PreparingScreen(BuilderScreen):
     ]
     FOOTER: ClassVar = {"campaign": "Done", **BuilderScreen.FOOTER, "party": "Cast"}
     EMPTY_TEXT = "{library} opens the library, and {add} adds anyone."
-    BANNER_HINTS = (*BuilderScreen.BANNER_HINTS[:4], ("party", "someone who recurs"))
     TASKS = (
         ("{party}", "Add a villain from the cast, who will come as the campaign has them"),
         *BuilderScreen.TASKS[1:4],

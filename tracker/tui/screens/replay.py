@@ -17,7 +17,6 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING, BoardScreen
-from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
 from tracker.views.gm.timeline import Timeline
@@ -53,7 +52,7 @@ class ReplayScreen(BoardScreen):
         bind("to_end", "end G", "To the end"),
         bind("faster", "+ =", "Faster", action="change_speed(1)"),
         bind("slower", "-", "Slower", action="change_speed(-1)"),
-        bind("chart", "c", "Chart of hit points", "in place of the log"),
+        bind("chart", "c", "Chart", "the chance of winning, in place of the log"),
         bind("as_players", "p", "As the players see it"),
         bind("back", "escape", "Back", action="app.back"),
         bind("play_on", "P", "Play on from here", "in a new save"),
@@ -89,12 +88,11 @@ class ReplayScreen(BoardScreen):
         self._whole = evolve(saved, history=saved.history.copy())  # its cursor stays at the end
         self._timeline = Timeline(self.history)
         self.history.go_to(0)
-        self._as_players, self._shows_hit_points = as_players, False
+        self._as_players, self._shows_chart = as_players, False
         self._speed = SPEEDS.index(1)
         self._timer: Timer | None = None
         self.parts += [
             Panel("players", self._draw_for_players),
-            Panel("hit-points", self._draw_hit_points),
             Panel("timeline", self._draw_timeline, self._click_timeline, self.action_step),
         ]
 
@@ -129,11 +127,13 @@ class ReplayScreen(BoardScreen):
             step += direction
         self._go_to(step)
 
+    def _require_win_chance(self, subject: str) -> None:
+        if not self.shows_win_chance:
+            raise Refusal(subject + self.with_keys(" the chance of winning ({live_forecast})."))
+
     def action_seek(self, mark: str, forward: bool) -> None:
-        if mark == "swing" and not self.shows_win_chance:
-            raise Refusal(
-                self.with_keys("Turning points need the chance of winning ({live_forecast}).")
-            )
+        if mark == "swing":
+            self._require_win_chance("Turning points need")
         if mark == "swing" and not self._timeline.marks[mark]:
             raise Refusal("No turning point has been found: the chance has not swung by 10 points.")
         step = self._timeline.seek(mark, self.history.cursor, forward)
@@ -173,7 +173,8 @@ class ReplayScreen(BoardScreen):
     # Other actions
 
     def action_chart(self) -> None:
-        self._shows_hit_points = not self._shows_hit_points
+        self._require_win_chance("The chart needs")
+        self._shows_chart = not self._shows_chart
 
     def action_as_players(self) -> None:
         self._as_players = not self._as_players
@@ -209,18 +210,14 @@ class ReplayScreen(BoardScreen):
         if self._as_players:
             return {"players": above, "timeline": timeline}
         regions = super().layout_panels(width, above.height)
-        if self._shows_hit_points:
-            regions["hit-points"] = regions.pop("log")
+        if self._shows_chart and self.shows_win_chance:
+            if "chart" in regions:  # the order takes its place
+                regions["order"] = regions["order"].union(regions["chart"])
+            regions["chart"] = regions.pop("log")
         return regions | {"timeline": timeline}
 
     def banner_status(self) -> Text:
         return Text.styled(" REPLAY · read-only ", "replay")
-
-    def _draw_hit_points(self, width: int, height: int) -> list[Text]:
-        first = self.order.selected.id if self.order.selected else 0
-        size = width - FRAME_WIDTH, max(1, height - 2)
-        chart = self._timeline.chart(self.fight, self.history.cursor, *size, first)
-        return framed("Hit points", chart, width, height)
 
     def _draw_for_players(self, width: int, height: int) -> list[Text]:
         return screen.draw(self._projection.scene(self.history.cursor), width, height)

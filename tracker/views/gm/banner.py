@@ -39,10 +39,7 @@ def draw(fight: Fight, badges: Mapping[str, Badge], state: Text, width: int) -> 
     return [top, now]
 
 
-def draw_title(
-    kind: str, title: str, detail: str, corner: Text, keys: Text, width: int, height: int
-) -> list[Text]:
+def draw_title(kind: str, title: str, detail: str, corner: Text, width: int) -> list[Text]:
     """Return the banner of a screen that has no turn to show."""
     words = Text.assemble(" ", (f" {kind} ", "now"), (f" {title}", "bold"), (f"  {detail}", "dim"))
-    top = [lines.spread(words, Text.assemble(corner, " "), width), Text.assemble(" ", keys)]
-    return [Text(), top[0], Text(), top[1]] if height > 2 else top
+    return [lines.spread(words, Text.assemble(corner, " "), width)]

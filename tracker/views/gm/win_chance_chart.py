@@ -60,8 +60,4 @@ class WinChances:
         wide, last = width - charts.AXIS_WIDTH, max(1, *self.points)
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"
-        return charts.with_axis(
-            charts.step_lines(
-                {"accent": self._chance_per_column(wide)}, {"accent": symbols}, height
-            )
-        )
+        return charts.step_line(self._chance_per_column(wide), symbols, height)

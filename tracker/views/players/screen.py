@@ -89,8 +89,8 @@ def _large_rows(board: Board, width: int, height: int) -> list[Text]:
         spare, words = width - left - right - 20, _health_and_marks(row, health=bool(row.figures))
         beside = words.cell_len <= spare
         meter = _meter(row, min(40, spare)) if spare > 7 else ""
-        more = meter, words if beside else "", ""
-        for line in range(3):
+        more = "", meter, words if beside else "", ""
+        for line in range(big_letters.HEIGHT):
             found.append(
                 Text.assemble(
                     _row_start(board, row) if line == 1 else " " * 10,

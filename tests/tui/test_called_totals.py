@@ -1,5 +1,6 @@
 """One rule for the players' own dice: all that is owed is asked for in the form, together."""
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -129,15 +130,59 @@ async def test_two_keys_play_everyone_who_is_not_a_player():
     assert game.now == (2, "Ada") and attackers == {"Chief", "Dog", "Rat"}
 
 
-async def test_quick_resolve_takes_the_totals_that_it_asked_for_and_can_be_corrected():
+async def test_quick_resolve_takes_the_totals_that_it_asked_for():
     game = ford("set Rat count=6 attack=1", "set Chief attack=1", "next", "next")
-    async with seated(game, (100, 36)) as gm:
-        await gm.press("A")
-        counts = [len(line.calls) for line in gm.modal.form.lines.values()]
-        await gm.press("14 enter " * 7)
-        assert sum(counts) == 7 and not gm.modal
+    async with seated(game) as gm:
+        await gm.press("A " + "14 enter " * 7)
+        assert not gm.modal
     assert last_line(game) == "auto npcs defense=" + "/".join(["14"] * 7)
-    assert game.do("amend 6 defense=4/14/14/14/14/14/14").now == (2, "Ada")
+
+
+@pytest.mark.parametrize(
+    ("commands", "keys", "line"),
+    [
+        (["next"] * 2, "B /a /b 23 enter 9 /a enter enter", "blast Chief Bo weapon=Axe defense=9"),
+        (["set Rat count=2", *RATS_TURN], "a tab 12 /b enter enter", "Bo weapon=Teeth defense=12"),
+        (["set Rat count=2", *RATS_TURN], "12 /b enter enter", "Bo weapon=Teeth defense=12"),
+        (
+            [
+                "add Dog hp=90 side=heroes initiative_roll=2",
+                "attack Chief Dog free",
+                "next",
+                "next",
+            ],
+            "17 /a enter",
+            "attack Chief Ada weapon=Axe defense=17",
+        ),
+    ],
+)
+async def test_a_total_stays_with_its_player_when_the_targets_change(commands, keys, line):
+    async with seated(game := ford("set Chief attack=1", "set Rat attack=1", *commands)) as gm:
+        await gm.press(keys)
+    assert any(event.line.endswith(line) for event in game.history.events[-2:])
+
+
+@pytest.mark.parametrize(
+    ("commands", "keys"), [(["start Ace=1 Brute=20"], "a down down x"), ([], "+ up /1")]
+)
+async def test_a_typo_leaves_the_form_open(commands, keys):
+    async with seated(Game(DOCKS, *commands)) as gm:
+        await gm.press(keys)
+        assert gm.modal and gm.app.is_running
+
+
+def test_with_no_player_able_to_act_the_others_play_one_round():
+    game = ford("add Dog hp=900 side=heroes initiative_roll=2", "inflict Ada,Bo asleep")
+    assert game.do("set Ada,Bo armor=99", "auto npcs").fight.round == 2
+
+
+@pytest.mark.parametrize("opening", ["s", "A"])
+async def test_one_total_of_many_is_corrected_in_seven_keys(opening):
+    game = ford("set Rat count=3 attack=1", "remove Bo", "next", "next")
+    async with seated(game) as gm:
+        await gm.press(f"{opening} '14 16 12' enter")
+        await gm.press("l 16 enter 18 enter")
+    assert game.history.step(6).line.endswith("defense=14/18/12")
 
 
 async def test_a_swarm_too_long_to_try_out_says_so():

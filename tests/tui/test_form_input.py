@@ -136,7 +136,7 @@ async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start
             line = f'{form.rehearsal.phrase} {key}="{typed}"'
         else:
             line = str(form.rehearsal.phrase.with_values(**{key: typed}))
-        form.go_to(name)
+        form.move_to(name)
         if by_form := outcome(partial(type_and_submit, game, form, typed), game):
             assert by_form == outcome(partial(game.do, line), game), line
             alike += 1

@@ -99,7 +99,7 @@ async def test_a_plug_ins_campaign_opens(install, tmp_path):
     async with seated(CampaignScreen.for_folder(tmp_path / "c")) as gm:
         assert "Cellars" in gm.rows[0] and "+ adds a hero" in gm.text
         await gm.press("?")
-        assert "Every key" in gm.text
+        assert "Add a hero" in gm.text
 
 
 @pytest.mark.parametrize(("key", "owner"), [("a", "attack"), ("f", "forecast")])

@@ -24,9 +24,7 @@ async def test_heroes_and_two_fights_from_the_keyboard_alone():
         assert "heroes win" in gm.text and "Ann goes down" in gm.text
         await gm.press("s enter g n 15 enter 9 enter /a d12 enter A A enter")
         assert "One side is left standing: heroes" in gm.text
-        await gm.press(
-            "r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter"
-        )
+        await gm.press("r enter ctrl+p award enter 9 enter /a ctrl+p spend enter down right enter")
         await gm.press("/b ctrl+p learn enter Herbs enter")
         assert "Ben's Herbs is now 3 dice" in gm.text
         before = gm.app.main_screen.history.fight.find("Ann")

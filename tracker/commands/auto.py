@@ -45,6 +45,12 @@ def plays_everyone(command: Command) -> bool:
     return command.verb == AUTO and not (command.has(NPCS) or command.has("sides"))
 
 
+def _no_player_can_act(fight: Fight) -> bool:
+    """Then nothing else would stop `npcs`, so it stops at each new round."""
+    able = (who for who in fight if who.player and who.fighting)
+    return all(any(condition.skip for condition in who.conditions) for who in able)
+
+
 def auto(draft: Draft, command: Command) -> None:
     if not draft.fight.is_contested():
         standing = join_words(draft.fight.teams_standing()) or "nobody"
@@ -56,7 +62,9 @@ def auto(draft: Draft, command: Command) -> None:
     npcs, only_some = command.has(NPCS), not plays_everyone(command)
 
     def plays(who: Combatant) -> bool:
-        return (not sides or who.side in sides) and not (npcs and who.player)
+        if npcs and (who.player or (draft.fight.round > first and _no_player_can_act(draft.fight))):
+            return False
+        return not sides or who.side in sides
 
     if command.rolls and not only_some:
         raise Refusal("The tracker makes every roll, unless `npcs` or `sides=` says whom it plays.")

@@ -45,7 +45,8 @@ class Trial(Roller):
         If the trial is `final`, the tracker rolls what is lacking, as it will in earnest.
         """
         verb = runner.verb_of(fight, command)
-        super().__init__(random, command.rolls, self._count_roll, verb.series)
+        apart = verb.series and bool(command.rolls or typed)  # as in `runner.perform`
+        super().__init__(random, command.rolls, self._count_roll, apart)
         self.lines: dict[str, list[Call]] = {}
         self.answers: dict[RollSlot, CalledRoll] = {}
         self.rolled_first: dict[RollSlot, Roll] = {}

@@ -116,20 +116,18 @@ class CommandForm(RollForm[Command]):
     def _fields_for_a_total(self) -> list[str]:
         """Return the fields that a typed total could be meant for, the likeliest first.
 
-        A single attack's later rolls do not count, because it would depend on the tracker's dice
-        whether the total went there.
+        A roll that follows a hit is not likely, since that would depend on the tracker's dice.
         """
-        rolls = [it for it in self.visible if it.name in self.lines]
-        is_first = {it.name: not self.lines[it.name].calls[0].later for it in rolls}
-        owed = [
-            it for it in rolls if it.wanted and (is_first[it.name] or self.rehearsal.verb.series)
-        ]
+        rolls = [it for it in self.fields if it.name in self.lines]
+        owed = [it for it in rolls if it.wanted and not self.lines[it.name].calls[0].later]
         return [it.name for it in (*owed, *rolls)]
 
     def first_field(self) -> str:
+        """A series starts on any line that is owed, so that one Enter can roll them all."""
         typing = [it.name for it in self.visible if it.type in (FieldType.NUMBER, FieldType.TEXT)]
-        likely = [*self._missing_fields(), *self._fields_for_a_total(), *typing]
-        return [*likely, super().first_field()][0]
+        owed = [it.name for it in self.visible if it.wanted and self.rehearsal.verb.series]
+        rolls = filter(typing.__contains__, self._fields_for_a_total())
+        return [*self._missing_fields(), *owed, *rolls, *typing, super().first_field()][0]
 
     def move_to(self, name: str) -> None:
         self._focus_moved = True
@@ -138,6 +136,7 @@ class CommandForm(RollForm[Command]):
     def advance(self) -> None:
         if self.focus in self.lines:
             self._check_line(self.focus)
+        self._focus_moved = True
         super().advance()
 
     def _check_line(self, name: str) -> None:
@@ -172,7 +171,11 @@ class CommandForm(RollForm[Command]):
     def press(self, character: str, mid_number: bool) -> None:
         if not self.tags.reading:
             super().press(character, mid_number)
-        elif character.isdecimal() and not self.tags.could_continue(character, self.fight):
+        elif (
+            character.isdecimal()
+            and self.focus in self._number_fields()
+            and not self.tags.could_continue(character, self.fight)
+        ):
             # No tag starts with this digit, so the slash was between totals, as in 9/14.
             self.tags.reading = False
             self.append(character if self.after_number else TAG_KEY + character, mid_number)
@@ -197,7 +200,8 @@ class CommandForm(RollForm[Command]):
             self.go_to(rolls[0])
         elif param and who:
             several = param.kind is Kind.WHOS and not param.tagged
-            self._set_other(param.name, self._toggled(param, who.name) if several else who.name)
+            value = self._toggled(param, who.name) if several else who.name
+            self._set_other(param.name, value, keep_total=who.name in value)
 
     def _toggled(self, param: Param, name: str) -> tuple[str, ...]:
         """Return a parameter's names, with this one added or removed."""
@@ -207,11 +211,23 @@ class CommandForm(RollForm[Command]):
             names = (names,) if names and names != self.given.get(param.name) else ()
         return tuple(it for it in names if it != name) if name in names else (*names, name)
 
-    def _set_other(self, name: str, value: TypedValue) -> None:
-        """Set a field by a hotkey. That may change who has to roll, so an unused focus follows."""
+    def _set_other(self, name: str, value: TypedValue, keep_total: bool = True) -> None:
+        """Set a field by a hotkey. That may change who has to roll, so an unused focus follows.
+
+        A first total that was typed before the hotkey goes with the focus, as in `12 /b`.
+        """
+        was, typed_lines = self.focus, [it for it in self.lines if self.text(it)]
+        total = self.text(was) if typed_lines == [was] and keep_total else ""
         self.set(name, value)
-        if not self._focus_moved and not self.text(self.focus):
-            self.go_to(self.first_field())
+        if self._focus_moved or (self.text(self.focus) and not total):
+            return
+        if total:
+            self.set(was, "")
+        field = self.first_field()
+        if total:
+            self.set(field if field in self.lines else was, total)
+        if field != was or not total:
+            self.go_to(field)
 
     # Hotkeys
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from attrs import evolve
 from rich.text import Text
@@ -10,12 +11,12 @@ from tracker.commands.parser.binding import phrase_of
 from tracker.engine import amending
 from tracker.engine.play import AMEND, CommandProcessor
 from tracker.model.command import Command
-from tracker.model.dice.pool import write_roll
+from tracker.model.dice.pool import split_rolls, write_roll
 from tracker.model.dice.rolls import INITIATIVE
 from tracker.model.events import Event
 from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import normalize_keyword
-from tracker.model.verb import ExtraPairs, TypedValue
+from tracker.model.verb import ExtraPairs, Kind, TypedValue
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import FieldType, as_text
 from tracker.tui.forms.rehearsal import FormContext
@@ -36,6 +37,10 @@ class Correction:
         verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
         self._old_phrase = phrase_of(self._old.command, verb, fight)
         given: dict[str, TypedValue] = dict(self._old_phrase.values)
+        if verb.series and not verb.aims:  # quick-resolve announces no rolls, so they are text
+            as_words = partial(evolve, kind=Kind.WORD, unlisted=False, help="in order")
+            params = (as_words(it) if it.is_roll and it.name in given else it for it in verb.params)
+            verb = evolve(verb, params=tuple(params))
         for param in verb.params:
             name = roll_field_name((param.name, 0)) if param.is_roll else param.name
             given[name] = self._old_phrase.values.get(param.name, "")
@@ -43,15 +48,19 @@ class Correction:
             KEY_PREFIX + normalize_keyword(key): it for key, it in self._old.command.keys.items()
         }
         for slot, called in self._old.command.rolls.items():
-            if slot[0] == INITIATIVE or not verb.aims:
+            if slot[0] == INITIATIVE or not (verb.aims or verb.series):
                 given[roll_field_name(slot)] = write_roll(called)
         form_class = SheetForm if verb.pairs is ExtraPairs.KEYS else CommandForm
         form = self.form = form_class(
             evolve(context, fight=fight, correcting=self._old), verb, given
         )
         form.title, form.submit_label = f"Correct step {step}: {verb.title}", "correct it"
+        for field in (it for it in form.visible if it.type is not FieldType.CHOICE):
+            if total and total in (totals := split_rolls(field.value)):
+                form.select_totals(field.name, totals, totals.index(total), totals.index(total) + 1)
+                return
         if numbers := [it for it in form.visible if it.type is FieldType.NUMBER and it.value]:
-            form.go_to(min(numbers, key=lambda field: field.value != total).name)
+            form.go_to(numbers[0].name)
 
     def amendment(self, command: Command) -> Command:
         """Return the `amend` command that turns the old command into this one."""

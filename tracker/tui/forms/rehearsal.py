@@ -28,6 +28,8 @@ from tracker.tui.forms.form import Field
 from tracker.tui.forms.rolls import RollLine, roll_field, roll_field_name
 from tracker.tui.jobs import Jobs
 
+_PLAYERS_LINE = "player "  # starts the name of each field for a player's rolls
+
 
 @frozen
 class FormContext:
@@ -43,7 +45,9 @@ class FormContext:
     def line_of(self, call: Call) -> str:
         """Name the line on which a player is asked for a call. A choice is theirs in any case."""
         is_asked = call.needs_player and (self.players_roll or call.choice) and not self.correcting
-        return f"{call.key}/{call.by.id} {call.label}" if call.by and is_asked else ""
+        return (
+            f"{_PLAYERS_LINE}{call.by.id} {call.key} {call.label}" if call.by and is_asked else ""
+        )
 
 
 class Rehearsal:
@@ -58,9 +62,6 @@ class Rehearsal:
             self.command, self._preview = NO_COMMAND, runner.Preview(refusal=refusal)
         self.refusal = self._preview.refusal
         self.lines: dict[str, RollLine] = {}  # by the name of their field
-        # A line that the rules announce is named after its slot, so that what has been typed in it
-        # stays when the GM picks another target.
-        self._names: dict[str, str] = {}
         self._rolled: Mapping[RollSlot, Roll] = {}  # what the tracker rolls before a player does
         self.cut_short = False
         self._add_announced_lines()
@@ -70,13 +71,13 @@ class Rehearsal:
         self.tips = preview.attack_tips(self._fight, self.command) if has_tips else ()
 
     def _add_announced_lines(self) -> None:
-        if self.verb.series and not self.verb.aims and not self._context.correcting:
-            return  # in quick-resolve, the first attack is only one of many
-        for call in self._preview.calls:
-            name, line = roll_field_name(call.slot), self._context.line_of(call)
-            if not line or self._names.setdefault(line, name) == name:
-                asked, owed = bool(line), bool(line) and not call.later
-                self.lines[name] = RollLine([call], asked, owed, self._takes_several(call))
+        # In quick-resolve, the first attack is only one of many.
+        for call in self._preview.calls if self.verb.aims or not self.verb.series else ():
+            name = self._context.line_of(call)
+            line = RollLine(
+                [call], bool(name), bool(name) and not call.later, self._takes_several(call)
+            )
+            self.lines.setdefault(name or roll_field_name(call.slot), line)
 
     def _takes_several(self, call: Call) -> bool:
         param = self.verb.param(call.key)
@@ -91,14 +92,12 @@ class Rehearsal:
             return False
         return verb.pairs is ExtraPairs.ROLLS or any(param.is_roll for param in verb.params)
 
-    def _name_of(self, call: Call) -> str:
-        return self._names.get(line := self._context.line_of(call), line)
-
     def _try_out(self, typed: Mapping[str, str], final: bool = False) -> Trial:
         """Play the command through, with the GM's own rolls and these totals of the players."""
         play, own = self._context.play, [name for name, it in self.lines.items() if not it.asked]
         command, dice = self._with_rolls_of(own, not final), play.history.dice(play.history.cursor)
-        return Trial(self._fight, command, dice, play.fetch, self._name_of, typed, final)
+        totals = {name: it for name, it in typed.items() if it and name.startswith(_PLAYERS_LINE)}
+        return Trial(self._fight, command, dice, play.fetch, self._context.line_of, totals, final)
 
     def _add_owed_lines(self) -> None:
         trial = self._try_out(self._typed)
@@ -154,10 +153,9 @@ class Rehearsal:
         """Return the command with every typed roll. One that cannot be read raises a Refusal."""
         # A single attack keeps a total that it did not need, such as armor after a miss, for a
         # correction that makes it count.
-        kept = () if self.verb.series else self._names.values()
-        lines = self.lines.items()
+        lines, series = self.lines.items(), self.verb.series
         command = self._with_rolls_of(
-            name for name, it in lines if not it.asked or (name in kept and not it.calls[1:])
+            n for n, it in lines if not (it.owed or (it.asked and series))
         )
         if any(it.asked and self._typed.get(name) for name, it in lines):
             answers = self._try_out(self._typed, final=True).answers
@@ -193,5 +191,5 @@ class Rehearsal:
 
 def _is_incomplete(call: Call, text: str) -> bool:
     with suppress(Refusal):
-        return not call.choice and call.pool.read(read_roll(text)).total < call.pool.lowest
+        return call.pool.read(read_roll(text)).total < call.pool.lowest and not call.choice
     return True

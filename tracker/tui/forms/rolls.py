@@ -103,9 +103,9 @@ class RollForm(Form[Result]):
             self._confirmed |= {subject}
             raise Refusal(question)
 
-    def _select_totals(self, name: str, rolls: list[str], first: int, stop: int) -> None:
+    def select_totals(self, name: str, rolls: list[str], first: int, stop: int) -> None:
         """Focus a field, with some of its totals selected so that typing replaces them."""
-        separator = " " if all(it[-1:] not in ("", "+") for it in rolls) else "/"
+        separator = "/" if "/" in self.text(name) else " "
         self.set(name, separator.join(rolls))
         self.go_to(name)
         end = len(separator.join(rolls[:stop]))
@@ -117,7 +117,7 @@ class RollForm(Form[Result]):
             return
         self._confirmed |= {(name, index)}
         if rolls[index:]:
-            self._select_totals(name, rolls, index, len(rolls))
+            self.select_totals(name, rolls, index, len(rolls))
             raise Refusal(
                 f"After {' '.join(rolls[:index]) or 'that'}, the dice are "
                 f"{chances.describe_dice(call)}. Type the rest again, or press Enter to keep them."
@@ -140,5 +140,5 @@ class RollForm(Form[Result]):
             raise Refusal(f"{request}, or press Enter to keep {roll.total}.")
         warning = call.pool.warning_for_sum(terms_of_total(text))
         if warning and (name, text) not in self._confirmed:
-            self._select_totals(name, rolls, index, index + 1)
+            self.select_totals(name, rolls, index, index + 1)
             self._ask_once((name, text), f"{warning}. Type it again, or press Enter to keep it.")

@@ -156,8 +156,8 @@ class BuilderScreen(BaseCommandScreen):
     # Drawing
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
-        title, rest = Region(0, 0, width, height).split_horizontal(2)
-        rest, forecast = rest.split_horizontal(-FORECAST_HEIGHT)
+        title, rest = Region(0, 0, width, height).split_horizontal(1)
+        forecast, rest = rest.split_horizontal(FORECAST_HEIGHT)
         regions = layout.board(rest, partial(self.order.height_needed, most=height))
         return regions | {"banner": title, "forecast": forecast}
 
@@ -166,6 +166,9 @@ class BuilderScreen(BaseCommandScreen):
         status = Text.styled("saved" if fight is self.in_file else "draft kept", "good")
         status = self.banner_status() if self.session.save_error else status
         return banner.draw_title("BUILDER", fight.title, fight.system.title, status, width)
+
+    def status_line(self) -> Text:
+        return super().status_line() or self.prompt(("add", "add someone"), ("begin", "fight"))
 
     def _forecast_line(self) -> Text:
         if not self.fight.is_contested():

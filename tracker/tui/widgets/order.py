@@ -25,7 +25,7 @@ class Order:
         # Caches: the whole panel, the widths of the columns, and each row's lines.
         self._drawn: tuple[Fight | None, object, list[Text]] = None, None, []
         self._columns: tuple[int, roster.Columns] | None = None
-        self._row_cache: dict[int, tuple[object, Fight, list[Text]]] = {}
+        self._row_cache: dict[tuple[int, bool], tuple[object, Fight, list[Text]]] = {}
         self._select_acting()
 
     @property
@@ -88,38 +88,40 @@ class Order:
             self._columns = width, roster.Columns.for_width(self._fight, width)
         return self._columns[1]
 
-    def _row_lines(self, inside: int, selected: int, index: int) -> list[Text]:
+    def _row_lines(self, inside: int, selected: int, wrap_all: bool, index: int) -> list[Text]:
         """Return a row's lines. Marks that do not fit get a second one, if the GM must see them.
 
-        A row is drawn only if it has changed. A condition's time left changes with the turn.
+        With `wrap_all`, any marks do. A row is drawn only if it has changed, or has a condition,
+        whose time left changes with the turn.
         """
         fight, row, columns = self._fight, self.rows[index], self._columns_for(inside)
         who, is_selected = fight[row.who], index == selected and self.shows_selection
         is_acting = roster.is_acting(fight, row)
         inputs = who, row, is_acting, is_selected, columns, inside, fight.round, fight.sight
-        cached = self._row_cache.get(index)
+        cached = self._row_cache.get((index, wrap_all))
         if cached and cached[0] == inputs and (not who.conditions or cached[1] is fight):
             return cached[2]
         line, marks = roster.row_parts(fight, row, columns, is_acting, is_selected)
         # On a full line, an ellipsis for the marks would replace the last digit of a number.
         found = [Text.assemble(line, " ", marks) if line.cell_len < inside else line]
-        if marks and line.cell_len + 1 + marks.cell_len > inside and roster.is_marked(fight, who):
+        is_cut = marks and line.cell_len + 1 + marks.cell_len > inside
+        if is_cut and (wrap_all or roster.is_marked(fight, who)):
             found = [line, Text.assemble(" " * 10, marks)]
         found = [lines.shaded(it, "selected", inside) if is_selected else it for it in found]
-        self._row_cache[index] = inputs, fight, found
+        self._row_cache[index, wrap_all] = inputs, fight, found
         return found
 
     def height_needed(self, width: int, most: int) -> int:
         """Return the height at which the panel shows every row, or more than `most`."""
         if len(self.rows) > most:
             return len(self.rows)
-        row_lines = partial(self._row_lines, width - FRAME_WIDTH, self._index())
+        row_lines = partial(self._row_lines, width - FRAME_WIDTH, self._index(), False)
         return 2 + sum(len(row_lines(index)) for index in range(len(self.rows)))
 
     def _draw(self, width: int, height: int, empty_text: str) -> list[Text]:
         inside, room, selected = width - FRAME_WIDTH, height - 2, self._index()
-        row_lines = partial(self._row_lines, inside, selected)
         spaced = 2 * len(self.rows) + 4 <= room  # a blank line after each row of one line
+        row_lines = partial(self._row_lines, inside, selected, spaced)
         self._scroll_to(selected, room, lambda index: len(row_lines(index)))
         body, self._line_owners, index = list[Text](), [], self._top_row
         while index < len(self.rows) and len(body) < room:

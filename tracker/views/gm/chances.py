@@ -153,7 +153,7 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
     side = fight.teams.players
     line = Text.styled(f"{side} win {percent(forecast.win(side))}", "accent bold")
     if forecast.by_tactic:
-        line += Text.assemble((" (", "dim"), tactics_line(forecast), (")", "dim"))
+        line.append(f" ({percent(forecast.by_tactic[RANDOM])} if they attack at random)", "dim")
     line.append("; ")
     for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
         line.append(f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ")

@@ -87,8 +87,8 @@ class Columns:
         paired = bool(everyone) and all(fight.system.gauges(who) for who in everyone)
         # The name and the bars share what is left after the other columns and one word of status.
         digits = 2 * most + 2 + any(who.hp < 0 for who in everyone)
-        room = width - (tag + at + digits + 6) - (5 if paired else 10)
-        name = min(longest, max(8, room - (10 if paired else 6), room // 3), 32)
+        room = width - (tag + at + digits + 6) - (5 if paired else 9)
+        name = min(longest, max(8, room - (10 if paired else 5), room // 3), 32)
         spare = room - name
         bar = max(
             5, min(24, spare * 3 // 5 if paired else spare, max(10, spare // (3 if paired else 2)))

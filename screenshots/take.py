@@ -36,22 +36,23 @@ attack Sniper Ghurn range=18 roll=14 defense=10
 condition Ghurn pinned rounds=2
 next
 """
+BLOW = "attack Maren Captain roll=21 defense=12 armor=3"
 HORDE = "start Ash=15 Maren=14 Tolliver=9 Ghurn=12\nauto rounds=2"
 HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
 
 # Each picture's sample, the commands already played, the call, the size, the keys, and a last word.
 SHOTS = {
     "start": ("ambush", AMBUSH, [], (80, 24), "j", "Samples"),
-    "attack": ("ambush", AMBUSH, ["SAVE"], (100, 30), "a/db", "to hit"),
-    "fight": ("ambush", AMBUSH, ["SAVE"], (170, 48), "a\rn", "sharp"),
+    "attack": ("ambush", AMBUSH, ["SAVE"], (100, 30), "17/db", "to hit"),
+    "fight": ("ambush", f"{AMBUSH}{BLOW}", ["SAVE"], (132, 40), "n14", "to hit"),
     "light": ("ambush", AMBUSH, ["SAVE"], (80, 24), "T", "NOW"),
-    "swarm": ("horde", HORDE, ["SAVE"], (100, 36), "s\rs", "to drop"),
-    "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "careless"),
+    "swarm": ("horde", HORDE, ["SAVE"], (120, 40), "s\rs9 14 ", "to hit"),
+    "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "at random"),
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
-    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rA\r|>cA\r", "gained"),
-    "vnv": ("heist", HEIST, ["SAVE"], (120, 34), "a", "to hit ·"),
+    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rAA\r|>cA\r", "gained"),
+    "vnv": ("heist", HEIST, ["SAVE"], (120, 40), "a", "to hit ·"),
 }
 
 

@@ -24,7 +24,7 @@ def test_a_verb_says_in_which_modes_it_is_offered_and_with_which_key():
     assert hotkeys("title") == {Mode.FIGHT: "", Mode.BUILDER: "t"}
     assert hotkeys("day") == {Mode.FIGHT: "", Mode.CAMPAIGN: "D"}
     assert hotkeys("rule") == dict.fromkeys(Mode, "")
-    assert [verbs["next"].footer_label_in(mode) for mode in Mode] == ["Next", "", ""]
+    assert [mode in verbs["next"].footer for mode in Mode] == [True, False, False]
 
 
 @pytest.mark.parametrize("method", ["number", "text", "has", "who", "ids"])

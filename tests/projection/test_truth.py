@@ -71,6 +71,11 @@ def test_a_stun_takes_one_of_several_actions():
     assert [turns(game)[1]] == game.turns(1)
 
 
+def test_the_recap_counts_those_who_fell_to_the_blow_that_broke_a_group():
+    game = ford("set Rat breaks_at=5", "damage Rat 9 members=6")
+    assert "Rat (6 of 10) fell. Rat (4 of 10) fled." in " ".join(recap_of(game))
+
+
 def test_the_recap_tells_the_memorable_moments_in_order():
     game = Game(FORD, "add Flood hazard=true arrives=2", "set Chief alias=Beggar", START, "next")
     game.do("blast Bo Rat n=2 effect=prone harmless roll=30", "inflict Ada dominated by=Chief")

@@ -195,9 +195,10 @@ def test_an_unexpected_error_leaves_the_terminal_sane_and_the_fight_saved(save, 
         terminal.wait_for("NOW")
         terminal.send("nd9\r")
         terminal.wait_for("Every finished command is saved")
+        terminal.drain()
         assert terminal.process.wait() == 2
         assert termios.tcgetattr(terminal.process.child_fd)[3] & termios.ECHO
-        assert "errors.log" in terminal.text()
+        assert b"errors.log" in terminal.written
         assert "Traceback" not in terminal.text()
     details = (home / "errors.log").read_text()
     assert "Traceback" in details and "Ada" not in details and "Chief" not in details

@@ -37,6 +37,10 @@ def test_a_trait_with_no_kind_gets_one_from_its_name_or_by_being_the_best(sheet,
     assert kinds(game["Hob"]) == kinds(rewritten(game)["Hob"]) == expected
 
 
+def test_between_equal_traits_the_one_that_names_a_weapon_fights():
+    assert kinds(ford('add Hob hp=9 traits="Scholar 3, Knife 3"')["Hob"]) == ["other", "combat"]
+
+
 def test_a_house_rule_adds_a_word_to_the_table():
     game = ford('add Hob hp=9 traits="Hexer 2"', rules='trait_words.hexer = "magic"')
     assert kinds(game["Hob"]) == ["magic"]

@@ -6,27 +6,26 @@ from tests.games import CELLAR, DOCKS, FORD, Game, ford
 from tests.tui.seat import seated
 from tracker.tui.screens.builder import BuilderScreen
 
+ATTACKS = [
+    ("a #3 enter '14 9 12' enter", "flurry Ada Chief 3 weapon=Sword roll=14/9/12"),
+    ("F enter 14 enter 9 enter", "flurry Ada Chief 2 weapon=Sword roll=14/9"),
+    ("14 /c /d enter 9 enter", "flurry Ada Chief,Rat 2 weapon=Sword roll=14/9"),
+    ("n 14 /c /d enter", "blast Bo Chief,Rat weapon=Hex roll=14"),
+    ("a /d a #4 enter 14 enter", "blast Ada Rat 4 weapon=Sword roll=14"),
+    ("nnn a enter", "swarm Rat Ada,Bo weapon=Teeth"),
+    ("nnn a /a #4 enter enter", "swarm Rat Ada count=4 weapon=Teeth"),
+    ("nnn a /a #1 enter 22 enter", "attack Rat Ada weapon=Teeth defense=22"),
+    ("nnn a /a #4 enter enter a /b enter", "swarm Rat Bo count=6 weapon=Teeth"),
+]
 
-@pytest.mark.parametrize(
-    ("keys", "line"),
-    [
-        ("a #3 enter '14 9 12' enter", "flurry Ada Chief 3 weapon=Sword roll=14/9/12"),
-        ("F enter 14 enter 9 enter", "flurry Ada Chief 2 weapon=Sword roll=14/9"),
-        ("14 /c /d enter 9 enter", "flurry Ada Chief,Rat 2 weapon=Sword roll=14/9"),
-        ("n 14 /c /d enter", "blast Bo Chief,Rat weapon=Hex roll=14"),
-        ("a /d a #4 enter 14 enter", "blast Ada Rat 4 weapon=Sword roll=14"),
-        ("nnn a enter", "swarm Rat Ada,Bo weapon=Teeth"),
-        ("nnn a /a #4 enter enter", "swarm Rat Ada count=4 weapon=Teeth"),
-        ("nnn a /a #1 enter 22 enter", "attack Rat Ada weapon=Teeth defense=22"),
-        ("nnn a /a #4 enter enter a /b enter", "swarm Rat Bo count=6 weapon=Teeth"),
-    ],
-)
-async def test_who_is_in_the_form_decides_the_command(keys, line):
+
+async def test_who_is_in_the_form_decides_the_command():
     game = ford("set Chief hp=900")
     async with seated(game) as gm:
-        await gm.press(keys)
-        assert not gm.modal
-    assert game.history.events[-1].command == game.session.play.parse(line)
+        for keys, line in ATTACKS:
+            await gm.press(keys)
+            assert not gm.modal and game.history.events[-1].command == game.session.play.parse(line)
+            await gm.press("u" * (game.history.cursor - 2))
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ async def test_no_row_is_hidden_while_the_height_allows(size, rows, keys):
         (["damage Rat 3"], "Rat: none down", "good"),
         (["flee Rat 4"], "Rat: 4 ran", "good"),
         (["attack Ada Chief effect=grappled roll=12 defense=9"], "Chief is grappled", "good"),
-        (["attack Ada Chief roll=9 defense=12"], "Miss", "ink"),
+        (["attack Ada Chief roll=9 defense=12"], "Ada missed", "ink"),
         (["damage Chief 5", "damage Ada 4", "undo"], "Chief takes 5", "good"),
         (["damage Chief 5", "amend 2 n=7"], "Chief takes 7", "good"),
         (["damage Chief 24", "flee Rat"], "The heroes win", "good"),

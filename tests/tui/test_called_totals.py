@@ -1,9 +1,11 @@
 """One rule for the players' own dice: all that is owed is asked for in the form, together."""
 
+import hypothesis
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game, ford
 from tests.tui.seat import seated
 from tracker.storage import settings
@@ -20,7 +22,7 @@ def last_line(game):
 async def test_a_total_on_the_main_screen_is_the_attack_or_the_defense_that_is_owed():
     game = ford()
     async with seated(game) as gm:
-        assert "Type Ada's total to attack Chief" in gm.text
+        assert "Type Ada's roll to attack Chief" in gm.text
         await gm.press("17 enter")
         assert last_line(game) == "attack Ada Chief weapon=Sword roll=17"
         await gm.press("n n 17 /b enter")
@@ -75,6 +77,17 @@ async def test_a_line_that_is_left_empty_is_rolled_and_an_extra_total_is_queried
     assert last_line(game).endswith("defense=/12//13")
 
 
+async def test_the_others_are_asked_again_when_a_roll_left_to_the_tracker_fells_someone():
+    game = ford("set Rat count=4 attack=9", "set Ada hp=900", "set Bo hp=1", *RATS_TURN)
+    async with seated(game) as gm:
+        await gm.press("'20 21' enter '4 5' enter enter")
+        assert "this player faces more" in gm.text and "3 rolls" in gm.row("▶ Ada defense")
+        await gm.press("22 enter enter")
+        assert not gm.modal
+    assert last_line(game).endswith("defense=20/4/21/22")
+
+
+@hypothesis.settings(max_examples=25 * EFFORT)
 @given(st.lists(st.integers(3, 17), min_size=3, max_size=3), st.integers(0, 50))
 def test_the_armor_that_is_asked_for_is_the_armor_that_is_used(totals, seed):
     """Ada's line is left to the tracker, whose dice must not change the attacks on Bo."""

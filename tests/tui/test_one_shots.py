@@ -182,6 +182,6 @@ async def test_the_builder_asks_before_leaving_a_draft_that_could_not_be_kept(ho
     locations.folder("drafts").write_text("a file, where the folder should be")
     async with seated(StartScreen()) as gm:
         await gm.press("n enter + Troll down down down 8d6 enter")
-        assert "rolled on 8d6" in gm.row("Troll")
+        assert "number from 8d6" in gm.row("Troll")
         await gm.press("q")
         assert "Leave, and lose what is not saved" in gm.text

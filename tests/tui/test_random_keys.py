@@ -106,7 +106,7 @@ async def test_odd_names_are_shown_as_typed_and_aligned_on_every_screen(tmp_path
         assert len({cell_len(row.partition("55/55")[0]) for row in rows}) == 1
         for name in ODD_NAMES:
             await gm.press(f"/{game[name].tag}a")
-            assert f"─ ▲ {name} target" in gm.text and name in gm.row("Target")
+            assert f"─ ▲ {name} foes" in gm.text and name in gm.row("Target")
             await gm.press("escape")
     for page, keys in ((ReplayScreen(fight_loading.load(path)), "end"), (WatchScreen(path), "")):
         async with seated(page, (160, 50)) as gm:

@@ -75,4 +75,4 @@ async def test_a_key_repaints_every_panel_in_one_frame():
             await gm.press("n")
             while not any("log" in frame for frame in frames):
                 await asyncio.sleep(0.01)
-        assert next(frame for frame in frames if "log" in frame) >= {"banner", "order", "acting"}
+        assert next(frame for frame in frames if "log" in frame) >= {"banner", "order", "card"}

@@ -5,7 +5,6 @@ import pytest
 from tests.games import DOCKS, FORD, Game
 from tests.tui.seat import forms_of, seated
 from tracker.tui.screens.builder import BuilderScreen
-from tracker.views import lines
 
 SHEET = "Name: Comet\nSTR: 10\tEND: 10\nWeight: 190 lbs\nHit Points: 4\nIdentity: Jo Park"
 
@@ -63,7 +62,7 @@ async def test_no_form_has_two_fields_of_one_name_and_vnv_has_its_own_words(text
     game = Game(text, "start")
     async with seated(game) as gm:
         screen = gm.app.main_screen
-        shown = [*map(lines.plain, screen.more_help(200)), *(words for _, words in screen.TASKS)]
+        shown = [words for _, words in (*screen.TASKS, *screen.TIPS)]
         shown += [it.title + it.binding.tooltip for it in screen.actions.values()]
         forms = forms_of(screen)
     assert len(forms) > 20

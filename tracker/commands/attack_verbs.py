@@ -41,7 +41,7 @@ def attack(draft: Draft, command: Command) -> None:
     elif blow.notable:
         result, loud = f": a {blow.notable[0]}", blow.notable[0]
     else:
-        result, loud = "", "miss"
+        result, loud = "", f"{attacker.name} missed"
     draft.say(
         Source(attacker),
         " hit " if blow.hit else " missed ",
@@ -121,7 +121,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "attack",
             "Attack",
-            "By anyone, on one target or several",
+            "On one target or several, or to grapple, trip or disarm",
             attack,
             (attacks.ATTACKER, params.target_of("attacker"), attacks.WEAPON, *options),
             fighting=True,

@@ -132,15 +132,6 @@ def _log_summary(
             draft.log.append(logged[at])
 
 
-def _playable_sides(fight: Fight) -> list[str]:
-    """Return the sides that the tracker could play: those that fight and have no player."""
-    teams = fight.teams
-    theirs = {teams.players, *(who.home_side for who in fight if who.player)}
-    sides = dict.fromkeys(who.side for who in fight)
-    found = [side for side in sides if teams.team_of(side) and side not in theirs]
-    return sorted(found, key=lambda side: teams.together(side, teams.players))
-
-
 def verb(system: AnySystem) -> Verb:
     rolls = [each for each in attacks.options_for_series(system.attack_options) if each.is_roll]
     rolls += [*system.round_options, EFFECT_ROLLS]
@@ -162,14 +153,7 @@ def verb(system: AnySystem) -> Verb:
                 rare=True,
                 choices=lambda form: TACTICS,
             ),
-            Param(
-                "sides",
-                Kind.WORD,
-                label="Only",
-                hotkeys="o",
-                choices=lambda form: _playable_sides(form.fight),
-                rare=True,
-            ),
+            Param("sides", Kind.WORD, "the sides to play, such as foes", label="Only"),
             *(evolve(each, unlisted=True) for each in rolls),
         ),
         ExtraPairs.ROLLS,

@@ -87,7 +87,7 @@ def escape(draft: Draft, command: Command) -> None:
     blow = attacks.strike(draft, plan)
     draft.put(evolve(draft[who.id], last_weapon=who.last_weapon))
     result = "broke free" if blow.hit else "failed to break free"
-    loud = "free" if blow.hit else "still held"
+    loud = f"{who.name} {'broke free' if blow.hit else 'is still held'}"
     holder = Source(draft[hold.source])
     draft.say(who, f" {result} of ", holder, when, ".", working=blow.working, loud=loud)
     if blow.hit:
@@ -149,7 +149,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "condition",
             "Condition",
-            "An effect such as burning or prone, or any other label",
+            "Burning, prone, grappled, dominated, or any other words",
             condition,
             (params.AFFECTED, words, *_OPTIONS),
             key="c",

@@ -54,7 +54,6 @@ def damage(draft: Draft, command: Command) -> None:
             *describe_health_change(who, hurt),
             working=" · ".join(filter(None, [*working, explained])),
             tone=tone_of(who, hurt),
-            loud=f"{amount} damage",
         )
         effects.after_damage(draft, who)
 
@@ -83,8 +82,7 @@ def heal_and_log(draft: Draft, who: Combatant, amount: int) -> None:
         draft.note(f"{who.name} had nothing to heal.")
         return
     gain = secret_unless_player(who, "" if who.count else f" {healed.hp - who.hp}")
-    change, loud = describe_health_change(who, healed), f"healed {healed.life - who.life}"
-    draft.say(who, " healed", gain, ".", *change, tone="heal", loud=loud)
+    draft.say(who, " healed", gain, ".", *describe_health_change(who, healed), tone="heal")
 
 
 def note(draft: Draft, command: Command) -> None:

@@ -269,7 +269,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "flee",
             "Run away",
-            "Several at once, or some members of a group",
+            "Someone gets away, or some members of a group do",
             flee,
             (
                 evolve(fighting, offer=_likely_to_flee),

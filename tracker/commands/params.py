@@ -150,7 +150,7 @@ PENALTY = Param("penalty", Kind.COUNT, high=limits.DICE, hotkeys="p-")
 EFFECT = Param(
     "effect",
     Kind.WORD,
-    "for half the damage",
+    "type its first letters; it halves the damage",
     hotkeys="e",
     rare=True,
     choices=lambda form: effect_table.names(form.fight),

@@ -56,7 +56,7 @@ class AttackTally:
         attacks, hits = self._attacks.total(), self._hits.total()
         counts = [with_count(attacks, "attack"), with_count(hits, "hit")]
         counts += [with_count(number, *words) for words, number in self._notable.items()]
-        totals, loud = Secret(f": {', '.join(counts)}"), "no damage" if hits else "all miss"
+        totals, loud = Secret(f": {', '.join(counts)}"), "no damage" if hits else "all missed"
         self._draft.say(*opening, totals, ".", details=self._details, loud=loud)
 
     def log_target(self, who: int) -> None:

@@ -231,10 +231,6 @@ class Verb:
             return self.key
         return self.builder_key if mode is Mode.BUILDER else self.campaign_key
 
-    def footer_label_in(self, mode: Mode) -> str:
-        """Return its label in that mode's footer, or "" if the footer does not show it."""
-        return (self.short_title or self.title) if mode in self.footer else ""
-
     @property
     def usage(self) -> str:
         words = [self.name, *(it.usage for it in self.params if not it.unlisted), self.pairs.value]

@@ -19,7 +19,7 @@ from textual.widgets import Footer
 from tracker.model.combatant import NOBODY
 from tracker.model.refusal import Interruption, Refusal
 from tracker.storage import settings
-from tracker.tui import bindings, help
+from tracker.tui import bindings
 from tracker.tui.app_interface import AppInterface
 from tracker.tui.bindings import Action, bind
 from tracker.tui.forms.form import Field, Form, SimpleForm
@@ -36,6 +36,7 @@ T = TypeVar("T")
 
 MIN_WIDTH, MIN_HEIGHT = 60, 16
 SECONDS_BEFORE_PROGRESS = 0.25  # of work, after which it moves to a thread and shows its progress
+_HELP_END = ("{palette}", "Everything else, by name and with its key"), ("{quit}", "Quit")
 _FOOTER_END = {"quit": "Quit", "palette": "More", "help": "Help"}
 
 
@@ -58,6 +59,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     FOOTER: ClassVar[Mapping[str, str]] = {}  # the ids of its actions, in order, with their labels
     # The top of the help: keys, and what they do. In both, {id} stands for an action's key.
     TASKS: ClassVar[Sequence[tuple[str, str]]] = ()
+    TIPS: ClassVar[Sequence[tuple[str, str]]] = ()  # the same, for the end of the help
     STARTS_PLAYERS_PAGE: ClassVar[bool] = True  # if the app is launched with this screen
 
     def __init__(self) -> None:
@@ -329,21 +331,20 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             "Action", [Choice(it.title, partial(ask, it), it.id, it.key_labels) for it in actions]
         )
 
-    def more_help(self, width: int) -> list[Text]:
-        return []
-
     def action_help(self) -> None:
-        tasks = [(self.with_keys(keys), self.with_keys(text)) for keys, text in self.TASKS]
+        pairs = (
+            *self.TASKS,
+            *_HELP_END,
+            *self.TIPS,
+        )
+        tasks = [(self.with_keys(keys), self.with_keys(text)) for keys, text in pairs]
+        self.open(TextModal("Help", partial(_help_lines, tasks), id="help"))
 
-        def draw(width: int) -> list[Text]:
-            return [
-                *help.task_lines(tasks, width),
-                *self.more_help(width),
-                *help.heading("Every key"),
-                *help.key_lines(list(self.actions.values()), width),
-            ]
 
-        self.open(TextModal("Help", draw, id="help"))
+def _help_lines(tasks: Sequence[tuple[str, str]], width: int) -> list[Text]:
+    indent = max(cell_len(keys) for keys, _ in tasks) + 2
+    rows = (Text.assemble((lines.fit(keys, indent), "key"), text) for keys, text in tasks)
+    return [line for row in rows for line in lines.wrap(row, width, indent)]
 
 
 def _draw_too_small(width: int, height: int) -> list[Text]:

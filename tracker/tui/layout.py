@@ -9,7 +9,6 @@ from textual.geometry import Region
 
 from tracker.views import big_letters
 
-TALL = 37  # from this height, cards are taller
 WIDE = 118  # from this width, the order has a column of its own, and forms open beside it
 RESULT_HEIGHT = big_letters.HEIGHT + 1
 CARD_HEIGHT, CHART_HEIGHT = 10, 11
@@ -40,7 +39,7 @@ def board(
         found["result"], right = right.split_horizontal(RESULT_HEIGHT)
     if chart and is_wide and left.height - CHART_HEIGHT >= needed + 4:
         left, found["chart"] = left.split_horizontal(-CHART_HEIGHT)
-    card_height = min(CARD_HEIGHT + 2 * (right.height > TALL), right.height // 2)
+    card_height = min(CARD_HEIGHT, right.height // 2)
     found["card"], found["log"] = right.split_horizontal(card_height)
     return found | {"order": left}
 

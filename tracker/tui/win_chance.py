@@ -13,7 +13,6 @@ from tracker.model.forecast_results import Forecast
 from tracker.model.history import History
 from tracker.model.refusal import CancelCheck, Interruption, Refusal
 from tracker.tui.jobs import Job, Jobs
-from tracker.views.gm import strength
 from tracker.views.gm.win_chance_chart import WinChances
 
 DELAY = 0.2  # seconds after a command, since the GM's next key may well come first
@@ -123,8 +122,9 @@ class WinChance:
 def _steps_to_chart(story: Sequence[Event]) -> list[int]:
     """Return the steps that could change the chance. A long fight has every second or fourth of
     them, so that most points can be reused as it grows."""
+    fields = {"hp", "standing", "status", "side", "waiting"}
     steps = [
         0,
-        *(step for step, event in enumerate(story, 1) if strength.affects_strength(event)),
+        *(n for n, it in enumerate(story, 1) if it.added or it.removed or it.changes(fields)),
     ]
     return steps[:: 1 << (len(steps) // MAX_PAST_STEPS).bit_length()]

@@ -9,7 +9,7 @@ _SUBSTITUTES = {
     "◆★✚♠♣◉": "♦*+&%@",  # the sides
     "▶▸›‹✓✕●○◇∷": ">>><+x•o^:",
     "╭╮╰╯━┃┏┓┗┛‖▌▔": "┌┐└┘═║╔╗╚╝║│─",
-    "▁▂▃▄▅▆▇▀": "__■■■██■",  # a chart's bars, and the edges of a die
+    "▁▂▃▄▅▆▇▀": "__■■■██■",  # a chart's bars
     "×−…³‘’“”′″\ufffd": "x-.3''\"\"'\"?",
 }
 _TABLE = str.maketrans("".join(_SUBSTITUTES), "".join(_SUBSTITUTES.values()))

@@ -52,7 +52,9 @@ def assign_kinds(rules: Rules, traits: Sequence[Trait], attack: str = "") -> tup
     unknown = [each for each in named if isinstance(each, TraitWithoutKind)]
     best = None
     if not attack and not any(each.kind in ATTACKING for each in named):
-        best = max(unknown, key=lambda each: each.dice, default=None)
+        # Between equals, Knife is likelier to be for fighting than Scholar is.
+        armed = [it for it in unknown if not rules.weapons.keys().isdisjoint(_words(it.name))]
+        best = max(unknown, key=lambda each: (each.dice, each in armed), default=None)
     return tuple(
         _with_kind(each, "combat" if each is best else "other") if each in unknown else each
         for each in named

@@ -107,7 +107,8 @@ class RollToHit(Attack):
         margin = self._margin(roll.total)
         if self.harmless:
             return Blow(True, 0, " · ".join(working), margin=margin)
-        dice = draft.dice.roll(evolve(damage, context=f"The d20 shows {roll.total}: a hit."))
+        context = f"A hit. Type the dice alone: the tracker adds {self.damage_modifier:+}."
+        dice = draft.dice.roll(evolve(damage, context=context))
         whole = damage_taken(dice.total, self.damage_modifier, target.armor)
         armor = f" − {target.armor} armor" if target.armor else ""
         working.append(f"damage {dice} {self.damage_modifier:+}{armor} = {whole}")

@@ -1,4 +1,4 @@
-"""Setting up the opposition: the library of foes, hazards, morale and tuning."""
+"""Setting up the opposition: the library of foes, and tuning."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -48,14 +48,6 @@ def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
         Choice("Keep both", partial(write, None), key="b"),
     ]
     screen.ask("Save to the library", choices, f"Your library has {series_name(who.name)} already.")
-
-
-def morale_form(who: Combatant) -> SimpleForm:
-    hint = f"{'standing' if who.count else 'hit points'} or fewer, of {who.life:,}; 0: never"
-    default = str(who.breaks_at or who.life // 2)
-    field = Field("breaks_at", "Breaks at", FieldType.NUMBER, default, hint)
-    note = "When a blow brings them to this, you are asked whether they flee."
-    return SimpleForm(f"Morale: {who.name}", [field], note=note)
 
 
 def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:

@@ -46,7 +46,6 @@ class AddForm(SheetForm):
             HAZARD: _Choice(add, {"hazard": YES}, "name initiative_roll notes arrives"),
         }
         self._first_choice = verb.adds or FOE
-        self._library: list[str] | None = None
         super().__init__(context, add, given)
 
     @property
@@ -69,9 +68,8 @@ class AddForm(SheetForm):
 
     def _from_library(self, add: Verb) -> Verb:
         """Return `add` with a list of the library's foes, whose name is then the one on offer."""
-        if self._library is None:
-            self._library = [foe["name"] for foe in library.foes(self.fight.system.name)]
-        names, (name, source, *others) = self._library, add.params
+        names = [foe["name"] for foe in library.foes(self.fight.system.name)]
+        name, source, *others = add.params
         source = evolve(source, rare=False, help="", choices=lambda _: names)
         source = evolve(source, offer=lambda _: next(iter(names), ""))
         name = evolve(name, offer=lambda form: form.values["from"])

@@ -50,6 +50,9 @@ class CommandForm(RollForm[Command]):
             if param.kind is Kind.COUNT and param.hotkeys and any(p.is_roll for p in verb.params)
         ]
         self._resumed = self._focus_moved = False
+        self._plays_out = (
+            False  # the tracker has rolled what the GM left empty, to see what follows
+        )
         super().__init__(verb.title, given)
 
     def resume(self, values: Mapping[str, TypedValue]) -> None:
@@ -69,9 +72,11 @@ class CommandForm(RollForm[Command]):
             self.build_phrase(self._values),
             {k: as_text(v) for k, v in self.typed.items()},
         )
-        self.rehearsal = Rehearsal(self.context, phrase, texts)
+        self.rehearsal = Rehearsal(self.context, phrase, texts, self._plays_out)
         self.command, self.lines = self.rehearsal.command, self.rehearsal.lines
         self.target = self.command.who("target")
+        if self.verb.skips_form and self.rehearsal.is_initiative:
+            self.title = "Initiative for the next round"
         if self.verb.aims and (attacker := self._state.who(first := self.verb.params[0].name)):
             timing = actions.timing_note(self.fight, attacker, self.command).strip()
             hint = Text.styled(timing, "warn") if timing else fields[first].hint
@@ -84,6 +89,8 @@ class CommandForm(RollForm[Command]):
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
         rolls = self.rehearsal.roll_fields(self.focus)
+        if self._plays_out:  # the empty lines have been left to the tracker already
+            rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):
@@ -302,7 +309,7 @@ class CommandForm(RollForm[Command]):
         if self.rehearsal.is_initiative:
             rare = (it for it in self.verb.params if it.hotkeys and it.rare and self.field(it.name))
             options = [(param.hotkeys[0], param_label(param).lower()) for param in rare]
-            return [("a-z", "a row's letter"), *options, *hints[:-1]]
+            return [("a-z", "row"), *options, *hints[:-1]]
         if self.verb.aims and not self.expanded:
             return [*hints[:-1], ("↑↓", "fields"), ("e", "effect"), ("m", "more")]
         return hints
@@ -326,7 +333,9 @@ class CommandForm(RollForm[Command]):
         """Return what has led up to the total that is being typed, unless its field shows that."""
         line, typed, notes = self.lines.get(self.focus), self.text(self.focus), []
         if line and line.owed and (line.several or line.calls[0].later):
-            notes.append(line.call_for(len(split_rolls(typed + "0")) - 1).context)
+            index, count = len(split_rolls(typed + "0")) - 1, len(line.calls)
+            place = f"Total {index + 1} of {count}, then a space. " * (index + 1 < count)
+            notes.append(place + line.call_for(index).context)
         if self.rehearsal.cut_short:
             notes.append("There are too many attacks to ask for all the players' rolls.")
         return [Text.styled(note, "warn bold") for note in notes if note]
@@ -347,4 +356,9 @@ class CommandForm(RollForm[Command]):
             raise self.rehearsal.refusal
         for name in list(self.lines):
             self._check_line(name)
+        if not self._plays_out and (name := self.rehearsal.line_that_grows()):
+            self._plays_out = True
+            self.go_to(name)
+            self.append(self.text(name).rstrip() + " ", mid_number=False)
+            raise Refusal("Someone goes down, so this player faces more. Type those totals too.")
         return self.rehearsal.with_rolls()

@@ -52,9 +52,7 @@ def fixed_roll_lines(calls: Iterable[Call]) -> list[Text]:
     ]
 
 
-def odds_line(
-    jobs: Jobs, group: str, fight: Fight, attack: Command, delay: float = AFTER_A_KEY
-) -> Text:
+def odds_line(jobs: Jobs, group: str, fight: Fight, attack: Command) -> Text:
     """Return the odds, or a placeholder until a job has them. Several targets share the line."""
 
     def work(check_cancelled: CancelCheck) -> Iterator[Text]:
@@ -68,16 +66,13 @@ def odds_line(
             found.append(Text.assemble(line.split(" · ")[0], name) if plans[1:] else line)
         yield Text.styled(" · ", "dim").join(found)
 
-    job = jobs.run(group, work, key=(attack, fight), delay=delay)
-    waiting = "working out the odds…" if delay <= AFTER_A_KEY else "…"
-    return job.value or Text.styled("no odds" if job.done else waiting, "faint")
+    job = jobs.run(group, work, key=(attack, fight), delay=AFTER_A_KEY)
+    return job.value or Text.styled("no odds" if job.done else "…", "faint")
 
 
-def chance_to_hit(
-    jobs: Jobs, group: str, fight: Fight, attack: Command, delay: float = AFTER_A_KEY
-) -> Text:
+def chance_to_hit(jobs: Jobs, group: str, fight: Fight, attack: Command) -> Text:
     """Return only the first part of a single attack's odds, such as "74% to hit"."""
-    return odds_line(jobs, group, fight, attack, delay).split(" · ")[0]
+    return odds_line(jobs, group, fight, attack).split(" · ")[0]
 
 
 def attack_tips(fight: Fight, attack: Command) -> Sequence[Tip]:

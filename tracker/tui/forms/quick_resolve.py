@@ -36,7 +36,7 @@ def _choices(form: FormState) -> list[str]:
 _PLAY = Param(
     "play",
     Kind.WORD,
-    "for the next choice",
+    "changes it",
     hotkeys="A",
     choices=_choices,
     offer=lambda form: _choices(form)[0],
@@ -61,9 +61,10 @@ class QuickResolveForm(CommandForm):
     def outcome_notes(self, jobs: Jobs) -> list[Text]:
         fight, command = self.fight, self.command
         if not auto.plays_everyone(command):
-            acting = fight.acting
-            ends = f"{acting.name}'s turn ends. " if acting and acting.player else ""
-            return [Text.styled(f"{ends}The tracker plays until a player's turn comes.", "dim")]
+            notes = [Text.styled("The tracker plays until a player's turn comes.", "dim")]
+            if (who := fight.acting) and who.player and who.actions_left:
+                notes.insert(0, Text.styled(f"{who.name}'s turn ends, with no attack.", "warn"))
+            return notes
 
         def work(check_cancelled: CancelCheck) -> Iterator[Forecast]:
             from tracker.forecast import simulation

@@ -51,8 +51,10 @@ class FormContext:
 
 
 class Rehearsal:
-    def __init__(self, context: FormContext, phrase: Phrase, typed: Mapping[str, str]) -> None:
-        """`typed` has the text in each field, by the field's name."""
+    def __init__(
+        self, context: FormContext, phrase: Phrase, typed: Mapping[str, str], final: bool = False
+    ) -> None:
+        """`typed` has the text in each field, by the field's name. For `final`, see `Trial`."""
         self._context, self._fight, self.verb = context, context.fight, phrase.verb
         self.phrase, self._typed = phrase, typed
         try:
@@ -66,7 +68,7 @@ class Rehearsal:
         self.cut_short = False
         self._add_announced_lines()
         if self._may_ask_players():
-            self._add_owed_lines()
+            self._add_owed_lines(final)
         has_tips = self.verb.aims and not self.verb.series and not self.refusal
         self.tips = preview.attack_tips(self._fight, self.command) if has_tips else ()
 
@@ -95,12 +97,14 @@ class Rehearsal:
     def _try_out(self, typed: Mapping[str, str], final: bool = False) -> Trial:
         """Play the command through, with the GM's own rolls and these totals of the players."""
         play, own = self._context.play, [name for name, it in self.lines.items() if not it.asked]
-        command, dice = self._with_rolls_of(own, not final), play.history.dice(play.history.cursor)
+        command, dice = self.command, play.history.dice(play.history.cursor)
+        with suppress(Refusal):  # it is half typed, and is refused if it is submitted
+            command = self._with_rolls_of(own)
         totals = {name: it for name, it in typed.items() if it and name.startswith(_PLAYERS_LINE)}
         return Trial(self._fight, command, dice, play.fetch, self._context.line_of, totals, final)
 
-    def _add_owed_lines(self) -> None:
-        trial = self._try_out(self._typed)
+    def _add_owed_lines(self, final: bool) -> None:
+        trial = self._try_out(self._typed, final)
         self.cut_short = trial.cut_short
         for name, calls in trial.lines.items():
             self.lines[name] = RollLine(calls, True, True, self._takes_several(calls[0]))
@@ -115,6 +119,12 @@ class Rehearsal:
     def expected_calls(self, name: str) -> Sequence[Call]:
         """Return the calls that a line showed before any of the players' totals was typed."""
         return self._try_out({}).lines.get(name, ()) if self.lines[name].calls[1:] else ()
+
+    def line_that_grows(self) -> str:
+        """Return a typed line that gets more calls once the tracker rolls what was left empty."""
+        typed = [name for name, line in self.lines.items() if line.owed and self._typed.get(name)]
+        final = self._try_out(self._typed, final=True).lines if typed and self.verb.series else {}
+        return next((it for it in typed if final.get(it, [])[len(self.lines[it].calls) :]), "")
 
     def roll_fields(self, focus: str) -> list[Field]:
         """Return the tracker's rolls and the players' first ones, and then those that follow.

@@ -1,5 +1,6 @@
 """Fields for the rolls that players call out, and the checks on what is typed into them."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -53,7 +54,8 @@ def roll_field(name: str, label: str, line: RollLine, value: str, rolled: Roll |
     elif first.choice:
         placeholder = first.default
     elif line.owed:
-        placeholder = f"their {len(line.calls)} totals" if line.calls[1:] else "their total"
+        one = "their die" if first.pool.thrown == 1 else "their total"
+        placeholder = f"their {len(line.calls)} totals" if line.calls[1:] else one
     else:
         placeholder = "if it hits" if first.later else "tracker rolls"
     return Field(
@@ -84,6 +86,8 @@ class RollForm(Form[Result]):
             rolls = split_rolls(self.text(name))
             if rolls[1:] and not (line.several or line.calls[1:]):
                 raise Refusal("Type one total, or faces with commas: 6,5,3.")
+            if line.calls[1:] and re.search(r"[0-9]{2},|,[0-9]{2}", self.text(name)):
+                raise Refusal("Put spaces between totals. Commas are for the faces of one roll.")
             for index, (was, now) in enumerate(zip(expected, line.calls, strict=False)):
                 if was.pool.instruction != now.pool.instruction and not now.choice:
                     self._check_changed_dice(name, now, rolls, index)
@@ -133,12 +137,12 @@ class RollForm(Form[Result]):
             # Leave the cursor after a "+", ready for the extra die. A space after it would join
             # this total to the next, so those are kept apart with slashes.
             rolls[index] += "+"
-            separator = " " if all(rolls) and index + 1 == len(rolls) else "/"
-            self.go_to(name)
-            self.set(name, separator.join(rolls))
-            self.put_cursor(len(separator.join(rolls[: index + 1])))
+            self.typed[name] = ("/" if rolls[index + 1 :] or "" in rolls else " ").join(rolls)
+            self.select_totals(name, rolls, index + 1, index + 1)
             raise Refusal(f"{request}, or press Enter to keep {roll.total}.")
         warning = call.pool.warning_for_sum(terms_of_total(text))
         if warning and (name, text) not in self._confirmed:
             self.select_totals(name, rolls, index, index + 1)
-            self._ask_once((name, text), f"{warning}. Type it again, or press Enter to keep it.")
+            self._ask_once(
+                (name, text), f"{warning}. Type what the dice show, or press Enter to keep it."
+            )

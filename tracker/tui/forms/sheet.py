@@ -113,15 +113,19 @@ class SheetForm(CommandForm):
         sections["For the GM"] += f" {options}"
         fields = [field for key, texts in self._keys for field in self._key_fields(key, texts)]
         rest = in_sections([*fields, *others], sections, _DEFAULT_SECTION)
-        if self._is_editing and self.fight.round and not self.context.correcting:
-            rest = [evolve(it, rare=it.rare or bool(it.section)) for it in rest]
+        if self._is_editing and (self.fight.round or self.given) and not self.context.correcting:
+            rest = [
+                evolve(it, rare=it.rare or bool(it.section and not self.text(it.name)))
+                for it in rest
+            ]
         return [first, *rest]
 
     def first_field(self) -> str:
         if not self._is_editing:
             return "name"
         likely = (*_HEALTH_KEYS, "name") if self.fight.round else ("name",)
-        return next(filter(self.field, (KEY_PREFIX + name for name in likely)))
+        given = () if self.context.correcting else self.given
+        return next(filter(self.field, (*given, *(KEY_PREFIX + name for name in likely))))
 
     def is_writing(self) -> bool:
         if self._is_editing and self.focused and self.focused.type is FieldType.TEXT:

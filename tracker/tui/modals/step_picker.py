@@ -94,7 +94,7 @@ class StepPicker(Modal[PickedStep]):
     def key_hints(self) -> Text:
         if self._dropping:
             return lines.hints(("Enter", "drop it"), ("Esc", "cancel"))
-        find = (self._total, "sought") if self._total else ("0-9", "find a total")
+        find = (self._total, "to find") if self._total else ("0-9", "find a total")
         return lines.hints(
             ("↑↓", "choose"), find, ("Enter", "change it"), ("x", "drop it"), ("Esc", "cancel")
         )

@@ -20,7 +20,7 @@ from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import assign_keys
-from tracker.tui import bindings, help
+from tracker.tui import bindings
 from tracker.tui.bindings import Action, bind
 from tracker.tui.flows import commands, exports, file_names, foes, parties, rule_tables
 from tracker.tui.forms import add
@@ -31,7 +31,7 @@ from tracker.tui.forms.correction import Correction
 from tracker.tui.forms.params import param_choices
 from tracker.tui.forms.quick_resolve import QuickResolveForm
 from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.sheet import SheetForm, for_one_combatant
+from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm, for_one_combatant
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
 from tracker.tui.modals.step_picker import PickedStep, StepPicker
@@ -40,6 +40,8 @@ from tracker.tui.screens.board import BoardScreen
 # The two verbs whose forms do more than their parameters say.
 _SPECIAL_FORMS: dict[str, type[CommandForm]] = {"condition": ConditionForm, AUTO: QuickResolveForm}
 _FORM_HELP = (
+    ("", ""),
+    ("In a form:", ""),
     ("Enter", "Go to the next value that is needed. With none left, or on an empty one, do it"),
     ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
     ("/ and a letter", "Pick the row that starts with that letter"),
@@ -49,7 +51,7 @@ _FORM_HELP = (
     ("Esc", "Change nothing"),
 )
 FOE_BINDINGS = [
-    bind("add_hazard", "", "Add a hazard", "with a turn of its own", f"add({add.HAZARD!r})"),
+    bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({add.HAZARD!r})"),
     bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
 ]
 
@@ -69,6 +71,7 @@ class BaseCommandScreen(BoardScreen):
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
     ]
+    TIPS = _FORM_HELP
     MODE: ClassVar[Mode] = Mode.FIGHT
 
     def __init__(self, session: Session) -> None:
@@ -104,7 +107,9 @@ class BaseCommandScreen(BoardScreen):
             bind(it.name, " ".join(keys[it.name]), it.title, it.help, f"verb({it.name!r})")
             for it in verbs
         ]
-        labels = {verb.name: verb.footer_label_in(mode) for verb in verbs if mode in verb.footer}
+        labels = {
+            verb.name: verb.short_title or verb.title for verb in verbs if mode in verb.footer
+        }
         self.footer_labels = labels | self.footer_labels
         self.declared_bindings = [*added, *map(self._in_games_words, self.declared_bindings)]
         # Textual has no public way to give one screen a binding with an id.
@@ -291,8 +296,12 @@ class BaseCommandScreen(BoardScreen):
         self.start_verb(self.verbs["add"], {add.WHAT: what})
 
     def action_morale(self) -> None:
-        who = self.require_selected()
-        self.open_form(foes.morale_form(who), lambda values: self.edit(who, **values))
+        if (who := self.require_selected()).player:
+            raise Refusal(f"{who.name} is a hero. Select the foes who may break, and try again.")
+        self.open_edit("breaks_at", who.breaks_at or who.life // 2)
+
+    def open_edit(self, key: str, value: int) -> None:
+        self.start_verb(self.verbs["set"], {KEY_PREFIX + key: str(value)})
 
     def action_hide(self) -> None:
         self.toggle(self.require_selected(), "hidden")
@@ -356,6 +365,3 @@ class BaseCommandScreen(BoardScreen):
     def prompt(self, *hints: tuple[str, str]) -> Text:
         """Return a status line that suggests what to press next."""
         return Text.assemble(("» ", "key"), self.hints(*hints))
-
-    def more_help(self, width: int) -> list[Text]:
-        return [*help.heading("In a form"), *help.task_lines(_FORM_HELP, width)]

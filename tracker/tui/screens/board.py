@@ -1,6 +1,5 @@
-"""The base of the screens that show a fight to the GM: the order, cards and the log."""
+"""The base of the screens that show a fight to the GM: the order, a card and the log."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -11,7 +10,6 @@ from textual.binding import BindingType
 from textual.geometry import Offset, Region
 from textual.widget import Widget
 
-from tracker.commands import params
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
@@ -61,12 +59,11 @@ class BoardScreen(BaseScreen):
         self.win_chance = WinChance(self.jobs, self.redraw)
         self._result = result.LatestResult(history)
         self.regions: dict[str, Region] = {}
-        # Cards are slow to draw, so they are kept until the fight changes.
-        self._cache: tuple[Fight, dict[object, list[Text]]] = history.fight, {}
+        # A card is slow to draw, so it is kept with the fight, id and width that it is for.
+        self._card: tuple[Fight | None, object, list[Text]] = None, None, []
         self.parts: list[Widget] = [
             Panel("banner", self.draw_banner),
             Panel("order", self._draw_order, self.click_order, self.order.move),
-            Panel("acting", self._draw_acting, lambda x, y: self._show_sheet(self.fight.acting)),
             Panel("card", self.draw_card, lambda x, y: self._show_sheet(self._on_card())),
             Panel("result", self._draw_result),
             Panel("chart", self._draw_chart),
@@ -98,9 +95,6 @@ class BoardScreen(BaseScreen):
         has_chart = self.shows_win_chance and self.win_chance.chart.has_moved
         order_height = partial(self.order.height_needed, most=height)
         regions = layout.board(rest, order_height, bool(self._result.get()), has_chart)
-        if width >= layout.WIDE and self.fight.acting and not self.fight.is_over():
-            cards = regions["card"]
-            regions["acting"], regions["card"] = cards.split_vertical(cards.width // 2)
         return regions | {"banner": banner}
 
     def banner_status(self) -> Text:
@@ -125,9 +119,6 @@ class BoardScreen(BaseScreen):
 
     def compose_body(self) -> ComposeResult:
         return self.parts
-
-    def is_shown(self, panel_id: str) -> bool:
-        return panel_id in self.regions
 
     def update_view(self) -> None:
         self.order.show(self.fight)
@@ -160,7 +151,7 @@ class BoardScreen(BaseScreen):
                     self.order.select(who)
 
     def show_refusal(self, refusal: Refusal) -> None:
-        if self.modal or len(refusal.faults) > 1 or not self.is_shown("log"):
+        if self.modal or len(refusal.faults) > 1 or "log" not in self.regions:
             super().show_refusal(refusal)
         else:
             self.message = Text.styled(f"✕ {refusal}", "bad bold")
@@ -217,13 +208,6 @@ class BoardScreen(BaseScreen):
 
     # The panels
 
-    def _cached(self, key: object, draw: Callable[[], list[Text]]) -> list[Text]:
-        if self._cache[0] is not self.fight:
-            self._cache = self.fight, {}
-        if key not in (drawn := self._cache[1]):
-            drawn[key] = draw()
-        return drawn[key]
-
     def draw_banner(self, width: int, height: int) -> list[Text]:
         status = self.banner_status()
         if self.shows_win_chance and self.fight.is_contested():
@@ -256,39 +240,24 @@ class BoardScreen(BaseScreen):
         return self.order.draw(width, self._height_above_form("order", height), empty_text)
 
     def _on_card(self) -> Combatant | None:
-        """Return the selected combatant; or, if the acting one has a card too, their target."""
-        fight, selected = self.fight, self.order.selected
-        if not self.is_shown("acting"):
-            return selected
-        if self.modal and self.modal.target in fight.combatants:
-            return fight[self.modal.target]
-        if not fight.acting or selected is not fight.acting or fight.is_over():
-            return selected
-        return params.likely_target(fight, fight.acting, None)
-
-    def _card(
-        self, who: Combatant, caption: str, width: int, height: int, header: list[Text]
-    ) -> list[Text]:
-        badge, inside = self.order.badges[who.side], width - FRAME_WIDTH
-        body = header + self._cached((who.id, inside), lambda: roster.card(self.fight, who, inside))
-        title = Text.assemble(badge.span, (who.name, f"{badge.role} bold"), (f" {caption}", "dim"))
-        hint = self.hints(("sheet", "more" if len(body) > height - 2 else "sheet"))
-        role = badge.role if self.is_shown("acting") else "faint"
-        return framed(
-            title, body, width, height, hint if who is self.order.selected else None, role
-        )
-
-    def _draw_acting(self, width: int, height: int) -> list[Text]:
-        acting = self.fight.acting
-        return self._card(acting, "acting", width, height, []) if acting else []
+        """Return the target of the open form, or else the selected combatant."""
+        target = self.modal.target if self.modal else NOBODY
+        return self.fight.combatants.get(target) or self.order.selected
 
     def draw_card(self, width: int, height: int) -> list[Text]:
         if not (who := self._on_card()):
             return []
-        acting, height = self.fight.acting, self._height_above_form("card", height)
-        is_target = acting and self.fight.teams.is_enemy(who, acting) and self.is_shown("acting")
-        header = self.card_header(who, width - FRAME_WIDTH)
-        return self._card(who, "target" if is_target else who.side, width, height, header)
+        badge, inside = self.order.badges[who.side], width - FRAME_WIDTH
+        height = self._height_above_form("card", height)
+        body = [*self.card_header(who, inside), *self._card_lines(who, inside)]
+        title = Text.assemble(badge.span, (who.name, f"{badge.role} bold"), (f" {who.side}", "dim"))
+        hint = self.hints(("sheet", "more" if len(body) > height - 2 else "sheet"))
+        return framed(title, body, width, height, hint)
+
+    def _card_lines(self, who: Combatant, width: int) -> list[Text]:
+        if self._card[0] is not self.fight or self._card[1] != (who.id, width):
+            self._card = self.fight, (who.id, width), roster.card(self.fight, who, width)
+        return self._card[2]
 
     def _draw_log(self, width: int, height: int) -> list[Text]:
         height = self._height_above_form("log", height)

@@ -21,7 +21,6 @@ from tracker.storage.session import Session
 from tracker.tui import layout, win_chance
 from tracker.tui.bindings import bind
 from tracker.tui.flows import file_names, foes, navigation, parties
-from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.forecast import TuningModal, forecast_work
 from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
@@ -123,9 +122,7 @@ class BuilderScreen(BaseCommandScreen):
             self.say(self.with_keys("They wait until you call them. {wave} gives them a round."))
 
     def action_wave(self) -> None:
-        who, hint = self.require_selected(), "the forecast counts it"
-        field = Field("arrives", "Round", FieldType.NUMBER, str(who.arrives or 3), hint)
-        self.open_form(SimpleForm(f"{who.name} arrives", [field]), lambda it: self.edit(who, **it))
+        self.open_edit("arrives", self.require_selected().arrives or 3)
 
     def action_party(self) -> None:
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:

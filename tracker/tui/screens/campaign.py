@@ -28,6 +28,7 @@ from tracker.storage.save_reader import DamagedSave
 from tracker.tui import layout
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation, parties
+from tracker.tui.forms.add import HERO
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
@@ -123,6 +124,8 @@ class CampaignScreen(BaseCommandScreen):
             on_a_fight[name]()
         elif name in (UNDO.name, REDO.name):
             super().action_verb(name)
+        elif name == "add" and not self.fight.combatants:
+            self._when_between_fights(partial(self.action_add, HERO))
         else:
             self._when_between_fights(partial(super().action_verb, name))
 

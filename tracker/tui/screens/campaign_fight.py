@@ -32,7 +32,7 @@ class CampaignFightScreen(FightScreen):
         bind("late", "P", "Someone of the cast joins", "a player who comes late, or a villain"),
         bind("campaign", "<", "The campaign's screen", "this fight can go on later"),
     ]
-    FOOTER: ClassVar = {"campaign": "Campaign", **FightScreen.FOOTER}
+    FOOTER: ClassVar = {"campaign": "Campaign"}
     session: OpenCampaign
 
     def __init__(self, session: OpenCampaign) -> None:

@@ -24,14 +24,12 @@ from tracker.storage.session import Session
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
 from tracker.tui.forms import add, preview
-from tracker.tui.jobs import AFTER_A_KEY
 from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING
 from tracker.views import lines
 from tracker.views.gm import summary
 
-SECONDS_BEFORE_IDLE_ODDS = 0.4  # odds that the GM did not ask for wait for a pause
 MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first key
 
 
@@ -86,7 +84,7 @@ class FightScreen(BaseCommandScreen):
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),
         ("{rest}  {next_fight}", "Afterwards: rest, and go on to the next fight"),
-        ("{palette}", "Everything else, by name"),
+        ("{log_back}  {log_forward}", "Scroll the log"),
     )
 
     def on_mount(self) -> None:
@@ -176,15 +174,13 @@ class FightScreen(BaseCommandScreen):
     def card_header(self, who: Combatant, width: int) -> list[Text]:
         """On an enemy's card, show the chance that the acting combatant would hit them."""
         fight, acting = self.fight, self.fight.acting
-        if fight.finished or not acting or not acting.fighting:
-            return []
-        if not fight.teams.is_enemy(who, acting):
+        is_playing = acting and acting.fighting and not (fight.finished or self.modal)
+        if not (acting and is_playing and fight.teams.is_enemy(who, acting)):
             return []
         weapon = effects.weapon_in_hand(fight, acting)
         people = {"attacker": (acting.id,), "target": (who.id,)}
         attack = Command("attack", people, texts={"weapon": weapon})
-        delay = AFTER_A_KEY if who is self.order.selected else SECONDS_BEFORE_IDLE_ODDS
-        chance = preview.chance_to_hit(self.jobs, "odds", fight, attack, delay)
+        chance = preview.chance_to_hit(self.jobs, "odds", fight, attack)
         return [Text.assemble((f"{lines.shorten(weapon, width - 13)}: ", "dim"), chance)]
 
     def status_line(self) -> Text:
@@ -199,12 +195,14 @@ class FightScreen(BaseCommandScreen):
             return self.prompt(("next", "rolls initiative, and starts round 1"))
         if acting and acting.fighting and acting.actions_left and find_hold(acting):
             return self.prompt(("escape", f"{acting.name} tries to break free"))
-        if not (acting and acting.fighting) or acting.hazard or self.modal:
+        if not (acting and acting.fighting) or self.modal:
             return status
-        if not acting.actions_left:
-            return self.prompt(("next", "next turn"))
-        if not acting.player:
-            return self.prompt(("attack", "attack"), ("auto", "the tracker plays"))
+        if acting.hazard:
+            return self.prompt(("damage", "it hurts someone"), ("condition", "it leaves a mark"))
         target = params.likely_target(fight, acting, self.order.selected)
-        total = f"Type {acting.name}'s total to attack {target.name}" if target else ""
-        return Text.assemble(("» ", "key"), (total, "dim")) if total else status
+        if not (acting.actions_left and target):
+            return self.prompt(("next", "next turn"), ("auto", "the tracker plays the others"))
+        if acting.player:
+            words = f"Type {acting.name}'s roll to attack {target.name}"
+            return Text.assemble(("» ", "key"), (words, "dim"))
+        return self.prompt(("attack", "attack, and take the defenses"), ("auto", "play the foes"))

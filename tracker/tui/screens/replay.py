@@ -52,7 +52,7 @@ class ReplayScreen(BoardScreen):
         bind("to_end", "end G", "To the end"),
         bind("faster", "+ =", "Faster", action="change_speed(1)"),
         bind("slower", "-", "Slower", action="change_speed(-1)"),
-        bind("chart", "c", "Chart", "the chance of winning, in place of the log"),
+        bind("chart", "c", "Chart", "the chance of winning, on a small screen"),
         bind("as_players", "p", "As the players see it"),
         bind("back", "escape", "Back", action="app.back"),
         bind("play_on", "P", "Play on from here", "in a new save"),
@@ -210,9 +210,7 @@ class ReplayScreen(BoardScreen):
         if self._as_players:
             return {"players": above, "timeline": timeline}
         regions = super().layout_panels(width, above.height)
-        if self._shows_chart and self.shows_win_chance:
-            if "chart" in regions:  # the order takes its place
-                regions["order"] = regions["order"].union(regions["chart"])
+        if self._shows_chart and self.shows_win_chance and "chart" not in regions:
             regions["chart"] = regions.pop("log")
         return regions | {"timeline": timeline}
 

@@ -19,6 +19,7 @@ from tracker.tui.widgets.panel import TextPanel
 from tracker.views import lines
 
 MIN_FIELD_WIDTH = 20
+MIN_HINT_WIDTH = 28  # a longer hint may be cut short, except while its field has the focus
 
 
 class LineInput(Input):
@@ -72,22 +73,24 @@ class FieldRow(HorizontalGroup):
         self._label_text = Text()
         self._label_panel = TextPanel(None, lambda width: [self._label_text])
         self._hint_panel = TextPanel(None, self._draw_hint, classes="hint")
-        is_tall = field.wrap_hint or isinstance(self.widget, TextArea)
-        super().__init__(self._label_panel, self.widget, self._hint_panel, classes="tall" * is_tall)
+        self._wraps = False
+        super().__init__(self._label_panel, self.widget, self._hint_panel)
 
     def _draw_hint(self, width: int) -> list[Text]:
         hint = self.field.hint
         hint = Text.styled(hint, "dim") if isinstance(hint, str) else hint
-        return lines.wrap(hint, width) if self.field.wrap_hint else [lines.clip(hint, width)]
+        return lines.wrap(hint, width) if self._wraps else [lines.clip(hint, width)]
 
     @staticmethod
     def key_for(field: Field) -> Hashable:
         """Return a key that is equal for fields that can share a row's widgets."""
         options = _options(field) if field.type is FieldType.CHOICE else ()
-        return field.name, field.type, field.wrap_hint, "\n" in field.value, options
+        return field.name, field.type, "\n" in field.value, options
 
     def show(self, form: Form[Any], field: Field, label_width: int) -> None:
         self.field, widget, focused = field, self.widget, field.name == form.focus
+        self._wraps = field.wrap_hint or (focused and len(field.hint) > MIN_HINT_WIDTH)
+        self.set_class(self._wraps or isinstance(widget, TextArea), "tall")
         self._label_text = Text.assemble(
             ("▶ " if focused else "  ", "key"),
             (lines.fit(field.label, label_width), "acting" if focused else "dim"),

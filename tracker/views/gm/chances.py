@@ -91,15 +91,6 @@ def as_json(fight: Fight, forecast: Forecast) -> Table:
     }
 
 
-def tactics_line(forecast: Forecast) -> Text:
-    if not forecast.by_tactic:
-        return Text()
-    poor, good = (percent(forecast.by_tactic[each]) for each in (RANDOM, SHARP))
-    return Text.assemble(
-        (good, "bold"), (" if they play well, ", "dim"), (poor, "bold"), (" at random", "dim")
-    )
-
-
 def cost_line(fight: Fight, forecast: Forecast) -> Text:
     """Return the hit points, and the magic or Power, that the party can expect to lose in all."""
     ours, results = heroes(fight), forecast.results
@@ -167,6 +158,7 @@ def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> l
     wins += [("a draw", Badge(" ", "dim"), forecast.draws)] if forecast.draws else []
     downs = [(who.name, side_badges[who.side], results.down[who.id]) for who in ours]
     names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
+    length = max(5, min(50, width - names - 30))
 
     def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Text]:
         return [
@@ -174,7 +166,7 @@ def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> l
                 (f"{'' if index else title:<11}", "bold"),
                 badge.span,
                 (lines.fit(name, names) + " ", badge.role),
-                lines.bar(count, forecast.fights, max(5, min(50, width - names - 30)), role),
+                lines.bar(count, forecast.fights, length, role or badge.role),
                 (f"{forecast.share(count):>7.1%}", "bold"),
                 (f" ± {100 * forecast.margin(count):.1f}", "dim"),
             )
@@ -183,10 +175,14 @@ def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> l
 
     shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}
     costs = Text.assemble(("Costs      ", "bold"), cost_line(fight, forecast))
+    words = {SHARP: "if the players play well", RANDOM: "if they attack at random"}
+    tactics = [
+        f"{percent(forecast.by_tactic[it])} {words[it]}" for it in words if forecast.by_tactic
+    ]
     method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
     return [
-        *bars("Wins", wins, "good"),
-        Text.assemble(("Tactics    ", "bold"), tactics_line(forecast) or ("…", "dim")),
+        *bars("Wins", wins, ""),
+        Text.assemble(("Tactics    ", "bold"), ", ".join(tactics) or "…"),
         Text(),
         *bars("Goes down", downs, "bad"),
         *([costs, Text()] if downs else []),

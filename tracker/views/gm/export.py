@@ -9,11 +9,12 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.rules import round_clock
 from tracker.views import log, rows
-from tracker.views.gm import strength, summary
+from tracker.views.gm import summary
 from tracker.views.marks import Audience
 from tracker.views.players import chronicle, markdown
 from tracker.views.players.model import Board, Chronicle, News, Row, Step, Story
-from tracker.views.sides import badges
+from tracker.views.rows import life_share
+from tracker.views.sides import badges, mean_by_side
 
 
 def _news(entries: Iterable[Entry]) -> Iterator[News]:
@@ -51,7 +52,7 @@ def _board(fight: Fight) -> Board:
         next=following.id if following and not over else None,
         rows=tuple(map(row, fight.lineup())),
         placed=len({place.who for place in fight.order}),
-        strengths=strength.strengths(fight),
+        strengths=_strengths(fight),
     )
 
 
@@ -109,3 +110,12 @@ def as_markdown(history: History) -> str:
         [" ".join(closing.sentences)],
         [summary.HEADER, *closing.rows],
     )
+
+
+def _strengths(fight: Fight) -> dict[str, float]:
+    """Return, for each side that is not neutral, the mean share of life that it has left."""
+    teams = fight.teams
+    combatants = (
+        who for who in fight if who.takes_turns and not who.hazard and teams.team_of(who.side)
+    )
+    return mean_by_side((who.side, life_share(who) if who.members_up else 0) for who in combatants)

@@ -15,7 +15,7 @@ from tracker.model.history import History
 from tracker.views import big_letters
 
 MAX_STEPS_BACK = 400
-_HEALTH = frozenset({"hp", "standing", "status"})
+_HEALTH = frozenset({"hp", "standing", "status", "taken"})
 
 
 class Result(NamedTuple):
@@ -58,7 +58,7 @@ def _result_of(before: Fight, event: Event) -> Result | None:
             found.append(((weight, is_friend), who, Result(who.name, words, role)))
     if not found:
         loud = next((entry.loud for entry in event.log if entry.loud), "")
-        return Result("", loud.capitalize(), "ink") if loud else None
+        return Result("", loud[:1].upper() + loud[1:], "ink") if loud else None
     rank, who, result = max(found, key=lambda each: each[0])
     alike = [it for place, it, other in found if place == rank and other.words == result.words]
     if alike[1:] and result.words.startswith(" is "):
@@ -90,8 +90,8 @@ def _changes(was: Combatant, now: Combatant) -> Iterator[tuple[int, str, bool]]:
         yield (2 if fallen else 0), words, True
     elif taken > 0:
         yield 1, f" takes {taken:,}", True
-    elif now.hp > was.hp:
-        yield 1, f" heals {now.hp - was.hp:,}", False
+    elif (gain := now.life - was.life) > 0:
+        yield 1, f": {gain:,} more" if now.count else f" heals {gain:,}", False
 
 
 @lru_cache(1)

@@ -146,7 +146,7 @@ def row_parts(
             most = f"/{gauge.most}" if columns.bar > 10 else ""
             extras.append(Mark(f"{gauge.label} {gauge.now}{most}", "power"))
     if (dice := who.count_dice if who.count else who.hp_dice) and not fight.round:
-        extras.append(Mark(f"rolled on {dice}", "dim"))
+        extras.append(Mark(f"{'number' if who.count else 'hp'} from {dice}", "dim"))
     if who.copies and not fight.round:
         extras.append(Mark(f"one of {who.count_dice}", "dim"))
     if who.object:
@@ -182,7 +182,7 @@ def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
     if who.conditions:
         state.append(effects.describe_all(fight, who))
     if who.status is Status.OUT_OF_GAME and not who.object:
-        state.append("dead or beyond healing")
+        state[0] += " (dead, or beyond healing)"
     if who.breaks_at:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]

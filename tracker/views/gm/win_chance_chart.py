@@ -52,12 +52,9 @@ class WinChances:
             (f" ±{100 * margin:.0f}" if margin > NOTABLE_MARGIN else "", "dim"),
         )
 
-    def _chance_per_column(self, width: int) -> list[float]:
-        last = max(self.points)
-        return [self.at(round(column * last / max(1, width - 1))) for column in range(width)]
-
     def chart(self, width: int, height: int, step: int | None = None) -> list[Text]:
         wide, last = width - charts.AXIS_WIDTH, max(1, *self.points)
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"
-        return charts.step_line(self._chance_per_column(wide), symbols, height)
+        shares = [self.at(round(column * last / max(1, wide - 1))) for column in range(wide)]
+        return charts.step_line(shares, symbols, height)

@@ -69,7 +69,9 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
             more = ", and changed sides" * turned
             yield Moment(round, weight, "", whom, f" was {isolate_direction(text)}{more}.")
     if row.withdrawn and not was.withdrawn:
-        heads = was.left if row.group else 1
+        if fallen := row.fallen - was.fallen if row.group else 0:  # to the blow that broke them
+            yield _moment_of_falling(round, Weight.SLIGHT, row, fallen, by)
+        heads = was.left - fallen if row.group else 1
         yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
     elif was.up and not row.up and not row.group:
         minor = row.series != row.name and not row.player

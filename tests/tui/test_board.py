@@ -46,6 +46,11 @@ def test_the_result_is_what_matters_most(commands, words, role):
     assert (result.name + result.words, result.role) == (words, role)
 
 
+async def test_a_long_state_is_not_cut_short():
+    async with seated(ford('add "Captain Sallow" hp=9', "damage Capt 99"), (120, 40)) as gm:
+        assert "out of the game" in gm.row("▲ Captain Sallow")[:48]
+
+
 def test_damage_that_comes_off_power_is_a_result_too():
     game = Game(DOCKS, "start", "attack Brute Ace roll=1 damage=1 roll_with=5")
     assert LatestResult(game.history).get().words.startswith(" takes")

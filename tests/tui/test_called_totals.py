@@ -68,6 +68,12 @@ async def test_a_wound_halfway_asks_for_the_stale_totals_again_and_armor_comes_l
     assert last_line(game).endswith("defense=5/8/11/9/12/10 armor=/1//2//3")
 
 
+async def test_half_a_total_does_not_change_what_the_others_owe():
+    async with seated(ford("set Rat count=6 attack=9", "set Ada hp=1", *RATS_TURN)) as gm:
+        await gm.press("1")
+        assert "3 rolls" in gm.row("Ada defense") and "3 rolls" in gm.row("Bo defense")
+
+
 async def test_a_line_that_is_left_empty_is_rolled_and_an_extra_total_is_queried():
     game = ford("set Rat count=4 attack=1", *RATS_TURN)
     async with seated(game) as gm:

@@ -112,11 +112,7 @@ def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     options = (*system.attack_options, *attacks.EFFECT_OPTIONS, attacks.FREE)
     count = Param("count", Kind.AMOUNT, "empty: all who stand", low=1, high=limits.GROUP)
-    caught = evolve(
-        params.amount("of each group; empty: all", low=1, high=limits.GROUP),
-        label="Caught",
-        required=False,
-    )
+    caught = evolve(count, name="n", help="of each group", label="Caught", positional=True)
     return (
         Verb(
             "attack",

@@ -135,7 +135,6 @@ def _log_summary(
 def verb(system: AnySystem) -> Verb:
     rolls = [each for each in attacks.options_for_series(system.attack_options) if each.is_roll]
     rolls += [*system.round_options, EFFECT_ROLLS]
-    until = params.one_of("until", list(autoplay.STOPPING_POINTS), "end")
     return Verb(
         AUTO,
         "Quick-resolve",
@@ -144,15 +143,8 @@ def verb(system: AnySystem) -> Verb:
         (
             Param(NPCS, Kind.FLAG, "everyone who is not a player", label="Not the players"),
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
-            evolve(until, label="Until", hotkeys="u"),
-            Param(
-                "tactics",
-                Kind.WORD,
-                TACTICS_HELP,
-                hotkeys="t",
-                rare=True,
-                choices=lambda form: TACTICS,
-            ),
+            params.one_of("until", list(autoplay.STOPPING_POINTS), "end"),
+            Param("tactics", Kind.WORD, TACTICS_HELP, hotkeys="t", choices=lambda form: TACTICS),
             Param("sides", Kind.WORD, "the sides to play, such as foes", label="Only"),
             *(evolve(each, unlisted=True) for each in rolls),
         ),

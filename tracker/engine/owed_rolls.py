@@ -51,7 +51,7 @@ class Trial(Roller):
         self.answers: dict[RollSlot, CalledRoll] = {}
         self.rolled_first: dict[RollSlot, Roll] = {}
         self.cut_short = False
-        self._line_of, self._verb = line_of, verb
+        self._line_of, self._verb, self._final = line_of, verb, final
         self._typed, self._rolls_left = typed, MAX_ROLLS * (4 if final else 1)
         waits = (verb.aims or verb.series) and not final
         self._awaited = {param.name for param in fight.system.attack_options if waits}
@@ -78,8 +78,15 @@ class Trial(Roller):
         if len(line) <= len(totals):
             with suppress(Refusal):  # it is empty or half typed
                 roll = call.pool.read(total := read_roll(totals[len(line) - 1]))
-                self.answers[call.slot] = total
-                return roll
+                # The 1 of a 14 would be a deadly defense, and would change what the others owe.
+                if (
+                    self._final
+                    or call.choice
+                    or roll.total >= call.pool.lowest
+                    or totals[len(line) :]
+                ):
+                    self.answers[call.slot] = total
+                    return roll
         if call.key in self._awaited and not call.choice:
             raise NotCalledYet
         return self._throw(call)

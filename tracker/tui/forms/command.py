@@ -40,7 +40,6 @@ class CommandForm(RollForm[Command]):
         self.context, self.fight, self.verb = context, context.fight, verb
         self.given, self._hidden = given or {}, hidden
         self.reuse_id = verb.name
-        self.submit_label = "roll" if verb.aims else "do it"
         self.force = False
         self.tags = TagReader()
         # Counts such as bonus dice, which are shown on one line under a form that has rolls.
@@ -91,6 +90,8 @@ class CommandForm(RollForm[Command]):
         rolls = self.rehearsal.roll_fields(self.focus)
         if self._plays_out:  # the empty lines have been left to the tracker already
             rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
+        if not self.context.correcting:
+            self.submit_label = "roll for them" if any(it.wanted for it in rolls) else "do it"
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):

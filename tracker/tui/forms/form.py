@@ -156,7 +156,7 @@ class Form(Generic[Result]):
     def with_labels(self, message: str) -> str:
         """Return a message from the rules, with each `key` in it replaced by its field's label."""
         labels = {
-            base_name(field): field.section if "/" in field.name else field.label
+            base_name(field): base_name(field).capitalize() if "/" in field.name else field.label
             for field in self.fields
         }
         return re.sub(

@@ -47,7 +47,6 @@ class QuickResolveForm(CommandForm):
     def __init__(
         self, context: FormContext, verb: Verb, given: Mapping[str, TypedValue] | None = None
     ) -> None:
-        self._auto = verb
         others = (
             evolve(it, rare=True) for it in verb.params if it.name not in (auto.NPCS, "until")
         )
@@ -56,12 +55,13 @@ class QuickResolveForm(CommandForm):
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         typed = {name: value for name, value in values.items() if value and name != _PLAY.name}
         chosen = _CHOICES[str(values[_PLAY.name])]
-        return evolve(super().build_phrase(chosen | typed), verb=self._auto)
+        return evolve(super().build_phrase(chosen | typed), verb=self.context.play.verbs[auto.AUTO])
 
     def outcome_notes(self, jobs: Jobs) -> list[Text]:
         fight, command = self.fight, self.command
         if not auto.plays_everyone(command):
-            notes = [Text.styled("The tracker plays until a player's turn comes.", "dim")]
+            usual = Text.styled("The tracker plays until a player's turn comes.", "dim")
+            notes = super().outcome_notes(jobs)[-1:] or [usual]
             if (who := fight.acting) and who.player and who.actions_left:
                 notes.insert(0, Text.styled(f"{who.name}'s turn ends, with no attack.", "warn"))
             return notes

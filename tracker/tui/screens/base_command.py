@@ -39,17 +39,6 @@ from tracker.tui.screens.board import BoardScreen
 
 # The two verbs whose forms do more than their parameters say.
 _SPECIAL_FORMS: dict[str, type[CommandForm]] = {"condition": ConditionForm, AUTO: QuickResolveForm}
-_FORM_HELP = (
-    ("", ""),
-    ("In a form:", ""),
-    ("Enter", "Go to the next value that is needed. With none left, or on an empty one, do it"),
-    ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
-    ("/ and a letter", "Pick the row that starts with that letter"),
-    ("a marked letter", "Add a die or change an option, before or after the number"),
-    ("↑ ↓", "Move between fields. More are below the last"),
-    ("ctrl+f", "Override a rule"),
-    ("Esc", "Change nothing"),
-)
 FOE_BINDINGS = [
     bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({add.HAZARD!r})"),
     bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
@@ -71,7 +60,17 @@ class BaseCommandScreen(BoardScreen):
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
     ]
-    TIPS = _FORM_HELP
+    TIPS = (
+        ("", ""),
+        ("In a form:", ""),
+        ("Enter", "Go to the next value that is needed. With none, or on an empty one, do it"),
+        ("14  or  6,5,3", "A roll's total, or its faces. Left empty, the tracker rolls it"),
+        ("/ and a letter", "Pick the row that starts with that letter"),
+        ("a marked letter", "Add a die or change an option, before or after the number"),
+        ("↑ ↓", "Move between fields. More are below the last"),
+        ("ctrl+f", "Override a rule"),
+        ("Esc", "Change nothing"),
+    )
     MODE: ClassVar[Mode] = Mode.FIGHT
 
     def __init__(self, session: Session) -> None:

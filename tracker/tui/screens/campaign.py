@@ -53,7 +53,7 @@ class CampaignScreen(BaseCommandScreen):
         bind("absent", "a", "Absent, or not", "they miss fights and rests"),
         bind("party", "p", "Bring heroes in", "from a party file, an encounter or a save"),
         bind("library", "L", "Add someone who recurs", "from the library"),
-        bind("chronicle", "C", "Write the chronicle", "one page, for you or the players"),
+        bind("chronicle", "C", "Write the chronicle", "a recap, for you or the players"),
         bind(
             "export_replay",
             "",

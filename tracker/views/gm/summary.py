@@ -53,18 +53,14 @@ def _corrections(history: History) -> list[str]:
     return [f"Corrected afterwards: step {join_words(steps)}."] if steps else []
 
 
-def _damage_totals(who: Combatant) -> tuple[str, str]:
-    """A group is measured in members, so its totals would say nothing."""
-    return ("", "") if who.count else (f"{who.dealt:,}", f"{who.taken:,}")
-
-
 def summarise(history: History) -> Summary:
     fight = history.fight
     everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
-    rows: list[tuple[str, ...]] = [
-        (who.name, who.side, *_damage_totals(who), roster.figures(who), who.state)
-        for who in everyone
-    ]
+    rows: list[tuple[str, ...]] = []
+    for who in everyone:
+        # A group is measured in members, so its totals would say nothing.
+        totals = ("", "") if who.count else (f"{who.dealt:,}", f"{who.taken:,}")
+        rows.append((who.name, who.side, *totals, roster.figures(who), who.state))
     undecided = not fight.outcome() and fight.is_contested()
     result = "The fight is undecided." if undecided else describe_result(fight)
     sentences = [

@@ -47,8 +47,10 @@ def test_the_result_is_what_matters_most(commands, words, role):
 
 
 async def test_a_long_state_is_not_cut_short():
-    async with seated(ford('add "Captain Sallow" hp=9', "damage Capt 99"), (120, 40)) as gm:
-        assert "out of the game" in gm.row("▲ Captain Sallow")[:48]
+    crowd = (f"add {letter}x hp=5" for letter in "DEFGHIJKLMNO")
+    game = ford(*crowd, 'add "Captain Vane" hp=9', "damage Capt 18")
+    async with seated(game, (120, 40)) as gm:
+        assert "out of the game" in gm.row("▲ Captain Vane")[:48]
 
 
 def test_damage_that_comes_off_power_is_a_result_too():

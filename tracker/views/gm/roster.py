@@ -136,7 +136,9 @@ def row_parts(
         return Text.assemble(line, ("hazard", "dim")), lines.with_commas(_marks(fight, who))
     if who.members_up or columns.bar > 10 or len(who.state) < 8:  # a long state takes its place
         line += _meter(who, columns)
-    line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
+        line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
+    else:
+        line.append(figures(who), "dim")
     extras = _marks(fight, who, who.side in columns.friends)
     for gauge in fight.system.gauges(who) if who.members_up else ():
         if columns.gauge:

@@ -75,7 +75,7 @@ class D20(api.System):
         bonus = attacker.to_hit + aim.options.number("bonus")
         bonus += sum(condition.dice for condition in attacker.conditions)
         bonus -= SHAKEN_PENALTY if attacker.shaken else 0
-        ac = target.ac + 2 if target.braced else target.ac
+        ac = target.ac + 2 * (target.braced + target.cover)
         die = D20_DIE.because(f"{bonus:+} against armor class {ac}")
         to_hit = api.Call("roll", attacker, die, "d20", aim.index, shared=True)
         damage = api.Call(

@@ -161,12 +161,12 @@ def test_a_plug_in_is_played_by_its_real_rules_unless_it_vouches_for_the_tables(
 def test_state_that_the_arrays_do_not_know_goes_to_the_real_rules():
     @frozen
     class Newer(Condition):
-        cover: int = 0
+        blur: int = 0
 
     game = Game(FORD)
-    for cover in (0, 1):
-        ada = evolve(game["Ada"], conditions=(Newer("hiding", cover=cover),))
+    for blur in (0, 1):
+        ada = evolve(game["Ada"], conditions=(Newer("hiding", blur=blur),))
         fight = evolve(game.fight, combatants={**game.fight.combatants, ada.id: ada})
-        assert bool(eligibility.ledger_class_for(fight, Policy(fight))) == (not cover)
+        assert bool(eligibility.ledger_class_for(fight, Policy(fight))) == (not blur)
     fight = evolve(game.fight, tables={**game.fight.tables, "bleeding": True})
     assert not eligibility.ledger_class_for(fight, Policy(fight))

@@ -235,7 +235,10 @@ def test_only_those_named_rest():
 
 def test_quick_resolve_counts_a_burn_once():
     game = ford(
-        "set Chief hp=900", "condition Chief burning damage=100", "auto rounds=2 tactics=random"
+        "remove Rat",
+        "set Chief hp=900",
+        "condition Chief burning damage=100",
+        "auto rounds=2 tactics=random",
     )
     struck = re.search(r"Chief took (\d+) damage( \(.*\))?\.", game.log)
     assert game.log.count("Chief took 100 damage, burning") == 2

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from tracker.commands import attacks, params
+from tracker.commands import attacks, params, series
 from tracker.model.command import Command
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
@@ -71,7 +71,8 @@ def multiple_attack(
 
     def run(draft: Draft, command: Command) -> None:
         number = command.number(count.name)
-        attacks.attack_in_series(draft, command, number, f" took {with_count(number, 'action')}")
+        words = f" took {with_count(number, 'action')}"
+        series.attack_in_series(draft, command, {command.who("attacker"): number}, words)
 
     first = (attacks.ATTACKER, attacks.targets_of("attacker"), count, attacks.WEAPON)
     every = (*first, *attacks.options_for_series((*options, *attacks.EFFECT_OPTIONS)))

@@ -7,7 +7,7 @@ from attrs import evolve
 from tracker.model.combatant import FOES, NOBODY, Combatant
 from tracker.model.draft import scratch_draft
 from tracker.model.events import Entry, Event, event_between
-from tracker.model.fight import Fight
+from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.lifetimes import Lasts, marked_values, with_fields_reset
@@ -15,7 +15,7 @@ from tracker.model.names import find_by_name, require_room
 from tracker.model.refusal import Refusal
 from tracker.model.teams import ALONE
 from tracker.model.text import join_words
-from tracker.rules import cast_members, from_keys, to_keys
+from tracker.rules import cast_members, from_keys, references, to_keys
 from tracker.rules.cast_members import by_member_id
 from tracker.storage import fight_loading, parties
 from tracker.storage.save_reader import LoadedFight
@@ -39,7 +39,8 @@ def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
     placed = cast_members.with_encounter_fields(member, who)
-    return evolve(placed, id=who.id, alias=who.alias or member.alias)
+    conditions = (*placed.conditions, *(it for it in who.conditions if it.cover))
+    return evolve(placed, id=who.id, alias=who.alias or member.alias, conditions=conditions)
 
 
 def _without_heroes(cast: Fight, fight: Fight) -> Fight:
@@ -50,8 +51,11 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
     sides = {renamed.get(side, side): renamed.get(it, it) for side, it in fight.sides.items()}
     if fight.teams.hostile(theirs, ours) and any(who.side == ours for who in fight):
         sides.setdefault(theirs, ALONE)
+    targets = {SIDE_PREFIX + old: SIDE_PREFIX + new for old, new in renamed.items()}
     combatants = (
-        evolve(who, side=renamed.get(who.side, who.side)) for who in fight if not who.player
+        evolve(references.with_targets_renamed(who, targets), side=renamed.get(who.side, who.side))
+        for who in fight
+        if not who.player
     )
     return evolve(fight, combatants={who.id: who for who in combatants}, sides=sides)
 
@@ -88,7 +92,8 @@ def with_cast(
     # The party comes first, so that a hero has the same tag in each fight.
     others = sorted(draft.fight, key=lambda who: bool(who.member))
     everyone = sorted((*party, *others), key=lambda who: not who.player)
-    combatants = [evolve(who, id=n, part_of=NOBODY) for n, who in enumerate(everyone, 1)]
+    renumbered = references.renumbered(everyone, lambda who: who not in party)
+    combatants = [evolve(who, part_of=NOBODY) for who in renumbered.values()]
     require_room(len(combatants))
     warnings += [
         f"{who.name}{who.status_phrase}." for who in combatants if who.member and not who.members_up
@@ -130,6 +135,8 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
                 continue
             decided = (*marked_values(who, Lasts.ENCOUNTER), "alias")
             table = {"from": who.name} | {key: table[key] for key in decided if key in table}
+            if cover := [it for it in references.for_file(fight, who).conditions if it.cover]:
+                table["conditions"] = to_keys.to_toml_value(tuple(cover))
             if member.home_side != FOES:  # otherwise `from` would bring the member's side
                 table["side"] = who.home_side
         if not who.player:
@@ -137,12 +144,17 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
     return tables
 
 
+def _without_encounter_keys(who: Combatant) -> Combatant:
+    conditions = tuple(it for it in who.conditions if not it.cover)
+    return evolve(with_fields_reset(who, Lasts.ENCOUNTER), alias="", conditions=conditions)
+
+
 def require_cast_unchanged(before: Fight, after: Fight) -> None:
     """Refuse a change to a member of the cast, while an encounter is being prepared."""
 
     def sheets(fight: Fight) -> dict[int, Combatant]:
         return {
-            who.id: who if who.player else evolve(with_fields_reset(who, Lasts.ENCOUNTER), alias="")
+            who.id: who if who.player else _without_encounter_keys(who)
             for who in fight
             if who.player or who.member
         }

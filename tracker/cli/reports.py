@@ -1,6 +1,5 @@
 """The subcommands that only read a fight, and print something about it."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ from tracker.campaign.folder import Campaign
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, as_words, load_save
 from tracker.cli.output import show, warn
+from tracker.cli.progress import progress_bar
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Word
@@ -166,20 +166,14 @@ def forecast(
     file: str, fights: int | None, chosen_tactics: Sequence[str], as_json: bool, **given: Any
 ) -> None:
     """Simulate a fight, to show who is likely to win."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from tracker.forecast import simulation
 
     saved, seed = FightArguments(file, **given).load(), fight_loading.seed_or_new(given["seed"])
     run = simulation.run if as_json else simulation.run_with_tactics_range
-    bar = Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-    with bar, files.faults_in(file):
-        task = bar.add_task("Simulating", visible=False)
+    with progress_bar("Simulating") as report, files.faults_in(file):
         chosen = tactics.read(saved.fight, chosen_tactics)
         for found in run(saved.fight, fights, seed, tactics=chosen, anew=saved.is_new):
-            is_slow = found.seconds > 0.3
-            bar.update(task, total=found.wanted, completed=found.fights, visible=is_slow)
+            report(found.progress)
     if as_json:
         show(chances.as_json(saved.fight, found))
     else:
@@ -204,7 +198,7 @@ def tune(
 
     wanted, saved = chances.read_chance(win), FightArguments(file, **given).load()
     fight, seed = saved.fight, fight_loading.seed_or_new(given["seed"])
-    with files.faults_in(file):
+    with progress_bar("Tuning"), files.faults_in(file):
         chosen = tactics.read(fight, chosen_tactics)
         who, copies = tuning.find_subject(fight, name)
         *_, found = tuning.run(

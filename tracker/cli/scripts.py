@@ -13,6 +13,7 @@ from tracker.campaign.folder import Campaign
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, as_words, load_any, read_campaign
 from tracker.cli.output import show, warn
+from tracker.cli.progress import progress_bar
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.engine.play import CommandProcessor
@@ -73,7 +74,8 @@ def run(file: str, as_json: bool, **given: Any) -> None:
             try:
                 if phrase.is_blank(line := files.decode(data, name_line=False)):
                     continue
-                entries = session.do(session.play.parse(line))
+                with progress_bar("Working"):
+                    entries = session.do(session.play.parse(line))
                 _require_saved(session)
             except Refusal as refusal:
                 quoted = one_line(data[:80].decode(errors="replace"))

@@ -5,20 +5,27 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from tracker.commands import attacks, params
+from tracker.commands import attacks, params, series
 from tracker.commands.tally import AttackTally
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
-from tracker.model.draft import Draft, LogPart, Secret, Source, secret_unless_player
+from tracker.model.draft import (
+    MAX_NAMED,
+    Draft,
+    LogPart,
+    Secret,
+    Source,
+    name_several,
+    secret_unless_player,
+)
 from tracker.model.refusal import Refusal
-from tracker.model.verb import Kind, Mode, Param, Verb
-from tracker.rules import actions, effects
+from tracker.model.text import series_name
+from tracker.model.verb import FormState, Kind, Mode, Param, Verb
+from tracker.rules import actions, effects, turns
 from tracker.rules.attack import Blow
 from tracker.rules.direct_damage import MEMBER, describe_health_change, tone_of
 from tracker.rules.system import AnySystem
-
-MAX_TARGETS_NAMED = 3
 
 
 def _declare_actions(draft: Draft, command: Command) -> None:
@@ -62,14 +69,37 @@ def attack(draft: Draft, command: Command) -> None:
 
 
 def swarm(draft: Draft, command: Command) -> None:
-    group = draft[command.who("group")]
-    if not group.count:
-        raise Refusal(f"{group.name} is not a group. Use `attack`.", verb="attack")
-    count = command.number("count", group.standing)
-    if count > group.standing:
-        draft.forbid(f"Only {group.standing} of {group.name} stand.", "Send fewer")
-    attacks.require_able_to_act(draft, group)
-    attacks.attack_in_series(draft, command, count, " attacked")
+    named = [draft[who] for who in dict.fromkeys(command.ids("group"))]
+    first = named[0]
+    if not (first.count or named[1:] or series_name(first.name) != first.name):
+        raise Refusal(f"{first.name} is not a group. Use `attack`.", verb="attack")
+    attackers = _attacks_by_row(draft, named, command)
+    for who in attackers:
+        attacks.require_able_to_act(draft, draft[who])
+    series.attack_in_series(draft, command, attackers, " attacked", by_heads=True)
+    if named[1:]:
+        turns.use_next_turns(draft, [it.id for it in named if draft[it.id].acted != it.acted])
+
+
+def _attacks_by_row(draft: Draft, named: Sequence[Combatant], command: Command) -> dict[int, int]:
+    """Return how many attacks each row makes, by id. The first rows are sent in first."""
+    able = actions.swarm_sizes(draft.fight, named)
+    most, standing = sum(able.values()), sum(who.standing if who.count else 1 for who in named)
+    count = command.number("count", most or max(1, standing))
+    names = f"{named[0].name} and the others" if named[1:] else named[0].name
+    front = max(who.front for who in named if who.members_up or who is named[0])
+    if count > standing > 0:
+        draft.forbid(f"Only {standing:,} of {names} stand.", "Send fewer")
+    elif count > most and front and standing:
+        draft.forbid(f"Only {most:,} of {names} can reach, on a front of {front:,}.", "Send fewer")
+    found = {}
+    for who, size in able.items():
+        found[who], count = min(size, count), max(0, count - size)
+    for who in sorted(able, key=found.__getitem__):  # those who stayed out come in next
+        more = min(count, max(0, draft[who].members_up - found[who]))
+        found[who], count = found[who] + more, count - more
+    found[named[0].id] += count
+    return {who: number for who, number in found.items() if number}
 
 
 def blast(draft: Draft, command: Command) -> None:
@@ -101,12 +131,31 @@ def blast(draft: Draft, command: Command) -> None:
 def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
     """Return the targets for the log, without hidden ones, so the players cannot count those."""
     in_sight = [who for who in targets if not who.unseen] or targets
-    if len(in_sight) > MAX_TARGETS_NAMED:
-        return ["several at once"]
-    words: list[LogPart] = [in_sight[0]]
-    for who in in_sight[1:]:
-        words += [" and " if who is in_sight[-1] else ", ", who]
-    return words
+    return ["several at once"] if len(in_sight) > MAX_NAMED else name_several(in_sight)
+
+
+def _can_swarm(who: Combatant) -> bool:
+    return who.fighting and not who.hazard and not any(it.skip for it in who.conditions)
+
+
+def _likely_swarm(form: FormState) -> str:
+    """Return the acting or the selected group or series, or else the first that there is."""
+    fight, copies = form.fight, params.numbered_series(form.fight)
+    groups_first = sorted(fight.lineup(), key=lambda who: not who.count)
+    for who in filter(None, (fight.acting, form.selected, *groups_first)):
+        if params.is_group(who):
+            return who.name
+        if not who.player and _can_swarm(who) and f"{series_name(who.name)}*" in copies:
+            return f"{series_name(who.name)}*"
+    return ""
+
+
+SWARMERS = params.several(
+    params.someone("group", params.is_group),
+    label="Attackers",
+    fits=_can_swarm,
+    offer=_likely_swarm,
+)
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
@@ -129,10 +178,10 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "swarm",
             "Swarm",
-            "The attack form, for a whole group",
+            "The attack form, for a whole group, numbered copies or a side",
             swarm,
             (
-                params.someone("group", params.is_group, acting=True),
+                SWARMERS,
                 attacks.targets_of("group"),
                 count,
                 params.weapon_of("group"),

@@ -4,22 +4,22 @@ The game supplies the dice and the arithmetic. This module checks that an attack
 the tallies, and applies effects.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from attrs import evolve
 
 from tracker.commands import params
 from tracker.commands.health import require_standing
-from tracker.commands.tally import AttackTally
 from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import NotCalledYet
-from tracker.model.draft import Draft, Secret, Source
-from tracker.model.refusal import RuleRefusal, match_name
+from tracker.model.draft import Draft
+from tracker.model.refusal import match_name
 from tracker.model.verb import Kind, Param
 from tracker.rules import actions, effect_table, effects, group_parts
 from tracker.rules.attack import Aim, Attack, Blow
+
+MIN_VOLLEY = 4  # fewer attacks are quicker to roll than to draw from their odds
 
 
 def require_able_to_act(draft: Draft, who: Combatant) -> None:
@@ -37,6 +37,9 @@ def aim(
     """Check that an attack is allowed, and return the game's plan for it. Nothing is rolled yet."""
     require_able_to_act(draft, attacker)
     require_standing(target)
+    if attacker.members_up and not actions.members_with_room(draft.fight, attacker):
+        full = f"{attacker.name} cannot reach: others fill the front of {attacker.front:,}."
+        draft.forbid(full, "Wait for the next round")
     if target.waiting or target.status in WITHDRAWN:
         outside = target.described_as("waiting outside the fight")
         state = outside if target.waiting else target.status_phrase
@@ -58,7 +61,7 @@ def aim(
 
 
 def attacker_and_targets(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
-    [attacker] = command.people.get("attacker") or command.people["group"]
+    attacker, *_ = command.people.get("attacker") or command.people["group"]
     return draft[attacker], [draft[who] for who in command.ids("target")]
 
 
@@ -74,20 +77,35 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
         blow = Blow(False, 0, "")
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
-    attacker, target = draft[who], plan.aim.target.id
+    _keep_count(draft, plan, blow, pay)
+    return blow
+
+
+def _keep_count(draft: Draft, plan: Attack, blow: Blow, pay: bool = True) -> None:
+    attacker, target = draft[plan.aim.attacker.id], plan.aim.target.id
     if pay:
-        attacker = actions.with_action_spent(attacker, options)
-    if blow.damage > attacker.best_blow:
+        attacker = actions.with_action_spent(attacker, plan.aim.options, blow.attacks)
+    if blow.damage > attacker.best_blow and blow.attacks == 1:
         attacker = evolve(attacker, best_blow=blow.damage, best_blow_on=target)
     dealt = attacker.dealt + blow.damage
     draft.put(evolve(attacker, dealt=dealt, last_weapon=plan.aim.weapon, last_target=target))
     if blow.damage:
         draft.put(evolve(draft[target], taken=draft[target].taken + blow.damage))
-    return blow
 
 
-def strike_with_consequences(draft: Draft, plan: Attack) -> Blow:
-    blow = strike(draft, plan)
+def strike_up_to(draft: Draft, plan: Attack, times: int) -> Blow:
+    """Make an attack up to so many times as a volley if that is possible, and otherwise once."""
+    if times >= MIN_VOLLEY and plan.aim.target.count:
+        from tracker.rules import volleys
+
+        if blow := volleys.draw(draft, plan, times):
+            _keep_count(draft, plan, blow)
+            return blow
+    return strike(draft, plan)
+
+
+def strike_with_consequences(draft: Draft, plan: Attack, times: int = 1) -> Blow:
+    blow = strike_up_to(draft, plan, times)
     apply_consequences(draft, plan, blow)
     return blow
 
@@ -122,44 +140,6 @@ def blows_with_effect(draft: Draft, plan: Attack, blow: Blow) -> list[Blow]:
     target = plan.aim.target
     nobody_fell = draft[target.id].standing == target.standing
     return [blow] if nobody_fell and effect_applies(plan, blow) else []
-
-
-def attack_in_series(draft: Draft, command: Command, count: int, verb: str) -> None:
-    """Make `count` attacks, taking the targets in turn and skipping those that go down.
-
-    `verb` is the text that follows the attacker's name in the log.
-    """
-    attacker, targets = attacker_and_targets(draft, command)
-    when = Secret(actions.timing_note(draft.fight, attacker, command))
-    tally, affected = AttackTally(draft), defaultdict[int, list[Blow]](list)
-    turn, log_start = 0, len(draft.log)
-    # Targets that are already down are attacked only if all of the targets are down.
-    remaining = [who.id for who in targets if who.members_up] or [who.id for who in targets]
-    for index in range(count):
-        turn %= len(remaining)
-        current, target = draft[attacker.id], draft[remaining[turn]]
-        try:
-            plan = aim(draft, current, target, command, index)
-        except RuleRefusal as refusal:
-            if not index:
-                raise
-            draft.note(f"The attacks stopped after {index}: {refusal.reason}", tone="warning")
-            break
-        draft.dice.announce(*plan.calls)
-        tally.add(plan.aim, blow := strike(draft, plan))
-        effects.after_damage(draft, target)
-        affected[target.id] += blows_with_effect(draft, plan, blow)
-        if target.members_up and not draft[target.id].members_up:
-            remaining = [who for who in remaining if who != target.id]
-            if not remaining:
-                break
-        else:
-            turn += 1
-    consequences, draft.log[log_start:] = draft.log[log_start:], []
-    tally.report(Source(attacker), verb, when)
-    draft.log += consequences
-    for who, blows in affected.items():
-        apply_effect(draft, plan, who, blows)
 
 
 def options_for_series(options: Sequence[Param], but: str = "") -> tuple[Param, ...]:

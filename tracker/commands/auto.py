@@ -7,21 +7,22 @@ from attrs import evolve
 from tracker.commands import attacks, params
 from tracker.commands.rounds import EFFECT_ROLLS, next_turn
 from tracker.commands.tally import AttackTally
-from tracker.model.combatant import NOBODY, TACTICS, TACTICS_HELP, Combatant
+from tracker.model.combatant import TACTICS, TACTICS_HELP, Combatant
 from tracker.model.command import Command
-from tracker.model.draft import Draft, LogPart, Source
+from tracker.model.draft import Draft, LogPart, Source, name_several
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.text import join_words, with_count
 from tracker.model.verb import ExtraPairs, Kind, Mode, Param, Verb
 from tracker.rules import autoplay, tactics, turns
-from tracker.rules.attack import Attack
+from tracker.rules.attack import Attack, Blow
 from tracker.rules.system import AnySystem
 from tracker.rules.tactics import Policy
 
 AUTO = "auto"
 NPCS = "npcs"  # the flag that plays everyone who is not a player
+BATTLE = "battle"  # the same, for all their turns in this round at once
 MAX_ATTACKERS_NAMED = 4
 MAX_OTHER_LINES = 50  # log lines about effects, arrivals and the like
 
@@ -42,13 +43,19 @@ def chosen_tactics(fight: Fight, command: Command) -> tactics.TacticsBySide:
 
 def plays_everyone(command: Command) -> bool:
     """Return whether it is a quick-resolve of the players too, in which they roll nothing."""
-    return command.verb == AUTO and not (command.has(NPCS) or command.has("sides"))
+    return command.verb == AUTO and not any(map(command.has, (NPCS, BATTLE, "sides")))
 
 
 def _no_player_can_act(fight: Fight) -> bool:
     """Then nothing else would stop `npcs`, so it stops at each new round."""
     able = (who for who in fight if who.player and who.fighting)
     return all(any(condition.skip for condition in who.conditions) for who in able)
+
+
+def keeps_turn_in_battle(fight: Fight) -> bool:
+    """Return whether a battle round is played before the turn in progress, and not after it."""
+    who, others = fight.acting, autoplay.places_left(fight, lambda it: not it.player)
+    return bool(who and who.actions_left and others)
 
 
 def auto(draft: Draft, command: Command) -> None:
@@ -59,26 +66,33 @@ def auto(draft: Draft, command: Command) -> None:
     first = max(1, draft.fight.round)
     sides = parse_sides(draft.fight, command.text("sides"))
     chosen = chosen_tactics(draft.fight, command)
-    npcs, only_some = command.has(NPCS), not plays_everyone(command)
+    battle, only_some = command.has(BATTLE), not plays_everyone(command)
+    npcs = battle or command.has(NPCS)
 
     def plays(who: Combatant) -> bool:
-        if npcs and (who.player or (draft.fight.round > first and _no_player_can_act(draft.fight))):
+        is_later = draft.fight.round > first and not battle
+        if npcs and (who.player or (is_later and _no_player_can_act(draft.fight))):
             return False
         return not sides or who.side in sides
 
+    if battle and command.has("rounds"):
+        raise Refusal("`battle` plays one round. Leave `rounds` out.")
     if command.rolls and not only_some:
         raise Refusal("The tracker makes every roll, unless `npcs` or `sides=` says whom it plays.")
     if not draft.fight.round:
         turns.begin_round(draft)
+    elif battle and keeps_turn_in_battle(draft.fight):
+        pass
     elif npcs and autoplay.is_turn_of_another(draft.fight, plays):
         next_turn(draft, command)
-    if only_some and autoplay.is_turn_of_another(draft.fight, plays):
+    has_turns_ahead = battle and autoplay.places_left(draft.fight, plays)
+    if only_some and autoplay.is_turn_of_another(draft.fight, plays) and not has_turns_ahead:
         draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
         return
     tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
     struck: dict[int, int] = {}  # by target id, the length of the log at the last attack on them
 
-    def strike(plan: Attack) -> None:
+    def strike(plan: Attack, times: int) -> Blow:
         nonlocal last
         if only_some:  # players may be asked to roll, so each attack needs its own index
             aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
@@ -89,27 +103,42 @@ def auto(draft: Draft, command: Command) -> None:
             tally.add_detail(f"Round {last}")
         struck.pop(plan.aim.target.id, None)
         struck[plan.aim.target.id] = len(draft.log)
-        tally.add(plan.aim, attacks.strike_with_consequences(draft, plan))
+        tally.add(plan.aim, blow := attacks.strike_with_consequences(draft, plan, times))
+        return blow
 
     draft.force = False  # the GM may force `auto` itself, but the tracker plays by the rules
     policy = Policy(draft.fight, chosen, draft.dice.check_cancelled)
-    rounds = command.number("rounds")
-    ending = autoplay.play(draft, policy, strike, rounds, until, plays=plays if only_some else None)
+    player, this_round = autoplay.AutoPlayer(draft, policy, strike, until), draft.fight.round
+    ending = player.play(command.number("rounds", battle), plays=plays if only_some else None)
+    if battle and not ending and draft.fight.round == this_round and draft.fight.is_contested():
+        ending = player.play_ahead(plays)
     logged, draft.log[log_start:] = draft.log[log_start:], []
-    if 0 < len(played) <= MAX_ATTACKERS_NAMED:
+    if battle:
+        tally.log_totals(f"The battle, round {this_round}")
+    elif 0 < len(played) <= MAX_ATTACKERS_NAMED:
         named: list[LogPart] = [part for who in played for part in (", ", Source(draft[who]))]
         tally.log_totals(*named[1:], " attacked")
     else:
         what = "the other turns" if npcs else with_count(max(last, first) - first + 1, "round")
         what = join_words(sides) or what
         tally.log_totals(f"The tracker played {what}")
-    _log_summary(draft, tally, logged, {who: at - log_start for who, at in struck.items()})
+    targets = tally.targets()
+    if battle:  # a short account leaves out the misses, but says which heroes came through
+        spared = [draft[ids[0]] for ids in targets if tally.is_unharmed(ids)]
+        targets = [ids for ids in targets if not tally.is_unharmed(ids)]
+        if heroes := [who for who in spared if who.player]:
+            draft.say(*name_several(heroes, len(heroes)), " took no damage.")
+    _log_summary(draft, tally, targets, logged, {who: at - log_start for who, at in struck.items()})
     if ending:
         draft.note(ending, tone="warning")
 
 
 def _log_summary(
-    draft: Draft, tally: AttackTally, logged: Sequence[Entry], struck: Mapping[int, int]
+    draft: Draft,
+    tally: AttackTally,
+    targets: Sequence[list[int]],
+    logged: Sequence[Entry],
+    struck: Mapping[int, int],
 ) -> None:
     """Write the notable lines of `logged`, with one line for each target at its last attack.
 
@@ -121,11 +150,13 @@ def _log_summary(
             Entry(f"{with_count(len(earlier), 'thing')} happened first.", details=earlier)
         )
     rounds = [at for at, each in enumerate(logged) if each.tone == "round"]
-    lines = [(at, True, NOBODY) for at in (*notable[-MAX_OTHER_LINES:], *rounds)]
-    lines += [(at, False, who) for who, at in struck.items()]
-    for at, _, who in sorted(lines, key=lambda line: line[:2]):
-        if who:
-            tally.log_target(who)
+    lines = [(at, True, list[int]()) for at in (*notable[-MAX_OTHER_LINES:], *rounds)]
+    last_struck = {who: nth for nth, who in enumerate(struck)}
+    targets = sorted(targets, key=lambda ids: max(last_struck[who] for who in ids))
+    lines += [(max(struck[who] for who in ids), False, ids) for ids in targets]
+    for at, _, ids in sorted(lines, key=lambda line: line[:2]):
+        if ids:
+            tally.log_targets(ids)
         elif logged[at].tone == draft.log[-1].tone == "round":
             draft.log[-1] = logged[at]
         else:
@@ -142,6 +173,7 @@ def verb(system: AnySystem) -> Verb:
         auto,
         (
             Param(NPCS, Kind.FLAG, "everyone who is not a player", label="Not the players"),
+            Param(BATTLE, Kind.FLAG, "all their turns in this round, at once"),
             Param("rounds", Kind.NUMBER, "1 is the rest of this round; empty: to the end", low=1),
             params.one_of("until", list(autoplay.STOPPING_POINTS), "end"),
             Param("tactics", Kind.WORD, TACTICS_HELP, hotkeys="t", choices=lambda form: TACTICS),

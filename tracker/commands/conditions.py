@@ -28,9 +28,13 @@ def _add_condition(
     options = {**options, **command.amounts, **command.numbers}
     if "side" in command.texts:
         options["side"] = keys.side(command.text("side"))
+    blame_actor = blame_actor and not options.get("cover")
     for who in named_combatants(draft, command):
         blamed = _opponent_acting(draft, who) if blame_actor else NOBODY
         [source] = command.people.get("by", [blamed])
+        if source and options.get("cover") and not draft[source].members_up:
+            wall = draft[source]
+            raise Refusal(f"{wall.name}{wall.status_phrase}, and gives no cover. Name another.")
         effects.add_condition(draft, who, text, options, source)
 
 
@@ -101,7 +105,7 @@ def brace(draft: Draft, command: Command) -> None:
     attacks.require_able_to_act(draft, who)
     when = Secret(actions.timing_note(draft.fight, who))
     who = actions.with_action_declared(draft.fight, who, command)
-    draft.put(evolve(who, braced=True, acted=who.acted + who.members_up))
+    draft.put(evolve(who, braced=True, acted=who.acted + who.members_in_reach))
     draft.say(who, " braced, for a desperate defense", when, ".")
 
 
@@ -127,6 +131,7 @@ _OPTIONS = (
     Param("bonus", Kind.COUNT, "on their rolls while it lasts", high=10, hotkeys="b+"),
     Param("penalty", Kind.COUNT, high=10, hotkeys="p-"),
     Param("turns", Kind.AMOUNT, "or so many of their own turns", low=1),
+    Param("cover", Kind.NUMBER, "against every attack on them", high=10, rare=True),
     Param("damage", Kind.DICE, "as each of their turns begins", rare=True),
     Param("heal", Kind.DICE, "the same", rare=True),
     _flag_param("skip", "they lose their turns"),
@@ -137,7 +142,12 @@ _OPTIONS = (
     _flag_param("secret", "for the GM alone"),
     _flag_param("stack", "beside one of the same name"),
     Param(
-        "by", Kind.WHO, "who caused it", label="Source", rare=True, choices=params.someone().choices
+        "by",
+        Kind.WHO,
+        "who caused it, or the wall",
+        label="Source",
+        rare=True,
+        choices=params.someone().choices,
     ),
 )
 

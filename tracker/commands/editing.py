@@ -14,7 +14,7 @@ from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import ExtraPairs, Mode, Verb
-from tracker.rules import from_keys, turns
+from tracker.rules import from_keys, references, turns
 from tracker.rules.hand_edits import describe_changes, with_damage_taken_corrected
 from tracker.rules.system import AnySystem
 
@@ -38,11 +38,16 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         )
     who = from_keys.with_keys_set(draft, before, values)
     who = draft.put(with_damage_taken_corrected(before, who))
+    if "targets" in values:
+        references.require_known(draft, [who])
+        who = draft[who.id]
     only_status = list(values) == ["status"]
     nothing_else_changed = evolve(who, status=before.status, fell=before.fell) == before
     if values and not (only_status and nothing_else_changed):
         changes = describe_changes(draft.fight, before, who)
         draft.note(f"Change to {before.name}: {changes}.", tone="note")
+    if who.name != before.name:
+        references.follow_rename(draft, before)
     if who.status != before.status or only_status:
         draft.say(who, who.status_phrase + ".")
     if called is not None:

@@ -16,7 +16,7 @@ from tracker.model.refusal import Refusal, match_name
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import join_words, series_name
 from tracker.model.verb import ExtraPairs, FormState, Kind, Mode, Param, Verb
-from tracker.rules import cast_members, from_keys, to_keys, turns
+from tracker.rules import cast_members, from_keys, references, to_keys, turns
 from tracker.rules.system import AnySystem
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
@@ -40,7 +40,7 @@ def add(draft: Draft, command: Command) -> None:
     if command.text("from"):
         [foe] = draft.fetch("library", command.text("from"))
         values = from_keys.read(draft, foe) | values
-    _create(draft, command, values)
+    references.require_known(draft, _create(draft, command, values))
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
@@ -48,7 +48,7 @@ def create(draft: Draft, command: Command, table: Table, working: str = "") -> N
     _create(draft, command, from_keys.read(draft, table), working)
 
 
-def _create(draft: Draft, command: Command, values: Table, working: str = "") -> None:
+def _create(draft: Draft, command: Command, values: Table, working: str = "") -> list[Combatant]:
     names, series = draft.names(), series_name(values["name"]).casefold()
     # If all the other copies have an alias, give this one the same, or its name would expose them.
     copies = [who for who in draft.fight if series_name(who.name).casefold() == series]
@@ -56,7 +56,9 @@ def _create(draft: Draft, command: Command, values: Table, working: str = "") ->
         values.setdefault("alias", series_name(copies[-1].alias))
     if names.in_use(values["name"]) and not ("count" in values and "hp" in values):
         values["name"] = names.numbered(series_name(values["name"]))
-    _announce_newcomers(draft, command, from_keys.create(draft, values, names), working)
+    made = from_keys.create(draft, values, names)
+    _announce_newcomers(draft, command, made, working)
+    return made
 
 
 def _announce_newcomers(
@@ -87,6 +89,8 @@ def duplicate(draft: Draft, command: Command) -> None:
     for _ in range(command.number("copies", 1)):
         values["name"] = names.numbered(series_name(who.name))
         made += from_keys.create(draft, values, names)
+    if cover := tuple(it for it in who.conditions if it.cover):  # they stand behind the same wall
+        made = [draft.put(evolve(each, conditions=cover)) for each in made]
     _announce_newcomers(draft, command, made)
 
 
@@ -150,6 +154,7 @@ def join(draft: Draft, command: Command) -> None:
     names = [match_name(name, tables, "combatant in that file") for name in typed]
     if not (names := names or [name for name, table in tables.items() if not table.get("player")]):
         raise Refusal("That file has only players' characters. Name those who join.")
+    here, renamed = set(draft.fight.combatants), {}
     for name in names:
         table = dict(tables[name])
         if member := table.get(cast_members.MEMBER_KEY):
@@ -160,7 +165,11 @@ def join(draft: Draft, command: Command) -> None:
         side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")
         if stated and all(who.side != side for who in draft.fight):
             draft.fight = evolve(draft.fight, sides={side: stated, **draft.fight.sides})
-        create(draft, command, table)
+        made = _create(draft, command, from_keys.read(draft, table))
+        renamed[name] = name if made[1:] else made[0].name
+    newcomers = [who for who in draft.fight if who.id not in here]
+    for fault in references.look_up(draft, newcomers, renamed=renamed):
+        draft.note(fault, tone="warning")
 
 
 def _likely_to_flee(form: FormState) -> str:

@@ -12,7 +12,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.text import series_name
 from tracker.model.verb import FormState, Kind, Param
-from tracker.rules import effect_table, effects
+from tracker.rules import effect_table, effects, references
 
 Filter = Callable[[Combatant], object]
 required = partial(Param, positional=True, required=True)
@@ -47,6 +47,18 @@ def numbered_series(fight: Fight) -> list[str]:
     """Return a pattern such as "Guard*" for each series of numbered copies in the fight."""
     copies = Counter(series_name(who.name) for who in fight)
     return [f"{series}*" for series, number in copies.items() if number > 1]
+
+
+def shortest_names(fight: Fight, combatants: Sequence[Combatant]) -> tuple[str, ...]:
+    """Return their names, with "Guard*" for three copies or more if those are all who fight."""
+    ours = Counter(series_name(who.name) for who in combatants if who.fighting)
+    fighting = Counter(series_name(who.name) for who in fight if who.fighting)
+    whole = {series for series, number in ours.items() if 2 < number == fighting[series]}
+    names = (
+        f"{it}*" if (it := series_name(who.name)) in whole and who.fighting else who.name
+        for who in combatants
+    )
+    return tuple(dict.fromkeys(names))
 
 
 def optional_combatants(name: str, help: str) -> Param:
@@ -95,6 +107,7 @@ def likely_target(
         for who in (selected, fight.combatants.get(attacker.last_target)):
             if who and who.members_up and not teams.together(who.side, attacker.side):
                 likely.append(who)
+        likely += references.assigned_targets(fight, teams, attacker)
         enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
         likely += sorted(enemies, key=lambda who: who.hidden)
     candidates = [who for who in likely if not who.hazard] + lineup

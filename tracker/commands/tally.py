@@ -1,15 +1,16 @@
 """Summing up many attacks in a few log lines, with the single rolls kept as details."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from tracker.model.combatant import Combatant
-from tracker.model.draft import Draft, LogPart, Secret, secret_unless_player
-from tracker.model.text import with_count
+from tracker.model.draft import Draft, LogPart, Secret, name_several, secret_unless_player
+from tracker.model.limits import ROLLS_KEPT
+from tracker.model.text import join_words, series_name, with_count
 from tracker.rules.attack import Aim, Blow
 from tracker.rules.direct_damage import describe_health_change, tone_of
 
-# Past this many attacks in one command, the log keeps only the tallies.
-MAX_DETAILS = 300
+MIN_FOLDED = 3  # so many copies, or more, are told of together
 
 
 class AttackTally:
@@ -23,14 +24,16 @@ class AttackTally:
         self._hits: Counter[int] = Counter()
         self._notable: Counter[tuple[str, str]] = Counter()
         self._details: list[str] = []
+        self._has_volleys = False
 
     def add(self, aim: Aim, blow: Blow) -> None:
         attacker, target = aim.attacker, aim.target
         self._before.setdefault(target.id, target)
         after = self._after[target.id] = self._draft[target.id]
         self._taken[target.id] += after.taken - target.taken
-        self._attacks[target.id] += 1
-        self._hits[target.id] += blow.hit
+        self._attacks[target.id] += blow.attacks
+        self._hits[target.id] += blow.hits
+        self._has_volleys |= blow.attacks > 1
         if blow.notable:
             self._notable[blow.notable] += 1
         result = "miss"
@@ -40,26 +43,57 @@ class AttackTally:
         self.add_detail(f"{attacker.name} → {target.name}: {result}{change} · {blow.working}")
 
     def add_detail(self, text: str) -> None:
-        if len(self._details) < MAX_DETAILS:
+        if len(self._details) < ROLLS_KEPT:
             self._details.append(text)
 
     def report(self, *opening: LogPart) -> None:
         """Log the totals, starting with `opening`, and then a line for each target."""
         self.log_totals(*opening)
         # The worst result goes last, because the players' view uses the last line as its headline.
-        for who in sorted(self._before, key=self._sort_key_by_harm):
-            self.log_target(who)
+        for ids in sorted(self.targets(), key=lambda ids: max(map(self._sort_key_by_harm, ids))):
+            self.log_targets(ids)
+
+    def targets(self) -> list[list[int]]:
+        """Return the ids of those attacked. Numbered copies are together, and others alone."""
+        series = defaultdict[object, list[int]](list)
+        for who in self._after.values():
+            alike = series_name(who.public_name), who.side, who.unseen
+            series[who.id if who.player or who.count else alike].append(who.id)
+        found = []
+        for ids in series.values():
+            found += [ids] if len(ids) >= MIN_FOLDED else [[who] for who in ids]
+        return found
+
+    def is_unharmed(self, ids: Sequence[int]) -> bool:
+        return not any(self._taken[who] for who in ids)
+
+    def log_targets(self, ids: Sequence[int]) -> None:
+        """Log the result of all the attacks on one of `targets`."""
+        if not ids[1:]:
+            self._log_target(ids[0])
+            return
+        copies = [self._after[who] for who in sorted(ids)]
+        fallen = [it for it in copies if it.status.is_down and self._before[it.id].members_up]
+        hurt = [it for it in copies if self._taken[it.id] and it not in fallen]
+        if hurt:
+            left = Secret(f" ({join_words([f'{it.hp}/{it.max_hp}' for it in hurt], most=6)} left)")
+            self._draft.say(*name_several(hurt), " took damage", left, ".", tone="hit")
+        if fallen:
+            self._draft.say(*name_several(fallen), " fell.", tone="fall")
+        if not hurt and not fallen:
+            self._draft.say(*name_several(copies), " took no damage.")
 
     def log_totals(self, *opening: LogPart) -> None:
-        if len(self._details) == MAX_DETAILS:
+        if len(self._details) == ROLLS_KEPT:
             self._details.append("Any later attacks are kept as tallies only.")
         attacks, hits = self._attacks.total(), self._hits.total()
         counts = [with_count(attacks, "attack"), with_count(hits, "hit")]
-        counts += [with_count(number, *words) for words, number in self._notable.items()]
+        if not self._has_volleys:  # a volley does not count its special results
+            counts += [with_count(number, *words) for words, number in self._notable.items()]
         totals, loud = Secret(f": {', '.join(counts)}"), "no damage" if hits else "all missed"
         self._draft.say(*opening, totals, ".", details=self._details, loud=loud)
 
-    def log_target(self, who: int) -> None:
+    def _log_target(self, who: int) -> None:
         """Log one line with the result of all the attacks on a target."""
         draft, before, after = self._draft, self._before[who], self._after[who]
         attacks = self._attacks[who]

@@ -19,6 +19,7 @@ from tracker.commands import (
     loot,
     recovery,
     rounds,
+    sides,
 )
 from tracker.commands.parser.binding import phrase_of
 from tracker.model import keys
@@ -55,6 +56,7 @@ def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
         *system.verbs,
         *lineup.verbs(system),
         *groups.VERBS,
+        sides.VERB,
         *editing.verbs(system),
         *loot.VERBS,
         house_rules.verb(system),
@@ -123,7 +125,7 @@ def run_rules(draft: Draft) -> None:
         if verb.declare:
             verb.declare(draft, command)
         verb.run(draft, command)
-    effects.release_holds(draft)
+    effects.end_conditions_of_the_fallen(draft)
     if command.regroups:
         group_parts.merge_finished_parts(draft)
 

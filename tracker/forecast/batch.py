@@ -1,24 +1,27 @@
 """Plays thousands of fights at once, turn by turn, as quick-resolve would play each of them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
 
 from tracker.forecast.battlefield import Battlefield, team_names
+from tracker.forecast.budget import Budget
 from tracker.forecast.effect_ticks import EffectTicks
 from tracker.forecast.lineups import Lineups
 from tracker.forecast.stances import Stances, reserve_left
 from tracker.forecast.targeting import Targeting
-from tracker.forecast.turn_attacks import TurnAttacks
+from tracker.forecast.turn_attacks import MIN_CROWD, TurnAttacks
 from tracker.forecast.turn_orders import Turn, TurnOrders
+from tracker.model import armies, limits
 from tracker.model.combatant import Combatant, Status
+from tracker.model.fight import Fight
 from tracker.model.forecast_results import Results
 from tracker.model.teams import Teams
-from tracker.rules import turns
+from tracker.rules import references, turns
 from tracker.rules.autoplay import MAX_ROUNDS
-from tracker.rules.ledger import Bools, Ledger
+from tracker.rules.ledger import Bools, Ints, Ledger
 from tracker.rules.tactics import Policy
 
 # Large enough to repay numpy's cost per call, and small enough to keep memory use flat.
@@ -26,6 +29,8 @@ CELLS_PER_BATCH = 1_200_000
 LONG_RUN = 10_000  # shorter runs are the ones in the background, so they get smaller batches
 SHRINK_BELOW = 0.8  # ended fights are dropped from the arrays when fewer than this share go on
 FIRST_BATCH_SIZE = 1_100  # enough fights to give a chance to within 3 points
+FIRST_BATCH_WORK, SMALLEST_BATCH = 300_000, 25
+MIN_ROWS_TO_SKIP = 24  # with fewer, it is quicker to step through the turns of the fallen
 
 
 def takes_part(teams: Teams, who: Combatant) -> bool:
@@ -34,11 +39,28 @@ def takes_part(teams: Teams, who: Combatant) -> bool:
     return teams.is_contender(who) or (may_wake and bool(teams.team_of(who.side)))
 
 
+def rows_of(fight: Fight) -> list[Combatant]:
+    """Return those who take part, and the objects that stand and are among anyone's `targets`."""
+    teams, targets = fight.teams, tuple({it: None for who in fight for it in who.targets})
+
+    def is_besieged(who: Combatant) -> bool:
+        stands = who.object and who.members_up and not who.waiting
+        return bool(stands and references.is_meant(targets, who))
+
+    return [who for who in fight if takes_part(teams, who) or is_besieged(who)]
+
+
+def steps_a_round(combatants: Sequence[Combatant], kind: type[Ledger]) -> int:
+    """Return about how many passes over the arrays a round takes, whatever the batch's size."""
+    most = MIN_CROWD if kind.members_are_alike else limits.GROUP
+    return kind.slowness * sum(1 + min(most, who.members_in_reach) // 4 for who in combatants)
+
+
 class BatchPlayer:
     def __init__(self, lineups: Lineups, kind: type[Ledger], policy: Policy, seed: int) -> None:
         self._lineups, self._fight, self._policy = lineups, lineups.fullest, policy
         random = np.random.Generator(np.random.SFC64(seed % 2**64))
-        combatants = [who for who in self._fight if takes_part(policy.teams, who)]
+        combatants = rows_of(self._fight)
         variants = lineups.variants(combatants)
         self._ledger = ledger = kind(
             self._fight, combatants, variants, random, policy.check_cancelled
@@ -50,16 +72,28 @@ class BatchPlayer:
         self._effects = EffectTicks(ledger, self._orders)
         self._targeting = Targeting(ledger, policy)
         self._arrives = ledger.column(lambda who: who.arrives)
+        row_of = {who.id: row for row, who in enumerate(combatants)}
+        self._troops = {
+            name: [row_of[who.id] for who in members if who.id in row_of]
+            for name, members in armies.troops(self._fight).items()
+        }
 
-    def run(self, fights: int) -> Iterator[tuple[int, Results]]:
+    def run(self, budget: Budget) -> Iterator[tuple[int, Results]]:
         """Yield each batch's size and results. The first is small, to give an early estimate."""
-        cells = CELLS_PER_BATCH if fights > LONG_RUN else CELLS_PER_BATCH // 8
+        cells = CELLS_PER_BATCH if budget.wanted > LONG_RUN else CELLS_PER_BATCH // 8
         largest = max(50, cells // (self._ledger.height * len(team_names(self._ledger))))
-        size = FIRST_BATCH_SIZE if fights > 5 * FIRST_BATCH_SIZE else fights
-        while fights:
-            count = min(size, largest, fights)
+        size = FIRST_BATCH_SIZE if budget.wanted > 5 * FIRST_BATCH_SIZE else budget.wanted
+        affordable = int(FIRST_BATCH_WORK * budget.seconds / self._work_a_round())
+        size = min(size, max(SMALLEST_BATCH, affordable))
+        while count := budget.next_batch(min(size, largest)):
             yield count, self._play_batch(count)
-            fights, size = fights - count, size * 20
+            size *= 20
+
+    def _work_a_round(self) -> float:
+        """Return a rough measure of the time that a round takes in one fight."""
+        ledger = self._ledger
+        rows_weighed = int(ledger.is_group.sum()) + self._targeting.pools.named.size
+        return steps_a_round(ledger.combatants, type(ledger)) * (1 + rows_weighed / 20)
 
     def _play_batch(self, count: int) -> Results:
         lineup = self._lineups.draw(count, self._ledger.random)
@@ -79,8 +113,11 @@ class BatchPlayer:
             else:
                 self._begin_round(number)
                 this_order = orders.roll(field.count) if order is None else order
-                steps = same_turns or orders.whole_round(this_order)
-                same_turns = steps if orders.same_every_round else []
+                if len(field.up) >= MIN_ROWS_TO_SKIP and self._effects.are_idle:
+                    steps = orders.whole_round(orders.of_those_up(this_order, field.up))
+                else:
+                    steps = same_turns or orders.whole_round(this_order)
+                    same_turns = steps if orders.same_every_round else []
             for turn in steps:
                 lost = self._effects.turn_begins(field, turn, number)
                 attacks.play_turn(turn, lost)
@@ -130,5 +167,21 @@ class BatchPlayer:
         ):
             ids = (who.id for who in ledger.combatants)
             tally.update(dict(zip(ids, counts.sum(axis=1).tolist(), strict=True)))
+        self._record_fallen(results, ended, had, present)
         field.clear(ended)
         self._undecided[ended] = False
+
+    def _record_fallen(self, results: Results, ended: Ints, had: Ints, present: Bools) -> None:
+        """Count those who are down, which leaves out those who fled."""
+        ledger = self._ledger
+        for name, rows in self._troops.items():
+            fallen = np.zeros(ended.size, np.intp)
+            for row in rows:
+                if ledger.is_group[row]:
+                    fallen += had[row] - ledger.life[row, ended]
+                else:
+                    is_up = ledger.is_up(row * self._field.count + ended, np.full(ended.size, row))
+                    fallen += (ledger.combatants[row].members_up - is_up) * present[row]
+            numbers, fights = np.unique(fallen.clip(0), return_counts=True)
+            pairs = zip(numbers.tolist(), fights.tolist(), strict=True)
+            results.fallen.update({(name, number): count for number, count in pairs})

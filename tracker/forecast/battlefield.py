@@ -26,16 +26,20 @@ class Battlefield:
         self.teams = team_names(ledger)
         conditions = [each for who in combatants for each in who.conditions]
         self.has_sleepers = any(each.wakes for each in conditions)
-        self._holds = [each for each in conditions if each.holds and each.source]
-        # Unless a blow can wake or free someone, it changes only its attacker and its target.
-        self.blows_stay_local = not self.has_sleepers and not self._holds
+        sources = {each.source for each in conditions if each.ends_with_source}
+        self._sources = sources.intersection(who.id for who in combatants)
+        # Unless a blow can wake, free or uncover someone, it changes only attacker and target.
+        self.blows_stay_local = not self.has_sleepers and not self._sources
         self._has_morale = any(who.breaks_at for who in combatants)
         self._ids = ledger.column(lambda who: who.id)
         ledger.begin(variant)
         self.stance = stances.first[variant]
         self._first_team = ledger.column(self._team_number)
         self.team = everywhere(self._first_team.astype(np.int16), count)
-        self.up: Bools = everywhere(ledger.column(lambda who: who.fighting) > 0, count) & present
+        # An object has a row only as someone's target. It is on no list of enemies.
+        self.is_object: Bools = ledger.column(lambda who: who.object) > 0
+        standing = ledger.column(lambda who: who.members_up and not who.waiting) > 0
+        self.up: Bools = everywhere(standing, count) & present
         self.due: Bools = ledger.column(lambda who: who.due) > 0  # by row: yet to arrive
         self.gone: Bools = ~present  # out for good, so they cannot wake or arrive
         self.enemies = np.zeros((len(combatants), len(self.teams), count), np.int16)
@@ -58,6 +62,7 @@ class Battlefield:
 
     def _rebuild_enemy_lists(self, fights: Ints) -> None:
         up, team = self.up.take(fights, axis=1), self.team.take(fights, axis=1)
+        up[self.is_object] = False
         rows = np.arange(len(up))[:, None]
         for each in range(len(self.teams)):
             theirs = up & (team != each)
@@ -142,9 +147,17 @@ class Battlefield:
         self.stance.ravel()[cells] = self.stances.in_bands(at(self.stance, cells), bands)
 
     def _drop(self, cells: Ints, rows: Ints) -> None:
-        """Take the fallen off their enemies' lists, and free anyone whom they were holding."""
+        """Take the fallen off their enemies' lists, and end the holds and cover that they gave."""
         self.up.ravel()[cells] = False
-        fights, stride = cells - rows * self.count, self.enemy_counts.size
+        fights, listed = cells - rows * self.count, ~self.is_object[rows]
+        self._unlist(cells[listed], rows[listed], fights[listed])
+        for source in self._sources:
+            if (theirs := fights[self._ids[rows] == source]).size:
+                cells = self.cells_with_conditions(theirs)
+                self.end_conditions(cells, source, partial(_ends_with, source))
+
+    def _unlist(self, cells: Ints, rows: Ints, fights: Ints) -> None:
+        stride = self.enemy_counts.size
         lists = self.enemy_lists(cells, fights)
         for _ in self.teams[1:]:
             # Move on to the next team's list, and put its last entry in the fallen one's place.
@@ -156,10 +169,6 @@ class Battlefield:
             self.enemies.ravel()[position.astype(np.intp) * stride + lists] = last
             self._positions.ravel()[last.astype(np.intp) * stride + lists] = position
             self.enemy_counts.ravel()[lists] = left
-        for source in {hold.source for hold in self._holds}:
-            if (theirs := fights[self._ids[rows] == source]).size:
-                cells = self.cells_with_conditions(theirs)
-                self.end_conditions(cells, source, partial(_is_held_by, source))
 
     def cells_with_conditions(self, fights: Ints) -> Ints:
         """Return the cells, in these fights, of everyone who started with a condition."""
@@ -188,8 +197,8 @@ class Battlefield:
         return self.stances.ask(at(self.stance, cells), cache_key, question)
 
 
-def _is_held_by(source: int, condition: Condition) -> bool:
-    return condition.holds and condition.source == source
+def _ends_with(source: int, condition: Condition) -> bool:
+    return condition.ends_with_source and condition.source == source
 
 
 def team_names(ledger: Ledger) -> list[str]:

@@ -26,6 +26,11 @@ class EffectTicks:
         self._endings = {(each.ends_round, orders.ending_key(each)) for each in timed}
         self._doses: list[_Dose] = [()]
 
+    @property
+    def are_idle(self) -> bool:
+        """Whether nothing is timed or running, so that the turns of the fallen do not matter."""
+        return not self._any_running and not self._endings
+
     def batch_begins(self) -> None:
         self._any_running = bool(self._has_effects.any())
 

@@ -6,7 +6,7 @@ field or rule gets a slow forecast, and never a wrong one.
 
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import islice, product
+from itertools import combinations, islice, product
 
 from attrs import AttrsInstance, fields
 
@@ -18,6 +18,7 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.teams import Teams
 from tracker.model.turn_order import TurnOrder
+from tracker.rules import actions
 from tracker.rules.attack import Aim
 from tracker.rules.ledger import Ledger
 from tracker.rules.system import System, is_bundled
@@ -35,11 +36,11 @@ COMBATANT_FIELDS = frozenset(
     hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
     known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
     best_blow_on fell ran member companion retired single part_of set_apart
-    merged""".split()  # noqa: SIM905
+    merged front targets went_early losses""".split()  # noqa: SIM905
 )
 CONDITION_FIELDS = frozenset(
     """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home
-    holds wakes secret source""".split()  # noqa: SIM905
+    holds wakes secret source cover by""".split()  # noqa: SIM905
 )
 
 
@@ -56,7 +57,7 @@ def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
         ledger, known = Ledger, COMBATANT_FIELDS | own
     else:
         return None
-    if not _uses_only(fight, FIGHT_FIELDS):
+    if not _uses_only(fight, FIGHT_FIELDS) or _has_shared_front(fight):
         return None
     for who in fight:
         policy.check_cancelled()
@@ -67,6 +68,11 @@ def ledger_class_for(fight: Fight, policy: Policy) -> type[Ledger] | None:
         if _has_unsupported_hit_point_rules(who) or _may_inflict_effect(fight, teams, who):
             return None
     return ledger
+
+
+def _has_shared_front(fight: Fight) -> bool:
+    narrow = [who for who in fight if who.front]
+    return any(actions.shares_front(*pair) for pair in combinations(narrow, 2))
 
 
 def _plugin_allows_arrays(system: System[Combatant, object]) -> bool:

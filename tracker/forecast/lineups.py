@@ -78,8 +78,8 @@ class Lineups:
         return evolve(self._fight, combatants=everyone)
 
     def _template(self, who: Combatant) -> Combatant:
-        """Return a value that is equal for copies, unless they have conditions of their own."""
-        return evolve(who, id=who.id if who.conditions else 0, name="")
+        """Return a value that is equal for copies, unless they may fight each other."""
+        return evolve(who, id=who.id if any(it.side for it in who.conditions) else 0, name="")
 
     def has_few_variants(self) -> bool:
         """Return whether there are few enough variants to list them all."""

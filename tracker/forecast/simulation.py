@@ -11,10 +11,12 @@ from random import Random
 from attrs import evolve
 
 from tracker.commands import attacks
-from tracker.forecast.batch import BatchPlayer, takes_part
+from tracker.forecast.batch import BatchPlayer, rows_of, steps_a_round, takes_part
+from tracker.forecast.budget import ADVICE, TOO_LARGE, Budget
 from tracker.forecast.eligibility import ledger_class_for
 from tracker.forecast.lineups import Lineups
 from tracker.forecast.stances import reserve_left
+from tracker.model import armies, limits
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Roller
@@ -24,10 +26,15 @@ from tracker.model.forecast_results import Forecast, Results
 from tracker.model.refusal import CancelCheck, Refusal
 from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
+from tracker.rules.ledger import Ledger
 from tracker.rules.tactics import Policy, TacticsBySide
 
 # About how many fights a second can be played with the arrays, and through the real rules.
 ARRAY_FIGHTS_PER_SECOND, PLAYED_PER_SECOND = 20_000, 500
+# The real rules play a few large groups as volleys, which the arrays cannot do in every game.
+FEW_ROWS, STEPS_WORTH_ARRAYS = 30, 800
+MAX_STEPS, MAX_ROWS_BY_RULES = 4_000, 150  # past these, one fight takes many seconds
+MAX_ROWS_FOR_TACTICS = 60  # past this, the chances with other tactics would take too long
 
 
 def run(
@@ -41,32 +48,50 @@ def run(
 ) -> Iterator[Forecast]:
     """Yield the forecast so far after each batch. `check_cancelled` is called often.
 
-    If `fights` is None, play about as many as fit in `seconds`. With `anew`, the fight stands for
-    an encounter file, and each simulated fight rolls the file's dice again.
+    If `fights` is None, play as many as an ordinary fight allows in `seconds`, or fewer if this
+    one is slow. With `anew`, the fight stands for an encounter file, and each simulated fight
+    rolls the file's dice again.
     """
     combatants = (who for who in fight if (who.takes_turns or who.due) and not who.hazard)
     teams = map(
         fight.teams.team_of, (side for who in combatants for side in (who.side, who.home_side))
     )
     sides = list(dict.fromkeys(filter(None, teams)))
-    started = time.perf_counter()
-    lineups = Lineups(fight, anew and not fight.round, check_cancelled)
-    policy, contested = Policy(lineups.fullest, tactics, check_cancelled), fight.is_contested()
-    fits_arrays = contested and lineups.has_few_variants()
-    ledger = ledger_class_for(lineups.fullest, policy) if fits_arrays else None
-    usual = ARRAY_FIGHTS_PER_SECOND if ledger or not contested else PLAYED_PER_SECOND
-    fights = fights or max(1, int(seconds * usual))
-    forecast = Forecast(sides, fights)
-    batches: Iterator[tuple[int, Results]]
-    if not contested:
-        batches = iter([(fights, _result(fight, fight, fights))])
-    elif ledger:
-        batches = BatchPlayer(lineups, ledger, policy, seed).run(fights)
-    else:
-        batches = play_by_rules(lineups, policy, fights, seed)
-    for count, results in batches:
-        done, elapsed = forecast.fights + count, time.perf_counter() - started
-        yield (forecast := Forecast(sides, fights, done, elapsed, forecast.results + results))
+    started, budget = time.perf_counter(), Budget(fights, seconds, check_cancelled)
+    lineups = Lineups(fight, anew and not fight.round, budget.check)
+    policy, forecast = Policy(lineups.fullest, tactics, budget.check), Forecast(sides)
+    for count, results in _batches(fight, lineups, policy, budget, seed):
+        budget.count(count)
+        elapsed, results = time.perf_counter() - started, forecast.results + results
+        yield (forecast := Forecast(sides, budget.progress, budget.played, elapsed, results))
+
+
+def _batches(
+    fight: Fight, lineups: Lineups, policy: Policy, budget: Budget, seed: int
+) -> Iterator[tuple[int, Results]]:
+    """Choose the quickest way to play the fights that is right, or refuse if none is quick."""
+    budget.aim_for(ARRAY_FIGHTS_PER_SECOND)
+    if not fight.is_contested():
+        return iter([(budget.wanted, _result(fight, fight, budget.wanted))])
+    rows = rows_of(lineups.fullest)
+    if (groups := sum(bool(who.count) for who in rows)) > limits.FORECAST_GROUPS:
+        limit = f"It has {groups:,} groups, and the limit is {limits.FORECAST_GROUPS}."
+        raise Refusal(f"{TOO_LARGE} {limit} Put those who are alike into one group.")
+    kinds = {evolve(who.as_attack_profile(), id=0, conditions=()) for who in rows}
+    if budget.is_open and len(kinds) > limits.FORECAST_SHEETS:
+        limit = (
+            f"It has {len(kinds):,} different sheets, and the limit is {limits.FORECAST_SHEETS}."
+        )
+        raise Refusal(f"{TOO_LARGE} {limit} {ADVICE}")
+    ledger = ledger_class_for(lineups.fullest, policy) if lineups.has_few_variants() else None
+    steps = steps_a_round(rows, ledger or Ledger)
+    if ledger and steps <= (STEPS_WORTH_ARRAYS if len(rows) <= FEW_ROWS else MAX_STEPS):
+        return BatchPlayer(lineups, ledger, policy, seed).run(budget)
+    if len(rows) > MAX_ROWS_BY_RULES:
+        raise Refusal(f"{TOO_LARGE} It has {len(rows):,} rows. {ADVICE}")
+    budget.aim_for(PLAYED_PER_SECOND)
+    played = play_by_rules(lineups, policy, budget.wanted, seed)
+    return (next(played) for _ in iter(partial(budget.next_batch, 1), 0))
 
 
 def run_with_tactics_range(
@@ -81,6 +106,8 @@ def run_with_tactics_range(
     """Like `run`, but end with a forecast that adds the players' careless and sharp chances."""
     for found in run(fight, fights, seed, check_cancelled, seconds, tactics, anew):
         yield found
+    if len(fight.combatants) > MAX_ROWS_FOR_TACTICS:
+        return
     side, policy, chances = fight.teams.players, Policy(fight, tactics), {}
     for tactic in (RANDOM, SHARP):
         other = found
@@ -96,12 +123,17 @@ def _result(start: Fight, end: Fight, times: int = 1) -> Results:
     winners = [] if end.is_contested() else end.teams_standing()
     rounds = 0 if end is start else end.round - max(0, start.round - 1)
     pairs = [(who, end[who.id]) for who in start if who.id in end.combatants]
+    fallen = {
+        name: sum(end[who.id].members_down - who.members_down for who in members)
+        for name, members in armies.troops(start).items()
+    }
     return Results(
         Counter(dict.fromkeys(winners, times)),
         Counter({rounds: times}),
         Counter({who.id: times for who in end if not who.members_up}),
         +Counter({was.id: was.life - max(0, now.life) for was, now in pairs}),
         +Counter({was.id: reserve_left(start, was) - reserve_left(end, now) for was, now in pairs}),
+        Counter({(name, max(0, number)): times for name, number in fallen.items()}),
     )
 
 
@@ -128,7 +160,9 @@ def play_by_rules(
         draft = Draft(fight, Roller(random, check_cancelled=policy.check_cancelled))
         strike = partial(attacks.strike_with_consequences, draft)
         with suppress(turns.Standstill):
-            autoplay.play(draft, policy, strike, hopeless=hopeless)
+            player = autoplay.AutoPlayer(draft, policy, strike, rolled_singly=0)
+            if player.play(hopeless=hopeless) == autoplay.TOO_MUCH_WORK:
+                raise Refusal(f"{TOO_LARGE} {ADVICE}")
         yield 1, _result(fight, draft.fight)
 
 

@@ -16,7 +16,7 @@ from tracker.forecast.chance_tables import SLICES, ChanceTables
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Chances
 from tracker.model.fight import Fight
-from tracker.rules import turns
+from tracker.rules import references, turns
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at
 from tracker.rules.odds_cache import cached_attack_odds
 from tracker.rules.tactics import Policy
@@ -41,22 +41,23 @@ class Stances:
         self._answers: dict[object, Ints] = {}
         # Pair numbers, by whether the attacker saves costly weapons, by attacker, and by target.
         self._pair_of = np.zeros((2, 64, 64), np.intp)
-        self._pairs = [(0, 0, 0, 0)]  # for each pair number, what `_ask_the_rules` returned
+        # For each pair number: what `_ask_the_rules` returned, and the chance of any loss.
+        self._pairs, self.hit_chance, self._pair_count = np.zeros((4, 64), np.intp), np.zeros(64), 1
+        self._table_of, self.attacker_after, self.target_after, self.cost = self._pairs
         # By attacker: how many stances have been tried as the target, and the best chance so far.
         self._best_chances: dict[int, tuple[int, float]] = {}
         self._tables = ChanceTables(ledger.random)
-        self._hit_chances = [0.0]  # for each pair, the chance of any loss
         # Until a stance is found that changes at such a time, the batch can skip that work.
         self.change_in_attacks = self.change_after_turns = self.change_with_rounds = False
         self._tables.offset_of({0: 1.0})
-        self._pack_pairs()
         self._first_copies: dict[object, int] = {}
         self.first = ledger.by_variant(self._opening_stance)
 
     def _opening_stance(self, who: Combatant) -> int:
         """Return the stance that someone starts in. Copies share that of the first of them."""
         bare = self._ledger.after_turn(self._ledger.without_tracked_values(who))
-        alike = evolve(bare, id=who.id if who.conditions else 0), self._policy.tactic(who)
+        may_turn = any(it.side for it in who.conditions)  # then it may fight one of its copies
+        alike = evolve(bare, id=who.id if may_turn else 0), self._policy.tactic(who)
         return self.number(evolve(bare, id=self._first_copies.setdefault(alike, who.id)))
 
     def number(self, who: Combatant) -> int:
@@ -122,12 +123,17 @@ class Stances:
         if np.count_nonzero(pairs) < pairs.size:
             for cell in np.unique(cells[pairs == _UNKNOWN]).tolist():
                 self._ledger.check_cancelled()
-                self._pair_of.ravel()[cell] = len(self._pairs)
                 saves, attacker = divmod(cell // size, size)
-                self._pairs.append(self._ask_the_rules(attacker, cell % size, bool(saves)))
-            self._pack_pairs()
+                answer = self._ask_the_rules(attacker, cell % size, bool(saves))
+                self._pair_of.ravel()[cell] = self._add_pair(*answer)
             pairs = at(self._pair_of, cells)
         return pairs
+
+    def only_do_damage(self, pairs: Ints, attackers: Ints, targets: Ints) -> Bools:
+        """Return whether each attack costs nothing, and leaves both stances as they were."""
+        found: Bools = (self.attacker_after[pairs] == attackers) & (self.cost[pairs] == 0)
+        found &= self.target_after[pairs] == targets
+        return found
 
     def losses(self, pairs: Ints, slices: Ints) -> Counts:
         """Return the loss that each pair's table gives for that slice. This overwrites `slices`."""
@@ -159,14 +165,13 @@ class Stances:
         tried, best = self._best_chances.get(attacker, (0, 0.0))
         who, bands = self._by_number[attacker], np.arange(self._ledger.bands)
         while tried < len(self._by_number) and best < 1:
-            if self._policy.teams.hostile(self._by_number[tried].side, who.side):
+            if references.may_attack(self._policy.teams, who, self._by_number[tried]):
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
                 attackers = np.full(targets.size, attacker)
                 for free_first in (False, True) if self._policy.saves_resources(who) else (False,):
                     pairs = self.pair_numbers(attackers, targets, np.full(targets.size, free_first))
-                    inert = (self.attacker_after[pairs] == attacker) & (self.cost[pairs] == 0)
-                    inert &= self.target_after[pairs] == targets
-                    best = max(best, *(self._hit_chances[it] for it in pairs)) if inert.all() else 1
+                    inert = self.only_do_damage(pairs, attackers, targets).all()
+                    best = max(best, self.hit_chance[pairs].max()) if inert else 1
             tried += 1
         if best != self._best_chances.get(attacker, (0, best))[1]:
             self._answers.pop("swarms", None)
@@ -175,27 +180,28 @@ class Stances:
 
     def _ask_the_rules(
         self, attacker: int, target: int, free_first: bool
-    ) -> tuple[int, int, int, int]:
-        """Return a pair's table offset, both stances after the attack, and the attack's cost."""
+    ) -> tuple[tuple[int, int, int, int], float]:
+        """Return a pair's table offset, stances afterwards and cost, and its chance to hurt."""
         one, other = self._by_number[attacker], self._by_number[target]
         choices = self._policy.choices(one, other, free_first).in_order()
         tries = (cached_attack_odds(self._fight, one, other, *each) for each in choices)
         if not (found := next(filter(None, tries), None)):
-            self._hit_chances.append(0)
-            return 0, attacker, target, 0
+            return (0, attacker, target, 0), 0
         paid = evolve(found.attacker, acted=1) if one.count else found.attacker
         after = self.number(paid), self.number(found.target)
         self.change_in_attacks |= after != (attacker, target)
         cost = reserve_left(self._fight, one) - reserve_left(self._fight, paid)
         losses = self._ledger.losses(found.odds, other)
-        self._hit_chances.append(min(1, fsum(chance for loss, chance in losses.items() if loss)))
-        return self._tables.offset_of(losses), *after, cost
+        hit_chance = min(1, fsum(chance for loss, chance in losses.items() if loss))
+        return (self._tables.offset_of(losses), *after, cost), hit_chance
 
-    def _pack_pairs(self) -> None:
-        """Copy `_pairs` into one array for each of its four parts."""
-        self._table_of, self.attacker_after, self.target_after, self.cost = np.array(
-            self._pairs, np.intp
-        ).T.copy()
+    def _add_pair(self, parts: tuple[int, int, int, int], hit_chance: float) -> int:
+        number, self._pair_count = self._pair_count, self._pair_count + 1
+        if number == self.hit_chance.size:
+            self._pairs, self.hit_chance = np.tile(self._pairs, 2), np.tile(self.hit_chance, 2)
+            self._table_of, self.attacker_after, self.target_after, self.cost = self._pairs
+        self._pairs[:, number], self.hit_chance[number] = parts, hit_chance
+        return number
 
 
 def _binomial(count: int, chance: float) -> Chances:

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tracker.forecast.battlefield import Battlefield
+from tracker.forecast.target_pools import TargetPools
 from tracker.model.combatant import RANDOM, SHARP, Combatant
+from tracker.rules import references
 from tracker.rules.ledger import Bools, Floats, Ints, Ledger, at
 from tracker.rules.tactics import Policy
 
@@ -15,6 +17,7 @@ from tracker.rules.tactics import Policy
 class Targeting:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
+        self.pools = TargetPools(ledger)
         self._sides_change = any(it.side for who in ledger.combatants for it in who.conditions)
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
@@ -39,13 +42,16 @@ class Targeting:
         for column in np.flatnonzero(asked).tolist():
             for row, target in enumerate(combatants):
                 self._ledger.check_cancelled()
-                if self._sides_change or teams.hostile(target.side, combatants[column].side):
+                if self._sides_change or references.may_attack(teams, combatants[column], target):
                     found[row, column] = answer(combatants[column], target)
         return found
 
     def pickers(self, field: Battlefield, cells: Ints) -> Ints:
         """Return the indexes of those attackers who pick a target, and do not attack at random."""
         return self._picks_targets[cells // field.count].nonzero()[0]
+
+    def saves_resources(self, field: Battlefield, cells: Ints) -> Bools:
+        return self._saves[cells // field.count]
 
     def targets(self, field: Battlefield, fights: Ints, cells: Ints) -> Ints:
         """Return the row of the enemy whom each attacker's tactic rates as the least effort."""
@@ -56,6 +62,7 @@ class Targeting:
         teams = field.team.take(fights, axis=1) if self._sides_change else field.team[:, :1]
         enemies = teams != at(field.team, cells)
         enemies &= field.up.take(fights, axis=1, mode="clip")
+        self.pools.narrow(field, enemies, fights, cells)
         return _argmin_allowed(effort, enemies)
 
     def mopping_up(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools:

@@ -9,12 +9,22 @@ from attrs import define, evolve, fields_dict
 
 from tracker.forecast.battlefield import Battlefield
 from tracker.forecast.chance_tables import SLICES
+from tracker.forecast.target_pools import Pools
 from tracker.forecast.targeting import Targeting
 from tracker.forecast.turn_orders import Turn
+from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.rules.autoplay import MAX_HARMLESS_ATTACKS
 from tracker.rules.ledger import Bools, Counts, Floats, Ints, at
 from tracker.rules.tactics import Policy
+
+MIN_CROWD, MIN_VOLLEY = 48, 12  # with fewer members or attacks, single attacks are quicker
+VOLLEY_SHARE = 1 / 16  # of a group, that a volley may expect to drop before the shares are renewed
+TINY = 1e-9
+
+
+def _most_attackers(who: Combatant) -> int:
+    return min(who.count or 1, who.front or limits.GROUP)
 
 
 @define
@@ -44,7 +54,10 @@ class TurnAttacks:
     def __init__(self, field: Battlefield, policy: Policy, targeting: Targeting) -> None:
         self._field, self._policy, self._targeting = field, policy, targeting
         self._ledger, self._stances = field.ledger, field.stances
-        self._group_sizes = field.ledger.column(lambda who: who.count or 1).astype(np.int32)
+        self._group_sizes = field.ledger.column(_most_attackers).astype(np.int32)
+        self._groups = np.zeros(0, np.intp)  # the rows of the groups that this turn may attack
+        self._may_volley = field.ledger.members_are_alike and not field.has_sleepers
+        self._is_crowd = field.ledger.column(lambda who: who.count) >= MIN_CROWD
         self._has_large_swarm = self._group_sizes.sum() >= MAX_HARMLESS_ATTACKS // 5
         self._misses = np.zeros(field.count, np.int32)  # attacks since anyone was last hurt
         self._life = field.ledger.life.sum(axis=0)
@@ -91,6 +104,8 @@ class TurnAttacks:
         field = self._field
         enemy_counts = at(field.enemy_counts, acting.lists)
         self._misses[acting.fights] += acting.attacks_left * (enemy_counts > 0)
+        self._groups = self._targeting.pools.groups_facing(acting.cells // field.count)
+        may_volley = self._may_volley and self._is_crowd[self._groups].any()
         if self._targeting.anyone_saves:
             acting.mopping_up = self._targeting.mopping_up(field, acting.fights, acting.cells)
         for nth in count():
@@ -103,7 +118,10 @@ class TurnAttacks:
                     return
                 enemy_counts = at(field.enemy_counts, acting.lists)
             self._ledger.check_cancelled()
-            targets, loss = self._attack(acting, enemy_counts)
+            by_rows = None
+            if may_volley and acting.attacks_left.max() >= MIN_VOLLEY:
+                by_rows = self._volley(acting, enemy_counts)
+            targets, loss = self._attack(acting, enemy_counts, by_rows)
             acting.attacks_left -= 1
             self._restart_miss_count(acting, loss)
             field.strike(targets, loss)
@@ -119,7 +137,57 @@ class TurnAttacks:
             acting.slices = np.full(acting.cells.size, SLICES, np.float64)
             acting.attacks_left[swarms], acting.slices[swarms] = left, within
 
-    def _attack(self, acting: _Attackers, enemy_counts: Counts) -> tuple[Ints, Counts]:
+    def _pools(self, acting: _Attackers, enemy_counts: Counts) -> Pools:
+        field, pools = self._field, self._targeting.pools
+        return pools.pools(field, acting.fights, acting.cells, enemy_counts, self._groups)
+
+    def _volley(self, acting: _Attackers, enemy_counts: Counts) -> Bools:
+        """Make at once each attacker's next attacks, for as long as they fall on extra heads.
+
+        Return who was stopped by an attack that does not, and so must now pick among the rows.
+        """
+        field, random, pools = self._field, self._ledger.random, self._pools(acting, enemy_counts)
+        assert pools.extra_heads is not None
+        shares = pools.extra_heads / (pools.rows + pools.extra_heads.sum(axis=0))
+        if (indexes := self._targeting.pickers(field, acting.cells)).size:
+            picked = self._targeting.targets(field, acting.fights[indexes], acting.cells[indexes])
+            shares[:, indexes] = self._groups[:, None] == picked
+        targets = self._groups[:, None] * field.count + acting.fights
+        rates, is_repeatable = self._drop_rates(acting, targets, shares)
+        spare = self._ledger.spare_members(targets).clip(0)
+        enough = np.where(rates > 0, spare * VOLLEY_SHARE / (rates + TINY), np.inf)
+        most = (
+            np.minimum(enough.min(axis=0), acting.attacks_left - 1).astype(np.intp) * is_repeatable
+        )
+        on_groups = shares.sum(axis=0)
+        run = random.geometric(np.maximum(TINY, 1 - on_groups)) - 1
+        made = np.minimum(run, most)
+        rates /= np.maximum(on_groups, rates.sum(axis=0)) + TINY
+        fallen = random.multinomial(made, np.vstack([rates, np.zeros(made.size)]).T).T[:-1]
+        self._ledger.life.ravel()[targets] -= np.minimum(fallen, spare)
+        acting.attacks_left -= made
+        self._restart_miss_count(acting, fallen.sum(axis=0))
+        stopped: Bools = run < most
+        return stopped
+
+    def _drop_rates(
+        self, acting: _Attackers, targets: Ints, shares: Floats
+    ) -> tuple[Floats, Bools]:
+        """Return the chance that one attack drops a member of each group, and whose odds hold."""
+        field, stances = self._field, self._stances
+        groups, nth = shares.nonzero()
+        ours, theirs = at(field.stance, acting.cells[nth]), at(field.stance, targets[groups, nth])
+        pairs, rates = stances.pair_numbers(ours, theirs), shares.copy()
+        rates[groups, nth] *= stances.hit_chance[pairs]
+        if acting.slices is not None:
+            rates *= SLICES / acting.slices
+        is_repeatable = ~self._targeting.saves_resources(field, acting.cells)
+        is_repeatable[nth[~stances.only_do_damage(pairs, ours, theirs)]] = False
+        return rates, is_repeatable
+
+    def _attack(
+        self, acting: _Attackers, enemy_counts: Counts, by_rows: Bools | None
+    ) -> tuple[Ints, Counts]:
         """Make one attack for each attacker, and return the cells attacked and their losses."""
         field, stances, targeting = self._field, self._stances, self._targeting
         fights, cells = acting.fights, acting.cells
@@ -127,13 +195,10 @@ class TurnAttacks:
         if targeting.everyone_picks:
             targets = self._picked_targets(acting, enemy_counts)
         else:
-            # One random number: its whole part picks the target, and its fraction the damage.
-            roll *= enemy_counts
-            nth = roll.astype(np.intp)
-            roll -= nth
-            nth *= field.enemy_counts.size
-            nth += acting.lists
-            targets = at(field.enemies, nth).astype(np.intp)
+            pools = self._pools(acting, enemy_counts)
+            if by_rows is not None and pools.extra_heads is not None:
+                pools.extra_heads[:, by_rows] = 0
+            targets = targeting.pools.draw(field, acting.lists, pools, self._groups, roll)
             if targeting.anyone_picks and (indexes := targeting.pickers(field, cells)).size:
                 targets[indexes] = targeting.targets(field, fights[indexes], cells[indexes])
         roll *= SLICES if acting.slices is None else acting.slices
@@ -157,6 +222,7 @@ class TurnAttacks:
         """Return the targets' rows. A blow makes its target weaker, so it is kept until a fall."""
         field, pick = self._field, self._targeting.targets
         may_keep = field.blows_stay_local and field.ledger.blows_only_weaken
+        may_keep &= not field.is_object.any()  # the fall of an object shortens no list
         if acting.targets is None or not may_keep:
             acting.targets = pick(field, acting.fights, acting.cells)
         elif (indexes := (enemy_counts != acting.enemy_counts).nonzero()[0]).size:
@@ -164,7 +230,7 @@ class TurnAttacks:
         acting.enemy_counts = enemy_counts
         return acting.targets.copy()
 
-    def _restart_miss_count(self, acting: _Attackers, loss: Counts) -> None:
+    def _restart_miss_count(self, acting: _Attackers, loss: Counts | Ints) -> None:
         """Count again from each hit. Only a large swarm can reach the limit within one round."""
         if self._has_large_swarm:
             hits = (loss > 0).nonzero()[0]

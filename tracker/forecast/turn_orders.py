@@ -10,7 +10,7 @@ from tracker.model.combatant import Combatant, Condition
 from tracker.model.dice.pool import Pool
 from tracker.model.turn_order import Place
 from tracker.rules import odds, round_clock
-from tracker.rules.ledger import Ints, Ledger
+from tracker.rules.ledger import Bools, Ints, Ledger
 
 _EMPTY = 0  # in place of a sort key, where nobody acts at that step of a fight
 
@@ -46,7 +46,7 @@ class TurnOrders:
         last_first = sorted(fight, key=lambda it: (fight.system.tie_break(fight.rules, it), -it.id))
         self._rank = {who.id: rank for rank, who in enumerate(last_first)}
         # About a third of a swarm's attacks are left once its certain misses are skipped.
-        self._swarm_attacks = max(who.standing for who in ledger.combatants) // 3
+        self._swarm_attacks = max(who.members_in_reach for who in ledger.combatants) // 3
         self._ranks = 1 << len(self._rank).bit_length()  # a power of two, for a bit mask
         # The bundled games keep either the whole order from round to round, or none of it.
         self.same_every_round = bool(fight.system.turn_order.carried_over([Place(1, 1)]))
@@ -55,6 +55,7 @@ class TurnOrders:
             tied = [place.who for place in places]  # the GM may have swapped them
             ranks = sorted((self._rank[who] for who in tied), reverse=True)
             self._rank.update(zip(tied, ranks, strict=True))
+        self._tables: dict[int, tuple[Pool, Ints]] = {}  # by id: the dice, and each total's keys
         self._row_by_rank = np.zeros(self._ranks, np.intp)
         self._row_by_rank[[self._rank[who] for who in self._row]] = list(self._row.values())
 
@@ -67,11 +68,16 @@ class TurnOrders:
 
     def roll(self, fight_count: int) -> Ints:
         """Roll initiative in `fight_count` fights, and return their orders."""
-        keys = np.concatenate(
-            [self._keys(who, fight_count) for who in self._ledger.combatants], axis=1
-        )
+        rolling = (who for who in self._ledger.combatants if not who.object)
+        keys = np.concatenate([self._keys(who, fight_count) for who in rolling], axis=1)
         keys.sort(axis=1)
-        return self._align_swarms(keys.T[::-1].copy())
+        return keys.T[::-1].copy()
+
+    def of_those_up(self, order: Ints, up: Bools) -> Ints:
+        """Return the orders without the turns of those who are down."""
+        keys = (order * np.take_along_axis(up, self._rows(order), axis=0)).T.copy()
+        keys.sort(axis=1)
+        return keys.T[::-1][: np.count_nonzero(keys, axis=1).max()].copy()
 
     def _keys(self, who: Combatant, fight_count: int) -> Ints:
         """Roll someone's initiative, and return a row of their sort keys for each fight."""
@@ -79,13 +85,16 @@ class TurnOrders:
         self._ledger.check_cancelled()
         if who.id in self._fixed_places:
             return np.full((fight_count, 1), self._sort_key(*self._fixed_places[who.id]))
-        initiative = fight.system.initiative(fight.rules, who)
-        totals, drawn = roll_many(initiative, fight_count, self._ledger.random)
-        places = [fight.system.turn_order.initiative_counts(who, total) for total in totals]
-        table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
-        for row, counts in zip(table, places, strict=True):
-            row[: len(counts)] = [self._sort_key(who.id, at) for at in counts]
-        return table.take(drawn, axis=0)
+        if who.id not in self._tables:
+            initiative = fight.system.initiative(fight.rules, who)
+            totals = odds.chances_of_totals(initiative)
+            places = [fight.system.turn_order.initiative_counts(who, total) for total in totals]
+            table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
+            for row, counts in zip(table, places, strict=True):
+                row[: len(counts)] = [self._sort_key(who.id, at) for at in counts]
+            self._tables[who.id] = initiative, table
+        initiative, table = self._tables[who.id]
+        return table.take(roll_many(initiative, fight_count, self._ledger.random)[1], axis=0)
 
     def _align_swarms(self, order: Ints) -> Ints:
         """Add empty steps, if that saves work, so that swarms act at the same step in every fight.
@@ -114,7 +123,7 @@ class TurnOrders:
 
     def whole_round(self, order: Ints) -> list[Turn]:
         found = []
-        for keys in order:
+        for keys in self._align_swarms(order):
             self._ledger.check_cancelled()
             if (fights := (keys != _EMPTY).nonzero()[0]).size:
                 rows = self._rows(theirs := keys[fights])
@@ -128,7 +137,7 @@ class TurnOrders:
         for nth, (who, at) in enumerate((*begun, *round_clock.places_to_come(fight))):
             if who in self._row:
                 goes_on = nth < len(begun)
-                is_first = who not in seen and not fight[who].turns_used
+                is_first = who not in seen and (fight[who].went_early or not fight[who].turns_used)
                 rows, keys = (
                     np.full(fight_count, self._row[who]),
                     np.full(fight_count, self._sort_key(who, at)),

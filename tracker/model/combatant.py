@@ -75,6 +75,12 @@ class Condition:
     wakes: bool = False  # it ends at any damage
     secret: bool = False
     source: int = NOBODY
+    cover: int = 0  # against every attack on the bearer; it ends when its source is down
+    by: str = ""  # its source's name in a file, until that has been looked up
+
+    @property
+    def ends_with_source(self) -> bool:
+        return bool(self.source and (self.holds or self.cover))
 
     @property
     def is_timed(self) -> bool:
@@ -82,9 +88,9 @@ class Condition:
 
     @property
     def does_more_than_add_dice(self) -> bool:
-        """Whether it does more than give bonus or penalty dice for some rounds."""
+        """Whether it does more than give bonus dice, penalty dice or cover for some rounds."""
         plain = Condition(self.text, self.dice, self.ends_round, self.ends_at, self.ends_with)
-        return evolve(self, secret=False, source=NOBODY) != plain
+        return evolve(self, secret=False, source=NOBODY, cover=0, by="") != plain
 
 
 @frozen(kw_only=True, field_transformer=require_lifetimes)
@@ -112,6 +118,9 @@ class Combatant:
     waiting: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
     arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
     breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # they flee at this much `life`
+    front: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # how many can attack in a round
+    # Whom the tracker has them attack: names, series and sides. See `rules/references.py`.
+    targets: Annotated[tuple[str, ...], Lasts.ENCOUNTER, NO_BEARING] = ()
     tactics: Annotated[str, Lasts.EVER] = ""  # see `usual_tactic`
     alias: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     notes: Annotated[str, Lasts.EVER, NO_BEARING] = ""
@@ -135,6 +144,7 @@ class Combatant:
     # What they have done in this round and this fight.
     turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0  # places in the order already passed
     holding: Annotated[bool, Lasts.ROUND, NO_BEARING] = False
+    went_early: Annotated[bool, Lasts.ROUND, NO_BEARING] = False  # a swarm used their next turn
     braced: Annotated[bool, Lasts.ROUND] = False
     actions: Annotated[int, Lasts.ROUND] = 1  # declared for the round, for each member
     acted: Annotated[int, Lasts.ROUND] = 0  # actions taken, by all members together
@@ -147,6 +157,8 @@ class Combatant:
     fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # they went down at some point
     # Members who fled without the rest, and are no longer in `count`.
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
+    # Pairs of a finished round and how many fell in it. Round 0 has those who were down before.
+    losses: Annotated[tuple[tuple[int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
 
     @property
     def tag(self) -> str:
@@ -169,6 +181,8 @@ class Combatant:
         """The status in words that suit the combatant, such as "destroyed" for an object."""
         if self.object and self.status in (Status.OUT, Status.OUT_OF_GAME):
             return "destroyed"
+        if self.object and self.status is Status.WOUNDED:
+            return "damaged"
         return "all down" if self.count and self.status is Status.OUT else self.status.words
 
     def described_as(self, words: str) -> str:
@@ -234,13 +248,32 @@ class Combatant:
         return (self.standing if self.count else 1) if self.status in UP else 0
 
     @property
+    def members_in_reach(self) -> int:
+        """How many of those who are up can attack, given the width of their front."""
+        return min(self.members_up, self.front) if self.front else self.members_up
+
+    @property
+    def members_down(self) -> int:
+        return (self.count or 1) if self.status.is_down else self.count - self.standing
+
+    @property
+    def new_losses(self) -> int:
+        """How many more are down than when this round began. It is negative if some got up."""
+        return self.members_down - sum(fallen for _, fallen in self.losses)
+
+    @property
+    def cover(self) -> int:
+        """The best cover that a condition gives them. A game adds it to their defense."""
+        return max((each.cover for each in self.conditions), default=0)
+
+    @property
     def life(self) -> int:
         """A character's hit points, or a group's number of standing members."""
         return self.standing if self.count else self.hp
 
     @property
     def actions_left(self) -> int:
-        return max(0, self.members_up * self.actions - self.acted)
+        return max(0, self.members_in_reach * self.actions - self.acted)
 
     @property
     def usual_tactic(self) -> str:

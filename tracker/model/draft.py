@@ -24,6 +24,7 @@ AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 Fetch = Callable[[str, str], Sequence[Table]]
 
 MAX_ROLLS_PER_LINE = 8
+MAX_NAMED = 3
 
 
 @frozen
@@ -159,6 +160,17 @@ def scratch_draft(fight: Fight[Any, Any], command: Command = NO_COMMAND) -> Draf
 def secret_unless_player(who: Combatant, text: str) -> str | Secret:
     """Mark text about a combatant's numbers as secret, unless a player runs that combatant."""
     return text if who.player else Secret(text)
+
+
+def name_several(combatants: Sequence[Combatant], most: int = MAX_NAMED) -> list[LogPart]:
+    """Return "A, B and C" or "A and 5 more". Hidden ones are left out, so nobody can count them."""
+    first, *others = [who for who in combatants if not who.unseen] or combatants
+    if len(others) >= most:
+        return [first, f" and {len(others):,} more"]
+    words: list[LogPart] = [first]
+    for who in others:
+        words += [" and " if who is others[-1] else ", ", who]
+    return words
 
 
 def _gm_part(part: LogPart) -> str:

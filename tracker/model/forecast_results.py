@@ -1,10 +1,15 @@
 """The results of a forecast, and of tuning an encounter."""
 
 import math
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
 
 from attrs import astuple, field, frozen
+
+MIN_FIGHTS = 100
 
 
 @frozen
@@ -17,20 +22,35 @@ class Results:
     lost: Counter[int] = field(factory=Counter)  # by id, hit points or members lost
     # By id, how much of the game's first gauge, such as magic.
     spent: Counter[int] = field(factory=Counter)
+    # By the name of a group or series, and a number, the fights in which so many of them fell.
+    fallen: Counter[tuple[str, int]] = field(factory=Counter)
 
     def __add__(self, other: "Results") -> "Results":
         pairs = zip(astuple(self, recurse=False), astuple(other, recurse=False), strict=True)
         return Results(*(mine + theirs for mine, theirs in pairs))
 
 
+class Losses(NamedTuple):
+    """How many of a group or series fall: the mean, and the 10th and 90th percentiles."""
+
+    mean: float
+    low: int
+    high: int
+
+
 @frozen
 class Forecast:
     sides: list[str]
-    wanted: int  # how many fights were asked for
+    progress: float = 0  # the share of the work that is done
     fights: int = 0  # how many have been played so far
     seconds: float = 0
     results: Results = field(factory=Results)
     by_tactic: Mapping[str, float] = field(factory=dict)  # the players' chance by tactic
+
+    @property
+    def is_worth_showing(self) -> bool:
+        """Whether it is done, or has enough fights that its figure will not jump about."""
+        return self.progress == 1 or self.fights >= MIN_FIGHTS
 
     def share(self, count: int) -> float:
         return count / self.fights
@@ -42,6 +62,19 @@ class Forecast:
         """Return half the width of the 95% Wilson interval, which is not zero at 0% or 100%."""
         share, z, n = self.share(count), 1.96, self.fights
         return z * math.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+
+    @property
+    def losses(self) -> dict[str, Losses]:
+        """The losses of each group and series, by name."""
+        by_name, found = defaultdict[str, dict[int, int]](dict), {}
+        for (name, fallen), fights in self.results.fallen.items():
+            by_name[name][fallen] = fights
+        for name, counts in by_name.items():
+            numbers = sorted(counts)
+            edges = list(accumulate(map(counts.__getitem__, numbers)))
+            low, high = (numbers[bisect_left(edges, it * edges[-1])] for it in (0.1, 0.9))
+            found[name] = Losses(self.share(sum(n * counts[n] for n in numbers)), low, high)
+        return found
 
     @property
     def draws(self) -> int:

@@ -23,6 +23,7 @@ from tracker.projection.knowledge import Knowledge, Secrets, former_names
 from tracker.projection.naming import Naming
 from tracker.rules import round_clock
 from tracker.rules.cast_members import without_side_conditions
+from tracker.views import battle
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
@@ -141,6 +142,7 @@ class Projection:
             strengths=mean_by_side(
                 (row.side, row.share) for row in charted if teams.team_of(fight[row.key].side)
             ),
+            armies=battle.of_rows(fight, seen.values()) if begun else (),
         )
 
     def _apparent_turn(

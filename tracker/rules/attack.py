@@ -8,7 +8,7 @@ from functools import partial
 from math import fsum
 from typing import Any, Generic
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from tracker.model import limits
 from tracker.model.combatant import C, Combatant
@@ -71,6 +71,8 @@ class Blow:
         notable: What the game calls a special result, singular and plural: ("botch", "botches").
         margin: By how much it hit, for an effect that `needs` more than 1.
         effect_rounds: How long an effect with no duration of its own lasts. 0 means no limit.
+        attacks: How many attacks it stands for. Only the tracker's own volleys have several.
+        hits: How many of those hit.
     """
 
     hit: bool
@@ -80,6 +82,8 @@ class Blow:
     notable: tuple[str, str] | None = None
     margin: int = 1
     effect_rounds: int = 0
+    attacks: int = 1
+    hits: int = Factory(lambda blow: int(blow.hit), takes_self=True)
 
 
 @frozen
@@ -128,6 +132,11 @@ class Attack(ABC):
     def harmless(self) -> bool:
         return self.aim.harmless
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether its `odds` hold against every member of a group, and it does only damage."""
+        return False
+
     def commit(self, draft: Draft[Any, Any]) -> str:
         """Pay what the attack costs, hit or miss. Return any words about that for the log."""
         return ""
@@ -167,6 +176,11 @@ class PlainAttack(Attack):
     ) -> None:
         self.aim, self._calls, self._outcome = aim, calls, outcome
         self._hurt = partial(draft.system.hurt, draft.rules)
+        self._tables_hold = draft.system.tables_hold
+
+    @property
+    def is_repeatable(self) -> bool:
+        return self._tables_hold
 
     @property
     def calls(self) -> Sequence[Call]:

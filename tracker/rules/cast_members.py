@@ -27,7 +27,7 @@ def after_fight(fight: Fight, who: Combatant) -> Combatant:
     fled or surrendered is back.
     """
     who = who.with_conditions(
-        it for it in who.conditions if not (it.is_timed or it.holds or it.side)
+        it for it in who.conditions if not (it.is_timed or it.holds or it.side or it.cover)
     )
     if who.status in WITHDRAWN or who.ran:
         back = evolve(who, count=who.count + who.ran, standing=who.standing + who.ran)

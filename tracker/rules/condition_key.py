@@ -17,6 +17,7 @@ _TABLE_KEYS = (
     Key("text", keys.name),
     Key("dice", keys.number(-10, 10)),
     Key("disarms", keys.name),
+    Key("by", keys.name),
     *(key for key in effect_table.OPTIONS if key.name in fields_dict(Condition).keys() - {"side"}),
 )
 

@@ -17,6 +17,7 @@ OPTIONS = (
     Key("rounds", keys.number(1)),
     Key("bonus", keys.number(0, 10)),
     Key("penalty", keys.number(0, 10)),
+    Key("cover", keys.number(0, 10)),
     Key("damage", keys.dice),
     Key("heal", keys.dice),
     Key("side", keys.side),

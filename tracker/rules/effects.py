@@ -40,6 +40,7 @@ def _in_brackets(fight: Fight, condition: Condition) -> str:
         if pool.highest:
             found.append(f"{pool} {word}")
     marks = {
+        f"cover {condition.cover}": condition.cover,
         "cannot act": condition.skip,
         f"no {condition.disarms}": condition.disarms,
         f"fights for {condition.side}": condition.side,
@@ -83,6 +84,7 @@ def add_condition(
         holds=bool(options.get("holds")),
         wakes=bool(options.get("wakes")),
         source=source,
+        cover=options.get("cover", 0),
     )
     # Disarming always stacks, or losing a second weapon would give the first one back.
     stacks = options.get("stack") or new.disarms
@@ -174,8 +176,8 @@ def describe_all(fight: Fight, who: Combatant) -> str:
     return " · ".join(each.text + _in_brackets(fight, each) for each in who.conditions)
 
 
-def let_rounds_pass(draft: Draft, rounds: int) -> None:
-    """Shorten all timed conditions by this many rounds, and end those that run out."""
+def let_rounds_pass(draft: Draft, rounds: int, only: Sequence[Combatant] | None = None) -> None:
+    """Shorten timed conditions by this many rounds, and end those that run out."""
 
     def has_ended(each: Condition) -> bool:
         by_rounds = each.ends_round and round_clock.rounds_left(draft.fight, each) <= rounds
@@ -186,14 +188,14 @@ def let_rounds_pass(draft: Draft, rounds: int) -> None:
             each, ends_round=max(0, each.ends_round - rounds), turns=max(0, each.turns - rounds)
         )
 
-    for who in [each.id for each in draft.fight if each.conditions]:
+    for who in [each.id for each in only or draft.fight if each.conditions]:
         end_conditions(draft, who, has_ended)
         if rounds:
             draft.put(evolve(draft[who], conditions=tuple(map(shortened, draft[who].conditions))))
 
 
 def after_damage(draft: Draft, before: Combatant) -> None:
-    """Apply the consequences of damage: waking up, fleeing from low morale, and releasing holds."""
+    """Apply the consequences of damage: waking up, fleeing, and the end of holds and cover."""
     who = draft[before.id]
     if who.conditions and who.taken > before.taken:
         end_conditions(draft, who.id, lambda each: each.wakes)
@@ -205,15 +207,16 @@ def after_damage(draft: Draft, before: Combatant) -> None:
             who = draft.put(evolve(who, status=Status.FLED))
             draft.say(who, " broke, and fled.", tone="fall")
     if before.members_up and not who.members_up:
-        release_holds(draft)
+        end_conditions_of_the_fallen(draft)
 
 
-def release_holds(draft: Draft) -> None:
-    """End every hold whose holder can no longer fight."""
+def end_conditions_of_the_fallen(draft: Draft) -> None:
+    """End every hold whose holder can no longer fight, and all cover whose wall is down."""
 
-    def holder_is_gone(each: Condition) -> bool:
-        holder = draft.fight.combatants.get(each.source)
-        return bool(each.holds and each.source and not (holder and holder.fighting))
+    def source_is_gone(each: Condition) -> bool:
+        source = draft.fight.combatants.get(each.source)
+        stands = source and (source.fighting if each.holds else source.members_up)
+        return each.ends_with_source and not stands
 
     for who in [each.id for each in draft.fight if each.conditions]:
-        end_conditions(draft, who, holder_is_gone)
+        end_conditions(draft, who, source_is_gone)

@@ -75,6 +75,10 @@ COMMON_KEYS = (
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
     Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
+    Key("front", keys.number(0, limits.GROUP), "at most so many attack in a round"),
+    Key(
+        "targets", keys.list_of(keys.name), "whom they attack first: names or sides", show=", ".join
+    ),
     keys.choice_key("tactics", TACTICS, TACTICS_HELP),
     Key("hazard", keys.flag, "has a turn, but is nobody's enemy"),
     Key("alias", keys.line, "the name that the players see"),

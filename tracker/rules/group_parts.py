@@ -48,7 +48,8 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
         dealt=0,
         taken=0,
         ran=0,
-        acted=max(0, group.acted - rest.members_up * group.actions),
+        losses=(),
+        acted=max(0, group.acted - rest.members_in_reach * group.actions),
         turns_used=group.turns_used - early,
     )
     return draft.put(detached)
@@ -91,6 +92,7 @@ def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
         dealt=group.dealt + part.dealt,
         taken=group.taken + part.taken,
         ran=group.ran + part.ran,
+        losses=group.losses + part.losses,
     )
     for item in part.single:
         if item in system.belongings(part):

@@ -20,7 +20,11 @@ from tracker.rules import cast_merging, from_keys, to_keys, turns
 # Keys that have no `attribute` because special code handles them, and the field that each sets.
 _FIELDS_OF_SPECIAL_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
 # For these keys 0 means "never", so the log shows only the new value and not "0 → 3".
-_TRIGGERS = {"arrives": "arrives in round {}", "breaks_at": "breaks with {} left"}
+_TRIGGERS = {
+    "arrives": "arrives in round {}",
+    "breaks_at": "breaks with {} left",
+    "front": "a front of {}",
+}
 
 
 def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:

@@ -52,6 +52,8 @@ class Ledger:
     known_rules: frozenset[str] = frozenset()
     bands = 2
     blows_only_weaken = True  # no hit can raise a target's `toughness`
+    members_are_alike = True  # a blow either drops a group's member or does nothing
+    slowness = 1  # roughly, how long one of its fights takes beside the default
     keeps_reserve = False  # this class tracks the game's first gauge too
 
     def __init__(
@@ -166,6 +168,10 @@ class Ledger:
         after -= loss
         self.life.ravel()[cells] = after
         return cells[(after <= at(self._next_threshold, cells)).nonzero()[0]]
+
+    def spare_members(self, cells: Ints) -> Counts:
+        """Return how many each group can lose, and neither break nor fall."""
+        return at(self.life, cells) - at(self._next_threshold, cells) - 1
 
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
         """Apply damage that is not from an attack. In a group, every member takes it."""

@@ -22,9 +22,14 @@ def places_to_come(fight: Fight) -> Iterator[Place]:
 
 
 def rest_of_round(fight: Fight) -> Iterator[Place]:
-    """Return the places of those who will still act in this round, after the current turn."""
+    """Yield the places of those who will still act in this round, after the current turn."""
     resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
-    return (place for place in chain(resuming, places_to_come(fight)) if fight[place.who].fighting)
+    gone_early = {who.id for who in fight if who.went_early}
+    for place in chain(resuming, places_to_come(fight)):
+        if place.who in gone_early:
+            gone_early.remove(place.who)
+        elif fight[place.who].fighting:
+            yield place
 
 
 def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:

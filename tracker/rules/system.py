@@ -8,6 +8,8 @@ Code outside a game never asks which game is in play.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
@@ -25,7 +27,7 @@ from tracker.model.refusal import Interruption, OtherGameHint, Refusal, no_hint
 from tracker.model.turn_order import TurnOrder
 from tracker.model.verb import Param, Verb
 from tracker.rules import effect_table
-from tracker.rules.attack import Aim, Attack, Tip
+from tracker.rules.attack import Aim, Attack, Tip, least_to_drop
 
 if TYPE_CHECKING:
     from tracker.rules.ledger import Ledger
@@ -182,6 +184,19 @@ class Health(Generic[Who, Rules]):
             return self.settle(evolve(who, standing=who.standing - min(1, amount)))
         who, amount = who.shielded(amount)
         return self.settle(evolve(who, hp=max(-limits.NUMBER, who.hp - amount)))
+
+    def take_blows(
+        self, rules: Rules, group: Who, blows: Sequence[int], random: Random, floor: int
+    ) -> tuple[Who, int]:
+        """Return a group after many blows, and how many of them it took.
+
+        It takes no more once only `floor` members stand. `blows` has the damage of each.
+        """
+        enough = least_to_drop(group, partial(self.hurt, rules, group))
+        deadly = [nth for nth, damage in enumerate(blows, 1) if damage >= enough]
+        fallen = min(len(deadly), group.standing - floor)
+        taken = deadly[fallen - 1] if group.standing - fallen == floor else len(blows)
+        return self.settle(evolve(group, standing=group.standing - fallen)), taken
 
     def take_damage(
         self, draft: Draft[Who, Rules], who: Who, amount: int, options: Command

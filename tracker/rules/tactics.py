@@ -9,7 +9,7 @@ from tracker.model.combatant import RANDOM, SHARP, TACTICS, Combatant
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import match_name
-from tracker.rules import effects
+from tracker.rules import effects, references
 from tracker.rules.attack import Attack, toughness
 from tracker.rules.odds_cache import harmful_attack
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 EVERYONE = ""
 FRIEND_PENALTY = 1e6  # added to the effort, so that a friend is the last choice of target
+HEADS_PER_ATTACK_DEALT = 4
 TacticsBySide = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
 
 
@@ -66,14 +67,35 @@ class Policy:
         base, slope = self.sharp.effort(who, target)
         return base + FRIEND_PENALTY if self._are_friends(who, target) else base, slope
 
-    def target(self, draft: Draft, who: Combatant, enemies: Sequence[int]) -> Combatant:
+    def candidates(self, fight: Fight, who: Combatant) -> list[int]:
+        """Return whom someone may attack: their `targets` while any stands, or else any enemy."""
+        enemies = [it.id for it in fight if self.teams.is_enemy(it, who)]
+        assigned = references.assigned_targets(fight, self.teams, who) if enemies else []
+        return [it.id for it in assigned] or enemies
+
+    def deal(
+        self, draft: Draft, who: Combatant, candidates: Sequence[int], most: int
+    ) -> Iterable[tuple[int, int]]:
+        """Choose the targets of up to `most` attacks. Return each with its number of attacks."""
+        if self.tactic(who) != RANDOM:
+            target = self._easiest(draft, who, candidates)
+            return [(target.id, most if target.count or not candidates[1:] else 1)]
+        if most > 1 and not candidates[1:]:
+            return [(candidates[0], most)]
+        heads = [draft[it].members_up for it in candidates]
+        # The shares drift as members fall, so only a part of the attacks is dealt at once.
+        if (attacks := min(most, sum(heads) // HEADS_PER_ATTACK_DEALT)) > len(candidates):
+            from tracker.rules import volleys
+
+            return zip(candidates, volleys.share_out(draft, attacks, heads), strict=True)
+        return [(draft.dice.pick(candidates, heads), 1)]
+
+    def _easiest(self, draft: Draft, who: Combatant, candidates: Sequence[int]) -> Combatant:
         def effort(target: Combatant) -> float:
             base, slope = self.effort(who, target)
             return base + slope * toughness(draft.fight, target) if slope else base
 
-        if self.tactic(who) == RANDOM:
-            return draft[draft.dice.pick(enemies)]
-        return min((draft[each] for each in enemies), key=effort)
+        return min((draft[each] for each in candidates), key=effort)
 
     def actions(self, who: Combatant) -> int:
         """Return how many actions the combatant declares as their turn begins."""

@@ -11,7 +11,7 @@ from tracker.model.dice.pool import Pool
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
 from tracker.model.text import series_name
-from tracker.rules import cast_members
+from tracker.rules import cast_members, references
 from tracker.rules.from_keys import all_keys
 
 
@@ -63,7 +63,8 @@ def to_toml_value(value: Any) -> Any:
 
 def for_party_file(fight: Fight, who: Combatant) -> Table:
     """Return the table for a party file, with the combatant as they leave the fight."""
-    return as_table(fight, evolve(cast_members.after_fight(fight, who), absent=False), present=True)
+    leaving = evolve(cast_members.after_fight(fight, who), absent=False, targets=())
+    return as_table(fight, leaving, present=True)
 
 
 def for_copy(fight: Fight, who: Combatant) -> Table:
@@ -73,7 +74,7 @@ def for_copy(fight: Fight, who: Combatant) -> Table:
 
 def for_encounter_file(fight: Fight, who: Combatant) -> Table:
     """Return the combatant's current table. An unhurt one keeps its dice, to roll in each fight."""
-    table = as_table(fight, who, present=True)
+    table = as_table(fight, references.for_file(fight, who), present=True)
     if who.hp_dice and not who.count and who.hp == who.max_hp:
         table["hp"] = who.hp_dice
     if who.count and who.count_dice and who.standing == who.count:

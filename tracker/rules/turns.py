@@ -141,24 +141,38 @@ def pass_within_round(draft: Draft) -> bool:
             draft.note(f"{draft[resumed].name} goes on.", tone="quiet")
             return True
         end_turn(draft, resumed)
-    return any(_begin_turn(draft, place) for place in places_to_come(draft.fight))
+    return any(begin_turn(draft, place) for place in places_to_come(draft.fight))
 
 
-def _begin_turn(draft: Draft, place: Place) -> bool:
-    """Begin a turn, and return whether the combatant gets to act. A lost turn is ended at once."""
+def use_next_turns(draft: Draft, ids: Sequence[int]) -> None:
+    """Count what these have just done as their next turn in this round, which then passes."""
+    to_come = {place.who for place in places_to_come(draft.fight)} - {draft.fight.turn}
+    for who in to_come.intersection(ids):
+        draft.put(evolve(draft[who], went_early=True))
+
+
+def begin_turn(draft: Draft, place: Place, early: bool = False) -> bool:
+    """Begin a turn, and return whether the combatant gets to act. A lost turn is ended at once.
+
+    An `early` turn is ahead of its place, so time passes only for whoever takes it.
+    """
     _expire_held_turn(draft, place.who)
     who = draft[place.who]
     # A second place in the round brings a fresh action.
-    acted = 0 if who.turns_used else who.acted
-    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted))
+    acted = 0 if who.turns_used and not who.went_early else who.acted
+    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, went_early=False))
     if who.fighting:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
-        effects.let_rounds_pass(draft, 0)
+        effects.let_rounds_pass(draft, 0, [who] if early else None)
     # The game's hooks are only for those who can act, but everyone's conditions run down.
     hooks = (draft.system, effects) if who.fighting else (effects,)
     for each in hooks:
         each.turn_begins(draft, draft[who.id])
-    if draft[who.id].fighting and not effects.loses_turn(draft, draft[who.id]):
+    if (
+        draft[who.id].fighting
+        and not who.went_early
+        and not effects.loses_turn(draft, draft[who.id])
+    ):
         reminder = effects.describe_all(draft.fight, draft[who.id])
         draft.note(
             f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"
@@ -204,7 +218,9 @@ def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
         _expire_held_turn(draft, who.id)
-        draft.put(reset_for_new_round(draft.fight, draft[who.id]))
+        who = draft.put(reset_for_new_round(draft.fight, draft[who.id]))
+        if who.new_losses:
+            draft.put(evolve(who, losses=(*who.losses, (draft.fight.round, who.new_losses))))
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
     # After round 1, only those already in the order roll again, because a combatant who is being

@@ -111,7 +111,7 @@ _register(_NumberKey, int, str)
 
 
 # tomli_w gives each number of a list a line of its own, which would treble the size of an event.
-# So dice, ids and the turn order are each stored as one short string.
+# So dice, ids, losses and the turn order are each stored as one short string.
 
 
 def _read_order(text: str) -> tuple[Place, ...]:
@@ -119,6 +119,13 @@ def _read_order(text: str) -> tuple[Place, ...]:
         return tuple(Place(*map(int, each.split("@"))) for each in text.split())
     except (ValueError, TypeError, AttributeError):
         raise Refusal('write each place as id@initiative, like "2@15 1@9"') from None
+
+
+def _read_losses(text: str) -> tuple[tuple[int, int], ...]:
+    try:
+        return tuple((int(a), int(b)) for a, b in (each.split(":") for each in text.split()))
+    except (ValueError, AttributeError):
+        raise Refusal('write each as round:fallen, like "1:4 2:3"') from None
 
 
 def _key_value_pairs(text: str) -> list[list[str]]:
@@ -160,6 +167,7 @@ def _write_people(people: Mapping[str, Iterable[int]]) -> str:
 
 
 _register(tuple[Place, ...], _read_order, lambda order: " ".join(f"{a}@{b}" for a, b in order))
+_register(tuple[tuple[int, int], ...], _read_losses, lambda it: " ".join(f"{a}:{b}" for a, b in it))
 _register(tuple[ThrownDice, ...], _read_throws, _write_rolls)
 _register(Mapping[RollSlot, CalledRoll], _read_rolls, lambda rolls: _write_rolls(rolls.items()))
 

@@ -19,7 +19,7 @@ from tracker.model.names import NameAllocator
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import normalize_keyword, quote_briefly
-from tracker.rules import from_keys
+from tracker.rules import from_keys, references
 from tracker.rules.system import System
 from tracker.storage import files, locations, sides, toml_scan
 from tracker.storage.save_reader import LoadedFight
@@ -90,10 +90,13 @@ def read(
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
     warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe)
     faults.refuse()
+    # A file with no heroes may name those of the party that it is played with.
+    unknown = references.look_up(draft, list(draft.fight), campaign or ())
+    (faults.found if any(who.player for who in draft.fight) else warnings).extend(unknown)
     with faults.at("[sides]"):
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
     faults.refuse()
-    warnings += sides.similar_name_warnings(fight)
+    warnings += sides.similar_name_warnings(fight) + references.target_warnings(fight, fight)
     return LoadedFight(History(fight, seed), is_new=True, warnings=tuple(warnings))
 
 

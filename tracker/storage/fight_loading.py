@@ -7,14 +7,13 @@ from random import Random
 from attrs import evolve
 
 from tracker.model import limits
-from tracker.model.combatant import NOBODY
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import one_line
-from tracker.rules import rerolling, to_keys
+from tracker.rules import references, rerolling, to_keys
 from tracker.storage import encounter, files, library, locations, save_reader, save_text
 from tracker.storage.save_reader import LoadedFight
 
@@ -91,11 +90,7 @@ def restart_with_new_dice(saved: LoadedFight) -> LoadedFight:
 def new_fight_from_state(saved: LoadedFight, source: str) -> LoadedFight:
     """Return a new fight that begins as this one stands now, with tags from `a` again."""
     fight = saved.fight
-    ids = {who.id: number for number, who in enumerate(fight, 1)}
-    combatants = {}
-    for who in fight:
-        number, group = ids[who.id], ids.get(who.part_of, NOBODY)
-        combatants[number] = evolve(who, id=number, last_target=NOBODY, part_of=group, merged=())
+    combatants = references.renumbered(list(fight))
     start = evolve(fight, combatants=combatants, departed={}, former_names=frozenset())
     return new_fight(start, source=source)
 

@@ -86,7 +86,8 @@ def save_foe(fight: Fight, who: Combatant, replacing: Path | None = None) -> str
         version += 1
         name = f"{base[: limits.NAME - 8]} (v{version})"
     table = to_keys.as_table(fight, who) | {"name": name}
-    for key in ("side", "player", "hidden", "waiting", "arrives", "recurs", "companion"):
+    of_this_fight = ("side", "hidden", "waiting", "arrives", "front", "targets")
+    for key in (*of_this_fight, "player", "recurs", "companion"):
         table.pop(key, None)
     if replacing:
         files.back_up(replacing)

@@ -3,7 +3,7 @@
 This is not CSS, because the sizes depend on how many rows and sides the fight has.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from textual.geometry import Region
 
@@ -12,36 +12,56 @@ from tracker.views import big_letters
 WIDE = 118  # from this width, the order has a column of its own, and forms open beside it
 RESULT_HEIGHT = big_letters.HEIGHT + 1
 CARD_HEIGHT, CHART_HEIGHT = 10, 11
-MIN_LOG_HEIGHT = 5
+MIN_LOG_HEIGHT, BATTLE_LOG_HEIGHT, SMALLEST_CARD = 5, 9, 5
 FORM_HEIGHT = 14  # of the attack form, which should cover nothing but the log
 
 
 def board(
-    area: Region, order_height: Callable[[int], int], result: bool = False, chart: bool = False
+    area: Region,
+    order_height: Callable[[int], int],
+    result: bool = False,
+    chart: bool = False,
+    battle: Sequence[int] = (),
 ) -> dict[str, Region]:
     """Place the order first, and give the other panels what it leaves.
 
     `order_height` returns the height that shows every row, at a given width. `result` and `chart`
-    say whether those panels have anything to show.
+    say whether those panels have anything to show. `battle` has the heights that the picture of a
+    battle can take, the tallest first.
     """
     is_wide, found = area.width >= WIDE, {}
     left_width = area.width - area.width * 3 // 5 if is_wide else area.width * 62 // 100
     needed = max(order_height(left_width), CARD_HEIGHT)
     in_use = max(needed, CARD_HEIGHT + FORM_HEIGHT) if is_wide else needed + FORM_HEIGHT
-    if result and area.height - RESULT_HEIGHT >= in_use:
+    if result and area.height - RESULT_HEIGHT >= max(
+        in_use, needed + min(battle[-2:-1], default=0)
+    ):
         found["result"], area = area.split_horizontal(RESULT_HEIGHT)
-    if not is_wide and needed <= area.height - MIN_LOG_HEIGHT:
+    if not is_wide and needed <= area.height - (BATTLE_LOG_HEIGHT if battle else MIN_LOG_HEIGHT):
         upper, found["log"] = area.split_horizontal(needed)
-        found["order"], found["card"] = upper.split_vertical(left_width)
+        found["order"], card = upper.split_vertical(left_width)
+        found["card"] = _above_battle(found, card, battle, SMALLEST_CARD)
         return found
     left, right = area.split_vertical(left_width)
     if result and is_wide and not found and right.height >= 2 * FORM_HEIGHT:
         found["result"], right = right.split_horizontal(RESULT_HEIGHT)
+    left = _above_battle(found, left, battle, needed)
     if chart and is_wide and left.height - CHART_HEIGHT >= needed + 4:
         left, found["chart"] = left.split_horizontal(-CHART_HEIGHT)
-    card_height = min(CARD_HEIGHT, right.height // 2)
+    card_height = min(CARD_HEIGHT, right.height // (3 if battle else 2))
+    if "battle" not in found:
+        right = _above_battle(found, right, battle, card_height + BATTLE_LOG_HEIGHT)
     found["card"], found["log"] = right.split_horizontal(card_height)
     return found | {"order": left}
+
+
+def _above_battle(
+    found: dict[str, Region], area: Region, heights: Sequence[int], kept: int
+) -> Region:
+    """Put the battle at the foot of an area, if that leaves the `kept` height. Return the rest."""
+    if height := next((it for it in heights if area.height - it >= kept), 0):
+        area, found["battle"] = area.split_horizontal(-height)
+    return area
 
 
 def campaign(width: int, height: int, cast_size: int) -> dict[str, Region]:

@@ -17,7 +17,6 @@ from tracker.views.gm.win_chance_chart import WinChances
 
 DELAY = 0.2  # seconds after a command, since the GM's next key may well come first
 SECONDS_FOR_NOW, SECONDS_FOR_A_PAST_STEP = 0.25, 0.1
-MIN_FIGHTS = 100  # before a figure is shown
 MAX_PAST_STEPS = 60
 POINTS_PER_REPAINT = 6
 MAX_CPU_SECONDS = 20  # after one command, so that an idle screen comes to rest
@@ -102,7 +101,7 @@ class WinChance:
         for now in simulation.run(
             fight, None, 0, check_cancelled, SECONDS_FOR_NOW, anew=self._reroll
         ):
-            if now.fights >= min(now.wanted, MIN_FIGHTS):
+            if now.is_worth_showing:
                 known[len(story)] = events[-1], now.win(side)
                 yield chart(now)
         missing, past = set(_steps_to_chart(story)) - known.keys(), opening
@@ -125,6 +124,10 @@ def _steps_to_chart(story: Sequence[Event]) -> list[int]:
     fields = {"hp", "standing", "status", "side", "waiting"}
     steps = [
         0,
-        *(n for n, it in enumerate(story, 1) if it.added or it.removed or it.changes(fields)),
+        *(
+            n
+            for n, it in enumerate(story, 1)
+            if it.added or it.removed or it.changes(fields) or "sides" in it.clock
+        ),
     ]
     return steps[:: 1 << (len(steps) // MAX_PAST_STEPS).bit_length()]

@@ -66,7 +66,9 @@ def _situation_marks(fight: Fight, who: Combatant, audience: Audience) -> list[M
     if for_gm and not who.unseen and seen_as != who.name:
         found.append(Mark(f"seen as {seen_as}"))
     if for_gm and who.actions > 1 and who.actions_left > 0:
-        found.append(Mark(f"{who.actions_left} of {who.members_up * who.actions} actions left"))
+        found.append(
+            Mark(f"{who.actions_left} of {who.members_in_reach * who.actions} actions left")
+        )
     return found
 
 

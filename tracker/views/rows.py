@@ -9,9 +9,16 @@ from tracker.model.text import series_name
 from tracker.views.marks import Audience, game_marks, gauge_marks, row_marks
 from tracker.views.players.model import UNHURT, Badge, Row
 
-HURT, BADLY_WOUNDED, HAZARD = "hurt", "badly wounded", "hazard"
+HURT, BADLY_WOUNDED, DAMAGED, HAZARD = "hurt", "badly wounded", "damaged", "hazard"
 # The share of life that a chart assumes for someone whose hit points are not shown.
-_SHARES = {UNHURT: 1, HURT: 0.75, Status.WOUNDED.words: 0.4, BADLY_WOUNDED: 0.2, HAZARD: 1}
+_SHARES = {
+    UNHURT: 1,
+    HURT: 0.75,
+    Status.WOUNDED.words: 0.4,
+    BADLY_WOUNDED: 0.2,
+    DAMAGED: 0.4,
+    HAZARD: 1,
+}
 
 
 def health_role(status: Status) -> str:
@@ -35,6 +42,8 @@ def health(who: Combatant) -> str:
         return f"{who.standing} standing" if who.members_up else "all down"
     if who.status is Status.OK:
         return UNHURT if who.hp == who.max_hp else HURT
+    if who.status is Status.WOUNDED and who.object:
+        return DAMAGED
     if who.status is Status.WOUNDED and 4 * who.hp <= who.max_hp:
         return BADLY_WOUNDED
     return who.state

@@ -126,6 +126,36 @@ function rowItem(row) {
   return item;
 }
 
+// All bars have one scale, and so have all columns, so that the teams can be compared.
+function armyItem({ army, largest, worst, round }) {
+  const percent = (part, whole) => `${(100 * Math.max(0, part)) / Math.max(1, whole)}%`;
+  const [whole, standing] = [make("div", "strength"), make("div", "")];
+  whole.style.width = percent(army.size, largest);
+  standing.style.width = percent(army.standing, army.size);
+  whole.append(standing);
+  const losses = army.losses.map((fallen, at) => {
+    const column = make("i", "");
+    column.style.height = percent(fallen, worst);
+    const number = fallen < 0 ? `+${-fallen}` : `${fallen}`;
+    return make("li", "", make("small", "", `${round - army.losses.length + at + 1}`), make("b", "", number), make("span", "", column));
+  });
+  const labels = make("li", "labels", make("small", "", "round"), make("b", "", "fell"), make("span", ""));
+  return make(
+    "div",
+    `army ${army.colour}`,
+    make("span", "name", sideSymbol(army), " ", make("bdi", "", army.name)),
+    make("span", "count", make("b", "", `${army.standing}`), ` of ${army.size}`, army.fled && `, ${army.fled} fled`),
+    whole,
+    losses.length && make("ol", "losses", labels, ...losses),
+  );
+}
+
+function drawBattle({ armies = [], round }) {
+  const largest = Math.max(...armies.map((army) => army.size));
+  const worst = Math.max(...[].concat(...armies.map((army) => army.losses)), 1);
+  return updateList("battle", armies.map((army) => ({ army, largest, worst, round })), armyItem);
+}
+
 function newsItem(line) {
   const item = make("li", line.tone, ...isolateNames(line.text));
   const dice = (line.dice || []).map((text) => make("small", "", text));
@@ -152,10 +182,11 @@ function draw(frame, mine) {
   const rows = frame.rows || [];
   const [latest = [], ...earlier] = [...(frame.news || [])].reverse();
   const struck = [].concat(...latest.map((line) => line.about));
-  const looks = { empty: !rows.length, crowded: rows.length > 8, packed: rows.length > 20, "no-turns": !frame.round };
+  const looks = { empty: !rows.length, crowded: rows.length > 8 || frame.armies, packed: rows.length > 20, "no-turns": !frame.round, battle: frame.armies };
   byId("board").className = Object.keys(looks).filter((name) => looks[name]).join(" ");
   const spoken = drawHead(frame, rows[frame.now], rows[frame.next]);
 
+  const battleChanged = drawBattle(frame);
   const changed = updateList("rows", frame.more ? [...rows, { more: frame.more }] : rows, rowItem);
   rows.forEach((row, at) => {
     const item = byId("rows").children[at];
@@ -174,7 +205,7 @@ function draw(frame, mine) {
   updateList("earlier", [].concat(...earlier).map(({ text }) => ({ text, tone: "" })), newsItem);
   setText("spoken", [...lines.map((line) => line.text), ...spoken].filter(Boolean).join(" "));
   // Measuring comes after all the writing, so that the page is laid out once.
-  if (changed) fitRows();
+  if (changed || battleChanged) fitRows();
   if (fresh) byId("latest").scrollTop = 0;
   requestAnimationFrame(fitTexts);
 }

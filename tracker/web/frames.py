@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tracker.model.keys import Table
 from tracker.views.players import crowd
-from tracker.views.players.model import Board, News, Row, Scene
+from tracker.views.players.model import Army, Board, News, Row, Scene
 
 # How many rows can be read at a glance, and how many can be read on a television at all.
 COMFORTABLE_ROWS, MAX_ROWS = 12, 42
@@ -29,6 +29,11 @@ def row_json(who: Row) -> Table:
     return {key: value for key, value in table.items() if value}
 
 
+def army_json(army: Army) -> Table:
+    figures = {name: getattr(army, name) for name in ("name", "standing", "fled", "size", "losses")}
+    return figures | {"symbol": army.badge.symbol, "colour": army.badge.role}
+
+
 class Frame:
     """A board's rows once a crowd is folded. The page refers to each row by its index."""
 
@@ -46,6 +51,8 @@ class Frame:
             "next": self._indexes.get(board.next),
             "more": left_out,
         }
+        if board.armies:
+            self.head["armies"] = list(map(army_json, board.armies))
 
     def news(self, lines: Sequence[News]) -> list[Table]:
         return [

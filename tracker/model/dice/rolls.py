@@ -1,8 +1,10 @@
 """How the rules get a roll: from what the GM typed, by asking a player, or at random."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
+from itertools import accumulate
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -12,6 +14,8 @@ from tracker.model.dice.pool import CalledRoll, Pool, Roll
 from tracker.model.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
+
+_SEEDS = 10**9
 
 RollSlot = tuple[str, int]  # identifies a roll within a command: its call's key and index
 T = TypeVar("T")
@@ -110,9 +114,15 @@ class Roller:
         self._asked[key] += 1
         return self._asked[key] - 1
 
-    def pick(self, choices: Sequence[T]) -> T:
+    def pick(self, choices: Sequence[T], weights: Iterable[int] = ()) -> T:
         """Choose an item at random. This counts as a die, so an amendment keeps the choice."""
-        return choices[self.roll(Call("pick", None, Pool.of(1, len(choices)))).total - 1]
+        edges = list(accumulate(weights)) or range(1, len(choices) + 1)
+        roll = self.roll(Call("pick", None, Pool.of(1, edges[-1])))
+        return choices[bisect_left(edges, roll.total)]
+
+    def new_source(self) -> Random:
+        """Return a source for more dice than are worth keeping. Its seed counts as one die."""
+        return Random(self.roll(Call("seed", None, Pool.of(1, _SEEDS))).total)
 
     def roll(self, call: Call) -> Roll:
         self.check_cancelled()

@@ -48,6 +48,10 @@ class OpposedAttack(Attack):
     calls: tuple[Call, Call, Call]  # attack, defense and armor
     metres: int  # how far a spell with no range of its own has to reach
 
+    @property
+    def is_repeatable(self) -> bool:
+        return True
+
     def commit(self, draft: Draft) -> str:
         self.offense.pay(draft)
         pay_for_defense(draft, self.defense, self.aim.target)
@@ -177,7 +181,7 @@ def aim(draft: Draft, aim: Aim[Character]) -> OpposedAttack:
 def _gang_with(target: Character, attacker: Character) -> tuple[int, ...]:
     """Return the target's attackers this round, with this one. A group counts once per member."""
     gang = target.beset_by
-    is_counted = gang.count(attacker.id) >= attacker.members_up
+    is_counted = gang.count(attacker.id) >= attacker.members_in_reach
     return gang if is_counted or len(gang) > limits.DICE else (*gang, attacker.id)
 
 

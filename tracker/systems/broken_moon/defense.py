@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from tracker.api import NOBODY, Aim, Command
+from tracker.api import NOBODY, Aim
 
 from . import trait_rolls
 from .character import UNTRAINED, Character, Draft, Weapon
@@ -26,11 +26,13 @@ def defense_against(draft: Draft, aim: Aim[Character], weapon: Weapon) -> TraitR
         roll = TraitRoll(target, UNTRAINED, "defense", dice=0)
     else:
         roll = trait_rolls.choose(draft, who, typed, trait_rolls.defense_traits(who), "defense")
+    lasting = {"cover": target.cover}  # what is typed for one attack takes its place
+    situation = {word: options.number(key, lasting.get(key, 0)) for key, word in SITUATION.items()}
     if at_range:
-        _use_range_dice(draft, roll, weapon, options)
+        _use_range_dice(draft, roll, weapon, options.number("range"), situation)
     else:
-        for option, word in SITUATION.items():
-            roll.add(options.number(option), word)
+        for word, dice in situation.items():
+            roll.add(dice, word)
     by_magic = roll.trait.kind == "magic"
     has_magic_weapon = any(each.magic for each in who.weapons)
     if weapon.kind == "spell" and not (by_magic or has_magic_weapon or options.has("waive")):
@@ -73,9 +75,11 @@ def _guard_roll(draft: Draft, guard: Character, ward: Character, typed: str) -> 
     return roll
 
 
-def _use_range_dice(draft: Draft, roll: TraitRoll, weapon: Weapon, options: Command) -> None:
+def _use_range_dice(
+    draft: Draft, roll: TraitRoll, weapon: Weapon, metres: int, situation: dict[str, int]
+) -> None:
     """At a distance, range and situation give the dice. A dodger's trait becomes bonus dice."""
-    metres, dodging = options.number("range"), roll.dice
+    dodging = roll.dice
     if not weapon.range:
         advice = 'Give it one such as "hurled", leave the distance out'
         draft.forbid(f"{weapon.name} has no `range`.", advice)
@@ -84,7 +88,7 @@ def _use_range_dice(draft: Draft, roll: TraitRoll, weapon: Weapon, options: Comm
         refusal = f"{metres} m is out of range: {weapon.name} reaches {bands[-1]} m."
         draft.forbid(refusal, "Move closer")
     band = min(len(bands), 1 + sum(metres > edge for edge in bands))
-    given = {word: options.number(key) for key, word in SITUATION.items() if options.number(key)}
+    given = {word: dice for word, dice in situation.items() if dice}
     roll.dice = band + sum(given.values())
     roll.reasons[:0] = [f"{band}d6 for {metres} m", *(f"+{n}d6 {it}" for it, n in given.items())]
     roll.add(dodging, "dodging")

@@ -47,7 +47,7 @@ def level_modifier(rules: Rules, attacker: Character, target: Character) -> int:
 
 def action_cost(draft: Draft, who: Character, extra: int = 0) -> int:
     """Return the Power that an action costs. In a group, the first to act pays for everyone."""
-    if who.count and who.acted % max(1, who.standing):
+    if who.count and who.acted % max(1, who.members_in_reach):
         return 0
     cost = draft.rules.action_cost + extra if who.has_acted else extra
     require_power(draft, who, cost, "Do something cheaper")
@@ -82,6 +82,11 @@ class RollToHit(Attack):
     @property
     def harmless(self) -> bool:
         return self.aim.harmless or (bool(self.weapon.effect) and not self.damage_dice.highest)
+
+    @property
+    def is_repeatable(self) -> bool:
+        """An evading member is as hard to hit as their own Power makes them."""
+        return not self.aim.target.evading and not self.aim.options.has("member")
 
     @cached_property
     def calls(self) -> tuple[Call, ...]:
@@ -162,6 +167,7 @@ def aim(draft: Draft, aim: Aim[Character]) -> RollToHit:
         (options.number("bonus") - options.number("penalty"), "GM"),
         *((each.dice, each.text) for each in attacker.conditions),
         (-evasion, "evasion"),
+        (-POINTS_PER_DIE * target.cover, "cover"),
         (-POINTS_PER_DIE if target.braced else 0, "braced"),
     ]
     needed = base + sum(amount for amount, _ in modifiers)

@@ -97,7 +97,7 @@ class Character(Combatant):
     equipment: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     # Values from a printed sheet, which override the formulas. An empty one is worked out.
     printed_basic_hits: Annotated[str, Lasts.EVER] = ""
-    printed_hit_points: Annotated[str, Lasts.EVER] = ""
+    printed_hit_points: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     printed_power: Annotated[str, Lasts.EVER] = ""
     printed_heal: Annotated[str, Lasts.EVER] = ""
     printed_carry: Annotated[str, Lasts.EVER] = ""

@@ -21,7 +21,7 @@ def evade(draft: Draft, command: Command) -> None:
     timing = steps.begin_action(draft, who, command)
     cost = attack.action_cost(draft, who)
     who = attack.pay_for_action(draft, who, cost)
-    draft.put(evolve(who, evading=True, acted=who.acted + who.members_up))
+    draft.put(evolve(who, evading=True, acted=who.acted + who.members_in_reach))
     working = f"Power {who.power} / {POWER_PER_POINT}: −{who.power // POWER_PER_POINT} to be hit"
     if cost:
         working += f" · costs {cost} Power"

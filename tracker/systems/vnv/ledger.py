@@ -39,6 +39,8 @@ class VnvLedger(Ledger):
         powers weaknesses to_hit levels levels_a_point""".split()  # noqa: SIM905
     )
     blows_only_weaken = False  # when a member drops, an unhurt one takes the next blow
+    members_are_alike = False
+    slowness = 5
     keeps_reserve = True
 
     @staticmethod
@@ -56,6 +58,7 @@ class VnvLedger(Ledger):
         self._row_of = np.repeat(np.arange(len(sizes)), sizes)
         self._bodies = [member for each in members for member in each]
         self._wakes_at = self.column(lambda who: who.endurance)[self._row_of]
+        self._is_alive = self.column(lambda who: not who.object) > 0
         self._full_life = self.by_variant(lambda who: who.max_hp)
         self._first = self.by_variant(lambda who: who.life)
         self._sizes = self.by_variant(lambda who: len(_members(who)))
@@ -135,14 +138,24 @@ class VnvLedger(Ledger):
         rows = cells // self.life.shape[1]
         bodies = self._front_body(cells, rows)
         power = np.maximum(0, at(self._power, cells) - at(self._drained, bodies))
-        rolled_with = np.minimum(loss, power // POWER_PER_POINT)
+        rolled_with = np.minimum(loss, power // POWER_PER_POINT) * self._is_alive[rows]
         if asleep is not None:
             rolled_with[asleep[hits]] = 0
         lost = self._take_damage(cells, rows, bodies, loss, rolled_with)
         knocked_out = self.random.integers(1, D100.highest + 1, cells.size) <= lost
-        self._awake.ravel()[bodies[knocked_out]] = False
-        self._recount(cells[~at(self._awake, bodies)])
+        self._awake.ravel()[bodies[knocked_out & self._is_alive[rows]]] = False
+        fallen = (~at(self._awake, bodies) & self.is_group[rows]).nonzero()[0]
+        self._step_up(cells[fallen], rows[fallen])
         return cells
+
+    def _step_up(self, cells: Ints, rows: Ints) -> None:
+        """Replace the fallen member in front of each group, as a rule by the next in line."""
+        self.life.ravel()[cells] -= 1
+        self._front.ravel()[cells] = np.minimum(
+            at(self._front, cells) + 1, self._ends[rows + 1] - 1
+        )
+        if (is_down := ~self.is_up(cells, rows) & (at(self.life, cells) > 0)).any():
+            self._recount(cells[is_down])
 
     def _take_damage(
         self, cells: Ints, rows: Ints, bodies: Ints, amount: Any, rolled_with: Any
@@ -163,11 +176,11 @@ class VnvLedger(Ledger):
     def _recount(self, cells: Ints) -> None:
         """Update how many members of these groups stand, and which of them is in front."""
         rows, fights = np.divmod(cells, self.life.shape[1])
-        for row in np.flatnonzero(self.is_group):
-            if (its_fights := fights[rows == row]).size:
-                awake = self._awake[self._ends[row] : self._ends[row + 1]].take(its_fights, axis=1)
-                self.life[row, its_fights] = awake.sum(axis=0)
-                self._front[row, its_fights] = self._ends[row] + awake.argmax(axis=0)
+        for row in np.unique(rows[self.is_group[rows]]):
+            its_fights = fights[rows == row]
+            awake = self._awake[self._ends[row] : self._ends[row + 1]].take(its_fights, axis=1)
+            self.life[row, its_fights] = awake.sum(axis=0)
+            self._front[row, its_fights] = self._ends[row] + awake.argmax(axis=0)
 
     def wound(self, cells: Ints, rows: Ints, amount: Ints) -> None:
         count = self.life.shape[1]

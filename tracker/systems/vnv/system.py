@@ -71,6 +71,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     damage_options = commands.DAMAGE_OPTIONS
     rounds_a_minute = 4
     hurt = staticmethod(wounds.hurt)
+    take_blows = staticmethod(wounds.take_blows)
     take_damage = staticmethod(wounds.take_damage)
     settle = staticmethod(wounds.settle)
     recover = staticmethod(wounds.recover)

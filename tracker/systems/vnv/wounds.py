@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import islice
+from random import Random
 
 from attrs import evolve, frozen
 
@@ -13,6 +15,7 @@ from .character import Character, Draft, Member, Rules
 from .units import as_decimal
 
 D100 = Pool.of(1, 100)
+MAX_WAKE_ROLLS = 20  # for a group with more unconscious, the single rolls are not kept
 POWER_PER_POINT = 10  # the Power for each point of evasion, or of rolling with a blow
 
 
@@ -127,6 +130,32 @@ def take_blow(
     return _with_body(who, after) if damage else who, working, remark
 
 
+def take_blows(
+    rules: Rules, group: Character, blows: Sequence[int], random: Random, floor: int
+) -> tuple[Character, int]:
+    """`take_blow` for thousands of blows, on plain numbers. A test checks that the two agree."""
+    waiting = [each for each in reversed(group.members) if not each.unconscious]
+    asleep = [each for each in group.members if each.unconscious]
+    standing, power_lost, taken, hp, power = group.standing, group.power_lost, 0, 0, 0
+    percent = D100.highest
+    for damage in blows:
+        if not hp:
+            member = waiting.pop() if waiting else None
+            hp = member.hp if member else group.max_hp
+            power = max(0, group.power - member.drained) if member else group.power
+        lost = min(hp, damage - min(damage, power // POWER_PER_POINT))
+        drained = min(power, damage - lost)
+        hp, power, power_lost, taken = hp - lost, power - drained, power_lost + drained, taken + 1
+        if hp and random.random() * percent < lost:
+            asleep.append(Member(hp, group.power - power, True))
+            hp = 0
+        if not hp and (standing := standing - 1) == floor:
+            break
+    hurt = [Member(hp, group.power - power)] if hp else []
+    members = (*hurt, *reversed(waiting), *asleep)
+    return settle(evolve(group, standing=standing, members=members, power_lost=power_lost)), taken
+
+
 def _choose_roll_with(draft: Draft, who: Character, call: Call, damage: int) -> int:
     most = call.pool.highest
     if not damage or not (most or call.slot in draft.dice.called):
@@ -156,31 +185,49 @@ def require_healable(draft: Draft, who: Character) -> None:
         draft.forbid(f"{who.name} is out of the game.", advice, "set")
 
 
+def _sleepers(who: Character) -> int:
+    if who.count:
+        return sum(each.unconscious for each in who.members)
+    return int(who.status is Status.UNCONSCIOUS)
+
+
 def roll_to_wake(draft: Draft) -> None:
     """Between turns, anyone unconscious wakes on a d100 roll of their Endurance or less."""
-    sleepers: list[tuple[Character, int | None]] = []
-    for who in draft.fight:
-        if who.status is Status.UNCONSCIOUS and not who.count:
-            sleepers.append((who, None))
-        sleepers += [(who, index) for index, member in enumerate(who.members) if member.unconscious]
-    calls = [Call("wake", who, D100, "wakes", index) for index, (who, _) in enumerate(sleepers)]
+    sleepers = [(who, count) for who in draft.fight if (count := _sleepers(who))]
+    singly = (who for who, count in sleepers if count <= MAX_WAKE_ROLLS for _ in range(count))
+    calls = [Call("wake", who, D100, "wakes", index) for index, who in enumerate(singly)]
     draft.dice.announce(*calls)
-    for (who, member), call in zip(sleepers, calls, strict=True):
-        roll, now = draft.dice.roll(call), draft[who.id]
-        working = f"d100 {roll} · needs {who.endurance} or less"
-        if roll.total > who.endurance:
-            if member is None:
-                draft.note(f"{who.name} stayed unconscious.", working)
-        elif member is None:
-            draft.put(evolve(now, status=Status.OK))
-            draft.say(who, " woke.", working=working, tone="heal")
+    rolls = map(draft.dice.roll, calls)
+    for who, count in sleepers:
+        needs = f"needs {who.endurance} or less"
+        if count > MAX_WAKE_ROLLS:
+            random, chance = draft.dice.new_source(), who.endurance / D100.highest
+            wakes = [random.random() < chance for _ in range(count)]
+            working = f"{count:,} rolls of d100 · {needs}"
         else:
-            members = list(now.members)
-            members[member] = evolve(members[member], unconscious=False)
-            draft.put(evolve(now, members=tuple(members), standing=now.standing + 1))
-            draft.say("One of ", who, " woke.", working=working, tone="heal")
-    for group in {who.id for who, member in sleepers if member is not None}:
-        draft.put(settle(draft[group]))
+            own = list(islice(rolls, count))
+            wakes = [roll.total <= who.endurance for roll in own]
+            working = f"d100 {', '.join(map(str, own))} · {needs}"
+        if who.count:
+            _wake_members(draft, who, wakes, working)
+        elif wakes[0]:
+            awake = draft.put(evolve(who, status=Status.OK))
+            draft.say(awake, " woke.", working=working, tone="heal")
+        else:
+            draft.note(f"{who.name} stayed unconscious.", working)
+
+
+def _wake_members(draft: Draft, group: Character, wakes: Sequence[bool], working: str) -> None:
+    """`wakes` has an answer for each unconscious member, in their order."""
+    if woken := sum(wakes):
+        answers = iter(wakes)
+        members = (
+            Member(it.hp, it.drained) if it.unconscious and next(answers) else it
+            for it in group.members
+        )
+        draft.put(settle(evolve(group, members=tuple(members), standing=group.standing + woken)))
+        number = "One" if woken == 1 else f"{woken:,}"
+        draft.say(f"{number} of ", group, " woke.", working=working, tone="heal")
 
 
 def _after_rest(who: Character) -> Character:

@@ -6,11 +6,12 @@ from attrs import evolve
 from rich.text import Text
 
 from tracker.commands import attacks, params
+from tracker.commands.attack_verbs import SWARMERS
 from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
-from tracker.rules import effects
+from tracker.rules import actions, effects, references
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field
 from tracker.tui.forms.rehearsal import FormContext
@@ -22,6 +23,15 @@ def attack_verbs(verbs: Mapping[str, Verb]) -> list[Verb]:
     """Return the verbs that the form stands for: three, and the game's for several actions."""
     flurries = [verb for verb in verbs.values() if verb.series and verb.declare]
     return [verbs["attack"], verbs["swarm"], verbs["blast"], *flurries[:1]]
+
+
+def _swarm_size(form: FormState) -> int:
+    """Return how many attack if the attacker is a group or several rows, and otherwise 0."""
+    named = form.combatants("attacker")
+    if not any(who.count for who in named) and not named[1:]:
+        return 0
+    able = [who for who in named if SWARMERS.fits(who) or not named[1:]]
+    return max(1, sum(actions.swarm_sizes(form.fight, able).values()))
 
 
 class AttackForm(CommandForm):
@@ -38,7 +48,11 @@ class AttackForm(CommandForm):
         self._flurry = next(iter(verbs[3:]), None)
         self._opened_as, self._conflict = verb, ""
         own = (
-            evolve(attacks.ATTACKER, offer=verb.params[0].offer),
+            evolve(
+                attacks.ATTACKER,
+                offer=verb.params[0].offer,
+                choices=params.several(attacks.ATTACKER).choices,
+            ),
             evolve(attacks.targets_of("attacker"), offer=self._likely_targets),
             Param(_NUMBER, Kind.AMOUNT, hotkeys="#", offer=self._likely_number),
             evolve(attacks.WEAPON, offer=self._likely_weapon),
@@ -55,17 +69,22 @@ class AttackForm(CommandForm):
     # The likely values
 
     def _likely_targets(self, form: FormState) -> TypedValue:
-        """A group goes for all its enemies, unless the GM has selected one."""
+        """A swarm goes for its `targets`, or else all its enemies, unless the GM selected one."""
         fight, who, picked = form.fight, form.who("attacker"), form.picked
-        if who and who.count and not (picked and not fight.teams.together(picked.side, who.side)):
-            return tuple(enemy.name for enemy in fight.enemies(who))
+        if (
+            who
+            and _swarm_size(form)
+            and not (picked and not fight.teams.together(picked.side, who.side))
+        ):
+            targets = references.assigned_targets(fight, fight.teams, who) or fight.enemies(who)
+            return params.shortest_names(fight, targets)
         return params.first_name([params.likely_target(fight, who, form.selected)])
 
     def _likely_number(self, form: FormState) -> str:
         """Offer the members of a group who have not acted yet, if some have."""
         who = form.who("attacker")
         if who and who.count and not self.text(_BLAST) and self._opened_as is not self._blast:
-            return str(who.actions_left) if 0 < who.actions_left < who.standing else ""
+            return str(who.actions_left) if 0 < who.actions_left < who.members_in_reach else ""
         return "2" if self._opened_as is self._flurry else ""
 
     def _likely_weapon(self, form: FormState) -> str:
@@ -74,6 +93,8 @@ class AttackForm(CommandForm):
         if not who:
             return ""
         held = effects.weapon_in_hand(fight, who)
+        if any(held not in effects.usable_weapons(fight, it) for it in form.combatants("attacker")):
+            return ""  # each uses their own
         if self._opened_as is not self._blast and not self._could_be_blast(form):
             return held
         spells = fight.system.spells(who)
@@ -85,7 +106,7 @@ class AttackForm(CommandForm):
     def _could_be_blast(form: FormState) -> bool:
         who = form.who("attacker")
         several = len(form.combatants("target")) > 1
-        return bool(who and not who.count and several and not form.values[_NUMBER])
+        return bool(who and not _swarm_size(form) and several and not form.values[_NUMBER])
 
     def _is_blast(self, form: FormState) -> str:
         """Without a spell, several targets take an action each, if the game allows that."""
@@ -99,9 +120,10 @@ class AttackForm(CommandForm):
     # The command
 
     def _chosen_verb(self) -> Verb:
-        attacker, values = self._state.who("attacker"), self._values
-        is_group = bool(attacker and attacker.count)
-        number = values[_NUMBER] or str(attacker.standing if is_group else 1)
+        values, is_group = self._values, bool(size := _swarm_size(self._state))
+        number = values[_NUMBER] or str(size or 1)
+        if self._state.combatants("attacker")[1:]:
+            return self._swarm
         if values[_BLAST]:
             return self._blast
         if number == "1" and len(self._state.combatants("target")) < 2:
@@ -125,6 +147,8 @@ class AttackForm(CommandForm):
         targets, number = self._state.combatants("target"), self._values[_NUMBER]
         if verb is self._attack and (targets[1:] or number not in ("", "1")):
             return "In this game an action is one attack. Pick one target, or press a for a blast."
+        if verb is self._swarm and self._values[_BLAST]:
+            return "A blast has one attacker. Pick one, or untick the blast."
         if verb is self._blast and number and not any(who.count for who in targets):
             return "A blast is one attack, and catches no group here. Empty the Number."
         unused = (it for it in self._attack.params[3:] if not verb.param(it.name))
@@ -133,17 +157,19 @@ class AttackForm(CommandForm):
 
     def build_fields(self) -> list[Field]:
         fields = {field.name: field for field in super().build_fields()}
-        verb, attacker = self.rehearsal.verb, self._state.who("attacker")
+        verb = self.rehearsal.verb
         targets = self._state.combatants("target")
         if self._conflict:
             self.rehearsal.refusal = Refusal(self._conflict)
         self.title = verb.title if verb is self._attack else f"Attack: {verb.title.lower()}"
-        is_group, number, blast = attacker and attacker.count, fields[_NUMBER], fields[_BLAST]
+        swarming, number, blast = _swarm_size(self._state), fields[_NUMBER], fields[_BLAST]
         if verb is self._blast:
             empty, words = "all", "of each group are caught"
             applies = any(who.count for who in targets)
-        elif is_group:
-            empty, words, applies = f"all {attacker.standing:,}", "of them attack", True
+        elif swarming:
+            is_narrow = any(who.front for who in self._state.combatants("attacker"))
+            empty = f"{swarming:,}" if is_narrow else f"all {swarming:,}"
+            words, applies = "of them can reach" if is_narrow else "of them attack", True
         else:
             empty, words = str(max(1, len(targets))), "attacks, each of them an action"
             applies = bool(self._flurry)
@@ -151,5 +177,5 @@ class AttackForm(CommandForm):
         fields[_NUMBER] = evolve(
             number, placeholder=empty, hint=hint, rare=not (applies or number.value)
         )
-        fields[_BLAST] = evolve(blast, rare=not blast.value and (is_group or not targets[1:]))
+        fields[_BLAST] = evolve(blast, rare=not blast.value and bool(swarming or not targets[1:]))
         return list(fields.values())

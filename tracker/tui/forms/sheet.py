@@ -10,13 +10,14 @@ from tracker.commands import params
 from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model import limits
+from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, flag
-from tracker.model.text import printable, with_count
+from tracker.model.text import printable, series_name, with_count
 from tracker.model.verb import TypedValue, Verb
 from tracker.rules import from_keys, pasted_sheets, to_keys
 from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.form import Field, FieldType, in_sections, with_choices
+from tracker.tui.forms.form import Field, FieldType, checkbox, in_sections, with_choices
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY
 
@@ -28,11 +29,13 @@ _FIRST_SECTIONS = {
 _DEFAULT_SECTION = "The sheet"
 _LAST_SECTIONS = {
     "What the players see": "hidden alias",
-    "Coming and going": "waiting arrives breaks_at hazard",
+    "In a battle": "front targets breaks_at",
+    "Coming and going": "waiting arrives hazard",
     "For the GM": "notes tactics object recurs companion absent retired single "
     "initiative_roll from",
 }
 _HEALTH_KEYS = ("hp_now", "standing")
+_ALL_COPIES = "all_copies"
 MAX_UNREAD_LINES = 12
 
 
@@ -82,7 +85,17 @@ class SheetForm(CommandForm):
             text = key.join(filter(None, self._current_texts(key, original)))
             if text != key.join(original):
                 changed[key.name] = "no" if key.read is flag and not text else text
+        if self.text(_ALL_COPIES) and (copies := self._copies()):
+            names, verb = tuple(who.name for who in copies), self.context.play.verbs[self.verb.name]
+            return evolve(super().build_phrase(values | {"name": names}), pairs=changed, verb=verb)
         return evolve(super().build_phrase(values), pairs=changed)
+
+    def _copies(self) -> list[Combatant]:
+        """Return the series of the combatant who is being edited, if they are in one."""
+        who = self._state.who("name") if self._is_editing and not self.context.correcting else None
+        series = series_name(who.name) if who else None
+        copies = [it for it in self.fight if series_name(it.name) == series]
+        return copies if copies[1:] else []
 
     def _key_fields(self, key: Key, original: list[str]) -> Iterator[Field]:
         name, (*items, last) = KEY_PREFIX + key.name, self._current_texts(key, original)
@@ -118,6 +131,9 @@ class SheetForm(CommandForm):
                 evolve(it, rare=it.rare or bool(it.section and not self.text(it.name)))
                 for it in rest
             ]
+        if copies := self._copies():
+            hint = f"the changes go to all {len(copies):,}"
+            rest.insert(0, checkbox(_ALL_COPIES, "All copies", bool(self.text(_ALL_COPIES)), hint))
         return [first, *rest]
 
     def first_field(self) -> str:

@@ -60,11 +60,10 @@ class ForecastModal(ScrollingModal[None]):
         job, forecast = self._job, self._job.value
         if job.refusal:
             return lines.wrap(Text.styled(str(job.refusal), "bad"), width)
-        done, wanted = (forecast.fights, forecast.wanted) if forecast else (0, 1)
         found = []
-        if not job.done and done < wanted:
-            count = (f" {done:,} of {wanted:,}" if forecast else "", "dim")
-            bar = lines.bar(done, wanted, 30, "accent")
+        if not job.done and (progress := forecast.progress if forecast else 0) < 1:
+            count = (f" {forecast.fights:,} fights" if forecast else "", "dim")
+            bar = lines.bar(progress, 1, 30, "accent")
             found.append(Text.assemble(("Simulating ", "dim"), bar, count))
         if forecast:
             chart_rows = 4 if self.app.size.height < 34 else 9
@@ -81,7 +80,7 @@ class ForecastModal(ScrollingModal[None]):
     def action_more_fights(self) -> None:
         job = self._job
         if job.done:
-            self._fights = min(limits.FORECAST_FIGHTS, 10 * job.value.wanted) if job.value else None
+            self._fights = min(limits.FORECAST_FIGHTS, 10 * job.value.fights) if job.value else None
             self.jobs.cancel()
 
 

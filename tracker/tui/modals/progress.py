@@ -16,7 +16,7 @@ T = TypeVar("T")
 # Long work calls this at every step. Work that plays a fight passes the fight as it stands.
 ReportStep = Callable[[Fight | None], None]
 
-STEPS_BETWEEN_COUNTS = 2_000
+STEPS_BETWEEN_COUNTS = 200
 
 
 class ProgressModal(Modal[Job[T]]):

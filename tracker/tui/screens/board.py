@@ -28,6 +28,7 @@ from tracker.tui.widgets.panel import Panel
 from tracker.tui.win_chance import WinChance
 from tracker.views import log
 from tracker.views.gm import banner, result, roster
+from tracker.views.players import battle_picture
 
 ROOMY_HEIGHT = 48  # from this height, the fields of a short form are spaced out
 ROW_BINDINGS = [
@@ -67,6 +68,7 @@ class BoardScreen(BaseScreen):
             Panel("card", self.draw_card, lambda x, y: self._show_sheet(self._on_card())),
             Panel("result", self._draw_result),
             Panel("chart", self._draw_chart),
+            Panel("battle", self._draw_battle),
             Panel("log", self._draw_log, self._click_log, lambda n: self.fight_log.scroll(2 * n)),
         ]
 
@@ -94,7 +96,9 @@ class BoardScreen(BaseScreen):
         banner, rest = Region(0, 0, width, height).split_horizontal(2)
         has_chart = self.shows_win_chance and self.win_chance.chart.has_moved
         order_height = partial(self.order.height_needed, most=height)
-        regions = layout.board(rest, order_height, bool(self._result.get()), has_chart)
+        armies = self.order.armies
+        battle = [2 + it for it in battle_picture.heights(armies, self.fight.round) if armies]
+        regions = layout.board(rest, order_height, bool(self._result.get()), has_chart, battle)
         return regions | {"banner": banner}
 
     def banner_status(self) -> Text:
@@ -225,6 +229,11 @@ class BoardScreen(BaseScreen):
             else []
         )
         return framed("Chance of winning", body, width, height)
+
+    def _draw_battle(self, width: int, height: int) -> list[Text]:
+        inside = width - FRAME_WIDTH, height - 2
+        body = battle_picture.draw(self.order.armies, self.fight.round, *inside)
+        return framed("The battle", body, width, height)
 
     def _height_above_form(self, panel_id: str, height: int) -> int:
         """A form shortens the panels that it covers, so that their important lines stay in view."""

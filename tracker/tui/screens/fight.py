@@ -199,6 +199,8 @@ class FightScreen(BaseCommandScreen):
             return status
         if acting.hazard:
             return self.prompt(("damage", "it hurts someone"), ("condition", "it leaves a mark"))
+        if self.order.armies and not acting.player and acting.actions_left:
+            return self.prompt(("auto", "a round of the battle"), ("attack", "attack"))
         target = params.likely_target(fight, acting, self.order.selected)
         if not (acting.actions_left and target):
             return self.prompt(("next", "next turn"), ("auto", "the tracker plays the others"))

@@ -8,7 +8,7 @@ from rich.text import Text
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.fight import Fight
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
-from tracker.views import lines, sides
+from tracker.views import battle, lines, sides
 from tracker.views.gm import roster
 
 
@@ -17,7 +17,9 @@ class Order:
         self.title = "Order"
         self.shows_selection = True
         self.badges, self.friends = sides.badges(fight), sides.friends(fight)
-        self.rows = roster.rows(fight)
+        self.armies = battle.of_fight(fight, self.badges)
+        self._every_row = roster.rows(fight)
+        self._folded: tuple[Fight | None, int, list[roster.OrderRow]] = None, NOBODY, []
         self._fight = fight
         self._selected = NOBODY
         self._top_row = 0
@@ -32,21 +34,29 @@ class Order:
     def selected(self) -> Combatant | None:
         return self._fight.combatants.get(self._selected)
 
+    @property
+    def rows(self) -> list[roster.OrderRow]:
+        """The rows to draw, in which copies may be folded."""
+        if self._folded[0] is not self._fight or self._folded[1] != self._selected:
+            rows = roster.fold(self._fight, self._every_row, self._selected)
+            self._folded = self._fight, self._selected, rows
+        return self._folded[2]
+
     def show(self, fight: Fight) -> None:
         """Take a new state of the fight. The selection follows the turn, or goes to a newcomer."""
-        old, self._fight = self._fight, fight
-        if fight is old:
+        if fight is (old := self._fight):
             return
-        index = self._index()
+        index, self._fight = self._index(), fight
         if fight.order is not old.order or fight.combatants.keys() != old.combatants.keys():
-            self.rows, self._columns = roster.rows(fight), None
-        elif any(
+            self._every_row, self._columns = roster.rows(fight), None
+        elif fight.sides != old.sides or any(
             who is not was and roster.Columns.need_refitting(was, who)
             for was, who in zip(old, fight, strict=True)
         ):
             self._columns = None
         if not self._columns:
             self.badges, self.friends = sides.badges(fight), sides.friends(fight)
+        self.armies = battle.of_fight(fight, self.badges)
         if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
             self._select_acting()
         elif new := fight.combatants.keys() - old.combatants.keys():
@@ -99,7 +109,11 @@ class Order:
         is_acting = roster.is_acting(fight, row)
         inputs = who, row, is_acting, is_selected, columns, inside, fight.round, fight.sight
         cached = self._row_cache.get((index, wrap_all))
-        if cached and cached[0] == inputs and (not who.conditions or cached[1] is fight):
+        if (
+            cached
+            and cached[0] == inputs
+            and (not (who.conditions or row.folded) or cached[1] is fight)
+        ):
             return cached[2]
         line, marks = roster.row_parts(fight, row, columns, is_acting, is_selected)
         # On a full line, an ellipsis for the marks would replace the last digit of a number.

@@ -1,10 +1,12 @@
 """Odds, forecasts and tuning results, as text and as JSON."""
 
 import re
+from itertools import islice
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from tracker.model import armies
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.dice.rolls import Call
 from tracker.model.fight import Fight
@@ -22,6 +24,7 @@ ASSUMPTIONS = (
     "random. Effects, morale and waves that are due count. Left out: healing, tricks, escapes, "
     "what a hazard does, and reinforcements that have no round."
 )
+MAX_TROOPS = 12
 DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
 
 
@@ -87,6 +90,7 @@ def as_json(fight: Fight, forecast: Forecast) -> Table:
         },
         "lost": {who.name: forecast.share(results.lost[who.id]) for who in heroes(fight)},
         "spent": {who.name: forecast.share(results.spent[who.id]) for who in heroes(fight)},
+        "fallen": {name: losses._asdict() for name, losses in forecast.losses.items()},
         "rounds": {str(n): forecast.share(count) for n, count in sorted(results.rounds.items())},
     }
 
@@ -146,9 +150,43 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
     if forecast.by_tactic:
         line.append(f" ({percent(forecast.by_tactic[RANDOM])} if they attack at random)", "dim")
     line.append("; ")
+    losses, teams = forecast.losses, fight.teams
+    friends = (
+        (name, rows)
+        for name, rows in armies.troops(fight).items()
+        if name in losses and teams.together(rows[0].side, side)
+    )
+    for name, rows in islice(friends, 2):
+        line.append(
+            f"{losses[name].mean:,.0f} of {sum(it.members_up for it in rows):,} {name} fall; "
+        )
     for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
         line.append(f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ")
     return Text.assemble(line, (f"about {forecast.mean_rounds:.1f} rounds", "dim"))
+
+
+def _loss_lines(fight: Fight, forecast: Forecast, names: int, length: int) -> list[Text]:
+    """Return a line for each group and series, those of the players' team first."""
+    teams, side_badges, losses, found = fight.teams, badges(fight), forecast.losses, list[Text]()
+    troops = [(name, rows) for name, rows in armies.troops(fight).items() if name in losses]
+    troops.sort(key=lambda troop: not teams.together(troop[1][0].side, teams.players))
+    for name, rows in troops[:MAX_TROOPS]:
+        (mean, low, high), badge = losses[name], side_badges[rows[0].side]
+        size = sum(who.members_up for who in rows)
+        of = rows[0].count_dice if rows[0].count_dice and not fight.round else f"{size:,}"
+        found.append(
+            Text.assemble(
+                (f"{'' if found else 'Fall':<11}", "bold"),
+                badge.span,
+                (lines.fit(name, names) + " ", badge.role),
+                lines.bar(mean, max(size, high, 1), length, badge.role),
+                (f"{mean:>7,.{0 if mean >= 100 else 1}f}", "bold"),
+                (f" of {of}" + (f", {low:,} to {high:,}" if low < high else ""), "dim"),
+            )
+        )
+    if more := len(troops[MAX_TROOPS:]):
+        found.append(Text.styled(f"{'':<11}and {more:,} more, which --json lists", "dim"))
+    return [*found, Text()] if found else []
 
 
 def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> list[Text]:
@@ -157,8 +195,9 @@ def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> l
     wins = [(side, side_badges[side], results.wins[side]) for side in forecast.sides]
     wins += [("a draw", Badge(" ", "dim"), forecast.draws)] if forecast.draws else []
     downs = [(who.name, side_badges[who.side], results.down[who.id]) for who in ours]
-    names = min(20, max((cell_len(name) for name, _, _ in wins + downs), default=0))
-    length = max(5, min(50, width - names - 30))
+    labels = (*(name for name, _, _ in wins + downs), *forecast.losses)
+    names = min(20, max(map(cell_len, labels), default=0))
+    length = max(5, min(50, width - names - (44 if forecast.losses else 30)))
 
     def bars(title: str, counts: list[tuple[str, Badge, int]], role: str) -> list[Text]:
         return [
@@ -173,17 +212,20 @@ def as_lines(fight: Fight, forecast: Forecast, width: int, chart_rows: int) -> l
             for index, (name, badge, count) in enumerate(counts)
         ]
 
+    loss_lines = _loss_lines(fight, forecast, names, length)
     shares = {rounds: forecast.share(count) for rounds, count in results.rounds.items()}
     costs = Text.assemble(("Costs      ", "bold"), cost_line(fight, forecast))
     words = {SHARP: "if the players play well", RANDOM: "if they attack at random"}
     tactics = [
         f"{percent(forecast.by_tactic[it])} {words[it]}" for it in words if forecast.by_tactic
     ]
-    method = f"{forecast.fights:,} fights; ± is the 95% margin of error. {ASSUMPTIONS}"
+    spread = " The range of those who fall holds in 8 fights of 10." if loss_lines else ""
+    method = f"{forecast.fights:,} fights; ± is the 95% margin of error.{spread} {ASSUMPTIONS}"
     return [
         *bars("Wins", wins, ""),
-        Text.assemble(("Tactics    ", "bold"), ", ".join(tactics) or "…"),
+        Text.assemble(("Tactics    ", "bold"), ", ".join(tactics)) if tactics else Text(),
         Text(),
+        *loss_lines,
         *bars("Goes down", downs, "bad"),
         *([costs, Text()] if downs else []),
         Text.assemble(

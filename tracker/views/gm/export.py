@@ -8,7 +8,7 @@ from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.rules import round_clock
-from tracker.views import log, rows
+from tracker.views import battle, log, rows
 from tracker.views.gm import summary
 from tracker.views.marks import Audience
 from tracker.views.players import chronicle, markdown
@@ -53,6 +53,7 @@ def _board(fight: Fight) -> Board:
         rows=tuple(map(row, fight.lineup())),
         placed=len({place.who for place in fight.order}),
         strengths=_strengths(fight),
+        armies=battle.of_fight(fight, side_badges),
     )
 
 

@@ -79,7 +79,7 @@ def _changes(was: Combatant, now: Combatant) -> Iterator[tuple[int, str, bool]]:
         yield (
             3,
             now.described_as(condition.text),
-            not (condition.dice > 0 or condition.heal.highest),
+            not (condition.dice > 0 or condition.cover or condition.heal.highest),
         )
     taken = now.taken - was.taken
     if now.ran > was.ran:

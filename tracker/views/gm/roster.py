@@ -1,6 +1,6 @@
 """The GM's view of the turn order as rows, and of one combatant as a card or a full sheet."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
@@ -10,12 +10,16 @@ from rich.text import Text
 
 from tracker.model.combatant import UP, Combatant, Status
 from tracker.model.display_values import Fact
-from tracker.model.fight import Fight
+from tracker.model.fight import SIDE_PREFIX, Fight
+from tracker.model.text import series_name
 from tracker.rules import effects
 from tracker.views import lines, sides
 from tracker.views.marks import Audience, gauge_marks, row_marks
+from tracker.views.players.crowd import folded_name
 from tracker.views.players.model import Badge, Mark
 from tracker.views.rows import full_life, health_role
+
+MAX_UNFOLDED_ROWS, MIN_FOLDED = 12, 4
 
 
 @frozen
@@ -25,6 +29,7 @@ class OrderRow:
     who: int
     at: int | None = None  # the initiative count, unless they are not in the order
     nth: int = 1  # which of their turns in the round this is, if they have several
+    folded: tuple[int, ...] = ()  # the ids of the other copies that it stands for
 
     @property
     def is_extra_turn(self) -> bool:
@@ -39,6 +44,34 @@ def rows(fight: Fight) -> list[OrderRow]:
         seen[who] += 1
         found.append(OrderRow(who, at, seen[who]))
     return found + [OrderRow(who) for who in fight.combatants if who not in seen]
+
+
+def fold(fight: Fight, every: list[OrderRow], selected: int) -> list[OrderRow]:
+    """In a long order, fold the copies that are alike, and unhurt or down, into one row.
+
+    Whoever has the turn keeps a row, and so does the selected copy.
+    """
+    if len(every) <= MAX_UNFOLDED_ROWS:
+        return every
+    alike = defaultdict[object, list[int]](list)
+    for who in (fight[row.who] for row in every if not row.is_extra_turn):
+        is_plain = not who.members_up or who.hp == who.max_hp
+        is_apart = who.player or who.count or who.id == fight.turn
+        if is_plain and not is_apart and (series := series_name(who.name)) != who.name:
+            marks = who.conditions if who.members_up else (), who.hidden, who.waiting, who.holding
+            extras = who.extra_hp, who.braced, *fight.system.marks(who)
+            alike[series, who.side, who.status, marks, extras].append(who.id)
+    others = {
+        first: tuple(it for it in rest if it != selected)
+        for first, *rest in map(sorted, alike.values())
+        if len(rest) >= MIN_FOLDED - 1
+    }
+    hidden = {who for ids in others.values() for who in ids}
+    return [
+        evolve(row, folded=others[row.who]) if row.who in others else row
+        for row in every
+        if row.who not in hidden and not (row.is_extra_turn and row.who in others)
+    ]
 
 
 def figures(who: Combatant) -> str:
@@ -108,6 +141,15 @@ def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, sele
         name_role = "faded"
     done = row.at is not None and who.fighting and row.nth <= who.turns_used and not who.holding
     name = lines.fit_name(who.name, columns.name)
+    if row.folded:
+        names = [fight[it].name for it in (row.who, *row.folded)]
+        if cell_len(name := folded_name(names)) > columns.name:
+            number = f" ×{len(names):,}"
+            name = lines.shorten(series_name(who.name), columns.name - len(number)) + number
+        name, done = (
+            lines.fit(name, columns.name),
+            done and all(fight[it].turns_used for it in row.folded),
+        )
     return Text.assemble(
         ("▶", "accent bold") if acting else ("✓" if done else " ", "dim"),
         (f" {who.tag:>{columns.tag}} ", "picked" if selected else "tag"),
@@ -134,6 +176,13 @@ def row_parts(
         return Text.assemble(line, ("acts again" if who.fighting else "", "dim")), Text()
     if who.hazard:
         return Text.assemble(line, ("hazard", "dim")), lines.with_commas(_marks(fight, who))
+    if row.folded:
+        copies = 1 + len(row.folded)
+        line += lines.pips(
+            copies * who.members_up, copies, columns.bar, columns.badges[who.side].role
+        )
+        line.append(f"×{copies:,}".rjust(columns.figures), "bold" if who.members_up else "dim")
+        return line, lines.with_commas(_marks(fight, who, who.side in columns.friends))
     if who.members_up or columns.bar > 10 or len(who.state) < 8:  # a long state takes its place
         line += _meter(who, columns)
         line.append(f"{figures(who):>{columns.figures}}", "bold" if who.status in UP else "dim")
@@ -186,6 +235,10 @@ def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
         state.append(effects.describe_all(fight, who))
     if who.status is Status.OUT_OF_GAME and not who.object:
         state[0] += " (dead, or beyond healing)"
+    if who.front:
+        state.append(f"a front of {who.front:,}")
+    if who.targets:
+        state.append(f"goes for {', '.join(it.removeprefix(SIDE_PREFIX) for it in who.targets)}")
     if who.breaks_at:
         state.append(f"breaks at {who.breaks_at}")
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]

@@ -1,16 +1,20 @@
 """How a fight went: its rounds, the damage dealt and taken, and who fell."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain
 
 from attrs import frozen
 from rich.cells import cell_len
 from rich.text import Text
 
 from tracker.engine.runner import describe_result
+from tracker.model import armies
 from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.text import join_words, with_count
-from tracker.views import lines
+from tracker.views import battle, lines
 from tracker.views.gm import roster
 from tracker.views.players.model import Badge
 from tracker.views.sides import badges
@@ -35,6 +39,20 @@ def _fallen(everyone: Sequence[Combatant]) -> str:
     ]
     ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
     return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(ran)
+
+
+def _losses_by_side(fight: Fight) -> list[str]:
+    """Return a sentence for each side of a battle."""
+    by_side, found = defaultdict[str, list[Combatant]](list), []
+    for who in chain.from_iterable(armies.armies(fight)):
+        by_side[who.home_side].append(who)
+    for side, members in by_side.items():
+        army = battle.count(fight, members, side, badges(fight)[side])
+        fled = f", and {army.fled:,} fled or gave up" if army.fled else ""
+        found.append(
+            f"Of {side}, {army.size - army.standing - army.fled:,} of {army.size:,} fell{fled}."
+        )
+    return found
 
 
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
@@ -65,6 +83,7 @@ def summarise(history: History) -> Summary:
     result = "The fight is undecided." if undecided else describe_result(fight)
     sentences = [
         f"{result} {with_count(fight.round, 'round')}.",
+        *_losses_by_side(fight),
         _fallen([who for who in everyone if not who.object]),
         *_diverted(everyone),
         *_corrections(history),

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from attrs import evolve
 
-from tracker.model.text import NUMBERED
+from tracker.model.text import NUMBERED, series_name
 from tracker.views.players.model import UNHURT, Board, Row
 
 LONGEST_NUMBERS = 16  # characters; past that, a folded row gives a count instead
@@ -20,7 +20,7 @@ def fit_rows(board: Board, comfortable: int, most: int) -> tuple[list[Row], int]
     """
     rows = list(board.rows)
     if len(rows) > comfortable:
-        rows = _folded(board, lambda row: not row.marks and (row.health == UNHURT or not row.up))
+        rows = _folded(board, lambda row: row.health == UNHURT or not row.up)
     if len(rows) > most:
         rows = _folded(board, lambda row: True)
     if len(rows) <= most:
@@ -44,19 +44,24 @@ def _folded(board: Board, foldable: Callable[[Row], bool]) -> list[Row]:
         copy = not apart and NUMBERED.fullmatch(row.name)
         alike[(row.series, row.side, row.health, row.marks) if copy else row.key].append(row)
     return [
-        evolve(first, name=_folded_name([first, *others]), folded=tuple(row.key for row in others))
+        evolve(
+            first,
+            name=folded_name([it.name for it in (first, *others)]),
+            folded=tuple(row.key for row in others),
+        )
         if others
         else first
         for first, *others in alike.values()
     ]
 
 
-def _folded_name(copies: Sequence[Row]) -> str:
+def folded_name(copies: Sequence[str]) -> str:
     """Return the name of a folded row, such as "Guard 2–5, 9" or "Guard ×280"."""
-    numbers = sorted(int(row.name.rpartition(" ")[2]) for row in copies)
+    numbers = sorted(int(name.rpartition(" ")[2]) for name in copies)
     runs = (
         [number for _, number in run]
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
     )
     listed = ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"{copies[0].series} {listed if len(listed) <= LONGEST_NUMBERS else f'×{len(copies):,}'}"
+    which = listed if len(listed) <= LONGEST_NUMBERS else f"×{len(copies):,}"
+    return f"{series_name(copies[0])} {which}"

@@ -69,6 +69,17 @@ class Row:
         return self.most + self.ran if self.group else 1
 
 
+class Army(NamedTuple):
+    """One team in a battle, counted in heads."""
+
+    name: str
+    badge: Badge
+    standing: int
+    fled: int  # or surrendered
+    size: int  # when the fight began
+    losses: tuple[int, ...]  # how many fell in each round so far, less any who got up
+
+
 @frozen(kw_only=True)
 class Board:
     """The fight at one moment. `now` and `next` are row keys.
@@ -87,6 +98,7 @@ class Board:
     rows: tuple[Row, ...]
     placed: int
     strengths: Mapping[str, float]  # by side
+    armies: tuple[Army, ...] = ()  # only in a battle
 
     def row(self, key: int | None) -> Row | None:
         return next((row for row in self.rows if row.key == key), None)

@@ -8,15 +8,19 @@ from rich.text import Text
 
 from tracker.model.text import printable
 from tracker.views import big_letters, lines
-from tracker.views.players import crowd
+from tracker.views.players import battle_picture, crowd
 from tracker.views.players.model import Board, News, Row, Scene
 
 MAX_NEWS_LINES = 8  # lines of the log
+MIN_HEIGHT_FOR_BATTLE = 24
 
 
 def draw(scene: Scene, width: int, height: int) -> list[Text]:
     board, latest = scene.board, [line for news in scene.news for line in news]
     head = _turn_banner_lines(board, width)
+    if board.armies and height >= MIN_HEIGHT_FOR_BATTLE:
+        picture = battle_picture.draw(board.armies, board.round, min(width - 4, 100), height // 5)
+        head += [Text(), *(Text("  ") + line for line in picture)]
     room = height - len(head) - 2
     order = _large_rows(board, width, room - 8) if height >= 34 else []
     if not order:

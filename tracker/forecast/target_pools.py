@@ -1,0 +1,108 @@
+"""Whom each attacker of a batch may attack, and with what chance if they attack at random."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tracker.forecast.battlefield import Battlefield
+from tracker.rules import references
+from tracker.rules.ledger import Bools, Counts, Floats, Ints, Ledger, at
+
+
+class Pools(NamedTuple):
+    """The targets open to some attackers. The last axis of each array is by attacker.
+
+    Every row that may be attacked has one chance, and a group has one more for each further member.
+    """
+
+    rows: Counts | Ints  # how many rows may be attacked
+    assigned: Bools | None  # by `TargetPools.named`: who of the attacker's `targets` stands
+    extra_heads: Counts | None  # by the `groups` that were asked about
+
+
+class TargetPools:
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, everyone, teams = ledger, ledger.combatants, ledger.fight.teams
+        self._sides_change = any(it.side for who in everyone for it in who.conditions)
+        self._is_meant = np.zeros((len(everyone), len(everyone)), bool)  # by target and attacker
+        for targets in {who.targets for who in everyone if who.targets}:
+            meant = ledger.column(lambda who: references.is_meant(targets, who))  # noqa: B023
+            self._is_meant[:, [who.targets == targets for who in everyone]] = meant[:, None]
+        self.named = np.flatnonzero(self._is_meant.any(axis=1))  # the rows among anyone's `targets`
+        self._has_targets = ledger.column(lambda who: bool(who.targets)) > 0
+        self._groups = np.flatnonzero(ledger.column(lambda who: who.count) > 1)
+        names = np.array([teams.team_of(who.side) for who in everyone])
+        self._may_face = (names[self._groups, None] != names) | self._sides_change
+
+    def groups_facing(self, attackers: Ints) -> Ints:
+        """Return the rows of the groups that any of these rows might attack."""
+        found: Ints = self._groups[self._may_face.take(attackers, axis=1).any(axis=1)]
+        return found
+
+    def _standing(self, field: Battlefield, rows: Ints, fights: Ints, cells: Ints) -> Bools:
+        """Return, by row and attacker, whether that row is up and on another team."""
+        theirs = rows[:, None] * field.count + fights
+        teams = at(field.team, theirs) if self._sides_change else field.team[rows, :1]
+        found: Bools = at(field.up, theirs) & (teams != at(field.team, cells))
+        return found
+
+    def _assigned(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools | None:
+        if not self.named.size or not self._has_targets[attackers := cells // field.count].any():
+            return None
+        meant = self._is_meant[self.named].take(attackers, axis=1)
+        found: Bools = meant & self._standing(field, self.named, fights, cells)
+        return found
+
+    def narrow(self, field: Battlefield, enemies: Bools, fights: Ints, cells: Ints) -> None:
+        """In a mask by row and attacker, leave only an attacker's `targets` while any stands."""
+        if self.named.size:
+            enemies[field.is_object] = False
+        if (assigned := self._assigned(field, fights, cells)) is not None:
+            enemies &= ~assigned.any(axis=0)
+            enemies[self.named] |= assigned
+
+    def pools(
+        self, field: Battlefield, fights: Ints, cells: Ints, enemy_counts: Counts, groups: Ints
+    ) -> Pools:
+        assigned, extra, rows = self._assigned(field, fights, cells), None, enemy_counts
+        if groups.size:
+            is_open = self._standing(field, groups, fights, cells)
+            unassigned: Bools = ~field.is_object[groups, None]
+            if assigned is not None:
+                meant = self._is_meant[groups].take(cells // field.count, axis=1)
+                unassigned = np.where(assigned.any(axis=0), meant, unassigned)
+            is_open &= unassigned
+            extra = (at(self._ledger.life, groups[:, None] * field.count + fights) - 1) * is_open
+        if assigned is not None:
+            rows = np.where(assigned.any(axis=0), assigned.sum(axis=0), enemy_counts)
+        return Pools(rows, assigned, extra)
+
+    def draw(
+        self, field: Battlefield, lists: Ints, pools: Pools, groups: Ints, roll: Floats
+    ) -> Ints:
+        """Return a random target's row for each attacker.
+
+        The whole part of `roll` times the number of heads picks the target. `roll` is left with
+        the fraction, which is as random as before.
+        """
+        extra = pools.extra_heads
+        if extra is not None and len(extra) > 1:
+            extra = extra.cumsum(axis=0)
+        roll *= pools.rows if extra is None else pools.rows + extra[-1]
+        nth = roll.astype(np.intp)
+        roll -= nth
+        listed = (
+            nth if extra is None and pools.assigned is None else np.minimum(nth, len(field.up) - 1)
+        )
+        targets = at(field.enemies, listed * field.enemy_counts.size + lists).astype(np.intp)
+        if pools.assigned is not None:
+            chosen = (pools.assigned.cumsum(axis=0, dtype=np.int16) <= nth).sum(axis=0)
+            named = self.named.take(chosen, mode="clip")
+            targets = np.where(pools.assigned.any(axis=0), named, targets)
+        if extra is not None:
+            nth -= pools.rows
+            crowd = (
+                groups.take((extra <= nth).sum(axis=0), mode="clip") if groups[1:].size else groups
+            )
+            targets = np.where(nth >= 0, crowd, targets)
+        return targets

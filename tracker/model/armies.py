@@ -1,0 +1,38 @@
+"""Counting heads: the groups and series of a fight, and whether it is a battle."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
+from tracker.model.text import series_name
+
+ARMY = 10  # a fight is a battle if two teams have at least so many heads
+
+
+def heads(who: Combatant) -> int:
+    """Return how many fighters a row began with. Walls and hazards are none."""
+    return 0 if who.object or who.hazard or who.away else (who.count or 1) + who.ran
+
+
+def armies(fight: Fight, among: Iterable[Combatant] | None = None) -> list[list[Combatant]]:
+    """Return the rows of each team, the players' first, or nothing unless the fight is a battle."""
+    teams, found = fight.teams, defaultdict[str, list[Combatant]](list)
+    for who in fight if among is None else among:
+        if (team := teams.team_of(who.side)) and heads(who) and not who.waiting:
+            found[team].append(who)
+    if sum(sum(map(heads, rows)) >= ARMY for rows in found.values()) < 2:
+        return []
+    return [found[team] for team in sorted(found, key=lambda team: team != teams.players)]
+
+
+def troops(fight: Fight) -> dict[str, list[Combatant]]:
+    """Return each group with its parts, and each series of numbered copies, by name."""
+    found, teams = defaultdict[str, list[Combatant]](list), fight.teams
+    for who in fight:
+        whole = fight.combatants.get(who.part_of, who)
+        if heads(who) and teams.team_of(who.side) and (who.count or not who.player):
+            found[whole.name if who.count else series_name(who.name)].append(who)
+    return {
+        name: rows for name, rows in found.items() if rows[0].count or rows[0].copies or rows[1:]
+    }

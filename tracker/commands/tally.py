@@ -1,16 +1,15 @@
 """Summing up many attacks in a few log lines, with the single rolls kept as details."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
+from tracker.model.armies import by_series
 from tracker.model.combatant import Combatant
 from tracker.model.draft import Draft, LogPart, Secret, name_several, secret_unless_player
 from tracker.model.limits import ROLLS_KEPT
-from tracker.model.text import join_words, series_name, with_count
+from tracker.model.text import join_words, with_count
 from tracker.rules.attack import Aim, Blow
 from tracker.rules.direct_damage import describe_health_change, tone_of
-
-MIN_FOLDED = 3  # so many copies, or more, are told of together
 
 
 class AttackTally:
@@ -55,14 +54,7 @@ class AttackTally:
 
     def targets(self) -> list[list[int]]:
         """Return the ids of those attacked. Numbered copies are together, and others alone."""
-        series = defaultdict[object, list[int]](list)
-        for who in self._after.values():
-            alike = series_name(who.public_name), who.side, who.unseen
-            series[who.id if who.player or who.count else alike].append(who.id)
-        found = []
-        for ids in series.values():
-            found += [ids] if len(ids) >= MIN_FOLDED else [[who] for who in ids]
-        return found
+        return [[who.id for who in copies] for copies in by_series(self._after.values())]
 
     def is_unharmed(self, ids: Sequence[int]) -> bool:
         return not any(self._taken[who] for who in ids)

@@ -8,6 +8,7 @@ from tracker.model.fight import Fight
 from tracker.model.text import series_name
 
 ARMY = 10  # a fight is a battle if two teams have at least so many heads
+MIN_COPIES = 3
 
 
 def heads(who: Combatant) -> int:
@@ -36,3 +37,17 @@ def troops(fight: Fight) -> dict[str, list[Combatant]]:
     return {
         name: rows for name, rows in found.items() if rows[0].count or rows[0].copies or rows[1:]
     }
+
+
+def by_series(combatants: Iterable[Combatant]) -> list[list[Combatant]]:
+    """Return the combatants as the log tells of them: numbered copies together, others alone.
+
+    Copies go by what the players know, so that one line never shows who is like whom.
+    """
+    series, found = defaultdict[object, list[Combatant]](list), []
+    for who in combatants:
+        alike = series_name(who.public_name), who.side, who.unseen
+        series[who.id if who.player or who.count else alike].append(who)
+    for copies in series.values():
+        found += [copies] if len(copies) >= MIN_COPIES else [[who] for who in copies]
+    return found

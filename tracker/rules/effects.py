@@ -1,14 +1,16 @@
 """Adding and ending conditions, and what they do on each turn and after damage."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from attrs import evolve
 
+from tracker.model.armies import by_series
 from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Status
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Pool
 from tracker.model.dice.rolls import Call
-from tracker.model.draft import Draft, LogPart, Secret, secret_unless_player
+from tracker.model.draft import Draft, LogPart, Secret, name_several, secret_unless_player
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
@@ -218,5 +220,14 @@ def end_conditions_of_the_fallen(draft: Draft) -> None:
         stands = source and (source.fighting if each.holds else source.members_up)
         return each.ends_with_source and not stands
 
-    for who in [each.id for each in draft.fight if each.conditions]:
-        end_conditions(draft, who, source_is_gone)
+    bearers = defaultdict[tuple[str, bool], list[Combatant]](list)
+    for who in [
+        it for it in draft.fight if it.conditions and any(map(source_is_gone, it.conditions))
+    ]:
+        draft.put(who.with_conditions(it for it in who.conditions if not source_is_gone(it)))
+        for each in filter(source_is_gone, who.conditions):
+            bearers[each.text, each.secret].append(who)
+    for (text, secret), everyone in bearers.items():
+        for first, *others in by_series(everyone):
+            words = f": no longer {text}." if others else first.described_as(f"no longer {text}.")
+            draft.say(*name_several([first, *others]), words, secret=secret)

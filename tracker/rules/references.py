@@ -22,7 +22,7 @@ _THE_PARTY = ("heroes", "party", "players")  # these mean the players, whatever 
 @lru_cache(maxsize=8192)
 def _words_for(name: str, side: str, is_player: bool) -> frozenset[str]:
     """Return each target that means a combatant, folded."""
-    sides = (SIDE_PREFIX + it for it in (side, *(_THE_PARTY if is_player else ())))
+    sides = (SIDE_PREFIX + it for it in (side, *(_THE_PARTY if is_player else ())) if it)
     return frozenset(map(fold_name, (name, series_name(name), *sides)))
 
 
@@ -32,7 +32,9 @@ def _folded(targets: tuple[str, ...]) -> frozenset[str]:
 
 
 def is_meant(targets: tuple[str, ...], who: Combatant) -> bool:
-    return not _folded(targets).isdisjoint(_words_for(who.name, who.home_side, who.player))
+    """An object is meant only by its name, and not by its side."""
+    side = "" if who.object else who.home_side
+    return not _folded(targets).isdisjoint(_words_for(who.name, side, who.player))
 
 
 def may_attack(teams: Teams, who: Combatant, target: Combatant) -> bool:

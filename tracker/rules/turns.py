@@ -10,11 +10,12 @@ from typing import Any
 
 from attrs import evolve
 
+from tracker.model.armies import by_series
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Roll
 from tracker.model.dice.rolls import INITIATIVE, Call
-from tracker.model.draft import MAX_ROLLS_PER_LINE, AnyCombatant, Draft
+from tracker.model.draft import MAX_ROLLS_PER_LINE, AnyCombatant, Draft, name_several
 from tracker.model.fight import Fight
 from tracker.model.lifetimes import Lasts, with_fields_reset
 from tracker.model.refusal import Refusal
@@ -238,14 +239,15 @@ def _new_round(draft: Draft) -> None:
 
 def _bring_in_arrivals(draft: Draft) -> set[int]:
     """Bring in the reinforcements who are due in this round, and return their ids."""
-    now, arrived = draft.fight.round, set()
+    now, arrived = draft.fight.round, []
     for who in [each for each in draft.fight if each.due and each.arrives <= now]:
         if who.id in draft.command.ids(KEPT_BACK):
             draft.put(evolve(who, arrives=now + 1))
         else:
-            draft.say(draft.put(evolve(who, waiting=False)), " joined the fight.", tone="warning")
-            arrived.add(who.id)
-    return arrived
+            arrived.append(draft.put(evolve(who, waiting=False)))
+    for copies in by_series(arrived):
+        draft.say(*name_several(copies), " joined the fight.", tone="warning")
+    return {who.id for who in arrived}
 
 
 def reset_for_new_round(fight: Fight[Any, Any], who: AnyCombatant) -> AnyCombatant:

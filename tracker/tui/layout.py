@@ -48,7 +48,9 @@ def board(
     left = _above_battle(found, left, battle, needed)
     if chart and is_wide and left.height - CHART_HEIGHT >= needed + 4:
         left, found["chart"] = left.split_horizontal(-CHART_HEIGHT)
-    card_height = min(CARD_HEIGHT, right.height // (3 if battle else 2))
+    card_height = min(CARD_HEIGHT, right.height // 2)
+    if battle:  # the account of a round needs the room
+        card_height = min(card_height, max(SMALLEST_CARD, right.height // 4))
     if "battle" not in found:
         right = _above_battle(found, right, battle, card_height + BATTLE_LOG_HEIGHT)
     found["card"], found["log"] = right.split_horizontal(card_height)

@@ -182,7 +182,7 @@ function draw(frame, mine) {
   const rows = frame.rows || [];
   const [latest = [], ...earlier] = [...(frame.news || [])].reverse();
   const struck = [].concat(...latest.map((line) => line.about));
-  const looks = { empty: !rows.length, crowded: rows.length > 8 || frame.armies, packed: rows.length > 20, "no-turns": !frame.round, battle: frame.armies };
+  const looks = { empty: !rows.length, crowded: rows.length > 8 || frame.armies, packed: rows.length > 20, "no-turns": !frame.round };
   byId("board").className = Object.keys(looks).filter((name) => looks[name]).join(" ");
   const spoken = drawHead(frame, rows[frame.now], rows[frame.next]);
 

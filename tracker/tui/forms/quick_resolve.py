@@ -19,7 +19,7 @@ from tracker.tui.win_chance import SECONDS_FOR_NOW
 from tracker.views.gm import chances
 
 _NOT_PLAYERS = "Everyone who is not a player"
-_BATTLE_ROUND = "This round of the battle, but not the players"
+_BATTLE_ROUND = "A round of the battle"
 # Each choice, with the values of the command that it stands for.
 _CHOICES: dict[str, dict[str, str]] = {
     _BATTLE_ROUND: {auto.BATTLE: YES},
@@ -70,7 +70,7 @@ class QuickResolveForm(CommandForm):
         if not auto.plays_everyone(command):
             usual, is_kept = "The tracker plays until a player's turn comes.", False
             if command.has(auto.BATTLE):
-                usual = "Everyone else acts now. The players keep their turns."
+                usual = "Everyone who is not a player acts now. The players keep their turns."
                 is_kept = auto.keeps_turn_in_battle(fight)
             notes = super().outcome_notes(jobs)[-1:] or [Text.styled(usual, "dim")]
             if (who := fight.acting) and who.player and who.actions_left and not is_kept:

@@ -1,20 +1,24 @@
 """The result of the latest thing that happened, in a few words for large letters."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 from rich.text import Text
 
+from tracker.commands.auto import AUTO
+from tracker.model import armies
 from tracker.model.combatant import Combatant, Status
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.history import History
+from tracker.model.text import series_name
 from tracker.views import big_letters
 
 MAX_STEPS_BACK = 400
+_FALL = 5  # the greatest weight that a change can have
 _HEALTH = frozenset({"hp", "standing", "status", "taken"})
 
 
@@ -56,6 +60,10 @@ def _result_of(before: Fight, event: Event) -> Result | None:
                 "ink" if not teams.team_of(who.side) else "bad" if is_harm == is_friend else "good"
             )
             found.append(((weight, is_friend), who, Result(who.name, words, role)))
+    if event.command.verb == AUTO and (sides := armies.armies(after)):
+        found = [it for it in found if it[0][0] == _FALL and _is_news_in_a_battle(it[1])]
+        if not found:
+            return _losses(before, sides)
     if not found:
         loud = next((entry.loud for entry in event.log if entry.loud), "")
         return Result("", loud[:1].upper() + loud[1:], "ink") if loud else None
@@ -67,12 +75,31 @@ def _result_of(before: Fight, event: Event) -> Result | None:
     return result
 
 
+def _is_news_in_a_battle(who: Combatant) -> bool:
+    """The fall of a hero, a leader, a wall or a whole group is; that of a numbered copy is not."""
+    return bool(who.player or who.count or series_name(who.name) == who.name)
+
+
+def _losses(before: Fight, sides: Sequence[Sequence[Combatant]]) -> Result:
+    def fallen(members: Iterable[Combatant]) -> int:
+        return max(
+            0,
+            sum(
+                who.members_down - before.combatants.get(who.id, who).members_down
+                for who in members
+            ),
+        )
+
+    ours, theirs = fallen(sides[0]), fallen(chain.from_iterable(sides[1:]))
+    return Result("", f"We lost {ours or 'none'}, they lost {theirs or 'none'}", "ink")
+
+
 def _changes(was: Combatant, now: Combatant) -> Iterator[tuple[int, str, bool]]:
     """Yield each change with its weight, the words to follow the name, and whether it is harm."""
     if was.members_up and not now.members_up:
-        yield 5, now.status_phrase, True
+        yield _FALL, now.status_phrase, True
     elif now.members_up and not was.members_up:
-        yield 5, now.described_as("back up"), False
+        yield _FALL, now.described_as("back up"), False
     elif was.status is Status.OK and now.status is Status.WOUNDED:
         yield 2, now.status_phrase, True
     for condition in now.conditions[len(was.conditions) :]:
@@ -99,7 +126,8 @@ def draw(result: Result, width: int) -> list[Text]:
     """Return it in large letters, shortened if need be, or else as ordinary text."""
     surname = re.fullmatch(r"(?:[A-Z]\S* )+([A-Z][a-z]+)", result.name)
     names = result.name, *(surname.groups() if surname else ())
-    for name, words in product(names, (result.words, result.words.partition(", ")[0])):
+    short = result.words.partition(", ")[0] if result.name else result.words
+    for name, words in product(names, (result.words, short)):
         if large := big_letters.wrapped(name + words, width - 2, 1):
             return [Text(), *(Text.styled(f" {row}", result.role) for row in large)]
     return [Text(), Text(), Text.styled(f" {result.name}{result.words}", f"{result.role} bold")]

@@ -8,6 +8,7 @@ from attrs import evolve, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
+from tracker.model.armies import MIN_COPIES
 from tracker.model.combatant import UP, Combatant, Status
 from tracker.model.display_values import Fact
 from tracker.model.fight import SIDE_PREFIX, Fight
@@ -19,7 +20,7 @@ from tracker.views.players.crowd import folded_name
 from tracker.views.players.model import Badge, Mark
 from tracker.views.rows import full_life, health_role
 
-MAX_UNFOLDED_ROWS, MIN_FOLDED = 12, 4
+MAX_UNFOLDED_ROWS = 12
 
 
 @frozen
@@ -64,7 +65,7 @@ def fold(fight: Fight, every: list[OrderRow], selected: int) -> list[OrderRow]:
     others = {
         first: tuple(it for it in rest if it != selected)
         for first, *rest in map(sorted, alike.values())
-        if len(rest) >= MIN_FOLDED - 1
+        if 1 + len(rest) >= MIN_COPIES
     }
     hidden = {who for ids in others.values() for who in ids}
     return [
@@ -143,9 +144,8 @@ def _name_line(fight: Fight, row: OrderRow, columns: Columns, acting: bool, sele
     name = lines.fit_name(who.name, columns.name)
     if row.folded:
         names = [fight[it].name for it in (row.who, *row.folded)]
-        if cell_len(name := folded_name(names)) > columns.name:
-            number = f" ×{len(names):,}"
-            name = lines.shorten(series_name(who.name), columns.name - len(number)) + number
+        if cell_len(name := folded_name(names)) > columns.name or "×" in name:
+            name = series_name(who.name)
         name, done = (
             lines.fit(name, columns.name),
             done and all(fight[it].turns_used for it in row.folded),

@@ -8,14 +8,19 @@ from tracker.views import charts, lines
 from tracker.views.players.model import Army
 
 MAX_CHART_ROWS = 3
+HEADROOM = 1.15  # so that a column does not touch the bar above it
 _LABEL = 6  # the width of "round " and "fell  "
+
+
+def _most_chart_rows(armies: Sequence[Army]) -> int:
+    return MAX_CHART_ROWS if any(any(army.losses) for army in armies) else 0
 
 
 def heights(armies: Sequence[Army], round: int) -> list[int]:
     """Return the heights that the picture can have, the tallest first."""
     if not round:
         return [2 * len(armies), len(armies)]
-    charted = ((3 + rows) * len(armies) + 1 for rows in range(MAX_CHART_ROWS, -1, -1))
+    charted = ((3 + rows) * len(armies) + 1 for rows in range(_most_chart_rows(armies), -1, -1))
     return [*charted, len(armies) + 1]
 
 
@@ -28,7 +33,7 @@ def draw(armies: Sequence[Army], round: int, width: int, height: int) -> list[Te
     cell, count = _cell_width(armies, round), len(armies[0].losses)
     cell = max(cell, min(6, (width - _LABEL) // max(1, count)))
     shown = min(count, (width - _LABEL) // cell)
-    chart_rows = min(MAX_CHART_ROWS, (height - 1) // len(armies) - 3) if round else 0
+    chart_rows = min(_most_chart_rows(armies), (height - 1) // len(armies) - 3)
     worst, found = max((it for army in armies for it in army.losses), default=0), []
     for army in armies:
         fled = f", {army.fled:,} fled" if army.fled else ""
@@ -40,7 +45,7 @@ def draw(armies: Sequence[Army], round: int, width: int, height: int) -> list[Te
         columns = [it for fallen in losses for it in (0, *[max(0, fallen)] * (cell - 1))]
         found += (
             Text.styled(" " * _LABEL + row, army.badge.role)
-            for row in charts.columns(columns, worst, chart_rows)
+            for row in charts.columns(columns, worst * HEADROOM, chart_rows)
         )
         if round:
             found.append(Text.assemble(("fell".ljust(_LABEL), "dim"), _losses(losses, cell)))

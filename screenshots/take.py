@@ -38,6 +38,7 @@ next
 """
 BLOW = "attack Maren Captain roll=21 defense=12 armor=3"
 HORDE = "start Ash=15 Maren=14 Tolliver=9 Ghurn=12\nauto rounds=2"
+SIEGE = "start Maren=14 Ghurn=11 Tolliver=9\n" + "auto battle\nnext\nnext\nnext\n" * 2
 HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
 
 # Each picture's sample, the commands already played, the call, the size, the keys, and a last word.
@@ -47,6 +48,7 @@ SHOTS = {
     "fight": ("ambush", f"{AMBUSH}{BLOW}", ["SAVE"], (132, 40), "n14", "to hit"),
     "light": ("ambush", AMBUSH, ["SAVE"], (80, 24), "T", "NOW"),
     "swarm": ("horde", HORDE, ["SAVE"], (120, 40), "s\rs9 14 ", "to hit"),
+    "battle": ("siege", f"{SIEGE}auto battle", ["SAVE"], (132, 44), "", "heroes win"),
     "forecast": ("horde", HORDE, ["SAVE"], (100, 34), "f", "at random"),
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),

@@ -314,7 +314,9 @@ class System(
         Return the `rules` that the game is given, and the merged tables that a save stores.
         """
         effects = {effect_table.KEY.name: effect_table.default_rows(self.points_a_die)}
-        merged = keys.merge_rules(effects | self.shipped_tables() | (base or {}), house)
+        # Effects are merged row by row, so that an old save gains those that are new.
+        merged = keys.merge_rules(effects, self.shipped_tables() | (base or {}))
+        merged = keys.merge_rules(merged, house)
         known = (*self.rule_keys(), effect_table.KEY)
         values = keys.read_table(merged, known, lambda word: self.foreign(word, "rule"))
         del values[effect_table.KEY.name]

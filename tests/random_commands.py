@@ -13,6 +13,8 @@ EDITS = [
     {"count": "3"},
     {"standing": "0"},
     {"notes": "a\nb"},
+    {"front": "2"},
+    {"targets": "heroes"},
     *({"status": status} for status in ("ok", "out", "fled", "unconscious", "out-of-game")),
     *({key: value} for key in ("hidden", "waiting", "object") for value in ("true", "false")),
 ]
@@ -24,6 +26,8 @@ NEWCOMERS = [
     {"count": "2", "arrives": "2"},
     {"count": "4", "breaks_at": "3"},
     {"hazard": "true"},
+    {"count": "12", "side": "allies", "front": "3"},
+    {"count": "3", "hp": "4", "front": "2"},
 ]
 
 

@@ -286,3 +286,22 @@ def test_kill_9_between_and_in_fights_loses_nothing_and_a_second_writer_is_refus
         first.stdout.readline()
         assert "open in another tracker" in tracker("run", weekly.folder, script="rest")[2]
         assert "open in another tracker" in tracker("run", weekly.chapter(2), script="rest")[2]
+
+
+def test_soldiers_go_on_without_their_cover_and_the_party_takes_the_heroes(weekly, tmp_path):
+    wall = 'conditions = [{ text = "on the wall", cover = 1, by = "Gate" }]'
+    (tmp_path / "siege.toml").write_text(
+        f"""combatant = [
+          {{ name = "Gate", side = "heroes", object = true, hp = 9 }},
+          {{ name = "Stand-in", player = true, hp = 9, {wall} }},
+          {{ name = "Soldier", side = "allies", count = 30, companion = true, {wall} }},
+          {{ name = "Raider", count = 99, front = 9, targets = "Soldier" }},
+        ]"""
+    )
+    lines = "start", "damage Soldier 9 members=4"
+    assert weekly.run(*lines, file="siege")["Ada"]["conditions"] == ["on the wall"]
+    assert weekly.run("start", file="lair")["Soldier"] | {"side": ""} == {
+        "name": "Soldier", "side": "", "status": "ok", "standing": 26, "count": 30, "conditions": []
+    }  # fmt: skip
+    fallen = weekly.run("damage Gate 9", file="siege")
+    assert fallen["Ada"]["conditions"] == fallen["Soldier"]["conditions"] == []

@@ -22,7 +22,7 @@ FROM_ARRAYS = 50  # fights, for each that is played
 
 def _least_spread(what, expected):
     """A small sample may well miss a rare, heavy loss."""
-    return max(0.2, 2 * math.sqrt(expected) if what[0] in ("lost", "spent") else 0)
+    return max(0.2, 2 * math.sqrt(expected) if what[0] in ("lost", "spent", "fallen") else 0)
 
 
 def sample(fight, played=PLAYED, anew=False):
@@ -45,6 +45,9 @@ def disagreements(fight, real=None, errors=4, anew=False):
         for key in keys:
             expected = found.share(getattr(found.results, name)[key])
             figures[name, key] = [getattr(each, name)[key] for each in real], expected
+    for name, losses in found.losses.items():
+        fallen = [sum(n for troop, n in each.fallen if troop == name) for each in real]
+        figures["fallen", name] = fallen, losses.mean
     if max(figures["rounds"][0]) >= MAX_LOST_ROUNDS:  # a standstill, which the arrays call later
         del figures["rounds"]
     scale = errors * math.sqrt(1 / len(real) + 1 / found.fights)

@@ -163,7 +163,7 @@ def test_a_sample_is_clean_plays_to_an_end_and_writes_back_the_same(path):
     assert (
         read(
             encounter.write(
-                found.fight, [to_keys.as_table(found.fight, who) for who in found.fight]
+                found.fight, [table for _, table in to_keys.encounter_tables(found.fight)]
             )
         ).fight
         == found.fight

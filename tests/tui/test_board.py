@@ -13,7 +13,7 @@ from tracker.views.gm.result import LatestResult
     [((120, 40), 12, "a"), ((120, 40), 35, "a"), ((200, 55), 50, "a"), ((80, 24), 19, "")],
 )
 async def test_no_row_is_hidden_while_the_height_allows(size, rows, keys):
-    game = ford(f"add Imp count={rows - 4} hp=9", "damage Chief 3")
+    game = ford(f"add Imp count={rows - 4} hp=9", "damage Chief,Imp* 3")  # hurt copies do not fold
     async with seated(game, size) as gm:
         await gm.press(keys)
         assert [who.name for who in game.fight if f" {who.name} " not in gm.text] == []

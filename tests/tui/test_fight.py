@@ -238,16 +238,17 @@ async def test_the_mouse_selects_and_presses_the_footer():
 
 
 async def test_the_forecast_fills_in_and_states_its_assumptions():
-    async with seated(ford()) as gm:
+    async with seated(ford(), (80, 40)) as gm:
         await gm.press("f")
         await gm.finish_work()
         for words in (
+            "Fall       ▲ Rat",
             "Wins",
             "±",
             "Goes down",
             "on average",
             "20,000 fights",
-            "players pick the best target",
+            "Left out: healing",
         ):
             assert words in gm.text
 

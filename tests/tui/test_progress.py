@@ -28,7 +28,13 @@ factor = 3
 
 async def test_escape_cancels_a_long_command_with_nothing_changed(monkeypatch):
     monkeypatch.setattr(base_screen, "SECONDS_BEFORE_PROGRESS", 0.01)
-    game = Game(ARMIES.format(10_000), "start")
+    game = Game(
+        ARMIES.format(10_000),
+        "set Blues factor=0",
+        "add Wall hp=1000000",
+        "set Reds targets=Wall",
+        "start",
+    )
     async with seated(game) as seat:
         await seat.press(":auto enter")
         while "rolls so far" not in seat.text:
@@ -36,14 +42,14 @@ async def test_escape_cancels_a_long_command_with_nothing_changed(monkeypatch):
             await seat.settle()
         await seat.press("escape")
         assert "Working" not in seat.text
-    assert game.history.cursor == 1
+    assert game.history.cursor == 4
 
 
 async def test_a_command_that_took_long_ends_as_a_quick_one_would(monkeypatch):
     monkeypatch.setattr(base_screen, "SECONDS_BEFORE_PROGRESS", -1)
     game = Game(ARMIES.format(20))
     async with seated(game) as seat:
-        await seat.press("A enter")
+        await seat.press("A A enter")
         await seat.finish_work()
         assert "One side is left standing" in seat.text
     assert game.fight == Game(ARMIES.format(20), "auto").fight

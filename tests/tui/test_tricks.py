@@ -127,7 +127,7 @@ async def test_a_form_names_its_field_and_not_the_key_of_a_file():
 
 
 async def test_a_long_order_shows_who_comes_next():
-    async with seated(Game(FORD, *["add Imp hp=1"] * 45, "start")) as gm:
+    async with seated(Game(FORD, "add Imp hp=2 count=45", "damage Imp* 1", "start")) as gm:
         last = next(row for row in gm.rows if " more " in row and row[0] == "╰")
         await gm.press("n" * (gm.rows.index(last) - 4))
         assert "▶" in gm.rows[4]

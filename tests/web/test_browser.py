@@ -85,6 +85,16 @@ def test_a_player_is_told_their_turn_through_undo_and_into_the_next_fight(visit,
             expect(page.locator("#round")).to_contain_text("phase")
 
 
+def test_a_battle_has_its_picture_on_a_television_and_a_phone(visit, game):
+    game.do("add Soldier count=30 side=<b>us", "side <b>us with=heroes", "damage Rat 9 members=4")
+    with served() as url:
+        for page in (visit(url, TELEVISION), visit(url)):
+            expect(page.locator(".army")).to_contain_text(["heroes, <b>us32 of 32", "foes7 of 11"])
+            expect(page.locator(".army .losses b").last).to_have_text("4")
+            expect(page.locator(".row").first).to_be_in_viewport(ratio=1)
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_the_page_reports_a_lost_server_and_reconnects_by_itself(visit, game):
     with served() as url:
         page = visit(url)

@@ -60,6 +60,15 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
     return evolve(fight, combatants={who.id: who for who in combatants}, sides=sides)
 
 
+def _with_heroes_cover(file: Fight, member: Combatant) -> Combatant:
+    """Give a hero the cover of their namesake in the file, or that which all its heroes have."""
+    heroes = [who for who in file if who.player and member.player]
+    namesake = find_by_name(heroes, member.name)
+    covers = {references.cover_of(file, who) for who in ([namesake] if namesake else heroes)}
+    cover = covers.pop() if len(covers) == 1 else ()
+    return evolve(member, conditions=(*member.conditions, *cover))
+
+
 def with_cast(
     cast: Fight, saved: LoadedFight, absent: Collection[int], preparing: bool
 ) -> LoadedFight:
@@ -89,6 +98,7 @@ def with_cast(
         if stranger := find_by_name(draft.fight, member.name):
             from_keys.rename_namesake(draft, stranger, [who.name for who in party])
     party = [who if who.player else cast_members.with_home_side(who, ours) for who in party]
+    party = [_with_heroes_cover(saved.fight, who) for who in party]
     # The party comes first, so that a hero has the same tag in each fight.
     others = sorted(draft.fight, key=lambda who: bool(who.member))
     everyone = sorted((*party, *others), key=lambda who: not who.player)
@@ -99,7 +109,9 @@ def with_cast(
         f"{who.name}{who.status_phrase}." for who in combatants if who.member and not who.members_up
     ]
     warnings += [entry.text for entry in draft.log]
-    fight = evolve(draft.fight, combatants={who.id: who for who in combatants})
+    staged = scratch_draft(evolve(draft.fight, combatants={who.id: who for who in combatants}))
+    references.look_up(staged, combatants)  # the file's faults are among its warnings already
+    fight = staged.fight
     return evolve(
         saved,
         history=History(fight, saved.history.seed),
@@ -135,8 +147,8 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
                 continue
             decided = (*marked_values(who, Lasts.ENCOUNTER), "alias")
             table = {"from": who.name} | {key: table[key] for key in decided if key in table}
-            if cover := [it for it in references.for_file(fight, who).conditions if it.cover]:
-                table["conditions"] = to_keys.to_toml_value(tuple(cover))
+            if cover := references.cover_of(fight, who):
+                table["conditions"] = to_keys.to_toml_value(cover)
             if member.home_side != FOES:  # otherwise `from` would bring the member's side
                 table["side"] = who.home_side
         if not who.player:

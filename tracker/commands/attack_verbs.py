@@ -73,12 +73,18 @@ def swarm(draft: Draft, command: Command) -> None:
     first = named[0]
     if not (first.count or named[1:] or series_name(first.name) != first.name):
         raise Refusal(f"{first.name} is not a group. Use `attack`.", verb="attack")
-    attackers = _attacks_by_row(draft, named, command)
+    as_one = bool(named[1:]) and not command.has(actions.FREE)
+    for ready in turns.with_next_actions(draft.fight, {it.id for it in named if as_one}):
+        draft.put(ready)
+    attackers = _attacks_by_row(draft, [draft[it.id] for it in named], command)
     for who in attackers:
         attacks.require_able_to_act(draft, draft[who])
-    series.attack_in_series(draft, command, attackers, " attacked", by_heads=True)
-    if named[1:]:
-        turns.use_next_turns(draft, [it.id for it in named if draft[it.id].acted != it.acted])
+    able = {who for who in attackers if draft[who].fighting}
+    spent = {who for who, count in attackers.items() if as_one and count >= draft[who].actions_left}
+    with turns.next_turns_taken_now(draft, spent):
+        fallen = {who for who in able if not draft[who].fighting}  # burned as their turn began
+        if attackers := {who: count for who, count in attackers.items() if who not in fallen}:
+            series.attack_in_series(draft, command, attackers, " attacked", by_heads=True)
 
 
 def _attacks_by_row(draft: Draft, named: Sequence[Combatant], command: Command) -> dict[int, int]:

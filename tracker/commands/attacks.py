@@ -95,6 +95,8 @@ def _keep_count(draft: Draft, plan: Attack, blow: Blow, pay: bool = True) -> Non
 
 def strike_up_to(draft: Draft, plan: Attack, times: int) -> Blow:
     """Make an attack up to so many times as a volley if that is possible, and otherwise once."""
+    if not plan.aim.options.has(actions.FREE):  # a further action may have a cost
+        times = min(times, draft[plan.aim.attacker.id].actions_left)
     if times >= MIN_VOLLEY and plan.aim.target.count:
         from tracker.rules import volleys
 

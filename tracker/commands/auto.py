@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from tracker.commands import attacks, params
-from tracker.commands.rounds import EFFECT_ROLLS, next_turn
+from tracker.commands.rounds import EFFECT_ROLLS
 from tracker.commands.tally import AttackTally
 from tracker.model.combatant import TACTICS, TACTICS_HELP, Combatant
 from tracker.model.command import Command
@@ -52,10 +52,15 @@ def _no_player_can_act(fight: Fight) -> bool:
     return all(any(condition.skip for condition in who.conditions) for who in able)
 
 
+def _is_player(who: Combatant) -> bool:
+    return who.player
+
+
 def keeps_turn_in_battle(fight: Fight) -> bool:
     """Return whether a battle round is played before the turn in progress, and not after it."""
-    who, others = fight.acting, autoplay.places_left(fight, lambda it: not it.player)
-    return bool(who and who.actions_left and others)
+    if not (who := fight.acting) or not who.fighting or not who.actions_left:
+        return False
+    return who.player or bool(autoplay.places_left(fight, lambda it: not it.player))
 
 
 def auto(draft: Draft, command: Command) -> None:
@@ -75,8 +80,8 @@ def auto(draft: Draft, command: Command) -> None:
             return False
         return not sides or who.side in sides
 
-    if battle and command.has("rounds"):
-        raise Refusal("`battle` plays one round. Leave `rounds` out.")
+    if battle and (command.has("rounds") or until != "end"):
+        raise Refusal("`battle` plays one whole round. Leave `rounds` and `until` out.")
     if command.rolls and not only_some:
         raise Refusal("The tracker makes every roll, unless `npcs` or `sides=` says whom it plays.")
     if not draft.fight.round:
@@ -84,10 +89,16 @@ def auto(draft: Draft, command: Command) -> None:
     elif battle and keeps_turn_in_battle(draft.fight):
         pass
     elif npcs and autoplay.is_turn_of_another(draft.fight, plays):
-        next_turn(draft, command)
+        turns.end_turn(draft)
+        if not (turns.pass_within_round(draft) or turns.pass_to_holder(draft, _is_player)):
+            turns.begin_round(draft)
     has_turns_ahead = battle and autoplay.places_left(draft.fight, plays)
     if only_some and autoplay.is_turn_of_another(draft.fight, plays) and not has_turns_ahead:
-        draft.note(f"It is {draft[draft.fight.turn].name}'s turn, so the tracker played nobody.")
+        name = draft[draft.fight.turn].name
+        if battle:
+            draft.note(f"Everyone else has acted in this round. It is {name}'s turn.")
+        else:
+            draft.note(f"It is {name}'s turn, so the tracker played nobody.")
         return
     tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
     struck: dict[int, int] = {}  # by target id, the length of the log at the last attack on them

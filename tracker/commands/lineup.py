@@ -7,10 +7,11 @@ from attrs import evolve
 from tracker.commands import params
 from tracker.commands.health import named_combatants
 from tracker.model import keys, limits
+from tracker.model.armies import by_series
 from tracker.model.combatant import FOES, Combatant, Status
 from tracker.model.command import JOIN, Command
 from tracker.model.dice.rolls import INITIATIVE
-from tracker.model.draft import Draft
+from tracker.model.draft import Draft, name_several
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.teams import FIGHTS_WITH
@@ -107,7 +108,7 @@ def reveal(draft: Draft, command: Command) -> None:
     """Reveal one secret of each combatant: their presence, or their name, or their conditions."""
     for who in named_combatants(draft, command):
         if _out_of_sight(who):
-            _bring_into_view(draft, command, who, hidden=False)
+            _bring_into_view(draft, command, who)
         elif who.alias:
             known_as = draft.fight.sight.names.get(who.id, who.alias)
             draft.say(f"{known_as} turned out to be ", draft.put(evolve(who, alias="")), ".")
@@ -122,10 +123,14 @@ def reveal(draft: Draft, command: Command) -> None:
 
 
 def call_in(draft: Draft, command: Command) -> None:
+    called = []
     for who in named_combatants(draft, command):
         if not who.waiting:
             raise Refusal(f"{who.name} is not waiting. Pick one of the reinforcements.")
-        _bring_into_view(draft, command, who, who.hidden)
+        called.append(draft.put(evolve(who, waiting=False)))
+    for copies in by_series(called):
+        draft.say(*name_several(copies), " joined the fight.")
+    _add_to_order(draft, command, called)
 
 
 def flee(draft: Draft, command: Command) -> None:
@@ -179,8 +184,8 @@ def _likely_to_flee(form: FormState) -> str:
     return params.first_name([first, *likely], params.is_fighting)
 
 
-def _bring_into_view(draft: Draft, command: Command, who: Combatant, hidden: bool) -> None:
-    here = draft.put(evolve(who, hidden=hidden, waiting=False))
+def _bring_into_view(draft: Draft, command: Command, who: Combatant) -> None:
+    here = draft.put(evolve(who, hidden=False, waiting=False))
     draft.say(here, " joined the fight." if who.waiting else " appeared.")
     if who.waiting:
         _add_to_order(draft, command, [here])

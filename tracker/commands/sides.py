@@ -8,6 +8,7 @@ from tracker.model.draft import Draft, Secret, name_several
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.teams import ALONE, NEUTRAL
+from tracker.model.text import singulars
 from tracker.model.verb import FormState, Kind, Param, Verb
 
 
@@ -24,8 +25,10 @@ def _is_the_players(fight: Fight, side: str) -> bool:
 def _table_without(fight: Fight, side: str) -> dict[str, str]:
     """Return the [sides] table, in which those who followed this side stay where they are."""
     teams = fight.teams
-    followers = [it for it, leader in fight.sides.items() if leader == side != it]
+    followers = [it for it, leader in fight.sides.items() if leader == side not in (it, NEUTRAL)]
     staying = [it for it in _sides(fight) if it != side and teams.together(it, side)]
+    twins = (it for it in staying if it in singulars(side) or side in singulars(it))
+    followers += [it for it in twins if it not in fight.sides and it != teams.players]
     leaders = [it for it in staying if it not in followers] or followers
     leader = next(iter(leaders), ALONE) if teams.team_of(side) else NEUTRAL
     return {**fight.sides, **{it: ALONE if it == leader else leader for it in followers}}
@@ -39,7 +42,9 @@ def change_side(draft: Draft, command: Command) -> None:
         raise Refusal(f"The players are on {side}. Name the side that joins or leaves them.")
     if not other:
         raise Refusal(f"`with` is missing. Write `with=` and a side, {NEUTRAL} or {ALONE}.")
-    choices = dict.fromkeys(it for it in (*_sides(before), NEUTRAL, ALONE) if it != side)
+    choices = dict.fromkeys(
+        it for it in (*_sides(before), NEUTRAL, ALONE) if it != side or it == NEUTRAL
+    )
     other = match_name(other, choices, "other side")
     draft.fight = evolve(before, sides=_table_without(before, side) | {side: other})
     state = {NEUTRAL: NEUTRAL, ALONE: "a team of its own"}.get(other, f"with {other}")
@@ -47,6 +52,8 @@ def change_side(draft: Draft, command: Command) -> None:
         draft.note(f"The side {side} is now {state}.")
         return
     members = [who for who in before if who.home_side == side]
+    for who in members if before.is_contested() else ():
+        draft.put(evolve(who, went_over=True))
     names = name_several([who for who in members if who.members_up] or members)
     deed = " changed sides" if draft.fight.teams.team_of(side) else " stood aside"
     draft.say(

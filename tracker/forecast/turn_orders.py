@@ -137,7 +137,7 @@ class TurnOrders:
         for nth, (who, at) in enumerate((*begun, *round_clock.places_to_come(fight))):
             if who in self._row:
                 goes_on = nth < len(begun)
-                is_first = who not in seen and (fight[who].went_early or not fight[who].turns_used)
+                is_first = who not in seen and not fight[who].turns_used
                 rows, keys = (
                     np.full(fight_count, self._row[who]),
                     np.full(fight_count, self._sort_key(who, at)),

@@ -1,7 +1,7 @@
 """Counting heads: the groups and series of a fight, and whether it is a battle."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
@@ -16,11 +16,15 @@ def heads(who: Combatant) -> int:
     return 0 if who.object or who.hazard or who.away else (who.count or 1) + who.ran
 
 
-def armies(fight: Fight, among: Iterable[Combatant] | None = None) -> list[list[Combatant]]:
-    """Return the rows of each team, the players' first, or nothing unless the fight is a battle."""
+def armies(fight: Fight, teams_by_id: Mapping[int, str] | None = None) -> list[list[Combatant]]:
+    """Return the rows of each team, the players' first, or nothing unless the fight is a battle.
+
+    With `teams_by_id`, only those combatants count, and for those teams.
+    """
     teams, found = fight.teams, defaultdict[str, list[Combatant]](list)
-    for who in fight if among is None else among:
-        if (team := teams.team_of(who.side)) and heads(who) and not who.waiting:
+    for who in fight:
+        team = teams.team_of(who.side) if teams_by_id is None else teams_by_id.get(who.id)
+        if team and heads(who) and not who.waiting:
             found[team].append(who)
     if sum(sum(map(heads, rows)) >= ARMY for rows in found.values()) < 2:
         return []
@@ -46,7 +50,7 @@ def by_series(combatants: Iterable[Combatant]) -> list[list[Combatant]]:
     """
     series, found = defaultdict[object, list[Combatant]](list), []
     for who in combatants:
-        alike = series_name(who.public_name), who.side, who.unseen
+        alike = series_name(who.public_name), who.home_side, who.unseen
         series[who.id if who.player or who.count else alike].append(who)
     for copies in series.values():
         found += [copies] if len(copies) >= MIN_COPIES else [[who] for who in copies]

@@ -144,7 +144,6 @@ class Combatant:
     # What they have done in this round and this fight.
     turns_used: Annotated[int, Lasts.ROUND, NO_BEARING] = 0  # places in the order already passed
     holding: Annotated[bool, Lasts.ROUND, NO_BEARING] = False
-    went_early: Annotated[bool, Lasts.ROUND, NO_BEARING] = False  # a swarm used their next turn
     braced: Annotated[bool, Lasts.ROUND] = False
     actions: Annotated[int, Lasts.ROUND] = 1  # declared for the round, for each member
     acted: Annotated[int, Lasts.ROUND] = 0  # actions taken, by all members together
@@ -155,6 +154,7 @@ class Combatant:
     best_blow: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     best_blow_on: Annotated[int, Lasts.FIGHT, NO_BEARING] = NOBODY
     fell: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # they went down at some point
+    went_over: Annotated[bool, Lasts.FIGHT, NO_BEARING] = False  # their side changed its team
     # Members who fled without the rest, and are no longer in `count`.
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     # Pairs of a finished round and how many fell in it. Round 0 has those who were down before.

@@ -43,4 +43,5 @@ def decide_outcome(
         if who.takes_turns and not who.hazard and not (who.unseen and who.members_up)
     )
     opposed = {winner, *(teams.team_of(who.home_side) for who in beaten)} - {""}
-    return Outcome(winner) if len(opposed) > 1 else None
+    won_over = winner and any(who.went_over and not who.unseen for who in public)
+    return Outcome(winner) if len(opposed) > 1 or won_over else None

@@ -83,7 +83,11 @@ def _links(sides: Sequence[str], players: str, stated: Mapping[str, str]) -> lis
     """Return sets of sides that must be in the same team. The sets may overlap."""
     every = dict.fromkeys([*sides, *stated, *(it for it in stated.values() if it != ALONE)])
     links: list[set[object]] = [{side} for side in every]
-    links += [{side, other} for side, other in stated.items() if other != ALONE]
+    links += [
+        {side, _role_node(NEUTRAL) if other == NEUTRAL else other}
+        for side, other in stated.items()
+        if other != ALONE
+    ]
     # Players who call themselves the foes still have the heroes against them.
     if players and role_of_side(players) != FOES:
         links.append({players, _role_node(HEROES)})

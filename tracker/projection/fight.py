@@ -142,7 +142,7 @@ class Projection:
             strengths=mean_by_side(
                 (row.side, row.share) for row in charted if teams.team_of(fight[row.key].side)
             ),
-            armies=battle.of_rows(fight, seen.values()) if begun else (),
+            armies=battle.of_rows(fight, seen) if begun else (),
         )
 
     def _apparent_turn(

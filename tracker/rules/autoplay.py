@@ -139,6 +139,8 @@ class AutoPlayer:
                 continue
             if not draft.fight.is_contested():
                 return ""
+            if plays and turns.pass_to_holder(draft, lambda who: not plays(who)):
+                return ""
             harmless = self._harmless
             if harmless >= MAX_HARMLESS_ATTACKS or (harmless and hopeless(draft.fight)):
                 return f"It is a draw: {harmless:,} attacks in a row have hurt nobody."

@@ -12,7 +12,8 @@ from attrs import evolve
 from tracker.model.combatant import NOBODY, Combatant, Condition
 from tracker.model.draft import Draft
 from tracker.model.fight import SIDE_PREFIX, Fight
-from tracker.model.refusal import Faults, Refusal, match_name
+from tracker.model.names import find_by_name
+from tracker.model.refusal import Faults, Refusal, match_name, suggest
 from tracker.model.teams import Teams
 from tracker.model.text import fold_name, plurals, quote_briefly, series_name
 
@@ -58,6 +59,8 @@ def _exact_target(typed: str, everyone: Sequence[Combatant]) -> str:
     folded = fold_name(typed)
     if name := next((it for it in names if folded == fold_name(it)), ""):
         return name
+    if _is_rolled_copy(typed, everyone):
+        return typed
     if folded.startswith(SIDE_PREFIX) or folded in map(fold_name, sides):
         return SIDE_PREFIX + match_name(typed.rpartition(":")[2], sides, "side")
     if name := next((it for it in series if folded in plurals(fold_name(it))), ""):
@@ -67,10 +70,31 @@ def _exact_target(typed: str, everyone: Sequence[Combatant]) -> str:
     return match_name(start, series if is_series else names, "combatant or side")
 
 
-def _with_source(condition: Condition, fight: Fight, renamed: Mapping[str, str]) -> Condition:
-    if not condition.by:
-        return condition
-    return evolve(condition, by="", source=fight.find(renamed.get(condition.by, condition.by)).id)
+def _is_rolled_copy(name: str, everyone: Iterable[Combatant]) -> bool:
+    """Return whether it names a copy in a series whose number is rolled, who may not have come."""
+    series = fold_name(series_name(name))
+    return series != fold_name(name) and any(
+        who.copies and fold_name(series_name(who.name)) == series for who in everyone
+    )
+
+
+def _with_sources(who: Combatant, fight: Fight, renamed: Mapping[str, str]) -> Combatant:
+    conditions = []
+    for each in who.conditions:
+        name = renamed.get(each.by, each.by)
+        if not name:
+            conditions.append(each)
+        elif source := find_by_name(fight, name):
+            conditions.append(evolve(each, by="", source=source.id))
+        elif not _is_rolled_copy(name, fight):
+            hint = suggest(name, (it.name for it in fight))
+            raise Refusal(f"There is no combatant called {quote_briefly(name)}. {hint}")
+    return evolve(who, conditions=tuple(conditions))
+
+
+def cover_of(fight: Fight, who: Combatant) -> tuple[Condition, ...]:
+    """Return someone's cover, with its source by name, so that another can take their place."""
+    return tuple(evolve(it, source=NOBODY) for it in for_file(fight, who).conditions if it.cover)
 
 
 def look_up(
@@ -95,8 +119,7 @@ def look_up(
             who = draft.put(with_targets_renamed(who, exact))
         if any(each.by for each in who.conditions):
             with faults.at(f"{place}: `conditions`: `by`"):
-                conditions = (_with_source(it, draft.fight, renamed) for it in who.conditions)
-                draft.put(evolve(who, conditions=tuple(conditions)))
+                draft.put(_with_sources(who, draft.fight, renamed))
     return list(dict.fromkeys(faults.found))
 
 

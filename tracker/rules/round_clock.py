@@ -22,14 +22,9 @@ def places_to_come(fight: Fight) -> Iterator[Place]:
 
 
 def rest_of_round(fight: Fight) -> Iterator[Place]:
-    """Yield the places of those who will still act in this round, after the current turn."""
+    """Return the places of those who will still act in this round, after the current turn."""
     resuming = (Place(who, fight.phase) for who in reversed(fight.cut_off))
-    gone_early = {who.id for who in fight if who.went_early}
-    for place in chain(resuming, places_to_come(fight)):
-        if place.who in gone_early:
-            gone_early.remove(place.who)
-        elif fight[place.who].fighting:
-            yield place
+    return (place for place in chain(resuming, places_to_come(fight)) if fight[place.who].fighting)
 
 
 def turns_ahead(fight: Fight) -> Iterator[tuple[int, Place]]:

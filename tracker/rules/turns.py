@@ -5,7 +5,8 @@ the first place that has not gone by, so no edit to the order makes anyone act t
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import evolve
@@ -145,11 +146,41 @@ def pass_within_round(draft: Draft) -> bool:
     return any(begin_turn(draft, place) for place in places_to_come(draft.fight))
 
 
-def use_next_turns(draft: Draft, ids: Sequence[int]) -> None:
-    """Count what these have just done as their next turn in this round, which then passes."""
-    to_come = {place.who for place in places_to_come(draft.fight)} - {draft.fight.turn}
-    for who in to_come.intersection(ids):
-        draft.put(evolve(draft[who], went_early=True))
+def _next_places(fight: Fight, ids: Collection[int]) -> dict[int, Place]:
+    """Return the next place in this round of each who has one, and is not in a turn already."""
+    busy = {fight.turn, *fight.cut_off}
+    places = (it for it in places_to_come(fight) if it.who in ids and it.who not in busy)
+    return {it.who: it for it in reversed(list(places)) if not fight[it.who].holding}
+
+
+def with_next_actions(fight: Fight, ids: Collection[int]) -> list[Combatant]:
+    """Return those of these who have another turn to come, with the fresh action that it brings."""
+    return [
+        evolve(fight[who], acted=0) for who in _next_places(fight, ids) if fight[who].turns_used
+    ]
+
+
+@contextmanager
+def next_turns_taken_now(draft: Draft, ids: Collection[int]) -> Iterator[None]:
+    """Have these take their next turns in this round together, inside the `with` block."""
+    turn, phase, log_start = draft.fight.turn, draft.fight.phase, len(draft.log)
+    places = reversed(_next_places(draft.fight, ids).values())
+    begun = [place.who for place in places if begin_turn(draft, place, early=True)]
+    draft.fight = evolve(draft.fight, turn=turn, phase=phase)
+    draft.log[log_start:] = [entry for entry in draft.log[log_start:] if entry.tone != "quiet"]
+    yield
+    for who in (*begun, *(it for it in ids if draft[it].holding)):
+        draft.put(evolve(draft[who], holding=False))
+        end_turn(draft, who)
+
+
+def pass_to_holder(draft: Draft, among: Callable[[Combatant], bool]) -> bool:
+    """Give a held turn its place as the round's last, if one would otherwise lapse."""
+    holders = (who for who in draft.fight.lineup() if who.holding and who.fighting and among(who))
+    if who := next(holders, None):
+        draft.fight = evolve(draft.fight, turn=who.id)
+        draft.say(draft.put(evolve(who, holding=False)), " cut in.")
+    return bool(who)
 
 
 def begin_turn(draft: Draft, place: Place, early: bool = False) -> bool:
@@ -160,8 +191,8 @@ def begin_turn(draft: Draft, place: Place, early: bool = False) -> bool:
     _expire_held_turn(draft, place.who)
     who = draft[place.who]
     # A second place in the round brings a fresh action.
-    acted = 0 if who.turns_used and not who.went_early else who.acted
-    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted, went_early=False))
+    acted = 0 if who.turns_used else who.acted
+    draft.put(evolve(who, turns_used=who.turns_used + 1, acted=acted))
     if who.fighting:
         draft.fight = evolve(draft.fight, turn=who.id, phase=place.at)
         effects.let_rounds_pass(draft, 0, [who] if early else None)
@@ -169,11 +200,7 @@ def begin_turn(draft: Draft, place: Place, early: bool = False) -> bool:
     hooks = (draft.system, effects) if who.fighting else (effects,)
     for each in hooks:
         each.turn_begins(draft, draft[who.id])
-    if (
-        draft[who.id].fighting
-        and not who.went_early
-        and not effects.loses_turn(draft, draft[who.id])
-    ):
+    if draft[who.id].fighting and not effects.loses_turn(draft, draft[who.id]):
         reminder = effects.describe_all(draft.fight, draft[who.id])
         draft.note(
             f"{who.name} to act: {reminder}." if reminder else f"{who.name} to act.", tone="quiet"

@@ -1,7 +1,7 @@
 """Counts each team's strength and losses, for the picture of a battle."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from tracker.model import armies
 from tracker.model.combatant import Combatant
@@ -26,17 +26,27 @@ def count(fight: Fight, members: Sequence[Combatant], name: str, badge: Badge) -
 
 def of_fight(fight: Fight, badges: Mapping[str, Badge]) -> tuple[Army, ...]:
     """Return the armies as the GM knows them."""
-    return _armies(fight, {who.id: (who.side, badges[who.side]) for who in fight})
+    return _count_all(fight, armies.armies(fight), lambda who: (who.side, badges[who.side]))
 
 
-def of_rows(fight: Fight, rows: Iterable[Row]) -> tuple[Army, ...]:
-    """Return the armies that these rows add up to. Nobody else is counted."""
-    return _armies(fight, {row.key: (row.side, row.badge) for row in rows})
+def of_rows(fight: Fight, rows: Mapping[int, Row]) -> tuple[Army, ...]:
+    """Return the armies that these rows add up to. A side whose name is hidden stands apart."""
+    team_of = fight.teams.team_of
+    teams = {
+        who: team_of(row.side) if row.side == fight[who].side else f" {row.side}"
+        for who, row in rows.items()
+    }
+    found = armies.armies(fight, teams)
+    return _count_all(fight, found, lambda who: (rows[who.id].side, rows[who.id].badge))
 
 
-def _armies(fight: Fight, sides: Mapping[int, tuple[str, Badge]]) -> tuple[Army, ...]:
+def _count_all(
+    fight: Fight,
+    teams: Iterable[Sequence[Combatant]],
+    side_of: Callable[[Combatant], tuple[str, Badge]],
+) -> tuple[Army, ...]:
     found = []
-    for members in armies.armies(fight, (who for who in fight if who.id in sides)):
-        names = dict(sides[who.id] for who in sorted(members, key=lambda who: not who.player))
-        found.append(count(fight, members, ", ".join(names), next(iter(names.values()))))
+    for members in teams:
+        sides = dict(map(side_of, sorted(members, key=lambda who: not who.player)))
+        found.append(count(fight, members, ", ".join(sides), next(iter(sides.values()))))
     return tuple(found)

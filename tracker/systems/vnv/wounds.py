@@ -146,7 +146,7 @@ def take_blows(
         lost = min(hp, damage - min(damage, power // POWER_PER_POINT))
         drained = min(power, damage - lost)
         hp, power, power_lost, taken = hp - lost, power - drained, power_lost + drained, taken + 1
-        if hp and random.random() * percent < lost:
+        if hp and lost and random.random() * percent < lost:
             asleep.append(Member(hp, group.power - power, True))
             hp = 0
         if not hp and (standing := standing - 1) == floor:

@@ -11,7 +11,7 @@ from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
-from tracker.rules import actions, effects, references
+from tracker.rules import actions, effects, references, turns
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field
 from tracker.tui.forms.rehearsal import FormContext
@@ -30,8 +30,11 @@ def _swarm_size(form: FormState) -> int:
     named = form.combatants("attacker")
     if not any(who.count for who in named) and not named[1:]:
         return 0
-    able = [who for who in named if SWARMERS.fits(who) or not named[1:]]
-    return max(1, sum(actions.swarm_sizes(form.fight, able).values()))
+    fight, ids = form.fight, [who.id for who in named if SWARMERS.fits(who) or not named[1:]]
+    if ids[1:]:
+        ready = {who.id: who for who in turns.with_next_actions(fight, set(ids))}
+        fight = evolve(fight, combatants={**fight.combatants, **ready})
+    return max(1, sum(actions.swarm_sizes(fight, [fight[who] for who in ids]).values()))
 
 
 class AttackForm(CommandForm):

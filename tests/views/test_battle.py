@@ -1,0 +1,61 @@
+"""The picture of a battle, for the GM and for the players."""
+
+from tests.games import FORD, START, Game
+from tests.players import board, everything_shown, told
+from tracker.views import battle, sides
+from tracker.views.gm import summary
+
+ARMIES = "add Soldier count=30 side=allies", "set Rat count=40", "add Cow count=50 side=neutral"
+
+
+def figures(armies):
+    return [(it.name, it.standing, it.fled, it.size, it.losses) for it in armies]
+
+
+def for_gm(game):
+    return figures(battle.of_fight(game.fight, sides.badges(game.fight)))
+
+
+def test_losses_are_counted_by_round_through_splits_flight_healing_and_undo():
+    game = Game(FORD, *ARMIES, "set Soldier standing=28", f"{START} Soldier=3 Cow=2")
+    game.do("damage Rat 9 members=4", "split Rat 6", 'damage "Rat 2" 9 members=2', *["next"] * 7)
+    game.do('merge "Rat 2"', "flee Rat 5", "damage Bo 99", "heal Rat 1")
+    expected = [("heroes, allies", 29, 0, 30, (0, 1)), ("foes", 31, 5, 41, (6, -1))]
+    assert for_gm(game) == figures(board(game).armies) == expected
+    assert (
+        "Of foes, 5 of 41 fell, and 5 fled or gave up." in summary.summarise(game.history).sentences
+    )
+    assert for_gm(game.do("undo"))[1][-1] == (6, 0)
+
+
+def test_a_skirmish_has_no_picture_and_the_players_see_none_before_the_start():
+    assert not for_gm(Game(FORD, START))
+    game = Game(FORD, *ARMIES)
+    assert for_gm(game) and not board(game).armies
+
+
+def test_the_players_picture_leaves_out_the_hidden():
+    game = Game(FORD, *ARMIES, "add Lurker count=500 hidden=true", START)
+    assert (for_gm(game)[1][1], board(game).armies[1].standing) == (541, 41)
+
+
+def test_the_picture_does_not_tell_whose_side_a_hidden_charmer_is_on():
+    def shown(side):
+        game = Game(
+            FORD,
+            *ARMIES,
+            f"add Wizard hp=5 hidden=true side={side}",
+            "add Pike count=12 side=allies",
+        )
+        return everything_shown(game.do(START, "inflict Pike dominated by=Wizard"))
+
+    assert shown("foes") == shown("cult")
+
+
+def test_a_secret_charm_does_not_set_a_copy_apart_in_the_log():
+    def news(line):
+        game = Game(FORD, "add Guard count=4 hp=9", "add Gate object=true hp=5", START, line)
+        return told(game.do("inflict Guard* covered by=Gate", "damage Gate 9"))
+
+    assert news('inflict "Guard 2" dominated by=Ada secret=yes') == news("note nothing")
+    assert "Guard 1 and 3 more: no longer covered." in news("note nothing")

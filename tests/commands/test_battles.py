@@ -271,3 +271,19 @@ def test_the_account_is_short_and_the_rolls_can_be_amended():
     assert len(lines) <= 8 and re.search(r"Guard \d+ and \d+ more fell", "\n".join(lines))
     standing = game["Rat"].standing
     assert game.do("amend 3 hp=950")["Rat"].standing == standing < 90
+
+
+@pytest.mark.parametrize(
+    "line", ["cover Ada by=Gate", 'set Ada conditions="Covered by gate"', "inflict Ada cov by=Gate"]
+)
+def test_each_way_of_giving_cover_gives_the_real_thing(line):
+    game = ford(GATE, line)
+    assert [(it.text, it.cover, it.source) for it in game["Ada"].conditions] == [
+        ("covered", 1, game["Gate"].id)
+    ]
+    assert Game(FORD + 'conditions = ["covered"]')["Rat"].cover == 1
+
+
+def test_a_breaking_point_can_be_a_share():
+    game = ford("add Orc count=31 breaks_at=half", "set Chief breaks_at=25%")
+    assert (game["Orc"].breaks_at, game["Chief"].breaks_at) == (15, 6)

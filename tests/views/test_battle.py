@@ -1,7 +1,8 @@
 """The picture of a battle, for the GM and for the players."""
 
 from tests.games import FORD, START, Game
-from tests.players import board, everything_shown, told
+from tests.players import board, everything_shown, recap_of, told
+from tracker.rules.cast_members import who_changed_sides
 from tracker.views import battle, sides
 from tracker.views.gm import summary
 
@@ -59,3 +60,22 @@ def test_a_secret_charm_does_not_set_a_copy_apart_in_the_log():
 
     assert news('inflict "Guard 2" dominated by=Ada secret=yes') == news("note nothing")
     assert "Guard 1 and 3 more: no longer covered." in news("note nothing")
+
+
+def test_those_who_fell_in_an_earlier_fight_are_not_counted_again():
+    game = Game(FORD + "standing = 7", START, "damage Rat 9 members=2")
+    assert "Fell: Rat (2 of 7)." in summary.summarise(game.history).sentences
+    assert "Rat (2 of 7)" in recap_of(game)[-1]
+    ambushed = Game(FORD, "damage Rat 9 members=2", START)
+    assert "Fell: Rat (2 of 10)." in summary.summarise(ambushed.history).sentences
+
+
+def test_the_recap_credits_a_charge_to_all_who_made_it():
+    game = Game(FORD, "add Guard count=5 hp=9 side=allies factor=9", START)
+    game.do("swarm Guard* Chief roll=3/12 defense=9/2")
+    assert "Guard 1 and 4 more felled Chief" in " ".join(recap_of(game))
+
+
+def test_a_side_that_went_over_may_stay_with_the_party():
+    game = Game(FORD, "add Merc count=9 side=mercs", START, "side mercs with=heroes")
+    assert [who.name for who in who_changed_sides(game.history)] == ["Merc"]

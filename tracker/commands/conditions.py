@@ -56,6 +56,14 @@ def inflict(draft: Draft, command: Command) -> None:
     _add_condition(draft, command, name, options, blame_actor=True)
 
 
+def cover(draft: Draft, command: Command) -> None:
+    _add_condition(draft, command, *effect_table.look_up(draft.fight, "covered"))
+
+
+def _walls(form: FormState) -> list[str]:
+    return [who.name for who in form.fight if who.object and who.members_up]
+
+
 def surprise(draft: Draft, command: Command) -> None:
     _add_condition(draft, command, *effect_table.look_up(draft.fight, "surprised"))
 
@@ -182,6 +190,26 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 params.choice("text", Kind.TEXT, _condition_names),
             ),
             key="C",
+        ),
+        Verb(
+            "cover",
+            "Give cover",
+            "Against every attack, until its wall is down",
+            cover,
+            (
+                params.AFFECTED,
+                Param(
+                    "by",
+                    Kind.WHO,
+                    "empty: until it is cleared",
+                    label="Wall",
+                    choices=_walls,
+                    offer=lambda form: next(iter(_walls(form)), ""),
+                ),
+                Param("cover", Kind.NUMBER, "empty: 1", positional=True, low=1, high=10),
+            ),
+            in_builder=True,
+            between_fights=False,
         ),
         Verb(
             "surprise",

@@ -38,7 +38,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         )
     who = from_keys.with_keys_set(draft, before, values)
     who = draft.put(with_damage_taken_corrected(before, who))
-    if "targets" in values:
+    if values.keys() & {"targets", "conditions"}:
         references.require_known(draft, [who])
         who = draft[who.id]
     only_status = list(values) == ["status"]

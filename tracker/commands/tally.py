@@ -89,13 +89,13 @@ class AttackTally:
         """Log one line with the result of all the attacks on a target."""
         draft, before, after = self._draft, self._before[who], self._after[who]
         attacks = self._attacks[who]
-        hits = Secret(f" ({self._hits[who]:,} of {attacks:,} hit)" if attacks > 1 else "")
+        hits = Secret(f" (hit by {self._hits[who]:,} of {attacks:,})" if attacks > 1 else "")
         if not self._hits[who]:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
-        elif after.count and (change := describe_health_change(before, after)):
-            draft.say(after, hits, ":", *change, tone=tone_of(before, after))
-        elif after.count and self._taken[who]:
-            draft.say(after, hits, ": none fell.", tone="hit")
+        elif after.count and (self._taken[who] or after.standing != before.standing):
+            colon = ": none fell." if after.standing == before.standing else ":"
+            change = describe_health_change(before, after)
+            draft.say(after, hits, colon, *change, tone=tone_of(before, after))
         elif taken := self._taken[who]:
             words = " took ", secret_unless_player(after, f"{taken:,} "), "damage", hits, "."
             change = describe_health_change(before, after)

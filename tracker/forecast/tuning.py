@@ -39,7 +39,10 @@ def find_subject(fight: Fight, words: str) -> tuple[Combatant, bool]:
 def command_for_value(fight: Fight, who: Combatant, key: str, value: int) -> Command | None:
     """Return the command that gives `key` this value, or None if no command is needed."""
     if key != "copies":
-        return Command("set", {"name": (who.id,)}, keys={key: str(value)})
+        keys = {key: str(value)}
+        if who.breaks_at:  # an army that broke at half its number still does
+            keys["breaks_at"] = str(who.breaks_at * value // (who.count or who.max_hp))
+        return Command("set", {"name": (who.id,)}, keys=keys)
     series = _ids_of_copies(fight, who)
     # Even with no more copies, a number that was rolled has to become a fixed one.
     if value > len(series) or (value == len(series) and who.copies):

@@ -16,6 +16,13 @@ def heads(who: Combatant) -> int:
     return 0 if who.object or who.hazard or who.away else (who.count or 1) + who.ran
 
 
+def down_before(fight: Fight, who: Combatant) -> int:
+    """Return how many of a row were down already when they came to this fight."""
+    if fight.round:
+        return sum(fallen for round, fallen in who.losses if not round)
+    return 0 if who.taken else who.members_down
+
+
 def armies(fight: Fight, teams_by_id: Mapping[int, str] | None = None) -> list[list[Combatant]]:
     """Return the rows of each team, the players' first, or nothing unless the fight is a battle.
 

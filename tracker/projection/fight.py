@@ -27,6 +27,7 @@ from tracker.views import battle
 from tracker.views.players.model import Board, News, Row, Scene, Step, Story
 from tracker.views.sides import mean_by_side
 
+SWARMED = " attacked."
 NEWS_COMMANDS = 6  # how many of the latest commands have their news shown with the board
 
 
@@ -273,6 +274,8 @@ def _players_wording(entry: Entry, naming: Naming, one_attacker: bool) -> News |
         if one_attacker and who <= 0 and not slot.start():
             source = name
     text = "".join(parts) + naming.mask(_undouble_braces(entry.told[done:]))
+    if source and text.endswith(SWARMED):  # several may have attacked as one
+        source = text.removesuffix(SWARMED)
     return News(text, entry.tone, subjects, source)
 
 

@@ -90,7 +90,10 @@ def who_changed_sides(history: History) -> list[Combatant]:
         who
         for who in fight
         if who.status is not Status.OUT_OF_GAME
-        and (teams.team_of(who.side) == ours) != (teams.team_of(first[who.id]) == ours)
+        and (
+            (teams.team_of(who.side) == ours) != (teams.team_of(first[who.id]) == ours)
+            or (who.went_over and who.members_up)
+        )
         and (teams.team_of(who.side) == ours) != who.with_the_party
     ]
 

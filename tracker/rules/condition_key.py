@@ -7,6 +7,7 @@ from attrs import evolve, fields_dict
 
 from tracker.model import keys
 from tracker.model.combatant import Condition
+from tracker.model.fight import Fight
 from tracker.model.keys import Key
 from tracker.model.text import QUOTED, fold_name, in_quotes, without_quotes
 from tracker.rules import effect_table
@@ -78,6 +79,17 @@ def merge_edited(had: Sequence[Condition], typed: Sequence[Condition]) -> list[C
         found.append(evolve(old or new, secret=new.secret or (old.secret if old else reworded > 0)))
         reworded -= new.secret and not old
     return found
+
+
+def with_named_cover(fight: Fight, condition: Condition) -> Condition:
+    """Make words such as "covered" or "covered by Gate" real cover, and not only a label."""
+    name, _, wall = condition.text.partition(" by ")
+    if fold_name(name) not in effect_table.names(fight):
+        return condition
+    name, options = effect_table.look_up(fight, name)
+    if not (cover := options.get("cover")):
+        return condition
+    return evolve(condition, text=name, cover=condition.cover or cover, by=condition.by or wall)
 
 
 def _match_first(

@@ -1,6 +1,7 @@
 """Creating and editing combatants from tables of keys."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from attrs import evolve
 
@@ -25,6 +26,14 @@ def _hit_points(raw: object) -> Pool:
         raise Refusal(f"{quote_briefly(raw)} can be less than 1. Give at least 1 hit point.")
     keys.number()(pool.highest)
     return pool
+
+
+def _breaking_point(raw: object) -> int | Fraction:
+    """Read a number, or a share of the group or of the hit points."""
+    text = "50%" if str(raw).strip().lower() == "half" else str(raw).strip()
+    if text.endswith("%"):
+        return Fraction(keys.number(0, 99)(text.removesuffix("%")), 100)
+    return keys.number()(raw)
 
 
 COMMON_KEYS = (
@@ -74,7 +83,7 @@ COMMON_KEYS = (
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
-    Key("breaks_at", keys.number(), "they flee with so many left, or fewer"),
+    Key("breaks_at", _breaking_point, "they flee with so many left: 60, half, 25%"),
     Key("front", keys.number(0, limits.GROUP), "at most so many attack in a round"),
     Key(
         "targets", keys.list_of(keys.name), "whom they attack first: names or sides", show=", ".join
@@ -123,6 +132,10 @@ def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
     if "conditions" in values:
         kept = condition_key.merge_edited(before.conditions, who.conditions)
+        kept = [
+            it if it in before.conditions else condition_key.with_named_cover(draft.fight, it)
+            for it in kept
+        ]
         who = evolve(who, conditions=before.conditions).with_conditions(kept)
     if values.get("arrives", 0) > draft.fight.round and "waiting" not in values:
         who = evolve(who, waiting=True)
@@ -142,6 +155,8 @@ def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
         standing = adjust_to_new_maximum(who.standing, who.count, count)
         who = evolve(who, count=count, standing=standing, count_dice=dice)
     who = draft.system.complete(draft, before, who, values)
+    if isinstance(share := values.get("breaks_at"), Fraction):
+        who = evolve(who, breaks_at=int(share * (who.count or who.max_hp)))
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")

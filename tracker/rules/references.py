@@ -5,6 +5,7 @@ later. A condition's source is one combatant, and is kept as an id.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from attrs import evolve
@@ -17,7 +18,7 @@ from tracker.model.refusal import Faults, Refusal, match_name, suggest
 from tracker.model.teams import Teams
 from tracker.model.text import fold_name, plurals, quote_briefly, series_name
 
-_THE_PARTY = ("heroes", "party", "players")  # these mean the players, whatever their side is called
+_THE_PARTY = ("heroes", "party", "players", "pcs")  # the players, whatever their side is called
 
 
 @lru_cache(maxsize=8192)
@@ -65,9 +66,15 @@ def _exact_target(typed: str, everyone: Sequence[Combatant]) -> str:
         return SIDE_PREFIX + match_name(typed.rpartition(":")[2], sides, "side")
     if name := next((it for it in series if folded in plurals(fold_name(it))), ""):
         return name
+    if folded.startswith("the "):
+        with suppress(Refusal):
+            return _exact_target(typed[4:], everyone)
     start = typed.removesuffix("*")
     is_series = any(fold_name(it).startswith(fold_name(start)) for it in series)
-    return match_name(start, series if is_series else names, "combatant or side")
+    if not is_series and not any(fold_name(it).startswith(fold_name(start)) for it in names):
+        hint = suggest(typed, {**series, **dict.fromkeys(who.home_side for who in everyone)})
+        raise Refusal(f"There is no combatant or side called {quote_briefly(typed)}. {hint}")
+    return match_name(start, series if is_series else names, "combatant")
 
 
 def _is_rolled_copy(name: str, everyone: Iterable[Combatant]) -> bool:

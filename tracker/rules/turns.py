@@ -94,6 +94,7 @@ def add_to_order(draft: Draft, combatants: Sequence[Combatant]) -> None:
         passed = Counter(place.who for place in fight.order if place.at > fight.phase)
     for who in combatants:
         draft.put(evolve(draft[who.id], turns_used=max(who.turns_used, passed[who.id])))
+        _record_losses(draft, draft[who.id], 0)
     if fight.turn == NOBODY:
         _pass_turn_if_anyone_can_act(draft)
 
@@ -246,9 +247,9 @@ def _new_round(draft: Draft) -> None:
     first = not draft.fight.round
     for who in list(draft.fight):
         _expire_held_turn(draft, who.id)
-        who = draft.put(reset_for_new_round(draft.fight, draft[who.id]))
-        if who.new_losses:
-            draft.put(evolve(who, losses=(*who.losses, (draft.fight.round, who.new_losses))))
+        _record_losses(
+            draft, draft.put(reset_for_new_round(draft.fight, draft[who.id])), draft.fight.round
+        )
     draft.fight = evolve(draft.fight, round=draft.fight.round + 1, cut_off=(), phase=ROUND_START)
     draft.say(f"Round {draft.fight.round}", tone="round")
     # After round 1, only those already in the order roll again, because a combatant who is being
@@ -262,6 +263,12 @@ def _new_round(draft: Draft) -> None:
         draft.system.between_rounds(draft)
     if rolling:
         roll_initiative(draft, rolling)
+
+
+def _record_losses(draft: Draft, who: Combatant, round: int) -> None:
+    """Round 0 is for those who came down already. Losses before initiative count in round 1."""
+    if who.new_losses and (round or not who.taken):
+        draft.put(evolve(who, losses=(*who.losses, (round, who.new_losses))))
 
 
 def _bring_in_arrivals(draft: Draft) -> set[int]:

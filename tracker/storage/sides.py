@@ -25,6 +25,8 @@ def read(raw: object, fight: Fight) -> dict[str, str]:
     present, found, faults = dict.fromkeys(who.side for who in fight), {}, Faults()
     for name, value in keys.require_table(raw).items():
         with faults.at(quote_briefly(name)):
+            if isinstance(value, list):
+                raise Refusal('Give each side a line of its own, as in watch = "heroes".')
             side, other = keys.side(name), keys.side(value)
             if side in found:
                 raise Refusal("It is given twice, in two spellings. Keep one.")

@@ -20,7 +20,7 @@ def count(fight: Fight, members: Sequence[Combatant], name: str, badge: Badge) -
     everyone = sum(map(armies.heads, members))
     fled = everyone - standing - by_round.total()
     rounds = range(max(1, fight.round + 1 - MAX_ROUNDS), fight.round + 1)
-    size = max(standing + fled, everyone - by_round[0])
+    size = max(standing + fled, everyone - sum(armies.down_before(fight, it) for it in members))
     return Army(name, badge, standing, fled, size, tuple(by_round[it] for it in rounds))
 
 

@@ -77,6 +77,8 @@ def _with_short_terms(fight: Fight, condition: Condition) -> str:
     words = [condition.text + SECRET_SUFFIX * condition.secret]
     if condition.dice:
         words.append(f"({condition.dice:+})")
+    if condition.cover and (condition.text, condition.cover) != ("covered", 1):
+        words.append(f"(cover {condition.cover})")
     words += [str(pool) for pool in (condition.damage, condition.heal) if pool.highest]
     if condition.is_timed:
         words.append(f"· {effects.time_left(fight, condition)}")

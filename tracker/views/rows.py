@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from tracker.model import armies
 from tracker.model.combatant import UP, WITHDRAWN, Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.teams import Teams
@@ -74,6 +75,7 @@ def build_row(
     plain = who.hazard or (words == HURT and not most)
     friend = who.player or (teams.has_party and teams.together(who.home_side, teams.players))
     plain = plain or not (up or friend)  # red is kept for the party
+    earlier = armies.down_before(fight, who) if who.count else 0
     return Row(
         key=who.id,
         name=name,
@@ -98,7 +100,8 @@ def build_row(
         marks=tuple(marks),
         game_marks=tuple(map(mask, game_marks(fight, who, audience))),
         withdrawn=who.status in WITHDRAWN,
-        fallen=who.count - who.standing if who.count else int(who.fell),
+        fallen=max(0, who.count - who.standing - earlier) if who.count else int(who.fell),
+        down_before=earlier,
         ran=who.ran,
         taken=who.taken if figures else 0,
         details=own | fight.system.state_json(who) if figures else {},

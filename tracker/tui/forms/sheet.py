@@ -26,10 +26,10 @@ _FIRST_SECTIONS = {
     "": "name hp_now standing conditions",  # what is edited most
     "Who they are": "side player hp count extra_hp status",
 }
-_DEFAULT_SECTION = "The sheet"
+_DEFAULT_SECTION, _BATTLE_SECTION = "The sheet", "In a battle"
 _LAST_SECTIONS = {
     "What the players see": "hidden alias",
-    "In a battle": "front targets breaks_at",
+    _BATTLE_SECTION: "front targets breaks_at",
     "Coming and going": "waiting arrives hazard",
     "For the GM": "notes tactics object recurs companion absent retired single "
     "initiative_roll from",
@@ -122,6 +122,8 @@ class SheetForm(CommandForm):
         games = self.fight.system.key_sections
         sections = {**_FIRST_SECTIONS, **games, _DEFAULT_SECTION: "", **_LAST_SECTIONS}
         sections |= {it: f"{names} {games.get(it, '')}" for it, names in _FIRST_SECTIONS.items()}
+        if (who := self._state.who("name")) and self._is_editing and (who.count or self._copies()):
+            sections = {it: sections[it] for it in (*_FIRST_SECTIONS, _BATTLE_SECTION)} | sections
         options = " ".join(param.name for param in self.fight.system.initiative_options)
         sections["For the GM"] += f" {options}"
         fields = [field for key, texts in self._keys for field in self._key_fields(key, texts)]

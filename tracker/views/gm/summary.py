@@ -29,13 +29,15 @@ class Summary:
     badges: Mapping[str, Badge]
 
 
-def _fallen(everyone: Sequence[Combatant]) -> str:
+def _fallen(fight: Fight, everyone: Sequence[Combatant]) -> str:
+    earlier = {who.id: armies.down_before(fight, who) for who in everyone}
     names = [
-        f"{who.name} ({who.count - who.standing:,} of {who.count + who.ran:,})"
+        f"{who.name} ({who.count - who.standing - earlier[who.id]:,} of "
+        f"{who.count + who.ran - earlier[who.id]:,})"
         if who.count
         else who.name
         for who in everyone
-        if who.standing < who.count or who.fell
+        if who.standing < who.count - earlier[who.id] or who.fell
     ]
     ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
     return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(ran)
@@ -84,7 +86,7 @@ def summarise(history: History) -> Summary:
     sentences = [
         f"{result} {with_count(fight.round, 'round')}.",
         *_losses_by_side(fight),
-        _fallen([who for who in everyone if not who.object]),
+        _fallen(fight, [who for who in everyone if not who.object]),
         *_diverted(everyone),
         *_corrections(history),
     ]

@@ -54,6 +54,7 @@ class Row:
     game_marks: tuple[str, ...]  # the text of those marks that come from the game's own rules
     withdrawn: bool  # they have fled or surrendered
     fallen: int  # how many of them have gone down, even if they are up again
+    down_before: int  # how many of a group were down before this fight
     ran: int  # how many of a group have run away
     taken: int  # the damage that they have taken, or 0 if it is not shown
     details: Mapping[str, Any]  # what the JSON adds for a player's character
@@ -66,7 +67,7 @@ class Row:
     @property
     def heads(self) -> int:
         """Return how many people the row stands for, counting those who fell or ran."""
-        return self.most + self.ran if self.group else 1
+        return self.most + self.ran - self.down_before if self.group else 1
 
 
 class Army(NamedTuple):

@@ -73,7 +73,7 @@ def main(folder):
             margin = f"{found['fights']:,} fights, ± {100 * found['margins']['red']:.1f}"
             print(f"{system}: forecast of {title}, {ratio:.1f} times the small one (8); {margin}")
         for title, keys, rows in (
-            ("200 groups of 10,000", "count = 10000", 100),
+            ("20 groups of 10,000", "count = 10000", 10),
             ("2,000 groups of 10,000", "count = 10000", 1000),
             ("2,000 copies", "count = 1000\nhp = 10", 1),
         ):

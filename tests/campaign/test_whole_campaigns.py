@@ -21,6 +21,7 @@ from hypothesis.stateful import (
 )
 
 from tests.campaign.copies import sync
+from tests.effort import EFFORT
 from tests.games import Game
 from tracker.campaign import forks, writing
 from tracker.campaign.folder import Campaign, Forked
@@ -235,7 +236,7 @@ def test_whole_campaigns(tmp_path, monkeypatch):
     folders, seen = (tmp_path / str(number) for number in count()), Counter()
     run_state_machine_as_test(
         lambda: Campaigns(next(folders), seen),
-        settings=settings(max_examples=8, stateful_step_count=10),
+        settings=settings(max_examples=5 * EFFORT, stateful_step_count=10),
     )
     wanted = "damage give rename split flee set rest undo remove join corrected"
     assert all(seen[it] for it in (*wanted.split(), "gift dropped", "merged copies")), seen

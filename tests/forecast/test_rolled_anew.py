@@ -7,7 +7,7 @@ import pytest
 from attrs import evolve, frozen
 
 from tests.games import CELLAR, EXAMPLE, FORD, Game
-from tracker.forecast import eligibility, simulation, tuning
+from tracker.forecast import eligibility, simulation, sizing, tuning
 from tracker.model.combatant import Condition
 from tracker.rules import rerolling, to_keys
 from tracker.rules.odds_cache import cached_attack_odds
@@ -46,7 +46,7 @@ def test_each_simulated_fight_rolls_the_files_dice(
     tracker, tmp_path, monkeypatch, dice, by_the_rules
 ):
     if by_the_rules:
-        monkeypatch.setattr(simulation, "ledger_class_for", lambda fight, policy: None)
+        monkeypatch.setattr(sizing, "ledger_class_for", lambda fight, policy: None)
     chance = heroes_win(
         tracker, tmp_path, ONE_SHOT + dice, "--fights", 400 if by_the_rules else 8000
     )

@@ -79,3 +79,8 @@ def test_armies_fight_to_the_end_and_a_correction_keeps_their_dice(system):
     end = game.fight
     assert end.is_over() and len(game.history.step(game.history.cursor).dice) < 2_000
     assert game.do("amend 4 drop").fight == end
+
+
+def test_an_army_that_hurts_nobody_does_not_make_a_draw_of_a_round_in_which_others_did():
+    game = armies("broken-moon", 'set Blue weapons="Feather 0"', "set Red front=100", size=900)
+    assert game.do("auto").fight.outcome().winner == "red"

@@ -12,9 +12,9 @@ from tracker.forecast.effect_ticks import EffectTicks
 from tracker.forecast.lineups import Lineups
 from tracker.forecast.stances import Stances, reserve_left
 from tracker.forecast.targeting import Targeting
-from tracker.forecast.turn_attacks import MIN_CROWD, TurnAttacks
+from tracker.forecast.turn_attacks import MIN_CROWD, MIN_VOLLEY, TurnAttacks
 from tracker.forecast.turn_orders import Turn, TurnOrders
-from tracker.model import armies, limits
+from tracker.model import armies
 from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Results
@@ -52,8 +52,13 @@ def rows_of(fight: Fight) -> list[Combatant]:
 
 def steps_a_round(combatants: Sequence[Combatant], kind: type[Ledger]) -> int:
     """Return about how many passes over the arrays a round takes, whatever the batch's size."""
-    most = MIN_CROWD if kind.members_are_alike else limits.GROUP
-    return kind.slowness * sum(1 + min(most, who.members_in_reach) // 4 for who in combatants)
+
+    def steps(who: Combatant) -> int:
+        singly = who.members_in_reach // 4  # most of a swarm's attacks are certain misses
+        in_volleys = MIN_VOLLEY * (who.members_in_reach // MIN_CROWD + 1).bit_length()
+        return 1 + (min(singly, in_volleys) if kind.members_are_alike else singly)
+
+    return kind.slowness * sum(map(steps, combatants))
 
 
 class BatchPlayer:

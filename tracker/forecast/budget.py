@@ -8,7 +8,7 @@ SECONDS_ALLOWED = 2.5  # of the processor, for each second that an ordinary figh
 MAX_SECONDS = 11  # until the first result
 GROWTH = 2  # a larger batch is at least this much quicker for each fight than the last one was
 TOO_LARGE = "This fight is too large to forecast."
-ADVICE = "Put those who are alike into a few groups, or give the groups a `front`."
+ADVICE = "Put those who are alike into a few groups."
 
 
 class Budget:

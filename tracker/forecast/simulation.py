@@ -11,12 +11,12 @@ from random import Random
 from attrs import evolve
 
 from tracker.commands import attacks
-from tracker.forecast.batch import BatchPlayer, rows_of, steps_a_round, takes_part
+from tracker.forecast import sizing
+from tracker.forecast.batch import BatchPlayer, takes_part
 from tracker.forecast.budget import ADVICE, TOO_LARGE, Budget
-from tracker.forecast.eligibility import ledger_class_for
 from tracker.forecast.lineups import Lineups
 from tracker.forecast.stances import reserve_left
-from tracker.model import armies, limits
+from tracker.model import armies
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Roller
@@ -26,14 +26,10 @@ from tracker.model.forecast_results import Forecast, Results
 from tracker.model.refusal import CancelCheck, Refusal
 from tracker.rules import autoplay, odds, turns
 from tracker.rules.attack import Aim
-from tracker.rules.ledger import Ledger
 from tracker.rules.tactics import Policy, TacticsBySide
 
 # About how many fights a second can be played with the arrays, and through the real rules.
 ARRAY_FIGHTS_PER_SECOND, PLAYED_PER_SECOND = 20_000, 500
-# The real rules play a few large groups as volleys, which the arrays cannot do in every game.
-FEW_ROWS, STEPS_WORTH_ARRAYS = 30, 800
-MAX_STEPS, MAX_ROWS_BY_RULES = 4_000, 150  # past these, one fight takes many seconds
 MAX_ROWS_FOR_TACTICS = 60  # past this, the chances with other tactics would take too long
 
 
@@ -69,26 +65,11 @@ def run(
 def _batches(
     fight: Fight, lineups: Lineups, policy: Policy, budget: Budget, seed: int
 ) -> Iterator[tuple[int, Results]]:
-    """Choose the quickest way to play the fights that is right, or refuse if none is quick."""
     budget.aim_for(ARRAY_FIGHTS_PER_SECOND)
     if not fight.is_contested():
         return iter([(budget.wanted, _result(fight, fight, budget.wanted))])
-    rows = rows_of(lineups.fullest)
-    if (groups := sum(bool(who.count) for who in rows)) > limits.FORECAST_GROUPS:
-        limit = f"It has {groups:,} groups, and the limit is {limits.FORECAST_GROUPS}."
-        raise Refusal(f"{TOO_LARGE} {limit} Put those who are alike into one group.")
-    kinds = {evolve(who.as_attack_profile(), id=0, conditions=()) for who in rows}
-    if budget.is_open and len(kinds) > limits.FORECAST_SHEETS:
-        limit = (
-            f"It has {len(kinds):,} different sheets, and the limit is {limits.FORECAST_SHEETS}."
-        )
-        raise Refusal(f"{TOO_LARGE} {limit} {ADVICE}")
-    ledger = ledger_class_for(lineups.fullest, policy) if lineups.has_few_variants() else None
-    steps = steps_a_round(rows, ledger or Ledger)
-    if ledger and steps <= (STEPS_WORTH_ARRAYS if len(rows) <= FEW_ROWS else MAX_STEPS):
+    if ledger := sizing.choose_ledger(lineups, policy, must_be_quick=budget.is_open):
         return BatchPlayer(lineups, ledger, policy, seed).run(budget)
-    if len(rows) > MAX_ROWS_BY_RULES:
-        raise Refusal(f"{TOO_LARGE} It has {len(rows):,} rows. {ADVICE}")
     budget.aim_for(PLAYED_PER_SECOND)
     played = play_by_rules(lineups, policy, budget.wanted, seed)
     return (next(played) for _ in iter(partial(budget.next_batch, 1), 0))

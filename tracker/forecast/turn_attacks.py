@@ -58,8 +58,7 @@ class TurnAttacks:
         self._groups = np.zeros(0, np.intp)  # the rows of the groups that this turn may attack
         self._may_volley = field.ledger.members_are_alike and not field.has_sleepers
         self._is_crowd = field.ledger.column(lambda who: who.count) >= MIN_CROWD
-        self._has_large_swarm = self._group_sizes.sum() >= MAX_HARMLESS_ATTACKS // 5
-        self._misses = np.zeros(field.count, np.int32)  # attacks since anyone was last hurt
+        self._misses = np.zeros(field.count, np.int32)  # attacks since the last round with a loss
         self._life = field.ledger.life.sum(axis=0)
 
     def keep(self, remaining: Ints) -> None:
@@ -68,8 +67,7 @@ class TurnAttacks:
     def end_round(self) -> Bools:
         """Return which fights are a draw, because too many attacks in a row have done nothing."""
         life, self._life = self._life, self._ledger.life.sum(axis=0)
-        if not self._has_large_swarm:
-            self._misses *= life == self._life
+        self._misses *= life == self._life
         return self._misses >= MAX_HARMLESS_ATTACKS
 
     def play_turn(self, turn: Turn, lost: Ints | None) -> None:
@@ -123,7 +121,6 @@ class TurnAttacks:
                 by_rows = self._volley(acting, enemy_counts)
             targets, loss = self._attack(acting, enemy_counts, by_rows)
             acting.attacks_left -= 1
-            self._restart_miss_count(acting, loss)
             field.strike(targets, loss)
             yield targets
             if not acting.keep(acting.attacks_left > 0):
@@ -166,7 +163,6 @@ class TurnAttacks:
         fallen = random.multinomial(made, np.vstack([rates, np.zeros(made.size)]).T).T[:-1]
         self._ledger.life.ravel()[targets] -= np.minimum(fallen, spare)
         acting.attacks_left -= made
-        self._restart_miss_count(acting, fallen.sum(axis=0))
         stopped: Bools = run < most
         return stopped
 
@@ -229,10 +225,3 @@ class TurnAttacks:
             acting.targets[indexes] = pick(field, acting.fights[indexes], acting.cells[indexes])
         acting.enemy_counts = enemy_counts
         return acting.targets.copy()
-
-    def _restart_miss_count(self, acting: _Attackers, loss: Counts | Ints) -> None:
-        """Count again from each hit. Only a large swarm can reach the limit within one round."""
-        if self._has_large_swarm:
-            hits = (loss > 0).nonzero()[0]
-            share = 1 if acting.slices is None else acting.slices[hits] / SLICES
-            self._misses[acting.fights[hits]] = acting.attacks_left[hits] / share

@@ -60,7 +60,8 @@ class AutoPlayer:
         self._draft, self._policy, self._strike = draft, policy, strike
         self._until, self._stop = until, STOPPING_POINTS[until]
         self._singles_left = rolled_singly
-        self._harmless = 0  # attacks in a row that have hurt nobody
+        self._harmless = 0  # the attacks of the latest rounds in which nobody was hurt
+        self._has_hurt = False  # in this round
         self._work = 0
 
     def _take_turn(self) -> str:
@@ -99,8 +100,8 @@ class AutoPlayer:
         if plan := policy.choices(who, target, free_first).attack(draft, who, target):
             made = self._strike(plan, most).attacks
         after = draft[target.id]
-        is_hurt = (after.life, after.extra_hp) != (target.life, target.extra_hp)
-        self._harmless = 0 if is_hurt else self._harmless + made
+        self._has_hurt |= (after.life, after.extra_hp) != (target.life, target.extra_hp)
+        self._harmless += made
         self._singles_left -= made
         self._work += WORK_PER_ATTACK if made == 1 else WORK_PER_VOLLEY + made
         return made
@@ -141,7 +142,8 @@ class AutoPlayer:
                 return ""
             if plays and turns.pass_to_holder(draft, lambda who: not plays(who)):
                 return ""
-            harmless = self._harmless
+            harmless = self._harmless = 0 if self._has_hurt else self._harmless
+            self._has_hurt = False
             if harmless >= MAX_HARMLESS_ATTACKS or (harmless and hopeless(draft.fight)):
                 return f"It is a draw: {harmless:,} attacks in a row have hurt nobody."
             if draft.fight.round == last_round and not 0 < rounds <= MAX_ROUNDS:

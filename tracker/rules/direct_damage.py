@@ -17,7 +17,8 @@ def describe_health_change(before: Combatant, after: Combatant) -> list[LogPart]
     if more <= 0:
         return _describe_what_is_left(before, after)
     diverted = f" {'In all' if after.count else 'Of that'}, {more:,} came off {reserve}."
-    return [secret_unless_player(after, diverted), *_describe_what_is_left(before, after)]
+    aside, left = secret_unless_player(after, diverted), _describe_what_is_left(before, after)
+    return [*left, aside] if after.count else [aside, *left]
 
 
 def _describe_what_is_left(before: Combatant, after: Combatant) -> list[LogPart]:

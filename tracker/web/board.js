@@ -77,7 +77,7 @@ function fitRows() {
   let best = { size: 0 };
   for (const columns of list.children.length > 6 ? [1, 2, 3, 4] : [1]) {
     list.style.columnCount = columns;
-    const largest = Math.min(box.clientWidth / columns / 16, innerHeight / 16);
+    const largest = Math.min(box.clientWidth / columns / 16, innerHeight / (byId("battle").firstChild ? 28 : 16));
     const size = shrinkToFit(list, box, largest, 11);
     if (size > 1.1 * best.size) best = { size, columns };
   }

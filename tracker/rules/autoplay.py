@@ -19,7 +19,7 @@ MAX_HARMLESS_ATTACKS = 500
 MAX_ROUNDS = 1_000
 # Work is counted and not timed, so that a command always has the same result. A unit is about a
 # microsecond.
-WORK_PER_ROW, WORK_PER_ATTACK, WORK_PER_VOLLEY, MAX_WORK = 2, 200, 800, 8_000_000
+WORK_PER_ROW, WORK_PER_ATTACK, WORK_PER_VOLLEY, MAX_WORK = 2, 200, 800, 6_000_000
 TOO_MUCH_WORK = "The fight is too large to play in one go. Quick-resolve again to go on."
 
 StopTest = Callable[[Combatant, Combatant], bool]

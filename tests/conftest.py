@@ -130,5 +130,13 @@ def weekly(tmp_path, tracker):
     return Weekly()
 
 
+@pytest.fixture(autouse=True)
+def untimed_forecasts(request, monkeypatch):
+    """The forecast's own tests must get the same figures on a slow machine as on a fast one."""
+    if request.path.parent.name == "forecast":
+        for name in ("budget.SECONDS_ALLOWED", "tuning.SEARCH_SECONDS", "tuning.CURVE_SECONDS"):
+            monkeypatch.setattr(f"tracker.forecast.{name}", 10_000)
+
+
 def by_name(out):
     return {who["name"]: who for who in json.loads(out)["combatants"]}

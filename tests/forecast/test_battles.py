@@ -154,8 +154,8 @@ def test_a_fight_past_the_limit_is_refused_before_any_is_played():
 
 def test_an_army_is_tuned():
     game = armies(3_000).do("set Y breaks_at=half")
-    answers = (it for it in tuning.run(game.fight, game["Y"], 0.8, 1) if not it.searching)
+    answers = (it for it in tuning.run(game.fight, game["Y"], 0.3, 1) if not it.searching)
     game.session.do(tuning.command_for_value(game.fight, game["Y"], "count", next(answers).value))
     *_, check = simulation.run(game.fight, 1_000, 2)
-    assert game["Y"].breaks_at == game["Y"].count // 2 != 1_500
-    assert check.win("x") == pytest.approx(0.8, abs=0.06)
+    assert game["Y"].breaks_at == game["Y"].count // 2 > 1_500
+    assert check.win("x") == pytest.approx(0.3, abs=0.06)

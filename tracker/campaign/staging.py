@@ -15,7 +15,7 @@ from tracker.model.names import find_by_name, require_room
 from tracker.model.refusal import Refusal
 from tracker.model.teams import ALONE
 from tracker.model.text import join_words
-from tracker.rules import cast_members, from_keys, references, to_keys
+from tracker.rules import assigned_targets, cast_members, from_keys, references, to_keys
 from tracker.rules.cast_members import by_member_id
 from tracker.storage import fight_loading, parties
 from tracker.storage.save_reader import LoadedFight
@@ -39,7 +39,7 @@ def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
     placed = cast_members.with_encounter_fields(member, who)
-    conditions = (*placed.conditions, *(it for it in who.conditions if it.cover))
+    conditions = (*placed.conditions, *who.cover_conditions)
     return evolve(placed, id=who.id, alias=who.alias or member.alias, conditions=conditions)
 
 
@@ -53,7 +53,7 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
         sides.setdefault(theirs, ALONE)
     targets = {SIDE_PREFIX + old: SIDE_PREFIX + new for old, new in renamed.items()}
     combatants = (
-        evolve(references.with_targets_renamed(who, targets), side=renamed.get(who.side, who.side))
+        evolve(assigned_targets.with_renamed(who, targets), side=renamed.get(who.side, who.side))
         for who in fight
         if not who.player
     )

@@ -141,7 +141,7 @@ def _name_blast_targets(targets: Sequence[Combatant]) -> list[LogPart]:
 
 
 def _can_swarm(who: Combatant) -> bool:
-    return who.fighting and not who.hazard and not any(it.skip for it in who.conditions)
+    return who.fighting and not who.hazard and not who.must_skip_turn
 
 
 def _likely_swarm(form: FormState) -> str:

@@ -61,8 +61,7 @@ def aim(
 
 
 def attacker_and_targets(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
-    attacker, *_ = command.people.get("attacker") or command.people["group"]
-    return draft[attacker], [draft[who] for who in command.ids("target")]
+    return draft[command.who("attacker")], [draft[who] for who in command.ids("target")]
 
 
 def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
@@ -77,11 +76,11 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
         blow = Blow(False, 0, "")
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
-    _keep_count(draft, plan, blow, pay)
+    _record_attack(draft, plan, blow, pay)
     return blow
 
 
-def _keep_count(draft: Draft, plan: Attack, blow: Blow, pay: bool = True) -> None:
+def _record_attack(draft: Draft, plan: Attack, blow: Blow, pay: bool = True) -> None:
     attacker, target = draft[plan.aim.attacker.id], plan.aim.target.id
     if pay:
         attacker = actions.with_action_spent(attacker, plan.aim.options, blow.attacks)
@@ -101,7 +100,7 @@ def strike_up_to(draft: Draft, plan: Attack, times: int) -> Blow:
         from tracker.rules import volleys
 
         if blow := volleys.draw(draft, plan, times):
-            _keep_count(draft, plan, blow)
+            _record_attack(draft, plan, blow)
             return blow
     return strike(draft, plan)
 

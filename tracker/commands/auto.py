@@ -1,22 +1,18 @@
 """The `auto` command (quick-resolve), in which the tracker plays everyone, or only some."""
 
-from collections.abc import Mapping, Sequence
-
 from attrs import evolve
 
 from tracker.commands import attacks, params
+from tracker.commands.auto_report import AutoReport
 from tracker.commands.rounds import EFFECT_ROLLS
-from tracker.commands.tally import AttackTally
 from tracker.model.combatant import TACTICS, TACTICS_HELP, Combatant
 from tracker.model.command import Command
-from tracker.model.draft import Draft, LogPart, Source, name_several
-from tracker.model.events import Entry
+from tracker.model.draft import Draft, LogPart, Source
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.text import join_words, with_count
 from tracker.model.verb import ExtraPairs, Kind, Mode, Param, Verb
 from tracker.rules import autoplay, tactics, turns
-from tracker.rules.attack import Attack, Blow
 from tracker.rules.system import AnySystem
 from tracker.rules.tactics import Policy
 
@@ -24,7 +20,6 @@ AUTO = "auto"
 NPCS = "npcs"  # the flag that plays everyone who is not a player
 BATTLE = "battle"  # the same, for all their turns in this round at once
 MAX_ATTACKERS_NAMED = 4
-MAX_OTHER_LINES = 50  # log lines about effects, arrivals and the like
 
 
 def parse_sides(fight: Fight, typed: str) -> list[str]:
@@ -47,13 +42,8 @@ def plays_everyone(command: Command) -> bool:
 
 
 def _no_player_can_act(fight: Fight) -> bool:
-    """Then nothing else would stop `npcs`, so it stops at each new round."""
-    able = (who for who in fight if who.player and who.fighting)
-    return all(any(condition.skip for condition in who.conditions) for who in able)
-
-
-def _is_player(who: Combatant) -> bool:
-    return who.player
+    """If so, no player's turn would ever stop `auto npcs`, so it stops at each new round."""
+    return all(who.must_skip_turn for who in fight if who.player and who.fighting)
 
 
 def keeps_turn_in_battle(fight: Fight) -> bool:
@@ -61,6 +51,15 @@ def keeps_turn_in_battle(fight: Fight) -> bool:
     if not (who := fight.acting) or not who.fighting or not who.actions_left:
         return False
     return who.player or bool(autoplay.places_left(fight, lambda it: not it.player))
+
+
+def _end_turn_of_another(draft: Draft, plays: autoplay.Plays) -> None:
+    """End the turn in progress if the tracker is not to play it, and go on to the next."""
+    if not autoplay.is_turn_of_another(draft.fight, plays):
+        return
+    turns.end_turn(draft)
+    if not (turns.pass_within_round(draft) or turns.pass_to_holder(draft, lambda it: it.player)):
+        turns.begin_round(draft)
 
 
 def auto(draft: Draft, command: Command) -> None:
@@ -86,12 +85,8 @@ def auto(draft: Draft, command: Command) -> None:
         raise Refusal("The tracker makes every roll, unless `npcs` or `sides=` says whom it plays.")
     if not draft.fight.round:
         turns.begin_round(draft)
-    elif battle and keeps_turn_in_battle(draft.fight):
-        pass
-    elif npcs and autoplay.is_turn_of_another(draft.fight, plays):
-        turns.end_turn(draft)
-        if not (turns.pass_within_round(draft) or turns.pass_to_holder(draft, _is_player)):
-            turns.begin_round(draft)
+    elif npcs and not (battle and keeps_turn_in_battle(draft.fight)):
+        _end_turn_of_another(draft, plays)
     has_turns_ahead = battle and autoplay.places_left(draft.fight, plays)
     if only_some and autoplay.is_turn_of_another(draft.fight, plays) and not has_turns_ahead:
         name = draft[draft.fight.turn].name
@@ -100,78 +95,25 @@ def auto(draft: Draft, command: Command) -> None:
         else:
             draft.note(f"It is {name}'s turn, so the tracker played nobody.")
         return
-    tally, log_start, last, played = AttackTally(draft), len(draft.log), 0, dict[int, None]()
-    struck: dict[int, int] = {}  # by target id, the length of the log at the last attack on them
-
-    def strike(plan: Attack, times: int) -> Blow:
-        nonlocal last
-        if only_some:  # players may be asked to roll, so each attack needs its own index
-            aim = evolve(plan.aim, index=draft.dice.next_index("attack"))
-            plan = draft.system.aim(draft, aim)
-            played[aim.attacker.id] = None
-        if draft.fight.round != last:
-            last = draft.fight.round
-            tally.add_detail(f"Round {last}")
-        struck.pop(plan.aim.target.id, None)
-        struck[plan.aim.target.id] = len(draft.log)
-        tally.add(plan.aim, blow := attacks.strike_with_consequences(draft, plan, times))
-        return blow
-
     draft.force = False  # the GM may force `auto` itself, but the tracker plays by the rules
+    report, this_round = AutoReport(draft, asks_players=only_some), draft.fight.round
     policy = Policy(draft.fight, chosen, draft.dice.check_cancelled)
-    player, this_round = autoplay.AutoPlayer(draft, policy, strike, until), draft.fight.round
-    ending = player.play(command.number("rounds", battle), plays=plays if only_some else None)
+    player = autoplay.AutoPlayer(draft, policy, report.strike, until)
+    rounds = 1 if battle else command.number("rounds")
+    ending = player.play(rounds, plays=plays if only_some else None)
     if battle and not ending and draft.fight.round == this_round and draft.fight.is_contested():
         ending = player.play_ahead(plays)
-    logged, draft.log[log_start:] = draft.log[log_start:], []
     if battle:
-        tally.log_totals(f"The battle, round {this_round}")
-    elif 0 < len(played) <= MAX_ATTACKERS_NAMED:
-        named: list[LogPart] = [part for who in played for part in (", ", Source(draft[who]))]
-        tally.log_totals(*named[1:], " attacked")
+        report.write(f"The battle, round {this_round}", without_misses=True)
+    elif only_some and 0 < len(report.attackers) <= MAX_ATTACKERS_NAMED:
+        named: list[LogPart] = [it for who in report.attackers for it in (", ", Source(draft[who]))]
+        report.write(*named[1:], " attacked")
     else:
-        what = "the other turns" if npcs else with_count(max(last, first) - first + 1, "round")
-        what = join_words(sides) or what
-        tally.log_totals(f"The tracker played {what}")
-    targets = tally.targets()
-    if battle:  # a short account leaves out the misses, but says which heroes came through
-        spared = [draft[ids[0]] for ids in targets if tally.is_unharmed(ids)]
-        targets = [ids for ids in targets if not tally.is_unharmed(ids)]
-        if heroes := [who for who in spared if who.player]:
-            draft.say(*name_several(heroes, len(heroes)), " took no damage.")
-    _log_summary(draft, tally, targets, logged, {who: at - log_start for who, at in struck.items()})
+        played = max(report.last_round, first) - first + 1
+        what = join_words(sides) or ("the other turns" if npcs else with_count(played, "round"))
+        report.write(f"The tracker played {what}")
     if ending:
         draft.note(ending, tone="warning")
-
-
-def _log_summary(
-    draft: Draft,
-    tally: AttackTally,
-    targets: Sequence[list[int]],
-    logged: Sequence[Entry],
-    struck: Mapping[int, int],
-) -> None:
-    """Write the notable lines of `logged`, with one line for each target at its last attack.
-
-    The lines for each turn are dropped, since there may be hundreds, and so are empty rounds.
-    """
-    notable = [at for at, each in enumerate(logged) if each.tone not in ("quiet", "round")]
-    if earlier := tuple(logged[at].text for at in notable[:-MAX_OTHER_LINES]):
-        draft.log.append(
-            Entry(f"{with_count(len(earlier), 'thing')} happened first.", details=earlier)
-        )
-    rounds = [at for at, each in enumerate(logged) if each.tone == "round"]
-    lines = [(at, True, list[int]()) for at in (*notable[-MAX_OTHER_LINES:], *rounds)]
-    last_struck = {who: nth for nth, who in enumerate(struck)}
-    targets = sorted(targets, key=lambda ids: max(last_struck[who] for who in ids))
-    lines += [(max(struck[who] for who in ids), False, ids) for ids in targets]
-    for at, _, ids in sorted(lines, key=lambda line: line[:2]):
-        if ids:
-            tally.log_targets(ids)
-        elif logged[at].tone == draft.log[-1].tone == "round":
-            draft.log[-1] = logged[at]
-        else:
-            draft.log.append(logged[at])
 
 
 def verb(system: AnySystem) -> Verb:

@@ -14,7 +14,7 @@ from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import ExtraPairs, Mode, Verb
-from tracker.rules import from_keys, references, turns
+from tracker.rules import assigned_targets, from_keys, references, turns
 from tracker.rules.hand_edits import describe_changes, with_damage_taken_corrected
 from tracker.rules.system import AnySystem
 
@@ -47,7 +47,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         changes = describe_changes(draft.fight, before, who)
         draft.note(f"Change to {before.name}: {changes}.", tone="note")
     if who.name != before.name:
-        references.follow_rename(draft, before)
+        assigned_targets.follow_rename(draft, before)
     if who.status != before.status or only_status:
         draft.say(who, who.status_phrase + ".")
     if called is not None:

@@ -8,11 +8,12 @@ from typing import Any
 from attrs import evolve
 
 from tracker.model import limits
+from tracker.model.armies import MIN_COPIES
 from tracker.model.combatant import Combatant
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.text import series_name
 from tracker.model.verb import FormState, Kind, Param
-from tracker.rules import effect_table, effects, references
+from tracker.rules import assigned_targets, effect_table, effects
 
 Filter = Callable[[Combatant], object]
 required = partial(Param, positional=True, required=True)
@@ -53,7 +54,7 @@ def shortest_names(fight: Fight, combatants: Sequence[Combatant]) -> tuple[str, 
     """Return their names, with "Guard*" for three copies or more if those are all who fight."""
     ours = Counter(series_name(who.name) for who in combatants if who.fighting)
     fighting = Counter(series_name(who.name) for who in fight if who.fighting)
-    whole = {series for series, number in ours.items() if 2 < number == fighting[series]}
+    whole = {series for series, number in ours.items() if number == fighting[series] >= MIN_COPIES}
     names = (
         f"{it}*" if (it := series_name(who.name)) in whole and who.fighting else who.name
         for who in combatants
@@ -107,7 +108,7 @@ def likely_target(
         for who in (selected, fight.combatants.get(attacker.last_target)):
             if who and who.members_up and not teams.together(who.side, attacker.side):
                 likely.append(who)
-        likely += references.assigned_targets(fight, teams, attacker)
+        likely += assigned_targets.standing(fight, teams, attacker)
         enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
         likely += sorted(enemies, key=lambda who: who.hidden)
     candidates = [who for who in likely if not who.hazard] + lineup

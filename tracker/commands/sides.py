@@ -25,10 +25,12 @@ def _is_the_players(fight: Fight, side: str) -> bool:
 def _table_without(fight: Fight, side: str) -> dict[str, str]:
     """Return the [sides] table, in which those who followed this side stay where they are."""
     teams = fight.teams
-    followers = [it for it, leader in fight.sides.items() if leader == side not in (it, NEUTRAL)]
+    others = (it for it in fight.sides if it != side and side != NEUTRAL)
+    followers = [it for it in others if fight.sides[it] == side]
     staying = [it for it in _sides(fight) if it != side and teams.together(it, side)]
-    twins = (it for it in staying if it in singulars(side) or side in singulars(it))
-    followers += [it for it in twins if it not in fight.sides and it != teams.players]
+    # "guard" and "guards" are one team with no line in the table, so the one that stays needs one.
+    same_word = (it for it in staying if it in singulars(side) or side in singulars(it))
+    followers += [it for it in same_word if it not in fight.sides and it != teams.players]
     leaders = [it for it in staying if it not in followers] or followers
     leader = next(iter(leaders), ALONE) if teams.team_of(side) else NEUTRAL
     return {**fight.sides, **{it: ALONE if it == leader else leader for it in followers}}

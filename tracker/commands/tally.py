@@ -93,9 +93,9 @@ class AttackTally:
         if not self._hits[who]:
             draft.say("Every attack" if attacks > 1 else "The attack", " on ", after, " missed.")
         elif after.count and (self._taken[who] or after.standing != before.standing):
-            colon = ": none fell." if after.standing == before.standing else ":"
+            outcome = ": none fell." if after.standing == before.standing else ":"
             change = describe_health_change(before, after)
-            draft.say(after, hits, colon, *change, tone=tone_of(before, after))
+            draft.say(after, hits, outcome, *change, tone=tone_of(before, after))
         elif taken := self._taken[who]:
             words = " took ", secret_unless_player(after, f"{taken:,} "), "damage", hits, "."
             change = describe_health_change(before, after)

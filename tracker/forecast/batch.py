@@ -19,7 +19,7 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Results
 from tracker.model.teams import Teams
-from tracker.rules import references, turns
+from tracker.rules import assigned_targets, turns
 from tracker.rules.autoplay import MAX_ROUNDS
 from tracker.rules.ledger import Bools, Ints, Ledger
 from tracker.rules.tactics import Policy
@@ -29,7 +29,8 @@ CELLS_PER_BATCH = 1_200_000
 LONG_RUN = 10_000  # shorter runs are the ones in the background, so they get smaller batches
 SHRINK_BELOW = 0.8  # ended fights are dropped from the arrays when fewer than this share go on
 FIRST_BATCH_SIZE = 1_100  # enough fights to give a chance to within 3 points
-FIRST_BATCH_WORK, SMALLEST_BATCH = 300_000, 25
+FIRST_BATCH_WORK = 300_000  # its fights times `_work_a_round`, for each second of the budget
+SMALLEST_BATCH = 25
 MIN_ROWS_TO_SKIP = 24  # with fewer, it is quicker to step through the turns of the fallen
 
 
@@ -43,11 +44,11 @@ def rows_of(fight: Fight) -> list[Combatant]:
     """Return those who take part, and the objects that stand and are among anyone's `targets`."""
     teams, targets = fight.teams, tuple({it: None for who in fight for it in who.targets})
 
-    def is_besieged(who: Combatant) -> bool:
+    def is_targeted_object(who: Combatant) -> bool:
         stands = who.object and who.members_up and not who.waiting
-        return bool(stands and references.is_meant(targets, who))
+        return bool(stands and assigned_targets.includes(targets, who))
 
-    return [who for who in fight if takes_part(teams, who) or is_besieged(who)]
+    return [who for who in fight if takes_part(teams, who) or is_targeted_object(who)]
 
 
 def steps_a_round(combatants: Sequence[Combatant], kind: type[Ledger]) -> int:

@@ -55,7 +55,7 @@ class EffectTicks:
         for dose in range(1, len(self._doses)):
             theirs = np.flatnonzero(doses == dose)
             self._apply_dose(field, cells[theirs], rows[theirs], self._doses[dose])
-        return fights[field.ask(cells, "skips", _must_skip_turn) > 0]
+        return fights[field.ask(cells, "skips", lambda who: who.must_skip_turn) > 0]
 
     def turn_ends(self, field: Battlefield, turn: Turn) -> None:
         if self._any_running:
@@ -107,7 +107,3 @@ class EffectTicks:
 
 def _has_effect(who: Combatant) -> bool:
     return any(each.does_more_than_add_dice for each in who.conditions)
-
-
-def _must_skip_turn(who: Combatant) -> bool:
-    return any(each.skip for each in who.conditions)

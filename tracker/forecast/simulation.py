@@ -67,12 +67,14 @@ def _batches(
 ) -> Iterator[tuple[int, Results]]:
     budget.aim_for(ARRAY_FIGHTS_PER_SECOND)
     if not fight.is_contested():
-        return iter([(budget.wanted, _result(fight, fight, budget.wanted))])
-    if ledger := sizing.choose_ledger(lineups, policy, must_be_quick=budget.is_open):
-        return BatchPlayer(lineups, ledger, policy, seed).run(budget)
-    budget.aim_for(PLAYED_PER_SECOND)
-    played = play_by_rules(lineups, policy, budget.wanted, seed)
-    return (next(played) for _ in iter(partial(budget.next_batch, 1), 0))
+        yield budget.wanted, _result(fight, fight, budget.wanted)
+    elif ledger := sizing.choose_ledger(lineups, policy, must_be_quick=budget.is_timed):
+        yield from BatchPlayer(lineups, ledger, policy, seed).run(budget)
+    else:
+        budget.aim_for(PLAYED_PER_SECOND)
+        played = play_by_rules(lineups, policy, budget.wanted, seed)
+        while budget.next_batch(1):
+            yield next(played)
 
 
 def run_with_tactics_range(

@@ -16,7 +16,7 @@ from tracker.forecast.chance_tables import SLICES, ChanceTables
 from tracker.model.combatant import Combatant
 from tracker.model.dice.pool import Chances
 from tracker.model.fight import Fight
-from tracker.rules import references, turns
+from tracker.rules import assigned_targets, turns
 from tracker.rules.ledger import Bools, Counts, Ints, Ledger, at
 from tracker.rules.odds_cache import cached_attack_odds
 from tracker.rules.tactics import Policy
@@ -165,7 +165,7 @@ class Stances:
         tried, best = self._best_chances.get(attacker, (0, 0.0))
         who, bands = self._by_number[attacker], np.arange(self._ledger.bands)
         while tried < len(self._by_number) and best < 1:
-            if references.may_attack(self._policy.teams, who, self._by_number[tried]):
+            if assigned_targets.may_attack(self._policy.teams, who, self._by_number[tried]):
                 targets = np.append(self.in_bands(np.full(bands.size, tried), bands), tried)
                 attackers = np.full(targets.size, attacker)
                 for free_first in (False, True) if self._policy.saves_resources(who) else (False,):

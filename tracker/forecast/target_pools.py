@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tracker.forecast.battlefield import Battlefield
-from tracker.rules import references
+from tracker.rules import assigned_targets
 from tracker.rules.ledger import Bools, Counts, Floats, Ints, Ledger, at
 
 
@@ -23,16 +23,17 @@ class Pools(NamedTuple):
 class TargetPools:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, everyone, teams = ledger, ledger.combatants, ledger.fight.teams
-        self._sides_change = any(it.side for who in everyone for it in who.conditions)
-        self._is_meant = np.zeros((len(everyone), len(everyone)), bool)  # by target and attacker
+        self.sides_change = any(it.side for who in everyone for it in who.conditions)
+        self._is_assigned = np.zeros((len(everyone), len(everyone)), bool)  # by target and attacker
         for targets in {who.targets for who in everyone if who.targets}:
-            meant = ledger.column(lambda who: references.is_meant(targets, who))  # noqa: B023
-            self._is_meant[:, [who.targets == targets for who in everyone]] = meant[:, None]
-        self.named = np.flatnonzero(self._is_meant.any(axis=1))  # the rows among anyone's `targets`
+            meant = ledger.column(lambda who: assigned_targets.includes(targets, who))  # noqa: B023
+            self._is_assigned[:, [who.targets == targets for who in everyone]] = meant[:, None]
+        # The rows that are among anyone's `targets`.
+        self.named = np.flatnonzero(self._is_assigned.any(axis=1))
         self._has_targets = ledger.column(lambda who: bool(who.targets)) > 0
         self._groups = np.flatnonzero(ledger.column(lambda who: who.count) > 1)
         names = np.array([teams.team_of(who.side) for who in everyone])
-        self._may_face = (names[self._groups, None] != names) | self._sides_change
+        self._may_face = (names[self._groups, None] != names) | self.sides_change
 
     def groups_facing(self, attackers: Ints) -> Ints:
         """Return the rows of the groups that any of these rows might attack."""
@@ -42,14 +43,14 @@ class TargetPools:
     def _standing(self, field: Battlefield, rows: Ints, fights: Ints, cells: Ints) -> Bools:
         """Return, by row and attacker, whether that row is up and on another team."""
         theirs = rows[:, None] * field.count + fights
-        teams = at(field.team, theirs) if self._sides_change else field.team[rows, :1]
+        teams = at(field.team, theirs) if self.sides_change else field.team[rows, :1]
         found: Bools = at(field.up, theirs) & (teams != at(field.team, cells))
         return found
 
     def _assigned(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools | None:
         if not self.named.size or not self._has_targets[attackers := cells // field.count].any():
             return None
-        meant = self._is_meant[self.named].take(attackers, axis=1)
+        meant = self._is_assigned[self.named].take(attackers, axis=1)
         found: Bools = meant & self._standing(field, self.named, fights, cells)
         return found
 
@@ -61,18 +62,18 @@ class TargetPools:
             enemies &= ~assigned.any(axis=0)
             enemies[self.named] |= assigned
 
-    def pools(
+    def for_attackers(
         self, field: Battlefield, fights: Ints, cells: Ints, enemy_counts: Counts, groups: Ints
     ) -> Pools:
         assigned, extra, rows = self._assigned(field, fights, cells), None, enemy_counts
         if groups.size:
-            is_open = self._standing(field, groups, fights, cells)
-            unassigned: Bools = ~field.is_object[groups, None]
+            can_be_hit = self._standing(field, groups, fights, cells)
+            is_allowed: Bools = ~field.is_object[groups, None]
             if assigned is not None:
-                meant = self._is_meant[groups].take(cells // field.count, axis=1)
-                unassigned = np.where(assigned.any(axis=0), meant, unassigned)
-            is_open &= unassigned
-            extra = (at(self._ledger.life, groups[:, None] * field.count + fights) - 1) * is_open
+                meant = self._is_assigned[groups].take(cells // field.count, axis=1)
+                is_allowed = np.where(assigned.any(axis=0), meant, is_allowed)
+            can_be_hit &= is_allowed
+            extra = (at(self._ledger.life, groups[:, None] * field.count + fights) - 1) * can_be_hit
         if assigned is not None:
             rows = np.where(assigned.any(axis=0), assigned.sum(axis=0), enemy_counts)
         return Pools(rows, assigned, extra)

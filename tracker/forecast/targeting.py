@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tracker.forecast.battlefield import Battlefield
 from tracker.forecast.target_pools import TargetPools
 from tracker.model.combatant import RANDOM, SHARP, Combatant
-from tracker.rules import references
+from tracker.rules import assigned_targets
 from tracker.rules.ledger import Bools, Floats, Ints, Ledger, at
 from tracker.rules.tactics import Policy
 
@@ -18,7 +18,7 @@ class Targeting:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
         self.pools = TargetPools(ledger)
-        self._sides_change = any(it.side for who in ledger.combatants for it in who.conditions)
+        self._sides_change = self.pools.sides_change
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
         self._saves = ledger.column(policy.saves_resources) > 0
@@ -40,10 +40,11 @@ class Targeting:
         combatants, teams = self._ledger.combatants, self._policy.teams
         found = np.full((len(combatants), len(combatants)), usual, np.float64)
         for column in np.flatnonzero(asked).tolist():
+            attacker = combatants[column]
             for row, target in enumerate(combatants):
                 self._ledger.check_cancelled()
-                if self._sides_change or references.may_attack(teams, combatants[column], target):
-                    found[row, column] = answer(combatants[column], target)
+                if self._sides_change or assigned_targets.may_attack(teams, attacker, target):
+                    found[row, column] = answer(attacker, target)
         return found
 
     def pickers(self, field: Battlefield, cells: Ints) -> Ints:

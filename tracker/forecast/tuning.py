@@ -119,7 +119,8 @@ class _Search:
 
     def add(self, value: int, chance: float, is_fine: bool) -> None:
         self.chances[value] = chance
-        self._fine |= {value} if is_fine else set()
+        if is_fine:
+            self._fine.add(value)
 
     @property
     def best(self) -> int:
@@ -149,9 +150,10 @@ class _Search:
             below, above = self.chances[low], self.chances[high]
             rise = _log_odds(above) - _log_odds(below)
             share = (_log_odds(self._wanted) - _log_odds(below)) / rise if rise else 0.5
-            is_blind = _is_certain(below) and _is_certain(above)
-            value = round(low * (high / low) ** (0.5 if is_blind else min(0.85, max(0.15, share))))
-            return min(high - 1, max(low + 1, value)), is_late or not is_blind
+            has_no_slope = _is_certain(below) and _is_certain(above)
+            share = 0.5 if has_no_slope else min(0.85, max(0.15, share))
+            value = round(low * (high / low) ** share)
+            return min(high - 1, max(low + 1, value)), is_late or not has_no_slope
         return next(((it, True) for it in (low, high) if it and it not in self._fine), None)
 
 

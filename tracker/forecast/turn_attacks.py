@@ -116,10 +116,10 @@ class TurnAttacks:
                     return
                 enemy_counts = at(field.enemy_counts, acting.lists)
             self._ledger.check_cancelled()
-            by_rows = None
+            goes_elsewhere = None
             if may_volley and acting.attacks_left.max() >= MIN_VOLLEY:
-                by_rows = self._volley(acting, enemy_counts)
-            targets, loss = self._attack(acting, enemy_counts, by_rows)
+                goes_elsewhere = self._volley(acting, enemy_counts)
+            targets, loss = self._attack(acting, enemy_counts, goes_elsewhere)
             acting.attacks_left -= 1
             field.strike(targets, loss)
             yield targets
@@ -136,12 +136,13 @@ class TurnAttacks:
 
     def _pools(self, acting: _Attackers, enemy_counts: Counts) -> Pools:
         field, pools = self._field, self._targeting.pools
-        return pools.pools(field, acting.fights, acting.cells, enemy_counts, self._groups)
+        return pools.for_attackers(field, acting.fights, acting.cells, enemy_counts, self._groups)
 
     def _volley(self, acting: _Attackers, enemy_counts: Counts) -> Bools:
-        """Make at once each attacker's next attacks, for as long as they fall on extra heads.
+        """Make each attacker's next attacks in one step, for as long as they are aimed at groups.
 
-        Return who was stopped by an attack that does not, and so must now pick among the rows.
+        Return the attackers whose next attack was drawn to go elsewhere. It must then leave out
+        the groups' `extra_heads`, or the groups would get more than their share of attacks.
         """
         field, random, pools = self._field, self._ledger.random, self._pools(acting, enemy_counts)
         assert pools.extra_heads is not None
@@ -182,7 +183,7 @@ class TurnAttacks:
         return rates, is_repeatable
 
     def _attack(
-        self, acting: _Attackers, enemy_counts: Counts, by_rows: Bools | None
+        self, acting: _Attackers, enemy_counts: Counts, goes_elsewhere: Bools | None
     ) -> tuple[Ints, Counts]:
         """Make one attack for each attacker, and return the cells attacked and their losses."""
         field, stances, targeting = self._field, self._stances, self._targeting
@@ -192,8 +193,8 @@ class TurnAttacks:
             targets = self._picked_targets(acting, enemy_counts)
         else:
             pools = self._pools(acting, enemy_counts)
-            if by_rows is not None and pools.extra_heads is not None:
-                pools.extra_heads[:, by_rows] = 0
+            if goes_elsewhere is not None and pools.extra_heads is not None:
+                pools.extra_heads[:, goes_elsewhere] = 0
             targets = targeting.pools.draw(field, acting.lists, pools, self._groups, roll)
             if targeting.anyone_picks and (indexes := targeting.pickers(field, cells)).size:
                 targets[indexes] = targeting.targets(field, fights[indexes], cells[indexes])

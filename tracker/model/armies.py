@@ -8,11 +8,11 @@ from tracker.model.fight import Fight
 from tracker.model.text import series_name
 
 ARMY = 10  # a fight is a battle if two teams have at least so many heads
-MIN_COPIES = 3
+MIN_COPIES = 3  # from this many, numbered copies share a row or a log line
 
 
 def heads(who: Combatant) -> int:
-    """Return how many fighters a row began with. Walls and hazards are none."""
+    """Return how many fighters a row began with: 0 for an object, a hazard or someone away."""
     return 0 if who.object or who.hazard or who.away else (who.count or 1) + who.ran
 
 

@@ -119,7 +119,7 @@ class Combatant:
     arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
     breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # they flee at this much `life`
     front: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # how many can attack in a round
-    # Whom the tracker has them attack: names, series and sides. See `rules/references.py`.
+    # Whom the tracker has them attack: names, series and sides. See `assigned_targets.py`.
     targets: Annotated[tuple[str, ...], Lasts.ENCOUNTER, NO_BEARING] = ()
     tactics: Annotated[str, Lasts.EVER] = ""  # see `usual_tactic`
     alias: Annotated[str, Lasts.EVER, NO_BEARING] = ""
@@ -260,6 +260,14 @@ class Combatant:
     def new_losses(self) -> int:
         """How many more are down than when this round began. It is negative if some got up."""
         return self.members_down - sum(fallen for _, fallen in self.losses)
+
+    @property
+    def must_skip_turn(self) -> bool:
+        return any(each.skip for each in self.conditions)
+
+    @property
+    def cover_conditions(self) -> tuple[Condition, ...]:
+        return tuple(each for each in self.conditions if each.cover)
 
     @property
     def cover(self) -> int:

@@ -24,7 +24,7 @@ AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 Fetch = Callable[[str, str], Sequence[Table]]
 
 MAX_ROLLS_PER_LINE = 8
-MAX_NAMED = 3
+MAX_NAMED = 3  # a log line about more combatants names one, and counts the rest
 
 
 @frozen

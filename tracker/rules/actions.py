@@ -64,13 +64,13 @@ def swarm_sizes(fight: Fight, named: Sequence[Combatant]) -> dict[int, int]:
     """
     fresh = [who for who in named if who.actions_left] or named
     found = dict.fromkeys((who.id for who in (*fresh, *named)), 0)
-    stepping_up: list[Combatant] = []
+    new_at_front: list[Combatant] = []
     for who in fresh:
         found[who.id] = who.members_up
         if who.front:
-            taken = sum(found[it.id] for it in stepping_up if shares_front(who, it))
+            taken = sum(found[it.id] for it in new_at_front if shares_front(who, it))
             found[who.id] = max(0, min(who.members_up, _room_at_front(fight, who) - taken))
-            stepping_up += [who] if found[who.id] and not who.acted else []
+            new_at_front += [who] if found[who.id] and not who.acted else []
     return found
 
 

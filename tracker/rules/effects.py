@@ -221,9 +221,9 @@ def end_conditions_of_the_fallen(draft: Draft) -> None:
         return each.ends_with_source and not stands
 
     bearers = defaultdict[tuple[str, bool], list[Combatant]](list)
-    for who in [
-        it for it in draft.fight if it.conditions and any(map(source_is_gone, it.conditions))
-    ]:
+    with_conditions = [it for it in draft.fight if it.conditions]
+    affected = [it for it in with_conditions if any(map(source_is_gone, it.conditions))]
+    for who in affected:
         draft.put(who.with_conditions(it for it in who.conditions if not source_is_gone(it)))
         for each in filter(source_is_gone, who.conditions):
             bearers[each.text, each.secret].append(who)

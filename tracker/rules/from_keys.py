@@ -248,8 +248,7 @@ def bring_party(draft: Draft, party: Sequence[Table]) -> None:
             )
             who = draft.put(with_keys_set(draft, blank, read(draft, table)))
             if old:
-                cover = (it for it in old.conditions if it.cover)
-                draft.put(evolve(who, conditions=(*who.conditions, *cover)))
+                draft.put(evolve(who, conditions=(*who.conditions, *old.cover_conditions)))
                 update_place_in_order(draft, old)
             else:
                 joining.append(who)

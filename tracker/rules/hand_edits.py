@@ -19,8 +19,8 @@ from tracker.rules import cast_merging, from_keys, to_keys, turns
 
 # Keys that have no `attribute` because special code handles them, and the field that each sets.
 _FIELDS_OF_SPECIAL_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "standing": "standing"}
-# For these keys 0 means "never", so the log shows only the new value and not "0 → 3".
-_TRIGGERS = {
+# For these keys 0 means "not set", so the log shows only the new value and not "0 → 3".
+_WORDS_WHEN_FIRST_SET = {
     "arrives": "arrives in round {}",
     "breaks_at": "breaks with {} left",
     "front": "a front of {}",
@@ -33,8 +33,8 @@ def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:
     def words(key: Key, old: object, new: object) -> str:
         if isinstance(new, bool):
             return f"{'now' if new else 'no longer'} {key.label}"
-        if key.name in _TRIGGERS and not old:
-            return _TRIGGERS[key.name].format(new)
+        if key.name in _WORDS_WHEN_FIRST_SET and not old:
+            return _WORDS_WHEN_FIRST_SET[key.name].format(new)
         shown = (
             (key.show(each) or "none")[: limits.NAME] for each in (old, new) if each is not None
         )

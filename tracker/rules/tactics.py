@@ -9,7 +9,7 @@ from tracker.model.combatant import RANDOM, SHARP, TACTICS, Combatant
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.refusal import match_name
-from tracker.rules import effects, references
+from tracker.rules import assigned_targets, effects
 from tracker.rules.attack import Attack, toughness
 from tracker.rules.odds_cache import harmful_attack
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 EVERYONE = ""
 FRIEND_PENALTY = 1e6  # added to the effort, so that a friend is the last choice of target
-HEADS_PER_ATTACK_DEALT = 4
+HEADS_PER_ATTACK_DEALT = 4  # against 100 enemies, at most 25 attacks get their targets at once
 TacticsBySide = Mapping[str, str]  # by side, or for EVERYONE; overrides the combatants' own tactics
 
 
@@ -70,7 +70,7 @@ class Policy:
     def candidates(self, fight: Fight, who: Combatant) -> list[int]:
         """Return whom someone may attack: their `targets` while any stands, or else any enemy."""
         enemies = [it.id for it in fight if self.teams.is_enemy(it, who)]
-        assigned = references.assigned_targets(fight, self.teams, who) if enemies else []
+        assigned = assigned_targets.standing(fight, self.teams, who) if enemies else []
         return [it.id for it in assigned] or enemies
 
     def deal(

@@ -28,7 +28,10 @@ def share_out(draft: Draft, attacks: int, heads: Sequence[int]) -> list[int]:
 
 
 def _has_the_same_odds_each_time(draft: Draft, plan: Attack) -> bool:
-    """An attack that pays a cost or commits a trait, as a turn's first may, has not."""
+    """Return whether repeating this attack would change nothing but the target's numbers.
+
+    A turn's first attack often fails this, because it pays a cost or commits a trait.
+    """
     attacker, target = plan.aim.attacker, plan.aim.target
     if not (plan.is_repeatable and attacker.count and target.count and target.members_up):
         return False

@@ -19,7 +19,7 @@ from tracker.model.names import NameAllocator
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import normalize_keyword, quote_briefly
-from tracker.rules import from_keys, references
+from tracker.rules import assigned_targets, from_keys, references
 from tracker.rules.system import System
 from tracker.storage import files, locations, sides, toml_scan
 from tracker.storage.save_reader import LoadedFight
@@ -96,7 +96,7 @@ def read(
     with faults.at("[sides]"):
         fight = evolve(draft.fight, sides=sides.read(raw.get("sides", {}), draft.fight))
     faults.refuse()
-    warnings += sides.similar_name_warnings(fight) + references.target_warnings(fight, fight)
+    warnings += sides.similar_name_warnings(fight) + assigned_targets.warnings(fight, fight)
     return LoadedFight(History(fight, seed), is_new=True, warnings=tuple(warnings))
 
 

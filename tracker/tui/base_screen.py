@@ -332,11 +332,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         )
 
     def action_help(self) -> None:
-        pairs = (
-            *self.TASKS,
-            *_HELP_END,
-            *self.TIPS,
-        )
+        pairs = (*self.TASKS, *_HELP_END, *self.TIPS)
         tasks = [(self.with_keys(keys), self.with_keys(text)) for keys, text in pairs]
         self.open(TextModal("Help", partial(_help_lines, tasks), id="help"))
 

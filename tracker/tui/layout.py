@@ -33,9 +33,8 @@ def board(
     left_width = area.width - area.width * 3 // 5 if is_wide else area.width * 62 // 100
     needed = max(order_height(left_width), CARD_HEIGHT)
     in_use = max(needed, CARD_HEIGHT + FORM_HEIGHT) if is_wide else needed + FORM_HEIGHT
-    if result and area.height - RESULT_HEIGHT >= max(
-        in_use, needed + min(battle[-2:-1], default=0)
-    ):
+    battle_with_bars = battle[-2] if battle else 0  # the last height is for one line a team
+    if result and area.height - RESULT_HEIGHT >= max(in_use, needed + battle_with_bars):
         found["result"], area = area.split_horizontal(RESULT_HEIGHT)
     if not is_wide and needed <= area.height - (BATTLE_LOG_HEIGHT if battle else MIN_LOG_HEIGHT):
         upper, found["log"] = area.split_horizontal(needed)

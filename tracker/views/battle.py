@@ -12,6 +12,7 @@ MAX_ROUNDS = 12  # the latest rounds whose losses are kept
 
 
 def count(fight: Fight, members: Sequence[Combatant], name: str, badge: Badge) -> Army:
+    """Add up these rows as one army. A negative loss means that more got up than fell."""
     by_round = Counter[int]()
     for who in members:
         for round, fallen in (*who.losses, (fight.round, who.new_losses)):
@@ -32,6 +33,7 @@ def of_fight(fight: Fight, badges: Mapping[str, Badge]) -> tuple[Army, ...]:
 def of_rows(fight: Fight, rows: Mapping[int, Row]) -> tuple[Army, ...]:
     """Return the armies that these rows add up to. A side whose name is hidden stands apart."""
     team_of = fight.teams.team_of
+    # The leading space keeps a disguised side from matching the name of any real team.
     teams = {
         who: team_of(row.side) if row.side == fight[who].side else f" {row.side}"
         for who, row in rows.items()

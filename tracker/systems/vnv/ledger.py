@@ -58,7 +58,7 @@ class VnvLedger(Ledger):
         self._row_of = np.repeat(np.arange(len(sizes)), sizes)
         self._bodies = [member for each in members for member in each]
         self._wakes_at = self.column(lambda who: who.endurance)[self._row_of]
-        self._is_alive = self.column(lambda who: not who.object) > 0
+        self._is_creature = self.column(lambda who: not who.object) > 0
         self._full_life = self.by_variant(lambda who: who.max_hp)
         self._first = self.by_variant(lambda who: who.life)
         self._sizes = self.by_variant(lambda who: len(_members(who)))
@@ -138,12 +138,12 @@ class VnvLedger(Ledger):
         rows = cells // self.life.shape[1]
         bodies = self._front_body(cells, rows)
         power = np.maximum(0, at(self._power, cells) - at(self._drained, bodies))
-        rolled_with = np.minimum(loss, power // POWER_PER_POINT) * self._is_alive[rows]
+        rolled_with = np.minimum(loss, power // POWER_PER_POINT) * self._is_creature[rows]
         if asleep is not None:
             rolled_with[asleep[hits]] = 0
         lost = self._take_damage(cells, rows, bodies, loss, rolled_with)
         knocked_out = self.random.integers(1, D100.highest + 1, cells.size) <= lost
-        self._awake.ravel()[bodies[knocked_out & self._is_alive[rows]]] = False
+        self._awake.ravel()[bodies[knocked_out & self._is_creature[rows]]] = False
         fallen = (~at(self._awake, bodies) & self.is_group[rows]).nonzero()[0]
         self._step_up(cells[fallen], rows[fallen])
         return cells

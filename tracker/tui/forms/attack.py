@@ -11,7 +11,7 @@ from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Kind, Param, TypedValue, Verb
-from tracker.rules import actions, effects, references, turns
+from tracker.rules import actions, assigned_targets, effects, turns
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field
 from tracker.tui.forms.rehearsal import FormContext
@@ -79,7 +79,7 @@ class AttackForm(CommandForm):
             and _swarm_size(form)
             and not (picked and not fight.teams.together(picked.side, who.side))
         ):
-            targets = references.assigned_targets(fight, fight.teams, who) or fight.enemies(who)
+            targets = assigned_targets.standing(fight, fight.teams, who) or fight.enemies(who)
             return params.shortest_names(fight, targets)
         return params.first_name([params.likely_target(fight, who, form.selected)])
 

@@ -49,9 +49,8 @@ class CommandForm(RollForm[Command]):
             if param.kind is Kind.COUNT and param.hotkeys and any(p.is_roll for p in verb.params)
         ]
         self._resumed = self._focus_moved = False
-        self._plays_out = (
-            False  # the tracker has rolled what the GM left empty, to see what follows
-        )
+        # Whether the tracker has rolled what the GM left empty, to see which totals follow.
+        self._rolled_empty_lines = False
         super().__init__(verb.title, given)
 
     def resume(self, values: Mapping[str, TypedValue]) -> None:
@@ -71,7 +70,7 @@ class CommandForm(RollForm[Command]):
             self.build_phrase(self._values),
             {k: as_text(v) for k, v in self.typed.items()},
         )
-        self.rehearsal = Rehearsal(self.context, phrase, texts, self._plays_out)
+        self.rehearsal = Rehearsal(self.context, phrase, texts, self._rolled_empty_lines)
         self.command, self.lines = self.rehearsal.command, self.rehearsal.lines
         self.target = self.command.who("target")
         if self.verb.skips_form and self.rehearsal.is_initiative:
@@ -88,7 +87,7 @@ class CommandForm(RollForm[Command]):
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
         rolls = self.rehearsal.roll_fields(self.focus)
-        if self._plays_out:  # the empty lines have been left to the tracker already
+        if self._rolled_empty_lines:
             rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
             self.submit_label = "roll for them" if any(it.wanted for it in rolls) else "do it"
@@ -357,8 +356,8 @@ class CommandForm(RollForm[Command]):
             raise self.rehearsal.refusal
         for name in list(self.lines):
             self._check_line(name)
-        if not self._plays_out and (name := self.rehearsal.line_that_grows()):
-            self._plays_out = True
+        if not self._rolled_empty_lines and (name := self.rehearsal.line_that_grows()):
+            self._rolled_empty_lines = True
             self.go_to(name)
             self.append(self.text(name).rstrip() + " ", mid_number=False)
             raise Refusal("Someone goes down, so this player faces more. Type those totals too.")

@@ -118,10 +118,10 @@ async def test_a_form_names_its_field_and_not_the_key_of_a_file():
     async with seated(ford()) as gm:
         await gm.press("e pagedown pagedown pagedown pagedown")
         assert "▶ Weapon 1" in gm.text
-        await gm.press("longbow")
-        assert 'Weapons: "longbow" is not' in gm.text
+        await gm.press("naginata")
+        assert 'Weapons: "naginata" is not' in gm.text
         await gm.press("enter")
-        assert '✕ Weapons: "longbow" is not' in gm.text
+        assert '✕ Weapons: "naginata" is not' in gm.text
         await gm.press("pageup")
         assert "▶ Trait 1" in gm.text
 

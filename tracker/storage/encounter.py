@@ -9,7 +9,7 @@ import tomli_w
 from attrs import evolve
 
 from tracker import systems
-from tracker.model import keys, limits
+from tracker.model import keys, limits, toml_scan
 from tracker.model.dice.rolls import Roller
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
@@ -21,7 +21,7 @@ from tracker.model.teams import HEROES, players_side
 from tracker.model.text import normalize_keyword, quote_briefly
 from tracker.rules import assigned_targets, from_keys, references
 from tracker.rules.system import System
-from tracker.storage import files, locations, sides, toml_scan
+from tracker.storage import files, locations, sides
 from tracker.storage.save_reader import LoadedFight
 
 FindFoe = Callable[[str, str], Table]

@@ -3,10 +3,10 @@
 import re
 from contextlib import suppress
 
-from tracker.model import limits
+from tracker.model import limits, toml_scan
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
-from tracker.storage import files, toml_scan
+from tracker.storage import files
 
 _EVENT = b"[[event]]\n"
 _END = re.compile(rb"\n\[end\]\nevents = \d+\n")
@@ -14,14 +14,15 @@ _OTHER_HEADER = re.compile(rb"\n[ \t]*\[(?!\[?event[.\]])")
 
 
 def is_save(data: bytes) -> bool:
-    """Return whether a file has `format` or `[encounter]`, as only a save does.
+    """Return whether a file has `format`, or else two sections that only a save has together.
 
     The file is searched, not parsed, because a damaged save must be recognised too.
     """
     data = data[: limits.ENCOUNTER_BYTES]
     top = next(toml_scan.split_before(rb"\[", data))
-    return any(toml_scan.lines_starting(rb"""["']?format["']?[ \t]*=""", top)) or any(
-        toml_scan.lines_starting(rb"\[encounter\]", data)
+    return any(toml_scan.lines_starting(rb"""["']?format["']?[ \t]*=""", top)) or all(
+        any(toml_scan.lines_starting(header, data))
+        for header in (rb"\[encounter\]", rb"\[(?:state|end|\[event\])\]")
     )
 
 

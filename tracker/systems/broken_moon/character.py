@@ -122,7 +122,9 @@ class Rules:
     magic_defense_cost: int
     spell_factor: int
     weapons: Mapping[str, Mapping[str, object]]
+    weapon_names: Mapping[str, str]  # an everyday name, and its row in `weapons`
     armor: Mapping[str, Pool]
+    armor_names: Mapping[str, str]
     ranges: Mapping[str, tuple[int, ...]]
     difficulties: Mapping[str, Pool]
     modifiers: Mapping[str, int]

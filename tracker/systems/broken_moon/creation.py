@@ -118,15 +118,22 @@ def create_character(draft: Draft, command: Command) -> None:
         draft.note(words, tone="warning")
 
 
+def with_quality(draft: Draft, who: Character, values: Table) -> Character:
+    """Apply the key `quality`: one combat trait, and hit points for a foe who has none yet."""
+    if "quality" not in values:
+        return who
+    trait = make_trait(draft, "Fighter", "combat", "standard", values["quality"], by_the_book=False)
+    who = evolve(who, traits=(*(it for it in who.traits if it.name != trait.name), trait))
+    if who.count or who.max_hp:
+        return who
+    hp = draft.amount(hit_points_call(trait.dice), MIN_HP)
+    return evolve(who, hp=hp, max_hp=hp)
+
+
 def foe(draft: Draft, command: Command) -> None:
-    """Add a named foe who has one combat trait of the given quality."""
     quality = match_name(command.text("quality") or "good", QUALITIES, "quality")
-    trait = make_trait(draft, "Fighter", "combat", "standard", quality, by_the_book=False)
-    table: Table = {"name": command.text("name"), "traits": write_traits([trait])}
-    table |= _typed_values(command, "side", "weapons", "armor")
-    steps.check_keys(draft, table)
-    table["hp"], working = roll_and_raise_to_minimum(draft, hit_points_call(trait.dice), MIN_HP)
-    steps.add_combatant(draft, command, table, working)
+    table = _typed_values(command, "name", "side", "weapons", "armor")
+    steps.add_combatant(draft, command, table | {"quality": quality})
 
 
 def _typed_values(command: Command, *names: str) -> Table:

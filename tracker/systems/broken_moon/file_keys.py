@@ -8,7 +8,14 @@ from typing import get_args
 from attrs import asdict, evolve
 
 from tracker.api import Key, Pool, Refusal, Table, equipment, keys, limits
-from tracker.api.text import fold_name, normalize_keyword, one_line, quote_briefly, suggest
+from tracker.api.text import (
+    fold_name,
+    normalize_keyword,
+    one_line,
+    quote_briefly,
+    singulars,
+    suggest,
+)
 
 from . import traits
 from .character import UNARMED, Flaw, Rules, Trait, TraitKind, Weapon, WeaponKind
@@ -56,6 +63,11 @@ def _read_weapon_row(raw: object) -> Table:
     return keys.table(*_WEAPON_KEYS, required=["factor"])(row)
 
 
+def _read_everyday_names(raw: object) -> dict[str, str]:
+    rows = keys.named_rows(keys.list_of(keys.name))(raw)
+    return {name.casefold(): row for row, names in rows.items() for name in names}
+
+
 _NAME, _SIGN = Key("name", keys.name), Key("sign", keys.prose)
 _WEAPON_KEYS = (
     Key("factor", _read_factor),
@@ -79,7 +91,9 @@ RULE_KEYS = (
     Key("magic_defense_cost", keys.number()),
     Key("spell_factor", _read_factor),
     Key("weapons", keys.named_rows(_read_weapon_row)),
+    Key("weapon_names", _read_everyday_names),
     Key("armor", keys.named_rows(keys.amount())),
+    Key("armor_names", _read_everyday_names),
     Key("ranges", keys.named_rows(_read_range_bands)),
     Key("difficulties", keys.named_rows(keys.amount())),
     Key("modifiers", keys.named_rows(keys.number(-10, 10))),
@@ -124,10 +138,21 @@ def _read_weapon(rules: Rules, raw: object) -> Weapon:
     return weapon_from(rules, keys.table(_NAME, *_WEAPON_KEYS, required=["name"])(raw))
 
 
+def find_weapon(rules: Rules, name: str) -> tuple[str, Table]:
+    """Return a weapon's name in the singular and its row of the table, which may be empty."""
+    for singular in singulars(name.casefold()):
+        row = rules.weapons.get(singular) or rules.weapons.get(rules.weapon_names.get(singular, ""))
+        if row:
+            return singular, dict(row)
+    return name, {}
+
+
 def weapon_from(rules: Rules, values: Table) -> Weapon:
-    """Return a weapon. What `values` lacks comes from the weapon table's row of the same name."""
+    """Return a weapon. What `values` lacks comes from its row of the weapon table."""
     name = values["name"]
-    row: Table = dict(rules.weapons.get(name.casefold(), {}))
+    # An everyday name with a factor is a whole weapon, and takes no range from another row.
+    is_whole = "factor" in values and name.casefold() not in rules.weapons
+    row = {} if is_whole else find_weapon(rules, name)[1]
     if values.get("kind") == "spell":
         row = {"factor": rules.spell_factor}
     elif values.get("kind") == "brawling" or name.casefold() == "unarmed":
@@ -159,8 +184,10 @@ def _show_weapon(weapon: Weapon) -> str:
 
 def _read_armor(rules: Rules, raw: object) -> Pool:
     named = {normalize_keyword(name): pool for name, pool in rules.armor.items()}
-    if normalize_keyword(str(raw)) in named:
-        return named[normalize_keyword(str(raw))]
+    row = rules.armor_names.get(one_line(str(raw)).casefold(), "")
+    for name in map(normalize_keyword, (str(raw), row)):
+        if name in named:
+            return named[name]
     if isinstance(raw, str) and not re.search(r"\d", raw):
         raise Refusal(
             f"{quote_briefly(raw)} is not in the armor table. {suggest(raw, rules.armor)}"
@@ -213,6 +240,7 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
             show=_show_initiative,
             write=lambda value: keys.number_or_text(_show_initiative(value)),
         ),
+        Key("quality", keys.one_of(QUALITIES), attribute=""),
         Key("weapon", keys.name, "a weapon to use first", attribute=""),
         Key("factor", _read_factor, "its damage factor", attribute=""),
         Key("armor", partial(_read_armor, rules), "1, 1d6, leather…", asked=True),

@@ -23,7 +23,7 @@ class BrokenMoonLedger(Ledger):
     known_rules = frozenset(
         """mook_drops_at wounds_hinder_defense ganging_up magic_defense_cost spell_factor weapons
         armor ranges difficulties modifiers categories improvements training
-        trait_words""".split()  # noqa: SIM905
+        trait_words weapon_names armor_names""".split()  # noqa: SIM905
     )
 
     def without_tracked_values(self, who: Any) -> Character:

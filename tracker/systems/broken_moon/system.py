@@ -47,7 +47,7 @@ class BrokenMoon(System[Character, Rules]):
         return file_keys.combatant_keys(rules)
 
     def complete(self, draft: Draft, before: Character, who: Character, values: Table) -> Character:
-        faults = keys.Faults()
+        faults, who = keys.Faults(), creation.with_quality(draft, who, values)
         with faults.at():
             super().complete(draft, before, who, values)
         with faults.at():

@@ -1,6 +1,7 @@
 """An attack: the d20 against the number needed, the damage, and the Power that it costs."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 from math import fsum
@@ -85,18 +86,19 @@ class RollToHit(Attack):
 
     @property
     def is_repeatable(self) -> bool:
-        """An evading member is as hard to hit as their own Power makes them."""
-        return not self.aim.target.evading and not self.aim.options.has("member")
+        """An evading member's chance to be hit depends on their Power, which a drain changes."""
+        return not (self.aim.target.evading or self.weapon.drains or self.aim.options.has("member"))
 
     @cached_property
     def calls(self) -> tuple[Call, ...]:
         attacker, index = self.aim.attacker, self.aim.index
         to_hit = D20.because(f"needs {self.needed} or less: {self.why_needed}")
         damage = Pool() if self.harmless else self.damage_dice
+        is_blow = not self.harmless and not self.weapon.drains
         return (
             Call("roll", attacker, to_hit, "to hit", index, shared=True),
             Call("damage", attacker, damage, "damage", index, later=True, shared=True),
-            *(() if self.harmless else wounds.blow_calls(self.aim.target, self.body, index)),
+            *(wounds.blow_calls(self.aim.target, self.body, index) if is_blow else ()),
         )
 
     def commit(self, draft: Draft) -> str:
@@ -119,6 +121,10 @@ class RollToHit(Attack):
         working.append(f"damage {dice} {self.damage_modifier:+}{armor} = {whole}")
         if (taken := self.aim.share(whole)) != whole:
             working.append(f"half is {taken}")
+        if self.weapon.drains:
+            target, loss = wounds.drain(target, self.body, taken)
+            draft.put(target)
+            return Blow(True, taken, " · ".join([*working, loss]), margin=margin)
         target, more, knockback = wounds.take_blow(draft, target, self.body, taken, blow_calls)
         draft.put(target)
         return Blow(True, taken, " · ".join([*working, *more]), knockback, margin=margin)
@@ -135,21 +141,25 @@ class RollToHit(Attack):
         target, hit = self.aim.target, fsum(margins.values())
         if self.harmless:
             return Odds(hit, {0: 1.0}, 0.0, margins)
-        dice, roll_with, knockout = map(spread, self.calls[1:])
         damage: dict[int, float] = defaultdict(float, {0: 1 - hit})
-        drop = 0.0
-        at_most = list(accumulate(knockout.get(roll, 0.0) for roll in range(D100.highest + 1)))
-        for rolled, chance in dice.items():
+        for rolled, chance in spread(self.calls[1]).items():
             taken = self.aim.share(damage_taken(rolled, self.damage_modifier, target.armor))
             damage[taken] += hit * chance
+        can_fall = target.members_up and not self.weapon.drains
+        return Odds(hit, damage, self._chance_to_drop(damage, spread) if can_fall else 0.0, margins)
+
+    def _chance_to_drop(self, damage: Mapping[int, float], spread: Spread) -> float:
+        target, drop = self.aim.target, 0.0
+        roll_with, knockout = map(spread, self.calls[2:])
+        at_most = list(accumulate(knockout.get(roll, 0.0) for roll in range(D100.highest + 1)))
+        for taken, chance in damage.items():
             through = max(0, taken - target.extra_hp)
             after = self.body.after_damage(through, max(0, min(through, *roll_with)))
             knocked_out = 0.0
             if wounds.may_knock_out(target, self.body, after):
                 knocked_out = at_most[min(self.body.hp - after.hp, D100.highest)]
-            if target.members_up:
-                drop += hit * chance * (knocked_out if after.hp else 1)
-        return Odds(hit, damage, drop, margins)
+            drop += chance * (knocked_out if after.hp else 1)
+        return drop
 
 
 def aim(draft: Draft, aim: Aim[Character]) -> RollToHit:
@@ -163,6 +173,7 @@ def aim(draft: Draft, aim: Aim[Character]) -> RollToHit:
         base, source = options.number("to_hit"), ""
     modifiers = [
         (sheet["accuracy"], "Accuracy"),
+        (weapon.bonus, weapon.name),
         (level_modifier(rules, attacker, target), f"level {attacker.level} against {target.level}"),
         (options.number("bonus") - options.number("penalty"), "GM"),
         *((each.dice, each.text) for each in attacker.conditions),

@@ -12,7 +12,8 @@ from tracker.api import NO_BEARING, Combatant, Lasts, Pool, Table
 T = TypeVar("T", covariant=True)
 
 SCORES = ("strength", "endurance", "agility", "intelligence", "charisma")
-ALIGNMENTS = ("good", "evil")
+NEUTRAL = "neutral"
+ALIGNMENTS = ("good", "evil", NEUTRAL)
 HTH = "HTH"  # hand to hand
 NO_DEFENSE = "none"  # the column of the to-hit table for a target with no defense
 MAX_SCORE = 999
@@ -28,6 +29,8 @@ class Weapon:
     attack_type: str = ""  # a row of the table, which then gives the base in place of `to_hit`
     range: int = 0  # inches
     effect: str = ""
+    bonus: int = 0  # to hit, on top of the base
+    drains: bool = False  # its damage comes off Power
 
     @property
     def dice(self) -> str:
@@ -73,7 +76,8 @@ class Character(Combatant):
     intelligence: Annotated[int, Lasts.EVER] = 10
     charisma: Annotated[int, Lasts.EVER] = 10
     weight: Annotated[int, Lasts.EVER] = 150
-    alignment: Annotated[Literal["good", "evil", ""], Lasts.EVER] = ""
+    alignment: Annotated[Literal["good", "evil", "neutral", ""], Lasts.EVER] = ""
+    initiative_bonus: Annotated[int, Lasts.EVER] = 0
     armor: Annotated[int, Lasts.EVER] = 0
     weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()
     defenses: Annotated[tuple[str, ...], Lasts.EVER] = ()
@@ -93,6 +97,7 @@ class Character(Combatant):
     powers: Annotated[tuple[Power, ...], Lasts.EVER] = ()
     weakness: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     training: Annotated[str, Lasts.EVER, NO_BEARING] = ""
+    inventing_points: Annotated[str, Lasts.EVER, NO_BEARING] = "0"
     cash: Annotated[int, Lasts.EVER, NO_BEARING] = 0
     equipment: Annotated[str, Lasts.EVER, NO_BEARING] = ""
     # Values from a printed sheet, which override the formulas. An empty one is worked out.

@@ -9,7 +9,7 @@ from tracker.api.text import match_name
 
 from . import attack, derived
 from .attack import D20
-from .character import ALIGNMENTS, SCORES, Character, Draft
+from .character import ALIGNMENTS, NEUTRAL, SCORES, Character, Draft
 from .wounds import D100, POWER_PER_POINT
 
 CHECKS = ("hidden", "danger", "reaction", *SCORES, "inventing")
@@ -86,6 +86,8 @@ def _roll_reaction(draft: Draft, who: Character, other: str, modifier: int) -> N
         advice = "Give each `alignment=good` or `evil` with `set`."
         raise Refusal(f"A reaction needs both alignments. {advice}", verb="set")
     sign, side = (1, "their own side") if alignment == who.alignment else (-1, "the other side")
+    if (alignment == NEUTRAL) != (who.alignment == NEUTRAL):
+        sign, side = 0, "neither side"
     reaction = sign * derived.work_out(draft.rules, who)["reaction"]
     roll = draft.dice.roll(Call("roll", who, D20.because(f"{reaction:+} from {side}"), "roll"))
     working = f"d20 {roll} {modifier:+} GM" if modifier else f"d20 {roll}"

@@ -32,7 +32,8 @@ class VnvLedger(Ledger):
     known_fields = frozenset(
         """strength endurance agility intelligence charisma weight alignment armor weapons defenses
         level experience power max_power members healing power_lost has_acted evading sex height
-        age powers weakness training cash equipment""".split()  # noqa: SIM905
+        age powers weakness training cash equipment initiative_bonus
+        inventing_points""".split()  # noqa: SIM905
     ) | {f"printed_{name}" for name in derived.STATS}
     known_rules = frozenset(
         """basic_hits_round hth_to_hit action_cost hth agility_for_weight builds scores beyond
@@ -46,7 +47,9 @@ class VnvLedger(Ledger):
     @staticmethod
     def can_hold(fight: Fight[Character, Rules]) -> bool:
         groups = (who for who in fight if who.count)
-        return not any(who.extra_hp for who in fight) and not any(
+        if any(who.extra_hp or any(it.drains for it in who.weapons) for who in fight):
+            return False
+        return not any(
             who.evading or any(it.heal.highest for it in who.conditions) for who in groups
         )
 

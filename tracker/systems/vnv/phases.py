@@ -15,7 +15,7 @@ class Phases(TurnOrder):
 
     def initiative_counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
         assert isinstance(who, Character)
-        first = max(1, roll_total + who.agility)
+        first = max(1, roll_total + who.agility + who.initiative_bonus)
         if first > MAX_PHASE:
             too_high = f"{who.name}'s initiative is past the limit of {MAX_PHASE:,}."
             raise Refusal(f"{too_high} Give the bare d10.")

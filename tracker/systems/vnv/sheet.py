@@ -25,6 +25,7 @@ def as_json(rules: Rules, who: Character) -> Table:
 
 def _describe_weapon(weapon: Weapon) -> str:
     terms = [weapon.cost and f"{weapon.cost} Power", weapon.range and f"{weapon.range} in"]
+    terms += [weapon.bonus and f"{weapon.bonus:+} to hit", "drains Power" * weapon.drains]
     details = ", ".join(str(each) for each in (*terms, weapon.effect) if each)
     dice = "" if weapon.dice == "0" else weapon.dice
     words = [weapon.name, dice, weapon.attack_type or f"at {weapon.to_hit}"]
@@ -92,6 +93,8 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
         cost = f" ({each.cost} Power)" if each.cost else ""
         facts.append(Fact("Superpower", each.name + cost, each.text))
     facts += [
+        Fact("Initiative", f"{who.initiative_bonus:+}" if who.initiative_bonus else ""),
+        Fact("Inventing points", who.inventing_points if who.inventing_points != "0" else ""),
         Fact("Weakness", who.weakness),
         Fact("Training", who.training),
         Fact("Cash", f"${who.cash:,}" if who.cash else ""),

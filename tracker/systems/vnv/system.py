@@ -53,7 +53,8 @@ class VillainsAndVigilantes(System[Character, Rules]):
     between_rounds = staticmethod(wounds.roll_to_wake)
 
     def initiative(self, rules: Rules, who: Character) -> Pool:
-        return Pool.of(1, 10).because(f"+{who.agility} Agility")
+        bonus = f" {who.initiative_bonus:+} bonus" if who.initiative_bonus else ""
+        return Pool.of(1, 10).because(f"+{who.agility} Agility{bonus}")
 
     def tie_break(self, rules: Rules, who: Character) -> int:
         return who.agility

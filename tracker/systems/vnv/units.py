@@ -42,6 +42,10 @@ def read_positive(raw: object) -> Fraction:
     return number
 
 
+def read_decimal(raw: object) -> str:
+    return as_decimal(read_positive(raw))
+
+
 def _with_unit(
     unit: str, example: str, read: keys.Reader[int], before: str = ""
 ) -> keys.Reader[int]:
@@ -75,7 +79,7 @@ YEARS = _with_unit(r"years?(?: old)?|yrs?\.?", "25", keys.number())
 
 def read_daily_rate(raw: object) -> str:
     text = re.sub(r"(?i) ?(?:hp|points?)? ?(?:/|a|per) ?day$", "", str(raw).strip())
-    return as_decimal(read_positive(text))
+    return read_decimal(text)
 
 
 def read_range(raw: object) -> int:

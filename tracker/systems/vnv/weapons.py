@@ -19,8 +19,10 @@ _SHORTHANDS = [
     for damage in (_WITH_HTH, _DICE, "0")
 ]
 _OPTION = re.compile(
-    r" \(?(?:(type|to[ _-]hit|cost|range|effect|damage|pr) ?[=:] ?|(pr) ?(?=\d))", re.IGNORECASE
+    r" \(?(?:(type|to[ _-]hit|cost|range|effect|damage|pr|bonus|drains) ?[=:] ?|(pr) ?(?=\d))",
+    re.IGNORECASE,
 )
+_BARE_DRAINS = re.compile(r"(?<=\d)(.*) drains(?! ?[=:])\b", re.IGNORECASE)
 
 
 def read_damage(raw: object) -> tuple[Pool, bool]:
@@ -41,11 +43,13 @@ KEYS = (
     Key("attack_type", lambda raw: keys.line(raw).casefold(), also=("type",)),
     Key("range", units.read_range),
     Key("effect", keys.line),
+    Key("bonus", units.SIGNED),
+    Key("drains", keys.flag),
 )
 
 
 def _parse_line(text: str) -> Table:
-    head, *rest = _OPTION.split(text)
+    head, *rest = _OPTION.split(_BARE_DRAINS.sub(r"\1 drains=yes", text))
     triples = zip(rest[::3], rest[1::3], rest[2::3], strict=True)
     options = [(normalize_keyword(name or pr), value.strip(" ,)")) for name, pr, value in triples]
     match = next(filter(None, (each.fullmatch(head) for each in _SHORTHANDS)), None)
@@ -93,8 +97,9 @@ def _format_line(weapon: Weapon) -> str:
         row = weapon.attack_type
         words.append(f"type={row}" if row else f"to_hit={weapon.to_hit}")
         words += [f"PR={weapon.cost}"] if weapon.cost else []
-    options = {"range": weapon.range, "effect": weapon.effect}
-    return " ".join([*words, *(f"{name}={value}" for name, value in options.items() if value)])
+    options = {"range": weapon.range, "effect": weapon.effect, "bonus": weapon.bonus}
+    words += [f"{name}={value}" for name, value in options.items() if value]
+    return " ".join([*words, "drains=yes"] if weapon.drains else words)
 
 
 def show(weapons: Sequence[Weapon]) -> str:
@@ -103,5 +108,6 @@ def show(weapons: Sequence[Weapon]) -> str:
 
 def as_table(weapon: Weapon) -> Table:
     table = {"name": weapon.name, "damage": keys.number_or_text(weapon.dice)}
-    optional = {key: getattr(weapon, key) for key in ("cost", "attack_type", "range", "effect")}
+    names = "cost", "attack_type", "range", "effect", "bonus", "drains"
+    optional = {name: getattr(weapon, name) for name in names}
     return table | {"to_hit": weapon.to_hit} | {key: it for key, it in optional.items() if it}

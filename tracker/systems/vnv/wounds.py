@@ -130,6 +130,13 @@ def take_blow(
     return _with_body(who, after) if damage else who, working, remark
 
 
+def drain(who: Character, body: Body, damage: int) -> tuple[Character, str]:
+    """Return the character with damage taken off their Power alone, and the arithmetic."""
+    lost = min(body.power, damage)
+    after = evolve(body, power=body.power - lost, power_lost=lost)
+    return _with_body(who, after) if lost else who, f"Power {body.power} → {after.power}"
+
+
 def take_blows(
     rules: Rules, group: Character, blows: Sequence[int], random: Random, floor: int
 ) -> tuple[Character, int]:

@@ -17,6 +17,7 @@ from tracker.model.lifetimes import NO_BEARING, Lasts
 from tracker.model.refusal import Refusal
 from tracker.model.turn_order import Place, TurnOrder
 from tracker.model.verb import Kind, Mode, Param, Verb
+from tracker.model.vocabulary import Pattern, Vocabulary
 from tracker.rules.attack import Aim, Attack, Blow, Odds, PlainAttack, Tip
 from tracker.rules.system import System
 
@@ -41,6 +42,7 @@ __all__ = [
     "Mode",
     "Odds",
     "Param",
+    "Pattern",
     "Place",
     "PlainAttack",
     "Pool",
@@ -53,6 +55,7 @@ __all__ = [
     "Tip",
     "TurnOrder",
     "Verb",
+    "Vocabulary",
     "amount",
     "flag",
     "limits",

@@ -250,6 +250,10 @@ class Campaign:
                 return chapter if chapter.is_fight and saved.fight.finished else None
         return None
 
+    def foe(self, system: str, name: str) -> Table:
+        """Return whom an encounter's `from` means: a member of the cast, or a library foe."""
+        return staging.member_table(self.cast, name) or library.foe(system, name)
+
     def load_encounter(
         self,
         path: Path,
@@ -258,11 +262,7 @@ class Campaign:
         preparing: bool = False,
     ) -> LoadedFight:
         """Load an encounter file, and put the present cast into it."""
-
-        def foe(system: str, name: str) -> Table:
-            return staging.member_table(self.cast, name) or library.foe(system, name)
-
-        saved = fight_loading.load(path, seed, foe, self.cast)
+        saved = fight_loading.load(path, seed, self.foe, self.cast)
         if not saved.is_new:
             raise Refusal(
                 f"{path} is a saved fight. A campaign's next fight begins from an encounter."
@@ -309,10 +309,10 @@ class Campaign:
         contents.write(self.folder, Contents(names, there, sizes))
 
 
-def load_file(path: Path, seed: int | None = None) -> LoadedFight:
+def load_file(path: Path, seed: int | None = None, game: str = "") -> LoadedFight:
     """Load any file. A campaign gives its cast, and an encounter in one has that cast."""
     if folder := locations.campaign_at(path):
         return Campaign(folder).cast_as_chapter()
     if (folder := locations.campaign_containing(path)) and not fight_loading.is_save(path):
         return Campaign(folder).load_encounter(path, seed)
-    return fight_loading.load(path, seed)
+    return fight_loading.load(path, seed, game=game)

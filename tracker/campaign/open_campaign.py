@@ -20,7 +20,7 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
-from tracker.storage import files, locations, recent, toml_editing
+from tracker.storage import fight_loading, files, locations, recent, toml_editing
 from tracker.storage.chapter_link import ChapterLink, chapter_checksum
 from tracker.storage.lock import Lock
 from tracker.storage.save_reader import LoadedFight
@@ -127,9 +127,10 @@ class OpenCampaign(Session):
             return super().fetch(source, name)
         if name.casefold() == CAST:
             return staging.as_join_tables(self.members_outside())
-        theirs = load_file(locations.locate(name), 0).fight
+        theirs = load_file(locations.locate(name), 0, self.fight.system.name)
         ours = cast.after_chapter(self.chapter, self.history, self.cast_before)
-        return staging.newcomers(ours, self.members_outside(), theirs)
+        tables = staging.newcomers(ours, self.members_outside(), theirs.fight)
+        return fight_loading.with_warnings(tables, theirs)
 
     def _link_for(self, path: Path | None) -> ChapterLink | None:
         link = self.chapter.link

@@ -133,14 +133,15 @@ def write_encounter_without_cast(campaign: Campaign, path: Path, fight: Fight) -
     files.write_text(path, text, overwrite=True)
 
 
-def add_encounter(folder: Path, title: str, source: Path | None = None) -> Path:
-    """Add an encounter at the end of the order of play: a copy of `source`, or an empty one."""
+def add_encounter(folder: Path, title: str, source: Path | None = None, text: str = "") -> Path:
+    """Add an encounter to be played last: a copy of `source`, a file's `text`, or an empty one."""
     with locked_campaign(folder) as campaign:
         path, order = campaign.new_encounter_path(title), campaign.unplayed_encounters()
-        if source:
-            fight = campaign.load_encounter(source, preparing=True).fight
+        if text:
+            files.write_text(path, text)
         else:
-            fight = evolve(campaign.empty_fight, title=title)
-        write_encounter_without_cast(campaign, path, fight)
+            empty = evolve(campaign.empty_fight, title=title)
+            fight = campaign.load_encounter(source, preparing=True).fight if source else empty
+            write_encounter_without_cast(campaign, path, fight)
         campaign.write_contents([*order, path])
     return path

@@ -77,12 +77,12 @@ def read_campaign(folder: Path) -> Campaign:
     return campaign
 
 
-def load_any(path: Path, seed: int | None = None) -> LoadedFight:
+def load_any(path: Path, seed: int | None = None, game: str = "") -> LoadedFight:
     """Read an encounter, a save or a campaign's cast, and warn if its campaign has forked."""
     folder = locations.campaign_containing(path)
     if folder and (fork := Campaign(folder).fork_message()):
         warn(fork)
-    return load_file(path, seed)
+    return load_file(path, seed, game)
 
 
 def load_save(name: str) -> LoadedFight:

@@ -18,8 +18,8 @@ from tracker.model import limits
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import printable, with_count
 from tracker.projection import sources
-from tracker.rules import tactics
-from tracker.storage import fight_loading, files, locations
+from tracker.rules import tactics, to_keys
+from tracker.storage import fight_loading, files, locations, sheets_csv
 from tracker.views import lines
 from tracker.views.gm import chances, export
 from tracker.views.gm import status as gm_status
@@ -112,15 +112,45 @@ def check(file: str) -> None:
 
 @group.command()
 @options.file
-@click.argument("name")
+@click.argument("name", required=False)
+@click.option("--html", is_flag=True, help="A page to print for each.")
+@click.option("--csv", is_flag=True, help="A spreadsheet, which `tracker import` reads back.")
+@click.option("--players", is_flag=True, help="Only the players' characters, with no secrets.")
 @options.seed
 @options.as_json
-def sheet(file: str, name: str, seed: int | None, as_json: bool) -> None:
-    """Print a character sheet."""
+def sheet(
+    file: str,
+    name: str | None,
+    html: bool,
+    csv: bool,
+    players: bool,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    """Print a character sheet, or everyone's."""
+    if html + csv + as_json > 1:
+        raise Refusal("--html, --csv and --json ask for different formats. Give one of them.")
     fight = FightArguments(file, seed).load().fight
     with files.faults_in(file):
-        who = fight.find(name)
-    show(gm_status.sheet_json(fight, who) if as_json else gm_status.sheet_text(fight, who))
+        chosen = [fight.find(name)] if name else list(fight)
+        if players:
+            chosen = [to_keys.without_secrets(who) for who in chosen if who.player]
+        if not chosen:
+            raise Refusal(
+                "That leaves no player's character. Leave out --players."
+                if players
+                else "Nobody is in it. Add someone first."
+            )
+    if html:
+        from tracker.web import sheets
+
+        show(sheets.html(fight, chosen), end="")
+    elif csv:
+        show(sheets_csv.write(fight, chosen), end="")
+    elif as_json:
+        show(gm_status.sheet_json(fight, *chosen) if name else gm_status.sheets_json(fight, chosen))
+    else:
+        show("\n\n".join(gm_status.sheet_text(fight, who) for who in chosen))
 
 
 @group.command()

@@ -22,7 +22,7 @@ from tracker.model.history import History
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
 from tracker.rules import to_keys
-from tracker.storage import encounter, fight_loading, files, locations
+from tracker.storage import encounter, fight_loading, files, importing, locations
 from tracker.storage.save_reader import DamagedSave
 from tracker.storage.session import Session
 from tracker.views import log
@@ -119,6 +119,42 @@ def new(
         show(status.sheet_text(fight, who) if out else text.rstrip())
 
 
+@group.command("import")
+@options.file
+@options.system
+@click.option("--out", **options.NEW_PATH, metavar="PATH", help="Write the encounter file there.")
+@options.as_json
+def import_notes(file: str, system: str | None, out: Path | None, as_json: bool) -> None:
+    """Make an encounter file from notes or a spreadsheet.
+
+    FILE is a .txt, .md, .csv, .tsv or .toml file, or - for standard input.
+    """
+    start = encounter.blank(system) if system else None
+    path = Path("notes") if file == "-" else locations.locate(file)
+    with files.faults_in(place := "standard input" if file == "-" else path):
+        if file == "-":
+            data = sys.stdin.buffer.read(limits.ENCOUNTER_BYTES + 1) if sys.stdin else b""
+        elif fight_loading.is_save(path):
+            raise Refusal("This is a saved fight. Open it with `tracker FILE`.")
+        else:
+            data = files.read_bytes(path)
+        notes = importing.read(importing.as_text(data, path.suffix), path.suffix, start)
+        saved = notes.load(0, title := one_line(path.stem))
+        text = notes.as_toml(title)
+    warn(*(f"{place}: {each}" for each in saved.warnings))
+    if out:
+        files.write_text(out, text)
+    if as_json:
+        unknown = [words for it in notes.reading.combatants for words in it.unknown]
+        show(
+            {"title": saved.fight.title, "system": saved.fight.system.name}
+            | status.sheets_json(saved.fight, saved.fight)
+            | {"not_understood": unknown}
+        )
+    else:
+        show(status.as_text(saved.fight) if out else text.rstrip())
+
+
 @group.command()
 @click.argument("folder", **options.NEW_PATH, metavar="DIR")
 @options.party
@@ -126,7 +162,7 @@ def new(
 @options.system
 def campaign(folder: Path, party: str | None, title: str | None, system: str | None) -> None:
     """Start a campaign in the folder DIR."""
-    heroes = load_any(locations.locate(party)).fight if party else None
+    heroes = load_any(locations.locate(party), game=system or "").fight if party else None
     system = systems.load(system or (heroes.system.name if heroes else systems.DEFAULT)).name
     title = keys.name(title or files.real_path(folder).name[: limits.NAME] or "Campaign")
     writing.create(folder, title, system, dict(heroes.house_rules) if heroes else {}, heroes)

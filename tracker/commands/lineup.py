@@ -1,19 +1,17 @@
 """The commands that add, remove and reveal combatants."""
 
-import re
-
 from attrs import evolve
 
-from tracker.commands import params
+from tracker.commands import adding, params
 from tracker.commands.health import named_combatants
-from tracker.model import keys, limits
+from tracker.model import limits
 from tracker.model.armies import by_series
 from tracker.model.combatant import FOES, Combatant, Status
 from tracker.model.command import JOIN, Command
 from tracker.model.dice.rolls import INITIATIVE
-from tracker.model.draft import Draft, name_several
+from tracker.model.draft import WARNINGS_KEY, Draft, name_several
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal, match_name
+from tracker.model.refusal import Faults, Refusal, match_name
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import join_words, series_name
 from tracker.model.verb import ExtraPairs, FormState, Kind, Mode, Param, Verb
@@ -21,9 +19,6 @@ from tracker.rules import cast_members, from_keys, references, to_keys, turns
 from tracker.rules.system import AnySystem
 
 INITIATIVE_ROLL = Param("initiative_roll", Kind.ROLL, "once the fight has started")
-_COUNT_AND_NAME = re.compile(
-    r"(\d{1,9}|\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+) (\S.*)", re.ASCII
-)
 
 
 def _add_to_order(draft: Draft, command: Command, combatants: list[Combatant]) -> None:
@@ -33,15 +28,15 @@ def _add_to_order(draft: Draft, command: Command, combatants: list[Combatant]) -
 
 
 def add(draft: Draft, command: Command) -> None:
-    name, raw = command.text("name"), keys.normalize_keys(command.keys)
-    several = _COUNT_AND_NAME.fullmatch(name)
-    if several and "count" not in raw:
-        raw["count"], name = several.groups()
-    values = from_keys.read(draft, raw | {"name": name})
-    if command.text("from"):
-        [foe] = draft.fetch("library", command.text("from"))
-        values = from_keys.read(draft, foe) | values
-    references.require_known(draft, _create(draft, command, values))
+    described, faults, made = adding.describe(draft, command), Faults(), []
+    for each in described:
+        with faults.at(each.place if described[1:] else ""):
+            made += _create(draft, command, adding.values_of(draft, command, each))
+            if each.unknown:
+                words = f"not understood, and kept in the notes: {'; '.join(each.unknown)}"
+                draft.note(f"{each.table['name']}: {words}", tone="warning")
+    faults.refuse()
+    references.require_known(draft, made)
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
@@ -161,7 +156,7 @@ def join(draft: Draft, command: Command) -> None:
         raise Refusal("That file has only players' characters. Name those who join.")
     here, renamed = set(draft.fight.combatants), {}
     for name in names:
-        table = dict(tables[name])
+        table = {key: it for key, it in tables[name].items() if key != WARNINGS_KEY}
         if member := table.get(cast_members.MEMBER_KEY):
             _announce_newcomers(draft, command, [cast_members.add_to_fight(draft, member)])
             continue
@@ -173,7 +168,8 @@ def join(draft: Draft, command: Command) -> None:
         made = _create(draft, command, from_keys.read(draft, table))
         renamed[name] = name if made[1:] else made[0].name
     newcomers = [who for who in draft.fight if who.id not in here]
-    for fault in references.look_up(draft, newcomers, renamed=renamed):
+    warnings = [each for table in tables.values() for each in table.get(WARNINGS_KEY, ())]
+    for fault in (*warnings, *references.look_up(draft, newcomers, renamed=renamed)):
         draft.note(fault, tone="warning")
 
 
@@ -217,10 +213,11 @@ def _likely_to_reveal(form: FormState) -> str:
     return params.first_name([form.picked, *unseen, *disguised, *form.fight], _has_a_secret)
 
 
+_NAME_OR_NOTES = evolve(params.text('or notes: "6 bandits with swords"', "name"), is_notes=True)
 _FROM = Param("from", Kind.WORD, "a foe in the library, whose keys are the defaults", rare=True)
 _COPIES = Param("copies", Kind.AMOUNT, "empty: 1", positional=True, low=1, high=limits.COMBATANTS)
 _FILE = params.required(
-    "file", Kind.WORD, "an encounter, a party, a save, or the campaign's cast", is_file=True
+    "file", Kind.WORD, "an encounter, notes, a party, a save, or the cast", is_file=True
 )
 
 
@@ -236,7 +233,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Add",
             "Bring someone new in",
             add,
-            (params.text('one line is enough: "5 rats"', "name"), _FROM, INITIATIVE_ROLL),
+            (_NAME_OR_NOTES, _FROM, INITIATIVE_ROLL),
             ExtraPairs.KEYS,
             key="+",
             builder_key="+",

@@ -124,8 +124,14 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
     return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
 
 
+def _first_line(event: Event) -> str:
+    """A command can hold a whole page of notes."""
+    first, more, _ = (event.line or event.headline).partition("\n")
+    return f"{first} …" if more else first
+
+
 def _as_dropped_event(event: Event, why: str) -> Event:
-    entry = Entry(f"{why}: {event.line or event.headline}", tone="warning")
+    entry = Entry(f"{why}: {_first_line(event)}", tone="warning")
     return Event(event.command, event.line, (entry,), fate="dropped")
 
 
@@ -180,7 +186,7 @@ class _Replay:
             try:
                 event, fight = self._replay_step(number, fight)
             except Refusal as refusal:
-                lost.append(f"step {number} (`{old.line or old.headline}`): {refusal.reason}")
+                lost.append(f"step {number} (`{_first_line(old)}`): {refusal.reason}")
                 event = _as_dropped_event(old, "No longer possible")
             if event != old:
                 revised[number] = event

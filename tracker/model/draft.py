@@ -22,6 +22,8 @@ from tracker.model.text import quote_briefly
 AnyCombatant = TypeVar("AnyCombatant", bound=Combatant)
 # Reads combatants' tables from outside the fight, given a source ("library" or "file") and a name.
 Fetch = Callable[[str, str], Sequence[Table]]
+LIBRARY_BY_NAME = "library by name"  # a source that needs a whole name, and may find nobody
+WARNINGS_KEY = "warnings"  # in a table from a file, what the GM should know about that file
 
 MAX_ROLLS_PER_LINE = 8
 MAX_NAMED = 3  # a log line about more combatants names one, and counts the rest
@@ -99,7 +101,8 @@ class Draft(Generic[C, R]):
 
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         """Read tables from a file. The event keeps them, so amending does not need the file."""
-        found = self.fetched[f"{source}: {name}"] = self._fetch(source, name)
+        if found := self._fetch(source, name):
+            self.fetched[f"{source}: {name}"] = found
         return found
 
     def amount(self, call: Call, least: int = 0) -> int:

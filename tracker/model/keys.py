@@ -16,7 +16,14 @@ from attrs import Factory, frozen
 from tracker.model import limits
 from tracker.model.dice.pool import Pool
 from tracker.model.refusal import Faults, Refusal, suggest, suggest_key
-from tracker.model.text import is_visible, normalize_keyword, one_line, printable, quote_briefly
+from tracker.model.text import (
+    is_visible,
+    normalize_keyword,
+    one_line,
+    printable,
+    printable_with_tabs,
+    quote_briefly,
+)
 
 T = TypeVar("T")
 Reader = Callable[[object], T]
@@ -165,6 +172,16 @@ def prose(raw: object) -> str:
         raise Refusal(f"It is {len(raw):,} characters, and the limit is {limits.TEXT:,}.")
     lines = [each.rstrip() for each in printable(raw).split("\n")]
     return "\n".join(lines).strip("\n") if len(lines) > 1 else lines[0].strip()
+
+
+def page(text: str) -> str:
+    """Read pasted notes. Unlike `prose`, this keeps tabs and indents, which have a meaning."""
+    if len(text) > limits.PASTE:
+        raise Refusal(
+            f"It is {len(text):,} characters, and the limit is {limits.PASTE:,}. "
+            "Paste less at a time, or open the notes as a file."
+        )
+    return printable_with_tabs(text).strip("\n ")
 
 
 def flag(raw: object) -> bool:

@@ -1,6 +1,9 @@
 """The largest sizes that the tracker accepts. Anything larger is refused."""
 
 ENCOUNTER_BYTES = 2_000_000
+PASTE = 50_000  # characters of notes in a form
+NOTES_LINES = 50_000
+NOTES_PARTS = 1_000  # values and remarks about one combatant
 SAVE_BYTES = 50_000_000
 COMBATANTS = 2_000
 GROUP = 10_000

@@ -38,6 +38,10 @@ def printable(text: str) -> str:
     return _BLANKS.sub(" ", _UNSAFE.sub("", text.replace("\r\n", "\n")))
 
 
+def printable_with_tabs(text: str) -> str:
+    return "\t".join(map(printable, text.split("\t")))
+
+
 def one_line(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(printable(text).split()))
 

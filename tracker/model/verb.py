@@ -98,6 +98,7 @@ class Param:
         called_by: For an amount, the name of the ROLL parameter that can give its dice's total.
         tagged: Typing a row's tag can fill it in, although its kind is not WHO or WHOS.
         is_file: It takes a file's path, which a form asks for with the file picker.
+        is_notes: It takes a page of notes, which may be long and may have tabs.
         asked: Although it is not required, Enter stops at its field while that is empty.
         rare: A form hides it until the GM asks for more fields.
         unlisted: It can be typed, but forms, help and completion leave it out.
@@ -121,6 +122,7 @@ class Param:
     asked: bool = False
     rare: bool = False
     is_file: bool = False
+    is_notes: bool = False
     unlisted: bool = False
     fits: Callable[[Any], object] = lambda who: who.is_in_combat
     shown: Callable[[FormState], object] | None = None

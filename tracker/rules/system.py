@@ -26,6 +26,7 @@ from tracker.model.keys import Key, Table
 from tracker.model.refusal import Interruption, OtherGameHint, Refusal, no_hint
 from tracker.model.turn_order import TurnOrder
 from tracker.model.verb import Param, Verb
+from tracker.model.vocabulary import Vocabulary
 from tracker.rules import effect_table
 from tracker.rules.attack import Aim, Attack, Tip, least_to_drop
 
@@ -56,8 +57,8 @@ class Sheets(ABC, Generic[Who, Rules]):
             raise Refusal("`hp`: a group has no hit points. Use `promote` to name one of them.")
         if not who.count and not who.max_hp:
             raise Refusal(
-                "It needs `hp` or `count`: hit points make a named character, "
-                "and a count makes a group of unnamed ones."
+                "It needs `hp` or `count`: hit points make a named character, and a count makes a "
+                f'group of unnamed ones. In notes, write "{who.name}, 20 hp" or "6 {who.name}".'
             )
         return who
 
@@ -73,9 +74,9 @@ class Sheets(ABC, Generic[Who, Rules]):
         """Return house rules that would fit the sheet better. The GM is offered them."""
         return {}
 
-    def key_for_pasted_label(self, label: str, text: str) -> str:
-        """Return the key that a line of a pasted sheet sets. By default, it is the label."""
-        return label
+    def vocabulary(self, rules: Rules) -> Vocabulary:
+        """Return the game's words for the reader of notes, which knows its keys already."""
+        return Vocabulary()
 
 
 class Display(Sheets[Who, Rules]):

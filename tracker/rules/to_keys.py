@@ -67,6 +67,12 @@ def for_party_file(fight: Fight, who: Combatant) -> Table:
     return as_table(fight, leaving, present=True)
 
 
+def without_secrets(who: Combatant) -> Combatant:
+    """Return a hero as their own player knows them."""
+    conditions = tuple(each for each in who.conditions if not each.secret)
+    return evolve(who, notes="", conditions=conditions, side=who.home_side, targets=())
+
+
 def for_copy(fight: Fight, who: Combatant) -> Table:
     """Return the table for a copy of the combatant, without values that a copy rolls for itself."""
     return {key: it for key, it in as_table(fight, who).items() if key not in who.rolled_keys}

@@ -1,6 +1,7 @@
 """Encounter files, read and written. Party files and library foes have the same format."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from functools import cache
 from random import Random
 from typing import Any
@@ -57,14 +58,30 @@ def read(
         foe: Finds the foe that a `from` key means, given the game's name and the foe's.
         campaign: Gives the game, and the rules that the file's own go on top of.
     """
+    raw = keys.normalize_keys(files.parse_toml(_with_lower_case_headers(as_text(data))))
+    if not raw:
+        raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
+    return from_table(raw, seed, title, foe, campaign)
+
+
+def as_text(data: bytes) -> str:
     if len(data) > limits.ENCOUNTER_BYTES:
         raise Refusal(
             f"It is past the limit of {limits.ENCOUNTER_BYTES // 10**6} MB for an encounter file. "
             "Split it. If it is from a word processor, save it as plain text."
         )
-    raw = keys.normalize_keys(files.parse_toml(_with_lower_case_headers(files.decode(data))))
-    if not raw:
-        raise Refusal("It is empty. An encounter needs [[combatant]] tables, each with a `name`.")
+    return files.decode(data)
+
+
+def from_table(
+    raw: Table,
+    seed: int,
+    title: str = "",
+    foe: FindFoe | None = None,
+    campaign: Fight | None = None,
+    places: Sequence[str] = (),
+) -> LoadedFight:
+    """Like `read`, for a file's parsed tables. `places` names each combatant's, for messages."""
     with files.faults_in("`system`"):
         usual = campaign.system.name if campaign else systems.DEFAULT
         name = systems.load(raw.get("system", usual)).name
@@ -88,7 +105,7 @@ def read(
         title=" ".join(title.split()),
     )
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
-    warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe)
+    warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe, places)
     faults.refuse()
     # A file with no heroes may name those of the party that it is played with.
     unknown = references.look_up(draft, list(draft.fight), campaign or ())
@@ -117,15 +134,18 @@ def _cure_for_misplaced_key(key: str) -> str:
     return ""
 
 
-def _add_combatants(draft: Draft, tables: Any, faults: Faults, foe: FindFoe | None) -> list[str]:
+def _add_combatants(
+    draft: Draft, tables: Any, faults: Faults, foe: FindFoe | None, places: Sequence[str]
+) -> list[str]:
     """Put the file's combatants in the draft, and return any warnings about them."""
     listed = tables if isinstance(tables, list) else [tables]
     names, warnings, sideless = NameAllocator(draft.fight), [], set[int]()
     names.require_room_for(len(listed))
     known = {name for key in from_keys.all_keys(draft.fight) for name in (key.name, *key.also)}
     for number, table in enumerate(listed, 1):
-        place = f"combatant {keys.label(table, str(number))}"
+        place = places[number - 1] if places else f"combatant {keys.label(table, str(number))}"
         base: Table = {}
+        table = copy(table)
         given_keys = list(table) if isinstance(table, dict) else []
         if from_key := next((key for key in given_keys if normalize_keyword(key) == "from"), None):
             given_keys.remove(from_key)
@@ -147,7 +167,7 @@ def _add_combatants(draft: Draft, tables: Any, faults: Faults, foe: FindFoe | No
             values = base | from_keys.read(draft, table)
             first, *_ = made = from_keys.create(draft, values, names)
             sideless |= {who.id for who in made if who.with_the_party and "side" not in values}
-            place = f"combatant {quote_briefly(first.name)}" if base else place
+            place = f"combatant {quote_briefly(first.name)}" if base and not places else place
             warnings += [f"{place}: {each}" for each in draft.system.warnings(draft.rules, first)]
     # Those with no side join the players' side, which is known only once everyone is read.
     given = (who.side for who in draft.fight if who.player and who.id not in sideless)
@@ -165,6 +185,11 @@ def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
     combatants = list(combatants)
     if stated := sides.for_file(fight, combatants):
         head["sides"] = stated
+    return dump(head, combatants, fight)
+
+
+def dump(head: Table, combatants: Iterable[Table], fight: Fight) -> str:
+    """Like `write`, given the keys at the top of the file. `fight` has the game and its rules."""
     items = "".join(
         files.dump_array_item("combatant", table, multiline=True) for table in combatants
     )

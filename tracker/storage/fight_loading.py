@@ -7,14 +7,16 @@ from random import Random
 from attrs import evolve
 
 from tracker.model import limits
+from tracker.model.draft import LIBRARY_BY_NAME, WARNINGS_KEY
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import one_line
+from tracker.notes.reader import foe_finder
 from tracker.rules import references, rerolling, to_keys
-from tracker.storage import encounter, files, library, locations, save_reader, save_text
+from tracker.storage import encounter, files, importing, library, locations, save_reader, save_text
 from tracker.storage.save_reader import LoadedFight
 
 
@@ -45,13 +47,17 @@ def load(
     seed: int | None = None,
     foe: encounter.FindFoe = library.foe,
     campaign: Fight | None = None,
+    game: str = "",
 ) -> LoadedFight:
-    """Load a save or an encounter file. The other arguments are for `encounter.read`."""
+    """Load a save, an encounter file or notes. `importing.load_file` has the other arguments."""
     with files.faults_in(path):
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return evolve(save_reader.read(data), path=path)
-        saved = encounter.read(data, seed_or_new(seed), one_line(path.stem), foe, campaign)
+        title = one_line(path.stem)
+        saved = importing.load_file(
+            data, path.suffix, seed_or_new(seed), title, foe, campaign, game
+        )
     warnings = tuple(f"{path}: {each}" for each in saved.warnings)
     return evolve(saved, source=source_of(path), matches_encounter_file=True, warnings=warnings)
 
@@ -60,7 +66,17 @@ def fetch(system: str, source: str, name: str) -> list[Table]:
     """Return the combatants that a command brings in: a library foe, or everyone in a file."""
     if source == "library":
         return [library.foe(system, name)]
-    return newcomers(system, load(locations.locate(name), seed=0).fight)
+    if source == LIBRARY_BY_NAME:
+        foes = {foe["name"]: foe for foe in library.foes(system)}
+        return [foes[found]] if (found := foe_finder(foes)(name)) else []
+    theirs = load(locations.locate(name), seed=0, game=system)
+    return with_warnings(newcomers(system, theirs.fight), theirs)
+
+
+def with_warnings(tables: list[Table], source: LoadedFight) -> list[Table]:
+    """Add a file's warnings to the first of its tables, so that `join` can log them."""
+    warnings = [each.partition(": ")[2] for each in source.warnings if source.is_new]
+    return [tables[0] | {WARNINGS_KEY: warnings}, *tables[1:]] if tables and warnings else tables
 
 
 def newcomers(system: str, theirs: Fight) -> list[Table]:

@@ -27,9 +27,9 @@ def party_of(fight: Fight) -> list[Table]:
 
 
 def with_party_from(
-    saved: LoadedFight, path: Path, load: Callable[[Path, int], LoadedFight] = fight_loading.load
+    saved: LoadedFight, path: Path, load: Callable[..., LoadedFight] = fight_loading.load
 ) -> LoadedFight:
-    theirs = load(path, saved.history.seed).fight
+    theirs = load(path, saved.history.seed, game=saved.fight.system.name).fight
     with files.faults_in(path):
         if not (party := party_of(theirs)):
             raise Refusal("Nobody in it has `player = true`. Mark the players' characters so.")

@@ -13,6 +13,7 @@ from tracker.model import keys, limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
+from tracker.notes.reader import SUFFIXES
 from tracker.storage import files, locations, save_text
 from tracker.storage.lock import Lock
 
@@ -75,7 +76,8 @@ def summarize(path: Path) -> FileSummary:
 
 
 def summarize_folder(folder: Path) -> list[FileSummary]:
-    return [summarize(path) for path in locations.toml_files(folder)]
+    notes = (path for path in folder.glob("[!.]*") if path.suffix.lower() in SUFFIXES)
+    return [summarize(path) for path in sorted([*locations.toml_files(folder), *notes])]
 
 
 def data_folder_entry(path: Path) -> Path | None:

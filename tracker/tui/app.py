@@ -90,8 +90,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
     # Input
 
     def prepare_input(self, event: events.Event) -> events.Event:
-        modal = self.screen if isinstance(self.screen, Modal) else None
-        if isinstance(event, events.Paste) and not (modal and modal.TAKES_MULTILINE_PASTE):
+        if isinstance(event, events.Paste) and not getattr(self.screen, "TAKES_MULTILINE_PASTE", 0):
             event.text = one_line(event.text)
         elif isinstance(event, events.Key) and (typed := event.character):
             latin = layouts.to_latin(typed)

@@ -22,7 +22,7 @@ from tracker.storage import settings
 from tracker.tui import bindings
 from tracker.tui.app_interface import AppInterface
 from tracker.tui.bindings import Action, bind
-from tracker.tui.forms.form import Field, Form, SimpleForm
+from tracker.tui.forms.form import Field, Form, SimpleForm, as_field_text
 from tracker.tui.jobs import Job, Jobs
 from tracker.tui.modals.base import Modal
 from tracker.tui.modals.choice import Choice, ChoiceModal
@@ -61,6 +61,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     TASKS: ClassVar[Sequence[tuple[str, str]]] = ()
     TIPS: ClassVar[Sequence[tuple[str, str]]] = ()  # the same, for the end of the help
     STARTS_PLAYERS_PAGE: ClassVar[bool] = True  # if the app is launched with this screen
+    TAKES_MULTILINE_PASTE: ClassVar[bool] = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -205,6 +206,21 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         ) and event.key not in self.active_bindings:
             with self.tracker.handling_input():
                 self.say(hint, "warn bold")
+
+    def start_notes_on_digit(self, event: events.Key) -> None:
+        """Let the GM simply begin to type "6 bandits"."""
+        if (event.character or "").isdecimal() and event.key not in self.active_bindings:
+            event.stop()
+            with self.tracker.handling_input():
+                self.take_notes(event.character or "")
+
+    def on_paste(self, event: events.Paste) -> None:
+        if text := as_field_text(event.text).strip("\n"):
+            with self.tracker.handling_input():
+                self.take_notes(text)
+
+    def take_notes(self, text: str) -> None:
+        """Handle text that is pasted on the screen itself, where no form is open."""
 
     # Messages and modals
 

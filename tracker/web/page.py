@@ -38,3 +38,15 @@ def build(kind: str, title: str, data: object = None, **parts: str) -> str:
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
     )
     return text.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def build_static(kind: str, title: str, body: str) -> str:
+    """Return a page that has only a style and the given HTML."""
+    style = _read_static_file(f"{kind}.css")
+    text = (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        f"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; """
+        f"""style-src {_hash(style)}">\n"""
+        f"<title>{escape(title)}</title>\n<style>{style}</style>\n{body}</html>\n"
+    )
+    return text.encode("ascii", "xmlcharrefreplace").decode()

@@ -21,7 +21,8 @@ def parse(command: Command, param: Param, typed: TypedValue, fight: Fight) -> Co
             ids = tuple(who.id for part in parts for who in fight.find_all(part, param.fits))
             return evolve(command, people={**command.people, name: ids})
         case Kind.WORD | Kind.TEXT:
-            return evolve(command, texts={**command.texts, name: keys.prose(typed)})
+            text = keys.page(parts[0]) if param.is_notes else keys.prose(typed)
+            return evolve(command, texts={**command.texts, name: text})
         case Kind.WORDS:
             return evolve(command, lists={**command.lists, name: keys.list_of(keys.name)(typed)})
         case Kind.NUMBER | Kind.COUNT:

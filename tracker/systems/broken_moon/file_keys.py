@@ -115,6 +115,9 @@ def _read_trait(raw: object) -> Trait:
     return Trait(**values) if "kind" in values else traits.TraitWithoutKind(**values)
 
 
+read_traits = keys.list_of(_read_trait)
+
+
 def write_traits(traits: Sequence[Trait]) -> list[Table]:
     """Return a table for each trait. Its kind is always written, so that none is guessed again."""
     return [asdict(trait, filter=lambda _, value: bool(value)) for trait in traits]
@@ -246,7 +249,7 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         Key("armor", partial(_read_armor, rules), "1, 1d6, leather…", asked=True),
         Key(
             "traits",
-            keys.list_of(_read_trait),
+            read_traits,
             "Barbarian 4, Sneak 3 physical",
             item="trait",
             asked=True,

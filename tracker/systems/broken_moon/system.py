@@ -15,6 +15,7 @@ from . import (
     creation,
     experience,
     file_keys,
+    notes,
     options,
     sheet,
     tips,
@@ -41,6 +42,7 @@ class BrokenMoon(System[Character, Rules]):
     # Sheets
     key_sections = file_keys.SECTIONS
     object_keys = MappingProxyType({"defense": "0"})
+    vocabulary = staticmethod(notes.vocabulary)
     reroll = staticmethod(completion.reroll)
 
     def keys(self, rules: Rules) -> Sequence[Key]:

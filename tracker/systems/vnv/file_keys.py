@@ -36,14 +36,6 @@ _OTHER_NAMES = {
     "detect_danger": "det_danger",
     "inventing": "inventing_%",
 }
-# Labels that mean these keys only in a pasted sheet.
-_PASTED_LABELS = {
-    "attack": "weapons",
-    "weapon": "weapons",
-    "hp": "hit_points",
-    "xp": "experience",
-    "defense": "defenses",
-}
 
 
 def _read_power(raw: object) -> Power:
@@ -171,15 +163,10 @@ def combatant_keys(rules: Rules, foreign: Callable[[str, str], str]) -> tuple[Ke
             show=lambda powers: ", ".join(each.name for each in powers),
         ),
         Key("weakness", keys.prose, rare=True),
+        *(Key(f"reaction_{side}", units.SIGNED, attribute="") for side in ("good", "evil")),
         *(_printed_key(name, stat) for name, stat in derived.STATS.items()),
     )
     return tuple(evolve(key, also=tuple(_OTHER_NAMES.get(key.name, "").split())) for key in known)
-
-
-def key_for_pasted_label(label: str, text: str) -> str:
-    if label == "side" and normalize_keyword(text) in ALIGNMENTS:
-        return "alignment"
-    return _PASTED_LABELS.get(label, label)
 
 
 def complete(draft: Draft, before: Character, who: Character, values: Table) -> Character:
@@ -188,6 +175,7 @@ def complete(draft: Draft, before: Character, who: Character, values: Table) -> 
         who = evolve(who, printed_hit_points=str(who.max_hp))
     if who.count or ("hit_points" in values and "hp" not in values):  # a group has one sheet
         who = evolve(who, hp_dice="")
+    who, values = _with_reactions(who, values)
     if who.members and not who.count:
         raise Refusal("`members`: only a group has them. Set `hp_now` instead.")
     if "weapon" in values:
@@ -208,6 +196,17 @@ def complete(draft: Draft, before: Character, who: Character, values: Table) -> 
     hp = keys.amount_left({}, "hp_now", before.hp, before.max_hp, max_hp)
     power = keys.amount_left(values, "power_now", before.power, before.max_power, max_power)
     return evolve(who, hp=hp, max_hp=max_hp, power=power, max_power=max_power)
+
+
+def _with_reactions(who: Character, values: Table) -> tuple[Character, Table]:
+    """A sheet prints a reaction from each side. The modifier is that from the character's own."""
+    given = {side: values[key] for side in ALIGNMENTS if (key := f"reaction_{side}") in values}
+    if who.alignment in given:
+        own = str(given[who.alignment])
+        return evolve(who, printed_reaction=own), values | {"reaction": own}
+    remark = ", ".join(f"{number:+} from {side}" for side, number in given.items())
+    notes = f"{who.notes}\nReactions: {remark}".strip() if given else who.notes
+    return evolve(who, notes=notes), values
 
 
 def _with_first(rules: Rules, who: Character, typed: str) -> tuple[Weapon, ...]:

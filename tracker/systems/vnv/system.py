@@ -8,7 +8,18 @@ from attrs import evolve
 
 from tracker.api import Fight, Gauge, Key, Pool, System, Table, equipment, keys
 
-from . import attack, commands, creation, experience, file_keys, printed, rule_keys, sheet, wounds
+from . import (
+    attack,
+    commands,
+    creation,
+    experience,
+    file_keys,
+    notes,
+    printed,
+    rule_keys,
+    sheet,
+    wounds,
+)
 from .character import HTH, Character, Draft, Rules
 from .phases import Phases
 
@@ -30,7 +41,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     complete = staticmethod(file_keys.complete)
     warnings = staticmethod(file_keys.warnings)
     suggested_house_rules = staticmethod(printed.better_rounding)
-    key_for_pasted_label = staticmethod(file_keys.key_for_pasted_label)
+    vocabulary = staticmethod(notes.vocabulary)
 
     def keys(self, rules: Rules) -> Sequence[Key]:
         return file_keys.combatant_keys(rules, self.foreign)

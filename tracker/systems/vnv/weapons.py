@@ -88,6 +88,13 @@ def read(rules: Rules, raw: object, advice: Callable[[str], str] = lambda key: "
     return Weapon(**{"to_hit": rules.hth_to_hit, "with_hth": with_hth, **values})
 
 
+def is_short_form(rules: Rules, text: str) -> bool:
+    try:
+        return not re.search(r"[(:,]", read(rules, text).name)
+    except Refusal:
+        return False
+
+
 def _format_line(weapon: Weapon) -> str:
     fixed = weapon.damage.plus and not weapon.damage.dice and not weapon.with_hth
     if not weapon.attack_type and not fixed:

@@ -1,15 +1,17 @@
-"""What the GM can write out: a party file, a log, a recap, a replay and a chronicle."""
+"""What the GM can write out: a party file, sheets, a log, a recap, a replay and a chronicle."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tracker.campaign.folder import Campaign
+from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import join_words
 from tracker.projection import sources
-from tracker.storage import encounter, locations, parties
+from tracker.rules import to_keys
+from tracker.storage import encounter, locations, parties, sheets_csv
 from tracker.storage.save_reader import LoadedFight
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.bindings import bind
@@ -59,6 +61,29 @@ def write_party(screen: BaseScreen, fight: Fight) -> None:
     title = join_words([table["name"] for table in party], most=5)
     path = locations.unused_path(locations.folder("parties"), "party")
     write_file(screen, "Write a party file", path, lambda: encounter.write(fight, party, title))
+
+
+def choose_sheets(screen: BaseScreen, fight: Fight) -> None:
+    def write(suffix: str, combatants: Sequence[Combatant], for_gm: bool) -> None:
+        from tracker.web import sheets
+
+        if not combatants:
+            raise Refusal("There is nobody to write a sheet for. Add someone first.")
+        render = sheets.html if suffix == ".html" else sheets_csv.write
+        _export(
+            screen, lambda _: (f"{fight.title} sheets", render(fight, combatants)), suffix, for_gm
+        )
+
+    heroes, everyone = [to_keys.without_secrets(who) for who in fight if who.player], list(fight)
+    choices = [
+        Choice("The heroes, to print", partial(write, ".html", heroes, False), "no secrets", "p"),
+        Choice("Everyone, to print", partial(write, ".html", everyone, True), key="e"),
+        Choice(
+            "The heroes, as a spreadsheet", partial(write, ".csv", heroes, False), "no secrets", "P"
+        ),
+        Choice("Everyone, as a spreadsheet", partial(write, ".csv", everyone, True), key="E"),
+    ]
+    screen.ask("Print or export sheets", choices, "Open the HTML file in a browser to print it.")
 
 
 def export_fight(screen: BaseScreen, saved: LoadedFight, suffix: str, for_gm: bool) -> None:

@@ -42,9 +42,11 @@ def search_files(
     then: OnPath,
     *more: Choice,
 ) -> None:
-    """Offer those of the files that are for this game, and a way to open any other."""
+    """Offer those of the files that are for this game or name none, and a way to open any other."""
     choices = [
-        Choice(it.title, partial(then, it.path), label) for it, label in files if it.system == game
+        Choice(it.title, partial(then, it.path), label)
+        for it, label in files
+        if it.system in (game, "")
     ]
     any_file = Choice("Open a file…", partial(pick_file, screen, title, then))
     screen.search(title, [*choices, *more, any_file])
@@ -64,7 +66,7 @@ def choose_file(screen: BaseScreen, title: str, game: str, then: OnPath) -> None
 
 
 def choose_party(screen: BaseScreen, game: str, then: Callable[[Fight], object]) -> None:
-    choose_file(screen, "Choose a party", game, lambda path: then(load_file(path).history.fight))
+    choose_file(screen, "Choose a party", game, lambda path: then(load_file(path, game=game).fight))
 
 
 def ask_who_is_present(

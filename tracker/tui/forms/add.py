@@ -1,21 +1,31 @@
 """The one form that adds anyone. Its first field says what they are, and the others follow."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import evolve, field, frozen
+from rich.text import Text
 
+from tracker.commands import adding
 from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
+from tracker.model.command import Command
+from tracker.model.dice.rolls import RehearsalRoller
+from tracker.model.draft import Draft
+from tracker.model.refusal import Refusal
 from tracker.model.verb import ExtraPairs, TypedValue, Verb
+from tracker.notes.tables import Understood
 from tracker.storage import library
 from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.form import Field, FieldType, base_name
+from tracker.tui.forms.form import Field, FieldType, as_field_text, as_text, base_name
 from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
+from tracker.tui.jobs import Jobs
+from tracker.views.gm import understood
 
 WHAT = "what"  # the name of the first field
 FOE, HERO, LIBRARY = "A foe, or a group", "A hero, from their sheet", "A foe from the library"
 OBJECT, HAZARD = "An object, such as a wall", "A hazard, such as a flood"
+MAX_NAME_BESIDE_HINT = 24
 _FOR_FOES = "name initiative_roll side count hidden"
 
 
@@ -28,6 +38,8 @@ class _Choice:
 
 
 class AddForm(SheetForm):
+    has_long_notes = True
+
     def __init__(
         self,
         context: FormContext,
@@ -46,6 +58,7 @@ class AddForm(SheetForm):
             HAZARD: _Choice(add, {"hazard": YES}, "name initiative_roll notes arrives"),
         }
         self._first_choice = verb.adds or FOE
+        self._understood: list[Understood] = []
         super().__init__(context, add, given)
 
     @property
@@ -61,7 +74,6 @@ class AddForm(SheetForm):
 
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         if self.verb.pairs is not ExtraPairs.KEYS:
-            self._load_keys()  # for a pasted sheet
             return CommandForm.build_phrase(self, values)
         phrase = super().build_phrase(values)
         return evolve(phrase, pairs={**self._choices[self._what].presets, **phrase.pairs})
@@ -80,19 +92,23 @@ class AddForm(SheetForm):
         self.verb = self._from_library(choice.verb) if self._what == LIBRARY else choice.verb
         what = Field(WHAT, "What", FieldType.CHOICE, self._what, "← → to change", [*self._choices])
         if self.verb.pairs is not ExtraPairs.KEYS:
+            self._understood = []
             return [what, *CommandForm.build_fields(self)]
         sheet = super().build_fields()
+        self._understood = self._try_out(self.command)
+        is_page = "\n" in self.text("name")
         asked = {key.name for key, _ in self._keys if key.asked}
         main = asked or {key.name for key in self.fight.system.keys(self.fight.rules)}
         sections = {it.section for it in sheet if base_name(it) in main and choice.with_sheet}
-        if self._what != HERO or self._paste_report:
+        if self._what != HERO or self._has_values(self._understood):
             asked = set()
-        if choice.with_sheet and self.rehearsal.refusal:
+        if choice.with_sheet and self.rehearsal.refusal and not self._has_values(self._understood):
             asked.add("hp")  # which a group does not need, nor anyone in a game that works it out
         fields = [what]
         for each in sheet:
             name = base_name(each)
             is_usual = name in choice.shown.split() or each.section in sections
+            is_usual = name == "name" if is_page else is_usual
             is_first = each.name.partition("/")[2] in ("", "0")  # of a list's items
             fields.append(
                 evolve(
@@ -100,7 +116,7 @@ class AddForm(SheetForm):
                     rare=each.rare or not (is_usual or self.text(each.name)),
                     wanted=each.wanted or (name in asked and is_first and not each.value),
                     section=each.section if self.expanded else "",
-                    hint="" if name == "name" and self._what != FOE else each.hint,
+                    hint=self._hint_for_name(each) if name == "name" else each.hint,
                 )
             )
         return fields
@@ -108,9 +124,49 @@ class AddForm(SheetForm):
     def first_field(self) -> str:
         return f"{KEY_PREFIX}count" if self._what == LIBRARY else "name"
 
+    # Notes in place of a name
+
+    def _try_out(self, command: Command) -> list[Understood]:
+        fetch = self.context.play.fetch
+        try:
+            described = adding.describe(
+                Draft(self.fight, RehearsalRoller(), command, fetch), command
+            )
+        except Refusal:  # the rehearsal has the same one
+            return []
+        return list(adding.try_out(self.fight, command, described, fetch))
+
+    @staticmethod
+    def _has_values(found: Sequence[Understood]) -> bool:
+        return bool(found[1:]) or any(it.described.table.keys() - {"name", "notes"} for it in found)
+
+    def _hint_for_name(self, field: Field) -> Text | str:
+        if "\n" in field.value or len(field.value) > MAX_NAME_BESIDE_HINT:
+            return ""
+        return field.hint if self._what == FOE else 'or a line: "Ada: 24 hp"' * (self._what == HERO)
+
+    def set(self, name: str, value: TypedValue) -> None:
+        """A sheet has its values already, so it leaves nothing to make by the book."""
+        is_by_the_book = name == "name" and self.verb.pairs is not ExtraPairs.KEYS
+        as_notes = Command("add", texts={"name": as_text(value)})
+        if is_by_the_book and self._has_values(self._try_out(as_notes)):
+            self.typed[WHAT] = HERO if self.verb.makes_character else FOE
+        super().set(name, value)
+
     def paste(self, text: str) -> str:
-        """A pasted sheet has its values already, so it leaves nothing to make by the book."""
-        rest = super().paste(text)
-        if not rest and self.verb.pairs is not ExtraPairs.KEYS:
-            self.set(WHAT, HERO if self.verb.makes_character else FOE)
-        return rest
+        if self.focus != WHAT:
+            return text
+        self.move_to("name")
+        self.set("name", as_field_text(text))
+        return ""
+
+    def key_hints(self) -> list[tuple[str, str]]:
+        return [("^N", "another line")] * (self.focus == "name") + super().key_hints()
+
+    def notes(self, jobs: Jobs) -> list[Text]:
+        """The preview takes the place of the log's lines, and has each fault where it belongs."""
+        found = self._understood
+        has_faults = any(it.described.faults for it in found)
+        if not found or self.tags.reading or (self.rehearsal.refusal and not has_faults):
+            return super().notes(jobs)
+        return understood.preview(self.fight, found, self.with_labels)

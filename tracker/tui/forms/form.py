@@ -11,7 +11,7 @@ from rich.text import Text
 from tracker.commands.parser.kinds import YES
 from tracker.model.combatant import NOBODY
 from tracker.model.refusal import Refusal
-from tracker.model.text import quote_briefly
+from tracker.model.text import printable_with_tabs, quote_briefly
 from tracker.model.verb import TypedValue
 from tracker.tui.jobs import Jobs
 
@@ -57,6 +57,12 @@ def as_text(value: TypedValue) -> str:
     return value if isinstance(value, str) else ", ".join(value)
 
 
+def as_field_text(pasted: str) -> str:
+    """Return pasted text as a field can show it. Only a field of several lines can show tabs."""
+    text = printable_with_tabs(pasted)
+    return text if "\n" in text else text.replace("\t", "  ")
+
+
 def with_choices(hint: str, choices: Iterable[str]) -> str:
     """Return a hint followed by the list of choices."""
     return ": ".join(filter(None, [hint, " · ".join(filter(None, choices))]))
@@ -93,6 +99,7 @@ class Form(Generic[Result]):
     submit_label = "do it"
     override_hint = "add `force`"  # how the GM can override a rule's refusal
     reuse_id = ""  # forms with the same id share a modal, which then opens faster
+    has_long_notes = False  # they are shown a page at a time
     target = NOBODY  # the id of the combatant whose card the board should show
 
     def __init__(self, title: str, values: Mapping[str, TypedValue] | None = None) -> None:

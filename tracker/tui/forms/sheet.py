@@ -1,6 +1,7 @@
 """The form that adds or edits a combatant. It has a field for each key of an encounter file."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -9,13 +10,16 @@ from rich.text import Text
 from tracker.commands import params
 from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
-from tracker.model import limits
+from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, flag
-from tracker.model.text import printable, series_name, with_count
+from tracker.model.refusal import Refusal
+from tracker.model.text import series_name
 from tracker.model.verb import TypedValue, Verb
-from tracker.rules import from_keys, pasted_sheets, to_keys
+from tracker.notes import reader
+from tracker.notes.tables import NO_NAME, Described
+from tracker.rules import from_keys, to_keys
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, FieldType, checkbox, in_sections, with_choices
 from tracker.tui.jobs import Jobs
@@ -36,7 +40,6 @@ _LAST_SECTIONS = {
 }
 _HEALTH_KEYS = ("hp_now", "standing")
 _ALL_COPIES = "all_copies"
-MAX_UNREAD_LINES = 12
 
 
 def for_one_combatant(verb: Verb) -> Verb:
@@ -57,9 +60,9 @@ class SheetForm(CommandForm):
 
     def _load_keys(self) -> None:
         if not self._is_editing:
-            keys = [it for it in from_keys.all_keys(self.fight) if not it.present]
-            keys = [key for key in keys if key.attribute or key.name in ("hp", "count")]
-            self._keys = [(key, []) for key in keys if key.name != "name"]
+            fresh = [it for it in from_keys.all_keys(self.fight) if not it.present]
+            fresh = [key for key in fresh if key.attribute or key.name in ("hp", "count")]
+            self._keys = [(key, []) for key in fresh if key.name != "name"]
         elif (who := self._state.who("name")) and who.id != self._edited_id:
             if self._edited_id:  # what was typed belongs to the combatant who was chosen before
                 self.typed = {k: it for k, it in self.typed.items() if not k.startswith(KEY_PREFIX)}
@@ -156,22 +159,37 @@ class SheetForm(CommandForm):
 
     def paste(self, text: str) -> str:
         """A whole character sheet fills the form. Anything less goes into the focused field."""
-        sheet = _read_sheet(self.fight, text, [key for key, _ in self._keys])
-        if not sheet or self.focus == f"{KEY_PREFIX}notes":
+        if self.focus == f"{KEY_PREFIX}notes" or not (sheet := _read_sheet(self.fight, text)):
             return text
-        for key, original in self._keys:
-            texts, name = sheet.texts.get(key.name, []), KEY_PREFIX + key.name
-            if key.item and texts:
-                blanks = [""] * (len(self._current_texts(key, original)) - len(texts))
-                self.typed |= {f"{name}/{index}": it for index, it in enumerate(texts + blanks)}
-            elif texts:
-                self.typed[name] = YES * flag(texts[0]) if key.read is flag else texts[0]
-        if "name" in sheet.texts and not self._is_editing:
-            self.typed["name"] = sheet.texts["name"][0]
-        self._paste_report = _paste_report(sheet)
+        if faults := [it for it in sheet.faults if it != NO_NAME]:
+            raise Refusal(*faults)
+        unplaced = dict(sheet.table)
+        notes = [self.text(f"{KEY_PREFIX}notes", self.fight[self._edited_id].notes)]
+        notes.append(unplaced.pop("notes", ""))
+        for key, original in (it for it in self._keys if it[0].name in unplaced):
+            raw = unplaced.pop(key.name)
+            self._fill(key, original, _as_texts(key, key.read(raw)))
+            notes += _beyond_one_line(key, raw)
+        unplaced.pop("name", None)
+        notes += [f"{name}: {value}" for name, value in unplaced.items()]
+        self.typed[f"{KEY_PREFIX}notes"] = "\n".join(filter(None, notes))
+        kept = "; ".join([*sheet.unknown, *unplaced])
+        self._paste_report = (
+            [Text.styled(f"? Not understood, and kept in the notes: {kept}", "warn")]
+            if kept
+            else []
+        )
         self.refresh()
         self.go_to(self.focus)
         return ""
+
+    def _fill(self, key: Key, original: list[str], texts: list[str]) -> None:
+        name = KEY_PREFIX + key.name
+        if key.item:
+            blanks = [""] * (len(self._current_texts(key, original)) - len(texts))
+            self.typed |= {f"{name}/{index}": it for index, it in enumerate(texts + blanks)}
+        else:
+            self.typed[name] = "".join(texts)
 
     def notes(self, jobs: Jobs) -> list[Text]:
         if self._is_editing and not self.rehearsal.phrase.pairs and not self.tags.reading:
@@ -179,20 +197,24 @@ class SheetForm(CommandForm):
         return [*self._paste_report, *super().notes(jobs)]
 
 
-def _read_sheet(fight: Fight, text: str, keys: Sequence[Key]) -> pasted_sheets.PastedSheet | None:
-    """Read pasted text as a character sheet. It is one only if it gives at least two values."""
-    text = printable(text.replace("\t", "  "))[: 10 * limits.TEXT]
-    sheet = pasted_sheets.read(fight, text, [from_keys.COMMON_KEYS[0], *keys])
-    return sheet if len(sheet.texts) > 1 else None
+def _read_sheet(fight: Fight, text: str) -> Described | None:
+    """Read pasted text as one character's sheet. It is one only if it gives two values or more."""
+    with suppress(Refusal):
+        first, *others = reader.read(fight, keys.page(text)).combatants
+        if not others and len(first.table.keys() - {"notes"}) > 1:
+            return first
+    return None
 
 
-def _paste_report(sheet: pasted_sheets.PastedSheet) -> list[Text]:
-    report = [Text.styled(f"Read {with_count(len(sheet.texts), 'value')}.", "good")]
-    for line in sheet.unread[:MAX_UNREAD_LINES]:
-        report.append(Text.assemble(("Not understood: ", "warn bold"), (line, "warn")))
-    if more := len(sheet.unread[MAX_UNREAD_LINES:]):
-        report.append(Text.styled(f"And {more} more.", "warn"))
-    return report
+def _beyond_one_line(key: Key, raw: object) -> list[str]:
+    """Return the items that say more than their fields can hold, such as a power with its text."""
+    items = raw if isinstance(raw, list) else []
+    lossy = (
+        it
+        for it in items
+        if isinstance(it, dict) and key.read(key.show(key.read([it]))) != key.read([it])
+    )
+    return [": ".join(map(str, it.values())) for it in lossy]
 
 
 def _as_texts(key: Key, value: Any) -> list[str]:

@@ -36,7 +36,9 @@ class CommandLine(Modal[None]):
         self._play, self._submit = play, submit
         self._line_input = LineInput()
         # The fight's own commands are included, so that the history outlives a restart.
-        done = [event.line for event in play.history.events if event.line]
+        done = [
+            event.line for event in play.history.events if event.line and "\n" not in event.line
+        ]
         # The first entry is the line that was being typed before the GM went back.
         self._history = ["", *dict.fromkeys(reversed([*done, *typed]))]
         self._index = 0

@@ -1,4 +1,4 @@
-"""A modal for choosing a TOML file: the GM types a path, and the list shows what matches it."""
+"""A modal for choosing a file: the GM types a path, and the list shows what matches it."""
 
 import os
 from pathlib import Path
@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import OptionList
 
 from tracker.model.text import one_line
+from tracker.notes.reader import SUFFIXES
 from tracker.storage import locations
 from tracker.tui.modals.base import Modal
 from tracker.tui.widgets.fields import LineInput
@@ -65,7 +66,7 @@ class FilePicker(Modal[Path]):
 
 
 def _matching_names(folder: Path, start: str) -> list[str]:
-    """Return a folder's TOML files and subfolders that begin with `start`, in that order.
+    """Return a folder's TOML files, notes and subfolders that begin with `start`, in that order.
 
     An exact match comes first, whatever kind of file it is. Hidden files need a typed dot.
     """
@@ -75,6 +76,10 @@ def _matching_names(folder: Path, start: str) -> list[str]:
     except (OSError, ValueError):
         names = []
     names = [_PARENT, *(name for name in names if start or not name.startswith("."))]
-    names = [name for name in names if name.lower().endswith((os.sep, ".toml")) or name == start]
+    names = [
+        name
+        for name in names
+        if name.lower().endswith((os.sep, ".toml", *SUFFIXES)) or name == start
+    ]
     names = [name for name in names if name.casefold().startswith(start.casefold())]
     return sorted(names, key=lambda name: (name != start, name.endswith(os.sep), name.casefold()))

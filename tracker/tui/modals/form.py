@@ -1,5 +1,6 @@
 """The modal that shows any form, with one of Textual's widgets for each field."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import Any, ClassVar
 
@@ -12,8 +13,7 @@ from textual.containers import VerticalGroup
 from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Select, TextArea
 
-from tracker.model.text import printable
-from tracker.tui.forms.form import FieldType, Form
+from tracker.tui.forms.form import FieldType, Form, as_field_text
 from tracker.tui.jobs import Jobs
 from tracker.tui.modals.base import Modal
 from tracker.tui.widgets.fields import FieldRow, SectionHeading
@@ -21,6 +21,7 @@ from tracker.views import lines
 
 MAX_LABEL_WIDTH = 24
 MAX_ROWS_SPACED = 10  # in a tall window
+MAX_ROWS_BESIDE_LONG_NOTES = 3
 
 
 class FormModal(Modal[None]):
@@ -33,8 +34,10 @@ class FormModal(Modal[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "enter", priority=True),
         Binding("ctrl+s", "submit", priority=True),
-        Binding("down,tab", "move(1)", priority=True),
-        Binding("up,shift+tab", "move(-1)", priority=True),
+        Binding("tab", "move(1)", priority=True),
+        Binding("shift+tab", "move(-1)", priority=True),
+        Binding("down", "leave_field(1)", priority=True),
+        Binding("up", "leave_field(-1)", priority=True),
         Binding("pagedown", "move_by_section(1)", priority=True),
         Binding("pageup", "move_by_section(-1)", priority=True),
         Binding("ctrl+f", "hotkey('ctrl+f')", priority=True),
@@ -51,6 +54,7 @@ class FormModal(Modal[None]):
         self._fields = VerticalGroup(id="fields")
         self._styled_for = ""
         self._rows: dict[Hashable, Widget] = {}
+        self._page, self._pages = 0, 1  # of the notes
 
     def load(
         self,
@@ -61,6 +65,7 @@ class FormModal(Modal[None]):
         """Set the form to show. `submit` gets its result; if it refuses, the form stays open."""
         self.form, self._submit, self._form_notes = form, submit, notes or form.notes
         self.heading, self.override_hint, self.error = form.title, form.override_hint, ""
+        self._page, self._pages = 0, 1
         if self.is_mounted:
             self.dialog.scroll_home(animate=False, immediate=True)
 
@@ -75,8 +80,21 @@ class FormModal(Modal[None]):
         self._styled_for = self.app.theme
 
     def draw_bottom(self, width: int) -> list[Text]:
-        notes = super().draw_bottom(width)
+        notes = self._one_page_of(super().draw_bottom(width))
         return [Text.styled("─" * width, "faint"), *notes] if notes and self._rows else notes
+
+    def _one_page_of(self, notes: list[Text]) -> list[Text]:
+        height = self.app.size.height  # the shares of it are those of app.tcss
+        rows = [min(it.value.count("\n") + 1, height // 5) for it in self.form.visible]
+        room = height * 8 // 10 - 2 - sum(rows[:MAX_ROWS_BESIDE_LONG_NOTES])  # 2 for the border
+        room = max(2, min(room, height * 6 // 10) - 2)  # 2 for the rule and the page's number
+        is_long = self.form.has_long_notes and len(notes) > room + 1
+        self._pages = math.ceil(len(notes) / room) if is_long else 1
+        self._page = min(self._page, self._pages - 1)
+        if not is_long:
+            return notes
+        page = [*notes[self._page * room :], *[Text()] * room][:room]
+        return [*page, lines.hints(("PgDn PgUp", f"page {self._page + 1} of {self._pages}"))]
 
     def notes(self) -> list[Text]:
         return self._form_notes(self.jobs)
@@ -159,8 +177,11 @@ class FormModal(Modal[None]):
                 self.form.pick(who)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """While the list of a `Select` is open, it gets every key."""
+        """While the list of a `Select` is open, it gets every key. In a text of several lines, up
+        and down move the cursor until it is at the edge."""
         row = self._focused_row
+        if action == "leave_field" and row and isinstance(area := row.widget, TextArea):
+            return area.cursor_at_last_line if parameters == (1,) else area.cursor_at_first_line
         return not (row and isinstance(row.widget, Select) and row.widget.expanded)
 
     @on(Input.Changed)
@@ -187,7 +208,7 @@ class FormModal(Modal[None]):
     def on_paste(self, event: events.Paste) -> None:
         with self.tracker.handling_input():
             if rest := self.form.paste(event.text):
-                self._insert(printable(rest))
+                self._insert(as_field_text(rest))
 
     def action_new_line(self) -> None:
         if self.form.focused and self.form.focused.type is FieldType.TEXT:
@@ -220,9 +241,14 @@ class FormModal(Modal[None]):
         self.form.reset_pending_keys()
         self.form.move(step)
 
+    action_leave_field = action_move
+
     def action_move_by_section(self, direction: int) -> None:
         self.form.reset_pending_keys()
-        self.form.move_by_section(direction)
+        if self._pages > 1:
+            self._page = (self._page + direction) % self._pages
+        else:
+            self.form.move_by_section(direction)
 
     def action_cycle(self, step: int) -> None:
         if self.form.focused:

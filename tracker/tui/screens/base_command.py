@@ -58,6 +58,7 @@ class BaseCommandScreen(BoardScreen):
         ),
         bind("players_roll", "", "Who rolls the players' dice", "they do, or the tracker does"),
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
+        bind("sheets", "", "Print or export sheets", "a page for each character, or a spreadsheet"),
         bind("keep_foe", "", "Save to the library", "the selected row, as a foe of your own"),
     ]
     TIPS = (
@@ -138,6 +139,9 @@ class BaseCommandScreen(BoardScreen):
         """Whether there is a combatant for each parameter that needs one."""
         required = (param for param in verb.params if param.required and param.names_combatants)
         return all(param_choices(it, FormState(self.fight, {})) for it in required)
+
+    def take_notes(self, text: str) -> None:
+        self.start_verb(self.verbs["add"], {"name": text})
 
     def action_verb(self, name: str) -> None:
         self.start_verb(self.verbs[name])
@@ -307,6 +311,9 @@ class BaseCommandScreen(BoardScreen):
 
     def toggle(self, who: Combatant, key: str) -> None:
         self.edit(who, **{key: str(not getattr(who, key)).lower()})
+
+    def action_sheets(self) -> None:
+        exports.choose_sheets(self, self.fight)
 
     def action_party_file(self) -> None:
         exports.write_party(self, self.fight)

@@ -8,6 +8,7 @@ from typing import ClassVar, Self
 
 from attrs import evolve
 from rich.text import Text
+from textual import events
 from textual.binding import BindingType
 from textual.geometry import Region
 from textual.widgets import OptionList
@@ -27,11 +28,12 @@ from tracker.storage import fight_loading, locations, recent
 from tracker.storage.save_reader import DamagedSave
 from tracker.tui import layout
 from tracker.tui.bindings import bind
-from tracker.tui.flows import exports, navigation, parties
+from tracker.tui.flows import exports, navigation, notes, parties
 from tracker.tui.forms.add import HERO
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
+from tracker.tui.modals.text import faults_modal
 from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.fight_list import IN_PROGRESS, PAST, TO_COME, FightList
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
@@ -46,6 +48,7 @@ class CampaignScreen(BaseCommandScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("open", "enter", "Play, resume or replay", "the selected fight"),
         bind("switch_list", "tab left right", "The other list", "the cast, or the fights"),
+        bind("from_notes", "F", "A fight from notes", "type or paste who is in it"),
         bind("build", "n", "Prepare a new encounter"),
         bind("line_up", "O", "Line up an encounter that you have", "its foes are copied"),
         bind("move_up", "K", "Play it sooner", action="reorder(-1)"),
@@ -66,17 +69,24 @@ class CampaignScreen(BaseCommandScreen):
         bind("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
     ]
     FOOTER: ClassVar = {
+        "from_notes": "From notes",
         "build": "New fight",
         "absent": "Absent",
         "give": "Loot",
         "chronicle": "Chronicle",
     }
-    EMPTY_TEXT = "{add} adds a hero or anyone else, and {party} brings your heroes in."
+    EMPTY_TEXT = (
+        "{add} adds heroes, one to a line, or anyone else, and {party} brings your heroes in."
+    )
     TASKS = (
         ("{open}", "Play the next encounter with the cast as it stands, or resume the fight"),
         (
             "{switch_list}",
             "Move between the cast and the fights. {set} and {remove} work on either",
+        ),
+        (
+            "{from_notes}  or a paste",
+            'Start a fight from notes, or just type "6 bandits with swords"',
         ),
         ("{build}  {line_up}", "Prepare an encounter, or line up one that you have"),
         ("{add}  {library}", "Add a hero, or someone who recurs, such as a villain"),
@@ -247,19 +257,37 @@ class CampaignScreen(BaseCommandScreen):
         title = Field("title", "Title", value="New encounter")
         self.open_form(SimpleForm("Prepare an encounter", [title], "begin"), build)
 
-    def action_line_up(self) -> None:
-        def copy(source: Path) -> None:
-            self._reload(
-                writing.add_encounter(self._folder, recent.summarize(source).title, source)
-            )
-            self._on_fights = True
+    def on_key(self, event: events.Key) -> None:
+        if not self.tags.reading:
+            self.start_notes_on_digit(event)
 
+    def take_notes(self, text: str) -> None:
+        if path := notes.dropped_file(text):
+            self._line_up(path)
+        else:
+            start = partial(notes.start_fight_in_campaign, self, self.session, text, self._select)
+            self._when_between_fights(start)
+
+    def action_from_notes(self) -> None:
+        self.take_notes("")
+
+    def _select(self, encounter: Path | None) -> None:
+        self._reload(encounter)
+        self._on_fights = self._on_fights or bool(encounter)
+
+    def _line_up(self, source: Path) -> None:
+        loaded = self._campaign.load_encounter(source, preparing=True)
+        self._select(writing.add_encounter(self._folder, loaded.fight.title, source))
+        if loaded.warnings:
+            self.open(faults_modal("Worth a look", loaded.warnings, "warn"))
+
+    def action_line_up(self) -> None:
         files = parties.labelled_files(
             (locations.folder("encounters"), "yours"),
             (locations.SAMPLES, "sample"),
             (self._folder / locations.PREPARED, "this campaign's"),
         )
-        parties.search_files(self, "Line up", files, self.fight.system.name, copy)
+        parties.search_files(self, "Line up", files, self.fight.system.name, self._line_up)
 
     def _edit_fight(self) -> None:
         if (item := self._fights.selected).path and item.chapter:

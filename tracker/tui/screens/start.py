@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
@@ -20,7 +21,7 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.bindings import bind
-from tracker.tui.flows import navigation, parties
+from tracker.tui.flows import navigation, notes, parties
 from tracker.tui.modals.choice import Choice
 from tracker.tui.screens.board import ROW_BINDINGS
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
@@ -56,9 +57,10 @@ class StartItem(NamedTuple):
 class StartScreen(BaseScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("open", "enter", "Open the selected one"),
+        bind("from_notes", "F", "A fight from notes", "type or paste who is in it"),
         bind("build", "n b", "Build a new encounter", "and make characters"),
         bind("new_campaign", "C", "Start a campaign", "one party, from week to week"),
-        bind("open_file", "o", "Open a file", "an encounter or a save"),
+        bind("open_file", "o", "Open a file", "an encounter, notes or a save"),
         bind("with_party", "p", "Play with a party", "your heroes, in the selected encounter"),
         bind("edit_encounter", "e", "Edit in the builder"),
         bind("replay", "r", "Replay", "the selected fight"),
@@ -70,6 +72,7 @@ class StartScreen(BaseScreen):
     ]
     FOOTER: ClassVar = {
         "open": "Open",
+        "from_notes": "From notes",
         "build": "New",
         "new_campaign": "Campaign",
         "open_file": "File",
@@ -79,6 +82,10 @@ class StartScreen(BaseScreen):
     }
     TASKS = (
         ("{open}", "Resume a fight, or play an encounter. Nothing here overwrites anything"),
+        (
+            "{from_notes}  or a paste",
+            'Start a fight from notes, or just type "6 bandits with swords"',
+        ),
         ("{build}", "Make heroes, and build an encounter of your own"),
         ("{with_party}", "Play the selected encounter with your own heroes"),
         ("{new_campaign}", "Start a campaign, which keeps one party from week to week"),
@@ -110,6 +117,18 @@ class StartScreen(BaseScreen):
             else:
                 self.action_select(index)
 
+    def on_key(self, event: events.Key) -> None:
+        self.start_notes_on_digit(event)
+
+    def take_notes(self, text: str) -> None:
+        if path := notes.dropped_file(text):
+            navigation.open_path(self, path)
+        else:
+            notes.start_fight(self, text)
+
+    def action_from_notes(self) -> None:
+        notes.start_fight(self)
+
     def action_build(self) -> None:
         navigation.build_new(self)
 
@@ -117,7 +136,9 @@ class StartScreen(BaseScreen):
         navigation.start_campaign(self)
 
     def action_open_file(self) -> None:
-        parties.pick_file(self, "Open an encounter or a save", partial(navigation.open_path, self))
+        parties.pick_file(
+            self, "Open an encounter, notes or a save", partial(navigation.open_path, self)
+        )
 
     def action_continue(self) -> None:
         navigation.open_path(self, self._selected.file.path)
@@ -156,7 +177,8 @@ class StartScreen(BaseScreen):
         if section == DRAFTS:
             self.action_open()
         else:
-            origin = file.path if section in (YOURS, SAMPLES) else None
+            is_encounter_file = section in (YOURS, SAMPLES) and file.path.suffix == ".toml"
+            origin = file.path if is_encounter_file else None
             navigation.open_builder(self, self._selected_as_encounter(), origin)
 
     def action_with_party(self) -> None:

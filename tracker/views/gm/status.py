@@ -1,5 +1,7 @@
 """The output of `tracker status` and `tracker sheet`. Programs rely on the shape of the JSON."""
 
+from collections.abc import Iterable
+
 from rich.text import Text
 
 from tracker.model.combatant import Combatant
@@ -41,6 +43,10 @@ def as_json(fight: Fight) -> Table:
 def sheet_json(fight: Fight, who: Combatant) -> Table:
     written = to_keys.as_table(fight, who)
     return written | _combatant(fight, who) | fight.system.sheet_json(fight.rules, who)
+
+
+def sheets_json(fight: Fight, combatants: Iterable[Combatant]) -> Table:
+    return {"combatants": [sheet_json(fight, who) for who in combatants]}
 
 
 def as_text(fight: Fight) -> str:

@@ -1,0 +1,234 @@
+"""What a label, a word or a short phrase means in one game."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.resources import files
+
+import tomli
+
+from tracker.model import keys
+from tracker.model.fight import Fight
+from tracker.model.keys import Key, Table
+from tracker.model.refusal import Refusal
+from tracker.model.teams import HEROES
+from tracker.model.text import normalize_keyword, quote_briefly, singulars
+from tracker.model.vocabulary import Pattern
+from tracker.notes.entries import Part
+from tracker.rules import from_keys
+
+COMMON = tomli.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+HIT_POINT_KEYS = ("hp", "hit_points")  # a game may have a key of its own with the second name
+MAX_WORDS_IN_LABEL = 4
+MAX_PHRASE = 200  # characters; anything longer is a remark
+
+_BLANK = re.compile(r"[-–—?]*|n/?a|none|nil|null", re.IGNORECASE)
+_NUMERIC = re.compile(r"[-+−$]?\.?\d|d[\d%]", re.IGNORECASE)
+_ASIDE = re.compile(r"(.*\S) ?\([^()]*\)")
+_TICKS = {"y": True, "x": True, "1": True, "✓": True, "✔": True, "n": False, "0": False}
+_PATTERNS = (
+    Pattern(r"(\d+) ?(?:/|of) ?(\d+)", lambda it: {"hp": it[2], "hp_now": it[1]}, HIT_POINT_KEYS),
+    Pattern(r"(?:in |on )?round (\d+)", lambda it: {"arrives": it[1]}, ("arrives",)),
+    Pattern(r"[x×] ?(\d+)|(\d+) ?[x×]", lambda it: {"count": it[1] or it[2]}, ("count",)),
+    Pattern(
+        r"(?:they )?(?:arrives?|arriving|comes?|enters?|joins?) (?:[aio][nt] )?round (\d+)",
+        lambda it: {"arrives": it[1]},
+    ),
+    Pattern(
+        r"(?:they )?(?:breaks?|flees?|runs?) at (half|\d+%?)(?: hp| left| strength)?",
+        lambda it: {"breaks_at": it[1]},
+    ),
+    Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
+)
+
+
+def _keyword(text: str) -> str:
+    return normalize_keyword(text[:MAX_PHRASE])
+
+
+def _takes_list(key: Key) -> bool:
+    with suppress(Refusal, ValueError, TypeError):
+        return key.read([]) in ((), "")
+    return False
+
+
+class Lexicon:
+    """The common words, with those of the fight's game on top."""
+
+    def __init__(self, fight: Fight) -> None:
+        own, every = fight.system.vocabulary(fight.rules), from_keys.all_keys(fight)
+        self.keys = {key.name: key for key in every} | {"from": Key("from", keys.name)}
+        self.games_keys = {key.name for key in fight.system.keys(fight.rules)}
+        self.list_keys = {key.name for key in every if _takes_list(key)}
+        self.text_keys = {key.name for key in every if key.read is keys.prose}
+        self.check = own.check
+        self._descriptive = {*COMMON["descriptive"], *own.descriptive}
+        self._patterns = (*_PATTERNS, *own.patterns)
+
+        # Each label has the name of its key, or "" if it has none. Later entries win.
+        labels = dict.fromkeys((*COMMON["other_labels"], *COMMON["open_labels"]), "")
+        labels |= {it: name for name, more in COMMON["labels"].items() for it in more}
+        labels |= {it: key.name for key in every for it in (key.label, *key.also)}
+        labels |= {name: name for name in self.keys}
+        labels |= {it: name for name, more in own.labels.items() for it in more}
+        labels |= dict.fromkeys(own.other_labels, "")
+        self._labels = {_keyword(label): name for label, name in labels.items()}
+
+        words: Table = {key.name: {key.name: True} for key in every if key.read is keys.flag}
+        words |= {choice: {"tactics": choice} for choice in self.keys["tactics"].choices}
+        words |= {**COMMON["words"], **own.words}
+        party = {"side": from_keys.party_side(fight)}
+        self._words: dict[str, Table] = {
+            _keyword(word): party if it == {"side": HEROES} else it for word, it in words.items()
+        }
+        self._headings = {
+            _keyword(heading): self._words[word]
+            for word, headings in COMMON["headings"].items()
+            for heading in headings
+        }
+
+    # Single words
+
+    def key_of(self, label: str) -> str | None:
+        """Return the name of a label's key, "" if it is a label with no key, or else None."""
+        word = _keyword(label)
+        if word not in self._labels:  # as in "Weapon 2" or "Weight (lbs)"
+            word = re.sub(r"_?\([^()]*\)$|\?$", "", word)
+            if self._labels.get(plain := re.sub(r"_?\d$", "", word)) in self.list_keys:
+                word = plain
+        return self._labels.get(word)
+
+    def word(self, text: str) -> Table | None:
+        return next(filter(None, map(self._words.get, singulars(_keyword(text)))), None)
+
+    def heading(self, text: str) -> Table | None:
+        """Return the keys that a heading such as "The Party (level 3)" gives to those below."""
+        bare = re.sub(r"^(?:the|our|my)_|_?\([^()]*\)$", "", _keyword(text))
+        return self._headings.get(bare)
+
+    # A value with a label
+
+    def labelled(self, label: str, value: str) -> Part:
+        """Read a value that has a label, or is in a column. A list gets one item from it."""
+        text, name = f"{label}: {value}" if label and value else label or value, self.key_of(label)
+        try:
+            if _keyword(label) in COMMON["open_labels"] and (part := self.unlabelled(value)):
+                return Part(text, part.values, part.unknown, part.fault, label)
+            if name == "notes" and _keyword(label) in COMMON["kept_labels"]:
+                value = text
+            if name:
+                values, is_whole = self._value(self.keys[name], value)
+                return Part(text, values, "" if is_whole else text, label=label)
+        except Refusal as refusal:
+            if name not in self._descriptive:
+                return Part(text, fault=f"{label}: {refusal.reason}", label=label)
+        unknown = "" if _BLANK.fullmatch(value) and name is not None else text
+        return Part(text, unknown=unknown, label="" if name is None else label)
+
+    def _value(self, key: Key, value: str) -> tuple[Table, bool]:
+        """Return the keys that a value sets, and whether all of it was understood."""
+        if found := self._by_pattern(value, key.name):
+            return found, True
+        if _BLANK.fullmatch(value):
+            return {}, True
+        if key.read is keys.flag:
+            return self._flag(key, value)
+        refusals = []
+        for spelling, is_whole in _spellings(value):
+            raw = [spelling] if key.name in self.list_keys else spelling
+            try:
+                key.read(raw)
+            except Refusal as refusal:
+                refusals.append(Refusal(refusal.reason.removeprefix("item 1: ")))
+            else:
+                return {key.name: raw}, is_whole
+        raise refusals[0]
+
+    def _flag(self, key: Key, value: str) -> tuple[Table, bool]:
+        if value.casefold() in _TICKS or _keyword(value) == key.name:
+            return {key.name: _TICKS.get(value.casefold(), True)}, True
+        try:
+            return {key.name: keys.flag(value)}, True
+        except Refusal:
+            if key.name != "player":
+                raise
+        # A column called Player often has the name of the person who plays the character.
+        if word := self.word(value):
+            return word, True
+        return {"player": value.casefold() not in ("gm", "dm", "me")}, False
+
+    def exact(self, name: str, value: object) -> Part:
+        """Take a value as an encounter file would. A cell may hold a list or a table as JSON."""
+        if isinstance(value, str) and name in self.list_keys and value.startswith(('["', "[{")):
+            with suppress(ValueError, RecursionError):
+                value = json.loads(value)
+        return Part(f"{name}: {value}", {name: value}, label=name)
+
+    # A phrase with no colon
+
+    def unlabelled(self, text: str, patterns: bool = True) -> Part | None:
+        """Read a whole phrase, such as "sword" or "28 hp". Return None if it means nothing."""
+        if len(text) > MAX_PHRASE:
+            return None
+        if values := self.word(text):
+            return Part(text, values)
+        labelled = next(self._with_label_at_either_end(text), None)
+        if labelled and labelled.values:
+            return labelled
+        if labelled and labelled.unknown and not patterns:
+            return None
+        try:
+            if patterns and not (labelled and labelled.unknown):
+                if values := self._by_pattern(text):
+                    return Part(text, values)
+                return labelled
+        except Refusal as refusal:
+            return Part(text, fault=refusal.reason)
+        return labelled if patterns else None
+
+    def _with_label_at_either_end(self, text: str) -> Iterator[Part]:
+        """Without a colon, a label counts only beside a number or a word that fits it."""
+        words = re.sub(r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)", " ", text).split()
+        for size in range(min(MAX_WORDS_IN_LABEL, len(words) - 1), 0, -1):
+            for label, value in (words[:size], words[size:]), (words[-size:], words[:-size]):
+                name, rest = self.key_of(" ".join(label)), " ".join(value)
+                rest = re.sub(r"^\(([^()]*)\)$", r"\1", rest)
+                is_before = label == words[:size]
+                if name is None or name in ("name", "notes", "from"):
+                    continue
+                is_number = _NUMERIC.match(rest) and (is_before or len(value) == 1)
+                if is_number or self._word_fits(name, rest):
+                    part = self.labelled(" ".join(label), rest)
+                    if is_before or part.values:
+                        yield Part(text, part.values, part.unknown and text, part.fault, part.label)
+
+    def _word_fits(self, name: str, word: str) -> bool:
+        return name in (self.word(word) or ()) or (name == "side" and bool(self.heading(word)))
+
+    def _by_pattern(self, text: str, name: str = "") -> Table | None:
+        for pattern in self._patterns:
+            applies = name in pattern.under if name else not pattern.under
+            match = pattern.regex.fullmatch(text) if applies else None
+            if match and (values := pattern.read(match)):
+                return values
+        return None
+
+
+def _spellings(value: str) -> Iterator[tuple[str, bool]]:
+    """Yield the value, and plainer spellings of it. Each comes with whether it says as much."""
+    yield value, True
+    for text, is_whole in (value, True), (_ASIDE.sub(r"\1", value[:MAX_PHRASE]), False):
+        text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+        yield (
+            re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp)?(?: each| apiece)?$", "", text),
+            is_whole,
+        )
+
+
+def bare_number(text: str) -> Part:
+    return Part(
+        text,
+        fault=f"{quote_briefly(text)} could be hit points, or how many there are. "
+        f'Write "hp {text}" or "count {text}". In a spreadsheet, put a header row on top.',
+    )

@@ -1,0 +1,150 @@
+"""From an entry's parts to a table of keys, such as an encounter file has for a combatant."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from attrs import frozen
+
+from tracker.model import keys
+from tracker.model.combatant import Combatant
+from tracker.model.draft import scratch_draft
+from tracker.model.fight import Fight
+from tracker.model.keys import Table
+from tracker.model.refusal import Faults, Refusal
+from tracker.model.text import quote_briefly
+from tracker.notes.entries import Entry, Part
+from tracker.notes.lexicon import HIT_POINT_KEYS, Lexicon
+from tracker.rules import from_keys
+
+# Given a name as it was written, returns the library's name for that foe, or "".
+FindFoe = Callable[[str], str]
+NO_NAME = "It has no name. Put the name first."
+_GEAR = {"weapons", "armor"}  # these can be changed, and it is still the library's foe
+
+
+@frozen
+class Described:
+    """One combatant, group or series of copies, as the notes describe it.
+
+    Args:
+        place: Where it begins, and its name, for a message.
+        table: Its keys, unparsed. Its `notes` include whatever is `unknown`.
+        unknown: The words that were not understood.
+        faults: If there are any, the table is incomplete.
+    """
+
+    place: str
+    table: Table
+    unknown: tuple[str, ...] = ()
+    faults: tuple[str, ...] = ()
+
+
+@frozen
+class Understood:
+    """What a description would add to a fight, for a preview. With a fault, it adds nobody."""
+
+    described: Described
+    made: tuple[Combatant, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) -> Described:
+    """`blank` is a fight of the game with nobody in it."""
+    table: Table = {}
+    faults, repeats, sources = Faults(), Faults(), dict[str, Part]()
+    for part in entry.parts:
+        faults.found += [part.fault] if part.fault else []
+        values = part.values | {"notes": part.unknown} if part.unknown else part.values
+        for name, value in values.items():
+            with repeats.at():
+                _set(lexicon, table, name, value, sources.setdefault(name, part), part)
+    faults.found += repeats.found[:1]  # two sheets that ran together repeat every value
+    if "name" not in table and "from" not in table:
+        faults.found.append(NO_NAME)
+    elif not entry.is_exact and not faults.found:
+        with faults.at():
+            lexicon.check(table)
+            side = sources.get("side")
+            if side and lexicon.key_of(side.label) == "side":
+                _make_player_by_side(lexicon, table)
+            _apply_heading(lexicon, table, entry.defaults)
+            _settle_name_and_count(lexicon, blank, table, find_foe)
+    place = f"{entry.place}, {quote_briefly(entry.name)}" if entry.name else entry.place
+    unknown = tuple(part.unknown for part in entry.parts if part.unknown)
+    table = {name: _as_in_a_file(name, table[name]) for name in sorted(table, key=_rank)}
+    return Described(place, table, unknown, tuple(faults.found))
+
+
+def _rank(name: str) -> int:
+    return {"name": -1, "notes": 1}.get(name, 0)
+
+
+def _as_in_a_file(name: str, value: Any) -> Any:
+    is_text = name in ("name", "notes", "alias", "side") or not isinstance(value, str)
+    return value if is_text or not value.isdecimal() else keys.number_or_text(value)
+
+
+def _set(lexicon: Lexicon, table: Table, name: str, value: Any, first: Part, part: Part) -> None:
+    """Add a value to a list or a text. Any other key can have only one value."""
+    key = lexicon.keys[name]
+    if name not in table:
+        table[name] = value
+    elif name in lexicon.list_keys:
+        items = _as_list(table[name])
+        table[name] = items + [it for it in _as_list(value) if it not in items]
+    elif name in lexicon.text_keys:
+        table[name] = f"{table[name]}\n{value}"
+    elif key.read(table[name]) != key.read(value):
+        raise Refusal(
+            f"{quote_briefly(first.text)} and {quote_briefly(part.text)} both give the "
+            f"{key.label}. Keep one. If the second is someone else's, put a blank line and their "
+            "name above it."
+        )
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _is_group(table: Table) -> bool:
+    return str(table.get("count", 1)) != "1"
+
+
+def _make_player_by_side(lexicon: Lexicon, table: Table) -> None:
+    """A column or label that says "Team: Party" means what a heading that says "Party" does."""
+    side = str(table["side"])
+    if (lexicon.heading(side) or lexicon.word(side) or {}).get("player") and not _is_group(table):
+        table.setdefault("player", True)
+
+
+def _apply_heading(lexicon: Lexicon, table: Table, heading: Table) -> None:
+    if heading.get("player"):
+        if "side" in table:
+            return
+        if table.get("player") is False:
+            heading = lexicon.word("ally") or {}
+        elif _is_group(table):
+            raise Refusal(
+                "A group under the party's heading could be foes or allies. Put a line that says "
+                '"Foes" or "Allies" above it.'
+            )
+    elif table.get("player"):
+        return
+    table |= heading | table
+
+
+def _settle_name_and_count(lexicon: Lexicon, blank: Fight, table: Table, find_foe: FindFoe) -> None:
+    own_sheet = table.keys() & ({*HIT_POINT_KEYS, "from", *lexicon.games_keys} - _GEAR)
+    if not own_sheet and not table.get("player") and (foe := find_foe(str(table["name"]))):
+        table |= {"name": foe, "from": foe}
+    elif "count" in table and not _is_group(table) and _can_stand_alone(blank, table):
+        del table["count"]  # or else there would be a group of one, or a "Gorlak 1"
+
+
+def _can_stand_alone(blank: Fight, table: Table) -> bool:
+    with suppress(Refusal):
+        draft = scratch_draft(blank)
+        values = from_keys.read(draft, {name: it for name, it in table.items() if name != "count"})
+        return bool(from_keys.create(draft, values, draft.names()))
+    return bool(table.keys() & HIT_POINT_KEYS)

@@ -40,6 +40,12 @@ BLOW = "attack Maren Captain roll=21 defense=12 armor=3"
 HORDE = "start Ash=15 Maren=14 Tolliver=9 Ghurn=12\nauto rounds=2"
 SIEGE = "start Maren=14 Ghurn=11 Tolliver=9\n" + "auto battle\nnext\nnext\nnext\n" * 2
 HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
+NOTES = """# Trouble at the Ford
+- 8 goblins with knives
+- 3x Wolf, hp 9, bite, arrives round 3
+- Tarn, good, axe, ally
+- 4 cable rats
+Gorlak: HP 28, Brute 4d6, Whip x2, armor 1d6, hidden, fears fire"""
 
 # Each picture's sample, the commands already played, the call, the size, the keys, and a last word.
 SHOTS = {
@@ -53,6 +59,7 @@ SHOTS = {
     "watch": ("ambush", AMBUSH, ["watch", "SAVE"], (150, 44), "", "NOW"),
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
+    "notes": ("duel", "", ["salt-road"], (120, 40), f"\x1b[200~{NOTES}\x1b[201~", "entries"),
     "campaign": ("duel", "", ["salt-road"], (120, 30), "\rAA\r|>cA\r", "gained"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 40), "a", "to hit ·"),
 }
@@ -111,7 +118,20 @@ def take_browser():
     both.save(Path(__file__).with_name("browser.png"), optimize=True)
 
 
+def take_sheets():
+    """The top of a page of each game, side by side."""
+    both = Image.new("RGB", (1720, 800))
+    with chromium() as browser:
+        for left, sample, name in ((0, "salt-road", "Sefa"), (860, "heist", "Halcyon")):
+            call = [*TRACKER, "sheet", sample, name, "--html"]
+            page = browser.new_page(viewport={"width": 860, "height": 800})
+            page.set_content(subprocess.check_output(call, text=True, cwd=ROOT))
+            both.paste(Image.open(BytesIO(page.screenshot())), (left, 0))
+    both.quantize(64).save(Path(__file__).with_name("sheets.png"), optimize=True)
+
+
 if __name__ == "__main__":
     take_browser()
+    take_sheets()
     for name, shot in SHOTS.items():
         take(name, *shot)

@@ -150,7 +150,7 @@ def test_help_lists_every_subcommand_and_each_has_its_own(tracker):
 
 
 def test_ctrl_c_gives_status_130(tracker, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("tracker.storage.fight_loading.load", interrupt)

@@ -5,7 +5,7 @@ import pytest
 from tests.games import DOCKS, Game
 from tracker.engine import runner
 from tracker.model.refusal import Refusal
-from tracker.rules import from_keys, odds, pasted_sheets, to_keys
+from tracker.rules import odds, to_keys
 from tracker.storage import fight_loading
 from tracker.systems.vnv import derived, experience, printed, weapons
 from tracker.views.gm import summary
@@ -184,34 +184,6 @@ def test_a_campaign_carries_levels_and_house_rules(tracker, tmp_path):
     assert 'basic_hits_round = "up"' in (tmp_path / "c/campaign.toml").read_text()
 
 
-def test_a_pasted_sheet_is_read_line_by_line():
-    fight = Game(DOCKS).fight
-    text = """Name: Captain Comet Side: Good
-        STR: 14  END: 18, AGL: 15
-        INT 12
-        Identity: Jo Park
-        Weight: heavy
-        Powers:
-        - Skyborne
-        - Sunfire
-
-        Hit Points: 32 Det. Danger: 14%
-        STR: 15"""
-    sheet = pasted_sheets.read(fight, text, from_keys.all_keys(fight))
-    assert {key: "+".join(texts) for key, texts in sheet.texts.items()} == {
-        "name": "Captain Comet",
-        "alignment": "Good",
-        "strength": "14",
-        "endurance": "18",
-        "agility": "15",
-        "intelligence": "12",
-        "powers": "Skyborne+Sunfire",
-        "hit_points": "32",
-        "detect_danger": "14%",
-    }
-    assert [each.partition(":")[0] for each in sheet.unread] == ["Identity", "Weight", "STR"]
-
-
 @pytest.mark.parametrize("attack", ["Daze 12 effect=stunned", "Daze 1 12 0 effect=stunned"])
 def test_a_bare_number_after_an_attacks_name_is_not_guessed_at(attack):
     Game(DOCKS).refuses(f'set Ace weapons="{attack}"', "to_hit=12")
@@ -252,3 +224,41 @@ def test_experience_gives_a_level_unless_one_is_given():
 def test_a_group_that_was_given_hit_point_dice_is_written_as_a_group():
     game = Game(DOCKS, "set Goon hp=2d6", "duplicate Goon")
     assert (game["Goon 2"].count, game["Goon 2"].max_hp) == (3, game["Goon"].max_hp)
+
+
+def test_a_weapons_bonus_is_on_top_of_its_base_or_the_tables():
+    game = Game(DOCKS, 'set Ace weapons="Ray 1d8 6 0 bonus=4, Jet 1d8 type=flame bonus=-1"', START)
+    accuracy = derived.work_out(game.fight.rules, game["Ace"])["accuracy"]
+    assert needs(game, "attack Ace Brute weapon=Ray") == 6 + 4 + accuracy
+    assert needs(game, "attack Ace Brute weapon=Jet") == 12 - 1 + accuracy
+
+
+def test_a_draining_weapon_takes_only_power():
+    game = Game(DOCKS, 'set Ace damage_mod=0 weapons="Leech 2d20 10 0 drains"', START)
+    brute = game["Brute"]
+    game.do("attack Ace Brute roll=2 damage=40")
+    assert (game["Brute"].hp, game["Brute"].power) == (brute.hp, brute.power - 40)
+    game.do("attack Ace Brute roll=2 damage=40 free", "attack Ace Goon roll=2 damage=9 free")
+    assert (game["Brute"].hp, game["Brute"].power, game["Goon"].members[0].drained) == (
+        brute.hp,
+        0,
+        9,
+    )
+    [plan] = runner.opening_attacks(game.fight, game.session.play.parse("attack Ace Goon free"))
+    assert odds.attack_odds(plan, {}).drop == 0 and not game.fight.system.ledger_class(game.fight)
+
+
+def test_a_bonus_to_initiative_gives_more_actions():
+    game = Game(DOCKS, "set Brute initiative_bonus=30", START)
+    assert (game.fight.acting.name, game.fight.phase, game.order.count("Brute")) == ("Brute", 43, 3)
+
+
+def test_the_paralyzed_lose_their_turns_until_it_is_cleared():
+    game = Game(DOCKS, START, "inflict Brute paralyzed")
+    assert "Brute" not in game.turns(12)
+    assert "Brute" in game.do("clear Brute paralyzed").turns(8)
+
+
+def test_a_neutral_character_is_on_neither_side_of_a_reaction():
+    game = Game(DOCKS, "set Brute alignment=neutral", "check Ace reaction roll=10 vs=Brute")
+    assert "The reaction to Ace is 10." in game.log

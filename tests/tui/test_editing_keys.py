@@ -45,8 +45,8 @@ async def test_the_arrows_turn_a_choice_opposite_ways():
 async def test_a_paste_goes_where_the_cursor_is_and_is_never_taken_for_keys():
     async with seated(ford()) as gm:
         await gm.paste("nd9")
-        assert "NOW ▶ Ada" in gm.text and "Esc cancel" not in gm.text
-        await gm.press(": 'damage  3' left left")
+        assert "NOW ▶ Ada" in gm.text and gm.modal.form.text("name") == "nd9"
+        await gm.press("escape : 'damage  3' left left")
         await gm.paste("Chief")
         await gm.press("enter")
         assert "21/24" in gm.row("Chief")

@@ -97,7 +97,7 @@ async def test_a_plug_ins_campaign_opens(install, tmp_path):
     install()
     writing.create(tmp_path / "c", "Cellars", "d20", {}, None)
     async with seated(CampaignScreen.for_folder(tmp_path / "c")) as gm:
-        assert "Cellars" in gm.rows[0] and "+ adds a hero" in gm.text
+        assert "Cellars" in gm.rows[0] and "+ adds heroes" in gm.text
         await gm.press("?")
         assert "Add a hero" in gm.text
 

@@ -43,6 +43,7 @@ SCREENS = {
     "edit": (lambda _: ford(), "e"),
     "palette": (lambda _: ford(), "ctrl+p dam down"),
     "builder": (lambda _: BuilderScreen(Game(FORD, "remove Chief", "remove Rat").session), "c Zed"),
+    "notes": (lambda _: StartScreen(), "'6 bandits with bows and drums' ctrl+n 'Gorlak, 28'"),
     "replay": (lambda _: ReplayScreen(ford(*PLAYED).saved), "end left"),
     "players": (watched, ""),
     "campaign": (

@@ -14,7 +14,7 @@ async def test_a_pasted_sheet_fills_the_form_and_the_other_rounding_is_offered()
     async with seated(BuilderScreen(game.session)) as gm:
         await gm.press("c")
         await gm.paste(SHEET)
-        assert "Not understood: Identity: Jo Park" in gm.text
+        assert "kept in the notes: Identity: Jo Park" in gm.text
         await gm.press("enter")
         assert "Switch to: basic hits round up" in gm.text
         await gm.press("y")

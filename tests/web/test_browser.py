@@ -1,6 +1,7 @@
 """The page, in Chromium. With BROWSER_REQUIRED set, a missing browser is a failure."""
 
 import os
+import re
 import shutil
 from importlib.util import find_spec
 from itertools import product
@@ -9,12 +10,13 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.games import DOCKS, FORD, START, Game
+from tests.notes import reading
 from tests.players import html
 from tests.web.served import chromium, served
 from tracker.commands.parser.phrase import quote
 from tracker.storage import recent
 from tracker.views.gm import export
-from tracker.web import address, replay
+from tracker.web import address, replay, sheets
 
 if not os.environ.get("BROWSER_REQUIRED") and not (
     find_spec("playwright") and shutil.which("chromium")
@@ -205,3 +207,12 @@ def test_a_replay_plays_pauses_steps_and_scrubs(visit, game, tmp_path):
     page.get_by_label("Step").fill("5")
     expect(page.locator("#now")).to_contain_text("Chief")
     assert page.locator("#chart .side0, #chart .side1").count() == 2
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_each_sheet_prints_on_one_page(browser, paper):
+    page, fight = browser.new_page(), reading.fight(f"{reading.VILLAIN}\n5 thugs\nSlag, STR 30")
+    page.set_content(sheets.html(fight, list(fight)))
+    assert page.evaluate("getComputedStyle(document.querySelector('article')).display") == "flex"
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 3
+    page.close()

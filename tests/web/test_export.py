@@ -83,5 +83,6 @@ def test_the_page_uses_nothing_that_a_television_of_2020_lacks():
         r"|\d(cq|dv)[hw]|\b(clamp|inset)[(:]|[ :(](min|max)\("
         r"|-(block|inline):|anywhere|[ {;]gap:|:is\("
     )
-    for path in (*ROOT.glob("tracker/web/*.js"), *ROOT.glob("tracker/web/*.css")):
+    paths = (*ROOT.glob("tracker/web/*.js"), *ROOT.glob("tracker/web/*.css"))
+    for path in (it for it in paths if it.stem != "sheets"):  # those are printed from a computer
         assert not re.findall(newer, path.read_text("ascii")), path.name

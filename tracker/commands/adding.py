@@ -14,7 +14,7 @@ from tracker.model.draft import LIBRARY_BY_NAME, Draft, Fetch
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.notes import first_line, reader
+from tracker.notes import counts, reader
 from tracker.notes.lexicon import HIT_POINT_KEYS
 from tracker.notes.tables import Described, Understood
 from tracker.rules import from_keys
@@ -45,7 +45,7 @@ def describe(draft: Draft, command: Command) -> list[Described]:
         found = []
     if not could_be_name or found[1:] or any(it.table.keys() - _SAYS_ONLY_WHO for it in found):
         return found
-    count, name = ("", text) if "count" in pairs else first_line.split_count(text)
+    count, name = ("", text) if "count" in pairs else counts.split_digits(text)
     return [Described("", {"name": name} | ({"count": count} if count else {}))]
 
 

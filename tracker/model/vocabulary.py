@@ -20,7 +20,8 @@ class Pattern:
         regex: It must match the whole text, in any letter case.
         read: Returns the keys that a match sets, or None if it means nothing after all. The value
             for a key that holds a list is a list of items to add. It may raise a `Refusal`.
-        under: The keys after whose labels it applies. With none, it applies where no label is.
+        under: The keys, or `other_labels`, whose values it reads. With none, it reads what has no
+            label.
     """
 
     regex: re.Pattern[str] = field(converter=_in_any_case)

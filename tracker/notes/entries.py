@@ -1,6 +1,6 @@
 """What the layouts of notes make of a text: an entry for each combatant, with its parts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 from attrs import define, field, frozen
 
@@ -37,6 +37,10 @@ class Part:
         return bool(self.values or self.fault)
 
 
+def has_values(parts: Iterable[Part]) -> bool:
+    return any(part.is_understood for part in parts)
+
+
 def gives(parts: Iterable[Part], *names: str) -> bool:
     """Return whether any of the parts sets one of these keys."""
     return any(name in part.values for part in parts for name in names)
@@ -63,11 +67,15 @@ class Entry:
 
     def add(self, *parts: Part) -> None:
         self.parts += parts
-        if len(self.parts) > limits.NOTES_PARTS:
-            raise Refusal(
-                f"{self.place}: more than the limit of {limits.NOTES_PARTS:,} things are said "
-                "about one combatant. Leave out the text that is not about the fight."
-            )
+        require_few_parts(self.place, self.parts)
+
+
+def require_few_parts(place: str, parts: Sized) -> None:
+    if len(parts) > limits.NOTES_PARTS:
+        raise Refusal(
+            f"{place}: more than the limit of {limits.NOTES_PARTS:,} things are said about one "
+            "combatant. Leave out the text that is not about the fight."
+        )
 
 
 @define

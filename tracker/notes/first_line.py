@@ -1,101 +1,159 @@
 """Reading the line on which a combatant begins: how many there are, their name, and the rest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from tracker.model.text import quote_briefly, singulars
-from tracker.notes.entries import Part, gives
+from tracker.model.text import normalize_keyword, quote_briefly
+from tracker.notes import counts
+from tracker.notes.entries import Part, gives, has_values
 from tracker.notes.lexicon import COMMON, HIT_POINT_KEYS, Lexicon
 from tracker.notes.parts import CONNECTOR, FIELD_SEPARATOR, masked, read_line
 
-_DICE = r"\d*d\d+(?:[-+x]\d*d?\d+)*|\d+(?:\+\d*d?\d+)+"
-_COUNT = rf"(?:{_DICE}|\d{{1,3}}(?:[,_]\d{{3}})+|\d{{1,9}})"
-_NUMBER_WORD = "|".join(COMMON["numbers"])
-_COUNT_BEFORE = re.compile(rf"({_COUNT})(?: ?[x×])? (?=\S)|({_NUMBER_WORD}) (?=\S)", re.IGNORECASE)
-_COUNT_AFTER = re.compile(rf"(?: |(?<=\w)(?=×))\(?[x×] ?({_COUNT})\)?(?= |$)", re.IGNORECASE)
-_END_OF_NAME = re.compile(rf"{FIELD_SEPARATOR}|[,:]| \((?![x×] ?\d)| (?=\w+ ?=)")
-_HIT_POINTS = re.compile(rf" (?:{_COUNT} ?(?:hp|hit points)\b|(?:hp|hit points)(?: ?\d|$))", re.I)
-_STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR}|hidden\b|hiding\b)", re.IGNORECASE)
-_NEXT_GROUP = re.compile(rf"(?:[,;]? and|[,;]) (?=(?:{_COUNT}|{_NUMBER_WORD}) \w+)", re.IGNORECASE)
+_COUNT = rf"(?:{counts.IN_DIGITS}|{counts.IN_WORDS})"
+_HP = rf"(?:(?:\d+/)?{counts.IN_DIGITS} ?(?:hp|hit points)\b|(?:hp|hit points)(?: ?\d|$))"
+_HIT_POINTS = re.compile(rf" (?:ha(?:s|ve) )?{_HP}", re.IGNORECASE)
+_END_OF_NAME = re.compile(rf"{FIELD_SEPARATOR}|[,:]| \(| (?=\w+ ?=)")
+_STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR} |hid(?:den|ing)\b)", re.IGNORECASE)
+_LINKING_WORD = "|".join(COMMON["linking_words"])
+# After a group's name, as in "4 raiders attacking the ferry".
+_STARTS_OF_STORY = re.compile(rf" (?=(?:{_LINKING_WORD}) )|(?<=s) (?=[a-z]+ing\b)")
+_JOINS = re.compile(r"(?:[,;]? (and|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I)
+_QUOTED = re.compile(rf'(?:({counts.IN_DIGITS})x? )?["“]([^"”]+)["”](?=$|[,:;(]| [-–—(]| with )')
+_MAX_WORDS_IN_NAME = 6
 _ENOUGH_FOR_A_NAME = 200  # characters
-
-
-def is_plural(name: str) -> bool:
-    return any(singulars(word.casefold())[1:] for word in name.split())
-
-
-def split_count(text: str) -> tuple[str, str]:
-    """Return the count in "6 bandits" or "Wolf x3", which may be empty, and the other words."""
-    if before := _COUNT_BEFORE.match(text):
-        rest = text[before.end() :]
-        if before[1]:
-            return before[1].replace(",", ""), rest
-        # "Two Bears" and "One Eye" are likelier to be names than counts.
-        if rest[0].islower() and (is_plural(rest) or before[2].lower() == "one"):
-            return str(COMMON["numbers"][before[2].lower()]), rest
-    elif after := _COUNT_AFTER.search(text):
-        return after[1].replace(",", ""), text[: after.start()] + text[after.end() :]
-    return "", text
 
 
 def split_groups(line: str) -> Iterator[str]:
     """Yield "6 bandits" and "2 wolves" from a line that plainly has both."""
     start, mask = 0, masked(line)
-    for cut in _NEXT_GROUP.finditer(mask):
-        before, after = mask[start : cut.start()], mask[cut.end() :][:_ENOUGH_FOR_A_NAME]
-        only_a_name = not (_END_OF_NAME.search(before) or _STARTS_OF_GEAR.search(before))
-        has_own_gear = re.match(rf"[^,;]+? (?!in\b){CONNECTOR}", after) and not _HIT_POINTS.match(
-            f" {after}"
-        )
-        if has_own_gear or (only_a_name and "and" in cut[0]):
-            yield line[start : cut.start()]
-            start = cut.end()
+    for join in _JOINS.finditer(mask):
+        before = mask[start : join.start()][:_ENOUGH_FOR_A_NAME]
+        if _is_someone_else(
+            before, (join[1] or "").lower(), line[join.end() :][:_ENOUGH_FOR_A_NAME]
+        ):
+            yield line[start : join.start()]
+            start = join.end()
     yield line[start:]
+
+
+def _is_someone_else(before: str, word: str, after: str) -> bool:
+    if re.search(r"(?i)\bnotes?:", before):
+        return False
+    name_and_hit_points = re.match(rf"[^\W\d][\w' -]*?,? \(?(?i:{_HP})", after)
+    if word not in ("", "and"):
+        return bool(name_and_hit_points or re.match(rf"(?i){_COUNT} ", after))
+    if name_and_hit_points and after[0].isupper() and "," not in name_and_hit_points[0]:
+        return bool(_HIT_POINTS.search(before))
+    group = re.match(rf"(?i){_COUNT} (?!{CONNECTOR} |of |hp\b|hit points)[^,;]+", after)
+    if group and re.search(rf"(?i) (?!in ){CONNECTOR} ", group[0]):
+        return True
+    # In "a sword and 2 potions", the potions are more of what is carried.
+    ends_in_a_name = not _STARTS_OF_GEAR.search(before) and not _END_OF_NAME.search(before)
+    return bool(group and word and ends_in_a_name)
+
+
+def introduces_combatant(lexicon: Lexicon, label: str, rest: str) -> bool:
+    """Return whether a label only says where or what someone is, as in "Room 4: 2 ghouls"."""
+    first_word = normalize_keyword(label[:_ENOUGH_FOR_A_NAME]).partition("_")[0]
+    if not rest or (lexicon.key_of(label) not in (None, "") and first_word not in COMMON["roles"]):
+        return False
+    parts = read(lexicon, rest)
+    if is_sentence(rest, parts) or (
+        any(it.values for it in read_line(lexicon, rest)[:1]) and not counts.split(rest)[0]
+    ):
+        return False
+    if normalize_keyword(label) in COMMON["roles"] or first_word in COMMON["places"]:
+        return has_values(parts[1:])
+    is_group = counts.split_leading(rest)[0] and counts.is_plural(parts[0].text)
+    return (
+        bool(is_group)
+        and lexicon.key_of(label) is None
+        and not gives(parts, *HIT_POINT_KEYS)
+        and not counts.split(label)[0]
+    )
 
 
 def read(lexicon: Lexicon, line: str) -> list[Part]:
     """Return the parts of a line that is taken to start with a name. The name comes first."""
-    if quoted := re.match(rf'(?:({_COUNT})x? )?["“]([^"”]+)["”](?=$|[,:;(]| [-–—(]| with )', line):
+    if quoted := _QUOTED.match(line):
         count, name, rest = quoted[1] or "", quoted[2], line[quoted.end() :]
     else:
+        line = re.sub(r"^([^,:;(]+) \(([x×] ?\d+)\)", r"\1 \2", line)
         end = _END_OF_NAME.search(masked(line))
         head, rest = (line[: end.start()], line[end.start() :]) if end else (line, "")
-        count, head = split_count(head.strip())
-        at = _start_of_values(lexicon, head, is_counted=bool(count))
-        name, rest = head[:at].strip(), head[at:] + rest
-    parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—] )+", "", rest))
-    if parts and (alone := re.fullmatch(rf"[x×] ?({_COUNT})", parts[0].text, re.IGNORECASE)):
+        count, head = counts.split(head.strip())
+        at = _end_of_name(lexicon, head, is_counted=bool(count))
+        name = re.sub(r"^an? (?=\S)|^An? (?=[a-z])|(?<=\w{3})\.$", "", head[:at].strip())
+        rest = head[at:] + rest
+    rest = re.sub(r"^ \((\d+)\):", r"(\1),", rest)
+    parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—]+ )+", "", rest))
+    if parts and (alone := re.fullmatch(rf"(?i)[x×] ?({counts.IN_DIGITS})", parts[0].text)):
         parts[0] = Part(alone[0], {"count": alone[1]})
     elif parts and parts[0].text.isdecimal() and gives(parts, *HIT_POINT_KEYS) and not count:
         parts[0] = Part(parts[0].text, {"count": parts[0].text})  # as in "Wolves (3), hp 9"
     if count:
-        parts = [Part(count, {"count": count}), *map(_refuse_second_group, parts)]
-        if name.partition(" ")[0] == "hidden" and " " in name:
-            name, parts = name.partition(" ")[2], [*parts, Part("hidden", {"hidden": True})]
-    name = re.sub(r"^an? (?=\S)|^An? (?=[a-z])|(?<=\w{3})\.$", "", name) if not quoted else name
+        parts = [Part(count, {"count": count}), *(_in_a_group(name, it) for it in parts)]
+        if name.startswith("hidden "):
+            name, parts = name.removeprefix("hidden "), [*parts, Part("hidden", {"hidden": True})]
+    if not quoted and (vague := counts.VAGUE.match(line)) and counts.is_plural(name):
+        fault = f"{quote_briefly(vague[0])} is no count. Write one number, or dice such as 1d4+2."
+        parts.append(Part(vague[0], fault=fault))
     return [Part(name, {"name": name}), *parts]
 
 
-def _start_of_values(lexicon: Lexicon, head: str, is_counted: bool) -> int:
+def _end_of_name(lexicon: Lexicon, head: str, is_counted: bool) -> int:
     """Return where a name ends, in words that have no separator, such as "orcs with axes"."""
     text = head[:_ENOUGH_FOR_A_NAME]
     end = found.start() if (found := _HIT_POINTS.search(text)) else len(head)
+    if is_counted and (story := _STARTS_OF_STORY.search(text[:end])):
+        end = story.start()
     for gear in _STARTS_OF_GEAR.finditer(text[:end]):
         rest = head[gear.end() : end]
         # "6 men in black" and "Man with No Name" are names.
         if (is_counted and not rest.lower().startswith("in ")) or (
-            rest.islower() and any(it.is_understood for it in read_line(lexicon, rest))
+            rest.islower() and has_values(read_line(lexicon, rest))
         ):
             return gear.start()
     return end
 
 
-def _refuse_second_group(part: Part) -> Part:
-    count, name = split_count(part.unknown) if _COUNT_BEFORE.match(part.unknown) else ("", "")
-    if part.values or not count or not is_plural(name):
+def _in_a_group(name: str, part: Part) -> Part:
+    """Refuse a number on a group's line, if it may be about only some of them, or about others."""
+    count, rest = counts.split_leading(part.unknown)
+    if part.text.isdecimal() and part.fault:
+        fault = (
+            f'could be the hit points of each, or a number of them. Write "{part.text} hp", or '
+            f'give those who differ a line of their own, such as "2 {name} with bows".'
+        )
+    elif count and not part.values and counts.is_plural(rest) and not _is_a_measure(rest):
+        fault = (
+            'could be more combatants, or a remark. Put it on a line of its own, or write "Note:" '
+            "before it."
+        )
+    else:
         return part
-    return Part(
-        part.text,
-        fault=f"{quote_briefly(part.text)} could be more combatants, or a remark. Put it on a line "
-        'of its own, or write "Note:" before it.',
-    )
+    return Part(part.text, fault=f"{quote_briefly(part.text)} {fault}")
+
+
+def _is_a_measure(name: str) -> bool:
+    return name.partition(" ")[0].casefold() in COMMON["measures"]
+
+
+def is_sentence(text: str, parts: Sequence[Part]) -> bool:
+    """Return whether a line is prose, given the `parts` that `read` made of it."""
+    name, values = parts[0].text, parts[1:]
+    words, is_counted = name.casefold().split() or [""], gives(values, "count")
+    if _QUOTED.match(text):
+        return False
+    if words[1:] and (
+        words[0] in COMMON["sentence_starts"] or words[-1] in COMMON["linking_words"]
+    ):
+        return True
+    if is_counted and _is_a_measure(name):
+        return True
+    if gives(values, *HIT_POINT_KEYS) or (is_counted and has_values(values[1:])):
+        return False
+    if len(words) > _MAX_WORDS_IN_NAME:
+        return True
+    is_short = len(words) < 4 and (is_counted or has_values(values))
+    return text.endswith((".", "!", "?")) and " " in text and not is_short

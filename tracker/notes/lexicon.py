@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from difflib import get_close_matches
 from importlib.resources import files
 
 import tomli
@@ -23,6 +24,7 @@ HIT_POINT_KEYS = ("hp", "hit_points")  # a game may have a key of its own with t
 MAX_WORDS_IN_LABEL = 4
 MAX_PHRASE = 200  # characters; anything longer is a remark
 
+_NEARLY_THE_SAME = 0.88  # "atack" is that close to "attack", and "Armorer" is not to "armor"
 _BLANK = re.compile(r"[-–—?]*|n/?a|none|nil|null", re.IGNORECASE)
 _NUMERIC = re.compile(r"[-+−$]?\.?\d|d[\d%]", re.IGNORECASE)
 _ASIDE = re.compile(r"(.*\S) ?\([^()]*\)")
@@ -39,6 +41,9 @@ _PATTERNS = (
         r"(?:they )?(?:breaks?|flees?|runs?) at (half|\d+%?)(?: hp| left| strength)?",
         lambda it: {"breaks_at": it[1]},
     ),
+    Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),
+    Pattern(r"played by .+", lambda it: {"player": True, "notes": it[0]}),
+    Pattern(r"on (?:our|the (?:party|players|heroes)'?s?'?) side", lambda it: {"side": HEROES}),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )
 
@@ -69,8 +74,12 @@ class Lexicon:
         # Each label has the name of its key, or "" if it has none. Later entries win.
         labels = dict.fromkeys((*COMMON["other_labels"], *COMMON["open_labels"]), "")
         labels |= {it: name for name, more in COMMON["labels"].items() for it in more}
-        labels |= {it: key.name for key in every for it in (key.label, *key.also)}
-        labels |= {name: name for name in self.keys}
+        # "Brawling 4" is a trait, and not the key for how much brawling damage has been taken.
+        usual = [
+            it for it in every if "_" in it.name or not (it.present and it.name in self.games_keys)
+        ]
+        labels |= {it: key.name for key in usual for it in (key.label, *key.also)}
+        labels |= {key.name: key.name for key in usual} | {"from": "from"}
         labels |= {it: name for name, more in own.labels.items() for it in more}
         labels |= dict.fromkeys(own.other_labels, "")
         self._labels = {_keyword(label): name for label, name in labels.items()}
@@ -94,7 +103,8 @@ class Lexicon:
         """Return the name of a label's key, "" if it is a label with no key, or else None."""
         word = _keyword(label)
         if word not in self._labels:  # as in "Weapon 2" or "Weight (lbs)"
-            word = re.sub(r"_?\([^()]*\)$|\?$", "", word)
+            word = re.sub(r"\?$|_?\((?:max|total|lbs?|in|%|s)\)$", "", word)
+            word = re.sub(r"^(\w+?)_?\((current|cur)\)$", r"\2_\1", word)
             if self._labels.get(plain := re.sub(r"_?\d$", "", word)) in self.list_keys:
                 word = plain
         return self._labels.get(word)
@@ -116,7 +126,9 @@ class Lexicon:
             if _keyword(label) in COMMON["open_labels"] and (part := self.unlabelled(value)):
                 return Part(text, part.values, part.unknown, part.fault, label)
             if name == "notes" and _keyword(label) in COMMON["kept_labels"]:
-                value = text
+                return Part(text, unknown=text, label=label)
+            if name == "" and (found := self._by_pattern(value, _keyword(label))):
+                return Part(text, found, label=label)
             if name:
                 values, is_whole = self._value(self.keys[name], value)
                 return Part(text, values, "" if is_whole else text, label=label)
@@ -176,16 +188,31 @@ class Lexicon:
         labelled = next(self._with_label_at_either_end(text), None)
         if labelled and labelled.values:
             return labelled
-        if labelled and labelled.unknown and not patterns:
+        if not patterns:
             return None
+        if labelled and labelled.unknown:  # such as "Level 3", which a pattern might misread
+            return labelled
         try:
-            if patterns and not (labelled and labelled.unknown):
-                if values := self._by_pattern(text):
-                    return Part(text, values)
-                return labelled
+            values = self._by_pattern(text)
         except Refusal as refusal:
             return Part(text, fault=refusal.reason)
-        return labelled if patterns else None
+        return self._misspelt(text) or (Part(text, values) if values else labelled)
+
+    def _misspelt(self, text: str) -> Part | None:
+        """Refuse "atack 4", which would otherwise be a trait or a remark."""
+        found = re.fullmatch(r"([a-z]{4,12}) (\d\w*)", text, re.IGNORECASE)
+        if not found or _keyword(found[1]) in self._labels:
+            return None
+        word = _keyword(found[1])
+        labels = [
+            it
+            for it, name in self._labels.items()
+            if name and it[0] == word[0] and abs(len(it) - len(word)) < 2
+        ]
+        for label in get_close_matches(word, labels, 1, _NEARLY_THE_SAME):
+            cure = f'Write "{label} {found[2]}", or else change the word.'
+            return Part(text, fault=f"{quote_briefly(text)} looks like a misspelling. {cure}")
+        return None
 
     def _with_label_at_either_end(self, text: str) -> Iterator[Part]:
         """Without a colon, a label counts only beside a number or a word that fits it."""
@@ -197,7 +224,13 @@ class Lexicon:
                 is_before = label == words[:size]
                 if name is None or name in ("name", "notes", "from"):
                     continue
-                is_number = _NUMERIC.match(rest) and (is_before or len(value) == 1)
+                # A number can have a unit after it, but not another value, as in "atk 4 def 3".
+                more = (
+                    it
+                    for it in value[1:]
+                    if not is_before or it.istitle() or self.word(it) or self.key_of(it)
+                )
+                is_number = _NUMERIC.match(rest) and not any(more)
                 if is_number or self._word_fits(name, rest):
                     part = self.labelled(" ".join(label), rest)
                     if is_before or part.values:
@@ -221,7 +254,7 @@ def _spellings(value: str) -> Iterator[tuple[str, bool]]:
     for text, is_whole in (value, True), (_ASIDE.sub(r"\1", value[:MAX_PHRASE]), False):
         text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
         yield (
-            re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp)?(?: each| apiece)?$", "", text),
+            re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp)?(?: each| ea| apiece)?$", "", text),
             is_whole,
         )
 

@@ -1,6 +1,7 @@
 """The lines of a page of notes, without their Markdown."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 PLAIN = 7  # the level of a line that is no heading, below Markdown's six
@@ -17,23 +18,35 @@ _RULE = re.compile(r"[\W_]*|\s*```\w*")  # also a spreadsheet's empty row
 class Line(NamedTuple):
     number: int
     text: str  # empty for a blank line
-    indent: int
-    level: int
-    has_bullet: bool
+    indent: int = 0
+    level: int = PLAIN
+    has_bullet: bool = False
+    follows_gap: bool = True  # the line before it is blank
+    following: str = ""  # the text of the next line
+
+    @property
+    def is_heading(self) -> bool:
+        return self.level < PLAIN
 
 
 def without_markup(text: str) -> str:
     return _EMPHASIS.sub(r"\2", _LINK.sub(lambda it: it[1] or it[2], text))
 
 
-def parse(number: int, raw: str) -> Line:
+def parse(raw_lines: Sequence[str]) -> list[Line]:
+    found = [_parse_one(number, raw) for number, raw in enumerate(raw_lines, 1)]
+    texts = ["", *(line.text for line in found), ""]
+    return [
+        line._replace(follows_gap=not before, following=after)
+        for line, before, after in zip(found, texts, texts[2:], strict=False)
+    ]
+
+
+def _parse_one(number: int, raw: str) -> Line:
     if _RULE.fullmatch(raw) and raw.isascii():
-        return Line(number, "", 0, PLAIN, False)
+        return Line(number, "")
     markers = _MARKERS.match(raw)
     assert markers  # every group is optional
-    text = without_markup(raw[markers.end() :]).rstrip(" ,;\t").strip()
     level = len(markers["hashes"] or "") or PLAIN
-    indent = len(markers["indent"].expandtabs(4))
-    return Line(
-        number, text.rstrip(" #") if level < PLAIN else text, indent, level, bool(markers["bullet"])
-    )
+    text = without_markup(raw[markers.end() :]).rstrip(" ,;\t" + "#" * (level < PLAIN)).strip()
+    return Line(number, text, len(markers["indent"].expandtabs(4)), level, bool(markers["bullet"]))

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from tracker.notes.entries import Part
+from tracker.notes.entries import Part, has_values
 from tracker.notes.lexicon import MAX_PHRASE, MAX_WORDS_IN_LABEL, Lexicon, bare_number
 
 # No separator counts inside brackets, in a number with thousands, or in a time of day.
 _PROTECTED = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|(?<=\d),(?=\d{3}\b)|(?<=\d):(?=\d)")
 # A dash between a die and a number is a minus sign.
-_DASH = r"(?<=[^\s:]) [–—] |—(?=\w)|(?<=[^\s:]) - (?!\d+(?:$|[,;]))"
+_DASH = r"(?<=[^\s:]) (?:[–—]|--) |—(?=\w)|(?<=[^\s:]) - (?!\d+(?:$|[,;]))"
 _STRONG_SEPARATOR = r"[;|\t·•]| {2,}"
 FIELD_SEPARATOR = f"{_STRONG_SEPARATOR}|{_DASH}"
-CONNECTOR = r"(?:armed with|with|wielding|wearing|carrying|in)\b"
+CONNECTOR = r"(?:armed with|with|w/|wielding|wearing|carrying|in)"
 _WEAK_SEPARATOR = re.compile(rf"\. | (?:and|or|&|\+|/|{CONNECTOR}) |[()]", re.IGNORECASE)
 _FILLER = re.compile(rf"^(?:(?:and|has|have|an?|the|their|his|her|{CONNECTOR}) )+", re.IGNORECASE)
 _MAX_WORDS_IN_PHRASE = 5
@@ -98,8 +98,9 @@ def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
         first, *more = _items(lexicon, label, first)
         others = [*more, *others]
     # With a label that is not known, "Swordsman: 4" may mean what "Swordsman 4" does.
-    joined = lexicon.unlabelled(f"{label} {first}") if name is None and first else None
-    parts = [joined if joined and not joined.label else lexicon.labelled(label, first)]
+    joined = lexicon.unlabelled(f"{label} {first}".strip()) if name is None else None
+    is_joined = joined and not (joined.label and first)
+    parts = [joined if joined and is_joined else lexicon.labelled(label, first)]
     for text in others:
         own = lexicon.unlabelled(text, patterns=False)
         if not own and name in lexicon.list_keys:
@@ -110,7 +111,7 @@ def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
         is_open = name or own or parts[0].values
         following = _read_phrases(lexicon, text) if is_open else [Part.remark(text)]
         is_prose = name in lexicon.text_keys if name else not parts[0].values
-        if is_prose and len(parts) == 1 and not any(it.is_understood for it in following):
+        if is_prose and len(parts) == 1 and not has_values(following):
             first = f"{first}, {text}"
             parts = [lexicon.labelled(label, first)]
         else:
@@ -140,7 +141,8 @@ def _read_phrase(lexicon: Lexicon, text: str) -> list[Part]:
     parts = [part for piece in pieces for part in _read_pieces(lexicon, piece)]
     # A sentence that only happens to end in a known word, such as "afraid of fire and swords".
     is_sentence = parts and not parts[0].is_understood and len(pieces[0].split()) > 2
-    if is_sentence or not any(it.is_understood for it in parts):
+    is_sentence = is_sentence and not any(it.label and it.values for it in parts)
+    if is_sentence or not has_values(parts):
         return whole or [Part.remark(text)]
     return parts
 
@@ -153,7 +155,7 @@ def _read_pieces(lexicon: Lexicon, text: str) -> Sequence[Part]:
 
 def _read_piece(lexicon: Lexicon, text: str) -> list[Part]:
     """Read one value, or several with only spaces between. Return none unless all are known."""
-    text = re.sub(r"(?i)(?: each| apiece)?[.!]?$", "", _FILLER.sub("", text))
+    text = re.sub(r"(?i)(?: each| ea| apiece)?[.!]?$", "", _FILLER.sub("", text))
     if re.fullmatch(r"\d[\d,]*", text):
         return [bare_number(text)]
     whole = lexicon.unlabelled(text)

@@ -10,7 +10,7 @@ from itertools import takewhile, zip_longest
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import normalize_keyword, one_line
-from tracker.notes import first_line
+from tracker.notes import counts
 from tracker.notes.entries import HEAD_KEYS, Document, Entry, Part, gives
 from tracker.notes.lexicon import Lexicon
 from tracker.notes.lines import without_markup
@@ -95,17 +95,16 @@ def read(
     table = _Table(lexicon, header, [cells for _, cells in places], document)
     for place, cells in places:
         filled = list(filter(None, cells))
-        if len(filled) == 1 and (side := lexicon.heading(_label(filled[0]))):
+        if table.is_exact:
+            document.add(Entry(place, table.parts(cells, False), is_exact=True))
+        elif len(filled) == 1 and (side := lexicon.heading(_label(filled[0]))):
             defaults = side
-        elif (
-            "name" in map(lexicon.key_of, filled)
-            and sum(lexicon.key_of(it) is not None for it in filled) > 1
-        ):
-            table = _Table(lexicon, cells, [], document)  # another table, or the header again
-        elif filled and document.entries and _is_footer(lexicon, filled, table.name_in(cells)):
+        elif _is_header_again(header, filled):
+            table = _Table(lexicon, cells, [], document)
+        elif filled and document.entries and _is_footer(filled, table.name_in(cells)):
             document.entries[-1].add(Part.remark(", ".join(filled)))
         elif filled:
-            entry = document.add(Entry(place, [], defaults, table.is_exact))
+            entry = document.add(Entry(place, [], defaults))
             entry.add(*table.parts(cells, must_fill_row=separator == _ALIGNED))
     return end
 
@@ -117,7 +116,13 @@ def _has_labels_down_the_side(lexicon: Lexicon, header: list[str], body: list[Ro
     return not labels(header) and labels(cells[0] for _, cells in body) > len(body) / 2
 
 
-def _is_footer(lexicon: Lexicon, filled: list[str], name: str) -> bool:
+def _is_header_again(header: list[str], filled: list[str]) -> bool:
+    """Return whether a row repeats the header, or begins another table with some of its labels."""
+    labels = {_label(it).casefold() for it in header}
+    return sum(_label(it).casefold() in labels for it in filled) > max(1, len(filled) // 2)
+
+
+def _is_footer(filled: list[str], name: str) -> bool:
     """Return whether a row is a total, or a sentence under the table."""
     is_sentence = len(filled) == 1 and (len(filled[0].split()) > 6 or ":" in filled[0])
     return is_sentence or normalize_keyword(_label(name or filled[0])) in ("total", "totals", "sum")
@@ -162,7 +167,7 @@ class _Table:
         for at, (label, cell) in enumerate(zip(self._labels, cells, strict=False)):
             if cell and at != self._name_column and not (self._numbers_rows and not at):
                 parts += self._read_cell(label, cell)
-        count, single = first_line.split_count(name)
+        count, single = counts.split(name)
         if count and not self.is_exact and not gives(parts, "count"):
             parts[:1] = Part(single, {"name": single}), Part(count, {"count": count})
         return parts

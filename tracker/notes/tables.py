@@ -12,7 +12,7 @@ from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import quote_briefly
+from tracker.model.text import NUMBERED, quote_briefly
 from tracker.notes.entries import Entry, Part
 from tracker.notes.lexicon import HIT_POINT_KEYS, Lexicon
 from tracker.rules import from_keys
@@ -20,6 +20,7 @@ from tracker.rules import from_keys
 # Given a name as it was written, returns the library's name for that foe, or "".
 FindFoe = Callable[[str], str]
 NO_NAME = "It has no name. Put the name first."
+_MAX_NUMBER_OF_A_COPY = 9  # "Orc 3" is one of several, but "Kira 28" is not
 _GEAR = {"weapons", "armor"}  # these can be changed, and it is still the library's foe
 
 
@@ -67,9 +68,10 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
             lexicon.check(table)
             side = sources.get("side")
             if side and lexicon.key_of(side.label) == "side":
-                _make_player_by_side(lexicon, table)
+                _read_side_as_heading(lexicon, table)
             _apply_heading(lexicon, table, entry.defaults)
             _settle_name_and_count(lexicon, blank, table, find_foe)
+            _refuse_number_in_name(lexicon, table)
     place = f"{entry.place}, {quote_briefly(entry.name)}" if entry.name else entry.place
     unknown = tuple(part.unknown for part in entry.parts if part.unknown)
     table = {name: _as_in_a_file(name, table[name]) for name in sorted(table, key=_rank)}
@@ -111,11 +113,25 @@ def _is_group(table: Table) -> bool:
     return str(table.get("count", 1)) != "1"
 
 
-def _make_player_by_side(lexicon: Lexicon, table: Table) -> None:
+def _read_side_as_heading(lexicon: Lexicon, table: Table) -> None:
     """A column or label that says "Team: Party" means what a heading that says "Party" does."""
-    side = str(table["side"])
-    if (lexicon.heading(side) or lexicon.word(side) or {}).get("player") and not _is_group(table):
-        table.setdefault("player", True)
+    meaning = lexicon.heading(side := str(table["side"])) or lexicon.word(side) or {}
+    if meaning.get("player"):
+        table |= lexicon.word("ally") or {}
+        if not _is_group(table):
+            table.setdefault("player", True)
+    elif "side" in meaning:
+        table |= meaning
+
+
+def _refuse_number_in_name(lexicon: Lexicon, table: Table) -> None:
+    found = NUMBERED.fullmatch(str(table.get("name", "")))
+    sheet = {*HIT_POINT_KEYS, "count", "from", *lexicon.games_keys} - _GEAR
+    if found and int(found[2]) > _MAX_NUMBER_OF_A_COPY and not table.keys() & sheet:
+        raise Refusal(
+            f'{found[2]} could be hit points, or part of the name. Write "{found[1]}, {found[2]} '
+            f'hp", or "{found[0]}, 20 hp".'
+        )
 
 
 def _apply_heading(lexicon: Lexicon, table: Table, heading: Table) -> None:

@@ -11,6 +11,7 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import fold_name
 from tracker.notes import guessed_toml, reader
+from tracker.notes.lexicon import Lexicon
 from tracker.notes.reader import Reading
 from tracker.storage import encounter, files, library
 from tracker.storage.encounter import FindFoe
@@ -31,6 +32,7 @@ class Imported:
 
     start: Fight
     reading: Reading
+    is_guessed: bool = False  # nobody named the game, and it is not the default
 
     def head(self, title: str) -> Table:
         return {"title": title, **self.reading.head, "system": self.start.system.name}
@@ -46,8 +48,13 @@ class Imported:
                 raw, seed, title, foe, self.start, [it.place for it in sound]
             )
         if faults.found:
-            raise Refusal(*faults.found, *self.reading.warnings)
-        return evolve(saved, warnings=(*self.reading.warnings, *saved.warnings))
+            places = tuple(it.partition('": ')[0] + '": ' for it in faults.found)
+            hints = (it for it in self.reading.warnings if it.startswith(places))
+            raise Refusal(*faults.found, *(f"(also {it})" for it in hints))
+        guess = f'read as {self.start.system.title}. To choose, put "Game: NAME" at the top.'
+        return evolve(
+            saved, warnings=(*[guess] * self.is_guessed, *self.reading.warnings, *saved.warnings)
+        )
 
     def as_toml(self, title: str) -> str:
         tables = (it.table for it in self.reading.combatants)
@@ -76,7 +83,9 @@ def read(text: str, suffix: str = "", start: Fight | None = None) -> Imported:
         if name != found.start.system.name:
             found = _read_for(encounter.blank(name), text, suffix)
     elif not start and any(it.unknown or it.faults for it in combatants):
-        found = max((found, *_read_for_other_games(text, suffix)), key=_values_of_its_game)
+        for other in _read_for_other_games(text, suffix):
+            if _values_unknown_to(found, other) > _values_unknown_to(other, found):
+                found = evolve(other, is_guessed=True)
     if "rules" in head:  # they may add to the words that are known
         with files.faults_in("[rules]"):
             own_rules = found.start.with_house_rules(head["rules"])
@@ -98,11 +107,11 @@ def _read_for_other_games(text: str, suffix: str) -> list[Imported]:
     return found
 
 
-def _values_of_its_game(found: Imported) -> int:
-    """Count the values that only this game has a key for. Every game has hit points and armor."""
-    system = found.start.system
-    own = {key.name for key in system.keys(found.start.rules)} - {"hit_points", "armor"}
-    values = (it.table[name] for it in found.reading.combatants for name in own & it.table.keys())
+def _values_unknown_to(rival: Imported, found: Imported) -> int:
+    """Count the values that were found, and for which the rival's game has not even a label."""
+    lexicon = Lexicon(rival.start)
+    tables = (it.table for it in found.reading.combatants)
+    values = (it for table in tables for name, it in table.items() if lexicon.key_of(name) is None)
     return sum(len(value) if isinstance(value, list) else 1 for value in values)
 
 

@@ -27,6 +27,7 @@ _LABELS = {
 _OTHER_LABELS = (
     *("ac", "armor class", "level", "lvl", "cr", "hd", "hit dice", "xp", "age", "gold", "gp"),
     *("move", "movement", "range", "reach", "size", "to hit", "damage", "dmg"),
+    *("weight", "height", "sex", "gender", "cash", "alignment", "weakness"),
 )
 _NOT_WORN = ("none", "wall", "basic", "light", "medium", "heavy")  # unless "armor" follows
 
@@ -49,11 +50,14 @@ def _known_weapon(rules: Rules, match: re.Match[str]) -> Table | None:
     return {"weapons": [singular]} if row else None
 
 
+def _could_be_a_name(text: str) -> bool:
+    words = text.casefold().split()
+    return len(words) <= _MAX_WORDS_IN_NAME and _NOT_IN_A_NAME.isdisjoint((words[0], words[-1]))
+
+
 def _weapon_with_factor(match: re.Match[str]) -> Table | None:
     name, factor, rest = match[1], match[2] or match[3], match[4]
-    return (
-        {"weapons": [f"{name} {factor}{rest}"]} if len(name.split()) <= _MAX_WORDS_IN_NAME else None
-    )
+    return {"weapons": [f"{name} {factor}{rest}"]} if _could_be_a_name(name) else None
 
 
 def _described_weapon(rules: Rules, match: re.Match[str]) -> Table | None:
@@ -69,8 +73,8 @@ def _described_weapon(rules: Rules, match: re.Match[str]) -> Table | None:
 
 
 def _trait(rules: Rules, match: re.Match[str]) -> Table | None:
-    name, dice, words = match[1], match[2] or match[3], match[1].casefold().split()
-    if len(words) > _MAX_WORDS_IN_NAME or not _NOT_IN_A_NAME.isdisjoint((words[0], words[-1])):
+    name, dice = match[1], match[2] or match[3]
+    if not _could_be_a_name(name):
         return None
     singular, row = find_weapon(rules, name)
     weapon = singular if row else ""
@@ -107,7 +111,8 @@ def vocabulary(rules: Rules) -> Vocabulary:
     armor = "|".join(map(re.escape, (*rules.armor, *rules.armor_names)))
     described = r"((?:[2-9]|[^\W\d][\w'-]*) )(\w+)", partial(_described_weapon, rules)
     patterns = (
-        Pattern(r"(?:damage|dmg) " + _FACTOR, lambda it: {"factor": it[1] or it[2]}),
+        Pattern(_FACTOR, lambda it: {"factor": it[1] or it[2]}, ("damage", "dmg")),
+        Pattern(f"(?:damage|dmg) {_FACTOR}", lambda it: {"factor": it[1] or it[2]}),
         Pattern(rf"{_NAME} {_FACTOR}((?: (?:{weapon_word}))*)", _weapon_with_factor),
         Pattern(rf"{_NAME}:? {_DICE}{_KIND}", partial(_trait, rules)),
         Pattern(rf"{_NAME} (\d+)()((?: (?:{weapon_word}))+)", _weapon_with_factor),

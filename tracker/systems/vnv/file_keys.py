@@ -230,6 +230,10 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         f'the house rule: in a file, put basic_hits_round = "{other}" under [rules].'
         for other in printed.better_rounding(rules, who).values()
     ]
+    if who.alignment == "good" and who.side == "foes":
+        found.append(
+            'they are good, but are among the foes. Say "ally" or "player" if they are one.'
+        )
     known = {normalize_keyword(name): name for name in rules.defenses}
     for name in (name for name in who.defenses if normalize_keyword(name) not in known):
         advice = suggest(name, known.values())

@@ -6,9 +6,10 @@ from functools import lru_cache, partial
 from tracker.api import Pattern, Table, Vocabulary, limits
 
 from . import weapons
-from .character import ALIGNMENTS, NEUTRAL, Rules
+from .character import ALIGNMENTS, NEUTRAL, SCORES, Rules
 
 _LABELS = {
+    **{score: (score[0],) for score in SCORES},
     "weapons": ("attack", "weapon"),
     "powers": (
         "superpowers",
@@ -85,8 +86,10 @@ def _power(rules: Rules, match: re.Match[str]) -> Table:
         rf"({_DICE})(?: points?(?: of)?)?(?: \w+)? {_DAMAGE}|{_DAMAGE}(?: of|:| ?=)? ?({_DICE})",
         text,
     )
-    if not damage and _find(_DETAILS["range"], text):
-        damage = _find(rf"\b({_DICE})\b", text)
+    if not damage:  # dice alone are damage if they come first, or if the power has a range
+        damage = _find(
+            rf"{'' if _find(_DETAILS['range'], text) else '^'}({_DICE})(?= ?[,;)]|$)", text
+        )
     power: Table = {"name": name, "text": text}
     if damage:
         return {"powers": [power], "weapons": [_attack(rules, name, text, damage)]}
@@ -155,6 +158,7 @@ def vocabulary(rules: Rules) -> Vocabulary:
         Pattern(r".{1,200}", lambda it: _movement(it[0]), ("move",)),
         Pattern(_NAME_AND_TEXT, partial(_power, rules), ("powers",)),
         Pattern(*attack, ("weapons",)),
+        Pattern(rf"(?:{_NUMBER}) ?(?:lbs?|pounds)", lambda it: {"weight": it[0]}),
         Pattern(r".*\d.*", lambda it: _movement(it[0])),
         Pattern(r".*(?:\dd\d|\bhth\b).*", partial(_attack_in_short_form, rules)),
         Pattern(*attack),

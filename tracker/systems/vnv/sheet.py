@@ -77,7 +77,8 @@ def sheet(rules: Rules, who: Character, everyone: Mapping[int, Character]) -> li
     if who.age:
         build.append(f"age {who.age}")
     facts = [Fact("Build", ", ".join(filter(None, build)))]
-    facts += [_level_fact(rules, who), _scores_fact(who), _members_fact(who)]
+    facts += [_level_fact(rules, who), _members_fact(who)]
+    facts += [Fact(score.capitalize(), str(getattr(who, score))) for score in SCORES]
     for name, value in derived_values(rules, who).items():
         text = derived.STATS[name].template.format(value)
         if worked[name].unconfirmed:

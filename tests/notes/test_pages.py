@@ -1,0 +1,151 @@
+"""Where one combatant ends and the next begins, on a page of notes."""
+
+import re
+
+import pytest
+
+from tests.games import ROOT
+from tests.notes.reading import PAGE, fight, read, refusal, tables, unknown
+
+
+def summary(found):
+    return [
+        (who.name.lower(), who.side, who.player, who.max_hp, who.count, who.hidden)
+        for who in found
+        if who.name.lower() != "tarn"
+    ]
+
+
+def test_a_page_has_a_title_sides_lines_and_blocks():
+    found = fight(PAGE)
+    assert found.title == "Trouble at the Ford"
+    assert summary(found) == [
+        ("ada", "heroes", True, 24, 0, False),
+        ("bo", "heroes", True, 18, 0, False),
+        ("goblins", "foes", False, 0, 8, False),
+        *((f"wolf {n}", "foes", False, 9, 0, False) for n in (1, 2, 3)),
+        ("gorlak", "foes", False, 28, 0, True),
+    ]
+    gorlak, tarn = found.find("Gorlak"), found.find("Tarn")
+    assert [(it.name, it.factor) for it in gorlak.weapons] == [("Whip", 2)]
+    assert (gorlak.notes, tarn.side, tarn.player) == (
+        "wants the ferry, and a sword",
+        "heroes",
+        False,
+    )
+    assert (
+        unknown(PAGE)
+        == [found.find("goblins").notes]
+        == ["The ferry is late, and the reeds are too quiet."]
+    )
+
+
+@pytest.mark.parametrize(
+    "respell",
+    [
+        str.upper,
+        str.lower,
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\n\n"),
+        lambda text: text.replace(", ", "; "),
+        lambda text: text.replace(", ", "\t"),
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: "\ufeff" + text,
+        lambda text: "For Friday\n\n" + text,
+        lambda text: re.sub(r"#+ |- |\*\*", "", text),
+        lambda text: re.sub(r"(?m)^- ", "1. ", text),
+    ],
+)
+def test_another_spelling_gives_the_same_combatants(respell):
+    found, clean = fight(respell(PAGE)), fight(PAGE)
+    assert summary(found) == summary(clean)
+    for ours, theirs in zip(found, clean, strict=True):
+        assert [it.factor for it in ours.weapons] == [it.factor for it in theirs.weapons]
+        assert [it.dice for it in ours.traits] == [it.dice for it in theirs.traits]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Friday\nWolf x3", ["Wolf"]),
+        ("Gorlak\nTentacle x2\nHP 28", ["Gorlak"]),
+        ("Gorlak\nHP 28\nTentacle x2\nhates elves", ["Gorlak"]),
+        ("Gorlak\nHP 28\n\nWolf x3", ["Gorlak", "Wolf"]),
+        ("Gorlak\nHP 28\nTarn, 20 hp", ["Gorlak", "Tarn"]),
+        ("- Gorlak, 28 hp\n  - Tail x2\n- Wolf x3", ["Gorlak", "Wolf"]),
+        ("Orc 1, hp 9\nOrc 2, hp 9", ["Orc 1", "Orc 2"]),
+        ("Orc, hp 9\nOrc, hp 7", ["Orc", "Orc 2"]),
+        ("Foes: 6 bandits\nAllies: Tarn, 20 hp", ["bandits", "Tarn"]),
+        ("Raider Chief\nPit Champion", ["Raider Chief", "Pit Champion"]),
+        ("6 bandits\n\nLoot:\n- 30 gold pieces", ["bandits"]),
+        ("6 bandits\n\n3 days later, the ferry comes back.", ["bandits"]),
+        ("5 goblins, 8 hp\nthey run if below 3hp", ["goblins"]),
+        ("5 wolves\n30 feet of rope\n2 torches", ["wolves"]),
+        ("4 raiders attacking the villagers", ["raiders"]),
+        ("12 pirates led by Captain Flint (30 hp, cutlass)", ["pirates", "Captain Flint"]),
+        ("Party: Kira 28hp, Thokk 35hp", ["Kira", "Thokk"]),
+        ("Grukk 30hp and his 4 bodyguards", ["Grukk", "bodyguards"]),
+        (
+            "Room 4: 2 ghouls, 15 hp\nBOSS: Grukk hp32\nWave 2 (round 3): 4 raiders",
+            ["ghouls", "Grukk", "raiders"],
+        ),
+        ("Hydra: 5 heads, 60 hp", ["Hydra"]),
+        ("Ash - leader of the cult. 26 HP", ["Ash"]),
+        ("6 bandits\nThey wait in the reeds, hidden.", ["bandits"]),
+    ],
+)
+def test_a_line_begins_a_combatant_or_says_more_of_one(text, names):
+    assert [it["name"] for it in tables(text)] == names
+
+
+def test_a_heading_that_names_no_side_ends_the_party():
+    found = fight("## Party\n### Ada\nHP 24\n\n## The bridge\nOgre, 30 hp")
+    assert [who.player for who in found] == [True, False]
+    assert "The bridge" in found.find("Ogre").notes
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Party\nAda, 24 hp\n\n6 bandits", 'line 4, "bandits": A group under the party'),
+        ("Gorlak\nHP 28\n3 potions", "could be more combatants, or a remark"),
+        ("Gorlak\nHP 28\nTarn\nHP 20", "put a blank line and their name"),
+        ("Gorlak, 28 hp\nOgre", 'line 2, "Ogre": It needs'),
+        ("HP 28\nsword", "It has no name"),
+        ("It was a dark and stormy night.", "It names no combatant"),
+    ],
+)
+def test_a_fault_names_its_line_and_its_cure(text, words):
+    assert words in refusal(text)
+
+
+def test_every_fault_is_reported_at_once():
+    assert re.findall(r"line (\d)", refusal("A, 28\nB, sword\nC, hp 3, armor: bone")) == [
+        "1",
+        "3",
+        "2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        ("Ada, 24 hp, Strength 4, Agility 3", "broken-moon"),
+        ("Ada, 24 hp, grumpy", "broken-moon"),
+        ("Ada: STR 14, AGL 12", "vnv"),
+        ("Game: V&V\nAda, 24 hp", "vnv"),
+        ("system: Villains and Vigilantes\nAda, 24 hp", "vnv"),
+    ],
+)
+def test_the_game_is_the_one_that_is_named_or_fits_best(text, game):
+    assert read(text).start.system.name == game
+
+
+def test_notes_that_name_another_game_are_refused():
+    assert "These notes are for Villains" in refusal("Game: vnv\n6 thugs", game="broken-moon")
+
+
+def test_the_examples_in_the_manual_are_understood_whole():
+    manual = (ROOT / "docs/notes.md").read_text("utf-8")
+    examples = re.findall(r"```(?:markdown|csv)\n(.*?)```", manual, re.DOTALL)
+    assert [(len(tables(it)), unknown(it)) for it in examples] == [(6, []), (2, [])]

@@ -74,6 +74,7 @@ def test_another_spelling_gives_the_same_combatants(respell):
         ("Gorlak\nHP 28\nTarn, 20 hp", ["Gorlak", "Tarn"]),
         ("- Gorlak, 28 hp\n  - Tail x2\n- Wolf x3", ["Gorlak", "Wolf"]),
         ("Orc 1, hp 9\nOrc 2, hp 9", ["Orc 1", "Orc 2"]),
+        ("Orc 1\nHP 9\n\nOrc 2\nHP 7", ["Orc 1", "Orc 2"]),
         ("Orc, hp 9\nOrc, hp 7", ["Orc", "Orc 2"]),
         ("Foes: 6 bandits\nAllies: Tarn, 20 hp", ["bandits", "Tarn"]),
         ("Raider Chief\nPit Champion", ["Raider Chief", "Pit Champion"]),

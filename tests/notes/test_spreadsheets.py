@@ -44,6 +44,8 @@ def test_columns_are_read_by_their_labels():
         saved([[str(n or "#"), *row] for n, row in enumerate(ROWS)]),
         saved([[it.upper() for it in ROWS[0][:5]] + ROWS[0][5:], *ROWS[1:]]),
         "\n".join("| " + " | ".join(row) + " |" for row in [ROWS[0], ["---"] * 6, *ROWS[1:]]),
+        saved(ROWS, ";").replace("1,028", "1 028").replace("24;Party;1", "24.0;Party;1.0"),
+        f"```csv\n{saved(ROWS)}```",
         saved(zip(*ROWS, strict=True)),
     ],
 )
@@ -78,6 +80,7 @@ def test_a_players_name_marks_a_hero_and_ticks_are_flags():
         ("Name,HP\nOgre,30\nTroll, the elder,40", 'line 3, "Troll": It has 3 cells'),
         ('Name,HP\n"Ogre,30\nTroll,40', "line 2: a cell begins with a double quote"),
         ("Name,HP\nOgre,many", 'line 2, "Ogre": HP: "many"'),
+        ("Name,HP,Qty,Team\nAda,,1,Party", "It needs `hp`"),
         ("Name,HP\n,30", "line 2: It has no name"),
         ("Ogre,30\nTroll,40", "put a header row on top"),
         ("Name  HP  Qty\nRats  8", 'Write "-" in an empty cell'),

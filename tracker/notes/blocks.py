@@ -160,7 +160,10 @@ class Block:
         if self._lexicon.word(read.name):
             return False
         if is_outside:
-            return bool(read.after_name) and not read.first.text.lower().endswith("d6")
+            has_more = read.after_name or gives(
+                read_line(self._lexicon, read.line.following), *HIT_POINT_KEYS
+            )
+            return bool(has_more) and not read.first.text.lower().endswith("d6")
         if self.is_candidate and read.has_count:
             return self.start.line.is_heading or not starts_with_label(
                 self._lexicon, read.line.following

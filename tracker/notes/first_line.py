@@ -57,20 +57,18 @@ def introduces_combatant(lexicon: Lexicon, label: str, rest: str) -> bool:
     first_word = normalize_keyword(label[:_ENOUGH_FOR_A_NAME]).partition("_")[0]
     if not rest or (lexicon.key_of(label) not in (None, "") and first_word not in COMMON["roles"]):
         return False
-    parts = read(lexicon, rest)
-    if is_sentence(rest, parts) or (
-        any(it.values for it in read_line(lexicon, rest)[:1]) and not counts.split(rest)[0]
-    ):
+    is_named = normalize_keyword(label) in COMMON["roles"] or first_word in COMMON["places"]
+    if not is_named and (not counts.split_leading(rest)[0] or counts.split(label)[0]):
         return False
-    if normalize_keyword(label) in COMMON["roles"] or first_word in COMMON["places"]:
-        return has_values(parts[1:])
-    is_group = counts.split_leading(rest)[0] and counts.is_plural(parts[0].text)
-    return (
-        bool(is_group)
-        and lexicon.key_of(label) is None
-        and not gives(parts, *HIT_POINT_KEYS)
-        and not counts.split(label)[0]
-    )
+    parts = read(lexicon, rest)
+    if is_sentence(rest, parts) or not has_values(parts[1:]):
+        return False
+    starts_with_value = any(it.values for it in read_line(lexicon, rest)[:1])
+    if is_named:
+        return gives(parts, "count") or not starts_with_value
+    # "Ambush: 6 raiders" is a group, but "Hydra: 5 heads, 60 hp" and "Gorlak: 2 claws" are not.
+    is_group = counts.is_plural(parts[0].text) and not gives(parts, *HIT_POINT_KEYS)
+    return is_group and not starts_with_value and lexicon.key_of(label) is None
 
 
 def read(lexicon: Lexicon, line: str) -> list[Part]:

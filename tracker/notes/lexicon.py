@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
+from functools import cache
 from importlib.resources import files
 
 import tomli
@@ -91,6 +92,9 @@ class Lexicon:
         self._words: dict[str, Table] = {
             _keyword(word): party if it == {"side": HEROES} else it for word, it in words.items()
         }
+        # A page asks about the same few words many times.
+        self.key_of, self.word = cache(self._key_of), cache(self._word)
+        self.unlabelled = cache(self._unlabelled)
         self._headings = {
             _keyword(heading): self._words[word]
             for word, headings in COMMON["headings"].items()
@@ -99,7 +103,7 @@ class Lexicon:
 
     # Single words
 
-    def key_of(self, label: str) -> str | None:
+    def _key_of(self, label: str) -> str | None:
         """Return the name of a label's key, "" if it is a label with no key, or else None."""
         word = _keyword(label)
         if word not in self._labels:  # as in "Weapon 2" or "Weight (lbs)"
@@ -109,7 +113,7 @@ class Lexicon:
                 word = plain
         return self._labels.get(word)
 
-    def word(self, text: str) -> Table | None:
+    def _word(self, text: str) -> Table | None:
         return next(filter(None, map(self._words.get, singulars(_keyword(text)))), None)
 
     def heading(self, text: str) -> Table | None:
@@ -179,7 +183,7 @@ class Lexicon:
 
     # A phrase with no colon
 
-    def unlabelled(self, text: str, patterns: bool = True) -> Part | None:
+    def _unlabelled(self, text: str, patterns: bool = True) -> Part | None:
         """Read a whole phrase, such as "sword" or "28 hp". Return None if it means nothing."""
         if len(text) > MAX_PHRASE:
             return None
@@ -252,7 +256,7 @@ def _spellings(value: str) -> Iterator[tuple[str, bool]]:
     """Yield the value, and plainer spellings of it. Each comes with whether it says as much."""
     yield value, True
     for text, is_whole in (value, True), (_ASIDE.sub(r"\1", value[:MAX_PHRASE]), False):
-        text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+        text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)
         yield (
             re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp)?(?: each| ea| apiece)?$", "", text),
             is_whole,

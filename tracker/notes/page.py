@@ -68,9 +68,9 @@ class _Page:
             self.document.head[name] = rest
             return True
         side = self._lexicon.heading(label)
-        if rest and starts_with_label(self._lexicon, rest):  # "Hero: 24 hp" is someone's name
-            return False
         if side is None and not first_line.introduces_combatant(self._lexicon, label, rest):
+            return False
+        if starts_with_label(self._lexicon, rest):  # "Hero: 24 hp" is someone's name
             return False
         if block and not line.follows_gap and line.text.casefold() == "neutral":
             return False

@@ -87,7 +87,7 @@ def read(
     """Add the combatants of the table whose header is at `start`. Return where the table ends."""
     rows = list(_rows(raw_lines, start, separator))
     end = rows[-1][0] if separator in (_PIPE, _ALIGNED) else len(raw_lines)
-    (_, header), *body = (it for it in rows if not re.fullmatch(r"[-:=\s]*", "".join(it[1])))
+    (_, header), *body = (it for it in rows if not re.fullmatch(r"[-:=\s`]*", "".join(it[1])))
     places = [(f"line {number}", cells) for number, cells in body]
     if _has_labels_down_the_side(lexicon, header, body):
         header, *columns = map(list, zip_longest(header, *(it for _, it in body), fillvalue=""))

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from tracker.model import keys
 from tracker.model.combatant import Combatant
+from tracker.model.dice.pool import Pool
 from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
@@ -110,7 +111,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _is_group(table: Table) -> bool:
-    return str(table.get("count", 1)) != "1"
+    return keys.amount()(table.get("count", 1)) != Pool(plus=1)
 
 
 def _read_side_as_heading(lexicon: Lexicon, table: Table) -> None:
@@ -159,8 +160,10 @@ def _settle_name_and_count(lexicon: Lexicon, blank: Fight, table: Table, find_fo
 
 
 def _can_stand_alone(blank: Fight, table: Table) -> bool:
+    if table.get("player") or table.keys() & HIT_POINT_KEYS:
+        return True
     with suppress(Refusal):
         draft = scratch_draft(blank)
         values = from_keys.read(draft, {name: it for name, it in table.items() if name != "count"})
         return bool(from_keys.create(draft, values, draft.names()))
-    return bool(table.keys() & HIT_POINT_KEYS)
+    return False

@@ -25,6 +25,8 @@ _CURES = {
     "Save it as plain text in UTF-8, or copy its text and paste that into the tracker",
 }
 
+_LINES_COMPARED = 300  # to choose a game
+
 
 @frozen
 class Imported:
@@ -83,9 +85,9 @@ def read(text: str, suffix: str = "", start: Fight | None = None) -> Imported:
         if name != found.start.system.name:
             found = _read_for(encounter.blank(name), text, suffix)
     elif not start and any(it.unknown or it.faults for it in combatants):
-        for other in _read_for_other_games(text, suffix):
-            if _values_unknown_to(found, other) > _values_unknown_to(other, found):
-                found = evolve(other, is_guessed=True)
+        best = _game_that_fits(found.start, text, suffix)
+        if best is not found.start:
+            found = evolve(_read_for(best, text, suffix), is_guessed=True)
     if "rules" in head:  # they may add to the words that are known
         with files.faults_in("[rules]"):
             own_rules = found.start.with_house_rules(head["rules"])
@@ -99,12 +101,17 @@ def _read_for(start: Fight, text: str, suffix: str) -> Imported:
     return Imported(start, reader.read(start, text, reader.foe_finder(names), suffix))
 
 
-def _read_for_other_games(text: str, suffix: str) -> list[Imported]:
-    found = []
+def _game_that_fits(default: Fight, text: str, suffix: str) -> Fight:
+    """Return an empty fight of the game that understands the top of the notes best."""
+    if not reader.is_toml(text, suffix):
+        text = "\n".join(text.split("\n")[:_LINES_COMPARED])
+    best = default
     for name in systems.names()[1:]:
         with suppress(Refusal):
-            found.append(_read_for(encounter.blank(name), text, suffix))
-    return found
+            ours, other = (_read_for(it, text, suffix) for it in (best, encounter.blank(name)))
+            if _values_unknown_to(ours, other) > _values_unknown_to(other, ours):
+                best = other.start
+    return best
 
 
 def _values_unknown_to(rival: Imported, found: Imported) -> int:

@@ -29,6 +29,16 @@ SWORD = {"weapons": ["sword"]}
         ("Gorlak, 28hp, atk 4 def 3", GORLAK | {"attack": 4, "defense": 3}),
         ("Gorlak, 28 hp, Brawling 4", GORLAK | {"traits": ["Brawling 4"]}),
         ("Gorlak, 28 hp, sword, damage: x4", GORLAK | SWORD | {"factor": 4}),
+        ("3 dogs bite 8hp", {"name": "dogs", "count": 3, "weapons": ["bite"], "hp": 8}),
+        ("Gorlak 4d 28hp", GORLAK | {"traits": ["Fighter 4"]}),
+        (
+            "Gorlak, 28 hp, Sneaking, 3 dice, Ray, x3",
+            GORLAK | {"traits": ["Sneaking 3"], "weapons": ["Ray 3"]},
+        ),
+        ("Gorlak, HP 12, Max HP 28, armor: 1 die", GORLAK | {"hp_now": 12, "armor": "1d6"}),
+        ("4 friendly guards", {"name": "friendly guards", "count": 4, "side": "heroes"}),
+        ("40 civilians", {"name": "civilians", "count": 40, "side": "neutral"}),
+        ("4 chaos warriors", {"name": "chaos warriors", "count": 4}),
         ("6 men in black", {"name": "men in black", "count": 6}),
         (
             "4 guards in mail with spears",

@@ -90,6 +90,11 @@ def test_another_spelling_gives_the_same_combatants(respell):
             "Room 4: 2 ghouls, 15 hp\nBOSS: Grukk hp32\nWave 2 (round 3): 4 raiders",
             ["ghouls", "Grukk", "raiders"],
         ),
+        ("Korgan (played by Dave)\nBarbarian 4, Riding 3\nHP 28", ["Korgan"]),
+        ("Korgan, 28 hp\nBarbarian 4, Riding 3", ["Korgan"]),
+        ("Loot:\n30 gold\n2 potions\n\n4 orcs\n2 torches on the wall", ["orcs"]),
+        ("Rat\nHP: 10\nTraits\nSneaking, 3 dice", ["Rat"]),
+        ("4x Goblin (7hp) + 1x Hobgoblin (18hp)", ["Goblin", "Hobgoblin"]),
         ("Hydra: 5 heads, 60 hp", ["Hydra"]),
         ("Ash - leader of the cult. 26 HP", ["Ash"]),
         ("6 bandits\nThey wait in the reeds, hidden.", ["bandits"]),
@@ -97,6 +102,30 @@ def test_another_spelling_gives_the_same_combatants(respell):
 )
 def test_a_line_begins_a_combatant_or_says_more_of_one(text, names):
     assert [it["name"] for it in tables(text)] == names
+
+
+def test_a_block_as_the_book_prints_it():
+    [rat] = fight(
+        "RAT-MAN\nAttack: 2 dice, X3 damage\nArmor: 1 die (thick hide)\nHit Points: 10\nTraits\n"
+        "Sneaking, 3 dice - Moves softly. (Padded feet)\nFear of fire, penalty die - Flinches.\n"
+        "Brute (4d6), Digger (2d6)"
+    )
+    assert [(it.name, it.dice, it.sign) for it in rat.traits] == [
+        ("Sneaking", 3, "Padded feet"),
+        ("Brute", 4, ""),
+        ("Digger", 2, ""),
+    ]
+    assert (rat.flaws[0].name, rat.weapons[0].factor, str(rat.armor)) == ("Fear of fire", 3, "1d6")
+    assert "Sneaking: Moves softly." in rat.notes
+
+
+def test_things_that_are_counted_on_a_later_line_arm_nobody():
+    assert not fight("5 wolves\n2 torches").find("wolves").weapons
+
+
+def test_a_round_before_a_group_is_when_it_arrives():
+    [guards] = fight("Round 3: 6 more guards arrive")
+    assert (guards.name, guards.arrives, guards.waiting) == ("guards", 3, True)
 
 
 def test_a_heading_that_names_no_side_ends_the_party():
@@ -112,6 +141,7 @@ def test_a_heading_that_names_no_side_ends_the_party():
         ("Gorlak\nHP 28\n3 potions", "could be more combatants, or a remark"),
         ("Gorlak\nHP 28\nTarn\nHP 20", "put a blank line and their name"),
         ("Gorlak, 28 hp\nOgre", 'line 2, "Ogre": It needs'),
+        ("2 statues flank the door.", "could be combatants, or a remark"),
         ("HP 28\nsword", "It has no name"),
         ("It was a dark and stormy night.", "It names no combatant"),
     ],
@@ -133,6 +163,7 @@ def test_every_fault_is_reported_at_once():
     [
         ("Ada, 24 hp, Strength 4, Agility 3", "broken-moon"),
         ("Ada, 24 hp, grumpy", "broken-moon"),
+        ("Shark\nHP: 35\nAttack: 4 dice\nDefense: 2 dice\nsmells", "broken-moon"),
         ("Ada: STR 14, AGL 12", "vnv"),
         ("Game: V&V\nAda, 24 hp", "vnv"),
         ("system: Villains and Vigilantes\nAda, 24 hp", "vnv"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notes.reading import VILLAIN, fight, tables, unknown
+from tests.notes.reading import VILLAIN, fight, read, tables, unknown
 from tracker.views.gm import status
 
 
@@ -33,11 +33,7 @@ def test_a_sheet_loads_whole():
         ("Heightened Strength B", "+2d10"),
         ("Armor", "ADR 60"),
     ]
-    assert unknown(VILLAIN) == [
-        "Identity: Vera Oltman",
-        "Age: 30s",
-        "Hit Points: 1,014 (20 when wet)",
-    ]
+    assert unknown(VILLAIN) == ["Identity: Vera Oltman", "Age: 30s", "Hit Points (20 when wet)"]
 
 
 @pytest.mark.parametrize("gap", [" ", "\t", ", ", " | ", "\n"])
@@ -88,6 +84,10 @@ def test_a_sheet_with_blanks_to_fill_in_and_one_on_a_line():
         20,
         160,
     )
+
+
+def test_a_power_that_sounds_like_a_rule_is_said_to_be_only_text():
+    assert any("keeps Armor only as text" in it for it in read(VILLAIN).load(0, "").warnings)
 
 
 def test_a_secret_identity_is_not_shown_to_the_players():

@@ -59,6 +59,10 @@ def test_title_rows_are_skipped_even_if_they_look_like_combatants():
     )
 
 
+def test_a_title_row_can_name_the_game():
+    assert fight("Game: V&V,\nName,HP\nSlag,30", ".csv").system.name == "vnv"
+
+
 def test_a_row_can_be_a_heading_or_a_total():
     text = "Name,HP\nParty,\nAda,24\nFoes,\nOgre,30\nTotal,54"
     assert [(who.name, who.player) for who in fight(text)] == [("Ada", True), ("Ogre", False)]

@@ -11,7 +11,7 @@ from tracker.model.text import quote_briefly
 
 NOT_TEXT = (
     "This is not UTF-8 text. Save it as plain text, with the encoding UTF-8: in Word or Notepad "
-    "with Save As, and in TextEdit with Format, Make Plain Text."
+    "with Save As, in TextEdit with Format, Make Plain Text, and in Excel as CSV UTF-8."
 )
 _MAX_DIGITS = 64
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from tracker.model.text import normalize_keyword, quote_briefly
+from tracker.model.text import normalize_keyword, quote_briefly, series_name
 from tracker.notes import first_line
 from tracker.notes.entries import Entry, Part, gives, has_values
 from tracker.notes.lexicon import COMMON, HIT_POINT_KEYS, Lexicon
 from tracker.notes.lines import Line
-from tracker.notes.parts import read_line, read_value
+from tracker.notes.parts import masked, read_line, read_value
 
 _MAKES_A_COMBATANT = (*HIT_POINT_KEYS, "count", "quality")
 
@@ -29,7 +29,14 @@ class ReadLine:
         self.name, self.after_name = str(self.as_start[0].values["name"]), self.as_start[1:]
         self.has_hit_points = gives(self.after_name, *HIT_POINT_KEYS)
         self.has_count = gives(self.after_name, "count")
-        self.is_sentence = not self.first.label and first_line.is_sentence(line.text, self.as_start)
+        is_scenery = (  # as in "2 torches on the wall"
+            self.has_count
+            and self.first.unknown
+            and "weapons" in (lexicon.word(self.name) or ())
+            and not has_values(self.after_name[1:])
+        )
+        is_prose = is_scenery or first_line.is_sentence(line.text, self.as_start)
+        self.is_sentence = is_prose and not self.first.label
 
     @property
     def is_plainly_a_combatant(self) -> bool:
@@ -45,10 +52,9 @@ class Block:
     def __init__(self, lexicon: Lexicon, entry: Entry, start: ReadLine, is_candidate: bool) -> None:
         self._lexicon, self.entry, self.start = lexicon, entry, start
         self.is_candidate = is_candidate
-        # A line that has values after its name is whole. Any other expects them below it.
-        self.expects_values = (
-            start.has_name_label or start.line.is_heading or not has_values(entry.parts[1:])
-        )
+        # A line that has part of a sheet after its name is whole. Any other expects that below it.
+        is_whole = gives(entry.parts, *_MAKES_A_COMBATANT, *lexicon.games_keys)
+        self.expects_values = start.has_name_label or start.line.is_heading or not is_whole
         self._label: Line | None = None  # such as "Powers", with its items below it
         self._last_item: Line | None = None
 
@@ -76,7 +82,8 @@ class Block:
 
     def _add_values(self, read: ReadLine) -> None:
         line, parts = read.line, read.as_values
-        if read.is_sentence or (line.is_heading and not read.first.label):
+        is_loot = read.has_count and line.text[0].isdigit() and not self._surrounds(line)
+        if read.is_sentence or ((line.is_heading or is_loot) and not read.first.label):
             parts = [Part.remark(line.text)]
         elif not has_values(parts) and read.has_count and not read.first.label:
             fault = (
@@ -117,7 +124,10 @@ class Block:
     def _add_item(self, label: str, line: Line) -> None:
         """A line such as "Flight: 300 mph, PR 1" is one item, and "sword, bow" is two."""
         self._last_item, whole = line, self._lexicon.labelled(label, line.text)
-        is_one = re.match(r"[^,]+?(?::| [-–—] | \()", line.text) and not whole.fault
+        is_one = (
+            re.match(r"[^,]+?:|.+? [-–—] |[^,(]+\(_*\)[^,]*$", masked(line.text))
+            and not whole.fault
+        )
         self._add(line, [whole] if is_one else read_value(self._lexicon, label, line.text))
 
     # Where the block ends
@@ -149,7 +159,8 @@ class Block:
             return read.is_plainly_a_combatant
         if has_values(values):
             is_whole = read.is_plainly_a_combatant or gives(values, "quality")
-            return self.is_candidate or is_whole
+            is_like_the_first = has_values(self.start.after_name) and not self.start.line.is_heading
+            return self.is_candidate or is_whole or is_like_the_first
         has_only_a_name = not self.entry.parts[1:]
         if self.is_candidate:
             return is_in_library or self.start.line.is_heading
@@ -160,10 +171,11 @@ class Block:
         if self._lexicon.word(read.name):
             return False
         if is_outside:
-            has_more = read.after_name or gives(
-                read_line(self._lexicon, read.line.following), *HIT_POINT_KEYS
-            )
-            return bool(has_more) and not read.first.text.lower().endswith("d6")
+            if read.has_count or series_name(read.name) == series_name(self.start.name):
+                return True
+            below = read_line(self._lexicon, read.line.following)
+            has_sheet = read.has_hit_points or gives(below, *HIT_POINT_KEYS)
+            return read.line.follows_gap and has_sheet
         if self.is_candidate and read.has_count:
             return self.start.line.is_heading or not starts_with_label(
                 self._lexicon, read.line.following

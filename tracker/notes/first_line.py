@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tracker.model.combatant import FOES
 from tracker.model.text import normalize_keyword, quote_briefly
 from tracker.notes import counts
 from tracker.notes.entries import Part, gives, has_values
@@ -16,8 +17,13 @@ _END_OF_NAME = re.compile(rf"{FIELD_SEPARATOR}|[,:]| \(| (?=\w+ ?=)")
 _STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR} |hid(?:den|ing)\b)", re.IGNORECASE)
 _LINKING_WORD = "|".join(COMMON["linking_words"])
 # After a group's name, as in "4 raiders attacking the ferry".
-_STARTS_OF_STORY = re.compile(rf" (?=(?:{_LINKING_WORD}) )|(?<=s) (?=[a-z]+ing\b)")
-_JOINS = re.compile(r"(?:[,;]? (and|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I)
+_STARTS_OF_STORY = re.compile(
+    rf" (?=(?:{_LINKING_WORD}) )|(?<=[a-rt-z]s) (?!(?:of|in)\b)(?=[a-z]*[a-rt-z]\b)"
+)
+_DICE_IN_NAME = re.compile(r" (?=\d+ ?(?:d\d*|dice)\b)", re.IGNORECASE)
+_JOINS = re.compile(
+    r"(?:[,;]? (and|\+(?= \d+x )|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I
+)
 _QUOTED = re.compile(rf'(?:({counts.IN_DIGITS})x? )?["“]([^"”]+)["”](?=$|[,:;(]| [-–—(]| with )')
 _MAX_WORDS_IN_NAME = 6
 _ENOUGH_FOR_A_NAME = 200  # characters
@@ -41,7 +47,7 @@ def _is_someone_else(before: str, word: str, after: str) -> bool:
         return False
     name_and_hit_points = re.match(rf"[^\W\d][\w' -]*?,? \(?(?i:{_HP})", after)
     if word not in ("", "and"):
-        return bool(name_and_hit_points or re.match(rf"(?i){_COUNT} ", after))
+        return bool(name_and_hit_points or re.match(rf"(?i){_COUNT}x? ", after))
     if name_and_hit_points and after[0].isupper() and "," not in name_and_hit_points[0]:
         return bool(_HIT_POINTS.search(before))
     group = re.match(rf"(?i){_COUNT} (?!{CONNECTOR} |of |hp\b|hit points)[^,;]+", after)
@@ -91,18 +97,32 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
         parts[0] = Part(parts[0].text, {"count": parts[0].text})  # as in "Wolves (3), hp 9"
     if count:
         parts = [Part(count, {"count": count}), *(_in_a_group(name, it) for it in parts)]
-        if name.startswith("hidden "):
-            name, parts = name.removeprefix("hidden "), [*parts, Part("hidden", {"hidden": True})]
+        name, parts = _with_first_word_read(lexicon, name.removeprefix("more "), parts)
+    if count and line.endswith(".") and not has_values(parts[1:]) and len(line.split()) > 4:
+        cure = f'Write only "{count} {name}", or "Note:" before it.'
+        parts.append(Part("", fault=f"This sentence could be combatants, or a remark. {cure}"))
     if not quoted and (vague := counts.VAGUE.match(line)) and counts.is_plural(name):
         fault = f"{quote_briefly(vague[0])} is no count. Write one number, or dice such as 1d4+2."
         parts.append(Part(vague[0], fault=fault))
     return [Part(name, {"name": name}), *parts]
 
 
+def _with_first_word_read(lexicon: Lexicon, name: str, parts: list[Part]) -> tuple[str, list[Part]]:
+    """Read the groups "2 hidden scouts", "4 friendly guards" and "40 civilians"."""
+    word, _, rest = name.partition(" ")
+    values = lexicon.word(word) or {}
+    if word == "hidden" and rest:
+        return rest, [*parts, Part(word, values)]
+    is_for_a_side = values.get("side", FOES) != FOES and not gives(parts, "side")
+    return name, [*parts, Part(word, values)] if is_for_a_side else parts
+
+
 def _end_of_name(lexicon: Lexicon, head: str, is_counted: bool) -> int:
     """Return where a name ends, in words that have no separator, such as "orcs with axes"."""
     text = head[:_ENOUGH_FOR_A_NAME]
     end = found.start() if (found := _HIT_POINTS.search(text)) else len(head)
+    if dice := _DICE_IN_NAME.search(text[:end]):
+        end = dice.start()
     if is_counted and (story := _STARTS_OF_STORY.search(text[:end])):
         end = story.start()
     for gear in _STARTS_OF_GEAR.finditer(text[:end]):

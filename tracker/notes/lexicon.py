@@ -28,7 +28,8 @@ MAX_PHRASE = 200  # characters; anything longer is a remark
 _NEARLY_THE_SAME = 0.88  # "atack" is that close to "attack", and "Armorer" is not to "armor"
 _BLANK = re.compile(r"[-–—?]*|n/?a|none|nil|null", re.IGNORECASE)
 _NUMERIC = re.compile(r"[-+−$]?\.?\d|d[\d%]", re.IGNORECASE)
-_ASIDE = re.compile(r"(.*\S) ?\([^()]*\)")
+_ASIDE = re.compile(r"(.*\S) ?(\([^()]*\))")
+_UNITS = re.compile(r"(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp| points?)?(?: each| ea| apiece)?$", re.I)
 _TICKS = {"y": True, "x": True, "1": True, "✓": True, "✔": True, "n": False, "0": False}
 _PATTERNS = (
     Pattern(r"(\d+) ?(?:/|of) ?(\d+)", lambda it: {"hp": it[2], "hp_now": it[1]}, HIT_POINT_KEYS),
@@ -44,6 +45,10 @@ _PATTERNS = (
     ),
     Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),
     Pattern(r"played by .+", lambda it: {"player": True, "notes": it[0]}),
+    Pattern(
+        r"fights? (?:for|with|beside) (?:us|the (?:party|players|heroes))",
+        lambda it: {"side": HEROES},
+    ),
     Pattern(r"on (?:our|the (?:party|players|heroes)'?s?'?) side", lambda it: {"side": HEROES}),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )
@@ -127,52 +132,57 @@ class Lexicon:
         """Read a value that has a label, or is in a column. A list gets one item from it."""
         text, name = f"{label}: {value}" if label and value else label or value, self.key_of(label)
         try:
-            if _keyword(label) in COMMON["open_labels"] and (part := self.unlabelled(value)):
+            is_open = _keyword(label) in COMMON["open_labels"] and not (
+                name and _NUMERIC.match(value)
+            )
+            if is_open and (part := self.unlabelled(value)):
                 return Part(text, part.values, part.unknown, part.fault, label)
             if name == "notes" and _keyword(label) in COMMON["kept_labels"]:
                 return Part(text, unknown=text, label=label)
             if name == "" and (found := self._by_pattern(value, _keyword(label))):
                 return Part(text, found, label=label)
             if name:
-                values, is_whole = self._value(self.keys[name], value)
-                return Part(text, values, "" if is_whole else text, label=label)
+                values, aside = self._value(self.keys[name], value)
+                return Part(text, values, aside and f"{label} {aside}", label=label)
         except Refusal as refusal:
             if name not in self._descriptive:
                 return Part(text, fault=f"{label}: {refusal.reason}", label=label)
         unknown = "" if _BLANK.fullmatch(value) and name is not None else text
         return Part(text, unknown=unknown, label="" if name is None else label)
 
-    def _value(self, key: Key, value: str) -> tuple[Table, bool]:
-        """Return the keys that a value sets, and whether all of it was understood."""
+    def _value(self, key: Key, value: str) -> tuple[Table, str]:
+        """Return the keys that a value sets, and any words in brackets that were left over."""
         if found := self._by_pattern(value, key.name):
-            return found, True
+            return found, ""
         if _BLANK.fullmatch(value):
-            return {}, True
+            return {}, ""
         if key.read is keys.flag:
-            return self._flag(key, value)
+            return self._flag(key, value), ""
         refusals = []
-        for spelling, is_whole in _spellings(value):
+        for spelling, aside in _spellings(value):
             raw = [spelling] if key.name in self.list_keys else spelling
             try:
                 key.read(raw)
             except Refusal as refusal:
+                if found := self._by_pattern(spelling, key.name):
+                    return found, aside
                 refusals.append(Refusal(refusal.reason.removeprefix("item 1: ")))
             else:
-                return {key.name: raw}, is_whole
+                return {key.name: raw}, aside
         raise refusals[0]
 
-    def _flag(self, key: Key, value: str) -> tuple[Table, bool]:
+    def _flag(self, key: Key, value: str) -> Table:
         if value.casefold() in _TICKS or _keyword(value) == key.name:
-            return {key.name: _TICKS.get(value.casefold(), True)}, True
+            return {key.name: _TICKS.get(value.casefold(), True)}
         try:
-            return {key.name: keys.flag(value)}, True
+            return {key.name: keys.flag(value)}
         except Refusal:
             if key.name != "player":
                 raise
         # A column called Player often has the name of the person who plays the character.
         if word := self.word(value):
-            return word, True
-        return {"player": value.casefold() not in ("gm", "dm", "me")}, False
+            return word
+        return {"player": value.casefold() not in ("gm", "dm", "me"), "notes": f"Player: {value}"}
 
     def exact(self, name: str, value: object) -> Part:
         """Take a value as an encounter file would. A cell may hold a list or a table as JSON."""
@@ -238,7 +248,13 @@ class Lexicon:
                 if is_number or self._word_fits(name, rest):
                     part = self.labelled(" ".join(label), rest)
                     if is_before or part.values:
-                        yield Part(text, part.values, part.unknown and text, part.fault, part.label)
+                        yield Part(
+                            text,
+                            part.values,
+                            part.unknown if part.values else part.unknown and text,
+                            part.fault,
+                            part.label,
+                        )
 
     def _word_fits(self, name: str, word: str) -> bool:
         return name in (self.word(word) or ()) or (name == "side" and bool(self.heading(word)))
@@ -252,15 +268,13 @@ class Lexicon:
         return None
 
 
-def _spellings(value: str) -> Iterator[tuple[str, bool]]:
-    """Yield the value, and plainer spellings of it. Each comes with whether it says as much."""
-    yield value, True
-    for text, is_whole in (value, True), (_ASIDE.sub(r"\1", value[:MAX_PHRASE]), False):
+def _spellings(value: str) -> Iterator[tuple[str, str]]:
+    """Yield the value, and plainer spellings of it. Each comes with whatever it leaves out."""
+    yield value, ""
+    with_aside = _ASIDE.fullmatch(value) if len(value) <= MAX_PHRASE else None
+    for text, aside in (value, ""), *([with_aside.groups()] if with_aside else []):
         text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)
-        yield (
-            re.sub(r"(?i)(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp)?(?: each| ea| apiece)?$", "", text),
-            is_whole,
-        )
+        yield _UNITS.sub("", text), aside
 
 
 def bare_number(text: str) -> Part:

@@ -17,14 +17,14 @@ from tracker.notes.entries import (
     has_values,
     require_few_parts,
 )
-from tracker.notes.lexicon import Lexicon
+from tracker.notes.lexicon import COMMON, Lexicon
 from tracker.notes.lines import PLAIN, Line
 from tracker.notes.tables import FindFoe
 
 
-def read(lexicon: Lexicon, raw_lines: Sequence[str], find_foe: FindFoe, start: int = 0) -> Document:
-    """Read the lines from `start` on. Some of them may be a table."""
-    page, parsed, at = _Page(lexicon, find_foe), lines.parse(raw_lines), start
+def read(lexicon: Lexicon, raw_lines: Sequence[str], find_foe: FindFoe) -> Document:
+    """Read a page, which may have tables in it."""
+    page, parsed, at = _Page(lexicon, find_foe), lines.parse(raw_lines), 0
     while at < len(raw_lines):
         if separator := spreadsheet.separator_of_header(lexicon, raw_lines[at]):
             page.end_block()
@@ -45,6 +45,7 @@ class _Page:
         self._block: Block | None = None
         self._sheet: Entry | None = None  # the latest combatant, if they began with "Name:"
         self._is_listing_names = False  # so a bare name is a combatant, and no candidate
+        self._is_in_loot = False  # in a list of it that comes before any combatant
         self._remarks: list[Part] = []  # they wait for the next combatant who is no hero
 
     def read(self, line: Line) -> None:
@@ -77,13 +78,19 @@ class _Page:
         self.end_block()
         if side is None or re.search(r"\(.*\)", label):
             self._add_remark(line, label)
-        outer = self.defaults
+        outer, self._is_in_loot = self.defaults, False
         if side is not None:
             self.defaults, self._level_of_side, self._is_listing_names = side, line.level, True
         if rest:
+            arrival = re.search(r"(?i)\bround \d+", label)
             for text in first_line.split_groups(rest):
                 self._read_text(
-                    Line(line.number, text.strip(), line.indent, follows_gap=bool(self._block))
+                    Line(
+                        line.number,
+                        text.strip() + (f"; arrives {arrival[0]}" if arrival else ""),
+                        line.indent,
+                        follows_gap=bool(self._block),
+                    )
                 )
             self.defaults = self.defaults if line.is_heading or not outer else outer
         return True
@@ -93,7 +100,16 @@ class _Page:
         is_in_library = not read.has_hit_points and bool(self._find_foe(read.name))
         if block and block.take(read, is_in_library):
             return
-        if block and not block.entry.name:  # a sheet that has its name further down
+        self._is_in_loot = normalize_keyword(line.text[:20].rstrip(":")) in COMMON[
+            "kept_labels"
+        ] or (
+            self._is_in_loot
+            and (line.has_bullet or not line.follows_gap)
+            and not read.is_plainly_a_combatant
+        )
+        if self._is_in_loot:
+            self._add_remark(line, line.text)
+        elif block and not block.entry.name:  # a sheet that has its name further down
             block.entry.add(*read.as_start)
         elif read.has_name_label or (read.first.label and not read.has_hit_points):
             if any(part.values.keys() - {"notes"} for part in read.as_values):

@@ -93,7 +93,7 @@ def _start_of_label(lexicon: Lexicon, text: str, mask: str, is_first: bool) -> i
 def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
     """Read what follows a label. After a comma comes another item of its list, or a new part."""
     name = lexicon.key_of(label)
-    first, *others = [value] if name == "notes" else split(value, "[,;]") or [""]
+    first, *others = [value] if name == "notes" else _phrases(lexicon, value) or [""]
     if name in lexicon.list_keys:
         first, *more = _items(lexicon, label, first)
         others = [*more, *others]
@@ -126,8 +126,24 @@ def _items(lexicon: Lexicon, label: str, text: str) -> list[str]:
     return pieces if is_two else [_FILLER.sub("", text) if text[:4] == "and " else text]
 
 
+def _phrases(lexicon: Lexicon, text: str) -> list[str]:
+    """Split a text at its commas, but keep "Sneaking, 3 dice" and "Death ray, x3" together."""
+    phrases: list[str] = []
+    for phrase in split(text, "[,;]"):
+        is_score = phrases and re.fullmatch(r"(?i)\d+ ?(?:dice|d6?)|[x×]\d+", phrase)
+        if (
+            is_score
+            and not lexicon.unlabelled(phrases[-1])
+            and lexicon.unlabelled(f"{phrases[-1]} {phrase}")
+        ):
+            phrases[-1] += f" {phrase}"
+        else:
+            phrases.append(phrase)
+    return phrases
+
+
 def _read_phrases(lexicon: Lexicon, text: str) -> list[Part]:
-    return [part for phrase in split(text, ",") for part in _read_phrase(lexicon, phrase)]
+    return [part for phrase in _phrases(lexicon, text) for part in _read_phrase(lexicon, phrase)]
 
 
 def _read_phrase(lexicon: Lexicon, text: str) -> list[Part]:

@@ -112,7 +112,9 @@ def _read_layout(lexicon: Lexicon, text: str, find_foe: FindFoe, suffix: str) ->
         return guessed_toml.read(lexicon, text)
     tops = enumerate(lines[:_MAX_TITLE_ROWS] if suffix in SPREADSHEET_SUFFIXES else ())
     start = next((at for at, line in tops if spreadsheet.separator_of_header(lexicon, line)), 0)
-    return page.read(lexicon, lines, find_foe, start)
+    # Title rows are skipped, unless they name the game.
+    lines[:start] = (it if re.match(r"(?i)(?:game|system) ?:", it) else "" for it in lines[:start])
+    return page.read(lexicon, lines, find_foe)
 
 
 def _split_lines(text: str) -> list[str]:

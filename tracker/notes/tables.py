@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from tracker.model import keys
 from tracker.model.combatant import Combatant
@@ -55,7 +55,7 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     """`blank` is a fight of the game with nobody in it."""
     table: Table = {}
     faults, repeats, sources = Faults(), Faults(), dict[str, Part]()
-    for part in entry.parts:
+    for part in _with_wounds_read(entry.parts):
         faults.found += [part.fault] if part.fault else []
         values = part.values | {"notes": part.unknown} if part.unknown else part.values
         for name, value in values.items():
@@ -76,7 +76,16 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     place = f"{entry.place}, {quote_briefly(entry.name)}" if entry.name else entry.place
     unknown = tuple(part.unknown for part in entry.parts if part.unknown)
     table = {name: _as_in_a_file(name, table[name]) for name in sorted(table, key=_rank)}
-    return Described(place, table, unknown, tuple(faults.found))
+    return Described(place, table, unknown, tuple(dict.fromkeys(faults.found)))
+
+
+def _with_wounds_read(parts: list[Part]) -> list[Part]:
+    """Beside "Max HP", a plain "HP" is what is left."""
+    with_hp = [part for part in parts if part.values.keys() == {"hp"}]
+    plain = [part for part in with_hp if "max" not in part.label.casefold()]
+    if (len(with_hp), len(plain)) != (2, 1):
+        return parts
+    return [evolve(it, values={"hp_now": it.values["hp"]}) if it in plain else it for it in parts]
 
 
 def _rank(name: str) -> int:

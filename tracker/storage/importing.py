@@ -9,7 +9,7 @@ from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
-from tracker.model.text import fold_name
+from tracker.model.text import fold_name, singulars
 from tracker.notes import guessed_toml, reader
 from tracker.notes.lexicon import Lexicon
 from tracker.notes.reader import Reading
@@ -49,14 +49,13 @@ class Imported:
             saved = encounter.from_table(
                 raw, seed, title, foe, self.start, [it.place for it in sound]
             )
+        guess = f'read as {self.start.system.title}. To choose, put "Game: NAME" at the top.'
+        guesses = [guess] if self.is_guessed else []
         if faults.found:
             places = tuple(it.partition('": ')[0] + '": ' for it in faults.found)
             hints = (it for it in self.reading.warnings if it.startswith(places))
-            raise Refusal(*faults.found, *(f"(also {it})" for it in hints))
-        guess = f'read as {self.start.system.title}. To choose, put "Game: NAME" at the top.'
-        return evolve(
-            saved, warnings=(*[guess] * self.is_guessed, *self.reading.warnings, *saved.warnings)
-        )
+            raise Refusal(*faults.found, *(f"(also {it})" for it in (*guesses, *hints)))
+        return evolve(saved, warnings=(*guesses, *self.reading.warnings, *saved.warnings))
 
     def as_toml(self, title: str) -> str:
         tables = (it.table for it in self.reading.combatants)
@@ -118,7 +117,10 @@ def _values_unknown_to(rival: Imported, found: Imported) -> int:
     """Count the values that were found, and for which the rival's game has not even a label."""
     lexicon = Lexicon(rival.start)
     tables = (it.table for it in found.reading.combatants)
-    values = (it for table in tables for name, it in table.items() if lexicon.key_of(name) is None)
+    pairs = (pair for table in tables for pair in table.items())
+    values = (
+        it for name, it in pairs if all(lexicon.key_of(one) is None for one in singulars(name))
+    )
     return sum(len(value) if isinstance(value, list) else 1 for value in values)
 
 

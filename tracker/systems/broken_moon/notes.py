@@ -14,8 +14,8 @@ _LABELS = {
     "weapons": ("weapon", "arms"),
     "traits": ("trait", "skill"),
     "flaws": ("flaw",),
-    "attack": ("atk", "att", "attack dice"),
-    "defense": ("def", "defense dice"),
+    "attack": ("atk", "att", "attack dice", "atk dice"),
+    "defense": ("def", "defense dice", "def dice"),
     "initiative": ("init",),
     "magic": ("magic pool", "magic points", "mp", "mana", "spell points"),
     "resist_magic": ("magic resistance", "resists magic"),
@@ -36,6 +36,10 @@ _FACTOR = r"\(?(?:[x×*] ?(\d+)|(\d+) ?[x×])\)?"
 _KIND = rf"((?: (?:{'|'.join(TRAIT_KINDS)}|central))*)"
 # The table of traits goes up to 6 dice. A trait with 1 die would be worse than none.
 _DICE = r"\(?(?:([2-9]|1\d) ?(?:d6|d|dice)|([2-6]))\)?"
+# "Sneaking, 3 dice - Moves without a sound. (Padded feet)"
+_AS_IN_THE_BOOK = (
+    rf"{_NAME},? (?:(\d+) ?(?:dice|die|d6)|penalty die) [-–—] ([^()]*?) ?(?:\((.*)\))?"
+)
 _MAX_WORDS_IN_NAME = 4
 # No name starts or ends with one of these, so "flees after 3" is a remark.
 _NOT_IN_A_NAME = frozenset(
@@ -86,6 +90,13 @@ def _trait(rules: Rules, match: re.Match[str]) -> Table | None:
     return {"traits": [f"{name} {dice}{match[4]}"]} | ({"weapons": [weapon]} if weapon else {})
 
 
+def _trait_as_in_the_book(match: re.Match[str]) -> Table:
+    name, dice, words, sign = match.groups("")
+    item = {"name": name, **({"sign": sign} if sign else {})}
+    notes = {"notes": f"{name}: {words}"} if words else {}
+    return ({"traits": [item | {"dice": int(dice[:9])}]} if dice else {"flaws": [item]}) | notes
+
+
 def _check_magic(rules: Rules, table: Table) -> None:
     points = str(table.get("magic", ""))
     if not points.isdecimal() or not 1 < int(points[:9]) < MIN_MAGIC or "spell" in str(table):
@@ -111,8 +122,13 @@ def vocabulary(rules: Rules) -> Vocabulary:
     armor = "|".join(map(re.escape, (*rules.armor, *rules.armor_names)))
     described = r"((?:[2-9]|[^\W\d][\w'-]*) )(\w+)", partial(_described_weapon, rules)
     patterns = (
-        Pattern(_FACTOR, lambda it: {"factor": it[1] or it[2]}, ("damage", "dmg")),
-        Pattern(f"(?:damage|dmg) {_FACTOR}", lambda it: {"factor": it[1] or it[2]}),
+        Pattern(r"[x×]? ?(\d)", lambda it: {"factor": it[1]}, ("damage", "dmg")),
+        Pattern(r"(\d) (?:die|dice)", lambda it: {"armor": f"{it[1]}d6"}, ("armor",)),
+        Pattern(r"([2-9]) ?(?:d6?|dice)", lambda it: {"traits": [f"Fighter {it[1]}"]}),
+        Pattern(
+            r"(?:damage|dmg) [x×](\d+)|[x×](\d+) damage", lambda it: {"factor": it[1] or it[2]}
+        ),
+        Pattern(_AS_IN_THE_BOOK, _trait_as_in_the_book, ("traits",)),
         Pattern(rf"{_NAME} {_FACTOR}((?: (?:{weapon_word}))*)", _weapon_with_factor),
         Pattern(rf"{_NAME}:? {_DICE}{_KIND}", partial(_trait, rules)),
         Pattern(rf"{_NAME} (\d+)()((?: (?:{weapon_word}))+)", _weapon_with_factor),

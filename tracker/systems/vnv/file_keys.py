@@ -36,6 +36,7 @@ _OTHER_NAMES = {
     "detect_danger": "det_danger",
     "inventing": "inventing_%",
 }
+_SOUNDS_LIKE_A_RULE = re.compile(r"armou?r|invulnerab|force field|to hit|damage", re.IGNORECASE)
 
 
 def _read_power(raw: object) -> Power:
@@ -234,6 +235,17 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         found.append(
             'they are good, but are among the foes. Say "ally" or "player" if they are one.'
         )
+    attacks = {weapon.name for weapon in who.weapons}
+    idle = [
+        it.name
+        for it in who.powers
+        if _SOUNDS_LIKE_A_RULE.search(f"{it.name} {it.text}")
+        and re.search(r"\d", it.text)
+        and not (it.name in attacks or it.armor or powers.find_in_tables(rules, it.name))
+    ]
+    if idle and not who.armor:
+        advice = "For an effect in a fight, give armor or an attack too."
+        found.append(f"the tracker keeps {join_words(idle)} only as text. {advice}")
     known = {normalize_keyword(name): name for name in rules.defenses}
     for name in (name for name in who.defenses if normalize_keyword(name) not in known):
         advice = suggest(name, known.values())

@@ -115,6 +115,7 @@ class AddForm(SheetForm):
                     each,
                     rare=each.rare or not (is_usual or self.text(each.name)),
                     wanted=each.wanted or (name in asked and is_first and not each.value),
+                    label="Who" if is_page and name == "name" else each.label,
                     section=each.section if self.expanded else "",
                     hint=self._hint_for_name(each) if name == "name" else each.hint,
                 )

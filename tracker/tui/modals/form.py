@@ -16,7 +16,7 @@ from textual.widgets import Checkbox, Input, Select, TextArea
 from tracker.tui.forms.form import FieldType, Form, as_field_text
 from tracker.tui.jobs import Jobs
 from tracker.tui.modals.base import Modal
-from tracker.tui.widgets.fields import FieldRow, SectionHeading
+from tracker.tui.widgets.fields import FieldRow, SectionHeading, most_lines
 from tracker.views import lines
 
 MAX_LABEL_WIDTH = 24
@@ -85,7 +85,7 @@ class FormModal(Modal[None]):
 
     def _one_page_of(self, notes: list[Text]) -> list[Text]:
         height = self.app.size.height  # the shares of it are those of app.tcss
-        rows = [min(it.value.count("\n") + 1, height // 5) for it in self.form.visible]
+        rows = [min(it.value.count("\n") + 1, most_lines(height)) for it in self.form.visible]
         room = height * 8 // 10 - 2 - sum(rows[:MAX_ROWS_BESIDE_LONG_NOTES])  # 2 for the border
         room = max(2, min(room, height * 6 // 10) - 2)  # 2 for the rule and the page's number
         is_long = self.form.has_long_notes and len(notes) > room + 1

@@ -22,6 +22,11 @@ MIN_FIELD_WIDTH = 20
 MIN_HINT_WIDTH = 28  # a longer hint may be cut short, except while its field has the focus
 
 
+def most_lines(screen_height: int) -> int:
+    """Return how tall a field of several lines may grow. In CSS, `vh` would not limit its row."""
+    return screen_height // 5
+
+
 class LineInput(Input):
     def __init__(self, value: str = "", **options: Any) -> None:
         super().__init__(value, select_on_focus=False, **options)
@@ -100,7 +105,10 @@ class FieldRow(HorizontalGroup):
         self._hint_panel.redraw()
         if isinstance(widget, FieldInput):
             widget.form, widget.placeholder = form, field.placeholder or "·"
-        if not isinstance(widget, TextArea):
+        if isinstance(widget, TextArea):
+            widget.styles.max_height = most_lines(self.app.size.height)
+            widget.show_line_numbers = form.has_long_notes  # a fault names its line
+        else:
             widget.styles.width = max(
                 MIN_FIELD_WIDTH, cell_len(field.value or field.placeholder) + 3
             )

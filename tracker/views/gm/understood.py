@@ -30,7 +30,8 @@ def _summary(found: Sequence[Understood]) -> Text:
     unknown = sum(len(it.described.unknown) for it in found)
     heads = sum(who.count or 1 for it in found for who in it.made)
     is_rolled = any(who.count_dice for it in found for who in it.made)
-    parts = [Text.styled(f"{len(found):,} entries, {'about ' * is_rolled}{heads:,} in all", "bold")]
+    in_all = f", {'about ' * is_rolled}{heads:,} heads" if heads > len(found) else ""
+    parts = [Text.styled(f"{len(found):,} entries{in_all}", "bold")]
     if faults:
         parts.append(Text.styled(f"✕ {with_count(faults, 'fault')} to mend", "bad bold"))
     if unknown:

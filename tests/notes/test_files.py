@@ -73,6 +73,25 @@ def test_an_unknown_key_is_kept_in_a_guess_but_is_a_fault_in_our_own_layout(trac
     assert "Did you mean `hidden`" in tracker("check", path)[2]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        'conditions = [{ text = "cursed", secrt = true }]',
+        'weapons = [{ name = "Claw", factor = 2, damage = 3 }]',
+    ],
+)
+@pytest.mark.parametrize("header", ["combatant", "monster"])
+def test_a_misspelt_key_inside_a_list_is_a_fault(tracker, tmp_path, header, line):
+    (path := tmp_path / "a.toml").write_text(f'[[{header}]]\nname = "Ogre"\nhp = 30\n{line}')
+    assert "unknown key" in tracker("check", path)[2]
+
+
+def test_a_party_file_says_what_was_not_understood(tracker, tmp_path):
+    (party := tmp_path / "party.txt").write_text("Party\nAda: 24 hp, Swordsman 9")
+    assert "Swordsman 9" in tracker("run", "duel", "--party", party)[2]
+    assert "Swordsman 9" in tracker("campaign", tmp_path / "c", "--party", party)[2]
+
+
 def test_a_guess_can_use_its_own_house_rules():
     text = '[rules.weapons]\nzapper = 5\n[[monster]]\nname = "Bot"\nhp = 9\nweapons = ["zapper"]'
     assert fight(text).find("Bot").weapons[0].factor == 5

@@ -178,11 +178,20 @@ def test_an_ally_joins_the_players_side_whatever_it_is_called():
         "Agent, 47",
         "Raider Chief",
         "[1]",
+        "Knight with sword",
+        "Orc 2, the Bold",
     ],
 )
-def test_with_pairs_a_text_that_has_no_values_is_a_name(name):
+def test_beside_hit_points_a_text_is_a_name(name):
     who = Game(FORD, f'add "{name}" hp=9').fight.combatants[5]
     assert (who.name, who.hp, who.traits, who.notes) == (name, 9, (), "")
+
+
+@pytest.mark.parametrize(
+    "name", ["foot soldiers", "gold golems", "men at arms", "Knights of the Order of the Rose"]
+)
+def test_a_count_and_a_name_are_still_a_group(name):
+    assert Game(FORD, f"add 4 {name}")[name].count == 4
 
 
 def test_pairs_win_over_the_notes_and_unknown_words_are_for_the_gm_alone():

@@ -28,6 +28,9 @@ FORMULAS = [
     "Total",
     "Name",
     "Cable Rat",
+    "0",
+    "- name: a\n  hp: 3",
+    "x\nhp = [1]",
     "none",
     '["a"]',
 ]
@@ -81,6 +84,8 @@ def test_users_text_stays_text_in_the_csv(name, notes):
         "notes": notes,
         "alias": notes,
         "conditions": notes,
+        "equipment": notes,
+        "sketch": f"  o\n{notes}|",
     }
     game.session.do(game.session.play.command("set", pairs, name="Rat"))
     assert as_keys(there_and_back(game.fight)) == as_keys(game.fight)

@@ -248,6 +248,24 @@ def test_a_draining_weapon_takes_only_power():
     assert odds.attack_odds(plan, {}).drop == 0 and not game.fight.system.ledger_class(game.fight)
 
 
+def test_a_draining_weapon_drains_in_a_blast_and_a_swarm_too():
+    leech = 'weapons="Leech damage=5 to_hit=19 drains"'
+    game = Game(
+        DOCKS, f"set Ace {leech}", f"add 400 imps side=heroes {leech}", "add 400 dolls", "start"
+    )
+    before = [game[name].hp for name in ("Brute", "Goon")]
+    game.do("blast Ace Brute,Goon roll=1", "swarm imps dolls")
+    assert [game[name].hp for name in ("Brute", "Goon")] == before
+    assert game["dolls"].standing == 400 and all(
+        game[it].power_lost for it in ("Brute", "Goon", "dolls")
+    )
+
+
+def test_drains_in_a_name_is_only_a_word():
+    [weapon] = Game(DOCKS, 'set Ace weapons="Mk2 drains 1d6 9"')["Ace"].weapons
+    assert (weapon.name, weapon.drains) == ("Mk2 drains", False)
+
+
 def test_a_bonus_to_initiative_gives_more_actions():
     game = Game(DOCKS, "set Brute initiative_bonus=30", START)
     assert (game.fight.acting.name, game.fight.phase, game.order.count("Brute")) == ("Brute", 43, 3)

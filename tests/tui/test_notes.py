@@ -32,6 +32,38 @@ async def test_six_bandits_jump_the_party_in_one_key():
         assert names(gm) == ["Maren", "Ghurn", "Sefa", "Tolliver", "bandits"]
 
 
+async def test_typing_on_a_campaign_does_not_answer_for_a_fight_in_progress():
+    folder = salt_road()
+    with writing.begin_fight(folder, Campaign(folder).unplayed_encounters()[0]) as session:
+        session.do(session.play.parse("start"))
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
+        await gm.press("'3 wolves' enter")
+        assert "still in progress" in gm.text and Campaign(folder).fight_in_progress
+        await gm.press("e")
+        assert "wolves" in names(gm)
+
+
+async def test_the_forms_fields_add_to_a_line_of_notes():
+    game = ford()
+    async with seated(game) as gm:
+        await gm.press("+ 'Gorlak, axe, hidden'")
+        gm.modal.form.set("key:hp", "28")
+        await gm.press("enter + up left left down 'Gate, 30 hp' enter")
+    assert (game["Gorlak"].hp, game["Gorlak"].hidden, game["Gate"].hp, game["Gate"].object) == (
+        28,
+        True,
+        30,
+        True,
+    )
+
+
+async def test_one_line_that_is_pasted_into_edit_stays_in_its_field():
+    async with seated(ford()) as gm:
+        await gm.press("e down")
+        await gm.paste("Archer 4, Tracker 3, axe")
+        assert gm.modal.form.focused.value == "Archer 4, Tracker 3, axe"
+
+
 async def test_a_fight_starts_from_the_start_screen_once_its_fault_is_mended():
     async with seated(StartScreen()) as gm:
         await gm.press("F 'Gorlak, 28' enter")

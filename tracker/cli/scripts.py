@@ -162,7 +162,9 @@ def import_notes(file: str, system: str | None, out: Path | None, as_json: bool)
 @options.system
 def campaign(folder: Path, party: str | None, title: str | None, system: str | None) -> None:
     """Start a campaign in the folder DIR."""
-    heroes = load_any(locations.locate(party), game=system or "").fight if party else None
+    source = load_any(locations.locate(party), game=system or "") if party else None
+    heroes = source.fight if source else None
+    warn(*(source.warnings if source else ()))
     system = systems.load(system or (heroes.system.name if heroes else systems.DEFAULT)).name
     title = keys.name(title or files.real_path(folder).name[: limits.NAME] or "Campaign")
     writing.create(folder, title, system, dict(heroes.house_rules) if heroes else {}, heroes)

@@ -23,12 +23,14 @@ _SAYS_ONLY_WHO = {"name", "count", "notes"}
 
 
 def describe(draft: Draft, command: Command) -> list[Described]:
-    """Read the command's text as notes.
-
-    With pairs, as in `add "Gorlak, the Cruel" hp=28`, a text that has no values is a name.
-    """
+    """Read the command's text as notes, unless it is plainly a name that the pairs describe."""
     text, pairs = command.text("name"), keys.normalize_keys(command.keys)
     has_own_sheet = command.text("from") or pairs.keys() & HIT_POINT_KEYS
+    count, name = ("", text) if "count" in pairs else counts.split_digits(text)
+    as_a_name = [Described("", {"name": name} | ({"count": count} if count else {}))]
+    is_one_line = not re.search(r"(?i)\n|^name:", text)
+    if is_one_line and (has_own_sheet or "count" in pairs) and not re.search(r"\d", text):
+        return as_a_name  # as in `add "Knight with sword" hp=10`
 
     def find_foe(name: str) -> str:
         with suppress(Refusal):  # a fight that is only being tried out has no library
@@ -36,17 +38,14 @@ def describe(draft: Draft, command: Command) -> list[Described]:
                 return str(foe["name"])
         return ""
 
-    could_be_name = (pairs or command.text("from")) and not re.search(r"(?i)\n|^name:", text)
     try:
         found = list(reader.read(draft.fight, text, find_foe).combatants)
     except Refusal:
-        if not could_be_name:
-            raise
-        found = []
-    if not could_be_name or found[1:] or any(it.table.keys() - _SAYS_ONLY_WHO for it in found):
-        return found
-    count, name = ("", text) if "count" in pairs else counts.split_digits(text)
-    return [Described("", {"name": name} | ({"count": count} if count else {}))]
+        if is_one_line and (pairs or count or has_own_sheet):
+            return as_a_name
+        raise
+    has_values = found[1:] or found[0].table.keys() - _SAYS_ONLY_WHO
+    return as_a_name if is_one_line and (pairs or has_own_sheet) and not has_values else found
 
 
 def values_of(draft: Draft, command: Command, described: Described) -> Table:

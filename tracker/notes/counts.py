@@ -11,7 +11,7 @@ _NUMBER_WORD = "|".join(sorted(COMMON["numbers"], key=len, reverse=True))
 IN_WORDS = rf"(?:{_NUMBER_WORD})(?:[- ](?:{_NUMBER_WORD}))?"
 VAGUE = re.compile(r"(?:\d+ ?(?:[-–]|to|or) ?\d+|a few|some|several|many) (?=[a-z])", re.IGNORECASE)
 _BEFORE = re.compile(rf"({IN_DIGITS})(?: ?[x×])? (?=\S)", re.IGNORECASE)
-_WORDS_BEFORE = re.compile(rf"({IN_WORDS}) (?=\S)", re.IGNORECASE)
+_WORDS_BEFORE = re.compile(rf"({IN_WORDS}) (?=\S)", re.IGNORECASE | re.ASCII)
 _AFTER = re.compile(rf"(?: |(?<=\w)(?=×))[x×] ?({IN_DIGITS})(?= |$)", re.IGNORECASE)
 
 

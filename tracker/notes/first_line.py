@@ -18,7 +18,8 @@ _STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR} |hid(?:den|ing)\b)", re.IGNORECA
 _LINKING_WORD = "|".join(COMMON["linking_words"])
 # After a group's name, as in "4 raiders attacking the ferry".
 _STARTS_OF_STORY = re.compile(
-    rf" (?=(?:{_LINKING_WORD}) )|(?<=[a-rt-z]s) (?!(?:of|in)\b)(?=[a-z]*[a-rt-z]\b)"
+    rf" (?!at arms)(?=(?:{_LINKING_WORD}) )"
+    r"|(?<=[a-rt-z]s) (?!(?:of|in|at arms)\b)(?=[a-z]*[a-rt-z]\b)"  # after a plural, and not one
 )
 _DICE_IN_NAME = re.compile(r" (?=\d+ ?(?:d\d*|dice)\b)", re.IGNORECASE)
 _JOINS = re.compile(
@@ -154,7 +155,8 @@ def _in_a_group(name: str, part: Part) -> Part:
 
 
 def _is_a_measure(name: str) -> bool:
-    return name.partition(" ")[0].casefold() in COMMON["measures"]
+    """Return whether a count is of "feet of rope" or "gold pieces", and not "foot soldiers"."""
+    return all(word in COMMON["measures"] for word in name.casefold().split()[:2])
 
 
 def is_sentence(text: str, parts: Sequence[Part]) -> bool:
@@ -173,5 +175,6 @@ def is_sentence(text: str, parts: Sequence[Part]) -> bool:
         return False
     if len(words) > _MAX_WORDS_IN_NAME:
         return True
-    is_short = len(words) < 4 and (is_counted or has_values(values))
+    mostly_known = 2 * sum(it.is_understood for it in values) >= max(1, len(values))
+    is_short = len(words) < 4 and (is_counted or mostly_known)
     return text.endswith((".", "!", "?")) and " " in text and not is_short

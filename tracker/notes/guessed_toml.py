@@ -143,15 +143,29 @@ def _read_pair(lexicon: Lexicon, label: str, value: Any) -> Iterator[Part]:
 def _read_items(lexicon: Lexicon, label: str, key: str, table: Table) -> Iterator[Part]:
     """Read one item that is written as a table, or several, as in { Swordsman = 4 }."""
     items = [table]
-    if "name" not in map(normalize_keyword, table):
+    if "name" not in map(normalize_keyword, table) and all(map(_is_score_or_table, table.values())):
         items = [
             {"name": it} | (more if isinstance(more, dict) else {"": more})
             for it, more in table.items()
         ]
+    with suppress(Refusal):
+        lexicon.keys[key].read([table])
+        items = [table]
     for item in items:
         try:
             lexicon.keys[key].read([item])
-        except Refusal:
-            yield lexicon.labelled(label, one_line(" ".join(map(str, item.values()))))
+        except Refusal as refusal:
+            name, *others = (
+                item.get("name"),
+                *(it for label, it in item.items() if label != "name"),
+            )
+            if name and len(others) == 1 and _is_score_or_table(others[0]):
+                yield lexicon.labelled(label, one_line(f"{name} {others[0]}"))
+            else:
+                yield Part(str(item), fault=f"{label}: {refusal.reason}")
         else:
             yield lexicon.exact(key, [item])
+
+
+def _is_score_or_table(value: object) -> bool:
+    return isinstance(value, dict) or bool(re.fullmatch(r"x?\d[\dd+]*( dice)?", str(value)))

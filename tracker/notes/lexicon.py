@@ -22,6 +22,7 @@ from tracker.rules import from_keys
 
 COMMON = tomli.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
 HIT_POINT_KEYS = ("hp", "hit_points")  # a game may have a key of its own with the second name
+JSON_STARTS = ('["', "[{")  # of a cell that holds a list
 MAX_WORDS_IN_LABEL = 4
 MAX_PHRASE = 200  # characters; anything longer is a remark
 
@@ -58,7 +59,7 @@ def _keyword(text: str) -> str:
     return normalize_keyword(text[:MAX_PHRASE])
 
 
-def _takes_list(key: Key) -> bool:
+def takes_list(key: Key) -> bool:
     with suppress(Refusal, ValueError, TypeError):
         return key.read([]) in ((), "")
     return False
@@ -71,7 +72,7 @@ class Lexicon:
         own, every = fight.system.vocabulary(fight.rules), from_keys.all_keys(fight)
         self.keys = {key.name: key for key in every} | {"from": Key("from", keys.name)}
         self.games_keys = {key.name for key in fight.system.keys(fight.rules)}
-        self.list_keys = {key.name for key in every if _takes_list(key)}
+        self.list_keys = {key.name for key in every if takes_list(key)}
         self.text_keys = {key.name for key in every if key.read is keys.prose}
         self.check = own.check
         self._descriptive = {*COMMON["descriptive"], *own.descriptive}
@@ -186,7 +187,7 @@ class Lexicon:
 
     def exact(self, name: str, value: object) -> Part:
         """Take a value as an encounter file would. A cell may hold a list or a table as JSON."""
-        if isinstance(value, str) and name in self.list_keys and value.startswith(('["', "[{")):
+        if isinstance(value, str) and name in self.list_keys and value.startswith(JSON_STARTS):
             with suppress(ValueError, RecursionError):
                 value = json.loads(value)
         return Part(f"{name}: {value}", {name: value}, label=name)
@@ -231,6 +232,9 @@ class Lexicon:
     def _with_label_at_either_end(self, text: str) -> Iterator[Part]:
         """Without a colon, a label counts only beside a number or a word that fits it."""
         words = re.sub(r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)", " ", text).split()
+        ends = (*words[:1], *words[-1:])
+        if not re.search(r"\d", text) and not any(self.word(it) or self.heading(it) for it in ends):
+            return  # most prose stops here, which makes a long page quick to read
         for size in range(min(MAX_WORDS_IN_LABEL, len(words) - 1), 0, -1):
             for label, value in (words[:size], words[size:]), (words[-size:], words[:-size]):
                 name, rest = self.key_of(" ".join(label)), " ".join(value)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from tracker.notes.entries import Part, has_values
 from tracker.notes.lexicon import MAX_PHRASE, MAX_WORDS_IN_LABEL, Lexicon, bare_number
@@ -15,7 +16,7 @@ FIELD_SEPARATOR = f"{_STRONG_SEPARATOR}|{_DASH}"
 CONNECTOR = r"(?:armed with|with|w/|wielding|wearing|carrying|in)"
 _WEAK_SEPARATOR = re.compile(rf"\. | (?:and|or|&|\+|/|{CONNECTOR}) |[()]", re.IGNORECASE)
 _FILLER = re.compile(rf"^(?:(?:and|has|have|an?|the|their|his|her|{CONNECTOR}) )+", re.IGNORECASE)
-_MAX_WORDS_IN_PHRASE = 5
+_MAX_WORDS_IN_PHRASE, _MAX_LABELS_IN_FIELD = 5, 60
 
 
 def masked(text: str) -> str:
@@ -61,7 +62,7 @@ def _fields(lexicon: Lexicon, text: str) -> Iterator[str]:
 def _labels_and_values(lexicon: Lexicon, field: str) -> Iterator[tuple[str, str]]:
     """Yield each label with its value, as in "STR: 14 END: 18". The first label may be empty."""
     label, start, mask = "", 0, masked(field)
-    for colon in re.finditer("[:=]", mask):
+    for colon in islice(re.finditer("[:=]", mask), _MAX_LABELS_IN_FIELD):
         if lexicon.key_of(label) == "notes":
             break
         before = field[start : colon.start()]

@@ -91,9 +91,9 @@ def _number_namesakes(described: Iterable[Table]) -> None:
     """Three rows called Goblin are three goblins. Copies are numbered when they are made."""
     seen: Counter[str] = Counter()
     for table in (it for it in described if "name" in it and not {"count", "hp"} <= it.keys()):
-        seen[name := table["name"].casefold()] += 1
+        seen[name := str(table["name"]).casefold()] += 1
         if seen[name] > 1:
-            table["name"] += f" {seen[name]}"
+            table["name"] = f"{table['name']} {seen[name]}"
 
 
 def is_toml(text: str, suffix: str) -> bool:
@@ -105,10 +105,13 @@ def _read_layout(lexicon: Lexicon, text: str, find_foe: FindFoe, suffix: str) ->
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise Refusal(NOT_TEXT)
     lines = _split_lines(text)
+    is_table = bool(
+        spreadsheet.separator_of_header(lexicon, lines[0])
+    )  # its cells can hold anything
     for kind, (suffixes, pattern) in _OTHER_KINDS.items():
-        if suffix in suffixes or re.search(pattern, text, re.MULTILINE):
+        if suffix in suffixes or (not is_table and re.search(pattern, text, re.MULTILINE)):
             raise Refusal(f"This is {kind}, which the tracker does not read. {EXAMPLE}")
-    if is_toml(text, suffix):
+    if is_toml(text, suffix) and not is_table:
         return guessed_toml.read(lexicon, text)
     tops = enumerate(lines[:_MAX_TITLE_ROWS] if suffix in SPREADSHEET_SUFFIXES else ())
     start = next((at for at, line in tops if spreadsheet.separator_of_header(lexicon, line)), 0)

@@ -12,7 +12,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import normalize_keyword, one_line
 from tracker.notes import counts
 from tracker.notes.entries import HEAD_KEYS, Document, Entry, Part, gives
-from tracker.notes.lexicon import Lexicon
+from tracker.notes.lexicon import JSON_STARTS, Lexicon
 from tracker.notes.lines import without_markup
 from tracker.notes.parts import read_line, read_value
 
@@ -29,7 +29,7 @@ def as_cell(text: str) -> str:
 
 
 def _from_cell(cell: str) -> str:
-    cell = cell.strip()
+    cell = cell if "\n" in cell else cell.strip()  # a sketch keeps its indent
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
@@ -113,7 +113,11 @@ def _has_labels_down_the_side(lexicon: Lexicon, header: list[str], body: list[Ro
     def labels(cells: Iterable[str]) -> int:
         return sum(lexicon.key_of(_label(it)) not in (None, "", "name") for it in cells)
 
-    return not labels(header) and labels(cells[0] for _, cells in body) > len(body) / 2
+    return (
+        "system" not in header
+        and not labels(header)
+        and labels(cells[0] for _, cells in body) > len(body) / 2
+    )
 
 
 def _is_header_again(header: list[str], filled: list[str]) -> bool:
@@ -186,7 +190,7 @@ class _Table:
             return read_line(lexicon, one_line(cell))
         elif (key := lexicon.key_of(label)) == "name":
             return [lexicon.labelled("Type", cell)]
-        elif key in lexicon.list_keys and cell.startswith(('["', "[{")):
+        elif key in lexicon.list_keys and cell.startswith(JSON_STARTS):
             return [lexicon.exact(key, cell)]
         elif key == "notes" or key is None:
             return [] if cell in "-–" else [lexicon.labelled(label, cell)]

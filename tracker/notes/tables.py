@@ -75,7 +75,7 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
             _refuse_number_in_name(lexicon, table)
     place = f"{entry.place}, {quote_briefly(entry.name)}" if entry.name else entry.place
     unknown = tuple(part.unknown for part in entry.parts if part.unknown)
-    table = {name: _as_in_a_file(name, table[name]) for name in sorted(table, key=_rank)}
+    table = {name: _as_in_a_file(lexicon, name, table[name]) for name in sorted(table, key=_rank)}
     return Described(place, table, unknown, tuple(dict.fromkeys(faults.found)))
 
 
@@ -92,9 +92,11 @@ def _rank(name: str) -> int:
     return {"name": -1, "notes": 1}.get(name, 0)
 
 
-def _as_in_a_file(name: str, value: Any) -> Any:
-    is_text = name in ("name", "notes", "alias", "side") or not isinstance(value, str)
-    return value if is_text or not value.isdecimal() else keys.number_or_text(value)
+def _as_in_a_file(lexicon: Lexicon, name: str, value: Any) -> Any:
+    """Return digits as a number, so that a file has them without quotes."""
+    is_text = name in ("name", "alias", "side", *lexicon.text_keys, *lexicon.list_keys)
+    is_number = isinstance(value, str) and value.isdecimal() and not is_text
+    return keys.number_or_text(value) if is_number else value
 
 
 def _set(lexicon: Lexicon, table: Table, name: str, value: Any, first: Part, part: Part) -> None:

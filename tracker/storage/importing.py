@@ -84,9 +84,7 @@ def read(text: str, suffix: str = "", start: Fight | None = None) -> Imported:
         if name != found.start.system.name:
             found = _read_for(encounter.blank(name), text, suffix)
     elif not start and any(it.unknown or it.faults for it in combatants):
-        best = _game_that_fits(found.start, text, suffix)
-        if best is not found.start:
-            found = evolve(_read_for(best, text, suffix), is_guessed=True)
+        found = _read_for_best_game(found, text, suffix)
     if "rules" in head:  # they may add to the words that are known
         with files.faults_in("[rules]"):
             own_rules = found.start.with_house_rules(head["rules"])
@@ -100,17 +98,19 @@ def _read_for(start: Fight, text: str, suffix: str) -> Imported:
     return Imported(start, reader.read(start, text, reader.foe_finder(names), suffix))
 
 
-def _game_that_fits(default: Fight, text: str, suffix: str) -> Fight:
-    """Return an empty fight of the game that understands the top of the notes best."""
-    if not reader.is_toml(text, suffix):
-        text = "\n".join(text.split("\n")[:_LINES_COMPARED])
-    best = default
+def _read_for_best_game(default: Imported, text: str, suffix: str) -> Imported:
+    """Return the notes as read for the game that understands the top of them best."""
+    top = text if reader.is_toml(text, suffix) else "\n".join(text.split("\n")[:_LINES_COMPARED])
+    best = None
     for name in systems.names()[1:]:
         with suppress(Refusal):
-            ours, other = (_read_for(it, text, suffix) for it in (best, encounter.blank(name)))
+            ours = best or (default if top == text else _read_for(default.start, top, suffix))
+            other = _read_for(encounter.blank(name), top, suffix)
             if _values_unknown_to(ours, other) > _values_unknown_to(other, ours):
-                best = other.start
-    return best
+                best = other
+    if not best:
+        return default
+    return evolve(best if top == text else _read_for(best.start, text, suffix), is_guessed=True)
 
 
 def _values_unknown_to(rival: Imported, found: Imported) -> int:

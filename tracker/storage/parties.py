@@ -29,7 +29,9 @@ def party_of(fight: Fight) -> list[Table]:
 def with_party_from(
     saved: LoadedFight, path: Path, load: Callable[..., LoadedFight] = fight_loading.load
 ) -> LoadedFight:
-    theirs = load(path, saved.history.seed, game=saved.fight.system.name).fight
+    source = load(path, saved.history.seed, game=saved.fight.system.name)
+    theirs = source.fight
+    saved.warnings += source.warnings if source.is_new else ()
     with files.faults_in(path):
         if not (party := party_of(theirs)):
             raise Refusal("Nobody in it has `player = true`. Mark the players' characters so.")

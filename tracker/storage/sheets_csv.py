@@ -10,6 +10,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.keys import Key, Table
 from tracker.model.refusal import Refusal
+from tracker.notes.lexicon import JSON_STARTS, takes_list
 from tracker.notes.spreadsheet import as_cell
 from tracker.rules import from_keys, to_keys
 from tracker.storage import sides
@@ -41,9 +42,15 @@ def _text(key: Key, raw: object) -> str:
     """Return a value as a form shows it or, if that would lose part of it, as JSON."""
     if isinstance(raw, bool):
         return "yes" if raw else "no"
+    if isinstance(raw, str) and raw.startswith(JSON_STARTS) and takes_list(key):
+        return json.dumps([raw], ensure_ascii=False)
     if not isinstance(raw, list | dict):
         return str(raw)
     with suppress(Refusal):
-        if (text := key.show(key.read(raw))) and key.read(text) == key.read(raw) and text[0] != "[":
+        if (
+            (text := key.show(key.read(raw)))
+            and key.read(text) == key.read(raw)
+            and not text.startswith(JSON_STARTS)
+        ):
             return text
     return json.dumps(raw, ensure_ascii=False)

@@ -49,6 +49,7 @@ _NUMBER = r"\d{1,3}(?:,\d{3})+|\d+"
 _RATE = rf"""({_NUMBER}) ?(?:["”″]|''|in\b\.?|inches)(?: ?(?:/|per) ?turn)?"""
 _ON_FOOT = ("", "ground", "running", "run", "walking", "land", "on foot", "normal")
 _DICE = r"(?:hth ?\+ ?)?\d*d\d+(?: ?[+-] ?\d*d?\d+)*(?: ?\+ ?hth)?|hth(?: ?[+-] ?\d+)?"
+_SEARCHED = 400  # characters at the start of a power's text, which is where its numbers are
 _DAMAGE = r"(?:damage|dmg|dam)\b\.?"
 # A power's name ends at a colon, a dash or a bracket.
 _NAME_AND_TEXT = rf"([^:(]{{1,{limits.NAME}}}?)(?: ?: ?| [-–—] | ?(?=\())(.+)"
@@ -62,7 +63,7 @@ _DETAILS = {
 
 def _find(pattern: str, text: str) -> str:
     """Return whichever group of the pattern matches in the text, or ""."""
-    found = re.search(pattern, text, re.IGNORECASE)
+    found = re.search(rf"(?<![\d+])(?:{pattern})", text[:_SEARCHED], re.IGNORECASE)
     return next(filter(None, found.groups()), "").replace(",", "") if found else ""
 
 

@@ -22,7 +22,7 @@ _OPTION = re.compile(
     r" \(?(?:(type|to[ _-]hit|cost|range|effect|damage|pr|bonus|drains) ?[=:] ?|(pr) ?(?=\d))",
     re.IGNORECASE,
 )
-_BARE_DRAINS = re.compile(r"(?<=\d)(.*) drains(?! ?[=:])\b", re.IGNORECASE)
+_BARE_DRAINS = re.compile(r"^(.*? (?:\d|hth|\w+=).*) drains(?=$| \w+ ?=)", re.IGNORECASE)
 
 
 def read_damage(raw: object) -> tuple[Pool, bool]:

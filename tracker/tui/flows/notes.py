@@ -11,6 +11,7 @@ from tracker.campaign import staging, writing
 from tracker.campaign.folder import Campaign
 from tracker.campaign.open_campaign import OpenCampaign
 from tracker.model.names import find_by_name
+from tracker.model.refusal import Refusal
 from tracker.storage import fight_loading, files, locations
 from tracker.storage.parties import party_of
 from tracker.tui.base_screen import BaseScreen
@@ -58,7 +59,12 @@ def start_fight_in_campaign(
     def submit(result: NotesResult) -> None:
         notes = result.notes
         fight = notes.load(fight_loading.seed_or_new(), _default_title(), campaign.foe).fight
-        if heroes := [it for it in party_of(fight) if not find_by_name(session.fight, it["name"])]:
+        if heroes := [it for it in party_of(fight) if not find_by_name(campaign.cast, it["name"])]:
+            if campaign.fight_in_progress:
+                raise Refusal(
+                    "New heroes cannot join the cast while a fight is in progress. Take them out "
+                    "of these notes, or end that fight first."
+                )
             session.record(staging.recruit_event(session.history, heroes))
         others = tuple(it for it in notes.reading.combatants if not it.table.get("player"))
         path = None

@@ -11,6 +11,7 @@ from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
+from tracker.notes.reader import SUFFIXES
 from tracker.rules import cast_members, to_keys
 from tracker.storage import locations, parties, recent
 from tracker.storage.recent import FileSummary
@@ -66,7 +67,17 @@ def choose_file(screen: BaseScreen, title: str, game: str, then: OnPath) -> None
 
 
 def choose_party(screen: BaseScreen, game: str, then: Callable[[Fight], object]) -> None:
-    choose_file(screen, "Choose a party", game, lambda path: then(load_file(path, game=game).fight))
+    def load(path: Path) -> None:
+        source = load_file(path, game=game)
+        if source.warnings and path.suffix.lower() in SUFFIXES:
+            go_on = Choice("Go on", partial(then, source.fight), key="y")
+            screen.ask(
+                "Worth a look", [go_on], "\n".join(it.partition(": ")[2] for it in source.warnings)
+            )
+        else:
+            then(source.fight)
+
+    choose_file(screen, "Choose a party", game, load)
 
 
 def ask_who_is_present(

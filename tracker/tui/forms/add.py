@@ -26,6 +26,7 @@ WHAT = "what"  # the name of the first field
 FOE, HERO, LIBRARY = "A foe, or a group", "A hero, from their sheet", "A foe from the library"
 OBJECT, HAZARD = "An object, such as a wall", "A hazard, such as a flood"
 MAX_NAME_BESIDE_HINT = 24
+_SIZES = ("hp", "count")
 _FOR_FOES = "name initiative_roll side count hidden"
 
 
@@ -76,7 +77,16 @@ class AddForm(SheetForm):
         if self.verb.pairs is not ExtraPairs.KEYS:
             return CommandForm.build_phrase(self, values)
         phrase = super().build_phrase(values)
-        return evolve(phrase, pairs={**self._choices[self._what].presets, **phrase.pairs})
+        pairs, text = {**self._choices[self._what].presets, **phrase.pairs}, self.text("name")
+        found = self._read_as_notes(text) if pairs.keys() & _SIZES and self._what != LIBRARY else []
+        if len(found) == 1 and self._has_values(found):
+            # Beside such a pair, `add` may take the text for a name. So the pair joins the text.
+            for key in (it for it in _SIZES if it in pairs):
+                if key in phrase.pairs or key not in found[0].described.table:
+                    text += f"\n{key}: {pairs[key]}"
+                del pairs[key]
+            phrase = phrase.with_values(name=text)
+        return evolve(phrase, pairs=pairs)
 
     def _from_library(self, add: Verb) -> Verb:
         """Return `add` with a list of the library's foes, whose name is then the one on offer."""
@@ -137,6 +147,9 @@ class AddForm(SheetForm):
             return []
         return list(adding.try_out(self.fight, command, described, fetch))
 
+    def _read_as_notes(self, text: str) -> list[Understood]:
+        return self._try_out(Command("add", texts={"name": text}))
+
     @staticmethod
     def _has_values(found: Sequence[Understood]) -> bool:
         return bool(found[1:]) or any(it.described.table.keys() - {"name", "notes"} for it in found)
@@ -149,8 +162,7 @@ class AddForm(SheetForm):
     def set(self, name: str, value: TypedValue) -> None:
         """A sheet has its values already, so it leaves nothing to make by the book."""
         is_by_the_book = name == "name" and self.verb.pairs is not ExtraPairs.KEYS
-        as_notes = Command("add", texts={"name": as_text(value)})
-        if is_by_the_book and self._has_values(self._try_out(as_notes)):
+        if is_by_the_book and self._has_values(self._read_as_notes(as_text(value))):
             self.typed[WHAT] = HERO if self.verb.makes_character else FOE
         super().set(name, value)
 

@@ -198,10 +198,13 @@ class SheetForm(CommandForm):
 
 
 def _read_sheet(fight: Fight, text: str) -> Described | None:
-    """Read pasted text as one character's sheet. It is one only if it gives two values or more."""
+    """Read pasted text as one character's sheet. It is one only if it has several lines or
+    labels, and gives two values or more."""
+    if "\n" not in text.strip() and text.count(":") < 2:
+        return None
     with suppress(Refusal):
         first, *others = reader.read(fight, keys.page(text)).combatants
-        if not others and len(first.table.keys() - {"notes"}) > 1:
+        if not others and len(first.table.keys() - {"name", "notes"}) > 1:
             return first
     return None
 

@@ -265,8 +265,7 @@ class CampaignScreen(BaseCommandScreen):
         if path := notes.dropped_file(text):
             self._line_up(path)
         else:
-            start = partial(notes.start_fight_in_campaign, self, self.session, text, self._select)
-            self._when_between_fights(start)
+            notes.start_fight_in_campaign(self, self.session, text, self._select)
 
     def action_from_notes(self) -> None:
         self.take_notes("")

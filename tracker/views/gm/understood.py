@@ -61,7 +61,7 @@ def _size(who: Combatant, copies: int) -> str:
         return f"a group of {who.count_dice or f'{who.count:,}'}"
     hit_points = f"{who.hp_dice or f'{who.max_hp:,}'} hp"
     if who.count_dice or copies > 1:
-        return f"{who.count_dice or copies} of {hit_points} each"
+        return f"{who.count_dice or copies} copies, {hit_points} each"
     return "" if who.hazard else hit_points
 
 

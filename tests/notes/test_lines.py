@@ -39,6 +39,11 @@ SWORD = {"weapons": ["sword"]}
         ("4 friendly guards", {"name": "friendly guards", "count": 4, "side": "heroes"}),
         ("40 civilians", {"name": "civilians", "count": 40, "side": "neutral"}),
         ("4 chaos warriors", {"name": "chaos warriors", "count": 4}),
+        ("Gorlak, 28 hp, 4 dice attack, leather armor 2", GORLAK | {"attack": 4, "armor": 2}),
+        (
+            "Gorlak, 28 hp, Attack: Sorcery 4 dice (x3)",
+            GORLAK | {"traits": ["Sorcery 4"], "attack": "Sorcery", "factor": 3},
+        ),
         ("6 men in black", {"name": "men in black", "count": 6}),
         (
             "4 guards in mail with spears",
@@ -101,6 +106,7 @@ def test_a_line_is_read_as_its_keys(text, table):
         "afraid of fire and swords",
         "a shield",
         "Mood: sour",
+        "Villains & Vigilantes",
     ],
 )
 def test_other_words_are_listed_and_kept_but_change_nothing(words):
@@ -150,6 +156,11 @@ def test_a_line_can_plainly_have_two_groups(text):
 def test_an_everyday_weapon_takes_the_nearest_row(name, factor, range):
     [weapon] = fight(f"Gorlak, hp 28, {name}").find("Gorlak").weapons
     assert (weapon.factor, weapon.range) == (factor, range)
+
+
+def test_a_remark_in_brackets_is_left_over_from_a_number():
+    text = "Gorlak, 28 hp, Defense: 4 dice (force shield)"
+    assert (fight(text).find("Gorlak").defense, unknown(text)) == ("4", ["Defense (force shield)"])
 
 
 def test_a_quality_is_that_of_the_foe_command_and_an_ally_has_no_player():

@@ -81,7 +81,7 @@ def test_another_spelling_gives_the_same_combatants(respell):
         ("6 bandits\n\nLoot:\n- 30 gold pieces", ["bandits"]),
         ("6 bandits\n\n3 days later, the ferry comes back.", ["bandits"]),
         ("5 goblins, 8 hp\nthey run if below 3hp", ["goblins"]),
-        ("5 wolves\n30 feet of rope\n2 torches", ["wolves"]),
+        ("5 wolves\n30 feet of rope\n2 swords", ["wolves"]),
         ("4 raiders attacking the villagers", ["raiders"]),
         ("12 pirates led by Captain Flint (30 hp, cutlass)", ["pirates", "Captain Flint"]),
         ("Party: Kira 28hp, Thokk 35hp", ["Kira", "Thokk"]),
@@ -92,9 +92,14 @@ def test_another_spelling_gives_the_same_combatants(respell):
         ),
         ("Korgan (played by Dave)\nBarbarian 4, Riding 3\nHP 28", ["Korgan"]),
         ("Korgan, 28 hp\nBarbarian 4, Riding 3", ["Korgan"]),
-        ("Loot:\n30 gold\n2 potions\n\n4 orcs\n2 torches on the wall", ["orcs"]),
+        ("Loot:\n30 gold\n2 potions\n\n4 orcs\n2 swords on the wall", ["orcs"]),
         ("Rat\nHP: 10\nTraits\nSneaking, 3 dice", ["Rat"]),
         ("4x Goblin (7hp) + 1x Hobgoblin (18hp)", ["Goblin", "Hobgoblin"]),
+        (
+            "4 guards\n\nplayers - Dara 22hp, Finn 25hp\nGus cant make it this week",
+            ["guards", "Dara", "Finn"],
+        ),
+        ("PCs: Korga (30 hp), Lysa (18 hp)", ["Korga", "Lysa"]),
         ("Hydra: 5 heads, 60 hp", ["Hydra"]),
         ("Ash - leader of the cult. 26 HP", ["Ash"]),
         ("6 bandits\nThey wait in the reeds, hidden.", ["bandits"]),
@@ -120,12 +125,13 @@ def test_a_block_as_the_book_prints_it():
 
 
 def test_things_that_are_counted_on_a_later_line_arm_nobody():
-    assert not fight("5 wolves\n2 torches").find("wolves").weapons
+    assert not fight("5 wolves\n2 swords").find("wolves").weapons
 
 
 def test_a_round_before_a_group_is_when_it_arrives():
-    [guards] = fight("Round 3: 6 more guards arrive")
-    assert (guards.name, guards.arrives, guards.waiting) == ("guards", 3, True)
+    for text in ("Round 3: 6 more guards arrive", "Reinforcements (round 3)\n6 guards"):
+        [guards] = fight(text)
+        assert (guards.name, guards.arrives, guards.waiting) == ("guards", 3, True)
 
 
 def test_a_heading_that_names_no_side_ends_the_party():
@@ -142,6 +148,7 @@ def test_a_heading_that_names_no_side_ends_the_party():
         ("Gorlak\nHP 28\nTarn\nHP 20", "put a blank line and their name"),
         ("Gorlak, 28 hp\nOgre", 'line 2, "Ogre": It needs'),
         ("2 statues flank the door.", "could be combatants, or a remark"),
+        ("6 bandits, Dara 22hp", "could be another combatant"),
         ("HP 28\nsword", "It has no name"),
         ("It was a dark and stormy night.", "It names no combatant"),
     ],

@@ -13,6 +13,7 @@ from tracker.notes.lines import Line
 from tracker.notes.parts import masked, read_line, read_value
 
 _MAKES_A_COMBATANT = (*HIT_POINT_KEYS, "count", "quality")
+_MAX_WORDS_IN_BARE_NAME = 4
 
 
 class ReadLine:
@@ -164,7 +165,7 @@ class Block:
         has_only_a_name = not self.entry.parts[1:]
         if self.is_candidate:
             return is_in_library or self.start.line.is_heading
-        return is_in_library or (has_only_a_name and read.name[0].isupper())
+        return is_in_library or (has_only_a_name and is_like_a_name(read.name))
 
     def _is_name_and_not_value(self, read: ReadLine, is_outside: bool) -> bool:
         """Decide about "Wolf x3" or "Orc 2, sword", which could also be a weapon or a trait."""
@@ -181,6 +182,10 @@ class Block:
                 self._lexicon, read.line.following
             )
         return False
+
+
+def is_like_a_name(text: str) -> bool:
+    return text[:1].isupper() and len(text.split()) <= _MAX_WORDS_IN_BARE_NAME
 
 
 def starts_with_label(lexicon: Lexicon, text: str) -> bool:

@@ -32,9 +32,9 @@ _ENOUGH_FOR_A_NAME = 200  # characters
 
 def split_groups(line: str) -> Iterator[str]:
     """Yield "6 bandits" and "2 wolves" from a line that plainly has both."""
-    start, mask = 0, masked(line)
-    for join in _JOINS.finditer(mask):
-        before = mask[start : join.start()][:_ENOUGH_FOR_A_NAME]
+    start = 0
+    for join in _JOINS.finditer(masked(line)):
+        before = line[start : join.start()][:_ENOUGH_FOR_A_NAME]
         if _is_someone_else(
             before, (join[1] or "").lower(), line[join.end() :][:_ENOUGH_FOR_A_NAME]
         ):
@@ -50,7 +50,7 @@ def _is_someone_else(before: str, word: str, after: str) -> bool:
     if word not in ("", "and"):
         return bool(name_and_hit_points or re.match(rf"(?i){_COUNT}x? ", after))
     if name_and_hit_points and after[0].isupper() and "," not in name_and_hit_points[0]:
-        return bool(_HIT_POINTS.search(before))
+        return bool(re.search(rf"(?i)[ (]{_HP}", before))
     group = re.match(rf"(?i){_COUNT} (?!{CONNECTOR} |of |hp\b|hit points)[^,;]+", after)
     if group and re.search(rf"(?i) (?!in ){CONNECTOR} ", group[0]):
         return True

@@ -37,7 +37,8 @@ _PATTERNS = (
     Pattern(r"(?:in |on )?round (\d+)", lambda it: {"arrives": it[1]}, ("arrives",)),
     Pattern(r"[x×] ?(\d+)|(\d+) ?[x×]", lambda it: {"count": it[1] or it[2]}, ("count",)),
     Pattern(
-        r"(?:they )?(?:arrives?|arriving|comes?|enters?|joins?) (?:[aio][nt] )?round (\d+)",
+        r"(?:they )?(?:arrives?|arriving|comes?|enters?|joins?|appears?|shows? up)"
+        r" (?:[aio][nt] )?round (\d+)",
         lambda it: {"arrives": it[1]},
     ),
     Pattern(
@@ -47,7 +48,7 @@ _PATTERNS = (
     Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),
     Pattern(r"played by .+", lambda it: {"player": True, "notes": it[0]}),
     Pattern(
-        r"fights? (?:for|with|beside) (?:us|the (?:party|players|heroes))",
+        r"(?:fights? (?:for|with|beside)|helps|helping) (?:us|the (?:party|players|heroes))",
         lambda it: {"side": HEROES},
     ),
     Pattern(r"on (?:our|the (?:party|players|heroes)'?s?'?) side", lambda it: {"side": HEROES}),
@@ -140,8 +141,9 @@ class Lexicon:
                 return Part(text, part.values, part.unknown, part.fault, label)
             if name == "notes" and _keyword(label) in COMMON["kept_labels"]:
                 return Part(text, unknown=text, label=label)
-            if name == "" and (found := self._by_pattern(value, _keyword(label))):
-                return Part(text, found, label=label)
+            for spelling, aside in _spellings(value) if name == "" else ():
+                if found := self._by_pattern(spelling, _keyword(label)):
+                    return Part(text, found, aside and f"{label} {aside}", label=label)
             if name:
                 values, aside = self._value(self.keys[name], value)
                 return Part(text, values, aside and f"{label} {aside}", label=label)
@@ -160,7 +162,7 @@ class Lexicon:
         if key.read is keys.flag:
             return self._flag(key, value), ""
         refusals = []
-        for spelling, aside in _spellings(value):
+        for spelling, aside in [(value, "")] if key.name in self.text_keys else _spellings(value):
             raw = [spelling] if key.name in self.list_keys else spelling
             try:
                 key.read(raw)
@@ -246,7 +248,10 @@ class Lexicon:
                 more = (
                     it
                     for it in value[1:]
-                    if not is_before or it.istitle() or self.word(it) or self.key_of(it)
+                    if (not is_before and it != "dice")
+                    or it.istitle()
+                    or self.word(it)
+                    or self.key_of(it)
                 )
                 is_number = _NUMERIC.match(rest) and not any(more)
                 if is_number or self._word_fits(name, rest):
@@ -274,9 +279,12 @@ class Lexicon:
 
 def _spellings(value: str) -> Iterator[tuple[str, str]]:
     """Yield the value, and plainer spellings of it. Each comes with whatever it leaves out."""
-    yield value, ""
-    with_aside = _ASIDE.fullmatch(value) if len(value) <= MAX_PHRASE else None
-    for text, aside in (value, ""), *([with_aside.groups()] if with_aside else []):
+    found = _ASIDE.fullmatch(value) if len(value) <= MAX_PHRASE else None
+    shortened = [(found[1], found[2])] if found else []
+    # After a number, brackets are a remark, even to a key that could take them as part of a name.
+    in_order = [*shortened, (value, "")] if _NUMERIC.match(value) else [(value, ""), *shortened]
+    for text, aside in in_order:
+        yield text, aside
         text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)", "", text)
         yield _UNITS.sub("", text), aside
 

@@ -7,7 +7,7 @@ from tracker.model import keys
 from tracker.model.keys import Table
 from tracker.model.text import normalize_keyword
 from tracker.notes import first_line, lines, spreadsheet
-from tracker.notes.blocks import Block, ReadLine, starts_with_label
+from tracker.notes.blocks import Block, ReadLine, is_like_a_name, starts_with_label
 from tracker.notes.entries import (
     HEAD_KEYS,
     Document,
@@ -63,7 +63,9 @@ class _Page:
 
     def _read_heading(self, line: Line) -> bool:
         """Read a line that names the game, the title, a side or a place. Return whether it did."""
-        label, _, rest = (it.strip() for it in line.text.partition(":"))
+        label, _, rest = (
+            it.strip() for it in (*re.split(r"(:| [-–—] )", line.text, maxsplit=1), "", "")[:3]
+        )
         name, block = HEAD_KEYS.get(normalize_keyword(label[:20])), self._block
         if name in ("title", "system") and rest and (not block or block.is_candidate):
             self.document.head[name] = rest
@@ -78,11 +80,12 @@ class _Page:
         self.end_block()
         if side is None or re.search(r"\(.*\)", label):
             self._add_remark(line, label)
-        outer, self._is_in_loot = self.defaults, False
+        self._is_in_loot = False
+        arrival = re.search(r"(?i)\bround (\d+)", label)
         if side is not None:
+            side = side | {"arrives": arrival[1]} if arrival and not rest else side
             self.defaults, self._level_of_side, self._is_listing_names = side, line.level, True
         if rest:
-            arrival = re.search(r"(?i)\bround \d+", label)
             for text in first_line.split_groups(rest):
                 self._read_text(
                     Line(
@@ -92,7 +95,6 @@ class _Page:
                         follows_gap=bool(self._block),
                     )
                 )
-            self.defaults = self.defaults if line.is_heading or not outer else outer
         return True
 
     def _read_text(self, line: Line) -> None:
@@ -120,7 +122,7 @@ class _Page:
             self._add_remark(line, line.text)
         else:
             is_listed = self._is_listing_names and (line.has_bullet or not line.follows_gap)
-            is_bare = not line.is_heading and line.text == read.name and read.name[0].isupper()
+            is_bare = not line.is_heading and line.text == read.name and is_like_a_name(read.name)
             is_known = has_values(read.after_name) or is_in_library or (is_listed and is_bare)
             self._begin_block(read, read.as_start, is_known)
 

@@ -159,6 +159,11 @@ def _read_phrase(lexicon: Lexicon, text: str) -> list[Part]:
     # A sentence that only happens to end in a known word, such as "afraid of fire and swords".
     is_sentence = parts and not parts[0].is_understood and len(pieces[0].split()) > 2
     is_sentence = is_sentence and not any(it.label and it.values for it in parts)
+    # So does one that has only a word for a side, such as "Villains & Vigilantes".
+    sets_little = all(it.values.keys() <= {"side", "player"} and not it.fault for it in parts)
+    is_sentence = is_sentence or (
+        sets_little and "(" not in text and any(it.unknown for it in parts)
+    )
     if is_sentence or not has_values(parts):
         return whole or [Part.remark(text)]
     return parts
@@ -178,8 +183,11 @@ def _read_piece(lexicon: Lexicon, text: str) -> list[Part]:
     whole = lexicon.unlabelled(text)
     if whole and whole.values and (whole.label or " " not in text):
         return [whole]
+    words = _segments(lexicon, text, patterns=False)
+    if whole and whole.values and all(it.values.keys() == whole.values.keys() for it in words):
+        return [whole]  # "staff sling" is one weapon
     return (
-        _segments(lexicon, text, patterns=False)
+        words
         or ([whole] if whole and not (whole.fault and whole.label) else [])
         or _segments(lexicon, text, patterns=True)
         or ([whole] if whole else [])

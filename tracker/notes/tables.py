@@ -1,5 +1,6 @@
 """From an entry's parts to a table of keys, such as an encounter file has for a combatant."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,7 @@ from tracker.rules import from_keys
 FindFoe = Callable[[str], str]
 NO_NAME = "It has no name. Put the name first."
 _MAX_NUMBER_OF_A_COPY = 9  # "Orc 3" is one of several, but "Kira 28" is not
+_NAME_WITH_HIT_POINTS = re.compile(r"(?:[A-Z][\w'-]* ){1,3}\(?\d+ ?(?i:hp)\)?")
 _GEAR = {"weapons", "armor"}  # these can be changed, and it is still the library's foe
 
 
@@ -57,6 +59,11 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     faults, repeats, sources = Faults(), Faults(), dict[str, Part]()
     for part in _with_wounds_read(entry.parts):
         faults.found += [part.fault] if part.fault else []
+        if _NAME_WITH_HIT_POINTS.fullmatch(part.unknown):
+            faults.found.append(
+                f"{quote_briefly(part.unknown)} could be another combatant, or a remark. Put it on "
+                'a line of its own, or write "Note:" before it.'
+            )
         values = part.values | {"notes": part.unknown} if part.unknown else part.values
         for name, value in values.items():
             with repeats.at():

@@ -58,7 +58,8 @@ class Sheets(ABC, Generic[Who, Rules]):
         if not who.count and not who.max_hp:
             raise Refusal(
                 "It needs `hp` or `count`: hit points make a named character, and a count makes a "
-                f'group of unnamed ones. In notes, write "{who.name}, 20 hp" or "6 {who.name}".'
+                f'group of unnamed ones. In notes, write "{who.name}, 20 hp" or "6 {who.name}", '
+                'or put "Note:" before a remark.'
             )
         return who
 

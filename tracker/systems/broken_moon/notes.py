@@ -90,6 +90,13 @@ def _trait(rules: Rules, match: re.Match[str]) -> Table | None:
     return {"traits": [f"{name} {dice}{match[4]}"]} | ({"weapons": [weapon]} if weapon else {})
 
 
+def _attack(match: re.Match[str]) -> Table | None:
+    """Read "4 dice (x3)" and "Sorcery 4 dice"."""
+    trait, dice, factor = match[1], match[2], match[3] or match[4]
+    found: Table = {"traits": [f"{trait} {dice}"], "attack": trait} if trait else {"attack": dice}
+    return found | ({"factor": factor} if factor else {})
+
+
 def _trait_as_in_the_book(match: re.Match[str]) -> Table:
     name, dice, words, sign = match.groups("")
     item = {"name": name, **({"sign": sign} if sign else {})}
@@ -128,6 +135,8 @@ def vocabulary(rules: Rules) -> Vocabulary:
         Pattern(
             r"(?:damage|dmg) [x×](\d+)|[x×](\d+) damage", lambda it: {"factor": it[1] or it[2]}
         ),
+        Pattern(rf"(?:{_NAME} )?(\d+) ?(?:dice|d6|d)(?: {_FACTOR})?", _attack, ("attack",)),
+        Pattern(rf"(?:{armor}) armou?r \(?(\d[\dd]*)\)?", lambda it: {"armor": it[1]}),
         Pattern(_AS_IN_THE_BOOK, _trait_as_in_the_book, ("traits",)),
         Pattern(rf"{_NAME} {_FACTOR}((?: (?:{weapon_word}))*)", _weapon_with_factor),
         Pattern(rf"{_NAME}:? {_DICE}{_KIND}", partial(_trait, rules)),

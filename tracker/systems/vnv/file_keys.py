@@ -244,7 +244,7 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         and not (it.name in attacks or it.armor or powers.find_in_tables(rules, it.name))
     ]
     if idle and not who.armor:
-        advice = "For an effect in a fight, give armor or an attack too."
+        advice = 'To take points off each blow, add "armor 5". For an attack, add "Claws 1d8 7".'
         found.append(f"the tracker keeps {join_words(idle)} only as text. {advice}")
     known = {normalize_keyword(name): name for name in rules.defenses}
     for name in (name for name in who.defenses if normalize_keyword(name) not in known):

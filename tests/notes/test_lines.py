@@ -44,6 +44,10 @@ SWORD = {"weapons": ["sword"]}
             "Gorlak, 28 hp, Attack: Sorcery 4 dice (x3)",
             GORLAK | {"traits": ["Sorcery 4"], "attack": "Sorcery", "factor": 3},
         ),
+        (
+            "Gorlak, 28 hp, Attack: 4 dice (sword, x2 damage)",
+            GORLAK | SWORD | {"attack": 4, "factor": 2},
+        ),
         ("6 men in black", {"name": "men in black", "count": 6}),
         (
             "4 guards in mail with spears",

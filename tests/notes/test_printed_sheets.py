@@ -75,7 +75,7 @@ def test_the_reaction_is_that_from_their_own_side(side, printed):
 
 def test_a_sheet_with_blanks_to_fill_in_and_one_on_a_line():
     maiden, bolt = fight(
-        "Maiden\nSTR 24  END 20\nHIT POINTS (48):\nPowers: Zap (2d8)\n\n"
+        "Maiden\nSTR 24  END 20\nHIT POINTS (48): ____\nPowers: Zap (2d8)\n\n"
         "Bolt, S 12 E 14 A 20, 160 lbs"
     )
     assert (maiden.max_hp, maiden.weapons[0].dice, bolt.agility, bolt.weight) == (

@@ -174,9 +174,8 @@ class Block:
         if is_outside:
             if read.has_count or series_name(read.name) == series_name(self.start.name):
                 return True
-            below = read_line(self._lexicon, read.line.following)
-            has_sheet = read.has_hit_points or gives(below, *HIT_POINT_KEYS)
-            return read.line.follows_gap and has_sheet
+            begins_block = starts_with_label(self._lexicon, read.line.following)
+            return read.line.follows_gap and (read.has_hit_points or begins_block)
         if self.is_candidate and read.has_count:
             return self.start.line.is_heading or not starts_with_label(
                 self._lexicon, read.line.following

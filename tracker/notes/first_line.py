@@ -12,7 +12,7 @@ from tracker.notes.parts import CONNECTOR, FIELD_SEPARATOR, masked, read_line
 
 _COUNT = rf"(?:{counts.IN_DIGITS}|{counts.IN_WORDS})"
 _HP = rf"(?:(?:\d+/)?{counts.IN_DIGITS} ?(?:hp|hit points)\b|(?:hp|hit points)(?: ?\d|$))"
-_HIT_POINTS = re.compile(rf" (?:ha(?:s|ve) )?{_HP}", re.IGNORECASE)
+_HIT_POINTS = re.compile(rf" (?:(?:has|have|with) )?{_HP}", re.IGNORECASE)
 _END_OF_NAME = re.compile(rf"{FIELD_SEPARATOR}|[,:]| \(| (?=\w+ ?=)")
 _STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR} |hid(?:den|ing)\b)", re.IGNORECASE)
 _LINKING_WORD = "|".join(COMMON["linking_words"])
@@ -49,7 +49,7 @@ def _is_someone_else(before: str, word: str, after: str) -> bool:
     name_and_hit_points = re.match(rf"[^\W\d][\w' -]*?,? \(?(?i:{_HP})", after)
     if word not in ("", "and"):
         return bool(name_and_hit_points or re.match(rf"(?i){_COUNT}x? ", after))
-    if name_and_hit_points and after[0].isupper() and "," not in name_and_hit_points[0]:
+    if name_and_hit_points and re.match(r"[A-Z]|an? ", after) and "," not in name_and_hit_points[0]:
         return bool(re.search(rf"(?i)[ (]{_HP}", before))
     group = re.match(rf"(?i){_COUNT} (?!{CONNECTOR} |of |hp\b|hit points)[^,;]+", after)
     if group and re.search(rf"(?i) (?!in ){CONNECTOR} ", group[0]):
@@ -73,8 +73,11 @@ def introduces_combatant(lexicon: Lexicon, label: str, rest: str) -> bool:
     starts_with_value = any(it.values for it in read_line(lexicon, rest)[:1])
     if is_named:
         return gives(parts, "count") or not starts_with_value
-    # "Ambush: 6 raiders" is a group, but "Hydra: 5 heads, 60 hp" and "Gorlak: 2 claws" are not.
-    is_group = counts.is_plural(parts[0].text) and not gives(parts, *HIT_POINT_KEYS)
+    # "Ambush: 6 raiders" is a group, but "Gorlak: 2 claws" is not, and "Hydra: 5 heads, 60 hp"
+    # could be either.
+    is_group = counts.is_plural(parts[0].text) and (
+        f"{parts[0].text} (" in rest or not gives(parts, *HIT_POINT_KEYS)
+    )
     return is_group and not starts_with_value and lexicon.key_of(label) is None
 
 
@@ -94,8 +97,8 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
     parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—]+ )+", "", rest))
     if parts and (alone := re.fullmatch(rf"(?i)[x×] ?({counts.IN_DIGITS})", parts[0].text)):
         parts[0] = Part(alone[0], {"count": alone[1]})
-    elif parts and parts[0].text.isdecimal() and gives(parts, *HIT_POINT_KEYS) and not count:
-        parts[0] = Part(parts[0].text, {"count": parts[0].text})  # as in "Wolves (3), hp 9"
+    elif parts and rest.startswith(":") and not count:
+        parts[0] = parts[0] if parts[0].fault else _in_a_group(name, parts[0])
     if count:
         parts = [Part(count, {"count": count}), *(_in_a_group(name, it) for it in parts)]
         name, parts = _with_first_word_read(lexicon, name.removeprefix("more "), parts)

@@ -27,7 +27,7 @@ MAX_WORDS_IN_LABEL = 4
 MAX_PHRASE = 200  # characters; anything longer is a remark
 
 _NEARLY_THE_SAME = 0.88  # "atack" is that close to "attack", and "Armorer" is not to "armor"
-_BLANK = re.compile(r"[-–—?]*|n/?a|none|nil|null", re.IGNORECASE)
+BLANK = re.compile(r"[-–—?_]*|n/?a|none|nil|null", re.IGNORECASE)
 _NUMERIC = re.compile(r"[-+−$]?\.?\d|d[\d%]", re.IGNORECASE)
 _ASIDE = re.compile(r"(.*\S) ?(\([^()]*\))")
 _UNITS = re.compile(r"(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp| points?)?(?: each| ea| apiece)?$", re.I)
@@ -81,6 +81,7 @@ class Lexicon:
 
         # Each label has the name of its key, or "" if it has none. Later entries win.
         labels = dict.fromkeys((*COMMON["other_labels"], *COMMON["open_labels"]), "")
+        labels |= dict.fromkeys(COMMON["kept_labels"], "notes")
         labels |= {it: name for name, more in COMMON["labels"].items() for it in more}
         # "Brawling 4" is a trait, and not the key for how much brawling damage has been taken.
         usual = [
@@ -150,14 +151,14 @@ class Lexicon:
         except Refusal as refusal:
             if name not in self._descriptive:
                 return Part(text, fault=f"{label}: {refusal.reason}", label=label)
-        unknown = "" if _BLANK.fullmatch(value) and name is not None else text
+        unknown = "" if BLANK.fullmatch(value) and name is not None else text
         return Part(text, unknown=unknown, label="" if name is None else label)
 
     def _value(self, key: Key, value: str) -> tuple[Table, str]:
         """Return the keys that a value sets, and any words in brackets that were left over."""
         if found := self._by_pattern(value, key.name):
             return found, ""
-        if _BLANK.fullmatch(value):
+        if BLANK.fullmatch(value):
             return {}, ""
         if key.read is keys.flag:
             return self._flag(key, value), ""

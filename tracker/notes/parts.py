@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from tracker.notes.entries import Part, has_values
-from tracker.notes.lexicon import MAX_PHRASE, MAX_WORDS_IN_LABEL, Lexicon, bare_number
+from attrs import evolve
+
+from tracker.notes.entries import Part, gives, has_values
+from tracker.notes.lexicon import BLANK, MAX_PHRASE, MAX_WORDS_IN_LABEL, Lexicon, bare_number
 
 # No separator counts inside brackets, in a number with thousands, or in a time of day.
 _PROTECTED = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|(?<=\d),(?=\d{3}\b)|(?<=\d):(?=\d)")
@@ -99,9 +101,11 @@ def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
         first, *more = _items(lexicon, label, first)
         others = [*more, *others]
     # With a label that is not known, "Swordsman: 4" may mean what "Swordsman 4" does.
-    joined = lexicon.unlabelled(f"{label} {first}".strip()) if name is None else None
-    is_joined = joined and not (joined.label and first)
+    given = "" if BLANK.fullmatch(first) else first  # as in "Hit Points (48): ____"
+    joined = lexicon.unlabelled(f"{label} {given}".strip()) if name is None else None
+    is_joined = joined and not (joined.label and given)
     parts = [joined if joined and is_joined else lexicon.labelled(label, first)]
+    parts = _with_brackets_read(lexicon, parts[0]) or parts
     for text in others:
         own = lexicon.unlabelled(text, patterns=False)
         if not own and name in lexicon.list_keys:
@@ -118,6 +122,15 @@ def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
         else:
             parts += following
     return parts
+
+
+def _with_brackets_read(lexicon: Lexicon, part: Part) -> list[Part]:
+    """Read the weapon in "Attack: 4 dice (claws, x2 damage)". Return no parts if there is none."""
+    aside = part.unknown.partition(" (")[2].removesuffix(")") if part.values else ""
+    inner = read_line(lexicon, aside)
+    if gives(inner, *lexicon.list_keys) and all(it.values for it in inner):
+        return [evolve(part, unknown=""), *inner]
+    return []
 
 
 def _items(lexicon: Lexicon, label: str, text: str) -> list[str]:

@@ -15,7 +15,7 @@ from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import NUMBERED, quote_briefly
-from tracker.notes.entries import Entry, Part
+from tracker.notes.entries import Entry, Part, gives
 from tracker.notes.lexicon import HIT_POINT_KEYS, Lexicon
 from tracker.rules import from_keys
 
@@ -57,7 +57,7 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     """`blank` is a fight of the game with nobody in it."""
     table: Table = {}
     faults, repeats, sources = Faults(), Faults(), dict[str, Part]()
-    for part in _with_wounds_read(entry.parts):
+    for part in _with_wounds_read(_with_count_read(entry.parts)):
         faults.found += [part.fault] if part.fault else []
         if _NAME_WITH_HIT_POINTS.fullmatch(part.unknown):
             faults.found.append(
@@ -84,6 +84,14 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     unknown = tuple(part.unknown for part in entry.parts if part.unknown)
     table = {name: _as_in_a_file(lexicon, name, table[name]) for name in sorted(table, key=_rank)}
     return Described(place, table, unknown, tuple(dict.fromkeys(faults.found)))
+
+
+def _with_count_read(parts: list[Part]) -> list[Part]:
+    """A bare number after the name, as in "Wolves (3)", is a count if hit points are given too."""
+    is_bare = parts[1:] and parts[1].fault and parts[1].text.isdecimal()
+    if is_bare and gives(parts, *HIT_POINT_KEYS) and not gives(parts, "count"):
+        return [parts[0], Part(parts[1].text, {"count": parts[1].text}), *parts[2:]]
+    return parts
 
 
 def _with_wounds_read(parts: list[Part]) -> list[Part]:
@@ -119,8 +127,8 @@ def _set(lexicon: Lexicon, table: Table, name: str, value: Any, first: Part, par
     elif key.read(table[name]) != key.read(value):
         raise Refusal(
             f"{quote_briefly(first.text)} and {quote_briefly(part.text)} both give the "
-            f"{key.label}. Keep one. If the second is someone else's, put a blank line and their "
-            "name above it."
+            f"{key.label}. Keep one. If the second is someone else's, write each combatant on a "
+            "line of their own, or put a blank line and their name above it."
         )
 
 

@@ -12,7 +12,7 @@ from .file_keys import QUALITIES, TRAIT_KINDS, WEAPON_KINDS, find_weapon, read_t
 
 _LABELS = {
     "weapons": ("weapon", "arms"),
-    "traits": ("trait", "skill"),
+    "traits": ("trait", "skill", "main trait", "central trait", "side traits", "other traits"),
     "flaws": ("flaw",),
     "attack": ("atk", "att", "attack dice", "atk dice"),
     "defense": ("def", "defense dice", "def dice"),

@@ -231,7 +231,7 @@ def warnings(rules: Rules, who: Character) -> list[str]:
         f'the house rule: in a file, put basic_hits_round = "{other}" under [rules].'
         for other in printed.better_rounding(rules, who).values()
     ]
-    if who.alignment == "good" and who.side == "foes":
+    if who.alignment == "good" and who.side == "foes" and not who.with_the_party:
         found.append(
             'they are good, but are among the foes. Say "ally" or "player" if they are one.'
         )

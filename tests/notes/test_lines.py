@@ -46,8 +46,19 @@ SWORD = {"weapons": ["sword"]}
         ),
         (
             "Gorlak, 28 hp, Attack: 4 dice (sword, x2 damage)",
-            GORLAK | SWORD | {"attack": 4, "factor": 2},
+            GORLAK | SWORD | {"attack": "4 dice", "factor": 2},
         ),
+        ("Gorlak 28hp sword x3", GORLAK | {"weapons": ["sword 3"]}),
+        ("Gorlak sword x3, 28hp", GORLAK | {"weapons": ["sword 3"]}),
+        (
+            "Gorlak fights on the party's side. 3 dice, 28 hp.",
+            GORLAK | {"side": "heroes", "traits": ["Fighter 3"]},
+        ),
+        (
+            "Gorlak, HP: 28 (currently 16), Damage: spear x2",
+            GORLAK | {"hp_now": 16, "weapons": ["spear 2"]},
+        ),
+        ("Gorlak, 28 hp, Weapon: Chainsaw, Dmg: x4", GORLAK | {"weapon": "Chainsaw", "factor": 4}),
         ("6 men in black", {"name": "men in black", "count": 6}),
         (
             "4 guards in mail with spears",
@@ -165,6 +176,16 @@ def test_an_everyday_weapon_takes_the_nearest_row(name, factor, range):
 def test_a_remark_in_brackets_is_left_over_from_a_number():
     text = "Gorlak, 28 hp, Defense: 4 dice (force shield)"
     assert (fight(text).find("Gorlak").defense, unknown(text)) == ("4", ["Defense (force shield)"])
+
+
+def test_a_remark_ends_at_a_full_stop_and_does_not_hide_hit_points():
+    assert unknown("Hask, their captain. Attack 4, 26 hp.") == ["their captain"]
+    assert fight("bone knight (boss) 4d/4d 30hp lance x4").find("bone knight").hp == 30
+
+
+def test_one_weapon_can_be_given_with_its_factor():
+    [pike] = Game(FORD, 'add Wren hp=9 weapon="Pike 3"')["Wren"].weapons
+    assert (pike.name, pike.factor) == ("Pike", 3)
 
 
 def test_a_quality_is_that_of_the_foe_command_and_an_ally_has_no_player():

@@ -100,6 +100,8 @@ def test_another_spelling_gives_the_same_combatants(respell):
             ["guards", "Dara", "Finn"],
         ),
         ("PCs: Korga (30 hp), Lysa (18 hp)", ["Korga", "Lysa"]),
+        ("### Sister Verdigris\n*Leader of the cult*\n- HP: 24", ["Sister Verdigris"]),
+        ("## The bridge\n\nGorlak\nHP 28", ["Gorlak"]),
         ("Ogre\nHP: 40\n\nCultist (6)\nAttack: 2 dice\nHP: 12", ["Ogre", "Cultist"]),
         (
             "Friday: 3 wolves (9 hp), a dire wolf with 20 hp and a shaman (12 hp)",

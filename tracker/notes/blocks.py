@@ -164,7 +164,9 @@ class Block:
             return self.is_candidate or is_whole or is_like_the_first
         has_only_a_name = not self.entry.parts[1:]
         if self.is_candidate:
-            return is_in_library or self.start.line.is_heading
+            # Below a heading, "Gorlak" is a name, and "Leader of the cult" is about the heading.
+            is_name = line.follows_gap and read.name.istitle()
+            return is_in_library or (self.start.line.is_heading and is_name)
         return is_in_library or (has_only_a_name and is_like_a_name(read.name))
 
     def _is_name_and_not_value(self, read: ReadLine, is_outside: bool) -> bool:

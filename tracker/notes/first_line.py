@@ -21,6 +21,8 @@ _STARTS_OF_STORY = re.compile(
     rf" (?!at arms)(?=(?:{_LINKING_WORD}) )"
     r"|(?<=[a-rt-z]s) (?!(?:of|in|at arms)\b)(?=[a-z]*[a-rt-z]\b)"  # after a plural, and not one
 )
+# As in "Pell fights on our side", or "Harold. Attack 4".
+_AFTER_A_NAME = re.compile(r" (?:fights|helps|leads|waits) (?:on|for|with|the) |(?<=[a-z]{4})\. ")
 _DICE_IN_NAME = re.compile(r" (?=\d+ ?(?:d\d*|dice)\b)", re.IGNORECASE)
 _JOINS = re.compile(
     r"(?:[,;]? (and|\+(?= \d+x )|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I
@@ -89,12 +91,15 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
         line = re.sub(r"^([^,:;(]+) \(([x×] ?\d+)\)", r"\1 \2", line)
         end = _END_OF_NAME.search(masked(line))
         head, rest = (line[: end.start()], line[end.start() :]) if end else (line, "")
-        count, head = counts.split(head.strip())
-        at = _end_of_name(lexicon, head, is_counted=bool(count))
+        head, values = _split_off_values(lexicon, head.strip())
+        count, head = counts.split(head)
+        at, rest = _end_of_name(lexicon, head, is_counted=bool(count)), values + rest
         name = re.sub(r"^an? (?=\S)|^An? (?=[a-z])|(?<=\w{3})\.$", "", head[:at].strip())
         rest = head[at:] + rest
+    # Commas keep the hit points readable beside dice that are not, as in "4d/4d 30hp".
+    rest = re.sub(r"(?i)(?<=\dd) (\d+ ?hp)\b", r", \1,", rest)
     rest = re.sub(r"^ \((\d+)\):", r"(\1),", rest)
-    parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—]+ )+", "", rest))
+    parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—.]+ )+", "", rest))
     if parts and (alone := re.fullmatch(rf"(?i)[x×] ?({counts.IN_DIGITS})", parts[0].text)):
         parts[0] = Part(alone[0], {"count": alone[1]})
     elif parts and rest.startswith(":") and not count:
@@ -121,12 +126,20 @@ def _with_first_word_read(lexicon: Lexicon, name: str, parts: list[Part]) -> tup
     return name, [*parts, Part(word, values)] if is_for_a_side else parts
 
 
+def _split_off_values(lexicon: Lexicon, head: str) -> tuple[str, str]:
+    """Split words with no separator at their first value, as in "Mara 21hp sword x3"."""
+    text = head[:_ENOUGH_FOR_A_NAME]
+    factors = re.finditer(r"(?<=[^\W\d]) (\w+) [x×]\d", text)
+    weapons = (it for it in factors if "weapons" in (lexicon.word(it[1]) or ()))
+    found = (*(it.search(text) for it in (_HIT_POINTS, _DICE_IN_NAME, _AFTER_A_NAME)), *weapons)
+    at = min((it.start() for it in found if it), default=len(head))
+    return head[:at], head[at:]
+
+
 def _end_of_name(lexicon: Lexicon, head: str, is_counted: bool) -> int:
     """Return where a name ends, in words that have no separator, such as "orcs with axes"."""
     text = head[:_ENOUGH_FOR_A_NAME]
-    end = found.start() if (found := _HIT_POINTS.search(text)) else len(head)
-    if dice := _DICE_IN_NAME.search(text[:end]):
-        end = dice.start()
+    end = len(head)
     if is_counted and (story := _STARTS_OF_STORY.search(text[:end])):
         end = story.start()
     for gear in _STARTS_OF_GEAR.finditer(text[:end]):

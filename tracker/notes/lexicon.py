@@ -51,7 +51,10 @@ _PATTERNS = (
         r"(?:fights? (?:for|with|beside)|helps|helping) (?:us|the (?:party|players|heroes))",
         lambda it: {"side": HEROES},
     ),
-    Pattern(r"on (?:our|the (?:party|players|heroes)'?s?'?) side", lambda it: {"side": HEROES}),
+    Pattern(
+        r"(?:fights? )?on (?:our|the (?:party|players|heroes)'?s?'?) side",
+        lambda it: {"side": HEROES},
+    ),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )
 

@@ -15,6 +15,7 @@ _PROTECTED = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|(?<=\d),(?=\d{3}\b)|(?<=\d)
 _DASH = r"(?<=[^\s:]) (?:[–—]|--) |—(?=\w)|(?<=[^\s:]) - (?!\d+(?:$|[,;]))"
 _STRONG_SEPARATOR = r"[;|\t·•]| {2,}"
 FIELD_SEPARATOR = f"{_STRONG_SEPARATOR}|{_DASH}"
+END_OF_SENTENCE = r"(?<=[a-z]{3})\. (?=[A-Z\d])"  # and not of "Dr." or "Det."
 CONNECTOR = r"(?:armed with|with|w/|wielding|wearing|carrying|in)"
 _WEAK_SEPARATOR = re.compile(rf"\. | (?:and|or|&|\+|/|{CONNECTOR}) |[()]", re.IGNORECASE)
 _FILLER = re.compile(rf"^(?:(?:and|has|have|an?|the|their|his|her|{CONNECTOR}) )+", re.IGNORECASE)
@@ -110,7 +111,7 @@ def read_value(lexicon: Lexicon, label: str, value: str) -> list[Part]:
         own = lexicon.unlabelled(text, patterns=False)
         if not own and name in lexicon.list_keys:
             items = [lexicon.labelled(label, it) for it in _items(lexicon, label, text)]
-            if not any(it.fault for it in items):
+            if all(gives([it], *lexicon.list_keys) for it in items):
                 parts += items
                 continue
         is_open = name or own or parts[0].values
@@ -128,7 +129,7 @@ def _with_brackets_read(lexicon: Lexicon, part: Part) -> list[Part]:
     """Read the weapon in "Attack: 4 dice (claws, x2 damage)". Return no parts if there is none."""
     aside = part.unknown.partition(" (")[2].removesuffix(")") if part.values else ""
     inner = read_line(lexicon, aside)
-    if gives(inner, *lexicon.list_keys) and all(it.values for it in inner):
+    if gives(inner, "hp_now", *lexicon.list_keys) and all(it.values for it in inner):
         return [evolve(part, unknown=""), *inner]
     return []
 
@@ -157,7 +158,9 @@ def _phrases(lexicon: Lexicon, text: str) -> list[str]:
 
 
 def _read_phrases(lexicon: Lexicon, text: str) -> list[Part]:
-    return [part for phrase in _phrases(lexicon, text) for part in _read_phrase(lexicon, phrase)]
+    sentences = split(text, END_OF_SENTENCE)
+    phrases = (phrase for sentence in sentences for phrase in _phrases(lexicon, sentence))
+    return [part for phrase in phrases for part in _read_phrase(lexicon, phrase)]
 
 
 def _read_phrase(lexicon: Lexicon, text: str) -> list[Part]:

@@ -7,7 +7,7 @@ from tracker.api.text import quote_briefly, suggest
 
 from . import trait_rolls, traits, wounds
 from .character import MAGIC_DICE_PER_DIE, MIN_MAGIC, Character, Draft, Rules
-from .file_keys import DICE_SUFFIX, MAX_BARE_INITIATIVE, weapon_from
+from .file_keys import DICE_SUFFIX, MAX_BARE_INITIATIVE, read_weapon, weapon_from
 
 
 def complete(draft: Draft, before: Character, who: Character, values: Table) -> Character:
@@ -99,7 +99,11 @@ def _put_weapon_first(rules: Rules, who: Character, values: Table) -> Character:
     given = {"factor": values["factor"]} if "factor" in values else {}
     others = [each for each in who.weapons if each.name.casefold() != name.casefold()]
     owned = next((each for each in who.weapons if each not in others), None)
-    first = evolve(owned, **given) if owned else weapon_from(rules, {"name": name} | given)
+    if owned:
+        first = evolve(owned, **given)
+    else:
+        first = weapon_from(rules, {"name": name} | given) if given else read_weapon(rules, name)
+        others = [each for each in others if each.name.casefold() != first.name.casefold()]
     return evolve(who, weapons=(first, *others), last_weapon="")
 
 

@@ -127,7 +127,7 @@ def _show_traits(traits: Sequence[Trait]) -> str:
     return ", ".join(f"{it.name} {it.dice} {it.kind}{' central' * it.central}" for it in traits)
 
 
-def _read_weapon(rules: Rules, raw: object) -> Weapon:
+def read_weapon(rules: Rules, raw: object) -> Weapon:
     if isinstance(raw, str):
         in_table = one_line(raw).casefold() in rules.weapons
         match = None if in_table else _SHORTHAND.fullmatch(keys.prose(raw))
@@ -258,7 +258,7 @@ def combatant_keys(rules: Rules) -> tuple[Key, ...]:
         ),
         Key(
             "weapons",
-            keys.list_of(partial(_read_weapon, rules)),
+            keys.list_of(partial(read_weapon, rules)),
             "sword, or Sling 1 thrown, or Bolt 2 spell",
             item="weapon",
             asked=True,

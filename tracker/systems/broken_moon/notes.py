@@ -146,5 +146,11 @@ def vocabulary(rules: Rules) -> Vocabulary:
         Pattern(r".{1,80}", partial(_known_weapon, rules), ("weapons",)),
         Pattern(*described),
         Pattern(*described, ("weapons",)),
+        # Its factor may be in another column.
+        Pattern(
+            r"[^\W\d][^\d(),]{3,60}",
+            lambda it: {"weapon": it[0]} if it[0].lower() != "none" else None,
+            ("weapons",),
+        ),
     )
     return Vocabulary(_LABELS, _OTHER_LABELS, words, patterns, check=partial(_check_magic, rules))

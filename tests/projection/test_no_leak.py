@@ -18,6 +18,7 @@ from tests import random_commands
 from tests.effort import EFFORT
 from tests.games import DOCKS, FORD, Game
 from tests.players import everything_shown, on_screens
+from tests.tui.phones import Table
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.commands.parser.phrase import quote
@@ -148,6 +149,29 @@ def test_changing_a_fights_secrets_changes_nothing_that_the_players_see(text, se
         ours, theirs = (Projection(game.history).scene() for game in (one, other))
         assert sent(ours) == sent(theirs), played
     assert played and everything_shown(one) == everything_shown(other), played
+
+
+def asked(table, hero, attacker):
+    """Return what the hero's phone shows, without its random ids, under each of several forms."""
+    views = []
+    for verb, given in (("attack", {"attacker": attacker, "target": hero}), ("next", {})):
+        table.open(verb, **given)
+        view = table.view(hero)
+        views.append({key: view[key] for key in view.keys() - {"roll", "answered"}})
+    return views
+
+
+@settings(max_examples=3 * EFFORT)
+@given(st.integers())
+@pytest.mark.parametrize("text", HEROES, ids=HEROES.values())
+def test_changing_a_fights_secrets_changes_nothing_that_a_phone_is_asked(text, seed):
+    random, hero, played = Random(seed), HEROES[text], []
+    games = [Game(each, "start") for each in (text + SECRET_FOES, swapped(text + SECRET_FOES))]
+    ours, theirs = (Table(game.session, hero) for game in games)
+    for line in play_both(random, ours.session, theirs.session, hero, 12):
+        played.append(line)
+        attacker = random.choice(["Zzlurker", "Zzduke", "Zzcopy 1", "Zzduke's Guard"])
+        assert asked(ours, hero, attacker) == asked(theirs, hero, swapped(attacker)), played
 
 
 def exported(folder):

@@ -1,10 +1,24 @@
 """A real `tracker serve` on the loopback address, and a real browser."""
 
+import asyncio
 import shutil
 import subprocess
 from contextlib import contextmanager
 
 from tests.terminal import TRACKER
+from tracker.storage import settings
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def turn_on_totals():
+    settings.save_page_settings(settings.PageSettings(serve=True, port=0, totals=True))
+
+
+async def until(condition):
+    async with asyncio.timeout(30):
+        while not condition():
+            await asyncio.sleep(0.005)
 
 
 @contextmanager
@@ -21,6 +35,5 @@ def served(*arguments, port=0):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)

@@ -1,8 +1,7 @@
 """The subcommand that serves the players' page."""
 
-import os
 import sys
-from threading import Thread
+from functools import partial
 
 import click
 
@@ -32,6 +31,7 @@ def serve(
     import asyncio
 
     from tracker.web import address
+    from tracker.web.json_lines import JsonLines
     from tracker.web.server import Server
 
     def announce(url: str) -> None:
@@ -50,14 +50,16 @@ def serve(
         for host in others:
             show(f"On the network of {hosts[host]}, it is {address.with_host(url, host)}")
 
-    # The app that starts the server holds its input open, so the read returns when the app ends.
-    parent = Thread(target=os.read, args=(0, 1), daemon=True)
+    server, app = Server(save_to_follow(save), new_address), None
     if until_input_ends:
-        parent.start()
-    server = Server(save_to_follow(save), new_address)
+        # The app that starts the server holds its input open, so the input ends when the app does.
+        # These are streams of their own, since Python cannot exit while a thread holds sys.stdin.
+        source, sink = (open(n, "rw"[n], encoding="utf-8", closefd=False) for n in (0, 1))  # noqa: SIM115
+        app = JsonLines(source, sink, partial(setattr, server, "phone_views"))
+        server.tell_app = app.send
 
     def keep_running() -> bool:
-        return not until_input_ends or parent.is_alive()
+        return not app or app.is_open
 
     # Windows' default loop stops listening if a connection is reset while it is being accepted.
     with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:

@@ -70,10 +70,12 @@ def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:
     if pay:
         draft.put(actions.with_action_declared(draft.fight, draft[who], options))
         cost = plan.commit(draft)
+    draft.dice.opponents = plan.aim.attacker, plan.aim.target
     try:
         blow = plan.resolve(draft)
     except NotCalledYet:
         blow = Blow(False, 0, "")
+    draft.dice.opponents = ()
     if cost:
         blow = evolve(blow, working=f"{blow.working} · {cost}")
     _record_attack(draft, plan, blow, pay)

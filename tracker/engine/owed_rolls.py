@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from random import Random
 
+from attrs import evolve
+
 from tracker.engine import runner
 from tracker.model.command import Command
 from tracker.model.dice.pool import CalledRoll, Roll, read_roll, split_rolls
@@ -74,7 +76,8 @@ class Trial(Roller):
             return roll
         line, totals = self.lines.setdefault(name, []), split_rolls(self._typed.get(name, ""))
         if not (line and call.shared and self._shared is not None):
-            line.append(call)
+            others = (it for it in self.opponents if call.by and it.id != call.by.id)
+            line.append(evolve(call, against=next(others, None)))
         if len(line) <= len(totals):
             with suppress(Refusal):  # it is empty or half typed
                 roll = call.pool.read(total := read_roll(totals[len(line) - 1]))

@@ -18,3 +18,5 @@ ODDS_TOTALS = 50_000
 ODDS_PAIRS = 4_000_000  # pairs of totals, when two rolls are compared
 TUNED_COPIES, TUNED_HP = 200, 2_000
 PAGES = 50  # players' pages open at the same time
+PHONE_MESSAGE_BYTES = 2_048
+PHONE_MESSAGES, ALL_PHONE_MESSAGES = 10, 60  # a second: from one page, and from all together

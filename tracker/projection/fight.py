@@ -212,6 +212,12 @@ class Projection:
         news = tuple(islice(self._latest_news(step), NEWS_COMMANDS))[::-1]
         return Scene(self._board(step, self._history.at(step)), news)
 
+    def present(self) -> tuple[Fight, Naming, Board]:
+        """Return the fight as it is now, less its secret conditions, with its names and board."""
+        step, fight = self._history.cursor, self._history.fight
+        without_secrets = self._without_secret_conditions(step, fight)
+        return without_secrets, self._naming_at(without_secrets), self._board(step, fight)
+
     def _chronicle_lines(
         self, event: Event, verb: Verb | None, news: tuple[News, ...], board: Board
     ) -> tuple[News, ...]:

@@ -18,6 +18,7 @@ _PAGE_KEYS = (
     Key("port", keys.number(0, 65_535)),
     Key("lan", keys.flag),
     Key("address", keys.line),
+    Key("totals", keys.flag),
 )
 
 
@@ -29,6 +30,7 @@ class PageSettings:
     port: int = USUAL_PORT
     lan: bool = False
     address: str = ""  # which of this computer's addresses it shows
+    totals: bool = False  # players may send their totals from it
 
 
 @frozen

@@ -34,6 +34,8 @@ from tracker.tui.terminal import activity, layouts
 from tracker.tui.terminal.app import TerminalApp
 
 if TYPE_CHECKING:
+    from tracker.tui.phones.link import PhoneLink
+    from tracker.tui.phones.table import Phones
     from tracker.tui.players_page import PlayersPage
 
 SECONDS_BETWEEN_PAGE_CHECKS = 1
@@ -65,7 +67,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         self._open_screens: list[BaseScreen] = []
         self._reported_faults: set[str] = set()
         self._shown_to_players: Path | None = None
-        self._players_page: PlayersPage | None = None
+        self._link: PhoneLink | None = None
         self.animation_level = "none"
         for each in theme.themes(self.console.color_system):
             self.register_theme(each)
@@ -84,8 +86,8 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
     def on_unmount(self) -> None:
         self.close_screens()
-        if self._players_page:
-            self._players_page.stop()
+        if self._link:
+            self._link.page.stop()
 
     # Input
 
@@ -135,6 +137,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
     def redraw(self) -> None:
         if self._open_screens and self.screen_stack:
+            self._update_phones()
             if isinstance(self.screen, Modal):
                 self.screen.redraw()
             self.main_screen.redraw()
@@ -233,17 +236,29 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
     @property
     def players_page(self) -> "PlayersPage":
-        from tracker.tui.players_page import PlayersPage
+        from tracker.tui.phones.link import PhoneLink
 
-        if not self._players_page:
-            self._players_page = PlayersPage(self.settings.page)
+        if not self._link:
+            self._link = PhoneLink(self, self.settings.page, self.redraw)
             self.set_interval(SECONDS_BETWEEN_PAGE_CHECKS, self._check_players_page)
-        return self._players_page
+        return self._link.page
+
+    @property
+    def phones(self) -> "Phones | None":
+        return self._link.phones if self._link else None
+
+    def _update_phones(self) -> None:
+        if self._link:
+            session = getattr(self._open_screens[0], "session", None)
+            is_shown = session and session.path == self._shown_to_players
+            self._link.follow(session if is_shown else None, getattr(self.screen, "form", None))
 
     def _start_players_page(self) -> None:
         Thread(target=self.players_page.start_at_launch, daemon=True).start()
 
     def _check_players_page(self) -> None:
+        if self.players_page.is_new or (self.phones and not self.players_page.takes_totals):
+            self.redraw()
         if self._open_screens and (problem := self.players_page.new_problem()):
             advice = "See “Players' view in a browser”, in the palette."
             self.main_screen.say(f"{problem} {advice}", "warn bold")

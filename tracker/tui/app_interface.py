@@ -2,7 +2,7 @@
 
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from textual.geometry import Offset
 
@@ -10,9 +10,16 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 from tracker.storage.settings import Settings
 
+if TYPE_CHECKING:
+    from tracker.tui.phones.table import Phones
+
 
 class AppInterface(Protocol):
     settings: Settings
+
+    @property
+    def phones(self) -> "Phones | None":
+        """The players' phones, while they may send totals."""
 
     def handling_input(self) -> AbstractContextManager[None]: ...
 

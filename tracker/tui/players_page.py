@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections.abc import Callable
 from threading import Lock
 from urllib.parse import urlsplit
 
@@ -11,6 +12,10 @@ from tracker.model.refusal import Refusal
 from tracker.storage import settings
 from tracker.storage.settings import PageSettings
 from tracker.web import address
+from tracker.web.json_lines import JsonLines
+from tracker.web.messages import Message
+
+Receiver = Callable[[Message], object]
 
 STOPPED = "The players' page has stopped."
 
@@ -18,7 +23,7 @@ STOPPED = "The players' page has stopped."
 class _ServerProcess:
     """A running `tracker serve`. The constructor waits until it listens, or raises a Refusal."""
 
-    def __init__(self, wanted: PageSettings, new_address: bool = False) -> None:
+    def __init__(self, wanted: PageSettings, receive: Receiver, new_address: bool = False) -> None:
         options = ["--port", str(wanted.port), *["--lan"] * wanted.lan]
         options += ["--new-address"] * new_address
         self.process = subprocess.Popen(
@@ -29,9 +34,9 @@ class _ServerProcess:
             encoding="utf-8",
             start_new_session=True,  # so that ctrl+z suspends only the app
         )
-        assert self.process.stdout
-        with self.process.stdout:
-            self.url = self.process.stdout.readline().strip()
+        assert self.process.stdout and self.process.stdin
+        self.url = self.process.stdout.readline().strip()
+        self.pipe = JsonLines(self.process.stdout, self.process.stdin, receive)
         if not self.url.startswith("http://"):
             self.stop()
             raise Refusal(self.url.removeprefix("tracker: ") or STOPPED)
@@ -45,12 +50,14 @@ class _ServerProcess:
 class PlayersPage:
     """The app has one of these, which lasts from screen to screen."""
 
-    def __init__(self, saved_settings: PageSettings) -> None:
-        self.settings = saved_settings
+    def __init__(self, saved_settings: PageSettings, receive: Receiver) -> None:
+        """`receive` is called in another thread, with each message from a phone."""
+        self.settings, self._receive = saved_settings, receive
         self.problem = ""  # why the page is not being served, although it should be
         self._reported_problem = ""
         self._server: _ServerProcess | None = None
         self._starting = Lock()
+        self._shown: tuple[_ServerProcess | None, object] = None, None
 
     @property
     def is_running(self) -> bool:
@@ -75,9 +82,9 @@ class PlayersPage:
             if old and old.settings.port == wanted.port:
                 self.stop()
             try:
-                new = _ServerProcess(wanted, new_address)
+                new = _ServerProcess(wanted, self._receive, new_address)
             except Refusal:
-                self._server = self._server or (old and _ServerProcess(old.settings))
+                self._server = self._server or (old and _ServerProcess(old.settings, self._receive))
                 raise
             self.stop()
             self._server, self.problem, self._reported_problem = new, "", ""
@@ -89,6 +96,20 @@ class PlayersPage:
             self.start(self.settings)
         except Refusal as refusal:
             self.problem = f"The players' page did not start. {refusal}"
+
+    @property
+    def takes_totals(self) -> bool:
+        return bool(self._server and self._server.settings.totals)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the server takes totals, and has yet to be told what the phones should show."""
+        return self.takes_totals and self._server is not self._shown[0]
+
+    def show_on_phones(self, views: dict[str, object]) -> None:
+        if (server := self._server) and (server, views) != self._shown:
+            self._shown = server, views
+            server.pipe.send(views)
 
     def wait_for_start(self) -> None:
         with self._starting:

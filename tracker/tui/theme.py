@@ -90,6 +90,7 @@ _ROLES = {
     "picked": "bold reverse {ink}",
     "key": "bold {accent}",
     "now": "bold reverse {accent}",
+    "sent": "bold reverse {good}",
     "chip": "bold reverse {ink}",
     "alarm": "bold reverse {bad}",
     "replay": "bold reverse {note}",

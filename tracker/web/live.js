@@ -6,17 +6,9 @@ const FULL = 1013; // the close code of a server that has too many pages open
 let frame = { headline: "Waiting\u2026", hint: "Connecting\u2026" };
 let socket, timer;
 
-// The hero that this player picked, and the party as last seen. Storage can fail in a private window.
-let pick = { name: "", party: [] };
-try {
-  pick = JSON.parse(localStorage.getItem("pick")) || pick;
-} catch (error) {}
-
-function savePick() {
-  try {
-    localStorage.setItem("pick", JSON.stringify(pick));
-  } catch (error) {}
-}
+// The hero that this player picked, and the party as last seen.
+const pick = stored("pick", { name: "", party: [] });
+const savePick = () => store("pick", pick);
 
 // If only the picked hero has gone, and one with the same maximum hit points has come, it was a rename.
 function followRename(party) {
@@ -41,6 +33,10 @@ function offerHeroes(party) {
   byId("mine").hidden = !names.length;
 }
 
+function vibrate() {
+  if (navigator.vibrate && (!navigator.userActivation || navigator.userActivation.hasBeenActive)) navigator.vibrate(200);
+}
+
 function show() {
   const rows = frame.rows || [];
   const party = rows.filter((row) => row.player).map((row) => ({ name: row.name, most: (row.figures || "").split("/")[1] || "" }));
@@ -48,13 +44,13 @@ function show() {
   offerHeroes(party);
   const mine = rows.findIndex((row) => row.player && row.name === pick.name);
   const cue = mine === frame.now ? "up" : mine === frame.next ? "next" : "";
-  const mayVibrate = navigator.vibrate && (!navigator.userActivation || navigator.userActivation.hasBeenActive);
-  if (cue === "up" && document.body.dataset.cue !== cue && mayVibrate) navigator.vibrate(200);
+  if (cue === "up" && document.body.dataset.cue !== cue) vibrate();
   document.body.dataset.cue = cue;
   document.title = frame.title || "The fight";
   setText("cue", { up: "You\u2019re up!", next: "You\u2019re next" }[cue] || "");
   const own = rows[mine];
   setText("own", own ? [own.figures || own.health, ...(own.marks || []).map(([text]) => text)].join(DOT) : "");
+  showPhone();
   draw(frame, mine);
 }
 
@@ -91,12 +87,14 @@ function connect() {
   socket = new WebSocket(location.href.replace(/^http/, "ws").replace(/\/?([?#].*)?$/, "/live"));
   timer = setTimeout(onConnectionLost, SILENCE_MS);
   socket.onclose = onConnectionLost;
+  socket.onopen = () => [{ type: "hello", phone: phone.id }, phone.outbox].forEach(transmit);
   socket.onmessage = (message) => {
     clearTimeout(timer);
     timer = setTimeout(onConnectionLost, SILENCE_MS);
     showTrouble("");
     const sent = JSON.parse(message.data);
     if (!sent) return;
+    if ("phone" in sent) return receiveView(sent.phone);
     frame = sent.rows ? sent : { headline: "Waiting\u2026", hint: "The game master has no fight open." };
     show();
   };

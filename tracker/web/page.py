@@ -22,8 +22,9 @@ def build(kind: str, title: str, data: object = None, **parts: str) -> str:
     `kind` is "live" or "replay". `data` is for its script, and `parts` are HTML for its template.
     The page is all ASCII, so that the hashes stay right if a shell changes the encoding.
     """
-    style = _read_static_file("board.css") + _read_static_file(f"{kind}.css")
-    script = _read_static_file("board.js") + _read_static_file(f"{kind}.js")
+    names = ("board", "phone", kind) if kind == "live" else ("board", kind)
+    style = "".join(_read_static_file(f"{name}.css") for name in names)
+    script = "".join(_read_static_file(f"{name}.js") for name in names)
     connect = "; connect-src 'self' ws: wss:" if kind == "live" else ""
     text = Template(_read_static_file("page.html")).substitute(
         kind=kind,

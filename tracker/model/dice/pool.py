@@ -120,6 +120,11 @@ class Pool:
         """The text that tells a player which dice to roll."""
         return str(self)
 
+    @property
+    def in_words(self) -> str:
+        """The dice as the game's players say them. A phone shows this after "Roll"."""
+        return self.instruction
+
     def next_die(self, faces: Sequence[int]) -> int:
         """Return the number of sides of the next die to roll, or 0 if these faces are enough."""
         thrown = len(faces)

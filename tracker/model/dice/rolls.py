@@ -50,6 +50,8 @@ class Call:
         shared: In a blast, it is rolled once for all the targets.
         context: What has happened so far, which a form shows while it asks for this roll.
         default: For a choice, what its default means.
+        task: What a player's phone tells them to do, such as "Defend", if the label will not do.
+        against: The other party to the attack that it belongs to. A trial fills this in.
     """
 
     key: str
@@ -62,6 +64,8 @@ class Call:
     shared: bool = False
     context: str = ""
     default: str = "the most"
+    task: str = ""
+    against: RollingCombatant | None = None
 
     @property
     def slot(self) -> RollSlot:
@@ -100,6 +104,7 @@ class Roller:
         self._players_random = Random(copy(random).random()) if players_apart else random
         self._asked: Counter[str] = Counter()
         self.thrown: list[ThrownDice] = []
+        self.opponents: Sequence[RollingCombatant] = ()  # those in the attack that is being rolled
         self._shared: dict[str, Roll] | None = None
 
     def share(self) -> None:

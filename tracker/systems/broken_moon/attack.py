@@ -171,7 +171,7 @@ def aim(draft: Draft, aim: Aim[Character]) -> OpposedAttack:
     offense.add_options(draft, options)
     calls = (
         Call("roll", attacker, offense.pool, "attack", aim.index, shared=True),
-        Call("defense", defense.who, defense.pool, "defense", aim.index),
+        Call("defense", defense.who, defense.pool, "defense", aim.index, task="Defend"),
         Call("armor", target, armor, "armor", aim.index, later=True),
     )
     metres = options.number("range") if weapon.kind == "spell" and not weapon.range else 0

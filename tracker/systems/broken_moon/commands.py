@@ -125,7 +125,7 @@ def cast(draft: Draft, command: Command) -> None:
     if resisted and not command.text("vs"):
         defense = defense_against(draft, Aim(who, target, ANY_SPELL.name, command), ANY_SPELL)
         pay_for_defense(draft, defense, target)
-        against = Call("vs_roll", defense.who, defense.pool, "defense")
+        against = Call("vs_roll", defense.who, defense.pool, "defense", task="Defend")
     else:
         against = _opposition(draft, command, SPELL_DIFFICULTY)
     margin, result, working = _roll_against(draft, roll, against)

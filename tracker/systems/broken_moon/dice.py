@@ -6,6 +6,7 @@ from attrs import frozen
 
 from tracker.api import Pool
 from tracker.api.dice import Chances
+from tracker.api.text import with_count
 
 SIDES = 6
 # The odds count this many top-off dice in a row. A longer run has a chance below 1 in 10**9.
@@ -31,6 +32,14 @@ class TraitPool(Pool):
         if not self.extra:
             return str(self)
         return f"{self.thrown}d{SIDES}, keep {'best' if self.extra > 0 else 'worst'} {self.kept}"
+
+    @property
+    def in_words(self) -> str:
+        kept, extra = with_count(self.kept, "die", "dice"), abs(self.extra)
+        kind = "bonus" if self.extra > 0 else "penalty"
+        if not extra:
+            return kept
+        return f"{kept} and {f'{extra} {kind} dice' if extra > 1 else f'a {kind} die'}"
 
     def botches(self, total: int) -> bool:
         return total == self.kept

@@ -100,8 +100,9 @@ def blow_calls(who: Character, body: Body, index: int) -> tuple[Call, Call]:
     allowance = Pool(plus=0 if who.object else body.power // POWER_PER_POINT)
     if not body.conscious or who.asleep:
         allowance = Pool().because("helpless")
+    roll_with = Call("roll_with", who, allowance, "rolls with", index, task="Roll with the blow")
     return (
-        Call("roll_with", who, allowance, "rolls with", index, later=True, choice=True),
+        evolve(roll_with, later=True, choice=True),
         Call("knockout", None, D100, "knockout", index, later=True),
     )
 

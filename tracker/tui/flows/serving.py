@@ -38,16 +38,18 @@ def _ask_for_settings(screen: BaseScreen, page: PlayersPage) -> None:
     open_to, hint = NETWORK if page.settings.lan else HERE, "→ for phones or a television"
     fields = [
         Field("who", "Open to", FieldType.CHOICE, open_to, hint, (HERE, NETWORK)),
+        checkbox("totals", "Totals", page.settings.totals, "players may send them from phones"),
         Field("port", "Port", FieldType.NUMBER, str(page.settings.port)),
         checkbox("new", "New address", hint="shuts out whoever has the old one"),
     ]
 
     def submit(values: dict[str, str]) -> None:
         port = keys.number(0, 65_535)(values["port"])
-        wanted = evolve(page.settings, port=port, lan=values["who"] == NETWORK)
+        lan, totals = values["who"] == NETWORK, bool(values["totals"])
+        wanted = evolve(page.settings, port=port, lan=lan, totals=totals)
         _show_address(screen, page, partial(page.start, wanted, bool(values["new"])))
 
-    note = page.problem or "A read-only page, with no secrets. It follows what you have open."
+    note = page.problem or "A page with no secrets. It follows what you have open."
     screen.open_form(SimpleForm(TITLE, fields, "start", note), submit)
 
 
@@ -97,6 +99,8 @@ class AddressModal(ScrollingModal[bool]):
                 f"Anyone on this network ({hosts[host]}) can scan the code, or type the address. "
                 f"If it does not open, {other}let Python through the firewall."
             )
+        if self._page.settings.totals:
+            text += " Players can take a character, and send totals."
         return f"{text} It will start with the app, until you stop it."
 
     def _hosts(self) -> list[str]:

@@ -24,6 +24,7 @@ from tracker.tui.tags import TAG_KEY, TagReader
 
 _INITIATIVE_ROLL = "initiative_roll"  # a newcomer's, which no rehearsal reaches
 _EFFECT = "effect"  # it has so many choices that they are picked by typing their first letters
+_SENT = " sent ", "sent"
 
 
 class CommandForm(RollForm[Command]):
@@ -48,6 +49,7 @@ class CommandForm(RollForm[Command]):
             for param in verb.params
             if param.kind is Kind.COUNT and param.hotkeys and any(p.is_roll for p in verb.params)
         ]
+        self.sent: dict[str, str] = {}  # what the players' phones have put in each line
         self._resumed = self._focus_moved = False
         # Whether the tracker has rolled what the GM left empty, to see which totals follow.
         self._rolled_empty_lines = False
@@ -57,6 +59,22 @@ class CommandForm(RollForm[Command]):
         """Start again from the values of a form that was cancelled, or from none."""
         self.typed, self._resumed, self.focus = dict(values), bool(values), ""
         self.refresh()
+
+    def receive(self, totals: Mapping[str, str]) -> None:
+        """Put totals from phones in their lines. The focus stays, and typing there replaces them.
+
+        A line that ends in a space is one that the GM is about to add to, so it is not selected.
+        """
+        self.sent |= totals
+        for name, text in totals.items():
+            self.typed[name] = text + " " * (bool(text) and self.text(name).endswith(" "))
+        self.refresh()
+        if self.focus in totals:
+            end = len(text := self.text(self.focus))
+            self.cursor = end if text.endswith(" ") else 0, end
+
+    def is_as_sent(self, name: str) -> bool:
+        return self.text(name).strip() == self.sent.get(name) != ""
 
     # The fields
 
@@ -86,7 +104,10 @@ class CommandForm(RollForm[Command]):
         rare_names = {param.name for param in self.verb.params if param.rare}
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
-        rolls = self.rehearsal.roll_fields(self.focus)
+        rolls = [
+            evolve(it, hint=Text.assemble(_SENT, " ", it.hint)) if self.is_as_sent(it.name) else it
+            for it in self.rehearsal.roll_fields(self.focus)
+        ]
         if self._rolled_empty_lines:
             rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
@@ -147,7 +168,8 @@ class CommandForm(RollForm[Command]):
         super().advance()
 
     def _check_line(self, name: str) -> None:
-        if self.typed.get(name) != self.given.get(name):  # a given roll was checked before
+        # A roll that was given or sent has been checked before.
+        if self.typed.get(name) != self.given.get(name) and not self.is_as_sent(name):
             self.check_rolls(name, self.lines[name], self.rehearsal.expected_calls(name))
 
     # Picking combatants by their tags
@@ -223,7 +245,10 @@ class CommandForm(RollForm[Command]):
 
         A first total that was typed before the hotkey goes with the focus, as in `12 /b`.
         """
-        was, typed_lines = self.focus, [it for it in self.lines if self.text(it)]
+        was, typed_lines = (
+            self.focus,
+            [it for it in self.lines if self.text(it) and not self.is_as_sent(it)],
+        )
         total = self.text(was) if typed_lines == [was] and keep_total else ""
         self.set(name, value)
         if self._focus_moved or (self.text(self.focus) and not total):

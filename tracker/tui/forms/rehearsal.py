@@ -4,7 +4,7 @@ Playing it up to its first die gives a preview of the log, the odds, and any ref
 through gives the totals that the players owe.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from attrs import evolve, frozen
@@ -41,6 +41,7 @@ class FormContext:
     explain: Callable[[Refusal, str], str]  # returns a refusal's message, given how to override it
     players_roll: bool = True  # with their own dice; if not, the tracker rolls for them
     correcting: Event | None = None  # the earlier command that the form is to replace
+    on_phones: Collection[int] = ()  # the heroes whose players have a phone seated
 
     def line_of(self, call: Call) -> str:
         """Name the line on which a player is asked for a call. A choice is theirs in any case."""
@@ -140,6 +141,8 @@ class Rehearsal:
             call, value = line.calls[0], self._typed.get(name, "")
             rolled = None if line.several else self._rolled.get(call.slot)
             field = roll_field(name, self._label(line), line, value, rolled)
+            if line.owed and call.by and call.by.id in self._context.on_phones and not call.choice:
+                field = evolve(field, placeholder="asked by phone")
             if faces := old_dice.get(call.slot):
                 field = evolve(field, placeholder=f"rolled {' '.join(map(str, faces))}")
             if only_owed and not (value or rolled):

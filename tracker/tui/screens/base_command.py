@@ -22,7 +22,7 @@ from tracker.storage.session import Session
 from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings
 from tracker.tui.bindings import Action, bind
-from tracker.tui.flows import commands, exports, file_names, foes, parties, rule_tables
+from tracker.tui.flows import commands, exports, file_names, foes, parties, phones, rule_tables
 from tracker.tui.forms import add
 from tracker.tui.forms.attack import AttackForm, attack_verbs
 from tracker.tui.forms.command import CommandForm
@@ -56,6 +56,7 @@ class BaseCommandScreen(BoardScreen):
             "for a television, phones or a video call",
             "app.serve",
         ),
+        *phones.BINDINGS,
         bind("players_roll", "", "Who rolls the players' dice", "they do, or the tracker does"),
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("sheets", "", "Print or export sheets", "a page for each character, or a spreadsheet"),
@@ -155,7 +156,9 @@ class BaseCommandScreen(BoardScreen):
             self._refusal_message_with_hotkey,
             self.tracker.settings.players_roll,
         )
-        return FormContext(self.session.play, self.fight, selected, explain, players_roll)
+        seated = set(self.tracker.phones.heroes.values() if self.tracker.phones else ())
+        play = self.session.play
+        return FormContext(play, self.fight, selected, explain, players_roll, on_phones=seated)
 
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         """Do what a verb's key does, which is usually to open its form with `given` filled in."""
@@ -283,6 +286,15 @@ class BaseCommandScreen(BoardScreen):
             "The players roll their own dice." if players_roll else "The tracker rolls for all."
         )
 
+    def action_accept(self) -> None:
+        phones.accept(self, self.form_context, self.do)
+
+    def action_decline(self) -> None:
+        phones.decline(self)
+
+    def action_seats(self) -> None:
+        phones.show_seats(self)
+
     def action_edit_table(self) -> None:
         rule_tables.choose_row(self, self.fight, self.change_rule)
 
@@ -366,6 +378,9 @@ class BaseCommandScreen(BoardScreen):
         if self.session.save_error and not self.message:
             advice = "Play goes on, and each command tries again; or use Save as, in the palette."
             return Text.styled(f"✕ {self.session.save_error} {advice}", "bad bold")
+        if not self.message and (request := phones.request(self.tracker.phones, self.fight)):
+            keys = self.hints(("accept", "accept"), ("decline", "decline"))
+            return Text.assemble((f"» {request}.", "accent bold"), "  ", keys)
         return self.message
 
     def prompt(self, *hints: tuple[str, str]) -> Text:

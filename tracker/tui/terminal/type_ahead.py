@@ -21,9 +21,10 @@ _PAGE_KEYS = ("pageup", "pagedown")
 class TypeAhead:
     def __init__(self, app: App[Any], deliver: Callable[[events.Event], Awaitable[None]]) -> None:
         self._app, self._deliver = app, deliver
-        self._queue = asyncio.Queue[events.Event]()
+        self._queue = asyncio.Queue[events.Event | Callable[[], None]]()
 
-    def add(self, event: events.Event) -> None:
+    def add(self, event: events.Event | Callable[[], None]) -> None:
+        """Queue a key, or a function that must not run between a key and its effect."""
         self._queue.put_nowait(event)
 
     async def run(self) -> None:
@@ -32,7 +33,10 @@ class TypeAhead:
             await self._wait_for_app()
             if isinstance(event, events.Key) and event.key in _PAGE_KEYS:
                 await _wait_for_callback(self._app.screen, self._app.screen.call_after_refresh)
-            await self._deliver(event)
+            if isinstance(event, events.Event):
+                await self._deliver(event)
+            else:
+                event()
             self._queue.task_done()
 
     async def wait_until_done(self) -> None:

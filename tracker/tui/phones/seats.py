@@ -1,0 +1,91 @@
+"""Which phone plays which hero."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+from attrs import define
+
+from tracker.model import limits
+from tracker.model.combatant import Combatant
+
+
+class Standing(StrEnum):
+    """How a phone's claim stands. The page knows these words too."""
+
+    OPEN = ""  # the hero that it names has not been seen yet
+    SEATED = "seated"
+    WAITING = "waiting"  # for the GM's consent, because another phone has the seat
+    REFUSED = "refused"  # or freed, by the GM
+
+
+class Query(NamedTuple):
+    """A question about a doubtful total."""
+
+    roll: str
+    total: str
+    question: str
+    wants_a_die: bool
+
+
+@define(eq=False)
+class Phone:
+    name: str = ""  # of the hero that it claims, as the players know them
+    seat: str = ""  # see `seat_of`
+    standing: Standing = Standing.OPEN
+    answered: str = ""  # the id of its latest message
+    notice: tuple[str, str] | None = None  # a sentence for the player, and its tone
+    query: Query | None = None
+    asked: str = ""  # the id of the roll that it was last asked for
+
+
+def seat_of(hero: Combatant) -> str:
+    """Return what identifies a hero from one fight to the next."""
+    return hero.member or hero.name
+
+
+class Seats:
+    def __init__(self) -> None:
+        self.phones: dict[str, Phone] = {}  # by the id that each made up for itself
+
+    def phone(self, id: str) -> Phone:
+        """Return a phone. A new one may push out the oldest that has no seat."""
+        if id not in self.phones and len(self.phones) >= limits.PAGES:
+            unseated = (key for key, it in self.phones.items() if it.standing != Standing.SEATED)
+            if (oldest := next(unseated, None)) is None:
+                return Phone()
+            del self.phones[oldest]
+        return self.phones.setdefault(id, Phone())
+
+    def with_standing(self, standing: Standing) -> list[Phone]:
+        return [phone for phone in self.phones.values() if phone.standing == standing]
+
+    def claim(self, phone: Phone, name: str) -> None:
+        phone.name, phone.seat, phone.standing = name, "", Standing.OPEN
+
+    def settle(self, heroes: Mapping[str, Combatant]) -> None:
+        """Decide the claims on these heroes. Only the GM ends a wait, even for a seat now empty."""
+        present = set(map(seat_of, heroes.values()))
+        for phone in self.with_standing(Standing.SEATED):
+            if phone.seat not in present and phone.name in heroes:  # as in another campaign
+                self.claim(phone, phone.name)
+        for phone in self.with_standing(Standing.OPEN):
+            if hero := heroes.get(phone.name):
+                phone.seat = seat_of(hero)
+                is_taken = any(it.seat == phone.seat for it in self.with_standing(Standing.SEATED))
+                phone.standing = Standing.WAITING if is_taken else Standing.SEATED
+
+    def allow(self, phone: Phone) -> None:
+        for holder in self.with_standing(Standing.SEATED):
+            if holder.seat == phone.seat:
+                self.refuse(holder)
+        phone.standing = Standing.SEATED
+
+    def refuse(self, phone: Phone) -> None:
+        phone.standing = Standing.REFUSED
+
+    def heroes(self, combatants: Mapping[int, Combatant]) -> dict[Phone, int]:
+        """Return the id of each seated phone's hero, if they are among these."""
+        ids = {seat_of(who): who.id for who in combatants.values() if who.player}
+        seated = self.with_standing(Standing.SEATED)
+        return {phone: ids[phone.seat] for phone in seated if phone.seat in ids}

@@ -3,6 +3,7 @@
 python -m screenshots.take    (needs the `dev` extra, and the DejaVu Sans Mono font)
 """
 
+import asyncio
 import os
 import subprocess
 import tempfile
@@ -12,7 +13,9 @@ from unittest import mock
 
 from PIL import Image, ImageDraw, ImageFont
 
+from tests.games import FORD, Game
 from tests.terminal import ROOT, TRACKER, Terminal
+from tests.web.phones import table_with_phones
 from tests.web.served import chromium, served
 
 WIDE, TALL = 12, 24
@@ -118,6 +121,29 @@ def take_browser():
     both.save(Path(__file__).with_name("browser.png"), optimize=True)
 
 
+async def take_phones(home):
+    """A phone that is asked for a defense, queries a total, and offers an attack."""
+    lines = "start Ada=16 Bo=12 Chief=9 Rat=20", "set Rat count=6", "rename Rat Raiders"
+    three, places = Image.new("RGB", (1120, 640)), iter(range(0, 1120, 380))
+    async with table_with_phones(Game(FORD, *lines, path=Path(home, "ford.toml"))) as table:
+        ada = await table.phone("Ada", (360, 640))
+
+        async def paste():
+            three.paste(Image.open(BytesIO(await ada.page.screenshot())), (next(places), 0))
+
+        await table.gm.press("a P")
+        await ada.shows("penalty die")
+        await ada.type("14")
+        await paste()
+        await ada.send("1")
+        await paste()
+        await table.gm.press("escape n")
+        await ada.tap("Attack")
+        await ada.type("17")
+        await paste()
+    three.save(Path(__file__).with_name("phones.png"), optimize=True)
+
+
 def take_sheets():
     """The top of a page of each game, side by side."""
     both = Image.new("RGB", (1720, 800))
@@ -133,5 +159,7 @@ def take_sheets():
 if __name__ == "__main__":
     take_browser()
     take_sheets()
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, TRACKER_HOME=folder):
+        asyncio.run(take_phones(folder))
     for name, shot in SHOTS.items():
         take(name, *shot)

@@ -154,8 +154,8 @@ def test_changing_a_fights_secrets_changes_nothing_that_the_players_see(text, se
 def asked(table, hero, attacker):
     """Return what the hero's phone shows, without its random ids, under each of several forms."""
     views = []
-    for verb, given in (("attack", {"attacker": attacker, "target": hero}), ("next", {})):
-        table.open(verb, **given)
+    for verb, values in (("attack", {"attacker": attacker, "target": hero}), ("next", {})):
+        table.open(verb, **values)
         view = table.view(hero)
         views.append({key: view[key] for key in view.keys() - {"roll", "answered"}})
     return views

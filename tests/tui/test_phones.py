@@ -145,10 +145,10 @@ def test_a_seat_follows_its_hero_into_a_campaigns_next_fight(tmp_path):
     writing.create(folder, "Weekly", party.system.name, {}, party)
     (folder / "ford.toml").write_text('[[combatant]]\nname = "Rat"\ncount = 3')
     table = Table(ford().session, "Bo")
-    with writing.open_between_fights(folder, 1)[0] as session:
-        table.session = session
+    with writing.begin_fight(folder, folder / "ford.toml", 1) as table.session:
         assert table.view("Bo")["standing"] == "seated"
-        session.do(session.play.parse("rename Bo Bob"))
+        for line in ("rename Bo Bob", "end"):
+            table.session.do(table.session.play.parse(line))
     with writing.begin_fight(folder, folder / "ford.toml", 1) as table.session:
         table.open("start")
         assert table.asks("Bo") == "Initiative: Roll 3 dice."

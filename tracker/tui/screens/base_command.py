@@ -130,6 +130,8 @@ class BaseCommandScreen(BoardScreen):
         ]
 
     def is_available(self, id: str) -> bool:
+        if self.MODE is Mode.BUILDER and any(id == it.id for it in phones.BINDINGS):
+            return False
         return id != "edit_table" or bool(self.fight.system.grids)
 
     def is_in_palette(self, action: Action) -> bool:

@@ -57,7 +57,7 @@ async def delays(gm, phone):
         gm.drain(0.3)
         began, message = time.perf_counter(), {"type": "total", "roll": roll, "sure": "yes"}
         await phone.send_json(message | {"id": uuid4().hex, "total": f"{total}+77"})
-        gm.wait_for(f"{total}+77")
+        gm.press_until("", f"{total}+77")
         found.append(gm.last_byte - began)
     return found
 

@@ -83,8 +83,49 @@ def test_checks_and_effects_are_asked_for_but_not_a_secret_effect():
     assert table.asks("Ada") == "Check: Roll 3 dice."
     table.open("next")
     assert table.asks("Bo") == "Burning: Roll 1d6."
-    table = Table(ford("condition Bo poisoned damage=1d6 secret=yes").session, "Bo")
-    assert table.open("next").lines and not table.asks("Bo")
+    game = ford("condition Bo poisoned damage=1d6 secret=yes", "inflict Bo burning")
+    table = Table(game.session, "Bo")
+    assert len(table.open("next").lines) == 2 and table.asks("Bo") == "Burning: Roll 1d6."
+    assert "task" not in table.send("Bo", 3)
+
+
+def test_dice_that_a_secret_condition_changes_are_left_to_the_gm():
+    assert not chief_attacks("condition Ada cursed penalty=1 secret=yes").asks("Ada")
+    assert "a penalty die" in chief_attacks("condition Ada cursed penalty=1").asks("Ada")
+
+
+def test_a_total_for_one_check_does_not_answer_another():
+    table = Table(ford().session, "Bo")
+    table.open("check", name="Bo", trait="Quick")
+    table.send("Bo", 17)
+    table.open("check", name="Bo", trait="Witch")
+    assert table.asks("Bo") == "Check: Roll 3 dice."
+
+
+def test_a_rename_changes_no_seat():
+    table = Table((game := ford()).session, "Ada")
+    table.say("thief", "claim", name="Ada")
+    game.do("rename Ada Ida")
+    standings = [table.say(it, "claim", name="Ida")["standing"] for it in ("thief", "Ada")]
+    assert standings == ["waiting", "seated"]
+
+
+def test_an_offer_lapses_when_the_gm_leaves_the_fight():
+    table = Table(ford().session, "Ada")
+    table.send("Ada", 17)
+    table.session = None
+    assert "moved on" in table.view("Ada")["notice"][0] and not table.phones.offer
+
+
+def test_fourteen_mooks_fill_the_form_so_that_one_enter_applies_them():
+    game = ford("set Rat count=14 attack=1", "next", "next", "next")
+    table = Table(game.session, "Ada", "Bo")
+    form = table.open("attack")
+    for total in range(11, 18):
+        table.send("Ada", total + 6)
+        table.send("Bo", total)
+    assert not form.enter_advances
+    assert table.enter().endswith("defense=17/11/18/12/19/13/20/14/21/15/22/16/23/17")
 
 
 def test_a_hidden_attacker_is_not_named():

@@ -168,6 +168,7 @@ async def test_an_offer_is_declined_and_then_accepted_in_two_keys(ford):
         await ada.page.get_by_label("Weapon").select_option("Crossbow")
         await ada.answered()
         await ada.send("15", "Offer")
+        await until(lambda: "Ada sent 15 at Rat, Crossbow" in table.gm.text)
         await table.gm.press("y enter")
         await ada.shows("Accepted: Rat, Crossbow, 15.")
     assert last_line(game) == "attack Ada Rat weapon=Crossbow roll=15"
@@ -176,8 +177,8 @@ async def test_an_offer_is_declined_and_then_accepted_in_two_keys(ford):
 async def test_a_taken_seat_needs_consent_and_a_freed_phone_stays_out(ford):
     async with table_with_phones(ford()) as table:
         first, second = await table.phone("Ada"), await table.phone("Ada")
-        await second.shows("Another phone has Ada")
-        await until(lambda: "Another phone wants Ada" in table.gm.text)
+        await second.shows("consent")
+        await until(lambda: "A phone wants Ada's seat" in table.gm.text)
         await table.gm.press("y y")
         await first.shows("You have no seat as Ada")
         await second.shows("Your rolls will be asked for here")
@@ -187,4 +188,6 @@ async def test_a_taken_seat_needs_consent_and_a_freed_phone_stays_out(ford):
         await second.page.reload()
         await second.shows("You have no seat as Ada")
         await first.tap("Ask again")
+        await first.shows("consent")
+        await table.gm.press("y y")
         await first.shows("Your rolls will be asked for here")

@@ -13,6 +13,7 @@ from yarl import URL
 
 from tests.games import DOCKS, FORD, START, Game
 from tests.tui.seat import seated
+from tests.web.served import until
 from tracker.model import limits
 from tracker.model.refusal import Refusal
 from tracker.storage import settings
@@ -158,7 +159,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
     class NotListening:  # a test opens nothing to the network
         url, process = f"http://127.0.0.1:8377/{'a' * 16}/", SimpleNamespace(poll=lambda: None)
 
-        def __init__(self, wanted, new_address):
+        def __init__(self, wanted, receive, new_address):
             self.settings = wanted
 
         def stop(self):
@@ -176,7 +177,7 @@ async def test_the_gm_picks_among_this_computers_addresses(game, monkeypatch):
 
 
 def test_a_server_that_dies_is_reported_once():
-    serving = PlayersPage(settings.PageSettings(port=0))
+    serving = PlayersPage(settings.PageSettings(port=0), print)
     serving.start_at_launch()
     process = serving._server.process
     assert not serving.new_problem()
@@ -185,3 +186,15 @@ def test_a_server_that_dies_is_reported_once():
     process.kill()
     process.wait()
     assert [serving.new_problem() for _ in range(2)] == [STOPPED, ""] and not serving.url
+
+
+async def test_totals_are_off_until_the_gm_ticks_them_and_can_be_turned_off_again(game):
+    async with seated(game) as gm:
+        await gm.press("ctrl+p browser enter down 0 enter")
+        await gm.finish_work()
+        assert not gm.app.players_page.takes_totals
+        for is_on in (True, False):
+            await gm.press("c down down ' ' enter")
+            await gm.finish_work()
+            await until(lambda is_on=is_on: bool(gm.app.phones) == is_on)
+            assert f"totals = {str(is_on).lower()}" in settings.path().read_text()

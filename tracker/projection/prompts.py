@@ -11,7 +11,6 @@ from typing import NamedTuple
 from tracker.engine import runner
 from tracker.model.command import Command
 from tracker.model.dice.rolls import Call
-from tracker.model.fight import Fight
 from tracker.model.text import join_words, singulars
 from tracker.projection.fight import Projection
 from tracker.rules import effects
@@ -36,22 +35,14 @@ class AttackOptions(NamedTuple):
 class Prompts:
     """Make a new one when the fight changes."""
 
-    def __init__(self, projection: Projection, fight: Fight) -> None:
-        self._true_fight = fight
+    def __init__(self, projection: Projection) -> None:
         self._fight, self._naming, self._board = projection.present()
         self.heroes = {row.name: row.key for row in self._board.rows if row.player}
         self.turn = self._board.round, self._board.now
 
-    def for_rolls(self, calls: Sequence[Call], title: str) -> Prompt | None:
-        """Word the first of these calls, with those that follow it and have the same dice.
-
-        A roll for a secret condition is not asked for.
-        """
+    def for_rolls(self, calls: Sequence[Call], title: str) -> Prompt:
+        """Word the first of these calls, with those that follow it and have the same dice."""
         call, mask = calls[0], self._naming.mask
-        hero = self._true_fight.combatants.get(call.by.id) if call.by else None
-        conditions = hero.conditions if hero and call.key == effects.EFFECT_ROLL else ()
-        if any(it.secret and it.text == call.label for it in conditions):
-            return None
         task = call.task or call.label or call.key
         task = mask(title if task == _ANY_ROLL else task)
         task = task[:1].upper() + task[1:]

@@ -156,6 +156,16 @@ def loses_turn(draft: Draft, who: Combatant) -> bool:
     return bool(cause)
 
 
+def shows_a_secret(fight: Fight, call: Call) -> bool:
+    """Whether asking a player for this roll could give a secret condition away."""
+    own, opponents = (
+        [it for it in who.conditions if it.secret] if who else []
+        for who in (fight.combatants.get(it.id if it else NOBODY) for it in (call.by, call.against))
+    )
+    is_its_effect = call.key == EFFECT_ROLL and any(it.text == call.label for it in own)
+    return is_its_effect or any(it.dice for it in own) or any(it.cover for it in opponents)
+
+
 def _roll(draft: Draft, who: Combatant, condition: Condition, pool: Pool) -> int:
     index = draft.dice.next_index(EFFECT_ROLL) if pool.dice else -1
     return draft.amount(Call(EFFECT_ROLL, who, pool, condition.text, index))

@@ -250,7 +250,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
     def _update_phones(self) -> None:
         if self._link:
             session = getattr(self._open_screens[0], "session", None)
-            is_shown = session and session.path == self._shown_to_players
+            is_shown = session and session.path and session.path == self._shown_to_players
             self._link.follow(session if is_shown else None, getattr(self.screen, "form", None))
 
     def _start_players_page(self) -> None:

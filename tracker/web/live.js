@@ -105,6 +105,13 @@ byId("me").onchange = () => {
   savePick();
   show();
 };
+// Two tabs are one phone, and would take turns at claiming different seats.
+addEventListener("storage", (event) => {
+  if (event.key !== "pick") return;
+  Object.assign(pick, stored("pick", pick));
+  show();
+  byId("me").value = pick.name;
+});
 // A phone that has slept may hold a dead socket, which would show a stale turn.
 document.addEventListener("visibilitychange", () => document.hidden || connect());
 addEventListener("online", connect);

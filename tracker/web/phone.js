@@ -49,9 +49,10 @@ const isKeeping = () => Boolean(query()) && query()[1] === typedTotal() && !view
 
 function receiveView(sent) {
   const isNewRoll = sent && sent.task && sent.roll !== phone.roll;
+  const isSameAttack = sent && view && sent.targets && view.targets && sent.dice === view.dice && aiming;
   view = sent;
   if (view && phone.outbox && view.answered === phone.outbox.id) phone.outbox = null;
-  if (view && view.roll && view.roll !== phone.roll) Object.assign(phone, { roll: view.roll, entry: "" });
+  if (view && view.roll && view.roll !== phone.roll) Object.assign(phone, { roll: view.roll, entry: isSameAttack ? phone.entry : "" });
   if (view && (view.sent || view.offered) && !view.roll) phone.entry = "";
   if (view && query() && phone.queried !== view.answered) {
     Object.assign(phone, { queried: view.answered, entry: query()[1] + (query()[3] ? "+" : "") });
@@ -76,7 +77,7 @@ function bar() {
     showPhone();
   };
   if (phone.outbox && phone.outbox.type === "total") return ["Sending\u2026"];
-  if (view.standing === "waiting") return [`Another phone has ${view.name}. The game master has been asked.`];
+  if (view.standing === "waiting") return [`${view.name}\u2019s seat needs the game master\u2019s consent. Waiting\u2026`];
   if (view.standing === "refused") return [`You have no seat as ${view.name}. Call out your totals.`, "Ask again", claimSeat];
   if (view.sent) return [`Sent: ${view.sent}`, "Change", () => postTotal(view.undo, "")];
   if (view.offered) return [`Offered: ${view.offered}. Waiting for the game master\u2026`];
@@ -103,7 +104,7 @@ function showPhone() {
     dispatchEvent(new Event("resize")); // the board fits its text to the room that is left
   }
   if (!view) return;
-  if (view.name !== pick.name) claimSeat();
+  if (view.name !== pick.name && !document.hidden) claimSeat();
   const [words, label, action] = bar();
   setText("notice", view.notice && !aiming ? view.notice[0] : "");
   byId("notice").className = view.notice ? view.notice[1] : "";

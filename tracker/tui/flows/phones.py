@@ -33,6 +33,7 @@ def _phones(screen: BaseScreen) -> "Phones":
         raise Refusal(
             "Phones are off. In the palette, tick Totals in “Players' view in a browser”."
         )
+    screen.tracker.phones.catch_up()
     return screen.tracker.phones
 
 
@@ -42,6 +43,10 @@ def _first_waiting(phones: "Phones") -> Phone:
     return waiting[0]
 
 
+def _wants(phone: Phone) -> str:
+    return f"A phone wants {phone.name}'s seat"
+
+
 def request(phones: "Phones | None", fight: Fight) -> str:
     """Return what a phone is waiting for the GM to answer, or ""."""
     if phones and (offer := phones.offer):
@@ -49,7 +54,7 @@ def request(phones: "Phones | None", fight: Fight) -> str:
         if hero and target:
             return f"{hero.name} sent {offer.total} at {target.name}, {offer.aim.weapon}"
     waiting = phones.seats.with_standing(Standing.WAITING) if phones else []
-    return f"Another phone wants {waiting[0].name}" if waiting else ""
+    return _wants(waiting[0]) if waiting else ""
 
 
 def accept(screen: BaseScreen, context: FormContext, do: Callable[[Command], object]) -> None:
@@ -76,8 +81,9 @@ def accept(screen: BaseScreen, context: FormContext, do: Callable[[Command], obj
         return form.notes(jobs)
 
     def submit(command: Command) -> None:
+        is_same = command.who("target") == aim.target and command.text("weapon") == aim.weapon
+        phones.accept_offer(is_same and form.is_as_sent(line))
         do(command)
-        phones.answer_offer("Accepted", "good")
 
     screen.open_form(form, submit, notes)
 
@@ -96,13 +102,13 @@ def _ask_about(screen: BaseScreen, phones: "Phones", phone: Phone) -> None:
         Choice("Give it the seat", partial(phones.seats.allow, phone), key="y"),
         Choice("Refuse", partial(phones.seats.refuse, phone), key="n"),
     ]
-    screen.ask(f"Another phone wants {phone.name}", choices, "The first phone would lose the seat.")
+    screen.ask(_wants(phone), choices, "Any phone that has it now would lose it.")
 
 
 def show_seats(screen: BaseScreen) -> None:
     phones = _phones(screen)
     choices = [
-        Choice(f"Another phone wants {it.name}", partial(_ask_about, screen, phones, it))
+        Choice(_wants(it), partial(_ask_about, screen, phones, it))
         for it in phones.seats.with_standing(Standing.WAITING)
     ]
     choices += [

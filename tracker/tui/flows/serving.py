@@ -38,8 +38,8 @@ def _ask_for_settings(screen: BaseScreen, page: PlayersPage) -> None:
     open_to, hint = NETWORK if page.settings.lan else HERE, "→ for phones or a television"
     fields = [
         Field("who", "Open to", FieldType.CHOICE, open_to, hint, (HERE, NETWORK)),
-        checkbox("totals", "Totals", page.settings.totals, "players may send them from phones"),
         Field("port", "Port", FieldType.NUMBER, str(page.settings.port)),
+        checkbox("totals", "Totals", page.settings.totals, "players may send them from phones"),
         checkbox("new", "New address", hint="shuts out whoever has the old one"),
     ]
 

@@ -23,6 +23,7 @@ from tracker.model.events import Event
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.verb import ExtraPairs, Kind
+from tracker.rules import effects
 from tracker.tui.forms import preview
 from tracker.tui.forms.form import Field
 from tracker.tui.forms.rolls import RollLine, roll_field, roll_field_name
@@ -42,6 +43,10 @@ class FormContext:
     players_roll: bool = True  # with their own dice; if not, the tracker rolls for them
     correcting: Event | None = None  # the earlier command that the form is to replace
     on_phones: Collection[int] = ()  # the heroes whose players have a phone seated
+
+    def asks_by_phone(self, call: Call) -> bool:
+        is_seated = call.by and call.by.id in self.on_phones
+        return bool(is_seated and not effects.shows_a_secret(self.fight, call))
 
     def line_of(self, call: Call) -> str:
         """Name the line on which a player is asked for a call. A choice is theirs in any case."""
@@ -141,7 +146,7 @@ class Rehearsal:
             call, value = line.calls[0], self._typed.get(name, "")
             rolled = None if line.several else self._rolled.get(call.slot)
             field = roll_field(name, self._label(line), line, value, rolled)
-            if line.owed and call.by and call.by.id in self._context.on_phones and not call.choice:
+            if line.owed and self._context.asks_by_phone(call) and not call.choice:
                 field = evolve(field, placeholder="asked by phone")
             if faces := old_dice.get(call.slot):
                 field = evolve(field, placeholder=f"rolled {' '.join(map(str, faces))}")

@@ -44,6 +44,7 @@ class Turn:
         self.picked = "", ""  # the target and the weapon, as the phone names them
         self.aim: Aim | None = None
         self.offer: Offer | None = None
+        self.acceptance = ""  # what to tell the player, once the GM's command has been done
 
     def view(self, prompts: Prompts, hero: int, options: AttackOptions) -> Table:
         """Aim as the phone has picked, and return its choices and the dice to roll."""

@@ -8,6 +8,7 @@ from attrs import define
 
 from tracker.model import limits
 from tracker.model.combatant import Combatant
+from tracker.model.fight import Fight
 
 
 class Standing(StrEnum):
@@ -15,7 +16,9 @@ class Standing(StrEnum):
 
     OPEN = ""  # the hero that it names has not been seen yet
     SEATED = "seated"
-    WAITING = "waiting"  # for the GM's consent, because another phone has the seat
+    WAITING = (
+        "waiting"  # for the GM's consent, because another phone has the seat or it was refused
+    )
     REFUSED = "refused"  # or freed, by the GM
 
 
@@ -60,20 +63,30 @@ class Seats:
     def with_standing(self, standing: Standing) -> list[Phone]:
         return [phone for phone in self.phones.values() if phone.standing == standing]
 
-    def claim(self, phone: Phone, name: str) -> None:
-        phone.name, phone.seat, phone.standing = name, "", Standing.OPEN
+    def claim(self, phone: Phone, name: str, heroes: Mapping[str, Combatant]) -> None:
+        """A claim on the same seat as before follows a rename, or else asks the GM again."""
+        if name not in heroes or seat_of(heroes[name]) != phone.seat:
+            phone.seat, phone.standing = "", Standing.OPEN
+        elif name == phone.name and phone.standing == Standing.REFUSED:
+            phone.standing = Standing.WAITING
+        phone.name = name
 
     def settle(self, heroes: Mapping[str, Combatant]) -> None:
         """Decide the claims on these heroes. Only the GM ends a wait, even for a seat now empty."""
         present = set(map(seat_of, heroes.values()))
-        for phone in self.with_standing(Standing.SEATED):
-            if phone.seat not in present and phone.name in heroes:  # as in another campaign
-                self.claim(phone, phone.name)
-        for phone in self.with_standing(Standing.OPEN):
-            if hero := heroes.get(phone.name):
-                phone.seat = seat_of(hero)
-                is_taken = any(it.seat == phone.seat for it in self.with_standing(Standing.SEATED))
-                phone.standing = Standing.WAITING if is_taken else Standing.SEATED
+        for phone in self.phones.values():
+            if phone.seat not in present and phone.name in heroes:  # also in another campaign
+                seat, seated = seat_of(heroes[phone.name]), self.with_standing(Standing.SEATED)
+                if phone.standing in (Standing.OPEN, Standing.SEATED):
+                    is_taken = any(it.seat == seat for it in seated)
+                    phone.standing = Standing.WAITING if is_taken else Standing.SEATED
+                phone.seat = seat
+
+    def follow_renames(self, before: Fight, after: Fight) -> None:
+        heroes = (who for who in before if who.player and who.id in after.combatants)
+        now = {seat_of(who): seat_of(after[who.id]) for who in heroes}
+        for phone in self.phones.values():
+            phone.seat = now.get(phone.seat, phone.seat)
 
     def allow(self, phone: Phone) -> None:
         for holder in self.with_standing(Standing.SEATED):

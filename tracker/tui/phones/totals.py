@@ -1,8 +1,8 @@
 """The totals that phones have sent, and how they get into the GM's form.
 
-Each roll that is owed has an id, which stands for this state of the fight, this place in this line,
-and these dice. A total is kept under its roll's id, and a line's text is made from what is kept. So
-a total that comes twice counts once, and one for other dice or from before an undo fits nowhere.
+Each roll that is owed has an id, which stands for this state of the fight, this command, this place
+in a line, and these dice. A total is kept under its roll's id, and a line's text is made from what
+is kept. So a total that comes twice counts once, and one from before an undo fits nowhere.
 """
 
 import hashlib
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from tracker.model.dice.pool import terms_of_total
 from tracker.model.dice.rolls import Call
+from tracker.rules import effects
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.phones.seats import Query
 
@@ -51,7 +52,9 @@ class Totals:
         line, verb = form.lines.get(name), form.rehearsal.verb
         actors = form.command.people.get(verb.params[0].name) if verb.params else ()
         calls = enumerate(line.calls if line and line.owed else ())
-        return [roll_id(self._salt, actors, name, at, it.pool.instruction) for at, it in calls]
+        # A pool's first reason says what is being rolled, such as the trait.
+        dice = ((at, it.pool.instruction, it.pool.reasons[:1]) for at, it in calls)
+        return [roll_id(self._salt, verb.name, actors, name, each) for each in dice]
 
     def _open_lines(self, form: CommandForm) -> Iterator[str]:
         """Yield the lines that phones may fill: those that hold nothing of the GM's."""
@@ -88,7 +91,8 @@ class Totals:
                 ids = self._ids(form, name)
                 done = len(list(takewhile(self.received.__contains__, ids)))
                 used.update(ids[:done])
-                if ids[done:] and calls[done].pool.highest:
+                call = calls[done] if ids[done:] else None
+                if call and call.pool.highest and not effects.shows_a_secret(form.fight, call):
                     owed.append(OwedRoll(ids[done], calls[done:]))
         first = min(owed, key=lambda it: (it.calls[0].index, it.calls[0].later), default=None)
         return first, [id for id in self.received if id in used]

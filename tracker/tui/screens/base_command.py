@@ -79,6 +79,7 @@ class BaseCommandScreen(BoardScreen):
         super().__init__(session.history)
         self.session, self.verbs = session, session.play.verbs
         session.play.regroups = True
+        self._request = ""  # what a phone is waiting for the GM to answer
         self._typed_lines: list[str] = []
         self._unfinished_forms: dict[str, CommandForm] = {}  # long ones that were cancelled
         self._bind_verbs()
@@ -371,6 +372,13 @@ class BaseCommandScreen(BoardScreen):
 
     # Drawing
 
+    def update_view(self) -> None:
+        """A new request from a phone takes the place of an old message."""
+        before, self._request = self._request, phones.request(self.tracker.phones, self.fight)
+        if self._request not in ("", before):
+            self.message = Text()
+        super().update_view()
+
     def banner_status(self) -> Text:
         return Text.styled(
             *(" NOT SAVED ", "alarm") if self.session.save_error else ("saved", "good")
@@ -380,9 +388,9 @@ class BaseCommandScreen(BoardScreen):
         if self.session.save_error and not self.message:
             advice = "Play goes on, and each command tries again; or use Save as, in the palette."
             return Text.styled(f"✕ {self.session.save_error} {advice}", "bad bold")
-        if not self.message and (request := phones.request(self.tracker.phones, self.fight)):
+        if not self.message and self._request:
             keys = self.hints(("accept", "accept"), ("decline", "decline"))
-            return Text.assemble((f"» {request}.", "accent bold"), "  ", keys)
+            return Text.assemble((f"» {self._request}.", "accent bold"), "  ", keys)
         return self.message
 
     def prompt(self, *hints: tuple[str, str]) -> Text:

@@ -175,6 +175,16 @@ def test_an_offer_lapses_when_the_turn_or_the_attack_is_over(line):
     assert not table.phones.offer
 
 
+def test_a_verdict_stays_until_the_players_next_turn():
+    table = Table((game := ford()).session, "Ada")
+    table.send("Ada", 17)
+    table.phones.accept_offer(as_offered=False)
+    game.do("attack Ada Rat roll=17", "next")
+    assert table.view("Ada")["notice"][0] == "Changed and accepted: Chief, Sword, 17."
+    game.do("next", "next", "next")
+    assert game.fight.acting.name == "Ada" and not table.view("Ada")["notice"]
+
+
 def test_only_the_player_who_is_up_can_aim():
     table = Table(ford().session, "Ada", "Bo")
     assert "targets" not in table.say("Bo", "aim", target="Rat", weapon="Crossbow")

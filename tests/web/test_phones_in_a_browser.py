@@ -57,6 +57,7 @@ async def test_initiative_takes_two_keys_and_a_doubtful_total_is_queried(ford):
         await ada.send("1")
         await ada.tap("Keep 1")
         await ada.shows("Sent: 1")
+        await table.gm.settle()
         assert "sent" in table.gm.row("18+4") and not game.fight.round
         await table.gm.press("enter")
     assert last_line(game) == "start Ada=1 Bo=22 Cy=12"
@@ -83,6 +84,7 @@ async def test_a_wound_halfway_through_a_swarm_changes_what_the_phone_asks(ford)
             await bo.send(total)
         for total in ("17", "17", "17"):
             await cy.send(total)
+        await table.gm.settle()
         assert "5 22 23" in table.gm.row("Ada defense") and "Enter do it" in table.gm.text
         await table.gm.press("enter")
         assert not table.gm.modal
@@ -140,15 +142,20 @@ async def test_an_answer_from_before_an_undo_is_not_used_and_is_asked_for_again(
     async with table_with_phones(game := ford("note Ready")) as table:
         ada, bo, cy = await three_phones(table)
         await table.gm.press("n")
-        await ada.shows("Initiative")
+        for phone in (ada, bo, cy):
+            await phone.shows("Initiative")
         await ada.page.evaluate("disconnect()")
         await ada.type("20")
         await ada.button("Send").click()
-        await table.gm.press("escape u n")
+        await table.gm.press("escape u")
+        for phone in (bo, cy):
+            await phone.shows("Your rolls will be asked for here")
+        await table.gm.press("n")
         await bo.send("9")
         await ada.page.evaluate("connect()")
         await ada.shows("The fight has moved on, so 20 was not used. Initiative")
-        assert "20" not in table.gm.row("▶ a Ada")
+        await table.gm.settle()
+        assert "asked by phone" in table.gm.row("▶ a Ada")
         await ada.send("13")
         await cy.send("10")
         await table.gm.press("enter")

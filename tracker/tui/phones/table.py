@@ -128,6 +128,9 @@ class Phones:
             self.answer_offer(self._turn.acceptance, "good")
         else:
             self.answer_offer(_LAPSED, "warn")
+        for phone, hero in self.heroes.items():
+            if turn != before[0] and hero == turn[1]:  # last turn's verdict would mislead
+                phone.notice = None
 
     def views(self) -> dict[str, object]:
         """Return what each phone should show, by its id, and under "" what a new one should."""

@@ -63,6 +63,18 @@ def test_a_total_outlasts_a_cancelled_form_but_not_a_change_of_dice():
     assert not table.form.text(ADA_DEFENDS)
 
 
+def test_a_total_is_not_used_again_after_an_undo():
+    table = chief_attacks()
+    roll = table.view("Ada")["roll"]
+    table.send("Ada", 9)
+    table.enter()
+    table.view("Ada")
+    table.session.do(table.session.play.parse("undo"))
+    table.open("attack", target="Ada")
+    assert "9 was not used" in table.send("Ada", 9, roll)["notice"][0]
+    assert table.asks("Ada") and not table.form.text(ADA_DEFENDS)
+
+
 def test_a_player_can_take_a_total_back():
     table = chief_attacks()
     table.send("Ada", "", table.send("Ada", 9)["undo"])

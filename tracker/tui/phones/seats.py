@@ -38,6 +38,7 @@ class Phone:
     standing: Standing = Standing.OPEN
     answered: str = ""  # the id of its latest message
     notice: tuple[str, str] | None = None  # a sentence for the player, and its tone
+    sent_notice: tuple[str, str] | None = None  # the one in its latest view
     query: Query | None = None
     asked: str = ""  # the id of the roll that it was last asked for
 

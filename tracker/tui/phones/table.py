@@ -138,11 +138,11 @@ class Phones:
         heroes = self.heroes
         for id, phone in self.seats.phones.items():
             rolls = self._rolls_view(prompts, heroes[phone]) if prompts and phone in heroes else {}
-            # A notice lasts until there is something new to roll.
-            asked = str(rolls.get("roll", ""))
-            if asked not in ("", phone.asked) and not rolls.get("targets"):
+            # A notice that has been sent lasts until there is something new to roll.
+            asked = str(rolls["roll"]) if "task" in rolls else phone.asked
+            if asked != phone.asked and phone.notice is phone.sent_notice:
                 phone.notice = None
-            phone.asked = asked or phone.asked
+            phone.asked, phone.sent_notice = asked, phone.notice
             own = ("name", "standing", "answered", "notice", "query")
             views[id] = rolls | {name: getattr(phone, name) for name in own}
         return views

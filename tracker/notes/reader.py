@@ -105,9 +105,8 @@ def _read_layout(lexicon: Lexicon, text: str, find_foe: FindFoe, suffix: str) ->
     if "\0" in text or text.startswith(("{\\rtf", "%PDF")):
         raise Refusal(NOT_TEXT)
     lines = _split_lines(text)
-    is_table = bool(
-        spreadsheet.separator_of_header(lexicon, lines[0])
-    )  # its cells can hold anything
+    # A spreadsheet's cells can look like any other kind of text, so its header decides.
+    is_table = bool(spreadsheet.separator_of_header(lexicon, lines[0]))
     for kind, (suffixes, pattern) in _OTHER_KINDS.items():
         if suffix in suffixes or (not is_table and re.search(pattern, text, re.MULTILINE)):
             raise Refusal(f"This is {kind}, which the tracker does not read. {EXAMPLE}")

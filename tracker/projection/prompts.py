@@ -33,7 +33,7 @@ class AttackOptions(NamedTuple):
 
 
 class Prompts:
-    """Make a new one when the fight changes."""
+    """The words for phones in one state of the fight. Make a new one when it changes."""
 
     def __init__(self, projection: Projection) -> None:
         self._fight, self._naming, self._board = projection.present()

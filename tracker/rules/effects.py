@@ -9,7 +9,7 @@ from tracker.model.armies import by_series
 from tracker.model.combatant import NO_DICE, NOBODY, Combatant, Condition, Status
 from tracker.model.command import KEPT_BACK
 from tracker.model.dice.pool import Pool
-from tracker.model.dice.rolls import Call
+from tracker.model.dice.rolls import Call, RollingCombatant
 from tracker.model.draft import Draft, LogPart, Secret, name_several, secret_unless_player
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
@@ -156,12 +156,14 @@ def loses_turn(draft: Draft, who: Combatant) -> bool:
     return bool(cause)
 
 
+def _secret_conditions(fight: Fight, roller: RollingCombatant | None) -> list[Condition]:
+    who = fight.combatants.get(roller.id) if roller else None
+    return [it for it in who.conditions if it.secret] if who else []
+
+
 def shows_a_secret(fight: Fight, call: Call) -> bool:
     """Whether asking a player for this roll could give a secret condition away."""
-    own, opponents = (
-        [it for it in who.conditions if it.secret] if who else []
-        for who in (fight.combatants.get(it.id if it else NOBODY) for it in (call.by, call.against))
-    )
+    own, opponents = _secret_conditions(fight, call.by), _secret_conditions(fight, call.against)
     is_its_effect = call.key == EFFECT_ROLL and any(it.text == call.label for it in own)
     return is_its_effect or any(it.dice for it in own) or any(it.cover for it in opponents)
 

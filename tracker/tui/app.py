@@ -257,7 +257,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         Thread(target=self.players_page.start_at_launch, daemon=True).start()
 
     def _check_players_page(self) -> None:
-        if self.players_page.is_new or (self.phones and not self.players_page.takes_totals):
+        if self.players_page.needs_views or (self.phones and not self.players_page.takes_totals):
             self.redraw()
         if self._open_screens and (problem := self.players_page.new_problem()):
             advice = "See “Players' view in a browser”, in the palette."

@@ -102,7 +102,7 @@ class PlayersPage:
         return bool(self._server and self._server.settings.totals)
 
     @property
-    def is_new(self) -> bool:
+    def needs_views(self) -> bool:
         """Whether the server takes totals, and has yet to be told what the phones should show."""
         return self.takes_totals and self._server is not self._shown[0]
 

@@ -24,7 +24,7 @@ from tracker.tui.tags import TAG_KEY, TagReader
 
 _INITIATIVE_ROLL = "initiative_roll"  # a newcomer's, which no rehearsal reaches
 _EFFECT = "effect"  # it has so many choices that they are picked by typing their first letters
-_SENT = " sent ", "sent"
+_SENT_MARK = " sent ", "sent"  # its text and its style
 
 
 class CommandForm(RollForm[Command]):
@@ -74,7 +74,13 @@ class CommandForm(RollForm[Command]):
             self.cursor = end if text.endswith(" ") else 0, end
 
     def is_as_sent(self, name: str) -> bool:
+        """Whether a line holds totals from a phone, which the GM has not changed."""
         return self.text(name).strip() == self.sent.get(name) != ""
+
+    def _marked_if_sent(self, field: Field) -> Field:
+        if not self.is_as_sent(field.name):
+            return field
+        return evolve(field, hint=Text.assemble(_SENT_MARK, " ", field.hint))
 
     # The fields
 
@@ -104,10 +110,7 @@ class CommandForm(RollForm[Command]):
         rare_names = {param.name for param in self.verb.params if param.rare}
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
-        rolls = [
-            evolve(it, hint=Text.assemble(_SENT, " ", it.hint)) if self.is_as_sent(it.name) else it
-            for it in self.rehearsal.roll_fields(self.focus)
-        ]
+        rolls = list(map(self._marked_if_sent, self.rehearsal.roll_fields(self.focus)))
         if self._rolled_empty_lines:
             rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
@@ -245,10 +248,8 @@ class CommandForm(RollForm[Command]):
 
         A first total that was typed before the hotkey goes with the focus, as in `12 /b`.
         """
-        was, typed_lines = (
-            self.focus,
-            [it for it in self.lines if self.text(it) and not self.is_as_sent(it)],
-        )
+        was = self.focus
+        typed_lines = [it for it in self.lines if self.text(it) and not self.is_as_sent(it)]
         total = self.text(was) if typed_lines == [was] and keep_total else ""
         self.set(name, value)
         if self._focus_moved or (self.text(self.focus) and not total):

@@ -16,9 +16,7 @@ class Standing(StrEnum):
 
     OPEN = ""  # the hero that it names has not been seen yet
     SEATED = "seated"
-    WAITING = (
-        "waiting"  # for the GM's consent, because another phone has the seat or it was refused
-    )
+    WAITING = "waiting"  # for the GM's consent
     REFUSED = "refused"  # or freed, by the GM
 
 
@@ -65,7 +63,11 @@ class Seats:
         return [phone for phone in self.phones.values() if phone.standing == standing]
 
     def claim(self, phone: Phone, name: str, heroes: Mapping[str, Combatant]) -> None:
-        """A claim on the same seat as before follows a rename, or else asks the GM again."""
+        """Record which hero a phone asks for.
+
+        If that is the same hero under a new name, the phone keeps its standing. If a refused phone
+        asks for the same name again, it waits for the GM's consent.
+        """
         if name not in heroes or seat_of(heroes[name]) != phone.seat:
             phone.seat, phone.standing = "", Standing.OPEN
         elif name == phone.name and phone.standing == Standing.REFUSED:
@@ -76,7 +78,8 @@ class Seats:
         """Decide the claims on these heroes. Only the GM ends a wait, even for a seat now empty."""
         present = set(map(seat_of, heroes.values()))
         for phone in self.phones.values():
-            if phone.seat not in present and phone.name in heroes:  # also in another campaign
+            # The claim is new, or the GM has opened another party with a hero of the same name.
+            if phone.seat not in present and phone.name in heroes:
                 seat, seated = seat_of(heroes[phone.name]), self.with_standing(Standing.SEATED)
                 if phone.standing in (Standing.OPEN, Standing.SEATED):
                     is_taken = any(it.seat == seat for it in seated)

@@ -41,7 +41,7 @@ class OwedRoll(NamedTuple):
 
 
 class Totals:
-    """Make a new one when the fight changes."""
+    """The totals for one state of the fight. Make a new one when the fight changes."""
 
     def __init__(self) -> None:
         self._salt = secrets.token_hex()
@@ -50,7 +50,7 @@ class Totals:
 
     def _ids(self, form: CommandForm, name: str) -> list[str]:
         line, verb = form.lines.get(name), form.rehearsal.verb
-        actors = form.command.people.get(verb.params[0].name) if verb.params else ()
+        actors = form.command.ids(verb.params[0].name) if verb.params else ()
         calls = enumerate(line.calls if line and line.owed else ())
         # A pool's first reason says what is being rolled, such as the trait.
         dice = ((at, it.pool.instruction, it.pool.reasons[:1]) for at, it in calls)
@@ -69,7 +69,9 @@ class Totals:
             del form.sent[name]
             for id in self._ids(form, name):
                 self.received.pop(id, None)
-        for _ in range(_MAX_PASSES if self.received or form.sent else 0):
+        if not (self.received or form.sent):
+            return
+        for _ in range(_MAX_PASSES):
             changed = {}
             for name in self._open_lines(form):
                 ids = takewhile(self.received.__contains__, self._ids(form, name))

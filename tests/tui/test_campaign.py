@@ -128,7 +128,7 @@ async def test_a_correction_to_a_past_fight_is_shown_before_it_reaches_the_cast(
         await gm.press("n")
         assert cast(folder)["Maren"].hp == -54
         await gm.press(":'amend 1 n=18' enter y <")
-        assert "9/27" in gm.row("Maren") and "Corrected, from The Toll Bridge" in gm.text
+        assert "9/27" in gm.row("◆ Maren") and "Corrected, from The Toll Bridge" in gm.text
         await gm.press("u")
         assert "-54/27" in gm.row("Maren")
 
@@ -171,3 +171,30 @@ async def test_a_fight_that_is_won_ends_without_a_question():
         await gm.finish_work()
         await gm.press("< a d")
     assert cast(folder)["Tolliver"].absent and not Campaign(folder).fight_in_progress
+
+
+async def test_it_opens_on_previously_and_keeps_the_pins_in_view():
+    folder = salt_road()
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
+        assert "Previously" not in gm.text
+        await gm.press("N 'We owe [b]Charon' down ' ' enter enter")
+        await gm.press(":start enter :'flee side:foes' enter <")
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
+        assert "Previously" in gm.rows[2] and "» We owe [b]Charon" in gm.rows[3]
+        assert "The Toll Bridge: Heroes win after 1 round. Raider Chief fled." in gm.rows[4]
+        await gm.press("r enter")
+        assert "Pinned" in gm.rows[2] and "Heroes win" not in gm.text
+        await gm.press("P")
+        assert "Heroes win" in gm.text
+        await gm.press("escape ctrl+p unpin enter enter")
+        assert "Cast" in gm.rows[2]
+
+
+async def test_a_rule_is_found_without_leaving_the_fight():
+    async with seated(CampaignScreen.for_folder(salt_road())) as gm:
+        await gm.press("enter ctrl+f 'two actions'")
+        assert "With two actions in a round" in gm.text
+        await gm.press("ctrl+u qov")  # these close other texts
+        assert "The manual has no such word" in gm.text
+        await gm.press("enter")
+        assert not gm.modal and "The Toll Bridge" in gm.rows[0]

@@ -71,6 +71,7 @@ def _joins_the_cast(chapter: Chapter, who: Combatant, everyone: Mapping[int, Com
 def after_chapter(chapter: Chapter, history: History, cast: Fight) -> Fight:
     """Return the cast after a chapter, given the cast before it."""
     everyone, fight = everyone_in(chapter, history, cast), history.fight
+    cast = evolve(cast, pinned=fight.pinned)
     if not chapter.is_fight:
         combatants = (
             evolve(cast_members.for_next_chapter(everyone[who.id]), recurs=False) for who in fight

@@ -1,6 +1,6 @@
 """The session that corrects a past chapter, and passes the difference on to the present cast."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -132,9 +132,10 @@ class OpenPastChapter(OpenCampaign):
         now = outside | here
         changed = corrected_members(self._known_cast, after, now)
         absentees = self._unaffected_absentees(outside, changed, after)
-        if not changed and not absentees:
+        pinned = _corrected_pins(self._known_cast.pinned, after.pinned, fight.pinned)
+        if not changed and not absentees and pinned == fight.pinned:
             return None
-        draft = scratch_draft(fight)
+        draft = scratch_draft(evolve(fight, pinned=pinned))
         if rows := cast.missing_rules(fight, after, changed.values()):
             draft.change_rules(rows)
         for member, who in changed.items():
@@ -149,17 +150,25 @@ class OpenPastChapter(OpenCampaign):
             draft.put(who)
         repair_order(draft, [])
         title = self.fight.title if self.chapter.is_fight else "the time between two fights"
-        entry = Entry(f"Corrected, from {title}.", _describe_changes(fight, now, changed), "note")
+        differences = _describe_changes(fight, now, changed)
+        differences += ["the pinned notes change"] if pinned != fight.pinned else []
+        working = "; ".join(differences) or "no difference that shows"
+        entry = Entry(f"Corrected, from {title}.", working, "note")
         event = event_between(fight, draft.fight, (entry, *draft.log))
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
 
 
-def _describe_changes(fight: Fight, now: Members, changed: Members) -> str:
+def _corrected_pins(old: Sequence[str], new: Sequence[str], now: Sequence[str]) -> tuple[str, ...]:
+    """Return today's pinned notes, given a past chapter's before and after its correction."""
+    kept = [it for it in now if it in new or it not in old]
+    return (*kept, *(it for it in new if it not in old and it not in kept))
+
+
+def _describe_changes(fight: Fight, now: Members, changed: Members) -> list[str]:
     numbers = {member: number for number, member in enumerate(changed, 1)}
 
     def as_fight(combatants: Members) -> Fight:
         found = {n: evolve(combatants[it], id=n) for it, n in numbers.items() if it in combatants}
         return evolve(fight, combatants=found)
 
-    differences = describe_differences(as_fight(now), as_fight(changed))
-    return "; ".join(differences) or "no difference that shows"
+    return list(describe_differences(as_fight(now), as_fight(changed)))

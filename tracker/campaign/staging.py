@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from attrs import evolve
 
-from tracker.model.combatant import FOES, NOBODY, Combatant
+from tracker.model.combatant import FOES, NOBODY, Combatant, Condition
 from tracker.model.draft import scratch_draft
 from tracker.model.events import Entry, Event, event_between
 from tracker.model.fight import SIDE_PREFIX, Fight
@@ -39,7 +39,7 @@ def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
     placed = cast_members.with_encounter_fields(member, who)
-    conditions = (*placed.conditions, *who.cover_conditions)
+    conditions = (*placed.conditions, *who.encounter_conditions)
     return evolve(placed, id=who.id, alias=who.alias or member.alias, conditions=conditions)
 
 
@@ -60,13 +60,14 @@ def _without_heroes(cast: Fight, fight: Fight) -> Fight:
     return evolve(fight, combatants={who.id: who for who in combatants}, sides=sides)
 
 
-def _with_heroes_cover(file: Fight, member: Combatant) -> Combatant:
-    """Give a hero the cover of their namesake in the file, or that which all its heroes have."""
+def _with_heroes_conditions(file: Fight, member: Combatant) -> Combatant:
+    """Give a hero the cover and surprise of their namesake in the file, or of all its heroes."""
     heroes = [who for who in file if who.player and member.player]
-    namesake = find_by_name(heroes, member.name)
-    covers = {references.cover_of(file, who) for who in ([namesake] if namesake else heroes)}
-    cover = covers.pop() if len(covers) == 1 else ()
-    return evolve(member, conditions=(*member.conditions, *cover))
+    if namesake := find_by_name(heroes, member.name):
+        added = references.encounter_conditions(file, namesake)
+    else:
+        added = references.party_conditions(file) if heroes else ()
+    return evolve(member, conditions=(*member.conditions, *added))
 
 
 def with_cast(
@@ -98,7 +99,7 @@ def with_cast(
         if stranger := find_by_name(draft.fight, member.name):
             from_keys.rename_namesake(draft, stranger, [who.name for who in party])
     party = [who if who.player else cast_members.with_home_side(who, ours) for who in party]
-    party = [_with_heroes_cover(saved.fight, who) for who in party]
+    party = [_with_heroes_conditions(saved.fight, who) for who in party]
     # The party comes first, so that a hero has the same tag in each fight.
     others = sorted(draft.fight, key=lambda who: bool(who.member))
     everyone = sorted((*party, *others), key=lambda who: not who.player)
@@ -109,9 +110,11 @@ def with_cast(
         f"{who.name}{who.status_phrase}." for who in combatants if who.member and not who.members_up
     ]
     warnings += [entry.text for entry in draft.log]
-    staged = scratch_draft(evolve(draft.fight, combatants={who.id: who for who in combatants}))
+    by_id = {who.id: who for who in combatants}
+    staged = scratch_draft(evolve(draft.fight, combatants=by_id, pinned=cast.pinned))
+    from_keys.give_party_conditions(staged)
     references.look_up(staged, combatants)  # the file's faults are among its warnings already
-    fight = staged.fight
+    fight, warnings = staged.fight, [*warnings, *(entry.text for entry in staged.log)]
     return evolve(
         saved,
         history=History(fight, saved.history.seed),
@@ -139,16 +142,18 @@ def add_member_event(history: History, member: Combatant) -> Event:
 
 def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
     """Return the tables for an encounter's file: its foes, and a `from` for each member in it."""
-    tables, members = [], by_member_id(cast)
+    tables, members, of_party = [], by_member_id(cast), references.party_conditions(fight)
     for who, table in to_keys.encounter_tables(fight):
         if member := members.get(who.member):
             usual = cast_members.with_home_side(member, from_keys.party_side(cast))
-            if who.player or (who.companion and who == evolve(usual, id=who.id, part_of=NOBODY)):
+            usual = evolve(usual, id=who.id, part_of=NOBODY, conditions=who.conditions)
+            conditions = references.encounter_conditions(fight, who)
+            if who.player or (who.companion and who == usual and conditions == of_party):
                 continue
             decided = (*marked_values(who, Lasts.ENCOUNTER), "alias")
             table = {"from": who.name} | {key: table[key] for key in decided if key in table}
-            if cover := references.cover_of(fight, who):
-                table["conditions"] = to_keys.to_toml_value(cover)
+            if conditions:
+                table["conditions"] = to_keys.to_toml_value(conditions)
             if member.home_side != FOES:  # otherwise `from` would bring the member's side
                 table["side"] = who.home_side
         if not who.player:
@@ -157,24 +162,30 @@ def without_the_cast(cast: Fight, fight: Fight) -> list[Table]:
 
 
 def _without_encounter_keys(who: Combatant) -> Combatant:
-    conditions = tuple(it for it in who.conditions if not it.cover)
-    return evolve(with_fields_reset(who, Lasts.ENCOUNTER), alias="", conditions=conditions)
+    who = evolve(who, conditions=tuple(it for it in who.conditions if not it.is_set_by_encounter))
+    return who if who.player else evolve(with_fields_reset(who, Lasts.ENCOUNTER), alias="")
 
 
 def require_cast_unchanged(before: Fight, after: Fight) -> None:
     """Refuse a change to a member of the cast, while an encounter is being prepared."""
 
     def sheets(fight: Fight) -> dict[int, Combatant]:
-        return {
-            who.id: who if who.player else _without_encounter_keys(who)
-            for who in fight
-            if who.player or who.member
-        }
+        return {who.id: _without_encounter_keys(who) for who in fight if who.player or who.member}
+
+    def unshared(fight: Fight) -> set[Condition]:
+        heroes = (who for who in fight if who.player)
+        each = (it for who in heroes for it in references.encounter_conditions(fight, who))
+        return set(each) - set(references.party_conditions(fight))
 
     was, now = sheets(before), sheets(after)
     gone = any(before[who].with_the_party for who in was.keys() - now.keys())
     if gone or any(sheet != was.get(who) for who, sheet in now.items()):
         raise Refusal("The cast belongs to the campaign. Change it on the campaign's screen.")
+    if unshared(after) - unshared(before):
+        raise Refusal(
+            "An encounter keeps cover or surprise only for the whole party, since who comes may "
+            "change. Give it to their side, or to one hero once the fight has begun."
+        )
 
 
 def as_join_tables(combatants: Iterable[Combatant]) -> list[Table]:

@@ -14,7 +14,7 @@ from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind
 from tracker.commands.parser.phrase import Word
 from tracker.engine import runner
-from tracker.model import limits
+from tracker.model import keys, limits
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import printable, with_count
 from tracker.projection import sources
@@ -226,7 +226,7 @@ def tune(
     """Fit a foe's number or hit points to a chance of winning."""
     from tracker.forecast import tuning
 
-    wanted, saved = chances.read_chance(win), FightArguments(file, **given).load()
+    wanted, saved = keys.chance(win), FightArguments(file, **given).load()
     fight, seed = saved.fight, fight_loading.seed_or_new(given["seed"])
     with progress_bar("Tuning"), files.faults_in(file):
         chosen = tactics.read(fight, chosen_tactics)

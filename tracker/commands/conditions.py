@@ -5,7 +5,7 @@ from attrs import evolve
 from tracker.commands import attacks, params
 from tracker.commands.health import named_combatants
 from tracker.model import keys
-from tracker.model.combatant import NOBODY, Combatant, Condition
+from tracker.model.combatant import NOBODY, SURPRISED, Combatant, Condition
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, Source
 from tracker.model.fight import SIDE_PREFIX
@@ -65,7 +65,7 @@ def _walls(form: FormState) -> list[str]:
 
 
 def surprise(draft: Draft, command: Command) -> None:
-    _add_condition(draft, command, *effect_table.look_up(draft.fight, "surprised"))
+    _add_condition(draft, command, *effect_table.look_up(draft.fight, SURPRISED))
 
 
 def clear(draft: Draft, command: Command) -> None:
@@ -217,6 +217,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "A side loses its first turn",
             surprise,
             (evolve(params.AFFECTED, offer=_first_enemy_team),),
+            in_builder=True,
             between_fights=False,
         ),
         Verb(

@@ -1,4 +1,4 @@
-"""The `damage`, `heal`, `note` and `roll` commands."""
+"""The `damage`, `heal` and `roll` commands."""
 
 from collections.abc import Iterator
 
@@ -85,10 +85,6 @@ def heal_and_log(draft: Draft, who: Combatant, amount: int) -> None:
     draft.say(who, " healed", gain, ".", *describe_health_change(who, healed), tone="heal")
 
 
-def note(draft: Draft, command: Command) -> None:
-    draft.note(f"Note: {command.text('text')}", tone="note")
-
-
 def roll(draft: Draft, command: Command) -> None:
     pool = Pool.parse(command.text("dice"))
     rolled = draft.dice.roll(Call("dice", None, pool))
@@ -138,16 +134,6 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             key="h",
             campaign_key="h",
             footer={Mode.FIGHT: 7},
-        ),
-        Verb(
-            "note",
-            "Note",
-            "Write in the log, for the GM alone",
-            note,
-            (params.text("anything"),),
-            key="N",
-            campaign_key="N",
-            chronicled=True,
         ),
         Verb(
             "roll",

@@ -85,8 +85,8 @@ def duplicate(draft: Draft, command: Command) -> None:
     for _ in range(command.number("copies", 1)):
         values["name"] = names.numbered(series_name(who.name))
         made += from_keys.create(draft, values, names)
-    if cover := who.cover_conditions:  # they stand behind the same wall
-        made = [draft.put(evolve(each, conditions=cover)) for each in made]
+    if shared := who.encounter_conditions:  # they stand behind the same wall, say
+        made = [draft.put(evolve(each, conditions=shared)) for each in made]
     _announce_newcomers(draft, command, made)
 
 

@@ -12,6 +12,7 @@ from tracker.commands import (
     auto,
     conditions,
     editing,
+    gm_notes,
     groups,
     health,
     house_rules,
@@ -50,6 +51,7 @@ def verbs_of(system: AnySystem) -> Mapping[str, Verb]:
         *attack_verbs.verbs(system),
         *rounds.verbs(system),
         *health.verbs(system),
+        *gm_notes.VERBS,
         *conditions.verbs(system),
         auto.verb(system),
         *recovery.verbs(system),
@@ -93,7 +95,8 @@ def run_draft(fight: Fight, draft: Draft) -> Event:
     """Run the draft's command, and return its event. `fight` is the state before it."""
     run_rules(draft)
     for who in [who for who in draft.fight if who is not fight.combatants.get(who.id)]:
-        if who.status.is_down:
+        before = fight.combatants.get(who.id)
+        if who.status.is_down and not (before and before.status is who.status):
             draft.put(evolve(who, fell=True))
     begun = fight.round or any(who.fell or who.taken for who in draft.fight)
     if begun and fight.is_contested() and not draft.fight.is_contested():

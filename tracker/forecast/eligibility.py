@@ -29,7 +29,8 @@ UNMODELLED_METHODS = ("turn_begins", "turn_ends", "between_rounds", "take_damage
 
 FIGHT_FIELDS = frozenset(
     """system rules house_rules tables title combatants sides round turn phase order cut_off
-    finished departed former_names sight won_before_rest""".split()  # noqa: SIM905
+    finished departed former_names sight won_before_rest pinned tuned_for
+    party_conditions""".split()  # noqa: SIM905
 )
 COMBATANT_FIELDS = frozenset(
     """id name side status hp max_hp extra_hp standing count conditions player object hazard

@@ -18,6 +18,7 @@ RANDOM, SHARP = "random", "sharp"
 TACTICS = (RANDOM, "weakest", SHARP)
 TACTICS_HELP = "whom they attack: anyone, the weakest, or (sharp) the best target"
 NO_DICE = Pool()
+SURPRISED = "surprised"
 
 
 class Status(StrEnum):
@@ -81,6 +82,11 @@ class Condition:
     @property
     def ends_with_source(self) -> bool:
         return bool(self.source and (self.holds or self.cover))
+
+    @property
+    def is_set_by_encounter(self) -> bool:
+        """Whether it belongs to a fight's setting, and so passes to whoever takes that place."""
+        return bool(self.cover) or self.text == SURPRISED
 
     @property
     def is_timed(self) -> bool:
@@ -266,8 +272,8 @@ class Combatant:
         return any(each.skip for each in self.conditions)
 
     @property
-    def cover_conditions(self) -> tuple[Condition, ...]:
-        return tuple(each for each in self.conditions if each.cover)
+    def encounter_conditions(self) -> tuple[Condition, ...]:
+        return tuple(each for each in self.conditions if each.is_set_by_encounter)
 
     @property
     def cover(self) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Generic, Self
 from attrs import evolve, field, frozen
 from typing_extensions import TypeVar
 
-from tracker.model.combatant import NOBODY, C, Combatant
+from tracker.model.combatant import NOBODY, C, Combatant, Condition
 from tracker.model.keys import Table, merge_rules
 from tracker.model.outcome import Outcome, decide_outcome
 from tracker.model.refusal import Refusal, match_name
@@ -35,6 +35,9 @@ class Fight(Generic[C, R]):
     title: str = ""
     combatants: Mapping[int, C] = field(factory=dict)
     sides: Mapping[str, str] = field(factory=dict)  # the file's [sides] table
+    pinned: tuple[str, ...] = ()  # the GM's notes that stay on a campaign's screen
+    tuned_for: int = 0  # the players' chance of winning that the GM asked for, in percent
+    party_conditions: tuple[Condition, ...] = ()  # for the heroes, in a file that has none yet
     round: int = 0
     turn: int = NOBODY
     phase: int = 0  # the initiative count that the round has reached
@@ -170,5 +173,7 @@ class Fight(Generic[C, R]):
         return evolve(self, sight=earlier.updated(self.combatants.values(), self.departed.values()))
 
 
+# The fields that most fights leave empty, with their empty values. A save leaves those out.
+RARE_FIELDS: Table = {"sides": {}, "pinned": (), "tuned_for": 0, "party_conditions": ()}
 # The fields of a fight that an event can change, besides its combatants.
-EVENT_FIELDS = ("title", "sides", "round", "turn", "phase", "order", "cut_off", "finished")
+EVENT_FIELDS = ("title", *RARE_FIELDS, "round", "turn", "phase", "order", "cut_off", "finished")

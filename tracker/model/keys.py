@@ -213,6 +213,23 @@ def number(low: int = 0, high: int = limits.NUMBER) -> Reader[int]:
     return read
 
 
+DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
+
+
+def chance(raw: object) -> float:
+    """Read a chance of winning, such as "0.85", "85%" or "tense"."""
+    typed = str(raw).strip().lower()
+    if typed in DIFFICULTIES:
+        return DIFFICULTIES[typed]
+    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", typed):
+        share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
+        if share <= 1:
+            return share
+    raise Refusal(
+        f"{quote_briefly(raw)} is not a chance. Give 85% or 0.85, or easy, tense or deadly."
+    )
+
+
 def number_or_text(text: str) -> str | int | float:
     """Return text that looks like a number as a number, so that a file has it without quotes."""
     if re.fullmatch(r"-?\d{1,9}(\.\d{1,6})?", text, re.ASCII):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve, fields_dict
 
 from tracker.model import keys
-from tracker.model.combatant import Condition
+from tracker.model.combatant import SURPRISED, Condition
 from tracker.model.fight import Fight
 from tracker.model.keys import Key
 from tracker.model.text import QUOTED, fold_name, in_quotes, without_quotes
-from tracker.rules import effect_table
+from tracker.rules import effect_table, effects
 
 SECRET_SUFFIX = " (secret)"
 _ITEM = re.compile(rf"\s*{QUOTED}[^,]*|{keys.LIST_ITEM}")
@@ -81,15 +81,17 @@ def merge_edited(had: Sequence[Condition], typed: Sequence[Condition]) -> list[C
     return found
 
 
-def with_named_cover(fight: Fight, condition: Condition) -> Condition:
-    """Make words such as "covered" or "covered by Gate" real cover, and not only a label."""
+def with_named_effect(fight: Fight, condition: Condition) -> Condition:
+    """Make "surprised", "covered" or "covered by Gate" the real effect, and not only a label."""
     name, _, wall = condition.text.partition(" by ")
     if fold_name(name) not in effect_table.names(fight):
         return condition
     name, options = effect_table.look_up(fight, name)
-    if not (cover := options.get("cover")):
-        return condition
-    return evolve(condition, text=name, cover=condition.cover or cover, by=condition.by or wall)
+    if cover := options.get("cover"):
+        return evolve(condition, text=name, cover=condition.cover or cover, by=condition.by or wall)
+    if name == SURPRISED and condition == Condition(condition.text, secret=condition.secret):
+        return evolve(effects.from_options(fight, name, options), secret=condition.secret)
+    return condition
 
 
 def _match_first(

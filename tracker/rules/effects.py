@@ -65,6 +65,21 @@ def time_left(fight: Fight, condition: Condition) -> str:
     return ""
 
 
+def from_options(fight: Fight, text: str, options: Table) -> Condition:
+    """Return a condition with those of its options that do not depend on who has it."""
+    return evolve(
+        round_clock.timed_condition(fight, text, options.get("rounds", 0)),
+        dice=options.get("bonus", 0) - options.get("penalty", 0),
+        turns=options.get("turns", 0),
+        damage=options.get("damage", NO_DICE),
+        heal=options.get("heal", NO_DICE),
+        skip=bool(options.get("skip")),
+        holds=bool(options.get("holds")),
+        wakes=bool(options.get("wakes")),
+        cover=options.get("cover", 0),
+    )
+
+
 def add_condition(
     draft: Draft, who: Combatant, text: str, options: Table, source: int = NOBODY
 ) -> None:
@@ -74,20 +89,8 @@ def add_condition(
         teams, combatants = fight.teams, (*([fight[source]] if source else []), *fight)
         others = (each.side for each in combatants if not teams.together(each.side, who.side))
         side = next(filter(teams.team_of, others), who.side)
-    new = evolve(
-        round_clock.timed_condition(fight, text, options.get("rounds", 0)),
-        dice=options.get("bonus", 0) - options.get("penalty", 0),
-        turns=options.get("turns", 0),
-        damage=options.get("damage", NO_DICE),
-        heal=options.get("heal", NO_DICE),
-        skip=bool(options.get("skip")),
-        disarms=weapon_in_hand(fight, who) if options.get("disarm") else "",
-        side=side,
-        holds=bool(options.get("holds")),
-        wakes=bool(options.get("wakes")),
-        source=source,
-        cover=options.get("cover", 0),
-    )
+    disarms = weapon_in_hand(fight, who) if options.get("disarm") else ""
+    new = evolve(from_options(fight, text, options), disarms=disarms, side=side, source=source)
     # Disarming always stacks, or losing a second weapon would give the first one back.
     stacks = options.get("stack") or new.disarms
     old = [

@@ -16,7 +16,7 @@ from tracker.model.names import NameAllocator, with_free_number
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import quote_briefly, series_name
-from tracker.rules import condition_key, turns
+from tracker.rules import condition_key, references, turns
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
 
@@ -133,7 +133,7 @@ def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
     if "conditions" in values:
         kept = condition_key.merge_edited(before.conditions, who.conditions)
         kept = [
-            it if it in before.conditions else condition_key.with_named_cover(draft.fight, it)
+            it if it in before.conditions else condition_key.with_named_effect(draft.fight, it)
             for it in kept
         ]
         who = evolve(who, conditions=before.conditions).with_conditions(kept)
@@ -248,12 +248,27 @@ def bring_party(draft: Draft, party: Sequence[Table]) -> None:
             )
             who = draft.put(with_keys_set(draft, blank, read(draft, table)))
             if old:
-                draft.put(evolve(who, conditions=(*who.conditions, *old.cover_conditions)))
+                draft.put(evolve(who, conditions=(*who.conditions, *old.encounter_conditions)))
                 update_place_in_order(draft, old)
             else:
                 joining.append(who)
     faults.refuse()
-    turns.add_to_order(draft, joining)
+    give_party_conditions(draft)
+    turns.add_to_order(draft, [draft[who.id] for who in joining])
+
+
+def give_party_conditions(draft: Draft) -> None:
+    """Give the party the conditions that an encounter has been keeping for it, once it is here."""
+    fight = draft.fight
+    if fight.party_conditions and any(who.player for who in fight):
+        party = [who for who in fight if who.with_the_party]
+        for who in party:
+            had = {it.text for it in who.conditions}
+            new = (it for it in fight.party_conditions if it.text not in had)
+            draft.put(evolve(who, conditions=(*who.conditions, *new)))
+        draft.fight = evolve(draft.fight, party_conditions=())
+        for fault in references.look_up(draft, party):
+            draft.note(fault, tone="warning")
 
 
 def rename_namesake(draft: Draft, who: Combatant, coming: Sequence[str] = ()) -> None:

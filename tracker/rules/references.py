@@ -30,9 +30,16 @@ def _with_sources(who: Combatant, fight: Fight, renamed: Mapping[str, str]) -> C
     return evolve(who, conditions=tuple(conditions))
 
 
-def cover_of(fight: Fight, who: Combatant) -> tuple[Condition, ...]:
-    """Return someone's cover, with its source by name, so that another can take their place."""
-    return tuple(evolve(it, source=NOBODY) for it in for_file(fight, who).cover_conditions)
+def encounter_conditions(fight: Fight, who: Combatant) -> tuple[Condition, ...]:
+    """Return someone's cover and surprise, with sources by name, for another in their place."""
+    return tuple(evolve(it, source=NOBODY) for it in for_file(fight, who).encounter_conditions)
+
+
+def party_conditions(fight: Fight) -> tuple[Condition, ...]:
+    """Return the cover and surprise that all the heroes have, or will have when they come."""
+    each = [encounter_conditions(fight, who) for who in fight if who.player]
+    first, *others = each or [fight.party_conditions]
+    return tuple(it for it in first if all(it in other for other in others))
 
 
 def look_up(

@@ -20,13 +20,18 @@ from tracker.model.names import NameAllocator
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import normalize_keyword, quote_briefly
-from tracker.rules import assigned_targets, from_keys, references
+from tracker.rules import assigned_targets, condition_key, from_keys, references, to_keys
 from tracker.rules.system import System
 from tracker.storage import files, locations, sides
 from tracker.storage.save_reader import LoadedFight
 
 FindFoe = Callable[[str, str], Table]
 _COMBATANT_HEADER = rb"\[\[?[ \t]*(?i:combatant)[ \t]*[\].]"
+_HEAD_KEYS = (
+    Key("title", keys.prose),
+    Key("tuned_for", lambda raw: round(100 * keys.chance(raw))),
+    Key("party_conditions", condition_key.read),
+)
 
 
 def blank(system_name: object, title: str = "", house: Table | None = None) -> Fight:
@@ -90,9 +95,10 @@ def from_table(
                 f"The campaign plays {campaign.system.title}. Pick an encounter of that game."
             )
     start, faults = campaign or blank(name), Faults()
+    head: Table = {}
     with faults.at():
         others = [Key(name, lambda it: it) for name in ("system", "rules", "sides", "combatant")]
-        head = keys.read_table(raw, [Key("title", keys.prose), *others], _cure_for_misplaced_key)
+        head = keys.read_table(raw, [*_HEAD_KEYS, *others], _cure_for_misplaced_key)
         title = head.get("title") or title
     with faults.at("[rules]"):
         if "rules" in raw:
@@ -103,10 +109,14 @@ def from_table(
         tables=start.tables,
         house_rules=start.house_rules,
         title=" ".join(title.split()),
+        tuned_for=head.get("tuned_for", 0),
     )
+    named = (condition_key.with_named_effect(fight, it) for it in head.get("party_conditions", ()))
+    fight = evolve(fight, party_conditions=tuple(named))
     draft = Draft(fight, Roller(Random(f"{seed}/encounter")))
     warnings = _add_combatants(draft, raw.get("combatant", []), faults, foe, places)
     faults.refuse()
+    from_keys.give_party_conditions(draft)
     # A file with no heroes may name those of the party that it is played with.
     unknown = references.look_up(draft, list(draft.fight), campaign or ())
     (faults.found if any(who.player for who in draft.fight) else warnings).extend(unknown)
@@ -178,11 +188,19 @@ def _add_combatants(
 
 
 def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
-    """Return the text of an encounter file, or refuse if that text could not be read back."""
+    """Return the text of an encounter file, or refuse if that text could not be read back.
+
+    With a `title` of its own, the file is only a part of the fight, such as its party.
+    """
     head: Table = {"title": title or fight.title, "system": fight.system.name}
     if fight.house_rules:
         head["rules"] = fight.house_rules
     combatants = list(combatants)
+    if fight.tuned_for and not title:
+        head["tuned_for"] = f"{fight.tuned_for}%"
+    has_heroes = any(it.get("player") for it in combatants)
+    if not title and not has_heroes and (conditions := references.party_conditions(fight)):
+        head["party_conditions"] = to_keys.to_toml_value(conditions)
     if stated := sides.for_file(fight, combatants):
         head["sides"] = stated
     return dump(head, combatants, fight)

@@ -14,9 +14,9 @@ from tracker.model.refusal import Refusal, suggest
 from tracker.storage.files import error_reason, real_path, signature
 
 _PACKAGE = Path(__file__).parent.parent
-# The samples are inside the package when it is installed, and beside it in a checkout.
-_INSTALLED_SAMPLES = _PACKAGE / "encounters"
-SAMPLES = _INSTALLED_SAMPLES if _INSTALLED_SAMPLES.is_dir() else _PACKAGE.parent / "encounters"
+# The samples and the manual are inside an installed package, and beside it in a checkout.
+_BUNDLED = _PACKAGE if (_PACKAGE / "encounters").is_dir() else _PACKAGE.parent
+SAMPLES, MANUAL = _BUNDLED / "encounters", _BUNDLED / "docs"
 RECORDINGS = SAMPLES / "replays"
 SAMPLE_CAMPAIGNS = SAMPLES / "campaigns"
 CAMPAIGN_FILE, CHAPTERS, PREPARED, ATTIC = "campaign.toml", "chapters", "encounters", "attic"

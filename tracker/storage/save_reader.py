@@ -10,7 +10,7 @@ from tracker import systems
 from tracker.model import keys, limits
 from tracker.model.combatant import NOBODY
 from tracker.model.events import Event
-from tracker.model.fight import Fight
+from tracker.model.fight import RARE_FIELDS, Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
@@ -209,6 +209,6 @@ def add_event(history: History, table: Table) -> None:
 
 def _log_edits_to_state(saved: LoadedFight, state: Table, why: str) -> None:
     """Turn a hand edit of the state into one logged correction."""
-    edited = _read_state(evolve(saved.fight, sides={}), state)
+    edited = _read_state(evolve(saved.fight, **RARE_FIELDS), state)
     if edited != saved.fight:
         saved.add_correction(event_for_hand_edit(saved.fight, edited, why))

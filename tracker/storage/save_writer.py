@@ -8,7 +8,7 @@ import tomli_w
 from tracker.model import limits
 from tracker.model.combatant import Combatant
 from tracker.model.events import Event
-from tracker.model.fight import EVENT_FIELDS, Fight
+from tracker.model.fight import EVENT_FIELDS, RARE_FIELDS, Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
@@ -24,7 +24,8 @@ _PREFACE = (
 
 
 def _clock_table(fight: Fight) -> Table:
-    clock = {name: getattr(fight, name) for name in EVENT_FIELDS if getattr(fight, name) != {}}
+    values = {name: getattr(fight, name) for name in EVENT_FIELDS}
+    clock = {name: value for name, value in values.items() if value or name not in RARE_FIELDS}
     return dict(codec.to_table(clock, codec.Clock))
 
 

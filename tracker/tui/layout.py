@@ -65,13 +65,19 @@ def _above_battle(
     return area
 
 
-def campaign(width: int, height: int, cast_size: int) -> dict[str, Region]:
-    """Place the cast beside the fights, over the log and a card."""
+def campaign(width: int, height: int, cast_size: int, previously: int) -> dict[str, Region]:
+    """Place the cast beside the fights, over the log and a card.
+
+    Above them goes "Previously", if it has any lines, in at most a third of the height.
+    """
     banner, rest = Region(0, 0, width, height).split_horizontal(2)
+    found = {"banner": banner}
+    if previously:
+        found["previously"], rest = rest.split_horizontal(min(previously + 2, rest.height // 3))
     wanted = max(cast_size + 2, rest.height // 2)
     upper, lower = rest.split_horizontal(
         max(3, min(wanted, rest.height - max(6, rest.height // 3)))
     )
     order, fights = upper.split_vertical(width * 60 // 100)
     log, card = lower.split_vertical(width * 60 // 100)
-    return {"banner": banner, "order": order, "fights": fights, "log": log, "card": card}
+    return found | {"order": order, "fights": fights, "log": log, "card": card}

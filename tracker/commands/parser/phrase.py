@@ -112,6 +112,18 @@ def _hint_for_unknown_verb(word: str, verbs: Mapping[str, Verb]) -> str:
     return f"Did you mean `{titled[0]}`?" if titled else suggest(word, verbs)
 
 
+def _read_free_text(verb: Verb, words: Sequence[Word]) -> Phrase:
+    """Take a note as it is, even if it says "x=1" or "by force". Only a switch is picked out."""
+    switches, texts = {}, []
+    for word in words:
+        option = verb.param(normalize_keyword(word.key)) if word.key and not word.quoted else None
+        if option and option.kind is Kind.SWITCH:
+            switches[option.name] = word.text
+        else:
+            texts.append(f"{word.key}={word.text}" if word.key else word.text)
+    return Phrase(verb, {"text": " ".join(texts), **switches})
+
+
 def read_words(verb: Verb, words: Sequence[Word], foreign: OtherGameHint = no_hint) -> Phrase:
     """Assign the words that follow the verb to its parameters."""
     values: dict[str, str] = {}
@@ -120,10 +132,8 @@ def read_words(verb: Verb, words: Sequence[Word], foreign: OtherGameHint = no_hi
     force = False
     positionals = [param for param in verb.params if param.positional]
 
-    if [param.name for param in verb.params] == ["text"]:
-        # A note is taken as it is, even if it says "x=1" or "by force".
-        texts = (f"{word.key}={word.text}" if word.key else word.text for word in words)
-        return Phrase(verb, {"text": " ".join(texts)})
+    if [param.name for param in verb.params if param.kind is not Kind.SWITCH] == ["text"]:
+        return _read_free_text(verb, words)
     # In free text only a lower-case `force` counts, so that "Wall of Force" can be a name.
     spelling = str if any(param.kind is Kind.TEXT for param in positionals) else normalize_keyword
 

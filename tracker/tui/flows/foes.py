@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tracker.commands.params import numbered_series
+from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Faults, Refusal
@@ -15,7 +16,6 @@ from tracker.tui.forms.add import LIBRARY, WHAT
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.text import faults_modal
-from tracker.views.gm import chances
 
 
 def choose_from_library(
@@ -60,9 +60,10 @@ def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:
     series = [it for it in numbered_series(fight) if it in {f"{series_name(foe)}*" for foe in foes}]
     if not fight.find(default).count and f"{series_name(default)}*" in series:
         default = f"{series_name(default)}*"
-    words = ", ".join(f"{word} {share:.0%}" for word, share in chances.DIFFICULTIES.items())
+    words = ", ".join(f"{word} {share:.0%}" for word, share in keys.DIFFICULTIES.items())
+    wanted = f"{fight.tuned_for}%" if fight.tuned_for else "tense"
     fields = [
-        Field("win", "Chance to win", value="tense", hint=f"85%, or {words}"),
+        Field("win", "Chance to win", value=wanted, hint=f"85%, or {words}"),
         Field(
             "foe", "Foe", FieldType.CHOICE, default, "their number, or hit points", series + foes
         ),

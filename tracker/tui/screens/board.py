@@ -45,6 +45,7 @@ class BoardScreen(BaseScreen):
         *ROW_BINDINGS,
         bind("row_by_tag", "/", "Select a row by its letter", in_palette=False),
         bind("sheet", "v", "Character sheet", "the selected row's, in full"),
+        bind("find_rule", "ctrl+f", "Find a rule", "by a word, in the manual"),
         bind("open_rolls", "o", "Open a summary", "every roll behind a swarm"),
         bind("log_back", "pageup", "Log: back", action="page_log(-1)", in_palette=False),
         bind("log_forward", "pagedown", "Log: forward", action="page_log(1)", in_palette=False),
@@ -178,6 +179,11 @@ class BoardScreen(BaseScreen):
 
     def action_sheet(self) -> None:
         self._show_sheet(self.require_selected())
+
+    def action_find_rule(self) -> None:
+        from tracker.tui.modals.manual import ManualModal
+
+        self.open(ManualModal(self.fight.system.name))
 
     def action_open_rolls(self) -> None:
         if not (entry := self.fight_log.last_with_details()):

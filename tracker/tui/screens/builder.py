@@ -6,11 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from attrs import evolve
 from rich.text import Text
 from textual.binding import BindingType
 from textual.geometry import Region
 
+from tracker.model import keys
 from tracker.model.command import Command
+from tracker.model.events import Entry, event_between
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.verb import Mode
@@ -68,6 +71,7 @@ class BuilderScreen(BaseCommandScreen):
             "{hide}  {reinforcement}  {wave}",
             "Hide a foe, keep them back, or have them come in a round",
         ),
+        ("{palette}", "Type surprise or morale, to prepare an ambush or foes who break and run"),
         (
             "{save_as}",
             "Save an encounter file. Until then a draft is kept, which the start screen offers",
@@ -104,8 +108,15 @@ class BuilderScreen(BaseCommandScreen):
 
     def action_tune(self) -> None:
         def search(values: dict[str, str]) -> None:
-            chance = chances.read_chance(values["win"])
-            self.open(TuningModal(self.fight, values["foe"], chance), self.do)
+            chance = keys.chance(values["win"])
+            self.open(TuningModal(self.fight, values["foe"], chance), partial(apply, chance))
+
+        def apply(chance: float, command: Command) -> None:
+            tuned = evolve(self.fight, tuned_for=round(100 * chance))
+            if tuned != self.fight:
+                entry = Entry(f"The heroes are to win {tuned.tuned_for}% of the time.", tone="note")
+                self.session.record(event_between(self.fight, tuned, [entry]))
+            self.do(command)
 
         self.open_form(foes.tuning_form(self.fight, self.order.selected), search)
 
@@ -167,20 +178,28 @@ class BuilderScreen(BaseCommandScreen):
     def status_line(self) -> Text:
         return super().status_line() or self.prompt(("add", "add someone"), ("begin", "fight"))
 
-    def _forecast_line(self) -> Text:
+    def _forecast(self) -> tuple[Text, float | None]:
+        """Return the forecast as a line, and the players' chance if that is known."""
         if not self.fight.is_contested():
             self.jobs.cancel("forecast")
-            return Text.styled("It appears when there are two sides.", "dim")
+            return Text.styled("It appears when there are two sides.", "dim"), None
         work = forecast_work(self.fight, reroll=True, seconds=win_chance.SECONDS_FOR_NOW)
         job = self.jobs.run("forecast", work, self.fight, win_chance.DELAY, background=True)
         if job.value:
-            return chances.headline(self.fight, job.value)
-        return Text.styled(str(job.refusal or "Simulating…"), "dim")
+            return chances.headline(self.fight, job.value), job.value.win(self.fight.teams.players)
+        return Text.styled(str(job.refusal or "Simulating…"), "dim"), None
 
     def _draw_forecast(self, width: int, height: int) -> list[Text]:
         some_wait = any(who.waiting and not who.due for who in self.fight)
         note = ", without those who wait for your call" if some_wait else ""
+        line, chance = self._forecast()
         title = Text.assemble(("Forecast", "bold"), (note, "dim"))
+        if self.fight.tuned_for:
+            drifted = chance is not None and chances.has_drifted(self.fight, chance)
+            advice = self.with_keys(": {tune} tunes it again") if drifted else ""
+            title.append(
+                f" · tuned for {self.fight.tuned_for}%{advice}", "warn" if drifted else "dim"
+            )
         hints = self.hints(("one_fewer", "fewer"), ("one_more", "more"), ("forecast", "in full"))
-        body = lines.wrap(self._forecast_line(), width - FRAME_WIDTH)
+        body = lines.wrap(line, width - FRAME_WIDTH)
         return framed(title, body, width, height, hints)

@@ -33,12 +33,13 @@ from tracker.tui.forms.add import HERO
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
-from tracker.tui.modals.text import faults_modal
+from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.fight_list import IN_PROGRESS, PAST, TO_COME, FightList
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
+from tracker.tui.widgets.panel import Panel
 from tracker.tui.widgets.section_list import SectionList
-from tracker.views.gm import banner
+from tracker.views.gm import banner, previously
 
 _ENTER_LABELS = {IN_PROGRESS: "resume", TO_COME: "play", PAST: "replay"}
 
@@ -56,6 +57,7 @@ class CampaignScreen(BaseCommandScreen):
         bind("absent", "a", "Absent, or not", "they miss fights and rests"),
         bind("party", "p", "Bring heroes in", "from a party file, an encounter or a save"),
         bind("library", "L", "Add someone who recurs", "from the library"),
+        bind("previously", "P", "Previously", "the last evening, and the pinned notes"),
         bind("chronicle", "C", "Write the chronicle", "a recap, for you or the players"),
         bind(
             "export_replay",
@@ -92,6 +94,7 @@ class CampaignScreen(BaseCommandScreen):
         ("{add}  {library}", "Add a hero, or someone who recurs, such as a villain"),
         ("{absent}", "Someone is absent tonight. They keep their state, and can join late"),
         ("{rest}  {day}  {give}", "Rest, let days pass, move loot"),
+        ("{note}  {previously}", "Write a note, and pin it here; look back on the last evening"),
         ("{session}  {chronicle}", "Start a new game session; write the chronicle"),
         ("{undo}", "Undo. Every command is saved at once"),
     )
@@ -105,7 +108,9 @@ class CampaignScreen(BaseCommandScreen):
         self._fights = FightList(campaign, self.jobs, self.redraw)
         self._list = SectionList(id="fights")
         self._list.border_title = "Fights"
-        self.parts.append(self._list)
+        self.parts += self._list, Panel("previously", self._draw_previously)
+        self._evening = previously.last_evening(campaign.histories())
+        self._shows_evening = True  # until the first command, after which the log needs the room
         self._on_fights = bool(self.fight.combatants)  # which of the two lists the keys act on
         self._warnings = campaign.warnings()
         recent.remember_campaign(self._folder)
@@ -154,6 +159,7 @@ class CampaignScreen(BaseCommandScreen):
 
     def commit(self, command: Command) -> None:
         super().commit(command)
+        self._shows_evening = False
         self._reload()
 
     def action_absent(self) -> None:
@@ -178,6 +184,12 @@ class CampaignScreen(BaseCommandScreen):
 
     def action_chronicle(self) -> None:
         exports.choose_chronicle(self, Campaign(self._folder))
+
+    def action_previously(self) -> None:
+        evening = previously.last_evening(Campaign(self._folder).histories())
+        if not evening and not self.fight.pinned:
+            raise Refusal("Nothing has happened yet, and no note is pinned.")
+        self.open(TextModal("Previously", partial(previously.draw, self.fight, evening)))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:
         exports.export_campaign(self, Campaign(self._folder), suffix, for_gm, last_evening=True)
@@ -321,7 +333,18 @@ class CampaignScreen(BaseCommandScreen):
     # Drawing
 
     def layout_panels(self, width: int, height: int) -> dict[str, Region]:
-        return layout.campaign(width, height, len(self.order.rows))
+        lines = self._previously(width - FRAME_WIDTH)
+        return layout.campaign(width, height, len(self.order.rows), len(lines))
+
+    def _previously(self, width: int, most: int | None = None) -> list[Text]:
+        return previously.draw(self.fight, self._evening * self._shows_evening, width, most)
+
+    def _draw_previously(self, width: int, height: int) -> list[Text]:
+        inside = width - FRAME_WIDTH
+        body = self._previously(inside, height - 2)
+        title = "Previously" if self._evening and self._shows_evening else "Pinned"
+        hint = self.hints(("previously", "all of it")) if body != self._previously(inside) else None
+        return framed(title, body, width, height, hint)
 
     def update_view(self) -> None:
         super().update_view()

@@ -84,6 +84,7 @@ class FightScreen(BaseCommandScreen):
         ("{undo}", "Undo. Every command is saved at once"),
         ("{amend}", "Correct a roll from earlier, and keep what followed"),
         ("{rest}  {next_fight}", "Afterwards: rest, and go on to the next fight"),
+        ("{find_rule}", "Find a rule by a word"),
         ("{log_back}  {log_forward}", "Scroll the log"),
     )
 

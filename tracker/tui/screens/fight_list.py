@@ -10,6 +10,7 @@ from rich.text import Text
 
 from tracker.campaign.chapters import Chapter
 from tracker.campaign.folder import Campaign
+from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.text import with_count
 from tracker.storage import fight_loading, recent
@@ -34,7 +35,8 @@ class FightList:
     def __init__(self, campaign: Campaign, jobs: Jobs, redraw: Callable[[], object]) -> None:
         self._jobs, self._redraw = jobs, redraw
         self.index = 0
-        self._chances: dict[Path, WinChance | None] = {}  # None where there can be no forecast
+        # Each encounter as it would begin, and its chance. None where there can be no forecast.
+        self._chances: dict[Path, tuple[Fight, WinChance] | None] = {}
         self.load(campaign)
 
     def load(self, campaign: Campaign, select: Path | None = None) -> None:
@@ -88,14 +90,22 @@ class FightList:
         return [self._with_chance(item) for item in self._items]
 
     def _with_chance(self, item: FightItem) -> ListRow:
-        chance = self._chances.get(item.path) if item.path else None
-        if not chance or not chance.chart.points:
+        found = self._chances.get(item.path) if item.path else None
+        if not found or not found[1].chart.points:
             return item.row
-        return item.row._replace(detail=f"{chances.percent(chance.chart.at(0))} win")
+        fight, chance = found[0], found[1].chart.at(0)
+        if chances.has_drifted(fight, chance):
+            detail = f"{chances.percent(chance)}, not {fight.tuned_for}%"
+            return item.row._replace(detail=detail, role="warn")
+        return item.row._replace(detail=f"{chances.percent(chance)} win")
+
+    @property
+    def _forecasts(self) -> list[WinChance]:
+        return [chance for _, chance in filter(None, self._chances.values())]
 
     def forecast_next(self) -> None:
         """Start on the next encounter's chance of winning, once the one before has a figure."""
-        if not all(it.chart.points or it.chart.too_long for it in self._chances.values() if it):
+        if not all(it.chart.points or it.chart.too_long for it in self._forecasts):
             return
         to_come = [item.path for item in self._items if item.path and item.row.section == TO_COME]
         for path in [path for path in to_come[:MAX_FORECASTS] if path not in self._chances]:
@@ -104,12 +114,12 @@ class FightList:
                 history = self._campaign.load_encounter(path, 0).history
                 if history.fight.is_contested():
                     chance = WinChance(self._jobs, self._redraw, reroll=True, group=str(path))
-                    self._chances[path] = chance
+                    self._chances[path] = history.fight, chance
                     chance.follow(history)
                     return
 
     def stop_forecasts(self) -> None:
-        for chance in filter(None, self._chances.values()):
+        for chance in self._forecasts:
             chance.stop()
 
     def _preview(self, path: Path, chapter: Chapter | None, width: int) -> list[Text]:
@@ -126,6 +136,8 @@ class FightList:
             if chapter
             else [recent.summarize(path).description]
         )
+        if fight.tuned_for and not chapter:
+            sentences.insert(0, f"It was tuned for a {fight.tuned_for}% win.")
         foes = roster.preview_lines(fight, [who for who in fight if not who.player], width)
         return [
             *(foes or [Text.styled("No foes yet.", "dim")]),

@@ -31,7 +31,7 @@ class PreparingScreen(BuilderScreen):
     EMPTY_TEXT = "{library} opens the library, and {add} adds anyone."
     TASKS = (
         ("{party}", "Add a villain from the cast, who will come as the campaign has them"),
-        *BuilderScreen.TASKS[1:4],
+        *BuilderScreen.TASKS[1:-2],
         ("{campaign}  {begin}", "Go back to the campaign, or begin the fight. It is saved already"),
     )
 

@@ -1,6 +1,5 @@
 """Odds, forecasts and tuning results, as text and as JSON."""
 
-import re
 from itertools import islice
 
 from rich.cells import cell_len
@@ -12,8 +11,6 @@ from tracker.model.dice.rolls import Call
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast, Tuning
 from tracker.model.keys import Table
-from tracker.model.refusal import Refusal
-from tracker.model.text import quote_briefly
 from tracker.rules.attack import Attack, Odds
 from tracker.views import charts, lines
 from tracker.views.players.model import Badge
@@ -25,21 +22,12 @@ ASSUMPTIONS = (
     "what a hazard does, and reinforcements that have no round."
 )
 MAX_TROOPS = 12
-DIFFICULTIES = {"easy": 0.95, "tense": 0.7, "deadly": 0.4}
+MAX_DRIFT = 7  # points. One foe more or fewer can move a chance by about twice this.
 
 
-def read_chance(text: str) -> float:
-    """Return the chance that the user typed, as in "0.85", "85%" or "tense"."""
-    typed = text.strip().lower()
-    if typed in DIFFICULTIES:
-        return DIFFICULTIES[typed]
-    if found := re.fullmatch(r"([0-9]{1,3}\.?[0-9]*|\.[0-9]+) *(%?)", typed):
-        share = float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
-        if share <= 1:
-            return share
-    raise Refusal(
-        f"{quote_briefly(text)} is not a chance. Give 85% or 0.85, or easy, tense or deadly."
-    )
+def has_drifted(fight: Fight, chance: float) -> bool:
+    """Return whether the players' chance is now far from the one that the fight was tuned for."""
+    return bool(fight.tuned_for) and abs(100 * chance - fight.tuned_for) > MAX_DRIFT
 
 
 def percent(share: float) -> str:
@@ -160,7 +148,9 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
         line.append(
             f"{losses[name].mean:,.0f} of {sum(it.members_up for it in rows):,} {name} fall; "
         )
-    for who in sorted(ours, key=lambda who: -results.down[who.id])[:6]:
+    for who in sorted((it for it in ours if it.members_up), key=lambda who: -results.down[who.id])[
+        :6
+    ]:
         line.append(f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ")
     return Text.assemble(line, (f"about {forecast.mean_rounds:.1f} rounds", "dim"))
 

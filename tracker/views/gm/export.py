@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tracker.engine.runner import verbs_of
-from tracker.model.combatant import WITHDRAWN, Combatant
+from tracker.model.combatant import Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
@@ -78,8 +78,7 @@ def _story(history: History, is_fight: bool = True) -> Story:
         elif news or board != steps[-1].board:
             days = news[:1] if event.passes_days else ()
             steps.append(Step(number, board, news, chronicled=days))
-    gone = [who.name + who.status_phrase + "." for who in end if who.status in WITHDRAWN]
-    sentences = (*summary.summarise(history).sentences, *gone, *_best_blow(end))
+    sentences = (*summary.summarise(history).sentences, *summary.departures(end), *_best_blow(end))
     return Story(tuple(steps), steps[-1].board.rows, is_fight, " ".join(sentences))
 
 

@@ -57,7 +57,7 @@ def as_text(fight: Fight) -> str:
     )
     result = outcome.words if (outcome := fight.outcome()) else ""
     head = heading(fight.title, fight.round, fight.shown_phase, fight.finished, result)
-    return "\n".join([head, *map(lines.plain, rows)])
+    return "\n".join([head, *map(lines.plain, rows), *(f"Pinned: {it}" for it in fight.pinned)])
 
 
 def sheet_text(fight: Fight, who: Combatant) -> str:

@@ -73,9 +73,29 @@ def _corrections(history: History) -> list[str]:
     return [f"Corrected afterwards: step {join_words(steps)}."] if steps else []
 
 
+def _participants(fight: Fight) -> list[Combatant]:
+    return [who for who in fight.everyone() if not who.waiting and not who.hazard]
+
+
+def departures(fight: Fight) -> list[str]:
+    """Return a sentence for each combatant who fled or gave up."""
+    return [f"{who.name}{who.status_phrase}." for who in fight if who.status.is_withdrawn]
+
+
+def in_brief(fight: Fight) -> list[str]:
+    """Return the sentences that say who won, who got away and who fell."""
+    people = [who for who in _participants(fight) if not who.object]
+    words = outcome.words.capitalize() if (outcome := fight.outcome()) else "Undecided"
+    return [
+        f"{words} after {with_count(fight.round, 'round')}.",
+        *departures(fight),
+        _fallen(fight, people),
+    ]
+
+
 def summarise(history: History) -> Summary:
     fight = history.fight
-    everyone = [who for who in fight.everyone() if not who.waiting and not who.hazard]
+    everyone = _participants(fight)
     rows: list[tuple[str, ...]] = []
     for who in everyone:
         # A group is measured in members, so its totals would say nothing.

@@ -38,7 +38,7 @@ def _fight_passage(story: Story, events: Sequence[str] = ()) -> Passage:
     return Passage(story.ending.title, [*blocks, list(events)], story)
 
 
-def _merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
+def merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[str]:
     """Yield one command's lines, merging those that say the same about different people.
 
     An award of experience is an example. Each person's total is dropped, but a second sentence,
@@ -71,7 +71,7 @@ def _passages(story: Story) -> Iterator[Passage | None]:
             began_in = len(by_session) - 1
         if step.chronicled:
             names = {} if story.gm_summary else {row.key: row.name for row in step.board.rows}
-            by_session[-1] += _merged_lines(step.chronicled, names)
+            by_session[-1] += merged_lines(step.chronicled, names)
     for index, kept in enumerate(by_session):
         if index:
             yield NEW_SESSION

@@ -55,6 +55,7 @@ def quick_launches():
         patch.setattr("tracker.tui.win_chance.WinChance.follow", lambda *_, **__: None)
         # On a slow machine, the keys after a command would go to its progress modal.
         patch.setattr("tracker.tui.base_screen.SECONDS_BEFORE_PROGRESS", 3600)
+        patch.setattr("tracker.tui.screens.fight.SECONDS_OF_SAVING_MARK", 0)
         gc.set_threshold(50_000)
         yield
 

@@ -1,3 +1,3 @@
 """A full-screen terminal combat tracker. The command line and `tracker.api` are public."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

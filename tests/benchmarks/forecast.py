@@ -18,7 +18,7 @@ from tracker.forecast import simulation, tuning
 from tracker.storage import fight_loading, locations
 from tracker.storage.session import Session
 
-LOOP_FIGHTS, RUNS = 80, 3
+LOOP_FIGHTS, RUNS = 80, 7
 DAM = Path(__file__).with_name("dam.toml")
 
 
@@ -95,7 +95,7 @@ def main():
     dam = changed(DAM)
     wave = "add Lurker count=6 weapons=club arrives=3", "inflict Chief burning"
     rows = {
-        "Broken Moon (must be 600)": (dam, 300_000),
+        "Broken Moon (must be 1,000)": (dam, 300_000),
         "weakest, a wave and an effect (300)": (
             changed(DAM, *wave, "set side:heroes tactics=weakest", "set side:foes tactics=weakest"),
             150_000,
@@ -109,6 +109,14 @@ def main():
             *_, found = simulation.run(fight, fights, 1)
             ratios.append(fights / found.seconds / mean([before, loop_rate(dam)]))
         print(f"{title}: {median(ratios):,.0f} times the loop, of", *(f"{it:.0f}" for it in ratios))
+    ratios = []
+    for _ in range(RUNS):
+        careless, sharp = (
+            list(simulation.run(dam, 300_000, 1, tactics={"heroes": tactic}))[-1].seconds
+            for tactic in ("random", "sharp")
+        )
+        ratios.append(sharp / careless)
+    print(f"sharp / random (1.2): {median(ratios):.2f}, of", *(f"{it:.2f}" for it in ratios))
     print(f"the loop: {loop_rate(dam):.0f} fights a second")
 
     emptied = (f"remove {who.name}" for who in dam)

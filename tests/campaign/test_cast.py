@@ -264,6 +264,7 @@ while True:
 """
 
 
+@pytest.mark.slow
 def test_kill_9_between_and_in_fights_loses_nothing_and_a_second_writer_is_refused(
     weekly, tracker, tmp_path
 ):

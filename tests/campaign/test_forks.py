@@ -98,6 +98,7 @@ PLAYS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kept", [[18, 20], [25, 17]])
 @pytest.mark.parametrize("ours, theirs", PLAYS)
 @pytest.mark.parametrize("tool", ["sync", "git"])

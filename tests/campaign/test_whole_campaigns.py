@@ -30,6 +30,8 @@ from tracker.model.refusal import Refusal
 from tracker.storage import fight_loading, files
 from tracker.storage.session import Session
 
+pytestmark = pytest.mark.slow
+
 PARTY = """
 combatant = [
   { name = "Ada", notes = "ada", player = true, hp = 900, equipment = ["crown", "map"] },

@@ -105,7 +105,8 @@ def test_they_attack_their_targets_while_any_stands_and_then_anyone(field):
         ("Guards", ("Guard",)),
         ("Guard*", ("Guard",)),
         ('"Guard 2, B"', ("Guard 2", "Bo")),
-        ("Heroes", ("side:heroes",)),
+        ("Heroes", ("side:players",)),  # and not the guards who are on their side
+        ("side:heroes", ("side:heroes",)),
     ],
 )
 def test_targets_are_read_as_people_type_them(typed, kept):
@@ -287,3 +288,10 @@ def test_each_way_of_giving_cover_gives_the_real_thing(line):
 def test_a_breaking_point_can_be_a_share():
     game = ford("add Orc count=31 breaks_at=half", "set Chief breaks_at=25%")
     assert (game["Orc"].breaks_at, game["Chief"].breaks_at) == (15, 6)
+
+
+def test_notes_give_cover_surprise_targets_and_a_side():
+    game = ford('add "8 mercs, covered, surprised, targets Ada, side hired"')
+    mercs = game["mercs"]
+    assert (mercs.cover, mercs.must_skip_turn) == (1, True)
+    assert (mercs.targets, mercs.side) == (("Ada",), "hired")

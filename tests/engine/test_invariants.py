@@ -4,6 +4,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
@@ -14,6 +15,8 @@ from tests.games import DOCKS, FORD, Game
 from tracker.model.refusal import Refusal
 from tracker.storage import fight_loading
 from tracker.storage.follower import Follower
+
+pytestmark = pytest.mark.slow
 
 
 class AnyFight(RuleBasedStateMachine):

@@ -27,7 +27,7 @@ def test_a_verb_says_in_which_modes_it_is_offered_and_with_which_key():
     assert [mode in verbs["next"].footer for mode in Mode] == [True, False, False]
 
 
-@pytest.mark.parametrize("method", ["number", "text", "has", "who", "ids"])
+@pytest.mark.parametrize("method", ["number", "text", "has", "who", "those"])
 def test_a_rule_that_reads_a_misspelt_parameter_fails(monkeypatch, method):
     game = ford()
     verbs = runner.verbs_of(game.fight.system)

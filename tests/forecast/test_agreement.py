@@ -22,6 +22,8 @@ from tracker.systems.broken_moon.ledger import BrokenMoonLedger
 from tracker.systems.vnv import ledger as vnv_ledger
 from tracker.systems.vnv.ledger import VnvLedger
 
+pytestmark = pytest.mark.slow
+
 EFFECTS = "prone grappled disarmed stunned surprised asleep burning poisoned regenerating dominated"
 
 

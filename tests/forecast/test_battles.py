@@ -77,6 +77,7 @@ def plain_siege(random):
     return sides.pop(), 30 - rows["Soldier"].life, 120 - rows["Raider"].life
 
 
+@pytest.mark.slow
 def test_a_plain_simulation_of_a_siege_agrees_to_three_points():
     fight, random = siege(), Random(1)
     winners, soldiers, raiders = zip(*(plain_siege(random) for _ in range(1_500)), strict=True)
@@ -90,6 +91,7 @@ def test_a_plain_simulation_of_a_siege_agrees_to_three_points():
         assert found.losses[name] == pytest.approx(expected, abs=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lines",
     [
@@ -152,6 +154,7 @@ def test_a_fight_past_the_limit_is_refused_before_any_is_played():
         next(simulation.run(Game(f"combatant = [{''.join(rows)}]").fight, None, 1))
 
 
+@pytest.mark.slow
 def test_an_army_is_tuned():
     game = armies(3_000).do("set Y breaks_at=half")
     answers = (it for it in tuning.run(game.fight, game["Y"], 0.3, 1) if not it.searching)

@@ -63,6 +63,7 @@ def run(fight, fights, seed=1):
     return last
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", ENCOUNTERS.values(), ids=ENCOUNTERS)
 def test_the_forecast_agrees_with_auto(setup):
     assert not disagreements(Game(FORD, *setup).fight)

@@ -52,6 +52,7 @@ def test_a_combatants_own_tactics_hold_unless_the_command_gives_others():
     ford().refuses("auto tactics=clever", "random", "sharp")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_sharp_does_as_well_as_any_on_every_sample(sample):
     fight = fight_loading.load(locations.locate(sample), seed=1).history.fight
@@ -62,6 +63,7 @@ def test_sharp_does_as_well_as_any_on_every_sample(sample):
     assert wins["sharp"] >= max(wins.values())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", range(3))
 def test_sharp_does_as_well_in_the_sample_campaign_where_foes_break(number):
     campaign = Campaign(locations.locate("salt-road"))
@@ -89,6 +91,7 @@ def file(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "key"), [("Rat", "count"), ("Chief", "hp")])
 def test_tuning_finds_a_value_that_a_forecast_confirms(tracker, file, name, key):
     status, out, _ = tracker("tune", file, name, "--win", "30%", "--seed", 1, "--json")

@@ -11,6 +11,8 @@ from tests.notes.reading import PAGE, VILLAIN, read
 from tracker.model.refusal import Refusal
 from tracker.storage import encounter, library
 
+pytestmark = pytest.mark.slow
+
 WORDS = sorted({*PAGE.split(), *VILLAIN.split()})
 MARKS = [
     *"\n\n\n\t,,;:|()[]\"'=#*-x×/",

@@ -29,6 +29,8 @@ from tracker.rules import condition_key
 from tracker.views.players import markdown, status
 from tracker.web import frames, replay
 
+pytestmark = pytest.mark.slow
+
 # The first game's secrets, and the second's. They differ in length and in alphabetical order.
 SECRETS = {
     "Zzduke": "Aaemperor",

@@ -223,3 +223,17 @@ class TestInACampaign:
             assert not live.poll()
             sitting.do(sitting.play.parse("heal Ada 1"))
             assert live.poll() and live.scene.news[-1][0].text == "Ada healed 1. 27/30 left."
+
+
+@pytest.mark.parametrize("words", ["cursed (secret)", '"cursed ( Secret )"', "cursed(secret)"])
+def test_a_condition_marked_secret_in_its_words_is_secret(words):
+    game = ford(f"condition Ada {words}")
+    assert [(it.text, it.secret) for it in game["Ada"].conditions] == [("cursed", True)]
+    assert "cursed" not in everything_shown(game)
+
+
+def test_an_ambush_is_not_given_away_before_it_begins():
+    game = Game(FORD, "surprise side:heroes")
+    assert "surprised" not in everything_shown(game)
+    game.do("start Ada=4 Bo=3 Chief=9 Rat=8")
+    assert "surprised" in everything_shown(game)

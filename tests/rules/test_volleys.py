@@ -29,6 +29,7 @@ def outcomes(game, line, times):
     return [apply(game.fight, event) for event in events]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SHEETS)
 def test_a_volley_does_what_the_same_attacks_do_one_by_one(system, monkeypatch):
     game = armies(system, "inflict Blue covered")

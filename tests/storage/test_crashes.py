@@ -20,6 +20,8 @@ from tests.terminal import ENTER, ROOT, TRACKER, Terminal
 from tracker.storage import fight_loading
 from tracker.storage.session import Session
 
+pytestmark = pytest.mark.slow
+
 # Root ignores permissions, unless it gives up those capabilities.
 UNPRIVILEGED = (
     ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
@@ -80,7 +82,7 @@ def test_kill_9_at_any_moment_loses_no_finished_command(save):
     }
 
 
-def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_shown(save):
+def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_called_saved(save):
     # Each launch takes most of a second, so the hundred moments above go without a screen.
     moments = random.Random(2)
     for _ in range(3):
@@ -92,7 +94,9 @@ def test_kill_9_of_the_full_screen_app_keeps_whatever_it_has_shown(save):
             terminal.process.kill(signal.SIGKILL)
             terminal.drain()
             shown = max(map(int, re.findall(r"R(?:OUND|ound) (\d+)", terminal.text())))
-        assert fight_loading.load(save).history.fight.round >= shown
+            is_saved = "saved" in terminal.text().partition("\n")[0]
+        # Only the last command, and only while the mark is away, can have yet to be written.
+        assert fight_loading.load(save).history.fight.round >= shown - (not is_saved)
     assert commands_in(save) > 1
 
 

@@ -1,5 +1,6 @@
 """Games from other packages, and the contract that every game must keep."""
 
+import inspect
 import json
 import pkgutil
 import shutil
@@ -225,3 +226,9 @@ def test_a_game_that_will_not_load_is_named(install, tracker, tmp_path, source, 
 def test_an_error_in_a_games_rule_is_a_refusal_that_names_it(install):
     install(EXAMPLE.replace(">= ac:", ">= armor_class:"))
     Game(CELLAR).refuses("attack Wren Rat roll=9", "Plain d20, from the package tracker_d20")
+
+
+def test_the_names_that_the_released_manual_showed_are_still_there():
+    assert api.Command("greet", {"who": (1, 2)}).those("who") == (1, 2)
+    assert list(api.TurnOrder().counts(Game(FORD)["Ada"], 7)) == [7]
+    assert "cure" in inspect.signature(api.Draft.forbid).parameters

@@ -210,3 +210,21 @@ def test_a_save_that_holds_brawling_and_care_opens_and_can_be_amended(tmp_path, 
     status, out, err = tracker("run", save, "--json", script="amend 1 n=12\namend 2 n=2")
     assert (status, err) == (0, "")
     assert json.loads(out)["combatants"][0]["hp"] == Game(DOCKS, "damage Ace 12", "day 2")["Ace"].hp
+
+
+def test_a_new_hero_joins_the_other_players():
+    game = Game(DOCKS.replace('"heroes"', '"league"'), "new Nova")
+    assert game["Nova"].side == "league"
+    assert Game('system = "vnv"', "new Nova")["Nova"].side == "heroes"
+
+
+def test_a_hero_who_is_out_of_the_game_gets_no_experience_unless_named():
+    game = Game(DOCKS, "new Nova", "set Nova status=out-of-game", "award points=100")
+    assert (game["Ace"].experience, game["Nova"].experience) == (100, 0)
+
+
+def test_notes_know_everyday_weapons_and_scores_by_their_initials():
+    game = Game(DOCKS, 'add "6 bandits with swords"', 'add "Volt: S12 E14 A16 I11 C9"')
+    game.do('add "Mite: S 8, E 9, A 17"')
+    assert [(it.name, it.dice) for it in game["bandits"].weapons] == [("Sword", "HTH+1d6")]
+    assert (game["Volt"].strength, game["Volt"].agility, game["Mite"].agility) == (12, 16, 17)

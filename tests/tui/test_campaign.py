@@ -198,3 +198,19 @@ async def test_a_rule_is_found_without_leaving_the_fight():
         assert "The manual has no such word" in gm.text
         await gm.press("enter")
         assert not gm.modal and "The Toll Bridge" in gm.rows[0]
+
+
+async def test_allies_who_are_left_can_stay_with_the_party():
+    folder = salt_road()
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
+        await gm.press("enter + '9 soldiers, allies' enter + '3 guards, hp 9, allies' enter")
+        await gm.press(":'set soldiers standing=4' enter > c")
+        assert "4/9" in gm.row("soldiers [") and "3 of 3 up" in gm.text
+        await gm.press("' ' down ' ' enter")
+    assert cast(folder)["soldiers"].standing == 4 and cast(folder)["guards 3"].companion
+
+
+async def test_one_hero_after_another_is_added_as_a_hero():
+    async with seated(CampaignScreen.for_folder(salt_road())) as gm:
+        await gm.press("+ up right down 'Ada: 20 hp' enter + 'Bo: 20 hp' enter")
+    assert cast(salt_road())["Bo"].player

@@ -316,6 +316,7 @@ async def test_the_palette_finds_by_a_few_letters_and_waits_for_its_search():
     assert (game["Ada"].status, game.now[1]) == ("surrendered", "Bo")
 
 
+@pytest.mark.slow
 def test_a_burst_works_a_hundred_times_through_a_real_terminal(tmp_path):
     game = ford("remove Bo", "remove Rat", "set Chief hp=9000", path=(path := tmp_path / "s.toml"))
     game.session.close()

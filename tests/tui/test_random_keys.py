@@ -18,6 +18,8 @@ from tracker.tui.screens.replay import ReplayScreen
 from tracker.tui.screens.start import StartScreen
 from tracker.tui.screens.watch import WatchScreen
 
+pytestmark = pytest.mark.slow
+
 PRINTABLE = string.ascii_letters + string.digits + string.punctuation + " 龍\x07"
 KEYS = [
     *PRINTABLE,

@@ -21,7 +21,10 @@ from tracker.tui.terminal.keyboard import KeyFilter
 from tracker.views import big_letters, glyphs, sides
 from tracker.web import address
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses a pty and /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="uses a pty and /proc"),
+]
 
 SHIFT, CAPS_LOCK, ESC_KEY = "\x1b[57441;2u", "\x1b[57358;65u", "\x1b[27u"
 RIGHT = "\x1b[C"

@@ -188,3 +188,26 @@ async def test_a_blast_offers_a_spell_while_there_is_magic_for_one(magic, weapon
     async with seated(game) as gm:
         await gm.press("B /c 17 enter")
     assert f"weapon={weapon} " in game.history.events[-1].line
+
+
+async def test_secret_after_an_effects_name_hides_the_real_effect():
+    async with seated(game := ford()) as gm:
+        await gm.press("c 'burning (secret)' enter")
+    [condition] = game["Ada"].conditions
+    assert (condition.text, condition.secret, condition.turns) == ("burning", True, 3)
+
+
+async def test_an_effect_brings_the_harmless_box_into_view():
+    async with seated(ford()) as gm:
+        await gm.press("a")
+        assert "Harmless" not in gm.text
+        await gm.press("e g")
+        assert "Harmless" in gm.text
+
+
+async def test_the_palette_calls_in_a_whole_wave_chooses_targets_and_kills():
+    async with seated(game := ford("add Guard count=4 hp=9 waiting=yes")) as gm:
+        await gm.press("ctrl+p 'call in' enter enter")
+        assert not any(who.waiting for who in game.fight)
+        await gm.press("/c ctrl+p 'choose targets' enter Bo enter /b ctrl+p dies enter")
+    assert game["Chief"].targets == ("Bo",) and game["Bo"].status == "out-of-game"

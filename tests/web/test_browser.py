@@ -25,6 +25,8 @@ if not os.environ.get("BROWSER_REQUIRED") and not (
 
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 PHONE, TELEVISION = (320, 568), (1920, 1080)
 ODD = [
     "<script>alert(1)</script>",

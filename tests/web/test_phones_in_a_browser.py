@@ -18,6 +18,8 @@ from playwright.async_api import expect
 
 from tests.web.phones import table_with_phones
 
+pytestmark = pytest.mark.slow
+
 THIRD_HERO = """
 [[combatant]]
 name = "Cy"
@@ -198,3 +200,17 @@ async def test_a_taken_seat_needs_consent_and_a_freed_phone_stays_out(ford):
         await first.shows("consent")
         await table.gm.press("y y")
         await first.shows("Your rolls will be asked for here")
+
+
+async def test_digits_tapped_while_a_total_is_on_its_way_go_to_the_next_roll(ford):
+    async with table_with_phones(ford(*RATS_TURN, "set side:heroes hp=900")) as table:
+        ada = await table.phone("Ada")
+        await table.gm.press("a")
+        await ada.shows("Send")
+        await ada.tap("1")
+        await ada.tap("3")
+        # In one turn of the page's loop, so that no answer can come between the taps.
+        await ada.page.evaluate(
+            "() => { byId('send').click(); [0, 6].forEach((n) => byId('pad').children[n].click()) }"
+        )
+        await expect(ada.page.locator("#entry")).to_have_text("17")

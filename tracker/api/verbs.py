@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from tracker.commands import attacks, params, series
+from tracker.model.combatant import Status
 from tracker.model.command import Command
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
@@ -26,7 +27,9 @@ new_character = partial(
 
 
 def _party(fight: Fight) -> list[Any]:
-    return [who for who in fight if who.player and not who.away]
+    return [
+        who for who in fight if who.player and not who.away and who.status is not Status.OUT_OF_GAME
+    ]
 
 
 def award(
@@ -38,7 +41,7 @@ def award(
     """
 
     def run(draft: Draft, command: Command) -> None:
-        if not (ids := command.ids("name") or [who.id for who in _party(draft.fight)]):
+        if not (ids := command.those("name") or [who.id for who in _party(draft.fight)]):
             raise Refusal(f"There is no player's character here. Name who gets the {amount.name}.")
         give(draft, ids, command.number(amount.name, 1))
 

@@ -61,12 +61,13 @@ class OpenCampaign(Session):
         self._in_contents = False
         self._folder_signature = files.signature(path.parent)
 
-    def do(self, command: Command) -> Sequence[Entry]:
+    def do(self, command: Command, save: bool = True) -> Sequence[Entry]:
+        self.save_if_due()
         is_fight = self.chapter.is_fight
         if not is_fight and not self.play.verbs[command.verb].is_offered_in(Mode.CAMPAIGN):
             raise Refusal(f"`{command.verb}` belongs to a fight. Play an encounter first.")
         self.require_up_to_date()
-        return super().do(command)
+        return super().do(command, save)
 
     def record(self, event: Event) -> None:
         self.require_up_to_date()

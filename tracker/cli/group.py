@@ -1,22 +1,25 @@
 """The Click group that holds every subcommand."""
 
 import gc
+from importlib import import_module
 
 import click
 from click.shell_completion import CompletionItem
 
 from tracker import __version__
 
+_MODULES = ("screens", "scripts", "reports", "serving")
+
 
 class PlayByDefault(click.Group):
     """A group that reads `tracker [FILE]` as `tracker play [FILE]`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if args[:1] != ["--version"]:  # the subcommands are slow to import, and it needs none
-            from tracker.cli import reports, screens, scripts, serving
-
-            for module in (screens, scripts, reports, serving):
-                self.commands.update(module.group.commands)
+        # The subcommands are slow to import. `--version` needs none, and a file needs only `play`.
+        first = args[0] if args else ""
+        opens_screen = not ctx.resilient_parsing and (not first or "." in first)
+        for name in () if first == "--version" else _MODULES[: 1 if opens_screen else None]:
+            self.commands.update(import_module(f"tracker.cli.{name}").group.commands)
         is_named = args and args[0] in (*self.commands, *ctx.help_option_names, "--version")
         completing_first_word = ctx.resilient_parsing and not args
         if not is_named and not completing_first_word:

@@ -69,7 +69,7 @@ def attack(draft: Draft, command: Command) -> None:
 
 
 def swarm(draft: Draft, command: Command) -> None:
-    named = [draft[who] for who in dict.fromkeys(command.ids("group"))]
+    named = [draft[who] for who in dict.fromkeys(command.those("group"))]
     first = named[0]
     if not (first.count or named[1:] or series_name(first.name) != first.name):
         raise Refusal(f"{first.name} is not a group. Use `attack`.", verb="attack")

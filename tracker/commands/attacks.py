@@ -61,7 +61,7 @@ def aim(
 
 
 def attacker_and_targets(draft: Draft, command: Command) -> tuple[Combatant, list[Combatant]]:
-    return draft[command.who("attacker")], [draft[who] for who in command.ids("target")]
+    return draft[command.who("attacker")], [draft[who] for who in command.those("target")]
 
 
 def strike(draft: Draft, plan: Attack, pay: bool = True) -> Blow:

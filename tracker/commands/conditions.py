@@ -162,7 +162,9 @@ _OPTIONS = (
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     effect = evolve(params.text("", "effect"), choices=params.EFFECT.choices)
-    words = evolve(params.text("an effect's first letters, or any words"), label="Condition")
+    words = evolve(
+        params.text("an effect's first letters, or any words; (secret) hides it"), label="Condition"
+    )
     return (
         Verb(
             "condition",

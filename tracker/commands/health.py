@@ -20,7 +20,7 @@ from tracker.rules.system import AnySystem
 
 def named_combatants(draft: Draft, command: Command, name: str = "name") -> Iterator[Combatant]:
     """Yield each combatant that a parameter names, once, in their latest state in the draft."""
-    return (draft[who] for who in dict.fromkeys(command.ids(name)))
+    return (draft[who] for who in dict.fromkeys(command.those(name)))
 
 
 def damage(draft: Draft, command: Command) -> None:

@@ -2,10 +2,10 @@
 
 from attrs import evolve
 
-from tracker.commands import adding, params
+from tracker.commands import params
 from tracker.commands.health import named_combatants
 from tracker.model import limits
-from tracker.model.armies import by_series
+from tracker.model.armies import MIN_COPIES, by_series
 from tracker.model.combatant import FOES, Combatant, Status
 from tracker.model.command import JOIN, Command
 from tracker.model.dice.rolls import INITIATIVE
@@ -28,6 +28,8 @@ def _add_to_order(draft: Draft, command: Command, combatants: list[Combatant]) -
 
 
 def add(draft: Draft, command: Command) -> None:
+    from tracker.commands import adding  # the reader of notes is slow to import
+
     described, faults, made = adding.describe(draft, command), Faults(), []
     for each in described:
         with faults.at(each.place if described[1:] else ""):
@@ -91,7 +93,7 @@ def duplicate(draft: Draft, command: Command) -> None:
 
 
 def remove(draft: Draft, command: Command) -> None:
-    gone = list(dict.fromkeys(command.ids("name")))
+    gone = list(dict.fromkeys(command.those("name")))
     # Remove whoever has the turn last, so that the turn does not pass to another who is leaving.
     for who in (draft[each] for each in sorted(gone, key=lambda each: each == draft.fight.turn)):
         draft.say(who, " left the fight.")
@@ -221,10 +223,22 @@ _FILE = params.required(
 )
 
 
+def _likely_wave(form: FormState) -> str:
+    """Return the selected row or the first that waits, with any of its copies who wait too."""
+    waiting = [who for who in (form.selected, *form.fight.lineup()) if who and who.waiting]
+    if not waiting:
+        return ""
+    series = series_name(waiting[0].name)
+    copies = {who.id for who in waiting if series_name(who.name) == series}
+    return f"{series}*" if len(copies) >= MIN_COPIES else waiting[0].name
+
+
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     initiative = (INITIATIVE_ROLL, *system.initiative_options)
     secretive = params.several(params.someone(among=_has_a_secret), fits=_is_hidden_or_disguised)
-    waiting = params.several(params.someone(among=_is_waiting), fits=_is_waiting)
+    waiting = params.several(
+        params.someone(among=_is_waiting), fits=_is_waiting, offer=_likely_wave
+    )
     fighting = params.several(params.someone(among=params.is_fighting), fits=params.is_fighting)
     members = params.amount("of a group; empty: all", low=1, high=limits.GROUP)
     return (

@@ -102,13 +102,13 @@ def move(draft: Draft, command: Command) -> None:
 
 
 def end(draft: Draft, command: Command) -> None:
-    if set(command.ids("stay")) & set(command.ids("leave")):
+    if set(command.those("stay")) & set(command.those("leave")):
         raise Refusal("Someone is to stay and also to leave. Name them once.")
-    for who in map(draft.__getitem__, command.ids("leave")):
+    for who in map(draft.__getitem__, command.those("leave")):
         if not who.with_the_party:
             raise Refusal(f"{who.name} is not with the party. Name a hero or a companion.")
         draft.say(draft.put(cast_members.out_of_party(who)), " left the party.")
-    for who in map(draft.__getitem__, command.ids("stay")):
+    for who in map(draft.__getitem__, command.those("stay")):
         side = from_keys.party_side(draft.fight)
         draft.say(draft.put(cast_members.kept_in_party(who, side)), " stayed with the party.")
     draft.fight = evolve(draft.fight, finished=True)

@@ -35,7 +35,7 @@ class _Series:
         In one lap each head is attacked at most once. Targets that are already down are attacked
         only if all of the targets are down.
         """
-        draft, named = self._draft, self._command.ids("target")
+        draft, named = self._draft, self._command.those("target")
         was_up = [who for who in named if draft[who].members_up]
         while left := count - self.made:
             if not (targets := [it for it in was_up if draft[it].members_up] if was_up else named):

@@ -103,7 +103,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
             raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {advice}")
     command = bind(evolve(phrase, values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
-    if kept_back := old.command.ids(KEPT_BACK):
+    if kept_back := old.command.those(KEPT_BACK):
         command = command.keeping_back(kept_back)
     for param in verb.params:
         amount, slot = command.amounts.get(param.name), (param.called_by, 0)

@@ -181,7 +181,7 @@ def rehearse(fight: Fight, command: Command, fetch: Fetch = nothing_to_fetch) ->
 def opening_attacks(fight: Fight, command: Command, most: int = 1) -> list[Attack]:
     """Return the first attack that a command would make on each of its first `most` targets."""
     draft, verb = Draft(fight, RehearsalRoller(), command), verb_of(fight, command)
-    attacker, targets = (command.ids(param.name) for param in verb.params[:2])
+    attacker, targets = (command.those(param.name) for param in verb.params[:2])
     with plugin_errors_as_refusals(draft.system):
         if verb.declare:
             verb.declare(draft, command)

@@ -111,7 +111,7 @@ class BatchPlayer:
         out = [who.id for who in self._fight if not who.members_up and not takes_part(teams, who)]
         results = Results(down=Counter(dict.fromkeys(out, count)))
         orders, first = self._orders, max(1, self._fight.round)
-        order = orders.roll(count) if orders.same_every_round else None
+        order = orders.align_swarms(orders.roll(count)) if orders.same_every_round else None
         same_turns: list[Turn] = []  # kept from round to round, if the order does not change
         for number in range(first, first + MAX_ROUNDS):
             if number == self._fight.round:
@@ -120,10 +120,11 @@ class BatchPlayer:
                 self._begin_round(number)
                 this_order = orders.roll(field.count) if order is None else order
                 if len(field.up) >= MIN_ROWS_TO_SKIP and self._effects.are_idle:
-                    steps = orders.whole_round(orders.of_those_up(this_order, field.up))
+                    this_order = orders.of_those_up(this_order, field.up)
+                if this_order is order:
+                    steps = same_turns = same_turns or orders.whole_round(order)
                 else:
-                    steps = same_turns or orders.whole_round(this_order)
-                    same_turns = steps if orders.same_every_round else []
+                    steps = orders.whole_round(orders.align_swarms(this_order))
             for turn in steps:
                 lost = self._effects.turn_begins(field, turn, number)
                 attacks.play_turn(turn, lost)

@@ -25,6 +25,7 @@ class Battlefield:
         combatants, self._team_of = ledger.combatants, ledger.fight.teams.team_of
         self.teams = team_names(ledger)
         conditions = [each for who in combatants for each in who.conditions]
+        self._sides_change = any(each.side for each in conditions)
         self.has_sleepers = any(each.wakes for each in conditions)
         sources = {each.source for each in conditions if each.ends_with_source}
         self._sources = sources.intersection(who.id for who in combatants)
@@ -45,7 +46,12 @@ class Battlefield:
         self.enemies = np.zeros((len(combatants), len(self.teams), count), np.int16)
         self._positions = np.zeros_like(self.enemies)  # the reverse: where each row is listed
         self.enemy_counts: Counts = np.zeros((len(self.teams), count), np.int32)
-        self._rebuild_enemy_lists(np.arange(count))
+        if present.all():  # then every fight begins with the same lists
+            self._rebuild_enemy_lists(np.arange(1))
+            for lists in (self.enemies, self._positions, self.enemy_counts):
+                lists[..., 1:] = lists[..., :1].copy()
+        else:
+            self._rebuild_enemy_lists(np.arange(count))
 
     def _team_number(self, who: Combatant) -> int:
         return self.teams.index(self._team_of(who.side))
@@ -73,10 +79,12 @@ class Battlefield:
             self.enemies[position, each, fights] = rows
             self.enemy_counts[each, fights] = before[-1]
 
-    def enemy_lists(self, cells: Ints, fights: Ints) -> Ints:
+    def enemy_lists(self, cells: Ints, rows: Ints, fights: Ints) -> Ints:
         """Return each cell's team and fight as an index into the flattened `enemy_counts`."""
-        found: Ints = at(self.team, cells).astype(np.intp)
-        found *= self.count
+        if self._sides_change:
+            found: Ints = at(self.team, cells).astype(np.intp) * self.count
+        else:
+            found = at(self._first_team * self.count, rows)
         found += fights
         return found
 
@@ -140,7 +148,7 @@ class Battlefield:
             self.gone.ravel()[cells[broken]] = True
             gone |= broken
         if (fallen := gone.nonzero()[0]).size:
-            self._drop(cells[fallen], rows[fallen])
+            self._drop(at(cells, fallen), at(rows, fallen))
 
     def move_to_bands(self, cells: Ints) -> None:
         bands = self.ledger.band(cells)
@@ -149,7 +157,8 @@ class Battlefield:
     def _drop(self, cells: Ints, rows: Ints) -> None:
         """Take the fallen off their enemies' lists, and end the holds and cover that they gave."""
         self.up.ravel()[cells] = False
-        fights, listed = cells - rows * self.count, ~self.is_object[rows]
+        fights = cells - rows * self.count
+        listed = ~self.is_object[rows] if self.is_object.any() else slice(None)
         self._unlist(cells[listed], rows[listed], fights[listed])
         for source in self._sources:
             if (theirs := fights[self._ids[rows] == source]).size:
@@ -158,7 +167,7 @@ class Battlefield:
 
     def _unlist(self, cells: Ints, rows: Ints, fights: Ints) -> None:
         stride = self.enemy_counts.size
-        lists = self.enemy_lists(cells, fights)
+        lists = self.enemy_lists(cells, rows, fights)
         for _ in self.teams[1:]:
             # Move on to the next team's list, and put its last entry in the fallen one's place.
             lists += self.count

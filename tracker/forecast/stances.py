@@ -99,7 +99,7 @@ class Stances:
         if known.size < per_stance * len(self._by_number):
             more = np.full(2 * per_stance * len(self._by_number), -1, np.intp)
             known = self._answers[cache_key] = np.concatenate([known, more])
-        found = known[indexes]
+        found = at(known, indexes)
         if not np.count_nonzero(found < 0):
             return found
         for index in np.unique(indexes[found < 0]).tolist():
@@ -137,7 +137,7 @@ class Stances:
 
     def losses(self, pairs: Ints, slices: Ints) -> Counts:
         """Return the loss that each pair's table gives for that slice. This overwrites `slices`."""
-        slices += self._table_of[pairs]
+        slices += at(self._table_of, pairs)
         return self._tables.draw(slices)
 
     def skip_certain_misses(self, attackers: Ints, attacks: Counts) -> tuple[Ints | Counts, Ints]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tracker.forecast.battlefield import Battlefield
 from tracker.rules import assigned_targets
-from tracker.rules.ledger import Bools, Counts, Floats, Ints, Ledger, at
+from tracker.rules.ledger import Bools, Counts, Floats, Ints, Ledger, at, pick
 
 
 class Pools(NamedTuple):
@@ -33,18 +33,17 @@ class TargetPools:
         self._has_targets = ledger.column(lambda who: bool(who.targets)) > 0
         self._groups = np.flatnonzero(ledger.column(lambda who: who.count) > 1)
         names = np.array([teams.team_of(who.side) for who in everyone])
-        self._may_face = (names[self._groups, None] != names) | self.sides_change
+        self._may_face = (names[:, None] != names) | self.sides_change  # by target and attacker
 
     def groups_facing(self, attackers: Ints) -> Ints:
         """Return the rows of the groups that any of these rows might attack."""
-        found: Ints = self._groups[self._may_face.take(attackers, axis=1).any(axis=1)]
+        found: Ints = self._groups[self._may_face[self._groups[:, None], attackers].any(axis=1)]
         return found
 
     def _standing(self, field: Battlefield, rows: Ints, fights: Ints, cells: Ints) -> Bools:
         """Return, by row and attacker, whether that row is up and on another team."""
-        theirs = rows[:, None] * field.count + fights
-        teams = at(field.team, theirs) if self.sides_change else field.team[rows, :1]
-        found: Bools = at(field.up, theirs) & (teams != at(field.team, cells))
+        teams = pick(field.team, rows, fights) if self.sides_change else field.team[rows, :1]
+        found: Bools = pick(field.up, rows, fights) & (teams != at(field.team, cells))
         return found
 
     def _assigned(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools | None:
@@ -54,13 +53,21 @@ class TargetPools:
         found: Bools = meant & self._standing(field, self.named, fights, cells)
         return found
 
-    def narrow(self, field: Battlefield, enemies: Bools, fights: Ints, cells: Ints) -> None:
-        """In a mask by row and attacker, leave only an attacker's `targets` while any stands."""
+    def open_to(
+        self, field: Battlefield, attackers: Ints, fights: Ints, cells: Ints
+    ) -> tuple[Bools, Ints]:
+        """Return whom each attacker may attack now, as a mask by candidate, and those rows."""
+        distinct = np.bincount(attackers).nonzero()[0]
+        is_candidate = self._may_face[:, distinct].any(axis=1)
+        is_candidate[self.named] = True
+        rows = np.flatnonzero(is_candidate)
+        allowed = self._standing(field, rows, fights, cells)
         if self.named.size:
-            enemies[field.is_object] = False
+            allowed[field.is_object[rows]] = False
         if (assigned := self._assigned(field, fights, cells)) is not None:
-            enemies &= ~assigned.any(axis=0)
-            enemies[self.named] |= assigned
+            allowed &= ~assigned.any(axis=0)
+            allowed[rows.searchsorted(self.named)] |= assigned
+        return allowed, rows
 
     def for_attackers(
         self, field: Battlefield, fights: Ints, cells: Ints, enemy_counts: Counts, groups: Ints
@@ -73,7 +80,7 @@ class TargetPools:
                 meant = self._is_assigned[groups].take(cells // field.count, axis=1)
                 is_allowed = np.where(assigned.any(axis=0), meant, is_allowed)
             can_be_hit &= is_allowed
-            extra = (at(self._ledger.life, groups[:, None] * field.count + fights) - 1) * can_be_hit
+            extra = (pick(self._ledger.life, groups, fights) - 1) * can_be_hit
         if assigned is not None:
             rows = np.where(assigned.any(axis=0), assigned.sum(axis=0), enemy_counts)
         return Pools(rows, assigned, extra)
@@ -92,10 +99,10 @@ class TargetPools:
         roll *= pools.rows if extra is None else pools.rows + extra[-1]
         nth = roll.astype(np.intp)
         roll -= nth
-        listed = (
-            nth if extra is None and pools.assigned is None else np.minimum(nth, len(field.up) - 1)
-        )
-        targets = at(field.enemies, listed * field.enemy_counts.size + lists).astype(np.intp)
+        listed = nth * field.enemy_counts.size
+        listed += lists
+        # Past the end of a list this gives any row, which is then replaced.
+        targets = field.enemies.take(listed, mode="clip").astype(np.intp)
         if pools.assigned is not None:
             chosen = (pools.assigned.cumsum(axis=0, dtype=np.int16) <= nth).sum(axis=0)
             named = self.named.take(chosen, mode="clip")
@@ -105,5 +112,5 @@ class TargetPools:
             crowd = (
                 groups.take((extra <= nth).sum(axis=0), mode="clip") if groups[1:].size else groups
             )
-            targets = np.where(nth >= 0, crowd, targets)
+            targets += (crowd - targets) * (nth >= 0)  # quicker than `where`, which has to branch
         return targets

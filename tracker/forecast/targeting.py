@@ -10,8 +10,11 @@ from tracker.forecast.battlefield import Battlefield
 from tracker.forecast.target_pools import TargetPools
 from tracker.model.combatant import RANDOM, SHARP, Combatant
 from tracker.rules import assigned_targets
-from tracker.rules.ledger import Bools, Floats, Ints, Ledger, at
+from tracker.rules.ledger import Bools, Floats, Ints, Ledger, at, pick
 from tracker.rules.tactics import Policy
+
+FEW_ROWS = 16
+NEVER = 1e300  # more than any real effort
 
 
 class Targeting:
@@ -22,11 +25,9 @@ class Targeting:
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
         self._saves = ledger.column(policy.saves_resources) > 0
-        self.anyone_picks = bool(self._picks_targets.any())
         self.anyone_saves = bool(self._saves.any())
-        self.everyone_picks = bool(self._picks_targets.all())
-        self.anyone_declares = any(policy.actions(who) != who.actions for who in ledger.combatants)
-        self.anyone_declares |= any(who.actions > 1 for who in ledger.combatants)
+        # Who may take more than one action in a round.
+        self.declares = ledger.column(lambda who: max(policy.actions(who), who.actions)) > 1
         if self._sharp.any():
             self._base = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[0], 0)
             self._slope = self._pair_matrix(self._sharp, lambda *pair: policy.effort(*pair)[1], 1)
@@ -47,24 +48,26 @@ class Targeting:
                     found[row, column] = answer(attacker, target)
         return found
 
+    def who_picks(self, rows: Ints) -> tuple[bool, bool]:
+        """Return whether any of these rows pick their targets, and whether all do."""
+        return bool(self._picks_targets[rows].any()), bool(self._picks_targets[rows].all())
+
     def pickers(self, field: Battlefield, cells: Ints) -> Ints:
         """Return the indexes of those attackers who pick a target, and do not attack at random."""
-        return self._picks_targets[cells // field.count].nonzero()[0]
+        return at(self._picks_targets, cells // field.count).nonzero()[0]
 
     def saves_resources(self, field: Battlefield, cells: Ints) -> Bools:
         return self._saves[cells // field.count]
 
     def targets(self, field: Battlefield, fights: Ints, cells: Ints) -> Ints:
         """Return the row of the enemy whom each attacker's tactic rates as the least effort."""
-        effort: Any = self._ledger.toughness(fights)
+        rows = cells // field.count
+        enemies, candidates = self.pools.open_to(field, rows, fights, cells)
+        effort: Any = self._ledger.toughness(candidates, fights)
         if self._sharp.any():
-            rows = cells // field.count
-            effort = effort * self._slope.take(rows, axis=1) + self._base.take(rows, axis=1)
-        teams = field.team.take(fights, axis=1) if self._sides_change else field.team[:, :1]
-        enemies = teams != at(field.team, cells)
-        enemies &= field.up.take(fights, axis=1, mode="clip")
-        self.pools.narrow(field, enemies, fights, cells)
-        return _argmin_allowed(effort, enemies)
+            effort = effort * pick(self._slope, candidates, rows)
+            effort += pick(self._base, candidates, rows)
+        return at(candidates, _argmin_allowed(effort, enemies))
 
     def mopping_up(self, field: Battlefield, fights: Ints, cells: Ints) -> Bools:
         """Return whether each attacker's side could finish the fight with free weapons alone."""
@@ -87,13 +90,21 @@ class Targeting:
 
     def free_weapon_suffices(self, fights: Ints, rows: Ints, targets: Ints) -> Bools:
         """Return whether each attacker saves costly weapons, and a free one would do here."""
-        toughness = self._ledger.toughness(fights)[targets, np.arange(fights.size)]
+        everyone = np.arange(len(self._saves))
+        toughness = self._ledger.toughness(everyone, fights)[targets, np.arange(fights.size)]
         found: Bools = self._saves[rows] & (toughness <= self._free_up_to[targets, rows])
         return found
 
 
 def _argmin_allowed(effort: NDArray[Any], allowed: Bools) -> Ints:
     """Return each column's first allowed row with the least effort. This overwrites `effort`."""
+    if effort.dtype.kind == "f" and len(effort) <= FEW_ROWS:  # `argmin` is slow on short columns
+        effort += ~allowed * NEVER
+        best, least = np.zeros(effort.shape[1], np.intp), effort[0]
+        for row in range(1, len(effort)):
+            np.maximum(best, row * (effort[row] < least), out=best)
+            np.minimum(least, effort[row], out=least)
+        return best
     if effort.dtype.kind == "f" or len(effort) > 255:
         rows: Ints = np.where(allowed, effort, np.inf).argmin(axis=0)
         return rows

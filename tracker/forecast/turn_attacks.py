@@ -35,18 +35,20 @@ class _Attackers:
     cells: Ints
     lists: Ints  # see `Battlefield.enemy_lists`
     attacks_left: Counts
+    enemies_up: Counts
     slices: Floats | None = None  # for a swarm, the slices that its remaining attacks fall within
     mopping_up: Bools | None = None  # whether free weapons would be enough to finish the fight
     targets: Ints | None = None  # the row that each attacked last, if everyone picks targets
-    enemy_counts: Counts | None = None  # how many enemies were up at that time
+    enemies_at_pick: Counts | None = None  # how many enemies were up at that time
 
     def keep(self, remaining: Bools) -> bool:
         """Drop the attackers who are done, and return whether any are left."""
+        if remaining.all():
+            return True
         indexes = remaining.nonzero()[0]
-        if 0 < indexes.size < remaining.size:
-            for name in fields_dict(_Attackers):
-                if (each := getattr(self, name)) is not None:
-                    setattr(self, name, each[indexes])
+        for name in fields_dict(_Attackers):
+            if (each := getattr(self, name)) is not None:
+                setattr(self, name, at(each, indexes))
         return bool(indexes.size)
 
 
@@ -56,6 +58,7 @@ class TurnAttacks:
         self._ledger, self._stances = field.ledger, field.stances
         self._group_sizes = field.ledger.column(_most_attackers).astype(np.int32)
         self._groups = np.zeros(0, np.intp)  # the rows of the groups that this turn may attack
+        self._anyone_picks = self._everyone_picks = False  # of this turn's attackers
         self._may_volley = field.ledger.members_are_alike and not field.has_sleepers
         self._is_crowd = field.ledger.column(lambda who: who.count) >= MIN_CROWD
         self._misses = np.zeros(field.count, np.int32)  # attacks since the last round with a loss
@@ -80,16 +83,23 @@ class TurnAttacks:
         if not (indexes := able.nonzero()[0]).size:
             return
         if indexes.size < able.size:
-            cells, rows, fights = cells[indexes], rows[indexes], fights[indexes]
-        attacks = np.minimum(at(ledger.life, cells), self._group_sizes[rows])
-        if self._targeting.anyone_declares:
+            cells, rows, fights = at(cells, indexes), at(rows, indexes), at(fights, indexes)
+        attacks = at(self._group_sizes, rows)
+        if attacks.max() > 1:
+            attacks = np.minimum(at(ledger.life, cells), attacks)
+        distinct_rows = np.bincount(rows).nonzero()[0]
+        if self._targeting.declares[distinct_rows].any():
             if not turn.acted:
                 field.change_stances(cells, "declare", self._with_actions_declared)
             attacks *= field.ask(cells, "actions", lambda it: it.actions)
         if turn.acted:
             attacks = np.maximum(0, attacks - turn.acted)
             field.change_stances(cells, ("acted", turn.acted), partial(evolve, acted=turn.acted))
-        acting = _Attackers(fights, cells, field.enemy_lists(cells, fights), attacks)
+        lists = field.enemy_lists(cells, rows, fights)
+        acting = _Attackers(fights, cells, lists, attacks, at(field.enemy_counts, lists))
+        np.add.at(self._misses, fights, attacks * (acting.enemies_up > 0))
+        self._groups = self._targeting.pools.groups_facing(distinct_rows)
+        self._anyone_picks, self._everyone_picks = self._targeting.who_picks(distinct_rows)
         touched = [cells, *self._make_attacks(acting)]
         if self._stances.change_after_turns:
             field.change_stances(np.concatenate(touched), "over", ledger.after_turn)
@@ -100,9 +110,6 @@ class TurnAttacks:
     def _make_attacks(self, acting: _Attackers) -> Iterator[Ints]:
         """Make one attack in every fight at a time, until none are left. Yield the targets."""
         field = self._field
-        enemy_counts = at(field.enemy_counts, acting.lists)
-        self._misses[acting.fights] += acting.attacks_left * (enemy_counts > 0)
-        self._groups = self._targeting.pools.groups_facing(acting.cells // field.count)
         may_volley = self._may_volley and self._is_crowd[self._groups].any()
         if self._targeting.anyone_saves:
             acting.mopping_up = self._targeting.mopping_up(field, acting.fights, acting.cells)
@@ -110,41 +117,42 @@ class TurnAttacks:
             # Where attacks cost something, a group pays at its first, which must not be skipped.
             if nth == (1 if self._ledger.keeps_reserve else 0) and field.blows_stay_local:
                 self._skip_certain_misses(acting)
-            able = (enemy_counts > 0) & (acting.attacks_left > 0)
-            if np.count_nonzero(able) < able.size:
-                if not acting.keep(able):
-                    return
-                enemy_counts = at(field.enemy_counts, acting.lists)
+            if not acting.keep((acting.enemies_up > 0) & (acting.attacks_left > 0)):
+                return
             self._ledger.check_cancelled()
             goes_elsewhere = None
             if may_volley and acting.attacks_left.max() >= MIN_VOLLEY:
-                goes_elsewhere = self._volley(acting, enemy_counts)
-            targets, loss = self._attack(acting, enemy_counts, goes_elsewhere)
+                goes_elsewhere = self._volley(acting)
+            targets, loss = self._attack(acting, goes_elsewhere)
             acting.attacks_left -= 1
             field.strike(targets, loss)
             yield targets
-            if not acting.keep(acting.attacks_left > 0):
+            if not acting.attacks_left.any():
                 return
-            enemy_counts = at(field.enemy_counts, acting.lists)
+            acting.enemies_up = at(field.enemy_counts, acting.lists)
 
     def _skip_certain_misses(self, acting: _Attackers) -> None:
         if (swarms := (acting.attacks_left > 2).nonzero()[0]).size:
-            stances = at(self._field.stance, acting.cells[swarms])
-            left, within = self._stances.skip_certain_misses(stances, acting.attacks_left[swarms])
+            stances = at(self._field.stance, at(acting.cells, swarms))
+            left, within = self._stances.skip_certain_misses(
+                stances, at(acting.attacks_left, swarms)
+            )
             acting.slices = np.full(acting.cells.size, SLICES, np.float64)
             acting.attacks_left[swarms], acting.slices[swarms] = left, within
 
-    def _pools(self, acting: _Attackers, enemy_counts: Counts) -> Pools:
+    def _pools(self, acting: _Attackers) -> Pools:
         field, pools = self._field, self._targeting.pools
-        return pools.for_attackers(field, acting.fights, acting.cells, enemy_counts, self._groups)
+        return pools.for_attackers(
+            field, acting.fights, acting.cells, acting.enemies_up, self._groups
+        )
 
-    def _volley(self, acting: _Attackers, enemy_counts: Counts) -> Bools:
+    def _volley(self, acting: _Attackers) -> Bools:
         """Make each attacker's next attacks in one step, for as long as they are aimed at groups.
 
         Return the attackers whose next attack was drawn to go elsewhere. It must then leave out
         the groups' `extra_heads`, or the groups would get more than their share of attacks.
         """
-        field, random, pools = self._field, self._ledger.random, self._pools(acting, enemy_counts)
+        field, random, pools = self._field, self._ledger.random, self._pools(acting)
         assert pools.extra_heads is not None
         shares = pools.extra_heads / (pools.rows + pools.extra_heads.sum(axis=0))
         if (indexes := self._targeting.pickers(field, acting.cells)).size:
@@ -182,21 +190,19 @@ class TurnAttacks:
         is_repeatable[nth[~stances.only_do_damage(pairs, ours, theirs)]] = False
         return rates, is_repeatable
 
-    def _attack(
-        self, acting: _Attackers, enemy_counts: Counts, goes_elsewhere: Bools | None
-    ) -> tuple[Ints, Counts]:
+    def _attack(self, acting: _Attackers, goes_elsewhere: Bools | None) -> tuple[Ints, Counts]:
         """Make one attack for each attacker, and return the cells attacked and their losses."""
         field, stances, targeting = self._field, self._stances, self._targeting
         fights, cells = acting.fights, acting.cells
         roll = self._ledger.random.random(cells.size)
-        if targeting.everyone_picks:
-            targets = self._picked_targets(acting, enemy_counts)
+        if self._everyone_picks:
+            targets = self._picked_targets(acting)
         else:
-            pools = self._pools(acting, enemy_counts)
+            pools = self._pools(acting)
             if goes_elsewhere is not None and pools.extra_heads is not None:
                 pools.extra_heads[:, goes_elsewhere] = 0
             targets = targeting.pools.draw(field, acting.lists, pools, self._groups, roll)
-            if targeting.anyone_picks and (indexes := targeting.pickers(field, cells)).size:
+            if self._anyone_picks and (indexes := targeting.pickers(field, cells)).size:
                 targets[indexes] = targeting.targets(field, fights[indexes], cells[indexes])
         roll *= SLICES if acting.slices is None else acting.slices
         free_first = acting.mopping_up
@@ -215,14 +221,14 @@ class TurnAttacks:
             field.move_to_bands(cells)
         return targets, stances.losses(pairs, roll.astype(np.intp))
 
-    def _picked_targets(self, acting: _Attackers, enemy_counts: Counts) -> Ints:
+    def _picked_targets(self, acting: _Attackers) -> Ints:
         """Return the targets' rows. A blow makes its target weaker, so it is kept until a fall."""
         field, pick = self._field, self._targeting.targets
         may_keep = field.blows_stay_local and field.ledger.blows_only_weaken
         may_keep &= not field.is_object.any()  # the fall of an object shortens no list
         if acting.targets is None or not may_keep:
             acting.targets = pick(field, acting.fights, acting.cells)
-        elif (indexes := (enemy_counts != acting.enemy_counts).nonzero()[0]).size:
+        elif (indexes := (acting.enemies_up != acting.enemies_at_pick).nonzero()[0]).size:
             acting.targets[indexes] = pick(field, acting.fights[indexes], acting.cells[indexes])
-        acting.enemy_counts = enemy_counts
+        acting.enemies_at_pick = acting.enemies_up
         return acting.targets.copy()

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tracker.forecast.chance_tables import SLICES, ChanceTables
 from tracker.model.combatant import Combatant, Condition
 from tracker.model.dice.pool import Pool
 from tracker.model.turn_order import Place
 from tracker.rules import odds, round_clock
-from tracker.rules.ledger import Bools, Ints, Ledger
+from tracker.rules.ledger import Bools, Ints, Ledger, at
 
 _EMPTY = 0  # in place of a sort key, where nobody acts at that step of a fight
 
@@ -29,8 +30,9 @@ class Turn(NamedTuple):
 def roll_many(pool: Pool, count: int, random: np.random.Generator) -> tuple[list[int], Ints]:
     """Roll a pool `count` times. Return its possible totals, and each roll's index among them."""
     chances = odds.chances_of_totals(pool)
-    edges = np.cumsum(list(chances.values()))
-    return list(chances), edges[:-1].searchsorted(random.random(count) * edges[-1], side="right")
+    table = ChanceTables(random)
+    offset = table.offset_of(dict(enumerate(chances.values())))
+    return list(chances), table.draw(offset + random.integers(SLICES, size=count)).astype(np.intp)
 
 
 class TurnOrders:
@@ -88,7 +90,7 @@ class TurnOrders:
         if who.id not in self._tables:
             initiative = fight.system.initiative(fight.rules, who)
             totals = odds.chances_of_totals(initiative)
-            places = [fight.system.turn_order.initiative_counts(who, total) for total in totals]
+            places = [fight.system.turn_order.counts(who, total) for total in totals]
             table = np.full((len(totals), max(map(len, places))), _EMPTY, np.intp)
             for row, counts in zip(table, places, strict=True):
                 row[: len(counts)] = [self._sort_key(who.id, at) for at in counts]
@@ -96,7 +98,7 @@ class TurnOrders:
         initiative, table = self._tables[who.id]
         return table.take(roll_many(initiative, fight_count, self._ledger.random)[1], axis=0)
 
-    def _align_swarms(self, order: Ints) -> Ints:
+    def align_swarms(self, order: Ints) -> Ints:
         """Add empty steps, if that saves work, so that swarms act at the same step in every fight.
 
         A step takes as many passes as the longest run of attacks in any of its fights.
@@ -118,15 +120,15 @@ class TurnOrders:
         return found
 
     def _rows(self, keys: Ints) -> Ints:
-        rows: Ints = self._row_by_rank[keys & self._ranks - 1]
+        rows: Ints = at(self._row_by_rank, keys & self._ranks - 1)
         return rows
 
     def whole_round(self, order: Ints) -> list[Turn]:
         found = []
-        for keys in self._align_swarms(order):
+        for keys in order:
             self._ledger.check_cancelled()
             if (fights := (keys != _EMPTY).nonzero()[0]).size:
-                rows = self._rows(theirs := keys[fights])
+                rows = self._rows(theirs := at(keys, fights))
                 found.append(Turn(fights, rows, rows * keys.size + fights, theirs))
         return found
 
@@ -134,13 +136,13 @@ class TurnOrders:
         """Yield the turns left in the real fight's current round, which all fights share."""
         fight, seen = self._ledger.fight, set[int]()
         begun = [Place(who, fight.phase) for who in (fight.turn, *reversed(fight.cut_off))]
-        for nth, (who, at) in enumerate((*begun, *round_clock.places_to_come(fight))):
+        for nth, (who, count) in enumerate((*begun, *round_clock.places_to_come(fight))):
             if who in self._row:
                 goes_on = nth < len(begun)
                 is_first = who not in seen and not fight[who].turns_used
                 rows, keys = (
                     np.full(fight_count, self._row[who]),
-                    np.full(fight_count, self._sort_key(who, at)),
+                    np.full(fight_count, self._sort_key(who, count)),
                 )
                 acted = fight[who].acted if goes_on or is_first else 0
                 fights = np.arange(fight_count)

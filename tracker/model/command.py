@@ -52,7 +52,7 @@ class Command:
         """Return the id of the combatant given for a parameter, or 0 if there is none."""
         return self.people.get(self._checked(name), (NOBODY,))[0]
 
-    def ids(self, name: str) -> tuple[int, ...]:
+    def those(self, name: str) -> tuple[int, ...]:
         """Return the ids of all the combatants given for a parameter."""
         return self.people.get(self._checked(name), ())
 

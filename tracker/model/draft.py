@@ -113,10 +113,10 @@ class Draft(Generic[C, R]):
             self._unlogged_amounts.append(f"{call.label} {call.pool}: {roll}{raised}".strip())
         return max(least, roll.total)
 
-    def forbid(self, why: str, advice: str, verb: str = "") -> None:
+    def forbid(self, why: str, cure: str, verb: str = "") -> None:
         """Refuse because a rule is broken. If the GM forces the command, log a warning instead."""
         if not self.force:
-            raise RuleRefusal(why, advice, verb)
+            raise RuleRefusal(why, cure, verb)
         if why not in self._overridden:
             self._overridden.add(why)
             self.note(f"GM override (force): {why}", tone="warning")

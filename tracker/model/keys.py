@@ -63,7 +63,6 @@ class Key:
     attribute: str = Factory(lambda key: key.name, takes_self=True)
     label: str = Factory(lambda key: key.name.replace("_", " "), takes_self=True)
     present: bool = False
-    asked: bool = False
     rare: bool = False
     item: str = ""
     choices: tuple[str, ...] = ()
@@ -72,6 +71,7 @@ class Key:
     write: Callable[[Any], Any] = lambda value: value
     implied: Callable[[Any], bool] | None = None
     join: Callable[[Iterable[str]], str] = ", ".join
+    asked: bool = False
 
 
 def read_table(

@@ -7,7 +7,7 @@ from tracker.model import keys, limits
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
-from tracker.model.text import NUMBERED, quote_briefly
+from tracker.model.text import NUMBERED, fold_name, quote_briefly, singulars
 
 # Returns a newcomer's id, given their name and the id of the group that they are split from.
 NewId = Callable[[str, int], int]
@@ -68,3 +68,17 @@ class NameAllocator:
         """Return the next name in a series. A combatant with no number counts as number 1."""
         last = self._highest.get(name.casefold(), int(name.casefold() in self.taken))
         return f"{name} {last + 1}"
+
+
+def name_finder(names: Iterable[str]) -> Callable[[str], str]:
+    """Return a function that finds one of these names from its singular or its plural."""
+    known = {_name_key(name): name for name in names}
+
+    def find(written: str) -> str:
+        return next(filter(None, map(known.get, singulars(_name_key(written)))), "")
+
+    return find
+
+
+def _name_key(name: str) -> str:
+    return fold_name(name[: 2 * limits.NAME]).replace("-", " ")

@@ -20,7 +20,7 @@ class TurnOrder:
     A game that works another way subclasses this.
     """
 
-    def initiative_counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
+    def counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
         """Return the initiative counts at which this roll lets them act. The highest goes first."""
         return [roll_total]
 

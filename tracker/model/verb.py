@@ -119,15 +119,15 @@ class Param:
     hotkeys: str = ""
     called_by: str = ""
     tagged: bool = False
-    asked: bool = False
     rare: bool = False
-    is_file: bool = False
-    is_notes: bool = False
     unlisted: bool = False
     fits: Callable[[Any], object] = lambda who: who.is_in_combat
     shown: Callable[[FormState], object] | None = None
     choices: Callable[[FormState], Sequence[str]] | None = None
     offer: Callable[[FormState], TypedValue] | None = None
+    asked: bool = False
+    is_file: bool = False
+    is_notes: bool = False
 
     @property
     def usage(self) -> str:

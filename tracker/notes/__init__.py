@@ -4,3 +4,6 @@
 the text into an `Entry` for each combatant. An entry is a name and some `Part`s, and the `Lexicon`
 says which keys each part sets. The result is tables like those of an encounter file.
 """
+
+SPREADSHEET_SUFFIXES = (".csv", ".tsv")
+SUFFIXES = (".txt", ".md", *SPREADSHEET_SUFFIXES)

@@ -55,6 +55,9 @@ _PATTERNS = (
         r"(?:fights? )?on (?:our|the (?:party|players|heroes)'?s?'?) side",
         lambda it: {"side": HEROES},
     ),
+    Pattern(r"surprised|covered(?: by .+)?", lambda it: {"conditions": [it[0]]}),
+    Pattern(r"targets (.+)", lambda it: {"targets": [it[1]]}),
+    Pattern(r"side (\w+)", lambda it: {"side": it[1]}),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )
 
@@ -237,7 +240,9 @@ class Lexicon:
 
     def _with_label_at_either_end(self, text: str) -> Iterator[Part]:
         """Without a colon, a label counts only beside a number or a word that fits it."""
-        words = re.sub(r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)", " ", text).split()
+        words = re.sub(
+            r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)|(?<=\b(?-i:[A-CE-WYZ]))(?=\d+\b)", " ", text
+        ).split()
         ends = (*words[:1], *words[-1:])
         if not re.search(r"\d", text) and not any(self.word(it) or self.heading(it) for it in ends):
             return  # most prose stops here, which makes a long page quick to read

@@ -18,7 +18,9 @@ FIELD_SEPARATOR = f"{_STRONG_SEPARATOR}|{_DASH}"
 END_OF_SENTENCE = r"(?<=[a-z]{3})\. (?=[A-Z\d])"  # and not of "Dr." or "Det."
 CONNECTOR = r"(?:armed with|with|w/|wielding|wearing|carrying|in)"
 _WEAK_SEPARATOR = re.compile(rf"\. | (?:and|or|&|\+|/|{CONNECTOR}) |[()]", re.IGNORECASE)
-_FILLER = re.compile(rf"^(?:(?:and|has|have|an?|the|their|his|her|{CONNECTOR}) )+", re.IGNORECASE)
+_FILLER = re.compile(
+    rf"^(?:(?:and|has|have|an?(?! \d+$)|the|their|his|her|{CONNECTOR}) )+", re.IGNORECASE
+)
 _MAX_WORDS_IN_PHRASE, _MAX_LABELS_IN_FIELD = 5, 60
 
 

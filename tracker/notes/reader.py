@@ -10,15 +10,13 @@ from tracker.model import limits
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.model.text import fold_name, printable_with_tabs, quote_briefly, singulars
+from tracker.model.text import printable_with_tabs, quote_briefly
 from tracker.model.toml_text import NOT_TEXT
-from tracker.notes import guessed_toml, page, spreadsheet, tables
+from tracker.notes import SPREADSHEET_SUFFIXES, guessed_toml, page, spreadsheet, tables
 from tracker.notes.entries import Document
 from tracker.notes.lexicon import Lexicon
 from tracker.notes.tables import Described, FindFoe
 
-SPREADSHEET_SUFFIXES = (".csv", ".tsv")
-SUFFIXES = (".txt", ".md", *SPREADSHEET_SUFFIXES)
 EXAMPLE = (
     "Write one combatant to a line, such as:\n"
     "  Ada: 24 hp, player\n"
@@ -53,20 +51,6 @@ class Reading:
             for it in self.combatants
             if it.unknown
         ]
-
-
-def foe_finder(names: Iterable[str]) -> FindFoe:
-    """Return a function that finds one of these names from its singular or its plural."""
-    known = {_name_key(name): name for name in names}
-
-    def find(written: str) -> str:
-        return next(filter(None, map(known.get, singulars(_name_key(written)))), "")
-
-    return find
-
-
-def _name_key(name: str) -> str:
-    return fold_name(name[: 2 * limits.NAME]).replace("-", " ")
 
 
 def read(fight: Fight, text: str, find_foe: FindFoe = lambda name: "", suffix: str = "") -> Reading:

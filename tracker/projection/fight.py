@@ -104,6 +104,7 @@ class Projection:
                 it
                 for it in who.conditions
                 if not it.secret and not self._is_made_secret_later(step, who.id, it)
+                if fight.sight.begun or not it.is_set_by_encounter  # it would give an ambush away
             ]
             return who if len(kept) == len(who.conditions) else who.with_conditions(kept)
 
@@ -172,6 +173,8 @@ class Projection:
         if event.is_amendment:  # it is shown through the steps that it corrected
             return ()
         naming = self._naming_at(after)
+        if not after.sight.begun and _sets_the_scene(before, after, event):
+            return ()
         now_secret = [
             (who, it.text)
             for who in self._made_secret
@@ -253,6 +256,12 @@ class Projection:
             for row in naming.rows(end, shown)
         )
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
+
+
+def _sets_the_scene(before: Fight, after: Fight, event: Event) -> bool:
+    """Return whether a step changes someone's surprise or cover."""
+    both = (who for who in event.changed if who in after.combatants)
+    return any(before[who].encounter_conditions != after[who].encounter_conditions for who in both)
 
 
 def _open_and_secret(conditions: Sequence[Condition]) -> tuple[set[str], set[str]]:

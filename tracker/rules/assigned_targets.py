@@ -14,7 +14,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.draft import Draft
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.refusal import Refusal, match_name, suggest
-from tracker.model.teams import Teams
+from tracker.model.teams import HEROES, Teams
 from tracker.model.text import fold_name, plurals, quote_briefly, series_name
 
 _THE_PARTY = ("heroes", "party", "players", "pcs")  # the players, whatever their side is called
@@ -61,6 +61,8 @@ def resolve(typed: str, everyone: Sequence[Combatant]) -> str:
         return name
     if is_rolled_copy(typed, everyone):
         return typed
+    if folded == HEROES and any(who.player for who in everyone):  # and not their allies
+        return f"{SIDE_PREFIX}players"
     if folded.startswith(SIDE_PREFIX) or folded in map(fold_name, sides):
         return SIDE_PREFIX + match_name(typed.rpartition(":")[2], sides, "side")
     if name := next((it for it in series if folded in plurals(fold_name(it))), ""):

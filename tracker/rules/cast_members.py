@@ -98,6 +98,20 @@ def who_changed_sides(history: History) -> list[Combatant]:
     ]
 
 
+def allies_left(fight: Fight) -> list[Combatant]:
+    """Return those who fought beside the party and survived, and who are in no campaign's cast."""
+    teams = fight.teams
+    return [
+        who
+        for who in fight
+        if teams.has_party
+        and teams.together(who.side, teams.players)
+        and not (who.in_the_cast or who.object or who.hazard or who.waiting or who.part_of)
+        and who.status is not Status.OUT_OF_GAME
+        and (who.standing or not who.count)
+    ]
+
+
 def kept_in_party(who: Combatant, side: str) -> Combatant:
     """Return a copy on the party's side, without any condition that changes sides.
 

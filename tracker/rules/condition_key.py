@@ -26,10 +26,10 @@ _TABLE_KEYS = (
 def _read_one(raw: object) -> Condition:
     if not isinstance(raw, dict):
         line = raw.strip() if isinstance(raw, str) else keys.name(raw)
-        text = line.removesuffix(SECRET_SUFFIX)
+        text, is_secret = effects.split_secret(line)
         is_quoted = "," in text and re.fullmatch(QUOTED, text)
         name = keys.name(without_quotes(text) if is_quoted else text)
-        return Condition(name, secret=text != line)
+        return Condition(name, secret=is_secret)
     return Condition(**keys.require(keys.read_table(raw, _TABLE_KEYS), "text"))
 
 

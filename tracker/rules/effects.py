@@ -1,5 +1,6 @@
 """Adding and ending conditions, and what they do on each turn and after damage."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -20,6 +21,12 @@ from tracker.rules.direct_damage import apply_damage, describe_health_change, to
 
 MAX_CONDITIONS = 200
 EFFECT_ROLL = "effect_roll"
+
+
+def split_secret(text: str) -> tuple[str, bool]:
+    """Return a condition's words without a closing "(secret)", and whether they had one."""
+    match = re.fullmatch(r"(?is)(.*\S)\s*\(\s*secret\s*\)\s*", text)
+    return (match[1], True) if match else (text, False)
 
 
 def weapon_in_hand(fight: Fight, who: Combatant) -> str:
@@ -85,6 +92,8 @@ def add_condition(
 ) -> None:
     """Give a combatant a condition. `options` has the keys of a row in the table of effects."""
     fight, side = draft.fight, options.get("side", "")
+    text, is_secret = split_secret(text)
+    options = options | {"secret": True} if is_secret else options
     if side == effect_table.SOURCES_SIDE:
         teams, combatants = fight.teams, (*([fight[source]] if source else []), *fight)
         others = (each.side for each in combatants if not teams.together(each.side, who.side))
@@ -218,7 +227,7 @@ def after_damage(draft: Draft, before: Combatant) -> None:
         end_conditions(draft, who.id, lambda each: each.wakes)
         who = draft[who.id]
     if who.fighting and before.life > who.life <= who.breaks_at:
-        if who.id in draft.command.ids(KEPT_BACK):
+        if who.id in draft.command.those(KEPT_BACK):
             draft.put(evolve(who, breaks_at=0))
         else:
             who = draft.put(evolve(who, status=Status.FLED))

@@ -26,12 +26,23 @@ Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 
 
+MANY_FIGHTS = 500  # from here on, a call for each row costs less than an index for each cell
 _NEVER = -3 * limits.NUMBER
 
 
 def at(array: NDArray[Number], cells: Ints) -> NDArray[Number]:
     """Return an array's values at these flat indexes."""
-    return array.ravel()[cells]
+    return array.take(cells, mode="wrap")  # the default mode checks each index, which is slower
+
+
+def pick(array: NDArray[Number], rows: Ints, fights: Ints) -> NDArray[Number]:
+    """Return an array's values for these rows in these fights."""
+    if fights.size < MANY_FIGHTS:
+        return array[rows[:, None], fights]
+    found = np.empty((rows.size, fights.size), array.dtype)
+    for line, row in zip(found, rows, strict=True):
+        array[row].take(fights, out=line, mode="wrap")  # without a mode, `out` is buffered
+    return found
 
 
 def everywhere(column: NDArray[Any], fights: int) -> NDArray[Any]:
@@ -116,8 +127,9 @@ class Ledger:
         """Start a batch of fights. `variant` says which variant each row is in each fight."""
         self.variant = variant
         self.life: Counts = self._first.astype(np.int32)[variant]
-        self._next_threshold = np.zeros_like(self.life)  # `life` at the next change of status
-        self.band(np.arange(self.life.size))
+        is_wounded = (self._first <= self._wounded_at).astype(np.intp)
+        first = self._thresholds[np.arange(self._first.size), is_wounded].astype(np.int32)
+        self._next_threshold = first[variant]  # `life` at the next change of status
 
     def keep(self, going: Ints) -> None:
         """Keep only the columns of the fights that are still going."""
@@ -140,7 +152,7 @@ class Ledger:
     def band(self, cells: Ints) -> Ints:
         """Return the band that each cell is in, and update its next threshold."""
         variants = at(self.variant, cells)
-        wounded = at(self.life, cells) <= self._wounded_at[variants]
+        wounded = at(self.life, cells) <= at(self._wounded_at, variants)
         self._next_threshold.ravel()[cells] = at(self._thresholds, 2 * variants + wounded)
         return wounded.astype(np.intp)
 
@@ -148,11 +160,11 @@ class Ledger:
         return at(self.life, cells) <= self._breaks_at[at(self.variant, cells)]
 
     def is_up(self, cells: Ints, rows: Ints) -> Bools:
-        return at(self.life, cells) > self._down_at[at(self.variant, cells)]
+        return at(self.life, cells) > at(self._down_at, at(self.variant, cells))
 
-    def toughness(self, fights: Ints) -> Counts:
-        found = self.life.take(fights, axis=1, mode="clip")
-        found[self.is_group] = self._to_drop[self.is_group, None]
+    def toughness(self, rows: Ints, fights: Ints) -> Counts:
+        found, is_group = pick(self.life, rows, fights), self.is_group[rows]
+        found[is_group] = self._to_drop[rows[is_group], None]
         return found
 
     def losses(self, odds: Odds, target: Combatant) -> Chances:
@@ -167,7 +179,7 @@ class Ledger:
         after = at(self.life, cells)
         after -= loss
         self.life.ravel()[cells] = after
-        return cells[(after <= at(self._next_threshold, cells)).nonzero()[0]]
+        return at(cells, (after <= at(self._next_threshold, cells)).nonzero()[0])
 
     def spare_members(self, cells: Ints) -> Counts:
         """Return how many each group can lose, and neither break nor fall."""

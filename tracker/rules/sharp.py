@@ -182,7 +182,7 @@ class SharpTactic:
     def _find_threat(self, who: Combatant) -> float:
         """Return the damage that one member deals in a round."""
         rolls = odds.chances_of_totals(self._system.initiative(self._fight.rules, who)).items()
-        counts = self._system.turn_order.initiative_counts
+        counts = self._system.turn_order.counts
         return self._damage_dealt(who) * math.fsum(
             chance * len(counts(who, roll)) for roll, chance in rolls
         )

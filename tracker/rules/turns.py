@@ -58,9 +58,7 @@ def roll_initiative(draft: Draft, combatants: Sequence[Combatant]) -> None:
         roll = rolls[call.index] = rolls.get(call.index) or draft.dice.roll(call)
         working.append(f"{who.name}: {roll}")
         rank = system.tie_break(rules, who)
-        ranked += [
-            (-at, -rank, who.id) for at in system.turn_order.initiative_counts(who, roll.total)
-        ]
+        ranked += [(-at, -rank, who.id) for at in system.turn_order.counts(who, roll.total)]
     # Merge the new places in without sorting the old ones, so that ties stay as the GM swapped
     # them.
     kept = [place for place in reversed(draft.fight.order) if place.who not in ids]
@@ -275,7 +273,7 @@ def _bring_in_arrivals(draft: Draft) -> set[int]:
     """Bring in the reinforcements who are due in this round, and return their ids."""
     now, arrived = draft.fight.round, []
     for who in [each for each in draft.fight if each.due and each.arrives <= now]:
-        if who.id in draft.command.ids(KEPT_BACK):
+        if who.id in draft.command.those(KEPT_BACK):
             draft.put(evolve(who, arrives=now + 1))
         else:
             arrived.append(draft.put(evolve(who, waiting=False)))

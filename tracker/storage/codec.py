@@ -6,7 +6,7 @@ default is not written.
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, partial
-from typing import Any, Literal, NewType, TypedDict, get_args, get_origin
+from typing import Any, Literal, NewType, get_args, get_origin
 
 import attrs
 import cattrs
@@ -73,9 +73,44 @@ def _field_types(cls: Any) -> Table:
     return {each.name: each.type for each in attrs.fields(attrs.resolve_types(cls))}
 
 
+class _Fields:
+    """The type of a dict that may hold any of a subclass's annotations as its keys.
+
+    A TypedDict would do, but cattrs is slow to generate code for one with as many keys as a
+    combatant has, and that code then looks for every key in every event.
+    """
+
+
 def _table_type(types: Table) -> Any:
-    """Return the type of a dict that may hold any of these keys, each with its own type."""
-    return TypedDict("Fields", types, total=False)  # type: ignore[operator]
+    return type("Fields", (_Fields,), {"__annotations__": types})
+
+
+def _is_fields(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, _Fields)
+
+
+def _read_fields(table: Table, kind: type) -> Table:
+    types, found, errors = kind.__annotations__, {}, list[Exception]()
+    if unknown := table.keys() - types.keys():
+        errors.append(cattrs.ForbiddenExtraKeysError("", kind, unknown))
+    for key in (key for key in table if key in types):
+        try:
+            found[key] = _reader_for(types[key])(table[key], types[key])
+        except Exception as error:
+            error.add_note(cattrs.AttributeValidationNote("", key, types[key]))
+            errors.append(error)
+    if errors:
+        raise cattrs.ClassValidationError("", errors, kind)
+    return found
+
+
+def _fields_writer(kind: type) -> Callable[[Table], Table]:
+    types = kind.__annotations__
+    return lambda values: {key: to_table(value, types[key]) for key, value in values.items()}
+
+
+_converter.register_structure_hook_func(_is_fields, _read_fields)
+_converter.register_unstructure_hook_factory(_is_fields, _fields_writer)
 
 
 def _with_first(keys: str, table: Table) -> Table:

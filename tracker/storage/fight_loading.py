@@ -11,12 +11,12 @@ from tracker.model.draft import LIBRARY_BY_NAME, WARNINGS_KEY
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
+from tracker.model.names import name_finder
 from tracker.model.refusal import Refusal
 from tracker.model.teams import FIGHTS_WITH
 from tracker.model.text import one_line
-from tracker.notes.reader import foe_finder
 from tracker.rules import references, rerolling, to_keys
-from tracker.storage import encounter, files, importing, library, locations, save_reader, save_text
+from tracker.storage import encounter, files, library, locations, save_reader, save_text
 from tracker.storage.save_reader import LoadedFight
 
 
@@ -54,6 +54,8 @@ def load(
         data = files.read_bytes(path, limits.SAVE_BYTES)
         if save_text.is_save(data):
             return evolve(save_reader.read(data), path=path)
+        from tracker.storage import importing  # slow to import, and a save does not need it
+
         title = one_line(path.stem)
         saved = importing.load_file(
             data, path.suffix, seed_or_new(seed), title, foe, campaign, game
@@ -68,7 +70,7 @@ def fetch(system: str, source: str, name: str) -> list[Table]:
         return [library.foe(system, name)]
     if source == LIBRARY_BY_NAME:
         foes = {foe["name"]: foe for foe in library.foes(system)}
-        return [foes[found]] if (found := foe_finder(foes)(name)) else []
+        return [foes[found]] if (found := name_finder(foes)(name)) else []
     theirs = load(locations.locate(name), seed=0, game=system)
     return with_warnings(newcomers(system, theirs.fight), theirs)
 

@@ -8,6 +8,7 @@ from tracker import systems
 from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
+from tracker.model.names import name_finder
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import fold_name, singulars
 from tracker.notes import guessed_toml, reader
@@ -95,7 +96,7 @@ def read(text: str, suffix: str = "", start: Fight | None = None) -> Imported:
 def _read_for(start: Fight, text: str, suffix: str) -> Imported:
     names = [foe["name"] for foe in library.foes(start.system.name)]
     names += [who.name for who in start if not who.player]
-    return Imported(start, reader.read(start, text, reader.foe_finder(names), suffix))
+    return Imported(start, reader.read(start, text, name_finder(names), suffix))
 
 
 def _read_for_best_game(default: Imported, text: str, suffix: str) -> Imported:

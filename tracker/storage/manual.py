@@ -15,7 +15,7 @@ from tracker.storage import locations
 
 FOR_DEVELOPERS = "<!-- For developers."  # a page that begins so is not searched
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|e?s|e)$")
-_FILLERS = frozenset(("a", "an", "do", "does", "how", "i", "is", "of", "the", "to", "what", "work"))
+_FILLER = re.compile("an?|can|do|does|how|i|is|many|of|several|the|to|what|when|works?")
 
 
 class Passage(NamedTuple):
@@ -67,7 +67,9 @@ def passages(game: str) -> list[Passage]:
 def patterns(query: str) -> list[re.Pattern[str]]:
     """Return a pattern for each word, so that "grappling" also finds "grapple" and "grappled"."""
     words = re.findall(r"\w+", fold_name(query))
-    stems = (_ENDING.sub("", word) for word in [it for it in words if it not in _FILLERS] or words)
+    stems = (
+        _ENDING.sub("", word) for word in [it for it in words if not _FILLER.fullmatch(it)] or words
+    )
     return [re.compile(rf"\b{stem}\w*", re.IGNORECASE) for stem in dict.fromkeys(stems)]
 
 

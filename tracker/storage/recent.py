@@ -13,7 +13,7 @@ from tracker.model import keys, limits
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.model.text import one_line
-from tracker.notes.reader import SUFFIXES
+from tracker.notes import SUFFIXES
 from tracker.storage import files, locations, save_text
 from tracker.storage.lock import Lock
 

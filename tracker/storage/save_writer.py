@@ -1,6 +1,7 @@
 """Builds the text of a save. The text of each event and combatant is made once, and kept."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
 
 import tomli_w
@@ -39,12 +40,22 @@ class SaveWriter:
         """`event_texts` has the text of the first events, if they were read from a file."""
         self._history, self._source = history, source
         self._combatant_texts: dict[int, tuple[Combatant, bytes]] = {}
-        self._encounter_text = _encounter_text(history.opening)
-        self._largest_state = len(self._encounter_text)
+        self._largest_state = 0
         self.event_texts = [
             text or self.event_text(event)
             for event, text in zip_longest(history.events, event_texts)
         ]
+
+    @cached_property
+    def _encounter_text(self) -> bytes:
+        """The `[encounter]` section, with the game's rules in full so that it stands alone."""
+        opening = self._history.opening
+        table = _clock_table(opening) | {
+            "house_rules": opening.house_rules,
+            "rules": opening.tables,
+        }
+        items = (files.dump_array_item("encounter.combatant", codec.to_table(it)) for it in opening)
+        return f"{tomli_w.dumps({'encounter': table})}\n{''.join(items)}".encode()
 
     def event_text(self, event: Event) -> bytes:
         table = codec.to_table(event, codec.event_type(self._history.opening.system))
@@ -55,7 +66,7 @@ class SaveWriter:
         text = self.event_text(event)
         read_back.require_readable(event, text, after)
         # An undo can bring back an earlier, larger state, while all the events stay in the save.
-        largest = max(self._largest_state, len(self._state_text(after)))
+        largest = max(self._largest_state, len(self._encounter_text), len(self._state_text(after)))
         size = largest + sum(map(len, [self._encounter_text, *self.event_texts[:step], text]))
         headroom = _HEADROOM // 2 if event.ends_fight else _HEADROOM
         _require_room(size + headroom, "Go on with Next fight, or add less.")
@@ -97,10 +108,3 @@ class SaveWriter:
             text = files.dump_array_item("state.combatant", codec.to_table(who)).encode()
         self._combatant_texts[who.id] = who, text
         return text
-
-
-def _encounter_text(opening: Fight) -> bytes:
-    """Return the `[encounter]` section, with the game's rules in full so that it stands alone."""
-    table = _clock_table(opening) | {"house_rules": opening.house_rules, "rules": opening.tables}
-    items = (files.dump_array_item("encounter.combatant", codec.to_table(it)) for it in opening)
-    return f"{tomli_w.dumps({'encounter': table})}\n{''.join(items)}".encode()

@@ -31,6 +31,7 @@ class Session:
         self.history = saved.history
         self.path, saved.path = path, path or saved.path
         self.save_error = ""  # why the last write failed
+        self.is_save_due = False  # the last command has yet to be written
         self.notice = ""  # a message to show the GM once
         self._lock = lock
         self._fallback = FallbackSave()
@@ -67,6 +68,7 @@ class Session:
         with _released_on_error(take_lock(path)) as lock:
             session = cls(saved, path, lock)
             session._delete_if_unplayed = delete_if_unplayed
+            session._writer.to_bytes()  # refuses a fight that is too large to be saved at all
             session.save()
         return session
 
@@ -77,8 +79,12 @@ class Session:
     def fetch(self, source: str, name: str) -> Sequence[Table]:
         return fight_loading.fetch(self.fight.system.name, source, name)
 
-    def do(self, command: Command) -> Sequence[Entry]:
-        """Run a command, save the fight, and return the new log entries."""
+    def do(self, command: Command, save: bool = True) -> Sequence[Entry]:
+        """Run a command, save the fight, and return the new log entries.
+
+        Without `save`, the write waits for `save_if_due`, the next command or `close`.
+        """
+        self.save_if_due()
         before, cursor = self.fight, self.history.cursor
         entries = self.play.do(command)
         if command.verb in (UNDO.name, REDO.name):  # these make no event, so check them here
@@ -88,10 +94,17 @@ class Session:
             except Refusal:
                 self.history.go_to(cursor)
                 raise
-        self.save()
-        if self._lock and not self.save_error:
-            self.notice = self.notice or self._lock.warning()
+        self.is_save_due = True
+        if save:
+            self.save_if_due()
         return entries
+
+    def save_if_due(self) -> None:
+        if self.is_save_due:
+            self.is_save_due = False
+            self.save()
+            if self._lock and not self.save_error:
+                self.notice = self.notice or self._lock.warning()
 
     def preview(self, command: Command) -> str:
         """Describe what a command would change outside this fight, for the GM to confirm."""
@@ -115,13 +128,12 @@ class Session:
         """Write the save. On failure, set `save_error` and write a fallback save in its place."""
         if not self.path or not self._lock:
             return
-        fallback_data = self._writer.to_bytes(self._link_for(None))
         # This message stays unless one of the writes below succeeds.
         self._unsaved[self] = f"The latest play is missing from {self.path}."
         self.save_error = self._try_to_write(self.path, self._lock, self._signature)
         if not self.save_error or not self.history.events:
             self.discard_fallback_save()
-        elif self._fallback.write(self.path.stem, fallback_data):
+        elif self._fallback.write(self.path.stem, self._writer.to_bytes(self._link_for(None))):
             self._unsaved[self] = (
                 f"{self.save_error} Every finished command is in {self._fallback.path} instead. "
                 "Open that to resume."
@@ -197,6 +209,7 @@ class Session:
     def close(self) -> None:
         if not self.path or not self._lock:
             return
+        self.save_if_due()
         if self.save_error and not self._try_to_write(self.path, self._lock, self._signature):
             self.save_error = ""
             self.discard_fallback_save()

@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from tracker.tui.players_page import PlayersPage
 
 SECONDS_BETWEEN_PAGE_CHECKS = 1
+SECONDS_BEFORE_PRELOAD = 0.3  # so that the first screen is painted first
 
 
 def screen_for(session: Session) -> BaseScreen:
@@ -73,11 +74,20 @@ class Tracker(TerminalApp, inherit_bindings=False):
             self.register_theme(each)
         self._read_settings()
         self.theme = self.settings.theme or (theme.LIGHT if recent.prefers_light() else theme.DARK)
+        self._css_variables = self.get_css_variables()
+        self.stylesheet.set_variables(self._css_variables)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual calls this for the first theme too, and would parse all the CSS a second time."""
+        if (variables := self.get_css_variables()) != self._css_variables:
+            self._css_variables = variables
+            super().refresh_css(animate)
 
     def on_mount(self) -> None:
         self.set_keymap(bindings.keymap(self.settings.keys))
         self._push_main_screen(self._first)
         self.call_after_refresh(_enable_garbage_collection)
+        self.set_timer(SECONDS_BEFORE_PRELOAD, Thread(target=_import_forms, daemon=True).start)
         if self.settings.page.serve and self._first.STARTS_PLAYERS_PAGE:
             self.call_after_refresh(self._start_players_page)
         if self._then:
@@ -118,6 +128,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         """
         activity.record()
         self.main_screen.message = Text()
+        self.main_screen.finish_last_input()
         if isinstance(self.screen, Modal):
             self.screen.error = ""
         try:
@@ -195,8 +206,8 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
     def _push_main_screen(self, screen: BaseScreen) -> None:
         self._open_screens.append(screen)
-        self.update_players()
         self.push_screen(screen)
+        screen.call_after_refresh(self.update_players)  # it waits for the disk
         faults = [it for it in screen.key_faults() if it not in self._reported_faults]
         if faults:
             self._reported_faults.update(faults)
@@ -221,7 +232,9 @@ class Tracker(TerminalApp, inherit_bindings=False):
     # The players' screens
 
     def update_players(self) -> None:
-        self._show_to_players(self._open_screens[0].path_for_players())
+        if self._open_screens:
+            self._show_to_players(self._open_screens[0].path_for_players())
+            self._update_phones()
 
     def _show_to_players(self, path: Path | None) -> None:
         """Point the players' screens at a file, or at none.
@@ -307,6 +320,12 @@ def all_action_ids() -> set[str]:
             if isinstance(value, type) and issubclass(value, BaseScreen):
                 ids |= {binding.id or "" for binding in value.class_bindings()}
     return ids
+
+
+def _import_forms() -> None:
+    """Import what the first form will need, while the GM is looking at the screen."""
+    import_module("tracker.tui.forms.for_verb")
+    import_module("tracker.tui.modals.form")
 
 
 def _enable_garbage_collection() -> None:

@@ -69,7 +69,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.jobs = Jobs(self, self.redraw)
         self.declared_bindings = self.class_bindings()
         self.footer_labels = {**self.FOOTER, **_FOOTER_END}
-        self._footer = Footer(show_command_palette=False, compact=True)
+        self._footer = Footer(show_command_palette=False)
         self._in_footer: list[Binding] = []
 
     @property
@@ -79,6 +79,9 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def close(self) -> None:
         """Let go of files and jobs. The app calls this when it leaves the screen for good."""
         self.jobs.cancel()
+
+    def finish_last_input(self) -> None:
+        """Do any work that was put off until after a repaint. The app calls this before a key."""
 
     def path_for_players(self) -> Path | None:
         """Return the save or the campaign that the players' screens should follow."""

@@ -29,6 +29,7 @@ const phone = stored("phone", { id: newId(), outbox: null, roll: "", entry: "", 
 let view = null; // null while the GM does not take totals
 let aiming = false;
 let lastTap = 0;
+let tappedAhead = []; // keys that were tapped while a total was on its way, for the next roll
 
 function transmit(message) {
   if (message && socket && socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
@@ -57,6 +58,7 @@ function receiveView(sent) {
   if (view && query() && phone.queried !== view.answered) {
     Object.assign(phone, { queried: view.answered, entry: query()[1] + (query()[3] ? "+" : "") });
   }
+  if (!phone.outbox) tappedAhead.splice(0).forEach((key) => view && view.roll && !query() && pressKey(key));
   if (view && !view.targets) aiming = false;
   if (isNewRoll && !view.sent) vibrate();
   showPhone();
@@ -137,7 +139,8 @@ for (const key of [..."123456789+0", ERASE]) {
   if (key === ERASE) button.setAttribute("aria-label", "Erase");
   button.onclick = () => {
     lastTap = 0;
-    if (!phone.outbox) pressKey(key);
+    if (phone.outbox) tappedAhead.push(key);
+    else pressKey(key);
   };
   byId("pad").append(button);
 }

@@ -45,7 +45,7 @@ def show(command: Command, param: Param, fight: Fight) -> TypedValue:
     name = param.name
     match param.kind:
         case Kind.WHO | Kind.WHOS:
-            combatants = [fight[who] for who in command.ids(name)]
+            combatants = [fight[who] for who in command.those(name)]
             if len(combatants) == 1:
                 return combatants[0].name
             # In a list, a comma in a name would be read as the end of that name.

@@ -201,6 +201,6 @@ def initiative(who: Character) -> TraitRoll:
 
 def call_initiative(draft: Draft, who: Character) -> Pool:
     roll = initiative(who)
-    roll.add_experience(draft, draft.command.ids("xp").count(who.id))
+    roll.add_experience(draft, draft.command.those("xp").count(who.id))
     roll.pay(draft)
     return roll.pool

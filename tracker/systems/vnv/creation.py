@@ -112,6 +112,8 @@ def create_character(draft: Draft, command: Command) -> None:
         who = evolve(who, agility=who.agility + change)
         working.append(f"Agility {change:+} for {who.weight} lb (unconfirmed)")
     table = steps.keys_of(draft.fight, powers.within_limits(who))
+    if not side:
+        table.pop("side", None)  # so that a hero joins the other players
     steps.add_combatant(draft, command, table, " · ".join(working))
 
 

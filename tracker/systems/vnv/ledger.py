@@ -128,8 +128,8 @@ class VnvLedger(Ledger):
         up: Bools = at(self._awake, self._front_body(cells, rows))
         return up
 
-    def toughness(self, fights: Ints) -> Counts:
-        found: Counts = self._hp[self._front[:, fights], fights]
+    def toughness(self, rows: Ints, fights: Ints) -> Counts:
+        found: Counts = self._hp[self._front[np.ix_(rows, fights)], fights]
         return found
 
     def losses(self, odds: Odds, target: Combatant) -> Chances:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache, partial
 
-from tracker.api import Pattern, Table, Vocabulary, limits
+from tracker.api import Pattern, Table, Vocabulary, keys, limits
 
 from . import weapons
 from .character import ALIGNMENTS, NEUTRAL, SCORES, Rules
@@ -165,4 +165,6 @@ def vocabulary(rules: Rules) -> Vocabulary:
         Pattern(*attack),
     )
     words: dict[str, Table] = {it: {"alignment": it} for it in ALIGNMENTS if it != NEUTRAL}
+    everyday = keys.load_toml(__package__, "everyday_weapons.toml")
+    words |= {word: {"weapons": [weapon]} for word, weapon in everyday.items()}
     return Vocabulary(_LABELS, _OTHER_LABELS, words, patterns, _DESCRIPTIVE)

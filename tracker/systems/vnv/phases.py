@@ -13,7 +13,7 @@ MAX_PHASE = 1_100
 class Phases(TurnOrder):
     """Initiative is rolled every turn, and gives an action on every fifteenth phase."""
 
-    def initiative_counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
+    def counts(self, who: Combatant, roll_total: int) -> Sequence[int]:
         assert isinstance(who, Character)
         first = max(1, roll_total + who.agility + who.initiative_bonus)
         if first > MAX_PHASE:

@@ -14,45 +14,11 @@ from tracker.rules import to_keys
 from tracker.storage import encounter, locations, parties, sheets_csv
 from tracker.storage.save_reader import LoadedFight
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.bindings import bind
 from tracker.tui.flows.file_names import write_file
 from tracker.tui.modals.choice import Choice
 from tracker.views.gm import export
 from tracker.views.players import chronicle, markdown
 from tracker.views.players.model import Chronicle
-
-# These call a screen's `action_export` with the file's suffix, and whether it is for the GM.
-GM_REPLAY_BINDING = bind(
-    "export_gm_replay",
-    "",
-    "Export a replay, for you alone",
-    "with the dice, and every secret",
-    "export('.html', True)",
-)
-BINDINGS = [
-    bind(
-        "export_replay",
-        "",
-        "Export a replay to send",
-        "one HTML file, with no secrets",
-        "export('.html', False)",
-    ),
-    bind(
-        "export_recap",
-        "",
-        "Export a recap for the players",
-        "Markdown, with no secrets",
-        "export('.md', False)",
-    ),
-    bind(
-        "export_log",
-        "",
-        "Export the log, for you alone",
-        "Markdown, with the working",
-        "export('.md', True)",
-    ),
-    GM_REPLAY_BINDING,
-]
 
 
 def write_party(screen: BaseScreen, fight: Fight) -> None:

@@ -12,7 +12,7 @@ from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import series_name
 from tracker.storage import library
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.forms.add import LIBRARY, WHAT
+from tracker.tui.forms.field_names import LIBRARY, WHAT
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.text import faults_modal

@@ -5,18 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from tracker.campaign.folder import load_file
-from tracker.model.combatant import WITHDRAWN
+from tracker.model import armies
+from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import END, Command
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
-from tracker.notes.reader import SUFFIXES
+from tracker.model.text import series_name
+from tracker.notes import SUFFIXES
 from tracker.rules import cast_members, to_keys
 from tracker.storage import locations, parties, recent
 from tracker.storage.recent import FileSummary
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.forms.form import SimpleForm, checkbox
+from tracker.tui.forms.form import Field, SimpleForm, checkbox
 from tracker.tui.modals.choice import Choice
 from tracker.views.gm import roster
 
@@ -125,20 +127,29 @@ def ask_who_is_present(
 
 
 def ask_who_stays(screen: BaseScreen, history: History, end: Callable[[Command], object]) -> None:
-    """Give `end` the command that ends a campaign's fight, after asking about any turncoats."""
-    if not (turned := cast_members.who_changed_sides(history)):
+    """Give `end` the command that ends a campaign's fight, after asking about any turncoats, and
+    about allies who would otherwise be left behind."""
+    asked = (*cast_members.who_changed_sides(history), *cast_members.allies_left(history.fight))
+    if not (rows := armies.by_series({who.id: who for who in asked}.values())):
         end(Command(END))
         return
 
     def submit(ticks: dict[str, str]) -> None:
-        changed = [who for who in turned if bool(ticks[str(who.id)]) != who.with_the_party]
+        stays = ((who, bool(ticks[str(row[0].id)])) for row in rows for who in row)
+        changed = [who for who, is_ticked in stays if is_ticked != who.with_the_party]
         people = {
             "stay": tuple(who.id for who in changed if not who.with_the_party),
             "leave": tuple(who.id for who in changed if who.with_the_party),
         }
         end(Command(END, {name: ids for name, ids in people.items() if ids}))
 
-    hints = {who.id: f"{roster.figures(who)} {who.state}, now with {who.side}" for who in turned}
-    fields = [checkbox(str(who.id), who.name, who.with_the_party, hints[who.id]) for who in turned]
-    note = "These have changed sides. Whoever is ticked comes to the next fight with the party."
+    def field(who: Combatant, *copies: Combatant) -> Field:
+        name, state = who.name, f"{roster.figures(who)} {who.state}"
+        if copies:
+            standing = sum(it.members_up for it in (who, *copies))
+            name, state = series_name(name), f"{standing} of {1 + len(copies)} up"
+        return checkbox(str(who.id), name, who.with_the_party, f"{state}, now with {who.side}")
+
+    fields = [field(*row) for row in rows]
+    note = "Whoever is ticked comes to every fight with the party. Other allies are left behind."
     screen.open_form(SimpleForm("Who stays with the party?", fields, "end the fight", note), submit)

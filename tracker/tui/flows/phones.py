@@ -10,22 +10,13 @@ from tracker.model.command import Command
 from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.bindings import bind
-from tracker.tui.forms.attack import AttackForm
-from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.rolls import roll_field_name
 from tracker.tui.jobs import Jobs
 from tracker.tui.modals.choice import Choice
 from tracker.tui.phones.seats import Phone, Standing
 
 if TYPE_CHECKING:
+    from tracker.tui.forms.rehearsal import FormContext
     from tracker.tui.phones.table import Phones
-
-BINDINGS = [
-    bind("accept", "y", "Accept from a phone", "an attack, or a request for a seat"),
-    bind("decline", "Y", "Decline from a phone", "an attack, or a request for a seat"),
-    bind("seats", "", "Players' phones", "who has a seat; free one"),
-]
 
 
 def _phones(screen: BaseScreen) -> "Phones":
@@ -57,8 +48,11 @@ def request(phones: "Phones | None", fight: Fight) -> str:
     return _wants(waiting[0]) if waiting else ""
 
 
-def accept(screen: BaseScreen, context: FormContext, do: Callable[[Command], object]) -> None:
+def accept(screen: BaseScreen, context: "FormContext", do: Callable[[Command], object]) -> None:
     """Open the attack form with the offer in it, or else ask about a seat."""
+    from tracker.tui.forms.attack import AttackForm
+    from tracker.tui.forms.rolls import roll_field_name
+
     phones, fight = _phones(screen), context.fight
     if not (offer := phones.offer):
         _ask_about(screen, phones, _first_waiting(phones))

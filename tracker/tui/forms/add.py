@@ -16,15 +16,13 @@ from tracker.model.verb import ExtraPairs, TypedValue, Verb
 from tracker.notes.tables import Understood
 from tracker.storage import library
 from tracker.tui.forms.command import CommandForm
+from tracker.tui.forms.field_names import FOE, HAZARD, HERO, KEY_PREFIX, LIBRARY, OBJECT, WHAT
 from tracker.tui.forms.form import Field, FieldType, as_field_text, as_text, base_name
 from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
+from tracker.tui.forms.sheet import SheetForm
 from tracker.tui.jobs import Jobs
 from tracker.views.gm import understood
 
-WHAT = "what"  # the name of the first field
-FOE, HERO, LIBRARY = "A foe, or a group", "A hero, from their sheet", "A foe from the library"
-OBJECT, HAZARD = "An object, such as a wall", "A hazard, such as a flood"
 MAX_NAME_BESIDE_HINT = 24
 _SIZES = ("hp", "count")
 _FOR_FOES = "name initiative_roll side count hidden"

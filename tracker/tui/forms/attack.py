@@ -180,5 +180,7 @@ class AttackForm(CommandForm):
         fields[_NUMBER] = evolve(
             number, placeholder=empty, hint=hint, rare=not (applies or number.value)
         )
+        if self.text("effect"):  # "We need him alive"
+            fields["harmless"] = evolve(fields["harmless"], rare=False)
         fields[_BLAST] = evolve(blast, rare=not blast.value and bool(swarming or not targets[1:]))
         return list(fields.values())

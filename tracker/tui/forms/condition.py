@@ -3,10 +3,12 @@
 from attrs import evolve
 from rich.text import Text
 
+from tracker.commands.parser.kinds import YES
 from tracker.commands.parser.phrase import Phrase
 from tracker.model.text import fold_name
 from tracker.model.verb import TypedValue
 from tracker.rules import effect_table
+from tracker.rules.effects import split_secret
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.form import Field, checkbox
 from tracker.tui.jobs import Jobs
@@ -17,7 +19,7 @@ _JUST_WORDS = "plain words"  # the name of a checkbox
 class ConditionForm(CommandForm):
     def _matching_effects(self) -> list[str]:
         """Return the effects that start with the typed text, an exact match first."""
-        typed = fold_name(self.text("text"))
+        typed = fold_name(split_secret(self.text("text"))[0])
         names = [
             name for name in effect_table.names(self.fight) if fold_name(name).startswith(typed)
         ]
@@ -34,9 +36,9 @@ class ConditionForm(CommandForm):
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         phrase = super().build_phrase(values)
         if effect := self._effect():
-            return evolve(phrase, verb=self.context.play.verbs["inflict"]).with_values(
-                effect=effect
-            )
+            phrase = evolve(phrase, verb=self.context.play.verbs["inflict"])
+            secrecy = {"secret": YES} if split_secret(self.text("text"))[1] else {}
+            return phrase.with_values(effect=effect, **secrecy)
         return phrase
 
     def build_fields(self) -> list[Field]:

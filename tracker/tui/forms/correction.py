@@ -18,10 +18,11 @@ from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import normalize_keyword
 from tracker.model.verb import ExtraPairs, Kind, TypedValue
 from tracker.tui.forms.command import CommandForm
+from tracker.tui.forms.field_names import KEY_PREFIX
 from tracker.tui.forms.form import FieldType, as_text
 from tracker.tui.forms.rehearsal import FormContext
 from tracker.tui.forms.rolls import roll_field_name
-from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm
+from tracker.tui.forms.sheet import SheetForm
 from tracker.tui.jobs import Jobs
 
 MAX_LOST_STEPS = 4
@@ -73,8 +74,8 @@ class Correction:
         old, new = ({**it.values, **it.pairs} for it in (self._old_phrase, phrase))
         changed = {key: new.get(key, "") for key in (*old, *new) if old.get(key) != new.get(key)}
         for key in changed.keys() & command.people.keys():
-            if len(command.ids(key)) > 1:  # tags, because a name may have a comma in it
-                changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.ids(key))
+            if len(command.those(key)) > 1:  # tags, because a name may have a comma in it
+                changed[key] = ",".join(f"/{form.fight[who].tag}" for who in command.those(key))
         if form.verb.pairs is ExtraPairs.KEYS and command.people != old_command.people:
             raise Refusal("An edit stays with its combatant. Drop it, and edit the other.")
         if not changed:

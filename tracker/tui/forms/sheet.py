@@ -21,11 +21,11 @@ from tracker.notes import reader
 from tracker.notes.tables import NO_NAME, Described
 from tracker.rules import from_keys, to_keys
 from tracker.tui.forms.command import CommandForm
+from tracker.tui.forms.field_names import KEY_PREFIX
 from tracker.tui.forms.form import Field, FieldType, checkbox, in_sections, with_choices
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY
 
-KEY_PREFIX = "key:"  # a key's field is named "key:hp", and a list's items "key:weapons/0" and so on
 _FIRST_SECTIONS = {
     "": "name hp_now standing conditions",  # what is edited most
     "Who they are": "side player hp count extra_hp status",

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.widgets import OptionList
 
 from tracker.model.text import one_line
-from tracker.notes.reader import SUFFIXES
+from tracker.notes import SUFFIXES
 from tracker.storage import locations
 from tracker.tui.modals.base import Modal
 from tracker.tui.widgets.fields import LineInput

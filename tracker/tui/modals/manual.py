@@ -19,10 +19,10 @@ class ManualModal(ScrollingModal[None]):
     def __init__(self, game: str) -> None:
         super().__init__("Find a rule")
         self._game = game
-        self._input = LineInput(placeholder="a word, such as actions, grapple or rest")
+        self._query_input = LineInput(placeholder="a word, such as actions, grapple or rest")
 
     def compose_body(self) -> ComposeResult:
-        yield self._input
+        yield self._query_input
         yield from super().compose_body()
 
     def on_input_changed(self) -> None:
@@ -33,7 +33,7 @@ class ManualModal(ScrollingModal[None]):
         self.close()
 
     def draw(self, width: int) -> list[Text]:
-        query = self._input.value
+        query = self._query_input.value
         if not (hits := manual.search(self._game, query)):
             return [Text.styled("The manual has no such word. Try another.", "dim")] * bool(query)
         found, patterns = [], manual.patterns(query)

@@ -31,7 +31,7 @@ def last_attack(history: History, hero: int | None) -> int:
     for step in range(history.cursor if hero else 0, 0, -1):
         command = history.step(step).command
         verb = verbs.get(command.verb)
-        if verb and verb.aims and hero in command.ids(verb.params[0].name):
+        if verb and verb.aims and hero in command.those(verb.params[0].name):
             return step
     return 0
 

@@ -50,7 +50,7 @@ class Totals:
 
     def _ids(self, form: CommandForm, name: str) -> list[str]:
         line, verb = form.lines.get(name), form.rehearsal.verb
-        actors = form.command.ids(verb.params[0].name) if verb.params else ()
+        actors = form.command.those(verb.params[0].name) if verb.params else ()
         calls = enumerate(line.calls if line and line.owed else ())
         # A pool's first reason says what is being rolled, such as the trait.
         dice = ((at, it.pool.instruction, it.pool.reasons[:1]) for at, it in calls)

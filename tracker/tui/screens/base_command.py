@@ -5,44 +5,33 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.binding import Binding, BindingsMap, BindingType
 
-from tracker.commands.auto import AUTO
 from tracker.commands.parser.phrase import is_blank
 from tracker.engine.play import AMEND, REDO, UNDO
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.refusal import Refusal
-from tracker.model.verb import ExtraPairs, FormState, Mode, TypedValue, Verb
+from tracker.model.verb import FormState, Mode, TypedValue, Verb
 from tracker.storage import files, locations
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings
 from tracker.tui.bindings import Action, bind
-from tracker.tui.flows import commands, exports, file_names, foes, parties, phones, rule_tables
-from tracker.tui.forms import add
-from tracker.tui.forms.attack import AttackForm, attack_verbs
-from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.condition import ConditionForm
-from tracker.tui.forms.correction import Correction
+from tracker.tui.flows import commands, file_names, foes, parties, phones, rule_tables
+from tracker.tui.forms.field_names import KEY_PREFIX, WHAT
 from tracker.tui.forms.params import param_choices
-from tracker.tui.forms.quick_resolve import QuickResolveForm
-from tracker.tui.forms.rehearsal import FormContext
-from tracker.tui.forms.sheet import KEY_PREFIX, SheetForm, for_one_combatant
 from tracker.tui.modals.choice import Choice
-from tracker.tui.modals.forecast import ForecastModal
-from tracker.tui.modals.step_picker import PickedStep, StepPicker
 from tracker.tui.screens.board import BoardScreen
+from tracker.tui.screens.shared_bindings import PHONE_BINDINGS
 
-# The two verbs whose forms do more than their parameters say.
-_SPECIAL_FORMS: dict[str, type[CommandForm]] = {"condition": ConditionForm, AUTO: QuickResolveForm}
-FOE_BINDINGS = [
-    bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({add.HAZARD!r})"),
-    bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
-]
+# A launch does not wait for the forms and the rarer modals, so each is imported where it is used.
+if TYPE_CHECKING:
+    from tracker.tui.forms.command import CommandForm
+    from tracker.tui.forms.rehearsal import FormContext
 
 
 class BaseCommandScreen(BoardScreen):
@@ -56,7 +45,7 @@ class BaseCommandScreen(BoardScreen):
             "for a television, phones or a video call",
             "app.serve",
         ),
-        *phones.BINDINGS,
+        *PHONE_BINDINGS,
         bind("players_roll", "", "Who rolls the players' dice", "they do, or the tracker does"),
         bind("edit_table", "", "Edit the game's table", "enter your rule book's table, once"),
         bind("sheets", "", "Print or export sheets", "a page for each character, or a spreadsheet"),
@@ -74,6 +63,7 @@ class BaseCommandScreen(BoardScreen):
         ("Esc", "Change nothing"),
     )
     MODE: ClassVar[Mode] = Mode.FIGHT
+    SAVES_AFTER_REPAINT: ClassVar[bool] = False
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.history)
@@ -131,7 +121,7 @@ class BaseCommandScreen(BoardScreen):
         ]
 
     def is_available(self, id: str) -> bool:
-        if self.MODE is Mode.BUILDER and any(id == it.id for it in phones.BINDINGS):
+        if self.MODE is Mode.BUILDER and any(id == it.id for it in PHONE_BINDINGS):
             return False
         return id != "edit_table" or bool(self.fight.system.grids)
 
@@ -153,7 +143,9 @@ class BaseCommandScreen(BoardScreen):
     # Forms
 
     @property
-    def form_context(self) -> FormContext:
+    def form_context(self) -> "FormContext":
+        from tracker.tui.forms.rehearsal import FormContext
+
         selected = self.order.selected.id if self.order.selected else NOBODY
         explain, players_roll = (
             self._refusal_message_with_hotkey,
@@ -179,15 +171,11 @@ class BaseCommandScreen(BoardScreen):
         else:
             self.open_verb_form(verb, given)
 
-    def form_for(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> CommandForm:
-        context = self.form_context
-        if verb in attack_verbs(self.verbs):
-            return AttackForm(context, verb, given)
-        if verb.pairs is ExtraPairs.KEYS and verb.params[0].names_combatants:
-            return SheetForm(context, for_one_combatant(verb), given)
-        if verb.pairs is ExtraPairs.KEYS or verb.adds:
-            return add.AddForm(context, verb, given, filter(self.offers_verb, self.verbs.values()))
-        return _SPECIAL_FORMS.get(verb.name, CommandForm)(context, verb, given)
+    def form_for(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> "CommandForm":
+        from tracker.tui.forms.for_verb import form_for
+
+        offered = filter(self.offers_verb, self.verbs.values())
+        return form_for(self.form_context, verb, given, offered)
 
     def open_verb_form(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         form = self.form_for(verb, given)
@@ -203,6 +191,9 @@ class BaseCommandScreen(BoardScreen):
         self.open_form(form, submit)
 
     def click_step(self, step: int) -> None:
+        from tracker.tui.forms.correction import Correction
+        from tracker.tui.modals.step_picker import PickedStep, StepPicker
+
         def correct(picked: PickedStep) -> None:
             correction = Correction(self.form_context, *picked)
             self.open_form(
@@ -251,16 +242,16 @@ class BaseCommandScreen(BoardScreen):
 
     def commit(self, command: Command) -> None:
         """Record and save a command, with no more questions."""
-        entries = self.session.do(command)
+        entries = self.session.do(command, save=not self.SAVES_AFTER_REPAINT)
         self.fight_log.scrolled_back = 0
         self.order.show(self.fight)
         if command.verb in (UNDO.name, REDO.name):
             self.say(entries[0].text)
-        self._show_notice()
+        self.show_notice()
         if self.verbs[command.verb].takes_sheets:
             rule_tables.offer_better_rule(self, self.history, self.change_rule)
 
-    def _show_notice(self) -> None:
+    def show_notice(self) -> None:
         if self.session.notice:
             self.say(self.session.notice, "warn bold")
             self.session.notice = ""
@@ -302,6 +293,8 @@ class BaseCommandScreen(BoardScreen):
         rule_tables.choose_row(self, self.fight, self.change_rule)
 
     def action_forecast(self) -> None:
+        from tracker.tui.modals.forecast import ForecastModal
+
         self.open(ForecastModal(self.fight, reroll=self.MODE is Mode.BUILDER))
 
     def action_library(self) -> None:
@@ -311,14 +304,17 @@ class BaseCommandScreen(BoardScreen):
         foes.save_to_library(self, self.fight, self.require_selected())
 
     def action_add(self, what: str) -> None:
-        self.start_verb(self.verbs["add"], {add.WHAT: what})
+        self.start_verb(self.verbs["add"], {WHAT: what})
 
     def action_morale(self) -> None:
         if (who := self.require_selected()).player:
             raise Refusal(f"{who.name} is a hero. Select the foes who may break, and try again.")
         self.open_edit("breaks_at", who.breaks_at or who.life // 2)
 
-    def open_edit(self, key: str, value: int) -> None:
+    def action_targets(self) -> None:
+        self.open_edit("targets", ", ".join(self.require_selected().targets))
+
+    def open_edit(self, key: str, value: int | str) -> None:
         self.start_verb(self.verbs["set"], {KEY_PREFIX + key: str(value)})
 
     def action_hide(self) -> None:
@@ -328,9 +324,13 @@ class BaseCommandScreen(BoardScreen):
         self.edit(who, **{key: str(not getattr(who, key)).lower()})
 
     def action_sheets(self) -> None:
+        from tracker.tui.flows import exports
+
         exports.choose_sheets(self, self.fight)
 
     def action_party_file(self) -> None:
+        from tracker.tui.flows import exports
+
         exports.write_party(self, self.fight)
 
     def action_save_as(self) -> None:
@@ -341,7 +341,7 @@ class BaseCommandScreen(BoardScreen):
                 self.say(f"The fight is now saved in {path}.")
             else:
                 self.say(f"A copy is in {path}. Play goes on in the campaign.")
-            self._show_notice()
+            self.show_notice()
 
         default = locations.unused_path(locations.folder("saves"), self.fight.title)
         file_names.ask_for_path(self, "Save as", default, save)
@@ -354,6 +354,7 @@ class BaseCommandScreen(BoardScreen):
 
     def when_saved(self, leave: Callable[[], object]) -> None:
         """Call `leave` at once if everything is saved, and otherwise ask the GM first."""
+        self.session.save_if_due()
         if self.session.save_error:
             self.session.save()
         if not self.session.save_error:

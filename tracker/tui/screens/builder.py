@@ -25,7 +25,8 @@ from tracker.tui import layout, win_chance
 from tracker.tui.bindings import bind
 from tracker.tui.flows import file_names, foes, navigation, parties
 from tracker.tui.modals.forecast import TuningModal, forecast_work
-from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
+from tracker.tui.screens.base_command import BaseCommandScreen
+from tracker.tui.screens.shared_bindings import FOE_BINDINGS
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.panel import Panel
 from tracker.views import lines

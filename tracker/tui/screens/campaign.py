@@ -16,7 +16,7 @@ from textual.widgets import OptionList
 from tracker.campaign import staging, writing
 from tracker.campaign.folder import Campaign
 from tracker.campaign.open_campaign import OpenCampaign
-from tracker.engine.play import REDO, UNDO
+from tracker.engine.play import AMEND, REDO, UNDO
 from tracker.model import keys
 from tracker.model.command import Command
 from tracker.model.fight import Fight
@@ -28,14 +28,15 @@ from tracker.storage import fight_loading, locations, recent
 from tracker.storage.save_reader import DamagedSave
 from tracker.tui import layout
 from tracker.tui.bindings import bind
-from tracker.tui.flows import exports, navigation, notes, parties
-from tracker.tui.forms.add import HERO
+from tracker.tui.flows import navigation, parties
+from tracker.tui.forms.field_names import HERO
 from tracker.tui.forms.form import Field, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.forecast import ForecastModal
 from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.fight_list import IN_PROGRESS, PAST, TO_COME, FightList
+from tracker.tui.screens.shared_bindings import GM_REPLAY_BINDING
 from tracker.tui.widgets.frame import FRAME_WIDTH, framed
 from tracker.tui.widgets.panel import Panel
 from tracker.tui.widgets.section_list import SectionList
@@ -66,7 +67,7 @@ class CampaignScreen(BaseCommandScreen):
             "this evening, with no secrets",
             "export('.html', False)",
         ),
-        exports.GM_REPLAY_BINDING,
+        GM_REPLAY_BINDING,
         bind("party_file", "", "Write a party file"),
         bind("start_screen", "b", "Start screen", "one-shots, and other campaigns"),
     ]
@@ -135,14 +136,23 @@ class CampaignScreen(BaseCommandScreen):
 
     def action_verb(self, name: str) -> None:
         on_a_fight = {"set": self._edit_fight, "remove": self._remove_fight}
+        if self._fights.selected.chapter:
+            on_a_fight[AMEND.name] = self._edit_fight
+        elif name == AMEND.name and not self.history.cursor:
+            raise Refusal("Nothing has been done here yet. To correct a fight, select it first.")
         if self._on_fights and name in on_a_fight:
             on_a_fight[name]()
         elif name in (UNDO.name, REDO.name):
             super().action_verb(name)
-        elif name == "add" and not self.fight.combatants:
+        elif name == "add" and self._is_adding_heroes():
             self._when_between_fights(partial(self.action_add, HERO))
         else:
             self._when_between_fights(partial(super().action_verb, name))
+
+    def _is_adding_heroes(self) -> bool:
+        """Whether the cast is empty, or the last command added a hero to it."""
+        added = self.history.step(self.history.cursor).added if self.history.cursor else ()
+        return not self.fight.combatants or (len(added) == 1 and added[0].player)
 
     def _when_between_fights(self, then: Callable[[], object]) -> None:
         def reload_first() -> None:
@@ -183,6 +193,8 @@ class CampaignScreen(BaseCommandScreen):
         self._when_between_fights(partial(parties.choose_party, self, self.fight.system.name, ask))
 
     def action_chronicle(self) -> None:
+        from tracker.tui.flows import exports
+
         exports.choose_chronicle(self, Campaign(self._folder))
 
     def action_previously(self) -> None:
@@ -192,6 +204,8 @@ class CampaignScreen(BaseCommandScreen):
         self.open(TextModal("Previously", partial(previously.draw, self.fight, evening)))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:
+        from tracker.tui.flows import exports
+
         exports.export_campaign(self, Campaign(self._folder), suffix, for_gm, last_evening=True)
 
     # The two lists
@@ -274,6 +288,8 @@ class CampaignScreen(BaseCommandScreen):
             self.start_notes_on_digit(event)
 
     def take_notes(self, text: str) -> None:
+        from tracker.tui.flows import notes
+
         if path := notes.dropped_file(text):
             self._line_up(path)
         else:

@@ -19,7 +19,6 @@ from tracker.rules import cast_members
 from tracker.storage import recent
 from tracker.tui.bindings import bind
 from tracker.tui.flows import navigation, parties
-from tracker.tui.forms.command import CommandForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.screens.fight import FightScreen
 from tracker.views.gm import roster
@@ -86,6 +85,8 @@ class CampaignFightScreen(FightScreen):
 
     def _join(self, name: str) -> None:
         """Ask only for the latecomer's initiative, if there is any to roll."""
+        from tracker.tui.forms.command import CommandForm
+
         given: dict[str, TypedValue] = {"file": CAST, "names": (name,)}
         form = CommandForm(self.form_context, self.verbs[JOIN], given, hidden=given.keys())
         form.title = f"{name} joins"

@@ -1,5 +1,6 @@
 """The screen on which a fight is played."""
 
+import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -22,15 +23,18 @@ from tracker.rules import effects
 from tracker.storage import fight_loading
 from tracker.storage.session import Session
 from tracker.tui.bindings import bind
-from tracker.tui.flows import exports, navigation
-from tracker.tui.forms import add, preview
+from tracker.tui.flows import navigation
+from tracker.tui.forms import preview
+from tracker.tui.forms.field_names import OBJECT
 from tracker.tui.modals.text import TextModal, faults_modal
-from tracker.tui.screens.base_command import FOE_BINDINGS, BaseCommandScreen
+from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING
+from tracker.tui.screens.shared_bindings import EXPORT_BINDINGS, FOE_BINDINGS
 from tracker.views import lines
 from tracker.views.gm import summary
 
 MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first key
+SECONDS_OF_SAVING_MARK = 0.15  # at least, since a shorter mark would only flicker
 
 
 class FightScreen(BaseCommandScreen):
@@ -41,11 +45,18 @@ class FightScreen(BaseCommandScreen):
         bind("hide", "H", "Hide or show", "the selected row, to the players"),
         bind("move_up", "K", "Move up the order", action="reorder('up')"),
         bind("move_down", "J", "Move down the order", action="reorder('down')"),
-        bind("add_object", "", "Add an object", "a wall or a door", f"add({add.OBJECT!r})"),
+        bind("add_object", "", "Add an object", "a wall or a door", f"add({OBJECT!r})"),
         *FOE_BINDINGS,
         bind("run_off", "", "Flee", "the selected row runs away", "set_status('fled')"),
         bind(
             "surrender", "", "Surrender", "the selected row gives up", "set_status('surrendered')"
+        ),
+        bind(
+            "kill",
+            "",
+            "Out of the game",
+            "the selected row dies, or is killed",
+            "set_status('out-of-game')",
         ),
         bind(
             "bring_back",
@@ -60,7 +71,7 @@ class FightScreen(BaseCommandScreen):
         ),
         bind("fight_again", "", "Fight it again", "from the start, with new dice, in a new save"),
         bind("replay", "", "Replay this fight", "step through it, read-only"),
-        *exports.BINDINGS,
+        *EXPORT_BINDINGS,
         bind("party_file", "", "Write a party file", "the players' characters, as they stand"),
         bind("save_as", "", "Save as", "go on in another file"),
         bind("start_screen", "", "Start screen", "pause this fight"),
@@ -88,6 +99,9 @@ class FightScreen(BaseCommandScreen):
         ("{log_back}  {log_forward}", "Scroll the log"),
     )
 
+    SAVES_AFTER_REPAINT = True
+    _saving_mark: asyncio.TimerHandle | None = None  # it runs while "saved" is taken away
+
     def on_mount(self) -> None:
         if type(self.session) is Session and any(who.known_as for who in self.fight):
             self.say("This fight stands alone, and does not touch the campaign's cast.", "warn")
@@ -96,10 +110,36 @@ class FightScreen(BaseCommandScreen):
         elif warnings:
             self.say(" ".join(warning.partition(": ")[2] for warning in warnings), "warn")
 
+    def close(self) -> None:
+        if self._saving_mark:
+            self._saving_mark.cancel()
+        super().close()
+
     def path_for_players(self) -> Path | None:
         return self.session.path
 
     # Commands
+
+    def commit(self, command: Command) -> None:
+        super().commit(command)
+        if self._saving_mark:
+            self._saving_mark.cancel()
+        loop = asyncio.get_running_loop()
+        self._saving_mark = loop.call_later(SECONDS_OF_SAVING_MARK, self._end_saving_mark)
+        self.call_after_refresh(self.finish_last_input)
+
+    def finish_last_input(self) -> None:
+        if self.session.is_save_due:
+            old_error = self.session.save_error
+            self.session.save_if_due()
+            if self.session.notice or self.session.save_error != old_error:
+                self.show_notice()
+                self.redraw()
+
+    def _end_saving_mark(self) -> None:
+        self.finish_last_input()
+        self._saving_mark = None
+        self.redraw()
 
     def start_verb(self, verb: Verb, given: Mapping[str, TypedValue] | None = None) -> None:
         if verb.before_start and not self.fight.round:
@@ -157,6 +197,8 @@ class FightScreen(BaseCommandScreen):
         self.when_saved(lambda: navigation.next_fight(self, self.fight, self.end_fight))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:
+        from tracker.tui.flows import exports
+
         # An export may be written in another thread, so it gets a copy of the history.
         saved = evolve(self.session.saved, history=self.history.copy())
         exports.export_fight(self, saved, suffix, for_gm)
@@ -166,6 +208,11 @@ class FightScreen(BaseCommandScreen):
     @property
     def shows_win_chance(self) -> bool:
         return self.tracker.settings.live_forecast
+
+    def banner_status(self) -> Text:
+        if self._saving_mark and not self.session.save_error:
+            return Text.styled("  ...", "dim")
+        return super().banner_status()
 
     def update_view(self) -> None:
         super().update_view()

@@ -137,7 +137,7 @@ class FightList:
             else [recent.summarize(path).description]
         )
         if fight.tuned_for and not chapter:
-            sentences.insert(0, f"It was tuned for a {fight.tuned_for}% win.")
+            sentences.insert(0, f"It was tuned to {fight.tuned_for}%. Edit it to tune it again.")
         foes = roster.preview_lines(fight, [who for who in fight if not who.player], width)
         return [
             *(foes or [Text.styled("No foes yet.", "dim")]),

@@ -17,6 +17,7 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.tui.bindings import bind
 from tracker.tui.flows import exports, navigation
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING, BoardScreen
+from tracker.tui.screens.shared_bindings import EXPORT_BINDINGS
 from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
 from tracker.views.gm.timeline import Timeline
@@ -57,7 +58,7 @@ class ReplayScreen(BoardScreen):
         bind("back", "escape", "Back", action="app.back"),
         bind("play_on", "P", "Play on from here", "in a new save"),
         bind("fight_again", "F", "Fight it again", "from the start, with new dice"),
-        *exports.BINDINGS,
+        *EXPORT_BINDINGS,
     ]
     FOOTER: ClassVar = {
         "play": "Play",

@@ -31,6 +31,8 @@ def differences(here: Fight, there: Fight) -> list[tuple[str, str]]:
     for where, combatants, others in (("here", ours, theirs), ("there", theirs, ours)):
         if alone := [who.name for member, who in combatants.items() if member not in others]:
             found.append((join_words(alone), f"only {where}"))
+    for where, cast, other_cast in (("here", here, there), ("there", there, here)):
+        found += [(it, f"pinned only {where}") for it in cast.pinned if it not in other_cast.pinned]
     return found
 
 

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tracker.engine.runner import describe_result
 from tracker.model import armies
-from tracker.model.combatant import Combatant
+from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.text import join_words, with_count
@@ -78,8 +78,10 @@ def _participants(fight: Fight) -> list[Combatant]:
 
 
 def departures(fight: Fight) -> list[str]:
-    """Return a sentence for each combatant who fled or gave up."""
-    return [f"{who.name}{who.status_phrase}." for who in fight if who.status.is_withdrawn]
+    """Return a sentence for each hero who died, and for each combatant who fled or gave up."""
+    dead = (who for who in fight if who.player and who.fell and who.status is Status.OUT_OF_GAME)
+    gone = (who for who in fight if who.status.is_withdrawn)
+    return [f"{who.name}{who.status_phrase}." for who in (*dead, *gone)]
 
 
 def in_brief(fight: Fight) -> list[str]:

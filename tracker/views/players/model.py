@@ -61,6 +61,10 @@ class Row:
     folded: tuple[int, ...] = ()  # in a crowd, the keys of the other copies that it stands for
 
     @property
+    def is_out_of_game(self) -> bool:
+        return self.status == "out-of-game"
+
+    @property
     def figures(self) -> str:
         return f"{self.left}/{self.most}" if self.most and not self.group else ""
 

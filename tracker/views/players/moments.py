@@ -12,6 +12,7 @@ from tracker.model.text import isolate_direction, join_words
 from tracker.views.players.model import Row, Step, Story
 
 MAX_MOMENTS = 16
+GREAT_LOSS = 5  # members of a group, in one step
 MIN_MOMENTS = 6  # slight moments are told only to reach this number
 
 
@@ -68,17 +69,26 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
             weight = Weight.GREAT if turned else Weight.NOTABLE if row.player else Weight.SLIGHT
             more = ", and changed sides" * turned
             yield Moment(round, weight, "", whom, f" was {isolate_direction(text)}{more}.")
+    if row.up and row.friend != was.friend:
+        yield Moment(round, Weight.GREAT, "", whom, " changed sides.")
+    elif row.up and was.turned and not row.turned:
+        yield Moment(round, Weight.NOTABLE, "", whom, " came back to their own side.")
     if row.withdrawn and not was.withdrawn:
         if fallen := row.fallen - was.fallen if row.group else 0:  # to the blow that broke them
             yield _moment_of_falling(round, Weight.SLIGHT, row, fallen, by)
         heads = was.left - fallen if row.group else 1
         yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
+    elif row.is_out_of_game and not was.is_out_of_game and row.player:
+        if was.up:
+            yield _moment_of_falling(round, Weight.GREAT, row, 1, by)
+        yield Moment(round, Weight.GREAT, "", whom, " was out of the game.")
     elif was.up and not row.up and not row.group:
         minor = row.series != row.name and not row.player
         yield _moment_of_falling(round, Weight.SLIGHT if minor else Weight.GREAT, row, 1, by)
     elif row.group and row.fallen > was.fallen and row.left < was.left:
-        weight = Weight.SLIGHT if row.up else Weight.NOTABLE
-        yield _moment_of_falling(round, weight, row, row.fallen - was.fallen, by)
+        fallen = row.fallen - was.fallen
+        weight = Weight.SLIGHT if row.up and fallen < GREAT_LOSS else Weight.NOTABLE
+        yield _moment_of_falling(round, weight, row, fallen, by)
     elif row.up and not was.up:
         yield Moment(round, Weight.NOTABLE, "", whom, " got up again.")
 
@@ -97,6 +107,7 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
     hazards = {isolate_direction(row.name) for row in step.board.rows if row.hazard}
     last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
     round, by = f"Round {before.board.round}" if before.board.round else "", ""
+    first_round = next((it.text for it in step.news[:1] if it.tone == "round"), round)
     for at, line in enumerate(step.news):
         round, by = (line.text, "") if line.tone == "round" else (round, line.source or by)
         rows = [new[key] for key in line.about if key in new]
@@ -108,10 +119,17 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
         for row in rows:
             # Everyone comes into sight as the fight begins, and that is not an arrival.
             if row.key not in old and before.board.begun and not row.part:
-                yield Moment(round, Weight.GREAT, "", ((row, row.heads),), " came on the scene.")
+                # A line names only the first of many copies.
+                come = [it for it in new.values() if it.key not in old and it.series == row.series]
+                old |= {it.key: _unharmed(it) for it in come}
+                whom = tuple((it, it.heads) for it in come if not it.part)
+                yield Moment(round, Weight.GREAT, "", whom, " came on the scene.")
             old.setdefault(row.key, _unharmed(row))
             if line.tone == "fall" or last_line[row.key] == at:
-                yield from _changes(round, old[row.key], new.pop(row.key), by)
+                for moment in _changes(round, old[row.key], new.pop(row.key), by):
+                    # A step of several rounds has only a group's losses in all of them together.
+                    is_sum = row.group and round != first_round and moment.after == " fell."
+                    yield moment._replace(after=" had fallen by then.") if is_sum else moment
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
         yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)

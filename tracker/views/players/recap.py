@@ -49,10 +49,14 @@ def _closing_sentence(story: Story) -> str:
     # Use the board on which the fight was decided, since a rest may have healed them later.
     decided = takewhile(lambda it: it.result, (step.board for step in reversed(story.steps)))
     last = [board, *decided][-1]
-    heroes = (row for row in last.rows if row.player and row.figures and row.up)
+    now = {row.key: row for row in board.rows}  # a correction may have hurt them more since
+    worst = (min(row, now.get(row.key, row), key=lambda it: it.left) for row in last.rows)
+    heroes = (row for row in worst if row.player and row.figures and row.up)
     hurt = [f"{isolate_direction(row.name)} {row.figures}" for row in heroes if row.left < row.most]
     if hurt:
         found.append(f"Hurt: {join_words(hurt)}.")
+    if dead := [it.name for it in story.everyone if it.player and it.is_out_of_game and it.fallen]:
+        found.append(f"Out of the game: {join_words(list(map(isolate_direction, dead)))}.")
     return " ".join(found)
 
 

@@ -1,0 +1,45 @@
+"""A fight's save is written after the repaint, and the "saved" mark never says so too soon."""
+
+import pytest
+
+from tests.games import ford
+from tests.tui.seat import seated
+from tracker.storage import fight_loading
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    """A fight whose save is never written merely because time has passed."""
+    monkeypatch.setattr("tracker.tui.screens.fight.SECONDS_OF_SAVING_MARK", 3600)
+    return ford(path=tmp_path / "save.toml")
+
+
+def never_repaint(gm):
+    gm.app.main_screen.call_after_refresh = lambda *_: True
+
+
+def turn_on_disk(game):
+    return fight_loading.load(game.session.path).fight.acting.name
+
+
+async def test_the_save_follows_the_repaint(game):
+    async with seated(game) as gm:
+        await gm.press("n")
+        assert turn_on_disk(game) == "Bo"
+
+
+async def test_the_mark_is_away_while_a_command_is_unwritten_and_the_next_key_writes_it(game):
+    async with seated(game) as gm:
+        assert "saved" in gm.rows[0]
+        never_repaint(gm)
+        await gm.press("n")
+        assert turn_on_disk(game) == "Ada" and "saved" not in gm.rows[0]
+        await gm.press("down")
+        assert turn_on_disk(game) == "Bo"
+
+
+async def test_leaving_waits_for_the_save(game):
+    async with seated(game) as gm:
+        never_repaint(gm)
+        await gm.press("n")
+    assert turn_on_disk(game) == "Bo"

@@ -6,7 +6,7 @@ from tests.games import Game
 from tests.tui.seat import seated
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
-from tracker.forecast import eligibility
+from tracker.forecast import eligibility, tuning
 from tracker.model.refusal import Refusal
 from tracker.rules.tactics import Policy
 from tracker.storage import fight_loading, parties
@@ -80,4 +80,12 @@ async def test_an_ambush_is_prepared_and_says_when_it_is_out_of_tune(weekly):
         assert "60%" in gm.row("Chance to win")
     fight = Campaign(weekly.folder).load_encounter(path).fight
     assert surprised(fight) == [who.name for who in fight] and fight.find("raiders").breaks_at
+    assert fight.tuned_for == 60
     assert not surprised(Campaign(weekly.folder).cast) and "Ada" not in path.read_text()
+
+
+def test_tuning_down_to_one_and_up_again_keeps_morale():
+    game = Game(AMBUSH + HERO, "set Raider breaks_at=3")
+    for count in (1, 8):
+        game.session.do(tuning.command_for_value(game.fight, game["Raider"], "count", count))
+    assert game["Raider"].breaks_at == 4

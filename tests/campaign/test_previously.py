@@ -1,11 +1,13 @@
 """Pinned notes, and the last evening in a few lines."""
 
 import pytest
+from attrs import evolve
+from rich.text import Text
 
 from tests.games import Game
 from tracker.campaign.folder import Campaign
 from tracker.model.refusal import Refusal
-from tracker.views.gm import previously
+from tracker.views.gm import branches, previously
 
 DEBT = "The party owes the ferryman"
 
@@ -85,11 +87,37 @@ def test_previously_tells_only_the_last_evening(weekly):
     assert told[0] == "Note: At the inn" and len(told) == 3
     assert "Heroes win after 1 round." in told[1] and " fled. Nobody fell." in told[1]
     assert told[2].endswith("each gained 1 experience die.")
-    weekly.run("session")
-    assert evening(weekly) == told
+    weekly.run("session", "note For tonight")
+    assert evening(weekly) == [*told, "Note: For tonight"]
 
 
 def test_someone_who_was_down_already_does_not_fall_again(weekly):
     weekly.run("set Ada hp_now=0")
     weekly.run("start", "end", file="lair")
     assert "Nobody fell." in evening(weekly)[-1]
+
+
+def test_a_small_panel_keeps_the_pins_and_the_end_of_the_evening():
+    cast = Game(FIGHT, f"note {DEBT} pin=yes").fight
+    told = [Text(it) for it in ("First", "Second", "Third")]
+    assert [it.plain for it in previously.draw(cast, told, 60, 3)] == [
+        f"» {DEBT}",
+        "Second",
+        "Third",
+    ]
+
+
+def test_only_twenty_notes_can_be_pinned():
+    game = Game(FIGHT, *(f"note Debt {n} pin=yes" for n in range(20)))
+    game.refuses("note Another pin=yes", "limit", "Unpin one")
+
+
+def test_two_branches_show_how_their_pins_differ():
+    here, there = (Game(FIGHT, "note Both pin=yes", f"note {it} pin=yes").fight for it in "AB")
+    casts = (evolve(it, combatants={}) for it in (here, there))
+    assert branches.differences(*casts) == [("A", "pinned only here"), ("B", "pinned only there")]
+
+
+def test_the_recap_says_who_stayed_with_the_party(weekly, tracker):
+    weekly.run("start", "add Rolf hp=9", "end stay=Rolf", file="lair")
+    assert "Rolf stayed with the party." in tracker("log", weekly.folder, "--players")[1]

@@ -121,7 +121,7 @@ def test_a_wrong_target_is_refused_or_warned_of():
 
 
 def test_an_object_is_a_target_by_its_name_and_not_by_its_side():
-    lines = GATE, "set Gate hp=900", "set Rat targets=heroes", "set Chief targets=Gate"
+    lines = GATE, "set Gate hp=900", "set Rat targets=side:heroes", "set Chief targets=Gate"
     game = ford(*lines, "auto rounds=1 tactics=random")
     assert list(by_attacker(game, "Chief")) == ["Gate"] and "Gate" not in by_attacker(game, "Rat")
 

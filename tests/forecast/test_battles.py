@@ -1,6 +1,7 @@
 """The forecast of a battle: who wins, what it costs, and how long it may take."""
 
 import json
+from itertools import permutations
 from random import Random
 from statistics import mean
 from types import SimpleNamespace
@@ -162,3 +163,24 @@ def test_an_army_is_tuned():
     *_, check = simulation.run(game.fight, 1_000, 2)
     assert game["Y"].breaks_at == game["Y"].count // 2 > 1_500
     assert check.win("x") == pytest.approx(0.3, abs=0.06)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_a_sharp_hero_goes_for_the_best_of_three_wherever_they_are_listed(order):
+    foes = [
+        "add Wall hp=900 attack=1 defense=1 factor=0",
+        "add Post hp=800 attack=1 defense=1 factor=0",
+        "add Killer hp=1 attack=9 defense=1 factor=9 initiative=1",
+    ]
+    hero = "add Ada player=true hp=1 attack=9 defense=1 factor=99 initiative=6"
+    game = Game('title = "Three"', hero, *(foes[n] for n in order), "start Ada=30")
+    *_, found = simulation.run(game.fight, 200, 0)
+    assert found.win("heroes") > 0.95
+
+
+def test_sharp_fighters_on_both_sides_keep_to_their_own_targets():
+    lines = "add Idol object=true hp=5 defense=0 side=heroes", "add Orc hp=5 attack=1"
+    hero = "add Ada player=true hp=50 attack=6 factor=3"
+    game = Game('title = "Idol"', *lines, hero, "set Orc targets=Idol tactics=sharp")
+    game.do("add Ogre hp=5 attack=1 tactics=sharp", "set Ada targets=Orc")
+    assert not disagreements(game.fight, sample(game.fight, 150))

@@ -32,3 +32,7 @@ def test_a_query_with_no_known_word_finds_nothing(query):
 def test_every_ready_made_effect_has_a_row():
     page = (locations.MANUAL / "effects.md").read_text(encoding="utf-8")
     assert all(f"| `{name}` |" in page for name in effect_table.default_rows(1))
+
+
+def test_the_games_own_page_comes_before_pages_that_fit_the_word_better():
+    assert manual.search("broken-moon", "battle round")[0].is_games_own

@@ -228,3 +228,8 @@ def test_notes_know_everyday_weapons_and_scores_by_their_initials():
     game.do('add "Mite: S 8, E 9, A 17"')
     assert [(it.name, it.dice) for it in game["bandits"].weapons] == [("Sword", "HTH+1d6")]
     assert (game["Volt"].strength, game["Volt"].agility, game["Mite"].agility) == (12, 16, 17)
+
+
+def test_notes_take_an_attacks_type_after_its_dice():
+    [flare] = Game(DOCKS, 'add "Hex: 20 hp, Flare 2d8 flame"')["Hex"].weapons
+    assert (flare.attack_type, flare.to_hit) == ("flame", 12)

@@ -159,6 +159,7 @@ async def test_a_fork_shows_how_the_branches_differ_and_one_is_kept(keys, left, 
         os.utime(path.parent, ns=(0, 0))  # the clock may not have moved
         await gm.press("/a d1 enter" if in_play else "enter")
         assert "Maren 13/27 here, 25/27 there" in gm.text
+        assert "Only here: Maren took 12 damage" in gm.text and "Only there" not in gm.text
         await gm.press(keys)
         assert "CAMPAIGN" in gm.rows[0] and left in gm.row("Maren")
     assert list(folder.glob("attic/*")) and not Campaign(folder).warnings()
@@ -204,7 +205,9 @@ async def test_allies_who_are_left_can_stay_with_the_party():
     folder = salt_road()
     async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("enter + '9 soldiers, allies' enter + '3 guards, hp 9, allies' enter")
+        await gm.press("+ '2 mules, allies' enter :'set mules standing=0' enter")
         await gm.press(":'set soldiers standing=4' enter > c")
+        assert "mules [" not in gm.text
         assert "4/9" in gm.row("soldiers [") and "3 of 3 up" in gm.text
         await gm.press("' ' down ' ' enter")
     assert cast(folder)["soldiers"].standing == 4 and cast(folder)["guards 3"].companion

@@ -229,3 +229,12 @@ async def test_phones_are_off_until_the_gm_turns_them_on():
     async with seated(ford()) as gm:
         await gm.press("y")
         assert "Phones are off" in gm.text
+
+
+def test_the_cursor_moves_on_to_the_player_who_has_to_call_out():
+    table = Table(ford("next", "next", "next", "set side:heroes hp=900").session, "Ada")
+    table.open("attack", attacker="Rat")
+    assert table.form.focus == ADA_DEFENDS
+    while table.asks("Ada"):
+        table.send("Ada", 23)
+    assert table.form.is_as_sent(ADA_DEFENDS) and table.form.focus == "player 2 defense defense"

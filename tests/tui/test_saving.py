@@ -43,3 +43,20 @@ async def test_leaving_waits_for_the_save(game):
         never_repaint(gm)
         await gm.press("n")
     assert turn_on_disk(game) == "Bo"
+
+
+async def test_a_write_that_fails_after_the_repaint_is_shown_with_no_further_key(game):
+    async with seated(game) as gm:
+        game.session.path.chmod(0o444)
+        await gm.press("n")
+        assert "NOT SAVED" in gm.rows[0]
+
+
+async def test_leaving_in_the_same_breath_asks_if_the_write_fails(game):
+    async with seated(game) as gm:
+        game.session.path.chmod(0o444)
+        screen, left = gm.app.main_screen, []
+        screen.run_verb("next")
+        screen.when_saved(lambda: left.append(True))
+        await gm.settle()
+        assert not left and "Not saved" in gm.text

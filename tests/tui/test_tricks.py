@@ -210,4 +210,6 @@ async def test_the_palette_calls_in_a_whole_wave_chooses_targets_and_kills():
         await gm.press("ctrl+p 'call in' enter enter")
         assert not any(who.waiting for who in game.fight)
         await gm.press("/c ctrl+p 'choose targets' enter Bo enter /b ctrl+p dies enter")
+        await gm.press("/c ctrl+p defect enter enter")
+    assert game["Chief"].side == "heroes"
     assert game["Chief"].targets == ("Bo",) and game["Bo"].status == "out-of-game"

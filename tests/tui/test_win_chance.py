@@ -127,3 +127,13 @@ async def test_quick_resolve_shows_what_is_at_stake():
         await gm.press("enter")
         await gm.finish_work()
     assert game.history.step(2).line == "auto"
+
+
+async def test_a_campaign_says_when_an_encounter_is_out_of_tune():
+    folder = writing.playable_folder(locations.locate("salt-road"))
+    first = min(folder.glob("encounters/*.toml"))
+    first.write_text(f'tuned_for = "40%"\n{first.read_text()}')
+    async with seated(CampaignScreen.for_folder(folder), (120, 30)) as gm:
+        await asyncio.sleep(0.01)
+        await gm.finish_work()
+        assert re.search(r"\d\d%, not 40%", gm.text)

@@ -41,7 +41,9 @@ def command_for_value(fight: Fight, who: Combatant, key: str, value: int) -> Com
     if key != "copies":
         keys = {key: str(value)}
         if who.breaks_at:  # an army that broke at half its number still does
-            keys["breaks_at"] = str(who.breaks_at * value // (who.count or who.max_hp))
+            size = who.count or who.max_hp
+            scaled = who.breaks_at * value // size if who.breaks_at < size else value // 2
+            keys["breaks_at"] = str(max(1, scaled))  # with 0, they would never break again
         return Command("set", {"name": (who.id,)}, keys=keys)
     series = _ids_of_copies(fight, who)
     # Even with no more copies, a number that was rolled has to become a fixed one.

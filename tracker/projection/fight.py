@@ -228,6 +228,8 @@ class Projection:
         heroes = {row.key: row.name for row in board.rows if row.player}
         if event.passes_days:
             return news[:1]
+        if event.ends_fight:  # who stayed with the party, and who left it
+            return tuple(line for line in news if line.about)
         if verb and verb.chronicled and heroes.keys() & event.changed.keys():
             # Everyone heals as time passes, and that is not worth recording.
             return tuple(line for line in news if line.tone != "heal")

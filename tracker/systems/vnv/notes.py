@@ -104,7 +104,10 @@ def _attack_in_words(rules: Rules, match: re.Match[str]) -> Table | None:
     name, text = match[1].strip(), match[2]
     if weapons.is_short_form(rules, match[0]) or not (damage := _find(rf"\b({_DICE})\b", text)):
         return None
-    return {"weapons": [_attack(rules, name, text, damage)], "notes": match[0]}
+    attack = _attack(rules, name, text, damage)
+    if (row := text.casefold().split()[-1]) in rules.to_hit and "to_hit" not in attack:
+        attack["attack_type"] = row  # as in "Flare 2d8 flame"
+    return {"weapons": [attack], "notes": match[0]}
 
 
 def _movement(text: str) -> Table | None:

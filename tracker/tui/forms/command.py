@@ -61,14 +61,21 @@ class CommandForm(RollForm[Command]):
         self.refresh()
 
     def receive(self, totals: Mapping[str, str]) -> None:
-        """Put totals from phones in their lines. The focus stays, and typing there replaces them.
+        """Put totals from phones in their lines. Typing in such a line replaces them.
 
-        A line that ends in a space is one that the GM is about to add to, so it is not selected.
+        So the focus leaves a line that is full for one that is not, where a total that is called
+        out belongs. A line that ends in a space, which the GM is about to add to, is not selected.
         """
         self.sent |= totals
         for name, text in totals.items():
             self.typed[name] = text + " " * (bool(text) and self.text(name).endswith(" "))
         self.refresh()
+        if (
+            self.focus in totals
+            and self.enter_advances
+            and not (self.focused and self.focused.wanted)
+        ):
+            self.advance()
         if self.focus in totals:
             end = len(text := self.text(self.focus))
             self.cursor = end if text.endswith(" ") else 0, end

@@ -1,6 +1,7 @@
 """The choice between the branches of a campaign that has forked."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,7 +22,7 @@ from tracker.views.gm import branches
 
 _FORKED = "It was played on from two copies, or has an older copy of a chapter in it."
 _UNSAVED = "Some play could not be saved in this campaign, and was kept in a spare."
-_MAX_HOTKEYS = 9
+_MAX_HOTKEYS, _MAX_COMMANDS = 9, 3
 
 
 class ForkModal(ChoiceModal):
@@ -78,6 +79,8 @@ class ForkModal(ChoiceModal):
             Text.assemble(("There  ", "key"), _describe(there, here)),
             Text(),
             *(differences or [Text("The cast is the same in both.")]),
+            *_own_commands("Only here: ", here, there),
+            *_own_commands("Only there: ", there, here),
             Text(),
             Text.styled(note, "dim"),
         ]
@@ -96,6 +99,18 @@ def _branch_name(branch: Campaign) -> str:
     sides = [chapter.side for chapter in branch.chapters if chapter.side]
     whose = f" (git's {'theirs' if sides[-1] == THEIRS else 'ours'})" if sides else ""
     return f"up to {one_line(last.file)}{whose}"
+
+
+def _own_commands(label: str, branch: Campaign, other: Campaign) -> list[Text]:
+    """Return a paragraph with the latest events that are only in this branch's last chapter."""
+    ours, theirs = (
+        [event.headline for event in saved.history.story]
+        if (saved := it.load(it.chapters[-1]))
+        else []
+        for it in (branch, other)
+    )
+    own = list((Counter(ours) - Counter(theirs)).elements())[-_MAX_COMMANDS:]
+    return [Text.assemble((label, "key"), " ".join(own))] if own else []
 
 
 def _describe(branch: Campaign, other: Campaign) -> str:

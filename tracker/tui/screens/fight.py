@@ -51,6 +51,7 @@ class FightScreen(BaseCommandScreen):
         bind(
             "surrender", "", "Surrender", "the selected row gives up", "set_status('surrendered')"
         ),
+        bind("defect", "", "Change sides", "the selected row alone defects"),
         bind(
             "kill",
             "",
@@ -179,6 +180,11 @@ class FightScreen(BaseCommandScreen):
 
     def action_set_status(self, status: str) -> None:
         self.edit(self.require_selected(), status=status)
+
+    def action_defect(self) -> None:
+        """Open Edit on the side, with that of the row's first enemy filled in."""
+        who = self.require_selected()
+        self.open_edit("side", next((it.home_side for it in self.fight.enemies(who)), who.side))
 
     def action_summary(self) -> None:
         totals = summary.summarise(self.history)

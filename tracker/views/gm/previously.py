@@ -40,16 +40,17 @@ def _result(history: History) -> Text:
 
 
 def last_evening(chapters: Iterable[tuple[str, bool, History | None]]) -> list[Text]:
-    """Return a line for each thing that happened in the latest game session that had any.
+    """Return a line for each thing that happened in the latest game session with a fight, or since.
 
     Each chapter is its file name, whether it is a fight, and its history. The latest comes first.
     """
-    found: list[Text] = []
+    found, has_fight = list[Text](), False
     for _, is_fight, history in islice(chapters, MAX_CHAPTERS):
         for line in reversed(list(_chapter_lines(history, is_fight)) if history else []):
             if line:
                 found.insert(0, line)
-            elif found:
+                has_fight = has_fight or is_fight
+            elif has_fight:
                 return found
     return found
 

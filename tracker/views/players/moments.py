@@ -79,7 +79,7 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
         heads = was.left - fallen if row.group else 1
         yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
     elif row.is_out_of_game and not was.is_out_of_game and row.player:
-        if was.up:
+        if was.up and by:
             yield _moment_of_falling(round, Weight.GREAT, row, 1, by)
         yield Moment(round, Weight.GREAT, "", whom, " was out of the game.")
     elif was.up and not row.up and not row.group:
@@ -129,7 +129,10 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
                 for moment in _changes(round, old[row.key], new.pop(row.key), by):
                     # A step of several rounds has only a group's losses in all of them together.
                     is_sum = row.group and round != first_round and moment.after == " fell."
-                    yield moment._replace(after=" had fallen by then.") if is_sum else moment
+                    so_far = moment._replace(
+                        whom=((row, row.fallen),), after=" had fallen by then."
+                    )
+                    yield so_far if is_sum else moment
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
         yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)

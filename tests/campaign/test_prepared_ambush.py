@@ -89,3 +89,13 @@ def test_tuning_down_to_one_and_up_again_keeps_morale():
     for count in (1, 8):
         game.session.do(tuning.command_for_value(game.fight, game["Raider"], "count", count))
     assert game["Raider"].breaks_at == 4
+
+
+async def test_two_members_of_the_cast_can_recur_in_one_encounter(weekly):
+    weekly.run("add Wiz hp=20", "add Ogre hp=10")
+    path = writing.add_encounter(weekly.folder, "Both")
+    async with seated(PreparingScreen(weekly.folder, path)) as gm:
+        await gm.press("p enter p enter ctrl+p ladders enter 1 enter")
+        assert "saved" in gm.rows[0]
+    fight = Campaign(weekly.folder).load_encounter(path).fight
+    assert fight.find("Wiz").member and fight.find("Ogre").front == 1

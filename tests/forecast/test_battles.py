@@ -1,16 +1,16 @@
 """The forecast of a battle: who wins, what it costs, and how long it may take."""
 
 import json
-from itertools import permutations
 from random import Random
 from statistics import mean
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from tests.forecast.agreement import disagreements, sample
 from tests.games import Game
-from tracker.forecast import budget, eligibility, simulation, tuning
+from tracker.forecast import budget, eligibility, simulation, targeting, tuning
 from tracker.model.refusal import Refusal
 from tracker.rules.tactics import Policy
 
@@ -165,22 +165,19 @@ def test_an_army_is_tuned():
     assert check.win("x") == pytest.approx(0.3, abs=0.06)
 
 
-@pytest.mark.parametrize("order", list(permutations(range(3))))
-def test_a_sharp_hero_goes_for_the_best_of_three_wherever_they_are_listed(order):
-    foes = [
-        "add Wall hp=900 attack=1 defense=1 factor=0",
-        "add Post hp=800 attack=1 defense=1 factor=0",
-        "add Killer hp=1 attack=9 defense=1 factor=9 initiative=1",
-    ]
-    hero = "add Ada player=true hp=1 attack=9 defense=1 factor=99 initiative=6"
-    game = Game('title = "Three"', hero, *(foes[n] for n in order), "start Ada=30")
-    *_, found = simulation.run(game.fight, 200, 0)
-    assert found.win("heroes") > 0.95
+@pytest.mark.parametrize("rows", [1, 5, 40])
+@pytest.mark.parametrize("kind", [np.float64, np.int32])
+def test_each_quick_way_finds_the_first_allowed_target_of_least_effort(rows, kind):
+    random = np.random.default_rng(0)
+    effort, allowed = random.integers(9, size=(rows, 300)), random.random((rows, 300)) < 0.6
+    allowed[-1] = True
+    expected = np.where(allowed, effort, np.inf).argmin(axis=0)
+    assert (targeting._argmin_allowed(effort.astype(kind), allowed) == expected).all()
 
 
 def test_sharp_fighters_on_both_sides_keep_to_their_own_targets():
-    lines = "add Idol object=true hp=5 defense=0 side=heroes", "add Orc hp=5 attack=1"
+    lines = "add Orc hp=5 attack=1", "add Ogre hp=5 attack=1 tactics=sharp"
     hero = "add Ada player=true hp=50 attack=6 factor=3"
-    game = Game('title = "Idol"', *lines, hero, "set Orc targets=Idol tactics=sharp")
-    game.do("add Ogre hp=5 attack=1 tactics=sharp", "set Ada targets=Orc")
+    game = Game('title = "Idol"', *lines, hero, "add Idol object=true hp=5 defense=0 side=heroes")
+    game.do("set Orc targets=Idol tactics=sharp", "set Ada targets=Orc")
     assert not disagreements(game.fight, sample(game.fight, 150))

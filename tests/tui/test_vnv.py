@@ -71,3 +71,12 @@ async def test_no_form_has_two_fields_of_one_name_and_vnv_has_its_own_words(text
         assert sorted(labels) == sorted(set(labels)), form.title
         shown += [f"{field.label} {field.hint} {field.section}" for field in form.fields]
     assert bool(re.findall("(?i)brawl|botch|magic|spell", " ".join(shown))) == (text == FORD)
+
+
+async def test_a_preview_that_grows_leaves_the_focused_field_in_view():
+    async with seated(Game(DOCKS)) as gm:
+        await gm.press("e")
+        while "▶ Endurance" not in gm.text:
+            await gm.press("down")
+        await gm.press("30")
+        assert "Change to Ace" in gm.text and "▶ Endurance" in gm.text

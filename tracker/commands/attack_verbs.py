@@ -184,7 +184,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
         Verb(
             "swarm",
             "Swarm",
-            "The attack form, for a whole group, numbered copies or a side",
+            "A whole group, numbered copies or a side charge as one",
             swarm,
             (
                 SWARMERS,

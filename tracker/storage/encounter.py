@@ -214,5 +214,5 @@ def dump(head: Table, combatants: Iterable[Table], fight: Fight) -> str:
     text = f"# Written by tracker. Edit it as you like.\n{tomli_w.dumps(head)}\n{items.rstrip()}\n"
     with files.faults_in("Nothing was written, since the file could not be opened"):
         # A `from` is looked up when the file is played, so any foe can stand in for it here.
-        read(text.encode(), 0, "", lambda *_: {"name": "?", "hp": 1}, fight)
+        read(text.encode(), 0, "", lambda _, name: {"name": name, "hp": 1}, fight)
     return text

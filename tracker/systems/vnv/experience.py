@@ -45,5 +45,8 @@ def award(draft: Draft, ids: Sequence[int], points: int) -> None:
 
 _POINTS = Param("points", Kind.AMOUNT, "to each", required=True, low=1)
 AWARD = verbs.award(
-    "Give points, and the levels that they bring", award, _POINTS, lambda who: not who.object
+    "Give points. Nobody has to spend them: levels come by themselves",
+    award,
+    _POINTS,
+    lambda who: not who.object,
 )

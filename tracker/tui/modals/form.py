@@ -101,8 +101,6 @@ class FormModal(Modal[None]):
 
     def show_error(self, message: str) -> None:
         self.error = self.form.with_labels(message)
-        if row := self._focused_row:  # a long message takes lines from the fields
-            self.call_after_refresh(row.scroll_visible, animate=False)
 
     def takes_as_text(self, character: str) -> bool:
         return self.form.is_text(character)
@@ -117,7 +115,11 @@ class FormModal(Modal[None]):
             self.heading, self.target = self.form.title, self.form.target
             self._update_rows()
             self._update_focus()
+        lines_before = self._notes.line_count
         super().redraw()
+        if self._notes.line_count > lines_before and (row := self._focused_row):
+            # Longer notes take their lines from the fields.
+            self.call_after_refresh(row.scroll_visible, animate=False)
 
     def _matching_rows(self) -> dict[Hashable, Widget]:
         """Return a row for each visible field and section, reusing the rows that there are."""

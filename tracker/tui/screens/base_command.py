@@ -314,6 +314,9 @@ class BaseCommandScreen(BoardScreen):
     def action_targets(self) -> None:
         self.open_edit("targets", ", ".join(self.require_selected().targets))
 
+    def action_front(self) -> None:
+        self.open_edit("front", self.require_selected().front or "")
+
     def open_edit(self, key: str, value: int | str) -> None:
         self.start_verb(self.verbs["set"], {KEY_PREFIX + key: str(value)})
 

@@ -7,6 +7,7 @@ FOE_BINDINGS = [
     bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({HAZARD!r})"),
     bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
     bind("targets", "", "Choose targets", "whom the tracker has the selected row attack"),
+    bind("front", "", "Limit the front", "how many attack at once, as on ladders or a bridge"),
 ]
 PHONE_BINDINGS = [
     bind("accept", "y", "Accept from a phone", "an attack, or a request for a seat"),

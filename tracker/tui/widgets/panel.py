@@ -121,6 +121,10 @@ class TextPanel(Panel):
             self._text = width, self._draw_text(max(width, Panel.MIN_WIDTH))
         return self._text[1]
 
+    @property
+    def line_count(self) -> int:
+        return len(self._text[1])
+
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self._lines_for(width))
 

@@ -43,6 +43,7 @@ BLOW = "attack Maren Captain roll=21 defense=12 armor=3"
 HORDE = "start Ash=15 Maren=14 Tolliver=9 Ghurn=12\nauto rounds=2"
 SIEGE = "start Maren=14 Ghurn=11 Tolliver=9\n" + "auto battle\nnext\nnext\nnext\n" * 2
 HEIST = "start Halcyon=9\nattack Halcyon Doctor roll=7\nnext\nauto rounds=1"
+PIN = "NThe party owes the ferryman 20 silver\t \r"
 NOTES = """# Trouble at the Ford
 - 8 goblins with knives
 - 3x Wolf, hp 9, bite, arrives round 3
@@ -63,7 +64,8 @@ SHOTS = {
     "replay": ("duel", "", ["replay", "ambush-replay"], (120, 42), "]]]]]x", "REPLAY"),
     "builder": ("duel", "", [], (100, 28), "kkke", "heroes win"),
     "notes": ("duel", "", ["salt-road"], (120, 40), f"\x1b[200~{NOTES}\x1b[201~", "entries"),
-    "campaign": ("duel", "", ["salt-road"], (120, 30), "\rAA\r|>cA\r", "gained"),
+    "campaign": ("duel", "", ["salt-road"], (120, 32), f"{PIN}\rAA\r|>cA\r|e|s", "Previously"),
+    "rule": ("ambush", AMBUSH, ["SAVE"], (100, 30), "\x06actions", "WaRP"),
     "vnv": ("heist", HEIST, ["SAVE"], (120, 40), "a", "to hit ·"),
 }
 

@@ -22,10 +22,11 @@ def turn_on_disk(game):
     return fight_loading.load(game.session.path).fight.acting.name
 
 
-async def test_the_save_follows_the_repaint(game):
+@pytest.mark.parametrize("keys", ["n", "d9 enter", ":next enter", "ctrl+p hold enter"])
+async def test_the_save_follows_the_repaint(game, keys):
     async with seated(game) as gm:
-        await gm.press("n")
-        assert turn_on_disk(game) == "Bo"
+        await gm.press(keys)
+        assert fight_loading.load(game.session.path).history.cursor == game.history.cursor == 2
 
 
 async def test_the_mark_is_away_while_a_command_is_unwritten_and_the_next_key_writes_it(game):

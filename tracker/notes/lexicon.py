@@ -56,7 +56,7 @@ _PATTERNS = (
         lambda it: {"side": HEROES},
     ),
     Pattern(r"surprised|covered(?: by .+)?", lambda it: {"conditions": [it[0]]}),
-    Pattern(r"targets (.+)", lambda it: {"targets": [it[1]]}),
+    Pattern(r"targets ((?:the )?[\w:]+)", lambda it: {"targets": [it[1]]}),
     Pattern(r"side (\w+)", lambda it: {"side": it[1]}),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )

@@ -36,7 +36,7 @@ def _row_text(row: SyntaxTreeNode, header: SyntaxTreeNode) -> str:
     """Return a row as a sentence. A rule's standing follows it in brackets."""
     cells = dict(zip(map(_plain, header.children), map(_plain, row.children), strict=True))
     standing = cells.pop("Standing", "")
-    return " · ".join(filter(None, cells.values())) + (f" ({standing})" if standing else "")
+    return ": ".join(filter(None, cells.values())) + (f" ({standing})" if standing else "")
 
 
 def _passages(page: Path, is_games_own: bool) -> Iterator[Passage]:

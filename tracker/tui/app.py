@@ -207,7 +207,10 @@ class Tracker(TerminalApp, inherit_bindings=False):
     def _push_main_screen(self, screen: BaseScreen) -> None:
         self._open_screens.append(screen)
         self.push_screen(screen)
-        screen.call_after_refresh(self.update_players)  # it waits for the disk
+        if screen is self._first:  # a launch need not wait for the disk
+            self.call_after_refresh(self.update_players)
+        else:
+            self.update_players()
         faults = [it for it in screen.key_faults() if it not in self._reported_faults]
         if faults:
             self._reported_faults.update(faults)

@@ -11,8 +11,9 @@ import sys
 import tempfile
 import time
 from contextlib import ExitStack, contextmanager
+from operator import truediv
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from unittest import mock
 from urllib.parse import urlsplit
 
@@ -23,6 +24,8 @@ from tracker.storage import fight_loading
 from tracker.storage.session import Session
 
 SIZE, LAUNCHES, KEYS, FORMS = (120, 40), 9, 12, 5
+PAIRS = 41
+STOCK = [sys.executable, "-m", "tests.benchmarks.stock"]
 HANDSHAKE = (
     "GET {}live HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
     "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
@@ -96,6 +99,25 @@ def form(folder, command, openings):
         return launch, times[openings], terminal.peak_megabytes()
 
 
+def launch_seconds(folder, command):
+    """Until the order is painted, and until the footer is, which both apps paint last."""
+    with Terminal(*command, size=SIZE, TRACKER_HOME=str(folder)) as terminal:
+        times = []
+        for word in ("Soldier 12", "Next"):
+            terminal.press_until("", word)
+            times.append(terminal.last_byte - terminal.launched)
+        return times
+
+
+def launch_ratios(folder, save):
+    """The machine's speed changes from second to second, so each launch has its own baseline."""
+    pairs = (
+        map(truediv, launch_seconds(folder, [*TRACKER, fresh(save)]), launch_seconds(folder, STOCK))
+        for _ in range(PAIRS)
+    )
+    return zip(*map(list, pairs), strict=True)
+
+
 def fresh(save):
     return shutil.copy(save, save.with_name("playing.toml"))
 
@@ -141,9 +163,7 @@ def main(folder):
     compileall.compile_dir(tracker.__path__[0], quiet=1)
     small, large = long_fight(folder, 20, 300), long_fight(folder, 200, 3000)
     runs = {
-        "stock": lambda: play(
-            folder, [sys.executable, "-m", "tests.benchmarks.stock"], "Soldier 12", "n" * KEYS
-        ),
+        "stock": lambda: play(folder, STOCK, "Soldier 12", "n" * KEYS),
         "20 rows, 300 commands": lambda: play(folder, [*TRACKER, fresh(small)], "NOW", "n" * KEYS),
         "200 rows, 3,000 commands": lambda: play(
             folder, [*TRACKER, fresh(large)], "NOW", "n" * KEYS
@@ -174,7 +194,9 @@ def main(folder):
     print(f"with pages / stock key:  {watched[1] / stock[1]:.2f} (aim: 0.25 or less)")
     print(f"form / stock key:        {later_form[1] / stock[1]:.2f} (aim: 1 or less)")
     print(f"first form / stock key:  {first_form[1] / stock[1]:.2f}")
-    print(f"launch / stock launch:   {usual[0] / stock[0]:.2f} (aim: 1.5 or less)")
+    for until, ratios in zip(("order", "footer"), launch_ratios(folder, small), strict=True):
+        low, middle, high = quantiles(ratios)
+        print(f"launch to {until} / stock: {middle:.2f}, quartiles {low:.2f} and {high:.2f} (1.5)")
     print(f"large key / usual key:   {big[1] / usual[1]:.2f} (aim: 1.25 or less)")
     print(f"replay jump / stock key: {replay[1] / stock[1]:.2f}")
     print(f"the GM's screen at rest: {at_rest(folder, 'ambush'):.1f}% CPU")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.games import ROOT
 from tests.notes.reading import PAGE, fight, read, refusal, tables, unknown
+from tracker.storage import importing
 
 
 def summary(found):
@@ -196,3 +197,17 @@ def test_the_examples_in_the_manual_are_understood_whole():
     manual = (ROOT / "docs/notes.md").read_text("utf-8")
     examples = re.findall(r"```(?:markdown|csv)\n(.*?)```", manual, re.DOTALL)
     assert [(len(tables(it)), unknown(it)) for it in examples] == [(6, []), (2, [])]
+
+
+@pytest.mark.parametrize(
+    ("between", "sides"),
+    [
+        ("Neutral", ["foes", "neutral"]),
+        ("## neutral", ["foes", "neutral"]),
+        ("neutral", ["neutral", "foes"]),
+        ("- Neutral", ["neutral", "foes"]),
+    ],
+)
+def test_neutral_is_a_heading_or_a_value_by_how_it_is_set_out(between, sides):
+    text = f"Foes\n20 mercenaries\n{between}\n40 villagers"
+    assert [who.side for who in importing.read(text).load(0, "").fight] == sides

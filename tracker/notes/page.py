@@ -75,8 +75,8 @@ class _Page:
             return False
         if starts_with_label(self._lexicon, rest):  # "Hero: 24 hp" is someone's name
             return False
-        if block and not line.follows_gap and line.text.casefold() == "neutral":
-            return False
+        if block and line.text.casefold() == "neutral" and not self._is_set_out_as_heading(line):
+            return False  # it says more of the combatant above
         self.end_block()
         if side is None or re.search(r"\(.*\)", label):
             self._add_remark(line, label)
@@ -96,6 +96,14 @@ class _Page:
                     )
                 )
         return True
+
+    def _is_set_out_as_heading(self, line: Line) -> bool:
+        """Return whether a word stands apart, or with a capital at the margin over a combatant."""
+        if line.follows_gap or line.is_heading or not line.following:
+            return line.follows_gap or line.is_heading
+        following = ReadLine(self._lexicon, Line(line.number + 1, line.following))
+        is_at_margin = line.text[0].isupper() and not (line.has_bullet or line.indent)
+        return is_at_margin and (following.has_count or following.is_plainly_a_combatant)
 
     def _read_text(self, line: Line) -> None:
         read, block = ReadLine(self._lexicon, line), self._block

@@ -89,13 +89,18 @@ def _is_fields(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, _Fields)
 
 
+@cache  # by the key, because a type such as `Annotated[...]` is slow to hash
+def _field_reader(kind: type, key: str) -> Any:
+    return _reader_for(kind.__annotations__[key])
+
+
 def _read_fields(table: Table, kind: type) -> Table:
     types, found, errors = kind.__annotations__, {}, list[Exception]()
     if unknown := table.keys() - types.keys():
         errors.append(cattrs.ForbiddenExtraKeysError("", kind, unknown))
     for key in (key for key in table if key in types):
         try:
-            found[key] = _reader_for(types[key])(table[key], types[key])
+            found[key] = _field_reader(kind, key)(table[key], types[key])
         except Exception as error:
             error.add_note(cattrs.AttributeValidationNote("", key, types[key]))
             errors.append(error)

@@ -74,13 +74,13 @@ class Tracker(TerminalApp, inherit_bindings=False):
             self.register_theme(each)
         self._read_settings()
         self.theme = self.settings.theme or (theme.LIGHT if recent.prefers_light() else theme.DARK)
-        self._css_variables = self.get_css_variables()
-        self.stylesheet.set_variables(self._css_variables)
+        self._theme_of_css = self.theme
+        self.stylesheet.set_variables(self.get_css_variables())
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual calls this for the first theme too, and would parse all the CSS a second time."""
-        if (variables := self.get_css_variables()) != self._css_variables:
-            self._css_variables = variables
+        if self.theme != self._theme_of_css:
+            self._theme_of_css = self.theme
             super().refresh_css(animate)
 
     def on_mount(self) -> None:

@@ -69,7 +69,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.jobs = Jobs(self, self.redraw)
         self.declared_bindings = self.class_bindings()
         self.footer_labels = {**self.FOOTER, **_FOOTER_END}
-        self._footer = Footer(show_command_palette=False)
+        self._footer = Footer(show_command_palette=False, compact=True)
         self._in_footer: list[Binding] = []
 
     @property

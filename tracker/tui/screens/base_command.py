@@ -314,6 +314,11 @@ class BaseCommandScreen(BoardScreen):
     def action_targets(self) -> None:
         self.open_edit("targets", ", ".join(self.require_selected().targets))
 
+    def action_defect(self) -> None:
+        """Open Edit on the side, with that of the row's first enemy filled in."""
+        who = self.require_selected()
+        self.open_edit("side", next((it.home_side for it in self.fight.enemies(who)), who.side))
+
     def action_front(self) -> None:
         self.open_edit("front", self.require_selected().front or "")
 

@@ -25,7 +25,6 @@ from tracker.storage.session import Session
 from tracker.tui.bindings import bind
 from tracker.tui.flows import navigation
 from tracker.tui.forms import preview
-from tracker.tui.forms.field_names import OBJECT
 from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING
@@ -45,13 +44,11 @@ class FightScreen(BaseCommandScreen):
         bind("hide", "H", "Hide or show", "the selected row, to the players"),
         bind("move_up", "K", "Move up the order", action="reorder('up')"),
         bind("move_down", "J", "Move down the order", action="reorder('down')"),
-        bind("add_object", "", "Add an object", "a wall or a door", f"add({OBJECT!r})"),
         *FOE_BINDINGS,
         bind("run_off", "", "Flee", "the selected row runs away", "set_status('fled')"),
         bind(
             "surrender", "", "Surrender", "the selected row gives up", "set_status('surrendered')"
         ),
-        bind("defect", "", "Change sides", "the selected row alone defects"),
         bind(
             "kill",
             "",
@@ -180,11 +177,6 @@ class FightScreen(BaseCommandScreen):
 
     def action_set_status(self, status: str) -> None:
         self.edit(self.require_selected(), status=status)
-
-    def action_defect(self) -> None:
-        """Open Edit on the side, with that of the row's first enemy filled in."""
-        who = self.require_selected()
-        self.open_edit("side", next((it.home_side for it in self.fight.enemies(who)), who.side))
 
     def action_summary(self) -> None:
         totals = summary.summarise(self.history)

@@ -1,9 +1,11 @@
 """The bindings that several screens have. The flows behind them are imported when first used."""
 
 from tracker.tui.bindings import bind
-from tracker.tui.forms.field_names import HAZARD
+from tracker.tui.forms.field_names import HAZARD, OBJECT
 
 FOE_BINDINGS = [
+    bind("add_object", "", "Add an object", "a wall, a gate or a door", f"add({OBJECT!r})"),
+    bind("defect", "", "Change sides", "the selected row alone defects"),
     bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({HAZARD!r})"),
     bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
     bind("targets", "", "Choose targets", "whom the tracker has the selected row attack"),

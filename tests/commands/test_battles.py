@@ -290,8 +290,7 @@ def test_a_breaking_point_can_be_a_share():
     assert (game["Orc"].breaks_at, game["Chief"].breaks_at) == (15, 6)
 
 
-def test_notes_give_cover_surprise_targets_and_a_side():
-    game = ford('add "8 mercs, covered, surprised, targets Ada, side hired"')
-    mercs = game["mercs"]
-    assert (mercs.cover, mercs.must_skip_turn) == (1, True)
-    assert (mercs.targets, mercs.side) == (("Ada",), "hired")
+def test_notes_give_cover_surprise_and_targets():
+    mercs = ford(GATE, 'add "8 mercs, covered by Gate, surprised, targets Ada"')["mercs"]
+    assert (mercs.cover, mercs.must_skip_turn, mercs.targets) == (1, True, ("Ada",))
+    assert not ford('add "8 mercs, covered in mud"')["mercs"].conditions

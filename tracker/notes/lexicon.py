@@ -55,9 +55,8 @@ _PATTERNS = (
         r"(?:fights? )?on (?:our|the (?:party|players|heroes)'?s?'?) side",
         lambda it: {"side": HEROES},
     ),
-    Pattern(r"surprised|covered(?: by .+)?", lambda it: {"conditions": [it[0]]}),
+    Pattern(r"surprised|covered by .+", lambda it: {"conditions": [it[0]]}),
     Pattern(r"targets ((?:the )?[\w:]+)", lambda it: {"targets": [it[1]]}),
-    Pattern(r"side (\w+)", lambda it: {"side": it[1]}),
     Pattern(r"(?:hidden|hiding) .+", lambda it: {"hidden": True, "notes": it[0]}),
 )
 

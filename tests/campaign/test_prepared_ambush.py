@@ -64,6 +64,7 @@ def test_the_heroes_keep_their_wall_when_an_encounter_is_lined_up(weekly, tmp_pa
     assert all([it.source for it in who.conditions] == [fight.find("Gate").id] for who in heroes)
 
 
+@pytest.mark.slow
 async def test_an_ambush_is_prepared_and_says_when_it_is_out_of_tune(weekly):
     path = writing.add_encounter(weekly.folder, "Ambush")
     async with seated(PreparingScreen(weekly.folder, path)) as gm:

@@ -115,6 +115,7 @@ def called_attack(random, names, vnv):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start Ace=5 Brute=5 Goon=5")])
 @settings(max_examples=10 * EFFORT)
 @given(st.integers())

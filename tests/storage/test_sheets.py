@@ -75,6 +75,7 @@ texts = st.sampled_from([*ODD_NAMES, *FORMULAS]) | st.text(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=100 * EFFORT)
 @given(texts, texts)
 def test_users_text_stays_text_in_the_csv(name, notes):

@@ -40,6 +40,7 @@ def without_forecast_check(monkeypatch):
     monkeypatch.setattr(checks, "CHECKS", others)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encounter", [FORD, DOCKS, CELLAR], ids=["broken-moon", "vnv", "d20"])
 def test_every_game_keeps_the_contract(install, tracker, tmp_path, encounter):
     install()

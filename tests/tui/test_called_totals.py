@@ -93,6 +93,7 @@ async def test_the_others_are_asked_again_when_a_roll_left_to_the_tracker_fells_
     assert last_line(game).endswith("defense=20/4/21/22")
 
 
+@pytest.mark.slow
 @hypothesis.settings(max_examples=25 * EFFORT)
 @given(st.lists(st.integers(3, 17), min_size=3, max_size=3), st.integers(0, 50))
 def test_the_armor_that_is_asked_for_is_the_armor_that_is_used(totals, seed):

@@ -20,6 +20,7 @@ def cast(folder):
     return {who.name: who for who in Campaign(folder).cast}
 
 
+@pytest.mark.slow
 async def test_a_campaign_is_started_and_prepared():
     async with seated(StartScreen()) as gm:
         await gm.press("C Weekly down down right down down ' ' enter")
@@ -52,6 +53,7 @@ async def test_no_two_actions_share_a_key():
             assert sorted(bound) == sorted(set(bound))
 
 
+@pytest.mark.slow
 async def test_an_evening_and_the_next_week():
     folder = salt_road()
     async with seated(CampaignScreen.for_folder(folder)) as gm:

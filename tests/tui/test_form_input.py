@@ -113,6 +113,7 @@ def outcome(act, game):
     return fight
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("text", "start"), [(FORD, START), (DOCKS, "start")])
 async def test_every_field_reads_as_the_command_line_does_or_refuses(text, start):
     game, random, alike = Game(text.replace("player = true", ""), start), Random(1), 0

@@ -15,6 +15,7 @@ def hero(name, hp):
     return f"c {name} enter {traits} Proud enter {gear} {'pagedown ' * 3} {hp} enter"
 
 
+@pytest.mark.slow
 async def test_heroes_and_two_fights_from_the_keyboard_alone():
     async with seated(StartScreen()) as gm:
         await gm.press(

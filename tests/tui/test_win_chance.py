@@ -12,6 +12,8 @@ from tracker.tui.screens.campaign import CampaignScreen
 from tracker.tui.screens.replay import ReplayScreen
 from tracker.tui.win_chance import WinChance
 
+pytestmark = pytest.mark.slow
+
 FOLLOW = WinChance.follow
 
 

@@ -109,6 +109,8 @@ async def test_a_total_reaches_the_real_form_and_typing_replaces_it(tmp_path):
         await page.send_json(TOTAL | {"roll": (await next_view(page, "task"))["roll"]})
         await next_view(page, "sent")
         await gm.settle()
+        assert "▶ b Bo" in gm.text
+        await gm.press("up")
         assert "18+4" in gm.row("▶ a Ada") and " sent " in gm.row("▶ a Ada")
         await gm.press("15 enter 9 enter")
     assert game.history.events[-1].line == "start Ada=15 Bo=9"

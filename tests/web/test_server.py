@@ -128,6 +128,7 @@ async def title_at(url):
         return (await page.receive_json())["title"]
 
 
+@pytest.mark.slow
 async def test_the_app_recovers_from_a_taken_port_and_serves_again_at_the_next_launch(
     game, tmp_path
 ):
@@ -188,6 +189,7 @@ def test_a_server_that_dies_is_reported_once():
     assert [serving.new_problem() for _ in range(2)] == [STOPPED, ""] and not serving.url
 
 
+@pytest.mark.slow
 async def test_totals_are_off_until_the_gm_ticks_them_and_can_be_turned_off_again(game):
     async with seated(game) as gm:
         await gm.press("ctrl+p browser enter down 0 enter")

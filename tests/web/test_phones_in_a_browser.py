@@ -211,6 +211,10 @@ async def test_digits_tapped_while_a_total_is_on_its_way_go_to_the_next_roll(for
         await ada.tap("3")
         # In one turn of the page's loop, so that no answer can come between the taps.
         await ada.page.evaluate(
-            "() => { byId('send').click(); [0, 6].forEach((n) => byId('pad').children[n].click()) }"
+            """() => {
+                const keys = [...byId("pad").querySelectorAll("button")];
+                byId("send").click();
+                for (const digit of "17") keys.find((key) => key.textContent === digit).click();
+            }"""
         )
         await expect(ada.page.locator("#entry")).to_have_text("17")

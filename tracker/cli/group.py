@@ -8,17 +8,22 @@ from click.shell_completion import CompletionItem
 
 from tracker import __version__
 
-_MODULES = ("screens", "scripts", "reports", "serving")
+
+def _modules_needed(first_word: str, is_completing: bool) -> tuple[str, ...]:
+    """Return the modules whose subcommands this call may use. Each is slow to import."""
+    if first_word == "--version":
+        return ()
+    # No subcommand has a dot in its name, so such a word is a file to play.
+    if not is_completing and (not first_word or "." in first_word):
+        return ("screens",)
+    return "screens", "scripts", "reports", "serving"
 
 
 class PlayByDefault(click.Group):
     """A group that reads `tracker [FILE]` as `tracker play [FILE]`."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # The subcommands are slow to import. `--version` needs none, and a file needs only `play`.
-        first = args[0] if args else ""
-        opens_screen = not ctx.resilient_parsing and (not first or "." in first)
-        for name in () if first == "--version" else _MODULES[: 1 if opens_screen else None]:
+        for name in _modules_needed(args[0] if args else "", ctx.resilient_parsing):
             self.commands.update(import_module(f"tracker.cli.{name}").group.commands)
         is_named = args and args[0] in (*self.commands, *ctx.help_option_names, "--version")
         completing_first_word = ctx.resilient_parsing and not args

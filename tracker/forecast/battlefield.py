@@ -25,7 +25,7 @@ class Battlefield:
         combatants, self._team_of = ledger.combatants, ledger.fight.teams.team_of
         self.teams = team_names(ledger)
         conditions = [each for who in combatants for each in who.conditions]
-        self._sides_change = any(each.side for each in conditions)
+        self._sides_change = sides_may_change(ledger)
         self.has_sleepers = any(each.wakes for each in conditions)
         sources = {each.source for each in conditions if each.ends_with_source}
         self._sources = sources.intersection(who.id for who in combatants)
@@ -208,6 +208,11 @@ class Battlefield:
 
 def _ends_with(source: int, condition: Condition) -> bool:
     return condition.ends_with_source and condition.source == source
+
+
+def sides_may_change(ledger: Ledger) -> bool:
+    """Return whether anyone has a condition that makes them fight for another side."""
+    return any(it.side for who in ledger.combatants for it in who.conditions)
 
 
 def team_names(ledger: Ledger) -> list[str]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tracker.forecast.battlefield import Battlefield
+from tracker.forecast.battlefield import Battlefield, sides_may_change
 from tracker.rules import assigned_targets
 from tracker.rules.ledger import Bools, Counts, Floats, Ints, Ledger, at, pick
 
@@ -23,7 +23,7 @@ class Pools(NamedTuple):
 class TargetPools:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger, everyone, teams = ledger, ledger.combatants, ledger.fight.teams
-        self.sides_change = any(it.side for who in everyone for it in who.conditions)
+        self.sides_change = sides_may_change(ledger)
         self._is_assigned = np.zeros((len(everyone), len(everyone)), bool)  # by target and attacker
         for targets in {who.targets for who in everyone if who.targets}:
             meant = ledger.column(lambda who: assigned_targets.includes(targets, who))  # noqa: B023

@@ -21,7 +21,6 @@ class Targeting:
     def __init__(self, ledger: Ledger, policy: Policy) -> None:
         self._ledger, self._policy = ledger, policy
         self.pools = TargetPools(ledger)
-        self._sides_change = self.pools.sides_change
         self._picks_targets = ledger.column(lambda who: policy.tactic(who) != RANDOM) > 0
         self._sharp = ledger.column(lambda who: policy.tactic(who) == SHARP) > 0
         self._saves = ledger.column(policy.saves_resources) > 0
@@ -44,7 +43,7 @@ class Targeting:
             attacker = combatants[column]
             for row, target in enumerate(combatants):
                 self._ledger.check_cancelled()
-                if self._sides_change or assigned_targets.may_attack(teams, attacker, target):
+                if self.pools.sides_change or assigned_targets.may_attack(teams, attacker, target):
                     found[row, column] = answer(attacker, target)
         return found
 

@@ -32,6 +32,8 @@ _NUMERIC = re.compile(r"[-+−$]?\.?\d|d[\d%]", re.IGNORECASE)
 _ASIDE = re.compile(r"(.*\S) ?(\([^()]*\))")
 _UNITS = re.compile(r"(?<=\d)(?:st|nd|rd|th|[.,]00?| ?hp| points?)?(?: each| ea| apiece)?$", re.I)
 _TICKS = {"y": True, "x": True, "1": True, "✓": True, "✔": True, "n": False, "0": False}
+# The gap in "28hp", "hp28" and "S12". D and X are left out, because "D6" and "X3" are values.
+_MISSING_SPACE = re.compile(r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)|(?<=\b(?-i:[A-CE-WYZ]))(?=\d+\b)")
 _PATTERNS = (
     Pattern(r"(\d+) ?(?:/|of) ?(\d+)", lambda it: {"hp": it[2], "hp_now": it[1]}, HIT_POINT_KEYS),
     Pattern(r"(?:in |on )?round (\d+)", lambda it: {"arrives": it[1]}, ("arrives",)),
@@ -239,9 +241,7 @@ class Lexicon:
 
     def _with_label_at_either_end(self, text: str) -> Iterator[Part]:
         """Without a colon, a label counts only beside a number or a word that fits it."""
-        words = re.sub(
-            r"(?i)(?<=\d)(?=hp\b)|(?<=\bhp)(?=\d)|(?<=\b(?-i:[A-CE-WYZ]))(?=\d+\b)", " ", text
-        ).split()
+        words = _MISSING_SPACE.sub(" ", text).split()
         ends = (*words[:1], *words[-1:])
         if not re.search(r"\d", text) and not any(self.word(it) or self.heading(it) for it in ends):
             return  # most prose stops here, which makes a long page quick to read

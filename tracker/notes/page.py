@@ -98,9 +98,15 @@ class _Page:
         return True
 
     def _is_set_out_as_heading(self, line: Line) -> bool:
-        """Return whether a word stands apart, or with a capital at the margin over a combatant."""
-        if line.follows_gap or line.is_heading or not line.following:
-            return line.follows_gap or line.is_heading
+        """Return whether a line that could also be a value is laid out as a heading.
+
+        It is if it follows a blank line, is a Markdown heading, or begins with a capital at the
+        margin and has a combatant on the next line.
+        """
+        if line.follows_gap or line.is_heading:
+            return True
+        if not line.following:
+            return False
         following = ReadLine(self._lexicon, Line(line.number + 1, line.following))
         is_at_margin = line.text[0].isupper() and not (line.has_bullet or line.indent)
         return is_at_margin and (following.has_count or following.is_plainly_a_combatant)

@@ -173,7 +173,7 @@ class Projection:
         if event.is_amendment:  # it is shown through the steps that it corrected
             return ()
         naming = self._naming_at(after)
-        if not after.sight.begun and _sets_the_scene(before, after, event):
+        if not after.sight.begun and _changes_surprise_or_cover(before, after, event):
             return ()
         now_secret = [
             (who, it.text)
@@ -260,8 +260,7 @@ class Projection:
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)
 
 
-def _sets_the_scene(before: Fight, after: Fight, event: Event) -> bool:
-    """Return whether a step changes someone's surprise or cover."""
+def _changes_surprise_or_cover(before: Fight, after: Fight, event: Event) -> bool:
     both = (who for who in event.changed if who in after.combatants)
     return any(before[who].encounter_conditions != after[who].encounter_conditions for who in both)
 

@@ -67,9 +67,8 @@ def passages(game: str) -> list[Passage]:
 def patterns(query: str) -> list[re.Pattern[str]]:
     """Return a pattern for each word, so that "grappling" also finds "grapple" and "grappled"."""
     words = re.findall(r"\w+", fold_name(query))
-    stems = (
-        _ENDING.sub("", word) for word in [it for it in words if not _FILLER.fullmatch(it)] or words
-    )
+    keywords = [word for word in words if not _FILLER.fullmatch(word)] or words
+    stems = (_ENDING.sub("", word) for word in keywords)
     return [re.compile(rf"\b{stem}\w*", re.IGNORECASE) for stem in dict.fromkeys(stems)]
 
 

@@ -63,18 +63,16 @@ class CommandForm(RollForm[Command]):
     def receive(self, totals: Mapping[str, str]) -> None:
         """Put totals from phones in their lines. Typing in such a line replaces them.
 
-        So the focus leaves a line that is full for one that is not, where a total that is called
-        out belongs. A line that ends in a space, which the GM is about to add to, is not selected.
+        Once the focused line is full, the focus moves to one that still needs a total. Otherwise
+        a total that is called out would overwrite the phone's. A line that ends in a space is not
+        selected, because the GM is about to add to it.
         """
         self.sent |= totals
         for name, text in totals.items():
             self.typed[name] = text + " " * (bool(text) and self.text(name).endswith(" "))
         self.refresh()
-        if (
-            self.focus in totals
-            and self.enter_advances
-            and not (self.focused and self.focused.wanted)
-        ):
+        wants_more = self.focused and self.focused.wanted
+        if self.focus in totals and not wants_more and self.enter_advances:
             self.advance()
         if self.focus in totals:
             end = len(text := self.text(self.focus))

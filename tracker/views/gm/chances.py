@@ -22,7 +22,7 @@ ASSUMPTIONS = (
     "what a hazard does, and reinforcements that have no round."
 )
 MAX_TROOPS = 12
-MAX_DRIFT = 7  # points. One foe more or fewer can move a chance by about twice this.
+MAX_DRIFT = 7  # percentage points from the tuned chance, past which the GM is warned
 
 
 def has_drifted(fight: Fight, chance: float) -> bool:
@@ -148,9 +148,8 @@ def headline(fight: Fight, forecast: Forecast) -> Text:
         line.append(
             f"{losses[name].mean:,.0f} of {sum(it.members_up for it in rows):,} {name} fall; "
         )
-    for who in sorted((it for it in ours if it.members_up), key=lambda who: -results.down[who.id])[
-        :6
-    ]:
+    standing = (who for who in ours if who.members_up)
+    for who in sorted(standing, key=lambda who: -results.down[who.id])[:6]:
         line.append(f"{who.name} goes down {percent(forecast.share(results.down[who.id]))}; ")
     return Text.assemble(line, (f"about {forecast.mean_rounds:.1f} rounds", "dim"))
 

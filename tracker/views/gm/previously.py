@@ -18,19 +18,19 @@ MAX_CHAPTERS = 8  # about four fights, for a GM who never begins a new game sess
 
 def _chapter_lines(history: History, is_fight: bool) -> Iterator[Text | None]:
     """Yield a chapter's result, loot, awards and notes, with None where a game session begins."""
-    verbs, told = verbs_of(history.fight.system), not is_fight
+    verbs, result_is_due = verbs_of(history.fight.system), is_fight
     names = {who.id: who.name for who in history.fight}
     for event in history.story:
-        if not told and (event.clock.get("round") or event.ends_fight):
+        if result_is_due and (event.clock.get("round") or event.ends_fight):
             yield _result(history)
-            told = True
+            result_is_due = False
         verb = verbs.get(event.command.verb) if event.fate != "dropped" else None
         if event.begins_session:
             yield None
         elif verb and verb.chronicled and "pinned" not in event.clock:
             news = [News(entry.text, entry.tone, entry.subjects) for entry in event.log]
             yield Text.styled(" ".join(merged_lines(news, names)), "dim")
-    if not told:
+    if result_is_due:
         yield _result(history)
 
 
@@ -58,7 +58,7 @@ def last_evening(chapters: Iterable[tuple[str, bool, History | None]]) -> list[T
 def draw(cast: Fight, evening: list[Text], width: int, most: int | None = None) -> list[Text]:
     """Return the pinned notes and then the evening, in at most `most` lines.
 
-    If they do not fit, later items are cut to one line each, and then the evening's start goes.
+    If they do not fit, the oldest events are left out, and long items are cut to one line.
     """
     pins = [Text.styled(f"» {it}", "note bold") for it in cast.pinned]
     if most is None:

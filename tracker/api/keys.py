@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.resources import files
+from pkgutil import get_data
 
 import tomli
 
@@ -44,5 +44,5 @@ def amount_left(values: Table, key: str, left: int, old_max: int, new_max: int) 
 @cache
 def load_toml(package: str, *filenames: str) -> Table:
     """Return the merged contents of TOML files that a package ships beside its code."""
-    texts = ((files(package) / each).read_text(encoding="utf-8") for each in filenames)
+    texts = ((get_data(package, each) or b"").decode() for each in filenames)
     return {key: value for text in texts for key, value in tomli.loads(text).items()}

@@ -101,7 +101,7 @@ def _with_changes(history: History, then: Fight, old: Event, given: Mapping[str,
         else:
             advice = suggest_key(keyword, [each.name for each in verb.params])
             raise Refusal(f"`{verb.name}` has no option {quote_briefly(key)}. {advice}")
-    command = bind(evolve(phrase, values=values, pairs=pairs), then)
+    command = bind(phrase._replace(values=values, pairs=pairs), then)
     command = evolve(command, regroups=old.command.regroups)
     if kept_back := old.command.those(KEPT_BACK):
         command = command.keeping_back(kept_back)

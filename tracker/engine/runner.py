@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from random import Random
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from tracker.commands import (
     attack_verbs,
@@ -155,8 +156,7 @@ def describe_result(fight: Fight) -> str:
     return result
 
 
-@frozen
-class Preview:
+class Preview(NamedTuple):
     """What a command would do before its first die: its rolls, its log lines and any refusal."""
 
     calls: Sequence[Call] = ()

@@ -8,8 +8,6 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from attrs import evolve
-
 from tracker.commands import attacks
 from tracker.forecast import sizing
 from tracker.forecast.batch import BatchPlayer, takes_part
@@ -98,7 +96,7 @@ def run_with_tactics_range(
             chosen = {**(tactics or {}), side: tactic}
             *_, other = run(fight, None, seed, check_cancelled, min(seconds, 0.25), chosen, anew)
         chances[tactic] = other.win(side)
-    yield evolve(found, by_tactic=chances)
+    yield found._replace(by_tactic=chances)
 
 
 def _result(start: Fight, end: Fight, times: int = 1) -> Results:

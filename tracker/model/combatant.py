@@ -1,6 +1,7 @@
 """A combatant, its status and its conditions, as immutable values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from enum import StrEnum
 from string import ascii_letters
 from typing import Annotated, Any, Self
@@ -99,7 +100,8 @@ class Condition:
         return evolve(self, secret=False, source=NOBODY, cover=0, by="") != plain
 
 
-@frozen(kw_only=True, field_transformer=require_lifetimes)
+# Without slots, a class with this many fields is several times quicker to copy.
+@frozen(kw_only=True, slots=False, field_transformer=require_lifetimes)
 class Combatant:
     """The fields that a combatant has in every game.
 
@@ -165,6 +167,13 @@ class Combatant:
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     # Pairs of a finished round and how many fell in it. Round 0 has those who were down before.
     losses: Annotated[tuple[tuple[int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
+
+    def with_stored_values(self, values: Mapping[str, Any]) -> Self:
+        """Return a copy with an event's values. `evolve` would take most of a save's load time."""
+        changed = copy(self)
+        for name, value in values.items():
+            object.__setattr__(changed, name, value)
+        return changed
 
     @property
     def tag(self) -> str:

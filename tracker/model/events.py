@@ -112,7 +112,7 @@ def apply(fight: Fight, event: Event) -> Fight:
     for who, changes in event.changed.items():
         if "name" in changes:
             former_names |= {combatants[who].name}
-        combatants[who] = evolve(combatants[who], **changes)
+        combatants[who] = combatants[who].with_stored_values(changes)
     combatants.update((each.id, each) for each in event.added)
     if event.removed:
         departed = {**departed, **{who: combatants.pop(who) for who in event.removed}}
@@ -125,7 +125,7 @@ def apply(fight: Fight, event: Event) -> Fight:
         **event.clock,
     )
     if not fight.sight.begun and _starts_fighting(fight, event):
-        return after.with_sight(evolve(fight.sight, begun=True))
+        return after.with_sight(fight.sight._replace(begun=True))
     if event.added or event.changes(sightings.FIELDS):
         return after.with_sight(fight.sight)
     return after

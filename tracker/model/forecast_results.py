@@ -38,14 +38,13 @@ class Losses(NamedTuple):
     high: int
 
 
-@frozen
-class Forecast:
+class Forecast(NamedTuple):
     sides: list[str]
     progress: float = 0  # the share of the work that is done
     fights: int = 0  # how many have been played so far
     seconds: float = 0
-    results: Results = field(factory=Results)
-    by_tactic: Mapping[str, float] = field(factory=dict)  # the players' chance by tactic
+    results: Results = Results()
+    by_tactic: Mapping[str, float] = {}  # the players' chance by tactic
 
     @property
     def is_worth_showing(self) -> bool:
@@ -85,8 +84,7 @@ class Forecast:
         return sum(rounds * count for rounds, count in self.results.rounds.items()) / self.fights
 
 
-@frozen
-class Tuning:
+class Tuning(NamedTuple):
     """The result so far of a search for a foe's `count`, `copies` or `hp`.
 
     The search is for the value that gives the players the `wanted` chance of winning.

@@ -7,8 +7,7 @@ read it, so that everyone means the same guard by "Guard 2".
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
-
-from attrs import evolve, field, frozen
+from typing import NamedTuple
 
 from tracker.model.combatant import Combatant
 from tracker.model.text import NUMBERED, series_name
@@ -17,8 +16,7 @@ from tracker.model.text import NUMBERED, series_name
 FIELDS = frozenset({"name", "alias", "hidden", "waiting", "player", "companion"})
 
 
-@frozen(eq=False)
-class Sightings:
+class Sightings(NamedTuple):
     """What the players have seen so far.
 
     Args:
@@ -31,9 +29,9 @@ class Sightings:
     """
 
     begun: bool = False
-    labels: Mapping[int, str] = field(factory=dict)
-    names: Mapping[int, str] = field(factory=dict)
-    given: Mapping[str, int] = field(factory=dict)
+    labels: Mapping[int, str] = {}
+    names: Mapping[int, str] = {}
+    given: Mapping[str, int] = {}
     order: tuple[int, ...] = ()
 
     def shows(self, who: Combatant) -> bool:
@@ -48,7 +46,7 @@ class Sightings:
         ]
         if not fresh:
             # Return a new object anyway: caches compare identity to notice that someone was hidden.
-            return evolve(self)
+            return self._replace()
         names, given = dict(self.names), dict(self.given)
         ids = {who.id for who in fresh}
         in_use = {names[it.id].casefold() for it in present if it.id in names and it.id not in ids}
@@ -71,7 +69,7 @@ class Sightings:
             in_use.add(name.casefold())
         labels = {**self.labels, **{who.id: who.public_name for who in fresh}}
         order = (*self.order, *sorted(ids - self.labels.keys()))
-        return evolve(self, labels=labels, names=names, given=given, order=order)
+        return self._replace(labels=labels, names=names, given=given, order=order)
 
     def _lone_copies(self, present: Collection[Combatant], fresh: Sequence[Combatant]) -> set[int]:
         """Return the ids of numbered copies whose number would reveal that others are hidden."""

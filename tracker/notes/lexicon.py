@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import tomli
 
@@ -20,7 +20,7 @@ from tracker.model.vocabulary import Pattern
 from tracker.notes.entries import Part
 from tracker.rules import from_keys
 
-COMMON = tomli.loads((files(__package__) / "words.toml").read_text(encoding="utf-8"))
+COMMON = tomli.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
 HIT_POINT_KEYS = ("hp", "hit_points")  # a game may have a key of its own with the second name
 JSON_STARTS = ('["', "[{")  # of a cell that holds a list
 MAX_WORDS_IN_LABEL = 4

@@ -254,7 +254,7 @@ class Projection:
         naming = self._naming_at(end)
         shown = map(without_side_conditions, filter(naming.shows, end.everyone()))
         everyone = (
-            evolve(row, health="left the fight") if row.up and row.key in end.departed else row
+            row._replace(health="left the fight") if row.up and row.key in end.departed else row
             for row in naming.rows(end, shown)
         )
         return Story(tuple(steps), tuple(everyone), steps[-1].board.begun)

@@ -1,7 +1,7 @@
 """The table of effects: named conditions, such as "burning", that every game has."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import tomli
 
@@ -29,7 +29,7 @@ KEY = Key("effects", keys.named_rows(lambda row: keys.read_table(row, OPTIONS)))
 @cache
 def default_rows(points_a_die: int) -> Table:
     """Return the built-in effects, with bonus and penalty dice converted to the game's units."""
-    rows = tomli.loads((files(__package__) / "effects.toml").read_text(encoding="utf-8"))["effects"]
+    rows = tomli.loads(Path(__file__).with_name("effects.toml").read_text("utf-8"))["effects"]
     return {
         name: {
             key: it * points_a_die if key in ("bonus", "penalty") else it for key, it in row.items()

@@ -73,6 +73,10 @@ def _field_types(cls: Any) -> Table:
     return {each.name: each.type for each in attrs.fields(attrs.resolve_types(cls))}
 
 
+def _is_combatant(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Combatant)
+
+
 class _Fields:
     """The type of a dict that may hold any of a subclass's annotations as its keys.
 
@@ -235,9 +239,21 @@ def _entry_reader(cls: Any) -> Any:
     return lambda table, _: read({key: table[key] for key in table if key != "rolls"}, cls)
 
 
-@_converter.register_unstructure_hook_factory(
-    lambda kind: isinstance(kind, type) and issubclass(kind, Combatant)
-)
+@cache
+def _combatant_fields(cls: Any) -> Any:
+    return _table_type(_field_types(cls))
+
+
+@_converter.register_structure_hook_factory(_is_combatant)
+def _combatant_reader(cls: Any) -> Any:
+    def read(table: Table, _: object) -> Any:
+        values = _read_fields(table, _combatant_fields(cls))
+        return cls(id=values.pop("id"), name=values.pop("name"), **values)
+
+    return read
+
+
+@_converter.register_unstructure_hook_factory(_is_combatant)
 def _combatant_writer(cls: Any) -> Any:
     """Health and status are always written, so that a hand edit has a line to change."""
     write = _make_writer(cls)
@@ -281,7 +297,7 @@ def event_type(system: Any) -> Any:
     fetched: Any = NewType("fetched", Table)  # type: ignore[misc]
     types = _field_types(Event) | {
         "clock": Clock,
-        "changed": Mapping[_NumberKey, _table_type(_field_types(combatant))],  # type: ignore[misc]
+        "changed": Mapping[_NumberKey, _combatant_fields(combatant)],  # type: ignore[misc]
         "added": tuple[combatant, ...],  # type: ignore[valid-type]
         "absentees": tuple[combatant, ...],  # type: ignore[valid-type]
         "revised": Mapping[_NumberKey, game_event],

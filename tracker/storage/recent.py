@@ -5,8 +5,7 @@ import time
 from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-
-from attrs import frozen
+from typing import NamedTuple
 
 from tracker import systems
 from tracker.model import keys, limits
@@ -24,8 +23,7 @@ _LISTED_FOLDERS = ("saves", "drafts", "encounters", "campaigns")
 _RECENT_SAVES, _RECENT_CAMPAIGNS, _OPEN_NOW = "recent", "recent-campaigns", "open"
 
 
-@frozen
-class FileSummary:
+class FileSummary(NamedTuple):
     """What a list shows of a save or an encounter file."""
 
     path: Path

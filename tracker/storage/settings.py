@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-
-from attrs import asdict, field, frozen
+from typing import NamedTuple
 
 from tracker.model import keys
 from tracker.model.keys import Key, Reader, Table
@@ -22,8 +21,7 @@ _PAGE_KEYS = (
 )
 
 
-@frozen
-class PageSettings:
+class PageSettings(NamedTuple):
     """How the app serves the players' page."""
 
     serve: bool = False  # serve it as soon as the app starts
@@ -33,10 +31,9 @@ class PageSettings:
     totals: bool = False  # players may send their totals from it
 
 
-@frozen
-class Settings:
+class Settings(NamedTuple):
     theme: str = ""
-    keys: Mapping[str, tuple[str, ...]] = field(factory=dict)  # the hotkeys of each action
+    keys: Mapping[str, tuple[str, ...]] = {}  # the hotkeys of each action
     faults: tuple[str, ...] = ()
     page: PageSettings = PageSettings()
     live_forecast: bool = True
@@ -80,4 +77,4 @@ def save_setting(name: str, value: str | bool, table: str = "") -> None:
 
 
 def save_page_settings(page: PageSettings) -> None:
-    toml_editing.change(path(), {"page": asdict(page) | {"address": page.address or None}})
+    toml_editing.change(path(), {"page": page._asdict() | {"address": page.address or None}})

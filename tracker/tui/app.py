@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from tracker.tui.phones.table import Phones
     from tracker.tui.players_page import PlayersPage
 
+MODAL_CSS = Path(__file__).with_name("modals.tcss")
 SECONDS_BETWEEN_PAGE_CHECKS = 1
 SECONDS_BEFORE_PRELOAD = 0.3  # so that the first screen is painted first
 
@@ -87,12 +88,23 @@ class Tracker(TerminalApp, inherit_bindings=False):
         self.set_keymap(bindings.keymap(self.settings.keys))
         self._push_main_screen(self._first)
         self.call_after_refresh(_enable_garbage_collection)
-        self.set_timer(SECONDS_BEFORE_PRELOAD, Thread(target=_import_forms, daemon=True).start)
+        self.set_timer(SECONDS_BEFORE_PRELOAD, self._prepare_forms)
         if self.settings.page.serve and self._first.STARTS_PLAYERS_PAGE:
             self.call_after_refresh(self._start_players_page)
         if self._then:
             with self.handling_input():
                 self._then()
+
+    def _prepare_forms(self) -> None:
+        """Get ready for the first form, while the GM is looking at the screen."""
+        self.load_modal_styles()
+        Thread(target=_import_forms, daemon=True).start()
+
+    def load_modal_styles(self) -> None:
+        """A modal's own CSS_PATH would make Textual parse all the other CSS again."""
+        if not self.stylesheet.has_source(str(MODAL_CSS)):
+            self.stylesheet.read(MODAL_CSS)
+            self.stylesheet.parse()
 
     def on_unmount(self) -> None:
         self.close_screens()
@@ -326,7 +338,6 @@ def all_action_ids() -> set[str]:
 
 
 def _import_forms() -> None:
-    """Import what the first form will need, while the GM is looking at the screen."""
     import_module("tracker.tui.forms.for_verb")
     import_module("tracker.tui.modals.form")
 

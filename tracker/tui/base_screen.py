@@ -250,6 +250,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
         def push() -> None:
             if self in self.app.screen_stack:
+                self.tracker.load_modal_styles()
                 self.app.push_screen(modal, on_dismiss)
                 self.tracker.redraw()
 

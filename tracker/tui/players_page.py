@@ -6,8 +6,6 @@ from collections.abc import Callable
 from threading import Lock
 from urllib.parse import urlsplit
 
-from attrs import evolve
-
 from tracker.model.refusal import Refusal
 from tracker.storage import settings
 from tracker.storage.settings import PageSettings
@@ -40,7 +38,7 @@ class _ServerProcess:
         if not self.url.startswith("http://"):
             self.stop()
             raise Refusal(self.url.removeprefix("tracker: ") or STOPPED)
-        self.settings = evolve(wanted, serve=True, port=urlsplit(self.url).port or wanted.port)
+        self.settings = wanted._replace(serve=True, port=urlsplit(self.url).port or wanted.port)
 
     def stop(self) -> None:
         self.process.terminate()

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from attrs import evolve
-
 from tracker.model.events import Event, apply
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Forecast
@@ -76,7 +74,7 @@ class WinChance:
             yield chart
 
         # The old figure is marked as stale only now, which keeps the repaint after a key small.
-        self._last_chart = evolve(self._last_chart, now=None)
+        self._last_chart = self._last_chart._replace(now=None)
         self._job = self._jobs.run(self._group, work, background=True)
         self._redraw()
 

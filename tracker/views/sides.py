@@ -1,7 +1,6 @@
 """Each side's symbol and colour, which are the same in every view."""
 
 from collections.abc import Container, Iterable
-from statistics import fmean
 
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
@@ -46,4 +45,4 @@ def mean_by_side(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:
     found: dict[str, list[float]] = {}
     for side, value in pairs:
         found.setdefault(side, []).append(value)
-    return {side: fmean(each) for side, each in found.items()}
+    return {side: sum(each) / len(each) for side, each in found.items()}

@@ -4,12 +4,12 @@ import hashlib
 import json
 from base64 import b64encode
 from html import escape
-from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 
 def _read_static_file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text("utf-8")
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
 def _hash(text: str) -> str:

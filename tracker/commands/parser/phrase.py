@@ -8,8 +8,6 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from attrs import evolve, field, frozen
-
 from tracker.model.refusal import OtherGameHint, Refusal, no_hint, suggest, suggest_key
 from tracker.model.text import (
     in_quotes,
@@ -26,17 +24,16 @@ _WORD = re.compile(r'(?:"[^"]*"|[^\s"])+')
 _PAIR = re.compile(r'((?:"[^"]*"|[^="])+)=(.*)', re.DOTALL)
 
 
-@frozen
-class Phrase:
+class Phrase(NamedTuple):
     """A command as text: its verb, and what was typed for each parameter on a line or in a form."""
 
     verb: Verb
-    values: Mapping[str, TypedValue] = field(factory=dict)
-    pairs: Mapping[str, str] = field(factory=dict)
+    values: Mapping[str, TypedValue] = {}
+    pairs: Mapping[str, str] = {}
     force: bool = False
 
     def with_values(self, **values: TypedValue) -> "Phrase":
-        return evolve(self, values={**self.values, **values})
+        return self._replace(values={**self.values, **values})
 
     def __str__(self) -> str:
         """Return the line that parses to this phrase."""
@@ -104,7 +101,7 @@ def parse(line: str, verbs: Mapping[str, Verb], foreign: OtherGameHint = no_hint
         advice = foreign(name, "command") or _hint_for_unknown_verb(name, verbs)
         raise Refusal(f"There is no command {quote_briefly(name)}. {advice}")
     command = read_words(verbs[name], words[2 if forced else 1 :], foreign)
-    return evolve(command, force=True) if forced else command
+    return command._replace(force=True) if forced else command
 
 
 def _hint_for_unknown_verb(word: str, verbs: Mapping[str, Verb]) -> str:

@@ -52,7 +52,7 @@ UNTRAINED = Trait("", 2, "combat")  # what is rolled when no trait applies
 UNARMED = Weapon("Unarmed", 1, "brawling")
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Character(Combatant):
     traits: Annotated[tuple[Trait, ...], Lasts.EVER] = ()
     weapons: Annotated[tuple[Weapon, ...], Lasts.EVER] = ()

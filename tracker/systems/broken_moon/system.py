@@ -1,7 +1,7 @@
 """The class that joins Broken Moon's rules to the tracker."""
 
 from collections.abc import Sequence
-from importlib.resources import files
+from pathlib import Path
 from types import MappingProxyType
 
 from attrs import evolve
@@ -30,7 +30,7 @@ class BrokenMoon(System[Character, Rules]):
     title = "Under the Broken Moon"
     combatant = Character
     verbs = (*commands.VERBS, *creation.VERBS, *experience.VERBS)
-    library = (files(__package__) / "library.toml").read_bytes()
+    library = Path(__file__).with_name("library.toml").read_bytes()
 
     def ledger_class(self, fight: Fight) -> type | None:
         from .ledger import BrokenMoonLedger

@@ -67,7 +67,7 @@ class Member:
     unconscious: bool = False
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, slots=False)
 class Character(Combatant):
     # The defaults are an ordinary person's, so that `add 5 thugs` needs nothing more.
     strength: Annotated[int, Lasts.EVER] = 10

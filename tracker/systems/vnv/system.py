@@ -1,7 +1,7 @@
 """The class that joins the rules of Villains & Vigilantes to the tracker."""
 
 from collections.abc import Sequence
-from importlib.resources import files
+from pathlib import Path
 from types import MappingProxyType
 
 from attrs import evolve
@@ -29,7 +29,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
     title = "Villains & Vigilantes"
     combatant = Character
     verbs = (*commands.VERBS, creation.NEW, experience.AWARD)
-    library = (files(__package__) / "library.toml").read_bytes()
+    library = Path(__file__).with_name("library.toml").read_bytes()
 
     def ledger_class(self, fight: Fight[Character, Rules]) -> type | None:
         from .ledger import VnvLedger

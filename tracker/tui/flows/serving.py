@@ -5,7 +5,6 @@ from functools import partial
 from typing import ClassVar
 from urllib.parse import urlsplit
 
-from attrs import evolve
 from rich.text import Text
 from textual.binding import Binding, BindingType
 
@@ -46,7 +45,7 @@ def _ask_for_settings(screen: BaseScreen, page: PlayersPage) -> None:
     def submit(values: dict[str, str]) -> None:
         port = keys.number(0, 65_535)(values["port"])
         lan, totals = values["who"] == NETWORK, bool(values["totals"])
-        wanted = evolve(page.settings, port=port, lan=lan, totals=totals)
+        wanted = page.settings._replace(port=port, lan=lan, totals=totals)
         _show_address(screen, page, partial(page.start, wanted, bool(values["new"])))
 
     note = page.problem or "A page with no secrets. It follows what you have open."
@@ -115,7 +114,7 @@ class AddressModal(ScrollingModal[bool]):
     def action_next_address(self) -> None:
         if self._page.url and (hosts := self._hosts()):
             index = hosts.index(urlsplit(self._page.url).hostname or "")
-            self._page.save(evolve(self._page.settings, address=hosts[(index + 1) % len(hosts)]))
+            self._page.save(self._page.settings._replace(address=hosts[(index + 1) % len(hosts)]))
 
     def action_change(self) -> None:
         self.close(True)
@@ -123,4 +122,4 @@ class AddressModal(ScrollingModal[bool]):
     def action_stop(self) -> None:
         self.close()
         self._page.stop()
-        self._page.save(evolve(self._page.settings, serve=False))
+        self._page.save(self._page.settings._replace(serve=False))

@@ -84,7 +84,7 @@ class AddForm(SheetForm):
                     text += f"\n{key}: {pairs[key]}"
                 del pairs[key]
             phrase = phrase.with_values(name=text)
-        return evolve(phrase, pairs=pairs)
+        return phrase._replace(pairs=pairs)
 
     def _from_library(self, add: Verb) -> Verb:
         """Return `add` with a list of the library's foes, whose name is then the one on offer."""
@@ -119,8 +119,7 @@ class AddForm(SheetForm):
             is_usual = name == "name" if is_page else is_usual
             is_first = each.name.partition("/")[2] in ("", "0")  # of a list's items
             fields.append(
-                evolve(
-                    each,
+                each._replace(
                     rare=each.rare or not (is_usual or self.text(each.name)),
                     wanted=each.wanted or (name in asked and is_first and not each.value),
                     label="Who" if is_page and name == "name" else each.label,

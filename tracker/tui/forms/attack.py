@@ -143,7 +143,7 @@ class AttackForm(CommandForm):
             mapped["target"] = targets[0].name
         self._conflict = self._find_conflict(verb)
         known = {name: value for name, value in mapped.items() if verb.param(name)}
-        return evolve(super().build_phrase(known), verb=verb)
+        return super().build_phrase(known)._replace(verb=verb)
 
     def _find_conflict(self, verb: Verb) -> str:
         """Return why the verb cannot take everything that has been typed, or ""."""
@@ -177,10 +177,10 @@ class AttackForm(CommandForm):
             empty, words = str(max(1, len(targets))), "attacks, each of them an action"
             applies = bool(self._flurry)
         hint = Text.assemble(number.hint, (words, "dim"))
-        fields[_NUMBER] = evolve(
-            number, placeholder=empty, hint=hint, rare=not (applies or number.value)
+        fields[_NUMBER] = number._replace(
+            placeholder=empty, hint=hint, rare=not (applies or number.value)
         )
         if self.text("effect"):  # "We need him alive"
-            fields["harmless"] = evolve(fields["harmless"], rare=False)
-        fields[_BLAST] = evolve(blast, rare=not blast.value and bool(swarming or not targets[1:]))
+            fields["harmless"] = fields["harmless"]._replace(rare=False)
+        fields[_BLAST] = blast._replace(rare=not blast.value and bool(swarming or not targets[1:]))
         return list(fields.values())

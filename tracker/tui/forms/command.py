@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from functools import partial
 from string import digits
 
-from attrs import evolve
 from rich.text import Text
 
 from tracker.commands.parser.phrase import Phrase
@@ -85,7 +84,7 @@ class CommandForm(RollForm[Command]):
     def _marked_if_sent(self, field: Field) -> Field:
         if not self.is_as_sent(field.name):
             return field
-        return evolve(field, hint=Text.assemble(_SENT_MARK, " ", field.hint))
+        return field._replace(hint=Text.assemble(_SENT_MARK, " ", field.hint))
 
     # The fields
 
@@ -107,17 +106,17 @@ class CommandForm(RollForm[Command]):
         if self.verb.aims and (attacker := self._state.who(first := self.verb.params[0].name)):
             timing = actions.timing_note(self.fight, attacker, self.command).strip()
             hint = Text.styled(timing, "warn") if timing else fields[first].hint
-            fields[first] = evolve(fields[first], hint=hint)
+            fields[first] = fields[first]._replace(hint=hint)
         for name in (*self._hidden, *([] if self.fight.round else [_INITIATIVE_ROLL])):
             fields.pop(name, None)
-        counters = [evolve(fields.pop(param.name), rare=True) for param in self._counters]
+        counters = [fields.pop(param.name)._replace(rare=True) for param in self._counters]
         # A rare field is shown once it has a value, but keeps its place among the rare ones.
         rare_names = {param.name for param in self.verb.params if param.rare}
         usual = [field for field in fields.values() if field.name not in rare_names]
         rare = [*(field for field in fields.values() if field.name in rare_names), *counters]
         rolls = list(map(self._marked_if_sent, self.rehearsal.roll_fields(self.focus)))
         if self._rolled_empty_lines:
-            rolls = [evolve(it, wanted=it.wanted and bool(it.value)) for it in rolls]
+            rolls = [it._replace(wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
             self.submit_label = "roll for them" if any(it.wanted for it in rolls) else "do it"
         if self.verb.sections:

@@ -1,6 +1,5 @@
 """The form for a condition. The start of an effect's name picks it; other words are a label."""
 
-from attrs import evolve
 from rich.text import Text
 
 from tracker.commands.parser.kinds import YES
@@ -36,7 +35,7 @@ class ConditionForm(CommandForm):
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         phrase = super().build_phrase(values)
         if effect := self._effect():
-            phrase = evolve(phrase, verb=self.context.play.verbs["inflict"])
+            phrase = phrase._replace(verb=self.context.play.verbs["inflict"])
             secrecy = {"secret": YES} if split_secret(self.text("text"))[1] else {}
             return phrase.with_values(effect=effect, **secrecy)
         return phrase

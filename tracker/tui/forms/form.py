@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
-from attrs import evolve, frozen
 from rich.text import Text
 
 from tracker.commands.parser.kinds import YES
@@ -27,8 +26,7 @@ class FieldType(Enum):
     CHECKBOX = auto()
 
 
-@frozen
-class Field:
+class Field(NamedTuple):
     """One row of a form. Its value is always text: a ticked checkbox has `YES`."""
 
     name: str
@@ -76,7 +74,7 @@ def in_sections(
     Other fields go under `default`, which comes first unless `sections` gives it a place.
     """
     heading = {name: section for section, names in sections.items() for name in names.split()}
-    placed = [evolve(field, section=heading.get(base_name(field), default)) for field in fields]
+    placed = [field._replace(section=heading.get(base_name(field), default)) for field in fields]
     order = [*([] if default in sections else [default]), *sections]
     return sorted(placed, key=lambda field: order.index(field.section))
 
@@ -331,7 +329,7 @@ class SimpleForm(Form[dict[str, str]]):
         super().__init__(title)
 
     def build_fields(self) -> list[Field]:
-        return [evolve(field, value=self.text(field.name, field.value)) for field in self._fields]
+        return [field._replace(value=self.text(field.name, field.value)) for field in self._fields]
 
     def notes(self, jobs: Jobs) -> list[Text]:
         return [Text.styled(self._note, "dim")] if self._note else []

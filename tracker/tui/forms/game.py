@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from attrs import evolve
 from rich.text import Text
 
 from tracker import systems
@@ -47,7 +46,7 @@ class GameForm(Form[GameSetup]):
             *self._more_fields,
             *(field for _, field in self._house_rules()),
         ]
-        return [evolve(field, value=self.text(field.name, field.value)) for field in fields]
+        return [field._replace(value=self.text(field.name, field.value)) for field in fields]
 
     def notes(self, jobs: Jobs) -> list[Text]:
         return [Text.styled(fault, "warn") for fault in self._load_faults.found]
@@ -67,4 +66,4 @@ def _rule_field(key: Key, usual: object) -> Field:
         field = Field(key.name, label, FieldType.CHOICE, str(usual), key.help, key.choices)
     else:
         field = checkbox(key.name, label, keys.flag(usual), key.help)
-    return evolve(field, wrap_hint=True, section="House rules")
+    return field._replace(wrap_hint=True, section="House rules")

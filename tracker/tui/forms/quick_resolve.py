@@ -63,7 +63,9 @@ class QuickResolveForm(CommandForm):
     def build_phrase(self, values: dict[str, TypedValue]) -> Phrase:
         typed = {name: value for name, value in values.items() if value and name != _PLAY.name}
         chosen = _CHOICES[str(values[_PLAY.name])]
-        return evolve(super().build_phrase(chosen | typed), verb=self.context.play.verbs[auto.AUTO])
+        return (
+            super().build_phrase(chosen | typed)._replace(verb=self.context.play.verbs[auto.AUTO])
+        )
 
     def outcome_notes(self, jobs: Jobs) -> list[Text]:
         fight, command = self.fight, self.command

@@ -147,11 +147,11 @@ class Rehearsal:
             rolled = None if line.several else self._rolled.get(call.slot)
             field = roll_field(name, self._label(line), line, value, rolled)
             if line.owed and self._context.asks_by_phone(call) and not call.choice:
-                field = evolve(field, placeholder="asked by phone")
+                field = field._replace(placeholder="asked by phone")
             if faces := old_dice.get(call.slot):
-                field = evolve(field, placeholder=f"rolled {' '.join(map(str, faces))}")
+                field = field._replace(placeholder=f"rolled {' '.join(map(str, faces))}")
             if only_owed and not (value or rolled):
-                field = evolve(field, rare=not line.owed or (call.later and at_first))
+                field = field._replace(rare=not line.owed or (call.later and at_first))
             if call.pool.dice or (call.choice and call.pool.highest):
                 fields.append(field)
         return fields

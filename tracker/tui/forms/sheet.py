@@ -90,8 +90,8 @@ class SheetForm(CommandForm):
                 changed[key.name] = "no" if key.read is flag and not text else text
         if self.text(_ALL_COPIES) and (copies := self._copies()):
             names, verb = tuple(who.name for who in copies), self.context.play.verbs[self.verb.name]
-            return evolve(super().build_phrase(values | {"name": names}), pairs=changed, verb=verb)
-        return evolve(super().build_phrase(values), pairs=changed)
+            return super().build_phrase(values | {"name": names})._replace(pairs=changed, verb=verb)
+        return super().build_phrase(values)._replace(pairs=changed)
 
     def _copies(self) -> list[Combatant]:
         """Return the series of the combatant who is being edited, if they are in one."""
@@ -133,7 +133,7 @@ class SheetForm(CommandForm):
         rest = in_sections([*fields, *others], sections, _DEFAULT_SECTION)
         if self._is_editing and (self.fight.round or self.given) and not self.context.correcting:
             rest = [
-                evolve(it, rare=it.rare or bool(it.section and not self.text(it.name)))
+                it._replace(rare=it.rare or bool(it.section and not self.text(it.name)))
                 for it in rest
             ]
         if copies := self._copies():

@@ -84,7 +84,7 @@ class FormModal(Modal[None]):
         return [Text.styled("─" * width, "faint"), *notes] if notes and self._rows else notes
 
     def _one_page_of(self, notes: list[Text]) -> list[Text]:
-        height = self.app.size.height  # the shares of it are those of app.tcss
+        height = self.app.size.height  # the shares of it are those of modals.tcss
         rows = [min(it.value.count("\n") + 1, most_lines(height)) for it in self.form.visible]
         room = height * 8 // 10 - 2 - sum(rows[:MAX_ROWS_BESIDE_LONG_NOTES])  # 2 for the border
         room = max(2, min(room, height * 6 // 10) - 2)  # 2 for the rule and the page's number

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
+from typing import NamedTuple
 
-from attrs import evolve, frozen
+from attrs import evolve
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -23,8 +24,7 @@ from tracker.views.rows import full_life, health_role
 MAX_UNFOLDED_ROWS = 12
 
 
-@frozen
-class OrderRow:
+class OrderRow(NamedTuple):
     """One line of the order. Someone who acts several times in a round has several."""
 
     who: int
@@ -69,7 +69,7 @@ def fold(fight: Fight, every: list[OrderRow], selected: int) -> list[OrderRow]:
     }
     hidden = {who for ids in others.values() for who in ids}
     return [
-        evolve(row, folded=others[row.who]) if row.who in others else row
+        row._replace(folded=others[row.who]) if row.who in others else row
         for row in every
         if row.who not in hidden and not (row.is_extra_turn and row.who in others)
     ]
@@ -92,8 +92,7 @@ def is_marked(fight: Fight, who: Combatant) -> bool:
     return bool(who.members_up and _marks(fight, who))
 
 
-@frozen
-class Columns:
+class Columns(NamedTuple):
     """The widths that every row shares."""
 
     tag: int

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
-from attrs import frozen
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -22,8 +22,7 @@ from tracker.views.sides import badges
 HEADER = ("Name", "Side", "Dealt", "Taken", "Left", "State")
 
 
-@frozen
-class Summary:
+class Summary(NamedTuple):
     sentences: list[str]
     rows: list[tuple[str, ...]]
     badges: Mapping[str, Badge]

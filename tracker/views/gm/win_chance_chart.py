@@ -3,8 +3,8 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import pairwise
+from typing import NamedTuple
 
-from attrs import field, frozen
 from rich.text import Text
 
 from tracker.model.forecast_results import Forecast
@@ -16,11 +16,10 @@ MAX_TURNING_POINTS = 5
 NOTABLE_MARGIN = 0.03  # a margin of error is shown only if it is larger than this
 
 
-@frozen
-class WinChances:
+class WinChances(NamedTuple):
     side: str = ""
     now: Forecast | None = None  # None while it is being worked out
-    points: Mapping[int, float] = field(factory=dict)  # the chance after each step, in order
+    points: Mapping[int, float] = {}  # the chance after each step, in order
     too_long: bool = False
 
     def at(self, step: int) -> float:

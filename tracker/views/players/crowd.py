@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from attrs import evolve
-
 from tracker.model.text import NUMBERED, series_name
 from tracker.views.players.model import UNHURT, Board, Row
 
@@ -44,8 +42,7 @@ def _folded(board: Board, foldable: Callable[[Row], bool]) -> list[Row]:
         copy = not apart and NUMBERED.fullmatch(row.name)
         alike[(row.series, row.side, row.health, row.marks) if copy else row.key].append(row)
     return [
-        evolve(
-            first,
+        first._replace(
             name=folded_name([it.name for it in (first, *others)]),
             folded=tuple(row.key for row in others),
         )

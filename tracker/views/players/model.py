@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from attrs import frozen
-
 UNHURT = "unhurt"
 
 
@@ -26,8 +24,7 @@ class Mark(NamedTuple):
     role: str = "accent"
 
 
-@frozen(kw_only=True)
-class Row:
+class Row(NamedTuple):
     """One combatant."""
 
     key: int  # their id, by which news and boards refer to them; it is never sent to a page
@@ -85,8 +82,7 @@ class Army(NamedTuple):
     losses: tuple[int, ...]  # how many fell in each round so far, less any who got up
 
 
-@frozen(kw_only=True)
-class Board:
+class Board(NamedTuple):
     """The fight at one moment. `now` and `next` are row keys.
 
     The first `placed` rows are in the turn order, and the rest have no turn.

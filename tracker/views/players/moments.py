@@ -6,8 +6,6 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from attrs import evolve
-
 from tracker.model.text import isolate_direction, join_words
 from tracker.views.players.model import Row, Step, Story
 
@@ -135,7 +133,7 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
                     yield so_far if is_sum else moment
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
-        yield from _changes(round, evolve(old[row.key], conditions=row.conditions), row, by)
+        yield from _changes(round, old[row.key]._replace(conditions=row.conditions), row, by)
 
 
 def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
@@ -145,8 +143,8 @@ def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
 
 def _unharmed(row: Row) -> Row:
     """Return the row assumed for someone who both arrives and is hurt within one step."""
-    return evolve(
-        row, up=True, withdrawn=False, fallen=0, left=row.most, conditions=(), turned=False
+    return row._replace(
+        up=True, withdrawn=False, fallen=0, left=row.most, conditions=(), turned=False
     )
 
 

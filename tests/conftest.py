@@ -56,6 +56,8 @@ def quick_launches():
         # On a slow machine, the keys after a command would go to its progress modal.
         patch.setattr("tracker.tui.base_screen.SECONDS_BEFORE_PROGRESS", 3600)
         patch.setattr("tracker.tui.screens.fight.SECONDS_OF_SAVING_MARK", 0)
+        # A burst of keys would be laid out and painted many times. `Seat.settle` does it once.
+        patch.setattr("textual.screen.UPDATE_PERIOD", 0.2)
         gc.set_threshold(50_000)
         yield
 

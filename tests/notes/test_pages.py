@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.games import ROOT
+from tests.games import FORD, ROOT, Game
 from tests.notes.reading import PAGE, fight, read, refusal, tables, unknown
 from tracker.storage import importing
 
@@ -211,3 +211,19 @@ def test_the_examples_in_the_manual_are_understood_whole():
 def test_neutral_is_a_heading_or_a_value_by_how_it_is_set_out(between, sides):
     text = f"Foes\n20 mercenaries\n{between}\n40 villagers"
     assert [who.side for who in importing.read(text).load(0, "").fight] == sides
+
+
+SIDES = (
+    "Party\nAda, 20 hp\nAllies\n6 guards, side: Militia\nFoes\nOgre, 30 hp\n4 thugs, side: hired"
+)
+
+
+def test_a_side_below_a_heading_fights_with_that_heading():
+    added = Game(FORD)
+    added.session.do(added.session.play.command("add", name=SIDES.partition("hp\n")[2]))
+    for teams in (fight(SIDES).teams, added.history.fight.teams):
+        assert teams.together("militia", "heroes") and teams.together("hired", "foes")
+
+
+def test_a_side_below_two_headings_is_refused():
+    assert "also under another heading" in refusal(SIDES.replace("hired", "militia"))

@@ -83,7 +83,8 @@ def test_the_recap_tells_the_memorable_moments_in_order():
     game.do("attack Bo Chief roll=30 defense=2", "flee Rat*", "end")
     assert recap_of(game) == [
         "Ada and Bo met Beggar and Rat (10).",
-        "Round 1: Bo blasted Rat with Hex. Ada was dominated, and changed sides.",
+        "Round 1: Bo blasted Rat with Hex. Rat (2) were prone. "
+        "Ada was dominated, and changed sides.",
         "Round 2: Flood came on the scene. Flood blasted Ada and Bo. "
         "Beggar turned out to be Chief. Bo felled Chief. Rat (10) fled.",
         "Victory after 2 rounds. Fell: Chief.",

@@ -83,6 +83,15 @@ async def test_a_line_that_is_left_empty_is_rolled_and_an_extra_total_is_queried
     assert last_line(game).endswith("defense=/12//13")
 
 
+async def test_leaving_one_line_empty_does_not_roll_the_rest_of_another_unasked():
+    game = ford("set Rat count=4 attack=1", *RATS_TURN)
+    async with seated(game) as gm:
+        await gm.press("20 tab enter")
+        assert "▶ Ada defense" in gm.text
+        await gm.press("21 enter enter")
+    assert last_line(game).endswith("defense=20//21")
+
+
 async def test_the_others_are_asked_again_when_a_roll_left_to_the_tracker_fells_someone():
     game = ford("set Rat count=4 attack=9", "set Ada hp=900", "set Bo hp=1", *RATS_TURN)
     async with seated(game) as gm:

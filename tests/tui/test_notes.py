@@ -114,6 +114,16 @@ async def test_a_page_of_heroes_can_have_foes_too_and_the_arrows_move_through_it
     )
 
 
+async def test_a_pasted_page_does_not_run_on_from_the_line_before():
+    game = Game(FORD)
+    async with seated(BuilderScreen(game.session)) as gm:
+        await gm.press("c 'Cy, 24 hp, sword'")
+        await gm.paste("Dag, 20 hp\nEli, 18 hp")
+        await gm.paste("Fay, 9 hp\nGil, 8 hp")
+        await gm.press("enter")
+    assert [game[it].max_hp for it in ("Cy", "Dag", "Eli", "Fay")] == [24, 20, 18, 9]
+
+
 async def test_a_page_on_a_campaign_is_lined_up_and_its_new_heroes_join_the_cast():
     folder = salt_road()
     async with seated(CampaignScreen.for_folder(folder), (120, 40)) as gm:

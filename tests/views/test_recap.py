@@ -1,7 +1,11 @@
 """The moments that a recap must not leave out."""
 
-from tests.games import ford
+import re
+
+from tests.games import FORD, START, Game, ford
 from tests.players import recap_of
+from tracker.model.armies import losses_by_round
+from tracker.views.gm import summary
 
 
 def recap(*lines):
@@ -25,9 +29,54 @@ def test_all_of_a_wave_come_on_the_scene():
     assert "Guard (15) came on the scene." in recap(wave, "call Guard*")
 
 
-def test_a_groups_losses_over_several_rounds_are_not_put_into_the_last():
-    told = recap("set Rat count=40", "set side:heroes hp=900", "auto rounds=9")
-    assert "of 40) had fallen by then." in told and "of 40) fell." not in told
+def losses_told(told, name):
+    rounds = re.findall(r"Round (\d+): (.*?)(?=Round \d+:|Undecided|Victory)", told)
+    found = {int(n): sum(map(int, re.findall(rf"{name} \((\d+) of", it))) for n, it in rounds}
+    return {round: fallen for round, fallen in found.items() if fallen}
+
+
+def test_a_groups_losses_in_a_quick_resolve_are_told_in_their_own_rounds():
+    lines = "set Rat count=40", "set side:heroes hp=900", "damage Chief 99", "auto rounds=9"
+    game = ford(*lines)
+    assert len(by_round := losses_by_round(game.history.fight, [game["Rat"]])) > 3
+    assert losses_told(recap(*lines), "Rat") == by_round
+    assert re.search(r"Since round 1: Rat \(hit by \d+ of \d+\): \d+ fell", game.log)
+
+
+def test_a_line_about_one_round_does_not_say_since():
+    assert "Since" not in ford("auto rounds=1").log
+
+
+def test_small_kills_are_counted_however_much_else_happens():
+    wizards = "add Wizard count=14 hp=9"
+    kills = ["force attack Ada Rat roll=30 defense=2", "force attack Bo Rat roll=30 defense=2"]
+    noise = [f'condition "Wizard {n}" "hexed {n} times"' for n in range(1, 15)]
+    assert losses_told(told := recap(wizards, *kills, *kills, *noise), "Rat") == {1: 4}
+    assert "felled Rat" not in told
+
+
+def test_a_side_that_goes_over_is_told_once():
+    told = recap("add Hireling count=5 side=hired", "side hired with=heroes")
+    assert told.count("changed sides") == 1
+
+
+def test_neutrals_and_objects_are_not_among_those_who_meet():
+    more = "add villagers count=9 side=neutral", "add Gate hp=9 object=yes side=heroes"
+    opening = recap_of(Game(FORD, *more, START))[0]
+    assert opening == "Ada and Bo met Chief and Rat (10). Villagers (9) stood by."
+
+
+def test_harm_on_a_hazards_turn_is_told_once():
+    game = Game(
+        FORD, "add Flood hazard=true", START + " Flood=30", "damage Ada,Bo 3", "damage Bo 1"
+    )
+    assert recap_of(game)[1] == "Round 1: On the turn of Flood, Ada and Bo were hurt."
+
+
+def test_the_gms_summary_counts_parts_and_copies_as_the_recap_does():
+    game = ford("split Rat 3", "damage Rat 99", "add Guard count=4 hp=9", "damage Guard* 9")
+    assert summary.in_brief(game.history.fight)[-1] == recap_of(game)[-1].split("round. ")[1]
+    assert "Guard (4 of 4)" in summary.in_brief(game.history.fight)[-1]
 
 
 def test_a_hero_who_is_down_after_a_correction_is_not_merely_hurt():

@@ -33,12 +33,19 @@ def add(draft: Draft, command: Command) -> None:
     described, faults, made = adding.describe(draft, command), Faults(), []
     for each in described:
         with faults.at(each.place if described[1:] else ""):
-            made += _create(draft, command, adding.values_of(draft, command, each))
+            values = adding.values_of(draft, command, each)
+            _give_new_side_its_team(draft, values.get("side", FOES), each.fights_with)
+            made += _create(draft, command, values)
             if each.unknown:
                 words = f"not understood, and kept in the notes: {'; '.join(each.unknown)}"
                 draft.note(f"{each.table['name']}: {words}", tone="warning")
     faults.refuse()
     references.require_known(draft, made)
+
+
+def _give_new_side_its_team(draft: Draft, side: str, fights_with: str) -> None:
+    if fights_with and all(who.side != side for who in draft.fight):
+        draft.fight = evolve(draft.fight, sides={side: fights_with, **draft.fight.sides})
 
 
 def create(draft: Draft, command: Command, table: Table, working: str = "") -> None:
@@ -164,9 +171,7 @@ def join(draft: Draft, command: Command) -> None:
             continue
         if table.get("arrives") and table.get("waiting"):  # count the round of arrival from now
             table["arrives"] += max(0, draft.fight.round - 1)
-        side, stated = table.get("side", FOES), table.pop(FIGHTS_WITH, "")
-        if stated and all(who.side != side for who in draft.fight):
-            draft.fight = evolve(draft.fight, sides={side: stated, **draft.fight.sides})
+        _give_new_side_its_team(draft, table.get("side", FOES), table.pop(FIGHTS_WITH, ""))
         made = _create(draft, command, from_keys.read(draft, table))
         renamed[name] = name if made[1:] else made[0].name
     newcomers = [who for who in draft.fight if who.id not in here]

@@ -18,6 +18,7 @@ class AttackTally:
         self._before: dict[int, Combatant] = {}
         # As the last attack left them, before any later effect.
         self._after: dict[int, Combatant] = {}
+        self._rounds: dict[int, tuple[int, int]] = {}  # of the first attack and of the last
         self._taken: Counter[int] = Counter()
         self._attacks: Counter[int] = Counter()
         self._hits: Counter[int] = Counter()
@@ -29,6 +30,8 @@ class AttackTally:
         attacker, target = aim.attacker, aim.target
         self._before.setdefault(target.id, target)
         after = self._after[target.id] = self._draft[target.id]
+        round = self._draft.fight.round
+        self._rounds[target.id] = self._rounds.get(target.id, (round,))[0], round
         self._taken[target.id] += after.taken - target.taken
         self._attacks[target.id] += blow.attacks
         self._hits[target.id] += blow.hits
@@ -61,17 +64,23 @@ class AttackTally:
 
     def log_targets(self, ids: Sequence[int]) -> None:
         """Log the result of all the attacks on one of `targets`."""
-        if not ids[1:]:
-            self._log_target(ids[0])
-            return
+        rounds = [round for who in ids for round in self._rounds[who]]
+        # The line stands under the round of the last attack, so it must say if it covers more.
+        since = f"Since round {min(rounds)}: " if min(rounds) < max(rounds) else ""
+        if ids[1:]:
+            self._log_copies(ids, since)
+        else:
+            self._log_target(ids[0], since)
+
+    def _log_copies(self, ids: Sequence[int], since: str) -> None:
         copies = [self._after[who] for who in sorted(ids)]
         fallen = [it for it in copies if it.status.is_down and self._before[it.id].members_up]
         hurt = [it for it in copies if self._taken[it.id] and it not in fallen]
         if hurt:
             left = Secret(f" ({join_words([f'{it.hp}/{it.max_hp}' for it in hurt], most=6)} left)")
-            self._draft.say(*name_several(hurt), " took damage", left, ".", tone="hit")
+            self._draft.say(since, *name_several(hurt), " took damage", left, ".", tone="hit")
         if fallen:
-            self._draft.say(*name_several(fallen), " fell.", tone="fall")
+            self._draft.say(since, *name_several(fallen), " fell.", tone="fall")
         if not hurt and not fallen:
             self._draft.say(*name_several(copies), " took no damage.")
 
@@ -85,7 +94,7 @@ class AttackTally:
         totals, loud = Secret(f": {', '.join(counts)}"), "no damage" if hits else "all missed"
         self._draft.say(*opening, totals, ".", details=self._details, loud=loud)
 
-    def _log_target(self, who: int) -> None:
+    def _log_target(self, who: int, since: str) -> None:
         """Log one line with the result of all the attacks on a target."""
         draft, before, after = self._draft, self._before[who], self._after[who]
         attacks = self._attacks[who]
@@ -95,11 +104,11 @@ class AttackTally:
         elif after.count and (self._taken[who] or after.standing != before.standing):
             outcome = ": none fell." if after.standing == before.standing else ":"
             change = describe_health_change(before, after)
-            draft.say(after, hits, outcome, *change, tone=tone_of(before, after))
+            draft.say(since, after, hits, outcome, *change, tone=tone_of(before, after))
         elif taken := self._taken[who]:
             words = " took ", secret_unless_player(after, f"{taken:,} "), "damage", hits, "."
             change = describe_health_change(before, after)
-            draft.say(after, *words, *change, tone=tone_of(before, after))
+            draft.say(since, after, *words, *change, tone=tone_of(before, after))
         else:
             draft.say(after, " took no damage", hits, ".")
 

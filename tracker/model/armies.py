@@ -1,6 +1,6 @@
 """Counting heads: the groups and series of a fight, and whether it is a battle."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from tracker.model.combatant import Combatant
@@ -21,6 +21,15 @@ def down_before(fight: Fight, who: Combatant) -> int:
     if fight.round:
         return sum(fallen for round, fallen in who.losses if not round)
     return 0 if who.taken else who.members_down
+
+
+def losses_by_round(fight: Fight, members: Iterable[Combatant]) -> dict[int, int]:
+    """Return how many fell in each round. A negative loss means that more got up than fell."""
+    found = Counter[int]()
+    for who in members:
+        for round, fallen in (*who.losses, (fight.round, who.new_losses)):
+            found[round] += fallen
+    return {round: fallen for round, fallen in found.items() if fallen}
 
 
 def armies(fight: Fight, teams_by_id: Mapping[int, str] | None = None) -> list[list[Combatant]]:

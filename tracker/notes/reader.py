@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from attrs import evolve, frozen
 
-from tracker.model import limits
+from tracker.model import keys, limits
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
@@ -68,7 +68,20 @@ def read(fight: Fight, text: str, find_foe: FindFoe = lambda name: "", suffix: s
     _number_namesakes(
         it.table for it, entry in zip(found, document.entries, strict=True) if not entry.is_exact
     )
-    return Reading(document.head, tuple(found))
+    sides = _sides_from_headings(found)
+    return Reading(({"sides": sides} if sides else {}) | document.head, tuple(found))
+
+
+def _sides_from_headings(found: Iterable[Described]) -> dict[str, str]:
+    sides: dict[str, str] = {}
+    for each in (it for it in found if it.fights_with):
+        side = keys.side(each.table["side"])
+        if sides.setdefault(side, each.fights_with) != each.fights_with:
+            raise Refusal(
+                f"{each.place}: the side {quote_briefly(side)} is also under another heading. "
+                "Give each its own side."
+            )
+    return sides
 
 
 def _number_namesakes(described: Iterable[Table]) -> None:

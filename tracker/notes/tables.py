@@ -14,6 +14,7 @@ from tracker.model.draft import scratch_draft
 from tracker.model.fight import Fight
 from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
+from tracker.model.teams import HEROES, role_of_side
 from tracker.model.text import NUMBERED, quote_briefly
 from tracker.notes.entries import Entry, Part, gives
 from tracker.notes.lexicon import HIT_POINT_KEYS, Lexicon
@@ -36,12 +37,14 @@ class Described:
         table: Its keys, unparsed. Its `notes` include whatever is `unknown`.
         unknown: The words that were not understood.
         faults: If there are any, the table is incomplete.
+        fights_with: For a side of its own below a heading such as "Allies", the heading's role.
     """
 
     place: str
     table: Table
     unknown: tuple[str, ...] = ()
     faults: tuple[str, ...] = ()
+    fights_with: str = ""
 
 
 @frozen
@@ -56,6 +59,7 @@ class Understood:
 def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) -> Described:
     """`blank` is a fight of the game with nobody in it."""
     table: Table = {}
+    fights_with = ""
     faults, repeats, sources = Faults(), Faults(), dict[str, Part]()
     for part in _with_wounds_read(_with_count_read(entry.parts)):
         faults.found += [part.fault] if part.fault else []
@@ -77,13 +81,14 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
             side = sources.get("side")
             if side and lexicon.key_of(side.label) == "side":
                 _read_side_as_heading(lexicon, table)
+            fights_with = _team_of_own_side(table, entry.defaults)
             _apply_heading(lexicon, table, entry.defaults)
             _settle_name_and_count(lexicon, blank, table, find_foe)
             _refuse_number_in_name(lexicon, table)
     place = f"{entry.place}, {quote_briefly(entry.name)}" if entry.name else entry.place
     unknown = tuple(part.unknown for part in entry.parts if part.unknown)
     table = {name: _as_in_a_file(lexicon, name, table[name]) for name in sorted(table, key=_rank)}
-    return Described(place, table, unknown, tuple(dict.fromkeys(faults.found)))
+    return Described(place, table, unknown, tuple(dict.fromkeys(faults.found)), fights_with)
 
 
 def _with_count_read(parts: list[Part]) -> list[Part]:
@@ -159,6 +164,16 @@ def _refuse_number_in_name(lexicon: Lexicon, table: Table) -> None:
             f'{found[2]} could be hit points, or part of the name. Write "{found[1]}, {found[2]} '
             f'hp", or "{found[0]}, 20 hp".'
         )
+
+
+def _team_of_own_side(table: Table, heading: Table) -> str:
+    """Otherwise the militia of "Allies: 6 guards, side: militia" would attack the party."""
+    if "side" not in table or "side" not in heading or table.get("player"):
+        return ""
+    side = keys.side(table["side"])
+    if role_of_side(side) or side == heading["side"]:
+        return ""
+    return role_of_side(heading["side"]) or HEROES
 
 
 def _apply_heading(lexicon: Lexicon, table: Table, heading: Table) -> None:

@@ -12,11 +12,8 @@ MAX_ROUNDS = 12  # the latest rounds whose losses are kept
 
 
 def count(fight: Fight, members: Sequence[Combatant], name: str, badge: Badge) -> Army:
-    """Add up these rows as one army. A negative loss means that more got up than fell."""
-    by_round = Counter[int]()
-    for who in members:
-        for round, fallen in (*who.losses, (fight.round, who.new_losses)):
-            by_round[round] += fallen
+    """Add up these rows as one army."""
+    by_round = Counter(armies.losses_by_round(fight, members))
     standing = sum(who.members_up for who in members)
     everyone = sum(map(armies.heads, members))
     fled = everyone - standing - by_round.total()

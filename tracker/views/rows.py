@@ -1,6 +1,6 @@
-"""Builds the `OrderRow` that the page, the players' screen and the exports draw for a combatant."""
+"""Builds the `Row` that the page, the players' screen and the exports draw for a combatant."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tracker.model import armies
 from tracker.model.combatant import UP, WITHDRAWN, Combatant, Status
@@ -9,6 +9,7 @@ from tracker.model.teams import Teams
 from tracker.model.text import series_name
 from tracker.views.marks import Audience, game_marks, gauge_marks, row_marks
 from tracker.views.players.model import UNHURT, Badge, Row
+from tracker.views.sides import badges
 
 HURT, BADLY_WOUNDED, DAMAGED, HAZARD = "hurt", "badly wounded", "damaged", "hazard"
 # The share of life that a chart assumes for someone whose hit points are not shown.
@@ -83,6 +84,7 @@ def build_row(
         side=side,
         badge=badge,
         friend=friend,
+        neutral=not teams.team_of(side),
         turned=not teams.together(who.side, who.home_side),
         player=who.player,
         group=bool(who.count),
@@ -101,11 +103,30 @@ def build_row(
         game_marks=tuple(map(mask, game_marks(fight, who, audience))),
         withdrawn=who.status in WITHDRAWN,
         fallen=max(0, who.count - who.standing - earlier) if who.count else int(who.fell),
+        losses=armies.losses_by_round(fight, [who]),
         down_before=earlier,
         ran=who.ran,
         taken=who.taken if figures else 0,
         details=own | fight.system.state_json(who) if figures else {},
     )
+
+
+def for_gm(fight: Fight, combatants: Iterable[Combatant]) -> list[Row]:
+    """Return rows that hold nothing back."""
+    side_badges, teams = badges(fight), fight.teams
+    return [
+        build_row(
+            fight,
+            teams,
+            who,
+            name=who.name,
+            group=original_group(fight, who).name,
+            side=who.side,
+            badge=side_badges[who.side],
+            audience=Audience.GM,
+        )
+        for who in combatants
+    ]
 
 
 def original_group(fight: Fight, who: Combatant) -> Combatant:

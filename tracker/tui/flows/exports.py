@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tracker.campaign.folder import Campaign
-from tracker.model.combatant import Combatant
+from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.refusal import CancelCheck, Refusal
@@ -41,8 +41,9 @@ def choose_sheets(screen: BaseScreen, fight: Fight) -> None:
         )
 
     heroes, everyone = [to_keys.without_secrets(who) for who in fight if who.player], list(fight)
+    living = [who for who in heroes if who.status is not Status.OUT_OF_GAME]
     choices = [
-        Choice("The heroes, to print", partial(write, ".html", heroes, False), "no secrets", "p"),
+        Choice("The heroes, to print", partial(write, ".html", living, False), "no secrets", "p"),
         Choice("Everyone, to print", partial(write, ".html", everyone, True), key="e"),
         Choice(
             "The heroes, as a spreadsheet", partial(write, ".csv", heroes, False), "no secrets", "P"

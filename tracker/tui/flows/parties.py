@@ -134,6 +134,8 @@ def ask_who_stays(screen: BaseScreen, history: History, end: Callable[[Command],
         end(Command(END))
         return
 
+    teams = history.fight.teams
+
     def submit(ticks: dict[str, str]) -> None:
         stays = ((who, bool(ticks[str(row[0].id)])) for row in rows for who in row)
         changed = [who for who, is_ticked in stays if is_ticked != who.with_the_party]
@@ -148,7 +150,9 @@ def ask_who_stays(screen: BaseScreen, history: History, end: Callable[[Command],
         if copies:
             standing = sum(it.members_up for it in (who, *copies))
             name, state = series_name(name), f"{standing} of {1 + len(copies)} up"
-        return checkbox(str(who.id), name, who.with_the_party, f"{state}, now with {who.side}")
+        is_friend = teams.together(who.side, teams.players)
+        where = "fighting for the party" if is_friend else f"on the side of {who.side}"
+        return checkbox(str(who.id), name, who.with_the_party, f"{state}, {where}")
 
     fields = [field(*row) for row in rows]
     note = "Whoever is ticked comes to every fight with the party. Other allies are left behind."

@@ -42,6 +42,11 @@ class Field(NamedTuple):
     section: str = ""
     validate: Callable[[str], object] | None = None  # raises a Refusal for text it cannot read
 
+    @property
+    def is_partly_filled(self) -> bool:
+        """Whether it is a list that lacks items. A space at its end shows that the GM knows."""
+        return self.wanted and self.value[-1:] not in ("", " ")
+
     def choices_starting(self, letters: str) -> list[str]:
         return [choice for choice in self.choices if choice.lower().startswith(letters.lower())]
 
@@ -211,25 +216,28 @@ class Form(Generic[Result]):
         self.move(next((stop - here for stop in stops if (stop - here) * direction > 0), 0))
 
     def _wanted_next(self) -> list[str]:
-        """Return the fields that still want something, starting from the focus."""
+        """Return the fields that still want something, starting from the focus.
+
+        Once the GM leaves one of them empty, only those that are partly filled still count.
+        """
         names = [field.name for field in self.fields]
         here = names.index(self.focus) if self.focus in names else 0
-        return [it.name for it in (*self.fields[here:], *self.fields[:here]) if it.wanted]
+        wanted = [it for it in (*self.fields[here:], *self.fields[:here]) if it.wanted]
+        if self.focused in wanted[:1] and not wanted[0].is_partly_filled:
+            return [it.name for it in wanted if it.is_partly_filled]
+        return [it.name for it in wanted]
 
     @property
     def enter_advances(self) -> bool:
-        """Enter goes on to what is still wanted. On a wanted value that is left empty, or when
-        nothing is wanted, it submits."""
-        here = self.focused
-        left_empty = here and here.wanted and here.value[-1:] in ("", " ")
-        return bool(self._wanted_next()) and not left_empty
+        """Enter goes on to what is still wanted, and submits when there is none."""
+        return bool(self._wanted_next())
 
     def advance(self) -> None:
-        if (name := self._wanted_next()[0]) == self.focus:  # a list, with more items to come
-            self.append(" ", mid_number=True)
-        else:
+        if (name := self._wanted_next()[0]) != self.focus:
             self.go_to(name)
             self.refresh()
+        if self.focused and self.focused.is_partly_filled:  # a list, with more items to come
+            self.append(" ", mid_number=True)
 
     # Typing
 

@@ -210,7 +210,12 @@ class FormModal(Modal[None]):
     def on_paste(self, event: events.Paste) -> None:
         with self.tracker.handling_input():
             if rest := self.form.paste(event.text):
-                self._insert(as_field_text(rest))
+                self._insert(self._on_its_own_line(as_field_text(rest)))
+
+    def _on_its_own_line(self, pasted: str) -> str:
+        """Keep several pasted lines from running on from the word before the cursor."""
+        before = self._focused_row.before_cursor() if self._focused_row else ""
+        return "\n" + pasted if "\n" in pasted.strip() and before[-1:].strip() else pasted
 
     def action_new_line(self) -> None:
         if self.form.focused and self.form.focused.type is FieldType.TEXT:

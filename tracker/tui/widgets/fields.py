@@ -138,6 +138,11 @@ class FieldRow(HorizontalGroup):
         start, end = sorted(self.widget.selection)
         return self.widget.value[:start], self.widget.value[end:]
 
+    def before_cursor(self) -> str:
+        if isinstance(self.widget, TextArea):
+            return self.widget.get_text_range((0, 0), self.widget.cursor_location)
+        return (self.around_cursor() or [""])[0]
+
     def take_focus(self, cursor: Cursor | None) -> None:
         widget = self.widget
         self.screen.set_focus(widget, scroll_visible=False)

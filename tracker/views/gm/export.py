@@ -3,16 +3,14 @@
 from collections.abc import Iterable, Iterator
 
 from tracker.engine.runner import verbs_of
-from tracker.model.combatant import Combatant
 from tracker.model.events import Entry
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.rules import round_clock
 from tracker.views import battle, log, rows
 from tracker.views.gm import summary
-from tracker.views.marks import Audience
 from tracker.views.players import chronicle, markdown
-from tracker.views.players.model import Board, Chronicle, News, Row, Step, Story
+from tracker.views.players.model import Board, Chronicle, News, Step, Story
 from tracker.views.rows import life_share
 from tracker.views.sides import badges, mean_by_side
 
@@ -25,20 +23,6 @@ def _news(entries: Iterable[Entry]) -> Iterator[News]:
 
 
 def _board(fight: Fight) -> Board:
-    side_badges, teams = badges(fight), fight.teams
-
-    def row(who: Combatant) -> Row:
-        return rows.build_row(
-            fight,
-            teams,
-            who,
-            name=who.name,
-            group=rows.original_group(fight, who).name,
-            side=who.side,
-            badge=side_badges[who.side],
-            audience=Audience.GM,
-        )
-
     over = fight.is_over()
     outcome, following = fight.outcome() if over else None, round_clock.up_next(fight)
     return Board(
@@ -50,10 +34,10 @@ def _board(fight: Fight) -> Board:
         result=outcome.words.capitalize() if outcome else "",
         now=None if over else fight.turn,
         next=following.id if following and not over else None,
-        rows=tuple(map(row, fight.lineup())),
+        rows=tuple(rows.for_gm(fight, fight.lineup())),
         placed=len({place.who for place in fight.order}),
         strengths=_strengths(fight),
-        armies=battle.of_fight(fight, side_badges),
+        armies=battle.of_fight(fight, badges(fight)),
     )
 
 

@@ -9,7 +9,7 @@ from attrs import evolve
 from rich.cells import cell_len
 from rich.text import Text
 
-from tracker.model.armies import MIN_COPIES
+from tracker.model.armies import MIN_COPIES, by_series
 from tracker.model.combatant import UP, Combatant, Status
 from tracker.model.display_values import Fact
 from tracker.model.fight import SIDE_PREFIX, Fight
@@ -208,8 +208,11 @@ def row_parts(
 def preview_lines(fight: Fight, combatants: Sequence[Combatant], width: int) -> list[Text]:
     """Return a short list of names and sizes, for previewing an encounter."""
     badges, found = sides.badges(fight), []
-    for who in combatants[:40]:
-        if who.hazard:
+    for who, *copies in by_series(combatants)[:40]:
+        if copies:
+            standing = sum(it.members_up for it in (who, *copies))
+            size = f"×{(not fight.round and who.count_dice) or standing}"
+        elif who.hazard:
             size = "hazard"
         elif who.count:
             size = f"×{(not fight.round and who.count_dice) or who.standing}"
@@ -217,7 +220,10 @@ def preview_lines(fight: Fight, combatants: Sequence[Combatant], width: int) -> 
             size = who.hp_dice if who.hp_dice and not fight.round else figures(who)
         if who.due:
             size = f"round {who.arrives}  {size}"
-        name = Text.assemble(badges[who.side].span, (who.name, badges[who.side].role))
+        badge = badges[who.side]
+        name = Text.assemble(
+            badge.span, (series_name(who.name) if copies else who.name, badge.role)
+        )
         found.append(lines.spread(name, Text.styled(size, "dim"), min(width, 40)))
     return found
 

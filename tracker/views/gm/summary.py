@@ -14,8 +14,9 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.text import join_words, with_count
-from tracker.views import battle, lines
+from tracker.views import battle, lines, rows
 from tracker.views.gm import roster
+from tracker.views.players import recap
 from tracker.views.players.model import Badge
 from tracker.views.sides import badges
 
@@ -28,18 +29,8 @@ class Summary(NamedTuple):
     badges: Mapping[str, Badge]
 
 
-def _fallen(fight: Fight, everyone: Sequence[Combatant]) -> str:
-    earlier = {who.id: armies.down_before(fight, who) for who in everyone}
-    names = [
-        f"{who.name} ({who.count - who.standing - earlier[who.id]:,} of "
-        f"{who.count + who.ran - earlier[who.id]:,})"
-        if who.count
-        else who.name
-        for who in everyone
-        if who.standing < who.count - earlier[who.id] or who.fell
-    ]
-    ran = [f" {who.ran:,} of {who.name} ran away." for who in everyone if who.ran]
-    return (f"Fell: {join_words(names)}." if names else "Nobody fell.") + "".join(ran)
+def _who_fell(fight: Fight) -> str:
+    return recap.who_fell(rows.for_gm(fight, _participants(fight)))
 
 
 def _losses_by_side(fight: Fight) -> list[str]:
@@ -85,33 +76,32 @@ def departures(fight: Fight) -> list[str]:
 
 def in_brief(fight: Fight) -> list[str]:
     """Return the sentences that say who won, who got away and who fell."""
-    people = [who for who in _participants(fight) if not who.object]
     words = outcome.words.capitalize() if (outcome := fight.outcome()) else "Undecided"
     return [
         f"{words} after {with_count(fight.round, 'round')}.",
         *departures(fight),
-        _fallen(fight, people),
+        _who_fell(fight),
     ]
 
 
 def summarise(history: History) -> Summary:
     fight = history.fight
     everyone = _participants(fight)
-    rows: list[tuple[str, ...]] = []
+    table: list[tuple[str, ...]] = []
     for who in everyone:
         # A group is measured in members, so its totals would say nothing.
         totals = ("", "") if who.count else (f"{who.dealt:,}", f"{who.taken:,}")
-        rows.append((who.name, who.side, *totals, roster.figures(who), who.state))
+        table.append((who.name, who.side, *totals, roster.figures(who), who.state))
     undecided = not fight.outcome() and fight.is_contested()
     result = "The fight is undecided." if undecided else describe_result(fight)
     sentences = [
         f"{result} {with_count(fight.round, 'round')}.",
         *_losses_by_side(fight),
-        _fallen(fight, [who for who in everyone if not who.object]),
+        _who_fell(fight),
         *_diverted(everyone),
         *_corrections(history),
     ]
-    return Summary(sentences, rows, badges(fight))
+    return Summary(sentences, table, badges(fight))
 
 
 def as_lines(summary: Summary, width: int) -> list[Text]:

@@ -71,7 +71,9 @@ def _combatant(fight: Fight, found: Understood) -> Text:
     size = _size(who, len(found.made))
     if "quality" in table and "hp" not in table and not who.count:
         size = "hit points are rolled"
-    parts = [Text.styled("a player's" if who.player else who.side, "accent"), Text(size)]
+    team = found.described.fights_with
+    side = f"{who.side}, with {team}" if team else who.side
+    parts = [Text.styled("a player's" if who.player else side, "accent"), Text(size)]
     if "from" in table:
         parts.append(Text.styled("from the library", "dim"))
     written = to_keys.as_table(fight, who, present=True)

@@ -3,8 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 
-from tracker.model.text import isolate_direction, join_words
+from tracker.model.text import isolate_direction, join_words, series_name
 from tracker.views.players import recap
 from tracker.views.players.model import Chronicle, News, Passage, Story
 
@@ -52,10 +53,19 @@ def merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[st
         alike[words].append((line.text, name if match else "", more))
     for words, versions in alike.items():
         if len(versions) > 1 and all(name for _, name, _ in versions):
-            yield f"{join_words([name for _, name, _ in versions])} each{words}."
+            yield f"{_counted([name for _, name, _ in versions])} each{words}."
             yield from (f"{name}:{more}" for _, name, more in versions if more)
         else:
             yield from (text for text, _, _ in versions)
+
+
+def _counted(names: Sequence[str]) -> str:
+    """Return a list of names, in which three or more numbered copies are counted under one."""
+    by_series = defaultdict[str, list[str]](list)
+    for name in names:
+        by_series[series_name(name)].append(name)
+    shown = ([f"{name} ({len(it):,})"] if it[2:] else it for name, it in by_series.items())
+    return join_words(list(chain.from_iterable(shown)))
 
 
 def _passages(story: Story) -> Iterator[Passage | None]:

@@ -33,6 +33,7 @@ class Row(NamedTuple):
     side: str
     badge: Badge
     friend: bool  # they belong to the players' team, whomever they fight for just now
+    neutral: bool  # they are in no team
     turned: bool  # they fight for a team that is not their own
     player: bool
     group: bool
@@ -51,6 +52,7 @@ class Row(NamedTuple):
     game_marks: tuple[str, ...]  # the text of those marks that come from the game's own rules
     withdrawn: bool  # they have fled or surrendered
     fallen: int  # how many of them have gone down, even if they are up again
+    losses: Mapping[int, int]  # how many fell in each round, less any who got up
     down_before: int  # how many of a group were down before this fight
     ran: int  # how many of a group have run away
     taken: int  # the damage that they have taken, or 0 if it is not shown

@@ -7,11 +7,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.model.text import isolate_direction, join_words
-from tracker.views.players.model import Row, Step, Story
+from tracker.views.players.model import Board, Row, Step, Story
 
 MAX_MOMENTS = 16
 GREAT_LOSS = 5  # members of a group, in one step
-MIN_MOMENTS = 6  # slight moments are told only to reach this number
+MIN_MOMENTS = 10  # slight moments are told only to reach this number
+FELL = " fell."
 
 
 class Weight(IntEnum):
@@ -25,21 +26,27 @@ class Weight(IntEnum):
 class Moment(NamedTuple):
     """A sentence in three parts: `before`, the names of those it is about, and `after`."""
 
-    round: str
+    round: int  # 0 before the first
     weight: Weight
     before: str
     whom: tuple[tuple[Row, int], ...] = ()  # each row, with how many of its members
     after: str = ""
+    is_fall: bool = False
 
     @property
-    def words(self) -> tuple[str, str, str]:
+    def words(self) -> tuple[int, str, str]:
         return self.round, self.before, self.after
 
     @property
     def text(self) -> str:
         several = sum(heads for _, heads in self.whom) > 1
         after = self.after.replace(" was ", " were ", 1) if several else self.after
-        return f"{self.before}{list_names(self.whom)}{after}"
+        return as_sentence(f"{self.before}{list_names(self.whom)}{after}")
+
+
+def as_sentence(text: str) -> str:
+    """Begin with a capital, unless the first word has one of its own, as "deVries" does."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].islower() else text
 
 
 def list_names(rows_and_counts: Iterable[tuple[Row, int]]) -> str:
@@ -58,7 +65,7 @@ def list_names(rows_and_counts: Iterable[tuple[Row, int]]) -> str:
     return join_words(names)
 
 
-def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
+def _changes(round: int, was: Row, row: Row, by: str) -> Iterator[Moment]:
     """Yield the moments in one row's change. `by` is the name of the attacker, if there is one."""
     whom = ((row, row.left if row.group and row.up else row.heads),)
     for text in row.conditions:
@@ -91,11 +98,37 @@ def _changes(round: str, was: Row, row: Row, by: str) -> Iterator[Moment]:
         yield Moment(round, Weight.NOTABLE, "", whom, " got up again.")
 
 
-def _moment_of_falling(round: str, weight: Weight, row: Row, heads: int, by: str) -> Moment:
-    if by:
-        verb = "destroyed" if row.object else "felled"
-        return Moment(round, weight, f"{by} {verb} ", ((row, heads),), ".")
-    return Moment(round, weight, "", ((row, heads),), " was destroyed." if row.object else " fell.")
+def _moment_of_falling(round: int, weight: Weight, row: Row, heads: int, by: str) -> Moment:
+    whom = ((row, heads),)
+    if row.object:
+        before, after = (f"{by} destroyed ", ".") if by else ("", " was destroyed.")
+        return Moment(round, weight, before, whom, after)
+    before, after = (f"{by} felled ", ".") if by else ("", FELL)
+    return Moment(round, weight, before, whom, after, is_fall=True)
+
+
+def _in_their_rounds(moments: Iterable[Moment], was: Row, first_round: int) -> Iterator[Moment]:
+    """Divide each fall among the rounds of its step, since the log gives only their sum."""
+    for moment in moments:
+        [(row, heads)] = moment.whom
+        for round in range(first_round, moment.round) if moment.is_fall else ():
+            if (fallen := min(heads, row.losses.get(round, 0) - was.losses.get(round, 0))) > 0:
+                yield moment._replace(round=round, whom=((row, fallen),))
+                heads -= fallen
+        if heads:
+            yield moment._replace(whom=((row, heads),))
+
+
+def _harm_on_a_hazards_turn(board: Board, step: Step, told: set[str]) -> Iterator[Moment]:
+    """Damage that the GM gives by hand has no source in the log, and would go untold."""
+    if not (hazard := board.row(board.now)) or not hazard.hazard or step.board.now != hazard.key:
+        return
+    lines = (it for it in step.news if it.tone in ("hit", "fall") and not it.source)
+    hurt = {key for line in lines for key in line.about}
+    if hurt and (name := isolate_direction(hazard.name)) not in told:
+        told.add(name)
+        whom = tuple((row, row.heads) for row in step.board.rows if row.key in hurt)
+        yield Moment(board.round, Weight.GREAT, f"On the turn of {name}, ", whom, " was hurt.")
 
 
 def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[Moment]:
@@ -104,10 +137,13 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
     new = {row.key: row for row in step.board.rows if row != old.get(row.key)}
     hazards = {isolate_direction(row.name) for row in step.board.rows if row.hazard}
     last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
-    round, by = f"Round {before.board.round}" if before.board.round else "", ""
-    first_round = next((it.text for it in step.news[:1] if it.tone == "round"), round)
+    round, by = before.board.round, ""
+    first_round = max(1, round)
+    yield from _harm_on_a_hazards_turn(before.board, step, hazards_told)
     for at, line in enumerate(step.news):
-        round, by = (line.text, "") if line.tone == "round" else (round, line.source or by)
+        if line.tone == "round":
+            round, by = int(line.text.split()[-1]), ""
+        by = line.source or by
         rows = [new[key] for key in line.about if key in new]
         first_blow = line.source in hazards - hazards_told
         someone_new = any(_was_renamed_or_split_off(it, old) for it in rows)
@@ -122,18 +158,14 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
                 old |= {it.key: _unharmed(it) for it in come}
                 whom = tuple((it, it.heads) for it in come if not it.part)
                 yield Moment(round, Weight.GREAT, "", whom, " came on the scene.")
-            old.setdefault(row.key, _unharmed(row))
+            was = old.setdefault(row.key, _unharmed(row))
             if line.tone == "fall" or last_line[row.key] == at:
-                for moment in _changes(round, old[row.key], new.pop(row.key), by):
-                    # A step of several rounds has only a group's losses in all of them together.
-                    is_sum = row.group and round != first_round and moment.after == " fell."
-                    so_far = moment._replace(
-                        whom=((row, row.fallen),), after=" had fallen by then."
-                    )
-                    yield so_far if is_sum else moment
+                moments = _changes(round, was, new.pop(row.key), by)
+                yield from _in_their_rounds(moments, was, first_round)
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
-        yield from _changes(round, old[row.key]._replace(conditions=row.conditions), row, by)
+        was = old[row.key]._replace(conditions=row.conditions)
+        yield from _in_their_rounds(_changes(round, was, row, by), was, first_round)
 
 
 def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
@@ -144,25 +176,54 @@ def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
 def _unharmed(row: Row) -> Row:
     """Return the row assumed for someone who both arrives and is hurt within one step."""
     return row._replace(
-        up=True, withdrawn=False, fallen=0, left=row.most, conditions=(), turned=False
+        up=True, withdrawn=False, fallen=0, losses={}, left=row.most, conditions=(), turned=False
     )
 
 
-def most_memorable(story: Story) -> list[Moment]:
-    """Return the most memorable moments in order. Neighbours with the same wording are merged."""
-    found: list[Moment] = []
+def _all_moments(story: Story) -> Iterator[Moment]:
     hazards_told = set[str]()
     for before, step in pairwise(story.steps):
-        if before.board.finished or (before.board.result and step.board.result):
-            continue  # a rest that wakes the losers is no part of the fight
-        for moment in _step_moments(before, step, hazards_told) if step.board.begun else ():
-            last = found[-1] if found else None
-            if last and last.whom and last.words == moment.words:
-                weight = max(last.weight, moment.weight)
-                found[-1] = last._replace(weight=weight, whom=(*last.whom, *moment.whom))
-            else:
-                found.append(moment)
+        is_over = before.board.finished or (before.board.result and step.board.result)
+        if step.board.begun and not is_over:  # a rest that wakes the losers is no part of the fight
+            moments = list(_step_moments(before, step, hazards_told))
+            said = " ".join(it.before for it in moments if not it.whom)
+            yield from (it for it in moments if it.is_fall or not _repeats(it, said))
+
+
+def _repeats(moment: Moment, log_lines: str) -> bool:
+    """Return whether a line that is quoted from the log says the same, as "changed sides" may."""
+    return bool(moment.whom and not moment.before and moment.after in log_lines)
+
+
+def _merged(moments: Iterable[Moment]) -> list[Moment]:
+    """Merge neighbours that have the same wording, and a round's falls that name no attacker."""
+    found: list[Moment] = []
+    for moment in moments:
+        candidates = range(len(found))[0 if moment.after == FELL else -1 :]
+        at = next((it for it in candidates if found[it].words == moment.words), None)
+        if at is None or not moment.whom:
+            found.append(moment)
+        else:
+            weight = max(found[at].weight, moment.weight)
+            found[at] = moment._replace(weight=weight, whom=(*found[at].whom, *moment.whom))
+    return found
+
+
+def most_memorable(story: Story) -> list[Moment]:
+    """Return the most memorable moments in order.
+
+    A lesser fall loses its attacker, but is still counted, so that each round's losses are whole.
+    Only a very long fight has rounds left out.
+    """
+    found = _merged(sorted(_all_moments(story), key=lambda it: it.round))
     # Among equal weights the latest wins, so that the deciding blow is kept.
     ranked = sorted(range(len(found)), key=lambda at: (found[at].weight, at))
     weighty = sum(each.weight > Weight.SLIGHT for each in found)
-    return [found[at] for at in sorted(ranked[-min(MAX_MOMENTS, max(MIN_MOMENTS, weighty)) :])]
+    chosen = set(ranked[-min(MAX_MOMENTS, max(MIN_MOMENTS, weighty)) :])
+    rounds = {it.round for it in found}
+    rounds = rounds if len(rounds) <= MAX_MOMENTS else {found[at].round for at in chosen}
+    return _merged(
+        moment if at in chosen else moment._replace(before="", after=FELL)
+        for at, moment in enumerate(found)
+        if at in chosen or (moment.is_fall and moment.round in rounds)
+    )

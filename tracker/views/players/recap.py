@@ -11,15 +11,19 @@ from tracker.views.players.model import Row, Story
 
 def _opening_sentence(story: Story) -> str:
     first = next(step.board for step in story.steps if step.board.begun)
-    rows = sorted((row for row in first.rows if not row.hazard), key=lambda row: row.name)
-    friends = moments.list_names((row, row.heads) for row in rows if row.friend)
-    others = moments.list_names((row, row.heads) for row in rows if not row.friend)
-    if friends and others:
-        return f"{friends} met {others}."
-    return f"It began with {friends or others}." if friends or others else ""
+    fighters = (row for row in first.rows if not row.hazard and not row.object)
+    rows = sorted(fighters, key=lambda row: row.name)
+    friends = moments.list_names((it, it.heads) for it in rows if it.friend)
+    others = moments.list_names((it, it.heads) for it in rows if not it.friend and not it.neutral)
+    aside = moments.list_names((it, it.heads) for it in rows if not it.friend and it.neutral)
+    if not (friends and others):
+        everyone = join_words(list(filter(None, (friends, others, aside))))
+        return f"It began with {everyone}." if everyone else ""
+    sentences = [f"{friends} met {others}.", *([f"{aside} stood by."] if aside else [])]
+    return " ".join(map(moments.as_sentence, sentences))
 
 
-def _fallen(everyone: Sequence[Row]) -> str:
+def who_fell(everyone: Sequence[Row]) -> str:
     """Return who went down and who ran. Copies and the parts of a group are counted together."""
 
     def series(row: Row) -> str:
@@ -45,7 +49,7 @@ def _closing_sentence(story: Story) -> str:
     board = story.ending
     words = board.result or ("It ended" if board.finished else "Undecided")
     found = [f"{words} after {with_count(board.round, 'round')}." if board.round else f"{words}."]
-    found.append(_fallen(story.everyone))
+    found.append(who_fell(story.everyone))
     # Use the board on which the fight was decided, since a rest may have healed them later.
     decided = takewhile(lambda it: it.result, (step.board for step in reversed(story.steps)))
     last = [board, *decided][-1]
@@ -60,10 +64,14 @@ def _closing_sentence(story: Story) -> str:
     return " ".join(found)
 
 
+def _heading(round: int) -> str:
+    return f"Round {round}: " if round else ""
+
+
 def recap_blocks(story: Story) -> list[str | list[str]]:
     """Return an opening paragraph, a list with an item for each notable round, and an ending."""
     rounds = [
-        f"{round + ': ' if round else ''}{' '.join(each.text for each in in_round)}"
+        f"{_heading(round)}{' '.join(each.text for each in in_round)}"
         for round, in_round in groupby(moments.most_memorable(story), lambda moment: moment.round)
     ]
     return [_opening_sentence(story), rounds, _closing_sentence(story)]

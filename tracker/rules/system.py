@@ -319,10 +319,13 @@ class System(
         # Effects are merged row by row, so that an old save gains those that are new.
         merged = keys.merge_rules(effects, self.shipped_tables() | (base or {}))
         merged = keys.merge_rules(merged, house)
-        known = (*self.rule_keys(), effect_table.KEY)
-        values = keys.read_table(merged, known, lambda word: self.foreign(word, "rule"))
-        del values[effect_table.KEY.name]
-        return self.rules_from(values), merged
+        # The chapters and encounters of a campaign mostly have the same tables.
+        if (last := _last_rules_read.get(self)) is None or last[0] != repr(merged):
+            known = (*self.rule_keys(), effect_table.KEY)
+            values = keys.read_table(merged, known, lambda word: self.foreign(word, "rule"))
+            del values[effect_table.KEY.name]
+            last = _last_rules_read[self] = repr(merged), self.rules_from(values)
+        return last[1], merged
 
     def ledger_class(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":
         """Return the class that holds this fight's hit points in the forecast's arrays.
@@ -333,6 +336,7 @@ class System(
 
 
 AnySystem = System[Any, Any]
+_last_rules_read: dict[AnySystem, tuple[str, Any]] = {}
 
 
 def is_bundled(system: AnySystem) -> bool:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from attrs import define, evolve, field
 
@@ -16,14 +15,12 @@ from tracker.model.keys import Table
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import quote_briefly, with_count
 from tracker.rules.hand_edits import check_turn_order, event_for_hand_edit
-from tracker.rules.system import System
 from tracker.storage import codec, save_text
 from tracker.storage.chapter_link import ChapterLink
 from tracker.storage.save_writer import FORMAT, SaveWriter
 
 _KEYS = {"format", "seed", "cursor", "system", "source"}
 _TABLES = {"chapter", "state", "encounter", "event", "end"}
-_last_rules_read: dict[System[Any, Any], tuple[str, Any, Table]] = {}
 
 
 @define
@@ -159,7 +156,9 @@ def _without_events(document: Table, section: str) -> LoadedFight:
     encounter = _section(document, section)
     system = systems.load(document.get("system", ""))
     # The stored tables win over the shipped ones, so a fight keeps the rules that it began with.
-    rules, tables = _read_stored_rules(system, dict(keys.require_table(encounter.pop("rules", {}))))
+    rules, tables = system.with_house_rules(
+        {}, dict(keys.require_table(encounter.pop("rules", {})))
+    )
     house = keys.require_table(encounter.pop("house_rules", {}))
     empty = Fight(system=system, rules=rules, house_rules=house, tables=tables)
     opening = _read_state(empty, encounter)
@@ -167,14 +166,6 @@ def _without_events(document: Table, section: str) -> LoadedFight:
     if type(seed := document.get("seed")) is not int:
         raise Refusal("`seed` is missing from the top of the file, or is not a whole number.")
     return LoadedFight(History(opening, seed), source=str(document.get("source", "")))
-
-
-def _read_stored_rules(system: System[Any, Any], stored: Table) -> tuple[Any, Table]:
-    """Return a save's rules. The last result is reused, because chapters store the same tables."""
-    text = repr(stored)
-    if (known := _last_rules_read.get(system)) is None or known[0] != text:
-        known = _last_rules_read[system] = text, *system.with_house_rules({}, stored)
-    return known[1], dict(known[2])
 
 
 def _read_state(fight: Fight, table: Table) -> Fight:

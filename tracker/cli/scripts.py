@@ -110,7 +110,7 @@ def new(
     fight = play.history.fight
     [who] = fight
     warn(*(entry.text for entry in entries if entry.tone == "warning"))
-    text = encounter.write(fight, [to_keys.as_table(fight, who)], who.name)
+    text = encounter.write_part(fight, [to_keys.as_table(fight, who)], who.name)
     if out:
         files.write_text(out, text)
     if as_json:

@@ -187,23 +187,27 @@ def _add_combatants(
     return warnings
 
 
-def write(fight: Fight, combatants: Iterable[Table], title: str = "") -> str:
-    """Return the text of an encounter file, or refuse if that text could not be read back.
-
-    With a `title` of its own, the file is only a part of the fight, such as its party.
-    """
-    head: Table = {"title": title or fight.title, "system": fight.system.name}
-    if fight.house_rules:
-        head["rules"] = fight.house_rules
-    combatants = list(combatants)
-    if fight.tuned_for and not title:
-        head["tuned_for"] = f"{fight.tuned_for}%"
+def write(fight: Fight, combatants: Iterable[Table]) -> str:
+    """Return the text of an encounter file, or refuse if that text could not be read back."""
+    combatants, setup = list(combatants), dict[str, object]()
+    if fight.tuned_for:
+        setup["tuned_for"] = f"{fight.tuned_for}%"
     has_heroes = any(it.get("player") for it in combatants)
-    if not title and not has_heroes and (conditions := references.party_conditions(fight)):
-        head["party_conditions"] = to_keys.to_toml_value(conditions)
-    if stated := sides.for_file(fight, combatants):
-        head["sides"] = stated
-    return dump(head, combatants, fight)
+    if not has_heroes and (conditions := references.party_conditions(fight)):
+        setup["party_conditions"] = to_keys.to_toml_value(conditions)
+    return dump(_head(fight, combatants, fight.title) | setup, combatants, fight)
+
+
+def write_part(fight: Fight, combatants: Sequence[Table], title: str) -> str:
+    """Like `write`, for a party or a foe that leaves the encounter's tuning and setting behind."""
+    return dump(_head(fight, combatants, title), combatants, fight)
+
+
+def _head(fight: Fight, combatants: Sequence[Table], title: str) -> Table:
+    optional = {"rules": fight.house_rules, "sides": sides.for_file(fight, combatants)}
+    return {"title": title, "system": fight.system.name} | {
+        key: table for key, table in optional.items() if table
+    }
 
 
 def dump(head: Table, combatants: Iterable[Table], fight: Fight) -> str:

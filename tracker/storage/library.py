@@ -92,5 +92,5 @@ def save_foe(fight: Fight, who: Combatant, replacing: Path | None = None) -> str
     if replacing:
         files.back_up(replacing)
     path = replacing or locations.unused_path(locations.folder("library"), name)
-    files.write_text(path, encounter.write(fight, [table], name), overwrite=bool(replacing))
+    files.write_text(path, encounter.write_part(fight, [table], name), overwrite=bool(replacing))
     return name

@@ -26,7 +26,9 @@ def write_party(screen: BaseScreen, fight: Fight) -> None:
         raise Refusal("There is no player's character here. Make one, or tick Player in Edit.")
     title = join_words([table["name"] for table in party], most=5)
     path = locations.unused_path(locations.folder("parties"), "party")
-    write_file(screen, "Write a party file", path, lambda: encounter.write(fight, party, title))
+    write_file(
+        screen, "Write a party file", path, lambda: encounter.write_part(fight, party, title)
+    )
 
 
 def choose_sheets(screen: BaseScreen, fight: Fight) -> None:

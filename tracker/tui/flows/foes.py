@@ -1,4 +1,4 @@
-"""Setting up the opposition: the library of foes, and tuning."""
+"""Setting up the opposition: the library of foes, their morale and the like, and tuning."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -16,6 +16,8 @@ from tracker.tui.forms.field_names import LIBRARY, WHAT
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.text import faults_modal
+
+USUAL_ROUND_OF_A_WAVE = 3
 
 
 def choose_from_library(
@@ -48,6 +50,20 @@ def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
         Choice("Keep both", partial(write, None), key="b"),
     ]
     screen.ask("Save to the library", choices, f"Your library has {series_name(who.name)} already.")
+
+
+def suggested_value(fight: Fight, who: Combatant, key: str) -> str:
+    """Return the value that Edit starts with, when a palette entry opens it for this key."""
+    if key == "breaks_at" and who.player:
+        raise Refusal(f"{who.name} is a hero. Select the foes who may break, and try again.")
+    suggestions = {
+        "arrives": who.arrives or USUAL_ROUND_OF_A_WAVE,
+        "breaks_at": who.breaks_at or who.life // 2,
+        "front": who.front or "",
+        "side": next((it.home_side for it in fight.enemies(who)), who.side),
+        "targets": ", ".join(who.targets),
+    }
+    return str(suggestions[key])
 
 
 def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
@@ -16,12 +15,11 @@ from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.refusal import Refusal
 from tracker.model.verb import FormState, Mode, TypedValue, Verb
-from tracker.storage import files, locations
 from tracker.storage.session import Session
 from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings
 from tracker.tui.bindings import Action, bind
-from tracker.tui.flows import commands, file_names, foes, parties, phones, rule_tables
+from tracker.tui.flows import commands, foes, parties, phones, rule_tables, saving
 from tracker.tui.forms.field_names import KEY_PREFIX, WHAT
 from tracker.tui.forms.params import param_choices
 from tracker.tui.modals.choice import Choice
@@ -306,24 +304,10 @@ class BaseCommandScreen(BoardScreen):
     def action_add(self, what: str) -> None:
         self.start_verb(self.verbs["add"], {WHAT: what})
 
-    def action_morale(self) -> None:
-        if (who := self.require_selected()).player:
-            raise Refusal(f"{who.name} is a hero. Select the foes who may break, and try again.")
-        self.open_edit("breaks_at", who.breaks_at or who.life // 2)
-
-    def action_targets(self) -> None:
-        self.open_edit("targets", ", ".join(self.require_selected().targets))
-
-    def action_defect(self) -> None:
-        """Open Edit on the side, with that of the row's first enemy filled in."""
-        who = self.require_selected()
-        self.open_edit("side", next((it.home_side for it in self.fight.enemies(who)), who.side))
-
-    def action_front(self) -> None:
-        self.open_edit("front", self.require_selected().front or "")
-
-    def open_edit(self, key: str, value: int | str) -> None:
-        self.start_verb(self.verbs["set"], {KEY_PREFIX + key: str(value)})
+    def action_edit_key(self, key: str) -> None:
+        """Open Edit on one key of the selected row, with a likely value filled in."""
+        value = foes.suggested_value(self.fight, self.require_selected(), key)
+        self.start_verb(self.verbs["set"], {KEY_PREFIX + key: value})
 
     def action_hide(self) -> None:
         self.toggle(self.require_selected(), "hidden")
@@ -342,17 +326,7 @@ class BaseCommandScreen(BoardScreen):
         exports.write_party(self, self.fight)
 
     def action_save_as(self) -> None:
-        def save(path: Path) -> None:
-            self.session.save_as(path)
-            if self.session.path == files.real_path(path):
-                self.tracker.update_players()
-                self.say(f"The fight is now saved in {path}.")
-            else:
-                self.say(f"A copy is in {path}. Play goes on in the campaign.")
-            self.show_notice()
-
-        default = locations.unused_path(locations.folder("saves"), self.fight.title)
-        file_names.ask_for_path(self, "Save as", default, save)
+        saving.save_as(self, self.session, self.show_notice)
 
     def action_quit(self) -> None:
         self.when_saved(super().action_quit)
@@ -361,23 +335,7 @@ class BaseCommandScreen(BoardScreen):
         self.when_saved(self.tracker.show_start)
 
     def when_saved(self, leave: Callable[[], object]) -> None:
-        """Call `leave` at once if everything is saved, and otherwise ask the GM first."""
-        self.session.save_if_due()
-        if self.session.save_error:
-            self.session.save()
-        if not self.session.save_error:
-            leave()
-            return
-
-        def leave_anyway() -> None:
-            self.session.discard_fallback_save()
-            leave()
-
-        choices = [
-            Choice("Save it somewhere else", self.action_save_as, key="s"),
-            Choice("Leave, and lose what is not saved", leave_anyway, key="l"),
-        ]
-        self.ask("Not saved", choices, self.session.save_error)
+        saving.when_saved(self, self.session, leave, self.action_save_as)
 
     # Drawing
 

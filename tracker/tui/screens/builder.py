@@ -47,7 +47,13 @@ class BuilderScreen(BaseCommandScreen):
         bind("one_fewer", "left", "One fewer", action="resize(-1)"),
         bind("hide", "h H", "Hidden, or not"),
         bind("reinforcement", "w", "Reinforcement, or not", "waits outside the order"),
-        bind("wave", "W", "Wave", "the selected row arrives in a round that you choose"),
+        bind(
+            "wave",
+            "W",
+            "Wave",
+            "the selected row arrives in a round that you choose",
+            "edit_key('arrives')",
+        ),
         *FOE_BINDINGS,
         bind("party_file", "P", "Write a party file"),
         bind("start_screen", "b", "Start screen", "unsaved work is kept as a draft"),
@@ -132,9 +138,6 @@ class BuilderScreen(BaseCommandScreen):
         self.toggle(who := self.require_selected(), "waiting")
         if not who.waiting:
             self.say(self.with_keys("They wait until you call them. {wave} gives them a round."))
-
-    def action_wave(self) -> None:
-        self.open_edit("arrives", self.require_selected().arrives or 3)
 
     def action_party(self) -> None:
         def join(party: Sequence[Table], absent: Sequence[int]) -> None:

@@ -5,11 +5,29 @@ from tracker.tui.forms.field_names import HAZARD, OBJECT
 
 FOE_BINDINGS = [
     bind("add_object", "", "Add an object", "a wall, a gate or a door", f"add({OBJECT!r})"),
-    bind("defect", "", "Change sides", "the selected row alone defects"),
+    bind("defect", "", "Change sides", "the selected row alone defects", "edit_key('side')"),
     bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({HAZARD!r})"),
-    bind("morale", "", "Morale", "the selected row breaks and runs, with so many left"),
-    bind("targets", "", "Choose targets", "whom the tracker has the selected row attack"),
-    bind("front", "", "Limit the front", "how many attack at once, as on ladders or a bridge"),
+    bind(
+        "morale",
+        "",
+        "Morale",
+        "the selected row breaks and runs, with so many left",
+        "edit_key('breaks_at')",
+    ),
+    bind(
+        "targets",
+        "",
+        "Choose targets",
+        "whom the tracker has the selected row attack",
+        "edit_key('targets')",
+    ),
+    bind(
+        "front",
+        "",
+        "Limit the front",
+        "how many attack at once, as on ladders or a bridge",
+        "edit_key('front')",
+    ),
 ]
 PHONE_BINDINGS = [
     bind("accept", "y", "Accept from a phone", "an attack, or a request for a seat"),

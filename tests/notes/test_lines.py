@@ -281,3 +281,13 @@ def test_the_manuals_vocabulary_for_a_plug_in_works(install):
         "1d12",
         "1d8+1",
     )
+
+
+@pytest.mark.parametrize("attack", ["Flare 2d8 type=flame PR=4", "Flare 2d8 type: flame PR=4"])
+def test_an_attack_on_a_line_keeps_its_type(attack):
+    [weapon] = fight(f"Ada, 130 lb, {attack}", game="vnv").find("Ada").weapons
+    assert (weapon.name, weapon.attack_type, weapon.cost) == ("Flare", "flame", 4)
+
+
+def test_a_front_can_be_written_in_words():
+    assert fight("120 raiders, 24 at once").find("raiders").front == 24

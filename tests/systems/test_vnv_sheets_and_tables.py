@@ -150,7 +150,7 @@ def test_a_fall_is_a_blow_and_the_summary_says_what_came_off_power():
     game = Game(DOCKS, "set Ace hp=30", "damage Ace 12 blow roll_with=7 knockout=5")
     assert (game["Ace"].hp, game["Ace"].power, game["Ace"].state) == (25, 63, "unconscious")
     assert "7 came off Power" in game.log and "knockback 1 in" in game.log
-    assert "came off Power: Ace 7." in summary.summarise(game.history).sentences[2]
+    assert "came off Power: Ace (7)." in summary.summarise(game.history).sentences[2]
     game.refuses("damage Ace 5 blow roll_with=1", "0 to 0 points")
 
 

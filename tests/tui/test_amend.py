@@ -1,6 +1,8 @@
 """Correcting an earlier command from the log."""
 
-from tests.games import Game, ford
+import pytest
+
+from tests.games import DOCKS, Game, ford
 from tests.tui.seat import seated
 
 ROUND = (
@@ -77,3 +79,14 @@ async def test_a_total_is_found_by_typing_it():
         await gm.press("backspace backspace 9 enter 8 enter")
         assert "Corrected step 2. Ada hit Chief with Sword for 12" in gm.text
     assert game.history.step(2).line == "attack Ada Chief roll=12 defense=8"
+
+
+@pytest.mark.parametrize(("keys", "called"), [("11 enter", True), ("enter", False)])
+async def test_a_miss_that_becomes_a_hit_asks_for_the_players_damage(keys, called):
+    game = Game(DOCKS, "start Ace=9 Brute=1 Goon=1", "attack Ace Brute roll=19")
+    async with seated(game) as gm:
+        await gm.press("l enter 3 enter")
+        assert "Now it hits." in gm.text and game.history.cursor == 2
+        await gm.press(keys)
+        assert "Corrected step 2" in gm.text
+    assert ("damage=11" in game.history.step(2).line) == called

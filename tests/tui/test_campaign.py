@@ -210,7 +210,7 @@ async def test_allies_who_are_left_can_stay_with_the_party():
         await gm.press("+ '2 mules, allies' enter :'set mules standing=0' enter")
         await gm.press(":'set soldiers standing=4' enter > c")
         assert gm.text.count("[ ]") == 2
-        assert "4/9" in gm.row("soldiers [") and "3 of 3 up" in gm.text
+        assert "4/9" in gm.row("soldiers [") and "3 up, 0 down" in gm.text
         await gm.press("' ' down ' ' enter")
     assert cast(folder)["soldiers"].standing == 4 and cast(folder)["guards 3"].companion
 

@@ -1,5 +1,7 @@
 """The picture of a battle, for the GM and for the players."""
 
+import pytest
+
 from tests.games import FORD, START, Game
 from tests.players import board, everything_shown, recap_of, told
 from tracker.rules.cast_members import who_changed_sides
@@ -27,6 +29,23 @@ def test_losses_are_counted_by_round_through_splits_flight_healing_and_undo():
         "Of foes, 5 of 41 fell, and 5 fled or gave up." in summary.summarise(game.history).sentences
     )
     assert for_gm(game.do("undo"))[1][-1] == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("turn", "sentence"),
+    [
+        ("set Merc side=allies", "Of allies, 1 of 39 fell."),
+        ("side hired with=heroes", "Of hired, 4 of 12 fell."),
+    ],
+)
+def test_those_who_fell_before_their_side_turned_are_the_old_teams_losses(turn, sentence):
+    hired = "add Merc count=12 side=hired", "side hired with=foes"
+    game = Game(FORD, *ARMIES, *hired, START, "damage Merc 9 members=3", turn, "damage Merc 9")
+    assert [it[1:] for it in for_gm(game)] == [(40, 0, 41, (1,)), (41, 0, 44, (3,))]
+    assert figures(board(game).armies) == for_gm(game)
+    assert sentence in summary.summarise(game.history).sentences
+    game.do("set Merc side=foes")
+    assert [it[1:] for it in for_gm(game)] == [(32, 0, 33, (1,)), (49, 0, 52, (3,))]
 
 
 def test_a_skirmish_has_no_picture_and_the_players_see_none_before_the_start():

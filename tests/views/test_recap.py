@@ -52,7 +52,7 @@ def test_small_kills_are_counted_however_much_else_happens():
     kills = ["force attack Ada Rat roll=30 defense=2", "force attack Bo Rat roll=30 defense=2"]
     noise = [f'condition "Wizard {n}" "hexed {n} times"' for n in range(1, 15)]
     assert losses_told(told := recap(wizards, *kills, *kills, *noise), "Rat") == {1: 4}
-    assert "felled Rat" not in told
+    assert "felled Rat" not in told and "was hexed 14 times" in told
 
 
 def test_a_side_that_goes_over_is_told_once():
@@ -82,3 +82,14 @@ def test_the_gms_summary_counts_parts_and_copies_as_the_recap_does():
 def test_a_hero_who_is_down_after_a_correction_is_not_merely_hurt():
     told = recap("damage Bo 19", "flee side:foes", "damage Bo 5")
     assert "Fell: Bo." in told and "Hurt" not in told
+
+
+def test_a_hero_comes_back_in_the_round_in_which_the_charm_ended():
+    lasting = "set Rat count=40", "set side:heroes hp=900", "set Chief hp=900"
+    told = recap(*lasting, "inflict Bo dominated by=Chief turns=2", "auto rounds=7")
+    assert re.search(r"Round 2: [^:]*Bo came back", told)
+
+
+def test_someone_who_falls_twice_in_a_round_is_not_counted_as_two():
+    told = recap("damage Bo 20", "heal Bo 20", "damage Bo 20")
+    assert "Bo fell. Bo got up again. Bo fell." in told

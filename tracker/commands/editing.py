@@ -6,6 +6,7 @@ from tracker.commands import params
 from tracker.commands.health import named_combatants
 from tracker.commands.lineup import INITIATIVE_ROLL
 from tracker.commands.rounds import require_started
+from tracker.commands.sides import leave_losses_with_old_team
 from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
@@ -20,8 +21,11 @@ from tracker.rules.system import AnySystem
 
 
 def edit(draft: Draft, command: Command) -> None:
-    for who in named_combatants(draft, command):
+    teams, edited = draft.fight.teams, list(named_combatants(draft, command))
+    for who in edited:
         _edit(draft, command, who)
+    for who in (it for it in edited if draft[it.id].home_side != it.home_side):
+        leave_losses_with_old_team(draft, teams, who)
 
 
 def _edit(draft: Draft, command: Command, before: Combatant) -> None:

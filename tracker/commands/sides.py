@@ -1,13 +1,17 @@
 """The `side` command, with which a whole side goes over to another team."""
 
+from collections import Counter
+
 from attrs import evolve
 
 from tracker.commands import params
+from tracker.model import armies
+from tracker.model.combatant import Combatant
 from tracker.model.command import Command
 from tracker.model.draft import Draft, Secret, name_several
 from tracker.model.fight import SIDE_PREFIX, Fight
 from tracker.model.refusal import Refusal, match_name
-from tracker.model.teams import ALONE, NEUTRAL
+from tracker.model.teams import ALONE, NEUTRAL, Teams
 from tracker.model.text import singulars
 from tracker.model.verb import FormState, Kind, Param, Verb
 
@@ -36,6 +40,26 @@ def _table_without(fight: Fight, side: str) -> dict[str, str]:
     return {**fight.sides, **{it: ALONE if it == leader else leader for it in followers}}
 
 
+def leave_losses_with_old_team(draft: Draft, teams_before: Teams, was: Combatant) -> None:
+    """Note whom a row's fallen had fought for, if it has just changed its team.
+
+    Someone who is hidden or disguised is skipped, since the players' picture would give them away.
+    """
+    if not was.members_down or not draft.fight.round or was.unseen or was.alias:
+        return
+    who, teams = draft[was.id], draft.fight.teams
+    present = dict.fromkeys(it.home_side for it in draft.fight)
+    old_team = (it for it in present if teams_before.together(it, was.home_side))
+    left = [it for it in old_team if not teams.together(it, who.home_side)]
+    if left:
+        side = was.home_side if was.home_side in left else left[0]
+        losses = Counter(armies.losses_by_round(draft.fight, [was]))
+        for _, round, fallen in was.fell_for:
+            losses[round] -= fallen
+        more = ((side, round, fallen) for round, fallen in losses.items() if round and fallen)
+        draft.put(evolve(who, fell_for=(*was.fell_for, *more)))
+
+
 def change_side(draft: Draft, command: Command) -> None:
     before = draft.fight
     side, other = (command.text(it).removeprefix(SIDE_PREFIX) for it in ("side", "with"))
@@ -54,8 +78,10 @@ def change_side(draft: Draft, command: Command) -> None:
         draft.note(f"The side {side} is now {state}.")
         return
     members = [who for who in before if who.home_side == side]
+    teams_before = before.teams
     for who in members if before.is_contested() else ():
         draft.put(evolve(who, went_over=True))
+        leave_losses_with_old_team(draft, teams_before, who)
     names = name_several([who for who in members if who.members_up] or members)
     deed = " changed sides" if draft.fight.teams.team_of(side) else " stood aside"
     draft.say(

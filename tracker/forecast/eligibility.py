@@ -37,7 +37,7 @@ COMBATANT_FIELDS = frozenset(
     hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
     known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
     best_blow_on fell ran member companion retired single part_of set_apart
-    merged front targets losses went_over""".split()  # noqa: SIM905
+    merged front targets losses fell_for went_over""".split()  # noqa: SIM905
 )
 CONDITION_FIELDS = frozenset(
     """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home

@@ -167,6 +167,8 @@ class Combatant:
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     # Pairs of a finished round and how many fell in it. Round 0 has those who were down before.
     losses: Annotated[tuple[tuple[int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
+    # Those of the losses that came before a change of team: a side of that team, a round, how many.
+    fell_for: Annotated[tuple[tuple[str, int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
 
     def with_stored_values(self, values: Mapping[str, Any]) -> Self:
         """Return a copy with an event's values. `evolve` would take most of a save's load time."""

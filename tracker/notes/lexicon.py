@@ -48,6 +48,7 @@ _PATTERNS = (
         lambda it: {"breaks_at": it[1]},
     ),
     Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),
+    Pattern(r"(?:only )?(\d+) (?:attack )?at (?:once|a time)", lambda it: {"front": it[1]}),
     Pattern(r"played by .+", lambda it: {"player": True, "notes": it[0]}),
     Pattern(
         r"(?:fights? (?:for|with|beside)|helps|helping) (?:us|the (?:party|players|heroes))",

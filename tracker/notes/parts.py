@@ -72,11 +72,16 @@ def _labels_and_values(lexicon: Lexicon, field: str) -> Iterator[tuple[str, str]
             break
         before = field[start : colon.start()]
         at = _start_of_label(lexicon, before, mask[start : colon.start()], is_first=not start)
-        if at is not None:
+        if at is not None and not _is_option_of_a_value(lexicon, before[at:], colon[0]):
             if label or before[:at].strip():
                 yield label, before[:at].strip(" ,")
             label, start = before[at:].strip(), colon.end()
     yield label, field[start:].strip(" ,")
+
+
+def _is_option_of_a_value(lexicon: Lexicon, label: str, separator: str) -> bool:
+    """In "Flare 2d8 type=flame", the words before the "=" are no label."""
+    return separator == "=" and bool(re.search(r"\d", label)) and lexicon.key_of(label) is None
 
 
 def _start_of_label(lexicon: Lexicon, text: str, mask: str, is_first: bool) -> int | None:

@@ -49,6 +49,7 @@ def detach(draft: Draft, group: Combatant, count: int, name: str = "") -> Combat
         taken=0,
         ran=0,
         losses=(),
+        fell_for=(),
         acted=max(0, group.acted - rest.members_in_reach * group.actions),
         turns_used=group.turns_used - early,
     )
@@ -93,6 +94,7 @@ def rejoined(fight: Fight, group: Combatant, part: Combatant) -> Combatant:
         taken=group.taken + part.taken,
         ran=group.ran + part.ran,
         losses=group.losses + part.losses,
+        fell_for=group.fell_for + part.fell_for,
     )
     for item in part.single:
         if item in system.belongings(part):

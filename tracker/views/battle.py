@@ -11,12 +11,24 @@ from tracker.views.players.model import Army, Badge, Row
 MAX_ROUNDS = 12  # the latest rounds whose losses are kept
 
 
-def count(fight: Fight, members: Sequence[Combatant], name: str, badge: Badge) -> Army:
-    """Add up these rows as one army."""
+def count(
+    fight: Fight,
+    members: Sequence[Combatant],
+    name: str,
+    badge: Badge,
+    turncoats: Iterable[Combatant],
+) -> Army:
+    """Add up these rows as one army. What `turncoats` lost before they turned stays behind."""
     by_round = Counter(armies.losses_by_round(fight, members))
     standing = sum(who.members_up for who in members)
     everyone = sum(map(armies.heads, members))
     fled = everyone - standing - by_round.total()
+    sides, ids = {who.home_side for who in members}, {who.id for who in members}
+    for who in turncoats:
+        for side, round, fallen in who.fell_for:
+            moved = fallen * ((side in sides) - (who.id in ids))
+            by_round[round] += moved
+            everyone += moved
     rounds = range(max(1, fight.round + 1 - MAX_ROUNDS), fight.round + 1)
     size = max(standing + fled, everyone - sum(armies.down_before(fight, it) for it in members))
     return Army(name, badge, standing, fled, size, tuple(by_round[it] for it in rounds))
@@ -41,11 +53,12 @@ def of_rows(fight: Fight, rows: Mapping[int, Row]) -> tuple[Army, ...]:
 
 def _count_all(
     fight: Fight,
-    teams: Iterable[Sequence[Combatant]],
+    teams: Sequence[Sequence[Combatant]],
     side_of: Callable[[Combatant], tuple[str, Badge]],
 ) -> tuple[Army, ...]:
-    found = []
+    found, turncoats = [], [who for members in teams for who in members if who.fell_for]
     for members in teams:
         sides = dict(map(side_of, sorted(members, key=lambda who: not who.player)))
-        found.append(count(fight, members, ", ".join(sides), next(iter(sides.values()))))
+        name, badge = ", ".join(sides), next(iter(sides.values()))
+        found.append(count(fight, members, name, badge, turncoats))
     return tuple(found)

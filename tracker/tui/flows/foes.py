@@ -59,7 +59,7 @@ def suggested_value(fight: Fight, who: Combatant, key: str) -> str:
     suggestions = {
         "arrives": who.arrives or USUAL_ROUND_OF_A_WAVE,
         "breaks_at": who.breaks_at or who.life // 2,
-        "front": who.front or "",
+        "front": who.front or max(1, who.members_up // 2),
         "side": next((it.home_side for it in fight.enemies(who)), who.side),
         "targets": ", ".join(who.targets),
     }

@@ -23,7 +23,7 @@ FIGHT, WITH_PARTY, BUILD, LINE_UP = "fight", "choose a party", "open the builder
 
 def _default_title() -> str:
     """A foe's name would say more, but the players see the title, and the foe may be a secret."""
-    return time.strftime("Skirmish, %d %b")
+    return time.strftime("Skirmish, %d %b %H:%M")
 
 
 def _in_order(text: str, now: str, *later: str) -> list[str]:

@@ -149,7 +149,7 @@ def ask_who_stays(screen: BaseScreen, history: History, end: Callable[[Command],
         name, state = who.name, f"{roster.figures(who)} {who.state}"
         if copies:
             standing = sum(it.members_up for it in (who, *copies))
-            name, state = series_name(name), f"{standing} of {1 + len(copies)} up"
+            name, state = series_name(name), f"{standing} up, {1 + len(copies) - standing} down"
         is_friend = teams.together(who.side, teams.players)
         where = "fighting for the party" if is_friend else f"on the side of {who.side}"
         return checkbox(str(who.id), name, who.with_the_party, f"{state}, {where}")

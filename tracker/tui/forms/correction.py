@@ -26,6 +26,7 @@ from tracker.tui.forms.sheet import SheetForm
 from tracker.tui.jobs import Jobs
 
 MAX_LOST_STEPS = 4
+_ONLY_THE_HARM = "To change only the harm that was done, press Esc, and use Damage or Heal."
 
 
 class Correction:
@@ -33,7 +34,7 @@ class Correction:
 
     def __init__(self, context: FormContext, step: int, total: str = "") -> None:
         """The focus starts on the field that holds `total`, or else on the first typed number."""
-        self._play, self._step = context.play, step
+        self._play, self._step, self._has_asked = context.play, step, False
         self._old = amending.require_amendable(self._play.history, step)
         verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
         self._old_phrase = phrase_of(self._old.command, verb, fight)
@@ -83,12 +84,38 @@ class Correction:
         keys = {key: as_text(value) for key, value in changed.items()}
         return Command(AMEND.name, numbers={"step": self._step}, keys=keys, force=form.force)
 
+    def submission(self, command: Command) -> Command:
+        """Return the amendment, after asking once for a player's roll that it newly needs."""
+        amendment = self.amendment(command)
+        if not self._has_asked and (name := self._newly_owed_line(amendment)):
+            self._has_asked = True
+            self.form.go_to(name)
+            raise Refusal("Now it hits. Type the player's roll, or press Enter to have it rolled.")
+        return amendment
+
+    def _newly_owed_line(self, amendment: Command) -> str:
+        """Return the field for a roll such as damage, if the tracker would now make it."""
+        made = dict(self._old.dice).keys() | self._old.command.rolls.keys()
+        calls = ((name, line.calls[0]) for name, line in self.form.lines.items())
+        empty = {
+            call.slot: name
+            for name, call in calls
+            if call.later and call.needs_player and call.slot not in made
+        }
+        if not empty or not self.form.context.players_roll:
+            return ""
+        so_far = self._play.history.branch(self._step)
+        event, _ = amending.amend(so_far, amendment, self._play.fetch, lambda fight: None)
+        return next((empty[it] for it, _ in event.revised[self._step].dice if it in empty), "")
+
     def notes(self, jobs: Jobs) -> list[Text]:
         """Return how the step reads now, and what the correction would change."""
         if self.form.tags.reading or self.form.rehearsal.refusal:
             return self.form.notes(jobs)
         notes = self.form.counter_notes()
         notes += [Text.assemble(it.text, (f"  {it.working}", "dim")) for it in self._old.log[:1]]
+        if self.form.verb.series:
+            notes.append(Text.styled(_ONLY_THE_HARM, "dim"))
         with suppress(Refusal):  # nothing has changed yet, or a roll is half typed
             notes += amendment_preview(
                 jobs, self._play, self.amendment(self.form.rehearsal.with_rolls())

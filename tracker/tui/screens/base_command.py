@@ -196,7 +196,7 @@ class BaseCommandScreen(BoardScreen):
             correction = Correction(self.form_context, *picked)
             self.open_form(
                 correction.form,
-                lambda command: self.do(correction.amendment(command)),
+                lambda command: self.do(correction.submission(command)),
                 correction.notes,
             )
 

@@ -41,9 +41,12 @@ class CampaignFightScreen(FightScreen):
         self._folder, self._is_past = session.folder, isinstance(session, OpenPastChapter)
         recent.remember_campaign(session.folder)
         if self._is_past:
-            self.say(
-                "This fight is past. A correction here reaches the cast, once you have seen how."
-            )
+            self.call_after_refresh(self._explain_corrections)
+
+    def _explain_corrections(self) -> None:
+        keys = "{amend} corrects a roll, and {damage} or {heal} the harm that was done."
+        self.say(self.with_keys(f"This fight is past, and the cast follows any change. {keys}"))
+        self.redraw()
 
     def banner_status(self) -> Text:
         if self._is_past and not self.session.save_error:

@@ -38,8 +38,10 @@ def _losses_by_side(fight: Fight) -> list[str]:
     by_side, found = defaultdict[str, list[Combatant]](list), []
     for who in chain.from_iterable(armies.armies(fight)):
         by_side[who.home_side].append(who)
+    # A side that goes over as a whole keeps its name, and so its own figures.
+    defectors = [who for who in fight if who.fell_for and not who.went_over]
     for side, members in by_side.items():
-        army = battle.count(fight, members, side, badges(fight)[side])
+        army = battle.count(fight, members, side, badges(fight)[side], defectors)
         fled = f", and {army.fled:,} fled or gave up" if army.fled else ""
         found.append(
             f"Of {side}, {army.size - army.standing - army.fled:,} of {army.size:,} fell{fled}."
@@ -50,7 +52,7 @@ def _losses_by_side(fight: Fight) -> list[str]:
 def _diverted(everyone: Sequence[Combatant]) -> list[str]:
     """Return a sentence on damage that came off something other than hit points, if any did."""
     diverted = [(who.name, *who.diverted_damage) for who in everyone if who.diverted_damage[0]]
-    amounts = join_words([f"{name} {amount:,}" for name, amount, _ in diverted])
+    amounts = join_words([f"{name} ({amount:,})" for name, amount, _ in diverted])
     return [f"Of the damage taken, this came off {diverted[0][2]}: {amounts}."] if diverted else []
 
 

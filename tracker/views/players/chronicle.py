@@ -8,6 +8,7 @@ from itertools import chain
 from tracker.model.text import isolate_direction, join_words, series_name
 from tracker.views.players import recap
 from tracker.views.players.model import Chronicle, News, Passage, Story
+from tracker.views.players.moments import as_sentence
 
 BETWEEN = "Between fights"
 NEW_SESSION = None
@@ -54,7 +55,8 @@ def merged_lines(lines: Sequence[News], names: Mapping[int, str]) -> Iterator[st
     for words, versions in alike.items():
         if len(versions) > 1 and all(name for _, name, _ in versions):
             yield f"{_counted([name for _, name, _ in versions])} each{words}."
-            yield from (f"{name}:{more}" for _, name, more in versions if more)
+            for more in dict.fromkeys(more for _, _, more in versions if more):
+                yield f"{_counted([name for _, name, it in versions if it == more])}:{more}"
         else:
             yield from (text for text, _, _ in versions)
 
@@ -81,7 +83,7 @@ def _passages(story: Story) -> Iterator[Passage | None]:
             began_in = len(by_session) - 1
         if step.chronicled:
             names = {} if story.gm_summary else {row.key: row.name for row in step.board.rows}
-            by_session[-1] += merged_lines(step.chronicled, names)
+            by_session[-1] += map(as_sentence, merged_lines(step.chronicled, names))
     for index, kept in enumerate(by_session):
         if index:
             yield NEW_SESSION

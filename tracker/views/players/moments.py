@@ -1,13 +1,13 @@
 """Finds the memorable moments of a fight, by comparing each board with the one before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
 from tracker.model.text import isolate_direction, join_words
-from tracker.views.players.model import Board, Row, Step, Story
+from tracker.views.players.model import Board, News, Row, Step, Story
 
 MAX_MOMENTS = 16
 GREAT_LOSS = 5  # members of a group, in one step
@@ -32,10 +32,15 @@ class Moment(NamedTuple):
     whom: tuple[tuple[Row, int], ...] = ()  # each row, with how many of its members
     after: str = ""
     is_fall: bool = False
+    conditions: tuple[str, ...] = ()  # that began or ended with it
 
     @property
     def words(self) -> tuple[int, str, str]:
         return self.round, self.before, self.after
+
+    @property
+    def is_lesser_fall(self) -> bool:
+        return self.is_fall and (self.after == FELL or self.weight is Weight.SLIGHT)
 
     @property
     def text(self) -> str:
@@ -73,11 +78,20 @@ def _changes(round: int, was: Row, row: Row, by: str) -> Iterator[Moment]:
             turned = row.turned and not was.turned
             weight = Weight.GREAT if turned else Weight.NOTABLE if row.player else Weight.SLIGHT
             more = ", and changed sides" * turned
-            yield Moment(round, weight, "", whom, f" was {isolate_direction(text)}{more}.")
+            yield Moment(
+                round,
+                weight,
+                "",
+                whom,
+                f" was {isolate_direction(text)}{more}.",
+                conditions=(text,),
+            )
     if row.up and row.friend != was.friend:
         yield Moment(round, Weight.GREAT, "", whom, " changed sides.")
     elif row.up and was.turned and not row.turned:
-        yield Moment(round, Weight.NOTABLE, "", whom, " came back to their own side.")
+        ended = tuple(it for it in was.conditions if it not in row.conditions)
+        after = " came back to their own side."
+        yield Moment(round, Weight.NOTABLE, "", whom, after, conditions=ended)
     if row.withdrawn and not was.withdrawn:
         if fallen := row.fallen - was.fallen if row.group else 0:  # to the blow that broke them
             yield _moment_of_falling(round, Weight.SLIGHT, row, fallen, by)
@@ -107,16 +121,27 @@ def _moment_of_falling(round: int, weight: Weight, row: Row, heads: int, by: str
     return Moment(round, weight, before, whom, after, is_fall=True)
 
 
-def _in_their_rounds(moments: Iterable[Moment], was: Row, first_round: int) -> Iterator[Moment]:
-    """Divide each fall among the rounds of its step, since the log gives only their sum."""
+def _in_their_rounds(
+    moments: Iterable[Moment], was: Row, first_round: int, lines: Sequence[tuple[int, News]]
+) -> Iterator[Moment]:
+    """Put moments in their own rounds. A quick-resolve is one step, with one board at its end."""
     for moment in moments:
         [(row, heads)] = moment.whom
+        for round, line in lines if moment.conditions else ():
+            if row.key in line.about and any(f" {it}." in line.text for it in moment.conditions):
+                moment = moment._replace(round=round)
         for round in range(first_round, moment.round) if moment.is_fall else ():
             if (fallen := min(heads, row.losses.get(round, 0) - was.losses.get(round, 0))) > 0:
                 yield moment._replace(round=round, whom=((row, fallen),))
                 heads -= fallen
         if heads:
             yield moment._replace(whom=((row, heads),))
+
+
+def _with_rounds(round: int, news: Iterable[News]) -> Iterator[tuple[int, News]]:
+    for line in news:
+        round = int(line.text.split()[-1]) if line.tone == "round" else round
+        yield round, line
 
 
 def _harm_on_a_hazards_turn(board: Board, step: Step, told: set[str]) -> Iterator[Moment]:
@@ -138,12 +163,10 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
     hazards = {isolate_direction(row.name) for row in step.board.rows if row.hazard}
     last_line = {key: at for at, line in enumerate(step.news) for key in line.about}
     round, by = before.board.round, ""
-    first_round = max(1, round)
+    first_round, lines = max(1, round), list(_with_rounds(round, step.news))
     yield from _harm_on_a_hazards_turn(before.board, step, hazards_told)
-    for at, line in enumerate(step.news):
-        if line.tone == "round":
-            round, by = int(line.text.split()[-1]), ""
-        by = line.source or by
+    for at, (round, line) in enumerate(lines):
+        by = "" if line.tone == "round" else line.source or by
         rows = [new[key] for key in line.about if key in new]
         first_blow = line.source in hazards - hazards_told
         someone_new = any(_was_renamed_or_split_off(it, old) for it in rows)
@@ -161,11 +184,11 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
             was = old.setdefault(row.key, _unharmed(row))
             if line.tone == "fall" or last_line[row.key] == at:
                 moments = _changes(round, was, new.pop(row.key), by)
-                yield from _in_their_rounds(moments, was, first_round)
+                yield from _in_their_rounds(moments, was, first_round, lines)
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
     for row in (each for each in new.values() if each.key in old):
         was = old[row.key]._replace(conditions=row.conditions)
-        yield from _in_their_rounds(_changes(round, was, row, by), was, first_round)
+        yield from _in_their_rounds(_changes(round, was, row, by), was, first_round, lines)
 
 
 def _was_renamed_or_split_off(row: Row, old: Mapping[int, Row]) -> bool:
@@ -196,10 +219,11 @@ def _repeats(moment: Moment, log_lines: str) -> bool:
 
 
 def _merged(moments: Iterable[Moment]) -> list[Moment]:
-    """Merge neighbours that have the same wording, and a round's falls that name no attacker."""
+    """Merge moments with the same wording: neighbours, and a round's falls of groups or copies."""
     found: list[Moment] = []
     for moment in moments:
-        candidates = range(len(found))[0 if moment.after == FELL else -1 :]
+        are_mooks = all(row.group or row.series != row.name for row, _ in moment.whom)
+        candidates = range(len(found))[0 if moment.is_fall and are_mooks else -1 :]
         at = next((it for it in candidates if found[it].words == moment.words), None)
         if at is None or not moment.whom:
             found.append(moment)
@@ -212,16 +236,18 @@ def _merged(moments: Iterable[Moment]) -> list[Moment]:
 def most_memorable(story: Story) -> list[Moment]:
     """Return the most memorable moments in order.
 
-    A lesser fall loses its attacker, but is still counted, so that each round's losses are whole.
-    Only a very long fight has rounds left out.
+    Every fall is counted, so that each round's losses are whole, but the lesser ones name their
+    attackers only if there is room for all. Only a very long fight has rounds left out.
     """
     found = _merged(sorted(_all_moments(story), key=lambda it: it.round))
+    is_short = len({it.round for it in found}) <= MAX_MOMENTS
+    is_crowded = is_short and len(found) > MIN_MOMENTS
+    rivals = [at for at, it in enumerate(found) if not (is_crowded and it.is_lesser_fall)]
     # Among equal weights the latest wins, so that the deciding blow is kept.
-    ranked = sorted(range(len(found)), key=lambda at: (found[at].weight, at))
-    weighty = sum(each.weight > Weight.SLIGHT for each in found)
+    ranked = sorted(rivals, key=lambda at: (found[at].weight, at))
+    weighty = sum(found[at].weight > Weight.SLIGHT for at in rivals)
     chosen = set(ranked[-min(MAX_MOMENTS, max(MIN_MOMENTS, weighty)) :])
-    rounds = {it.round for it in found}
-    rounds = rounds if len(rounds) <= MAX_MOMENTS else {found[at].round for at in chosen}
+    rounds = {it.round for at, it in enumerate(found) if is_short or at in chosen}
     return _merged(
         moment if at in chosen else moment._replace(before="", after=FELL)
         for at, moment in enumerate(found)

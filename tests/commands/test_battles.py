@@ -294,3 +294,8 @@ def test_notes_give_cover_surprise_and_targets():
     mercs = ford(GATE, 'add "8 mercs, covered by Gate, surprised, targets Ada"')["mercs"]
     assert (mercs.cover, mercs.must_skip_turn, mercs.targets) == (1, True, ("Ada",))
     assert not ford('add "8 mercs, covered in mud"')["mercs"].conditions
+
+
+def test_the_morale_of_a_copy_is_said_to_be_in_hit_points():
+    game = ford("add Thug count=3 hp=8", "set Thug* breaks_at=half")
+    assert "Change to Thug 1: flees alone at 4 hp." in game.log

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -12,7 +13,7 @@ SAMPLES = sorted(each.stem for each in (ROOT / "encounters").glob("*.toml"))
 
 def first_target(*lines, tactics="weakest"):
     game = ford(*lines, f"auto rounds=1 tactics={tactics}")
-    return game.fight[game["Ada"].last_target].name
+    return re.search(r"Ada → (\w+)", game.log)[1]
 
 
 @pytest.mark.parametrize(("hp", "target"), [(7, "Chief"), (8, "Chief"), (9, "Rat")])
@@ -146,10 +147,19 @@ def test_quick_resolve_waits_for_waves_when_nobody_is_there():
     ("foes", "target"), [("set Chief hp=500 attack=1", "Chief"), ("set Chief arrives=3", "Ada")]
 )
 def test_sharp_attacks_a_dominated_friend_last_and_casts_no_spell_at_them(foes, target):
-    lines = "remove Rat", foes, "inflict Ada dominated", "start Bo=16 Ada=12"
+    lines = "remove Rat", foes, "condition Ada turned side=foes", "start Bo=16 Ada=12"
     game = Game(FORD, *lines, "auto sides=heroes tactics=sharp")
     assert game.fight[game["Bo"].last_target].name == target
     assert target == "Chief" or game["Bo"].magic == 3
+
+
+def test_sharp_waits_for_a_friend_whose_domination_will_wear_off():
+    lines = "remove Rat", "set Chief arrives=9 targets=Bo", "set Bo hp=900", "inflict Ada dominated"
+    game = Game(FORD, *lines, "start Bo=16 Ada=12")
+    *_, forecast = simulation.run(game.fight, 200, 0)
+    assert forecast.results.lost[game["Bo"].id] and not forecast.results.lost[game["Ada"].id]
+    game.do("auto rounds=3")
+    assert "Ada → Bo" in game.log and "Bo → Ada" not in game.log and not game["Ada"].conditions
 
 
 def test_quick_resolve_plays_a_held_turn():

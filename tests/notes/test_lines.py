@@ -291,3 +291,12 @@ def test_an_attack_on_a_line_keeps_its_type(attack):
 
 def test_a_front_can_be_written_in_words():
     assert fight("120 raiders, 24 at once").find("raiders").front == 24
+
+
+def test_an_unknown_type_of_attack_is_refused():
+    assert "Did you mean `flame`?" in refusal("Viper: 28 hp, Spit 2d8 type=flme PR=3", game="vnv")
+
+
+def test_words_in_brackets_before_the_colon_are_read():
+    who = fight("Doctor Null (hidden): 18 hp").find("Doctor Null")
+    assert (who.hidden, who.max_hp) == (True, 18)

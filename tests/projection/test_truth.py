@@ -134,6 +134,6 @@ def test_a_quick_resolve_is_told_in_order():
     lines = told(game)[told(game).index("Chief is burning.") + 1 :]
     rounds = [int(line.split()[1]) for line in lines if line.startswith("Round ")]
     assert lines[0].startswith("The tracker played") and rounds == sorted(set(rounds))
-    fell = next(at for at, line in enumerate(lines) if "Chief is" in line)
+    fell = next(at for at, line in enumerate(lines) if "Chief is down" in line)
     assert rounds[1:] and fell < lines.index(f"Round {rounds[-1]}")
     assert not [line for line in lines[fell + 1 :] if line.startswith("Chief")]

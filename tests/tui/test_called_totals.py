@@ -219,3 +219,23 @@ async def test_a_swarm_too_long_to_try_out_says_so():
     async with seated(game) as gm:
         await gm.press("a")
         assert "too many attacks to ask" in gm.text
+
+
+async def test_a_dominated_friend_is_not_the_target_on_offer():
+    async with seated(ford("inflict Bo dominated by=Chief")) as gm:
+        assert "Type Ada's roll to attack Chief" in gm.text
+
+
+def test_one_players_answer_does_not_change_the_blows_on_the_others():
+    heroes = "set Ace hp=900", "add Kit player=yes side=heroes hp=900 endurance=30"
+    game = Game(DOCKS, *heroes, "set Goon count=30", "start Goon=10 Ace=1 Kit=1 Brute=1")
+
+    def blows(*answers):
+        command = game.session.play.parse("force swarm Goon Ace Kit")
+        for index, answer in enumerate(answers):
+            command = command.with_roll(("roll_with", index), answer)
+        dice = dict(game.session.play.work_out(command).event.dice)
+        return {slot: it for slot, it in dice.items() if slot[0] != "knockout"}, len(dice)
+
+    (usual, fewer), (unsoftened, more) = blows(), blows(*[0] * 15)
+    assert usual == unsoftened and fewer < more

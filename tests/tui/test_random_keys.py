@@ -37,7 +37,7 @@ PAGES = {
     "builder": lambda: BuilderScreen(Game(FORD).session),
     "vnv builder": lambda: BuilderScreen(Game(DOCKS).session),
     "replay": lambda: ReplayScreen(
-        ford("swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved
+        ford("set Bo hp=99", "swarm Rat Bo", "remove Ada", "add Imp hp=3", "auto").saved
     ),
     "start": StartScreen,
     "campaign": lambda: CampaignScreen.for_folder(

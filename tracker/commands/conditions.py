@@ -64,6 +64,11 @@ def _walls(form: FormState) -> list[str]:
     return [who.name for who in form.fight if who.object and who.members_up]
 
 
+def _likely_covered(form: FormState) -> str:
+    likely = (form.selected, form.fight.acting, *form.fight.lineup())
+    return params.first_name([who for who in likely if who and not (who.object or who.hazard)])
+
+
 def surprise(draft: Draft, command: Command) -> None:
     _add_condition(draft, command, *effect_table.look_up(draft.fight, SURPRISED))
 
@@ -199,7 +204,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Against every attack, until its wall is down",
             cover,
             (
-                params.AFFECTED,
+                evolve(params.AFFECTED, offer=_likely_covered),
                 Param(
                     "by",
                     Kind.WHO,

@@ -110,7 +110,9 @@ def likely_target(
                 likely.append(who)
         likely += assigned_targets.standing(fight, teams, attacker)
         enemies = (who for who in lineup if who.fighting and teams.hostile(who.side, attacker.side))
-        likely += sorted(enemies, key=lambda who: who.hidden)
+        # A friend who has been turned comes last.
+        home = attacker.home_side
+        likely += sorted(enemies, key=lambda who: (teams.together(who.home_side, home), who.hidden))
     candidates = [who for who in likely if not who.hazard] + lineup
     return next((who for who in candidates if who is not attacker and among(who)), None)
 

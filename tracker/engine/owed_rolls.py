@@ -47,8 +47,7 @@ class Trial(Roller):
         If the trial is `final`, the tracker rolls what is lacking, as it will in earnest.
         """
         verb = runner.verb_of(fight, command)
-        apart = verb.series and bool(command.rolls or typed)  # as in `runner.perform`
-        super().__init__(random, command.rolls, self._count_roll, apart)
+        super().__init__(random, command.rolls, self._count_roll, by_slot=verb.series)
         self.lines: dict[str, list[Call]] = {}
         self.answers: dict[RollSlot, CalledRoll] = {}
         self.rolled_first: dict[RollSlot, Roll] = {}

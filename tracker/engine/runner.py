@@ -82,8 +82,8 @@ def perform(
 ) -> Event:
     """Run a command, and return its event."""
     # In a series, typing one player's total must not change the attacks that the others face.
-    apart = verb_of(fight, command).series and bool(command.rolls)
-    dice = Roller(random, command.rolls, lambda: check_cancelled(draft.fight), apart)
+    by_slot = verb_of(fight, command).series
+    dice = Roller(random, command.rolls, lambda: check_cancelled(draft.fight), by_slot)
     draft: Draft = Draft(fight, dice, command, fetch)
     return evolve(run_draft(fight, draft), line=command_line(fight, command))
 

@@ -274,6 +274,13 @@ class Combatant:
         return (self.count or 1) if self.status.is_down else self.count - self.standing
 
     @property
+    def morale_phrase(self) -> str:
+        """Only a group counts heads, so the unit matters: each numbered copy flees by itself."""
+        if self.count:
+            return f"breaks with {self.breaks_at:,} left"
+        return f"flees alone at {self.breaks_at:,} hp"
+
+    @property
     def new_losses(self) -> int:
         """How many more are down than when this round began. It is negative if some got up."""
         return self.members_down - sum(fallen for _, fallen in self.losses)

@@ -98,7 +98,7 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
         rest = head[at:] + rest
     # Commas keep the hit points readable beside dice that are not, as in "4d/4d 30hp".
     rest = re.sub(r"(?i)(?<=\dd) (\d+ ?hp)\b", r", \1,", rest)
-    rest = re.sub(r"^ \((\d+)\):", r"(\1),", rest)
+    rest = re.sub(r"^ \(([^():]+)\):", r"(\1),", rest)
     parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—.]+ )+", "", rest))
     if parts and (alone := re.fullmatch(rf"(?i)[x×] ?({counts.IN_DIGITS})", parts[0].text)):
         parts[0] = Part(alone[0], {"count": alone[1]})

@@ -83,7 +83,7 @@ COMMON_KEYS = (
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
-    Key("breaks_at", _breaking_point, "they flee with so many left: 60, half, 25%"),
+    Key("breaks_at", _breaking_point, "so many of a group, or else hit points: 60, half, 25%"),
     Key("front", keys.number(0, limits.GROUP), "at most so many attack in a round"),
     Key(
         "targets", keys.list_of(keys.name), "whom they attack first: names or sides", show=", ".join

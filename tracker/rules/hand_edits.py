@@ -22,7 +22,6 @@ _FIELDS_OF_SPECIAL_KEYS = {"hp": "max_hp", "hp_now": "hp", "count": "count", "st
 # For these keys 0 means "not set", so the log shows only the new value and not "0 → 3".
 _WORDS_WHEN_FIRST_SET = {
     "arrives": "arrives in round {}",
-    "breaks_at": "breaks with {} left",
     "front": "a front of {}",
 }
 
@@ -33,6 +32,8 @@ def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:
     def words(key: Key, old: object, new: object) -> str:
         if isinstance(new, bool):
             return f"{'now' if new else 'no longer'} {key.label}"
+        if key.name == "breaks_at" and not old:
+            return after.morale_phrase
         if key.name in _WORDS_WHEN_FIRST_SET and not old:
             return _WORDS_WHEN_FIRST_SET[key.name].format(new)
         shown = (

@@ -57,6 +57,12 @@ class Policy:
         """Return whether the two are on one team, apart from conditions that change sides."""
         return self.teams.together(who.home_side, target.home_side)
 
+    def _is_friend_who_will_return(self, who: Combatant, target: Combatant) -> bool:
+        turning = [each for each in target.conditions if each.side]
+        return (
+            bool(turning) and all(it.is_timed for it in turning) and self._are_friends(who, target)
+        )
+
     def effort(self, who: Combatant, target: Combatant) -> tuple[float, float]:
         """Return the score of a target as a fixed part, and a part for each point of toughness.
 
@@ -109,7 +115,9 @@ class Policy:
     def choices(self, who: Combatant, target: Combatant, free_first: bool = False) -> "Choices":
         """Return the weapons and the defense to try. If `free_first`, free weapons come first."""
         weapons = effects.usable_weapons(self._fight, who)
-        if self.tactic(who) == SHARP:
+        if self.tactic(who) == SHARP and self._is_friend_who_will_return(who, target):
+            weapons = []
+        elif self.tactic(who) == SHARP:
             free_first = free_first or self._are_friends(who, target)
             weapons = [
                 each for each in self.sharp.weapons(who, target, free_first) if each in weapons

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import copy
 from itertools import accumulate
 from random import Random
 from typing import NamedTuple, Protocol, TypeVar
@@ -92,16 +91,17 @@ class Roller:
         random: Random,
         called: Mapping[RollSlot, CalledRoll] | None = None,
         check_cancelled: Callable[[], None] = lambda: None,
-        players_apart: bool = False,
+        by_slot: bool = False,
     ) -> None:
         """`check_cancelled` is called before each roll.
 
-        With `players_apart`, the players' dice have a random source of their own. Everyone else's
-        dice then fall the same way, whichever of the players' totals are typed.
+        With `by_slot`, each slot has a random source of its own. A roll then falls the same way,
+        whichever other rolls are typed, skipped or added before it.
         """
         self.called = dict(called or {})
         self._random, self.check_cancelled = random, check_cancelled
-        self._players_random = Random(copy(random).random()) if players_apart else random
+        self._seed = random.random() if by_slot else None
+        self._sources: dict[RollSlot, Random] = {}
         self._asked: Counter[str] = Counter()
         self.thrown: list[ThrownDice] = []
         self.opponents: Sequence[RollingCombatant] = ()  # those in the attack that is being rolled
@@ -150,8 +150,17 @@ class Roller:
             whose = f"{call.by.name}'s " if call.by else ""
             raise refusal.at(whose + (call.label or call.key)) from None
 
+    def _source_for(self, call: Call) -> Random:
+        if self._seed is None or not call.pool.dice:
+            return self._random
+        # An id counts hidden combatants too, and they must not change what the players see.
+        slot = (INITIATIVE, call.needs_player) if call.key == INITIATIVE else call.slot
+        if slot not in self._sources:
+            self._sources[slot] = Random(f"{self._seed}/{slot}")
+        return self._sources[slot]
+
     def _throw(self, call: Call) -> Roll:
-        roll = call.pool.roll(self._players_random if call.needs_player else self._random)
+        roll = call.pool.roll(self._source_for(call))
         if roll.faces:
             self.thrown.append(ThrownDice(call.slot, roll.faces))
         return roll

@@ -105,9 +105,10 @@ def _attack_in_words(rules: Rules, match: re.Match[str]) -> Table | None:
     if weapons.is_short_form(rules, match[0]) or not (damage := _find(rf"\b({_DICE})\b", text)):
         return None
     attack = _attack(rules, name, text, damage)
-    row = _find(r"\btype\b ?[=:]? ?(\w+)", text) or text.split()[-1]  # as in "Flare 2d8 flame"
-    if row.casefold() in rules.to_hit and "to_hit" not in attack:
-        attack["attack_type"] = row.casefold()
+    if stated := _find(r"\btype\b ?[=:]? ?(\w+)", text):  # an unknown one is refused when read
+        attack["attack_type"] = stated.casefold()
+    elif (row := text.casefold().split()[-1]) in rules.to_hit and "to_hit" not in attack:
+        attack["attack_type"] = row  # as in "Flare 2d8 flame"
     return {"weapons": [attack], "notes": match[0]}
 
 

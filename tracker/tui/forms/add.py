@@ -53,7 +53,7 @@ class AddForm(SheetForm):
             HERO: _Choice(add, {"player": YES}, "name initiative_roll hp", with_sheet=True),
             LIBRARY: _Choice(add, {}, f"from {_FOR_FOES}"),
             **{it.adds: _Choice(it) for it in offered if it.adds},
-            OBJECT: _Choice(add, {"object": YES, "hp": "20", **objects}, "name hp armor"),
+            OBJECT: _Choice(add, {"object": YES, "hp": "20", **objects}, "name side hp armor"),
             HAZARD: _Choice(add, {"hazard": YES}, "name initiative_roll notes arrives"),
         }
         self._first_choice = verb.adds or FOE

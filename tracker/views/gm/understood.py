@@ -10,7 +10,7 @@ from tracker.model.text import one_line, series_name, with_count
 from tracker.notes.tables import Understood
 from tracker.rules import from_keys, to_keys
 
-_SHOWN_ELSEWHERE = ("name", "side", "player", "hp", "count", "notes")
+_SHOWN_ELSEWHERE = ("name", "side", "player", "hp", "count", "notes", "breaks_at")
 _DOT = " · ", "faint"
 
 
@@ -81,6 +81,7 @@ def _combatant(fight: Fight, found: Understood) -> Text:
         if key.name not in _SHOWN_ELSEWHERE:
             value = key.show(getattr(who, key.attribute)) if key.attribute else written[key.name]
             parts.append(Text(key.label if written[key.name] is True else f"{key.label} {value}"))
+    parts += [Text(who.morale_phrase)] if who.breaks_at else []
     parts += [
         Text(f"{it.label} {it.most}")
         for it in system.gauges(who)

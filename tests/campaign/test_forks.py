@@ -9,7 +9,8 @@ import tomli_w
 
 from tests.campaign.copies import commit, git, sync
 from tracker.campaign import forks, writing
-from tracker.campaign.folder import Campaign, Forked
+from tracker.campaign.folder import Campaign
+from tracker.campaign.refusals import Forked
 from tracker.storage import files, locations
 
 

@@ -24,7 +24,8 @@ from tests.campaign.copies import sync
 from tests.effort import EFFORT
 from tests.games import Game
 from tracker.campaign import forks, writing
-from tracker.campaign.folder import Campaign, Forked
+from tracker.campaign.folder import Campaign
+from tracker.campaign.refusals import Forked
 from tracker.campaign.staging import member_table
 from tracker.model.refusal import Refusal
 from tracker.storage import fight_loading, files

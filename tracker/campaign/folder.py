@@ -17,6 +17,7 @@ from tracker.campaign import cast, chapters, contents, staging
 from tracker.campaign.chain import Chain
 from tracker.campaign.chapters import Chapter, slug_of
 from tracker.campaign.contents import Contents
+from tracker.campaign.refusals import Forked
 from tracker.model import keys
 from tracker.model.fight import Fight
 from tracker.model.history import History
@@ -34,14 +35,6 @@ _KEYS = (
     Key("system", systems.load),
     Key("rules", keys.normalize_keys),
 )
-
-
-class Forked(Refusal):
-    """The campaign has several branches, and cannot be written until the GM has chosen one."""
-
-    def __init__(self, folder: Path, message: str) -> None:
-        super().__init__(message)
-        self.folder = folder
 
 
 def parse_main_file(folder: Path) -> Table:

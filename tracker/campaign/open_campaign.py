@@ -12,6 +12,7 @@ from tracker.campaign import cast, staging
 from tracker.campaign.chapters import BETWEEN, Chapter
 from tracker.campaign.folder import FORMAT, Campaign, load_file, parse_main_file, read_main_file
 from tracker.campaign.forks import move_to_attic, read_for_writing
+from tracker.campaign.refusals import CastChanged
 from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
@@ -27,14 +28,6 @@ from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
 
 CAST = "cast"  # `join cast NAME` takes someone from the cast, and not from a file
-
-
-class CastChanged(Refusal):
-    """The cast has changed since a screen read it, so the screen must open the campaign again."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__("The cast has changed, so nothing was done. Give the command again.")
-        self.folder = folder
 
 
 def _changed_rules(before: Mapping[str, Any], now: Mapping[str, Any], depth: int = 2) -> Table:

@@ -1,13 +1,15 @@
-"""Loads the fight that a subcommand's arguments name."""
+"""Loads the fight that a subcommand's arguments name.
+
+The campaign package is imported only for a file that is in a campaign, to keep a launch short.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
-from tracker.campaign import writing
-from tracker.campaign.folder import Campaign, load_file
 from tracker.cli.output import warn
 from tracker.commands.parser.phrase import Word
 from tracker.model.refusal import Refusal
@@ -15,6 +17,9 @@ from tracker.model.text import one_line, printable
 from tracker.storage import fight_loading, files, locations, parties
 from tracker.storage.save_reader import LoadedFight
 from tracker.storage.session import Session
+
+if TYPE_CHECKING:
+    from tracker.campaign.folder import Campaign
 
 
 @frozen
@@ -32,12 +37,20 @@ class FightArguments:
     def path(self) -> Path:
         return locations.locate(self.file)
 
+    @cached_property
+    def _is_chapter(self) -> bool:
+        if not locations.campaign_containing(self.path):
+            return False
+        from tracker.campaign import writing
+
+        return writing.is_chapter(self.path)
+
     def campaign_to_play_in(self) -> Path | None:
         """Return the campaign for an encounter: the one that --campaign names, or that it is in."""
         folder = locations.campaign_containing(self.path)
         if self.campaign and not (folder := locations.campaign_at(locations.locate(self.campaign))):
             raise Refusal(f"{self.campaign} is no campaign. Start one with `tracker campaign`.")
-        if writing.is_chapter(self.path):
+        if self._is_chapter:
             folder = None
         if folder and (self.party or self.save):
             raise Refusal("A campaign has its own party and saves. Leave out --party and --save.")
@@ -67,11 +80,18 @@ class FightArguments:
             warn("--seed is ignored: a save keeps the seed that it began with.")
         if self.save and files.real_path(self.save) != files.real_path(self.path):
             return Session.begin(self.load(), self.save)
-        return writing.resume(self.path, locations.locate(self.party) if self.party else None)
+        party = locations.locate(self.party) if self.party else None
+        if not self._is_chapter:
+            return Session.resume(self.path, party)
+        from tracker.campaign import writing
+
+        return writing.resume(self.path, party)
 
 
-def read_campaign(folder: Path) -> Campaign:
+def read_campaign(folder: Path) -> "Campaign":
     """Read a campaign, and print its warnings."""
+    from tracker.campaign.folder import Campaign
+
     campaign = Campaign(folder)
     warn(*campaign.warnings())
     return campaign
@@ -79,8 +99,11 @@ def read_campaign(folder: Path) -> Campaign:
 
 def load_any(path: Path, seed: int | None = None, game: str = "") -> LoadedFight:
     """Read an encounter, a save or a campaign's cast, and warn if its campaign has forked."""
-    folder = locations.campaign_containing(path)
-    if folder and (fork := Campaign(folder).fork_message()):
+    if not (folder := locations.campaign_containing(path)):
+        return fight_loading.load(path, seed, game=game)
+    from tracker.campaign.folder import Campaign, load_file
+
+    if fork := Campaign(folder).fork_message():
         warn(fork)
     return load_file(path, seed, game)
 

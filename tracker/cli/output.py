@@ -2,7 +2,6 @@
 
 import errno
 import io
-import json
 import os
 import sys
 from typing import TextIO
@@ -27,6 +26,8 @@ def use_utf8() -> None:
 def show(content: str | Table, end: str = "\n") -> None:
     """Print text, or a table as JSON. If the reader has closed the pipe, as `head` does, go on."""
     if not isinstance(content, str):
+        import json
+
         unicode = (sys.stdout.encoding or "").lower().startswith("utf")
         content = json.dumps(content, indent=2, ensure_ascii=not unicode)
     error = _write(sys.stdout, content + end)

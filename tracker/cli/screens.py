@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tracker.campaign import writing
-from tracker.campaign.folder import Forked
+from tracker.campaign.refusals import Forked
 from tracker.cli import options
 from tracker.cli.loading import FightArguments, load_save, save_to_follow
 from tracker.model.refusal import Refusal
@@ -48,6 +47,7 @@ def _show(
 
 
 def _campaign_screen(folder: Path) -> "BaseScreen":
+    from tracker.campaign import writing
     from tracker.tui.screens.campaign import CampaignScreen
 
     return CampaignScreen.for_folder(writing.playable_folder(folder))
@@ -100,29 +100,39 @@ def _play_file(given: FightArguments) -> None:
     saved = given.load(default_seed=None) if is_encounter else None
     _require_terminal()
     from tracker.tui.app import screen_for
-    from tracker.tui.flows import navigation
 
     if campaign := locations.campaign_at(path):
         _show(_campaign_screen(campaign))
     elif folder:
-        playable = writing.playable_folder(folder)
-        _show(
-            _campaign_screen(playable),
-            lambda it: navigation.play_in_campaign(it, playable, path, given.seed, given.absent),
-        )
+        _play_in_campaign(folder, given)
     elif not saved:
         try:
             session = given.resume()
         except DamagedSave as damaged:
             if not damaged.rescue:
                 raise
-            _show(then=partial(navigation.offer_rescue, damaged=damaged))
+            from tracker.tui.flows.navigation import offer_rescue
+
+            _show(then=partial(offer_rescue, damaged=damaged))
         else:
             _show(screen_for(session))
     elif unfinished := _unfinished_fight(saved.source, given.save):
-        _show(then=lambda screen: navigation.start_or_resume(screen, saved, unfinished))
+        from tracker.tui.flows.navigation import start_or_resume
+
+        _show(then=lambda screen: start_or_resume(screen, saved, unfinished))
     else:
         _show(screen_for(Session.begin(saved, given.save)))
+
+
+def _play_in_campaign(folder: Path, given: FightArguments) -> None:
+    from tracker.campaign import writing
+    from tracker.tui.flows.navigation import play_in_campaign
+
+    playable = writing.playable_folder(folder)
+    _show(
+        _campaign_screen(playable),
+        lambda screen: play_in_campaign(screen, playable, given.path, given.seed, given.absent),
+    )
 
 
 def _unfinished_fight(source: str, save: Path | None) -> recent.FileSummary | None:

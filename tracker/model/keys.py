@@ -4,7 +4,6 @@ Encounter files, the `add` and `set` commands and their forms all use these read
 a raw value, and returns it parsed or raises a `Refusal`.
 """
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -102,6 +101,8 @@ def read_table(
 
 def _example(key: Key) -> str:
     """Return an example such as `hp=3`. It tries sample values, so it works for any game's key."""
+    import json
+
     for value in (*key.choices, *_SAMPLES):
         with suppress(Refusal, ValueError, TypeError):
             key.read(value)

@@ -27,6 +27,7 @@ from tracker.rules.cast_members import MEMBER_KEY
 _converter = cattrs.Converter(forbid_extra_keys=True, omit_if_default=True)
 _SCALARS = {int: "a whole number", bool: "true or false", str: "text in quotes"}
 _NumberKey = NewType("_NumberKey", int)  # TOML's keys are always text
+_People = NewType("_People", str)  # a command's ids, by parameter
 _EVENT_KEYS = {"line": "command", "command": "given"}  # the fields that a save names differently
 _EMPTY_EVENT = Event()
 # cattrs forgets its generated code whenever it meets a new type, and making it again is slow.
@@ -202,7 +203,7 @@ def _read_throws(text: str) -> tuple[ThrownDice, ...]:
     )
 
 
-def _read_people(text: str, _: object) -> dict[str, tuple[int, ...]]:
+def _read_people(text: str) -> dict[str, tuple[int, ...]]:
     return {name: _read_numbers(ids) for name, ids in _key_value_pairs(text)}
 
 
@@ -210,6 +211,7 @@ def _write_people(people: Mapping[str, Iterable[int]]) -> str:
     return "; ".join(f"{name}={','.join(map(str, ids))}" for name, ids in people.items())
 
 
+_register(_People, _read_people, _write_people)
 _register(tuple[Place, ...], _read_order, lambda order: " ".join(f"{a}@{b}" for a, b in order))
 _register(tuple[tuple[int, int], ...], _read_losses, lambda it: " ".join(f"{a}:{b}" for a, b in it))
 _register(tuple[ThrownDice, ...], _read_throws, _write_rolls)
@@ -268,7 +270,8 @@ def _combatant_writer(cls: Any) -> Any:
 
 @_converter.register_structure_hook_factory(lambda kind: kind is Command)
 def _command_reader(cls: Any) -> Any:
-    return make_dict_structure_fn(cls, _converter, people=override(struct_hook=_read_people))
+    stored = _table_type(_field_types(cls) | {"people": _People})
+    return lambda table, _: cls(**_read_fields(table, stored))
 
 
 @_converter.register_unstructure_hook_factory(lambda kind: kind is Command)

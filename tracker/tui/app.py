@@ -16,8 +16,7 @@ from textual.binding import Binding
 from textual.geometry import Offset
 
 from tracker import systems
-from tracker.campaign.folder import Campaign, Forked
-from tracker.campaign.open_campaign import CastChanged, OpenCampaign
+from tracker.campaign.refusals import CastChanged, Forked
 from tracker.engine.play import AMEND, REDO, REROLL, UNDO
 from tracker.engine.runner import verbs_of
 from tracker.model import keys
@@ -47,11 +46,14 @@ def screen_for(session: Session) -> BaseScreen:
     """Return the screen for a fight or a campaign's chapter."""
     from tracker.tui.screens.fight import FightScreen
 
-    if not isinstance(session, OpenCampaign):
+    if type(session) is Session:
         return FightScreen(session)
+    from tracker.campaign.folder import Campaign
+    from tracker.campaign.open_campaign import OpenCampaign
     from tracker.tui.screens.campaign import CampaignScreen
     from tracker.tui.screens.campaign_fight import CampaignFightScreen
 
+    assert isinstance(session, OpenCampaign)
     if session.chapter.is_fight:
         return CampaignFightScreen(session)
     return CampaignScreen(session, Campaign(session.folder))

@@ -28,6 +28,7 @@ from tracker.tui.modals.base import Modal
 from tracker.tui.modals.choice import Choice, ChoiceModal
 from tracker.tui.modals.progress import ProgressModal, ReportStep
 from tracker.tui.modals.text import TextModal, faults_modal
+from tracker.tui.restyling import Restyling
 from tracker.tui.terminal import layouts
 from tracker.tui.widgets.panel import Panel
 from tracker.views import lines
@@ -71,6 +72,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.footer_labels = {**self.FOOTER, **_FOOTER_END}
         self._footer = Footer(show_command_palette=False, compact=True)
         self._in_footer: list[Binding] = []
+        self._restyling = Restyling()
 
     @property
     def tracker(self) -> AppInterface:
@@ -123,7 +125,8 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         self.refresh_bindings()
         self.redraw()
 
-    def on_screen_resume(self) -> None:
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        self._restyling.limit(event, self.app.theme)
         self.redraw()
 
     # Bindings

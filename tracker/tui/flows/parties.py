@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from tracker.campaign.folder import load_file
 from tracker.model import armies
 from tracker.model.combatant import WITHDRAWN, Combatant
 from tracker.model.command import END, Command
@@ -69,6 +68,8 @@ def choose_file(screen: BaseScreen, title: str, game: str, then: OnPath) -> None
 
 
 def choose_party(screen: BaseScreen, game: str, then: Callable[[Fight], object]) -> None:
+    from tracker.campaign.folder import load_file
+
     def load(path: Path) -> None:
         source = load_file(path, game=game)
         if source.warnings and path.suffix.lower() in SUFFIXES:

@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from tracker.model.combatant import NOBODY
 from tracker.tui.app_interface import AppInterface
 from tracker.tui.jobs import Jobs
+from tracker.tui.restyling import Restyling
 from tracker.tui.theme import styles_of
 from tracker.tui.widgets.panel import TextPanel
 from tracker.views import lines
@@ -43,12 +44,16 @@ class Modal(ModalScreen[Result]):
         self.error = ""  # a refusal, which is shown in place of the notes until the next key
         self.jobs = Jobs(self, self.redraw)
         self.dialog = Dialog()
+        self._restyling = Restyling()
         self._notes = TextPanel("notes", self.draw_bottom)
         self._border: tuple[Text, Text] | None = None
 
     @property
     def tracker(self) -> AppInterface:
         return cast(AppInterface, self.app)
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        self._restyling.limit(event, self.app.theme)
 
     def compose(self) -> ComposeResult:
         with self.dialog:

@@ -52,7 +52,6 @@ class FormModal(Modal[None]):
     def __init__(self) -> None:
         super().__init__("")
         self._fields = VerticalGroup(id="fields")
-        self._styled_for = ""
         self._rows: dict[Hashable, Widget] = {}
         self._page, self._pages = 0, 1  # of the notes
 
@@ -73,11 +72,6 @@ class FormModal(Modal[None]):
         self._rows = self._matching_rows()
         with self._fields:
             yield from self._rows.values()
-
-    def on_screen_resume(self, event: events.ScreenResume) -> None:
-        """Restyling every widget is slow, and is needed only if the theme changed meanwhile."""
-        event.refresh_styles = self._styled_for not in ("", self.app.theme)
-        self._styled_for = self.app.theme
 
     def draw_bottom(self, width: int) -> list[Text]:
         notes = self._one_page_of(super().draw_bottom(width))

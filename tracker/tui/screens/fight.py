@@ -23,14 +23,12 @@ from tracker.rules import effects
 from tracker.storage import fight_loading
 from tracker.storage.session import Session
 from tracker.tui.bindings import bind
-from tracker.tui.flows import navigation
 from tracker.tui.forms import preview
 from tracker.tui.modals.text import TextModal, faults_modal
 from tracker.tui.screens.base_command import BaseCommandScreen
 from tracker.tui.screens.board import LIVE_FORECAST_BINDING
 from tracker.tui.screens.shared_bindings import EXPORT_BINDINGS, FOE_BINDINGS
 from tracker.views import lines
-from tracker.views.gm import summary
 
 MAX_WARNINGS_UNDER_LOG = 2  # more open a modal, which would take the GM's first key
 SECONDS_OF_SAVING_MARK = 0.15  # at least, since a shorter mark would only flicker
@@ -179,19 +177,27 @@ class FightScreen(BaseCommandScreen):
         self.edit(self.require_selected(), status=status)
 
     def action_summary(self) -> None:
+        from tracker.views.gm import summary
+
         totals = summary.summarise(self.history)
         self.open(TextModal("Summary", lambda width: summary.as_lines(totals, width), id="summary"))
 
     def action_replay(self) -> None:
+        from tracker.tui.flows import navigation
+
         if self.session.save_error:  # leaving through the replay would lose what is not saved
             raise Refusal("The fight is not saved. Use Save as first.")
         navigation.replay(self, self.session.saved)
 
     def action_fight_again(self) -> None:
+        from tracker.tui.flows import navigation
+
         again = fight_loading.restart_with_new_dice(self.session.saved)
         self.when_saved(lambda: navigation.begin(self, again))
 
     def action_next_fight(self) -> None:
+        from tracker.tui.flows import navigation
+
         self.when_saved(lambda: navigation.next_fight(self, self.fight, self.end_fight))
 
     def action_export(self, suffix: str, for_gm: bool) -> None:

@@ -218,3 +218,10 @@ def test_someone_deleted_by_hand_passes_on_a_turn_that_is_now_theirs():
 
 def test_an_amendment_cannot_take_the_name_of_someone_who_joined_later():
     joined_by(ford("rename Chief Boss"), "Cy").refuses("amend 2 to=Cy", "step 3", "twice")
+
+
+def test_a_foe_who_now_falls_before_their_turn_costs_nobody_else_a_turn():
+    game = ford("attack Ada Chief roll=12 defense=9", "next", "next", "next", "next")
+    assert game.now == (2, "Ada")
+    assert game.do("amend 2 roll=24").now == (2, "Ada") and not game["Chief"].members_up
+    assert game.do("amend 2 roll=12").now == (2, "Ada")

@@ -227,3 +227,8 @@ def test_a_side_below_a_heading_fights_with_that_heading():
 
 def test_a_side_below_two_headings_is_refused():
     assert "also under another heading" in refusal(SIDES.replace("hired", "militia"))
+
+
+def test_a_side_that_says_its_role_wins_over_the_heading():
+    teams = fight("Party\nAda, 20 hp\nAllies\n6 guards\n4 spies, side: enemies").teams
+    assert all(teams.hostile(it, "heroes") for it in ("foes", "enemies"))

@@ -4,6 +4,7 @@ import pytest
 
 from tests.games import DOCKS, Game, ford
 from tests.tui.seat import seated
+from tracker.storage import settings
 
 ROUND = (
     "attack Ada Chief roll=12 defense=9",
@@ -90,3 +91,11 @@ async def test_a_miss_that_becomes_a_hit_asks_for_the_players_damage(keys, calle
         await gm.press(keys)
         assert "Corrected step 2" in gm.text
     assert ("damage=11" in game.history.step(2).line) == called
+
+
+async def test_no_damage_is_asked_for_when_the_tracker_rolls_for_the_players():
+    settings.save_setting("players_roll", False)
+    game = Game(DOCKS, "start Ace=9 Brute=1 Goon=1", "attack Ace Brute roll=19")
+    async with seated(game) as gm:
+        await gm.press("l enter 3 enter")
+        assert "Corrected step 2" in gm.text

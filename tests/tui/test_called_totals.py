@@ -239,3 +239,14 @@ def test_one_players_answer_does_not_change_the_blows_on_the_others():
 
     (usual, fewer), (unsoftened, more) = blows(), blows(*[0] * 15)
     assert usual == unsoftened and fewer < more
+
+
+async def test_a_choice_that_is_too_high_is_refused_before_any_attack_is_made():
+    game = Game(DOCKS, "set Ace hp=900", "set Goon count=30", "start Goon=30 Ace=1 Brute=1")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("/c s '1 7'")
+        asked = len(gm.modal.form.lines[gm.modal.form.focus].calls)
+        await gm.press("backspace 99")
+        assert len(gm.modal.form.lines[gm.modal.form.focus].calls) == asked > 2
+        await gm.press("enter")
+        assert "not 99. Type that or less." in gm.text and game.history.cursor == 3

@@ -219,3 +219,11 @@ async def test_one_hero_after_another_is_added_as_a_hero():
     async with seated(CampaignScreen.for_folder(salt_road())) as gm:
         await gm.press("+ up right down 'Ada: 20 hp' enter + 'Bo: 20 hp' enter")
     assert cast(salt_road())["Bo"].player
+
+
+async def test_a_note_is_pinned_without_ending_the_fight_in_progress():
+    folder = salt_road()
+    async with seated(CampaignScreen.for_folder(folder), (120, 40)) as gm:
+        await gm.press("enter d 1 enter < N 'Owe the ferryman' down ' ' enter")
+        assert "» Owe the ferryman" in gm.text and not gm.modal
+    assert Campaign(folder).fight_in_progress

@@ -166,8 +166,8 @@ async def test_a_sheet_that_is_pasted_into_edit_loses_nothing():
     assert "ADR 60" in ace.notes
 
 
-async def test_sheets_are_printed_from_the_palette():
-    async with seated(ford()) as gm:
+async def test_sheets_of_the_living_heroes_are_printed_from_the_palette():
+    async with seated(ford("add Cy player=yes hp=9", "set Cy status=out-of-game")) as gm:
         await gm.press("ctrl+p 'print or'")
         await gm.finish_work()
         await gm.press("enter p enter")

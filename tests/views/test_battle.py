@@ -2,11 +2,11 @@
 
 import pytest
 
-from tests.games import FORD, START, Game
+from tests.games import DOCKS, FORD, START, Game
 from tests.players import board, everything_shown, recap_of, told
 from tracker.rules.cast_members import who_changed_sides
 from tracker.views import battle, sides
-from tracker.views.gm import summary
+from tracker.views.gm import roster, summary
 
 ARMIES = "add Soldier count=30 side=allies", "set Rat count=40", "add Cow count=50 side=neutral"
 
@@ -98,3 +98,25 @@ def test_the_recap_credits_a_charge_to_all_who_made_it():
 def test_a_side_that_went_over_may_stay_with_the_party():
     game = Game(FORD, "add Merc count=9 side=mercs", START, "side mercs with=heroes")
     assert [who.name for who in who_changed_sides(game.history)] == ["Merc"]
+
+
+@pytest.mark.parametrize("secret", ["hidden=yes", "alias=Pilgrim"])
+def test_nothing_is_kept_of_the_old_team_of_a_secret_turncoat(secret):
+    hired = f"add Merc count=12 {secret}", START, "damage Merc 9 members=3", "set Merc side=allies"
+    assert not Game(FORD, *ARMIES, *hired)["Merc"].fell_for
+
+
+def test_a_part_of_a_turncoat_group_does_not_repeat_its_losses():
+    game = Game(FORD, *ARMIES, "add Merc count=12", START, "damage Merc 9 members=3")
+    turned = for_gm(game.do("set Merc side=allies"))
+    assert for_gm(game.do("split Merc 2")) == turned
+
+
+def test_a_preview_gives_numbered_copies_one_line():
+    fight = Game(FORD, "add Guard count=15 hp=9").fight
+    assert roster.preview_lines(fight, list(fight), 40)[-1].plain.split()[1:] == ["Guard", "×15"]
+
+
+def test_a_member_who_is_split_off_takes_none_of_the_groups_lost_power():
+    game = Game(DOCKS, "attack Ace Goon roll=2 damage=2", "split Goon 1")
+    assert game["Goon"].power_lost and not game["Goon 2"].power_lost

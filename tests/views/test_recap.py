@@ -6,6 +6,8 @@ from tests.games import FORD, START, Game, ford
 from tests.players import recap_of
 from tracker.model.armies import losses_by_round
 from tracker.views.gm import summary
+from tracker.views.players.chronicle import merged_lines
+from tracker.views.players.model import News
 
 
 def recap(*lines):
@@ -93,3 +95,24 @@ def test_a_hero_comes_back_in_the_round_in_which_the_charm_ended():
 def test_someone_who_falls_twice_in_a_round_is_not_counted_as_two():
     told = recap("damage Bo 20", "heal Bo 20", "damage Bo 20")
     assert "Bo fell. Bo got up again. Bo fell." in told
+
+
+def test_someone_who_got_up_and_got_away_is_not_among_the_fallen():
+    assert "Nobody fell." in recap("damage Chief 24", "heal Chief 9", "flee Chief")
+
+
+def test_what_fell_earlier_in_a_round_is_not_told_again_after_a_quick_resolve():
+    lines = "set Rat count=40", "set side:heroes hp=900", "damage Rat 9 members=9", "auto rounds=9"
+    game = ford(*lines)
+    assert losses_told(recap(*lines), "Rat") == losses_by_round(game.fight, [game["Rat"]])
+
+
+def test_a_very_long_fight_has_only_some_of_its_rounds_told():
+    lines = ["damage Rat 9", "next", "next", "next", "next"] * 20
+    assert len(losses_told(recap("set Rat count=40", *lines), "Rat")) == 10
+
+
+def test_copies_who_do_the_same_are_counted_in_a_chronicle():
+    names = {n: f"Guard {n}" for n in (1, 2, 3)}
+    lines = [News(f"{name} stayed.", about=(n,)) for n, name in names.items()]
+    assert list(merged_lines(lines, names)) == ["Guard (3) each stayed."]

@@ -4,7 +4,7 @@ from attrs import evolve
 
 from tracker.commands import params
 from tracker.model.combatant import Combatant
-from tracker.model.command import END, Command
+from tracker.model.command import END, NEXT, Command
 from tracker.model.draft import Draft
 from tracker.model.refusal import Refusal, match_name
 from tracker.model.turn_order import Place
@@ -144,7 +144,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             fighting=True,
         ),
         Verb(
-            "next",
+            NEXT,
             "Next turn",
             "Pass the turn",
             next_turn,

@@ -11,7 +11,7 @@ from tracker.commands.parser.binding import bind, phrase_of
 from tracker.engine import runner
 from tracker.engine.runner import FightCancelCheck
 from tracker.model.combatant import NOBODY, Combatant
-from tracker.model.command import KEPT_BACK, Command
+from tracker.model.command import KEPT_BACK, NEXT, Command
 from tracker.model.dice.pool import CalledRoll
 from tracker.model.dice.rolls import ReplayRoller, Roller
 from tracker.model.draft import Draft, Fetch
@@ -145,6 +145,17 @@ def _marked_as_corrected(event: Event) -> Event:
     return evolve(event, log=tuple(log), fate="amended")
 
 
+def _place_reached_already(event: Event, fight: Fight) -> Table:
+    """Return the place in the order that a `next` led to, if the fight is now there without it.
+
+    That happens when a correction fells someone before their turn. Passing the turn once more
+    would take it from whoever follows.
+    """
+    place = {key: event.clock[key] for key in ("round", "turn", "phase") if key in event.clock}
+    is_there = "turn" in place and all(getattr(fight, key) == it for key, it in place.items())
+    return place if event.command.verb == NEXT and is_there else {}
+
+
 class _Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
@@ -206,6 +217,8 @@ class _Replay:
             return event, fight
         if not event.command.verb or event.fate == "format 1":
             event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
+        elif place := _place_reached_already(event, fight):
+            event = Event(event.command, event.line, clock=place)
         elif event.fate == "amended":
             event = _marked_as_corrected(self._play(step, fight, event.command))
         else:

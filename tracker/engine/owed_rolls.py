@@ -81,12 +81,10 @@ class Trial(Roller):
             with suppress(Refusal):  # it is empty or half typed
                 roll = call.pool.read(total := read_roll(totals[len(line) - 1]))
                 # The 1 of a 14 would be a deadly defense, and would change what the others owe.
-                if (
-                    self._final
-                    or call.choice
-                    or roll.total >= call.pool.lowest
-                    or totals[len(line) :]
-                ):
+                is_whole = roll.total >= call.pool.lowest or totals[len(line) :]
+                # A choice that is too high would stop the series. The form asks about it first.
+                is_usable = roll.total <= call.pool.highest if call.choice else is_whole
+                if self._final or is_usable:
                     self.answers[call.slot] = total
                     return roll
         if call.key in self._awaited and not call.choice:

@@ -12,6 +12,7 @@ from tracker.model.refusal import suggest
 # Saved events are applied and shown without looking up their verbs. They are recognised by these
 # names, which are therefore part of the save format.
 AMEND, DAY, END, JOIN, REST, SESSION = "amend", "day", "end", "join", "rest", "session"
+NEXT = "next"
 
 
 @frozen

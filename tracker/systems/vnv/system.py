@@ -100,7 +100,7 @@ class VillainsAndVigilantes(System[Character, Rules]):
         """The unhurt members leave first."""
         rest, part = super().detach(group, count)
         hurt = [each for each in group.members if not each.unconscious]
-        return wounds.settle(rest), evolve(part, members=tuple(hurt[rest.standing :]))
+        return wounds.settle(rest), evolve(part, members=tuple(hurt[rest.standing :]), power_lost=0)
 
     def attach(self, group: Character, part: Character) -> Character:
         """A group has one figure for Power, so it keeps the lower of the two."""

@@ -40,7 +40,6 @@ class CommandForm(RollForm[Command]):
         self.context, self.fight, self.verb = context, context.fight, verb
         self.given, self._hidden = given or {}, hidden
         self.reuse_id = verb.name
-        self.force = False
         self.tags = TagReader()
         # Counts such as bonus dice, which are shown on one line under a form that has rolls.
         self._counters = [

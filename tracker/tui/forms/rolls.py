@@ -74,6 +74,7 @@ def roll_field(name: str, label: str, line: RollLine, value: str, rolled: Roll |
 class RollForm(Form[Result]):
     """A form that asks for confirmation when a typed roll is implausible."""
 
+    force = False  # the GM overrides the rules
     _confirmed: frozenset[object] = frozenset()  # what the GM has been asked about already
 
     def check_rolls(self, name: str, line: RollLine, expected: Sequence[Call] = ()) -> None:
@@ -131,6 +132,9 @@ class RollForm(Form[Result]):
         text = rolls[index]
         if not text or (roll := call.pool.read(read_roll(text))).faces:
             return
+        if call.choice and roll.total > call.pool.highest and not self.force:
+            self.select_totals(name, rolls, index, index + 1)
+            raise Refusal(f"The most is {call.pool.highest}, not {roll.total}. Type that or less.")
         if call.choice or text.endswith("+"):
             return
         if request := call.pool.unfinished(roll.total):

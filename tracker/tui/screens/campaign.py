@@ -16,6 +16,7 @@ from textual.widgets import OptionList
 from tracker.campaign import staging, writing
 from tracker.campaign.folder import Campaign
 from tracker.campaign.open_campaign import OpenCampaign
+from tracker.commands import gm_notes
 from tracker.engine.play import AMEND, REDO, UNDO
 from tracker.model import keys
 from tracker.model.command import Command
@@ -42,6 +43,7 @@ from tracker.tui.widgets.panel import Panel
 from tracker.tui.widgets.section_list import SectionList
 from tracker.views.gm import banner, previously
 
+_NOTE_VERBS = [verb.name for verb in gm_notes.VERBS]
 _ENTER_LABELS = {IN_PROGRESS: "resume", TO_COME: "play", PAST: "replay"}
 
 
@@ -142,7 +144,7 @@ class CampaignScreen(BaseCommandScreen):
             raise Refusal("Nothing has been done here yet. To correct a fight, select it first.")
         if self._on_fights and name in on_a_fight:
             on_a_fight[name]()
-        elif name in (UNDO.name, REDO.name):
+        elif name in (UNDO.name, REDO.name, *_NOTE_VERBS):
             super().action_verb(name)
         elif name == "add" and self._is_adding_heroes():
             self._when_between_fights(partial(self.action_add, HERO))
@@ -164,7 +166,12 @@ class CampaignScreen(BaseCommandScreen):
         navigation.end_fight_in_progress(self, self._campaign, reload_first)
 
     def do(self, command: Command) -> None:
-        if not navigation.offer_to_reopen(self, self._folder, self.history, command):
+        if command.verb in _NOTE_VERBS and (fight := self._campaign.fight_in_progress):
+            # A note is no reason to end a fight, so it goes into that fight's log.
+            with writing.resume(self._campaign.path(fight)) as session:
+                session.do(command)
+            self.call_later(self.tracker.show_campaign, self._folder)
+        elif not navigation.offer_to_reopen(self, self._folder, self.history, command):
             self._when_between_fights(partial(super().do, command))
 
     def commit(self, command: Command) -> None:

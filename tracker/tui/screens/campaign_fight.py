@@ -29,7 +29,7 @@ MAX_NEXT_FIGHTS = 6
 class CampaignFightScreen(FightScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind(
-            "late", "P", "Someone of the cast joins", "an absent player arrives late, or a villain"
+            "late", "P", "Late arrival", "someone of the cast joins: an absent player, or a villain"
         ),
         bind("campaign", "<", "The campaign's screen", "this fight can go on later"),
     ]

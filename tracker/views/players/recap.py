@@ -32,7 +32,8 @@ def who_fell(everyone: Sequence[Row]) -> str:
     heads, down, ran = Counter[str](), Counter[str](), Counter[str]()
     for row in everyone:
         heads[series(row)] += row.heads
-        down[series(row)] += 0 if row.object else row.fallen
+        got_away = row.withdrawn and not row.group  # even if they were down for a while
+        down[series(row)] += 0 if row.object or got_away else row.fallen
         ran[series(row)] += row.ran
     only = {series(row): row.name for row in everyone}
     names = [

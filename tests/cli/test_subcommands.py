@@ -184,13 +184,13 @@ def modules_loaded_by(*arguments):
 
 def test_a_fight_outside_a_campaign_opens_without_the_campaigns_code():
     program = (
-        "import sys; from tracker.cli import screens; from tracker.tui.app import screen_for; "
-        "given = screens.FightArguments('duel'); "
-        "screen_for(screens.Session(given.load(), None)); print(*sys.modules)"
+        "import sys; from tracker.cli import launch; from tracker.tui.app import screen_for; "
+        "given = launch.FightArguments('duel'); "
+        "screen_for(launch.Session(given.load(), None)); print(*sys.modules)"
     )
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT)
     assert "tracker.tui.screens.fight" in done.stdout
-    assert "tracker.campaign.folder" not in done.stdout
+    assert not {"tracker.campaign.folder", "click"} & set(done.stdout.split())
 
 
 def test_a_script_loads_no_heavy_library():

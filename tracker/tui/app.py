@@ -14,6 +14,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Offset
+from textual.screen import Screen
 
 from tracker import systems
 from tracker.campaign.refusals import CastChanged, Forked
@@ -59,6 +60,15 @@ def screen_for(session: Session) -> BaseScreen:
     return CampaignScreen(session, Campaign(session.folder))
 
 
+class _BlankScreen(Screen[None]):
+    """Lies under the first screen, and is never seen."""
+
+    AUTO_FOCUS = ""
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.prevent_default()  # which would style it again, and lay it out
+
+
 class Tracker(TerminalApp, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "tracker"
@@ -79,6 +89,9 @@ class Tracker(TerminalApp, inherit_bindings=False):
         self.theme = self.settings.theme or (theme.LIGHT if recent.prefers_light() else theme.DARK)
         self._theme_of_css = self.theme
         self.stylesheet.set_variables(self.get_css_variables())
+
+    def get_default_screen(self) -> Screen[None]:
+        return _BlankScreen()
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual calls this for the first theme too, and would parse all the CSS a second time."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from pkgutil import get_data
+from importlib import import_module
+from pathlib import Path
 
 import tomli
 
@@ -44,5 +45,6 @@ def amount_left(values: Table, key: str, left: int, old_max: int, new_max: int) 
 @cache
 def load_toml(package: str, *filenames: str) -> Table:
     """Return the merged contents of TOML files that a package ships beside its code."""
-    texts = ((get_data(package, each) or b"").decode() for each in filenames)
+    folder = Path(import_module(package).__path__[0])
+    texts = ((folder / each).read_text(encoding="utf-8") for each in filenames)
     return {key: value for text in texts for key, value in tomli.loads(text).items()}

@@ -13,7 +13,8 @@ def _modules_needed(first_word: str, is_completing: bool) -> tuple[str, ...]:
     """Return the modules whose subcommands this call may use. Each is slow to import."""
     if first_word == "--version":
         return ()
-    if not is_completing and not first_word:
+    # No subcommand has a dot in its name, so such a word is a file to play.
+    if not is_completing and (not first_word or "." in first_word):
         return ("screens",)
     return "screens", "scripts", "reports", "serving"
 

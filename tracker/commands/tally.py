@@ -18,7 +18,7 @@ class AttackTally:
         self._before: dict[int, Combatant] = {}
         # As the last attack left them, before any later effect.
         self._after: dict[int, Combatant] = {}
-        self._rounds: dict[int, tuple[int, int]] = {}  # of the first attack and of the last
+        self._rounds: dict[int, set[int]] = {}  # in which each target was attacked
         self._taken: Counter[int] = Counter()
         self._attacks: Counter[int] = Counter()
         self._hits: Counter[int] = Counter()
@@ -30,8 +30,7 @@ class AttackTally:
         attacker, target = aim.attacker, aim.target
         self._before.setdefault(target.id, target)
         after = self._after[target.id] = self._draft[target.id]
-        round = self._draft.fight.round
-        self._rounds[target.id] = self._rounds.get(target.id, (round,))[0], round
+        self._rounds.setdefault(target.id, set()).add(self._draft.fight.round)
         self._taken[target.id] += after.taken - target.taken
         self._attacks[target.id] += blow.attacks
         self._hits[target.id] += blow.hits

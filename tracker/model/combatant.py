@@ -167,7 +167,7 @@ class Combatant:
     ran: Annotated[int, Lasts.FIGHT, NO_BEARING] = 0
     # Pairs of a finished round and how many fell in it. Round 0 has those who were down before.
     losses: Annotated[tuple[tuple[int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
-    # Those of the losses that came before a change of team: a side of that team, a round, how many.
+    # Losses from before they changed teams, each as (a side of the old team, round, number fallen).
     fell_for: Annotated[tuple[tuple[str, int, int], ...], Lasts.FIGHT, NO_BEARING] = ()
 
     def with_stored_values(self, values: Mapping[str, Any]) -> Self:
@@ -275,7 +275,7 @@ class Combatant:
 
     @property
     def morale_phrase(self) -> str:
-        """Only a group counts heads, so the unit matters: each numbered copy flees by itself."""
+        """When they flee, in words. A group counts its members, and anyone else hit points."""
         if self.count:
             return f"breaks with {self.breaks_at:,} left"
         return f"flees alone at {self.breaks_at:,} hp"

@@ -167,7 +167,10 @@ def _refuse_number_in_name(lexicon: Lexicon, table: Table) -> None:
 
 
 def _team_of_own_side(table: Table, heading: Table) -> str:
-    """Otherwise the militia of "Allies: 6 guards, side: militia" would attack the party."""
+    """Return the heading's role if the entry names a side of its own, and otherwise "".
+
+    Without it, "6 guards, side: militia" under "Allies" would be a team that attacks the party.
+    """
     if "side" not in table or "side" not in heading or table.get("player"):
         return ""
     side = keys.side(table["side"])

@@ -320,11 +320,12 @@ class System(
         merged = keys.merge_rules(effects, self.shipped_tables() | (base or {}))
         merged = keys.merge_rules(merged, house)
         # The chapters and encounters of a campaign mostly have the same tables.
-        if (last := _last_rules_read.get(self)) is None or last[0] != repr(merged):
+        text = repr(merged)
+        if (last := _last_rules_read.get(self)) is None or last[0] != text:
             known = (*self.rule_keys(), effect_table.KEY)
             values = keys.read_table(merged, known, lambda word: self.foreign(word, "rule"))
             del values[effect_table.KEY.name]
-            last = _last_rules_read[self] = repr(merged), self.rules_from(values)
+            last = _last_rules_read[self] = text, self.rules_from(values)
         return last[1], merged
 
     def ledger_class(self, fight: Fight[Who, Rules]) -> "type[Ledger] | None":

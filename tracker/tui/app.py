@@ -116,7 +116,7 @@ class Tracker(TerminalApp, inherit_bindings=False):
         Thread(target=_import_forms, daemon=True).start()
 
     def load_modal_styles(self) -> None:
-        """A modal's own CSS_PATH would make Textual parse all the other CSS again."""
+        """Read the modals' CSS, once. With a CSS_PATH, Textual would parse all the rest again."""
         if not self.stylesheet.has_source(str(MODAL_CSS)):
             self.stylesheet.read(MODAL_CSS)
             self.stylesheet.parse()

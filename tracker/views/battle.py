@@ -18,7 +18,7 @@ def count(
     badge: Badge,
     turncoats: Iterable[Combatant],
 ) -> Army:
-    """Add up these rows as one army. What `turncoats` lost before they turned stays behind."""
+    """Add up these rows as one army. A turncoat's earlier losses count for its old army."""
     by_round = Counter(armies.losses_by_round(fight, members))
     standing = sum(who.members_up for who in members)
     everyone = sum(map(armies.heads, members))
@@ -26,7 +26,7 @@ def count(
     sides, ids = {who.home_side for who in members}, {who.id for who in members}
     for who in turncoats:
         for side, round, fallen in who.fell_for:
-            moved = fallen * ((side in sides) - (who.id in ids))
+            moved = (fallen if side in sides else 0) - (fallen if who.id in ids else 0)
             by_round[round] += moved
             everyone += moved
     rounds = range(max(1, fight.round + 1 - MAX_ROUNDS), fight.round + 1)

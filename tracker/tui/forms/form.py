@@ -44,7 +44,7 @@ class Field(NamedTuple):
 
     @property
     def is_partly_filled(self) -> bool:
-        """Whether it is a list that lacks items. A space at its end shows that the GM knows."""
+        """Whether it has only some of its totals, and no space at its end to ask for the next."""
         return self.wanted and self.value[-1:] not in ("", " ")
 
     def choices_starting(self, letters: str) -> list[str]:

@@ -3,11 +3,13 @@
 import json
 
 import pytest
+from attrs import evolve
 from rich.text import Text
 
 from tests.games import DOCKS, FORD, Game, ford
 from tests.players import board
 from tracker.forecast import simulation
+from tracker.model.draft import scratch_draft
 from tracker.model.refusal import Refusal
 from tracker.rules import to_keys
 from tracker.storage import encounter, fight_loading
@@ -121,3 +123,11 @@ def test_the_forecast_names_a_team_by_the_players_side_or_its_first(tmp_path, tr
     (path := tmp_path / "a.toml").write_text(file_with("enemy", "allies", "foes", "rebels*"))
     wins = json.loads(tracker("forecast", path, "--json", "--fights", "50")[1])["wins"]
     assert list(wins) == ["enemy", "rebels"]
+
+
+def test_a_draft_sees_a_change_of_team_at_once():
+    draft = scratch_draft(ford().fight)
+    assert draft.fight.teams.players == "heroes"
+    for who in [it for it in draft.fight if it.player]:
+        draft.put(evolve(who, side="crew"))
+    assert draft.fight.teams.players == "crew"

@@ -1,9 +1,15 @@
 """The screen by priority: the order, whose turn it is, the form, and what just happened."""
 
+from contextlib import suppress
+from random import Random
+
 import pytest
 
+from tests import random_commands
 from tests.games import DOCKS, Game, ford
 from tests.tui.seat import seated
+from tracker.model.refusal import Refusal
+from tracker.tui.widgets.order import Order
 from tracker.views import big_letters
 from tracker.views.gm.result import LatestResult
 
@@ -85,3 +91,17 @@ async def test_a_fight_is_fought_again_in_a_new_save():
     async with seated(game := ford("damage Ada 9")) as gm:
         await gm.press("ctrl+p 'fight it again' enter")
         assert "30/30" in gm.row("Ada") and game["Ada"].hp == 21
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_order_keeps_nothing_stale_from_one_command_to_the_next(seed):
+    game, random = ford("add Imp count=14 hp=3", "add Guard count=12 side=allies"), Random(seed)
+    kept = Order(game.fight)
+    for _ in range(120):
+        with suppress(Refusal):
+            game.do(random_commands.line(random, game))
+        kept.show(game.fight)
+        fresh = Order(game.fight)
+        fresh.select(kept.selected)
+        assert (kept.rows, kept.armies) == (fresh.rows, fresh.armies)
+        assert kept.draw(90, 200, "") == fresh.draw(90, 200, "")

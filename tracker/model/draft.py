@@ -68,7 +68,7 @@ class Draft(Generic[C, R]):
         # The dictionary is copied once and then changed in place. Copying it for each attack would
         # make a swarm slow in a large fight.
         self._combatants: dict[int, Any] = dict(fight.combatants)
-        self.fight: Fight[C, R] = evolve(fight, combatants=self._combatants)
+        self.fight: Fight[C, R] = evolve(fight, combatants=self._combatants, is_draft=True)
         self.system = fight.system
         self.rules = fight.rules
         self.dice = dice

@@ -50,6 +50,9 @@ class Fight(Generic[C, R]):
     sight: Sightings = field(factory=Sightings, eq=False, repr=False)
     # A rest may revive the losers, but the fight stays won until someone takes another turn.
     won_before_rest: Outcome | None = field(default=None, eq=False)
+    # A draft changes its fight's combatants in place, so nothing about them can be cached.
+    is_draft: bool = field(default=False, eq=False, repr=False)
+    _teams: Teams | None = field(default=None, init=False, eq=False, repr=False)
 
     def __iter__(self) -> Iterator[C]:
         return iter(self.combatants.values())
@@ -127,8 +130,11 @@ class Fight(Generic[C, R]):
 
     @property
     def teams(self) -> Teams:
-        """The teams. This loops over all combatants, so read it once outside any loop."""
-        return teams_of(self, self.departed.values(), self.sides)
+        """The teams. In a draft this loops over all combatants, so read it outside any loop."""
+        teams = self._teams or teams_of(self, self.departed.values(), self.sides)
+        if not self.is_draft:
+            object.__setattr__(self, "_teams", teams)
+        return teams
 
     def enemies(self, of: Combatant) -> list[C]:
         teams = self.teams

@@ -18,6 +18,7 @@ from tracker.storage.chapter_link import ChapterLink
 
 FORMAT = 3
 _HEADROOM = 100_000  # bytes, for the lines at the top and the bottom, and for ending a full fight
+_FAR_FROM_FULL = 4  # the limit is at least so many times the size of such a save
 _PREFACE = (
     "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"
     "# a correction. `turn` is a combatant's id, and `order` lists id@initiative.\n"
@@ -45,6 +46,7 @@ class SaveWriter:
             text or self.event_text(event)
             for event, text in zip_longest(history.events, event_texts)
         ]
+        self._bytes_of_events = sum(map(len, self.event_texts))  # it counts undone ones too
 
     @cached_property
     def _encounter_text(self) -> bytes:
@@ -65,12 +67,15 @@ class SaveWriter:
         """Return an event's text, or refuse it if the save could not then be opened."""
         text = self.event_text(event)
         read_back.require_readable(event, text, after)
-        # An undo can bring back an earlier, larger state, while all the events stay in the save.
-        largest = max(self._largest_state, len(self._encounter_text), len(self._state_text(after)))
-        size = largest + sum(map(len, [self._encounter_text, *self.event_texts[:step], text]))
+        self._bytes_of_events += len(text)
         headroom = _HEADROOM // 2 if event.ends_fight else _HEADROOM
-        _require_room(size + headroom, "Go on with Next fight, or add less.")
-        self._largest_state = largest
+        fixed = len(self._encounter_text) + headroom
+        # All of the state came from those texts, so it needs measuring only near the limit.
+        if _FAR_FROM_FULL * (fixed + self._bytes_of_events) > limits.SAVE_BYTES:
+            # An undo can bring back an earlier, larger state, while all the events stay.
+            states = self._largest_state, len(self._encounter_text), len(self._state_text(after))
+            size = fixed + max(states) + sum(map(len, [*self.event_texts[:step], text]))
+            _require_room(size, "Go on with Next fight, or add less.")
         return text
 
     def text(self, link: ChapterLink | None = None) -> str:
@@ -89,13 +94,14 @@ class SaveWriter:
             head["chapter"] = codec.to_table(link)
         parts = [
             f"format = {FORMAT}\n{_PREFACE}{tomli_w.dumps(head)}\n".encode(),
-            self._state_text(history.fight),
+            state := self._state_text(history.fight),
             self._encounter_text,
             *self.event_texts,
             f"[end]\nevents = {len(history.events)}\n".encode(),
         ]
         data = b"".join(parts)
         _require_room(len(data), "Use fewer combatants, or shorter notes.")
+        self._largest_state = max(self._largest_state, len(state))
         return data
 
     def _state_text(self, fight: Fight) -> bytes:

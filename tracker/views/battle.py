@@ -11,6 +11,12 @@ from tracker.views.players.model import Army, Badge, Row
 MAX_ROUNDS = 12  # the latest rounds whose losses are kept
 
 
+def inputs(fight: Fight, who: Combatant) -> object:
+    """Return all that the armies' figures depend on, of one combatant."""
+    numbers = armies.heads(who), who.members_up, who.members_down, armies.down_before(fight, who)
+    return numbers, who.losses, who.fell_for, who.side, who.home_side, who.waiting
+
+
 def count(
     fight: Fight,
     members: Sequence[Combatant],

@@ -18,7 +18,7 @@ class Order:
         self.shows_selection = True
         self.badges, self.friends = sides.badges(fight), sides.friends(fight)
         self.armies = battle.of_fight(fight, self.badges)
-        self._every_row = roster.rows(fight)
+        self._every_row, self._alike = roster.rows(fight), roster.copies_alike(fight)
         self._folded: tuple[Fight | None, int, list[roster.OrderRow]] = None, NOBODY, []
         self._fight = fight
         self._selected = NOBODY
@@ -27,7 +27,7 @@ class Order:
         # Caches: the whole panel, the widths of the columns, and each row's lines.
         self._drawn: tuple[Fight | None, object, list[Text]] = None, None, []
         self._columns: tuple[int, roster.Columns] | None = None
-        self._row_cache: dict[tuple[int, bool], tuple[object, Fight, list[Text]]] = {}
+        self._row_cache: dict[tuple[int, int, bool], tuple[object, Fight, list[Text]]] = {}
         self._select_acting()
 
     @property
@@ -38,7 +38,7 @@ class Order:
     def rows(self) -> list[roster.OrderRow]:
         """The rows to draw, in which copies may be folded."""
         if self._folded[0] is not self._fight or self._folded[1] != self._selected:
-            rows = roster.fold(self._fight, self._every_row, self._selected)
+            rows = roster.fold(self._every_row, self._alike, self._fight.turn, self._selected)
             self._folded = self._fight, self._selected, rows
         return self._folded[2]
 
@@ -47,22 +47,36 @@ class Order:
         if fight is (old := self._fight):
             return
         index, self._fight = self._index(), fight
-        if fight.order is not old.order or fight.combatants.keys() != old.combatants.keys():
-            self._every_row, self._columns = roster.rows(fight), None
-        elif fight.sides != old.sides or any(
-            who is not was and roster.Columns.need_refitting(was, who)
-            for was, who in zip(old, fight, strict=True)
-        ):
-            self._columns = None
-        if not self._columns:
-            self.badges, self.friends = sides.badges(fight), sides.friends(fight)
-        self.armies = battle.of_fight(fight, self.badges)
+        self._update_caches(old, fight)
         if (fight.turn, fight.round, fight.phase) != (old.turn, old.round, old.phase):
             self._select_acting()
         elif new := fight.combatants.keys() - old.combatants.keys():
             self._selected = min(new)
         if self.rows and not self.selected:
             self._selected = self.rows[min(index, len(self.rows) - 1)].who
+
+    def _update_caches(self, old: Fight, fight: Fight) -> None:
+        """Work out again only what has changed, so that a key is as quick in a large fight."""
+        is_same_lineup = (
+            fight.order is old.order
+            and (fight.round, fight.sides) == (old.round, old.sides)
+            and list(fight.combatants) == list(old.combatants)
+        )
+        changed = [(was, who) for was, who in zip(old, fight, strict=False) if was is not who]
+
+        def differs(inputs: Callable[[Fight, Combatant], object]) -> bool:
+            pairs = ((inputs(old, was), inputs(fight, who)) for was, who in changed)
+            return not is_same_lineup or any(before != after for before, after in pairs)
+
+        if not is_same_lineup:
+            self._every_row = roster.rows(fight)
+        if differs(roster.likeness):
+            self._alike = roster.copies_alike(fight)
+        if are_badges_new := differs(roster.Columns.inputs):
+            self._columns = None
+            self.badges, self.friends = sides.badges(fight), sides.friends(fight)
+        if are_badges_new or fight.teams is not old.teams or differs(battle.inputs):
+            self.armies = battle.of_fight(fight, self.badges)
 
     def _select_acting(self) -> None:
         self._selected = self._fight.turn or (self.rows[0].who if self.rows else NOBODY)
@@ -108,7 +122,7 @@ class Order:
         who, is_selected = fight[row.who], index == selected and self.shows_selection
         is_acting = roster.is_acting(fight, row)
         inputs = who, row, is_acting, is_selected, columns, inside, fight.round, fight.sight
-        cached = self._row_cache.get((index, wrap_all))
+        cached = self._row_cache.get((row.who, row.nth, wrap_all))
         if (
             cached
             and cached[0] == inputs
@@ -122,7 +136,7 @@ class Order:
         if is_cut and (wrap_all or roster.is_marked(fight, who)):
             found = [line, Text.assemble(" " * 10, marks)]
         found = [lines.shaded(it, "selected", inside) if is_selected else it for it in found]
-        self._row_cache[index, wrap_all] = inputs, fight, found
+        self._row_cache[row.who, row.nth, wrap_all] = inputs, fight, found
         return found
 
     def height_needed(self, width: int, most: int) -> int:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from attrs import evolve
@@ -47,27 +46,40 @@ def rows(fight: Fight) -> list[OrderRow]:
     return found + [OrderRow(who) for who in fight.combatants if who not in seen]
 
 
-def fold(fight: Fight, every: list[OrderRow], selected: int) -> list[OrderRow]:
-    """In a long order, fold the copies that are alike, and unhurt or down, into one row.
+def likeness(fight: Fight, who: Combatant) -> object:
+    """Return a value that is equal for copies that can share a row, and None for anyone else."""
+    is_plain = not who.members_up or who.hp == who.max_hp
+    if not is_plain or who.player or who.count or (series := series_name(who.name)) == who.name:
+        return None
+    marks = who.conditions if who.members_up else (), who.hidden, who.waiting, who.holding
+    return series, who.side, who.status, marks, who.extra_hp, who.braced, *fight.system.marks(who)
+
+
+def copies_alike(fight: Fight) -> list[list[int]]:
+    """Return the ids in each set of copies that are alike, and unhurt or down."""
+    found = defaultdict[object, list[int]](list)
+    for who in fight:
+        if key := likeness(fight, who):
+            found[key].append(who.id)
+    return [sorted(ids) for ids in found.values()]
+
+
+def fold(
+    every: list[OrderRow], alike: Sequence[Sequence[int]], turn: int, selected: int
+) -> list[OrderRow]:
+    """In a long order, fold each set of copies that are `alike` into one row.
 
     Whoever has the turn keeps a row, and so does the selected copy.
     """
     if len(every) <= MAX_UNFOLDED_ROWS:
         return every
-    alike = defaultdict[object, list[int]](list)
-    for who in (fight[row.who] for row in every if not row.is_extra_turn):
-        is_plain = not who.members_up or who.hp == who.max_hp
-        is_apart = who.player or who.count or who.id == fight.turn
-        if is_plain and not is_apart and (series := series_name(who.name)) != who.name:
-            marks = who.conditions if who.members_up else (), who.hidden, who.waiting, who.holding
-            extras = who.extra_hp, who.braced, *fight.system.marks(who)
-            alike[series, who.side, who.status, marks, extras].append(who.id)
+    waiting = ([it for it in ids if it != turn] for ids in alike)
     others = {
-        first: tuple(it for it in rest if it != selected)
-        for first, *rest in map(sorted, alike.values())
-        if 1 + len(rest) >= MIN_COPIES
+        ids[0]: tuple(it for it in ids[1:] if it != selected)
+        for ids in waiting
+        if len(ids) >= MIN_COPIES
     }
-    hidden = {who for ids in others.values() for who in ids}
+    hidden = set[int]().union(*others.values())
     return [
         row._replace(folded=others[row.who]) if row.who in others else row
         for row in every
@@ -105,10 +117,9 @@ class Columns(NamedTuple):
     friends: frozenset[str]  # the sides whose wounds are bad news for the party
 
     @staticmethod
-    def need_refitting(one: Combatant, other: Combatant) -> bool:
-        """Return whether this change to a combatant means that the columns must be fitted again."""
-        inputs = attrgetter("name", "count", "max_hp", "side", "unseen", "player")
-        return inputs(one) != inputs(other) or (one.hp < 0) != (other.hp < 0)
+    def inputs(fight: Fight, who: Combatant) -> object:
+        """Return all that the columns depend on, of one combatant."""
+        return who.name, who.count, who.max_hp, who.side, who.unseen, who.player, who.hp < 0
 
     @classmethod
     def for_width(cls, fight: Fight, width: int) -> "Columns":

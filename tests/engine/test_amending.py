@@ -225,3 +225,21 @@ def test_a_foe_who_now_falls_before_their_turn_costs_nobody_else_a_turn():
     assert game.now == (2, "Ada")
     assert game.do("amend 2 roll=24").now == (2, "Ada") and not game["Chief"].members_up
     assert game.do("amend 2 roll=12").now == (2, "Ada")
+
+
+def test_a_foe_who_now_stays_up_makes_no_later_turn_lag():
+    game = ford("attack Ada Chief roll=24 defense=9", "next", "next", "next")
+    was = game.now
+    assert not game["Chief"].members_up
+    assert game.do("amend 2 roll=12").now == was and game["Chief"].fighting
+    assert game.history.step(game.history.cursor).log[-1].text == (
+        "Chief's turn in round 1 was not played."
+    )
+    assert game.do("amend 2 roll=13").now == was
+    assert len(game.history.step(game.history.cursor).log) == 1
+    assert game.do("amend 2 roll=24").now == was
+
+
+def test_a_foe_who_now_stays_up_gets_the_turn_that_has_only_just_gone_by():
+    game = ford("attack Ada Chief roll=24 defense=9", "next", "next")
+    assert game.do("amend 2 roll=12").now == (1, "Chief")

@@ -15,7 +15,7 @@ from tracker.model.command import KEPT_BACK, NEXT, Command
 from tracker.model.dice.pool import CalledRoll
 from tracker.model.dice.rolls import ReplayRoller, Roller
 from tracker.model.draft import Draft, Fetch
-from tracker.model.events import Entry, Event, apply
+from tracker.model.events import Entry, Event, apply, event_between
 from tracker.model.fight import Fight
 from tracker.model.history import History
 from tracker.model.keys import Table
@@ -77,6 +77,7 @@ def amend(
     differences = "; ".join(describe_differences(history.fight, now)) or "no difference"
     log = [Entry(f"Corrected step {step}. {what}", differences, "note")]
     log += [Entry(DROPPED_PREFIX + each, tone="warning") for each in lost]
+    log += replay.missed_turns[:MAX_DIFFERENCES_LISTED]
     return Event(amendment, log=tuple(log), revised=revised), now
 
 
@@ -156,6 +157,15 @@ def _place_reached_already(event: Event, fight: Fight) -> Table:
     return place if event.command.verb == NEXT and is_there else {}
 
 
+def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
+    """Return whether a step from `before` to `after` passed over the turn that it is `now`."""
+    who = now.turn
+    if who == after.turn or not all(who in it.combatants for it in (now, before, after)):
+        return False
+    first, this, last = ((it.round, it[who].turns_used) for it in (before, now, after))
+    return first < this <= last
+
+
 class _Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
@@ -163,6 +173,7 @@ class _Replay:
         self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
+        self.missed_turns: list[Entry] = []  # a line for each turn that nobody could have played
 
     def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
         """Return the new event for the amended step. `then` is the fight before it."""
@@ -223,7 +234,30 @@ class _Replay:
             event = _marked_as_corrected(self._play(step, fight, event.command))
         else:
             event = self._play(step, fight, event.command)
+        if event.command.verb == NEXT and self._is_played_on_after(step):
+            event = self._with_missed_turns_passed(step, fight, event)
         return event, apply(fight, event)
+
+    def _is_played_on_after(self, step: int) -> bool:
+        """Return whether a later step passes the turn again, or is somebody's action."""
+        later = map(self._history.step, range(step + 1, self._history.cursor + 1))
+        return any(it.command.verb == NEXT or it.changes({"acted"}) for it in later)
+
+    def _with_missed_turns_passed(self, step: int, before: Fight, event: Event) -> Event:
+        """Extend a `next` past anyone whom it skipped at the time, but who can now act.
+
+        Their turn was never played at the table. Stopping there would make all later turns lag.
+        """
+        history, fight = self._history, apply(before, event)
+        while _was_skipped(fight, history.at(step - 1), history.at(step)):
+            words = f"{fight[fight.turn].name}'s turn in round {fight.round} was not played."
+            if (line := Entry(words, tone="warning")) not in history.step(step).log:
+                self.missed_turns.append(line)
+            onward = self._play(step, fight, event.command)
+            fight, log = apply(fight, onward), (*event.log, line, *onward.log)
+            changes = event_between(before, fight, log)
+            event = evolve(changes, command=event.command, line=event.line, dice=onward.dice)
+        return event
 
     def _dice(self, step: int) -> Random:
         """Return the random source for rolls that the step did not need the first time."""

@@ -1,5 +1,6 @@
 """Two game nights, from the keyboard."""
 
+import errno
 import os
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from tests.tui.seat import seated
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
-from tracker.storage import locations, recent
+from tracker.storage import files, locations, recent
 from tracker.tui.screens.campaign import CampaignScreen
 from tracker.tui.screens.start import StartScreen
 
@@ -227,3 +228,17 @@ async def test_a_note_is_pinned_without_ending_the_fight_in_progress():
         await gm.press("enter d 1 enter < N 'Owe the ferryman' down ' ' enter")
         assert "» Owe the ferryman" in gm.text and not gm.modal
     assert Campaign(folder).fight_in_progress
+
+
+async def test_a_note_that_cannot_be_written_stays_in_its_form(monkeypatch):
+    def fail(*arguments, **options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    async with seated(CampaignScreen.for_folder(salt_road()), (120, 40)) as gm:
+        await gm.press("enter d 1 enter < N 'Owe the ferryman'")
+        with monkeypatch.context() as patch:
+            patch.setattr(files, "write_atomically", fail)
+            await gm.press("enter")
+        assert "Mend" in gm.text and "Owe the ferryman" in gm.text and gm.modal
+        await gm.press("enter")
+        assert not gm.modal

@@ -63,6 +63,16 @@ def resume(path: Path, party: Path | None = None) -> Session:
         return (OpenPastChapter if later else OpenCampaign).resume(path, party)
 
 
+def do_in_chapter(path: Path, command: Command) -> None:
+    """Do one command in a chapter that is not open. If it cannot be saved, it is refused."""
+    with resume(path) as session:
+        session.do(command)
+        if error := session.save_error:
+            session.discard_fallback_save()
+            session.history.go_to(session.history.cursor - 1)  # closing tries to write once more
+            raise Refusal(f"{error} Mend that, and try again.")
+
+
 def reopen_last_fight(folder: Path) -> Session:
     """Undo the end of the latest fight, and unlist the later chapters, which are all undone."""
     with locked_campaign(folder) as campaign:

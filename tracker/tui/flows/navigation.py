@@ -111,8 +111,7 @@ def end_fight_in_progress(
     path = campaign.path(chapter)
 
     def end_with(command: Command) -> None:
-        with writing.resume(path) as session:
-            session.do(command)
+        writing.do_in_chapter(path, command)
         then()
 
     end = partial(parties.ask_who_stays, screen, saved.history, end_with)

@@ -168,8 +168,7 @@ class CampaignScreen(BaseCommandScreen):
     def do(self, command: Command) -> None:
         if command.verb in _NOTE_VERBS and (fight := self._campaign.fight_in_progress):
             # A note is no reason to end a fight, so it goes into that fight's log.
-            with writing.resume(self._campaign.path(fight)) as session:
-                session.do(command)
+            writing.do_in_chapter(self._campaign.path(fight), command)
             self.call_later(self.tracker.show_campaign, self._folder)
         elif not navigation.offer_to_reopen(self, self._folder, self.history, command):
             self._when_between_fights(partial(super().do, command))

@@ -25,6 +25,7 @@ NEWCOMERS = [
     {"hp": "5", "waiting": "true"},
     {"count": "2", "arrives": "2"},
     {"count": "4", "breaks_at": "3"},
+    {"count": "3", "hp": "2", "breaks_at": "70%"},
     {"hazard": "true"},
     {"count": "12", "side": "allies", "front": "3"},
     {"count": "3", "hp": "4", "front": "2"},

@@ -296,6 +296,45 @@ def test_notes_give_cover_surprise_and_targets():
     assert not ford('add "8 mercs, covered in mud"')["mercs"].conditions
 
 
-def test_the_morale_of_a_copy_is_said_to_be_in_hit_points():
-    game = ford("add Thug count=3 hp=8", "set Thug* breaks_at=half")
-    assert "Change to Thug 1: flees alone at 4 hp." in game.log
+@pytest.mark.parametrize(
+    ("point", "words"),
+    [
+        ("half", "all flee with 50% of them left"),
+        ("2 left", "all flee with 34% of them left"),
+        ("half hp", "flees alone at 4 hp"),
+        ("3", "flees alone at 3 hp"),
+    ],
+)
+def test_copies_break_by_their_number_unless_hit_points_are_meant(point, words):
+    edited = ford("add Thug count=6 hp=8", f'set Thug* breaks_at="{point}"')
+    pasted = ford(f'add "6 thugs, hp 8, they break at {point}"')
+    assert {who.morale_phrase for it in (edited, pasted) for who in list(it.fight)[4:]} == {words}
+
+
+def thugs(*lines):
+    game = ford("add Thug count=6 hp=8 breaks_at=half", *lines)
+    return game, [who.status for who in game.fight.find_all("Thug*")].count("fled")
+
+
+def test_copies_flee_together_once_a_blast_has_hit_them_all():
+    assert thugs('damage "Thug 1,Thug 2" 30', "damage Thug* 7")[1] == 0
+    game, fled = thugs('damage "Thug 1,Thug 2,Thug 3,Thug 4" 30')
+    assert fled == 2 and "Thug 5 and Thug 6 broke, and fled." in game.log
+    assert game.do('set "Thug 5" status=ok', "next")["Thug 5"].fighting
+
+
+def test_a_correction_can_keep_copies_from_breaking():
+    blows = 'damage "Thug 1" 30', 'damage "Thug 2,Thug 3" 30'
+    assert [thugs(*blows)[1], thugs(*blows, "amend 3 n=1")[1]] == [3, 0]
+
+
+def test_a_wave_of_copies_counts_its_own_numbers():
+    wave = "add Thug count=2 hp=8 breaks_at=half arrives=2"
+    game, fled = thugs(wave, 'damage "Thug 1,Thug 2,Thug 3" 30', *["next"] * 5)
+    assert fled == 3 and game.fight.round == 2 and game["Thug 8"].fighting
+
+
+def test_the_morale_of_copies_is_written_to_a_file():
+    game, _ = thugs()
+    assert to_keys.as_table(game.fight, game["Thug 2"])["series_breaks_at"] == "50%"
+    game.refuses("set Thug* series_breaks_at=3", "no share")

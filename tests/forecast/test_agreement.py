@@ -8,7 +8,7 @@ import pytest
 
 from tests.effort import EFFORT
 from tests.forecast.agreement import disagreements, ledger_of, sample, wrong_tables
-from tests.games import DOCKS, EXAMPLE, Game
+from tests.games import DOCKS, EXAMPLE, Game, ford
 from tracker.engine import runner
 from tracker.forecast import eligibility
 from tracker.model.command import Command
@@ -227,3 +227,11 @@ def test_a_close_fight_agrees_to_three_points_and_no_planted_fault_passes(system
         with monkeypatch.context() as patch:
             patch.setattr(*fault)
             assert is_caught(), name
+
+
+@pytest.mark.parametrize("more", ["next", 'damage "Thug 1" 40'])
+def test_the_arrays_agree_on_copies_who_break_together(more):
+    thugs = "add Thug count=6 hp=7 attack=3 weapons=sword breaks_at=half"
+    fight = ford("remove Rat,Chief", thugs, more).fight
+    assert eligibility.ledger_class_for(fight, Policy(fight))
+    assert not disagreements(fight)

@@ -213,3 +213,14 @@ async def test_the_palette_calls_in_a_whole_wave_chooses_targets_and_kills():
         await gm.press("/c ctrl+p defect enter enter")
     assert game["Chief"].side == "heroes"
     assert game["Chief"].targets == ("Bo",) and game["Bo"].status == "out-of-game"
+
+
+@pytest.mark.parametrize(("answer", "status"), [("y", "fled"), ("o", "ok")])
+async def test_the_palette_gives_copies_their_morale_and_the_gm_is_asked(answer, status):
+    game = ford("add Thug count=4 hp=8", 'damage "Thug 4" 30')
+    async with seated(game) as gm:
+        await gm.press("/e ctrl+p morale enter enter d 30 enter")
+        assert "Thug (down to 2)" in gm.text
+        await gm.press(f"{answer} n")
+        assert not gm.modal
+    assert [game[f"Thug {it}"].status for it in (2, 3)] == [status] * 2

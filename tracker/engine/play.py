@@ -88,7 +88,9 @@ def _with_arrivals_and_breaks(before: Fight, worked: PendingStep) -> PendingStep
     changed = [(before[who], worked.after[who]) for who in worked.event.changed]
     arriving = (now for was, now in changed if was.due and not now.waiting)
     breaking = (
-        now for was, now in changed if was.breaks_at and was.fighting and now.status is Status.FLED
+        now
+        for was, now in changed
+        if was.morale_phrase and was.fighting and now.status is Status.FLED
     )
     return worked._replace(arriving=tuple(arriving), breaking=tuple(breaking))
 

@@ -33,7 +33,7 @@ from tracker.model.fight import Fight
 from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly
 from tracker.model.verb import Kind, Verb
-from tracker.rules import actions, direct_damage, effects, group_parts
+from tracker.rules import actions, direct_damage, effects, group_parts, morale
 from tracker.rules.attack import Attack
 from tracker.rules.system import AnySystem, plugin_errors_as_refusals
 
@@ -130,6 +130,7 @@ def run_rules(draft: Draft) -> None:
             verb.declare(draft, command)
         verb.run(draft, command)
     effects.end_conditions_of_the_fallen(draft)
+    morale.break_series(draft)
     if command.regroups:
         group_parts.merge_finished_parts(draft)
 

@@ -19,7 +19,7 @@ from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.forecast_results import Results
 from tracker.model.teams import Teams
-from tracker.rules import assigned_targets, turns
+from tracker.rules import assigned_targets, morale, turns
 from tracker.rules.autoplay import MAX_ROUNDS
 from tracker.rules.ledger import Bools, Ints, Ledger
 from tracker.rules.tactics import Policy
@@ -83,6 +83,14 @@ class BatchPlayer:
             name: [row_of[who.id] for who in members if who.id in row_of]
             for name, members in armies.troops(self._fight).items()
         }
+        self._series_breaks_at = ledger.column(lambda who: who.series_breaks_at)
+        self._series = [
+            (
+                np.array([row_of[who.id] for who in series if who.id in row_of], np.intp),
+                sum(who.id not in row_of and not who.waiting for who in series),
+            )
+            for series in morale.series_that_may_break(self._fight)
+        ]
 
     def run(self, budget: Budget) -> Iterator[tuple[int, Results]]:
         """Yield each batch's size and results. The first is small, to give an early estimate."""
@@ -128,6 +136,8 @@ class BatchPlayer:
             for turn in steps:
                 lost = self._effects.turn_begins(field, turn, number)
                 attacks.play_turn(turn, lost)
+                for rows, already_out in self._series:
+                    field.break_series(rows, already_out, self._series_breaks_at[rows])
                 self._effects.turn_ends(field, turn)
             self._record_endings(results, number - first + 1, attacks.end_round())
             if not (remaining := self._undecided.nonzero()[0]).size:

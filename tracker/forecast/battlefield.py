@@ -150,6 +150,16 @@ class Battlefield:
         if (fallen := gone.nonzero()[0]).size:
             self._drop(at(cells, fallen), at(rows, fallen))
 
+    def break_series(self, rows: Ints, already_out: int, percents: Ints) -> None:
+        """Have these copies flee where few enough are left. `already_out` more have no row."""
+        up, arrived = self.up[rows], self.present[rows] & ~self.due[rows, None]
+        size = already_out + arrived.sum(axis=0)
+        breaking = up & (100 * up.sum(axis=0) <= percents[:, None] * size)
+        for index in np.flatnonzero(breaking.any(axis=1)):
+            cells = rows[index] * self.count + np.flatnonzero(breaking[index])
+            self.gone.ravel()[cells] = True
+            self._drop(cells, np.full(cells.size, rows[index]))
+
     def move_to_bands(self, cells: Ints) -> None:
         bands = self.ledger.band(cells)
         self.stance.ravel()[cells] = self.stances.in_bands(at(self.stance, cells), bands)

@@ -30,14 +30,14 @@ UNMODELLED_METHODS = ("turn_begins", "turn_ends", "between_rounds", "take_damage
 FIGHT_FIELDS = frozenset(
     """system rules house_rules tables title combatants sides round turn phase order cut_off
     finished departed former_names sight won_before_rest pinned tuned_for
-    party_conditions""".split()  # noqa: SIM905
+    party_conditions is_draft _teams""".split()  # noqa: SIM905
 )
 COMBATANT_FIELDS = frozenset(
     """id name side status hp max_hp extra_hp standing count conditions player object hazard
     hidden waiting arrives breaks_at tactics alias notes hp_dice count_dice copies recurs absent
     known_as turns_used braced actions acted last_weapon last_target dealt taken best_blow
     best_blow_on fell ran member companion retired single part_of set_apart
-    merged front targets losses fell_for went_over""".split()  # noqa: SIM905
+    series_breaks_at merged front targets losses fell_for went_over""".split()  # noqa: SIM905
 )
 CONDITION_FIELDS = frozenset(
     """text dice ends_round ends_at ends_with turns running damage heal skip disarms side home

@@ -126,6 +126,8 @@ class Combatant:
     waiting: Annotated[bool, Lasts.ENCOUNTER, NO_BEARING] = False
     arrives: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # the round in which they stop waiting
     breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # they flee at this much `life`
+    # A numbered copy flees when this percentage of their series is left.
+    series_breaks_at: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0
     front: Annotated[int, Lasts.ENCOUNTER, NO_BEARING] = 0  # how many can attack in a round
     # Whom the tracker has them attack: names, series and sides. See `assigned_targets.py`.
     targets: Annotated[tuple[str, ...], Lasts.ENCOUNTER, NO_BEARING] = ()
@@ -275,10 +277,10 @@ class Combatant:
 
     @property
     def morale_phrase(self) -> str:
-        """When they flee, in words. A group counts its members, and anyone else hit points."""
-        if self.count:
-            return f"breaks with {self.breaks_at:,} left"
-        return f"flees alone at {self.breaks_at:,} hp"
+        """When they flee, in words, or "" if they never do."""
+        alone = "breaks with {:,} left" if self.count else "flees alone at {:,} hp"
+        points = (alone, self.breaks_at), ("all flee with {}% of them left", self.series_breaks_at)
+        return ", ".join(words.format(point) for words, point in points if point)
 
     @property
     def new_losses(self) -> int:

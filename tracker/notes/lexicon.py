@@ -44,7 +44,7 @@ _PATTERNS = (
         lambda it: {"arrives": it[1]},
     ),
     Pattern(
-        r"(?:they )?(?:breaks?|flees?|runs?) at (half|\d+%?)(?: hp| left| strength)?",
+        r"(?:they )?(?:breaks?|flees?|runs?) at ((?:half|\d+%?)(?: hp| left)?)(?: strength)?",
         lambda it: {"breaks_at": it[1]},
     ),
     Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),

@@ -9,7 +9,7 @@ from tracker.model.combatant import Combatant
 from tracker.model.draft import Draft
 from tracker.model.fight import Fight
 from tracker.model.turn_order import Place
-from tracker.rules import actions, round_clock, turns
+from tracker.rules import actions, morale, round_clock, turns
 from tracker.rules.attack import Attack, Blow, toughness
 from tracker.rules.tactics import Policy
 
@@ -65,6 +65,11 @@ class AutoPlayer:
         self._work = 0
 
     def _take_turn(self) -> str:
+        stopped = self._make_attacks()
+        morale.break_series(self._draft)
+        return stopped
+
+    def _make_attacks(self) -> str:
         draft, policy, who = self._draft, self._policy, self._draft.fight.acting
         self._work += len(draft.fight.combatants) * WORK_PER_ROW
         if not who or not who.fighting or not (candidates := policy.candidates(draft.fight, who)):

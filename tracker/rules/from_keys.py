@@ -1,7 +1,6 @@
 """Creating and editing combatants from tables of keys."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from attrs import evolve
 
@@ -16,7 +15,7 @@ from tracker.model.names import NameAllocator, with_free_number
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.teams import HEROES, players_side
 from tracker.model.text import quote_briefly, series_name
-from tracker.rules import condition_key, references, turns
+from tracker.rules import condition_key, morale, references, turns
 
 ANY_NUMBER = keys.number(-limits.NUMBER)
 
@@ -26,14 +25,6 @@ def _hit_points(raw: object) -> Pool:
         raise Refusal(f"{quote_briefly(raw)} can be less than 1. Give at least 1 hit point.")
     keys.number()(pool.highest)
     return pool
-
-
-def _breaking_point(raw: object) -> int | Fraction:
-    """Read a number, or a share of the group or of the hit points."""
-    text = "50%" if str(raw).strip().lower() == "half" else str(raw).strip()
-    if text.endswith("%"):
-        return Fraction(keys.number(0, 99)(text.removesuffix("%")), 100)
-    return keys.number()(raw)
 
 
 COMMON_KEYS = (
@@ -83,7 +74,16 @@ COMMON_KEYS = (
     Key("hidden", keys.flag, "the players see nothing of them"),
     Key("waiting", keys.flag, "outside the order until called in"),
     Key("arrives", keys.number(), "the round in which they come in"),
-    Key("breaks_at", _breaking_point, "so many of a group, or else hit points: 60, half, 25%"),
+    Key("breaks_at", morale.read, "so many of a group, or else hit points: 60, half, 25%"),
+    Key(
+        "series_breaks_at",
+        morale.read_percent,
+        "they all flee with this share left: half, 25%",
+        label="copies break at",
+        rare=True,
+        show=morale.show_percent,
+        write=morale.show_percent,
+    ),
     Key("front", keys.number(0, limits.GROUP), "at most so many attack in a round"),
     Key(
         "targets", keys.list_of(keys.name), "whom they attack first: names or sides", show=", ".join
@@ -125,8 +125,11 @@ def adjust_to_new_maximum(now: int, was: int, most: int) -> int:
     return min(most, now + max(0, most - was))
 
 
-def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
-    """Return the combatant with these keys set. The result is not put into the draft."""
+def with_keys_set(draft: Draft, who: Combatant, values: Table, copies: int = 0) -> Combatant:
+    """Return the combatant with these keys set. The result is not put into the draft.
+
+    For one of a series that is being added, `copies` is how many there will be.
+    """
     fields = {key.name: key.attribute for key in all_keys(draft.fight) if key.attribute}
     before = who
     who = evolve(who, **{fields[name]: value for name, value in values.items() if name in fields})
@@ -155,8 +158,8 @@ def with_keys_set(draft: Draft, who: Combatant, values: Table) -> Combatant:
         standing = adjust_to_new_maximum(who.standing, who.count, count)
         who = evolve(who, count=count, standing=standing, count_dice=dice)
     who = draft.system.complete(draft, before, who, values)
-    if isinstance(share := values.get("breaks_at"), Fraction):
-        who = evolve(who, breaks_at=int(share * (who.count or who.max_hp)))
+    if isinstance(point := values.get("breaks_at"), morale.BreakingPoint):
+        who = morale.with_breaking_point(draft.fight, who, point, copies)
     if "hp_now" in values:
         if who.count:
             raise Refusal("`hp_now`: a group has none. Set `standing` instead.")
@@ -225,7 +228,7 @@ def create(draft: Draft, values: Table, names: NameAllocator) -> list[Combatant]
     for _ in range(copies or 1):
         who, label = names.claim(names.numbered(name) if copies else name)
         blank = draft.system.combatant(id=who, name=label, **series)
-        made.append(draft.put(with_keys_set(draft, blank, values)))
+        made.append(draft.put(with_keys_set(draft, blank, values, copies)))
     return made
 
 

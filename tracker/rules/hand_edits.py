@@ -32,7 +32,7 @@ def describe_changes(fight: Fight, before: Combatant, after: Combatant) -> str:
     def words(key: Key, old: object, new: object) -> str:
         if isinstance(new, bool):
             return f"{'now' if new else 'no longer'} {key.label}"
-        if key.name == "breaks_at" and not old:
+        if key.name.endswith("breaks_at") and not old:
             return after.morale_phrase
         if key.name in _WORDS_WHEN_FIRST_SET and not old:
             return _WORDS_WHEN_FIRST_SET[key.name].format(new)

@@ -1,11 +1,12 @@
 """The questions that come between giving a command and doing it."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
 from tracker.engine.play import PendingStep
 from tracker.model.command import Command
-from tracker.model.text import join_words
+from tracker.model.text import join_words, series_name
 from tracker.tui.base_screen import BaseScreen
 from tracker.tui.modals.choice import Choice
 
@@ -25,7 +26,9 @@ def confirm_arrivals_and_breaks(
         go_on(command)
         return
     names = [who.name for who in step.arriving]
-    names += [f"{who.name} (down to {who.life:,})" for who in step.breaking]
+    copies = Counter(series_name(who.name) for who in step.breaking if not who.breaks_at)
+    left = [(who.name, who.life) for who in step.breaking if who.breaks_at]
+    names += [f"{name} (down to {number:,})" for name, number in (*left, *copies.items())]
     without = command.keeping_back(who.id for who in (*step.arriving, *step.breaking))
     choices = [
         Choice(yes, partial(go_on, command), key="y"),

@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 
 from tracker.commands.params import numbered_series
+from tracker.commands.parser.kinds import YES
 from tracker.model import keys
 from tracker.model.combatant import Combatant
 from tracker.model.fight import Fight
 from tracker.model.refusal import Faults, Refusal
 from tracker.model.text import series_name
+from tracker.rules import morale
 from tracker.storage import library
 from tracker.tui.base_screen import BaseScreen
-from tracker.tui.forms.field_names import LIBRARY, WHAT
+from tracker.tui.forms.field_names import ALL_COPIES, KEY_PREFIX, LIBRARY, WHAT
 from tracker.tui.forms.form import Field, FieldType, SimpleForm
 from tracker.tui.modals.choice import Choice
 from tracker.tui.modals.text import faults_modal
@@ -52,8 +54,11 @@ def save_to_library(screen: BaseScreen, fight: Fight, who: Combatant) -> None:
     screen.ask("Save to the library", choices, f"Your library has {series_name(who.name)} already.")
 
 
-def suggested_value(fight: Fight, who: Combatant, key: str) -> str:
-    """Return the value that Edit starts with, when a palette entry opens it for this key."""
+def suggested_edit(fight: Fight, who: Combatant, key: str) -> dict[str, str]:
+    """Return the values that Edit starts with, when a palette entry opens it for this key."""
+    if key == "breaks_at" and morale.is_copy(who):
+        share = morale.show_percent(who.series_breaks_at or 50)
+        return {f"{KEY_PREFIX}series_breaks_at": share, ALL_COPIES: YES}
     if key == "breaks_at" and who.player:
         raise Refusal(f"{who.name} is a hero. Select the foes who may break, and try again.")
     suggestions = {
@@ -63,7 +68,7 @@ def suggested_value(fight: Fight, who: Combatant, key: str) -> str:
         "side": next((it.home_side for it in fight.enemies(who)), who.side),
         "targets": ", ".join(who.targets),
     }
-    return str(suggestions[key])
+    return {KEY_PREFIX + key: str(suggestions[key])}
 
 
 def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:

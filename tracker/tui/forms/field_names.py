@@ -4,3 +4,4 @@ KEY_PREFIX = "key:"  # a key's field is named "key:hp", and a list's items "key:
 WHAT = "what"  # the Add form's first field, whose choices follow
 FOE, HERO, LIBRARY = "A foe, or a group", "A hero, from their sheet", "A foe from the library"
 OBJECT, HAZARD = "An object, such as a wall", "A hazard, such as a flood"
+ALL_COPIES = "all_copies"  # the checkbox that sends an edit to a whole series

@@ -21,7 +21,7 @@ from tracker.notes import reader
 from tracker.notes.tables import NO_NAME, Described
 from tracker.rules import from_keys, to_keys
 from tracker.tui.forms.command import CommandForm
-from tracker.tui.forms.field_names import KEY_PREFIX
+from tracker.tui.forms.field_names import ALL_COPIES, KEY_PREFIX
 from tracker.tui.forms.form import Field, FieldType, checkbox, in_sections, with_choices
 from tracker.tui.jobs import Jobs
 from tracker.tui.tags import TAG_KEY
@@ -33,13 +33,12 @@ _FIRST_SECTIONS = {
 _DEFAULT_SECTION, _BATTLE_SECTION = "The sheet", "In a battle"
 _LAST_SECTIONS = {
     "What the players see": "hidden alias",
-    _BATTLE_SECTION: "front targets breaks_at",
+    _BATTLE_SECTION: "front targets breaks_at series_breaks_at",
     "Coming and going": "waiting arrives hazard",
     "For the GM": "notes tactics object recurs companion absent retired single "
     "initiative_roll from",
 }
 _HEALTH_KEYS = ("hp_now", "standing")
-_ALL_COPIES = "all_copies"
 
 
 def for_one_combatant(verb: Verb) -> Verb:
@@ -88,7 +87,7 @@ class SheetForm(CommandForm):
             text = key.join(filter(None, self._current_texts(key, original)))
             if text != key.join(original):
                 changed[key.name] = "no" if key.read is flag and not text else text
-        if self.text(_ALL_COPIES) and (copies := self._copies()):
+        if self.text(ALL_COPIES) and (copies := self._copies()):
             names, verb = tuple(who.name for who in copies), self.context.play.verbs[self.verb.name]
             return super().build_phrase(values | {"name": names})._replace(pairs=changed, verb=verb)
         return super().build_phrase(values)._replace(pairs=changed)
@@ -138,7 +137,7 @@ class SheetForm(CommandForm):
             ]
         if copies := self._copies():
             hint = f"the changes go to all {len(copies):,}"
-            rest.insert(0, checkbox(_ALL_COPIES, "All copies", bool(self.text(_ALL_COPIES)), hint))
+            rest.insert(0, checkbox(ALL_COPIES, "All copies", bool(self.text(ALL_COPIES)), hint))
         return [first, *rest]
 
     def first_field(self) -> str:

@@ -20,7 +20,7 @@ from tracker.systems.hotkeys import assign_keys
 from tracker.tui import bindings
 from tracker.tui.bindings import Action, bind
 from tracker.tui.flows import commands, foes, parties, phones, rule_tables, saving
-from tracker.tui.forms.field_names import KEY_PREFIX, WHAT
+from tracker.tui.forms.field_names import WHAT
 from tracker.tui.forms.params import param_choices
 from tracker.tui.modals.choice import Choice
 from tracker.tui.screens.board import BoardScreen
@@ -306,8 +306,8 @@ class BaseCommandScreen(BoardScreen):
 
     def action_edit_key(self, key: str) -> None:
         """Open Edit on one key of the selected row, with a likely value filled in."""
-        value = foes.suggested_value(self.fight, self.require_selected(), key)
-        self.start_verb(self.verbs["set"], {KEY_PREFIX + key: value})
+        given = foes.suggested_edit(self.fight, self.require_selected(), key)
+        self.start_verb(self.verbs["set"], given)
 
     def action_hide(self) -> None:
         self.toggle(self.require_selected(), "hidden")

@@ -255,7 +255,7 @@ def _state_facts(fight: Fight, who: Combatant) -> list[Fact]:
         state.append(f"a front of {who.front:,}")
     if who.targets:
         state.append(f"goes for {', '.join(it.removeprefix(SIDE_PREFIX) for it in who.targets)}")
-    if who.breaks_at:
+    if who.morale_phrase:
         state.append(who.morale_phrase)
     counts = [f"{figures(who)} {'standing' if who.count else 'hp'}"]
     counts += [mark.text for mark in gauge_marks(fight, who)]

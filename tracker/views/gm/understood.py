@@ -10,7 +10,7 @@ from tracker.model.text import one_line, series_name, with_count
 from tracker.notes.tables import Understood
 from tracker.rules import from_keys, to_keys
 
-_SHOWN_ELSEWHERE = ("name", "side", "player", "hp", "count", "notes", "breaks_at")
+_SHOWN_ELSEWHERE = ("name", "side", "player", "hp", "count", "notes")
 _DOT = " · ", "faint"
 
 
@@ -78,10 +78,10 @@ def _combatant(fight: Fight, found: Understood) -> Text:
         parts.append(Text.styled("from the library", "dim"))
     written = to_keys.as_table(fight, who, present=True)
     for key in (it for it in from_keys.COMMON_KEYS if it.name in written):
-        if key.name not in _SHOWN_ELSEWHERE:
+        if key.name not in _SHOWN_ELSEWHERE and not key.name.endswith("breaks_at"):
             value = key.show(getattr(who, key.attribute)) if key.attribute else written[key.name]
             parts.append(Text(key.label if written[key.name] is True else f"{key.label} {value}"))
-    parts += [Text(who.morale_phrase)] if who.breaks_at else []
+    parts += [Text(who.morale_phrase)] if who.morale_phrase else []
     parts += [
         Text(f"{it.label} {it.most}")
         for it in system.gauges(who)

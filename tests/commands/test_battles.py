@@ -338,3 +338,10 @@ def test_the_morale_of_copies_is_written_to_a_file():
     game, _ = thugs()
     assert to_keys.as_table(game.fight, game["Thug 2"])["series_breaks_at"] == "50%"
     game.refuses("set Thug* series_breaks_at=3", "no share")
+    game.refuses("set Thug* breaks_at=soon", "no breaking point", "half")
+
+
+def test_copies_join_in_one_line():
+    game = ford("add Thug count=15 hp=8", "add Imp count=3 hp=2 waiting=yes")
+    assert game.history.step(2).log[0].text == "Thug 1 and 14 more joined the fight."
+    assert "Imp 1, Imp 2 and Imp 3: waiting to be called in." in game.log

@@ -16,7 +16,7 @@ def crowd():
     ("keys", "seen"),
     [
         ("n", "NOW ▶ Bo"),
-        ("u", "Undid: Imp 1 joined"),
+        ("u", "Undid: Imp 1 and 15 more joined"),
         ("d9 enter", "Ada took 9 damage"),
         ("a enter", "Chief with Sword"),
         ("a17 enter", "attack 17 (called"),

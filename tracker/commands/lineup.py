@@ -70,10 +70,13 @@ def _announce_newcomers(
     draft: Draft, command: Command, made: list[Combatant], working: str = ""
 ) -> None:
     """Log that the combatants joined, and give them places in the order."""
-    for who in made:
+    for who, *others in by_series(made):
         how = " joined the fight" if draft.fight.round else " joined"
-        how = who.described_as("waiting to be called in") if who.waiting else how
-        draft.say(who, f"{how}, {who.count:,} strong." if who.count else f"{how}.", working=working)
+        if who.waiting:
+            waiting = "waiting to be called in"
+            how = f": {waiting}" if others else who.described_as(waiting)
+        how += f", {who.count:,} strong." if who.count else "."
+        draft.say(*name_several([who, *others]), how, working=working)
     for who in made[:1]:
         for warning in draft.system.warnings(draft.rules, who):
             draft.note(f"{who.name}: {warning}", tone="warning")

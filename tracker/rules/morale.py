@@ -19,7 +19,7 @@ from tracker.model.refusal import Refusal
 from tracker.model.text import quote_briefly, series_name
 from tracker.rules import effects
 
-_BREAKING_POINT = re.compile(r"(.*?) ?(%)? ?(hp|left)?", re.DOTALL)
+_BREAKING_POINT = re.compile(r"([-+\d.,]+) ?(%)? ?(hp|left)?")
 
 
 class BreakingPoint(NamedTuple):
@@ -33,10 +33,14 @@ class BreakingPoint(NamedTuple):
 def read(raw: object) -> int | BreakingPoint:
     """Read a breaking point, such as 4, "half", "25%", "half hp" or "3 left"."""
     found = _BREAKING_POINT.fullmatch(str(raw).strip().lower().replace("half", "50%"))
-    if not found or not (found[2] or found[3]):
-        return keys.number()(raw)
+    if not found:
+        raise Refusal(
+            f"{quote_briefly(raw)} is no breaking point. Give one such as 4, half, 25%, 3 left or "
+            "half hp."
+        )
     amount = (keys.number(0, 99) if found[2] else keys.number())(found[1])
-    return BreakingPoint(amount, bool(found[2]), found[3] or "")
+    is_percent, unit = bool(found[2]), found[3] or ""
+    return BreakingPoint(amount, is_percent, unit) if is_percent or unit else amount
 
 
 def read_percent(raw: object) -> int:

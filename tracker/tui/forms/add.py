@@ -124,7 +124,7 @@ class AddForm(SheetForm):
                     wanted=each.wanted or (name in asked and is_first and not each.value),
                     label="Who" if is_page and name == "name" else each.label,
                     section=each.section if self.expanded else "",
-                    hint=self._hint_for_name(each) if name == "name" else each.hint,
+                    hint=self._hint_for(each),
                 )
             )
         return fields
@@ -151,7 +151,9 @@ class AddForm(SheetForm):
     def _has_values(found: Sequence[Understood]) -> bool:
         return bool(found[1:]) or any(it.described.table.keys() - {"name", "notes"} for it in found)
 
-    def _hint_for_name(self, field: Field) -> Text | str:
+    def _hint_for(self, field: Field) -> Text | str:
+        if field.name != "name":  # the usual hint for hit points is about mooks
+            return "" if self._what == OBJECT and base_name(field) == "hp" else field.hint
         if "\n" in field.value or len(field.value) > MAX_NAME_BESIDE_HINT:
             return ""
         return field.hint if self._what == FOE else 'or a line: "Ada: 24 hp"' * (self._what == HERO)

@@ -5,7 +5,13 @@ from tracker.tui.forms.field_names import HAZARD, OBJECT
 
 FOE_BINDINGS = [
     bind("add_object", "", "Add an object", "a wall, a gate or a door", f"add({OBJECT!r})"),
-    bind("defect", "", "Change sides", "the selected row alone defects", "edit_key('side')"),
+    bind(
+        "defect",
+        "",
+        "Change sides",
+        "the selected row alone defects, or changes sides",
+        "edit_key('side')",
+    ),
     bind("add_hazard", "", "Add a hazard", "a flood or a fire", f"add({HAZARD!r})"),
     bind(
         "morale",

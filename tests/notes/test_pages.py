@@ -232,3 +232,23 @@ def test_a_side_below_two_headings_is_refused():
 def test_a_side_that_says_its_role_wins_over_the_heading():
     teams = fight("Party\nAda, 20 hp\nAllies\n6 guards\n4 spies, side: enemies").teams
     assert all(teams.hostile(it, "heroes") for it in ("foes", "enemies"))
+
+
+@pytest.mark.parametrize("title", ["The Old Mill", "# The Old Mill"])
+@pytest.mark.parametrize(
+    "line", ["thug 3d, 12 hp", "axe, 12 hp", "ugly, 12 hp", "3d, 12 hp\nBo: 9 hp"]
+)
+def test_a_title_does_not_swallow_the_line_below_it(title, line):
+    assert tables(f"{title}\nGrub: {line}")[0]["name"] == "Grub"
+
+
+def test_a_line_with_a_trait_of_its_own_is_no_part_of_the_title():
+    assert '"Grub": It needs `hp`' in refusal("The Old Mill\nGrub: thug 3d, axe")
+
+
+def test_a_trait_below_a_name_is_still_theirs():
+    assert tables("Gorlak\nSoldier: 4d, 20 hp")[0]["name"] == "Gorlak"
+
+
+def test_a_number_alone_is_nobody():
+    assert "15 is no name" in refusal("15")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.notes.reading import VILLAIN, fight, read, tables, unknown
+from tests.notes.reading import VILLAIN, fight, read, refusal, tables, unknown
 from tracker.views.gm import status
 
 
@@ -93,3 +93,16 @@ def test_a_power_that_sounds_like_a_rule_is_said_to_be_only_text():
 def test_a_secret_identity_is_not_shown_to_the_players():
     [who] = fight("Name: Jack\nAlias: Jo Park\nSTR: 12")
     assert (who.alias, who.notes) == ("", "Alias: Jo Park")
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["to hit 12 PR 3", "at 12 PR=3", "at 12 (3 Power)", "12 (3 Power)", "needs 12 cost 3"],
+)
+def test_an_attack_in_words_keeps_its_numbers_apart(words):
+    [flare] = fight(f"Blaze: 9 hp, Flare 2d8 {words}", game="vnv").find("Blaze").weapons
+    assert (flare.to_hit, flare.cost) == (12, 3)
+
+
+def test_an_attack_with_a_number_that_could_be_anything_is_refused():
+    assert "12" in refusal("Name: Blaze\nHP: 9\nAttack: Flare (2d8, 12, 3)", game="vnv")

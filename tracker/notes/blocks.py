@@ -149,6 +149,8 @@ class Block:
             return False
         if read.has_hit_points and gives(self.entry.parts, *_MAKES_A_COMBATANT):
             return True
+        if self.is_candidate and self._is_whole_after_colon(read):
+            return True
         is_outside = not self._surrounds(line)
         if read.first.is_understood and not (read.first.fault and read.has_count):
             return self._is_name_and_not_value(read, is_outside)
@@ -168,6 +170,16 @@ class Block:
             is_name = line.follows_gap and read.name.istitle()
             return is_in_library or (self.start.line.is_heading and is_name)
         return is_in_library or (has_only_a_name and is_like_a_name(read.name))
+
+    def _is_whole_after_colon(self, read: ReadLine) -> bool:
+        """Tell "Grub: thug 3d, 12 hp" below a title from "Thug: 3d, 12 hp" below a name."""
+        if not read.after_name or not read.text.startswith(f"{read.name}:"):
+            return False
+        if read.after_name[0].text[:1].isalpha():
+            return read.has_hit_points or gives(read.after_name[:1], "traits")
+        following = ReadLine(self._lexicon, Line(read.line.number + 1, read.line.following or "-"))
+        is_alike = following.text.startswith(f"{following.name}:") and not following.first.label
+        return read.has_hit_points and following.has_hit_points and is_alike
 
     def _is_name_and_not_value(self, read: ReadLine, is_outside: bool) -> bool:
         """Decide about "Wolf x3" or "Orc 2, sword", which could also be a weapon or a trait."""

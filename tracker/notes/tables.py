@@ -25,6 +25,7 @@ FindFoe = Callable[[str], str]
 NO_NAME = "It has no name. Put the name first."
 _MAX_NUMBER_OF_A_COPY = 9  # "Orc 3" is one of several, but "Kira 28" is not
 _NAME_WITH_HIT_POINTS = re.compile(r"(?:[A-Z][\w'-]* ){1,3}\(?\d+ ?(?i:hp)\)?")
+_AMOUNT = re.compile(r"\d[\dd+-]{0,20}")
 _GEAR = {"weapons", "armor"}  # these can be changed, and it is still the library's foe
 
 
@@ -75,6 +76,8 @@ def describe(lexicon: Lexicon, blank: Fight, entry: Entry, find_foe: FindFoe) ->
     faults.found += repeats.found[:1]  # two sheets that ran together repeat every value
     if "name" not in table and "from" not in table:
         faults.found.append(NO_NAME)
+    elif table.keys() == {"name"} and _AMOUNT.fullmatch(name := str(table["name"])):
+        faults.found.append(f'{name} is no name. Say who they are, as in "{name} bandits".')
     elif not entry.is_exact and not faults.found:
         with faults.at():
             lexicon.check(table)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache, partial
 
-from tracker.api import Pattern, Table, Vocabulary, keys, limits
+from tracker.api import Pattern, Refusal, Table, Vocabulary, keys, limits
 
 from . import weapons
 from .character import ALIGNMENTS, NEUTRAL, SCORES, Rules
@@ -54,11 +54,13 @@ _DAMAGE = r"(?:damage|dmg|dam)\b\.?"
 # A power's name ends at a colon, a dash or a bracket.
 _NAME_AND_TEXT = rf"([^:(]{{1,{limits.NAME}}}?)(?: ?: ?| [-–—] | ?(?=\())(.+)"
 _DETAILS = {
-    "cost": r"\bpr ?[=:]? ?(\d+)|(\d+) ?(?:pr|power)\b",
+    "cost": r"\b(?:pr|costs?) ?[=:]? ?(\d+)|(\d+) ?(?:pr|power)\b(?! ?[=:]? ?\d)",
     "range": rf"\br(?:ange)? ?(?:of|[=:])? ?({_NUMBER})|{_RATE} range",
     "bonus": r"([+-]\d+) to[ -]hit",
-    "to_hit": r"to[ _-]hit ?[=:]? ?(\d+)|\bbase (\d+)",
+    "to_hit": r"to[ _-]hit ?[=:]? ?(\d+)|\b(?:base|needs|hits on) (\d+)"
+    rf"|^(?:{_DICE}) (?:at )?(\d+)(?= ?(?:$|[,;(]|pr ?[=:]? ?\d|costs? ))",
 }
+_UNLABELLED_NUMBER = r"(?:[,;] |\()(\d+) ?(?=$|[;)]|, )"
 
 
 def _find(pattern: str, text: str) -> str:
@@ -104,6 +106,8 @@ def _attack_in_words(rules: Rules, match: re.Match[str]) -> Table | None:
     name, text = match[1].strip(), match[2]
     if weapons.is_short_form(rules, match[0]) or not (damage := _find(rf"\b({_DICE})\b", text)):
         return None
+    if bare := re.search(_UNLABELLED_NUMBER, text[:_SEARCHED]):
+        raise Refusal(f'{bare[1]} could be anything. Write "to hit {bare[1]}", or "PR {bare[1]}".')
     attack = _attack(rules, name, text, damage)
     if stated := _find(r"\btype\b ?[=:]? ?(\w+)", text):  # an unknown one is refused when read
         attack["attack_type"] = stated.casefold()

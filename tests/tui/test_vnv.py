@@ -80,3 +80,10 @@ async def test_a_preview_that_grows_leaves_the_focused_field_in_view():
             await gm.press("down")
         await gm.press("30")
         assert "Change to Ace" in gm.text and "▶ Endurance" in gm.text
+
+
+async def test_the_prompt_for_damage_says_whether_it_wants_the_weapons_plus():
+    game = Game(DOCKS, 'set Ace weapons="Chill 1d10+2 11"', "start Ace=10")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("2 enter")
+        assert "Type the total of 1d10+2" in gm.text and "their total" in gm.text

@@ -114,7 +114,8 @@ class RollToHit(Attack):
         margin = self._margin(roll.total)
         if self.harmless:
             return Blow(True, 0, " · ".join(working), margin=margin)
-        context = f"A hit. Type the dice alone: the tracker adds {self.damage_modifier:+}."
+        asked = f"the total of {damage.pool}" if damage.pool.plus else "the dice alone"
+        context = f"A hit. Type {asked}: the tracker adds {self.damage_modifier:+} to that."
         dice = draft.dice.roll(evolve(damage, context=context))
         whole = damage_taken(dice.total, self.damage_modifier, target.armor)
         armor = f" − {target.armor} armor" if target.armor else ""

@@ -39,7 +39,7 @@ def award(draft: Draft, ids: Sequence[int], points: int) -> None:
         words = f" gained {points:,} experience, for {total:,} in all."
         if level > max(1, who.level):
             training = f", having trained: {who.training.rstrip('.')}" if who.training else ""
-            words += f" That is level {level}{training}."
+            words += f" Now level {level}{training}."
         steps.announce(draft, who, words, describe_next_level(draft.rules, level))
 
 

@@ -54,7 +54,7 @@ def roll_field(name: str, label: str, line: RollLine, value: str, rolled: Roll |
     elif first.choice:
         placeholder = first.default
     elif line.owed:
-        one = "their die" if first.pool.thrown == 1 else "their total"
+        one = "their die" if first.pool.thrown == 1 and not first.pool.plus else "their total"
         placeholder = f"their {len(line.calls)} totals" if line.calls[1:] else one
     else:
         placeholder = "if it hits" if first.later else "tracker rolls"
@@ -147,6 +147,6 @@ class RollForm(Form[Result]):
         warning = call.pool.warning_for_sum(terms_of_total(text))
         if warning and (name, text) not in self._confirmed:
             self.select_totals(name, rolls, index, index + 1)
-            self._ask_once(
-                (name, text), f"{warning}. Type what the dice show, or press Enter to keep it."
-            )
+            plus = call.pool.plus
+            wanted = f"the total, with its {plus:+}" if plus else "what the dice show"
+            self._ask_once((name, text), f"{warning}. Type {wanted}, or press Enter to keep it.")

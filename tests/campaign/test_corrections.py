@@ -3,6 +3,7 @@
 import pytest
 
 from tests.games import CELLAR, DOCKS
+from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
 from tracker.storage import fight_loading
 
@@ -145,3 +146,33 @@ def test_the_cast_ends_as_if_the_right_number_had_been_typed(tracker, tmp_path, 
     wrong, right = play(tmp_path / "wrong", 200), play(tmp_path / "right", 2)
     assert tracker("run", wrong / "chapters/0002-foes.toml", script="amend 1 n=2")[0] == 0
     assert Campaign(wrong).cast.combatants == Campaign(right).cast.combatants
+
+
+def test_an_undo_in_the_past_promises_nothing_that_the_cast_has_had_already(weekly, tracker):
+    weekly.run("damage Ada 9", "end", file="ford")
+    weekly.run("damage Bo 1")
+    correct(weekly, tracker, "amend 1 n=2")
+    weekly.run("undo")
+    campaign = Campaign(weekly.folder)
+    [chapter] = (it for it in campaign.chapters if it.is_fight)
+    with writing.resume(campaign.path(chapter)) as past:
+        assert past.preview(past.play.parse("undo")) == ""
+
+
+def test_a_correction_is_undone_in_a_fight_in_progress_and_in_the_past_at_once(weekly, tracker):
+    weekly.run("damage Ada 9", "end", file="ford")
+    weekly.run("start", file="lair")
+    correct(weekly, tracker, "amend 1 n=2")
+    campaign = Campaign(weekly.folder)
+    change = campaign.load(campaign.fight_in_progress).history.events[-1].corrects
+    assert writing.follow_in_the_past(weekly.folder, change, backwards=True).startswith("Undid")
+    assert weekly.cast["Ada"]["hp"] == 21
+    correct(weekly, tracker, "damage Ada 1")
+    assert writing.follow_in_the_past(weekly.folder, change, backwards=False) == ""
+
+
+def test_days_pass_for_the_absent_but_a_rest_does_not(weekly):
+    weekly.run("damage Ada 9", "set Ada absent=true", "rest")
+    assert member(weekly, "Ada").hp == 21
+    weekly.run("day 30")
+    assert member(weekly, "Ada").hp == 30

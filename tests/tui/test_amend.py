@@ -39,8 +39,8 @@ async def test_what_would_be_lost_is_shown_and_needs_an_override():
         await gm.finish_work()
         assert "No longer possible: step 6" in gm.text
         await gm.press("enter")
-        assert game["Chief"].hp == 15
-        await gm.press("ctrl+f enter")
+        assert game["Chief"].hp == 15 and "Enter drops them" in gm.text
+        await gm.press("enter")
     assert game["Chief"].state == "down"
 
 

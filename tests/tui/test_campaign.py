@@ -124,16 +124,24 @@ async def test_going_on_to_the_next_fight_can_be_undone():
 
 
 async def test_a_correction_to_a_past_fight_is_shown_before_it_reaches_the_cast():
+    def hit_points_in_the_fight():
+        campaign = Campaign(folder)
+        [chapter] = (it for it in campaign.chapters if it.is_fight)
+        return campaign.load(chapter).fight.find("Maren").hp
+
     folder = salt_road()
-    async with seated(CampaignScreen.for_folder(folder)) as gm:
+    async with seated(CampaignScreen.for_folder(folder), (120, 40)) as gm:
         await gm.press("enter /a d81 enter >c A enter up e :'amend 1 n=18' enter")
         assert "PAST" in gm.rows[0] and "Maren -54 → 9" in gm.text
         await gm.press("n")
         assert cast(folder)["Maren"].hp == -54
         await gm.press(":'amend 1 n=18' enter y <")
         assert "9/27" in gm.row("◆ Maren") and "Corrected, from The Toll Bridge" in gm.text
-        await gm.press("u")
-        assert "-54/27" in gm.row("Maren")
+        await gm.press("/a d1 enter u u")
+        assert "-54/27" in gm.row("◆ Maren") and "in the past and in the cast" in gm.text
+        assert hit_points_in_the_fight() == -54
+        await gm.press("U U")
+        assert "8/27" in gm.row("◆ Maren") and hit_points_in_the_fight() == 9
 
 
 @pytest.mark.parametrize("way_out", ["> c", ":end enter", "< A e"])
@@ -242,3 +250,10 @@ async def test_a_note_that_cannot_be_written_stays_in_its_form(monkeypatch):
         assert "Mend" in gm.text and "Owe the ferryman" in gm.text and gm.modal
         await gm.press("enter")
         assert not gm.modal
+
+
+async def test_the_form_for_days_includes_an_absent_hero():
+    folder = salt_road()
+    async with seated(CampaignScreen.for_folder(folder)) as gm:
+        await gm.press("/a d9 enter a D30 enter")
+    assert (cast(folder)["Maren"].hp, cast(folder)["Maren"].absent) == (27, True)

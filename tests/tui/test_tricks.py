@@ -224,3 +224,10 @@ async def test_the_palette_gives_copies_their_morale_and_the_gm_is_asked(answer,
         await gm.press(f"{answer} n")
         assert not gm.modal
     assert [game[f"Thug {it}"].status for it in (2, 3)] == [status] * 2
+
+
+async def test_the_palette_sends_a_front_to_all_the_copies():
+    game = ford("add Thug count=4 hp=8")
+    async with seated(game) as gm:
+        await gm.press("/e ctrl+p 'limit the front' enter 2 enter")
+    assert [who.front for who in game.fight.find_all("Thug*")] == [2] * 4

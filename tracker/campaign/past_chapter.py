@@ -1,5 +1,6 @@
 """The session that corrects a past chapter, and passes the difference on to the present cast."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,7 @@ from tracker.campaign import cast
 from tracker.campaign.forks import locked_campaign
 from tracker.campaign.open_campaign import OpenCampaign, between_fights
 from tracker.engine.amending import describe_differences
-from tracker.engine.play import UNDO, CommandProcessor
+from tracker.engine.play import REDO, UNDO, CommandProcessor
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import Command
 from tracker.model.draft import scratch_draft
@@ -50,12 +51,35 @@ class OpenPastChapter(OpenCampaign):
         trial = CommandProcessor(self.history.copy(), self.fetch)
         trial.regroups = self.play.regroups
         trial.do(command)
-        _, after = self._mark_and_cast(trial.history)
+        mark, after = self._mark_and_cast(trial.history)
         if after == self._known_cast:
             return ""
         with self._open_latest_chapter() as latest:
+            if self._has_already(latest, mark):
+                return ""
             event = self._correction_event(latest, after)
         return event.log[0].working if event else ""
+
+    def follow(self, change: str, backwards: bool) -> bool:
+        """Undo or redo this chapter's part of a change to the cast. Return False if that cannot be
+        done in one step, because the chapter has been changed again."""
+        history = self.history
+        for verb, cursor in (UNDO, history.cursor - 1), (REDO, history.cursor + 1):
+            marks = self._known_mark, chapter_checksum(history, self.chapter.link, max(0, cursor))
+            if change == self._change_id(*(reversed(marks) if backwards else marks)):
+                self.do(Command(verb.name))
+                return True
+        return False
+
+    def _change_id(self, old_mark: str, new_mark: str) -> str:
+        return f"chapter {self.chapter.number}, from {old_mark} to {new_mark}"
+
+    def _has_already(self, latest: OpenCampaign, mark: str) -> bool:
+        """The cast may have a change already: after a crash, or if the reverse was undone there."""
+        history, marks = latest.history, (self._known_mark, mark)
+        undone = [event.corrects for event in history.events[history.cursor :]]
+        is_last = _last_change(history) == self._change_id(*marks)
+        return is_last or self._change_id(*reversed(marks)) in undone
 
     def _try_to_write(self, path: Path, lock: Lock, signature: object) -> str:
         """Merge the correction into the cast, then write. Return why that failed, or ""."""
@@ -81,17 +105,16 @@ class OpenPastChapter(OpenCampaign):
         self._known_mark, self._known_cast = mark, after
 
     def _record_correction(self, latest: OpenCampaign, mark: str, after: Fight) -> None:
-        history, number = latest.history, self.chapter.number
-        change = f"chapter {number}, from {self._known_mark} to {mark}"
-        reverse = f"chapter {number}, from {mark} to {self._known_mark}"
-        last = history.step(history.cursor).corrects if history.cursor else ""
-        undone = [event.corrects for event in history.events[history.cursor :]]
-        # The cast may have it already: after a crash, or because the GM undid the reverse there.
-        has_it = last == change or reverse in undone
-        if last == reverse:
+        history, change = latest.history, self._change_id(self._known_mark, mark)
+        if _last_change(history) == self._change_id(mark, self._known_mark):
             latest.do(Command(UNDO.name))
             self.notice = "The cast is as it was before that correction."
-        elif not has_it and (event := self._correction_event(latest, after)):
+        elif self._has_already(latest, mark):
+            return
+        elif [it.corrects for it in history.events[history.cursor :][:1]] == [change]:
+            latest.do(Command(REDO.name))  # so that the steps after it can still be redone
+            self.notice = "The cast has that correction again."
+        elif event := self._correction_event(latest, after):
             latest.record(evolve(event, corrects=change))
             self.notice = f"The cast is corrected too: {event.log[0].working}."
 
@@ -156,6 +179,16 @@ class OpenPastChapter(OpenCampaign):
         entry = Entry(f"Corrected, from {title}.", working, "note")
         event = event_between(fight, draft.fight, (entry, *draft.log))
         return evolve(event, rules=draft.new_rules, absentees=tuple(absentees))
+
+
+def chapter_number_of(change: str) -> int:
+    """Return the number of the chapter that an event's `corrects` refers to."""
+    found = re.match(r"chapter (\d{1,9}),", change)
+    return int(found[1]) if found else 0
+
+
+def _last_change(history: History) -> str:
+    return history.step(history.cursor).corrects if history.cursor else ""
 
 
 def _corrected_pins(old: Sequence[str], new: Sequence[str], now: Sequence[str]) -> tuple[str, ...]:

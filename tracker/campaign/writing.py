@@ -12,7 +12,7 @@ from tracker.campaign.chapters import BETWEEN, Chapter, file_name, slug_of
 from tracker.campaign.folder import FORMAT, Campaign
 from tracker.campaign.forks import locked_campaign
 from tracker.campaign.open_campaign import OpenCampaign
-from tracker.campaign.past_chapter import OpenPastChapter
+from tracker.campaign.past_chapter import OpenPastChapter, chapter_number_of
 from tracker.engine.play import UNDO
 from tracker.model.command import Command
 from tracker.model.fight import Fight
@@ -71,6 +71,21 @@ def do_in_chapter(path: Path, command: Command) -> None:
             session.discard_fallback_save()
             session.history.go_to(session.history.cursor - 1)  # closing tries to write once more
             raise Refusal(f"{error} Mend that, and try again.")
+
+
+def follow_in_the_past(folder: Path, change: str, backwards: bool) -> str:
+    """Undo or redo a correction in its own chapter, which does the same to the cast.
+
+    Return a message for the GM, or "" if that chapter has changed again since.
+    No chapter may be open.
+    """
+    campaign, number = Campaign(folder), chapter_number_of(change)
+    for chapter in (it for it in campaign.chapters if it.number == number):
+        with resume(campaign.path(chapter)) as past:
+            if isinstance(past, OpenPastChapter) and past.follow(change, backwards):
+                done = "Undid" if backwards else "Redid"
+                return past.save_error or f"{done} the correction, in the past and in the cast."
+    return ""
 
 
 def reopen_last_fight(folder: Path) -> Session:

@@ -119,6 +119,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
                 *system.damage_options,
             ),
             key="d",
+            campaign_key="d",
             footer={Mode.FIGHT: 3},
         ),
         Verb(

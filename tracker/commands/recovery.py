@@ -1,9 +1,12 @@
 """The `rest`, `day` and `session` commands. The game decides what each one restores."""
 
+from functools import partial
+
 from attrs import evolve
 
 from tracker.commands import params
 from tracker.commands.health import named_combatants
+from tracker.model.combatant import Combatant
 from tracker.model.command import DAY, REST, SESSION, Command
 from tracker.model.draft import Draft, secret_unless_player
 from tracker.model.fight import SIDE_PREFIX
@@ -30,11 +33,16 @@ def day(draft: Draft, command: Command) -> None:
     recover(draft, days)
 
 
+def _recovers(who: Combatant, days_pass: bool) -> bool:
+    """Someone who is absent misses a rest, but days pass for them too."""
+    return not who.retired and (days_pass or not who.absent)
+
+
 def recover(draft: Draft, days: int) -> None:
     """Let the combatants recover for this many days, or for one short rest if `days` is 0."""
     system, log_start = draft.system, len(draft.log)
-    present = [who for who in draft.fight if not who.away]
-    for who in list(named_combatants(draft, draft.command, "who")) or present:
+    everyone = [who for who in draft.fight if _recovers(who, bool(days))]
+    for who in list(named_combatants(draft, draft.command, "who")) or everyone:
         after, working = system.recover(draft, who, days)
         gains = [with_count(after.hp - who.hp, "hit point")] if after.hp != who.hp else []
         for was, now in zip(system.gauges(who), system.gauges(after), strict=True):
@@ -63,22 +71,25 @@ def session(draft: Draft, command: Command) -> None:
     draft.say("A new game session began.")
 
 
-def _party(form: FormState) -> tuple[str, ...]:
-    """Return the players' sides, and the names of any heroes now fighting for another side."""
-    players = [who for who in form.fight if who.player and not who.away]
+def _party(days_pass: bool, form: FormState) -> tuple[str, ...]:
+    """Return the players' sides, and the names of any heroes whom those would leave out."""
+    players = [who for who in form.fight if who.player and _recovers(who, days_pass)]
     present = {who.side for who in form.fight}
     sides = dict.fromkeys(
         SIDE_PREFIX + who.home_side for who in players if who.home_side in present
     )
-    return *sides, *(who.name for who in players if who.side != who.home_side)
+    return *sides, *(who.name for who in players if who.side != who.home_side or who.absent)
 
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
-    who = evolve(
-        params.optional_combatants("who", "none: everyone"),
-        offer=_party,
-        fits=lambda who: not who.away,
-    )
+    def who(days_pass: bool) -> Param:
+        return evolve(
+            params.optional_combatants("who", "none: everyone"),
+            positional=not days_pass,
+            offer=partial(_party, days_pass),
+            fits=partial(_recovers, days_pass=days_pass),
+        )
+
     days = Param("n", Kind.AMOUNT, "empty: 1", positional=True, low=1, label="Days")
     return (
         Verb(
@@ -86,7 +97,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Rest",
             "Half an hour's rest",
             rest,
-            (evolve(who, positional=True),),
+            (who(days_pass=False),),
             key="r",
             campaign_key="r",
             footer={Mode.CAMPAIGN: 2},
@@ -96,7 +107,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Days pass",
             "Slow healing",
             day,
-            (days, who, *system.day_options),
+            (days, who(days_pass=True), *system.day_options),
             campaign_key="D",
         ),
         Verb(

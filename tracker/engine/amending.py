@@ -31,6 +31,10 @@ DROPPED_PREFIX = "Dropped "
 MAX_DIFFERENCES_LISTED = 8
 
 
+class LosesSteps(RuleRefusal):
+    """An amendment would make later steps impossible."""
+
+
 def require_amendable(history: History, step: int) -> Event:
     """Return the step's event, or refuse if that step cannot be amended."""
     if not 1 <= step <= history.cursor:
@@ -214,7 +218,7 @@ class _Replay:
                 revised[number] = event
         if lost and not force:
             more = f" So too {with_count(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
-            raise RuleRefusal(
+            raise LosesSteps(
                 f"Then this could not have been done: {' '.join(lost[:3])}{more} "
                 "Forcing it drops that.",
                 "Amend that first",

@@ -198,8 +198,10 @@ class Tracker(TerminalApp, inherit_bindings=False):
 
         self._replace_screens(StartScreen())
 
-    def show_session(self, session: Session) -> None:
+    def show_session(self, session: Session, message: str = "") -> None:
         self._replace_screens(screen_for(session))
+        if message:
+            self.main_screen.say(message)
 
     def show_campaign(self, folder: Path) -> None:
         from tracker.tui.screens.campaign import CampaignScreen

@@ -68,7 +68,8 @@ def suggested_edit(fight: Fight, who: Combatant, key: str) -> dict[str, str]:
         "side": next((it.home_side for it in fight.enemies(who)), who.side),
         "targets": ", ".join(who.targets),
     }
-    return {KEY_PREFIX + key: str(suggestions[key])}
+    for_all = {ALL_COPIES: YES} if morale.is_copy(who) and key != "side" else {}
+    return {KEY_PREFIX + key: str(suggestions[key]), **for_all}
 
 
 def tuning_form(fight: Fight, selected: Combatant | None) -> SimpleForm:

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tracker.campaign import writing
 from tracker.campaign.folder import Campaign
-from tracker.engine.play import UNDO
+from tracker.campaign.open_campaign import OpenCampaign
+from tracker.engine.play import REDO, UNDO
 from tracker.model.command import Command
 from tracker.model.fight import Fight
-from tracker.model.history import History
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal
 from tracker.storage import fight_loading, locations, recent
@@ -125,13 +125,30 @@ def end_fight_in_progress(
     screen.ask(recent.summarize(path).title, choices, "This fight is still in progress.")
 
 
-def offer_to_reopen(screen: BaseScreen, folder: Path, history: History, command: Command) -> bool:
-    """If this is an undo at the start of a chapter, offer to undo the end of the fight before it.
-
-    Return whether the offer was made, in which case the command must not be done.
-    """
-    if command.verb != UNDO.name or history.cursor:
+def undo_elsewhere(screen: BaseScreen, session: OpenCampaign, command: Command) -> bool:
+    """Handle an undo or a redo that concerns another chapter, and return whether this was one."""
+    history, backwards = session.history, command.verb == UNDO.name
+    step = history.cursor - backwards
+    if command.verb not in (UNDO.name, REDO.name) or step == len(history.events):
         return False
+    if step < 0:
+        return _offer_to_reopen(screen, session.folder)
+    if not (change := history.events[step].corrects) or session.save_error or not session.path:
+        return False
+    path, tracker = session.path, screen.tracker
+    session.close()  # the past chapter's session will write to this one
+    message = ""
+    try:
+        if not (message := writing.follow_in_the_past(session.folder, change, backwards)):
+            writing.do_in_chapter(path, command)
+            message = "That changed only the cast. The past fight has been corrected again since."
+    finally:
+        tracker.show_session(writing.resume(path), message)
+    return True
+
+
+def _offer_to_reopen(screen: BaseScreen, folder: Path) -> bool:
+    """Offer to undo the end of the last fight, and return whether there was one."""
     campaign = Campaign(folder)
     if not (chapter := campaign.fight_just_ended):
         return False

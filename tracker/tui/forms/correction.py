@@ -1,6 +1,6 @@
 """Correcting an earlier command: its own form, submitted as an amendment."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -35,6 +35,7 @@ class Correction:
     def __init__(self, context: FormContext, step: int, total: str = "") -> None:
         """The focus starts on the field that holds `total`, or else on the first typed number."""
         self._play, self._step, self._has_asked = context.play, step, False
+        self._warned_of: Command | None = None
         self._old = amending.require_amendable(self._play.history, step)
         verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
         self._old_phrase = phrase_of(self._old.command, verb, fight)
@@ -84,14 +85,19 @@ class Correction:
         keys = {key: as_text(value) for key, value in changed.items()}
         return Command(AMEND.name, numbers={"step": self._step}, keys=keys, force=form.force)
 
-    def submission(self, command: Command) -> Command:
-        """Return the amendment, after asking once for a player's roll that it newly needs."""
+    def submit(self, do: Callable[[Command], object], command: Command) -> None:
+        """Do the amendment. Ask once for a player's roll that it newly needs, and once before it
+        drops a later step."""
         amendment = self.amendment(command)
         if not self._has_asked and (name := self._newly_owed_line(amendment)):
             self._has_asked = True
             self.form.go_to(name)
             raise Refusal("Now it hits. Type the player's roll, or press Enter to have it rolled.")
-        return amendment
+        try:
+            do(evolve(amendment, force=True) if amendment == self._warned_of else amendment)
+        except amending.LosesSteps:
+            self._warned_of = amendment
+            raise Refusal("Some later steps could not have been done. Enter drops them.") from None
 
     def _newly_owed_line(self, amendment: Command) -> str:
         """Return the field for a roll such as damage, if the tracker would now make it."""
@@ -150,5 +156,6 @@ def amendment_preview(jobs: Jobs, play: CommandProcessor, amendment: Command) ->
     notes.append(Text.assemble(("Now: ", "dim"), (summary.working, "accent bold")))
     for entry in lost[:MAX_LOST_STEPS]:
         step_text = entry.text.removeprefix(amending.DROPPED_PREFIX)
-        notes.append(Text.assemble(("No longer possible: ", "warn bold"), (step_text, "warn")))
+        label = "No longer possible: " if step_text != entry.text else ""
+        notes.append(Text.assemble((label, "warn bold"), (step_text, "warn")))
     return notes

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from tracker.tui.forms.command import CommandForm
     from tracker.tui.forms.rehearsal import FormContext
 
+_NOT_REPLAYED = "The fights and rests since then are not played again."
+
 
 class BaseCommandScreen(BoardScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -194,11 +196,7 @@ class BaseCommandScreen(BoardScreen):
 
         def correct(picked: PickedStep) -> None:
             correction = Correction(self.form_context, *picked)
-            self.open_form(
-                correction.form,
-                lambda command: self.do(correction.submission(command)),
-                correction.notes,
-            )
+            self.open_form(correction.form, partial(correction.submit, self.do), correction.notes)
 
         self.open(StepPicker(self.session.play, self.fight_log, self.do, step), correct)
 
@@ -234,7 +232,9 @@ class BaseCommandScreen(BoardScreen):
         if difference := self.session.preview(command):
             yes = Choice("Correct it, and the cast", partial(self.commit, command), key="y")
             choices = [yes, Choice("Change nothing", key="n")]
-            self.ask("The cast as it stands would change", choices, f"{difference}.")
+            self.ask(
+                "The cast as it stands would change", choices, f"{difference}. {_NOT_REPLAYED}"
+            )
         else:
             self.commit(command)
 

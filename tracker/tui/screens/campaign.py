@@ -170,7 +170,7 @@ class CampaignScreen(BaseCommandScreen):
             # A note is no reason to end a fight, so it goes into that fight's log.
             writing.do_in_chapter(self._campaign.path(fight), command)
             self.call_later(self.tracker.show_campaign, self._folder)
-        elif not navigation.offer_to_reopen(self, self._folder, self.history, command):
+        elif not navigation.undo_elsewhere(self, self.session, command):
             self._when_between_fights(partial(super().do, command))
 
     def commit(self, command: Command) -> None:

@@ -58,7 +58,7 @@ class CampaignFightScreen(FightScreen):
             super().do(command)
         elif command == Command(END):
             parties.ask_who_stays(self, self.history, super().do)
-        elif not navigation.offer_to_reopen(self, self._folder, self.history, command):
+        elif not navigation.undo_elsewhere(self, self.session, command):
             super().do(command)
 
     def end_fight(self, then: Callable[[], object] = lambda: None) -> None:

@@ -247,8 +247,10 @@ class FightScreen(BaseCommandScreen):
             return self.prompt(("next", "rolls initiative, and starts round 1"))
         if acting and acting.fighting and acting.actions_left and find_hold(acting):
             return self.prompt(("escape", f"{acting.name} tries to break free"))
-        if not (acting and acting.fighting) or self.modal:
+        if not acting or self.modal:
             return status
+        if not acting.fighting:
+            return self.prompt(("next", "next turn"))
         if acting.hazard:
             return self.prompt(("damage", "it hurts someone"), ("condition", "it leaves a mark"))
         if self.order.armies and not acting.player and acting.actions_left:

@@ -80,7 +80,7 @@ def in_brief(fight: Fight) -> list[str]:
     """Return the sentences that say who won, who got away and who fell."""
     words = outcome.words.capitalize() if (outcome := fight.outcome()) else "Undecided"
     return [
-        f"{words} after {with_count(fight.round, 'round')}.",
+        f"{words} after {with_count(fight.round, 'round')}." if fight.round else f"{words}.",
         *departures(fight),
         _who_fell(fight),
     ]

@@ -243,3 +243,9 @@ def test_a_foe_who_now_stays_up_makes_no_later_turn_lag():
 def test_a_foe_who_now_stays_up_gets_the_turn_that_has_only_just_gone_by():
     game = ford("attack Ada Chief roll=24 defense=9", "next", "next")
     assert game.do("amend 2 roll=12").now == (1, "Chief")
+
+
+def test_someone_whose_corrected_initiative_is_later_misses_no_turn():
+    game = ford("next", "next", "next").do("amend 1 Ada=10")
+    assert game.order == ["Bo", "Ada", "Chief", "Rat"] and game.now == (1, "Rat")
+    assert not any("not played" in line for line in game.log)

@@ -161,3 +161,18 @@ def test_a_full_save_can_be_ended_and_no_undo_takes_it_past_its_limit(tmp_path, 
             do(session, "undo")
         assert session.history.cursor == 3
     assert fight_loading.load(path).history.fight.finished
+
+
+def test_a_save_that_fills_up_in_one_sitting_keeps_room_for_its_largest_state(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(limits, "SAVE_BYTES", 1_000_000)
+    monkeypatch.setattr("tracker.storage.save_writer._HEADROOM", 5_000)
+    note = "x" * 9000
+    game = ford(f"add Imp count=20 hp=3 notes={note}", "remove Imp*", path=tmp_path / "save.toml")
+    with game.session as session:
+        with pytest.raises(Refusal, match="Next fight"):
+            do(session, *[f"note {note}"] * 200)
+        session.history.go_to(3)
+        do(session, "undo")
+        assert session.fight.find("Imp 20") and not session.save_error

@@ -1,5 +1,6 @@
 """Amending an earlier command, and replaying the commands that followed it."""
 
+import re
 from random import Random
 
 import pytest
@@ -245,7 +246,16 @@ def test_a_foe_who_now_stays_up_gets_the_turn_that_has_only_just_gone_by():
     assert game.do("amend 2 roll=12").now == (1, "Chief")
 
 
-def test_someone_whose_corrected_initiative_is_later_misses_no_turn():
-    game = ford("next", "next", "next").do("amend 1 Ada=10")
-    assert game.order == ["Bo", "Ada", "Chief", "Rat"] and game.now == (1, "Rat")
-    assert not any("not played" in line for line in game.log)
+@pytest.mark.parametrize("turns", range(1, 7))
+@pytest.mark.parametrize("roll", ["Ada=10", "Ada=1", "Bo=20", "Chief=14", "Rat=20", "Bo=1"])
+def test_a_corrected_initiative_keeps_the_number_of_turns_played(roll, turns):
+    name = roll.partition("=")[0]
+    as_if = Game(FORD, re.sub(rf"{name}=\d+", roll, START), *["next"] * turns)
+    assert ford(*["next"] * turns).do(f"amend 1 {roll}").now == as_if.now
+
+
+@pytest.mark.parametrize("turns", [4, 5, 8, 9])
+def test_two_foes_who_now_fall_together_cost_nobody_else_a_turn(turns):
+    game = ford("add Imp hp=5 initiative_roll=7", "damage Chief,Imp 1", *["next"] * turns)
+    was = game.now if game.now[1] not in ("Chief", "Imp") else (game.now[0], "Rat")
+    assert [game.do(f"amend 3 n={it}").now for it in (30, 31)] == [was, was]

@@ -150,15 +150,14 @@ def _marked_as_corrected(event: Event) -> Event:
     return evolve(event, log=tuple(log), fate="amended")
 
 
-def _place_reached_already(event: Event, fight: Fight) -> Table:
-    """Return the place in the order that a `next` led to, if the fight is now there without it.
+def _progress(fight: Fight, who: int) -> tuple[int, int]:
+    """Return the round, and how many of someone's turns in it have begun."""
+    return fight.round, fight[who].turns_used if who in fight.combatants else 0
 
-    That happens when a correction fells someone before their turn. Passing the turn once more
-    would take it from whoever follows.
-    """
-    place = {key: event.clock[key] for key in ("round", "turn", "phase") if key in event.clock}
-    is_there = "turn" in place and all(getattr(fight, key) == it for key, it in place.items())
-    return place if event.command.verb == NEXT and is_there else {}
+
+def _turn_of(fight: Fight) -> object:
+    """Return a value that tells the present turn from every other."""
+    return fight.turn, _progress(fight, fight.turn)
 
 
 def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
@@ -166,7 +165,7 @@ def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
     who = now.turn
     if who == after.turn or not all(who in it.combatants for it in (now, before, after)):
         return False
-    first, this, last = ((it.round, it[who].turns_used) for it in (before, now, after))
+    first, this, last = (_progress(it, who) for it in (before, now, after))
     return first < this <= last
 
 
@@ -177,6 +176,7 @@ class _Replay:
         self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
+        self._turns_taken: set[object] = set()
         self.missed_turns: list[Entry] = []  # a line for each turn that nobody could have played
 
     def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
@@ -227,13 +227,14 @@ class _Replay:
 
     def _replay_step(self, step: int, fight: Fight) -> tuple[Event, Fight]:
         self._check_cancelled(fight)
+        self._turns_taken.add(_turn_of(fight))
         event = self._history.step(step)
         if event.is_amendment or event.fate == "dropped":
             return event, fight
         if not event.command.verb or event.fate == "format 1":
             event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
-        elif place := _place_reached_already(event, fight):
-            event = Event(event.command, event.line, clock=place)
+        elif event.command.verb == NEXT and self._ends_a_lost_turn(step, fight):
+            return Event(event.command, event.line), fight
         elif event.fate == "amended":
             event = _marked_as_corrected(self._play(step, fight, event.command))
         else:
@@ -241,6 +242,20 @@ class _Replay:
         if event.command.verb == NEXT and self._is_played_on_after(step):
             event = self._with_missed_turns_passed(step, fight, event)
         return event, apply(fight, event)
+
+    def _ends_a_lost_turn(self, step: int, fight: Fight) -> bool:
+        """Return whether a `next` ended a turn that is now skipped, as that of someone who fell.
+
+        Passing the turn once more would take it from whoever follows.
+        """
+        then = self._history.at(step - 1)
+        has_gone_by = _progress(fight, then.turn) >= _progress(then, then.turn)
+        if not self._history.step(step).log:  # an earlier amendment found that it did
+            return has_gone_by
+        if not then.acting or _turn_of(then) in self._turns_taken:
+            return False
+        who = fight.combatants.get(then.turn)
+        return has_gone_by or not (who and who.fighting)
 
     def _is_played_on_after(self, step: int) -> bool:
         """Return whether a later step passes the turn again, or is somebody's action."""

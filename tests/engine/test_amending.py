@@ -259,3 +259,27 @@ def test_two_foes_who_now_fall_together_cost_nobody_else_a_turn(turns):
     game = ford("add Imp hp=5 initiative_roll=7", "damage Chief,Imp 1", *["next"] * turns)
     was = game.now if game.now[1] not in ("Chief", "Imp") else (game.now[0], "Rat")
     assert [game.do(f"amend 3 n={it}").now for it in (30, 31)] == [was, was]
+
+
+def attacks_in(game, step):
+    details = (line for entry in game.history.step(step).log for line in entry.details)
+    return [line for line in details if " → " in line]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_more_attacker_changes_nobody_elses_blow_in_a_later_round_of_battle(seed):
+    armies = [f"add {it} count=10 hp=900 initiative_roll=3" for it in ("Guard side=allies", "Thug")]
+    tough = "remove Rat,Chief", "set Ada,Bo hp=900", 'set "Thug 1" hp=5'
+    game = ford(*armies, *tough, 'damage "Thug 1" 9', "auto battle defense=7/8/9", seed=seed)
+    was, played = attacks_in(game, 8), game.history.step(8)
+    now = attacks_in(game.do("amend 7 n=1"), 8)
+    assert len(was) == 19 and [it for it in now if not it.startswith("Thug 1 →")] == was
+    assert len(now) == 20
+    assert game.do("amend 7 n=9").history.step(8) == played
+
+
+def test_a_round_of_battle_can_be_amended_after_it_was_played_again():
+    game = ford("add Thug count=6 hp=5 targets=Ada", 'damage "Thug 1" 9', "set Ada hp=900")
+    game.do("auto battle defense=7/8/9/10/11/12/13", "amend 3 n=1")
+    was = attacks_in(game, 5)
+    assert attacks_in(game.do("amend 5 tactics=random"), 5) == was

@@ -91,7 +91,7 @@ def auto(draft: Draft, command: Command) -> None:
     if only_some and autoplay.is_turn_of_another(draft.fight, plays) and not has_turns_ahead:
         name = draft[draft.fight.turn].name
         if battle:
-            draft.note(f"Everyone else has acted in this round. It is {name}'s turn.")
+            draft.note(f"Nobody else can act in this round. It is {name}'s turn.")
         else:
             draft.note(f"It is {name}'s turn, so the tracker played nobody.")
         return

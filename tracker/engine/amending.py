@@ -1,38 +1,28 @@
-"""Amending: changing an earlier command, and replaying the later ones with the dice they had."""
+"""Amending: changing or dropping an earlier command, and describing what that changes."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from itertools import count
-from random import Random
 
 from attrs import evolve
 
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.engine import runner
+from tracker.engine.replaying import CORRECTED_SUFFIX, Replay, as_dropped_event
 from tracker.engine.runner import FightCancelCheck
-from tracker.model.combatant import NOBODY, Combatant
-from tracker.model.command import KEPT_BACK, NEXT, Command
-from tracker.model.dice.pool import CalledRoll
-from tracker.model.dice.rolls import ReplayRoller, Roller
-from tracker.model.draft import Draft, Fetch
-from tracker.model.events import Entry, Event, apply, event_between
+from tracker.model.combatant import Combatant
+from tracker.model.command import KEPT_BACK, Command
+from tracker.model.draft import Fetch
+from tracker.model.events import Entry, Event
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.keys import Table
-from tracker.model.names import NewId
-from tracker.model.refusal import Refusal, RuleRefusal, suggest_key
-from tracker.model.text import fold_name, normalize_keyword, quote_briefly, series_name, with_count
+from tracker.model.refusal import Refusal, suggest_key
+from tracker.model.text import fold_name, normalize_keyword, quote_briefly, with_count
 from tracker.model.verb import ExtraPairs
-from tracker.rules.hand_edits import describe_changes, replay_edit
+from tracker.rules.hand_edits import describe_changes
 
 DROP = "drop"
-CORRECTED_SUFFIX = " (corrected)"
 DROPPED_PREFIX = "Dropped "
 MAX_DIFFERENCES_LISTED = 8
-
-
-class LosesSteps(RuleRefusal):
-    """An amendment would make later steps impossible."""
 
 
 def require_amendable(history: History, step: int) -> Event:
@@ -68,9 +58,9 @@ def amend(
         raise Refusal(
             f"Give new values or drop it: `amend {step} roll=18`, or `amend {step} drop`."
         )
-    replay = _Replay(history, fetch, check_cancelled)
+    replay = Replay(history, fetch, check_cancelled)
     if amendment.has(DROP):
-        new = _as_dropped_event(old, "Dropped")
+        new = as_dropped_event(old, "Dropped")
     else:
         command = _with_changes(history, then, old, amendment.keys)
         new = replay.changed(step, then, command, amendment.force)
@@ -127,205 +117,6 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
         return name
     renamed = (who for who in history.fight if fold_name(who.name) == fold_name(name))
     return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
-
-
-def _first_line(event: Event) -> str:
-    """A command can hold a whole page of notes."""
-    first, more, _ = (event.line or event.headline).partition("\n")
-    return f"{first} …" if more else first
-
-
-def _as_dropped_event(event: Event, why: str) -> Event:
-    entry = Entry(f"{why}: {_first_line(event)}", tone="warning")
-    return Event(event.command, event.line, (entry,), fate="dropped")
-
-
-def _marked_as_corrected(event: Event) -> Event:
-    log = list(event.log)
-    for index, entry in enumerate(log):
-        if entry.tone != "round":
-            told = entry.told and entry.told + CORRECTED_SUFFIX
-            log[index] = evolve(entry, text=entry.text + CORRECTED_SUFFIX, told=told)
-            break
-    return evolve(event, log=tuple(log), fate="amended")
-
-
-def _progress(fight: Fight, who: int) -> tuple[int, int]:
-    """Return the round, and how many of someone's turns in it have begun."""
-    return fight.round, fight[who].turns_used if who in fight.combatants else 0
-
-
-def _turn_of(fight: Fight) -> object:
-    """Return a value that tells the present turn from every other."""
-    return fight.turn, _progress(fight, fight.turn)
-
-
-def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
-    """Return whether a step from `before` to `after` passed over the turn that it is `now`."""
-    who = now.turn
-    if who == after.turn or not all(who in it.combatants for it in (now, before, after)):
-        return False
-    first, this, last = (_progress(it, who) for it in (before, now, after))
-    return first < this <= last
-
-
-class _Replay:
-    """Runs steps of a history again, with the dice and the ids that they had."""
-
-    def __init__(self, history: History, fetch: Fetch, check_cancelled: FightCancelCheck) -> None:
-        self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
-        ever = (who.id for event in history.story for who in event.added)
-        self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
-        self._turns_taken: set[object] = set()
-        self.missed_turns: list[Entry] = []  # a line for each turn that nobody could have played
-
-    def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
-        """Return the new event for the amended step. `then` is the fight before it."""
-        old = self._history.step(step)
-        if command == old.command:
-            return old
-        retyped = [
-            roll for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
-        ]
-        try:
-            event = self._play(step, then, command, retyped)
-        except RuleRefusal:
-            if not force:
-                raise
-            event = self._play(step, then, evolve(command, force=True), retyped)
-        return _marked_as_corrected(evolve(event, line=runner.command_line(then, event.command)))
-
-    def after(
-        self, step: int, new: Event, force: bool
-    ) -> tuple[dict[int, Event], Fight, list[str]]:
-        """Replay all steps after the amended one.
-
-        Return the steps that differ, the final fight, and a description of each step that is no
-        longer possible.
-        """
-        history, lost = self._history, []
-        if new is history.step(step):
-            return {}, history.fight, []
-        revised, fight = {step: new}, apply(history.at(step - 1), new)
-        for number in range(step + 1, history.cursor + 1):
-            old = history.step(number)
-            try:
-                event, fight = self._replay_step(number, fight)
-            except Refusal as refusal:
-                lost.append(f"step {number} (`{_first_line(old)}`): {refusal.reason}")
-                event = _as_dropped_event(old, "No longer possible")
-            if event != old:
-                revised[number] = event
-        if lost and not force:
-            more = f" So too {with_count(len(lost) - 3, 'more', 'more')}." if len(lost) > 3 else ""
-            raise LosesSteps(
-                f"Then this could not have been done: {' '.join(lost[:3])}{more} "
-                "Forcing it drops that.",
-                "Amend that first",
-            )
-        return revised, fight, lost
-
-    def _replay_step(self, step: int, fight: Fight) -> tuple[Event, Fight]:
-        self._check_cancelled(fight)
-        self._turns_taken.add(_turn_of(fight))
-        event = self._history.step(step)
-        if event.is_amendment or event.fate == "dropped":
-            return event, fight
-        if not event.command.verb or event.fate == "format 1":
-            event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
-        elif event.command.verb == NEXT and self._ends_a_lost_turn(step, fight):
-            return Event(event.command, event.line), fight
-        elif event.fate == "amended":
-            event = _marked_as_corrected(self._play(step, fight, event.command))
-        else:
-            event = self._play(step, fight, event.command)
-        if event.command.verb == NEXT and self._is_played_on_after(step):
-            event = self._with_missed_turns_passed(step, fight, event)
-        return event, apply(fight, event)
-
-    def _ends_a_lost_turn(self, step: int, fight: Fight) -> bool:
-        """Return whether a `next` ended a turn that is now skipped, as that of someone who fell.
-
-        Passing the turn once more would take it from whoever follows.
-        """
-        then = self._history.at(step - 1)
-        has_gone_by = _progress(fight, then.turn) >= _progress(then, then.turn)
-        if not self._history.step(step).log:  # an earlier amendment found that it did
-            return has_gone_by
-        if not then.acting or _turn_of(then) in self._turns_taken:
-            return False
-        who = fight.combatants.get(then.turn)
-        return has_gone_by or not (who and who.fighting)
-
-    def _is_played_on_after(self, step: int) -> bool:
-        """Return whether a later step passes the turn again, or is somebody's action."""
-        later = map(self._history.step, range(step + 1, self._history.cursor + 1))
-        return any(it.command.verb == NEXT or it.changes({"acted"}) for it in later)
-
-    def _with_missed_turns_passed(self, step: int, before: Fight, event: Event) -> Event:
-        """Extend a `next` past anyone whom it skipped at the time, but who can now act.
-
-        Their turn was never played at the table. Stopping there would make all later turns lag.
-        """
-        history, fight = self._history, apply(before, event)
-        while _was_skipped(fight, history.at(step - 1), history.at(step)):
-            words = f"{fight[fight.turn].name}'s turn in round {fight.round} was not played."
-            if (line := Entry(words, tone="warning")) not in history.step(step).log:
-                self.missed_turns.append(line)
-            onward = self._play(step, fight, event.command)
-            fight, log = apply(fight, onward), (*event.log, line, *onward.log)
-            changes = event_between(before, fight, log)
-            event = evolve(changes, command=event.command, line=event.line, dice=onward.dice)
-        return event
-
-    def _dice(self, step: int) -> Random:
-        """Return the random source for rolls that the step did not need the first time."""
-        return self._history.dice(step - 1, f"amended {self._history.cursor}")
-
-    def _play(
-        self, step: int, fight: Fight, command: Command, retyped: Collection[CalledRoll] = ()
-    ) -> Event:
-        old = self._history.step(step)
-
-        def fetch(source: str, name: str) -> Sequence[Table]:
-            return old.fetched.get(f"{source}: {name}") or self._fetch(source, name)
-
-        dice = ReplayRoller(
-            self._dice(step), command.rolls, old.dice, retyped, lambda: self._check_cancelled(fight)
-        )
-        event = runner.run_draft(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
-        return with_reroll_note(evolve(event, line=old.line), old.take)
-
-    def _id_allocator(self, old: Event) -> NewId:
-        """Return a function that gives the step's newcomers the ids that they had before.
-
-        Later commands refer to those ids. A newcomer gets an old id only if they come from the same
-        source.
-        """
-        unclaimed = list(old.added)
-
-        def same_origin(who: Combatant, name: str, group: int) -> bool:
-            if who.part_of:
-                return who.part_of == group
-            # Match by name after `join`, which adds several kinds of combatant, and for parts of
-            # groups in saves from 1.1.0, which do not record the group.
-            by_name = group or old.joins_file
-            return not by_name or series_name(who.name) == series_name(name)
-
-        def new_id(name: str, group: int) -> int:
-            for index, who in enumerate(unclaimed):
-                if same_origin(who, name, group):
-                    return unclaimed.pop(index).id
-            return next(self._new_ids)
-
-        return new_id
-
-
-def with_reroll_note(event: Event, take: int) -> Event:
-    if not take:
-        return event
-    remark = Entry(f"Rerolled (take {take + 1}).", tone="warning")
-    return evolve(event, take=take, log=(*event.log, remark))
 
 
 def _describe_health(old: Combatant, who: Combatant) -> str:

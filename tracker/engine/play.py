@@ -8,7 +8,7 @@ from attrs import evolve
 from tracker.commands.parser import phrase
 from tracker.commands.parser.binding import bind, phrase_of
 from tracker.commands.parser.phrase import Phrase
-from tracker.engine import amending, runner
+from tracker.engine import amending, replaying, runner
 from tracker.engine.runner import FightCancelCheck, never_cancel
 from tracker.model.combatant import Combatant, Status
 from tracker.model.command import Command
@@ -176,7 +176,7 @@ class CommandProcessor:
         event = runner.perform(
             before, command, history.dice(step, take), self.fetch, check_cancelled=check_cancelled
         )
-        return PendingStep(amending.with_reroll_note(event, take), step, apply(before, event))
+        return PendingStep(replaying.with_reroll_note(event, take), step, apply(before, event))
 
     def record(self, event: Event, step: int, after: Fight) -> None:
         self._admit(event, step, after)

@@ -65,8 +65,11 @@ class AutoPlayer:
         self._work = 0
 
     def _take_turn(self) -> str:
+        draft = self._draft
+        draft.dice.turn = draft.fight.round, draft.fight.turn
         stopped = self._make_attacks()
-        morale.break_series(self._draft)
+        draft.dice.turn = 0, 0
+        morale.break_series(draft)
         return stopped
 
     def _make_attacks(self) -> str:
@@ -183,9 +186,13 @@ def _changes_the_targets(before: Combatant, after: Combatant) -> bool:
 
 
 def places_left(fight: Fight, plays: Plays) -> list[Place]:
-    """Return the places still to come in this round at which the tracker has a turn to play."""
+    """Return the places still to come in this round at which the tracker has a turn to play.
+
+    A lost turn waits for its place. Played early, it would end a surprise before the players act.
+    """
     places = ((place, fight[place.who]) for place in round_clock.places_to_come(fight))
-    return [place for place, who in places if who.fighting and not who.hazard and plays(who)]
+    able = (pair for pair in places if pair[1].fighting and not pair[1].must_skip_turn)
+    return [place for place, who in able if not who.hazard and plays(who)]
 
 
 def is_turn_of_another(fight: Fight, plays: Plays) -> bool:

@@ -14,6 +14,7 @@ from tracker.model.refusal import Interruption, Refusal
 
 INITIATIVE = "initiative"  # the key of initiative calls, whose index is the combatant's id
 
+PICK = "pick"  # the key of a random choice
 _SEEDS = 10**9
 
 RollSlot = tuple[str, int]  # identifies a roll within a command: its call's key and index
@@ -105,6 +106,7 @@ class Roller:
         self._asked: Counter[str] = Counter()
         self.thrown: list[ThrownDice] = []
         self.opponents: Sequence[RollingCombatant] = ()  # those in the attack that is being rolled
+        self.turn = 0, 0  # while the tracker plays a turn: the round, and whose it is
         self._shared: dict[str, Roll] | None = None
 
     def share(self) -> None:
@@ -122,7 +124,7 @@ class Roller:
     def pick(self, choices: Sequence[T], weights: Iterable[int] = ()) -> T:
         """Choose an item at random. This counts as a die, so an amendment keeps the choice."""
         edges = list(accumulate(weights)) or range(1, len(choices) + 1)
-        roll = self.roll(Call("pick", None, Pool.of(1, edges[-1])))
+        roll = self.roll(Call(PICK, None, Pool.of(1, edges[-1])))
         return choices[bisect_left(edges, roll.total)]
 
     def new_source(self) -> Random:

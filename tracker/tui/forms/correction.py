@@ -8,7 +8,7 @@ from attrs import evolve
 from rich.text import Text
 
 from tracker.commands.parser.binding import phrase_of
-from tracker.engine import amending
+from tracker.engine import amending, replaying
 from tracker.engine.play import AMEND, CommandProcessor
 from tracker.model.command import Command
 from tracker.model.dice.pool import split_rolls, write_roll
@@ -95,7 +95,7 @@ class Correction:
             raise Refusal("Now it hits. Type the player's roll, or press Enter to have it rolled.")
         try:
             do(evolve(amendment, force=True) if amendment == self._warned_of else amendment)
-        except amending.LosesSteps:
+        except replaying.LosesSteps:
             self._warned_of = amendment
             raise Refusal("Some later steps could not have been done. Enter drops them.") from None
 
@@ -142,7 +142,7 @@ def amendment_preview(jobs: Jobs, play: CommandProcessor, amendment: Command) ->
         return [Text.styled("Playing what followed again…", "faint")]
     notes, later = [], []
     for step, event in job.value.revised.items():
-        headline = event.headline.removesuffix(amending.CORRECTED_SUFFIX)
+        headline = event.headline.removesuffix(replaying.CORRECTED_SUFFIX)
         if event.fate == "dropped":
             continue
         if step == amendment.number("step"):

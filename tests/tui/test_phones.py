@@ -238,3 +238,14 @@ def test_the_cursor_moves_on_to_the_player_who_has_to_call_out():
     while table.asks("Ada"):
         table.send("Ada", 23)
     assert table.form.is_as_sent(ADA_DEFENDS) and table.form.focus == "player 2 defense defense"
+
+
+def test_a_shouted_total_is_added_to_a_line_that_a_phone_has_begun():
+    table = Table(ford("set Ada hp=900", "next", "next", "next").session, "Ada")
+    form = table.open("swarm", target=("Ada",))
+    table.send("Ada", 9)
+    table.send("Ada", 12)
+    assert (form.text(ADA_DEFENDS), form.cursor) == ("9 12 ", (5, 5))
+    form.go_to("target")
+    form.go_to(ADA_DEFENDS)
+    assert form.cursor == (5, 5) and table.asks("Ada")

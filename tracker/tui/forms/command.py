@@ -59,22 +59,26 @@ class CommandForm(RollForm[Command]):
         self.refresh()
 
     def receive(self, totals: Mapping[str, str]) -> None:
-        """Put totals from phones in their lines. Typing in such a line replaces them.
+        """Put totals from phones in their lines.
 
         Once the focused line is full, the focus moves to one that still needs a total. Otherwise
-        a total that is called out would overwrite the phone's. A line that ends in a space is not
-        selected, because the GM is about to add to it.
+        a total that is called out would overwrite the phone's.
         """
         self.sent |= totals
-        for name, text in totals.items():
-            self.typed[name] = text + " " * (bool(text) and self.text(name).endswith(" "))
+        self.typed |= totals
         self.refresh()
         wants_more = self.focused and self.focused.wanted
         if self.focus in totals and not wants_more and self.enter_advances:
             self.advance()
         if self.focus in totals:
-            end = len(text := self.text(self.focus))
-            self.cursor = end if text.endswith(" ") else 0, end
+            self.go_to(self.focus)
+
+    def go_to(self, name: str) -> None:
+        """Typing adds to a line that a phone has only begun, since it may have gone flat."""
+        super().go_to(name)
+        if self.is_as_sent(name) and self.focused and self.focused.wanted:
+            self.set(name, self.sent[name] + " ")
+            self.put_cursor(len(self.text(name)))
 
     def is_as_sent(self, name: str) -> bool:
         """Whether a line holds totals from a phone, which the GM has not changed."""

@@ -233,3 +233,9 @@ def test_notes_know_everyday_weapons_and_scores_by_their_initials():
 def test_notes_take_an_attacks_type_after_its_dice():
     [flare] = Game(DOCKS, 'add "Hex: 20 hp, Flare 2d8 flame"')["Hex"].weapons
     assert (flare.attack_type, flare.to_hit) == ("flame", 12)
+
+
+def test_a_group_of_one_shows_the_power_that_its_member_has_left():
+    game = Game(DOCKS, "set Goon count=1", "attack Ace Goon roll=2 damage=2 roll_with=2")
+    [gauge] = game.fight.system.gauges(game["Goon"])
+    assert gauge.now == gauge.most - 2

@@ -180,7 +180,7 @@ class BatchPlayer:
         for tally, counts in (
             (results.down, ~field.up.take(ended, axis=1) & ~field.due[:, None] & present),
             (results.lost, had - ledger.life.take(ended, axis=1).clip(0, had)),
-            (results.spent, self._reserve[variant] - reserve),
+            (results.spent, (self._reserve[variant] - reserve) * ~ledger.is_group[:, None]),
         ):
             ids = (who.id for who in ledger.combatants)
             tally.update(dict(zip(ids, counts.sum(axis=1).tolist(), strict=True)))

@@ -108,12 +108,15 @@ def _result(start: Fight, end: Fight, times: int = 1) -> Results:
         name: sum(end[who.id].members_down - who.members_down for who in members)
         for name, members in armies.troops(start).items()
     }
+    single = ((was, now) for was, now in pairs if not was.count)
     return Results(
         Counter(dict.fromkeys(winners, times)),
         Counter({rounds: times}),
         Counter({who.id: times for who in end if not who.members_up}),
         +Counter({was.id: was.life - max(0, now.life) for was, now in pairs}),
-        +Counter({was.id: reserve_left(start, was) - reserve_left(end, now) for was, now in pairs}),
+        +Counter(
+            {was.id: reserve_left(start, was) - reserve_left(end, now) for was, now in single}
+        ),
         Counter({(name, max(0, number)): times for name, number in fallen.items()}),
     )
 

@@ -21,7 +21,7 @@ class Results:
     down: Counter[int] = field(factory=Counter)  # by id, the fights that they ended down
     lost: Counter[int] = field(factory=Counter)  # by id, hit points or members lost
     # By id, how much of the game's first gauge, such as magic.
-    spent: Counter[int] = field(factory=Counter)
+    spent: Counter[int] = field(factory=Counter)  # by individuals only
     # By the name of a group or series, and a number, the fights in which so many of them fell.
     fallen: Counter[tuple[str, int]] = field(factory=Counter)
 

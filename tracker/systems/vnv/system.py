@@ -52,7 +52,9 @@ class VillainsAndVigilantes(System[Character, Rules]):
     sheet = staticmethod(sheet.sheet)
 
     def gauges(self, who: Character) -> list[Gauge]:
-        return [Gauge("Power", who.power, who.max_power)]
+        """A group's Power is that of its unhurt members, unless it has only one."""
+        power = wounds.body_of(who).power if who.count == 1 else who.power
+        return [Gauge("Power", power, who.max_power)]
 
     def state_json(self, who: Character) -> Table:
         advancement = {"level": who.level, "experience": who.experience}

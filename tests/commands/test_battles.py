@@ -248,7 +248,7 @@ def test_a_battle_round_plays_everyone_else_and_the_players_keep_their_turns():
 
 def test_a_battle_round_ends_a_players_turn_only_if_they_have_acted():
     game = ford("set Ada,Bo hp=900", "auto battle", "auto battle")
-    assert game.now == (1, "Ada") and "Everyone else has acted" in game.log
+    assert game.now == (1, "Ada") and "Nobody else can act" in game.log
     assert game.do("attack Ada Chief harmless", "auto battle").now == (1, "Bo")
     assert game.do("attack Bo Chief harmless", "auto battle").now == (2, "Ada") and attacks(game)
     game.refuses("auto battle rounds=2", "one whole round")
@@ -345,3 +345,17 @@ def test_copies_join_in_one_line():
     game = ford("add Thug count=15 hp=8", "add Imp count=3 hp=2 waiting=yes")
     assert game.history.step(2).log[0].text == "Thug 1 and 14 more joined the fight."
     assert "Imp 1, Imp 2 and Imp 3: waiting to be called in." in game.log
+
+
+def test_a_round_of_battle_leaves_foes_surprised_until_their_place():
+    game = ford("surprise side:foes", "auto battle")
+    assert game.now == (1, "Ada") and game["Chief"].must_skip_turn
+    assert game.turns(2) == ["Bo", "Ada"] and not game["Chief"].conditions
+
+
+def test_what_happens_to_many_copies_is_logged_once():
+    game = ford("add Thug count=20 hp=8 initiative_roll=1", "surprise Thug*", *["next"] * 4)
+    assert [entry.text for entry in game.history.step(3).log] == [
+        "Thug 1 and 19 more: surprised (-1 on rolls, cannot act, 1 turn)."
+    ]
+    assert game.log.count("lost the turn") == game.log.count("no longer surprised") == 1

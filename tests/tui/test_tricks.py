@@ -231,3 +231,10 @@ async def test_the_palette_sends_a_front_to_all_the_copies():
     async with seated(game) as gm:
         await gm.press("/e ctrl+p 'limit the front' enter 2 enter")
     assert [who.front for who in game.fight.find_all("Thug*")] == [2] * 4
+
+
+async def test_all_the_copies_are_one_key_to_the_left_of_the_first():
+    game = ford("add Imp count=15 hp=5 hidden=yes")
+    async with seated(game) as gm:
+        await gm.press("! left enter")
+        assert "Imp 1 and 14 more appeared." in gm.text

@@ -116,3 +116,15 @@ def test_copies_who_do_the_same_are_counted_in_a_chronicle():
     names = {n: f"Guard {n}" for n in (1, 2, 3)}
     lines = [News(f"{name} stayed.", about=(n,)) for n, name in names.items()]
     assert list(merged_lines(lines, names)) == ["Guard (3) each stayed."]
+
+
+def test_copies_who_break_flee_once_and_after_the_falls():
+    band = "remove Rat,Chief", "set side:heroes hp=900", "add Thug count=14 hp=30 breaks_at=half"
+    told = recap(*band, "surprise Thug*", "damage Thug* 20", "auto")
+    assert re.findall(r"Thug \(\d+\) fled\. \w+", told) == ["Thug (7) fled. Victory"]
+    assert "Thug 1 was surprised" not in told
+    assert "Thug (7) fled." in summary.in_brief(ford(*band, "auto").fight)
+
+
+def test_a_condition_on_many_copies_is_told_of_them_all():
+    assert "Thug (9) were surprised." in recap("add Thug count=9 hp=5", "surprise Thug*")

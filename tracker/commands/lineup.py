@@ -213,6 +213,10 @@ def _is_waiting(who: Combatant) -> bool:
     return who.waiting
 
 
+def _names_someone_waiting(form: FormState) -> bool:
+    return any(map(_is_waiting, form.combatants("name")))
+
+
 def _likely_to_reveal(form: FormState) -> str:
     """Return the row that the GM picked, or else an unseen combatant, or else any with a secret.
 
@@ -243,7 +247,13 @@ def _likely_wave(form: FormState) -> str:
 
 def verbs(system: AnySystem) -> tuple[Verb, ...]:
     initiative = (INITIATIVE_ROLL, *system.initiative_options)
-    secretive = params.several(params.someone(among=_has_a_secret), fits=_is_hidden_or_disguised)
+    if_waiting = [evolve(it, shown=_names_someone_waiting) for it in initiative]
+    secretive = params.several(
+        params.someone(among=_has_a_secret),
+        fits=_is_hidden_or_disguised,
+        offer=_likely_to_reveal,
+        help="and a row's letter; ← for all the copies",
+    )
     waiting = params.several(
         params.someone(among=_is_waiting), fits=_is_waiting, offer=_likely_wave
     )
@@ -286,7 +296,7 @@ def verbs(system: AnySystem) -> tuple[Verb, ...]:
             "Reveal",
             "Show the players someone unseen, the name behind an alias, or a secret condition",
             reveal,
-            (evolve(secretive, offer=_likely_to_reveal), *initiative),
+            (secretive, *if_waiting),
             key="!",
             asks_first=False,
         ),

@@ -71,9 +71,13 @@ def several(param: Param, **changes: Any) -> Param:
     """Return a copy of a combatant parameter that also takes a list, a side or a series."""
 
     def choices(form: FormState) -> list[str]:
-        names = param.choices(form) if param.choices else []
-        sides = dict.fromkeys(SIDE_PREFIX + who.side for who in form.fight)
-        return [*names, *numbered_series(form.fight), *sides] if names else []
+        names = list(param.choices(form)) if param.choices else []
+        series = numbered_series(form.fight)
+        offered = offer(form) if (offer := changes.get("offer", param.offer)) else ""
+        if offered in names and (own := f"{series_name(offered)}*") in series:
+            names.insert(names.index(offered), own)  # so that one key chooses all the copies
+        sides = (SIDE_PREFIX + who.side for who in form.fight)
+        return list(dict.fromkeys([*names, *series, *sides])) if names else []
 
     return evolve(param, kind=Kind.WHOS, choices=choices, **changes)
 

@@ -35,6 +35,7 @@ from tracker.model.text import quote_briefly
 from tracker.model.verb import Kind, Verb
 from tracker.rules import actions, direct_damage, effects, group_parts, morale
 from tracker.rules.attack import Attack
+from tracker.rules.log_merging import merged_for_copies
 from tracker.rules.system import AnySystem, plugin_errors_as_refusals
 
 # Called with the current fight before each roll. It can raise to cancel a long command.
@@ -133,6 +134,7 @@ def run_rules(draft: Draft) -> None:
     morale.break_series(draft)
     if command.regroups:
         group_parts.merge_finished_parts(draft)
+    draft.log[:] = merged_for_copies(draft.fight, draft.log)
 
 
 def _with_known_names(command: Command, system: AnySystem) -> Command:

@@ -13,7 +13,7 @@ from tracker.model import armies
 from tracker.model.combatant import Combatant, Status
 from tracker.model.fight import Fight
 from tracker.model.history import History
-from tracker.model.text import join_words, with_count
+from tracker.model.text import join_words, series_name, with_count
 from tracker.views import battle, lines, rows
 from tracker.views.gm import roster
 from tracker.views.players import recap
@@ -72,8 +72,12 @@ def _participants(fight: Fight) -> list[Combatant]:
 def departures(fight: Fight) -> list[str]:
     """Return a sentence for each hero who died, and for each combatant who fled or gave up."""
     dead = (who for who in fight if who.player and who.fell and who.status is Status.OUT_OF_GAME)
-    gone = (who for who in fight if who.status.is_withdrawn)
-    return [f"{who.name}{who.status_phrase}." for who in (*dead, *gone)]
+    found = [f"{who.name}{who.status_phrase}." for who in dead]
+    for status in dict.fromkeys(who.status for who in fight if who.status.is_withdrawn):
+        for who, *copies in armies.by_series(it for it in fight if it.status is status):
+            name = f"{series_name(who.name)} ({1 + len(copies):,})" if copies else who.name
+            found.append(f"{name}{who.status_phrase}.")
+    return found
 
 
 def in_brief(fight: Fight) -> list[str]:

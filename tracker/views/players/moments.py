@@ -33,6 +33,7 @@ class Moment(NamedTuple):
     after: str = ""
     is_fall: bool = False
     conditions: tuple[str, ...] = ()  # that began or ended with it
+    is_rout: bool = False  # of numbered copies, which is told at the end of its round
 
     @property
     def words(self) -> tuple[int, str, str]:
@@ -96,7 +97,8 @@ def _changes(round: int, was: Row, row: Row, by: str) -> Iterator[Moment]:
         if fallen := row.fallen - was.fallen if row.group else 0:  # to the blow that broke them
             yield _moment_of_falling(round, Weight.SLIGHT, row, fallen, by)
         heads = was.left - fallen if row.group else 1
-        yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.")
+        is_rout = row.series != row.name and not (row.group or row.player)
+        yield Moment(round, Weight.NOTABLE, "", ((row, heads),), f" {row.status}.", is_rout=is_rout)
     elif row.is_out_of_game and not was.is_out_of_game and row.player:
         if was.up and by:
             yield _moment_of_falling(round, Weight.GREAT, row, 1, by)
@@ -186,8 +188,12 @@ def _step_moments(before: Step, step: Step, hazards_told: set[str]) -> Iterator[
                 moments = _changes(round, was, new.pop(row.key), by)
                 yield from _in_their_rounds(moments, was, first_round, lines)
     # An edit changes rows without a log line. Conditions are ignored: a reveal can reword them.
+    # The exception is a copy, since a line names only the first of many.
+    named = {row.series for row in step.board.rows if row.key in last_line}
     for row in (each for each in new.values() if each.key in old):
-        was = old[row.key]._replace(conditions=row.conditions)
+        was = old[row.key]
+        if row.series not in named or row.name != was.name:
+            was = was._replace(conditions=row.conditions)
         yield from _in_their_rounds(_changes(round, was, row, by), was, first_round, lines)
 
 
@@ -239,7 +245,7 @@ def most_memorable(story: Story) -> list[Moment]:
     Every fall is counted, so that each round's losses are whole, but the lesser ones name their
     attackers only if there is room for all. Only a very long fight has rounds left out.
     """
-    found = _merged(sorted(_all_moments(story), key=lambda it: it.round))
+    found = _merged(sorted(_all_moments(story), key=lambda it: (it.round, it.is_rout)))
     is_short = len({it.round for it in found}) <= MAX_MOMENTS
     is_crowded = is_short and len(found) > MIN_MOMENTS
     rivals = [at for at, it in enumerate(found) if not (is_crowded and it.is_lesser_fall)]

@@ -1,6 +1,7 @@
 """Amending an earlier command, and replaying the commands that followed it."""
 
 import re
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -283,3 +284,22 @@ def test_a_round_of_battle_can_be_amended_after_it_was_played_again():
     game.do("auto battle defense=7/8/9/10/11/12/13", "amend 3 n=1")
     was = attacks_in(game, 5)
     assert attacks_in(game.do("amend 5 tactics=random"), 5) == was
+
+
+def test_a_turn_that_one_correction_gave_back_is_kept_by_the_next():
+    game = ford("attack Ada Chief roll=24 defense=9", "next", "next", "amend 2 roll=12", "next")
+    assert game.do("amend 2 roll=13").now == (1, "Rat") and "not played" not in game.log
+
+
+@pytest.mark.parametrize("seed", range(2 * EFFORT))
+@pytest.mark.parametrize("text", [FORD, DOCKS])
+def test_correcting_a_battle_and_correcting_it_back_changes_nothing(text, seed):
+    armies = "add Thug count=6 hp=7 breaks_at=half", "add Guard count=12 side=allies", "start"
+    game, random = Game(text, *armies, 'damage "Thug 1,Thug 2" 1', seed=seed), Random(seed)
+    for _ in range(8):
+        with suppress(Refusal):
+            game.do(random.choice(["next", "next", "auto battle", "auto npcs", "auto rounds=1"]))
+    was = game.fight
+    assert game.do("force amend 4 n=40").fight != was
+    if all(event.fate != "dropped" for event in game.history.story):
+        assert game.do("amend 4 n=1").fight == was

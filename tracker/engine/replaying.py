@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from itertools import count
 from random import Random
 
@@ -80,7 +80,7 @@ class Replay:
         self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
-        self._as_played = History(history.opening, history.seed)  # without later amendments
+        self._so_far = History(history.opening, history.seed)
         self._turns_taken: set[object] = set()
         self.missed_turns: list[Entry] = []  # a line for each turn that nobody could have played
 
@@ -139,7 +139,7 @@ class Replay:
         if not event.command.verb or event.fate == "format 1":
             event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
         elif event.command.verb == NEXT and self._ends_a_lost_turn(step, fight):
-            return Event(event.command, event.line), fight
+            return Event(event.command, event.line, dice=event.dice, fate=event.fate), fight
         else:
             command = event.command
             is_auto = command.verb == AUTO
@@ -149,18 +149,35 @@ class Replay:
             event = self._with_missed_turns_passed(step, fight, event)
         return event, apply(fight, event)
 
+    def _as_played(self, step: int) -> Fight:
+        """Return the fight as the GM saw it after a step, before any later amendment.
+
+        Steps must be asked for in order.
+        """
+        for event in self._history.events[self._so_far.cursor : step]:
+            self._so_far.record(event)
+        return self._so_far.fight
+
+    @cached_property
+    def _turns_at_the_table(self) -> set[object]:
+        """Every turn in which the GM gave a command. An amendment can go back to a skipped one."""
+        again, found = History(self._history.opening, self._history.seed), set()
+        for event in self._history.events[: self._history.cursor]:
+            if not event.is_amendment:
+                found.add(_turn_of(again.fight))
+            again.record(event)
+        return found
+
     def _ends_a_lost_turn(self, step: int, fight: Fight) -> bool:
         """Return whether a `next` ended a turn that is now skipped, as that of someone who fell.
 
         Passing the turn once more would take it from whoever follows.
         """
-        then = self._history.at(step - 1)
-        has_gone_by = _progress(fight, then.turn) >= _progress(then, then.turn)
-        if not self._history.step(step).log:  # an earlier amendment found that it did
-            return has_gone_by
+        then = self._as_played(step - 1)
         if not then.acting or _turn_of(then) in self._turns_taken:
             return False
         who = fight.combatants.get(then.turn)
+        has_gone_by = _progress(fight, then.turn) >= _progress(then, then.turn)
         return has_gone_by or not (who and who.fighting)
 
     def _is_played_on_after(self, step: int) -> bool:
@@ -173,8 +190,9 @@ class Replay:
 
         Their turn was never played at the table. Stopping there would make all later turns lag.
         """
-        history, fight = self._history, apply(before, event)
-        while _was_skipped(fight, history.at(step - 1), history.at(step)):
+        history, fight, then = self._history, apply(before, event), self._as_played(step - 1)
+        after = apply(then, history.events[step - 1])
+        while _was_skipped(fight, then, after) and _turn_of(fight) not in self._turns_at_the_table:
             words = f"{fight[fight.turn].name}'s turn in round {fight.round} was not played."
             if (line := Entry(words, tone="warning")) not in history.step(step).log:
                 self.missed_turns.append(line)
@@ -207,9 +225,7 @@ class Replay:
         old = first = self._history.step(step)
         then = self._history.at(step - 1)
         if old.fate != "amended":
-            for event in self._history.events[self._as_played.cursor : step - 1]:
-                self._as_played.record(event)
-            first, then = self._history.events[step - 1], self._as_played.fight
+            first, then = self._history.events[step - 1], self._as_played(step - 1)
         recorder = Recorder(first.command.rolls, first.dice, self._dice(step))
         recorder.check_cancelled = partial(self._check_cancelled, fight)
         with suppress(Refusal):  # the rules may have changed since

@@ -252,3 +252,14 @@ def test_a_trait_below_a_name_is_still_theirs():
 
 def test_a_number_alone_is_nobody():
     assert "15 is no name" in refusal("15")
+
+
+@pytest.mark.parametrize(
+    "line", ["Grik, bandit chief: 22 hp, two daggers. Gives up", "Grik 22hp regenerates 3 a round"]
+)
+def test_hit_points_count_beside_words_that_are_not_understood(line):
+    assert [(it["name"], it.get("hp")) for it in tables(f"6 thugs\n{line}")][1] == ("Grik", 22)
+
+
+def test_morale_can_be_said_in_words():
+    assert tables("6 thugs, run when half are down")[0]["breaks_at"] == "half"

@@ -99,3 +99,20 @@ async def test_no_damage_is_asked_for_when_the_tracker_rolls_for_the_players():
     async with seated(game) as gm:
         await gm.press("l enter 3 enter")
         assert "Corrected step 2" in gm.text
+
+
+@pytest.mark.parametrize("keys", ["+5", "right +5", "16+5", "21"])
+@pytest.mark.parametrize("blow", ["damage Chief 16", "attack Ada Chief roll=16 defense=18"])
+async def test_five_more_is_added_to_the_old_total(blow, keys):
+    game = ford(blow, "next")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press(f"l16 enter {keys} enter")
+    assert "21" in game.history.step(2).line or "16+5" in game.history.step(2).line
+
+
+async def test_a_correction_says_when_it_takes_a_victory_away():
+    game = ford("remove Rat", "damage Chief 30")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("l30 enter 3")
+        await gm.finish_work()
+        assert "→ undecided" in gm.text

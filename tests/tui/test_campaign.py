@@ -257,3 +257,9 @@ async def test_the_form_for_days_includes_an_absent_hero():
     async with seated(CampaignScreen.for_folder(folder)) as gm:
         await gm.press("/a d9 enter a D30 enter")
     assert (cast(folder)["Maren"].hp, cast(folder)["Maren"].absent) == (27, True)
+
+
+async def test_an_encounter_is_still_selected_after_it_was_edited():
+    async with seated(CampaignScreen.for_folder(salt_road())) as gm:
+        await gm.press("down e s")
+        assert "Enter play The Glassworks" in gm.text

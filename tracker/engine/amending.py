@@ -68,7 +68,8 @@ def amend(
     what = new.headline.removesuffix(CORRECTED_SUFFIX)
     if new.fate == "dropped":
         what = f"{old.headline.removesuffix('.')}: that is dropped."
-    differences = "; ".join(describe_differences(history.fight, now)) or "no difference"
+    found = [*_describe_outcome(history.fight, now), *describe_differences(history.fight, now)]
+    differences = "; ".join(found) or "no difference"
     log = [Entry(f"Corrected step {step}. {what}", differences, "note")]
     log += [Entry(DROPPED_PREFIX + each, tone="warning") for each in lost]
     log += replay.missed_turns[:MAX_DIFFERENCES_LISTED]
@@ -117,6 +118,11 @@ def _earlier_name(history: History, then: Fight, name: str) -> str:
         return name
     renamed = (who for who in history.fight if fold_name(who.name) == fold_name(name))
     return next((then[who.id].name for who in renamed if who.id in then.combatants), name)
+
+
+def _describe_outcome(before: Fight, after: Fight) -> list[str]:
+    old, new = (it.words if it else "undecided" for it in (before.outcome(), after.outcome()))
+    return [f"{old} → {new}"] if old != new else []
 
 
 def _describe_health(old: Combatant, who: Combatant) -> str:

@@ -13,6 +13,10 @@ from tracker.notes.parts import CONNECTOR, FIELD_SEPARATOR, masked, read_line
 _COUNT = rf"(?:{counts.IN_DIGITS}|{counts.IN_WORDS})"
 _HP = rf"(?:(?:\d+/)?{counts.IN_DIGITS} ?(?:hp|hit points)\b|(?:hp|hit points)(?: ?\d|$))"
 _HIT_POINTS = re.compile(rf" (?:(?:has|have|with) )?{_HP}", re.IGNORECASE)
+# As in "35 hp regenerates", or "bandit chief: 22 hp".
+_HIT_POINTS_IN_PROSE = re.compile(
+    r"(?:([^\d,:;]{1,60}): )?(\d+ ?hp)\b(?! (?:of|damage|dmg|per|back)\b)[,. ]*", re.IGNORECASE
+)
 _END_OF_NAME = re.compile(rf"{FIELD_SEPARATOR}|[,:]| \(| (?=\w+ ?=)")
 _STARTS_OF_GEAR = re.compile(rf" (?={CONNECTOR} |hid(?:den|ing)\b)", re.IGNORECASE)
 _LINKING_WORD = "|".join(COMMON["linking_words"])
@@ -99,7 +103,7 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
     # Commas keep the hit points readable beside dice that are not, as in "4d/4d 30hp".
     rest = re.sub(r"(?i)(?<=\dd) (\d+ ?hp)\b", r", \1,", rest)
     rest = re.sub(r"^ \(([^():]+)\):", r"(\1),", rest)
-    parts = read_line(lexicon, re.sub(r"^(?:[\s,:]|[-–—.]+ )+", "", rest))
+    parts = _read_after_name(lexicon, re.sub(r"^(?:[\s,:]|[-–—.]+ )+", "", rest))
     if parts and (alone := re.fullmatch(rf"(?i)[x×] ?({counts.IN_DIGITS})", parts[0].text)):
         parts[0] = Part(alone[0], {"count": alone[1]})
     elif parts and rest.startswith(":") and not count:
@@ -114,6 +118,15 @@ def read(lexicon: Lexicon, line: str) -> list[Part]:
         fault = f"{quote_briefly(vague[0])} is no count. Write one number, or dice such as 1d4+2."
         parts.append(Part(vague[0], fault=fault))
     return [Part(name, {"name": name}), *parts]
+
+
+def _read_after_name(lexicon: Lexicon, text: str) -> list[Part]:
+    """Hit points count, even if the words beside them are not understood."""
+    parts = read_line(lexicon, text)
+    found = parts and not parts[0].is_understood and _HIT_POINTS_IN_PROSE.match(text)
+    if found and not (parts[0].label or gives(parts, *HIT_POINT_KEYS)):
+        return read_line(lexicon, ", ".join(filter(None, (*found.groups(), text[found.end() :]))))
+    return parts
 
 
 def _with_first_word_read(lexicon: Lexicon, name: str, parts: list[Part]) -> tuple[str, list[Part]]:

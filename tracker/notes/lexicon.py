@@ -44,8 +44,9 @@ _PATTERNS = (
         lambda it: {"arrives": it[1]},
     ),
     Pattern(
-        r"(?:they )?(?:breaks?|flees?|runs?) at ((?:half|\d+%?)(?: hp| left)?)(?: strength)?",
-        lambda it: {"breaks_at": it[1]},
+        r"(?:they )?(?:breaks?|flees?|runs?) (?:at ((?:half|\d+%?)(?: hp| left)?)(?: strength)?"
+        r"|(?:when|if) (half) (?:are down|are dead|have fallen|fall))",
+        lambda it: {"breaks_at": it[1] or it[2]},
     ),
     Pattern(r"(?:currently|now)(?: at)? (\d+)(?: hp)?", lambda it: {"hp_now": it[1]}),
     Pattern(r"(?:only )?(\d+) (?:attack )?at (?:once|a time)", lambda it: {"front": it[1]}),

@@ -203,10 +203,10 @@ class Tracker(TerminalApp, inherit_bindings=False):
         if message:
             self.main_screen.say(message)
 
-    def show_campaign(self, folder: Path) -> None:
+    def show_campaign(self, folder: Path, select: Path | None = None) -> None:
         from tracker.tui.screens.campaign import CampaignScreen
 
-        self._replace_screens(CampaignScreen.for_folder(folder))
+        self._replace_screens(CampaignScreen.for_folder(folder, select))
 
     def show_preparing(self, folder: Path, path: Path) -> None:
         from tracker.tui.screens.preparing import PreparingScreen

@@ -288,6 +288,9 @@ class CommandForm(RollForm[Command]):
         table |= {"!": self._toggle_force, "ctrl+f": self._toggle_force, TAG_KEY: self.tags.start}
         if (numbers := self._number_fields()) and self.focus not in numbers:
             table |= {digit: partial(self.start_number, digit) for digit in digits}
+        is_old_total = self.focus in numbers and self.text(self.focus) == self.given.get(self.focus)
+        if self.context.correcting and is_old_total and self.text(self.focus):
+            table["+"] = self._add_to_number  # so that +5 means five more
         focused = self.verb.param(self.focus)
         if focused and focused.kind is Kind.AMOUNT:  # as in 2d6
             return {key: action for key, action in table.items() if key not in ("d", "D")}
@@ -322,6 +325,10 @@ class CommandForm(RollForm[Command]):
             raise self.rehearsal.refusal
         self.go_to([*self._fields_for_a_total(), *self._number_fields(), self.focus][0])
         self.append(digit, mid_number=False)
+
+    def _add_to_number(self) -> None:
+        self.reset_pending_keys()
+        self.append("+", mid_number=True)
 
     def _toggle_force(self) -> None:
         self.force = not self.force

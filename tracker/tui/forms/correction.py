@@ -7,6 +7,7 @@ from functools import partial
 from attrs import evolve
 from rich.text import Text
 
+from tracker.commands.auto import AUTO
 from tracker.commands.parser.binding import phrase_of
 from tracker.engine import amending, replaying
 from tracker.engine.play import AMEND, CommandProcessor
@@ -120,7 +121,8 @@ class Correction:
             return self.form.notes(jobs)
         notes = self.form.counter_notes()
         notes += [Text.assemble(it.text, (f"  {it.working}", "dim")) for it in self._old.log[:1]]
-        if self.form.verb.series:
+        later = self._play.history.story[self._step :]
+        if self.form.verb.series or any(it.command.verb == AUTO for it in later):
             notes.append(Text.styled(_ONLY_THE_HARM, "dim"))
         with suppress(Refusal):  # nothing has changed yet, or a roll is half typed
             notes += amendment_preview(

@@ -119,8 +119,11 @@ class CampaignScreen(BaseCommandScreen):
         recent.remember_campaign(self._folder)
 
     @classmethod
-    def for_folder(cls, folder: Path) -> Self:
-        return cls(*writing.open_between_fights(folder))
+    def for_folder(cls, folder: Path, select: Path | None = None) -> Self:
+        """`select` is an encounter to come."""
+        screen = cls(*writing.open_between_fights(folder))
+        screen._fights.select(select)
+        return screen
 
     def _reload(self, select: Path | None = None) -> None:
         self._campaign = Campaign(self._folder)

@@ -45,9 +45,12 @@ class FightList:
         self.preview = cache(self._preview)
         self.played = [chapter for chapter in campaign.chapters if chapter.is_fight]
         self._items = self._list_items()
+        self.select(select)
+
+    def select(self, path: Path | None) -> None:
         paths = [item.path for item in self._items]
-        if select and select in paths:
-            self.index = paths.index(select)
+        if path and path in paths:
+            self.index = paths.index(path)
         self.index = min(self.index, len(paths) - 1)
 
     def _list_items(self) -> list[FightItem]:

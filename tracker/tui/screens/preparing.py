@@ -89,7 +89,7 @@ class PreparingScreen(BuilderScreen):
         self.ask("Who recurs?", choices, "They will come as the campaign has them then.")
 
     def action_campaign(self) -> None:
-        self.when_saved(partial(self.tracker.show_campaign, self._campaign.folder))
+        self.when_saved(partial(self.tracker.show_campaign, self._campaign.folder, self._path))
 
     def action_begin(self) -> None:
         self.when_saved(

@@ -359,3 +359,16 @@ def test_what_happens_to_many_copies_is_logged_once():
         "Thug 1 and 19 more: surprised (-1 on rolls, cannot act, 1 turn)."
     ]
     assert game.log.count("lost the turn") == game.log.count("no longer surprised") == 1
+
+
+def test_an_edit_to_a_series_is_logged_once():
+    game = ford("add Thug count=20 hp=8", "set Thug* front=4")
+    assert [it.text for it in game.history.step(3).log] == [
+        "Change to Thug 1 and 19 more: a front of 4."
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_copy_rolls_its_own_hit_points_even_if_the_first_two_are_equal(seed):
+    game = ford("add Thug count=40 hp=1d2", "next", seed=seed).do("amend 2 side=foes")
+    assert {who.hp for who in game.fight.find_all("Thug*")[2:]} == {1, 2}

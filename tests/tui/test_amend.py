@@ -116,3 +116,21 @@ async def test_a_correction_says_when_it_takes_a_victory_away():
         await gm.press("l30 enter 3")
         await gm.finish_work()
         assert "→ undecided" in gm.text
+
+
+async def test_a_round_of_battle_is_corrected_in_a_field_for_each_of_the_players_rolls():
+    game = ford("remove Rat", "add Thug count=2 hp=5 targets=Bo", "set Chief targets=Ada")
+    game.do("set Ada,Bo hp=90", "auto battle defense=11/12/13")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("l12 enter")
+        assert gm.text.count("Bo defense") + gm.text.count("Ada defense") == 3
+        await gm.press("19 enter")
+    assert game.history.step(6).line == "auto battle defense=11/19/13"
+
+
+async def test_initiative_that_was_typed_for_a_round_of_battle_is_corrected():
+    game = Game(DOCKS, "set Ace hp=900", "auto battle Ace=8")
+    was = max(place.at for place in game.fight.order if place.who == 1)
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("l8 enter 9 enter")
+    assert max(place.at for place in game.fight.order if place.who == 1) == was + 1

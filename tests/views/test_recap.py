@@ -128,3 +128,7 @@ def test_copies_who_break_flee_once_and_after_the_falls():
 
 def test_a_condition_on_many_copies_is_told_of_them_all():
     assert "Thug (9) were surprised." in recap("add Thug count=9 hp=5", "surprise Thug*")
+
+
+def test_one_copy_with_a_plural_name_is_not_taken_for_many():
+    assert "Thugs (1) fell." in recap("add thugs count=20 hp=5", 'damage "thugs 20" 9')

@@ -11,7 +11,7 @@ from tracker.model.draft import Draft, Secret, Source
 from tracker.model.fight import SIDE_PREFIX
 from tracker.model.keys import Table
 from tracker.model.refusal import Refusal, match_name
-from tracker.model.text import join_words
+from tracker.model.text import join_words, series_name
 from tracker.model.verb import FormState, Kind, Mode, Param, Verb
 from tracker.rules import actions, effect_table, effects
 from tracker.rules.attack import Aim
@@ -66,7 +66,9 @@ def _walls(form: FormState) -> list[str]:
 
 def _likely_covered(form: FormState) -> str:
     likely = (form.selected, form.fight.acting, *form.fight.lineup())
-    return params.first_name([who for who in likely if who and not (who.object or who.hazard)])
+    name = params.first_name([who for who in likely if who and not (who.object or who.hazard)])
+    series = f"{series_name(name)}*"
+    return series if series in params.numbered_series(form.fight) else name
 
 
 def surprise(draft: Draft, command: Command) -> None:

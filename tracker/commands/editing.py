@@ -1,5 +1,7 @@
 """The `set`, `rename` and `title` commands."""
 
+from collections import defaultdict
+
 from attrs import evolve
 
 from tracker.commands import params
@@ -8,6 +10,7 @@ from tracker.commands.lineup import INITIATIVE_ROLL
 from tracker.commands.rounds import require_started
 from tracker.commands.sides import leave_losses_with_old_team
 from tracker.model import keys
+from tracker.model.armies import by_series
 from tracker.model.combatant import Combatant
 from tracker.model.command import Command
 from tracker.model.dice.rolls import INITIATIVE
@@ -22,13 +25,21 @@ from tracker.rules.system import AnySystem
 
 def edit(draft: Draft, command: Command) -> None:
     teams, edited = draft.fight.teams, list(named_combatants(draft, command))
+    by_changes, log_start = defaultdict[str, list[Combatant]](list), len(draft.log)
     for who in edited:
-        _edit(draft, command, who)
+        by_changes[_edit(draft, command, who)].append(who)
+    consequences, draft.log[log_start:] = draft.log[log_start:], []
+    for changes, everyone in by_changes.items():
+        for who, *copies in by_series(everyone) if changes else ():
+            more = f" and {len(copies):,} more" if copies else ""
+            draft.note(f"Change to {who.name}{more}: {changes}.", tone="note")
+    draft.log += consequences
     for who in (it for it in edited if draft[it.id].home_side != it.home_side):
         leave_losses_with_old_team(draft, teams, who)
 
 
-def _edit(draft: Draft, command: Command, before: Combatant) -> None:
+def _edit(draft: Draft, command: Command, before: Combatant) -> str:
+    """Edit one combatant, and return the changes in words, or "" if the log needs none."""
     values = from_keys.read(draft, dict(command.keys))
     called = command.rolls.get((INITIATIVE_ROLL.name, 0))
     if not values and called is None:
@@ -47,9 +58,8 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         who = draft[who.id]
     only_status = list(values) == ["status"]
     nothing_else_changed = evolve(who, status=before.status, fell=before.fell) == before
-    if values and not (only_status and nothing_else_changed):
-        changes = describe_changes(draft.fight, before, who)
-        draft.note(f"Change to {before.name}: {changes}.", tone="note")
+    is_told = values and not (only_status and nothing_else_changed)
+    changes = describe_changes(draft.fight, before, who) if is_told else ""
     if who.name != before.name:
         assigned_targets.follow_rename(draft, before)
     if who.status != before.status or only_status:
@@ -60,6 +70,7 @@ def _edit(draft: Draft, command: Command, before: Combatant) -> None:
         if who.takes_turns and before.takes_turns:
             turns.roll_initiative(draft, [who])
     from_keys.update_place_in_order(draft, before)
+    return changes
 
 
 def rename(draft: Draft, command: Command) -> None:

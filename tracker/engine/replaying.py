@@ -1,6 +1,6 @@
 """Playing the steps of a history again after an amendment, with the dice and ids that they had."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from itertools import count
@@ -73,6 +73,19 @@ def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
     return first < this <= last
 
 
+def record(
+    then: Fight,
+    event: Event,
+    check_cancelled: Callable[[], None] = lambda: None,
+    new_id: NewId | None = None,
+) -> Recorder:
+    """Play a step once more on the fight before it, to find whose each roll was."""
+    recorder = Recorder(event.command.rolls, event.dice, check_cancelled)
+    with suppress(Refusal):  # the rules may have changed since
+        runner.run_rules(Draft(then, recorder, event.command, new_id=new_id))
+    return recorder
+
+
 class Replay:
     """Runs steps of a history again, with the dice and the ids that they had."""
 
@@ -89,6 +102,10 @@ class Replay:
         old = self._history.step(step)
         if command == old.command:
             return old
+        if command.verb == AUTO and evolve(command, rolls=old.command.rolls) == old.command:
+            recorder = self._record_auto(step, as_played=False)
+            if recorder.retype(command.rolls):
+                return _marked_as_corrected(self._play_auto(step, then, recorder))
         retyped = [
             roll for slot, roll in command.rolls.items() if old.command.rolls.get(slot) != roll
         ]
@@ -141,10 +158,12 @@ class Replay:
         elif event.command.verb == NEXT and self._ends_a_lost_turn(step, fight):
             return Event(event.command, event.line, dice=event.dice, fate=event.fate), fight
         else:
-            command = event.command
-            is_auto = command.verb == AUTO
-            again = self._play_auto(step, fight) if is_auto else self._play(step, fight, command)
-            event = _marked_as_corrected(again) if event.fate == "amended" else again
+            is_amended = event.fate == "amended"
+            if event.command.verb == AUTO:
+                event = self._play_auto(step, fight, self._record_auto(step, not is_amended))
+            else:
+                event = self._play(step, fight, event.command)
+            event = _marked_as_corrected(event) if is_amended else event
         if event.command.verb == NEXT and self._is_played_on_after(step):
             event = self._with_missed_turns_passed(step, fight, event)
         return event, apply(fight, event)
@@ -220,19 +239,18 @@ class Replay:
         event = runner.run_draft(fight, Draft(fight, dice, command, fetch, self._id_allocator(old)))
         return with_reroll_note(evolve(event, line=old.line), old.take)
 
-    def _play_auto(self, step: int, fight: Fight) -> Event:
-        """Play automatic turns again. Everyone keeps the targets and dice that they first had."""
-        old = first = self._history.step(step)
-        then = self._history.at(step - 1)
-        if old.fate != "amended":
-            first, then = self._history.events[step - 1], self._as_played(step - 1)
-        recorder = Recorder(first.command.rolls, first.dice, self._dice(step))
-        recorder.check_cancelled = partial(self._check_cancelled, fight)
-        with suppress(Refusal):  # the rules may have changed since
-            runner.run_rules(Draft(then, recorder, first.command, new_id=self._id_allocator(first)))
+    def _record_auto(self, step: int, as_played: bool) -> Recorder:
+        """Label the dice of a step of automatic turns: as it was first played, or as it is now."""
+        event = self._history.events[step - 1] if as_played else self._history.step(step)
+        then = self._as_played(step - 1) if as_played else self._history.at(step - 1)
+        return record(then, event, partial(self._check_cancelled, then), self._id_allocator(event))
+
+    def _play_auto(self, step: int, fight: Fight, recorder: Recorder) -> Event:
+        """Play automatic turns again. Everyone keeps the targets and dice that were recorded."""
+        old = self._history.step(step)
         dice = ByActorRoller(recorder, f"{self._history.seed}/{step}", recorder.check_cancelled)
-        draft = Draft(fight, dice, first.command, new_id=self._id_allocator(old))
-        event, command = runner.run_draft(fight, draft), evolve(first.command, rolls=dice.retyped)
+        draft = Draft(fight, dice, old.command, new_id=self._id_allocator(old))
+        event, command = runner.run_draft(fight, draft), evolve(old.command, rolls=dice.retyped)
         line = old.line if command == old.command else runner.command_line(fight, command)
         return with_reroll_note(evolve(event, command=command, line=line), old.take)
 

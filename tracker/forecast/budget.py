@@ -8,7 +8,10 @@ SECONDS_ALLOWED = 2.5  # a slow fight may take this many times the seconds that 
 MAX_SECONDS = 11  # until the first result
 BATCH_SPEEDUP = 2  # each batch is larger than the last, and about this much quicker per fight
 TOO_LARGE = "This fight is too large to forecast."
-ADVICE = "Put those who are alike into a few groups."
+ADVICE = (
+    "Put those who are alike into a few groups. A number with no hit points, such as "
+    '"120 raiders", makes one.'
+)
 
 
 class Budget:

@@ -224,11 +224,16 @@ def create(draft: Draft, values: Table, names: NameAllocator) -> list[Combatant]
     copies = roll_count(draft, pool) if pool else 0
     names.require_room_for(copies)
     series: Table = {"count_dice": str(pool), "copies": copies} if pool and pool.dice else {}
-    made = []
+    made, rolls_before, are_alike = list[Combatant](), draft.dice.rolls_made, False
     for _ in range(copies or 1):
         who, label = names.claim(names.numbered(name) if copies else name)
+        if are_alike:  # a form makes them all again after every key
+            made.append(draft.put(evolve(made[0], id=who, name=label)))
+            continue
         blank = draft.system.combatant(id=who, name=label, **series)
-        made.append(draft.put(with_keys_set(draft, blank, values, copies)))
+        made.append(new := draft.put(with_keys_set(draft, blank, values, copies)))
+        if made[1:] and draft.dice.rolls_made == rolls_before:
+            are_alike = new == evolve(made[0], id=who, name=label)
     return made
 
 

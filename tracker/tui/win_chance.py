@@ -71,7 +71,7 @@ class WinChance:
             with suppress(_OutOfTime, Refusal):  # it is refused if there are too many totals
                 for chart in self._charts(opening, events, fight, check_time):
                     yield chart
-            yield chart
+            yield chart._replace(too_long=0 not in chart.points)
 
         # The old figure is marked as stale only now, which keeps the repaint after a key small.
         self._last_chart = self._last_chart._replace(now=None)

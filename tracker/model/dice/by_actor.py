@@ -32,18 +32,33 @@ class Recorder(ReplayRoller):
     """Replays a command as it was played, and labels each roll and each choice."""
 
     def __init__(
-        self, called: Mapping[RollSlot, CalledRoll], kept: Sequence[ThrownDice], random: Random
+        self,
+        called: Mapping[RollSlot, CalledRoll],
+        kept: Sequence[ThrownDice],
+        check_cancelled: Callable[[], None],
     ) -> None:
-        super().__init__(random, called, kept)
+        super().__init__(Random(0), called, kept, check_cancelled=check_cancelled)
         self.rolls: dict[Hashable, _Kept] = {}
         self.choices: dict[Hashable, object] = {}
+        self.calls: dict[Hashable, Call] = {}
         self._counts = Counter[Hashable]()
         self._label: Hashable = None
 
     def _get_roll(self, call: Call, called: CalledRoll | None) -> Roll:
         roll, self._label = super()._get_roll(call, called), _next_label(self._counts, self, call)
-        self.rolls[self._label] = _Kept(called, roll.faces)
+        self.rolls[self._label], self.calls[self._label] = _Kept(called, roll.faces), call
         return roll
+
+    def retype(self, called: Mapping[RollSlot, CalledRoll]) -> bool:
+        """Replace the typed totals. Return False, and change nothing, if one fits no roll here."""
+        slots = {call.slot for call in self.calls.values()}
+        new = {slot: it for slot, it in called.items() if it != self.called.get(slot)}
+        if not all(slot in slots and isinstance(it, int) for slot, it in new.items()):
+            return False
+        for label, call in self.calls.items():
+            self.rolls[label] = self.rolls[label]._replace(called=called.get(call.slot))
+        self.called = dict(called)
+        return True
 
     def pick(self, choices: Sequence[T], weights: Iterable[int] = ()) -> T:
         chosen = super().pick(choices, weights)

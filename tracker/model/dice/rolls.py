@@ -105,6 +105,7 @@ class Roller:
         self._sources: dict[RollSlot, Random] = {}
         self._asked: Counter[str] = Counter()
         self.thrown: list[ThrownDice] = []
+        self.rolls_made = 0  # typed ones too, but only those that have dice
         self.opponents: Sequence[RollingCombatant] = ()  # those in the attack that is being rolled
         self.turn = 0, 0  # while the tracker plays a turn: the round, and whose it is
         self._shared: dict[str, Roll] | None = None
@@ -133,6 +134,7 @@ class Roller:
 
     def roll(self, call: Call) -> Roll:
         self.check_cancelled()
+        self.rolls_made += bool(call.pool.dice)
         called = self.called.get(call.slot)
         if self._shared is None or not call.shared:
             return self._get_roll(call, called)

@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from attrs import evolve
 from rich.text import Text
 
-from tracker.commands.auto import AUTO
+from tracker.commands.auto import AUTO, plays_everyone
 from tracker.commands.parser.binding import phrase_of
 from tracker.engine import amending, replaying
 from tracker.engine.play import AMEND, CommandProcessor
 from tracker.model.command import Command
 from tracker.model.dice.pool import split_rolls, write_roll
-from tracker.model.dice.rolls import INITIATIVE
+from tracker.model.dice.rolls import INITIATIVE, Call
 from tracker.model.events import Event
 from tracker.model.refusal import CancelCheck, Refusal
 from tracker.model.text import normalize_keyword
-from tracker.model.verb import ExtraPairs, Kind, TypedValue
+from tracker.model.verb import ExtraPairs, TypedValue
 from tracker.tui.forms.command import CommandForm
 from tracker.tui.forms.field_names import KEY_PREFIX
 from tracker.tui.forms.form import FieldType, as_text
@@ -41,22 +40,22 @@ class Correction:
         verb, fight = self._play.verbs[self._old.command.verb], self._play.history.at(step - 1)
         self._old_phrase = phrase_of(self._old.command, verb, fight)
         given: dict[str, TypedValue] = dict(self._old_phrase.values)
-        if verb.series and not verb.aims:  # quick-resolve announces no rolls, so they are text
-            as_words = partial(evolve, kind=Kind.WORD, unlisted=False, help="in order")
-            params = (as_words(it) if it.is_roll and it.name in given else it for it in verb.params)
-            verb = evolve(verb, params=tuple(params))
-        for param in verb.params:
+        is_auto, old_calls = verb.name == AUTO, list[Call]()
+        if is_auto and not plays_everyone(self._old.command):  # it announces no rolls
+            calls = replaying.record(fight, self._old).calls.values()
+            old_calls = [it for it in calls if it.needs_player and verb.accepts_roll(it)]
+        for param in (it for it in verb.params if not (is_auto and it.is_roll)):
             name = roll_field_name((param.name, 0)) if param.is_roll else param.name
             given[name] = self._old_phrase.values.get(param.name, "")
         given |= {
             KEY_PREFIX + normalize_keyword(key): it for key, it in self._old.command.keys.items()
         }
         for slot, called in self._old.command.rolls.items():
-            if slot[0] == INITIATIVE or not (verb.aims or verb.series):
+            if slot[0] == INITIATIVE or is_auto or not (verb.aims or verb.series):
                 given[roll_field_name(slot)] = write_roll(called)
         form_class = SheetForm if verb.pairs is ExtraPairs.KEYS else CommandForm
         form = self.form = form_class(
-            evolve(context, fight=fight, correcting=self._old), verb, given
+            evolve(context, fight=fight, correcting=self._old, old_calls=old_calls), verb, given
         )
         form.title, form.submit_label = f"Correct step {step}: {verb.title}", "correct it"
         for field in (it for it in form.visible if it.type is not FieldType.CHOICE):
@@ -71,7 +70,9 @@ class Correction:
         form, old_command = self.form, self._old.command
         # Rolls that the form does not show, such as armor after a hit, are kept.
         calls = (line.calls[0] for line in form.lines.values())
-        shown = {(it.key, None if form.verb.series else it.index) for it in calls}
+        shown = {
+            (it.key, None if form.verb.series and form.verb.aims else it.index) for it in calls
+        }
         kept = {s: it for s, it in old_command.rolls.items() if not shown & {s, (s[0], None)}}
         phrase = phrase_of(evolve(command, rolls={**kept, **command.rolls}), form.verb, form.fight)
         old, new = ({**it.values, **it.pairs} for it in (self._old_phrase, phrase))

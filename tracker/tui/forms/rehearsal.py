@@ -42,6 +42,7 @@ class FormContext:
     explain: Callable[[Refusal, str], str]  # returns a refusal's message, given how to override it
     players_roll: bool = True  # with their own dice; if not, the tracker rolls for them
     correcting: Event | None = None  # the earlier command that the form is to replace
+    old_calls: Sequence[Call] = ()  # if that was a quick-resolve, the players' rolls in it
     on_phones: Collection[int] = ()  # the heroes whose players have a phone seated
 
     def asks_by_phone(self, call: Call) -> bool:
@@ -86,6 +87,7 @@ class Rehearsal:
                 [call], bool(name), bool(name) and not call.later, self._takes_several(call)
             )
             self.lines.setdefault(name or roll_field_name(call.slot), line)
+        self.lines |= {roll_field_name(it.slot): RollLine([it]) for it in self._context.old_calls}
 
     def _takes_several(self, call: Call) -> bool:
         param = self.verb.param(call.key)

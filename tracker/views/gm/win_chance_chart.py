@@ -41,7 +41,7 @@ class WinChances(NamedTuple):
 
     def figure(self, step: int | None = None) -> Text:
         """Return the chance at `step`, or the latest. It is faint while it is out of date."""
-        if not self.points:
+        if not self.points or (step is not None and step < min(self.points)):
             return Text.styled("too large for a live forecast" * self.too_long, "dim")
         chance = self.at(max(self.points) if step is None else step)
         margin = self.now.margin(self.now.results.wins[self.side]) if self.now else 0
@@ -52,6 +52,8 @@ class WinChances(NamedTuple):
         )
 
     def chart(self, width: int, height: int, step: int | None = None) -> list[Text]:
+        if 0 not in self.points:  # the past is not worked out yet, or is too large
+            return []
         wide, last = width - charts.AXIS_WIDTH, max(1, *self.points)
         symbols = {round(it * (wide - 1) / last): "◇" for it in self.turning_points()}
         symbols[round((last if step is None else step) * (wide - 1) / last)] = "●"

@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from tracker.model.text import isolate_direction, join_words
+from tracker.model.text import isolate_direction, join_words, singulars
 from tracker.views.players.model import Board, News, Row, Step, Story
 
 MAX_MOMENTS = 16
@@ -67,7 +67,10 @@ def list_names(rows_and_counts: Iterable[tuple[Row, int]]) -> str:
         if row.group and heads < row.heads:
             names.append(f"{series} ({heads:,} of {row.heads:,})")
         else:
-            names.append(f"{series} ({heads:,})" if heads > 1 else isolate_direction(row.name))
+            # "Bandits 20 fell" would read as twenty of them.
+            is_plural_copy = row.series != row.name and singulars(row.series.casefold())[1:]
+            is_counted = heads > 1 or (is_plural_copy and not row.player)
+            names.append(f"{series} ({heads:,})" if is_counted else isolate_direction(row.name))
     return join_words(names)
 
 

@@ -238,3 +238,10 @@ async def test_all_the_copies_are_one_key_to_the_left_of_the_first():
     async with seated(game) as gm:
         await gm.press("! left enter")
         assert "Imp 1 and 14 more appeared." in gm.text
+
+
+async def test_a_swarm_is_not_offered_a_hidden_foe():
+    game = ford("add Guard count=6 side=allies", "set Chief hidden=yes")
+    async with seated(game, (120, 40)) as gm:
+        await gm.press("/e s")
+        assert "Rat" in gm.row("Targets") and "Chief" not in gm.row("Targets")

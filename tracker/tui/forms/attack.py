@@ -80,7 +80,7 @@ class AttackForm(CommandForm):
             and not (picked and not fight.teams.together(picked.side, who.side))
         ):
             targets = assigned_targets.standing(fight, fight.teams, who) or fight.enemies(who)
-            return params.shortest_names(fight, targets)
+            return params.shortest_names(fight, [it for it in targets if not it.hidden] or targets)
         return params.first_name([params.likely_target(fight, who, form.selected)])
 
     def _likely_number(self, form: FormState) -> str:

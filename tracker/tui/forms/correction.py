@@ -26,6 +26,7 @@ from tracker.tui.forms.sheet import SheetForm
 from tracker.tui.jobs import Jobs
 
 MAX_LOST_STEPS = 4
+MAX_ROLL_FIELDS = 20  # past this, only the rolls of a quick-resolve that were typed get a field
 _ONLY_THE_HARM = "To change only the harm that was done, press Esc, and use Damage or Heal."
 
 
@@ -44,6 +45,8 @@ class Correction:
         if is_auto and not plays_everyone(self._old.command):  # it announces no rolls
             calls = replaying.record(fight, self._old).calls.values()
             old_calls = [it for it in calls if it.needs_player and verb.accepts_roll(it)]
+            if old_calls[MAX_ROLL_FIELDS:]:
+                old_calls = [it for it in old_calls if it.slot in self._old.command.rolls]
         for param in (it for it in verb.params if not (is_auto and it.is_roll)):
             name = roll_field_name((param.name, 0)) if param.is_roll else param.name
             given[name] = self._old_phrase.values.get(param.name, "")

@@ -66,10 +66,11 @@ def resume(path: Path, party: Path | None = None) -> Session:
 def do_in_chapter(path: Path, command: Command) -> None:
     """Do one command in a chapter that is not open. If it cannot be saved, it is refused."""
     with resume(path) as session:
+        cursor = session.history.cursor
         session.do(command)
         if error := session.save_error:
             session.discard_fallback_save()
-            session.history.go_to(session.history.cursor - 1)  # closing tries to write once more
+            session.history.go_to(cursor)  # closing tries to write once more
             raise Refusal(f"{error} Mend that, and try again.")
 
 

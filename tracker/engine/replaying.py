@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -10,6 +10,7 @@ from attrs import evolve
 
 from tracker.commands.auto import AUTO
 from tracker.engine import runner
+from tracker.engine.as_played import AsPlayed
 from tracker.engine.runner import FightCancelCheck
 from tracker.model.combatant import NOBODY, Combatant
 from tracker.model.command import NEXT, Command
@@ -54,25 +55,6 @@ def _marked_as_corrected(event: Event) -> Event:
     return evolve(event, log=tuple(log), fate="amended")
 
 
-def _progress(fight: Fight, who: int) -> tuple[int, int]:
-    """Return the round, and how many of someone's turns in it have begun."""
-    return fight.round, fight[who].turns_used if who in fight.combatants else 0
-
-
-def _turn_of(fight: Fight) -> object:
-    """Return a value that tells the present turn from every other."""
-    return fight.turn, _progress(fight, fight.turn)
-
-
-def _was_skipped(now: Fight, before: Fight, after: Fight) -> bool:
-    """Return whether a step from `before` to `after` passed over the turn that it is `now`."""
-    who = now.turn
-    if who == after.turn or not all(who in it.combatants for it in (now, before, after)):
-        return False
-    first, this, last = (_progress(it, who) for it in (before, now, after))
-    return first < this <= last
-
-
 def record(
     then: Fight,
     event: Event,
@@ -93,8 +75,7 @@ class Replay:
         self._history, self._fetch, self._check_cancelled = history, fetch, check_cancelled
         ever = (who.id for event in history.story for who in event.added)
         self._new_ids = count(max([NOBODY, *history.opening.combatants, *ever]) + 1)
-        self._so_far = History(history.opening, history.seed)
-        self._turns_taken: set[object] = set()
+        self._as_played = AsPlayed(history)
         self.missed_turns: list[Entry] = []  # a line for each turn that nobody could have played
 
     def changed(self, step: int, then: Fight, command: Command, force: bool) -> Event:
@@ -149,13 +130,13 @@ class Replay:
 
     def _replay_step(self, step: int, fight: Fight) -> tuple[Event, Fight]:
         self._check_cancelled(fight)
-        self._turns_taken.add(_turn_of(fight))
+        self._as_played.reach(fight)
         event = self._history.step(step)
         if event.is_amendment or event.fate == "dropped":
             return event, fight
         if not event.command.verb or event.fate == "format 1":
             event = replay_edit(event, self._history.at(step - 1), fight, Roller(self._dice(step)))
-        elif event.command.verb == NEXT and self._ends_a_lost_turn(step, fight):
+        elif event.command.verb == NEXT and self._as_played.ends_a_lost_turn(step, fight):
             return Event(event.command, event.line, dice=event.dice, fate=event.fate), fight
         else:
             is_amended = event.fate == "amended"
@@ -164,56 +145,19 @@ class Replay:
             else:
                 event = self._play(step, fight, event.command)
             event = _marked_as_corrected(event) if is_amended else event
-        if event.command.verb == NEXT and self._is_played_on_after(step):
+        if event.command.verb == NEXT:
             event = self._with_missed_turns_passed(step, fight, event)
         return event, apply(fight, event)
-
-    def _as_played(self, step: int) -> Fight:
-        """Return the fight as the GM saw it after a step, before any later amendment.
-
-        Steps must be asked for in order.
-        """
-        for event in self._history.events[self._so_far.cursor : step]:
-            self._so_far.record(event)
-        return self._so_far.fight
-
-    @cached_property
-    def _turns_at_the_table(self) -> set[object]:
-        """Every turn in which the GM gave a command. An amendment can go back to a skipped one."""
-        again, found = History(self._history.opening, self._history.seed), set()
-        for event in self._history.events[: self._history.cursor]:
-            if not event.is_amendment:
-                found.add(_turn_of(again.fight))
-            again.record(event)
-        return found
-
-    def _ends_a_lost_turn(self, step: int, fight: Fight) -> bool:
-        """Return whether a `next` ended a turn that is now skipped, as that of someone who fell.
-
-        Passing the turn once more would take it from whoever follows.
-        """
-        then = self._as_played(step - 1)
-        if not then.acting or _turn_of(then) in self._turns_taken:
-            return False
-        who = fight.combatants.get(then.turn)
-        has_gone_by = _progress(fight, then.turn) >= _progress(then, then.turn)
-        return has_gone_by or not (who and who.fighting)
-
-    def _is_played_on_after(self, step: int) -> bool:
-        """Return whether a later step passes the turn again, or is somebody's action."""
-        later = map(self._history.step, range(step + 1, self._history.cursor + 1))
-        return any(it.command.verb == NEXT or it.changes({"acted"}) for it in later)
 
     def _with_missed_turns_passed(self, step: int, before: Fight, event: Event) -> Event:
         """Extend a `next` past anyone whom it skipped at the time, but who can now act.
 
         Their turn was never played at the table. Stopping there would make all later turns lag.
         """
-        history, fight, then = self._history, apply(before, event), self._as_played(step - 1)
-        after = apply(then, history.events[step - 1])
-        while _was_skipped(fight, then, after) and _turn_of(fight) not in self._turns_at_the_table:
+        fight = apply(before, event)
+        while self._as_played.is_missed_turn(step, fight):
             words = f"{fight[fight.turn].name}'s turn in round {fight.round} was not played."
-            if (line := Entry(words, tone="warning")) not in history.step(step).log:
+            if (line := Entry(words, tone="warning")) not in self._history.step(step).log:
                 self.missed_turns.append(line)
             onward = self._play(step, fight, event.command)
             fight, log = apply(fight, onward), (*event.log, line, *onward.log)
@@ -242,7 +186,7 @@ class Replay:
     def _record_auto(self, step: int, as_played: bool) -> Recorder:
         """Label the dice of a step of automatic turns: as it was first played, or as it is now."""
         event = self._history.events[step - 1] if as_played else self._history.step(step)
-        then = self._as_played(step - 1) if as_played else self._history.at(step - 1)
+        then = self._as_played.before(step) if as_played else self._history.at(step - 1)
         return record(then, event, partial(self._check_cancelled, then), self._id_allocator(event))
 
     def _play_auto(self, step: int, fight: Fight, recorder: Recorder) -> Event:

@@ -106,3 +106,28 @@ def test_an_attack_in_words_keeps_its_numbers_apart(words):
 
 def test_an_attack_with_a_number_that_could_be_anything_is_refused():
     assert "12" in refusal("Name: Blaze\nHP: 9\nAttack: Flare (2d8, 12, 3)", game="vnv")
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("1d8+2 +3 to hit", ("1d8+2", 5, 3)),
+        ("1d8 -1 to hit", ("1d8", 5, -1)),
+        ("1d8+2 to hit 9", ("1d8+2", 9, 0)),
+        ("1d8 14 to hit", ("1d8", 14, 0)),
+        ("1d8 14 or less", ("1d8", 14, 0)),
+        ("1d8 hit 10", ("1d8", 10, 0)),
+    ],
+)
+def test_a_number_to_hit_is_no_part_of_the_damage(words, expected):
+    [sword] = fight(f"Ace: 20 hp, sword {words}", game="vnv").find("Ace").weapons
+    assert (sword.dice, sword.to_hit, sword.bonus) == expected
+
+
+def test_a_stray_number_after_the_dice_is_refused():
+    assert "10 could be anything" in refusal("Ace: 20 hp, sword 1d8 roll 10", game="vnv")
+
+
+def test_values_with_no_commas_are_no_part_of_a_name():
+    goon = fight("5 goons S14 E12 5hp pistols 1d8", game="vnv").find("goons 1")
+    assert (goon.hp, goon.strength, goon.weapons[0].name) == (5, 14, "pistols")

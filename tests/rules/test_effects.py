@@ -254,3 +254,20 @@ def test_the_recap_counts_the_mooks_who_ran():
 def test_a_hazard_has_one_turn_a_round_where_others_have_several():
     game = Game(DOCKS, "add Flood hazard=true", "start Flood=10")
     assert [place.at for place in game.fight.order if place.who == game["Flood"].id] == [20]
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("poisoned secret", ("poisoned", True)),
+        ("poisoned, in secret", ("poisoned", True)),
+        ("knows the secret", ("knows the secret", False)),
+    ],
+)
+def test_a_condition_is_secret_without_the_brackets(words, expected):
+    [condition] = ford(f'condition Ada "{words}"')["Ada"].conditions
+    assert (condition.text, condition.secret) == expected
+
+
+def test_an_amount_can_have_its_thousands_marked():
+    assert ford("set Chief hp=2,500")["Chief"].max_hp == 2_500

@@ -28,6 +28,7 @@ _STARTS_OF_STORY = re.compile(
 # As in "Pell fights on our side", or "Harold. Attack 4".
 _AFTER_A_NAME = re.compile(r" (?:fights|helps|leads|waits) (?:on|for|with|the) |(?<=[a-z]{4})\. ")
 _DICE_IN_NAME = re.compile(r" (?=\d+ ?(?:d\d*|dice)\b)", re.IGNORECASE)
+_TWO_SCORES = re.compile(r" ([A-Z])\d+ [A-Z]\d+\b")  # as in "goons S14 E12"
 _JOINS = re.compile(
     r"(?:[,;]? (and|\+(?= \d+x )|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I
 )
@@ -144,7 +145,9 @@ def _split_off_values(lexicon: Lexicon, head: str) -> tuple[str, str]:
     text = head[:_ENOUGH_FOR_A_NAME]
     factors = re.finditer(r"(?<=[^\W\d]) (\w+) [x×]\d", text)
     weapons = (it for it in factors if "weapons" in (lexicon.word(it[1]) or ()))
-    found = (*(it.search(text) for it in (_HIT_POINTS, _DICE_IN_NAME, _AFTER_A_NAME)), *weapons)
+    scores = (it for it in _TWO_SCORES.finditer(text) if lexicon.key_of(it[1]))
+    marks = (it.search(text) for it in (_HIT_POINTS, _DICE_IN_NAME, _AFTER_A_NAME))
+    found = (*marks, *weapons, *scores)
     at = min((it.start() for it in found if it), default=len(head))
     return head[:at], head[at:]
 

@@ -24,8 +24,13 @@ EFFECT_ROLL = "effect_roll"
 
 
 def split_secret(text: str) -> tuple[str, bool]:
-    """Return a condition's words without a closing "(secret)", and whether they had one."""
+    """Return a condition's words without a closing "(secret)", and whether they had one.
+
+    The brackets can be left out, since to miss the word would show the condition to the players.
+    """
     match = re.fullmatch(r"(?is)(.*\S)\s*\(\s*secret\s*\)\s*", text)
+    if not match and not re.search(r"(?i)\b(?:a|the|his|her|their|our)\s+secret\s*$", text):
+        match = re.fullmatch(r"(?is)(.*?[^\s,])[\s,]+(?:in )?secret(?:ly)?\s*", text)
     return (match[1], True) if match else (text, False)
 
 

@@ -48,7 +48,9 @@ _ALIGNMENT = "|".join(ALIGNMENTS)
 _NUMBER = r"\d{1,3}(?:,\d{3})+|\d+"
 _RATE = rf"""({_NUMBER}) ?(?:["”″]|''|in\b\.?|inches)(?: ?(?:/|per) ?turn)?"""
 _ON_FOOT = ("", "ground", "running", "run", "walking", "land", "on foot", "normal")
-_DICE = r"(?:hth ?\+ ?)?\d*d\d+(?: ?[+-] ?\d*d?\d+)*(?: ?\+ ?hth)?|hth(?: ?[+-] ?\d+)?"
+_BONUS = r"[+-]\d+ to[ -]hit\b(?! ?[=:]? ?\d)"  # which is no part of the damage before it
+_TERM = rf"(?! {_BONUS}) ?[+-] ?"
+_DICE = rf"(?:hth ?\+ ?)?\d*d\d+(?:{_TERM}\d*d?\d+)*(?: ?\+ ?hth)?|hth(?:{_TERM}\d+)?"
 _SEARCHED = 400  # characters at the start of a power's text, which is where its numbers are
 _DAMAGE = r"(?:damage|dmg|dam)\b\.?"
 # A power's name ends at a colon, a dash or a bracket.
@@ -56,8 +58,9 @@ _NAME_AND_TEXT = rf"([^:(]{{1,{limits.NAME}}}?)(?: ?: ?| [-–—] | ?(?=\())(.+
 _DETAILS = {
     "cost": r"\b(?:pr|costs?) ?[=:]? ?(\d+)|(\d+) ?(?:pr|power)\b(?! ?[=:]? ?\d)",
     "range": rf"\br(?:ange)? ?(?:of|[=:])? ?({_NUMBER})|{_RATE} range",
-    "bonus": r"([+-]\d+) to[ -]hit",
-    "to_hit": r"to[ _-]hit ?[=:]? ?(\d+)|\b(?:base|needs|hits on) (\d+)"
+    "bonus": rf"(?={_BONUS})([+-]\d+)",
+    "to_hit": r"to[ _-]hit ?[=:]? ?(\d+)|\b(?:base|needs|hits?(?: on)?) (\d+)"
+    r"|(?<![d-])(\d+) (?:to[ -]hit\b(?! ?[=:]? ?\d)|or (?:less|under)\b)"
     rf"|^(?:{_DICE}) (?:at )?(\d+)(?= ?(?:$|[,;(]|pr ?[=:]? ?\d|costs? ))",
 }
 _UNLABELLED_NUMBER = r"(?:[,;] |\()(\d+) ?(?=$|[;)]|, )"
@@ -109,6 +112,9 @@ def _attack_in_words(rules: Rules, match: re.Match[str]) -> Table | None:
     if bare := re.search(_UNLABELLED_NUMBER, text[:_SEARCHED]):
         raise Refusal(f'{bare[1]} could be anything. Write "to hit {bare[1]}", or "PR {bare[1]}".')
     attack = _attack(rules, name, text, damage)
+    stray = _find(rf"^(?:{_DICE})(?![\d+])(?: [a-z]+)? (\d+)\b", text)
+    if stray and int(stray[:9]) not in attack.values():
+        raise Refusal(f'{stray} could be anything. Write "to hit {stray}", or "PR {stray}".')
     if stated := _find(r"\btype\b ?[=:]? ?(\w+)", text):  # an unknown one is refused when read
         attack["attack_type"] = stated.casefold()
     elif (row := text.casefold().split()[-1]) in rules.to_hit and "to_hit" not in attack:
@@ -134,7 +140,9 @@ def _movement(text: str) -> Table | None:
 
 
 def _attack_in_short_form(rules: Rules, match: re.Match[str]) -> Table | None:
-    return {"weapons": [match[0]]} if weapons.is_short_form(rules, match[0]) else None
+    has_other_values = re.search(r"(?i)\d ?(?:hp|lbs?)\b|\b[SEAIC]\d+ [SEAIC]\d", match[0])
+    is_attack = not has_other_values and weapons.is_short_form(rules, match[0])
+    return {"weapons": [match[0]]} if is_attack else None
 
 
 def _reactions(match: re.Match[str]) -> Table | None:

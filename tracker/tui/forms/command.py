@@ -121,7 +121,10 @@ class CommandForm(RollForm[Command]):
         if self._rolled_empty_lines:
             rolls = [it._replace(wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
-            self.submit_label = "roll for them" if any(it.wanted for it in rolls) else "do it"
+            wanted = sum(it.wanted for it in rolls)
+            self.submit_label = ("do it", "roll for them", "roll all the empty ones")[
+                min(wanted, 2)
+            ]
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):

@@ -306,3 +306,21 @@ def test_soldiers_go_on_without_their_cover_and_the_party_takes_the_heroes(weekl
     }  # fmt: skip
     fallen = weekly.run("damage Gate 9", file="siege")
     assert fallen["Ada"]["conditions"] == fallen["Soldier"]["conditions"] == []
+
+
+@pytest.mark.parametrize("foes", ["10 soldiers, foes, bows", "10 soldiers with bows"])
+def test_foes_who_share_a_name_with_the_partys_troops_are_not_those_troops(weekly, tmp_path, foes):
+    weekly.run("add soldiers count=30 companion=yes", "add guards count=3 hp=12 companion=yes")
+    (notes := tmp_path / "notes.txt").write_text(f"{foes}\n2 guards, 10 hp each")
+    fight = Campaign(weekly.folder).load_encounter(notes, 0).fight
+    sizes = [(who.side, who.life) for who in fight if not who.player]
+    ours, theirs = [("heroes", it) for it in (30, 12, 12, 12)], [("foes", 10)] * 3
+    assert sizes == ours + theirs
+
+
+def test_the_partys_troops_can_be_prepared_as_traitors(weekly, tmp_path):
+    weekly.run("add soldiers count=30 companion=yes", "damage soldiers 9")
+    (file := tmp_path / "coup.toml").write_text('[[combatant]]\nfrom = "soldiers"\nside = "foes"')
+    staged = Campaign(weekly.folder).load_encounter(file, 0)
+    assert [(who.side, who.life) for who in staged.fight if not who.player] == [("foes", 29)]
+    assert "is on the side of foes here" in staged.warnings[-1]

@@ -13,7 +13,7 @@ from tracker.model.keys import Table
 from tracker.model.lifetimes import Lasts, marked_values, with_fields_reset
 from tracker.model.names import find_by_name, require_room
 from tracker.model.refusal import Refusal
-from tracker.model.teams import ALONE
+from tracker.model.teams import ALONE, Teams
 from tracker.model.text import join_words
 from tracker.rules import assigned_targets, cast_members, from_keys, references, to_keys
 from tracker.rules.cast_members import by_member_id
@@ -30,11 +30,23 @@ def member_table(cast: Fight, name: str) -> Table | None:
     return to_keys.as_table(cast, evolve(member, companion=False))
 
 
-def _matching_member(cast: Fight, who: Combatant) -> Combatant | None:
-    """Return the member whom a combatant in a file stands for: one of the same name and kind."""
+def _matching_member(cast: Fight, file: Fight, who: Combatant) -> Combatant | None:
+    """Return the member whom a combatant in a file stands for: one of the same name and kind.
+
+    Enemies who only share a name such as "guards" with the party's troops are not those troops.
+    """
     member = find_by_name(cast, who.name)
-    alike = member and (member.player, not member.count) == (who.player, not who.count)
-    return member if alike else None
+    if not member or (member.player, not member.count) != (who.player, not who.count):
+        return None
+    if cast_members.is_troop_of_party(member) and _opposes_party(cast, file, who):
+        sheets = [(it.count, it.max_hp, cast.system.weapons(it)) for it in (member, who)]
+        return member if sheets[0] == sheets[1] else None
+    return member
+
+
+def _opposes_party(cast: Fight, file: Fight, who: Combatant) -> bool:
+    ours = from_keys.party_side(cast)
+    return Teams([ours, who.side], ours, file.sides).hostile(ours, who.side)
 
 
 def _in_the_place_of(member: Combatant, who: Combatant) -> Combatant:
@@ -86,12 +98,14 @@ def with_cast(
     named, ours = set[str](), from_keys.party_side(cast)
     for who in list(draft.fight):
         hero = find_by_name((it for it in cast if it.player and not why_away(it)), who.name)
-        if member := _matching_member(cast, who):
+        if member := _matching_member(cast, draft.fight, who):
             named.add(member.member)
             draft.put(_in_the_place_of(member, who))
             if (why := why_away(member)) and not preparing:
                 draft.drop(who)
                 warnings.append(f"{member.name}{why}, and does not come.")
+            elif member.with_the_party and _opposes_party(cast, draft.fight, who):
+                warnings.append(f"{who.name}, of the party, is on the side of {who.side} here.")
         elif hero and hero.home_side == who.side and not who.count:
             draft.drop(who)  # the file has them as an ally
     party = [it for it in cast if it.with_the_party and it.member not in named and not why_away(it)]
@@ -201,7 +215,7 @@ def newcomers(cast: Fight, outside: Iterable[Combatant], theirs: Fight) -> list[
     found = []
     for table in fight_loading.newcomers(cast.system.name, theirs):
         who = by_name.get(table["name"])  # none for a rolled number of copies, who are no members
-        if not who or not (member := _matching_member(cast, who)):
+        if not who or not (member := _matching_member(cast, theirs, who)):
             found.append(table)
         elif member := free.get(member.member):
             placed = evolve(_in_the_place_of(member, who), id=member.id)

@@ -11,6 +11,7 @@ from tracker.model.history import History
 from tracker.model.lifetimes import Lasts, marked_values, with_fields_reset
 from tracker.model.names import find_by_name
 from tracker.model.refusal import Refusal
+from tracker.model.text import series_name
 from tracker.rules import from_keys
 
 MEMBER_KEY = "member"  # in a table fetched by `join`, holds a whole combatant instead of keys
@@ -131,3 +132,8 @@ def out_of_party(who: Combatant) -> Combatant:
 def without_side_conditions(who: Combatant) -> Combatant:
     """Return the combatant without any condition that makes them fight for another side."""
     return who.with_conditions(it for it in who.conditions if not it.side)
+
+
+def is_troop_of_party(who: Combatant) -> bool:
+    """Return whether they come with the party, under a name that others could have too."""
+    return who.companion and bool(who.count or series_name(who.name) != who.name)

@@ -14,6 +14,7 @@ from tracker.model.text import fold_name, singulars
 from tracker.notes import guessed_toml, reader
 from tracker.notes.lexicon import Lexicon
 from tracker.notes.reader import Reading
+from tracker.rules.cast_members import is_troop_of_party
 from tracker.storage import encounter, files, library
 from tracker.storage.encounter import FindFoe
 from tracker.storage.save_reader import LoadedFight
@@ -95,7 +96,7 @@ def read(text: str, suffix: str = "", start: Fight | None = None) -> Imported:
 
 def _read_for(start: Fight, text: str, suffix: str) -> Imported:
     names = [foe["name"] for foe in library.foes(start.system.name)]
-    names += [who.name for who in start if not who.player]
+    names += [who.name for who in start if not (who.player or is_troop_of_party(who))]
     return Imported(start, reader.read(start, text, name_finder(names), suffix))
 
 

@@ -263,3 +263,14 @@ def test_hit_points_count_beside_words_that_are_not_understood(line):
 
 def test_morale_can_be_said_in_words():
     assert tables("6 thugs, run when half are down")[0]["breaks_at"] == "half"
+
+
+def test_what_follows_a_count_is_no_part_of_the_name():
+    [archers] = tables("Archers x8 longbows")
+    assert (archers["name"], archers["count"], len(archers["weapons"])) == ("Archers", 8, 1)
+
+
+@pytest.mark.parametrize(("last", "key"), [("dagger", "weapons"), ("armor 1", "armor")])
+def test_a_full_stop_ends_a_value_before_a_label(last, key):
+    [vex] = tables(f"Vex 22 hp, {last}. Secret: he is a spy")
+    assert key in vex and vex["notes"] == "Secret: he is a spy"

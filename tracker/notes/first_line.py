@@ -28,6 +28,8 @@ _STARTS_OF_STORY = re.compile(
 # As in "Pell fights on our side", or "Harold. Attack 4".
 _AFTER_A_NAME = re.compile(r" (?:fights|helps|leads|waits) (?:on|for|with|the) |(?<=[a-z]{4})\. ")
 _DICE_IN_NAME = re.compile(r" (?=\d+ ?(?:d\d*|dice)\b)", re.IGNORECASE)
+# As in "Archers x8 longbows".
+_AFTER_A_COUNT = re.compile(r"(?:(?<= [x×]\d)|(?<= [x×]\d\d)|(?<= [x×]\d{3})) (?=[^\W\d])")
 _TWO_SCORES = re.compile(r" ([A-Z])\d+ [A-Z]\d+\b")  # as in "goons S14 E12"
 _JOINS = re.compile(
     r"(?:[,;]? (and|\+(?= \d+x )|led by|vs\.?|versus)|[,;]) (?:(?:his|her|their) )?(?=\S)", re.I
@@ -146,7 +148,7 @@ def _split_off_values(lexicon: Lexicon, head: str) -> tuple[str, str]:
     factors = re.finditer(r"(?<=[^\W\d]) (\w+) [x×]\d", text)
     weapons = (it for it in factors if "weapons" in (lexicon.word(it[1]) or ()))
     scores = (it for it in _TWO_SCORES.finditer(text) if lexicon.key_of(it[1]))
-    marks = (it.search(text) for it in (_HIT_POINTS, _DICE_IN_NAME, _AFTER_A_NAME))
+    marks = (it.search(text) for it in (_HIT_POINTS, _DICE_IN_NAME, _AFTER_A_NAME, _AFTER_A_COUNT))
     found = (*marks, *weapons, *scores)
     at = min((it.start() for it in found if it), default=len(head))
     return head[:at], head[at:]

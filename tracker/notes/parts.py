@@ -16,6 +16,7 @@ _DASH = r"(?<=[^\s:]) (?:[–—]|--) |—(?=\w)|(?<=[^\s:]) - (?!\d+(?:$|[,;]))
 _STRONG_SEPARATOR = r"[;|\t·•]| {2,}"
 FIELD_SEPARATOR = f"{_STRONG_SEPARATOR}|{_DASH}"
 END_OF_SENTENCE = r"(?<=[a-z]{3})\. (?=[A-Z\d])"  # and not of "Dr." or "Det."
+_BEFORE_A_LABEL = re.compile(rf",|{END_OF_SENTENCE}|(?<= \d)\. (?=[A-Z])")
 CONNECTOR = r"(?:armed with|with|w/|wielding|wearing|carrying|in)"
 _WEAK_SEPARATOR = re.compile(rf"\. | (?:and|or|&|\+|/|{CONNECTOR}) |[()]", re.IGNORECASE)
 _FILLER = re.compile(
@@ -86,7 +87,7 @@ def _is_option_of_a_value(lexicon: Lexicon, label: str, separator: str) -> bool:
 
 def _start_of_label(lexicon: Lexicon, text: str, mask: str, is_first: bool) -> int | None:
     """Return where the label before a colon begins, or None if the colon is only text."""
-    after_comma = mask.rfind(",") + 1
+    after_comma = max((it.end() for it in _BEFORE_A_LABEL.finditer(mask)), default=0)
     starts = [
         it.start() for it in re.finditer(r"(?<![^\s,])[^\s,]", mask) if it.start() >= after_comma
     ]

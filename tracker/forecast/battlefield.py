@@ -151,7 +151,10 @@ class Battlefield:
             self._drop(at(cells, fallen), at(rows, fallen))
 
     def break_series(self, rows: Ints, already_out: int, percents: Ints) -> None:
-        """Have these copies flee where few enough are left. `already_out` more have no row."""
+        """Have these copies flee in each fight where few enough are left.
+
+        `already_out` counts those of the series who were out before the forecast began.
+        """
         up, arrived = self.up[rows], self.present[rows] & ~self.due[rows, None]
         size = already_out + arrived.sum(axis=0)
         breaking = up & (100 * up.sum(axis=0) <= percents[:, None] * size)

@@ -119,6 +119,7 @@ def apply(fight: Fight, event: Event) -> Fight:
     after = evolve(
         fight,
         combatants=combatants,
+        is_draft=False,  # the opening may have come from a draft, but these combatants are a copy
         former_names=former_names,
         departed=departed,
         won_before_rest=_won_before_rest(fight, event),

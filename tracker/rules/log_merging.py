@@ -13,7 +13,7 @@ from tracker.model.fight import Fight
 
 
 def merged_for_copies(fight: Fight, log: Iterable[Entry]) -> list[Entry]:
-    """Return the log with each such set of lines in a round as one, in the place of its first."""
+    """Return the log, with one line wherever a round says the same about three copies or more."""
     lines: list[Entry | None] = list(log)
     alike, round = defaultdict[object, dict[int, int]](dict), 0
     for at, entry in enumerate(lines if len(lines) >= MIN_COPIES else ()):

@@ -23,7 +23,7 @@ _BREAKING_POINT = re.compile(r"([-+\d.,]+) ?(%)? ?(hp|left)?")
 
 
 class BreakingPoint(NamedTuple):
-    """A breaking point that means nothing until it is known whose it is."""
+    """A breaking point as typed. What it counts depends on who it is given to."""
 
     amount: int
     is_percent: bool

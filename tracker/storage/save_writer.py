@@ -18,7 +18,7 @@ from tracker.storage.chapter_link import ChapterLink
 
 FORMAT = 3
 _HEADROOM = 100_000  # bytes, for the lines at the top and the bottom, and for ending a full fight
-_FAR_FROM_FULL = 4  # the limit is at least so many times the size of such a save
+_FAR_FROM_FULL = 4  # a save is far from full if it would fit in the limit this many times
 _PREFACE = (
     "# A tracker save. You may edit [state] while the fight is closed: the change is logged as\n"
     "# a correction. `turn` is a combatant's id, and `order` lists id@initiative.\n"
@@ -70,7 +70,8 @@ class SaveWriter:
         self._bytes_of_events += len(text)
         headroom = _HEADROOM // 2 if event.ends_fight else _HEADROOM
         fixed = len(self._encounter_text) + headroom
-        # All of the state came from those texts, so it needs measuring only near the limit.
+        # The state is no larger than the encounter and the events that made it, so it needs
+        # measuring only near the limit.
         if _FAR_FROM_FULL * (fixed + self._bytes_of_events) > limits.SAVE_BYTES:
             # An undo can bring back an earlier, larger state, while all the events stay.
             states = self._largest_state, len(self._encounter_text), len(self._state_text(after))

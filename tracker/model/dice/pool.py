@@ -69,7 +69,7 @@ class Pool:
     @staticmethod
     @lru_cache(maxsize=1024)  # a game's tables repeat the same few numbers hundreds of times
     def parse(text: str) -> "Pool":
-        """Parse an amount, such as 8, 2,500, 5+3, 2d6, 1d8+1d4-1, d% or 1d10x10."""
+        """Parse an amount, such as 8, "2,500", 5+3, 2d6, 1d8+1d4-1, d% or 1d10x10."""
         pool, has_thousands = Pool(), re.fullmatch(r"\s*[1-9]\d{0,2}(,\d{3})+\s*", text)
         for term in _terms(text.replace(",", "") if has_thousands else text):
             times = int(term["sign"] + (term["times"] or "1"))

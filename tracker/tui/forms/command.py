@@ -74,7 +74,7 @@ class CommandForm(RollForm[Command]):
             self.go_to(self.focus)
 
     def go_to(self, name: str) -> None:
-        """Typing adds to a line that a phone has only begun, since it may have gone flat."""
+        """Focus a field. If a phone sent only some of its totals, typing adds the rest."""
         super().go_to(name)
         if self.is_as_sent(name) and self.focused and self.focused.wanted:
             self.set(name, self.sent[name] + " ")
@@ -121,10 +121,9 @@ class CommandForm(RollForm[Command]):
         if self._rolled_empty_lines:
             rolls = [it._replace(wanted=it.wanted and bool(it.value)) for it in rolls]
         if not self.context.correcting:
-            wanted = sum(it.wanted for it in rolls)
-            self.submit_label = ("do it", "roll for them", "roll all the empty ones")[
-                min(wanted, 2)
-            ]
+            labels = {0: "do it", 1: "roll for them"}
+            empty = sum(it.wanted for it in rolls)
+            self.submit_label = labels.get(empty, "roll all the empty ones")
         if self.verb.sections:
             return in_sections([*usual, *rolls, *rare], self.verb.sections)
         if not (self.verb.aims and self.expanded):

@@ -42,7 +42,7 @@ class Correction:
         self._old_phrase = phrase_of(self._old.command, verb, fight)
         given: dict[str, TypedValue] = dict(self._old_phrase.values)
         is_auto, old_calls = verb.name == AUTO, list[Call]()
-        if is_auto and not plays_everyone(self._old.command):  # it announces no rolls
+        if is_auto and not plays_everyone(self._old.command):  # so the form cannot find its rolls
             calls = replaying.record(fight, self._old).calls.values()
             old_calls = [it for it in calls if it.needs_player and verb.accepts_roll(it)]
             if old_calls[MAX_ROLL_FIELDS:]:
